@@ -1,0 +1,179 @@
+package dev.pintail.cli;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.Control;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.workspace.Document;
+import dev.pintail.workspace.Reference;
+import dev.pintail.workspace.RunReport;
+import dev.pintail.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "pintail",
+        description = "Opens the designer, or runs a project with no display.",
+        footer = "%nExit 0: done. Exit 1: the data failed. Exit 2: the call or the project is wrong.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = CommandLineApp.Version.class)
+public final class CommandLineApp implements Callable<Integer> {
+    private final Terminal terminal;
+    private final Supplier<Workspace> workspace;
+    private final Control control;
+    private final Consumer<Optional<Path>> designer;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "The project to open.",
+            scope = CommandLine.ScopeType.LOCAL)
+    private @Nullable Path file;
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "Pintail "
+                        + Objects.requireNonNullElse(
+                                Version.class.getPackage().getImplementationVersion(), "from source")
+            };
+        }
+    }
+
+    /** The arguments that name a project. */
+    static final class ProjectArguments {
+        @Parameters(paramLabel = "FILE", description = "The project.")
+        private Path file;
+
+        @Option(names = "--param", paramLabel = "K=V", description = "Sets a parameter.")
+        private Map<String, String> parameters = new LinkedHashMap<>();
+
+        Document open() {
+            return Document.open(file).withParameters(parameters);
+        }
+    }
+
+    enum Target {
+        DUCKDB
+    }
+
+    private CommandLineApp(
+            Terminal terminal, Supplier<Workspace> workspace, Control control, Consumer<Optional<Path>> designer) {
+        this.terminal = terminal;
+        this.workspace = workspace;
+        this.control = control;
+        this.designer = designer;
+    }
+
+    /** Carries out one call and returns its exit code. */
+    public static int execute(
+            String[] arguments, Terminal terminal, Control control, Consumer<Optional<Path>> designer) {
+        // The engine starts while the arguments are being read.
+        boolean needsEngine = arguments.length > 1 && !arguments[0].equals("steps");
+        try (Workspace workspace = needsEngine ? new Workspace() : null) {
+            return new CommandLine(
+                            new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer))
+                    .setOut(terminal.out())
+                    .setErr(terminal.err())
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setParameterExceptionHandler((e, unused) -> terminal.fail(Diagnostic.invalid(e.getMessage() + ".")
+                            .withHint("See '"
+                                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.")
+                            .error()))
+                    .setExecutionExceptionHandler((e, command, parsed) -> terminal.fail(e))
+                    .execute(arguments);
+        }
+    }
+
+    @Override
+    public Integer call() {
+        if (file != null && !Files.exists(file)) {
+            List<String> commands = List.of("run", "check", "preview", "export", "steps");
+            throw Diagnostic.invalid(Words.quote(file.toString()) + " is neither a command nor a file.")
+                    .withHint(Nearest.hint(file.toString(), commands))
+                    .error();
+        }
+        designer.accept(Optional.ofNullable(file));
+        return 0;
+    }
+
+    @Command(description = "Runs a project. Its outputs appear only if all of it succeeds.")
+    int run(@Mixin ProjectArguments project) {
+        Document document = project.open();
+        RunReport report = terminal.withProgress(control, () -> workspace.get().run(document, control));
+        terminal.report(report.diagnostics());
+        report.written().forEach(written -> terminal.err().println(Words.oneLine(written.sentence())));
+        return 0;
+    }
+
+    @Command(description = "Validates a project without running it.")
+    int check(@Mixin ProjectArguments project) {
+        Document document = project.open();
+        int code = terminal.report(workspace.get().check(document, control));
+        if (code == 0) {
+            terminal.err()
+                    .println(document.name() + " is valid: "
+                            + Words.count(document.project().steps().size(), "step") + ".");
+        }
+        return code;
+    }
+
+    @Command(description = "Prints a step's first rows. It writes no output.")
+    int preview(
+            @Mixin ProjectArguments project,
+            @Option(
+                            names = "--step",
+                            paramLabel = "ID",
+                            description = "A step's id, or id.port. Default: the last step.")
+                    @Nullable
+                    String step,
+            @Option(names = "--rows", paramLabel = "N", defaultValue = "20", description = "Default: 20.") int rows) {
+        Document document = project.open();
+        return new PreviewCommand(terminal, document, workspace.get().study(document, control))
+                .print(Optional.ofNullable(step), rows);
+    }
+
+    @Command(description = "Writes a script that a server runs to the same outputs.")
+    int export(
+            @Mixin ProjectArguments project,
+            @Option(names = "--to", required = true, paramLabel = "duckdb", description = "What runs the script.")
+                    Target target,
+            @Option(
+                            names = {"-o", "--output"},
+                            required = true,
+                            paramLabel = "PATH",
+                            description = "The script.")
+                    Path output) {
+        Document document = project.open();
+        terminal.report(terminal.withProgress(control, () -> switch (target) {
+            case DUCKDB -> workspace.get().exportToDuckDb(document, output, control);
+        }));
+        terminal.err().println("Wrote " + output + ". Run it in " + document.folder() + ".");
+        return 0;
+    }
+
+    @Command(description = "Lists the steps, or explains one.")
+    int steps(@Parameters(arity = "0..1", paramLabel = "TYPE") @Nullable String type) {
+        terminal.out().print(type == null ? Reference.list() : Reference.entry(Steps.require(type)));
+        terminal.out().flush();
+        return 0;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.pintail.cli;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.Control;
+import dev.pintail.workspace.Faults;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Set;
+import java.util.TimerTask;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Where a call's results and messages go.
+ *
+ * @param interactive whether a person is watching, so that a line of progress may be drawn and redrawn
+ */
+public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
+    private static final int DATA_FAILED = 1;
+    private static final int INVALID = 2;
+    private static final int CANCELLED = 130;
+    private static final int REDRAW_MILLIS = 200;
+    private static final int LOG_MILLIS = 10_000;
+    private static final String CLEAR_LINE = "\r\u001b[K";
+
+    /** Prints the diagnostics, and returns the exit code that they call for. */
+    int report(List<Diagnostic> diagnostics) {
+        for (Diagnostic diagnostic : diagnostics) {
+            Severity severity = diagnostic.severity();
+            err.println((severity.isError() ? "error: " : severity == Severity.WARNING ? "warning: " : "note: ")
+                    + diagnostic.line());
+            if (severity.isError() && diagnostic.span() != null) {
+                diagnostic.span().underlined().forEach(line -> err.println("    " + Words.oneLine(line)));
+            }
+        }
+        Set<Severity> found = diagnostics.stream().map(Diagnostic::severity).collect(Collectors.toSet());
+        return found.contains(Severity.INVALID) ? INVALID : found.contains(Severity.FAILED) ? DATA_FAILED : 0;
+    }
+
+    public int fail(Throwable failure) {
+        if (failure instanceof CancellationException) {
+            err.println("Cancelled. No output was changed.");
+            return CANCELLED;
+        }
+        return report(Faults.explain(failure));
+    }
+
+    /** Does the work, with a line of progress that a log gets only now and then. */
+    <T> T withProgress(Control control, Supplier<T> work) {
+        java.util.Timer timer = new java.util.Timer(true);
+        int period = interactive ? REDRAW_MILLIS : LOG_MILLIS;
+        TimerTask draw = new TimerTask() {
+            @Override
+            public void run() {
+                Control.Progress progress = control.progress();
+                String line = Words.oneLine(progress.activity())
+                        + (progress.fraction() < 0 ? "" : " " + (int) (progress.fraction() * 100) + "%");
+                err.print(interactive ? CLEAR_LINE + line : line + System.lineSeparator());
+                err.flush();
+            }
+        };
+        timer.schedule(draw, period, period);
+        try {
+            return work.get();
+        } finally {
+            timer.cancel();
+            err.print(interactive ? CLEAR_LINE : "");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.pintail.engine;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.duckdb.DuckDBConnection;
+
+/** One in-memory DuckDB instance. It starts in the background, and spills to a private folder that it removes. */
+public final class Database implements AutoCloseable {
+    private final CompletableFuture<Instance> instance = Threads.start("open", Database::open);
+    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Threads.named("watch"));
+    private final Set<Session> sessions = new HashSet<>();
+    private boolean closed;
+
+    private record Instance(DuckDBConnection connection, Path scratch) {}
+
+    private static Instance open() {
+        try {
+            Path scratch = Scratch.create();
+            Properties settings = new Properties();
+            settings.setProperty("autoinstall_known_extensions", "false");
+            settings.setProperty("autoload_known_extensions", "false");
+            settings.setProperty("temp_directory", scratch.toString());
+            return new Instance(DuckDBConnection.newConnection("jdbc:duckdb:", false, settings), scratch);
+        } catch (IOException e) {
+            throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")
+                    .error();
+        } catch (Exception e) {
+            throw new IllegalStateException("DuckDB does not start", e);
+        }
+    }
+
+    /** A connection for one thread. Its temporary tables go when it is closed. */
+    public Session session(Control control) {
+        DuckDBConnection root = Threads.await(instance).connection;
+        synchronized (this) {
+            if (closed) {
+                throw new CancellationException();
+            }
+            try {
+                Session session = new Session(root.duplicate(), control, watcher, this::release);
+                sessions.add(session);
+                return session;
+            } catch (SQLException e) {
+                throw new EngineException(e);
+            }
+        }
+    }
+
+    private synchronized void release(Session session) {
+        sessions.remove(session);
+        notifyAll();
+    }
+
+    /** Cancels what still runs, and waits for it. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        sessions.forEach(session -> session.control().cancel());
+        try {
+            while (!sessions.isEmpty()) {
+                wait();
+            }
+            watcher.shutdownNow();
+            Instance opened = instance.exceptionally(failure -> null).join();
+            if (opened != null) {
+                opened.connection.close();
+                Scratch.remove(opened.scratch);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (SQLException e) {
+            throw new EngineException(e);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.pintail.engine;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Source;
+import dev.pintail.sql.Script;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** DuckDB refused a statement. Its words are for {@link #explain}, never for a user. */
+public final class EngineException extends RuntimeException {
+    private static final Pattern SYSTEM_CAUSE = Pattern.compile("(?m)^(?:IO|Permission) Error: .*\": ([^\"]+)$");
+
+    EngineException(SQLException cause) {
+        super(cause.getMessage(), cause);
+    }
+
+    public boolean isFailedCheck() {
+        return String.valueOf(getMessage()).contains("Error: " + Script.FAILED_CHECK);
+    }
+
+    /** What went wrong, in a user's terms. A file that DuckDB could not read is read again here, to find the line. */
+    public Diagnostic explain(List<Rel.Scan> scans) {
+        String message = String.valueOf(getMessage());
+        Matcher system = SYSTEM_CAUSE.matcher(message);
+        if (message.startsWith("Out of Memory")) {
+            return Diagnostic.failed("There is not enough memory, or not enough space in the temporary folder.");
+        } else if (system.find()) {
+            return Diagnostic.failed("A file cannot be read or written: " + system.group(1) + ".");
+        }
+        Diagnostic unexplained = null;
+        for (Rel.Scan scan : message.startsWith("Invalid Input Error") || message.startsWith("IO Error")
+                ? scans
+                : List.<Rel.Scan>of()) {
+            if (scan.source() instanceof Source.Direct direct) {
+                try {
+                    direct.file().lines().forEach(line -> true);
+                } catch (DiagnosticException e) {
+                    return e.diagnostics().get(0).inStep(scan.step());
+                }
+                if (message.contains(direct.file().path().toString())) {
+                    Matcher line = Pattern.compile("on Line: (\\d+)").matcher(message);
+                    unexplained = Diagnostic.failed(Words.quote(direct.file().shown()) + " is not well formed"
+                                    + (line.find() ? " near line " + line.group(1) : "") + ".")
+                            .withHint("Look for a quote that is not closed, or line ends of more than one kind.")
+                            .inStep(scan.step());
+                }
+            }
+        }
+        if (unexplained == null) {
+            throw this;
+        }
+        return unexplained;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.pintail.engine;
+
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.DuckDbSql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.QueryProgress;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to the database, whose statements stop when its control is cancelled. */
+public final class Session implements AutoCloseable {
+    private static final int WATCH_MILLIS = 15;
+
+    private final DuckDBConnection connection;
+    private final Control control;
+    private final ScheduledExecutorService watcher;
+    private final Consumer<Session> onClose;
+    private boolean prepared;
+
+    private interface Work<T> {
+        T on(java.sql.Statement statement) throws SQLException;
+    }
+
+    Session(DuckDBConnection connection, Control control, ScheduledExecutorService watcher, Consumer<Session> onClose) {
+        this.connection = connection;
+        this.control = control;
+        this.watcher = watcher;
+        this.onClose = onClose;
+    }
+
+    public Control control() {
+        return control;
+    }
+
+    /** Returns the number of rows written. */
+    public long execute(String sql, DoubleConsumer progress) {
+        return watched(progress, statement -> {
+            statement.execute(sql);
+            return statement.getLargeUpdateCount();
+        });
+    }
+
+    public void execute(String sql) {
+        execute(sql, fraction -> {});
+    }
+
+    public List<List<@Nullable Object>> rows(String sql, List<Type> types) {
+        return watched(fraction -> {}, statement -> {
+            List<List<@Nullable Object>> rows = new ArrayList<>();
+            try (ResultSet result = statement.executeQuery(sql)) {
+                while (result.next()) {
+                    @Nullable Object[] row = new Object[types.size()];
+                    for (int i = 0; i < row.length; i++) {
+                        row[i] = cell(result, i + 1, types.get(i));
+                    }
+                    rows.add(Arrays.asList(row));
+                }
+            }
+            return rows;
+        });
+    }
+
+    private static @Nullable Object cell(ResultSet result, int column, Type type) throws SQLException {
+        Object value = result.getObject(column);
+        if (value == null) {
+            return null;
+        }
+        return switch (type.kind()) {
+            case INTEGER -> ((Number) value).longValue();
+            case JSON -> value.toString();
+            case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
+            case LIST -> {
+                List<@Nullable Object> items = new ArrayList<>();
+                try (ResultSet array = ((java.sql.Array) value).getResultSet()) {
+                    while (array.next()) {
+                        items.add(cell(array, 2, type.item()));
+                    }
+                }
+                yield items;
+            }
+            default -> value;
+        };
+    }
+
+    /** Loads a scan's source into a new table. */
+    public void load(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
+        execute(DuckDbSql.load(table, scan, firstRows), progress);
+        if (scan.source() instanceof Source.Supplied supplied) {
+            try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
+                supplied.rows().accept(row -> append(appender, row));
+            } catch (SQLException e) {
+                throw new EngineException(e);
+            }
+        }
+    }
+
+    private void append(DuckDBAppender appender, @Nullable Object[] row) {
+        control.stopIfCancelled();
+        try {
+            appender.beginRow();
+            for (Object cell : row) {
+                if (cell instanceof Long number) {
+                    appender.append(number.longValue());
+                } else if (cell == null) {
+                    appender.appendNull();
+                } else {
+                    appender.append((String) cell);
+                }
+            }
+            appender.endRow();
+        } catch (SQLException e) {
+            throw new EngineException(e);
+        }
+    }
+
+    private <T> T watched(DoubleConsumer progress, Work<T> work) {
+        control.stopIfCancelled();
+        try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement()) {
+            if (!prepared) {
+                statement.execute(DuckDbSql.sessionSettings());
+                prepared = true;
+            }
+            // Again and again, since a cancel that comes before the query has started is lost.
+            Future<?> watch = watcher.scheduleWithFixedDelay(
+                    () -> watch(statement, progress), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+            try {
+                return work.on(statement);
+            } finally {
+                watch.cancel(false);
+            }
+        } catch (SQLException e) {
+            control.stopIfCancelled();
+            throw new EngineException(e);
+        }
+    }
+
+    private void watch(DuckDBPreparedStatement statement, DoubleConsumer progress) {
+        try {
+            if (control.isCancelled()) {
+                statement.cancel();
+            }
+            QueryProgress done = statement.getQueryProgress();
+            if (done != null && done.getPercentage() >= 0) {
+                progress.accept(done.getPercentage() / 100);
+            }
+        } catch (SQLException finished) {
+            // The statement has ended since this look was scheduled.
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw new EngineException(e);
+        } finally {
+            onClose.accept(this);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.pintail.engine;
+
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Source;
+import dev.pintail.sql.DuckDbSql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Sources loaded into tables, so that a preview does not read a file again for every edit. */
+public final class SourceCache {
+    /** Kept beyond those in use, so that undoing an edit does not mean loading again. */
+    private static final int SPARE = 4;
+
+    private final Database database;
+    /** The least recently used come first. */
+    private final Map<String, Load> loads = new LinkedHashMap<>(16, 0.75f, true);
+
+    private int tables;
+
+    private record Load(String sourceKey, Control control, CompletableFuture<String> table) {}
+
+    public SourceCache(Database database) {
+        this.database = database;
+    }
+
+    /** The table that holds all of the source. A load outlives the caller's cancellation: the next edit needs it too. */
+    public String whole(Rel.Scan scan, Control waiter) {
+        return await(load(scan, OptionalLong.empty()), waiter);
+    }
+
+    /** The table that holds the source's first rows. */
+    public String head(Rel.Scan scan, Control waiter) {
+        return await(load(scan, OptionalLong.of(Probe.SAMPLE_ROWS)), waiter);
+    }
+
+    public synchronized boolean hasWhole(Source source) {
+        Load load = loads.get(key(source, OptionalLong.empty()));
+        return load != null && load.table.isDone() && !load.table.isCompletedExceptionally();
+    }
+
+    /** Stops and drops what the project no longer reads. */
+    public void retain(Set<String> sourceKeys) {
+        List<Load> dropped = new ArrayList<>();
+        synchronized (this) {
+            List<Load> unused = loads.values().stream()
+                    .filter(load -> !sourceKeys.contains(load.sourceKey))
+                    .toList();
+            for (int i = 0; i < unused.size(); i++) {
+                if (i < unused.size() - SPARE || !unused.get(i).table.isDone()) {
+                    dropped.add(unused.get(i));
+                }
+            }
+            loads.values().removeAll(dropped);
+        }
+        for (Load load : dropped) {
+            load.control.cancel();
+            CompletableFuture<Void> unused = load.table.thenAccept(table -> {
+                try (Session session = database.session(new Control())) {
+                    session.execute(DuckDbSql.drop(table));
+                }
+            });
+        }
+    }
+
+    private static String key(Source source, OptionalLong firstRows) {
+        return firstRows + source.key();
+    }
+
+    private synchronized Load load(Rel.Scan scan, OptionalLong firstRows) {
+        return loads.computeIfAbsent(key(scan.source(), firstRows), unused -> {
+            String table = "source_" + ++tables;
+            String activity = "Loading "
+                    + (scan.source() instanceof Source.Direct direct
+                            ? direct.file().path().getFileName()
+                            : scan.step());
+            Control control = new Control();
+            control.report(activity, -1);
+            return new Load(scan.source().key(), control, Threads.start("load", () -> {
+                try (Session session = database.session(control)) {
+                    session.load(table, scan, firstRows, fraction -> control.report(activity, fraction));
+                    return table;
+                } catch (EngineException e) {
+                    throw e.explain(List.of(scan)).inStep(scan.step()).error();
+                }
+            }));
+        });
+    }
+
+    private static String await(Load load, Control waiter) {
+        Control.Progress before = waiter.progress();
+        String table = Threads.await(load.table, () -> {
+            waiter.stopIfCancelled();
+            waiter.report(
+                    load.control.progress().activity(), load.control.progress().fraction());
+        });
+        waiter.report(before.activity(), before.fraction());
+        return table;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.pintail.function;
+
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+import java.util.List;
+
+/** Python's conversions between text, numbers and truth. */
+public final class Conversions {
+    private static final String DIGITS = "[0-9]+(_[0-9]+)*";
+    private static final String FLOAT = "(?i)[+-]?((" + DIGITS + "(\\.(" + DIGITS + ")?)?|\\." + DIGITS + ")(e[+-]?"
+            + DIGITS + ")?|inf|infinity|nan)";
+
+    static final List<Builtin> ALL = List.of(
+            new Builtin(
+                    "str(object, /)",
+                    "The value as text. None becomes 'None'.",
+                    "str(2.50)",
+                    "'2.5'",
+                    call -> Value.of(text(call.block(), call.value("object")))),
+            new Builtin(
+                    "bool(object, /)",
+                    "False for None, '', 0 and an empty list; else True.",
+                    "bool('')",
+                    "False",
+                    call -> Value.of(Values.truth(call.block(), call.value("object")))),
+            new Builtin(
+                    "int(x, /)",
+                    "The whole number that text spells, or a number without its fraction.",
+                    "int(' 42 ')",
+                    "42",
+                    Conversions::integer),
+            new Builtin(
+                    "float(x, /)",
+                    "The number that text spells, or a number as a float.",
+                    "float('1.5')",
+                    "1.5",
+                    Conversions::floating));
+
+    private Conversions() {}
+
+    /** Python's {@code str} of the value. */
+    public static Expr text(Block block, Value value) {
+        return Values.across(
+                block,
+                value,
+                one -> Exprs.coalesce(Exprs.cast(textOrNone(block.let(Values.scalar(one))), Type.TEXT), "None"));
+    }
+
+    static Expr textOrNone(Expr value) {
+        return switch (value.type().kind()) {
+            case NONE, TEXT, INTEGER, DATE -> Exprs.cast(value, Type.TEXT);
+            case FLOAT -> Op.REPLACE.of(Exprs.cast(value, Type.TEXT), "-nan", "nan");
+            case BOOLEAN -> Exprs.when(value, "True", Exprs.when(Exprs.not(value), "False"));
+            default -> throw new Unsupported("a " + Value.of(value).typeName() + " as text");
+        };
+    }
+
+    private static Value integer(Arguments call) {
+        Block block = call.block();
+        if (!call.value("x").typeName().equals("str")) {
+            Expr number = call.number("x");
+            return Value.of(number.type().is(Type.Kind.FLOAT) ? whole(block, Op.TRUNCATE.of(number)) : number);
+        }
+        Expr text = call.text("x");
+        Expr plain = plain(
+                block, text, "-?[0-9]+", "[+-]?" + DIGITS, "ValueError: invalid literal for int() with base 10: ");
+        Expr result = block.let(Exprs.cast(plain, Type.INTEGER));
+        block.fail(Exprs.and(Exprs.isNull(result), Exprs.notNull(text)), Arithmetic.TOO_LARGE);
+        return Value.of(result);
+    }
+
+    /** The integer for a float that has no fraction. */
+    static Expr whole(Block block, Expr wholeFloat) {
+        Expr number = block.let(wholeFloat);
+        Expr result = block.let(Exprs.cast(number, Type.INTEGER));
+        block.fail(Op.IS_NAN.of(number), "ValueError: cannot convert float NaN to integer");
+        block.fail(Exprs.and(Exprs.isNull(result), Exprs.notNull(number)), Arithmetic.TOO_LARGE);
+        return result;
+    }
+
+    private static Value floating(Arguments call) {
+        Expr value = call.value("x").typeName().equals("str")
+                ? plain(
+                        call.block(),
+                        call.text("x"),
+                        "-?[0-9]+(\\.[0-9]+)?",
+                        FLOAT,
+                        "ValueError: could not convert string to float: ")
+                : call.number("x");
+        return Value.of(Exprs.cast(value, Type.FLOAT));
+    }
+
+    /** The number's text as the engine reads it. Only text that is not of the usual form is cleaned first. */
+    private static Expr plain(Block block, Expr text, String usual, String valid, String complaint) {
+        Expr unusual = block.let("unusual", Exprs.not(Op.REGEX_FULL_MATCH.of(text, usual)));
+        Expr cleaned = block.branch(unusual, () -> {
+            Expr ascii = block.let(Unicode.asciiDigits(Op.TRIM.of(text, Unicode.NUMBER_PADDING)));
+            block.fail(Exprs.not(Op.REGEX_FULL_MATCH.of(ascii, valid)), Exprs.concat(complaint, Exprs.shown(text)));
+            return Op.REPLACE.of(ascii, "_", "");
+        });
+        return Exprs.when(unusual, cleaned, text);
+    }
+}

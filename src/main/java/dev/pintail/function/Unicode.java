@@ -1,0 +1,92 @@
+package dev.pintail.function;
+
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+import java.util.Locale;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Python's rules for white space, case and digits, where the engine's differ. */
+public final class Unicode {
+    /** The white space that {@code int} and {@code float} skip. */
+    static final String NUMBER_PADDING =
+            " \t\n\r\f\u000b\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000";
+
+    static final String WHITE_SPACE = NUMBER_PADDING + "\u001c\u001d\u001e\u001f";
+
+    /** White space, as the inside of a character class. */
+    public static final String SPACE_CLASS = "\\t-\\r\\x1c-\\x1f\\x85\\p{Z}";
+
+    private static final String CASED =
+            "\\p{Lu}\\p{Ll}\\p{Lt}ªº\\x{2160}-\\x{217f}\\x{24b6}-\\x{24e9}\\x{1f130}-\\x{1f149}\\x{1f150}-\\x{1f169}\\x{1f170}-\\x{1f189}";
+    private static final String CASE_IGNORED =
+            "\\p{Mn}\\p{Me}\\p{Cf}\\p{Lm}\\p{Sk}'.:\\xb7\\x{387}\\x{55f}\\x{5f4}‘’\\x{2024}\\x{2027}\\x{fe13}\\x{fe52}\\x{fe55}\\x{ff07}\\x{ff0e}\\x{ff1a}";
+    private static final String FINAL_SIGMA =
+            "([" + CASED + "][" + CASE_IGNORED + "]*)Σ([" + CASE_IGNORED + "]*(?:[^" + CASED + CASE_IGNORED + "]|$))";
+
+    private Unicode() {}
+
+    /** @param text a named value, as for all methods here */
+    static Expr lower(Expr text) {
+        Expr special = Op.REGEX_REPLACE_ALL.of(Op.REPLACE.of(text, "İ", "i\u0307"), FINAL_SIGMA, "\\1ς\\2");
+        return Op.LOWER.of(Exprs.when(Exprs.or(Op.CONTAINS.of(text, "Σ"), Op.CONTAINS.of(text, "İ")), special, text));
+    }
+
+    static Expr upper(Expr text) {
+        Expr characters = Op.SPLIT.of(text, "");
+        Expr expansions = Op.SPLIT.of(Expanding.UPPER, " ");
+        Expr expanded = Op.LIST_MAP.of(
+                characters,
+                Exprs.lambda(
+                        characters,
+                        each -> Exprs.coalesce(Op.ITEM.of(expansions, Op.POSITION.of(Expanding.LOWER, each)), each)));
+        return Op.UPPER.of(
+                Exprs.when(Op.REGEX_SEARCH.of(text, "[" + Expanding.LOWER + "]"), Op.LIST_JOIN.of(expanded, ""), text));
+    }
+
+    /** Trimming a set of characters is slow, so it is left for the rare text that has more than spaces around it. */
+    public static Expr strip(Block block, Expr text) {
+        Expr trimmed = block.let("trimmed", Op.TRIM_SPACES.of(text));
+        Expr padded = Op.REGEX_SEARCH.of(trimmed, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
+        return Exprs.when(padded, Op.TRIM.of(trimmed, WHITE_SPACE), trimmed);
+    }
+
+    /** The text with the digits of all scripts as 0 to 9. */
+    static Expr asciiDigits(Expr text) {
+        Expr characters = Op.SPLIT.of(text, "");
+        Expr zeros = Op.SPLIT.of(Zeros.ALL, "");
+        return Op.LIST_JOIN.of(
+                Op.LIST_MAP.of(characters, Exprs.lambda(characters, each -> {
+                    Expr zero = Op.ITEM.of(
+                            Op.LIST_FILTER.of(zeros, Exprs.lambda(zeros, candidate -> Op.AT_MOST.of(candidate, each))),
+                            -1);
+                    Expr digit = Exprs.cast(Op.SUBTRACT.of(Op.CODE_POINT.of(each), Op.CODE_POINT.of(zero)), Type.TEXT);
+                    return Exprs.when(Op.REGEX_SEARCH.of(each, "\\p{Nd}"), digit, each);
+                })),
+                "");
+    }
+
+    /** The letters whose upper case is more than one letter. */
+    private static final class Expanding {
+        static final String LOWER = characters(
+                0xfb17,
+                c -> Character.isLetter(c)
+                        && Character.toString(c).toUpperCase(Locale.ROOT).length() > 1);
+        static final String UPPER = LOWER.chars()
+                .mapToObj(c -> Character.toString(c).toUpperCase(Locale.ROOT))
+                .collect(Collectors.joining(" "));
+    }
+
+    private static final class Zeros {
+        static final String ALL = characters(0x1fbf0, c -> Character.isDigit(c) && Character.digit(c, 10) == 0);
+    }
+
+    private static String characters(int last, IntPredicate wanted) {
+        int[] found = IntStream.rangeClosed(0, last).filter(wanted).toArray();
+        return new String(found, 0, found.length);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.pintail.function;
+
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A Python value while an expression is compiled. Only the last one must fit in a column. */
+public sealed interface Value {
+    Value NONE = new Scalar(Exprs.NONE);
+
+    /** The name of its Python type. */
+    String typeName();
+
+    static Value of(@Nullable Object exprOrConstant) {
+        return new Scalar(Exprs.expr(exprOrConstant));
+    }
+
+    /** A value of one column type, or None. */
+    record Scalar(Expr expr) implements Value {
+        public Type type() {
+            return expr.type();
+        }
+
+        @Override
+        public String typeName() {
+            return switch (type().kind()) {
+                case NONE -> "NoneType";
+                case BOOLEAN -> "bool";
+                case INTEGER -> "int";
+                case DECIMAL, FLOAT -> "float";
+                case TEXT -> "str";
+                case DATE -> "date";
+                case TIMESTAMP -> "datetime";
+                case LIST -> "list";
+                case JSON -> "nested value";
+            };
+        }
+    }
+
+    /** A list, tuple or set whose items are known one by one. */
+    record Items(String typeName, List<Value> items) implements Value {}
+
+    /** A dict whose keys are known before the run. */
+    record Entries(Map<Expr.Literal, Value> entries) implements Value {
+        @Override
+        public String typeName() {
+            return "dict";
+        }
+    }
+
+    /** The result of a search: a match where {@code found} is true, else None. */
+    record Match(Regex regex, Expr subject, Expr found) implements Value {
+        @Override
+        public String typeName() {
+            return "Match";
+        }
+    }
+
+    /** A module, or a dotted name within one. */
+    record Module(String name) implements Value {
+        @Override
+        public String typeName() {
+            return "module";
+        }
+    }
+
+    /** A value whose type differs from row to row. Exactly one condition is true for each row. */
+    record Union(List<Alternative> alternatives) implements Value {
+        @Override
+        public String typeName() {
+            return alternatives.stream()
+                    .map(each -> each.value.typeName())
+                    .distinct()
+                    .collect(Collectors.joining(" or "));
+        }
+    }
+
+    record Alternative(Expr condition, Value value) {}
+}

@@ -1,0 +1,214 @@
+package dev.pintail.function;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** What all values have in common: being named, chosen between, tested, and stored in a column. */
+public final class Values {
+    private Values() {}
+
+    /** A cell as Python sees it. */
+    public static Value cell(Expr cell) {
+        return Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
+    }
+
+    /** The value in a form that may be used more than once. */
+    public static Value named(Block block, Value value) {
+        if (value instanceof Value.Scalar scalar) {
+            return Value.of(block.let(scalar.expr()));
+        } else if (value instanceof Value.Items items) {
+            return new Value.Items(
+                    items.typeName(),
+                    items.items().stream().map(item -> named(block, item)).toList());
+        }
+        return value;
+    }
+
+    /** @param condition a named value that is never None */
+    public static Value choose(Block block, Expr condition, Supplier<Value> then, Supplier<Value> otherwise) {
+        Expr opposite = Exprs.not(condition);
+        return merge(
+                block,
+                List.of(
+                        new Value.Alternative(condition, block.branch(condition, then)),
+                        new Value.Alternative(opposite, block.branch(opposite, otherwise))));
+    }
+
+    /** Applies an operation to a value, or to each type that the value may have. */
+    public static Value each(Block block, Value value, UnaryOperator<Value> operation) {
+        if (!(value instanceof Value.Union union)) {
+            return operation.apply(value);
+        }
+        List<Value.Alternative> results = new ArrayList<>();
+        for (Value.Alternative each : union.alternatives()) {
+            results.add(new Value.Alternative(
+                    each.condition(), block.branch(each.condition(), () -> operation.apply(each.value()))));
+        }
+        return merge(block, results);
+    }
+
+    /** One value from alternatives that exclude each other and leave no row out. */
+    public static Value merge(Block block, List<Value.Alternative> alternatives) {
+        Map<Object, List<Value.Alternative>> byType = new LinkedHashMap<>();
+        for (Value.Alternative alternative : flattened(alternatives)) {
+            Object key = alternative.value() instanceof Value.Scalar scalar ? scalar.type() : byType.size();
+            byType.computeIfAbsent(key, unused -> new ArrayList<>()).add(alternative);
+        }
+        // None needs no alternative of its own: any scalar holds it.
+        Optional<Object> host = byType.keySet().stream()
+                .filter(key -> key instanceof Type type && !type.equals(Type.NONE))
+                .findFirst();
+        if (host.isPresent() && byType.containsKey(Type.NONE)) {
+            Objects.requireNonNull(byType.get(host.get())).addAll(byType.remove(Type.NONE));
+        }
+        List<Value.Alternative> merged = new ArrayList<>();
+        for (List<Value.Alternative> group : byType.values()) {
+            Value value = group.size() == 1
+                    ? group.get(0).value()
+                    : Value.of(select(group, each -> ((Value.Scalar) each).expr()));
+            Expr condition =
+                    Exprs.or(group.stream().map(Value.Alternative::condition).toList());
+            merged.add(new Value.Alternative(block.let("taken", condition), named(block, value)));
+        }
+        return merged.size() == 1 ? merged.get(0).value() : merged.isEmpty() ? Value.NONE : new Value.Union(merged);
+    }
+
+    private static List<Value.Alternative> flattened(List<Value.Alternative> alternatives) {
+        return alternatives.stream()
+                .flatMap(outer -> outer.value() instanceof Value.Union union
+                        ? union.alternatives().stream()
+                                .map(inner -> new Value.Alternative(
+                                        Exprs.and(outer.condition(), inner.condition()), inner.value()))
+                        : Stream.of(outer))
+                .filter(alternative -> !alternative.condition().equals(Exprs.FALSE))
+                .toList();
+    }
+
+    private static Expr select(List<Value.Alternative> alternatives, Function<Value, Expr> expr) {
+        List<Expr.When> whens = alternatives.stream()
+                .map(each -> new Expr.When(each.condition(), expr.apply(each.value())))
+                .toList();
+        return Exprs.cases(
+                whens.subList(0, whens.size() - 1), whens.get(whens.size() - 1).value());
+    }
+
+    /** Applies a test, or another operation that always gives the same type, to each type that the value may have. */
+    public static Expr across(Block block, Value value, Function<Value, Expr> operation) {
+        return ((Value.Scalar) each(block, value, one -> Value.of(operation.apply(one)))).expr();
+    }
+
+    /** Python's truth of the value; never None. */
+    public static Expr truth(Block block, Value value) {
+        return across(block, value, one -> {
+            if (one instanceof Value.Items items) {
+                return Exprs.expr(!items.items().isEmpty());
+            } else if (one instanceof Value.Entries dict) {
+                return Exprs.expr(!dict.entries().isEmpty());
+            } else if (one instanceof Value.Match match) {
+                return match.found();
+            }
+            Expr expr = scalar(one);
+            return switch (expr.type().kind()) {
+                case NONE -> Exprs.FALSE;
+                case BOOLEAN -> Exprs.isTrue(expr);
+                case INTEGER, DECIMAL, FLOAT -> Exprs.isTrue(Op.NOT_EQUAL.of(expr, 0));
+                case TEXT -> Exprs.isTrue(Op.NOT_EQUAL.of(expr, ""));
+                case LIST -> Exprs.isTrue(Op.LESS.of(0, Op.LENGTH.of(expr)));
+                case DATE, TIMESTAMP -> Exprs.notNull(expr);
+                case JSON ->
+                    Exprs.isTrue(Exprs.not(Op.REGEX_FULL_MATCH.of(
+                            Exprs.cast(expr, Type.TEXT), "null|false|-?0(\\.0)?|\"\"|\\[\\]|\\{\\}")));
+            };
+        });
+    }
+
+    public static Expr isNone(Block block, Value value) {
+        return across(
+                block,
+                value,
+                one -> one instanceof Value.Scalar scalar
+                        ? Exprs.isNull(scalar.expr())
+                        : one instanceof Value.Match match ? Exprs.not(match.found()) : Exprs.FALSE);
+    }
+
+    /** The value as one expression, with nothing about it changed. */
+    public static Expr scalar(Value value) {
+        if (value instanceof Value.Scalar scalar) {
+            return scalar.expr();
+        } else if (value instanceof Value.Items list && list.typeName().equals("list")) {
+            return list(list);
+        }
+        throw new Unsupported("this use of a " + value.typeName());
+    }
+
+    /** The items as one list, if they are all of one type. */
+    public static Expr list(Value.Items items) {
+        List<Expr> exprs = items.items().stream().map(Values::scalar).toList();
+        List<Type> types = exprs.stream()
+                .map(Expr::type)
+                .filter(type -> !type.equals(Type.NONE))
+                .distinct()
+                .toList();
+        if (types.size() > 1) {
+            throw new Unsupported("a " + items.typeName() + " of mixed types");
+        }
+        return Op.LIST.over(exprs.stream()
+                .map(expr -> types.isEmpty() ? expr : Exprs.cast(expr, types.get(0)))
+                .toList());
+    }
+
+    /** The value as a column holds it: whole numbers beside fractions are floats, and anything beside text is text. */
+    public static Expr column(Block block, Value value) {
+        if (value instanceof Value.Match || value instanceof Value.Module) {
+            throw Diagnostic.invalid("A column cannot hold a " + value.typeName() + ".")
+                    .withHint(
+                            value instanceof Value.Match
+                                    ? "Add .group(0) for the text that matched, or put bool(...) around it."
+                                    : null)
+                    .error();
+        } else if (value instanceof Value.Items items && !items.typeName().equals("set")) {
+            return list(items);
+        } else if (!(value instanceof Value.Union)) {
+            return scalar(value);
+        }
+        List<Value.Alternative> columns = ((Value.Union) value)
+                .alternatives().stream()
+                        .map(each -> new Value.Alternative(each.condition(), Value.of(column(block, each.value()))))
+                        .toList();
+        Set<Type.Kind> kinds = EnumSet.noneOf(Type.Kind.class);
+        columns.forEach(each -> kinds.add(scalar(each.value()).type().kind()));
+        kinds.remove(Type.Kind.NONE);
+        if (EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.INTEGER, Type.Kind.FLOAT).containsAll(kinds)) {
+            return select(columns, each -> Arithmetic.number(scalar(each)));
+        } else if (EnumSet.of(Type.Kind.DATE, Type.Kind.TIMESTAMP).containsAll(kinds)) {
+            return select(columns, Values::scalar);
+        } else if (kinds.contains(Type.Kind.LIST) || kinds.contains(Type.Kind.JSON)) {
+            return select(columns, each -> Exprs.cast(scalar(each), Type.JSON));
+        }
+        return select(columns, each -> Conversions.textOrNone(scalar(each)));
+    }
+
+    /** Refuses to treat text as a number: it is nearly always a column that has not been converted. */
+    static DiagnosticException textAgainstNumber(String action) {
+        return Diagnostic.invalid("Text cannot be " + action + " a number.")
+                .withHint("Convert the column first with a convertnumbers step, or use str(...) on the number.")
+                .error();
+    }
+}

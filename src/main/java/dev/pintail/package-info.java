@@ -1,0 +1,5 @@
+/** The entry point. */
+@NullMarked
+package dev.pintail;
+
+import org.jspecify.annotations.NullMarked;

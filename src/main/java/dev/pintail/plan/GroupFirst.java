@@ -1,0 +1,213 @@
+package dev.pintail.plan;
+
+import dev.pintail.plan.Measure.Fold;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Computes an aggregate's keys once per distinct value of the columns that they are made from, and not once per row.
+ * Analysts' text repeats heavily, so this often removes most of a run's work. The engine does not do it by itself.
+ */
+public final class GroupFirst {
+    /** Of a sample, at most this share may be distinct. That is some 50,000 values in all. */
+    private static final double MOST_DISTINCT = 0.9;
+
+    private static final Set<Fold> IN_TWO_STAGES = EnumSet.of(Fold.COUNT, Fold.SUM, Fold.MIN, Fold.MAX);
+
+    private final Liveness live;
+    private final Predicate<Rel.Check> acts;
+    private final Probe probe;
+    private final IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
+
+    private GroupFirst(Liveness live, Predicate<Rel.Check> acts, Probe probe) {
+        this.live = live;
+        this.acts = acts;
+        this.probe = probe;
+    }
+
+    /** @param acts says which checks act when the queries are run */
+    public static List<Query> apply(List<Query> queries, Predicate<Rel.Check> acts, Probe probe) {
+        GroupFirst rewrite = new GroupFirst(new Liveness(queries, acts), acts, probe);
+        for (Rel rel : Rels.inputsFirst(queries.stream().map(Query::rel).toList())) {
+            Optional<Rel> better = rel instanceof Rel.Aggregate aggregate && rewrite.live.reaches(rel)
+                    ? rewrite.inTwoStages(aggregate)
+                    : Optional.empty();
+            rewrite.done.put(
+                    rel,
+                    better.orElseGet(() -> rel.withInputs(
+                            rel.inputs().stream().map(rewrite::rewritten).toList())));
+        }
+        return queries.stream()
+                .map(query -> query.over(rewrite.rewritten(query.rel())))
+                .toList();
+    }
+
+    private Rel rewritten(Rel rel) {
+        return Objects.requireNonNull(done.get(rel));
+    }
+
+    private Optional<Rel> inTwoStages(Rel.Aggregate aggregate) {
+        List<Measure> measures = live.measures(aggregate, aggregate.measures());
+        Deque<Rel.Unary> chain = new ArrayDeque<>();
+        Rel base = aggregate.input();
+        while (base instanceof Rel.Unary link
+                && Rels.isRowByRow(link)
+                && link.lineage() != Lineage.EXPANDS
+                && !live.isShared(link)) {
+            chain.addFirst(link);
+            base = link.input();
+        }
+        Map<Column, Set<Column>> roots = new HashMap<>();
+        definitions(chain)
+                .forEach(definition -> roots.put(
+                        definition.column(), rootsOf(definition.value().columns(), roots)));
+        Set<Column> sources = rootsOf(aggregate.keys(), roots);
+        // A float's two zeros would fall into one group.
+        if (sources.isEmpty()
+                || sources.stream().anyMatch(column -> column.type().is(Type.Kind.FLOAT))
+                || !measures.stream().allMatch(measure -> IN_TWO_STAGES.contains(measure.fold()))) {
+            return Optional.empty();
+        }
+        Predicate<Expr> perGroup = expr -> sources.containsAll(rootsOf(expr.columns(), roots));
+        Set<Rel> late = late(chain, perGroup);
+
+        Rel below = rewritten(base);
+        for (Rel.Unary link : chain) {
+            below = late.contains(link) ? below : link.over(below);
+        }
+        List<Measure> partials = measures.stream()
+                .map(measure -> new Measure(
+                        Definition.of(measure.column().hint(), measure.column()).column(),
+                        measure.fold(),
+                        measure.arguments(),
+                        List.of(),
+                        measure.filter()))
+                .toList();
+        Rel firstStage = new Rel.Aggregate(aggregate.step(), below, List.copyOf(sources), partials);
+        if (!savesWork(chain, firstStage, partials) || !repeats(base, sources)) {
+            return Optional.empty();
+        }
+        Rel above = firstStage;
+        for (Rel.Unary link : chain) {
+            if (link instanceof Rel.Compute compute) {
+                above = new Rel.Compute(
+                        link.step(),
+                        above,
+                        compute.definitions().stream()
+                                .filter(definition -> perGroup.test(definition.value()))
+                                .toList());
+            } else if (late.contains(link)) {
+                above = link.over(above);
+            }
+        }
+        return Optional.of(secondStage(aggregate, above, measures, partials));
+    }
+
+    /** The filters and checks that can wait. A check must still see exactly the rows that it saw. */
+    private Set<Rel> late(Deque<Rel.Unary> chain, Predicate<Expr> perGroup) {
+        Set<Rel> late = Rels.identitySet();
+        boolean earlyCheckAbove = false;
+        boolean earlyFilterAbove = false;
+        for (Iterator<Rel.Unary> downward = chain.descendingIterator(); downward.hasNext(); ) {
+            Rel link = downward.next();
+            if (link instanceof Rel.Filter filter) {
+                boolean waits = !earlyCheckAbove && perGroup.test(filter.condition()) && late.add(link);
+                earlyFilterAbove |= !waits;
+            } else if (link instanceof Rel.Check check && acts.test(check)) {
+                boolean waits = !earlyFilterAbove
+                        && check.action() != Rel.Check.Action.COUNT
+                        && perGroup.test(check.failure())
+                        && late.add(link);
+                earlyCheckAbove |= !waits;
+            }
+        }
+        return late;
+    }
+
+    private static Rel secondStage(Rel.Aggregate aggregate, Rel input, List<Measure> measures, List<Measure> partials) {
+        List<Measure> totals = new ArrayList<>();
+        List<Definition> results = new ArrayList<>();
+        for (int i = 0; i < measures.size(); i++) {
+            Column result = measures.get(i).column();
+            boolean count = measures.get(i).fold() == Fold.COUNT;
+            Measure total = Measure.of(
+                    result.hint(),
+                    count ? Fold.SUM : measures.get(i).fold(),
+                    partials.get(i).column());
+            totals.add(total);
+            results.add(new Definition(result, Exprs.cast(total.column(), result.type())));
+        }
+        return new Rel.Compute(
+                aggregate.step(), new Rel.Aggregate(aggregate.step(), input, aggregate.keys(), totals), results);
+    }
+
+    /** Whether some work on text is no longer done for every row. */
+    private boolean savesWork(Deque<Rel.Unary> chain, Rel firstStage, List<Measure> partials) {
+        Liveness after = new Liveness(
+                List.of(new Query(
+                        firstStage, partials.stream().map(Measure::column).toList(), List.of())),
+                acts);
+        Set<Column> stillPerRow = new HashSet<>();
+        for (Rel rel = firstStage.inputs().get(0);
+                rel instanceof Rel.Unary link && Rels.isRowByRow(link);
+                rel = link.input()) {
+            if (link instanceof Rel.Compute compute) {
+                after.definitions(compute).forEach(definition -> stillPerRow.add(definition.column()));
+            }
+        }
+        return definitions(chain)
+                .anyMatch(definition -> !stillPerRow.contains(definition.column()) && worksOnText(definition.value()));
+    }
+
+    private static boolean worksOnText(Expr expr) {
+        return (expr instanceof Expr.Call
+                        && expr.children().stream()
+                                .anyMatch(child -> child.type().is(Type.Kind.TEXT)))
+                || expr.children().stream().anyMatch(GroupFirst::worksOnText);
+    }
+
+    private boolean repeats(Rel base, Set<Column> sources) {
+        Optional<Rel> sample =
+                Rels.sample(base, Probe.SAMPLE_ROWS).filter(unused -> Rels.bytes(base) > Probe.SMALL_BYTES);
+        if (sample.isEmpty()) {
+            return false;
+        }
+        Measure rows = Measure.of("rows", Fold.COUNT);
+        Measure distinct = Measure.of("groups", Fold.COUNT);
+        Measure all = Measure.of("rows", Fold.SUM, rows.column());
+        Rel groups = new Rel.Aggregate(base.step(), sample.get(), List.copyOf(sources), List.of(rows));
+        List<Column> columns = List.of(distinct.column(), all.column());
+        Query query = new Query(
+                new Rel.Aggregate(base.step(), groups, List.of(), List.of(distinct, all)), columns, List.of());
+        Probe.Facts facts = new Probe.Facts(columns, probe.rows(query).get(0));
+        return facts.whole(all.column()) >= Probe.SAMPLE_ROWS / 2
+                && facts.whole(distinct.column()) <= MOST_DISTINCT * facts.whole(all.column());
+    }
+
+    private Stream<Definition> definitions(Deque<Rel.Unary> chain) {
+        return chain.stream()
+                .flatMap(link ->
+                        link instanceof Rel.Compute compute ? live.definitions(compute).stream() : Stream.empty());
+    }
+
+    private static Set<Column> rootsOf(Collection<Column> columns, Map<Column, Set<Column>> roots) {
+        Set<Column> found = new LinkedHashSet<>();
+        columns.forEach(column -> found.addAll(roots.getOrDefault(column, Set.of(column))));
+        return found;
+    }
+}

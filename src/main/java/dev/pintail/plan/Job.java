@@ -1,0 +1,55 @@
+package dev.pintail.plan;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * All that a run must do.
+ *
+ * @param deadEnds checks that no output depends on, which must act all the same
+ */
+public record Job(List<Output> outputs, List<Rel> deadEnds) {
+    /** @param ends every step's relation */
+    public static Job of(List<Output> outputs, List<Rel> ends) {
+        Set<Rel> covered = Rels.identitySet();
+        covered.addAll(Rels.inputsFirst(
+                outputs.stream().map(output -> output.table().rel()).toList()));
+        List<Rel> nodes = Rels.inputsFirst(ends);
+        Deque<Rel> deadEnds = new ArrayDeque<>();
+        for (int i = nodes.size() - 1; i >= 0; i--) {
+            if (nodes.get(i) instanceof Rel.Check check && !covered.contains(check)) {
+                deadEnds.addFirst(check);
+                covered.addAll(Rels.inputsFirst(List.of(check)));
+            }
+        }
+        return new Job(outputs, List.copyOf(deadEnds));
+    }
+
+    /** The outputs' queries, then the dead ends'. */
+    public List<Query> queries() {
+        return Stream.concat(
+                        outputs.stream().map(output -> output.table().query()),
+                        deadEnds.stream().map(rel -> new Query(rel, List.of(), List.of())))
+                .toList();
+    }
+
+    public List<Rel> roots() {
+        return queries().stream().map(Query::rel).toList();
+    }
+
+    /** The same job, made quicker where the data allows. */
+    public Job rewritten(Probe probe) {
+        List<Rel> roots = GroupFirst.apply(queries(), check -> true, probe).stream()
+                .map(Query::rel)
+                .toList();
+        return new Job(
+                IntStream.range(0, outputs.size())
+                        .mapToObj(i -> outputs.get(i).over(roots.get(i)))
+                        .toList(),
+                roots.subList(outputs.size(), roots.size()));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.pintail.plan;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Which columns of each node are used above it, and by how many nodes. Nothing else is ever computed. */
+public final class Liveness {
+    private final IdentityHashMap<Rel, Set<Column>> live = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel, Integer> consumers = new IdentityHashMap<>();
+
+    /** @param acts says which checks act; the others pass their rows on untouched */
+    public Liveness(List<Query> queries, Predicate<Rel.Check> acts) {
+        for (Query query : queries) {
+            Set<Column> used = new LinkedHashSet<>(query.columns());
+            query.order().forEach(key -> used.add(key.column()));
+            need(query.rel(), used);
+        }
+        List<Rel> nodes = Rels.inputsFirst(queries.stream().map(Query::rel).toList());
+        for (int i = nodes.size() - 1; i >= 0; i--) {
+            if (live.containsKey(nodes.get(i))) {
+                propagate(nodes.get(i), acts);
+            }
+        }
+    }
+
+    public Set<Column> of(Rel rel) {
+        return live.getOrDefault(rel, Set.of());
+    }
+
+    public boolean reaches(Rel rel) {
+        return live.containsKey(rel);
+    }
+
+    public boolean isShared(Rel rel) {
+        return consumers.getOrDefault(rel, 0) > 1;
+    }
+
+    /** The node's definitions that are used above it, or by one that is. */
+    public List<Definition> definitions(Rel.Compute compute) {
+        Set<Column> used = new HashSet<>(of(compute));
+        Deque<Definition> kept = new ArrayDeque<>();
+        for (int i = compute.definitions().size() - 1; i >= 0; i--) {
+            Definition definition = compute.definitions().get(i);
+            if (used.contains(definition.column())) {
+                definition.value().forEachColumn(used::add);
+                kept.addFirst(definition);
+            }
+        }
+        return List.copyOf(kept);
+    }
+
+    public List<Measure> measures(Rel rel, List<Measure> all) {
+        return all.stream()
+                .filter(measure -> of(rel).contains(measure.column()))
+                .toList();
+    }
+
+    public List<Definition> fromRight(Rel.Join join) {
+        return join.fromRight().stream()
+                .filter(definition -> of(join).contains(definition.column()))
+                .toList();
+    }
+
+    public boolean isUnused(Rel.Join join) {
+        return join.how() == Rel.Join.How.LOOKUP && fromRight(join).isEmpty();
+    }
+
+    private void propagate(Rel rel, Predicate<Rel.Check> acts) {
+        Set<Column> used = new LinkedHashSet<>(of(rel));
+        if (rel instanceof Rel.Compute compute) {
+            List<Definition> definitions = definitions(compute);
+            definitions.forEach(definition -> definition.value().forEachColumn(used::add));
+            definitions.forEach(definition -> used.remove(definition.column()));
+        } else if (rel instanceof Rel.Filter filter) {
+            filter.condition().forEachColumn(used::add);
+        } else if (rel instanceof Rel.Check check && acts.test(check)) {
+            used.add(check.failure());
+        } else if (rel instanceof Rel.Limit limit) {
+            limit.order().forEach(key -> used.add(key.column()));
+        } else if (rel instanceof Rel.Unnest unnest) {
+            used.remove(unnest.index());
+            for (Definition item : unnest.items()) {
+                used.remove(item.column());
+                item.value().forEachColumn(used::add);
+            }
+        } else if (rel instanceof Rel.Aggregate aggregate) {
+            replaceByArguments(measures(rel, aggregate.measures()), used);
+            used.addAll(aggregate.keys());
+        } else if (rel instanceof Rel.Window window
+                && !measures(rel, window.measures()).isEmpty()) {
+            replaceByArguments(measures(rel, window.measures()), used);
+            used.addAll(window.keys());
+        } else if (rel instanceof Rel.Join join && !isUnused(join)) {
+            Set<Column> right = new LinkedHashSet<>();
+            for (Definition definition : fromRight(join)) {
+                used.remove(definition.column());
+                definition.value().forEachColumn(right::add);
+            }
+            for (Rel.Join.Key key : join.keys()) {
+                used.add(key.left());
+                right.add(key.right());
+            }
+            need(join.right(), right);
+        }
+        if (!rel.inputs().isEmpty()) {
+            need(rel.inputs().get(0), used);
+        }
+    }
+
+    private static void replaceByArguments(List<Measure> measures, Set<Column> used) {
+        for (Measure measure : measures) {
+            used.remove(measure.column());
+            measure.forEachColumn(used::add);
+        }
+    }
+
+    private void need(Rel rel, Set<Column> columns) {
+        live.computeIfAbsent(rel, unused -> new LinkedHashSet<>()).addAll(columns);
+        consumers.merge(rel, 1, Integer::sum);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pintail.plan;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * One value from many rows: of a group, or of a row's window.
+ *
+ * @param order the order in which the rows are taken, for the functions to which it matters
+ * @param filter only the rows for which this is true are taken
+ */
+public record Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> order, Expr filter) {
+    /** All skip None, except for {@code FIRST}, {@code LAST} and {@code LIST}. */
+    public enum Fold {
+        /** Without an argument, of rows. */
+        COUNT,
+        COUNT_DISTINCT,
+        SUM,
+        AVERAGE,
+        MIN,
+        MAX,
+        MEDIAN,
+        STANDARD_DEVIATION,
+        FIRST,
+        LAST,
+        LIST,
+        /** In a window only; counts from 1. */
+        ROW_NUMBER
+    }
+
+    public static Measure of(String hint, Fold fold, Expr... arguments) {
+        Type type = switch (fold) {
+            case COUNT, COUNT_DISTINCT, ROW_NUMBER -> Type.INTEGER;
+            case AVERAGE, MEDIAN, STANDARD_DEVIATION -> Type.FLOAT;
+            case SUM ->
+                arguments[0].type().is(Type.Kind.FLOAT)
+                        ? Type.FLOAT
+                        : Type.decimal(Type.MOST_DIGITS, arguments[0].type().scale());
+            case LIST -> Type.listOf(arguments[0].type());
+            case MIN, MAX, FIRST, LAST -> arguments[0].type();
+        };
+        List<Column> parents = Arrays.stream(arguments)
+                .flatMap(argument -> argument.columns().stream())
+                .toList();
+        return new Measure(new Column(hint, type, parents), fold, List.of(arguments), List.of(), Exprs.TRUE);
+    }
+
+    public Measure inOrder(List<SortKey> keys) {
+        return new Measure(column, fold, arguments, keys, filter);
+    }
+
+    public Measure where(Expr condition) {
+        return new Measure(column, fold, arguments, order, Exprs.and(filter, condition));
+    }
+
+    public void forEachColumn(Consumer<Column> action) {
+        arguments.forEach(argument -> argument.forEachColumn(action));
+        order.forEach(key -> action.accept(key.column()));
+        filter.forEachColumn(action);
+    }
+}

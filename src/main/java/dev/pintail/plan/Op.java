@@ -1,0 +1,139 @@
+package dev.pintail.plan;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The primitive operations, with SQL's meaning: None in gives None out, unless said otherwise. Places in text and
+ * lists count from 1, in code points. Patterns are in RE2's syntax.
+ */
+public enum Op {
+    AND(Type.BOOLEAN),
+    OR(Type.BOOLEAN),
+    NOT(Type.BOOLEAN),
+    IS_NULL(Type.BOOLEAN),
+    IS_NOT_NULL(Type.BOOLEAN),
+    EQUAL(Type.BOOLEAN),
+    NOT_EQUAL(Type.BOOLEAN),
+    /** Equality under which None equals None. */
+    SAME(Type.BOOLEAN),
+    LESS(Type.BOOLEAN),
+    AT_MOST(Type.BOOLEAN),
+    COALESCE,
+    NULL_IF,
+    /** Skips None. */
+    LEAST,
+    /** Skips None. */
+    GREATEST,
+
+    /** This and the next four give None where an integer would overflow. */
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    NEGATE,
+    ABS,
+    DIVIDE(Type.FLOAT),
+    /** Of integers, toward zero; None for a divisor of zero. */
+    QUOTIENT,
+    /** With the dividend's sign. */
+    REMAINDER,
+    POWER(Type.FLOAT),
+    FLOOR,
+    TRUNCATE,
+    /** To a whole float, halves to the even one. */
+    ROUND_EVEN,
+    IS_NAN(Type.BOOLEAN),
+    IS_FINITE(Type.BOOLEAN),
+    SIGN_BIT(Type.BOOLEAN),
+
+    CONCAT(Type.TEXT),
+    /** Of text or a list. */
+    LENGTH(Type.INTEGER),
+    BYTE_LENGTH(Type.INTEGER),
+    /** One code point for one, whatever its neighbours. */
+    LOWER(Type.TEXT),
+    /** One code point for one, whatever its neighbours. */
+    UPPER(Type.TEXT),
+    /** Takes the characters of the second text off both ends. */
+    TRIM(Type.TEXT),
+    /** Takes spaces of any width off both ends, but no tabs or line breaks. */
+    TRIM_SPACES(Type.TEXT),
+    TRIM_START(Type.TEXT),
+    TRIM_END(Type.TEXT),
+    REPLACE(Type.TEXT),
+    /** Replaces each character of the second text by its counterpart in the third, or by nothing. */
+    TRANSLATE(Type.TEXT),
+    REPEAT(Type.TEXT),
+    /** Of text or a list. */
+    CONTAINS(Type.BOOLEAN),
+    STARTS_WITH(Type.BOOLEAN),
+    ENDS_WITH(Type.BOOLEAN),
+    /** Where the second text first stands in the first, or 0. */
+    POSITION(Type.INTEGER),
+    /** The first code point, or -1. */
+    CODE_POINT(Type.INTEGER),
+    /** Of text or a list, with both ends included; negative places count from the end. */
+    SLICE,
+    SPLIT(Type.listOf(Type.TEXT)),
+    /** A C format, then its values. */
+    PRINTF(Type.TEXT),
+
+    REGEX_SEARCH(Type.BOOLEAN),
+    REGEX_FULL_MATCH(Type.BOOLEAN),
+    /** A group of the first match, or ''. */
+    REGEX_GROUP(Type.TEXT),
+    /** A group of every match, with None where the group took no part. */
+    REGEX_ALL(Type.listOf(Type.TEXT)),
+    REGEX_REPLACE_FIRST(Type.TEXT),
+    REGEX_REPLACE_ALL(Type.TEXT),
+    REGEX_SPLIT(Type.listOf(Type.TEXT)),
+
+    LIST(operands ->
+            Type.listOf(operands.isEmpty() ? Type.NONE : operands.get(0).type())),
+    /** None past either end. */
+    ITEM(operands -> operands.get(0).type().item()),
+    LIST_CONCAT,
+    LIST_REVERSE,
+    /** Joins the items that are not None. */
+    LIST_JOIN(Type.TEXT),
+    LIST_MAP(operands -> Type.listOf(operands.get(1).type())),
+    LIST_FILTER,
+    /** Whether the first list holds every item of the second. */
+    LIST_HAS_ALL(Type.BOOLEAN),
+
+    TO_JSON(Type.JSON),
+    /** From keys and values in turn. */
+    JSON_OBJECT(Type.JSON),
+    JSON_KEYS(Type.listOf(Type.TEXT)),
+    /** The values at a list of JSON pointers. */
+    JSON_VALUES(Type.listOf(Type.JSON)),
+    /** A JSON string's content, any other value's JSON, and None for null. */
+    JSON_TEXT(Type.TEXT);
+
+    @SuppressWarnings("ImmutableEnumChecker") // The rules hold no state.
+    private final Function<List<Expr>, Type> result;
+
+    /** The result has the first operand's type. */
+    Op() {
+        this(operands -> operands.get(0).type());
+    }
+
+    Op(Type type) {
+        this(operands -> type);
+    }
+
+    Op(Function<List<Expr>, Type> result) {
+        this.result = result;
+    }
+
+    /** Applies the operation to expressions; a Java string, number or boolean stands for its literal. */
+    public Expr of(Object... operands) {
+        return over(Arrays.stream(operands).map(Exprs::expr).toList());
+    }
+
+    public Expr over(List<? extends Expr> operands) {
+        List<Expr> all = List.copyOf(operands);
+        return new Expr.Call(this, all, result.apply(all));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.pintail.plan;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * Where each row of a table came from, and its metadata. Each value is a constant or a hidden column.
+ *
+ * @param file the shown path of the row's file
+ * @param record the row's index in that file
+ * @param files the files that {@code file} may name
+ */
+public record Origin(Expr file, Expr record, List<SourceFile> files, Map<String, Expr> meta) {
+    /** The same origin, with each hidden column carried through a node that would lose it. */
+    public Origin carried(UnaryOperator<Column> carry) {
+        UnaryOperator<Expr> value = expr -> expr instanceof Column column ? carry.apply(column) : expr;
+        Map<String, Expr> carriedMeta = new LinkedHashMap<>();
+        meta.forEach((key, expr) -> carriedMeta.put(key, value.apply(expr)));
+        return new Origin(value.apply(file), value.apply(record), files, carriedMeta);
+    }
+
+    public Origin withMeta(Map<String, Expr> added) {
+        Map<String, Expr> all = new LinkedHashMap<>(meta);
+        all.putAll(added);
+        return new Origin(file, record, files, all);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pintail.plan;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Builds a join: first ask for the right side's columns, then for the joined table. */
+public final class Pairing {
+    private final Table left;
+    private final Table right;
+    private final Map<Column, Definition> fromRight = new LinkedHashMap<>();
+
+    public Pairing(Table left, Table right) {
+        this.left = left;
+        this.right = right;
+    }
+
+    /** The joined table's column for a column of the right side. */
+    public Column take(Column column) {
+        return fromRight
+                .computeIfAbsent(column, unused -> Definition.of(column.hint(), column))
+                .column();
+    }
+
+    /** The left rows, each with the columns taken from the one right row that matches it. */
+    public Table lookup(List<Rel.Join.Key> keys) {
+        return left.withRel(rel(left, Rel.Join.How.LOOKUP, keys))
+                .withOrder(left.order().lost());
+    }
+
+    /** Pairs in the left's order and then the right's; unmatched right rows come last and keep their own origin. */
+    public Table join(Rel.Join.How how, List<Rel.Join.Key> keys) {
+        List<SortKey> order = new ArrayList<>(left.order().keys());
+        right.order().keys().forEach(key -> order.add(new SortKey(take(key.column()), key.descending())));
+        if (!how.keepsRight()) {
+            return left.withRel(rel(left, how, keys)).withOrder(new RowOrder(order, false));
+        }
+        Block marking = new Block();
+        Column hasLeft = marking.define("has_left", Exprs.TRUE);
+        order.add(0, SortKey.ascending(hasLeft));
+        Origin ours = left.origin();
+        Origin theirs = right.origin().carried(this::take);
+        Block merging = new Block();
+        Origin origin = new Origin(
+                merging.define("file", Exprs.when(hasLeft, ours.file(), theirs.file())),
+                merging.define("row", Exprs.when(hasLeft, ours.record(), theirs.record())),
+                Stream.concat(ours.files().stream(), theirs.files().stream())
+                        .distinct()
+                        .toList(),
+                ours.meta());
+        return left.withRel(rel(left.compute(marking), how, keys))
+                .compute(merging)
+                .withOrder(new RowOrder(order, false))
+                .withOrigin(origin);
+    }
+
+    private Rel rel(Table from, Rel.Join.How how, List<Rel.Join.Key> keys) {
+        return new Rel.Join(left.step(), from.rel(), right.rel(), how, keys, List.copyOf(fromRight.values()));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.pintail.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** How a step asks about its data, where its schema depends on it. */
+public interface Probe {
+    /** How many of a source's first rows a guess looks at. */
+    int SAMPLE_ROWS = 10_000;
+
+    /** Up to here a file is simply read whole. */
+    long SMALL_BYTES = 1 << 20;
+
+    /**
+     * Whether the step may look at only the first rows of so much data. It must then check what it concludes with a
+     * {@link Rel.Check.Action#REPLAN} check, as it must anyway for a script that will meet other data.
+     */
+    boolean guesses(long bytes);
+
+    /** Whether the plan is for a script, which cannot plan again when it meets a value that today's data lacks. */
+    boolean isForExport();
+
+    /** Runs the query. Cells have the classes of {@link Expr.Literal}, and a list is a {@code List}. */
+    List<List<@Nullable Object>> rows(Query query);
+
+    /** A fact that takes long to find, found once for each key. */
+    <T> T remember(Object key, Class<T> type, Supplier<T> find);
+
+    /** Some of the table's rows if the step may guess, else all. */
+    default Table sample(Table table) {
+        return Rels.sample(table.rel(), SAMPLE_ROWS)
+                .filter(unused -> guesses(Rels.bytes(table.rel())))
+                .map(table::withRel)
+                .orElse(table);
+    }
+
+    /** The rows of a table, each with the values of some of its columns. */
+    default List<Facts> facts(Table table, List<Column> columns) {
+        return rows(table.query(columns)).stream()
+                .map(row -> new Facts(columns, row))
+                .toList();
+    }
+
+    record Facts(List<Column> columns, List<@Nullable Object> values) {
+        public @Nullable Object get(Column column) {
+            return values.get(columns.indexOf(column));
+        }
+
+        /** 0 for None. */
+        public int whole(Column column) {
+            return get(column) instanceof Number number ? (int) Math.min(Integer.MAX_VALUE, number.longValue()) : 0;
+        }
+
+        public Optional<String> text(Column column) {
+            return Optional.ofNullable(get(column)).map(Object::toString);
+        }
+    }
+}

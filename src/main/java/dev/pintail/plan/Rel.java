@@ -1,0 +1,187 @@
+package dev.pintail.plan;
+
+import java.util.List;
+
+/**
+ * A node of the plan. A node names only the columns that it adds: those of its input stay available above it (but for
+ * an aggregate's), and {@link Liveness} drops whatever nothing uses. Nodes are shared, so compare them by identity.
+ */
+public sealed interface Rel {
+    /** The id of the step that made this node. */
+    String step();
+
+    List<Rel> inputs();
+
+    Rel withInputs(List<Rel> inputs);
+
+    Lineage lineage();
+
+    /** A node that has one input. */
+    sealed interface Unary extends Rel {
+        Rel input();
+
+        Rel over(Rel input);
+
+        @Override
+        default List<Rel> inputs() {
+            return List.of(input());
+        }
+
+        @Override
+        default Rel withInputs(List<Rel> inputs) {
+            return over(inputs.get(0));
+        }
+
+        @Override
+        default Lineage lineage() {
+            return Lineage.SAME_ROWS;
+        }
+    }
+
+    /** @param position each row's index in the source, from 0 */
+    record Scan(String step, Source source, List<Column> columns, Column position) implements Rel {
+        @Override
+        public List<Rel> inputs() {
+            return List.of();
+        }
+
+        @Override
+        public Rel withInputs(List<Rel> inputs) {
+            return this;
+        }
+
+        @Override
+        public Lineage lineage() {
+            return Lineage.SOURCE;
+        }
+    }
+
+    /** @param definitions each may use those before it */
+    record Compute(String step, Rel input, List<Definition> definitions) implements Unary {
+        @Override
+        public Rel over(Rel changed) {
+            return new Compute(step, changed, definitions);
+        }
+    }
+
+    record Filter(String step, Rel input, Expr condition) implements Unary {
+        @Override
+        public Rel over(Rel changed) {
+            return new Filter(step, changed, condition);
+        }
+
+        @Override
+        public Lineage lineage() {
+            return Lineage.FEWER_ROWS;
+        }
+    }
+
+    /**
+     * Acts on every row whose {@code failure} is not None, even if nothing above needs the row. A rewrite must keep it.
+     *
+     * @param failure the reason, as text
+     */
+    record Check(String step, Rel input, Column failure, Action action) implements Unary {
+        public enum Action {
+            /** The data has failed. */
+            STOP,
+            /** The plan rests on a fact about the data that is not so. */
+            REPLAN,
+            COUNT
+        }
+
+        @Override
+        public Rel over(Rel changed) {
+            return new Check(step, changed, failure, action);
+        }
+    }
+
+    /** @param fromRight the right side's values as new columns, since both sides may come from one table */
+    record Join(String step, Rel left, Rel right, How how, List<Key> keys, List<Definition> fromRight) implements Rel {
+        public enum How {
+            LEFT,
+            INNER,
+            RIGHT,
+            OUTER,
+            /** A left join that is known to match at most once, so that it may be left out if nothing uses it. */
+            LOOKUP;
+
+            public boolean keepsLeft() {
+                return this != INNER && this != RIGHT;
+            }
+
+            public boolean keepsRight() {
+                return this == RIGHT || this == OUTER;
+            }
+        }
+
+        public record Key(Column left, Column right, boolean noneMatches) {}
+
+        @Override
+        public List<Rel> inputs() {
+            return List.of(left, right);
+        }
+
+        @Override
+        public Rel withInputs(List<Rel> inputs) {
+            return new Join(step, inputs.get(0), inputs.get(1), how, keys, fromRight);
+        }
+
+        @Override
+        public Lineage lineage() {
+            return how == How.LOOKUP ? Lineage.SAME_ROWS : Lineage.PAIRS;
+        }
+    }
+
+    /** One row per distinct key, or one row in all if there are no keys. */
+    record Aggregate(String step, Rel input, List<Column> keys, List<Measure> measures) implements Unary {
+        @Override
+        public Rel over(Rel changed) {
+            return new Aggregate(step, changed, keys, measures);
+        }
+
+        @Override
+        public Lineage lineage() {
+            return Lineage.GROUPS;
+        }
+    }
+
+    /** Gives each row measures of all the rows that share its keys. */
+    record Window(String step, Rel input, List<Column> keys, List<Measure> measures) implements Unary {
+        @Override
+        public Rel over(Rel changed) {
+            return new Window(step, changed, keys, measures);
+        }
+    }
+
+    /**
+     * A row for each item of some lists that are equally long; none for an empty list.
+     *
+     * @param items each column takes the items of its list
+     * @param index each item's place in its list, from 1
+     */
+    record Unnest(String step, Rel input, List<Definition> items, Column index) implements Unary {
+        @Override
+        public Rel over(Rel changed) {
+            return new Unnest(step, changed, items, index);
+        }
+
+        @Override
+        public Lineage lineage() {
+            return Lineage.EXPANDS;
+        }
+    }
+
+    /** @param order empty if the input streams in order */
+    record Limit(String step, Rel input, List<SortKey> order, long rows) implements Unary {
+        @Override
+        public Rel over(Rel changed) {
+            return new Limit(step, changed, order, rows);
+        }
+
+        @Override
+        public Lineage lineage() {
+            return Lineage.FEWER_ROWS;
+        }
+    }
+}

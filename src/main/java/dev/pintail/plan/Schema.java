@@ -1,0 +1,80 @@
+package dev.pintail.plan;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A table's visible columns, in order. Names are exact: case and spaces count. */
+public final class Schema {
+    private final Map<String, Field> fields = new LinkedHashMap<>();
+
+    public Schema(List<Field> all) {
+        for (Field field : all) {
+            if (fields.put(field.name(), field) != null) {
+                throw Diagnostic.invalid("Two columns would be named " + Words.quote(field.name()) + ".")
+                        .withHint("Give one of them another name.")
+                        .error();
+            }
+        }
+    }
+
+    public List<Field> fields() {
+        return List.copyOf(fields.values());
+    }
+
+    public List<String> names() {
+        return List.copyOf(fields.keySet());
+    }
+
+    public List<Column> columns() {
+        return fields.values().stream().map(Field::column).toList();
+    }
+
+    public boolean has(String name) {
+        return fields.containsKey(name);
+    }
+
+    public Optional<Field> find(String name) {
+        return Optional.ofNullable(fields.get(name));
+    }
+
+    public Field field(String name) {
+        return find(name).orElseThrow(() -> missing(name).error());
+    }
+
+    public Diagnostic missing(String name) {
+        return Diagnostic.invalid("There is no column " + Words.quote(name) + ".")
+                .withHint(Nearest.hint(name, fields.keySet()));
+    }
+
+    /** A new name goes last; an existing one is replaced in place. */
+    public Schema put(List<Field> changes) {
+        Map<String, Field> changed = new LinkedHashMap<>(fields);
+        changes.forEach(field -> changed.put(field.name(), field));
+        return new Schema(List.copyOf(changed.values()));
+    }
+
+    public Schema put(String name, Column column) {
+        return put(List.of(new Field(name, column)));
+    }
+
+    /** Moves a column to an index, or to the end if there are fewer. */
+    public Schema move(String name, long index) {
+        List<Field> changed = new ArrayList<>(without(List.of(field(name))).fields());
+        changed.add((int) Math.min(index, changed.size()), field(name));
+        return new Schema(changed);
+    }
+
+    public Schema without(Collection<Field> dropped) {
+        Set<Field> gone = Set.copyOf(dropped);
+        return new Schema(
+                fields.values().stream().filter(field -> !gone.contains(field)).toList());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.pintail.plan;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What flows along a wire: a relation with its named columns, its row order and its rows' origin. Its operations keep
+ * all three up to date, so a step never handles order or origin itself.
+ *
+ * @param step the step to which the nodes that are added from here on belong
+ */
+public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin origin) {
+    public static Table scan(String step, Source source, List<Field> fields, List<SourceFile> files) {
+        Column position = Column.root("row", Type.INTEGER);
+        Schema schema = new Schema(fields);
+        Expr file = files.isEmpty()
+                ? Exprs.none(Type.TEXT)
+                : Exprs.expr(files.get(0).shown());
+        return new Table(
+                step,
+                new Rel.Scan(step, source, schema.columns(), position),
+                schema,
+                new RowOrder(List.of(SortKey.ascending(position)), true),
+                new Origin(file, position, files, Map.of()));
+    }
+
+    public Table inStep(String id) {
+        return new Table(id, rel, schema, order, origin);
+    }
+
+    public Table withRel(Rel changed) {
+        return new Table(step, changed, schema, order, origin);
+    }
+
+    public Table withSchema(Schema changed) {
+        return new Table(step, rel, changed, order, origin);
+    }
+
+    public Table withFields(List<Field> fields) {
+        return withSchema(new Schema(fields));
+    }
+
+    public Table withOrder(RowOrder changed) {
+        return new Table(step, rel, schema, changed, origin);
+    }
+
+    public Table withOrigin(Origin changed) {
+        return new Table(step, rel, schema, order, changed);
+    }
+
+    /** Shows computed columns: a new name goes last, an existing one is replaced in place. */
+    public Table put(List<Field> fields) {
+        return withSchema(schema.put(fields));
+    }
+
+    /** Computes the block's results, as hidden columns. */
+    public Table compute(Block block) {
+        List<Definition> definitions = block.definitions();
+        return definitions.isEmpty() ? this : withRel(new Rel.Compute(step, rel, definitions));
+    }
+
+    /** Keeps the rows for which the condition is true. */
+    public Table filter(Expr condition) {
+        return condition.equals(Exprs.TRUE) ? this : withRel(new Rel.Filter(step, rel, condition));
+    }
+
+    public Table check(Column failure, Rel.Check.Action action) {
+        return withRel(new Rel.Check(step, rel, failure, action));
+    }
+
+    /** A stable sort. It costs nothing until something needs the order. */
+    public Table sortBy(List<SortKey> keys) {
+        return keys.isEmpty()
+                ? this
+                : withOrder(new RowOrder(
+                        Stream.concat(keys.stream(), order.keys().stream()).toList(), false));
+    }
+
+    /** A row for each item of the lists, in place. The items are hidden columns. */
+    public Table unnest(List<Definition> items, Column index) {
+        List<SortKey> keys = Stream.concat(order.keys().stream(), Stream.of(SortKey.ascending(index)))
+                .toList();
+        return withRel(new Rel.Unnest(step, rel, items, index)).withOrder(new RowOrder(keys, order.streaming()));
+    }
+
+    /** Adds measures over the rows that share a row's keys, as hidden columns. */
+    public Table window(List<Column> keys, List<Measure> measures) {
+        return withRel(new Rel.Window(step, rel, keys, measures)).withOrder(order.lost());
+    }
+
+    /**
+     * One row per key, showing the keys, with the measures as hidden columns. A group has its first row's origin.
+     *
+     * @param sorted by key, or else in the order of the groups' first rows
+     */
+    public Table aggregate(List<Field> keys, List<Measure> measures, boolean sorted) {
+        List<Measure> all = new ArrayList<>(measures);
+        Map<Column, Column> firsts = new HashMap<>();
+        UnaryOperator<Column> first = column -> firsts.computeIfAbsent(column, unused -> {
+            Measure measure = order.keys().equals(List.of(SortKey.ascending(column)))
+                    ? Measure.of(column.hint(), Measure.Fold.MIN, column)
+                    : Measure.of(column.hint(), Measure.Fold.FIRST, column).inOrder(order.keys());
+            all.add(measure);
+            return measure.column();
+        });
+        List<Column> columns = keys.stream().map(Field::column).distinct().toList();
+        List<SortKey> groupOrder = sorted || keys.isEmpty()
+                ? columns.stream().map(SortKey::ascending).toList()
+                : order.keys().stream()
+                        .map(key -> new SortKey(first.apply(key.column()), key.descending()))
+                        .toList();
+        Origin groupOrigin = origin.carried(first);
+        Rel groups = new Rel.Aggregate(step, rel, columns, List.copyOf(all));
+        return new Table(step, groups, new Schema(keys), new RowOrder(groupOrder, keys.isEmpty()), groupOrigin);
+    }
+
+    /** The visible columns, in order. */
+    public Query query() {
+        return query(schema.columns());
+    }
+
+    public Query query(List<Column> columns) {
+        return new Query(rel, columns, order.needed());
+    }
+}

@@ -1,0 +1,5 @@
+/** Python source to typed plan expressions. */
+@NullMarked
+package dev.pintail.python;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+package dev.pintail.sql;
+
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+
+/** How DuckDB spells each operation and type. {@code $1} is the first operand, and {@code $*} all of them. */
+final class DuckDbOps {
+    private DuckDbOps() {}
+
+    static String template(Op op, Type result) {
+        boolean exact = !result.is(Type.Kind.FLOAT);
+        return switch (op) {
+            case AND -> "($* AND )";
+            case OR -> "($* OR )";
+            case NOT -> "(NOT $1)";
+            case IS_NULL -> "($1 IS NULL)";
+            case IS_NOT_NULL -> "($1 IS NOT NULL)";
+            case EQUAL -> "($1 = $2)";
+            case NOT_EQUAL -> "($1 <> $2)";
+            case SAME -> "($1 IS NOT DISTINCT FROM $2)";
+            case LESS -> "($1 < $2)";
+            case AT_MOST -> "($1 <= $2)";
+            case COALESCE -> "coalesce($*, )";
+            case NULL_IF -> "nullif($1, $2)";
+            case LEAST -> "least($*, )";
+            case GREATEST -> "greatest($*, )";
+
+            case ADD -> exact ? "try($1 + $2)" : "($1 + $2)";
+            case SUBTRACT -> exact ? "try($1 - $2)" : "($1 - $2)";
+            case MULTIPLY -> exact ? "try($1 * $2)" : "($1 * $2)";
+            case NEGATE -> exact ? "try(- $1)" : "(- $1)";
+            case ABS -> exact ? "try(abs($1))" : "abs($1)";
+            case DIVIDE -> "($1 / $2)";
+            case QUOTIENT -> "try($1 // $2)";
+            case REMAINDER -> "try($1 % $2)";
+            case POWER -> "pow($1, $2)";
+            case FLOOR -> "floor($1)";
+            case TRUNCATE -> "trunc($1)";
+            case ROUND_EVEN -> "round_even($1, 0)";
+            case IS_NAN -> "isnan($1)";
+            case IS_FINITE -> "isfinite($1)";
+            case SIGN_BIT -> "signbit($1)";
+
+            case CONCAT -> "($* || )";
+            case LENGTH -> "len($1)";
+            case BYTE_LENGTH -> "strlen($1)";
+            case LOWER -> "lower($1)";
+            case UPPER -> "upper($1)";
+            case TRIM -> "trim($1, $2)";
+            case TRIM_SPACES -> "trim($1)";
+            case TRIM_START -> "ltrim($1, $2)";
+            case TRIM_END -> "rtrim($1, $2)";
+            case REPLACE -> "replace($1, $2, $3)";
+            case TRANSLATE -> "translate($1, $2, $3)";
+            case REPEAT -> "repeat($1, $2)";
+            case CONTAINS -> "contains($1, $2)";
+            case STARTS_WITH -> "starts_with($1, $2)";
+            case ENDS_WITH -> "ends_with($1, $2)";
+            case POSITION -> "instr($1, $2)";
+            case CODE_POINT -> "unicode($1)::BIGINT";
+            case SLICE -> "array_slice($1, $2, $3)";
+            case SPLIT -> "string_split($1, $2)";
+            case PRINTF -> "printf($*, )";
+
+            case REGEX_SEARCH -> "regexp_matches($1, $2)";
+            case REGEX_FULL_MATCH -> "regexp_full_match($1, $2)";
+            case REGEX_GROUP -> "regexp_extract($1, $2, $3)";
+            case REGEX_ALL -> "regexp_extract_all($1, $2, $3)";
+            case REGEX_REPLACE_FIRST -> "regexp_replace($1, $2, $3)";
+            case REGEX_REPLACE_ALL -> "regexp_replace($1, $2, $3, 'g')";
+            case REGEX_SPLIT -> "string_split_regex($1, $2)";
+
+            case LIST -> "[$*, ]::" + type(result);
+            case ITEM -> "list_extract($1, $2)";
+            case LIST_CONCAT -> "($* || )";
+            case LIST_REVERSE -> "list_reverse($1)";
+            case LIST_JOIN -> "array_to_string($1, $2)";
+            case LIST_MAP -> "list_transform($1, $2)";
+            case LIST_FILTER -> "list_filter($1, $2)";
+            case LIST_HAS_ALL -> "list_has_all($1, $2)";
+
+            case TO_JSON -> "to_json($1)";
+            case JSON_OBJECT -> "json_object($*, )";
+            case JSON_KEYS -> "json_keys($1)";
+            case JSON_VALUES -> "json_extract($1, $2)";
+            case JSON_TEXT -> "json_extract_string($1, '$')";
+        };
+    }
+
+    static String fold(Measure.Fold fold) {
+        return switch (fold) {
+            case COUNT -> "count(";
+            case COUNT_DISTINCT -> "count(DISTINCT ";
+            case SUM -> "sum(";
+            case AVERAGE -> "avg(";
+            case MIN -> "min(";
+            case MAX -> "max(";
+            case MEDIAN -> "median(";
+            case STANDARD_DEVIATION -> "stddev_samp(";
+            case FIRST -> "first(";
+            case LAST -> "last(";
+            case LIST -> "list(";
+            case ROW_NUMBER -> "row_number(";
+        };
+    }
+
+    static String type(Type type) {
+        return switch (type.kind()) {
+            case NONE, TEXT -> "VARCHAR";
+            case BOOLEAN -> "BOOLEAN";
+            case INTEGER -> "BIGINT";
+            case DECIMAL -> "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
+            case FLOAT -> "DOUBLE";
+            case DATE -> "DATE";
+            case TIMESTAMP -> "TIMESTAMP";
+            case LIST -> type(type.item()) + "[]";
+            case JSON -> "JSON";
+        };
+    }
+}

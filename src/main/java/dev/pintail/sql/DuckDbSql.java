@@ -1,0 +1,162 @@
+package dev.pintail.sql;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Liveness;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Table;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The DuckDB dialect. What it prints is valid on DuckDB 1.5 and 2.0. */
+public final class DuckDbSql {
+    /** SQL has no relation without columns. */
+    static final String NO_COLUMNS = "true AS \"no columns\"";
+
+    private DuckDbSql() {}
+
+    /**
+     * One SELECT, in which no check acts.
+     *
+     * @param loaded the table that holds a scan's source, if one does
+     */
+    public static String select(Query query, Function<Rel.Scan, Optional<String>> loaded) {
+        return select(query, loaded, step -> step, List.of());
+    }
+
+    /** The same for a reader: from the files, under the user's names, with a comment on each step. */
+    public static String display(Table table, UnaryOperator<String> describeStep) {
+        return select(
+                table.query(),
+                scan -> Optional.of("supplied_by_pintail").filter(unused -> !(scan.source() instanceof Source.Direct)),
+                describeStep,
+                table.schema().names());
+    }
+
+    private static String select(
+            Query query,
+            Function<Rel.Scan, Optional<String>> loaded,
+            UnaryOperator<String> describeStep,
+            List<String> labels) {
+        Names names = new Names();
+        Statements none = new Statements() {
+            @Override
+            public Optional<String> loaded(Rel.Scan scan) {
+                return loaded.apply(scan);
+            }
+
+            @Override
+            public boolean relativePaths() {
+                return false;
+            }
+
+            @Override
+            public Optional<String> onFailure(Rel.Check check) {
+                return Optional.empty();
+            }
+
+            @Override
+            public boolean canStore() {
+                return false;
+            }
+
+            @Override
+            public Relation store(String step, Relation relation, List<Column> columns) {
+                return relation;
+            }
+        };
+        Relation relation =
+                new RelPrinter(names, new Liveness(List.of(query), check -> false), none).print(query.rel());
+        ExprPrinter exprs = new ExprPrinter(names);
+        StringJoiner columns = new StringJoiner(", ").setEmptyValue(NO_COLUMNS);
+        for (int i = 0; i < query.columns().size(); i++) {
+            String name = names.of(query.columns().get(i));
+            columns.add(
+                    labels.isEmpty() || name.equals(Quoting.identifier(labels.get(i)))
+                            ? name
+                            : name + " AS " + Quoting.identifier(labels.get(i)));
+        }
+        return relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name()
+                + exprs.orderBy(query.order(), relation.name() + ".");
+    }
+
+    /** The statements of a run, which write each output to the path that {@code target} gives. */
+    public static Script run(Job job, Function<Rel.Scan, Optional<String>> loaded, Function<Output, Path> target) {
+        return new ScriptPrinter(loaded, step -> step, false)
+                .print(job, output -> target.apply(output).toString());
+    }
+
+    /** A script for stock DuckDB, to be run in the project's folder. */
+    public static String export(Job job, String title, UnaryOperator<String> describeStep) {
+        Script script = new ScriptPrinter(DuckDbSql::refuseSupplied, describeStep, true).print(job, Output::shown);
+        List<String> parts = new ArrayList<>();
+        parts.add(String.join(
+                "\n",
+                Quoting.comment(title + ", exported by Pintail for DuckDB 1.5 or later."),
+                Quoting.comment("Run it in the project's folder: its paths are relative, as the project's are."),
+                Quoting.comment("In one transaction, so that nothing more runs once a check has failed."),
+                "SET preserve_insertion_order = true;",
+                "BEGIN;"));
+        script.statements().forEach(statement -> parts.add(statement.sql() + ";"));
+        parts.add("ROLLBACK;\n");
+        return String.join("\n\n", parts);
+    }
+
+    private static Optional<String> refuseSupplied(Rel.Scan scan) {
+        if (scan.source() instanceof Source.Supplied supplied) {
+            throw Diagnostic.invalid("A DuckDB script cannot get " + supplied.what() + ".")
+                    .withHint("Run the project with 'pintail run'.")
+                    .inStep(scan.step())
+                    .error();
+        }
+        return Optional.empty();
+    }
+
+    /** Creates a table for a scan's source: filled if the engine reads it by itself, else empty. */
+    public static String load(String table, Rel.Scan scan, OptionalLong firstRows) {
+        List<String> columns = IntStream.range(0, scan.columns().size())
+                .mapToObj(DuckDbSql::loadedColumn)
+                .toList();
+        if (scan.source() instanceof Source.Direct direct) {
+            return "CREATE TABLE " + table + " AS FROM " + DuckDbFiles.read(direct, columns, false)
+                    + (firstRows.isPresent() ? " LIMIT " + firstRows.getAsLong() : "");
+        }
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i) + " "
+                        + DuckDbOps.type(scan.columns().get(i).type()))
+                .collect(Collectors.joining(", ", "CREATE TABLE " + table + " (", ")"));
+    }
+
+    /** Creates a table that holds a SELECT's rows, as a loaded source would. */
+    public static String keep(String table, String select, int width) {
+        String columns = IntStream.range(0, Math.max(1, width))
+                .mapToObj(DuckDbSql::loadedColumn)
+                .collect(Collectors.joining(", "));
+        return "CREATE TABLE " + table + " (" + columns + ") AS " + select;
+    }
+
+    public static String drop(String table) {
+        return "DROP TABLE IF EXISTS " + table;
+    }
+
+    /** Makes a connection keep track of its progress, and take long chains of steps. */
+    public static String sessionSettings() {
+        return "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000";
+    }
+
+    static String loadedColumn(int index) {
+        return "c" + index;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.pintail.sql;
+
+import dev.pintail.diagnostic.Words;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Writes users' text into SQL so that it stays text. */
+final class Quoting {
+    private Quoting() {}
+
+    static String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String text(String value) {
+        if (value.indexOf(0) >= 0) {
+            return Arrays.stream(value.split("\0", -1))
+                    .map(Quoting::text)
+                    .collect(Collectors.joining(" || chr(0) || ", "(", ")"));
+        }
+        String quoted = "'" + value.replace("'", "''") + "'";
+        if (value.chars().noneMatch(c -> c < ' ')) {
+            return quoted;
+        }
+        // Escaped, so that a script survives having its line ends converted.
+        StringBuilder escaped = new StringBuilder("e");
+        quoted.chars().forEach(c -> {
+            switch (c) {
+                case '\\' -> escaped.append("\\\\");
+                case '\n' -> escaped.append("\\n");
+                case '\t' -> escaped.append("\\t");
+                default -> escaped.append(c < ' ' ? String.format(Locale.ROOT, "\\x%02x", c) : (char) c);
+            }
+        });
+        return escaped.toString();
+    }
+
+    static String text(char value) {
+        return text(String.valueOf(value));
+    }
+
+    static String comment(String text) {
+        return "-- " + Words.oneLine(text);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.pintail.step;
+
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Pairing;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What becomes of a step's failing rows: the three {@code errors} modes and the {@code rejects} port, for all steps. */
+public final class Failures {
+    private final Lowering step;
+    private final boolean rejectsWired;
+    private final List<RowCheck> checks = new ArrayList<>();
+    private @Nullable Table rejects;
+
+    /** What a failing row does if the run goes on and nothing takes the rejects. */
+    public enum Otherwise {
+        /** It stays; the step has put None in its cell. */
+        NONE_IN_CELL("failed and got None"),
+        /** It stays in this table; the step sends it to its rest port. */
+        GOES_TO_REST("failed and went to the rest"),
+        DROPPED("failed and dropped out");
+
+        private final String fate;
+
+        Otherwise(String fate) {
+            this.fate = fate;
+        }
+    }
+
+    Failures(Lowering step, boolean rejectsWired) {
+        this.step = step;
+        this.rejectsWired = rejectsWired;
+    }
+
+    /**
+     * Handles the rows whose {@code failure} is not None. A step does this once.
+     *
+     * @param table its rows still carry the input's columns, though it may not show them
+     */
+    public Table check(Table table, Column failure, Otherwise otherwise) {
+        return handle(
+                table,
+                failure,
+                otherwise,
+                failed -> explained(failed.withSchema(step.input().schema()), failure));
+    }
+
+    /** The same for groups: their rejects are the rows of {@code members} that share their keys. */
+    public Table checkGroups(Table groups, Column failure, Table members, List<Column> keys) {
+        return handle(groups, failure, Otherwise.NONE_IN_CELL, failed -> {
+            Pairing pairing = new Pairing(members, failed);
+            Column reason = pairing.take(failure);
+            Table marked = pairing.lookup(
+                    keys.stream().map(key -> new Rel.Join.Key(key, key, true)).toList());
+            return explained(
+                    marked.filter(Exprs.notNull(reason)).withSchema(step.input().schema()), reason);
+        });
+    }
+
+    private Table handle(Table table, Column failure, Otherwise otherwise, UnaryOperator<Table> asRejects) {
+        String mode = step.get(StepType.ERRORS);
+        if (!rejectsWired && mode.equals("strict")) {
+            return add(table.check(failure, Rel.Check.Action.STOP), "failed", Severity.FAILED, true);
+        }
+        String fate = rejectsWired ? "went to the rejects" : otherwise.fate;
+        Table counted =
+                count(table, failure, fate, !rejectsWired && mode.equals("raise") ? Severity.WARNING : Severity.NOTE);
+        if (rejectsWired) {
+            if (rejects != null) {
+                throw new IllegalStateException("a step may check its rows only once");
+            }
+            rejects = asRejects.apply(counted.filter(Exprs.notNull(failure)));
+        }
+        return rejectsWired || otherwise == Otherwise.DROPPED ? counted.filter(Exprs.isNull(failure)) : counted;
+    }
+
+    /** Stops the run at a row whose {@code reason} is not None, whatever the step's mode. */
+    public Table stop(Table table, Column reason) {
+        return add(table.check(reason, Rel.Check.Action.STOP), "failed", Severity.FAILED, false);
+    }
+
+    /** Counts the rows whose {@code reason} is not None, for the run's summary. */
+    public Table count(Table table, Column reason, String fate, Severity severity) {
+        return add(table.check(reason, Rel.Check.Action.COUNT), fate, severity, false);
+    }
+
+    private Table add(Table checked, String fate, Severity severity, boolean followsErrors) {
+        checks.add(new RowCheck(checked, fate, severity, followsErrors));
+        return checked;
+    }
+
+    List<RowCheck> checks() {
+        return List.copyOf(checks);
+    }
+
+    Optional<Table> rejects() {
+        return Optional.ofNullable(rejects);
+    }
+
+    /** The rows with reason, file and line added, under other names if they have such columns already. */
+    static Table explained(Table rows, Expr reason) {
+        Block block = new Block();
+        Column why = block.define("reason", reason);
+        Column file = block.define("file", rows.origin().file());
+        Column record = block.define("row", rows.origin().record());
+        Column lineFile = Column.root("file", Type.TEXT);
+        Column lineRecord = Column.root("row", Type.INTEGER);
+        Column line = Column.root("line", Type.INTEGER);
+        List<Field> lineFields =
+                List.of(new Field("file", lineFile), new Field("row", lineRecord), new Field("line", line));
+        Pairing pairing = new Pairing(
+                rows.compute(block), Table.scan(rows.step(), lines(rows.origin().files()), lineFields, List.of()));
+        List<Field> added = Stream.of(
+                        new Field("reason", why), new Field("file", file), new Field("line", pairing.take(line)))
+                .map(field -> new Field(Words.unused(field.name(), rows.schema()::has), field.column()))
+                .toList();
+        return pairing.lookup(
+                        List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false)))
+                .put(added);
+    }
+
+    /** A row's index is not its line, because of blank lines and quoted line breaks. */
+    private static Source lines(List<SourceFile> files) {
+        Map<String, SourceFile> byName = new LinkedHashMap<>();
+        files.forEach(file -> byName.putIfAbsent(file.shown(), file));
+        String key = "lines " + byName.values().stream().map(SourceFile::key).toList();
+        return new Source.Supplied(
+                key,
+                "the line numbers of rejected rows; leave out the column 'line'",
+                receiver -> byName.forEach((name, file) -> {
+                    long[] record = {0};
+                    file.lines().forEach(line -> {
+                        receiver.accept(new Object[] {name, record[0]++, line});
+                        return true;
+                    });
+                }));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.pintail.step;
+
+/** The groups of the palette and the reference. */
+public enum Family {
+    IN_AND_OUT("In and out"),
+    FIELDS("Fields"),
+    COLUMNS("Columns"),
+    ROWS("Rows"),
+    COMBINE("Combine and reshape");
+
+    private final String title;
+
+    Family(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+}

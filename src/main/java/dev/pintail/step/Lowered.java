@@ -1,0 +1,15 @@
+package dev.pintail.step;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Table;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A step as a plan.
+ *
+ * @param ports its tables by port; the main one has the empty name
+ */
+public record Lowered(
+        Map<String, Table> ports, List<Output> outputs, List<RowCheck> checks, List<Diagnostic> diagnostics) {}

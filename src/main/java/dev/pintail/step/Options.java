@@ -1,0 +1,147 @@
+package dev.pintail.step;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a step, or of one entry in a list of them, read against their declarations. */
+public final class Options {
+    private final List<Option<?>> declared;
+    private final Map<String, @Nullable Object> stored;
+    private final Surroundings surroundings;
+    private final Supplier<Table> input;
+    /** For an entry: the option that holds it. */
+    private final @Nullable String holder;
+
+    private final Map<Option<?>, Optional<?>> read = new HashMap<>();
+
+    Options(
+            List<Option<?>> declared,
+            Map<String, @Nullable Object> stored,
+            Surroundings surroundings,
+            Supplier<Table> input,
+            @Nullable String holder) {
+        this.declared = declared;
+        this.stored = stored;
+        this.surroundings = surroundings;
+        this.input = input;
+        this.holder = holder;
+    }
+
+    /** Refuses keys that are not declared, and required ones that are missing. That needs no data. */
+    Options validated() {
+        List<String> names = declared.stream().map(Option::name).toList();
+        List<Diagnostic> problems = new ArrayList<>();
+        for (String key : stored.keySet()) {
+            if (!names.contains(key)) {
+                problems.add(Diagnostic.invalid("There is no such option.")
+                        .withHint(Nearest.hint(key, names))
+                        .inOption(path(key)));
+            }
+        }
+        for (Option<?> option : declared) {
+            Object value = stored.get(option.name());
+            if (option.required() && (value == null || value.equals(List.of()))) {
+                problems.add(missing(option));
+            }
+        }
+        if (!problems.isEmpty()) {
+            throw new DiagnosticException(problems);
+        }
+        return this;
+    }
+
+    /** Reads every option, so that a wrong one is refused even where the step would not look at it. */
+    void readAll() {
+        declared.forEach(option -> read.put(option, find(option)));
+    }
+
+    /** The value of an option that is required or has a default, or that the step needs after all. */
+    public <T> T get(Option<T> option) {
+        return find(option).orElseThrow(() -> missing(option).error());
+    }
+
+    @SuppressWarnings("unchecked") // Each option is stored with a value that its own kind has read.
+    public <T> Optional<T> find(Option<T> option) {
+        Optional<?> known = read.get(option);
+        if (known == null) {
+            known = Optional.ofNullable(stored.get(option.name()))
+                    .or(() -> Optional.ofNullable(option.fallback()))
+                    .map(value -> about(option, () -> option.kind().read(value, reading(path(option.name())))));
+            read.put(option, known);
+        }
+        return (Optional<T>) known;
+    }
+
+    /** The constant of an enum that a {@link Kind.Choice} names. */
+    public <E extends Enum<E>> E get(Option<String> option, Class<E> type) {
+        return Enum.valueOf(type, get(option).toUpperCase(Locale.ROOT));
+    }
+
+    /** Does work whose errors are about an option. */
+    public <T> T about(Option<?> option, Supplier<T> work) {
+        return DiagnosticException.placing(diagnostic -> diagnostic.inOption(path(option.name())), work);
+    }
+
+    public DiagnosticException refuse(Option<?> option, String message, @Nullable String hint) {
+        return Diagnostic.invalid(message)
+                .withHint(hint)
+                .inOption(path(option.name()))
+                .error();
+    }
+
+    private Diagnostic missing(Option<?> option) {
+        return Diagnostic.invalid("It is not set.").withHint(option.help()).inOption(path(option.name()));
+    }
+
+    private String path(String name) {
+        return holder == null ? name : holder + "." + name;
+    }
+
+    private Kind.Reading reading(String path) {
+        return new Kind.Reading() {
+            @Override
+            public String option() {
+                return path;
+            }
+
+            @Override
+            public Parameters parameters() {
+                return surroundings.parameters();
+            }
+
+            @Override
+            public Path folder() {
+                return surroundings.folder();
+            }
+
+            @Override
+            public Schema columns(@Nullable Option<Table> side) {
+                return (side == null ? input.get() : get(side)).schema();
+            }
+
+            @Override
+            public Table table(String reference) {
+                return surroundings.table(reference);
+            }
+
+            @Override
+            public Options nested(List<Option<?>> options, Map<String, @Nullable Object> entry) {
+                Options nested = new Options(options, entry, surroundings, input, path).validated();
+                nested.readAll();
+                return nested;
+            }
+        };
+    }
+}

@@ -1,0 +1,71 @@
+package dev.pintail.step;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Type;
+import dev.pintail.project.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A project's parameters. {@code ${name}} stands for a value, and is never read as SQL or code. */
+public record Parameters(Map<String, @Nullable Object> values) {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^{}]+)}");
+
+    /** The text with the parameters' values in it. An unknown name is an error. */
+    public String expand(String text) {
+        return REFERENCE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(text(require(found.group(1)))));
+    }
+
+    /** The same, but leaving alone what names no parameter. */
+    public String expandKnown(String text) {
+        return REFERENCE
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        values.containsKey(found.group(1)) ? text(values.get(found.group(1))) : found.group()));
+    }
+
+    /** A stored constant. One that is just a reference takes the parameter's own type. */
+    public @Nullable Object value(@Nullable Object stored) {
+        if (!(stored instanceof String text)) {
+            return stored;
+        }
+        Matcher whole = REFERENCE.matcher(text);
+        return whole.matches() ? require(whole.group(1)) : expand(text);
+    }
+
+    public Map<String, Expr> asMeta() {
+        Map<String, Expr> meta = new LinkedHashMap<>();
+        values.forEach((name, value) -> meta.put(name, literal(value)));
+        return meta;
+    }
+
+    /** A JSON value as a constant of the plan. */
+    public static Expr literal(@Nullable Object json) {
+        return json instanceof Map || json instanceof List
+                ? new Expr.Literal(Json.oneLine(json), Type.JSON)
+                : Exprs.expr(json);
+    }
+
+    private @Nullable Object require(String name) {
+        if (!values.containsKey(name)) {
+            throw Diagnostic.invalid("There is no parameter " + Words.quote(name) + ".")
+                    .withHint(
+                            values.isEmpty()
+                                    ? "Add it under 'parameters', or pass --param " + name + "=VALUE."
+                                    : Nearest.hint(name, values.keySet()))
+                    .error();
+        }
+        return values.get(name);
+    }
+
+    private static String text(@Nullable Object value) {
+        return value instanceof String text ? text : Json.oneLine(value);
+    }
+}

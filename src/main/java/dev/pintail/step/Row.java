@@ -1,0 +1,162 @@
+package dev.pintail.step;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.python.Python;
+import dev.pintail.python.Scope;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** A step's work on each row of a table: its expressions, the cells that it sets, and the ways in which a row fails. */
+public final class Row {
+    private final Lowering step;
+    private final Table table;
+    private final Block block = new Block();
+    private final List<Expr> failures = new ArrayList<>();
+    private final List<Expr.When> stops = new ArrayList<>();
+    private final List<Expr.When> surprises = new ArrayList<>();
+    private final Set<Field> usedByCell = new LinkedHashSet<>();
+    private Schema schema;
+
+    Row(Lowering step, Table table) {
+        this.step = step;
+        this.table = table;
+        this.schema = table.schema();
+    }
+
+    public Block block() {
+        return block;
+    }
+
+    /** An expression's value. It sees the cells that have been set so far. */
+    public Expr value(Code code) {
+        return compile(code, Python::value);
+    }
+
+    /** An expression's truth, as a named value that is never None. */
+    public Expr truth(Code code) {
+        return compile(code, Python::truth);
+    }
+
+    /** Whether all the expressions are true. As with Python's {@code and}, one counts only if those before it hold. */
+    public Expr allTrue(List<Code> conditions) {
+        Expr all = Exprs.TRUE;
+        for (Code condition : conditions) {
+            all = block.let("test", Exprs.and(all, block.branch(all, () -> truth(condition))));
+        }
+        return all;
+    }
+
+    private Expr compile(Code code, Function<Python, Expr> result) {
+        return DiagnosticException.placing(diagnostic -> diagnostic.inOption(code.option()), () -> {
+            Python python = new Python(code.source(), scope(code), block);
+            Expr expr = result.apply(python);
+            usedByCell.addAll(python.fields());
+            return expr;
+        });
+    }
+
+    /** Finishes a cell, as a hidden column: the value, or None if the row has failed since the last cell. */
+    public Column cell(String hint, Expr value) {
+        Expr failure = block.let("error", block.takeFailure());
+        List<Object> reason = new ArrayList<>(List.of(failure));
+        for (Field field : usedByCell) {
+            reason.addAll(List.of(
+                    (reason.size() == 1 ? ", where {" : ", {") + field.name() + "} is ", Exprs.shown(field.column())));
+        }
+        failures.add(
+                usedByCell.isEmpty() ? failure : Exprs.when(Exprs.notNull(failure), Exprs.concat(reason.toArray())));
+        usedByCell.clear();
+        return block.define(hint, Exprs.when(Exprs.isNull(failure), value));
+    }
+
+    /** Finishes a cell and shows it: a new name goes last, an existing one is replaced in place. */
+    public void set(String name, Expr value) {
+        schema = schema.put(name, cell(name, value));
+    }
+
+    public void drop(Field field) {
+        schema = schema.without(List.of(field));
+    }
+
+    /** Says that the plan is not right for a row for which the condition is true: a probe did not see its like. */
+    public void surprisedIf(Expr condition, Object reason) {
+        surprises.add(new Expr.When(Exprs.and(block.taken(), condition), Exprs.expr(reason)));
+    }
+
+    /** The table with the cells that were set. */
+    public Table finish() {
+        return finish(Failures.Otherwise.NONE_IN_CELL);
+    }
+
+    public Table finish(Failures.Otherwise otherwise) {
+        return finish((computed, failure) -> step.failures().check(computed, failure, otherwise));
+    }
+
+    /** The same for a table of groups, whose rejects are the rows of {@code members} with their keys. */
+    public Table finishGroups(Table members, List<Column> keys) {
+        return finish((computed, failure) -> step.failures().checkGroups(computed, failure, members, keys));
+    }
+
+    private Table finish(BiFunction<Table, Column, Table> check) {
+        failures.add(block.takeFailure());
+        Optional<Column> surprise = reason("surprise", Exprs.cases(surprises, Exprs.NONE));
+        Optional<Column> stop = reason("failure", Exprs.cases(stops, Exprs.NONE));
+        Optional<Column> failure = reason("failure", Exprs.coalesce(failures.toArray()));
+        Table result = table.compute(block).withSchema(schema);
+        if (surprise.isPresent()) {
+            result = result.check(surprise.get(), Rel.Check.Action.REPLAN);
+        }
+        if (stop.isPresent()) {
+            result = step.failures().stop(result, stop.get());
+        }
+        return failure.isPresent() ? check.apply(result, failure.get()) : result;
+    }
+
+    private Optional<Column> reason(String hint, Expr reason) {
+        return Exprs.isNone(reason) ? Optional.empty() : Optional.of(block.define(hint, reason));
+    }
+
+    private Scope scope(Code code) {
+        return new Scope() {
+            @Override
+            public Schema schema() {
+                return schema;
+            }
+
+            @Override
+            public Map<String, Expr> meta() {
+                return table.origin().meta();
+            }
+
+            @Override
+            public String expand(String constant) {
+                return step.parameters().expandKnown(constant);
+            }
+
+            @Override
+            public void report(Diagnostic diagnostic) {
+                step.report(diagnostic.inOption(code.option()));
+            }
+
+            @Override
+            public void stopIf(Expr condition, String reason) {
+                stops.add(new Expr.When(condition, Exprs.expr(reason)));
+            }
+        };
+    }
+}

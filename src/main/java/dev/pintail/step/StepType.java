@@ -1,0 +1,157 @@
+package dev.pintail.step;
+
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The declaration of a step.
+ *
+ * @param name its type in the project file
+ * @param icon a Material Design icon, by its Ikonli code
+ * @param aliases other words by which the palette finds it
+ * @param ports its outputs, but for the main one
+ */
+public record StepType(
+        String name,
+        String title,
+        Family family,
+        String icon,
+        String help,
+        List<String> aliases,
+        boolean source,
+        List<String> ports,
+        List<Option<?>> options,
+        List<Example> examples,
+        Function<Lowering, Table> lowering) {
+
+    public static final Option<String> ERRORS = Option.of(
+                    "errors",
+                    "When a row fails",
+                    Kind.Choice.of("strict", "raise", "ignore"),
+                    "strict stops the run. raise goes on with None in the cell, or without the row, and warns. ignore does the same with no warning.")
+            .orElse("strict");
+    public static final Option<Boolean> DISABLED =
+            Option.flag("disabled", "Disabled", "Passes the input on unchanged.");
+    public static final Option<String> NOTE = Option.of(
+                    "note", "Note", Kind.NOTE, "For the reader; it changes nothing.")
+            .optional();
+    /** The options that every step has. */
+    public static final List<Option<?>> COMMON = List.of(ERRORS, DISABLED, NOTE);
+
+    public static Builder named(String name, String title, Family family, String icon) {
+        return new Builder(name, title, family, icon);
+    }
+
+    public List<Option<?>> allOptions() {
+        return Stream.concat(options.stream(), COMMON.stream()).toList();
+    }
+
+    /** The step with its options in their declared order, and no default spelt out. Unknown ones stay, last. */
+    public Step tidy(Step step) {
+        return step.withOptions(tidy(allOptions(), step.options()));
+    }
+
+    private static Map<String, @Nullable Object> tidy(List<Option<?>> declared, Map<String, @Nullable Object> stored) {
+        Map<String, @Nullable Object> rest = new LinkedHashMap<>(stored);
+        Map<String, @Nullable Object> tidy = new LinkedHashMap<>();
+        for (Option<?> option : declared) {
+            Object value = rest.remove(option.name());
+            if (value instanceof List<?> entries
+                    && option.kind() instanceof Kind.ListOf<?> list
+                    && list.item() instanceof Kind.Group group) {
+                value = entries.stream()
+                        .map(entry -> entry instanceof Map ? tidy(group.options(), Json.members(entry)) : entry)
+                        .toList();
+            }
+            if (value != null && !value.equals(option.fallback())) {
+                tidy.put(option.name(), value);
+            }
+        }
+        tidy.putAll(rest);
+        return tidy;
+    }
+
+    public static final class Builder {
+        private final String name;
+        private final String title;
+        private final Family family;
+        private final String icon;
+        private final List<String> ports = new ArrayList<>();
+        private final List<Example> examples = new ArrayList<>();
+        private String help = "";
+        private List<String> aliases = List.of();
+        private List<Option<?>> options = List.of();
+        private boolean source;
+
+        private Builder(String name, String title, Family family, String icon) {
+            this.name = name;
+            this.title = title;
+            this.family = family;
+            this.icon = icon;
+        }
+
+        public Builder help(String text) {
+            help = text.strip().replace('\n', ' ');
+            return this;
+        }
+
+        public Builder aliases(String... words) {
+            aliases = List.of(words);
+            return this;
+        }
+
+        /** It takes no input. */
+        public Builder source() {
+            source = true;
+            return this;
+        }
+
+        public Builder port(String port) {
+            ports.add(port);
+            return this;
+        }
+
+        /** Rows can fail in it, so the designer offers its rejects port and its errors option. */
+        public Builder rowsCanFail() {
+            return port(Port.REJECTS);
+        }
+
+        public Builder options(Option<?>... all) {
+            options = List.of(all);
+            return this;
+        }
+
+        public Builder example(Example example) {
+            examples.add(example);
+            return this;
+        }
+
+        public Builder example(String stored, String before, String after) {
+            return example(Example.of(stored, before, after));
+        }
+
+        public StepType lower(Function<Lowering, Table> lowering) {
+            return new StepType(
+                    name,
+                    title,
+                    family,
+                    icon,
+                    help,
+                    aliases,
+                    source,
+                    List.copyOf(ports),
+                    options,
+                    List.copyOf(examples),
+                    lowering);
+        }
+    }
+}

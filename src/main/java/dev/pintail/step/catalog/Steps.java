@@ -1,0 +1,64 @@
+package dev.pintail.step.catalog;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.step.StepType;
+import dev.pintail.step.column.Cut;
+import dev.pintail.step.combine.Aggregate;
+import dev.pintail.step.combine.Join;
+import dev.pintail.step.combine.Recast;
+import dev.pintail.step.field.AddFieldX;
+import dev.pintail.step.field.ConvertNumbers;
+import dev.pintail.step.field.ConvertX;
+import dev.pintail.step.field.SplitField;
+import dev.pintail.step.io.Read;
+import dev.pintail.step.io.Write;
+import dev.pintail.step.row.Select;
+import java.util.List;
+import java.util.Optional;
+
+/** Every step, in the order of the palette and the reference. */
+public final class Steps {
+    private static final List<StepType> ALL = List.of(
+            Read.TYPE,
+            Write.TYPE,
+            AddFieldX.TYPE,
+            ConvertX.TYPE,
+            ConvertNumbers.TYPE,
+            SplitField.TYPE,
+            Cut.TYPE,
+            Select.TYPE,
+            Join.TYPE,
+            Aggregate.TYPE,
+            Recast.TYPE);
+
+    private Steps() {}
+
+    public static List<StepType> all() {
+        return ALL;
+    }
+
+    public static Optional<StepType> named(String name) {
+        return ALL.stream().filter(type -> type.name().equals(name)).findFirst();
+    }
+
+    /** The step of this name, or an error that offers the nearest one. */
+    public static StepType require(String name) {
+        return named(name).orElseThrow(() -> {
+            List<String> names = ALL.stream().map(StepType::name).toList();
+            String meant = ALL.stream()
+                    .filter(type -> type.aliases().stream().anyMatch(name::equalsIgnoreCase))
+                    .map(StepType::name)
+                    .findFirst()
+                    .orElse(name);
+            return Diagnostic.invalid(
+                            name.isEmpty() ? "The step has no type." : "There is no step " + Words.quote(name) + ".")
+                    .withHint(
+                            Nearest.to(meant, names).isPresent()
+                                    ? Nearest.hint(meant, names)
+                                    : "'pintail steps' lists them all.")
+                    .error();
+        });
+    }
+}

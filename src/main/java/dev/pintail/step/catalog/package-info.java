@@ -1,0 +1,5 @@
+/** The one list of all steps. */
+@NullMarked
+package dev.pintail.step.catalog;
+
+import org.jspecify.annotations.NullMarked;

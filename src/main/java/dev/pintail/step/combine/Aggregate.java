@@ -1,0 +1,130 @@
+package dev.pintail.step.combine;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Options;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+public final class Aggregate {
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.")
+            .orElse(List.of());
+    private static final Option<String> FIELD = Option.of("field", "Column", Kind.NAME, "The name of the result.");
+    private static final Option<String> RULE_FUNCTION = Option.of(
+            "function",
+            "Function",
+            Summary.KIND,
+            "count counts the values that are not None, or the rows if there is no such column.");
+    private static final Option<Field> SOURCE = Option.of(
+                    "source", "From column", Kind.COLUMN, "Without it, the column of the result's name.")
+            .optional();
+    private static final Option<Field> WEIGHT = Option.of("weight", "Weight", Kind.COLUMN, "For weighted_avg.")
+            .optional()
+            .onlyWith(RULE_FUNCTION, "weighted_avg");
+    private static final Option<String> SEPARATOR = Option.of("separator", "Separator", Kind.TEXT, "For join.")
+            .orElse(", ")
+            .onlyWith(RULE_FUNCTION, "join");
+    private static final Option<List<Options>> RULES = Option.of(
+                    "rules",
+                    "Results",
+                    new Kind.ListOf<>(Kind.Group.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR)),
+                    "A column for each.")
+            .orElse(List.of());
+    private static final Option<String> FUNCTION = Option.of(
+                    "function",
+                    "For all other columns",
+                    Summary.KIND,
+                    "Applies to every column that is no key and has no rule.")
+            .optional();
+    private static final Option<Boolean> SORT = Option.of(
+                    "sort", "Sort by key", Kind.FLAG, "Otherwise groups come in the order of their first rows.")
+            .orElse(true);
+
+    public static final StepType TYPE = StepType.named("aggregate", "Group and total", Family.COMBINE, "mdi2s-sigma")
+            .help(
+                    "Gives one row per key, with sums, averages and the like. They skip None, and a sum of nothing is None.")
+            .aliases(
+                    "AggregateByColumnStep",
+                    "GroupByAndAggregateStep",
+                    "group by",
+                    "sum",
+                    "summarize",
+                    "count",
+                    "average")
+            .options(KEYS, RULES, FUNCTION, SORT)
+            .example("""
+                    {"keys": ["Campaign"], "rules": [{"field": "Clicks", "function": "sum"}, {"field": "Rows", "function": "count"}]}""", """
+                    Campaign, Clicks
+                    "Sale", 4
+                    "Brand", 3
+                    "Sale", 1
+                    """, """
+                    Campaign, Clicks, Rows
+                    "Brand", 3, 1
+                    "Sale", 5, 2
+                    """)
+            .lower(Aggregate::lower);
+
+    private Aggregate() {}
+
+    private static Table lower(Lowering step) {
+        Table input = step.input();
+        List<Field> keys = step.get(KEYS);
+        Summary.Rows rows = new Summary.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
+        Map<String, Function<Block, Expr>> results = new LinkedHashMap<>();
+        for (Options rule : step.get(RULES)) {
+            String name = rule.get(FIELD);
+            if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows))) != null
+                    || new Schema(keys).has(name)) {
+                throw rule.refuse(
+                        FIELD,
+                        "Two columns would be named " + Words.quote(name) + ".",
+                        "Give the result another name, and set its 'source'.");
+            }
+        }
+        if (step.find(FUNCTION).isPresent()) {
+            Summary summary = step.options().get(FUNCTION, Summary.class);
+            for (Field field : input.schema().without(keys).fields()) {
+                results.computeIfAbsent(
+                        field.name(),
+                        name -> step.options()
+                                .about(FUNCTION, () -> summary.over(rows, field, Optional.empty(), ", ")));
+            }
+        } else if (keys.isEmpty() && results.isEmpty()) {
+            throw step.options()
+                    .refuse(RULES, "There is nothing to group by and nothing to total.", "Set 'keys' or 'rules'.");
+        }
+        Row group = step.row(input.aggregate(keys, rows.measures(), step.get(SORT)));
+        results.forEach((name, result) -> group.set(name, result.apply(group.block())));
+        return group.finishGroups(input, keys.stream().map(Field::column).toList());
+    }
+
+    private static Function<Block, Expr> result(Options rule, Schema input, Summary.Rows rows) {
+        String name = rule.get(FIELD);
+        Summary summary = rule.get(RULE_FUNCTION, Summary.class);
+        if (summary == Summary.COUNT && rule.find(SOURCE).isEmpty() && !input.has(name)) {
+            Column count = rows.add(name, Measure.Fold.COUNT);
+            return block -> count;
+        }
+        return summary.over(
+                rows, rule.find(SOURCE).orElseGet(() -> input.field(name)), rule.find(WEIGHT), rule.get(SEPARATOR));
+    }
+}

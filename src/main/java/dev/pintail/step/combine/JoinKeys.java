@@ -1,0 +1,81 @@
+package dev.pintail.step.combine;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Options;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The two sides of a join with their keys made comparable: of one type, and with '' as None, which matches nothing. */
+record JoinKeys(Table left, Table right, List<Field> leftFields, List<Field> rightFields, List<Rel.Join.Key> pairs) {
+    /** From the options of a join step. */
+    static JoinKeys of(Lowering step, Table right) {
+        Options options = step.options();
+        List<Field> shared = step.find(Join.KEYS).orElse(List.of());
+        List<Field> leftOnly = step.find(Join.LEFT_KEYS).orElse(List.of());
+        List<Field> rightOnly = step.find(Join.RIGHT_KEYS).orElse(List.of());
+        if (shared.isEmpty() == (leftOnly.isEmpty() && rightOnly.isEmpty())) {
+            throw options.refuse(Join.KEYS, "A join needs either 'keys', or 'left_keys' and 'right_keys'.", null);
+        } else if (leftOnly.size() != rightOnly.size()) {
+            throw options.refuse(Join.RIGHT_KEYS, "It needs as many columns as 'left_keys' has.", null);
+        } else if (shared.isEmpty()) {
+            return options.about(Join.RIGHT_KEYS, () -> of(step.input(), right, leftOnly, rightOnly));
+        }
+        List<Field> counterparts = shared.stream()
+                .map(key -> right.schema()
+                        .find(key.name())
+                        .orElseThrow(() -> options.refuse(
+                                Join.KEYS,
+                                "The right table has no column " + Words.quote(key.name()) + ".",
+                                Nearest.hint(key.name(), right.schema().names()))))
+                .toList();
+        return options.about(Join.KEYS, () -> of(step.input(), right, shared, counterparts));
+    }
+
+    static JoinKeys of(Table left, Table right, List<Field> leftFields, List<Field> rightFields) {
+        Block leftBlock = new Block();
+        Block rightBlock = new Block();
+        List<Rel.Join.Key> pairs = new ArrayList<>();
+        for (int i = 0; i < leftFields.size(); i++) {
+            Field ours = leftFields.get(i);
+            Field theirs = rightFields.get(i);
+            Type type = ours.type().common(theirs.type()).orElseThrow(() -> incomparable(ours, theirs));
+            pairs.add(new Rel.Join.Key(
+                    leftBlock.define("key", Exprs.cast(Exprs.emptyAsNone(ours.column()), type)),
+                    rightBlock.define("key", Exprs.cast(Exprs.emptyAsNone(theirs.column()), type)),
+                    false));
+        }
+        return new JoinKeys(left.compute(leftBlock), right.compute(rightBlock), leftFields, rightFields, pairs);
+    }
+
+    private static DiagnosticException incomparable(Field ours, Field theirs) {
+        return Diagnostic.invalid("The " + ours.type().label() + " column " + Words.quote(ours.name())
+                        + " cannot match the " + theirs.type().label() + " column " + Words.quote(theirs.name()) + ".")
+                .withHint(
+                        ours.type().isNumber() || theirs.type().isNumber()
+                                ? "Convert the text with a convertnumbers step first."
+                                : "Convert one of them first.")
+                .error();
+    }
+
+    List<Column> rightColumns() {
+        return pairs.stream().map(Rel.Join.Key::right).toList();
+    }
+
+    /** A key's value from whichever side has the row. */
+    static Expr either(Column left, Column right) {
+        Type type = left.type().common(right.type()).orElseThrow();
+        return Exprs.coalesce(Exprs.cast(left, type), Exprs.cast(right, type));
+    }
+}

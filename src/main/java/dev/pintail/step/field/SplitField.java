@@ -1,0 +1,82 @@
+package dev.pintail.step.field;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.function.Regex;
+import dev.pintail.function.Unsupported;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.List;
+import java.util.Set;
+
+public final class SplitField {
+    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to split.");
+    private static final Option<String> PATTERN = Option.of(
+            "pattern", "Split at", Kind.PATTERN, "A regular expression. Write \\| for a pipe and \\. for a dot.");
+    private static final Option<List<String>> NEW_FIELDS =
+            Option.of("newfields", "New columns", new Kind.ListOf<>(Kind.NAME), "A name for each part.");
+    private static final Option<Boolean> INCLUDE_ORIGINAL =
+            Option.flag("include_original", "Keep the column", "Keeps the column that is split.");
+
+    public static final StepType TYPE = StepType.named(
+                    "splitfield", "Split a column", Family.FIELDS, "mdi2a-arrow-split-vertical")
+            .help("Splits text into new columns. Missing parts are None, and any surplus stays, unsplit, in the last.")
+            .aliases("text to columns", "separate", "delimiter")
+            .options(FIELD, PATTERN, NEW_FIELDS, INCLUDE_ORIGINAL)
+            .example("""
+                    {"field": "Campaign", "pattern": "/", "newfields": ["Name", "Region"]}""", """
+                    Campaign
+                    "Brand/DE"
+                    "Sale/US/Video"
+                    "Solo"
+                    """, """
+                    Name, Region
+                    "Brand", "DE"
+                    "Sale", "US/Video"
+                    "Solo", null
+                    """)
+            .lower(SplitField::lower);
+
+    private SplitField() {}
+
+    private static Table lower(Lowering step) {
+        List<String> names = step.get(NEW_FIELDS);
+        if (Set.copyOf(names).size() < names.size()) {
+            throw step.options().refuse(NEW_FIELDS, "Two parts have the same name.", null);
+        }
+        Row row = step.row();
+        Expr text = row.block().let(Exprs.asText(step.get(FIELD).column()));
+        List<Expr> parts =
+                step.options().about(PATTERN, () -> parts(row.block(), text, step.get(PATTERN), names.size()));
+        if (!step.get(INCLUDE_ORIGINAL)) {
+            row.drop(step.get(FIELD));
+        }
+        for (int i = 0; i < names.size(); i++) {
+            row.set(names.get(i), parts.get(i));
+        }
+        return row.finish();
+    }
+
+    private static List<Expr> parts(Block block, Expr text, String pattern, int count) {
+        try {
+            Regex regex = Regex.parse(pattern, 0);
+            if (regex.matchesEmptyText() || pattern.equals(".")) {
+                throw Diagnostic.invalid("The pattern " + Words.quote(pattern) + " would split at every character.")
+                        .withHint("To mean a sign such as | or . itself, put a backslash before it.")
+                        .error();
+            }
+            return regex.split(block, text, count);
+        } catch (Unsupported e) {
+            throw e.diagnostic().error();
+        }
+    }
+}

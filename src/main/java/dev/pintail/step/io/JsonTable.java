@@ -1,0 +1,110 @@
+package dev.pintail.step.io;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.format.JsonLayout;
+import dev.pintail.format.JsonLayout.Shape;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Row;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A JSON file as a table: a column for each key, of the one type that holds all of its values without loss. */
+final class JsonTable {
+    private static final String WHOLE = "-?[0-9]+";
+
+    private JsonTable() {}
+
+    static Table read(Lowering step, DataFile file) {
+        long size = file.attributes().size();
+        long records = step.probe().guesses(size) ? Probe.SAMPLE_ROWS : Long.MAX_VALUE;
+        JsonLayout layout = step.probe()
+                .remember(
+                        List.of(file, file.stamp(), records), JsonLayout.class, () -> JsonLayout.survey(file, records));
+        SourceFile source = new SourceFile(file.path(), file.shown(), size, file.stamp(), "json", "", layout::lines);
+        Field record = new Field("record", Column.root("record", Type.JSON));
+        Row row = step.row(Table.scan(
+                step.id(), new Source.JsonRecords(source, layout.array()), List.of(record), List.of(source)));
+        row.drop(record);
+
+        List<String> keys = List.copyOf(layout.keys().keySet());
+        Expr known = Op.LIST_HAS_ALL.of(Exprs.texts(keys), Op.JSON_KEYS.of(record.column()));
+        row.surprisedIf(
+                Exprs.not(Exprs.and(known, Op.STARTS_WITH.of(Exprs.cast(record.column(), Type.TEXT), "{"))),
+                Exprs.concat(
+                        "The record ",
+                        Exprs.shown(record.column()),
+                        " is no object with the keys " + Words.list(keys) + "."));
+        List<String> pointers = keys.stream()
+                .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
+                .toList();
+        Expr values = row.block().let("values", Op.JSON_VALUES.of(record.column(), Exprs.texts(pointers)));
+        Set<String> names = new HashSet<>(keys);
+        for (int i = 0; i < keys.size(); i++) {
+            String name = keys.get(i).isEmpty() ? Words.unused("column_" + (i + 1), names::contains) : keys.get(i);
+            Expr json = row.block()
+                    .let(name, Op.NULL_IF.of(Op.ITEM.of(values, i + 1), new Expr.Literal("null", Type.JSON)));
+            row.set(name, typed(row, name, json, type(layout.keys().getOrDefault(keys.get(i), Set.of()))));
+        }
+        return row.finish();
+    }
+
+    private static Type type(Set<Shape> shapes) {
+        if (shapes.isEmpty()) {
+            return Type.NONE;
+        } else if (Set.of(Shape.SMALL_INTEGER, Shape.INTEGER).containsAll(shapes)) {
+            return Type.INTEGER;
+        } else if (Set.of(Shape.SMALL_INTEGER, Shape.INTEGER, Shape.LONG_INTEGER)
+                .containsAll(shapes)) {
+            return Type.decimal(Type.MOST_DIGITS, 0);
+        } else if (Set.of(Shape.SMALL_INTEGER, Shape.FRACTION).containsAll(shapes)) {
+            return Type.FLOAT;
+        }
+        return shapes.equals(Set.of(Shape.TEXT))
+                ? Type.TEXT
+                : shapes.equals(Set.of(Shape.BOOLEAN)) ? Type.BOOLEAN : Type.JSON;
+    }
+
+    /** The value in its column's type, which the engine's own cast would force on any value. */
+    private static Expr typed(Row row, String name, Expr json, Type type) {
+        if (type.is(Type.Kind.JSON)) {
+            return json;
+        }
+        Expr text = Exprs.cast(json, Type.TEXT);
+        Expr value = row.block()
+                .let(
+                        name,
+                        switch (type.kind()) {
+                            case NONE -> Exprs.NONE;
+                            case TEXT -> Exprs.when(Op.STARTS_WITH.of(text, "\""), Op.JSON_TEXT.of(json));
+                            case BOOLEAN ->
+                                Exprs.when(
+                                        Op.EQUAL.of(text, "true"), true, Exprs.when(Op.EQUAL.of(text, "false"), false));
+                            case FLOAT ->
+                                Exprs.when(
+                                        Exprs.or(
+                                                Op.REGEX_FULL_MATCH.of(text, WHOLE + "[.eE].*"),
+                                                Op.AT_MOST.of(Op.ABS.of(Exprs.cast(text, Type.INTEGER)), 1L << 53)),
+                                        Exprs.cast(text, type));
+                            default -> Exprs.when(Op.REGEX_FULL_MATCH.of(text, WHOLE), Exprs.cast(text, type));
+                        });
+        row.surprisedIf(
+                Exprs.and(Exprs.notNull(json), Exprs.isNull(value)),
+                Exprs.concat(
+                        "Column " + Words.quote(name) + " holds ",
+                        Exprs.shown(text),
+                        ", and was " + type.label() + "."));
+        return value;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.pintail.ui.model;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.Control;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.workspace.View;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.LongStream;
+import javafx.beans.property.ReadOnlyIntegerProperty;
+import javafx.beans.property.ReadOnlyIntegerWrapper;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that a grid shows. It fetches pages as they are asked for, and says when one has come. */
+public final class GridModel {
+    static final int PAGE_ROWS = 200;
+    private static final int PAGES_KEPT = 30;
+
+    private final View view;
+    private final Background background;
+    private final Control control;
+    private final Set<Column> marked;
+    private final Map<Long, List<List<@Nullable String>>> pages = new LinkedHashMap<>(16, 0.75f, true);
+    private final ReadOnlyIntegerWrapper version = new ReadOnlyIntegerWrapper();
+    private final Set<Long> wanted = new LinkedHashSet<>();
+    private OptionalLong count = OptionalLong.empty();
+    private Optional<Diagnostic> failure = Optional.empty();
+    private boolean fetching;
+
+    /** Fetches the first page, so it is made off the JavaFX thread. */
+    GridModel(View view, Set<Column> marked, Background background, Control control) {
+        this.view = view;
+        this.marked = marked;
+        this.background = background;
+        this.control = control;
+        List<List<@Nullable String>> first = view.page(0, PAGE_ROWS);
+        pages.put(0L, first);
+        if (first.size() < PAGE_ROWS || view.hasSourceRows()) {
+            count = OptionalLong.of(first.size() < PAGE_ROWS ? first.size() : view.count());
+        }
+    }
+
+    /** Counts the rows, which may take a pass over all of them. Called off the JavaFX thread. */
+    void countRows() {
+        if (count.isEmpty()) {
+            long counted = view.count();
+            background.publish(control, () -> {
+                count = OptionalLong.of(counted);
+                version.set(version.get() + 1);
+            });
+        }
+    }
+
+    public List<Field> fields() {
+        return view.schema().fields();
+    }
+
+    /** Whether the step has made this column, or made one from it. */
+    public boolean isMarked(Field field) {
+        return marked.contains(field.column());
+    }
+
+    /** Goes up whenever there is more to show. */
+    public ReadOnlyIntegerProperty versionProperty() {
+        return version.getReadOnlyProperty();
+    }
+
+    /** The rows that are known to exist. */
+    public long rowCount() {
+        return count.orElse(PAGE_ROWS);
+    }
+
+    public String summary() {
+        String rows = count.isPresent() ? Words.count(count.getAsLong(), "row") : "Counting rows…";
+        return failure.map(Diagnostic::advice)
+                .orElse(rows + " · " + Words.count(fields().size(), "column")
+                        + (view.isPartial()
+                                ? " · from the file's first " + Words.number(Probe.SAMPLE_ROWS) + " rows"
+                                : ""));
+    }
+
+    /** Says which rows are on screen, so that they are fetched and pages that were scrolled past are not. */
+    public void show(long first, long last) {
+        wanted.clear();
+        LongStream.rangeClosed(first / PAGE_ROWS, Math.min(last, rowCount() - 1) / PAGE_ROWS)
+                .forEach(wanted::add);
+        fetchNext();
+    }
+
+    /** Empty until its page has come. */
+    public Optional<List<@Nullable String>> row(long index) {
+        int within = (int) (index % PAGE_ROWS);
+        return Optional.ofNullable(pages.get(index / PAGE_ROWS))
+                .filter(page -> within < page.size())
+                .map(page -> page.get(within));
+    }
+
+    private void fetchNext() {
+        Optional<Long> next =
+                wanted.stream().filter(page -> !pages.containsKey(page)).findFirst();
+        if (fetching || next.isEmpty()) {
+            return;
+        }
+        fetching = true;
+        background.start(
+                control,
+                () -> {
+                    List<List<@Nullable String>> rows = view.page(next.get() * PAGE_ROWS, PAGE_ROWS);
+                    background.publish(control, () -> {
+                        pages.put(next.get(), rows);
+                        if (pages.size() > PAGES_KEPT) {
+                            pages.remove(pages.keySet().iterator().next());
+                        }
+                        fetching = false;
+                        version.set(version.get() + 1);
+                        fetchNext();
+                    });
+                },
+                problems -> {
+                    failure = problems.stream().findFirst();
+                    version.set(version.get() + 1);
+                });
+    }
+}

@@ -1,0 +1,84 @@
+package dev.pintail.ui.model;
+
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.engine.Control;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Schema;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.Preview;
+import dev.pintail.workspace.View;
+import dev.pintail.workspace.Wire;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What the data pane shows of one step.
+ *
+ * @param inputs the columns that reach it, by the name of each input
+ * @param aligned whether a row before is the row after at the same place
+ * @param obstacle why there is no output, or ""
+ */
+public record Look(
+        Port port,
+        Map<String, Schema> inputs,
+        Optional<GridModel> before,
+        Optional<GridModel> after,
+        boolean aligned,
+        String sql,
+        String obstacle) {
+    /** Fetches the first rows, so it is called off the JavaFX thread. */
+    static Look at(Preview preview, Port port, Background background, Control control) {
+        Map<String, Schema> schemas = new LinkedHashMap<>();
+        Optional<GridModel> before = Optional.empty();
+        try {
+            Map<String, View> inputs = preview.inputs(port.step());
+            inputs.forEach((name, view) -> schemas.put(name, view.schema()));
+            Optional<View> input = Optional.ofNullable(inputs.get(Wire.INPUT));
+            Optional<View> output = preview.view(port);
+            Set<Column> made = new HashSet<>(input.flatMap(unused -> output)
+                    .map(view -> view.schema().columns())
+                    .orElse(List.of()));
+            input.ifPresent(view -> view.schema().columns().forEach(made::remove));
+            Set<Column> used = input.map(
+                            view -> Column.madeFrom(made, view.schema().columns()))
+                    .orElse(Set.of());
+            before = input.map(view -> new GridModel(view, used, background, control));
+            Optional<GridModel> after = output.map(view -> new GridModel(view, made, background, control));
+            boolean aligned =
+                    input.isPresent() && output.isPresent() && output.get().alignsWith(input.get());
+            return new Look(
+                    port,
+                    schemas,
+                    before,
+                    after,
+                    aligned,
+                    preview.sql(port).orElse(""),
+                    output.isPresent() ? "" : obstacle(preview, port));
+        } catch (DiagnosticException e) {
+            return new Look(
+                    port,
+                    schemas,
+                    before,
+                    Optional.empty(),
+                    false,
+                    "",
+                    e.diagnostics().get(0).advice());
+        }
+    }
+
+    private static String obstacle(Preview preview, Port port) {
+        return preview.diagnostics(port.step()).stream()
+                .filter(diagnostic -> diagnostic.severity().isError())
+                .findFirst()
+                .map(diagnostic ->
+                        (diagnostic.option() == null ? "" : diagnostic.option() + ": ") + diagnostic.advice())
+                .orElse(
+                        preview.isPlanned(port.step())
+                                ? "This step is disabled."
+                                : "A step before this one has an error.");
+    }
+}

@@ -1,0 +1,75 @@
+package dev.pintail.ui.model;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.project.Json;
+import dev.pintail.project.Step;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds steps by what a user might call them. */
+public final class Palette {
+    private Palette() {}
+
+    /** Those whose name or title starts with the words come first, then those that have them anywhere. */
+    public static List<StepType> search(String query) {
+        String wanted = query.strip().toLowerCase(Locale.ROOT);
+        return Steps.all().stream()
+                .filter(type -> rank(type, wanted) < 4)
+                .sorted(Comparator.comparingInt(type -> rank(type, wanted)))
+                .toList();
+    }
+
+    private static int rank(StepType type, String wanted) {
+        List<String> names = Stream.concat(Stream.of(type.name(), type.title()), type.aliases().stream())
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .toList();
+        String all = String.join(" ", names);
+        if (wanted.isEmpty() || names.contains(wanted)) {
+            return 0;
+        } else if (names.stream().anyMatch(name -> name.startsWith(wanted))) {
+            return 1;
+        }
+        Predicate<String> holdsAllWords =
+                text -> Pattern.compile("\\s+").splitAsStream(wanted).allMatch(text::contains);
+        return holdsAllWords.test(all)
+                ? 2
+                : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 3 : 4;
+    }
+
+    /** A step's settings in a line: the values of its options, in the order of its form. */
+    public static String summary(Step step) {
+        List<Option<?>> options =
+                Steps.named(step.type()).map(StepType::options).orElse(List.of());
+        return Words.oneLine(values(options, step.options()).collect(Collectors.joining(" · ")));
+    }
+
+    private static Stream<String> values(List<Option<?>> options, Map<String, @Nullable Object> stored) {
+        return options.stream()
+                .filter(option -> stored.get(option.name()) != null && !(option.kind() instanceof Kind.StepOutput))
+                .map(option -> option.kind() instanceof Kind.Flag
+                        ? option.name() + " " + stored.get(option.name())
+                        : value(option.kind(), stored.get(option.name())));
+    }
+
+    private static String value(Kind<?> kind, @Nullable Object stored) {
+        if (kind instanceof Kind.ListOf<?> list) {
+            return Json.items(stored).stream()
+                    .map(item -> value(list.item(), item))
+                    .collect(Collectors.joining(", "));
+        } else if (kind instanceof Kind.Group group) {
+            return values(group.options(), Json.members(stored)).collect(Collectors.joining(" "));
+        }
+        return kind instanceof Kind.FilePath ? String.valueOf(stored).replaceAll(".*/", "") : String.valueOf(stored);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.pintail.ui.model;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.engine.Control;
+import dev.pintail.workspace.Document;
+import dev.pintail.workspace.RunReport;
+import dev.pintail.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+
+/** Runs or exports the project in the background, one at a time. */
+public final class RunModel implements AutoCloseable {
+    private final Workspace workspace;
+    private final Background background;
+    private final ReadOnlyBooleanWrapper running = new ReadOnlyBooleanWrapper();
+    private final ReadOnlyObjectWrapper<Outcome> outcome =
+            new ReadOnlyObjectWrapper<>(new Outcome("", false, List.of()));
+    private Control control = new Control();
+
+    public record Outcome(String headline, boolean failed, List<Diagnostic> diagnostics) {}
+
+    public RunModel(Workspace workspace, Background background) {
+        this.workspace = workspace;
+        this.background = background;
+    }
+
+    public ReadOnlyBooleanProperty runningProperty() {
+        return running.getReadOnlyProperty();
+    }
+
+    public ReadOnlyObjectProperty<Outcome> outcomeProperty() {
+        return outcome.getReadOnlyProperty();
+    }
+
+    public Control.Progress progress() {
+        return control.progress();
+    }
+
+    public void run(Document document) {
+        start("The run failed. No output was changed.", current -> {
+            long start = System.nanoTime();
+            RunReport report = workspace.run(document, current);
+            String took = String.format(Locale.ROOT, "Ran in %.1f s.", (System.nanoTime() - start) / 1e9);
+            String headline = Stream.concat(
+                            Stream.of(took), report.written().stream().map(RunReport.Written::sentence))
+                    .collect(Collectors.joining(" "));
+            return new Outcome(headline, false, report.diagnostics());
+        });
+    }
+
+    public void export(Document document, Path script) {
+        start("The export failed.", current -> {
+            current.report("Exporting", -1);
+            return new Outcome(
+                    "Wrote " + script + ". Run it in " + document.folder() + ".",
+                    false,
+                    workspace.exportToDuckDb(document, script, current));
+        });
+    }
+
+    private void start(String failure, Function<Control, Outcome> work) {
+        if (running.get()) {
+            return;
+        }
+        Control current = new Control();
+        control = current;
+        outcome.set(new Outcome("", false, List.of()));
+        running.set(true);
+        // Never cancelled: only the work itself knows whether a cancel came before its outputs were in place.
+        Control reporting = new Control();
+        background.start(
+                reporting,
+                () -> {
+                    Outcome result = attempt(work, current);
+                    background.publish(reporting, () -> finish(result));
+                },
+                problems -> finish(new Outcome(failure, true, problems)));
+    }
+
+    private static Outcome attempt(Function<Control, Outcome> work, Control current) {
+        try {
+            return work.apply(current);
+        } catch (CancellationException e) {
+            return new Outcome("Cancelled. No output was changed.", false, List.of());
+        }
+    }
+
+    private void finish(Outcome result) {
+        outcome.set(result);
+        running.set(false);
+    }
+
+    public void cancel() {
+        control.cancel();
+    }
+
+    @Override
+    public void close() {
+        cancel();
+    }
+}

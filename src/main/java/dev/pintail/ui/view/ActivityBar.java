@@ -1,0 +1,52 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.engine.Control;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.RunModel;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import org.controlsfx.control.StatusBar;
+
+/** The bottom line: what is being done and how far it is, or how the last run ended. */
+final class ActivityBar extends StatusBar {
+    /** Work that is over sooner is not announced, so that typing does not make the bar flash. */
+    private static final int QUIET_TICKS = 2;
+
+    private final Designer designer;
+    private final Timeline ticks = new Timeline(new KeyFrame(javafx.util.Duration.millis(80), event -> tick()));
+    private int busyTicks;
+
+    ActivityBar(Designer designer) {
+        this.designer = designer;
+        setId("activity");
+        ticks.setCycleCount(Animation.INDEFINITE);
+        designer.preview().busyProperty().addListener((property, old, busy) -> update());
+        designer.run().runningProperty().addListener((property, old, running) -> update());
+        update();
+    }
+
+    private void tick() {
+        busyTicks++;
+        update();
+    }
+
+    private void update() {
+        boolean running = designer.run().runningProperty().get();
+        boolean busy = running || designer.preview().busyProperty().get();
+        if (busy) {
+            ticks.play();
+        } else {
+            ticks.stop();
+            busyTicks = 0;
+        }
+        RunModel.Outcome outcome = designer.run().outcomeProperty().get();
+        boolean announced = running || busyTicks >= QUIET_TICKS;
+        Control.Progress progress =
+                running ? designer.run().progress() : designer.preview().progress();
+        setText(announced ? progress.activity() + "…" : outcome.headline().isEmpty() ? "Ready" : outcome.headline());
+        // The status bar hides its progress bar at exactly 0.
+        setProgress(!announced ? 0 : progress.fraction() < 0 ? -1 : Math.max(0.01, progress.fraction()));
+        Controls.setState(this, "error", !announced && outcome.failed());
+    }
+}

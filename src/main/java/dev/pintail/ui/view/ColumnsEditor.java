@@ -1,0 +1,65 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.project.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.controlsfx.control.SearchableComboBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Edits an ordered choice of columns: a chip for each, and a searchable list of the others. */
+final class ColumnsEditor extends VBox {
+    private final Slot slot;
+    private final ObservableList<String> available;
+    private final FlowPane chips = Controls.styled(new FlowPane(), "chips");
+
+    ColumnsEditor(Slot slot, ObservableList<String> available) {
+        this.slot = slot;
+        this.available = available;
+        getStyleClass().add("list-editor");
+        available.addListener((InvalidationListener) changed -> fill());
+        fill();
+    }
+
+    private void fill() {
+        List<String> chosen =
+                Json.items(slot.get()).stream().map(String::valueOf).toList();
+        chips.getChildren().clear();
+        for (int i = 0; i < chosen.size(); i++) {
+            int index = i;
+            Button chip =
+                    Controls.styled(Controls.button(chosen.get(i), () -> change(items -> items.remove(index))), "chip");
+            chip.setGraphic(new FontIcon("mdi2c-close"));
+            chip.setAccessibleText("Remove " + chosen.get(i));
+            chips.getChildren().add(chip);
+        }
+        Controls.setShown(chips, !chosen.isEmpty());
+        List<String> others =
+                available.stream().filter(name -> !chosen.contains(name)).toList();
+        ComboBox<String> picker = Controls.growing(new SearchableComboBox<>(FXCollections.observableArrayList(others)));
+        picker.setPromptText("Add a column…");
+        picker.setMaxWidth(Double.MAX_VALUE);
+        // Once the list has closed, since moving through it changes the value too.
+        picker.setOnHidden(event -> Platform.runLater(() -> Optional.ofNullable(picker.getValue())
+                .filter(name -> picker.getScene() != null)
+                .ifPresent(name -> change(items -> items.add(name)))));
+        Button all = Controls.iconButton(
+                "mdi2c-check-all", "Add all the others", () -> change(items -> items.addAll(others)));
+        getChildren().setAll(chips, Controls.styled(new HBox(picker, all), "inline"));
+    }
+
+    private void change(Consumer<List<@Nullable Object>> edit) {
+        slot.changeItems(edit);
+        fill();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.project.Json;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import dev.pintail.workspace.Document;
+import dev.pintail.workspace.Graph;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import javafx.beans.InvalidationListener;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.controlsfx.control.SearchableComboBox;
+
+/** Makes the editor for each kind of option. No step has a form of its own. */
+record Editors(FormContext form, Option<?> option, String path) {
+    private static final String UNSET = "(not set)";
+
+    Node of(Kind<?> kind, Slot slot) {
+        if (kind instanceof Kind.ListOf<?> list) {
+            return list.item() instanceof Kind.ColumnOf column
+                    ? named(new ColumnsEditor(slot, form.columns(column.side())))
+                    : new ListEditor(list.item(), slot, this);
+        } else if (kind instanceof Kind.Group group) {
+            VBox rows = Controls.styled(new VBox(), "entry");
+            group.options()
+                    .forEach(inner -> rows.getChildren()
+                            .add(new OptionRow(
+                                    inner,
+                                    slot.member(inner.name()),
+                                    () -> Json.members(slot.get()),
+                                    path + "." + inner.name(),
+                                    form)));
+            return rows;
+        } else if (kind instanceof Kind.Expression) {
+            return new ExpressionEditor(slot, form, path);
+        } else if (kind instanceof Kind.FilePath file) {
+            return path(file, slot);
+        } else if (kind instanceof Kind.Flag) {
+            return flag(slot);
+        } else if (kind instanceof Kind.Choice choice) {
+            return picker(new ComboBox<>(), FXCollections.observableArrayList(choice.values()), slot);
+        } else if (kind instanceof Kind.ColumnOf column) {
+            return picker(new SearchableComboBox<>(), form.columns(column.side()), slot);
+        } else if (kind instanceof Kind.StepOutput) {
+            return picker(
+                    new ComboBox<>(),
+                    FXCollections.observableArrayList(Graph.feeds(form.model().project(), form.step())),
+                    slot);
+        } else if (kind instanceof Kind.Note) {
+            TextArea note = new TextArea();
+            note.setPrefRowCount(2);
+            note.setWrapText(true);
+            return text(note, slot, typed -> typed);
+        } else if (kind instanceof Kind.Name) {
+            TextField name = text(new TextField(), slot, typed -> typed);
+            return Controls.styled(
+                    new HBox(
+                            Controls.growing(name),
+                            Controls.columnMenu("Use an existing column's name", form.columns(null), name::setText)),
+                    "inline");
+        }
+        return text(
+                new TextField(),
+                slot,
+                typed -> kind instanceof Kind.Count && typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
+    }
+
+    /** Lets the form find it again after an undo, to give it back the focus. */
+    private <T extends Node> T named(T editor) {
+        editor.setId(id(path));
+        return editor;
+    }
+
+    static String id(String path) {
+        return "option-" + path.replace('.', '-');
+    }
+
+    private <T extends TextInputControl> T text(T field, Slot slot, Function<String, Object> stored) {
+        field.setText(slot.text().replace("\t", field instanceof TextArea ? "\t" : "\\t"));
+        field.positionCaret(field.getLength());
+        field.setPromptText(
+                option.fallback() == null || option.fallback() instanceof List
+                        ? ""
+                        : String.valueOf(option.fallback()));
+        field.textProperty()
+                .addListener((property, old, typed) -> slot.type(typed.isEmpty() ? null : stored.apply(typed)));
+        return named(field);
+    }
+
+    private Node flag(Slot slot) {
+        CheckBox box = new CheckBox(option.label());
+        box.setSelected(Boolean.TRUE.equals(slot.get() == null ? option.fallback() : slot.get()));
+        box.setOnAction(event -> slot.choose(box.isSelected()));
+        return named(box);
+    }
+
+    private Node picker(ComboBox<String> box, ObservableList<String> choices, Slot slot) {
+        box.setMaxWidth(Double.MAX_VALUE);
+        box.setPromptText("Choose…");
+        boolean[] filling = {false};
+        Runnable fill = () -> {
+            String current = slot.get() != null
+                    ? slot.text()
+                    : option.fallback() instanceof String fallback ? fallback : option.required() ? null : UNSET;
+            // A stored value that is not on offer, such as a column that has gone, stays until another is chosen.
+            Set<String> items =
+                    new LinkedHashSet<>(option.required() || option.fallback() != null ? List.of() : List.of(UNSET));
+            items.addAll(choices);
+            Optional.ofNullable(current).ifPresent(items::add);
+            filling[0] = true;
+            box.getItems().setAll(items);
+            box.setValue(current);
+            filling[0] = false;
+        };
+        fill.run();
+        choices.addListener((InvalidationListener) changed -> fill.run());
+        box.valueProperty().addListener((property, old, chosen) -> {
+            if (!filling[0] && chosen != null) {
+                slot.choose(chosen.equals(UNSET) ? null : chosen);
+            }
+        });
+        return named(box);
+    }
+
+    private Node path(Kind.FilePath kind, Slot slot) {
+        TextField field = text(new TextField(), slot, typed -> typed);
+        Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> {
+            Document document = form.model().document();
+            Optional<Path> chosen = kind.written()
+                    ? form.dialogs()
+                            .chooseToSave(
+                                    "Write to",
+                                    document.folder()
+                                            .resolve("result."
+                                                    + kind.extensions().get(0)),
+                                    kind.extensions())
+                    : form.dialogs().chooseToOpen("Read from", document.folder(), kind.extensions());
+            chosen.ifPresent(file -> field.setText(document.pathTo(file)));
+        });
+        return Controls.styled(new HBox(Controls.growing(field), browse), "inline");
+    }
+}

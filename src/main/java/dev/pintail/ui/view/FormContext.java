@@ -1,0 +1,78 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Option;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Wire;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.jspecify.annotations.Nullable;
+
+/** What the editors of one step's form share. It goes when the form does, and their listeners with it. */
+final class FormContext {
+    private final ProjectModel model;
+    private final String step;
+    private final Dialogs dialogs;
+    private final Map<String, ObservableList<String>> columns = new HashMap<>();
+    private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
+    private final List<Runnable> afterEdit = new ArrayList<>();
+
+    FormContext(ProjectModel model, String step, Dialogs dialogs) {
+        this.model = model;
+        this.step = step;
+        this.dialogs = dialogs;
+    }
+
+    ProjectModel model() {
+        return model;
+    }
+
+    String step() {
+        return step;
+    }
+
+    Dialogs dialogs() {
+        return dialogs;
+    }
+
+    /** The columns of the table that an option names, or for null of the step's input. They come when they are known. */
+    ObservableList<String> columns(@Nullable Option<Table> side) {
+        return columnsAt(side == null ? Wire.INPUT : side.name());
+    }
+
+    private ObservableList<String> columnsAt(String input) {
+        return columns.computeIfAbsent(input, unused -> FXCollections.observableArrayList());
+    }
+
+    void showInputs(Map<String, Schema> inputs) {
+        inputs.forEach((input, schema) -> update(columnsAt(input), schema.names()));
+    }
+
+    ObservableList<Diagnostic> diagnostics() {
+        return diagnostics;
+    }
+
+    void showDiagnostics(List<Diagnostic> current) {
+        update(diagnostics, current);
+    }
+
+    private static <T> void update(ObservableList<T> list, List<T> items) {
+        if (!list.equals(items)) {
+            list.setAll(items);
+        }
+    }
+
+    void afterEachEdit(Runnable action) {
+        afterEdit.add(action);
+    }
+
+    void edited() {
+        List.copyOf(afterEdit).forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Graph;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.Separator;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The form of the selected step, built from its declaration; with none selected, the project's parameters. */
+final class FormView extends ScrollPane {
+    private final ProjectModel model;
+    private final PreviewModel preview;
+    private final Dialogs dialogs;
+    private final Consumer<Runnable> attempt;
+    private final VBox content = Controls.styled(new VBox(), "form");
+    private Optional<FormContext> context = Optional.empty();
+    /** What the form holds. It is rebuilt only when the project says something else, as after an undo. */
+    private Object shown = "";
+
+    private boolean editing;
+
+    FormView(ProjectModel model, PreviewModel preview, Dialogs dialogs, Consumer<Runnable> attempt) {
+        this.model = model;
+        this.preview = preview;
+        this.dialogs = dialogs;
+        this.attempt = attempt;
+        setId("form");
+        setContent(content);
+        setFitToWidth(true);
+        model.selectionProperty().addListener((property, old, selected) -> follow());
+        model.documentProperty().addListener((property, old, current) -> follow());
+        preview.lookProperty().addListener((property, old, look) -> showPreview());
+        preview.statusProperty().addListener((property, old, status) -> showPreview());
+        follow();
+    }
+
+    private void follow() {
+        Object current = model.selectedStep()
+                .<Object>map(step -> step)
+                .orElseGet(() -> model.project().parameters());
+        if (!editing && !current.equals(shown)) {
+            boolean sameStep = shown instanceof Step old
+                    && current instanceof Step step
+                    && old.id().equals(step.id());
+            Optional<String> focused = focusedEditor().filter(unused -> sameStep);
+            content.getChildren().clear();
+            context = model.selectedStep().map(this::build);
+            if (context.isEmpty()) {
+                content.getChildren()
+                        .add(new ParametersForm(
+                                model.project().parameters(),
+                                parameters -> edit(() -> model.setParameters(parameters))));
+            }
+            showPreview();
+            focused.map(id -> content.lookup("#" + id)).ifPresent(Node::requestFocus);
+        }
+        shown = current;
+    }
+
+    private Optional<String> focusedEditor() {
+        return Optional.ofNullable(getScene())
+                .map(Scene::getFocusOwner)
+                .filter(owner -> content.isFocusWithin())
+                .map(Node::getId);
+    }
+
+    private void edit(Runnable change) {
+        editing = true;
+        try {
+            change.run();
+        } finally {
+            editing = false;
+        }
+    }
+
+    private FormContext build(Step step) {
+        Optional<StepType> type = Steps.named(step.type());
+        FormContext form = new FormContext(model, step.id(), dialogs);
+        Label title = Controls.label(type.map(StepType::title).orElse("Unknown step"), "form-title");
+        type.ifPresent(
+                known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
+        content.getChildren()
+                .addAll(
+                        title,
+                        Controls.paragraph(
+                                type.map(StepType::help).orElse("It is kept as it is: " + Json.oneLine(step.options())),
+                                "muted"));
+        Function<Option<?>, Node> row = option -> new OptionRow(
+                option,
+                new Slot(
+                        () -> model.selectedStep()
+                                .map(current -> current.options().get(option.name()))
+                                .orElse(null),
+                        (value, typed) -> edit(() -> model.setOption(step.id(), option.name(), value, typed))),
+                () -> model.selectedStep().map(Step::options).orElse(Map.of()),
+                option.name(),
+                form);
+        List<Option<?>> own = new ArrayList<>(type.map(StepType::options).orElse(List.of()));
+        if (Graph.ports(step).contains(Port.REJECTS) || step.options().containsKey(StepType.ERRORS.name())) {
+            own.add(StepType.ERRORS);
+        }
+        Set<String> offered = Stream.concat(own.stream(), StepType.COMMON.stream())
+                .map(Option::name)
+                .collect(Collectors.toSet());
+        content.getChildren()
+                .add(new ProblemsView(
+                        form,
+                        diagnostic -> diagnostic.option() == null
+                                || !offered.contains(diagnostic.option().replaceFirst("\\..*", ""))));
+        own.forEach(option -> content.getChildren().add(row.apply(option)));
+        for (String key : type.isPresent() ? step.options().keySet() : Set.<String>of()) {
+            if (!offered.contains(key)) {
+                content.getChildren()
+                        .add(Controls.button(
+                                "Remove the option " + Words.quote(key),
+                                () -> model.setOption(step.id(), key, null, false)));
+            }
+        }
+        content.getChildren()
+                .addAll(new Separator(), nameRow(step), row.apply(StepType.NOTE), row.apply(StepType.DISABLED));
+        return form;
+    }
+
+    private Node nameRow(Step step) {
+        TextField name = new TextField(step.id());
+        name.setId("step-name");
+        Runnable rename = () -> {
+            if (!name.getText().equals(step.id())
+                    && model.selectedStep()
+                            .filter(selected -> selected.id().equals(step.id()))
+                            .isPresent()) {
+                attempt.accept(() -> model.rename(step.id(), name.getText()));
+            }
+        };
+        name.setOnAction(event -> rename.run());
+        name.focusedProperty().addListener((property, old, focused) -> {
+            if (!focused) {
+                rename.run();
+            }
+        });
+        return Controls.styled(new VBox(Controls.label("Name", "option-label"), name), "option");
+    }
+
+    private void showPreview() {
+        context.ifPresent(form -> {
+            preview.lookProperty()
+                    .get()
+                    .filter(look -> look.port().step().equals(form.step()))
+                    .ifPresent(look -> form.showInputs(look.inputs()));
+            form.showDiagnostics(preview.statusProperty().get().of(form.step()));
+        });
+    }
+}

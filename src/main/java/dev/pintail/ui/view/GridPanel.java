@@ -1,0 +1,57 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.ui.model.GridModel;
+import java.util.Optional;
+import javafx.beans.binding.Bindings;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+
+/** A grid under its title and its counts, or the reason why there is none. */
+final class GridPanel extends VBox {
+    private final GridView grid = new GridView();
+    private final Label title;
+    private final Label counts = Controls.growing(Controls.label("", "muted", "counts"));
+    private final Label obstacle = Controls.paragraph("", "obstacle");
+    private final HBox heading;
+
+    GridPanel(String id, String name) {
+        setId(id);
+        title = Controls.label(name, "grid-title");
+        title.setMinWidth(USE_PREF_SIZE);
+        counts.setMaxWidth(Double.MAX_VALUE);
+        heading = Controls.styled(new HBox(title, counts), "grid-heading");
+        getChildren().addAll(heading, Controls.growing(new StackPane(grid, obstacle)));
+    }
+
+    GridView grid() {
+        return grid;
+    }
+
+    void setTitle(String name) {
+        title.setText(name);
+    }
+
+    void addToHeading(Node node) {
+        heading.getChildren().add(node);
+    }
+
+    /**
+     * @param samePlace whether these rows replace an earlier version of themselves, so that the grid stays where it is
+     * @param keepLast whether to leave the last rows, faded, when there are none: a half-typed expression has none
+     */
+    void show(Optional<GridModel> rows, String whyNone, boolean samePlace, boolean keepLast) {
+        if (rows.isPresent() || !keepLast) {
+            grid.show(rows, samePlace);
+        }
+        counts.textProperty().unbind();
+        counts.setText("");
+        rows.ifPresent(model ->
+                counts.textProperty().bind(Bindings.createStringBinding(model::summary, model.versionProperty())));
+        Controls.setState(grid, "stale", rows.isEmpty());
+        obstacle.setText(whyNone);
+        obstacle.setVisible(rows.isEmpty());
+    }
+}

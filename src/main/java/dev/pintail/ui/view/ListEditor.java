@@ -1,0 +1,56 @@
+package dev.pintail.ui.view;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.project.Json;
+import dev.pintail.step.Kind;
+import java.util.Map;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Edits a list of any kind, with a row for each item. An empty list shows one row to fill in. */
+final class ListEditor extends VBox {
+    private final Kind<?> item;
+    private final Slot slot;
+    private final Editors editors;
+    private final Object blank;
+
+    ListEditor(Kind<?> item, Slot slot, Editors editors) {
+        this.item = item;
+        this.slot = slot;
+        this.editors = editors;
+        this.blank = item instanceof Kind.Group ? Map.of() : "";
+        getStyleClass().add("list-editor");
+        fill(Math.max(1, Json.items(slot.get()).size()));
+    }
+
+    private void fill(int rows) {
+        getChildren().clear();
+        for (int i = 0; i < rows; i++) {
+            int index = i;
+            Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> {
+                if (index < Json.items(slot.get()).size()) {
+                    slot.changeItems(items -> items.remove(index));
+                }
+                fill(Math.max(1, rows - 1));
+            });
+            remove.setFocusTraversable(false);
+            getChildren()
+                    .add(Controls.styled(
+                            new HBox(Controls.growing(editors.of(item, slot.item(index, blank))), remove), "list-row"));
+        }
+        Button add = Controls.styled(
+                Controls.button("Add", () -> {
+                    fill(rows + 1);
+                    getChildren().get(rows).lookupAll(".text-field, .code-area, .combo-box").stream()
+                            .findFirst()
+                            .ifPresent(Node::requestFocus);
+                }),
+                "add-item",
+                Styles.FLAT);
+        add.setGraphic(new FontIcon("mdi2p-plus"));
+        getChildren().add(add);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import javafx.scene.Node;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** An option in a form: its label, its editor, and what is wrong with it. */
+final class OptionRow extends VBox {
+    /**
+     * @param siblings the stored options beside it, on which it may depend
+     * @param path its name, after that of the option that holds it
+     */
+    OptionRow(
+            Option<?> option,
+            Slot stored,
+            Supplier<Map<String, @Nullable Object>> siblings,
+            String path,
+            FormContext form) {
+        getStyleClass().add("option");
+        Slot slot = new Slot(
+                () -> stored.get() == null && option.kind() instanceof Kind.ListOf ? option.fallback() : stored.get(),
+                (value, typed) -> {
+                    stored.writer().write(Objects.equals(value, option.fallback()) ? null : value, typed);
+                    form.edited();
+                });
+        Node editor = new Editors(form, option, path).of(option.kind(), slot);
+        editor.setAccessibleText(option.label());
+        Label label = Controls.label(option.label(), "option-label");
+        label.setLabelFor(editor);
+        label.setTooltip(Controls.tooltip(option.help()));
+        boolean nested = path.contains(".");
+        if (editor instanceof CheckBox box) {
+            box.setTooltip(label.getTooltip());
+            getChildren().add(editor);
+        } else if (nested) {
+            getChildren().add(Controls.styled(new HBox(label, Controls.growing(editor)), "inline"));
+        } else {
+            getChildren().addAll(label, editor);
+        }
+        if (!nested) {
+            getChildren()
+                    .add(new ProblemsView(
+                            form,
+                            diagnostic -> diagnostic.option() != null
+                                    && diagnostic
+                                            .option()
+                                            .replaceFirst("\\..*", "")
+                                            .equals(path)));
+        }
+        Runnable showIfRelevant = () -> Controls.setShown(
+                this, stored.get() != null || option.relevant().test(siblings.get()));
+        showIfRelevant.run();
+        form.afterEachEdit(showIfRelevant);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.pintail.ui.view;
+
+import javafx.geometry.Insets;
+
+import dev.pintail.step.StepType;
+import dev.pintail.ui.model.Palette;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
+import javafx.scene.control.ListView;
+import javafx.scene.input.DataFormat;
+import javafx.scene.input.Dragboard;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.TransferMode;
+import javafx.scene.layout.VBox;
+import org.controlsfx.control.textfield.CustomTextField;
+import org.controlsfx.control.textfield.TextFields;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The steps, to search and to drag onto the canvas. Enter or a double click adds one behind the selected step. */
+final class PaletteView extends VBox {
+    /** What a drag from here carries, before the step's type. */
+    static final String DRAGGED_STEP = "pintail-step:";
+
+    private final CustomTextField search = (CustomTextField) TextFields.createClearableTextField();
+    private final ListView<StepType> list = new ListView<>();
+
+    PaletteView(Consumer<StepType> add) {
+        getStyleClass().add("palette");
+        search.setId("palette-search");
+        search.setPromptText("Search steps");
+        search.setLeft(new FontIcon("mdi2m-magnify"));
+        search.textProperty().addListener((property, old, query) -> {
+            list.getItems().setAll(Palette.search(query));
+            list.getSelectionModel().clearAndSelect(query.isEmpty() ? -1 : 0);
+            list.scrollTo(0);
+        });
+        Runnable addChosen = () ->
+                Optional.ofNullable(list.getSelectionModel().getSelectedItem()).ifPresent(add);
+        search.setOnAction(event -> addChosen.run());
+        search.setOnKeyPressed(event -> {
+            if (event.getCode() == KeyCode.DOWN) {
+                list.requestFocus();
+                list.getSelectionModel().selectNext();
+            }
+        });
+        list.setId("palette-list");
+        list.getItems().setAll(Palette.search(""));
+        list.setPlaceholder(Controls.label("No step matches", "muted"));
+        list.setCellFactory(view -> new Entry(add));
+        list.setOnKeyPressed(event -> {
+            if (event.getCode() == KeyCode.ENTER) {
+                addChosen.run();
+            }
+        });
+        setMargin(search, new Insets(8, 8, 0, 8));
+        getChildren().addAll(search, Controls.growing(list));
+    }
+
+    void focusSearch() {
+        search.requestFocus();
+        search.selectAll();
+    }
+
+    private final class Entry extends ListCell<StepType> {
+        Entry(Consumer<StepType> add) {
+            setPrefWidth(0);
+            setOnMouseClicked(event -> {
+                if (event.getClickCount() == 2 && !isEmpty()) {
+                    add.accept(getItem());
+                }
+            });
+            setOnDragDetected(event -> {
+                if (!isEmpty()) {
+                    Dragboard board = startDragAndDrop(TransferMode.COPY);
+                    board.setContent(Map.of(
+                            DataFormat.PLAIN_TEXT, DRAGGED_STEP + getItem().name()));
+                    board.setDragView(getGraphic().snapshot(null, null));
+                }
+            });
+        }
+
+        @Override
+        protected void updateItem(@Nullable StepType type, boolean empty) {
+            super.updateItem(type, empty);
+            setGraphic(null);
+            setTooltip(null);
+            if (type == null || empty) {
+                return;
+            }
+            Label title = Controls.label(type.title(), "step-entry");
+            title.setGraphic(Controls.styled(new FontIcon(type.icon()), NodeView.familyStyle(type)));
+            VBox entry = new VBox(title);
+            List<StepType> shown = list.getItems();
+            if (search.getText().isEmpty()
+                    && (getIndex() == 0 || shown.get(getIndex() - 1).family() != type.family())) {
+                entry.getChildren().add(0, Controls.label(type.family().title(), "family-heading"));
+            }
+            setGraphic(entry);
+            setAccessibleText(type.title());
+            setTooltip(Controls.tooltip(type.name() + ": " + type.help()));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.diagnostic.Diagnostic;
+import java.util.function.Predicate;
+import javafx.beans.InvalidationListener;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.VBox;
+
+/** Some of a step's diagnostics in its form, each with a button for every fix that it offers. */
+final class ProblemsView extends VBox {
+    ProblemsView(FormContext form, Predicate<Diagnostic> belongsHere) {
+        getStyleClass().add("problems");
+        Controls.setShown(this, false);
+        form.diagnostics().addListener((InvalidationListener) changed -> {
+            getChildren().clear();
+            for (Diagnostic diagnostic :
+                    form.diagnostics().stream().filter(belongsHere).toList()) {
+                getChildren()
+                        .add(Controls.paragraph(diagnostic.advice(), "problem", Controls.tone(diagnostic.severity())));
+                if (!diagnostic.fixes().isEmpty()) {
+                    FlowPane fixes = Controls.styled(new FlowPane(), "chips");
+                    diagnostic
+                            .fixes()
+                            .forEach(fix -> fixes.getChildren()
+                                    .add(Controls.button(
+                                            fix.label(),
+                                            () -> form.model()
+                                                    .setOption(form.step(), fix.option(), fix.value(), false))));
+                    getChildren().add(fixes);
+                }
+            }
+            Controls.setShown(this, !getChildren().isEmpty());
+        });
+    }
+}

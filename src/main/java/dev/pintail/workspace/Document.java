@@ -1,0 +1,115 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.AtomicFiles;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.project.ProjectFile;
+import dev.pintail.step.Kind;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A project and the place that its paths are relative to.
+ *
+ * @param file where it is stored, or would be
+ */
+public record Document(Project project, Path file) {
+    private static final ProjectFile FORMAT =
+            new ProjectFile(type -> Steps.named(type).map(StepType::source).orElse(false));
+
+    public Document {
+        file = file.toAbsolutePath().normalize();
+    }
+
+    public static Document open(Path file) {
+        return new Document(FORMAT.read(file), file);
+    }
+
+    public static Document parse(String text, Path file) {
+        return new Document(FORMAT.parse(text), file);
+    }
+
+    public Path folder() {
+        return file.resolveSibling("");
+    }
+
+    public String name() {
+        return String.valueOf(file.getFileName());
+    }
+
+    public String text() {
+        return FORMAT.text(project.withSteps(project.steps().stream()
+                .map(step ->
+                        Steps.named(step.type()).map(type -> type.tidy(step)).orElse(step))
+                .toList()));
+    }
+
+    public void save() {
+        AtomicFiles.write(file, text());
+    }
+
+    public Document with(Project changed) {
+        return new Document(changed, file);
+    }
+
+    /** The same project stored elsewhere, with its paths still leading to the same files. */
+    public Document movedTo(Path elsewhere) {
+        Document moved = new Document(project, elsewhere);
+        return moved.folder().equals(folder())
+                ? moved
+                : moved.with(StoredValues.change(project, Kind.FilePath.class, path -> {
+                    boolean fixed = path.startsWith("${") || new File(path).isAbsolute();
+                    return fixed ? path : moved.pathTo(folder().resolve(path));
+                }));
+    }
+
+    /** A file's path as this project would store it: relative if the file is nearby. */
+    public String pathTo(Path other) {
+        Path target = other.toAbsolutePath().normalize();
+        Path nearby = folder().getNameCount() > 1 ? folder().resolveSibling("") : folder();
+        return (target.startsWith(nearby) ? folder().relativize(target) : target)
+                .toString()
+                .replace(File.separatorChar, '/');
+    }
+
+    /** With parameters set as the command line sets them. A value takes the type of the one that it replaces. */
+    public Document withParameters(Map<String, String> given) {
+        Map<String, @Nullable Object> values = project.parameters();
+        String stored = given.isEmpty() ? "" : text();
+        given.forEach((name, text) -> {
+            // A misspelt name would otherwise run with the default, and give a wrong result in silence.
+            boolean used = Stream.of("${" + name + "}", "'" + name + "'", '"' + name + '"', '"' + name + '\\')
+                    .anyMatch(stored::contains);
+            if (!values.containsKey(name) && !used) {
+                throw Diagnostic.invalid("The project has no parameter " + Words.quote(name) + ".")
+                        .withHint(Nearest.hint(name, values.keySet()))
+                        .error();
+            }
+            values.put(name, typedLike(values.get(name), name, text));
+        });
+        return given.isEmpty() ? this : with(project.withSetting(Project.PARAMETERS, values));
+    }
+
+    private static @Nullable Object typedLike(@Nullable Object old, String name, String text) {
+        if (old == null || old instanceof String) {
+            return text;
+        }
+        String form = old instanceof Number
+                ? "-?(0|[1-9]\\d*)(\\.\\d+)?"
+                : old instanceof Boolean ? "true|false" : "(?s)\\s*[\\[{].*";
+        if (!text.matches(form)) {
+            throw Diagnostic.invalid("The parameter " + Words.quote(name) + " needs a value like " + Json.oneLine(old)
+                            + ", not " + Words.quote(text) + ".")
+                    .error();
+        }
+        return Json.parse(text);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Position;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A project as steps and wires, and the edits that must keep the wires right. */
+public final class Graph {
+    private Graph() {}
+
+    public static List<Wire> wires(Project project) {
+        List<Wire> wires = new ArrayList<>();
+        for (Step step : project.steps()) {
+            for (String option : inputs(step)) {
+                for (Object reference : Json.items(
+                        option.equals(Wire.INPUT)
+                                ? step.input()
+                                : step.options().get(option))) {
+                    project.port(String.valueOf(reference))
+                            .ifPresent(port -> wires.add(new Wire(port, step.id(), option)));
+                }
+            }
+        }
+        return wires;
+    }
+
+    /** The names of the places where a wire can end. */
+    public static List<String> inputs(Step step) {
+        Optional<StepType> type = Steps.named(step.type());
+        Stream<String> further = type.stream()
+                .flatMap(known -> known.options().stream())
+                .filter(option -> option.kind() instanceof Kind.StepOutput)
+                .map(Option::name);
+        return Stream.concat(type.map(StepType::source).orElse(false) ? Stream.empty() : Stream.of(Wire.INPUT), further)
+                .toList();
+    }
+
+    /** The names of the ports that a step offers, the main one first. */
+    public static List<String> ports(Step step) {
+        return Stream.concat(
+                        Stream.of(Port.MAIN), Steps.named(step.type()).stream().flatMap(type -> type.ports().stream()))
+                .toList();
+    }
+
+    /** Makes the wire, in place of any that ends at the same place. */
+    public static Project connect(Project project, Wire wire) {
+        if (upstream(project, wire.from().step()).contains(wire.to())) {
+            throw Diagnostic.invalid("That wire would make a loop: "
+                            + Words.quote(wire.from().step()) + " takes its rows from " + Words.quote(wire.to()) + ".")
+                    .error();
+        }
+        return set(project, wire, wire.from().reference());
+    }
+
+    public static Project disconnect(Project project, Wire wire) {
+        return set(project, wire, null);
+    }
+
+    private static Project set(Project project, Wire wire, @Nullable String reference) {
+        return project.change(
+                wire.to(),
+                step -> wire.option().equals(Wire.INPUT)
+                        ? step.withInput(reference)
+                        : step.with(wire.option(), reference));
+    }
+
+    /** The step and all that it takes rows from, however indirectly. */
+    public static Set<String> upstream(Project project, String id) {
+        return reachable(project, id, Wire::to, wire -> wire.from().step());
+    }
+
+    private static Set<String> reachable(
+            Project project, String id, Function<Wire, String> near, Function<Wire, String> far) {
+        Map<String, List<Wire>> leaving = wires(project).stream().collect(Collectors.groupingBy(near));
+        Set<String> found = new LinkedHashSet<>();
+        Deque<String> open = new ArrayDeque<>(List.of(id));
+        while (!open.isEmpty()) {
+            String next = open.pop();
+            if (found.add(next)) {
+                leaving.getOrDefault(next, List.of()).forEach(wire -> open.add(far.apply(wire)));
+            }
+        }
+        return found;
+    }
+
+    /** The references to all the ports that could feed a step without making a loop. */
+    public static List<String> feeds(Project project, String id) {
+        Set<String> downstream = reachable(project, id, wire -> wire.from().step(), Wire::to);
+        return project.steps().stream()
+                .filter(step -> !downstream.contains(step.id()))
+                .flatMap(step -> ports(step).stream().map(port -> new Port(step.id(), port).reference()))
+                .toList();
+    }
+
+    /** Removes a step. What took its main output takes its input instead. */
+    public static Project delete(Project project, String id) {
+        String feed = project.step(id).map(Step::input).orElse(null);
+        return redirect(project, id, port -> port.name().isEmpty() ? feed : null)
+                .remove(id);
+    }
+
+    public static Project rename(Project project, String id, String wanted) {
+        if (wanted.isBlank()
+                || wanted.contains(".")
+                || (!wanted.equals(id) && project.step(wanted).isPresent())) {
+            throw Diagnostic.invalid("A step needs a name of its own, with no dot in it.")
+                    .error();
+        }
+        Project renamed = redirect(project, id, port -> new Port(wanted, port.name()).reference())
+                .change(id, step -> step.withId(wanted));
+        Position place = project.layout().get(id);
+        return place == null ? renamed : renamed.place(Map.of(wanted, place));
+    }
+
+    private static Project redirect(Project project, String id, Function<Port, @Nullable String> target) {
+        Function<String, @Nullable String> change = reference -> {
+            Optional<Port> port =
+                    project.port(reference).filter(found -> found.step().equals(id));
+            return port.isPresent() ? target.apply(port.get()) : reference;
+        };
+        return project.withSteps(project.steps().stream()
+                .map(step -> StoredValues.change(step, Kind.StepOutput.class, change)
+                        .withInput(step.input() == null ? null : change.apply(step.input())))
+                .toList());
+    }
+}

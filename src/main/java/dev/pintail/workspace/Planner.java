@@ -1,0 +1,181 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.Lowered;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Parameters;
+import dev.pintail.step.Surroundings;
+import dev.pintail.step.catalog.Steps;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Lowers a project's steps, each once and only when it is asked for. A wrong step blocks only what depends on it. */
+final class Planner implements Surroundings {
+    private static final List<String> SETTINGS = List.of(Project.PARAMETERS);
+
+    private final Document document;
+    private final Probe probe;
+    private final Parameters parameters;
+    private final Set<Port> wired;
+    private final Map<String, StepPlan> plans = new HashMap<>();
+    private final List<String> underway = new ArrayList<>();
+
+    /** Leaves a step unplanned, with nothing to say, because one before it has said it. */
+    private static final class Blocked extends RuntimeException {
+        Blocked() {
+            super(null, null, false, false);
+        }
+    }
+
+    Planner(Document document, Probe probe) {
+        this.document = document;
+        this.probe = probe;
+        this.parameters = new Parameters(document.project().parameters());
+        this.wired = Graph.wires(document.project()).stream().map(Wire::from).collect(Collectors.toSet());
+    }
+
+    StepPlan plan(String id) {
+        StepPlan plan = plans.get(id);
+        if (plan == null) {
+            Step step = document.project().step(id).orElseThrow(() -> noSuchStep(id));
+            underway.add(id);
+            try {
+                Lowered lowered = Lowering.lower(Steps.require(step.type()), step, this);
+                plan = new StepPlan(step, Optional.of(lowered), lowered.diagnostics());
+            } catch (DiagnosticException e) {
+                plan = new StepPlan(
+                        step,
+                        Optional.empty(),
+                        e.diagnostics().stream()
+                                .map(diagnostic -> diagnostic.inStep(id))
+                                .toList());
+            } catch (Blocked e) {
+                plan = new StepPlan(step, Optional.empty(), List.of());
+            } finally {
+                underway.remove(id);
+            }
+            plans.put(id, plan);
+        }
+        return plan;
+    }
+
+    List<StepPlan> all() {
+        return document.project().ids().stream().map(this::plan).toList();
+    }
+
+    /** All that the run must do. */
+    Job job() {
+        return Job.of(all().stream().flatMap(plan -> plan.outputs().stream()).toList(), ends());
+    }
+
+    /** Every scan of every step that can be planned, whether or not a run needs it. */
+    List<Rel.Scan> scans() {
+        return Rels.scans(ends());
+    }
+
+    private List<Rel> ends() {
+        return all().stream()
+                .flatMap(plan -> plan.lowered().stream())
+                .flatMap(lowered -> lowered.ports().values().stream())
+                .map(Table::rel)
+                .toList();
+    }
+
+    /** What is wrong with the project or worth a warning, in the order of its steps. */
+    List<Diagnostic> diagnostics() {
+        List<Diagnostic> found = new ArrayList<>();
+        document.project().settings().forEach((key, value) -> {
+            if (!SETTINGS.contains(key)) {
+                found.add(Diagnostic.invalid("The project has the unknown key " + Words.quote(key) + ".")
+                        .withHint(Nearest.hint(key, SETTINGS)));
+            } else if (!(value instanceof Map)) {
+                found.add(Diagnostic.invalid("The project's " + Words.quote(key) + " must be an object."));
+            }
+        });
+        all().forEach(plan -> found.addAll(plan.diagnostics()));
+        found.addAll(Targets.conflicts(scans(), job().outputs(), document.file()));
+        return found.stream().distinct().toList();
+    }
+
+    @Override
+    public Table table(String reference) {
+        Port port = document.project().port(reference).orElseThrow(() -> noSuchStep(reference));
+        if (underway.contains(port.step())) {
+            List<String> loop = new ArrayList<>(underway.subList(underway.indexOf(port.step()), underway.size()));
+            Collections.reverse(loop);
+            throw Diagnostic.invalid(
+                            "The steps make a cycle: " + port.step() + " -> " + String.join(" -> ", loop) + ".")
+                    .withHint("Give one of them another input.")
+                    .error();
+        }
+        Map<String, Table> ports =
+                plan(port.step()).lowered().orElseThrow(Blocked::new).ports();
+        Table table = ports.get(port.name());
+        if (table == null) {
+            List<String> others =
+                    ports.keySet().stream().filter(name -> !name.isEmpty()).toList();
+            throw ports.isEmpty()
+                    ? Diagnostic.invalid("The step " + Words.quote(port.step()) + " is disabled, so it has no rows.")
+                            .error()
+                    : Diagnostic.invalid("The step " + Words.quote(port.step()) + " has no port "
+                                    + Words.quote(port.name()) + ".")
+                            .withHint(Nearest.hint(port.name(), others))
+                            .error();
+        }
+        return table;
+    }
+
+    private DiagnosticException noSuchStep(String id) {
+        return Diagnostic.invalid("There is no step with the id " + Words.quote(id) + ".")
+                .withHint(Nearest.hint(id, document.project().ids()))
+                .error();
+    }
+
+    /** A step's id and title, for comments in SQL. */
+    String describe(String id) {
+        return id
+                + document.project()
+                        .step(id)
+                        .flatMap(step -> Steps.named(step.type()))
+                        .map(type -> ": " + type.title())
+                        .orElse("");
+    }
+
+    @Override
+    public Parameters parameters() {
+        return parameters;
+    }
+
+    @Override
+    public Path folder() {
+        return document.folder();
+    }
+
+    @Override
+    public boolean isWired(Port port) {
+        return wired.contains(port);
+    }
+
+    @Override
+    public Probe probe() {
+        return probe;
+    }
+}

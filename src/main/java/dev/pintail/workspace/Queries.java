@@ -1,0 +1,113 @@
+package dev.pintail.workspace;
+
+import dev.pintail.engine.Control;
+import dev.pintail.engine.Database;
+import dev.pintail.engine.EngineException;
+import dev.pintail.engine.Session;
+import dev.pintail.engine.Threads;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.GroupFirst;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Table;
+import dev.pintail.sql.DuckDbSql;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Answers queries from the engine, and remembers the answers. As a probe, it notes whether a step has guessed. */
+final class Queries implements Probe {
+    enum Care {
+        GUESS,
+        EXACT,
+        EXPORT
+    }
+
+    private record Rows(List<List<@Nullable Object>> rows) {}
+
+    private final Database database;
+    private final Memo memo;
+    private final Control control;
+    private final Function<Rel.Scan, Optional<String>> loaded;
+    private final Care care;
+    private volatile boolean guessed;
+
+    /** @param loaded the table to read a scan's source from; without one, the file is read */
+    Queries(Database database, Memo memo, Control control, Function<Rel.Scan, Optional<String>> loaded, Care care) {
+        this.database = database;
+        this.memo = memo;
+        this.control = control;
+        this.loaded = loaded;
+        this.care = care;
+    }
+
+    boolean guessed() {
+        return guessed;
+    }
+
+    @Override
+    public boolean guesses(long bytes) {
+        boolean guesses = care == Care.GUESS && bytes > SMALL_BYTES;
+        guessed |= guesses;
+        return guesses;
+    }
+
+    @Override
+    public boolean isForExport() {
+        return care == Care.EXPORT;
+    }
+
+    String sql(Query query) {
+        return DuckDbSql.select(
+                GroupFirst.apply(List.of(query), check -> false, this).get(0), loaded);
+    }
+
+    @Override
+    public List<List<@Nullable Object>> rows(Query query) {
+        String sql = sql(query);
+        List<Rel.Scan> scans = Rels.scans(List.of(query.rel()));
+        List<Object> question =
+                List.of(sql, scans.stream().map(scan -> scan.source().key()).toList());
+        return memo.get(
+                        question,
+                        Rows.class,
+                        () -> new Rows(on(
+                                scans,
+                                session -> session.rows(
+                                        sql,
+                                        query.columns().stream()
+                                                .map(Column::type)
+                                                .toList()))))
+                .rows;
+    }
+
+    long count(Table table) {
+        Measure count = Measure.of("rows", Measure.Fold.COUNT);
+        return (Long) Objects.requireNonNull(
+                rows(table.aggregate(List.of(), List.of(count), true).query(List.of(count.column())))
+                        .get(0)
+                        .get(0));
+    }
+
+    <T> T on(List<Rel.Scan> scans, Function<Session, T> work) {
+        try (Session session = database.session(control)) {
+            return work.apply(session);
+        } catch (EngineException e) {
+            throw e.explain(scans).error();
+        }
+    }
+
+    @Override
+    public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
+        // Shared while it is being found, since the next edit would otherwise start the same search again.
+        CompletableFuture<?> fact = memo.get(key, CompletableFuture.class, () -> Threads.start("survey", find));
+        return type.cast(Threads.await(fact, control::stopIfCancelled));
+    }
+}

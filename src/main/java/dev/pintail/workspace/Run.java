@@ -1,0 +1,138 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.engine.AtomicFiles;
+import dev.pintail.engine.Control;
+import dev.pintail.engine.EngineException;
+import dev.pintail.engine.Session;
+import dev.pintail.format.DataFile;
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.DuckDbSql;
+import dev.pintail.sql.Script;
+import dev.pintail.step.RowCheck;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One attempt to carry out a planned project. Its outputs appear only if all of it succeeds. */
+final class Run {
+    private final Planner planner;
+    private final Queries queries;
+    private final Control control;
+    private final Job job;
+    private final List<Rel.Scan> scans;
+
+    /** A check has failed on the way. Which one, and why, is found afterwards. */
+    static final class CheckFailed extends RuntimeException {
+        CheckFailed() {
+            super(null, null, false, false);
+        }
+    }
+
+    Run(Planner planner, Queries queries, Control control) {
+        this.planner = planner;
+        this.queries = queries;
+        this.control = control;
+        this.job = planner.job();
+        this.scans = Rels.scans(job.roots());
+    }
+
+    RunReport execute(Function<Rel.Scan, Optional<String>> loaded) {
+        try (AtomicFiles files = new AtomicFiles()) {
+            Script script = DuckDbSql.run(
+                    job.rewritten(queries),
+                    loaded,
+                    output -> DiagnosticException.placing(
+                            problem -> problem.inStep(output.step()), () -> files.stage(output.path())));
+            RunReport report = queries.on(scans, session -> report(script, session));
+            requireUnchangedSources();
+            control.stopIfCancelled();
+            files.commit();
+            return report;
+        }
+    }
+
+    private RunReport report(Script script, Session session) {
+        List<RunReport.Written> written = new ArrayList<>();
+        double shares = (double)
+                script.statements().stream().filter(Script.Statement::heavy).count();
+        int done = 0;
+        for (Script.Statement statement : script.statements()) {
+            int before = done;
+            Output output = statement.output();
+            String activity = output == null ? "Running " + statement.step() : "Writing " + output.shown();
+            control.report(activity, before / Math.max(1, shares));
+            try {
+                long rows = session.execute(
+                        statement.sql(), fraction -> control.report(activity, (before + fraction) / shares));
+                if (output != null) {
+                    written.add(new RunReport.Written(output.step(), output.shown(), rows));
+                }
+            } catch (EngineException e) {
+                throw e.isFailedCheck()
+                        ? new CheckFailed()
+                        : e.explain(scans).inStep(statement.step()).error();
+            }
+            done += statement.heavy() ? 1 : 0;
+        }
+        List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
+        for (RowCheck check : checks()) {
+            String counter = script.counters().get(check.check().failure());
+            if (counter != null
+                    && session.rows(counter, List.of(Type.INTEGER)).get(0).get(0) instanceof Long count) {
+                Findings.of(check, count, queries).ifPresent(diagnostics::add);
+            }
+        }
+        if (written.isEmpty()) {
+            diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
+        }
+        return new RunReport(written, diagnostics);
+    }
+
+    /** The first step's first failing row. The engine stopped at whichever one a thread met first. */
+    DiagnosticException firstFailure() {
+        control.report("Finding the row that failed", -1);
+        requireUnchangedSources();
+        return checks().stream()
+                .filter(check -> check.severity() == Severity.FAILED)
+                .map(check -> Findings.of(check, queries))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("a plan made from all rows did not hold for them"))
+                .error();
+    }
+
+    /** Earlier steps' first, whatever their order in the file. */
+    private List<RowCheck> checks() {
+        IdentityHashMap<Rel, RowCheck> byNode = new IdentityHashMap<>();
+        planner.all().forEach(plan -> plan.checks().forEach(check -> byNode.put(check.check(), check)));
+        return Rels.inputsFirst(job.roots()).stream()
+                .map(byNode::get)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void requireUnchangedSources() {
+        for (Rel.Scan scan : scans) {
+            if (scan.source() instanceof Source.Direct direct) {
+                DataFile file = new DataFile(direct.file().path(), direct.file().shown());
+                if (!file.stamp().equals(direct.file().stamp())) {
+                    throw file.failure("changed while it was being read.")
+                            .withHint("Run again once it is complete.")
+                            .inStep(scan.step())
+                            .error();
+                }
+            }
+        }
+    }
+}

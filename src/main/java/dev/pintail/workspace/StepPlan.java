@@ -1,0 +1,29 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Step;
+import dev.pintail.step.Lowered;
+import dev.pintail.step.RowCheck;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What planning made of a step.
+ *
+ * @param lowered empty if the step is wrong, or one that it needs is
+ */
+record StepPlan(Step step, Optional<Lowered> lowered, List<Diagnostic> diagnostics) {
+    Optional<Table> table(String port) {
+        return lowered.map(plan -> plan.ports().get(port));
+    }
+
+    List<RowCheck> checks() {
+        return lowered.map(Lowered::checks).orElse(List.of());
+    }
+
+    List<Output> outputs() {
+        return lowered.map(Lowered::outputs).orElse(List.of());
+    }
+}
