@@ -225,6 +225,7 @@
             <monocle.platform>Headless</monocle.platform>
             <headless.geometry>1600x1000-32</headless.geometry>
             <prism.order>sw</prism.order>
+            <testfx.robot.write_sleep>1</testfx.robot.write_sleep>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -17,7 +17,10 @@ public final class Nearest {
         return valid.stream()
                 .filter(name -> Math.abs(fold(name).length() - wanted.length()) <= allowed)
                 .min(Comparator.comparingInt(name -> distance(wanted, fold(name))))
-                .filter(name -> distance(wanted, fold(name)) <= allowed);
+                .filter(name -> distance(wanted, fold(name)) <= allowed)
+                .or(() -> valid.stream()
+                        .filter(name -> wanted.length() > 2 && fold(name).startsWith(wanted))
+                        .findFirst());
     }
 
     /** A sentence that offers the nearest name, or else lists the valid ones. */

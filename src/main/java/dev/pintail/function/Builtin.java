@@ -34,7 +34,8 @@ public record Builtin(String signature, String help, String example, String resu
         Map<String, Value> unused = new LinkedHashMap<>(keywords);
         List<String> parameters = parameters();
         int next = 0;
-        for (String parameter : parameters.stream().filter(each -> !each.equals("/")).toList()) {
+        for (String parameter :
+                parameters.stream().filter(each -> !each.equals("/")).toList()) {
             String name = parameter.replaceAll("^\\*|=.*", "");
             if (parameter.startsWith("*")) {
                 bound.put(name, new Value.Items("tuple", positional.subList(next, positional.size())));
@@ -67,5 +68,10 @@ public record Builtin(String signature, String help, String example, String resu
             }
         }
         return body.apply(new Arguments(name(), block, bound));
+    }
+
+    @Override
+    public String toString() {
+        return signature;
     }
 }

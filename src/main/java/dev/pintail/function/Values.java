@@ -26,7 +26,9 @@ public final class Values {
 
     /** A cell as Python sees it. */
     public static Value cell(Expr cell) {
-        return Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
+        return cell.type().is(Type.Kind.NONE)
+                ? Value.NONE
+                : Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
     }
 
     /** The value in a form that may be used more than once. */

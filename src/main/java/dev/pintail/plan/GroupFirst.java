@@ -16,8 +16,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes an aggregate's keys once per distinct value of the columns that they are made from, and not once per row.
@@ -31,18 +33,19 @@ public final class GroupFirst {
 
     private final Liveness live;
     private final Predicate<Rel.Check> acts;
-    private final Probe probe;
+    private final Function<Query, List<List<@Nullable Object>>> engine;
     private final IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
 
-    private GroupFirst(Liveness live, Predicate<Rel.Check> acts, Probe probe) {
+    private GroupFirst(Liveness live, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
         this.live = live;
         this.acts = acts;
-        this.probe = probe;
+        this.engine = engine;
     }
 
     /** @param acts says which checks act when the queries are run */
-    public static List<Query> apply(List<Query> queries, Predicate<Rel.Check> acts, Probe probe) {
-        GroupFirst rewrite = new GroupFirst(new Liveness(queries, acts), acts, probe);
+    public static List<Query> apply(
+            List<Query> queries, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
+        GroupFirst rewrite = new GroupFirst(new Liveness(queries, acts), acts, engine);
         for (Rel rel : Rels.inputsFirst(queries.stream().map(Query::rel).toList())) {
             Optional<Rel> better = rel instanceof Rel.Aggregate aggregate && rewrite.live.reaches(rel)
                     ? rewrite.inTwoStages(aggregate)
@@ -194,7 +197,7 @@ public final class GroupFirst {
         List<Column> columns = List.of(distinct.column(), all.column());
         Query query = new Query(
                 new Rel.Aggregate(base.step(), groups, List.of(), List.of(distinct, all)), columns, List.of());
-        Probe.Facts facts = new Probe.Facts(columns, probe.rows(query).get(0));
+        Probe.Facts facts = new Probe.Facts(columns, engine.apply(query).get(0));
         return facts.whole(all.column()) >= Probe.SAMPLE_ROWS / 2
                 && facts.whole(distinct.column()) <= MOST_DISTINCT * facts.whole(all.column());
     }

@@ -43,7 +43,7 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
 
     /** The same job, made quicker where the data allows. */
     public Job rewritten(Probe probe) {
-        List<Rel> roots = GroupFirst.apply(queries(), check -> true, probe).stream()
+        List<Rel> roots = GroupFirst.apply(queries(), check -> true, probe::rows).stream()
                 .map(Query::rel)
                 .toList();
         return new Job(

@@ -155,7 +155,9 @@ final class Compiler {
 
     private Value attribute(Node.Attribute attribute) {
         Value owner = value(attribute.owner());
-        if (owner instanceof Value.Module module) {
+        if (owner.equals(Value.NONE)) {
+            return owner;
+        } else if (owner instanceof Value.Module module) {
             String name = module.name() + "." + attribute.name();
             return Builtins.constant(name)
                     .orElseGet(() ->

@@ -102,7 +102,9 @@ public final class Options {
     }
 
     private Diagnostic missing(Option<?> option) {
-        return Diagnostic.invalid("It is not set.").withHint(option.help()).inOption(path(option.name()));
+        return Diagnostic.invalid("It is not set.")
+                .withHint("Set it to " + option.kind().describe() + ".")
+                .inOption(path(option.name()));
     }
 
     private String path(String name) {

@@ -154,4 +154,9 @@ public record StepType(
                     lowering);
         }
     }
+
+    @Override
+    public String toString() {
+        return name;
+    }
 }

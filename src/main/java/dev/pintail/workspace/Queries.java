@@ -66,7 +66,7 @@ final class Queries implements Probe {
 
     String sql(Query query) {
         return DuckDbSql.select(
-                GroupFirst.apply(List.of(query), check -> false, this).get(0), loaded);
+                GroupFirst.apply(List.of(query), check -> false, this::rows).get(0), loaded);
     }
 
     @Override

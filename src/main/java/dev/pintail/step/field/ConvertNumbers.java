@@ -21,7 +21,7 @@ public final class ConvertNumbers {
                     "Without it, the column's own values settle it, or else the file's other columns.")
             .optional();
     static final Option<String> TYPE_OPTION = Option.of(
-                    "type",
+                    "number_type",
                     "Type",
                     Kind.Choice.of("integer", "decimal", "float"),
                     "Without it, integer if no value has a fraction, else exact decimal.")

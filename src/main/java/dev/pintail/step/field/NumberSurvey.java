@@ -123,7 +123,7 @@ final class NumberSurvey {
         }
         throw Diagnostic.failed("Column " + Words.quote(field.name()) + " needs " + digits
                         + " digits, and an exact number has " + Type.MOST_DIGITS + ".")
-                .withHint("Set 'type' to 'float' to round them.")
+                .withHint("Set 'number_type' to 'float' to round them.")
                 .error();
     }
 }

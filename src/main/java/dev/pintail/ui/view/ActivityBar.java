@@ -44,9 +44,10 @@ final class ActivityBar extends StatusBar {
         boolean announced = running || busyTicks >= QUIET_TICKS;
         Control.Progress progress =
                 running ? designer.run().progress() : designer.preview().progress();
-        setText(announced ? progress.activity() + "…" : outcome.headline().isEmpty() ? "Ready" : outcome.headline());
+        String activity = announced ? progress.activity() + "…" : "";
+        setText(outcome.headline().isEmpty() && !announced ? "Ready" : (outcome.headline() + "   " + activity).strip());
         // The status bar hides its progress bar at exactly 0.
         setProgress(!announced ? 0 : progress.fraction() < 0 ? -1 : Math.max(0.01, progress.fraction()));
-        Controls.setState(this, "error", !announced && outcome.failed());
+        Controls.setState(this, "error", outcome.failed());
     }
 }

@@ -1,11 +1,10 @@
 package dev.pintail.ui.view;
 
-import java.util.Iterator;
-
 import dev.pintail.plan.Field;
 import dev.pintail.ui.model.GridModel;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A table of any length and width. It draws only the cells in view, since a control per cell scrolls too slowly. */
 final class GridView extends Region {
     private static final double BAR = 10;
+    private static final double SMALLEST_THUMB = 0.1;
     private static final double EDGE = 5;
     private static final double NARROWEST = 40;
 
@@ -195,7 +195,7 @@ final class GridView extends Region {
 
     private static void range(ScrollBar bar, double total, double inView) {
         bar.setMax(Math.max(0, total - inView));
-        bar.setVisibleAmount(total <= 0 ? 0 : bar.getMax() * inView / total);
+        bar.setVisibleAmount(total <= 0 ? 0 : bar.getMax() * Math.max(SMALLEST_THUMB, inView / total));
         bar.setBlockIncrement(inView);
         bar.setVisible(total > inView);
         scroll(bar, 0);

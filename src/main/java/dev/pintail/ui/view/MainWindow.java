@@ -1,8 +1,5 @@
 package dev.pintail.ui.view;
 
-import javafx.animation.PauseTransition;
-import javafx.application.Platform;
-
 import atlantafx.base.theme.PrimerLight;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -16,7 +13,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import javafx.animation.PauseTransition;
 import javafx.application.Application;
+import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
 import javafx.fxml.FXML;
 import javafx.fxml.FXMLLoader;
@@ -96,7 +95,7 @@ public final class MainWindow {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        sizeAtFirst(stage, Math.min(1480, screen.getWidth() - 20), Math.min(940, screen.getHeight() - 20));
+        sizeAtFirst(stage, Math.min(1480, screen.getWidth() - 20), Math.min(940, screen.getHeight() - 60));
         window.assemble();
         stage.show();
         return window;

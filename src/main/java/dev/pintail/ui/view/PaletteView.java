@@ -1,13 +1,12 @@
 package dev.pintail.ui.view;
 
-import javafx.geometry.Insets;
-
 import dev.pintail.step.StepType;
 import dev.pintail.ui.model.Palette;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javafx.geometry.Insets;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;

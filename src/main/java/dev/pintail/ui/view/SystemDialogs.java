@@ -53,6 +53,10 @@ record SystemDialogs(Stage owner) implements Dialogs {
         alert.initOwner(owner);
         alert.setTitle("Pintail");
         alert.setHeaderText(null);
+        // JavaFX 21.0.1 would shrink it, as it would the main window.
+        Stage window = (Stage) alert.getDialogPane().getScene().getWindow();
+        window.setMinWidth(440);
+        window.setMinHeight(160);
         ButtonType answer = alert.showAndWait().orElse(ButtonType.CANCEL);
         return answer.equals(save) ? Answer.SAVE : answer.equals(discard) ? Answer.DISCARD : Answer.CANCEL;
     }

@@ -1,0 +1,189 @@
+package dev.pintail;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.pintail.cli.CommandLineApp;
+import dev.pintail.cli.Terminal;
+import dev.pintail.engine.Control;
+import dev.pintail.project.Json;
+import dev.pintail.step.Example;
+import dev.pintail.workspace.Document;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A folder in which a test lays out files and calls the real command line on them. */
+public final class Sandbox {
+    private final Path folder;
+    private String settings = "";
+
+    /** @param out standard output; {@code err} is standard error */
+    public record Call(int code, String out, String err) {
+        public Call succeeds() {
+            assertThat(code).as(err).isZero();
+            return this;
+        }
+    }
+
+    public Sandbox(Path folder) {
+        this.folder = folder;
+    }
+
+    public Path path(String name) {
+        return folder.resolve(name);
+    }
+
+    public Sandbox file(String name, String content) {
+        return file(name, content.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public Sandbox file(String name, byte[] content) {
+        try {
+            Files.createDirectories(path(name).getParent());
+            Files.write(path(name), content);
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A file of a header and so many numbered lines. */
+    public Sandbox lines(String name, String header, int count, IntFunction<String> line) {
+        return file(
+                name, IntStream.range(0, count).mapToObj(line).collect(Collectors.joining("\n", header + "\n", "\n")));
+    }
+
+    /** A JSON file from a table in the notation of {@link Example}. */
+    public Sandbox table(String name, String table) {
+        return file(name, Json.oneLine(records(Example.header(table), Example.rows(table))));
+    }
+
+    public String read(String name) {
+        try {
+            return Files.readString(path(name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Further top-level members of the project. */
+    public Sandbox settings(String members) {
+        settings = members + ", ";
+        return this;
+    }
+
+    /** Writes the project from its steps, which are JSON objects with commas between them. */
+    public Document project(String steps) {
+        file("test.pintail", "{\"format\": 1, " + settings + "\"steps\": [" + steps + "]}");
+        return Document.open(path("test.pintail"));
+    }
+
+    public static Call pintail(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);
+        int code = CommandLineApp.execute(arguments, terminal, new Control(), file -> fail("opened the designer"));
+        return new Call(code, out.toString(), err.toString().replace(System.lineSeparator(), "\n"));
+    }
+
+    /** Calls a command on the project as it stands. */
+    public Call call(String command, String... arguments) {
+        return pintail(Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    /** Runs the steps, with one more that writes their result to result.json. */
+    public Call run(String steps) {
+        project(steps + ", {\"id\": \"result\", \"type\": \"write\", \"path\": \"result.json\"}");
+        path("result.json").toFile().delete();
+        return call("run");
+    }
+
+    /** Runs the steps, and returns their result in the notation of {@link Example}. */
+    public String rows(String steps) {
+        run(steps).succeeds();
+        return result();
+    }
+
+    /** The same on one table, which a first step with the id "in" reads. */
+    public String rows(String input, String steps) {
+        return table("in.json", input).rows(afterReading("in.json", steps));
+    }
+
+    /** Runs steps that must fail with this exit code, and returns the message. */
+    public String failure(int code, String steps) {
+        Call call = run(steps);
+        assertThat(call.code).as(call.err).isEqualTo(code);
+        assertThat(call.err).doesNotContain("java.", "Exception", "Error: pintail", "fault of its own");
+        assertThat(path("result.json")).doesNotExist();
+        return call.err;
+    }
+
+    public static String afterReading(String file, String steps) {
+        return "{\"id\": \"in\", \"type\": \"read\", \"path\": " + Json.oneLine(file) + "}"
+                + (steps.isEmpty() ? "" : ", " + steps);
+    }
+
+    public List<Map<String, Object>> resultRecords() {
+        return Json.items(Json.parse(read("result.json"))).stream()
+                .map(Json::members)
+                .toList();
+    }
+
+    /** The content of result.json in the notation of {@link Example}; "" if it has no rows. */
+    public String result() {
+        List<Map<String, Object>> records = resultRecords();
+        return records.isEmpty()
+                ? ""
+                : Stream.concat(
+                                Stream.of(String.join(", ", records.get(0).keySet())),
+                                records.stream()
+                                        .map(record -> record.values().stream()
+                                                .map(Json::oneLine)
+                                                .collect(Collectors.joining(", "))))
+                        .collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    /** Exports the project as it stands to test.sql. */
+    public Call export() {
+        return call("export", "--to", "duckdb", "-o", path("test.sql").toString());
+    }
+
+    /** Runs test.sql on a DuckDB of its own, with none of Pintail's settings. */
+    public void runScript() throws SQLException {
+        // This process cannot change its folder, so the script's relative paths are made absolute.
+        String prefix = Matcher.quoteReplacement(folder.toString().replace("'", "''") + "/");
+        String script = read("test.sql").replaceAll("(\\) TO '|read_\\w+\\(')(?!/)", "$1" + prefix);
+        try (Connection stock = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = stock.createStatement()) {
+            statement.execute(script);
+        }
+    }
+
+    public static List<Map<String, Object>> records(List<String> header, List<List<Object>> rows) {
+        return rows.stream()
+                .map(row -> {
+                    Map<String, Object> record = new LinkedHashMap<>();
+                    IntStream.range(0, header.size()).forEach(i -> record.put(header.get(i), row.get(i)));
+                    return record;
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,178 @@
+package dev.pintail.ui.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.ui.model.Designer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import javafx.css.PseudoClass;
+import javafx.geometry.Point2D;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
+import javafx.scene.input.DataFormat;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.TransferMode;
+import javafx.scene.layout.Pane;
+import javafx.stage.PopupWindow;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.testfx.framework.junit5.ApplicationTest;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** The real window on a real engine, with the gestures that its tests are made of. */
+abstract class WindowTest extends ApplicationTest {
+    private static final int PATIENCE_SECONDS = 30;
+
+    final ScriptedDialogs dialogs = new ScriptedDialogs();
+    Sandbox sandbox;
+    Designer designer;
+    MainWindow window;
+    private Stage stage;
+
+    @BeforeEach
+    void makeSandbox(@TempDir Path folder) {
+        sandbox = new Sandbox(folder).file("ads.csv", "Campaign,Clicks\n Brand_DE ,3\nGeneric,12\nBRAND_de,4\n");
+    }
+
+    @Override
+    public void start(Stage primary) throws ReflectiveOperationException {
+        forgetLastDrag();
+        designer = new Designer();
+        stage = new Stage();
+        window = MainWindow.show(stage, designer, dialogs);
+    }
+
+    /** Monocle keeps the window of an earlier test's drag, and then fails in drag and drop. */
+    private static void forgetLastDrag() throws ReflectiveOperationException {
+        Class<?> mouse = Class.forName("com.sun.glass.ui.monocle.MouseInput");
+        java.lang.reflect.Field instance = mouse.getDeclaredField("instance");
+        java.lang.reflect.Field dragView = mouse.getDeclaredField("dragView");
+        instance.setAccessible(true);
+        dragView.setAccessible(true);
+        dragView.set(instance.get(null), null);
+    }
+
+    @Override
+    public void stop() {
+        stage.close();
+        designer.close();
+    }
+
+    void open(String steps) {
+        Path file = sandbox.project(steps).file();
+        interact(() -> window.open(file));
+        eventually(() -> assertThat(designer.preview().lookProperty().get()).isPresent());
+        WaitForAsyncUtils.waitForFxEvents();
+    }
+
+    <T> T onFx(Callable<T> question) {
+        return WaitForAsyncUtils.waitForAsyncFx(PATIENCE_SECONDS * 1000L, question);
+    }
+
+    /** Repeats an assertion about the window until it holds. */
+    void eventually(Runnable assertion) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        while (true) {
+            AssertionError failure = onFx(() -> {
+                try {
+                    assertion.run();
+                    return null;
+                } catch (AssertionError e) {
+                    return e;
+                }
+            });
+            if (failure == null) {
+                return;
+            } else if (System.nanoTime() > deadline) {
+                throw failure;
+            }
+            sleep(20);
+        }
+    }
+
+    void settle() {
+        eventually(() -> assertThat(designer.preview().busyProperty().get()).isFalse());
+        WaitForAsyncUtils.waitForFxEvents();
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // As TestFX's own queries are.
+    <T extends Node> T node(String selector) {
+        Optional<T> found = lookup(selector).tryQuery();
+        assertThat(found).as(selector).isPresent();
+        return found.orElseThrow();
+    }
+
+    /** The rows that a grid has drawn, with | between cells. */
+    List<String> drawn(String side) {
+        return this.<GridView>node("#" + side + " .grid").paintedRows().stream()
+                .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
+                .toList();
+    }
+
+    void expectRows(String side, String... rows) {
+        eventually(() -> assertThat(drawn(side)).containsExactly(rows));
+    }
+
+    void expectState(String step, String state, boolean on) {
+        eventually(() -> assertThat(
+                        node("#step-" + step).getPseudoClassStates().contains(PseudoClass.getPseudoClass(state)))
+                .as(step + ":" + state)
+                .isEqualTo(on));
+    }
+
+    Point2D onCanvas(double x, double y) {
+        return onFx(() -> node("#canvas").localToScreen(x, y));
+    }
+
+    void dragFromPalette(String search, Point2D target) {
+        clickOn("#palette-search").push(KeyCode.SHORTCUT, KeyCode.A).write(search);
+        Node first = onFx(() -> lookup(".step-entry").queryAll().stream()
+                .filter(entry -> entry.getParent().getParent() instanceof ListCell<?> cell
+                        && cell.isVisible()
+                        && cell.getIndex() == 0)
+                .findFirst()
+                .orElseThrow());
+        drag(first).moveBy(15, 0).dropTo(target);
+    }
+
+    void wire(String step, String port, String target) {
+        drag("#step-" + step + " .output-" + port).dropTo("#step-" + target + " .card");
+    }
+
+    void select(String step) {
+        clickOn("#step-" + step + " .card");
+        settle();
+    }
+
+    /** Chooses from a drop-down list. */
+    void pick(String picker, String item) {
+        settle();
+        clickOn(picker);
+        Callable<Optional<Node>> cell = () -> lookup((Node node) -> node instanceof ListCell<?> each
+                        && item.equals(each.getItem())
+                        && each.isVisible()
+                        && each.getScene().getWindow() instanceof PopupWindow)
+                .tryQuery();
+        eventually(() -> assertThat(Window.getWindows()).anyMatch(PopupWindow.class::isInstance));
+        clickOn(onFx(cell).orElseThrow());
+    }
+
+    /** Drags a file in from another window, as from a file manager. */
+    void dropFile(Path file, Point2D target) {
+        Label icon = Controls.label("file");
+        icon.setOnDragDetected(event ->
+                icon.startDragAndDrop(TransferMode.COPY).setContent(Map.of(DataFormat.FILES, List.of(file.toFile()))));
+        interact(() -> this.<Pane>node(".top-bar").getChildren().add(1, icon));
+        drag(icon).moveBy(0, 15).dropTo(target);
+        interact(() -> this.<Pane>node(".top-bar").getChildren().remove(icon));
+    }
+}

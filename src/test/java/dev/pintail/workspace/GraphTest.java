@@ -1,0 +1,49 @@
+package dev.pintail.workspace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class GraphTest {
+    private static final Document DOCUMENT = Document.parse("""
+            {"steps": [
+              {"id": "a", "type": "read", "path": "data/a.csv"}, {"id": "s", "type": "select"},
+              {"id": "j", "type": "join", "right": "s.rest"}]}""", Path.of("/projects/one/p.pintail"));
+    private static final Project PROJECT = DOCUMENT.project();
+
+    @Test
+    void deletingAStepHealsTheChainAndCutsItsOtherWires() {
+        assertThat(Graph.wires(Graph.delete(PROJECT, "s"))).containsExactly(new Wire(Port.main("a"), "j", Wire.INPUT));
+    }
+
+    @Test
+    void renamingAStepKeepsItsWires() {
+        assertThat(Graph.wires(Graph.rename(PROJECT, "s", "big")))
+                .containsExactly(
+                        new Wire(Port.main("a"), "big", Wire.INPUT),
+                        new Wire(Port.main("big"), "j", Wire.INPUT),
+                        new Wire(new Port("big", "rest"), "j", "right"));
+        assertThatThrownBy(() -> Graph.rename(PROJECT, "s", "a")).hasMessageContaining("name of its own");
+    }
+
+    @Test
+    void noWireMakesALoop() {
+        assertThatThrownBy(() -> Graph.connect(PROJECT, new Wire(Port.main("j"), "s", Wire.INPUT)))
+                .hasMessageContaining("loop");
+        assertThat(Graph.feeds(PROJECT, "s")).containsExactly("a");
+    }
+
+    @Test
+    void aMovedProjectStillLeadsToItsFiles() {
+        assertThat(DOCUMENT.movedTo(Path.of("/projects/two/p.pintail"))
+                        .project()
+                        .steps()
+                        .get(0)
+                        .options())
+                .containsEntry("path", "../one/data/a.csv");
+    }
+}
