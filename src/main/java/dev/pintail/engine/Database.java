@@ -21,7 +21,7 @@ public final class Database implements AutoCloseable {
     private final Set<Session> sessions = new HashSet<>();
     private boolean closed;
 
-    private record Instance(DuckDBConnection connection, Path scratch) {}
+    private record Instance(DuckDBConnection connection, Path scratch, Counters counters) {}
 
     private static Instance open() {
         try {
@@ -30,13 +30,18 @@ public final class Database implements AutoCloseable {
             settings.setProperty("autoinstall_known_extensions", "false");
             settings.setProperty("autoload_known_extensions", "false");
             settings.setProperty("temp_directory", scratch.toString());
-            return new Instance(DuckDBConnection.newConnection("jdbc:duckdb:", false, settings), scratch);
+            DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
+            return new Instance(connection, scratch, new Counters(connection));
         } catch (IOException e) {
             throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")
                     .error();
         } catch (Exception e) {
             throw new IllegalStateException("DuckDB does not start", e);
         }
+    }
+
+    public Counters counters() {
+        return Threads.await(instance).counters;
     }
 
     /** A connection for one thread. Its temporary tables go when it is closed. */

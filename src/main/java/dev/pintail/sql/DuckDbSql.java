@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -93,14 +94,19 @@ public final class DuckDbSql {
     }
 
     /** The statements of a run, which write each output to the path that {@code target} gives. */
-    public static Script run(Job job, Function<Rel.Scan, Optional<String>> loaded, Function<Output, Path> target) {
-        return new ScriptPrinter(loaded, step -> step, false)
+    public static Script run(
+            Job job,
+            Function<Rel.Scan, Optional<String>> loaded,
+            LongSupplier newCounter,
+            Function<Output, Path> target) {
+        return new ScriptPrinter(loaded, step -> step, newCounter, false)
                 .print(job, output -> target.apply(output).toString());
     }
 
     /** A script for stock DuckDB, to be run in the project's folder. */
     public static String export(Job job, String title, UnaryOperator<String> describeStep) {
-        Script script = new ScriptPrinter(DuckDbSql::refuseSupplied, describeStep, true).print(job, Output::shown);
+        Script script =
+                new ScriptPrinter(DuckDbSql::refuseSupplied, describeStep, () -> 0, true).print(job, Output::shown);
         List<String> parts = new ArrayList<>();
         parts.add(String.join(
                 "\n",

@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The statements that carry out a run.
  *
- * @param counters for the failure column of each counting check, the query that gives its count once the statements have run
+ * @param counters for the failure column of each counting check, the id of its counter
  */
-public record Script(List<Statement> statements, Map<Column, String> counters) {
+public record Script(List<Statement> statements, Map<Column, Long> counters) {
     /** Starts the error of a check that fails in a run. */
     public static final String FAILED_CHECK = "pintail check failed";
+
+    /** The function that the engine must provide: it adds one to the counter of an id, and returns true. */
+    public static final String COUNT_FUNCTION = "pintail_count";
 
     static final String EXPORT_AGAIN = "Export the project again with this data.";
 

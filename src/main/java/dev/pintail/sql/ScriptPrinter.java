@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +29,21 @@ final class ScriptPrinter implements Statements {
     private final Names names = new Names();
     private final ExprPrinter exprs = new ExprPrinter(names);
     private final List<Script.Statement> statements = new ArrayList<>();
-    private final Map<Column, String> counters = new HashMap<>();
+    private final Map<Column, Long> counters = new HashMap<>();
     private final Set<String> guarded = new HashSet<>();
     private final Function<Rel.Scan, Optional<String>> loaded;
     private final UnaryOperator<String> describeStep;
+    private final LongSupplier newCounter;
     private final boolean export;
 
-    ScriptPrinter(Function<Rel.Scan, Optional<String>> loaded, UnaryOperator<String> describeStep, boolean export) {
+    ScriptPrinter(
+            Function<Rel.Scan, Optional<String>> loaded,
+            UnaryOperator<String> describeStep,
+            LongSupplier newCounter,
+            boolean export) {
         this.loaded = loaded;
         this.describeStep = describeStep;
+        this.newCounter = newCounter;
         this.export = export;
     }
 
@@ -130,10 +137,8 @@ final class ScriptPrinter implements Statements {
         if (!acts(check)) {
             return Optional.empty();
         } else if (check.action() == Rel.Check.Action.COUNT) {
-            String sequence = "failures_" + (counters.size() + 1);
-            add(check.step(), "CREATE TEMP SEQUENCE " + sequence, false, null);
-            counters.put(check.failure(), "SELECT nextval('" + sequence + "') - 1");
-            return Optional.of("nextval('" + sequence + "') > 0");
+            return Optional.of(Script.COUNT_FUNCTION + "("
+                    + counters.computeIfAbsent(check.failure(), unused -> newCounter.getAsLong()) + ")");
         }
         String start = export ? "step " + Words.quote(check.step()) + ": " : Script.FAILED_CHECK + ": ";
         String end = check.action() == Rel.Check.Action.REPLAN ? " " + Script.EXPORT_AGAIN : "";

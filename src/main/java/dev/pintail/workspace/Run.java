@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.Control;
+import dev.pintail.engine.Counters;
 import dev.pintail.engine.EngineException;
 import dev.pintail.engine.Session;
 import dev.pintail.format.DataFile;
@@ -13,7 +14,6 @@ import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Source;
-import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
 import dev.pintail.step.RowCheck;
@@ -28,6 +28,7 @@ import java.util.function.Function;
 final class Run {
     private final Planner planner;
     private final Queries queries;
+    private final Counters counters;
     private final Control control;
     private final Job job;
     private final List<Rel.Scan> scans;
@@ -39,7 +40,8 @@ final class Run {
         }
     }
 
-    Run(Planner planner, Queries queries, Control control) {
+    Run(Planner planner, Queries queries, Counters counters, Control control) {
+        this.counters = counters;
         this.planner = planner;
         this.queries = queries;
         this.control = control;
@@ -52,6 +54,7 @@ final class Run {
             Script script = DuckDbSql.run(
                     job.rewritten(queries),
                     loaded,
+                    counters::open,
                     output -> DiagnosticException.placing(
                             problem -> problem.inStep(output.step()), () -> files.stage(output.path())));
             RunReport report = queries.on(scans, session -> report(script, session));
@@ -87,10 +90,9 @@ final class Run {
         }
         List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
         for (RowCheck check : checks()) {
-            String counter = script.counters().get(check.check().failure());
-            if (counter != null
-                    && session.rows(counter, List.of(Type.INTEGER)).get(0).get(0) instanceof Long count) {
-                Findings.of(check, count, queries).ifPresent(diagnostics::add);
+            Long counter = script.counters().get(check.check().failure());
+            if (counter != null) {
+                Findings.of(check, counters.close(counter), queries).ifPresent(diagnostics::add);
             }
         }
         if (written.isEmpty()) {

@@ -49,7 +49,7 @@ public final class Workspace implements AutoCloseable {
         control.report("Planning", -1);
         Attempt attempt = planned(document, control);
         while (true) {
-            Run run = new Run(attempt.valid(), attempt.queries, control);
+            Run run = new Run(attempt.valid(), attempt.queries, database.counters(), control);
             try {
                 return run.execute(filesDirectly(control));
             } catch (Run.CheckFailed e) {

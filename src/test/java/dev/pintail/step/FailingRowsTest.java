@@ -138,4 +138,14 @@ class FailingRowsTest {
                                 ", {\"type\": \"addfieldx\", \"field\": \"x\", \"expression\": \"1 / ({v} - 1)\"}")))
                 .contains("step 'n'");
     }
+
+    @Test
+    void everyFailingRowIsCountedOnceOnManyThreads() {
+        sandbox.lines("a.csv", "k,v", 900_000, i -> "row," + (i % 3 == 0 ? "x" : "1"));
+        assertThat(sandbox.run(converting(
+                                ", \"errors\": \"ignore\"", ", {\"type\": \"select\", \"where\": \"{v} == 2\"}"))
+                        .succeeds()
+                        .err())
+                .contains("300,000 rows failed");
+    }
 }

@@ -94,8 +94,9 @@ public final class Write {
             if (field.type().is(Type.Kind.TEXT) || field.type().is(Type.Kind.JSON)) {
                 Expr text = block.let(Exprs.asText(column));
                 // The cheap test of the first character spares nearly all cells the pattern.
-                Expr signed = Op.CONTAINS.of(
-                        Op.LIST.over("=+-@".chars().mapToObj(Exprs::expr).toList()), Op.CODE_POINT.of(text));
+                Expr signed = Exprs.when(
+                        Exprs.and(Op.AT_MOST.of("+", text), Op.LESS.of(text, "A")),
+                        Exprs.or(Op.LESS.of(text, "."), Op.AT_MOST.of("=", text)));
                 Expr formula = block.let("formula", Exprs.when(signed, Op.REGEX_SEARCH.of(text, FORMULA)));
                 found.add(new Expr.When(
                         formula, Exprs.concat("Column " + Words.quote(field.name()) + " holds ", Exprs.shown(text))));
