@@ -11,5 +11,7 @@ public enum Lineage {
     EXPANDS,
     /** Each is a row of either input, or a pair. */
     PAIRS,
-    GROUPS
+    GROUPS,
+    /** Each is a row of one of its inputs, and none is dropped. */
+    STACKS
 }

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Which columns of each node are used above it, and by how many nodes. Nothing else is ever computed. */
 public final class Liveness {
@@ -67,13 +68,28 @@ public final class Liveness {
                 .toList();
     }
 
+    /** Of a list that runs beside the union's columns, the entries for those that are used. */
+    public List<Column> among(Rel.Union union, List<Column> parallel) {
+        return IntStream.range(0, parallel.size())
+                .filter(i -> of(union).contains(union.columns().get(i)))
+                .mapToObj(parallel::get)
+                .toList();
+    }
+
     public boolean isUnused(Rel.Join join) {
         return join.how() == Rel.Join.How.LOOKUP && fromRight(join).isEmpty();
     }
 
     private void propagate(Rel rel, Predicate<Rel.Check> acts) {
         Set<Column> used = new LinkedHashSet<>(of(rel));
-        if (rel instanceof Rel.Compute compute) {
+        if (rel instanceof Rel.Union union) {
+            for (int i = 0; i < union.inputs().size(); i++) {
+                need(
+                        union.inputs().get(i),
+                        new LinkedHashSet<>(among(union, union.parts().get(i))));
+            }
+            return;
+        } else if (rel instanceof Rel.Compute compute) {
             List<Definition> definitions = definitions(compute);
             definitions.forEach(definition -> definition.value().forEachColumn(used::add));
             definitions.forEach(definition -> used.remove(definition.column()));

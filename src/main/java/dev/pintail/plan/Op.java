@@ -99,9 +99,41 @@ public enum Op {
     LIST_JOIN(Type.TEXT),
     LIST_MAP(operands -> Type.listOf(operands.get(1).type())),
     LIST_FILTER,
+    /** Ascending, with None last. */
+    LIST_SORT,
+    /** Where an item first stands, or None. */
+    LIST_POSITION(Type.INTEGER),
+    /** The integers from the first up to but not including the second. */
+    RANGE(Type.listOf(Type.INTEGER)),
     /** Whether the first list holds every item of the second. */
     LIST_HAS_ALL(Type.BOOLEAN),
 
+    /** Text to a timestamp, by a strptime format or a list of them; None if none fits. */
+    PARSE_TIME(Type.TIMESTAMP),
+    /** By a strftime format, in English. */
+    FORMAT_TIME(Type.TEXT),
+    /** A part's name, such as year, isodow or doy, then a date or timestamp. */
+    TIME_PART(Type.INTEGER),
+    /** From year, month and day; None if there is no such day. */
+    MAKE_DATE(Type.DATE),
+    /** Microseconds since 1970. */
+    TO_EPOCH(Type.INTEGER),
+    FROM_EPOCH(Type.TIMESTAMP),
+    /** The time on the clocks of a zone, at a time in UTC. */
+    UTC_TO_ZONE(Type.TIMESTAMP),
+    /** The time in UTC, at a time on the clocks of a zone. */
+    ZONE_TO_UTC(Type.TIMESTAMP),
+
+    /** Text as compact JSON; None if it is not valid. */
+    PARSE_JSON(Type.JSON),
+    /** OBJECT, ARRAY, VARCHAR, BOOLEAN, NULL, DOUBLE, BIGINT or UBIGINT; an integer beyond 64 bits counts as DOUBLE. */
+    JSON_TYPE(Type.TEXT),
+    /** The value at a JSON pointer, or at an index from 0; None if there is none. */
+    JSON_GET(Type.JSON),
+    /** The items of an array. */
+    JSON_ITEMS(Type.listOf(Type.JSON)),
+    /** The values of an object. */
+    JSON_MEMBERS(Type.listOf(Type.JSON)),
     TO_JSON(Type.JSON),
     /** From keys and values in turn. */
     JSON_OBJECT(Type.JSON),

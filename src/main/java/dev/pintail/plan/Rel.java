@@ -133,6 +133,19 @@ public sealed interface Rel {
         }
     }
 
+    /** @param parts for each input, its column for each of {@code columns}; no other column comes through */
+    record Union(String step, List<Rel> inputs, List<Column> columns, List<List<Column>> parts) implements Rel {
+        @Override
+        public Rel withInputs(List<Rel> changed) {
+            return new Union(step, changed, columns, parts);
+        }
+
+        @Override
+        public Lineage lineage() {
+            return Lineage.STACKS;
+        }
+    }
+
     /** One row per distinct key, or one row in all if there are no keys. */
     record Aggregate(String step, Rel input, List<Column> keys, List<Measure> measures) implements Unary {
         @Override

@@ -70,6 +70,13 @@ public final class Rels {
             return Optional.of(new Rel.Limit(rel.step(), rel, List.of(), rows));
         } else if (rel instanceof Rel.Join join && !join.how().keepsRight()) {
             return sample(join.left(), rows).map(left -> join.withInputs(List.of(left, join.right())));
+        } else if (rel instanceof Rel.Union) {
+            List<Rel> samples = rel.inputs().stream()
+                    .flatMap(input -> sample(input, rows).stream())
+                    .toList();
+            return Optional.of(rel)
+                    .filter(union -> samples.size() == union.inputs().size())
+                    .map(union -> union.withInputs(samples));
         } else if (isRowByRow(rel)) {
             return sample(rel.inputs().get(0), rows).map(input -> rel.withInputs(List.of(input)));
         }

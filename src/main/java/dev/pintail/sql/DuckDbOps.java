@@ -80,6 +80,24 @@ final class DuckDbOps {
             case LIST_FILTER -> "list_filter($1, $2)";
             case LIST_HAS_ALL -> "list_has_all($1, $2)";
 
+            case LIST_SORT -> "list_sort($1, 'ASC', 'NULLS LAST')";
+            case LIST_POSITION -> "list_position($1, $2)::BIGINT";
+            case RANGE -> "range($1, $2)";
+
+            case PARSE_TIME -> "try_strptime($1, $2)";
+            case FORMAT_TIME -> "strftime($1, $2)";
+            case TIME_PART -> "date_part($1, $2)::BIGINT";
+            case MAKE_DATE -> "try(make_date($1, $2, $3))";
+            case TO_EPOCH -> "epoch_us($1)";
+            case FROM_EPOCH -> "try(make_timestamp($1))";
+            case UTC_TO_ZONE -> "timezone($2, timezone('UTC', $1))";
+            case ZONE_TO_UTC -> "timezone('UTC', timezone($2, $1))";
+
+            case PARSE_JSON -> "try(json($1))";
+            case JSON_TYPE -> "json_type($1)";
+            case JSON_GET -> "json_extract($1, $2)";
+            case JSON_ITEMS -> "json_extract($1, '$[*]')";
+            case JSON_MEMBERS -> "json_extract($1, '$.*')";
             case TO_JSON -> "to_json($1)";
             case JSON_OBJECT -> "json_object($*, )";
             case JSON_KEYS -> "json_keys($1)";

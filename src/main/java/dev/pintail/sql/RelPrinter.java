@@ -13,8 +13,11 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +62,8 @@ final class RelPrinter {
             return scan(scan);
         } else if (rel instanceof Rel.Join join) {
             return live.isUnused(join) ? print(join.left()) : join(join);
+        } else if (rel instanceof Rel.Union union) {
+            return union(union);
         } else if (rel instanceof Rel.Limit limit) {
             Select select = new Select(rel, checked(limit.input()), live.of(rel));
             return select.finish(exprs.orderBy(limit.order()) + " LIMIT " + limit.rows());
@@ -169,6 +174,37 @@ final class RelPrinter {
                     "generate_subscripts(" + exprs.bare(unnest.items().get(0).value()) + ", 1)");
         }
         return select.finish("");
+    }
+
+    private Relation union(Rel.Union union) {
+        List<Relation> inputs = union.inputs().stream().map(this::print).toList();
+        List<Column> columns = live.among(union, union.columns());
+        String gate = inputs.stream().anyMatch(input -> input.gate() != null)
+                ? Quoting.identifier(names.fresh("checked"))
+                : null;
+        List<String> selects = new ArrayList<>();
+        for (int i = 0; i < inputs.size(); i++) {
+            List<Column> own = live.among(union, union.parts().get(i));
+            StringJoiner items = new StringJoiner(", ").setEmptyValue(DuckDbSql.NO_COLUMNS);
+            IntStream.range(0, own.size())
+                    .forEach(at -> items.add(names.of(own.get(at)) + " AS " + names.of(columns.get(at))));
+            if (gate != null) {
+                items.add(Objects.requireNonNullElse(inputs.get(i).gate(), "true") + " AS " + gate);
+            }
+            selects.add("SELECT " + items + " FROM " + inputs.get(i).name());
+        }
+        Relation.Cte cte = new Relation.Cte(
+                Quoting.identifier(names.fresh(union.step())), union.step(), String.join("\nUNION ALL\n", selects));
+        return new Relation(
+                cte.name(),
+                columns,
+                gate,
+                Stream.concat(
+                                inputs.stream()
+                                        .flatMap(input -> input.ctes().stream())
+                                        .distinct(),
+                                Stream.of(cte))
+                        .toList());
     }
 
     private Relation aggregate(Rel.Aggregate aggregate, Relation input) {

@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of option: how its stored JSON becomes what a step works with. The designer has one editor for each. */
-public sealed interface Kind<T> {
+public interface Kind<T> {
     Kind<String> TEXT = new Text();
     Kind<String> NOTE = new Note();
     Kind<String> NAME = new Name();

@@ -12,4 +12,8 @@ import java.util.Map;
  * @param ports its tables by port; the main one has the empty name
  */
 public record Lowered(
-        Map<String, Table> ports, List<Output> outputs, List<RowCheck> checks, List<Diagnostic> diagnostics) {}
+        Map<String, Table> ports,
+        List<Output> outputs,
+        List<RowCheck> checks,
+        List<Epilogue> epilogues,
+        List<Diagnostic> diagnostics) {}

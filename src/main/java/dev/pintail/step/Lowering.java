@@ -23,6 +23,7 @@ public final class Lowering {
     private final Map<String, Table> ports = new LinkedHashMap<>();
     private final List<Output> outputs = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
+    private final List<Epilogue> epilogues = new ArrayList<>();
     private final Failures failures;
 
     private Lowering(StepType type, Step step, Surroundings surroundings) {
@@ -54,7 +55,8 @@ public final class Lowering {
                     failures.rejects().orElseGet(() -> Failures.explained(nothing, Exprs.none(Type.TEXT))));
             type.ports().forEach(port -> ports.putIfAbsent(port, nothing));
         }
-        return new Lowered(ports, List.copyOf(outputs), failures.checks(), List.copyOf(diagnostics));
+        return new Lowered(
+                ports, List.copyOf(outputs), failures.checks(), List.copyOf(epilogues), List.copyOf(diagnostics));
     }
 
     public String id() {
@@ -117,6 +119,10 @@ public final class Lowering {
 
     public void write(Output output) {
         outputs.add(output);
+    }
+
+    public void afterRun(Epilogue epilogue) {
+        epilogues.add(epilogue);
     }
 
     public void report(Diagnostic diagnostic) {

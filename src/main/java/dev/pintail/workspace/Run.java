@@ -11,18 +11,22 @@ import dev.pintail.engine.Session;
 import dev.pintail.format.DataFile;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Source;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
+import dev.pintail.step.Epilogue;
 import dev.pintail.step.RowCheck;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One attempt to carry out a planned project. Its outputs appear only if all of it succeeds. */
 final class Run {
@@ -57,7 +61,11 @@ final class Run {
                     counters::open,
                     output -> DiagnosticException.placing(
                             problem -> problem.inStep(output.step()), () -> files.stage(output.path())));
-            RunReport report = queries.on(scans, session -> report(script, session));
+            RunReport rows = queries.on(scans, session -> report(script, session));
+            RunReport report = new RunReport(
+                    rows.written(),
+                    Stream.concat(rows.diagnostics().stream(), epilogues(files).stream())
+                            .toList());
             requireUnchangedSources();
             control.stopIfCancelled();
             files.commit();
@@ -99,6 +107,30 @@ final class Run {
             diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
         }
         return new RunReport(written, diagnostics);
+    }
+
+    private List<Diagnostic> epilogues(AtomicFiles files) {
+        List<Diagnostic> reported = new ArrayList<>();
+        for (StepPlan plan : planner.all()) {
+            Epilogue.Context context = new Epilogue.Context() {
+                @Override
+                public Probe probe() {
+                    return queries;
+                }
+
+                @Override
+                public Path stage(Path target) {
+                    return files.stage(target);
+                }
+
+                @Override
+                public void report(Diagnostic diagnostic) {
+                    reported.add(diagnostic.inStep(plan.step().id()));
+                }
+            };
+            plan.lowered().ifPresent(lowered -> lowered.epilogues().forEach(epilogue -> epilogue.run(context)));
+        }
+        return reported;
     }
 
     /** The first step's first failing row. The engine stopped at whichever one a thread met first. */

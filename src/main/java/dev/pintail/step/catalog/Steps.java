@@ -12,26 +12,27 @@ import dev.pintail.step.field.AddFieldX;
 import dev.pintail.step.field.ConvertNumbers;
 import dev.pintail.step.field.ConvertX;
 import dev.pintail.step.field.SplitField;
-import dev.pintail.step.io.Read;
-import dev.pintail.step.io.Write;
+import dev.pintail.step.io.IoSteps;
 import dev.pintail.step.row.Select;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Every step, in the order of the palette and the reference. */
 public final class Steps {
-    private static final List<StepType> ALL = List.of(
-            Read.TYPE,
-            Write.TYPE,
-            AddFieldX.TYPE,
-            ConvertX.TYPE,
-            ConvertNumbers.TYPE,
-            SplitField.TYPE,
-            Cut.TYPE,
-            Select.TYPE,
-            Join.TYPE,
-            Aggregate.TYPE,
-            Recast.TYPE);
+    private static final List<StepType> ALL = Stream.concat(
+                    IoSteps.ALL.stream(),
+                    Stream.of(
+                            AddFieldX.TYPE,
+                            ConvertX.TYPE,
+                            ConvertNumbers.TYPE,
+                            SplitField.TYPE,
+                            Cut.TYPE,
+                            Select.TYPE,
+                            Join.TYPE,
+                            Aggregate.TYPE,
+                            Recast.TYPE))
+            .toList();
 
     private Steps() {}
 
