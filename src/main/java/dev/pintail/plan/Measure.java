@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -8,9 +10,19 @@ import java.util.function.Consumer;
  * One value from many rows: of a group, or of a row's window.
  *
  * @param order the order in which the rows are taken, for the functions to which it matters
+ * @param frame in a window, the rows around each row that are taken; null for all
  * @param filter only the rows for which this is true are taken
  */
-public record Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> order, Expr filter) {
+public record Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> order, Expr filter, @Nullable Frame frame) {
+/** From one row to another, counted from the current one. In a frame, {@code FIRST} and {@code LAST} skip None too. */
+public record Frame(long from, long to) {
+    public static final Frame UP_TO_HERE = new Frame(Long.MIN_VALUE, 0);
+}
+
+public Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> order, Expr filter) {
+    this(column, fold, arguments, order, filter, null);
+}
+
     /** All skip None, except for {@code FIRST}, {@code LAST} and {@code LIST}. */
     public enum Fold {
         /** Without an argument, of rows. */
@@ -47,11 +59,15 @@ public record Measure(Column column, Fold fold, List<Expr> arguments, List<SortK
     }
 
     public Measure inOrder(List<SortKey> keys) {
-        return new Measure(column, fold, arguments, keys, filter);
+        return new Measure(column, fold, arguments, keys, filter, frame);
+}
+
+public Measure over(Frame rows, List<SortKey> keys) {
+return new Measure(column, fold, arguments, keys, filter, rows);
     }
 
     public Measure where(Expr condition) {
-        return new Measure(column, fold, arguments, order, Exprs.and(filter, condition));
+        return new Measure(column, fold, arguments, order, Exprs.and(filter, condition), frame);
     }
 
     public void forEachColumn(Consumer<Column> action) {

@@ -13,7 +13,10 @@ import java.util.function.UnaryOperator;
  * @param files the files that {@code file} may name
  */
 public record Origin(Expr file, Expr record, List<SourceFile> files, Map<String, Expr> meta) {
-    /** The same origin, with each hidden column carried through a node that would lose it. */
+    /** Of rows that come from no file. */
+public static final Origin UNKNOWN = new Origin(Exprs.none(Type.TEXT), Exprs.none(Type.INTEGER), List.of(), Map.of());
+
+/** The same origin, with each hidden column carried through a node that would lose it. */
     public Origin carried(UnaryOperator<Column> carry) {
         UnaryOperator<Expr> value = expr -> expr instanceof Column column ? carry.apply(column) : expr;
         Map<String, Expr> carriedMeta = new LinkedHashMap<>();
@@ -26,4 +29,11 @@ public record Origin(Expr file, Expr record, List<SourceFile> files, Map<String,
         all.putAll(added);
         return new Origin(file, record, files, all);
     }
+
+/** The metadata that is the same for all rows. */
+public Map<String, Expr> constantMeta() {
+    Map<String, Expr> constant = new LinkedHashMap<>(meta);
+    constant.values().removeIf(value -> !value.columns().isEmpty());
+    return constant;
+}
 }

@@ -28,7 +28,12 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
                 new Origin(file, position, files, Map.of()));
     }
 
-    public Table inStep(String id) {
+    /** One row with no columns. */
+public static Table single(String step) {
+    return new Table(step, new Rel.Single(step), new Schema(List.of()), new RowOrder(List.of(), true), Origin.UNKNOWN);
+}
+
+public Table inStep(String id) {
         return new Table(id, rel, schema, order, origin);
     }
 
@@ -74,13 +79,22 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
 
     /** A stable sort. It costs nothing until something needs the order. */
     public Table sortBy(List<SortKey> keys) {
-        return keys.isEmpty()
-                ? this
-                : withOrder(new RowOrder(
-                        Stream.concat(keys.stream(), order.keys().stream()).toList(), false));
-    }
+        if (keys.isEmpty()) {
+    return this;
+}
+Block block = new Block();
+List<SortKey> all = new ArrayList<>();
+keys.forEach(key -> all.addAll(key.byValue(block)));
+all.addAll(order.keys());
+return compute(block).withOrder(new RowOrder(all, false));
+}
 
-    /** A row for each item of the lists, in place. The items are hidden columns. */
+/** The first rows. */
+public Table head(long rows) {
+    return withRel(new Rel.Limit(step, rel, order.needed(), rows));
+}
+
+/** A row for each item of the lists, in place. The items are hidden columns. */
     public Table unnest(List<Definition> items, Column index) {
         List<SortKey> keys = Stream.concat(order.keys().stream(), Stream.of(SortKey.ascending(index)))
                 .toList();
@@ -109,13 +123,14 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
         });
         List<Column> columns = keys.stream().map(Field::column).distinct().toList();
         List<SortKey> groupOrder = sorted || keys.isEmpty()
-                ? columns.stream().map(SortKey::ascending).toList()
+                ? List.of()
                 : order.keys().stream()
                         .map(key -> new SortKey(first.apply(key.column()), key.descending()))
                         .toList();
         Origin groupOrigin = origin.carried(first);
         Rel groups = new Rel.Aggregate(step, rel, columns, List.copyOf(all));
-        return new Table(step, groups, new Schema(keys), new RowOrder(groupOrder, keys.isEmpty()), groupOrigin);
+        Table table = new Table(step, groups, new Schema(keys), new RowOrder(groupOrder, keys.isEmpty()), groupOrigin);
+return sorted ? table.sortBy(columns.stream().map(SortKey::ascending).toList()) : table;
     }
 
     /** The visible columns, in order. */

@@ -106,7 +106,11 @@ public final class Failures {
         return checked;
     }
 
-    List<RowCheck> checks() {
+    void adopt(RowCheck check) {
+checks.add(check);
+}
+
+List<RowCheck> checks() {
         return List.copyOf(checks);
     }
 

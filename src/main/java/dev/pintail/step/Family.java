@@ -6,7 +6,9 @@ public enum Family {
     FIELDS("Fields"),
     COLUMNS("Columns"),
     ROWS("Rows"),
-    COMBINE("Combine and reshape");
+    COMBINE("Combine and reshape"),
+ CONTROL("Checks and control"),
+ CODE("Code");
 
     private final String title;
 

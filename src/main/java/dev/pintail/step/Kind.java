@@ -1,5 +1,11 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.project.Step;
+import java.util.LinkedHashMap;
+import java.util.Optional;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -32,6 +38,11 @@ public interface Kind<T> {
     Kind<Field> COLUMN = new ColumnOf(null);
     Kind<List<Field>> COLUMNS = new ListOf<>(COLUMN);
     Kind<Table> TABLE = new StepOutput();
+Kind<List<String>> NAMES = new ListOf<>(NAME);
+Kind<List<String>> TEXTS = new ListOf<>(TEXT);
+Kind<Expr> CONSTANT = new Constant();
+Kind<Match> MATCH = new ValueOrCondition();
+Kind<List<Step>> STEPS = new Script();
 
     T read(Object stored, Reading reading);
 
@@ -51,6 +62,8 @@ public interface Kind<T> {
 
         Table table(String reference);
 
+List<Step> steps(List<@Nullable Object> stored);
+
         Options nested(List<Option<?>> declared, Map<String, @Nullable Object> stored);
     }
 
@@ -66,7 +79,15 @@ public interface Kind<T> {
         throw mismatch(kind, stored);
     }
 
-    record Text() implements Kind<String> {
+    /** An item of a list or a member of an object, where null may only be the constant None. */
+private static <T> T entry(Kind<?> holder, Kind<T> kind, @Nullable Object stored, Reading reading) {
+    if (stored == null && !(kind instanceof Constant || kind instanceof ValueOrCondition)) {
+        throw mismatch(holder, null);
+    }
+    return kind.read(stored == null ? Exprs.NONE : stored, reading);
+}
+
+record Text() implements Kind<String> {
         @Override
         public String read(Object stored, Reading reading) {
             return reading.parameters().expand(text(this, stored));
@@ -258,10 +279,7 @@ public interface Kind<T> {
         public List<T> read(Object stored, Reading reading) {
             List<T> items = new ArrayList<>();
             for (Object each : Json.items(stored)) {
-                if (each == null) {
-                    throw mismatch(this, stored);
-                }
-                T value = item.read(each, reading);
+                T value = entry(this, item, each, reading);
                 if (value instanceof Field field && items.contains(value)) {
                     throw Diagnostic.invalid("It names the column " + Words.quote(field.name()) + " twice.")
                             .error();
@@ -296,4 +314,78 @@ public interface Kind<T> {
                     + Words.list(options.stream().map(Option::name).toList());
         }
     }
+
+/** Any JSON value. */
+record Constant() implements Kind<Expr> {
+    @Override
+    public Expr read(Object stored, Reading reading) {
+        return Parameters.literal(reading.parameters().value(stored));
+    }
+
+    @Override
+    public String describe() {
+        return "a constant";
+    }
+}
+
+record ValueOrCondition() implements Kind<Match> {
+    @Override
+    public Match read(Object stored, Reading reading) {
+        if (!(stored instanceof Map<?, ?> map)) {
+            return new Match(Optional.of(CONSTANT.read(stored, reading)), Optional.empty());
+        } else if (map.size() == 1 && map.get(Match.WHERE) instanceof String source) {
+            return new Match(Optional.empty(), Optional.of(EXPRESSION.read(source, reading)));
+        }
+        throw mismatch(this, stored);
+    }
+
+    @Override
+    public String describe() {
+        return "a constant or {\"where\": expression}";
+    }
+}
+
+/** An object, in its stored order. */
+record MapOf<K, V>(Kind<K> key, Kind<V> value) implements Kind<Map<K, V>> {
+    @Override
+    public Map<K, V> read(Object stored, Reading reading) {
+        if (!(stored instanceof Map)) {
+            throw mismatch(this, stored);
+        }
+        Map<K, V> entries = new LinkedHashMap<>();
+        Json.members(stored).forEach((name, member) -> entries.put(key.read(name, reading), entry(this, value, member, reading)));
+        return entries;
+    }
+
+    @Override
+    public String describe() {
+        return "an object from " + key.describe() + " to " + value.describe();
+    }
+}
+
+/** Steps within a step. */
+record Script() implements Kind<List<Step>> {
+    @Override
+    public List<Step> read(Object stored, Reading reading) {
+        return reading.steps(Json.items(stored));
+    }
+
+    @Override
+    public String describe() {
+        return "a list of steps";
+    }
+}
+
+/** Lines of code, which are taken as they are. */
+record Source(String language) implements Kind<String> {
+    @Override
+    public String read(Object stored, Reading reading) {
+        return text(this, stored);
+    }
+
+    @Override
+    public String describe() {
+        return language;
+    }
+}
 }

@@ -15,5 +15,5 @@ public record Lowered(
         Map<String, Table> ports,
         List<Output> outputs,
         List<RowCheck> checks,
-        List<Epilogue> epilogues,
+        List<Epilogue> epilogues, List<Remark> remarks,
         List<Diagnostic> diagnostics) {}

@@ -1,5 +1,11 @@
 package dev.pintail.step;
 
+import dev.pintail.format.DataFile;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Exprs;
@@ -17,6 +23,8 @@ import java.util.Optional;
 
 /** One step on its way to a plan: what its declaration's function reads, and where it puts all but its main table. */
 public final class Lowering {
+public static final Option<DataFile> GEO_DATABASE = Option.of("geo_database", "Geo database", new Kind.FilePath(false, List.of("mmdb")), "The .mmdb file in which code looks up IP addresses.").optional();
+
     private final Step step;
     private final Surroundings surroundings;
     private final Options options;
@@ -24,7 +32,9 @@ public final class Lowering {
     private final List<Output> outputs = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
     private final List<Epilogue> epilogues = new ArrayList<>();
-    private final Failures failures;
+    private final List<Remark> remarks = new ArrayList<>();
+private final Map<String, Lookup> lookups = new HashMap<>();
+private final Failures failures;
 
     private Lowering(StepType type, Step step, Surroundings surroundings) {
         this.step = step;
@@ -49,14 +59,14 @@ public final class Lowering {
             ports.put(Port.MAIN, input());
         }
         if (!type.source()) {
-            Table nothing = input().filter(Exprs.FALSE);
+            Table nothing = (step.input() == null ? ports.get(Port.MAIN) : input()).filter(Exprs.FALSE);
             ports.put(
                     Port.REJECTS,
                     failures.rejects().orElseGet(() -> Failures.explained(nothing, Exprs.none(Type.TEXT))));
-            type.ports().forEach(port -> ports.putIfAbsent(port, nothing));
+            type.ports(step).forEach(port -> ports.putIfAbsent(port, nothing));
         }
         return new Lowered(
-                ports, List.copyOf(outputs), failures.checks(), List.copyOf(epilogues), List.copyOf(diagnostics));
+                ports, List.copyOf(outputs), failures.checks(), List.copyOf(epilogues), List.copyOf(remarks), List.copyOf(diagnostics));
     }
 
     public String id() {
@@ -128,4 +138,52 @@ public final class Lowering {
     public void report(Diagnostic diagnostic) {
         diagnostics.add(diagnostic.inStep(step.id()));
     }
+
+public boolean hasInput() {
+    return step.input() != null;
+}
+
+public Surroundings surroundings() {
+    return surroundings;
+}
+
+/** The project's top-level keys, as they are stored. */
+public Map<String, @Nullable Object> settings() {
+    return surroundings.settings();
+}
+
+/** Reads stored options that stand outside the step, such as a stream's. {@code holder} names them in messages. */
+public Options options(List<Option<?>> declared, Map<String, @Nullable Object> stored, @Nullable String holder) {
+    return new Options(declared, stored, surroundings, this::input, holder).validated();
+}
+
+/** One of the project's lookups. A repeated key stops the run. */
+public Lookup lookup(String id) {
+    return lookups.computeIfAbsent(id, unused -> Lookup.of(this, id));
+}
+
+public Optional<DataFile> geoDatabase() {
+    return new Options(List.of(GEO_DATABASE), settings(), surroundings, this::input, null).find(GEO_DATABASE);
+}
+
+/** A file that the step needs, as a read step would give it, or zipload for an archive. */
+public Table read(DataFile file) {
+    boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
+    return Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown()));
+}
+
+public void remark(Remark remark) {
+    remarks.add(remark);
+}
+
+/** Takes on what a step within this one does. */
+void absorb(Lowered inner, UnaryOperator<Diagnostic> place, boolean writes) {
+    inner.checks().forEach(failures::adopt);
+    inner.diagnostics().forEach(diagnostic -> report(place.apply(diagnostic)));
+    remarks.addAll(inner.remarks());
+    if (writes) {
+        outputs.addAll(inner.outputs());
+        epilogues.addAll(inner.epilogues());
+    }
+}
 }

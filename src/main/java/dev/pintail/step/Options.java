@@ -1,5 +1,10 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Exprs;
+import dev.pintail.project.Json;
+import dev.pintail.project.ProjectFile;
+import dev.pintail.project.Step;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -52,7 +57,7 @@ public final class Options {
         }
         for (Option<?> option : declared) {
             Object value = stored.get(option.name());
-            if (option.required() && (value == null || value.equals(List.of()))) {
+            if (option.required() && (!has(option) || List.of().equals(value) || (option.kind() instanceof Kind.MapOf && Map.of().equals(value)))) {
                 problems.add(missing(option));
             }
         }
@@ -76,15 +81,30 @@ public final class Options {
     public <T> Optional<T> find(Option<T> option) {
         Optional<?> known = read.get(option);
         if (known == null) {
-            known = Optional.ofNullable(stored.get(option.name()))
-                    .or(() -> Optional.ofNullable(option.fallback()))
+            known = isNone(option) ? Optional.of(Exprs.NONE) : Optional.ofNullable(stored.get(option.name()))
+.or(() -> Optional.ofNullable(option.fallback()))
                     .map(value -> about(option, () -> option.kind().read(value, reading(path(option.name())))));
             read.put(option, known);
         }
         return (Optional<T>) known;
     }
 
-    /** The constant of an enum that a {@link Kind.Choice} names. */
+    /** Whether the option is set. */
+public boolean has(Option<?> option) {
+    return stored.get(option.name()) != null || isNone(option);
+}
+
+/** Of a constant, null is a value. */
+private boolean isNone(Option<?> option) {
+    return option.kind() instanceof Kind.Constant && stored.containsKey(option.name()) && stored.get(option.name()) == null;
+}
+
+/** The option as it is stored. */
+public @Nullable Object stored(Option<?> option) {
+    return stored.get(option.name());
+}
+
+/** The constant of an enum that a {@link Kind.Choice} names. */
     public <E extends Enum<E>> E get(Option<String> option, Class<E> type) {
         return Enum.valueOf(type, get(option).toUpperCase(Locale.ROOT));
     }
@@ -139,7 +159,15 @@ public final class Options {
             }
 
             @Override
-            public Options nested(List<Option<?>> options, Map<String, @Nullable Object> entry) {
+public List<Step> steps(List<@Nullable Object> entries) {
+    List<Step> steps = new ProjectFile(type -> surroundings.type(type).source()).parse(Json.oneLine(Map.of("steps", entries))).steps();
+    // Also those of a branch that is not taken, which nothing else looks at.
+    steps.forEach(step -> new Options(surroundings.type(step.type()).allOptions(), step.options(), surroundings, input, path + "." + step.id()).validated());
+    return steps;
+}
+
+@Override
+public Options nested(List<Option<?>> options, Map<String, @Nullable Object> entry) {
                 Options nested = new Options(options, entry, surroundings, input, path).validated();
                 nested.readAll();
                 return nested;

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import java.util.Set;
+
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param icon a Material Design icon, by its Ikonli code
  * @param aliases other words by which the palette finds it
  * @param ports its outputs, but for the main one
+ * @param portOption the option whose keys are further ports, if it has one
+ * @param defaults the options with which the palette adds it
  */
 public record StepType(
         String name,
@@ -30,8 +34,7 @@ public record StepType(
         boolean source,
         List<String> ports,
         List<Option<?>> options,
-        List<Example> examples,
-        Function<Lowering, Table> lowering) {
+        List<Example> examples, @Nullable Option<?> portOption, List<Preset> presets, Map<String, @Nullable Object> defaults, Function<Lowering, Table> lowering) {
 
     public static final Option<String> ERRORS = Option.of(
                     "errors",
@@ -51,7 +54,18 @@ public record StepType(
         return new Builder(name, title, family, icon);
     }
 
-    public List<Option<?>> allOptions() {
+    /** The outputs of a step of this type, but for the main one. */
+public List<String> ports(Step step) {
+    Set<String> named = Json.members(portOption == null ? null : step.options().get(portOption.name())).keySet();
+    return Stream.concat(named.stream().filter(port -> !port.isEmpty()), ports.stream()).distinct().toList();
+}
+
+/** The same step as the palette offers it under a preset's name. */
+public StepType as(Preset preset) {
+    return new StepType(name, preset.title().isEmpty() ? title : preset.title(), family, icon, help, List.of(preset.name()), source, ports, options, examples, portOption, List.of(), preset.options(), lowering);
+}
+
+public List<Option<?>> allOptions() {
         return Stream.concat(options.stream(), COMMON.stream()).toList();
     }
 
@@ -72,7 +86,7 @@ public record StepType(
                         .map(entry -> entry instanceof Map ? tidy(group.options(), Json.members(entry)) : entry)
                         .toList();
             }
-            if (value != null && !value.equals(option.fallback())) {
+            if (value == null ? option.kind() instanceof Kind.Constant && stored.containsKey(option.name()) : !value.equals(option.fallback())) {
                 tidy.put(option.name(), value);
             }
         }
@@ -91,6 +105,8 @@ public record StepType(
         private List<String> aliases = List.of();
         private List<Option<?>> options = List.of();
         private boolean source;
+private @Nullable Option<?> portOption;
+private final List<Preset> presets = new ArrayList<>();
 
         private Builder(String name, String title, Family family, String icon) {
             this.name = name;
@@ -120,7 +136,18 @@ public record StepType(
             return this;
         }
 
-        /** Rows can fail in it, so the designer offers its rejects port and its errors option. */
+        /** Each key of the option is a port. */
+public Builder portsFrom(Option<?> option) {
+    portOption = option;
+    return this;
+}
+
+public Builder preset(String otherName, String ownTitle, Map<String, @Nullable Object> stored) {
+    presets.add(new Preset(otherName, ownTitle, stored));
+    return this;
+}
+
+/** Rows can fail in it, so the designer offers its rejects port and its errors option. */
         public Builder rowsCanFail() {
             return port(Port.REJECTS);
         }
@@ -150,8 +177,7 @@ public record StepType(
                     source,
                     List.copyOf(ports),
                     options,
-                    List.copyOf(examples),
-                    lowering);
+                    List.copyOf(examples), portOption, List.copyOf(presets), Map.of(), lowering);
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.pintail.step;
 
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Port;
@@ -19,4 +23,15 @@ public interface Surroundings {
     boolean isWired(Port port);
 
     Probe probe();
+
+/** The project's top-level keys, as they are stored. */
+Map<String, @Nullable Object> settings();
+
+/** The project's file, after those of the projects that call it. */
+List<Path> projects();
+
+StepType type(String name);
+
+/** The rows of a user's SELECT over tables with these names. One that would do anything else is refused. */
+Table select(String step, String text, Map<String, Table> tables);
 }

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.util.Collections;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
@@ -49,7 +51,7 @@ public final class Graph {
         Optional<StepType> type = Steps.named(step.type());
         Stream<String> further = type.stream()
                 .flatMap(known -> known.options().stream())
-                .filter(option -> option.kind() instanceof Kind.StepOutput)
+                .filter(option -> option.kind() instanceof Kind.StepOutput || takesSeveral(option))
                 .map(Option::name);
         return Stream.concat(type.map(StepType::source).orElse(false) ? Stream.empty() : Stream.of(Wire.INPUT), further)
                 .toList();
@@ -58,11 +60,20 @@ public final class Graph {
     /** The names of the ports that a step offers, the main one first. */
     public static List<String> ports(Step step) {
         return Stream.concat(
-                        Stream.of(Port.MAIN), Steps.named(step.type()).stream().flatMap(type -> type.ports().stream()))
+                        Stream.of(Port.MAIN), Steps.named(step.type()).stream().flatMap(type -> type.ports(step).stream()))
                 .toList();
     }
 
-    /** Makes the wire, in place of any that ends at the same place. */
+    private static boolean takesSeveral(Option<?> option) {
+    return option.kind() instanceof Kind.ListOf<?> list && list.item() instanceof Kind.StepOutput;
+}
+
+/** Whether any number of wires may end at this input of the step. */
+public static boolean takesSeveral(Step step, String input) {
+    return Steps.named(step.type()).stream().flatMap(type -> type.options().stream()).anyMatch(option -> option.name().equals(input) && takesSeveral(option));
+}
+
+/** Makes the wire, in place of any that ends at the same place unless that takes several. */
     public static Project connect(Project project, Wire wire) {
         if (upstream(project, wire.from().step()).contains(wire.to())) {
             throw Diagnostic.invalid("That wire would make a loop: "
@@ -77,14 +88,30 @@ public final class Graph {
     }
 
     private static Project set(Project project, Wire wire, @Nullable String reference) {
-        return project.change(
-                wire.to(),
-                step -> wire.option().equals(Wire.INPUT)
-                        ? step.withInput(reference)
-                        : step.with(wire.option(), reference));
-    }
+    return project.change(wire.to(), step -> {
+        if (wire.option().equals(Wire.INPUT)) {
+            return step.withInput(reference);
+        } else if (!takesSeveral(step, wire.option())) {
+            return step.with(wire.option(), reference);
+        }
+        List<@Nullable Object> references = Json.items(step.options().get(wire.option()));
+        references.remove(wire.from().reference());
+        Optional.ofNullable(reference).ifPresent(references::add);
+        return step.with(wire.option(), references.isEmpty() ? null : Collections.unmodifiableList(references));
+    });
+}
 
-    /** The step and all that it takes rows from, however indirectly. */
+/** The step and all that take rows from it, however indirectly. */
+static Set<String> downstream(Project project, String id) {
+    return reachable(project, id, wire -> wire.from().step(), Wire::to);
+}
+
+/** Follows a column's new name in the options and expressions of the steps after the one that gave it. */
+public static Project renameColumn(Project project, String id, String old, String wanted) {
+    return new ColumnRename(project, old, wanted).after(id);
+}
+
+/** The step and all that it takes rows from, however indirectly. */
     public static Set<String> upstream(Project project, String id) {
         return reachable(project, id, Wire::to, wire -> wire.from().step());
     }
@@ -105,7 +132,7 @@ public final class Graph {
 
     /** The references to all the ports that could feed a step without making a loop. */
     public static List<String> feeds(Project project, String id) {
-        Set<String> downstream = reachable(project, id, wire -> wire.from().step(), Wire::to);
+        Set<String> downstream = downstream(project, id);
         return project.steps().stream()
                 .filter(step -> !downstream.contains(step.id()))
                 .flatMap(step -> ports(step).stream().map(port -> new Port(step.id(), port).reference()))
@@ -138,9 +165,9 @@ public final class Graph {
                     project.port(reference).filter(found -> found.step().equals(id));
             return port.isPresent() ? target.apply(port.get()) : reference;
         };
-        return project.withSteps(project.steps().stream()
-                .map(step -> StoredValues.change(step, Kind.StepOutput.class, change)
-                        .withInput(step.input() == null ? null : change.apply(step.input())))
-                .toList());
+        Project changed = StoredValues.change(project, Kind.StepOutput.class, change);
+return changed.withSteps(changed.steps().stream()
+.map(step -> step.withInput(step.input() == null ? null : change.apply(step.input())))
+.toList());
     }
 }

@@ -1,5 +1,12 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.Json;
+import dev.pintail.step.Lookup;
+import dev.pintail.step.RowCheck;
+import dev.pintail.step.StepType;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -29,7 +36,7 @@ import java.util.stream.Collectors;
 
 /** Lowers a project's steps, each once and only when it is asked for. A wrong step blocks only what depends on it. */
 final class Planner implements Surroundings {
-    private static final List<String> SETTINGS = List.of(Project.PARAMETERS);
+    private static final List<String> SETTINGS = List.of(Project.PARAMETERS, "streams", Lookup.SETTING.name(), Lowering.GEO_DATABASE.name());
 
     private final Document document;
     private final Probe probe;
@@ -94,7 +101,7 @@ final class Planner implements Surroundings {
     private List<Rel> ends() {
         return all().stream()
                 .flatMap(plan -> plan.lowered().stream())
-                .flatMap(lowered -> lowered.ports().values().stream())
+                .flatMap(lowered -> Stream.concat(lowered.ports().values().stream(), lowered.checks().stream().map(RowCheck::table)))
                 .map(Table::rel)
                 .toList();
     }
@@ -106,11 +113,22 @@ final class Planner implements Surroundings {
             if (!SETTINGS.contains(key)) {
                 found.add(Diagnostic.invalid("The project has the unknown key " + Words.quote(key) + ".")
                         .withHint(Nearest.hint(key, SETTINGS)));
-            } else if (!(value instanceof Map)) {
+            } else if (key.equals(Lowering.GEO_DATABASE.name())) {
+if (!(value instanceof String)) {
+found.add(Diagnostic.invalid("The project's " + Words.quote(key) + " must be a path."));
+}
+} else if (!(value instanceof Map)) {
                 found.add(Diagnostic.invalid("The project's " + Words.quote(key) + " must be an object."));
             }
         });
-        all().forEach(plan -> found.addAll(plan.diagnostics()));
+        Json.members(settings().get(Lookup.SETTING.name())).forEach((id, entry) -> {
+try {
+Lookup.validated(id, entry, this);
+} catch (DiagnosticException e) {
+found.addAll(e.diagnostics());
+}
+});
+all().forEach(plan -> found.addAll(plan.diagnostics()));
         found.addAll(Targets.conflicts(scans(), job().outputs(), document.file()));
         return found.stream().distinct().toList();
     }
@@ -178,4 +196,24 @@ final class Planner implements Surroundings {
     public Probe probe() {
         return probe;
     }
+
+@Override
+public Map<String, @Nullable Object> settings() {
+    return document.project().settings();
+}
+
+@Override
+public List<Path> projects() {
+    return List.of(document.file());
+}
+
+@Override
+public StepType type(String name) {
+    return Steps.require(name);
+}
+
+@Override
+public Table select(String step, String text, Map<String, Table> tables) {
+    return SelectTrial.table(step, text, tables, probe);
+}
 }

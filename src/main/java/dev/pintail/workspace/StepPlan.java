@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Probe;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Table;
@@ -26,4 +28,12 @@ record StepPlan(Step step, Optional<Lowered> lowered, List<Diagnostic> diagnosti
     List<Output> outputs() {
         return lowered.map(Lowered::outputs).orElse(List.of());
     }
+
+/** What the step says of all its rows together, such as a join's counts. */
+List<Diagnostic> remarks(Probe allRows) {
+    return lowered.map(Lowered::remarks).orElse(List.of()).stream()
+        .flatMap(remark -> remark.about(allRows).stream())
+        .map(diagnostic -> diagnostic.inStep(step.id()))
+        .toList();
+}
 }

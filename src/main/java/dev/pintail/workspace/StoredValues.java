@@ -4,55 +4,77 @@ import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.step.Kind;
+import dev.pintail.step.Match;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and changes the stored texts of one kind of option, however deep in lists and entries they stand. */
+/** Finds and changes the stored texts of options by their kind, however deep in lists, entries and nested steps. */
 final class StoredValues {
-    private StoredValues() {}
-
-    static Project change(Project project, Class<?> kind, UnaryOperator<String> change) {
-        return project.withSteps(
-                project.steps().stream().map(step -> change(step, kind, change)).toList());
+    /** Gives the text that replaces one, or null to remove it. */
+    interface Change {
+        @Nullable
+        String apply(Kind<?> kind, String stored);
     }
 
-    /** Where {@code change} gives null, the value is removed. */
-    static Step change(Step step, Class<?> kind, Function<String, @Nullable String> change) {
-        List<Option<?>> declared =
-                Steps.named(step.type()).map(StepType::options).orElse(List.of());
-        return step.withOptions(members(declared, step.options(), kind, change));
+    private final Change change;
+
+    private StoredValues(Change change) {
+        this.change = change;
     }
 
-    private static Map<String, @Nullable Object> members(
-            List<Option<?>> declared, Object stored, Class<?> kind, Function<String, @Nullable String> change) {
+    /** In the steps and in the project's settings. */
+    static Project change(Project project, Class<?> kind, Function<String, @Nullable String> change) {
+        Change ofKind = (actual, stored) -> kind.isInstance(actual) ? change.apply(stored) : stored;
+        return new Project(
+                project.steps().stream().map(step -> change(step, ofKind)).toList(),
+                new StoredValues(ofKind).members(Steps.SETTINGS, project.settings()),
+                project.layout());
+    }
+
+    static Step change(Step step, Change change) {
+        return step.withOptions(new StoredValues(change).members(optionsOf(step.type()), step.options()));
+    }
+
+    private static List<Option<?>> optionsOf(String type) {
+        return Steps.named(type).map(StepType::options).orElse(List.of());
+    }
+
+    private Map<String, @Nullable Object> members(List<Option<?>> declared, Object stored) {
         Map<String, @Nullable Object> members = Json.members(stored);
-        declared.forEach(option ->
-                members.computeIfPresent(option.name(), (name, value) -> value(option.kind(), value, kind, change)));
+        declared.forEach(option -> members.computeIfPresent(option.name(), (name, value) -> value(option.kind(), value)));
         return members;
     }
 
-    private static @Nullable Object value(
-            Kind<?> actual, @Nullable Object stored, Class<?> kind, Function<String, @Nullable String> change) {
-        if (kind.isInstance(actual) && stored instanceof String text) {
-            return change.apply(text);
-        } else if (actual instanceof Kind.Group group && stored instanceof Map) {
-            return members(group.options(), stored, kind, change);
-        } else if (actual instanceof Kind.ListOf<?> list) {
-            return stored instanceof List<?> items
-                    ? items.stream()
-                            .flatMap(item -> item == null
-                                    ? Stream.of(item)
-                                    : Stream.ofNullable(value(list.item(), item, kind, change)))
-                            .toList()
-                    : value(list.item(), stored, kind, change);
+    private @Nullable Object value(Kind<?> kind, @Nullable Object stored) {
+        Kind<?> item = kind instanceof Kind.ListOf<?> list ? list.item() : kind;
+        if (stored instanceof List<?> items && (kind instanceof Kind.ListOf || kind instanceof Kind.Script)) {
+            return items.stream()
+                    .flatMap(each -> each == null ? Stream.of(each) : Stream.ofNullable(value(item, each)))
+                    .toList();
+        } else if (stored instanceof String text) {
+            return change.apply(item, text);
+        } else if (!(stored instanceof Map<?, ?> object)) {
+            return stored;
+        } else if (item instanceof Kind.MapOf<?, ?> map) {
+            Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+            Json.members(stored).forEach((key, member) ->
+                    entries.put(Objects.requireNonNullElse(change.apply(map.key(), key), key), value(map.value(), member)));
+            return entries;
+        } else if (item instanceof Kind.ValueOrCondition) {
+            return members(List.of(Option.of(Match.WHERE, "", Kind.EXPRESSION, "")), stored);
+        } else if (item instanceof Kind.Script) {
+            Map<String, @Nullable Object> step = members(optionsOf(String.valueOf(object.get("type"))), stored);
+            step.computeIfPresent(Wire.INPUT, (name, input) -> value(Kind.TABLE, input));
+            return step;
         }
-        return stored;
+        return item instanceof Kind.Group group ? members(group.options(), stored) : stored;
     }
 }

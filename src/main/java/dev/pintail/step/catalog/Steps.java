@@ -1,5 +1,10 @@
 package dev.pintail.step.catalog;
 
+import dev.pintail.step.Lookup;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Preset;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -34,7 +39,10 @@ public final class Steps {
                             Recast.TYPE))
             .toList();
 
-    private Steps() {}
+    /** The project's settings that have a form, beside its parameters. */
+public static final List<Option<?>> SETTINGS = List.of(Lookup.SETTING, Lowering.GEO_DATABASE);
+
+private Steps() {}
 
     public static List<StepType> all() {
         return ALL;
@@ -49,7 +57,7 @@ public final class Steps {
         return named(name).orElseThrow(() -> {
             List<String> names = ALL.stream().map(StepType::name).toList();
             String meant = ALL.stream()
-                    .filter(type -> type.aliases().stream().anyMatch(name::equalsIgnoreCase))
+                    .filter(type -> Stream.concat(type.aliases().stream(), type.presets().stream().map(Preset::name)).anyMatch(name::equalsIgnoreCase))
                     .map(StepType::name)
                     .findFirst()
                     .orElse(name);

@@ -1,0 +1,168 @@
+package dev.pintail.step;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Steps that run within another step: an if's branch, a called project, or the read of a file that a step needs. */
+public final class Nested {
+    private static final String INPUT = "\0input";
+
+    private final Lowering host;
+    private final Surroundings outer;
+    private final Project project;
+    private final Map<String, Lowered> lowered = new HashMap<>();
+    private final Set<String> underway = new HashSet<>();
+    private final Map<String, Table> replaced = new HashMap<>();
+    private final @Nullable Path file;
+    private final UnaryOperator<Diagnostic> place;
+
+    /** @param file the called project's; null for steps of the host's own project, which may name those around them */
+    private Nested(Lowering host, Project project, @Nullable Path file, UnaryOperator<Diagnostic> place) {
+        this.host = host;
+        this.outer = host.surroundings();
+        this.project = project;
+        this.file = file;
+        this.place = place;
+    }
+
+    /** The rows of one source step with these stored options. */
+    static Table source(Lowering host, String type, Map<String, @Nullable Object> options) {
+        Project project = Project.EMPTY.add(new Step(type, type, null, options));
+        return new Nested(host, project, null, Nested::withoutPlace).table(type);
+    }
+
+    /** The host's input after the steps of one of its options. */
+    public static Table branch(Lowering host, Option<List<Step>> option) {
+        List<Step> steps = host.find(option).orElse(List.of());
+        if (steps.isEmpty()) {
+            return host.input();
+        }
+        Project project = Project.EMPTY.withSteps(steps.stream()
+                .map(step -> step.input() == null && !host.surroundings().type(step.type()).source()
+                        ? step.withInput(INPUT)
+                        : step)
+                .toList());
+        Nested nested = new Nested(host, project, null, diagnostic -> within(diagnostic, option));
+        project.ids().forEach(nested::lower);
+        return nested.table(steps.get(steps.size() - 1).id());
+    }
+
+    /** A port of another project, in which some steps' rows are replaced. Only what the port needs is planned. */
+    public static Table called(Lowering host, Option<?> option, Path file, Project project, Map<String, Table> given, String port) {
+        Nested nested = new Nested(host, project, file, diagnostic -> within(diagnostic, option));
+        nested.replaced.putAll(given);
+        return nested.table(port);
+    }
+
+    private static Diagnostic withoutPlace(Diagnostic found) {
+        return Diagnostic.of(found.severity(), found.message()).withHint(found.hint());
+    }
+
+    private static Diagnostic within(Diagnostic found, Option<?> option) {
+        return Diagnostic.of(found.severity(), "In " + found.withHint(null).line()).withHint(found.hint()).inOption(option.name());
+    }
+
+    private Table table(String reference) {
+        Optional<Port> port = project.port(reference);
+        if (reference.equals(INPUT)) {
+            return host.input();
+        } else if (port.isEmpty() && file == null) {
+            return outer.table(reference);
+        } else if (replaced.containsKey(reference)) {
+            return replaced.get(reference);
+        }
+        return port.map(found -> lower(found.step()).ports().get(found.name()))
+                .orElseThrow(() -> Diagnostic.invalid("There is no step or port " + Words.quote(reference) + ".")
+                        .withHint(Nearest.hint(reference, project.ids()))
+                        .error());
+    }
+
+    private Lowered lower(String id) {
+        Lowered known = lowered.get(id);
+        if (known != null) {
+            return known;
+        } else if (!underway.add(id)) {
+            throw Diagnostic.invalid("The step " + Words.quote(id) + " takes its rows from itself.").error();
+        }
+        Step step = project.step(id).orElseThrow();
+        // Its inputs first, so that their faults are placed once.
+        Optional.ofNullable(step.input()).ifPresent(this::table);
+        UnaryOperator<Diagnostic> placed = found -> place.apply(
+                new Diagnostic(found.severity(), found.message(), id, found.option(), null, found.hint(), List.of()));
+        Lowered result = DiagnosticException.placing(
+                placed, () -> Lowering.lower(outer.type(step.type()), step.withId(host.id()), around(id)));
+        host.absorb(result, placed, file == null);
+        lowered.put(id, result);
+        return result;
+    }
+
+    private Surroundings around(String id) {
+        return new Surroundings() {
+            @Override
+            public Parameters parameters() {
+                return file == null ? outer.parameters() : new Parameters(project.parameters());
+            }
+
+            @Override
+            public Map<String, @Nullable Object> settings() {
+                return file == null ? outer.settings() : project.settings();
+            }
+
+            @Override
+            public List<Path> projects() {
+                return Stream.concat(outer.projects().stream(), Stream.ofNullable(file)).toList();
+            }
+
+            @Override
+            public Path folder() {
+                return file == null ? outer.folder() : file.resolveSibling("");
+            }
+
+            @Override
+            public Table table(String reference) {
+                return Nested.this.table(reference);
+            }
+
+            @Override
+            public boolean isWired(Port port) {
+                String reference = new Port(id, port.name()).reference();
+                return project.steps().stream()
+                        .anyMatch(step -> reference.equals(step.input())
+                                || step.options().values().stream().anyMatch(value -> Json.items(value).contains(reference)));
+            }
+
+            @Override
+            public Probe probe() {
+                return outer.probe();
+            }
+
+            @Override
+            public StepType type(String name) {
+                return outer.type(name);
+            }
+
+            @Override
+            public Table select(String step, String text, Map<String, Table> tables) {
+                return outer.select(step, text, tables);
+            }
+        };
+    }
+}

@@ -1,0 +1,10 @@
+package dev.pintail.step;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Probe;
+import java.util.List;
+
+/** What a step has to say of all its rows together. It is asked after a run, and in the designer. */
+public interface Remark {
+    List<Diagnostic> about(Probe allRows);
+}

@@ -1,0 +1,67 @@
+package dev.pintail.workspace;
+
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.python.Placeholders;
+import dev.pintail.step.Kind;
+import dev.pintail.step.catalog.Steps;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Puts a column's new name wherever later steps use the old one. The kinds of their options say where that is. */
+record ColumnRename(Project project, String old, String wanted) {
+    Project after(String id) {
+        List<Wire> wires = Graph.wires(project);
+        Set<String> carriers = new LinkedHashSet<>(List.of(id));
+        boolean grown = true;
+        while (grown) {
+            grown = carriers.addAll(wires.stream()
+                    .filter(wire -> carriers.contains(wire.from().step()))
+                    .map(Wire::to)
+                    .filter(step -> !endsName(project.step(step).orElseThrow()))
+                    .toList());
+        }
+        return project.withSteps(project.steps().stream()
+                .map(step -> renamed(
+                        step,
+                        wires.stream()
+                                .filter(wire -> wire.to().equals(step.id()) && carriers.contains(wire.from().step()))
+                                .map(Wire::option)
+                                .collect(Collectors.toSet())))
+                .toList());
+    }
+
+    /** After a step that gives the column yet another name, the old one means something else. */
+    private boolean endsName(Step step) {
+        return Steps.named(step.type()).stream()
+                .flatMap(type -> type.options().stream())
+                .anyMatch(option -> option.kind().equals(new Kind.MapOf<>(Kind.COLUMN, Kind.NAME))
+                        && Json.members(step.options().get(option.name())).containsKey(old));
+    }
+
+    /** @param inputs those of the step's inputs that have the column */
+    private Step renamed(Step step, Set<String> inputs) {
+        return StoredValues.change(step, (kind, stored) -> {
+            if (kind instanceof Kind.ColumnOf column) {
+                boolean reached = inputs.contains(column.side() == null ? Wire.INPUT : column.side().name());
+                return reached && stored.equals(old) ? wanted : stored;
+            } else if (!inputs.contains(Wire.INPUT)) {
+                return stored;
+            }
+            return kind instanceof Kind.Expression ? expression(stored) : kind instanceof Kind.Name && stored.equals(old) ? wanted : stored;
+        });
+    }
+
+    private String expression(String source) {
+        StringBuilder changed = new StringBuilder(source);
+        Placeholders.find(source, List.of(old)).cells().descendingMap().forEach((at, name) -> {
+            if (name.equals(old)) {
+                changed.replace(at + 1, at + 1 + old.length(), wanted);
+            }
+        });
+        return changed.toString();
+    }
+}
