@@ -247,4 +247,12 @@ public final class Regex {
         result.add(Exprs.when(Op.LESS.of(count, Op.LENGTH.of(parts)), rest, Op.ITEM.of(parts, count)));
         return result;
     }
+
+/** The name of each group, or "" where it has none. */
+public List<String> groupNames() {
+    String[] all = new String[groups];
+    Arrays.fill(all, "");
+    names.forEach((name, number) -> all[number - 1] = name);
+    return List.of(all);
+}
 }

@@ -57,4 +57,11 @@ public interface Probe {
             return Optional.ofNullable(get(column)).map(Object::toString);
         }
     }
+
+    /**
+     * Called before anything goes to a database or the network. In a preview it throws, until the user has agreed.
+     *
+     * @param place in words that follow "contact", with no secret in them
+     */
+    default void contact(String place) {}
 }
