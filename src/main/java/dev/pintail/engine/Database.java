@@ -1,5 +1,7 @@
 package dev.pintail.engine;
 
+import dev.pintail.script.Interpreters;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
@@ -16,14 +18,16 @@ import org.duckdb.DuckDBConnection;
 
 /** One in-memory DuckDB instance. It starts in the background, and spills to a private folder that it removes. */
 public final class Database implements AutoCloseable {
-    private final CompletableFuture<Instance> instance = Threads.start("open", Database::open);
+    private final Interpreters interpreters = new Interpreters();
+    private final InterpreterFunction interpret = new InterpreterFunction(interpreters);
+    private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Threads.named("watch"));
     private final Set<Session> sessions = new HashSet<>();
     private boolean closed;
 
     private record Instance(DuckDBConnection connection, Path scratch, Counters counters) {}
 
-    private static Instance open() {
+    private Instance open() {
         try {
             Path scratch = Scratch.create();
             Properties settings = new Properties();
@@ -31,6 +35,7 @@ public final class Database implements AutoCloseable {
             settings.setProperty("autoload_known_extensions", "false");
             settings.setProperty("temp_directory", scratch.toString());
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
+            interpret.register(connection);
             return new Instance(connection, scratch, new Counters(connection));
         } catch (IOException e) {
             throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")
@@ -52,7 +57,12 @@ public final class Database implements AutoCloseable {
                 throw new CancellationException();
             }
             try {
-                Session session = new Session(root.duplicate(), control, watcher, this::release);
+                DuckDBConnection connection = root.duplicate();
+                Runnable detach = interpret.attach(connection, control);
+                Session session = new Session(connection, control, watcher, ended -> {
+                    detach.run();
+                    release(ended);
+                });
                 sessions.add(session);
                 return session;
             } catch (SQLException e) {
@@ -76,6 +86,7 @@ public final class Database implements AutoCloseable {
                 wait();
             }
             watcher.shutdownNow();
+            interpreters.close();
             Instance opened = instance.exceptionally(failure -> null).join();
             if (opened != null) {
                 opened.connection.close();

@@ -51,16 +51,21 @@ public final class Arithmetic {
     }
 
     private static Value single(Block block, String operator, Value left, Value right) {
-        if (operator.equals("+")
+        if (operator.equals("+") && Set.of("list", "tuple").contains(left.typeName())
                 && left instanceof Value.Items a
                 && right instanceof Value.Items b
-                && a.typeName().equals(b.typeName())
-                && !a.typeName().equals("set")) {
+                && a.typeName().equals(b.typeName())) {
             return new Value.Items(
                     a.typeName(),
                     Stream.concat(a.items().stream(), b.items().stream()).toList());
         } else if (operator.equals("%") && left.typeName().equals("str")) {
-            throw new Unsupported("formatting with %");
+            return Value.of(Formats.percent(block, Values.scalar(left), right));
+        } else if (left.equals(Value.NONE) || right.equals(Value.NONE)) {
+            return Value.NONE;
+        }
+        Optional<Value> time = Times.binary(block, operator, left, right);
+        if (time.isPresent()) {
+            return time.get();
         }
         Optional<Long> flag = Exprs.constant(Values.scalar(left), Long.class);
         Optional<Long> otherFlag = Exprs.constant(Values.scalar(right), Long.class);
@@ -108,6 +113,7 @@ public final class Arithmetic {
             case "*" -> checked(block, Op.MULTIPLY, a, b);
             case "/" -> {
                 refuseZero(block, a, b, "division by zero");
+                Stream.of(a, b).forEach(operand -> doubtIfLarge(block, operand, "the division of so large an integer"));
                 yield Op.DIVIDE.of(Exprs.cast(a, Type.FLOAT), Exprs.cast(b, Type.FLOAT));
             }
             case "//" -> {
@@ -128,8 +134,13 @@ public final class Arithmetic {
     }
 
     private static Expr integerPower(Block block, Expr base, Expr exponent) {
-        long times = Exprs.constant(exponent, Long.class)
-                .orElseThrow(() -> new Unsupported("an integer to a power that varies"));
+        if (!(exponent instanceof Expr.Literal)) {
+            Expr power = block.let(Op.POWER.of(Exprs.cast(base, Type.FLOAT), Exprs.cast(exponent, Type.FLOAT)));
+            block.doubt(Exprs.and(Op.LESS.of(exponent, 0), Exprs.notNull(base)), "an integer to a power that may be negative");
+            Stream.of(power, exponent).forEach(number -> doubtIfLarge(block, number, "so large a power"));
+            return Exprs.cast(power, Type.INTEGER);
+        }
+        long times = Exprs.constant(exponent, Long.class).orElse(1L);
         if (times < 0) {
             return floats(block, "**", Exprs.cast(base, Type.FLOAT), Exprs.cast(exponent, Type.FLOAT));
         } else if (times <= 1) {
@@ -197,6 +208,13 @@ public final class Arithmetic {
             block.fail(Exprs.and(Exprs.isNull(result), present(operands)), TOO_LARGE);
         }
         return result;
+    }
+
+    /** From 2 ** 53 on, floats and integers part ways. */
+    static void doubtIfLarge(Block block, Expr number, String what) {
+        if (!Comparisons.isSmall(number)) {
+            block.doubt(Op.AT_MOST.of((double) Comparisons.EXACT_IN_FLOAT, Op.ABS.of(Exprs.cast(number, Type.FLOAT))), what);
+        }
     }
 
     static Expr present(Expr... operands) {

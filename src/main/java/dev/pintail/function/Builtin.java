@@ -1,7 +1,5 @@
 package dev.pintail.function;
 
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,13 +14,24 @@ import java.util.function.Function;
  * @param example an expression that uses it
  * @param result that expression's value, as Python writes it
  */
-public record Builtin(String signature, String help, String example, String result, Function<Arguments, Value> body) {
+public record Builtin(String signature, String help, String example, String result, Function<Arguments, Value> body, boolean method) {
+    private static final List<String> TYPES = List.of("str.", "list.", "dict.", "Match.", "Pattern.", "date.", "timedelta.", "hash.");
+
+    public Builtin(String signature, String help, String example, String result, Function<Arguments, Value> body) {
+        this(signature, help, example, result, body, TYPES.stream().anyMatch(signature::startsWith));
+    }
+
+    /** For a method of a type that has a module's name. */
+    Builtin asMethod() {
+        return new Builtin(signature, help, example, result, body, true);
+    }
+
     /** With its module or its type. */
     public String name() {
         return signature.substring(0, signature.indexOf('('));
     }
 
-    List<String> parameters() {
+    private List<String> parameters() {
         String list = signature.substring(signature.indexOf('(') + 1, signature.length() - 1);
         return list.isEmpty() ? List.of() : List.of(list.split(", "));
     }
@@ -34,10 +43,12 @@ public record Builtin(String signature, String help, String example, String resu
         Map<String, Value> unused = new LinkedHashMap<>(keywords);
         List<String> parameters = parameters();
         int next = 0;
-        for (String parameter :
-                parameters.stream().filter(each -> !each.equals("/")).toList()) {
-            String name = parameter.replaceAll("^\\*|=.*", "");
-            if (parameter.startsWith("*")) {
+        for (String parameter : parameters.stream().filter(each -> !each.equals("/")).toList()) {
+            String name = parameter.replaceAll("^\\*+|=.*", "");
+            if (parameter.startsWith("**")) {
+                bound.put(name, Value.Entries.of(unused));
+                unused.clear();
+            } else if (parameter.startsWith("*")) {
                 bound.put(name, new Value.Items("tuple", positional.subList(next, positional.size())));
                 next = positional.size();
             } else if (next < positional.size()) {
@@ -45,9 +56,7 @@ public record Builtin(String signature, String help, String example, String resu
             } else if (unused.containsKey(name) && parameters.indexOf(parameter) > parameters.indexOf("/")) {
                 bound.put(name, unused.remove(name));
             } else if (!parameter.contains("=")) {
-                throw Diagnostic.invalid(name() + " needs its argument " + Words.quote(name) + ".")
-                        .withHint("Write " + signature + ".")
-                        .error();
+                throw new Unsupported(name() + " without " + name);
             }
         }
         if (next < positional.size() || !unused.isEmpty()) {

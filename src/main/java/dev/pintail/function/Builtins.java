@@ -1,42 +1,60 @@
 package dev.pintail.function;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Every function and method that compiles, by its full name. */
+/** Every function and method that compiles, by its full name, and the names of those that only Python has. */
 public final class Builtins {
-    private static final Map<String, Builtin> ALL = new LinkedHashMap<>();
+    private static final Map<String, Builtin> FUNCTIONS = new LinkedHashMap<>();
+    private static final Map<String, Builtin> METHODS = new LinkedHashMap<>();
 
     static {
-        Stream.of(Conversions.ALL, CoreFunctions.ALL, TextMethods.ALL, RegexFunctions.ALL)
+        Stream.of(Conversions.ALL, CoreFunctions.ALL, Iterables.ALL, TextMethods.ALL, TextLayout.ALL, Formats.ALL, RegexFunctions.ALL, Times.ALL, MathFunctions.ALL, JsonValues.ALL, Hashes.ALL)
                 .flatMap(List::stream)
-                .forEach(builtin -> ALL.put(builtin.name(), builtin));
+                .forEach(builtin -> (builtin.method() ? METHODS : FUNCTIONS).put(builtin.name(), builtin));
     }
 
     private Builtins() {}
 
     public static List<Builtin> all() {
-        return List.copyOf(ALL.values());
+        return Stream.concat(FUNCTIONS.values().stream(), METHODS.values().stream()).toList();
     }
 
-    public static Optional<Builtin> named(String name) {
-        return Optional.ofNullable(ALL.get(name));
+    public static Optional<Builtin> function(String name) {
+        return Optional.ofNullable(FUNCTIONS.get(name));
     }
 
-    /** The names that may follow a module or a type and a dot; for "", those of plain functions. */
-    public static List<String> within(String owner) {
-        String prefix = owner.isEmpty() ? "" : owner + ".";
-        return ALL.keySet().stream()
-                .filter(name -> name.startsWith(prefix) && name.indexOf('.', prefix.length()) < 0)
-                .map(name -> name.substring(prefix.length()))
-                .toList();
+    /** A datetime has the methods of a date too. */
+    public static Optional<Builtin> method(String type, String name) {
+        return Optional.ofNullable(METHODS.get(type + "." + name)).or(() -> type.equals("datetime") ? method("date", name) : Optional.empty());
     }
 
     /** A module's constant, such as {@code re.I}. */
     public static Optional<Value> constant(String name) {
-        return Optional.ofNullable(Regex.FLAGS.get(name)).map(Value::of);
+        return Optional.<Object>ofNullable(Regex.FLAGS.get(name)).or(() -> Optional.ofNullable(MathFunctions.CONSTANTS.get(name))).map(Value::of);
+    }
+
+    /** All that Python has in a module, or for "" without one; empty if that is not known. */
+    public static Optional<List<String>> namesInModule(String module) {
+        return Optional.ofNullable(Known.NAMES.get("module " + module));
+    }
+
+    /** All that a value of a type has in Python; empty if that is not known. */
+    public static Optional<List<String>> namesOfType(String type) {
+        return Optional.ofNullable(Known.NAMES.get("type " + type));
+    }
+
+    /** Read only when a name does not compile. */
+    private static final class Known {
+        static final Map<String, List<String>> NAMES = new HashMap<>();
+
+        static {
+            Resources.text(Builtins.class, "python-names.txt").lines().filter(line -> !line.startsWith("#")).forEach(line ->
+                    NAMES.put(line.substring(0, line.indexOf(':')), List.of(line.substring(line.indexOf(':') + 2).split(" "))));
+        }
     }
 }

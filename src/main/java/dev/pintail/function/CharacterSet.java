@@ -117,7 +117,7 @@ final class CharacterSet {
         return ranges.stream().anyMatch(range -> range[0] <= c && c <= range[1]);
     }
 
-    private static String escape(int c) {
+    static String escape(int c) {
         if (c < 128 && "\\.+*?()|[]{}^$-".indexOf(c) >= 0) {
             return "\\" + (char) c;
         }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Python's comparison operators. Equality is never None; an ordering is None if either side is. */
 public final class Comparisons {
     /** Up to here every integer is a float too. */
-    private static final long EXACT_IN_FLOAT = 1L << 53;
+    static final long EXACT_IN_FLOAT = 1L << 53;
 
     private Comparisons() {}
 
@@ -75,7 +75,7 @@ public final class Comparisons {
         } else if (left instanceof Value.Items a
                 && right instanceof Value.Items b
                 && a.typeName().equals(b.typeName())
-                && !a.typeName().equals("set")) {
+                && Set.of("list", "tuple").contains(a.typeName())) {
             return a.items().size() != b.items().size()
                     ? Exprs.FALSE
                     : Exprs.and(IntStream.range(0, a.items().size())
@@ -83,29 +83,32 @@ public final class Comparisons {
                                     equal(block, a.items().get(i), b.items().get(i)))
                             .toList());
         }
-        Expr a = Arithmetic.number(Values.scalar(left));
-        Expr b = Arithmetic.number(Values.scalar(right));
+        Expr a = comparable(left, right);
+        Expr b = comparable(right, left);
         if (a.type().isNumber() && b.type().isNumber()) {
             return numbers(Op.SAME, a, b);
+        } else if (a.type().is(Type.Kind.LIST) && Set.of(Type.Kind.FLOAT, Type.Kind.JSON).contains(a.type().item().kind())) {
+            throw new Unsupported("a comparison of such lists");
         } else if (a.type().is(Type.Kind.JSON) || b.type().is(Type.Kind.JSON)) {
             throw new Unsupported("a comparison of nested values");
         } else if (a.type().equals(b.type())) {
             return Op.SAME.of(a, b);
         } else if (a.type().is(Type.Kind.LIST) && b.type().is(Type.Kind.LIST)) {
             throw new Unsupported("a comparison of lists of different types");
-        } else if (a.type().is(Type.Kind.TEXT) != b.type().is(Type.Kind.TEXT) && (isDay(a) || isDay(b))) {
+        } else if (a.type().is(Type.Kind.TEXT) != b.type().is(Type.Kind.TEXT) && (Times.isDay(a) || Times.isDay(b))) {
             throw dayAgainstText();
         }
         return Exprs.and(Exprs.isNull(a), Exprs.isNull(b));
     }
 
-    private static boolean isDay(Expr value) {
-        return value.type().is(Type.Kind.DATE) || value.type().is(Type.Kind.TIMESTAMP);
+    private static Expr comparable(Value value, Value other) {
+        boolean deltas = value.typeName().equals("timedelta") && other.typeName().equals("timedelta");
+        return deltas ? ((Value.Wrapped) value).expr() : Arithmetic.number(Values.scalar(value));
     }
 
     private static DiagnosticException dayAgainstText() {
         return Diagnostic.invalid("A date cannot be compared with text.")
-                .withHint("Put str(...) around the date.")
+                .withHint("Write the other as datetime.date(2026, 3, 1), or put str(...) around the date.")
                 .error();
     }
 
@@ -118,24 +121,19 @@ public final class Comparisons {
                 && !value.type().is(Type.Kind.JSON)) {
             return value.type().is(Type.Kind.BOOLEAN) ? Op.SAME.of(value.expr(), flag.expr()) : Exprs.FALSE;
         }
-        throw Diagnostic.invalid("'is' compares only with None, True and False.")
-                .withHint("Use == for other values.")
-                .error();
+        throw new Unsupported("'is' with other values than None, True and False");
     }
 
     private static Expr contains(Block block, Value container, Value item) {
-        if (container instanceof Value.Items || container instanceof Value.Entries) {
-            return Exprs.or(candidates(container).stream()
-                    .map(candidate -> equal(block, item, candidate))
-                    .toList());
+        if (container.typeName().startsWith("fallible") || (!(item instanceof Value.Scalar) && container instanceof Value.Entries)) {
+            throw new Unsupported(item.typeName() + " in " + container.typeName());
+        } else if (container instanceof Value.Items || container instanceof Value.Entries) {
+            return Exprs.or(candidates(container).stream().map(candidate -> equal(block, item, candidate)).toList());
+        } else if (Set.of("list", "tuple", "set", "dict", "generator").contains(container.typeName())) {
+            return Op.LESS.of(0, Op.LENGTH.of(Iterables.matching(block, block.let(Iterables.items(container, true)), item)));
         }
         Expr whole = Values.scalar(container);
-        if (whole.type().is(Type.Kind.LIST)
-                && whole.type().item().equals(Type.TEXT)
-                && item.typeName().equals("str")) {
-            Expr matches = Op.LIST_FILTER.of(whole, Exprs.lambda(whole, each -> Op.SAME.of(each, Values.scalar(item))));
-            return Op.LESS.of(0, Op.LENGTH.of(matches));
-        } else if (whole.type().is(Type.Kind.NONE) || (whole.type().is(Type.Kind.TEXT) && item.equals(Value.NONE))) {
+        if (whole.type().is(Type.Kind.NONE) || (whole.type().is(Type.Kind.TEXT) && item.equals(Value.NONE))) {
             return Exprs.none(Type.BOOLEAN);
         } else if (whole.type().is(Type.Kind.TEXT) && item.typeName().equals("str")) {
             return Op.CONTAINS.of(whole, Values.scalar(item));
@@ -144,20 +142,23 @@ public final class Comparisons {
     }
 
     static Expr ordered(Block block, Op op, Value left, Value right) {
-        Expr a = Arithmetic.number(Values.scalar(left));
-        Expr b = Arithmetic.number(Values.scalar(right));
+        if (left.equals(Value.NONE) || right.equals(Value.NONE)) {
+            return Exprs.none(Type.BOOLEAN);
+        }
+        Expr a = comparable(left, right);
+        Expr b = comparable(right, left);
         if (a.type().is(Type.Kind.NONE) || b.type().is(Type.Kind.NONE)) {
             return Exprs.none(Type.BOOLEAN);
         } else if (a.type().isNumber() && b.type().isNumber()) {
             return numbers(op, a, b);
-        } else if (a.type().equals(b.type()) && (a.type().is(Type.Kind.TEXT) || isDay(a))) {
+        } else if (a.type().equals(b.type()) && (a.type().is(Type.Kind.TEXT) || Times.isDay(a))) {
             return op.of(a, b);
         } else if (a.type().is(Type.Kind.LIST)
                 || b.type().is(Type.Kind.LIST)
                 || a.type().is(Type.Kind.JSON)
                 || b.type().is(Type.Kind.JSON)) {
             throw new Unsupported("the order of a " + left.typeName() + " and a " + right.typeName());
-        } else if (isDay(a) != isDay(b)
+        } else if (Times.isDay(a) != Times.isDay(b)
                 && (a.type().is(Type.Kind.TEXT) || b.type().is(Type.Kind.TEXT))) {
             throw dayAgainstText();
         }
@@ -186,7 +187,7 @@ public final class Comparisons {
         return mayBeNan ? Exprs.when(Exprs.and(Op.IS_NAN.of(b), Exprs.notNull(a)), false, result) : result;
     }
 
-    private static boolean isSmall(Expr number) {
+    static boolean isSmall(Expr number) {
         return Exprs.constant(number, Number.class)
                 .filter(known -> Math.abs(known.doubleValue()) < (double) EXACT_IN_FLOAT)
                 .isPresent();

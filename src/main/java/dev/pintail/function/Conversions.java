@@ -51,7 +51,8 @@ public final class Conversions {
 
     static Expr textOrNone(Expr value) {
         return switch (value.type().kind()) {
-            case NONE, TEXT, INTEGER, DATE -> Exprs.cast(value, Type.TEXT);
+            case NONE, TEXT, INTEGER, DECIMAL, DATE -> Exprs.cast(value, Type.TEXT);
+            case TIMESTAMP -> TimeFormats.isoText(value, " ");
             case FLOAT -> Op.REPLACE.of(Exprs.cast(value, Type.TEXT), "-nan", "nan");
             case BOOLEAN -> Exprs.when(value, "True", Exprs.when(Exprs.not(value), "False"));
             default -> throw new Unsupported("a " + Value.of(value).typeName() + " as text");

@@ -74,6 +74,29 @@ public final class Regex {
         return new Regex(new RegexNode.Sequence(parts), groups, names);
     }
 
+    /** The pattern for exactly this text. */
+    static String escape(String text) {
+        return text.codePoints().mapToObj(CharacterSet::escape).collect(Collectors.joining());
+    }
+
+    int groups() {
+        return groups;
+    }
+
+    Expr splitAll(Expr text) {
+        if (groups > 0) {
+            throw new Unsupported("re.split with groups");
+        }
+        requireSplittable(1);
+        return Op.REGEX_SPLIT.of(text, new RegexPrinter(Set.of()).print(root));
+    }
+
+    private void requireSplittable(int repeats) {
+        if (root.mayBeEmpty() || root.has(RegexNode.Anchor.class::isInstance) || root.size() * repeats > LARGEST) {
+            throw new Unsupported("a split at this pattern");
+        }
+    }
+
     int groupNumber(Object key) {
         long number = key instanceof Long given ? given : names.getOrDefault(key.toString(), -1);
         if (number < 0 || number > groups) {
@@ -228,9 +251,7 @@ public final class Regex {
      * @param text a named value
      */
     public List<Expr> split(Block block, Expr text, int count) {
-        if (root.mayBeEmpty() || root.has(RegexNode.Anchor.class::isInstance) || root.size() * count > LARGEST) {
-            throw new Unsupported("a split at this pattern");
-        }
+requireSplittable(count);
         int[] literal = flat(root).stream()
                 .mapToInt(part -> part instanceof RegexNode.Chars chars ? chars.literal() : -1)
                 .toArray();

@@ -1,5 +1,8 @@
 package dev.pintail.function;
 
+import java.util.Set;
+import java.util.function.LongToIntFunction;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -26,11 +29,17 @@ public final class Subscripts {
     }
 
     private static Value single(Block block, Value whole, Value key) {
-        if (whole instanceof Value.Entries dict) {
-            return lookUp(block, dict, key, () -> {
+        Optional<Expr> json = JsonValues.jsonOf(whole);
+        if (whole instanceof Value.Entries || (json.isPresent() && key.typeName().equals("str"))) {
+            return lookUp(block, whole, key, () -> {
                 block.fail(Exprs.TRUE, Exprs.concat("KeyError: ", Exprs.shown(Values.scalar(key))));
                 return Value.NONE;
             });
+        } else if (json.isPresent() && key.typeName().equals("int")) {
+            requireJson(block, json.get(), "[");
+            return single(block, Value.of(block.let(Op.JSON_ITEMS.of(json.get()))), key);
+        } else if (whole instanceof Value.Wrapped tuple && tuple.typeName().equals("tuple")) {
+            return single(block, Value.of(tuple.expr()), key);
         } else if (whole instanceof Value.Match match) {
             return RegexFunctions.group(match, key);
         } else if (whole.equals(Value.NONE) || key.equals(Value.NONE)) {
@@ -38,7 +47,7 @@ public final class Subscripts {
         }
         Expr index = position(key);
         Optional<Long> known = Exprs.constant(index, Long.class);
-        if (whole instanceof Value.Items items && !items.typeName().equals("set")) {
+        if (whole instanceof Value.Items items && Set.of("list", "tuple", "calendar").contains(items.typeName())) {
             int size = items.items().size();
             return known.filter(at -> at >= -size && at < size)
                     .map(at -> items.items().get(Math.floorMod(at, size)))
@@ -58,7 +67,24 @@ public final class Subscripts {
     }
 
     /** The dict's value for the key, or what {@code absent} gives. */
-    static Value lookUp(Block block, Value.Entries dict, Value key, Supplier<Value> absent) {
+    static Value lookUp(Block block, Value container, Value key, Supplier<Value> absent) {
+        if (!(key instanceof Value.Scalar) || (!(container instanceof Value.Entries) && !key.typeName().equals("str"))) {
+            throw new Unsupported("a " + key.typeName() + " as a key");
+        } else if (container instanceof Value.Entries dict) {
+            return lookUp(block, dict, key, absent);
+        }
+        Expr object = JsonValues.jsonOf(container).orElseThrow();
+        requireJson(block, object, "{");
+        Expr found = block.let(JsonValues.member(object, Values.scalar(key)));
+        return Values.choose(block, block.let("missing", Exprs.and(Exprs.isNull(found), Exprs.notNull(object))), absent, () -> Values.cell(found));
+    }
+
+    /** Leaves to Python what it does with a value of another shape, which is mostly to raise. */
+    private static void requireJson(Block block, Expr json, String opening) {
+        block.doubt(Exprs.not(Op.STARTS_WITH.of(Exprs.cast(json, Type.TEXT), opening)), "a part of a value that is no " + (opening.equals("{") ? "dict" : "list"));
+    }
+
+    private static Value lookUp(Block block, Value.Entries dict, Value key, Supplier<Value> absent) {
         if (key instanceof Value.Scalar scalar
                 && scalar.expr() instanceof Expr.Literal literal
                 && literal.type().is(Type.Kind.TEXT)) {
@@ -92,6 +118,12 @@ public final class Subscripts {
             if (whole.equals(Value.NONE)) {
                 return Value.NONE;
             }
+            Optional<List<Value>> known = Iterables.known(whole).filter(items -> whole.typeName().equals("tuple"));
+            Optional<Long> low = start.equals(Value.NONE) ? Optional.of(0L) : Exprs.constant(position(start), Long.class);
+            Optional<Long> high = stop.equals(Value.NONE) ? Optional.of(FAR) : Exprs.constant(position(stop), Long.class);
+            if (known.isPresent() && !reversal && low.isPresent() && high.isPresent()) {
+                return new Value.Items("tuple", part(known.get(), low.get(), high.get()));
+            }
             Expr sequence = sequence(whole);
             if (reversal) {
                 boolean text = sequence.type().is(Type.Kind.TEXT);
@@ -107,6 +139,11 @@ public final class Subscripts {
                     .orElseGet(() -> Exprs.when(Op.LESS.of(end, 0), Op.SUBTRACT.of(end, 1), end));
             return Value.of(Op.SLICE.of(sequence, from, to));
         });
+    }
+
+    private static List<Value> part(List<Value> items, long start, long stop) {
+        LongToIntFunction place = at -> (int) Math.max(0, Math.min(items.size(), at < 0 ? at + items.size() : at));
+        return items.subList(place.applyAsInt(start), Math.max(place.applyAsInt(start), place.applyAsInt(stop)));
     }
 
     /** SQL's place for a Python index. */

@@ -67,8 +67,8 @@ final class TextMethods {
                     "'a'",
                     call -> remove(call.self(), call.text("suffix"), Op.ENDS_WITH)),
             new Builtin(
-                    "str.replace(old, new, /)",
-                    "With every occurrence of one text replaced by another.",
+                    "str.replace(old, new, count=-1, /)",
+                    "With one text replaced by another: everywhere, or the first so many times.",
                     "'a-b'.replace('-', ' ')",
                     "'a b'",
                     TextMethods::replace),
@@ -169,6 +169,13 @@ final class TextMethods {
     private static Value replace(Arguments call) {
         Expr text = call.self();
         Expr replacement = call.text("new");
+        long count = call.constantInteger("count", -1);
+        if (count >= 0) {
+            if (call.constantText("old").isEmpty() || count > Integer.MAX_VALUE) {
+                throw call.unsupported("count");
+            }
+            return Value.of(Exprs.when(Exprs.notNull(replacement), Op.LIST_JOIN.of(firstParts(call.block(), text, call.text("old"), count), replacement)));
+        }
         // The empty text stands before and after every character.
         Expr everywhere = Exprs.when(
                 Op.EQUAL.of(text, ""),
@@ -194,30 +201,22 @@ final class TextMethods {
         } else if (!call.has("sep") || most > Integer.MAX_VALUE) {
             throw new Unsupported("str.split at white space with maxsplit");
         }
-        Expr parts = call.block().let("parts", Op.SPLIT.of(call.self(), call.constantText("sep")));
+        return Value.of(firstParts(call.block(), call.self(), Exprs.expr(call.constantText("sep")), most));
+    }
+
+    /** The parts after at most so many splits. */
+    private static Expr firstParts(Block block, Expr text, Expr separator, long most) {
+        Expr parts = block.let("parts", Op.SPLIT.of(text, separator));
         Expr rest = Op.LIST.of(Op.LIST_JOIN.of(Op.SLICE.of(parts, most + 1, -1), separator));
-        return Value.of(Exprs.when(
-                Op.LESS.of(most + 1, Op.LENGTH.of(parts)),
-                Op.LIST_CONCAT.of(Op.SLICE.of(parts, 1, most), rest),
-                parts));
+        return Exprs.when(Op.LESS.of(most + 1, Op.LENGTH.of(parts)), Op.LIST_CONCAT.of(Op.SLICE.of(parts, 1, most), rest), parts);
     }
 
     private static Value join(Arguments call) {
-        Value iterable = call.value("iterable");
-        Expr list = call.block()
-                .let(
-                        iterable instanceof Value.Items items
-                                        && !items.typeName().equals("set")
-                                ? Values.list(items)
-                                : Values.scalar(iterable));
-        if (list.type().is(Type.Kind.NONE)) {
-            return Value.NONE;
-        } else if (!list.type().equals(Type.listOf(Type.TEXT))) {
+        Expr list = Iterables.ordered(call, "iterable");
+        if (!list.type().equals(Type.listOf(Type.TEXT))) {
             throw call.unsupported("iterable");
         }
-        Expr complete = Op.EQUAL.of(Op.LENGTH.of(Op.LIST_FILTER.of(list, Exprs.lambda(list, Exprs::isNull))), 0);
-        return Value.of(
-                Exprs.when(Exprs.and(complete, Exprs.notNull(call.self())), Op.LIST_JOIN.of(list, call.self())));
+        return Value.of(Exprs.when(Exprs.and(Exprs.not(Iterables.hasNone(list)), Exprs.notNull(call.self())), Op.LIST_JOIN.of(list, call.self())));
     }
 
     private static Value count(Arguments call) {
@@ -231,12 +230,7 @@ final class TextMethods {
     private static Value zeroFill(Arguments call) {
         Block block = call.block();
         Expr text = call.self();
-        Expr zeros = block.let(Arithmetic.repeat(
-                block, Exprs.expr("0"), block.let(Op.SUBTRACT.of(call.integer("width"), Op.LENGTH.of(text)))));
-        Expr signed = Exprs.or(Op.STARTS_WITH.of(text, "-"), Op.STARTS_WITH.of(text, "+"));
-        return Value.of(Exprs.when(
-                signed,
-                Exprs.concat(Op.SLICE.of(text, 1, 1), zeros, Op.SLICE.of(text, 2, -1)),
-                Exprs.concat(zeros, text)));
+        Expr sign = block.let(Op.REGEX_GROUP.of(text, "^[+-]?", 0));
+        return Value.of(TextLayout.pad(block, sign, block.let(Op.SLICE.of(text, Op.ADD.of(Op.LENGTH.of(sign), 1), -1)), call.integer("width"), "0", '='));
     }
 }

@@ -28,6 +28,11 @@ public final class Unicode {
     private static final String FINAL_SIGMA =
             "([" + CASED + "][" + CASE_IGNORED + "]*)Σ([" + CASE_IGNORED + "]*(?:[^" + CASED + CASE_IGNORED + "]|$))";
 
+    private static final String CASED_NON_LETTERS = "ªº\\x{2b0}-\\x{2e4}\\x{345}\\x{37a}\\x{1d2c}-\\x{1dbf}\\x{2071}-\\x{209c}\\x{2160}-\\x{217f}\\x{24b6}-\\x{24e9}"
+            + "\\x{2c7c}\\x{2c7d}\\x{a69c}-\\x{ab69}\\x{10780}-\\x{107ba}\\x{1f130}-\\x{1f189}";
+    /** Has case, and is not among the letters of Europe whose cases pair up one for one. */
+    private static final String ODD_CASE = "[µİŉſǄ-ǌǰ-ǳΐΰΣςϐ-ϵև\\x{10a0}-\\x{10ff}\\x{13a0}-\\x{13fd}\\x{1c80}-\\x{1cbf}ẖ-ẞ\\x{1f00}-\\x{1fff}\\x{ab70}-\\x{abbf}ﬀ-ﬗ" + CASED_NON_LETTERS + "]";
+
     private Unicode() {}
 
     /** @param text a named value, as for all methods here */
@@ -46,6 +51,31 @@ public final class Unicode {
                         each -> Exprs.coalesce(Op.ITEM.of(expansions, Op.POSITION.of(Expanding.LOWER, each)), each)));
         return Op.UPPER.of(
                 Exprs.when(Op.REGEX_SEARCH.of(text, "[" + Expanding.LOWER + "]"), Op.LIST_JOIN.of(expanded, ""), text));
+    }
+
+    static Expr title(Block block, Expr text) {
+        block.doubt(Op.REGEX_SEARCH.of(text, ODD_CASE + "|(?:^|[^\\p{Lu}\\p{Ll}])ß"), "title case for some letters");
+        Expr runs = Op.REGEX_ALL.of(text, "[\\p{Lu}\\p{Ll}]+|[^\\p{Lu}\\p{Ll}]+", 0);
+        return Op.LIST_JOIN.of(Op.LIST_MAP.of(runs, Exprs.lambda(runs, Unicode::firstUpper)), "");
+    }
+
+    static Expr capitalize(Block block, Expr text) {
+        block.doubt(Op.REGEX_SEARCH.of(text, ODD_CASE + "|^ß"), "title case for some letters");
+        return firstUpper(text);
+    }
+
+    private static Expr firstUpper(Expr text) {
+        return Exprs.concat(Op.UPPER.of(Op.SLICE.of(text, 1, 1)), Op.LOWER.of(Op.SLICE.of(text, 2, -1)));
+    }
+
+    static Expr casefold(Block block, Expr text) {
+        block.doubt(Op.REGEX_SEARCH.of(text, ODD_CASE), "case folding for some letters");
+        return Op.REPLACE.of(Op.LOWER.of(text), "ß", "ss");
+    }
+
+    static Expr hasOnlyCase(Block block, Expr text, boolean upper) {
+        block.doubt(Op.REGEX_SEARCH.of(text, "[\\p{Lt}" + CASED_NON_LETTERS + "]"), "the case of some signs");
+        return Exprs.and(Op.REGEX_SEARCH.of(text, upper ? "\\p{Lu}" : "\\p{Ll}"), Exprs.not(Op.REGEX_SEARCH.of(text, upper ? "\\p{Ll}" : "\\p{Lu}")));
     }
 
     /** Trimming a set of characters is slow, so it is left for the rare text that has more than spaces around it. */

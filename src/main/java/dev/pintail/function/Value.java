@@ -1,5 +1,7 @@
 package dev.pintail.function;
 
+import java.util.LinkedHashMap;
+
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Type;
@@ -41,11 +43,28 @@ public sealed interface Value {
         }
     }
 
+    /** A value of a type that no column has, held as one that it has: a timedelta as a number, a dict as JSON. */
+    record Wrapped(String typeName, Expr expr) implements Value {}
+
+    /** A pattern from {@code re.compile}. */
+    record Compiled(Regex regex) implements Value {
+        @Override
+        public String typeName() {
+            return "Pattern";
+        }
+    }
+
     /** A list, tuple or set whose items are known one by one. */
     record Items(String typeName, List<Value> items) implements Value {}
 
     /** A dict whose keys are known before the run. */
     record Entries(Map<Expr.Literal, Value> entries) implements Value {
+        public static Entries of(Map<String, Value> byName) {
+            Map<Expr.Literal, Value> entries = new LinkedHashMap<>();
+            byName.forEach((name, value) -> entries.put(new Expr.Literal(name, Type.TEXT), value));
+            return new Entries(entries);
+        }
+
         @Override
         public String typeName() {
             return "dict";

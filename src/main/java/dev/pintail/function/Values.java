@@ -26,15 +26,18 @@ public final class Values {
 
     /** A cell as Python sees it. */
     public static Value cell(Expr cell) {
-        return cell.type().is(Type.Kind.NONE)
-                ? Value.NONE
-                : Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
+        if (cell.type().is(Type.Kind.JSON)) {
+ return Value.of(JsonValues.present(cell));
+}
+ return Exprs.isNone(cell) ? Value.NONE : Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
     }
 
     /** The value in a form that may be used more than once. */
     public static Value named(Block block, Value value) {
         if (value instanceof Value.Scalar scalar) {
             return Value.of(block.let(scalar.expr()));
+        } else if (value instanceof Value.Wrapped wrapped) {
+            return new Value.Wrapped(wrapped.typeName(), block.let(wrapped.expr()));
         } else if (value instanceof Value.Items items) {
             return new Value.Items(
                     items.typeName(),
@@ -53,6 +56,11 @@ public final class Values {
                         new Value.Alternative(opposite, block.branch(opposite, otherwise))));
     }
 
+    /** A value that has no None of its own, such as a tuple, or None where a named expression is. */
+    static Value unlessNone(Block block, Expr source, Supplier<Value> value) {
+        return choose(block, Exprs.notNull(source), value, () -> Value.NONE);
+    }
+
     /** Applies an operation to a value, or to each type that the value may have. */
     public static Value each(Block block, Value value, UnaryOperator<Value> operation) {
         if (!(value instanceof Value.Union union)) {
@@ -60,8 +68,11 @@ public final class Values {
         }
         List<Value.Alternative> results = new ArrayList<>();
         for (Value.Alternative each : union.alternatives()) {
-            results.add(new Value.Alternative(
-                    each.condition(), block.branch(each.condition(), () -> operation.apply(each.value()))));
+            try {
+                results.add(new Value.Alternative(each.condition(), block.branch(each.condition(), () -> operation.apply(each.value()))));
+            } catch (DiagnosticException forThisTypeOnly) {
+                throw new Unsupported("this operation on a value that is a " + union.typeName());
+            }
         }
         return merge(block, results);
     }
@@ -119,7 +130,11 @@ public final class Values {
     /** Python's truth of the value; never None. */
     public static Expr truth(Block block, Value value) {
         return across(block, value, one -> {
-            if (one instanceof Value.Items items) {
+            if (one.typeName().endsWith("generator") || one instanceof Value.Compiled) {
+                return Exprs.not(isNone(block, one));
+            } else if (one instanceof Value.Wrapped wrapped) {
+                return truth(block, Value.of(wrapped.expr()));
+            } else if (one instanceof Value.Items items) {
                 return Exprs.expr(!items.items().isEmpty());
             } else if (one instanceof Value.Entries dict) {
                 return Exprs.expr(!dict.entries().isEmpty());
@@ -147,7 +162,7 @@ public final class Values {
                 value,
                 one -> one instanceof Value.Scalar scalar
                         ? Exprs.isNull(scalar.expr())
-                        : one instanceof Value.Match match ? Exprs.not(match.found()) : Exprs.FALSE);
+                        : one instanceof Value.Wrapped wrapped ? Exprs.isNull(wrapped.expr()) : one instanceof Value.Match match ? Exprs.not(match.found()) : Exprs.FALSE);
     }
 
     /** The value as one expression, with nothing about it changed. */
@@ -162,31 +177,29 @@ public final class Values {
 
     /** The items as one list, if they are all of one type. */
     public static Expr list(Value.Items items) {
-        List<Expr> exprs = items.items().stream().map(Values::scalar).toList();
-        List<Type> types = exprs.stream()
-                .map(Expr::type)
-                .filter(type -> !type.equals(Type.NONE))
-                .distinct()
-                .toList();
-        if (types.size() > 1) {
+        if (!isUniform(items)) {
             throw new Unsupported("a " + items.typeName() + " of mixed types");
         }
-        return Op.LIST.over(exprs.stream()
-                .map(expr -> types.isEmpty() ? expr : Exprs.cast(expr, types.get(0)))
-                .toList());
+        List<Expr> exprs = items.items().stream().map(Values::scalar).toList();
+        Type type = exprs.stream().map(Expr::type).filter(each -> !each.equals(Type.NONE)).findFirst().orElse(Type.TEXT);
+        return new Expr.Call(Op.LIST, exprs.stream().map(expr -> Exprs.cast(expr, type)).toList(), Type.listOf(type));
+    }
+
+    private static boolean isUniform(Value.Items items) {
+        return items.items().stream().allMatch(Value.Scalar.class::isInstance)
+                && items.items().stream().map(item -> scalar(item).type()).filter(type -> !type.equals(Type.NONE)).distinct().count() <= 1;
     }
 
     /** The value as a column holds it: whole numbers beside fractions are floats, and anything beside text is text. */
     public static Expr column(Block block, Value value) {
-        if (value instanceof Value.Match || value instanceof Value.Module) {
-            throw Diagnostic.invalid("A column cannot hold a " + value.typeName() + ".")
-                    .withHint(
-                            value instanceof Value.Match
-                                    ? "Add .group(0) for the text that matched, or put bool(...) around it."
-                                    : null)
+        if (value instanceof Value.Match || (value instanceof Value.Module module && Builtins.function(module.name()).isPresent())) {
+            throw Diagnostic.invalid("A column cannot hold a " + (value instanceof Value.Match ? "match." : "function."))
+                    .withHint(value instanceof Value.Match ? "Add .group(0) for the text that matched, or put bool(...) around it." : "Add (...) to call it.")
                     .error();
-        } else if (value instanceof Value.Items items && !items.typeName().equals("set")) {
-            return list(items);
+        } else if (value instanceof Value.Wrapped wrapped && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
+            return wrapped.expr();
+        } else if (value instanceof Value.Entries || value instanceof Value.Items) {
+            return value instanceof Value.Items items && isUniform(items) && !items.typeName().matches(".*generator|set|view") ? list(items) : JsonValues.toJson(block, value);
         } else if (!(value instanceof Value.Union)) {
             return scalar(value);
         }
@@ -197,12 +210,14 @@ public final class Values {
         Set<Type.Kind> kinds = EnumSet.noneOf(Type.Kind.class);
         columns.forEach(each -> kinds.add(scalar(each.value()).type().kind()));
         kinds.remove(Type.Kind.NONE);
-        if (EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.INTEGER, Type.Kind.FLOAT).containsAll(kinds)) {
+        if (columns.stream().map(each -> scalar(each.value()).type()).filter(type -> !type.equals(Type.NONE)).distinct().count() <= 1) {
+            return select(columns, Values::scalar);
+        } else if (EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.FLOAT).containsAll(kinds)) {
             return select(columns, each -> Arithmetic.number(scalar(each)));
         } else if (EnumSet.of(Type.Kind.DATE, Type.Kind.TIMESTAMP).containsAll(kinds)) {
             return select(columns, Values::scalar);
         } else if (kinds.contains(Type.Kind.LIST) || kinds.contains(Type.Kind.JSON)) {
-            return select(columns, each -> Exprs.cast(scalar(each), Type.JSON));
+            return select(columns, each -> JsonValues.toJson(block, each));
         }
         return select(columns, each -> Conversions.textOrNone(scalar(each)));
     }

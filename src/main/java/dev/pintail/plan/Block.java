@@ -1,28 +1,41 @@
 package dev.pintail.plan;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
- * Straight-line code for one row: named values, and the reasons for which the row fails. Naming a value that is used
- * more than once is what keeps the SQL in proportion to the pipeline.
+ * Straight-line code for one row: named values, and what can go wrong with the row. Naming a value that is used more
+ * than once is what keeps the SQL in proportion to the pipeline.
  */
 public final class Block {
     private record Binding(Definition definition, Expr guard, boolean result) {}
 
+    /** What a row may be singled out for. Each gives its first reason, as text. */
+    public enum Concern {
+        /** The row fails, under the step's rule for that. */
+        FAILURE,
+        /** The run stops, whatever that rule is. */
+        STOP,
+        /** The plan does not hold for the row. */
+        SURPRISE,
+        /** The SQL would not give exactly the right value for the row, which is rare. */
+        DOUBT
+    }
+
     private final List<Binding> bindings = new ArrayList<>();
-    private final List<Expr.When> failures = new ArrayList<>();
+    private final Map<Concern, List<Expr.When>> concerns = new EnumMap<>(Concern.class);
     private Expr guard = Exprs.TRUE;
 
     /** Names a value, so that it may be used any number of times within the current branch. */
     public Expr let(String hint, Expr value) {
-        return value instanceof Column || value instanceof Expr.Literal ? value : bind(hint, value, false);
+        return value instanceof Column || value instanceof Expr.Literal ? value : bind(hint, value, guard, false);
     }
 
     public Expr let(Expr value) {
@@ -31,21 +44,23 @@ public final class Block {
 
     /** Makes a value a column of the table that computes this block. */
     public Column define(String hint, Expr value) {
-        return bind(hint, value, true);
+        return bind(hint, value, guard, true);
     }
 
-    private Column bind(String hint, Expr value, boolean result) {
+    private Column bind(String hint, Expr value, Expr where, boolean result) {
         Definition definition = Definition.of(hint, value);
-        bindings.add(new Binding(definition, guard, result));
+        bindings.add(new Binding(definition, where, result));
         return definition.column();
+    }
+
+    private Expr everywhere(String hint, Expr value) {
+        return value instanceof Column || value instanceof Expr.Literal ? value : bind(hint, value, Exprs.TRUE, false);
     }
 
     /** Builds code that counts only for the rows where the condition, a named value, is true. */
     public <T> T branch(Expr condition, Supplier<T> body) {
         Expr outer = guard;
-        Expr both = Exprs.and(outer, condition);
-        guard = Exprs.TRUE;
-        guard = let("taken", both);
+        guard = everywhere("taken", Exprs.and(outer, condition));
         try {
             return body.get();
         } finally {
@@ -60,20 +75,87 @@ public final class Block {
 
     /** Fails the rows of the current branch for which the condition is true, unless they have failed already. */
     public void fail(Expr condition, Object reason) {
-        failures.add(new Expr.When(Exprs.and(guard, condition), Exprs.expr(reason)));
+        raise(Concern.FAILURE, condition, reason);
     }
 
-    /** The first reason for which the row has failed since the last call, or None. */
+    /** @param what words that complete "SQL has no exact form of ..." */
+    public void doubt(Expr condition, String what) {
+        raise(Concern.DOUBT, condition, what);
+    }
+
+    public void raise(Concern concern, Expr condition, Object reason) {
+        Expr both = Exprs.and(guard, condition);
+        if (!both.equals(Exprs.FALSE)) {
+            raised(concern).add(new Expr.When(both, Exprs.expr(reason)));
+        }
+    }
+
+    private List<Expr.When> raised(Concern concern) {
+        return concerns.computeIfAbsent(concern, unused -> new ArrayList<>());
+    }
+
+    /** How often the concern has been raised; it grows while code that may raise it is built. */
+    public int count(Concern concern) {
+        return raised(concern).size();
+    }
+
+    /** Changes the reasons that have been given since the count was {@code from}. */
+    public void reword(Concern concern, int from, UnaryOperator<Expr> change) {
+        raised(concern).subList(from, count(concern)).replaceAll(when -> new Expr.When(when.condition(), change.apply(when.value())));
+    }
+
+    /** Whether the row has not failed so far. */
+    public Expr sound() {
+        return everywhere("sound", Exprs.not(Exprs.isTrue(Exprs.or(raised(Concern.FAILURE).stream().map(Expr.When::condition).toList()))));
+    }
+
+    /** The row's first reason for the concern since the last call, or None. */
+    public Expr take(Concern concern) {
+        Expr reason = Exprs.cases(raised(concern), Exprs.none(Type.TEXT));
+        raised(concern).clear();
+        return reason;
+    }
+
     public Expr takeFailure() {
-        Expr failure = Exprs.cases(failures, Exprs.none(Type.TEXT));
-        failures.clear();
-        return failure;
+        return take(Concern.FAILURE);
+    }
+
+    /** Returns the action that forgets all that is built from now on. */
+    public Runnable mark() {
+        int size = bindings.size();
+        Map<Concern, List<Expr.When>> before = new EnumMap<>(Concern.class);
+        concerns.forEach((concern, whens) -> before.put(concern, List.copyOf(whens)));
+        return () -> {
+            bindings.subList(size, bindings.size()).clear();
+            concerns.clear();
+            before.forEach((concern, whens) -> raised(concern).addAll(whens));
+        };
+    }
+
+    /** The definitions so far, and last one for this value, which does not stay in the block. */
+    public List<Definition> definitionsFor(Expr value) {
+        bind("value", value, Exprs.TRUE, true);
+        try {
+            return definitions();
+        } finally {
+            bindings.remove(bindings.size() - 1);
+        }
+    }
+
+    /** The value as one expression that needs nothing of the block, as the body of a lambda must be. */
+    public Expr close(Expr value) {
+        List<Definition> definitions = definitionsFor(value);
+        Expr body = definitions.get(definitions.size() - 1).value();
+        for (int i = definitions.size() - 2; i >= 0; i--) {
+            Definition named = definitions.get(i);
+            body = Op.ITEM.of(Op.LIST_MAP.of(Op.LIST.of(named.value()), new Expr.Lambda(List.of(named.column()), body)), 1);
+        }
+        return body;
     }
 
     /** The results, after the values that they use more than once. Each may use those before it. */
     public List<Definition> definitions() {
         Map<Column, Integer> uses = new HashMap<>();
-        Consumer<Column> count = column -> uses.merge(column, 1, Integer::sum);
         Set<Column> kept = new HashSet<>();
         for (int i = bindings.size() - 1; i >= 0; i--) {
             Binding binding = bindings.get(i);
@@ -81,10 +163,10 @@ public final class Block {
             int used = uses.getOrDefault(column, 0);
             if (binding.result || used > 1) {
                 kept.add(column);
-                binding.guard.forEachColumn(count);
+                countUses(binding.guard, 1, uses);
             }
             if (binding.result || used > 0) {
-                binding.definition.value().forEachColumn(count);
+                countUses(binding.definition.value(), 1, uses);
             }
         }
         Map<Column, Expr> inlined = new HashMap<>();
@@ -94,12 +176,19 @@ public final class Block {
             Expr value = binding.definition.value();
             if (kept.contains(column)) {
                 // The guard only saves work: a column of its own would be computed for the rows of other branches too.
-                definitions.add(
-                        new Definition(column, Exprs.when(binding.guard, value).substitute(inlined)));
+                definitions.add(new Definition(column, Exprs.when(binding.guard, value).substitute(inlined)));
             } else if (uses.containsKey(column)) {
                 inlined.put(column, value.substitute(inlined));
             }
         }
         return definitions;
+    }
+
+    /** A use inside a lambda counts as many: it is evaluated for each item. */
+    private static void countUses(Expr expr, int weight, Map<Column, Integer> uses) {
+        if (expr instanceof Column column) {
+            uses.merge(column, weight, Integer::sum);
+        }
+        expr.children().forEach(child -> countUses(child, expr instanceof Expr.Lambda ? 2 : weight, uses));
     }
 }

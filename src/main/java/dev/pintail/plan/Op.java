@@ -40,7 +40,14 @@ public enum Op {
     REMAINDER,
     POWER(Type.FLOAT),
     FLOOR,
+    CEILING,
     TRUNCATE,
+    /** This and the logarithms give None outside their domain. */
+    SQUARE_ROOT,
+    LN,
+    LOG10,
+    LOG2,
+    EXP,
     /** To a whole float, halves to the even one. */
     ROUND_EVEN,
     IS_NAN(Type.BOOLEAN),
@@ -78,6 +85,12 @@ public enum Op {
     SPLIT(Type.listOf(Type.TEXT)),
     /** A C format, then its values. */
     PRINTF(Type.TEXT),
+    /** A format in braces, then its values. */
+    FORMAT(Type.TEXT),
+    /** Of the text's UTF-8, in hex digits; likewise the next two. */
+    MD5(Type.TEXT),
+    SHA1(Type.TEXT),
+    SHA256(Type.TEXT),
 
     REGEX_SEARCH(Type.BOOLEAN),
     REGEX_FULL_MATCH(Type.BOOLEAN),
@@ -101,6 +114,12 @@ public enum Op {
     LIST_FILTER,
     /** Ascending, with None last. */
     LIST_SORT,
+    /** In no order, and without None. */
+    LIST_DISTINCT,
+    /** Of floats; None for no items. */
+    LIST_SUM(Type.FLOAT),
+    /** Of integers, without overflow; None for no items. */
+    LIST_WIDE_SUM(Type.decimal(Type.MOST_DIGITS, 0)),
     /** Where an item first stands, or None. */
     LIST_POSITION(Type.INTEGER),
     /** The integers from the first up to but not including the second. */
@@ -116,6 +135,8 @@ public enum Op {
     TIME_PART(Type.INTEGER),
     /** From year, month and day; None if there is no such day. */
     MAKE_DATE(Type.DATE),
+    /** In UTC. */
+    NOW(Type.TIMESTAMP),
     /** Microseconds since 1970. */
     TO_EPOCH(Type.INTEGER),
     FROM_EPOCH(Type.TIMESTAMP),
@@ -137,11 +158,15 @@ public enum Op {
     TO_JSON(Type.JSON),
     /** From keys and values in turn. */
     JSON_OBJECT(Type.JSON),
+    JSON_ARRAY(Type.JSON),
     JSON_KEYS(Type.listOf(Type.TEXT)),
     /** The values at a list of JSON pointers. */
     JSON_VALUES(Type.listOf(Type.JSON)),
     /** A JSON string's content, any other value's JSON, and None for null. */
-    JSON_TEXT(Type.TEXT);
+    JSON_TEXT(Type.TEXT),
+
+    /** Calls a program that SQL cannot express: its text, then its arguments as JSON. Only Pintail's own engine can. */
+    INTERPRET(Type.TEXT);
 
     @SuppressWarnings("ImmutableEnumChecker") // The rules hold no state.
     private final Function<List<Expr>, Type> result;

@@ -1,46 +1,112 @@
 package dev.pintail.python;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.function.Unsupported;
-import dev.pintail.function.Values;
+import dev.pintail.function.Value;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
-/** Compiles one Python expression into a block. The rows for which Python would raise fail in that block. */
+/**
+ * Compiles one Python expression into a block. The rows for which Python would raise fail in that block. A part that
+ * SQL cannot compute exactly, for the rows that there are, goes to the interpreter, and the compiler starts again.
+ */
 public final class Python {
+    private final Scope scope;
     private final Block block;
     private final Node root;
-    private final Compiler compiler;
+    private final Tiers tiers;
+    private Findings findings = new Findings();
+
+    /** What one attempt has found on its way. */
+    record Findings(Set<Field> fields, List<Diagnostic> diagnostics) {
+        Findings() {
+            this(new LinkedHashSet<>(), new ArrayList<>());
+        }
+    }
 
     public Python(String source, Scope scope, Block block) {
+        this.scope = scope;
         this.block = block;
         this.root = PythonParser.parse(source, scope.schema().names());
-        this.compiler = new Compiler(scope, block);
+        this.tiers = new Tiers(root);
     }
 
     /** The expression's value, as a column holds it. */
     public Expr value() {
-        return finish(() -> Values.column(block, compiler.value(root)));
+        return compile(compiler -> compiler.column(root));
     }
 
     /** The expression's truth; never None. */
     public Expr truth() {
-        return finish(() -> compiler.truth(root));
+        return compile(compiler -> compiler.truth(root));
     }
 
     /** The columns that it has been found to use. */
     public List<Field> fields() {
-        return compiler.fields();
+        return List.copyOf(findings.fields);
     }
 
-    private Expr finish(Supplier<Expr> compile) {
-        try {
-            return DiagnosticException.placing(diagnostic -> diagnostic.at(root.span()), compile);
-        } catch (Unsupported e) {
-            throw e.at(root.span()).diagnostic().error();
+    private Expr compile(Function<Compiler, Expr> result) {
+        Runnable forget = block.mark();
+        while (true) {
+            findings = new Findings();
+            try {
+                Expr expr = DiagnosticException.placing(diagnostic -> diagnostic.at(root.span()), () -> result.apply(new Compiler(new Context(scope, tiers, findings), block)));
+                if (!tiers.demote(Doubts.settle(scope, block))) {
+                    findings.diagnostics.stream().distinct().forEach(scope::report);
+                    return expr;
+                }
+            } catch (Tiers.Changed again) {
+                // One more part is the interpreter's.
+            }
+            forget.run();
         }
+    }
+
+    /** The type of an expression's value in Python's words, for an editor; empty if it takes data to know. */
+    public static Optional<String> typeOf(String source, Schema schema) {
+        try {
+            Node node = PythonParser.parse(source, schema.names());
+            Value value = new Compiler(new Context(new WithoutRows(schema), new Tiers(node), new Findings()), new Block()).value(node);
+            Value first = value instanceof Value.Union union ? union.alternatives().get(0).value() : value;
+            return Optional.of(first instanceof Value.Module module ? "module " + module.name() : first.typeName());
+        } catch (DiagnosticException | Unsupported | Tiers.Changed unknown) {
+            return Optional.empty();
+        }
+    }
+
+    private record WithoutRows(Schema schema) implements Scope {
+        @Override
+        public Map<String, Expr> meta() {
+            return Map.of();
+        }
+
+        @Override
+        public Map<String, String> parameters() {
+            return Map.of();
+        }
+
+        @Override
+        public Set<String> observe(Expr text) {
+            throw new Unsupported("a value whose type depends on the rows");
+        }
+
+        @Override
+        public boolean isForExport() {
+            return false;
+        }
+
+        @Override
+        public void report(Diagnostic diagnostic) {}
     }
 }

@@ -1,11 +1,15 @@
 package dev.pintail.python;
 
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 import com.oracle.graal.python.pegparser.AbstractParser;
 import com.oracle.graal.python.pegparser.InputType;
 import com.oracle.graal.python.pegparser.Parser;
 import com.oracle.graal.python.pegparser.ParserCallbacks;
 import com.oracle.graal.python.pegparser.sst.BoolOpTy;
 import com.oracle.graal.python.pegparser.sst.CmpOpTy;
+import com.oracle.graal.python.pegparser.sst.ComprehensionTy;
 import com.oracle.graal.python.pegparser.sst.ConstantValue;
 import com.oracle.graal.python.pegparser.sst.ExprTy;
 import com.oracle.graal.python.pegparser.sst.KeywordTy;
@@ -30,6 +34,9 @@ final class PythonParser implements ParserCallbacks {
     private static final int PYTHON_MINOR_VERSION = 12;
     private static final int LONGEST = 100_000;
 
+    private static final Pattern STRING = Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"");
+    private static final Pattern BINDING = Pattern.compile(":=");
+
     private final String source;
     private final Placeholders placeholders;
     /** Python takes leading spaces for an indented block. */
@@ -53,7 +60,9 @@ final class PythonParser implements ParserCallbacks {
         }
         Parser parser = new Parser(
                 python, reader, InputType.EVAL, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION);
-        return reader.node(((ModTy.Expression) parser.parse()).body);
+        Node root = reader.node(((ModTy.Expression) parser.parse()).body);
+        // A name that := binds is seen by the whole expression, so none of it can be computed apart.
+        return BINDING.matcher(STRING.matcher(python).replaceAll("")).find() ? new Node.Other(root.span(), "the := operator") : root;
     }
 
     private Node node(ExprTy expr) {
@@ -107,7 +116,35 @@ final class PythonParser implements ParserCallbacks {
                 && (dict.keys == null || Arrays.stream(dict.keys).allMatch(Objects::nonNull))) {
             return new Node.Dict(span, nodes(dict.keys), nodes(dict.values));
         }
-        return new Node.Other(span, expr instanceof ExprTy.JoinedStr ? "an f-string" : "this kind of expression");
+        return loopOrText(span, expr);
+    }
+
+    private Node loopOrText(Span span, ExprTy expr) {
+        if (expr instanceof ExprTy.ListComp list) {
+            return loop(span, "list", list.element, list.generators);
+        } else if (expr instanceof ExprTy.SetComp set) {
+            return loop(span, "set", set.element, set.generators);
+        } else if (expr instanceof ExprTy.GeneratorExp generator) {
+            return loop(span, "generator", generator.element, generator.generators);
+        } else if (expr instanceof ExprTy.JoinedStr joined) {
+            return new Node.Joined(span, nodes(joined.values));
+        } else if (expr instanceof ExprTy.FormattedValue field) {
+            List<Node> spec = field.formatSpec instanceof ExprTy.JoinedStr parts ? nodes(parts.values) : field.formatSpec == null ? List.of() : List.of(node(field.formatSpec));
+            if ((field.conversion == -1 || field.conversion == 's') && spec.stream().allMatch(Node.Constant.class::isInstance)) {
+                String text = spec.stream().map(part -> String.valueOf(((Node.Constant) part).value())).collect(Collectors.joining());
+                return new Node.Formatted(span, node(field.value), field.conversion == 's', text);
+            }
+            return new Node.Other(span, "this field of an f-string", false);
+        }
+        boolean alone = expr instanceof ExprTy.DictComp || expr instanceof ExprTy.Dict;
+        return new Node.Other(span, expr instanceof ExprTy.Lambda ? "a lambda" : alone ? "such a dict" : "this kind of expression", alone);
+    }
+
+    private Node loop(Span span, String type, ExprTy element, ComprehensionTy[] generators) {
+        if (generators.length != 1 || generators[0].isAsync) {
+            return new Node.Other(span, "a loop within a loop", !type.equals("generator"));
+        }
+        return new Node.Loop(span, type, node(element), node(generators[0].target), node(generators[0].iter), nodes(generators[0].ifs));
     }
 
     private Node call(Span span, ExprTy.Call call) {
@@ -131,8 +168,8 @@ final class PythonParser implements ParserCallbacks {
             case BIGINTEGER ->
                 value.getBigInteger().bitLength() < Long.SIZE
                         ? new Node.Constant(span, value.getBigInteger().longValue())
-                        : new Node.Other(span, "an integer of more than 64 bits");
-            default -> new Node.Other(span, "this kind of constant");
+                        : new Node.Other(span, "an integer of more than 64 bits", false);
+            default -> new Node.Other(span, "this kind of constant", false);
         };
     }
 

@@ -36,6 +36,12 @@ final class DuckDbOps {
             case REMAINDER -> "try($1 % $2)";
             case POWER -> "pow($1, $2)";
             case FLOOR -> "floor($1)";
+            case CEILING -> "ceil($1)";
+            case SQUARE_ROOT -> "try(sqrt($1))";
+            case LN -> "try(ln($1))";
+            case LOG10 -> "try(log10($1))";
+            case LOG2 -> "try(log2($1))";
+            case EXP -> "exp($1)";
             case TRUNCATE -> "trunc($1)";
             case ROUND_EVEN -> "round_even($1, 0)";
             case IS_NAN -> "isnan($1)";
@@ -61,6 +67,10 @@ final class DuckDbOps {
             case CODE_POINT -> "unicode($1)::BIGINT";
             case SLICE -> "array_slice($1, $2, $3)";
             case SPLIT -> "string_split($1, $2)";
+            case FORMAT -> "format($*, )";
+            case MD5 -> "md5($1)";
+            case SHA1 -> "sha1($1)";
+            case SHA256 -> "sha256($1)";
             case PRINTF -> "printf($*, )";
 
             case REGEX_SEARCH -> "regexp_matches($1, $2)";
@@ -80,6 +90,9 @@ final class DuckDbOps {
             case LIST_FILTER -> "list_filter($1, $2)";
             case LIST_HAS_ALL -> "list_has_all($1, $2)";
 
+            case LIST_DISTINCT -> "list_distinct($1)";
+            case LIST_SUM -> "list_sum($1)";
+            case LIST_WIDE_SUM -> "list_sum($1)::" + type(result);
             case LIST_SORT -> "list_sort($1, 'ASC', 'NULLS LAST')";
             case LIST_POSITION -> "list_position($1, $2)::BIGINT";
             case RANGE -> "range($1, $2)";
@@ -88,6 +101,7 @@ final class DuckDbOps {
             case FORMAT_TIME -> "strftime($1, $2)";
             case TIME_PART -> "date_part($1, $2)::BIGINT";
             case MAKE_DATE -> "try(make_date($1, $2, $3))";
+            case NOW -> "make_timestamp(epoch_us(now()))";
             case TO_EPOCH -> "epoch_us($1)";
             case FROM_EPOCH -> "try(make_timestamp($1))";
             case UTC_TO_ZONE -> "timezone($2, timezone('UTC', $1))";
@@ -100,6 +114,8 @@ final class DuckDbOps {
             case JSON_MEMBERS -> "json_extract($1, '$.*')";
             case TO_JSON -> "to_json($1)";
             case JSON_OBJECT -> "json_object($*, )";
+            case JSON_ARRAY -> "json_array($*, )";
+            case INTERPRET -> DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, getvariable('" + DuckDbFunctions.SESSION + "'))";
             case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";

@@ -1,5 +1,12 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Query;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Block;
@@ -27,8 +34,6 @@ public final class Row {
     private final Table table;
     private final Block block = new Block();
     private final List<Expr> failures = new ArrayList<>();
-    private final List<Expr.When> stops = new ArrayList<>();
-    private final List<Expr.When> surprises = new ArrayList<>();
     private final Set<Field> usedByCell = new LinkedHashSet<>();
     private Schema schema;
 
@@ -95,7 +100,7 @@ public final class Row {
 
     /** Says that the plan is not right for a row for which the condition is true: a probe did not see its like. */
     public void surprisedIf(Expr condition, Object reason) {
-        surprises.add(new Expr.When(Exprs.and(block.taken(), condition), Exprs.expr(reason)));
+        block.raise(Block.Concern.SURPRISE, condition, reason);
     }
 
     /** The table with the cells that were set. */
@@ -114,8 +119,8 @@ public final class Row {
 
     private Table finish(BiFunction<Table, Column, Table> check) {
         failures.add(block.takeFailure());
-        Optional<Column> surprise = reason("surprise", Exprs.cases(surprises, Exprs.NONE));
-        Optional<Column> stop = reason("failure", Exprs.cases(stops, Exprs.NONE));
+        Optional<Column> surprise = reason("surprise", block.take(Block.Concern.SURPRISE));
+        Optional<Column> stop = reason("failure", block.take(Block.Concern.STOP));
         Optional<Column> failure = reason("failure", Exprs.coalesce(failures.toArray()));
         Table result = table.compute(block).withSchema(schema);
         if (surprise.isPresent()) {
@@ -144,18 +149,29 @@ public final class Row {
             }
 
             @Override
-            public String expand(String constant) {
-                return step.parameters().expandKnown(constant);
+            public Map<String, String> parameters() {
+                Map<String, String> texts = new TreeMap<>();
+                step.parameters().values().keySet().forEach(name -> texts.put(name, step.parameters().expandKnown("${" + name + "}")));
+                return texts;
+            }
+
+            @Override
+            public Set<String> observe(Expr text) {
+                List<Definition> definitions = block.definitionsFor(text);
+                Field observed = new Field("observed", definitions.get(definitions.size() - 1).column());
+                Table rows = step.probe().sample(table);
+                Query distinct = rows.withRel(new Rel.Compute(step.id(), rows.rel(), definitions)).aggregate(List.of(observed), List.of(), true).query();
+                return step.probe().rows(distinct).stream().map(row -> row.get(0)).filter(Objects::nonNull).map(String::valueOf).collect(Collectors.toCollection(TreeSet::new));
+            }
+
+            @Override
+            public boolean isForExport() {
+                return step.probe().isForExport();
             }
 
             @Override
             public void report(Diagnostic diagnostic) {
                 step.report(diagnostic.inOption(code.option()));
-            }
-
-            @Override
-            public void stopIf(Expr condition, String reason) {
-                stops.add(new Expr.When(condition, Exprs.expr(reason)));
             }
         };
     }

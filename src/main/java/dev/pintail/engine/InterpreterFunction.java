@@ -1,0 +1,71 @@
+package dev.pintail.engine;
+
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.function.Answers;
+import dev.pintail.script.Interpreters;
+import dev.pintail.sql.DuckDbFunctions;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.duckdb.DuckDBWritableVector;
+
+/** Lets a query hand batches of rows to the interpreter. */
+final class InterpreterFunction {
+    private final Interpreters interpreters;
+    private final Map<Long, Control> controls = new ConcurrentHashMap<>();
+    private final AtomicLong sessions = new AtomicLong();
+
+    InterpreterFunction(Interpreters interpreters) {
+        this.interpreters = interpreters;
+    }
+
+    void register(DuckDBConnection connection) throws SQLException {
+        try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
+            // Volatile, or the optimiser would copy the call to each place that uses its answer.
+            function.withName(DuckDbFunctions.INTERPRET)
+                    .withParameters(DuckDBColumnType.VARCHAR, DuckDBColumnType.VARCHAR, DuckDBColumnType.BIGINT)
+                    .withReturnType(DuckDBColumnType.VARCHAR)
+                    .withVolatile()
+                    .withVectorizedFunction(this::apply)
+                    .register(connection);
+        }
+    }
+
+    /** Ties a connection's calls to a control, until the returned action is run. */
+    Runnable attach(DuckDBConnection connection, Control control) throws SQLException {
+        long number = sessions.incrementAndGet();
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.execute(DuckDbFunctions.numberSession(number));
+        }
+        controls.put(number, control);
+        return () -> controls.remove(number);
+    }
+
+    private void apply(DuckDBDataChunkReader chunk, DuckDBWritableVector result) {
+        Control control = Objects.requireNonNull(controls.get(chunk.vector(2).getLong(0)));
+        List<String> rows = chunk.stream().mapToObj(chunk.vector(1)::getString).toList();
+        List<Optional<String>> answers;
+        try {
+            answers = interpreters.evaluate(chunk.vector(0).getString(0), rows, control::stopIfCancelled);
+        } catch (DiagnosticException e) {
+            answers = Collections.nCopies(rows.size(), Optional.of(Answers.STOP + e.getMessage()));
+        }
+        for (int row = 0; row < answers.size(); row++) {
+            if (answers.get(row).isPresent()) {
+                result.setString(row, answers.get(row).get());
+            } else {
+                result.setNull(row);
+            }
+        }
+    }
+}

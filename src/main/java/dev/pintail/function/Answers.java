@@ -1,0 +1,55 @@
+package dev.pintail.function;
+
+import dev.pintail.plan.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * What the compiler and the interpreter agree on. A program is JSON. An answer is None, or a tag and then the value:
+ * one of {@link JsonValues}' tags and JSON (but text as it is), or one of the tags here.
+ */
+public final class Answers {
+    public static final String DATE = "D";
+    public static final String TIMESTAMP = "T";
+    /** The row fails, for the reason that follows. */
+    public static final String ERROR = "E";
+    /** The run stops, for the reason that follows. */
+    public static final String STOP = "M";
+    /** A value that SQL cannot go on with as Python would, such as a tuple or a match. */
+    public static final String OPAQUE = "X";
+
+    public enum Wanted {
+        TRUTH,
+        /** The value exactly, or {@link #OPAQUE}. */
+        OPERAND,
+        /** The value as nearly as a column can hold it. */
+        COLUMN
+    }
+
+    private Answers() {}
+
+    /** @param arguments each name, with its {@link #decoding} */
+    public static String program(String source, Map<String, String> arguments, Wanted wanted, Map<String, String> parameters) {
+        Map<String, Object> program = new LinkedHashMap<>();
+        program.put("source", source);
+        program.put("arguments", arguments);
+        program.put("wanted", wanted.name());
+        program.put("parameters", source.contains("${") ? parameters : Map.of());
+        return JsonText.of(program);
+    }
+
+    /** How to restore a value of the type from JSON: "" for as it is. */
+    public static String decoding(Type type) {
+        return switch (type.kind()) {
+            case DATE -> DATE;
+            case TIMESTAMP -> TIMESTAMP;
+            case LIST -> decoding(type.item());
+            default -> "";
+        };
+    }
+
+    /** Python that stops the run, for the reason in a variable. */
+    public static String stopping(String variable) {
+        return "_stop(" + variable + ")";
+    }
+}

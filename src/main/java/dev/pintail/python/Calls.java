@@ -1,0 +1,76 @@
+package dev.pintail.python;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.function.Builtin;
+import dev.pintail.function.Builtins;
+import dev.pintail.function.JsonValues;
+import dev.pintail.function.Unsupported;
+import dev.pintail.function.Value;
+import dev.pintail.function.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Compiles calls of functions and methods. */
+record Calls(Compiler compiler, Context context) {
+    private static final Map<String, Integer> PATTERN_METHODS = Map.of("search", 1, "match", 1, "fullmatch", 1, "findall", 1, "split", 1, "sub", 2);
+
+    Value call(Node.Call call) {
+        Node function = call.function();
+        if (function instanceof Node.Name name && !compiler.locals().containsKey(name.name()) && call.keywords().isEmpty()) {
+            if (name.name().equals("bool") && call.arguments().size() == 1) {
+                return Value.of(compiler.truth(call.arguments().get(0)));
+            } else if (Set.of("map", "filter").contains(name.name()) && call.arguments().size() == 2) {
+                return compiler.value(asLoop(call, name.name().equals("map")));
+            }
+        }
+        // A key is looked up in a nested value as it is, which spares a question to the rows.
+        Value target = function instanceof Node.Attribute method
+                ? method.name().equals("get") ? compiler.value(method.owner()) : compiler.operand(method.owner())
+                : compiler.value(function);
+        List<Value> arguments = call.arguments().stream().map(compiler::operand).toList();
+        Map<String, Value> keywords = new LinkedHashMap<>();
+        call.keywords().forEach((name, argument) -> keywords.put(name, compiler.operand(argument)));
+        return Values.each(compiler.block(), target, one -> {
+            if (one.equals(Value.NONE)) {
+                return one;
+            } else if (function instanceof Node.Attribute method) {
+                return one instanceof Value.Module ? function(Names.attribute(compiler.block(), one, method), arguments, keywords) : method(one, method, arguments, keywords);
+            }
+            return function(one, arguments, keywords);
+        });
+    }
+
+    private Value function(Value function, List<Value> arguments, Map<String, Value> keywords) {
+        if (!(function instanceof Value.Module named)) {
+            throw Diagnostic.invalid("A " + function.typeName() + " cannot be called.").withHint("Is an operator missing?").error();
+        }
+        Optional<Builtin> unbound = named.name().startsWith("str.") && !arguments.isEmpty() ? Builtins.method("str", named.name().substring("str.".length())) : Optional.empty();
+        if (unbound.isPresent()) {
+            return unbound.get().call(compiler.block(), arguments.get(0), arguments.subList(1, arguments.size()), keywords);
+        }
+        return Builtins.function(named.name()).orElseThrow(() -> new Unsupported(named.name())).call(compiler.block(), Value.NONE, arguments, keywords);
+    }
+
+    private Value method(Value owner, Node.Attribute method, List<Value> arguments, Map<String, Value> keywords) {
+        if (owner instanceof Value.Compiled && keywords.isEmpty() && PATTERN_METHODS.getOrDefault(method.name(), -1) == arguments.size()) {
+            return function(new Value.Module("re." + method.name()), Stream.concat(Stream.of(owner), arguments.stream()).toList(), keywords);
+        }
+        boolean untyped = owner instanceof Value.Scalar && JsonValues.jsonOf(owner).isPresent();
+        return Builtins.method(untyped ? "dict" : owner.typeName(), method.name())
+                .orElseThrow(() -> Names.unsupported(owner, method))
+                .call(compiler.block(), owner, arguments, keywords);
+    }
+
+    /** {@code map} and {@code filter} as the generators that they are. */
+    private static Node asLoop(Node.Call call, boolean map) {
+        Node function = call.arguments().get(0);
+        Node item = new Node.Name(function.span(), "<item>");
+        boolean byTruth = !map && function instanceof Node.Constant constant && constant.value() == null;
+        Node applied = byTruth ? item : new Node.Call(function.span(), function, List.of(item), Map.of());
+        return new Node.Loop(function.span(), "generator", map ? applied : item, item, call.arguments().get(1), map ? List.of() : List.of(applied));
+    }
+}

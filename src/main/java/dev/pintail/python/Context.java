@@ -1,0 +1,42 @@
+package dev.pintail.python;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Span;
+import dev.pintail.function.Value;
+import dev.pintail.function.Values;
+import dev.pintail.plan.Field;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What all the parts of one attempt at compiling share. */
+record Context(Scope scope, Tiers tiers, Python.Findings findings) {
+    static final String META = "meta";
+    static final Set<String> MODULES = Set.of("re", "math", "json", "hashlib", "datetime", "urllib", "nexla_fn");
+
+    private static final Pattern PARAMETER = Pattern.compile("\\$\\{([^{}]+)}");
+
+    String expand(String constant) {
+        return PARAMETER.matcher(constant).replaceAll(found -> Matcher.quoteReplacement(scope.parameters().getOrDefault(found.group(1), found.group())));
+    }
+
+    Value meta() {
+        Map<String, Value> entries = new LinkedHashMap<>();
+        scope.meta().forEach((key, value) -> entries.put(key, Values.cell(value)));
+        return Value.Entries.of(entries);
+    }
+
+    Optional<Value> cell(String name) {
+        Optional<Field> field = scope.schema().find(name);
+        field.ifPresent(findings.fields()::add);
+        return field.map(found -> Values.cell(found.column()));
+    }
+
+    /** Something that the input lacks is only a warning in a branch that no row takes. */
+    void warnOfAbsent(Diagnostic missing, Span span) {
+        findings.diagnostics().add(Diagnostic.warning(missing.message() + " That is an error once a row takes the branch that uses it.").withHint(missing.hint()).at(span));
+    }
+}

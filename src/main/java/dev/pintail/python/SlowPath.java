@@ -1,0 +1,145 @@
+package dev.pintail.python;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Span;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.function.Answers;
+import dev.pintail.function.JsonValues;
+import dev.pintail.function.Unsupported;
+import dev.pintail.function.Value;
+import dev.pintail.function.Values;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Has the interpreter compute one part of an expression, from what SQL has computed of that part's own parts. */
+final class SlowPath {
+    private static final Pattern META_WORD = Pattern.compile("\\b" + Context.META + "\\b");
+
+    private final Context context;
+    private final Block block;
+    private final Compiler compiler;
+    private final Node node;
+    /** What stands for parts of the source, by where they start. */
+    private final NavigableMap<Integer, Replacement> replacements = new TreeMap<>();
+
+    private final Map<String, Expr> arguments = new LinkedHashMap<>();
+    private final Map<String, String> decodings = new LinkedHashMap<>();
+
+    private record Replacement(int end, String python) {}
+
+    SlowPath(Context context, Block block, Compiler compiler, Node node) {
+        this.context = context;
+        this.block = block;
+        this.compiler = compiler;
+        this.node = node;
+    }
+
+    /** @throws Unsupported if the value is of a type that only Python can go on with, so that the part around it must follow */
+    Value value(String why) {
+        Expr answer = ask(context.tiers().isRoot(node) ? Answers.Wanted.COLUMN : Answers.Wanted.OPERAND, why);
+        Expr tag = block.let("type", Op.SLICE.of(answer, 1, 1));
+        Set<String> tags = Dynamic.tags(context.scope(), block, Op.NULL_IF.of(tag, Answers.STOP));
+        if (tags.contains(Answers.OPAQUE)) {
+            throw new Unsupported(why);
+        }
+        Expr text = block.let(Op.SLICE.of(answer, 2, -1));
+        return Dynamic.byTag(block, tag, tags, each -> switch (each) {
+            case JsonValues.TEXT -> Value.of(text);
+            case Answers.DATE -> Value.of(Exprs.cast(text, Type.DATE));
+            case Answers.TIMESTAMP -> Value.of(Exprs.cast(text, Type.TIMESTAMP));
+            default -> JsonValues.typed(block, each, text, tags);
+        });
+    }
+
+    Expr truth(String why) {
+        return Op.SAME.of(ask(Answers.Wanted.TRUTH, why), JsonValues.BOOLEAN + "true");
+    }
+
+    private Expr ask(Answers.Wanted wanted, String why) {
+        String part = Words.quote(node.span().covered());
+        if (context.scope().isForExport()) {
+            throw Diagnostic.invalid("A DuckDB script cannot compute " + part + ": SQL has no exact form of " + why + ".")
+                    .withHint("Run the project with 'pintail run'.")
+                    .at(node.span())
+                    .error();
+        }
+        hoistFrom(node);
+        String program = Answers.program(source(), decodings, wanted, context.scope().parameters());
+        Expr answer = block.let("answer", Op.INTERPRET.of(program, Op.JSON_ARRAY.over(List.copyOf(arguments.values()))));
+        Expr reason = Op.SLICE.of(answer, 2, -1);
+        block.raise(Block.Concern.STOP, Op.STARTS_WITH.of(answer, Answers.STOP), reason);
+        block.fail(Op.STARTS_WITH.of(answer, Answers.ERROR), reason);
+        context.findings().diagnostics().add(Diagnostic.note(part + " runs in the Python interpreter, which is slower: SQL has no exact form of " + why + ".").at(node.span()));
+        return answer;
+    }
+
+    /** Only what Python would evaluate in any case, so that no row fails that would not have. */
+    private void hoistFrom(Node parent) {
+        for (Node child : parent.alwaysEvaluated()) {
+            if (child instanceof Node.Constant || !hoisted(child)) {
+                hoistFrom(child);
+            }
+        }
+    }
+
+    private boolean hoisted(Node child) {
+        if (context.tiers().anyWithin(child) || !child.standsAlone()) {
+            return false;
+        }
+        Runnable forget = block.mark();
+        if (compiler.value(child) instanceof Value.Scalar scalar) {
+            replacements.put(child.span().start(), new Replacement(child.span().end(), argument(scalar)));
+            return true;
+        }
+        forget.run();
+        return false;
+    }
+
+    private String argument(Value value) {
+        String name = "_argument" + arguments.size();
+        Expr expr = Values.scalar(value);
+        boolean decimals = expr.type().is(Type.Kind.LIST) && expr.type().item().is(Type.Kind.DECIMAL);
+        arguments.put(name, JsonValues.toJson(block, decimals ? Value.of(Exprs.cast(expr, Type.listOf(Type.FLOAT))) : value));
+        decodings.put(name, Answers.decoding(expr.type()));
+        return name;
+    }
+
+    private String source() {
+        Span span = node.span();
+        Schema schema = context.scope().schema();
+        Placeholders placeholders = Placeholders.find(span.text(), schema.names());
+        placeholders.cells().subMap(span.start(), span.end()).forEach((start, name) -> {
+            Map.Entry<Integer, Replacement> before = replacements.floorEntry(start);
+            if (before == null || before.getValue().end <= start) {
+                Span place = new Span(span.text(), start, start + name.length() + 2);
+                replacements.put(start, new Replacement(place.end(), context.cell(name).map(this::argument).orElseGet(() -> {
+                    context.warnOfAbsent(schema.missing(name), place);
+                    return Answers.stopping(argument(Value.of(schema.missing(name).advice())));
+                })));
+            }
+        });
+        StringBuilder python = new StringBuilder();
+        int at = span.start();
+        for (Map.Entry<Integer, Replacement> replacement : replacements.entrySet()) {
+            python.append(placeholders.python(), at, replacement.getKey()).append('(').append(replacement.getValue().python).append(')');
+            at = replacement.getValue().end;
+        }
+        python.append(placeholders.python(), at, span.end());
+        if (META_WORD.matcher(python).find()) {
+            arguments.put(Context.META, JsonValues.toJson(block, context.meta()));
+            decodings.put(Context.META, "");
+        }
+        return "(" + python + ")";
+    }
+}

@@ -1,0 +1,245 @@
+"""Runs the parts of expressions that do not compile. The Java class Answers describes what comes in and goes out."""
+
+import json
+import re
+import sys
+
+MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse")
+LARGEST_INTEGER = 2**63 - 1
+PROGRAMS_KEPT = 200
+programs = {}
+
+
+class Stop(BaseException):
+    """Stops the run, whatever the step does with failing rows."""
+
+
+def stop(reason):
+    raise Stop(reason)
+
+
+def namespace_for(source):
+    """The names that need no import. A module takes a while to load, so only those that the source names are."""
+    names = {"_stop": stop}
+    for module in MODULES:
+        top = module.partition(".")[0]
+        if top in source:
+            names[top] = __import__(module)
+    return names
+
+
+def describe(error):
+    return f"{type(error).__name__}: {error}"
+
+
+class Watched:
+    """A generator that remembers whether it gave None, since what consumes it may refuse that."""
+
+    def __init__(self, items):
+        self.items, self.gave_none = items, False
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        item = next(self.items)
+        self.gave_none |= item is None
+        return item
+
+
+def holds_none(value):
+    if isinstance(value, Watched):
+        return value.gave_none
+    if isinstance(value, dict):
+        value = list(value.values())
+    return value is None or isinstance(value, (list, tuple, set)) and any(item is None for item in value)
+
+
+def lenient(operation, /, *operands, **named):
+    """The operation's value, or None where Python refuses it only because an operand is None."""
+    try:
+        result = operation(*operands, **named)
+    except (TypeError, AttributeError):
+        if operation is None or any(holds_none(each) for each in (*operands, *named.values())):
+            return None
+        raise
+    return Watched(result) if isinstance(result, (map, filter, reversed)) else result
+
+
+def chain(left, *links):
+    for compare, operand in links:
+        right = operand()
+        holds = lenient(compare, left, right)
+        if not holds:
+            break
+        left = right
+    return holds
+
+
+def joined(*parts):
+    return None if holds_none(parts) else "".join(parts)
+
+
+def rewritten(source, parameters, forgiving):
+    """The source's syntax with the parameters in its strings, and if forgiving with the rule for None."""
+    import ast
+
+    def fill(template, **parts):
+        class Fill(ast.NodeTransformer):
+            def visit_Name(self, node):
+                return parts.get(node.id, node)
+
+        return Fill().visit(ast.parse(template, mode="eval").body)
+
+    def through(node, *fields):
+        operands = [getattr(node, field) for field in fields]
+        for field in fields:
+            setattr(node, field, ast.Name(field, ast.Load()))
+        return ast.Call(ast.Name("_lenient", ast.Load()), [fill(f"lambda {', '.join(fields)}: _", _=node), *operands], [])
+
+    class Expand(ast.NodeTransformer):
+        def visit_Constant(self, node):
+            if isinstance(node.value, str):
+                node.value = re.sub(r"\$\{([^{}]+)\}", lambda found: parameters.get(found[1], found[0]), node.value)
+            return node
+
+    class Forgive(ast.NodeTransformer):
+        def visit(self, node):
+            node = self.generic_visit(node)
+            if isinstance(node, ast.BinOp):
+                return through(node, "left", "right")
+            if isinstance(node, ast.UnaryOp):
+                return through(node, "operand")
+            if isinstance(node, ast.Slice):
+                return ast.Call(ast.Name("_slice", ast.Load()), [part or ast.Constant(None) for part in (node.lower, node.upper, node.step)], [])
+            if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Load):
+                return through(node, "value") if isinstance(node, ast.Attribute) else through(node, "value", "slice")
+            if isinstance(node, ast.Call):
+                return ast.Call(ast.Name("_lenient", ast.Load()), [node.func, *node.args], node.keywords)
+            if isinstance(node, ast.Compare):
+                compare = lambda op: ast.Compare(ast.Name("a", ast.Load()), [op], [ast.Name("b", ast.Load())])
+                links = [fill("(lambda a, b: _test, lambda: _right)", _test=compare(op), _right=right) for op, right in zip(node.ops, node.comparators)]
+                return ast.Call(ast.Name("_chain", ast.Load()), [node.left, *links], [])
+            if isinstance(node, ast.FormattedValue):
+                convert = {-1: "_value", 115: "str(_value)", 114: "repr(_value)", 97: "ascii(_value)"}[node.conversion]
+                return fill(f"_lenient(format, {convert}, _spec)", _value=node.value, _spec=node.format_spec or ast.Constant(""))
+            if isinstance(node, ast.JoinedStr):
+                return ast.Call(ast.Name("_joined", ast.Load()), node.values, [])
+            if isinstance(node, (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
+                source, node.generators[0].iter = node.generators[0].iter, ast.Name("_items", ast.Load())
+                result = "_Watched(_loop)" if isinstance(node, ast.GeneratorExp) else "_loop"
+                return fill(f"(lambda _items: None if _items is None else {result})(_source)", _loop=node, _source=source)
+            return node
+
+    tree = Expand().visit(ast.parse(source, mode="eval"))
+    return ast.fix_missing_locations(Forgive().visit(tree) if forgiving else tree)
+
+
+class Program:
+    def __init__(self, text):
+        program = json.loads(text)
+        self.source = f"lambda {', '.join(program['arguments'])}: {program['source']}"
+        self.parameters = program["parameters"]
+        self.decodings = [(index, kind) for index, kind in enumerate(program["arguments"].values()) if kind]
+        self.wanted = program["wanted"]
+        self.names = namespace_for(self.source)
+        self.plain = self.function(False) if self.parameters else eval(self.source, self.names)
+        self.forgiving = None
+
+    def function(self, forgiving):
+        self.names.update(_lenient=lenient, _chain=chain, _joined=joined, _Watched=Watched, _slice=slice)
+        return eval(compile(rewritten(self.source, self.parameters, forgiving), "<expression>", "eval"), self.names)
+
+    def answer(self, arguments):
+        for index, kind in self.decodings:
+            arguments[index] = decoded(arguments[index], kind)
+        try:
+            try:
+                return self.encoded(self.plain(*arguments))
+            except (TypeError, AttributeError):
+                # The rule for None makes every operation slower, so it is applied only to the rows that may need it.
+                self.forgiving = self.forgiving or self.function(True)
+                return self.encoded(self.forgiving(*arguments))
+        except Stop as reason:
+            return f"M{reason}"
+        except (Exception, SystemExit) as error:
+            return "E" + describe(error)
+
+    def encoded(self, value):
+        if self.wanted == "TRUTH":
+            return "Btrue" if value else "Bfalse"
+        return tagged(value) if self.wanted == "OPERAND" else tagged(for_column(value))
+
+
+def decoded(value, kind):
+    import datetime
+
+    if isinstance(value, list):
+        return [decoded(item, kind) for item in value]
+    return value and (datetime.date if kind == "D" else datetime.datetime).fromisoformat(value)
+
+
+def is_plain_json(value):
+    kind = type(value)
+    if kind is dict:
+        return all(type(key) is str and is_plain_json(member) for key, member in value.items())
+    if kind is list:
+        return all(is_plain_json(item) for item in value)
+    return value is None or kind in (str, bool, int, float)
+
+
+def tagged(value):
+    kind = type(value)
+    if kind is str:
+        return "S" + value
+    if value is None:
+        return None
+    if kind is bool:
+        return "Btrue" if value else "Bfalse"
+    if kind is float:
+        return f"F{value!r}"
+    if kind is int and -LARGEST_INTEGER - 1 <= value <= LARGEST_INTEGER:
+        return f"I{value}"
+    if kind in (list, dict) and is_plain_json(value):
+        tag = "O" if kind is dict else "L" if all(type(item) is str for item in value) else "A"
+        return tag + json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    datetime = sys.modules.get("datetime")
+    if datetime and (kind is datetime.date or kind is datetime.datetime and value.tzinfo is None):
+        return ("D" if kind is datetime.date else "T") + value.isoformat()
+    return "X"
+
+
+def for_column(value, nested=False):
+    """The value as nearly as a column can hold it."""
+    if value is None or type(value) in (str, bool, float):
+        return value
+    if isinstance(value, int):
+        if not nested and not -LARGEST_INTEGER - 1 <= value <= LARGEST_INTEGER:
+            raise OverflowError("the integer is too large for 64 bits")
+        return int(value)
+    if isinstance(value, dict):
+        return {key if isinstance(key, str) else json.dumps(for_column(key, True)).strip('"'): for_column(member, True) for key, member in value.items()}
+    if isinstance(value, (set, frozenset)):
+        return sorted((for_column(item, True) for item in value), key=lambda item: (type(item).__name__, item))
+    kind = type(value).__name__
+    if kind in ("date", "datetime"):
+        return value.isoformat() if nested or getattr(value, "tzinfo", None) else value
+    if kind in ("time", "timedelta", "UUID") or isinstance(value, str):
+        return str(value)
+    if kind in ("Decimal", "Fraction"):
+        return float(value)
+    if hasattr(value, "__iter__") and not isinstance(value, (bytes, bytearray, type)):
+        return [for_column(item, True) for item in value]
+    raise ValueError(f"a column cannot hold a {kind}")
+
+
+def evaluate(text, rows):
+    if text not in programs:
+        if len(programs) >= PROGRAMS_KEPT:
+            programs.clear()
+        try:
+            programs[text] = Program(text).answer
+        except SyntaxError as error:
+            programs[text] = lambda arguments, reason="M" + describe(error): reason
+    answer = programs[text]
+    return json.dumps([answer(arguments) for arguments in json.loads(rows)])
