@@ -55,9 +55,9 @@
       <version>2.23.0</version>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
     </dependency>
     <dependency>
       <groupId>com.github.albfernandez</groupId>
@@ -73,6 +73,20 @@
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
       <version>0.20.2</version>
+    </dependency>
+    <!-- Workbooks need a later one than the grok library would bring. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Keeps libraries that log from writing to standard error. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.19</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -212,6 +226,11 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>sample-projects</directory>
+        <targetPath>dev/pintail/samples</targetPath>
+        <excludes><exclude>*/out/**</exclude></excludes>
       </resource>
       <resource>
         <directory>icons</directory>

@@ -1,5 +1,8 @@
 package dev.pintail.engine;
 
+import java.math.BigDecimal;
+import java.time.LocalDate;
+
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Type;
@@ -114,15 +117,25 @@ public final class Session implements AutoCloseable {
         try {
             appender.beginRow();
             for (Object cell : row) {
-                if (cell instanceof Long number) {
-                    appender.append(number.longValue());
-                } else if (cell == null) {
-                    appender.appendNull();
-                } else {
-                    appender.append((String) cell);
-                }
-            }
-            appender.endRow();
+                if (cell instanceof String text) {
+appender.append(text);
+} else if (cell == null) {
+appender.appendNull();
+} else if (cell instanceof Long number) {
+appender.append(number.longValue());
+} else if (cell instanceof Double number) {
+appender.append(number.doubleValue());
+} else if (cell instanceof Boolean flag) {
+appender.append(flag.booleanValue());
+} else if (cell instanceof BigDecimal number) {
+appender.append(number);
+} else if (cell instanceof LocalDate day) {
+appender.append(day);
+} else {
+appender.append((LocalDateTime) cell);
+}
+}
+appender.endRow();
         } catch (SQLException e) {
             throw new EngineException(e);
         }

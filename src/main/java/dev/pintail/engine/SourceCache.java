@@ -1,5 +1,7 @@
 package dev.pintail.engine;
 
+import dev.pintail.plan.SourceFile;
+
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
@@ -76,9 +78,7 @@ public final class SourceCache {
         return loads.computeIfAbsent(key(scan.source(), firstRows), unused -> {
             String table = "source_" + ++tables;
             String activity = "Loading "
-                    + (scan.source() instanceof Source.Direct direct
-                            ? direct.file().path().getFileName()
-                            : scan.step());
+                    + scan.source().origin().map(SourceFile::shown).orElse(scan.step());
             Control control = new Control();
             control.report(activity, -1);
             return new Load(scan.source().key(), control, Threads.start("load", () -> {

@@ -1,35 +1,37 @@
 package dev.pintail.format;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 
-/**
- * The records of a JSON file: the objects of its one array, or a series of objects.
- *
- * @param keys each key in the order first seen, with the shapes of its values
- */
-public record JsonLayout(DataFile file, boolean array, Map<String, Set<Shape>> keys) {
+/** The records of a JSON file, with their keys. */
+public final class JsonLayout {
+    /** As {@code records}, says that the document itself is the row. */
+    public static final String TOP = ".";
+
     private static final int MOST_KEYS = 20_000;
     private static final int MOST_DIGITS = 38;
     private static final long EXACT_IN_FLOAT = 1L << 53;
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .build();
+    private static final int FIRST_BYTES = 1 << 20;
+    private static final int MOST_SUGGESTED = 8;
+
+    private final JsonRecords records;
+    private final Map<String, Set<Shape>> keys = new LinkedHashMap<>();
+    private final JsonRecords.Walk walk;
+    private final long wanted;
+    private long seen;
 
     public enum Shape {
         BOOLEAN,
@@ -44,30 +46,46 @@ public record JsonLayout(DataFile file, boolean array, Map<String, Set<Shape>> k
         OTHER
     }
 
-    private interface RecordReader {
-        /** Reads the object that has just begun, and says whether to go on. */
-        boolean read(JsonParser parser) throws IOException;
+    /** Looks at so many of the first records. */
+    public JsonLayout(Content content, Reading reading, long wanted) {
+        String path = reading.records().filter(given -> !given.equals(TOP)).orElse("");
+        this.wanted = wanted;
+        this.records = new JsonRecords(content, Encoding.of(content, reading.encoding(), wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES), path);
+        this.walk = records.walk(this::note);
+        boolean envelope = reading.records().isEmpty() && content.format() == FileFormat.JSON && walk.documents == 1 && walk.arrays == 0;
+        List<String> paths = envelope || !walk.pathFound ? records.arraysOfObjects() : List.of();
+        if (walk.documents == 0 && content.format() == FileFormat.JSON) {
+            throw content.failure("is empty, where JSON was expected.").error();
+        } else if (!walk.pathFound && !path.isEmpty()) {
+            throw suggesting(content.failure("has nothing at " + Words.quote(path) + ".").withHint(Nearest.hint(path, paths)), paths).error();
+        } else if (!paths.isEmpty()) {
+            throw suggesting(content.failure("is one object, whose rows seem to be at " + Words.quote(paths.get(0)) + ".")
+                            .withHint("Set 'records' to " + Words.quote(paths.get(0)) + ", or to " + Words.quote(TOP) + " for the object as one row."), paths)
+                    .withFix(new Fix("The object is one row", "records", TOP))
+                    .error();
+        }
     }
 
-    /** Looks at so many of the first records. */
-    public static JsonLayout survey(DataFile file, long records) {
-        Map<String, Set<Shape>> keys = new LinkedHashMap<>();
-        long[] seen = {0};
-        boolean array = read(file, parser -> {
-            while (parser.nextToken() == JsonToken.FIELD_NAME) {
-                Set<Shape> shapes = keys.computeIfAbsent(parser.currentName(), unused -> EnumSet.noneOf(Shape.class));
-                if (parser.nextToken() != JsonToken.VALUE_NULL) {
-                    shapes.add(shape(parser));
-                }
-                parser.skipChildren();
+    private static Diagnostic suggesting(Diagnostic problem, List<String> paths) {
+        Diagnostic suggesting = problem.inOption("records");
+        for (String path : paths.subList(0, Math.min(paths.size(), MOST_SUGGESTED))) {
+            suggesting = suggesting.withFix(new Fix("Read " + path, "records", path));
+        }
+        return suggesting;
+    }
+
+    private boolean note(JsonParser parser) throws IOException {
+        while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            Set<Shape> shapes = keys.computeIfAbsent(parser.currentName(), unused -> EnumSet.noneOf(Shape.class));
+            if (parser.nextToken() != JsonToken.VALUE_NULL) {
+                shapes.add(shape(parser));
             }
+            parser.skipChildren();
             if (keys.size() > MOST_KEYS) {
-                throw file.failure("has more than " + Words.number(MOST_KEYS) + " different keys.")
-                        .error();
+                throw records.content().failure("has more than " + Words.number(MOST_KEYS) + " different keys.").error();
             }
-            return ++seen[0] < records;
-        });
-        return new JsonLayout(file, array, keys);
+        }
+        return ++seen < wanted;
     }
 
     private static Shape shape(JsonParser parser) throws IOException {
@@ -86,46 +104,45 @@ public record JsonLayout(DataFile file, boolean array, Map<String, Set<Shape>> k
         };
     }
 
+    /** Each key in the order first seen, with the shapes of its values. */
+    public Map<String, Set<Shape>> keys() {
+        return keys;
+    }
+
+    public boolean isArray() {
+        return walk.arrays > 0;
+    }
+
+    public boolean isPartial() {
+        return seen >= wanted;
+    }
+
+    /** Whether DuckDB finds the same records by itself. */
+    public boolean isClean() {
+        return records.path().isEmpty() && records.content().hasPath() && records.encoding().isUtf8() && !records.encoding().marked()
+                && (walk.arrays == 0 || walk.documents == 1);
+    }
+
+    public Receipt receipt() {
+        String form = "JSON" + (records.path().isEmpty() ? "" : ", at " + Words.quote(records.path()));
+        return Receipt.ofRecords(records.content().shown(), form, isPartial() ? -1 : seen).warning(records.encoding().warnings(records.content()));
+    }
+
     /** Reports the line of each record while the receiver answers true, and fails where the JSON is broken. */
     public void lines(LongPredicate receiver) {
-        read(file, parser -> {
+        records.walk(parser -> {
             long line = parser.currentTokenLocation().getLineNr();
             parser.skipChildren();
             return receiver.test(line);
         });
     }
 
-    /** Returns whether the records are in an array. */
-    private static boolean read(DataFile file, RecordReader reader) {
-        try (InputStream bytes = Files.newInputStream(file.path());
-                JsonParser parser = FACTORY.createParser(bytes)) {
-            boolean array = parser.nextToken() == JsonToken.START_ARRAY;
-            JsonToken token = array ? parser.nextToken() : parser.currentToken();
-            for (; token != null && token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-                if (token != JsonToken.START_OBJECT) {
-                    throw file.failure("has a record that is not an object on line "
-                                    + parser.currentTokenLocation().getLineNr() + ".")
-                            .withHint("Each record must look like {\"column\": value}.")
-                            .error();
-                } else if (!reader.read(parser)) {
-                    return array;
-                }
-            }
-            if (array && parser.nextToken() != null) {
-                throw new JsonParseException(parser, "More text follows the closing bracket");
-            }
-            return array;
-        } catch (JsonProcessingException e) {
-            JsonLocation at = e.getLocation();
-            throw Words.brokenJson(
-                            Severity.FAILED,
-                            Words.quote(file.shown()),
-                            at == null ? 0 : at.getLineNr(),
-                            at == null ? 0 : at.getColumnNr(),
-                            e.getOriginalMessage())
-                    .error();
-        } catch (IOException e) {
-            throw file.unreadable(e);
-        }
+    /** Hands on the text of each record that has been looked at. */
+    public void texts(Consumer<String> receiver) {
+        long[] left = {wanted};
+        records.walk(parser -> {
+            receiver.accept(JsonRecords.text(parser));
+            return --left[0] > 0;
+        });
     }
 }

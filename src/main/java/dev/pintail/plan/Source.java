@@ -1,6 +1,7 @@
 package dev.pintail.plan;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,19 @@ public sealed interface Source {
     /** Equal for sources that give the same rows. */
     String key();
 
-    /** The size of the file behind it, if there is one. */
+    /** The file behind it, if there is one. */
+    default Optional<SourceFile> origin() {
+        return Optional.empty();
+    }
+
+    /** The size of that file. */
     default long bytes() {
-        return 0;
+        return origin().map(SourceFile::size).orElse(0L);
+    }
+
+    /** Whether it gives only the first rows of a large file, for a first look. No run ends on such a source. */
+    default boolean isPartial() {
+        return false;
     }
 
     /** A file that the engine reads by itself. */
@@ -19,14 +30,20 @@ public sealed interface Source {
         SourceFile file();
 
         @Override
-        default long bytes() {
-            return file().size();
+        default Optional<SourceFile> origin() {
+            return Optional.of(file());
         }
 
         @Override
         default String key() {
             return file().key();
         }
+    }
+
+    /** Rows that Pintail itself must load into the engine, so that no exported script can get them. */
+    sealed interface Loaded extends Source {
+        /** The rows, in words that complete "a script cannot get ...". */
+        String what();
     }
 
     /**
@@ -40,6 +57,14 @@ public sealed interface Source {
     /** One column, which holds each record of a JSON array, or of a series of JSON values. */
     record JsonRecords(SourceFile file, boolean array) implements Direct {}
 
+    /** A row for each column of a Parquet file: its name, the engine's name for it, and the engine's type. */
+    record ParquetColumns(SourceFile file) implements Direct {}
+
+    record Parquet(SourceFile file, List<Stored> columns) implements Direct {
+        /** A column under the engine's name and type for it, and the type that it is read as. */
+        public record Stored(String name, String engineType, Type type) {}
+    }
+
     /** A table that the engine holds. */
     record Stored(String table) implements Source {
         @Override
@@ -49,10 +74,31 @@ public sealed interface Source {
     }
 
     /**
-     * Rows that Pintail itself produces, so that no exported script can.
+     * Rows that are made in Java.
      *
-     * @param what the rows, in words that complete "a script cannot get ..."
-     * @param rows hands each row, of strings and longs, to a receiver
+     * @param rows hands each row to a receiver; cells have the classes of {@link Expr.Literal}
      */
-    record Supplied(String key, String what, Consumer<Consumer<@Nullable Object[]>> rows) implements Source {}
+    record Supplied(String key, String what, Consumer<Consumer<@Nullable Object[]>> rows, Optional<SourceFile> origin, boolean isPartial) implements Loaded {
+        public Supplied(String key, String what, Consumer<Consumer<@Nullable Object[]>> rows) {
+            this(key, what, rows, Optional.empty(), false);
+        }
+    }
+
+    /**
+     * The result of a query in a database.
+     *
+     * @param moment tells one reading from the next, since a database has no stamp
+     * @param columnsOnly in place of the rows, one for each column: its name, its kind of type and its scale
+     */
+    record Remote(DatabaseLink link, DatabaseLink.Selection selection, String moment, boolean columnsOnly) implements Loaded {
+        @Override
+        public String key() {
+            return toString();
+        }
+
+        @Override
+        public String what() {
+            return "the rows of a database";
+        }
+    }
 }

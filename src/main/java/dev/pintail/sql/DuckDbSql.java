@@ -121,7 +121,7 @@ public final class DuckDbSql {
     }
 
     private static Optional<String> refuseSupplied(Rel.Scan scan) {
-        if (scan.source() instanceof Source.Supplied supplied) {
+        if (scan.source() instanceof Source.Loaded supplied) {
             throw Diagnostic.invalid("A DuckDB script cannot get " + supplied.what() + ".")
                     .withHint("Run the project with 'pintail run'.")
                     .inStep(scan.step())

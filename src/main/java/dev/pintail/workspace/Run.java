@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.SourceFile;
+import java.util.Map;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
@@ -20,6 +23,7 @@ import dev.pintail.sql.Script;
 import dev.pintail.step.Epilogue;
 import dev.pintail.step.RowCheck;
 import java.nio.file.Path;
+import dev.pintail.step.io.FileRead;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -37,6 +41,11 @@ final class Run {
     private final Job job;
     private final List<Rel.Scan> scans;
 
+/** With the id of the step that reads it. */
+private final List<Map.Entry<String, FileRead>> reads;
+
+private boolean confirmed;
+
     /** A check has failed on the way. Which one, and why, is found afterwards. */
     static final class CheckFailed extends RuntimeException {
         CheckFailed() {
@@ -51,10 +60,25 @@ final class Run {
         this.control = control;
         this.job = planner.job();
         this.scans = Rels.scans(job.roots());
+this.reads = planner.all().stream().flatMap(plan -> Receipts.reads(plan).stream().map(read -> Map.entry(plan.step().id(), read))).toList();
+}
+
+/** Whether a failure may come of a file that is not as its start is. */
+boolean restsOnGuess() {
+return !confirmed && reads.stream().anyMatch(read -> read.getValue().guessed());
+}
+
+private List<RunReport.Read> receipts() {
+List<RunReport.Read> receipts = reads.stream().map(read -> new RunReport.Read(read.getKey(), read.getValue().check().get().orElseThrow(CheckFailed::new))).toList();
+confirmed = true;
+return receipts;
     }
 
     RunReport execute(Function<Rel.Scan, Optional<String>> loaded) {
-        try (AtomicFiles files = new AtomicFiles()) {
+        if (planner.scans().stream().anyMatch(scan -> scan.source().isPartial())) {
+throw new CheckFailed();
+}
+try (AtomicFiles files = new AtomicFiles()) {
             Script script = DuckDbSql.run(
                     job.rewritten(queries),
                     loaded,
@@ -64,8 +88,7 @@ final class Run {
             RunReport rows = queries.on(scans, session -> report(script, session));
             RunReport report = new RunReport(
                     rows.written(),
-                    Stream.concat(rows.diagnostics().stream(), epilogues(files).stream())
-                            .toList());
+                    Stream.concat(rows.diagnostics().stream(), epilogues(files).stream()).toList(), rows.read());
             requireUnchangedSources();
             control.stopIfCancelled();
             files.commit();
@@ -90,13 +113,14 @@ final class Run {
                     written.add(new RunReport.Written(output.step(), output.shown(), rows));
                 }
             } catch (EngineException e) {
-                throw e.isFailedCheck()
+                throw e.isFailedCheck() || restsOnGuess()
                         ? new CheckFailed()
                         : e.explain(scans).inStep(statement.step()).error();
             }
             done += statement.heavy() ? 1 : 0;
         }
-        List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
+        List<RunReport.Read> receipts = receipts();
+List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
         for (RowCheck check : checks()) {
             Long counter = script.counters().get(check.check().failure());
             if (counter != null) {
@@ -106,7 +130,7 @@ final class Run {
         if (written.isEmpty()) {
             diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
         }
-        return new RunReport(written, diagnostics);
+        return new RunReport(written, diagnostics, receipts);
     }
 
     private List<Diagnostic> epilogues(AtomicFiles files) {
@@ -129,6 +153,7 @@ final class Run {
                 }
             };
             plan.lowered().ifPresent(lowered -> lowered.epilogues().forEach(epilogue -> epilogue.run(context)));
+reported.addAll(plan.remarks(queries));
         }
         return reported;
     }
@@ -157,16 +182,14 @@ final class Run {
     }
 
     private void requireUnchangedSources() {
-        for (Rel.Scan scan : scans) {
-            if (scan.source() instanceof Source.Direct direct) {
-                DataFile file = new DataFile(direct.file().path(), direct.file().shown());
-                if (!file.stamp().equals(direct.file().stamp())) {
+for (Map.Entry<String, FileRead> read : reads) {
+SourceFile source = read.getValue().file();
+DataFile file = new DataFile(source.path(), source.shown());
+if (!file.stamp().equals(source.stamp())) {
                     throw file.failure("changed while it was being read.")
                             .withHint("Run again once it is complete.")
-                            .inStep(scan.step())
-                            .error();
-                }
-            }
+                            .inStep(read.getKey()).error();
+}
         }
     }
 }

@@ -1,14 +1,76 @@
 package dev.pintail.workspace;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.AtomicFiles;
+import dev.pintail.project.Json;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** @param diagnostics warnings and notes */
-public record RunReport(List<Written> written, List<Diagnostic> diagnostics) {
+public record RunReport(List<Written> written, List<Diagnostic> diagnostics, List<Read> read) {
     public record Written(String step, String path, long rows) {
         public String sentence() {
             return "Wrote " + Words.count(rows, "row") + " to " + path + ".";
         }
+    }
+
+    public record Read(String step, Receipt receipt) {}
+
+    /** A report of a run that has failed, and so has written nothing. */
+    public static RunReport ofFailure(List<Diagnostic> errors) {
+        return new RunReport(List.of(), errors, List.of());
+    }
+
+    /** Writes it as JSON, for programs. It does not take the place of the project or of a file that the run has used. */
+    public void save(Path file, Document project) {
+        Stream<String> used = Stream.concat(written.stream().map(Written::path), read.stream().map(each -> each.receipt.file()));
+        Targets.refuseForReport(Stream.concat(Stream.of(project.name()), used).toList(), project.folder(), file);
+        AtomicFiles.write(file, Json.pretty(object(
+                "succeeded", diagnostics.stream().noneMatch(diagnostic -> diagnostic.severity().isError()),
+                "read", read.stream().map(RunReport::json).toList(),
+                "written", written.stream().map(each -> object("step", each.step, "path", each.path, "rows", each.rows)).toList(),
+                "errors", messages(Severity::isError),
+                "warnings", messages(Severity.WARNING::equals),
+                "notes", messages(Severity.NOTE::equals))));
+    }
+
+    private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted) {
+        return diagnostics.stream()
+                .filter(diagnostic -> wanted.test(diagnostic.severity()))
+                .map(diagnostic -> object("step", diagnostic.step(), "option", diagnostic.option(), "message", diagnostic.advice()))
+                .toList();
+    }
+
+    private static Map<String, @Nullable Object> json(Read read) {
+        Receipt receipt = read.receipt;
+        Map<String, Long> lines = new LinkedHashMap<>();
+        if (!receipt.lines().isEmpty()) {
+            Stream.of(Receipt.Role.values()).forEach(role -> lines.put(role.label(), receipt.lines().getOrDefault(role, 0L)));
+        }
+        return object(
+                "step", read.step,
+                "file", receipt.file(),
+                "form", receipt.form(),
+                "rows", receipt.rows() < 0 ? null : receipt.rows(),
+                "lines", lines,
+                "set_aside", receipt.setAside().stream().map(entry -> object("line", entry.line(), "role", entry.role().label(), "text", entry.text())).toList(),
+                "totals", receipt.totals().stream().map(total -> object("line", total.line(), "column", total.column(), "stated", total.stated(), "sum", total.sum(), "adds_up", total.addsUp())).toList());
+    }
+
+    /** From keys and values in turn. */
+    private static Map<String, @Nullable Object> object(@Nullable Object... members) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < members.length; i += 2) {
+            object.put(String.valueOf(members[i]), members[i + 1]);
+        }
+        return object;
     }
 }

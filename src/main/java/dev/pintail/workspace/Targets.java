@@ -19,11 +19,9 @@ final class Targets {
     private static Map<Path, String> inputs(List<Rel.Scan> scans, Path projectFile) {
         Map<Path, String> taken = new HashMap<>(Map.of(real(projectFile), "is the project itself"));
         for (Rel.Scan scan : scans) {
-            if (scan.source() instanceof Source.Direct direct) {
-                taken.putIfAbsent(real(direct.file().path()), "is read by step " + Words.quote(scan.step()));
-            }
-        }
-        return taken;
+            scan.source().origin().ifPresent(file -> taken.putIfAbsent(real(file.path()), "is read by step " + Words.quote(scan.step())));
+}
+return taken;
     }
 
     static void refuseForScript(List<Rel.Scan> scans, Path projectFile, Path script) {
@@ -35,7 +33,13 @@ final class Targets {
         }
     }
 
-    static List<Diagnostic> conflicts(List<Rel.Scan> scans, List<Output> outputs, Path projectFile) {
+    static void refuseForReport(List<String> used, Path folder, Path report) {
+if (used.stream().anyMatch(path -> real(folder.resolve(path)).equals(real(report)))) {
+throw Diagnostic.invalid(Words.quote(report.toString()) + " is the project, or one of its files.").withHint("Write the report to another file.").error();
+}
+}
+
+static List<Diagnostic> conflicts(List<Rel.Scan> scans, List<Output> outputs, Path projectFile) {
         Map<Path, String> taken = inputs(scans, projectFile);
         List<Diagnostic> conflicts = new ArrayList<>();
         for (Output output : outputs) {

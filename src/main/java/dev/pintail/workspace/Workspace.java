@@ -24,7 +24,8 @@ import java.util.function.Function;
  */
 public final class Workspace implements AutoCloseable {
     private static final int ANSWERS_KEPT = 500;
-    private static final int RESULTS_KEPT = 4;
+    private static final int RUN_ANSWERS_KEPT = 50_000;
+private static final int RESULTS_KEPT = 4;
 
     final Database database = new Database();
     final SourceCache sources = new SourceCache(database);
@@ -42,29 +43,35 @@ public final class Workspace implements AutoCloseable {
 
     /** All that is wrong or doubtful in a project, as far as its first rows tell. */
     public List<Diagnostic> check(Document document, Control control) {
-        return planned(document, control).planner.diagnostics();
+        return planned(document, control, answers).planner.diagnostics();
     }
 
     public RunReport run(Document document, Control control) {
-        control.report("Planning", -1);
-        Attempt attempt = planned(document, control);
-        while (true) {
-            Run run = new Run(attempt.valid(), attempt.queries, database.counters(), control);
-            try {
-                return run.execute(filesDirectly(control));
-            } catch (Run.CheckFailed e) {
-                if (!attempt.queries.guessed()) {
-                    throw run.firstFailure();
-                }
-                control.report("Planning from all rows", -1);
-                attempt = attempt(document, control, Queries.Care.EXACT);
-            }
-        }
-    }
+control.report("Planning", -1);
+// Its own, since what a preview has learnt of a database may be out of date, and a run has an id of its own.
+Memo known = new Memo(RUN_ANSWERS_KEPT, answer -> {});
+Attempt attempt = planned(document, control, known);
+while (true) {
+Run run = new Run(attempt.valid(), attempt.queries, database.counters(), control);
+try {
+return run.execute(filesDirectly(control));
+} catch (Run.CheckFailed e) {
+if (!attempt.queries.guessed()) {
+throw run.firstFailure();
+}
+} catch (DiagnosticException e) {
+if (!run.restsOnGuess()) {
+throw e;
+}
+}
+control.report("Planning from all rows", -1);
+attempt = attempt(document, control, known, Queries.Care.EXACT);
+}
+}
 
-    /** Writes a script that stock DuckDB runs to the same outputs, and returns the project's warnings. */
+/** Writes a script that stock DuckDB runs to the same outputs, and returns the project's warnings. */
     public List<Diagnostic> exportToDuckDb(Document document, Path target, Control control) {
-        Planner planner = attempt(document, control, Queries.Care.EXPORT).valid();
+        Planner planner = attempt(document, control, answers, Queries.Care.EXPORT).valid();
         Targets.refuseForScript(planner.scans(), document.file(), target);
         AtomicFiles.write(target, DuckDbSql.export(planner.job(), document.name(), planner::describe));
         return planner.diagnostics();
@@ -96,22 +103,22 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** From the first rows, unless that gives errors, which all the rows may settle. */
-    private Attempt planned(Document document, Control control) {
-        Attempt guess = attempt(document, control, Queries.Care.GUESS);
+    private Attempt planned(Document document, Control control, Memo known) {
+        Attempt guess = attempt(document, control, known, Queries.Care.GUESS);
         return !guess.errors().isEmpty() && guess.queries.guessed()
-                ? attempt(document, control, Queries.Care.EXACT)
+                ? attempt(document, control, known, Queries.Care.EXACT)
                 : guess;
     }
 
-    private Attempt attempt(Document document, Control control, Queries.Care care) {
-        Queries queries = new Queries(database, answers, control, filesDirectly(control), care);
+    private Attempt attempt(Document document, Control control, Memo known, Queries.Care care) {
+        Queries queries = new Queries(database, known, control, filesDirectly(control), care);
         return new Attempt(new Planner(document, queries), queries);
     }
 
     /** A run reads its files as an exported script would, whatever a preview has loaded. */
     private Function<Rel.Scan, Optional<String>> filesDirectly(Control control) {
         return scan ->
-                scan.source() instanceof Source.Supplied ? Optional.of(sources.whole(scan, control)) : Optional.empty();
+                scan.source() instanceof Source.Loaded ? Optional.of(sources.whole(scan, control)) : Optional.empty();
     }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.pintail.step.io;
 
+import dev.pintail.format.Content;
+import dev.pintail.format.Reading;
+import java.util.Optional;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.JsonLayout;
@@ -26,17 +30,23 @@ final class JsonTable {
 
     private JsonTable() {}
 
-    static Table read(Lowering step, DataFile file) {
-        long size = file.attributes().size();
-        long records = step.probe().guesses(size) ? Probe.SAMPLE_ROWS : Long.MAX_VALUE;
-        JsonLayout layout = step.probe()
-                .remember(
-                        List.of(file, file.stamp(), records), JsonLayout.class, () -> JsonLayout.survey(file, records));
-        SourceFile source = new SourceFile(file.path(), file.shown(), size, file.stamp(), "json", "", layout::lines);
+    static FileTables.Part read(Lowering step, Content content, Reading reading) {
+        long records = step.probe().guesses(content.size()) ? Probe.SAMPLE_ROWS : Long.MAX_VALUE;
+        JsonLayout layout = step.probe().remember(List.of(content, content.file().stamp(), reading, records), JsonLayout.class, () -> new JsonLayout(content, reading, records));
+        boolean partial = layout.isPartial() && !layout.isClean();
+        SourceFile source = FileTables.source(content, List.of(reading, layout.isClean(), partial), "", layout::lines);
+        Source rows = layout.isClean()
+                ? new Source.JsonRecords(source, layout.isArray())
+                : new Source.Supplied(source.key(), "the records of " + Words.quote(content.shown()) + ", which are not at the top of a plain UTF-8 file",
+                        receiver -> layout.texts(text -> receiver.accept(new Object[] {text})), Optional.of(source), partial);
+        FileRead read = new FileRead(source, layout.isPartial(), () -> partial ? Optional.empty() : Optional.of(layout.receipt()));
+        return new FileTables.Part(columns(step, rows, source, layout), read, List.of(), layout.receipt().warnings());
+    }
+
+    private static Table columns(Lowering step, Source rows, SourceFile source, JsonLayout layout) {
         Field record = new Field("record", Column.root("record", Type.JSON));
-        Row row = step.row(Table.scan(
-                step.id(), new Source.JsonRecords(source, layout.array()), List.of(record), List.of(source)));
-        row.drop(record);
+        Row row = step.row(Table.scan(step.id(), rows, List.of(record), List.of(source)));
+row.drop(record);
 
         List<String> keys = List.copyOf(layout.keys().keySet());
         Expr known = Op.LIST_HAS_ALL.of(Exprs.texts(keys), Op.JSON_KEYS.of(record.column()));
@@ -94,7 +104,7 @@ final class JsonTable {
                             case FLOAT ->
                                 Exprs.when(
                                         Exprs.or(
-                                                Op.REGEX_FULL_MATCH.of(text, WHOLE + "[.eE].*"),
+                                                Op.REGEX_FULL_MATCH.of(text, WHOLE + "[.eE].*|NaN|-?Infinity"),
                                                 Op.AT_MOST.of(Op.ABS.of(Exprs.cast(text, Type.INTEGER)), 1L << 53)),
                                         Exprs.cast(text, type));
                             default -> Exprs.when(Op.REGEX_FULL_MATCH.of(text, WHOLE), Exprs.cast(text, type));

@@ -1,6 +1,11 @@
 package dev.pintail.step.io;
 
-import dev.pintail.format.CsvLayout;
+import dev.pintail.format.Content;
+import dev.pintail.format.FilePattern;
+import java.util.HashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 import dev.pintail.format.DataFile;
 import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Column;
@@ -22,39 +27,21 @@ import java.util.List;
 import java.util.Map;
 
 public final class Read {
-    private static final Option<DataFile> PATH = Option.of(
-            "path",
-            "File",
-            new Kind.FilePath(false, FileFormat.allExtensions()),
-            "The file to read, relative to the project.");
-    private static final Option<Character> DELIMITER = Option.of(
-                    "delimiter",
-                    "Delimiter",
-                    Kind.CHARACTER,
-                    "Between cells. Comma, semicolon, tab and pipe are recognised.")
-            .optional();
-    private static final Option<Character> QUOTE = Option.of(
-                    "quote", "Quote", Kind.CHARACTER, "Around cells that hold the delimiter or a line break.")
-            .orElse("\"");
-    private static final Option<Boolean> HEADER = Option.of(
-                    "header",
-                    "First row is the header",
-                    Kind.FLAG,
-                    "Without one, the columns are column_1, column_2 and so on.")
-            .orElse(true);
-    private static final Option<Long> SKIP = Option.of(
-                    "skip", "Lines to skip", Kind.COUNT, "The lines above the header.")
-            .orElse(0L);
+    private static final Option<DataFile> PATH = Option.of("path", "File", new Kind.FilePath(false, FileFormat.allExtensions()),
+            "A file, a folder, or a pattern such as exports/*.csv, relative to the project.").optional();
+    private static final Option<String> STREAM = Option.of("stream", "Stream", IoKinds.STREAM, "In place of a path: a stream, whose latest extract is read.").optional();
+    private static final Option<String> ORDER = new Option<>(Streams.ORDER.name(), Streams.ORDER.label(), Streams.ORDER.kind(), Streams.ORDER.help(), false, null, stored -> stored.containsKey(STREAM.name()));
 
-    public static final StepType TYPE = StepType.named(
+public static final StepType TYPE = StepType.named(
                     "read", "Read a file", Family.IN_AND_OUT, "mdi2f-file-import-outline")
             .help("""
-                    Reads delimited text or JSON, by the file's extension. Every cell of delimited text stays text,
-                    exactly as written, until a step converts it. JSON values keep their types.""")
-            .aliases("csv", "json", "import", "load", "input", "source", "open")
+                    Reads delimited text, JSON, Parquet or an xlsx workbook, by the file's extension. Titles, total rows
+                    and footers are set aside, and a receipt accounts for every line. Cells of delimited text stay text
+                    until a step converts them; other formats keep their types. Several files are stacked by column name.""")
+            .aliases("csv", "json", "excel", "xlsx", "parquet", "folder", "import", "load", "input", "source", "open")
             .source()
-            .options(PATH, DELIMITER, QUOTE, HEADER, SKIP)
-            .example(Example.of("""
+            .options(ReadOptions.after(PATH, STREAM, ORDER))
+.example(Example.of("""
                             {"path": "shops.csv"}""", "", """
                             Zip, Visits
                             "01067", "12"
@@ -78,44 +65,16 @@ public final class Read {
     private Read() {}
 
     private static Table lower(Lowering step) {
-        DataFile file = step.get(PATH);
-        Table table = step.options()
-                .about(
-                        PATH,
-                        () -> FileFormat.of(file.shown()).isDelimited()
-                                ? delimited(step, file)
-                                : JsonTable.read(step, file));
-        Map<String, Expr> facts = new LinkedHashMap<>(step.parameters().asMeta());
-        facts.put("source_path", Exprs.expr(file.shown()));
-        facts.put("source_type", Exprs.expr("FILE"));
-        return table.withOrigin(table.origin().withMeta(facts));
-    }
-
-    private static Table delimited(Lowering step, DataFile file) {
-        char quote = step.get(QUOTE);
-        if (step.find(DELIMITER).map(String::valueOf).orElse(",;\t|").indexOf(quote) >= 0) {
-            throw step.options().refuse(QUOTE, "The quote cannot be a delimiter too.", null);
+        if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {
+            throw step.find(PATH).isPresent()
+                    ? step.options().refuse(STREAM, "It cannot be set together with 'path'.", null)
+                    : step.options().refuse(PATH, "It is not set.", "Set it to a path, or set 'stream'.");
+        } else if (step.find(PATH).isPresent()) {
+            FileTables files = FileTables.ofStep(step);
+            return step.options().about(PATH, () -> files.stacked(FilePattern.expand(step.get(PATH)).stream().map(Content::of).toList()));
         }
-        int skip = (int) Math.min(Integer.MAX_VALUE, step.get(SKIP));
-        CsvLayout layout = CsvLayout.survey(file, step.find(DELIMITER), quote, skip, step.get(HEADER));
-        String dialect = List.of(
-                        layout.delimiter(),
-                        quote,
-                        layout.skip(),
-                        layout.header().size())
-                .toString();
-        SourceFile source = new SourceFile(
-                file.path(),
-                file.shown(),
-                file.attributes().size(),
-                file.stamp(),
-                dialect,
-                String.valueOf(layout.delimiter()),
-                layout::lines);
-        List<Field> fields = layout.names().stream()
-                .map(name -> new Field(name, Column.root(name, Type.TEXT)))
-                .toList();
-        return Table.scan(
-                step.id(), new Source.Csv(source, quote, layout.skip(), layout.header()), fields, List.of(source));
+        Map<String, @Nullable Object> own = new HashMap<>();
+        Stream.of(ReadOptions.after(ORDER)).filter(step.options()::has).forEach(option -> own.put(option.name(), step.options().stored(option)));
+        return step.options().about(STREAM, () -> new Streams(step, step.get(STREAM), own, step.get(StepType.ERRORS).equals("strict")).latest());
     }
 }

@@ -1,0 +1,171 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import java.io.Closeable;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipInputStream;
+import org.jspecify.annotations.Nullable;
+
+import java.util.zip.ZipFile;
+
+/**
+ * The bytes of a file, or of a member of a zip archive. Nothing is unpacked to disk, so a member's name is never a path.
+ *
+ * @param size as stored, or for what is packed an estimate
+ */
+public record Content(DataFile file, @Nullable String member, long size) {
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int USUAL_EXPANSION = 5;
+    private static final long MOST_EXPANSION = 500;
+    private static final long ALWAYS_ALLOWED = 256L << 20;
+    private static final int MOST_MEMBERS = 10_000;
+
+    /** Members that do not say that their names are UTF-8 have them in this. */
+    private static final String ZIP_NAMES = "IBM437";
+
+    public static Content of(DataFile file) {
+FileFormat.of(file.shown());
+        return new Content(file, null, file.attributes().size() * (FileFormat.isGzipped(file.shown()) ? USUAL_EXPANSION : 1));
+    }
+
+    /** The files in an archive, in the order of their names. */
+    public static List<Content> members(DataFile archive) {
+        long packed = archive.attributes().size();
+        try (ZipFile zip = zip(archive)) {
+            if (zip.size() > MOST_MEMBERS) {
+                throw archive.failure("has more than " + Words.count(MOST_MEMBERS, "member") + ".").error();
+            } else if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > (double) allowance(packed)) {
+                throw tooLarge(archive);
+            }
+            return zip.stream()
+                    .filter(entry -> !entry.isDirectory())
+                    .sorted(Comparator.comparing(ZipEntry::getName))
+                    .map(entry -> new Content(archive, entry.getName(), entry.getSize()))
+                    .toList();
+        } catch (ZipException e) {
+            throw archive.failure("is no zip archive, or is damaged or encrypted.").error();
+        } catch (IOException e) {
+            throw archive.unreadable(e);
+        }
+    }
+
+    private static ZipFile zip(DataFile archive) throws IOException {
+        return new ZipFile(archive.path().toFile(), Charset.forName(ZIP_NAMES));
+    }
+
+    private static long allowance(long packed) {
+        return Math.max(ALWAYS_ALLOWED, packed * MOST_EXPANSION);
+    }
+
+    private static DiagnosticException tooLarge(DataFile file) {
+        return file.failure("unpacks to more than " + MOST_EXPANSION + " times its size.")
+                .withHint("If that is as it should be, unpack it first.")
+                .error();
+    }
+
+    public String shown() {
+        return member == null ? file.shown() : file.shown() + "/" + member;
+    }
+
+    public FileFormat format() {
+        return FileFormat.of(shown());
+    }
+
+    public boolean isPacked() {
+        return member != null || FileFormat.isGzipped(shown());
+    }
+
+    /** Whether DuckDB can open it by its path. */
+    boolean hasPath() {
+        return member == null && (!isPacked() || shown().endsWith(".gz"));
+    }
+
+    public Diagnostic failure(String predicate) {
+        return new DataFile(file.path(), shown()).failure(predicate);
+    }
+
+    Diagnostic warning(String predicate) {
+        return Diagnostic.warning(Words.quote(shown()) + " " + predicate);
+    }
+
+    DiagnosticException unreadable(IOException e) {
+        return new DataFile(file.path(), shown()).unreadable(e);
+    }
+
+    InputStream open() throws IOException {
+        if (!isPacked()) {
+            return Files.newInputStream(file.path());
+        }
+        ZipFile zip = member == null ? null : zip(file);
+        InputStream stored = zip == null ? Files.newInputStream(file.path()) : zip.getInputStream(zip.getEntry(member));
+        Closeable holder = zip == null ? stored : zip;
+        try {
+            return limited(FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored, holder);
+        } catch (IOException e) {
+            holder.close();
+            throw e;
+        }
+    }
+
+    ReadableByteChannel channel() throws IOException {
+        return isPacked() ? Channels.newChannel(open()) : FileChannel.open(file.path());
+    }
+
+    /** Unpacks a workbook once, to nowhere, since its reader would keep any amount of text in memory. */
+    void requireModestExpansion() throws IOException {
+        try (ZipFile zip = member == null ? zip(file) : null;
+                ZipInputStream nested = zip == null ? new ZipInputStream(open()) : null) {
+            long left = allowance(file.attributes().size());
+            if (zip != null) {
+                for (ZipEntry entry : Collections.list(zip.entries())) {
+                    left -= zip.getInputStream(entry).skip(left);
+                }
+            }
+            while (nested != null && left > 0 && nested.getNextEntry() != null) {
+                left -= nested.skip(left);
+            }
+            if (left <= 0) {
+                throw tooLarge(file);
+            }
+        }
+    }
+
+    /** An archive may lie about its sizes, so the bytes are counted as they come. */
+    private InputStream limited(InputStream unpacked, Closeable holder) {
+        return new FilterInputStream(unpacked) {
+            private long left = allowance(file.attributes().size());
+
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                int count = super.read(into, offset, length);
+                left -= count;
+                if (left < 0) {
+                    throw tooLarge(file);
+                }
+                return count;
+            }
+
+            @Override
+            public void close() throws IOException {
+                try (holder) {
+                    super.close();
+                }
+            }
+        };
+    }
+}

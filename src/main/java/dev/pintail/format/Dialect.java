@@ -1,0 +1,135 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * How delimited text is cut into cells.
+ *
+ * @param spaced whether a space follows every delimiter, and so belongs to no cell
+ */
+public record Dialect(Encoding encoding, char delimiter, char quote, boolean spaced) {
+    /** Stands for the delimiter of a file that has one column. */
+    public static final char NO_DELIMITER = '\u001f';
+
+    /** A comma is likeliest to stand in a cell by chance, so it loses a tie. */
+    private static final String CANDIDATES = "\t;|,";
+
+    private static final Pattern SEP_LINE = Pattern.compile("\"?sep=(.)\"?[,;\t ]*", Pattern.CASE_INSENSITIVE);
+    private static final int SAMPLE_CHARS = 1 << 16;
+    private static final int SAMPLE_RECORDS = 200;
+
+    /** Looks at the start of the file. */
+    static Dialect of(Content content, Encoding encoding, Reading reading) {
+        String start = start(content, encoding, reading.skip().orElse(0L));
+        Matcher stated = SEP_LINE.matcher(start.lines().findFirst().orElse(""));
+        Optional<Character> given = reading.delimiter().or(() -> stated.matches() ? Optional.of(stated.group(1).charAt(0)) : Optional.empty());
+        String text = stated.matches() ? start.substring(stated.end()) : start;
+        Dialect best = new Dialect(encoding, given.orElse(NO_DELIMITER), reading.quote(), false);
+        List<Cells> sample = List.of();
+        int bestFit = 0;
+        for (char candidate : given.map(String::valueOf).orElse(CANDIDATES).toCharArray()) {
+            if (text.indexOf(candidate) >= 0) {
+                Dialect dialect = new Dialect(encoding, candidate, reading.quote(), false);
+                List<Cells> records = dialect.sample(content, text);
+                int fit = fit(records);
+                boolean plausible = given.isPresent() || (fit > bestFit && Heading.isTable(records, reading));
+                if (plausible) {
+                    best = dialect;
+                    bestFit = fit;
+                    sample = records;
+                }
+            }
+        }
+        if (given.isEmpty() && reading.isHeaderUnplaced()) {
+            Heading.refuseDoubtfulTitle(content, sample);
+        }
+        return best.withSpacing(text, sample);
+    }
+
+    private Dialect withSpacing(String text, List<Cells> sample) {
+        int width = Heading.usualSize(sample);
+        Dialect other = new Dialect(encoding, delimiter, quote, true);
+        if (width < 2 || !text.contains(delimiter + " ")) {
+            return this;
+        }
+        List<String> lines = text.lines().toList();
+        // Cut at every delimiter outside quotes, since a quoted cell has lost the space before it.
+        List<String> cells = sample.stream()
+                .filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1 && record.line() <= lines.size())
+                .map(record -> lines.get((int) record.line() - 1).replaceAll(String.format(Locale.ROOT, "\\x{%1$x}[^\\x{%1$x}]*\\x{%1$x}", (int) quote), "q"))
+                .flatMap(line -> Arrays.stream(line.split(Pattern.quote(String.valueOf(delimiter)))).skip(1))
+                .toList();
+        return !cells.isEmpty() && cells.stream().allMatch(cell -> cell.isEmpty() || cell.startsWith(" ")) ? other : this;
+    }
+
+    private static String start(Content content, Encoding encoding, long skip) {
+        try (CsvParser lines = new CsvParser(content, new Dialect(encoding, NO_DELIMITER, '\0', false))) {
+            StringBuilder start = new StringBuilder();
+            String line = lines.nextLine();
+            if (line != null && line.indexOf(0) >= 0) {
+                throw content.failure("is no text, or is UTF-16 without a byte order mark.")
+                        .withHint("Check its extension, or set 'encoding' to utf-16le or utf-16be.")
+                        .withFix(new Fix("Read it as UTF-16", "encoding", line.charAt(0) == 0 ? "utf-16be" : "utf-16le"))
+                        .error();
+            }
+            for (long seen = 0; line != null && (start.length() < SAMPLE_CHARS || seen < skip + 10); seen++) {
+                if (seen >= skip || (seen == 0 && isSepLine(line))) {
+                    start.append(line).append('\n');
+                }
+                line = lines.nextLine();
+            }
+            return start.toString();
+        }
+    }
+
+    static boolean isSepLine(String line) {
+        return SEP_LINE.matcher(line).matches();
+    }
+
+    private List<Cells> sample(Content content, String text) {
+        List<Cells> records = new ArrayList<>();
+        try (CsvParser parser = new CsvParser(content, this, text)) {
+            for (Cells next = parser.next(); next != null && records.size() < SAMPLE_RECORDS; next = parser.next()) {
+                records.add(next);
+            }
+        } catch (DiagnosticException cutShort) {
+            // The sample may end within quotes, and a wrong delimiter makes nonsense of them.
+        }
+        return records;
+    }
+
+    /** Records of several cells count, twice if they have the usual number, and less if they hold halves of quoted cells. */
+    private static int fit(List<Cells> records) {
+        int usual = Heading.usualSize(records);
+        return records.stream()
+                .filter(record -> record.size() > 1)
+                .mapToInt(record -> (record.size() == usual ? 4 : 2)
+                        - (record.texts().stream().anyMatch(text -> text.chars().filter(c -> c == '"').count() % 2 == 1) ? 1 : 0))
+                .sum();
+    }
+
+    public boolean hasOneColumn() {
+        return delimiter == NO_DELIMITER;
+    }
+
+    String describe() {
+        return encoding.charset() + ", "
+                + switch (delimiter) {
+                    case ',' -> "comma";
+                    case ';' -> "semicolon";
+                    case '\t' -> "tab";
+                    case '|' -> "pipe";
+                    case NO_DELIMITER -> "one column";
+                    default -> Words.quote(String.valueOf(delimiter));
+                };
+    }
+}

@@ -1,0 +1,173 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** Finds the header among the first records, below whatever titles, remarks and account details stand above it. */
+final class Heading {
+    /** The most lines that may stand above a header that is to be found. */
+    static final int MOST_TITLES = 100;
+
+    /** So many lines of names and values are a table, whatever they hold. */
+    private static final int LONGEST_DETAILS = 15;
+
+    private static final int ROWS_COMPARED = 30;
+
+    private final List<Cells> records;
+
+    private Heading(List<Cells> records) {
+        this.records = records;
+    }
+
+    /** The index of the header, or the number of records if all are blank. */
+    static int find(List<Cells> records) {
+        Heading heading = new Heading(records);
+        int first = heading.nextFilled(0);
+        int header = first;
+        for (int next = first; next < records.size() && next <= MOST_TITLES; next = heading.afterTitle(next)) {
+            header = next;
+        }
+        return header;
+    }
+
+    /** The commonest number of cells, among records of several. */
+    static int usualSize(List<Cells> records) {
+        Map<Integer, Integer> counts = new TreeMap<>();
+        records.stream().filter(record -> record.size() > 1).forEach(record -> counts.merge(record.size(), 1, Integer::sum));
+        return counts.entrySet().stream()
+                .max(Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .orElse(1);
+    }
+
+    /** Whether records cut at some delimiter make a table, and not one column in which that character occurs. */
+    static boolean isTable(List<Cells> records, Reading reading) {
+        Heading heading = new Heading(records);
+        int first = heading.nextFilled(0);
+        int index = reading.isHeaderUnplaced() ? find(records) : first;
+        if (index >= records.size() || records.get(index).size() < 2) {
+            return false;
+        }
+        Cells header = records.get(index);
+        List<Cells> rows = heading.below(index);
+        if (index == first || records.get(first).size() > 1) {
+            return true;
+        }
+        long split = rows.stream().filter(row -> row.size() > 1).count();
+        boolean names = header.isNames() || (Look.of(header.label()) == Look.TEXT && header.size() > 2);
+        return names && (rows.isEmpty() ? header.size() > 2 || index > first + 1 : split * 2 > rows.size() || heading.contrasts(index));
+    }
+
+    /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
+    static void refuseDoubtfulTitle(Content content, List<Cells> records) {
+        int index = find(records);
+        if (index == 1 && records.size() > 1 && records.get(0).size() == 1 && records.get(1).size() == 2
+                && !records.get(0).isBlank() && records.get(0).line() == 1 && !records.get(0).text(0).startsWith("#")
+                && !new Heading(records).contrasts(index)) {
+            throw content.failure("starts with " + Words.quote(records.get(0).shown("")) + ", which may be a title or the name of its only column.")
+                    .withHint("Set 'skip' to 1 for a title, or to 0 for one column.")
+                    .withFix(new Fix("It is a title", "skip", 1L))
+                    .withFix(new Fix("It names the only column", "skip", 0L))
+                    .error();
+        }
+    }
+
+    private int nextFilled(int from) {
+        int index = from;
+        while (index < records.size() && records.get(index).isBlank()) {
+            index++;
+        }
+        return index;
+    }
+
+    private List<Cells> below(int index) {
+        return records.stream().skip(index + 1L).filter(record -> !record.isBlank()).limit(ROWS_COMPARED).toList();
+    }
+
+    /** Whether the record is names, of which one stands above numbers or dates. */
+    private boolean contrasts(int index) {
+        Cells names = records.get(index);
+        return names.isNames() && hasValues(below(index).stream().filter(row -> row.filled() > 1).toList(), names);
+    }
+
+    private static boolean hasValues(List<Cells> rows, Cells names) {
+        return IntStream.range(0, names.reach()).anyMatch(column -> {
+            List<Look> looks = rows.stream().map(row -> Look.of(row.text(column))).filter(look -> look != Look.EMPTY).toList();
+            return 2 * looks.stream().filter(look -> look != Look.TEXT).count() > looks.size();
+        });
+    }
+
+    /** Where to look next if the record is no header; past the end if it is. */
+    private int afterTitle(int index) {
+        Cells record = records.get(index);
+        List<Cells> rows = below(index);
+        int next = nextFilled(index + 1);
+        if (rows.isEmpty()) {
+            return records.size();
+        }
+        int width = usualSize(rows);
+        if (record.text(0).startsWith("#") && (record.isComment(width) || (record.size() != width && rows.get(0).isNames()))) {
+            return next;
+        } else if (record.filled() == 1) {
+            return isTitle(index, rows) ? next : records.size();
+        }
+        int end = index;
+        while (end < records.size() && !records.get(end).isBlank()) {
+            end++;
+        }
+        // A header within this block of lines, or the first thing of several cells after it.
+        for (int later = index + 1; later < Math.min(records.size(), index + MOST_TITLES); later++) {
+            Cells candidate = records.get(later);
+            if (candidate.filled() > 1 && !candidate.isBlank()) {
+                List<Cells> above = records.subList(index, later).stream().filter(line -> !line.isBlank()).toList();
+                if (areDetails(above, later, later > end)) {
+                    return later;
+                }
+            }
+        }
+        return records.size();
+    }
+
+    /** A lone cell is a title if a header follows. Otherwise it names one column, beside others that have no name. */
+    private boolean isTitle(int index, List<Cells> rows) {
+        Cells record = records.get(index);
+        Optional<Cells> wider = rows.stream().filter(row -> row.filled() > 1).findFirst();
+        if (wider.isEmpty()) {
+            // One column: a title is set off by a blank line, and a name stands above the values.
+            return records.get(index + 1).isBlank() && rows.size() > 1 && Look.of(rows.get(0).label()) == Look.TEXT
+                    && rows.stream().skip(1).allMatch(row -> Look.of(row.label()) != Look.TEXT) && record.size() == 1;
+        }
+        Cells next = wider.get();
+        boolean setOff = records.get(index + 1).isBlank();
+        boolean indexed = record.size() == 2 && record.lead() == 1 && !setOff;
+        return record.size() < next.size() && next.size() > 2
+                || !indexed && (next.isNames() || next.label().endsWith(":") || setOff || record.size() < next.size()
+                        || (next.filled() > 2 && Look.of(next.label()) == Look.TEXT)
+                        || rows.stream().limit(LONGEST_DETAILS).anyMatch(row -> row.isNames() && row.filled() > next.filled()));
+    }
+
+    /** Whether lines are details such as "Account:;1234" above the header at the index, and no table of their own. */
+    private boolean areDetails(List<Cells> lines, int index, boolean setOff) {
+        Cells header = records.get(index);
+        int widest = lines.stream().mapToInt(Cells::filled).max().orElse(0);
+        boolean labelled = lines.stream().allMatch(line -> line.filled() == 1 || line.label().endsWith(":"));
+        if (!header.isNames() || header.label().endsWith(":")) {
+            return false;
+        } else if (labelled) {
+            return header.filled() > widest || setOff || contrasts(index);
+        } else if (header.filled() <= widest || lines.size() > LONGEST_DETAILS) {
+            return false;
+        }
+        Cells first = lines.get(0);
+        List<Cells> body = lines.stream().skip(1).filter(line -> line.filled() > 1).toList();
+        boolean table = first.isNames() && !body.isEmpty()
+                && (IntStream.range(0, first.reach()).anyMatch(column -> body.stream().allMatch(row -> Look.of(row.text(column)) == Look.NUMBER))
+                        || (first.filled() > 2 && body.stream().allMatch(row -> row.reach() == first.reach())));
+        return !table && (setOff || contrasts(index));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.pintail.format;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** The words by which total rows and footers are known. */
+final class Labels {
+    private static final String WORD = "(?:(?:grand|overall|report|sub)[ -]?)?totals?|sum|(?:gesamt|zwischen|end)?summe|gesamt(?:ergebnis|betrag)?"
+            + "|insgesamt|total (?:général|general|geral)|totale(?: complessivo)?|(?:eind)?totaal|totalt|summa|suma|celkem|razem|łącznie"
+            + "|toplam|yhteensä|i alt|összesen|итого|всего|合計|合计|总计|総計|합계";
+    private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
+    private static final Pattern PLAIN = Pattern.compile("(?:" + WORD + ")\\W{0,2}", FLAGS);
+    private static final Pattern QUALIFIED = Pattern.compile(
+            "(?:" + WORD + ")(?: ?[:：]| [-–(]| (?:for|of) all ).+|grand total|gesamtergebnis", FLAGS);
+    private static final Pattern PARTIAL = Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|ergebnis):?", FLAGS);
+    private static final Pattern REMARK = Pattern.compile(
+            "(?:sources?|notes?|quelle|stand|hinweis|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
+                    + "|(?:report |data )?(?:generated|exported|downloaded|created|printed|erstellt|last updated)(?::| on | at | by | am | from | with | \\d).*"
+                    + "|[©*].{8,}|(?:\\(c\\)|copyright|confidential) .*|\\W*end of .*|\\(?\\d+ (?:rows?|records?|row\\(s\\))\\b.*",
+            FLAGS);
+
+    /** Letters of which every label has some, to spare most rows the patterns. */
+    private static final List<String> STEMS = List.of(
+            "tota", "sum", "gesamt", "ergebnis", "celkem", "razem", "cznie", "toplam", "yhteens", "i alt", "sszesen", "итого", "всего", "合", "计", "計", "합계");
+
+    enum Total {
+        NONE,
+        /** Such as "Total Energies" or "North total", which only the numbers can settle. */
+        PARTIAL,
+        /** The word alone, which a company may have for its name. */
+        PLAIN,
+        /** Such as "Total: Account". */
+        QUALIFIED
+    }
+
+    private Labels() {}
+
+    static Total total(String label) {
+        String lower = label.toLowerCase(Locale.ROOT);
+        for (String stem : STEMS) {
+            if (lower.contains(stem)) {
+                return QUALIFIED.matcher(label).matches() ? Total.QUALIFIED
+                        : PLAIN.matcher(label).matches() ? Total.PLAIN
+                        : PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
+            }
+        }
+        return Total.NONE;
+    }
+
+    static boolean isRemark(String text) {
+        return REMARK.matcher(text).matches();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pintail.format;
+
+import java.nio.charset.Charset;
+import java.util.Optional;
+
+/**
+ * What the user has said about how to read a table; the rest is found out.
+ *
+ * @param table counts from 1; 0 reads the file as one table, whatever it looks like
+ * @param strict whether a row that is too long fails the file, or else is left out
+ */
+public record Reading(
+        Optional<Charset> encoding,
+        Optional<Character> delimiter,
+        char quote,
+        boolean header,
+        Optional<Long> skip,
+        Optional<Long> table,
+        Totals totals,
+        Optional<String> sheet,
+        Optional<String> range,
+        Optional<String> records,
+        boolean strict) {
+    public static final Reading DEFAULT = new Reading(
+            Optional.empty(), Optional.empty(), '"', true, Optional.empty(), Optional.empty(), Totals.AUTO,
+            Optional.empty(), Optional.empty(), Optional.empty(), true);
+
+    /** What becomes of rows that look like totals or footers. */
+    public enum Totals {
+        /** Set aside on evidence; in doubt, the user is asked. */
+        AUTO,
+        /** Set aside in doubt too. */
+        ASIDE,
+        DATA
+    }
+
+    /** Whether the header has to be looked for. */
+    boolean isHeaderUnplaced() {
+        return header && skip.isEmpty() && range.isEmpty();
+    }
+}

@@ -1,0 +1,219 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+import dev.pintail.diagnostic.Receipt.Role;
+
+/** One table of a file, as its lines are met: which are data, and what the others are. */
+final class Section {
+    /** A longer run of odd rows is data. */
+    private static final int MOST_HELD = 200;
+
+    final List<Cells> titles;
+    final @Nullable Cells header;
+    final Tally tally = new Tally();
+
+    /** The lines below the header that are neither data nor blank. */
+    final SortedMap<Long, Aside> aside = new TreeMap<>();
+
+    /** Said only if this is the table that is read. */
+    final List<Diagnostic> problems = new ArrayList<>();
+
+    final Count shortRows = new Count();
+    final Count keptTotals = new Count();
+    long dataLines;
+    long lastLine;
+
+    /** Whether every line so far is a row of the header's size, or empty. */
+    boolean uniform = true;
+
+    private final Content content;
+    private final Reading reading;
+    private final int width;
+    private final boolean sheet;
+    private final Trailer trailer;
+    private final List<Held> held = new ArrayList<>();
+    private @Nullable Cells leading;
+    private @Nullable Cells latest;
+    private boolean setOff;
+
+    record Aside(Cells cells, Role role) {}
+
+    private record Held(Cells row, boolean setOff) {}
+
+    /** How many rows are so, and the line of the first. */
+    static final class Count {
+        long rows;
+        long first;
+
+        void add(Cells row) {
+            first = rows++ == 0 ? row.line() : Math.min(first, row.line());
+        }
+    }
+
+    Section(Content content, Reading reading, List<Cells> titles, @Nullable Cells header, int width) {
+        this.content = content;
+        this.reading = reading;
+        this.titles = titles;
+        this.header = header;
+        this.width = width;
+        this.sheet = content.format() == FileFormat.WORKBOOK;
+        this.trailer = new Trailer(tally, width);
+        this.lastLine = header == null ? 0 : header.lastLine();
+    }
+
+    int width() {
+        return width;
+    }
+
+    /** Whether what comes next is set off from the rows above. */
+    boolean isAtGap() {
+        return setOff || (!held.isEmpty() && trailer.label(held.get(held.size() - 1).row) != Labels.Total.NONE);
+    }
+
+    /** Whether the first row may yet turn out to be a total. */
+    boolean isUnsettled() {
+        return leading != null;
+    }
+
+    boolean repeatsHeader(Cells row) {
+        return header != null && width > 1 && row.text(0).replace("\ufeff", "").equals(header.text(0))
+                && row.texts().subList(1, row.size()).equals(header.texts().subList(1, header.size())) && header.isNames();
+    }
+
+    void blank(Cells line) {
+        setOff = tally.rows() > 0 || !held.isEmpty() || leading != null;
+        uniform &= line.size() == 1 && line.text(0).isEmpty() && width > 1;
+    }
+
+    void add(Cells row) {
+        boolean keepsAll = reading.totals() == Reading.Totals.DATA;
+        if (row.isComment(width) && width > 1 && !keepsAll) {
+            setAside(row, Role.FOOTER);
+            setOff = true;
+            return;
+        } else if (repeatsHeader(row) && !keepsAll) {
+            setAside(row, Role.HEADER);
+        } else if (keepsAll || !trailer.isSuspect(row, setOff)) {
+            release(held.size());
+            data(row);
+            latest = row;
+        } else if (tally.rows() == 0 && leading == null && held.isEmpty() && (row.lead() > 0 || trailer.label(row) != Labels.Total.NONE)) {
+            leading = row;
+        } else {
+            held.add(new Held(row, setOff));
+            release(held.size() - MOST_HELD);
+        }
+        setOff = false;
+    }
+
+    /** The first of the held rows have data below them, and so are data, or subtotals. */
+    private void release(int count) {
+        for (int i = 0; i < count; i++) {
+            Cells row = held.remove(0).row;
+            boolean labelled = trailer.label(row) == Labels.Total.PLAIN && tally.hasNumbers();
+            Trailer.Verdict verdict = labelled && reading.totals() == Reading.Totals.ASIDE ? Trailer.Verdict.DOUBT : trailer.between(row);
+            if (verdict == Trailer.Verdict.DATA && labelled) {
+                keptTotals.add(row);
+            }
+            settle(row, verdict);
+            if (verdict != Trailer.Verdict.DATA) {
+                tally.mark();
+            }
+        }
+    }
+
+    /** Ends the look at a file's start, where nothing trails yet. */
+    void pause() {
+        release(held.size());
+    }
+
+    /** Ends the table. What trails it is judged from the top down, and is data if data follows it. */
+    void end() {
+        while (!held.isEmpty()) {
+            if (leading != null && held.stream().allMatch(row -> row.row.lead() > 0) && tally.rows() == 0) {
+                data(leading);
+                leading = null;
+            }
+            List<Trailer.Verdict> verdicts = new ArrayList<>();
+            boolean below = false;
+            for (Held row : held) {
+                Trailer.Verdict verdict = trailer.last(row.row, row.setOff || below);
+                // "Total" is a value like any other in a column where it has been one before.
+                boolean usual = keptTotals.rows > 0 && trailer.label(row.row) == Labels.Total.PLAIN && tally.match(row.row).matches() == 0;
+                if (usual || verdict == Trailer.Verdict.DATA) {
+                    break;
+                }
+                verdicts.add(verdict);
+                below = true;
+            }
+            if (verdicts.size() == held.size()) {
+                verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
+            } else if (verdicts.contains(Trailer.Verdict.TOTAL) && keptTotals.rows == 0 && held.get(verdicts.size()).row.filled() < width) {
+                // Below a total, what is no whole row is a remark on it.
+                verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
+                Cells remark = held.remove(0).row;
+                settle(remark, remark.filled() == 1 ? Trailer.Verdict.FOOTER : Trailer.Verdict.DOUBT);
+            } else {
+                release(verdicts.size() + 1);
+            }
+            latest = null;
+        }
+        if (leading != null) {
+            Trailer.Verdict verdict = trailer.first(leading);
+            if (verdict == Trailer.Verdict.DATA && trailer.label(leading) == Labels.Total.PLAIN && tally.hasNumbers()) {
+                keptTotals.add(leading);
+            }
+            settle(leading, verdict);
+            leading = null;
+        } else if (latest != null && reading.totals() != Reading.Totals.DATA && trailer.repeatsTheSums(latest)) {
+            tally.remove(latest);
+            dataLines -= latest.lines();
+            settle(latest, Trailer.Verdict.DOUBT);
+        }
+    }
+
+    private void settle(Cells row, Trailer.Verdict verdict) {
+        if (verdict == Trailer.Verdict.DATA) {
+            data(row);
+            return;
+        } else if (verdict == Trailer.Verdict.DOUBT && reading.totals() == Reading.Totals.AUTO) {
+            problems.add(content.failure("has a row on line " + row.line() + " that may be a total: " + Words.quote(row.shown(", ")) + ".")
+                    .withHint("Set 'totals' to aside to leave such rows out, or to data to keep every row.")
+                    .withFix(new Fix("Leave totals out", "totals", "aside"))
+                    .withFix(new Fix("Keep every row", "totals", "data")));
+        }
+        setAside(row, verdict == Trailer.Verdict.FOOTER ? Role.FOOTER : Role.TOTAL);
+    }
+
+    void data(Cells row) {
+        if (!sheet && row.size() > width && row.reach() > width) {
+            if (reading.strict() && problems.isEmpty()) {
+                problems.add(content.failure("has " + Words.count(row.size(), "cell") + " on line " + row.line() + ", where the "
+                                + (header == null ? "first rows have " : "header has ") + width + ".")
+                        .withHint("Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out."));
+            } else if (!reading.strict()) {
+                setAside(row, Role.REJECTED);
+            }
+            return;
+        } else if (!sheet && row.size() < (header == null ? width : header.reach())) {
+            shortRows.add(row);
+        }
+        uniform &= row.size() == width;
+        tally.add(row);
+        dataLines += row.lines();
+        lastLine = Math.max(lastLine, row.lastLine());
+    }
+
+    private void setAside(Cells row, Role role) {
+        aside.put(row.line(), new Aside(row, role));
+        uniform = false;
+    }
+}

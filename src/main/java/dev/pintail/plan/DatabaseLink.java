@@ -1,0 +1,24 @@
+package dev.pintail.plan;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * How to reach a database. It holds no password.
+ *
+ * @param url in which the path of a database file is absolute
+ * @param passwordVariable the environment variable that holds the password
+ * @param driver the jar of a driver that is not bundled
+ * @param file of SQLite or DuckDB
+ */
+public record DatabaseLink(String url, Optional<String> user, Optional<String> passwordVariable, Optional<Path> driver, Optional<Path> file) {
+    /** @param isQuery whether the text is a query, or else a table's name */
+    public record Selection(String text, boolean isQuery) {}
+
+    /** All that contacting it involves, for the user to agree to. */
+    public String describe() {
+        return "the database " + url
+                + passwordVariable.map(name -> ", with the password in $" + name).orElse("")
+                + driver.map(jar -> ", through the program " + jar).orElse("");
+    }
+}

@@ -1,0 +1,112 @@
+package dev.pintail.step.io;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Stack;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Example;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+public final class Append {
+    private static final Option<List<Table>> TABLES = Option.of("tables", "Tables", new Kind.ListOf<>(Kind.TABLE), "The steps whose rows go under the input's.").optional();
+    private static final Option<List<String>> STREAMS = Option.of("streams", "Streams", new Kind.ListOf<>(IoKinds.STREAM), "The streams whose extracts go under those.").optional();
+    private static final Option<Boolean> MELTDOWN = Option.flag("meltdown", "The input's own stream", "Adds it, without the extract that has been read.");
+    private static final Option<Boolean> ALL = Option.flag("all", "Every extract", "Newest first. Without it, a stream gives its latest.");
+    private static final Option<List<String>> INCLUDE = Option.of("include_tags", "Only with tags", Kind.TEXTS, "An extract must have one of them.").optional();
+    private static final Option<List<String>> EXCLUDE = Option.of("exclude_tags", "Not with tags", Kind.TEXTS, "An extract must have none of them.").optional();
+
+    public static final StepType TYPE = StepType.named("append", "Append rows", Family.COMBINE, "mdi2t-table-row-plus-after")
+            .help("""
+                    Puts the rows of other steps, or of streams, under the input's, by column name. Gaps are None, and
+                    each row keeps its own metadata. With errors set, a stream or an extract that cannot be read is left out.""")
+            .aliases("union", "stack", "concat", "cat", "ConcatStep")
+            .options(TABLES, STREAMS, MELTDOWN, ALL, Streams.ORDER, INCLUDE, EXCLUDE)
+            .example(Example.of("""
+                    {"tables": ["other"]}""", """
+                    Campaign, Clicks
+                    "Brand", 7
+                    """, """
+                    Campaign, Clicks, Device
+                    "Brand", 7, null
+                    "Sale", 18, "Phone"
+                    """).withOther("""
+                    Clicks, Device, Campaign
+                    18, "Phone", "Sale"
+                    """))
+            .lower(Append::lower);
+
+    private final Lowering step;
+    private final List<Table> tables = new ArrayList<>();
+
+    private Append(Lowering step) {
+        this.step = step;
+    }
+
+    private static Table lower(Lowering step) {
+        Append append = new Append(step);
+        append.tables.add(step.input());
+        append.tables.addAll(step.find(TABLES).orElse(List.of()));
+        Set<String> streams = new LinkedHashSet<>(step.find(STREAMS).orElse(List.of()));
+        Optional<String> own = step.get(MELTDOWN) ? Optional.of(append.ownStream()) : Optional.empty();
+        if (append.tables.size() == 1 && streams.isEmpty() && own.isEmpty()) {
+            throw step.options().refuse(TABLES, "There is nothing to append.", "Wire a step to it, or set 'streams' or 'meltdown'.");
+        }
+        own.ifPresent(name -> append.tolerating(() -> append.stream(name, true)));
+        own.ifPresent(streams::remove);
+        streams.forEach(name -> append.tolerating(() -> append.stream(name, false)));
+        return Stack.of(append.tables);
+    }
+
+    private String ownStream() {
+        return Exprs.constant(step.input().origin().meta().getOrDefault(Streams.NAME_KEY, Exprs.NONE), String.class)
+                .orElseThrow(() -> step.options().refuse(MELTDOWN, "The input does not come from one stream.", "Set 'stream' in its read step."));
+    }
+
+    private void stream(String name, boolean own) {
+        Streams stream = step.options().about(STREAMS, () -> new Streams(step, name, Map.of(), true));
+        Set<Path> read = own ? step.input().origin().files().stream().map(SourceFile::path).collect(Collectors.toSet()) : Set.of();
+        List<String> include = step.find(INCLUDE).orElse(List.of());
+        List<Extract> wanted = stream.extracts().stream()
+                .filter(extract -> !read.contains(extract.file().path()))
+                .filter(extract -> include.isEmpty() || !Collections.disjoint(extract.tags(), include))
+                .filter(extract -> Collections.disjoint(extract.tags(), step.find(EXCLUDE).orElse(List.of())))
+                .toList();
+        if (wanted.isEmpty() && !own) {
+            step.report(Diagnostic.warning("The tags leave no extract of the stream " + Words.quote(name) + "."));
+        }
+        stream.newestFirst(wanted, step.find(Streams.ORDER).filter(order -> step.options().has(Streams.ORDER))).stream()
+                .limit(step.get(ALL) ? Long.MAX_VALUE : 1)
+                .forEach(extract -> tolerating(() -> tables.add(stream.read(extract))));
+    }
+
+    /** A source that is missing or unreadable follows the step's errors option. A question is asked all the same. */
+    private void tolerating(Runnable reading) {
+        String mode = step.get(StepType.ERRORS);
+        try {
+            reading.run();
+        } catch (DiagnosticException e) {
+            Diagnostic cause = e.diagnostics().get(0);
+            if (mode.equals("strict") || !cause.fixes().isEmpty()) {
+                throw e;
+            }
+            step.report(Diagnostic.of(mode.equals("raise") ? Severity.WARNING : Severity.NOTE, cause.message() + " It is left out."));
+        }
+    }
+}

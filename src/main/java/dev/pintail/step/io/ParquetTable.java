@@ -1,0 +1,74 @@
+package dev.pintail.step.io;
+
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.Content;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Lowering;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file as a table. Its columns keep their types, as far as Pintail has them. */
+final class ParquetTable {
+    private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)");
+
+    private ParquetTable() {}
+
+    static FileTables.Part read(Lowering step, Content content) {
+        if (content.isPacked()) {
+            throw content.failure("is Parquet, which cannot be read within an archive.").withHint("Unpack it first.").error();
+        }
+        SourceFile.Lines numbers = receiver -> {};
+        List<Field> facts = Stream.of("name", "engine name", "type").map(name -> new Field(name, Column.root(name, Type.TEXT))).toList();
+        Field count = new Field("rows", Column.root("rows", Type.INTEGER));
+        List<List<@Nullable Object>> found = step.probe().rows(Table.scan(step.id(),
+                new Source.ParquetColumns(FileTables.source(content, "columns", "", numbers)), Stream.concat(facts.stream(), Stream.of(count)).toList(), List.of()).query());
+        long rows = found.get(0).get(facts.size()) instanceof Long known ? known : 0;
+        SourceFile source = FileTables.source(content, "parquet", "", receiver -> {
+            long number = 1;
+            while (number <= rows && receiver.test(number)) {
+                number++;
+            }
+        });
+        List<Source.Parquet.Stored> stored = found.stream()
+                .map(row -> new Source.Parquet.Stored(String.valueOf(row.get(1)), String.valueOf(row.get(2)), type(String.valueOf(row.get(2)))))
+                .toList();
+        Set<String> names = new HashSet<>();
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < found.size(); i++) {
+            String name = Words.unused(String.valueOf(found.get(i).get(0)), wanted -> !names.add(wanted));
+            fields.add(new Field(name, Column.root(name, stored.get(i).type())));
+        }
+        Table table = Table.scan(step.id(), new Source.Parquet(source, stored), fields, List.of(source));
+        return FileTables.Part.of(table, source, List.of(), Receipt.ofRecords(content.shown(), "Parquet", rows));
+    }
+
+    private static Type type(String stored) {
+        Matcher decimal = DECIMAL.matcher(stored);
+        if (decimal.matches()) {
+            int scale = Integer.parseInt(decimal.group(2));
+            return Type.decimal(Integer.parseInt(decimal.group(1)) - scale, scale);
+        } else if (stored.endsWith("]") || stored.matches("(?s)(STRUCT|MAP|UNION|JSON|VARIANT).*")) {
+            return Type.JSON;
+        }
+        return switch (stored) {
+            case "BOOLEAN" -> Type.BOOLEAN;
+            case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER" -> Type.INTEGER;
+            case "UBIGINT" -> Type.decimal(Type.MOST_DIGITS, 0);
+            case "FLOAT", "DOUBLE" -> Type.FLOAT;
+            case "DATE" -> Type.DATE;
+            default -> stored.startsWith("TIMESTAMP") ? Type.TIMESTAMP : Type.TEXT;
+        };
+    }
+}

@@ -1,0 +1,40 @@
+package dev.pintail.step.io;
+
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Parameters;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** What is the same for all steps of one run, and differs in the next. */
+record RunFacts(String id, String time) {
+    static RunFacts of(Lowering step) {
+        return step.probe().remember(RunFacts.class, RunFacts.class, () -> {
+            String time = text(Instant.now());
+            return new RunFacts(time.replaceAll("[-:Z]", "") + "-" + Integer.toHexString(ThreadLocalRandom.current().nextInt(1 << 20, 1 << 24)), time);
+        });
+    }
+
+    /** In UTC, to the second. */
+    static String text(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    /** A source's table with the project's parameters and its own facts as metadata. */
+    static Table describe(Lowering step, Table table, Map<String, @Nullable Object> own) {
+        RunFacts run = of(step);
+        Map<String, Expr> facts = new LinkedHashMap<>(step.parameters().asMeta());
+        facts.putIfAbsent("run_id", Exprs.expr(run.id));
+        facts.putIfAbsent("run_time", Exprs.expr(run.time));
+        facts.putIfAbsent("tags", Parameters.literal(List.of()));
+        own.forEach((key, value) -> facts.put(key, Parameters.literal(value)));
+        return table.withOrigin(table.origin().withMeta(facts));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.pintail.step.io;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.Content;
+import dev.pintail.format.DataFile;
+import dev.pintail.format.FileFormat;
+import dev.pintail.format.FilePattern;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Options;
+import dev.pintail.step.Parameters;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One of a project's streams: a series of files from one origin, each of which is an extract. */
+public final class Streams {
+    /** The metadata that names a row's stream. */
+    static final String NAME_KEY = "stream";
+
+    static final Option<String> ORDER = Option.of("order", "Order extracts by", Kind.Choice.of(Extract.SCHEDULED, Extract.CREATED),
+            "scheduled is the date in an extract's name or its .meta.json; created is when its file was written.").orElse(Extract.SCHEDULED);
+
+    private static final Option<DataFile> PATH = Option.of("path", "Files", new Kind.FilePath(false, FileFormat.allExtensions()), "A pattern such as google/*.csv, or a folder.");
+    private static final Option<List<String>> TAGS = Option.of("tags", "Tags", Kind.TEXTS, "Every extract has them, beside its own.").optional();
+    private static final Option<Map<String, Expr>> META = Option.of("meta", "Metadata", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Values for meta['key'].").optional();
+    private static final Kind.Group ONE = Kind.Group.of(ReadOptions.after(PATH, TAGS, META, ORDER));
+
+    public static final Option<Map<String, Options>> SETTING = Option.of("streams", "Streams", new Kind.MapOf<>(Kind.TEXT, ONE),
+            "Series of files from one origin. Each file is an extract.").optional();
+
+    private final String name;
+    private final Options options;
+    private final FileTables files;
+    private final Parameters parameters;
+
+    /** @param own stored options of the step that take the place of the stream's */
+    Streams(Lowering step, String name, Map<String, @Nullable Object> own, boolean strict) {
+        Map<String, @Nullable Object> all = Json.members(step.settings().get(SETTING.name()));
+        if (!all.containsKey(name)) {
+            throw Diagnostic.invalid("There is no stream " + Words.quote(name) + ".").withHint(Nearest.hint(name, all.keySet())).error();
+        }
+        Map<String, @Nullable Object> stored = Json.members(all.get(name));
+        stored.putAll(own);
+        this.name = name;
+        this.options = step.options(ONE.options(), stored, SETTING.name() + "." + name);
+        this.files = new FileTables(step, options, strict);
+        this.parameters = step.parameters();
+    }
+
+    /** The rows of a stream's latest extract. */
+    public static Table latest(Lowering step, String name) {
+        return new Streams(step, name, Map.of(), true).latest();
+    }
+
+    Table latest() {
+        return read(newestFirst(extracts(), Optional.empty()).get(0));
+    }
+
+    List<Extract> extracts() {
+        options.find(META);
+        Map<String, @Nullable Object> meta = Json.members(options.stored(META));
+        meta.replaceAll((key, value) -> parameters.value(value));
+        meta.put(NAME_KEY, name);
+        return FilePattern.expand(options.get(PATH)).stream().map(file -> Extract.of(file, options.find(TAGS).orElse(List.of()), meta)).toList();
+    }
+
+    /** Of two that are equally new, the one whose name comes last. */
+    List<Extract> newestFirst(List<Extract> extracts, Optional<String> order) {
+        String key = order.orElseGet(() -> options.get(ORDER));
+        return extracts.stream()
+                .sorted(Comparator.<Extract, Instant>comparing(extract -> extract.time(key))
+                        .thenComparing(extract -> extract.file().shown())
+                        .reversed())
+                .toList();
+    }
+
+    Table read(Extract extract) {
+        return files.finish(files.read(Content.of(extract.file()), extract.meta()));
+    }
+}
