@@ -34,6 +34,9 @@ record Cautions(Content content, Section section) {
                     .withHint("The report may be filtered or cut short. If that line is no total, set 'totals' to data."));
         }
         Cells header = section.header;
+if (header != null && reading.isHeaderUnplaced() && section.tally.rows() == 0 && !section.titles.isEmpty()) {
+warnings.add(content.warning("has no rows below line " + header.line() + ", which was taken for its header.").withHint("Set 'skip' if the header is further up."));
+}
         if (header != null && reading.isHeaderUnplaced() && section.tally.rows() > 0 && looksLikeData(header)) {
             warnings.add(content.warning("has a header on line " + header.line() + " that looks like a row of data.")
                     .withHint("If it is one, set 'header' to false. If it is not, set 'skip' to " + (header.line() - 1) + ".")

@@ -60,7 +60,7 @@ final class Heading {
         }
         long split = rows.stream().filter(row -> row.size() > 1).count();
         boolean names = header.isNames() || (Look.of(header.label()) == Look.TEXT && header.size() > 2);
-        return names && (rows.isEmpty() ? header.size() > 2 || index > first + 1 : split * 2 > rows.size() || heading.contrasts(index));
+        return names && (rows.isEmpty() ? header.size() > 3 || records.get(index - 1).isBlank() : split * 2 > rows.size() || heading.contrasts(index));
     }
 
     /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
