@@ -174,13 +174,13 @@ final class TextMethods {
             if (call.constantText("old").isEmpty() || count > Integer.MAX_VALUE) {
                 throw call.unsupported("count");
             }
-            return Value.of(Exprs.when(Exprs.notNull(replacement), Op.LIST_JOIN.of(firstParts(call.block(), text, call.text("old"), count), replacement)));
+            return Value.of(Exprs.when(Exprs.notNull(replacement), joined(firstParts(call.block(), text, call.text("old"), count), replacement)));
         }
         // The empty text stands before and after every character.
         Expr everywhere = Exprs.when(
                 Op.EQUAL.of(text, ""),
                 replacement,
-                Exprs.concat(replacement, Op.LIST_JOIN.of(Op.SPLIT.of(text, ""), replacement), replacement));
+                Exprs.concat(replacement, joined(Op.SPLIT.of(text, ""), replacement), replacement));
         return Value.of(
                 Exprs.when(isBlank(call.text("old")), everywhere, Op.REPLACE.of(text, call.text("old"), replacement)));
     }
@@ -211,12 +211,21 @@ final class TextMethods {
         return Exprs.when(Op.LESS.of(most + 1, Op.LENGTH.of(parts)), Op.LIST_CONCAT.of(Op.SLICE.of(parts, 1, most), rest), parts);
     }
 
+    /** The engine joins with a constant only. */
+    private static Expr joined(Expr list, Expr separator) {
+        if (Exprs.constant(separator, String.class).isPresent()) {
+            return Op.LIST_JOIN.of(list, separator);
+        }
+        Expr prefixed = Op.LIST_MAP.of(list, Exprs.lambda(list, item -> Exprs.concat(separator, item)));
+        return Op.SLICE.of(Op.LIST_JOIN.of(prefixed, ""), Op.ADD.of(Op.LENGTH.of(separator), 1), -1);
+    }
+
     private static Value join(Arguments call) {
         Expr list = Iterables.ordered(call, "iterable");
         if (!list.type().equals(Type.listOf(Type.TEXT))) {
             throw call.unsupported("iterable");
         }
-        return Value.of(Exprs.when(Exprs.and(Exprs.not(Iterables.hasNone(list)), Exprs.notNull(call.self())), Op.LIST_JOIN.of(list, call.self())));
+        return Value.of(Exprs.when(Exprs.and(Exprs.not(Iterables.hasNone(list)), Exprs.notNull(call.self())), joined(list, call.self())));
     }
 
     private static Value count(Arguments call) {

@@ -108,7 +108,7 @@ public enum Op {
     ITEM(operands -> operands.get(0).type().item()),
     LIST_CONCAT,
     LIST_REVERSE,
-    /** Joins the items that are not None. */
+    /** Joins the items that are not None, with a constant between them. */
     LIST_JOIN(Type.TEXT),
     LIST_MAP(operands -> Type.listOf(operands.get(1).type())),
     LIST_FILTER,

@@ -1,5 +1,7 @@
 package dev.pintail.script;
 
+import java.util.Locale;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Resources;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 """Runs the parts of expressions that do not compile. The Java class Answers describes what comes in and goes out."""
 
+import _locale
 import json
 import re
 import sys
@@ -8,6 +9,9 @@ MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse")
 LARGEST_INTEGER = 2**63 - 1
 PROGRAMS_KEPT = 200
 programs = {}
+
+# Month names are English on every machine, as in CPython.
+_locale.setlocale(_locale.LC_ALL, "C")
 
 
 class Stop(BaseException):
@@ -57,6 +61,8 @@ def holds_none(value):
 
 def lenient(operation, /, *operands, **named):
     """The operation's value, or None where Python refuses it only because an operand is None."""
+    if operation in (map, filter) and operands and callable(operands[0]):
+        operands = (lambda *items, function=operands[0]: lenient(function, *items), *operands[1:])
     try:
         result = operation(*operands, **named)
     except (TypeError, AttributeError):
