@@ -1,5 +1,7 @@
 package dev.pintail.cli;
 
+import dev.pintail.workspace.Preview;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -70,6 +72,11 @@ public final class CommandLineApp implements Callable<Integer> {
         }
     }
 
+    static final class Consent {
+        @Option(names = "--connect", description = "Lets it contact the project's databases and the network.")
+        private boolean given;
+    }
+
     enum Target {
         DUCKDB
     }
@@ -106,7 +113,7 @@ public final class CommandLineApp implements Callable<Integer> {
     @Override
     public Integer call() {
         if (file != null && !Files.exists(file)) {
-            List<String> commands = List.of("run", "check", "preview", "export", "steps");
+            List<String> commands = List.of("run", "check", "preview", "trace", "export", "steps");
             throw Diagnostic.invalid(Words.quote(file.toString()) + " is neither a command nor a file.")
                     .withHint(Nearest.hint(file.toString(), commands))
                     .error();
@@ -145,10 +152,28 @@ public final class CommandLineApp implements Callable<Integer> {
                             description = "A step's id, or id.port. Default: the last step.")
                     @Nullable
                     String step,
-            @Option(names = "--rows", paramLabel = "N", defaultValue = "20", description = "Default: 20.") int rows) {
+            @Option(names = "--rows", paramLabel = "N", defaultValue = "20", description = "Default: 20.") int rows,
+            @Option(names = "--diff", description = "Prints what the step changed, counted over all rows.") boolean difference,
+            @Mixin Consent consent) {
         Document document = project.open();
-        return new PreviewCommand(terminal, document, workspace.get().study(document, control))
-                .print(Optional.ofNullable(step), rows);
+        return new PreviewCommand(terminal, document, study(document, consent))
+                .print(Optional.ofNullable(step), rows, difference);
+    }
+
+    @Command(description = "Follows one input row through the steps. It writes no output.")
+    int trace(
+            @Mixin ProjectArguments project,
+            @Option(names = "--line", required = true, paramLabel = "N", description = "The line on which the row starts.") long line,
+            @Option(names = "--source", paramLabel = "ID", description = "The step that reads it. Default: the one that the last step's chain starts with.") @Nullable String source,
+            @Option(names = "--file", paramLabel = "NAME", description = "Which of that step's files. Default: its first.") @Nullable String name,
+            @Mixin Consent consent) {
+        Document document = project.open();
+        return new TraceCommand(terminal, document, study(document, consent))
+                .print(Optional.ofNullable(source), Optional.ofNullable(name), line);
+    }
+
+    private Preview study(Document document, Consent consent) {
+        return workspace.get().study(document, control).allowing(place -> consent.given);
     }
 
     @Command(description = "Writes a script that a server runs to the same outputs.")

@@ -54,17 +54,19 @@ final class Findings {
                 .stream()
                 .findFirst()
                 .orElse(List.of("", "", ""));
-        String place = origin.files().stream()
-                .filter(file -> file.shown().equals(row.get(1)))
-                .findFirst()
-                .filter(file -> row.get(2) instanceof Long)
-                .map(file -> {
-                    long record = (Long) Objects.requireNonNull(row.get(2));
-                    return " (" + file.shown() + ", line "
-                            + queries.remember(List.of(file.key(), record), Long.class, () -> file.lineOf(record))
-                            + ")";
-                })
-                .orElse("");
+        String place = place(origin, row.get(1), row.get(2), queries).map(found -> " (" + found + ")").orElse("");
         return String.valueOf(row.get(0)).replaceFirst("\\.$", "") + place + ".";
+    }
+
+    /** The file and line of a row, from the values of its origin. */
+    static Optional<String> place(Origin origin, @Nullable Object name, @Nullable Object index, Queries queries) {
+        if (!(index instanceof Long record)) {
+            return Optional.empty();
+        }
+        return origin.files().stream()
+                .filter(file -> file.shown().equals(name))
+                .findFirst()
+                .map(file -> file.shown() + ", line "
+                        + queries.remember(List.of(file.key(), record), Long.class, () -> file.lineOf(record)));
     }
 }

@@ -1,5 +1,11 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.SourceFile;
+import dev.pintail.step.RowCheck;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.Control;
@@ -16,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
-/** A look at one version of a project. It writes nothing, and no failing row stops it. One thread plans at a time. */
+/** A look at one version of a project. It writes nothing, and no failing row stops it. */
 public final class Preview {
     private final Workspace workspace;
     private final Document document;
@@ -24,6 +30,8 @@ public final class Preview {
     private final boolean wholeSources;
     private final Queries queries;
     private final Planner planner;
+    private final Set<String> refused = ConcurrentHashMap.newKeySet();
+    private volatile Predicate<String> allowed = place -> false;
     /** Settled once for each source, so that a load that ends meanwhile does not change what is being looked at. */
     private final Map<String, Boolean> readWhole = new ConcurrentHashMap<>();
 
@@ -38,7 +46,8 @@ public final class Preview {
                 control,
                 this::table,
                 wholeSources ? Queries.Care.EXACT : Queries.Care.GUESS);
-        this.planner = new Planner(document, queries);
+        queries.guardContacts(this::contact);
+ this.planner = new Planner(document, queries);
     }
 
     private Optional<String> table(Rel.Scan scan) {
@@ -60,12 +69,81 @@ public final class Preview {
                         || workspace.sources.hasWhole(source));
     }
 
+    /** Says which databases and sites may be contacted. Without this, none may. */
+    public Preview allowing(Predicate<String> place) {
+        allowed = place;
+        return this;
+    }
+
+    /** The places that planning has wanted to contact, and was not allowed to. */
+    public Set<String> refused() {
+        return new TreeSet<>(refused);
+    }
+
+    private void contact(String place) {
+        if (!allowed.test(place)) {
+            refused.add(place);
+            throw Diagnostic.invalid("A preview does not contact " + place + " until you agree.")
+                    .withHint("Choose Allow in the window, or add --connect on the command line.")
+                    .error();
+        }
+    }
+
+    private synchronized StepPlan plan(String id) {
+        return planner.plan(id);
+    }
+
+    List<RowCheck> checks(String id) {
+        return plan(id).checks();
+    }
+
     /** The rows on a port; empty if its step cannot be planned. */
     public Optional<View> view(Port port) {
-        return planner.plan(port.step()).table(port.name()).map(table -> {
+        return plan(port.step()).table(port.name()).map(table -> {
             boolean partial = !Rels.scans(List.of(table.rel())).stream().allMatch(scan -> isWhole(scan.source()));
-            return new View(table, partial, queries, workspace.results);
+            return new View(new View.Place(port, partial, queries, workspace.results), table);
         });
+    }
+
+    /** The rows on a port beside those that reach its step; empty if either is missing. */
+    public Optional<Change> change(Port port) {
+        Map<String, View> inputs = inputs(port.step());
+        return Optional.ofNullable(inputs.get(Wire.INPUT)).flatMap(input -> view(port).map(output -> {
+            Optional<View> right = Optional.ofNullable(inputs.get("right"));
+            boolean join = document.project().step(port.step()).orElseThrow().type().equals("join");
+            return new Change(
+                    input, output, join ? Matches.of(port.step(), output.table(), input, right) : Optional.empty());
+        }));
+    }
+
+    /** @param pinned the name of a column to sum */
+    public Optional<Tally> tally(Port port, Optional<String> pinned) {
+        try {
+            return view(port).map(view -> Tally.of(view, pinned));
+        } catch (DiagnosticException reportedByFindings) {
+            return Optional.empty();
+        }
+    }
+
+    /** @param column the one of the row's cells whose making is of interest */
+    public Trace trace(Pick row, Optional<String> column) {
+        View view = view(row.port()).orElseThrow();
+        return new Tracer(this, document.project(), view, row.in(view.table()), column).trace();
+    }
+
+    /** Follows the row on a line of one of a source's files, or of its first. */
+    public Trace traceLine(Port source, Optional<String> file, long line) {
+        View view = view(source).orElseThrow(() -> Diagnostic.invalid("It gives no rows.").inStep(source.step()).error());
+        return new Tracer(this, document.project(), view, Tracer.onLine(view.table(), file, line), Optional.empty()).trace();
+    }
+
+    /** The files that the steps read. */
+    public synchronized List<SourceFile> files() {
+        return planner.all().stream()
+                .flatMap(plan -> plan.table(Port.MAIN).stream())
+                .flatMap(table -> table.origin().files().stream())
+                .distinct()
+                .toList();
     }
 
     /** The rows that reach a step, by the name of each of its inputs. */
@@ -81,22 +159,22 @@ public final class Preview {
 
     /** What planning says about a step. */
     public List<Diagnostic> diagnostics(String id) {
-        return planner.plan(id).diagnostics();
+        return plan(id).diagnostics();
     }
 
     /** What planning says about the whole project. */
-    public List<Diagnostic> diagnostics() {
+    public synchronized List<Diagnostic> diagnostics() {
         return planner.diagnostics();
     }
 
     /** Whether the step, and all before it, can be planned. */
     public boolean isPlanned(String id) {
-        return planner.plan(id).lowered().isPresent();
+        return plan(id).lowered().isPresent();
     }
 
     /** What the step's rows say: a file that does not load, and rows that fail. */
     public List<Diagnostic> findings(String id) {
-        StepPlan plan = planner.plan(id);
+        StepPlan plan = plan(id);
         try {
             plan.table(Port.MAIN).stream()
                     .flatMap(table -> Rels.scans(List.of(table.rel())).stream())
@@ -114,11 +192,11 @@ public final class Preview {
 
     /** A SELECT that gives the rows on a port from the files. */
     public Optional<String> sql(Port port) {
-        return planner.plan(port.step()).table(port.name()).map(table -> DuckDbSql.display(table, planner::describe));
+        return plan(port.step()).table(port.name()).map(table -> DuckDbSql.display(table, planner::describe));
     }
 
     /** Frees the loaded sources that this version of the project does not read. */
-    public void dropUnusedSources() {
+    public synchronized void dropUnusedSources() {
         workspace.sources.retain(
                 planner.scans().stream().map(scan -> scan.source().key()).collect(Collectors.toSet()));
     }

@@ -1,5 +1,9 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import java.util.function.Consumer;
+
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -38,6 +42,7 @@ final class Queries implements Probe {
     private final Function<Rel.Scan, Optional<String>> loaded;
     private final Care care;
     private volatile boolean guessed;
+ private Consumer<String> contactGuard = place -> {};
 
     /** @param loaded the table to read a scan's source from; without one, the file is read */
     Queries(Database database, Memo memo, Control control, Function<Rel.Scan, Optional<String>> loaded, Care care) {
@@ -46,6 +51,16 @@ final class Queries implements Probe {
         this.control = control;
         this.loaded = loaded;
         this.care = care;
+    }
+
+    /** @param guard throws for a place that must not be contacted */
+    void guardContacts(Consumer<String> guard) {
+        contactGuard = guard;
+    }
+
+    @Override
+    public void contact(String place) {
+        contactGuard.accept(place);
     }
 
     boolean guessed() {
@@ -94,6 +109,26 @@ final class Queries implements Probe {
                 rows(table.aggregate(List.of(), List.of(count), true).query(List.of(count.column())))
                         .get(0)
                         .get(0));
+    }
+
+    /** Measures over all the rows. */
+    Facts totals(Table table, List<Measure> measures) {
+        return facts(table.aggregate(List.of(), measures, true), measures.stream().map(Measure::column).toList()).get(0);
+    }
+
+    /** How many rows meet each condition. They are keys, so that {@link GroupFirst} tests each distinct value once. */
+    List<Long> counts(Table table, List<Expr> conditions) {
+        if (conditions.isEmpty()) {
+            return List.of();
+        }
+        Block block = new Block();
+        List<Column> met = conditions.stream().map(condition -> block.define("met", condition)).toList();
+        Measure rows = Measure.of("rows", Measure.Fold.COUNT);
+        List<Measure> sums = met.stream().map(test -> Measure.of("rows", Measure.Fold.SUM, rows.column()).where(test)).toList();
+        Rel groups = new Rel.Aggregate(table.step(), table.compute(block).rel(), met, List.of(rows));
+        return totals(table.withRel(groups), sums).values().stream()
+                .<Long>map(sum -> sum instanceof Number number ? number.longValue() : 0L)
+                .toList();
     }
 
     <T> T on(List<Rel.Scan> scans, Function<Session, T> work) {

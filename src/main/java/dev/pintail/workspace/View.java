@@ -2,7 +2,9 @@ package dev.pintail.workspace;
 
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
@@ -11,9 +13,17 @@ import dev.pintail.plan.Schema;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
+import dev.pintail.project.Port;
 import dev.pintail.sql.DuckDbSql;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +31,75 @@ import org.jspecify.annotations.Nullable;
 public final class View {
     private static final AtomicLong TABLES = new AtomicLong();
 
-    private final Table table;
-    private final boolean partial;
-    private final Queries queries;
-    private final Memo results;
+    /** Up to here, reading from the start is quicker than storing the whole result. */
+    private static final int NEAR_ROWS = 1000;
 
-    View(Table table, boolean partial, Queries queries, Memo results) {
+    private final Place place;
+    private final Table table;
+    private final List<Column> identity;
+    private final Map<Integer, Earlier> earlier;
+    private final Expr state;
+
+    /** Where the rows are, and what answers questions about them. */
+    record Place(Port port, boolean partial, Queries queries, Memo results) {}
+
+    private record Earlier(Column value, Expr differs) {}
+
+    View(Place place, Table table) {
+        this(place, table, Carry.keys(table), Map.of(), Line.State.PLAIN.code());
+    }
+
+    private View(Place place, Table table, List<Column> identity, Map<Integer, Earlier> earlier, Expr state) {
+        this.place = place;
         this.table = table;
-        this.partial = partial;
-        this.queries = queries;
-        this.results = results;
+        this.identity = identity;
+        this.earlier = earlier;
+        this.state = state;
+    }
+
+    Table table() {
+        return table;
+    }
+
+    Queries queries() {
+        return place.queries;
+    }
+
+    /** Some of the same rows, or the same in another order. */
+    View over(Table changed) {
+        return new View(place, changed, identity, earlier, state);
+    }
+
+    View identifiedBy(List<Column> keys) {
+        return new View(place, table, keys, earlier, state);
+    }
+
+    View inState(Expr code) {
+        return new View(place, table, identity, earlier, code);
+    }
+
+    /** With the old value of each cell that differs from its namesake, in the rows that have one. */
+    View comparedWith(Schema before, Expr comparable) {
+        Map<Integer, Earlier> olds = new TreeMap<>();
+        List<Field> fields = schema().fields();
+        for (int i = 0; i < fields.size(); i++) {
+            Column now = fields.get(i).column();
+            Column old = before.find(fields.get(i).name()).map(Field::column).orElse(now);
+            if (!old.equals(now)) {
+                olds.put(i, new Earlier(old, Exprs.and(comparable, Change.differs(old, now))));
+            }
+        }
+        return new View(place, table, identity, olds, state);
+    }
+
+    Expr holds(String text) {
+        return Exprs.or(schema().columns().stream()
+                .map(column -> Op.CONTAINS.of(Op.LOWER.of(Exprs.asText(column)), Op.LOWER.of(text)))
+                .toList());
+    }
+
+    public Port port() {
+        return place.port;
     }
 
     public Schema schema() {
@@ -39,13 +108,7 @@ public final class View {
 
     /** Whether it comes from only the first rows of a file that is still loading. */
     public boolean isPartial() {
-        return partial;
-    }
-
-    /** Whether its rows are those of an earlier view, one for one and in the same order. */
-    public boolean alignsWith(View earlier) {
-        return Rels.sameRows(table.rel(), earlier.table.rel())
-                && table.order().keys().equals(earlier.table.order().keys());
+        return place.partial;
     }
 
     /** Whether its rows are its source's, one for one, so that counting them and finding a page cost nothing. */
@@ -55,54 +118,88 @@ public final class View {
     }
 
     public long count() {
-        return queries.count(table);
+        return place.queries.count(table);
     }
 
     public List<List<@Nullable String>> page(long offset, int rows) {
-        if (offset == 0) {
-            return texts(table.query().first(rows));
+        return lines(offset, rows).stream().map(Line::cells).toList();
+    }
+
+    /** Spelt by the engine, so that the grid shows what a file would hold. */
+    public List<Line> lines(long offset, int rows) {
+        List<Expr> values = new ArrayList<>(schema().columns().stream().map(Exprs::asText).toList());
+        int width = values.size();
+        values.add(state);
+        earlier.values().forEach(old -> values.addAll(List.of(old.differs, Exprs.asText(old.value))));
+        List<Line> lines = new ArrayList<>();
+        for (List<@Nullable Object> row : fetch(values, offset, rows)) {
+            Map<Integer, @Nullable String> was = new HashMap<>();
+            int at = width + 1;
+            for (int column : earlier.keySet()) {
+                if (Boolean.TRUE.equals(row.get(at))) {
+                    was.put(column, (String) row.get(at + 1));
+                }
+                at += 2;
+            }
+            lines.add(new Line(
+                    Arrays.asList(row.subList(0, width).toArray(new String[0])),
+                    was,
+                    Line.State.valueOf(String.valueOf(row.get(width)))));
         }
-        Query all = hasSourceRows() ? table.query() : stored();
-        return texts(all.over(Rels.replaceScans(
-                all.rel(),
-                each -> new Rel.Filter(
-                        each.step(),
-                        each,
-                        Exprs.and(
-                                Op.AT_MOST.of(offset, each.position()), Op.LESS.of(each.position(), offset + rows))))));
+        return lines;
+    }
+
+    /** The row at this place, in a form that finds it again in any order. */
+    public Optional<Pick> pick(long index) {
+        return fetch(identity.stream().map(Pick::spelt).toList(), index, 1).stream()
+                .findFirst()
+                .map(key -> new Pick(place.port, key));
+    }
+
+    private List<List<@Nullable Object>> fetch(List<Expr> values, long offset, int rows) {
+        Query part = table.query();
+        Map<Column, Column> copies = new HashMap<>();
+        boolean near = offset == 0 || (offset < NEAR_ROWS && !hasSourceRows());
+        if (near) {
+            part = part.first(offset + rows);
+        } else {
+            Query all = hasSourceRows() ? part : stored(copies);
+            part = all.over(Rels.replaceScans(
+                    all.rel(),
+                    each -> new Rel.Filter(
+                            each.step(),
+                            each,
+                            Exprs.and(
+                                    Op.AT_MOST.of(offset, each.position()),
+                                    Op.LESS.of(each.position(), offset + rows)))));
+        }
+        List<Definition> spelt = values.stream()
+                .map(value -> Definition.of("cell", value.substitute(copies)))
+                .toList();
+        List<List<@Nullable Object>> found = place.queries.rows(new Query(
+                new Rel.Compute(table.step(), part.rel(), spelt),
+                spelt.stream().map(Definition::column).toList(),
+                part.order()));
+        return near ? found.subList((int) Math.min(offset, found.size()), found.size()) : found;
     }
 
     /** The result, computed once, so that any page of it is as quick as the first. */
-    private Query stored() {
-        String sql = queries.sql(table.query());
-        List<Column> columns = table.schema().fields().stream()
-                .map(field -> Column.root(field.name(), field.type()))
-                .toList();
-        String name = results.get(
-                sql,
-                String.class,
-                () -> queries.on(List.of(), session -> {
-                    String fresh = "result_" + TABLES.incrementAndGet();
-                    session.execute(DuckDbSql.keep(fresh, sql, columns.size()));
-                    return fresh;
-                }));
+    private Query stored(Map<Column, Column> copies) {
+        Set<Column> needed = new LinkedHashSet<>(schema().columns());
+        needed.addAll(identity);
+        needed.addAll(state.columns());
+        earlier.values().forEach(old -> needed.addAll(old.differs.columns()));
+        needed.forEach(column -> copies.put(column, Column.root(column.hint(), column.type())));
+        List<Column> columns = needed.stream().map(copies::get).toList();
+        String sql = place.queries.sql(table.query(List.copyOf(needed)));
+        String name = place.results.get(sql, String.class, () -> place.queries.on(List.of(), session -> {
+            String fresh = "result_" + TABLES.incrementAndGet();
+            session.execute(DuckDbSql.keep(fresh, sql, columns.size()));
+            return fresh;
+        }));
         return new Query(
                 new Rel.Scan(table.step(), new Source.Stored(name), columns, Column.root("row", Type.INTEGER)),
                 columns,
                 List.of());
-    }
-
-    /** Spelt by the engine, so that the grid shows what a file would hold. */
-    private List<List<@Nullable String>> texts(Query query) {
-        List<Definition> texts = query.columns().stream()
-                .map(column -> Definition.of(column.hint(), Exprs.asText(column)))
-                .toList();
-        Query spelt = new Query(
-                new Rel.Compute(table.step(), query.rel(), texts),
-                texts.stream().map(Definition::column).toList(),
-                query.order());
-        return queries.rows(spelt).stream()
-                .map(row -> Arrays.asList(row.toArray(new String[0])))
-                .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import java.util.function.Supplier;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.workspace.Faults;
@@ -30,6 +32,14 @@ public final class Background implements AutoCloseable {
                 }
             }
         });
+    }
+
+    /** Hands the work's result to the JavaFX thread. */
+    <T> void fetch(Control control, Supplier<T> work, Consumer<T> onResult, Consumer<List<Diagnostic>> onFailure) {
+        start(control, () -> {
+            T result = work.get();
+            publish(control, () -> onResult.accept(result));
+        }, onFailure);
     }
 
     /** Applies a result on the JavaFX thread, unless its work has been cancelled by then. */

@@ -1,6 +1,7 @@
 package dev.pintail.ui.model;
 
 import dev.pintail.workspace.Workspace;
+import java.nio.file.Path;
 
 /** The models of one window, and the engine that they share. */
 public final class Designer implements AutoCloseable {
@@ -8,7 +9,17 @@ public final class Designer implements AutoCloseable {
     private final Background background = new Background();
     private final ProjectModel project = new ProjectModel();
     private final PreviewModel preview = new PreviewModel(project, workspace, background);
+    private final Profiles profiles = new Profiles(preview, background);
     private final RunModel run = new RunModel(workspace, background);
+    private final DiskWatch disk = new DiskWatch(project, preview);
+    private final Settings settings;
+    private final Recovery recovery;
+
+    /** @param config the folder for settings and unsaved work */
+    public Designer(Path config) {
+        settings = new Settings(config);
+        recovery = new Recovery(project, settings);
+    }
 
     public ProjectModel project() {
         return project;
@@ -18,12 +29,38 @@ public final class Designer implements AutoCloseable {
         return preview;
     }
 
+    public Profiles profiles() {
+        return profiles;
+    }
+
     public RunModel run() {
         return run;
     }
 
+    public DiskWatch disk() {
+        return disk;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Recovery recovery() {
+        return recovery;
+    }
+
+    public <T> Inquiry<T> inquiryAboutStep() {
+        return new Inquiry<>(preview, background, false);
+    }
+
+    public <T> Inquiry<T> inquiryAboutRow() {
+        return new Inquiry<>(preview, background, true);
+    }
+
     @Override
     public void close() {
+        disk.close();
+        recovery.close();
         preview.close();
         run.close();
         workspace.close();

@@ -1,5 +1,14 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.plan.Schema;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.Line;
+import dev.pintail.workspace.Pick;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.Control;
@@ -23,12 +32,13 @@ import org.jspecify.annotations.Nullable;
 public final class GridModel {
     static final int PAGE_ROWS = 200;
     private static final int PAGES_KEPT = 30;
+ private static final int MOST_CELLS_COPIED = 1_000_000;
 
     private final View view;
     private final Background background;
     private final Control control;
-    private final Set<Column> marked;
-    private final Map<Long, List<List<@Nullable String>>> pages = new LinkedHashMap<>(16, 0.75f, true);
+    private final Set<String> marked;
+    private final Map<Long, List<Line>> pages = new LinkedHashMap<>(16, 0.75f, true);
     private final ReadOnlyIntegerWrapper version = new ReadOnlyIntegerWrapper();
     private final Set<Long> wanted = new LinkedHashSet<>();
     private OptionalLong count = OptionalLong.empty();
@@ -36,12 +46,12 @@ public final class GridModel {
     private boolean fetching;
 
     /** Fetches the first page, so it is made off the JavaFX thread. */
-    GridModel(View view, Set<Column> marked, Background background, Control control) {
+    GridModel(View view, Set<String> marked, Background background, Control control) {
         this.view = view;
         this.marked = marked;
         this.background = background;
         this.control = control;
-        List<List<@Nullable String>> first = view.page(0, PAGE_ROWS);
+        List<Line> first = view.lines(0, PAGE_ROWS);
         pages.put(0L, first);
         if (first.size() < PAGE_ROWS || view.hasSourceRows()) {
             count = OptionalLong.of(first.size() < PAGE_ROWS ? first.size() : view.count());
@@ -59,13 +69,66 @@ public final class GridModel {
         }
     }
 
+    public Port port() {
+        return view.port();
+    }
+
+    public Schema schema() {
+        return view.schema();
+    }
+
+    public boolean isPartial() {
+        return view.isPartial();
+    }
+
+    /** Finds out which row stands at a place. */
+    public void pick(long index, Consumer<Pick> receiver) {
+        background.fetch(control, () -> view.pick(index), found -> found.ifPresent(receiver), this::fail);
+    }
+
+    /** Some cells as a spreadsheet pastes them. More than one come under their columns' names. */
+    public void copy(long first, long last, int left, int right, Consumer<String> receiver) {
+        if (!isCounted() && last >= PAGE_ROWS - 1) {
+            throw Diagnostic.invalid("The rows are still being counted.").withHint("Copy them in a moment.").error();
+        } else if ((last - first + 1) * (right - left + 1) > MOST_CELLS_COPIED) {
+            throw Diagnostic.invalid("At most " + Words.number(MOST_CELLS_COPIED) + " cells can be copied.")
+                    .withHint("Write the rows to a file instead.")
+                    .error();
+        }
+        Supplier<String> table = () -> {
+            List<List<@Nullable String>> rows = new ArrayList<>(view.page(first, (int) (last - first + 1)));
+            if (first < last || left < right) {
+                rows.add(0, new ArrayList<@Nullable String>(schema().names()));
+            }
+            return rows.stream()
+                    .map(row -> row.subList(left, right + 1).stream().map(GridModel::pasteable).collect(Collectors.joining("\t")))
+                    .collect(Collectors.joining("\n"));
+        };
+        background.fetch(control, table, receiver, this::fail);
+    }
+
+    /** Text that a spreadsheet would run stays text. */
+    private static String pasteable(@Nullable String cell) {
+        String text = cell == null ? "" : cell.matches("(?s)=.*|[-+@].*[(|!].*") ? "'" + cell : cell;
+        return text.matches("(?s)\".*|.*[\t\r\n].*") ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    }
+
+    private boolean isCounted() {
+        return count.isPresent();
+    }
+
+    private void fail(List<Diagnostic> problems) {
+        failure = problems.stream().findFirst();
+        version.set(version.get() + 1);
+    }
+
     public List<Field> fields() {
         return view.schema().fields();
     }
 
     /** Whether the step has made this column, or made one from it. */
     public boolean isMarked(Field field) {
-        return marked.contains(field.column());
+        return marked.contains(field.name());
     }
 
     /** Goes up whenever there is more to show. */
@@ -97,6 +160,10 @@ public final class GridModel {
 
     /** Empty until its page has come. */
     public Optional<List<@Nullable String>> row(long index) {
+        return line(index).map(Line::cells);
+    }
+
+    public Optional<Line> line(long index) {
         int within = (int) (index % PAGE_ROWS);
         return Optional.ofNullable(pages.get(index / PAGE_ROWS))
                 .filter(page -> within < page.size())
@@ -113,7 +180,7 @@ public final class GridModel {
         background.start(
                 control,
                 () -> {
-                    List<List<@Nullable String>> rows = view.page(next.get() * PAGE_ROWS, PAGE_ROWS);
+                    List<Line> rows = view.lines(next.get() * PAGE_ROWS, PAGE_ROWS);
                     background.publish(control, () -> {
                         pages.put(next.get(), rows);
                         if (pages.size() > PAGES_KEPT) {
@@ -124,9 +191,6 @@ public final class GridModel {
                         fetchNext();
                     });
                 },
-                problems -> {
-                    failure = problems.stream().findFirst();
-                    version.set(version.get() + 1);
-                });
+                this::fail);
     }
 }

@@ -1,5 +1,8 @@
 package dev.pintail.ui.model;
 
+import java.util.ArrayList;
+import java.util.stream.Stream;
+
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
 import dev.pintail.workspace.Graph;
@@ -17,7 +20,8 @@ import java.util.stream.Collectors;
 /** Places steps that have no stored place: each to the right of what feeds it. */
 public final class Layout {
     private static final int MARGIN = 40;
-    private static final int COLUMN = 240;
+    private static final int COLUMN = 260;
+ private static final int COLUMNS_AT_FIRST = 4;
     private static final int ROW = 120;
 
     private Layout() {}
@@ -26,6 +30,8 @@ public final class Layout {
     public static Project pinned(Project project) {
         if (project.layout().keySet().containsAll(project.ids())) {
             return project;
+        } else if (project.layout().isEmpty()) {
+            return tidied(project, COLUMNS_AT_FIRST);
         }
         Map<String, Position> places = new HashMap<>(project.layout());
         places.keySet().retainAll(Set.copyOf(project.ids()));
@@ -42,6 +48,84 @@ public final class Layout {
         return project.place(places);
     }
 
+    /** Lays all steps out afresh, from left to right, in bands of so many columns. */
+    public static Project tidied(Project project, int columns) {
+        List<Wire> wires = Graph.wires(project);
+        Map<String, Integer> depth = new HashMap<>();
+        // As often as a chain can be long, which also ends a cycle.
+        for (int pass = 0; pass < project.steps().size(); pass++) {
+            wires.forEach(wire -> depth.merge(wire.to(), Math.min(project.steps().size(), depth.getOrDefault(wire.from().step(), 0) + 1), Math::max));
+        }
+        Set<String> fed = Set.copyOf(depth.keySet());
+        for (String id : project.ids()) {
+            if (!fed.contains(id)) {
+                // A source stands just before the first step that needs it, and in that step's band.
+                int needed = wires.stream().filter(wire -> wire.from().step().equals(id)).mapToInt(wire -> depth.getOrDefault(wire.to(), 1)).min().orElse(1);
+                depth.put(id, needed - 1);
+            }
+        }
+        List<String> ids = new ArrayList<>(project.ids());
+        ids.sort(Comparator.<String, Integer>comparing(id -> depth.getOrDefault(id, 0)).thenComparing(id -> !fed.contains(id)));
+        Map<String, Position> places = new HashMap<>();
+        int band = 0;
+        int top = MARGIN;
+        for (String id : ids) {
+            int column = depth.getOrDefault(id, 0);
+            if (column / columns > band) {
+                band = column / columns;
+                top = bottom(places.values());
+            }
+            int row = wires.stream()
+                    .filter(wire -> wire.to().equals(id))
+                    .flatMap(wire -> Stream.ofNullable(places.get(wire.from().step())))
+                    .mapToInt(Position::y)
+                    .findFirst()
+                    .orElse(top);
+            places.put(id, free(MARGIN + column % columns * COLUMN, Math.max(top, row), places.values()));
+        }
+        return new Project(project.steps(), project.settings(), places);
+    }
+
+    /** How many columns fit side by side in a view, at a size that can still be read. */
+    public static int columnsIn(double width) {
+        return Math.max(3, (int) (width * 1.25 / COLUMN));
+    }
+
+    private static int bottom(Collection<Position> places) {
+        return places.stream().mapToInt(place -> place.y() + ROW).max().orElse(MARGIN);
+    }
+
+    private static List<Position> places(Project project) {
+        return project.ids().stream().map(project.layout()::get).toList();
+    }
+
+    /** Places for one project's steps, as they lie among themselves, below another's. */
+    static Map<String, Position> below(Project project, Project added) {
+        int right = MARGIN - places(added).stream().mapToInt(Position::x).min().orElse(0);
+        int down = bottom(places(project)) - places(added).stream().mapToInt(Position::y).min().orElse(0);
+        return shifted(added, added.ids(), right, down);
+    }
+
+    static Map<String, Position> shifted(Project project, Collection<String> ids, int right, int down) {
+        Map<String, Position> places = new HashMap<>();
+        project.layout().forEach((id, place) -> {
+            if (ids.contains(id)) {
+                places.put(id, new Position(place.x() + right, place.y() + down));
+            }
+        });
+        return places;
+    }
+
+    /** Puts a step right behind another, and moves what stood there further along. */
+    static Project wedged(Project project, String feed, String id) {
+        Position at = Objects.requireNonNull(project.layout().get(feed));
+        List<String> behind = project.layout().entrySet().stream()
+                .filter(place -> place.getValue().x() > at.x() && Math.abs(place.getValue().y() - at.y()) < ROW - MARGIN)
+                .map(Map.Entry::getKey)
+                .toList();
+        return project.place(shifted(project, behind, COLUMN, 0)).place(Map.of(id, new Position(at.x() + COLUMN, at.y())));
+    }
+
     /** A free place for a new step, behind the one that will feed it. */
     public static Position freePlace(Project project, Optional<String> feed) {
         Map<String, Position> places = pinned(project).layout();
@@ -52,11 +136,15 @@ public final class Layout {
 
     private static Position behind(List<Position> feeds, Collection<Position> taken) {
         int x = feeds.stream().mapToInt(feed -> feed.x() + COLUMN).max().orElse(MARGIN);
+        return free(x, feeds.isEmpty() ? MARGIN : feeds.get(0).y(), taken);
+    }
+
+    private static Position free(int x, int highest, Collection<Position> taken) {
         List<Position> column = taken.stream()
-                .filter(other -> Math.abs(other.x() - x) < COLUMN - MARGIN)
+                .filter(other -> Math.abs(other.x() - x) < COLUMN - 2 * MARGIN)
                 .sorted(Comparator.comparingInt(Position::y))
                 .toList();
-        int y = feeds.isEmpty() ? MARGIN : feeds.get(0).y();
+        int y = highest;
         for (Position other : column) {
             if (Math.abs(other.y() - y) < ROW - MARGIN) {
                 y = other.y() + ROW;

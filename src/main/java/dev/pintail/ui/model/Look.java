@@ -3,9 +3,12 @@ package dev.pintail.ui.model;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.Control;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.project.Port;
+import dev.pintail.workspace.Change;
 import dev.pintail.workspace.Preview;
+import dev.pintail.workspace.Sides;
 import dev.pintail.workspace.View;
 import dev.pintail.workspace.Wire;
 import java.util.HashSet;
@@ -14,24 +17,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the data pane shows of one step.
  *
  * @param inputs the columns that reach it, by the name of each input
  * @param aligned whether a row before is the row after at the same place
+ * @param grouped whether a row after stands for a group of rows before
  * @param obstacle why there is no output, or ""
  */
 public record Look(
         Port port,
+        Focus focus,
         Map<String, Schema> inputs,
         Optional<GridModel> before,
         Optional<GridModel> after,
         boolean aligned,
+        boolean grouped,
         String sql,
         String obstacle) {
+
     /** Fetches the first rows, so it is called off the JavaFX thread. */
-    static Look at(Preview preview, Port port, Background background, Control control) {
+    static Look at(Preview preview, Port port, Focus focus, Background background, Control control) {
         Map<String, Schema> schemas = new LinkedHashMap<>();
         Optional<GridModel> before = Optional.empty();
         try {
@@ -39,46 +47,40 @@ public record Look(
             inputs.forEach((name, view) -> schemas.put(name, view.schema()));
             Optional<View> input = Optional.ofNullable(inputs.get(Wire.INPUT));
             Optional<View> output = preview.view(port);
-            Set<Column> made = new HashSet<>(input.flatMap(unused -> output)
-                    .map(view -> view.schema().columns())
-                    .orElse(List.of()));
+            Set<Column> made = new HashSet<>(input.flatMap(unused -> output).map(view -> view.schema().columns()).orElse(List.of()));
             input.ifPresent(view -> view.schema().columns().forEach(made::remove));
-            Set<Column> used = input.map(
-                            view -> Column.madeFrom(made, view.schema().columns()))
-                    .orElse(Set.of());
-            before = input.map(view -> new GridModel(view, used, background, control));
-            Optional<GridModel> after = output.map(view -> new GridModel(view, made, background, control));
-            boolean aligned =
-                    input.isPresent() && output.isPresent() && output.get().alignsWith(input.get());
+            Set<Column> used = input.map(view -> Column.madeFrom(made, view.schema().columns())).orElse(Set.of());
+            Optional<Change> change = preview.change(port);
+            Sides sides = change.map(focus::on).orElseGet(() -> focus.arrange(new Sides(input, output, false)));
+            before = sides.before().map(view -> new GridModel(view, names(input, used), background, control));
             return new Look(
                     port,
+                    focus,
                     schemas,
                     before,
-                    after,
-                    aligned,
+                    sides.after().map(view -> new GridModel(view, names(output, made), background, control)),
+                    sides.aligned(),
+                    change.filter(Change::isGrouped).isPresent(),
                     preview.sql(port).orElse(""),
                     output.isPresent() ? "" : obstacle(preview, port));
         } catch (DiagnosticException e) {
-            return new Look(
-                    port,
-                    schemas,
-                    before,
-                    Optional.empty(),
-                    false,
-                    "",
-                    e.diagnostics().get(0).advice());
+            return new Look(port, focus, schemas, before, Optional.empty(), false, false, "", e.diagnostics().get(0).advice());
         }
+    }
+
+    private static Set<String> names(Optional<View> view, Set<Column> columns) {
+        return view.stream()
+                .flatMap(rows -> rows.schema().fields().stream())
+                .filter(field -> columns.contains(field.column()))
+                .map(Field::name)
+                .collect(Collectors.toSet());
     }
 
     private static String obstacle(Preview preview, Port port) {
         return preview.diagnostics(port.step()).stream()
                 .filter(diagnostic -> diagnostic.severity().isError())
                 .findFirst()
-                .map(diagnostic ->
-                        (diagnostic.option() == null ? "" : diagnostic.option() + ": ") + diagnostic.advice())
-                .orElse(
-                        preview.isPlanned(port.step())
-                                ? "This step is disabled."
-                                : "A step before this one has an error.");
+                .map(diagnostic -> (diagnostic.option() == null ? "" : diagnostic.option() + ": ") + diagnostic.advice())
+                .orElse(preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error.");
     }
 }

@@ -1,5 +1,14 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.workspace.Recipe;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import javafx.beans.property.ReadOnlyIntegerProperty;
+import javafx.beans.property.ReadOnlyIntegerWrapper;
+
 import dev.pintail.project.History;
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
@@ -30,6 +39,9 @@ public final class ProjectModel {
     private final ReadOnlyBooleanWrapper changed = new ReadOnlyBooleanWrapper();
     private final ReadOnlyBooleanWrapper canUndo = new ReadOnlyBooleanWrapper();
     private final ReadOnlyBooleanWrapper canRedo = new ReadOnlyBooleanWrapper();
+    private final ReadOnlyObjectWrapper<Set<String>> chosen = new ReadOnlyObjectWrapper<>(Set.of());
+    private final ReadOnlyIntegerWrapper openings = new ReadOnlyIntegerWrapper();
+    private String onDisk = "";
     private History history = new History(Project.EMPTY);
     private Project saved = Project.EMPTY;
     private boolean hasFile;
@@ -55,6 +67,16 @@ public final class ProjectModel {
         return selection.getReadOnlyProperty();
     }
 
+    /** The steps that are moved, copied and deleted together. The selected one is among them. */
+    public ReadOnlyObjectProperty<Set<String>> chosenProperty() {
+        return chosen.getReadOnlyProperty();
+    }
+
+    /** Goes up whenever another project takes this one's place. */
+    public ReadOnlyIntegerProperty openingsProperty() {
+        return openings.getReadOnlyProperty();
+    }
+
     public Optional<Step> selectedStep() {
         return selection.get().flatMap(port -> project().step(port.step()));
     }
@@ -78,7 +100,49 @@ public final class ProjectModel {
 
     public void select(Optional<Port> port) {
         history.endGesture();
+        chosen.set(port.map(each -> Set.of(each.step())).orElse(Set.of()));
         selection.set(port);
+    }
+
+    public void choose(Set<String> ids) {
+        select(selection.get().filter(port -> ids.contains(port.step())).or(() -> project().ids().stream().filter(ids::contains).findFirst().map(Port::main)));
+        chosen.set(Set.copyOf(ids));
+    }
+
+    /** Opens work that was never saved. */
+    public void restore(Document draft, boolean stored) {
+        start(draft.with(Project.EMPTY), stored);
+        history = new History(draft.project());
+        publish(draft);
+        selectFirst();
+    }
+
+    /** Takes what the file holds now, as an edit that can be undone. */
+    public void reload() {
+        Project stored = Document.open(document().file()).project();
+        saved = stored;
+        onDisk = readDisk();
+        edit(stored, null);
+    }
+
+    /** Whether another program has changed the file since it was opened or saved. */
+    public boolean hasChangedOnDisk() {
+        return hasFile && Files.exists(document().file()) && !onDisk.equals(readDisk());
+    }
+
+    /** The user has seen that the file has changed, and keeps this version. */
+    public void ignoreDisk() {
+        onDisk = readDisk();
+        saved = Project.EMPTY;
+        publish(document());
+    }
+
+    private String readDisk() {
+        try {
+            return Files.readString(document().file());
+        } catch (IOException e) {
+            return "";
+        }
     }
 
     public void startNew() {
@@ -88,6 +152,10 @@ public final class ProjectModel {
     /** Opens a project on its first step that computes something, so that there is data to see. */
     public void open(Path file) {
         start(Document.open(file), true);
+        selectFirst();
+    }
+
+    private void selectFirst() {
         List<Step> steps = project().steps();
         select(steps.stream()
                 .filter(step -> step.input() != null)
@@ -101,13 +169,16 @@ public final class ProjectModel {
         history = new History(opened.project());
         saved = opened.project();
         hasFile = stored;
-        publish(opened);
+ openings.set(openings.get() + 1);
+ publish(opened);
+ onDisk = stored ? readDisk() : "";
     }
 
     public void save() {
         document().save();
         saved = project();
-        publish(document());
+ onDisk = readDisk();
+ publish(document());
     }
 
     public void saveAs(Path file) {
@@ -119,6 +190,7 @@ public final class ProjectModel {
         saved = moved.project();
         hasFile = true;
         publish(moved);
+ onDisk = readDisk();
     }
 
     public void undo() {
@@ -154,12 +226,15 @@ public final class ProjectModel {
     }
 
     /** Adds a step in the middle of a wire. */
-    public void insert(StepType type, Position place, Wire wire) {
+    public void insert(StepType type, Wire wire) {
         String id = project().freeId(type.name());
-        add(
-                new Step(id, type.name(), wire.from().reference(), Map.of()),
-                place,
-                project -> Graph.connect(project, new Wire(Port.main(id), wire.to(), wire.option())));
+        edit(project -> Layout.wedged(
+                Graph.connect(
+                        Graph.disconnect(project, wire).add(new Step(id, type.name(), wire.from().reference(), Map.of())),
+                        new Wire(Port.main(id), wire.to(), wire.option())),
+                wire.from().step(),
+                id));
+        select(Optional.of(Port.main(id)));
     }
 
     /** Adds a step that reads the file, named after it. */
@@ -180,8 +255,58 @@ public final class ProjectModel {
         select(Optional.of(Port.main(step.id())));
     }
 
-    public void move(String id, Position place) {
-        edit(Layout.pinned(project()).place(Map.of(id, place)), "move " + id);
+    /** Adds a step behind a port, and before all that the port has fed. */
+    public void apply(Recipe recipe, Port feed) {
+        apply(recipe, feed, (project, id) -> project);
+    }
+
+    /** @param then a further change, given the new step's id, that is part of the same edit */
+    public void apply(Recipe recipe, Port feed, BiFunction<Project, String, Project> then) {
+        String id = project().freeId(recipe.type());
+        edit(project -> then.apply(Layout.wedged(recipe.insert(project, feed, id), feed.step(), id), id));
+        select(Optional.of(Port.main(id)));
+    }
+
+    /** Moves the chosen steps. */
+    public void moveBy(int right, int down) {
+        Project pinned = Layout.pinned(project());
+        edit(pinned.place(Layout.shifted(pinned, chosen.get(), right, down)), "move");
+    }
+
+    /** Makes any change, as one edit that moves no step. */
+    public void edit(UnaryOperator<Project> change) {
+        edit(change.apply(Layout.pinned(project())), null);
+    }
+
+    /** Adds steps from {@link Clipping#copy}, and chooses them. */
+    public void paste(String text) {
+        Set<String> old = Set.copyOf(project().ids());
+        edit(Clipping.paste(document(), text), null);
+        choose(project().ids().stream().filter(id -> !old.contains(id)).collect(Collectors.toSet()));
+    }
+
+    /** Disables the chosen steps, or enables them if all are disabled. */
+    public void toggleDisabled() {
+        String option = StepType.DISABLED.name();
+        boolean allOff = project().steps().stream()
+                .filter(step -> chosen.get().contains(step.id()))
+                .allMatch(step -> Boolean.TRUE.equals(step.options().get(option)));
+        editChosen((project, id) -> project.change(id, step -> step.with(option, allOff ? null : true)));
+    }
+
+    /** Deletes the chosen steps, and selects what fed them. */
+    public void deleteChosen() {
+        Optional<Port> feed = selectedStep().map(Step::input).flatMap(project()::port);
+        editChosen(Graph::delete);
+        select(feed.filter(port -> project().step(port.step()).isPresent()));
+    }
+
+    private void editChosen(BiFunction<Project, String, Project> change) {
+        Project project = project();
+        for (String id : chosen.get()) {
+            project = change.apply(Layout.pinned(project), id);
+        }
+        edit(project, null);
     }
 
     public void connect(Wire wire) {
@@ -190,10 +315,6 @@ public final class ProjectModel {
 
     public void disconnect(Wire wire) {
         edit(Graph.disconnect(Layout.pinned(project()), wire), null);
-    }
-
-    public void delete(String id) {
-        edit(Graph.delete(Layout.pinned(project()), id), null);
     }
 
     public void rename(String id, String wanted) {
@@ -222,6 +343,7 @@ public final class ProjectModel {
                 .isPresent()) {
             selection.set(Optional.empty());
         }
+        chosen.set(current.project().ids().stream().filter(chosen.get()::contains).collect(Collectors.toSet()));
         if (!current.equals(document())) {
             document.set(current);
         }

@@ -42,8 +42,7 @@ final class Controls {
 
     static Button iconButton(String icon, String purpose, Runnable action) {
         Button button = styled(new Button(null, new FontIcon(icon)), Styles.BUTTON_ICON, Styles.FLAT, Styles.SMALL);
-        button.setTooltip(new Tooltip(purpose));
-        button.setAccessibleText(purpose);
+        describe(button, purpose);
         button.setOnAction(event -> action.run());
         return button;
     }
@@ -53,6 +52,83 @@ final class Controls {
         button.setMnemonicParsing(false);
         button.setOnAction(event -> action.run());
         return button;
+    }
+
+    static MenuItem item(String text, String icon, Runnable action) {
+        MenuItem item = new MenuItem(text, new FontIcon(icon));
+        item.setMnemonicParsing(false);
+        item.setOnAction(event -> action.run());
+        return item;
+    }
+
+    /** Names a control that shows no text, for the mouse and for a screen reader. */
+    static void describe(javafx.scene.control.Control control, String purpose) {
+        control.setTooltip(tooltip(purpose));
+        control.setAccessibleText(purpose);
+    }
+
+    static Region spacer() {
+        Region spacer = growing(new Region());
+        spacer.setMinWidth(8);
+        return spacer;
+    }
+
+    static ScrollPane scrolling(Node content) {
+        ScrollPane pane = new ScrollPane(content);
+        pane.setFitToWidth(true);
+        return pane;
+    }
+
+    /** Shows each of a list's items as a node that is as wide as the list. */
+    static <T> void render(ListView<T> list, Function<T, Region> content) {
+        list.setCellFactory(view -> new ListCell<>() {
+            @Override
+            protected void updateItem(@Nullable T item, boolean empty) {
+                super.updateItem(item, empty);
+                Region shown = item == null || empty ? null : content.apply(item);
+                setPrefWidth(0);
+                setGraphic(shown);
+                if (shown != null) {
+                    shown.prefWidthProperty().bind(list.widthProperty().subtract(36));
+                    setAccessibleText(shown.lookupAll(".label").stream().map(label -> ((Label) label).getText()).collect(Collectors.joining(", ")));
+                }
+            }
+
+            @Override
+            protected double computePrefHeight(double width) {
+                return getGraphic() == null
+                        ? super.computePrefHeight(width)
+                        : getGraphic().prefHeight(getGraphic().prefWidth(-1)) + snappedTopInset() + snappedBottomInset();
+            }
+        });
+    }
+
+    /** Lets Up and Down in a search field move through its results. */
+    static void steer(TextField search, ListView<?> results) {
+        search.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.DOWN || event.getCode() == KeyCode.UP) {
+                int next = results.getSelectionModel().getSelectedIndex() + (event.getCode() == KeyCode.DOWN ? 1 : -1);
+                results.getSelectionModel().select(Math.max(0, Math.min(results.getItems().size() - 1, next)));
+                results.scrollTo(Math.max(0, next - 3));
+                event.consume();
+            }
+        });
+    }
+
+    /** The first node at or under this one that takes the keys. */
+    static Optional<Node> firstFocusable(Node node) {
+        if (!node.isVisible() || node.isDisabled()) {
+            return Optional.empty();
+        } else if (node.isFocusTraversable()) {
+            return Optional.of(node);
+        }
+        return node instanceof Parent parent
+                ? parent.getChildrenUnmodifiable().stream().flatMap(child -> firstFocusable(child).stream()).findFirst()
+                : Optional.empty();
+    }
+
+    static void copy(String text) {
+        Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text));
     }
 
     static <T extends Node> T growing(T node) {

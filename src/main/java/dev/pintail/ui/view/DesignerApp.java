@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.ui.model.Settings;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Threads;
@@ -24,7 +26,7 @@ public final class DesignerApp {
     /** @param control closes the window when it is cancelled */
     public static void open(Optional<Path> file, Control control) {
         JAVAFX_LOG.setLevel(Level.SEVERE);
-        try (Designer designer = new Designer()) {
+        try (Designer designer = new Designer(Settings.usualFolder())) {
             file.ifPresent(Document::open);
             CompletableFuture<Boolean> closed = new CompletableFuture<>();
             start(() -> {

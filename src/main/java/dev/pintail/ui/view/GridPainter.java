@@ -1,50 +1,46 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Field;
-import dev.pintail.ui.model.GridModel;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.LongStream;
-import javafx.beans.InvalidationListener;
-import javafx.geometry.VPos;
-import javafx.scene.Node;
-import javafx.scene.canvas.GraphicsContext;
-import javafx.scene.paint.Paint;
-import javafx.scene.shape.Rectangle;
-import javafx.scene.text.Font;
-import javafx.scene.text.FontPosture;
-import javafx.scene.text.FontWeight;
-import javafx.scene.text.TextAlignment;
-import org.jspecify.annotations.Nullable;
-
 /** Draws a grid's cells. Its colours come from the style sheet, through a hidden shape for each role. */
 final class GridPainter {
-    static final double ROW = 24;
-    static final double HEADER = 40;
+    static final double ROW = 23;
+    static final double HEADER = 46;
+
+    /** The header's upper part holds the name, and at its right end the menu. */
+    static final double NAME_HEIGHT = 22;
+    static final double MENU_WIDTH = 20;
 
     private static final double PADDING = 8;
     private static final double LETTER = 7.4;
-    private static final double WIDEST = 280;
+    private static final double WIDEST = 300;
+    private static final double TYPE_WIDTH = 58;
     private static final int ROWS_MEASURED = 50;
+    private static final int LETTERS_DRAWN = 400;
     private static final Font TEXT = Font.font(12.5);
-    private static final Font NAME = Font.font(TEXT.getFamily(), FontWeight.BOLD, 12.5);
-    private static final Font SMALL = Font.font(11);
+    private static final Font NAME = Font.font(TEXT.getFamily(), FontWeight.BOLD, 12);
+    private static final Font SMALL = Font.font(10.5);
     private static final Font ABSENT = Font.font(TEXT.getFamily(), FontPosture.ITALIC, 12);
+    private static final Pattern OUTER_SPACE = Pattern.compile("\\G[ \u00a0]|[ \u00a0](?=[ \u00a0]*$)");
 
     private enum Role {
-        PAPER,
-        HEADER,
-        RULE,
-        INK,
-        FAINT,
-        MARKED
+        PAPER, HEADER, RULE, INK, FAINT, MARKED, CHANGED, ADDED, REMOVED, SELECTED, CURSOR, VALID, EMPTY, FAILED, BAR
     }
+
+    /**
+     * All that one frame shows.
+     *
+     * @param lines those in view, each empty until it has come
+     * @param badge what follows a column's name
+     */
+    record Frame(
+            GridModel rows,
+            long top,
+            List<Optional<Line>> lines,
+            Optional<CellRange> selection,
+            Function<Field, Optional<Profile>> profile,
+            Function<Field, String> badge,
+            boolean withOldValues) {}
+
+    private record Span(double left, double right) {}
 
     private final GraphicsContext pen;
     private final Map<Role, Rectangle> swatches = new EnumMap<>(Role.class);
@@ -55,7 +51,7 @@ final class GridPainter {
 
     List<Node> swatches(InvalidationListener onChange) {
         for (Role role : Role.values()) {
-            Rectangle swatch = Controls.styled(new Rectangle(), role.name().toLowerCase(Locale.ROOT));
+            Rectangle swatch = Controls.styled(new Rectangle(), "swatch-" + role.name().toLowerCase(Locale.ROOT));
             swatch.fillProperty().addListener((property, old, fill) -> onChange.invalidated(property));
             swatches.put(role, swatch);
         }
@@ -63,93 +59,134 @@ final class GridPainter {
     }
 
     static double gutter(long rows) {
-        return Math.ceil(Math.max(3, Words.number(rows).length()) * 7 + 2 * PADDING);
+        return Math.ceil(Math.max(2, Words.number(rows).length()) * 7 + 2 * PADDING);
     }
 
-    static double naturalWidth(GridModel rows, Field field) {
-        int index = rows.fields().indexOf(field);
-        int longest = LongStream.range(0, ROWS_MEASURED)
-                .mapToObj(rows::row)
-                .flatMap(Optional::stream)
-                .mapToInt(row ->
-                        Objects.requireNonNullElse(row.get(index), "None").length())
-                .max()
-                .orElse(0);
-        return Math.ceil(Math.min(
-                WIDEST, Math.max(Math.max(longest, field.name().length() * 1.15), 7) * LETTER + 2 * PADDING));
+    static double naturalWidth(GridModel rows, Field field, int column, boolean withOldValues) {
+        List<Line> lines = LongStream.range(0, ROWS_MEASURED).mapToObj(rows::line).flatMap(Optional::stream).toList();
+        int longest = lines.stream().mapToInt(line -> spelt(line.cells().get(column)).length()).max().orElse(0);
+        double width = Math.max(longest * LETTER, Math.max(field.name().length() * 8.4 + MENU_WIDTH + 8, TYPE_WIDTH + 26));
+        boolean twice = withOldValues && lines.stream().anyMatch(line -> line.was().containsKey(column));
+        return Math.ceil(Math.min(WIDEST, width + 2 * PADDING)) * (twice ? 2 : 1);
     }
 
-    void paint(Optional<GridModel> model, long top, double scrolled, ToDoubleFunction<Field> widths) {
+    /** With a dot for each space at either end, which could not be seen otherwise. */
+    static String spelt(@Nullable String cell) {
+        return cell == null
+                ? "None"
+                : OUTER_SPACE.matcher(Words.oneLine(cell.substring(0, Math.min(cell.length(), LETTERS_DRAWN)))).replaceAll("·");
+    }
+
+    void clear() {
+        pen.clearRect(0, 0, pen.getCanvas().getWidth(), pen.getCanvas().getHeight());
+    }
+
+    void paint(Frame frame, GridColumns columns, double scrolled) {
         double width = pen.getCanvas().getWidth();
-        double height = pen.getCanvas().getHeight();
-        pen.clearRect(0, 0, width, height);
-        if (model.isEmpty()) {
-            return;
-        }
-        GridModel rows = model.get();
-        int count = (int) Math.max(0, Math.min(rows.rowCount() - top, (long) Math.ceil((height - HEADER) / ROW)));
-        List<Optional<List<@Nullable String>>> cells =
-                LongStream.range(top, top + count).mapToObj(rows::row).toList();
-        double bottom = HEADER + count * ROW;
-        double gutter = gutter(rows.rowCount());
+        double bottom = HEADER + frame.lines.size() * ROW;
+        double gutter = gutter(frame.rows.rowCount());
         double x = Math.round(gutter - scrolled);
         pen.setTextBaseline(VPos.CENTER);
-        List<Field> fields = rows.fields();
-        for (int column = 0; column < fields.size() && x < width; column++) {
-            double right = x + Math.round(widths.applyAsDouble(fields.get(column)));
-            if (right > gutter) {
-                paintColumn(rows, column, cells, x, right, bottom);
+        for (int column = 0; column < columns.fields().size() && x < width; column++) {
+            Span span = new Span(x, x + columns.width(column));
+            if (span.right > gutter) {
+                paintHeader(frame, columns.fields().get(column), span);
+                for (int row = 0; row < frame.lines.size(); row++) {
+                    paintCell(frame, columns.fields().get(column), row, column, span);
+                }
+                fill(Role.RULE, span.right - 1, 0, 1, bottom);
             }
-            x = right;
+            x = span.right;
         }
-        fill(Role.PAPER, x, 0, width - x, height);
         fill(Role.HEADER, x, 0, width - x, HEADER);
         fill(Role.HEADER, 0, 0, gutter, bottom);
         fill(Role.RULE, gutter - 1, 0, 1, bottom);
-        for (int row = 0; row <= count; row++) {
-            fill(Role.RULE, 0, HEADER + row * ROW - 1, row == 0 ? width : x, 1);
-            if (row < count) {
-                write(Words.number(top + row + 1), SMALL, Role.FAINT, true, 0, gutter, HEADER + (row + 0.5) * ROW);
+        fill(Role.RULE, 0, HEADER - 1, width, 1);
+        for (int row = 0; row < frame.lines.size(); row++) {
+            double y = HEADER + row * ROW;
+            Line.State state = frame.lines.get(row).map(Line::state).orElse(Line.State.PLAIN);
+            fill(Role.RULE, 0, y + ROW - 1, x, 1);
+            write(Words.number(frame.top + row + 1), SMALL, Role.FAINT, true, new Span(0, gutter), y + ROW / 2);
+            if (state == Line.State.ADDED || state == Line.State.REMOVED) {
+                pen.setTextAlign(TextAlignment.LEFT);
+                pen.fillText(state == Line.State.ADDED ? "+" : "−", 1, y + ROW / 2);
             }
         }
     }
 
-    /** Each column paints its own ground, which hides what the one before it has let run over. */
-    private void paintColumn(
-            GridModel rows,
-            int column,
-            List<Optional<List<@Nullable String>>> cells,
-            double left,
-            double right,
-            double bottom) {
-        Field field = rows.fields().get(column);
-        boolean number = field.type().isNumber();
-        fill(rows.isMarked(field) ? Role.MARKED : Role.PAPER, left, 0, right - left, bottom);
-        fill(rows.isMarked(field) ? Role.MARKED : Role.HEADER, left, 0, right - left, HEADER);
-        write(field.name(), NAME, Role.INK, number, left, right, 13);
-        write(field.type().label(), SMALL, Role.FAINT, number, left, right, 29);
-        for (int row = 0; row < cells.size(); row++) {
-            String cell = cells.get(row).isPresent() ? cells.get(row).get().get(column) : "";
-            write(
-                    cell == null ? "None" : cell,
-                    cell == null ? ABSENT : TEXT,
-                    cell == null ? Role.FAINT : Role.INK,
-                    number,
-                    left,
-                    right,
-                    HEADER + (row + 0.5) * ROW);
+    private void paintHeader(Frame frame, Field field, Span span) {
+        fill(Role.HEADER, span.left, 0, span.right - span.left, HEADER);
+        if (frame.rows.isMarked(field)) {
+            fill(Role.MARKED, span.left, 0, span.right - span.left, HEADER);
         }
-        fill(Role.RULE, right - 1, 0, 1, bottom);
+        write(frame.badge.apply(field) + Words.oneLine(field.name()), NAME, Role.INK, false, new Span(span.left, span.right - MENU_WIDTH + PADDING), 12);
+        write(field.type().label(), SMALL, Role.FAINT, false, span, 31);
+        pen.fillPolygon(new double[] {span.right - 14, span.right - 6, span.right - 10}, new double[] {10, 10, 15}, 3);
+        frame.profile.apply(field).filter(profile -> profile.rows() > 0).ifPresent(profile -> paintProfile(profile, span));
     }
 
-    private void write(String text, Font font, Role role, boolean toTheRight, double left, double right, double y) {
-        int room = (int) Math.max(1, (right - left - 2 * PADDING + 4) / (font.equals(SMALL) ? 6 : LETTER));
+    private void paintProfile(Profile profile, Span span) {
+        double width = span.right - span.left - 1;
+        // Never thinner than can be seen, so that one bad cell among millions shows.
+        LongToDoubleFunction share = rows -> rows == 0 ? 0 : Math.max(3, width * rows / profile.rows());
+        double failed = share.applyAsDouble(profile.failed());
+        double empty = Math.min(width - failed, share.applyAsDouble(profile.empty()));
+        fill(Role.VALID, span.left, HEADER - 4, width - failed - empty, 3);
+        fill(Role.EMPTY, span.left + width - failed - empty, HEADER - 4, empty, 3);
+        fill(Role.FAILED, span.left + width - failed, HEADER - 4, failed, 3);
+        List<Profile.Bucket> bars = profile.histogram();
+        long most = bars.stream().mapToLong(Profile.Bucket::rows).max().orElse(1);
+        double step = Math.min(6, Math.floor((width - TYPE_WIDTH - PADDING - 2) / Math.max(1, bars.size())));
+        for (int i = 0; i < bars.size() && step >= 1; i++) {
+            double height = Math.ceil(15.0 * bars.get(i).rows() / most);
+            fill(Role.BAR, span.right - 6 - (bars.size() - i) * step, HEADER - 7 - height, Math.max(1, step - 1), height);
+        }
+    }
+
+    /** Each cell paints its own ground, which hides what the one before it has let run over. */
+    private void paintCell(Frame frame, Field field, int row, int column, Span span) {
+        double y = HEADER + row * ROW;
+        double width = span.right - span.left;
+        fill(Role.PAPER, span.left, y, width, ROW);
+        frame.lines.get(row).ifPresent(line -> {
+            boolean changed = line.was().containsKey(column);
+            Role ground = switch (line.state()) {
+                case ABSENT -> Role.HEADER;
+                case ADDED -> Role.ADDED;
+                case REMOVED -> Role.REMOVED;
+                case PLAIN -> Role.PAPER;
+            };
+            fill(changed ? Role.CHANGED : ground, span.left, y, width, ROW);
+            boolean number = field.type().isNumber();
+            boolean both = changed && frame.withOldValues;
+            double middle = both ? span.left + width / 2 : span.left;
+            if (both) {
+                write(spelt(line.was().get(column)) + " →", TEXT, Role.FAINT, true, new Span(span.left, middle + PADDING), y + ROW / 2);
+            }
+            String cell = line.cells().get(column);
+            if (line.state() != Line.State.ABSENT) {
+                write(spelt(cell), cell == null ? ABSENT : TEXT, cell == null ? Role.FAINT : Role.INK, number, new Span(middle, span.right), y + ROW / 2);
+            }
+        });
+        frame.selection.filter(range -> range.contains(frame.top + row, column)).ifPresent(range -> {
+            fill(Role.SELECTED, span.left, y, width, ROW);
+            if (range.row() == frame.top + row && range.column() == column) {
+                pen.setStroke(colour(Role.CURSOR));
+                pen.setLineWidth(2);
+                pen.strokeRect(span.left + 1, y + 1, width - 3, ROW - 3);
+            }
+        });
+    }
+
+    private void write(String text, Font font, Role role, boolean toTheRight, Span span, double y) {
+        double width = span.right - span.left;
+        int room = (int) Math.max(1, (width - 2 * PADDING + 4) / (font.equals(SMALL) ? 6 : LETTER));
         // Cut with a mark, so that a part of a number is never taken for the whole.
-        String shown = Words.oneLine(text.length() > room ? text.substring(0, room - 1) + "…" : text);
+        String shown = text.length() > room ? text.substring(0, room - 1) + "…" : text;
         pen.setFont(font);
         pen.setFill(colour(role));
         pen.setTextAlign(toTheRight ? TextAlignment.RIGHT : TextAlignment.LEFT);
-        pen.fillText(shown, toTheRight ? right - PADDING : left + PADDING, y, Math.max(1, right - left - PADDING - 2));
+        pen.fillText(shown, toTheRight ? span.right - PADDING : span.left + PADDING, y, Math.max(1, width - PADDING - 2));
     }
 
     private void fill(Role role, double x, double y, double width, double height) {

@@ -1,51 +1,29 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.plan.Field;
-import dev.pintail.ui.model.GridModel;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import javafx.beans.InvalidationListener;
-import javafx.beans.property.DoubleProperty;
-import javafx.geometry.Orientation;
-import javafx.scene.AccessibleRole;
-import javafx.scene.Cursor;
-import javafx.scene.canvas.Canvas;
-import javafx.scene.control.ScrollBar;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseEvent;
-import javafx.scene.layout.Region;
-import org.jspecify.annotations.Nullable;
-
 /** A table of any length and width. It draws only the cells in view, since a control per cell scrolls too slowly. */
 final class GridView extends Region {
     private static final double BAR = 10;
     private static final double SMALLEST_THUMB = 0.1;
-    private static final double EDGE = 5;
-    private static final double NARROWEST = 40;
 
+    final GridColumns columns = new GridColumns();
     private final Canvas canvas = new Canvas();
     private final GridPainter painter = new GridPainter(canvas.getGraphicsContext2D());
     private final ScrollBar down = new ScrollBar();
     private final ScrollBar across = new ScrollBar();
     private final InvalidationListener redraw = changed -> requestLayout();
-    private final Map<String, Double> widths = new HashMap<>();
-    private final Set<String> resized = new HashSet<>();
+    private final ObjectProperty<Optional<CellRange>> selection = new SimpleObjectProperty<>(Optional.empty());
     private Optional<GridModel> model = Optional.empty();
-    private Optional<Field> toReveal = Optional.empty();
-    private Optional<String> resizing = Optional.empty();
-    private List<List<@Nullable String>> painted = List.of();
+    private Optional<Profiles> profiles = Optional.empty();
+    private Function<Field, String> badge = field -> "";
+    private OptionalInt toReveal = OptionalInt.empty();
+    private boolean withOldValues;
+    private List<Line> painted = List.of();
 
     GridView() {
         getStyleClass().add("grid");
         setFocusTraversable(true);
-        setAccessibleRole(AccessibleRole.TABLE_VIEW);
+        setAccessibleRole(AccessibleRole.TEXT);
+        setAccessibleRoleDescription("table");
         setMinSize(0, 0);
         setPrefSize(0, 0);
         down.setOrientation(Orientation.VERTICAL);
@@ -54,21 +32,26 @@ final class GridView extends Region {
         getChildren().addAll(canvas, down, across);
         down.valueProperty().addListener(redraw);
         across.valueProperty().addListener(redraw);
+        selection.addListener((property, old, range) -> {
+            requestLayout();
+            range.ifPresent(cells -> setAccessibleText("Row " + (cells.row() + 1) + ", " + describe(cells.row(), cells.column())));
+        });
         setOnScroll(event -> {
             scroll(down, -event.getDeltaY() / GridPainter.ROW * 2);
             scroll(across, -event.getDeltaX());
         });
-        setOnKeyPressed(this::scrollByKey);
-        canvas.setOnMouseMoved(event -> canvas.setCursor(edgeAt(event).isPresent() ? Cursor.H_RESIZE : Cursor.DEFAULT));
-        canvas.setOnMousePressed(event -> {
-            requestFocus();
-            resizing = edgeAt(event);
-        });
-        canvas.setOnMouseDragged(event -> resizing.ifPresent(name -> {
-            resized.add(name);
-            widths.put(name, Math.max(NARROWEST, event.getX() - gutter() + across.getValue() - left(name)));
-            requestLayout();
-        }));
+    }
+
+    Node surface() {
+        return canvas;
+    }
+
+    Optional<GridModel> model() {
+        return model;
+    }
+
+    ObjectProperty<Optional<CellRange>> selectionProperty() {
+        return selection;
     }
 
     /** The index of the first row in view. */
@@ -77,81 +60,111 @@ final class GridView extends Region {
     }
 
     /** The rows that were last drawn, whole. */
-    List<List<@Nullable String>> paintedRows() {
+    List<Line> paintedLines() {
         return painted;
     }
 
-    void show(Optional<GridModel> rows, boolean samePlace) {
-        List<String> wasMarked = marked().map(Field::name).toList();
-        model.ifPresent(old -> old.versionProperty().removeListener(redraw));
-        model = rows;
-        if (!samePlace) {
-            down.setValue(0);
-            across.setValue(0);
-            resized.clear();
-        }
-        widths.keySet().retainAll(resized);
-        rows.ifPresent(current -> {
-            current.versionProperty().addListener(redraw);
-            current.fields()
-                    .forEach(field ->
-                            widths.computeIfAbsent(field.name(), name -> GridPainter.naturalWidth(current, field)));
-        });
-        if (!samePlace || !wasMarked.equals(marked().map(Field::name).toList())) {
-            toReveal = marked().findFirst();
-        }
+    /** @param badges what goes before each column's name */
+    void decorate(Profiles known, Function<Field, String> badges) {
+        profiles = Optional.of(known);
+        badge = badges;
+        known.changes().addListener(redraw);
+    }
+
+    Optional<Profile> profile(Field field) {
+        return profiles.flatMap(known -> model.flatMap(rows -> known.of(rows.port(), field.name())));
+    }
+
+    /** Puts each changed cell's old value beside it, for when the rows before are not in view. */
+    void showOldValues(boolean shown) {
+        withOldValues = shown;
+        columns.show(model, shown);
         requestLayout();
     }
 
-    private Stream<Field> marked() {
-        return model.stream().flatMap(rows -> rows.fields().stream().filter(rows::isMarked));
-    }
-
-    private List<Field> fields() {
-        return model.map(GridModel::fields).orElse(List.of());
-    }
-
-    private double width(Field field) {
-        return widths.getOrDefault(field.name(), NARROWEST);
-    }
-
-    private double left(String name) {
-        return fields().stream()
-                .takeWhile(field -> !field.name().equals(name))
-                .mapToDouble(this::width)
-                .sum();
-    }
-
-    private double gutter() {
-        return GridPainter.gutter(model.map(GridModel::rowCount).orElse(0L));
-    }
-
-    private Optional<String> edgeAt(MouseEvent event) {
-        double edge = gutter() - across.getValue();
-        for (Field field : event.getY() <= GridPainter.HEADER ? fields() : List.<Field>of()) {
-            edge += width(field);
-            if (Math.abs(event.getX() - edge) <= EDGE) {
-                return Optional.of(field.name());
-            }
+    void show(Optional<GridModel> rows, boolean samePlace) {
+        List<Integer> wasMarked = marked();
+        model.ifPresent(old -> old.versionProperty().removeListener(redraw));
+        model = rows;
+        rows.ifPresent(current -> current.versionProperty().addListener(redraw));
+        if (!samePlace) {
+            toTop();
+            across.setValue(0);
+            columns.forgetWidths();
         }
-        return Optional.empty();
+        showOldValues(withOldValues);
+        selection.set(selection.get().filter(range -> range.right() < columns.fields().size()));
+        if (!samePlace || !wasMarked.equals(marked())) {
+            toReveal = marked().stream().mapToInt(column -> column).findFirst();
+        }
     }
 
-    private void scrollByKey(KeyEvent event) {
-        switch (event.getCode()) {
-            case UP -> scroll(down, -1);
-            case DOWN -> scroll(down, 1);
-            case PAGE_UP -> scroll(down, -down.getBlockIncrement());
-            case PAGE_DOWN -> scroll(down, down.getBlockIncrement());
-            case HOME -> down.setValue(0);
-            case END -> down.setValue(down.getMax());
-            case LEFT -> across.decrement();
-            case RIGHT -> across.increment();
-            default -> {
-                return;
-            }
+    void toTop() {
+        down.setValue(0);
+        selection.set(Optional.empty());
+    }
+
+    private List<Integer> marked() {
+        return IntStream.range(0, columns.fields().size())
+                .filter(column -> model.orElseThrow().isMarked(columns.fields().get(column)))
+                .boxed()
+                .toList();
+    }
+
+    long rowCount() {
+        return model.map(GridModel::rowCount).orElse(0L);
+    }
+
+    int rowsInView() {
+        return (int) Math.max(1, (getHeight() - BAR - GridPainter.HEADER) / GridPainter.ROW);
+    }
+
+    double gutter() {
+        return GridPainter.gutter(rowCount());
+    }
+
+    private double widthInView() {
+        return Math.max(1, getWidth() - BAR - gutter());
+    }
+
+    /** A distance from the grid's left edge as one from the first column's. */
+    double unscrolled(double x) {
+        return x - gutter() + across.getValue();
+    }
+
+    long rowAt(double y) {
+        return Math.round(down.getValue()) + (long) Math.floor((y - GridPainter.HEADER) / GridPainter.ROW);
+    }
+
+    /** The middle of a cell on the screen. Row -1 is the header. */
+    Point2D onScreen(long row, int column) {
+        return localToScreen(
+                columns.left(column) + columns.width(column) / 2 - unscrolled(0),
+                row < 0 ? GridPainter.NAME_HEIGHT / 2 : GridPainter.HEADER + (row - Math.round(down.getValue()) + 0.5) * GridPainter.ROW);
+    }
+
+    /** A cell's column and value, and what it was before. */
+    String describe(long row, int column) {
+        return model.flatMap(rows -> rows.line(row))
+                .map(line -> columns.fields().get(column).name() + ": " + quoted(line.cells().get(column))
+                        + (line.was().containsKey(column) ? ", was " + quoted(line.was().get(column)) : ""))
+                .orElse("");
+    }
+
+    static String quoted(@Nullable String cell) {
+        return cell == null ? "None" : Words.quote(GridPainter.spelt(cell));
+    }
+
+    /** Moves the cursor, within the table, and brings it into view. */
+    void moveTo(long row, int column, boolean extend) {
+        if (rowCount() == 0 || columns.fields().isEmpty()) {
+            return;
         }
-        event.consume();
+        long r = Math.max(0, Math.min(rowCount() - 1, row));
+        int c = Math.max(0, Math.min(columns.fields().size() - 1, column));
+        selection.set(Optional.of(selection.get().filter(range -> extend).map(range -> range.extendedTo(r, c)).orElse(CellRange.of(r, c))));
+        scroll(down, Math.min(r, Math.max(down.getValue(), r + 1.0 - rowsInView())) - down.getValue());
+        scroll(across, Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView())) - across.getValue());
     }
 
     private static void scroll(ScrollBar bar, double by) {
@@ -166,31 +179,30 @@ final class GridView extends Region {
         canvas.setHeight(height);
         down.resizeRelocate(width, GridPainter.HEADER, BAR, Math.max(0, height - GridPainter.HEADER));
         across.resizeRelocate(0, height, width, BAR);
-        int rowsInView = (int) Math.max(1, (height - GridPainter.HEADER) / GridPainter.ROW);
-        double widthInView = Math.max(1, width - gutter());
-        range(down, model.map(GridModel::rowCount).orElse(0L), rowsInView);
-        range(across, fields().stream().mapToDouble(this::width).sum(), widthInView);
-        toReveal.ifPresent(field -> reveal(field, widthInView));
-        toReveal = Optional.empty();
-
-        long top = Math.round(down.getValue());
-        model.ifPresent(rows -> rows.show(top, top + rowsInView));
-        painted = model.stream()
-                .flatMap(rows -> LongStream.rangeClosed(top, top + rowsInView).mapToObj(rows::row))
-                .flatMap(Optional::stream)
-                .toList();
-        painter.paint(model, top, across.getValue(), this::width);
+        range(down, rowCount(), rowsInView());
+        range(across, columns.total(), widthInView());
+        toReveal.ifPresent(this::reveal);
+        toReveal = OptionalInt.empty();
+        painter.clear();
+        painted = List.of();
+        model.ifPresent(this::paint);
     }
 
-    /** Scrolls by whole columns, and no further than brings the field and the marked one after it into view. */
-    private void reveal(Field field, double widthInView) {
-        Field last = marked().limit(2).reduce(field, (first, second) -> second);
-        double needed = Math.min(left(field.name()), left(last.name()) + width(last) - widthInView);
-        double offset = 0;
-        for (Iterator<Field> passed = fields().iterator(); offset < needed; ) {
-            offset += width(passed.next());
-        }
-        scroll(across, offset - across.getValue());
+    private void paint(GridModel rows) {
+        long top = Math.round(down.getValue());
+        rows.show(top, top + rowsInView());
+        List<Optional<Line>> lines = LongStream.range(top, Math.min(rowCount(), top + rowsInView() + 1)).mapToObj(rows::line).toList();
+        painted = lines.stream().flatMap(Optional::stream).toList();
+        painter.paint(new GridPainter.Frame(rows, top, lines, selection.get(), this::profile, badge, withOldValues), columns, across.getValue());
+        int end = Math.min(columns.fields().size(), columns.at(across.getValue() + widthInView()) + 1);
+        profiles.ifPresent(known -> known.want(rows.port(), rows.schema().names().subList(Math.min(end, columns.at(across.getValue())), end)));
+    }
+
+    /** Scrolls by whole columns, and no further than brings the column and the marked one after it into view. */
+    private void reveal(int column) {
+        int last = marked().stream().limit(2).reduce(column, (first, second) -> second);
+        double needed = Math.min(columns.left(column), columns.left(last + 1) - widthInView());
+        scroll(across, (needed <= 0 ? 0 : columns.left(columns.at(needed - 1) + 1)) - across.getValue());
     }
 
     private static void range(ScrollBar bar, double total, double inView) {

@@ -1,165 +1,152 @@
 package dev.pintail.ui.view;
 
-import atlantafx.base.theme.PrimerLight;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.FileFormat;
-import dev.pintail.project.ProjectFile;
-import dev.pintail.ui.model.Designer;
-import dev.pintail.ui.model.Layout;
-import dev.pintail.ui.model.ProjectModel;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import javafx.animation.PauseTransition;
-import javafx.application.Application;
-import javafx.application.Platform;
-import javafx.beans.binding.Bindings;
-import javafx.fxml.FXML;
-import javafx.fxml.FXMLLoader;
-import javafx.geometry.Rectangle2D;
-import javafx.scene.Scene;
-import javafx.scene.control.Button;
-import javafx.scene.image.Image;
-import javafx.scene.input.KeyCombination;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.StackPane;
-import javafx.stage.Screen;
-import javafx.stage.Stage;
-import org.controlsfx.control.NotificationPane;
-
 /** The controller of main-window.fxml: the menus, the toolbar and the places of the panes. */
 public final class MainWindow {
     private static final List<String> PROJECTS = List.of(ProjectFile.EXTENSION.substring(1));
     private static final KeyCombination UNDO = KeyCombination.valueOf("Shortcut+Z");
-    private static final List<KeyCombination> REDO =
-            List.of(KeyCombination.valueOf("Shortcut+Shift+Z"), KeyCombination.valueOf("Shortcut+Y"));
+    private static final List<KeyCombination> REDO = List.of(KeyCombination.valueOf("Shortcut+Shift+Z"), KeyCombination.valueOf("Shortcut+Y"));
+    private static final double ZOOM_STEP = 1.2;
 
     private final Stage stage;
     private final Designer designer;
     private final ProjectModel model;
     private final Dialogs dialogs;
+    private final Shell shell;
+    private final Appearance appearance;
+    private final Alerts alerts;
     private final PaletteView palette;
     private final CanvasView canvas;
+    private final DataPane data;
+    private final WelcomePane welcome;
 
-    @FXML
-    private BorderPane root;
-
-    @FXML
-    private NotificationPane notice;
-
-    @FXML
-    private StackPane paletteSlot;
-
-    @FXML
-    private StackPane canvasSlot;
-
-    @FXML
-    private StackPane formSlot;
-
-    @FXML
-    private StackPane dataSlot;
-
-    @FXML
-    private Button undoButton;
-
-    @FXML
-    private Button redoButton;
-
-    @FXML
-    private Button runButton;
-
-    @FXML
-    private Button cancelButton;
+    @FXML private VBox top;
+    @FXML private BorderPane frame;
+    @FXML private StackPane root;
+    @FXML private StackPane centre;
+    @FXML private MenuBar menus;
+    @FXML private Menu recentMenu;
+    @FXML private SplitPane outer;
+    @FXML private SplitPane rows;
+    @FXML private SplitPane upper;
+    @FXML private StackPane paletteSlot;
+    @FXML private StackPane canvasSlot;
+    @FXML private StackPane formSlot;
+    @FXML private StackPane dataSlot;
+    @FXML private Button undoButton;
+    @FXML private Button redoButton;
+    @FXML private Button pinButton;
+    @FXML private Button runButton;
+    @FXML private Button cancelButton;
 
     private MainWindow(Stage stage, Designer designer, Dialogs dialogs) {
         this.stage = stage;
         this.designer = designer;
         this.model = designer.project();
         this.dialogs = dialogs;
-        this.palette = new PaletteView(model::append);
-        this.canvas = new CanvasView(model, designer.preview(), this::attempt, this::openInstead);
+        this.shell = new Shell(designer, dialogs, new Notices(), new Overlay());
+        this.appearance = new Appearance(stage, designer.settings());
+        this.alerts = new Alerts(shell, this::mayLeave);
+        this.palette = new PaletteView(this::append);
+        this.canvas = new CanvasView(shell, this::take);
+        this.data = new DataPane(shell);
+        this.welcome = new WelcomePane(shell, this);
     }
 
     public static MainWindow show(Stage stage, Designer designer, Dialogs dialogs) {
-        Application.setUserAgentStylesheet(new PrimerLight().getUserAgentStylesheet());
         MainWindow window = new MainWindow(stage, designer, dialogs);
         FXMLLoader loader = new FXMLLoader(MainWindow.class.getResource("main-window.fxml"));
         loader.setControllerFactory(type -> window);
-        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
         try {
             stage.setScene(new Scene(loader.load()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        sizeAtFirst(stage, Math.min(1480, screen.getWidth() - 20), Math.min(940, screen.getHeight() - 60));
         window.assemble();
+        window.follow();
         stage.show();
+        window.appearance.divide(window.outer, window.rows, window.upper);
+        window.alerts.offerRecovery();
         return window;
     }
 
-    /** JavaFX 21.0.1 shrinks a new window to its least size under some window managers, so that is raised for a moment. */
-    private static void sizeAtFirst(Stage stage, double width, double height) {
-        stage.setWidth(width);
-        stage.setHeight(height);
-        stage.setMinWidth(width);
-        stage.setMinHeight(height);
-        PauseTransition settling = new PauseTransition(javafx.util.Duration.seconds(2));
-        settling.setOnFinished(event -> {
-            stage.setMinWidth(Math.min(width, 800));
-            stage.setMinHeight(Math.min(height, 520));
-        });
-        stage.setOnShown(event -> Platform.runLater(settling::play));
+    static Image logo() {
+        return new Image(String.valueOf(MainWindow.class.getResource("pintail.png")));
     }
 
     private void assemble() {
         paletteSlot.getChildren().add(palette);
         canvasSlot.getChildren().add(canvas);
-        formSlot.getChildren().add(new FormView(model, designer.preview(), dialogs, this::attempt));
-        dataSlot.getChildren().add(new DataPane(designer));
-        root.setBottom(new ActivityBar(designer));
+        formSlot.getChildren().add(new FormView(model, designer.preview(), dialogs, shell::attempt));
+        dataSlot.getChildren().add(data);
+        top.getChildren().add(shell.notices());
+        centre.getChildren().add(welcome);
+        root.getChildren().add(shell.overlay());
+        frame.setBottom(new ActivityBar(designer));
+        outer.visibleProperty().bind(welcome.visibleProperty().not());
         undoButton.disableProperty().bind(model.canUndoProperty().not());
         redoButton.disableProperty().bind(model.canRedoProperty().not());
-        runButton.disableProperty().bind(designer.run().runningProperty());
+        runButton.disableProperty().bind(designer.run().runningProperty().or(welcome.visibleProperty()));
         cancelButton.disableProperty().bind(designer.run().runningProperty().not());
+        Controls.setShown(pinButton, false);
+        stage.getIcons().add(logo());
+        stage.titleProperty().bind(Bindings.createStringBinding(
+                () -> (model.changedProperty().get() ? "• " : "") + model.document().name() + " – Pintail",
+                model.documentProperty(),
+                model.changedProperty()));
+        listRecent();
+    }
 
-        stage.getIcons().add(new Image(String.valueOf(MainWindow.class.getResource("pintail.png"))));
-        stage.titleProperty()
-                .bind(Bindings.createStringBinding(
-                        () -> (model.changedProperty().get() ? "• " : "")
-                                + model.document().name() + " – Pintail",
-                        model.documentProperty(),
-                        model.changedProperty()));
-        stage.setOnCloseRequest(event -> {
-            if (!mayLeave()) {
-                event.consume();
-            }
+    private void follow() {
+        model.documentProperty().addListener((property, old, document) -> welcome.setVisible(false));
+        model.openingsProperty().addListener((property, old, count) -> {
+            welcome.setVisible(false);
+            Platform.runLater(canvas::fit);
+            canvas.requestFocus();
         });
+        designer.preview().pinnedProperty().addListener((property, old, column) -> {
+            pinButton.setText("Sum of " + Words.oneLine(column.orElse("")));
+            Controls.setShown(pinButton, column.isPresent());
+        });
+        stage.setOnCloseRequest(event -> {
+            event.consume();
+            quit();
+        });
+        stage.setOnHiding(event -> appearance.remember());
         stage.focusedProperty().addListener((property, old, focused) -> {
             if (focused) {
                 designer.preview().refresh();
             }
         });
-        // Before the text controls see them: there is one history, the project's.
+        // Before the controls see them: there is one history, the project's, and a split pane has its own use for F6.
         stage.getScene().addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (UNDO.match(event)) {
                 undo();
-                event.consume();
             } else if (REDO.stream().anyMatch(keys -> keys.match(event))) {
                 redo();
-                event.consume();
+            } else if (event.getCode() == KeyCode.F6) {
+                movePane(event.isShiftDown() ? -1 : 1);
+            } else {
+                return;
             }
+            event.consume();
         });
     }
 
     public void open(Path file) {
-        attempt(() -> {
+        shell.attempt(() -> {
             model.open(file);
-            canvas.fit();
+            noteFile();
         });
+    }
+
+    private void noteFile() {
+        designer.settings().noteOpened(model.document().file());
+        listRecent();
+    }
+
+    private void listRecent() {
+        recentMenu.getItems().setAll(designer.settings().recent().stream().map(file -> Controls.item(file.toString(), "mdi2h-history", () -> openInstead(file))).toList());
+        recentMenu.setDisable(recentMenu.getItems().isEmpty());
     }
 
     private void openInstead(Path file) {
@@ -168,54 +155,73 @@ public final class MainWindow {
         }
     }
 
-    /** Does what the user asked for, or says why it cannot be done. */
-    private void attempt(Runnable action) {
-        try {
-            notice.hide();
-            action.run();
-        } catch (DiagnosticException e) {
-            complain(e.diagnostics());
+    void take(Path file) {
+        take(file, Layout.freePlace(model.project(), Optional.empty()));
+    }
+
+    private void take(Path file, Position place) {
+        if (file.toString().endsWith(ProjectFile.EXTENSION)) {
+            // After a drop has ended, since it may ask about unsaved changes.
+            Platform.runLater(() -> openInstead(file));
+        } else {
+            model.addFile(file, place);
         }
     }
 
+    /** Adds a step, and goes on to its form. */
+    private void append(StepType type) {
+        model.append(type);
+        canvas.commands.editOption("form");
+    }
+
     void complain(List<Diagnostic> problems) {
-        notice.show(problems.get(0).line());
+        shell.notices().complain(problems);
     }
 
     private boolean mayLeave() {
-        Dialogs.Answer answer = model.changedProperty().get()
-                ? dialogs.askToSave(model.document().name())
-                : Dialogs.Answer.DISCARD;
+        Dialogs.Answer answer = model.changedProperty().get() ? dialogs.askToSave(model.document().name()) : Dialogs.Answer.DISCARD;
         if (answer == Dialogs.Answer.SAVE) {
             save();
         }
         return answer == Dialogs.Answer.DISCARD || !model.changedProperty().get();
     }
 
+    private void movePane(int by) {
+        List<Node> panes = Stream.<Node>of(shell.notices(), palette, canvas, formSlot, data)
+                .filter(pane -> Controls.firstFocusable(pane).isPresent())
+                .toList();
+        int now = IntStream.range(0, panes.size()).filter(i -> panes.get(i).isFocusWithin()).findFirst().orElse(-1);
+        Node next = panes.get(Math.floorMod(now + by, panes.size()));
+        if (next.equals(data)) {
+            data.takeFocus();
+        } else {
+            Controls.firstFocusable(next).ifPresent(Node::requestFocus);
+        }
+    }
+
     @FXML
     void startNew() {
         if (mayLeave()) {
             model.startNew();
-            canvas.fit();
         }
     }
 
     @FXML
     void chooseProject() {
-        dialogs.chooseToOpen("Open a project", model.document().folder(), PROJECTS)
-                .ifPresent(this::openInstead);
+        dialogs.chooseToOpen("Open a project", model.document().folder(), PROJECTS).ifPresent(this::openInstead);
     }
 
     @FXML
     void addFile() {
-        dialogs.chooseToOpen("Add a data file", model.document().folder(), FileFormat.allExtensions())
-                .ifPresent(file -> model.addFile(file, Layout.freePlace(model.project(), Optional.empty())));
+        dialogs.chooseToOpen("Add a data file", model.document().folder(), FileFormat.allExtensions()).ifPresent(this::take);
     }
 
     @FXML
     void save() {
-        if (model.hasFile()) {
-            attempt(model::save);
+        if (model.hasChangedOnDisk()) {
+            alerts.projectChanged();
+        } else if (model.hasFile()) {
+            shell.attempt(model::save);
         } else {
             saveAs();
         }
@@ -223,21 +229,22 @@ public final class MainWindow {
 
     @FXML
     void saveAs() {
-        dialogs.chooseToSave("Save the project", model.document().file(), PROJECTS)
-                .ifPresent(file -> attempt(() -> model.saveAs(file)));
+        dialogs.chooseToSave("Save the project", model.document().file(), PROJECTS).ifPresent(file -> shell.attempt(() -> {
+            model.saveAs(file);
+            noteFile();
+        }));
     }
 
     @FXML
     void export() {
-        Path suggestion =
-                model.document().folder().resolve(model.document().name().replaceFirst("\\.[^.]*$", "") + ".sql");
-        dialogs.chooseToSave("Export a DuckDB script", suggestion, List.of("sql"))
-                .ifPresent(script -> designer.run().export(model.document(), script));
+        Path suggestion = model.document().folder().resolve(model.document().name().replaceFirst("\\.[^.]*$", "") + ".sql");
+        dialogs.chooseToSave("Export a DuckDB script", suggestion, List.of("sql")).ifPresent(script -> designer.run().export(model.document(), script));
     }
 
     @FXML
     void quit() {
         if (mayLeave()) {
+            designer.recovery().abandon();
             stage.close();
         }
     }
@@ -252,28 +259,34 @@ public final class MainWindow {
         model.redo();
     }
 
+    /** The commands that are one call on a pane, by the name that their menu item or button carries. */
     @FXML
-    void findStep() {
-        palette.focusSearch();
-    }
-
-    @FXML
-    void deleteSelected() {
-        canvas.deleteSelected();
-    }
-
-    @FXML
-    void fit() {
-        canvas.fit();
-    }
-
-    @FXML
-    void run() {
-        designer.run().run(model.document());
-    }
-
-    @FXML
-    void cancel() {
-        designer.run().cancel();
+    void perform(ActionEvent event) {
+        Object name = event.getSource() instanceof MenuItem item ? item.getUserData() : ((Node) event.getSource()).getUserData();
+        switch (name.toString()) {
+            case "cut" -> canvas.commands.cut();
+            case "copy" -> canvas.commands.copy();
+            case "paste" -> canvas.commands.paste();
+            case "duplicate" -> canvas.commands.duplicate();
+            case "delete" -> canvas.commands.delete();
+            case "choose all" -> canvas.commands.chooseAll();
+            case "disable" -> model.toggleDisabled();
+            case "note" -> canvas.commands.editOption("option-note");
+            case "tidy" -> canvas.commands.tidy();
+            case "fit" -> canvas.fit();
+            case "zoom in" -> canvas.zoom(ZOOM_STEP);
+            case "zoom out" -> canvas.zoom(1 / ZOOM_STEP);
+            case "find step" -> palette.focusSearch();
+            case "find rows" -> data.find();
+            case "next pane" -> movePane(1);
+            case "theme" -> appearance.toggleTheme();
+            case "unpin" -> designer.preview().pin(Optional.empty());
+            case "commands" -> shell.overlay().show("Commands", new CommandPalette(shell, menus.getMenus()));
+            case "settings" -> canvas.selectWire(Optional.empty());
+            case "connect" -> alerts.askToConnect(designer.preview().refusedProperty().get());
+            case "run" -> designer.run().run(model.document());
+            case "cancel" -> designer.run().cancel();
+            default -> data.open(Integer.parseInt(name.toString()));
+        }
     }
 }

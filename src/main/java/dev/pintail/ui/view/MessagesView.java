@@ -1,54 +1,44 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.project.Port;
-import dev.pintail.ui.model.Designer;
-import java.util.Optional;
-import java.util.stream.Stream;
-import javafx.beans.InvalidationListener;
-import javafx.scene.control.ListCell;
-import javafx.scene.control.ListView;
-import org.jspecify.annotations.Nullable;
-import org.kordamp.ikonli.javafx.FontIcon;
-
-/** What the last run said, and all that the preview has to say. A click selects the step. */
+/** What the last run said, and all that the preview has to say, each with its fixes. A click selects the step. */
 final class MessagesView extends ListView<Diagnostic> {
+    private final ProjectModel model;
+
     MessagesView(Designer designer) {
+        this.model = designer.project();
         setId("messages");
+        setAccessibleText("Messages");
         setPlaceholder(Controls.label("Nothing to report.", "muted"));
-        InvalidationListener fill = changed -> getItems()
-                .setAll(Stream.concat(
-                                designer.run().outcomeProperty().get().diagnostics().stream(),
-                                designer.preview().statusProperty().get().diagnostics().stream())
-                        .distinct()
-                        .toList());
+        InvalidationListener fill = changed -> {
+            List<Diagnostic> all = Stream.concat(
+                            designer.run().outcomeProperty().get().diagnostics().stream(),
+                            designer.preview().statusProperty().get().diagnostics().stream())
+                    .distinct()
+                    .toList();
+            if (!all.equals(getItems())) {
+                getItems().setAll(all);
+            }
+        };
         designer.run().outcomeProperty().addListener(fill);
         designer.preview().statusProperty().addListener(fill);
-        setCellFactory(view -> new Message());
-        getSelectionModel()
-                .selectedItemProperty()
-                .addListener((property, old, chosen) -> Optional.ofNullable(chosen)
-                        .map(Diagnostic::step)
-                        .flatMap(designer.project().project()::step)
-                        .ifPresent(step -> designer.project().select(Optional.of(Port.main(step.id())))));
+        Controls.render(this, this::message);
+        getSelectionModel().selectedItemProperty().addListener((property, old, chosen) -> Optional.ofNullable(chosen)
+                .flatMap(this::step)
+                .ifPresent(step -> model.select(Optional.of(Port.main(step.id())))));
     }
 
-    private static final class Message extends ListCell<Diagnostic> {
-        Message() {
-            setWrapText(true);
-            setPrefWidth(0);
-        }
+    private Optional<Step> step(Diagnostic diagnostic) {
+        return Optional.ofNullable(diagnostic.step()).flatMap(model.project()::step);
+    }
 
-        @Override
-        protected void updateItem(@Nullable Diagnostic diagnostic, boolean empty) {
-            super.updateItem(diagnostic, empty);
-            setText(diagnostic == null || empty ? null : diagnostic.line());
-            setGraphic(
-                    diagnostic == null || empty
-                            ? null
-                            : Controls.styled(
-                                    new FontIcon(Controls.icon(diagnostic.severity())),
-                                    Controls.tone(diagnostic.severity())));
+    private Region message(Diagnostic diagnostic) {
+        FontIcon icon = Controls.styled(new FontIcon(Controls.icon(diagnostic.severity())), Controls.tone(diagnostic.severity()));
+        HBox row = Controls.styled(new HBox(icon, Controls.paragraph(diagnostic.line())), "message");
+        for (Fix fix : diagnostic.fixes()) {
+            Button button = Controls.button(fix.label(), () -> step(diagnostic).ifPresent(step -> model.setOption(step.id(), fix.option(), fix.value(), false)));
+            button.setMinWidth(USE_PREF_SIZE);
+            row.getChildren().add(button);
         }
+        return row;
     }
 }

@@ -32,10 +32,11 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A step on the canvas, with a socket for each input on its left and for each port on its right. */
 final class NodeView extends Group {
-    static final double WIDTH = 184;
+    static final double WIDTH = 180;
     static final double HEIGHT = 64;
-    private static final double SOCKET_GAP = 16;
-    private static final double SOCKET_RADIUS = 5;
+    static final double SOCKET_GAP = 16;
+    private static final double NOTE_HEIGHT = 30;
+ private static final double SOCKET_RADIUS = 5;
     private static final double GRIP_RADIUS = 8;
 
     private final Step step;
@@ -50,10 +51,9 @@ final class NodeView extends Group {
         Optional<StepType> type = Steps.named(step.type());
         getStyleClass().add("step");
         setId("step-" + step.id());
-        setAccessibleText(step.id());
-        FontIcon icon = new FontIcon(type.map(StepType::icon).orElse("mdi2h-help-circle-outline"));
-        type.ifPresent(known -> icon.getStyleClass().add(familyStyle(known)));
-        Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
+        setAccessibleText(step.id() + ", " + type.map(StepType::title).orElse(step.type()) + ", " + Palette.summary(step));
+        FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
+Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
         title.setMaxWidth(Double.MAX_VALUE);
         HBox heading = Controls.styled(new HBox(icon, title), "heading");
         HBox name = Controls.styled(new HBox(mark, Controls.label(Words.oneLine(step.id()), "name")), "heading");
@@ -63,11 +63,23 @@ final class NodeView extends Group {
         double height = Math.max(HEIGHT, SOCKET_GAP * (Math.max(inputNames.size(), portNames.size()) + 1));
         card.setPrefSize(WIDTH, height);
         getChildren().add(card);
+        if (step.options().get(StepType.NOTE.name()) instanceof String text && !text.isBlank()) {
+            Label note = Controls.label(text, "step-note");
+            note.setWrapText(true);
+            note.setMaxSize(WIDTH - 8, NOTE_HEIGHT);
+            note.relocate(4, height + 4);
+            note.setTooltip(Controls.tooltip(text));
+            getChildren().add(note);
+        }
         inputNames.forEach(input -> inputs.put(input, socket(input, "input", 0, inputs.size())));
         portNames.forEach(port -> ports.put(port, socket(port, "output", WIDTH, ports.size())));
         Controls.setState(
                 this, "switched-off", Boolean.TRUE.equals(step.options().get(StepType.DISABLED.name())));
         Controls.setShown(mark, false);
+    }
+
+    static FontIcon icon(StepType type) {
+        return Controls.styled(new FontIcon(type.icon()), familyStyle(type));
     }
 
     static String familyStyle(StepType type) {
@@ -88,7 +100,7 @@ final class NodeView extends Group {
         if (index > 0) {
             Label caption = Controls.label(name, "socket-name");
             caption.setMouseTransparent(true);
-            caption.setLayoutY(socket.getLayoutY() - 14);
+            caption.setLayoutY(socket.getLayoutY() + 1);
             caption.layoutXProperty()
                     .bind(x == 0 ? caption.widthProperty().add(7).negate() : Bindings.createDoubleBinding(() -> x + 7));
             getChildren().add(caption);
@@ -98,6 +110,11 @@ final class NodeView extends Group {
 
     Step step() {
         return step;
+    }
+
+    /** Where its card lies on the canvas. */
+    Bounds place() {
+        return new BoundingBox(getLayoutX(), getLayoutY(), WIDTH, card.getPrefHeight());
     }
 
     Node card() {
@@ -140,7 +157,8 @@ final class NodeView extends Group {
         Controls.setState(this, "waiting", waiting && worst.isEmpty());
         Controls.setShown(mark, worst.isPresent());
         worst.ifPresent(severity -> mark.setIconLiteral(Controls.icon(severity)));
-        problems.setText(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n")));
+        setAccessibleHelp(diagnostics.stream().findFirst().map(Diagnostic::advice).orElse(null));
+ problems.setText(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n")));
         if (worst.isPresent()) {
             Tooltip.install(card, problems);
         } else {

@@ -41,13 +41,10 @@ final class PaletteView extends VBox {
         Runnable addChosen = () ->
                 Optional.ofNullable(list.getSelectionModel().getSelectedItem()).ifPresent(add);
         search.setOnAction(event -> addChosen.run());
-        search.setOnKeyPressed(event -> {
-            if (event.getCode() == KeyCode.DOWN) {
-                list.requestFocus();
-                list.getSelectionModel().selectNext();
-            }
-        });
-        list.setId("palette-list");
+        Controls.steer(search, list);
+ search.setAccessibleText("Search steps");
+ list.setAccessibleText("Steps");
+list.setId("palette-list");
         list.getItems().setAll(Palette.search(""));
         list.setPlaceholder(Controls.label("No step matches", "muted"));
         list.setCellFactory(view -> new Entry(add));
@@ -92,7 +89,7 @@ final class PaletteView extends VBox {
                 return;
             }
             Label title = Controls.label(type.title(), "step-entry");
-            title.setGraphic(Controls.styled(new FontIcon(type.icon()), NodeView.familyStyle(type)));
+            title.setGraphic(NodeView.icon(type));
             VBox entry = new VBox(title);
             List<StepType> shown = list.getItems();
             if (search.getText().isEmpty()

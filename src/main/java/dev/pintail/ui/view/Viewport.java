@@ -1,21 +1,16 @@
 package dev.pintail.ui.view;
 
-import javafx.geometry.Bounds;
-import javafx.geometry.Point2D;
-import javafx.scene.Group;
-import javafx.scene.input.MouseEvent;
-import javafx.scene.layout.Pane;
-import javafx.scene.shape.Rectangle;
-import javafx.scene.transform.Affine;
-
 /** A window onto a plane without edges: drag its background to pan, scroll to zoom. */
 class Viewport extends Pane {
     private static final double LEAST_ZOOM = 0.2;
     private static final double MOST_ZOOM = 2;
-    private static final double MARGIN = 24;
+    private static final double MARGIN = 26;
+
+    /** Room beside the content for the count at the end of a chain. */
+    private static final double TAIL = 56;
 
     final Group plane = new Group();
-    private final Affine camera = new Affine();
+    final Affine camera = new Affine();
     private Point2D grabbed = Point2D.ZERO;
 
     Viewport() {
@@ -28,33 +23,44 @@ class Viewport extends Pane {
         setClip(clip);
         addEventHandler(MouseEvent.MOUSE_PRESSED, event -> grabbed = new Point2D(event.getX(), event.getY()));
         addEventHandler(MouseEvent.MOUSE_DRAGGED, event -> {
-            camera.prependTranslation(event.getX() - grabbed.getX(), event.getY() - grabbed.getY());
+            if (!event.isShiftDown()) {
+                camera.prependTranslation(event.getX() - grabbed.getX(), event.getY() - grabbed.getY());
+            }
             grabbed = new Point2D(event.getX(), event.getY());
         });
-        setOnScroll(event -> {
-            double factor = limited(camera.getMxx() * Math.pow(1.003, event.getDeltaY())) / camera.getMxx();
-            camera.prependScale(factor, factor, event.getX(), event.getY());
-        });
+        setOnScroll(event -> zoom(Math.pow(1.003, event.getDeltaY()), event.getX(), event.getY()));
+        setOnZoom(event -> zoom(event.getZoomFactor(), event.getX(), event.getY()));
     }
 
     private static double limited(double zoom) {
         return Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, zoom));
     }
 
-    /** Brings all of the plane's content into view, no larger than life. */
-    final void fit() {
-        getScene().getRoot().applyCss();
-        getScene().getRoot().layout();
-        Bounds content = plane.getLayoutBounds();
+    private void zoom(double by, double x, double y) {
+        double factor = limited(camera.getMxx() * by) / camera.getMxx();
+        camera.prependScale(factor, factor, x, y);
+    }
+
+    final void zoom(double by) {
+        zoom(by, getWidth() / 2, getHeight() / 2);
+    }
+
+    /** The part of the plane that is in view. */
+    final Bounds inView() {
+        return plane.parentToLocal(new BoundingBox(0, 0, getWidth(), getHeight()));
+    }
+
+    final void centreOn(Point2D point) {
+        Point2D seen = plane.localToParent(point);
+        camera.prependTranslation(getWidth() / 2 - seen.getX(), getHeight() / 2 - seen.getY());
+    }
+
+    /** Brings a part of the plane into view whole, no larger than life. */
+    final void fit(Bounds content) {
         camera.setToIdentity();
         if (!content.isEmpty()) {
-            double zoom = limited(Math.min(
-                    1,
-                    Math.min(
-                            (getWidth() - 2 * MARGIN) / content.getWidth(),
-                            (getHeight() - 2 * MARGIN) / content.getHeight())));
-            camera.appendTranslation(
-                    Math.rint(MARGIN - content.getMinX() * zoom), Math.rint(MARGIN - content.getMinY() * zoom));
+            double zoom = limited(Math.min(1, Math.min((getWidth() - 2 * MARGIN) / (content.getWidth() + TAIL), (getHeight() - 2 * MARGIN) / content.getHeight())));
+            camera.appendTranslation(Math.rint(MARGIN - content.getMinX() * zoom), Math.rint(MARGIN - content.getMinY() * zoom));
             camera.appendScale(zoom, zoom);
         }
     }
@@ -62,11 +68,10 @@ class Viewport extends Pane {
     /** Pans as little as will bring a part of the plane into view. */
     final void reveal(Bounds part) {
         Bounds seen = plane.localToParent(part);
-        camera.prependTranslation(
-                shift(seen.getMinX(), seen.getMaxX(), getWidth()), shift(seen.getMinY(), seen.getMaxY(), getHeight()));
+        camera.prependTranslation(shift(seen.getMinX(), seen.getMaxX(), getWidth(), MARGIN + TAIL), shift(seen.getMinY(), seen.getMaxY(), getHeight(), MARGIN));
     }
 
-    private static double shift(double start, double end, double size) {
-        return start < 0 ? MARGIN - start : end > size ? size - MARGIN - end : 0;
+    private static double shift(double start, double end, double size, double margin) {
+        return start < 0 ? margin - start : end > size ? size - margin - end : 0;
     }
 }

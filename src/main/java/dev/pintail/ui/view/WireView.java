@@ -18,17 +18,22 @@ final class WireView extends Group {
         getChildren().addAll(line, grip);
     }
 
+    /** Halfway along the wire, which is symmetric. */
+    static Point2D middle(Point2D from, Point2D to) {
+        return from.midpoint(to);
+    }
+
     void stretch(Point2D from, Point2D to) {
         double bend = Math.max(LEAST_BEND, Math.min(MOST_BEND, Math.abs(to.getX() - from.getX()) / 2));
         // A wire that runs back leans toward the other row, so that it passes between the steps.
-        double lean = to.getX() < from.getX() ? (to.getY() - from.getY()) * 0.8 : 0;
+        double lean = to.getX() < from.getX() ? (to.getY() - from.getY()) * 0.6 : 0;
         for (CubicCurve curve : List.of(line, grip)) {
             curve.setStartX(from.getX());
             curve.setStartY(from.getY());
             curve.setControlX1(from.getX() + bend);
             curve.setControlY1(from.getY() + lean);
             curve.setControlX2(to.getX() - bend);
-            curve.setControlY2(to.getY() - lean * 0.4);
+            curve.setControlY2(to.getY() - lean);
             curve.setEndX(to.getX());
             curve.setEndY(to.getY());
         }

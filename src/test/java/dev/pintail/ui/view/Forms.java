@@ -19,7 +19,7 @@ public final class Forms {
     /** The options for which a step's form has an editor. Building it must leave the project as it was. */
     public static List<String> editorsOf(Document document, String step) throws Exception {
         FxToolkit.registerPrimaryStage();
-        try (Designer designer = new Designer()) {
+        try (Designer designer = new Designer(document.folder().resolve("config"))) {
             return WaitForAsyncUtils.asyncFx(() -> {
                         designer.project().open(document.file());
                         designer.project().select(Optional.of(Port.main(step)));

@@ -1,0 +1,109 @@
+package dev.pintail.ui.model;
+
+import dev.pintail.plan.Schema;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.Profile;
+import dev.pintail.workspace.Profiler;
+import dev.pintail.workspace.Suggestion;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableMap;
+
+/** The profiles of the selected step's columns, made one at a time once all else is known: those in view first. */
+public final class Profiles {
+    private final PreviewModel preview;
+    private final Background background;
+    private final ObservableMap<Key, Profile> known = FXCollections.observableHashMap();
+    private final Map<Port, List<String>> inView = new LinkedHashMap<>();
+    private final ReadOnlyObjectWrapper<Optional<List<Suggestion>>> suggestions = new ReadOnlyObjectWrapper<>(Optional.empty());
+
+    /** Asked about since the last look at the files. */
+    private final Set<Key> asked = new HashSet<>();
+
+    private Optional<Subject> working = Optional.empty();
+
+    private record Key(Port port, String column) {}
+
+    Profiles(PreviewModel preview, Background background) {
+        this.preview = preview;
+        this.background = background;
+        preview.topicProperty().addListener((property, old, topic) -> {
+            if (old.revision() != topic.revision()) {
+                known.clear();
+            }
+            inView.clear();
+            suggestions.set(Optional.empty());
+        });
+        preview.subjectProperty().addListener((property, old, subject) -> asked.clear());
+        preview.busyProperty().addListener((property, old, busy) -> next());
+    }
+
+    public javafx.beans.Observable changes() {
+        return known;
+    }
+
+    /** Over all the rows on the port; empty until they have been gone through. */
+    public Optional<Profile> of(Port port, String column) {
+        return Optional.ofNullable(known.get(new Key(port, column)));
+    }
+
+    /** Empty until every column has its profile. */
+    public ReadOnlyObjectProperty<Optional<List<Suggestion>>> suggestionsProperty() {
+        return suggestions.getReadOnlyProperty();
+    }
+
+    public void want(Port port, List<String> columns) {
+        inView.put(port, columns);
+        next();
+    }
+
+    private void next() {
+        Optional<Subject> subject = preview.subjectProperty().get();
+        if (subject.isEmpty() || subject.equals(working) || preview.busyProperty().get()) {
+            return;
+        }
+        Port port = subject.get().port();
+        Optional<Schema> schema = preview.lookProperty().get().flatMap(Look::after).map(GridModel::schema);
+        List<Key> own = keys(port, schema.map(Schema::names).orElse(List.of())).toList();
+        Optional<Key> wanted = Stream.of(
+                        keys(port, inView.getOrDefault(port, List.of())),
+                        inView.entrySet().stream().flatMap(side -> keys(side.getKey(), side.getValue())),
+                        own.stream())
+                .flatMap(keys -> keys)
+                .filter(key -> !asked.contains(key))
+                .findFirst();
+        if (schema.isPresent() && asked.containsAll(own)) {
+            suggestions.set(Optional.of(Suggestion.from(own.stream().map(known::get).filter(Objects::nonNull).toList(), schema.get())));
+        }
+        wanted.ifPresent(key -> profile(subject.get(), key));
+    }
+
+    private static Stream<Key> keys(Port port, List<String> columns) {
+        return columns.stream().map(column -> new Key(port, column));
+    }
+
+    private void profile(Subject subject, Key key) {
+        working = Optional.of(subject);
+        Consumer<Optional<Profile>> done = found -> {
+            asked.add(key);
+            found.ifPresent(profile -> known.put(key, profile));
+            working = Optional.empty();
+            next();
+        };
+        background.fetch(
+                subject.control,
+                () -> subject.study().view(key.port).flatMap(view -> view.schema().find(key.column).map(field -> new Profiler(view, field).profile())),
+                done,
+                problems -> done.accept(Optional.empty()));
+    }
+}

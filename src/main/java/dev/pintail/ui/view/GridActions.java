@@ -1,0 +1,152 @@
+package dev.pintail.ui.view;
+
+/** What a grid's headers and cells offer: ways to look, and on the side after the step, the next step. */
+final class GridActions implements GridGestures.Target {
+    private static final int LABEL_LETTERS = 28;
+
+    private final Shell shell;
+    private final PreviewModel preview;
+    private final DataPane pane;
+    private final GridView grid;
+    private final boolean before;
+    private final ContextMenu menu = new ContextMenu();
+
+    GridActions(Shell shell, DataPane pane, GridView grid, boolean before) {
+        this.shell = shell;
+        this.preview = shell.designer().preview();
+        this.pane = pane;
+        this.grid = grid;
+        this.before = before;
+        grid.decorate(shell.designer().profiles(), field -> (isPinned(field) ? "Σ " : "")
+                + sorting(field).map(order -> order.descending() ? "↓ " : "↑ ").orElse(""));
+        grid.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> menu.hide());
+    }
+
+    private boolean isPinned(Field field) {
+        return field.type().isNumber() && preview.pinnedProperty().get().equals(Optional.of(field.name()));
+    }
+
+    private Optional<Sides.Sorting> sorting(Field field) {
+        return preview.focusProperty().get().sorting().filter(order -> order.before() == before && order.column().equals(field.name()));
+    }
+
+    @Override
+    public void sort(Field field) {
+        Optional<Sides.Sorting> now = sorting(field);
+        preview.refocus(focus -> focus.sorted(Optional.of(new Sides.Sorting(before, field.name(), now.isPresent()))
+                .filter(next -> now.filter(Sides.Sorting::descending).isEmpty())));
+    }
+
+    @Override
+    public void profile(Field field) {
+        grid.model().ifPresent(rows -> pane.profile(rows.port(), field.name()));
+    }
+
+    private void atCursor(BiConsumer<GridModel, CellRange> action) {
+        grid.model().ifPresent(rows -> grid.selectionProperty().get().ifPresent(range -> shell.attempt(() -> action.accept(rows, range))));
+    }
+
+    private Optional<Line> lineAtCursor() {
+        return grid.model()
+                .flatMap(rows -> grid.selectionProperty().get().flatMap(range -> rows.line(range.row())))
+                .filter(line -> line.state() != Line.State.ABSENT);
+    }
+
+    @Override
+    public void openCell() {
+        atCursor((rows, range) -> lineAtCursor().ifPresent(line -> shell.overlay()
+                .show(rows.fields().get(range.column()).name(), new CellViewer(line, range.column()))));
+    }
+
+    @Override
+    public void copy() {
+        atCursor((rows, range) -> rows.copy(range.top(), range.bottom(), range.left(), range.right(), Controls::copy));
+    }
+
+    private void trace(Field field) {
+        atCursor((rows, range) -> rows.pick(range.row(), row -> pane.trace(row, field.name())));
+    }
+
+    @Override
+    public void menu(Field field, boolean onCell, Point2D screen) {
+        GridModel rows = grid.model().orElseThrow();
+        List<List<MenuItem>> groups = new ArrayList<>();
+        Optional<Line> line = lineAtCursor().filter(unused -> onCell);
+        if (line.isPresent()) {
+            groups.add(List.of(
+                    Controls.item("Trace this cell", "mdi2m-map-marker-path", () -> trace(field)),
+                    Controls.item("View the value", "mdi2c-code-json", this::openCell),
+                    Controls.item("Copy", "mdi2c-content-copy", this::copy)));
+        }
+        if (!before) {
+            line.ifPresent(cells -> groups.add(cellSteps(field, cells.cells().get(rows.fields().indexOf(field)))));
+            List<MenuItem> steps = columnSteps(field, rows);
+            groups.add(line.isEmpty() ? steps : List.of(new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new))));
+        }
+        groups.add(looks(field));
+        menu.getItems().clear();
+        for (List<MenuItem> group : groups) {
+            menu.getItems().add(new SeparatorMenuItem());
+            menu.getItems().addAll(group);
+        }
+        menu.getItems().remove(0);
+        menu.show(grid, screen.getX(), screen.getY());
+    }
+
+    private List<MenuItem> looks(Field field) {
+        List<MenuItem> items = new ArrayList<>();
+        if (field.type().isNumber()) {
+            items.add(Controls.item(
+                    isPinned(field) ? "Unpin its sum" : "Pin its sum to the wires",
+                    "mdi2p-pin-outline",
+                    () -> preview.pin(Optional.of(field.name()).filter(name -> !isPinned(field)))));
+        }
+        items.add(Controls.item("Show its profile", "mdi2c-chart-histogram", () -> profile(field)));
+        items.add(Controls.item("Sort only this view", "mdi2s-swap-vertical", () -> sort(field)));
+        return items;
+    }
+
+    private MenuItem step(String title, Recipe recipe) {
+        return Controls.item(
+                title,
+                Steps.named(recipe.type()).map(StepType::icon).orElse("mdi2p-plus"),
+                () -> grid.model().ifPresent(rows -> shell.attempt(() -> shell.designer().project().apply(recipe, rows.port()))));
+    }
+
+    private List<MenuItem> cellSteps(Field field, @Nullable String cell) {
+        String value = GridView.quoted(cell != null && cell.length() > LABEL_LETTERS ? cell.substring(0, LABEL_LETTERS) + "…" : cell);
+        return List.of(
+                step("Keep rows with " + value, Recipe.matching(field, cell, true)),
+                step("Exclude rows with " + value, Recipe.matching(field, cell, false)));
+    }
+
+    private List<MenuItem> columnSteps(Field field, GridModel rows) {
+        String name = field.name();
+        List<String> names = grid.selectionProperty()
+                .get()
+                .map(range -> rows.schema().names().subList(range.left(), range.right() + 1))
+                .filter(selected -> selected.contains(name))
+                .map(List::copyOf)
+                .orElse(List.of(name));
+        String them = names.size() == 1 ? "" : " these " + names.size();
+        List<MenuItem> items = new ArrayList<>(List.of(
+                Controls.item("Rename…", "mdi2r-rename-box", () -> shell.overlay().show("Rename " + Words.quote(name), new RenameForm(shell, rows.port(), name))),
+                step("Remove" + them, Recipe.of("cutout", "fields", names)),
+                step("Keep only" + (them.isEmpty() ? " this" : them), Recipe.of("cut", "fields", names))));
+        if (field.type().is(Type.Kind.TEXT)) {
+            Optional<Profile.Habits> habits = grid.profile(field).map(Profile::habits).filter(found -> found.parts() > 1);
+            items.add(step("Convert" + them + " to numbers", Recipe.of("convertnumbers", "fields", names)));
+            items.add(step("Convert" + them + " to dates", Recipe.of("convertdates", "fields", names)));
+            items.add(step("Split", Recipe.splitting(name, habits.map(Profile.Habits::separator).orElse(" "), habits.map(Profile.Habits::parts).orElse(2), rows.schema())));
+        } else if (field.type().is(Type.Kind.JSON) || field.type().is(Type.Kind.LIST)) {
+            items.add(step("Unpack into columns", Recipe.of("unpackdict", "field", name)));
+            items.add(step("Unpack into rows", Recipe.of("unpacklist", "field", name)));
+        }
+        items.add(step("Change with an expression", Recipe.of("convertx", "field", name, "expression", Recipe.reference(name))));
+        items.add(step("Exclude rows where it is empty", Recipe.of("selectnotnone", "field", name)));
+        items.add(step("Group by" + (them.isEmpty() ? " it" : them), Recipe.grouping(names, rows.schema())));
+        items.add(step("Sort ascending", Recipe.of("sort", "by", List.of(Map.of("field", name)))));
+        items.add(step("Sort descending", Recipe.of("sort", "by", List.of(Json.with(Map.of("field", name), "descending", true)))));
+        return items;
+    }
+}

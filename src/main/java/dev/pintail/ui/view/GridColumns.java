@@ -1,0 +1,53 @@
+package dev.pintail.ui.view;
+
+/** Where a grid's columns lie. A width that the user has set outlasts new rows. */
+final class GridColumns {
+    private static final double NARROWEST = 48;
+
+    private final Map<String, Double> resized = new HashMap<>();
+    private List<Field> fields = List.of();
+    private double[] natural = {};
+
+    void show(Optional<GridModel> rows, boolean withOldValues) {
+        fields = rows.map(GridModel::fields).orElse(List.of());
+        natural = IntStream.range(0, fields.size())
+                .mapToDouble(column -> GridPainter.naturalWidth(rows.orElseThrow(), fields.get(column), column, withOldValues))
+                .toArray();
+    }
+
+    void forgetWidths() {
+        resized.clear();
+    }
+
+    List<Field> fields() {
+        return fields;
+    }
+
+    double width(int column) {
+        return resized.getOrDefault(fields.get(column).name(), natural[column]);
+    }
+
+    void resize(int column, double width) {
+        resized.put(fields.get(column).name(), Math.rint(Math.max(NARROWEST, width)));
+    }
+
+    double left(int column) {
+        return IntStream.range(0, column).mapToDouble(this::width).sum();
+    }
+
+    double total() {
+        return left(fields.size());
+    }
+
+    /** The column at a distance from the first one's left edge, or their number if there is none. */
+    int at(double x) {
+        int column = 0;
+        for (double right = 0; column < fields.size(); column++) {
+            right += width(column);
+            if (x < right) {
+                break;
+            }
+        }
+        return column;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pintail.ui.view;
+
+/** A sheet over the window. Escape or a click beside it closes it, and gives the focus back. */
+final class Overlay extends StackPane {
+    private Optional<Node> focusedBefore = Optional.empty();
+
+    Overlay() {
+        setId("overlay");
+        setVisible(false);
+        setOnMousePressed(event -> {
+            if (equals(event.getTarget())) {
+                hide();
+            }
+        });
+        addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ESCAPE) {
+                hide();
+                event.consume();
+            }
+        });
+    }
+
+    void show(String title, Region content) {
+        if (!isVisible()) {
+            focusedBefore = Optional.ofNullable(getScene().getFocusOwner());
+        }
+        Button close = Controls.iconButton("mdi2c-close", "Close", this::hide);
+        HBox heading = Controls.styled(new HBox(Controls.label(Words.oneLine(title), "form-title"), Controls.spacer(), close), "inline");
+        getChildren().setAll(Controls.styled(new VBox(heading, content), "sheet"));
+        ((Region) getChildren().get(0)).setMaxHeight(USE_PREF_SIZE);
+        setVisible(true);
+        applyCss();
+        Controls.firstFocusable(content).orElse(close).requestFocus();
+    }
+
+    void hide() {
+        setVisible(false);
+        getChildren().clear();
+        focusedBefore.ifPresent(Node::requestFocus);
+    }
+}

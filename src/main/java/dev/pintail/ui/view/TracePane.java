@@ -1,0 +1,66 @@
+package dev.pintail.ui.view;
+
+/** One row's way through the project, a step at a time. */
+final class TracePane extends ScrollPane {
+    private final Designer designer;
+    private final Inquiry<Trace> trace;
+    private final VBox stops = Controls.styled(new VBox(), "trace");
+
+    TracePane(Designer designer) {
+        this.designer = designer;
+        this.trace = designer.inquiryAboutRow();
+        setId("trace");
+        setContent(stops);
+        setFitToWidth(true);
+        trace.answerProperty().addListener((property, old, answer) -> fill());
+        trace.failureProperty().addListener((property, old, failure) -> fill());
+        designer.preview().topicProperty().addListener((property, old, topic) -> {
+            if (!trace.isAsked()) {
+                fill();
+            }
+        });
+        fill();
+    }
+
+    void follow(Pick row, String column) {
+        trace.ask(subject -> Optional.of(subject.study().trace(row, Optional.of(column))));
+        fill();
+    }
+
+    private void fill() {
+        String whyNone = !trace.isAsked()
+                ? "Right-click a cell under Data and choose \"Trace this cell\", to see the lines and columns that it came from and where its row goes."
+                : trace.failureProperty().get().isEmpty() ? "Going through all rows…" : trace.failureProperty().get();
+        stops.getChildren().setAll(trace.answerProperty().get()
+                .map(found -> found.stops().stream().map(this::stop).toList())
+                .orElseGet(() -> List.of(Controls.paragraph(whyNone, "muted"))));
+    }
+
+    private Node stop(Trace.Stop stop) {
+        Hyperlink name = new Hyperlink(Words.oneLine(stop.port().reference()));
+        name.setMnemonicParsing(false);
+        designer.project().project().step(stop.port().step()).flatMap(step -> Steps.named(step.type())).ifPresent(type -> name.setGraphic(NodeView.icon(type)));
+        name.setOnAction(event -> designer.project().select(Optional.of(stop.port())));
+        Label summary = Controls.paragraph(stop.summary(), "trace-summary", stop.fate().isEmpty() ? "muted" : "ended");
+        GridPane table = Controls.styled(new GridPane(), "trace-rows");
+        for (int column = 0; column < stop.columns().size(); column++) {
+            String heading = stop.columns().get(column);
+            String role = stop.feeding().contains(heading) ? "feeding" : "plain";
+            table.add(cell(Words.oneLine(heading), "trace-name", role), column, 0);
+            for (int row = 0; row < stop.first().size(); row++) {
+                String value = stop.first().get(row).get(column);
+                table.add(cell(GridPainter.spelt(value), value == null ? "absent" : "trace-value", role), column, row + 1);
+            }
+        }
+        ScrollPane rows = Controls.growing(new ScrollPane(table));
+        rows.setVbarPolicy(ScrollBarPolicy.NEVER);
+        rows.setPrefViewportWidth(0);
+        return Controls.styled(new HBox(Controls.styled(new VBox(name, summary), "trace-step"), rows), "trace-stop");
+    }
+
+    private static Label cell(String text, String... styles) {
+        Label cell = Controls.label(text, styles);
+        cell.setMaxWidth(Double.MAX_VALUE);
+        return cell;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.pintail.workspace;
+
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Lineage;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Table;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The rows on each side of a join that have a counterpart, and those that have none. */
+final class Matches {
+    private final Map<Lens.Kind, View> views = new EnumMap<>(Lens.Kind.class);
+
+    private Matches(Rel.Join join, View left, Optional<View> right) {
+        // The join itself may look at only the first of the right rows that share a key.
+        Rel all = join.right();
+        while (all instanceof Rel.Filter filter && filter.step().equals(join.step())) {
+            all = filter.input();
+        }
+        Rel allRight = all;
+        List<Column> leftKeys = join.keys().stream().map(Rel.Join.Key::left).toList();
+        List<Column> rightKeys = join.keys().stream().map(Rel.Join.Key::right).toList();
+        Carry.Marked ours = matched(left.table().withRel(join.left()), leftKeys, allRight, rightKeys);
+        views.put(Lens.Kind.LEFT_MATCHED, left.over(ours.rows()));
+        views.put(Lens.Kind.LEFT_UNMATCHED, left.over(ours.others()));
+        right.ifPresent(view -> {
+            Carry.Marked theirs = matched(view.table().withRel(allRight), rightKeys, join.left(), leftKeys);
+            views.put(Lens.Kind.RIGHT_MATCHED, view.over(theirs.rows()));
+            views.put(Lens.Kind.RIGHT_UNMATCHED, view.over(theirs.others()));
+        });
+    }
+
+    /** Empty unless the step pairs its input's rows with others by equal keys. */
+    static Optional<Matches> of(String step, Table output, View left, Optional<View> right) {
+        return Rels.inputsFirst(List.of(output.rel())).stream()
+                .filter(rel -> rel.step().equals(step) && rel.lineage() == Lineage.PAIRS)
+                .flatMap(rel -> rel instanceof Rel.Join join ? Stream.of(join) : Stream.empty())
+                .filter(join -> Rels.sameRows(join.left(), left.table().rel()))
+                .findFirst()
+                .map(join -> new Matches(join, left, right));
+    }
+
+    private static Carry.Marked matched(Table side, List<Column> keys, Rel other, List<Column> otherKeys) {
+        Definition usable = Definition.of("usable", Exprs.and(otherKeys.stream().map(Exprs::notNull).toList()));
+        return Carry.occurring(
+                side,
+                keys,
+                new Rel.Compute(side.step(), other, List.of(usable)),
+                Stream.concat(Stream.of(usable.column()), otherKeys.stream()).toList());
+    }
+
+    Optional<View> rows(Lens.Kind kind) {
+        return Optional.ofNullable(views.get(kind));
+    }
+
+    List<Difference.Count> counts() {
+        List<Difference.Count> counts = new ArrayList<>();
+        views.forEach((kind, view) -> counts.add(new Difference.Count(
+                Lens.of(kind), view.count(), kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
+        return counts;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.SortKey;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The points of a chart.
+ *
+ * @param caption what they are, and what is left out
+ */
+public record Plot(List<Point> points, String caption) {
+    public enum Shape {
+        BAR(30),
+        LINE(1000),
+        SCATTER(2000);
+
+        private final int mostPoints;
+
+        Shape(int mostPoints) {
+            this.mostPoints = mostPoints;
+        }
+    }
+
+    /** @param x the value as a number, or NaN if it is none */
+    public record Point(String label, double x, double y) {}
+
+    /** Bars and lines sum {@code y} for each value of {@code x}, or without it count the rows. */
+    public static Plot of(View view, Shape shape, Field x, Optional<Field> y) {
+        Table rows = view.table();
+        Column height;
+        String caption;
+        if (shape == Shape.SCATTER) {
+            if (y.isEmpty() || !x.type().isNumber()) {
+                return new Plot(List.of(), "A scatter chart needs two number columns.");
+            }
+            height = y.get().column();
+            rows = rows.filter(Exprs.notNull(x.column()));
+            caption = y.get().name() + " against " + x.name();
+        } else {
+            Measure total = y.map(field -> Measure.of("total", Measure.Fold.SUM, field.column()))
+                    .orElseGet(() -> Measure.of("rows", Measure.Fold.COUNT));
+            height = total.column();
+            rows = rows.aggregate(List.of(x), List.of(total), true)
+                    .sortBy(shape == Shape.BAR ? List.of(new SortKey(height, true)) : List.of());
+            caption = y.map(field -> "Sum of " + field.name()).orElse("Rows") + " by " + x.name();
+        }
+        Block block = new Block();
+        List<Column> columns = List.of(
+                block.define("label", Exprs.coalesce(Exprs.asText(x.column()), "None")),
+                block.define("x", x.type().isNumber() ? Exprs.cast(x.column(), Type.FLOAT) : Exprs.none(Type.FLOAT)),
+                block.define("y", Exprs.cast(height, Type.FLOAT)));
+        Table points = rows.compute(block).filter(Op.IS_FINITE.of(columns.get(2)));
+        List<Point> found = view.queries().rows(points.query(columns).first(shape.mostPoints)).stream()
+                .map(row -> new Point(String.valueOf(row.get(0)), real(row.get(1)), real(row.get(2))))
+                .toList();
+        long all = found.size() < shape.mostPoints ? found.size() : view.queries().count(points);
+        return new Plot(
+                found,
+                all == found.size()
+                        ? caption + ", over all rows"
+                        : caption + ": only the " + (shape == Shape.BAR ? "largest " : "first ")
+                                + Words.number(found.size()) + " of " + Words.number(all));
+    }
+
+    private static double real(@Nullable Object value) {
+        return value instanceof Double real ? real : Double.NaN;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.project.Port;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The way of one row through a project: the rows that it came from, and those that it became. */
+public record Trace(List<Stop> stops) {
+    /**
+     * The traced rows on one port.
+     *
+     * @param rows how many there are, of which {@code first} holds a few
+     * @param feeding the columns from which the traced cell is made, or that are made from it
+     * @param places the file and line of the first rows, at a source
+     * @param fate what ends or troubles their way here, or ""
+     */
+    public record Stop(
+            Port port,
+            long rows,
+            List<String> columns,
+            List<List<@Nullable String>> first,
+            Set<String> feeding,
+            List<String> places,
+            String fate) {
+        public String summary() {
+            String more = rows > places.size() ? " and " + Words.number(rows - places.size()) + " more" : "";
+            return Stream.of(
+                            rows == 0 ? "" : Words.count(rows, "row") + (places.isEmpty() ? "." : ":"),
+                            places.isEmpty() ? "" : String.join("; ", places) + more + ".",
+                            fate)
+                    .filter(part -> !part.isEmpty())
+                    .collect(Collectors.joining(" "));
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Origin;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.step.RowCheck;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows rows up and down a project. */
+final class Tracer {
+    private static final int ROWS_SHOWN = 5;
+
+    private final Preview preview;
+    private final Project project;
+    private final View start;
+    private final Carry.Marked chosen;
+    private final List<Column> cell;
+    private final List<Wire> wires;
+    private final List<Trace.Stop> stops = new ArrayList<>();
+
+    Tracer(Preview preview, Project project, View start, Carry.Marked chosen, Optional<String> column) {
+        this.preview = preview;
+        this.project = project;
+        this.start = start;
+        this.chosen = chosen;
+        this.cell = column.flatMap(start.schema()::find).map(Field::column).stream().toList();
+        this.wires = Graph.wires(project);
+    }
+
+    /** Marks the row that starts on a line of one of a source's files. */
+    static Carry.Marked onLine(Table source, Optional<String> name, long line) {
+        List<SourceFile> files = source.origin().files();
+        List<String> names = files.stream().map(SourceFile::shown).toList();
+        SourceFile file = files.stream()
+                .filter(each -> name.map(wanted -> each.shown().equals(wanted) || each.shown().endsWith("/" + wanted))
+                        .orElse(true))
+                .findFirst()
+                .orElseThrow(() -> Diagnostic.invalid(name.map(wanted -> "It reads no file " + Words.quote(wanted) + ".")
+                                .orElse("It reads no file, so its rows have no lines."))
+                        .withHint(name.map(wanted -> Nearest.hint(wanted, names)).orElse(null))
+                        .inStep(source.step())
+                        .error());
+        long[] before = {0};
+        long[] next = {0};
+        file.lines().forEach(first -> {
+            next[0] = first;
+            before[0] += first < line ? 1 : 0;
+            return first < line;
+        });
+        if (next[0] != line) {
+            throw Diagnostic.invalid("No row starts on line " + line + " of " + Words.quote(file.shown()) + ".")
+                    .withHint(next[0] == 0
+                            ? "The file has no rows."
+                            : (next[0] > line ? "The next" : "The last") + " starts on line " + next[0] + ".")
+                    .error();
+        }
+        Origin origin = source.origin();
+        return new Carry.Marked(
+                source, Exprs.and(Op.EQUAL.of(origin.file(), file.shown()), Op.EQUAL.of(origin.record(), before[0])));
+    }
+
+    Trace trace() {
+        String own = start.port().step();
+        Set<String> upstream = Graph.upstream(project, own);
+        Map<String, Integer> depth = project.ids().stream()
+                .collect(Collectors.toMap(id -> id, id -> Graph.upstream(project, id).size()));
+        List<String> ids = project.ids().stream().sorted(Comparator.comparing(depth::get)).toList();
+        ids.stream().filter(id -> upstream.contains(id) && !id.equals(own)).forEach(id -> back(id, upstream));
+        int earlier = stops.size();
+        stops.add(stop(start.over(chosen.rows()), cell::contains, ""));
+        for (String id : ids) {
+            Set<Port> reached = stops.stream()
+                    .skip(earlier)
+                    .filter(stop -> stop.rows() > 0)
+                    .map(Trace.Stop::port)
+                    .collect(Collectors.toSet());
+            if (wires.stream().anyMatch(wire -> wire.to().equals(id) && reached.contains(wire.from()))) {
+                onward(id);
+            }
+        }
+        return new Trace(List.copyOf(stops));
+    }
+
+    private void back(String id, Set<String> upstream) {
+        wires.stream()
+                .filter(wire -> wire.from().step().equals(id) && upstream.contains(wire.to()))
+                .map(Wire::from)
+                .distinct()
+                .flatMap(port -> preview.view(port).stream())
+                .map(view -> stop(
+                        view.over(Ancestry.of(chosen.rows(), view.table())),
+                        Column.madeFrom(cell, view.schema().columns())::contains,
+                        ""))
+                .filter(stop -> stop.rows() > 0)
+                .forEach(stops::add);
+    }
+
+    private void onward(String id) {
+        Optional<View> main = preview.view(Port.main(id));
+        if (main.isEmpty()) {
+            stops.add(ended(id, "The step has an error, so the row cannot be followed further."));
+            return;
+        }
+        String failure = preview.checks(id).stream().flatMap(check -> failure(check).stream()).findFirst().orElse("");
+        List<Trace.Stop> reached = Stream.concat(
+                        Stream.of(Port.main(id)),
+                        wires.stream().map(Wire::from).filter(port -> port.step().equals(id)))
+                .distinct()
+                .flatMap(port -> preview.view(port).stream())
+                .map(view -> stop(
+                        view.over(Carry.mark(view.table(), chosen).rows()),
+                        column -> !Column.madeFrom(List.of(column), cell).isEmpty(),
+                        failure))
+                .filter(stop -> stop.rows() > 0)
+                .toList();
+        stops.addAll(reached);
+        if (reached.isEmpty()) {
+            stops.add(ended(
+                    id,
+                    Carry.reaches(main.get().table().rel(), chosen.table().rel())
+                            ? ("Dropped here. " + failure).strip()
+                            : "The step makes its rows anew, so the row cannot be followed further."));
+        }
+    }
+
+    private Optional<String> failure(RowCheck check) {
+        Column reason = check.check().failure();
+        Table failing = Carry.mark(check.table(), chosen).rows().filter(Exprs.notNull(reason));
+        return start.queries().rows(failing.query(List.of(reason)).first(1)).stream()
+                .findFirst()
+                .map(row -> "It " + check.fate() + ": " + String.valueOf(row.get(0)).replaceFirst("\\.$", "") + ".");
+    }
+
+    private static Trace.Stop ended(String id, String fate) {
+        return new Trace.Stop(Port.main(id), 0, List.of(), List.of(), Set.of(), List.of(), fate);
+    }
+
+    private Trace.Stop stop(View rows, Predicate<Column> feeds, String fate) {
+        List<List<@Nullable String>> first = rows.page(0, ROWS_SHOWN);
+        boolean source = wires.stream().noneMatch(wire -> wire.to().equals(rows.port().step()));
+        return new Trace.Stop(
+                rows.port(),
+                first.size() < ROWS_SHOWN ? first.size() : rows.count(),
+                rows.schema().names(),
+                first,
+                rows.schema().fields().stream()
+                        .filter(field -> feeds.test(field.column()))
+                        .map(Field::name)
+                        .collect(Collectors.toSet()),
+                source ? places(rows.table()) : List.of(),
+                fate);
+    }
+
+    private List<String> places(Table rows) {
+        Block block = new Block();
+        List<Column> columns =
+                List.of(block.define("file", rows.origin().file()), block.define("row", rows.origin().record()));
+        return start.queries().rows(rows.compute(block).query(columns).first(ROWS_SHOWN)).stream()
+                .flatMap(row -> Findings.place(rows.origin(), row.get(0), row.get(1), start.queries()).stream())
+                .toList();
+    }
+}
