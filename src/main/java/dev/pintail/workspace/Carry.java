@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Lineage;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
@@ -82,10 +84,9 @@ final class Carry {
         return table.order().keys().stream().map(SortKey::column).toList();
     }
 
-    static boolean reaches(Rel top, Rel wanted) {
-        Set<Rel> below = Rels.identitySet();
-        below.addAll(Rels.inputsFirst(List.of(top)));
-        return below.contains(wanted);
+    /** Whether rows can be followed from a node to the top. */
+    static boolean reaches(Rel top, Rel start) {
+        return !new Carry(start, List.of(Exprs.TRUE), true).visit(top).routes.isEmpty();
     }
 
     private static Expr any(List<List<Column>> routes) {
@@ -105,7 +106,7 @@ final class Carry {
     private Carried rewrite(Rel rel) {
         if (rel == start) {
             return defining(rel, values);
-        } else if (rel instanceof Rel.Aggregate && !throughGroups) {
+        } else if (rel.lineage() == Lineage.SOURCE || (rel instanceof Rel.Aggregate && !throughGroups)) {
             return new Carried(rel, List.of());
         }
         List<Carried> inputs = rel.inputs().stream().map(this::visit).toList();

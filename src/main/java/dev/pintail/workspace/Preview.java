@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.util.stream.Stream;
+
 import dev.pintail.plan.SourceFile;
 import dev.pintail.step.RowCheck;
 import java.util.Set;
@@ -180,9 +182,7 @@ public final class Preview {
                     .flatMap(table -> Rels.scans(List.of(table.rel())).stream())
                     .filter(scan -> scan.step().equals(id) && scan.source() instanceof Source.Direct)
                     .forEach(this::table);
-            return plan.checks().stream()
-                    .flatMap(check -> Findings.of(check, queries).stream())
-                    .toList();
+            return Stream.concat(plan.checks().stream().flatMap(check -> Findings.of(check, queries).stream()), plan.remarks(queries).stream()).toList();
         } catch (DiagnosticException e) {
             return e.diagnostics().stream()
                     .map(diagnostic -> diagnostic.inStep(id))

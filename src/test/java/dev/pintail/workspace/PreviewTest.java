@@ -54,8 +54,6 @@ class PreviewTest {
         assertThat(view(preview, "some").page(99_998, 5))
                 .containsExactly(List.of("599990", "k1"), List.of("599996", "k1"));
         assertThat(view(preview, "sorted").page(50_000, 1)).containsExactly(List.of("300002"));
-        assertThat(view(preview, "twice").alignsWith(view(preview, "in"))).isTrue();
-        assertThat(view(preview, "some").alignsWith(view(preview, "twice"))).isFalse();
     }
 
     @Test

@@ -117,6 +117,11 @@ public final class ProjectModel {
         selectFirst();
     }
 
+    /** Starts on a project that has no file yet. */
+    public void adopt(Document imported) {
+        restore(imported, false);
+    }
+
     /** Takes what the file holds now, as an edit that can be undone. */
     public void reload() {
         Project stored = Document.open(document().file()).project();
@@ -213,8 +218,7 @@ public final class ProjectModel {
                 new Step(
                         project().freeId(type.name()),
                         type.name(),
-                        feed.filter(port -> !type.source()).map(Port::reference).orElse(null),
-                        Map.of()),
+                        feed.filter(port -> !type.source()).map(Port::reference).orElse(null), type.defaults()),
                 place,
                 project -> project);
     }
@@ -230,7 +234,7 @@ public final class ProjectModel {
         String id = project().freeId(type.name());
         edit(project -> Layout.wedged(
                 Graph.connect(
-                        Graph.disconnect(project, wire).add(new Step(id, type.name(), wire.from().reference(), Map.of())),
+                        Graph.disconnect(project, wire).add(new Step(id, type.name(), wire.from().reference(), type.defaults())),
                         new Wire(Port.main(id), wire.to(), wire.option())),
                 wire.from().step(),
                 id));
@@ -325,6 +329,11 @@ public final class ProjectModel {
     /** @param typed whether it comes from typing, of which a whole run undoes as one */
     public void setOption(String id, String option, @Nullable Object value, boolean typed) {
         edit(project().change(id, step -> step.with(option, value)), typed ? "type " + id + " " + option : null);
+    }
+
+    /** Sets one of the project's top-level keys, or removes it if the value is null. */
+    public void setSetting(String key, @Nullable Object value, boolean typed) {
+        edit(project().withSetting(key, value), typed ? "type " + key : null);
     }
 
     public void setParameters(Map<String, @Nullable Object> parameters) {

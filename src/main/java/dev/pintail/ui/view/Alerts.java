@@ -1,5 +1,12 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.ui.model.Recovery;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
 /** Tells the user what has happened outside the window, and asks before a preview reaches outside it. */
 final class Alerts {
     private final Shell shell;

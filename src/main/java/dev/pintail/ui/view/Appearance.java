@@ -1,5 +1,20 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.PrimerDark;
+import atlantafx.base.theme.PrimerLight;
+import dev.pintail.ui.model.Settings;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import javafx.animation.PauseTransition;
+import javafx.application.Application;
+import javafx.application.Platform;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.control.SplitPane;
+import javafx.scene.layout.Region;
+import javafx.stage.Screen;
+import javafx.stage.Stage;
+
 /** The window's theme, size and dividers, which are remembered from one start to the next. */
 final class Appearance {
     private static final String DARK = "dark";
@@ -49,9 +64,12 @@ final class Appearance {
         panes.put("palette_width", (Region) upper.getItems().get(0));
         panes.put("canvas_height", upper);
         outer.setDividerPositions(1 - settings.number("form_width", Math.max(310, outer.getWidth() / 4.8)) / outer.getWidth());
-        outer.layout();
+        outer.requestLayout();
+ outer.layout();
         rows.setDividerPositions(settings.number("canvas_height", rows.getHeight() * 0.43) / rows.getHeight());
-        upper.setDividerPositions(settings.number("palette_width", 216) / upper.getWidth());
+        rows.requestLayout();
+ outer.layout();
+ upper.setDividerPositions(settings.number("palette_width", 216) / upper.getWidth());
     }
 
     void remember() {

@@ -1,5 +1,14 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.ui.model.Focus;
+import dev.pintail.ui.model.Look;
+import dev.pintail.workspace.Lens;
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.SplitPane;
+
 /** Two grids side by side, which scroll together when their rows correspond. A side with nothing to say is left out. */
 final class BeforeAndAfter extends SplitPane {
     final GridPanel before;

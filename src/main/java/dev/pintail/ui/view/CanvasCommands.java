@@ -1,5 +1,27 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.project.Port;
+import dev.pintail.ui.model.Clipping;
+import dev.pintail.ui.model.Layout;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Graph;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import javafx.geometry.Point2D;
+import javafx.scene.Node;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseEvent;
+
 /** What the keys and the menus do on the canvas. */
 final class CanvasCommands {
     private final Shell shell;

@@ -1,5 +1,34 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.ui.model.Palette;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.project.Port;
+import dev.pintail.project.Position;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Wire;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import javafx.geometry.Point2D;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.input.DragEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.input.TransferMode;
+import javafx.scene.shape.Rectangle;
+
 /** Turns the mouse on the canvas into the model's edits. */
 final class CanvasGestures {
     static final int SNAP = 10;
@@ -148,7 +177,7 @@ final class CanvasGestures {
                 .findFirst()
                 .map(target -> {
                     String id = target.step().id();
-                    String input = target.inputAt(point, name -> canvas.wires().stream().noneMatch(wire -> wire.to().equals(id) && wire.option().equals(name)))
+                    String input = target.inputAt(point, name -> Graph.takesSeveral(target.step(), name) || canvas.wires().stream().noneMatch(wire -> wire.to().equals(id) && wire.option().equals(name)))
                             .orElseThrow(() -> Diagnostic.invalid(Words.quote(id) + " is a source, so it takes no input.").error());
                     return new Wire(from, id, input);
                 });
@@ -157,7 +186,7 @@ final class CanvasGestures {
     private static Optional<StepType> draggedStep(DragEvent event) {
         return Optional.ofNullable(event.getDragboard().getString())
                 .filter(text -> text.startsWith(PaletteView.DRAGGED_STEP))
-                .flatMap(text -> Steps.named(text.substring(PaletteView.DRAGGED_STEP.length())));
+                .flatMap(text -> Palette.byKey(text.substring(PaletteView.DRAGGED_STEP.length())));
     }
 
     private void drop(DragEvent event, Optional<Wire> onto) {

@@ -1,5 +1,33 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.project.Port;
+import dev.pintail.project.Position;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.ui.model.Layout;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Wire;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import org.kordamp.ikonli.javafx.FontIcon;
+
 /** The steps and wires. It draws the model; {@link CanvasGestures} and {@link CanvasCommands} change it. */
 final class CanvasView extends Viewport {
     final CanvasCommands commands;

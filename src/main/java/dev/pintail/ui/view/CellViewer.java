@@ -1,5 +1,21 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.project.Json;
+import dev.pintail.workspace.Line;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TreeItem;
+import javafx.scene.control.TreeView;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
 /** One cell in full: as a tree if it is nested, else as text. */
 final class CellViewer extends VBox {
     private static final int LEVELS_OPEN = 3;

@@ -1,5 +1,34 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.plan.Field;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.GridModel;
+import dev.pintail.ui.model.Inquiry;
+import dev.pintail.ui.model.Look;
+import dev.pintail.workspace.Plot;
+import dev.pintail.workspace.Tally;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.chart.BarChart;
+import javafx.scene.chart.CategoryAxis;
+import javafx.scene.chart.LineChart;
+import javafx.scene.chart.NumberAxis;
+import javafx.scene.chart.ScatterChart;
+import javafx.scene.chart.XYChart;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+
 /** A bar, line or scatter chart of the selected step. */
 final class ChartPane extends VBox {
     private static final String COUNT = "(number of rows)";

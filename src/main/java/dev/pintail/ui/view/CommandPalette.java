@@ -1,5 +1,27 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.ui.model.Palette;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.scene.control.ListView;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
 /** Finds and does anything by name: a menu's command, adding a step, going to one, or wiring the selected one. */
 final class CommandPalette extends VBox {
     private record Command(String title, String detail, Runnable action) {}

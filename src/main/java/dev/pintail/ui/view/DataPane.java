@@ -1,5 +1,22 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.project.Port;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Look;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.Syntax;
+import dev.pintail.workspace.Pick;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import javafx.beans.binding.Bindings;
+import javafx.collections.ObservableList;
+import javafx.scene.Node;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import org.fxmisc.flowless.VirtualizedScrollPane;
+
 /** The lower pane: the ways to look at the selected step, and the project's messages. */
 final class DataPane extends TabPane {
     private final PreviewModel preview;

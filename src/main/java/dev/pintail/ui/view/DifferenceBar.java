@@ -1,5 +1,25 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Inquiry;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.Subject;
+import dev.pintail.workspace.Difference;
+import dev.pintail.workspace.Lens;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.layout.FlowPane;
+
 /** What the step did, in counts. A click on one shows its rows. */
 final class DifferenceBar extends FlowPane {
     private final PreviewModel preview;

@@ -1,5 +1,31 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Type;
+import dev.pintail.project.Json;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.ui.model.GridModel;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.workspace.Line;
+import dev.pintail.workspace.Profile;
+import dev.pintail.workspace.Recipe;
+import dev.pintail.workspace.Sides;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import javafx.geometry.Point2D;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.input.MouseEvent;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.javafx.FontIcon;
+
 /** What a grid's headers and cells offer: ways to look, and on the side after the step, the next step. */
 final class GridActions implements GridGestures.Target {
     private static final int LABEL_LETTERS = 28;

@@ -1,5 +1,13 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.plan.Field;
+import dev.pintail.ui.model.GridModel;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /** Where a grid's columns lie. A width that the user has set outlasts new rows. */
 final class GridColumns {
     private static final double NARROWEST = 48;

@@ -1,5 +1,17 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.plan.Field;
+import java.util.Optional;
+import java.util.OptionalInt;
+import javafx.geometry.Point2D;
+import javafx.scene.Cursor;
+import javafx.scene.Node;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
+
 /** The mouse and the keys on a grid. */
 final class GridGestures {
     private static final double EDGE = 4;

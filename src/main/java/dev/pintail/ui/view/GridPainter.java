@@ -1,5 +1,32 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Field;
+import dev.pintail.ui.model.GridModel;
+import dev.pintail.workspace.Line;
+import dev.pintail.workspace.Profile;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongToDoubleFunction;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import javafx.beans.InvalidationListener;
+import javafx.geometry.VPos;
+import javafx.scene.Node;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.paint.Paint;
+import javafx.scene.shape.Rectangle;
+import javafx.scene.text.Font;
+import javafx.scene.text.FontPosture;
+import javafx.scene.text.FontWeight;
+import javafx.scene.text.TextAlignment;
+import org.jspecify.annotations.Nullable;
+
 /** Draws a grid's cells. Its colours come from the style sheet, through a hidden shape for each role. */
 final class GridPainter {
     static final double ROW = 23;

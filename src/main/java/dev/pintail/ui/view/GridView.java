@@ -1,5 +1,30 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Field;
+import dev.pintail.ui.model.GridModel;
+import dev.pintail.ui.model.Profiles;
+import dev.pintail.workspace.Line;
+import dev.pintail.workspace.Profile;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import javafx.beans.InvalidationListener;
+import javafx.beans.property.DoubleProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.geometry.Orientation;
+import javafx.geometry.Point2D;
+import javafx.scene.AccessibleRole;
+import javafx.scene.Node;
+import javafx.scene.canvas.Canvas;
+import javafx.scene.control.ScrollBar;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
+
 /** A table of any length and width. It draws only the cells in view, since a control per cell scrolls too slowly. */
 final class GridView extends Region {
     private static final double BAR = 10;

@@ -1,5 +1,42 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.FileFormat;
+import dev.pintail.project.Position;
+import dev.pintail.project.ProjectFile;
+import dev.pintail.step.StepType;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Layout;
+import dev.pintail.ui.model.ProjectModel;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.binding.Bindings;
+import javafx.event.ActionEvent;
+import javafx.fxml.FXML;
+import javafx.fxml.FXMLLoader;
+import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.Button;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuBar;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SplitPane;
+import javafx.scene.image.Image;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import javafx.stage.Stage;
+
 /** The controller of main-window.fxml: the menus, the toolbar and the places of the panes. */
 public final class MainWindow {
     private static final List<String> PROJECTS = List.of(ProjectFile.EXTENSION.substring(1));

@@ -1,5 +1,21 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.ProjectModel;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.scene.control.Button;
+import javafx.scene.control.ListView;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import org.kordamp.ikonli.javafx.FontIcon;
+
 /** What the last run said, and all that the preview has to say, each with its fixes. A click selects the step. */
 final class MessagesView extends ListView<Diagnostic> {
     private final ProjectModel model;

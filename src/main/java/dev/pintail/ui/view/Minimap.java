@@ -1,5 +1,16 @@
 package dev.pintail.ui.view;
 
+import java.util.List;
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.Pane;
+import javafx.scene.shape.Rectangle;
+import javafx.scene.transform.Affine;
+import javafx.scene.transform.Transform;
+
 /** The whole project in small, shown while some of it is out of view. A click or a drag goes there. */
 final class Minimap extends Pane {
     private static final double WIDTH = 132;

@@ -1,5 +1,8 @@
 package dev.pintail.ui.view;
 
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;

@@ -1,5 +1,16 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Diagnostic;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.javafx.FontIcon;
+
 /** Banners under the toolbar, at most one on each topic. None of them stops the user from working. */
 final class Notices extends VBox {
     enum Topic {

@@ -1,5 +1,16 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+
 /** A sheet over the window. Escape or a click beside it closes it, and gives the focus back. */
 final class Overlay extends StackPane {
     private Optional<Node> focusedBefore = Optional.empty();

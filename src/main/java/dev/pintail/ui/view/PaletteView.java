@@ -74,7 +74,7 @@ list.setId("palette-list");
                 if (!isEmpty()) {
                     Dragboard board = startDragAndDrop(TransferMode.COPY);
                     board.setContent(Map.of(
-                            DataFormat.PLAIN_TEXT, DRAGGED_STEP + getItem().name()));
+                            DataFormat.PLAIN_TEXT, DRAGGED_STEP + Palette.key(getItem())));
                     board.setDragView(getGraphic().snapshot(null, null));
                 }
             });

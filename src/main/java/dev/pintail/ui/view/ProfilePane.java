@@ -1,5 +1,32 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Type;
+import dev.pintail.project.Port;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.GridModel;
+import dev.pintail.ui.model.Inquiry;
+import dev.pintail.ui.model.Look;
+import dev.pintail.workspace.Profile;
+import dev.pintail.workspace.Profiler;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.geometry.HPos;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import javafx.scene.shape.Rectangle;
+
 /** One column over all rows: its quality, range, commonest values and patterns. */
 final class ProfilePane extends HBox {
     private static final double BAR_WIDTH = 70;

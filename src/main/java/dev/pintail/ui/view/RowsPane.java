@@ -1,5 +1,25 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Look;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Lens;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.controlsfx.control.textfield.TextFields;
+import org.kordamp.ikonli.javafx.FontIcon;
+
 /** The selected step's rows before and after, under the counts of what it did. */
 final class RowsPane extends VBox {
     private static final String AFTER_ONLY = "after_only";

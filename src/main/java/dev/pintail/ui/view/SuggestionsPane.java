@@ -1,5 +1,25 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Inquiry;
+import dev.pintail.ui.model.Subject;
+import dev.pintail.workspace.Difference;
+import dev.pintail.workspace.Suggestion;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.collections.ObservableList;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
 /** Steps that the data speaks for. The selected one is tried on all rows, and added only when the user says so. */
 final class SuggestionsPane extends HBox {
     private final ListView<Suggestion> list = Controls.styled(new ListView<>(), "side-list", "wide");

@@ -1,5 +1,19 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.project.Port;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.workspace.Tally;
+import dev.pintail.workspace.Wire;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.Node;
+import javafx.scene.layout.VBox;
+
 /** The row count on each wire and at the end of each chain, with the pinned sum, which is marked where it changes. */
 final class TallyLayer extends Group {
     private static final double TAIL = 12;

@@ -1,5 +1,21 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Inquiry;
+import dev.pintail.workspace.Pick;
+import dev.pintail.workspace.Trace;
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
 /** One row's way through the project, a step at a time. */
 final class TracePane extends ScrollPane {
     private final Designer designer;

@@ -1,5 +1,14 @@
 package dev.pintail.ui.view;
 
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.Pane;
+import javafx.scene.shape.Rectangle;
+import javafx.scene.transform.Affine;
+
 /** A window onto a plane without edges: drag its background to pan, scroll to zoom. */
 class Viewport extends Pane {
     private static final double LEAST_ZOOM = 0.2;

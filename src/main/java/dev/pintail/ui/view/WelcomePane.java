@@ -1,5 +1,20 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.ui.model.Samples;
+import dev.pintail.ui.model.Settings;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.image.ImageView;
+import javafx.scene.input.TransferMode;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.javafx.FontIcon;
+
 /** What the window shows until there is a project: ways to start, recent projects and samples. */
 final class WelcomePane extends ScrollPane {
     private static final double LOGO = 64;

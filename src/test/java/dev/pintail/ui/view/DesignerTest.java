@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import javafx.geometry.Point2D;
 import javafx.scene.control.Label;
 import javafx.scene.input.KeyCode;
-import org.controlsfx.control.NotificationPane;
 import org.controlsfx.control.StatusBar;
 import org.junit.jupiter.api.Test;
 
@@ -16,6 +15,7 @@ class DesignerTest extends WindowTest {
 
     @Test
     void buildsAPipelineByHandThenSavesReopensAndRunsIt() {
+        clickOn("Start with an empty canvas");
         dropFile(sandbox.path("ads.csv"), onCanvas(120, 80));
         expectRows("after", " Brand_DE |3", "Generic|12", "BRAND_de|4");
 
@@ -97,7 +97,8 @@ class DesignerTest extends WindowTest {
     void anAmbiguityIsAskedOnceAndTheAnswerStored() {
         sandbox.file("a.csv", "k;v\na;1.234\n");
         open(afterReading("a.csv", "{\"type\": \"convertnumbers\", \"fields\": [\"v\"]}"));
-        clickOn("1.234,5");
+        settle();
+        clickOn(from(this.<Node>node("#form")).lookup("1.234,5").<Node>query());
         expectRows("after", "a|1234");
         assertThat(onFx(() -> designer.project().document().text())).contains("\"decimal\": \",\"");
     }
@@ -139,11 +140,7 @@ class DesignerTest extends WindowTest {
         wire("s", "rest", "c");
         expectRows("after", "12", "4");
         wire("c", "main", "s");
-        eventually(() -> assertThat(
-                        this.<NotificationPane>node(".notification-pane").getText())
-                .contains("loop"));
-        interact(() -> this.<NotificationPane>node(".notification-pane").hide());
-        sleep(500);
+        expectText("#notices", "loop");
         select("s");
         push(KeyCode.DELETE);
         expectState("c", "error", true);

@@ -1,5 +1,12 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.workspace.Line;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import javafx.scene.control.Labeled;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
@@ -36,7 +43,8 @@ abstract class WindowTest extends ApplicationTest {
     Sandbox sandbox;
     Designer designer;
     MainWindow window;
-    private Stage stage;
+    Path config;
+    Stage stage;
 
     @BeforeEach
     void makeSandbox(@TempDir Path folder) {
@@ -44,9 +52,15 @@ abstract class WindowTest extends ApplicationTest {
     }
 
     @Override
-    public void start(Stage primary) throws ReflectiveOperationException {
+    public void start(Stage primary) throws ReflectiveOperationException, IOException {
         forgetLastDrag();
-        designer = new Designer();
+        config = Files.createTempDirectory("pintail-config");
+        openWindow();
+    }
+
+    /** Opens a window, as a start of the program does. */
+    void openWindow() {
+        designer = new Designer(config);
         stage = new Stage();
         window = MainWindow.show(stage, designer, dialogs);
     }
@@ -62,7 +76,14 @@ abstract class WindowTest extends ApplicationTest {
     }
 
     @Override
-    public void stop() {
+    public void stop() throws IOException {
+        closeWindow();
+        try (Stream<Path> files = Files.walk(config)) {
+            files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+        }
+    }
+
+    void closeWindow() {
         stage.close();
         designer.close();
     }
@@ -113,9 +134,47 @@ abstract class WindowTest extends ApplicationTest {
 
     /** The rows that a grid has drawn, with | between cells. */
     List<String> drawn(String side) {
-        return this.<GridView>node("#" + side + " .grid").paintedRows().stream()
+        return grid(side).paintedLines().stream().map(Line::cells)
                 .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
                 .toList();
+    }
+
+    GridView grid(String side) {
+        return node("#" + side + " .grid");
+    }
+
+    /** The middle of a cell; row -1 is the header. */
+    Point2D cell(String side, long row, int column) {
+        settle();
+        return onFx(() -> grid(side).onScreen(row, column));
+    }
+
+    /** All the text at and under a node, with | between its labels. */
+    String text(String selector) {
+        return from(this.<Node>node(selector)).lookup((Node each) -> each instanceof Labeled).<Labeled>queryAll().stream()
+                .map(Labeled::getText)
+                .filter(text -> text != null && !text.isEmpty())
+                .collect(Collectors.joining("|"));
+    }
+
+    void expectText(String selector, String... parts) {
+        eventually(() -> assertThat(text(selector)).contains(parts));
+    }
+
+    /** Clicks on a node once it is there. */
+    void hit(String selector) {
+        eventually(() -> assertThat(this.<Node>node(selector).getLayoutBounds().getWidth()).isPositive());
+        WaitForAsyncUtils.waitForFxEvents();
+        clickOn(selector);
+    }
+
+    void menu(Point2D place, String item) {
+        rightClickOn(place);
+        hit(item);
+    }
+
+    void command(String words) {
+        push(KeyCode.SHORTCUT, KeyCode.P).write(words).push(KeyCode.ENTER);
     }
 
     void expectRows(String side, String... rows) {

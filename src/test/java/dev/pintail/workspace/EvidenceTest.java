@@ -1,0 +1,151 @@
+package dev.pintail.workspace;
+
+import dev.pintail.Sandbox;
+import dev.pintail.engine.Control;
+import dev.pintail.project.Port;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.pintail.Sandbox.afterReading;
+
+/** Differences, traces and profiles, from the command line where it has them. */
+class EvidenceTest {
+    private static final String REPORT = """
+            {"id": "numbers", "type": "convertnumbers", "fields": ["Cost"], "errors": "ignore"},
+            {"id": "paid", "type": "select", "where": "{Cost} > 0"},
+            {"id": "owners", "type": "read", "path": "owners.csv"},
+            {"id": "j", "type": "join", "input": "paid", "right": "owners", "keys": ["Shop"], "multiple": true, "how": "outer"},
+            {"id": "sums", "type": "aggregate", "keys": ["Owner"], "rules": [{"field": "Cost", "function": "sum"}]},
+            {"id": "all", "type": "aggregate", "rules": [{"field": "Cost", "function": "sum"}]}""";
+
+    private Sandbox sandbox;
+    private Document document;
+
+    @BeforeEach
+    void layOut(@TempDir Path folder) {
+        sandbox = new Sandbox(folder)
+                .file("ads.csv", "Shop,Cost\na,\"1,200\"\n\nb,7\nc,oops\na,7\nd,3\nd,\n")
+                .file("owners.csv", "Shop,Owner\na,North\nb,South\nb,North\nz,West\n");
+        document = sandbox.project(afterReading("ads.csv", REPORT));
+    }
+
+    private String difference(String step) {
+        return sandbox.call("preview", "--step", step, "--diff").succeeds().out();
+    }
+
+    private void study(Consumer<Preview> test) {
+        try (Workspace workspace = new Workspace()) {
+            test.accept(workspace.study(document, new Control()));
+        }
+    }
+
+    @Test
+    void countsCellsAndColumns() {
+        assertThat(difference("numbers"))
+                .contains("6 rows in", "6 rows out", "3 cells changed in 'Cost'", "1 cell became empty")
+                .contains("1 column retyped: Cost (text → integer)", "1,200 → 1200", "oops → None")
+                .doesNotContain("removed", "7 → 7");
+    }
+
+    @Test
+    void countsRowsOfFiltersJoinsAndGroups() {
+        assertThat(difference("paid")).contains("4 rows out", "2 rows removed").doesNotContain("added");
+        assertThat(difference("paid.rest")).contains("2 rows out", "4 rows removed");
+        assertThat(difference("j"))
+                .contains("4 rows in", "6 rows out", "2 rows added", "1 column added: Owner", "West")
+                .contains("3 left matched", "1 left unmatched", "3 right matched", "1 right unmatched")
+                .doesNotContain("removed");
+        assertThat(difference("sums")).contains("6 rows in", "4 rows out", "1 column removed: Shop").doesNotContain("rows removed");
+        assertThat(difference("in")).contains("6 rows out");
+    }
+
+    @Test
+    void followsALineToWhereItEnds() {
+        assertThat(sandbox.call("trace", "--line", "4").succeeds().out())
+                .containsSubsequence("in: 1 row: ads.csv, line 4.", "paid: 1 row", "j: 2 rows", "sums: 2 rows", "1214", "all: 1 row", "1224");
+        assertThat(sandbox.call("trace", "--line", "5").succeeds().out())
+                .containsSubsequence("numbers:", "'oops' is not a number", "paid: Dropped here.")
+                .doesNotContain("sums");
+        assertThat(sandbox.call("trace", "--line", "5", "--source", "owners").succeeds().out())
+                .containsSubsequence("owners: 1 row: owners.csv, line 5", "j: 1 row", "West");
+    }
+
+    @Test
+    void refusesALineOnWhichNoRowStarts() {
+        Sandbox.Call blank = sandbox.call("trace", "--line", "3");
+        assertThat(blank.code()).isEqualTo(2);
+        assertThat(blank.err()).contains("No row starts on line 3", "The next starts on line 4");
+        assertThat(sandbox.call("trace", "--line", "99").err()).contains("The last starts on line 8");
+        assertThat(sandbox.call("trace", "--line", "2", "--source", "paid").err()).contains("is no source");
+    }
+
+    @Test
+    void tracesACellBackThroughGroupsAndAJoin() {
+        study(preview -> {
+            Pick north = preview.view(Port.main("sums")).orElseThrow().pick(0).orElseThrow();
+            Map<String, Trace.Stop> stops = preview.trace(north, Optional.of("Cost")).stops().stream()
+                    .collect(Collectors.toMap(stop -> stop.port().step(), stop -> stop));
+            assertThat(stops.get("in").places()).containsExactly("ads.csv, line 2", "ads.csv, line 4", "ads.csv, line 6");
+            assertThat(stops.get("in").feeding()).containsExactly("Cost");
+            assertThat(stops.get("owners").places()).containsExactly("owners.csv, line 2", "owners.csv, line 4");
+            assertThat(stops.get("owners").feeding()).isEmpty();
+
+            Pick total = preview.view(Port.main("all")).orElseThrow().pick(0).orElseThrow();
+            assertThat(preview.trace(total, Optional.empty()).stops().get(0).rows()).isEqualTo(4);
+        });
+    }
+
+    @Test
+    void profilesTellFailedCellsFromEmptyOnes() {
+        study(preview -> {
+            View view = preview.view(Port.main("numbers")).orElseThrow();
+            Profile cost = new Profiler(view, view.schema().field("Cost")).profile();
+            assertThat(List.of(cost.valid(), cost.empty(), cost.failed(), cost.distinct())).containsExactly(4L, 1L, 1L, 3L);
+            assertThat(cost.facts()).containsEntry("Sum", "1,217").containsEntry("Least", "3").containsEntry("Mean", "304.25");
+            assertThat(cost.top().get(0)).isEqualTo(new Profile.Bucket("7", 2));
+            assertThat(cost.histogram().stream().mapToLong(Profile.Bucket::rows).sum()).isEqualTo(4);
+        });
+    }
+
+    @Test
+    void suggestsOnlyWhatAllRowsSpeakFor() {
+        sandbox.lines("s.csv", "Order ID,Zip,Cost,Late,Name,Path,Extra", 30_000, i -> String.join(
+                ",", "k" + Math.max(1, i), "0" + i, i + ".50", i == 29_999 ? "x" : "1", i == 20_000 ? " ada" : i % 2 == 0 ? "Ada" : "ADA", "a/" + i, "\"{\"\"a\"\": 1}\""));
+        document = sandbox.project(afterReading("s.csv", ""));
+        study(preview -> {
+            View view = preview.view(Port.main("in")).orElseThrow();
+            List<Profile> profiles = view.schema().fields().stream().map(field -> new Profiler(view, field).profile()).toList();
+            assertThat(Suggestion.from(profiles, view.schema())).extracting(Suggestion::title).containsExactly(
+                    "Convert 'Cost' to numbers",
+                    "Keep one row for each 'Order ID'",
+                    "Trim the spaces in 'Name'",
+                    "Put 'Name' in lower case",
+                    "Split 'Path' at '/'",
+                    "Unpack 'Extra' into columns");
+        });
+    }
+
+    @Test
+    void sidesStayAlignedOnEveryPage() {
+        sandbox.lines("big.csv", "n,t", 30_000, i -> i + ",x" + i);
+        document = sandbox.project(afterReading("big.csv", "{\"id\": \"s\", \"type\": \"select\", \"where\": \"{n}.endswith('0')\"}"));
+        study(preview -> {
+            Change change = preview.change(Port.main("s")).orElseThrow();
+            Sides all = change.sides(Lens.of(Lens.Kind.IN));
+            assertThat(all.before().orElseThrow().lines(20_000, 2)).extracting(Line::state).containsExactly(Line.State.PLAIN, Line.State.REMOVED);
+            assertThat(all.after().orElseThrow().page(20_000, 2)).containsExactly(List.of("20000", "x20000"), Arrays.asList(null, null));
+            Sides sorted = change.sides(Lens.OUTPUT).containing("X2").sorted(new Sides.Sorting(true, "t", true));
+            assertThat(sorted.after().orElseThrow().page(0, 1)).containsExactly(List.of("29990", "x29990"));
+            assertThat(sorted.after().orElseThrow().count()).isEqualTo(1111);
+        });
+    }
+}
