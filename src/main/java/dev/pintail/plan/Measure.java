@@ -58,7 +58,12 @@ public Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> ord
         return new Measure(new Column(hint, type, parents), fold, List.of(arguments), List.of(), Exprs.TRUE);
     }
 
-    public Measure inOrder(List<SortKey> keys) {
+    /** Each row's place among those that share its keys. */
+public static Measure rank(RowOrder order) {
+    return of("place", Fold.ROW_NUMBER).inOrder(order.keys());
+}
+
+public Measure inOrder(List<SortKey> keys) {
         return new Measure(column, fold, arguments, keys, filter, frame);
 }
 

@@ -28,6 +28,7 @@ public final class Failures {
     private final boolean rejectsWired;
     private final List<RowCheck> checks = new ArrayList<>();
     private @Nullable Table rejects;
+private boolean heeded = true;
 
     /** What a failing row does if the run goes on and nothing takes the rejects. */
     public enum Otherwise {
@@ -49,8 +50,15 @@ public final class Failures {
         this.rejectsWired = rejectsWired;
     }
 
-    /**
-     * Handles the rows whose {@code failure} is not None. A step does this once.
+    /** Notes the failures, and leaves them out of the plan. */
+static Failures unheeded(Lowering step) {
+    Failures failures = new Failures(step, false);
+    failures.heeded = false;
+    return failures;
+}
+
+/**
+* Handles the rows whose {@code failure} is not None. A step does this once.
      *
      * @param table its rows still carry the input's columns, though it may not show them
      */
@@ -76,7 +84,7 @@ public final class Failures {
 
     private Table handle(Table table, Column failure, Otherwise otherwise, UnaryOperator<Table> asRejects) {
         String mode = step.get(StepType.ERRORS);
-        if (!rejectsWired && mode.equals("strict")) {
+        if (!heeded || (!rejectsWired && mode.equals("strict"))) {
             return add(table.check(failure, Rel.Check.Action.STOP), "failed", Severity.FAILED, true);
         }
         String fate = rejectsWired ? "went to the rejects" : otherwise.fate;
@@ -103,7 +111,7 @@ public final class Failures {
 
     private Table add(Table checked, String fate, Severity severity, boolean followsErrors) {
         checks.add(new RowCheck(checked, fate, severity, followsErrors));
-        return checked;
+return heeded ? checked : checked.withRel(checked.rel().inputs().get(0));
     }
 
     void adopt(RowCheck check) {

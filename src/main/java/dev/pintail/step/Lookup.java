@@ -51,7 +51,7 @@ public record Lookup(Table table, Field key) {
                 ? entry.get(INPUT).inStep(step.id())
                 : entry.about(PATH, () -> step.read(entry.get(PATH)));
         Field key = entry.about(KEY, () -> table.schema().field(entry.get(KEY)));
-        Measure rank = Measure.of("repeat", Measure.Fold.ROW_NUMBER).inOrder(table.order().keys());
+        Measure rank = Measure.rank(table.order());
         Block block = new Block();
         Column repeated = block.define(
                 "failure",

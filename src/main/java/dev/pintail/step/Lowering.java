@@ -36,7 +36,14 @@ public static final Option<DataFile> GEO_DATABASE = Option.of("geo_database", "G
 private final Map<String, Lookup> lookups = new HashMap<>();
 private final Failures failures;
 
-    private Lowering(StepType type, Step step, Surroundings surroundings) {
+    private Lowering(Lowering original) {
+this.step = original.step;
+this.surroundings = original.surroundings;
+this.options = original.options;
+this.failures = Failures.unheeded(this);
+}
+
+private Lowering(StepType type, Step step, Surroundings surroundings) {
         this.step = step;
         this.surroundings = surroundings;
         this.options = new Options(type.allOptions(), step.options(), surroundings, this::input, null);
@@ -185,5 +192,15 @@ void absorb(Lowered inner, UnaryOperator<Diagnostic> place, boolean writes) {
         outputs.addAll(inner.outputs());
         epilogues.addAll(inner.epilogues());
     }
+}
+
+/** The same step for a side calculation: a failing row gets None, and is no part of what the step reports. */
+public Lowering scratch() {
+    return new Lowering(this);
+}
+
+/** The columns that an option names, or all of the input's if it names none. */
+public List<Field> fieldsOrAll(Option<List<Field>> option) {
+    return find(option).filter(fields -> !fields.isEmpty()).orElseGet(() -> input().schema().fields());
 }
 }

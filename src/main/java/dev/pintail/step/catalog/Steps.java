@@ -25,21 +25,18 @@ import java.util.stream.Stream;
 
 /** Every step, in the order of the palette and the reference. */
 public final class Steps {
-    private static final List<StepType> ALL = Stream.concat(
-                    IoSteps.ALL.stream(),
-                    Stream.of(
-                            AddFieldX.TYPE,
-                            ConvertX.TYPE,
-                            ConvertNumbers.TYPE,
-                            SplitField.TYPE,
-                            Cut.TYPE,
-                            Select.TYPE,
-                            Join.TYPE,
-                            Aggregate.TYPE,
-                            Recast.TYPE))
-            .toList();
+    private static final List<StepType> ALL = Stream.of(
+IoSteps.ALL,
+List.of(AddField.TYPE, AddFieldX.TYPE, Compute.TYPE, ConvertX.TYPE, ConvertNumbers.TYPE, MergeColumn.TYPE, SplitField.TYPE, Capture.TYPE, Unpack.TYPE, UnpackDict.TYPE, UnpackList.TYPE, ExtendMissing.TYPE, MetaAddField.TYPE, SetMeta.TYPE),
+List.of(Cut.TYPE, CutOut.TYPE, CutByPattern.KEEP, CutByPattern.REMOVE, Rename.TYPE, Reorder.TYPE, SuffixColumns.TYPE),
+List.of(Select.TYPE, Distinct.TYPE, Sort.TYPE, Head.TYPE, FillDown.TYPE, Split.TYPE, SelectMatch.TYPE),
+SelectByCell.ALL,
+List.of(Join.TYPE, AsOfJoin.TYPE, Aggregate.TYPE, GroupBy.TYPE, SumUp.TYPE, Window.TYPE, Melt.TYPE, Recast.TYPE, Sql.TYPE, Call.TYPE),
+List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE))
+.flatMap(List::stream)
+.toList();
 
-    /** The project's settings that have a form, beside its parameters. */
+/** The project's settings that have a form, beside its parameters. */
 public static final List<Option<?>> SETTINGS = List.of(Lookup.SETTING, Lowering.GEO_DATABASE);
 
 private Steps() {}

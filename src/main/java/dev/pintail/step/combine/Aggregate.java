@@ -32,7 +32,8 @@ public final class Aggregate {
             "function",
             "Function",
             Summary.KIND,
-            "count counts the values that are not None, or the rows if there is no such column.");
+            "count counts the values that are not None, or the rows if there is no such column.").optional();
+private static final Option<Code> EXPRESSION = Option.of("expression", "Or expression", Kind.EXPRESSION, "Python in which {Column} is the list of the group's values, None included.").optional();
     private static final Option<Field> SOURCE = Option.of(
                     "source", "From column", Kind.COLUMN, "Without it, the column of the result's name.")
             .optional();
@@ -45,7 +46,7 @@ public final class Aggregate {
     private static final Option<List<Options>> RULES = Option.of(
                     "rules",
                     "Results",
-                    new Kind.ListOf<>(Kind.Group.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR)),
+                    new Kind.ListOf<>(Kind.Group.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
                     "A column for each.")
             .orElse(List.of());
     private static final Option<String> FUNCTION = Option.of(
@@ -54,7 +55,7 @@ public final class Aggregate {
                     Summary.KIND,
                     "Applies to every column that is no key and has no rule.")
             .optional();
-    private static final Option<Boolean> SORT = Option.of(
+    static final Option<Boolean> SORT = Option.of(
                     "sort", "Sort by key", Kind.FLAG, "Otherwise groups come in the order of their first rows.")
             .orElse(true);
 
@@ -62,14 +63,16 @@ public final class Aggregate {
             .help(
                     "Gives one row per key, with sums, averages and the like. They skip None, and a sum of nothing is None.")
             .aliases(
-                    "AggregateByColumnStep",
-                    "GroupByAndAggregateStep",
+                    
                     "group by",
                     "sum",
                     "summarize",
                     "count",
                     "average")
-            .options(KEYS, RULES, FUNCTION, SORT)
+            .preset("AggregateByColumnStep", "", Map.of("sort", false))
+.preset("GroupByAndAggregateStep", "", Map.of("sort", false))
+.rowsCanFail()
+.options(KEYS, RULES, FUNCTION, SORT)
             .example("""
                     {"keys": ["Campaign"], "rules": [{"field": "Clicks", "function": "sum"}, {"field": "Rows", "function": "count"}]}""", """
                     Campaign, Clicks
@@ -89,7 +92,7 @@ public final class Aggregate {
         Table input = step.input();
         List<Field> keys = step.get(KEYS);
         Summary.Rows rows = new Summary.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
-        Map<String, Function<Block, Expr>> results = new LinkedHashMap<>();
+        Map<String, Function<Row, Expr>> results = new LinkedHashMap<>();
         for (Options rule : step.get(RULES)) {
             String name = rule.get(FIELD);
             if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows))) != null
@@ -106,20 +109,32 @@ public final class Aggregate {
                 results.computeIfAbsent(
                         field.name(),
                         name -> step.options()
-                                .about(FUNCTION, () -> summary.over(rows, field, Optional.empty(), ", ")));
+                                .about(FUNCTION, () -> summary.over(rows, field, Optional.empty(), ", ").compose(Row::block)));
             }
         } else if (keys.isEmpty() && results.isEmpty()) {
             throw step.options()
                     .refuse(RULES, "There is nothing to group by and nothing to total.", "Set 'keys' or 'rules'.");
         }
-        Row group = step.row(input.aggregate(keys, rows.measures(), step.get(SORT)));
-        results.forEach((name, result) -> group.set(name, result.apply(group.block())));
-        return group.finishGroups(input, keys.stream().map(Field::column).toList());
-    }
+        // What an expression sees. A list that none of them uses is never made.
+List<Field> lists = input.schema().fields().stream()
+    .map(field -> new Field(field.name(), rows.add(Measure.of(field.name(), Measure.Fold.LIST, field.column()).inOrder(rows.order()))))
+    .toList();
+Row group = step.row(input.aggregate(keys, rows.measures(), step.get(SORT)).withFields(lists));
+List<Field> fields = new ArrayList<>(keys);
+results.forEach((name, result) -> fields.add(new Field(name, group.cell(name, result.apply(group)))));
+return group.finishGroups(input, Cells.columns(keys)).withFields(fields);
+}
 
-    private static Function<Block, Expr> result(Options rule, Schema input, Summary.Rows rows) {
-        String name = rule.get(FIELD);
-        Summary summary = rule.get(RULE_FUNCTION, Summary.class);
+private static Function<Row, Expr> result(Options rule, Schema input, Summary.Rows rows) {
+if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
+    throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
+}
+return rule.has(EXPRESSION) ? group -> group.value(rule.get(EXPRESSION)) : summary(rule, input, rows).compose(Row::block);
+}
+
+private static Function<Block, Expr> summary(Options rule, Schema input, Summary.Rows rows) {
+String name = rule.get(FIELD);
+Summary summary = rule.get(RULE_FUNCTION, Summary.class);
         if (summary == Summary.COUNT && rule.find(SOURCE).isEmpty() && !input.has(name)) {
             Column count = rows.add(name, Measure.Fold.COUNT);
             return block -> count;

@@ -46,14 +46,14 @@ public final class Join {
     static final Option<List<Field>> RIGHT_KEYS = Option.of(
                     "right_keys", "and right columns", RIGHT_COLUMNS, "Their counterparts, which are kept.")
             .optional();
-    private static final Option<List<Field>> FIELDS = Option.of(
+    static final Option<List<Field>> FIELDS = Option.of(
                     "fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.")
             .optional();
     private static final Option<Boolean> DISTINCT =
             Option.flag("distinct", "Take the first match", "A left row with several matches takes the first.");
     private static final Option<Boolean> MULTIPLE =
             Option.flag("multiple", "Take all matches", "A left row with several matches is repeated for each.");
-    private static final Option<List<String>> SUFFIXES = Option.of(
+    static final Option<List<String>> SUFFIXES = Option.of(
                     "suffixes",
                     "Suffixes",
                     new Kind.ListOf<>(Kind.TEXT),
@@ -62,13 +62,17 @@ public final class Join {
     private static final Option<Boolean> SORT =
             Option.flag("sort", "Sort by key", "Otherwise rows stay in the left's order.");
 
-    public static final StepType TYPE = StepType.named("join", "Join tables", Family.COMBINE, "mdi2s-set-center")
+    private static final int COUNTED_MEGABYTES = 50;
+private static final Option<Boolean> COUNT = Option.flag("count_matches", "Always count matches", "Counting takes a further pass, so a run over more than " + COUNTED_MEGABYTES + " MB does it only with this.");
+
+public static final StepType TYPE = StepType.named("join", "Join tables", Family.COMBINE, "mdi2s-set-center")
             .help("""
                     Adds the columns of the right table's matching row. None and '' match nothing. A row with several
                     matches fails unless you say what to take, so a join never multiplies rows unasked.""")
-            .aliases("JoinOnColumnStep", "vlookup", "lookup", "merge")
+            .aliases("vlookup", "xlookup", "lookup", "merge")
+.preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
             .rowsCanFail()
-            .options(RIGHT, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT)
+            .options(RIGHT, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT, COUNT)
             .example(Example.of("""
                             {"right": "other", "keys": ["Product"]}""", """
                             Product, Cost
@@ -96,8 +100,8 @@ public final class Join {
             throw step.options()
                     .refuse(MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
         }
-        Measure rank = Measure.of("match", Measure.Fold.ROW_NUMBER)
-                .inOrder(keys.right().order().keys());
+        Measure rank = Measure.rank(keys.right().order());
+step.remark(counts(step, keys));
         Measure matches = Measure.of("matches", Measure.Fold.COUNT);
         Table right = keys.right().window(keys.rightColumns(), List.of(rank, matches));
         boolean firstOnly = !step.get(MULTIPLE);
@@ -145,7 +149,15 @@ public final class Join {
         return step.get(SORT) ? result.sortBy(byKey) : result;
     }
 
-    private static List<Field> added(Lowering step, Table right) {
+    private static Remark counts(Lowering step, JoinKeys keys) {
+    boolean large = Rels.bytes(keys.left().rel()) + Rels.bytes(keys.right().rel()) > (long) COUNTED_MEGABYTES << 20;
+    Remark counts = new JoinCounts(keys, step.get(MULTIPLE));
+    return (allRows, loaded) -> large && !loaded && !step.get(COUNT)
+        ? List.of(Diagnostic.note("Matches were not counted, since that takes a further pass.").withHint("Set 'count_matches' to have them counted."))
+        : counts.about(allRows, loaded);
+}
+
+private static List<Field> added(Lowering step, Table right) {
         Set<String> shared =
                 step.find(KEYS).orElse(List.of()).stream().map(Field::name).collect(Collectors.toSet());
         List<Field> chosen = step.find(FIELDS).orElse(right.schema().fields());
@@ -157,7 +169,7 @@ public final class Join {
                 .toList();
     }
 
-    private static Schema combined(Lowering step, List<Field> left, List<Field> right) {
+    static Schema combined(Lowering step, List<Field> left, List<Field> right) {
         List<String> suffixes = step.get(SUFFIXES);
         if (suffixes.size() != 2) {
             throw step.options().refuse(SUFFIXES, "It must be two texts: the left's suffix and the right's.", null);

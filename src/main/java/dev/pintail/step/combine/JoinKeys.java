@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The two sides of a join with their keys made comparable: of one type, and with '' as None, which matches nothing. */
-record JoinKeys(Table left, Table right, List<Field> leftFields, List<Field> rightFields, List<Rel.Join.Key> pairs) {
+public record JoinKeys(Table left, Table right, List<Field> leftFields, List<Field> rightFields, List<Rel.Join.Key> pairs) {
     /** From the options of a join step. */
     static JoinKeys of(Lowering step, Table right) {
         Options options = step.options();
@@ -32,25 +32,28 @@ record JoinKeys(Table left, Table right, List<Field> leftFields, List<Field> rig
         } else if (shared.isEmpty()) {
             return options.about(Join.RIGHT_KEYS, () -> of(step.input(), right, leftOnly, rightOnly));
         }
-        List<Field> counterparts = shared.stream()
-                .map(key -> right.schema()
-                        .find(key.name())
-                        .orElseThrow(() -> options.refuse(
-                                Join.KEYS,
-                                "The right table has no column " + Words.quote(key.name()) + ".",
-                                Nearest.hint(key.name(), right.schema().names()))))
-                .toList();
-        return options.about(Join.KEYS, () -> of(step.input(), right, shared, counterparts));
-    }
+        List<Field> counterparts = counterparts(step, Join.KEYS, shared, right);
+return options.about(Join.KEYS, () -> of(step.input(), right, shared, counterparts));
+}
 
-    static JoinKeys of(Table left, Table right, List<Field> leftFields, List<Field> rightFields) {
+/** The right table's columns of the same names. */
+static List<Field> counterparts(Lowering step, Option<?> option, List<Field> keys, Table right) {
+return keys.stream()
+.map(key -> right.schema().find(key.name()).orElseThrow(() -> step.options().refuse(option, "The right table has no column " + Words.quote(key.name()) + ".", Nearest.hint(key.name(), right.schema().names()))))
+.toList();
+}
+
+public static JoinKeys of(Table left, Table right, List<Field> leftFields, List<Field> rightFields) {
         Block leftBlock = new Block();
         Block rightBlock = new Block();
         List<Rel.Join.Key> pairs = new ArrayList<>();
         for (int i = 0; i < leftFields.size(); i++) {
             Field ours = leftFields.get(i);
             Field theirs = rightFields.get(i);
-            Type type = ours.type().common(theirs.type()).orElseThrow(() -> incomparable(ours, theirs));
+            Type type = Stack.mixed(ours.type(), theirs.type());
+if (ours.type().common(theirs.type()).isEmpty() && !type.is(Type.Kind.JSON)) {
+throw incomparable(ours, theirs);
+}
             pairs.add(new Rel.Join.Key(
                     leftBlock.define("key", Exprs.cast(Exprs.emptyAsNone(ours.column()), type)),
                     rightBlock.define("key", Exprs.cast(Exprs.emptyAsNone(theirs.column()), type)),
@@ -75,7 +78,6 @@ record JoinKeys(Table left, Table right, List<Field> leftFields, List<Field> rig
 
     /** A key's value from whichever side has the row. */
     static Expr either(Column left, Column right) {
-        Type type = left.type().common(right.type()).orElseThrow();
-        return Exprs.coalesce(Exprs.cast(left, type), Exprs.cast(right, type));
+        return Exprs.coalesce(Cells.alike(List.of(left, right)).toArray());
     }
 }

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 public final class Recast {
-    private static final int MOST_COLUMNS = 2000;
+    
 
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "One row per", Kind.COLUMNS, "Without it, all the other columns.")
@@ -97,21 +97,9 @@ public final class Recast {
     }
 
     private static List<String> names(Lowering step, Table named, Column name, Schema keys) {
-        Query distinct = step.probe()
-                .sample(named)
-                .aggregate(List.of(new Field("name", name)), List.of(), true)
-                .query()
-                .first(MOST_COLUMNS + 1);
-        List<String> names = step.probe().rows(distinct).stream()
-                .map(row -> String.valueOf(row.get(0)))
-                .toList();
-        String column = "Column " + Words.quote(step.get(VARIABLE).name());
-        if (names.size() > MOST_COLUMNS) {
-            throw Diagnostic.failed(column + " has more than " + Words.number(MOST_COLUMNS)
-                            + " different values, which is too many columns.")
-                    .error();
-        }
-        for (String taken : names) {
+        List<String> names = ColumnNames.from(step, step.probe().sample(named), name, step.get(VARIABLE), "values");
+String column = "Column " + Words.quote(step.get(VARIABLE).name());
+for (String taken : names) {
             if (keys.has(taken)) {
                 throw Diagnostic.failed(column + " holds " + Words.quote(taken) + ", which is the name of a key.")
                         .withHint("Rename the key first.")

@@ -24,14 +24,12 @@ public final class SplitField {
             "pattern", "Split at", Kind.PATTERN, "A regular expression. Write \\| for a pipe and \\. for a dot.");
     private static final Option<List<String>> NEW_FIELDS =
             Option.of("newfields", "New columns", new Kind.ListOf<>(Kind.NAME), "A name for each part.");
-    private static final Option<Boolean> INCLUDE_ORIGINAL =
-            Option.flag("include_original", "Keep the column", "Keeps the column that is split.");
-
-    public static final StepType TYPE = StepType.named(
+    
+public static final StepType TYPE = StepType.named(
                     "splitfield", "Split a column", Family.FIELDS, "mdi2a-arrow-split-vertical")
             .help("Splits text into new columns. Missing parts are None, and any surplus stays, unsplit, in the last.")
             .aliases("text to columns", "separate", "delimiter")
-            .options(FIELD, PATTERN, NEW_FIELDS, INCLUDE_ORIGINAL)
+            .options(FIELD, PATTERN, NEW_FIELDS, Unpacking.INCLUDE_ORIGINAL)
             .example("""
                     {"field": "Campaign", "pattern": "/", "newfields": ["Name", "Region"]}""", """
                     Campaign
@@ -49,15 +47,12 @@ public final class SplitField {
     private SplitField() {}
 
     private static Table lower(Lowering step) {
-        List<String> names = step.get(NEW_FIELDS);
-        if (Set.copyOf(names).size() < names.size()) {
-            throw step.options().refuse(NEW_FIELDS, "Two parts have the same name.", null);
-        }
-        Row row = step.row();
+        List<String> names = Cells.distinctNames(step, NEW_FIELDS);
+Row row = step.row();
         Expr text = row.block().let(Exprs.asText(step.get(FIELD).column()));
         List<Expr> parts =
                 step.options().about(PATTERN, () -> parts(row.block(), text, step.get(PATTERN), names.size()));
-        if (!step.get(INCLUDE_ORIGINAL)) {
+        if (!step.get(Unpacking.INCLUDE_ORIGINAL)) {
             row.drop(step.get(FIELD));
         }
         for (int i = 0; i < names.size(); i++) {

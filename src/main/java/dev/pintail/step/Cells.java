@@ -1,0 +1,43 @@
+package dev.pintail.step;
+
+/** How the steps mix a column's cells with constants and with other columns' cells. */
+public final class Cells {
+    private Cells() {}
+
+    /** The values in the one type that holds them all. */
+    public static List<Expr> alike(List<? extends Expr> values) {
+        Type type = values.stream().map(Expr::type).reduce(Stack::mixed).orElse(Type.NONE);
+        return values.stream().map(value -> Exprs.cast(value, type)).toList();
+    }
+
+    /** JSON has no dates, so beside a column of dates a text in ISO form is one. */
+    public static Expr beside(Type column, Expr constant) {
+        Optional<String> text = Exprs.constant(constant, String.class);
+        if (text.isEmpty() || !(column.is(Type.Kind.DATE) || column.is(Type.Kind.TIMESTAMP))) {
+            return constant;
+        }
+        try {
+            return Exprs.expr(text.get().contains(":") ? LocalDateTime.parse(text.get().replace(' ', 'T')) : LocalDate.parse(text.get()));
+        } catch (DateTimeParseException noDate) {
+            return constant;
+        }
+    }
+
+    /** The value with JSON's null as None. */
+    public static Expr withoutJsonNull(Expr json) {
+        return Op.NULL_IF.of(json, new Expr.Literal("null", Type.JSON));
+    }
+
+    public static List<Column> columns(List<Field> fields) {
+        return fields.stream().map(Field::column).toList();
+    }
+
+    /** Refuses a list of new names that holds one twice. */
+    public static List<String> distinctNames(Lowering step, Option<List<String>> option) {
+        List<String> names = step.get(option);
+        if (Set.copyOf(names).size() < names.size()) {
+            throw step.options().refuse(option, "Two columns would have the same name.", null);
+        }
+        return names;
+    }
+}

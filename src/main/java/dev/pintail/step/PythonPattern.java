@@ -1,0 +1,38 @@
+package dev.pintail.step;
+
+/** A pattern applied through Python's own {@code re}, so that it means exactly what it does in an expression. */
+public record PythonPattern(String pattern, boolean ignoreCase, Option<?> option) {
+    /** The name under which the table must show the text. */
+    private static final String SUBJECT = "text";
+
+    public Code fullMatch() {
+        return new Code(call("fullmatch"), option.name());
+    }
+
+    public Code search() {
+        return new Code(call("search"), option.name());
+    }
+
+    public Code group(int number) {
+        return new Code(call("search") + ".group(" + number + ")", option.name());
+    }
+
+    private String call(String function) {
+        // A JSON string is a Python string too. The dollar is escaped so that no parameter is seen in it.
+        return "re." + function + "(" + Json.oneLine(pattern).replace("$", "\\x24") + ", {" + SUBJECT + "}" + (ignoreCase ? ", re.I)" : ")");
+    }
+
+    /** Does work whose errors must not point into the generated Python. */
+    public <T> T about(Supplier<T> work) {
+        return DiagnosticException.placing(
+                found -> Diagnostic.of(found.severity(), "In the pattern " + Words.quote(pattern) + ": " + found.message()).withHint(found.hint()).inOption(option.name()),
+                work);
+    }
+
+    /** The table showing only the field, as text. */
+    public static Table subject(Table table, Field field) {
+        Block block = new Block();
+        Column text = block.define(field.name(), Exprs.asText(field.column()));
+        return table.compute(block).withFields(List.of(new Field(SUBJECT, text)));
+    }
+}

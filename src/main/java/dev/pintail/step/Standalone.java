@@ -1,0 +1,67 @@
+package dev.pintail.step;
+
+/** Finds out whether an expression is the same for all rows, and if so what it gives, while the step is planned. */
+public final class Standalone {
+    
+
+    private final Lowering step;
+    private final Function<Row, Expr> expression;
+
+    /** What differs from row to row and is used: names of columns, and keys of the metadata. */
+    public record Uses(List<String> columns, List<String> meta) {
+        public boolean isEmpty() {
+            return columns.isEmpty() && meta.isEmpty();
+        }
+    }
+
+    private record Trial(Table table, Column value, List<RowCheck> checks) {}
+
+    public Standalone(Lowering step, Function<Row, Expr> expression) {
+        this.step = step;
+        this.expression = expression;
+    }
+
+    public Uses uses() {
+        Table input = step.input();
+        Trial trial = trial(input);
+        List<Column> results = Stream.concat(Stream.of(trial.value), trial.checks.stream().map(check -> check.check().failure())).toList();
+Set<Column> used = new Liveness(List.of(new Query(trial.table.rel(), results, List.of())), check -> false).of(input.rel());
+        return new Uses(
+                input.schema().fields().stream().filter(field -> used.contains(field.column())).map(Field::name).toList(),
+                input.origin().meta().entrySet().stream()
+                        .filter(entry -> !Collections.disjoint(used, entry.getValue().columns()))
+                        .map(Map.Entry::getKey)
+                        .toList());
+    }
+
+    /** The value of an expression that uses nothing of the row. */
+    public Expr constant() {
+        Trial trial = trial(Table.single(step.id()).withOrigin(Origin.UNKNOWN.withMeta(step.input().origin().constantMeta())));
+        for (RowCheck check : trial.checks) {
+            Object reason = only(check.table(), check.check().failure());
+            if (reason != null) {
+                throw Diagnostic.failed(reason.toString().replaceFirst("\\.?$", ".")).error();
+            }
+        }
+        Type type = trial.value.type();
+        return literal(only(trial.table, trial.value), type);
+    }
+
+    private static Expr literal(@Nullable Object value, Type type) {
+        return value instanceof List<?> items
+                ? new Expr.Call(Op.LIST, items.stream().map(item -> literal(item, type.item())).toList(), type)
+                : new Expr.Literal(value, type);
+    }
+
+    private @Nullable Object only(Table table, Column column) {
+        return step.probe().facts(table, List.of(column)).get(0).get(column);
+    }
+
+    
+    private Trial trial(Table table) {
+        Lowering scratch = step.scratch();
+        Row row = scratch.row(table);
+        Column value = row.cell("value", expression.apply(row));
+        return new Trial(row.finish(), value, scratch.failures().checks());
+    }
+}

@@ -1,0 +1,52 @@
+package dev.pintail.step.column;
+
+public final class CutByPattern {
+    private static final Option<String> PATTERN = Option.of("pattern", "Pattern", Kind.PATTERN, "A regular expression, which may match anywhere in a name.");
+
+    public static final StepType KEEP = StepType.named("cutre", "Keep columns by pattern", Family.COLUMNS, "mdi2t-table-search")
+            .help("Keeps the columns whose names match a pattern.")
+            .aliases("regex")
+            .options(PATTERN)
+.example("""
+                    {"pattern": "^utm_"}""", """
+                    utm_source, Clicks, utm_term
+                    "news", 3, "shoes"
+                    """, """
+                    utm_source, utm_term
+                    "news", "shoes"
+                    """)
+            .lower(step -> lower(step, true));
+
+    public static final StepType REMOVE = StepType.named("cutoutre", "Remove columns by pattern", Family.COLUMNS, "mdi2t-table-remove")
+            .help("Removes the columns whose names match a pattern.")
+            .aliases("regex")
+            .options(PATTERN)
+.example("""
+                    {"pattern": "^utm_"}""", """
+                    utm_source, Clicks, utm_term
+                    "news", 3, "shoes"
+                    """, """
+                    Clicks
+                    3
+                    """)
+            .lower(step -> lower(step, false));
+
+    private CutByPattern() {}
+
+    private static Table lower(Lowering step, boolean keep) {
+        List<Field> fields = step.input().schema().fields();
+        Definition name = Definition.itemsOf("name", Exprs.texts(step.input().schema().names()));
+        if (fields.isEmpty()) {
+            return step.input();
+        }
+        Table names = Table.single(step.id()).unnest(List.of(name), Column.root("index", Type.INTEGER));
+        PythonPattern pattern = new PythonPattern(step.get(PATTERN), false, PATTERN);
+        Row row = step.scratch().row(PythonPattern.subject(names, new Field("name", name.column())));
+        Column matches = row.cell("matches", pattern.about(() -> row.truth(pattern.search())));
+        List<Probe.Facts> found = step.probe().facts(row.finish(), List.of(matches));
+        return CutOut.keeping(
+                step,
+                PATTERN,
+                IntStream.range(0, fields.size()).filter(i -> Boolean.valueOf(keep).equals(found.get(i).get(matches))).mapToObj(fields::get).toList());
+    }
+}

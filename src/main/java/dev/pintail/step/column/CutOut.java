@@ -1,0 +1,28 @@
+package dev.pintail.step.column;
+
+public final class CutOut {
+    private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The columns to remove.");
+
+    public static final StepType TYPE = StepType.named("cutout", "Remove columns", Family.COLUMNS, "mdi2t-table-column-remove")
+            .help("Removes these columns and keeps the rest.")
+            .aliases("drop", "delete columns")
+            .options(FIELDS)
+.example("""
+                    {"fields": ["Keyword"]}""", """
+                    Campaign, Keyword, Clicks
+                    "Brand", "shoes", 3
+                    """, """
+                    Campaign, Clicks
+                    "Brand", 3
+                    """)
+            .lower(step -> keeping(step, FIELDS, step.input().schema().without(step.get(FIELDS)).fields()));
+
+    private CutOut() {}
+
+    static Table keeping(Lowering step, Option<?> cause, List<Field> fields) {
+        if (fields.isEmpty() && !step.input().schema().fields().isEmpty()) {
+            throw step.options().refuse(cause, "No column would be left.", null);
+        }
+        return step.options().about(cause, () -> step.input().withFields(fields));
+    }
+}

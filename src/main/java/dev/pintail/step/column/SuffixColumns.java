@@ -1,0 +1,27 @@
+package dev.pintail.step.column;
+
+public final class SuffixColumns {
+    private static final Option<String> SUFFIX = Option.of("suffix", "Suffix", Kind.TEXT, "Goes after each name.");
+    private static final Option<List<Field>> EXCEPT = Option.of("except", "Except", Kind.COLUMNS, "Columns that keep their names.").orElse(List.of());
+
+    public static final StepType TYPE = StepType.named("suffixcolumns", "Add a suffix to names", Family.COLUMNS, "mdi2f-format-letter-ends-with")
+            .help("Adds a text to the end of the columns' names, as before a join of two periods.")
+            .aliases("SuffixColumnsStep")
+            .options(SUFFIX, EXCEPT)
+.example("""
+                    {"suffix": " 2025", "except": ["Campaign"]}""", """
+                    Campaign, Clicks
+                    "Brand", 3
+                    """, """
+                    Campaign, Clicks 2025
+                    "Brand", 3
+                    """)
+            .lower(step -> CutOut.keeping(
+                    step,
+                    SUFFIX,
+                    step.input().schema().fields().stream()
+                            .map(field -> step.get(EXCEPT).contains(field) ? field : new Field(field.name() + step.get(SUFFIX), field.column()))
+                            .toList()));
+
+    private SuffixColumns() {}
+}

@@ -1,0 +1,107 @@
+package dev.pintail.step.control;
+
+public final class If {
+    private static final Option<Code> CONDITION = Option.of("condition", "Condition", Kind.EXPRESSION, "With steps to run, it may use only meta. With an action, it may use cells too.");
+    private static final Option<List<Step>> THEN = Option.of("then", "Then", Kind.STEPS, "The steps to run if it is true.").optional();
+    private static final Option<List<Step>> ELSE = Option.of("else", "Else", Kind.STEPS, "The steps to run if it is false.").optional();
+    private static final Option<String> ACTION = Option.of(
+                    "action", "Or if it is false", Kind.Choice.of("remove", "raise", "notify", "break"),
+                    "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.")
+            .optional();
+    private static final Option<String> MESSAGE = Option.of("message", "Message", Kind.TEXT, "What raise and notify say.").optional();
+
+    public static final StepType TYPE = StepType.named("if", "If", Family.CONTROL, "mdi2s-source-branch")
+            .help("Runs some steps or others, depending on the metadata; or acts when a condition is false.")
+            .aliases("condition", "else", "stop", "alert")
+            .rowsCanFail()
+            .options(CONDITION, THEN, ELSE, ACTION, MESSAGE)
+.example("""
+                    {"condition": "meta['source_type'] == 'FILE'", "then": [{"type": "head", "rows": 1}]}""", """
+                    Clicks
+                    3
+                    5
+                    """, """
+                    Clicks
+                    3
+                    """)
+.example("""
+                    {"condition": "{Campaign} != 'Total'", "action": "break"}""", """
+                    Campaign
+                    "Brand"
+                    "Total"
+                    "Footnote"
+                    """, """
+                    Campaign
+                    "Brand"
+                    """)
+            .lower(If::lower);
+
+    private If() {}
+
+    private static Table lower(Lowering step) {
+        boolean branches = step.options().has(THEN) || step.options().has(ELSE);
+        if (branches == step.options().has(ACTION)) {
+            throw step.options().refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
+        }
+        Standalone condition = new Standalone(step, row -> row.truth(step.get(CONDITION)));
+        Standalone.Uses uses = condition.uses();
+        if (!uses.meta().isEmpty()) {
+            throw step.options().refuse(CONDITION, "The metadata " + Words.list(uses.meta()) + " differs from row to row here.", "Put the if before the tables are stacked, or use a select step.");
+        } else if (branches && !uses.isEmpty()) {
+            throw step.options().refuse(CONDITION, "With 'then' or 'else' it may use only meta, and it uses the column " + Words.list(uses.columns()) + ".", "To treat rows differently, use a split step.");
+        } else if (!uses.isEmpty()) {
+            return byRow(step);
+        }
+        boolean holds = step.options().about(CONDITION, condition::constant).equals(Exprs.TRUE);
+        return branches ? Nested.branch(step, holds ? THEN : ELSE) : holds ? step.input() : onFalse(step);
+    }
+
+    private static Table onFalse(Lowering step) {
+        String message = step.find(MESSAGE).orElse("It is not true that " + step.get(CONDITION).source().strip() + ".");
+        switch (step.get(ACTION)) {
+            case "notify" -> step.report(Diagnostic.warning(message));
+            case "raise" -> {
+                // As a check, so that the steps after it can still be previewed.
+                Block block = new Block();
+                Column reason = block.define("failure", Exprs.expr(message));
+                step.failures().stop(Table.single(step.id()).compute(block), reason);
+            }
+            default -> {
+                return step.input().filter(Exprs.FALSE);
+            }
+        }
+        return step.input();
+    }
+
+    private static Table byRow(Lowering step) {
+        String action = step.get(ACTION);
+        if (action.equals("break")) {
+            return aboveFirstFalse(step);
+        }
+        Row row = step.row();
+        Expr isFalse = Exprs.not(row.cell("holds", row.truth(step.get(CONDITION))));
+        Expr message = step.find(MESSAGE).map(Exprs::expr).orElseGet(() -> Validate.broken(step, step.get(CONDITION)));
+        if (action.equals("raise")) {
+            row.block().fail(isFalse, message);
+            return row.finish(Failures.Otherwise.DROPPED);
+        }
+        Column reason = row.cell("reason", Exprs.when(isFalse, message));
+        Table table = row.finish(Failures.Otherwise.DROPPED);
+        if (action.equals("notify")) {
+            return step.failures().count(table, reason, "did not meet the condition", Severity.WARNING);
+        }
+        Measure broken = Measure.of("broken", Measure.Fold.COUNT, reason);
+        return table.window(List.of(), List.of(broken)).filter(Op.EQUAL.of(broken.column(), 0));
+    }
+
+    /** The rows below the first false one are never looked at, so that a footer cannot fail the condition. */
+    private static Table aboveFirstFalse(Lowering step) {
+        Row lenient = step.scratch().row();
+        Column holds = lenient.cell("holds", lenient.truth(step.get(CONDITION)));
+        Table tested = lenient.finish();
+        Measure broken = Measure.of("broken", Measure.Fold.COUNT).where(Exprs.not(holds)).over(Measure.Frame.UP_TO_HERE, tested.order().keys());
+        Row row = step.row(tested.window(List.of(), List.of(broken)).filter(Op.EQUAL.of(broken.column(), 0)));
+        row.cell("holds", row.truth(step.get(CONDITION)));
+        return row.finish(Failures.Otherwise.DROPPED);
+    }
+}

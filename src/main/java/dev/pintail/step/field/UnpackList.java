@@ -1,0 +1,33 @@
+package dev.pintail.step.field;
+
+public final class UnpackList {
+    public static final StepType TYPE = StepType.named("unpacklist", "List to rows", Family.FIELDS, "mdi2f-format-list-bulleted")
+            .help("Gives a row for each item of a list, in place. An empty list keeps its row, with None.")
+            .aliases("explode", "unnest", "expand", "json")
+            .rowsCanFail()
+            .options(Unpacking.FIELD)
+.example("""
+                    {"field": "Tags"}""", """
+                    Ad, Tags
+                    1, ["new", "sale"]
+                    2, []
+                    """, """
+                    Ad, Tags
+                    1, "new"
+                    1, "sale"
+                    2, null
+                    """)
+            .lower(UnpackList::lower);
+
+    private UnpackList() {}
+
+    private static Table lower(Lowering step) {
+        String name = step.get(Unpacking.FIELD).name();
+        Unpacking.Opened lists = Unpacking.lists(step);
+        Column list = lists.value();
+        Block block = new Block();
+        Column padded = block.define("items", Exprs.when(Op.LESS.of(0, Op.LENGTH.of(list)), list, Op.LIST.of(Exprs.none(list.type().item()))));
+        Definition item = Definition.itemsOf(name, padded);
+        return Unpacking.typed(step, lists.table().compute(block).unnest(List.of(item), Column.root("item", Type.INTEGER)), Map.of(name, item.column()));
+    }
+}

@@ -1,0 +1,102 @@
+package dev.pintail.step.field;
+
+/** What the unpack steps share: reading a cell as a list or an object, and giving its parts their types. */
+final class Unpacking {
+    static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "It holds nested values, or JSON as text.");
+    static final Option<Boolean> INCLUDE_ORIGINAL = Option.flag("include_original", "Keep the column", "Keeps the column that the new ones come from.");
+
+    /** Each type with the shapes that it holds without loss, narrowest first. */
+    private static final List<Map.Entry<Type, String>> HOLDS = List.of(
+            Map.entry(Type.NONE, ""),
+            Map.entry(Type.TEXT, "t"),
+            Map.entry(Type.BOOLEAN, "b"),
+            Map.entry(Type.INTEGER, "il"),
+            Map.entry(Type.FLOAT, "if"));
+
+    /** The input with a hidden column that holds the list or the object, or None. */
+    record Opened(Table table, Column value) {}
+
+    private Unpacking() {}
+
+    static Schema remaining(Lowering step, Field consumed) {
+        return step.input().schema().without(step.get(INCLUDE_ORIGINAL) ? List.of() : List.of(consumed));
+    }
+
+    static Opened lists(Lowering step) {
+        Field field = step.get(FIELD);
+        return field.type().is(Type.Kind.LIST) ? new Opened(step.input(), field.column()) : open(step, "ARRAY", "a list", Op.JSON_ITEMS::of);
+    }
+
+    static Opened objects(Lowering step) {
+        return open(step, "OBJECT", "an object", json -> json);
+    }
+
+    private static Opened open(Lowering step, String jsonType, String wanted, UnaryOperator<Expr> finish) {
+        Field field = step.get(FIELD);
+        Row row = step.row();
+        Block block = row.block();
+        // A nested column may itself hold JSON as a string.
+        Expr text = block.let("text", Exprs.asText(field.column()));
+        Expr json = block.let("json", Op.PARSE_JSON.of(text));
+        Expr fits = block.let("fits", Exprs.isTrue(Op.EQUAL.of(Op.JSON_TYPE.of(json), jsonType)));
+        block.fail(
+                Exprs.when(fits, false, Exprs.not(Op.REGEX_FULL_MATCH.of(text, "\\s*(?:null)?\\s*"))),
+                Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(field.column()), " is not " + wanted + " in JSON"));
+        Column value = row.cell(field.name(), Exprs.when(fits, finish.apply(json)));
+        return new Opened(row.finish(), value);
+    }
+
+    /** Shows the values as columns, those that are JSON in the one type that holds them all, if there is one. */
+    static Table typed(Lowering step, Table table, Map<String, Expr> values) {
+        Block block = new Block();
+        List<Field> raw = values.entrySet().stream()
+                .map(entry -> new Field(entry.getKey(), block.define(entry.getKey(), entry.getValue().type().is(Type.Kind.JSON) ? Cells.withoutJsonNull(entry.getValue()) : entry.getValue())))
+                .toList();
+        List<Field> nested = raw.stream().filter(field -> field.type().is(Type.Kind.JSON)).toList();
+        Table computed = table.compute(block).put(raw);
+        List<String> shapes = shapes(step, computed, nested);
+        Row row = step.row(computed);
+        for (int i = 0; i < nested.size(); i++) {
+            Field field = nested.get(i);
+            String found = shapes.get(i);
+            HOLDS.stream().filter(type -> found.chars().allMatch(shape -> type.getValue().indexOf(shape) >= 0)).findFirst().ifPresent(type -> {
+                row.surprisedIf(
+                        Exprs.not(Op.CONTAINS.of(type.getValue(), shape(field.column()))),
+                        Exprs.concat("Column " + Words.quote(field.name()) + " holds ", Exprs.shown(field.column()), ", and was " + type.getKey().label() + "."));
+                row.set(field.name(), type.getKey().equals(Type.NONE) ? Exprs.NONE : Exprs.cast(Op.JSON_TEXT.of(field.column()), type.getKey()));
+            });
+        }
+        return row.finish();
+    }
+
+    /** For each field, the shapes that its values have. */
+    private static List<String> shapes(Lowering step, Table table, List<Field> fields) {
+        if (fields.isEmpty()) {
+            return List.of();
+        }
+        Definition shape = Definition.itemsOf("shape", Op.LIST.over(fields.stream().map(field -> shape(field.column())).toList()));
+        Column index = Column.root("field", Type.INTEGER);
+        Table found = step.probe().sample(table).unnest(List.of(shape), index).aggregate(List.of(new Field("field", index), new Field("shape", shape.column())), List.of(), true);
+        List<String> shapes = new ArrayList<>(Collections.nCopies(fields.size(), ""));
+        for (Probe.Facts facts : step.probe().facts(found, List.of(index, shape.column()))) {
+            int at = facts.whole(index) - 1;
+            shapes.set(at, shapes.get(at) + facts.text(shape.column()).orElse(""));
+        }
+        return shapes;
+    }
+
+    /** A letter: text, boolean, an integer that a float holds, a long one, a fraction, or other JSON. None for None. */
+    private static Expr shape(Expr json) {
+        Expr text = Exprs.cast(json, Type.TEXT);
+        Expr whole = Exprs.cast(text, Type.INTEGER);
+        return Exprs.cases(
+                List.of(
+                        new Expr.When(Exprs.isNull(json), Exprs.NONE),
+                        new Expr.When(Op.STARTS_WITH.of(text, "\""), Exprs.expr("t")),
+                        new Expr.When(Op.REGEX_FULL_MATCH.of(text, "-?[0-9]{1,15}"), Exprs.expr("i")),
+                        new Expr.When(Op.REGEX_FULL_MATCH.of(text, "-?[0-9]+[.eE].*"), Exprs.expr("f")),
+                        new Expr.When(Op.REGEX_FULL_MATCH.of(text, "true|false"), Exprs.expr("b")),
+                        new Expr.When(Exprs.notNull(whole), Exprs.expr("l"))),
+                Exprs.expr("j"));
+    }
+}

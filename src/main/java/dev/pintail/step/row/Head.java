@@ -1,0 +1,24 @@
+package dev.pintail.step.row;
+
+public final class Head {
+    private static final Option<Long> ROWS = Option.of("rows", "Rows", Kind.COUNT, "How many to keep.").orElse(5L);
+
+    public static final StepType TYPE = StepType.named("head", "Keep the first rows", Family.ROWS, "mdi2a-arrow-collapse-up")
+            .help("Keeps the first rows. After a sort, these are the top ones.")
+            .aliases("limit", "top", "sample")
+            .options(ROWS)
+.example("""
+                    {"rows": 2}""", """
+                    Clicks
+                    9
+                    3
+                    5
+                    """, """
+                    Clicks
+                    9
+                    3
+                    """)
+            .lower(step -> step.input().head(step.get(ROWS)));
+
+    private Head() {}
+}
