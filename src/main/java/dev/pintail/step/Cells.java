@@ -1,5 +1,19 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Stack;
+import dev.pintail.plan.Type;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
 /** How the steps mix a column's cells with constants and with other columns' cells. */
 public final class Cells {
     private Cells() {}
@@ -40,4 +54,9 @@ public final class Cells {
         }
         return names;
     }
+
+/** The reason for which a cell fails, such as "Column 'Cost': 'n.a' is not a number". */
+public static Expr about(Field field, Expr cell, String predicate) {
+    return Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(cell), " " + predicate);
+}
 }

@@ -1,5 +1,13 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Table;
+import java.util.List;
+
 /** Finds the columns of a step that makes one for each value that it meets. */
 public final class ColumnNames {
     private static final int MOST = 2000;

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Field;
+
 import dev.pintail.format.DataFile;
 import java.util.HashMap;
 import java.util.Locale;

@@ -1,5 +1,17 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import java.util.List;
+import java.util.function.Supplier;
+
 /** A pattern applied through Python's own {@code re}, so that it means exactly what it does in an expression. */
 public record PythonPattern(String pattern, boolean ignoreCase, Option<?> option) {
     /** The name under which the table must show the text. */

@@ -1,5 +1,23 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Liveness;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Origin;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Finds out whether an expression is the same for all rows, and if so what it gives, while the step is planned. */
 public final class Standalone {
     

@@ -31,8 +31,13 @@ record StepPlan(Step step, Optional<Lowered> lowered, List<Diagnostic> diagnosti
 
 /** What the step says of all its rows together, such as a join's counts. */
 List<Diagnostic> remarks(Probe allRows) {
+return remarks(allRows, false);
+}
+
+/** @param loaded whether the sources are in memory */
+List<Diagnostic> remarks(Probe allRows, boolean loaded) {
     return lowered.map(Lowered::remarks).orElse(List.of()).stream()
-        .flatMap(remark -> remark.about(allRows).stream())
+        .flatMap(remark -> remark.about(allRows, loaded).stream())
         .map(diagnostic -> diagnostic.inStep(step.id()))
         .toList();
 }

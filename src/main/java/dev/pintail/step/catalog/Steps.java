@@ -1,5 +1,39 @@
 package dev.pintail.step.catalog;
 
+import dev.pintail.step.column.CutByPattern;
+import dev.pintail.step.column.CutOut;
+import dev.pintail.step.column.Rename;
+import dev.pintail.step.column.Reorder;
+import dev.pintail.step.column.SuffixColumns;
+import dev.pintail.step.combine.AsOfJoin;
+import dev.pintail.step.combine.GroupBy;
+import dev.pintail.step.combine.Melt;
+import dev.pintail.step.combine.Sql;
+import dev.pintail.step.combine.SumUp;
+import dev.pintail.step.control.Call;
+import dev.pintail.step.control.Conflicts;
+import dev.pintail.step.control.ExpectHeader;
+import dev.pintail.step.control.If;
+import dev.pintail.step.control.Validate;
+import dev.pintail.step.control.VerifyUnique;
+import dev.pintail.step.field.AddField;
+import dev.pintail.step.field.Capture;
+import dev.pintail.step.field.Compute;
+import dev.pintail.step.field.ExtendMissing;
+import dev.pintail.step.field.MergeColumn;
+import dev.pintail.step.field.MetaAddField;
+import dev.pintail.step.field.SetMeta;
+import dev.pintail.step.field.Unpack;
+import dev.pintail.step.field.UnpackDict;
+import dev.pintail.step.field.UnpackList;
+import dev.pintail.step.row.Distinct;
+import dev.pintail.step.row.FillDown;
+import dev.pintail.step.row.Head;
+import dev.pintail.step.row.SelectByCell;
+import dev.pintail.step.row.SelectMatch;
+import dev.pintail.step.row.Sort;
+import dev.pintail.step.row.Split;
+
 import dev.pintail.step.Lookup;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
@@ -27,11 +61,11 @@ import java.util.stream.Stream;
 public final class Steps {
     private static final List<StepType> ALL = Stream.of(
 IoSteps.ALL,
-List.of(AddField.TYPE, AddFieldX.TYPE, Compute.TYPE, ConvertX.TYPE, ConvertNumbers.TYPE, MergeColumn.TYPE, SplitField.TYPE, Capture.TYPE, Unpack.TYPE, UnpackDict.TYPE, UnpackList.TYPE, ExtendMissing.TYPE, MetaAddField.TYPE, SetMeta.TYPE),
+List.of(AddField.TYPE, AddFieldX.TYPE, Compute.TYPE, ConvertX.TYPE, ConvertNumbers.TYPE, ConvertDates.TYPE, ConvertCurrency.TYPE, MapValues.TYPE, MergeColumn.TYPE, SplitField.TYPE, Capture.TYPE, Unpack.TYPE, UnpackDict.TYPE, UnpackList.TYPE, ExtendMissing.TYPE, MetaAddField.TYPE, SetMeta.TYPE),
 List.of(Cut.TYPE, CutOut.TYPE, CutByPattern.KEEP, CutByPattern.REMOVE, Rename.TYPE, Reorder.TYPE, SuffixColumns.TYPE),
 List.of(Select.TYPE, Distinct.TYPE, Sort.TYPE, Head.TYPE, FillDown.TYPE, Split.TYPE, SelectMatch.TYPE),
 SelectByCell.ALL,
-List.of(Join.TYPE, AsOfJoin.TYPE, Aggregate.TYPE, GroupBy.TYPE, SumUp.TYPE, Window.TYPE, Melt.TYPE, Recast.TYPE, Sql.TYPE, Call.TYPE),
+List.of(Join.TYPE, AsOfJoin.TYPE, Aggregate.TYPE, GroupBy.TYPE, SumUp.TYPE, OverRows.TYPE, Melt.TYPE, Recast.TYPE, Sql.TYPE, Call.TYPE),
 List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE))
 .flatMap(List::stream)
 .toList();

@@ -1,5 +1,22 @@
 package dev.pintail.step.column;
 
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.PythonPattern;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.List;
+import java.util.stream.IntStream;
+
 public final class CutByPattern {
     private static final Option<String> PATTERN = Option.of("pattern", "Pattern", Kind.PATTERN, "A regular expression, which may match anywhere in a name.");
 

@@ -1,5 +1,14 @@
 package dev.pintail.step.column;
 
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class CutOut {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The columns to remove.");
 

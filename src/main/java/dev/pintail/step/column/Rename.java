@@ -1,5 +1,16 @@
 package dev.pintail.step.column;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.List;
+import java.util.Map;
+
 public final class Rename {
     private static final Option<Map<Field, String>> NAMES = Option.of("names", "New names", new Kind.MapOf<>(Kind.COLUMN, Kind.NAME), "Each column's new name.").orElse(Map.of());
     private static final Option<List<Field>> DROP = Option.of("drop", "Remove", Kind.COLUMNS, "Columns to remove, by their old names.").orElse(List.of());

@@ -1,5 +1,13 @@
 package dev.pintail.step.column;
 
+import dev.pintail.plan.Field;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.List;
+import java.util.stream.Stream;
+
 public final class Reorder {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "First columns", Kind.COLUMNS, "The columns that come first, in order.");
 

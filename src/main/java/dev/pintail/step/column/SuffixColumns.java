@@ -1,5 +1,12 @@
 package dev.pintail.step.column;
 
+import dev.pintail.plan.Field;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class SuffixColumns {
     private static final Option<String> SUFFIX = Option.of("suffix", "Suffix", Kind.TEXT, "Goes after each name.");
     private static final Option<List<Field>> EXCEPT = Option.of("except", "Except", Kind.COLUMNS, "Columns that keep their names.").orElse(List.of());

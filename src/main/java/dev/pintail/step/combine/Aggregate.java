@@ -1,5 +1,8 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.step.Cells;
+import dev.pintail.step.Code;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;

@@ -1,5 +1,22 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Pairing;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Example;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.List;
+
 public final class AsOfJoin {
     private static final Option<Field> FIELD = Option.of("field", "Time column", Kind.COLUMN, "A date, a time or a number.");
     private static final Option<Field> RIGHT_FIELD = Option.of("right_field", "Right time column", new Kind.ColumnOf(Join.RIGHT), "Without it, the column of the same name.").optional();

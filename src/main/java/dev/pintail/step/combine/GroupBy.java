@@ -1,5 +1,22 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Parameters;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 public final class GroupBy {
     private static final Option<List<Field>> KEYS = Option.of("keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.").orElse(List.of());
     private static final Option<String> FIELD = Option.of("field", "List column", Kind.NAME, "The name of the column that holds each group's rows.").orElse("rows");

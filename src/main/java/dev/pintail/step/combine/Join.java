@@ -1,5 +1,10 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Rels;
+import dev.pintail.step.Remark;
+import java.util.Map;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;

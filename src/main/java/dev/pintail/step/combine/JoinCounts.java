@@ -1,5 +1,22 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Pairing;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Remark;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
 /** Tells how the rows of a join's sides matched. It counts each side by key, so it never forms the pairs. */
 record JoinCounts(JoinKeys keys, boolean multiple) implements Remark {
     @Override
@@ -19,7 +36,7 @@ record JoinCounts(JoinKeys keys, boolean multiple) implements Remark {
                 .rows(pairing.join(Rel.Join.How.OUTER, keys.pairs()).aggregate(List.of(), totals, true).query(totals.stream().map(Measure::column).toList()))
                 .get(0)
                 .stream()
-                .map(total -> total instanceof Number number ? number.longValue() : 0)
+                .<Long>map(total -> total instanceof Number number ? number.longValue() : 0L)
                 .toList();
         String several = counts.get(3) == 0
                 ? "none multiplied"

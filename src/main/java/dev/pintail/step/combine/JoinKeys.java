@@ -1,5 +1,9 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Stack;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Option;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;

@@ -1,5 +1,22 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.List;
+
 public final class Melt {
     private static final Option<List<Field>> KEYS = Option.of("keys", "Keep", Kind.COLUMNS, "The columns that every new row repeats. Without it, those that are not turned into rows.").optional();
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Turn into rows", Kind.COLUMNS, "Without it, all but the keys.").optional();

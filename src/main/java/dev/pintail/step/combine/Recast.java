@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.step.ColumnNames;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;

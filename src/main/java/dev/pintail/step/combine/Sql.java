@@ -1,5 +1,20 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 public final class Sql {
     private static final String INPUT = "input";
     private static final Option<String> QUERY = Option.of("query", "Query", new Kind.Source("SQL"), "One SELECT in DuckDB's dialect. The step's input is the table input.");

@@ -1,5 +1,25 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
 public final class SumUp {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The numbers to add up.");
     static final Option<List<Field>> KEYS = Option.of("keys", "Within each", Kind.COLUMNS, "Each key starts afresh. Without any, all rows are one group.").orElse(List.of());

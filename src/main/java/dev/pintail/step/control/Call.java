@@ -1,5 +1,29 @@
 package dev.pintail.step.control;
 
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.project.ProjectFile;
+import dev.pintail.project.Step;
+import dev.pintail.step.Example;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Nested;
+import dev.pintail.step.Option;
+import dev.pintail.step.Parameters;
+import dev.pintail.step.StepType;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 public final class Call {
 /** Links can give one file any number of paths. */
 private static final int DEEPEST = 50;

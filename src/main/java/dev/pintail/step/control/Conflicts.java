@@ -1,5 +1,21 @@
 package dev.pintail.step.control;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.List;
+
 public final class Conflicts {
     private static final Option<List<Field>> KEYS = Option.of("keys", "Key", Kind.COLUMNS, "The rows that share these should agree.");
     private static final Option<List<Field>> INCLUDE = Option.of("include", "Compare", Kind.COLUMNS, "Without it, all the other columns.").optional();

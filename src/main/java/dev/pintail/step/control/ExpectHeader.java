@@ -1,5 +1,16 @@
 package dev.pintail.step.control;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class ExpectHeader {
     private static final Option<List<String>> FIELDS = Option.of("fields", "Columns", Kind.NAMES, "All the columns, in order.");
 

@@ -1,5 +1,28 @@
 package dev.pintail.step.control;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Step;
+import dev.pintail.step.Code;
+import dev.pintail.step.Failures;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Nested;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.Standalone;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class If {
     private static final Option<Code> CONDITION = Option.of("condition", "Condition", Kind.EXPRESSION, "With steps to run, it may use only meta. With an action, it may use cells too.");
     private static final Option<List<Step>> THEN = Option.of("then", "Then", Kind.STEPS, "The steps to run if it is true.").optional();

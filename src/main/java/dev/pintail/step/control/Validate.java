@@ -1,5 +1,23 @@
 package dev.pintail.step.control;
 
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.python.Placeholders;
+import dev.pintail.step.Code;
+import dev.pintail.step.Failures;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Options;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.List;
+
 public final class Validate {
     private static final Option<Code> WHERE = Option.of("where", "Must hold", Kind.EXPRESSION, "A Python expression that is true for a good row.");
     private static final Option<String> MESSAGE = Option.of("message", "Message", Kind.TEXT, "The reason to give. Without it, the expression.").optional();

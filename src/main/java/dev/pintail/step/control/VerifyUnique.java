@@ -1,5 +1,21 @@
 package dev.pintail.step.control;
 
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Failures;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import dev.pintail.step.combine.Groups;
+import java.util.List;
+
 public final class VerifyUnique {
     private static final Option<List<Field>> KEYS = Option.of("keys", "Key", Kind.COLUMNS, "Without it, all columns.").optional();
 

@@ -1,5 +1,16 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.function.Function;
+
 public final class AddField {
     static final Option<String> FIELD = Option.of("field", "New column", Kind.NAME, "Its name. An existing column is replaced in place.");
     static final Option<Long> INDEX = Option.of("index", "Position", Kind.COUNT, "Where it goes; 0 is leftmost. Without it, last.").optional();

@@ -1,5 +1,23 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.function.Regex;
+import dev.pintail.function.Unsupported;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.PythonPattern;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.List;
+
 public final class Capture {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to search.");
     private static final Option<String> PATTERN = Option.of("pattern", "Pattern", Kind.PATTERN, "A regular expression with a group in brackets for each new column.");
@@ -34,7 +52,7 @@ public final class Capture {
         Column text = subject.schema().columns().get(0);
         Row row = step.row(subject);
         if (step.get(REQUIRED)) {
-            row.block().fail(Exprs.and(Exprs.notNull(text), Exprs.not(pattern.about(() -> row.truth(pattern.search())))), "Column " + Words.quote(field.name()) + " does not match the pattern");
+            row.block().fail(Exprs.and(Exprs.notNull(text), Exprs.not(pattern.about(() -> row.truth(pattern.search())))), Cells.about(field, text, "does not match the pattern"));
         }
         List<Field> added = new ArrayList<>();
         for (String name : names) {

@@ -1,5 +1,15 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Table;
+import dev.pintail.step.Code;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.Map;
+
 public final class Compute {
     private static final Option<Map<String, Code>> FIELDS = Option.of(
             "fields", "Columns", new Kind.MapOf<>(Kind.NAME, Kind.EXPRESSION), "Each column's expression. A later one sees the earlier ones.");

@@ -1,5 +1,18 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class ExtendMissing {
     private static final Option<List<String>> FIELDS = Option.of("fields", "Columns", Kind.NAMES, "The columns that must be there.");
     private static final Option<Expr> VALUE = Option.of("value", "Value", Kind.CONSTANT, "Takes the place of None. Without it, None stays.").optional();

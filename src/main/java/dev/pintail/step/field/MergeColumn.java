@@ -1,5 +1,17 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class MergeColumn {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The columns to take values from, in order.");
     private static final Option<String> SEPARATOR = Option.of("separator", "Separator", Kind.TEXT, "With it, all the values are joined.").optional();

@@ -1,5 +1,15 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Expr;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.Map;
+
 public final class MetaAddField {
     private static final Option<String> KEY = Option.of("metaname", "Metadata key", Kind.TEXT, "A parameter, a key that set_meta or a stream has set, or a fact such as source_path.");
 

@@ -51,7 +51,7 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
                     Exprs.and(
                             Op.LESS.of(NumberSurvey.FLOAT_DIGITS, Op.LENGTH.of(significant)),
                             new NumberText(block, text).isValid(mark)),
-                    about(field, text, "has more digits than a float keeps."));
+                    Cells.about(field, text, "has more digits than a float keeps."));
         }
         // From the cheapest reading to the longest; nearly every cell takes one of the first.
         Expr quick = block.let(
@@ -65,20 +65,16 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
                         Exprs.NONE));
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(text)), false));
         if (simple) {
-            row.surprisedIf(odd, about(field, text, "is not as plain a number as the column had."));
+            row.surprisedIf(odd, Cells.about(field, text, "is not as plain a number as the column had."));
             return Exprs.cast(quick, type);
         }
         return Exprs.cast(Exprs.when(odd, block.branch(odd, () -> clean(row, field, text)), quick), type);
     }
 
-    private static Expr about(Field field, Expr text, String predicate) {
-        return Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(text), " " + predicate);
-    }
-
     private Expr clean(Row row, Field field, Expr text) {
         Block block = row.block();
         NumberText number = new NumberText(block, text);
-        Function<String, Expr> about = predicate -> about(field, text, predicate);
+        Function<String, Expr> about = predicate -> Cells.about(field, text, predicate);
         Expr valid = number.isValid(mark);
         if (basis != Basis.GIVEN) {
             Expr other = number.isValid(opposite(mark));

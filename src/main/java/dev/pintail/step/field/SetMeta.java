@@ -1,5 +1,18 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Code;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.Standalone;
+import dev.pintail.step.StepType;
+import java.util.Map;
+
 public final class SetMeta {
     private static final Option<String> KEY = Option.of("key", "Key", Kind.TEXT, "Later steps find the value as meta['key'].");
     private static final Option<Expr> VALUE = Option.of("value", "Value", Kind.CONSTANT, "A constant.").optional();

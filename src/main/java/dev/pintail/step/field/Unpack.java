@@ -1,5 +1,24 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 public final class Unpack {
     private static final Option<List<String>> NEW_FIELDS = Option.of("newfields", "New columns", Kind.NAMES, "A name for each item.");
 

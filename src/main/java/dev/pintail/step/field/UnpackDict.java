@@ -1,5 +1,27 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.ColumnNames;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 public final class UnpackDict {
     private static final Option<List<String>> KEYS = Option.of("keys", "Keys", Kind.TEXTS, "The keys to take. Without it, every key of every row, sorted.").optional();
     private static final Option<String> PREFIX = Option.of("prefix", "Prefix", Kind.TEXT, "Goes before each new column's name.").orElse("");

@@ -1,5 +1,18 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Family;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.StepType;
+import java.util.List;
+import java.util.Map;
+
 public final class UnpackList {
     public static final StepType TYPE = StepType.named("unpacklist", "List to rows", Family.FIELDS, "mdi2f-format-list-bulleted")
             .help("Gives a row for each item of a list, in place. An empty list keeps its row, with None.")

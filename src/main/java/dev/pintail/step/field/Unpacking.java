@@ -1,5 +1,28 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
 /** What the unpack steps share: reading a cell as a list or an object, and giving its parts their types. */
 final class Unpacking {
     static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "It holds nested values, or JSON as text.");
@@ -41,7 +64,7 @@ final class Unpacking {
         Expr fits = block.let("fits", Exprs.isTrue(Op.EQUAL.of(Op.JSON_TYPE.of(json), jsonType)));
         block.fail(
                 Exprs.when(fits, false, Exprs.not(Op.REGEX_FULL_MATCH.of(text, "\\s*(?:null)?\\s*"))),
-                Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(field.column()), " is not " + wanted + " in JSON"));
+                Cells.about(field, field.column(), "is not " + wanted + " in JSON"));
         Column value = row.cell(field.name(), Exprs.when(fits, finish.apply(json)));
         return new Opened(row.finish(), value);
     }

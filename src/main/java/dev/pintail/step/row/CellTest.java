@@ -1,5 +1,18 @@
 package dev.pintail.step.row;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.function.Comparisons;
+import dev.pintail.function.Values;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import java.util.List;
+
 /** Tests a column's cells against constants, as Python would. In a column of mixed values, each counts as what it is. */
 record CellTest(Block block, Field field) {
     /** @param operator as Python spells it */

@@ -1,5 +1,17 @@
 package dev.pintail.step.row;
 
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class Distinct {
     private static final Option<List<Field>> KEYS = Option.of("keys", "Compare", Kind.COLUMNS, "Without it, all columns.").optional();
     private static final Option<String> KEEP = Option.of("keep", "Keep", Kind.Choice.of("first", "last"), "Which row of each key stays, in its place.").orElse("first");

@@ -1,5 +1,20 @@
 package dev.pintail.step.row;
 
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 public final class FillDown {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "Without it, all.").optional();
     private static final Option<List<Field>> KEYS = Option.of("keys", "Within each", Kind.COLUMNS, "A value is taken only from a row with the same keys.").orElse(List.of());

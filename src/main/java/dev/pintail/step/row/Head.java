@@ -1,5 +1,10 @@
 package dev.pintail.step.row;
 
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+
 public final class Head {
     private static final Option<Long> ROWS = Option.of("rows", "Rows", Kind.COUNT, "How many to keep.").orElse(5L);
 

@@ -1,5 +1,22 @@
 package dev.pintail.step.row;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Example;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** The select steps that look at one column. */
 public final class SelectByCell {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to look at.");

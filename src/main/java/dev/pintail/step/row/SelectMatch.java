@@ -1,5 +1,18 @@
 package dev.pintail.step.row;
 
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Pairing;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Example;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.StepType;
+import dev.pintail.step.combine.JoinKeys;
+import java.util.List;
+
 public final class SelectMatch {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column whose values are looked for.");
     private static final Option<Table> REFERENCE = Option.of("reference", "Other table", Kind.TABLE, "The step in whose rows they are looked for.");

@@ -1,5 +1,14 @@
 package dev.pintail.step.row;
 
+import dev.pintail.plan.Field;
+import dev.pintail.plan.SortKey;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Option;
+import dev.pintail.step.Options;
+import dev.pintail.step.StepType;
+import java.util.List;
+
 public final class Sort {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to sort by.");
     private static final Option<Boolean> DESCENDING = Option.flag("descending", "Descending", "The greatest comes first.");

@@ -1,5 +1,27 @@
 package dev.pintail.step.row;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Port;
+import dev.pintail.step.Code;
+import dev.pintail.step.Failures;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Match;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 public final class Split {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column that the values are compared with.").optional();
     private static final Option<Map<String, List<Match>>> OUTPUTS = Option.of("outputs", "Ports", new Kind.MapOf<>(Kind.TEXT, new Kind.ListOf<>(Kind.MATCH)), "For each port, the values and conditions that send a row there.");

@@ -1,6 +1,27 @@
 package dev.pintail.step.combine;
 
-public final class Window {
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Options;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import dev.pintail.step.row.Sort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+public final class OverRows {
     private enum Function {
         ROW_NUMBER, RANK, DENSE_RANK, PREVIOUS, NEXT, MOVING_SUM, MOVING_AVG, MOVING_MIN, MOVING_MAX, TOTAL, SHARE
     }
@@ -40,9 +61,9 @@ public final class Window {
                     4, 3.0
                     9, 6.5
                     """)
-            .lower(Window::lower);
+            .lower(OverRows::lower);
 
-    private Window() {}
+    private OverRows() {}
 
     private static Table lower(Lowering step) {
         Table sorted = step.input().sortBy(Sort.keys(step.get(BY)));

@@ -1,0 +1,79 @@
+package dev.pintail.step.field;
+
+/**
+ * How a column's dates are written, as settled from its rows.
+ *
+ * @param dayFirst for slashed dates; empty if none needs it
+ * @param given whether the user has said so, so that a date of the other order fails its row
+ * @param usual whether all values are empty or have the usual form, so that the long way may be left out
+ */
+record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, boolean usual) {
+    /** @param advice what settles the order of day and month */
+    static DateForm settle(Lowering step, Table table, Field field, Optional<Boolean> given, UnaryOperator<Diagnostic> advice) {
+        Block first = new Block();
+        Column cell = first.define("text", Exprs.asText(field.column()));
+        Column quick = first.define("day", DateText.usual(first, cell));
+        Table odd = step.probe().sample(table).compute(first).filter(Exprs.isNull(quick)).aggregate(List.of(new Field("text", cell)), List.of(), true).filter(Exprs.not(NumberText.isNoValue(cell)));
+        Block block = new Block();
+        DateText text = new DateText(block, cell);
+        Expr dayFirst = text.day(true);
+        Expr monthFirst = text.day(false);
+        List<Measure> examples = Stream.of(
+                        Exprs.TRUE,
+                        Exprs.and(text.hasTime, Exprs.notNull(text.time(Exprs.coalesce(dayFirst, monthFirst), "UTC"))),
+                        text.proves(dayFirst, monthFirst),
+                        text.proves(monthFirst, dayFirst),
+                        Op.NOT_EQUAL.of(dayFirst, monthFirst))
+                .map(kind -> Measure.of("example", Measure.Fold.MIN, block.define("example", Exprs.when(kind, cell))))
+                .toList();
+        List<Column> columns = examples.stream().map(Measure::column).toList();
+        Probe.Facts facts = step.probe().facts(odd.compute(block).aggregate(List.of(), examples, true), columns).get(0);
+        List<Optional<String>> found = columns.stream().map(facts::text).toList();
+        Optional<Boolean> order = given.or(() -> DiagnosticException.placing(advice, () -> order(field, found.get(2), found.get(3), found.get(4))));
+        return new DateForm(order, given.isPresent(), found.get(1).isPresent(), found.get(0).isEmpty() && !step.probe().isForExport());
+    }
+
+    private static Optional<Boolean> order(Field field, Optional<String> dayFirst, Optional<String> monthFirst, Optional<String> ambiguous) {
+        String holds = "Column " + Words.quote(field.name()) + " holds ";
+        if (dayFirst.isPresent() && monthFirst.isPresent()) {
+            throw Diagnostic.failed(holds + "both " + Words.quote(dayFirst.get()) + ", with the day first, and " + Words.quote(monthFirst.get()) + ", with the month first.").error();
+        } else if (dayFirst.isPresent() || monthFirst.isPresent()) {
+            return Optional.of(dayFirst.isPresent());
+        } else if (ambiguous.isPresent()) {
+            throw Diagnostic.failed(holds + Words.quote(ambiguous.get()) + ", which may have the day or the month first.").error();
+        }
+        return Optional.empty();
+    }
+
+    /** The field's dates or times. A row that shows the form to be wrong surprises the plan; one that is no date fails. */
+    Expr convert(Row row, Field field, String zone) {
+        Block block = row.block();
+        Expr cell = block.let(Exprs.asText(field.column()));
+        Expr quick = DateText.usual(block, cell);
+        Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(cell)), false));
+        if (usual) {
+            row.surprisedIf(odd, Cells.about(field, cell, "is not as plain a date as the column had."));
+            return quick;
+        }
+        return Exprs.when(odd, block.branch(odd, () -> unusual(row, field, cell, zone)), quick);
+    }
+
+    private Expr unusual(Row row, Field field, Expr cell, String zone) {
+        DateText text = new DateText(row.block(), cell);
+        Expr day = text.day(dayFirst.orElse(true));
+        if (!given) {
+            Expr other = text.day(!dayFirst.orElse(true));
+            row.surprisedIf(
+                    dayFirst.isPresent() ? text.proves(other, day) : Exprs.not(Op.SAME.of(day, other)),
+                    Cells.about(field, cell, "puts the order of day and month in doubt."));
+        }
+        Expr time = row.block().let("time", text.time(day, zone));
+        row.block().fail(Exprs.isNull(time), Cells.about(field, cell, "is not a date"));
+        if (!hasTime) {
+            row.surprisedIf(Exprs.and(text.hasTime, Exprs.notNull(time)), Cells.about(field, cell, "has a time, and the column had none."));
+        }
+        return hasTime ? time : day;
+    }
+
+    
+}
