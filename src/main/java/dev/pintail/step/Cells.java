@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Words;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;

@@ -118,7 +118,7 @@ return heeded ? checked : checked.withRel(checked.rel().inputs().get(0));
 checks.add(check);
 }
 
-List<RowCheck> checks() {
+public List<RowCheck> checks() {
         return List.copyOf(checks);
     }
 

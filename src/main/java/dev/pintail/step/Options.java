@@ -69,7 +69,7 @@ public final class Options {
 
     /** Reads every option, so that a wrong one is refused even where the step would not look at it. */
     void readAll() {
-        declared.forEach(option -> read.put(option, find(option)));
+        declared.stream().filter(option -> !awaitsTable(option.kind())).forEach(option -> read.put(option, find(option)));
     }
 
     /** The value of an option that is required or has a default, or that the step needs after all. */
@@ -89,7 +89,17 @@ public final class Options {
         return (Optional<T>) known;
     }
 
-    /** Whether the option is set. */
+    /** Columns of a table that the step has yet to supply. */
+private boolean awaitsTable(Kind<?> kind) {
+    return kind instanceof Kind.ListOf<?> list ? awaitsTable(list.item()) : kind instanceof Kind.ColumnOf column && column.side() != null && !has(column.side());
+}
+
+/** Gives an option that is not set a table from elsewhere, whose columns other options may then name. */
+public void supply(Option<Table> option, Table table) {
+    read.put(option, Optional.of(table));
+}
+
+/** Whether the option is set. */
 public boolean has(Option<?> option) {
     return stored.get(option.name()) != null || isNone(option);
 }

@@ -1,5 +1,12 @@
 package dev.pintail.step.catalog;
 
+import dev.pintail.step.io.Streams;
+
+import dev.pintail.step.combine.OverRows;
+import dev.pintail.step.field.ConvertCurrency;
+import dev.pintail.step.field.ConvertDates;
+import dev.pintail.step.field.MapValues;
+
 import dev.pintail.step.column.CutByPattern;
 import dev.pintail.step.column.CutOut;
 import dev.pintail.step.column.Rename;
@@ -71,7 +78,7 @@ List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.
 .toList();
 
 /** The project's settings that have a form, beside its parameters. */
-public static final List<Option<?>> SETTINGS = List.of(Lookup.SETTING, Lowering.GEO_DATABASE);
+public static final List<Option<?>> SETTINGS = List.of(Streams.SETTING, Lookup.SETTING, Lowering.GEO_DATABASE);
 
 private Steps() {}
 

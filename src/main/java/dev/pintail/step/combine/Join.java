@@ -1,5 +1,8 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.step.io.IoKinds;
+import dev.pintail.step.io.Streams;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Rels;
 import dev.pintail.step.Remark;
@@ -34,7 +37,8 @@ import java.util.stream.Stream;
 
 public final class Join {
     static final Option<Table> RIGHT =
-            Option.of("right", "Right table", Kind.TABLE, "The step whose rows are looked up.");
+            Option.of("right", "Right table", Kind.TABLE, "The step whose rows are looked up.").optional();
+private static final Option<String> STREAM = Option.of("stream", "Or stream", IoKinds.STREAM, "The stream whose latest extract is the right table.").optional();
     private static final Kind<List<Field>> RIGHT_COLUMNS = new Kind.ListOf<>(new Kind.ColumnOf(RIGHT));
     private static final Option<String> HOW = Option.of(
                     "how",
@@ -77,7 +81,7 @@ public static final StepType TYPE = StepType.named("join", "Join tables", Family
             .aliases("vlookup", "xlookup", "lookup", "merge")
 .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
             .rowsCanFail()
-            .options(RIGHT, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT, COUNT)
+            .options(RIGHT, STREAM, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT, COUNT)
             .example(Example.of("""
                             {"right": "other", "keys": ["Product"]}""", """
                             Product, Cost
@@ -99,7 +103,11 @@ public static final StepType TYPE = StepType.named("join", "Join tables", Family
     private Join() {}
 
     private static Table lower(Lowering step) {
-        How how = step.options().get(HOW, How.class);
+        if (step.options().has(RIGHT) && step.options().has(STREAM)) {
+throw step.options().refuse(STREAM, "A join takes either 'right' or 'stream'.", null);
+}
+step.find(STREAM).ifPresent(name -> step.options().supply(RIGHT, step.options().about(STREAM, () -> Streams.latest(step, name))));
+How how = step.options().get(HOW, How.class);
         JoinKeys keys = JoinKeys.of(step, step.table(RIGHT));
         if (step.get(DISTINCT) && step.get(MULTIPLE)) {
             throw step.options()

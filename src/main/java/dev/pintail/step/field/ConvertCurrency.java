@@ -1,5 +1,31 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Example;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
 public final class ConvertCurrency {
     private static final Option<Field> FIELD = Option.of("field", "Amount", Kind.COLUMN, "The column to convert.");
     private static final Option<String> SOURCE = Option.of("source", "From currency", Kind.TEXT, "A code such as USD, for all rows.").optional();

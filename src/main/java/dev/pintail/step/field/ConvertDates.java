@@ -1,5 +1,29 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
 public final class ConvertDates {
     private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The columns to convert.");
     private static final Option<List<String>> FORMAT = Option.of("format", "Format", Kind.TEXTS, "strftime codes, such as %d/%m/%Y; of several, the first that fits counts. Without it, the usual forms are recognised.").optional();

@@ -1,5 +1,25 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Row;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /**
  * How a column's dates are written, as settled from its rows.
  *

@@ -1,5 +1,15 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** A cell taken apart as a date, perhaps with a time, in any of the usual spellings. All parts are named values. */
 final class DateText {
     private static final String TIME = "(?:t|,? (?:at |- )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]+))?)? ?(?:([ap])\\.?m\\.?)? ?"

@@ -1,5 +1,46 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Pairing;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.SortKey;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Epilogue;
+import dev.pintail.step.Example;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Parameters;
+import dev.pintail.step.PythonPattern;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 public final class MapValues {
     /** Beyond so many, literal entries are joined and not searched one by one. */
     private static final int FEW = 64;

@@ -1,5 +1,27 @@
 package dev.pintail.step.field;
 
+import dev.pintail.format.Content;
+import dev.pintail.format.DelimitedFile;
+import dev.pintail.format.Reading;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * The CSV file of a map step. Changing it keeps its delimiter and any further columns.
  *
@@ -29,35 +51,18 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
         if (file.attributes().size() > MOST_BYTES) {
             throw file.failure("is larger than 20 MB.").withHint("For so many entries, use a join.").error();
         }
-        try {
-            String text = Files.readString(file.path()).replaceFirst("^\ufeff", "");
-            for (char delimiter : ",;\t|".toCharArray()) {
-                List<List<String>> header = records(text.lines().findFirst().orElse(""), delimiter);
-                if (!header.isEmpty() && folded(header.get(0)).containsAll(EMPTY.header)) {
-                    List<List<String>> records = records(text, delimiter);
-                    return new MappingFile(delimiter, header.get(0), records.stream().skip(1).map(row -> fitted(file, row, header.get(0).size())).toList());
-                }
-            }
-        } catch (IOException e) {
-            throw file.failure("cannot be read: " + Words.cause(e) + ".").error();
-        } catch (CsvParseException e) {
-            throw file.failure("is not well formed.").withHint("Look for a quote that is not closed.").error();
-        }
-        throw file.failure("is no mapping table.").withHint("Its first line must be: match,value").error();
-    }
+        Reading plain = new Reading(Optional.empty(), Optional.empty(), '"', true, Optional.of(0L), Optional.of(0L), Reading.Totals.DATA, Optional.empty(), Optional.empty(), Optional.empty(), true);
+DelimitedFile table = DelimitedFile.survey(Content.of(file), plain);
+List<String> header = table.table().names();
+if (!folded(header).containsAll(EMPTY.header)) {
+    throw file.failure("is no mapping table.").withHint("Its first line must be: match,value").error();
+}
+List<List<String>> rows = new ArrayList<>();
+table.rows((line, cells) -> rows.add(Arrays.stream(cells).map(cell -> Objects.toString(cell, "")).toList()));
+return new MappingFile(table.dialect().delimiter(), header, List.copyOf(rows));
+}
 
-    private static List<List<String>> records(String text, char delimiter) {
-        return CsvReader.builder().fieldSeparator(delimiter).allowExtraFields(true).allowMissingFields(true).allowExtraCharsAfterClosingQuote(true).ofCsvRecord(text).stream().map(CsvRecord::getFields).toList();
-    }
-
-    private static List<String> fitted(DataFile file, List<String> row, int width) {
-        if (row.stream().skip(width).anyMatch(cell -> !cell.isEmpty())) {
-            throw file.failure("has too many cells in the entry " + Words.list(row) + ".").withHint("Put quotes around a cell that holds the delimiter.").error();
-        }
-        return IntStream.range(0, width).mapToObj(i -> i < row.size() ? row.get(i) : "").toList();
-    }
-
-    private static List<String> folded(List<String> names) {
+private static List<String> folded(List<String> names) {
         return names.stream().map(name -> name.strip().toLowerCase(Locale.ROOT)).toList();
     }
 
@@ -87,13 +92,12 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
     }
 
     public String text() {
-        StringWriter text = new StringWriter();
-        try (CsvWriter csv = CsvWriter.builder().fieldSeparator(delimiter).lineDelimiter(LineDelimiter.LF).build(text)) {
-            csv.writeRecord(header);
-            rows.forEach(csv::writeRecord);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
+        return Stream.concat(Stream.of(header), rows.stream())
+.map(row -> row.stream().map(this::quoted).collect(Collectors.joining(String.valueOf(delimiter), "", "\n")))
+.collect(Collectors.joining());
+}
+
+private String quoted(String cell) {
+return cell.matches("[\\p{L}\\p{N}/_][^\",;|\\p{Cntrl}]*|") ? cell : '"' + cell.replace("\"", "\"\"") + '"';
     }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.step.field;
 
+import dev.pintail.step.Cells;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;

@@ -1,5 +1,25 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLConnection;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+
 /** The European Central Bank's history of rates, kept in the user's cache and fetched again when it is old. */
 record RateHistory(URI address, Path file) {
     private static final String BANK = "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-hist.zip";

@@ -1,5 +1,27 @@
 package dev.pintail.step.field;
 
+import dev.pintail.format.DataFile;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Pairing;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.SortKey;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Row;
+import dev.pintail.step.RowCheck;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * A file of exchange rates as a table with a row for each currency and each day on which a published rate holds.
  *

@@ -1,5 +1,17 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
 /** A strftime format, in the codes to which the engine gives Python's meaning. */
 record TimeFormat(String codes) {
     private static final Pattern CODE = Pattern.compile("(?s)%(-?.?)");
