@@ -43,6 +43,11 @@ class StepContractTest {
     Path folder;
 
     record Case(StepType type, Example example, int number) {
+        /** Stock DuckDB has no archives, databases or interpreters. */
+        boolean exports() {
+            return !Set.of("zipload", "readdb", "writedb").contains(type.name()) && type.family() != Family.CODE;
+        }
+
         @Override
         public String toString() {
             return type.name() + " " + number;
@@ -57,6 +62,15 @@ class StepContractTest {
 
     static Stream<Case> examplesWithInput() {
         return examples().filter(each -> !each.type.source());
+    }
+
+    static Stream<Case> exportableExamples() {
+        return examples().filter(Case::exports);
+    }
+
+    /** Not those whose options or results spell a column's name inside a longer text. */
+    static Stream<Case> examplesWithWholeNames() {
+        return examplesWithInput().filter(each -> !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql").contains(each.type.name()) && each.type.family() != Family.CODE);
     }
 
     static List<StepType> types() {
@@ -92,7 +106,7 @@ class StepContractTest {
     }
 
     @ParameterizedTest
-    @MethodSource("examples")
+    @MethodSource("exportableExamples")
     void givesTheSameFromAnExportedScript(Case test) throws SQLException {
         Sandbox sandbox = new Sandbox(folder);
         sandbox.project(steps(sandbox, test, name -> name, "") + ", {\"type\": \"write\", \"path\": \"result.json\"}");
@@ -106,7 +120,7 @@ class StepContractTest {
     }
 
     @ParameterizedTest
-    @MethodSource("examples")
+    @MethodSource("exportableExamples")
     void predictsTheSchemaThatTheEngineGives(Case test) throws SQLException {
         Sandbox sandbox = new Sandbox(folder);
         Document document = sandbox.project(steps(sandbox, test, name -> name, ""));
@@ -174,13 +188,15 @@ class StepContractTest {
                         test.example.other().isEmpty()
                                 ? 1
                                 : Example.rows(test.example.other()).size());
+        if (test.exports()) {
         sandbox.file("result.json", "").export().succeeds();
         sandbox.runScript();
         assertThat(sandbox.read("result.json")).isEqualTo(run);
+        }
     }
 
     @ParameterizedTest
-    @MethodSource("examplesWithInput")
+    @MethodSource("examplesWithWholeNames")
     void takesAwkwardColumnNames(Case test) throws SQLException {
         List<String> names = Stream.of(test.example.before(), test.example.other())
                 .filter(table -> !table.isEmpty())
@@ -193,15 +209,17 @@ class StepContractTest {
         Sandbox sandbox = new Sandbox(folder);
         sandbox.run(steps(sandbox, test, rename, "")).succeeds();
         assertResult(sandbox, test.example, rename);
+        if (test.exports()) {
         sandbox.file("result.json", "").export().succeeds();
         sandbox.runScript();
         assertResult(sandbox, test.example, rename);
+        }
     }
 
     /** Lays out the example's files, and returns its steps. */
     private static String steps(Sandbox sandbox, Case test, UnaryOperator<String> rename, String beforeSubject) {
         Example example = test.example;
-        example.files().forEach(sandbox::file);
+        example.files().forEach((name, content) -> lay(sandbox, name, content));
         StringBuilder steps = new StringBuilder();
         new TreeMap<>(Map.of(Example.OTHER, example.other(), "source", example.before())).forEach((id, table) -> {
             if (!table.isEmpty()) {
@@ -213,6 +231,22 @@ class StepContractTest {
         Json.members(Json.parse(example.options()))
                 .forEach((option, value) -> subject.put(option, renamed(value, rename)));
         return steps + beforeSubject + Json.oneLine(subject);
+    }
+
+    /** A name such as x.zip/member is an archive with that member. */
+    private static void lay(Sandbox sandbox, String name, String content) {
+        String[] parts = name.split("(?<=\\.zip)/", 2);
+        if (parts.length == 1) {
+            sandbox.file(name, content);
+            return;
+        }
+        try (FileSystem archive = FileSystems.newFileSystem(sandbox.path(parts[0]), Map.of("create", "true"))) {
+            Path member = archive.getPath("/", parts[1]);
+            Files.createDirectories(member.getParent());
+            Files.writeString(member, content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Object renamed(Object json, UnaryOperator<String> rename) {

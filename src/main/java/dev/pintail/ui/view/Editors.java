@@ -1,5 +1,10 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.step.field.MapValues;
+
+import java.util.Map;
+import javafx.scene.text.Font;
+
 import dev.pintail.project.Json;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
@@ -30,8 +35,10 @@ record Editors(FormContext form, Option<?> option, String path) {
     private static final String UNSET = "(not set)";
 
     Node of(Kind<?> kind, Slot slot) {
-        if (kind instanceof Kind.ListOf<?> list) {
-            return list.item() instanceof Kind.ColumnOf column
+        // A nested step may use a column that one before it adds, which no list has.
+boolean typesNames = path.contains(StepsEditor.WITHIN);
+if (kind instanceof Kind.ListOf<?> list) {
+            return list.item() instanceof Kind.ColumnOf column && !typesNames
                     ? named(new ColumnsEditor(slot, form.columns(column.side())))
                     : new ListEditor(list.item(), slot, this);
         } else if (kind instanceof Kind.Group group) {
@@ -47,13 +54,28 @@ record Editors(FormContext form, Option<?> option, String path) {
             return rows;
         } else if (kind instanceof Kind.Expression) {
             return new ExpressionEditor(slot, form, path);
-        } else if (kind instanceof Kind.FilePath file) {
-            return path(file, slot);
+        } else if (kind instanceof Kind.MapOf<?, ?> map) {
+return named(new MapEditor(map, slot, new Editors(form, option, path + ".member")));
+} else if (kind instanceof Kind.Script) {
+return named(new StepsEditor(slot, form, path));
+} else if (kind instanceof Kind.Constant || kind instanceof Kind.ValueOrCondition) {
+ConstantEditor constant = new ConstantEditor(slot, kind instanceof Kind.ValueOrCondition);
+named(constant.field());
+return option.required() || !(option.kind() instanceof Kind.Constant) ? constant : clearable(constant, slot);
+} else if (kind instanceof Kind.Source) {
+TextArea source = new TextArea();
+source.setPrefRowCount(10);
+source.setFont(Font.font("Monospaced"));
+return text(source, slot, typed -> typed);
+} else if (kind instanceof Kind.FilePath file) {
+return option.equals(MapValues.TABLE) ? Controls.styled(new VBox(path(file, slot), new MappingEditor(slot, form)), "list-editor") : path(file, slot);
+} else if (kind instanceof Kind.Flag && option.fallback() == null) {
+return undecidedFlag(slot);
         } else if (kind instanceof Kind.Flag) {
             return flag(slot);
         } else if (kind instanceof Kind.Choice choice) {
             return picker(new ComboBox<>(), FXCollections.observableArrayList(choice.values()), slot);
-        } else if (kind instanceof Kind.ColumnOf column) {
+        } else if (kind instanceof Kind.ColumnOf column && !typesNames) {
             return picker(new SearchableComboBox<>(), form.columns(column.side()), slot);
         } else if (kind instanceof Kind.StepOutput) {
             return picker(
@@ -65,7 +87,7 @@ record Editors(FormContext form, Option<?> option, String path) {
             note.setPrefRowCount(2);
             note.setWrapText(true);
             return text(note, slot, typed -> typed);
-        } else if (kind instanceof Kind.Name) {
+        } else if (kind instanceof Kind.Name || kind instanceof Kind.ColumnOf) {
             TextField name = text(new TextField(), slot, typed -> typed);
             return Controls.styled(
                     new HBox(
@@ -93,7 +115,7 @@ record Editors(FormContext form, Option<?> option, String path) {
         field.setText(slot.text().replace("\t", field instanceof TextArea ? "\t" : "\\t"));
         field.positionCaret(field.getLength());
         field.setPromptText(
-                option.fallback() == null || option.fallback() instanceof List
+                option.fallback() == null || option.fallback() instanceof List || option.fallback() instanceof Map
                         ? ""
                         : String.valueOf(option.fallback()));
         field.textProperty()
@@ -108,14 +130,29 @@ record Editors(FormContext form, Option<?> option, String path) {
         return named(box);
     }
 
-    private Node picker(ComboBox<String> box, ObservableList<String> choices, Slot slot) {
+    /** A flag that may also be left unset. */
+private Node undecidedFlag(Slot slot) {
+    Slot answer = new Slot(() -> slot.get() instanceof Boolean flag ? (flag ? "yes" : "no") : slot.get(), (value, typed) -> slot.choose(value == null ? null : value.equals("yes")));
+    return picker(new ComboBox<>(), FXCollections.observableArrayList("yes", "no"), answer);
+}
+
+/** An empty field is the constant '', so unsetting needs a button. */
+private static Node clearable(ConstantEditor editor, Slot slot) {
+    editor.getChildren().add(Controls.iconButton("mdi2c-close", "Unset", () -> {
+        editor.field().clear();
+        slot.choose(null);
+    }));
+    return editor;
+}
+
+private Node picker(ComboBox<String> box, ObservableList<String> choices, Slot slot) {
         box.setMaxWidth(Double.MAX_VALUE);
         box.setPromptText("Choose…");
         boolean[] filling = {false};
         Runnable fill = () -> {
-            String current = slot.get() != null
+            String current = !slot.text().isEmpty()
                     ? slot.text()
-                    : option.fallback() instanceof String fallback ? fallback : option.required() ? null : UNSET;
+                    : option.fallback() instanceof String fallback ? fallback : option.required() || option.fallback() != null ? null : UNSET;
             // A stored value that is not on offer, such as a column that has gone, stays until another is chosen.
             Set<String> items =
                     new LinkedHashSet<>(option.required() || option.fallback() != null ? List.of() : List.of(UNSET));

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
@@ -28,7 +30,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** The form of the selected step, built from its declaration; with none selected, the project's parameters. */
+/** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 final class FormView extends ScrollPane {
     private final ProjectModel model;
     private final PreviewModel preview;
@@ -59,7 +61,7 @@ final class FormView extends ScrollPane {
     private void follow() {
         Object current = model.selectedStep()
                 .<Object>map(step -> step)
-                .orElseGet(() -> model.project().parameters());
+                .orElseGet(() -> model.project().settings());
         if (!editing && !current.equals(shown)) {
             boolean sameStep = shown instanceof Step old
                     && current instanceof Step step
@@ -72,6 +74,7 @@ final class FormView extends ScrollPane {
                         .add(new ParametersForm(
                                 model.project().parameters(),
                                 parameters -> edit(() -> model.setParameters(parameters))));
+buildSettings();
             }
             showPreview();
             focused.map(id -> content.lookup("#" + id)).ifPresent(Node::requestFocus);
@@ -97,7 +100,7 @@ final class FormView extends ScrollPane {
 
     private FormContext build(Step step) {
         Optional<StepType> type = Steps.named(step.type());
-        FormContext form = new FormContext(model, step.id(), dialogs);
+        FormContext form = new FormContext(model, step.id(), dialogs, preview::refresh);
         Label title = Controls.label(type.map(StepType::title).orElse("Unknown step"), "form-title");
         type.ifPresent(
                 known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
@@ -111,9 +114,9 @@ final class FormView extends ScrollPane {
                 option,
                 new Slot(
                         () -> model.selectedStep()
-                                .map(current -> current.options().get(option.name()))
+                                .map(current -> Slot.read(current.options(), option.name()))
                                 .orElse(null),
-                        (value, typed) -> edit(() -> model.setOption(step.id(), option.name(), value, typed))),
+                        (value, typed) -> edit(() -> set(step.id(), option.name(), value, typed))),
                 () -> model.selectedStep().map(Step::options).orElse(Map.of()),
                 option.name(),
                 form);
@@ -143,7 +146,23 @@ final class FormView extends ScrollPane {
         return form;
     }
 
-    private Node nameRow(Step step) {
+    private void set(String id, String option, @Nullable Object value, boolean typed) {
+    if (Slot.NONE.equals(value)) {
+        model.edit(project -> project.change(id, step -> step.withOptions(Slot.written(step.options(), option, value))));
+    } else {
+        model.setOption(id, option, value, typed);
+    }
+}
+
+private void buildSettings() {
+    FormContext form = new FormContext(model, "", dialogs, preview::refresh);
+    for (Option<?> setting : Steps.SETTINGS) {
+        Slot slot = new Slot(() -> model.project().settings().get(setting.name()), (value, typed) -> edit(() -> model.setSetting(setting.name(), value, typed)));
+        content.getChildren().addAll(new Separator(), new OptionRow(setting, slot, Map::of, setting.name(), form), Controls.paragraph(setting.help(), "muted"));
+    }
+}
+
+private Node nameRow(Step step) {
         TextField name = new TextField(step.id());
         name.setId("step-name");
         Runnable rename = () -> {

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.List;
+
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Json;
 import dev.pintail.step.Kind;
@@ -21,7 +23,7 @@ final class ListEditor extends VBox {
         this.item = item;
         this.slot = slot;
         this.editors = editors;
-        this.blank = item instanceof Kind.Group ? Map.of() : "";
+        this.blank = blank(item);
         getStyleClass().add("list-editor");
         fill(Math.max(1, Json.items(slot.get()).size()));
     }
@@ -41,16 +43,24 @@ final class ListEditor extends VBox {
                     .add(Controls.styled(
                             new HBox(Controls.growing(editors.of(item, slot.item(index, blank))), remove), "list-row"));
         }
-        Button add = Controls.styled(
-                Controls.button("Add", () -> {
-                    fill(rows + 1);
-                    getChildren().get(rows).lookupAll(".text-field, .code-area, .combo-box").stream()
-                            .findFirst()
-                            .ifPresent(Node::requestFocus);
-                }),
-                "add-item",
-                Styles.FLAT);
-        add.setGraphic(new FontIcon("mdi2p-plus"));
-        getChildren().add(add);
-    }
+        getChildren().add(addButton("Add", () -> {
+fill(rows + 1);
+focusFirst(getChildren().get(rows));
+}));
+}
+
+/** What stands for a value that is not set yet. */
+static Object blank(Kind<?> kind) {
+    return kind instanceof Kind.Group || kind instanceof Kind.MapOf ? Map.of() : kind instanceof Kind.ListOf ? List.of() : "";
+}
+
+static Button addButton(String text, Runnable action) {
+    Button add = Controls.styled(Controls.button(text, action), "add-item", Styles.FLAT);
+    add.setGraphic(new FontIcon("mdi2p-plus"));
+    return add;
+}
+
+static void focusFirst(Node row) {
+    row.lookupAll(".text-field, .code-area, .combo-box").stream().findFirst().ifPresent(Node::requestFocus);
+}
 }

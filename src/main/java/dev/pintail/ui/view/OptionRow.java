@@ -26,7 +26,7 @@ final class OptionRow extends VBox {
             FormContext form) {
         getStyleClass().add("option");
         Slot slot = new Slot(
-                () -> stored.get() == null && option.kind() instanceof Kind.ListOf ? option.fallback() : stored.get(),
+                () -> stored.get() == null && option.kind() instanceof Kind.ListOf ? option.fallback() : stored.reader().get(),
                 (value, typed) -> {
                     stored.writer().write(Objects.equals(value, option.fallback()) ? null : value, typed);
                     form.edited();
@@ -40,7 +40,7 @@ final class OptionRow extends VBox {
         if (editor instanceof CheckBox box) {
             box.setTooltip(label.getTooltip());
             getChildren().add(editor);
-        } else if (nested) {
+        } else if (nested && !(editor instanceof VBox)) {
             getChildren().add(Controls.styled(new HBox(label, Controls.growing(editor)), "inline"));
         } else {
             getChildren().addAll(label, editor);

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.Objects;
+
 import atlantafx.base.theme.Styles;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.project.Json;
@@ -22,27 +24,19 @@ final class ParametersForm extends VBox {
     private final VBox rows = Controls.styled(new VBox(), "list-editor");
     private final Consumer<Map<String, @Nullable Object>> store;
 
-    private record Entry(
-            TextField name, TextField value, @Nullable Object stored) {
-        /** Text, unless it was of another type and still reads as one. */
-        @Nullable
-        Object typed() {
-            try {
-                return stored == null || stored instanceof String ? value.getText() : Json.parse(value.getText());
-            } catch (DiagnosticException notJson) {
-                return value.getText();
-            }
-        }
-    }
+    private static final class Entry {
+    final TextField name = Controls.growing(new TextField());
 
-    ParametersForm(Map<String, @Nullable Object> parameters, Consumer<Map<String, @Nullable Object>> store) {
+    @Nullable
+    Object value;
+}
+
+ParametersForm(Map<String, @Nullable Object> parameters, Consumer<Map<String, @Nullable Object>> store) {
         this.store = store;
         getStyleClass().add("option");
         parameters.forEach(this::add);
-        Button add = Controls.styled(
-                Controls.button("Add a parameter", () -> add("", "").requestFocus()), Styles.FLAT);
-        add.setGraphic(new FontIcon("mdi2p-plus"));
-        getChildren()
+        Button add = ListEditor.addButton("Add a parameter", () -> add("", "").requestFocus());
+getChildren()
                 .addAll(
                         Controls.label("Project parameters", "form-title"),
                         Controls.paragraph(
@@ -53,19 +47,23 @@ final class ParametersForm extends VBox {
     }
 
     private TextField add(String name, @Nullable Object value) {
-        Entry entry = new Entry(
-                new TextField(name), new TextField(value instanceof String text ? text : Json.oneLine(value)), value);
-        entry.name.setPromptText("name");
-        entry.value.setPromptText("value");
-        HBox row = Controls.styled(new HBox(entry.name, entry.value), "inline", "parameter");
-        row.getChildren().add(Controls.iconButton("mdi2c-close", "Remove", () -> {
+        Entry entry = new Entry();
+entry.name.setText(name);
+entry.name.setPromptText("name");
+entry.value = value;
+ConstantEditor editor = new ConstantEditor(new Slot(() -> Objects.requireNonNullElse(entry.value, Slot.NONE), (changed, typed) -> {
+    entry.value = Slot.NONE.equals(changed) ? null : changed;
+    storeAll();
+}), false);
+editor.field().setPromptText("value");
+HBox row = Controls.styled(new HBox(entry.name, Controls.growing(editor)), "inline", "parameter");
+row.getChildren().add(Controls.iconButton("mdi2c-close", "Remove", () -> {
             entries.remove(entry);
             rows.getChildren().remove(row);
             storeAll();
         }));
-        Stream.of(entry.name, entry.value)
-                .forEach(field -> field.textProperty().addListener((property, old, typed) -> storeAll()));
-        entries.add(entry);
+        entry.name.textProperty().addListener((property, old, typed) -> storeAll());
+entries.add(entry);
         rows.getChildren().add(row);
         return entry.name;
     }
@@ -76,7 +74,7 @@ final class ParametersForm extends VBox {
             String name = entry.name.getText();
             Controls.setState(entry.name, "danger", parameters.containsKey(name));
             if (!name.isEmpty() && !parameters.containsKey(name)) {
-                parameters.put(name, entry.typed());
+                parameters.put(name, entry.value);
             }
         }
         store.accept(parameters);

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.step.field.MappingFile;
+
 import dev.pintail.diagnostic.Diagnostic;
 import java.util.function.Predicate;
 import javafx.beans.InvalidationListener;
@@ -17,7 +19,8 @@ final class ProblemsView extends VBox {
                     form.diagnostics().stream().filter(belongsHere).toList()) {
                 getChildren()
                         .add(Controls.paragraph(diagnostic.advice(), "problem", Controls.tone(diagnostic.severity())));
-                if (!diagnostic.fixes().isEmpty()) {
+                // Unmapped values are listed by the table's own editor.
+if (diagnostic.fixes().stream().anyMatch(fix -> !(fix.value() instanceof MappingFile.Unmapped))) {
                     FlowPane fixes = Controls.styled(new FlowPane(), "chips");
                     diagnostic
                             .fixes()

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.Map;
+
 import dev.pintail.project.Json;
 import java.util.Collections;
 import java.util.List;
@@ -10,15 +12,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The place in a step's stored options that one editor reads and writes. */
 record Slot(Supplier<@Nullable Object> reader, Writer writer) {
-    interface Writer {
+    /** The constant None, which is stored as null, where null itself would unset the option. */
+static final Object NONE = new Object();
+
+interface Writer {
         /** @param value null to unset it */
         void write(@Nullable Object value, boolean typed);
     }
 
     @Nullable
     Object get() {
-        return reader.get();
-    }
+        Object value = reader.get();
+return NONE.equals(value) ? null : value;
+}
+
+boolean holdsNone() {
+    return NONE.equals(reader.get());
+}
+
+/** A member of an object, with {@link #NONE} for a null. */
+static @Nullable Object read(@Nullable Object object, String key) {
+    return object instanceof Map<?, ?> map && map.containsKey(key) ? Objects.requireNonNullElse(map.get(key), NONE) : null;
+}
+
+/** The object with one member set, unset by null, or made null by {@link #NONE}. */
+static Map<String, @Nullable Object> written(@Nullable Object object, String key, @Nullable Object value) {
+    Map<String, @Nullable Object> members = Json.members(Json.with(object, key, value));
+    members.replace(key, NONE, null);
+    return Collections.unmodifiableMap(members);
+}
 
     String text() {
         Object value = get();
@@ -35,8 +57,8 @@ record Slot(Supplier<@Nullable Object> reader, Writer writer) {
 
     Slot member(String key) {
         return new Slot(
-                () -> Json.members(get()).get(key),
-                (value, typed) -> writer.write(Json.with(get(), key, value), typed));
+                () -> read(get(), key),
+                (value, typed) -> writer.write(written(get(), key, value), typed));
     }
 
     /** @param blank what stands in the list while the item is unset */
@@ -44,7 +66,7 @@ record Slot(Supplier<@Nullable Object> reader, Writer writer) {
         return new Slot(
                 () -> Json.items(get()).stream()
                         .skip(index)
-                        .map(item -> Objects.requireNonNullElse(item, blank))
+                        .map(item -> Objects.requireNonNullElse(item, NONE))
                         .findFirst()
                         .orElse(null),
                 (value, typed) -> {
@@ -52,7 +74,7 @@ record Slot(Supplier<@Nullable Object> reader, Writer writer) {
                     while (items.size() <= index) {
                         items.add(blank);
                     }
-                    items.set(index, value == null ? blank : value);
+                    items.set(index, value == null ? blank : NONE.equals(value) ? null : value);
                     writer.write(items.equals(List.of(blank)) ? null : Collections.unmodifiableList(items), typed);
                 });
     }

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import javafx.scene.Node;
+
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,75 @@
+package dev.pintail.ui.view;
+
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.project.Json;
+import dev.pintail.step.Match;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+
+/** Edits a constant and its type. The type follows what is typed until the user chooses one. */
+final class ConstantEditor extends HBox {
+    private static final String TEXT = "text";
+    private static final String NUMBER = "number";
+    private static final String JSON = "JSON";
+    private static final String NONE = "None";
+    private static final String CONDITION = "condition";
+    private static final String NUMERAL = "-?(0|[1-9][0-9]*)(\\.[0-9]+)?";
+
+    private final TextField field = Controls.growing(new TextField());
+    private final ComboBox<String> type = new ComboBox<>();
+    private boolean chosen;
+    private boolean following;
+
+    /** @param conditions whether a Python condition may stand in place of a value */
+    ConstantEditor(Slot slot, boolean conditions) {
+        getStyleClass().add("inline");
+        Object stored = slot.get();
+        Object where = conditions ? Json.members(stored).get(Match.WHERE) : null;
+        type.getItems().addAll(TEXT, NUMBER, conditions ? CONDITION : JSON, NONE);
+        type.setValue(where != null ? CONDITION : slot.holdsNone() ? NONE : stored instanceof Number ? NUMBER : stored == null || stored instanceof String ? TEXT : JSON);
+        type.setMinWidth(104);
+        type.setAccessibleText("Type");
+        type.setTooltip(Controls.tooltip("Its type. JSON takes true, false, lists and objects."));
+        field.setText(where != null ? where.toString() : slot.holdsNone() ? "" : slot.text());
+        
+        chosen = !field.getText().isEmpty();
+        field.disableProperty().bind(type.valueProperty().isEqualTo(NONE));
+        field.textProperty().addListener((property, old, typed) -> {
+            chosen &= !typed.isEmpty() || !Set.of(TEXT, NUMBER).contains(type.getValue());
+            following = true;
+            type.setValue(chosen ? type.getValue() : typed.matches(NUMERAL) ? NUMBER : TEXT);
+            following = false;
+            slot.type(value());
+        });
+        type.valueProperty().addListener((property, old, current) -> {
+            if (!following) {
+                chosen = true;
+                slot.choose(value());
+            }
+        });
+        getChildren().addAll(field, type);
+    }
+
+    TextField field() {
+        return field;
+    }
+
+    /** What does not read as its type stays text, so that the step says what is wrong with it. */
+    private Object value() {
+        String typed = field.getText();
+        try {
+            return switch (type.getValue()) {
+                case NONE -> Slot.NONE;
+                case CONDITION -> Map.of(Match.WHERE, typed);
+                case TEXT -> typed;
+                default -> Objects.requireNonNullElse(Json.parse(typed), Slot.NONE);
+            };
+        } catch (DiagnosticException notJson) {
+            return typed;
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.pintail.step.field;
+
+/** What only the last row of a large file shows must still decide the whole column. */
+class LateSurprisesTest {
+    private static final int ROWS = 40_000;
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            2026-03-04 | 2026-03-04 10:30 | 'convertdates', 'fields': ['v']  | {'v': '2026-03-04T00:00:00'}
+            03/04/2026 | 03/14/2026       | 'convertdates', 'fields': ['v']  | {'v': '2026-03-04'}
+            03/03/2026 | 14/03/2026       | 'convertdates', 'fields': ['v']  | {'v': '2026-03-03'}
+            {'b': 1}   | {'a': 2}         | 'unpackdict', 'field': 'v'       | {'a': null, 'b': 1}
+            [1]        | [1.5]            | 'unpacklist', 'field': 'v'       | {'v': 1.0}
+            """)
+    void settlesTheColumn(String usual, String last, String step, String first) {
+        Sandbox sandbox = new Sandbox(folder).lines("in.csv", "v,pad", ROWS, row -> '"' + (row < ROWS - 1 ? usual : last).replace("'", "\"\"") + "\"," + "x".repeat(30));
+        sandbox.run(Sandbox.afterReading("in.csv", Tables.json("{'type': 'cutout', 'fields': ['pad']}, {'type': " + step + "}"))).succeeds();
+        assertThat(sandbox.resultRecords()).hasSize(ROWS).first().extracting(Json::oneLine).isEqualTo(Tables.json(first));
+    }
+}

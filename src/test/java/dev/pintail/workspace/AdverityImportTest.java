@@ -1,0 +1,43 @@
+package dev.pintail.workspace;
+
+class AdverityImportTest {
+    private Sandbox sandbox;
+
+    @BeforeEach
+    void writeData(@TempDir Path folder) {
+        sandbox = new Sandbox(folder).file("ads.csv", "Campaign,Clicks\nBrand_DE,3\nGeneric,12\nBrand_FR,4\n");
+    }
+
+    private Sandbox.Call imported(String script) {
+        sandbox.file("script.json", Tables.json(script));
+        return Sandbox.pintail("import", "adverity", sandbox.path("script.json").toString(), "--data", sandbox.path("ads.csv").toString(), "-o", sandbox.path("test.pintail").toString());
+    }
+
+    @Test
+    void subtablesBecomeBranches() {
+        imported("""
+                [['convertnumbers', {'Fields': ['Clicks']}],
+                 ['select', {'where': '{Campaign}.startswith(`Brand`)', 'complement': false, 'subtable': 'brand', '_comment': 'Ours'}],
+                 ['selectgt', {'fieldname': 'Clicks', 'value': 10, 'subtable': ''}],
+                 ['sort', {'key': 'Clicks', 'reverse': true, 'subtable': 'brand'}],
+                 ['append', {'tables': ['brand']}]]""").succeeds();
+        Project project = Document.open(sandbox.path("test.pintail")).project();
+        assertThat(project.steps()).extracting(Step::input).containsExactly(null, "data", "convertnumbers", "convertnumbers", "brand", "selectgt");
+        assertThat(project.step("brand").orElseThrow().options()).containsEntry("note", "Ours");
+        assertThat(sandbox.call("preview").succeeds().out()).containsSubsequence("Generic", "Brand_FR", "Brand_DE");
+    }
+
+    @Test
+    void keepsAndFlagsWhatItDoesNotKnow() {
+        assertThat(imported("[['teleport', {'type': 'far'}], ['cut', {'fields': ['Clicks'], 'colour': 'red'}]]").succeeds().err())
+                .contains("warning: step 'teleport'", "warning: step 'cut': The option 'colour'");
+        assertThat(sandbox.read("test.pintail")).contains("\"teleport\"", "\"far\"", "\"colour\": \"red\"");
+        assertThat(sandbox.call("check").code()).isEqualTo(2);
+    }
+
+    @Test
+    void refusesWhatIsNoScript() {
+        assertThat(imported("[['cut', {}], {'type': 'cut'}]")).returns(2, Sandbox.Call::code).extracting(Sandbox.Call::err).asString().contains("Instruction 2");
+        assertThat(sandbox.path("test.pintail")).doesNotExist();
+    }
+}
