@@ -37,7 +37,7 @@ return remarks(allRows, false);
 /** @param loaded whether the sources are in memory */
 List<Diagnostic> remarks(Probe allRows, boolean loaded) {
     return lowered.map(Lowered::remarks).orElse(List.of()).stream()
-        .flatMap(remark -> remark.about(allRows, loaded).stream())
+        .flatMap(remark -> (loaded ? remark.aboutLoaded(allRows) : remark.about(allRows)).stream())
         .map(diagnostic -> diagnostic.inStep(step.id()))
         .toList();
 }

@@ -1,5 +1,18 @@
 package dev.pintail.step;
 
+import dev.pintail.Sandbox;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.params.provider.Arguments;
 
 /** The steps whose result depends on row order, on enough rows for several threads, after a join has lost that order. */

@@ -1,5 +1,16 @@
 package dev.pintail.step;
 
+import dev.pintail.Sandbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 import org.junit.jupiter.params.provider.Arguments;
 
 /** The options and edge cases of the steps, each through a run and through an exported script. */

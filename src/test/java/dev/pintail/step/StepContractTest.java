@@ -1,5 +1,12 @@
 package dev.pintail.step;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;

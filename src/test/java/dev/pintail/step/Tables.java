@@ -1,5 +1,9 @@
 package dev.pintail.step;
 
+import dev.pintail.Sandbox;
+import java.sql.SQLException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** Runs steps on small tables that are written on one line: rows between " / ", and ' for JSON's quotes. */
 public final class Tables {
     private Tables() {}

@@ -1,5 +1,15 @@
 package dev.pintail.workspace;
 
+import dev.pintail.Sandbox;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class AdverityImportTest {
     private Sandbox sandbox;
 

@@ -71,8 +71,8 @@ private static final Option<String> STREAM = Option.of("stream", "Or stream", Io
     private static final Option<Boolean> SORT =
             Option.flag("sort", "Sort by key", "Otherwise rows stay in the left's order.");
 
-    private static final int COUNTED_MEGABYTES = 50;
-private static final Option<Boolean> COUNT = Option.flag("count_matches", "Always count matches", "Counting takes a further pass, so a run over more than " + COUNTED_MEGABYTES + " MB does it only with this.");
+    
+private static final Option<Boolean> COUNT = Option.flag("count_matches", "Always count matches", "Counting takes a further pass, so a run over more than " + JoinCounts.MEGABYTES + " MB does it only with this.");
 
 public static final StepType TYPE = StepType.named("join", "Join tables", Family.COMBINE, "mdi2s-set-center")
             .help("""
@@ -114,7 +114,7 @@ How how = step.options().get(HOW, How.class);
                     .refuse(MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
         }
         Measure rank = Measure.rank(keys.right().order());
-step.remark(counts(step, keys));
+step.remark(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT)));
         Measure matches = Measure.of("matches", Measure.Fold.COUNT);
         Table right = keys.right().window(keys.rightColumns(), List.of(rank, matches));
         boolean firstOnly = !step.get(MULTIPLE);
@@ -162,15 +162,7 @@ step.remark(counts(step, keys));
         return step.get(SORT) ? result.sortBy(byKey) : result;
     }
 
-    private static Remark counts(Lowering step, JoinKeys keys) {
-    boolean large = Rels.bytes(keys.left().rel()) + Rels.bytes(keys.right().rel()) > (long) COUNTED_MEGABYTES << 20;
-    Remark counts = new JoinCounts(keys, step.get(MULTIPLE));
-    return (allRows, loaded) -> large && !loaded && !step.get(COUNT)
-        ? List.of(Diagnostic.note("Matches were not counted, since that takes a further pass.").withHint("Set 'count_matches' to have them counted."))
-        : counts.about(allRows, loaded);
-}
-
-private static List<Field> added(Lowering step, Table right) {
+    private static List<Field> added(Lowering step, Table right) {
         Set<String> shared =
                 step.find(KEYS).orElse(List.of()).stream().map(Field::name).collect(Collectors.toSet());
         List<Field> chosen = step.find(FIELDS).orElse(right.schema().fields());

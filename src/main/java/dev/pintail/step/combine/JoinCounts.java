@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Rels;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Column;
@@ -18,9 +20,18 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Tells how the rows of a join's sides matched. It counts each side by key, so it never forms the pairs. */
-record JoinCounts(JoinKeys keys, boolean multiple) implements Remark {
+record JoinCounts(JoinKeys keys, boolean multiple, boolean always) implements Remark {
+static final int MEGABYTES = 50;
+
+@Override
+public List<Diagnostic> about(Probe allRows) {
+return always || Rels.bytes(keys.left().rel()) + Rels.bytes(keys.right().rel()) <= (long) MEGABYTES << 20
+? aboutLoaded(allRows)
+: List.of(Diagnostic.note("Matches were not counted, since that takes a further pass.").withHint("Set 'count_matches' to have them counted."));
+}
+
     @Override
-    public List<Diagnostic> about(Probe allRows, boolean loaded) {
+    public List<Diagnostic> aboutLoaded(Probe allRows) {
         Measure leftRows = Measure.of("left", Measure.Fold.COUNT);
         Measure rightRows = Measure.of("right", Measure.Fold.COUNT);
         Pairing pairing = new Pairing(byKey(keys.left(), Rel.Join.Key::left, leftRows), byKey(keys.right(), Rel.Join.Key::right, rightRows));

@@ -100,7 +100,7 @@ public final class MapValues {
         Column result = row.cell(name, Exprs.coalesce(found, otherwise));
         Table table = row.finish().withSchema(step.input().schema().put(name, result));
         Table lacking = table.filter(unmapped);
-        step.remark((allRows, loaded) -> report(step, allRows, lacking, text));
+        step.remark(allRows -> report(step, allRows, lacking, text));
         if (missing.equals("create")) {
             step.afterRun(context -> addEntries(step, context, lacking, text));
             if (step.probe().isForExport()) {

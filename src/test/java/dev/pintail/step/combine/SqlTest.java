@@ -1,5 +1,15 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class SqlTest {
     private Sandbox sandbox;
 

@@ -1,5 +1,16 @@
 package dev.pintail.step.control;
 
+import dev.pintail.Sandbox;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class CallTest {
     private Sandbox sandbox;
 

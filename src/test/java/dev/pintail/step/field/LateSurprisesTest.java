@@ -1,5 +1,14 @@
 package dev.pintail.step.field;
 
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** What only the last row of a large file shows must still decide the whole column. */
 class LateSurprisesTest {
     private static final int ROWS = 40_000;

@@ -1,5 +1,13 @@
 package dev.pintail.step.field;
 
+import dev.pintail.Sandbox;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class MapValuesTest {
     private static final String CREATE = Tables.json("{'id': 'm', 'type': 'map', 'source': 's', 'table': 'm.csv', 'missing': 'create', 'alternative': 'Other'}");
     private static final String TABLE = "note,match,value\nchecked,fb,Meta\n";
