@@ -63,14 +63,14 @@ public final class Formats {
         Expr sign = Exprs.expr("");
         Expr body = spec.group(7) == null ? value : Op.SLICE.of(value, 1, Integer.parseInt(spec.group(7)));
         if (!text) {
-            Expr signed = block.let(digits(value, type, spec.group(7), grouped));
+            Expr signed = block.let(digits(block, value, type, spec.group(7), grouped));
             sign = block.let(Exprs.when(Op.STARTS_WITH.of(signed, "-"), "-", Objects.requireNonNullElse(spec.group(3), "").replace("-", "")));
             body = Op.TRIM_START.of(grouped ? Op.REPLACE.of(signed, ",", spec.group(6)) : signed, "-");
         }
         return spec.group(5) == null ? Exprs.concat(sign, body) : TextLayout.pad(block, sign, block.let(body), Exprs.expr(Long.valueOf(spec.group(5))), fill, align);
     }
 
-    private static Expr digits(Expr number, String type, @Nullable String precision, boolean grouped) {
+    private static Expr digits(Block block, Expr number, String type, @Nullable String precision, boolean grouped) {
         String comma = grouped ? "," : "";
         if (number.type().is(Type.Kind.INTEGER) && precision == null && (type.isEmpty() || type.equals("d"))) {
             return grouped ? Op.FORMAT.of("{:,}", number) : Exprs.cast(number, Type.TEXT);
@@ -80,6 +80,9 @@ public final class Formats {
             throw new Unsupported("this format of a number");
         }
         Expr real = Exprs.cast(number, Type.FLOAT);
+        // Past 17 digits the engine's are not the float's own.
+        int places = Integer.parseInt(Objects.requireNonNullElse(precision, "6")) + (type.equals("%") ? 2 : 0);
+        block.doubt(type.equals("e") ? Exprs.expr(places > 16) : Exprs.and(Op.IS_FINITE.of(real), Op.AT_MOST.of(Math.pow(10, 17 - places), Op.ABS.of(real))), "a float with more than 17 digits");
         String form = "{:" + comma + "." + Objects.requireNonNullElse(precision, "6") + (type.equals("e") ? "e}" : "f}");
         Expr text = Op.REPLACE.of(Op.FORMAT.of(form, type.equals("%") ? Op.MULTIPLY.of(real, 100.0) : real), "-nan", "nan");
         return type.equals("%") ? Exprs.concat(text, "%") : text;

@@ -64,4 +64,9 @@ public interface Probe {
      * @param place in words that follow "contact", with no secret in them
      */
     default void contact(String place) {}
+
+    /** For code that SQL cannot express. */
+    default Scripting scripting() {
+        throw new IllegalStateException("no code can run here");
+    }
 }

@@ -104,6 +104,8 @@ final class Interpreter implements AutoCloseable {
     private Context started() {
         Context current = context;
         if (current == null) {
+            // GraalPy names months in Java's default locale, and has no setting of its own for it.
+            Locale.setDefault(Locale.Category.FORMAT, Locale.US);
             Context.Builder builder = Context.newBuilder(language)
                     .allowExperimentalOptions(true)
                     .option("engine.WarnInterpreterOnly", "false")

@@ -1,5 +1,7 @@
 package dev.pintail.sql;
 
+import java.nio.file.Path;
+
 /** The names of the functions that Pintail's own engine adds to DuckDB. */
 public final class DuckDbFunctions {
     /** Takes a program, its arguments and the session's number, and gives the interpreter's answer. */
@@ -12,5 +14,10 @@ public final class DuckDbFunctions {
     /** Tells a connection its number, by which a function finds whether its query has been cancelled. */
     public static String numberSession(long number) {
         return "SET VARIABLE " + SESSION + " = " + number + "::BIGINT";
+    }
+
+    /** Writes a SELECT's one column of JSON text to a file, a row to a line. */
+    public static String spool(String select, Path file) {
+        return "COPY (" + select + ") TO " + Quoting.text(file.toString()) + " (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01')";
     }
 }

@@ -1,6 +1,5 @@
 """Runs the parts of expressions that do not compile. The Java class Answers describes what comes in and goes out."""
 
-import _locale
 import json
 import re
 import sys
@@ -9,9 +8,6 @@ MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse")
 LARGEST_INTEGER = 2**63 - 1
 PROGRAMS_KEPT = 200
 programs = {}
-
-# Month names are English on every machine, as in CPython.
-_locale.setlocale(_locale.LC_ALL, "C")
 
 
 class Stop(BaseException):
