@@ -1,5 +1,7 @@
 package dev.pintail.cli;
 
+import dev.pintail.diagnostic.DiagnosticException;
+
 import dev.pintail.workspace.Preview;
 
 import dev.pintail.diagnostic.Diagnostic;
@@ -93,11 +95,12 @@ public final class CommandLineApp implements Callable<Integer> {
     public static int execute(
             String[] arguments, Terminal terminal, Control control, Consumer<Optional<Path>> designer) {
         // The engine starts while the arguments are being read.
-        boolean needsEngine = arguments.length > 1 && !arguments[0].equals("steps");
+        boolean needsEngine = arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
         try (Workspace workspace = needsEngine ? new Workspace() : null) {
             return new CommandLine(
                             new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer))
-                    .setOut(terminal.out())
+                    .addSubcommand(new ImportCommand(terminal))
+.setOut(terminal.out())
                     .setErr(terminal.err())
                     .setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)
@@ -113,7 +116,7 @@ public final class CommandLineApp implements Callable<Integer> {
     @Override
     public Integer call() {
         if (file != null && !Files.exists(file)) {
-            List<String> commands = List.of("run", "check", "preview", "trace", "export", "steps");
+            List<String> commands = List.of("run", "check", "preview", "trace", "export", "import", "steps");
             throw Diagnostic.invalid(Words.quote(file.toString()) + " is neither a command nor a file.")
                     .withHint(Nearest.hint(file.toString(), commands))
                     .error();
@@ -123,12 +126,23 @@ public final class CommandLineApp implements Callable<Integer> {
     }
 
     @Command(description = "Runs a project. Its outputs appear only if all of it succeeds.")
-    int run(@Mixin ProjectArguments project) {
+    int run(
+            @Mixin ProjectArguments project,
+            @Option(names = "--report", paramLabel = "R.json", description = "Also writes what was read and written, and all messages, as JSON.") @Nullable Path reportFile) {
         Document document = project.open();
-        RunReport report = terminal.withProgress(control, () -> workspace.get().run(document, control));
+        Consumer<RunReport> save = outcome -> Optional.ofNullable(reportFile).ifPresent(path -> outcome.save(path, document));
+        RunReport report;
+        try {
+            report = terminal.withProgress(control, () -> workspace.get().run(document, control));
+        } catch (DiagnosticException e) {
+            int code = terminal.fail(e);
+            save.accept(RunReport.ofFailure(e.diagnostics()));
+            return code;
+        }
         terminal.report(report.diagnostics());
         report.written().forEach(written -> terminal.err().println(Words.oneLine(written.sentence())));
-        return 0;
+ save.accept(report);
+ return 0;
     }
 
     @Command(description = "Validates a project without running it.")

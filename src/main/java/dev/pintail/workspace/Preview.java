@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.diagnostic.Receipt;
+
 import java.util.stream.Stream;
 
 import dev.pintail.plan.SourceFile;
@@ -102,7 +104,7 @@ public final class Preview {
     /** The rows on a port; empty if its step cannot be planned. */
     public Optional<View> view(Port port) {
         return plan(port.step()).table(port.name()).map(table -> {
-            boolean partial = !Rels.scans(List.of(table.rel())).stream().allMatch(scan -> isWhole(scan.source()));
+            boolean partial = !Rels.scans(List.of(table.rel())).stream().allMatch(scan -> !scan.source().isPartial() && isWhole(scan.source()));
             return new View(new View.Place(port, partial, queries, workspace.results), table);
         });
     }
@@ -137,6 +139,11 @@ public final class Preview {
     public Trace traceLine(Port source, Optional<String> file, long line) {
         View view = view(source).orElseThrow(() -> Diagnostic.invalid("It gives no rows.").inStep(source.step()).error());
         return new Tracer(this, document.project(), view, Tracer.onLine(view.table(), file, line), Optional.empty()).trace();
+    }
+
+    /** What became of each line of the files that a step reads. */
+    public List<Receipt> receipts(String id) {
+        return Receipts.of(plan(id));
     }
 
     /** The files that the steps read. */
@@ -182,7 +189,7 @@ public final class Preview {
                     .flatMap(table -> Rels.scans(List.of(table.rel())).stream())
                     .filter(scan -> scan.step().equals(id) && scan.source() instanceof Source.Direct)
                     .forEach(this::table);
-            return Stream.concat(plan.checks().stream().flatMap(check -> Findings.of(check, queries).stream()), plan.remarks(queries).stream()).toList();
+            return Stream.concat(plan.checks().stream().flatMap(check -> Findings.of(check, queries).stream()), plan.remarks(queries, true).stream()).toList();
         } catch (DiagnosticException e) {
             return e.diagnostics().stream()
                     .map(diagnostic -> diagnostic.inStep(id))

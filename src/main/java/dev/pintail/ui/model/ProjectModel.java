@@ -117,11 +117,6 @@ public final class ProjectModel {
         selectFirst();
     }
 
-    /** Starts on a project that has no file yet. */
-    public void adopt(Document imported) {
-        restore(imported, false);
-    }
-
     /** Takes what the file holds now, as an edit that can be undone. */
     public void reload() {
         Project stored = Document.open(document().file()).project();

@@ -1,5 +1,9 @@
 package dev.pintail.ui.view;
 
+import java.util.List;
+import javafx.beans.property.DoubleProperty;
+import javafx.scene.input.MouseEvent;
+
 import atlantafx.base.theme.PrimerDark;
 import atlantafx.base.theme.PrimerLight;
 import dev.pintail.ui.model.Settings;
@@ -32,7 +36,7 @@ final class Appearance {
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
         sizeAtFirst(
                 Math.min(Math.max(LEAST_WIDTH, settings.number("width", 1680)), screen.getWidth() - 4),
-                Math.min(Math.max(LEAST_HEIGHT, settings.number("height", 1000)), screen.getHeight() - 30));
+                Math.min(Math.max(LEAST_HEIGHT, settings.number("height", 1000)), screen.getHeight() - 4));
     }
 
     /** JavaFX 21.0.1 shrinks a new window to its least size under some window managers, so that is raised for a moment. */
@@ -58,24 +62,30 @@ final class Appearance {
         Application.setUserAgentStylesheet((settings.flag(DARK) ? new PrimerDark() : new PrimerLight()).getUserAgentStylesheet());
     }
 
-    /** Gives the panes the sizes that they last had. */
-    void divide(SplitPane outer, SplitPane rows, SplitPane upper) {
-        panes.put("form_width", (Region) outer.getItems().get(1));
-        panes.put("palette_width", (Region) upper.getItems().get(0));
-        panes.put("canvas_height", upper);
-        outer.setDividerPositions(1 - settings.number("form_width", Math.max(310, outer.getWidth() / 4.8)) / outer.getWidth());
-        outer.requestLayout();
- outer.layout();
-        rows.setDividerPositions(settings.number("canvas_height", rows.getHeight() * 0.43) / rows.getHeight());
-        rows.requestLayout();
- outer.layout();
- upper.setDividerPositions(settings.number("palette_width", 216) / upper.getWidth());
+    /** Holds the panes at the sizes that they last had, until the window has found its own and the mouse moves. */
+    void divide(Region palette, Region upper, Region form) {
+        panes.putAll(Map.of("palette_width", palette, "canvas_height", upper, "form_width", form));
+        List<Runnable> releases = List.of(
+                hold(palette.minWidthProperty(), palette.maxWidthProperty(), settings.number("palette_width", 216), stage.getWidth() / 3),
+                hold(upper.minHeightProperty(), upper.maxHeightProperty(), settings.number("canvas_height", stage.getHeight() * 0.37), stage.getHeight() - 260),
+                hold(form.minWidthProperty(), form.maxWidthProperty(), settings.number("form_width", Math.max(310, stage.getWidth() / 4.6)), stage.getWidth() / 2));
+        stage.addEventFilter(MouseEvent.MOUSE_MOVED, event -> releases.forEach(Runnable::run));
+    }
+
+    private static Runnable hold(DoubleProperty least, DoubleProperty most, double wanted, double limit) {
+        double usual = least.get();
+        least.set(Math.rint(Math.max(usual, Math.min(wanted, limit))));
+        most.set(least.get());
+        return () -> {
+            least.set(usual);
+            most.set(Double.MAX_VALUE);
+        };
     }
 
     void remember() {
         Map<String, Long> sizes = new TreeMap<>(Map.of("width", Math.round(stage.getWidth()), "height", Math.round(stage.getHeight())));
-        // With half of the divider, whose middle is what a position means.
-        panes.forEach((name, pane) -> sizes.put(name, Math.round(name.endsWith("width") ? pane.getWidth() : pane.getHeight()) + 1));
+        
+        panes.forEach((name, pane) -> sizes.put(name, Math.round(name.endsWith("width") ? pane.getWidth() : pane.getHeight())));
         settings.set(sizes);
     }
 }

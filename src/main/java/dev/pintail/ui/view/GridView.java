@@ -205,7 +205,8 @@ final class GridView extends Region {
         down.resizeRelocate(width, GridPainter.HEADER, BAR, Math.max(0, height - GridPainter.HEADER));
         across.resizeRelocate(0, height, width, BAR);
         range(down, rowCount(), rowsInView());
-        range(across, columns.total(), widthInView());
+        // To the next column's edge, so that the far end cuts no column in two.
+        range(across, widthInView() + edgeFrom(columns.total() - widthInView()), widthInView());
         toReveal.ifPresent(this::reveal);
         toReveal = OptionalInt.empty();
         painter.clear();
@@ -227,7 +228,11 @@ final class GridView extends Region {
     private void reveal(int column) {
         int last = marked().stream().limit(2).reduce(column, (first, second) -> second);
         double needed = Math.min(columns.left(column), columns.left(last + 1) - widthInView());
-        scroll(across, (needed <= 0 ? 0 : columns.left(columns.at(needed - 1) + 1)) - across.getValue());
+        scroll(across, edgeFrom(needed) - across.getValue());
+    }
+
+    private double edgeFrom(double x) {
+        return x <= 0 ? 0 : Math.max(x, columns.left(Math.min(columns.fields().size() - 1, columns.at(x - 1) + 1)));
     }
 
     private static void range(ScrollBar bar, double total, double inView) {

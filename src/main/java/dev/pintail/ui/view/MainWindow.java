@@ -63,7 +63,7 @@ public final class MainWindow {
     @FXML private MenuBar menus;
     @FXML private Menu recentMenu;
     @FXML private SplitPane outer;
-    @FXML private SplitPane rows;
+    
     @FXML private SplitPane upper;
     @FXML private StackPane paletteSlot;
     @FXML private StackPane canvasSlot;
@@ -100,8 +100,8 @@ public final class MainWindow {
         }
         window.assemble();
         window.follow();
-        stage.show();
-        window.appearance.divide(window.outer, window.rows, window.upper);
+        window.appearance.divide(window.paletteSlot, window.upper, window.formSlot);
+ stage.show();
         window.alerts.offerRecovery();
         return window;
     }
@@ -251,6 +251,13 @@ public final class MainWindow {
     @FXML
     void addFile() {
         dialogs.chooseToOpen("Add a data file", model.document().folder(), FileFormat.allExtensions()).ifPresent(this::take);
+    }
+
+    @FXML
+    void importScript() {
+        if (mayLeave()) {
+            new ImportDialog(stage, dialogs, model.document().folder()).showAndWait().ifPresent(result -> model.restore(result.document(), false));
+        }
     }
 
     @FXML

@@ -38,7 +38,7 @@ final class NodeView extends Group {
     static final double WIDTH = 180;
     static final double HEIGHT = 64;
     static final double SOCKET_GAP = 16;
-    private static final double NOTE_HEIGHT = 30;
+    
  private static final double SOCKET_RADIUS = 5;
     private static final double GRIP_RADIUS = 8;
 
@@ -67,9 +67,8 @@ Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(s
         card.setPrefSize(WIDTH, height);
         getChildren().add(card);
         if (step.options().get(StepType.NOTE.name()) instanceof String text && !text.isBlank()) {
-            Label note = Controls.label(text, "step-note");
-            note.setWrapText(true);
-            note.setMaxSize(WIDTH - 8, NOTE_HEIGHT);
+            Label note = Controls.label(text.replace('\n', ' '), "step-note");
+            note.setMaxWidth(WIDTH - 8);
             note.relocate(4, height + 4);
             note.setTooltip(Controls.tooltip(text));
             getChildren().add(note);

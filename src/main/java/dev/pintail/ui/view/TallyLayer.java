@@ -61,7 +61,7 @@ final class TallyLayer extends Group {
 
     /** On the wire, or where that is too short, above the steps that it joins. */
     private static void place(Node badge, Spot spot, Bounds size) {
-        Point2D middle = WireView.middle(spot.from, spot.to);
+        Point2D middle = WireView.labelPoint(spot.from, spot.to);
         boolean end = spot.from.equals(spot.to);
         boolean cramped = !end && spot.from.distance(spot.to) < size.getWidth() + TAIL;
         badge.setLayoutX(Math.rint(end ? middle.getX() + TAIL : middle.getX() - size.getWidth() / 2));

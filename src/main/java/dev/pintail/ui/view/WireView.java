@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.stream.IntStream;
+
 import java.util.List;
 import javafx.geometry.Point2D;
 import javafx.scene.Group;
@@ -18,22 +20,33 @@ final class WireView extends Group {
         getChildren().addAll(line, grip);
     }
 
-    /** Halfway along the wire, which is symmetric. */
-    static Point2D middle(Point2D from, Point2D to) {
-        return from.midpoint(to);
+    /** Where its label goes: halfway, or near the end of one that runs back past other steps. */
+    static Point2D labelPoint(Point2D from, Point2D to) {
+        List<Point2D> points = controlPoints(from, to);
+        double along = to.getX() < from.getX() ? 0.76 : 0.5;
+        while (points.size() > 1) {
+            List<Point2D> outer = points;
+            points = IntStream.range(1, outer.size()).mapToObj(i -> outer.get(i - 1).interpolate(outer.get(i), along)).toList();
+        }
+        return points.get(0);
+    }
+
+    private static List<Point2D> controlPoints(Point2D from, Point2D to) {
+        double bend = Math.max(LEAST_BEND, Math.min(MOST_BEND, Math.abs(to.getX() - from.getX()) / 2));
+        // A wire that runs back leans toward the other row, so that it passes between the steps.
+        double lean = to.getX() < from.getX() ? to.getY() - from.getY() : 0;
+        return List.of(from, from.add(bend, lean * 0.95), to.subtract(bend, lean * 0.35), to);
     }
 
     void stretch(Point2D from, Point2D to) {
-        double bend = Math.max(LEAST_BEND, Math.min(MOST_BEND, Math.abs(to.getX() - from.getX()) / 2));
-        // A wire that runs back leans toward the other row, so that it passes between the steps.
-        double lean = to.getX() < from.getX() ? (to.getY() - from.getY()) * 0.6 : 0;
+        List<Point2D> points = controlPoints(from, to);
         for (CubicCurve curve : List.of(line, grip)) {
             curve.setStartX(from.getX());
             curve.setStartY(from.getY());
-            curve.setControlX1(from.getX() + bend);
-            curve.setControlY1(from.getY() + lean);
-            curve.setControlX2(to.getX() - bend);
-            curve.setControlY2(to.getY() - lean);
+            curve.setControlX1(points.get(1).getX());
+            curve.setControlY1(points.get(1).getY());
+            curve.setControlX2(points.get(2).getX());
+            curve.setControlY2(points.get(2).getY());
             curve.setEndX(to.getX());
             curve.setEndY(to.getY());
         }
