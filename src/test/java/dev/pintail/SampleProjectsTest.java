@@ -1,5 +1,7 @@
 package dev.pintail;
 
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.workspace.Document;
@@ -37,7 +39,6 @@ class SampleProjectsTest {
 
     @Test
     void campaignSpendTotalsBySegmentAndCategory() throws IOException, SQLException {
-        Sandbox sandbox = copyOf("campaign-spend");
         String expected = """
                 Segment,Category,Clicks,Cost
                 brand,Bags,4894,2885.99
@@ -49,10 +50,85 @@ class SampleProjectsTest {
                 generic,Outdoor,4076,2565.58
                 generic,Shoes,9931,7143.22
                 """;
+        assertWrites("campaign-spend", Map.of("spend", expected));
+    }
+
+    @Test
+    void dailySpendIsInEuros() throws IOException, SQLException {
+        assertWrites("daily-spend", Map.of("spend", """
+                Day,Campaign,Clicks,Cost
+                2026-03-06,Brand,390,268.61
+                2026-03-06,Spring sale,114,430.59
+                2026-03-07,Brand,480,195.73
+                2026-03-07,Spring sale,287,285.47
+                2026-03-09,Brand,130,439.62
+                2026-03-09,Spring sale,275,285.16
+                """));
+    }
+
+    @Test
+    void oneDateComesFromThreeColumns() throws IOException, SQLException {
+        assertWrites("one-date", Map.of("dates", """
+                Date,Platform,Clicks
+                2026-03-04,google,120
+                2026-03-05,google,98
+                2026-03-04,meta,64
+                2026-03-05,meta,71
+                2026-03-04,bing,18
+                2026-03-05,bing,22
+                """));
+    }
+
+    @Test
+    void keywordsAreClassified() throws IOException, SQLException {
+        assertWrites("brand-classification", Map.of("segments", """
+                Segment,Clicks,Keywords
+                Brand,671,3
+                Comparison,337,1
+                Competitor,106,1
+                Generic,259,2
+                Other,664,2
+                """));
+    }
+
+    @Test
+    void ordersWithoutAProductStay() throws IOException, SQLException {
+        assertWrites("product-enrichment", Map.of("orders", """
+                Order,id,Quantity,category,brand_name
+                1001,P2,1,Bags,Zenith
+                1002,P1,2,Shoes,Acme
+                1003,P9,1,Unknown,
+                1004,P3,3,Kids,
+                1005,P1,1,Shoes,Acme
+                """, "unknown", """
+                Order,id,Quantity,category,brand_name
+                1003,P9,1,,
+                """));
+    }
+
+    @Test
+    void scoresAreWeightedAndSplit() throws IOException, SQLException {
+        assertWrites("quality-score", Map.of("good", """
+                Campaign,Impressions,Quality score
+                Brand,1000,9.8
+                """, "weak", """
+                Campaign,Impressions,Quality score
+                Gifts,400,2.5
+                Shoes,850,5.5
+                """, "unrated", """
+                Campaign,Impressions,Quality score
+                Paused,0,
+                """));
+    }
+
+    /** From an exported script, and from a run. */
+    private void assertWrites(String sample, Map<String, String> outputs) throws IOException, SQLException {
+        Sandbox sandbox = copyOf(sample);
         sandbox.export().succeeds();
         sandbox.runScript();
-        assertThat(sandbox.read("out/spend.csv")).isEqualTo(expected);
-        sandbox.file("out/spend.csv", "old").call("run").succeeds();
-        assertThat(sandbox.read("out/spend.csv")).isEqualTo(expected);
+        outputs.forEach((name, text) -> assertThat(sandbox.read("out/" + name + ".csv")).isEqualTo(text));
+        outputs.keySet().forEach(name -> sandbox.file("out/" + name + ".csv", "old"));
+        sandbox.call("run").succeeds();
+        outputs.forEach((name, text) -> assertThat(sandbox.read("out/" + name + ".csv")).isEqualTo(text));
     }
 }

@@ -57,6 +57,9 @@ Kind<List<Step>> STEPS = new Script();
 
         Path folder();
 
+/** A path as the project that is being run would give it, which may have called this one. */
+String fromOutermost(String path);
+
         /** The columns of the table that an option names, or for null of the step's input. */
         Schema columns(@Nullable Option<Table> side);
 
@@ -247,7 +250,7 @@ record Text() implements Kind<String> {
         public DataFile read(Object stored, Reading reading) {
             String shown = reading.parameters().expand(text(this, stored));
             try {
-                return new DataFile(reading.folder().resolve(shown).toAbsolutePath(), shown);
+                return new DataFile(reading.folder().resolve(shown).toAbsolutePath(), reading.fromOutermost(shown));
             } catch (InvalidPathException e) {
                 throw Diagnostic.invalid(Words.quote(shown) + " is no path on this system.")
                         .error();

@@ -37,8 +37,10 @@ public static final Option<DataFile> GEO_DATABASE = Option.of("geo_database", "G
     private final List<Remark> remarks = new ArrayList<>();
 private final Map<String, Lookup> lookups = new HashMap<>();
 private final Failures failures;
+private final Probe probe;
 
-    private Lowering(Lowering original) {
+    private Lowering(Lowering original, Probe probe) {
+this.probe = probe;
 this.step = original.step;
 this.surroundings = original.surroundings;
 this.options = original.options;
@@ -48,6 +50,7 @@ this.failures = Failures.unheeded(this);
 private Lowering(StepType type, Step step, Surroundings surroundings) {
         this.step = step;
         this.surroundings = surroundings;
+this.probe = surroundings.probe();
         this.options = new Options(type.allOptions(), step.options(), surroundings, this::input, null);
         this.failures = new Failures(this, surroundings.isWired(new Port(step.id(), Port.REJECTS)));
     }
@@ -116,7 +119,7 @@ private Lowering(StepType type, Step step, Surroundings surroundings) {
     }
 
     public Probe probe() {
-        return surroundings.probe();
+        return probe;
     }
 
     public Failures failures() {
@@ -198,7 +201,12 @@ void absorb(Lowered inner, UnaryOperator<Diagnostic> place, boolean writes) {
 
 /** The same step for a side calculation: a failing row gets None, and is no part of what the step reports. */
 public Lowering scratch() {
-    return new Lowering(this);
+    return new Lowering(this, probe);
+}
+
+/** The same for one that is finished while planning, and is no part of the plan. */
+public Lowering whilePlanning() {
+return new Lowering(this, new PlanningProbe(probe));
 }
 
 /** The columns that an option names, or all of the input's if it names none. */

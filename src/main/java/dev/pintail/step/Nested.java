@@ -32,10 +32,12 @@ public final class Nested {
     private final Set<String> underway = new HashSet<>();
     private final Map<String, Table> replaced = new HashMap<>();
     private final @Nullable Path file;
+private final Path folder;
     private final UnaryOperator<Diagnostic> place;
 
     /** @param file the called project's; null for steps of the host's own project, which may name those around them */
-    private Nested(Lowering host, Project project, @Nullable Path file, UnaryOperator<Diagnostic> place) {
+    private Nested(Lowering host, Project project, @Nullable Path file, Path folder, UnaryOperator<Diagnostic> place) {
+this.folder = folder;
         this.host = host;
         this.outer = host.surroundings();
         this.project = project;
@@ -46,7 +48,7 @@ public final class Nested {
     /** The rows of one source step with these stored options. */
     static Table source(Lowering host, String type, Map<String, @Nullable Object> options) {
         Project project = Project.EMPTY.add(new Step(type, type, null, options));
-        return new Nested(host, project, null, Nested::withoutPlace).table(type);
+        return new Nested(host, project, null, host.surroundings().outermostFolder(), Nested::withoutPlace).table(type);
     }
 
     /** The host's input after the steps of one of its options. */
@@ -60,14 +62,14 @@ public final class Nested {
                         ? step.withInput(INPUT)
                         : step)
                 .toList());
-        Nested nested = new Nested(host, project, null, diagnostic -> within(diagnostic, option));
+        Nested nested = new Nested(host, project, null, host.surroundings().folder(), diagnostic -> within(diagnostic, option));
         project.ids().forEach(nested::lower);
         return nested.table(steps.get(steps.size() - 1).id());
     }
 
     /** A port of another project, in which some steps' rows are replaced. Only what the port needs is planned. */
     public static Table called(Lowering host, Option<?> option, Path file, Project project, Map<String, Table> given, String port) {
-        Nested nested = new Nested(host, project, file, diagnostic -> within(diagnostic, option));
+        Nested nested = new Nested(host, project, file, file.resolveSibling(""), diagnostic -> within(diagnostic, option));
         nested.replaced.putAll(given);
         return nested.table(port);
     }
@@ -133,7 +135,7 @@ public final class Nested {
 
             @Override
             public Path folder() {
-                return file == null ? outer.folder() : file.resolveSibling("");
+                return folder;
             }
 
             @Override

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import java.io.File;
+
 import dev.pintail.plan.Exprs;
 import dev.pintail.project.Json;
 import dev.pintail.project.ProjectFile;
@@ -159,7 +161,13 @@ public @Nullable Object stored(Option<?> option) {
             }
 
             @Override
-            public Schema columns(@Nullable Option<Table> side) {
+public String fromOutermost(String file) {
+    Path outermost = surroundings.outermostFolder();
+    return outermost.equals(folder()) || Path.of(file).isAbsolute() ? file : outermost.relativize(folder().resolve(file)).toString().replace(File.separatorChar, '/');
+}
+
+@Override
+public Schema columns(@Nullable Option<Table> side) {
                 return (side == null ? input.get() : get(side)).schema();
             }
 

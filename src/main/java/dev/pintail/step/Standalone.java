@@ -77,7 +77,7 @@ Set<Column> used = new Liveness(List.of(new Query(trial.table.rel(), results, Li
 
     
     private Trial trial(Table table) {
-        Lowering scratch = step.scratch();
+        Lowering scratch = step.whilePlanning();
         Row row = scratch.row(table);
         Column value = row.cell("value", expression.apply(row));
         return new Trial(row.finish(), value, scratch.failures().checks());

@@ -30,6 +30,10 @@ Map<String, @Nullable Object> settings();
 /** The project's file, after those of the projects that call it. */
 List<Path> projects();
 
+default Path outermostFolder() {
+return projects().get(0).resolveSibling("");
+}
+
 StepType type(String name);
 
 /** The rows of a user's SELECT over tables with these names. One that would do anything else is refused. */

@@ -58,7 +58,7 @@ public final class CutByPattern {
         }
         Table names = Table.single(step.id()).unnest(List.of(name), Column.root("index", Type.INTEGER));
         PythonPattern pattern = new PythonPattern(step.get(PATTERN), false, PATTERN);
-        Row row = step.scratch().row(PythonPattern.subject(names, new Field("name", name.column())));
+        Row row = step.whilePlanning().row(PythonPattern.subject(names, new Field("name", name.column())));
         Column matches = row.cell("matches", pattern.about(() -> row.truth(pattern.search())));
         List<Probe.Facts> found = step.probe().facts(row.finish(), List.of(matches));
         return CutOut.keeping(

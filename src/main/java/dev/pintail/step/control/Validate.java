@@ -48,6 +48,8 @@ public final class Validate {
             Code where = rule.get(WHERE);
             Column holds = row.cell("holds", row.truth(where));
             row.block().fail(Exprs.not(holds), rule.find(MESSAGE).<Object>map(message -> message).orElseGet(() -> broken(step, where)));
+// Closes the rule, so that the next one's cells are no part of its reason.
+row.cell("checked", holds);
         }
         return row.finish(Failures.Otherwise.DROPPED);
     }

@@ -1,0 +1,29 @@
+package dev.pintail.step;
+
+/** For a value that is worked out while planning. It reaches a script as a constant, so the interpreter may make it. */
+record PlanningProbe(Probe probe) implements Probe {
+    @Override
+    public boolean guesses(long bytes) {
+        return probe.guesses(bytes);
+    }
+
+    @Override
+    public boolean isForExport() {
+        return false;
+    }
+
+    @Override
+    public List<List<@Nullable Object>> rows(Query query) {
+        return probe.rows(query);
+    }
+
+    @Override
+    public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
+        return probe.remember(key, type, find);
+    }
+
+    @Override
+    public void contact(String place) {
+        probe.contact(place);
+    }
+}
