@@ -1,5 +1,8 @@
 package dev.pintail.engine;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -15,6 +18,7 @@ import java.util.Map;
 /** Files that are written under other names and then put in place together. Closing removes what was not. */
 public final class AtomicFiles implements AutoCloseable {
     private final Map<Path, Path> staged = new LinkedHashMap<>();
+private final List<Path> scratch = new ArrayList<>();
 
     /** Replaces a file's content, durably. */
     public static void write(Path target, String text) {
@@ -50,7 +54,15 @@ public final class AtomicFiles implements AutoCloseable {
         }
     }
 
-    public void commit() {
+    /** An empty file for work on the way to the target, which is not put anywhere. */
+public Path scratch(Path target) {
+Path file = stage(target);
+staged.remove(file);
+scratch.add(file);
+return file;
+}
+
+public void commit() {
         for (Map.Entry<Path, Path> file : staged.entrySet()) {
             try {
                 Path folder = file.getValue().resolveSibling("");
@@ -72,5 +84,6 @@ public final class AtomicFiles implements AutoCloseable {
     @Override
     public void close() {
         staged.keySet().forEach(Scratch::remove);
+scratch.forEach(Scratch::remove);
     }
 }

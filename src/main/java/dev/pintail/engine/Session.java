@@ -1,5 +1,9 @@
 package dev.pintail.engine;
 
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Column;
+import java.math.BigInteger;
+
 import java.math.BigDecimal;
 import java.time.LocalDate;
 
@@ -86,7 +90,8 @@ public final class Session implements AutoCloseable {
         return switch (type.kind()) {
             case INTEGER -> ((Number) value).longValue();
             case JSON -> value.toString();
-            case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
+            case DECIMAL -> value instanceof BigInteger whole ? new BigDecimal(whole) : value;
+case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
             case LIST -> {
                 List<@Nullable Object> items = new ArrayList<>();
                 try (ResultSet array = ((java.sql.Array) value).getResultSet()) {
@@ -103,9 +108,16 @@ public final class Session implements AutoCloseable {
     /** Loads a scan's source into a new table. */
     public void load(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
         execute(DuckDbSql.load(table, scan, firstRows), progress);
-        if (scan.source() instanceof Source.Supplied supplied) {
+        if (scan.source() instanceof Source.Loaded) {
             try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
-                supplied.rows().accept(row -> append(appender, row));
+                if (scan.source() instanceof Source.Remote remote) {
+DiagnosticException.placing(problem -> problem.inStep(scan.step()), () -> {
+RemoteReader.read(remote, scan.columns().stream().map(Column::type).toList(), control, row -> append(appender, row));
+return remote;
+});
+} else if (scan.source() instanceof Source.Supplied supplied) {
+supplied.rows().accept(row -> append(appender, row));
+}
             } catch (SQLException e) {
                 throw new EngineException(e);
             }
@@ -115,28 +127,8 @@ public final class Session implements AutoCloseable {
     private void append(DuckDBAppender appender, @Nullable Object[] row) {
         control.stopIfCancelled();
         try {
-            appender.beginRow();
-            for (Object cell : row) {
-                if (cell instanceof String text) {
-appender.append(text);
-} else if (cell == null) {
-appender.appendNull();
-} else if (cell instanceof Long number) {
-appender.append(number.longValue());
-} else if (cell instanceof Double number) {
-appender.append(number.doubleValue());
-} else if (cell instanceof Boolean flag) {
-appender.append(flag.booleanValue());
-} else if (cell instanceof BigDecimal number) {
-appender.append(number);
-} else if (cell instanceof LocalDate day) {
-appender.append(day);
-} else {
-appender.append((LocalDateTime) cell);
-}
-}
-appender.endRow();
-        } catch (SQLException e) {
+            Appending.row(appender, row);
+} catch (SQLException e) {
             throw new EngineException(e);
         }
     }

@@ -75,6 +75,8 @@ public final class SourceCache {
     }
 
     private synchronized Load load(Rel.Scan scan, OptionalLong firstRows) {
+// A database that could not be reached may be there next time.
+loads.computeIfPresent(key(scan.source(), firstRows), (key, load) -> scan.source() instanceof Source.Remote && load.table.isCompletedExceptionally() ? null : load);
         return loads.computeIfAbsent(key(scan.source(), firstRows), unused -> {
             String table = "source_" + ++tables;
             String activity = "Loading "

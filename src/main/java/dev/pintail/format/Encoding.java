@@ -44,7 +44,7 @@ private static final int BUFFER = 1 << 16;
     public static Charset named(String name) {
         try {
             String plain = name.toLowerCase(Locale.ROOT).replace('_', '-');
-            return plain.equals("utf-8-sig") ? StandardCharsets.UTF_8
+            return plain.matches("utf-?8-(sig|bom)") ? StandardCharsets.UTF_8
                     : plain.equals("ansi") ? WESTERN
                     : Charset.forName(plain.replaceFirst("^latin-", "latin").replaceFirst("^(utf-\\d+)-", "$1"));
         } catch (IllegalArgumentException e) {

@@ -1,7 +1,11 @@
 package dev.pintail.plan;
 
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to reach a database. It holds no password.
@@ -12,8 +16,25 @@ import java.util.Optional;
  * @param file of SQLite or DuckDB
  */
 public record DatabaseLink(String url, Optional<String> user, Optional<String> passwordVariable, Optional<Path> driver, Optional<Path> file) {
-    /** @param isQuery whether the text is a query, or else a table's name */
-    public record Selection(String text, boolean isQuery) {}
+    public enum Product {
+        POSTGRESQL,
+        SQLITE,
+        DUCKDB,
+        OTHER
+    }
+
+    /**
+     * @param isQuery whether the text is a query, or else a table's name
+     * @param parameters the values that a query's {@code ${name}} stand for
+     */
+    public record Selection(String text, boolean isQuery, Map<String, @Nullable Object> parameters) {}
+
+    public Product product() {
+        return Stream.of(Product.values())
+                .filter(product -> url.startsWith("jdbc:" + product.name().toLowerCase(Locale.ROOT) + ":"))
+                .findFirst()
+                .orElse(Product.OTHER);
+    }
 
     /** All that contacting it involves, for the user to agree to. */
     public String describe() {

@@ -1,25 +1,82 @@
 package dev.pintail.plan;
 
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /**
- * A file that a run writes.
+ * A file, or a table in a database, that a run writes.
  *
  * @param shown its path as the project gives it
  */
-public record Output(Table table, Format format, Path path, String shown) {
+public record Output(Table table, Format format, Path path, String shown, Parts parts) {
     public sealed interface Format {}
 
-    public record Csv(char delimiter) implements Format {}
+    /** @param marked whether UTF-8 starts with a byte order mark */
+public record Csv(char delimiter, Charset charset, boolean marked) implements Format {}
 
     /** An object per row: in one array, or one to a line. */
     public record JsonRecords(boolean array) implements Format {}
+
+    public record Parquet() implements Format {}
+
+    /** Outputs with one path and different sheets share the file. */
+    public record Sheet(String name) implements Format {}
+
+    /** @param keys the columns by which an upsert finds a row */
+    public record DatabaseTable(DatabaseLink link, String name, Mode mode, List<String> keys) implements Format {
+        public enum Mode {
+            CREATE,
+            REPLACE,
+            APPEND,
+            UPSERT
+        }
+    }
+
+    /**
+     * How the rows are shared out among files.
+     *
+     * @param keys so many of the table's last columns are not written, but choose a row's file
+     * @param rows the most in one file, or 0
+     */
+    public record Parts(int keys, long rows) {
+        public static final Parts ONE_FILE = new Parts(0, 0);
+    }
+
+    public Output(Table table, Format format, Path path, String shown) {
+        this(table, format, path, shown, Parts.ONE_FILE);
+    }
 
     public String step() {
         return table.step();
     }
 
+    public boolean isGzipped() {
+        return shown.toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+
+    /** Whether the engine keeps the rows in a table, from which Pintail itself delivers them. */
+    public boolean isHeld() {
+        return !parts.equals(Parts.ONE_FILE) || format instanceof Sheet || format instanceof DatabaseTable;
+    }
+
+    /** The encoding, if it is one that the engine cannot write. */
+    public Optional<Charset> foreignCharset() {
+        return format instanceof Csv csv && !csv.charset.equals(StandardCharsets.UTF_8) ? Optional.of(csv.charset) : Optional.empty();
+    }
+
+    /** What keeps a script from writing it, in words that complete "a script cannot write ...". */
+    public Optional<String> refusal() {
+        return format instanceof Sheet ? Optional.of("a workbook")
+                : format instanceof DatabaseTable ? Optional.of("to another database")
+                : isHeld() ? Optional.of("files by 'partition_by' or 'batch_rows'")
+                : foreignCharset().map(charset -> "text in " + charset);
+    }
+
     Output over(Rel rel) {
-        return new Output(table.withRel(rel), format, path, shown);
+        return new Output(table.withRel(rel), format, path, shown, parts);
     }
 }

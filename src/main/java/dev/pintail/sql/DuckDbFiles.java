@@ -108,7 +108,10 @@ private static String csv(Source.Csv csv, List<String> columns, boolean header, 
         if (output.format() instanceof Output.Csv csv) {
             return copyCsv(csv, fields, exprs);
         }
-        boolean array = ((Output.JsonRecords) output.format()).array();
+        else if (output.format() instanceof Output.Parquet) {
+return new Copy(named(fields, Field::column, exprs), "FORMAT parquet");
+}
+boolean array = ((Output.JsonRecords) output.format()).array();
         if (hasPlainNames(fields)) {
             return new Copy(named(fields, Field::column, exprs), "FORMAT json, ARRAY " + array);
         }
@@ -130,8 +133,7 @@ private static String csv(Source.Csv csv, List<String> columns, boolean header, 
                     : textual ? Exprs.emptyAsNone(Exprs.asText(field.column())) : field.column();
         };
         String options = "FORMAT csv, DELIMITER " + Quoting.text(csv.delimiter());
-        if (hasPlainNames(fields)) {
-            return new Copy(named(fields, cell, exprs), options + ", HEADER true");
+        if (hasPlainNames(fields) && !csv.marked()) { return new Copy(named(fields, cell, exprs), options + ", HEADER true");
         }
         String header = fields.stream()
                 .map(Field::name)
@@ -141,7 +143,7 @@ private static String csv(Source.Csv csv, List<String> columns, boolean header, 
                 .collect(Collectors.joining(String.valueOf(csv.delimiter())));
         return new Copy(
                 exprs.list(fields.stream().map(cell).toList()),
-                options + ", HEADER false, PREFIX " + Quoting.text(header + "\n") + ", SUFFIX e'\\n'");
+                options + ", HEADER false, PREFIX " + Quoting.text((csv.marked() ? "\ufeff" : "") + header + "\n") + ", SUFFIX e'\\n'");
     }
 
     private static String named(List<Field> fields, Function<Field, Expr> value, ExprPrinter exprs) {

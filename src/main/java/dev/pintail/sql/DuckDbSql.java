@@ -1,5 +1,8 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Type;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Job;
@@ -93,19 +96,22 @@ public final class DuckDbSql {
                 + exprs.orderBy(query.order(), relation.name() + ".");
     }
 
-    /** The statements of a run, which write each output to the path that {@code target} gives. */
+    /** The statements of a run, which put each output where {@code target} says: in a file, or if it is held in a table. */
     public static Script run(
             Job job,
             Function<Rel.Scan, Optional<String>> loaded,
             LongSupplier newCounter,
-            Function<Output, Path> target) {
+            Function<Output, String> target) {
         return new ScriptPrinter(loaded, step -> step, newCounter, false)
-                .print(job, output -> target.apply(output).toString());
+                .print(job, target);
     }
 
     /** A script for stock DuckDB, to be run in the project's folder. */
     public static String export(Job job, String title, UnaryOperator<String> describeStep) {
-        Script script =
+job.outputs().forEach(output -> output.refusal().ifPresent(what -> {
+throw Diagnostic.invalid("A DuckDB script cannot write " + what + ".").withHint("Run the project with 'pintail run'.").inStep(output.step()).error();
+}));
+Script script =
                 new ScriptPrinter(DuckDbSql::refuseSupplied, describeStep, () -> 0, true).print(job, Output::shown);
         List<String> parts = new ArrayList<>();
         parts.add(String.join(
@@ -139,13 +145,15 @@ public final class DuckDbSql {
             return "CREATE TABLE " + table + " AS FROM " + DuckDbFiles.read(direct, columns, false)
                     + (firstRows.isPresent() ? " LIMIT " + firstRows.getAsLong() : "");
         }
-        return IntStream.range(0, columns.size())
-                .mapToObj(i -> columns.get(i) + " "
-                        + DuckDbOps.type(scan.columns().get(i).type()))
-                .collect(Collectors.joining(", ", "CREATE TABLE " + table + " (", ")"));
-    }
+        return create("TABLE " + table, scan.columns());
+}
 
-    /** Creates a table that holds a SELECT's rows, as a loaded source would. */
+static String create(String what, List<Column> columns) {
+return IntStream.range(0, columns.size()).mapToObj(i -> loadedColumn(i) + " " + DuckDbOps.type(columns.get(i).type()))
+.collect(Collectors.joining(", ", "CREATE " + what + " (", ")"));
+}
+
+/** Creates a table that holds a SELECT's rows, as a loaded source would. */
     public static String keep(String table, String select, int width) {
         String columns = IntStream.range(0, Math.max(1, width))
                 .mapToObj(DuckDbSql::loadedColumn)
@@ -153,7 +161,21 @@ public final class DuckDbSql {
         return "CREATE TABLE " + table + " (" + columns + ") AS " + select;
     }
 
-    public static String drop(String table) {
+    /** Some rows of a held table, with nested values as JSON. */
+public static String page(String table, List<Field> fields, long from, long to) {
+return IntStream.range(0, fields.size())
+.mapToObj(i -> fields.get(i).type().is(Type.Kind.LIST) ? "to_json(" + loadedColumn(i) + ")" : loadedColumn(i))
+.collect(Collectors.joining(", ", "SELECT ", " FROM " + table + " WHERE rowid >= " + from + " AND rowid < " + to));
+}
+
+/** Copies a held table in the order of its last columns, and adds each row's place, from 1, among those that share them. */
+public static String numberWithinKeys(String table, String held, int others, int keys) {
+String order = IntStream.range(others, others + keys).mapToObj(DuckDbSql::loadedColumn).collect(Collectors.joining(", "));
+return "CREATE TEMP TABLE " + table + " AS SELECT *, " + (keys == 0 ? "rowid + 1" : "row_number() OVER (PARTITION BY " + order + " ORDER BY rowid)")
+ + " AS " + loadedColumn(others + keys) + " FROM " + held + (keys == 0 ? "" : " ORDER BY " + order + ", rowid");
+}
+
+public static String drop(String table) {
         return "DROP TABLE IF EXISTS " + table;
     }
 

@@ -78,26 +78,22 @@ return receipts;
         if (planner.scans().stream().anyMatch(scan -> scan.source().isPartial())) {
 throw new CheckFailed();
 }
-try (AtomicFiles files = new AtomicFiles()) {
-            Script script = DuckDbSql.run(
-                    job.rewritten(queries),
-                    loaded,
-                    counters::open,
-                    output -> DiagnosticException.placing(
-                            problem -> problem.inStep(output.step()), () -> files.stage(output.path())));
-            RunReport rows = queries.on(scans, session -> report(script, session));
-            RunReport report = new RunReport(
-                    rows.written(),
-                    Stream.concat(rows.diagnostics().stream(), epilogues(files).stream()).toList(), rows.read());
-            requireUnchangedSources();
-            control.stopIfCancelled();
-            files.commit();
-            return report;
-        }
-    }
+Targets targets = new Targets(planner.scans(), planner.projects().get(0));
+job.outputs().forEach(targets::claim);
+try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
+throw conflict.error();
+}))) {
+Script script = DuckDbSql.run(job.rewritten(queries), loaded, counters::open, delivery::target);
+RunReport rows = queries.on(scans, session -> report(script, session, delivery));
+RunReport report = new RunReport(rows.written(), Stream.concat(rows.diagnostics().stream(), epilogues(delivery.files()).stream()).toList(), rows.read());
+requireUnchangedSources();
+control.stopIfCancelled();
+delivery.commit();
+return report;
+}
+}
 
-    private RunReport report(Script script, Session session) {
-        List<RunReport.Written> written = new ArrayList<>();
+private RunReport report(Script script, Session session, Delivery delivery) {
         double shares = (double)
                 script.statements().stream().filter(Script.Statement::heavy).count();
         int done = 0;
@@ -110,7 +106,7 @@ try (AtomicFiles files = new AtomicFiles()) {
                 long rows = session.execute(
                         statement.sql(), fraction -> control.report(activity, (before + fraction) / shares));
                 if (output != null) {
-                    written.add(new RunReport.Written(output.step(), output.shown(), rows));
+                    delivery.take(output, rows, session);
                 }
             } catch (EngineException e) {
                 throw e.isFailedCheck() || restsOnGuess()
@@ -121,13 +117,15 @@ try (AtomicFiles files = new AtomicFiles()) {
         }
         List<RunReport.Read> receipts = receipts();
 List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
+List<RunReport.Written> written = delivery.finish(control);
+diagnostics.addAll(delivery.warnings());
         for (RowCheck check : checks()) {
             Long counter = script.counters().get(check.check().failure());
             if (counter != null) {
                 Findings.of(check, counters.close(counter), queries).ifPresent(diagnostics::add);
             }
         }
-        if (written.isEmpty()) {
+        if (job.outputs().isEmpty()) {
             diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
         }
         return new RunReport(written, diagnostics, receipts);

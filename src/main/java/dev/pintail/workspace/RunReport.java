@@ -29,11 +29,12 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
         return new RunReport(List.of(), errors, List.of());
     }
 
-    /** Writes it as JSON, for programs. It does not take the place of the project or of a file that the run has used. */
-    public void save(Path file, Document project) {
-        Stream<String> used = Stream.concat(written.stream().map(Written::path), read.stream().map(each -> each.receipt.file()));
-        Targets.refuseForReport(Stream.concat(Stream.of(project.name()), used).toList(), project.folder(), file);
-        AtomicFiles.write(file, Json.pretty(object(
+    /** Writes it as JSON, for programs. It takes the place of no file but an earlier report. */
+public void save(Path file, Document project) {
+if (file.toAbsolutePath().normalize().equals(project.file()) || holdsOtherThanReport(file)) {
+throw Diagnostic.invalid(Words.quote(file.toString()) + " is there already, and is no report.").withHint("Write the report to another file.").error();
+}
+AtomicFiles.write(file, Json.pretty(object(
                 "succeeded", diagnostics.stream().noneMatch(diagnostic -> diagnostic.severity().isError()),
                 "read", read.stream().map(RunReport::json).toList(),
                 "written", written.stream().map(each -> object("step", each.step, "path", each.path, "rows", each.rows)).toList(),
@@ -42,7 +43,18 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                 "notes", messages(Severity.NOTE::equals))));
     }
 
-    private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted) {
+    private static boolean holdsOtherThanReport(Path file) {
+if (!Files.isRegularFile(file)) {
+return false;
+}
+try (InputStream bytes = Files.newInputStream(file)) {
+return !new String(bytes.readNBytes(20), StandardCharsets.ISO_8859_1).matches("(?s)\\s*|\\{\\s*\"succeeded\".*");
+} catch (IOException e) {
+return true;
+}
+}
+
+private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted) {
         return diagnostics.stream()
                 .filter(diagnostic -> wanted.test(diagnostic.severity()))
                 .map(diagnostic -> object("step", diagnostic.step(), "option", diagnostic.option(), "message", diagnostic.advice()))

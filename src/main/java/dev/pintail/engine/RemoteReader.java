@@ -1,0 +1,140 @@
+package dev.pintail.engine;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.RemoteSql;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the result of a query in another database. */
+final class RemoteReader {
+    private static final int FETCH_ROWS = 10_000;
+
+    private RemoteReader() {}
+
+    /** @param types of the scan's columns */
+    static void read(Source.Remote source, List<Type> types, Control control, Consumer<@Nullable Object[]> receiver) {
+        try (RemoteConnection connection = new RemoteConnection(source.link(), false)) {
+            RemoteSql.Bound query = connection.sql.select(source.selection());
+            boolean found = connection.attempt("does not give the rows", () -> {
+                if (!source.selection().isQuery() && !connection.has(source.selection().text())) {
+                    return false;
+                }
+                try (PreparedStatement statement = connection.jdbc.prepareStatement(query.sql())) {
+                    control.whenCancelled(() -> cancel(statement));
+                    for (int i = 0; i < query.values().size(); i++) {
+                        statement.setObject(i + 1, query.values().get(i));
+                    }
+                    statement.setFetchSize(FETCH_ROWS);
+                    try (ResultSet rows = statement.executeQuery()) {
+                        List<RemoteColumn> columns = RemoteColumn.of(rows.getMetaData(), source.link().product());
+                        if (source.columnsOnly()) {
+                            describe(rows, columns, control, receiver);
+                        } else {
+                            copy(rows, columns, types, receiver);
+                        }
+                    }
+                }
+                return true;
+            });
+            if (!found) {
+                throw Diagnostic.failed("The database has no table " + Words.quote(source.selection().text()) + ".")
+                        .withHint(Nearest.hint(source.selection().text(), connection.tables()))
+                        .inOption("table")
+                        .error();
+            }
+        }
+    }
+
+    private static void cancel(Statement statement) {
+        try {
+            statement.cancel();
+        } catch (SQLException finished) {
+            // There is nothing left to stop.
+        }
+    }
+
+    /** What the values of a column that declares no type need. */
+    private static final class Needs {
+        boolean text;
+        boolean fraction;
+        boolean decimal;
+        int wholeDigits;
+        int scale;
+
+        void note(@Nullable Object value) {
+            text |= value != null && !(value instanceof Number);
+            fraction |= value instanceof Double;
+            decimal |= value instanceof BigDecimal;
+            if (value instanceof Long || value instanceof BigDecimal) {
+                BigDecimal exact = new BigDecimal(value.toString());
+                wholeDigits = Math.max(wholeDigits, Math.max(1, exact.precision() - exact.scale()));
+                scale = Math.max(scale, exact.scale());
+            }
+        }
+
+        /** Text, where no number type would hold every digit. */
+        Type type() {
+            return text || wholeDigits + scale > Type.MOST_DIGITS || (fraction && wholeDigits > 15) ? Type.TEXT
+                    : fraction ? Type.FLOAT
+                    : decimal ? Type.decimal(wholeDigits, scale)
+                    : wholeDigits > 0 ? Type.INTEGER : Type.NONE;
+        }
+    }
+
+    private static void describe(ResultSet rows, List<RemoteColumn> columns, Control control, Consumer<@Nullable Object[]> receiver) throws SQLException {
+        Map<RemoteColumn, Needs> open = new IdentityHashMap<>();
+        columns.stream().filter(column -> column.type().isEmpty()).forEach(column -> open.put(column, new Needs()));
+        while (!open.isEmpty() && rows.next()) {
+            control.stopIfCancelled();
+            for (Map.Entry<RemoteColumn, Needs> column : open.entrySet()) {
+                column.getValue().note(column.getKey().value(rows));
+            }
+        }
+        for (RemoteColumn column : columns) {
+            Type type = column.type().orElseGet(() -> Objects.requireNonNull(open.get(column)).type());
+            receiver.accept(new Object[] {column.name(), type.kind().name(), (long) type.precision(), (long) type.scale()});
+        }
+    }
+
+    private static void copy(ResultSet rows, List<RemoteColumn> columns, List<Type> types, Consumer<@Nullable Object[]> receiver) throws SQLException {
+        if (columns.size() != types.size()) {
+            throw Diagnostic.failed("The columns changed while they were being read.").withHint("Run again.").error();
+        }
+        while (rows.next()) {
+            @Nullable Object[] row = new Object[columns.size()];
+            for (int i = 0; i < row.length; i++) {
+                Object value = columns.get(i).value(rows);
+                row[i] = value == null ? null : as(types.get(i), value, columns.get(i));
+            }
+            receiver.accept(row);
+        }
+    }
+
+    private static Object as(Type type, Object value, RemoteColumn column) {
+        if (type.is(Type.Kind.TEXT)) {
+            return value instanceof BigDecimal exact ? exact.toPlainString() : value.toString();
+        } else if (type.is(Type.Kind.FLOAT) && value instanceof Number number) {
+            return number.doubleValue();
+        } else if (type.is(Type.Kind.DECIMAL) && value instanceof BigDecimal exact && exact.scale() <= type.scale() && exact.precision() - exact.scale() <= Math.max(1, type.wholeDigits())) {
+            return exact.setScale(type.scale());
+        } else if (type.is(Type.Kind.INTEGER) ? value instanceof Long : !type.isNumber() && !type.is(Type.Kind.NONE)) {
+            return value;
+        }
+        throw Diagnostic.failed("Column " + Words.quote(column.name()) + " holds " + value + ", which is no " + type.label() + " of its size.")
+                .withHint("Cast it in a query, or run again if the table was changing.")
+                .error();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.pintail.step.io;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Table;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns columns with dotted names into objects. */
+final class Nesting {
+    private Nesting() {}
+
+    static Table of(Table table) {
+        Block block = new Block();
+        List<Field> fields = members(table.schema().fields(), "").entrySet().stream()
+                .map(member -> new Field(member.getKey(), member.getValue() instanceof Column kept ? kept : block.define(member.getKey(), member.getValue())))
+                .toList();
+        return table.compute(block).withFields(fields);
+    }
+
+    /** The members of the object that the columns with this prefix make, in the order first seen. */
+    private static Map<String, Expr> members(List<Field> fields, String prefix) {
+        Map<String, List<Field>> groups = fields.stream()
+                .collect(Collectors.groupingBy(field -> key(field.name().substring(prefix.length())), LinkedHashMap::new, Collectors.toList()));
+        Map<String, Expr> members = new LinkedHashMap<>();
+        groups.forEach((key, group) -> {
+            Optional<Field> leaf = group.stream().filter(field -> field.name().equals(prefix + key)).findFirst();
+            if (leaf.isPresent() && group.size() > 1) {
+                throw Diagnostic.invalid(Words.quote(prefix + key) + " would be both a value and an object: there are the columns " + Words.list(group.stream().map(Field::name).toList()) + ".")
+                        .withHint("Rename one of them.")
+                        .error();
+            }
+            members.put(key, leaf.<Expr>map(Field::column).orElseGet(() -> Op.JSON_OBJECT.over(members(group, prefix + key + ".").entrySet().stream()
+                    .flatMap(member -> Stream.of(Exprs.expr(member.getKey()), member.getValue()))
+                    .toList())));
+        });
+        return members;
+    }
+
+    /** A dot at an end, or before a space as in "Avg. CPC", parts nothing. */
+    private static String key(String name) {
+        int dot = name.indexOf('.');
+        return dot > 0 && dot < name.length() - 1 && name.charAt(dot + 1) != ' ' ? name.substring(0, dot) : name;
+    }
+}
