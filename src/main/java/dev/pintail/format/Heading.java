@@ -60,7 +60,7 @@ final class Heading {
         }
         long split = rows.stream().filter(row -> row.size() > 1).count();
         boolean names = header.isNames() || (Look.of(header.label()) == Look.TEXT && header.size() > 2);
-        return names && (rows.isEmpty() ? header.size() > 3 || records.get(index - 1).isBlank() : split * 2 > rows.size() || heading.contrasts(index));
+        return names && (rows.isEmpty() ? header.size() > 3 || (records.get(index - 1).isBlank() && (header.size() > 2 || index == first + 2)) : split * 2 > rows.size() || heading.contrasts(index));
     }
 
     /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
@@ -111,7 +111,7 @@ final class Heading {
             return records.size();
         }
         int width = usualSize(rows);
-        if (record.text(0).startsWith("#") && (record.isComment(width) || (record.size() != width && rows.get(0).isNames()))) {
+        if (record.text(0).startsWith("#") && (record.isComment(width) || (record.size() != width && rows.get(0).isNames()) || (record.text(0).startsWith("# ") && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next))))) {
             return next;
         } else if (record.filled() == 1) {
             return isTitle(index, rows) ? next : records.size();

@@ -177,7 +177,7 @@ long rows() {
             text(start, at);
         }
         lineBreaksInCells += breaks;
-        return cells == file.table().names().size() || at - start <= 1 ? at : -1;
+        return cells == file.table().names().size() || at == start || bytes.get(start) == '\r' ? at : -1;
     }
 
     private boolean isRow(int start, int stop) throws CharacterCodingException {

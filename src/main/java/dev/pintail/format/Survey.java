@@ -144,7 +144,7 @@ final class Survey {
         boolean aboveValues = row.filter(line -> line.filled() > 1 && !line.isNames()).isPresent();
         boolean resized = (names.size() != section.width() || names.reach() > section.header.reach())
                 && row.filter(line -> line.size() == names.size() || line.reach() == names.reach()).isPresent();
-        boolean outOfPlace = numeric.stream().anyMatch(column -> !names.text(column).isBlank());
+        boolean outOfPlace = numeric.stream().anyMatch(column -> Look.of(names.text(column)) == Look.TEXT);
         boolean found = setOff
                 ? section.repeatsHeader(names) || (resized && !Labels.isRemark(names.label())) || (aboveValues && (outOfPlace || (numeric.isEmpty() && index > 0)))
                 : index > 0 && aboveValues && (resized || outOfPlace);

@@ -1,5 +1,11 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** For a value that is worked out while planning. It reaches a script as a constant, so the interpreter may make it. */
 record PlanningProbe(Probe probe) implements Probe {
     @Override

@@ -1,5 +1,15 @@
 package dev.pintail.workspace;
 
+import dev.pintail.Sandbox;
+import dev.pintail.engine.Control;
+import dev.pintail.project.Step;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 class IntakeTest {
     @TempDir
     Path folder;

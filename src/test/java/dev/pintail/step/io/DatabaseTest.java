@@ -1,5 +1,21 @@
 package dev.pintail.step.io;
 
+import dev.pintail.Sandbox;
+import dev.pintail.engine.Control;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.Document;
+import dev.pintail.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** On SQLite and DuckDB; and on PostgreSQL where .ci/with-postgres has started one. */

@@ -1,5 +1,25 @@
 package dev.pintail.step.io;
 
+import dev.pintail.Sandbox;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.Control;
+import dev.pintail.project.Port;
+import dev.pintail.workspace.Preview;
+import dev.pintail.workspace.View;
+import dev.pintail.workspace.Workspace;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** Writes random tables in random dialects, and reads them back. */
 class DialectPropertyTest {
     private static final List<String> WORDS = List.of("Köln", "shoes, red", "a;b", "55\"", "\"x\"", "two\nlines", "p|q", "Brand", "tab\there", "é €", "it's", " padded ", "x\r\ny");

@@ -1,5 +1,22 @@
 package dev.pintail.step.io;
 
+import dev.pintail.Sandbox;
+import dev.pintail.engine.Control;
+import dev.pintail.workspace.Document;
+import dev.pintail.workspace.RunReport;
+import dev.pintail.workspace.Workspace;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static dev.pintail.Sandbox.afterReading;
 
 /** Delimited text as programs and people write it. In the tables of cases, ~ is a line break. */

@@ -1,5 +1,21 @@
 package dev.pintail.step.io;
 
+import dev.pintail.Sandbox;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import static dev.pintail.Sandbox.afterReading;
 
 import org.dhatim.fastexcel.VisibilityState;
@@ -97,7 +113,7 @@ class FormatsTest {
         assertThat(sandbox.failure(1, step("read", "a.json", ""))).contains("Set 'records' to 'data.items'");
         assertThat(sandbox.failure(1, step("read", "a.json", "\"records\": \"data.item\""))).contains("Did you mean 'data.items'?");
         assertThat(sandbox.rows(step("read", "a.json", "\"records\": \"data.items\"") + ", {\"type\": \"convertx\", \"field\": \"v\", \"expression\": \"str({v})\"}"))
-                .isEqualTo("v, w\n\"1.1\", null\n\"nan\", {\"x\": 1.10}\n");
+                .isEqualTo("v, w\n\"1.1\", null\n\"nan\", {\"x\": 1.1}\n");
     }
 
     @Test

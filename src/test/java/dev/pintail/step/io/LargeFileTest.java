@@ -1,5 +1,18 @@
 package dev.pintail.step.io;
 
+import dev.pintail.Sandbox;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** A large file is planned from its start. What comes later must be read right all the same. */
 class LargeFileTest {
     private static final int ROWS = 60_000;

@@ -1,5 +1,16 @@
 package dev.pintail.step.io;
 
+import dev.pintail.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class StreamsTest {
     private static final String READ = "{\"type\": \"read\", \"stream\": \"g\"}";
 
