@@ -102,7 +102,7 @@ public static boolean takesSeveral(Step step, String input) {
 }
 
 /** The step and all that take rows from it, however indirectly. */
-static Set<String> downstream(Project project, String id) {
+private static Set<String> downstream(Project project, String id) {
     return reachable(project, id, wire -> wire.from().step(), Wire::to);
 }
 

@@ -101,4 +101,16 @@ class JoinTest {
                 .as("rows in the left's order")
                 .isTrue();
     }
+
+@Test
+void reportsHowTheRowsMatched() {
+    assertThat(sandbox.run(join("'keys': ['k'], 'multiple': true")).succeeds().err())
+        .contains("2 left rows matched; 2 unmatched on the left, 3 unmatched on the right; 1 left row multiplied into 2.");
+}
+
+@Test
+void takesAStreamsLatestExtract() {
+    sandbox.settings("\"streams\": {\"s\": {\"path\": \"s/*.csv\"}}").file("s/2026-01-01.csv", "k,w\na,old\n").file("s/2026-02-01.csv", "id,w,x\na,new,y\n");
+    assertThat(compactly(afterReading("l.csv", Tables.json("{'type': 'join', 'stream': 's', 'how': 'inner', 'left_keys': ['k'], 'right_keys': ['id'], 'fields': ['w']}")))).isEqualTo("kvidw a2anew");
+}
 }

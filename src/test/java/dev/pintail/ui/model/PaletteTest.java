@@ -1,0 +1,24 @@
+package dev.pintail.ui.model;
+
+class PaletteTest {
+    @ParameterizedTest
+    @CsvSource({
+        "ConcatStep, append", "FilterStep, select", "FilterColumnMatchStep, selectmatch", "JoinOnColumnStep, join",
+        "SplitByColumnStep, split", "AggregateByColumnStep, aggregate", "GroupByAndAggregateStep, aggregate",
+        "GroupByColumnStep, groupby", "ComputeStep, compute", "SortStep, sort", "AddClientIdStep, metaaddfield",
+        "ProjectionStep, cut", "RenameStep, rename", "SuffixColumnsStep, suffixcolumns", "pivot, recast",
+        "unpivot, melt", "union, append", "vlookup, join", "dedupe, distinct"
+    })
+    void findsAStepByAnotherToolsName(String query, String type) {
+        assertThat(Palette.search(query).get(0).name()).isEqualTo(type);
+    }
+
+    @Test
+    void onlyAnotherToolsNameBringsItsDefaults() {
+        StepType theirs = Palette.search("JoinOnCol").get(0);
+        assertThat(theirs.defaults()).isEqualTo(Map.of("how", "inner", "multiple", true, "sort", true));
+        assertThat(Palette.byKey(Palette.key(theirs))).contains(theirs);
+        assertThat(Palette.search("join").get(0).defaults()).isEmpty();
+        assertThat(Palette.search("Add client ID").get(0).defaults()).containsEntry("metaname", "client_id");
+    }
+}
