@@ -71,7 +71,7 @@ this.probe = surroundings.probe();
             ports.put(Port.MAIN, input());
         }
         if (!type.source()) {
-            Table nothing = (step.input() == null ? ports.get(Port.MAIN) : input()).filter(Exprs.FALSE);
+            Table nothing = (hasInput() ? input() : Objects.requireNonNull(ports.get(Port.MAIN))).filter(Exprs.FALSE);
             ports.put(
                     Port.REJECTS,
                     failures.rejects().orElseGet(() -> Failures.explained(nothing, Exprs.none(Type.TEXT))));

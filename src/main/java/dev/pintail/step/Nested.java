@@ -67,10 +67,19 @@ this.folder = folder;
         return nested.table(steps.get(steps.size() - 1).id());
     }
 
-    /** A port of another project, in which some steps' rows are replaced. Only what the port needs is planned. */
+    /** A port of another project, in which some steps' rows are replaced. The steps that only fed those are left out. */
     public static Table called(Lowering host, Option<?> option, Path file, Project project, Map<String, Table> given, String port) {
         Nested nested = new Nested(host, project, file, file.resolveSibling(""), diagnostic -> within(diagnostic, option));
         nested.replaced.putAll(given);
+Set<String> unneeded = new HashSet<>();
+for (String id : given.keySet()) {
+    Optional<String> above = Optional.of(id);
+    while (above.isPresent() && unneeded.add(above.get())) {
+        above = above.flatMap(project::step).map(Step::input).flatMap(project::port).map(Port::step);
+    }
+}
+// Also those that lead nowhere, since they may check the rows.
+project.ids().stream().filter(id -> !unneeded.contains(id)).forEach(nested::lower);
         return nested.table(port);
     }
 

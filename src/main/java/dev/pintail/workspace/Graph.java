@@ -46,7 +46,18 @@ public final class Graph {
         return wires;
     }
 
-    /** The names of the places where a wire can end. */
+    /** The ports from which rows are taken: by a wire, a nested step or a lookup. */
+static Set<Port> usedPorts(Project project) {
+    Set<Port> used = new HashSet<>();
+    wires(project).forEach(wire -> used.add(wire.from()));
+    StoredValues.change(project, Kind.StepOutput.class, reference -> {
+        project.port(reference).ifPresent(used::add);
+        return reference;
+    });
+    return used;
+}
+
+/** The names of the places where a wire can end. */
     public static List<String> inputs(Step step) {
         Optional<StepType> type = Steps.named(step.type());
         Stream<String> further = type.stream()

@@ -58,7 +58,7 @@ final class Planner implements Surroundings {
         this.document = document;
         this.probe = probe;
         this.parameters = new Parameters(document.project().parameters());
-        this.wired = Graph.wires(document.project()).stream().map(Wire::from).collect(Collectors.toSet());
+        this.wired = Graph.usedPorts(document.project());
     }
 
     StepPlan plan(String id) {

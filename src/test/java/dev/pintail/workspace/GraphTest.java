@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.step.Tables;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.step.io.IoKinds;
+
 import dev.pintail.step.field.MapValues;
 
 import java.util.Map;
@@ -37,7 +39,9 @@ record Editors(FormContext form, Option<?> option, String path) {
     Node of(Kind<?> kind, Slot slot) {
         // A nested step may use a column that one before it adds, which no list has.
 boolean typesNames = path.contains(StepsEditor.WITHIN);
-if (kind instanceof Kind.ListOf<?> list) {
+if (kind instanceof IoKinds io) {
+return named(IoEditors.of(io, slot, form));
+} else if (kind instanceof Kind.ListOf<?> list) {
             return list.item() instanceof Kind.ColumnOf column && !typesNames
                     ? named(new ColumnsEditor(slot, form.columns(column.side())))
                     : new ListEditor(list.item(), slot, this);

@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.step.Tables;
+
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,12 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.step.StepType;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class PaletteTest {
     @ParameterizedTest
     @CsvSource({

@@ -1,5 +1,15 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.step.Tables;
+import java.util.Optional;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** The editors for what would otherwise need JSON by hand. */
 class FormEditorsTest extends WindowTest {
     private void openStep(String options) {
