@@ -42,15 +42,30 @@ warnings.add(content.warning("has no rows below line " + header.line() + ", whic
                     .withHint("If it is one, set 'header' to false. If it is not, set 'skip' to " + (header.line() - 1) + ".")
                     .withFix(new Fix("It has no header", "header", false)));
         }
-        return warnings;
+        Cells first = section.first;
+if (header != null && first != null && section.tally.rows() > 2 && !section.aside.containsKey(first.line()) && looksLikeNames(first)) {
+warnings.add(content.warning("has a first row on line " + first.line() + " that looks like units or a second header, and was read as data.")
+.withHint("Set 'skip' to " + (first.line() - 1) + " to make it the header, or leave it out with a select step."));
+}
+return warnings;
     }
 
-    private boolean looksLikeData(Cells header) {
-        List<Integer> typed = IntStream.range(0, header.size())
+    private boolean looksLikeNames(Cells row) {
+List<Look> looks = typed(row).stream().map(column -> Look.of(row.text(column))).toList();
+return looks.contains(Look.TEXT) && !looks.contains(Look.NUMBER) && !looks.contains(Look.DATE);
+}
+
+/** The row's columns that hold mostly numbers or dates. */
+private List<Integer> typed(Cells row) {
+return IntStream.range(0, row.size())
                 .filter(column -> section.tally.look(column) == Look.NUMBER || section.tally.look(column) == Look.DATE)
                 .boxed()
                 .toList();
-        return !header.isNames() && !typed.isEmpty() && typed.stream().allMatch(column -> Look.of(header.text(column)) == section.tally.look(column));
+        }
+
+private boolean looksLikeData(Cells header) {
+List<Integer> typed = typed(header);
+return !header.isNames() && !typed.isEmpty() && typed.stream().allMatch(column -> Look.of(header.text(column)) == section.tally.look(column));
     }
 
     private Section.Count count(Receipt.Role role) {

@@ -60,7 +60,7 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
     }
 
     private static boolean isRule(String text) {
-        return (text.startsWith("---") || text.startsWith("===")) && text.chars().allMatch(c -> c == text.charAt(0));
+        return (text.startsWith("---") || text.startsWith("===") || text.startsWith("```")) && (text.equals("```csv") || text.chars().allMatch(c -> c == text.charAt(0)));
     }
 
     /** The place of the first cell that says something, or the size. */
@@ -94,7 +94,12 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
         return filled() > 1;
     }
 
-    /** The line without its quotes and padding. */
+    /** Cut from a sentence, in which a space follows every comma. */
+boolean isProse() {
+return size() > 1 && texts.stream().skip(1).allMatch(text -> text.startsWith(" "));
+}
+
+/** The line without its quotes and padding. */
     String joined(String delimiter) {
         return String.join(delimiter, texts.subList(Math.min(lead(), reach()), reach()));
     }

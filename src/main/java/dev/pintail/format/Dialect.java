@@ -52,23 +52,23 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
         if (given.isEmpty() && reading.isHeaderUnplaced()) {
             Heading.refuseDoubtfulTitle(content, sample);
         }
-        return best.withSpacing(text, sample);
+        return best.withSpacing(text, sample, reading);
     }
 
-    private Dialect withSpacing(String text, List<Cells> sample) {
+    private Dialect withSpacing(String text, List<Cells> sample, Reading reading) {
         int width = Heading.usualSize(sample);
         Dialect other = new Dialect(encoding, delimiter, quote, true);
         if (width < 2 || !text.contains(delimiter + " ")) {
             return this;
         }
         List<String> lines = text.lines().toList();
-        // Cut at every delimiter outside quotes, since a quoted cell has lost the space before it.
+        // Cut at every delimiter outside quotes, since a quoted cell has lost the space before it, and needs none.
         List<String> cells = sample.stream()
-                .filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1 && record.line() <= lines.size())
-                .map(record -> lines.get((int) record.line() - 1).replaceAll(String.format(Locale.ROOT, "\\x{%1$x}[^\\x{%1$x}]*\\x{%1$x}", (int) quote), "q"))
+                .skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0).filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1 && record.line() <= lines.size())
+                .map(record -> lines.get((int) record.line() - 1).replaceAll(String.format(Locale.ROOT, "\\x{%1$x}[^\\x{%1$x}]*\\x{%1$x}", (int) quote), "\0"))
                 .flatMap(line -> Arrays.stream(line.split(Pattern.quote(String.valueOf(delimiter)))).skip(1))
                 .toList();
-        return !cells.isEmpty() && cells.stream().allMatch(cell -> cell.isEmpty() || cell.startsWith(" ")) ? other : this;
+        return cells.stream().anyMatch(cell -> cell.startsWith(" ")) && cells.stream().allMatch(cell -> cell.isEmpty() || cell.startsWith(" ") || cell.equals("\0")) ? other : this;
     }
 
     private static String start(Content content, Encoding encoding, long skip) {
@@ -107,12 +107,13 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
         return records;
     }
 
-    /** Records of several cells count, twice if they have the usual number, and less if they hold halves of quoted cells. */
+    /** Records of several cells count, twice if they have the usual number, and less if they are sentences or hold halves of quoted cells. */
     private static int fit(List<Cells> records) {
         int usual = Heading.usualSize(records);
+boolean splitsAll = records.stream().allMatch(record -> record.size() > 1 || record.isBlank());
         return records.stream()
                 .filter(record -> record.size() > 1)
-                .mapToInt(record -> (record.size() == usual ? 4 : 2)
+                .mapToInt(record -> (record.size() == usual ? 4 : 2) - (record.isProse() && !splitsAll ? 1 : 0)
                         - (record.texts().stream().anyMatch(text -> text.chars().filter(c -> c == '"').count() % 2 == 1) ? 1 : 0))
                 .sum();
     }

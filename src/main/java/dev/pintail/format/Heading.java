@@ -1,5 +1,7 @@
 package dev.pintail.format;
 
+import java.util.Comparator;
+
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import java.util.List;
@@ -113,7 +115,9 @@ final class Heading {
         int width = usualSize(rows);
         if (record.text(0).startsWith("#") && (record.isComment(width) || (record.size() != width && rows.get(0).isNames()) || (record.text(0).startsWith("# ") && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next))))) {
             return next;
-        } else if (record.filled() == 1) {
+        } else if (record.isProse() && isAboveHeader(next, record)) {
+return next;
+} else if (record.filled() == 1) {
             return isTitle(index, rows) ? next : records.size();
         }
         int end = index;
@@ -133,10 +137,19 @@ final class Heading {
         return records.size();
     }
 
-    /** A lone cell is a title if a header follows. Otherwise it names one column, beside others that have no name. */
+    /** Whether sentences and lone cells, from this index on, lead to a header that is cut differently. */
+private boolean isAboveHeader(int from, Cells sentence) {
+int index = from;
+while (index < records.size() && (records.get(index).isProse() || records.get(index).filled() <= 1)) {
+index++;
+}
+return index < records.size() && records.get(index).isNames() && (contrasts(index) || records.get(index).size() != sentence.size());
+}
+
+/** A lone cell is a title if a header follows. Otherwise it names one column, beside others that have no name. */
     private boolean isTitle(int index, List<Cells> rows) {
         Cells record = records.get(index);
-        Optional<Cells> wider = rows.stream().filter(row -> row.filled() > 1).findFirst();
+        Optional<Cells> wider = rows.stream().filter(row -> row.filled() > 1).min(Comparator.comparing(row -> row.isProse() && !row.isNames()));
         if (wider.isEmpty()) {
             // One column: a title is set off by a blank line, and a name stands above the values.
             return records.get(index + 1).isBlank() && rows.size() > 1 && Look.of(rows.get(0).label()) == Look.TEXT

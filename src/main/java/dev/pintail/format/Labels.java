@@ -10,14 +10,15 @@ final class Labels {
             + "|insgesamt|total (?:général|general|geral)|totale(?: complessivo)?|(?:eind)?totaal|totalt|summa|suma|celkem|razem|łącznie"
             + "|toplam|yhteensä|i alt|összesen|итого|всего|合計|合计|总计|総計|합계";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
-    private static final Pattern PLAIN = Pattern.compile("(?:" + WORD + ")\\W{0,2}", FLAGS);
+    private static final Pattern PLAIN = Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}|(?: [-–(]| (?:for|of) all ).+)", FLAGS);
+private static final Pattern BALANCE = Pattern.compile("(?:(?:opening|closing|beginning|ending|alter|neuer) )?(?:balance|kontostand|(?:anfangs|end|schluss)?saldo):?", FLAGS);
     private static final Pattern QUALIFIED = Pattern.compile(
-            "(?:" + WORD + ")(?: ?[:：]| [-–(]| (?:for|of) all ).+|grand total|gesamtergebnis", FLAGS);
+            "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
     private static final Pattern PARTIAL = Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|ergebnis):?", FLAGS);
     private static final Pattern REMARK = Pattern.compile(
             "(?:sources?|notes?|quelle|stand|hinweis|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
                     + "|(?:report |data )?(?:generated|exported|downloaded|created|printed|erstellt|last updated)(?::| on | at | by | am | from | with | \\d).*"
-                    + "|[©*].{8,}|(?:\\(c\\)|copyright|confidential) .*|\\W*end of .*|\\(?\\d+ (?:rows?|records?|row\\(s\\))\\b.*",
+                    + "|[©*].{8,}|(?:\\(c\\)|copyright|confidential) .*|\\W*end of .*|showing (?:top|first|\\d).*|\\(?\\d+ (?:rows?|records?|row\\(s\\))\\b.*",
             FLAGS);
 
     /** Letters of which every label has some, to spare most rows the patterns. */
@@ -48,7 +49,19 @@ final class Labels {
         return Total.NONE;
     }
 
-    static boolean isRemark(String text) {
+    /** By the row's first filled cell; a qualified label also counts after a date. */
+static Total total(Cells row) {
+int lead = row.lead();
+boolean dated = lead < row.size() - 1 && Character.isDigit(row.text(lead).charAt(0));
+return dated && total(row.text(lead + 1).strip()) == Total.QUALIFIED ? Total.QUALIFIED : total(row.label());
+}
+
+/** Of the lines in which a bank states what an account held before and after. */
+static boolean isBalance(Cells row) {
+return row.texts().stream().anyMatch(text -> BALANCE.matcher(text.strip()).matches());
+}
+
+static boolean isRemark(String text) {
         return REMARK.matcher(text).matches();
     }
 }

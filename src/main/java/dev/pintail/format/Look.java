@@ -16,12 +16,14 @@ enum Look {
     }
 
     static Look of(String text) {
-        if (isEmpty(text)) {
-            return EMPTY;
-        } else if (!Double.isNaN(amount(text, '.')) || !Double.isNaN(amount(text, ','))) {
-            return NUMBER;
-        }
-        String plain = text.strip();
+        return Double.isNaN(amount(text, '.')) && Double.isNaN(amount(text, ',')) ? ofOtherThanNumber(text) : NUMBER;
+}
+
+static Look ofOtherThanNumber(String text) {
+if (isEmpty(text)) {
+return EMPTY;
+}
+String plain = text.strip();
         for (int i = 0; i < plain.length(); i++) {
             char c = plain.charAt(i);
             if ((c < '0' || c > '9') && (i == 0 || "-./: TZ+".indexOf(c) < 0)) {

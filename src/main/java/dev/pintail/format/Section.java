@@ -28,7 +28,8 @@ final class Section {
 
     final Count shortRows = new Count();
     final Count keptTotals = new Count();
-    long dataLines;
+    @Nullable Cells first;
+long dataLines;
     long lastLine;
 
     /** Whether every line so far is a row of the header's size, or empty. */
@@ -40,9 +41,10 @@ final class Section {
     private final boolean sheet;
     private final Trailer trailer;
     private final List<Held> held = new ArrayList<>();
-    private @Nullable Cells leading;
+    
     private @Nullable Cells latest;
     private boolean setOff;
+private boolean paused;
 
     record Aside(Cells cells, Role role) {}
 
@@ -75,12 +77,16 @@ final class Section {
 
     /** Whether what comes next is set off from the rows above. */
     boolean isAtGap() {
-        return setOff || (!held.isEmpty() && trailer.label(held.get(held.size() - 1).row) != Labels.Total.NONE);
+        return setOff || followsTotal();
+}
+
+private boolean followsTotal() {
+return !held.isEmpty() && trailer.label(held.get(held.size() - 1).row).compareTo(Labels.Total.PLAIN) >= 0;
     }
 
     /** Whether the first row may yet turn out to be a total. */
     boolean isUnsettled() {
-        return leading != null;
+        return paused && first != null && width > 1 && reading.totals() != Reading.Totals.DATA && (trailer.lacksItsName(first) || trailer.label(first) == Labels.Total.PLAIN);
     }
 
     boolean repeatsHeader(Cells row) {
@@ -89,7 +95,7 @@ final class Section {
     }
 
     void blank(Cells line) {
-        setOff = tally.rows() > 0 || !held.isEmpty() || leading != null;
+        setOff = tally.rows() > 0 || !held.isEmpty();
         uniform &= line.size() == 1 && line.text(0).isEmpty() && width > 1;
     }
 
@@ -101,12 +107,10 @@ final class Section {
             return;
         } else if (repeatsHeader(row) && !keepsAll) {
             setAside(row, Role.HEADER);
-        } else if (keepsAll || !trailer.isSuspect(row, setOff)) {
+        } else if (keepsAll || (!trailer.isSuspect(row, setOff) && !(followsTotal() && row.filled() < width))) {
             release(held.size());
             data(row);
             latest = row;
-        } else if (tally.rows() == 0 && leading == null && held.isEmpty() && (row.lead() > 0 || trailer.label(row) != Labels.Total.NONE)) {
-            leading = row;
         } else {
             held.add(new Held(row, setOff));
             release(held.size() - MOST_HELD);
@@ -132,55 +136,63 @@ final class Section {
 
     /** Ends the look at a file's start, where nothing trails yet. */
     void pause() {
+paused = true;
         release(held.size());
     }
 
     /** Ends the table. What trails it is judged from the top down, and is data if data follows it. */
-    void end() {
-        while (!held.isEmpty()) {
-            if (leading != null && held.stream().allMatch(row -> row.row.lead() > 0) && tally.rows() == 0) {
-                data(leading);
-                leading = null;
-            }
-            List<Trailer.Verdict> verdicts = new ArrayList<>();
-            boolean below = false;
-            for (Held row : held) {
-                Trailer.Verdict verdict = trailer.last(row.row, row.setOff || below);
-                // "Total" is a value like any other in a column where it has been one before.
-                boolean usual = keptTotals.rows > 0 && trailer.label(row.row) == Labels.Total.PLAIN && tally.match(row.row).matches() == 0;
-                if (usual || verdict == Trailer.Verdict.DATA) {
-                    break;
-                }
-                verdicts.add(verdict);
-                below = true;
-            }
-            if (verdicts.size() == held.size()) {
-                verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
-            } else if (verdicts.contains(Trailer.Verdict.TOTAL) && keptTotals.rows == 0 && held.get(verdicts.size()).row.filled() < width) {
-                // Below a total, what is no whole row is a remark on it.
-                verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
-                Cells remark = held.remove(0).row;
-                settle(remark, remark.filled() == 1 ? Trailer.Verdict.FOOTER : Trailer.Verdict.DOUBT);
-            } else {
-                release(verdicts.size() + 1);
-            }
-            latest = null;
-        }
-        if (leading != null) {
-            Trailer.Verdict verdict = trailer.first(leading);
-            if (verdict == Trailer.Verdict.DATA && trailer.label(leading) == Labels.Total.PLAIN && tally.hasNumbers()) {
-                keptTotals.add(leading);
-            }
-            settle(leading, verdict);
-            leading = null;
-        } else if (latest != null && reading.totals() != Reading.Totals.DATA && trailer.repeatsTheSums(latest)) {
-            tally.remove(latest);
-            dataLines -= latest.lines();
-            settle(latest, Trailer.Verdict.DOUBT);
-        }
-    }
+void end() {
+while (!held.isEmpty()) {
+List<Trailer.Verdict> verdicts = trailing();
+if (verdicts.size() == held.size()) {
+verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
+} else if (verdicts.contains(Trailer.Verdict.TOTAL) && tally.rows() > 0 && held.get(verdicts.size()).row.filled() < width) {
+// Below a total, what is no whole row may be a remark on it.
+verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
+settle(held.remove(0).row, Trailer.Verdict.DOUBT);
+} else {
+release(verdicts.size() + 1);
+}
+latest = null;
+}
+Cells top = first;
+if (top != null && width > 1 && reading.totals() != Reading.Totals.DATA) {
+Trailer.Verdict verdict = keptTotals.rows > 0 ? Trailer.Verdict.DATA : trailer.first(top);
+if (verdict != Trailer.Verdict.DATA) {
+retract(top, verdict);
+} else if (latest != null && trailer.repeatsTheSums(latest)) {
+retract(latest, Trailer.Verdict.DOUBT);
+}
+}
+}
 
-    private void settle(Cells row, Trailer.Verdict verdict) {
+/** The verdicts on the held rows, up to the first that is data. */
+private List<Trailer.Verdict> trailing() {
+boolean remarks = held.get(0).setOff && held.stream().anyMatch(row -> trailer.last(row.row, true) != Trailer.Verdict.DATA);
+List<Trailer.Verdict> verdicts = new ArrayList<>();
+for (Held row : held) {
+Trailer.Verdict verdict = trailer.last(row.row, row.setOff || !verdicts.isEmpty());
+if (verdict == Trailer.Verdict.DATA && (remarks || verdicts.contains(Trailer.Verdict.TOTAL)) && trailer.isSlight(row.row) && Look.of(row.row.label()) == Look.TEXT) {
+verdict = Trailer.Verdict.FOOTER;
+}
+// "Total" is a value like any other in a column where it has been one before.
+boolean usual = keptTotals.rows > 0 && trailer.label(row.row) == Labels.Total.PLAIN && tally.match(row.row).matches() == 0;
+if (usual || verdict == Trailer.Verdict.DATA) {
+break;
+}
+verdicts.add(verdict);
+}
+return verdicts;
+}
+
+/** Takes back a row that has been counted as data. */
+private void retract(Cells row, Trailer.Verdict verdict) {
+tally.remove(row);
+dataLines -= row.lines();
+settle(row, verdict);
+}
+
+private void settle(Cells row, Trailer.Verdict verdict) {
         if (verdict == Trailer.Verdict.DATA) {
             data(row);
             return;
@@ -207,7 +219,8 @@ final class Section {
             shortRows.add(row);
         }
         uniform &= row.size() == width;
-        tally.add(row);
+        first = first == null ? row : first;
+tally.add(row);
         dataLines += row.lines();
         lastLine = Math.max(lastLine, row.lastLine());
     }

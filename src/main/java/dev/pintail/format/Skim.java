@@ -215,7 +215,7 @@ return (alarm != ANY && alarm != word >>> 16) || isPlain(parse(text(start, stop)
     }
 
 private boolean isPlain(Cells row) {
-        Labels.Total label = Labels.total(row.label());
+        Labels.Total label = Labels.total(row);
         return (label == Labels.Total.NONE || label == Labels.Total.PARTIAL)
                 && !row.isComment(row.size())
                 && !row.text(0).startsWith("\ufeff")
@@ -225,8 +225,8 @@ private boolean isPlain(Cells row) {
 /** A total is known by its sums, which are not taken here; so a last row must have its names and be no remark. */
     private boolean isPlainLastRow(Cells row) {
         int named = file.table().firstText();
-        return row.filled() > 1 && Labels.total(row.label()) == Labels.Total.NONE && !Look.isEmpty(row.text(0))
+        return row.filled() > 1 && Labels.total(row) == Labels.Total.NONE && !Look.isEmpty(row.text(0))
                 && (named < 0 || !Look.isEmpty(row.text(named)))
-                && row.size() == file.table().names().size();
+                && row.size() == file.table().names().size() && !Labels.isBalance(row);
     }
 }

@@ -130,7 +130,7 @@ final class Survey {
         while (index < coming.size() && (coming.get(index).filled() <= 1 || coming.get(index).isBlank() || coming.get(index).isComment(0))) {
             index++;
         }
-        if (index == coming.size() || !coming.get(index).isNames()) {
+        if (index == coming.size() || !coming.get(index).isNames() || coming.get(index).label().endsWith(":")) {
             return -1;
         }
         Cells names = coming.get(index);

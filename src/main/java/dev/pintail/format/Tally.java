@@ -1,5 +1,9 @@
 package dev.pintail.format;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
 import dev.pintail.diagnostic.Receipt;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -27,9 +31,8 @@ final class Tally {
         final long[] looks = new long[Look.values().length];
         final double[] sums = new double[MARKS.length];
         final double[] sumsAtMark = new double[MARKS.length];
-        final Set<Class<?>> classes = new HashSet<>();
-        Class<?> lastClass = Void.class;
-        boolean used;
+        final Map<Class<?>, long[]> classes = new HashMap<>();
+boolean used;
     }
 
     /** How a row's numbers compare with the sums. */
@@ -46,37 +49,40 @@ final class Tally {
         return columns.get(index);
     }
 
-    @SuppressWarnings("EnumOrdinal") // An array, since this runs for every cell.
     void add(Cells row) {
-        rows++;
-        for (int i = 0; i < row.size(); i++) {
-            Figures column = column(i);
-            String text = row.text(i);
-            double point = Look.amount(text, '.');
-            double comma = Look.amount(text, ',');
-            boolean number = !Double.isNaN(point) || !Double.isNaN(comma);
-            column.looks[(number ? Look.NUMBER : Look.of(text)).ordinal()]++;
-            if (number) {
-                column.sums[0] += point;
-                column.sums[1] += comma;
-            }
-            column.used = column.used || !text.isBlank();
-            Object value = row.values().get(i);
-            if (value != null && !value.getClass().equals(column.lastClass)) {
-                column.lastClass = value.getClass();
-                column.classes.add(column.lastClass);
-            }
-        }
-    }
+count(row, 1);
+}
 
-    /** Takes a row out of the count and the sums again. */
 void remove(Cells row) {
-rows--;
+count(row, -1);
+}
+
+@SuppressWarnings("EnumOrdinal") // An array, since this runs for every cell.
+private void count(Cells row, int sign) {
+rows += sign;
 for (int i = 0; i < row.size(); i++) {
-for (int mark = 0; mark < MARKS.length && Look.of(row.text(i)) == Look.NUMBER; mark++) {
-column(i).sums[mark] -= Look.amount(row.text(i), MARKS[mark]);
+Figures column = column(i);
+String text = row.text(i);
+double point = Look.amount(text, '.');
+double comma = Look.amount(text, ',');
+boolean number = !Double.isNaN(point) || !Double.isNaN(comma);
+column.looks[(number ? Look.NUMBER : Look.ofOtherThanNumber(text)).ordinal()] += sign;
+if (number) {
+column.sums[0] += sign * point;
+column.sums[1] += sign * comma;
+}
+column.used = column.used || !text.isBlank();
+Object value = row.values().get(i);
+if (value != null) {
+column.classes.computeIfAbsent(value.getClass(), unused -> new long[1])[0] += sign;
 }
 }
+}
+
+/** Whether nearly every row has something in the column. */
+@SuppressWarnings("EnumOrdinal")
+boolean isFilled(int index) {
+return column(index).looks[Look.EMPTY.ordinal()] <= 1 + rows / 10;
 }
 
 long rows() {
@@ -92,7 +98,7 @@ long rows() {
     }
 
     Set<Class<?>> classes(int index) {
-        return column(index).classes;
+        return column(index).classes.entrySet().stream().filter(count -> count.getValue()[0] > 0).map(Map.Entry::getKey).collect(Collectors.toSet());
     }
 
     /** What most of the column's cells are, not counting empty ones. */
