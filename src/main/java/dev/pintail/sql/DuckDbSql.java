@@ -29,7 +29,10 @@ public final class DuckDbSql {
     /** SQL has no relation without columns. */
     static final String NO_COLUMNS = "true AS \"no columns\"";
 
-    private DuckDbSql() {}
+    /** DuckDB cannot tell a file's row count, and would build a join's hash table on the large side, not the lookup. */
+private static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order'";
+
+private DuckDbSql() {}
 
     /**
      * One SELECT, in which no check acts.
@@ -119,7 +122,7 @@ Script script =
                 Quoting.comment(title + ", exported by Pintail for DuckDB 1.5 or later."),
                 Quoting.comment("Run it in the project's folder: its paths are relative, as the project's are."),
                 Quoting.comment("In one transaction, so that nothing more runs once a check has failed."),
-                "SET preserve_insertion_order = true;",
+                "SET preserve_insertion_order = true;", JOINS_AS_WRITTEN + ";",
                 "BEGIN;"));
         script.statements().forEach(statement -> parts.add(statement.sql() + ";"));
         parts.add("ROLLBACK;\n");
@@ -181,7 +184,7 @@ public static String drop(String table) {
 
     /** Makes a connection keep track of its progress, and take long chains of steps. */
     public static String sessionSettings() {
-        return "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000";
+        return "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; " + JOINS_AS_WRITTEN;
     }
 
     static String loadedColumn(int index) {
