@@ -18,8 +18,8 @@ import org.duckdb.DuckDBConnection;
 
 /** One in-memory DuckDB instance. It starts in the background, and spills to a private folder that it removes. */
 public final class Database implements AutoCloseable {
-    private final Interpreters interpreters = new Interpreters();
-    private final InterpreterFunction interpret = new InterpreterFunction(interpreters);
+    private final CodeRuns codeRuns = new CodeRuns(this::scratch);
+    private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
     private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Threads.named("watch"));
     private final Set<Session> sessions = new HashSet<>();
@@ -43,6 +43,14 @@ public final class Database implements AutoCloseable {
         } catch (Exception e) {
             throw new IllegalStateException("DuckDB does not start", e);
         }
+    }
+
+    private Path scratch() {
+        return Threads.await(instance).scratch;
+    }
+
+    public CodeRuns codeRuns() {
+        return codeRuns;
     }
 
     public Counters counters() {
@@ -86,7 +94,7 @@ public final class Database implements AutoCloseable {
                 wait();
             }
             watcher.shutdownNow();
-            interpreters.close();
+            codeRuns.interpreters().close();
             Instance opened = instance.exceptionally(failure -> null).join();
             if (opened != null) {
                 opened.connection.close();

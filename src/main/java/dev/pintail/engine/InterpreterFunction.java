@@ -1,5 +1,7 @@
 package dev.pintail.engine;
 
+import java.io.IOException;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.function.Answers;
 import dev.pintail.script.Interpreters;
@@ -21,12 +23,12 @@ import org.duckdb.DuckDBWritableVector;
 
 /** Lets a query hand batches of rows to the interpreter. */
 final class InterpreterFunction {
-    private final Interpreters interpreters;
+    private final CodeRuns runs;
     private final Map<Long, Control> controls = new ConcurrentHashMap<>();
     private final AtomicLong sessions = new AtomicLong();
 
-    InterpreterFunction(Interpreters interpreters) {
-        this.interpreters = interpreters;
+    InterpreterFunction(CodeRuns runs) {
+        this.runs = runs;
     }
 
     void register(DuckDBConnection connection) throws SQLException {
@@ -51,12 +53,13 @@ final class InterpreterFunction {
         return () -> controls.remove(number);
     }
 
-    private void apply(DuckDBDataChunkReader chunk, DuckDBWritableVector result) {
+    private void apply(DuckDBDataChunkReader chunk, DuckDBWritableVector result) throws IOException {
         Control control = Objects.requireNonNull(controls.get(chunk.vector(2).getLong(0)));
         List<String> rows = chunk.stream().mapToObj(chunk.vector(1)::getString).toList();
         List<Optional<String>> answers;
         try {
-            answers = interpreters.evaluate(chunk.vector(0).getString(0), rows, control::stopIfCancelled);
+            String program = chunk.vector(0).getString(0);
+            answers = CodeRuns.isHandle(program) ? runs.answers(program, rows) : runs.interpreters().evaluate(program, rows, control::stopIfCancelled);
         } catch (DiagnosticException e) {
             answers = Collections.nCopies(rows.size(), Optional.of(Answers.STOP + e.getMessage()));
         }

@@ -18,6 +18,13 @@ public final class Answers {
     /** A value that SQL cannot go on with as Python would, such as a tuple or a match. */
     public static final String OPAQUE = "X";
 
+    /** The members of a program that name its lookups' handles and its geo database. */
+    public static final String LOOKUPS = "lookups";
+
+    public static final String GEO_DATABASE = "geoDatabase";
+    /** Starts the program that calls a function of nexla_fn with no interpreter. Its answer is a space and JSON. */
+    public static final String NEXLA_PROGRAM = "{\"nexla\":";
+
     public enum Wanted {
         TRUTH,
         /** The value exactly, or {@link #OPAQUE}. */
@@ -29,12 +36,19 @@ public final class Answers {
     private Answers() {}
 
     /** @param arguments each name, with its {@link #decoding} */
-    public static String program(String source, Map<String, String> arguments, Wanted wanted, Map<String, String> parameters) {
+    public static String program(String source, Map<String, String> arguments, Wanted wanted, Map<String, String> parameters, Map<String, Object> environment) {
         Map<String, Object> program = new LinkedHashMap<>();
         program.put("source", source);
         program.put("arguments", arguments);
         program.put("wanted", wanted.name());
         program.put("parameters", source.contains("${") ? parameters : Map.of());
+        program.putAll(environment);
+        return JsonText.of(program);
+    }
+
+    public static String nexlaProgram(Map<String, Object> environment) {
+        Map<String, Object> program = new LinkedHashMap<>(Map.of("nexla", true));
+        program.putAll(environment);
         return JsonText.of(program);
     }
 

@@ -76,7 +76,7 @@ public record Builtin(String signature, String help, String example, String resu
                 });
             }
         }
-        return body.apply(new Arguments(name(), block, bound));
+        return Folding.of(name(), bound).orElseGet(() -> body.apply(new Arguments(name(), block, bound)));
     }
 
     @Override

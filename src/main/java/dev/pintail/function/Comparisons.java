@@ -91,6 +91,8 @@ public final class Comparisons {
             throw new Unsupported("a comparison of such lists");
         } else if (a.type().is(Type.Kind.JSON) || b.type().is(Type.Kind.JSON)) {
             throw new Unsupported("a comparison of nested values");
+        } else if (Exprs.constant(a, String.class).isPresent() && Exprs.constant(b, String.class).isPresent()) {
+            return Exprs.expr(a.equals(b));
         } else if (a.type().equals(b.type())) {
             return Op.SAME.of(a, b);
         } else if (a.type().is(Type.Kind.LIST) && b.type().is(Type.Kind.LIST)) {
@@ -127,6 +129,8 @@ public final class Comparisons {
     private static Expr contains(Block block, Value container, Value item) {
         if (container.typeName().startsWith("fallible") || (!(item instanceof Value.Scalar) && container instanceof Value.Entries)) {
             throw new Unsupported(item.typeName() + " in " + container.typeName());
+        } else if (container instanceof Sparse dict) {
+            return dict.has(Sparse.known(item));
         } else if (container instanceof Value.Items || container instanceof Value.Entries) {
             return Exprs.or(candidates(container).stream().map(candidate -> equal(block, item, candidate)).toList());
         } else if (Set.of("list", "tuple", "set", "dict", "generator").contains(container.typeName())) {

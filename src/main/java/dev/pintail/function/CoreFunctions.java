@@ -1,5 +1,9 @@
 package dev.pintail.function;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.LongStream;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -14,6 +18,7 @@ import java.util.stream.Stream;
 /** Python's built-in functions on numbers and collections. */
 final class CoreFunctions {
     private static final int MOST_PLACES = 30;
+    private static final int LONGEST_RANGE = 100;
     private static final int MOST_ZEROS = 15;
 
     static final List<Builtin> ALL = List.of(
@@ -28,6 +33,24 @@ final class CoreFunctions {
             new Builtin("max(*values)", "The largest of the values, or of one list.", "max('3,1'.split(','))", "'3'", call -> extreme(call, true)),
             new Builtin("dict.get(key, default=None, /)", "The value for the key, or the default.", "{'a': 1}.get('b', 0)", "0",
                     call -> Subscripts.lookUp(call.block(), call.value(Arguments.SELF), call.value("key"), () -> call.value("default"))),
+            new Builtin("dict(mapping=None, /, **named)", "A copy of a dict, with further entries.", "dict({'a': 1}, b=2)['b']", "2", call -> {
+                if (call.values().containsKey("mapping") && !(call.value("mapping") instanceof Value.Entries)) {
+                    throw call.unsupported("mapping");
+                }
+                Map<Expr.Literal, Value> entries = new LinkedHashMap<>();
+                Stream.of("mapping", "named").flatMap(name -> Sparse.of(call.value(name)).stream()).forEach(dict -> entries.putAll(dict.entries()));
+                return new Value.Entries(entries);
+            }),
+            new Builtin("dict.copy()", "A copy.", "{'a': 1}.copy()['a']", "1", call -> call.value(Arguments.SELF)),
+            new Builtin("range(start, stop=None, /)", "The whole numbers below a constant, from 0 or from another.", "sum(range(4))", "6", call -> {
+                long first = call.constantInteger("start", 0);
+                LongStream numbers = call.values().containsKey("stop") ? LongStream.range(first, call.constantInteger("stop", 0)) : LongStream.range(0, first);
+                List<Value> items = numbers.limit(LONGEST_RANGE + 1).mapToObj(Value::of).toList();
+                if (items.size() > LONGEST_RANGE) {
+                    throw new Unsupported("so long a range");
+                }
+                return new Value.Items("view", items);
+            }),
             new Builtin("dict.keys()", "The keys.", "list({'a': 1}.keys())", "['a']", call -> view(call, (key, value) -> key)),
             new Builtin("dict.values()", "The values.", "sum({'a': 1, 'b': 2}.values())", "3", call -> view(call, (key, value) -> value)),
             new Builtin("dict.items()", "The pairs of key and value.", "[k for k, v in {'a': 1, 'b': 0}.items() if v]", "['a']",

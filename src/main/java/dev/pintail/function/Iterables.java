@@ -1,5 +1,7 @@
 package dev.pintail.function;
 
+import java.util.Map;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
@@ -52,12 +54,30 @@ public final class Iterables {
             }
             int failures = block.count(Block.Concern.FAILURE);
             Optional<List<Value>> known = known(one).filter(items -> items.size() <= MOST_UNROLLED);
+            if (type.equals("dict") && known.isPresent()) {
+ return dict(block, known.get(), body);
+ }
             Value result = known.isPresent() ? unrolled(block, known.get(), body) : Value.of(mapped(block, block.let(items(one, false)), body));
             boolean fallible = block.count(Block.Concern.FAILURE) > failures || one.typeName().equals(FALLIBLE);
+            if (type.equals("dict")) {
+                throw new Unsupported("a dict whose keys are not known before the run");
+            }
             return type.equals("set")
                     ? new Value.Wrapped(type, distinct(block, Values.scalar(result)))
                     : retyped(result, type.equals("generator") && fallible ? FALLIBLE : type);
         });
+    }
+
+    private static Value dict(Block block, List<Value> items, BiFunction<Block, Value, Produced> body) {
+        Value dict = Value.Entries.of(Map.of());
+        for (Value item : items) {
+            Produced pair = body.apply(block, item);
+            List<Value> parts = ((Value.Items) pair.value).items();
+            Sparse before = Sparse.of(dict).orElseThrow();
+            Value without = dict;
+            dict = Values.choose(block, pair.kept, () -> before.with(Sparse.known(parts.get(0)), parts.get(1)), () -> without);
+        }
+        return dict;
     }
 
     private static Value retyped(Value list, String type) {

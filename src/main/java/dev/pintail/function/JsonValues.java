@@ -103,6 +103,12 @@ public final class JsonValues {
                 List<Expr> members = new ArrayList<>();
                 dict.entries().forEach((key, member) -> members.addAll(List.of(Exprs.cast(textKey(key), Type.TEXT), toJson(block, member))));
                 return Op.JSON_OBJECT.over(members);
+            } else if (one instanceof Sparse dict) {
+                Expr members = Op.LIST.over(dict.entries().entrySet().stream()
+                        .map(entry -> Exprs.when(dict.has(entry.getKey()), Exprs.concat(
+                                JsonText.of(String.valueOf(textKey(entry.getKey()).value())) + ":", Exprs.coalesce(Exprs.cast(toJson(block, entry.getValue()), Type.TEXT), "null"))))
+                        .toList());
+                return Op.PARSE_JSON.of(Exprs.concat("{", Exprs.coalesce(Op.LIST_JOIN.of(members, ","), ""), "}"));
             } else if (one instanceof Value.Items items && Set.of("list", "tuple", "calendar").contains(items.typeName())) {
                 return Op.JSON_ARRAY.over(items.items().stream().map(item -> toJson(block, item)).toList());
             }
@@ -111,7 +117,7 @@ public final class JsonValues {
         });
     }
 
-    private static Expr textKey(Expr.Literal key) {
+    private static Expr.Literal textKey(Expr.Literal key) {
         if (!key.type().is(Type.Kind.TEXT) && !key.type().is(Type.Kind.INTEGER)) {
             throw new Unsupported("a " + Value.of(key).typeName() + " as a key in JSON");
         }

@@ -30,7 +30,7 @@ public final class Subscripts {
 
     private static Value single(Block block, Value whole, Value key) {
         Optional<Expr> json = JsonValues.jsonOf(whole);
-        if (whole instanceof Value.Entries || (json.isPresent() && key.typeName().equals("str"))) {
+        if (Sparse.of(whole).isPresent() || (json.isPresent() && key.typeName().equals("str"))) {
             return lookUp(block, whole, key, () -> {
                 block.fail(Exprs.TRUE, Exprs.concat("KeyError: ", Exprs.shown(Values.scalar(key))));
                 return Value.NONE;
@@ -72,6 +72,9 @@ public final class Subscripts {
             throw new Unsupported("a " + key.typeName() + " as a key");
         } else if (container instanceof Value.Entries dict) {
             return lookUp(block, dict, key, absent);
+        } else if (container instanceof Sparse dict) {
+            Expr.Literal known = Sparse.known(key);
+            return Values.choose(block, dict.has(known), () -> dict.entries().getOrDefault(known, Value.NONE), absent);
         }
         Expr object = JsonValues.jsonOf(container).orElseThrow();
         requireJson(block, object, "{");

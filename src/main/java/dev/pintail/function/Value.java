@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A Python value while an expression is compiled. Only the last one must fit in a column. */
-public sealed interface Value {
+public sealed interface Value permits Value.Scalar, Value.Wrapped, Value.Compiled, Value.Items, Value.Entries, Sparse, Value.Match, Value.Module, Value.Union {
     Value NONE = new Scalar(Exprs.NONE);
 
     /** The name of its Python type. */

@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 
 /** What all values have in common: being named, chosen between, tested, and stored in a column. */
 public final class Values {
+    private static final int MOST_TYPES = 32;
+
     private Values() {}
 
     /** A cell as Python sees it. */
@@ -79,9 +81,12 @@ public final class Values {
 
     /** One value from alternatives that exclude each other and leave no row out. */
     public static Value merge(Block block, List<Value.Alternative> alternatives) {
+        if (alternatives.stream().map(Value.Alternative::value).distinct().count() == 1) {
+            return alternatives.get(0).value();
+        }
         Map<Object, List<Value.Alternative>> byType = new LinkedHashMap<>();
         for (Value.Alternative alternative : flattened(alternatives)) {
-            Object key = alternative.value() instanceof Value.Scalar scalar ? scalar.type() : byType.size();
+            Object key = alternative.value() instanceof Value.Scalar scalar ? scalar.type() : Sparse.of(alternative.value()).isPresent() ? "dict" : byType.size();
             byType.computeIfAbsent(key, unused -> new ArrayList<>()).add(alternative);
         }
         // None needs no alternative of its own: any scalar holds it.
@@ -93,13 +98,17 @@ public final class Values {
         }
         List<Value.Alternative> merged = new ArrayList<>();
         for (List<Value.Alternative> group : byType.values()) {
-            Value value = group.size() == 1
-                    ? group.get(0).value()
-                    : Value.of(select(group, each -> ((Value.Scalar) each).expr()));
+            Value value = group.get(0).value();
+            if (group.size() > 1) {
+                value = value instanceof Value.Scalar ? Value.of(select(group, each -> ((Value.Scalar) each).expr())) : Sparse.merge(block, group);
+            }
             Expr condition =
                     Exprs.or(group.stream().map(Value.Alternative::condition).toList());
             merged.add(new Value.Alternative(block.let("taken", condition), named(block, value)));
         }
+        if (merged.size() > MOST_TYPES) {
+ throw new Unsupported("a value of so many forms");
+ }
         return merged.size() == 1 ? merged.get(0).value() : merged.isEmpty() ? Value.NONE : new Value.Union(merged);
     }
 
@@ -198,7 +207,7 @@ public final class Values {
                     .error();
         } else if (value instanceof Value.Wrapped wrapped && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
             return wrapped.expr();
-        } else if (value instanceof Value.Entries || value instanceof Value.Items) {
+        } else if (Sparse.of(value).isPresent() || value instanceof Value.Items) {
             return value instanceof Value.Items items && isUniform(items) && !items.typeName().matches(".*generator|set|view") ? list(items) : JsonValues.toJson(block, value);
         } else if (!(value instanceof Value.Union)) {
             return scalar(value);

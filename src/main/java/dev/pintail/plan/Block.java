@@ -59,8 +59,13 @@ public final class Block {
 
     /** Builds code that counts only for the rows where the condition, a named value, is true. */
     public <T> T branch(Expr condition, Supplier<T> body) {
+        return at(everywhere("taken", Exprs.and(guard, condition)), body);
+    }
+
+    /** The same for exactly the rows of a value that {@link #taken} has given, whatever the current branch is. */
+    public <T> T at(Expr taken, Supplier<T> body) {
         Expr outer = guard;
-        guard = everywhere("taken", Exprs.and(outer, condition));
+        guard = taken;
         try {
             return body.get();
         } finally {

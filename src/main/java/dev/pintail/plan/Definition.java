@@ -1,5 +1,10 @@
 package dev.pintail.plan;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** A new column and its value. */
 public record Definition(Column column, Expr value) {
     /** For {@link Rel.Unnest}: a column for the items of a list. */
@@ -9,5 +14,16 @@ public record Definition(Column column, Expr value) {
 
     public static Definition of(String hint, Expr value) {
         return new Definition(new Column(hint, value.type(), value.columns()), value);
+    }
+
+    /** The same definitions for new columns, so that both may be computed in one table. */
+    public static List<Definition> copies(List<Definition> definitions) {
+        Map<Column, Column> fresh = new HashMap<>();
+        List<Definition> copies = new ArrayList<>();
+        for (Definition definition : definitions) {
+            copies.add(of(definition.column.hint(), definition.value.substitute(fresh)));
+            fresh.put(definition.column, copies.get(copies.size() - 1).column);
+        }
+        return copies;
     }
 }

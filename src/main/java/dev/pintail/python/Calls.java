@@ -1,5 +1,8 @@
 package dev.pintail.python;
 
+import dev.pintail.function.Iterables;
+import dev.pintail.plan.Exprs;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
@@ -18,6 +21,8 @@ import java.util.stream.Stream;
 record Calls(Compiler compiler, Context context) {
     private static final Map<String, Integer> PATTERN_METHODS = Map.of("search", 1, "match", 1, "fullmatch", 1, "findall", 1, "split", 1, "sub", 2);
 
+    private static final Set<String> MAY_GIVE_NONE = Set.of("get", "group", "search", "match", "fullmatch", "next", "loads");
+
     Value call(Node.Call call) {
         Node function = call.function();
         if (function instanceof Node.Name name && !compiler.locals().containsKey(name.name()) && call.keywords().isEmpty()) {
@@ -25,6 +30,8 @@ record Calls(Compiler compiler, Context context) {
                 return Value.of(compiler.truth(call.arguments().get(0)));
             } else if (Set.of("map", "filter").contains(name.name()) && call.arguments().size() == 2) {
                 return compiler.value(asLoop(call, name.name().equals("map")));
+            } else if (name.name().equals("isinstance") && call.arguments().size() == 2) {
+                return isInstance(compiler.operand(call.arguments().get(0)), compiler.value(call.arguments().get(1)));
             }
         }
         // A key is looked up in a nested value as it is, which spares a question to the rows.
@@ -34,14 +41,46 @@ record Calls(Compiler compiler, Context context) {
         List<Value> arguments = call.arguments().stream().map(compiler::operand).toList();
         Map<String, Value> keywords = new LinkedHashMap<>();
         call.keywords().forEach((name, argument) -> keywords.put(name, compiler.operand(argument)));
-        return Values.each(compiler.block(), target, one -> {
+        return Values.each(compiler.block(), compiler.refuseNone(target, call), one -> {
             if (one.equals(Value.NONE)) {
                 return one;
-            } else if (function instanceof Node.Attribute method) {
-                return one instanceof Value.Module ? function(Names.attribute(compiler.block(), one, method), arguments, keywords) : method(one, method, arguments, keywords);
+            } else if (function instanceof Node.Attribute method && !(one instanceof Value.Module)) {
+                return checked(call, method.name(), arguments, method(one, method, arguments, keywords));
             }
-            return function(one, arguments, keywords);
+            Value callee = function instanceof Node.Attribute member ? Names.attribute(compiler.block(), one, member) : one;
+            String name = callee instanceof Value.Module named ? named.name() : "";
+            Program program = context.program();
+            if (program != null && name.startsWith(Context.DEFINED)) {
+                return program.call(compiler.block(), context.perItem(), name.substring(Context.DEFINED.length()), arguments, keywords);
+            } else if (name.equals("nexla_fn.call") && keywords.isEmpty()) {
+                return new NexlaCalls(context, compiler.block()).call(arguments, call.span());
+            }
+            return checked(call, name.replaceAll(".*\\.", ""), arguments, function(callee, arguments, keywords));
         });
+    }
+
+    /** Fails the row where plain Python would have refused None: by the result, or if that may be None by the text given. */
+    private Value checked(Node.Call call, String name, List<Value> arguments, Value result) {
+        if (!MAY_GIVE_NONE.contains(name)) {
+            return compiler.refuseNone(Values.named(compiler.block(), result), call);
+        } else if (!name.equals("get") && !name.equals("group")) {
+            arguments.stream().limit(name.equals("next") ? 1 : 2).forEach(argument -> compiler.refuseNone(argument, call));
+        }
+        return result;
+    }
+
+    private Value isInstance(Value value, Value types) {
+        List<String> names = Iterables.known(types).orElse(List.of(types)).stream().map(type -> type instanceof Value.Module named ? named.name() : "").toList();
+        if (!Set.of("str", "int", "float", "bool", "list", "dict").containsAll(names)) {
+            throw new Unsupported("isinstance with this type");
+        }
+        return Value.of(Values.across(compiler.block(), value, one -> {
+            if (one instanceof Value.Scalar && JsonValues.jsonOf(one).isPresent()) {
+                throw new Unsupported("isinstance of a nested value");
+            }
+            boolean is = names.contains(one.typeName()) || (one.typeName().equals("bool") && names.contains("int"));
+            return is ? Exprs.not(Values.isNone(compiler.block(), one)) : Exprs.FALSE;
+        }));
     }
 
     private Value function(Value function, List<Value> arguments, Map<String, Value> keywords) {

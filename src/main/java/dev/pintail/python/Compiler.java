@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import java.util.stream.Stream;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -33,24 +35,20 @@ final class Compiler {
     private final Map<String, Value> locals;
     /** Within a loop or an f-string, whose parts cannot go to the interpreter one by one. */
     private final boolean enclosed;
-    /** Within the lambda of a loop over a list, where the rows cannot be asked. */
-    private final boolean perItem;
 
     Compiler(Context context, Block block) {
-        this(context, block, Map.of(), false, false);
+        this(context, block, Map.of(), false);
     }
 
-    private Compiler(Context context, Block block, Map<String, Value> locals, boolean enclosed, boolean perItem) {
+    Compiler(Context context, Block block, Map<String, Value> locals, boolean enclosed) {
         this.context = context;
         this.block = block;
         this.locals = locals;
         this.enclosed = enclosed;
-        this.perItem = perItem;
     }
 
-    /** A compiler for the inside of a loop or a function. */
-    Compiler within(Block inner, Map<String, Value> names) {
-        return new Compiler(context, inner, names, true, perItem || !inner.equals(block));
+    private Compiler within(Block inner, Map<String, Value> names) {
+        return new Compiler(context.perItem(context.perItem() || !inner.equals(block)), inner, names, true);
     }
 
     Block block() {
@@ -72,13 +70,13 @@ final class Compiler {
     /** The node's value, named so that it may be used more than once. */
     Value value(Node node) {
         Optional<String> reason = enclosed ? Optional.empty() : context.tiers().reason(node);
-        return reason.isPresent() ? new SlowPath(context, block, this, node).value(reason.get()) : compiled(node, () -> Values.named(block, unnamed(node)));
+        return reason.isPresent() ? new SlowPath(context, block, this, node).value(reason.get()) : compiled(node, () -> named(node));
     }
 
     /** The same, with a type in place of any that only the rows can tell. */
     Value operand(Node node) {
         Value value = value(node);
-        return perItem ? value : Values.named(block, Dynamic.narrowed(context.scope(), block, value));
+        return context.perItem() ? value : Values.named(block, Dynamic.narrowed(context.scope(), block, value));
     }
 
     /** The node's truth, named. Where only truth matters, {@code and} and {@code or} need not keep their operands. */
@@ -96,7 +94,7 @@ final class Compiler {
                 return result;
             });
         }
-        return compiled(node, () -> block.let("test", Values.truth(block, Values.named(block, unnamed(node)))));
+        return compiled(node, () -> block.let("test", Values.truth(block, named(node))));
     }
 
     private <T> T compiled(Node node, Supplier<T> work) {
@@ -111,6 +109,24 @@ final class Compiler {
         } catch (Unsupported e) {
             throw separable ? context.tiers().demote(node, e.what()) : e;
         }
+    }
+
+    /** In plain Python, None from an operation that never gives it means that Python has refused an operand. */
+    private Value named(Node node) {
+        Value value = Values.named(block, unnamed(node));
+        if (Variables.isUnset(value)) {
+            throw new Unsupported("a variable that may not be set");
+        } else if (Stream.of(Node.Binary.class, Node.Unary.class, Node.Comparison.class, Node.Slice.class, Node.Loop.class, Node.Joined.class, Node.Attribute.class).anyMatch(kind -> kind.isInstance(node))) {
+            refuseNone(value, node);
+        }
+        return value;
+    }
+
+    Value refuseNone(Value value, Node node) {
+        if (context.isPlain()) {
+            block.fail(Values.isNone(block, value), "TypeError: " + Words.quote(node.span().covered().lines().findFirst().orElse("")) + " cannot be computed with None");
+        }
+        return value;
     }
 
     private Value unnamed(Node node) {
@@ -163,6 +179,7 @@ final class Compiler {
     private Value index(Node.Index index) {
         Set<String> keys = context.scope().meta().keySet();
         if (index.container() instanceof Node.Name name
+                && !context.isPlain()
                 && name.name().equals(Context.META)
                 && !locals.containsKey(Context.META)
                 && index.key() instanceof Node.Constant constant
@@ -170,7 +187,9 @@ final class Compiler {
                 && !keys.contains(key)) {
             return absent(Diagnostic.invalid("The metadata has no key " + Words.quote(key) + ".").withHint(Nearest.hint(key, keys)), index.span());
         }
-        return Subscripts.index(block, value(index.container()), operand(index.key()));
+        Value container = refuseNone(value(index.container()), index);
+        Value key = operand(index.key());
+        return Subscripts.index(block, container, container.typeName().equals("dict") ? key : refuseNone(key, index));
     }
 
     private Value logical(boolean and, List<Node> operands) {
@@ -196,6 +215,13 @@ final class Compiler {
     private Value dict(Node.Dict dict) {
         Map<Expr.Literal, Value> entries = new LinkedHashMap<>();
         for (int i = 0; i < dict.keys().size(); i++) {
+            if (dict.keys().get(i) instanceof Node.Spread) {
+                if (!(value(dict.values().get(i)) instanceof Value.Entries more)) {
+                    throw new Unsupported("** on a dict whose keys are not known");
+                }
+                entries.putAll(more.entries());
+                continue;
+            }
             if (!(value(dict.keys().get(i)) instanceof Value.Scalar scalar && scalar.expr() instanceof Expr.Literal key)) {
                 throw new Unsupported("a dict whose keys are not constants");
             }

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.function.Value;
@@ -12,15 +14,36 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What all the parts of one attempt at compiling share. */
-record Context(Scope scope, Tiers tiers, Python.Findings findings) {
+/**
+ * What all the parts of one attempt at compiling share.
+ *
+ * @param program the module whose function is compiled; null for an expression
+ * @param perItem whether this is within the lambda of a loop over a list, where the rows cannot be asked
+ */
+record Context(Scope scope, Tiers tiers, Python.Findings findings, @Nullable Program program, boolean perItem) {
+    /** Before the name of a function that the module defines. */
+    static final String DEFINED = "def ";
+
     static final String META = "meta";
     static final Set<String> MODULES = Set.of("re", "math", "json", "hashlib", "datetime", "urllib", "nexla_fn");
 
     private static final Pattern PARAMETER = Pattern.compile("\\$\\{([^{}]+)}");
 
+    Context(Scope scope, Tiers tiers, Python.Findings findings) {
+        this(scope, tiers, findings, null, false);
+    }
+
+    Context perItem(boolean within) {
+        return new Context(scope, tiers, findings, program, within);
+    }
+
+    /** Whether it is plain Python, with none of the departures that expressions have. */
+    boolean isPlain() {
+        return program != null;
+    }
+
     String expand(String constant) {
-        return PARAMETER.matcher(constant).replaceAll(found -> Matcher.quoteReplacement(scope.parameters().getOrDefault(found.group(1), found.group())));
+        return isPlain() ? constant : PARAMETER.matcher(constant).replaceAll(found -> Matcher.quoteReplacement(scope.parameters().getOrDefault(found.group(1), found.group())));
     }
 
     Value meta() {

@@ -23,7 +23,7 @@ final class Names {
     private Names() {}
 
     static Value global(Context context, String name) {
-        if (name.equals(Context.META)) {
+        if (name.equals(Context.META) && !context.isPlain()) {
             return context.meta();
         } else if (Context.MODULES.contains(name) || Builtins.function(name).isPresent() || name.startsWith("__")) {
             return new Value.Module(name);

@@ -71,9 +71,12 @@ sealed interface Node {
     /** @param type list, tuple or set */
     record Items(Span span, String type, List<Node> items) implements Node {}
 
+    /** Stands in a dict for the key of {@code **other}. */
+    record Spread(Span span) implements Node {}
+
     record Dict(Span span, List<Node> keys, List<Node> values) implements Node {}
 
-    /** A comprehension with one {@code for}. Its type is list, set or generator. */
+    /** A comprehension with one {@code for}. Its type is list, set, generator, or dict with pairs as elements. */
     record Loop(Span span, String type, Node element, Node target, Node source, List<Node> conditions) implements Node {}
 
     /** An f-string. */

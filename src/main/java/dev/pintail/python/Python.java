@@ -102,6 +102,16 @@ public final class Python {
         }
 
         @Override
+        public Found lookUp(String id, Expr key) {
+            throw new Unsupported("a lookup");
+        }
+
+        @Override
+        public Map<String, Object> environment(String mentions) {
+            return Map.of();
+        }
+
+        @Override
         public boolean isForExport() {
             return false;
         }

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import java.util.TreeMap;
+
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -15,6 +17,9 @@ import com.oracle.graal.python.pegparser.sst.ExprTy;
 import com.oracle.graal.python.pegparser.sst.KeywordTy;
 import com.oracle.graal.python.pegparser.sst.ModTy;
 import com.oracle.graal.python.pegparser.sst.OperatorTy;
+import com.oracle.graal.python.pegparser.sst.AliasTy;
+import com.oracle.graal.python.pegparser.sst.ArgumentsTy;
+import com.oracle.graal.python.pegparser.sst.StmtTy;
 import com.oracle.graal.python.pegparser.tokenizer.SourceRange;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
@@ -42,10 +47,16 @@ final class PythonParser implements ParserCallbacks {
     /** Python takes leading spaces for an indented block. */
     private final int indent;
 
-    private PythonParser(String source, Collection<String> columns) {
+    private PythonParser(String source, Placeholders placeholders, int indent) {
         this.source = source;
-        this.placeholders = Placeholders.find(source, columns);
-        this.indent = source.length() - placeholders.python().stripLeading().length();
+        this.placeholders = placeholders;
+        this.indent = indent;
+    }
+
+    static List<Statement> parseModule(String source) {
+        PythonParser reader = new PythonParser(source, new Placeholders(source, new TreeMap<>()), 0);
+        Parser parser = new Parser(source + "\n", reader, InputType.FILE, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION);
+        return new Statements(reader).of(((ModTy.Module) parser.parse()).body);
     }
 
     static Node parse(String source, Collection<String> columns) {
@@ -53,7 +64,8 @@ final class PythonParser implements ParserCallbacks {
             throw Diagnostic.invalid("The expression is longer than " + Words.number(LONGEST) + " characters.")
                     .error();
         }
-        PythonParser reader = new PythonParser(source, columns);
+        Placeholders found = Placeholders.find(source, columns);
+PythonParser reader = new PythonParser(source, found, source.length() - found.python().stripLeading().length());
         String python = reader.placeholders.python().substring(reader.indent);
         if (python.isEmpty()) {
             throw Diagnostic.invalid("The expression is empty.").error();
@@ -112,20 +124,22 @@ final class PythonParser implements ParserCallbacks {
             return new Node.Items(span, "tuple", nodes(tuple.elements));
         } else if (expr instanceof ExprTy.Set set) {
             return new Node.Items(span, "set", nodes(set.elements));
-        } else if (expr instanceof ExprTy.Dict dict
-                && (dict.keys == null || Arrays.stream(dict.keys).allMatch(Objects::nonNull))) {
-            return new Node.Dict(span, nodes(dict.keys), nodes(dict.values));
+        } else if (expr instanceof ExprTy.Dict dict) {
+            List<Node> keys = dict.keys == null ? List.of() : Arrays.stream(dict.keys).map(key -> key == null ? new Node.Spread(span) : node(key)).toList();
+            return new Node.Dict(span, keys, nodes(dict.values));
         }
         return loopOrText(span, expr);
     }
 
     private Node loopOrText(Span span, ExprTy expr) {
         if (expr instanceof ExprTy.ListComp list) {
-            return loop(span, "list", list.element, list.generators);
+            return loop(span, "list", node(list.element), list.generators);
         } else if (expr instanceof ExprTy.SetComp set) {
-            return loop(span, "set", set.element, set.generators);
+            return loop(span, "set", node(set.element), set.generators);
         } else if (expr instanceof ExprTy.GeneratorExp generator) {
-            return loop(span, "generator", generator.element, generator.generators);
+            return loop(span, "generator", node(generator.element), generator.generators);
+        } else if (expr instanceof ExprTy.DictComp dict) {
+            return loop(span, "dict", new Node.Items(span, "tuple", List.of(node(dict.key), node(dict.value))), dict.generators);
         } else if (expr instanceof ExprTy.JoinedStr joined) {
             return new Node.Joined(span, nodes(joined.values));
         } else if (expr instanceof ExprTy.FormattedValue field) {
@@ -136,15 +150,14 @@ final class PythonParser implements ParserCallbacks {
             }
             return new Node.Other(span, "this field of an f-string", false);
         }
-        boolean alone = expr instanceof ExprTy.DictComp || expr instanceof ExprTy.Dict;
-        return new Node.Other(span, expr instanceof ExprTy.Lambda ? "a lambda" : alone ? "such a dict" : "this kind of expression", alone);
+        return new Node.Other(span, expr instanceof ExprTy.Lambda ? "a lambda" : "this kind of expression", false);
     }
 
-    private Node loop(Span span, String type, ExprTy element, ComprehensionTy[] generators) {
+    private Node loop(Span span, String type, Node element, ComprehensionTy[] generators) {
         if (generators.length != 1 || generators[0].isAsync) {
             return new Node.Other(span, "a loop within a loop", !type.equals("generator"));
         }
-        return new Node.Loop(span, type, node(element), node(generators[0].target), node(generators[0].iter), nodes(generators[0].ifs));
+        return new Node.Loop(span, type, element, node(generators[0].target), node(generators[0].iter), nodes(generators[0].ifs));
     }
 
     private Node call(Span span, ExprTy.Call call) {
@@ -248,4 +261,62 @@ final class PythonParser implements ParserCallbacks {
 
     @Override
     public void onWarning(WarningType type, SourceRange range, String message) {}
+
+    private record Statements(PythonParser reader) {
+        List<Statement> of(StmtTy @Nullable [] body) {
+            return body == null ? List.of() : Arrays.stream(body).filter(each -> !(each instanceof StmtTy.Pass)).map(this::statement).toList();
+        }
+
+        private Statement statement(StmtTy statement) {
+            Span span = reader.span(statement.getSourceRange());
+            if (statement instanceof StmtTy.Assign assign && assign.targets.length == 1) {
+                return new Statement.Assign(span, reader.node(assign.targets[0]), reader.node(assign.value));
+            } else if (statement instanceof StmtTy.AnnAssign assign && assign.value != null) {
+                return new Statement.Assign(span, reader.node(assign.target), reader.node(assign.value));
+            } else if (statement instanceof StmtTy.AugAssign change) {
+                Node target = reader.node(change.target);
+                return new Statement.Assign(span, target, new Node.Binary(span, spell(change.op), target, reader.node(change.value)));
+            } else if (statement instanceof StmtTy.Delete delete && delete.targets.length == 1) {
+                return new Statement.Delete(span, reader.node(delete.targets[0]));
+            } else if (statement instanceof StmtTy.Expr expression) {
+                return new Statement.Evaluate(span, reader.node(expression.value));
+            } else if (statement instanceof StmtTy.If choice) {
+                return new Statement.If(span, reader.node(choice.test), of(choice.body), of(choice.orElse));
+            } else if (statement instanceof StmtTy.For loop && of(loop.orElse).isEmpty()) {
+                return new Statement.For(span, reader.node(loop.target), reader.node(loop.iter), of(loop.body));
+            } else if (statement instanceof StmtTy.Return result) {
+                return new Statement.Return(span, reader.bound(result.value, span));
+            } else if (statement instanceof StmtTy.Raise raise && raise.exc != null && raise.cause == null) {
+                return new Statement.Raise(span, reader.node(raise.exc));
+            } else if (statement instanceof StmtTy.Break || statement instanceof StmtTy.Continue) {
+                return new Statement.Jump(span, statement instanceof StmtTy.Break);
+            } else if (statement instanceof StmtTy.FunctionDef function) {
+                return define(span, function);
+            } else if (statement instanceof StmtTy.Import imports) {
+                return imports(span, "", imports.names);
+            } else if (statement instanceof StmtTy.ImportFrom imports && imports.level == 0 && !imports.names[0].name.equals("*")) {
+                return imports(span, imports.module + ".", imports.names);
+            }
+            return new Statement.Other(span, "this " + Words.quote(span.covered().split("[\\s:]", 2)[0]) + " statement", "");
+        }
+
+        private Statement define(Span span, StmtTy.FunctionDef function) {
+            ArgumentsTy parameters = function.args;
+            boolean plain = Stream.of(function.decoratorList, parameters.posOnlyArgs, parameters.kwOnlyArgs).allMatch(list -> list == null || list.length == 0);
+            if (!plain || parameters.varArg != null || parameters.kwArg != null) {
+                return new Statement.Other(span, "a function with a decorator or special parameters", function.name);
+            }
+            List<String> names = parameters.args == null ? List.of() : Arrays.stream(parameters.args).map(parameter -> parameter.arg).toList();
+            return new Statement.Define(span, function.name, names, reader.nodes(parameters.defaults), of(function.body));
+        }
+
+        private static Statement imports(Span span, String from, AliasTy[] aliases) {
+            Map<String, String> names = new LinkedHashMap<>();
+            for (AliasTy alias : aliases) {
+                String top = alias.name.replaceFirst("\\..*", "");
+                names.put(alias.asName == null ? top : alias.asName, from + (alias.asName == null ? top : alias.name));
+            }
+            return new Statement.Import(span, names);
+        }
+    }
 }

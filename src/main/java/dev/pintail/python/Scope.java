@@ -18,6 +18,15 @@ public interface Scope {
     /** The values other than None that a text, built in the block so far, has in the rows that a probe sees. */
     Set<String> observe(Expr text);
 
+    /** @param found whether the lookup has a row for the key; {@code schema} has that row's cells */
+    record Found(Expr found, Schema schema) {}
+
+    /** Joins one of the project's lookups on a text that is built in the block so far. */
+    Found lookUp(String id, Expr key);
+
+    /** What a program with this text needs of the project to call {@code nexla_fn}. */
+    Map<String, Object> environment(String mentions);
+
     /** Whether the plan is for a script, which has no interpreter. */
     boolean isForExport();
 

@@ -75,7 +75,8 @@ final class SlowPath {
                     .error();
         }
         hoistFrom(node);
-        String program = Answers.program(source(), decodings, wanted, context.scope().parameters());
+        String source = source();
+String program = Answers.program(source, decodings, wanted, context.scope().parameters(), context.scope().environment(source));
         Expr answer = block.let("answer", Op.INTERPRET.of(program, Op.JSON_ARRAY.over(List.copyOf(arguments.values()))));
         Expr reason = Op.SLICE.of(answer, 2, -1);
         block.raise(Block.Concern.STOP, Op.STARTS_WITH.of(answer, Answers.STOP), reason);

@@ -1,34 +1,58 @@
 package dev.pintail.script;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Answers;
-import java.io.IOException;
+import dev.pintail.function.JsonText;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+import org.graalvm.polyglot.proxy.ProxyExecutable;
 
 /** The interpreters of one engine. Nothing of them is loaded until one is needed. */
 public final class Interpreters implements AutoCloseable {
-    private static final JsonFactory JSON = new JsonFactory();
     private static final int ANSWERS_KEPT = 200_000;
+    private static final int HOSTS_KEPT = 100;
     private static final int LONGEST_KEPT = 400;
     /** Signs that an expression may give another value for the same arguments. */
     private static final Pattern IMPURE = Pattern.compile("now|today|__|\\b(?:eval|exec|globals|getattr|id|hash)\\b");
 
+    private final Function<String, Map<String, String>> tables;
     private final Map<String, Interpreter> byLanguage = new HashMap<>();
+    private final Map<String, Host> hosts = new ConcurrentHashMap<>();
     private final Map<List<String>, Optional<String>> known = new ConcurrentHashMap<>();
+    private final AtomicLong runs = new AtomicLong();
 
-    synchronized Interpreter interpreter(String language) {
-        return byLanguage.computeIfAbsent(language, unused -> new Interpreter(language, "expressions.py"));
+    /** @param tables the rows of a lookup, by the handle that a program has for it */
+    public Interpreters(Function<String, Map<String, String>> tables) {
+        this.tables = tables;
+    }
+
+    private synchronized Interpreter interpreter(String language) {
+        return byLanguage.computeIfAbsent(language, unused -> language.equals("python") ? new Interpreter(language, "expressions.py", "records.py") : new Interpreter("js", "records.js"));
+    }
+
+    private Host host(String program) {
+        if (hosts.size() > HOSTS_KEPT) {
+            hosts.clear();
+        }
+        return hosts.computeIfAbsent(program, unused -> new Host(JsonText.parse(program), tables));
+    }
+
+    /** In a class of its own, so that a call which needs no interpreter loads none of its classes. */
+    private static final class Callback {
+        static Object to(Host host) {
+            return (ProxyExecutable) arguments -> host.answer(arguments[0].asString());
+        }
     }
 
     /**
@@ -36,7 +60,9 @@ public final class Interpreters implements AutoCloseable {
      * expression that is pure is asked once for each.
      */
     public List<Optional<String>> evaluate(String program, List<String> rows, Runnable stopIfCancelled) {
-        if (IMPURE.matcher(program).find()) {
+        if (program.startsWith(Answers.NEXLA_PROGRAM)) {
+            return rows.stream().map(host(program)::answer).map(Optional::of).toList();
+        } else if (IMPURE.matcher(program).find()) {
             return ask(program, rows, stopIfCancelled);
         }
         Map<String, Optional<String>> answers = new HashMap<>();
@@ -56,23 +82,40 @@ public final class Interpreters implements AutoCloseable {
     }
 
     private List<Optional<String>> ask(String program, List<String> rows, Runnable stopIfCancelled) {
-        return texts(interpreter("python").call(stopIfCancelled, "evaluate", program, "[" + String.join(",", rows) + "]")).stream()
-                .map(answer -> answer.map(text -> StandardCharsets.UTF_8.newEncoder().canEncode(text) ? text : Answers.ERROR + "UnicodeEncodeError: the text holds half a surrogate pair"))
+        String json = interpreter("python").call(stopIfCancelled, "evaluate", program, "[" + String.join(",", rows) + "]", Callback.to(host(program)));
+        CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
+        return ((List<?>) Objects.requireNonNull(JsonText.parse(json))).stream()
+                .map(answer -> Optional.ofNullable((String) answer).map(text -> utf8.canEncode(text) ? text : Answers.ERROR + "UnicodeEncodeError: the text holds half a surrogate pair"))
                 .toList();
     }
 
-    /** A JSON array of strings and nulls. */
-    static List<Optional<String>> texts(String json) {
-        List<Optional<String>> texts = new ArrayList<>();
-        try (JsonParser parser = JSON.createParser(json)) {
-            parser.nextToken();
-            while (parser.nextToken() != JsonToken.END_ARRAY) {
-                texts.add(Optional.ofNullable(parser.getValueAsString()));
-            }
-        } catch (IOException e) {
-            throw Diagnostic.failed("The code has given a value of more than 20 million characters.").error();
+    /** Loads a code step's program, with state of its own. */
+    public RecordCode start(String program, Runnable stopIfCancelled) {
+        Object parsed = JsonText.parse(program);
+        String language = String.valueOf(JsonText.member(parsed, "language"));
+        if (language.equals("json")) {
+            return new Jolt(String.valueOf(JsonText.member(parsed, "source")));
         }
-        return texts;
+        Interpreter interpreter = interpreter(language);
+        String run = String.valueOf(runs.incrementAndGet());
+        Function<String, String> checked = answer -> {
+            if (answer.startsWith(Answers.STOP)) {
+                throw Diagnostic.invalid(answer.substring(1)).error();
+            }
+            return answer;
+        };
+        String unused = checked.apply(interpreter.call(stopIfCancelled, "start", run, program, Callback.to(host(program))));
+        return new RecordCode() {
+            @Override
+            public String answers(List<String> rows) {
+                return checked.apply(interpreter.call(stopIfCancelled, "answers", run, "[" + String.join(",", rows) + "]"));
+            }
+
+            @Override
+            public @Nullable Object finish() {
+                return JsonText.parse(interpreter.call(stopIfCancelled, "finish", run));
+            }
+        };
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import java.util.Objects;
+
 import dev.pintail.plan.Field;
 
 import dev.pintail.format.DataFile;

@@ -1,5 +1,9 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Pairing;
+import dev.pintail.python.PythonFunctions;
+import dev.pintail.python.PythonModule;
+
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Query;
 import java.util.Objects;
@@ -31,10 +35,10 @@ import java.util.function.Function;
 /** A step's work on each row of a table: its expressions, the cells that it sets, and the ways in which a row fails. */
 public final class Row {
     private final Lowering step;
-    private final Table table;
     private final Block block = new Block();
     private final List<Expr> failures = new ArrayList<>();
     private final Set<Field> usedByCell = new LinkedHashSet<>();
+    private Table table;
     private Schema schema;
 
     Row(Lowering step, Table table) {
@@ -68,11 +72,29 @@ public final class Row {
 
     private Expr compile(Code code, Function<Python, Expr> result) {
         return DiagnosticException.placing(diagnostic -> diagnostic.inOption(code.option()), () -> {
-            Python python = new Python(code.source(), scope(code), block);
+            Python python = new Python(code.source(), scope(code.option()), block);
             Expr expr = result.apply(python);
             usedByCell.addAll(python.fields());
             return expr;
         });
+    }
+
+    /** For calls of whole Python functions, which are looked for in the modules in turn. */
+    public PythonFunctions functions(String option, List<PythonModule> modules) {
+        return new PythonFunctions(scope(option), block, modules);
+    }
+
+    /** The values other than None that a text of the block has in the rows that a probe sees, as they first appear. */
+    public List<String> observeInOrder(Expr text) {
+        return observed(text, false);
+    }
+
+    private List<String> observed(Expr text, boolean anyOrder) {
+        List<Definition> definitions = block.definitionsFor(text);
+        Field observed = new Field("observed", definitions.get(definitions.size() - 1).column());
+        Table rows = step.probe().sample(table);
+        Query distinct = rows.withRel(new Rel.Compute(step.id(), rows.rel(), definitions)).aggregate(List.of(observed), List.of(), anyOrder).query();
+        return step.probe().rows(distinct).stream().map(row -> row.get(0)).filter(Objects::nonNull).map(String::valueOf).toList();
     }
 
     /** Finishes a cell, as a hidden column: the value, or None if the row has failed since the last cell. */
@@ -136,7 +158,7 @@ public final class Row {
         return Exprs.isNone(reason) ? Optional.empty() : Optional.of(block.define(hint, reason));
     }
 
-    private Scope scope(Code code) {
+    private Scope scope(String option) {
         return new Scope() {
             @Override
             public Schema schema() {
@@ -157,11 +179,23 @@ public final class Row {
 
             @Override
             public Set<String> observe(Expr text) {
-                List<Definition> definitions = block.definitionsFor(text);
-                Field observed = new Field("observed", definitions.get(definitions.size() - 1).column());
-                Table rows = step.probe().sample(table);
-                Query distinct = rows.withRel(new Rel.Compute(step.id(), rows.rel(), definitions)).aggregate(List.of(observed), List.of(), true).query();
-                return step.probe().rows(distinct).stream().map(row -> row.get(0)).filter(Objects::nonNull).map(String::valueOf).collect(Collectors.toCollection(TreeSet::new));
+                return new TreeSet<>(observed(text, true));
+            }
+
+            @Override
+            public Found lookUp(String id, Expr key) {
+                Lookups.Keyed lookup = Lookups.keyed(step, id);
+                List<Definition> keys = Definition.copies(block.definitionsFor(key));
+                Pairing pairing = new Pairing(table.withRel(new Rel.Compute(step.id(), table.rel(), keys)), lookup.table());
+                Schema cells = new Schema(lookup.table().schema().fields().stream().map(field -> new Field(field.name(), pairing.take(field.column()))).toList());
+                Expr found = Exprs.notNull(pairing.take(lookup.key()));
+                table = pairing.lookup(List.of(new Rel.Join.Key(keys.get(keys.size() - 1).column(), lookup.key(), false)));
+                return new Found(found, cells);
+            }
+
+            @Override
+            public Map<String, Object> environment(String mentions) {
+                return Lookups.environment(step, mentions);
             }
 
             @Override
@@ -171,7 +205,7 @@ public final class Row {
 
             @Override
             public void report(Diagnostic diagnostic) {
-                step.report(diagnostic.inOption(code.option()));
+                step.report(diagnostic.inOption(option));
             }
         };
     }

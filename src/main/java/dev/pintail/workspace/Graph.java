@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.util.HashSet;
+
 import java.util.Collections;
 
 import dev.pintail.diagnostic.Diagnostic;

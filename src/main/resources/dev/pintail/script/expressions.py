@@ -18,9 +18,20 @@ def stop(reason):
     raise Stop(reason)
 
 
-def namespace_for(source):
+class Nexla:
+    def __init__(self, host):
+        self.host = host
+
+    def call(self, *call):
+        answer = self.host(json.dumps(for_column(call, True)))
+        if answer[0] != " ":
+            raise (Stop if answer[0] == "M" else ValueError)(answer[1:])
+        return json.loads(answer)
+
+
+def namespace_for(source, host):
     """The names that need no import. A module takes a while to load, so only those that the source names are."""
-    names = {"_stop": stop}
+    names = {"_stop": stop, "nexla_fn": Nexla(host)}
     for module in MODULES:
         top = module.partition(".")[0]
         if top in source:
@@ -138,13 +149,13 @@ def rewritten(source, parameters, forgiving):
 
 
 class Program:
-    def __init__(self, text):
+    def __init__(self, text, host):
         program = json.loads(text)
         self.source = f"lambda {', '.join(program['arguments'])}: {program['source']}"
         self.parameters = program["parameters"]
         self.decodings = [(index, kind) for index, kind in enumerate(program["arguments"].values()) if kind]
         self.wanted = program["wanted"]
-        self.names = namespace_for(self.source)
+        self.names = namespace_for(self.source, host)
         self.plain = self.function(False) if self.parameters else eval(self.source, self.names)
         self.forgiving = None
 
@@ -235,12 +246,12 @@ def for_column(value, nested=False):
     raise ValueError(f"a column cannot hold a {kind}")
 
 
-def evaluate(text, rows):
+def evaluate(text, rows, host):
     if text not in programs:
         if len(programs) >= PROGRAMS_KEPT:
             programs.clear()
         try:
-            programs[text] = Program(text).answer
+            programs[text] = Program(text, host).answer
         except SyntaxError as error:
             programs[text] = lambda arguments, reason="M" + describe(error): reason
     answer = programs[text]

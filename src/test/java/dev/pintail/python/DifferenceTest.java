@@ -63,7 +63,7 @@ class DifferenceTest {
         int compiled = 0;
         String cpython = System.getProperty("cpython");
         Process process = cpython == null ? null : start(cpython);
-        try (Workspace workspace = new Workspace(); Interpreters embedded = new Interpreters()) {
+        try (Workspace workspace = new Workspace(); Interpreters embedded = new Interpreters(handle -> Map.of())) {
             Oracle oracle = process == null ? (program, rows) -> embedded.evaluate(program, rows, () -> {}) : asking(process);
             while (pairs < Integer.getInteger("pairs", 5000)) {
                 RandomExpressions.Sample sample = generator.next(random).value();
@@ -90,7 +90,7 @@ class DifferenceTest {
     private static Optional<String> compare(RandomExpressions.Sample sample, Preview preview, Oracle oracle) throws IOException {
         Map<String, String> arguments = new LinkedHashMap<>();
         RandomExpressions.COLUMNS.forEach(column -> arguments.put(column, ""));
-        String program = Answers.program("(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")", arguments, Answers.Wanted.COLUMN, Map.of());
+        String program = Answers.program("(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")", arguments, Answers.Wanted.COLUMN, Map.of(), Map.of());
         List<Optional<String>> expected = oracle.answers(program, sample.rows().stream().map(Json::oneLine).toList());
         try {
             if (!preview.isPlanned("v")) {
@@ -151,7 +151,7 @@ class DifferenceTest {
     }
 
     private static Process start(String python) throws IOException {
-        String loop = "\nfor line in sys.stdin:\n    print(evaluate(*json.loads(line)), flush=True)\n";
+        String loop = "\nfor line in sys.stdin:\n    print(evaluate(*json.loads(line), None), flush=True)\n";
         return new ProcessBuilder(python, "-X", "utf8", "-W", "ignore", "-c", Resources.text(Interpreters.class, "expressions.py") + loop)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();

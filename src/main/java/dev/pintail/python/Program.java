@@ -1,0 +1,143 @@
+package dev.pintail.python;
+
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Span;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.function.Builtins;
+import dev.pintail.function.Unsupported;
+import dev.pintail.function.Value;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** A module while its functions are compiled: its globals, and the calls that are under way. */
+final class Program {
+    private static final int MOST_CALLS = 300;
+
+    private final PythonModule module;
+    private final Block block;
+    private final Context context;
+    private final Map<String, Value> globals = new HashMap<>();
+    private final Map<String, Statement> functions = new HashMap<>();
+    private final Set<String> underway = new HashSet<>();
+    private final Set<Expr> placed = Collections.newSetFromMap(new IdentityHashMap<>());
+    private int calls;
+
+    Program(PythonModule module, Scope scope, Block block) {
+        this.module = module;
+        this.block = block;
+        this.context = new Context(scope, new Tiers(new Node.Other(new Span("", 0, 0), "")), new Python.Findings(), this, false);
+        module.statements().forEach(statement -> at(block, statement.span(), () -> load(statement)));
+    }
+
+    /** Only definitions and constants may stand at the top, since they are not run again for each row. */
+    private void load(Statement statement) {
+        if (statement instanceof Statement.Define function) {
+            define(function.name(), function);
+        } else if (statement instanceof Statement.Other other && !other.defines().isEmpty()) {
+            define(other.defines(), other);
+        } else if (statement instanceof Statement.Import imports) {
+            imports.names().forEach((name, dotted) -> globals.put(name, imported(dotted)));
+        } else if (statement instanceof Statement.Assign assign && assign.target() instanceof Node.Name name) {
+            int concerns = block.count(Block.Concern.FAILURE);
+            globals.put(name.name(), compiler(block, Map.of(), false).value(assign.value()));
+            functions.remove(name.name());
+            if (block.count(Block.Concern.FAILURE) > concerns && !(assign.value() instanceof Node.Constant)) {
+                throw new Unsupported("a constant that is computed");
+            }
+        } else if (!(statement instanceof Statement.Evaluate text && text.value() instanceof Node.Constant)) {
+            throw new Unsupported(statement instanceof Statement.Other other ? other.what() : "a statement outside the functions");
+        }
+    }
+
+    private void define(String name, Statement definition) {
+        functions.put(name, definition);
+        globals.put(name, new Value.Module(Context.DEFINED + name));
+    }
+
+    static Value imported(String dotted) {
+        if (!Context.MODULES.contains(dotted.replaceFirst("\\..*", "")) && !Set.of("time", "string", "sys", "os", "logging").contains(dotted)) {
+            throw new Unsupported("the import of " + dotted);
+        }
+        return Builtins.constant(dotted).orElse(new Value.Module(dotted));
+    }
+
+    Compiler compiler(Block where, Map<String, Value> locals, boolean perItem) {
+        Map<String, Value> names = new HashMap<>(globals);
+        names.putAll(locals);
+        return new Compiler(context.perItem(perItem), where, names, true);
+    }
+
+    Value enter(String name, List<Supplier<Value>> arguments) {
+        Statement function = Objects.requireNonNull(functions.getOrDefault(name, module.statements().get(0)));
+        Value[] result = {Value.NONE};
+        at(block, function.span(), () -> {
+            int wanted = function instanceof Statement.Define define ? define.parameters().size() : 0;
+            result[0] = call(block, false, name, arguments.stream().limit(wanted).map(Supplier::get).toList(), Map.of());
+        });
+        return result[0];
+    }
+
+    Value call(Block where, boolean perItem, String name, List<Value> arguments, Map<String, Value> keywords) {
+        if (!(functions.get(name) instanceof Statement.Define function)) {
+            throw new Unsupported(functions.get(name) instanceof Statement.Other other ? other.what() : "a function that is replaced");
+        } else if (!underway.add(name) || ++calls > MOST_CALLS) {
+            throw new Unsupported("recursion, or so many calls");
+        }
+        List<String> parameters = function.parameters();
+        if (arguments.size() > parameters.size() || !parameters.subList(arguments.size(), parameters.size()).containsAll(keywords.keySet())) {
+            throw new Unsupported("a call with other arguments than its function takes");
+        }
+        Map<String, Value> bound = new HashMap<>(keywords);
+        for (int i = 0; i < parameters.size(); i++) {
+            int withDefault = i - (parameters.size() - function.defaults().size());
+            if (i < arguments.size()) {
+                bound.put(parameters.get(i), arguments.get(i));
+            } else if (!bound.containsKey(parameters.get(i))) {
+                if (withDefault < 0 || !(function.defaults().get(withDefault) instanceof Node.Constant constant)) {
+                    throw new Unsupported("a call that leaves out an argument");
+                }
+                bound.put(parameters.get(i), Value.of(constant.value()));
+            }
+        }
+        // The record is the step's to give away; whatever a helper gets is still its caller's.
+        Set<String> owned = underway.size() == 1 && !parameters.isEmpty() ? Set.of(parameters.get(0)) : Set.of();
+        Value result = new FunctionBody(this, where, perItem).run(function.body(), new Variables(bound, owned, function.body()));
+        underway.remove(name);
+        return result;
+    }
+
+    /** Does the work for a part of the source, and names its line in whatever goes wrong there. */
+    void at(Block where, Span span, Runnable work) {
+        int failures = where.count(Block.Concern.FAILURE);
+        int doubts = where.count(Block.Concern.DOUBT);
+        try {
+            work.run();
+        } catch (Unsupported e) {
+            throw new PythonFunctions.NotCompiled(e.what(), module.place(span), span);
+        } catch (DiagnosticException e) {
+            Span part = Objects.requireNonNullElse(e.diagnostics().get(0).span(), span);
+            if (e.diagnostics().get(0).step() != null || e.diagnostics().get(0).severity() == Severity.FAILED || e.diagnostics().get(0).message().contains("script cannot")) {
+                throw e;
+            }
+            // What is a mistake in an expression is left to Python here, which may never reach it.
+            throw new PythonFunctions.NotCompiled(Words.quote(part.covered().lines().findFirst().orElse("")), module.place(part), part);
+        }
+        Doubts.place(where, doubts, span);
+        where.reword(Block.Concern.FAILURE, failures, reason -> {
+            Expr withLine = placed.contains(reason) ? reason : Exprs.concat(reason, module.place(span));
+            placed.add(withLine);
+            return withLine;
+        });
+    }
+}

@@ -1,0 +1,90 @@
+package dev.pintail.python;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Span;
+import dev.pintail.function.JsonValues;
+import dev.pintail.function.Unsupported;
+import dev.pintail.function.Value;
+import dev.pintail.function.Values;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compiles calls of whole Python functions into a block. They are plain Python, in which None is refused wherever
+ * Python refuses it. Whatever does not compile exactly, for the rows that there are, throws {@link NotCompiled}.
+ */
+public final class PythonFunctions {
+    private final Scope scope;
+    private final Block block;
+    private final List<PythonModule> modules;
+    private final Map<PythonModule, Program> programs = new HashMap<>();
+
+    /** Says which line keeps the code from running as SQL. */
+    public static final class NotCompiled extends RuntimeException {
+        private final Diagnostic note;
+
+        NotCompiled(String what, String place, @Nullable Span span) {
+            super(what, null, false, false);
+            Diagnostic plain = Diagnostic.note("The code runs in the Python interpreter, which is slower: SQL has no exact form of " + what + place + ".");
+            this.note = span == null ? plain : plain.at(span);
+        }
+
+        public static NotCompiled because(String what) {
+            return new NotCompiled(what, "", null);
+        }
+
+        public Diagnostic note() {
+            return note;
+        }
+    }
+
+    /** @param modules where functions are looked for, in order */
+    public PythonFunctions(Scope scope, Block block, List<PythonModule> modules) {
+        this.scope = scope;
+        this.block = block;
+        this.modules = modules;
+    }
+
+    /**
+     * The function's result, with a type for whatever in it has none before the run.
+     *
+     * @param arguments those for which it has no parameter are left out; it may change the first
+     */
+    public Value call(String function, List<Supplier<Value>> arguments) {
+        PythonModule module = modules.stream().filter(each -> each.functions().contains(function)).findFirst().orElseThrow(() -> NotCompiled.because("a function that no def makes"));
+        Program program = programs.computeIfAbsent(module, unused -> new Program(module, scope, block));
+        Value result = program.enter(function, arguments);
+        for (Doubts.Doubt doubt : Doubts.settle(scope, block)) {
+            Span span = new Span(module.source(), doubt.start(), doubt.end());
+            throw new NotCompiled(doubt.what(), module.place(span), span);
+        }
+        return result;
+    }
+
+    /** A value as a column in which each keeps its own type, as the interpreter's results do. */
+    public Expr column(Value value) {
+        try {
+            Value typed = Dynamic.narrowed(scope, block, value);
+            if (!(typed instanceof Value.Union union)) {
+                return Values.column(block, typed);
+            }
+            Expr tag = block.let("type", Values.across(block, union, one -> Exprs.when(Exprs.not(Values.isNone(block, one)), one.typeName())));
+            Set<String> types = Dynamic.tags(scope, block, tag);
+            Value found = Values.each(block, union, one -> types.contains(one.typeName()) ? one : Value.NONE);
+            if (types.equals(Set.of("int", "float"))) {
+                throw new Unsupported("a result that is sometimes an int and sometimes a float");
+            }
+            return types.size() <= 1 || types.equals(Set.of("date", "datetime")) ? Values.column(block, found) : JsonValues.present(JsonValues.toJson(block, found));
+        } catch (Unsupported | DiagnosticException e) {
+            throw NotCompiled.because(e instanceof Unsupported unsupported ? unsupported.what() : "such a result");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.pintail.python;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Span;
+import java.util.List;
+
+/**
+ * A file of Python code, parsed.
+ *
+ * @param name how messages name it
+ */
+public final class PythonModule {
+    private final String name;
+    private final String source;
+    private final List<Statement> statements;
+
+    public PythonModule(String name, String source) {
+        this.name = name;
+        this.source = source;
+        this.statements = DiagnosticException.placing(this::withLine, () -> PythonParser.parseModule(source));
+    }
+
+    private Diagnostic withLine(Diagnostic error) {
+        Span span = error.span();
+        return span == null ? error : Diagnostic.invalid(error.message().replaceFirst("\\.$", "") + place(span) + ".").at(span);
+    }
+
+    public String source() {
+        return source;
+    }
+
+    List<Statement> statements() {
+        return statements;
+    }
+
+    /** The functions that it defines at its top level. */
+    public List<String> functions() {
+        return statements.stream()
+                .map(statement -> statement instanceof Statement.Define function ? function.name() : statement instanceof Statement.Other other ? other.defines() : "")
+                .filter(function -> !function.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    /** Words to follow a message, such as " on line 7 of the code". */
+    String place(Span span) {
+        return " on line " + (span.text().substring(0, span.start()).chars().filter(c -> c == '\n').count() + 1) + " of " + name;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.pintail.workspace;
+
+import dev.pintail.engine.Control;
+import dev.pintail.engine.Database;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Scripting;
+import dev.pintail.sql.DuckDbFunctions;
+import java.util.List;
+
+/** Runs code on the rows of queries. */
+record EngineScripting(Database database, Queries queries, Control control) implements Scripting {
+    @Override
+    public String table(Query rows) {
+        return database.codeRuns().table(fingerprint(rows), () -> queries.rows(rows));
+    }
+
+    @Override
+    public Ran run(Query rows, String program) {
+        return database.codeRuns().run(List.of(fingerprint(rows), program), program, control, file -> queries.on(Rels.scans(List.of(rows.rel())), session -> {
+            session.execute(DuckDbFunctions.spool(queries.sql(rows), file));
+            return file;
+        }));
+    }
+
+    private Object fingerprint(Query rows) {
+        return List.of(queries.sql(rows), Rels.scans(List.of(rows.rel())).stream().map(scan -> scan.source().key()).toList());
+    }
+}

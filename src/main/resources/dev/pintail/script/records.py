@@ -1,0 +1,151 @@
+"""Runs the code of code steps. It builds on expressions.py; the Java class RecordCode describes the answers.
+
+A program has the code's name and source, the decodings of the columns that hold dates, and either
+- function, args and field, for a transform, or
+- calls, each a column, a path within it and a function, and builtIn, for convertfields.
+"""
+
+MOST_PRINTED = 100
+RUNS_KEPT = 16
+runs = {}
+
+
+class Special(Exception):
+    """A record holds a value that is not JSON as it stands."""
+
+
+def special(value):
+    raise Special()
+
+
+encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"), default=special).encode
+
+
+class Run:
+    def __init__(self, program, host):
+        self.name, self.args, self.field = program["name"], program.get("args"), program.get("field")
+        self.decodings = program["decodings"]
+        self.printed, self.times = [], {}
+        own = self.load(program["source"], self.name, host)
+        if "calls" in program:
+            known = {**self.load(program["builtIn"], "the built-in functions", host), **own}
+            self.calls = [(column, path, find(known, function)) for column, path, function in program["calls"]]
+            self.records = self.converted
+        else:
+            self.function = find(own, program["function"])
+            code = getattr(self.function, "__code__", None)
+            self.arity = min(3, code.co_argcount) if code and not code.co_flags & 4 else 3
+            self.records = self.attribute if self.field is not None else self.transformed
+
+    def load(self, source, name, host):
+        names = {**namespace_for(source, host), "__name__": "transform", "print": self.print}
+        exec(compile(source, name, "exec"), names)
+        return names
+
+    def print(self, *values, sep=" ", **ignored):
+        if len(self.printed) < MOST_PRINTED:
+            self.printed.append((sep or " ").join(map(str, values))[:1000])
+
+    def call(self, row):
+        return self.function(*(row[0], row[1] if len(row) > 1 else None, self.args)[: self.arity])
+
+    def transformed(self, row):
+        result = self.call(row)
+        if type(result) is dict:
+            return [result], ""
+        if isinstance(result, (str, bytes)) or not (result is None or hasattr(result, "__iter__")):
+            raise ValueError(f"transform returned a {type(result).__name__}, and must return a dict, a list of dicts or None")
+        records = [result] if isinstance(result, dict) else [record for record in result or () if record is not None]
+        if not all(isinstance(record, dict) for record in records):
+            raise ValueError("transform returned a list of something other than dicts")
+        return records, ""
+
+    def attribute(self, row):
+        return [{self.field: self.call(row)}], ""
+
+    def converted(self, row):
+        record, failure = row[0], ""
+        for column, path, function in self.calls:
+            for holder, key in places(record, [column, *path]):
+                value = holder[key]
+                try:
+                    holder[key] = function(value)
+                except (Exception, SystemExit) as error:
+                    holder[key] = None
+                    failure = failure or f"Column '{'.'.join([column, *path])}': {located(error, self.name)}, for {value!r:.200}"
+        return [record], failure
+
+    def answer(self, row):
+        for column, kind in self.decodings:
+            row[0][column] = decoded(row[0][column], kind)
+        try:
+            records, failure = self.records(row)
+            try:
+                line = encode(records)
+            except (Special, TypeError):
+                line = encode([self.plain(record) for record in records])
+            if not line.isascii():
+                line.encode()
+        except (Exception, SystemExit) as error:
+            line, failure = "[]", located(error, self.name)
+        return line + "\x01" + " ".join(failure.replace("\x01", " ").splitlines()) if failure else line
+
+    def plain(self, record):
+        plain = for_column(record, True)
+        for key, value in zip(plain, record.values()):
+            tag = type(value) not in (list, dict) and (tagged(value) or " ")[0]
+            if tag in ("D", "T"):
+                counts = self.times.setdefault(key, {})
+                counts[tag] = counts.get(tag, 0) + 1
+        return plain
+
+
+def places(holder, path):
+    """Where the path leads. It goes on through each item of a list."""
+    if isinstance(holder, list):
+        return [place for item in holder for place in places(item, path)]
+    if not isinstance(holder, dict) or path[0] not in holder:
+        return []
+    return places(holder[path[0]], path[1:]) if path[1:] else [(holder, path[0])]
+
+
+def find(names, function):
+    if not callable(names.get(function)):
+        raise Stop(f"The code defines no function '{function}'.")
+    return names[function]
+
+
+def located(error, name):
+    """The error, with the innermost line of the user's own code."""
+    place, trace = "", error.__traceback__
+    while trace:
+        file = trace.tb_frame.f_code.co_filename
+        if file == name or file == "the built-in functions":
+            place = f" on line {trace.tb_lineno} of {file}"
+        trace = trace.tb_next
+    return describe(error) + place
+
+
+def start(run, text, host):
+    program = json.loads(text)
+    if len(runs) >= RUNS_KEPT:
+        del runs[next(iter(runs))]
+    try:
+        runs[run] = Run(program, host)
+    except Stop as reason:
+        return f"M{reason}"
+    except (Exception, SystemExit) as error:
+        return f"M{located(error, program['name'])}."
+    return ""
+
+
+def answers(run, rows):
+    try:
+        return "\n".join(map(runs[run].answer, json.loads(rows)))
+    except Stop as reason:
+        return f"M{reason}"
+
+
+def finish(run):
+    ended = runs.pop(run)
+    return json.dumps({"printed": ended.printed, "times": ended.times})
