@@ -127,7 +127,7 @@ public List<RowCheck> checks() {
     }
 
     /** The rows with reason, file and line added, under other names if they have such columns already. */
-    static Table explained(Table rows, Expr reason) {
+    public static Table explained(Table rows, Expr reason) {
         Block block = new Block();
         Column why = block.define("reason", reason);
         Column file = block.define("file", rows.origin().file());

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.project.Project;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -16,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A project's parameters. {@code ${name}} stands for a value, and is never read as SQL or code. */
 public record Parameters(Map<String, @Nullable Object> values) {
-    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^{}]+)}");
+    public static final Option<Map<String, Expr>> SETTING = Option.of(Project.PARAMETERS, "Parameters", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Write ${name} in a path or a constant, or meta['name'] in an expression.").optional();
+
+private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^{}]+)}");
 
     /** The text with the parameters' values in it. An unknown name is an error. */
     public String expand(String text) {

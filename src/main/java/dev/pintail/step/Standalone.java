@@ -54,7 +54,7 @@ Set<Column> used = new Liveness(List.of(new Query(trial.table.rel(), results, Li
 
     /** The value of an expression that uses nothing of the row. */
     public Expr constant() {
-        Trial trial = trial(Table.single(step.id()).withOrigin(Origin.UNKNOWN.withMeta(step.input().origin().constantMeta())));
+        Trial trial = trial(Table.single(step.id()).withSchema(step.input().schema()).withOrigin(Origin.UNKNOWN.withMeta(step.input().origin().constantMeta())));
         for (RowCheck check : trial.checks) {
             Object reason = only(check.table(), check.check().failure());
             if (reason != null) {

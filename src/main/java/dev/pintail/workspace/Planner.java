@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.step.Option;
+
 import dev.pintail.step.io.Streams;
 
 import dev.pintail.project.Json;
@@ -38,9 +40,9 @@ import java.util.stream.Collectors;
 
 /** Lowers a project's steps, each once and only when it is asked for. A wrong step blocks only what depends on it. */
 final class Planner implements Surroundings {
-    private static final List<String> SETTINGS = List.of(Project.PARAMETERS, Streams.SETTING.name(), Lookup.SETTING.name(), Lowering.GEO_DATABASE.name());
+    private static final List<String> SETTINGS = Steps.SETTINGS.stream().map(Option::name).toList();
 
-    private final Document document;
+private final Document document;
     private final Probe probe;
     private final Parameters parameters;
     private final Set<Port> wired;

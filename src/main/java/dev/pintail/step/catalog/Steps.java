@@ -1,5 +1,8 @@
 package dev.pintail.step.catalog;
 
+import dev.pintail.step.Parameters;
+import java.util.Comparator;
+
 import dev.pintail.step.io.Streams;
 
 import dev.pintail.step.combine.OverRows;
@@ -75,10 +78,11 @@ SelectByCell.ALL,
 List.of(Join.TYPE, AsOfJoin.TYPE, Aggregate.TYPE, GroupBy.TYPE, SumUp.TYPE, OverRows.TYPE, Melt.TYPE, Recast.TYPE, Sql.TYPE, Call.TYPE),
 List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE))
 .flatMap(List::stream)
+.sorted(Comparator.comparing(StepType::family))
 .toList();
 
-/** The project's settings that have a form, beside its parameters. */
-public static final List<Option<?>> SETTINGS = List.of(Streams.SETTING, Lookup.SETTING, Lowering.GEO_DATABASE);
+/** The project's top-level keys, but for its steps and layout. */
+public static final List<Option<?>> SETTINGS = List.of(Parameters.SETTING, Streams.SETTING, Lookup.SETTING, Lowering.GEO_DATABASE);
 
 private Steps() {}
 

@@ -1,5 +1,9 @@
 package dev.pintail.step.field;
 
+import dev.pintail.step.PythonPattern;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
 import dev.pintail.step.Cells;
 
 import dev.pintail.diagnostic.Diagnostic;
@@ -50,30 +54,26 @@ public static final StepType TYPE = StepType.named(
 
     private static Table lower(Lowering step) {
         List<String> names = Cells.distinctNames(step, NEW_FIELDS);
-Row row = step.row();
-        Expr text = row.block().let(Exprs.asText(step.get(FIELD).column()));
-        List<Expr> parts =
-                step.options().about(PATTERN, () -> parts(row.block(), text, step.get(PATTERN), names.size()));
-        if (!step.get(Unpacking.INCLUDE_ORIGINAL)) {
-            row.drop(step.get(FIELD));
-        }
-        for (int i = 0; i < names.size(); i++) {
-            row.set(names.get(i), parts.get(i));
-        }
-        return row.finish();
-    }
+Field field = step.get(FIELD);
+Table subject = PythonPattern.subject(step.input(), field);
+Row row = step.row(subject);
+IntFunction<Expr> part = step.options().about(PATTERN, () -> parts(row, subject.schema().columns().get(0), step.get(PATTERN), names.size()));
+List<Field> added = IntStream.range(0, names.size()).mapToObj(i -> new Field(names.get(i), row.cell(names.get(i), part.apply(i)))).toList();
+return row.finish().withSchema(Unpacking.remaining(step, field).put(added));
+}
 
-    private static List<Expr> parts(Block block, Expr text, String pattern, int count) {
-        try {
-            Regex regex = Regex.parse(pattern, 0);
-            if (regex.matchesEmptyText() || pattern.equals(".")) {
-                throw Diagnostic.invalid("The pattern " + Words.quote(pattern) + " would split at every character.")
-                        .withHint("To mean a sign such as | or . itself, put a backslash before it.")
-                        .error();
-            }
-            return regex.split(block, text, count);
-        } catch (Unsupported e) {
-            throw e.diagnostic().error();
-        }
-    }
+private static IntFunction<Expr> parts(Row row, Expr text, String pattern, int count) {
+try {
+Regex regex = Regex.parse(pattern, 0);
+if (regex.matchesEmptyText() || pattern.equals(".")) {
+throw Diagnostic.invalid("The pattern " + Words.quote(pattern) + " would split at every character.")
+.withHint("To mean a sign such as | or . itself, put a backslash before it.")
+.error();
+}
+return regex.split(row.block(), text, count)::get;
+} catch (Unsupported notInSql) {
+PythonPattern python = new PythonPattern(pattern, false, PATTERN);
+return index -> python.about(() -> Exprs.asText(row.value(python.part(index, count))));
+}
+}
 }

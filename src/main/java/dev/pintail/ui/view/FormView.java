@@ -70,10 +70,6 @@ final class FormView extends ScrollPane {
             content.getChildren().clear();
             context = model.selectedStep().map(this::build);
             if (context.isEmpty()) {
-                content.getChildren()
-                        .add(new ParametersForm(
-                                model.project().parameters(),
-                                parameters -> edit(() -> model.setParameters(parameters))));
 buildSettings();
             }
             showPreview();
@@ -156,7 +152,8 @@ buildSettings();
 
 private void buildSettings() {
     FormContext form = new FormContext(model, "", dialogs, preview::refresh);
-    for (Option<?> setting : Steps.SETTINGS) {
+    content.getChildren().addAll(Controls.label("Project", "form-title"), Controls.paragraph("Select a step to see its settings.", "muted"));
+for (Option<?> setting : Steps.SETTINGS) {
         Slot slot = new Slot(() -> model.project().settings().get(setting.name()), (value, typed) -> edit(() -> model.setSetting(setting.name(), value, typed)));
         content.getChildren().addAll(new Separator(), new OptionRow(setting, slot, Map::of, setting.name(), form), Controls.paragraph(setting.help(), "muted"));
     }

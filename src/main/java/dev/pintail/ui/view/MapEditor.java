@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import javafx.scene.control.TextField;
+
 import dev.pintail.project.Json;
 import dev.pintail.step.Kind;
 import java.util.ArrayList;
@@ -53,11 +55,13 @@ final class MapEditor extends VBox {
             store(typed);
         }));
         keyEditor.getStyleClass().add("map-key");
+prompt(keyEditor, "name");
         Node valueEditor = editors.of(kind.value(), new Slot(() -> member.value, (changed, typed) -> {
             member.value = changed;
             store(typed);
         }));
         valueEditor.getStyleClass().add("map-value");
+prompt(valueEditor, kind.value() instanceof Kind.Name ? "new name" : "value");
         VBox row = Controls.styled(new VBox(), "entry");
         Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> {
             members.remove(member);
@@ -70,7 +74,13 @@ final class MapEditor extends VBox {
         return row;
     }
 
-    private void store(boolean typed) {
+    private static void prompt(Node editor, String text) {
+    if ((editor instanceof HBox box ? box.getChildren().get(0) : editor) instanceof TextField field) {
+        field.setPromptText(text);
+    }
+}
+
+private void store(boolean typed) {
         Map<String, @Nullable Object> stored = new LinkedHashMap<>();
         for (Member member : members) {
             Controls.setShown(member.repeated, stored.containsKey(member.key));

@@ -86,7 +86,7 @@ final class MappingEditor extends VBox {
     }
 
     private Node unmappedRow(MappingFile.Unmapped value) {
-        Label label = Controls.label(Words.quote(Words.oneLine(value.value())) + " · " + Words.number(value.rows()));
+        Label label = Controls.label(Words.number(value.rows()) + " × " + Words.quote(Words.oneLine(value.value())));
         label.setTooltip(Controls.tooltip(value.value() + ": " + Words.count(value.rows(), "row")));
         label.setPrefWidth(140);
         TextField field = Controls.growing(new TextField());

@@ -44,4 +44,13 @@ class MapValuesTest {
     void refusesAFileThatIsNoMappingTable() {
         assertThat(sandbox.file("m.csv", "from,to\na,b\n").failure(1, Sandbox.afterReading("in.json", CREATE))).contains("m.csv", "match,value");
     }
+
+@Test
+void patternsThatSqlLacksGoToTheInterpreter() {
+    sandbox.file("m.csv", "match,value\n/(?!x).+/,yes\n");
+    assertThat(Tables.line(sandbox.rows(Tables.json("s\n'a1b2c3d'\n'x'\nnull\n"), Tables.json("""
+            {'type': 'map', 'source': 's', 'field': 'm', 'table': 'm.csv'},
+            {'type': 'splitfield', 'field': 's', 'pattern': '(?<=[ab])([0-9])', 'newfields': ['p', 'q']}"""))))
+        .isEqualTo("m, p, q / 'yes', 'a', 'b2c3d' / 'x', 'x', null / null, null, null");
+}
 }

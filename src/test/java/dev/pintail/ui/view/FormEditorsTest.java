@@ -62,21 +62,23 @@ class FormEditorsTest extends WindowTest {
     void unmappedValuesAreFilledInPlace() {
         sandbox.file("ads.csv", "Source\ntv\nfb\nfb\n").file("m.csv", "match,value\n");
         openStep("'type': 'map', 'source': 'Source', 'table': 'm.csv'");
-        expectText(".unmapped", "'fb' · 2|'tv' · 1");
+        expectText(".unmapped", "2 × 'fb'|1 × 'tv'");
         typeInto(".unmapped .text-field", "Meta\n");
-        eventually(() -> assertThat(text(".unmapped")).isEqualTo("'tv' · 1"));
+        eventually(() -> assertThat(text(".unmapped")).isEqualTo("1 × 'tv'"));
         assertThat(sandbox.read("m.csv")).isEqualTo("match,value\nfb,Meta\n");
     }
 
     @Test
-    void aLookupIsDeclaredInTheProjectsForm() {
+    void parametersAndLookupsAreDeclaredInTheProjectsForm() {
         openStep("'type': 'head'");
         interact(() -> designer.project().select(Optional.empty()));
-        press("#option-lookups > .add-item");
+        typeInto("#option-parameters .map-key", "n");
+typeInto("#option-parameters .map-value .text-field", "3");
+press("#option-lookups > .add-item");
         typeInto("#option-lookups .map-key", "7");
         typeInto("#option-lookups-member-path", "ads.csv");
         typeInto("#option-lookups-member-key", "Campaign");
-        eventually(() -> assertThat(Json.oneLine(designer.project().project().settings())).isEqualTo(Tables.json("{'lookups': {'7': {'path': 'ads.csv', 'key': 'Campaign'}}}")));
+        eventually(() -> assertThat(Json.oneLine(designer.project().project().settings())).isEqualTo(Tables.json("{'parameters': {'n': 3}, 'lookups': {'7': {'path': 'ads.csv', 'key': 'Campaign'}}}")));
     }
 
     @Test
