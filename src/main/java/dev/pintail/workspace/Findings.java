@@ -59,7 +59,7 @@ final class Findings {
     }
 
     /** The file and line of a row, from the values of its origin. */
-    static Optional<String> place(Origin origin, @Nullable Object name, @Nullable Object index, Queries queries) {
+    private static Optional<String> place(Origin origin, @Nullable Object name, @Nullable Object index, Queries queries) {
         if (!(index instanceof Long record)) {
             return Optional.empty();
         }

@@ -38,7 +38,8 @@ public record Plot(List<Point> points, String caption) {
     /** Bars and lines sum {@code y} for each value of {@code x}, or without it count the rows. */
     public static Plot of(View view, Shape shape, Field x, Optional<Field> y) {
         Table rows = view.table();
-        Column height;
+        boolean largestFirst = shape == Shape.BAR && x.type().is(Type.Kind.TEXT);
+ Column height;
         String caption;
         if (shape == Shape.SCATTER) {
             if (y.isEmpty() || !x.type().isNumber()) {
@@ -52,7 +53,7 @@ public record Plot(List<Point> points, String caption) {
                     .orElseGet(() -> Measure.of("rows", Measure.Fold.COUNT));
             height = total.column();
             rows = rows.aggregate(List.of(x), List.of(total), true)
-                    .sortBy(shape == Shape.BAR ? List.of(new SortKey(height, true)) : List.of());
+                    .sortBy(largestFirst ? List.of(new SortKey(height, true)) : List.of());
             caption = y.map(field -> "Sum of " + field.name()).orElse("Rows") + " by " + x.name();
         }
         Block block = new Block();
@@ -69,7 +70,7 @@ public record Plot(List<Point> points, String caption) {
                 found,
                 all == found.size()
                         ? caption + ", over all rows"
-                        : caption + ": only the " + (shape == Shape.BAR ? "largest " : "first ")
+                        : caption + ": only the " + (largestFirst ? "largest " : "first ")
                                 + Words.number(found.size()) + " of " + Words.number(all));
     }
 

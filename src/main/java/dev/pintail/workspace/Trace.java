@@ -1,5 +1,9 @@
 package dev.pintail.workspace;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Port;
 import java.util.List;
@@ -10,6 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The way of one row through a project: the rows that it came from, and those that it became. */
 public record Trace(List<Stop> stops) {
+    public record Place(String file, long line) {
+        @Override
+        public String toString() {
+            return file + ", line " + line;
+        }
+    }
+
     /**
      * The traced rows on one port.
      *
@@ -24,13 +35,21 @@ public record Trace(List<Stop> stops) {
             List<String> columns,
             List<List<@Nullable String>> first,
             Set<String> feeding,
-            List<String> places,
+            List<Place> places,
             String fate) {
+        private String lines() {
+            Map<String, List<String>> byFile = new LinkedHashMap<>();
+            places.forEach(place -> byFile.computeIfAbsent(place.file, file -> new ArrayList<>()).add(String.valueOf(place.line)));
+            return byFile.entrySet().stream()
+                    .map(file -> file.getKey() + (file.getValue().size() == 1 ? ", line " : ", lines ") + String.join(", ", file.getValue()))
+                    .collect(Collectors.joining("; "));
+        }
+
         public String summary() {
             String more = rows > places.size() ? " and " + Words.number(rows - places.size()) + " more" : "";
             return Stream.of(
-                            rows == 0 ? "" : Words.count(rows, "row") + (places.isEmpty() ? "." : ":"),
-                            places.isEmpty() ? "" : String.join("; ", places) + more + ".",
+                            rows == 0 ? "" : Words.count(rows, "row") + (rows > first.size() ? " (" + first.size() + " shown)" : "") + (places.isEmpty() ? "." : ":"),
+                            places.isEmpty() ? "" : lines() + more + ".",
                             fate)
                     .filter(part -> !part.isEmpty())
                     .collect(Collectors.joining(" "));

@@ -1,5 +1,9 @@
 package dev.pintail.workspace;
 
+import java.util.LinkedHashMap;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -28,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows rows up and down a project. */
 final class Tracer {
     private static final int ROWS_SHOWN = 5;
+ private static final int LINES_SHOWN = 20;
 
     private final Preview preview;
     private final Project project;
@@ -170,12 +175,34 @@ final class Tracer {
                 fate);
     }
 
-    private List<String> places(Table rows) {
-        Block block = new Block();
+    private List<Trace.Place> places(Table rows) {
+Block block = new Block();
         List<Column> columns =
                 List.of(block.define("file", rows.origin().file()), block.define("row", rows.origin().record()));
-        return start.queries().rows(rows.compute(block).query(columns).first(ROWS_SHOWN)).stream()
-                .flatMap(row -> Findings.place(rows.origin(), row.get(0), row.get(1), start.queries()).stream())
-                .toList();
+        Map<String, List<Long>> records = new LinkedHashMap<>();
+        for (List<@Nullable Object> row : start.queries().rows(rows.compute(block).query(columns).first(LINES_SHOWN))) {
+            if (row.get(0) instanceof String file && row.get(1) instanceof Long record) {
+                records.computeIfAbsent(file, unused -> new ArrayList<>()).add(record);
+            }
+        }
+        return rows.origin().files().stream().flatMap(file -> lines(file, records.getOrDefault(file.shown(), List.of())).stream())
+.toList();
+    }
+
+    /** In one pass over the file, as far as the last of the records. */
+    private List<Trace.Place> lines(SourceFile file, List<Long> records) {
+        record Found(List<Trace.Place> places) {}
+        return records.isEmpty() ? List.of() : start.queries().remember(List.of(file.key(), records), Found.class, () -> {
+            NavigableSet<Long> wanted = new TreeSet<>(records);
+            List<Trace.Place> places = new ArrayList<>();
+            long[] index = {0};
+            file.lines().forEach(line -> {
+                if (wanted.remove(index[0]++)) {
+                    places.add(new Trace.Place(file.shown(), line));
+                }
+                return !wanted.isEmpty();
+            });
+            return new Found(places);
+        }).places();
     }
 }

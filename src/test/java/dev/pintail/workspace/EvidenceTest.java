@@ -94,9 +94,9 @@ class EvidenceTest {
             Pick north = preview.view(Port.main("sums")).orElseThrow().pick(0).orElseThrow();
             Map<String, Trace.Stop> stops = preview.trace(north, Optional.of("Cost")).stops().stream()
                     .collect(Collectors.toMap(stop -> stop.port().step(), stop -> stop));
-            assertThat(stops.get("in").places()).containsExactly("ads.csv, line 2", "ads.csv, line 4", "ads.csv, line 6");
+            assertThat(stops.get("in").places()).map(Object::toString).containsExactly("ads.csv, line 2", "ads.csv, line 4", "ads.csv, line 6");
             assertThat(stops.get("in").feeding()).containsExactly("Cost");
-            assertThat(stops.get("owners").places()).containsExactly("owners.csv, line 2", "owners.csv, line 4");
+            assertThat(stops.get("owners").places()).map(Object::toString).containsExactly("owners.csv, line 2", "owners.csv, line 4");
             assertThat(stops.get("owners").feeding()).isEmpty();
 
             Pick total = preview.view(Port.main("all")).orElseThrow().pick(0).orElseThrow();

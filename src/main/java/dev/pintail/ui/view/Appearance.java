@@ -24,6 +24,7 @@ final class Appearance {
     private static final String DARK = "dark";
     private static final double LEAST_WIDTH = 900;
     private static final double LEAST_HEIGHT = 560;
+ private static final double TITLE_HEIGHT = 24;
 
     private final Stage stage;
     private final Settings settings;
@@ -36,7 +37,9 @@ final class Appearance {
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
         sizeAtFirst(
                 Math.min(Math.max(LEAST_WIDTH, settings.number("width", 1680)), screen.getWidth() - 4),
-                Math.min(Math.max(LEAST_HEIGHT, settings.number("height", 1000)), screen.getHeight() - 4));
+                Math.min(Math.max(LEAST_HEIGHT, settings.number("height", 1000)), screen.getHeight() - TITLE_HEIGHT));
+ stage.setX(screen.getMinX() + (screen.getWidth() - stage.getWidth()) / 2);
+ stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 2);
     }
 
     /** JavaFX 21.0.1 shrinks a new window to its least size under some window managers, so that is raised for a moment. */

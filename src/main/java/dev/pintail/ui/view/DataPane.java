@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Severity;
+
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.Designer;
@@ -43,7 +45,7 @@ final class DataPane extends TabPane {
         add(new Tab("Trace", trace));
         whenInView(counting(add(new Tab("Suggestions", suggestions)), suggestions.suggestions()), suggestions::setInView);
         whenInView(add(sqlTab), shown -> showSql());
-        counting(add(new Tab("Messages", messages)), messages.getItems());
+        counting(add(new Tab("Messages", messages)), messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
         sql.setId("sql");
         sql.setEditable(false);
         sql.setAccessibleText("SQL");

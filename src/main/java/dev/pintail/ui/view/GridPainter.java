@@ -65,7 +65,7 @@ final class GridPainter {
             Optional<CellRange> selection,
             Function<Field, Optional<Profile>> profile,
             Function<Field, String> badge,
-            boolean withOldValues) {}
+            boolean withOldValues, boolean withMenus) {}
 
     private record Span(double left, double right) {}
 
@@ -148,7 +148,9 @@ final class GridPainter {
         }
         write(frame.badge.apply(field) + Words.oneLine(field.name()), NAME, Role.INK, false, new Span(span.left, span.right - MENU_WIDTH + PADDING), 12);
         write(field.type().label(), SMALL, Role.FAINT, false, span, 31);
-        pen.fillPolygon(new double[] {span.right - 14, span.right - 6, span.right - 10}, new double[] {10, 10, 15}, 3);
+        if (frame.withMenus) {
+ pen.fillPolygon(new double[] {span.right - 14, span.right - 6, span.right - 10}, new double[] {10, 10, 15}, 3);
+}
         frame.profile.apply(field).filter(profile -> profile.rows() > 0).ifPresent(profile -> paintProfile(profile, span));
     }
 

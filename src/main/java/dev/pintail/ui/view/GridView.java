@@ -219,7 +219,7 @@ final class GridView extends Region {
         rows.show(top, top + rowsInView());
         List<Optional<Line>> lines = LongStream.range(top, Math.min(rowCount(), top + rowsInView() + 1)).mapToObj(rows::line).toList();
         painted = lines.stream().flatMap(Optional::stream).toList();
-        painter.paint(new GridPainter.Frame(rows, top, lines, selection.get(), this::profile, badge, withOldValues), columns, across.getValue());
+        painter.paint(new GridPainter.Frame(rows, top, lines, selection.get(), this::profile, badge, withOldValues, profiles.isPresent()), columns, across.getValue());
         int end = Math.min(columns.fields().size(), columns.at(across.getValue() + widthInView()) + 1);
         profiles.ifPresent(known -> known.want(rows.port(), rows.schema().names().subList(Math.min(end, columns.at(across.getValue())), end)));
     }

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import javafx.geometry.Insets;
+
 import dev.pintail.diagnostic.Words;
 import java.util.Optional;
 import javafx.scene.Node;
@@ -13,17 +15,14 @@ import javafx.scene.layout.VBox;
 
 /** A sheet over the window. Escape or a click beside it closes it, and gives the focus back. */
 final class Overlay extends StackPane {
-    private Optional<Node> focusedBefore = Optional.empty();
+    private final Region scrim = Controls.styled(new Region(), "scrim");
+ private Optional<Node> focusedBefore = Optional.empty();
 
     Overlay() {
         setId("overlay");
         setVisible(false);
-        setOnMousePressed(event -> {
-            if (equals(event.getTarget())) {
-                hide();
-            }
-        });
-        addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+        scrim.setOnMousePressed(event -> hide());
+addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (event.getCode() == KeyCode.ESCAPE) {
                 hide();
                 event.consume();
@@ -37,8 +36,10 @@ final class Overlay extends StackPane {
         }
         Button close = Controls.iconButton("mdi2c-close", "Close", this::hide);
         HBox heading = Controls.styled(new HBox(Controls.label(Words.oneLine(title), "form-title"), Controls.spacer(), close), "inline");
-        getChildren().setAll(Controls.styled(new VBox(heading, content), "sheet"));
-        ((Region) getChildren().get(0)).setMaxHeight(USE_PREF_SIZE);
+        VBox sheet = Controls.styled(new VBox(heading, content), "sheet");
+        sheet.setMaxHeight(USE_PREF_SIZE);
+        setMargin(sheet, new Insets(70, 0, 20, 0));
+        getChildren().setAll(scrim, sheet);
         setVisible(true);
         applyCss();
         Controls.firstFocusable(content).orElse(close).requestFocus();

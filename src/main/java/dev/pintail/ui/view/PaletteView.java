@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.Comparator;
+
 import dev.pintail.step.StepType;
 import dev.pintail.ui.model.Palette;
 import java.util.List;
@@ -34,7 +36,7 @@ final class PaletteView extends VBox {
         search.setPromptText("Search steps");
         search.setLeft(new FontIcon("mdi2m-magnify"));
         search.textProperty().addListener((property, old, query) -> {
-            list.getItems().setAll(Palette.search(query));
+            list.getItems().setAll(entries(query));
             list.getSelectionModel().clearAndSelect(query.isEmpty() ? -1 : 0);
             list.scrollTo(0);
         });
@@ -45,7 +47,7 @@ final class PaletteView extends VBox {
  search.setAccessibleText("Search steps");
  list.setAccessibleText("Steps");
 list.setId("palette-list");
-        list.getItems().setAll(Palette.search(""));
+        list.getItems().setAll(entries(""));
         list.setPlaceholder(Controls.label("No step matches", "muted"));
         list.setCellFactory(view -> new Entry(add));
         list.setOnKeyPressed(event -> {
@@ -55,6 +57,11 @@ list.setId("palette-list");
         });
         setMargin(search, new Insets(8, 8, 0, 8));
         getChildren().addAll(search, Controls.growing(list));
+    }
+
+    private static List<StepType> entries(String query) {
+        List<StepType> found = Palette.search(query);
+        return query.isEmpty() ? found.stream().sorted(Comparator.comparing(StepType::family)).toList() : found;
     }
 
     void focusSearch() {

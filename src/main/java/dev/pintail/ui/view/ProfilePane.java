@@ -111,7 +111,7 @@ final class ProfilePane extends HBox {
         facts.putAll(profile.facts());
         GridPane summary = new GridPane();
         facts.forEach((name, value) -> summary.addRow(summary.getRowCount(), Controls.label(name, "muted"), value(value)));
-        List<Node> all = new ArrayList<>(List.of(card("All " + Words.count(profile.rows(), "row") + " of " + port.map(Port::reference).orElse(""), summary)));
+        List<Node> all = new ArrayList<>(List.of(card("All " + Words.count(profile.rows(), "row") + " from " + Words.quote(port.map(Port::reference).orElse("")), summary)));
         all.add(card(profile.top().size() < profile.distinct() ? "Top " + profile.top().size() + " values" : "Values", bars(profile.top())));
         if (!profile.histogram().equals(profile.top())) {
             all.add(card("Distribution", bars(profile.histogram())));

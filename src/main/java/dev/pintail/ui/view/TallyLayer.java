@@ -44,7 +44,7 @@ final class TallyLayer extends Group {
     }
 
     private Node badge(Spot spot, Tally tally) {
-        VBox badge = Controls.styled(new VBox(Controls.label(Words.number(tally.rows()), "tally-rows")), "tally");
+        VBox badge = Controls.styled(new VBox(Controls.label((Words.oneLine(spot.port.name()) + " " + Words.number(tally.rows())).strip(), "tally-rows")), "tally");
         badge.setId("tally-" + spot.port.reference().replace('.', '-'));
         badge.setAccessibleText(Words.count(tally.rows(), "row") + " from " + spot.port.reference());
         tally.sum().ifPresent(sum -> {
@@ -63,7 +63,7 @@ final class TallyLayer extends Group {
     private static void place(Node badge, Spot spot, Bounds size) {
         Point2D middle = WireView.labelPoint(spot.from, spot.to);
         boolean end = spot.from.equals(spot.to);
-        boolean cramped = !end && spot.from.distance(spot.to) < size.getWidth() + TAIL;
+        boolean cramped = !end && spot.port.name().isEmpty() && spot.from.distance(spot.to) < size.getWidth() + TAIL;
         badge.setLayoutX(Math.rint(end ? middle.getX() + TAIL : middle.getX() - size.getWidth() / 2));
         badge.setLayoutY(Math.rint(middle.getY() - (cramped ? size.getHeight() + NodeView.SOCKET_GAP + 2 : size.getHeight() / 2)));
     }
