@@ -146,6 +146,11 @@ public final class Preview {
         return Receipts.of(plan(id));
     }
 
+    /** The steps that would convert a main port's text columns to numbers and dates without loss. */
+    public List<Step> conversions(Port port) {
+        return port.name().isEmpty() && isPlanned(port.step()) ? Intake.proposals(workspace, document, port.step(), control) : List.of();
+    }
+
     /** The files that the steps read. */
     public synchronized List<SourceFile> files() {
         return planner.all().stream()

@@ -27,23 +27,19 @@ public record Profile(
     /**
      * How many of the valid cells of a text column look a certain way.
      *
-     * @param numbers not counting those with leading zeros, which are codes
-     * @param placeholders such as "--" and "n/a"
      * @param caseTwins values that are left over when case is ignored
      * @param separator one that every cell holds equally often, or ""
      * @param parts into which it cuts them
      */
     public record Habits(
-            long numbers,
-            long dates,
-            long placeholders,
+            
             long objects,
             long lists,
             long padded,
             long caseTwins,
             String separator,
             int parts) {
-        static final Habits NONE = new Habits(0, 0, 0, 0, 0, 0, 0, "", 0);
+        static final Habits NONE = new Habits(0, 0, 0, 0, "", 0);
     }
 
     public long rows() {

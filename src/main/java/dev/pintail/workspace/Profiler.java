@@ -37,13 +37,8 @@ public final class Profiler {
     private static final int BINS = 16;
     private static final int PATTERN_LETTERS = 40;
     private static final List<String> SEPARATORS = List.of("|", ";", "/", " - ", "_", ",");
-    private static final String NUMBER =
-            "\\s*[-+(]?[$€£¥]? ?-?(0|[1-9]\\d{0,14}|[1-9]\\d{0,2}([.,' \u00a0]\\d{3})+)([.,]\\d+)? ?[%$€£¥]?\\)?\\s*";
-    private static final String DATE = "\\s*(\\d{4}[-/]\\d\\d?[-/]\\d\\d?|\\d\\d?[./]\\d\\d?[./]\\d{4}"
-            + "|[A-Za-z]{3,9} \\d\\d?, \\d{4}|\\d\\d? [A-Za-z]{3,9} \\d{4})([T ]\\d\\d?:\\d\\d.*)?\\s*";
-    private static final String PLACEHOLDER = "(?i)\\s*(-+|n/a|null|none)?\\s*";
-
-    private final View view;
+    
+private final View view;
     private final Field field;
     private final Column value;
     private final Measure weight = Measure.of("rows", Fold.COUNT);
@@ -188,7 +183,7 @@ public final class Profiler {
     }
 
     private Function<Probe.Facts, Profile.Habits> habits(Column distinct) {
-        List<Column> looks = Stream.of(NUMBER, DATE, PLACEHOLDER, "(?s)\\s*\\{\\s*(\".*)?\\}\\s*", "(?s)\\s*\\[.*\\]\\s*")
+        List<Column> looks = Stream.of("(?s)\\s*\\{\\s*(\".*)?\\}\\s*", "(?s)\\s*\\[.*\\]\\s*")
                 .map(pattern -> rowsWhere(Op.REGEX_FULL_MATCH.of(value, pattern)))
                 .toList();
         Column padded = rowsWhere(Op.REGEX_SEARCH.of(value, "^[\\s\u00a0]|[\\s\u00a0]$"));
@@ -206,9 +201,7 @@ public final class Profiler {
             return new Profile.Habits(
                     whole(facts, looks.get(0)),
                     whole(facts, looks.get(1)),
-                    whole(facts, looks.get(2)),
-                    whole(facts, looks.get(3)),
-                    whole(facts, looks.get(4)),
+                    
                     whole(facts, padded),
                     whole(facts, distinct) - whole(facts, caseless),
                     steady.map(Map.Entry::getKey).orElse(""),

@@ -16,37 +16,28 @@ public record Suggestion(String title, String reason, Recipe recipe) {
     private static final int MOST_PARTS = 8;
     private static final Pattern KEY_NAME = Pattern.compile("(?i:(^|[ _.-])(id|key|sku|e-?mail|number|no)$)|[a-z]I[dD]$");
 
-    public static List<Suggestion> from(List<Profile> profiles, Schema schema) {
-        List<Suggestion> found = new ArrayList<>();
-        List<String> numbers = names(
-                profiles, profile -> !isKey(profile) && allAre(profile, profile.habits().numbers()));
-        if (!numbers.isEmpty()) {
-            found.add(new Suggestion(
-                    "Convert " + Words.list(numbers) + " to numbers",
-                    "Their values are numbers, stored as text.",
-                    Recipe.of("convertnumbers", "fields", numbers)));
-        }
-        List<String> dates = names(profiles, profile -> allAre(profile, profile.habits().dates()));
-        if (!dates.isEmpty()) {
-            found.add(new Suggestion(
-                    "Convert " + Words.list(dates) + " to dates",
-                    "Their values are dates, stored as text.",
-                    Recipe.of("convertdates", "fields", dates)));
-        }
+    /** @param conversions from {@link Preview#conversions} */
+    public static List<Suggestion> from(List<Step> conversions, List<Profile> profiles, Schema schema) {
+        List<Suggestion> found = new ArrayList<>(conversions.stream().map(Suggestion::converting).toList());
+        Set<String> converted = conversions.stream().flatMap(step -> columns(step).stream()).collect(Collectors.toSet());
         for (Profile profile : profiles) {
-            if (!numbers.contains(profile.field().name()) && !dates.contains(profile.field().name())) {
+            if (!converted.contains(profile.field().name())) {
                 about(profile, schema, found);
             }
         }
         return found;
     }
 
-    private static List<String> names(List<Profile> profiles, Predicate<Profile> test) {
-        return profiles.stream().filter(test).map(profile -> profile.field().name()).toList();
+    public static Suggestion converting(Step step) {
+        String kind = step.type().replace("convert", "");
+        return new Suggestion(
+                "Convert " + Words.list(columns(step)) + " to " + kind,
+                "All values are " + kind + ", stored as text.",
+                new Recipe(step.type(), step.options()));
     }
 
-    private static boolean allAre(Profile profile, long rows) {
-        return rows > 0 && rows + profile.habits().placeholders() == profile.valid();
+    private static List<String> columns(Step conversion) {
+        return Json.items(conversion.options().get("fields")).stream().map(String::valueOf).toList();
     }
 
     private static boolean isKey(Profile profile) {

@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.SortKey;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
@@ -156,7 +159,19 @@ public final class View {
                 .map(key -> new Pick(place.port, key));
     }
 
+    /** A join loses the order, and sorting would take a pass over all rows. The source's first rows mostly suffice. */
     private List<List<@Nullable Object>> fetch(List<Expr> values, long offset, int rows) {
+        List<SortKey> order = table.order().needed();
+        boolean inSourceOrder = !order.isEmpty()
+                && Rels.scans(List.of(table.rel())).stream().limit(1).anyMatch(main -> order.get(0).equals(SortKey.ascending(main.position())));
+        return Rels.sample(table.rel(), Probe.SAMPLE_ROWS)
+                .filter(start -> inSourceOrder && offset < NEAR_ROWS && Rels.bytes(start) > Probe.SMALL_BYTES)
+                .map(start -> over(table.withRel(start)).fetchFromAll(values, offset, rows))
+                .filter(found -> found.size() == rows)
+                .orElseGet(() -> fetchFromAll(values, offset, rows));
+    }
+
+    private List<List<@Nullable Object>> fetchFromAll(List<Expr> values, long offset, int rows) {
         Query part = table.query();
         Map<Column, Column> copies = new HashMap<>();
         boolean near = offset == 0 || (offset < NEAR_ROWS && !hasSourceRows());

@@ -124,7 +124,7 @@ class EvidenceTest {
         study(preview -> {
             View view = preview.view(Port.main("in")).orElseThrow();
             List<Profile> profiles = view.schema().fields().stream().map(field -> new Profiler(view, field).profile()).toList();
-            assertThat(Suggestion.from(profiles, view.schema())).extracting(Suggestion::title).containsExactly(
+            assertThat(Suggestion.from(preview.conversions(Port.main("in")), profiles, view.schema())).extracting(Suggestion::title).containsExactly(
                     "Convert 'Cost' to numbers",
                     "Keep one row for each 'Order ID'",
                     "Trim the spaces in 'Name'",

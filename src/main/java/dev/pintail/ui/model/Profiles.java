@@ -32,7 +32,9 @@ public final class Profiles {
 
     private Optional<Subject> working = Optional.empty();
 
-    private record Key(Port port, String column) {}
+    private Optional<Subject> suggestedFor = Optional.empty();
+
+ private record Key(Port port, String column) {}
 
     Profiles(PreviewModel preview, Background background) {
         this.preview = preview;
@@ -82,10 +84,16 @@ public final class Profiles {
                 .flatMap(keys -> keys)
                 .filter(key -> !asked.contains(key))
                 .findFirst();
-        if (schema.isPresent() && asked.containsAll(own)) {
-            suggestions.set(Optional.of(Suggestion.from(own.stream().map(known::get).filter(Objects::nonNull).toList(), schema.get())));
+        if (schema.isPresent() && asked.containsAll(own) && !subject.equals(suggestedFor)) {
+            suggest(subject.get(), own.stream().map(known::get).filter(Objects::nonNull).toList(), schema.get());
         }
         wanted.ifPresent(key -> profile(subject.get(), key));
+    }
+
+    private void suggest(Subject subject, List<Profile> profiles, Schema schema) {
+        suggestedFor = Optional.of(subject);
+        Consumer<List<Step>> done = conversions -> suggestions.set(Optional.of(Suggestion.from(conversions, profiles, schema)));
+        background.fetch(subject.control, () -> subject.study().conversions(subject.port()), done, problems -> done.accept(List.of()));
     }
 
     private static Stream<Key> keys(Port port, List<String> columns) {

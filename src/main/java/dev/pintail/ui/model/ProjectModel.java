@@ -242,9 +242,7 @@ public final class ProjectModel {
         add(
                 new Step(
                         project().freeId(stem.isBlank() ? "read" : stem),
-                        "read",
-                        null,
-                        Map.of("path", document().pathTo(file))),
+                        Intake.stepType(file), null, Map.of("path", document().pathTo(file))),
                 place,
                 project -> project);
     }
@@ -264,6 +262,17 @@ public final class ProjectModel {
         String id = project().freeId(recipe.type());
         edit(project -> then.apply(Layout.wedged(recipe.insert(project, feed, id), feed.step(), id), id));
         select(Optional.of(Port.main(id)));
+    }
+
+    /** Adds a chain of steps, each behind the one that it names as its input, and selects the last. */
+    public void appendAll(List<Step> chain) {
+        Project project = Layout.pinned(project());
+        for (Step step : chain) {
+            Port feed = project.port(String.valueOf(step.input())).orElseThrow();
+            project = Layout.wedged(new Recipe(step.type(), step.options()).insert(project, feed, step.id()), feed.step(), step.id());
+        }
+        edit(project, null);
+        select(Optional.of(Port.main(chain.get(chain.size() - 1).id())));
     }
 
     /** Moves the chosen steps. */

@@ -27,9 +27,11 @@ final class CanvasCommands {
     private final Shell shell;
     private final ProjectModel model;
     private final CanvasView canvas;
-    private final ContextMenu menu = new ContextMenu();
+    private final Consumer<String> pasteTable;
+ private final ContextMenu menu = new ContextMenu();
 
-    CanvasCommands(Shell shell, CanvasView canvas) {
+    CanvasCommands(Shell shell, CanvasView canvas, Consumer<String> pasteTable) {
+ this.pasteTable = pasteTable;
         this.shell = shell;
         this.model = shell.designer().project();
         this.canvas = canvas;
@@ -55,10 +57,13 @@ final class CanvasCommands {
     void paste() {
         String text = Objects.requireNonNullElse(Clipboard.getSystemClipboard().getString(), "");
         shell.attempt(() -> {
-            if (!Clipping.holdsSteps(text)) {
-                throw Diagnostic.invalid("The clipboard holds no steps.").error();
+            if (Clipping.holdsSteps(text)) {
+                model.paste(text);
+            } else if (Intake.isTable(text)) {
+                pasteTable.accept(text);
+            } else {
+                throw Diagnostic.invalid("The clipboard holds neither steps nor a table.").error();
             }
-            model.paste(text);
         });
     }
 

@@ -44,11 +44,11 @@ final class CanvasView extends Viewport {
     private Optional<Wire> selectedWire = Optional.empty();
 
     /** @param openFile adds a data file at a place, or opens a project */
-    CanvasView(Shell shell, BiConsumer<Path, Position> openFile) {
+    CanvasView(Shell shell, BiConsumer<Path, Position> openFile, Consumer<String> pasteTable) {
         this.model = shell.designer().project();
         this.preview = shell.designer().preview();
         this.tallies = new TallyLayer(preview);
-        this.commands = new CanvasCommands(shell, this);
+        this.commands = new CanvasCommands(shell, this, pasteTable);
         this.gestures = new CanvasGestures(shell, this, openFile);
         setId("canvas");
         setFocusTraversable(true);

@@ -46,7 +46,8 @@ final class DataPane extends TabPane {
         whenInView(counting(add(new Tab("Suggestions", suggestions)), suggestions.suggestions()), suggestions::setInView);
         whenInView(add(sqlTab), shown -> showSql());
         counting(add(new Tab("Messages", messages)), messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
-        sql.setId("sql");
+        offerReceipts(designer);
+ sql.setId("sql");
         sql.setEditable(false);
         sql.setAccessibleText("SQL");
         preview.lookProperty().addListener((property, old, look) -> showSql());
@@ -55,6 +56,15 @@ final class DataPane extends TabPane {
                 bringUp(messages);
             }
         });
+    }
+
+    
+    private void offerReceipts(Designer designer) {
+        ReceiptView view = new ReceiptView();
+        add(new Tab("Receipt", view));
+        Inquiry<List<Receipt>> receipts = designer.inquiryAboutStep();
+        receipts.ask(subject -> Optional.of(subject.study().receipts(subject.port().step())));
+        receipts.answerProperty().addListener((property, old, found) -> view.show(found.orElse(List.of())));
     }
 
     private Tab add(Tab tab) {

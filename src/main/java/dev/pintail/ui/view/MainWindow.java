@@ -52,7 +52,8 @@ public final class MainWindow {
     private final Appearance appearance;
     private final Alerts alerts;
     private final PaletteView palette;
-    private final CanvasView canvas;
+    private final FileIntake intake;
+ private final CanvasView canvas;
     private final DataPane data;
     private final WelcomePane welcome;
 
@@ -84,7 +85,8 @@ public final class MainWindow {
         this.appearance = new Appearance(stage, designer.settings());
         this.alerts = new Alerts(shell, this::mayLeave);
         this.palette = new PaletteView(this::append);
-        this.canvas = new CanvasView(shell, this::take);
+        this.intake = new FileIntake(shell);
+ this.canvas = new CanvasView(shell, this::take, intake::paste);
         this.data = new DataPane(shell);
         this.welcome = new WelcomePane(shell, this);
     }
@@ -201,7 +203,7 @@ public final class MainWindow {
             // After a drop has ended, since it may ask about unsaved changes.
             Platform.runLater(() -> openInstead(file));
         } else {
-            model.addFile(file, place);
+            intake.add(file, place);
         }
     }
 

@@ -59,6 +59,7 @@ class CanvasTest extends WindowTest {
         write("Only the rest");
         expectText("#step-c .step-note", "Only the rest");
         push(KeyCode.F6).push(KeyCode.DOWN);
+ settle();
         assertThat(onFx(() -> grid("after").getAccessibleText())).isEqualTo("Row 1, Clicks: '3'");
     }
 
@@ -87,5 +88,18 @@ class CanvasTest extends WindowTest {
         clickOn("#tidy");
         assertThat(project().layout()).containsEntry("c", new Position(560, 40));
         eventually(() -> assertThat(node("#minimap").isVisible()).isFalse());
+    }
+
+    @Test
+    void aPastedTableIsReadAndItsConversionsAreOffered() {
+        open(afterReading("ads.csv", ""));
+        interact(() -> Controls.copy("Zip\tCost\n01067\t$1,200.50\n"));
+        push(KeyCode.SHORTCUT, KeyCode.V);
+        expectText("#notices", "Convert 'Cost' to numbers.");
+        clickOn("#tab-receipt");
+        expectText("#receipt", "pasted.tsv", "1 data");
+        hit("Convert them");
+        clickOn("#tab-data");
+        expectRows("after", "01067|1200.50");
     }
 }

@@ -124,4 +124,22 @@ class DataPaneTest extends WindowTest {
         expectRows("after", "b|{\"tags\": [7]}");
         assertThat(onFx(() -> designer.project().changedProperty().get())).isFalse();
     }
+
+    @Test
+    void menusMakeStepsAndARenameReachesLaterOnes() {
+        open(afterReading("a.csv", NUMBERS + ", {\"id\": \"x\", \"type\": \"addfieldx\", \"field\": \"Twice\", \"expression\": \"{Cost} * 2\"}"));
+        menu(cell("after", 1, 1), "Exclude rows with '7'");
+        expectRows("after", "a|1200", "c|null", "a|5");
+        menu(cell("after", 0, 0), "Keep rows with 'a'");
+        expectRows("after", "a|1200", "a|5");
+        menu(cell("after", -1, 1), "Sort ascending");
+        expectRows("after", "a|5", "a|1200");
+        menu(cell("after", -1, 0), "Remove");
+        expectRows("after", "5", "1200");
+        menu(cell("after", -1, 0), "Rename…");
+        write("Spend").push(KeyCode.ENTER);
+        command("go to x");
+        expectRows("after", "5|10", "1200|2400");
+        assertThat(onFx(() -> designer.project().document().text())).contains("{Spend} * 2");
+    }
 }
