@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.Step;
+
 import dev.pintail.diagnostic.Receipt;
 
 import java.util.stream.Stream;
@@ -183,7 +185,7 @@ public final class Preview {
 
     /** Whether the step, and all before it, can be planned. */
     public boolean isPlanned(String id) {
-        return plan(id).lowered().isPresent();
+        return document.project().step(id).isPresent() && plan(id).lowered().isPresent();
     }
 
     /** What the step's rows say: a file that does not load, and rows that fail. */

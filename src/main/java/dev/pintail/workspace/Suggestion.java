@@ -1,5 +1,10 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.Json;
+import dev.pintail.project.Step;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Schema;
 import java.util.ArrayList;
@@ -28,7 +33,7 @@ public record Suggestion(String title, String reason, Recipe recipe) {
         return found;
     }
 
-    public static Suggestion converting(Step step) {
+    private static Suggestion converting(Step step) {
         String kind = step.type().replace("convert", "");
         return new Suggestion(
                 "Convert " + Words.list(columns(step)) + " to " + kind,

@@ -12,7 +12,8 @@ public final class Designer implements AutoCloseable {
     private final Profiles profiles = new Profiles(preview, background);
     private final RunModel run = new RunModel(workspace, background);
     private final DiskWatch disk = new DiskWatch(project, preview);
-    private final Settings settings;
+    private final FileIntake intake = new FileIntake(project, inquiryAboutStep());
+ private final Settings settings;
     private final Recovery recovery;
 
     /** @param config the folder for settings and unsaved work */
@@ -37,7 +38,11 @@ public final class Designer implements AutoCloseable {
         return run;
     }
 
-    public DiskWatch disk() {
+    public FileIntake intake() {
+ return intake;
+}
+
+ public DiskWatch disk() {
         return disk;
     }
 

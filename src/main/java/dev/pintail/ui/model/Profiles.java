@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.project.Step;
+
 import dev.pintail.plan.Schema;
 import dev.pintail.project.Port;
 import dev.pintail.workspace.Profile;

@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.workspace.Intake;
+
 import dev.pintail.workspace.Recipe;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -264,15 +266,15 @@ public final class ProjectModel {
         select(Optional.of(Port.main(id)));
     }
 
-    /** Adds a chain of steps, each behind the one that it names as its input, and selects the last. */
-    public void appendAll(List<Step> chain) {
+    /** Adds a chain of steps, each behind the one that it names as its input. */
+    void appendAll(List<Step> chain) {
         Project project = Layout.pinned(project());
         for (Step step : chain) {
             Port feed = project.port(String.valueOf(step.input())).orElseThrow();
             project = Layout.wedged(new Recipe(step.type(), step.options()).insert(project, feed, step.id()), feed.step(), step.id());
         }
         edit(project, null);
-        select(Optional.of(Port.main(chain.get(chain.size() - 1).id())));
+        
     }
 
     /** Moves the chosen steps. */

@@ -1,5 +1,8 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.workspace.Intake;
+import java.util.function.Consumer;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.Clipping;
@@ -27,11 +30,10 @@ final class CanvasCommands {
     private final Shell shell;
     private final ProjectModel model;
     private final CanvasView canvas;
-    private final Consumer<String> pasteTable;
+    
  private final ContextMenu menu = new ContextMenu();
 
-    CanvasCommands(Shell shell, CanvasView canvas, Consumer<String> pasteTable) {
- this.pasteTable = pasteTable;
+    CanvasCommands(Shell shell, CanvasView canvas) {
         this.shell = shell;
         this.model = shell.designer().project();
         this.canvas = canvas;
@@ -60,7 +62,7 @@ final class CanvasCommands {
             if (Clipping.holdsSteps(text)) {
                 model.paste(text);
             } else if (Intake.isTable(text)) {
-                pasteTable.accept(text);
+                shell.designer().intake().paste(text);
             } else {
                 throw Diagnostic.invalid("The clipboard holds neither steps nor a table.").error();
             }

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.function.Consumer;
+
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
@@ -44,11 +46,11 @@ final class CanvasView extends Viewport {
     private Optional<Wire> selectedWire = Optional.empty();
 
     /** @param openFile adds a data file at a place, or opens a project */
-    CanvasView(Shell shell, BiConsumer<Path, Position> openFile, Consumer<String> pasteTable) {
+    CanvasView(Shell shell, BiConsumer<Path, Position> openFile) {
         this.model = shell.designer().project();
         this.preview = shell.designer().preview();
         this.tallies = new TallyLayer(preview);
-        this.commands = new CanvasCommands(shell, this, pasteTable);
+        this.commands = new CanvasCommands(shell, this);
         this.gestures = new CanvasGestures(shell, this, openFile);
         setId("canvas");
         setFocusTraversable(true);

@@ -1,5 +1,9 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.ui.model.Inquiry;
+import java.util.Optional;
+
 import dev.pintail.diagnostic.Severity;
 
 import atlantafx.base.theme.Styles;

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.Objects;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.FileFormat;
@@ -52,7 +54,7 @@ public final class MainWindow {
     private final Appearance appearance;
     private final Alerts alerts;
     private final PaletteView palette;
-    private final FileIntake intake;
+    
  private final CanvasView canvas;
     private final DataPane data;
     private final WelcomePane welcome;
@@ -85,8 +87,8 @@ public final class MainWindow {
         this.appearance = new Appearance(stage, designer.settings());
         this.alerts = new Alerts(shell, this::mayLeave);
         this.palette = new PaletteView(this::append);
-        this.intake = new FileIntake(shell);
- this.canvas = new CanvasView(shell, this::take, intake::paste);
+        
+ this.canvas = new CanvasView(shell, this::take);
         this.data = new DataPane(shell);
         this.welcome = new WelcomePane(shell, this);
     }
@@ -203,7 +205,7 @@ public final class MainWindow {
             // After a drop has ended, since it may ask about unsaved changes.
             Platform.runLater(() -> openInstead(file));
         } else {
-            intake.add(file, place);
+            designer.intake().add(file, place);
         }
     }
 
@@ -229,7 +231,8 @@ public final class MainWindow {
         List<Node> panes = Stream.<Node>of(shell.notices(), palette, canvas, formSlot, data)
                 .filter(pane -> Controls.firstFocusable(pane).isPresent())
                 .toList();
-        int now = IntStream.range(0, panes.size()).filter(i -> panes.get(i).isFocusWithin()).findFirst().orElse(-1);
+        List<Node> focused = Stream.iterate(stage.getScene().getFocusOwner(), Objects::nonNull, Node::getParent).toList();
+ int now = IntStream.range(0, panes.size()).filter(i -> focused.contains(panes.get(i))).findFirst().orElse(-1);
         Node next = panes.get(Math.floorMod(now + by, panes.size()));
         if (next.equals(data)) {
             data.takeFocus();

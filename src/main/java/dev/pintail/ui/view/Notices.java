@@ -18,7 +18,7 @@ final class Notices extends VBox {
         RECOVERY("warning", "mdi2h-history"),
         PROJECT_FILE("warning", "mdi2f-file-alert-outline"),
         CONSENT("note", "mdi2l-lan-connect"),
-        PROPOSAL("note", "mdi2l-lightbulb-on-outline"),
+        
  INFORMATION("note", "mdi2i-information-outline");
 
         private final String tone;

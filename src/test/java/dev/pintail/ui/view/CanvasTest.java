@@ -91,15 +91,13 @@ class CanvasTest extends WindowTest {
     }
 
     @Test
-    void aPastedTableIsReadAndItsConversionsAreOffered() {
+    void aPastedTableIsReadAndItsConversionsAreAdded() {
         open(afterReading("ads.csv", ""));
         interact(() -> Controls.copy("Zip\tCost\n01067\t$1,200.50\n"));
         push(KeyCode.SHORTCUT, KeyCode.V);
-        expectText("#notices", "Convert 'Cost' to numbers.");
+        expectRows("after", "01067|1200.50");
+        select("pasted");
         clickOn("#tab-receipt");
         expectText("#receipt", "pasted.tsv", "1 data");
-        hit("Convert them");
-        clickOn("#tab-data");
-        expectRows("after", "01067|1200.50");
     }
 }

@@ -21,9 +21,10 @@ class DesignerTest extends WindowTest {
         dropFile(sandbox.path("ads.csv"), onCanvas(120, 80));
         expectRows("after", " Brand_DE |3", "Generic|12", "BRAND_de|4");
 
-        dragFromPalette("change a", onCanvas(370, 80));
+        expectText("#step-numbers", "Clicks");
+        dragFromPalette("change a", onCanvas(370, 200));
         expectState("convertx", "error", true);
-        wire("ads", "main", "convertx");
+        wire("numbers", "main", "convertx");
         pick("#option-field", "Campaign");
         clickOn("#option-expression").write("{Campaign}.strip()");
         expectRows("after", "Brand_DE|3", "Generic|12", "BRAND_de|4");
@@ -33,7 +34,7 @@ class DesignerTest extends WindowTest {
         assertThat(onFx(() -> this.<CodeView>node("#option-expression").getStyleOfChar(1)))
                 .containsExactly("column");
 
-        dragFromPalette("write", onCanvas(620, 80));
+        dragFromPalette("write", onCanvas(620, 200));
         wire("convertx", "main", "write");
         clickOn("#option-path").write(sandbox.path("out.csv").toString());
         dialogs.file = sandbox.path("mine.pintail");
@@ -43,6 +44,7 @@ class DesignerTest extends WindowTest {
         push(KeyCode.SHORTCUT, KeyCode.N);
         eventually(() -> assertThat(lookup(".step").queryAll()).isEmpty());
         push(KeyCode.SHORTCUT, KeyCode.O);
+        select("convertx");
         expectRows("after", "brand_de|3", "generic|12", "brand_de|4");
         assertThat(sandbox.path("out.csv")).doesNotExist();
         clickOn("#runButton");

@@ -39,6 +39,11 @@ import org.testfx.util.WaitForAsyncUtils;
 abstract class WindowTest extends ApplicationTest {
     private static final int PATIENCE_SECONDS = 30;
 
+    static {
+        // The mouse takes a few long strides, and not a step for each pixel.
+        System.setProperty("testfx.robot.move_max_count", "6");
+    }
+
     final ScriptedDialogs dialogs = new ScriptedDialogs();
     Sandbox sandbox;
     Designer designer;

@@ -1,0 +1,76 @@
+package dev.pintail.ui.model;
+
+import dev.pintail.project.Port;
+import dev.pintail.project.Position;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Intake;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import javafx.application.Platform;
+
+/** Takes in a data file, and once it can be read, adds the conversions that lose nothing. */
+public final class FileIntake {
+    private final ProjectModel model;
+    private final Inquiry<Map<String, List<Step>>> conversions;
+
+    /** The steps of the files that have not been gone through yet, as while one still asks a question. */
+    private final Set<String> waiting = new LinkedHashSet<>();
+
+    private Project justAdded = Project.EMPTY;
+
+    FileIntake(ProjectModel model, Inquiry<Map<String, List<Step>>> conversions) {
+        this.model = model;
+        this.conversions = conversions;
+        conversions.answerProperty().addListener((property, old, found) -> found.ifPresent(steps -> Platform.runLater(() -> convert(steps))));
+        model.openingsProperty().addListener((property, old, count) -> {
+            waiting.clear();
+            conversions.drop();
+        });
+    }
+
+    public void add(Path file, Position place) {
+        model.addFile(file, place);
+        model.selectedStep().ifPresent(step -> waiting.add(step.id()));
+        justAdded = model.project();
+        ask();
+    }
+
+    /** A project holds no rows, so the table goes into a file beside it. */
+    public void paste(String table) {
+        add(Intake.paste(model.document(), table), Layout.freePlace(model.project(), Optional.empty()));
+    }
+
+    /** One file at a time, so that the new steps' names are free. */
+    private void ask() {
+        List<String> sources = List.copyOf(waiting);
+        conversions.ask(subject -> sources.stream()
+                .filter(subject.study()::isPlanned)
+                .findFirst()
+                .map(id -> Map.of(id, subject.study().conversions(Port.main(id)))));
+    }
+
+    private void convert(Map<String, List<Step>> found) {
+        if (!conversions.answerProperty().get().equals(Optional.of(found))) {
+            return;
+        }
+        found.forEach((source, steps) -> {
+            waiting.remove(source);
+            // What the user has built on the text meanwhile must not change under them.
+            boolean inUse = Graph.wires(model.project()).stream().anyMatch(wire -> wire.from().step().equals(source));
+            if (!steps.isEmpty() && !inUse) {
+                boolean untouched = model.project().computesSameAs(justAdded) && model.selectionProperty().get().equals(Optional.of(Port.main(source)));
+                model.appendAll(steps);
+                if (untouched) {
+                    model.select(Optional.of(Port.main(steps.get(steps.size() - 1).id())));
+                }
+            }
+        });
+        ask();
+    }
+}
