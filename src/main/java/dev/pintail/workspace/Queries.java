@@ -63,6 +63,11 @@ final class Queries implements Probe {
         contactGuard.accept(place);
     }
 
+    @Override
+    public Scripting scripting() {
+        return new EngineScripting(database, this, control);
+    }
+
     boolean guessed() {
         return guessed;
     }

@@ -117,7 +117,8 @@ public final class View {
     /** Whether its rows are its source's, one for one, so that counting them and finding a page cost nothing. */
     public boolean hasSourceRows() {
         return table.order().streaming()
-                && Rels.sameRows(table.rel(), Rels.scans(List.of(table.rel())).get(0));
+                && Rels.inputsFirst(List.of(table.rel())).stream()
+                        .allMatch(rel -> rel instanceof Rel.Scan || (Rels.isRowByRow(rel) && rel.lineage() == Lineage.SAME_ROWS));
     }
 
     public long count() {
