@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Python refuses it. Whatever does not compile exactly, for the rows that there are, throws {@link NotCompiled}.
  */
 public final class PythonFunctions {
+    /** Starts the note that says why code does not run as SQL. */
+    public static final String INTERPRETED = "The code runs in the Python interpreter";
+
     private final Scope scope;
     private final Block block;
     private final List<PythonModule> modules;
@@ -33,7 +36,7 @@ public final class PythonFunctions {
 
         NotCompiled(String what, String place, @Nullable Span span) {
             super(what, null, false, false);
-            Diagnostic plain = Diagnostic.note("The code runs in the Python interpreter, which is slower: SQL has no exact form of " + what + place + ".");
+            Diagnostic plain = Diagnostic.note(INTERPRETED + ", which is slower: SQL has no exact form of " + what + place + ".");
             this.note = span == null ? plain : plain.at(span);
         }
 

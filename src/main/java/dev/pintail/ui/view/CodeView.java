@@ -3,7 +3,10 @@ package dev.pintail.ui.view;
 import dev.pintail.ui.model.Syntax;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import org.fxmisc.richtext.CodeArea;
@@ -12,15 +15,49 @@ import org.fxmisc.richtext.model.StyleSpansBuilder;
 
 /** Source text in colour. */
 final class CodeView extends CodeArea {
+    static final String STYLES = String.valueOf(CodeView.class.getResource("code.css"));
+
+    private Predicate<KeyEvent> interceptor = event -> false;
+
     CodeView() {
-        // Tab moves on, as it does in the rest of a form; and the project has the history.
+        getStylesheets().add(STYLES);
+        // The project has the history, and Tab moves on, as it does in the rest of a form.
         setUndoManager(org.fxmisc.richtext.util.UndoUtils.noOpUndoManager());
         addEventFilter(KeyEvent.KEY_PRESSED, event -> {
-            if (event.getCode() == KeyCode.TAB) {
+            if (interceptor.test(event)) {
+                event.consume();
+            } else if (event.getCode() == KeyCode.TAB) {
                 event.consume();
                 getParent().fireEvent(event.copyFor(getParent(), getParent()));
             }
         });
+    }
+
+    /** @param handler sees each key first, and says whether it has dealt with it */
+    void intercept(Predicate<KeyEvent> handler) {
+        interceptor = interceptor.or(handler);
+    }
+
+    /** The same as {@link #colour}, with the brackets at the caret marked too. */
+    void colourWithBrackets(List<Syntax.Token> tokens, List<Syntax.Token> marks) {
+        colour(tokens, Stream.concat(marks.stream(), isFocused() ? Syntax.brackets(getText(), tokens, getCaretPosition()).stream() : Stream.empty()).toList());
+    }
+
+    /** Runs the action once an edit or a move of the caret is complete. */
+    void afterEachChange(Runnable action) {
+        boolean[] due = {false};
+        InvalidationListener later = changed -> {
+            if (!due[0]) {
+                due[0] = true;
+                Platform.runLater(() -> {
+                    due[0] = false;
+                    action.run();
+                });
+            }
+        };
+        textProperty().addListener((property, old, text) -> later.invalidated(property));
+        caretPositionProperty().addListener((property, old, caret) -> later.invalidated(property));
+        focusedProperty().addListener((property, old, focused) -> later.invalidated(property));
     }
 
     /** @param marks lie over the tokens */
@@ -47,3 +84,4 @@ final class CodeView extends CodeArea {
         return spans.add(List.of(), getLength() - at).create();
     }
 }
+

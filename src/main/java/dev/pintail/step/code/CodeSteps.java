@@ -1,0 +1,10 @@
+package dev.pintail.step.code;
+
+import dev.pintail.step.StepType;
+import java.util.List;
+
+public final class CodeSteps {
+    public static final List<StepType> ALL = List.of(Transform.TYPE, ConvertFields.TYPE);
+
+    private CodeSteps() {}
+}

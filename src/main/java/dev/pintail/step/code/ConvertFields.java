@@ -1,0 +1,125 @@
+package dev.pintail.step.code;
+
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.function.Resources;
+import dev.pintail.function.Values;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.python.PythonFunctions;
+import dev.pintail.python.PythonModule;
+import dev.pintail.step.Family;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import dev.pintail.step.Row;
+import dev.pintail.step.StepType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+public final class ConvertFields {
+    /** The name of a function. The designer offers those of the step's code and the built-in ones. */
+    public record FunctionName() implements Kind<String> {
+        @Override
+        public String read(Object stored, Kind.Reading reading) {
+            return Kind.NOTE.read(stored, reading);
+        }
+
+        @Override
+        public String describe() {
+            return "a function's name";
+        }
+    }
+
+    /** What the form proposes for columns of these names. */
+    public static final Map<String, String> PROPOSALS = Map.of("password", "transform_password", "birthday", "transform_date", "profiles", "transform_plural");
+
+    public static final Option<Map<String, String>> FUNCTIONS = Option.of("functions", "Function for each column", new Kind.MapOf<>(Kind.NAME, new FunctionName()),
+            "A dotted name is a column of that name, or else a path into a nested one.");
+
+    public static final StepType TYPE = StepType.named("convertfields", "Convert with functions", Family.CODE, "mdi2f-function")
+            .help("Calls a Python function on each cell of some columns: a function of yours, or a built-in one such as transform_date.")
+            .aliases("python", "akamai", "transformations", "value function")
+            .rowsCanFail()
+            .options(FUNCTIONS, UserCode.CODE, UserCode.FILE)
+            .example("""
+                    {"functions": {"Born": "transform_date", "Country": "code"}, "code": "def code(value):\\n    return {'Canada': 'CA'}.get(value)\\n"}""", """
+                    Born, Country
+                    "7/4/1980", "Canada"
+                    "", "Peru"
+                    """, """
+                    Born, Country
+                    "1980-07-04 00:00:00", "CA"
+                    null, null
+                    """)
+            .lower(ConvertFields::lower);
+
+    private ConvertFields() {}
+
+    /** Written in Python, so that the compiler and the interpreter have one definition. */
+    public static UserCode builtIn() {
+        return new UserCode("the built-in functions", Resources.text(ConvertFields.class, "transformations.py"), FUNCTIONS.name());
+    }
+
+    private static Table lower(Lowering step) {
+        UserCode builtIn = builtIn();
+        UserCode code = UserCode.of(step).orElse(new UserCode("the code", "", FUNCTIONS.name()));
+        List<PythonModule> modules = List.of(code.module(), builtIn.module());
+        List<String> known = modules.stream().flatMap(module -> module.functions().stream()).toList();
+        Schema schema = step.input().schema();
+        List<List<Object>> calls = new ArrayList<>();
+        Set<Field> fields = new LinkedHashSet<>();
+        step.get(FUNCTIONS).forEach((name, function) -> {
+            if (!known.contains(function) && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b").matcher(code.source()).find()) {
+                throw step.options().refuse(FUNCTIONS, "There is no function " + Words.quote(function) + ".", Nearest.hint(function, known));
+            }
+            Field field = step.options().about(FUNCTIONS, () -> holder(schema, name));
+            fields.add(field);
+            calls.add(List.of(field.name(), Stream.of(name.substring(field.name().length()).split("\\.", -1)).skip(1).toList(), function));
+        });
+        Map<String, @Nullable Object> program = new LinkedHashMap<>();
+        program.put("language", UserCode.PYTHON);
+        program.put("calls", calls);
+        program.put("builtIn", builtIn.source());
+        return code.compiledOr(step, () -> compiled(step, code, modules), () ->
+                new Interpreted(step, step.input(), List.copyOf(fields), Optional.empty(), code, program).asCells(fields.stream().map(Field::name).toList()));
+    }
+
+    /** The column of that name, or else the nested one in which the name is a path. */
+    private static Field holder(Schema schema, String name) {
+        for (int end = name.length(); end > 0; end = name.lastIndexOf('.', end - 1)) {
+            boolean whole = end == name.length();
+            Optional<Field> field = schema.find(name.substring(0, end)).filter(found -> whole || found.type().is(Type.Kind.JSON));
+            if (field.isPresent()) {
+                return field.get();
+            }
+        }
+        throw schema.missing(name).error();
+    }
+
+    private static Table compiled(Lowering step, UserCode code, List<PythonModule> modules) {
+        Row row = step.row();
+        PythonFunctions functions = row.functions(code.option(), modules);
+        step.get(FUNCTIONS).forEach((name, function) -> {
+            Field field = step.input().schema().find(name).orElseThrow(() -> PythonFunctions.NotCompiled.because("a path into a nested column"));
+            int before = row.block().count(Block.Concern.FAILURE);
+            Expr value = functions.column(functions.call(function, List.of(() -> Values.cell(field.column()))));
+            row.block().reword(Block.Concern.FAILURE, before, reason -> Exprs.concat("Column " + Words.quote(name) + ": ", reason, ", for ", Exprs.shown(field.column())));
+            row.set(name, value);
+        });
+        return row.finish();
+    }
+}

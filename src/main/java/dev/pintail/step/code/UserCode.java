@@ -1,0 +1,107 @@
+package dev.pintail.step.code;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.plan.Table;
+import dev.pintail.python.PythonFunctions;
+import dev.pintail.python.PythonModule;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/**
+ * A step's code, from the project or from a file beside it.
+ *
+ * @param name how messages name it
+ * @param option the option that it comes from
+ */
+public record UserCode(String name, String source, String option) {
+    public static final String PYTHON = "python";
+    public static final String JAVASCRIPT = "javascript";
+    public static final String JOLT = "json";
+
+    /** Source text, which the designer edits in its code editor. */
+    public record Text() implements Kind<String> {
+        @Override
+        public String read(Object stored, Kind.Reading reading) {
+            return Kind.NOTE.read(stored, reading);
+        }
+
+        @Override
+        public String describe() {
+            return "source code";
+        }
+    }
+
+    public static final Option<String> CODE = Option.of("code", "Code", new Text(), "The code itself.").optional();
+    public static final Option<DataFile> FILE =
+            Option.of("file", "Or a file", new Kind.FilePath(false, List.of("py", "js", "json")), "A file that holds it, and may serve other steps and projects too.").optional();
+
+    private static final long MOST_BYTES = 2 << 20;
+
+    static Optional<UserCode> of(Lowering step) {
+        if (step.find(CODE).isPresent() && step.find(FILE).isPresent()) {
+            throw step.options().refuse(FILE, "A step has either 'code' or a 'file'.", null);
+        }
+        return step.find(CODE).map(code -> new UserCode("the code", normal(code), CODE.name())).or(() -> step.find(FILE).map(file -> step.options().about(FILE, () -> read(file))));
+    }
+
+    public static UserCode read(DataFile file) {
+        if (file.attributes().size() > MOST_BYTES) {
+            throw file.failure("is larger than 2 MB, which is too much for code.").error();
+        }
+        try {
+            return new UserCode(file.shown(), normal(Files.readString(file.path())), FILE.name());
+        } catch (IOException e) {
+            throw file.failure("cannot be read: " + Words.cause(e) + ".").error();
+        }
+    }
+
+    private static String normal(String source) {
+        return source.replaceFirst("^\ufeff", "").replaceAll("\r\n?", "\n");
+    }
+
+    /** By a file's extension. */
+    public static String languageOf(String path) {
+        String lower = path.toLowerCase(Locale.ROOT);
+        return lower.endsWith(".js") ? JAVASCRIPT : lower.endsWith(".json") ? JOLT : PYTHON;
+    }
+
+    public PythonModule module() {
+        return DiagnosticException.placing(diagnostic -> diagnostic.inOption(option), () -> new PythonModule(name, source));
+    }
+
+    /** The functions that it defines. */
+    public List<String> functions(String language) {
+        return language.equals(PYTHON)
+                ? module().functions()
+                : Pattern.compile("(?m)^\\s*(?:function\\s+(\\w+)|(?:const|let|var)\\s+(\\w+)\\s*=\\s*(?:function|\\(|\\w+\\s*=>))").matcher(source).results()
+                        .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)))
+                        .toList();
+    }
+
+    /** Has the code compiled if it can be, and else interpreted, saying why. */
+    Table compiledOr(Lowering step, Supplier<Table> compiled, Supplier<Table> interpreted) {
+        return DiagnosticException.placing(diagnostic -> diagnostic.step() == null ? diagnostic.inOption(option) : diagnostic, () -> {
+            try {
+                return compiled.get();
+            } catch (PythonFunctions.NotCompiled e) {
+                if (step.probe().isForExport()) {
+                    throw Diagnostic.invalid(e.note().message().replaceFirst("^[^:]*", "A DuckDB script cannot run the code")).withHint("Run the project with 'pintail run'.").error();
+                }
+                step.report(e.note().inOption(option));
+                return interpreted.get();
+            }
+        });
+    }
+}
