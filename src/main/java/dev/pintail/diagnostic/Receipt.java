@@ -52,21 +52,30 @@ public record Receipt(
     }
 
     /** The same, with further warnings. */
-public Receipt warning(List<Diagnostic> further) {
-return new Receipt(file, form, lines, rows, setAside, totals, Stream.concat(warnings.stream(), further.stream()).toList());
-}
+    public Receipt warning(List<Diagnostic> further) {
+        return new Receipt(
+                file,
+                form,
+                lines,
+                rows,
+                setAside,
+                totals,
+                Stream.concat(warnings.stream(), further.stream()).toList());
+    }
 
-public long lineCount() {
+    public long lineCount() {
         return lines.values().stream().mapToLong(Long::longValue).sum();
     }
 
     public String sentence() {
-        String read = "Read " + (rows < 0 ? "every record" : Words.count(rows, "row")) + " from " + file + " (" + form + ")";
+        String read =
+                "Read " + (rows < 0 ? "every record" : Words.count(rows, "row")) + " from " + file + " (" + form + ")";
         String roles = Arrays.stream(Role.values())
                 .filter(role -> lines.getOrDefault(role, 0L) > 0)
                 .map(role -> Words.number(lines.getOrDefault(role, 0L)) + " " + role.label())
                 .collect(Collectors.joining(", "));
-        return read + (roles.isEmpty() ? "." : ". " + Words.count(lineCount(), "line") + ": " + roles + ".")
+        return read
+                + (roles.isEmpty() ? "." : ". " + Words.count(lineCount(), "line") + ": " + roles + ".")
                 + verdict().map(text -> " " + text).orElse("");
     }
 

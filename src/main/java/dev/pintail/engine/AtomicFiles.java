@@ -1,8 +1,5 @@
 package dev.pintail.engine;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -12,13 +9,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Files that are written under other names and then put in place together. Closing removes what was not. */
 public final class AtomicFiles implements AutoCloseable {
     private final Map<Path, Path> staged = new LinkedHashMap<>();
-private final List<Path> scratch = new ArrayList<>();
+    private final List<Path> scratch = new ArrayList<>();
 
     /** Replaces a file's content, durably. */
     public static void write(Path target, String text) {
@@ -55,14 +54,14 @@ private final List<Path> scratch = new ArrayList<>();
     }
 
     /** An empty file for work on the way to the target, which is not put anywhere. */
-public Path scratch(Path target) {
-Path file = stage(target);
-staged.remove(file);
-scratch.add(file);
-return file;
-}
+    public Path scratch(Path target) {
+        Path file = stage(target);
+        staged.remove(file);
+        scratch.add(file);
+        return file;
+    }
 
-public void commit() {
+    public void commit() {
         for (Map.Entry<Path, Path> file : staged.entrySet()) {
             try {
                 Path folder = file.getValue().resolveSibling("");
@@ -84,6 +83,6 @@ public void commit() {
     @Override
     public void close() {
         staged.keySet().forEach(Scratch::remove);
-scratch.forEach(Scratch::remove);
+        scratch.forEach(Scratch::remove);
     }
 }

@@ -33,24 +33,26 @@ public final class EngineException extends RuntimeException {
             return Diagnostic.failed("A file cannot be read or written: " + system.group(1) + ".");
         }
         Diagnostic unexplained = null;
-        for (Rel.Scan scan : message.matches("(?s)(Invalid Input |IO |Invalid )Error.*")
-                ? scans
-                : List.<Rel.Scan>of()) {
+        for (Rel.Scan scan :
+                message.matches("(?s)(Invalid Input |IO |Invalid )Error.*") ? scans : List.<Rel.Scan>of()) {
             if (scan.source() instanceof Source.Direct direct) {
                 try {
                     direct.file().lines().forEach(line -> true);
                 } catch (DiagnosticException e) {
                     return e.diagnostics().get(0).inStep(scan.step());
                 }
-                if (message.contains(direct.file().path().toString()) || (direct instanceof Source.Csv && message.contains("CSV"))) {
-Matcher line = Pattern.compile("on Line: (\\d+)").matcher(message);
-boolean parquet = direct instanceof Source.Parquet || direct instanceof Source.ParquetColumns;
-unexplained = Diagnostic.failed(Words.quote(direct.file().shown()) + (parquet ? " is no Parquet file, or is damaged" : " is not well formed")
- + (line.find() ? " near line " + line.group(1) : "") + ".").inStep(scan.step());
-}
-}
-}
-if (unexplained == null) {
+                if (message.contains(direct.file().path().toString())
+                        || (direct instanceof Source.Csv && message.contains("CSV"))) {
+                    Matcher line = Pattern.compile("on Line: (\\d+)").matcher(message);
+                    boolean parquet = direct instanceof Source.Parquet || direct instanceof Source.ParquetColumns;
+                    unexplained = Diagnostic.failed(Words.quote(direct.file().shown())
+                                    + (parquet ? " is no Parquet file, or is damaged" : " is not well formed")
+                                    + (line.find() ? " near line " + line.group(1) : "") + ".")
+                            .inStep(scan.step());
+                }
+            }
+        }
+        if (unexplained == null) {
             throw this;
         }
         return unexplained;

@@ -16,7 +16,9 @@ public record HeldRows(Session session, String table, List<Field> fields, long c
 
     /** Hands on each row in order, with nested values as JSON text. */
     <E extends Exception> void forEach(Receiver<E> receiver) throws E {
-        List<Type> types = fields.stream().map(field -> field.type().is(Type.Kind.LIST) ? Type.JSON : field.type()).toList();
+        List<Type> types = fields.stream()
+                .map(field -> field.type().is(Type.Kind.LIST) ? Type.JSON : field.type())
+                .toList();
         long page = Math.max(1, CELLS_A_PAGE / Math.max(1, fields.size()));
         for (long from = 0; from < count; from += page) {
             for (List<@Nullable Object> row : session.rows(DuckDbSql.page(table, fields, from, from + page), types)) {

@@ -24,15 +24,18 @@ public final class Recoding {
         Charset charset = output.foreignCharset().orElseThrow();
         try (Reader text = Files.newBufferedReader(from);
                 OutputStream file = Files.newOutputStream(to);
-                Writer recoded = new OutputStreamWriter(output.isGzipped() ? new GZIPOutputStream(file) : file, charset.newEncoder())) {
+                Writer recoded = new OutputStreamWriter(
+                        output.isGzipped() ? new GZIPOutputStream(file) : file, charset.newEncoder())) {
             text.transferTo(recoded);
         } catch (CharacterCodingException e) {
-            throw Diagnostic.failed(Words.quote(output.shown()) + " cannot be written in " + charset + ", which has no " + lacking(from, charset) + ".")
+            throw Diagnostic.failed(Words.quote(output.shown()) + " cannot be written in " + charset + ", which has no "
+                            + lacking(from, charset) + ".")
                     .withHint("Use utf-8, or replace the character.")
                     .inOption("encoding")
                     .error();
         } catch (IOException e) {
-            throw Diagnostic.failed(Words.quote(output.shown()) + " cannot be written: " + Words.cause(e) + ".").error();
+            throw Diagnostic.failed(Words.quote(output.shown()) + " cannot be written: " + Words.cause(e) + ".")
+                    .error();
         }
     }
 

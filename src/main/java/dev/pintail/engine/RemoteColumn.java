@@ -1,5 +1,7 @@
 package dev.pintail.engine;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -22,9 +24,6 @@ import java.util.StringJoiner;
 import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.pintail.plan.DatabaseLink.Product;
-
 /**
  * A column of another database's result.
  *
@@ -38,9 +37,16 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Optio
         List<RemoteColumn> columns = new ArrayList<>();
         for (int i = 1; i <= result.getColumnCount(); i++) {
             String typeName = String.valueOf(result.getColumnTypeName(i)).toLowerCase(Locale.ROOT);
-            columns.add(product == Product.SQLITE
-                    ? new RemoteColumn(i, result.getColumnLabel(i), Types.JAVA_OBJECT, typeName, Optional.empty())
-                    : new RemoteColumn(i, result.getColumnLabel(i), result.getColumnType(i), typeName, Optional.ofNullable(declared(result, i, typeName))));
+            columns.add(
+                    product == Product.SQLITE
+                            ? new RemoteColumn(
+                                    i, result.getColumnLabel(i), Types.JAVA_OBJECT, typeName, Optional.empty())
+                            : new RemoteColumn(
+                                    i,
+                                    result.getColumnLabel(i),
+                                    result.getColumnType(i),
+                                    typeName,
+                                    Optional.ofNullable(declared(result, i, typeName))));
         }
         return columns;
     }
@@ -57,8 +63,13 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Optio
         return switch (result.getColumnType(i)) {
             case Types.BOOLEAN, Types.BIT -> precision > 1 && name.equals("bit") ? Type.TEXT : Type.BOOLEAN;
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Type.INTEGER;
-            case Types.NUMERIC, Types.DECIMAL -> precision < 1 || precision > Type.MOST_DIGITS || result.getScale(i) < 0 || result.getScale(i) > precision
-                    ? null : Type.decimal(precision - result.getScale(i), result.getScale(i));
+            case Types.NUMERIC, Types.DECIMAL ->
+                precision < 1
+                                || precision > Type.MOST_DIGITS
+                                || result.getScale(i) < 0
+                                || result.getScale(i) > precision
+                        ? null
+                        : Type.decimal(precision - result.getScale(i), result.getScale(i));
             case Types.REAL, Types.FLOAT, Types.DOUBLE -> name.equals("money") ? Type.TEXT : Type.FLOAT;
             case Types.DATE -> Type.DATE;
             case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> Type.TIMESTAMP;
@@ -67,7 +78,8 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Optio
     }
 
     /** The cell as a value of the plan. Times are in UTC, and an infinite one is the first or the last there is. */
-    @Nullable Object value(ResultSet row) throws SQLException {
+    @Nullable
+    Object value(ResultSet row) throws SQLException {
         Object stored = row.getObject(index);
         if (stored == null) {
             return null;
@@ -80,13 +92,16 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Optio
             case TEXT -> stored instanceof String ? stored : row.getString(index);
             case BOOLEAN -> row.getBoolean(index);
             case JSON -> typeName.matches("jsonb?") ? row.getString(index) : json(stored);
-            case DATE -> bounded(row.getObject(index, LocalDate.class).atStartOfDay()).toLocalDate();
+            case DATE ->
+                bounded(row.getObject(index, LocalDate.class).atStartOfDay()).toLocalDate();
             case TIMESTAMP -> {
                 if (jdbcType != Types.TIMESTAMP_WITH_TIMEZONE && !typeName.equals("timestamptz")) {
                     yield bounded(row.getObject(index, LocalDateTime.class));
                 }
                 OffsetDateTime time = row.getObject(index, OffsetDateTime.class);
-                yield Math.abs(time.getYear()) > LAST.getYear() ? bounded(time.toLocalDateTime()) : time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+                yield Math.abs(time.getYear()) > LAST.getYear()
+                        ? bounded(time.toLocalDateTime())
+                        : time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
             }
             default -> number(stored);
         };
@@ -98,7 +113,9 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Optio
         } else if (stored instanceof BigInteger whole) {
             return new BigDecimal(whole);
         }
-        return stored instanceof Number whole && !(stored instanceof Double || stored instanceof BigDecimal) ? (Object) whole.longValue() : stored;
+        return stored instanceof Number whole && !(stored instanceof Double || stored instanceof BigDecimal)
+                ? (Object) whole.longValue()
+                : stored;
     }
 
     private static LocalDateTime bounded(LocalDateTime time) {

@@ -3,12 +3,14 @@ package dev.pintail.engine;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.sql.RemoteSql;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,9 +24,6 @@ import java.util.ServiceLoader;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-
-import dev.pintail.plan.DatabaseLink.Product;
-import java.sql.Driver;
 
 /** A connection to another database, in one transaction. Closing it takes back what has not been committed. */
 public final class RemoteConnection implements AutoCloseable {
@@ -46,10 +45,14 @@ public final class RemoteConnection implements AutoCloseable {
         this.password = link.passwordVariable().map(RemoteConnection::password);
         this.removeFile = link.file().filter(Files::notExists).isPresent();
         if (removeFile && !writing) {
-            throw Diagnostic.failed("There is no database file " + link.file().orElseThrow() + ".").inOption("url").error();
+            throw Diagnostic.failed("There is no database file " + link.file().orElseThrow() + ".")
+                    .inOption("url")
+                    .error();
         }
         this.jdbc = attempt("cannot be reached", () -> connect(writing));
-        this.sql = new RemoteSql(link.product(), attempt("cannot be reached", () -> jdbc.getMetaData().getIdentifierQuoteString()));
+        this.sql = new RemoteSql(
+                link.product(),
+                attempt("cannot be reached", () -> jdbc.getMetaData().getIdentifierQuoteString()));
     }
 
     private static String password(String variable) {
@@ -65,12 +68,29 @@ public final class RemoteConnection implements AutoCloseable {
         Properties settings = new Properties();
         link.user().ifPresent(user -> settings.setProperty("user", user));
         password.ifPresent(secret -> settings.setProperty("password", secret));
-        settings.putAll(switch (link.product()) {
-            case POSTGRESQL -> Map.of("loginTimeout", LOGIN_SECONDS, "stringtype", "unspecified", "ApplicationName", "Pintail", "logServerErrorDetail", "false");
-            case SQLITE -> writing ? Map.of() : Map.of("open_mode", "1");
-            case DUCKDB -> Map.of("duckdb.read_only", String.valueOf(!writing && link.file().isPresent()), "enable_external_access", "false", "jdbc_stream_results", "true");
-            case OTHER -> Map.of();
-        });
+        settings.putAll(
+                switch (link.product()) {
+                    case POSTGRESQL ->
+                        Map.of(
+                                "loginTimeout",
+                                LOGIN_SECONDS,
+                                "stringtype",
+                                "unspecified",
+                                "ApplicationName",
+                                "Pintail",
+                                "logServerErrorDetail",
+                                "false");
+                    case SQLITE -> writing ? Map.of() : Map.of("open_mode", "1");
+                    case DUCKDB ->
+                        Map.of(
+                                "duckdb.read_only",
+                                String.valueOf(!writing && link.file().isPresent()),
+                                "enable_external_access",
+                                "false",
+                                "jdbc_stream_results",
+                                "true");
+                    case OTHER -> Map.of();
+                });
         if (writing && link.file().isPresent()) {
             Files.createDirectories(link.file().get().resolveSibling(""));
         }
@@ -90,7 +110,8 @@ public final class RemoteConnection implements AutoCloseable {
     private Driver driver() throws SQLException, IOException {
         ClassLoader loader = RemoteConnection.class.getClassLoader();
         if (link.driver().isPresent()) {
-            loader = new URLClassLoader(new URL[] {link.driver().get().toRealPath().toUri().toURL()}, loader);
+            loader = new URLClassLoader(
+                    new URL[] {link.driver().get().toRealPath().toUri().toURL()}, loader);
         }
         try {
             for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
@@ -99,10 +120,13 @@ public final class RemoteConnection implements AutoCloseable {
                 }
             }
         } catch (ServiceConfigurationError | LinkageError e) {
-            throw Diagnostic.invalid("The driver cannot be loaded. It may need a later Java, or other jars.").inOption("driver").error();
+            throw Diagnostic.invalid("The driver cannot be loaded. It may need a later Java, or other jars.")
+                    .inOption("driver")
+                    .error();
         }
         throw Diagnostic.invalid("No driver takes the URL " + Words.quote(link.url()) + ".")
-                .withHint("PostgreSQL, SQLite and DuckDB are bundled. For another database, set 'driver' to its JDBC jar.")
+                .withHint(
+                        "PostgreSQL, SQLite and DuckDB are bundled. For another database, set 'driver' to its JDBC jar.")
                 .inOption("url")
                 .error();
     }
@@ -118,15 +142,23 @@ public final class RemoteConnection implements AutoCloseable {
             complaint = e.getCause() instanceof SQLException cause ? cause.getMessage() : Words.cause(e);
         }
         String told = String.valueOf(complaint);
-        String plain = password.filter(secret -> !secret.isEmpty()).map(secret -> told.replace(secret, "…")).orElse(told)
-                .lines().findFirst().orElse("")
+        String plain = password.filter(secret -> !secret.isEmpty())
+                .map(secret -> told.replace(secret, "…"))
+                .orElse(told)
+                .lines()
+                .findFirst()
+                .orElse("")
                 .replaceAll("^(?:(?:[\\w.]+Exception|ERROR|FATAL|[A-Z][\\w ]* Error): |\\[SQLITE_\\w+] )+|[.!]$", "");
-        throw Diagnostic.failed("The database " + link.url() + " " + predicate + ": " + plain + ".").error();
+        throw Diagnostic.failed("The database " + link.url() + " " + predicate + ": " + plain + ".")
+                .error();
     }
 
     /** Such as "PostgreSQL 15.4". */
     public String version() {
-        return attempt("cannot be reached", () -> jdbc.getMetaData().getDatabaseProductName() + " " + jdbc.getMetaData().getDatabaseProductVersion());
+        return attempt(
+                "cannot be reached",
+                () -> jdbc.getMetaData().getDatabaseProductName() + " "
+                        + jdbc.getMetaData().getDatabaseProductVersion());
     }
 
     /** The tables and views, with their schemas unless they are in the current one. */
@@ -137,8 +169,10 @@ public final class RemoteConnection implements AutoCloseable {
             try (ResultSet tables = jdbc.getMetaData().getTables(jdbc.getCatalog(), null, "%", null)) {
                 while (tables.next()) {
                     String schema = tables.getString("TABLE_SCHEM");
-                    if (String.valueOf(tables.getString("TABLE_TYPE")).matches("(BASE |PARTITIONED |FOREIGN |MATERIALIZED )?(TABLE|VIEW)")) {
-                        names.add((schema == null || schema.equals(current) ? "" : schema + ".") + tables.getString("TABLE_NAME"));
+                    if (String.valueOf(tables.getString("TABLE_TYPE"))
+                            .matches("(BASE |PARTITIONED |FOREIGN |MATERIALIZED )?(TABLE|VIEW)")) {
+                        names.add((schema == null || schema.equals(current) ? "" : schema + ".")
+                                + tables.getString("TABLE_NAME"));
                     }
                 }
             }
@@ -149,7 +183,8 @@ public final class RemoteConnection implements AutoCloseable {
     /** The table of this name, which SQLite and DuckDB take in any case. */
     boolean has(String table) throws SQLException {
         String name = table.replaceFirst("^" + Pattern.quote(jdbc.getSchema() + "."), "");
-        return tables().stream().anyMatch(other -> link.file().isPresent() ? other.equalsIgnoreCase(name) : other.equals(name));
+        return tables().stream()
+                .anyMatch(other -> link.file().isPresent() ? other.equalsIgnoreCase(name) : other.equals(name));
     }
 
     void execute(String statement) throws SQLException {

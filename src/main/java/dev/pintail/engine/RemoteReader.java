@@ -29,7 +29,8 @@ final class RemoteReader {
         try (RemoteConnection connection = new RemoteConnection(source.link(), false)) {
             RemoteSql.Bound query = connection.sql.select(source.selection());
             boolean found = connection.attempt("does not give the rows", () -> {
-                if (!source.selection().isQuery() && !connection.has(source.selection().text())) {
+                if (!source.selection().isQuery()
+                        && !connection.has(source.selection().text())) {
                     return false;
                 }
                 try (PreparedStatement statement = connection.jdbc.prepareStatement(query.sql())) {
@@ -39,7 +40,8 @@ final class RemoteReader {
                     }
                     statement.setFetchSize(FETCH_ROWS);
                     try (ResultSet rows = statement.executeQuery()) {
-                        List<RemoteColumn> columns = RemoteColumn.of(rows.getMetaData(), source.link().product());
+                        List<RemoteColumn> columns = RemoteColumn.of(
+                                rows.getMetaData(), source.link().product());
                         if (source.columnsOnly()) {
                             describe(rows, columns, control, receiver);
                         } else {
@@ -50,7 +52,8 @@ final class RemoteReader {
                 return true;
             });
             if (!found) {
-                throw Diagnostic.failed("The database has no table " + Words.quote(source.selection().text()) + ".")
+                throw Diagnostic.failed("The database has no table "
+                                + Words.quote(source.selection().text()) + ".")
                         .withHint(Nearest.hint(source.selection().text(), connection.tables()))
                         .inOption("table")
                         .error();
@@ -87,14 +90,17 @@ final class RemoteReader {
 
         /** Text, where no number type would hold every digit. */
         Type type() {
-            return text || wholeDigits + scale > Type.MOST_DIGITS || (fraction && wholeDigits > 15) ? Type.TEXT
-                    : fraction ? Type.FLOAT
-                    : decimal ? Type.decimal(wholeDigits, scale)
-                    : wholeDigits > 0 ? Type.INTEGER : Type.NONE;
+            return text || wholeDigits + scale > Type.MOST_DIGITS || (fraction && wholeDigits > 15)
+                    ? Type.TEXT
+                    : fraction
+                            ? Type.FLOAT
+                            : decimal ? Type.decimal(wholeDigits, scale) : wholeDigits > 0 ? Type.INTEGER : Type.NONE;
         }
     }
 
-    private static void describe(ResultSet rows, List<RemoteColumn> columns, Control control, Consumer<@Nullable Object[]> receiver) throws SQLException {
+    private static void describe(
+            ResultSet rows, List<RemoteColumn> columns, Control control, Consumer<@Nullable Object[]> receiver)
+            throws SQLException {
         Map<RemoteColumn, Needs> open = new IdentityHashMap<>();
         columns.stream().filter(column -> column.type().isEmpty()).forEach(column -> open.put(column, new Needs()));
         while (!open.isEmpty() && rows.next()) {
@@ -104,14 +110,20 @@ final class RemoteReader {
             }
         }
         for (RemoteColumn column : columns) {
-            Type type = column.type().orElseGet(() -> Objects.requireNonNull(open.get(column)).type());
-            receiver.accept(new Object[] {column.name(), type.kind().name(), (long) type.precision(), (long) type.scale()});
+            Type type = column.type()
+                    .orElseGet(() -> Objects.requireNonNull(open.get(column)).type());
+            receiver.accept(
+                    new Object[] {column.name(), type.kind().name(), (long) type.precision(), (long) type.scale()});
         }
     }
 
-    private static void copy(ResultSet rows, List<RemoteColumn> columns, List<Type> types, Consumer<@Nullable Object[]> receiver) throws SQLException {
+    private static void copy(
+            ResultSet rows, List<RemoteColumn> columns, List<Type> types, Consumer<@Nullable Object[]> receiver)
+            throws SQLException {
         if (columns.size() != types.size()) {
-            throw Diagnostic.failed("The columns changed while they were being read.").withHint("Run again.").error();
+            throw Diagnostic.failed("The columns changed while they were being read.")
+                    .withHint("Run again.")
+                    .error();
         }
         while (rows.next()) {
             @Nullable Object[] row = new Object[columns.size()];
@@ -128,12 +140,16 @@ final class RemoteReader {
             return value instanceof BigDecimal exact ? exact.toPlainString() : value.toString();
         } else if (type.is(Type.Kind.FLOAT) && value instanceof Number number) {
             return number.doubleValue();
-        } else if (type.is(Type.Kind.DECIMAL) && value instanceof BigDecimal exact && exact.scale() <= type.scale() && exact.precision() - exact.scale() <= Math.max(1, type.wholeDigits())) {
+        } else if (type.is(Type.Kind.DECIMAL)
+                && value instanceof BigDecimal exact
+                && exact.scale() <= type.scale()
+                && exact.precision() - exact.scale() <= Math.max(1, type.wholeDigits())) {
             return exact.setScale(type.scale());
         } else if (type.is(Type.Kind.INTEGER) ? value instanceof Long : !type.isNumber() && !type.is(Type.Kind.NONE)) {
             return value;
         }
-        throw Diagnostic.failed("Column " + Words.quote(column.name()) + " holds " + value + ", which is no " + type.label() + " of its size.")
+        throw Diagnostic.failed("Column " + Words.quote(column.name()) + " holds " + value + ", which is no "
+                        + type.label() + " of its size.")
                 .withHint("Cast it in a query, or run again if the table was changing.")
                 .error();
     }

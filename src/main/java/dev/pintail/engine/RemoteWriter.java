@@ -2,8 +2,10 @@ package dev.pintail.engine;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Output.DatabaseTable.Mode;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.RemoteSql;
 import java.io.BufferedWriter;
@@ -27,9 +29,6 @@ import java.util.TreeMap;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
-
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.plan.Output.DatabaseTable.Mode;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.PGCopyOutputStream;
 
@@ -74,7 +73,9 @@ public final class RemoteWriter {
         if (connection.has(target.name())) {
             if (target.mode() == Mode.CREATE) {
                 throw Diagnostic.failed("The table " + Words.quote(target.name()) + " is there already.")
-                        .withHint("Set 'mode' to replace, append or upsert.").inOption("mode").error();
+                        .withHint("Set 'mode' to replace, append or upsert.")
+                        .inOption("mode")
+                        .error();
             }
             Optional<String> misfit = misfit();
             if (misfit.isEmpty()) {
@@ -82,16 +83,21 @@ public final class RemoteWriter {
                     connection.execute(sql.deleteAll(target.name()));
                 }
                 return false;
-            } else if (target.mode() != Mode.REPLACE || connection.jdbc.getMetaData().dataDefinitionCausesTransactionCommit()) {
+            } else if (target.mode() != Mode.REPLACE
+                    || connection.jdbc.getMetaData().dataDefinitionCausesTransactionCommit()) {
                 throw Diagnostic.failed("The table " + Words.quote(target.name()) + " " + misfit.get() + ".")
-                        .withHint("Convert, rename or remove the column first.").error();
+                        .withHint("Convert, rename or remove the column first.")
+                        .error();
             }
             connection.execute(sql.drop(target.name()));
         }
         int longest = connection.jdbc.getMetaData().getMaxColumnNameLength();
         for (String column : columns) {
             if (longest > 0 && column.getBytes(StandardCharsets.UTF_8).length > longest) {
-                throw Diagnostic.failed("The name " + Words.quote(column) + " is longer than the database's " + longest + " bytes.").withHint("Rename the column first.").error();
+                throw Diagnostic.failed("The name " + Words.quote(column) + " is longer than the database's " + longest
+                                + " bytes.")
+                        .withHint("Rename the column first.")
+                        .error();
             }
         }
         connection.execute(sql.create(target.name(), rows.fields(), target.keys(), false));
@@ -100,7 +106,9 @@ public final class RemoteWriter {
 
     /** Why the table cannot hold the rows as they are. A database would round many of these without a word. */
     private Optional<String> misfit() throws SQLException {
-        Map<String, RemoteColumn> existing = product == Product.SQLITE || product == Product.DUCKDB ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
+        Map<String, RemoteColumn> existing = product == Product.SQLITE || product == Product.DUCKDB
+                ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER)
+                : new HashMap<>();
         try (Statement statement = connection.jdbc.createStatement();
                 ResultSet none = statement.executeQuery(sql.noRows(target.name()))) {
             RemoteColumn.of(none.getMetaData(), product).forEach(column -> existing.put(column.name(), column));
@@ -110,7 +118,8 @@ public final class RemoteWriter {
             if (column == null) {
                 return Optional.of("has no column " + Words.quote(field.name()));
             } else if (column.type().filter(type -> !holds(type, field.type())).isPresent()) {
-                return Optional.of("has " + Words.quote(field.name()) + " as " + column.typeName() + ", which would change its " + field.type().label() + " values");
+                return Optional.of("has " + Words.quote(field.name()) + " as " + column.typeName()
+                        + ", which would change its " + field.type().label() + " values");
             }
         }
         return Optional.empty();
@@ -119,7 +128,8 @@ public final class RemoteWriter {
     private static boolean holds(Type column, Type values) {
         return values.is(Type.Kind.NONE)
                 || switch (column.kind()) {
-                    case INTEGER, DECIMAL -> values.isNumber() && !values.is(Type.Kind.FLOAT) && values.scale() <= column.scale();
+                    case INTEGER, DECIMAL ->
+                        values.isNumber() && !values.is(Type.Kind.FLOAT) && values.scale() <= column.scale();
                     case DATE -> !values.is(Type.Kind.TIMESTAMP);
                     default -> true;
                 };
@@ -128,7 +138,9 @@ public final class RemoteWriter {
     private void upsert() throws SQLException, IOException {
         connection.execute(sql.createLike(STAGE, target.name(), columns));
         load(STAGE);
-        List<String> others = columns.stream().filter(column -> !target.keys().contains(column)).toList();
+        List<String> others = columns.stream()
+                .filter(column -> !target.keys().contains(column))
+                .toList();
         if (!others.isEmpty()) {
             connection.execute(sql.updateFrom(target.name(), STAGE, others, target.keys()));
         }
@@ -138,7 +150,8 @@ public final class RemoteWriter {
 
     /** With statements that every database knows. */
     private void upsertEach() throws SQLException {
-        try (PreparedStatement update = connection.jdbc.prepareStatement(sql.update(target.name(), columns, target.keys()));
+        try (PreparedStatement update =
+                        connection.jdbc.prepareStatement(sql.update(target.name(), columns, target.keys()));
                 PreparedStatement insert = connection.jdbc.prepareStatement(sql.insert(target.name(), columns))) {
             rows.forEach(row -> {
                 List<@Nullable Object> values = new ArrayList<>(row);
@@ -160,7 +173,8 @@ public final class RemoteWriter {
 
     private void copy(String table) throws SQLException, IOException {
         try (Writer stream = new BufferedWriter(new OutputStreamWriter(
-                new PGCopyOutputStream(connection.jdbc.unwrap(PGConnection.class), sql.copy(table, columns)), StandardCharsets.UTF_8))) {
+                new PGCopyOutputStream(connection.jdbc.unwrap(PGConnection.class), sql.copy(table, columns)),
+                StandardCharsets.UTF_8))) {
             rows.forEach(row -> stream.write(RemoteSql.copyLine(row)));
         }
     }
@@ -168,7 +182,10 @@ public final class RemoteWriter {
     /** An appender takes only a whole row of its own types, so the rows go through a table that has them. */
     private void append(String table) throws SQLException {
         connection.execute(sql.create(BUFFER, rows.fields(), List.of(), true));
-        try (DuckDBAppender appender = connection.jdbc.unwrap(DuckDBConnection.class).createAppender("temp", DuckDBConnection.DEFAULT_SCHEMA, BUFFER)) {
+        try (DuckDBAppender appender = connection
+                .jdbc
+                .unwrap(DuckDBConnection.class)
+                .createAppender("temp", DuckDBConnection.DEFAULT_SCHEMA, BUFFER)) {
             rows.forEach(row -> Appending.row(appender, row.toArray()));
         }
         connection.execute(sql.insertFrom(table, BUFFER, columns, List.of()));
@@ -192,7 +209,13 @@ public final class RemoteWriter {
         for (int i = 0; i < values.size(); i++) {
             Object value = values.get(i);
             boolean asText = product == Product.SQLITE && value instanceof LocalDateTime;
-            statement.setObject(i + 1, asText ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) Objects.requireNonNull(value)).replace('T', ' ') : value);
+            statement.setObject(
+                    i + 1,
+                    asText
+                            ? DateTimeFormatter.ISO_LOCAL_DATE_TIME
+                                    .format((LocalDateTime) Objects.requireNonNull(value))
+                                    .replace('T', ' ')
+                            : value);
         }
         return statement;
     }

@@ -2,15 +2,12 @@ package dev.pintail.engine;
 
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Column;
-import java.math.BigInteger;
-
-import java.math.BigDecimal;
-import java.time.LocalDate;
-
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbSql;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -91,7 +88,7 @@ public final class Session implements AutoCloseable {
             case INTEGER -> ((Number) value).longValue();
             case JSON -> value.toString();
             case DECIMAL -> value instanceof BigInteger whole ? new BigDecimal(whole) : value;
-case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
+            case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
             case LIST -> {
                 List<@Nullable Object> items = new ArrayList<>();
                 try (ResultSet array = ((java.sql.Array) value).getResultSet()) {
@@ -111,13 +108,17 @@ case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
         if (scan.source() instanceof Source.Loaded) {
             try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
                 if (scan.source() instanceof Source.Remote remote) {
-DiagnosticException.placing(problem -> problem.inStep(scan.step()), () -> {
-RemoteReader.read(remote, scan.columns().stream().map(Column::type).toList(), control, row -> append(appender, row));
-return remote;
-});
-} else if (scan.source() instanceof Source.Supplied supplied) {
-supplied.rows().accept(row -> append(appender, row));
-}
+                    DiagnosticException.placing(problem -> problem.inStep(scan.step()), () -> {
+                        RemoteReader.read(
+                                remote,
+                                scan.columns().stream().map(Column::type).toList(),
+                                control,
+                                row -> append(appender, row));
+                        return remote;
+                    });
+                } else if (scan.source() instanceof Source.Supplied supplied) {
+                    supplied.rows().accept(row -> append(appender, row));
+                }
             } catch (SQLException e) {
                 throw new EngineException(e);
             }
@@ -128,7 +129,7 @@ supplied.rows().accept(row -> append(appender, row));
         control.stopIfCancelled();
         try {
             Appending.row(appender, row);
-} catch (SQLException e) {
+        } catch (SQLException e) {
             throw new EngineException(e);
         }
     }

@@ -1,10 +1,9 @@
 package dev.pintail.engine;
 
-import dev.pintail.plan.SourceFile;
-
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.sql.DuckDbSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -75,12 +74,15 @@ public final class SourceCache {
     }
 
     private synchronized Load load(Rel.Scan scan, OptionalLong firstRows) {
-// A database that could not be reached may be there next time.
-loads.computeIfPresent(key(scan.source(), firstRows), (key, load) -> scan.source() instanceof Source.Remote && load.table.isCompletedExceptionally() ? null : load);
+        // A database that could not be reached may be there next time.
+        loads.computeIfPresent(
+                key(scan.source(), firstRows),
+                (key, load) ->
+                        scan.source() instanceof Source.Remote && load.table.isCompletedExceptionally() ? null : load);
         return loads.computeIfAbsent(key(scan.source(), firstRows), unused -> {
             String table = "source_" + ++tables;
-            String activity = "Loading "
-                    + scan.source().origin().map(SourceFile::shown).orElse(scan.step());
+            String activity =
+                    "Loading " + scan.source().origin().map(SourceFile::shown).orElse(scan.step());
             Control control = new Control();
             control.report(activity, -1);
             return new Load(scan.source().key(), control, Threads.start("load", () -> {

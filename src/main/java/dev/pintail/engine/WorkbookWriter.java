@@ -17,10 +17,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an xlsx workbook, a few rows at a time. Text is always a text cell, so none of it can become a formula. */
 public final class WorkbookWriter {
@@ -35,7 +34,8 @@ public final class WorkbookWriter {
     private static final LocalDate FIRST_DAY = LocalDate.of(1900, 3, 1);
 
     /** What XML cannot hold, and what a spreadsheet would take for the escape of it. */
-    private static final Pattern UNWRITABLE = Pattern.compile("[\\x00-\\x08\\x0b-\\x1f\\ufffe\\uffff]|_(?=x[0-9A-Fa-f]{4}_)");
+    private static final Pattern UNWRITABLE =
+            Pattern.compile("[\\x00-\\x08\\x0b-\\x1f\\ufffe\\uffff]|_(?=x[0-9A-Fa-f]{4}_)");
 
     private final Worksheet sheet;
     private final List<Field> fields;
@@ -50,7 +50,7 @@ public final class WorkbookWriter {
 
     public record Page(Output output, String name, HeldRows rows) {}
 
-public static void write(Path file, String shown, List<Page> sheets) {
+    public static void write(Path file, String shown, List<Page> sheets) {
         try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(file))) {
             Workbook workbook = new Workbook(bytes, "Pintail", null);
             for (Page each : sheets) {
@@ -63,14 +63,16 @@ public static void write(Path file, String shown, List<Page> sheets) {
             }
             workbook.finish();
         } catch (IOException e) {
-            throw Diagnostic.failed(Words.quote(shown) + " cannot be written: " + Words.cause(e) + ".").error();
+            throw Diagnostic.failed(Words.quote(shown) + " cannot be written: " + Words.cause(e) + ".")
+                    .error();
         }
     }
 
     private void fill(HeldRows rows) throws IOException {
         if (rows.count() > MOST_ROWS || fields.size() > MOST_COLUMNS) {
-            throw Diagnostic.failed("A sheet holds at most " + Words.count(MOST_ROWS, "row") + " of " + Words.count(MOST_COLUMNS, "column")
-                            + ", and there are " + Words.number(rows.count()) + " of " + Words.number(fields.size()) + ".")
+            throw Diagnostic.failed("A sheet holds at most " + Words.count(MOST_ROWS, "row") + " of "
+                            + Words.count(MOST_COLUMNS, "column") + ", and there are " + Words.number(rows.count())
+                            + " of " + Words.number(fields.size()) + ".")
                     .withHint("Set 'batch_rows', or write CSV or Parquet.")
                     .error();
         }
@@ -107,7 +109,9 @@ public static void write(Path file, String shown, List<Page> sheets) {
             sheet.value(row, column, number);
             widths[column] = Math.max(widths[column], number.toString().length());
             if (number instanceof BigDecimal exact && exact.scale() > 0) {
-                sheet.style(row, column).format("0." + "0".repeat(Math.min(exact.scale(), EXACT_DIGITS))).set();
+                sheet.style(row, column)
+                        .format("0." + "0".repeat(Math.min(exact.scale(), EXACT_DIGITS)))
+                        .set();
             } else if (!(number instanceof Double) && Math.abs(number.doubleValue()) >= 1e11) {
                 sheet.style(row, column).format("0").set();
             }
@@ -116,14 +120,16 @@ public static void write(Path file, String shown, List<Page> sheets) {
         } else if (value instanceof LocalDateTime time && !time.toLocalDate().isBefore(FIRST_DAY)) {
             time(column, time, "yyyy-mm-dd hh:mm:ss");
         } else if (value != null) {
-            
+
             text(column, value instanceof BigDecimal exact ? exact.toPlainString() : value.toString());
         }
     }
 
     /** A spreadsheet keeps 15 digits, so a longer exact number, such as an id, is written as text. */
     private static boolean fitsACell(Number number) {
-        return number instanceof Double ? Double.isFinite(number.doubleValue()) : new BigDecimal(number.toString()).stripTrailingZeros().precision() <= EXACT_DIGITS;
+        return number instanceof Double
+                ? Double.isFinite(number.doubleValue())
+                : new BigDecimal(number.toString()).stripTrailingZeros().precision() <= EXACT_DIGITS;
     }
 
     private void time(int column, LocalDateTime time, String format) {
@@ -135,10 +141,18 @@ public static void write(Path file, String shown, List<Page> sheets) {
 
     private void text(int column, String text) {
         if (text.length() > LONGEST_TEXT) {
-            throw Diagnostic.failed("Column " + Words.quote(fields.get(column).name()) + " holds " + Words.count(text.length(), "character") + " in row " + row
-                    + ", and a cell takes at most " + Words.number(LONGEST_TEXT) + ".").error();
+            throw Diagnostic.failed("Column " + Words.quote(fields.get(column).name()) + " holds "
+                            + Words.count(text.length(), "character") + " in row " + row + ", and a cell takes at most "
+                            + Words.number(LONGEST_TEXT) + ".")
+                    .error();
         } else if (!text.isEmpty()) {
-            sheet.inlineString(row, column, UNWRITABLE.matcher(text).replaceAll(found -> String.format(Locale.ROOT, "_x%04X_", (int) found.group().charAt(0))));
+            sheet.inlineString(
+                    row,
+                    column,
+                    UNWRITABLE
+                            .matcher(text)
+                            .replaceAll(found -> String.format(
+                                    Locale.ROOT, "_x%04X_", (int) found.group().charAt(0))));
             widths[column] = Math.max(widths[column], text.length());
         }
     }

@@ -13,15 +13,19 @@ record Cautions(Content content, Section section) {
     List<Diagnostic> about(List<Receipt.Total> totals, Reading reading) {
         List<Diagnostic> warnings = new ArrayList<>();
         if (section.shortRows.rows > 0) {
-            warnings.add(content.warning("has " + some(section.shortRows, "short row") + ". The missing cells are None."));
+            warnings.add(
+                    content.warning("has " + some(section.shortRows, "short row") + ". The missing cells are None."));
         }
         if (section.keptTotals.rows > 0) {
-            warnings.add(content.warning("has " + some(section.keptTotals, "row") + " with a total's label, which nothing shows to be a total, and was read as data.")
-                    .withHint("Set 'totals' to aside to leave such rows out, or to data to keep them with no warning."));
+            warnings.add(content.warning("has " + some(section.keptTotals, "row")
+                            + " with a total's label, which nothing shows to be a total, and was read as data.")
+                    .withHint(
+                            "Set 'totals' to aside to leave such rows out, or to data to keep them with no warning."));
         }
         Section.Count rejected = count(Receipt.Role.REJECTED);
         if (rejected.rows > 0) {
-            warnings.add(content.warning("has " + some(rejected, "rejected row") + ", with more cells than the header."));
+            warnings.add(
+                    content.warning("has " + some(rejected, "rejected row") + ", with more cells than the header."));
         }
         Section.Count repeated = count(Receipt.Role.HEADER);
         if (repeated.rows > 0) {
@@ -29,52 +33,69 @@ record Cautions(Content content, Section section) {
         }
         if (!totals.isEmpty() && totals.stream().noneMatch(Receipt.Total::addsUp)) {
             Receipt.Total first = totals.get(0);
-            warnings.add(content.warning("states a total of " + first.stated() + " for " + Words.quote(first.column()) + " on line " + first.line()
-                            + ", and its data adds up to " + first.sum() + ".")
-                    .withHint("The report may be filtered or cut short. If that line is no total, set 'totals' to data."));
+            warnings.add(
+                    content.warning("states a total of " + first.stated() + " for " + Words.quote(first.column())
+                                    + " on line " + first.line() + ", and its data adds up to " + first.sum() + ".")
+                            .withHint(
+                                    "The report may be filtered or cut short. If that line is no total, set 'totals' to data."));
         }
         Cells header = section.header;
-if (header != null && reading.isHeaderUnplaced() && section.tally.rows() == 0 && !section.titles.isEmpty()) {
-warnings.add(content.warning("has no rows below line " + header.line() + ", which was taken for its header.").withHint("Set 'skip' if the header is further up."));
-}
+        if (header != null && reading.isHeaderUnplaced() && section.tally.rows() == 0 && !section.titles.isEmpty()) {
+            warnings.add(
+                    content.warning("has no rows below line " + header.line() + ", which was taken for its header.")
+                            .withHint("Set 'skip' if the header is further up."));
+        }
         if (header != null && reading.isHeaderUnplaced() && section.tally.rows() > 0 && looksLikeData(header)) {
             warnings.add(content.warning("has a header on line " + header.line() + " that looks like a row of data.")
-                    .withHint("If it is one, set 'header' to false. If it is not, set 'skip' to " + (header.line() - 1) + ".")
+                    .withHint("If it is one, set 'header' to false. If it is not, set 'skip' to " + (header.line() - 1)
+                            + ".")
                     .withFix(new Fix("It has no header", "header", false)));
         }
         Cells first = section.first;
-if (header != null && first != null && section.tally.rows() > 2 && !section.aside.containsKey(first.line()) && looksLikeNames(first)) {
-warnings.add(content.warning("has a first row on line " + first.line() + " that looks like units or a second header, and was read as data.")
-.withHint("Set 'skip' to " + (first.line() - 1) + " to make it the header, or leave it out with a select step."));
-}
-return warnings;
+        if (header != null
+                && first != null
+                && section.tally.rows() > 2
+                && !section.aside.containsKey(first.line())
+                && looksLikeNames(first)) {
+            warnings.add(content.warning("has a first row on line " + first.line()
+                            + " that looks like units or a second header, and was read as data.")
+                    .withHint("Set 'skip' to " + (first.line() - 1)
+                            + " to make it the header, or leave it out with a select step."));
+        }
+        return warnings;
     }
 
     private boolean looksLikeNames(Cells row) {
-List<Look> looks = typed(row).stream().map(column -> Look.of(row.text(column))).toList();
-return looks.contains(Look.TEXT) && !looks.contains(Look.NUMBER) && !looks.contains(Look.DATE);
-}
+        List<Look> looks =
+                typed(row).stream().map(column -> Look.of(row.text(column))).toList();
+        return looks.contains(Look.TEXT) && !looks.contains(Look.NUMBER) && !looks.contains(Look.DATE);
+    }
 
-/** The row's columns that hold mostly numbers or dates. */
-private List<Integer> typed(Cells row) {
-return IntStream.range(0, row.size())
+    /** The row's columns that hold mostly numbers or dates. */
+    private List<Integer> typed(Cells row) {
+        return IntStream.range(0, row.size())
                 .filter(column -> section.tally.look(column) == Look.NUMBER || section.tally.look(column) == Look.DATE)
                 .boxed()
                 .toList();
-        }
+    }
 
-private boolean looksLikeData(Cells header) {
-List<Integer> typed = typed(header);
-return !header.isNames() && !typed.isEmpty() && typed.stream().allMatch(column -> Look.of(header.text(column)) == section.tally.look(column));
+    private boolean looksLikeData(Cells header) {
+        List<Integer> typed = typed(header);
+        return !header.isNames()
+                && !typed.isEmpty()
+                && typed.stream().allMatch(column -> Look.of(header.text(column)) == section.tally.look(column));
     }
 
     private Section.Count count(Receipt.Role role) {
         Section.Count count = new Section.Count();
-        section.aside.values().stream().filter(aside -> aside.role() == role).forEach(aside -> count.add(aside.cells()));
+        section.aside.values().stream()
+                .filter(aside -> aside.role() == role)
+                .forEach(aside -> count.add(aside.cells()));
         return count;
     }
 
     private static String some(Section.Count count, String noun) {
-        return Words.count(count.rows, noun) + (count.rows == 1 ? " (line " : " (the first on line ") + count.first + ")";
+        return Words.count(count.rows, noun) + (count.rows == 1 ? " (line " : " (the first on line ") + count.first
+                + ")";
     }
 }

@@ -14,7 +14,8 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
 
     /** Gives the records of a file in order. */
     interface Cursor extends AutoCloseable {
-        @Nullable Cells next();
+        @Nullable
+        Cells next();
 
         @Override
         void close();
@@ -60,7 +61,8 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
     }
 
     private static boolean isRule(String text) {
-        return (text.startsWith("---") || text.startsWith("===") || text.startsWith("```")) && (text.equals("```csv") || text.chars().allMatch(c -> c == text.charAt(0)));
+        return (text.startsWith("---") || text.startsWith("===") || text.startsWith("```"))
+                && (text.equals("```csv") || text.chars().allMatch(c -> c == text.charAt(0)));
     }
 
     /** The place of the first cell that says something, or the size. */
@@ -80,14 +82,19 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
     boolean isComment(int width) {
         String first = text(0);
         boolean spaced = first.startsWith("# ") || first.startsWith("##") || first.equals("#");
-        return first.startsWith("#") && (spaced ? size() != width || filled() == 1 : size() == 1 && width > 1 && Look.of(first.substring(1)) == Look.TEXT);
+        return first.startsWith("#")
+                && (spaced
+                        ? size() != width || filled() == 1
+                        : size() == 1 && width > 1 && Look.of(first.substring(1)) == Look.TEXT);
     }
 
     /** Could be column names: some, and none of them a value. A year may name a column, though not the first. */
     boolean isNames() {
         for (int column = 0; column < size(); column++) {
             String text = texts.get(column);
-            if (!text.isBlank() && Look.of(text) != Look.TEXT && !(column > 0 && text.strip().matches("(19|20)\\d\\d"))) {
+            if (!text.isBlank()
+                    && Look.of(text) != Look.TEXT
+                    && !(column > 0 && text.strip().matches("(19|20)\\d\\d"))) {
                 return false;
             }
         }
@@ -95,11 +102,11 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
     }
 
     /** Cut from a sentence, in which a space follows every comma. */
-boolean isProse() {
-return size() > 1 && texts.stream().skip(1).allMatch(text -> text.startsWith(" "));
-}
+    boolean isProse() {
+        return size() > 1 && texts.stream().skip(1).allMatch(text -> text.startsWith(" "));
+    }
 
-/** The line without its quotes and padding. */
+    /** The line without its quotes and padding. */
     String joined(String delimiter) {
         return String.join(delimiter, texts.subList(Math.min(lead(), reach()), reach()));
     }

@@ -18,10 +18,9 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
-
-import java.util.zip.ZipFile;
 
 /**
  * The bytes of a file, or of a member of a zip archive. Nothing is unpacked to disk, so a member's name is never a path.
@@ -39,8 +38,9 @@ public record Content(DataFile file, @Nullable String member, long size) {
     private static final String ZIP_NAMES = "IBM437";
 
     public static Content of(DataFile file) {
-FileFormat.of(file.shown());
-        return new Content(file, null, file.attributes().size() * (FileFormat.isGzipped(file.shown()) ? USUAL_EXPANSION : 1));
+        FileFormat.of(file.shown());
+        return new Content(
+                file, null, file.attributes().size() * (FileFormat.isGzipped(file.shown()) ? USUAL_EXPANSION : 1));
     }
 
     /** The files in an archive, in the order of their names. */
@@ -48,7 +48,8 @@ FileFormat.of(file.shown());
         long packed = archive.attributes().size();
         try (ZipFile zip = zip(archive)) {
             if (zip.size() > MOST_MEMBERS) {
-                throw archive.failure("has more than " + Words.count(MOST_MEMBERS, "member") + ".").error();
+                throw archive.failure("has more than " + Words.count(MOST_MEMBERS, "member") + ".")
+                        .error();
             } else if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > (double) allowance(packed)) {
                 throw tooLarge(archive);
             }
@@ -58,7 +59,8 @@ FileFormat.of(file.shown());
                     .map(entry -> new Content(archive, entry.getName(), entry.getSize()))
                     .toList();
         } catch (ZipException e) {
-            throw archive.failure("is no zip archive, or is damaged or encrypted.").error();
+            throw archive.failure("is no zip archive, or is damaged or encrypted.")
+                    .error();
         } catch (IOException e) {
             throw archive.unreadable(e);
         }

@@ -52,7 +52,7 @@ final class CsvParser implements Cells.Cursor {
 
     private CsvParser(Content content, Dialect dialect, Reader source, char[] buffer) {
         this.buffer = buffer;
-this.content = content;
+        this.content = content;
         this.dialect = dialect;
         this.source = source;
     }
@@ -71,7 +71,8 @@ this.content = content;
     }
 
     /** The next line as it stands, whatever its quotes. */
-    @Nullable String nextLine() {
+    @Nullable
+    String nextLine() {
         Line next = read();
         regular &= next == null || (next.text.indexOf(dialect.quote()) < 0 && endsAsUsual(next));
         return next == null ? null : next.text;
@@ -94,7 +95,9 @@ this.content = content;
         }
         do {
             if (cells.size() == MOST_COLUMNS) {
-                throw content.failure("has more than " + Words.count(MOST_COLUMNS, "column") + " on line " + start + ".").error();
+                throw content.failure(
+                                "has more than " + Words.count(MOST_COLUMNS, "column") + " on line " + start + ".")
+                        .error();
             }
             boolean spaced = dialect.spaced() && !cells.isEmpty() && line.text.startsWith(" ", at);
             at += spaced ? 1 : 0;
@@ -183,7 +186,8 @@ this.content = content;
         String text = line.text;
         String quote = String.valueOf(dialect.quote());
         String plain = text.substring(at, nextDelimiter(text, at));
-        if (plain.chars().filter(c -> c == dialect.quote()).count() % 2 == 0 && !plain.strip().endsWith(quote)) {
+        if (plain.chars().filter(c -> c == dialect.quote()).count() % 2 == 0
+                && !plain.strip().endsWith(quote)) {
             at += plain.length();
             return plain;
         }
@@ -216,7 +220,9 @@ this.content = content;
                 position++;
             }
             if (position < limit) {
-                String text = begun == null ? new String(buffer, start, position - start) : begun.append(buffer, start, position - start).toString();
+                String text = begun == null
+                        ? new String(buffer, start, position - start)
+                        : begun.append(buffer, start, position - start).toString();
                 if (buffer[position++] == '\n') {
                     return new Line(text, "\n");
                 }
@@ -226,7 +232,9 @@ this.content = content;
             }
             begun = (begun == null ? new StringBuilder() : begun).append(buffer, start, position - start);
             if (begun.length() > LONGEST_RECORD) {
-                throw content.failure("has more than " + Words.count(LONGEST_RECORD, "character") + " on line " + (lines + 1) + ".").error();
+                throw content.failure("has more than " + Words.count(LONGEST_RECORD, "character") + " on line "
+                                + (lines + 1) + ".")
+                        .error();
             }
         }
         return begun == null ? null : new Line(begun.toString(), "");

@@ -1,14 +1,13 @@
 package dev.pintail.format;
 
 import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Receipt.Role;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-
-import dev.pintail.diagnostic.Receipt.Role;
 
 /**
  * A file of delimited text, and the table in it.
@@ -34,9 +33,15 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
         Dialect dialect = Dialect.of(content, encoding, reading);
         try (CsvParser parser = new CsvParser(content, dialect)) {
             List<Cells> skipped = skip(content, dialect, reading, parser);
-            TableLayout table = new Survey(content, reading, parser, String.valueOf(dialect.delimiter())).run(skipped, records, dialect.describe());
-            boolean clean = parser.isRegular() && table.uniform() && encoding.isUtf8() && !dialect.spaced() && content.hasPath();
-            return new DelimitedFile(content, reading, dialect, table.with(table.receipt().warning(encoding.warnings(content))), clean);
+            TableLayout table = new Survey(content, reading, parser, String.valueOf(dialect.delimiter()))
+                    .run(skipped, records, dialect.describe());
+            boolean clean = parser.isRegular()
+                    && table.uniform()
+                    && encoding.isUtf8()
+                    && !dialect.spaced()
+                    && content.hasPath();
+            return new DelimitedFile(
+                    content, reading, dialect, table.with(table.receipt().warning(encoding.warnings(content))), clean);
         }
     }
 
@@ -44,7 +49,9 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
     private static List<Cells> skip(Content content, Dialect dialect, Reading reading, CsvParser parser) {
         List<Cells> skipped = new ArrayList<>();
         try (CsvParser first = new CsvParser(content, dialect)) {
-            long lines = Math.max(reading.skip().orElse(0L), Dialect.isSepLine(Objects.requireNonNullElse(first.nextLine(), "")) ? 1 : 0);
+            long lines = Math.max(
+                    reading.skip().orElse(0L),
+                    Dialect.isSepLine(Objects.requireNonNullElse(first.nextLine(), "")) ? 1 : 0);
             for (long number = 1; number <= lines; number++) {
                 String line = parser.nextLine();
                 if (line == null) {
@@ -73,8 +80,14 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
         Receipt start = table.receipt();
         Map<Role, Long> lines = new EnumMap<>(start.lines());
         lines.put(Role.DATA, skim.dataLines());
-        lines.put(Role.BLANK, table.headerEnd() - lines.getOrDefault(Role.TITLE, 0L) - lines.getOrDefault(Role.HEADER, 0L) + skim.blankLines());
-        return Optional.of(new Receipt(start.file(), start.form(), lines, skim.rows(), start.setAside(), List.of(), start.warnings()));
+        lines.put(
+                Role.BLANK,
+                table.headerEnd()
+                        - lines.getOrDefault(Role.TITLE, 0L)
+                        - lines.getOrDefault(Role.HEADER, 0L)
+                        + skim.blankLines());
+        return Optional.of(new Receipt(
+                start.file(), start.form(), lines, skim.rows(), start.setAside(), List.of(), start.warnings()));
     }
 
     public DelimitedFile with(Receipt whole) {

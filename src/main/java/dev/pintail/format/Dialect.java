@@ -31,7 +31,8 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
     static Dialect of(Content content, Encoding encoding, Reading reading) {
         String start = start(content, encoding, reading.skip().orElse(0L));
         Matcher stated = SEP_LINE.matcher(start.lines().findFirst().orElse(""));
-        Optional<Character> given = reading.delimiter().or(() -> stated.matches() ? Optional.of(stated.group(1).charAt(0)) : Optional.empty());
+        Optional<Character> given = reading.delimiter()
+                .or(() -> stated.matches() ? Optional.of(stated.group(1).charAt(0)) : Optional.empty());
         String text = stated.matches() ? start.substring(stated.end()) : start;
         Dialect best = new Dialect(encoding, given.orElse(NO_DELIMITER), reading.quote(), false);
         List<Cells> sample = List.of();
@@ -64,11 +65,20 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
         List<String> lines = text.lines().toList();
         // Cut at every delimiter outside quotes, since a quoted cell has lost the space before it, and needs none.
         List<String> cells = sample.stream()
-                .skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0).filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1 && record.line() <= lines.size())
-                .map(record -> lines.get((int) record.line() - 1).replaceAll(String.format(Locale.ROOT, "\\x{%1$x}[^\\x{%1$x}]*\\x{%1$x}", (int) quote), "\0"))
-                .flatMap(line -> Arrays.stream(line.split(Pattern.quote(String.valueOf(delimiter)))).skip(1))
+                .skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0)
+                .filter(record -> record.size() == width
+                        && record.filled() > 1
+                        && record.lines() == 1
+                        && record.line() <= lines.size())
+                .map(record -> lines.get((int) record.line() - 1)
+                        .replaceAll(String.format(Locale.ROOT, "\\x{%1$x}[^\\x{%1$x}]*\\x{%1$x}", (int) quote), "\0"))
+                .flatMap(line -> Arrays.stream(line.split(Pattern.quote(String.valueOf(delimiter))))
+                        .skip(1))
                 .toList();
-        return cells.stream().anyMatch(cell -> cell.startsWith(" ")) && cells.stream().allMatch(cell -> cell.isEmpty() || cell.startsWith(" ") || cell.equals("\0")) ? other : this;
+        return cells.stream().anyMatch(cell -> cell.startsWith(" "))
+                        && cells.stream().allMatch(cell -> cell.isEmpty() || cell.startsWith(" ") || cell.equals("\0"))
+                ? other
+                : this;
     }
 
     private static String start(Content content, Encoding encoding, long skip) {
@@ -78,7 +88,8 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
             if (line != null && line.indexOf(0) >= 0) {
                 throw content.failure("is no text, or is UTF-16 without a byte order mark.")
                         .withHint("Check its extension, or set 'encoding' to utf-16le or utf-16be.")
-                        .withFix(new Fix("Read it as UTF-16", "encoding", line.charAt(0) == 0 ? "utf-16be" : "utf-16le"))
+                        .withFix(
+                                new Fix("Read it as UTF-16", "encoding", line.charAt(0) == 0 ? "utf-16be" : "utf-16le"))
                         .error();
             }
             for (long seen = 0; line != null && (start.length() < SAMPLE_CHARS || seen < skip + 10); seen++) {
@@ -110,11 +121,19 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
     /** Records of several cells count, twice if they have the usual number, and less if they are sentences or hold halves of quoted cells. */
     private static int fit(List<Cells> records) {
         int usual = Heading.usualSize(records);
-boolean splitsAll = records.stream().allMatch(record -> record.size() > 1 || record.isBlank());
+        boolean splitsAll = records.stream().allMatch(record -> record.size() > 1 || record.isBlank());
         return records.stream()
                 .filter(record -> record.size() > 1)
-                .mapToInt(record -> (record.size() == usual ? 4 : 2) - (record.isProse() && !splitsAll ? 1 : 0)
-                        - (record.texts().stream().anyMatch(text -> text.chars().filter(c -> c == '"').count() % 2 == 1) ? 1 : 0))
+                .mapToInt(record -> (record.size() == usual ? 4 : 2)
+                        - (record.isProse() && !splitsAll ? 1 : 0)
+                        - (record.texts().stream()
+                                        .anyMatch(text -> text.chars()
+                                                                .filter(c -> c == '"')
+                                                                .count()
+                                                        % 2
+                                                == 1)
+                                ? 1
+                                : 0))
                 .sum();
     }
 

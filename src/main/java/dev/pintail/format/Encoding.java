@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.mozilla.universalchardet.UniversalDetector;
@@ -36,7 +35,7 @@ import org.mozilla.universalchardet.UniversalDetector;
 public record Encoding(Charset charset, boolean marked, boolean doubtful) {
     private static final Charset WESTERN = Charset.forName("windows-1252");
     private static final Encoding UTF_8 = new Encoding(StandardCharsets.UTF_8, false, false);
-private static final int BUFFER = 1 << 16;
+    private static final int BUFFER = 1 << 16;
 
     /** A word in a script that is not Latin, as it looks with one character for each byte. */
     private static final String FOREIGN_WORD = "[\\x80-\\xff]{4}";
@@ -44,9 +43,12 @@ private static final int BUFFER = 1 << 16;
     public static Charset named(String name) {
         try {
             String plain = name.toLowerCase(Locale.ROOT).replace('_', '-');
-            return plain.matches("utf-?8-(sig|bom)") ? StandardCharsets.UTF_8
-                    : plain.equals("ansi") ? WESTERN
-                    : Charset.forName(plain.replaceFirst("^latin-", "latin").replaceFirst("^(utf-\\d+)-", "$1"));
+            return plain.matches("utf-?8-(sig|bom)")
+                    ? StandardCharsets.UTF_8
+                    : plain.equals("ansi")
+                            ? WESTERN
+                            : Charset.forName(
+                                    plain.replaceFirst("^latin-", "latin").replaceFirst("^(utf-\\d+)-", "$1"));
         } catch (IllegalArgumentException e) {
             throw Diagnostic.invalid(Words.quote(name) + " is no known encoding.")
                     .withHint("Use a name such as utf-8, utf-16 or windows-1252.")
@@ -58,10 +60,19 @@ private static final int BUFFER = 1 << 16;
     static Encoding of(Content content, Optional<Charset> given, long bytes) {
         try (BOMInputStream marked = BOMInputStream.builder()
                 .setInputStream(content.open())
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE, ByteOrderMark.UTF_32LE, ByteOrderMark.UTF_32BE)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE)
                 .get()) {
-            Optional<Charset> stated = Optional.ofNullable(marked.getBOMCharsetName()).map(Charset::forName).or(() -> given);
-            return stated.isPresent() ? new Encoding(stated.get(), marked.hasBOM(), false) : unmarked(content, marked, bytes);
+            Optional<Charset> stated = Optional.ofNullable(marked.getBOMCharsetName())
+                    .map(Charset::forName)
+                    .or(() -> given);
+            return stated.isPresent()
+                    ? new Encoding(stated.get(), marked.hasBOM(), false)
+                    : unmarked(content, marked, bytes);
         } catch (IOException e) {
             throw content.unreadable(e);
         }
@@ -74,12 +85,14 @@ private static final int BUFFER = 1 << 16;
         boolean hadUtf8 = false;
         for (long seen = 0; seen < bytes; seen += BUFFER) {
             int count = stream.readNBytes(in.array(), in.position(), in.remaining());
-            boolean broken = utf8.decode(in.position(in.position() + count).flip(), out.clear(), count == 0).isError();
+            boolean broken = utf8.decode(in.position(in.position() + count).flip(), out.clear(), count == 0)
+                    .isError();
             hadUtf8 |= out.position() < in.position();
             if (broken) {
                 byte[] rest = Arrays.copyOfRange(in.array(), in.position(), in.limit());
                 // Mostly UTF-8, with a stray byte: reading it as that fails, at the byte's line.
-                boolean mixed = hadUtf8 || new String(rest, StandardCharsets.UTF_8).codePoints().anyMatch(c -> c >= 0xc0 && c <= 0xff);
+                boolean mixed = hadUtf8
+                        || new String(rest, StandardCharsets.UTF_8).codePoints().anyMatch(c -> c >= 0xc0 && c <= 0xff);
                 Encoding detected = detected(content, rest);
                 return mixed && detected.charset.newEncoder().maxBytesPerChar() == 1 ? UTF_8 : detected;
             } else if (count == 0) {
@@ -95,7 +108,9 @@ private static final int BUFFER = 1 << 16;
         try (InputStream stream = content.open()) {
             String name = UniversalDetector.detectCharset(stream);
             Charset found = name != null && Charset.isSupported(name) ? Charset.forName(name) : WESTERN;
-            boolean foreign = Pattern.compile(FOREIGN_WORD).matcher(new String(sample, StandardCharsets.ISO_8859_1)).find();
+            boolean foreign = Pattern.compile(FOREIGN_WORD)
+                    .matcher(new String(sample, StandardCharsets.ISO_8859_1))
+                    .find();
             return new Encoding(foreign ? found : WESTERN, false, name == null || !found.equals(WESTERN));
         }
     }

@@ -43,7 +43,8 @@ public enum FileFormat {
         String ending = path.substring(extensionStart(path)).toLowerCase(Locale.ROOT);
         return Arrays.stream(values())
                 .filter(format -> format.extensions().stream()
-                        .anyMatch(own -> ending.equals("." + own) || (format.isText() && ending.equals("." + own + GZIP))))
+                        .anyMatch(own ->
+                                ending.equals("." + own) || (format.isText() && ending.equals("." + own + GZIP))))
                 .findFirst();
     }
 
@@ -55,9 +56,10 @@ public enum FileFormat {
                         ? "Save it as .xlsx."
                         : "Use one of " + Words.list(allExtensions()) + ".";
         return find(path)
-                .orElseThrow(() -> Diagnostic.invalid("The name " + Words.quote(path) + " does not end in a known format.")
-                        .withHint(hint)
-                        .error());
+                .orElseThrow(
+                        () -> Diagnostic.invalid("The name " + Words.quote(path) + " does not end in a known format.")
+                                .withHint(hint)
+                                .error());
     }
 
     public boolean isDelimited() {

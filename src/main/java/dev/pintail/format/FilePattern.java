@@ -34,7 +34,9 @@ public final class FilePattern {
             return List.of(path);
         }
         List<String> parts = List.of((folder ? path.shown().replaceFirst("/*$", "/*") : path.shown()).split("/", -1));
-        int fixed = folder ? parts.size() - 1 : (int) parts.stream().takeWhile(part -> !isPattern(part)).count();
+        int fixed = folder
+                ? parts.size() - 1
+                : (int) parts.stream().takeWhile(part -> !isPattern(part)).count();
         Path base = path.path();
         for (int up = fixed; up < parts.size() && !folder; up++) {
             base = base.resolveSibling("");
@@ -43,7 +45,8 @@ public final class FilePattern {
         String prefix = parts.subList(0, fixed).stream().map(part -> part + "/").collect(Collectors.joining());
         String glob = String.join("/", parts.subList(fixed, parts.size()));
         Predicate<String> wanted = matcher(glob);
-        try (Stream<Path> all = Files.walk(root, glob.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed, FileVisitOption.FOLLOW_LINKS)) {
+        try (Stream<Path> all = Files.walk(
+                root, glob.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed, FileVisitOption.FOLLOW_LINKS)) {
             List<DataFile> found = all.filter(Files::isRegularFile)
                     .map(file -> root.relativize(file).toString().replace(File.separatorChar, '/'))
                     .filter(name -> wanted.test(name) && isData(name, !glob.endsWith("*")))
@@ -52,7 +55,10 @@ public final class FilePattern {
                     .map(name -> new DataFile(root.resolve(name), prefix + name))
                     .toList();
             if (found.isEmpty() || found.size() > MOST_FILES) {
-                throw path.failure(found.isEmpty() ? "has no file that can be read." : "has more than " + Words.count(MOST_FILES, "file") + ".")
+                throw path.failure(
+                                found.isEmpty()
+                                        ? "has no file that can be read."
+                                        : "has more than " + Words.count(MOST_FILES, "file") + ".")
                         .withHint("Pintail looked in " + root + ".")
                         .error();
             }
@@ -75,23 +81,36 @@ public final class FilePattern {
      */
     public static boolean isData(String path, boolean asked) {
         String name = path.substring(path.lastIndexOf('/') + 1);
-        return !name.startsWith(".") && !name.startsWith("~$") && !name.endsWith(SIDECAR) && !path.startsWith("__MACOSX/")
-                && (asked || (FileFormat.find(name).isPresent() && !name.toLowerCase(Locale.ROOT).matches("(readme|licen[cs]e)\\b.*\\.txt")));
+        return !name.startsWith(".")
+                && !name.startsWith("~$")
+                && !name.endsWith(SIDECAR)
+                && !path.startsWith("__MACOSX/")
+                && (asked
+                        || (FileFormat.find(name).isPresent()
+                                && !name.toLowerCase(Locale.ROOT).matches("(readme|licen[cs]e)\\b.*\\.txt")));
     }
 
     /** Ignores case, so that a pattern finds the same files on every system. */
     public static Predicate<String> matcher(String glob) {
-        String regex = Pattern.compile("\\*\\*/|\\*\\*|\\[!?[\\w-]+]|.", Pattern.DOTALL).matcher(glob).replaceAll(token -> Matcher.quoteReplacement(switch (token.group()) {
-            case "**/" -> "(?:.*/)?";
-            case "**" -> ".*";
-            case "*" -> "[^/]*";
-            case "?" -> "[^/]";
-            default -> token.group().length() > 2 ? token.group().replace("[!", "[^") : Pattern.quote(token.group());
-        }));
+        String regex = Pattern.compile("\\*\\*/|\\*\\*|\\[!?[\\w-]+]|.", Pattern.DOTALL)
+                .matcher(glob)
+                .replaceAll(token -> Matcher.quoteReplacement(
+                        switch (token.group()) {
+                            case "**/" -> "(?:.*/)?";
+                            case "**" -> ".*";
+                            case "*" -> "[^/]*";
+                            case "?" -> "[^/]";
+                            default ->
+                                token.group().length() > 2
+                                        ? token.group().replace("[!", "[^")
+                                        : Pattern.quote(token.group());
+                        }));
         try {
-            return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.DOTALL).asMatchPredicate();
+            return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
+                    .asMatchPredicate();
         } catch (PatternSyntaxException e) {
-            throw Diagnostic.invalid(Words.quote(glob) + " has a wrong range in its brackets.").error();
+            throw Diagnostic.invalid(Words.quote(glob) + " has a wrong range in its brackets.")
+                    .error();
         }
     }
 }

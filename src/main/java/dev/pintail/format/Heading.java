@@ -1,9 +1,8 @@
 package dev.pintail.format;
 
-import java.util.Comparator;
-
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +39,9 @@ final class Heading {
     /** The commonest number of cells, among records of several. */
     static int usualSize(List<Cells> records) {
         Map<Integer, Integer> counts = new TreeMap<>();
-        records.stream().filter(record -> record.size() > 1).forEach(record -> counts.merge(record.size(), 1, Integer::sum));
+        records.stream()
+                .filter(record -> record.size() > 1)
+                .forEach(record -> counts.merge(record.size(), 1, Integer::sum));
         return counts.entrySet().stream()
                 .max(Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey)
@@ -62,16 +63,26 @@ final class Heading {
         }
         long split = rows.stream().filter(row -> row.size() > 1).count();
         boolean names = header.isNames() || (Look.of(header.label()) == Look.TEXT && header.size() > 2);
-        return names && (rows.isEmpty() ? header.size() > 3 || (records.get(index - 1).isBlank() && (header.size() > 2 || index == first + 2)) : split * 2 > rows.size() || heading.contrasts(index));
+        return names
+                && (rows.isEmpty()
+                        ? header.size() > 3
+                                || (records.get(index - 1).isBlank() && (header.size() > 2 || index == first + 2))
+                        : split * 2 > rows.size() || heading.contrasts(index));
     }
 
     /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
     static void refuseDoubtfulTitle(Content content, List<Cells> records) {
         int index = find(records);
-        if (index == 1 && records.size() > 1 && records.get(0).size() == 1 && records.get(1).size() == 2
-                && !records.get(0).isBlank() && records.get(0).line() == 1 && !records.get(0).text(0).startsWith("#")
+        if (index == 1
+                && records.size() > 1
+                && records.get(0).size() == 1
+                && records.get(1).size() == 2
+                && !records.get(0).isBlank()
+                && records.get(0).line() == 1
+                && !records.get(0).text(0).startsWith("#")
                 && !new Heading(records).contrasts(index)) {
-            throw content.failure("starts with " + Words.quote(records.get(0).shown("")) + ", which may be a title or the name of its only column.")
+            throw content.failure("starts with " + Words.quote(records.get(0).shown(""))
+                            + ", which may be a title or the name of its only column.")
                     .withHint("Set 'skip' to 1 for a title, or to 0 for one column.")
                     .withFix(new Fix("It is a title", "skip", 1L))
                     .withFix(new Fix("It names the only column", "skip", 0L))
@@ -88,18 +99,27 @@ final class Heading {
     }
 
     private List<Cells> below(int index) {
-        return records.stream().skip(index + 1L).filter(record -> !record.isBlank()).limit(ROWS_COMPARED).toList();
+        return records.stream()
+                .skip(index + 1L)
+                .filter(record -> !record.isBlank())
+                .limit(ROWS_COMPARED)
+                .toList();
     }
 
     /** Whether the record is names, of which one stands above numbers or dates. */
     private boolean contrasts(int index) {
         Cells names = records.get(index);
-        return names.isNames() && hasValues(below(index).stream().filter(row -> row.filled() > 1).toList(), names);
+        return names.isNames()
+                && hasValues(
+                        below(index).stream().filter(row -> row.filled() > 1).toList(), names);
     }
 
     private static boolean hasValues(List<Cells> rows, Cells names) {
         return IntStream.range(0, names.reach()).anyMatch(column -> {
-            List<Look> looks = rows.stream().map(row -> Look.of(row.text(column))).filter(look -> look != Look.EMPTY).toList();
+            List<Look> looks = rows.stream()
+                    .map(row -> Look.of(row.text(column)))
+                    .filter(look -> look != Look.EMPTY)
+                    .toList();
             return 2 * looks.stream().filter(look -> look != Look.TEXT).count() > looks.size();
         });
     }
@@ -113,11 +133,15 @@ final class Heading {
             return records.size();
         }
         int width = usualSize(rows);
-        if (record.text(0).startsWith("#") && (record.isComment(width) || (record.size() != width && rows.get(0).isNames()) || (record.text(0).startsWith("# ") && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next))))) {
+        if (record.text(0).startsWith("#")
+                && (record.isComment(width)
+                        || (record.size() != width && rows.get(0).isNames())
+                        || (record.text(0).startsWith("# ")
+                                && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next))))) {
             return next;
         } else if (record.isProse() && isAboveHeader(next, record)) {
-return next;
-} else if (record.filled() == 1) {
+            return next;
+        } else if (record.filled() == 1) {
             return isTitle(index, rows) ? next : records.size();
         }
         int end = index;
@@ -128,7 +152,9 @@ return next;
         for (int later = index + 1; later < Math.min(records.size(), index + MOST_TITLES); later++) {
             Cells candidate = records.get(later);
             if (candidate.filled() > 1 && !candidate.isBlank()) {
-                List<Cells> above = records.subList(index, later).stream().filter(line -> !line.isBlank()).toList();
+                List<Cells> above = records.subList(index, later).stream()
+                        .filter(line -> !line.isBlank())
+                        .toList();
                 if (areDetails(above, later, later > end)) {
                     return later;
                 }
@@ -138,37 +164,52 @@ return next;
     }
 
     /** Whether sentences and lone cells, from this index on, lead to a header that is cut differently. */
-private boolean isAboveHeader(int from, Cells sentence) {
-int index = from;
-while (index < records.size() && (records.get(index).isProse() || records.get(index).filled() <= 1)) {
-index++;
-}
-return index < records.size() && records.get(index).isNames() && (contrasts(index) || records.get(index).size() != sentence.size());
-}
+    private boolean isAboveHeader(int from, Cells sentence) {
+        int index = from;
+        while (index < records.size()
+                && (records.get(index).isProse() || records.get(index).filled() <= 1)) {
+            index++;
+        }
+        return index < records.size()
+                && records.get(index).isNames()
+                && (contrasts(index) || records.get(index).size() != sentence.size());
+    }
 
-/** A lone cell is a title if a header follows. Otherwise it names one column, beside others that have no name. */
+    /** A lone cell is a title if a header follows. Otherwise it names one column, beside others that have no name. */
     private boolean isTitle(int index, List<Cells> rows) {
         Cells record = records.get(index);
-        Optional<Cells> wider = rows.stream().filter(row -> row.filled() > 1).min(Comparator.comparing(row -> row.isProse() && !row.isNames()));
+        Optional<Cells> wider = rows.stream()
+                .filter(row -> row.filled() > 1)
+                .min(Comparator.comparing(row -> row.isProse() && !row.isNames()));
         if (wider.isEmpty()) {
             // One column: a title is set off by a blank line, and a name stands above the values.
-            return records.get(index + 1).isBlank() && rows.size() > 1 && Look.of(rows.get(0).label()) == Look.TEXT
-                    && rows.stream().skip(1).allMatch(row -> Look.of(row.label()) != Look.TEXT) && record.size() == 1;
+            return records.get(index + 1).isBlank()
+                    && rows.size() > 1
+                    && Look.of(rows.get(0).label()) == Look.TEXT
+                    && rows.stream().skip(1).allMatch(row -> Look.of(row.label()) != Look.TEXT)
+                    && record.size() == 1;
         }
         Cells next = wider.get();
         boolean setOff = records.get(index + 1).isBlank();
         boolean indexed = record.size() == 2 && record.lead() == 1 && !setOff;
         return record.size() < next.size() && next.size() > 2
-                || !indexed && (next.isNames() || next.label().endsWith(":") || setOff || record.size() < next.size()
-                        || (next.filled() > 2 && Look.of(next.label()) == Look.TEXT)
-                        || rows.stream().limit(LONGEST_DETAILS).anyMatch(row -> row.isNames() && row.filled() > next.filled()));
+                || !indexed
+                        && (next.isNames()
+                                || next.label().endsWith(":")
+                                || setOff
+                                || record.size() < next.size()
+                                || (next.filled() > 2 && Look.of(next.label()) == Look.TEXT)
+                                || rows.stream()
+                                        .limit(LONGEST_DETAILS)
+                                        .anyMatch(row -> row.isNames() && row.filled() > next.filled()));
     }
 
     /** Whether lines are details such as "Account:;1234" above the header at the index, and no table of their own. */
     private boolean areDetails(List<Cells> lines, int index, boolean setOff) {
         Cells header = records.get(index);
         int widest = lines.stream().mapToInt(Cells::filled).max().orElse(0);
-        boolean labelled = lines.stream().allMatch(line -> line.filled() == 1 || line.label().endsWith(":"));
+        boolean labelled = lines.stream()
+                .allMatch(line -> line.filled() == 1 || line.label().endsWith(":"));
         if (!header.isNames() || header.label().endsWith(":")) {
             return false;
         } else if (labelled) {
@@ -177,9 +218,13 @@ return index < records.size() && records.get(index).isNames() && (contrasts(inde
             return false;
         }
         Cells first = lines.get(0);
-        List<Cells> body = lines.stream().skip(1).filter(line -> line.filled() > 1).toList();
-        boolean table = first.isNames() && !body.isEmpty()
-                && (IntStream.range(0, first.reach()).anyMatch(column -> body.stream().allMatch(row -> Look.of(row.text(column)) == Look.NUMBER))
+        List<Cells> body =
+                lines.stream().skip(1).filter(line -> line.filled() > 1).toList();
+        boolean table = first.isNames()
+                && !body.isEmpty()
+                && (IntStream.range(0, first.reach())
+                                .anyMatch(column ->
+                                        body.stream().allMatch(row -> Look.of(row.text(column)) == Look.NUMBER))
                         || (first.filled() > 2 && body.stream().allMatch(row -> row.reach() == first.reach())));
         return !table && (setOff || contrasts(index));
     }

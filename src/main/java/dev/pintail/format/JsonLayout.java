@@ -50,17 +50,31 @@ public final class JsonLayout {
     public JsonLayout(Content content, Reading reading, long wanted) {
         String path = reading.records().filter(given -> !given.equals(TOP)).orElse("");
         this.wanted = wanted;
-        this.records = new JsonRecords(content, Encoding.of(content, reading.encoding(), wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES), path);
+        this.records = new JsonRecords(
+                content,
+                Encoding.of(content, reading.encoding(), wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES),
+                path);
         this.walk = records.walk(this::note);
-        boolean envelope = reading.records().isEmpty() && content.format() == FileFormat.JSON && walk.documents == 1 && walk.arrays == 0;
+        boolean envelope = reading.records().isEmpty()
+                && content.format() == FileFormat.JSON
+                && walk.documents == 1
+                && walk.arrays == 0;
         List<String> paths = envelope || !walk.pathFound ? records.arraysOfObjects() : List.of();
         if (walk.documents == 0 && content.format() == FileFormat.JSON) {
             throw content.failure("is empty, where JSON was expected.").error();
         } else if (!walk.pathFound && !path.isEmpty()) {
-            throw suggesting(content.failure("has nothing at " + Words.quote(path) + ".").withHint(Nearest.hint(path, paths)), paths).error();
+            throw suggesting(
+                            content.failure("has nothing at " + Words.quote(path) + ".")
+                                    .withHint(Nearest.hint(path, paths)),
+                            paths)
+                    .error();
         } else if (!paths.isEmpty()) {
-            throw suggesting(content.failure("is one object, whose rows seem to be at " + Words.quote(paths.get(0)) + ".")
-                            .withHint("Set 'records' to " + Words.quote(paths.get(0)) + ", or to " + Words.quote(TOP) + " for the object as one row."), paths)
+            throw suggesting(
+                            content.failure("is one object, whose rows seem to be at " + Words.quote(paths.get(0))
+                                            + ".")
+                                    .withHint("Set 'records' to " + Words.quote(paths.get(0)) + ", or to "
+                                            + Words.quote(TOP) + " for the object as one row."),
+                            paths)
                     .withFix(new Fix("The object is one row", "records", TOP))
                     .error();
         }
@@ -82,7 +96,9 @@ public final class JsonLayout {
             }
             parser.skipChildren();
             if (keys.size() > MOST_KEYS) {
-                throw records.content().failure("has more than " + Words.number(MOST_KEYS) + " different keys.").error();
+                throw records.content()
+                        .failure("has more than " + Words.number(MOST_KEYS) + " different keys.")
+                        .error();
             }
         }
         return ++seen < wanted;
@@ -119,13 +135,17 @@ public final class JsonLayout {
 
     /** Whether DuckDB finds the same records by itself. */
     public boolean isClean() {
-        return records.path().isEmpty() && records.content().hasPath() && records.encoding().isUtf8() && !records.encoding().marked()
+        return records.path().isEmpty()
+                && records.content().hasPath()
+                && records.encoding().isUtf8()
+                && !records.encoding().marked()
                 && (walk.arrays == 0 || walk.documents == 1);
     }
 
     public Receipt receipt() {
         String form = "JSON" + (records.path().isEmpty() ? "" : ", at " + Words.quote(records.path()));
-        return Receipt.ofRecords(records.content().shown(), form, isPartial() ? -1 : seen).warning(records.encoding().warnings(records.content()));
+        return Receipt.ofRecords(records.content().shown(), form, isPartial() ? -1 : seen)
+                .warning(records.encoding().warnings(records.content()));
     }
 
     /** Reports the line of each record while the receiver answers true, and fails where the JSON is broken. */

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
@@ -16,8 +17,6 @@ import java.io.StringWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 
 /**
  * Walks the records of a JSON file: the objects of an array, or a series of objects, at its top or at a path in it.
@@ -29,7 +28,9 @@ record JsonRecords(Content content, Encoding encoding, String path) {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(LONGEST_TEXT).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(LONGEST_TEXT)
+                    .build())
             .build();
 
     interface Receiver {
@@ -62,9 +63,11 @@ record JsonRecords(Content content, Encoding encoding, String path) {
         walk.pathFound |= rest.isEmpty();
         if (parser.isExpectedStartArrayToken()) {
             for (long index = 0; more && parser.nextToken() != JsonToken.END_ARRAY; index++) {
-                more = rest.isEmpty() ? record(parser, receiver)
-                        : Character.isDigit(rest.charAt(0)) && rest.matches("\\d+(\\..*)?") ? member(parser, String.valueOf(index), rest, walk, receiver)
-                        : descend(parser, rest, walk, receiver);
+                more = rest.isEmpty()
+                        ? record(parser, receiver)
+                        : Character.isDigit(rest.charAt(0)) && rest.matches("\\d+(\\..*)?")
+                                ? member(parser, String.valueOf(index), rest, walk, receiver)
+                                : descend(parser, rest, walk, receiver);
             }
         } else if (rest.isEmpty()) {
             more = (parser.hasToken(JsonToken.VALUE_NULL) && !path.isEmpty()) || record(parser, receiver);
@@ -78,7 +81,8 @@ record JsonRecords(Content content, Encoding encoding, String path) {
         return more;
     }
 
-    private boolean member(JsonParser parser, String key, String rest, Walk walk, Receiver receiver) throws IOException {
+    private boolean member(JsonParser parser, String key, String rest, Walk walk, Receiver receiver)
+            throws IOException {
         if (rest.equals(key) || rest.startsWith(key + ".")) {
             return descend(parser, rest.substring(Math.min(rest.length(), key.length() + 1)), walk, receiver);
         }
@@ -88,7 +92,8 @@ record JsonRecords(Content content, Encoding encoding, String path) {
 
     private boolean record(JsonParser parser, Receiver receiver) throws IOException {
         if (!parser.isExpectedStartObjectToken()) {
-            throw content.failure("has a record that is not an object on line " + parser.currentTokenLocation().getLineNr() + ".")
+            throw content.failure("has a record that is not an object on line "
+                            + parser.currentTokenLocation().getLineNr() + ".")
                     .withHint("Each record must look like {\"column\": value}.")
                     .error();
         }
@@ -104,7 +109,10 @@ record JsonRecords(Content content, Encoding encoding, String path) {
             }
             return found;
         });
-        return found.entrySet().stream().sorted(Map.Entry.<String, Long>comparingByValue().reversed()).map(Map.Entry::getKey).toList();
+        return found.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private static void collect(JsonParser parser, String prefix, Map<String, Long> found) throws IOException {
@@ -151,7 +159,13 @@ record JsonRecords(Content content, Encoding encoding, String path) {
             return work.on(parser);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
-            throw Words.brokenJson(Severity.FAILED, Words.quote(content.shown()), at == null ? 0 : at.getLineNr(), at == null ? 0 : at.getColumnNr(), e.getOriginalMessage()).error();
+            throw Words.brokenJson(
+                            Severity.FAILED,
+                            Words.quote(content.shown()),
+                            at == null ? 0 : at.getLineNr(),
+                            at == null ? 0 : at.getColumnNr(),
+                            e.getOriginalMessage())
+                    .error();
         } catch (IOException e) {
             throw encoding.unreadable(content, e);
         }

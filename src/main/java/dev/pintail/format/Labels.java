@@ -6,14 +6,18 @@ import java.util.regex.Pattern;
 
 /** The words by which total rows and footers are known. */
 final class Labels {
-    private static final String WORD = "(?:(?:grand|overall|report|sub)[ -]?)?totals?|sum|(?:gesamt|zwischen|end)?summe|gesamt(?:ergebnis|betrag)?"
-            + "|insgesamt|total (?:général|general|geral)|totale(?: complessivo)?|(?:eind)?totaal|totalt|summa|suma|celkem|razem|łącznie"
-            + "|toplam|yhteensä|i alt|összesen|итого|всего|合計|合计|总计|総計|합계";
+    private static final String WORD =
+            "(?:(?:grand|overall|report|sub)[ -]?)?totals?|sum|(?:gesamt|zwischen|end)?summe|gesamt(?:ergebnis|betrag)?"
+                    + "|insgesamt|total (?:général|general|geral)|totale(?: complessivo)?|(?:eind)?totaal|totalt|summa|suma|celkem|razem|łącznie"
+                    + "|toplam|yhteensä|i alt|összesen|итого|всего|合計|合计|总计|総計|합계";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
-    private static final Pattern PLAIN = Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}|(?: [-–(]| (?:for|of) all ).+)", FLAGS);
-private static final Pattern BALANCE = Pattern.compile("(?:(?:opening|closing|beginning|ending|alter|neuer) )?(?:balance|kontostand|(?:anfangs|end|schluss)?saldo):?", FLAGS);
-    private static final Pattern QUALIFIED = Pattern.compile(
-            "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
+    private static final Pattern PLAIN =
+            Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}|(?: [-–(]| (?:for|of) all ).+)", FLAGS);
+    private static final Pattern BALANCE = Pattern.compile(
+            "(?:(?:opening|closing|beginning|ending|alter|neuer) )?(?:balance|kontostand|(?:anfangs|end|schluss)?saldo):?",
+            FLAGS);
+    private static final Pattern QUALIFIED =
+            Pattern.compile("(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
     private static final Pattern PARTIAL = Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|ergebnis):?", FLAGS);
     private static final Pattern REMARK = Pattern.compile(
             "(?:sources?|notes?|quelle|stand|hinweis|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
@@ -23,7 +27,23 @@ private static final Pattern BALANCE = Pattern.compile("(?:(?:opening|closing|be
 
     /** Letters of which every label has some, to spare most rows the patterns. */
     private static final List<String> STEMS = List.of(
-            "tota", "sum", "gesamt", "ergebnis", "celkem", "razem", "cznie", "toplam", "yhteens", "i alt", "sszesen", "итого", "всего", "合", "计", "計", "합계");
+            "tota",
+            "sum",
+            "gesamt",
+            "ergebnis",
+            "celkem",
+            "razem",
+            "cznie",
+            "toplam",
+            "yhteens",
+            "i alt",
+            "sszesen",
+            "итого",
+            "всего",
+            "合",
+            "计",
+            "計",
+            "합계");
 
     enum Total {
         NONE,
@@ -41,27 +61,31 @@ private static final Pattern BALANCE = Pattern.compile("(?:(?:opening|closing|be
         String lower = label.toLowerCase(Locale.ROOT);
         for (String stem : STEMS) {
             if (lower.contains(stem)) {
-                return QUALIFIED.matcher(label).matches() ? Total.QUALIFIED
-                        : PLAIN.matcher(label).matches() ? Total.PLAIN
-                        : PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
+                return QUALIFIED.matcher(label).matches()
+                        ? Total.QUALIFIED
+                        : PLAIN.matcher(label).matches()
+                                ? Total.PLAIN
+                                : PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
             }
         }
         return Total.NONE;
     }
 
     /** By the row's first filled cell; a qualified label also counts after a date. */
-static Total total(Cells row) {
-int lead = row.lead();
-boolean dated = lead < row.size() - 1 && Character.isDigit(row.text(lead).charAt(0));
-return dated && total(row.text(lead + 1).strip()) == Total.QUALIFIED ? Total.QUALIFIED : total(row.label());
-}
+    static Total total(Cells row) {
+        int lead = row.lead();
+        boolean dated =
+                lead < row.size() - 1 && Character.isDigit(row.text(lead).charAt(0));
+        return dated && total(row.text(lead + 1).strip()) == Total.QUALIFIED ? Total.QUALIFIED : total(row.label());
+    }
 
-/** Of the lines in which a bank states what an account held before and after. */
-static boolean isBalance(Cells row) {
-return row.texts().stream().anyMatch(text -> BALANCE.matcher(text.strip()).matches());
-}
+    /** Of the lines in which a bank states what an account held before and after. */
+    static boolean isBalance(Cells row) {
+        return row.texts().stream()
+                .anyMatch(text -> BALANCE.matcher(text.strip()).matches());
+    }
 
-static boolean isRemark(String text) {
+    static boolean isRemark(String text) {
         return REMARK.matcher(text).matches();
     }
 }

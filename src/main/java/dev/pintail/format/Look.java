@@ -9,7 +9,8 @@ enum Look {
     DATE,
     TEXT;
 
-    private static final Set<String> PLACEHOLDERS = Set.of("", "-", "--", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "NaN");
+    private static final Set<String> PLACEHOLDERS =
+            Set.of("", "-", "--", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "NaN");
 
     static boolean isEmpty(String text) {
         return text.length() <= 5 ? PLACEHOLDERS.contains(text.strip()) : text.isBlank();
@@ -17,13 +18,13 @@ enum Look {
 
     static Look of(String text) {
         return Double.isNaN(amount(text, '.')) && Double.isNaN(amount(text, ',')) ? ofOtherThanNumber(text) : NUMBER;
-}
+    }
 
-static Look ofOtherThanNumber(String text) {
-if (isEmpty(text)) {
-return EMPTY;
-}
-String plain = text.strip();
+    static Look ofOtherThanNumber(String text) {
+        if (isEmpty(text)) {
+            return EMPTY;
+        }
+        String plain = text.strip();
         for (int i = 0; i < plain.length(); i++) {
             char c = plain.charAt(i);
             if ((c < '0' || c > '9') && (i == 0 || "-./: TZ+".indexOf(c) < 0)) {

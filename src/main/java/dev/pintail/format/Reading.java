@@ -22,8 +22,17 @@ public record Reading(
         Optional<String> records,
         boolean strict) {
     public static final Reading DEFAULT = new Reading(
-            Optional.empty(), Optional.empty(), '"', true, Optional.empty(), Optional.empty(), Totals.AUTO,
-            Optional.empty(), Optional.empty(), Optional.empty(), true);
+            Optional.empty(),
+            Optional.empty(),
+            '"',
+            true,
+            Optional.empty(),
+            Optional.empty(),
+            Totals.AUTO,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            true);
 
     /** What becomes of rows that look like totals or footers. */
     public enum Totals {

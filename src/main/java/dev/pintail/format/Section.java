@@ -2,14 +2,13 @@ package dev.pintail.format;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-
-import dev.pintail.diagnostic.Receipt.Role;
 
 /** One table of a file, as its lines are met: which are data, and what the others are. */
 final class Section {
@@ -28,8 +27,11 @@ final class Section {
 
     final Count shortRows = new Count();
     final Count keptTotals = new Count();
-    @Nullable Cells first;
-long dataLines;
+
+    @Nullable
+    Cells first;
+
+    long dataLines;
     long lastLine;
 
     /** Whether every line so far is a row of the header's size, or empty. */
@@ -41,10 +43,10 @@ long dataLines;
     private final boolean sheet;
     private final Trailer trailer;
     private final List<Held> held = new ArrayList<>();
-    
+
     private @Nullable Cells latest;
     private boolean setOff;
-private boolean paused;
+    private boolean paused;
 
     record Aside(Cells cells, Role role) {}
 
@@ -78,20 +80,27 @@ private boolean paused;
     /** Whether what comes next is set off from the rows above. */
     boolean isAtGap() {
         return setOff || followsTotal();
-}
+    }
 
-private boolean followsTotal() {
-return !held.isEmpty() && trailer.label(held.get(held.size() - 1).row).compareTo(Labels.Total.PLAIN) >= 0;
+    private boolean followsTotal() {
+        return !held.isEmpty() && trailer.label(held.get(held.size() - 1).row).compareTo(Labels.Total.PLAIN) >= 0;
     }
 
     /** Whether the first row may yet turn out to be a total. */
     boolean isUnsettled() {
-        return paused && first != null && width > 1 && reading.totals() != Reading.Totals.DATA && (trailer.lacksItsName(first) || trailer.label(first) == Labels.Total.PLAIN);
+        return paused
+                && first != null
+                && width > 1
+                && reading.totals() != Reading.Totals.DATA
+                && (trailer.lacksItsName(first) || trailer.label(first) == Labels.Total.PLAIN);
     }
 
     boolean repeatsHeader(Cells row) {
-        return header != null && width > 1 && row.text(0).replace("\ufeff", "").equals(header.text(0))
-                && row.texts().subList(1, row.size()).equals(header.texts().subList(1, header.size())) && header.isNames();
+        return header != null
+                && width > 1
+                && row.text(0).replace("\ufeff", "").equals(header.text(0))
+                && row.texts().subList(1, row.size()).equals(header.texts().subList(1, header.size()))
+                && header.isNames();
     }
 
     void blank(Cells line) {
@@ -123,7 +132,8 @@ return !held.isEmpty() && trailer.label(held.get(held.size() - 1).row).compareTo
         for (int i = 0; i < count; i++) {
             Cells row = held.remove(0).row;
             boolean labelled = trailer.label(row) == Labels.Total.PLAIN && tally.hasNumbers();
-            Trailer.Verdict verdict = labelled && reading.totals() == Reading.Totals.ASIDE ? Trailer.Verdict.DOUBT : trailer.between(row);
+            Trailer.Verdict verdict =
+                    labelled && reading.totals() == Reading.Totals.ASIDE ? Trailer.Verdict.DOUBT : trailer.between(row);
             if (verdict == Trailer.Verdict.DATA && labelled) {
                 keptTotals.add(row);
             }
@@ -136,68 +146,77 @@ return !held.isEmpty() && trailer.label(held.get(held.size() - 1).row).compareTo
 
     /** Ends the look at a file's start, where nothing trails yet. */
     void pause() {
-paused = true;
+        paused = true;
         release(held.size());
     }
 
     /** Ends the table. What trails it is judged from the top down, and is data if data follows it. */
-void end() {
-while (!held.isEmpty()) {
-List<Trailer.Verdict> verdicts = trailing();
-if (verdicts.size() == held.size()) {
-verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
-} else if (verdicts.contains(Trailer.Verdict.TOTAL) && tally.rows() > 0 && held.get(verdicts.size()).row.filled() < width) {
-// Below a total, what is no whole row may be a remark on it.
-verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
-settle(held.remove(0).row, Trailer.Verdict.DOUBT);
-} else {
-release(verdicts.size() + 1);
-}
-latest = null;
-}
-Cells top = first;
-if (top != null && width > 1 && reading.totals() != Reading.Totals.DATA) {
-Trailer.Verdict verdict = keptTotals.rows > 0 ? Trailer.Verdict.DATA : trailer.first(top);
-if (verdict != Trailer.Verdict.DATA) {
-retract(top, verdict);
-} else if (latest != null && trailer.repeatsTheSums(latest)) {
-retract(latest, Trailer.Verdict.DOUBT);
-}
-}
-}
+    void end() {
+        while (!held.isEmpty()) {
+            List<Trailer.Verdict> verdicts = trailing();
+            if (verdicts.size() == held.size()) {
+                verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
+            } else if (verdicts.contains(Trailer.Verdict.TOTAL)
+                    && tally.rows() > 0
+                    && held.get(verdicts.size()).row.filled() < width) {
+                // Below a total, what is no whole row may be a remark on it.
+                verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
+                settle(held.remove(0).row, Trailer.Verdict.DOUBT);
+            } else {
+                release(verdicts.size() + 1);
+            }
+            latest = null;
+        }
+        Cells top = first;
+        if (top != null && width > 1 && reading.totals() != Reading.Totals.DATA) {
+            Trailer.Verdict verdict = keptTotals.rows > 0 ? Trailer.Verdict.DATA : trailer.first(top);
+            if (verdict != Trailer.Verdict.DATA) {
+                retract(top, verdict);
+            } else if (latest != null && trailer.repeatsTheSums(latest)) {
+                retract(latest, Trailer.Verdict.DOUBT);
+            }
+        }
+    }
 
-/** The verdicts on the held rows, up to the first that is data. */
-private List<Trailer.Verdict> trailing() {
-boolean remarks = held.get(0).setOff && held.stream().anyMatch(row -> trailer.last(row.row, true) != Trailer.Verdict.DATA);
-List<Trailer.Verdict> verdicts = new ArrayList<>();
-for (Held row : held) {
-Trailer.Verdict verdict = trailer.last(row.row, row.setOff || !verdicts.isEmpty());
-if (verdict == Trailer.Verdict.DATA && (remarks || verdicts.contains(Trailer.Verdict.TOTAL)) && trailer.isSlight(row.row) && Look.of(row.row.label()) == Look.TEXT) {
-verdict = Trailer.Verdict.FOOTER;
-}
-// "Total" is a value like any other in a column where it has been one before.
-boolean usual = keptTotals.rows > 0 && trailer.label(row.row) == Labels.Total.PLAIN && tally.match(row.row).matches() == 0;
-if (usual || verdict == Trailer.Verdict.DATA) {
-break;
-}
-verdicts.add(verdict);
-}
-return verdicts;
-}
+    /** The verdicts on the held rows, up to the first that is data. */
+    private List<Trailer.Verdict> trailing() {
+        boolean remarks = held.get(0).setOff
+                && held.stream().anyMatch(row -> trailer.last(row.row, true) != Trailer.Verdict.DATA);
+        List<Trailer.Verdict> verdicts = new ArrayList<>();
+        for (Held row : held) {
+            Trailer.Verdict verdict = trailer.last(row.row, row.setOff || !verdicts.isEmpty());
+            if (verdict == Trailer.Verdict.DATA
+                    && (remarks || verdicts.contains(Trailer.Verdict.TOTAL))
+                    && trailer.isSlight(row.row)
+                    && Look.of(row.row.label()) == Look.TEXT) {
+                verdict = Trailer.Verdict.FOOTER;
+            }
+            // "Total" is a value like any other in a column where it has been one before.
+            boolean usual = keptTotals.rows > 0
+                    && trailer.label(row.row) == Labels.Total.PLAIN
+                    && tally.match(row.row).matches() == 0;
+            if (usual || verdict == Trailer.Verdict.DATA) {
+                break;
+            }
+            verdicts.add(verdict);
+        }
+        return verdicts;
+    }
 
-/** Takes back a row that has been counted as data. */
-private void retract(Cells row, Trailer.Verdict verdict) {
-tally.remove(row);
-dataLines -= row.lines();
-settle(row, verdict);
-}
+    /** Takes back a row that has been counted as data. */
+    private void retract(Cells row, Trailer.Verdict verdict) {
+        tally.remove(row);
+        dataLines -= row.lines();
+        settle(row, verdict);
+    }
 
-private void settle(Cells row, Trailer.Verdict verdict) {
+    private void settle(Cells row, Trailer.Verdict verdict) {
         if (verdict == Trailer.Verdict.DATA) {
             data(row);
             return;
         } else if (verdict == Trailer.Verdict.DOUBT && reading.totals() == Reading.Totals.AUTO) {
-            problems.add(content.failure("has a row on line " + row.line() + " that may be a total: " + Words.quote(row.shown(", ")) + ".")
+            problems.add(content.failure("has a row on line " + row.line() + " that may be a total: "
+                            + Words.quote(row.shown(", ")) + ".")
                     .withHint("Set 'totals' to aside to leave such rows out, or to data to keep every row.")
                     .withFix(new Fix("Leave totals out", "totals", "aside"))
                     .withFix(new Fix("Keep every row", "totals", "data")));
@@ -208,9 +227,12 @@ private void settle(Cells row, Trailer.Verdict verdict) {
     void data(Cells row) {
         if (!sheet && row.size() > width && row.reach() > width) {
             if (reading.strict() && problems.isEmpty()) {
-                problems.add(content.failure("has " + Words.count(row.size(), "cell") + " on line " + row.line() + ", where the "
-                                + (header == null ? "first rows have " : "header has ") + width + ".")
-                        .withHint("Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out."));
+                problems.add(
+                        content.failure("has " + Words.count(row.size(), "cell") + " on line " + row.line()
+                                        + ", where the " + (header == null ? "first rows have " : "header has ") + width
+                                        + ".")
+                                .withHint(
+                                        "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out."));
             } else if (!reading.strict()) {
                 setAside(row, Role.REJECTED);
             }
@@ -220,7 +242,7 @@ private void settle(Cells row, Trailer.Verdict verdict) {
         }
         uniform &= row.size() == width;
         first = first == null ? row : first;
-tally.add(row);
+        tally.add(row);
         dataLines += row.lines();
         lastLine = Math.max(lastLine, row.lastLine());
     }

@@ -13,10 +13,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a workbook's cells the values that a spreadsheet shows: dates as dates, and ids without ".0". */
 final class SheetCells {
@@ -24,7 +23,8 @@ final class SheetCells {
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
 
     /** What in a number format is shown as it stands, or sets a colour or a locale. */
-    private static final Pattern LITERAL = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm");
+    private static final Pattern LITERAL =
+            Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm");
 
     private static final long MILLIS_A_DAY = 86_400_000;
     private static final double LAST_DAY = 2_958_465;
@@ -48,17 +48,25 @@ final class SheetCells {
     static boolean hasNoValue(Cell cell) {
         return cell.getType() == CellType.ERROR
                 || (cell.getType() == CellType.FORMULA
-                        && (cell.getValue() == null || (cell.getValue() instanceof String text && ERROR.matcher(text).matches())));
+                        && (cell.getValue() == null
+                                || (cell.getValue() instanceof String text
+                                        && ERROR.matcher(text).matches())));
     }
 
     /** A String, Boolean, Long, Double, LocalDate or LocalDateTime. */
-    @Nullable Object value(Cell cell) {
+    @Nullable
+    Object value(Cell cell) {
         Object value = cell.getValue();
         if (value instanceof String text) {
-            return text.isEmpty() ? null : !text.contains("_x") ? text
-                    : ESCAPE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
+            return text.isEmpty()
+                    ? null
+                    : !text.contains("_x")
+                            ? text
+                            : ESCAPE.matcher(text)
+                                    .replaceAll(found -> Matcher.quoteReplacement(
+                                            Character.toString(Integer.parseInt(found.group(1), 16))));
         }
-if (!(value instanceof BigDecimal stored)) {
+        if (!(value instanceof BigDecimal stored)) {
             return value;
         }
         double number = stored.doubleValue();
@@ -81,9 +89,11 @@ if (!(value instanceof BigDecimal stored)) {
         }
         return formats.computeIfAbsent(format, unused -> {
             String codes = LITERAL.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
-            return format.matches("00+") ? Shown.PADDED
-                    : codes.matches(".*([dy]|mmm).*") ? Shown.DATE
-                    : codes.matches(".*[hms].*") ? Shown.TIME : Shown.NUMBER;
+            return format.matches("00+")
+                    ? Shown.PADDED
+                    : codes.matches(".*([dy]|mmm).*")
+                            ? Shown.DATE
+                            : codes.matches(".*[hms].*") ? Shown.TIME : Shown.NUMBER;
         });
     }
 
@@ -92,7 +102,8 @@ if (!(value instanceof BigDecimal stored)) {
         // A time's format may also hide the day, and no duration is as long as the years since 1900.
         if (timeOnly && days < 10_000) {
             Duration time = Duration.ofMillis(millis);
-            return String.format(Locale.ROOT, "%02d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart())
+            return String.format(
+                            Locale.ROOT, "%02d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart())
                     + (time.toMillisPart() == 0 ? "" : String.format(Locale.ROOT, ".%03d", time.toMillisPart()));
         }
         // Excel counts a 29 February 1900, which there was not.

@@ -11,14 +11,13 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.jspecify.annotations.Nullable;
 
 /** An open workbook, and the rows of one of its sheets. */
 final class SheetCursor implements Cells.Cursor {
@@ -80,7 +79,9 @@ final class SheetCursor implements Cells.Cursor {
     }
 
     SheetCursor at(String sheet, CellRange wanted) {
-        rows = guarded(content, () -> workbook.findSheet(sheet).orElseThrow().openStream().iterator());
+        rows = guarded(
+                content,
+                () -> workbook.findSheet(sheet).orElseThrow().openStream().iterator());
         range = wanted;
         waiting = null;
         line = 0;
@@ -90,7 +91,10 @@ final class SheetCursor implements Cells.Cursor {
 
     @Override
     public @Nullable Cells next() {
-        Row row = waiting != null ? waiting : guarded(content, () -> Optional.ofNullable(rows.hasNext() ? rows.next() : null)).orElse(null);
+        Row row = waiting != null
+                ? waiting
+                : guarded(content, () -> Optional.ofNullable(rows.hasNext() ? rows.next() : null))
+                        .orElse(null);
         if (row == null || row.getRowNum() > range.bottom()) {
             return null;
         }
@@ -118,7 +122,8 @@ final class SheetCursor implements Cells.Cursor {
     List<Diagnostic> warnings() {
         return withoutValue == 0
                 ? List.of()
-                : List.of(content.warning("has " + Words.count(withoutValue, "cell") + " with an error, or a formula that was saved without its result, read as None. The first is "
+                : List.of(content.warning("has " + Words.count(withoutValue, "cell")
+                        + " with an error, or a formula that was saved without its result, read as None. The first is "
                         + firstWithoutValue + "."));
     }
 

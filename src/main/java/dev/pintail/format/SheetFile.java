@@ -29,10 +29,14 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
         SheetCursor.requireModestSize(content);
         try (SheetCursor workbook = new SheetCursor(content)) {
             List<Diagnostic> warnings = new ArrayList<>();
-            String sheet = reading.sheet().map(name -> named(content, workbook.sheets(true), name)).orElseGet(() -> likeliest(content, workbook, warnings));
-            TableLayout table = new Survey(content, reading, workbook.at(sheet, range(reading)), ", ").run(List.of(), Long.MAX_VALUE, "sheet " + Words.quote(sheet));
+            String sheet = reading.sheet()
+                    .map(name -> named(content, workbook.sheets(true), name))
+                    .orElseGet(() -> likeliest(content, workbook, warnings));
+            TableLayout table = new Survey(content, reading, workbook.at(sheet, range(reading)), ", ")
+                    .run(List.of(), Long.MAX_VALUE, "sheet " + Words.quote(sheet));
             warnings.addAll(workbook.warnings());
-            return new SheetFile(content, reading, sheet, table.with(table.receipt().warning(warnings)));
+            return new SheetFile(
+                    content, reading, sheet, table.with(table.receipt().warning(warnings)));
         }
     }
 
@@ -45,7 +49,10 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
         if (sheets.contains(name)) {
             return name;
         }
-        throw content.failure("has no sheet " + Words.quote(name) + ".").withHint(Nearest.hint(name, sheets)).inOption("sheet").error();
+        throw content.failure("has no sheet " + Words.quote(name) + ".")
+                .withHint(Nearest.hint(name, sheets))
+                .inOption("sheet")
+                .error();
     }
 
     /** The first visible sheet that holds a table, and not just a cover's few lines. */
@@ -54,7 +61,12 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
         List<String> tables = new ArrayList<>();
         for (String sheet : workbook.sheets(false)) {
             SheetCursor rows = workbook.at(sheet, CellRange.ALL);
-            List<Integer> cells = Stream.generate(rows::next).takeWhile(Objects::nonNull).map(Cells::filled).filter(count -> count > 0).limit(ROWS_JUDGED).toList();
+            List<Integer> cells = Stream.generate(rows::next)
+                    .takeWhile(Objects::nonNull)
+                    .map(Cells::filled)
+                    .filter(count -> count > 0)
+                    .limit(ROWS_JUDGED)
+                    .toList();
             if (!cells.isEmpty()) {
                 filled.add(sheet);
             }
@@ -62,10 +74,14 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
                 tables.add(sheet);
             }
         }
-        String chosen = Stream.concat(tables.stream(), filled.stream()).findFirst()
-                .orElseThrow(() -> content.failure("is empty: no visible sheet has a cell.").error());
+        String chosen = Stream.concat(tables.stream(), filled.stream())
+                .findFirst()
+                .orElseThrow(() -> content.failure("is empty: no visible sheet has a cell.")
+                        .error());
         if (filled.size() > 1) {
-            Diagnostic warning = content.warning("has the sheets " + Words.list(filled) + ", of which " + Words.quote(chosen) + " was read.").withHint("Set 'sheet' to choose.");
+            Diagnostic warning = content.warning(
+                            "has the sheets " + Words.list(filled) + ", of which " + Words.quote(chosen) + " was read.")
+                    .withHint("Set 'sheet' to choose.");
             for (String sheet : filled) {
                 warning = warning.withFix(new Fix("Read " + sheet, "sheet", sheet));
             }
@@ -77,21 +93,30 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
     /** The class of a column's values: a common one if they have one, else String; Void if it has none. */
     public Class<?> classOf(int column) {
         Set<Class<?>> classes = table.classes().get(column);
-        return classes.size() <= 1 ? classes.stream().findFirst().orElse(Void.class)
-                : classes.equals(Set.of(Long.class, Double.class)) ? Double.class
-                : classes.equals(Set.of(LocalDate.class, LocalDateTime.class)) ? LocalDateTime.class : String.class;
+        return classes.size() <= 1
+                ? classes.stream().findFirst().orElse(Void.class)
+                : classes.equals(Set.of(Long.class, Double.class))
+                        ? Double.class
+                        : classes.equals(Set.of(LocalDate.class, LocalDateTime.class))
+                                ? LocalDateTime.class
+                                : String.class;
     }
 
     /** Each value has its column's class. */
     public void rows(TableLayout.Receiver receiver) {
-        List<Class<?>> classes = IntStream.range(0, table.names().size()).<Class<?>>mapToObj(this::classOf).toList();
+        List<Class<?>> classes = IntStream.range(0, table.names().size())
+                .<Class<?>>mapToObj(this::classOf)
+                .toList();
         try (SheetCursor workbook = new SheetCursor(content)) {
             table.rows(workbook.at(sheet, range(reading)), (line, cells) -> {
                 for (int i = 0; i < cells.length; i++) {
                     Object value = cells[i];
                     if (value != null && !classes.get(i).isInstance(value)) {
-                        cells[i] = classes.get(i) == String.class ? SheetCells.text(value)
-                                : value instanceof LocalDate day ? day.atStartOfDay() : (Object) ((Number) value).doubleValue();
+                        cells[i] = classes.get(i) == String.class
+                                ? SheetCells.text(value)
+                                : value instanceof LocalDate day
+                                        ? day.atStartOfDay()
+                                        : (Object) ((Number) value).doubleValue();
                     }
                 }
                 return receiver.accept(line, cells);

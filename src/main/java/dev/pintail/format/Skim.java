@@ -21,20 +21,21 @@ final class Skim {
     private static final int BUFFER_BYTES = 1 << 18;
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = ONES * 0x80;
-private static final int LOWER_CASE = 0x20202020;
-private static final int ANY = -1;
+    private static final int LOWER_CASE = 0x20202020;
+    private static final int ANY = -1;
 
     private final DelimitedFile file;
     private final boolean thorough;
     private final byte delimiter;
     private final byte quote;
-    private final ByteBuffer bytes = ByteBuffer.allocateDirect(BUFFER_BYTES + 2 * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer bytes =
+            ByteBuffer.allocateDirect(BUFFER_BYTES + 2 * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
 
     /** The starts of a row's first filled cell that call for a closer look, by their first two bytes in lower case. */
     private final int[] alarming = new int[1 << 16];
 
-private final boolean[] padding = new boolean[256];
+    private final boolean[] padding = new boolean[256];
     private long rows;
     private long lineBreaksInCells;
     private long blankLines;
@@ -51,7 +52,10 @@ private final boolean[] padding = new boolean[256];
         for (char c : (" \t\r-=" + file.dialect().delimiter() + file.dialect().quote()).toCharArray()) {
             padding[c] = true;
         }
-        String firstName = file.table().header().stream().filter(name -> !name.isBlank()).findFirst().orElse("# ");
+        String firstName = file.table().header().stream()
+                .filter(name -> !name.isBlank())
+                .findFirst()
+                .orElse("# ");
         Stream.of(firstName + file.dialect().delimiter(), "\ufeff", "tota", "subt", "grand", "gesa", "zwis", "# ", "##")
                 .map(start -> start.getBytes(StandardCharsets.UTF_8))
                 .forEach(this::watchFor);
@@ -59,11 +63,14 @@ private final boolean[] padding = new boolean[256];
 
     /** Notes the two bytes that follow the first two, or that any may. */
     private void watchFor(byte[] start) {
-        int word = ByteBuffer.wrap(Arrays.copyOf(start, Integer.BYTES)).order(ByteOrder.LITTLE_ENDIAN).getInt() | LOWER_CASE;
+        int word = ByteBuffer.wrap(Arrays.copyOf(start, Integer.BYTES))
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .getInt()
+                | LOWER_CASE;
         alarming[word & 0xffff] = start.length < Integer.BYTES || alarming[word & 0xffff] != 0 ? ANY : word >>> 16;
     }
 
-long rows() {
+    long rows() {
         return rows;
     }
 
@@ -200,8 +207,8 @@ long rows() {
         lastStart = start;
         lastEnd = stop;
         int word = bytes.getInt(first) | LOWER_CASE;
-int alarm = alarming[word & 0xffff];
-return (alarm != ANY && alarm != word >>> 16) || isPlain(parse(text(start, stop)));
+        int alarm = alarming[word & 0xffff];
+        return (alarm != ANY && alarm != word >>> 16) || isPlain(parse(text(start, stop)));
     }
 
     private String text(int start, int stop) throws CharacterCodingException {
@@ -214,7 +221,7 @@ return (alarm != ANY && alarm != word >>> 16) || isPlain(parse(text(start, stop)
         }
     }
 
-private boolean isPlain(Cells row) {
+    private boolean isPlain(Cells row) {
         Labels.Total label = Labels.total(row);
         return (label == Labels.Total.NONE || label == Labels.Total.PARTIAL)
                 && !row.isComment(row.size())
@@ -222,11 +229,14 @@ private boolean isPlain(Cells row) {
                 && !row.texts().equals(file.table().header());
     }
 
-/** A total is known by its sums, which are not taken here; so a last row must have its names and be no remark. */
+    /** A total is known by its sums, which are not taken here; so a last row must have its names and be no remark. */
     private boolean isPlainLastRow(Cells row) {
         int named = file.table().firstText();
-        return row.filled() > 1 && Labels.total(row) == Labels.Total.NONE && !Look.isEmpty(row.text(0))
+        return row.filled() > 1
+                && Labels.total(row) == Labels.Total.NONE
+                && !Look.isEmpty(row.text(0))
                 && (named < 0 || !Look.isEmpty(row.text(named)))
-                && row.size() == file.table().names().size() && !Labels.isBalance(row);
+                && row.size() == file.table().names().size()
+                && !Labels.isBalance(row);
     }
 }

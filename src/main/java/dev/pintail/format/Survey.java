@@ -3,6 +3,7 @@ package dev.pintail.format;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -16,8 +17,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import dev.pintail.diagnostic.Receipt.Role;
 
 /** Goes through the records of a file or a sheet, and gives each its role. */
 final class Survey {
@@ -72,7 +71,11 @@ final class Survey {
             titles.addAll(take(1));
         }
         if (ahead.isEmpty()) {
-            throw content.failure(reading.skip().orElse(0L) > 0 ? "has nothing below the lines that are skipped." : "is empty: it has not even a header.").error();
+            throw content.failure(
+                            reading.skip().orElse(0L) > 0
+                                    ? "has nothing below the lines that are skipped."
+                                    : "is empty: it has not even a header.")
+                    .error();
         }
         List<Cells> start = peek(HEADING_SAMPLE);
         boolean oneColumn = start.stream().allMatch(record -> record.size() <= 1);
@@ -116,21 +119,33 @@ final class Survey {
                     .withHint("Set 'table' to 0 to read it as one.")
                     .error();
         }
-        sections.add(new Section(content, reading, titles.stream().filter(title -> !title.isBlank()).toList(), header, header == null ? widest : header.size()));
+        sections.add(new Section(
+                content,
+                reading,
+                titles.stream().filter(title -> !title.isBlank()).toList(),
+                header,
+                header == null ? widest : header.size()));
         return sections.get(sections.size() - 1);
     }
 
     /** How many records ahead another table's header stands, or -1. */
     private int nextHeader(Section section, Cells next) {
-        if (reading.table().equals(Optional.of(0L)) || section.header == null || !(section.isAtGap() || next.filled() == 1 || next.size() != section.width())) {
+        if (reading.table().equals(Optional.of(0L))
+                || section.header == null
+                || !(section.isAtGap() || next.filled() == 1 || next.size() != section.width())) {
             return -1;
         }
         List<Cells> coming = peek(LOOKAHEAD);
         int index = 0;
-        while (index < coming.size() && (coming.get(index).filled() <= 1 || coming.get(index).isBlank() || coming.get(index).isComment(0))) {
+        while (index < coming.size()
+                && (coming.get(index).filled() <= 1
+                        || coming.get(index).isBlank()
+                        || coming.get(index).isComment(0))) {
             index++;
         }
-        if (index == coming.size() || !coming.get(index).isNames() || coming.get(index).label().endsWith(":")) {
+        if (index == coming.size()
+                || !coming.get(index).isNames()
+                || coming.get(index).label().endsWith(":")) {
             return -1;
         }
         Cells names = coming.get(index);
@@ -141,12 +156,16 @@ final class Survey {
                 .filter(column -> section.tally.look(column) == Look.NUMBER || section.tally.look(column) == Look.DATE)
                 .boxed()
                 .toList();
-        boolean aboveValues = row.filter(line -> line.filled() > 1 && !line.isNames()).isPresent();
+        boolean aboveValues =
+                row.filter(line -> line.filled() > 1 && !line.isNames()).isPresent();
         boolean resized = (names.size() != section.width() || names.reach() > section.header.reach())
-                && row.filter(line -> line.size() == names.size() || line.reach() == names.reach()).isPresent();
+                && row.filter(line -> line.size() == names.size() || line.reach() == names.reach())
+                        .isPresent();
         boolean outOfPlace = numeric.stream().anyMatch(column -> Look.of(names.text(column)) == Look.TEXT);
         boolean found = setOff
-                ? section.repeatsHeader(names) || (resized && !Labels.isRemark(names.label())) || (aboveValues && (outOfPlace || (numeric.isEmpty() && index > 0)))
+                ? section.repeatsHeader(names)
+                        || (resized && !Labels.isRemark(names.label()))
+                        || (aboveValues && (outOfPlace || (numeric.isEmpty() && index > 0)))
                 : index > 0 && aboveValues && (resized || outOfPlace);
         if (!found) {
             return -1;
@@ -158,13 +177,19 @@ final class Survey {
     private Section chosen(boolean whole) {
         long wanted = Math.max(1, reading.table().orElse(1L));
         if ((sections.size() > 1 && reading.table().isEmpty()) || wanted > sections.size()) {
-            Diagnostic problem = content.failure("holds " + Words.count(sections.size(), "table") + (whole ? "" : " or more") + ", with headers on "
-                            + sections.stream().limit(LOOKAHEAD).map(section -> "line " + (section.header == null ? 1 : section.header.line())).collect(Collectors.joining(", ")) + ".")
+            Diagnostic problem = content.failure("holds " + Words.count(sections.size(), "table")
+                            + (whole ? "" : " or more") + ", with headers on "
+                            + sections.stream()
+                                    .limit(LOOKAHEAD)
+                                    .map(section -> "line " + (section.header == null ? 1 : section.header.line()))
+                                    .collect(Collectors.joining(", "))
+                            + ".")
                     .withHint("Set 'table' to the number of the one to read, or to 0 to read all lines as one table.")
                     .inOption("table");
             for (int i = 0; i < Math.min(sections.size(), LOOKAHEAD); i++) {
                 Cells header = sections.get(i).header;
-                problem = problem.withFix(new Fix("Table " + (i + 1) + (header == null ? "" : ": " + header.shown(", ")), "table", i + 1L));
+                problem = problem.withFix(new Fix(
+                        "Table " + (i + 1) + (header == null ? "" : ": " + header.shown(", ")), "table", i + 1L));
             }
             throw problem.error();
         }
@@ -177,8 +202,13 @@ final class Survey {
 
     private TableLayout layout(Section section, boolean whole, boolean oneColumn, String form) {
         List<String> header = section.header == null ? List.of() : section.header.texts();
-        int width = content.format() == FileFormat.WORKBOOK ? Math.max(section.width(), section.tally.width()) : section.width();
-        IntPredicate unused = column -> (column >= header.size() || header.get(column).isBlank()) && !section.tally.isUsed(column) && !section.isUnsettled();
+        int width = content.format() == FileFormat.WORKBOOK
+                ? Math.max(section.width(), section.tally.width())
+                : section.width();
+        IntPredicate unused =
+                column -> (column >= header.size() || header.get(column).isBlank())
+                        && !section.tally.isUsed(column)
+                        && !section.isUnsettled();
         int from = 0;
         int to = width;
         while (to > 1 && !header.isEmpty() && unused.test(to - 1)) {
@@ -189,7 +219,8 @@ final class Survey {
         }
         List<String> names = TableLayout.names(header, width);
         List<Receipt.Total> totals = section.aside.values().stream()
-                .filter(aside -> aside.role() == Role.TOTAL && aside.cells().line() > section.lastLine || aside.role() == Role.TOTAL && section.aside.size() == 1)
+                .filter(aside -> aside.role() == Role.TOTAL && aside.cells().line() > section.lastLine
+                        || aside.role() == Role.TOTAL && section.aside.size() == 1)
                 .flatMap(aside -> section.tally.compare(aside.cells(), names).stream())
                 .toList();
         List<Section.Aside> listed = Stream.of(
@@ -200,14 +231,24 @@ final class Survey {
                 .toList();
         Map<Role, Long> counts = new EnumMap<>(Map.of(Role.DATA, section.dataLines));
         listed.forEach(aside -> counts.merge(aside.role(), aside.cells().lines(), Long::sum));
-        sections.stream().filter(other -> other != section).forEach(other -> counts.merge(Role.OTHER_TABLE, filledLines(other), Long::sum));
-        counts.put(Role.BLANK, lines - counts.values().stream().mapToLong(Long::longValue).sum());
+        sections.stream()
+                .filter(other -> other != section)
+                .forEach(other -> counts.merge(Role.OTHER_TABLE, filledLines(other), Long::sum));
+        counts.put(
+                Role.BLANK,
+                lines - counts.values().stream().mapToLong(Long::longValue).sum());
         Receipt receipt = new Receipt(
                 content.shown(),
                 form,
                 counts,
                 section.tally.rows(),
-                listed.stream().limit(MOST_LISTED).map(aside -> new Receipt.Entry(aside.cells().line(), aside.role(), aside.cells().shown(delimiter))).toList(),
+                listed.stream()
+                        .limit(MOST_LISTED)
+                        .map(aside -> new Receipt.Entry(
+                                aside.cells().line(),
+                                aside.role(),
+                                aside.cells().shown(delimiter)))
+                        .toList(),
                 totals,
                 new Cautions(content, section).about(totals, reading));
         return new TableLayout(
@@ -216,20 +257,37 @@ final class Survey {
                 from,
                 to,
                 IntStream.range(0, width).mapToObj(section.tally::classes).toList(),
-IntStream.range(0, width).filter(column -> section.tally.look(column) == Look.TEXT).findFirst().orElse(-1),
-                section.titles.stream().map(title -> title.joined(delimiter)).filter(title -> !Dialect.isSepLine(title) && !title.equals("sep=")).toList(),
+                IntStream.range(0, width)
+                        .filter(column -> section.tally.look(column) == Look.TEXT)
+                        .findFirst()
+                        .orElse(-1),
+                section.titles.stream()
+                        .map(title -> title.joined(delimiter))
+                        .filter(title -> !Dialect.isSepLine(title) && !title.equals("sep="))
+                        .toList(),
                 section.header == null ? reading.skip().orElse(0L) : section.header.line() - 1,
-                section.header == null ? section.titles.stream().mapToLong(Cells::lastLine).max().orElse(0) : section.header.lastLine(),
+                section.header == null
+                        ? section.titles.stream()
+                                .mapToLong(Cells::lastLine)
+                                .max()
+                                .orElse(0)
+                        : section.header.lastLine(),
                 whole ? section.lastLine : Long.MAX_VALUE,
                 Set.copyOf(section.aside.keySet()),
                 oneColumn && content.format() != FileFormat.WORKBOOK,
-                section.uniform && sections.size() == 1 && !section.isUnsettled() && section.titles.stream().allMatch(title -> title.lines() == 1),
+                section.uniform
+                        && sections.size() == 1
+                        && !section.isUnsettled()
+                        && section.titles.stream().allMatch(title -> title.lines() == 1),
                 receipt);
     }
 
     private static long filledLines(Section section) {
         return section.dataLines
-                + Stream.of(section.titles.stream(), Stream.ofNullable(section.header), section.aside.values().stream().map(Section.Aside::cells))
+                + Stream.of(
+                                section.titles.stream(),
+                                Stream.ofNullable(section.header),
+                                section.aside.values().stream().map(Section.Aside::cells))
                         .flatMap(Function.identity())
                         .mapToLong(Cells::lines)
                         .sum();

@@ -29,7 +29,8 @@ public record TableLayout(
         List<String> names,
         int from,
         int to,
-        List<Set<Class<?>>> classes, int firstText,
+        List<Set<Class<?>>> classes,
+        int firstText,
         List<String> titles,
         long above,
         long headerEnd,
@@ -50,7 +51,8 @@ public record TableLayout(
         for (int i = 0; i < width; i++) {
             String cell = i < header.size() ? header.get(i) : "";
             String wanted = cell.isBlank() ? "column_" + (i + 1) : cell;
-            names.add(Words.unused(wanted, name -> names.contains(name) || (!name.equals(cell) && written.contains(name))));
+            names.add(Words.unused(
+                    wanted, name -> names.contains(name) || (!name.equals(cell) && written.contains(name))));
         }
         return List.copyOf(names);
     }
@@ -61,14 +63,35 @@ public record TableLayout(
     }
 
     TableLayout with(Receipt changed) {
-        return new TableLayout(header, names, from, to, classes, firstText, titles, above, headerEnd, lastLine, aside, blanksAreRows, uniform, changed);
+        return new TableLayout(
+                header,
+                names,
+                from,
+                to,
+                classes,
+                firstText,
+                titles,
+                above,
+                headerEnd,
+                lastLine,
+                aside,
+                blanksAreRows,
+                uniform,
+                changed);
     }
 
     /** Picks the data rows from the records. A short one is padded with None. */
     void rows(Cells.Cursor cursor, Receiver receiver) {
         for (Cells row = cursor.next(); row != null && row.line() <= lastLine; row = cursor.next()) {
-            if (row.line() > headerEnd && (blanksAreRows || !row.isBlank()) && (aside.isEmpty() || !aside.contains(row.line()))
-                    && !receiver.accept(row.line(), Arrays.copyOf((blanksAreRows ? row.texts() : row.values()).toArray(), names.size(), Object[].class))) {
+            if (row.line() > headerEnd
+                    && (blanksAreRows || !row.isBlank())
+                    && (aside.isEmpty() || !aside.contains(row.line()))
+                    && !receiver.accept(
+                            row.line(),
+                            Arrays.copyOf(
+                                    (blanksAreRows ? row.texts() : row.values()).toArray(),
+                                    names.size(),
+                                    Object[].class))) {
                 return;
             }
         }

@@ -1,18 +1,16 @@
 package dev.pintail.format;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Collectors;
-
 import dev.pintail.diagnostic.Receipt;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleBiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** What the data rows so far hold in each column, and what they add up to with either decimal mark. */
@@ -32,7 +30,7 @@ final class Tally {
         final double[] sums = new double[MARKS.length];
         final double[] sumsAtMark = new double[MARKS.length];
         final Map<Class<?>, long[]> classes = new HashMap<>();
-boolean used;
+        boolean used;
     }
 
     /** How a row's numbers compare with the sums. */
@@ -50,42 +48,42 @@ boolean used;
     }
 
     void add(Cells row) {
-count(row, 1);
-}
+        count(row, 1);
+    }
 
-void remove(Cells row) {
-count(row, -1);
-}
+    void remove(Cells row) {
+        count(row, -1);
+    }
 
-@SuppressWarnings("EnumOrdinal") // An array, since this runs for every cell.
-private void count(Cells row, int sign) {
-rows += sign;
-for (int i = 0; i < row.size(); i++) {
-Figures column = column(i);
-String text = row.text(i);
-double point = Look.amount(text, '.');
-double comma = Look.amount(text, ',');
-boolean number = !Double.isNaN(point) || !Double.isNaN(comma);
-column.looks[(number ? Look.NUMBER : Look.ofOtherThanNumber(text)).ordinal()] += sign;
-if (number) {
-column.sums[0] += sign * point;
-column.sums[1] += sign * comma;
-}
-column.used = column.used || !text.isBlank();
-Object value = row.values().get(i);
-if (value != null) {
-column.classes.computeIfAbsent(value.getClass(), unused -> new long[1])[0] += sign;
-}
-}
-}
+    @SuppressWarnings("EnumOrdinal") // An array, since this runs for every cell.
+    private void count(Cells row, int sign) {
+        rows += sign;
+        for (int i = 0; i < row.size(); i++) {
+            Figures column = column(i);
+            String text = row.text(i);
+            double point = Look.amount(text, '.');
+            double comma = Look.amount(text, ',');
+            boolean number = !Double.isNaN(point) || !Double.isNaN(comma);
+            column.looks[(number ? Look.NUMBER : Look.ofOtherThanNumber(text)).ordinal()] += sign;
+            if (number) {
+                column.sums[0] += sign * point;
+                column.sums[1] += sign * comma;
+            }
+            column.used = column.used || !text.isBlank();
+            Object value = row.values().get(i);
+            if (value != null) {
+                column.classes.computeIfAbsent(value.getClass(), unused -> new long[1])[0] += sign;
+            }
+        }
+    }
 
-/** Whether nearly every row has something in the column. */
-@SuppressWarnings("EnumOrdinal")
-boolean isFilled(int index) {
-return column(index).looks[Look.EMPTY.ordinal()] <= 1 + rows / 10;
-}
+    /** Whether nearly every row has something in the column. */
+    @SuppressWarnings("EnumOrdinal")
+    boolean isFilled(int index) {
+        return column(index).looks[Look.EMPTY.ordinal()] <= 1 + rows / 10;
+    }
 
-long rows() {
+    long rows() {
         return rows;
     }
 
@@ -98,7 +96,10 @@ long rows() {
     }
 
     Set<Class<?>> classes(int index) {
-        return column(index).classes.entrySet().stream().filter(count -> count.getValue()[0] > 0).map(Map.Entry::getKey).collect(Collectors.toSet());
+        return column(index).classes.entrySet().stream()
+                .filter(count -> count.getValue()[0] > 0)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     /** What most of the column's cells are, not counting empty ones. */
@@ -128,7 +129,9 @@ long rows() {
 
     /** With the rows since the last mark. */
     Match matchGroup(Cells row) {
-        return rows == rowsAtMark ? new Match(0, 0) : match(row, (column, mark) -> column.sums[mark] - column.sumsAtMark[mark]);
+        return rows == rowsAtMark
+                ? new Match(0, 0)
+                : match(row, (column, mark) -> column.sums[mark] - column.sumsAtMark[mark]);
     }
 
     /** With the other rows, for a row that has been added itself. */
@@ -142,10 +145,16 @@ long rows() {
         int matches = 0;
         for (int i = 0; i < row.size(); i++) {
             String text = row.text(i);
-            if (Look.of(text) == Look.NUMBER && Look.amount(text, '.') != 0 && Look.amount(text, ',') != 0 && !text.contains("%")) {
+            if (Look.of(text) == Look.NUMBER
+                    && Look.amount(text, '.') != 0
+                    && Look.amount(text, ',') != 0
+                    && !text.contains("%")) {
                 Figures column = column(i);
                 numbers++;
-                matches += IntStream.range(0, MARKS.length).anyMatch(mark -> isClose(text, mark, sum.applyAsDouble(column, mark))) ? 1 : 0;
+                matches += IntStream.range(0, MARKS.length)
+                                .anyMatch(mark -> isClose(text, mark, sum.applyAsDouble(column, mark)))
+                        ? 1
+                        : 0;
             }
         }
         return new Match(numbers, matches);
@@ -155,7 +164,9 @@ long rows() {
     private boolean isClose(String stated, int mark, double sum) {
         double amount = Look.amount(stated, MARKS[mark]);
         int point = stated.indexOf(MARKS[mark]);
-        long decimals = point < 0 ? 0 : stated.substring(point).chars().filter(Character::isDigit).count();
+        long decimals = point < 0
+                ? 0
+                : stated.substring(point).chars().filter(Character::isDigit).count();
         double rounding = decimals < 2 ? 0 : Math.pow(10, (double) -decimals) * Math.sqrt((double) rows);
         return Math.abs(amount - sum) <= rounding + Math.abs(sum) * 1e-11;
     }
@@ -167,11 +178,18 @@ long rows() {
             String stated = total.text(i).strip();
             double[] sums = column(i).sums;
             if (Look.of(stated) == Look.NUMBER && (look(i) == Look.NUMBER || rows == 0)) {
-                int mark = isClose(stated, 0, sums[0]) ? 0 : isClose(stated, 1, sums[1]) || Double.isNaN(sums[0]) ? 1 : 0;
+                int mark =
+                        isClose(stated, 0, sums[0]) ? 0 : isClose(stated, 1, sums[1]) || Double.isNaN(sums[0]) ? 1 : 0;
                 boolean addsUp = isClose(stated, mark, sums[mark]);
-                if (Double.isFinite(sums[mark]) && (addsUp || !RATIO.matcher(names.get(i) + " " + stated).matches())) {
-                    String sum = BigDecimal.valueOf(sums[mark]).round(new MathContext(13)).stripTrailingZeros().toPlainString();
-                    figures.add(new Receipt.Total(total.line(), names.get(i), stated, sum.replace('.', MARKS[mark]), addsUp));
+                if (Double.isFinite(sums[mark])
+                        && (addsUp
+                                || !RATIO.matcher(names.get(i) + " " + stated).matches())) {
+                    String sum = BigDecimal.valueOf(sums[mark])
+                            .round(new MathContext(13))
+                            .stripTrailingZeros()
+                            .toPlainString();
+                    figures.add(new Receipt.Total(
+                            total.line(), names.get(i), stated, sum.replace('.', MARKS[mark]), addsUp));
                 }
             }
         }

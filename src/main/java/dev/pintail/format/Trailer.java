@@ -21,13 +21,20 @@ final class Trailer {
 
     /** Google Analytics labels its total in a cell beyond the last column. */
     Labels.Total label(Cells row) {
-        Labels.Total beyond = row.size() > width ? Labels.total(row.text(row.reach() - 1).strip()) : Labels.Total.NONE;
+        Labels.Total beyond =
+                row.size() > width ? Labels.total(row.text(row.reach() - 1).strip()) : Labels.Total.NONE;
         return beyond == Labels.Total.QUALIFIED ? beyond : Labels.total(row);
     }
 
     /** Whether the row's fate depends on what follows it. */
     boolean isSuspect(Cells row, boolean setOff) {
-        return width > 1 && (setOff || row.size() != width || label(row) != Labels.Total.NONE || lacksItsName(row) || row.filled() == 1 || (tally.look(0) == Look.DATE && isOutOfPlace(row)));
+        return width > 1
+                && (setOff
+                        || row.size() != width
+                        || label(row) != Labels.Total.NONE
+                        || lacksItsName(row)
+                        || row.filled() == 1
+                        || (tally.look(0) == Look.DATE && isOutOfPlace(row)));
     }
 
     /** Empty where the other rows are not: in the first cell, or the first that holds text. */
@@ -40,14 +47,15 @@ final class Trailer {
         while (named < width && tally.look(named) != Look.TEXT) {
             named++;
         }
-        return (Look.isEmpty(row.text(first)) && tally.isFilled(first)) || (named < width && Look.isEmpty(row.text(named)) && tally.isFilled(named));
+        return (Look.isEmpty(row.text(first)) && tally.isFilled(first))
+                || (named < width && Look.isEmpty(row.text(named)) && tally.isFilled(named));
     }
 
     private static boolean hasFigures(Cells row) {
-return row.texts().stream().anyMatch(text -> Look.of(text) == Look.NUMBER);
-}
+        return row.texts().stream().anyMatch(text -> Look.of(text) == Look.NUMBER);
+    }
 
-private static long texts(Cells row) {
+    private static long texts(Cells row) {
         return row.texts().stream().filter(text -> Look.of(text) == Look.TEXT).count();
     }
 
@@ -60,7 +68,8 @@ private static long texts(Cells row) {
         Labels.Total label = label(row);
         Tally.Match match = tally.match(row);
         boolean figures = hasFigures(row);
-        if ((Labels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width)) || (Labels.isBalance(row) && (setOff || isOutOfPlace(row)))) {
+        if ((Labels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width))
+                || (Labels.isBalance(row) && (setOff || isOutOfPlace(row)))) {
             return Verdict.FOOTER;
         } else if (label == Labels.Total.QUALIFIED && (figures || row.filled() == 1)) {
             return Verdict.TOTAL;
@@ -74,29 +83,36 @@ private static long texts(Cells row) {
         }
         Verdict unnamed = unnamed(row, match, tally.rows());
         if (unnamed == Verdict.DATA && tally.rows() > 1 && match.isAll() && isOutOfPlace(row)) {
-return Verdict.TOTAL;
-}
-return unnamed == Verdict.DATA && isFooter(row, setOff) ? Verdict.FOOTER : unnamed;
+            return Verdict.TOTAL;
+        }
+        return unnamed == Verdict.DATA && isFooter(row, setOff) ? Verdict.FOOTER : unnamed;
     }
 
     /** For the first row, where Meta and YouTube put their total. It has been added. */
-Verdict first(Cells row) {
-Tally.Match match = tally.matchOthers(row);
-if (label(row) != Labels.Total.PLAIN || !tally.hasNumbers() || tally.rows() < 2) {
-return tally.rows() < 2 ? Verdict.DATA : unnamed(row, match, tally.rows() - 1);
-}
-boolean othersBlank = IntStream.range(0, width).anyMatch(column -> tally.look(column) == Look.TEXT && Look.isEmpty(row.text(column)) && tally.isFilled(column));
-return match.matches() > 1 || (texts(row) == 1 && (othersBlank || match.matches() > 0)) ? Verdict.TOTAL : texts(row) == 1 ? Verdict.DOUBT : Verdict.DATA;
-}
+    Verdict first(Cells row) {
+        Tally.Match match = tally.matchOthers(row);
+        if (label(row) != Labels.Total.PLAIN || !tally.hasNumbers() || tally.rows() < 2) {
+            return tally.rows() < 2 ? Verdict.DATA : unnamed(row, match, tally.rows() - 1);
+        }
+        boolean othersBlank = IntStream.range(0, width)
+                .anyMatch(column ->
+                        tally.look(column) == Look.TEXT && Look.isEmpty(row.text(column)) && tally.isFilled(column));
+        return match.matches() > 1 || (texts(row) == 1 && (othersBlank || match.matches() > 0))
+                ? Verdict.TOTAL
+                : texts(row) == 1 ? Verdict.DOUBT : Verdict.DATA;
+    }
 
-/** For a row with data above and below it. Only a subtotal is in doubt. */
+    /** For a row with data above and below it. Only a subtotal is in doubt. */
     Verdict between(Cells row) {
         Labels.Total label = label(row);
         if (label == Labels.Total.NONE) {
             return Verdict.DATA;
         }
-        boolean sums = tally.matchGroup(row).isAll() || tally.matchGroup(row).matches() > 1 || tally.match(row).matches() > 1;
-        return label == Labels.Total.QUALIFIED ? (!hasFigures(row) ? Verdict.DATA : tally.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT)
+        boolean sums = tally.matchGroup(row).isAll()
+                || tally.matchGroup(row).matches() > 1
+                || tally.match(row).matches() > 1;
+        return label == Labels.Total.QUALIFIED
+                ? (!hasFigures(row) ? Verdict.DATA : tally.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT)
                 : sums && texts(row) == 1 ? Verdict.DOUBT : Verdict.DATA;
     }
 
@@ -107,14 +123,15 @@ return match.matches() > 1 || (texts(row) == 1 && (othersBlank || match.matches(
     }
 
     private Verdict unnamed(Cells row, Tally.Match match, long others) {
-if (!lacksItsName(row) || match.matches() == 0) {
-return Verdict.DATA;
-} else if (match.matches() > 1 && (others > 1 || texts(row) == 0)) {
-return Verdict.TOTAL;
-} else if (texts(row) > 0 || others == 1) {
-return Verdict.DATA;
-}
-boolean named = IntStream.range(0, width).anyMatch(column -> tally.look(column) == Look.TEXT || tally.look(column) == Look.DATE);
+        if (!lacksItsName(row) || match.matches() == 0) {
+            return Verdict.DATA;
+        } else if (match.matches() > 1 && (others > 1 || texts(row) == 0)) {
+            return Verdict.TOTAL;
+        } else if (texts(row) > 0 || others == 1) {
+            return Verdict.DATA;
+        }
+        boolean named = IntStream.range(0, width)
+                .anyMatch(column -> tally.look(column) == Look.TEXT || tally.look(column) == Look.DATE);
         return named && match.matches() * 2 >= match.numbers() ? Verdict.TOTAL : Verdict.DOUBT;
     }
 
@@ -125,17 +142,20 @@ boolean named = IntStream.range(0, width).anyMatch(column -> tally.look(column) 
     }
 
     /** Too thin for a row, so that among footers it is one of them. */
-boolean isSlight(Cells row) {
-return row.filled() == 1 || (row.size() < width && row.filled() * 3 <= width * 2);
-}
+    boolean isSlight(Cells row) {
+        return row.filled() == 1 || (row.size() < width && row.filled() * 3 <= width * 2);
+    }
 
-private boolean isFooter(Cells row, boolean setOff) {
+    private boolean isFooter(Cells row, boolean setOff) {
         int words = row.label().split("\\s+", -1).length;
         boolean lone = row.filled() == 1;
         boolean narrow = row.size() < width;
         if (setOff) {
-            return ((narrow || row.filled() * 2 <= width || lone) && (isOutOfPlace(row) || row.label().endsWith(":")))
-                    || (lone && (words > 2 || (narrow && row.label().contains(":"))) && Look.of(row.label()) == Look.TEXT);
+            return ((narrow || row.filled() * 2 <= width || lone)
+                            && (isOutOfPlace(row) || row.label().endsWith(":")))
+                    || (lone
+                            && (words > 2 || (narrow && row.label().contains(":")))
+                            && Look.of(row.label()) == Look.TEXT);
         }
         return lone && ((isOutOfPlace(row) && words > 1) || (narrow && words > 4));
     }

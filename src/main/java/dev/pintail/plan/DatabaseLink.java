@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param driver the jar of a driver that is not bundled
  * @param file of SQLite or DuckDB
  */
-public record DatabaseLink(String url, Optional<String> user, Optional<String> passwordVariable, Optional<Path> driver, Optional<Path> file) {
+public record DatabaseLink(
+        String url,
+        Optional<String> user,
+        Optional<String> passwordVariable,
+        Optional<Path> driver,
+        Optional<Path> file) {
     public enum Product {
         POSTGRESQL,
         SQLITE,
@@ -39,7 +44,9 @@ public record DatabaseLink(String url, Optional<String> user, Optional<String> p
     /** All that contacting it involves, for the user to agree to. */
     public String describe() {
         return "the database " + url
-                + passwordVariable.map(name -> ", with the password in $" + name).orElse("")
+                + passwordVariable
+                        .map(name -> ", with the password in $" + name)
+                        .orElse("")
                 + driver.map(jar -> ", through the program " + jar).orElse("");
     }
 }

@@ -16,7 +16,7 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
     public sealed interface Format {}
 
     /** @param marked whether UTF-8 starts with a byte order mark */
-public record Csv(char delimiter, Charset charset, boolean marked) implements Format {}
+    public record Csv(char delimiter, Charset charset, boolean marked) implements Format {}
 
     /** An object per row: in one array, or one to a line. */
     public record JsonRecords(boolean array) implements Format {}
@@ -65,15 +65,20 @@ public record Csv(char delimiter, Charset charset, boolean marked) implements Fo
 
     /** The encoding, if it is one that the engine cannot write. */
     public Optional<Charset> foreignCharset() {
-        return format instanceof Csv csv && !csv.charset.equals(StandardCharsets.UTF_8) ? Optional.of(csv.charset) : Optional.empty();
+        return format instanceof Csv csv && !csv.charset.equals(StandardCharsets.UTF_8)
+                ? Optional.of(csv.charset)
+                : Optional.empty();
     }
 
     /** What keeps a script from writing it, in words that complete "a script cannot write ...". */
     public Optional<String> refusal() {
-        return format instanceof Sheet ? Optional.of("a workbook")
-                : format instanceof DatabaseTable ? Optional.of("to another database")
-                : isHeld() ? Optional.of("files by 'partition_by' or 'batch_rows'")
-                : foreignCharset().map(charset -> "text in " + charset);
+        return format instanceof Sheet
+                ? Optional.of("a workbook")
+                : format instanceof DatabaseTable
+                        ? Optional.of("to another database")
+                        : isHeld()
+                                ? Optional.of("files by 'partition_by' or 'batch_rows'")
+                                : foreignCharset().map(charset -> "text in " + charset);
     }
 
     Output over(Rel rel) {

@@ -78,7 +78,13 @@ public sealed interface Source {
      *
      * @param rows hands each row to a receiver; cells have the classes of {@link Expr.Literal}
      */
-    record Supplied(String key, String what, Consumer<Consumer<@Nullable Object[]>> rows, Optional<SourceFile> origin, boolean isPartial) implements Loaded {
+    record Supplied(
+            String key,
+            String what,
+            Consumer<Consumer<@Nullable Object[]>> rows,
+            Optional<SourceFile> origin,
+            boolean isPartial)
+            implements Loaded {
         public Supplied(String key, String what, Consumer<Consumer<@Nullable Object[]>> rows) {
             this(key, what, rows, Optional.empty(), false);
         }
@@ -90,7 +96,8 @@ public sealed interface Source {
      * @param moment tells one reading from the next, since a database has no stamp
      * @param columnsOnly in place of the rows, one for each column: its name, its kind of type and its scale
      */
-    record Remote(DatabaseLink link, DatabaseLink.Selection selection, String moment, boolean columnsOnly) implements Loaded {
+    record Remote(DatabaseLink link, DatabaseLink.Selection selection, String moment, boolean columnsOnly)
+            implements Loaded {
         @Override
         public String key() {
             return toString();

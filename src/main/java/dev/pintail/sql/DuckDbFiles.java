@@ -28,37 +28,43 @@ final class DuckDbFiles {
     static String read(Source.Direct source, List<String> columns, boolean relative) {
         if (source instanceof Source.Csv csv) {
             return csv(csv, columns, !csv.header().isEmpty(), relative);
+        } else if (source instanceof Source.Parquet parquet) {
+            return IntStream.range(0, columns.size())
+                    .mapToObj(i -> typed(parquet.columns().get(i)) + " AS " + columns.get(i))
+                    .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(source, relative) + ")"));
+        } else if (source instanceof Source.ParquetColumns) {
+            // DuckDB adds _1 to a name that differs from another only by case.
+            String path = path(source.file(), relative);
+            return "(SELECT CASE WHEN list_contains((SELECT list(name) FROM parquet_schema(" + path
+                    + ")), column_name) THEN column_name"
+                    + " ELSE regexp_replace(column_name, '_\\d+$', '') END, column_name, column_type, (SELECT first(num_rows) FROM parquet_file_metadata("
+                    + path + "))::BIGINT"
+                    + " FROM (SELECT *, row_number() OVER () AS place FROM (DESCRIBE FROM " + parquet(source, relative)
+                    + ")) ORDER BY place) AS stored(" + String.join(", ", columns) + ")";
         }
-else if (source instanceof Source.Parquet parquet) {
-return IntStream.range(0, columns.size()).mapToObj(i -> typed(parquet.columns().get(i)) + " AS " + columns.get(i))
- .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(source, relative) + ")"));
-} else if (source instanceof Source.ParquetColumns) {
-// DuckDB adds _1 to a name that differs from another only by case.
-String path = path(source.file(), relative);
-return "(SELECT CASE WHEN list_contains((SELECT list(name) FROM parquet_schema(" + path + ")), column_name) THEN column_name"
- + " ELSE regexp_replace(column_name, '_\\d+$', '') END, column_name, column_type, (SELECT first(num_rows) FROM parquet_file_metadata(" + path + "))::BIGINT"
- + " FROM (SELECT *, row_number() OVER () AS place FROM (DESCRIBE FROM " + parquet(source, relative) + ")) ORDER BY place) AS stored(" + String.join(", ", columns) + ")";
-}
-String format = ((Source.JsonRecords) source).array() ? "array" : "unstructured";
+        String format = ((Source.JsonRecords) source).array() ? "array" : "unstructured";
         return "read_json_objects(" + path(source.file(), relative) + ", format = '" + format
                 + "', maximum_object_size = " + LONGEST_JSON_RECORD + ", hive_partitioning = false) AS records("
                 + columns.get(0) + ")";
     }
 
     private static String parquet(Source.Direct source, boolean relative) {
-return "read_parquet(" + path(source.file(), relative) + ", hive_partitioning = false)";
-}
+        return "read_parquet(" + path(source.file(), relative) + ", hive_partitioning = false)";
+    }
 
-private static String typed(Source.Parquet.Stored column) {
-String name = Quoting.identifier(column.name());
-String stored = column.engineType();
-// Through text, a narrow float keeps the digits that it was written with.
-return column.type().is(Type.Kind.JSON) ? "to_json(" + name + ")"
- : stored.equals("TIMESTAMP WITH TIME ZONE") ? "timezone('UTC', " + name + ")"
- : "CAST(" + name + (stored.equals("FLOAT") ? "::VARCHAR" : "") + " AS " + DuckDbOps.type(column.type()) + ")";
-}
+    private static String typed(Source.Parquet.Stored column) {
+        String name = Quoting.identifier(column.name());
+        String stored = column.engineType();
+        // Through text, a narrow float keeps the digits that it was written with.
+        return column.type().is(Type.Kind.JSON)
+                ? "to_json(" + name + ")"
+                : stored.equals("TIMESTAMP WITH TIME ZONE")
+                        ? "timezone('UTC', " + name + ")"
+                        : "CAST(" + name + (stored.equals("FLOAT") ? "::VARCHAR" : "") + " AS "
+                                + DuckDbOps.type(column.type()) + ")";
+    }
 
-private static String csv(Source.Csv csv, List<String> columns, boolean header, boolean relative) {
+    private static String csv(Source.Csv csv, List<String> columns, boolean header, boolean relative) {
         String quote = Quoting.text(csv.quote());
         // No unquoted cell can be a line break, so none is read as NULL.
         return "read_csv(" + path(csv.file(), relative)
@@ -107,11 +113,10 @@ private static String csv(Source.Csv csv, List<String> columns, boolean header, 
         List<Field> fields = output.table().schema().fields();
         if (output.format() instanceof Output.Csv csv) {
             return copyCsv(csv, fields, exprs);
+        } else if (output.format() instanceof Output.Parquet) {
+            return new Copy(named(fields, Field::column, exprs), "FORMAT parquet");
         }
-        else if (output.format() instanceof Output.Parquet) {
-return new Copy(named(fields, Field::column, exprs), "FORMAT parquet");
-}
-boolean array = ((Output.JsonRecords) output.format()).array();
+        boolean array = ((Output.JsonRecords) output.format()).array();
         if (hasPlainNames(fields)) {
             return new Copy(named(fields, Field::column, exprs), "FORMAT json, ARRAY " + array);
         }
@@ -133,7 +138,8 @@ boolean array = ((Output.JsonRecords) output.format()).array();
                     : textual ? Exprs.emptyAsNone(Exprs.asText(field.column())) : field.column();
         };
         String options = "FORMAT csv, DELIMITER " + Quoting.text(csv.delimiter());
-        if (hasPlainNames(fields) && !csv.marked()) { return new Copy(named(fields, cell, exprs), options + ", HEADER true");
+        if (hasPlainNames(fields) && !csv.marked()) {
+            return new Copy(named(fields, cell, exprs), options + ", HEADER true");
         }
         String header = fields.stream()
                 .map(Field::name)
@@ -143,7 +149,8 @@ boolean array = ((Output.JsonRecords) output.format()).array();
                 .collect(Collectors.joining(String.valueOf(csv.delimiter())));
         return new Copy(
                 exprs.list(fields.stream().map(cell).toList()),
-                options + ", HEADER false, PREFIX " + Quoting.text((csv.marked() ? "\ufeff" : "") + header + "\n") + ", SUFFIX e'\\n'");
+                options + ", HEADER false, PREFIX " + Quoting.text((csv.marked() ? "\ufeff" : "") + header + "\n")
+                        + ", SUFFIX e'\\n'");
     }
 
     private static String named(List<Field> fields, Function<Field, Expr> value, ExprPrinter exprs) {

@@ -1,10 +1,8 @@
 package dev.pintail.sql;
 
-import dev.pintail.plan.Field;
-import dev.pintail.plan.Type;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Output;
@@ -12,7 +10,7 @@ import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
-import java.nio.file.Path;
+import dev.pintail.plan.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,9 +28,9 @@ public final class DuckDbSql {
     static final String NO_COLUMNS = "true AS \"no columns\"";
 
     /** DuckDB cannot tell a file's row count, and would build a join's hash table on the large side, not the lookup. */
-private static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order'";
+    private static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order'";
 
-private DuckDbSql() {}
+    private DuckDbSql() {}
 
     /**
      * One SELECT, in which no check acts.
@@ -105,16 +103,19 @@ private DuckDbSql() {}
             Function<Rel.Scan, Optional<String>> loaded,
             LongSupplier newCounter,
             Function<Output, String> target) {
-        return new ScriptPrinter(loaded, step -> step, newCounter, false)
-                .print(job, target);
+        return new ScriptPrinter(loaded, step -> step, newCounter, false).print(job, target);
     }
 
     /** A script for stock DuckDB, to be run in the project's folder. */
     public static String export(Job job, String title, UnaryOperator<String> describeStep) {
-job.outputs().forEach(output -> output.refusal().ifPresent(what -> {
-throw Diagnostic.invalid("A DuckDB script cannot write " + what + ".").withHint("Run the project with 'pintail run'.").inStep(output.step()).error();
-}));
-Script script =
+        job.outputs()
+                .forEach(output -> output.refusal().ifPresent(what -> {
+                    throw Diagnostic.invalid("A DuckDB script cannot write " + what + ".")
+                            .withHint("Run the project with 'pintail run'.")
+                            .inStep(output.step())
+                            .error();
+                }));
+        Script script =
                 new ScriptPrinter(DuckDbSql::refuseSupplied, describeStep, () -> 0, true).print(job, Output::shown);
         List<String> parts = new ArrayList<>();
         parts.add(String.join(
@@ -122,7 +123,8 @@ Script script =
                 Quoting.comment(title + ", exported by Pintail for DuckDB 1.5 or later."),
                 Quoting.comment("Run it in the project's folder: its paths are relative, as the project's are."),
                 Quoting.comment("In one transaction, so that nothing more runs once a check has failed."),
-                "SET preserve_insertion_order = true;", JOINS_AS_WRITTEN + ";",
+                "SET preserve_insertion_order = true;",
+                JOINS_AS_WRITTEN + ";",
                 "BEGIN;"));
         script.statements().forEach(statement -> parts.add(statement.sql() + ";"));
         parts.add("ROLLBACK;\n");
@@ -149,14 +151,16 @@ Script script =
                     + (firstRows.isPresent() ? " LIMIT " + firstRows.getAsLong() : "");
         }
         return create("TABLE " + table, scan.columns());
-}
+    }
 
-static String create(String what, List<Column> columns) {
-return IntStream.range(0, columns.size()).mapToObj(i -> loadedColumn(i) + " " + DuckDbOps.type(columns.get(i).type()))
-.collect(Collectors.joining(", ", "CREATE " + what + " (", ")"));
-}
+    static String create(String what, List<Column> columns) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i ->
+                        loadedColumn(i) + " " + DuckDbOps.type(columns.get(i).type()))
+                .collect(Collectors.joining(", ", "CREATE " + what + " (", ")"));
+    }
 
-/** Creates a table that holds a SELECT's rows, as a loaded source would. */
+    /** Creates a table that holds a SELECT's rows, as a loaded source would. */
     public static String keep(String table, String select, int width) {
         String columns = IntStream.range(0, Math.max(1, width))
                 .mapToObj(DuckDbSql::loadedColumn)
@@ -165,26 +169,32 @@ return IntStream.range(0, columns.size()).mapToObj(i -> loadedColumn(i) + " " + 
     }
 
     /** Some rows of a held table, with nested values as JSON. */
-public static String page(String table, List<Field> fields, long from, long to) {
-return IntStream.range(0, fields.size())
-.mapToObj(i -> fields.get(i).type().is(Type.Kind.LIST) ? "to_json(" + loadedColumn(i) + ")" : loadedColumn(i))
-.collect(Collectors.joining(", ", "SELECT ", " FROM " + table + " WHERE rowid >= " + from + " AND rowid < " + to));
-}
+    public static String page(String table, List<Field> fields, long from, long to) {
+        return IntStream.range(0, fields.size())
+                .mapToObj(i ->
+                        fields.get(i).type().is(Type.Kind.LIST) ? "to_json(" + loadedColumn(i) + ")" : loadedColumn(i))
+                .collect(Collectors.joining(
+                        ", ", "SELECT ", " FROM " + table + " WHERE rowid >= " + from + " AND rowid < " + to));
+    }
 
-/** Copies a held table in the order of its last columns, and adds each row's place, from 1, among those that share them. */
-public static String numberWithinKeys(String table, String held, int others, int keys) {
-String order = IntStream.range(others, others + keys).mapToObj(DuckDbSql::loadedColumn).collect(Collectors.joining(", "));
-return "CREATE TEMP TABLE " + table + " AS SELECT *, " + (keys == 0 ? "rowid + 1" : "row_number() OVER (PARTITION BY " + order + " ORDER BY rowid)")
- + " AS " + loadedColumn(others + keys) + " FROM " + held + (keys == 0 ? "" : " ORDER BY " + order + ", rowid");
-}
+    /** Copies a held table in the order of its last columns, and adds each row's place, from 1, among those that share them. */
+    public static String numberWithinKeys(String table, String held, int others, int keys) {
+        String order = IntStream.range(others, others + keys)
+                .mapToObj(DuckDbSql::loadedColumn)
+                .collect(Collectors.joining(", "));
+        return "CREATE TEMP TABLE " + table + " AS SELECT *, "
+                + (keys == 0 ? "rowid + 1" : "row_number() OVER (PARTITION BY " + order + " ORDER BY rowid)") + " AS "
+                + loadedColumn(others + keys) + " FROM " + held + (keys == 0 ? "" : " ORDER BY " + order + ", rowid");
+    }
 
-public static String drop(String table) {
+    public static String drop(String table) {
         return "DROP TABLE IF EXISTS " + table;
     }
 
     /** Makes a connection keep track of its progress, and take long chains of steps. */
     public static String sessionSettings() {
-        return "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; " + JOINS_AS_WRITTEN;
+        return "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
+                + JOINS_AS_WRITTEN;
     }
 
     static String loadedColumn(int index) {

@@ -94,22 +94,29 @@ final class ScriptPrinter implements Statements {
                             null));
         }
         // Qualified, since a bare name in ORDER BY means an output column of that name.
-String order = exprs.orderBy(output.table().order().needed(), relation.name() + ".");
-UnaryOperator<String> select = columns -> relation.with(describeStep) + Quoting.comment(describeStep.apply(output.step()))
- + "\nSELECT\n  " + columns + "\n" + relation.checkedFrom() + order;
-if (output.isHeld()) {
-List<Column> columns = output.table().schema().columns();
-add(output.step(), DuckDbSql.create("TEMP TABLE " + target, columns), false, null);
-add(output.step(), "INSERT INTO " + target + "\n" + select.apply(exprs.list(columns)), true, output);
-return;
-}
-DuckDbFiles.Copy copy = DuckDbFiles.copy(output, exprs);
-String compression = output.format() instanceof Output.Parquet ? "snappy" : output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
-add(output.step(), "COPY (\n" + select.apply(copy.columns()).indent(2) + ") TO " + Quoting.text(DuckDbFiles.local(target)) + " ("
- + copy.options() + ", COMPRESSION " + compression + ", USE_TMP_FILE " + export + ")", true, output);
-}
+        String order = exprs.orderBy(output.table().order().needed(), relation.name() + ".");
+        UnaryOperator<String> select =
+                columns -> relation.with(describeStep) + Quoting.comment(describeStep.apply(output.step()))
+                        + "\nSELECT\n  " + columns + "\n" + relation.checkedFrom() + order;
+        if (output.isHeld()) {
+            List<Column> columns = output.table().schema().columns();
+            add(output.step(), DuckDbSql.create("TEMP TABLE " + target, columns), false, null);
+            add(output.step(), "INSERT INTO " + target + "\n" + select.apply(exprs.list(columns)), true, output);
+            return;
+        }
+        DuckDbFiles.Copy copy = DuckDbFiles.copy(output, exprs);
+        String compression = output.format() instanceof Output.Parquet
+                ? "snappy"
+                : output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
+        add(
+                output.step(),
+                "COPY (\n" + select.apply(copy.columns()).indent(2) + ") TO " + Quoting.text(DuckDbFiles.local(target))
+                        + " (" + copy.options() + ", COMPRESSION " + compression + ", USE_TMP_FILE " + export + ")",
+                true,
+                output);
+    }
 
-private void add(String step, String sql, boolean heavy, @Nullable Output output) {
+    private void add(String step, String sql, boolean heavy, @Nullable Output output) {
         statements.add(new Script.Statement(step, sql, heavy, output));
     }
 

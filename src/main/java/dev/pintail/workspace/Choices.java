@@ -10,12 +10,11 @@ import dev.pintail.format.SheetFile;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
 import dev.pintail.step.Parameters;
-import java.util.List;
-import java.util.function.Function;
-
 import dev.pintail.step.io.DatabaseOptions;
 import dev.pintail.step.io.IoKinds;
 import dev.pintail.step.io.Streams;
+import java.util.List;
+import java.util.function.Function;
 
 /** The values that a step's form can offer. Finding them may read a file or contact a database: ask only when the user does. */
 public final class Choices {
@@ -23,26 +22,38 @@ public final class Choices {
 
     public static List<String> of(IoKinds kind, Document document, Step step) {
         return switch (kind) {
-            case STREAM -> List.copyOf(Json.members(document.project().settings().get(Streams.SETTING.name())).keySet());
+            case STREAM ->
+                List.copyOf(Json.members(document.project().settings().get(Streams.SETTING.name()))
+                        .keySet());
             case SHEET -> step.options().get("path") instanceof String path ? sheets(document, path) : List.of();
-            case DATABASE_URL -> List.of("jdbc:postgresql://localhost:5432/name", "jdbc:sqlite:name.db", "jdbc:duckdb:name.duckdb");
+            case DATABASE_URL ->
+                List.of("jdbc:postgresql://localhost:5432/name", "jdbc:sqlite:name.db", "jdbc:duckdb:name.duckdb");
             case DATABASE_TABLE -> connected(document, step, RemoteConnection::tables);
         };
     }
 
     private static List<String> sheets(Document document, String path) {
         String shown = new Parameters(document.project().parameters()).expand(path);
-        Content first = Content.of(FilePattern.expand(new DataFile(document.folder().resolve(shown), shown)).get(0));
+        Content first =
+                Content.of(FilePattern.expand(new DataFile(document.folder().resolve(shown), shown))
+                        .get(0));
         return first.format() == FileFormat.WORKBOOK ? SheetFile.sheets(first) : List.of();
     }
 
     /** Connects, and says to what. */
     public static String testConnection(Document document, Step step) {
-        return connected(document, step, connection -> "Connected to " + connection.version() + ", which has " + Words.count(connection.tables().size(), "table") + ".");
+        return connected(
+                document,
+                step,
+                connection -> "Connected to " + connection.version() + ", which has "
+                        + Words.count(connection.tables().size(), "table") + ".");
     }
 
     private static <T> T connected(Document document, Step step, Function<RemoteConnection, T> work) {
-        try (RemoteConnection connection = new RemoteConnection(DatabaseOptions.link(step.options(), new Parameters(document.project().parameters()), document.folder()), false)) {
+        try (RemoteConnection connection = new RemoteConnection(
+                DatabaseOptions.link(
+                        step.options(), new Parameters(document.project().parameters()), document.folder()),
+                false)) {
             return work.apply(connection);
         }
     }

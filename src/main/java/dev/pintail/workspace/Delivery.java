@@ -31,7 +31,7 @@ final class Delivery implements AutoCloseable {
     private final Map<DatabaseLink, RemoteConnection> databases = new LinkedHashMap<>();
     private final Map<Path, List<WorkbookWriter.Page>> workbooks = new LinkedHashMap<>();
     private final List<Map.Entry<Output, HeldRows>> tables = new ArrayList<>();
-private final IdentityHashMap<Output, String> targets = new IdentityHashMap<>();
+    private final IdentityHashMap<Output, String> targets = new IdentityHashMap<>();
     private final List<RunReport.Written> written = new ArrayList<>();
     private final List<Diagnostic> warnings = new ArrayList<>();
     private final Consumer<Output> guard;
@@ -49,7 +49,12 @@ private final IdentityHashMap<Output, String> targets = new IdentityHashMap<>();
     String target(Output output) {
         String target = output.isHeld()
                 ? "held_" + targets.size()
-                : inStep(output, () -> output.foreignCharset().isPresent() ? files.scratch(output.path()) : files.stage(output.path())).toString();
+                : inStep(
+                                output,
+                                () -> output.foreignCharset().isPresent()
+                                        ? files.scratch(output.path())
+                                        : files.stage(output.path()))
+                        .toString();
         targets.put(output, target);
         return target;
     }
@@ -69,8 +74,11 @@ private final IdentityHashMap<Output, String> targets = new IdentityHashMap<>();
                 parting.leftOver().ifPresent(warnings::add);
                 return List.of();
             } else if (output.format() instanceof Output.Sheet sheet) {
-                workbooks.computeIfAbsent(Targets.real(output.path()), path -> new ArrayList<>()).add(new WorkbookWriter.Page(output, sheet.name(), held));
-            } else if (output.format() instanceof Output.DatabaseTable) { tables.add(Map.entry(output, held));
+                workbooks
+                        .computeIfAbsent(Targets.real(output.path()), path -> new ArrayList<>())
+                        .add(new WorkbookWriter.Page(output, sheet.name(), held));
+            } else if (output.format() instanceof Output.DatabaseTable) {
+                tables.add(Map.entry(output, held));
             } else if (output.foreignCharset().isPresent()) {
                 Recoding.copy(Path.of(target), files.stage(output.path()), output);
             }
@@ -78,16 +86,14 @@ private final IdentityHashMap<Output, String> targets = new IdentityHashMap<>();
         }));
     }
 
-    
-
     private void writePart(Output part, Session session) {
         guard.accept(part);
         Script script = DuckDbSql.run(new Job(List.of(part), List.of()), Parting::table, () -> 0, this::target);
         long rows = 0;
-for (Script.Statement statement : script.statements()) {
-rows = session.execute(statement.sql(), fraction -> {});
-}
-take(part, rows, session);
+        for (Script.Statement statement : script.statements()) {
+            rows = session.execute(statement.sql(), fraction -> {});
+        }
+        take(part, rows, session);
     }
 
     /** Writes the workbooks and the databases' tables, which waits until all rows have passed. */
@@ -100,7 +106,13 @@ take(part, rows, session);
         for (Map.Entry<Output, HeldRows> each : tables) {
             Output.DatabaseTable table = (Output.DatabaseTable) each.getKey().format();
             control.report("Writing " + each.getKey().shown(), -1);
-            inStep(each.getKey(), () -> new RemoteWriter(databases.computeIfAbsent(table.link(), link -> new RemoteConnection(link, true)), table, each.getValue()).write());
+            inStep(
+                    each.getKey(),
+                    () -> new RemoteWriter(
+                                    databases.computeIfAbsent(table.link(), link -> new RemoteConnection(link, true)),
+                                    table,
+                                    each.getValue())
+                            .write());
         }
         return List.copyOf(written);
     }

@@ -36,7 +36,8 @@ public final class Intake {
 
     private static final Pattern DAY_NAME = Pattern.compile("(?i).*(date|day|datum|tag).*");
     private static final String COMPACT_DAY = "(19|20)\\d\\d[01]\\d[0-3]\\d";
-    private static final String DAY = "(\\pL+,? )?(\\d{1,4}[-./]\\d{1,2}[-./]\\d{2,4}|\\pL{3,}\\.? \\d{1,2},? \\d{4}|\\d{1,2}[-. ]+\\pL{3,}[-., ]+\\d{2,4})([ T,]+[0-9:.]+ ?([AaPp][Mm]|Z)?)?";
+    private static final String DAY =
+            "(\\pL+,? )?(\\d{1,4}[-./]\\d{1,2}[-./]\\d{2,4}|\\pL{3,}\\.? \\d{1,2},? \\d{4}|\\d{1,2}[-. ]+\\pL{3,}[-., ]+\\d{2,4})([ T,]+[0-9:.]+ ?([AaPp][Mm]|Z)?)?";
     private static final String AMOUNT = "[^\\pL]*\\d[^\\pL]*";
 
     /** A leading zero, a phone number's plus sign or spacing, or more digits than an amount has. */
@@ -44,7 +45,7 @@ public final class Intake {
 
     private static final int LINES_JUDGED = 20;
 
-private final Document document;
+    private final Document document;
     private final String source;
     private final Queries queries;
 
@@ -61,14 +62,25 @@ private final Document document;
 
     /** Whether text from the clipboard is a table: lines with tabs, as a spreadsheet copies them, or with another delimiter. */
     public static boolean isTable(String text) {
-        List<String> lines = text.lines().filter(line -> !line.isBlank()).limit(LINES_JUDGED).toList();
-return lines.size() > 1 && !lines.get(0).matches("\\s*[\\[{].*") && Stream.of("\t", ",", ";", "|").anyMatch(mark -> 2 * lines.stream().filter(line -> line.contains(mark)).count() > lines.size());
-}
+        List<String> lines =
+                text.lines().filter(line -> !line.isBlank()).limit(LINES_JUDGED).toList();
+        return lines.size() > 1
+                && !lines.get(0).matches("\\s*[\\[{].*")
+                && Stream.of("\t", ",", ";", "|")
+                        .anyMatch(mark -> 2
+                                        * lines.stream()
+                                                .filter(line -> line.contains(mark))
+                                                .count()
+                                > lines.size());
+    }
 
-/** Stores a pasted table in a new file beside the project, since a project holds no rows, and returns the file. */
+    /** Stores a pasted table in a new file beside the project, since a project holds no rows, and returns the file. */
     public static Path paste(Document document, String text) {
         String extension = text.contains("\t") ? ".tsv" : ".csv";
-        Path file = document.folder().resolve(Words.unused("pasted", name -> Files.exists(document.folder().resolve(name + extension))) + extension);
+        Path file = document.folder()
+                .resolve(Words.unused(
+                                "pasted", name -> Files.exists(document.folder().resolve(name + extension)))
+                        + extension);
         AtomicFiles.write(file, text);
         return file;
     }
@@ -78,21 +90,45 @@ return lines.size() > 1 && !lines.get(0).matches("\\s*[\\[{].*") && Stream.of("\
      * without loss. A column that has two readings is among them, so that its step asks.
      */
     public static List<Step> proposals(Workspace workspace, Document document, String source, Control control) {
-        Queries queries = new Queries(workspace.database, workspace.answers, control, scan -> Optional.of(workspace.sources.whole(scan, control)), Queries.Care.EXACT);
-        return new Planner(document, queries).plan(source).table(Port.MAIN).map(new Intake(document, source, queries)::proposals).orElse(List.of());
+        Queries queries = new Queries(
+                workspace.database,
+                workspace.answers,
+                control,
+                scan -> Optional.of(workspace.sources.whole(scan, control)),
+                Queries.Care.EXACT);
+        return new Planner(document, queries)
+                .plan(source)
+                .table(Port.MAIN)
+                .map(new Intake(document, source, queries)::proposals)
+                .orElse(List.of());
     }
 
     private List<Step> proposals(Table table) {
         // Text in JSON or a workbook was meant as text, unless it is a date, for which JSON has no type.
-        boolean delimited = Receipts.of(new Planner(document, queries).plan(source)).stream().noneMatch(receipt -> receipt.lines().isEmpty());
-        List<Field> texts = table.schema().fields().stream().filter(field -> field.type().is(Type.Kind.TEXT)).toList();
-        List<Field> compact = allMatching(table, texts.stream().filter(field -> DAY_NAME.matcher(field.name()).matches()).toList(), cell -> Op.REGEX_FULL_MATCH.of(cell, COMPACT_DAY));
+        boolean delimited = Receipts.of(new Planner(document, queries).plan(source)).stream()
+                .noneMatch(receipt -> receipt.lines().isEmpty());
+        List<Field> texts = table.schema().fields().stream()
+                .filter(field -> field.type().is(Type.Kind.TEXT))
+                .toList();
+        List<Field> compact = allMatching(
+                table,
+                texts.stream()
+                        .filter(field -> DAY_NAME.matcher(field.name()).matches())
+                        .toList(),
+                cell -> Op.REGEX_FULL_MATCH.of(cell, COMPACT_DAY));
         List<Field> written = allMatching(table, texts, cell -> Op.REGEX_FULL_MATCH.of(cell, DAY));
-        List<Field> days = texts.stream().filter(field -> compact.contains(field) || written.contains(field)).toList();
+        List<Field> days = texts.stream()
+                .filter(field -> compact.contains(field) || written.contains(field))
+                .toList();
         List<Field> amounts = allMatching(
                 table,
-                texts.stream().filter(field -> delimited && !days.contains(field) && !IDENTIFIER.matcher(field.name()).find()).toList(),
-                cell -> Exprs.and(Op.REGEX_FULL_MATCH.of(cell, AMOUNT), Exprs.not(Op.REGEX_SEARCH.of(cell, NO_AMOUNT))));
+                texts.stream()
+                        .filter(field -> delimited
+                                && !days.contains(field)
+                                && !IDENTIFIER.matcher(field.name()).find())
+                        .toList(),
+                cell -> Exprs.and(
+                        Op.REGEX_FULL_MATCH.of(cell, AMOUNT), Exprs.not(Op.REGEX_SEARCH.of(cell, NO_AMOUNT))));
         List<Step> steps = new ArrayList<>();
         propose(steps, "numbers", "convertnumbers", amounts);
         propose(steps, "dates", "convertdates", days);
@@ -112,22 +148,32 @@ return lines.size() > 1 && !lines.get(0).matches("\\s*[\\[{].*") && Stream.of("\
         List<Measure> counts = fields.stream()
                 .map(field -> Op.TRIM_SPACES.of(field.column()))
                 .flatMap(cell -> {
-                    Measure filled = Measure.of("filled", Measure.Fold.COUNT).where(Exprs.not(Op.REGEX_FULL_MATCH.of(cell, "(?i)[-–—]*|n/?a|null")));
-                    return Stream.of(filled, Measure.of("passed", Measure.Fold.COUNT).where(test.apply(cell)));
+                    Measure filled = Measure.of("filled", Measure.Fold.COUNT)
+                            .where(Exprs.not(Op.REGEX_FULL_MATCH.of(cell, "(?i)[-–—]*|n/?a|null")));
+                    return Stream.of(
+                            filled, Measure.of("passed", Measure.Fold.COUNT).where(test.apply(cell)));
                 })
                 .toList();
-        List<@Nullable Object> found = queries.rows(table.aggregate(List.of(), counts, true).query(counts.stream().map(Measure::column).toList())).get(0);
+        List<@Nullable Object> found = queries.rows(table.aggregate(List.of(), counts, true)
+                        .query(counts.stream().map(Measure::column).toList()))
+                .get(0);
         return IntStream.range(0, fields.size())
-                .filter(i -> found.get(2 * i) instanceof Long filled && filled >= fewest && filled.equals(found.get(2 * i + 1)))
+                .filter(i -> found.get(2 * i) instanceof Long filled
+                        && filled >= fewest
+                        && filled.equals(found.get(2 * i + 1)))
                 .mapToObj(fields::get)
                 .toList();
     }
 
     private void propose(List<Step> steps, String id, String type, List<Field> candidates) {
         String free = document.project().freeId(id);
-        List<String> names = candidates.stream().map(Field::name).filter(name -> converts(new Step(free, type, source, Map.of("fields", List.of(name))))).toList();
+        List<String> names = candidates.stream()
+                .map(Field::name)
+                .filter(name -> converts(new Step(free, type, source, Map.of("fields", List.of(name)))))
+                .toList();
         if (!names.isEmpty()) {
-            steps.add(new Step(free, type, steps.isEmpty() ? source : steps.get(0).id(), Map.of("fields", names)));
+            steps.add(
+                    new Step(free, type, steps.isEmpty() ? source : steps.get(0).id(), Map.of("fields", names)));
         }
     }
 
@@ -135,7 +181,9 @@ return lines.size() > 1 && !lines.get(0).matches("\\s*[\\[{].*") && Stream.of("\
     private boolean converts(Step trial) {
         StepPlan plan = new Planner(document.with(document.project().add(trial)), queries).plan(trial.id());
         return plan.lowered().isPresent()
-                ? plan.checks().stream().allMatch(check -> Findings.of(check, queries).isEmpty())
-                : plan.diagnostics().stream().anyMatch(question -> question.fixes().size() > 1);
+                ? plan.checks().stream()
+                        .allMatch(check -> Findings.of(check, queries).isEmpty())
+                : plan.diagnostics().stream()
+                        .anyMatch(question -> question.fixes().size() > 1);
     }
 }

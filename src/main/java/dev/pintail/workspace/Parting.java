@@ -45,7 +45,9 @@ final class Parting {
     Parting(Output output, HeldRows held) {
         this.output = output;
         this.held = held;
-        List<Field> all = held.fields().stream().map(field -> new Field(field.name(), Column.root(field.name(), field.type()))).toList();
+        List<Field> all = held.fields().stream()
+                .map(field -> new Field(field.name(), Column.root(field.name(), field.type())))
+                .toList();
         this.fields = all.subList(0, all.size() - output.parts().keys());
         this.keys = all.subList(fields.size(), all.size());
     }
@@ -60,29 +62,53 @@ final class Parting {
         List<Column> keyColumns = keys.stream().map(Field::column).toList();
         Column place = Column.root("place", Type.INTEGER);
         String numbered = held.table() + "_numbered";
-        List<Field> all = Stream.of(fields, keys, List.of(new Field("", place))).flatMap(List::stream).toList();
+        List<Field> all = Stream.of(fields, keys, List.of(new Field("", place)))
+                .flatMap(List::stream)
+                .toList();
         held.session().execute(DuckDbSql.numberWithinKeys(numbered, held.table(), fields.size(), keys.size()));
-        Table rows = Table.scan(output.step(), new Source.Stored(numbered), IntStream.range(0, all.size()).mapToObj(i -> new Field("c" + i, all.get(i).column())).toList(), List.of());
+        Table rows = Table.scan(
+                output.step(),
+                new Source.Stored(numbered),
+                IntStream.range(0, all.size())
+                        .mapToObj(i -> new Field("c" + i, all.get(i).column()))
+                        .toList(),
+                List.of());
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
-        List<Column> asked = Stream.concat(keyColumns.stream(), Stream.of(count.column())).toList();
-        List<List<@Nullable Object>> groups = held.session().rows(
-                DuckDbSql.select(rows.aggregate(keys, List.of(count), true).query(asked).first(MOST_FILES + 1L), Parting::table),
-                asked.stream().map(Column::type).toList());
+        List<Column> asked =
+                Stream.concat(keyColumns.stream(), Stream.of(count.column())).toList();
+        List<List<@Nullable Object>> groups = held.session()
+                .rows(
+                        DuckDbSql.select(
+                                rows.aggregate(keys, List.of(count), true)
+                                        .query(asked)
+                                        .first(MOST_FILES + 1L),
+                                Parting::table),
+                        asked.stream().map(Column::type).toList());
         List<Output> parts = new ArrayList<>();
         for (List<@Nullable Object> group : groups) {
-            Table own = rows.filter(Exprs.and(IntStream.range(0, keys.size()).mapToObj(i -> Op.EQUAL.of(keyColumns.get(i), Exprs.expr(group.get(i)))).toList()));
+            Table own = rows.filter(Exprs.and(IntStream.range(0, keys.size())
+                    .mapToObj(i -> Op.EQUAL.of(keyColumns.get(i), Exprs.expr(group.get(i))))
+                    .toList()));
             String label = Words.unused(
-                    group.subList(0, keys.size()).stream().map(value -> "-" + safe(String.valueOf(value))).collect(Collectors.joining()),
+                    group.subList(0, keys.size()).stream()
+                            .map(value -> "-" + safe(String.valueOf(value)))
+                            .collect(Collectors.joining()),
                     wanted -> !taken.add(wanted.toLowerCase(Locale.ROOT)));
-            long batches = size == 0 ? 1 : Math.max(1, ((Long) Objects.requireNonNull(group.get(keys.size())) - 1) / size + 1);
+            long batches =
+                    size == 0 ? 1 : Math.max(1, ((Long) Objects.requireNonNull(group.get(keys.size())) - 1) / size + 1);
             if (parts.size() + batches > MOST_FILES) {
                 throw Diagnostic.failed("The rows would go to more than " + Words.count(MOST_FILES, "file") + ".")
-                        .withHint("Give 'partition_by' columns with fewer values, or raise 'batch_rows'.").error();
+                        .withHint("Give 'partition_by' columns with fewer values, or raise 'batch_rows'.")
+                        .error();
             }
             for (long batch = 0; batch < batches; batch++) {
-                Table some = size == 0 ? own : own.filter(Exprs.and(Op.LESS.of(batch * size, place), Op.AT_MOST.of(place, (batch + 1) * size)));
+                Table some = size == 0
+                        ? own
+                        : own.filter(
+                                Exprs.and(Op.LESS.of(batch * size, place), Op.AT_MOST.of(place, (batch + 1) * size)));
                 String ending = label + (size == 0 ? "" : number(batch + 1));
-                parts.add(new Output(some.withFields(fields), output.format(), path(ending), name(output.shown(), ending)));
+                parts.add(new Output(
+                        some.withFields(fields), output.format(), path(ending), name(output.shown(), ending)));
             }
             afterLast.add(label + number(batches + 1));
         }
@@ -91,9 +117,13 @@ final class Parting {
 
     /** An earlier run's file that would pass for one more batch of this one. */
     Optional<Diagnostic> leftOver() {
-        return afterLast.stream().filter(ending -> Files.exists(path(ending))).findFirst()
-                .map(ending -> Diagnostic.warning(Words.quote(name(output.shown(), ending)) + " is not from this run, which has fewer batches.")
-                        .withHint("Remove it, and any later ones.").inStep(output.step()));
+        return afterLast.stream()
+                .filter(ending -> Files.exists(path(ending)))
+                .findFirst()
+                .map(ending -> Diagnostic.warning(Words.quote(name(output.shown(), ending))
+                                + " is not from this run, which has fewer batches.")
+                        .withHint("Remove it, and any later ones.")
+                        .inStep(output.step()));
     }
 
     private static String number(long batch) {
@@ -103,14 +133,21 @@ final class Parting {
     /** A value as a part of a file's name, which can lead into no other folder. */
     private static String safe(String value) {
         String plain = value.replaceAll("[^\\p{L}\\p{N}._ +-]", "_");
-        return value.isEmpty() ? "empty" : plain.codePoints().limit(LONGEST_VALUE).mapToObj(Character::toString).collect(Collectors.joining());
+        return value.isEmpty()
+                ? "empty"
+                : plain.codePoints()
+                        .limit(LONGEST_VALUE)
+                        .mapToObj(Character::toString)
+                        .collect(Collectors.joining());
     }
 
     private Path path(String ending) {
         try {
-            return output.path().resolveSibling(name(String.valueOf(output.path().getFileName()), ending));
+            return output.path()
+                    .resolveSibling(name(String.valueOf(output.path().getFileName()), ending));
         } catch (InvalidPathException e) {
-            throw Diagnostic.failed(Words.quote(name(output.shown(), ending)) + " is no path on this system.").error();
+            throw Diagnostic.failed(Words.quote(name(output.shown(), ending)) + " is no path on this system.")
+                    .error();
         }
     }
 

@@ -1,10 +1,9 @@
 package dev.pintail.workspace;
 
 import dev.pintail.diagnostic.Receipt;
+import dev.pintail.step.io.FileRead;
 import java.util.List;
 import java.util.stream.Stream;
-
-import dev.pintail.step.io.FileRead;
 
 /** Finds the receipts of the files that a step reads. */
 final class Receipts {

@@ -1,8 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.SourceFile;
-import java.util.Map;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
@@ -17,16 +14,17 @@ import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
-import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
 import dev.pintail.step.Epilogue;
 import dev.pintail.step.RowCheck;
-import java.nio.file.Path;
 import dev.pintail.step.io.FileRead;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -41,10 +39,10 @@ final class Run {
     private final Job job;
     private final List<Rel.Scan> scans;
 
-/** With the id of the step that reads it. */
-private final List<Map.Entry<String, FileRead>> reads;
+    /** With the id of the step that reads it. */
+    private final List<Map.Entry<String, FileRead>> reads;
 
-private boolean confirmed;
+    private boolean confirmed;
 
     /** A check has failed on the way. Which one, and why, is found afterwards. */
     static final class CheckFailed extends RuntimeException {
@@ -60,40 +58,50 @@ private boolean confirmed;
         this.control = control;
         this.job = planner.job();
         this.scans = Rels.scans(job.roots());
-this.reads = planner.all().stream().flatMap(plan -> Receipts.reads(plan).stream().map(read -> Map.entry(plan.step().id(), read))).toList();
-}
+        this.reads = planner.all().stream()
+                .flatMap(plan -> Receipts.reads(plan).stream()
+                        .map(read -> Map.entry(plan.step().id(), read)))
+                .toList();
+    }
 
-/** Whether a failure may come of a file that is not as its start is. */
-boolean restsOnGuess() {
-return !confirmed && reads.stream().anyMatch(read -> read.getValue().guessed());
-}
+    /** Whether a failure may come of a file that is not as its start is. */
+    boolean restsOnGuess() {
+        return !confirmed && reads.stream().anyMatch(read -> read.getValue().guessed());
+    }
 
-private List<RunReport.Read> receipts() {
-List<RunReport.Read> receipts = reads.stream().map(read -> new RunReport.Read(read.getKey(), read.getValue().check().get().orElseThrow(CheckFailed::new))).toList();
-confirmed = true;
-return receipts;
+    private List<RunReport.Read> receipts() {
+        List<RunReport.Read> receipts = reads.stream()
+                .map(read -> new RunReport.Read(
+                        read.getKey(), read.getValue().check().get().orElseThrow(CheckFailed::new)))
+                .toList();
+        confirmed = true;
+        return receipts;
     }
 
     RunReport execute(Function<Rel.Scan, Optional<String>> loaded) {
         if (planner.scans().stream().anyMatch(scan -> scan.source().isPartial())) {
-throw new CheckFailed();
-}
-Targets targets = new Targets(planner.scans(), planner.projects().get(0));
-job.outputs().forEach(targets::claim);
-try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
-throw conflict.error();
-}))) {
-Script script = DuckDbSql.run(job.rewritten(queries), loaded, counters::open, delivery::target);
-RunReport rows = queries.on(scans, session -> report(script, session, delivery));
-RunReport report = new RunReport(rows.written(), Stream.concat(rows.diagnostics().stream(), epilogues(delivery.files()).stream()).toList(), rows.read());
-requireUnchangedSources();
-control.stopIfCancelled();
-delivery.commit();
-return report;
-}
-}
+            throw new CheckFailed();
+        }
+        Targets targets = new Targets(planner.scans(), planner.projects().get(0));
+        job.outputs().forEach(targets::claim);
+        try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
+            throw conflict.error();
+        }))) {
+            Script script = DuckDbSql.run(job.rewritten(queries), loaded, counters::open, delivery::target);
+            RunReport rows = queries.on(scans, session -> report(script, session, delivery));
+            RunReport report = new RunReport(
+                    rows.written(),
+                    Stream.concat(rows.diagnostics().stream(), epilogues(delivery.files()).stream())
+                            .toList(),
+                    rows.read());
+            requireUnchangedSources();
+            control.stopIfCancelled();
+            delivery.commit();
+            return report;
+        }
+    }
 
-private RunReport report(Script script, Session session, Delivery delivery) {
+    private RunReport report(Script script, Session session, Delivery delivery) {
         double shares = (double)
                 script.statements().stream().filter(Script.Statement::heavy).count();
         int done = 0;
@@ -116,9 +124,9 @@ private RunReport report(Script script, Session session, Delivery delivery) {
             done += statement.heavy() ? 1 : 0;
         }
         List<RunReport.Read> receipts = receipts();
-List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
-List<RunReport.Written> written = delivery.finish(control);
-diagnostics.addAll(delivery.warnings());
+        List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
+        List<RunReport.Written> written = delivery.finish(control);
+        diagnostics.addAll(delivery.warnings());
         for (RowCheck check : checks()) {
             Long counter = script.counters().get(check.check().failure());
             if (counter != null) {
@@ -151,7 +159,7 @@ diagnostics.addAll(delivery.warnings());
                 }
             };
             plan.lowered().ifPresent(lowered -> lowered.epilogues().forEach(epilogue -> epilogue.run(context)));
-reported.addAll(plan.remarks(queries));
+            reported.addAll(plan.remarks(queries));
         }
         return reported;
     }
@@ -180,14 +188,15 @@ reported.addAll(plan.remarks(queries));
     }
 
     private void requireUnchangedSources() {
-for (Map.Entry<String, FileRead> read : reads) {
-SourceFile source = read.getValue().file();
-DataFile file = new DataFile(source.path(), source.shown());
-if (!file.stamp().equals(source.stamp())) {
-                    throw file.failure("changed while it was being read.")
-                            .withHint("Run again once it is complete.")
-                            .inStep(read.getKey()).error();
-}
+        for (Map.Entry<String, FileRead> read : reads) {
+            SourceFile source = read.getValue().file();
+            DataFile file = new DataFile(source.path(), source.shown());
+            if (!file.stamp().equals(source.stamp())) {
+                throw file.failure("changed while it was being read.")
+                        .withHint("Run again once it is complete.")
+                        .inStep(read.getKey())
+                        .error();
+            }
         }
     }
 }

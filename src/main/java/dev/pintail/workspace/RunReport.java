@@ -1,16 +1,15 @@
 package dev.pintail.workspace;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.project.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,34 +34,46 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
     }
 
     /** Writes it as JSON, for programs. It takes the place of no file but an earlier report. */
-public void save(Path file, Document project) {
-if (file.toAbsolutePath().normalize().equals(project.file()) || holdsOtherThanReport(file)) {
-throw Diagnostic.invalid(Words.quote(file.toString()) + " is there already, and is no report.").withHint("Write the report to another file.").error();
-}
-AtomicFiles.write(file, Json.pretty(object(
-                "succeeded", diagnostics.stream().noneMatch(diagnostic -> diagnostic.severity().isError()),
-                "read", read.stream().map(RunReport::json).toList(),
-                "written", written.stream().map(each -> object("step", each.step, "path", each.path, "rows", each.rows)).toList(),
-                "errors", messages(Severity::isError),
-                "warnings", messages(Severity.WARNING::equals),
-                "notes", messages(Severity.NOTE::equals))));
+    public void save(Path file, Document project) {
+        if (file.toAbsolutePath().normalize().equals(project.file()) || holdsOtherThanReport(file)) {
+            throw Diagnostic.invalid(Words.quote(file.toString()) + " is there already, and is no report.")
+                    .withHint("Write the report to another file.")
+                    .error();
+        }
+        AtomicFiles.write(
+                file,
+                Json.pretty(object(
+                        "succeeded",
+                                diagnostics.stream()
+                                        .noneMatch(diagnostic ->
+                                                diagnostic.severity().isError()),
+                        "read", read.stream().map(RunReport::json).toList(),
+                        "written",
+                                written.stream()
+                                        .map(each -> object("step", each.step, "path", each.path, "rows", each.rows))
+                                        .toList(),
+                        "errors", messages(Severity::isError),
+                        "warnings", messages(Severity.WARNING::equals),
+                        "notes", messages(Severity.NOTE::equals))));
     }
 
     private static boolean holdsOtherThanReport(Path file) {
-if (!Files.isRegularFile(file)) {
-return false;
-}
-try (InputStream bytes = Files.newInputStream(file)) {
-return !new String(bytes.readNBytes(20), StandardCharsets.ISO_8859_1).matches("(?s)\\s*|\\{\\s*\"succeeded\".*");
-} catch (IOException e) {
-return true;
-}
-}
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return !new String(bytes.readNBytes(20), StandardCharsets.ISO_8859_1)
+                    .matches("(?s)\\s*|\\{\\s*\"succeeded\".*");
+        } catch (IOException e) {
+            return true;
+        }
+    }
 
-private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted) {
+    private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted) {
         return diagnostics.stream()
                 .filter(diagnostic -> wanted.test(diagnostic.severity()))
-                .map(diagnostic -> object("step", diagnostic.step(), "option", diagnostic.option(), "message", diagnostic.advice()))
+                .map(diagnostic -> object(
+                        "step", diagnostic.step(), "option", diagnostic.option(), "message", diagnostic.advice()))
                 .toList();
     }
 
@@ -70,7 +81,8 @@ private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted)
         Receipt receipt = read.receipt;
         Map<String, Long> lines = new LinkedHashMap<>();
         if (!receipt.lines().isEmpty()) {
-            Stream.of(Receipt.Role.values()).forEach(role -> lines.put(role.label(), receipt.lines().getOrDefault(role, 0L)));
+            Stream.of(Receipt.Role.values())
+                    .forEach(role -> lines.put(role.label(), receipt.lines().getOrDefault(role, 0L)));
         }
         return object(
                 "step", read.step,
@@ -78,8 +90,30 @@ private List<Map<String, @Nullable Object>> messages(Predicate<Severity> wanted)
                 "form", receipt.form(),
                 "rows", receipt.rows() < 0 ? null : receipt.rows(),
                 "lines", lines,
-                "set_aside", receipt.setAside().stream().map(entry -> object("line", entry.line(), "role", entry.role().label(), "text", entry.text())).toList(),
-                "totals", receipt.totals().stream().map(total -> object("line", total.line(), "column", total.column(), "stated", total.stated(), "sum", total.sum(), "adds_up", total.addsUp())).toList());
+                "set_aside",
+                        receipt.setAside().stream()
+                                .map(entry -> object(
+                                        "line",
+                                        entry.line(),
+                                        "role",
+                                        entry.role().label(),
+                                        "text",
+                                        entry.text()))
+                                .toList(),
+                "totals",
+                        receipt.totals().stream()
+                                .map(total -> object(
+                                        "line",
+                                        total.line(),
+                                        "column",
+                                        total.column(),
+                                        "stated",
+                                        total.stated(),
+                                        "sum",
+                                        total.sum(),
+                                        "adds_up",
+                                        total.addsUp()))
+                                .toList());
     }
 
     /** From keys and values in turn. */

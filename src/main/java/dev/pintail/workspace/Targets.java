@@ -1,51 +1,59 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.SourceFile;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Keeps a run from destroying what it reads, or one of its own outputs. */
 final class Targets {
     /** What each file is used for. */
-private final Map<Path, String> taken = new HashMap<>();
+    private final Map<Path, String> taken = new HashMap<>();
 
-private final Map<Path, Set<String>> sheets = new HashMap<>();
+    private final Map<Path, Set<String>> sheets = new HashMap<>();
 
-Targets(List<Rel.Scan> scans, Path projectFile) {
-taken.put(real(projectFile), "is the project itself");
-for (Rel.Scan scan : scans) {
-Optional<Path> file = scan.source() instanceof Source.Remote remote ? remote.link().file() : scan.source().origin().map(SourceFile::path);
-file.ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
-}
-}
+    Targets(List<Rel.Scan> scans, Path projectFile) {
+        taken.put(real(projectFile), "is the project itself");
+        for (Rel.Scan scan : scans) {
+            Optional<Path> file = scan.source() instanceof Source.Remote remote
+                    ? remote.link().file()
+                    : scan.source().origin().map(SourceFile::path);
+            file.ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
+        }
+    }
 
-/** Notes an output's file, and says if it is not free. Sheets of one workbook share theirs, as do a database's tables. */
-Optional<Diagnostic> claim(Output output) {
-if (output.format() instanceof Output.DatabaseTable || !output.parts().equals(Output.Parts.ONE_FILE)) {
-return Optional.empty();
-}
-Path file = real(output.path());
-String use = taken.putIfAbsent(file, "is also written by step " + Words.quote(output.step()));
-boolean shared = output.format() instanceof Output.Sheet sheet && (use == null || sheets.containsKey(file))
- && sheets.computeIfAbsent(file, unused -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)).add(sheet.name());
-return Optional.ofNullable(shared ? null : use).map(found -> Diagnostic.invalid(Words.quote(output.shown()) + " " + found + ".")
-.withHint(sheets.containsKey(file) ? "Write to another file, or to another 'sheet'." : "Write to another file.").inOption("path").inStep(output.step()));
-}
+    /** Notes an output's file, and says if it is not free. Sheets of one workbook share theirs, as do a database's tables. */
+    Optional<Diagnostic> claim(Output output) {
+        if (output.format() instanceof Output.DatabaseTable || !output.parts().equals(Output.Parts.ONE_FILE)) {
+            return Optional.empty();
+        }
+        Path file = real(output.path());
+        String use = taken.putIfAbsent(file, "is also written by step " + Words.quote(output.step()));
+        boolean shared = output.format() instanceof Output.Sheet sheet
+                && (use == null || sheets.containsKey(file))
+                && sheets.computeIfAbsent(file, unused -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER))
+                        .add(sheet.name());
+        return Optional.ofNullable(shared ? null : use)
+                .map(found -> Diagnostic.invalid(Words.quote(output.shown()) + " " + found + ".")
+                        .withHint(
+                                sheets.containsKey(file)
+                                        ? "Write to another file, or to another 'sheet'."
+                                        : "Write to another file.")
+                        .inOption("path")
+                        .inStep(output.step()));
+    }
 
-static void refuseForScript(List<Rel.Scan> scans, Path projectFile, Path script) {
+    static void refuseForScript(List<Rel.Scan> scans, Path projectFile, Path script) {
         String use = new Targets(scans, projectFile).taken.get(real(script));
         if (use != null) {
             throw Diagnostic.invalid(Words.quote(script.toString()) + " " + use + ".")
@@ -56,10 +64,12 @@ static void refuseForScript(List<Rel.Scan> scans, Path projectFile, Path script)
 
     static List<Diagnostic> conflicts(List<Rel.Scan> scans, List<Output> outputs, Path projectFile) {
         Targets targets = new Targets(scans, projectFile);
-return outputs.stream().flatMap(output -> targets.claim(output).stream()).toList();
-}
+        return outputs.stream()
+                .flatMap(output -> targets.claim(output).stream())
+                .toList();
+    }
 
-/** The path with links followed, as far as it exists. */
+    /** The path with links followed, as far as it exists. */
     static Path real(Path path) {
         try {
             return path.toRealPath();

@@ -25,7 +25,7 @@ import java.util.function.Function;
 public final class Workspace implements AutoCloseable {
     private static final int ANSWERS_KEPT = 500;
     private static final int RUN_ANSWERS_KEPT = 50_000;
-private static final int RESULTS_KEPT = 4;
+    private static final int RESULTS_KEPT = 4;
 
     final Database database = new Database();
     final SourceCache sources = new SourceCache(database);
@@ -47,31 +47,32 @@ private static final int RESULTS_KEPT = 4;
     }
 
     public RunReport run(Document document, Control control) {
-control.report("Planning", -1);
-// Its own, since what a preview has learnt of a database may be out of date, and a run has an id of its own.
-Memo known = new Memo(RUN_ANSWERS_KEPT, answer -> {});
-Attempt attempt = planned(document, control, known);
-while (true) {
-Run run = new Run(attempt.valid(), attempt.queries, database.counters(), control);
-try {
-return run.execute(filesDirectly(control));
-} catch (Run.CheckFailed e) {
-if (!attempt.queries.guessed()) {
-throw run.firstFailure();
-}
-} catch (DiagnosticException e) {
-if (!run.restsOnGuess()) {
-throw e;
-}
-}
-control.report("Planning from all rows", -1);
-attempt = attempt(document, control, known, Queries.Care.EXACT);
-}
-}
+        control.report("Planning", -1);
+        // Its own, since what a preview has learnt of a database may be out of date, and a run has an id of its own.
+        Memo known = new Memo(RUN_ANSWERS_KEPT, answer -> {});
+        Attempt attempt = planned(document, control, known);
+        while (true) {
+            Run run = new Run(attempt.valid(), attempt.queries, database.counters(), control);
+            try {
+                return run.execute(filesDirectly(control));
+            } catch (Run.CheckFailed e) {
+                if (!attempt.queries.guessed()) {
+                    throw run.firstFailure();
+                }
+            } catch (DiagnosticException e) {
+                if (!run.restsOnGuess()) {
+                    throw e;
+                }
+            }
+            control.report("Planning from all rows", -1);
+            attempt = attempt(document, control, known, Queries.Care.EXACT);
+        }
+    }
 
-/** Writes a script that stock DuckDB runs to the same outputs, and returns the project's warnings. */
+    /** Writes a script that stock DuckDB runs to the same outputs, and returns the project's warnings. */
     public List<Diagnostic> exportToDuckDb(Document document, Path target, Control control) {
-        Planner planner = attempt(document, control, answers, Queries.Care.EXPORT).valid();
+        Planner planner =
+                attempt(document, control, answers, Queries.Care.EXPORT).valid();
         Targets.refuseForScript(planner.scans(), document.file(), target);
         AtomicFiles.write(target, DuckDbSql.export(planner.job(), document.name(), planner::describe));
         return planner.diagnostics();

@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.project.Step;
@@ -7,8 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 class IntakeTest {
     @TempDir
@@ -24,7 +25,9 @@ class IntakeTest {
         try (Workspace workspace = new Workspace()) {
             assertThat(Intake.proposals(workspace, project, "in", new Control()))
                     .extracting(Step::type, Step::input, step -> step.options().get("fields"))
-                    .containsExactly(tuple("convertnumbers", "in", List.of("Clicks", "Cost")), tuple("convertdates", "numbers", List.of("Day", "Start")));
+                    .containsExactly(
+                            tuple("convertnumbers", "in", List.of("Clicks", "Cost")),
+                            tuple("convertdates", "numbers", List.of("Day", "Start")));
         }
     }
 

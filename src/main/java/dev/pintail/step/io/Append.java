@@ -25,14 +25,28 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 public final class Append {
-    private static final Option<List<Table>> TABLES = Option.of("tables", "Tables", new Kind.ListOf<>(Kind.TABLE), "The steps whose rows go under the input's.").optional();
-    private static final Option<List<String>> STREAMS = Option.of("streams", "Streams", new Kind.ListOf<>(IoKinds.STREAM), "The streams whose extracts go under those.").optional();
-    private static final Option<Boolean> MELTDOWN = Option.flag("meltdown", "The input's own stream", "Adds it, without the extract that has been read.");
-    private static final Option<Boolean> ALL = Option.flag("all", "Every extract", "Newest first. Without it, a stream gives its latest.");
-    private static final Option<List<String>> INCLUDE = Option.of("include_tags", "Only with tags", Kind.TEXTS, "An extract must have one of them.").optional();
-    private static final Option<List<String>> EXCLUDE = Option.of("exclude_tags", "Not with tags", Kind.TEXTS, "An extract must have none of them.").optional();
+    private static final Option<List<Table>> TABLES = Option.of(
+                    "tables", "Tables", new Kind.ListOf<>(Kind.TABLE), "The steps whose rows go under the input's.")
+            .optional();
+    private static final Option<List<String>> STREAMS = Option.of(
+                    "streams",
+                    "Streams",
+                    new Kind.ListOf<>(IoKinds.STREAM),
+                    "The streams whose extracts go under those.")
+            .optional();
+    private static final Option<Boolean> MELTDOWN =
+            Option.flag("meltdown", "The input's own stream", "Adds it, without the extract that has been read.");
+    private static final Option<Boolean> ALL =
+            Option.flag("all", "Every extract", "Newest first. Without it, a stream gives its latest.");
+    private static final Option<List<String>> INCLUDE = Option.of(
+                    "include_tags", "Only with tags", Kind.TEXTS, "An extract must have one of them.")
+            .optional();
+    private static final Option<List<String>> EXCLUDE = Option.of(
+                    "exclude_tags", "Not with tags", Kind.TEXTS, "An extract must have none of them.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("append", "Append rows", Family.COMBINE, "mdi2t-table-row-plus-after")
+    public static final StepType TYPE = StepType.named(
+                    "append", "Append rows", Family.COMBINE, "mdi2t-table-row-plus-after")
             .help("""
                     Puts the rows of other steps, or of streams, under the input's, by column name. Gaps are None, and
                     each row keeps its own metadata. With errors set, a stream or an extract that cannot be read is left out.""")
@@ -66,7 +80,11 @@ public final class Append {
         Set<String> streams = new LinkedHashSet<>(step.find(STREAMS).orElse(List.of()));
         Optional<String> own = step.get(MELTDOWN) ? Optional.of(append.ownStream()) : Optional.empty();
         if (append.tables.size() == 1 && streams.isEmpty() && own.isEmpty()) {
-            throw step.options().refuse(TABLES, "There is nothing to append.", "Wire a step to it, or set 'streams' or 'meltdown'.");
+            throw step.options()
+                    .refuse(
+                            TABLES,
+                            "There is nothing to append.",
+                            "Wire a step to it, or set 'streams' or 'meltdown'.");
         }
         own.ifPresent(name -> append.tolerating(() -> append.stream(name, true)));
         own.ifPresent(streams::remove);
@@ -76,22 +94,33 @@ public final class Append {
 
     private String ownStream() {
         return Exprs.constant(step.input().origin().meta().getOrDefault(Streams.NAME_KEY, Exprs.NONE), String.class)
-                .orElseThrow(() -> step.options().refuse(MELTDOWN, "The input does not come from one stream.", "Set 'stream' in its read step."));
+                .orElseThrow(() -> step.options()
+                        .refuse(
+                                MELTDOWN,
+                                "The input does not come from one stream.",
+                                "Set 'stream' in its read step."));
     }
 
     private void stream(String name, boolean own) {
         Streams stream = step.options().about(STREAMS, () -> new Streams(step, name, Map.of(), true));
-        Set<Path> read = own ? step.input().origin().files().stream().map(SourceFile::path).collect(Collectors.toSet()) : Set.of();
+        Set<Path> read = own
+                ? step.input().origin().files().stream().map(SourceFile::path).collect(Collectors.toSet())
+                : Set.of();
         List<String> include = step.find(INCLUDE).orElse(List.of());
         List<Extract> wanted = stream.extracts().stream()
                 .filter(extract -> !read.contains(extract.file().path()))
                 .filter(extract -> include.isEmpty() || !Collections.disjoint(extract.tags(), include))
-                .filter(extract -> Collections.disjoint(extract.tags(), step.find(EXCLUDE).orElse(List.of())))
+                .filter(extract ->
+                        Collections.disjoint(extract.tags(), step.find(EXCLUDE).orElse(List.of())))
                 .toList();
         if (wanted.isEmpty() && !own) {
             step.report(Diagnostic.warning("The tags leave no extract of the stream " + Words.quote(name) + "."));
         }
-        stream.newestFirst(wanted, step.find(Streams.ORDER).filter(order -> step.options().has(Streams.ORDER))).stream()
+        stream
+                .newestFirst(
+                        wanted,
+                        step.find(Streams.ORDER).filter(order -> step.options().has(Streams.ORDER)))
+                .stream()
                 .limit(step.get(ALL) ? Long.MAX_VALUE : 1)
                 .forEach(extract -> tolerating(() -> tables.add(stream.read(extract))));
     }
@@ -106,7 +135,8 @@ public final class Append {
             if (mode.equals("strict") || !cause.fixes().isEmpty()) {
                 throw e;
             }
-            step.report(Diagnostic.of(mode.equals("raise") ? Severity.WARNING : Severity.NOTE, cause.message() + " It is left out."));
+            step.report(Diagnostic.of(
+                    mode.equals("raise") ? Severity.WARNING : Severity.NOTE, cause.message() + " It is left out."));
         }
     }
 }

@@ -23,16 +23,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The options by which readdb and writedb reach a database. */
 public final class DatabaseOptions {
-    static final Option<String> URL = Option.of("url", "Database", IoKinds.DATABASE_URL,
+    static final Option<String> URL = Option.of(
+            "url",
+            "Database",
+            IoKinds.DATABASE_URL,
             "A JDBC URL, such as jdbc:postgresql://host/shop, jdbc:sqlite:shop.db or jdbc:duckdb:shop.duckdb. A file is relative to the project.");
-    static final Option<String> USER = Option.of("user", "User", Kind.TEXT, "The name to log in with.").optional();
-    static final Option<String> PASSWORD = Option.of("password_env", "Password variable", Kind.TEXT,
-            "The name of the environment variable that holds the password, which is never stored.").optional();
-    static final Option<DataFile> DRIVER = Option.of("driver", "Driver", new Kind.FilePath(false, List.of("jar")),
-            "The JDBC jar of a database other than PostgreSQL, SQLite and DuckDB.").optional();
+    static final Option<String> USER =
+            Option.of("user", "User", Kind.TEXT, "The name to log in with.").optional();
+    static final Option<String> PASSWORD = Option.of(
+                    "password_env",
+                    "Password variable",
+                    Kind.TEXT,
+                    "The name of the environment variable that holds the password, which is never stored.")
+            .optional();
+    static final Option<DataFile> DRIVER = Option.of(
+                    "driver",
+                    "Driver",
+                    new Kind.FilePath(false, List.of("jar")),
+                    "The JDBC jar of a database other than PostgreSQL, SQLite and DuckDB.")
+            .optional();
 
-    private static final Pattern SECRET = Pattern.compile("(?i)(password|passwd|pwd|secret|token)\\d?\\s*=|//[^/?;@]*:[^/?;@]*@|:thin:[^@]*/");
-    private static final Pattern FILE = Pattern.compile("(jdbc:(?:sqlite|duckdb):)(?:file:)?([^:?;][^?;]*).*", Pattern.DOTALL);
+    private static final Pattern SECRET =
+            Pattern.compile("(?i)(password|passwd|pwd|secret|token)\\d?\\s*=|//[^/?;@]*:[^/?;@]*@|:thin:[^@]*/");
+    private static final Pattern FILE =
+            Pattern.compile("(jdbc:(?:sqlite|duckdb):)(?:file:)?([^:?;][^?;]*).*", Pattern.DOTALL);
 
     private DatabaseOptions() {}
 
@@ -42,27 +56,48 @@ public final class DatabaseOptions {
 
     static DatabaseLink link(Lowering step) {
         Map<String, @Nullable Object> stored = new HashMap<>();
-        Stream.of(URL, USER, PASSWORD, DRIVER).forEach(option -> stored.put(option.name(), step.options().stored(option)));
+        Stream.of(URL, USER, PASSWORD, DRIVER)
+                .forEach(option -> stored.put(option.name(), step.options().stored(option)));
         return link(stored, step.parameters(), step.surroundings().folder());
     }
 
     /** From a step's stored options, whatever state its others are in. */
     public static DatabaseLink link(Map<String, @Nullable Object> stored, Parameters parameters, Path folder) {
-        Function<Option<?>, Optional<String>> text = option -> Optional.ofNullable(stored.get(option.name())).map(value -> parameters.expand(value.toString()));
+        Function<Option<?>, Optional<String>> text = option ->
+                Optional.ofNullable(stored.get(option.name())).map(value -> parameters.expand(value.toString()));
         String url = text.apply(URL).orElse("").strip();
         if (holdsPassword(url)) {
-            throw Diagnostic.invalid("The URL holds a password.").withHint("Put it in an environment variable, and set 'password_env' to that variable's name.").inOption(URL.name()).error();
+            throw Diagnostic.invalid("The URL holds a password.")
+                    .withHint("Put it in an environment variable, and set 'password_env' to that variable's name.")
+                    .inOption(URL.name())
+                    .error();
         } else if (!url.startsWith("jdbc:")) {
-            throw Diagnostic.invalid("It must start with jdbc:.").withHint("Write it as jdbc:postgresql://host/shop or jdbc:sqlite:shop.db.").inOption(URL.name()).error();
-        } else if (text.apply(PASSWORD).filter(name -> !name.matches("[A-Za-z_]\\w*")).isPresent()) {
-            throw Diagnostic.invalid("It must be the name of an environment variable, not the password itself.").inOption(PASSWORD.name()).error();
+            throw Diagnostic.invalid("It must start with jdbc:.")
+                    .withHint("Write it as jdbc:postgresql://host/shop or jdbc:sqlite:shop.db.")
+                    .inOption(URL.name())
+                    .error();
+        } else if (text.apply(PASSWORD)
+                .filter(name -> !name.matches("[A-Za-z_]\\w*"))
+                .isPresent()) {
+            throw Diagnostic.invalid("It must be the name of an environment variable, not the password itself.")
+                    .inOption(PASSWORD.name())
+                    .error();
         }
         try {
             Matcher local = FILE.matcher(url);
-            Optional<Path> file = local.matches() ? Optional.of(folder.resolve(local.group(2)).toAbsolutePath().normalize()) : Optional.empty();
-            return new DatabaseLink(file.map(path -> local.group(1) + path).orElse(url), text.apply(USER), text.apply(PASSWORD), text.apply(DRIVER).map(folder::resolve), file);
+            Optional<Path> file = local.matches()
+                    ? Optional.of(
+                            folder.resolve(local.group(2)).toAbsolutePath().normalize())
+                    : Optional.empty();
+            return new DatabaseLink(
+                    file.map(path -> local.group(1) + path).orElse(url),
+                    text.apply(USER),
+                    text.apply(PASSWORD),
+                    text.apply(DRIVER).map(folder::resolve),
+                    file);
         } catch (InvalidPathException e) {
-            throw Diagnostic.invalid(Words.quote(e.getInput()) + " is no path on this system.").error();
+            throw Diagnostic.invalid(Words.quote(e.getInput()) + " is no path on this system.")
+                    .error();
         }
     }
 }

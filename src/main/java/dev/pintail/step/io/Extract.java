@@ -32,23 +32,37 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
     static final String SCHEDULED = "scheduled";
     static final String CREATED = "created";
 
-    private static final Pattern DAY = Pattern.compile("(?<!\\d)(?:((?:19|20)\\d\\d)(-?)(0[1-9]|1[0-2])\\2(0[1-9]|[12]\\d|3[01]))(?!\\d)(?:T(\\d\\d)[:-]?(\\d\\d)(?:[:-]?(\\d\\d))?)?");
+    private static final Pattern DAY = Pattern.compile(
+            "(?<!\\d)(?:((?:19|20)\\d\\d)(-?)(0[1-9]|1[0-2])\\2(0[1-9]|[12]\\d|3[01]))(?!\\d)(?:T(\\d\\d)[:-]?(\\d\\d)(?:[:-]?(\\d\\d))?)?");
 
     static Extract of(DataFile file, List<String> streamTags, Map<String, @Nullable Object> streamMeta) {
         Map<String, @Nullable Object> meta = new LinkedHashMap<>(streamMeta);
         meta.put(CREATED, file.attributes().lastModifiedTime().toInstant().toString());
         Matcher day = DAY.matcher(String.valueOf(file.path().getFileName()));
-        meta.put(SCHEDULED, !day.find() ? null : day.group(1) + "-" + day.group(3) + "-" + day.group(4)
-                + (day.group(5) == null ? "" : "T" + day.group(5) + ":" + day.group(6) + ":" + Objects.requireNonNullElse(day.group(7), "00")));
+        meta.put(
+                SCHEDULED,
+                !day.find()
+                        ? null
+                        : day.group(1) + "-" + day.group(3) + "-" + day.group(4)
+                                + (day.group(5) == null
+                                        ? ""
+                                        : "T" + day.group(5) + ":" + day.group(6) + ":"
+                                                + Objects.requireNonNullElse(day.group(7), "00")));
         Map<String, @Nullable Object> own = sidecar(file);
         own.forEach((key, value) -> meta.put(key, value == null ? meta.get(key) : value));
-        List<String> tags = Stream.concat(streamTags.stream(), Json.items(own.get("tags")).stream().map(String::valueOf)).distinct().toList();
+        List<String> tags = Stream.concat(
+                        streamTags.stream(),
+                        Json.items(own.get("tags")).stream().map(String::valueOf))
+                .distinct()
+                .toList();
         meta.put("tags", tags);
         return new Extract(file, tags, meta);
     }
 
     private static Map<String, @Nullable Object> sidecar(DataFile file) {
-        DataFile sidecar = new DataFile(file.path().resolveSibling(file.path().getFileName() + FilePattern.SIDECAR), file.shown() + FilePattern.SIDECAR);
+        DataFile sidecar = new DataFile(
+                file.path().resolveSibling(file.path().getFileName() + FilePattern.SIDECAR),
+                file.shown() + FilePattern.SIDECAR);
         try {
             Object stored = Json.parse(Files.readAllBytes(sidecar.path()), Words.quote(sidecar.shown()));
             if (!(stored instanceof Map)) {
@@ -67,13 +81,15 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
         Object stored = meta.get(key);
         if (stored == null) {
             throw file.failure("has no date, so the stream's extracts cannot be put in order.")
-                    .withHint("Put a date such as 2026-03-31 in its name, or 'scheduled' in " + file.path().getFileName() + FilePattern.SIDECAR + ", or set 'order' to created.")
+                    .withHint("Put a date such as 2026-03-31 in its name, or 'scheduled' in "
+                            + file.path().getFileName() + FilePattern.SIDECAR + ", or set 'order' to created.")
                     .withFix(new Fix("Order by when the files were written", "order", CREATED))
                     .error();
         }
         String text = stored.toString().replace(' ', 'T');
         try {
-            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(text.contains("T") ? text : text + "T00:00", Instant::from, LocalDateTime::from);
+            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                    text.contains("T") ? text : text + "T00:00", Instant::from, LocalDateTime::from);
             return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
         } catch (DateTimeParseException e) {
             throw file.failure("has " + Json.oneLine(stored) + " for " + Words.quote(key) + ", which is no date.")

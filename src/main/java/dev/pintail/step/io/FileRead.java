@@ -24,7 +24,8 @@ public record FileRead(SourceFile file, boolean guessed, Supplier<Optional<Recei
     public record All(List<FileRead> files) implements Remark {
         @Override
         public List<Diagnostic> about(Probe allRows) {
-            List<Receipt> receipts = files.stream().flatMap(read -> read.check.get().stream()).toList();
+            List<Receipt> receipts =
+                    files.stream().flatMap(read -> read.check.get().stream()).toList();
             List<Diagnostic> notes = new ArrayList<>();
             receipts.stream().limit(MOST_TOLD).forEach(receipt -> notes.add(Diagnostic.note(receipt.sentence())));
             if (receipts.size() > MOST_TOLD) {

@@ -49,7 +49,14 @@ final class FileTables {
 
     /** @param variant tells apart ways of reading one file */
     static SourceFile source(Content content, Object variant, String delimiter, SourceFile.Lines lines) {
-        return new SourceFile(content.file().path(), content.shown(), content.size(), content.file().stamp(), variant.toString(), delimiter, lines);
+        return new SourceFile(
+                content.file().path(),
+                content.shown(),
+                content.size(),
+                content.file().stamp(),
+                variant.toString(),
+                delimiter,
+                lines);
     }
 
     /** @param facts further metadata */
@@ -66,25 +73,39 @@ final class FileTables {
         own.put("source_path", content.shown());
         own.put("source_type", "FILE");
         own.put("title_lines", part.titles);
-        own.put("created", RunFacts.text(content.file().attributes().lastModifiedTime().toInstant()));
+        own.put(
+                "created",
+                RunFacts.text(content.file().attributes().lastModifiedTime().toInstant()));
         own.putAll(facts);
         return RunFacts.describe(step, part.table, own);
     }
 
     /** The files one under another, by column name. */
     Table stacked(List<Content> contents) {
-        List<Content> filled = contents.stream().filter(content -> content.size() > 0 || contents.size() == 1).toList();
-        contents.stream().filter(content -> !filled.contains(content))
-                .forEach(content -> step.report(Diagnostic.warning(Words.quote(content.shown()) + " is empty, and gives no rows.")));
-        List<Table> tables = (filled.isEmpty() ? contents : filled).stream().map(content -> read(content, Map.of())).toList();
+        List<Content> filled = contents.stream()
+                .filter(content -> content.size() > 0 || contents.size() == 1)
+                .toList();
+        contents.stream()
+                .filter(content -> !filled.contains(content))
+                .forEach(content -> step.report(
+                        Diagnostic.warning(Words.quote(content.shown()) + " is empty, and gives no rows.")));
+        List<Table> tables = (filled.isEmpty() ? contents : filled)
+                .stream().map(content -> read(content, Map.of())).toList();
         Table all = Stack.of(tables);
         for (int i = 0; i < tables.size(); i++) {
             Schema own = tables.get(i).schema();
-            List<String> lacking = all.schema().names().stream().filter(name -> !own.has(name)).toList();
+            List<String> lacking =
+                    all.schema().names().stream().filter(name -> !own.has(name)).toList();
             if (!lacking.isEmpty()) {
-                long others = tables.stream().filter(table -> table.schema().names().size() < all.schema().names().size()).count() - 1;
-                step.report(Diagnostic.warning("The files' columns differ: " + Words.quote(filled.get(i).shown()) + " lacks " + Words.list(lacking)
-                        + (others > 0 ? ", and " + Words.count(others, "other file") + " lack some too" : "") + ". The gaps are None."));
+                long others = tables.stream()
+                                .filter(table -> table.schema().names().size()
+                                        < all.schema().names().size())
+                                .count()
+                        - 1;
+                step.report(Diagnostic.warning("The files' columns differ: "
+                        + Words.quote(filled.get(i).shown()) + " lacks " + Words.list(lacking)
+                        + (others > 0 ? ", and " + Words.count(others, "other file") + " lack some too" : "")
+                        + ". The gaps are None."));
                 break;
             }
         }

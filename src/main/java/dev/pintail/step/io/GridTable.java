@@ -34,8 +34,20 @@ import java.util.stream.Stream;
 /** Delimited text or a sheet as a table. DuckDB reads clean text by itself; anything else is streamed to it. */
 final class GridTable {
     private static final Map<Class<?>, Type> TYPES = Map.of(
-            Void.class, Type.NONE, Boolean.class, Type.BOOLEAN, Long.class, Type.INTEGER, Double.class, Type.FLOAT,
-            String.class, Type.TEXT, LocalDate.class, Type.DATE, LocalDateTime.class, Type.TIMESTAMP);
+            Void.class,
+            Type.NONE,
+            Boolean.class,
+            Type.BOOLEAN,
+            Long.class,
+            Type.INTEGER,
+            Double.class,
+            Type.FLOAT,
+            String.class,
+            Type.TEXT,
+            LocalDate.class,
+            Type.DATE,
+            LocalDateTime.class,
+            Type.TIMESTAMP);
 
     /** A skim that goes on while the run does. */
     private record Skimming(CompletableFuture<Optional<Receipt>> receipt) {}
@@ -47,24 +59,43 @@ final class GridTable {
         List<Object> key = List.of(content, content.file().stamp(), reading);
         boolean guessed = probe.guesses(content.size());
         DelimitedFile file = guessed
-                ? probe.remember(List.of("start", key), DelimitedFile.class, () -> DelimitedFile.glance(content, reading))
+                ? probe.remember(
+                        List.of("start", key), DelimitedFile.class, () -> DelimitedFile.glance(content, reading))
                 : probe.remember(key, DelimitedFile.class, () -> whole(content, reading));
         TableLayout layout = file.table();
         boolean partial = guessed && layout.isPartial();
         SourceFile source = FileTables.source(
                 content,
                 List.of(reading, file.clean(), partial && !file.clean(), layout.names()),
-                file.dialect().hasOneColumn() ? "" : String.valueOf(file.dialect().delimiter()),
+                file.dialect().hasOneColumn()
+                        ? ""
+                        : String.valueOf(file.dialect().delimiter()),
                 receiver -> file.rows((line, cells) -> receiver.test(line)));
         Source rows = file.clean()
                 ? new Source.Csv(source, reading.quote(), Math.toIntExact(layout.above()), layout.header())
-                : supplied(source, "the rows of " + Words.quote(content.shown()) + ", which is not plain UTF-8 text with a header and rows of one length", partial, file::rows);
+                : supplied(
+                        source,
+                        "the rows of " + Words.quote(content.shown())
+                                + ", which is not plain UTF-8 text with a header and rows of one length",
+                        partial,
+                        file::rows);
         Table table = scan(step, rows, source, layout, column -> Type.TEXT);
         if (!partial) {
-            return FileTables.Part.of(probe.isForExport() && file.clean() ? guarded(step, table, file) : table, source, layout.titles(), layout.receipt());
+            return FileTables.Part.of(
+                    probe.isForExport() && file.clean() ? guarded(step, table, file) : table,
+                    source,
+                    layout.titles(),
+                    layout.receipt());
         }
-        Skimming skim = probe.remember(List.of("skim", key), Skimming.class, () -> new Skimming(CompletableFuture.supplyAsync(() -> file.skim(false))));
-        return new FileTables.Part(table, new FileRead(source, true, skim.receipt::join), layout.titles(), layout.receipt().warnings());
+        Skimming skim = probe.remember(
+                List.of("skim", key),
+                Skimming.class,
+                () -> new Skimming(CompletableFuture.supplyAsync(() -> file.skim(false))));
+        return new FileTables.Part(
+                table,
+                new FileRead(source, true, skim.receipt::join),
+                layout.titles(),
+                layout.receipt().warnings());
     }
 
     private static DelimitedFile whole(Content content, Reading reading) {
@@ -85,7 +116,9 @@ final class GridTable {
     /** A script meets other data, and must not take a total or a blank row there for data. */
     private static Table guarded(Lowering step, Table table, DelimitedFile file) {
         List<Column> columns = table.schema().columns();
-        if (columns.size() < 2 || file.reading().totals() == Reading.Totals.DATA || !file.table().receipt().warnings().isEmpty()) {
+        if (columns.size() < 2
+                || file.reading().totals() == Reading.Totals.DATA
+                || !file.table().receipt().warnings().isEmpty()) {
             return table;
         }
         Column first = columns.get(0);
@@ -95,19 +128,30 @@ final class GridTable {
                 .toList());
         row.surprisedIf(
                 Exprs.or(labelled, Op.STARTS_WITH.of(first, "Total: ")),
-                Exprs.concat(Words.quote(file.content().shown()) + " has a row that may be a total: ", Exprs.shown(first), "."));
+                Exprs.concat(
+                        Words.quote(file.content().shown()) + " has a row that may be a total: ",
+                        Exprs.shown(first),
+                        "."));
         return row.finish();
     }
 
     static FileTables.Part sheet(Lowering step, Content content, Reading reading) {
-        SheetFile file = step.probe().remember(List.of(content, content.file().stamp(), reading), SheetFile.class, () -> SheetFile.survey(content, reading));
-        SourceFile source = FileTables.source(content, reading, "", receiver -> file.rows((line, cells) -> receiver.test(line)));
+        SheetFile file = step.probe()
+                .remember(
+                        List.of(content, content.file().stamp(), reading),
+                        SheetFile.class,
+                        () -> SheetFile.survey(content, reading));
+        SourceFile source =
+                FileTables.source(content, reading, "", receiver -> file.rows((line, cells) -> receiver.test(line)));
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
-        Table table = scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.TEXT));
-        return FileTables.Part.of(table, source, file.table().titles(), file.table().receipt());
+        Table table =
+                scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.TEXT));
+        return FileTables.Part.of(
+                table, source, file.table().titles(), file.table().receipt());
     }
 
-    private static Source supplied(SourceFile source, String what, boolean partial, Consumer<TableLayout.Receiver> rows) {
+    private static Source supplied(
+            SourceFile source, String what, boolean partial, Consumer<TableLayout.Receiver> rows) {
         return new Source.Supplied(
                 source.key(),
                 what,
@@ -122,10 +166,13 @@ final class GridTable {
                 partial);
     }
 
-    private static Table scan(Lowering step, Source rows, SourceFile source, TableLayout layout, IntFunction<Type> type) {
+    private static Table scan(
+            Lowering step, Source rows, SourceFile source, TableLayout layout, IntFunction<Type> type) {
         List<Field> fields = IntStream.range(0, layout.names().size())
-                .mapToObj(i -> new Field(layout.names().get(i), Column.root(layout.names().get(i), type.apply(i))))
+                .mapToObj(i -> new Field(
+                        layout.names().get(i), Column.root(layout.names().get(i), type.apply(i))))
                 .toList();
-        return Table.scan(step.id(), rows, fields, List.of(source)).withFields(fields.subList(layout.from(), layout.to()));
+        return Table.scan(step.id(), rows, fields, List.of(source))
+                .withFields(fields.subList(layout.from(), layout.to()));
     }
 }

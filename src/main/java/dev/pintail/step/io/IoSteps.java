@@ -5,7 +5,8 @@ import java.util.List;
 
 /** The steps that read and write. */
 public final class IoSteps {
-    public static final List<StepType> ALL = List.of(Read.TYPE, ZipLoad.TYPE, ReadDatabase.TYPE, Write.TYPE, WriteDatabase.TYPE, Append.TYPE);
+    public static final List<StepType> ALL =
+            List.of(Read.TYPE, ZipLoad.TYPE, ReadDatabase.TYPE, Write.TYPE, WriteDatabase.TYPE, Append.TYPE);
 
     private IoSteps() {}
 }

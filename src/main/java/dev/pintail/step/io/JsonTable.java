@@ -1,13 +1,10 @@
 package dev.pintail.step.io;
 
-import dev.pintail.format.Content;
-import dev.pintail.format.Reading;
-import java.util.Optional;
-
 import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
+import dev.pintail.format.Content;
 import dev.pintail.format.JsonLayout;
 import dev.pintail.format.JsonLayout.Shape;
+import dev.pintail.format.Reading;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -22,6 +19,7 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Row;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A JSON file as a table: a column for each key, of the one type that holds all of its values without loss. */
@@ -32,21 +30,35 @@ final class JsonTable {
 
     static FileTables.Part read(Lowering step, Content content, Reading reading) {
         long records = step.probe().guesses(content.size()) ? Probe.SAMPLE_ROWS : Long.MAX_VALUE;
-        JsonLayout layout = step.probe().remember(List.of(content, content.file().stamp(), reading, records), JsonLayout.class, () -> new JsonLayout(content, reading, records));
+        JsonLayout layout = step.probe()
+                .remember(
+                        List.of(content, content.file().stamp(), reading, records),
+                        JsonLayout.class,
+                        () -> new JsonLayout(content, reading, records));
         boolean partial = layout.isPartial() && !layout.isClean();
         SourceFile source = FileTables.source(content, List.of(reading, layout.isClean(), partial), "", layout::lines);
         Source rows = layout.isClean()
                 ? new Source.JsonRecords(source, layout.isArray())
-                : new Source.Supplied(source.key(), "the records of " + Words.quote(content.shown()) + ", which are not at the top of a plain UTF-8 file",
-                        receiver -> layout.texts(text -> receiver.accept(new Object[] {text})), Optional.of(source), partial);
-        FileRead read = new FileRead(source, layout.isPartial(), () -> partial ? Optional.empty() : Optional.of(layout.receipt()));
-        return new FileTables.Part(columns(step, rows, source, layout), read, List.of(), layout.receipt().warnings());
+                : new Source.Supplied(
+                        source.key(),
+                        "the records of " + Words.quote(content.shown())
+                                + ", which are not at the top of a plain UTF-8 file",
+                        receiver -> layout.texts(text -> receiver.accept(new Object[] {text})),
+                        Optional.of(source),
+                        partial);
+        FileRead read = new FileRead(
+                source, layout.isPartial(), () -> partial ? Optional.empty() : Optional.of(layout.receipt()));
+        return new FileTables.Part(
+                columns(step, rows, source, layout),
+                read,
+                List.of(),
+                layout.receipt().warnings());
     }
 
     private static Table columns(Lowering step, Source rows, SourceFile source, JsonLayout layout) {
         Field record = new Field("record", Column.root("record", Type.JSON));
         Row row = step.row(Table.scan(step.id(), rows, List.of(record), List.of(source)));
-row.drop(record);
+        row.drop(record);
 
         List<String> keys = List.copyOf(layout.keys().keySet());
         Expr known = Op.LIST_HAS_ALL.of(Exprs.texts(keys), Op.JSON_KEYS.of(record.column()));

@@ -23,7 +23,11 @@ final class Nesting {
     static Table of(Table table) {
         Block block = new Block();
         List<Field> fields = members(table.schema().fields(), "").entrySet().stream()
-                .map(member -> new Field(member.getKey(), member.getValue() instanceof Column kept ? kept : block.define(member.getKey(), member.getValue())))
+                .map(member -> new Field(
+                        member.getKey(),
+                        member.getValue() instanceof Column kept
+                                ? kept
+                                : block.define(member.getKey(), member.getValue())))
                 .toList();
         return table.compute(block).withFields(fields);
     }
@@ -31,18 +35,28 @@ final class Nesting {
     /** The members of the object that the columns with this prefix make, in the order first seen. */
     private static Map<String, Expr> members(List<Field> fields, String prefix) {
         Map<String, List<Field>> groups = fields.stream()
-                .collect(Collectors.groupingBy(field -> key(field.name().substring(prefix.length())), LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        field -> key(field.name().substring(prefix.length())),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         Map<String, Expr> members = new LinkedHashMap<>();
         groups.forEach((key, group) -> {
-            Optional<Field> leaf = group.stream().filter(field -> field.name().equals(prefix + key)).findFirst();
+            Optional<Field> leaf = group.stream()
+                    .filter(field -> field.name().equals(prefix + key))
+                    .findFirst();
             if (leaf.isPresent() && group.size() > 1) {
-                throw Diagnostic.invalid(Words.quote(prefix + key) + " would be both a value and an object: there are the columns " + Words.list(group.stream().map(Field::name).toList()) + ".")
+                throw Diagnostic.invalid(Words.quote(prefix + key)
+                                + " would be both a value and an object: there are the columns "
+                                + Words.list(group.stream().map(Field::name).toList()) + ".")
                         .withHint("Rename one of them.")
                         .error();
             }
-            members.put(key, leaf.<Expr>map(Field::column).orElseGet(() -> Op.JSON_OBJECT.over(members(group, prefix + key + ".").entrySet().stream()
-                    .flatMap(member -> Stream.of(Exprs.expr(member.getKey()), member.getValue()))
-                    .toList())));
+            members.put(
+                    key,
+                    leaf.<Expr>map(Field::column)
+                            .orElseGet(() -> Op.JSON_OBJECT.over(members(group, prefix + key + ".").entrySet().stream()
+                                    .flatMap(member -> Stream.of(Exprs.expr(member.getKey()), member.getValue()))
+                                    .toList())));
         });
         return members;
     }

@@ -27,13 +27,22 @@ final class ParquetTable {
 
     static FileTables.Part read(Lowering step, Content content) {
         if (content.isPacked()) {
-            throw content.failure("is Parquet, which cannot be read within an archive.").withHint("Unpack it first.").error();
+            throw content.failure("is Parquet, which cannot be read within an archive.")
+                    .withHint("Unpack it first.")
+                    .error();
         }
         SourceFile.Lines numbers = receiver -> {};
-        List<Field> facts = Stream.of("name", "engine name", "type").map(name -> new Field(name, Column.root(name, Type.TEXT))).toList();
+        List<Field> facts = Stream.of("name", "engine name", "type")
+                .map(name -> new Field(name, Column.root(name, Type.TEXT)))
+                .toList();
         Field count = new Field("rows", Column.root("rows", Type.INTEGER));
-        List<List<@Nullable Object>> found = step.probe().rows(Table.scan(step.id(),
-                new Source.ParquetColumns(FileTables.source(content, "columns", "", numbers)), Stream.concat(facts.stream(), Stream.of(count)).toList(), List.of()).query());
+        List<List<@Nullable Object>> found = step.probe()
+                .rows(Table.scan(
+                                step.id(),
+                                new Source.ParquetColumns(FileTables.source(content, "columns", "", numbers)),
+                                Stream.concat(facts.stream(), Stream.of(count)).toList(),
+                                List.of())
+                        .query());
         long rows = found.get(0).get(facts.size()) instanceof Long known ? known : 0;
         SourceFile source = FileTables.source(content, "parquet", "", receiver -> {
             long number = 1;
@@ -42,7 +51,8 @@ final class ParquetTable {
             }
         });
         List<Source.Parquet.Stored> stored = found.stream()
-                .map(row -> new Source.Parquet.Stored(String.valueOf(row.get(1)), String.valueOf(row.get(2)), type(String.valueOf(row.get(2)))))
+                .map(row -> new Source.Parquet.Stored(
+                        String.valueOf(row.get(1)), String.valueOf(row.get(2)), type(String.valueOf(row.get(2)))))
                 .toList();
         Set<String> names = new HashSet<>();
         List<Field> fields = new ArrayList<>();

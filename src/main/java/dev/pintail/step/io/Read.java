@@ -1,38 +1,41 @@
 package dev.pintail.step.io;
 
 import dev.pintail.format.Content;
-import dev.pintail.format.FilePattern;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 import dev.pintail.format.DataFile;
 import dev.pintail.format.FileFormat;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Field;
-import dev.pintail.plan.Source;
-import dev.pintail.plan.SourceFile;
+import dev.pintail.format.FilePattern;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
 import dev.pintail.step.Example;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class Read {
-    private static final Option<DataFile> PATH = Option.of("path", "File", new Kind.FilePath(false, FileFormat.allExtensions()),
-            "A file, a folder, or a pattern such as exports/*.csv, relative to the project.").optional();
-    private static final Option<String> STREAM = Option.of("stream", "Stream", IoKinds.STREAM, "In place of a path: a stream, whose latest extract is read.").optional();
-    private static final Option<String> ORDER = new Option<>(Streams.ORDER.name(), Streams.ORDER.label(), Streams.ORDER.kind(), Streams.ORDER.help(), false, null, stored -> stored.containsKey(STREAM.name()));
+    private static final Option<DataFile> PATH = Option.of(
+                    "path",
+                    "File",
+                    new Kind.FilePath(false, FileFormat.allExtensions()),
+                    "A file, a folder, or a pattern such as exports/*.csv, relative to the project.")
+            .optional();
+    private static final Option<String> STREAM = Option.of(
+                    "stream", "Stream", IoKinds.STREAM, "In place of a path: a stream, whose latest extract is read.")
+            .optional();
+    private static final Option<String> ORDER = new Option<>(
+            Streams.ORDER.name(),
+            Streams.ORDER.label(),
+            Streams.ORDER.kind(),
+            Streams.ORDER.help(),
+            false,
+            null,
+            stored -> stored.containsKey(STREAM.name()));
 
-public static final StepType TYPE = StepType.named(
+    public static final StepType TYPE = StepType.named(
                     "read", "Read a file", Family.IN_AND_OUT, "mdi2f-file-import-outline")
             .help("""
                     Reads delimited text, JSON, Parquet or an xlsx workbook, by the file's extension. Titles, total rows
@@ -41,7 +44,7 @@ public static final StepType TYPE = StepType.named(
             .aliases("csv", "json", "excel", "xlsx", "parquet", "folder", "import", "load", "input", "source", "open")
             .source()
             .options(ReadOptions.after(PATH, STREAM, ORDER))
-.example(Example.of("""
+            .example(Example.of("""
                             {"path": "shops.csv"}""", "", """
                             Zip, Visits
                             "01067", "12"
@@ -71,10 +74,25 @@ public static final StepType TYPE = StepType.named(
                     : step.options().refuse(PATH, "It is not set.", "Set it to a path, or set 'stream'.");
         } else if (step.find(PATH).isPresent()) {
             FileTables files = FileTables.ofStep(step);
-            return step.options().about(PATH, () -> files.stacked(FilePattern.expand(step.get(PATH)).stream().map(Content::of).toList()));
+            return step.options()
+                    .about(
+                            PATH,
+                            () -> files.stacked(FilePattern.expand(step.get(PATH)).stream()
+                                    .map(Content::of)
+                                    .toList()));
         }
         Map<String, @Nullable Object> own = new HashMap<>();
-        Stream.of(ReadOptions.after(ORDER)).filter(step.options()::has).forEach(option -> own.put(option.name(), step.options().stored(option)));
-        return step.options().about(STREAM, () -> new Streams(step, step.get(STREAM), own, step.get(StepType.ERRORS).equals("strict")).latest());
+        Stream.of(ReadOptions.after(ORDER))
+                .filter(step.options()::has)
+                .forEach(option -> own.put(option.name(), step.options().stored(option)));
+        return step.options()
+                .about(
+                        STREAM,
+                        () -> new Streams(
+                                        step,
+                                        step.get(STREAM),
+                                        own,
+                                        step.get(StepType.ERRORS).equals("strict"))
+                                .latest());
     }
 }

@@ -22,17 +22,30 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 public final class ReadDatabase {
-    private static final Option<String> TABLE = Option.of("table", "Table", IoKinds.DATABASE_TABLE, "A table or a view, as name or schema.name.").optional();
-    private static final Option<String> QUERY = Option.of("query", "Query", new Kind.Source("SQL"),
-            "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.").optional();
+    private static final Option<String> TABLE = Option.of(
+                    "table", "Table", IoKinds.DATABASE_TABLE, "A table or a view, as name or schema.name.")
+            .optional();
+    private static final Option<String> QUERY = Option.of(
+                    "query",
+                    "Query",
+                    new Kind.Source("SQL"),
+                    "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("readdb", "Read from a database", Family.IN_AND_OUT, "mdi2d-database-export-outline")
+    public static final StepType TYPE = StepType.named(
+                    "readdb", "Read from a database", Family.IN_AND_OUT, "mdi2d-database-export-outline")
             .help("""
                     Reads a table, or the result of a query, over JDBC in a read-only transaction. Values keep their
                     types. The rows come in the database's order, which only a query with ORDER BY fixes.""")
             .aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "fromdb", "source")
             .source()
-            .options(DatabaseOptions.URL, DatabaseOptions.USER, DatabaseOptions.PASSWORD, DatabaseOptions.DRIVER, TABLE, QUERY)
+            .options(
+                    DatabaseOptions.URL,
+                    DatabaseOptions.USER,
+                    DatabaseOptions.PASSWORD,
+                    DatabaseOptions.DRIVER,
+                    TABLE,
+                    QUERY)
             .example("""
                     {"url": "jdbc:sqlite::memory:", "query": "SELECT 'Brand' AS Campaign, 7 AS Clicks"}""", "", """
                     Campaign, Clicks
@@ -50,22 +63,39 @@ public final class ReadDatabase {
         // Refuses a name that is no parameter's.
         step.options().about(QUERY, () -> step.find(QUERY).map(step.parameters()::expand));
         DatabaseLink.Selection selection = new DatabaseLink.Selection(
-                step.find(QUERY).orElseGet(() -> step.get(TABLE)), step.find(QUERY).isPresent(), step.find(QUERY).isPresent() ? step.parameters().values() : Map.of());
+                step.find(QUERY).orElseGet(() -> step.get(TABLE)),
+                step.find(QUERY).isPresent(),
+                step.find(QUERY).isPresent() ? step.parameters().values() : Map.of());
         step.probe().contact(link.describe());
         String moment = RunFacts.of(step).id();
-        List<Field> facts = List.of(field("name", Type.TEXT), field("kind", Type.TEXT), field("precision", Type.INTEGER), field("scale", Type.INTEGER));
+        List<Field> facts = List.of(
+                field("name", Type.TEXT),
+                field("kind", Type.TEXT),
+                field("precision", Type.INTEGER),
+                field("scale", Type.INTEGER));
         Table described = Table.scan(step.id(), new Source.Remote(link, selection, moment, true), facts, List.of());
         Set<String> names = new HashSet<>();
         List<Field> fields = new ArrayList<>();
-        for (Probe.Facts column : step.probe().facts(described, described.schema().columns())) {
-            String name = column.text(facts.get(0).column()).filter(given -> !given.isEmpty()).orElse("column_" + (fields.size() + 1));
-            Type.Kind kind = Type.Kind.valueOf(column.text(facts.get(1).column()).orElseThrow());
-            fields.add(field(Words.unused(name, wanted -> !names.add(wanted)), new Type(kind, column.whole(facts.get(2).column()), column.whole(facts.get(3).column()), null)));
+        for (Probe.Facts column :
+                step.probe().facts(described, described.schema().columns())) {
+            String name = column.text(facts.get(0).column())
+                    .filter(given -> !given.isEmpty())
+                    .orElse("column_" + (fields.size() + 1));
+            Type.Kind kind =
+                    Type.Kind.valueOf(column.text(facts.get(1).column()).orElseThrow());
+            fields.add(field(
+                    Words.unused(name, wanted -> !names.add(wanted)),
+                    new Type(
+                            kind,
+                            column.whole(facts.get(2).column()),
+                            column.whole(facts.get(3).column()),
+                            null)));
         }
         Map<String, @Nullable Object> own = new LinkedHashMap<>();
         own.put("source_path", step.find(TABLE).orElse(link.url()));
         own.put("source_type", "DATABASE");
-        return RunFacts.describe(step, Table.scan(step.id(), new Source.Remote(link, selection, moment, false), fields, List.of()), own);
+        return RunFacts.describe(
+                step, Table.scan(step.id(), new Source.Remote(link, selection, moment, false), fields, List.of()), own);
     }
 
     private static Field field(String name, Type type) {

@@ -12,35 +12,106 @@ import java.util.stream.Stream;
 
 /** The options that say how a file is read, which read, zipload and streams share. */
 final class ReadOptions {
-    static final Option<String> SHEET = only(EnumSet.of(FileFormat.WORKBOOK), Option.of("sheet", "Sheet", IoKinds.SHEET, "Without it, the first visible sheet that holds a table."));
-    static final Option<String> FILENAME_FIELD = Option.of("filename_field", "Column for the file's name", Kind.NAME, "A new column that tells which file a row is from.").optional();
+    static final Option<String> SHEET = only(
+            EnumSet.of(FileFormat.WORKBOOK),
+            Option.of("sheet", "Sheet", IoKinds.SHEET, "Without it, the first visible sheet that holds a table."));
+    static final Option<String> FILENAME_FIELD = Option.of(
+                    "filename_field",
+                    "Column for the file's name",
+                    Kind.NAME,
+                    "A new column that tells which file a row is from.")
+            .optional();
 
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
     private static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
 
-    private static final Option<String> ENCODING = only(EnumSet.complementOf(EnumSet.of(FileFormat.PARQUET, FileFormat.WORKBOOK)),
-            Option.of("encoding", "Encoding", Kind.TEXT, "Such as windows-1252. UTF-8, UTF-16 and the Windows encodings are recognised."));
-    private static final Option<Character> DELIMITER = only(DELIMITED, Option.of("delimiter", "Delimiter", Kind.CHARACTER, "Between cells. Comma, semicolon, tab and pipe are recognised."));
-    private static final Option<Character> QUOTE = only(DELIMITED, Option.of("quote", "Quote", Kind.CHARACTER, "Around cells that hold the delimiter or a line break.").orElse("\""));
-    private static final Option<Boolean> HEADER = only(TABULAR, Option.of("header", "Has a header", Kind.FLAG, "Without one, the columns are column_1, column_2 and so on.").orElse(true));
-    private static final Option<Long> SKIP = only(TABULAR, Option.of("skip", "Lines to skip", Kind.COUNT, "The lines above the header. Without it, the header is found."));
-    private static final Option<Long> TABLE = only(TABULAR, Option.of("table", "Table", Kind.COUNT, "Which of several tables in the file, from 1. With 0, all lines are one table."));
-    private static final Option<String> TOTALS = only(TABULAR, Option.of("totals", "Total rows", Kind.Choice.of(Reading.Totals.values()),
-            "auto sets totals and footers aside on evidence, and asks when in doubt. aside also sets the doubtful ones aside. data keeps every row.").orElse("auto"));
-    private static final Option<String> RANGE = only(EnumSet.of(FileFormat.WORKBOOK), Option.of("range", "Range", Kind.TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
-    private static final Option<String> RECORDS = only(EnumSet.of(FileFormat.JSON, FileFormat.NDJSON), Option.of("records", "Path to the rows", Kind.TEXT,
-            "The keys that lead to the rows of a JSON document, such as data.items. A lone dot is the document itself."));
+    private static final Option<String> ENCODING = only(
+            EnumSet.complementOf(EnumSet.of(FileFormat.PARQUET, FileFormat.WORKBOOK)),
+            Option.of(
+                    "encoding",
+                    "Encoding",
+                    Kind.TEXT,
+                    "Such as windows-1252. UTF-8, UTF-16 and the Windows encodings are recognised."));
+    private static final Option<Character> DELIMITER = only(
+            DELIMITED,
+            Option.of(
+                    "delimiter",
+                    "Delimiter",
+                    Kind.CHARACTER,
+                    "Between cells. Comma, semicolon, tab and pipe are recognised."));
+    private static final Option<Character> QUOTE = only(
+            DELIMITED,
+            Option.of("quote", "Quote", Kind.CHARACTER, "Around cells that hold the delimiter or a line break.")
+                    .orElse("\""));
+    private static final Option<Boolean> HEADER = only(
+            TABULAR,
+            Option.of("header", "Has a header", Kind.FLAG, "Without one, the columns are column_1, column_2 and so on.")
+                    .orElse(true));
+    private static final Option<Long> SKIP = only(
+            TABULAR,
+            Option.of(
+                    "skip",
+                    "Lines to skip",
+                    Kind.COUNT,
+                    "The lines above the header. Without it, the header is found."));
+    private static final Option<Long> TABLE = only(
+            TABULAR,
+            Option.of(
+                    "table",
+                    "Table",
+                    Kind.COUNT,
+                    "Which of several tables in the file, from 1. With 0, all lines are one table."));
+    private static final Option<String> TOTALS = only(
+            TABULAR,
+            Option.of(
+                            "totals",
+                            "Total rows",
+                            Kind.Choice.of(Reading.Totals.values()),
+                            "auto sets totals and footers aside on evidence, and asks when in doubt. aside also sets the doubtful ones aside. data keeps every row.")
+                    .orElse("auto"));
+    private static final Option<String> RANGE = only(
+            EnumSet.of(FileFormat.WORKBOOK),
+            Option.of("range", "Range", Kind.TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
+    private static final Option<String> RECORDS = only(
+            EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
+            Option.of(
+                    "records",
+                    "Path to the rows",
+                    Kind.TEXT,
+                    "The keys that lead to the rows of a JSON document, such as data.items. A lone dot is the document itself."));
 
     private ReadOptions() {}
 
     /** An option that is not required, and that a form offers only where the path may be of these formats. */
     static <T> Option<T> only(Set<FileFormat> formats, Option<T> option) {
-        return new Option<>(option.name(), option.label(), option.kind(), option.help(), false, option.fallback(),
-                stored -> !stored.containsKey("stream") && FileFormat.find(String.valueOf(stored.get("path"))).map(formats::contains).orElse(true));
+        return new Option<>(
+                option.name(),
+                option.label(),
+                option.kind(),
+                option.help(),
+                false,
+                option.fallback(),
+                stored -> !stored.containsKey("stream")
+                        && FileFormat.find(String.valueOf(stored.get("path")))
+                                .map(formats::contains)
+                                .orElse(true));
     }
 
     static Option<?>[] after(Option<?>... own) {
-        return Stream.concat(Stream.of(own), Stream.of(SHEET, RANGE, RECORDS, ENCODING, DELIMITER, QUOTE, HEADER, SKIP, TABLE, TOTALS, FILENAME_FIELD))
+        return Stream.concat(
+                        Stream.of(own),
+                        Stream.of(
+                                SHEET,
+                                RANGE,
+                                RECORDS,
+                                ENCODING,
+                                DELIMITER,
+                                QUOTE,
+                                HEADER,
+                                SKIP,
+                                TABLE,
+                                TOTALS,
+                                FILENAME_FIELD))
                 .toArray(Option<?>[]::new);
     }
 

@@ -18,7 +18,10 @@ record RunFacts(String id, String time) {
     static RunFacts of(Lowering step) {
         return step.probe().remember(RunFacts.class, RunFacts.class, () -> {
             String time = text(Instant.now());
-            return new RunFacts(time.replaceAll("[-:Z]", "") + "-" + Integer.toHexString(ThreadLocalRandom.current().nextInt(1 << 20, 1 << 24)), time);
+            return new RunFacts(
+                    time.replaceAll("[-:Z]", "") + "-"
+                            + Integer.toHexString(ThreadLocalRandom.current().nextInt(1 << 20, 1 << 24)),
+                    time);
         });
     }
 

@@ -27,16 +27,32 @@ public final class Streams {
     /** The metadata that names a row's stream. */
     static final String NAME_KEY = "stream";
 
-    static final Option<String> ORDER = Option.of("order", "Order extracts by", Kind.Choice.of(Extract.SCHEDULED, Extract.CREATED),
-            "scheduled is the date in an extract's name or its .meta.json; created is when its file was written.").orElse(Extract.SCHEDULED);
+    static final Option<String> ORDER = Option.of(
+                    "order",
+                    "Order extracts by",
+                    Kind.Choice.of(Extract.SCHEDULED, Extract.CREATED),
+                    "scheduled is the date in an extract's name or its .meta.json; created is when its file was written.")
+            .orElse(Extract.SCHEDULED);
 
-    private static final Option<DataFile> PATH = Option.of("path", "Files", new Kind.FilePath(false, FileFormat.allExtensions()), "A pattern such as google/*.csv, or a folder.");
-    private static final Option<List<String>> TAGS = Option.of("tags", "Tags", Kind.TEXTS, "Every extract has them, beside its own.").optional();
-    private static final Option<Map<String, Expr>> META = Option.of("meta", "Metadata", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Values for meta['key'].").optional();
+    private static final Option<DataFile> PATH = Option.of(
+            "path",
+            "Files",
+            new Kind.FilePath(false, FileFormat.allExtensions()),
+            "A pattern such as google/*.csv, or a folder.");
+    private static final Option<List<String>> TAGS = Option.of(
+                    "tags", "Tags", Kind.TEXTS, "Every extract has them, beside its own.")
+            .optional();
+    private static final Option<Map<String, Expr>> META = Option.of(
+                    "meta", "Metadata", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Values for meta['key'].")
+            .optional();
     private static final Kind.Group ONE = Kind.Group.of(ReadOptions.after(PATH, TAGS, META, ORDER));
 
-    public static final Option<Map<String, Options>> SETTING = Option.of("streams", "Streams", new Kind.MapOf<>(Kind.TEXT, ONE),
-            "Series of files from one origin. Each file is an extract.").optional();
+    public static final Option<Map<String, Options>> SETTING = Option.of(
+                    "streams",
+                    "Streams",
+                    new Kind.MapOf<>(Kind.TEXT, ONE),
+                    "Series of files from one origin. Each file is an extract.")
+            .optional();
 
     private final String name;
     private final Options options;
@@ -47,7 +63,9 @@ public final class Streams {
     Streams(Lowering step, String name, Map<String, @Nullable Object> own, boolean strict) {
         Map<String, @Nullable Object> all = Json.members(step.settings().get(SETTING.name()));
         if (!all.containsKey(name)) {
-            throw Diagnostic.invalid("There is no stream " + Words.quote(name) + ".").withHint(Nearest.hint(name, all.keySet())).error();
+            throw Diagnostic.invalid("There is no stream " + Words.quote(name) + ".")
+                    .withHint(Nearest.hint(name, all.keySet()))
+                    .error();
         }
         Map<String, @Nullable Object> stored = Json.members(all.get(name));
         stored.putAll(own);
@@ -71,7 +89,9 @@ public final class Streams {
         Map<String, @Nullable Object> meta = Json.members(options.stored(META));
         meta.replaceAll((key, value) -> parameters.value(value));
         meta.put(NAME_KEY, name);
-        return FilePattern.expand(options.get(PATH)).stream().map(file -> Extract.of(file, options.find(TAGS).orElse(List.of()), meta)).toList();
+        return FilePattern.expand(options.get(PATH)).stream()
+                .map(file -> Extract.of(file, options.find(TAGS).orElse(List.of()), meta))
+                .toList();
     }
 
     /** Of two that are equally new, the one whose name comes last. */

@@ -1,16 +1,9 @@
 package dev.pintail.step.io;
 
-import dev.pintail.format.Encoding;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.EnumSet;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
+import dev.pintail.format.Encoding;
 import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -28,8 +21,14 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 public final class Write {
@@ -39,15 +38,43 @@ public final class Write {
             new Kind.FilePath(true, FileFormat.allExtensions()),
             "The file to write, relative to the project.");
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
-private static final Option<Character> DELIMITER = ReadOptions.only(DELIMITED, Option.of("delimiter", "Delimiter", Kind.CHARACTER, "Between cells: a comma, or in a .tsv file a tab."));
-private static final Option<String> ENCODING = ReadOptions.only(DELIMITED, Option.of("encoding", "Encoding", Kind.TEXT, "Such as windows-1252 or utf-16. utf-8-sig starts with the mark by which Excel knows UTF-8.").orElse("utf-8"));
-private static final Option<String> FORMULAS = ReadOptions.only(DELIMITED, Option.of("formulas", "Text like a formula", Kind.Choice.of("escape", "keep"), "escape puts ' before delimited text that a spreadsheet would run.").orElse("escape"));
-private static final Option<String> SHEET = ReadOptions.only(EnumSet.of(FileFormat.WORKBOOK), Option.of("sheet", "Sheet", Kind.TEXT, "Steps that write different sheets of one workbook share the file.").orElse("Sheet1"));
-private static final Option<Boolean> NEST = ReadOptions.only(EnumSet.of(FileFormat.JSON, FileFormat.NDJSON), Option.flag("nest", "Nest dotted names", "In JSON, writes the columns a.b and a.c as one object a."));
-private static final Option<List<Field>> PARTITION = Option.of("partition_by", "A file for each value of", Kind.COLUMNS, "The values go into the files' names, as in report-DE.csv.").optional();
-private static final Option<Long> BATCH = Option.of("batch_rows", "Rows to a file", Kind.COUNT, "The files are numbered, as in report-0001.csv.").optional();
+    private static final Option<Character> DELIMITER = ReadOptions.only(
+            DELIMITED,
+            Option.of("delimiter", "Delimiter", Kind.CHARACTER, "Between cells: a comma, or in a .tsv file a tab."));
+    private static final Option<String> ENCODING = ReadOptions.only(
+            DELIMITED,
+            Option.of(
+                            "encoding",
+                            "Encoding",
+                            Kind.TEXT,
+                            "Such as windows-1252 or utf-16. utf-8-sig starts with the mark by which Excel knows UTF-8.")
+                    .orElse("utf-8"));
+    private static final Option<String> FORMULAS = ReadOptions.only(
+            DELIMITED,
+            Option.of(
+                            "formulas",
+                            "Text like a formula",
+                            Kind.Choice.of("escape", "keep"),
+                            "escape puts ' before delimited text that a spreadsheet would run.")
+                    .orElse("escape"));
+    private static final Option<String> SHEET = ReadOptions.only(
+            EnumSet.of(FileFormat.WORKBOOK),
+            Option.of("sheet", "Sheet", Kind.TEXT, "Steps that write different sheets of one workbook share the file.")
+                    .orElse("Sheet1"));
+    private static final Option<Boolean> NEST = ReadOptions.only(
+            EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
+            Option.flag("nest", "Nest dotted names", "In JSON, writes the columns a.b and a.c as one object a."));
+    private static final Option<List<Field>> PARTITION = Option.of(
+                    "partition_by",
+                    "A file for each value of",
+                    Kind.COLUMNS,
+                    "The values go into the files' names, as in report-DE.csv.")
+            .optional();
+    private static final Option<Long> BATCH = Option.of(
+                    "batch_rows", "Rows to a file", Kind.COUNT, "The files are numbered, as in report-0001.csv.")
+            .optional();
 
-/** Starts with =, or with +, - or @ and holds something that calls, pipes or refers. */
+    /** Starts with =, or with +, - or @ and holds something that calls, pipes or refers. */
     private static final String FORMULA = "^(?:=|[+@-](?s:.*)[(|!])";
 
     public static final StepType TYPE = StepType.named(
@@ -79,70 +106,87 @@ private static final Option<Long> BATCH = Option.of("batch_rows", "Rows to a fil
         DataFile file = step.get(PATH);
         FileFormat format = step.options().about(PATH, () -> FileFormat.of(file.shown()));
         boolean json = format == FileFormat.JSON || format == FileFormat.NDJSON;
-if (step.get(NEST) && !json) {
-throw step.options().refuse(NEST, "Only JSON can hold objects.", "Write to a .json or .ndjson file.");
-} else if (!format.isDelimited() && !charset(step).equals(StandardCharsets.UTF_8)) {
-throw step.options().refuse(ENCODING, "Only delimited text has a choice of encodings.", null);
-} else if (step.find(BATCH).equals(Optional.of(0L))) {
-throw step.options().refuse(BATCH, "It must be at least 1.", null);
-} else if (!format.isText() && step.input().schema().fields().isEmpty()) {
-throw step.options().refuse(PATH, "There is no column to write.", null);
-}
-Table table = switch (format) {
-case CSV, TSV -> step.get(FORMULAS).equals("keep") ? step.input() : withoutFormulas(step);
-case JSON, NDJSON -> step.get(NEST) ? step.options().about(NEST, () -> Nesting.of(fitForJson(step))) : fitForJson(step);
-case PARQUET -> withDistinctNames(step);
-case WORKBOOK -> withNestedAsText(step.input());
-};
-Block block = new Block();
-List<Field> keys = step.find(PARTITION).orElse(List.of()).stream()
-.map(key -> new Field("\0" + key.name(), block.define(key.name(), Exprs.coalesce(Exprs.asText(key.column()), "")))).toList();
-step.write(new Output(table.compute(block).put(keys), format(step, format), file.path(), file.shown(), new Output.Parts(keys.size(), step.find(BATCH).orElse(0L))));
-return step.input();
-}
+        if (step.get(NEST) && !json) {
+            throw step.options().refuse(NEST, "Only JSON can hold objects.", "Write to a .json or .ndjson file.");
+        } else if (!format.isDelimited() && !charset(step).equals(StandardCharsets.UTF_8)) {
+            throw step.options().refuse(ENCODING, "Only delimited text has a choice of encodings.", null);
+        } else if (step.find(BATCH).equals(Optional.of(0L))) {
+            throw step.options().refuse(BATCH, "It must be at least 1.", null);
+        } else if (!format.isText() && step.input().schema().fields().isEmpty()) {
+            throw step.options().refuse(PATH, "There is no column to write.", null);
+        }
+        Table table = switch (format) {
+            case CSV, TSV -> step.get(FORMULAS).equals("keep") ? step.input() : withoutFormulas(step);
+            case JSON, NDJSON ->
+                step.get(NEST) ? step.options().about(NEST, () -> Nesting.of(fitForJson(step))) : fitForJson(step);
+            case PARQUET -> withDistinctNames(step);
+            case WORKBOOK -> withNestedAsText(step.input());
+        };
+        Block block = new Block();
+        List<Field> keys = step.find(PARTITION).orElse(List.of()).stream()
+                .map(key -> new Field(
+                        "\0" + key.name(), block.define(key.name(), Exprs.coalesce(Exprs.asText(key.column()), ""))))
+                .toList();
+        step.write(new Output(
+                table.compute(block).put(keys),
+                format(step, format),
+                file.path(),
+                file.shown(),
+                new Output.Parts(keys.size(), step.find(BATCH).orElse(0L))));
+        return step.input();
+    }
 
-private static Output.Format format(Lowering step, FileFormat format) {
-char delimiter = step.find(DELIMITER).orElse(format == FileFormat.TSV ? '\t' : ',');
-if (delimiter == '"') {
-throw step.options().refuse(DELIMITER, "The quote cannot be a delimiter too.", null);
-} else if (!step.get(SHEET).matches("(?!')[^\\\\/?*:\\[\\]\\p{Cntrl}]{1,31}(?<!')")) {
-throw step.options().refuse(SHEET, "A sheet's name has 1 to 31 characters, and none of \\ / ? * : [ ].", null);
-}
-return switch (format) {
-case CSV, TSV -> new Output.Csv(delimiter, charset(step), step.get(ENCODING).matches("(?i)utf[-_]?8[-_](sig|bom)"));
-case JSON, NDJSON -> new Output.JsonRecords(format == FileFormat.JSON);
-case PARQUET -> new Output.Parquet();
-case WORKBOOK -> new Output.Sheet(step.get(SHEET));
-};
-}
+    private static Output.Format format(Lowering step, FileFormat format) {
+        char delimiter = step.find(DELIMITER).orElse(format == FileFormat.TSV ? '\t' : ',');
+        if (delimiter == '"') {
+            throw step.options().refuse(DELIMITER, "The quote cannot be a delimiter too.", null);
+        } else if (!step.get(SHEET).matches("(?!')[^\\\\/?*:\\[\\]\\p{Cntrl}]{1,31}(?<!')")) {
+            throw step.options()
+                    .refuse(SHEET, "A sheet's name has 1 to 31 characters, and none of \\ / ? * : [ ].", null);
+        }
+        return switch (format) {
+            case CSV, TSV ->
+                new Output.Csv(delimiter, charset(step), step.get(ENCODING).matches("(?i)utf[-_]?8[-_](sig|bom)"));
+            case JSON, NDJSON -> new Output.JsonRecords(format == FileFormat.JSON);
+            case PARQUET -> new Output.Parquet();
+            case WORKBOOK -> new Output.Sheet(step.get(SHEET));
+        };
+    }
 
-private static Charset charset(Lowering step) {
-Charset charset = step.options().about(ENCODING, () -> Encoding.named(step.get(ENCODING)));
-if (!charset.canEncode()) {
-throw step.options().refuse(ENCODING, charset + " can only be read.", null);
-}
-// Excel takes UTF-16 only in this byte order.
-return charset.equals(StandardCharsets.UTF_16) ? Charset.forName("x-UTF-16LE-BOM") : charset;
-}
+    private static Charset charset(Lowering step) {
+        Charset charset = step.options().about(ENCODING, () -> Encoding.named(step.get(ENCODING)));
+        if (!charset.canEncode()) {
+            throw step.options().refuse(ENCODING, charset + " can only be read.", null);
+        }
+        // Excel takes UTF-16 only in this byte order.
+        return charset.equals(StandardCharsets.UTF_16) ? Charset.forName("x-UTF-16LE-BOM") : charset;
+    }
 
-private static Table withDistinctNames(Lowering step) {
-Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-for (String name : step.input().schema().names()) {
-if (!seen.add(name) || name.isEmpty() || name.contains("\0")) {
-throw step.options().refuse(PATH, "Parquet cannot take the column " + Words.quote(name) + ": names must differ by more than case.", "Rename it first.");
-}
-}
-return step.input();
-}
+    private static Table withDistinctNames(Lowering step) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : step.input().schema().names()) {
+            if (!seen.add(name) || name.isEmpty() || name.contains("\0")) {
+                throw step.options()
+                        .refuse(
+                                PATH,
+                                "Parquet cannot take the column " + Words.quote(name)
+                                        + ": names must differ by more than case.",
+                                "Rename it first.");
+            }
+        }
+        return step.input();
+    }
 
-private static Table withNestedAsText(Table table) {
-Block block = new Block();
-List<Field> texts = table.schema().fields().stream().filter(field -> field.type().is(Type.Kind.JSON))
-.map(field -> new Field(field.name(), block.define(field.name(), Exprs.asText(field.column())))).toList();
-return table.compute(block).put(texts);
-}
+    private static Table withNestedAsText(Table table) {
+        Block block = new Block();
+        List<Field> texts = table.schema().fields().stream()
+                .filter(field -> field.type().is(Type.Kind.JSON))
+                .map(field -> new Field(field.name(), block.define(field.name(), Exprs.asText(field.column()))))
+                .toList();
+        return table.compute(block).put(texts);
+    }
 
-private static Table withoutFormulas(Lowering step) {
+    private static Table withoutFormulas(Lowering step) {
         Block block = new Block();
         List<Field> fields = new ArrayList<>();
         List<Expr.When> found = new ArrayList<>();

@@ -9,6 +9,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Output.DatabaseTable.Mode;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
@@ -18,20 +19,34 @@ import dev.pintail.step.StepType;
 import java.util.List;
 import java.util.stream.Stream;
 
-import dev.pintail.plan.Output.DatabaseTable.Mode;
-
 public final class WriteDatabase {
-    private static final Option<String> TABLE = Option.of("table", "Table", IoKinds.DATABASE_TABLE, "As name or schema.name. It is made if it is not there.");
-    private static final Option<String> MODE = Option.of("mode", "If the table is there", Kind.Choice.of(Mode.values()),
-            "create fails. replace puts the rows in place of its own. append adds them. upsert updates the rows that have their keys, and adds the others.").orElse("create");
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Keys", Kind.COLUMNS, "For upsert: the columns that tell which row is meant.").optional().onlyWith(MODE, "upsert");
+    private static final Option<String> TABLE = Option.of(
+            "table", "Table", IoKinds.DATABASE_TABLE, "As name or schema.name. It is made if it is not there.");
+    private static final Option<String> MODE = Option.of(
+                    "mode",
+                    "If the table is there",
+                    Kind.Choice.of(Mode.values()),
+                    "create fails. replace puts the rows in place of its own. append adds them. upsert updates the rows that have their keys, and adds the others.")
+            .orElse("create");
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Keys", Kind.COLUMNS, "For upsert: the columns that tell which row is meant.")
+            .optional()
+            .onlyWith(MODE, "upsert");
 
-    public static final StepType TYPE = StepType.named("writedb", "Write to a database", Family.IN_AND_OUT, "mdi2d-database-import-outline")
+    public static final StepType TYPE = StepType.named(
+                    "writedb", "Write to a database", Family.IN_AND_OUT, "mdi2d-database-import-outline")
             .help("""
                     Writes the rows to a table over JDBC, and passes its input on. All of a run's writes to one database
                     are one transaction, which is committed only when the whole run has succeeded.""")
             .aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "todb", "upsert", "output")
-            .options(DatabaseOptions.URL, DatabaseOptions.USER, DatabaseOptions.PASSWORD, DatabaseOptions.DRIVER, TABLE, MODE, KEYS)
+            .options(
+                    DatabaseOptions.URL,
+                    DatabaseOptions.USER,
+                    DatabaseOptions.PASSWORD,
+                    DatabaseOptions.DRIVER,
+                    TABLE,
+                    MODE,
+                    KEYS)
             .example("""
                     {"url": "jdbc:sqlite:shop.db", "table": "spend", "mode": "upsert", "keys": ["Campaign"]}""", """
                     Campaign, Clicks
@@ -53,7 +68,11 @@ public final class WriteDatabase {
         }
         step.write(new Output(
                 keys.isEmpty() ? step.input() : withOneRowPerKey(step, keys),
-                new Output.DatabaseTable(link, step.get(TABLE), mode, keys.stream().map(Field::name).toList()),
+                new Output.DatabaseTable(
+                        link,
+                        step.get(TABLE),
+                        mode,
+                        keys.stream().map(Field::name).toList()),
                 link.file().orElse(step.surroundings().folder()),
                 "the table " + step.get(TABLE)));
         return step.input();
@@ -63,9 +82,14 @@ public final class WriteDatabase {
     private static Table withOneRowPerKey(Lowering step, List<Field> keys) {
         List<Column> columns = keys.stream().map(Field::column).toList();
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
-        Expr key = Exprs.concat(columns.stream().flatMap(column -> Stream.of(", ", Exprs.shown(column))).skip(1).toArray());
+        Expr key = Exprs.concat(columns.stream()
+                .flatMap(column -> Stream.of(", ", Exprs.shown(column)))
+                .skip(1)
+                .toArray());
         Block block = new Block();
-        block.fail(Exprs.or(columns.stream().map(Exprs::isNull).toList()), Exprs.concat("The key ", key, " is not complete"));
+        block.fail(
+                Exprs.or(columns.stream().map(Exprs::isNull).toList()),
+                Exprs.concat("The key ", key, " is not complete"));
         block.fail(Op.LESS.of(1, count.column()), Exprs.concat("The key ", key, " stands in several rows"));
         Column reason = block.define("failure", block.takeFailure());
         return step.failures().stop(step.input().window(columns, List.of(count)).compute(block), reason);

@@ -17,12 +17,19 @@ import java.util.List;
 import java.util.function.Predicate;
 
 public final class ZipLoad {
-    private static final Option<DataFile> PATH = Option.of("path", "Archive", new Kind.FilePath(false, List.of("zip")), "The zip file, or a pattern for several.");
-    private static final Option<String> MEMBERS = Option.of("members", "Members", Kind.TEXT,
-            "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.").optional();
+    private static final Option<DataFile> PATH = Option.of(
+            "path", "Archive", new Kind.FilePath(false, List.of("zip")), "The zip file, or a pattern for several.");
+    private static final Option<String> MEMBERS = Option.of(
+                    "members",
+                    "Members",
+                    Kind.TEXT,
+                    "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("zipload", "Read a zip archive", Family.IN_AND_OUT, "mdi2f-folder-zip-outline")
-            .help("Reads the members of a zip archive as read would, and stacks them by column name, in the order of their names.")
+    public static final StepType TYPE = StepType.named(
+                    "zipload", "Read a zip archive", Family.IN_AND_OUT, "mdi2f-folder-zip-outline")
+            .help(
+                    "Reads the members of a zip archive as read would, and stacks them by column name, in the order of their names.")
             .aliases("unzip", "archive", "compressed")
             .source()
             .options(ReadOptions.after(PATH, MEMBERS))
@@ -31,18 +38,26 @@ public final class ZipLoad {
                     Day, Cost
                     "1", "10"
                     "2", "20"
-                    """).withFile("spend.zip/1.csv", "Day,Cost\n1,10\n").withFile("spend.zip/2.csv", "Cost,Day\n20,2\n"))
+                    """)
+                    .withFile("spend.zip/1.csv", "Day,Cost\n1,10\n")
+                    .withFile("spend.zip/2.csv", "Cost,Day\n20,2\n"))
             .lower(ZipLoad::lower);
 
     private ZipLoad() {}
 
     private static Table lower(Lowering step) {
         FileTables files = FileTables.ofStep(step);
-        return step.options().about(PATH, () -> files.stacked(archives(step.get(PATH)).stream().flatMap(archive -> members(step, archive).stream()).toList()));
+        return step.options()
+                .about(
+                        PATH,
+                        () -> files.stacked(archives(step.get(PATH)).stream()
+                                .flatMap(archive -> members(step, archive).stream())
+                                .toList()));
     }
 
     private static List<DataFile> archives(DataFile path) {
-        return FilePattern.expand(path.shown().endsWith("*") ? new DataFile(Path.of(path.path() + ".zip"), path.shown() + ".zip") : path);
+        return FilePattern.expand(
+                path.shown().endsWith("*") ? new DataFile(Path.of(path.path() + ".zip"), path.shown() + ".zip") : path);
     }
 
     private static List<Content> members(Lowering step, DataFile archive) {
@@ -50,11 +65,20 @@ public final class ZipLoad {
         Predicate<String> wanted = FilePattern.matcher(glob.contains("/") ? glob : "**/" + glob);
         List<Content> all = Content.members(archive);
         List<Content> found = all.stream()
-                .filter(member -> wanted.test(String.valueOf(member.member())) && FilePattern.isData(String.valueOf(member.member()), !glob.endsWith("*")))
+                .filter(member -> wanted.test(String.valueOf(member.member()))
+                        && FilePattern.isData(String.valueOf(member.member()), !glob.endsWith("*")))
                 .toList();
         if (found.isEmpty()) {
-            throw archive.failure("has no member " + (step.find(MEMBERS).isPresent() ? "that matches " + Words.quote(glob) : "of a known format") + ".")
-                    .withHint(Nearest.hint(glob, all.stream().map(member -> String.valueOf(member.member())).toList()))
+            throw archive.failure("has no member "
+                            + (step.find(MEMBERS).isPresent()
+                                    ? "that matches " + Words.quote(glob)
+                                    : "of a known format")
+                            + ".")
+                    .withHint(Nearest.hint(
+                            glob,
+                            all.stream()
+                                    .map(member -> String.valueOf(member.member()))
+                                    .toList()))
                     .inOption(MEMBERS.name())
                     .error();
         }

@@ -1,6 +1,8 @@
 package dev.pintail.ui.view;
 
 import dev.pintail.project.Step;
+import dev.pintail.step.io.DatabaseOptions;
+import dev.pintail.step.io.IoKinds;
 import dev.pintail.workspace.Choices;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Faults;
@@ -19,9 +21,6 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
-
-import dev.pintail.step.io.DatabaseOptions;
-import dev.pintail.step.io.IoKinds;
 
 /** The editor of a sheet, a stream, a database or a table: a text field, with a menu that looks the choices up when it opens. */
 final class IoEditors {
@@ -50,7 +49,9 @@ final class IoEditors {
         field.setText(slot.text());
         field.textProperty().addListener((property, old, typed) -> {
             boolean secret = kind == IoKinds.DATABASE_URL && DatabaseOptions.holdsPassword(typed);
-            tell(secret ? "A URL with a password is not stored. Put the password in an environment variable." : "", true);
+            tell(
+                    secret ? "A URL with a password is not stored. Put the password in an environment variable." : "",
+                    true);
             slot.type(typed.isEmpty() || secret ? null : typed);
         });
         menu.setAccessibleText("Choose " + kind.describe());
@@ -71,7 +72,13 @@ final class IoEditors {
 
     private void fillMenu() {
         menu.getItems().setAll(List.of(notice("Looking…")));
-        ask((now, own) -> Choices.of(kind, now, own), choices -> menu.getItems().setAll(choices.isEmpty() ? List.of(notice("There is none")) : choices.stream().map(this::item).toList()));
+        ask(
+                (now, own) -> Choices.of(kind, now, own),
+                choices -> menu.getItems()
+                        .setAll(
+                                choices.isEmpty()
+                                        ? List.of(notice("There is none"))
+                                        : choices.stream().map(this::item).toList()));
     }
 
     private MenuItem item(String choice) {
@@ -90,18 +97,20 @@ final class IoEditors {
     private <T> void ask(BiFunction<Document, Step, T> question, Consumer<T> answer) {
         Document now = document.get();
         Step own = now.project().step(step).orElse(new Step(step, "", null, Map.of()));
-        Workspace.threads("choices").newThread(() -> {
-            try {
-                T found = question.apply(now, own);
-                Platform.runLater(() -> answer.accept(found));
-            } catch (RuntimeException e) {
-                String problem = Faults.explain(e).get(0).advice();
-                Platform.runLater(() -> {
-                    menu.hide();
-                    tell(problem, true);
-                });
-            }
-        }).start();
+        Workspace.threads("choices")
+                .newThread(() -> {
+                    try {
+                        T found = question.apply(now, own);
+                        Platform.runLater(() -> answer.accept(found));
+                    } catch (RuntimeException e) {
+                        String problem = Faults.explain(e).get(0).advice();
+                        Platform.runLater(() -> {
+                            menu.hide();
+                            tell(problem, true);
+                        });
+                    }
+                })
+                .start();
     }
 
     private void tell(String text, boolean problem) {

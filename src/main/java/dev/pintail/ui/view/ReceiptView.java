@@ -29,30 +29,65 @@ final class ReceiptView extends ScrollPane {
     }
 
     void show(List<Receipt> receipts) {
-        files.getChildren().setAll(receipts.stream().limit(MOST_FILES).map(ReceiptView::of).toList());
+        files.getChildren()
+                .setAll(receipts.stream().limit(MOST_FILES).map(ReceiptView::of).toList());
         if (receipts.isEmpty() || receipts.size() > MOST_FILES) {
-            files.getChildren().add(Controls.paragraph(receipts.isEmpty()
-                    ? "A step that reads files accounts here for each of their lines."
-                    : "And " + Words.count(receipts.size() - MOST_FILES, "more file") + ", which a run's report lists.", "text-muted"));
+            files.getChildren()
+                    .add(Controls.paragraph(
+                            receipts.isEmpty()
+                                    ? "A step that reads files accounts here for each of their lines."
+                                    : "And " + Words.count(receipts.size() - MOST_FILES, "more file")
+                                            + ", which a run's report lists.",
+                            "text-muted"));
         }
     }
 
     private static Node of(Receipt receipt) {
         FlowPane counts = new FlowPane(16, 4);
-        counts.getChildren().add(Controls.label(receipt.lines().isEmpty() ? receipt.sentence() : Words.count(receipt.lineCount(), "line") + " (" + receipt.form() + ")", "text-muted"));
+        counts.getChildren()
+                .add(Controls.label(
+                        receipt.lines().isEmpty()
+                                ? receipt.sentence()
+                                : Words.count(receipt.lineCount(), "line") + " (" + receipt.form() + ")",
+                        "text-muted"));
         receipt.lines().forEach((role, lines) -> {
             if (lines > 0) {
-                counts.getChildren().add(Controls.label(Words.number(lines) + " " + role.label(), role == Receipt.Role.REJECTED ? "danger" : role == Receipt.Role.DATA ? "success" : "label"));
+                counts.getChildren()
+                        .add(Controls.label(
+                                Words.number(lines) + " " + role.label(),
+                                role == Receipt.Role.REJECTED
+                                        ? "danger"
+                                        : role == Receipt.Role.DATA ? "success" : "label"));
             }
         });
         VBox box = new VBox(8, Controls.label(receipt.file(), "text-bold"), counts);
         if (!receipt.setAside().isEmpty()) {
-            box.getChildren().add(grid(List.of("Line", "Is", "Text"), receipt.setAside().stream().map(entry -> List.of(Words.number(entry.line()), entry.role().label(), Words.oneLine(entry.text())))));
+            box.getChildren()
+                    .add(grid(
+                            List.of("Line", "Is", "Text"),
+                            receipt.setAside().stream()
+                                    .map(entry -> List.of(
+                                            Words.number(entry.line()),
+                                            entry.role().label(),
+                                            Words.oneLine(entry.text())))));
         }
-        receipt.verdict().ifPresent(verdict -> box.getChildren().addAll(
-                Controls.paragraph(verdict, receipt.totals().stream().allMatch(Receipt.Total::addsUp) ? "success" : "warning"),
-                grid(List.of("Line", "Column", "Stated total", "Sum of the data", ""), receipt.totals().stream()
-                        .map(total -> List.of(Words.number(total.line()), total.column(), total.stated(), total.sum(), total.addsUp() ? "adds up" : "differs")))));
+        receipt.verdict()
+                .ifPresent(verdict -> box.getChildren()
+                        .addAll(
+                                Controls.paragraph(
+                                        verdict,
+                                        receipt.totals().stream().allMatch(Receipt.Total::addsUp)
+                                                ? "success"
+                                                : "warning"),
+                                grid(
+                                        List.of("Line", "Column", "Stated total", "Sum of the data", ""),
+                                        receipt.totals().stream()
+                                                .map(total -> List.of(
+                                                        Words.number(total.line()),
+                                                        total.column(),
+                                                        total.stated(),
+                                                        total.sum(),
+                                                        total.addsUp() ? "adds up" : "differs")))));
         return box;
     }
 
@@ -60,7 +95,8 @@ final class ReceiptView extends ScrollPane {
         GridPane grid = new GridPane();
         grid.setHgap(16);
         grid.setVgap(2);
-        List<List<String>> all = Stream.concat(Stream.of(heads), rows.limit(MOST_LINES)).toList();
+        List<List<String>> all =
+                Stream.concat(Stream.of(heads), rows.limit(MOST_LINES)).toList();
         for (int row = 0; row < all.size(); row++) {
             for (int column = 0; column < heads.size(); column++) {
                 Label cell = Controls.label(all.get(row).get(column), row == 0 ? "text-muted" : "label");

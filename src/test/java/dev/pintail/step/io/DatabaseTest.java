@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.project.Json;
@@ -11,12 +13,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** On SQLite and DuckDB; and on PostgreSQL where .ci/with-postgres has started one. */
 class DatabaseTest {
@@ -33,15 +33,19 @@ class DatabaseTest {
     }
 
     static Stream<String> databases() {
-        return Stream.concat(Stream.of("\"url\": \"jdbc:sqlite:db/a.db\"", "\"url\": \"jdbc:duckdb:a.duckdb\""), Stream.ofNullable(System.getenv(POSTGRES)).map(url -> postgres()));
+        return Stream.concat(
+                Stream.of("\"url\": \"jdbc:sqlite:db/a.db\"", "\"url\": \"jdbc:duckdb:a.duckdb\""),
+                Stream.ofNullable(System.getenv(POSTGRES)).map(url -> postgres()));
     }
 
     private static String postgres() {
-        return "\"url\": \"" + System.getenv(POSTGRES) + "\", \"user\": \"pintail\", \"password_env\": \"PINTAIL_TEST_PASSWORD\"";
+        return "\"url\": \"" + System.getenv(POSTGRES)
+                + "\", \"user\": \"pintail\", \"password_env\": \"PINTAIL_TEST_PASSWORD\"";
     }
 
     private String write(String database, String mode) {
-        return "{\"type\": \"writedb\", " + database + ", \"table\": \"" + table + "\", \"mode\": \"" + mode + (mode.equals("upsert") ? "\", \"keys\": [\"k\"]}" : "\"}");
+        return "{\"type\": \"writedb\", " + database + ", \"table\": \"" + table + "\", \"mode\": \"" + mode
+                + (mode.equals("upsert") ? "\", \"keys\": [\"k\"]}" : "\"}");
     }
 
     private String read(String database) {
@@ -57,11 +61,13 @@ class DatabaseTest {
     void createsAppendsReplacesAndUpserts(String database) {
         sandbox.rows(ROWS, write(database, "create"));
         assertThat(sandbox.rows(read(database))).isEqualTo(ROWS);
-        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "create")))).contains("there already", "'mode'");
+        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "create"))))
+                .contains("there already", "'mode'");
         sandbox.rows("k, n\n\"a\", 1\n", write(database, "replace"));
         sandbox.rows("k, n\n\"b\", 2\n", write(database, "append"));
         sandbox.rows("n, k\n20, \"b\"\n3, \"c\"\n", write(database, "upsert"));
-        assertThat(sandbox.rows(query(database, "SELECT * FROM \"" + table + "\" ORDER BY k"))).isEqualTo("k, n\n\"a\", 1\n\"b\", 20\n\"c\", 3\n");
+        assertThat(sandbox.rows(query(database, "SELECT * FROM \"" + table + "\" ORDER BY k")))
+                .isEqualTo("k, n\n\"a\", 1\n\"b\", 20\n\"c\", 3\n");
     }
 
     @ParameterizedTest
@@ -69,9 +75,13 @@ class DatabaseTest {
     void aFailureTakesBackEveryWrite(String database) {
         sandbox.rows("k\n\"old\"\n", write(database, "create"));
         sandbox.table("in.json", "k, n\n\"new\", 1\n");
-        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "replace") + ", " + write(database, "create")))).contains("there already");
+        assertThat(sandbox.failure(
+                        1,
+                        Sandbox.afterReading("in.json", write(database, "replace") + ", " + write(database, "create"))))
+                .contains("there already");
         sandbox.table("in.json", "k\n\"x\"\n\"x\"\n");
-        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "upsert")))).contains("The key 'x' stands in several rows");
+        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "upsert"))))
+                .contains("The key 'x' stands in several rows");
         assertThat(sandbox.rows(read(database))).isEqualTo("k\n\"old\"\n");
     }
 
@@ -80,8 +90,11 @@ class DatabaseTest {
     void aParameterIsAValue(String database) {
         sandbox.rows("k\n\"a\"\n\"x' OR '1'='1\"\n", write(database, "create"));
         sandbox.settings("\"parameters\": {\"p\": \"x' OR '1'='1\"}");
-        assertThat(sandbox.rows(query(database, "SELECT count(*) AS n FROM \"" + table + "\" WHERE k = ${p} OR k LIKE '%${p}'"))).isEqualTo("n\n1\n");
-        assertThat(sandbox.failure(1, query(database, "DELETE FROM \"" + table + "\" RETURNING k"))).containsPattern("read.?only");
+        assertThat(sandbox.rows(query(
+                        database, "SELECT count(*) AS n FROM \"" + table + "\" WHERE k = ${p} OR k LIKE '%${p}'")))
+                .isEqualTo("n\n1\n");
+        assertThat(sandbox.failure(1, query(database, "DELETE FROM \"" + table + "\" RETURNING k")))
+                .containsPattern("read.?only");
         assertThat(sandbox.failure(1, read(database).replace("Spend", "Spent"))).contains("Did you mean");
     }
 
@@ -89,13 +102,18 @@ class DatabaseTest {
     @MethodSource("databases")
     void valuesKeepTheirTypes(String database) {
         Assumptions.assumeFalse(database.contains("sqlite"));
-        String values = "SELECT 1.50::numeric(6, 2) AS d, 0.1::real AS f, DATE '2026-03-01' AS day, TIMESTAMPTZ '2026-03-01 10:00:00+02' AS moment, true AS b, '{\"a\": 1}'::json AS j, ARRAY[1, 2] AS l, sum(2::bigint) AS s";
-        String expected = "d, f, day, moment, b, j, l, s\n1.5, 0.1, \"2026-03-01\", \"2026-03-01T08:00:00\", true, {\"a\": 1}, [1, 2], 2\n";
+        String values =
+                "SELECT 1.50::numeric(6, 2) AS d, 0.1::real AS f, DATE '2026-03-01' AS day, TIMESTAMPTZ '2026-03-01 10:00:00+02' AS moment, true AS b, '{\"a\": 1}'::json AS j, ARRAY[1, 2] AS l, sum(2::bigint) AS s";
+        String expected =
+                "d, f, day, moment, b, j, l, s\n1.5, 0.1, \"2026-03-01\", \"2026-03-01T08:00:00\", true, {\"a\": 1}, [1, 2], 2\n";
         sandbox.rows("k\n1\n", write(database, "create"));
-        assertThat(sandbox.rows(query(database, values) + ", " + write(database, "replace")).replace("1.50", "1.5")).isEqualTo(expected);
+        assertThat(sandbox.rows(query(database, values) + ", " + write(database, "replace"))
+                        .replace("1.50", "1.5"))
+                .isEqualTo(expected);
         assertThat(sandbox.rows(read(database)).replace("1.50", "1.5")).isEqualTo(expected);
         sandbox.table("in.json", "s\n1.5\n");
-        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "append")))).contains("would change its float values");
+        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "append"))))
+                .contains("would change its float values");
     }
 
     @Test
@@ -104,8 +122,15 @@ class DatabaseTest {
         sandbox.rows("k\n1\n", write(database, "create"));
         Document project = sandbox.project(read(database) + ", {\"type\": \"write\", \"path\": \"o.csv\"}");
         try (Workspace workspace = new Workspace()) {
-            assertThat(workspace.study(project, new Control()).view(Port.main("db"))).isEmpty();
-            assertThat(workspace.study(project, new Control()).allowing(place -> true).view(Port.main("db")).orElseThrow().count()).isEqualTo(1);
+            assertThat(workspace.study(project, new Control()).view(Port.main("db")))
+                    .isEmpty();
+            assertThat(workspace
+                            .study(project, new Control())
+                            .allowing(place -> true)
+                            .view(Port.main("db"))
+                            .orElseThrow()
+                            .count())
+                    .isEqualTo(1);
             sandbox.rows("k\n2\n", write(database, "append"));
             workspace.run(project, new Control());
         }
@@ -114,14 +139,20 @@ class DatabaseTest {
 
     @Test
     void aPasswordHasNoPlaceInTheProject() {
-        assertThat(sandbox.failure(2, read("\"url\": \"jdbc:sqlite:a.db?password=hunter2\""))).contains("'password_env'").doesNotContain("hunter2");
-        assertThat(sandbox.failure(2, read("\"url\": \"jdbc:sqlite::memory:\", \"password_env\": \"hunter2\""))).contains("no such variable").doesNotContain("hunter2");
+        assertThat(sandbox.failure(2, read("\"url\": \"jdbc:sqlite:a.db?password=hunter2\"")))
+                .contains("'password_env'")
+                .doesNotContain("hunter2");
+        assertThat(sandbox.failure(2, read("\"url\": \"jdbc:sqlite::memory:\", \"password_env\": \"hunter2\"")))
+                .contains("no such variable")
+                .doesNotContain("hunter2");
         assertThat(sandbox.failure(2, read("\"url\": \"jdbc:other:x\""))).contains("'driver'");
     }
 
     @Test
     @EnabledIfEnvironmentVariable(named = POSTGRES, matches = ".+")
     void aRefusedLoginShowsNoPassword() {
-        assertThat(sandbox.failure(1, read(postgres().replace("\"pintail\"", "\"nobody\"")))).contains("authentication failed").doesNotContain(System.getenv("PINTAIL_TEST_PASSWORD"));
+        assertThat(sandbox.failure(1, read(postgres().replace("\"pintail\"", "\"nobody\""))))
+                .contains("authentication failed")
+                .doesNotContain(System.getenv("PINTAIL_TEST_PASSWORD"));
     }
 }

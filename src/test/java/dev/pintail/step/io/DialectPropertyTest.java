@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.Control;
@@ -18,11 +20,23 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Writes random tables in random dialects, and reads them back. */
 class DialectPropertyTest {
-    private static final List<String> WORDS = List.of("Köln", "shoes, red", "a;b", "55\"", "\"x\"", "two\nlines", "p|q", "Brand", "tab\there", "é €", "it's", " padded ", "x\r\ny");
+    private static final List<String> WORDS = List.of(
+            "Köln",
+            "shoes, red",
+            "a;b",
+            "55\"",
+            "\"x\"",
+            "two\nlines",
+            "p|q",
+            "Brand",
+            "tab\there",
+            "é €",
+            "it's",
+            " padded ",
+            "x\r\ny");
 
     @TempDir
     Path folder;
@@ -43,10 +57,14 @@ class DialectPropertyTest {
     private void roundTrip(Workspace workspace, int seed) {
         Random random = new Random(seed * 7919L);
         int width = 2 + random.nextInt(5);
-        List<String> header = IntStream.range(0, width).mapToObj(i -> any(random, List.of("Name ", "Größe ", "Cost, net ")) + (char) ('A' + i)).toList();
+        List<String> header = IntStream.range(0, width)
+                .mapToObj(i -> any(random, List.of("Name ", "Größe ", "Cost, net ")) + (char) ('A' + i))
+                .toList();
         List<List<String>> rows = IntStream.range(0, 1 + random.nextInt(12))
                 .mapToObj(row -> IntStream.range(0, width)
-                        .mapToObj(i -> i == 1 ? random.nextInt(9000) + any(random, List.of("", ".5", ",25")) : i > 0 && random.nextInt(5) == 0 ? "" : any(random, WORDS))
+                        .mapToObj(i -> i == 1
+                                ? random.nextInt(9000) + any(random, List.of("", ".5", ",25"))
+                                : i > 0 && random.nextInt(5) == 0 ? "" : any(random, WORDS))
                         .toList())
                 .toList();
         String delimiter = any(random, List.of(",", ";", "\t", "|"));
@@ -54,11 +72,18 @@ class DialectPropertyTest {
         String after = random.nextInt(6) == 0 ? delimiter : "";
         boolean quoteAll = random.nextBoolean();
         Function<List<String>, String> line = cells -> cells.stream()
-                .map(cell -> quoteAll || cell.contains(delimiter) || cell.matches("(?s).*[\"\n].*") ? '"' + cell.replace("\"", "\"\"") + '"' : cell)
+                .map(cell -> quoteAll || cell.contains(delimiter) || cell.matches("(?s).*[\"\n].*")
+                        ? '"' + cell.replace("\"", "\"\"") + '"'
+                        : cell)
                 .collect(Collectors.joining(between, "", after));
-        List<String> lines = new ArrayList<>(any(random, List.of(
-                List.of(), List.of("sep=" + delimiter), List.of("Monthly report", ""), List.of("# exported", "# by someone"),
-                List.of("Report" + delimiter.repeat(width - 1), delimiter.repeat(width - 1)))));
+        List<String> lines = new ArrayList<>(any(
+                random,
+                List.of(
+                        List.of(),
+                        List.of("sep=" + delimiter),
+                        List.of("Monthly report", ""),
+                        List.of("# exported", "# by someone"),
+                        List.of("Report" + delimiter.repeat(width - 1), delimiter.repeat(width - 1)))));
         lines.add(line.apply(header));
         for (List<String> row : rows) {
             lines.add(line.apply(row));
@@ -67,19 +92,29 @@ class DialectPropertyTest {
             }
         }
         if (random.nextInt(4) == 0) {
-            lines.add(line.apply(IntStream.range(0, width).mapToObj(i -> i == 0 ? "Total" : i == 1 ? "12" : "").toList()));
+            lines.add(line.apply(IntStream.range(0, width)
+                    .mapToObj(i -> i == 0 ? "Total" : i == 1 ? "12" : "")
+                    .toList()));
         }
         String end = any(random, List.of("\n", "\r\n", "\r"));
         String text = String.join(end, lines) + any(random, List.of("", end, end + end));
         String charset = any(random, List.of("UTF-8", "UTF-8", "marked", "windows-1252", "UTF-16", "x-UTF-16LE-BOM"));
         Sandbox sandbox = new Sandbox(folder.resolve("case" + seed))
-                .file("a.csv", charset.equals("marked") ? ("\ufeff" + text).getBytes(StandardCharsets.UTF_8) : text.getBytes(Charset.forName(charset)));
+                .file(
+                        "a.csv",
+                        charset.equals("marked")
+                                ? ("\ufeff" + text).getBytes(StandardCharsets.UTF_8)
+                                : text.getBytes(Charset.forName(charset)));
         Preview preview = workspace.study(sandbox.project(Sandbox.afterReading("a.csv", "")), new Control());
         String described = "seed " + seed + ": " + Words.oneLine(text);
-        assertThat(preview.diagnostics("in")).as(described).noneMatch(found -> found.severity().isError());
+        assertThat(preview.diagnostics("in"))
+                .as(described)
+                .noneMatch(found -> found.severity().isError());
         View view = preview.view(Port.main("in")).orElseThrow();
         assertThat(view.schema().names()).as(described).isEqualTo(header);
         assertThat(view.page(0, 100)).as(described).isEqualTo(rows);
-        assertThat(preview.receipts("in").get(0).lineCount()).as(described).isEqualTo(text.lines().count());
+        assertThat(preview.receipts("in").get(0).lineCount())
+                .as(described)
+                .isEqualTo(text.lines().count());
     }
 }

@@ -1,5 +1,9 @@
 package dev.pintail.step.io;
 
+import static dev.pintail.Sandbox.afterReading;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.workspace.Document;
@@ -14,10 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static dev.pintail.Sandbox.afterReading;
 
 /** Delimited text as programs and people write it. In the tables of cases, ~ is a line break. */
 class ExportsTest {
@@ -31,7 +31,8 @@ class ExportsTest {
     }
 
     private static String read(String options) {
-        return "{\"id\": \"in\", \"type\": \"read\", \"path\": \"a.csv\"" + (options.isEmpty() ? "" : ", " + options) + "}";
+        return "{\"id\": \"in\", \"type\": \"read\", \"path\": \"a.csv\"" + (options.isEmpty() ? "" : ", " + options)
+                + "}";
     }
 
     private Sandbox file(String content) {
@@ -39,26 +40,27 @@ class ExportsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "sep=;~City;Cost~Köln;1~Bonn;2~",
-        "Spend by city~City,Cost~Köln,1~Bonn,2~",
-        "Spend by city,~,~City,Cost~Köln,1~,~Bonn,2~,~",
-        "Spend by city~\"March 1, 2026 - March 31, 2026\"~City\tCost~Köln\t1~Bonn\t2~Total: Account\t90~",
-        "# ----~# Start date: 20260101, of 2~~City,Cost~Köln,1~# checked~Bonn,2~",
-        "\"Account:\";\"1234\";~\"Period:\";\"March\";~~\"City\";\"Cost\";~\"Köln\";\"1\";~\"Bonn\";\"2\";~",
-        "City, Cost~Köln, 1~\"Bonn\", \"2\"~",
-        "City,Cost~Köln,1,~Bonn,2,~",
-        ",City,Cost~,Köln,1~,Bonn,2~",
-        "City,Cost\r\r~Köln,1\r\r~Bonn,2\r\r~",
-        "City,Cost\rKöln,1\r~Bonn,2~\u001a",
-        "City,Cost~----,----~Köln,1~Bonn,2~~(2 rows affected)~",
-        "City,Cost~Köln,1~Bonn,2~,3~",
-        "City,Cost~Köln,1~Bonn,2~Summe,3~~Source: the shop's own figures~",
-        "City,Cost~,3,Grand total~Köln,1~Bonn,2~",
-        "City,Cost~,3~Köln,1~Bonn,2~",
-        "City,Cost~Köln,1~City,Cost~Bonn,2~",
-        "City,Cost~Köln,1~Bonn,2~Generated on March 1, 2026, 10:00~"
-    })
+    @ValueSource(
+            strings = {
+                "sep=;~City;Cost~Köln;1~Bonn;2~",
+                "Spend by city~City,Cost~Köln,1~Bonn,2~",
+                "Spend by city,~,~City,Cost~Köln,1~,~Bonn,2~,~",
+                "Spend by city~\"March 1, 2026 - March 31, 2026\"~City\tCost~Köln\t1~Bonn\t2~Total: Account\t90~",
+                "# ----~# Start date: 20260101, of 2~~City,Cost~Köln,1~# checked~Bonn,2~",
+                "\"Account:\";\"1234\";~\"Period:\";\"March\";~~\"City\";\"Cost\";~\"Köln\";\"1\";~\"Bonn\";\"2\";~",
+                "City, Cost~Köln, 1~\"Bonn\", \"2\"~",
+                "City,Cost~Köln,1,~Bonn,2,~",
+                ",City,Cost~,Köln,1~,Bonn,2~",
+                "City,Cost\r\r~Köln,1\r\r~Bonn,2\r\r~",
+                "City,Cost\rKöln,1\r~Bonn,2~\u001a",
+                "City,Cost~----,----~Köln,1~Bonn,2~~(2 rows affected)~",
+                "City,Cost~Köln,1~Bonn,2~,3~",
+                "City,Cost~Köln,1~Bonn,2~Summe,3~~Source: the shop's own figures~",
+                "City,Cost~,3,Grand total~Köln,1~Bonn,2~",
+                "City,Cost~,3~Köln,1~Bonn,2~",
+                "City,Cost~Köln,1~City,Cost~Bonn,2~",
+                "City,Cost~Köln,1~Bonn,2~Generated on March 1, 2026, 10:00~"
+            })
     void anOrdinaryFileGivesWhatACleanOneDoes(String content) {
         assertThat(file(content).rows(read(""))).isEqualTo(CITIES);
     }
@@ -99,7 +101,9 @@ class ExportsTest {
 
     @Test
     void quotesThatAreTextStayText() {
-        assertThat(file("a,b~TV 55\",\"Best\" shoes~\"a \"b\" c\",\"say \\\"hi\\\", ok\"~\"two~lines\", x~").rows(read(""))).isEqualTo("""
+        assertThat(file("a,b~TV 55\",\"Best\" shoes~\"a \"b\" c\",\"say \\\"hi\\\", ok\"~\"two~lines\", x~")
+                        .rows(read("")))
+                .isEqualTo("""
                 a, b
                 "TV 55\\"", "\\"Best\\" shoes"
                 "a \\"b\\" c", "say \\"hi\\", ok"
@@ -114,9 +118,18 @@ class ExportsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"windows-1252, Köln €", "windows-1252, £5 £7", "UTF-16, Köln", "x-UTF-16LE-BOM, 東京", "windows-1251, Москва и Казань", "Shift_JIS, 大阪のキャンペーン"})
+    @CsvSource({
+        "windows-1252, Köln €",
+        "windows-1252, £5 £7",
+        "UTF-16, Köln",
+        "x-UTF-16LE-BOM, 東京",
+        "windows-1251, Москва и Казань",
+        "Shift_JIS, 大阪のキャンペーン"
+    })
     void recognisesEncodings(String charset, String text) {
-        assertThat(sandbox.file("a.csv", ("k;v\r\n" + text + ";1\r\n").getBytes(Charset.forName(charset))).rows(read(""))).contains(text);
+        assertThat(sandbox.file("a.csv", ("k;v\r\n" + text + ";1\r\n").getBytes(Charset.forName(charset)))
+                        .rows(read("")))
+                .contains(text);
     }
 
     @Test
@@ -139,23 +152,31 @@ class ExportsTest {
                 Total: Campaigns, --,EUR,"1,230",2.05%,11.75
                 Total: Account, --,EUR,"9,000",1.00%,99.00
                 """);
-        Document project = sandbox.project(read("") + ", {\"type\": \"addfieldx\", \"field\": \"t\", \"expression\": \"meta['title_lines'][0]\"}, {\"type\": \"write\", \"path\": \"result.json\"}");
+        Document project = sandbox.project(
+                read("")
+                        + ", {\"type\": \"addfieldx\", \"field\": \"t\", \"expression\": \"meta['title_lines'][0]\"}, {\"type\": \"write\", \"path\": \"result.json\"}");
         RunReport report;
         try (Workspace workspace = new Workspace()) {
             report = workspace.run(project, new Control());
         }
         assertThat(report.read().get(0).receipt().sentence())
-                .startsWith("Read 2 rows from a.csv (UTF-8, comma). 9 lines: 2 title, 1 header, 3 data, 1 blank, 2 total.")
-                .contains("adds up to the total on line 8.", "not add up to the total on line 9: 'Clicks' sums to 1230, not 9,000");
+                .startsWith(
+                        "Read 2 rows from a.csv (UTF-8, comma). 9 lines: 2 title, 1 header, 3 data, 1 blank, 2 total.")
+                .contains(
+                        "adds up to the total on line 8.",
+                        "not add up to the total on line 9: 'Clicks' sums to 1230, not 9,000");
         assertThat(sandbox.resultRecords()).extracting(row -> row.get("t")).containsOnly("Campaign report");
         report.save(sandbox.path("report.json"), project);
-        assertThat(sandbox.read("report.json")).contains("\"succeeded\": true", "\"adds_up\": false", "\"role\": \"total\"");
+        assertThat(sandbox.read("report.json"))
+                .contains("\"succeeded\": true", "\"adds_up\": false", "\"role\": \"total\"");
         assertThatThrownBy(() -> report.save(sandbox.path("a.csv"), project)).hasMessageContaining("no report");
     }
 
     @Test
     void aFailingRowIsFoundBelowTitles() {
-        assertThat(file("Report~~k;v~a;1~~b;twelve~").failure(1, afterReading("a.csv", "{\"type\": \"convertnumbers\", \"fields\": [\"v\"]}"))).contains("line 6");
+        assertThat(file("Report~~k;v~a;1~~b;twelve~")
+                        .failure(1, afterReading("a.csv", "{\"type\": \"convertnumbers\", \"fields\": [\"v\"]}")))
+                .contains("line 6");
     }
 
     @Test

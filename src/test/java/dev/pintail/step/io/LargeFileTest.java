@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -11,12 +13,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A large file is planned from its start. What comes later must be read right all the same. */
 class LargeFileTest {
     private static final int ROWS = 60_000;
-    private static final String CLEAN = IntStream.range(0, ROWS).mapToObj(i -> "campaign number " + i + ",2\n").collect(Collectors.joining("", "k,v\n", ""));
+    private static final String CLEAN = IntStream.range(0, ROWS)
+            .mapToObj(i -> "campaign number " + i + ",2\n")
+            .collect(Collectors.joining("", "k,v\n", ""));
     private static final String SUM = """
             {"type": "convertnumbers", "fields": ["v"]},
             {"type": "aggregate", "keys": [], "rules": [{"field": "v", "function": "sum"}, {"field": "rows", "function": "count"}]}""";
@@ -25,7 +28,10 @@ class LargeFileTest {
     Path folder;
 
     private Sandbox ending(String text) {
-        return new Sandbox(folder).file("a.csv", (CLEAN + text.replace('~', '\n').replace('^', '\r')).getBytes(Charset.forName("windows-1252")));
+        return new Sandbox(folder)
+                .file(
+                        "a.csv",
+                        (CLEAN + text.replace('~', '\n').replace('^', '\r')).getBytes(Charset.forName("windows-1252")));
     }
 
     @ParameterizedTest
@@ -42,7 +48,8 @@ class LargeFileTest {
             """)
     void readsALateOddity(String end, int rows, int sum, String told) {
         Sandbox sandbox = ending(end);
-        assertThat(sandbox.run(Sandbox.afterReading("a.csv", SUM)).succeeds().err()).contains(told);
+        assertThat(sandbox.run(Sandbox.afterReading("a.csv", SUM)).succeeds().err())
+                .contains(told);
         assertThat(sandbox.result()).isEqualTo("v, rows\n" + (2 * ROWS + sum) + ", " + (ROWS + rows) + "\n");
     }
 
@@ -52,7 +59,9 @@ class LargeFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"~x,y~a,1~|2 tables", "a,1,2~b,1~|line 60002"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"~x,y~a,1~|2 tables", "a,1,2~b,1~|line 60002"})
     void refusesWhatItWouldInASmallFile(String end, String told) {
         assertThat(ending(end).failure(1, Sandbox.afterReading("a.csv", SUM))).contains(told);
     }

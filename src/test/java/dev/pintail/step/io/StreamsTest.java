@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +11,6 @@ import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class StreamsTest {
     private static final String READ = "{\"type\": \"read\", \"stream\": \"g\"}";
@@ -19,11 +20,14 @@ class StreamsTest {
     @BeforeEach
     void layOutExtracts(@TempDir Path folder) {
         sandbox = new Sandbox(folder)
-                .settings("\"streams\": {\"g\": {\"path\": \"g/*\", \"tags\": [\"paid\"], \"meta\": {\"client\": 7}}, \"gone\": {\"path\": \"gone/*.csv\"}}")
+                .settings(
+                        "\"streams\": {\"g\": {\"path\": \"g/*\", \"tags\": [\"paid\"], \"meta\": {\"client\": 7}}, \"gone\": {\"path\": \"gone/*.csv\"}}")
                 .file("g/x-2026-01-01.csv", "k\njanuary\n")
                 .file("g/a-2026-03-01.csv", "k\nmarch\n")
                 .file("g/extra.csv", "k\nfebruary\n")
-                .file("g/extra.csv.meta.json", "{\"scheduled\": \"2026-02-01T08:00:00+01:00\", \"tags\": [\"test\"], \"client\": 8}");
+                .file(
+                        "g/extra.csv.meta.json",
+                        "{\"scheduled\": \"2026-02-01T08:00:00+01:00\", \"tags\": [\"test\"], \"client\": 8}");
     }
 
     @Test
@@ -36,21 +40,24 @@ class StreamsTest {
     @Test
     void meltdownAddsTheOtherExtractsEachWithItsOwnMetadata() {
         assertThat(sandbox.rows(READ + """
-                , {"type": "append", "meltdown": true, "all": true}, {"type": "addfieldx", "field": "client", "expression": "meta['client']"}"""))
-                .isEqualTo("k, client\n\"march\", 7\n\"february\", 8\n\"january\", 7\n");
+                , {"type": "append", "meltdown": true, "all": true}, {"type": "addfieldx", "field": "client", "expression": "meta['client']"}""")).isEqualTo("k, client\n\"march\", 7\n\"february\", 8\n\"january\", 7\n");
     }
 
     @Test
     void tagsAreThoseOfTheExtractAndItsStream() {
         String append = READ + ", {\"type\": \"append\", \"streams\": [\"g\"], \"all\": true, ";
         assertThat(sandbox.rows(append + "\"include_tags\": [\"test\"]}")).isEqualTo("k\n\"march\"\n\"february\"\n");
-        assertThat(sandbox.run(append + "\"exclude_tags\": [\"paid\"]}").succeeds().err()).contains("leave no extract");
+        assertThat(sandbox.run(append + "\"exclude_tags\": [\"paid\"]}")
+                        .succeeds()
+                        .err())
+                .contains("leave no extract");
     }
 
     @Test
     void undatedExtractsAreOrderedOnlyByCreation() throws IOException {
         sandbox.file("g/undated.csv", "k\nlast\n");
-        Files.setLastModifiedTime(sandbox.path("g/undated.csv"), FileTime.from(Instant.now().plusSeconds(60)));
+        Files.setLastModifiedTime(
+                sandbox.path("g/undated.csv"), FileTime.from(Instant.now().plusSeconds(60)));
         assertThat(sandbox.failure(1, READ)).contains("g/undated.csv", "'order'");
         assertThat(sandbox.rows(READ.replace("}", ", \"order\": \"created\"}"))).isEqualTo("k\n\"last\"\n");
     }
@@ -59,7 +66,8 @@ class StreamsTest {
     void errorsCoversAMissingSource() {
         String append = READ + ", {\"type\": \"append\", \"streams\": [\"gone\"]";
         assertThat(sandbox.failure(1, append + "}")).contains("gone/*.csv");
-        assertThat(sandbox.run(append + ", \"errors\": \"raise\"}").succeeds().err()).contains("warning:", "left out");
+        assertThat(sandbox.run(append + ", \"errors\": \"raise\"}").succeeds().err())
+                .contains("warning:", "left out");
         assertThat(sandbox.failure(2, READ.replace("\"g\"", "\"gon\""))).contains("Did you mean 'gone'?");
     }
 }
