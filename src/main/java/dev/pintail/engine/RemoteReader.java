@@ -101,7 +101,7 @@ final class RemoteReader {
     private static void describe(
             ResultSet rows, List<RemoteColumn> columns, Control control, Consumer<@Nullable Object[]> receiver)
             throws SQLException {
-        Map<RemoteColumn, Needs> open = new IdentityHashMap<>();
+        IdentityHashMap<RemoteColumn, Needs> open = new IdentityHashMap<>();
         columns.stream().filter(column -> column.type().isEmpty()).forEach(column -> open.put(column, new Needs()));
         while (!open.isEmpty() && rows.next()) {
             control.stopIfCancelled();

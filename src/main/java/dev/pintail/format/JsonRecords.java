@@ -62,10 +62,9 @@ record JsonRecords(Content content, Encoding encoding, String path) {
         boolean more = true;
         walk.pathFound |= rest.isEmpty();
         if (parser.isExpectedStartArrayToken()) {
-            for (long index = 0; more && parser.nextToken() != JsonToken.END_ARRAY; index++) {
-                more = rest.isEmpty()
-                        ? record(parser, receiver)
-                        : Character.isDigit(rest.charAt(0)) && rest.matches("\\d+(\\..*)?")
+            boolean indexed = rest.matches("\\d+(\\..*)?");
+for (long index = 0; more && parser.nextToken() != JsonToken.END_ARRAY; index++) {
+                more = rest.isEmpty() ? record(parser, receiver) : indexed
                                 ? member(parser, String.valueOf(index), rest, walk, receiver)
                                 : descend(parser, rest, walk, receiver);
             }

@@ -95,7 +95,12 @@ final class Section {
                 && (trailer.lacksItsName(first) || trailer.label(first) == Labels.Total.PLAIN);
     }
 
-    boolean repeatsHeader(Cells row) {
+    /** False of a subtotal, which has data above and below it. */
+boolean isAtAnEnd(Cells row) {
+return row.line() > lastLine || first == null || row.line() <= first.line();
+}
+
+boolean repeatsHeader(Cells row) {
         return header != null
                 && width > 1
                 && row.text(0).replace("\ufeff", "").equals(header.text(0))
@@ -232,7 +237,7 @@ final class Section {
                                         + ", where the " + (header == null ? "first rows have " : "header has ") + width
                                         + ".")
                                 .withHint(
-                                        "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out."));
+                                        "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out.").withFix(new Fix("Leave such rows out", "errors", "raise")));
             } else if (!reading.strict()) {
                 setAside(row, Role.REJECTED);
             }

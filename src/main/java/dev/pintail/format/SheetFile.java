@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -90,7 +91,7 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
         return chosen;
     }
 
-    /** The class of a column's values: a common one if they have one, else String; Void if it has none. */
+    /** The class of a column's values: a common one if they have one, else Object; Void if it has none. */
     public Class<?> classOf(int column) {
         Set<Class<?>> classes = table.classes().get(column);
         return classes.size() <= 1
@@ -98,11 +99,10 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
                 : classes.equals(Set.of(Long.class, Double.class))
                         ? Double.class
                         : classes.equals(Set.of(LocalDate.class, LocalDateTime.class))
-                                ? LocalDateTime.class
-                                : String.class;
+                                ? LocalDateTime.class : Object.class;
     }
 
-    /** Each value has its column's class. */
+    /** Each value has its column's class; in a column of mixed types, it is JSON text. */
     public void rows(TableLayout.Receiver receiver) {
         List<Class<?>> classes = IntStream.range(0, table.names().size())
                 .<Class<?>>mapToObj(this::classOf)
@@ -111,15 +111,14 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
             table.rows(workbook.at(sheet, range(reading)), (line, cells) -> {
                 for (int i = 0; i < cells.length; i++) {
                     Object value = cells[i];
-                    if (value != null && !classes.get(i).isInstance(value)) {
-                        cells[i] = classes.get(i) == String.class
-                                ? SheetCells.text(value)
-                                : value instanceof LocalDate day
-                                        ? day.atStartOfDay()
-                                        : (Object) ((Number) value).doubleValue();
-                    }
-                }
-                return receiver.accept(line, cells);
+                    if (value != null && classes.get(i) == Object.class) {
+cells[i] = value instanceof Number || value instanceof Boolean ? SheetCells.text(value)
+ : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(SheetCells.text(value))) + '"';
+} else if (value != null && !classes.get(i).isInstance(value)) {
+cells[i] = value instanceof LocalDate day ? day.atStartOfDay() : (Object) ((Number) value).doubleValue();
+}
+}
+return receiver.accept(line, cells);
             });
         }
     }

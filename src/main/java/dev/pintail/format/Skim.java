@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class Skim {
     private static final int BUFFER_BYTES = 1 << 18;
     private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = ONES * 0x80;
+    private static final long HIGH_BITS = 0x8080808080808080L;
     private static final int LOWER_CASE = 0x20202020;
     private static final int ANY = -1;
 

@@ -219,8 +219,7 @@ final class Survey {
         }
         List<String> names = TableLayout.names(header, width);
         List<Receipt.Total> totals = section.aside.values().stream()
-                .filter(aside -> aside.role() == Role.TOTAL && aside.cells().line() > section.lastLine
-                        || aside.role() == Role.TOTAL && section.aside.size() == 1)
+                .filter(aside -> aside.role() == Role.TOTAL && section.isAtAnEnd(aside.cells()))
                 .flatMap(aside -> section.tally.compare(aside.cells(), names).stream())
                 .toList();
         List<Section.Aside> listed = Stream.of(

@@ -20,12 +20,16 @@ final class Targets {
     /** What each file is used for. */
     private final Map<Path, String> taken = new HashMap<>();
 
-    private final Map<Path, Set<String>> sheets = new HashMap<>();
+    private final Set<List<String>> tablesRead = new HashSet<>();
+private final Map<Path, Set<String>> sheets = new HashMap<>();
 
     Targets(List<Rel.Scan> scans, Path projectFile) {
         taken.put(real(projectFile), "is the project itself");
         for (Rel.Scan scan : scans) {
-            Optional<Path> file = scan.source() instanceof Source.Remote remote
+            if (scan.source() instanceof Source.Remote remote) {
+tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
+}
+Optional<Path> file = scan.source() instanceof Source.Remote remote
                     ? remote.link().file()
                     : scan.source().origin().map(SourceFile::path);
             file.ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
@@ -34,7 +38,9 @@ final class Targets {
 
     /** Notes an output's file, and says if it is not free. Sheets of one workbook share theirs, as do a database's tables. */
     Optional<Diagnostic> claim(Output output) {
-        if (output.format() instanceof Output.DatabaseTable || !output.parts().equals(Output.Parts.ONE_FILE)) {
+        if (output.format() instanceof Output.DatabaseTable table && table.mode() == Output.DatabaseTable.Mode.REPLACE && tablesRead.contains(List.of(table.link().url(), table.name()))) {
+return Optional.of(Diagnostic.invalid("The table " + Words.quote(table.name()) + " is one of the project's inputs.").withHint("Write to another table, or upsert.").inOption("table").inStep(output.step()));
+} else if (output.format() instanceof Output.DatabaseTable || !output.parts().equals(Output.Parts.ONE_FILE)) {
             return Optional.empty();
         }
         Path file = real(output.path());

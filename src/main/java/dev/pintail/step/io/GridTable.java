@@ -145,7 +145,7 @@ final class GridTable {
                 FileTables.source(content, reading, "", receiver -> file.rows((line, cells) -> receiver.test(line)));
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
         Table table =
-                scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.TEXT));
+                scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
         return FileTables.Part.of(
                 table, source, file.table().titles(), file.table().receipt());
     }

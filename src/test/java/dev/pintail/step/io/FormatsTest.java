@@ -85,7 +85,7 @@ class FormatsTest {
                 .contains("sheet 'Spend'", "1 title", "adds up");
         assertThat(sandbox.result()).isEqualTo("""
                 Id, Zip, Day, At, Cost, Mixed
-                1234567890123, "01067", "2026-01-01", "18:00:00", 1.5, "7"
+                1234567890123, "01067", "2026-01-01", "18:00:00", 1.5, 7
                 2, "80331", "2026-01-02", "12:00:00", 2.0, "n/a"
                 """);
         assertThat(sandbox.rows(step("read", "a.xlsx", "\"range\": \"F3:G4\""))).isEqualTo("Cost, Mixed\n1.5, 7\n");
