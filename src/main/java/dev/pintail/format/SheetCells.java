@@ -27,7 +27,8 @@ final class SheetCells {
             Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm");
 
     private static final long MILLIS_A_DAY = 86_400_000;
-    private static final double LAST_DAY = 2_958_465;
+    private static final double FIRST_DAY = -693_593;
+private static final double LAST_DAY = 2_958_465;
 
     private final boolean from1904;
     private final Map<String, Shown> formats = new HashMap<>();
@@ -75,8 +76,8 @@ final class SheetCells {
         Shown shown = shown(Objects.requireNonNullElse(cell.getDataFormatId(), 0), format);
         if (shown == Shown.PADDED && whole && number >= 0) {
             return String.format(Locale.ROOT, "%0" + format.length() + "d", stored.longValue());
-        } else if ((shown == Shown.DATE || shown == Shown.TIME) && number >= 0 && number < LAST_DAY + 1) {
-            return moment(number, shown == Shown.TIME || (number < 1 && !from1904));
+        } else if ((shown == Shown.DATE || shown == Shown.TIME) && number >= (shown == Shown.DATE ? FIRST_DAY : 0) && number < LAST_DAY + 1) {
+            return moment(number, shown == Shown.TIME || (number >= 0 && number < 1 && !from1904));
         }
         return whole ? (Object) stored.setScale(0, RoundingMode.HALF_EVEN).longValue() : (Object) number;
     }
@@ -107,7 +108,7 @@ final class SheetCells {
                     + (time.toMillisPart() == 0 ? "" : String.format(Locale.ROOT, ".%03d", time.toMillisPart()));
         }
         // Excel counts a 29 February 1900, which there was not.
-        LocalDate start = from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days < 61 ? 31 : 30);
+        LocalDate start = from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days > 0 && days < 61 ? 31 : 30);
         LocalDateTime moment = start.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
         return millis % MILLIS_A_DAY == 0 ? moment.toLocalDate() : moment;
     }

@@ -33,8 +33,7 @@ final class Trailer {
                         || row.size() != width
                         || label(row) != Labels.Total.NONE
                         || lacksItsName(row)
-                        || row.filled() == 1
-                        || (tally.look(0) == Look.DATE && isOutOfPlace(row)));
+                        || row.filled() == 1 || row.text(0).endsWith(":") || (tally.look(0) == Look.DATE && isOutOfPlace(row)));
     }
 
     /** Empty where the other rows are not: in the first cell, or the first that holds text. */
@@ -151,7 +150,7 @@ final class Trailer {
         boolean lone = row.filled() == 1;
         boolean narrow = row.size() < width;
         if (setOff) {
-            return ((narrow || row.filled() * 2 <= width || lone)
+            return ((narrow || row.filled() * 2 <= width || row.filled() <= 2)
                             && (isOutOfPlace(row) || row.label().endsWith(":")))
                     || (lone
                             && (words > 2 || (narrow && row.label().contains(":")))

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Scripting;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import java.util.function.Consumer;

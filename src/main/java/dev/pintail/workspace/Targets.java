@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.util.HashSet;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Output;

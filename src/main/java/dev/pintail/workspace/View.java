@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Lineage;
+
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.SortKey;
 

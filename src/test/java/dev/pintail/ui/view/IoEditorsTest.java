@@ -1,5 +1,10 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.Sandbox;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class IoEditorsTest extends WindowTest {
     private Object option(String name) {
         return designer.project().project().step("in").orElseThrow().options().get(name);
