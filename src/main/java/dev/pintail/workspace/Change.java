@@ -78,6 +78,14 @@ public final class Change {
         return paired.isEmpty() && Carry.reaches(output.table().rel(), input.table().rel());
     }
 
+    /** The input's columns by which the step keeps or drops rows. */
+    public Set<Column> deciding() {
+        List<Column> tested = Rels.inputsFirst(List.of(output.table().rel())).stream()
+                .flatMap(rel -> rel instanceof Rel.Filter filter && filter.step().equals(output.port().step()) ? filter.condition().columns().stream() : Stream.empty())
+                .toList();
+        return Column.madeFrom(tested, input.schema().columns());
+    }
+
     /** The input rows behind a row of the output. */
     public View behind(Pick row) {
         return input.over(Ancestry.of(row.in(output.table()).rows(), input.table()));

@@ -178,6 +178,15 @@ public final class Preview {
         return plan(id).diagnostics();
     }
 
+    /** The label that a form gives to the option which a message is about. */
+    public Optional<String> label(Diagnostic diagnostic) {
+        return Optional.ofNullable(diagnostic.step()).flatMap(document.project()::step).flatMap(step -> Steps.named(step.type())).stream()
+                .flatMap(type -> type.allOptions().stream())
+                .filter(option -> (diagnostic.option() + ".").startsWith(option.name() + "."))
+                .map(Option::label)
+                .findFirst();
+    }
+
     /** What planning says about the whole project. */
     public synchronized List<Diagnostic> diagnostics() {
         return planner.diagnostics();

@@ -40,7 +40,8 @@ public final class Profiler {
     
 private final View view;
     private final Field field;
-    private final Column value;
+    private final Table cells;
+ private final Column value;
     private final Measure weight = Measure.of("rows", Fold.COUNT);
     private final Table values;
     private final List<Measure> measures = new ArrayList<>();
@@ -48,9 +49,9 @@ private final View view;
     public Profiler(View view, Field field) {
         this.view = view;
         this.field = field;
-        this.value = field.column();
-        this.values = view.table()
-                .aggregate(List.of(field), List.of(weight), true)
+        this.cells = view.cells();
+ this.value = cells.schema().field(field.name()).column();
+ this.values = cells.aggregate(List.of(new Field(field.name(), value)), List.of(weight), true)
                 .filter(Exprs.not(Exprs.isEmpty(value)));
     }
 
@@ -94,7 +95,7 @@ private final View view;
             named.clear();
             named.put("Sum", add(Fold.SUM, value));
             named.put("Mean", add(Fold.AVERAGE, value));
-            note(named, measure(view.table()), facts);
+            note(named, measure(cells), facts);
         }
         List<Profile.Bucket> top = commonest(Exprs.asText(value));
         List<Profile.Bucket> histogram = least.map(found::get).orElse(null) instanceof Double from
@@ -213,7 +214,7 @@ private final View view;
     private long failed() {
         for (Rel rel : Rels.inputsFirst(List.of(view.table().rel()))) {
             for (Definition made : rel instanceof Rel.Compute compute ? compute.definitions() : List.<Definition>of()) {
-                Optional<Column> error = made.column().equals(value) ? errorOf(made.value()) : Optional.empty();
+                Optional<Column> error = made.column().equals(field.column()) ? errorOf(made.value()) : Optional.empty();
                 if (error.isPresent()) {
                     Carry.Carried carried = Carry.columns(view.table().rel(), rel, List.of(error.get()), Set.of());
                     return carried.routes().isEmpty()

@@ -39,7 +39,9 @@ public final class View {
     /** Up to here, reading from the start is quicker than storing the whole result. */
     private static final int NEAR_ROWS = 1000;
 
-    private final Place place;
+    private static final int MOST_ROWS_KEPT = 1_000_000;
+
+ private final Place place;
     private final Table table;
     private final List<Column> identity;
     private final Map<Integer, Earlier> earlier;
@@ -199,6 +201,16 @@ public final class View {
                 spelt.stream().map(Definition::column).toList(),
                 part.order()));
         return near ? found.subList((int) Math.min(offset, found.size()), found.size()) : found;
+    }
+
+    /** The same cells in no order, for many questions. A small result of a long way is computed only once for them. */
+    Table cells() {
+        if (Rels.sample(table.rel(), 1).isPresent() || count() > MOST_ROWS_KEPT) {
+            return table;
+        }
+        Map<Column, Column> copies = new HashMap<>();
+        Rel stored = stored(copies).rel();
+        return table.withRel(stored).withFields(schema().fields().stream().map(field -> new Field(field.name(), Objects.requireNonNull(copies.get(field.column())))).toList());
     }
 
     /** The result, computed once, so that any page of it is as quick as the first. */

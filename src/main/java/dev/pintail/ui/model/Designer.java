@@ -9,8 +9,8 @@ public final class Designer implements AutoCloseable {
     private final Background background = new Background();
     private final ProjectModel project = new ProjectModel();
     private final PreviewModel preview = new PreviewModel(project, workspace, background);
-    private final Profiles profiles = new Profiles(preview, background);
     private final RunModel run = new RunModel(workspace, background);
+ private final Profiles profiles = new Profiles(preview, run, background);
     private final DiskWatch disk = new DiskWatch(project, preview);
     private final FileIntake intake = new FileIntake(project, inquiryAboutStep());
  private final Settings settings;

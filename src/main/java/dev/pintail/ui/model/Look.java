@@ -49,8 +49,11 @@ public record Look(
             Optional<View> output = preview.view(port);
             Set<Column> made = new HashSet<>(input.flatMap(unused -> output).map(view -> view.schema().columns()).orElse(List.of()));
             input.ifPresent(view -> view.schema().columns().forEach(made::remove));
-            Set<Column> used = input.map(view -> Column.madeFrom(made, view.schema().columns())).orElse(Set.of());
             Optional<Change> change = preview.change(port);
+            if (made.isEmpty()) {
+                change.map(Change::deciding).ifPresent(made::addAll);
+            }
+            Set<Column> used = input.map(view -> Column.madeFrom(made, view.schema().columns())).orElse(Set.of());
             Sides sides = change.map(focus::on).orElseGet(() -> focus.arrange(new Sides(input, output, false)));
             before = sides.before().map(view -> new GridModel(view, names(input, used), background, control));
             return new Look(
@@ -80,7 +83,7 @@ public record Look(
         return preview.diagnostics(port.step()).stream()
                 .filter(diagnostic -> diagnostic.severity().isError())
                 .findFirst()
-                .map(diagnostic -> (diagnostic.option() == null ? "" : diagnostic.option() + ": ") + diagnostic.advice())
+                .map(diagnostic -> preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice())
                 .orElse(preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error.");
     }
 }

@@ -24,7 +24,8 @@ import javafx.collections.ObservableMap;
 /** The profiles of the selected step's columns, made one at a time once all else is known: those in view first. */
 public final class Profiles {
     private final PreviewModel preview;
-    private final Background background;
+    private final RunModel run;
+ private final Background background;
     private final ObservableMap<Key, Profile> known = FXCollections.observableHashMap();
     private final Map<Port, List<String>> inView = new LinkedHashMap<>();
     private final ReadOnlyObjectWrapper<Optional<List<Suggestion>>> suggestions = new ReadOnlyObjectWrapper<>(Optional.empty());
@@ -38,7 +39,9 @@ public final class Profiles {
 
  private record Key(Port port, String column) {}
 
-    Profiles(PreviewModel preview, Background background) {
+    Profiles(PreviewModel preview, RunModel run, Background background) {
+ this.run = run;
+ run.runningProperty().addListener((property, old, running) -> next());
         this.preview = preview;
         this.background = background;
         preview.topicProperty().addListener((property, old, topic) -> {
@@ -73,7 +76,7 @@ public final class Profiles {
 
     private void next() {
         Optional<Subject> subject = preview.subjectProperty().get();
-        if (subject.isEmpty() || subject.equals(working) || preview.busyProperty().get()) {
+        if (subject.isEmpty() || subject.equals(working) || preview.busyProperty().get() || run.runningProperty().get()) {
             return;
         }
         Port port = subject.get().port();

@@ -240,6 +240,10 @@ public final class ProjectModel {
 
     /** Adds a step that reads the file, named after it. */
     public void addFile(Path file, Position place) {
+        if (!hasFile && project().equals(Project.EMPTY) && !history.canUndo() && !history.canRedo()) {
+            // Its paths, and the dialogs, then start where the user's files are.
+            publish(new Document(project(), file.resolveSibling(UNTITLED)));
+        }
         String stem = String.valueOf(file.getFileName()).replaceFirst("\\..*", "");
         add(
                 new Step(

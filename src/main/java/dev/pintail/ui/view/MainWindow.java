@@ -129,6 +129,8 @@ public final class MainWindow {
         runButton.disableProperty().bind(designer.run().runningProperty().or(welcome.visibleProperty()));
         cancelButton.disableProperty().bind(designer.run().runningProperty().not());
         Controls.setShown(pinButton, false);
+        // Their commands are in the menus too, and a focus that has lost its place must not land on one.
+        top.lookupAll(".button").forEach(button -> button.setFocusTraversable(false));
         stage.getIcons().add(logo());
         stage.titleProperty().bind(Bindings.createStringBinding(
                 () -> (model.changedProperty().get() ? "• " : "") + model.document().name() + " – Pintail",

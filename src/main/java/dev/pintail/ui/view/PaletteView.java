@@ -40,8 +40,10 @@ final class PaletteView extends VBox {
             list.getSelectionModel().clearAndSelect(query.isEmpty() ? -1 : 0);
             list.scrollTo(0);
         });
-        Runnable addChosen = () ->
-                Optional.ofNullable(list.getSelectionModel().getSelectedItem()).ifPresent(add);
+        Runnable addChosen = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem()).ifPresent(type -> {
+            search.clear();
+            add.accept(type);
+        });
         search.setOnAction(event -> addChosen.run());
         Controls.steer(search, list);
  search.setAccessibleText("Search steps");

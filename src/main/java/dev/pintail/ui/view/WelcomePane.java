@@ -18,6 +18,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** What the window shows until there is a project: ways to start, recent projects and samples. */
 final class WelcomePane extends ScrollPane {
     private static final double LOGO = 64;
+ private static final double TEXT_WIDTH = 340;
 
     WelcomePane(Shell shell, MainWindow window) {
         setId("welcome");
@@ -61,10 +62,11 @@ final class WelcomePane extends ScrollPane {
 
     private static Node tile(String icon, String title, String detail, Runnable action) {
         Button tile = Controls.styled(new Button(), "tile");
-        Label text = Controls.label(detail, "muted", "counts");
+        Label text = Controls.paragraph(detail, "muted", "counts");
+ text.setPrefWidth(TEXT_WIDTH);
         tile.setGraphic(Controls.styled(new HBox(new FontIcon(icon), new VBox(Controls.label(title, "tile-title"), text)), "tile-content"));
         tile.setAccessibleText(title);
-        tile.setTooltip(Controls.tooltip(detail));
+        tile.setAccessibleHelp(detail);
         tile.setOnAction(event -> action.run());
         return tile;
     }
