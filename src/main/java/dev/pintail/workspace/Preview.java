@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.step.Option;
+import dev.pintail.step.catalog.Steps;
+
 import dev.pintail.project.Step;
 
 import dev.pintail.diagnostic.Receipt;

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.util.Objects;
+
 import dev.pintail.plan.Lineage;
 
 import dev.pintail.plan.Probe;

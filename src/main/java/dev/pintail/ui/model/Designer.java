@@ -13,6 +13,7 @@ public final class Designer implements AutoCloseable {
  private final Profiles profiles = new Profiles(preview, run, background);
     private final DiskWatch disk = new DiskWatch(project, preview);
     private final FileIntake intake = new FileIntake(project, inquiryAboutStep());
+ private final Library library = new Library(project, background);
  private final Settings settings;
     private final Recovery recovery;
 
@@ -40,6 +41,10 @@ public final class Designer implements AutoCloseable {
 
     public FileIntake intake() {
  return intake;
+}
+
+ public Library library() {
+ return library;
 }
 
  public DiskWatch disk() {

@@ -73,7 +73,7 @@ final class CanvasGestures {
             }
         });
         canvas.setOnDragOver(event -> {
-            if (event.getDragboard().hasFiles() || draggedStep(event).isPresent()) {
+            if (event.getDragboard().hasFiles() || PaletteView.dragged(event).isPresent()) {
                 event.acceptTransferModes(TransferMode.COPY);
             }
         });
@@ -118,7 +118,7 @@ final class CanvasGestures {
                 model.select(Optional.of(Port.main(id)));
             }
         });
-        node.setOnDragDropped(event -> draggedStep(event).ifPresent(type -> {
+        node.setOnDragDropped(event -> PaletteView.dragged(event).ifPresent(type -> {
             model.select(Optional.of(Port.main(id)));
             model.append(type);
             event.setDropCompleted(true);
@@ -183,19 +183,13 @@ final class CanvasGestures {
                 });
     }
 
-    private static Optional<StepType> draggedStep(DragEvent event) {
-        return Optional.ofNullable(event.getDragboard().getString())
-                .filter(text -> text.startsWith(PaletteView.DRAGGED_STEP))
-                .flatMap(text -> Palette.byKey(text.substring(PaletteView.DRAGGED_STEP.length())));
-    }
-
     private void drop(DragEvent event, Optional<Wire> onto) {
         Point2D corner = canvas.plane.sceneToLocal(event.getSceneX(), event.getSceneY()).subtract(NodeView.WIDTH / 2, NodeView.HEIGHT / 2);
         List<File> files = event.getDragboard().hasFiles() ? event.getDragboard().getFiles() : List.of();
         for (int i = 0; i < files.size(); i++) {
             openFile.accept(files.get(i).toPath(), snapped(corner.add(0, i * NodeView.HEIGHT * 1.5)));
         }
-        draggedStep(event).ifPresent(type -> onto.filter(wire -> !type.source())
+        PaletteView.dragged(event).ifPresent(type -> onto.filter(wire -> !type.source())
                 .ifPresentOrElse(wire -> model.insert(type, wire), () -> model.add(type, snapped(corner), Optional.empty())));
         event.setDropCompleted(true);
         event.consume();

@@ -38,7 +38,7 @@ final class CommandPalette extends VBox {
         search.setAccessibleText("Search commands");
         InvalidationListener fill = changed -> {
             String query = search.getText().strip().toLowerCase(Locale.ROOT);
-            Stream<Command> steps = Palette.search(query.replaceFirst("^add (step:? )?", "")).stream()
+            Stream<Command> steps = shell.designer().library().search(query.replaceFirst("^add (step:? )?", "")).stream()
                     .map(type -> new Command("Add step: " + type.title(), type.name(), () -> model.append(type)));
             list.getItems().setAll(Stream.concat(commands.stream().filter(command -> matches(command, query)), steps).toList());
             list.getSelectionModel().selectFirst();

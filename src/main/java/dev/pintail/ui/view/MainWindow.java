@@ -86,7 +86,7 @@ public final class MainWindow {
         this.shell = new Shell(designer, dialogs, new Notices(), new Overlay());
         this.appearance = new Appearance(stage, designer.settings());
         this.alerts = new Alerts(shell, this::mayLeave);
-        this.palette = new PaletteView(this::append);
+        this.palette = new PaletteView(designer.library(), this::append);
         
  this.canvas = new CanvasView(shell, this::take);
         this.data = new DataPane(shell);
@@ -158,6 +158,7 @@ public final class MainWindow {
         stage.focusedProperty().addListener((property, old, focused) -> {
             if (focused) {
                 designer.preview().refresh();
+ designer.library().refresh();
             }
         });
         // Before the controls see them: there is one history, the project's, and a split pane has its own use for F6.

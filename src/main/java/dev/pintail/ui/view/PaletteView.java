@@ -24,19 +24,17 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The steps, to search and to drag onto the canvas. Enter or a double click adds one behind the selected step. */
 final class PaletteView extends VBox {
-    /** What a drag from here carries, before the step's type. */
-    static final String DRAGGED_STEP = "pintail-step:";
-
     private final CustomTextField search = (CustomTextField) TextFields.createClearableTextField();
     private final ListView<StepType> list = new ListView<>();
 
-    PaletteView(Consumer<StepType> add) {
+    PaletteView(Library library, Consumer<StepType> add) {
+ library.entriesProperty().addListener((property, old, found) -> list.getItems().setAll(library.search(search.getText())));
         getStyleClass().add("palette");
         search.setId("palette-search");
         search.setPromptText("Search steps");
         search.setLeft(new FontIcon("mdi2m-magnify"));
         search.textProperty().addListener((property, old, query) -> {
-            list.getItems().setAll(entries(query));
+            list.getItems().setAll(library.search(query));
             list.getSelectionModel().clearAndSelect(query.isEmpty() ? -1 : 0);
             list.scrollTo(0);
         });
@@ -49,7 +47,7 @@ final class PaletteView extends VBox {
  search.setAccessibleText("Search steps");
  list.setAccessibleText("Steps");
 list.setId("palette-list");
-        list.getItems().setAll(entries(""));
+        list.getItems().setAll(library.search(""));
         list.setPlaceholder(Controls.label("No step matches", "muted"));
         list.setCellFactory(view -> new Entry(add));
         list.setOnKeyPressed(event -> {
@@ -61,9 +59,9 @@ list.setId("palette-list");
         getChildren().addAll(search, Controls.growing(list));
     }
 
-    private static List<StepType> entries(String query) {
-        List<StepType> found = Palette.search(query);
-        return query.isEmpty() ? found.stream().sorted(Comparator.comparing(StepType::family)).toList() : found;
+    /** The step that is being dragged from a palette, if one is. */
+    static Optional<StepType> dragged(DragEvent event) {
+        return event.getGestureSource() instanceof Entry entry ? Optional.ofNullable(entry.getItem()) : Optional.empty();
     }
 
     void focusSearch() {
@@ -83,7 +81,7 @@ list.setId("palette-list");
                 if (!isEmpty()) {
                     Dragboard board = startDragAndDrop(TransferMode.COPY);
                     board.setContent(Map.of(
-                            DataFormat.PLAIN_TEXT, DRAGGED_STEP + Palette.key(getItem())));
+                            DataFormat.PLAIN_TEXT, getItem().title()));
                     board.setDragView(getGraphic().snapshot(null, null));
                 }
             });

@@ -108,5 +108,7 @@ final class RowsPane extends VBox {
         ports.setValue(look.map(current -> label(current.port().name())).orElse(null));
         Controls.setShown(ports, ports.getItems().size() > 1);
         showing = false;
+        // A row that was selected while the last rows were being replaced has not been asked about.
+        sides.after.grid().selectionProperty().get().ifPresent(this::showGroup);
     }
 }

@@ -1,0 +1,56 @@
+package dev.pintail.ui.model;
+
+import dev.pintail.step.code.CodeLibrary;
+
+/** The functions in the code files beside the project, as entries for the palette. */
+public final class Library {
+    private final ProjectModel model;
+    private final Background background;
+    private final ReadOnlyObjectWrapper<List<StepType>> entries = new ReadOnlyObjectWrapper<>(List.of());
+    private Control control = new Control();
+
+    Library(ProjectModel model, Background background) {
+        this.model = model;
+        this.background = background;
+        model.documentProperty().addListener((property, old, current) -> {
+            if (!current.file().equals(old.file())) {
+                refresh();
+            }
+        });
+    }
+
+    public ReadOnlyObjectProperty<List<StepType>> entriesProperty() {
+        return entries.getReadOnlyProperty();
+    }
+
+    public void refresh() {
+        control.cancel();
+        control = new Control();
+        Path folder = model.document().folder();
+        // An empty project without a file lies wherever the program happened to be started.
+        if (model.hasFile() || !folder.equals(Path.of("").toAbsolutePath())) {
+            background.fetch(control, () -> CodeLibrary.entries(folder), this::show, problems -> show(List.of()));
+        } else {
+            show(List.of());
+        }
+    }
+
+    private void show(List<StepType> found) {
+        if (!titles(found).equals(titles(entries.get()))) {
+            entries.set(found);
+        }
+    }
+
+    private static List<String> titles(List<StepType> types) {
+        return types.stream().map(StepType::title).toList();
+    }
+
+    /** The steps and functions that match; without a query, all by family. */
+    public List<StepType> search(String query) {
+        String wanted = query.strip().toLowerCase(Locale.ROOT);
+        Stream<StepType> found = Stream.concat(
+                Palette.search(query).stream(),
+                entries.get().stream().filter(entry -> entry.title().toLowerCase(Locale.ROOT).contains(wanted)));
+        return (query.isEmpty() ? found.sorted(Comparator.comparing(StepType::family)) : found).toList();
+    }
+}
