@@ -1,5 +1,15 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.engine.Control;
+import dev.pintail.step.StepType;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+
 import dev.pintail.step.code.CodeLibrary;
 
 /** The functions in the code files beside the project, as entries for the palette. */

@@ -346,10 +346,6 @@ public final class ProjectModel {
         edit(project().withSetting(key, value), typed ? "type " + key : null);
     }
 
-    public void setParameters(Map<String, @Nullable Object> parameters) {
-        edit(project().withSetting(Project.PARAMETERS, parameters.isEmpty() ? null : parameters), "type parameters");
-    }
-
     private void edit(Project edited, @Nullable String gesture) {
         history.record(edited, gesture);
         publish(document().with(history.present()));

@@ -1,5 +1,8 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.ui.model.Library;
+import javafx.scene.input.DragEvent;
+
 import java.util.Comparator;
 
 import dev.pintail.step.StepType;

@@ -100,4 +100,14 @@ class CanvasTest extends WindowTest {
         clickOn("#tab-receipt");
         expectText("#receipt", "pasted.tsv", "1 data");
     }
+
+    @Test
+    void thePaletteListsTheFunctionsBesideTheProject() {
+        sandbox.file("shout.py", "def transform(input, metadata):\n    return {'Loud': input['Campaign'].upper()}\n");
+        open(afterReading("ads.csv", ""));
+        push(KeyCode.SHORTCUT, KeyCode.K).write("shout");
+        expectText("#palette-list", "shout.py");
+        push(KeyCode.DOWN).push(KeyCode.ENTER);
+        expectRows("after", " BRAND_DE ", "GENERIC", "BRAND_DE");
+    }
 }

@@ -67,4 +67,19 @@ class SafekeepingTest extends WindowTest {
         hit("Load theirs");
         expectRows("after", "NEW|1");
     }
+
+    @Test
+    void aDatabaseIsContactedOnlyOnceTheUserHasAgreed() {
+        open("""
+                {"type": "readdb", "url": "jdbc:sqlite::memory:", "query": "SELECT 'Brand' AS Campaign, 7 AS Clicks"}""");
+        settle();
+        expectText("#notices", "must contact", "sqlite");
+        expectRows("after");
+        assertThat(sandbox.call("preview").err()).contains("until you agree");
+        assertThat(sandbox.call("preview", "--connect").succeeds().out()).contains("Brand");
+        hit("Allow");
+        expectRows("after", "Brand|7");
+        interact(() -> window.open(sandbox.path("test.pintail")));
+        expectText("#notices", "must contact");
+    }
 }
