@@ -1,7 +1,5 @@
 package dev.pintail;
 
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.workspace.Document;
@@ -9,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -126,9 +125,11 @@ class SampleProjectsTest {
         Sandbox sandbox = copyOf(sample);
         sandbox.export().succeeds();
         sandbox.runScript();
-        outputs.forEach((name, text) -> assertThat(sandbox.read("out/" + name + ".csv")).isEqualTo(text));
+        outputs.forEach(
+                (name, text) -> assertThat(sandbox.read("out/" + name + ".csv")).isEqualTo(text));
         outputs.keySet().forEach(name -> sandbox.file("out/" + name + ".csv", "old"));
         sandbox.call("run").succeeds();
-        outputs.forEach((name, text) -> assertThat(sandbox.read("out/" + name + ".csv")).isEqualTo(text));
+        outputs.forEach(
+                (name, text) -> assertThat(sandbox.read("out/" + name + ".csv")).isEqualTo(text));
     }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,7 +28,11 @@ final class ImportCommand implements Callable<Integer> {
     @Option(names = "--data", required = true, paramLabel = "FILE", description = "The file that the script works on.")
     private Path data;
 
-    @Option(names = {"-o", "--output"}, required = true, paramLabel = "FILE", description = "The new project.")
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "FILE",
+            description = "The new project.")
     private Path output;
 
     ImportCommand(Terminal terminal) {
@@ -40,16 +43,24 @@ final class ImportCommand implements Callable<Integer> {
     public Integer call() {
         AdverityImport.Result result;
         try {
-            if (Files.exists(output) && (Files.isSameFile(output, script) || (Files.exists(data) && Files.isSameFile(output, data)))) {
-                throw Diagnostic.invalid(Words.quote(output.toString()) + " is one of the import's inputs.").withHint("Write the project to another file.").error();
+            if (Files.exists(output)
+                    && (Files.isSameFile(output, script) || (Files.exists(data) && Files.isSameFile(output, data)))) {
+                throw Diagnostic.invalid(Words.quote(output.toString()) + " is one of the import's inputs.")
+                        .withHint("Write the project to another file.")
+                        .error();
             }
             result = AdverityImport.of(Files.readAllBytes(script), data, output);
         } catch (IOException e) {
-            throw Diagnostic.invalid("The script " + Words.quote(script.toString()) + " cannot be read: " + Words.cause(e) + ".").error();
+            throw Diagnostic.invalid(
+                            "The script " + Words.quote(script.toString()) + " cannot be read: " + Words.cause(e) + ".")
+                    .error();
         }
         result.document().save();
         terminal.report(result.flags());
-        terminal.err().println("Wrote " + output + " with " + Words.count(result.document().project().steps().size(), "step") + ". Add a write step to keep its result.");
+        terminal.err()
+                .println("Wrote " + output + " with "
+                        + Words.count(result.document().project().steps().size(), "step")
+                        + ". Add a write step to keep its result.");
         return 0;
     }
 }

@@ -90,14 +90,15 @@ public final class Liveness {
             }
             return;
         } else if (rel instanceof Rel.Sql sql) {
-for (int i = 0; i < sql.inputs().size(); i++) {
-    Set<Column> seen = new LinkedHashSet<>(new Schema(sql.views().get(i).fields()).columns());
-    sql.views().get(i).order().forEach(key -> seen.add(key.column()));
-    need(sql.inputs().get(i), seen);
-}
-return;
-} else if (rel instanceof Rel.Compute compute) {
-List<Definition> definitions = definitions(compute);
+            for (int i = 0; i < sql.inputs().size(); i++) {
+                Set<Column> seen =
+                        new LinkedHashSet<>(new Schema(sql.views().get(i).fields()).columns());
+                sql.views().get(i).order().forEach(key -> seen.add(key.column()));
+                need(sql.inputs().get(i), seen);
+            }
+            return;
+        } else if (rel instanceof Rel.Compute compute) {
+            List<Definition> definitions = definitions(compute);
             definitions.forEach(definition -> definition.value().forEachColumn(used::add));
             definitions.forEach(definition -> used.remove(definition.column()));
         } else if (rel instanceof Rel.Filter filter) {

@@ -1,10 +1,9 @@
 package dev.pintail.plan;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One value from many rows: of a group, or of a row's window.
@@ -13,15 +12,21 @@ import java.util.function.Consumer;
  * @param frame in a window, the rows around each row that are taken; null for all
  * @param filter only the rows for which this is true are taken
  */
-public record Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> order, Expr filter, @Nullable Frame frame) {
-/** From one row to another, counted from the current one. In a frame, {@code FIRST} and {@code LAST} skip None too. */
-public record Frame(long from, long to) {
-    public static final Frame UP_TO_HERE = new Frame(Long.MIN_VALUE, 0);
-}
+public record Measure(
+        Column column,
+        Fold fold,
+        List<Expr> arguments,
+        List<SortKey> order,
+        Expr filter,
+        @Nullable Frame frame) {
+    /** From one row to another, counted from the current one. In a frame, {@code FIRST} and {@code LAST} skip None too. */
+    public record Frame(long from, long to) {
+        public static final Frame UP_TO_HERE = new Frame(Long.MIN_VALUE, 0);
+    }
 
-public Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> order, Expr filter) {
-    this(column, fold, arguments, order, filter, null);
-}
+    public Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> order, Expr filter) {
+        this(column, fold, arguments, order, filter, null);
+    }
 
     /** All skip None, except for {@code FIRST}, {@code LAST} and {@code LIST}. */
     public enum Fold {
@@ -59,16 +64,16 @@ public Measure(Column column, Fold fold, List<Expr> arguments, List<SortKey> ord
     }
 
     /** Each row's place among those that share its keys. */
-public static Measure rank(RowOrder order) {
-    return of("place", Fold.ROW_NUMBER).inOrder(order.keys());
-}
+    public static Measure rank(RowOrder order) {
+        return of("place", Fold.ROW_NUMBER).inOrder(order.keys());
+    }
 
-public Measure inOrder(List<SortKey> keys) {
+    public Measure inOrder(List<SortKey> keys) {
         return new Measure(column, fold, arguments, keys, filter, frame);
-}
+    }
 
-public Measure over(Frame rows, List<SortKey> keys) {
-return new Measure(column, fold, arguments, keys, filter, rows);
+    public Measure over(Frame rows, List<SortKey> keys) {
+        return new Measure(column, fold, arguments, keys, filter, rows);
     }
 
     public Measure where(Expr condition) {

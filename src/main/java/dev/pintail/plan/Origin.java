@@ -14,9 +14,10 @@ import java.util.function.UnaryOperator;
  */
 public record Origin(Expr file, Expr record, List<SourceFile> files, Map<String, Expr> meta) {
     /** Of rows that come from no file. */
-public static final Origin UNKNOWN = new Origin(Exprs.none(Type.TEXT), Exprs.none(Type.INTEGER), List.of(), Map.of());
+    public static final Origin UNKNOWN =
+            new Origin(Exprs.none(Type.TEXT), Exprs.none(Type.INTEGER), List.of(), Map.of());
 
-/** The same origin, with each hidden column carried through a node that would lose it. */
+    /** The same origin, with each hidden column carried through a node that would lose it. */
     public Origin carried(UnaryOperator<Column> carry) {
         UnaryOperator<Expr> value = expr -> expr instanceof Column column ? carry.apply(column) : expr;
         Map<String, Expr> carriedMeta = new LinkedHashMap<>();
@@ -30,10 +31,10 @@ public static final Origin UNKNOWN = new Origin(Exprs.none(Type.TEXT), Exprs.non
         return new Origin(file, record, files, all);
     }
 
-/** The metadata that is the same for all rows. */
-public Map<String, Expr> constantMeta() {
-    Map<String, Expr> constant = new LinkedHashMap<>(meta);
-    constant.values().removeIf(value -> !value.columns().isEmpty());
-    return constant;
-}
+    /** The metadata that is the same for all rows. */
+    public Map<String, Expr> constantMeta() {
+        Map<String, Expr> constant = new LinkedHashMap<>(meta);
+        constant.values().removeIf(value -> !value.columns().isEmpty());
+        return constant;
+    }
 }

@@ -31,11 +31,12 @@ public final class Pairing {
     }
 
     /** The same, where the last key matches the right's nearest value that is not greater. */
-public Table asOf(List<Rel.Join.Key> keys) {
-    return left.withRel(rel(left, Rel.Join.How.AS_OF, keys)).withOrder(left.order().lost());
-}
+    public Table asOf(List<Rel.Join.Key> keys) {
+        return left.withRel(rel(left, Rel.Join.How.AS_OF, keys))
+                .withOrder(left.order().lost());
+    }
 
-/** Pairs in the left's order and then the right's; unmatched right rows come last and keep their own origin. */
+    /** Pairs in the left's order and then the right's; unmatched right rows come last and keep their own origin. */
     public Table join(Rel.Join.How how, List<Rel.Join.Key> keys) {
         List<SortKey> order = new ArrayList<>(left.order().keys());
         right.order().keys().forEach(key -> order.add(new SortKey(take(key.column()), key.descending())));

@@ -105,8 +105,8 @@ public sealed interface Rel {
             OUTER,
             /** A left join that is known to match at most once, so that it may be left out if nothing uses it. */
             LOOKUP,
-/** A lookup of the right row whose last key is the greatest that is not above the left's. */
-AS_OF;
+            /** A lookup of the right row whose last key is the greatest that is not above the left's. */
+            AS_OF;
 
             public boolean keepsLeft() {
                 return this != INNER && this != RIGHT;
@@ -200,41 +200,42 @@ AS_OF;
         }
     }
 
-/** One row with no columns, from which constant tables are made. */
-record Single(String step) implements Rel {
-    @Override
-    public List<Rel> inputs() {
-        return List.of();
+    /** One row with no columns, from which constant tables are made. */
+    record Single(String step) implements Rel {
+        @Override
+        public List<Rel> inputs() {
+            return List.of();
+        }
+
+        @Override
+        public Rel withInputs(List<Rel> inputs) {
+            return this;
+        }
+
+        @Override
+        public Lineage lineage() {
+            return Lineage.SOURCE;
+        }
     }
 
-    @Override
-    public Rel withInputs(List<Rel> inputs) {
-        return this;
-    }
+    /**
+     * A user's SELECT, which has been found to read nothing but its inputs. Its rows cannot be traced to theirs.
+     *
+     * @param views how it sees each input
+     * @param position each row's place in the result
+     */
+    record Sql(String step, List<Rel> inputs, List<View> views, String text, List<Column> columns, Column position)
+            implements Rel {
+        public record View(String name, List<Field> fields, List<SortKey> order) {}
 
-    @Override
-    public Lineage lineage() {
-        return Lineage.SOURCE;
-    }
-}
+        @Override
+        public Rel withInputs(List<Rel> changed) {
+            return new Sql(step, changed, views, text, columns, position);
+        }
 
-/**
- * A user's SELECT, which has been found to read nothing but its inputs. Its rows cannot be traced to theirs.
- *
- * @param views how it sees each input
- * @param position each row's place in the result
- */
-record Sql(String step, List<Rel> inputs, List<View> views, String text, List<Column> columns, Column position) implements Rel {
-    public record View(String name, List<Field> fields, List<SortKey> order) {}
-
-    @Override
-    public Rel withInputs(List<Rel> changed) {
-        return new Sql(step, changed, views, text, columns, position);
+        @Override
+        public Lineage lineage() {
+            return Lineage.SOURCE;
+        }
     }
-
-    @Override
-    public Lineage lineage() {
-        return Lineage.SOURCE;
-    }
-}
 }

@@ -29,11 +29,12 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
     }
 
     /** One row with no columns. */
-public static Table single(String step) {
-    return new Table(step, new Rel.Single(step), new Schema(List.of()), new RowOrder(List.of(), true), Origin.UNKNOWN);
-}
+    public static Table single(String step) {
+        return new Table(
+                step, new Rel.Single(step), new Schema(List.of()), new RowOrder(List.of(), true), Origin.UNKNOWN);
+    }
 
-public Table inStep(String id) {
+    public Table inStep(String id) {
         return new Table(id, rel, schema, order, origin);
     }
 
@@ -80,21 +81,21 @@ public Table inStep(String id) {
     /** A stable sort. It costs nothing until something needs the order. */
     public Table sortBy(List<SortKey> keys) {
         if (keys.isEmpty()) {
-    return this;
-}
-Block block = new Block();
-List<SortKey> all = new ArrayList<>();
-keys.forEach(key -> all.addAll(key.byValue(block)));
-all.addAll(order.keys());
-return compute(block).withOrder(new RowOrder(all, false));
-}
+            return this;
+        }
+        Block block = new Block();
+        List<SortKey> all = new ArrayList<>();
+        keys.forEach(key -> all.addAll(key.byValue(block)));
+        all.addAll(order.keys());
+        return compute(block).withOrder(new RowOrder(all, false));
+    }
 
-/** The first rows. */
-public Table head(long rows) {
-    return withRel(new Rel.Limit(step, rel, order.needed(), rows));
-}
+    /** The first rows. */
+    public Table head(long rows) {
+        return withRel(new Rel.Limit(step, rel, order.needed(), rows));
+    }
 
-/** A row for each item of the lists, in place. The items are hidden columns. */
+    /** A row for each item of the lists, in place. The items are hidden columns. */
     public Table unnest(List<Definition> items, Column index) {
         List<SortKey> keys = Stream.concat(order.keys().stream(), Stream.of(SortKey.ascending(index)))
                 .toList();
@@ -130,7 +131,7 @@ public Table head(long rows) {
         Origin groupOrigin = origin.carried(first);
         Rel groups = new Rel.Aggregate(step, rel, columns, List.copyOf(all));
         Table table = new Table(step, groups, new Schema(keys), new RowOrder(groupOrder, keys.isEmpty()), groupOrigin);
-return sorted ? table.sortBy(columns.stream().map(SortKey::ascending).toList()) : table;
+        return sorted ? table.sortBy(columns.stream().map(SortKey::ascending).toList()) : table;
     }
 
     /** The visible columns, in order. */

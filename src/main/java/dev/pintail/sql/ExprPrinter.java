@@ -91,30 +91,34 @@ final class ExprPrinter {
     /** @param window the keys of its window, or null for a measure of a group */
     String measure(Measure measure, @Nullable List<Column> window) {
         Measure.Frame frame = measure.frame();
-boolean numbering = measure.fold() == Measure.Fold.ROW_NUMBER;
-boolean windowOrdered = numbering || frame != null;
-String arguments = measure.arguments().isEmpty() && !numbering ? "*" : list(measure.arguments());
-String sql = frame != null && (measure.fold() == Measure.Fold.FIRST || measure.fold() == Measure.Fold.LAST)
-    ? (measure.fold() == Measure.Fold.FIRST ? "first" : "last") + "_value(" + arguments + " IGNORE NULLS)"
-    : DuckDbOps.fold(measure.fold()) + arguments + (windowOrdered ? "" : orderBy(measure.order())) + ")";
-if (!measure.filter().equals(Exprs.TRUE)) {
-    sql += " FILTER (WHERE " + bare(measure.filter()) + ")";
-}
-if (window != null) {
-    String partition = window.isEmpty() ? "" : "PARTITION BY " + list(window);
-    String rows = frame == null ? "" : " ROWS BETWEEN " + bound(frame.from()) + " AND " + bound(frame.to());
-    sql += " OVER (" + (partition + (windowOrdered ? orderBy(measure.order()) : "") + rows).strip() + ")";
-}
-boolean wholeSum = measure.fold() == Measure.Fold.SUM
+        boolean numbering = measure.fold() == Measure.Fold.ROW_NUMBER;
+        boolean windowOrdered = numbering || frame != null;
+        String arguments = measure.arguments().isEmpty() && !numbering ? "*" : list(measure.arguments());
+        String sql = frame != null && (measure.fold() == Measure.Fold.FIRST || measure.fold() == Measure.Fold.LAST)
+                ? (measure.fold() == Measure.Fold.FIRST ? "first" : "last") + "_value(" + arguments + " IGNORE NULLS)"
+                : DuckDbOps.fold(measure.fold()) + arguments + (windowOrdered ? "" : orderBy(measure.order())) + ")";
+        if (!measure.filter().equals(Exprs.TRUE)) {
+            sql += " FILTER (WHERE " + bare(measure.filter()) + ")";
+        }
+        if (window != null) {
+            String partition = window.isEmpty() ? "" : "PARTITION BY " + list(window);
+            String rows = frame == null ? "" : " ROWS BETWEEN " + bound(frame.from()) + " AND " + bound(frame.to());
+            sql += " OVER (" + (partition + (windowOrdered ? orderBy(measure.order()) : "") + rows).strip() + ")";
+        }
+        boolean wholeSum = measure.fold() == Measure.Fold.SUM
                 && measure.arguments().get(0).type().is(Type.Kind.INTEGER);
         return wholeSum ? "(" + sql + ")::" + DuckDbOps.type(measure.column().type()) : sql;
     }
 
     private static String bound(long offset) {
-    return offset == 0 ? "CURRENT ROW" : offset == Long.MIN_VALUE ? "UNBOUNDED PRECEDING" : offset < 0 ? -offset + " PRECEDING" : offset + " FOLLOWING";
-}
+        return offset == 0
+                ? "CURRENT ROW"
+                : offset == Long.MIN_VALUE
+                        ? "UNBOUNDED PRECEDING"
+                        : offset < 0 ? -offset + " PRECEDING" : offset + " FOLLOWING";
+    }
 
-private String call(Expr.Call call) {
+    private String call(Expr.Call call) {
         List<String> operands = call.children().stream()
                 .map(operand -> TYPED_BY_OPERANDS.contains(call.op())
                         ? print(operand)

@@ -65,10 +65,11 @@ final class RelPrinter {
         } else if (rel instanceof Rel.Union union) {
             return union(union);
         } else if (rel instanceof Rel.Single) {
-return new Select(rel, Relation.table("range(1)", List.of()), Set.of()).finish("");
-} else if (rel instanceof Rel.Sql sql) {
-return UserSql.relation(sql, sql.inputs().stream().map(this::checked).toList(), names);
-} else if (rel instanceof Rel.Limit limit) {
+            return new Select(rel, Relation.table("range(1)", List.of()), Set.of()).finish("");
+        } else if (rel instanceof Rel.Sql sql) {
+            return UserSql.relation(
+                    sql, sql.inputs().stream().map(this::checked).toList(), names);
+        } else if (rel instanceof Rel.Limit limit) {
             Select select = new Select(rel, checked(limit.input()), live.of(rel));
             return select.finish(exprs.orderBy(limit.order()) + " LIMIT " + limit.rows());
         }
@@ -229,8 +230,12 @@ return UserSql.relation(sql, sql.inputs().stream().map(this::checked).toList(), 
         for (Rel.Join.Key key : join.keys()) {
             Column renamed = Column.root("key", key.right().type());
             renaming.add(renamed, names.of(key.right()));
-            boolean nearest = join.how() == Rel.Join.How.AS_OF && conditions.size() == join.keys().size() - 1;
-conditions.add(exprs.bare(nearest ? Op.AT_MOST.of(renamed, key.left()) : (key.noneMatches() ? Op.SAME : Op.EQUAL).of(key.left(), renamed)));
+            boolean nearest = join.how() == Rel.Join.How.AS_OF
+                    && conditions.size() == join.keys().size() - 1;
+            conditions.add(exprs.bare(
+                    nearest
+                            ? Op.AT_MOST.of(renamed, key.left())
+                            : (key.noneMatches() ? Op.SAME : Op.EQUAL).of(key.left(), renamed)));
         }
         Relation right = renaming.finish("");
         Relation both = new Relation(
@@ -243,7 +248,7 @@ conditions.add(exprs.bare(nearest ? Op.AT_MOST.of(renamed, key.left()) : (key.no
         String how = switch (join.how()) {
             case LEFT, LOOKUP -> "LEFT";
             case AS_OF -> "ASOF LEFT";
-case INNER -> "INNER";
+            case INNER -> "INNER";
             case RIGHT -> "RIGHT";
             case OUTER -> "FULL";
         };

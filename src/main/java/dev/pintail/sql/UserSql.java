@@ -34,32 +34,49 @@ public final class UserSql {
     /** Gives the name and type of each column, over inputs that have no rows. */
     public static String describe(String text, List<Rel.Sql.View> views) {
         return "DESCRIBE "
-                + with(views, i -> "SELECT " + labelled(views.get(i), column -> "NULL::" + DuckDbOps.type(column.type())))
+                + with(
+                        views,
+                        i -> "SELECT " + labelled(views.get(i), column -> "NULL::" + DuckDbOps.type(column.type())))
                 + "SELECT * FROM " + query(text);
     }
 
     static Relation relation(Rel.Sql sql, List<Relation> inputs, Names names) {
         ExprPrinter exprs = new ExprPrinter(names);
-        List<Relation.Cte> ctes = new ArrayList<>(inputs.stream().flatMap(input -> input.ctes().stream()).distinct().toList());
+        List<Relation.Cte> ctes = new ArrayList<>(inputs.stream()
+                .flatMap(input -> input.ctes().stream())
+                .distinct()
+                .toList());
         List<String> sorted = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             // Under a name that no view can have, since a view hides a relation of its own name.
             String name = Quoting.identifier(names.fresh("(" + (i + 1) + ") " + sql.step()));
             String from = inputs.get(i).name();
             Rel.Sql.View view = sql.views().get(i);
-            ctes.add(new Relation.Cte(name, sql.step(), "SELECT " + labelled(view, column -> from + "." + names.of(column)) + "\nFROM " + from + exprs.orderBy(view.order(), from + ".")));
+            ctes.add(new Relation.Cte(
+                    name,
+                    sql.step(),
+                    "SELECT " + labelled(view, column -> from + "." + names.of(column)) + "\nFROM " + from
+                            + exprs.orderBy(view.order(), from + ".")));
             sorted.add(name);
         }
         String typed = sql.columns().stream()
-                .map(column -> (column.type().is(Type.Kind.JSON) ? "to_json(" + names.of(column) + ")" : names.of(column) + "::" + DuckDbOps.type(column.type())) + " AS " + names.of(column))
+                .map(column -> (column.type().is(Type.Kind.JSON)
+                                ? "to_json(" + names.of(column) + ")"
+                                : names.of(column) + "::" + DuckDbOps.type(column.type()))
+                        + " AS " + names.of(column))
                 .collect(Collectors.joining(", "));
         String name = Quoting.identifier(names.fresh(sql.step()));
         ctes.add(new Relation.Cte(
                 name,
                 sql.step(),
-                with(sql.views(), i -> "FROM " + sorted.get(i)) + "SELECT " + typed + ", row_number() OVER () AS " + names.of(sql.position())
-                        + "\nFROM " + query(sql.text()) + " AS result(" + exprs.list(sql.columns()) + ")"));
-        return new Relation(name, Stream.concat(sql.columns().stream(), Stream.of(sql.position())).toList(), null, ctes);
+                with(sql.views(), i -> "FROM " + sorted.get(i)) + "SELECT " + typed + ", row_number() OVER () AS "
+                        + names.of(sql.position()) + "\nFROM " + query(sql.text()) + " AS result("
+                        + exprs.list(sql.columns()) + ")"));
+        return new Relation(
+                name,
+                Stream.concat(sql.columns().stream(), Stream.of(sql.position())).toList(),
+                null,
+                ctes);
     }
 
     private static String query(String text) {
@@ -86,21 +103,23 @@ public final class UserSql {
         if (name.contains("WITH TIME ZONE")) {
             return Optional.empty();
         } else if (name.endsWith("[]")) {
-            return type(name.substring(0, name.length() - 2)).map(item -> item.is(Type.Kind.JSON) ? item : Type.listOf(item));
+            return type(name.substring(0, name.length() - 2))
+                    .map(item -> item.is(Type.Kind.JSON) ? item : Type.listOf(item));
         } else if (decimal.matches()) {
             int scale = Integer.parseInt(decimal.group(2));
             return Optional.of(Type.decimal(Integer.parseInt(decimal.group(1)) - scale, scale));
         } else if (name.matches("(?s)JSON|VARIANT|(STRUCT|TUPLE|MAP|UNION)\\(.*|.*]")) {
             return Optional.of(Type.JSON);
         }
-        return Optional.of(name.matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)")
-                ? Type.INTEGER
-                : switch (name) {
-                    case "BOOLEAN" -> Type.BOOLEAN;
-                    case "FLOAT", "DOUBLE" -> Type.FLOAT;
-                    case "DATE" -> Type.DATE;
-                    case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> Type.TIMESTAMP;
-                    default -> Type.TEXT;
-                });
+        return Optional.of(
+                name.matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)")
+                        ? Type.INTEGER
+                        : switch (name) {
+                            case "BOOLEAN" -> Type.BOOLEAN;
+                            case "FLOAT", "DOUBLE" -> Type.FLOAT;
+                            case "DATE" -> Type.DATE;
+                            case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> Type.TIMESTAMP;
+                            default -> Type.TEXT;
+                        });
     }
 }

@@ -1,7 +1,6 @@
 package dev.pintail.step;
 
 import dev.pintail.diagnostic.Words;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -33,7 +32,10 @@ public final class Cells {
             return constant;
         }
         try {
-            return Exprs.expr(text.get().contains(":") ? LocalDateTime.parse(text.get().replace(' ', 'T')) : LocalDate.parse(text.get()));
+            return Exprs.expr(
+                    text.get().contains(":")
+                            ? LocalDateTime.parse(text.get().replace(' ', 'T'))
+                            : LocalDate.parse(text.get()));
         } catch (DateTimeParseException noDate) {
             return constant;
         }
@@ -57,8 +59,8 @@ public final class Cells {
         return names;
     }
 
-/** The reason for which a cell fails, such as "Column 'Cost': 'n.a' is not a number". */
-public static Expr about(Field field, Expr cell, String predicate) {
-    return Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(cell), " " + predicate);
-}
+    /** The reason for which a cell fails, such as "Column 'Cost': 'n.a' is not a number". */
+    public static Expr about(Field field, Expr cell, String predicate) {
+        return Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(cell), " " + predicate);
+    }
 }

@@ -28,7 +28,7 @@ public final class Failures {
     private final boolean rejectsWired;
     private final List<RowCheck> checks = new ArrayList<>();
     private @Nullable Table rejects;
-private boolean heeded = true;
+    private boolean heeded = true;
 
     /** What a failing row does if the run goes on and nothing takes the rejects. */
     public enum Otherwise {
@@ -51,14 +51,14 @@ private boolean heeded = true;
     }
 
     /** Notes the failures, and leaves them out of the plan. */
-static Failures unheeded(Lowering step) {
-    Failures failures = new Failures(step, false);
-    failures.heeded = false;
-    return failures;
-}
+    static Failures unheeded(Lowering step) {
+        Failures failures = new Failures(step, false);
+        failures.heeded = false;
+        return failures;
+    }
 
-/**
-* Handles the rows whose {@code failure} is not None. A step does this once.
+    /**
+     * Handles the rows whose {@code failure} is not None. A step does this once.
      *
      * @param table its rows still carry the input's columns, though it may not show them
      */
@@ -111,14 +111,14 @@ static Failures unheeded(Lowering step) {
 
     private Table add(Table checked, String fate, Severity severity, boolean followsErrors) {
         checks.add(new RowCheck(checked, fate, severity, followsErrors));
-return heeded ? checked : checked.withRel(checked.rel().inputs().get(0));
+        return heeded ? checked : checked.withRel(checked.rel().inputs().get(0));
     }
 
     void adopt(RowCheck check) {
-checks.add(check);
-}
+        checks.add(check);
+    }
 
-public List<RowCheck> checks() {
+    public List<RowCheck> checks() {
         return List.copyOf(checks);
     }
 

@@ -7,8 +7,8 @@ public enum Family {
     COLUMNS("Columns"),
     ROWS("Rows"),
     COMBINE("Combine and reshape"),
- CONTROL("Checks and control"),
- CODE("Code");
+    CONTROL("Checks and control"),
+    CODE("Code");
 
     private final String title;
 

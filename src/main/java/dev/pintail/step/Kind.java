@@ -1,27 +1,26 @@
 package dev.pintail.step;
 
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.project.Step;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
+import dev.pintail.project.Step;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +37,11 @@ public interface Kind<T> {
     Kind<Field> COLUMN = new ColumnOf(null);
     Kind<List<Field>> COLUMNS = new ListOf<>(COLUMN);
     Kind<Table> TABLE = new StepOutput();
-Kind<List<String>> NAMES = new ListOf<>(NAME);
-Kind<List<String>> TEXTS = new ListOf<>(TEXT);
-Kind<Expr> CONSTANT = new Constant();
-Kind<Match> MATCH = new ValueOrCondition();
-Kind<List<Step>> STEPS = new Script();
+    Kind<List<String>> NAMES = new ListOf<>(NAME);
+    Kind<List<String>> TEXTS = new ListOf<>(TEXT);
+    Kind<Expr> CONSTANT = new Constant();
+    Kind<Match> MATCH = new ValueOrCondition();
+    Kind<List<Step>> STEPS = new Script();
 
     T read(Object stored, Reading reading);
 
@@ -57,15 +56,15 @@ Kind<List<Step>> STEPS = new Script();
 
         Path folder();
 
-/** A path as the project that is being run would give it, which may have called this one. */
-String fromOutermost(String path);
+        /** A path as the project that is being run would give it, which may have called this one. */
+        String fromOutermost(String path);
 
         /** The columns of the table that an option names, or for null of the step's input. */
         Schema columns(@Nullable Option<Table> side);
 
         Table table(String reference);
 
-List<Step> steps(List<@Nullable Object> stored);
+        List<Step> steps(List<@Nullable Object> stored);
 
         Options nested(List<Option<?>> declared, Map<String, @Nullable Object> stored);
     }
@@ -83,14 +82,14 @@ List<Step> steps(List<@Nullable Object> stored);
     }
 
     /** An item of a list or a member of an object, where null may only be the constant None. */
-private static <T> T entry(Kind<?> holder, Kind<T> kind, @Nullable Object stored, Reading reading) {
-    if (stored == null && !(kind instanceof Constant || kind instanceof ValueOrCondition)) {
-        throw mismatch(holder, null);
+    private static <T> T entry(Kind<?> holder, Kind<T> kind, @Nullable Object stored, Reading reading) {
+        if (stored == null && !(kind instanceof Constant || kind instanceof ValueOrCondition)) {
+            throw mismatch(holder, null);
+        }
+        return kind.read(stored == null ? Exprs.NONE : stored, reading);
     }
-    return kind.read(stored == null ? Exprs.NONE : stored, reading);
-}
 
-record Text() implements Kind<String> {
+    record Text() implements Kind<String> {
         @Override
         public String read(Object stored, Reading reading) {
             return reading.parameters().expand(text(this, stored));
@@ -318,77 +317,79 @@ record Text() implements Kind<String> {
         }
     }
 
-/** Any JSON value. */
-record Constant() implements Kind<Expr> {
-    @Override
-    public Expr read(Object stored, Reading reading) {
-        return Parameters.literal(reading.parameters().value(stored));
-    }
-
-    @Override
-    public String describe() {
-        return "a constant";
-    }
-}
-
-record ValueOrCondition() implements Kind<Match> {
-    @Override
-    public Match read(Object stored, Reading reading) {
-        if (!(stored instanceof Map<?, ?> map)) {
-            return new Match(Optional.of(CONSTANT.read(stored, reading)), Optional.empty());
-        } else if (map.size() == 1 && map.get(Match.WHERE) instanceof String source) {
-            return new Match(Optional.empty(), Optional.of(EXPRESSION.read(source, reading)));
+    /** Any JSON value. */
+    record Constant() implements Kind<Expr> {
+        @Override
+        public Expr read(Object stored, Reading reading) {
+            return Parameters.literal(reading.parameters().value(stored));
         }
-        throw mismatch(this, stored);
+
+        @Override
+        public String describe() {
+            return "a constant";
+        }
     }
 
-    @Override
-    public String describe() {
-        return "a constant or {\"where\": expression}";
-    }
-}
-
-/** An object, in its stored order. */
-record MapOf<K, V>(Kind<K> key, Kind<V> value) implements Kind<Map<K, V>> {
-    @Override
-    public Map<K, V> read(Object stored, Reading reading) {
-        if (!(stored instanceof Map)) {
+    record ValueOrCondition() implements Kind<Match> {
+        @Override
+        public Match read(Object stored, Reading reading) {
+            if (!(stored instanceof Map<?, ?> map)) {
+                return new Match(Optional.of(CONSTANT.read(stored, reading)), Optional.empty());
+            } else if (map.size() == 1 && map.get(Match.WHERE) instanceof String source) {
+                return new Match(Optional.empty(), Optional.of(EXPRESSION.read(source, reading)));
+            }
             throw mismatch(this, stored);
         }
-        Map<K, V> entries = new LinkedHashMap<>();
-        Json.members(stored).forEach((name, member) -> entries.put(key.read(name, reading), entry(this, value, member, reading)));
-        return entries;
+
+        @Override
+        public String describe() {
+            return "a constant or {\"where\": expression}";
+        }
     }
 
-    @Override
-    public String describe() {
-        return "an object from " + key.describe() + " to " + value.describe();
-    }
-}
+    /** An object, in its stored order. */
+    record MapOf<K, V>(Kind<K> key, Kind<V> value) implements Kind<Map<K, V>> {
+        @Override
+        public Map<K, V> read(Object stored, Reading reading) {
+            if (!(stored instanceof Map)) {
+                throw mismatch(this, stored);
+            }
+            Map<K, V> entries = new LinkedHashMap<>();
+            Json.members(stored)
+                    .forEach((name, member) ->
+                            entries.put(key.read(name, reading), entry(this, value, member, reading)));
+            return entries;
+        }
 
-/** Steps within a step. */
-record Script() implements Kind<List<Step>> {
-    @Override
-    public List<Step> read(Object stored, Reading reading) {
-        return reading.steps(Json.items(stored));
-    }
-
-    @Override
-    public String describe() {
-        return "a list of steps";
-    }
-}
-
-/** Lines of code, which are taken as they are. */
-record Source(String language) implements Kind<String> {
-    @Override
-    public String read(Object stored, Reading reading) {
-        return text(this, stored);
+        @Override
+        public String describe() {
+            return "an object from " + key.describe() + " to " + value.describe();
+        }
     }
 
-    @Override
-    public String describe() {
-        return language;
+    /** Steps within a step. */
+    record Script() implements Kind<List<Step>> {
+        @Override
+        public List<Step> read(Object stored, Reading reading) {
+            return reading.steps(Json.items(stored));
+        }
+
+        @Override
+        public String describe() {
+            return "a list of steps";
+        }
     }
-}
+
+    /** Lines of code, which are taken as they are. */
+    record Source(String language) implements Kind<String> {
+        @Override
+        public String read(Object stored, Reading reading) {
+            return text(this, stored);
+        }
+
+        @Override
+        public String describe() {
+            return language;
+        }
+    }
 }

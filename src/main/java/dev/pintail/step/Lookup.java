@@ -20,19 +20,34 @@ import org.jspecify.annotations.Nullable;
 /** A table that the project declares under {@code lookups}, and the column by which its rows are found. */
 public record Lookup(Table table, Field key) {
     public static final Option<DataFile> PATH = Option.of(
-                    "path", "File", new Kind.FilePath(false, FileFormat.allExtensions()), "The file of a static lookup.")
+                    "path",
+                    "File",
+                    new Kind.FilePath(false, FileFormat.allExtensions()),
+                    "The file of a static lookup.")
             .optional();
-    public static final Option<Table> INPUT = Option.of("input", "Or step", Kind.TABLE, "The step whose rows are a dynamic lookup.").optional();
-    private static final Option<String> KEY = Option.of("key", "Key column", Kind.TEXT, "No two rows may have the same value in it.");
+    public static final Option<Table> INPUT = Option.of(
+                    "input", "Or step", Kind.TABLE, "The step whose rows are a dynamic lookup.")
+            .optional();
+    private static final Option<String> KEY =
+            Option.of("key", "Key column", Kind.TEXT, "No two rows may have the same value in it.");
     private static final Kind.Group ENTRY = Kind.Group.of(PATH, INPUT, KEY);
 
     public static final Option<Map<String, Options>> SETTING = Option.of(
-                    "lookups", "Lookups", new Kind.MapOf<>(Kind.TEXT, ENTRY), "Tables that code reaches through nexla_fn, by their ids.")
+                    "lookups",
+                    "Lookups",
+                    new Kind.MapOf<>(Kind.TEXT, ENTRY),
+                    "Tables that code reaches through nexla_fn, by their ids.")
             .optional();
 
     /** Refuses an entry that is wrong in itself. That needs no data. */
     public static Options validated(String id, @Nullable Object stored, Surroundings surroundings) {
-        Options entry = new Options(ENTRY.options(), Json.members(stored), surroundings, () -> Table.single(""), SETTING.name() + "." + id).validated();
+        Options entry = new Options(
+                        ENTRY.options(),
+                        Json.members(stored),
+                        surroundings,
+                        () -> Table.single(""),
+                        SETTING.name() + "." + id)
+                .validated();
         if (entry.has(PATH) == entry.has(INPUT)) {
             throw entry.refuse(PATH, "A lookup needs either a 'path' or an 'input'.", null);
         }
@@ -43,7 +58,10 @@ public record Lookup(Table table, Field key) {
         Map<String, @Nullable Object> declared = Json.members(step.settings().get(SETTING.name()));
         if (!declared.containsKey(id)) {
             throw Diagnostic.invalid("There is no lookup " + Words.quote(id) + ".")
-                    .withHint(declared.isEmpty() ? "Declare it under the project's 'lookups'." : Nearest.hint(id, declared.keySet()))
+                    .withHint(
+                            declared.isEmpty()
+                                    ? "Declare it under the project's 'lookups'."
+                                    : Nearest.hint(id, declared.keySet()))
                     .error();
         }
         Options entry = validated(id, declared.get(id), step.surroundings());
@@ -57,7 +75,12 @@ public record Lookup(Table table, Field key) {
                 "failure",
                 Exprs.when(
                         Exprs.and(Op.LESS.of(1, rank.column()), Exprs.not(Exprs.isEmpty(key.column()))),
-                        Exprs.concat("The lookup " + Words.quote(id) + " has a repeated key: " + key.name() + " = ", Exprs.shown(key.column()))));
-        return new Lookup(step.failures().stop(table.window(List.of(key.column()), List.of(rank)).compute(block), repeated), key);
+                        Exprs.concat(
+                                "The lookup " + Words.quote(id) + " has a repeated key: " + key.name() + " = ",
+                                Exprs.shown(key.column()))));
+        return new Lookup(
+                step.failures()
+                        .stop(table.window(List.of(key.column()), List.of(rank)).compute(block), repeated),
+                key);
     }
 }

@@ -15,5 +15,6 @@ public record Lowered(
         Map<String, Table> ports,
         List<Output> outputs,
         List<RowCheck> checks,
-        List<Epilogue> epilogues, List<Remark> remarks,
+        List<Epilogue> epilogues,
+        List<Remark> remarks,
         List<Diagnostic> diagnostics) {}

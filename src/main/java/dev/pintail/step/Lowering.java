@@ -1,18 +1,10 @@
 package dev.pintail.step;
 
-import java.util.Objects;
-
-import dev.pintail.plan.Field;
-
-import dev.pintail.format.DataFile;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.DataFile;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
@@ -20,14 +12,24 @@ import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** One step on its way to a plan: what its declaration's function reads, and where it puts all but its main table. */
 public final class Lowering {
-public static final Option<DataFile> GEO_DATABASE = Option.of("geo_database", "Geo database", new Kind.FilePath(false, List.of("mmdb")), "The .mmdb file in which code looks up IP addresses.").optional();
+    public static final Option<DataFile> GEO_DATABASE = Option.of(
+                    "geo_database",
+                    "Geo database",
+                    new Kind.FilePath(false, List.of("mmdb")),
+                    "The .mmdb file in which code looks up IP addresses.")
+            .optional();
 
     private final Step step;
     private final Surroundings surroundings;
@@ -37,22 +39,22 @@ public static final Option<DataFile> GEO_DATABASE = Option.of("geo_database", "G
     private final List<Diagnostic> diagnostics = new ArrayList<>();
     private final List<Epilogue> epilogues = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
-private final Map<String, Lookup> lookups = new HashMap<>();
-private final Failures failures;
-private final Probe probe;
+    private final Map<String, Lookup> lookups = new HashMap<>();
+    private final Failures failures;
+    private final Probe probe;
 
     private Lowering(Lowering original, Probe probe) {
-this.probe = probe;
-this.step = original.step;
-this.surroundings = original.surroundings;
-this.options = original.options;
-this.failures = Failures.unheeded(this);
-}
+        this.probe = probe;
+        this.step = original.step;
+        this.surroundings = original.surroundings;
+        this.options = original.options;
+        this.failures = Failures.unheeded(this);
+    }
 
-private Lowering(StepType type, Step step, Surroundings surroundings) {
+    private Lowering(StepType type, Step step, Surroundings surroundings) {
         this.step = step;
         this.surroundings = surroundings;
-this.probe = surroundings.probe();
+        this.probe = surroundings.probe();
         this.options = new Options(type.allOptions(), step.options(), surroundings, this::input, null);
         this.failures = new Failures(this, surroundings.isWired(new Port(step.id(), Port.REJECTS)));
     }
@@ -80,7 +82,12 @@ this.probe = surroundings.probe();
             type.ports(step).forEach(port -> ports.putIfAbsent(port, nothing));
         }
         return new Lowered(
-                ports, List.copyOf(outputs), failures.checks(), List.copyOf(epilogues), List.copyOf(remarks), List.copyOf(diagnostics));
+                ports,
+                List.copyOf(outputs),
+                failures.checks(),
+                List.copyOf(epilogues),
+                List.copyOf(remarks),
+                List.copyOf(diagnostics));
     }
 
     public String id() {
@@ -153,66 +160,68 @@ this.probe = surroundings.probe();
         diagnostics.add(diagnostic.inStep(step.id()));
     }
 
-public boolean hasInput() {
-    return step.input() != null;
-}
-
-public Surroundings surroundings() {
-    return surroundings;
-}
-
-/** The project's top-level keys, as they are stored. */
-public Map<String, @Nullable Object> settings() {
-    return surroundings.settings();
-}
-
-/** Reads stored options that stand outside the step, such as a stream's. {@code holder} names them in messages. */
-public Options options(List<Option<?>> declared, Map<String, @Nullable Object> stored, @Nullable String holder) {
-    return new Options(declared, stored, surroundings, this::input, holder).validated();
-}
-
-/** One of the project's lookups. A repeated key stops the run. */
-public Lookup lookup(String id) {
-    return lookups.computeIfAbsent(id, unused -> Lookup.of(this, id));
-}
-
-public Optional<DataFile> geoDatabase() {
-    return new Options(List.of(GEO_DATABASE), settings(), surroundings, this::input, null).find(GEO_DATABASE);
-}
-
-/** A file that the step needs, as a read step would give it, or zipload for an archive. */
-public Table read(DataFile file) {
-    boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
-    return Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown()));
-}
-
-public void remark(Remark remark) {
-    remarks.add(remark);
-}
-
-/** Takes on what a step within this one does. */
-void absorb(Lowered inner, UnaryOperator<Diagnostic> place, boolean writes) {
-    inner.checks().forEach(failures::adopt);
-    inner.diagnostics().forEach(diagnostic -> report(place.apply(diagnostic)));
-    remarks.addAll(inner.remarks());
-    if (writes) {
-        outputs.addAll(inner.outputs());
-        epilogues.addAll(inner.epilogues());
+    public boolean hasInput() {
+        return step.input() != null;
     }
-}
 
-/** The same step for a side calculation: a failing row gets None, and is no part of what the step reports. */
-public Lowering scratch() {
-    return new Lowering(this, probe);
-}
+    public Surroundings surroundings() {
+        return surroundings;
+    }
 
-/** The same for one that is finished while planning, and is no part of the plan. */
-public Lowering whilePlanning() {
-return new Lowering(this, new PlanningProbe(probe));
-}
+    /** The project's top-level keys, as they are stored. */
+    public Map<String, @Nullable Object> settings() {
+        return surroundings.settings();
+    }
 
-/** The columns that an option names, or all of the input's if it names none. */
-public List<Field> fieldsOrAll(Option<List<Field>> option) {
-    return find(option).filter(fields -> !fields.isEmpty()).orElseGet(() -> input().schema().fields());
-}
+    /** Reads stored options that stand outside the step, such as a stream's. {@code holder} names them in messages. */
+    public Options options(List<Option<?>> declared, Map<String, @Nullable Object> stored, @Nullable String holder) {
+        return new Options(declared, stored, surroundings, this::input, holder).validated();
+    }
+
+    /** One of the project's lookups. A repeated key stops the run. */
+    public Lookup lookup(String id) {
+        return lookups.computeIfAbsent(id, unused -> Lookup.of(this, id));
+    }
+
+    public Optional<DataFile> geoDatabase() {
+        return new Options(List.of(GEO_DATABASE), settings(), surroundings, this::input, null).find(GEO_DATABASE);
+    }
+
+    /** A file that the step needs, as a read step would give it, or zipload for an archive. */
+    public Table read(DataFile file) {
+        boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
+        return Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown()));
+    }
+
+    public void remark(Remark remark) {
+        remarks.add(remark);
+    }
+
+    /** Takes on what a step within this one does. */
+    void absorb(Lowered inner, UnaryOperator<Diagnostic> place, boolean writes) {
+        inner.checks().forEach(failures::adopt);
+        inner.diagnostics().forEach(diagnostic -> report(place.apply(diagnostic)));
+        remarks.addAll(inner.remarks());
+        if (writes) {
+            outputs.addAll(inner.outputs());
+            epilogues.addAll(inner.epilogues());
+        }
+    }
+
+    /** The same step for a side calculation: a failing row gets None, and is no part of what the step reports. */
+    public Lowering scratch() {
+        return new Lowering(this, probe);
+    }
+
+    /** The same for one that is finished while planning, and is no part of the plan. */
+    public Lowering whilePlanning() {
+        return new Lowering(this, new PlanningProbe(probe));
+    }
+
+    /** The columns that an option names, or all of the input's if it names none. */
+    public List<Field> fieldsOrAll(Option<List<Field>> option) {
+        return find(option)
+                .filter(fields -> !fields.isEmpty())
+                .orElseGet(() -> input().schema().fields());
+    }
 }

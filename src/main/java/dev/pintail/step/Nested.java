@@ -32,12 +32,12 @@ public final class Nested {
     private final Set<String> underway = new HashSet<>();
     private final Map<String, Table> replaced = new HashMap<>();
     private final @Nullable Path file;
-private final Path folder;
+    private final Path folder;
     private final UnaryOperator<Diagnostic> place;
 
     /** @param file the called project's; null for steps of the host's own project, which may name those around them */
     private Nested(Lowering host, Project project, @Nullable Path file, Path folder, UnaryOperator<Diagnostic> place) {
-this.folder = folder;
+        this.folder = folder;
         this.host = host;
         this.outer = host.surroundings();
         this.project = project;
@@ -58,28 +58,35 @@ this.folder = folder;
             return host.input();
         }
         Project project = Project.EMPTY.withSteps(steps.stream()
-                .map(step -> step.input() == null && !host.surroundings().type(step.type()).source()
+                .map(step -> step.input() == null
+                                && !host.surroundings().type(step.type()).source()
                         ? step.withInput(INPUT)
                         : step)
                 .toList());
-        Nested nested = new Nested(host, project, null, host.surroundings().folder(), diagnostic -> within(diagnostic, option));
+        Nested nested =
+                new Nested(host, project, null, host.surroundings().folder(), diagnostic -> within(diagnostic, option));
         project.ids().forEach(nested::lower);
         return nested.table(steps.get(steps.size() - 1).id());
     }
 
     /** A port of another project, in which some steps' rows are replaced. The steps that only fed those are left out. */
-    public static Table called(Lowering host, Option<?> option, Path file, Project project, Map<String, Table> given, String port) {
-        Nested nested = new Nested(host, project, file, file.resolveSibling(""), diagnostic -> within(diagnostic, option));
+    public static Table called(
+            Lowering host, Option<?> option, Path file, Project project, Map<String, Table> given, String port) {
+        Nested nested =
+                new Nested(host, project, file, file.resolveSibling(""), diagnostic -> within(diagnostic, option));
         nested.replaced.putAll(given);
-Set<String> unneeded = new HashSet<>();
-for (String id : given.keySet()) {
-    Optional<String> above = Optional.of(id);
-    while (above.isPresent() && unneeded.add(above.get())) {
-        above = above.flatMap(project::step).map(Step::input).flatMap(project::port).map(Port::step);
-    }
-}
-// Also those that lead nowhere, since they may check the rows.
-project.ids().stream().filter(id -> !unneeded.contains(id)).forEach(nested::lower);
+        Set<String> unneeded = new HashSet<>();
+        for (String id : given.keySet()) {
+            Optional<String> above = Optional.of(id);
+            while (above.isPresent() && unneeded.add(above.get())) {
+                above = above.flatMap(project::step)
+                        .map(Step::input)
+                        .flatMap(project::port)
+                        .map(Port::step);
+            }
+        }
+        // Also those that lead nowhere, since they may check the rows.
+        project.ids().stream().filter(id -> !unneeded.contains(id)).forEach(nested::lower);
         return nested.table(port);
     }
 
@@ -88,7 +95,9 @@ project.ids().stream().filter(id -> !unneeded.contains(id)).forEach(nested::lowe
     }
 
     private static Diagnostic within(Diagnostic found, Option<?> option) {
-        return Diagnostic.of(found.severity(), "In " + found.withHint(null).line()).withHint(found.hint()).inOption(option.name());
+        return Diagnostic.of(found.severity(), "In " + found.withHint(null).line())
+                .withHint(found.hint())
+                .inOption(option.name());
     }
 
     private Table table(String reference) {
@@ -111,7 +120,8 @@ project.ids().stream().filter(id -> !unneeded.contains(id)).forEach(nested::lowe
         if (known != null) {
             return known;
         } else if (!underway.add(id)) {
-            throw Diagnostic.invalid("The step " + Words.quote(id) + " takes its rows from itself.").error();
+            throw Diagnostic.invalid("The step " + Words.quote(id) + " takes its rows from itself.")
+                    .error();
         }
         Step step = project.step(id).orElseThrow();
         // Its inputs first, so that their faults are placed once.
@@ -139,7 +149,8 @@ project.ids().stream().filter(id -> !unneeded.contains(id)).forEach(nested::lowe
 
             @Override
             public List<Path> projects() {
-                return Stream.concat(outer.projects().stream(), Stream.ofNullable(file)).toList();
+                return Stream.concat(outer.projects().stream(), Stream.ofNullable(file))
+                        .toList();
             }
 
             @Override
@@ -157,7 +168,8 @@ project.ids().stream().filter(id -> !unneeded.contains(id)).forEach(nested::lowe
                 String reference = new Port(id, port.name()).reference();
                 return project.steps().stream()
                         .anyMatch(step -> reference.equals(step.input())
-                                || step.options().values().stream().anyMatch(value -> Json.items(value).contains(reference)));
+                                || step.options().values().stream()
+                                        .anyMatch(value -> Json.items(value).contains(reference)));
             }
 
             @Override

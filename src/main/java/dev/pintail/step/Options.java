@@ -1,17 +1,15 @@
 package dev.pintail.step;
 
-import java.io.File;
-
-import dev.pintail.plan.Exprs;
-import dev.pintail.project.Json;
-import dev.pintail.project.ProjectFile;
-import dev.pintail.project.Step;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
+import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
+import dev.pintail.project.ProjectFile;
+import dev.pintail.project.Step;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,7 +57,10 @@ public final class Options {
         }
         for (Option<?> option : declared) {
             Object value = stored.get(option.name());
-            if (option.required() && (!has(option) || List.of().equals(value) || (option.kind() instanceof Kind.MapOf && Map.of().equals(value)))) {
+            if (option.required()
+                    && (!has(option)
+                            || List.of().equals(value)
+                            || (option.kind() instanceof Kind.MapOf && Map.of().equals(value)))) {
                 problems.add(missing(option));
             }
         }
@@ -71,7 +72,9 @@ public final class Options {
 
     /** Reads every option, so that a wrong one is refused even where the step would not look at it. */
     void readAll() {
-        declared.stream().filter(option -> !awaitsTable(option.kind())).forEach(option -> read.put(option, find(option)));
+        declared.stream()
+                .filter(option -> !awaitsTable(option.kind()))
+                .forEach(option -> read.put(option, find(option)));
     }
 
     /** The value of an option that is required or has a default, or that the step needs after all. */
@@ -83,40 +86,46 @@ public final class Options {
     public <T> Optional<T> find(Option<T> option) {
         Optional<?> known = read.get(option);
         if (known == null) {
-            known = isNone(option) ? Optional.of(Exprs.NONE) : Optional.ofNullable(stored.get(option.name()))
-.or(() -> Optional.ofNullable(option.fallback()))
-                    .map(value -> about(option, () -> option.kind().read(value, reading(path(option.name())))));
+            known = isNone(option)
+                    ? Optional.of(Exprs.NONE)
+                    : Optional.ofNullable(stored.get(option.name()))
+                            .or(() -> Optional.ofNullable(option.fallback()))
+                            .map(value -> about(option, () -> option.kind().read(value, reading(path(option.name())))));
             read.put(option, known);
         }
         return (Optional<T>) known;
     }
 
     /** Columns of a table that the step has yet to supply. */
-private boolean awaitsTable(Kind<?> kind) {
-    return kind instanceof Kind.ListOf<?> list ? awaitsTable(list.item()) : kind instanceof Kind.ColumnOf column && column.side() != null && !has(column.side());
-}
+    private boolean awaitsTable(Kind<?> kind) {
+        return kind instanceof Kind.ListOf<?> list
+                ? awaitsTable(list.item())
+                : kind instanceof Kind.ColumnOf column && column.side() != null && !has(column.side());
+    }
 
-/** Gives an option that is not set a table from elsewhere, whose columns other options may then name. */
-public void supply(Option<Table> option, Table table) {
-    read.put(option, Optional.of(table));
-}
+    /** Gives an option that is not set a table from elsewhere, whose columns other options may then name. */
+    public void supply(Option<Table> option, Table table) {
+        read.put(option, Optional.of(table));
+    }
 
-/** Whether the option is set. */
-public boolean has(Option<?> option) {
-    return stored.get(option.name()) != null || isNone(option);
-}
+    /** Whether the option is set. */
+    public boolean has(Option<?> option) {
+        return stored.get(option.name()) != null || isNone(option);
+    }
 
-/** Of a constant, null is a value. */
-private boolean isNone(Option<?> option) {
-    return option.kind() instanceof Kind.Constant && stored.containsKey(option.name()) && stored.get(option.name()) == null;
-}
+    /** Of a constant, null is a value. */
+    private boolean isNone(Option<?> option) {
+        return option.kind() instanceof Kind.Constant
+                && stored.containsKey(option.name())
+                && stored.get(option.name()) == null;
+    }
 
-/** The option as it is stored. */
-public @Nullable Object stored(Option<?> option) {
-    return stored.get(option.name());
-}
+    /** The option as it is stored. */
+    public @Nullable Object stored(Option<?> option) {
+        return stored.get(option.name());
+    }
 
-/** The constant of an enum that a {@link Kind.Choice} names. */
+    /** The constant of an enum that a {@link Kind.Choice} names. */
     public <E extends Enum<E>> E get(Option<String> option, Class<E> type) {
         return Enum.valueOf(type, get(option).toUpperCase(Locale.ROOT));
     }
@@ -161,13 +170,18 @@ public @Nullable Object stored(Option<?> option) {
             }
 
             @Override
-public String fromOutermost(String file) {
-    Path outermost = surroundings.outermostFolder();
-    return outermost.equals(folder()) || Path.of(file).isAbsolute() ? file : outermost.relativize(folder().resolve(file)).toString().replace(File.separatorChar, '/');
-}
+            public String fromOutermost(String file) {
+                Path outermost = surroundings.outermostFolder();
+                return outermost.equals(folder()) || Path.of(file).isAbsolute()
+                        ? file
+                        : outermost
+                                .relativize(folder().resolve(file))
+                                .toString()
+                                .replace(File.separatorChar, '/');
+            }
 
-@Override
-public Schema columns(@Nullable Option<Table> side) {
+            @Override
+            public Schema columns(@Nullable Option<Table> side) {
                 return (side == null ? input.get() : get(side)).schema();
             }
 
@@ -177,15 +191,24 @@ public Schema columns(@Nullable Option<Table> side) {
             }
 
             @Override
-public List<Step> steps(List<@Nullable Object> entries) {
-    List<Step> steps = new ProjectFile(type -> surroundings.type(type).source()).parse(Json.oneLine(Map.of("steps", entries))).steps();
-    // Also those of a branch that is not taken, which nothing else looks at.
-    steps.forEach(step -> new Options(surroundings.type(step.type()).allOptions(), step.options(), surroundings, input, path + "." + step.id()).validated());
-    return steps;
-}
+            public List<Step> steps(List<@Nullable Object> entries) {
+                List<Step> steps = new ProjectFile(
+                                type -> surroundings.type(type).source())
+                        .parse(Json.oneLine(Map.of("steps", entries)))
+                        .steps();
+                // Also those of a branch that is not taken, which nothing else looks at.
+                steps.forEach(step -> new Options(
+                                surroundings.type(step.type()).allOptions(),
+                                step.options(),
+                                surroundings,
+                                input,
+                                path + "." + step.id())
+                        .validated());
+                return steps;
+            }
 
-@Override
-public Options nested(List<Option<?>> options, Map<String, @Nullable Object> entry) {
+            @Override
+            public Options nested(List<Option<?>> options, Map<String, @Nullable Object> entry) {
                 Options nested = new Options(options, entry, surroundings, input, path).validated();
                 nested.readAll();
                 return nested;

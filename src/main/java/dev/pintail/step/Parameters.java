@@ -1,7 +1,5 @@
 package dev.pintail.step;
 
-import dev.pintail.project.Project;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -9,6 +7,7 @@ import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Json;
+import dev.pintail.project.Project;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A project's parameters. {@code ${name}} stands for a value, and is never read as SQL or code. */
 public record Parameters(Map<String, @Nullable Object> values) {
-    public static final Option<Map<String, Expr>> SETTING = Option.of(Project.PARAMETERS, "Parameters", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Write ${name} in a path or a constant, or meta['name'] in an expression.").optional();
+    public static final Option<Map<String, Expr>> SETTING = Option.of(
+                    Project.PARAMETERS,
+                    "Parameters",
+                    new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT),
+                    "Write ${name} in a path or a constant, or meta['name'] in an expression.")
+            .optional();
 
-private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^{}]+)}");
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^{}]+)}");
 
     /** The text with the parameters' values in it. An unknown name is an error. */
     public String expand(String text) {

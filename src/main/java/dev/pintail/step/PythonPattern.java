@@ -30,24 +30,30 @@ public record PythonPattern(String pattern, boolean ignoreCase, Option<?> option
     }
 
     /** One of at most so many parts, counted from 0, or None. The pattern's groups are no parts. */
-public Code part(int index, int count) {
-    String parts = "re.split(" + literal() + ", {" + SUBJECT + "}, maxsplit=" + (count - 1) + ")[::re.compile(" + literal() + ").groups + 1]";
-    return new Code(count == 1 ? "{" + SUBJECT + "}" : "(" + parts + " + [None] * " + count + ")[" + index + "]", option.name());
-}
+    public Code part(int index, int count) {
+        String parts = "re.split(" + literal() + ", {" + SUBJECT + "}, maxsplit=" + (count - 1) + ")[::re.compile("
+                + literal() + ").groups + 1]";
+        return new Code(
+                count == 1 ? "{" + SUBJECT + "}" : "(" + parts + " + [None] * " + count + ")[" + index + "]",
+                option.name());
+    }
 
-private String call(String function) {
-    return "re." + function + "(" + literal() + ", {" + SUBJECT + "}" + (ignoreCase ? ", re.I)" : ")");
-}
+    private String call(String function) {
+        return "re." + function + "(" + literal() + ", {" + SUBJECT + "}" + (ignoreCase ? ", re.I)" : ")");
+    }
 
-/** A JSON string is a Python string too. The dollar is escaped so that no parameter is seen in it. */
-private String literal() {
-    return Json.oneLine(pattern).replace("$", "\\x24");
-}
+    /** A JSON string is a Python string too. The dollar is escaped so that no parameter is seen in it. */
+    private String literal() {
+        return Json.oneLine(pattern).replace("$", "\\x24");
+    }
 
-/** Does work whose errors must not point into the generated Python. */
+    /** Does work whose errors must not point into the generated Python. */
     public <T> T about(Supplier<T> work) {
         return DiagnosticException.placing(
-                found -> Diagnostic.of(found.severity(), "In the pattern " + Words.quote(pattern) + ": " + found.message()).withHint(found.hint()).inOption(option.name()),
+                found -> Diagnostic.of(
+                                found.severity(), "In the pattern " + Words.quote(pattern) + ": " + found.message())
+                        .withHint(found.hint())
+                        .inOption(option.name()),
                 work);
     }
 

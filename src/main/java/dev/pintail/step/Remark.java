@@ -8,8 +8,8 @@ import java.util.List;
 public interface Remark {
     List<Diagnostic> about(Probe allRows);
 
-/** The same where the sources are in memory, so that a further pass costs little. */
-default List<Diagnostic> aboutLoaded(Probe allRows) {
-return about(allRows);
-}
+    /** The same where the sources are in memory, so that a further pass costs little. */
+    default List<Diagnostic> aboutLoaded(Probe allRows) {
+        return about(allRows);
+    }
 }

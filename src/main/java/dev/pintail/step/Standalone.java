@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out whether an expression is the same for all rows, and if so what it gives, while the step is planned. */
 public final class Standalone {
-    
 
     private final Lowering step;
     private final Function<Row, Expr> expression;
@@ -42,23 +41,34 @@ public final class Standalone {
     public Uses uses() {
         Table input = step.input();
         Trial trial = trial(input);
-        List<Column> results = Stream.concat(Stream.of(trial.value), trial.checks.stream().map(check -> check.check().failure())).toList();
-Set<Column> used = new Liveness(List.of(new Query(trial.table.rel(), results, List.of())), check -> false).of(input.rel());
+        List<Column> results = Stream.concat(
+                        Stream.of(trial.value),
+                        trial.checks.stream().map(check -> check.check().failure()))
+                .toList();
+        Set<Column> used =
+                new Liveness(List.of(new Query(trial.table.rel(), results, List.of())), check -> false).of(input.rel());
         return new Uses(
-                input.schema().fields().stream().filter(field -> used.contains(field.column())).map(Field::name).toList(),
+                input.schema().fields().stream()
+                        .filter(field -> used.contains(field.column()))
+                        .map(Field::name)
+                        .toList(),
                 input.origin().meta().entrySet().stream()
-                        .filter(entry -> !Collections.disjoint(used, entry.getValue().columns()))
+                        .filter(entry ->
+                                !Collections.disjoint(used, entry.getValue().columns()))
                         .map(Map.Entry::getKey)
                         .toList());
     }
 
     /** The value of an expression that uses nothing of the row. */
     public Expr constant() {
-        Trial trial = trial(Table.single(step.id()).withSchema(step.input().schema()).withOrigin(Origin.UNKNOWN.withMeta(step.input().origin().constantMeta())));
+        Trial trial = trial(Table.single(step.id())
+                .withSchema(step.input().schema())
+                .withOrigin(Origin.UNKNOWN.withMeta(step.input().origin().constantMeta())));
         for (RowCheck check : trial.checks) {
             Object reason = only(check.table(), check.check().failure());
             if (reason != null) {
-                throw Diagnostic.failed(reason.toString().replaceFirst("\\.?$", ".")).error();
+                throw Diagnostic.failed(reason.toString().replaceFirst("\\.?$", "."))
+                        .error();
             }
         }
         Type type = trial.value.type();
@@ -67,7 +77,10 @@ Set<Column> used = new Liveness(List.of(new Query(trial.table.rel(), results, Li
 
     private static Expr literal(@Nullable Object value, Type type) {
         return value instanceof List<?> items
-                ? new Expr.Call(Op.LIST, items.stream().map(item -> literal(item, type.item())).toList(), type)
+                ? new Expr.Call(
+                        Op.LIST,
+                        items.stream().map(item -> literal(item, type.item())).toList(),
+                        type)
                 : new Expr.Literal(value, type);
     }
 
@@ -75,7 +88,6 @@ Set<Column> used = new Liveness(List.of(new Query(trial.table.rel(), results, Li
         return step.probe().facts(table, List.of(column)).get(0).get(column);
     }
 
-    
     private Trial trial(Table table) {
         Lowering scratch = step.whilePlanning();
         Row row = scratch.row(table);

@@ -1,7 +1,5 @@
 package dev.pintail.step;
 
-import java.util.Set;
-
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,11 @@ public record StepType(
         boolean source,
         List<String> ports,
         List<Option<?>> options,
-        List<Example> examples, @Nullable Option<?> portOption, List<Preset> presets, Map<String, @Nullable Object> defaults, Function<Lowering, Table> lowering) {
+        List<Example> examples,
+        @Nullable Option<?> portOption,
+        List<Preset> presets,
+        Map<String, @Nullable Object> defaults,
+        Function<Lowering, Table> lowering) {
 
     public static final Option<String> ERRORS = Option.of(
                     "errors",
@@ -55,17 +58,35 @@ public record StepType(
     }
 
     /** The outputs of a step of this type, but for the main one. */
-public List<String> ports(Step step) {
-    Set<String> named = Json.members(portOption == null ? null : step.options().get(portOption.name())).keySet();
-    return Stream.concat(named.stream().filter(port -> !port.isEmpty()), ports.stream()).distinct().toList();
-}
+    public List<String> ports(Step step) {
+        Set<String> named = Json.members(
+                        portOption == null ? null : step.options().get(portOption.name()))
+                .keySet();
+        return Stream.concat(named.stream().filter(port -> !port.isEmpty()), ports.stream())
+                .distinct()
+                .toList();
+    }
 
-/** The same step as the palette offers it under a preset's name. */
-public StepType as(Preset preset) {
-    return new StepType(name, preset.title().isEmpty() ? title : preset.title(), family, icon, help, List.of(preset.name()), source, ports, options, examples, portOption, List.of(), preset.options(), lowering);
-}
+    /** The same step as the palette offers it under a preset's name. */
+    public StepType as(Preset preset) {
+        return new StepType(
+                name,
+                preset.title().isEmpty() ? title : preset.title(),
+                family,
+                icon,
+                help,
+                List.of(preset.name()),
+                source,
+                ports,
+                options,
+                examples,
+                portOption,
+                List.of(),
+                preset.options(),
+                lowering);
+    }
 
-public List<Option<?>> allOptions() {
+    public List<Option<?>> allOptions() {
         return Stream.concat(options.stream(), COMMON.stream()).toList();
     }
 
@@ -86,7 +107,9 @@ public List<Option<?>> allOptions() {
                         .map(entry -> entry instanceof Map ? tidy(group.options(), Json.members(entry)) : entry)
                         .toList();
             }
-            if (value == null ? option.kind() instanceof Kind.Constant && stored.containsKey(option.name()) : !value.equals(option.fallback())) {
+            if (value == null
+                    ? option.kind() instanceof Kind.Constant && stored.containsKey(option.name())
+                    : !value.equals(option.fallback())) {
                 tidy.put(option.name(), value);
             }
         }
@@ -105,8 +128,8 @@ public List<Option<?>> allOptions() {
         private List<String> aliases = List.of();
         private List<Option<?>> options = List.of();
         private boolean source;
-private @Nullable Option<?> portOption;
-private final List<Preset> presets = new ArrayList<>();
+        private @Nullable Option<?> portOption;
+        private final List<Preset> presets = new ArrayList<>();
 
         private Builder(String name, String title, Family family, String icon) {
             this.name = name;
@@ -137,17 +160,17 @@ private final List<Preset> presets = new ArrayList<>();
         }
 
         /** Each key of the option is a port. */
-public Builder portsFrom(Option<?> option) {
-    portOption = option;
-    return this;
-}
+        public Builder portsFrom(Option<?> option) {
+            portOption = option;
+            return this;
+        }
 
-public Builder preset(String otherName, String ownTitle, Map<String, @Nullable Object> stored) {
-    presets.add(new Preset(otherName, ownTitle, stored));
-    return this;
-}
+        public Builder preset(String otherName, String ownTitle, Map<String, @Nullable Object> stored) {
+            presets.add(new Preset(otherName, ownTitle, stored));
+            return this;
+        }
 
-/** Rows can fail in it, so the designer offers its rejects port and its errors option. */
+        /** Rows can fail in it, so the designer offers its rejects port and its errors option. */
         public Builder rowsCanFail() {
             return port(Port.REJECTS);
         }
@@ -177,7 +200,11 @@ public Builder preset(String otherName, String ownTitle, Map<String, @Nullable O
                     source,
                     List.copyOf(ports),
                     options,
-                    List.copyOf(examples), portOption, List.copyOf(presets), Map.of(), lowering);
+                    List.copyOf(examples),
+                    portOption,
+                    List.copyOf(presets),
+                    Map.of(),
+                    lowering);
         }
     }
 

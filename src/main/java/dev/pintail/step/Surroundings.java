@@ -1,13 +1,12 @@
 package dev.pintail.step;
 
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Port;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a step needs from the project around it. */
 public interface Surroundings {
@@ -24,18 +23,18 @@ public interface Surroundings {
 
     Probe probe();
 
-/** The project's top-level keys, as they are stored. */
-Map<String, @Nullable Object> settings();
+    /** The project's top-level keys, as they are stored. */
+    Map<String, @Nullable Object> settings();
 
-/** The project's file, after those of the projects that call it. */
-List<Path> projects();
+    /** The project's file, after those of the projects that call it. */
+    List<Path> projects();
 
-default Path outermostFolder() {
-return projects().get(0).resolveSibling("");
-}
+    default Path outermostFolder() {
+        return projects().get(0).resolveSibling("");
+    }
 
-StepType type(String name);
+    StepType type(String name);
 
-/** The rows of a user's SELECT over tables with these names. One that would do anything else is refused. */
-Table select(String step, String text, Map<String, Table> tables);
+    /** The rows of a user's SELECT over tables with these names. One that would do anything else is refused. */
+    Table select(String step, String text, Map<String, Table> tables);
 }

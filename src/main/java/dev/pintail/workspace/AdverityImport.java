@@ -47,7 +47,8 @@ public final class AdverityImport {
         imported.ends.put("", SOURCE);
         instructions(Json.parse(script, "The script")).forEach(imported::add);
         // The main table's last step goes last, so that a step which is added to the file continues it.
-        Step last = Project.EMPTY.withSteps(imported.steps).step(imported.end("")).orElseThrow();
+        Step last =
+                Project.EMPTY.withSteps(imported.steps).step(imported.end("")).orElseThrow();
         imported.steps.remove(last);
         imported.steps.add(last);
         return new Result(empty.with(Project.EMPTY.withSteps(imported.steps)), List.copyOf(imported.flags));
@@ -59,11 +60,19 @@ public final class AdverityImport {
         List<Instruction> instructions = new ArrayList<>();
         String form = "A script looks like [[\"select\", {\"where\": \"...\"}], ...].";
         if (!(script instanceof List<?> pairs)) {
-            throw Diagnostic.invalid("The script is no list of instructions.").withHint(form).error();
+            throw Diagnostic.invalid("The script is no list of instructions.")
+                    .withHint(form)
+                    .error();
         }
         for (Object each : pairs) {
-            if (!(each instanceof List<?> pair && !pair.isEmpty() && pair.get(0) instanceof String name && (pair.size() == 1 || (pair.size() == 2 && pair.get(1) instanceof Map)))) {
-                throw Diagnostic.invalid("Instruction " + (instructions.size() + 1) + " is no pair of a name and its options.").withHint(form).error();
+            if (!(each instanceof List<?> pair
+                    && !pair.isEmpty()
+                    && pair.get(0) instanceof String name
+                    && (pair.size() == 1 || (pair.size() == 2 && pair.get(1) instanceof Map)))) {
+                throw Diagnostic.invalid(
+                                "Instruction " + (instructions.size() + 1) + " is no pair of a name and its options.")
+                        .withHint(form)
+                        .error();
             }
             instructions.add(new Instruction(name, Json.members(pair.get(pair.size() - 1))));
         }
@@ -77,10 +86,12 @@ public final class AdverityImport {
     private void add(Instruction instruction) {
         String subtable = instruction.options.get(SUBTABLE) instanceof String name ? name : "";
         instruction.options.remove(SUBTABLE, subtable);
-        String stem = (subtable.isEmpty() || ends.containsKey(subtable) ? instruction.name : subtable).replace('.', '_');
+        String stem =
+                (subtable.isEmpty() || ends.containsKey(subtable) ? instruction.name : subtable).replace('.', '_');
         String id = Project.EMPTY.withSteps(steps).freeId(stem.isBlank() ? "step" : stem);
         Step step = translate(id, instruction);
-        steps.add(step.withInput(Steps.named(step.type()).filter(StepType::source).isPresent() ? null : end(subtable)));
+        steps.add(
+                step.withInput(Steps.named(step.type()).filter(StepType::source).isPresent() ? null : end(subtable)));
         ends.put(subtable, id);
     }
 
@@ -94,7 +105,10 @@ public final class AdverityImport {
         }
         given.forEach((key, value) -> {
             Optional<Option<?>> option = type.flatMap(known -> AdverityNames.option(known, key));
-            boolean blank = value == null || (Set.of("", List.of(), Map.of()).contains(value) && option.filter(known -> known.kind() instanceof Kind.Constant).isEmpty());
+            boolean blank = value == null
+                    || (Set.of("", List.of(), Map.of()).contains(value)
+                            && option.filter(known -> known.kind() instanceof Kind.Constant)
+                                    .isEmpty());
             if (blank && (option.isEmpty() || !option.get().required() || value != null)) {
                 return;
             } else if (option.isPresent() && !options.containsKey(option.get().name())) {
@@ -102,12 +116,20 @@ public final class AdverityImport {
                 return;
             }
             // Under a name that the project file does not read as something else.
-            options.put(Words.unused(key, name -> options.containsKey(name) || Set.of("id", "type", Wire.INPUT).contains(name)), value);
-            type.ifPresent(known -> flag(id, "The option " + Words.quote(key) + " of " + instruction.name + " is unknown.", WHY));
+            options.put(
+                    Words.unused(
+                            key,
+                            name -> options.containsKey(name)
+                                    || Set.of("id", "type", Wire.INPUT).contains(name)),
+                    value);
+            type.ifPresent(known ->
+                    flag(id, "The option " + Words.quote(key) + " of " + instruction.name + " is unknown.", WHY));
         });
         type.ifPresent(known -> {
             AdverityNames.reshape(known, options);
-            known.options().stream().filter(option -> option.required() && !options.containsKey(option.name())).forEach(option -> flag(id, "The option " + Words.quote(option.name()) + " is not set.", null));
+            known.options().stream()
+                    .filter(option -> option.required() && !options.containsKey(option.name()))
+                    .forEach(option -> flag(id, "The option " + Words.quote(option.name()) + " is not set.", null));
         });
         if (comment != null && !comment.equals("")) {
             options.put(StepType.NOTE.name(), comment instanceof String text ? text : Json.oneLine(comment));
@@ -118,28 +140,42 @@ public final class AdverityImport {
     private Object value(String id, Option<?> option, String key, Object value) {
         Kind<?> kind = option.kind() instanceof Kind.ListOf<?> list ? list.item() : option.kind();
         if (!option.name().equals(key) && !option.name().equals(AdverityNames.plain(key))) {
-            flags.add(Diagnostic.note(Words.quote(key) + " was taken as " + Words.quote(option.name()) + ".").inStep(id));
+            flags.add(Diagnostic.note(Words.quote(key) + " was taken as " + Words.quote(option.name()) + ".")
+                    .inStep(id));
         }
         if (kind instanceof Kind.StepOutput) {
-            return value instanceof List<?> names ? names.stream().map(name -> reference(id, String.valueOf(name))).toList() : reference(id, value.toString());
+            return value instanceof List<?> names
+                    ? names.stream()
+                            .map(name -> reference(id, String.valueOf(name)))
+                            .toList()
+                    : reference(id, value.toString());
         } else if (kind instanceof Kind.Script) {
-            return instructions(value).stream().map(inner -> {
-                Step step = translate(id, inner);
-                Map<String, @Nullable Object> stored = new LinkedHashMap<>(Map.of("type", step.type()));
-                stored.putAll(step.options());
-                return stored;
-            }).toList();
-        } else if (kind instanceof Kind.Choice choice && choice.values().contains(value.toString().toLowerCase(Locale.ROOT))) {
+            return instructions(value).stream()
+                    .map(inner -> {
+                        Step step = translate(id, inner);
+                        Map<String, @Nullable Object> stored = new LinkedHashMap<>(Map.of("type", step.type()));
+                        stored.putAll(step.options());
+                        return stored;
+                    })
+                    .toList();
+        } else if (kind instanceof Kind.Choice choice
+                && choice.values().contains(value.toString().toLowerCase(Locale.ROOT))) {
             return value.toString().toLowerCase(Locale.ROOT);
         } else if (kind instanceof Kind.Choice choice) {
-            flag(id, Json.oneLine(value) + " is no value of " + Words.quote(option.name()) + ".", Nearest.hint(value.toString(), choice.values()));
+            flag(
+                    id,
+                    Json.oneLine(value) + " is no value of " + Words.quote(option.name()) + ".",
+                    Nearest.hint(value.toString(), choice.values()));
         }
         return value;
     }
 
     private String reference(String id, String subtable) {
         if (!ends.containsKey(subtable)) {
-            flag(id, "No instruction before it makes the subtable " + Words.quote(subtable) + ".", "Wire that input yourself.");
+            flag(
+                    id,
+                    "No instruction before it makes the subtable " + Words.quote(subtable) + ".",
+                    "Wire that input yourself.");
             return "subtable " + subtable;
         }
         return end(subtable);

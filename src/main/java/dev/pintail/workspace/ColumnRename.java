@@ -28,7 +28,8 @@ record ColumnRename(Project project, String old, String wanted) {
                 .map(step -> renamed(
                         step,
                         wires.stream()
-                                .filter(wire -> wire.to().equals(step.id()) && carriers.contains(wire.from().step()))
+                                .filter(wire -> wire.to().equals(step.id())
+                                        && carriers.contains(wire.from().step()))
                                 .map(Wire::option)
                                 .collect(Collectors.toSet())))
                 .toList());
@@ -46,12 +47,15 @@ record ColumnRename(Project project, String old, String wanted) {
     private Step renamed(Step step, Set<String> inputs) {
         return StoredValues.change(step, (kind, stored) -> {
             if (kind instanceof Kind.ColumnOf column) {
-                boolean reached = inputs.contains(column.side() == null ? Wire.INPUT : column.side().name());
+                boolean reached = inputs.contains(
+                        column.side() == null ? Wire.INPUT : column.side().name());
                 return reached && stored.equals(old) ? wanted : stored;
             } else if (!inputs.contains(Wire.INPUT)) {
                 return stored;
             }
-            return kind instanceof Kind.Expression ? expression(stored) : kind instanceof Kind.Name && stored.equals(old) ? wanted : stored;
+            return kind instanceof Kind.Expression
+                    ? expression(stored)
+                    : kind instanceof Kind.Name && stored.equals(old) ? wanted : stored;
         });
     }
 

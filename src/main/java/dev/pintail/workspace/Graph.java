@@ -1,9 +1,5 @@
 package dev.pintail.workspace;
 
-import java.util.HashSet;
-
-import java.util.Collections;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
@@ -17,7 +13,9 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,17 +47,17 @@ public final class Graph {
     }
 
     /** The ports from which rows are taken: by a wire, a nested step or a lookup. */
-static Set<Port> usedPorts(Project project) {
-    Set<Port> used = new HashSet<>();
-    wires(project).forEach(wire -> used.add(wire.from()));
-    StoredValues.change(project, Kind.StepOutput.class, reference -> {
-        project.port(reference).ifPresent(used::add);
-        return reference;
-    });
-    return used;
-}
+    static Set<Port> usedPorts(Project project) {
+        Set<Port> used = new HashSet<>();
+        wires(project).forEach(wire -> used.add(wire.from()));
+        StoredValues.change(project, Kind.StepOutput.class, reference -> {
+            project.port(reference).ifPresent(used::add);
+            return reference;
+        });
+        return used;
+    }
 
-/** The names of the places where a wire can end. */
+    /** The names of the places where a wire can end. */
     public static List<String> inputs(Step step) {
         Optional<StepType> type = Steps.named(step.type());
         Stream<String> further = type.stream()
@@ -73,20 +71,23 @@ static Set<Port> usedPorts(Project project) {
     /** The names of the ports that a step offers, the main one first. */
     public static List<String> ports(Step step) {
         return Stream.concat(
-                        Stream.of(Port.MAIN), Steps.named(step.type()).stream().flatMap(type -> type.ports(step).stream()))
+                        Stream.of(Port.MAIN),
+                        Steps.named(step.type()).stream().flatMap(type -> type.ports(step).stream()))
                 .toList();
     }
 
     private static boolean takesSeveral(Option<?> option) {
-    return option.kind() instanceof Kind.ListOf<?> list && list.item() instanceof Kind.StepOutput;
-}
+        return option.kind() instanceof Kind.ListOf<?> list && list.item() instanceof Kind.StepOutput;
+    }
 
-/** Whether any number of wires may end at this input of the step. */
-public static boolean takesSeveral(Step step, String input) {
-    return Steps.named(step.type()).stream().flatMap(type -> type.options().stream()).anyMatch(option -> option.name().equals(input) && takesSeveral(option));
-}
+    /** Whether any number of wires may end at this input of the step. */
+    public static boolean takesSeveral(Step step, String input) {
+        return Steps.named(step.type()).stream()
+                .flatMap(type -> type.options().stream())
+                .anyMatch(option -> option.name().equals(input) && takesSeveral(option));
+    }
 
-/** Makes the wire, in place of any that ends at the same place unless that takes several. */
+    /** Makes the wire, in place of any that ends at the same place unless that takes several. */
     public static Project connect(Project project, Wire wire) {
         if (upstream(project, wire.from().step()).contains(wire.to())) {
             throw Diagnostic.invalid("That wire would make a loop: "
@@ -101,30 +102,30 @@ public static boolean takesSeveral(Step step, String input) {
     }
 
     private static Project set(Project project, Wire wire, @Nullable String reference) {
-    return project.change(wire.to(), step -> {
-        if (wire.option().equals(Wire.INPUT)) {
-            return step.withInput(reference);
-        } else if (!takesSeveral(step, wire.option())) {
-            return step.with(wire.option(), reference);
-        }
-        List<@Nullable Object> references = Json.items(step.options().get(wire.option()));
-        references.remove(wire.from().reference());
-        Optional.ofNullable(reference).ifPresent(references::add);
-        return step.with(wire.option(), references.isEmpty() ? null : Collections.unmodifiableList(references));
-    });
-}
+        return project.change(wire.to(), step -> {
+            if (wire.option().equals(Wire.INPUT)) {
+                return step.withInput(reference);
+            } else if (!takesSeveral(step, wire.option())) {
+                return step.with(wire.option(), reference);
+            }
+            List<@Nullable Object> references = Json.items(step.options().get(wire.option()));
+            references.remove(wire.from().reference());
+            Optional.ofNullable(reference).ifPresent(references::add);
+            return step.with(wire.option(), references.isEmpty() ? null : Collections.unmodifiableList(references));
+        });
+    }
 
-/** The step and all that take rows from it, however indirectly. */
-private static Set<String> downstream(Project project, String id) {
-    return reachable(project, id, wire -> wire.from().step(), Wire::to);
-}
+    /** The step and all that take rows from it, however indirectly. */
+    private static Set<String> downstream(Project project, String id) {
+        return reachable(project, id, wire -> wire.from().step(), Wire::to);
+    }
 
-/** Follows a column's new name in the options and expressions of the steps after the one that gave it. */
-public static Project renameColumn(Project project, String id, String old, String wanted) {
-    return new ColumnRename(project, old, wanted).after(id);
-}
+    /** Follows a column's new name in the options and expressions of the steps after the one that gave it. */
+    public static Project renameColumn(Project project, String id, String old, String wanted) {
+        return new ColumnRename(project, old, wanted).after(id);
+    }
 
-/** The step and all that it takes rows from, however indirectly. */
+    /** The step and all that it takes rows from, however indirectly. */
     public static Set<String> upstream(Project project, String id) {
         return reachable(project, id, Wire::to, wire -> wire.from().step());
     }
@@ -179,8 +180,8 @@ public static Project renameColumn(Project project, String id, String old, Strin
             return port.isPresent() ? target.apply(port.get()) : reference;
         };
         Project changed = StoredValues.change(project, Kind.StepOutput.class, change);
-return changed.withSteps(changed.steps().stream()
-.map(step -> step.withInput(step.input() == null ? null : change.apply(step.input())))
-.toList());
+        return changed.withSteps(changed.steps().stream()
+                .map(step -> step.withInput(step.input() == null ? null : change.apply(step.input())))
+                .toList());
     }
 }

@@ -1,16 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.step.Option;
-
-import dev.pintail.step.io.Streams;
-
-import dev.pintail.project.Json;
-import dev.pintail.step.Lookup;
-import dev.pintail.step.RowCheck;
-import dev.pintail.step.StepType;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -20,12 +9,16 @@ import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
 import dev.pintail.project.Port;
-import dev.pintail.project.Project;
 import dev.pintail.project.Step;
+import dev.pintail.step.Lookup;
 import dev.pintail.step.Lowered;
 import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
 import dev.pintail.step.Parameters;
+import dev.pintail.step.RowCheck;
+import dev.pintail.step.StepType;
 import dev.pintail.step.Surroundings;
 import dev.pintail.step.catalog.Steps;
 import java.nio.file.Path;
@@ -36,13 +29,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers a project's steps, each once and only when it is asked for. A wrong step blocks only what depends on it. */
 final class Planner implements Surroundings {
-    private static final List<String> SETTINGS = Steps.SETTINGS.stream().map(Option::name).toList();
+    private static final List<String> SETTINGS =
+            Steps.SETTINGS.stream().map(Option::name).toList();
 
-private final Document document;
+    private final Document document;
     private final Probe probe;
     private final Parameters parameters;
     private final Set<Port> wired;
@@ -105,7 +100,9 @@ private final Document document;
     private List<Rel> ends() {
         return all().stream()
                 .flatMap(plan -> plan.lowered().stream())
-                .flatMap(lowered -> Stream.concat(lowered.ports().values().stream(), lowered.checks().stream().map(RowCheck::table)))
+                .flatMap(lowered -> Stream.concat(
+                        lowered.ports().values().stream(),
+                        lowered.checks().stream().map(RowCheck::table)))
                 .map(Table::rel)
                 .toList();
     }
@@ -118,21 +115,21 @@ private final Document document;
                 found.add(Diagnostic.invalid("The project has the unknown key " + Words.quote(key) + ".")
                         .withHint(Nearest.hint(key, SETTINGS)));
             } else if (key.equals(Lowering.GEO_DATABASE.name())) {
-if (!(value instanceof String)) {
-found.add(Diagnostic.invalid("The project's " + Words.quote(key) + " must be a path."));
-}
-} else if (!(value instanceof Map)) {
+                if (!(value instanceof String)) {
+                    found.add(Diagnostic.invalid("The project's " + Words.quote(key) + " must be a path."));
+                }
+            } else if (!(value instanceof Map)) {
                 found.add(Diagnostic.invalid("The project's " + Words.quote(key) + " must be an object."));
             }
         });
         Json.members(settings().get(Lookup.SETTING.name())).forEach((id, entry) -> {
-try {
-Lookup.validated(id, entry, this);
-} catch (DiagnosticException e) {
-found.addAll(e.diagnostics());
-}
-});
-all().forEach(plan -> found.addAll(plan.diagnostics()));
+            try {
+                Lookup.validated(id, entry, this);
+            } catch (DiagnosticException e) {
+                found.addAll(e.diagnostics());
+            }
+        });
+        all().forEach(plan -> found.addAll(plan.diagnostics()));
         found.addAll(Targets.conflicts(scans(), job().outputs(), document.file()));
         return found.stream().distinct().toList();
     }
@@ -201,23 +198,23 @@ all().forEach(plan -> found.addAll(plan.diagnostics()));
         return probe;
     }
 
-@Override
-public Map<String, @Nullable Object> settings() {
-    return document.project().settings();
-}
+    @Override
+    public Map<String, @Nullable Object> settings() {
+        return document.project().settings();
+    }
 
-@Override
-public List<Path> projects() {
-    return List.of(document.file());
-}
+    @Override
+    public List<Path> projects() {
+        return List.of(document.file());
+    }
 
-@Override
-public StepType type(String name) {
-    return Steps.require(name);
-}
+    @Override
+    public StepType type(String name) {
+        return Steps.require(name);
+    }
 
-@Override
-public Table select(String step, String text, Map<String, Table> tables) {
-    return SelectTrial.table(step, text, tables, probe);
-}
+    @Override
+    public Table select(String step, String text, Map<String, Table> tables) {
+        return SelectTrial.table(step, text, tables, probe);
+    }
 }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A user's SELECT as DuckDB has parsed it. Only what is listed here as harmless may stand in it. */
 final class SelectTree {
-    private static final Set<String> GENERATORS = Set.of("range", "generate_series", "unnest", "json_each", "json_tree");
+    private static final Set<String> GENERATORS =
+            Set.of("range", "generate_series", "unnest", "json_each", "json_tree");
     private static final String LIMITS = "A sql step reads only its inputs: no files, databases or settings.";
 
     private final Map<String, @Nullable Object> query;
@@ -27,9 +28,12 @@ final class SelectTree {
         Map<String, @Nullable Object> tree = Json.members(Json.parse(json));
         List<@Nullable Object> statements = Json.items(tree.get("statements"));
         if ("parser".equals(tree.get("error_type"))) {
-            throw Diagnostic.invalid("The query cannot be read: " + tree.get("error_message") + ".").error();
+            throw Diagnostic.invalid("The query cannot be read: " + tree.get("error_message") + ".")
+                    .error();
         } else if (statements.size() != 1) {
-            throw Diagnostic.invalid("It must be one SELECT.").withHint(LIMITS + " A PIVOT must list its values with IN.").error();
+            throw Diagnostic.invalid("It must be one SELECT.")
+                    .withHint(LIMITS + " A PIVOT must list its values with IN.")
+                    .error();
         }
         query = Json.members(Json.members(statements.get(0)).get("node"));
         gather(query);
@@ -53,22 +57,33 @@ final class SelectTree {
         inputs.forEach(name -> tables.add(name.toLowerCase(Locale.ROOT)));
         for (Map<String, @Nullable Object> node : nodes) {
             // A name that could be a path is never taken as one of the query's own, whatever scope defines it.
-            Stream.concat(Stream.of(text(node, "cte_name")), Json.items(Json.members(node.get("cte_map")).get("map")).stream().map(entry -> text(entry, "key")))
+            Stream.concat(
+                            Stream.of(text(node, "cte_name")),
+                            Json.items(Json.members(node.get("cte_map")).get("map")).stream()
+                                    .map(entry -> text(entry, "key")))
                     .filter(name -> name.matches("[\\p{L}\\p{N}_ -]+"))
                     .forEach(tables::add);
         }
         for (Map<String, @Nullable Object> node : nodes) {
             String type = text(node, "type");
-            String table = Stream.of("catalog_name", "schema_name", "table_name").map(key -> text(node, key)).filter(part -> !part.isEmpty()).collect(Collectors.joining("."));
+            String table = Stream.of("catalog_name", "schema_name", "table_name")
+                    .map(key -> text(node, key))
+                    .filter(part -> !part.isEmpty())
+                    .collect(Collectors.joining("."));
             String generator = text(node.get("function"), "function_name");
             if (type.equals("base_table") && !(tables.contains(table) && table.equals(text(node, "table_name")))) {
-                throw Diagnostic.invalid("There is no table " + Words.quote(table) + ".").withHint(LIMITS + " " + Nearest.hint(table, inputs)).error();
+                throw Diagnostic.invalid("There is no table " + Words.quote(table) + ".")
+                        .withHint(LIMITS + " " + Nearest.hint(table, inputs))
+                        .error();
             } else if (type.equals("table_function") && !GENERATORS.contains(generator)) {
                 throw barred(generator);
             } else if (barredFunctions.contains(text(node, "function_name"))) {
                 throw barred(text(node, "function_name"));
-            } else if (type.equals("show_ref") || (type.endsWith("_node") && !type.matches("(select|set_operation|(recursive_)?cte)_node"))) {
-                throw Diagnostic.invalid("It must be one SELECT.").withHint(LIMITS).error();
+            } else if (type.equals("show_ref")
+                    || (type.endsWith("_node") && !type.matches("(select|set_operation|(recursive_)?cte)_node"))) {
+                throw Diagnostic.invalid("It must be one SELECT.")
+                        .withHint(LIMITS)
+                        .error();
             }
         }
     }
@@ -81,13 +96,20 @@ final class SelectTree {
 
     /** Whether it orders its rows itself, or only picks from one table and so may keep that table's order. */
     boolean settlesOrder() {
-        boolean sorts = Json.items(query.get("modifiers")).stream().anyMatch(modifier -> text(modifier, "type").equals("order_modifier"));
+        boolean sorts = Json.items(query.get("modifiers")).stream()
+                .anyMatch(modifier -> text(modifier, "type").equals("order_modifier"));
         return sorts
                 || (!groups()
-                        && nodes.stream().noneMatch(node -> text(node, "type").matches("join|subquery|pivot|distinct_modifier|set_operation_node|compare_(not_)?in") || text(node, "class").equals("window")));
+                        && nodes.stream()
+                                .noneMatch(node -> text(node, "type")
+                                                .matches(
+                                                        "join|subquery|pivot|distinct_modifier|set_operation_node|compare_(not_)?in")
+                                        || text(node, "class").equals("window")));
     }
 
     private boolean groups() {
-        return nodes.stream().anyMatch(node -> !Json.items(node.get("group_expressions")).isEmpty() || text(node, "aggregate_handling").equals("force_aggregates"));
+        return nodes.stream()
+                .anyMatch(node -> !Json.items(node.get("group_expressions")).isEmpty()
+                        || text(node, "aggregate_handling").equals("force_aggregates"));
     }
 }

@@ -32,23 +32,33 @@ final class SelectTrial {
 
     static Table table(String step, String text, Map<String, Table> tables, Probe probe) {
         List<Rel.Sql.View> views = tables.entrySet().stream()
-                .map(entry -> new Rel.Sql.View(entry.getKey(), entry.getValue().schema().fields(), entry.getValue().order().needed()))
+                .map(entry -> new Rel.Sql.View(
+                        entry.getKey(),
+                        entry.getValue().schema().fields(),
+                        entry.getValue().order().needed()))
                 .toList();
         views.forEach(view -> requireDistinct(new Schema(view.fields()).names(), "column"));
         requireDistinct(tables.keySet(), "table");
         Outcome outcome = probe.remember(UserSql.describe(text, views), Outcome.class, () -> examine(text, views));
-        List<Field> fields = outcome.columns.stream().map(column -> field(column.get(0), column.get(1))).toList();
+        List<Field> fields = outcome.columns.stream()
+                .map(column -> field(column.get(0), column.get(1)))
+                .toList();
         Schema schema = new Schema(fields);
         Column position = Column.root("row", Type.INTEGER);
-        Rel rel = new Rel.Sql(step, tables.values().stream().map(Table::rel).toList(), views, text, schema.columns(), position);
+        Rel rel = new Rel.Sql(
+                step, tables.values().stream().map(Table::rel).toList(), views, text, schema.columns(), position);
         Table result = new Table(
                 step,
                 rel,
                 schema,
                 new RowOrder(List.of(SortKey.ascending(position)), true),
-                Origin.UNKNOWN.withMeta(tables.values().iterator().next().origin().constantMeta()));
+                Origin.UNKNOWN.withMeta(
+                        tables.values().iterator().next().origin().constantMeta()));
         requireRuns(result, probe);
-        return outcome.settlesOrder ? result : result.sortBy(schema.columns().stream().map(SortKey::ascending).toList());
+        return outcome.settlesOrder
+                ? result
+                : result.sortBy(
+                        schema.columns().stream().map(SortKey::ascending).toList());
     }
 
     private static void requireDistinct(Collection<String> names, String what) {
@@ -56,7 +66,8 @@ final class SelectTrial {
         for (String name : names) {
             String other = folded.put(name.toLowerCase(Locale.ROOT), name);
             if (other != null) {
-                throw Diagnostic.invalid("SQL cannot tell the " + what + " " + Words.quote(name) + " from " + Words.quote(other) + ".")
+                throw Diagnostic.invalid("SQL cannot tell the " + what + " " + Words.quote(name) + " from "
+                                + Words.quote(other) + ".")
                         .withHint("Rename one of them first.")
                         .error();
             }
@@ -65,10 +76,13 @@ final class SelectTrial {
 
     private static Outcome examine(String text, List<Rel.Sql.View> views) {
         try (SealedDatabase sealed = new SealedDatabase()) {
-            SelectTree tree = new SelectTree(sealed.rows(UserSql.parse(text), 1).get(0).get(0));
+            SelectTree tree =
+                    new SelectTree(sealed.rows(UserSql.parse(text), 1).get(0).get(0));
             tree.requireHarmless(
                     views.stream().map(Rel.Sql.View::name).toList(),
-                    sealed.rows(UserSql.BARRED_FUNCTIONS, 1).stream().map(row -> row.get(0)).collect(Collectors.toSet()));
+                    sealed.rows(UserSql.BARRED_FUNCTIONS, 1).stream()
+                            .map(row -> row.get(0))
+                            .collect(Collectors.toSet()));
             return new Outcome(sealed.rows(UserSql.describe(text, views), 2), tree.settlesOrder());
         } catch (EngineException e) {
             throw Diagnostic.invalid("The query is not valid: " + complaint(e)).error();
@@ -85,11 +99,15 @@ final class SelectTrial {
 
     /** Alone among the steps, it can stop the engine. Trying it here lets the message name the step. */
     private static void requireRuns(Table result, Probe probe) {
-        List<Measure> measures = result.schema().columns().stream().map(column -> Measure.of("last", Measure.Fold.MAX, Exprs.asText(column))).toList();
+        List<Measure> measures = result.schema().columns().stream()
+                .map(column -> Measure.of("last", Measure.Fold.MAX, Exprs.asText(column)))
+                .toList();
         try {
-            probe.rows(result.aggregate(List.of(), measures, true).query(measures.stream().map(Measure::column).toList()));
+            probe.rows(result.aggregate(List.of(), measures, true)
+                    .query(measures.stream().map(Measure::column).toList()));
         } catch (EngineException e) {
-            throw Diagnostic.failed("The query fails on the data: " + complaint(e)).error();
+            throw Diagnostic.failed("The query fails on the data: " + complaint(e))
+                    .error();
         }
     }
 

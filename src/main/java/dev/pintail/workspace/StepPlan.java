@@ -1,9 +1,8 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Probe;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Step;
 import dev.pintail.step.Lowered;
@@ -29,16 +28,16 @@ record StepPlan(Step step, Optional<Lowered> lowered, List<Diagnostic> diagnosti
         return lowered.map(Lowered::outputs).orElse(List.of());
     }
 
-/** What the step says of all its rows together, such as a join's counts. */
-List<Diagnostic> remarks(Probe allRows) {
-return remarks(allRows, false);
-}
+    /** What the step says of all its rows together, such as a join's counts. */
+    List<Diagnostic> remarks(Probe allRows) {
+        return remarks(allRows, false);
+    }
 
-/** @param loaded whether the sources are in memory */
-List<Diagnostic> remarks(Probe allRows, boolean loaded) {
-    return lowered.map(Lowered::remarks).orElse(List.of()).stream()
-        .flatMap(remark -> (loaded ? remark.aboutLoaded(allRows) : remark.about(allRows)).stream())
-        .map(diagnostic -> diagnostic.inStep(step.id()))
-        .toList();
-}
+    /** @param loaded whether the sources are in memory */
+    List<Diagnostic> remarks(Probe allRows, boolean loaded) {
+        return lowered.map(Lowered::remarks).orElse(List.of()).stream()
+                .flatMap(remark -> (loaded ? remark.aboutLoaded(allRows) : remark.about(allRows)).stream())
+                .map(diagnostic -> diagnostic.inStep(step.id()))
+                .toList();
+    }
 }

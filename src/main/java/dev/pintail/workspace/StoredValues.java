@@ -49,7 +49,8 @@ final class StoredValues {
 
     private Map<String, @Nullable Object> members(List<Option<?>> declared, Object stored) {
         Map<String, @Nullable Object> members = Json.members(stored);
-        declared.forEach(option -> members.computeIfPresent(option.name(), (name, value) -> value(option.kind(), value)));
+        declared.forEach(
+                option -> members.computeIfPresent(option.name(), (name, value) -> value(option.kind(), value)));
         return members;
     }
 
@@ -65,8 +66,9 @@ final class StoredValues {
             return stored;
         } else if (item instanceof Kind.MapOf<?, ?> map) {
             Map<String, @Nullable Object> entries = new LinkedHashMap<>();
-            Json.members(stored).forEach((key, member) ->
-                    entries.put(Objects.requireNonNullElse(change.apply(map.key(), key), key), value(map.value(), member)));
+            Json.members(stored)
+                    .forEach((key, member) -> entries.put(
+                            Objects.requireNonNullElse(change.apply(map.key(), key), key), value(map.value(), member)));
             return entries;
         } else if (item instanceof Kind.ValueOrCondition) {
             return members(List.of(Option.of(Match.WHERE, "", Kind.EXPRESSION, "")), stored);

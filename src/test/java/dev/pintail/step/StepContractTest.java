@@ -1,12 +1,5 @@
 package dev.pintail.step;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
@@ -20,7 +13,12 @@ import dev.pintail.ui.view.Forms;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Preview;
 import dev.pintail.workspace.Workspace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -32,6 +30,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -77,7 +76,10 @@ class StepContractTest {
 
     /** Not those whose options or results spell a column's name inside a longer text. */
     static Stream<Case> examplesWithWholeNames() {
-        return examplesWithInput().filter(each -> !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql").contains(each.type.name()) && each.type.family() != Family.CODE);
+        return examplesWithInput()
+                .filter(each -> !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql")
+                                .contains(each.type.name())
+                        && each.type.family() != Family.CODE);
     }
 
     static List<StepType> types() {
@@ -196,9 +198,9 @@ class StepContractTest {
                                 ? 1
                                 : Example.rows(test.example.other()).size());
         if (test.exports()) {
-        sandbox.file("result.json", "").export().succeeds();
-        sandbox.runScript();
-        assertThat(sandbox.read("result.json")).isEqualTo(run);
+            sandbox.file("result.json", "").export().succeeds();
+            sandbox.runScript();
+            assertThat(sandbox.read("result.json")).isEqualTo(run);
         }
     }
 
@@ -217,9 +219,9 @@ class StepContractTest {
         sandbox.run(steps(sandbox, test, rename, "")).succeeds();
         assertResult(sandbox, test.example, rename);
         if (test.exports()) {
-        sandbox.file("result.json", "").export().succeeds();
-        sandbox.runScript();
-        assertResult(sandbox, test.example, rename);
+            sandbox.file("result.json", "").export().succeeds();
+            sandbox.runScript();
+            assertResult(sandbox, test.example, rename);
         }
     }
 

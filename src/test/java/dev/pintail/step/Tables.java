@@ -1,8 +1,9 @@
 package dev.pintail.step;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import java.sql.SQLException;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs steps on small tables that are written on one line: rows between " / ", and ' for JSON's quotes. */
 public final class Tables {
@@ -21,7 +22,8 @@ public final class Tables {
         sandbox.table("in.json", json(input).replace(" / ", "\n"));
         String all = Sandbox.afterReading("in.json", json(steps));
         if (expected.startsWith("exit ")) {
-            assertThat(sandbox.failure(expected.charAt(5) - '0', all)).contains(expected.substring(8).split(" & "));
+            assertThat(sandbox.failure(expected.charAt(5) - '0', all))
+                    .contains(expected.substring(8).split(" & "));
             return;
         }
         assertThat(line(sandbox.rows(all))).isEqualTo(expected);

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
@@ -8,7 +10,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AdverityImportTest {
     private Sandbox sandbox;
@@ -20,7 +21,14 @@ class AdverityImportTest {
 
     private Sandbox.Call imported(String script) {
         sandbox.file("script.json", Tables.json(script));
-        return Sandbox.pintail("import", "adverity", sandbox.path("script.json").toString(), "--data", sandbox.path("ads.csv").toString(), "-o", sandbox.path("test.pintail").toString());
+        return Sandbox.pintail(
+                "import",
+                "adverity",
+                sandbox.path("script.json").toString(),
+                "--data",
+                sandbox.path("ads.csv").toString(),
+                "-o",
+                sandbox.path("test.pintail").toString());
     }
 
     @Test
@@ -32,14 +40,18 @@ class AdverityImportTest {
                  ['sort', {'key': 'Clicks', 'reverse': true, 'subtable': 'brand'}],
                  ['append', {'tables': ['brand']}]]""").succeeds();
         Project project = Document.open(sandbox.path("test.pintail")).project();
-        assertThat(project.steps()).extracting(Step::input).containsExactly(null, "data", "convertnumbers", "convertnumbers", "brand", "selectgt");
+        assertThat(project.steps())
+                .extracting(Step::input)
+                .containsExactly(null, "data", "convertnumbers", "convertnumbers", "brand", "selectgt");
         assertThat(project.step("brand").orElseThrow().options()).containsEntry("note", "Ours");
         assertThat(sandbox.call("preview").succeeds().out()).containsSubsequence("Generic", "Brand_FR", "Brand_DE");
     }
 
     @Test
     void keepsAndFlagsWhatItDoesNotKnow() {
-        assertThat(imported("[['teleport', {'type': 'far'}], ['cut', {'fields': ['Clicks'], 'colour': 'red'}]]").succeeds().err())
+        assertThat(imported("[['teleport', {'type': 'far'}], ['cut', {'fields': ['Clicks'], 'colour': 'red'}]]")
+                        .succeeds()
+                        .err())
                 .contains("warning: step 'teleport'", "warning: step 'cut': The option 'colour'");
         assertThat(sandbox.read("test.pintail")).contains("\"teleport\"", "\"far\"", "\"colour\": \"red\"");
         assertThat(sandbox.call("check").code()).isEqualTo(2);
@@ -47,7 +59,11 @@ class AdverityImportTest {
 
     @Test
     void refusesWhatIsNoScript() {
-        assertThat(imported("[['cut', {}], {'type': 'cut'}]")).returns(2, Sandbox.Call::code).extracting(Sandbox.Call::err).asString().contains("Instruction 2");
+        assertThat(imported("[['cut', {}], {'type': 'cut'}]"))
+                .returns(2, Sandbox.Call::code)
+                .extracting(Sandbox.Call::err)
+                .asString()
+                .contains("Instruction 2");
         assertThat(sandbox.path("test.pintail")).doesNotExist();
     }
 }

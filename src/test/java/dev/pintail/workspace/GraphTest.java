@@ -1,14 +1,13 @@
 package dev.pintail.workspace;
 
-import dev.pintail.step.Tables;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
+import dev.pintail.step.Tables;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class GraphTest {
@@ -50,32 +49,40 @@ class GraphTest {
                 .containsEntry("path", "../one/data/a.csv");
     }
 
-private static Project project(String members) {
-    return Document.parse(Tables.json("{" + members + "}"), Path.of("/projects/one/p.pintail")).project();
-}
+    private static Project project(String members) {
+        return Document.parse(Tables.json("{" + members + "}"), Path.of("/projects/one/p.pintail"))
+                .project();
+    }
 
-@Test
-void anInputThatTakesSeveralWiresKeepsTheOthers() {
-    Project project = project("'steps': [{'id': 'a', 'type': 'read'}, {'id': 'b', 'type': 'read'}, {'id': 'all', 'type': 'append', 'tables': ['a']}]");
-    Project both = Graph.connect(project, new Wire(Port.main("b"), "all", "tables"));
-    assertThat(Graph.wires(both)).hasSize(3);
-    assertThat(Graph.disconnect(both, new Wire(Port.main("a"), "all", "tables")).step("all").orElseThrow().options()).containsEntry("tables", List.of("b"));
-}
+    @Test
+    void anInputThatTakesSeveralWiresKeepsTheOthers() {
+        Project project = project(
+                "'steps': [{'id': 'a', 'type': 'read'}, {'id': 'b', 'type': 'read'}, {'id': 'all', 'type': 'append', 'tables': ['a']}]");
+        Project both = Graph.connect(project, new Wire(Port.main("b"), "all", "tables"));
+        assertThat(Graph.wires(both)).hasSize(3);
+        assertThat(Graph.disconnect(both, new Wire(Port.main("a"), "all", "tables"))
+                        .step("all")
+                        .orElseThrow()
+                        .options())
+                .containsEntry("tables", List.of("b"));
+    }
 
-@Test
-void renamingAStepReachesLookupsAndNestedSteps() {
-    String members = "'lookups': {'1': {'input': 'X', 'key': 'k'}}, 'steps': [{'id': 'X', 'type': 'read'}, {'type': 'if', 'then': [{'type': 'join', 'right': 'X'}]}]";
-    assertThat(Graph.rename(project(members), "X", "Y")).isEqualTo(project(members.replace("X", "Y")));
-}
+    @Test
+    void renamingAStepReachesLookupsAndNestedSteps() {
+        String members =
+                "'lookups': {'1': {'input': 'X', 'key': 'k'}}, 'steps': [{'id': 'X', 'type': 'read'}, {'type': 'if', 'then': [{'type': 'join', 'right': 'X'}]}]";
+        assertThat(Graph.rename(project(members), "X", "Y")).isEqualTo(project(members.replace("X", "Y")));
+    }
 
-@Test
-void aColumnsNewNameIsFollowedOnlyWhereItIsThatColumn() {
-    String members = """
+    @Test
+    void aColumnsNewNameIsFollowedOnlyWhereItIsThatColumn() {
+        String members = """
             'steps': [{'id': 'other', 'type': 'read'}, {'type': 'read'}, {'id': 'here', 'type': 'rename', 'names': {'a': 'b'}},
               {'type': 'select', 'where': '{X} != `{a}` and {ab}'},
               {'type': 'join', 'right': 'other', 'left_keys': ['X'], 'right_keys': ['a']},
               {'type': 'aggregate', 'rules': [{'field': 'X', 'function': 'sum'}]},
               {'type': 'rename', 'names': {'X': 'c'}}, {'type': 'addfield', 'field': 'a'}]""";
-    assertThat(Graph.renameColumn(project(members.replace("X", "a")), "here", "a", "b")).isEqualTo(project(members.replace("X", "b")));
-}
+        assertThat(Graph.renameColumn(project(members.replace("X", "a")), "here", "a", "b"))
+                .isEqualTo(project(members.replace("X", "b")));
+    }
 }

@@ -1,23 +1,27 @@
 package dev.pintail.step.catalog;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.step.Lookup;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
 import dev.pintail.step.Parameters;
-import java.util.Comparator;
-
-import dev.pintail.step.io.Streams;
-
-import dev.pintail.step.combine.OverRows;
-import dev.pintail.step.field.ConvertCurrency;
-import dev.pintail.step.field.ConvertDates;
-import dev.pintail.step.field.MapValues;
-
+import dev.pintail.step.Preset;
+import dev.pintail.step.StepType;
+import dev.pintail.step.column.Cut;
 import dev.pintail.step.column.CutByPattern;
 import dev.pintail.step.column.CutOut;
 import dev.pintail.step.column.Rename;
 import dev.pintail.step.column.Reorder;
 import dev.pintail.step.column.SuffixColumns;
+import dev.pintail.step.combine.Aggregate;
 import dev.pintail.step.combine.AsOfJoin;
 import dev.pintail.step.combine.GroupBy;
+import dev.pintail.step.combine.Join;
 import dev.pintail.step.combine.Melt;
+import dev.pintail.step.combine.OverRows;
+import dev.pintail.step.combine.Recast;
 import dev.pintail.step.combine.Sql;
 import dev.pintail.step.combine.SumUp;
 import dev.pintail.step.control.Call;
@@ -27,42 +31,33 @@ import dev.pintail.step.control.If;
 import dev.pintail.step.control.Validate;
 import dev.pintail.step.control.VerifyUnique;
 import dev.pintail.step.field.AddField;
+import dev.pintail.step.field.AddFieldX;
 import dev.pintail.step.field.Capture;
 import dev.pintail.step.field.Compute;
+import dev.pintail.step.field.ConvertCurrency;
+import dev.pintail.step.field.ConvertDates;
+import dev.pintail.step.field.ConvertNumbers;
+import dev.pintail.step.field.ConvertX;
 import dev.pintail.step.field.ExtendMissing;
+import dev.pintail.step.field.MapValues;
 import dev.pintail.step.field.MergeColumn;
 import dev.pintail.step.field.MetaAddField;
 import dev.pintail.step.field.SetMeta;
+import dev.pintail.step.field.SplitField;
 import dev.pintail.step.field.Unpack;
 import dev.pintail.step.field.UnpackDict;
 import dev.pintail.step.field.UnpackList;
+import dev.pintail.step.io.IoSteps;
+import dev.pintail.step.io.Streams;
 import dev.pintail.step.row.Distinct;
 import dev.pintail.step.row.FillDown;
 import dev.pintail.step.row.Head;
+import dev.pintail.step.row.Select;
 import dev.pintail.step.row.SelectByCell;
 import dev.pintail.step.row.SelectMatch;
 import dev.pintail.step.row.Sort;
 import dev.pintail.step.row.Split;
-
-import dev.pintail.step.Lookup;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Preset;
-
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.step.StepType;
-import dev.pintail.step.column.Cut;
-import dev.pintail.step.combine.Aggregate;
-import dev.pintail.step.combine.Join;
-import dev.pintail.step.combine.Recast;
-import dev.pintail.step.field.AddFieldX;
-import dev.pintail.step.field.ConvertNumbers;
-import dev.pintail.step.field.ConvertX;
-import dev.pintail.step.field.SplitField;
-import dev.pintail.step.io.IoSteps;
-import dev.pintail.step.row.Select;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -70,21 +65,63 @@ import java.util.stream.Stream;
 /** Every step, in the order of the palette and the reference. */
 public final class Steps {
     private static final List<StepType> ALL = Stream.of(
-IoSteps.ALL,
-List.of(AddField.TYPE, AddFieldX.TYPE, Compute.TYPE, ConvertX.TYPE, ConvertNumbers.TYPE, ConvertDates.TYPE, ConvertCurrency.TYPE, MapValues.TYPE, MergeColumn.TYPE, SplitField.TYPE, Capture.TYPE, Unpack.TYPE, UnpackDict.TYPE, UnpackList.TYPE, ExtendMissing.TYPE, MetaAddField.TYPE, SetMeta.TYPE),
-List.of(Cut.TYPE, CutOut.TYPE, CutByPattern.KEEP, CutByPattern.REMOVE, Rename.TYPE, Reorder.TYPE, SuffixColumns.TYPE),
-List.of(Select.TYPE, Distinct.TYPE, Sort.TYPE, Head.TYPE, FillDown.TYPE, Split.TYPE, SelectMatch.TYPE),
-SelectByCell.ALL,
-List.of(Join.TYPE, AsOfJoin.TYPE, Aggregate.TYPE, GroupBy.TYPE, SumUp.TYPE, OverRows.TYPE, Melt.TYPE, Recast.TYPE, Sql.TYPE, Call.TYPE),
-List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE))
-.flatMap(List::stream)
-.sorted(Comparator.comparing(StepType::family))
-.toList();
+                    IoSteps.ALL,
+                    List.of(
+                            AddField.TYPE,
+                            AddFieldX.TYPE,
+                            Compute.TYPE,
+                            ConvertX.TYPE,
+                            ConvertNumbers.TYPE,
+                            ConvertDates.TYPE,
+                            ConvertCurrency.TYPE,
+                            MapValues.TYPE,
+                            MergeColumn.TYPE,
+                            SplitField.TYPE,
+                            Capture.TYPE,
+                            Unpack.TYPE,
+                            UnpackDict.TYPE,
+                            UnpackList.TYPE,
+                            ExtendMissing.TYPE,
+                            MetaAddField.TYPE,
+                            SetMeta.TYPE),
+                    List.of(
+                            Cut.TYPE,
+                            CutOut.TYPE,
+                            CutByPattern.KEEP,
+                            CutByPattern.REMOVE,
+                            Rename.TYPE,
+                            Reorder.TYPE,
+                            SuffixColumns.TYPE),
+                    List.of(
+                            Select.TYPE,
+                            Distinct.TYPE,
+                            Sort.TYPE,
+                            Head.TYPE,
+                            FillDown.TYPE,
+                            Split.TYPE,
+                            SelectMatch.TYPE),
+                    SelectByCell.ALL,
+                    List.of(
+                            Join.TYPE,
+                            AsOfJoin.TYPE,
+                            Aggregate.TYPE,
+                            GroupBy.TYPE,
+                            SumUp.TYPE,
+                            OverRows.TYPE,
+                            Melt.TYPE,
+                            Recast.TYPE,
+                            Sql.TYPE,
+                            Call.TYPE),
+                    List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE))
+            .flatMap(List::stream)
+            .sorted(Comparator.comparing(StepType::family))
+            .toList();
 
-/** The project's top-level keys, but for its steps and layout. */
-public static final List<Option<?>> SETTINGS = List.of(Parameters.SETTING, Streams.SETTING, Lookup.SETTING, Lowering.GEO_DATABASE);
+    /** The project's top-level keys, but for its steps and layout. */
+    public static final List<Option<?>> SETTINGS =
+            List.of(Parameters.SETTING, Streams.SETTING, Lookup.SETTING, Lowering.GEO_DATABASE);
 
-private Steps() {}
+    private Steps() {}
 
     public static List<StepType> all() {
         return ALL;
@@ -99,7 +136,10 @@ private Steps() {}
         return named(name).orElseThrow(() -> {
             List<String> names = ALL.stream().map(StepType::name).toList();
             String meant = ALL.stream()
-                    .filter(type -> Stream.concat(type.aliases().stream(), type.presets().stream().map(Preset::name)).anyMatch(name::equalsIgnoreCase))
+                    .filter(type -> Stream.concat(
+                                    type.aliases().stream(),
+                                    type.presets().stream().map(Preset::name))
+                            .anyMatch(name::equalsIgnoreCase))
                     .map(StepType::name)
                     .findFirst()
                     .orElse(name);

@@ -18,13 +18,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 public final class CutByPattern {
-    private static final Option<String> PATTERN = Option.of("pattern", "Pattern", Kind.PATTERN, "A regular expression, which may match anywhere in a name.");
+    private static final Option<String> PATTERN =
+            Option.of("pattern", "Pattern", Kind.PATTERN, "A regular expression, which may match anywhere in a name.");
 
-    public static final StepType KEEP = StepType.named("cutre", "Keep columns by pattern", Family.COLUMNS, "mdi2t-table-search")
+    public static final StepType KEEP = StepType.named(
+                    "cutre", "Keep columns by pattern", Family.COLUMNS, "mdi2t-table-search")
             .help("Keeps the columns whose names match a pattern.")
             .aliases("regex")
             .options(PATTERN)
-.example("""
+            .example("""
                     {"pattern": "^utm_"}""", """
                     utm_source, Clicks, utm_term
                     "news", 3, "shoes"
@@ -34,11 +36,12 @@ public final class CutByPattern {
                     """)
             .lower(step -> lower(step, true));
 
-    public static final StepType REMOVE = StepType.named("cutoutre", "Remove columns by pattern", Family.COLUMNS, "mdi2t-table-remove")
+    public static final StepType REMOVE = StepType.named(
+                    "cutoutre", "Remove columns by pattern", Family.COLUMNS, "mdi2t-table-remove")
             .help("Removes the columns whose names match a pattern.")
             .aliases("regex")
             .options(PATTERN)
-.example("""
+            .example("""
                     {"pattern": "^utm_"}""", """
                     utm_source, Clicks, utm_term
                     "news", 3, "shoes"
@@ -52,7 +55,8 @@ public final class CutByPattern {
 
     private static Table lower(Lowering step, boolean keep) {
         List<Field> fields = step.input().schema().fields();
-        Definition name = Definition.itemsOf("name", Exprs.texts(step.input().schema().names()));
+        Definition name =
+                Definition.itemsOf("name", Exprs.texts(step.input().schema().names()));
         if (fields.isEmpty()) {
             return step.input();
         }
@@ -64,6 +68,9 @@ public final class CutByPattern {
         return CutOut.keeping(
                 step,
                 PATTERN,
-                IntStream.range(0, fields.size()).filter(i -> Boolean.valueOf(keep).equals(found.get(i).get(matches))).mapToObj(fields::get).toList());
+                IntStream.range(0, fields.size())
+                        .filter(i -> Boolean.valueOf(keep).equals(found.get(i).get(matches)))
+                        .mapToObj(fields::get)
+                        .toList());
     }
 }

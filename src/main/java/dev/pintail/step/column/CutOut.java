@@ -10,13 +10,15 @@ import dev.pintail.step.StepType;
 import java.util.List;
 
 public final class CutOut {
-    private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The columns to remove.");
+    private static final Option<List<Field>> FIELDS =
+            Option.of("fields", "Columns", Kind.COLUMNS, "The columns to remove.");
 
-    public static final StepType TYPE = StepType.named("cutout", "Remove columns", Family.COLUMNS, "mdi2t-table-column-remove")
+    public static final StepType TYPE = StepType.named(
+                    "cutout", "Remove columns", Family.COLUMNS, "mdi2t-table-column-remove")
             .help("Removes these columns and keeps the rest.")
             .aliases("drop", "delete columns")
             .options(FIELDS)
-.example("""
+            .example("""
                     {"fields": ["Keyword"]}""", """
                     Campaign, Keyword, Clicks
                     "Brand", "shoes", 3
@@ -24,7 +26,10 @@ public final class CutOut {
                     Campaign, Clicks
                     "Brand", 3
                     """)
-            .lower(step -> keeping(step, FIELDS, step.input().schema().without(step.get(FIELDS)).fields()));
+            .lower(step -> keeping(
+                    step,
+                    FIELDS,
+                    step.input().schema().without(step.get(FIELDS)).fields()));
 
     private CutOut() {}
 

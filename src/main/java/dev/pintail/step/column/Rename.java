@@ -12,15 +12,21 @@ import java.util.List;
 import java.util.Map;
 
 public final class Rename {
-    private static final Option<Map<Field, String>> NAMES = Option.of("names", "New names", new Kind.MapOf<>(Kind.COLUMN, Kind.NAME), "Each column's new name.").orElse(Map.of());
-    private static final Option<List<Field>> DROP = Option.of("drop", "Remove", Kind.COLUMNS, "Columns to remove, by their old names.").orElse(List.of());
-    private static final Option<Boolean> DROP_OTHERS = Option.flag("drop_not_renamed", "Remove all the others", "Keeps only the columns that are renamed.");
+    private static final Option<Map<Field, String>> NAMES = Option.of(
+                    "names", "New names", new Kind.MapOf<>(Kind.COLUMN, Kind.NAME), "Each column's new name.")
+            .orElse(Map.of());
+    private static final Option<List<Field>> DROP = Option.of(
+                    "drop", "Remove", Kind.COLUMNS, "Columns to remove, by their old names.")
+            .orElse(List.of());
+    private static final Option<Boolean> DROP_OTHERS =
+            Option.flag("drop_not_renamed", "Remove all the others", "Keeps only the columns that are renamed.");
 
     public static final StepType TYPE = StepType.named("rename", "Rename columns", Family.COLUMNS, "mdi2f-form-textbox")
-            .help("Renames columns all at once, so that two may swap their names. Two columns of one name are an error.")
+            .help(
+                    "Renames columns all at once, so that two may swap their names. Two columns of one name are an error.")
             .aliases("RenameStep", "alias", "header")
             .options(NAMES, DROP, DROP_OTHERS)
-.example("""
+            .example("""
                     {"names": {"spend": "Cost"}, "drop": ["debug"]}""", """
                     Campaign, spend, debug
                     "Brand", 7, 0
@@ -36,7 +42,11 @@ public final class Rename {
         Map<Field, String> names = step.get(NAMES);
         for (Field field : step.get(DROP)) {
             if (names.containsKey(field)) {
-                throw step.options().refuse(DROP, "The column " + Words.quote(field.name()) + " cannot be both renamed and removed.", null);
+                throw step.options()
+                        .refuse(
+                                DROP,
+                                "The column " + Words.quote(field.name()) + " cannot be both renamed and removed.",
+                                null);
             }
         }
         return CutOut.keeping(

@@ -9,13 +9,16 @@ import java.util.List;
 
 public final class SuffixColumns {
     private static final Option<String> SUFFIX = Option.of("suffix", "Suffix", Kind.TEXT, "Goes after each name.");
-    private static final Option<List<Field>> EXCEPT = Option.of("except", "Except", Kind.COLUMNS, "Columns that keep their names.").orElse(List.of());
+    private static final Option<List<Field>> EXCEPT = Option.of(
+                    "except", "Except", Kind.COLUMNS, "Columns that keep their names.")
+            .orElse(List.of());
 
-    public static final StepType TYPE = StepType.named("suffixcolumns", "Add a suffix to names", Family.COLUMNS, "mdi2f-format-letter-ends-with")
+    public static final StepType TYPE = StepType.named(
+                    "suffixcolumns", "Add a suffix to names", Family.COLUMNS, "mdi2f-format-letter-ends-with")
             .help("Adds a text to the end of the columns' names, as before a join of two periods.")
             .aliases("SuffixColumnsStep")
             .options(SUFFIX, EXCEPT)
-.example("""
+            .example("""
                     {"suffix": " 2025", "except": ["Campaign"]}""", """
                     Campaign, Clicks
                     "Brand", 3
@@ -27,7 +30,9 @@ public final class SuffixColumns {
                     step,
                     SUFFIX,
                     step.input().schema().fields().stream()
-                            .map(field -> step.get(EXCEPT).contains(field) ? field : new Field(field.name() + step.get(SUFFIX), field.column()))
+                            .map(field -> step.get(EXCEPT).contains(field)
+                                    ? field
+                                    : new Field(field.name() + step.get(SUFFIX), field.column()))
                             .toList()));
 
     private SuffixColumns() {}

@@ -1,8 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.step.Cells;
-import dev.pintail.step.Code;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -12,6 +9,8 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Code;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
@@ -32,11 +31,17 @@ public final class Aggregate {
             .orElse(List.of());
     private static final Option<String> FIELD = Option.of("field", "Column", Kind.NAME, "The name of the result.");
     private static final Option<String> RULE_FUNCTION = Option.of(
-            "function",
-            "Function",
-            Summary.KIND,
-            "count counts the values that are not None, or the rows if there is no such column.").optional();
-private static final Option<Code> EXPRESSION = Option.of("expression", "Or expression", Kind.EXPRESSION, "Python in which {Column} is the list of the group's values, None included.").optional();
+                    "function",
+                    "Function",
+                    Summary.KIND,
+                    "count counts the values that are not None, or the rows if there is no such column.")
+            .optional();
+    private static final Option<Code> EXPRESSION = Option.of(
+                    "expression",
+                    "Or expression",
+                    Kind.EXPRESSION,
+                    "Python in which {Column} is the list of the group's values, None included.")
+            .optional();
     private static final Option<Field> SOURCE = Option.of(
                     "source", "From column", Kind.COLUMN, "Without it, the column of the result's name.")
             .optional();
@@ -65,17 +70,11 @@ private static final Option<Code> EXPRESSION = Option.of("expression", "Or expre
     public static final StepType TYPE = StepType.named("aggregate", "Group and total", Family.COMBINE, "mdi2s-sigma")
             .help(
                     "Gives one row per key, with sums, averages and the like. They skip None, and a sum of nothing is None.")
-            .aliases(
-                    
-                    "group by",
-                    "sum",
-                    "summarize",
-                    "count",
-                    "average")
+            .aliases("group by", "sum", "summarize", "count", "average")
             .preset("AggregateByColumnStep", "", Map.of("sort", false))
-.preset("GroupByAndAggregateStep", "", Map.of("sort", false))
-.rowsCanFail()
-.options(KEYS, RULES, FUNCTION, SORT)
+            .preset("GroupByAndAggregateStep", "", Map.of("sort", false))
+            .rowsCanFail()
+            .options(KEYS, RULES, FUNCTION, SORT)
             .example("""
                     {"keys": ["Campaign"], "rules": [{"field": "Clicks", "function": "sum"}, {"field": "Rows", "function": "count"}]}""", """
                     Campaign, Clicks
@@ -112,32 +111,41 @@ private static final Option<Code> EXPRESSION = Option.of("expression", "Or expre
                 results.computeIfAbsent(
                         field.name(),
                         name -> step.options()
-                                .about(FUNCTION, () -> summary.over(rows, field, Optional.empty(), ", ").compose(Row::block)));
+                                .about(
+                                        FUNCTION,
+                                        () -> summary.over(rows, field, Optional.empty(), ", ")
+                                                .compose(Row::block)));
             }
         } else if (keys.isEmpty() && results.isEmpty()) {
             throw step.options()
                     .refuse(RULES, "There is nothing to group by and nothing to total.", "Set 'keys' or 'rules'.");
         }
         // What an expression sees. A list that none of them uses is never made.
-List<Field> lists = input.schema().fields().stream()
-    .map(field -> new Field(field.name(), rows.add(Measure.of(field.name(), Measure.Fold.LIST, field.column()).inOrder(rows.order()))))
-    .toList();
-Row group = step.row(input.aggregate(keys, rows.measures(), step.get(SORT)).withFields(lists));
-List<Field> fields = new ArrayList<>(keys);
-results.forEach((name, result) -> fields.add(new Field(name, group.cell(name, result.apply(group)))));
-return group.finishGroups(input, Cells.columns(keys)).withFields(fields);
-}
+        List<Field> lists = input.schema().fields().stream()
+                .map(field -> new Field(
+                        field.name(),
+                        rows.add(Measure.of(field.name(), Measure.Fold.LIST, field.column())
+                                .inOrder(rows.order()))))
+                .toList();
+        Row group =
+                step.row(input.aggregate(keys, rows.measures(), step.get(SORT)).withFields(lists));
+        List<Field> fields = new ArrayList<>(keys);
+        results.forEach((name, result) -> fields.add(new Field(name, group.cell(name, result.apply(group)))));
+        return group.finishGroups(input, Cells.columns(keys)).withFields(fields);
+    }
 
-private static Function<Row, Expr> result(Options rule, Schema input, Summary.Rows rows) {
-if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
-    throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
-}
-return rule.has(EXPRESSION) ? group -> group.value(rule.get(EXPRESSION)) : summary(rule, input, rows).compose(Row::block);
-}
+    private static Function<Row, Expr> result(Options rule, Schema input, Summary.Rows rows) {
+        if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
+            throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
+        }
+        return rule.has(EXPRESSION)
+                ? group -> group.value(rule.get(EXPRESSION))
+                : summary(rule, input, rows).compose(Row::block);
+    }
 
-private static Function<Block, Expr> summary(Options rule, Schema input, Summary.Rows rows) {
-String name = rule.get(FIELD);
-Summary summary = rule.get(RULE_FUNCTION, Summary.class);
+    private static Function<Block, Expr> summary(Options rule, Schema input, Summary.Rows rows) {
+        String name = rule.get(FIELD);
+        Summary summary = rule.get(RULE_FUNCTION, Summary.class);
         if (summary == Summary.COUNT && rule.find(SOURCE).isEmpty() && !input.has(name)) {
             Column count = rows.add(name, Measure.Fold.COUNT);
             return block -> count;

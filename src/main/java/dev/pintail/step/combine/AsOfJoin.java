@@ -18,15 +18,25 @@ import java.util.ArrayList;
 import java.util.List;
 
 public final class AsOfJoin {
-    private static final Option<Field> FIELD = Option.of("field", "Time column", Kind.COLUMN, "A date, a time or a number.");
-    private static final Option<Field> RIGHT_FIELD = Option.of("right_field", "Right time column", new Kind.ColumnOf(Join.RIGHT), "Without it, the column of the same name.").optional();
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Also match on", Kind.COLUMNS, "Columns that both sides have, and that must be equal.").orElse(List.of());
+    private static final Option<Field> FIELD =
+            Option.of("field", "Time column", Kind.COLUMN, "A date, a time or a number.");
+    private static final Option<Field> RIGHT_FIELD = Option.of(
+                    "right_field",
+                    "Right time column",
+                    new Kind.ColumnOf(Join.RIGHT),
+                    "Without it, the column of the same name.")
+            .optional();
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Also match on", Kind.COLUMNS, "Columns that both sides have, and that must be equal.")
+            .orElse(List.of());
 
-    public static final StepType TYPE = StepType.named("asofjoin", "Join the latest earlier row", Family.COMBINE, "mdi2t-timeline-clock-outline")
-            .help("Adds the columns of the right row whose time is the latest that is not after this row's. Of several with that time, the last counts.")
+    public static final StepType TYPE = StepType.named(
+                    "asofjoin", "Join the latest earlier row", Family.COMBINE, "mdi2t-timeline-clock-outline")
+            .help(
+                    "Adds the columns of the right row whose time is the latest that is not after this row's. Of several with that time, the last counts.")
             .aliases("merge_asof", "nearest", "valid from", "approximate match")
             .options(Join.RIGHT, FIELD, RIGHT_FIELD, KEYS, Join.FIELDS, Join.SUFFIXES)
-.example(Example.of("""
+            .example(Example.of("""
                     {"right": "other", "field": "Day"}""", """
                     Day
                     1
@@ -49,21 +59,40 @@ public final class AsOfJoin {
     private static Table lower(Lowering step) {
         Table right = step.table(Join.RIGHT);
         Field time = step.get(FIELD);
-        if (time.type().is(Type.Kind.TEXT) || time.type().is(Type.Kind.JSON) || time.type().is(Type.Kind.LIST)) {
-            throw step.options().refuse(FIELD, "The " + time.type().label() + " column " + Words.quote(time.name()) + " has no order in time.", "Convert it with a convertdates or convertnumbers step first.");
+        if (time.type().is(Type.Kind.TEXT)
+                || time.type().is(Type.Kind.JSON)
+                || time.type().is(Type.Kind.LIST)) {
+            throw step.options()
+                    .refuse(
+                            FIELD,
+                            "The " + time.type().label() + " column " + Words.quote(time.name())
+                                    + " has no order in time.",
+                            "Convert it with a convertdates or convertnumbers step first.");
         }
         List<Field> ours = new ArrayList<>(step.get(KEYS));
         List<Field> theirs = new ArrayList<>(JoinKeys.counterparts(step, KEYS, ours, right));
         ours.add(time);
-        theirs.add(step.find(RIGHT_FIELD).orElseGet(() -> JoinKeys.counterparts(step, FIELD, List.of(time), right).get(0)));
+        theirs.add(step.find(RIGHT_FIELD)
+                .orElseGet(() ->
+                        JoinKeys.counterparts(step, FIELD, List.of(time), right).get(0)));
         JoinKeys keys = step.options().about(FIELD, () -> JoinKeys.of(step.input(), right, ours, theirs));
         Measure rank = Measure.rank(keys.right().order());
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
-        Pairing pairing = new Pairing(keys.left(), keys.right().window(keys.rightColumns(), List.of(rank, count)).filter(Op.EQUAL.of(rank.column(), count.column())));
-        List<Field> shared = theirs.stream().filter(field -> new Schema(ours.stream().distinct().toList()).has(field.name())).toList();
-        List<Field> added = step.find(Join.FIELDS).orElse(right.schema().without(shared).fields()).stream()
+        Pairing pairing = new Pairing(
+                keys.left(),
+                keys.right()
+                        .window(keys.rightColumns(), List.of(rank, count))
+                        .filter(Op.EQUAL.of(rank.column(), count.column())));
+        List<Field> shared = theirs.stream()
+                .filter(field -> new Schema(ours.stream().distinct().toList()).has(field.name()))
+                .toList();
+        List<Field> added = step
+                .find(Join.FIELDS)
+                .orElse(right.schema().without(shared).fields())
+                .stream()
                 .map(field -> new Field(field.name(), pairing.take(field.column())))
                 .toList();
-        return pairing.asOf(keys.pairs()).withSchema(Join.combined(step, step.input().schema().fields(), added));
+        return pairing.asOf(keys.pairs())
+                .withSchema(Join.combined(step, step.input().schema().fields(), added));
     }
 }

@@ -18,15 +18,20 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 public final class GroupBy {
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.").orElse(List.of());
-    private static final Option<String> FIELD = Option.of("field", "List column", Kind.NAME, "The name of the column that holds each group's rows.").orElse("rows");
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.")
+            .orElse(List.of());
+    private static final Option<String> FIELD = Option.of(
+                    "field", "List column", Kind.NAME, "The name of the column that holds each group's rows.")
+            .orElse("rows");
 
-    public static final StepType TYPE = StepType.named("groupby", "Nest rows by key", Family.COMBINE, "mdi2f-file-tree-outline")
+    public static final StepType TYPE = StepType.named(
+                    "groupby", "Nest rows by key", Family.COMBINE, "mdi2f-file-tree-outline")
             .help("Gives one row per key, with its other columns as a list of records.")
             .aliases("nest", "collect")
             .preset("GroupByColumnStep", "", Map.of("sort", false))
             .options(KEYS, FIELD, Aggregate.SORT)
-.example("""
+            .example("""
                     {"keys": ["Campaign"]}""", """
                     Campaign, Clicks
                     "Sale", 4
@@ -45,10 +50,19 @@ public final class GroupBy {
         Table input = step.input();
         List<Field> keys = step.get(KEYS);
         String name = step.get(FIELD);
-        Expr record = Op.JSON_OBJECT.over(input.schema().without(keys).fields().stream().flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column())).toList());
-        Measure records = Measure.of(name, Measure.Fold.LIST, record).inOrder(input.order().keys());
+        Expr record = Op.JSON_OBJECT.over(input.schema().without(keys).fields().stream()
+                .flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column()))
+                .toList());
+        Measure records = Measure.of(name, Measure.Fold.LIST, record)
+                .inOrder(input.order().keys());
         Row row = step.row(input.aggregate(keys, List.of(records), step.get(Aggregate.SORT)));
-        Field nested = new Field(name, row.cell(name, Exprs.coalesce(Op.TO_JSON.of(records.column()), Parameters.literal(List.of()))));
-        return step.options().about(FIELD, () -> row.finish().withFields(Stream.concat(keys.stream(), Stream.of(nested)).toList()));
+        Field nested = new Field(
+                name, row.cell(name, Exprs.coalesce(Op.TO_JSON.of(records.column()), Parameters.literal(List.of()))));
+        return step.options()
+                .about(
+                        FIELD,
+                        () -> row.finish()
+                                .withFields(Stream.concat(keys.stream(), Stream.of(nested))
+                                        .toList()));
     }
 }

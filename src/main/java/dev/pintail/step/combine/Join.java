@@ -1,13 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.step.io.IoKinds;
-import dev.pintail.step.io.Streams;
-
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.plan.Rels;
-import dev.pintail.step.Remark;
-import java.util.Map;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -27,18 +19,24 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.io.IoKinds;
+import dev.pintail.step.io.Streams;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 public final class Join {
-    static final Option<Table> RIGHT =
-            Option.of("right", "Right table", Kind.TABLE, "The step whose rows are looked up.").optional();
-private static final Option<String> STREAM = Option.of("stream", "Or stream", IoKinds.STREAM, "The stream whose latest extract is the right table.").optional();
+    static final Option<Table> RIGHT = Option.of(
+                    "right", "Right table", Kind.TABLE, "The step whose rows are looked up.")
+            .optional();
+    private static final Option<String> STREAM = Option.of(
+                    "stream", "Or stream", IoKinds.STREAM, "The stream whose latest extract is the right table.")
+            .optional();
     private static final Kind<List<Field>> RIGHT_COLUMNS = new Kind.ListOf<>(new Kind.ColumnOf(RIGHT));
     private static final Option<String> HOW = Option.of(
                     "how",
@@ -55,8 +53,7 @@ private static final Option<String> STREAM = Option.of("stream", "Or stream", Io
     static final Option<List<Field>> RIGHT_KEYS = Option.of(
                     "right_keys", "and right columns", RIGHT_COLUMNS, "Their counterparts, which are kept.")
             .optional();
-    static final Option<List<Field>> FIELDS = Option.of(
-                    "fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.")
+    static final Option<List<Field>> FIELDS = Option.of("fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.")
             .optional();
     private static final Option<Boolean> DISTINCT =
             Option.flag("distinct", "Take the first match", "A left row with several matches takes the first.");
@@ -71,15 +68,18 @@ private static final Option<String> STREAM = Option.of("stream", "Or stream", Io
     private static final Option<Boolean> SORT =
             Option.flag("sort", "Sort by key", "Otherwise rows stay in the left's order.");
 
-    
-private static final Option<Boolean> COUNT = Option.flag("count_matches", "Always count matches", "Counting takes a further pass, so a run over more than " + JoinCounts.MEGABYTES + " MB does it only with this.");
+    private static final Option<Boolean> COUNT = Option.flag(
+            "count_matches",
+            "Always count matches",
+            "Counting takes a further pass, so a run over more than " + JoinCounts.MEGABYTES
+                    + " MB does it only with this.");
 
-public static final StepType TYPE = StepType.named("join", "Join tables", Family.COMBINE, "mdi2s-set-center")
+    public static final StepType TYPE = StepType.named("join", "Join tables", Family.COMBINE, "mdi2s-set-center")
             .help("""
                     Adds the columns of the right table's matching row. None and '' match nothing. A row with several
                     matches fails unless you say what to take, so a join never multiplies rows unasked.""")
             .aliases("vlookup", "xlookup", "lookup", "merge")
-.preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
+            .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
             .rowsCanFail()
             .options(RIGHT, STREAM, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT, COUNT)
             .example(Example.of("""
@@ -104,17 +104,19 @@ public static final StepType TYPE = StepType.named("join", "Join tables", Family
 
     private static Table lower(Lowering step) {
         if (step.options().has(RIGHT) && step.options().has(STREAM)) {
-throw step.options().refuse(STREAM, "A join takes either 'right' or 'stream'.", null);
-}
-step.find(STREAM).ifPresent(name -> step.options().supply(RIGHT, step.options().about(STREAM, () -> Streams.latest(step, name))));
-How how = step.options().get(HOW, How.class);
+            throw step.options().refuse(STREAM, "A join takes either 'right' or 'stream'.", null);
+        }
+        step.find(STREAM)
+                .ifPresent(name ->
+                        step.options().supply(RIGHT, step.options().about(STREAM, () -> Streams.latest(step, name))));
+        How how = step.options().get(HOW, How.class);
         JoinKeys keys = JoinKeys.of(step, step.table(RIGHT));
         if (step.get(DISTINCT) && step.get(MULTIPLE)) {
             throw step.options()
                     .refuse(MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
         }
         Measure rank = Measure.rank(keys.right().order());
-step.remark(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT)));
+        step.remark(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT)));
         Measure matches = Measure.of("matches", Measure.Fold.COUNT);
         Table right = keys.right().window(keys.rightColumns(), List.of(rank, matches));
         boolean firstOnly = !step.get(MULTIPLE);

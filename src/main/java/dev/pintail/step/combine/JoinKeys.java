@@ -1,9 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Stack;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Option;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -14,15 +10,19 @@ import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
 import dev.pintail.step.Lowering;
+import dev.pintail.step.Option;
 import dev.pintail.step.Options;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The two sides of a join with their keys made comparable: of one type, and with '' as None, which matches nothing. */
-public record JoinKeys(Table left, Table right, List<Field> leftFields, List<Field> rightFields, List<Rel.Join.Key> pairs) {
+public record JoinKeys(
+        Table left, Table right, List<Field> leftFields, List<Field> rightFields, List<Rel.Join.Key> pairs) {
     /** From the options of a join step. */
     static JoinKeys of(Lowering step, Table right) {
         Options options = step.options();
@@ -37,17 +37,23 @@ public record JoinKeys(Table left, Table right, List<Field> leftFields, List<Fie
             return options.about(Join.RIGHT_KEYS, () -> of(step.input(), right, leftOnly, rightOnly));
         }
         List<Field> counterparts = counterparts(step, Join.KEYS, shared, right);
-return options.about(Join.KEYS, () -> of(step.input(), right, shared, counterparts));
-}
+        return options.about(Join.KEYS, () -> of(step.input(), right, shared, counterparts));
+    }
 
-/** The right table's columns of the same names. */
-static List<Field> counterparts(Lowering step, Option<?> option, List<Field> keys, Table right) {
-return keys.stream()
-.map(key -> right.schema().find(key.name()).orElseThrow(() -> step.options().refuse(option, "The right table has no column " + Words.quote(key.name()) + ".", Nearest.hint(key.name(), right.schema().names()))))
-.toList();
-}
+    /** The right table's columns of the same names. */
+    static List<Field> counterparts(Lowering step, Option<?> option, List<Field> keys, Table right) {
+        return keys.stream()
+                .map(key -> right.schema()
+                        .find(key.name())
+                        .orElseThrow(() -> step.options()
+                                .refuse(
+                                        option,
+                                        "The right table has no column " + Words.quote(key.name()) + ".",
+                                        Nearest.hint(key.name(), right.schema().names()))))
+                .toList();
+    }
 
-public static JoinKeys of(Table left, Table right, List<Field> leftFields, List<Field> rightFields) {
+    public static JoinKeys of(Table left, Table right, List<Field> leftFields, List<Field> rightFields) {
         Block leftBlock = new Block();
         Block rightBlock = new Block();
         List<Rel.Join.Key> pairs = new ArrayList<>();
@@ -55,9 +61,9 @@ public static JoinKeys of(Table left, Table right, List<Field> leftFields, List<
             Field ours = leftFields.get(i);
             Field theirs = rightFields.get(i);
             Type type = Stack.mixed(ours.type(), theirs.type());
-if (ours.type().common(theirs.type()).isEmpty() && !type.is(Type.Kind.JSON)) {
-throw incomparable(ours, theirs);
-}
+            if (ours.type().common(theirs.type()).isEmpty() && !type.is(Type.Kind.JSON)) {
+                throw incomparable(ours, theirs);
+            }
             pairs.add(new Rel.Join.Key(
                     leftBlock.define("key", Exprs.cast(Exprs.emptyAsNone(ours.column()), type)),
                     rightBlock.define("key", Exprs.cast(Exprs.emptyAsNone(theirs.column()), type)),

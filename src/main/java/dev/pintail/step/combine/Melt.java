@@ -18,16 +18,27 @@ import java.util.ArrayList;
 import java.util.List;
 
 public final class Melt {
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Keep", Kind.COLUMNS, "The columns that every new row repeats. Without it, those that are not turned into rows.").optional();
-    private static final Option<List<Field>> FIELDS = Option.of("fields", "Turn into rows", Kind.COLUMNS, "Without it, all but the keys.").optional();
-    private static final Option<String> VARIABLE = Option.of("variable_field", "Names into", Kind.NAME, "The new column for the old columns' names.").orElse("variable");
-    private static final Option<String> VALUE = Option.of("value_field", "Values into", Kind.NAME, "The new column for their values.").orElse("value");
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys",
+                    "Keep",
+                    Kind.COLUMNS,
+                    "The columns that every new row repeats. Without it, those that are not turned into rows.")
+            .optional();
+    private static final Option<List<Field>> FIELDS = Option.of(
+                    "fields", "Turn into rows", Kind.COLUMNS, "Without it, all but the keys.")
+            .optional();
+    private static final Option<String> VARIABLE = Option.of(
+                    "variable_field", "Names into", Kind.NAME, "The new column for the old columns' names.")
+            .orElse("variable");
+    private static final Option<String> VALUE = Option.of(
+                    "value_field", "Values into", Kind.NAME, "The new column for their values.")
+            .orElse("value");
 
     public static final StepType TYPE = StepType.named("melt", "Unpivot", Family.COMBINE, "mdi2t-table-arrow-down")
             .help("Turns columns into rows of a name and a value, row by row. None is kept.")
             .aliases("unpivot", "gather", "long")
             .options(KEYS, FIELDS, VARIABLE, VALUE)
-.example("""
+            .example("""
                     {"keys": ["Day"], "variable_field": "Platform", "value_field": "Cost"}""", """
                     Day, bing, meta
                     1, 1, 3
@@ -45,15 +56,23 @@ public final class Melt {
 
     private static Table lower(Lowering step) {
         Table input = step.input();
-        List<Field> melted = step.find(FIELDS).orElseGet(() -> input.schema().without(step.find(KEYS).orElse(List.of())).fields());
+        List<Field> melted = step.find(FIELDS)
+                .orElseGet(() -> input.schema()
+                        .without(step.find(KEYS).orElse(List.of()))
+                        .fields());
         if (melted.isEmpty()) {
             throw step.options().refuse(FIELDS, "No column is left to turn into rows.", null);
         }
         Definition name = Definition.itemsOf(step.get(VARIABLE), Exprs.texts(new Schema(melted).names()));
         Definition value = Definition.itemsOf(step.get(VALUE), Op.LIST.over(Cells.alike(Cells.columns(melted))));
-        List<Field> fields = new ArrayList<>(step.find(KEYS).orElseGet(() -> input.schema().without(melted).fields()));
+        List<Field> fields = new ArrayList<>(
+                step.find(KEYS).orElseGet(() -> input.schema().without(melted).fields()));
         fields.add(new Field(step.get(VARIABLE), name.column()));
         fields.add(new Field(step.get(VALUE), value.column()));
-        return step.options().about(VALUE, () -> input.unnest(List.of(name, value), Column.root("column", Type.INTEGER)).withFields(fields));
+        return step.options()
+                .about(
+                        VALUE,
+                        () -> input.unnest(List.of(name, value), Column.root("column", Type.INTEGER))
+                                .withFields(fields));
     }
 }

@@ -23,21 +23,49 @@ import java.util.Optional;
 
 public final class OverRows {
     private enum Function {
-        ROW_NUMBER, RANK, DENSE_RANK, PREVIOUS, NEXT, MOVING_SUM, MOVING_AVG, MOVING_MIN, MOVING_MAX, TOTAL, SHARE
+        ROW_NUMBER,
+        RANK,
+        DENSE_RANK,
+        PREVIOUS,
+        NEXT,
+        MOVING_SUM,
+        MOVING_AVG,
+        MOVING_MIN,
+        MOVING_MAX,
+        TOTAL,
+        SHARE
     }
 
-    private static final Option<String> FUNCTION = Option.of("function", "Function", Kind.Choice.of(Function.values()), "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
-    private static final Option<Field> SOURCE = Option.of("source", "Of column", Kind.COLUMN, "For all but row_number and the ranks.").optional();
+    private static final Option<String> FUNCTION = Option.of(
+            "function",
+            "Function",
+            Kind.Choice.of(Function.values()),
+            "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
+    private static final Option<Field> SOURCE = Option.of(
+                    "source", "Of column", Kind.COLUMN, "For all but row_number and the ranks.")
+            .optional();
     private static final Option<String> FIELD = Option.of("field", "New column", Kind.NAME, "The name of the result.");
-    private static final Option<List<Options>> BY = Option.of("by", "In the order of", Sort.ORDER, "Without it, row order. The rows themselves stay where they are.").orElse(List.of());
-    private static final Option<Long> ROWS = Option.of("rows", "Rows", Kind.COUNT, "How far previous and next look (1 without it), or how many rows, up to this one, a moving function takes.").optional();
+    private static final Option<List<Options>> BY = Option.of(
+                    "by",
+                    "In the order of",
+                    Sort.ORDER,
+                    "Without it, row order. The rows themselves stay where they are.")
+            .orElse(List.of());
+    private static final Option<Long> ROWS = Option.of(
+                    "rows",
+                    "Rows",
+                    Kind.COUNT,
+                    "How far previous and next look (1 without it), or how many rows, up to this one, a moving function takes.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("window", "Rank and compare rows", Family.COMBINE, "mdi2p-podium")
-            .help("Adds a value that depends on the other rows of a group: a rank, the previous or next value, a moving total or a share.")
+    public static final StepType TYPE = StepType.named(
+                    "window", "Rank and compare rows", Family.COMBINE, "mdi2p-podium")
+            .help(
+                    "Adds a value that depends on the other rows of a group: a rank, the previous or next value, a moving total or a share.")
             .aliases("rank", "lag", "lead", "moving average", "rolling", "percent of total", "row number")
             .rowsCanFail()
             .options(FUNCTION, SOURCE, FIELD, SumUp.KEYS, BY, ROWS)
-.example("""
+            .example("""
                     {"function": "rank", "field": "Rank", "by": [{"field": "Clicks", "descending": true}]}""", """
                     Clicks
                     3
@@ -49,7 +77,7 @@ public final class OverRows {
                     9, 1
                     9, 1
                     """)
-.example("""
+            .example("""
                     {"function": "moving_avg", "source": "Cost", "field": "Trend", "rows": 2}""", """
                     Cost
                     2
@@ -72,7 +100,13 @@ public final class OverRows {
             case ROW_NUMBER, RANK, DENSE_RANK -> ranked(step, sorted, function);
             case PREVIOUS, NEXT -> {
                 long offset = step.find(ROWS).orElse(1L) * (function == Function.NEXT ? 1 : -1);
-                yield shown(step, sorted, Measure.of("value", Measure.Fold.FIRST, step.get(SOURCE).column()).over(new Measure.Frame(offset, offset), sorted.order().keys()));
+                yield shown(
+                        step,
+                        sorted,
+                        Measure.of("value", Measure.Fold.FIRST, step.get(SOURCE).column())
+                                .over(
+                                        new Measure.Frame(offset, offset),
+                                        sorted.order().keys()));
             }
             default -> summed(step, sorted, function);
         };
@@ -80,7 +114,8 @@ public final class OverRows {
     }
 
     private static Table shown(Lowering step, Table table, Measure measure) {
-        return table.window(Cells.columns(step.get(SumUp.KEYS)), List.of(measure)).put(List.of(new Field(step.get(FIELD), measure.column())));
+        return table.window(Cells.columns(step.get(SumUp.KEYS)), List.of(measure))
+                .put(List.of(new Field(step.get(FIELD), measure.column())));
     }
 
     private static Table ranked(Lowering step, Table sorted, Function function) {
@@ -97,7 +132,12 @@ public final class OverRows {
         Table ranked = numbered.window(peers, List.of(rank));
         return function == Function.RANK
                 ? ranked.put(List.of(new Field(step.get(FIELD), rank.column())))
-                : shown(step, ranked, Measure.of("rank", Measure.Fold.COUNT).where(Op.EQUAL.of(rank.column(), number.column())).over(Measure.Frame.UP_TO_HERE, sorted.order().keys()));
+                : shown(
+                        step,
+                        ranked,
+                        Measure.of("rank", Measure.Fold.COUNT)
+                                .where(Op.EQUAL.of(rank.column(), number.column()))
+                                .over(Measure.Frame.UP_TO_HERE, sorted.order().keys()));
     }
 
     private static Table summed(Lowering step, Table sorted, Function function) {
@@ -109,9 +149,17 @@ public final class OverRows {
         Summary summary = moving ? Summary.valueOf(function.name().substring("MOVING_".length())) : Summary.SUM;
         Summary.Rows rows = new Summary.Rows(sorted.order().keys(), Exprs.TRUE, new ArrayList<>());
         var result = step.options().about(SOURCE, () -> summary.over(rows, source, Optional.empty(), ""));
-        Row row = step.row(sorted.window(Cells.columns(step.get(SumUp.KEYS)), moving ? rows.within(new Measure.Frame(1 - step.get(ROWS), 0)) : rows.measures()));
+        Row row = step.row(sorted.window(
+                Cells.columns(step.get(SumUp.KEYS)),
+                moving ? rows.within(new Measure.Frame(1 - step.get(ROWS), 0)) : rows.measures()));
         Expr value = result.apply(row.block());
-        row.set(step.get(FIELD), function == Function.SHARE ? Op.DIVIDE.of(Exprs.cast(source.column(), Type.FLOAT), Op.NULL_IF.of(Exprs.cast(value, Type.FLOAT), 0.0)) : value);
+        row.set(
+                step.get(FIELD),
+                function == Function.SHARE
+                        ? Op.DIVIDE.of(
+                                Exprs.cast(source.column(), Type.FLOAT),
+                                Op.NULL_IF.of(Exprs.cast(value, Type.FLOAT), 0.0))
+                        : value);
         return row.finish();
     }
 }

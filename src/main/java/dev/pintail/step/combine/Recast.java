@@ -1,7 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.step.ColumnNames;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
@@ -11,9 +9,9 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
-import dev.pintail.plan.Query;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
+import dev.pintail.step.ColumnNames;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
@@ -28,7 +26,6 @@ import java.util.Optional;
 import java.util.function.Function;
 
 public final class Recast {
-    
 
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "One row per", Kind.COLUMNS, "Without it, all the other columns.")
@@ -100,8 +97,8 @@ public final class Recast {
 
     private static List<String> names(Lowering step, Table named, Column name, Schema keys) {
         List<String> names = ColumnNames.from(step, step.probe().sample(named), name, step.get(VARIABLE), "values");
-String column = "Column " + Words.quote(step.get(VARIABLE).name());
-for (String taken : names) {
+        String column = "Column " + Words.quote(step.get(VARIABLE).name());
+        for (String taken : names) {
             if (keys.has(taken)) {
                 throw Diagnostic.failed(column + " holds " + Words.quote(taken) + ", which is the name of a key.")
                         .withHint("Rename the key first.")

@@ -17,16 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 public final class Sql {
     private static final String INPUT = "input";
-    private static final Option<String> QUERY = Option.of("query", "Query", new Kind.Source("SQL"), "One SELECT in DuckDB's dialect. The step's input is the table input.");
-    private static final Option<List<Table>> TABLES = Option.of("tables", "Further tables", new Kind.ListOf<>(Kind.TABLE), "Each is a table under its step's id, with _ for the dot before a port.").orElse(List.of());
+    private static final Option<String> QUERY = Option.of(
+            "query",
+            "Query",
+            new Kind.Source("SQL"),
+            "One SELECT in DuckDB's dialect. The step's input is the table input.");
+    private static final Option<List<Table>> TABLES = Option.of(
+                    "tables",
+                    "Further tables",
+                    new Kind.ListOf<>(Kind.TABLE),
+                    "Each is a table under its step's id, with _ for the dot before a port.")
+            .orElse(List.of());
 
-    public static final StepType TYPE = StepType.named("sql", "SQL query", Family.COMBINE, "mdi2d-database-search-outline")
+    public static final StepType TYPE = StepType.named(
+                    "sql", "SQL query", Family.COMBINE, "mdi2d-database-search-outline")
             .help("""
                     Runs one SELECT over its inputs. It can reach no file, database or extension. The parameters are the
                     columns of the one-row table parameters. Without ORDER BY, grouped or joined rows are sorted by all columns.""")
             .aliases("query", "duckdb")
             .options(QUERY, TABLES)
-.example("""
+            .example("""
                     {"query": "SELECT Campaign, max(Clicks) AS Best FROM input GROUP BY ALL"}""", """
                     Campaign, Clicks
                     "Sale", 4
@@ -47,7 +57,11 @@ public final class Sql {
         for (int i = 0; i < references.size(); i++) {
             String name = String.valueOf(references.get(i)).replace('.', '_');
             if (tables.put(name, step.get(TABLES).get(i).inStep(step.id())) != null) {
-                throw step.options().refuse(TABLES, "Two tables would be named " + Words.quote(name) + ".", "Rename one of the steps.");
+                throw step.options()
+                        .refuse(
+                                TABLES,
+                                "Two tables would be named " + Words.quote(name) + ".",
+                                "Rename one of the steps.");
             }
         }
         if (!step.parameters().values().isEmpty()) {

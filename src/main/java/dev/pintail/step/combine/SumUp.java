@@ -21,16 +21,22 @@ import java.util.Optional;
 import java.util.function.Function;
 
 public final class SumUp {
-    private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The numbers to add up.");
-    static final Option<List<Field>> KEYS = Option.of("keys", "Within each", Kind.COLUMNS, "Each key starts afresh. Without any, all rows are one group.").orElse(List.of());
-    private static final Option<String> SUFFIX = Option.of("suffix", "Suffix", Kind.TEXT, "Makes each total's name from its column's.").orElse("_running");
+    private static final Option<List<Field>> FIELDS =
+            Option.of("fields", "Columns", Kind.COLUMNS, "The numbers to add up.");
+    static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Within each", Kind.COLUMNS, "Each key starts afresh. Without any, all rows are one group.")
+            .orElse(List.of());
+    private static final Option<String> SUFFIX = Option.of(
+                    "suffix", "Suffix", Kind.TEXT, "Makes each total's name from its column's.")
+            .orElse("_running");
 
-    public static final StepType TYPE = StepType.named("sumup", "Running total", Family.COMBINE, "mdi2c-chart-line-variant")
+    public static final StepType TYPE = StepType.named(
+                    "sumup", "Running total", Family.COMBINE, "mdi2c-chart-line-variant")
             .help("Adds the total of all rows up to each row, in row order. None adds nothing.")
             .aliases("cumulative", "cumsum", "year to date")
             .rowsCanFail()
             .options(FIELDS, KEYS, SUFFIX)
-.example("""
+            .example("""
                     {"fields": ["Cost"], "keys": ["Campaign"]}""", """
                     Campaign, Cost
                     "Sale", 4
@@ -51,7 +57,9 @@ public final class SumUp {
         Summary.Rows rows = new Summary.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
         Map<String, Function<Block, Expr>> totals = new LinkedHashMap<>();
         for (Field field : step.get(FIELDS)) {
-            totals.put(field.name() + step.get(SUFFIX), step.options().about(FIELDS, () -> Summary.SUM.over(rows, field, Optional.empty(), "")));
+            totals.put(
+                    field.name() + step.get(SUFFIX),
+                    step.options().about(FIELDS, () -> Summary.SUM.over(rows, field, Optional.empty(), "")));
         }
         Row row = step.row(input.window(Cells.columns(step.get(KEYS)), rows.within(Measure.Frame.UP_TO_HERE)));
         totals.forEach((name, total) -> {

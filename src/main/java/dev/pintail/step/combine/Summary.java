@@ -50,11 +50,11 @@ enum Summary {
         }
 
         /** The measures, as those of each row's frame. */
-List<Measure> within(Measure.Frame frame) {
-    return measures.stream().map(measure -> measure.over(frame, order)).toList();
-}
+        List<Measure> within(Measure.Frame frame) {
+            return measures.stream().map(measure -> measure.over(frame, order)).toList();
+        }
 
-Column addInOrder(Field field, Fold fold, Expr value) {
+        Column addInOrder(Field field, Fold fold, Expr value) {
             return add(Measure.of(field.name(), fold, value).inOrder(order).where(Exprs.notNull(value)));
         }
     }

@@ -25,19 +25,39 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 public final class Call {
-/** Links can give one file any number of paths. */
-private static final int DEEPEST = 50;
+    /** Links can give one file any number of paths. */
+    private static final int DEEPEST = 50;
 
-    private static final Option<DataFile> PATH = Option.of("path", "Project", new Kind.FilePath(false, List.of("pintail")), "The project to call. Its own paths are relative to it.");
-    private static final Option<Map<String, Expr>> PARAMETERS = Option.of("parameters", "Parameters", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Values for its parameters.").orElse(Map.of());
-    private static final Option<String> REPLACE = Option.of("replace", "In place of step", Kind.TEXT, "Its step whose rows this step's input replaces. Without it, its only source.").optional();
-    private static final Option<String> RESULT = Option.of("result", "Result from step", Kind.TEXT, "Its step or port whose rows come out. Without it, its last step.").optional();
+    private static final Option<DataFile> PATH = Option.of(
+            "path",
+            "Project",
+            new Kind.FilePath(false, List.of("pintail")),
+            "The project to call. Its own paths are relative to it.");
+    private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
+                    "parameters",
+                    "Parameters",
+                    new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT),
+                    "Values for its parameters.")
+            .orElse(Map.of());
+    private static final Option<String> REPLACE = Option.of(
+                    "replace",
+                    "In place of step",
+                    Kind.TEXT,
+                    "Its step whose rows this step's input replaces. Without it, its only source.")
+            .optional();
+    private static final Option<String> RESULT = Option.of(
+                    "result",
+                    "Result from step",
+                    Kind.TEXT,
+                    "Its step or port whose rows come out. Without it, its last step.")
+            .optional();
 
     public static final StepType TYPE = StepType.named("call", "Call another project", Family.COMBINE, "mdi2i-import")
-            .help("Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
+            .help(
+                    "Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
             .aliases("macro", "subflow", "reuse", "include")
             .options(PATH, PARAMETERS, REPLACE, RESULT)
-.example(Example.of("""
+            .example(Example.of("""
                     {"path": "label.pintail", "parameters": {"client": "Acme"}}""", """
                     Clicks
                     3
@@ -68,13 +88,18 @@ private static final int DEEPEST = 50;
         Map<String, Table> given = new HashMap<>();
         if (step.hasInput()) {
             Table input = step.input();
-            given.put(entry(step, project, isSource), input.withOrigin(input.origin().withMeta(new Parameters(project.parameters()).asMeta())));
+            given.put(
+                    entry(step, project, isSource),
+                    input.withOrigin(input.origin().withMeta(new Parameters(project.parameters()).asMeta())));
         }
         String result = step.find(RESULT).orElse(project.ids().get(project.ids().size() - 1));
         Table table = step.options().about(RESULT, () -> Nested.called(step, PATH, file, project, given, result));
         // The caller's parameters mean what they did before.
-        Map<String, Expr> restored = step.hasInput() ? new HashMap<>(step.input().origin().constantMeta()) : step.parameters().asMeta();
-        restored.keySet().removeIf(key -> step.hasInput() && !project.parameters().containsKey(key));
+        Map<String, Expr> restored = step.hasInput()
+                ? new HashMap<>(step.input().origin().constantMeta())
+                : step.parameters().asMeta();
+        restored.keySet()
+                .removeIf(key -> step.hasInput() && !project.parameters().containsKey(key));
         return table.withOrigin(table.origin().withMeta(restored));
     }
 
@@ -82,7 +107,11 @@ private static final int DEEPEST = 50;
         Map<String, @Nullable Object> values = called.parameters();
         Json.members(step.options().stored(PARAMETERS)).forEach((name, value) -> {
             if (!values.containsKey(name)) {
-                throw step.options().refuse(PARAMETERS, "That project has no parameter " + Words.quote(name) + ".", Nearest.hint(name, values.keySet()));
+                throw step.options()
+                        .refuse(
+                                PARAMETERS,
+                                "That project has no parameter " + Words.quote(name) + ".",
+                                Nearest.hint(name, values.keySet()));
             }
             values.put(name, step.parameters().value(value));
         });
@@ -90,10 +119,17 @@ private static final int DEEPEST = 50;
     }
 
     private static String entry(Lowering step, Project called, Predicate<String> isSource) {
-        List<String> sources = called.steps().stream().filter(each -> each.input() == null && isSource.test(each.type())).map(Step::id).toList();
+        List<String> sources = called.steps().stream()
+                .filter(each -> each.input() == null && isSource.test(each.type()))
+                .map(Step::id)
+                .toList();
         String id = step.find(REPLACE).orElse(sources.size() == 1 ? sources.get(0) : "");
         if (called.step(id).isEmpty()) {
-            throw step.options().refuse(REPLACE, "It must name the step of that project whose rows the input replaces.", Nearest.hint(id, sources));
+            throw step.options()
+                    .refuse(
+                            REPLACE,
+                            "It must name the step of that project whose rows the input replaces.",
+                            Nearest.hint(id, sources));
         }
         return id;
     }

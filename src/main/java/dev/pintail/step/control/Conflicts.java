@@ -17,15 +17,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 public final class Conflicts {
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Key", Kind.COLUMNS, "The rows that share these should agree.");
-    private static final Option<List<Field>> INCLUDE = Option.of("include", "Compare", Kind.COLUMNS, "Without it, all the other columns.").optional();
-    private static final Option<List<Field>> EXCLUDE = Option.of("exclude", "Do not compare", Kind.COLUMNS, "Columns that may differ.").orElse(List.of());
+    private static final Option<List<Field>> KEYS =
+            Option.of("keys", "Key", Kind.COLUMNS, "The rows that share these should agree.");
+    private static final Option<List<Field>> INCLUDE = Option.of(
+                    "include", "Compare", Kind.COLUMNS, "Without it, all the other columns.")
+            .optional();
+    private static final Option<List<Field>> EXCLUDE = Option.of(
+                    "exclude", "Do not compare", Kind.COLUMNS, "Columns that may differ.")
+            .orElse(List.of());
 
-    public static final StepType TYPE = StepType.named("conflicts", "Find conflicting rows", Family.CONTROL, "mdi2c-compare-horizontal")
+    public static final StepType TYPE = StepType.named(
+                    "conflicts", "Find conflicting rows", Family.CONTROL, "mdi2c-compare-horizontal")
             .help("Keeps all the rows of each key whose rows disagree. An empty cell disagrees with nothing.")
             .aliases("inconsistent", "duplicates")
             .options(KEYS, INCLUDE, EXCLUDE)
-.example("""
+            .example("""
                     {"keys": ["Product"]}""", """
                     Product, Price
                     "P1", 5
@@ -44,7 +50,10 @@ public final class Conflicts {
     private static Table lower(Lowering step) {
         List<Measure> measures = new ArrayList<>();
         List<Expr> disagreements = new ArrayList<>();
-        for (Field field : new Schema(step.fieldsOrAll(INCLUDE)).without(step.get(EXCLUDE)).without(step.get(KEYS)).fields()) {
+        for (Field field : new Schema(step.fieldsOrAll(INCLUDE))
+                .without(step.get(EXCLUDE))
+                .without(step.get(KEYS))
+                .fields()) {
             Measure least = Measure.of("least", Measure.Fold.MIN, Exprs.emptyAsNone(field.column()));
             Measure greatest = Measure.of("greatest", Measure.Fold.MAX, Exprs.emptyAsNone(field.column()));
             measures.addAll(List.of(least, greatest));

@@ -12,13 +12,15 @@ import dev.pintail.step.StepType;
 import java.util.List;
 
 public final class ExpectHeader {
-    private static final Option<List<String>> FIELDS = Option.of("fields", "Columns", Kind.NAMES, "All the columns, in order.");
+    private static final Option<List<String>> FIELDS =
+            Option.of("fields", "Columns", Kind.NAMES, "All the columns, in order.");
 
-    public static final StepType TYPE = StepType.named("expectheader", "Check the columns", Family.CONTROL, "mdi2t-table-check")
+    public static final StepType TYPE = StepType.named(
+                    "expectheader", "Check the columns", Family.CONTROL, "mdi2t-table-check")
             .help("Fails if a column is absent, extra or out of place. With errors set to raise, it only warns.")
             .aliases("schema", "assert", "header")
             .options(FIELDS)
-.example("""
+            .example("""
                     {"fields": ["Campaign", "Clicks"]}""", """
                     Campaign, Clicks
                     "Brand", 3
@@ -34,13 +36,19 @@ public final class ExpectHeader {
         List<String> expected = Cells.distinctNames(step, FIELDS);
         List<String> actual = step.input().schema().names();
         if (!expected.equals(actual)) {
-            List<String> absent = expected.stream().filter(name -> !actual.contains(name)).toList();
-            List<String> extra = actual.stream().filter(name -> !expected.contains(name)).toList();
+            List<String> absent =
+                    expected.stream().filter(name -> !actual.contains(name)).toList();
+            List<String> extra =
+                    actual.stream().filter(name -> !expected.contains(name)).toList();
             String message = absent.isEmpty() && extra.isEmpty()
-                    ? "The columns are in another order: " + Words.list(actual) + ", and not " + Words.list(expected) + "."
-                    : "The columns are not as expected." + (absent.isEmpty() ? "" : " Absent: " + Words.list(absent) + ".") + (extra.isEmpty() ? "" : " Extra: " + Words.list(extra) + ".");
+                    ? "The columns are in another order: " + Words.list(actual) + ", and not " + Words.list(expected)
+                            + "."
+                    : "The columns are not as expected."
+                            + (absent.isEmpty() ? "" : " Absent: " + Words.list(absent) + ".")
+                            + (extra.isEmpty() ? "" : " Extra: " + Words.list(extra) + ".");
             switch (step.get(StepType.ERRORS)) {
-                case "strict" -> throw Diagnostic.failed(message).inOption(FIELDS.name()).error();
+                case "strict" ->
+                    throw Diagnostic.failed(message).inOption(FIELDS.name()).error();
                 case "raise" -> step.report(Diagnostic.warning(message));
                 default -> step.report(Diagnostic.note(message));
             }

@@ -24,21 +24,33 @@ import dev.pintail.step.StepType;
 import java.util.List;
 
 public final class If {
-    private static final Option<Code> CONDITION = Option.of("condition", "Condition", Kind.EXPRESSION, "With steps to run, it may use only meta. With an action, it may use cells too.");
-    private static final Option<List<Step>> THEN = Option.of("then", "Then", Kind.STEPS, "The steps to run if it is true.").optional();
-    private static final Option<List<Step>> ELSE = Option.of("else", "Else", Kind.STEPS, "The steps to run if it is false.").optional();
+    private static final Option<Code> CONDITION = Option.of(
+            "condition",
+            "Condition",
+            Kind.EXPRESSION,
+            "With steps to run, it may use only meta. With an action, it may use cells too.");
+    private static final Option<List<Step>> THEN = Option.of(
+                    "then", "Then", Kind.STEPS, "The steps to run if it is true.")
+            .optional();
+    private static final Option<List<Step>> ELSE = Option.of(
+                    "else", "Else", Kind.STEPS, "The steps to run if it is false.")
+            .optional();
     private static final Option<String> ACTION = Option.of(
-                    "action", "Or if it is false", Kind.Choice.of("remove", "raise", "notify", "break"),
+                    "action",
+                    "Or if it is false",
+                    Kind.Choice.of("remove", "raise", "notify", "break"),
                     "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.")
             .optional();
-    private static final Option<String> MESSAGE = Option.of("message", "Message", Kind.TEXT, "What raise and notify say.").optional();
+    private static final Option<String> MESSAGE = Option.of(
+                    "message", "Message", Kind.TEXT, "What raise and notify say.")
+            .optional();
 
     public static final StepType TYPE = StepType.named("if", "If", Family.CONTROL, "mdi2s-source-branch")
             .help("Runs some steps or others, depending on the metadata; or acts when a condition is false.")
             .aliases("condition", "else", "stop", "alert")
             .rowsCanFail()
             .options(CONDITION, THEN, ELSE, ACTION, MESSAGE)
-.example("""
+            .example("""
                     {"condition": "meta['source_type'] == 'FILE'", "then": [{"type": "head", "rows": 1}]}""", """
                     Clicks
                     3
@@ -47,7 +59,7 @@ public final class If {
                     Clicks
                     3
                     """)
-.example("""
+            .example("""
                     {"condition": "{Campaign} != 'Total'", "action": "break"}""", """
                     Campaign
                     "Brand"
@@ -64,14 +76,24 @@ public final class If {
     private static Table lower(Lowering step) {
         boolean branches = step.options().has(THEN) || step.options().has(ELSE);
         if (branches == step.options().has(ACTION)) {
-            throw step.options().refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
+            throw step.options()
+                    .refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
         }
         Standalone condition = new Standalone(step, row -> row.truth(step.get(CONDITION)));
         Standalone.Uses uses = condition.uses();
         if (!uses.meta().isEmpty()) {
-            throw step.options().refuse(CONDITION, "The metadata " + Words.list(uses.meta()) + " differs from row to row here.", "Put the if before the tables are stacked, or use a select step.");
+            throw step.options()
+                    .refuse(
+                            CONDITION,
+                            "The metadata " + Words.list(uses.meta()) + " differs from row to row here.",
+                            "Put the if before the tables are stacked, or use a select step.");
         } else if (branches && !uses.isEmpty()) {
-            throw step.options().refuse(CONDITION, "With 'then' or 'else' it may use only meta, and it uses the column " + Words.list(uses.columns()) + ".", "To treat rows differently, use a split step.");
+            throw step.options()
+                    .refuse(
+                            CONDITION,
+                            "With 'then' or 'else' it may use only meta, and it uses the column "
+                                    + Words.list(uses.columns()) + ".",
+                            "To treat rows differently, use a split step.");
         } else if (!uses.isEmpty()) {
             return byRow(step);
         }
@@ -80,7 +102,8 @@ public final class If {
     }
 
     private static Table onFalse(Lowering step) {
-        String message = step.find(MESSAGE).orElse("It is not true that " + step.get(CONDITION).source().strip() + ".");
+        String message = step.find(MESSAGE)
+                .orElse("It is not true that " + step.get(CONDITION).source().strip() + ".");
         switch (step.get(ACTION)) {
             case "notify" -> step.report(Diagnostic.warning(message));
             case "raise" -> {
@@ -122,7 +145,9 @@ public final class If {
         Row lenient = step.scratch().row();
         Column holds = lenient.cell("holds", lenient.truth(step.get(CONDITION)));
         Table tested = lenient.finish();
-        Measure broken = Measure.of("broken", Measure.Fold.COUNT).where(Exprs.not(holds)).over(Measure.Frame.UP_TO_HERE, tested.order().keys());
+        Measure broken = Measure.of("broken", Measure.Fold.COUNT)
+                .where(Exprs.not(holds))
+                .over(Measure.Frame.UP_TO_HERE, tested.order().keys());
         Row row = step.row(tested.window(List.of(), List.of(broken)).filter(Op.EQUAL.of(broken.column(), 0)));
         row.cell("holds", row.truth(step.get(CONDITION)));
         return row.finish(Failures.Otherwise.DROPPED);

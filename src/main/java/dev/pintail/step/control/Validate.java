@@ -19,16 +19,24 @@ import java.util.ArrayList;
 import java.util.List;
 
 public final class Validate {
-    private static final Option<Code> WHERE = Option.of("where", "Must hold", Kind.EXPRESSION, "A Python expression that is true for a good row.");
-    private static final Option<String> MESSAGE = Option.of("message", "Message", Kind.TEXT, "The reason to give. Without it, the expression.").optional();
-    private static final Option<List<Options>> RULES = Option.of("rules", "Rules", new Kind.ListOf<>(Kind.Group.of(WHERE, MESSAGE)), "A row gets the reason of the first one that it breaks.");
+    private static final Option<Code> WHERE =
+            Option.of("where", "Must hold", Kind.EXPRESSION, "A Python expression that is true for a good row.");
+    private static final Option<String> MESSAGE = Option.of(
+                    "message", "Message", Kind.TEXT, "The reason to give. Without it, the expression.")
+            .optional();
+    private static final Option<List<Options>> RULES = Option.of(
+            "rules",
+            "Rules",
+            new Kind.ListOf<>(Kind.Group.of(WHERE, MESSAGE)),
+            "A row gets the reason of the first one that it breaks.");
 
-    public static final StepType TYPE = StepType.named("validate", "Check rows", Family.CONTROL, "mdi2c-check-decagram-outline")
+    public static final StepType TYPE = StepType.named(
+                    "validate", "Check rows", Family.CONTROL, "mdi2c-check-decagram-outline")
             .help("Fails each row for which a rule is not true. Wire the rejects port to collect them.")
             .aliases("assert", "quality", "constraint", "test")
             .rowsCanFail()
             .options(RULES)
-.example("""
+            .example("""
                     {"rules": [{"where": "{Cost} >= 0", "message": "Negative cost"}], "errors": "ignore"}""", """
                     Cost
                     5
@@ -47,9 +55,12 @@ public final class Validate {
         for (Options rule : step.get(RULES)) {
             Code where = rule.get(WHERE);
             Column holds = row.cell("holds", row.truth(where));
-            row.block().fail(Exprs.not(holds), rule.find(MESSAGE).<Object>map(message -> message).orElseGet(() -> broken(step, where)));
-// Closes the rule, so that the next one's cells are no part of its reason.
-row.cell("checked", holds);
+            row.block()
+                    .fail(
+                            Exprs.not(holds),
+                            rule.find(MESSAGE).<Object>map(message -> message).orElseGet(() -> broken(step, where)));
+            // Closes the rule, so that the next one's cells are no part of its reason.
+            row.cell("checked", holds);
         }
         return row.finish(Failures.Otherwise.DROPPED);
     }
@@ -57,11 +68,14 @@ row.cell("checked", holds);
     /** Says that the condition is not true, and what the cells in it are. */
     static Expr broken(Lowering step, Code condition) {
         Schema schema = step.input().schema();
-        List<Object> parts = new ArrayList<>(List.of("It is not true that " + condition.source().strip()));
+        List<Object> parts = new ArrayList<>(
+                List.of("It is not true that " + condition.source().strip()));
         Placeholders.find(condition.source(), schema.names()).cells().values().stream()
                 .distinct()
                 .flatMap(name -> schema.find(name).stream())
-                .forEach(field -> parts.addAll(List.of((parts.size() == 1 ? ", where {" : ", {") + field.name() + "} is ", Exprs.shown(field.column()))));
+                .forEach(field -> parts.addAll(List.of(
+                        (parts.size() == 1 ? ", where {" : ", {") + field.name() + "} is ",
+                        Exprs.shown(field.column()))));
         return Exprs.concat(parts.toArray());
     }
 }

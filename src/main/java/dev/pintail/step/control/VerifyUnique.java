@@ -17,14 +17,16 @@ import dev.pintail.step.combine.Groups;
 import java.util.List;
 
 public final class VerifyUnique {
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Key", Kind.COLUMNS, "Without it, all columns.").optional();
+    private static final Option<List<Field>> KEYS =
+            Option.of("keys", "Key", Kind.COLUMNS, "Without it, all columns.").optional();
 
-    public static final StepType TYPE = StepType.named("verifyunique", "Check that keys are unique", Family.CONTROL, "mdi2k-key-outline")
+    public static final StepType TYPE = StepType.named(
+                    "verifyunique", "Check that keys are unique", Family.CONTROL, "mdi2k-key-outline")
             .help("Fails each row whose key a row above it has too.")
             .aliases("primary key", "duplicates", "assert")
             .rowsCanFail()
             .options(KEYS)
-.example("""
+            .example("""
                     {"keys": ["Order"], "errors": "ignore"}""", """
                     Order
                     7

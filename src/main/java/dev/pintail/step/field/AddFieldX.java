@@ -1,12 +1,9 @@
 package dev.pintail.step.field;
 
-import dev.pintail.plan.Table;
 import dev.pintail.step.Code;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
-import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
 
 public final class AddFieldX {
@@ -15,8 +12,8 @@ public final class AddFieldX {
             "Expression",
             Kind.EXPRESSION,
             "Its value, in Python. {Name} is the row's cell in that column.");
-    
-public static final StepType TYPE = StepType.named(
+
+    public static final StepType TYPE = StepType.named(
                     "addfieldx", "Add a calculated column", Family.FIELDS, "mdi2f-function-variant")
             .help("Adds a column whose value is a Python expression over the row.")
             .aliases("formula", "calculate", "derive", "custom column", "python")
@@ -35,6 +32,4 @@ public static final StepType TYPE = StepType.named(
             .lower(step -> AddField.add(step, row -> row.value(step.get(EXPRESSION))));
 
     private AddFieldX() {}
-
-    
 }

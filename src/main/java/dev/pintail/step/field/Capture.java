@@ -1,6 +1,5 @@
 package dev.pintail.step.field;
 
-import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Regex;
 import dev.pintail.function.Unsupported;
 import dev.pintail.plan.Column;
@@ -20,17 +19,22 @@ import java.util.List;
 
 public final class Capture {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to search.");
-    private static final Option<String> PATTERN = Option.of("pattern", "Pattern", Kind.PATTERN, "A regular expression with a group in brackets for each new column.");
-    private static final Option<List<String>> NEW_FIELDS = Option.of("newfields", "New columns", Kind.NAMES, "A name for each group. Without it, the groups' own names.").optional();
-    private static final Option<Boolean> IGNORE_CASE = Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
-    private static final Option<Boolean> REQUIRED = Option.flag("must_match", "Must match", "A text that does not match fails its row.");
+    private static final Option<String> PATTERN = Option.of(
+            "pattern", "Pattern", Kind.PATTERN, "A regular expression with a group in brackets for each new column.");
+    private static final Option<List<String>> NEW_FIELDS = Option.of(
+                    "newfields", "New columns", Kind.NAMES, "A name for each group. Without it, the groups' own names.")
+            .optional();
+    private static final Option<Boolean> IGNORE_CASE =
+            Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
+    private static final Option<Boolean> REQUIRED =
+            Option.flag("must_match", "Must match", "A text that does not match fails its row.");
 
     public static final StepType TYPE = StepType.named("capture", "Extract by pattern", Family.FIELDS, "mdi2r-regex")
             .help("Puts the groups of a pattern's first match into new columns. Without a match they are None.")
             .aliases("regex", "regexextract", "groups")
             .rowsCanFail()
             .options(FIELD, PATTERN, NEW_FIELDS, IGNORE_CASE, REQUIRED, Unpacking.INCLUDE_ORIGINAL)
-.example("""
+            .example("""
                     {"field": "Size", "pattern": "(\\\\d+)x(\\\\d+)", "newfields": ["Width", "Height"]}""", """
                     Size
                     "banner 728x90"
@@ -47,12 +51,16 @@ public final class Capture {
     private static Table lower(Lowering step) {
         Field field = step.get(FIELD);
         PythonPattern pattern = new PythonPattern(step.get(PATTERN), step.get(IGNORE_CASE), PATTERN);
-        List<String> names = step.find(NEW_FIELDS).isPresent() ? Cells.distinctNames(step, NEW_FIELDS) : groupNames(step);
+        List<String> names =
+                step.find(NEW_FIELDS).isPresent() ? Cells.distinctNames(step, NEW_FIELDS) : groupNames(step);
         Table subject = PythonPattern.subject(step.input(), field);
         Column text = subject.schema().columns().get(0);
         Row row = step.row(subject);
         if (step.get(REQUIRED)) {
-            row.block().fail(Exprs.and(Exprs.notNull(text), Exprs.not(pattern.about(() -> row.truth(pattern.search())))), Cells.about(field, text, "does not match the pattern"));
+            row.block()
+                    .fail(
+                            Exprs.and(Exprs.notNull(text), Exprs.not(pattern.about(() -> row.truth(pattern.search())))),
+                            Cells.about(field, text, "does not match the pattern"));
         }
         List<Field> added = new ArrayList<>();
         for (String name : names) {
@@ -64,12 +72,17 @@ public final class Capture {
     private static List<String> groupNames(Lowering step) {
         List<String> names = List.of();
         try {
-            names = step.options().about(PATTERN, () -> Regex.parse(step.get(PATTERN), 0).groupNames());
+            names = step.options()
+                    .about(PATTERN, () -> Regex.parse(step.get(PATTERN), 0).groupNames());
         } catch (Unsupported e) {
             // Only the interpreter reads this pattern, so the names must be given.
         }
         if (names.isEmpty() || names.contains("")) {
-            throw step.options().refuse(NEW_FIELDS, "It is not set.", "Give a name for each group, here or in the pattern as (?P<name>...).");
+            throw step.options()
+                    .refuse(
+                            NEW_FIELDS,
+                            "It is not set.",
+                            "Give a name for each group, here or in the pattern as (?P<name>...).");
         }
         return names;
     }

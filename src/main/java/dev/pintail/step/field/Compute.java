@@ -12,14 +12,18 @@ import java.util.Map;
 
 public final class Compute {
     private static final Option<Map<String, Code>> FIELDS = Option.of(
-            "fields", "Columns", new Kind.MapOf<>(Kind.NAME, Kind.EXPRESSION), "Each column's expression. A later one sees the earlier ones.");
+            "fields",
+            "Columns",
+            new Kind.MapOf<>(Kind.NAME, Kind.EXPRESSION),
+            "Each column's expression. A later one sees the earlier ones.");
 
-    public static final StepType TYPE = StepType.named("compute", "Calculate several columns", Family.FIELDS, "mdi2c-calculator-variant-outline")
+    public static final StepType TYPE = StepType.named(
+                    "compute", "Calculate several columns", Family.FIELDS, "mdi2c-calculator-variant-outline")
             .help("Adds or replaces columns with Python expressions, one after another.")
             .aliases("ComputeStep", "formulas", "mutate", "assign")
             .rowsCanFail()
             .options(FIELDS)
-.example("""
+            .example("""
                     {"fields": {"CTR": "{Clicks} / {Views}", "Percent": "{CTR} * 100"}}""", """
                     Clicks, Views
                     5, 20

@@ -28,19 +28,37 @@ import java.util.function.Function;
 
 public final class ConvertCurrency {
     private static final Option<Field> FIELD = Option.of("field", "Amount", Kind.COLUMN, "The column to convert.");
-    private static final Option<String> SOURCE = Option.of("source", "From currency", Kind.TEXT, "A code such as USD, for all rows.").optional();
-    private static final Option<Field> CODES = Option.of("currency_field", "Or from column", Kind.COLUMN, "It holds each row's code.").optional();
+    private static final Option<String> SOURCE = Option.of(
+                    "source", "From currency", Kind.TEXT, "A code such as USD, for all rows.")
+            .optional();
+    private static final Option<Field> CODES = Option.of(
+                    "currency_field", "Or from column", Kind.COLUMN, "It holds each row's code.")
+            .optional();
     private static final Option<String> TARGET = Option.of("target", "To currency", Kind.TEXT, "A code such as EUR.");
-    private static final Option<Field> DATE = Option.of("date_field", "Date", Kind.COLUMN, "The day whose rate is used, or else the last published one before it. Without it, the latest.").optional();
-    private static final Option<DataFile> RATES = Option.of("rates", "Rates", new Kind.FilePath(false, List.of("csv", "zip")), "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.").optional();
-    private static final Option<String> OUTPUT = Option.of("output", "New column", Kind.NAME, "Without it, the amount is replaced.").optional();
+    private static final Option<Field> DATE = Option.of(
+                    "date_field",
+                    "Date",
+                    Kind.COLUMN,
+                    "The day whose rate is used, or else the last published one before it. Without it, the latest.")
+            .optional();
+    private static final Option<DataFile> RATES = Option.of(
+                    "rates",
+                    "Rates",
+                    new Kind.FilePath(false, List.of("csv", "zip")),
+                    "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.")
+            .optional();
+    private static final Option<String> OUTPUT = Option.of(
+                    "output", "New column", Kind.NAME, "Without it, the amount is replaced.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("currency", "Convert currency", Family.FIELDS, "mdi2c-currency-eur")
-            .help("Converts amounts at each day's exchange rate, without rounding. An unknown code, or no rate in the seven days up to the date, fails the row.")
+    public static final StepType TYPE = StepType.named(
+                    "currency", "Convert currency", Family.FIELDS, "mdi2c-currency-eur")
+            .help(
+                    "Converts amounts at each day's exchange rate, without rounding. An unknown code, or no rate in the seven days up to the date, fails the row.")
             .aliases("exchange rate", "fx", "money", "ecb")
             .rowsCanFail()
             .options(FIELD, SOURCE, CODES, TARGET, DATE, RATES, OUTPUT)
-.example(Example.of("""
+            .example(Example.of("""
                     {"field": "Cost", "currency_field": "Code", "target": "EUR", "date_field": "Day", "rates": "rates.csv"}""", """
                     Day, Code, Cost
                     "2026-03-07", "USD", 10
@@ -63,35 +81,68 @@ public final class ConvertCurrency {
     private static Table lower(Lowering step) {
         Field amount = step.get(FIELD);
         if (!amount.type().isNumber() && !amount.type().is(Type.Kind.NONE)) {
-            throw step.options().refuse(FIELD, "The " + amount.type().label() + " column " + Words.quote(amount.name()) + " holds no amounts.", "Convert it with a convertnumbers step first.");
+            throw step.options()
+                    .refuse(
+                            FIELD,
+                            "The " + amount.type().label() + " column " + Words.quote(amount.name())
+                                    + " holds no amounts.",
+                            "Convert it with a convertnumbers step first.");
         } else if (step.options().has(SOURCE) == step.options().has(CODES)) {
             throw step.options().refuse(SOURCE, "It needs either 'source' or 'currency_field'.", null);
         }
-        Rates rates = step.options().about(RATES, () -> Rates.read(step, step.find(RATES).orElseGet(() -> downloaded(step))));
+        Rates rates = step.options()
+                .about(RATES, () -> Rates.read(step, step.find(RATES).orElseGet(() -> downloaded(step))));
 
         // A date that cannot be read is None here, and fails its row below with all the other causes.
         Lowering side = step.scratch();
         Row keys = side.row();
-        Expr source = step.find(SOURCE).map(ConvertCurrency::code).orElseGet(() -> keys.cell("code", Op.UPPER.of(Op.TRIM_SPACES.of(Exprs.asText(step.get(CODES).column())))));
+        Expr source = step.find(SOURCE)
+                .map(ConvertCurrency::code)
+                .orElseGet(() -> keys.cell(
+                        "code",
+                        Op.UPPER.of(
+                                Op.TRIM_SPACES.of(Exprs.asText(step.get(CODES).column())))));
         Expr target = code(step.get(TARGET));
-        Optional<Column> day = step.find(DATE).map(field -> keys.cell("day", Rates.number(ConvertDates.days(side, keys, step.input(), field))));
+        Optional<Column> day = step.find(DATE)
+                .map(field -> keys.cell("day", Rates.number(ConvertDates.days(side, keys, step.input(), field))));
         Rates.Rated from = rates.lookUp(keys.finish(), source, day);
         Rates.Rated to = rates.lookUp(from.table(), target, day);
 
         Row row = step.row(to.table());
         Block block = row.block();
         Expr value = block.let(Exprs.cast(amount.column(), Type.FLOAT));
-        Expr converted = block.let("amount", Exprs.when(Op.EQUAL.of(source, target), value, Op.MULTIPLY.of(Op.DIVIDE.of(value, from.rate()), to.rate())));
-        Function<Expr, Expr> unknown = code -> Exprs.not(Exprs.isTrue(Op.CONTAINS.of(Exprs.texts(rates.codes()), code)));
-        Function<Expr, Expr> noSuchCode = code -> Exprs.concat("There are no rates for the currency ", Exprs.shown(code));
+        Expr converted = block.let(
+                "amount",
+                Exprs.when(
+                        Op.EQUAL.of(source, target),
+                        value,
+                        Op.MULTIPLY.of(Op.DIVIDE.of(value, from.rate()), to.rate())));
+        Function<Expr, Expr> unknown =
+                code -> Exprs.not(Exprs.isTrue(Op.CONTAINS.of(Exprs.texts(rates.codes()), code)));
+        Function<Expr, Expr> noSuchCode =
+                code -> Exprs.concat("There are no rates for the currency ", Exprs.shown(code));
         block.fail(unknown.apply(target), noSuchCode.apply(target));
         // A row without an amount needs no code or date, but a wrong code is wrong all the same.
         Expr lacking = block.let("lacking", Exprs.and(Exprs.isNull(converted), Exprs.notNull(value)));
-        block.fail(Exprs.when(Exprs.notNull(converted), false, Exprs.and(Exprs.or(lacking, Exprs.not(Exprs.isEmpty(source))), unknown.apply(source))), noSuchCode.apply(source));
-        step.find(DATE).ifPresent(field -> block.fail(Exprs.and(lacking, Exprs.isNull(day.orElseThrow())), Cells.about(field, field.column(), "is not a date")));
+        block.fail(
+                Exprs.when(
+                        Exprs.notNull(converted),
+                        false,
+                        Exprs.and(Exprs.or(lacking, Exprs.not(Exprs.isEmpty(source))), unknown.apply(source))),
+                noSuchCode.apply(source));
+        step.find(DATE)
+                .ifPresent(field -> block.fail(
+                        Exprs.and(lacking, Exprs.isNull(day.orElseThrow())),
+                        Cells.about(field, field.column(), "is not a date")));
         block.fail(
                 lacking,
-                Exprs.concat("There is no rate for ", Exprs.when(Exprs.isNull(from.rate()), source, target), " in the " + Rates.DAYS_VALID + " days up to ", step.find(DATE).map(field -> Exprs.asText(field.column())).orElse(Exprs.expr("the last published day"))));
+                Exprs.concat(
+                        "There is no rate for ",
+                        Exprs.when(Exprs.isNull(from.rate()), source, target),
+                        " in the " + Rates.DAYS_VALID + " days up to ",
+                        step.find(DATE)
+                                .map(field -> Exprs.asText(field.column()))
+                                .orElse(Exprs.expr("the last published day"))));
         row.set(step.find(OUTPUT).orElse(amount.name()), converted);
         return row.finish();
     }
@@ -105,13 +156,18 @@ public final class ConvertCurrency {
         if (!history.isFresh()) {
             step.probe().contact("the European Central Bank");
             // Offline, the designer tries again every few minutes and not at every edit.
-            List<Object> attempt = List.of(history, Instant.now().getEpochSecond() / Duration.ofMinutes(5).toSeconds());
-            step.probe().remember(attempt, Download.class, () -> new Download(history.refresh())).trouble().ifPresent(trouble -> {
-                if (trouble.severity().isError()) {
-                    throw trouble.error();
-                }
-                step.report(trouble);
-            });
+            List<Object> attempt = List.of(
+                    history,
+                    Instant.now().getEpochSecond() / Duration.ofMinutes(5).toSeconds());
+            step.probe()
+                    .remember(attempt, Download.class, () -> new Download(history.refresh()))
+                    .trouble()
+                    .ifPresent(trouble -> {
+                        if (trouble.severity().isError()) {
+                            throw trouble.error();
+                        }
+                        step.report(trouble);
+                    });
         }
         return new DataFile(history.file(), history.file().toString());
     }

@@ -29,11 +29,17 @@ import java.util.stream.Stream;
  */
 record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, boolean usual) {
     /** @param advice what settles the order of day and month */
-    static DateForm settle(Lowering step, Table table, Field field, Optional<Boolean> given, UnaryOperator<Diagnostic> advice) {
+    static DateForm settle(
+            Lowering step, Table table, Field field, Optional<Boolean> given, UnaryOperator<Diagnostic> advice) {
         Block first = new Block();
         Column cell = first.define("text", Exprs.asText(field.column()));
         Column quick = first.define("day", DateText.usual(first, cell));
-        Table odd = step.probe().sample(table).compute(first).filter(Exprs.isNull(quick)).aggregate(List.of(new Field("text", cell)), List.of(), true).filter(Exprs.not(NumberText.isNoValue(cell)));
+        Table odd = step.probe()
+                .sample(table)
+                .compute(first)
+                .filter(Exprs.isNull(quick))
+                .aggregate(List.of(new Field("text", cell)), List.of(), true)
+                .filter(Exprs.not(NumberText.isNoValue(cell)));
         Block block = new Block();
         DateText text = new DateText(block, cell);
         Expr dayFirst = text.day(true);
@@ -47,20 +53,32 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
                 .map(kind -> Measure.of("example", Measure.Fold.MIN, block.define("example", Exprs.when(kind, cell))))
                 .toList();
         List<Column> columns = examples.stream().map(Measure::column).toList();
-        Probe.Facts facts = step.probe().facts(odd.compute(block).aggregate(List.of(), examples, true), columns).get(0);
+        Probe.Facts facts = step.probe()
+                .facts(odd.compute(block).aggregate(List.of(), examples, true), columns)
+                .get(0);
         List<Optional<String>> found = columns.stream().map(facts::text).toList();
-        Optional<Boolean> order = given.or(() -> DiagnosticException.placing(advice, () -> order(field, found.get(2), found.get(3), found.get(4))));
-        return new DateForm(order, given.isPresent(), found.get(1).isPresent(), found.get(0).isEmpty() && !step.probe().isForExport());
+        Optional<Boolean> order = given.or(() ->
+                DiagnosticException.placing(advice, () -> order(field, found.get(2), found.get(3), found.get(4))));
+        return new DateForm(
+                order,
+                given.isPresent(),
+                found.get(1).isPresent(),
+                found.get(0).isEmpty() && !step.probe().isForExport());
     }
 
-    private static Optional<Boolean> order(Field field, Optional<String> dayFirst, Optional<String> monthFirst, Optional<String> ambiguous) {
+    private static Optional<Boolean> order(
+            Field field, Optional<String> dayFirst, Optional<String> monthFirst, Optional<String> ambiguous) {
         String holds = "Column " + Words.quote(field.name()) + " holds ";
         if (dayFirst.isPresent() && monthFirst.isPresent()) {
-            throw Diagnostic.failed(holds + "both " + Words.quote(dayFirst.get()) + ", with the day first, and " + Words.quote(monthFirst.get()) + ", with the month first.").error();
+            throw Diagnostic.failed(holds + "both " + Words.quote(dayFirst.get()) + ", with the day first, and "
+                            + Words.quote(monthFirst.get()) + ", with the month first.")
+                    .error();
         } else if (dayFirst.isPresent() || monthFirst.isPresent()) {
             return Optional.of(dayFirst.isPresent());
         } else if (ambiguous.isPresent()) {
-            throw Diagnostic.failed(holds + Words.quote(ambiguous.get()) + ", which may have the day or the month first.").error();
+            throw Diagnostic.failed(
+                            holds + Words.quote(ambiguous.get()) + ", which may have the day or the month first.")
+                    .error();
         }
         return Optional.empty();
     }
@@ -90,10 +108,10 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
         Expr time = row.block().let("time", text.time(day, zone));
         row.block().fail(Exprs.isNull(time), Cells.about(field, cell, "is not a date"));
         if (!hasTime) {
-            row.surprisedIf(Exprs.and(text.hasTime, Exprs.notNull(time)), Cells.about(field, cell, "has a time, and the column had none."));
+            row.surprisedIf(
+                    Exprs.and(text.hasTime, Exprs.notNull(time)),
+                    Cells.about(field, cell, "has a time, and the column had none."));
         }
         return hasTime ? time : day;
     }
-
-    
 }

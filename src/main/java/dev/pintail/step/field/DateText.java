@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 
 /** A cell taken apart as a date, perhaps with a time, in any of the usual spellings. All parts are named values. */
 final class DateText {
-    private static final String TIME = "(?:t|,? (?:at |- )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]+))?)? ?(?:([ap])\\.?m\\.?)? ?"
-            + "(z|utc|gmt|(?:utc|gmt)?[+-][0-9]{1,2}(?::?[0-9]{2})?)?$";
+    private static final String TIME =
+            "(?:t|,? (?:at |- )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]+))?)? ?(?:([ap])\\.?m\\.?)? ?"
+                    + "(z|utc|gmt|(?:utc|gmt)?[+-][0-9]{1,2}(?::?[0-9]{2})?)?$";
     private static final String WEEKDAY = "^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? ";
     private static final String YEAR = "([0-9]{4}|[0-9]{2})";
     private static final String SLASHED = "([0-9]{1,2})[/-]([0-9]{1,2})[/-]" + YEAR;
@@ -27,8 +28,8 @@ final class DateText {
             Map.entry("(\\pL+)[-/. ]*([0-9]{1,2})(?:st|nd|rd|th)?[-/, ]+" + YEAR, "\\3 \\1 \\2"));
 
     /** Twelve at a time: English in full and short, then German. */
-    private static final List<String> MONTHS = List.of(
-            ("january february march april may june july august september october november december "
+    private static final List<String> MONTHS =
+            List.of(("january february march april may june july august september october november december "
                             + "jan feb mar apr may jun jul aug sep oct nov dec "
                             + "januar februar märz april mai juni juli august sept oktober november dezember "
                             + "jän feb mär apr mai jun jul aug sep okt nov dez")
@@ -60,7 +61,8 @@ final class DateText {
                 "day",
                 Exprs.cases(
                         List.of(
-                                new Expr.When(Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(cell), "2026-03-31".length()), Exprs.NONE),
+                                new Expr.When(
+                                        Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(cell), "2026-03-31".length()), Exprs.NONE),
                                 new Expr.When(Op.CONTAINS.of(cell, "-"), Op.PARSE_TIME.of(cell, "%Y-%m-%d")),
                                 new Expr.When(Op.CONTAINS.of(cell, "."), Op.PARSE_TIME.of(cell, "%d.%m.%Y"))),
                         Exprs.NONE));
@@ -69,19 +71,36 @@ final class DateText {
 
     /** The engine also takes 25 as a year, and the word infinity as a time. */
     static Expr withFullYear(Expr time) {
-        return Exprs.when(Exprs.and(Op.AT_MOST.of(LocalDateTime.of(1000, 1, 1, 0, 0), time), Op.LESS.of(time, LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_000))), time);
+        return Exprs.when(
+                Exprs.and(
+                        Op.AT_MOST.of(LocalDateTime.of(1000, 1, 1, 0, 0), time),
+                        Op.LESS.of(time, LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_000))),
+                time);
     }
 
     /** None if it is no day. */
     Expr day(boolean dayFirst) {
-        List<Expr.When> spellings = Stream.concat(Stream.of(Map.entry(SLASHED, dayFirst ? "\\3 \\2 \\1" : "\\3 \\1 \\2")), FORMS.stream())
-                .map(form -> new Expr.When(Op.REGEX_FULL_MATCH.of(date, form.getKey()), Op.REGEX_REPLACE_FIRST.of(date, "^" + form.getKey() + "$", form.getValue())))
+        List<Expr.When> spellings = Stream.concat(
+                        Stream.of(Map.entry(SLASHED, dayFirst ? "\\3 \\2 \\1" : "\\3 \\1 \\2")), FORMS.stream())
+                .map(form -> new Expr.When(
+                        Op.REGEX_FULL_MATCH.of(date, form.getKey()),
+                        Op.REGEX_REPLACE_FIRST.of(date, "^" + form.getKey() + "$", form.getValue())))
                 .toList();
         Expr parts = block.let("parts", Op.SPLIT.of(Exprs.cases(spellings, Exprs.NONE), " "));
         Expr year = block.let("year", whole(Op.ITEM.of(parts, 1)));
-        Expr century = Exprs.when(Op.LESS.of(2, Op.LENGTH.of(Op.ITEM.of(parts, 1))), Exprs.when(Op.LESS.of(0, year), 0), Exprs.when(Op.LESS.of(year, PIVOT_YEAR), 2000, 1900));
-        Expr named = Op.ADD.of(Op.REMAINDER.of(Op.SUBTRACT.of(Op.LIST_POSITION.of(Exprs.texts(MONTHS), Op.ITEM.of(parts, 2)), 1), 12), 1);
-        return block.let("day", Op.MAKE_DATE.of(Op.ADD.of(century, year), Exprs.coalesce(whole(Op.ITEM.of(parts, 2)), named), whole(Op.ITEM.of(parts, 3))));
+        Expr century = Exprs.when(
+                Op.LESS.of(2, Op.LENGTH.of(Op.ITEM.of(parts, 1))),
+                Exprs.when(Op.LESS.of(0, year), 0),
+                Exprs.when(Op.LESS.of(year, PIVOT_YEAR), 2000, 1900));
+        Expr named = Op.ADD.of(
+                Op.REMAINDER.of(Op.SUBTRACT.of(Op.LIST_POSITION.of(Exprs.texts(MONTHS), Op.ITEM.of(parts, 2)), 1), 12),
+                1);
+        return block.let(
+                "day",
+                Op.MAKE_DATE.of(
+                        Op.ADD.of(century, year),
+                        Exprs.coalesce(whole(Op.ITEM.of(parts, 2)), named),
+                        whole(Op.ITEM.of(parts, 3))));
     }
 
     /** The day with its time. One that has an offset is moved to the zone; None if the clock has no such time. */
@@ -91,16 +110,35 @@ final class DateText {
         Expr hours = Exprs.when(
                 Op.EQUAL.of(half, ""),
                 hour,
-                Exprs.when(Op.AT_MOST.of(hour, 12), Op.ADD.of(Op.REMAINDER.of(hour, 12), Exprs.when(Op.EQUAL.of(half, "p"), 12, 0))));
-        Expr clock = Exprs.concat(day, " ", hours, ":", group(2), ":", Exprs.coalesce(Op.NULL_IF.of(group(3), ""), "00"), ".", group(4), "0");
+                Exprs.when(
+                        Op.AT_MOST.of(hour, 12),
+                        Op.ADD.of(Op.REMAINDER.of(hour, 12), Exprs.when(Op.EQUAL.of(half, "p"), 12, 0))));
+        Expr clock = Exprs.concat(
+                day,
+                " ",
+                hours,
+                ":",
+                group(2),
+                ":",
+                Exprs.coalesce(Op.NULL_IF.of(group(3), ""), "00"),
+                ".",
+                group(4),
+                "0");
         Expr local = block.let("time", Exprs.cast(clock, Type.TIMESTAMP));
         Expr offset = block.let("offset", group(6));
-        
+
         Expr minutes = Op.ADD.of(
-                Op.MULTIPLY.of(Exprs.coalesce(whole(Op.REGEX_GROUP.of(offset, "[+-]([0-9]{2}|[0-9])(?::?[0-9]{2})?$", 1)), 0), 60),
+                Op.MULTIPLY.of(
+                        Exprs.coalesce(whole(Op.REGEX_GROUP.of(offset, "[+-]([0-9]{2}|[0-9])(?::?[0-9]{2})?$", 1)), 0),
+                        60),
                 Exprs.coalesce(whole(Op.REGEX_GROUP.of(offset, "[0-9]:?([0-9]{2})$", 1)), 0));
-        Expr utc = Op.FROM_EPOCH.of(Op.ADD.of(Op.TO_EPOCH.of(local), Op.MULTIPLY.of(minutes, Exprs.when(Op.CONTAINS.of(offset, "-"), MINUTE, -MINUTE))));
-        return Exprs.when(hasTime, Exprs.when(Op.EQUAL.of(offset, ""), local, inZone(utc, zone)), Exprs.cast(day, Type.TIMESTAMP));
+        Expr utc = Op.FROM_EPOCH.of(Op.ADD.of(
+                Op.TO_EPOCH.of(local),
+                Op.MULTIPLY.of(minutes, Exprs.when(Op.CONTAINS.of(offset, "-"), MINUTE, -MINUTE))));
+        return Exprs.when(
+                hasTime,
+                Exprs.when(Op.EQUAL.of(offset, ""), local, inZone(utc, zone)),
+                Exprs.cast(day, Type.TIMESTAMP));
     }
 
     static Expr inZone(Expr utc, String zone) {

@@ -14,14 +14,18 @@ import dev.pintail.step.StepType;
 import java.util.List;
 
 public final class ExtendMissing {
-    private static final Option<List<String>> FIELDS = Option.of("fields", "Columns", Kind.NAMES, "The columns that must be there.");
-    private static final Option<Expr> VALUE = Option.of("value", "Value", Kind.CONSTANT, "Takes the place of None. Without it, None stays.").optional();
+    private static final Option<List<String>> FIELDS =
+            Option.of("fields", "Columns", Kind.NAMES, "The columns that must be there.");
+    private static final Option<Expr> VALUE = Option.of(
+                    "value", "Value", Kind.CONSTANT, "Takes the place of None. Without it, None stays.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("extendmissing", "Fill what is missing", Family.FIELDS, "mdi2f-format-color-fill")
+    public static final StepType TYPE = StepType.named(
+                    "extendmissing", "Fill what is missing", Family.FIELDS, "mdi2f-format-color-fill")
             .help("Adds the columns that are absent, and puts a value wherever they hold None.")
             .aliases("fillna", "default value", "replace null", "ensure columns")
             .options(FIELDS, VALUE)
-.example("""
+            .example("""
                     {"fields": ["Clicks", "Orders"], "value": 0}""", """
                     Clicks
                     3
@@ -38,9 +42,14 @@ public final class ExtendMissing {
     private static Table lower(Lowering step) {
         Row row = step.row();
         for (String name : step.get(FIELDS)) {
-            Expr cell = step.input().schema().find(name).<Expr>map(Field::column).orElse(Exprs.NONE);
+            Expr cell =
+                    step.input().schema().find(name).<Expr>map(Field::column).orElse(Exprs.NONE);
             Expr value = Cells.beside(cell.type(), step.find(VALUE).orElse(Exprs.NONE));
-            row.set(name, Exprs.isNone(cell) ? value : Exprs.coalesce(Cells.alike(List.of(cell, value)).toArray()));
+            row.set(
+                    name,
+                    Exprs.isNone(cell)
+                            ? value
+                            : Exprs.coalesce(Cells.alike(List.of(cell, value)).toArray()));
         }
         return row.finish();
     }

@@ -48,19 +48,35 @@ public final class MapValues {
     private static final int MOST_LISTED = 200;
     private static final int MOST_NAMED = 10;
 
-    private static final Option<Field> SOURCE = Option.of("source", "Column", Kind.COLUMN, "The column whose values are looked up.");
-    private static final Option<String> FIELD = Option.of("field", "New column", Kind.NAME, "Without it, the values are replaced in place.").optional();
-    public static final Option<DataFile> TABLE = Option.of("table", "Mapping table", new Kind.FilePath(false, List.of("csv")), "A CSV file with the columns match and value. Literal entries count first, then those written as /regex/, in order. A regex must match the whole cell.");
-    private static final Option<Boolean> IGNORE_CASE = Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
-    private static final Option<String> MISSING = Option.of("missing", "Without an entry", Kind.Choice.of("keep", "ignore", "stop", "create"), "keep takes the value as it is, ignore gives None, and stop fails the row. create gives the alternative, and adds an entry after a successful run.").orElse("keep");
-    private static final Option<String> ALTERNATIVE = Option.of("alternative", "Alternative", Kind.TEXT, "The value of the entries that create adds.").orElse("").onlyWith(MISSING, "create");
+    private static final Option<Field> SOURCE =
+            Option.of("source", "Column", Kind.COLUMN, "The column whose values are looked up.");
+    private static final Option<String> FIELD = Option.of(
+                    "field", "New column", Kind.NAME, "Without it, the values are replaced in place.")
+            .optional();
+    public static final Option<DataFile> TABLE = Option.of(
+            "table",
+            "Mapping table",
+            new Kind.FilePath(false, List.of("csv")),
+            "A CSV file with the columns match and value. Literal entries count first, then those written as /regex/, in order. A regex must match the whole cell.");
+    private static final Option<Boolean> IGNORE_CASE =
+            Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
+    private static final Option<String> MISSING = Option.of(
+                    "missing",
+                    "Without an entry",
+                    Kind.Choice.of("keep", "ignore", "stop", "create"),
+                    "keep takes the value as it is, ignore gives None, and stop fails the row. create gives the alternative, and adds an entry after a successful run.")
+            .orElse("keep");
+    private static final Option<String> ALTERNATIVE = Option.of(
+                    "alternative", "Alternative", Kind.TEXT, "The value of the entries that create adds.")
+            .orElse("")
+            .onlyWith(MISSING, "create");
 
     public static final StepType TYPE = StepType.named("map", "Map values", Family.FIELDS, "mdi2s-swap-horizontal-bold")
             .help("Translates values through a mapping table, and reports those that it lacks. None stays None.")
             .aliases("recode", "translate", "classify", "value table", "harmonise")
             .rowsCanFail()
             .options(SOURCE, FIELD, TABLE, IGNORE_CASE, MISSING, ALTERNATIVE)
-.example(Example.of("""
+            .example(Example.of("""
                     {"source": "Source", "field": "Channel", "table": "channels.csv"}""", """
                     Source
                     "fb"
@@ -85,7 +101,8 @@ public final class MapValues {
     private static Table lower(Lowering step) {
         Field source = step.get(SOURCE);
         String missing = step.get(MISSING);
-        List<MappingFile.Entry> entries = step.options().about(TABLE, () -> mapping(step)).entries();
+        List<MappingFile.Entry> entries =
+                step.options().about(TABLE, () -> mapping(step)).entries();
         Table subject = PythonPattern.subject(step.input(), source);
         Column text = subject.schema().columns().get(0);
         Found literal = literal(step, subject, text, entries);
@@ -93,9 +110,17 @@ public final class MapValues {
         Column found = row.cell("mapped", byPattern(step, row, literal.value(), entries));
         Expr unmapped = Exprs.and(Exprs.isNull(found), Exprs.notNull(text));
         if (missing.equals("stop")) {
-            row.block().fail(unmapped, Cells.about(source, text, "has no entry in " + step.get(TABLE).shown()));
+            row.block()
+                    .fail(
+                            unmapped,
+                            Cells.about(
+                                    source,
+                                    text,
+                                    "has no entry in " + step.get(TABLE).shown()));
         }
-        Expr otherwise = missing.equals("keep") ? text : missing.equals("create") ? Exprs.when(unmapped, step.get(ALTERNATIVE)) : Exprs.NONE;
+        Expr otherwise = missing.equals("keep")
+                ? text
+                : missing.equals("create") ? Exprs.when(unmapped, step.get(ALTERNATIVE)) : Exprs.NONE;
         String name = step.find(FIELD).orElse(source.name());
         Column result = row.cell(name, Exprs.coalesce(found, otherwise));
         Table table = row.finish().withSchema(step.input().schema().put(name, result));
@@ -104,36 +129,55 @@ public final class MapValues {
         if (missing.equals("create")) {
             step.afterRun(context -> addEntries(step, context, lacking, text));
             if (step.probe().isForExport()) {
-                step.report(Diagnostic.warning("A script gives the alternative, but adds no entries to " + step.get(TABLE).shown() + "."));
+                step.report(Diagnostic.warning("A script gives the alternative, but adds no entries to "
+                        + step.get(TABLE).shown() + "."));
             }
         }
         return table;
     }
 
     private static MappingFile mapping(Lowering step) {
-        return step.get(MISSING).equals("create") && Files.notExists(step.get(TABLE).path()) ? MappingFile.EMPTY : MappingFile.read(step.get(TABLE));
+        return step.get(MISSING).equals("create")
+                        && Files.notExists(step.get(TABLE).path())
+                ? MappingFile.EMPTY
+                : MappingFile.read(step.get(TABLE));
     }
 
     private static Found literal(Lowering step, Table table, Column text, List<MappingFile.Entry> entries) {
         boolean fold = step.get(IGNORE_CASE);
         Map<String, String> values = new LinkedHashMap<>();
-        for (MappingFile.Entry entry : entries.stream().filter(each -> each.pattern().isEmpty()).toList()) {
+        for (MappingFile.Entry entry :
+                entries.stream().filter(each -> each.pattern().isEmpty()).toList()) {
             // One code point for one, as the engine folds the cells.
-            int[] key = entry.match().codePoints().map(c -> fold ? Character.toLowerCase(c) : c).toArray();
+            int[] key = entry.match()
+                    .codePoints()
+                    .map(c -> fold ? Character.toLowerCase(c) : c)
+                    .toArray();
             String earlier = values.putIfAbsent(new String(key, 0, key.length), entry.value());
             if (earlier != null && !earlier.equals(entry.value())) {
-                step.report(Diagnostic.warning(Words.quote(entry.match()) + " has more than one entry. The first counts, which gives " + Words.quote(earlier) + ".").inOption(TABLE.name()));
+                step.report(Diagnostic.warning(
+                                Words.quote(entry.match()) + " has more than one entry. The first counts, which gives "
+                                        + Words.quote(earlier) + ".")
+                        .inOption(TABLE.name()));
             }
         }
         Expr cell = fold ? Op.LOWER.of(text) : text;
         if (values.size() <= FEW) {
-            return new Found(table, values.isEmpty() ? Exprs.none(Type.TEXT) : Op.ITEM.of(Exprs.texts(values.values()), Op.LIST_POSITION.of(Exprs.texts(values.keySet()), cell)));
+            return new Found(
+                    table,
+                    values.isEmpty()
+                            ? Exprs.none(Type.TEXT)
+                            : Op.ITEM.of(
+                                    Exprs.texts(values.values()),
+                                    Op.LIST_POSITION.of(Exprs.texts(values.keySet()), cell)));
         }
         Definition match = Definition.itemsOf("match", textList(values.keySet()));
         Definition value = Definition.itemsOf("value", textList(values.values()));
         Block block = new Block();
         Column key = block.define("key", cell);
-        Pairing pairing = new Pairing(table.compute(block), Table.single(step.id()).unnest(List.of(match, value), Column.root("entry", Type.INTEGER)));
+        Pairing pairing = new Pairing(
+                table.compute(block),
+                Table.single(step.id()).unnest(List.of(match, value), Column.root("entry", Type.INTEGER)));
         Column mapped = pairing.take(value.column());
         return new Found(pairing.lookup(List.of(new Rel.Join.Key(key, match.column(), false))), mapped);
     }
@@ -148,8 +192,11 @@ public final class MapValues {
         Expr open = row.block().let("open", Exprs.isNull(known));
         List<Expr.When> matches = new ArrayList<>(List.of(new Expr.When(Exprs.not(open), known)));
         for (MappingFile.Entry entry : entries) {
-            entry.pattern().map(regex -> new PythonPattern(regex, step.get(IGNORE_CASE), TABLE)).ifPresent(pattern ->
-                    matches.add(new Expr.When(row.block().branch(open, () -> pattern.about(() -> row.truth(pattern.fullMatch()))), Exprs.expr(entry.value()))));
+            entry.pattern()
+                    .map(regex -> new PythonPattern(regex, step.get(IGNORE_CASE), TABLE))
+                    .ifPresent(pattern -> matches.add(new Expr.When(
+                            row.block().branch(open, () -> pattern.about(() -> row.truth(pattern.fullMatch()))),
+                            Exprs.expr(entry.value()))));
         }
         return Exprs.cases(matches, Exprs.none(Type.TEXT));
     }
@@ -158,15 +205,24 @@ public final class MapValues {
     private static List<Diagnostic> report(Lowering step, Probe allRows, Table lacking, Column text) {
         Measure rows = Measure.of("rows", Measure.Fold.COUNT);
         Measure values = Measure.of("values", Measure.Fold.COUNT);
-        Table counted = lacking.aggregate(List.of(new Field("value", text)), List.of(rows), true).window(List.of(), List.of(values)).sortBy(List.of(new SortKey(rows.column(), true))).head(MOST_LISTED);
+        Table counted = lacking.aggregate(List.of(new Field("value", text)), List.of(rows), true)
+                .window(List.of(), List.of(values))
+                .sortBy(List.of(new SortKey(rows.column(), true)))
+                .head(MOST_LISTED);
         List<Probe.Facts> found = allRows.facts(counted, List.of(text, rows.column(), values.column()));
         if (found.isEmpty()) {
             return List.of();
         }
-        List<MappingFile.Unmapped> unmapped = found.stream().map(facts -> new MappingFile.Unmapped(facts.text(text).orElse(""), facts.whole(rows.column()))).toList();
+        List<MappingFile.Unmapped> unmapped = found.stream()
+                .map(facts -> new MappingFile.Unmapped(facts.text(text).orElse(""), facts.whole(rows.column())))
+                .toList();
         int all = found.get(0).whole(values.column());
-        Diagnostic report = Diagnostic.warning(step.get(TABLE).shown() + " leaves " + Words.count(all, "value") + " unmapped: "
-                        + unmapped.stream().limit(MOST_NAMED).map(each -> Words.quote(each.value()) + " (" + Words.count(each.rows(), "row") + ")").collect(Collectors.joining(", "))
+        Diagnostic report = Diagnostic.warning(step.get(TABLE).shown() + " leaves " + Words.count(all, "value")
+                        + " unmapped: "
+                        + unmapped.stream()
+                                .limit(MOST_NAMED)
+                                .map(each -> Words.quote(each.value()) + " (" + Words.count(each.rows(), "row") + ")")
+                                .collect(Collectors.joining(", "))
                         + (all > MOST_NAMED ? " and more." : "."))
                 .inOption(TABLE.name());
         for (MappingFile.Unmapped each : unmapped) {
@@ -177,19 +233,28 @@ public final class MapValues {
 
     private static void addEntries(Lowering step, Epilogue.Context context, Table lacking, Column text) {
         Set<String> seen = new HashSet<>();
-        List<MappingFile.Entry> added = context.probe().rows(lacking.aggregate(List.of(new Field("value", text)), List.of(), false).query()).stream()
-                .map(row -> String.valueOf(row.get(0)))
-                .filter(value -> seen.add(step.get(IGNORE_CASE) ? value.toLowerCase(Locale.ROOT) : value))
-                .map(value -> MappingFile.Entry.exactly(value, step.get(ALTERNATIVE)))
-                .toList();
+        List<MappingFile.Entry> added =
+                context
+                        .probe()
+                        .rows(lacking.aggregate(List.of(new Field("value", text)), List.of(), false)
+                                .query())
+                        .stream()
+                        .map(row -> String.valueOf(row.get(0)))
+                        .filter(value -> seen.add(step.get(IGNORE_CASE) ? value.toLowerCase(Locale.ROOT) : value))
+                        .map(value -> MappingFile.Entry.exactly(value, step.get(ALTERNATIVE)))
+                        .toList();
         if (!added.isEmpty()) {
             DataFile file = step.get(TABLE);
             try {
-                Files.writeString(context.stage(file.path()), mapping(step).plus(added).text());
+                Files.writeString(
+                        context.stage(file.path()), mapping(step).plus(added).text());
             } catch (IOException e) {
-                throw file.failure("cannot be written: " + Words.cause(e) + ".").inStep(step.id()).error();
+                throw file.failure("cannot be written: " + Words.cause(e) + ".")
+                        .inStep(step.id())
+                        .error();
             }
-            context.report(Diagnostic.note("Added " + Words.count(added.size(), "value") + " to " + file.shown() + "."));
+            context.report(
+                    Diagnostic.note("Added " + Words.count(added.size(), "value") + " to " + file.shown() + "."));
         }
     }
 }

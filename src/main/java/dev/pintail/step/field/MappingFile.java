@@ -1,25 +1,17 @@
 package dev.pintail.step.field;
 
 import dev.pintail.format.Content;
+import dev.pintail.format.DataFile;
 import dev.pintail.format.DelimitedFile;
 import dev.pintail.format.Reading;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.stream.Collectors;
-
-
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +26,9 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
     public record Entry(String match, String value) {
         /** The pattern of an entry that is written as /pattern/. */
         Optional<String> pattern() {
-            return Optional.of(match).filter(text -> text.length() > 2 && text.startsWith("/") && text.endsWith("/")).map(text -> text.substring(1, text.length() - 1));
+            return Optional.of(match)
+                    .filter(text -> text.length() > 2 && text.startsWith("/") && text.endsWith("/"))
+                    .map(text -> text.substring(1, text.length() - 1));
         }
 
         /** For exactly this cell. As a pattern if it would else be taken for one, or be run by a spreadsheet. */
@@ -49,38 +43,61 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
 
     public static MappingFile read(DataFile file) {
         if (file.attributes().size() > MOST_BYTES) {
-            throw file.failure("is larger than 20 MB.").withHint("For so many entries, use a join.").error();
+            throw file.failure("is larger than 20 MB.")
+                    .withHint("For so many entries, use a join.")
+                    .error();
         }
-        Reading plain = new Reading(Optional.empty(), Optional.empty(), '"', true, Optional.of(0L), Optional.of(0L), Reading.Totals.DATA, Optional.empty(), Optional.empty(), Optional.empty(), true);
-DelimitedFile table = DelimitedFile.survey(Content.of(file), plain);
-List<String> header = table.table().names();
-if (!folded(header).containsAll(EMPTY.header)) {
-    throw file.failure("is no mapping table.").withHint("Its first line must be: match,value").error();
-}
-List<List<String>> rows = new ArrayList<>();
-table.rows((line, cells) -> rows.add(Arrays.stream(cells).map(cell -> Objects.toString(cell, "")).toList()));
-return new MappingFile(table.dialect().delimiter(), header, List.copyOf(rows));
-}
+        Reading plain = new Reading(
+                Optional.empty(),
+                Optional.empty(),
+                '"',
+                true,
+                Optional.of(0L),
+                Optional.of(0L),
+                Reading.Totals.DATA,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                true);
+        DelimitedFile table = DelimitedFile.survey(Content.of(file), plain);
+        List<String> header = table.table().names();
+        if (!folded(header).containsAll(EMPTY.header)) {
+            throw file.failure("is no mapping table.")
+                    .withHint("Its first line must be: match,value")
+                    .error();
+        }
+        List<List<String>> rows = new ArrayList<>();
+        table.rows((line, cells) -> rows.add(
+                Arrays.stream(cells).map(cell -> Objects.toString(cell, "")).toList()));
+        return new MappingFile(table.dialect().delimiter(), header, List.copyOf(rows));
+    }
 
-private static List<String> folded(List<String> names) {
+    private static List<String> folded(List<String> names) {
         return names.stream().map(name -> name.strip().toLowerCase(Locale.ROOT)).toList();
     }
 
     public List<Entry> entries() {
         int match = folded(header).indexOf("match");
         int value = folded(header).indexOf("value");
-        return rows.stream().map(row -> new Entry(row.get(match), row.get(value))).toList();
+        return rows.stream()
+                .map(row -> new Entry(row.get(match), row.get(value)))
+                .toList();
     }
 
     public MappingFile plus(List<Entry> added) {
         List<String> blank = Collections.nCopies(header.size(), "");
-        return new MappingFile(delimiter, header, Stream.concat(rows.stream(), added.stream().map(entry -> filled(blank, entry))).toList());
+        return new MappingFile(
+                delimiter,
+                header,
+                Stream.concat(rows.stream(), added.stream().map(entry -> filled(blank, entry)))
+                        .toList());
     }
 
     /** With one entry replaced, or removed if there is none to put there. */
     public MappingFile with(int index, Optional<Entry> entry) {
         List<List<String>> changed = new ArrayList<>(rows);
-        entry.ifPresentOrElse(present -> changed.set(index, filled(rows.get(index), present)), () -> changed.remove(index));
+        entry.ifPresentOrElse(
+                present -> changed.set(index, filled(rows.get(index), present)), () -> changed.remove(index));
         return new MappingFile(delimiter, header, changed);
     }
 
@@ -93,11 +110,12 @@ private static List<String> folded(List<String> names) {
 
     public String text() {
         return Stream.concat(Stream.of(header), rows.stream())
-.map(row -> row.stream().map(this::quoted).collect(Collectors.joining(String.valueOf(delimiter), "", "\n")))
-.collect(Collectors.joining());
-}
+                .map(row ->
+                        row.stream().map(this::quoted).collect(Collectors.joining(String.valueOf(delimiter), "", "\n")))
+                .collect(Collectors.joining());
+    }
 
-private String quoted(String cell) {
-return cell.matches("[\\p{L}\\p{N}/_][^\",;|\\p{Cntrl}]*|") ? cell : '"' + cell.replace("\"", "\"\"") + '"';
+    private String quoted(String cell) {
+        return cell.matches("[\\p{L}\\p{N}/_][^\",;|\\p{Cntrl}]*|") ? cell : '"' + cell.replace("\"", "\"\"") + '"';
     }
 }

@@ -13,14 +13,18 @@ import dev.pintail.step.StepType;
 import java.util.List;
 
 public final class MergeColumn {
-    private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "The columns to take values from, in order.");
-    private static final Option<String> SEPARATOR = Option.of("separator", "Separator", Kind.TEXT, "With it, all the values are joined.").optional();
+    private static final Option<List<Field>> FIELDS =
+            Option.of("fields", "Columns", Kind.COLUMNS, "The columns to take values from, in order.");
+    private static final Option<String> SEPARATOR = Option.of(
+                    "separator", "Separator", Kind.TEXT, "With it, all the values are joined.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("mergecolumn", "Merge columns", Family.FIELDS, "mdi2c-call-merge")
+    public static final StepType TYPE = StepType.named(
+                    "mergecolumn", "Merge columns", Family.FIELDS, "mdi2c-call-merge")
             .help("Takes the first value that is not empty, or with a separator joins all that are not.")
             .aliases("coalesce", "concatenate", "combine columns", "textjoin")
             .options(FIELDS, AddField.FIELD, SEPARATOR, AddField.INDEX)
-.example("""
+            .example("""
                     {"fields": ["Mobile", "Office"], "field": "Phone"}""", """
                     Mobile, Office
                     "0171", "030"
@@ -35,9 +39,14 @@ public final class MergeColumn {
     private MergeColumn() {}
 
     private static Expr merged(Lowering step) {
-        List<Expr> values = step.get(FIELDS).stream().map(field -> Exprs.emptyAsNone(field.column())).toList();
+        List<Expr> values = step.get(FIELDS).stream()
+                .map(field -> Exprs.emptyAsNone(field.column()))
+                .toList();
         return step.find(SEPARATOR)
-                .map(separator -> Exprs.coalesce(Op.LIST_JOIN.of(Op.LIST.over(values.stream().map(Exprs::asText).toList()), separator), ""))
+                .map(separator -> Exprs.coalesce(
+                        Op.LIST_JOIN.of(
+                                Op.LIST.over(values.stream().map(Exprs::asText).toList()), separator),
+                        ""))
                 .orElseGet(() -> Exprs.coalesce(Cells.alike(values).toArray()));
     }
 }

@@ -11,14 +11,19 @@ import dev.pintail.step.StepType;
 import java.util.Map;
 
 public final class MetaAddField {
-    private static final Option<String> KEY = Option.of("metaname", "Metadata key", Kind.TEXT, "A parameter, a key that set_meta or a stream has set, or a fact such as source_path.");
+    private static final Option<String> KEY = Option.of(
+            "metaname",
+            "Metadata key",
+            Kind.TEXT,
+            "A parameter, a key that set_meta or a stream has set, or a fact such as source_path.");
 
-    public static final StepType TYPE = StepType.named("metaaddfield", "Add metadata as a column", Family.FIELDS, "mdi2t-tag-plus-outline")
+    public static final StepType TYPE = StepType.named(
+                    "metaaddfield", "Add metadata as a column", Family.FIELDS, "mdi2t-tag-plus-outline")
             .help("Adds a column with one value of the metadata. A key that is missing is an error.")
             .aliases("parameter", "file name")
             .preset("AddClientIdStep", "Add client ID", Map.of("field", "Client ID", "metaname", "client_id"))
             .options(AddField.FIELD, KEY, AddField.INDEX)
-.example("""
+            .example("""
                     {"field": "Origin", "metaname": "source_type"}""", """
                     Clicks
                     3
@@ -35,7 +40,11 @@ public final class MetaAddField {
         String key = step.get(KEY);
         Expr value = meta.get(key);
         if (value == null) {
-            throw step.options().refuse(KEY, "The metadata has no key " + Words.quote(key) + ".", "Add it as a parameter, or with a set_meta step. " + Nearest.hint(key, meta.keySet()));
+            throw step.options()
+                    .refuse(
+                            KEY,
+                            "The metadata has no key " + Words.quote(key) + ".",
+                            "Add it as a parameter, or with a set_meta step. " + Nearest.hint(key, meta.keySet()));
         }
         return value;
     }

@@ -1,14 +1,12 @@
 package dev.pintail.step.field;
 
-import dev.pintail.step.Cells;
-
-import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
 import dev.pintail.step.Row;
 import java.util.List;
 import java.util.function.Function;

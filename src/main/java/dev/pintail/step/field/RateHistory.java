@@ -30,7 +30,12 @@ record RateHistory(URI address, Path file) {
     static RateHistory configured() {
         return new RateHistory(
                 URI.create(System.getProperty("pintail.rates.url", BANK)),
-                Path.of(System.getProperty("pintail.cache", Path.of(System.getProperty("user.home"), ".cache", "pintail").toString()), "eurofxref-hist.zip"));
+                Path.of(
+                        System.getProperty(
+                                "pintail.cache",
+                                Path.of(System.getProperty("user.home"), ".cache", "pintail")
+                                        .toString()),
+                        "eurofxref-hist.zip"));
     }
 
     boolean isFresh() {
@@ -43,12 +48,19 @@ record RateHistory(URI address, Path file) {
             download();
             return Optional.empty();
         } catch (IOException e) {
-            String cause = e instanceof ConnectException || e instanceof UnknownHostException ? "there is no connection" : Words.cause(e);
+            String cause = e instanceof ConnectException || e instanceof UnknownHostException
+                    ? "there is no connection"
+                    : Words.cause(e);
             String message = "The European Central Bank's rates cannot be downloaded: " + cause + ".";
             return Optional.of(
                     Files.exists(file)
-                            ? Diagnostic.warning(message + " The copy of " + LocalDate.ofInstant(Instant.ofEpochMilli(file.toFile().lastModified()), ZoneOffset.UTC) + " is used.")
-                            : Diagnostic.failed(message).withHint("If this machine is offline, get " + address + " elsewhere and set 'rates' to that file."));
+                            ? Diagnostic.warning(message + " The copy of "
+                                    + LocalDate.ofInstant(
+                                            Instant.ofEpochMilli(file.toFile().lastModified()), ZoneOffset.UTC)
+                                    + " is used.")
+                            : Diagnostic.failed(message)
+                                    .withHint("If this machine is offline, get " + address
+                                            + " elsewhere and set 'rates' to that file."));
         }
     }
 

@@ -40,9 +40,14 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
     static Rates read(Lowering step, DataFile file) {
         Table source = step.read(file);
         List<Field> fields = source.schema().fields();
-        List<Field> currencies = fields.stream().skip(1).filter(field -> field.name().strip().matches("[A-Z]{3}")).toList();
+        List<Field> currencies = fields.stream()
+                .skip(1)
+                .filter(field -> field.name().strip().matches("[A-Z]{3}"))
+                .toList();
         if (currencies.isEmpty() || !fields.get(0).name().strip().equalsIgnoreCase("Date")) {
-            throw file.failure("is no table of rates.").withHint("It needs a column Date, then one for each currency's code, with its units per euro.").error();
+            throw file.failure("is no table of rates.")
+                    .withHint("It needs a column Date, then one for each currency's code, with its units per euro.")
+                    .error();
         }
         Lowering side = step.scratch();
         Row row = side.row(source);
@@ -52,22 +57,44 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
             dated = step.failures().stop(dated, check.check().failure());
         }
         Measure latest = Measure.of("latest", Measure.Fold.MAX, published);
-        List<String> codes = currencies.stream().map(field -> field.name().strip()).toList();
+        List<String> codes =
+                currencies.stream().map(field -> field.name().strip()).toList();
         Definition code = Definition.itemsOf("code", Exprs.texts(codes));
-        Definition cell = Definition.itemsOf("cell", Op.LIST.over(currencies.stream().map(field -> Exprs.asText(field.column())).toList()));
-        Table cells = dated.window(List.of(), List.of(latest)).unnest(List.of(code, cell), Column.root("column", Type.INTEGER));
+        Definition cell = Definition.itemsOf(
+                "cell",
+                Op.LIST.over(currencies.stream()
+                        .map(field -> Exprs.asText(field.column()))
+                        .toList()));
+        Table cells = dated.window(List.of(), List.of(latest))
+                .unnest(List.of(code, cell), Column.root("column", Type.INTEGER));
 
         Block block = new Block();
         Expr number = block.let(Exprs.cast(cell.column(), Type.FLOAT));
-        Column rate = block.define("rate", Exprs.when(Exprs.and(Op.LESS.of(0.0, number), Op.IS_FINITE.of(number)), number));
-        Column wrong = block.define("failure", Exprs.when(Exprs.when(Exprs.isNull(rate), Exprs.not(NumberText.isNoValue(cell.column())), false), Exprs.concat(Exprs.shown(cell.column()), " is no rate for ", code.column())));
-        Table known = step.failures().stop(cells.compute(block), wrong).filter(Exprs.and(Exprs.notNull(rate), Exprs.notNull(published)));
+        Column rate =
+                block.define("rate", Exprs.when(Exprs.and(Op.LESS.of(0.0, number), Op.IS_FINITE.of(number)), number));
+        Column wrong = block.define(
+                "failure",
+                Exprs.when(
+                        Exprs.when(Exprs.isNull(rate), Exprs.not(NumberText.isNoValue(cell.column())), false),
+                        Exprs.concat(Exprs.shown(cell.column()), " is no rate for ", code.column())));
+        Table known = step.failures()
+                .stop(cells.compute(block), wrong)
+                .filter(Exprs.and(Exprs.notNull(rate), Exprs.notNull(published)));
 
-        List<SortKey> byDay = known.sortBy(List.of(SortKey.ascending(published))).order().keys();
+        List<SortKey> byDay =
+                known.sortBy(List.of(SortKey.ascending(published))).order().keys();
         Measure next = Measure.of("next", Measure.Fold.FIRST, published).over(new Measure.Frame(1, 1), byDay);
-        Definition day = Definition.itemsOf("day", Op.RANGE.of(published, Op.LEAST.of(next.column(), Op.ADD.of(published, DAYS_VALID))));
-        Table days = known.window(List.of(code.column()), List.of(next)).unnest(List.of(day), Column.root("offset", Type.INTEGER));
-        return new Rates(days, code.column(), day.column(), rate, latest.column(), Stream.concat(Stream.of(EURO), codes.stream()).toList());
+        Definition day = Definition.itemsOf(
+                "day", Op.RANGE.of(published, Op.LEAST.of(next.column(), Op.ADD.of(published, DAYS_VALID))));
+        Table days = known.window(List.of(code.column()), List.of(next))
+                .unnest(List.of(day), Column.root("offset", Type.INTEGER));
+        return new Rates(
+                days,
+                code.column(),
+                day.column(),
+                rate,
+                latest.column(),
+                Stream.concat(Stream.of(EURO), codes.stream()).toList());
     }
 
     /** A date as a count of days. */
@@ -87,7 +114,8 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         Column key = block.define("code", wanted);
         List<Rel.Join.Key> keys = new ArrayList<>(List.of(new Rel.Join.Key(key, code, false)));
         onDay.ifPresent(own -> keys.add(new Rel.Join.Key(own, day, false)));
-        Pairing pairing = new Pairing(rows.compute(block), onDay.isPresent() ? table : table.filter(Op.EQUAL.of(day, latest)));
+        Pairing pairing =
+                new Pairing(rows.compute(block), onDay.isPresent() ? table : table.filter(Op.EQUAL.of(day, latest)));
         Column found = pairing.take(rate);
         return new Rated(pairing.lookup(keys), Exprs.when(Op.EQUAL.of(key, EURO), 1.0, found));
     }

@@ -14,16 +14,23 @@ import dev.pintail.step.StepType;
 import java.util.Map;
 
 public final class SetMeta {
-    private static final Option<String> KEY = Option.of("key", "Key", Kind.TEXT, "Later steps find the value as meta['key'].");
-    private static final Option<Expr> VALUE = Option.of("value", "Value", Kind.CONSTANT, "A constant.").optional();
-    private static final Option<Code> EXPRESSION = Option.of("expression", "Or expression", Kind.EXPRESSION, "If it uses a cell, each row gets a value of its own.").optional();
+    private static final Option<String> KEY =
+            Option.of("key", "Key", Kind.TEXT, "Later steps find the value as meta['key'].");
+    private static final Option<Expr> VALUE =
+            Option.of("value", "Value", Kind.CONSTANT, "A constant.").optional();
+    private static final Option<Code> EXPRESSION = Option.of(
+                    "expression",
+                    "Or expression",
+                    Kind.EXPRESSION,
+                    "If it uses a cell, each row gets a value of its own.")
+            .optional();
 
     public static final StepType TYPE = StepType.named("set_meta", "Set metadata", Family.FIELDS, "mdi2t-tag-outline")
             .help("Stores a value in the metadata for the steps after it. The rows stay as they are.")
             .aliases("variable", "setmeta")
             .rowsCanFail()
             .options(KEY, VALUE, EXPRESSION)
-.example("""
+            .example("""
                     {"key": "tier", "value": "paid"}""", """
                     Clicks
                     3

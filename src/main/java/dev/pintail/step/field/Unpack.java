@@ -20,14 +20,17 @@ import java.util.List;
 import java.util.Map;
 
 public final class Unpack {
-    private static final Option<List<String>> NEW_FIELDS = Option.of("newfields", "New columns", Kind.NAMES, "A name for each item.");
+    private static final Option<List<String>> NEW_FIELDS =
+            Option.of("newfields", "New columns", Kind.NAMES, "A name for each item.");
 
-    public static final StepType TYPE = StepType.named("unpack", "List to columns", Family.FIELDS, "mdi2c-code-brackets")
-            .help("Puts a list's items into columns. Missing items are None, and surplus ones are left out with a warning.")
+    public static final StepType TYPE = StepType.named(
+                    "unpack", "List to columns", Family.FIELDS, "mdi2c-code-brackets")
+            .help(
+                    "Puts a list's items into columns. Missing items are None, and surplus ones are left out with a warning.")
             .aliases("array", "expand", "json")
             .rowsCanFail()
             .options(Unpacking.FIELD, NEW_FIELDS, Unpacking.INCLUDE_ORIGINAL)
-.example("""
+            .example("""
                     {"field": "Size", "newfields": ["Width", "Height"]}""", """
                     Size
                     [728, 90]
@@ -47,8 +50,20 @@ public final class Unpack {
         Unpacking.Opened lists = Unpacking.lists(step);
         Block block = new Block();
         Expr length = Op.LENGTH.of(lists.value());
-        Column surplus = block.define("surplus", Exprs.when(Op.LESS.of(names.size(), length), Exprs.concat("Column " + Words.quote(field.name()) + " holds ", length, " items, and 'newfields' names " + names.size())));
-        Table counted = step.failures().count(lists.table().compute(block), surplus, "had surplus items, which were left out", Severity.WARNING);
+        Column surplus = block.define(
+                "surplus",
+                Exprs.when(
+                        Op.LESS.of(names.size(), length),
+                        Exprs.concat(
+                                "Column " + Words.quote(field.name()) + " holds ",
+                                length,
+                                " items, and 'newfields' names " + names.size())));
+        Table counted = step.failures()
+                .count(
+                        lists.table().compute(block),
+                        surplus,
+                        "had surplus items, which were left out",
+                        Severity.WARNING);
         Map<String, Expr> items = new LinkedHashMap<>();
         names.forEach(name -> items.put(name, Op.ITEM.of(lists.value(), items.size() + 1)));
         return Unpacking.typed(step, counted.withSchema(Unpacking.remaining(step, field)), items);

@@ -23,15 +23,20 @@ import java.util.List;
 import java.util.Map;
 
 public final class UnpackDict {
-    private static final Option<List<String>> KEYS = Option.of("keys", "Keys", Kind.TEXTS, "The keys to take. Without it, every key of every row, sorted.").optional();
-    private static final Option<String> PREFIX = Option.of("prefix", "Prefix", Kind.TEXT, "Goes before each new column's name.").orElse("");
+    private static final Option<List<String>> KEYS = Option.of(
+                    "keys", "Keys", Kind.TEXTS, "The keys to take. Without it, every key of every row, sorted.")
+            .optional();
+    private static final Option<String> PREFIX = Option.of(
+                    "prefix", "Prefix", Kind.TEXT, "Goes before each new column's name.")
+            .orElse("");
 
-    public static final StepType TYPE = StepType.named("unpackdict", "Object to columns", Family.FIELDS, "mdi2c-code-braces")
+    public static final StepType TYPE = StepType.named(
+                    "unpackdict", "Object to columns", Family.FIELDS, "mdi2c-code-braces")
             .help("Puts an object's members into columns. A key that a row lacks gives None.")
             .aliases("flatten", "expand record", "json", "struct")
             .rowsCanFail()
             .options(Unpacking.FIELD, KEYS, PREFIX, Unpacking.INCLUDE_ORIGINAL)
-.example("""
+            .example("""
                     {"field": "Place", "prefix": "geo_"}""", """
                     Place
                     {"zip": "01067", "city": "Dresden"}
@@ -49,20 +54,26 @@ public final class UnpackDict {
         Field field = step.get(Unpacking.FIELD);
         Unpacking.Opened objects = Unpacking.objects(step);
         Row row = step.row(objects.table());
-        List<String> keys = step.find(KEYS).filter(given -> !given.isEmpty()).orElseGet(() -> allKeys(step, row, objects));
-        List<String> pointers = keys.stream().map(key -> "/" + key.replace("~", "~0").replace("/", "~1")).toList();
+        List<String> keys =
+                step.find(KEYS).filter(given -> !given.isEmpty()).orElseGet(() -> allKeys(step, row, objects));
+        List<String> pointers = keys.stream()
+                .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
+                .toList();
         Map<String, Expr> members = new LinkedHashMap<>();
         if (!keys.isEmpty()) {
             Column values = row.cell("values", Op.JSON_VALUES.of(objects.value(), Exprs.texts(pointers)));
             for (int i = 0; i < keys.size(); i++) {
                 String name = step.get(PREFIX) + keys.get(i);
-                members.put(name.isEmpty() ? Words.unused(field.name(), keys::contains) : name, Op.ITEM.of(values, i + 1));
+                members.put(
+                        name.isEmpty() ? Words.unused(field.name(), keys::contains) : name, Op.ITEM.of(values, i + 1));
             }
         }
         Schema remaining = Unpacking.remaining(step, field);
         List<String> replaced = members.keySet().stream().filter(remaining::has).toList();
         if (!replaced.isEmpty() && !step.options().has(KEYS)) {
-            step.report(Diagnostic.warning("The object's members replace the columns " + Words.list(replaced) + ".").withHint("Set 'prefix' to keep both.").inOption(PREFIX.name()));
+            step.report(Diagnostic.warning("The object's members replace the columns " + Words.list(replaced) + ".")
+                    .withHint("Set 'prefix' to keep both.")
+                    .inOption(PREFIX.name()));
         }
         return Unpacking.typed(step, row.finish().withSchema(remaining), members);
     }
@@ -70,9 +81,16 @@ public final class UnpackDict {
     private static List<String> allKeys(Lowering step, Row row, Unpacking.Opened objects) {
         Expr own = Op.JSON_KEYS.of(objects.value());
         Definition key = Definition.itemsOf("key", own);
-        List<String> keys = ColumnNames.from(step, step.probe().sample(objects.table()).unnest(List.of(key), Column.root("index", Type.INTEGER)), key.column(), step.get(Unpacking.FIELD), "keys");
+        List<String> keys = ColumnNames.from(
+                step,
+                step.probe().sample(objects.table()).unnest(List.of(key), Column.root("index", Type.INTEGER)),
+                key.column(),
+                step.get(Unpacking.FIELD),
+                "keys");
         row.surprisedIf(
-                keys.isEmpty() ? Op.LESS.of(0, Op.LENGTH.of(own)) : Exprs.not(Op.LIST_HAS_ALL.of(Exprs.texts(keys), own)),
+                keys.isEmpty()
+                        ? Op.LESS.of(0, Op.LENGTH.of(own))
+                        : Exprs.not(Op.LIST_HAS_ALL.of(Exprs.texts(keys), own)),
                 Exprs.concat("The object ", Exprs.shown(objects.value()), " has a key for which there is no column."));
         return keys;
     }

@@ -14,12 +14,13 @@ import java.util.List;
 import java.util.Map;
 
 public final class UnpackList {
-    public static final StepType TYPE = StepType.named("unpacklist", "List to rows", Family.FIELDS, "mdi2f-format-list-bulleted")
+    public static final StepType TYPE = StepType.named(
+                    "unpacklist", "List to rows", Family.FIELDS, "mdi2f-format-list-bulleted")
             .help("Gives a row for each item of a list, in place. An empty list keeps its row, with None.")
             .aliases("explode", "unnest", "expand", "json")
             .rowsCanFail()
             .options(Unpacking.FIELD)
-.example("""
+            .example("""
                     {"field": "Tags"}""", """
                     Ad, Tags
                     1, ["new", "sale"]
@@ -39,8 +40,16 @@ public final class UnpackList {
         Unpacking.Opened lists = Unpacking.lists(step);
         Column list = lists.value();
         Block block = new Block();
-        Column padded = block.define("items", Exprs.when(Op.LESS.of(0, Op.LENGTH.of(list)), list, Op.LIST.of(Exprs.none(list.type().item()))));
+        Column padded = block.define(
+                "items",
+                Exprs.when(
+                        Op.LESS.of(0, Op.LENGTH.of(list)),
+                        list,
+                        Op.LIST.of(Exprs.none(list.type().item()))));
         Definition item = Definition.itemsOf(name, padded);
-        return Unpacking.typed(step, lists.table().compute(block).unnest(List.of(item), Column.root("item", Type.INTEGER)), Map.of(name, item.column()));
+        return Unpacking.typed(
+                step,
+                lists.table().compute(block).unnest(List.of(item), Column.root("item", Type.INTEGER)),
+                Map.of(name, item.column()));
     }
 }

@@ -25,8 +25,10 @@ import java.util.function.UnaryOperator;
 
 /** What the unpack steps share: reading a cell as a list or an object, and giving its parts their types. */
 final class Unpacking {
-    static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "It holds nested values, or JSON as text.");
-    static final Option<Boolean> INCLUDE_ORIGINAL = Option.flag("include_original", "Keep the column", "Keeps the column that the new ones come from.");
+    static final Option<Field> FIELD =
+            Option.of("field", "Column", Kind.COLUMN, "It holds nested values, or JSON as text.");
+    static final Option<Boolean> INCLUDE_ORIGINAL =
+            Option.flag("include_original", "Keep the column", "Keeps the column that the new ones come from.");
 
     /** Each type with the shapes that it holds without loss, narrowest first. */
     private static final List<Map.Entry<Type, String>> HOLDS = List.of(
@@ -47,7 +49,9 @@ final class Unpacking {
 
     static Opened lists(Lowering step) {
         Field field = step.get(FIELD);
-        return field.type().is(Type.Kind.LIST) ? new Opened(step.input(), field.column()) : open(step, "ARRAY", "a list", Op.JSON_ITEMS::of);
+        return field.type().is(Type.Kind.LIST)
+                ? new Opened(step.input(), field.column())
+                : open(step, "ARRAY", "a list", Op.JSON_ITEMS::of);
     }
 
     static Opened objects(Lowering step) {
@@ -73,21 +77,39 @@ final class Unpacking {
     static Table typed(Lowering step, Table table, Map<String, Expr> values) {
         Block block = new Block();
         List<Field> raw = values.entrySet().stream()
-                .map(entry -> new Field(entry.getKey(), block.define(entry.getKey(), entry.getValue().type().is(Type.Kind.JSON) ? Cells.withoutJsonNull(entry.getValue()) : entry.getValue())))
+                .map(entry -> new Field(
+                        entry.getKey(),
+                        block.define(
+                                entry.getKey(),
+                                entry.getValue().type().is(Type.Kind.JSON)
+                                        ? Cells.withoutJsonNull(entry.getValue())
+                                        : entry.getValue())))
                 .toList();
-        List<Field> nested = raw.stream().filter(field -> field.type().is(Type.Kind.JSON)).toList();
+        List<Field> nested =
+                raw.stream().filter(field -> field.type().is(Type.Kind.JSON)).toList();
         Table computed = table.compute(block).put(raw);
         List<String> shapes = shapes(step, computed, nested);
         Row row = step.row(computed);
         for (int i = 0; i < nested.size(); i++) {
             Field field = nested.get(i);
             String found = shapes.get(i);
-            HOLDS.stream().filter(type -> found.chars().allMatch(shape -> type.getValue().indexOf(shape) >= 0)).findFirst().ifPresent(type -> {
-                row.surprisedIf(
-                        Exprs.not(Op.CONTAINS.of(type.getValue(), shape(field.column()))),
-                        Exprs.concat("Column " + Words.quote(field.name()) + " holds ", Exprs.shown(field.column()), ", and was " + type.getKey().label() + "."));
-                row.set(field.name(), type.getKey().equals(Type.NONE) ? Exprs.NONE : Exprs.cast(Op.JSON_TEXT.of(field.column()), type.getKey()));
-            });
+            HOLDS.stream()
+                    .filter(type ->
+                            found.chars().allMatch(shape -> type.getValue().indexOf(shape) >= 0))
+                    .findFirst()
+                    .ifPresent(type -> {
+                        row.surprisedIf(
+                                Exprs.not(Op.CONTAINS.of(type.getValue(), shape(field.column()))),
+                                Exprs.concat(
+                                        "Column " + Words.quote(field.name()) + " holds ",
+                                        Exprs.shown(field.column()),
+                                        ", and was " + type.getKey().label() + "."));
+                        row.set(
+                                field.name(),
+                                type.getKey().equals(Type.NONE)
+                                        ? Exprs.NONE
+                                        : Exprs.cast(Op.JSON_TEXT.of(field.column()), type.getKey()));
+                    });
         }
         return row.finish();
     }
@@ -97,9 +119,14 @@ final class Unpacking {
         if (fields.isEmpty()) {
             return List.of();
         }
-        Definition shape = Definition.itemsOf("shape", Op.LIST.over(fields.stream().map(field -> shape(field.column())).toList()));
+        Definition shape = Definition.itemsOf(
+                "shape",
+                Op.LIST.over(fields.stream().map(field -> shape(field.column())).toList()));
         Column index = Column.root("field", Type.INTEGER);
-        Table found = step.probe().sample(table).unnest(List.of(shape), index).aggregate(List.of(new Field("field", index), new Field("shape", shape.column())), List.of(), true);
+        Table found = step.probe()
+                .sample(table)
+                .unnest(List.of(shape), index)
+                .aggregate(List.of(new Field("field", index), new Field("shape", shape.column())), List.of(), true);
         List<String> shapes = new ArrayList<>(Collections.nCopies(fields.size(), ""));
         for (Probe.Facts facts : step.probe().facts(found, List.of(index, shape.column()))) {
             int at = facts.whole(index) - 1;

@@ -20,16 +20,22 @@ record CellTest(Block block, Field field) {
         Expr constant = Cells.beside(field.type(), given);
         if (operator.equals("!=")) {
             return Exprs.not(compare("==", constant));
-        } else if (field.type().is(Type.Kind.JSON) || field.type().is(Type.Kind.LIST) || constant.type().is(Type.Kind.JSON)) {
+        } else if (field.type().is(Type.Kind.JSON)
+                || field.type().is(Type.Kind.LIST)
+                || constant.type().is(Type.Kind.JSON)) {
             return nested(Exprs.cast(field.column(), Type.JSON), operator, constant);
         } else if (isDay(field.type()) && !Exprs.isNone(constant) && !isDay(constant.type())) {
-            throw Diagnostic.invalid("The column " + Words.quote(field.name()) + " holds dates, and this is no date.").withHint("Write it as 2026-03-31, or as 2026-03-31 18:00.").error();
+            throw Diagnostic.invalid("The column " + Words.quote(field.name()) + " holds dates, and this is no date.")
+                    .withHint("Write it as 2026-03-31, or as 2026-03-31 18:00.")
+                    .error();
         }
-        boolean exact = isDay(field.type()) || (field.type().is(Type.Kind.DECIMAL) && constant.type().isNumber());
+        boolean exact = isDay(field.type())
+                || (field.type().is(Type.Kind.DECIMAL) && constant.type().isNumber());
         if (exact && !Exprs.isNone(constant)) {
             List<Expr> pair = Cells.alike(List.of(field.column(), constant));
             Op op = operator.equals("==") ? Op.EQUAL : operator.endsWith("=") ? Op.AT_MOST : Op.LESS;
-            return Exprs.isTrue(operator.startsWith(">") ? op.of(pair.get(1), pair.get(0)) : op.of(pair.get(0), pair.get(1)));
+            return Exprs.isTrue(
+                    operator.startsWith(">") ? op.of(pair.get(1), pair.get(0)) : op.of(pair.get(0), pair.get(1)));
         }
         return python(field.column(), operator, constant);
     }
@@ -39,7 +45,8 @@ record CellTest(Block block, Field field) {
     }
 
     private Expr python(Expr cell, String operator, Expr constant) {
-        return Exprs.isTrue(Exprs.cast(Comparisons.compare(block, operator, Values.cell(cell), Values.cell(constant)), Type.BOOLEAN));
+        return Exprs.isTrue(Exprs.cast(
+                Comparisons.compare(block, operator, Values.cell(cell), Values.cell(constant)), Type.BOOLEAN));
     }
 
     private Expr nested(Expr json, String operator, Expr constant) {
@@ -49,8 +56,13 @@ record CellTest(Block block, Field field) {
         Expr like = block.let(like(json, constant));
         if (!operator.equals("==")) {
             block.fail(
-                    Exprs.and(Exprs.notNull(json), constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like)),
-                    Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(json), " cannot be ordered against ", Exprs.shown(constant)));
+                    Exprs.and(
+                            Exprs.notNull(json), constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like)),
+                    Exprs.concat(
+                            "Column " + Words.quote(field.name()) + ": ",
+                            Exprs.shown(json),
+                            " cannot be ordered against ",
+                            Exprs.shown(constant)));
         }
         return constant.type().is(Type.Kind.JSON) ? same(like, constant) : python(like, operator, constant);
     }
@@ -66,18 +78,26 @@ record CellTest(Block block, Field field) {
     }
 
     private static Expr same(Expr like, Expr constant) {
-        return Exprs.isTrue(Op.EQUAL.of(like, constant.type().is(Type.Kind.JSON) ? Exprs.cast(Op.PARSE_JSON.of(constant), Type.TEXT) : Exprs.cast(constant, like.type())));
+        return Exprs.isTrue(Op.EQUAL.of(
+                like,
+                constant.type().is(Type.Kind.JSON)
+                        ? Exprs.cast(Op.PARSE_JSON.of(constant), Type.TEXT)
+                        : Exprs.cast(constant, like.type())));
     }
 
     Expr isIn(List<Expr> constants) {
-        if (field.type().is(Type.Kind.TEXT) && constants.size() > 1 && constants.stream().allMatch(constant -> constant.type().is(Type.Kind.TEXT))) {
+        if (field.type().is(Type.Kind.TEXT)
+                && constants.size() > 1
+                && constants.stream().allMatch(constant -> constant.type().is(Type.Kind.TEXT))) {
             return Exprs.isTrue(Op.CONTAINS.of(Op.LIST.over(constants), field.column()));
         }
         // As in an expression, a list that mixes text and numbers is refused only if none of it could match.
         List<Expr> fitting = constants.stream()
-                .filter(constant -> !(field.type().isNumber() && constant.type().is(Type.Kind.TEXT)) && !(field.type().is(Type.Kind.TEXT) && constant.type().isNumber()))
+                .filter(constant -> !(field.type().isNumber() && constant.type().is(Type.Kind.TEXT))
+                        && !(field.type().is(Type.Kind.TEXT) && constant.type().isNumber()))
                 .toList();
-        return Exprs.or((fitting.isEmpty() ? constants : fitting).stream().map(constant -> compare("==", constant)).toList());
+        return Exprs.or((fitting.isEmpty() ? constants : fitting)
+                .stream().map(constant -> compare("==", constant)).toList());
     }
 
     /** Python's {@code in}: a part of a text, an item of a list, or a key of an object. */
@@ -85,16 +105,25 @@ record CellTest(Block block, Field field) {
         if (field.type().is(Type.Kind.TEXT) || field.type().is(Type.Kind.NONE)) {
             return Exprs.isTrue(Op.CONTAINS.of(Exprs.asText(field.column()), Exprs.asText(constant)));
         } else if (!field.type().is(Type.Kind.JSON) && !field.type().is(Type.Kind.LIST)) {
-            throw Diagnostic.invalid("The " + field.type().label() + " column " + Words.quote(field.name()) + " holds neither text nor lists.").withHint("Use a select step with str(...) around the cell.").error();
+            throw Diagnostic.invalid("The " + field.type().label() + " column " + Words.quote(field.name())
+                            + " holds neither text nor lists.")
+                    .withHint("Use a select step with str(...) around the cell.")
+                    .error();
         }
         Expr json = block.let(Exprs.cast(field.column(), Type.JSON));
         Expr type = block.let(Op.JSON_TYPE.of(json));
         Expr items = Op.JSON_ITEMS.of(json);
         Expr text = constant.type().is(Type.Kind.TEXT) ? constant : Exprs.none(Type.TEXT);
-        Expr equal = Exprs.lambda(items, item -> Exprs.isNone(constant) ? Exprs.isNull(Cells.withoutJsonNull(item)) : same(like(item, constant), constant));
+        Expr equal = Exprs.lambda(
+                items,
+                item -> Exprs.isNone(constant)
+                        ? Exprs.isNull(Cells.withoutJsonNull(item))
+                        : same(like(item, constant), constant));
         return Exprs.isTrue(Exprs.cases(
                 List.of(
-                        new Expr.When(Op.EQUAL.of(type, "ARRAY"), Op.LESS.of(0, Op.LENGTH.of(Op.LIST_FILTER.of(items, equal)))),
+                        new Expr.When(
+                                Op.EQUAL.of(type, "ARRAY"),
+                                Op.LESS.of(0, Op.LENGTH.of(Op.LIST_FILTER.of(items, equal)))),
                         new Expr.When(Op.EQUAL.of(type, "OBJECT"), Op.CONTAINS.of(Op.JSON_KEYS.of(json), text)),
                         new Expr.When(Op.EQUAL.of(type, "VARCHAR"), Op.CONTAINS.of(Op.JSON_TEXT.of(json), text))),
                 Exprs.FALSE));

@@ -13,15 +13,22 @@ import dev.pintail.step.StepType;
 import java.util.List;
 
 public final class Distinct {
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Compare", Kind.COLUMNS, "Without it, all columns.").optional();
-    private static final Option<String> KEEP = Option.of("keep", "Keep", Kind.Choice.of("first", "last"), "Which row of each key stays, in its place.").orElse("first");
-    private static final Option<String> COUNT = Option.of("count", "Count as", Kind.NAME, "A new column for the number of rows that had the key.").optional();
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Compare", Kind.COLUMNS, "Without it, all columns.")
+            .optional();
+    private static final Option<String> KEEP = Option.of(
+                    "keep", "Keep", Kind.Choice.of("first", "last"), "Which row of each key stays, in its place.")
+            .orElse("first");
+    private static final Option<String> COUNT = Option.of(
+                    "count", "Count as", Kind.NAME, "A new column for the number of rows that had the key.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("distinct", "Remove duplicates", Family.ROWS, "mdi2c-content-duplicate")
+    public static final StepType TYPE = StepType.named(
+                    "distinct", "Remove duplicates", Family.ROWS, "mdi2c-content-duplicate")
             .help("Keeps one row of each key. Here None equals None.")
             .aliases("dedupe", "deduplicate", "unique", "drop duplicates")
             .options(KEYS, KEEP, COUNT)
-.example("""
+            .example("""
                     {"keys": ["Order"], "count": "Seen"}""", """
                     Order, State
                     7, "open"
@@ -42,6 +49,8 @@ public final class Distinct {
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
         Table kept = input.window(Cells.columns(step.fieldsOrAll(KEYS)), List.of(rank, count))
                 .filter(Op.EQUAL.of(rank.column(), step.get(KEEP).equals("first") ? 1 : count.column()));
-        return kept.put(step.find(COUNT).stream().map(name -> new Field(name, count.column())).toList());
+        return kept.put(step.find(COUNT).stream()
+                .map(name -> new Field(name, count.column()))
+                .toList());
     }
 }

@@ -16,14 +16,17 @@ import java.util.List;
 import java.util.Map;
 
 public final class FillDown {
-    private static final Option<List<Field>> FIELDS = Option.of("fields", "Columns", Kind.COLUMNS, "Without it, all.").optional();
-    private static final Option<List<Field>> KEYS = Option.of("keys", "Within each", Kind.COLUMNS, "A value is taken only from a row with the same keys.").orElse(List.of());
+    private static final Option<List<Field>> FIELDS =
+            Option.of("fields", "Columns", Kind.COLUMNS, "Without it, all.").optional();
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Within each", Kind.COLUMNS, "A value is taken only from a row with the same keys.")
+            .orElse(List.of());
 
     public static final StepType TYPE = StepType.named("filldown", "Fill down", Family.ROWS, "mdi2a-arrow-expand-down")
             .help("Gives each empty cell the last value above it.")
             .aliases("ffill", "forward fill", "merged cells")
             .options(FIELDS, KEYS)
-.example("""
+            .example("""
                     {"fields": ["Campaign"]}""", """
                     Campaign, Clicks
                     "Brand", 3
@@ -43,7 +46,10 @@ public final class FillDown {
         Table input = step.input();
         Map<Field, Measure> above = new LinkedHashMap<>();
         for (Field field : step.fieldsOrAll(FIELDS)) {
-            above.put(field, Measure.of(field.name(), Measure.Fold.LAST, Exprs.emptyAsNone(field.column())).over(Measure.Frame.UP_TO_HERE, input.order().keys()));
+            above.put(
+                    field,
+                    Measure.of(field.name(), Measure.Fold.LAST, Exprs.emptyAsNone(field.column()))
+                            .over(Measure.Frame.UP_TO_HERE, input.order().keys()));
         }
         Row row = step.row(input.window(Cells.columns(step.get(KEYS)), List.copyOf(above.values())));
         above.forEach((field, last) -> row.set(field.name(), Exprs.coalesce(last.column(), field.column())));

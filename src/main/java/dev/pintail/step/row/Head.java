@@ -6,13 +6,15 @@ import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 
 public final class Head {
-    private static final Option<Long> ROWS = Option.of("rows", "Rows", Kind.COUNT, "How many to keep.").orElse(5L);
+    private static final Option<Long> ROWS =
+            Option.of("rows", "Rows", Kind.COUNT, "How many to keep.").orElse(5L);
 
-    public static final StepType TYPE = StepType.named("head", "Keep the first rows", Family.ROWS, "mdi2a-arrow-collapse-up")
+    public static final StepType TYPE = StepType.named(
+                    "head", "Keep the first rows", Family.ROWS, "mdi2a-arrow-collapse-up")
             .help("Keeps the first rows. After a sort, these are the top ones.")
             .aliases("limit", "top", "sample")
             .options(ROWS)
-.example("""
+            .example("""
                     {"rows": 2}""", """
                     Clicks
                     9

@@ -20,8 +20,13 @@ import java.util.stream.Stream;
 /** The select steps that look at one column. */
 public final class SelectByCell {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to look at.");
-    private static final Option<Expr> VALUE = Option.of("value", "Value", Kind.CONSTANT, "Text for a text column, a number for a number column, and 2026-03-31 for a date.");
-    private static final Option<List<Expr>> VALUES = Option.of("values", "Values", new Kind.ListOf<>(Kind.CONSTANT), "The values to look for.");
+    private static final Option<Expr> VALUE = Option.of(
+            "value",
+            "Value",
+            Kind.CONSTANT,
+            "Text for a text column, a number for a number column, and 2026-03-31 for a date.");
+    private static final Option<List<Expr>> VALUES =
+            Option.of("values", "Values", new Kind.ListOf<>(Kind.CONSTANT), "The values to look for.");
 
     private static final List<String> NUMBERS = List.of("0", "5", "9", "null");
     private static final List<String> TEXTS = List.of("\"Brand\"", "\"Sale\"", "\"\"", "null");
@@ -33,13 +38,39 @@ public final class SelectByCell {
             comparing("selectge", "at least", ">=", 1, 2),
             comparing("selectlt", "less than", "<", 0),
             comparing("selectle", "at most", "<=", 0, 1),
-            with(VALUE, named("selectcontains", "containing a value", "holds a text, or as a list holds an item").example(example(TEXTS, ", \"value\": \"ran\"", 0)), CellTest::contains),
-            with(VALUES, named("selectin", "in a list", "is one of these values").example(example(NUMBERS, ", \"values\": [5, 9]", 1, 2)), CellTest::isIn),
-            with(VALUES, named("selectnotin", "not in a list", "is none of these values").example(example(NUMBERS, ", \"values\": [5, 9]", 0, 3)), (cell, values) -> Exprs.not(cell.isIn(values))),
-            testing(named("selectnone", "with an empty cell", "is None or ''").aliases("null", "blank").example(example(TEXTS, "", 2, 3)), CellTest::isEmpty),
-            testing(named("selectnotnone", "with a filled cell", "is neither None nor ''").aliases("dropna", "remove blanks").example(example(TEXTS, "", 0, 1)), cell -> Exprs.not(cell.isEmpty())),
-            testing(named("selecttrue", "that are true", "is not None, '', 0 or False").example(example(NUMBERS, "", 1, 2)), CellTest::isTrue),
-            testing(named("selectfalse", "that are false", "is None, '', 0 or False").example(example(NUMBERS, "", 0, 3)), cell -> Exprs.not(cell.isTrue())));
+            with(
+                    VALUE,
+                    named("selectcontains", "containing a value", "holds a text, or as a list holds an item")
+                            .example(example(TEXTS, ", \"value\": \"ran\"", 0)),
+                    CellTest::contains),
+            with(
+                    VALUES,
+                    named("selectin", "in a list", "is one of these values")
+                            .example(example(NUMBERS, ", \"values\": [5, 9]", 1, 2)),
+                    CellTest::isIn),
+            with(
+                    VALUES,
+                    named("selectnotin", "not in a list", "is none of these values")
+                            .example(example(NUMBERS, ", \"values\": [5, 9]", 0, 3)),
+                    (cell, values) -> Exprs.not(cell.isIn(values))),
+            testing(
+                    named("selectnone", "with an empty cell", "is None or ''")
+                            .aliases("null", "blank")
+                            .example(example(TEXTS, "", 2, 3)),
+                    CellTest::isEmpty),
+            testing(
+                    named("selectnotnone", "with a filled cell", "is neither None nor ''")
+                            .aliases("dropna", "remove blanks")
+                            .example(example(TEXTS, "", 0, 1)),
+                    cell -> Exprs.not(cell.isEmpty())),
+            testing(
+                    named("selecttrue", "that are true", "is not None, '', 0 or False")
+                            .example(example(NUMBERS, "", 1, 2)),
+                    CellTest::isTrue),
+            testing(
+                    named("selectfalse", "that are false", "is None, '', 0 or False")
+                            .example(example(NUMBERS, "", 0, 3)),
+                    cell -> Exprs.not(cell.isTrue())));
 
     private SelectByCell() {}
 
@@ -48,12 +79,18 @@ public final class SelectByCell {
     }
 
     private static StepType comparing(String name, String words, String operator, int... kept) {
-        StepType.Builder type = named(name, words + " a value", "is " + words + " a value").example(example(NUMBERS, ", \"value\": 5", kept));
-        return with(VALUE, operator.matches("[<>].*") ? type.rowsCanFail() : type, (cell, value) -> cell.compare(operator, value));
+        StepType.Builder type = named(name, words + " a value", "is " + words + " a value")
+                .example(example(NUMBERS, ", \"value\": 5", kept));
+        return with(
+                VALUE,
+                operator.matches("[<>].*") ? type.rowsCanFail() : type,
+                (cell, value) -> cell.compare(operator, value));
     }
 
     private static <T> StepType with(Option<T> option, StepType.Builder type, BiFunction<CellTest, T, Expr> test) {
-        return type.options(FIELD, option, Selection.COMPLEMENT).lower(step -> step.options().about(option, () -> lower(step, cell -> test.apply(cell, step.get(option)))));
+        return type.options(FIELD, option, Selection.COMPLEMENT)
+                .lower(step ->
+                        step.options().about(option, () -> lower(step, cell -> test.apply(cell, step.get(option)))));
     }
 
     private static StepType testing(StepType.Builder type, Function<CellTest, Expr> test) {
@@ -68,6 +105,9 @@ public final class SelectByCell {
     private static Example example(List<String> cells, String moreOptions, int... kept) {
         String name = cells.equals(NUMBERS) ? "Clicks" : "Campaign";
         Function<Stream<String>, String> table = rows -> rows.collect(Collectors.joining("\n", name + "\n", "\n"));
-        return Example.of("{\"field\": \"" + name + "\"" + moreOptions + "}", table.apply(cells.stream()), table.apply(Arrays.stream(kept).mapToObj(cells::get)));
+        return Example.of(
+                "{\"field\": \"" + name + "\"" + moreOptions + "}",
+                table.apply(cells.stream()),
+                table.apply(Arrays.stream(kept).mapToObj(cells::get)));
     }
 }

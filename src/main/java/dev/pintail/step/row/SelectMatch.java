@@ -14,15 +14,23 @@ import dev.pintail.step.combine.JoinKeys;
 import java.util.List;
 
 public final class SelectMatch {
-    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column whose values are looked for.");
-    private static final Option<Table> REFERENCE = Option.of("reference", "Other table", Kind.TABLE, "The step in whose rows they are looked for.");
-    private static final Option<Field> REFERENCE_FIELD = Option.of("reference_field", "Its column", new Kind.ColumnOf(REFERENCE), "Without it, the column of the same name.").optional();
+    private static final Option<Field> FIELD =
+            Option.of("field", "Column", Kind.COLUMN, "The column whose values are looked for.");
+    private static final Option<Table> REFERENCE =
+            Option.of("reference", "Other table", Kind.TABLE, "The step in whose rows they are looked for.");
+    private static final Option<Field> REFERENCE_FIELD = Option.of(
+                    "reference_field",
+                    "Its column",
+                    new Kind.ColumnOf(REFERENCE),
+                    "Without it, the column of the same name.")
+            .optional();
 
     public static final StepType TYPE = Selection.named("selectmatch", "Keep rows found in another table")
-            .help("Keeps the rows whose value occurs in another table. An empty value never does, and no row is repeated.")
+            .help(
+                    "Keeps the rows whose value occurs in another table. An empty value never does, and no row is repeated.")
             .aliases("FilterColumnMatchStep", "semi join", "anti join", "exists")
             .options(FIELD, REFERENCE, REFERENCE_FIELD, Selection.COMPLEMENT)
-.example(Example.of("""
+            .example(Example.of("""
                     {"field": "Tag", "reference": "other", "reference_field": "Wanted"}""", """
                     Tag
                     "video"
@@ -42,9 +50,18 @@ public final class SelectMatch {
     private static Table lower(Lowering step) {
         Field field = step.get(FIELD);
         Table other = step.table(REFERENCE);
-        JoinKeys keys = step.options().about(REFERENCE_FIELD, () -> JoinKeys.of(step.input(), other, List.of(field), List.of(step.find(REFERENCE_FIELD).orElseGet(() -> other.schema().field(field.name())))));
+        JoinKeys keys = step.options()
+                .about(
+                        REFERENCE_FIELD,
+                        () -> JoinKeys.of(
+                                step.input(),
+                                other,
+                                List.of(field),
+                                List.of(step.find(REFERENCE_FIELD)
+                                        .orElseGet(() -> other.schema().field(field.name())))));
         Column key = keys.pairs().get(0).right();
-        Pairing pairing = new Pairing(keys.left(), keys.right().aggregate(List.of(new Field("key", key)), List.of(), false));
+        Pairing pairing =
+                new Pairing(keys.left(), keys.right().aggregate(List.of(new Field("key", key)), List.of(), false));
         Column found = pairing.take(key);
         return Selection.lower(step, step.row(pairing.lookup(keys.pairs())), Exprs.notNull(found));
     }

@@ -11,15 +11,17 @@ import java.util.List;
 
 public final class Sort {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to sort by.");
-    private static final Option<Boolean> DESCENDING = Option.flag("descending", "Descending", "The greatest comes first.");
+    private static final Option<Boolean> DESCENDING =
+            Option.flag("descending", "Descending", "The greatest comes first.");
     public static final Kind<List<Options>> ORDER = new Kind.ListOf<>(Kind.Group.of(FIELD, DESCENDING));
-    private static final Option<List<Options>> BY = Option.of("by", "Sort by", ORDER, "A later column decides between rows that are equal in the earlier ones.");
+    private static final Option<List<Options>> BY = Option.of(
+            "by", "Sort by", ORDER, "A later column decides between rows that are equal in the earlier ones.");
 
     public static final StepType TYPE = StepType.named("sort", "Sort rows", Family.ROWS, "mdi2s-sort")
             .help("Sorts the rows. Equal rows keep their order, None comes last, and text goes by code point.")
             .aliases("SortStep", "order by", "arrange")
             .options(BY)
-.example("""
+            .example("""
                     {"by": [{"field": "Clicks", "descending": true}]}""", """
                     Campaign, Clicks
                     "New", null
@@ -36,6 +38,8 @@ public final class Sort {
     private Sort() {}
 
     public static List<SortKey> keys(List<Options> entries) {
-        return entries.stream().map(entry -> new SortKey(entry.get(FIELD).column(), entry.get(DESCENDING))).toList();
+        return entries.stream()
+                .map(entry -> new SortKey(entry.get(FIELD).column(), entry.get(DESCENDING)))
+                .toList();
     }
 }

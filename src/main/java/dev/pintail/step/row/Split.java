@@ -23,17 +23,24 @@ import java.util.Map;
 import java.util.Set;
 
 public final class Split {
-    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column that the values are compared with.").optional();
-    private static final Option<Map<String, List<Match>>> OUTPUTS = Option.of("outputs", "Ports", new Kind.MapOf<>(Kind.TEXT, new Kind.ListOf<>(Kind.MATCH)), "For each port, the values and conditions that send a row there.");
+    private static final Option<Field> FIELD = Option.of(
+                    "field", "Column", Kind.COLUMN, "The column that the values are compared with.")
+            .optional();
+    private static final Option<Map<String, List<Match>>> OUTPUTS = Option.of(
+            "outputs",
+            "Ports",
+            new Kind.MapOf<>(Kind.TEXT, new Kind.ListOf<>(Kind.MATCH)),
+            "For each port, the values and conditions that send a row there.");
 
     public static final StepType TYPE = StepType.named("split", "Split rows", Family.ROWS, "mdi2c-call-split")
-            .help("Sends each row to every port that it matches, or else to the rest. The main port has the rows that match any.")
+            .help(
+                    "Sends each row to every port that it matches, or else to the rest. The main port has the rows that match any.")
             .aliases("SplitByColumnStep", "route", "switch", "branch")
             .portsFrom(OUTPUTS)
             .port(Selection.REST)
             .rowsCanFail()
             .options(FIELD, OUTPUTS)
-.example("""
+            .example("""
                     {"field": "Score", "outputs": {"low": [1, 2], "high": [{"where": "{Score} >= 8"}]}}""", """
                     Score
                     1
@@ -53,7 +60,8 @@ public final class Split {
         Map<String, Column> matches = new LinkedHashMap<>();
         step.get(OUTPUTS).forEach((port, ways) -> {
             if (Set.of(Port.MAIN, Port.REJECTS, Selection.REST).contains(port)) {
-                throw step.options().refuse(OUTPUTS, "A port cannot be named " + Words.quote(port) + ".", "Give it another name.");
+                throw step.options()
+                        .refuse(OUTPUTS, "A port cannot be named " + Words.quote(port) + ".", "Give it another name.");
             }
             matches.put(port, row.cell(port, step.options().about(OUTPUTS, () -> matches(step, row, ways))));
         });
@@ -68,7 +76,9 @@ public final class Split {
     private static Expr matches(Lowering step, Row row, List<Match> ways) {
         Block block = row.block();
         List<Expr> values = ways.stream().flatMap(way -> way.value().stream()).toList();
-        Expr any = values.isEmpty() ? Exprs.FALSE : block.let("matches", new CellTest(block, step.get(FIELD)).isIn(values));
+        Expr any = values.isEmpty()
+                ? Exprs.FALSE
+                : block.let("matches", new CellTest(block, step.get(FIELD)).isIn(values));
         for (Code where : ways.stream().flatMap(way -> way.where().stream()).toList()) {
             any = block.let("matches", Exprs.or(any, block.branch(Exprs.not(any), () -> row.truth(where))));
         }

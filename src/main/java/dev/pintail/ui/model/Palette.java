@@ -1,7 +1,5 @@
 package dev.pintail.ui.model;
 
-import java.util.Optional;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
@@ -13,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,34 +26,43 @@ public final class Palette {
     public static List<StepType> search(String query) {
         String wanted = query.strip().toLowerCase(Locale.ROOT);
         return Steps.all().stream()
-.flatMap(type -> entries(type, wanted))
-.filter(type -> rank(type, wanted) < 4)
+                .flatMap(type -> entries(type, wanted))
+                .filter(type -> rank(type, wanted) < 4)
                 .sorted(Comparator.comparingInt(type -> rank(type, wanted)))
                 .toList();
     }
 
     /** A preset with a title is an entry of its own. Any other stands in for the step when its name is being typed. */
-private static Stream<StepType> entries(StepType type, String wanted) {
-    StepType first = type.presets().stream()
-        .filter(preset -> preset.title().isEmpty() && preset.name().toLowerCase(Locale.ROOT).startsWith(wanted) && rank(type, wanted) > 1)
-        .findFirst()
-        .map(type::as)
-        .orElse(type);
-    return Stream.concat(Stream.of(first), type.presets().stream().filter(preset -> !preset.title().isEmpty()).map(type::as));
-}
+    private static Stream<StepType> entries(StepType type, String wanted) {
+        StepType first = type.presets().stream()
+                .filter(preset -> preset.title().isEmpty()
+                        && preset.name().toLowerCase(Locale.ROOT).startsWith(wanted)
+                        && rank(type, wanted) > 1)
+                .findFirst()
+                .map(type::as)
+                .orElse(type);
+        return Stream.concat(
+                Stream.of(first),
+                type.presets().stream()
+                        .filter(preset -> !preset.title().isEmpty())
+                        .map(type::as));
+    }
 
-/** A text that stands for an entry while it is dragged. */
-public static String key(StepType entry) {
-    return entry.defaults().isEmpty() ? entry.name() : entry.aliases().get(0);
-}
+    /** A text that stands for an entry while it is dragged. */
+    public static String key(StepType entry) {
+        return entry.defaults().isEmpty() ? entry.name() : entry.aliases().get(0);
+    }
 
-public static Optional<StepType> byKey(String key) {
-    return Steps.named(key).or(() -> Steps.all().stream()
-        .flatMap(type -> type.presets().stream().filter(preset -> preset.name().equals(key)).map(type::as))
-        .findFirst());
-}
+    public static Optional<StepType> byKey(String key) {
+        return Steps.named(key)
+                .or(() -> Steps.all().stream()
+                        .flatMap(type -> type.presets().stream()
+                                .filter(preset -> preset.name().equals(key))
+                                .map(type::as))
+                        .findFirst());
+    }
 
-private static int rank(StepType type, String wanted) {
+    private static int rank(StepType type, String wanted) {
         List<String> names = Stream.concat(Stream.of(type.name(), type.title()), type.aliases().stream())
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .toList();
@@ -92,10 +100,10 @@ private static int rank(StepType type, String wanted) {
                     .map(item -> value(list.item(), item))
                     .collect(Collectors.joining(", "));
         } else if (kind instanceof Kind.MapOf) {
-return String.join(", ", Json.members(stored).keySet());
-} else if (kind instanceof Kind.Script) {
-return Words.count(Json.items(stored).size(), "step");
-} else if (kind instanceof Kind.Group group) {
+            return String.join(", ", Json.members(stored).keySet());
+        } else if (kind instanceof Kind.Script) {
+            return Words.count(Json.items(stored).size(), "step");
+        } else if (kind instanceof Kind.Group group) {
             return values(group.options(), Json.members(stored)).collect(Collectors.joining(" "));
         }
         return kind instanceof Kind.FilePath ? String.valueOf(stored).replaceAll(".*/", "") : String.valueOf(stored);

@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import javafx.scene.control.TextField;
-
 import dev.pintail.project.Json;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +10,7 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -48,18 +47,24 @@ final class ColumnsEditor extends VBox {
         Controls.setShown(chips, !chosen.isEmpty());
         List<String> others =
                 available.stream().filter(name -> !chosen.contains(name)).toList();
-        ComboBox<String> picker = Controls.growing(adder("Add a column…", others, name -> change(items -> items.add(name))));
-Button all = Controls.iconButton(
+        ComboBox<String> picker =
+                Controls.growing(adder("Add a column…", others, name -> change(items -> items.add(name))));
+        Button all = Controls.iconButton(
                 "mdi2c-check-all", "Add all the others", () -> change(items -> items.addAll(others)));
-        getChildren().setAll(chips, Controls.styled(available.isEmpty() ? new HBox(byName()) : new HBox(picker, all), "inline"));
-}
+        getChildren()
+                .setAll(
+                        chips,
+                        Controls.styled(available.isEmpty() ? new HBox(byName()) : new HBox(picker, all), "inline"));
+    }
 
-/** For a table whose columns are not known here, such as a stream's. */
-private TextField byName() {
-TextField name = Controls.growing(new TextField());
-name.setPromptText("Type a column's name, then Enter");
-name.setOnAction(event -> Optional.of(name.getText()).filter(typed -> !typed.isEmpty()).ifPresent(typed -> change(items -> items.add(typed))));
-return name;
+    /** For a table whose columns are not known here, such as a stream's. */
+    private TextField byName() {
+        TextField name = Controls.growing(new TextField());
+        name.setPromptText("Type a column's name, then Enter");
+        name.setOnAction(event -> Optional.of(name.getText())
+                .filter(typed -> !typed.isEmpty())
+                .ifPresent(typed -> change(items -> items.add(typed))));
+        return name;
     }
 
     private void change(Consumer<List<@Nullable Object>> edit) {
@@ -67,13 +72,15 @@ return name;
         fill();
     }
 
-/** A searchable list from which a choice adds something. */
-static ComboBox<String> adder(String prompt, List<String> choices, Consumer<String> add) {
-    ComboBox<String> picker = new SearchableComboBox<>(FXCollections.observableArrayList(choices));
-    picker.setPromptText(prompt);
-    picker.setMaxWidth(Double.MAX_VALUE);
-    // Once the list has closed, since moving through it changes the value too.
-    picker.setOnHidden(event -> Platform.runLater(() -> Optional.ofNullable(picker.getValue()).filter(name -> picker.getScene() != null).ifPresent(add)));
-    return picker;
-}
+    /** A searchable list from which a choice adds something. */
+    static ComboBox<String> adder(String prompt, List<String> choices, Consumer<String> add) {
+        ComboBox<String> picker = new SearchableComboBox<>(FXCollections.observableArrayList(choices));
+        picker.setPromptText(prompt);
+        picker.setMaxWidth(Double.MAX_VALUE);
+        // Once the list has closed, since moving through it changes the value too.
+        picker.setOnHidden(event -> Platform.runLater(() -> Optional.ofNullable(picker.getValue())
+                .filter(name -> picker.getScene() != null)
+                .ifPresent(add)));
+        return picker;
+    }
 }

@@ -30,12 +30,19 @@ final class ConstantEditor extends HBox {
         Object stored = slot.get();
         Object where = conditions ? Json.members(stored).get(Match.WHERE) : null;
         type.getItems().addAll(TEXT, NUMBER, conditions ? CONDITION : JSON, NONE);
-        type.setValue(where != null ? CONDITION : slot.holdsNone() ? NONE : stored instanceof Number ? NUMBER : stored == null || stored instanceof String ? TEXT : JSON);
+        type.setValue(
+                where != null
+                        ? CONDITION
+                        : slot.holdsNone()
+                                ? NONE
+                                : stored instanceof Number
+                                        ? NUMBER
+                                        : stored == null || stored instanceof String ? TEXT : JSON);
         type.setMinWidth(104);
         type.setAccessibleText("Type");
         type.setTooltip(Controls.tooltip("Its type. JSON takes true, false, lists and objects."));
         field.setText(where != null ? where.toString() : slot.holdsNone() ? "" : slot.text());
-        
+
         chosen = !field.getText().isEmpty();
         field.disableProperty().bind(type.valueProperty().isEqualTo(NONE));
         field.textProperty().addListener((property, old, typed) -> {

@@ -1,20 +1,16 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.step.io.IoKinds;
-
-import dev.pintail.step.field.MapValues;
-
-import java.util.Map;
-import javafx.scene.text.Font;
-
 import dev.pintail.project.Json;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
+import dev.pintail.step.field.MapValues;
+import dev.pintail.step.io.IoKinds;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Graph;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -30,6 +26,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
+import javafx.scene.text.Font;
 import org.controlsfx.control.SearchableComboBox;
 
 /** Makes the editor for each kind of option. No step has a form of its own. */
@@ -38,10 +35,10 @@ record Editors(FormContext form, Option<?> option, String path) {
 
     Node of(Kind<?> kind, Slot slot) {
         // A nested step may use a column that one before it adds, which no list has.
-boolean typesNames = path.contains(StepsEditor.WITHIN);
-if (kind instanceof IoKinds io) {
-return named(IoEditors.of(io, slot, form));
-} else if (kind instanceof Kind.ListOf<?> list) {
+        boolean typesNames = path.contains(StepsEditor.WITHIN);
+        if (kind instanceof IoKinds io) {
+            return named(IoEditors.of(io, slot, form));
+        } else if (kind instanceof Kind.ListOf<?> list) {
             return list.item() instanceof Kind.ColumnOf column && !typesNames
                     ? named(new ColumnsEditor(slot, form.columns(column.side())))
                     : new ListEditor(list.item(), slot, this);
@@ -59,22 +56,26 @@ return named(IoEditors.of(io, slot, form));
         } else if (kind instanceof Kind.Expression) {
             return new ExpressionEditor(slot, form, path);
         } else if (kind instanceof Kind.MapOf<?, ?> map) {
-return named(new MapEditor(map, slot, new Editors(form, option, path + ".member")));
-} else if (kind instanceof Kind.Script) {
-return named(new StepsEditor(slot, form, path));
-} else if (kind instanceof Kind.Constant || kind instanceof Kind.ValueOrCondition) {
-ConstantEditor constant = new ConstantEditor(slot, kind instanceof Kind.ValueOrCondition);
-named(constant.field());
-return option.required() || !(option.kind() instanceof Kind.Constant) ? constant : clearable(constant, slot);
-} else if (kind instanceof Kind.Source) {
-TextArea source = new TextArea();
-source.setPrefRowCount(10);
-source.setFont(Font.font("Monospaced"));
-return text(source, slot, typed -> typed);
-} else if (kind instanceof Kind.FilePath file) {
-return option.equals(MapValues.TABLE) ? Controls.styled(new VBox(path(file, slot), new MappingEditor(slot, form)), "list-editor") : path(file, slot);
-} else if (kind instanceof Kind.Flag && option.fallback() == null) {
-return undecidedFlag(slot);
+            return named(new MapEditor(map, slot, new Editors(form, option, path + ".member")));
+        } else if (kind instanceof Kind.Script) {
+            return named(new StepsEditor(slot, form, path));
+        } else if (kind instanceof Kind.Constant || kind instanceof Kind.ValueOrCondition) {
+            ConstantEditor constant = new ConstantEditor(slot, kind instanceof Kind.ValueOrCondition);
+            named(constant.field());
+            return option.required() || !(option.kind() instanceof Kind.Constant)
+                    ? constant
+                    : clearable(constant, slot);
+        } else if (kind instanceof Kind.Source) {
+            TextArea source = new TextArea();
+            source.setPrefRowCount(10);
+            source.setFont(Font.font("Monospaced"));
+            return text(source, slot, typed -> typed);
+        } else if (kind instanceof Kind.FilePath file) {
+            return option.equals(MapValues.TABLE)
+                    ? Controls.styled(new VBox(path(file, slot), new MappingEditor(slot, form)), "list-editor")
+                    : path(file, slot);
+        } else if (kind instanceof Kind.Flag && option.fallback() == null) {
+            return undecidedFlag(slot);
         } else if (kind instanceof Kind.Flag) {
             return flag(slot);
         } else if (kind instanceof Kind.Choice choice) {
@@ -135,28 +136,32 @@ return undecidedFlag(slot);
     }
 
     /** A flag that may also be left unset. */
-private Node undecidedFlag(Slot slot) {
-    Slot answer = new Slot(() -> slot.get() instanceof Boolean flag ? (flag ? "yes" : "no") : slot.get(), (value, typed) -> slot.choose(value == null ? null : value.equals("yes")));
-    return picker(new ComboBox<>(), FXCollections.observableArrayList("yes", "no"), answer);
-}
+    private Node undecidedFlag(Slot slot) {
+        Slot answer = new Slot(
+                () -> slot.get() instanceof Boolean flag ? (flag ? "yes" : "no") : slot.get(),
+                (value, typed) -> slot.choose(value == null ? null : value.equals("yes")));
+        return picker(new ComboBox<>(), FXCollections.observableArrayList("yes", "no"), answer);
+    }
 
-/** An empty field is the constant '', so unsetting needs a button. */
-private static Node clearable(ConstantEditor editor, Slot slot) {
-    editor.getChildren().add(Controls.iconButton("mdi2c-close", "Unset", () -> {
-        editor.field().clear();
-        slot.choose(null);
-    }));
-    return editor;
-}
+    /** An empty field is the constant '', so unsetting needs a button. */
+    private static Node clearable(ConstantEditor editor, Slot slot) {
+        editor.getChildren().add(Controls.iconButton("mdi2c-close", "Unset", () -> {
+            editor.field().clear();
+            slot.choose(null);
+        }));
+        return editor;
+    }
 
-private Node picker(ComboBox<String> box, ObservableList<String> choices, Slot slot) {
+    private Node picker(ComboBox<String> box, ObservableList<String> choices, Slot slot) {
         box.setMaxWidth(Double.MAX_VALUE);
         box.setPromptText("Choose…");
         boolean[] filling = {false};
         Runnable fill = () -> {
             String current = !slot.text().isEmpty()
                     ? slot.text()
-                    : option.fallback() instanceof String fallback ? fallback : option.required() || option.fallback() != null ? null : UNSET;
+                    : option.fallback() instanceof String fallback
+                            ? fallback
+                            : option.required() || option.fallback() != null ? null : UNSET;
             // A stored value that is not on offer, such as a column that has gone, stays until another is chosen.
             Set<String> items =
                     new LinkedHashSet<>(option.required() || option.fallback() != null ? List.of() : List.of(UNSET));

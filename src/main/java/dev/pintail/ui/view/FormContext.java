@@ -19,14 +19,14 @@ final class FormContext {
     private final ProjectModel model;
     private final String step;
     private final Dialogs dialogs;
-private final Runnable refreshPreview;
+    private final Runnable refreshPreview;
     private final Map<String, ObservableList<String>> columns = new HashMap<>();
     private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
     private final List<Runnable> afterEdit = new ArrayList<>();
 
     /** @param step its id; "" for the project's settings */
-FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview) {
-this.refreshPreview = refreshPreview;
+    FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview) {
+        this.refreshPreview = refreshPreview;
         this.model = model;
         this.step = step;
         this.dialogs = dialogs;
@@ -79,8 +79,8 @@ this.refreshPreview = refreshPreview;
         List.copyOf(afterEdit).forEach(Runnable::run);
     }
 
-/** An editor has written a file that the step reads. */
-void fileChanged() {
-    refreshPreview.run();
-}
+    /** An editor has written a file that the step reads. */
+    void fileChanged() {
+        refreshPreview.run();
+    }
 }

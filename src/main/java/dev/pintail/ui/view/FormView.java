@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
@@ -28,6 +26,7 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Separator;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
@@ -70,7 +69,7 @@ final class FormView extends ScrollPane {
             content.getChildren().clear();
             context = model.selectedStep().map(this::build);
             if (context.isEmpty()) {
-buildSettings();
+                buildSettings();
             }
             showPreview();
             focused.map(id -> content.lookup("#" + id)).ifPresent(Node::requestFocus);
@@ -143,23 +142,33 @@ buildSettings();
     }
 
     private void set(String id, String option, @Nullable Object value, boolean typed) {
-    if (Slot.NONE.equals(value)) {
-        model.edit(project -> project.change(id, step -> step.withOptions(Slot.written(step.options(), option, value))));
-    } else {
-        model.setOption(id, option, value, typed);
+        if (Slot.NONE.equals(value)) {
+            model.edit(project ->
+                    project.change(id, step -> step.withOptions(Slot.written(step.options(), option, value))));
+        } else {
+            model.setOption(id, option, value, typed);
+        }
     }
-}
 
-private void buildSettings() {
-    FormContext form = new FormContext(model, "", dialogs, preview::refresh);
-    content.getChildren().addAll(Controls.label("Project", "form-title"), Controls.paragraph("Select a step to see its settings.", "muted"));
-for (Option<?> setting : Steps.SETTINGS) {
-        Slot slot = new Slot(() -> model.project().settings().get(setting.name()), (value, typed) -> edit(() -> model.setSetting(setting.name(), value, typed)));
-        content.getChildren().addAll(new Separator(), new OptionRow(setting, slot, Map::of, setting.name(), form), Controls.paragraph(setting.help(), "muted"));
+    private void buildSettings() {
+        FormContext form = new FormContext(model, "", dialogs, preview::refresh);
+        content.getChildren()
+                .addAll(
+                        Controls.label("Project", "form-title"),
+                        Controls.paragraph("Select a step to see its settings.", "muted"));
+        for (Option<?> setting : Steps.SETTINGS) {
+            Slot slot = new Slot(
+                    () -> model.project().settings().get(setting.name()),
+                    (value, typed) -> edit(() -> model.setSetting(setting.name(), value, typed)));
+            content.getChildren()
+                    .addAll(
+                            new Separator(),
+                            new OptionRow(setting, slot, Map::of, setting.name(), form),
+                            Controls.paragraph(setting.help(), "muted"));
+        }
     }
-}
 
-private Node nameRow(Step step) {
+    private Node nameRow(Step step) {
         TextField name = new TextField(step.id());
         name.setId("step-name");
         Runnable rename = () -> {

@@ -40,11 +40,21 @@ final class ImportDialog extends Dialog<AdverityImport.Result> {
         script.setPromptText("[[\"select\", {\"where\": \"{Clicks} != '0'\"}], ...]");
         data.setId("import-data");
         findings.setId("import-findings");
-        Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> dialogs.chooseToOpen("Data file", folder, FileFormat.allExtensions()).ifPresent(file -> data.setText(file.toString())));
+        Button browse = Controls.iconButton(
+                "mdi2f-folder-open-outline",
+                "Choose the file",
+                () -> dialogs.chooseToOpen("Data file", folder, FileFormat.allExtensions())
+                        .ifPresent(file -> data.setText(file.toString())));
         ScrollPane scroll = new ScrollPane(findings);
         scroll.setFitToWidth(true);
         scroll.setPrefViewportHeight(110);
-        VBox content = new VBox(8, Controls.label("Paste the script", "option-label"), script, Controls.label("The file that it works on", "option-label"), new HBox(4, data, browse), scroll);
+        VBox content = new VBox(
+                8,
+                Controls.label("Paste the script", "option-label"),
+                script,
+                Controls.label("The file that it works on", "option-label"),
+                new HBox(4, data, browse),
+                scroll);
         content.setPrefWidth(620);
         ButtonType confirm = new ButtonType("Import", ButtonBar.ButtonData.OK_DONE);
         getDialogPane().setContent(content);
@@ -52,21 +62,30 @@ final class ImportDialog extends Dialog<AdverityImport.Result> {
         Node button = getDialogPane().lookupButton(confirm);
         button.setId("import-confirm");
         button.setDisable(true);
-        Stream.of(script, data).forEach(field -> field.textProperty().addListener((property, old, typed) -> {
-            examine(folder);
-            button.setDisable(result.isEmpty());
-        }));
-        setResultConverter(pressed -> result.filter(unused -> confirm.equals(pressed)).orElse(null));
+        Stream.of(script, data)
+                .forEach(field -> field.textProperty().addListener((property, old, typed) -> {
+                    examine(folder);
+                    button.setDisable(result.isEmpty());
+                }));
+        setResultConverter(
+                pressed -> result.filter(unused -> confirm.equals(pressed)).orElse(null));
     }
 
     private void examine(Path folder) {
         result = Optional.empty();
         try {
             Path file = folder.resolve(data.getText());
-            AdverityImport.Result imported = AdverityImport.of(script.getText().getBytes(StandardCharsets.UTF_8), file, file.resolveSibling("imported" + ProjectFile.EXTENSION));
+            AdverityImport.Result imported = AdverityImport.of(
+                    script.getText().getBytes(StandardCharsets.UTF_8),
+                    file,
+                    file.resolveSibling("imported" + ProjectFile.EXTENSION));
             result = Optional.of(imported).filter(unused -> Files.isRegularFile(file));
-            String summary = result.isEmpty() ? "Choose the data file." : Words.count(imported.document().project().steps().size(), "step") + " will be made.";
-            findings.setText(Stream.concat(Stream.of(summary), imported.flags().stream().map(Diagnostic::line)).collect(Collectors.joining("\n")));
+            String summary = result.isEmpty()
+                    ? "Choose the data file."
+                    : Words.count(imported.document().project().steps().size(), "step") + " will be made.";
+            findings.setText(
+                    Stream.concat(Stream.of(summary), imported.flags().stream().map(Diagnostic::line))
+                            .collect(Collectors.joining("\n")));
         } catch (DiagnosticException e) {
             findings.setText(e.getMessage());
         } catch (InvalidPathException e) {

@@ -1,10 +1,9 @@
 package dev.pintail.ui.view;
 
-import java.util.List;
-
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Json;
 import dev.pintail.step.Kind;
+import java.util.List;
 import java.util.Map;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -44,23 +43,27 @@ final class ListEditor extends VBox {
                             new HBox(Controls.growing(editors.of(item, slot.item(index, blank))), remove), "list-row"));
         }
         getChildren().add(addButton("Add", () -> {
-fill(rows + 1);
-focusFirst(getChildren().get(rows));
-}));
-}
+            fill(rows + 1);
+            focusFirst(getChildren().get(rows));
+        }));
+    }
 
-/** What stands for a value that is not set yet. */
-static Object blank(Kind<?> kind) {
-    return kind instanceof Kind.Group || kind instanceof Kind.MapOf ? Map.of() : kind instanceof Kind.ListOf ? List.of() : "";
-}
+    /** What stands for a value that is not set yet. */
+    static Object blank(Kind<?> kind) {
+        return kind instanceof Kind.Group || kind instanceof Kind.MapOf
+                ? Map.of()
+                : kind instanceof Kind.ListOf ? List.of() : "";
+    }
 
-static Button addButton(String text, Runnable action) {
-    Button add = Controls.styled(Controls.button(text, action), "add-item", Styles.FLAT);
-    add.setGraphic(new FontIcon("mdi2p-plus"));
-    return add;
-}
+    static Button addButton(String text, Runnable action) {
+        Button add = Controls.styled(Controls.button(text, action), "add-item", Styles.FLAT);
+        add.setGraphic(new FontIcon("mdi2p-plus"));
+        return add;
+    }
 
-static void focusFirst(Node row) {
-    row.lookupAll(".text-field, .code-area, .combo-box").stream().findFirst().ifPresent(Node::requestFocus);
-}
+    static void focusFirst(Node row) {
+        row.lookupAll(".text-field, .code-area, .combo-box").stream()
+                .findFirst()
+                .ifPresent(Node::requestFocus);
+    }
 }

@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import javafx.scene.control.TextField;
-
 import dev.pintail.project.Json;
 import dev.pintail.step.Kind;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.Map;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,8 @@ final class MapEditor extends VBox {
         @Nullable
         Object value;
 
-        final Label repeated = Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
+        final Label repeated =
+                Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
     }
 
     MapEditor(Kind.MapOf<?, ?> kind, Slot slot, Editors editors) {
@@ -50,18 +50,19 @@ final class MapEditor extends VBox {
         member.key = key;
         member.value = value;
         members.add(member);
-        Node keyEditor = editors.of(kind.key(), new Slot(() -> member.key.isEmpty() ? null : member.key, (changed, typed) -> {
-            member.key = changed == null ? "" : changed.toString();
-            store(typed);
-        }));
+        Node keyEditor =
+                editors.of(kind.key(), new Slot(() -> member.key.isEmpty() ? null : member.key, (changed, typed) -> {
+                    member.key = changed == null ? "" : changed.toString();
+                    store(typed);
+                }));
         keyEditor.getStyleClass().add("map-key");
-prompt(keyEditor, "name");
+        prompt(keyEditor, "name");
         Node valueEditor = editors.of(kind.value(), new Slot(() -> member.value, (changed, typed) -> {
             member.value = changed;
             store(typed);
         }));
         valueEditor.getStyleClass().add("map-value");
-prompt(valueEditor, kind.value() instanceof Kind.Name ? "new name" : "value");
+        prompt(valueEditor, kind.value() instanceof Kind.Name ? "new name" : "value");
         VBox row = Controls.styled(new VBox(), "entry");
         Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> {
             members.remove(member);
@@ -69,23 +70,31 @@ prompt(valueEditor, kind.value() instanceof Kind.Name ? "new name" : "value");
             store(false);
         });
         Controls.setShown(member.repeated, false);
-        row.getChildren().addAll(Controls.styled(new HBox(Controls.growing(keyEditor), remove), "inline"), member.repeated, valueEditor);
+        row.getChildren()
+                .addAll(
+                        Controls.styled(new HBox(Controls.growing(keyEditor), remove), "inline"),
+                        member.repeated,
+                        valueEditor);
         rows.getChildren().add(row);
         return row;
     }
 
     private static void prompt(Node editor, String text) {
-    if ((editor instanceof HBox box ? box.getChildren().get(0) : editor) instanceof TextField field) {
-        field.setPromptText(text);
+        if ((editor instanceof HBox box ? box.getChildren().get(0) : editor) instanceof TextField field) {
+            field.setPromptText(text);
+        }
     }
-}
 
-private void store(boolean typed) {
+    private void store(boolean typed) {
         Map<String, @Nullable Object> stored = new LinkedHashMap<>();
         for (Member member : members) {
             Controls.setShown(member.repeated, stored.containsKey(member.key));
             if (!member.key.isEmpty() && !stored.containsKey(member.key)) {
-                stored.put(member.key, member.value == null ? ListEditor.blank(kind.value()) : Slot.NONE.equals(member.value) ? null : member.value);
+                stored.put(
+                        member.key,
+                        member.value == null
+                                ? ListEditor.blank(kind.value())
+                                : Slot.NONE.equals(member.value) ? null : member.value);
             }
         }
         slot.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);

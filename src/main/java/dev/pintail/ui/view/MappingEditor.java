@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.step.field.MappingFile;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
@@ -9,6 +7,7 @@ import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.format.DataFile;
 import dev.pintail.step.Parameters;
+import dev.pintail.step.field.MappingFile;
 import dev.pintail.workspace.Document;
 import java.nio.file.Files;
 import java.util.List;
@@ -123,10 +122,16 @@ final class MappingEditor extends VBox {
                 entries.getChildren().add(search);
             }
             String wanted = search.getText().toLowerCase(Locale.ROOT);
-            List<Integer> found = IntStream.range(0, all.size()).filter(i -> (all.get(i).match() + "\n" + all.get(i).value()).toLowerCase(Locale.ROOT).contains(wanted)).boxed().toList();
+            List<Integer> found = IntStream.range(0, all.size())
+                    .filter(i -> (all.get(i).match() + "\n" + all.get(i).value())
+                            .toLowerCase(Locale.ROOT)
+                            .contains(wanted))
+                    .boxed()
+                    .toList();
             found.stream().limit(MOST_SHOWN).forEach(i -> entries.getChildren().add(entryRow(i, all.get(i))));
             if (found.size() > MOST_SHOWN) {
-                entries.getChildren().add(Controls.label("and " + Words.number(found.size() - MOST_SHOWN) + " more", "muted"));
+                entries.getChildren()
+                        .add(Controls.label("and " + Words.number(found.size() - MOST_SHOWN) + " more", "muted"));
             }
             entries.getChildren().add(newEntryRow());
         }
@@ -138,18 +143,32 @@ final class MappingEditor extends VBox {
         MappingFile.Entry[] stored = {entry};
         // The file is read again for each change, since another program may have edited it.
         Function<Optional<MappingFile.Entry>, UnaryOperator<MappingFile>> replacing = replacement -> mapping -> {
-            if (mapping.entries().stream().skip(index).findFirst().filter(stored[0]::equals).isEmpty()) {
-                throw Diagnostic.failed("The table has changed on disk. Select the step again.").error();
+            if (mapping.entries().stream()
+                    .skip(index)
+                    .findFirst()
+                    .filter(stored[0]::equals)
+                    .isEmpty()) {
+                throw Diagnostic.failed("The table has changed on disk. Select the step again.")
+                        .error();
             }
             return mapping.with(index, replacement);
         };
-        Stream.of(match, value).forEach(field -> onCommit(field, () -> {
-            MappingFile.Entry edited = new MappingFile.Entry(match.getText(), value.getText());
-            if (change(replacing.apply(Optional.of(edited)))) {
-                stored[0] = edited;
-            }
-        }));
-        return Controls.styled(new HBox(match, value, Controls.iconButton("mdi2c-close", "Remove the entry", () -> changeAndShow(replacing.apply(Optional.empty())))), "inline");
+        Stream.of(match, value)
+                .forEach(field -> onCommit(field, () -> {
+                    MappingFile.Entry edited = new MappingFile.Entry(match.getText(), value.getText());
+                    if (change(replacing.apply(Optional.of(edited)))) {
+                        stored[0] = edited;
+                    }
+                }));
+        return Controls.styled(
+                new HBox(
+                        match,
+                        value,
+                        Controls.iconButton(
+                                "mdi2c-close",
+                                "Remove the entry",
+                                () -> changeAndShow(replacing.apply(Optional.empty())))),
+                "inline");
     }
 
     private Node newEntryRow() {
@@ -157,7 +176,11 @@ final class MappingEditor extends VBox {
         TextField value = Controls.growing(new TextField());
         match.setPromptText("text or /regex/");
         value.setPromptText("value");
-        Button add = Controls.iconButton("mdi2p-plus", "Add the entry", () -> changeAndShow(mapping -> mapping.plus(List.of(new MappingFile.Entry(match.getText(), value.getText())))));
+        Button add = Controls.iconButton(
+                "mdi2p-plus",
+                "Add the entry",
+                () -> changeAndShow(
+                        mapping -> mapping.plus(List.of(new MappingFile.Entry(match.getText(), value.getText())))));
         add.disableProperty().bind(match.textProperty().isEmpty());
         value.setOnAction(event -> add.fire());
         return Controls.styled(new HBox(match, value, add), "inline");
@@ -184,7 +207,8 @@ final class MappingEditor extends VBox {
 
     private boolean change(UnaryOperator<MappingFile> edit) {
         try {
-            file().ifPresent(file -> AtomicFiles.write(file.path(), edit.apply(read(file)).text()));
+            file().ifPresent(file ->
+                    AtomicFiles.write(file.path(), edit.apply(read(file)).text()));
             Controls.setShown(trouble, false);
             form.fileChanged();
             return true;

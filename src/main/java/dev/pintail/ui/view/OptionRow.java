@@ -26,7 +26,9 @@ final class OptionRow extends VBox {
             FormContext form) {
         getStyleClass().add("option");
         Slot slot = new Slot(
-                () -> stored.get() == null && option.kind() instanceof Kind.ListOf ? option.fallback() : stored.reader().get(),
+                () -> stored.get() == null && option.kind() instanceof Kind.ListOf
+                        ? option.fallback()
+                        : stored.reader().get(),
                 (value, typed) -> {
                     stored.writer().write(Objects.equals(value, option.fallback()) ? null : value, typed);
                     form.edited();

@@ -1,8 +1,7 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.step.field.MappingFile;
-
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.step.field.MappingFile;
 import java.util.function.Predicate;
 import javafx.beans.InvalidationListener;
 import javafx.scene.layout.FlowPane;
@@ -20,7 +19,7 @@ final class ProblemsView extends VBox {
                 getChildren()
                         .add(Controls.paragraph(diagnostic.advice(), "problem", Controls.tone(diagnostic.severity())));
                 // Unmapped values are listed by the table's own editor.
-if (diagnostic.fixes().stream().anyMatch(fix -> !(fix.value() instanceof MappingFile.Unmapped))) {
+                if (diagnostic.fixes().stream().anyMatch(fix -> !(fix.value() instanceof MappingFile.Unmapped))) {
                     FlowPane fixes = Controls.styled(new FlowPane(), "chips");
                     diagnostic
                             .fixes()

@@ -1,10 +1,9 @@
 package dev.pintail.ui.view;
 
-import java.util.Map;
-
 import dev.pintail.project.Json;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -13,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** The place in a step's stored options that one editor reads and writes. */
 record Slot(Supplier<@Nullable Object> reader, Writer writer) {
     /** The constant None, which is stored as null, where null itself would unset the option. */
-static final Object NONE = new Object();
+    static final Object NONE = new Object();
 
-interface Writer {
+    interface Writer {
         /** @param value null to unset it */
         void write(@Nullable Object value, boolean typed);
     }
@@ -23,24 +22,26 @@ interface Writer {
     @Nullable
     Object get() {
         Object value = reader.get();
-return NONE.equals(value) ? null : value;
-}
+        return NONE.equals(value) ? null : value;
+    }
 
-boolean holdsNone() {
-    return NONE.equals(reader.get());
-}
+    boolean holdsNone() {
+        return NONE.equals(reader.get());
+    }
 
-/** A member of an object, with {@link #NONE} for a null. */
-static @Nullable Object read(@Nullable Object object, String key) {
-    return object instanceof Map<?, ?> map && map.containsKey(key) ? Objects.requireNonNullElse(map.get(key), NONE) : null;
-}
+    /** A member of an object, with {@link #NONE} for a null. */
+    static @Nullable Object read(@Nullable Object object, String key) {
+        return object instanceof Map<?, ?> map && map.containsKey(key)
+                ? Objects.requireNonNullElse(map.get(key), NONE)
+                : null;
+    }
 
-/** The object with one member set, unset by null, or made null by {@link #NONE}. */
-static Map<String, @Nullable Object> written(@Nullable Object object, String key, @Nullable Object value) {
-    Map<String, @Nullable Object> members = Json.members(Json.with(object, key, value));
-    members.replace(key, NONE, null);
-    return Collections.unmodifiableMap(members);
-}
+    /** The object with one member set, unset by null, or made null by {@link #NONE}. */
+    static Map<String, @Nullable Object> written(@Nullable Object object, String key, @Nullable Object value) {
+        Map<String, @Nullable Object> members = Json.members(Json.with(object, key, value));
+        members.replace(key, NONE, null);
+        return Collections.unmodifiableMap(members);
+    }
 
     String text() {
         Object value = get();
@@ -56,9 +57,7 @@ static Map<String, @Nullable Object> written(@Nullable Object object, String key
     }
 
     Slot member(String key) {
-        return new Slot(
-                () -> read(get(), key),
-                (value, typed) -> writer.write(written(get(), key, value), typed));
+        return new Slot(() -> read(get(), key), (value, typed) -> writer.write(written(get(), key, value), typed));
     }
 
     /** @param blank what stands in the list while the item is unset */

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** Edits the steps within a step, each with the form that it would have on its own. */
 final class StepsEditor extends VBox {
     /** Marks the path of a nested step's option. */
-static final String WITHIN = ".step.";
+    static final String WITHIN = ".step.";
 
-private static final String TYPE = "type";
+    private static final String TYPE = "type";
 
     private final Slot slot;
     private final FormContext form;
@@ -44,28 +44,45 @@ private static final String TYPE = "type";
             getChildren().add(entry(i));
         }
         List<StepType> types = Steps.all();
-        getChildren().add(ColumnsEditor.adder(
-                "Add a step…",
-                types.stream().map(StepType::title).toList(),
-                title -> types.stream().filter(type -> type.title().equals(title)).findFirst().ifPresent(type -> change(items -> items.add(Map.of(TYPE, type.name()))))));
+        getChildren()
+                .add(ColumnsEditor.adder(
+                        "Add a step…",
+                        types.stream().map(StepType::title).toList(),
+                        title -> types.stream()
+                                .filter(type -> type.title().equals(title))
+                                .findFirst()
+                                .ifPresent(type -> change(items -> items.add(Map.of(TYPE, type.name()))))));
     }
 
     private Node entry(int index) {
         Slot step = slot.item(index, Map.of());
         String name = step.member(TYPE).text();
         Optional<StepType> type = Steps.named(name);
-        Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse("Unknown step " + Words.quote(name)), "option-label"));
+        Label title = Controls.growing(
+                Controls.label(type.map(StepType::title).orElse("Unknown step " + Words.quote(name)), "option-label"));
         title.setMaxWidth(Double.MAX_VALUE);
-        Button up = Controls.iconButton("mdi2a-arrow-up", "Move up", () -> change(items -> Collections.swap(items, index, index - 1)));
+        Button up = Controls.iconButton(
+                "mdi2a-arrow-up", "Move up", () -> change(items -> Collections.swap(items, index, index - 1)));
         up.setDisable(index == 0);
-        VBox entry = Controls.styled(new VBox(new HBox(title, up, Controls.iconButton("mdi2c-close", "Remove", () -> change(items -> items.remove(index))))), "entry");
+        VBox entry = Controls.styled(
+                new VBox(new HBox(
+                        title,
+                        up,
+                        Controls.iconButton("mdi2c-close", "Remove", () -> change(items -> items.remove(index))))),
+                "entry");
         type.ifPresent(known -> {
             List<Option<?>> options = new ArrayList<>(known.options());
             if (known.ports().contains(Port.REJECTS)) {
                 options.add(StepType.ERRORS);
             }
             options.add(StepType.DISABLED);
-            options.forEach(option -> entry.getChildren().add(new OptionRow(option, step.member(option.name()), () -> Json.members(step.get()), path + WITHIN + option.name(), form)));
+            options.forEach(option -> entry.getChildren()
+                    .add(new OptionRow(
+                            option,
+                            step.member(option.name()),
+                            () -> Json.members(step.get()),
+                            path + WITHIN + option.name(),
+                            form)));
         });
         return entry;
     }

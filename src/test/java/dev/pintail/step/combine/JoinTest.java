@@ -1,11 +1,10 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.step.Tables;
-
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
+import dev.pintail.step.Tables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -104,15 +103,26 @@ class JoinTest {
                 .isTrue();
     }
 
-@Test
-void reportsHowTheRowsMatched() {
-    assertThat(sandbox.run(join("'keys': ['k'], 'multiple': true")).succeeds().err())
-        .contains("2 left rows matched; 2 unmatched on the left, 3 unmatched on the right; 1 left row multiplied into 2.");
-}
+    @Test
+    void reportsHowTheRowsMatched() {
+        assertThat(sandbox.run(join("'keys': ['k'], 'multiple': true"))
+                        .succeeds()
+                        .err())
+                .contains(
+                        "2 left rows matched; 2 unmatched on the left, 3 unmatched on the right; 1 left row multiplied into 2.");
+    }
 
-@Test
-void takesAStreamsLatestExtract() {
-    sandbox.settings("\"streams\": {\"s\": {\"path\": \"s/*.csv\"}}").file("s/2026-01-01.csv", "k,w\na,old\n").file("s/2026-02-01.csv", "id,w,x\na,new,y\n");
-    assertThat(compactly(afterReading("l.csv", Tables.json("{'type': 'join', 'stream': 's', 'how': 'inner', 'left_keys': ['k'], 'right_keys': ['id'], 'fields': ['w']}")))).isEqualTo("kvidw a2anew");
-}
+    @Test
+    void takesAStreamsLatestExtract() {
+        sandbox.settings("\"streams\": {\"s\": {\"path\": \"s/*.csv\"}}")
+                .file("s/2026-01-01.csv", "k,w\na,old\n")
+                .file("s/2026-02-01.csv", "id,w,x\na,new,y\n");
+        assertThat(
+                        compactly(
+                                afterReading(
+                                        "l.csv",
+                                        Tables.json(
+                                                "{'type': 'join', 'stream': 's', 'how': 'inner', 'left_keys': ['k'], 'right_keys': ['id'], 'fields': ['w']}"))))
+                .isEqualTo("kvidw a2anew");
+    }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.step.control;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.step.Tables;
 import java.nio.file.Path;
@@ -9,7 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CallTest {
     private Sandbox sandbox;

@@ -1,5 +1,7 @@
 package dev.pintail.step.field;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
 import dev.pintail.step.Tables;
@@ -7,7 +9,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What only the last row of a large file shows must still decide the whole column. */
 class LateSurprisesTest {
@@ -25,8 +26,19 @@ class LateSurprisesTest {
             [1]        | [1.5]            | 'unpacklist', 'field': 'v'       | {'v': 1.0}
             """)
     void settlesTheColumn(String usual, String last, String step, String first) {
-        Sandbox sandbox = new Sandbox(folder).lines("in.csv", "v,pad", ROWS, row -> '"' + (row < ROWS - 1 ? usual : last).replace("'", "\"\"") + "\"," + "x".repeat(30));
-        sandbox.run(Sandbox.afterReading("in.csv", Tables.json("{'type': 'cutout', 'fields': ['pad']}, {'type': " + step + "}"))).succeeds();
-        assertThat(sandbox.resultRecords()).hasSize(ROWS).first().extracting(Json::oneLine).isEqualTo(Tables.json(first));
+        Sandbox sandbox = new Sandbox(folder)
+                .lines(
+                        "in.csv",
+                        "v,pad",
+                        ROWS,
+                        row -> '"' + (row < ROWS - 1 ? usual : last).replace("'", "\"\"") + "\"," + "x".repeat(30));
+        sandbox.run(Sandbox.afterReading(
+                        "in.csv", Tables.json("{'type': 'cutout', 'fields': ['pad']}, {'type': " + step + "}")))
+                .succeeds();
+        assertThat(sandbox.resultRecords())
+                .hasSize(ROWS)
+                .first()
+                .extracting(Json::oneLine)
+                .isEqualTo(Tables.json(first));
     }
 }

@@ -1,5 +1,8 @@
 package dev.pintail.step.field;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
 import dev.pintail.Sandbox;
 import dev.pintail.step.Tables;
 import java.io.ByteArrayOutputStream;
@@ -18,13 +21,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.sun.net.httpserver.HttpServer;
 
 /** Against a server on the loopback address, which stands in for the bank. */
 class RateHistoryTest {
-    private static final String STEPS = Sandbox.afterReading("in.json", Tables.json("{'type': 'currency', 'field': 'v', 'source': 'USD', 'target': 'EUR'}"));
+    private static final String STEPS = Sandbox.afterReading(
+            "in.json", Tables.json("{'type': 'currency', 'field': 'v', 'source': 'USD', 'target': 'EUR'}"));
 
     private final AtomicInteger requests = new AtomicInteger();
     private volatile byte[] served;
@@ -42,7 +43,8 @@ class RateHistoryTest {
             exchange.close();
         });
         server.start();
-        System.setProperty("pintail.rates.url", "http://localhost:" + server.getAddress().getPort() + "/rates.zip");
+        System.setProperty(
+                "pintail.rates.url", "http://localhost:" + server.getAddress().getPort() + "/rates.zip");
         System.setProperty("pintail.cache", folder.resolve("cache").toString());
     }
 
@@ -63,7 +65,8 @@ class RateHistoryTest {
     }
 
     private void ageTheCopy() throws IOException {
-        Files.setLastModifiedTime(sandbox.path("cache/eurofxref-hist.zip"), FileTime.from(Instant.parse("2026-03-10T08:00:00Z")));
+        Files.setLastModifiedTime(
+                sandbox.path("cache/eurofxref-hist.zip"), FileTime.from(Instant.parse("2026-03-10T08:00:00Z")));
     }
 
     @Test

@@ -1,20 +1,35 @@
 package dev.pintail.ui.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.step.StepType;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PaletteTest {
     @ParameterizedTest
     @CsvSource({
-        "ConcatStep, append", "FilterStep, select", "FilterColumnMatchStep, selectmatch", "JoinOnColumnStep, join",
-        "SplitByColumnStep, split", "AggregateByColumnStep, aggregate", "GroupByAndAggregateStep, aggregate",
-        "GroupByColumnStep, groupby", "ComputeStep, compute", "SortStep, sort", "AddClientIdStep, metaaddfield",
-        "ProjectionStep, cut", "RenameStep, rename", "SuffixColumnsStep, suffixcolumns", "pivot, recast",
-        "unpivot, melt", "union, append", "vlookup, join", "dedupe, distinct"
+        "ConcatStep, append",
+        "FilterStep, select",
+        "FilterColumnMatchStep, selectmatch",
+        "JoinOnColumnStep, join",
+        "SplitByColumnStep, split",
+        "AggregateByColumnStep, aggregate",
+        "GroupByAndAggregateStep, aggregate",
+        "GroupByColumnStep, groupby",
+        "ComputeStep, compute",
+        "SortStep, sort",
+        "AddClientIdStep, metaaddfield",
+        "ProjectionStep, cut",
+        "RenameStep, rename",
+        "SuffixColumnsStep, suffixcolumns",
+        "pivot, recast",
+        "unpivot, melt",
+        "union, append",
+        "vlookup, join",
+        "dedupe, distinct"
     })
     void findsAStepByAnotherToolsName(String query, String type) {
         assertThat(Palette.search(query).get(0).name()).isEqualTo(type);

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
 import dev.pintail.step.Tables;
@@ -8,7 +10,6 @@ import javafx.scene.control.ButtonBase;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The editors for what would otherwise need JSON by hand. */
 class FormEditorsTest extends WindowTest {
@@ -18,7 +19,13 @@ class FormEditorsTest extends WindowTest {
     }
 
     private void expectStored(String option, String json) {
-        eventually(() -> assertThat(Json.oneLine(designer.project().project().step("s").orElseThrow().options().getOrDefault(option, "unset"))).isEqualTo(Tables.json(json)));
+        eventually(() -> assertThat(Json.oneLine(designer.project()
+                        .project()
+                        .step("s")
+                        .orElseThrow()
+                        .options()
+                        .getOrDefault(option, "unset")))
+                .isEqualTo(Tables.json(json)));
     }
 
     /** By the focus, since the field may lie below the form's edge. */
@@ -73,19 +80,23 @@ class FormEditorsTest extends WindowTest {
         openStep("'type': 'head'");
         interact(() -> designer.project().select(Optional.empty()));
         typeInto("#option-parameters .map-key", "n");
-typeInto("#option-parameters .map-value .text-field", "3");
-press("#option-lookups > .add-item");
+        typeInto("#option-parameters .map-value .text-field", "3");
+        press("#option-lookups > .add-item");
         typeInto("#option-lookups .map-key", "7");
         typeInto("#option-lookups-member-path", "ads.csv");
         typeInto("#option-lookups-member-key", "Campaign");
-        eventually(() -> assertThat(Json.oneLine(designer.project().project().settings())).isEqualTo(Tables.json("{'parameters': {'n': 3}, 'lookups': {'7': {'path': 'ads.csv', 'key': 'Campaign'}}}")));
+        eventually(() -> assertThat(Json.oneLine(designer.project().project().settings()))
+                .isEqualTo(Tables.json(
+                        "{'parameters': {'n': 3}, 'lookups': {'7': {'path': 'ads.csv', 'key': 'Campaign'}}}")));
     }
 
     @Test
     void aPastedScriptBecomesAProject() {
         command("Adverity");
-        eventually(() -> this.<TextArea>node("#import-script").setText(Tables.json("[['cut', {'fields': ['Clicks'], 'colour': 1}]]")));
-        interact(() -> this.<TextField>node("#import-data").setText(sandbox.path("ads.csv").toString()));
+        eventually(() -> this.<TextArea>node("#import-script")
+                .setText(Tables.json("[['cut', {'fields': ['Clicks'], 'colour': 1}]]")));
+        interact(() -> this.<TextField>node("#import-data")
+                .setText(sandbox.path("ads.csv").toString()));
         expectText("#import-findings", "2 steps", "'colour'");
         press("#import-confirm");
         eventually(() -> assertThat(designer.project().project().ids()).containsExactly("data", "cut"));
