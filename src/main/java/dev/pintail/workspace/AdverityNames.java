@@ -97,7 +97,7 @@ final class AdverityNames {
                                     key instanceof String ? Map.of("field", key) : key,
                                     "descending",
                                     descending
-                                            ? Boolean.TRUE
+                                            ? true
                                             : Json.members(key).get("descending")))
                             .toList());
         }
