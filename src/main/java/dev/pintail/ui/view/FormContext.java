@@ -1,5 +1,11 @@
 package dev.pintail.ui.view;
 
+import java.util.Optional;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+
+import dev.pintail.ui.model.Look;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
@@ -22,7 +28,8 @@ final class FormContext {
     private final Runnable refreshPreview;
     private final Map<String, ObservableList<String>> columns = new HashMap<>();
     private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
-    private final List<Runnable> afterEdit = new ArrayList<>();
+    private final ObjectProperty<Optional<Look>> look = new SimpleObjectProperty<>(Optional.empty());
+private final List<Runnable> afterEdit = new ArrayList<>();
 
     /** @param step its id; "" for the project's settings */
     FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview) {
@@ -57,7 +64,12 @@ final class FormContext {
         inputs.forEach((input, schema) -> update(columnsAt(input), schema.names()));
     }
 
-    ObservableList<Diagnostic> diagnostics() {
+    /** The preview of this step, once there is one. */
+ObjectProperty<Optional<Look>> look() {
+return look;
+}
+
+ObservableList<Diagnostic> diagnostics() {
         return diagnostics;
     }
 

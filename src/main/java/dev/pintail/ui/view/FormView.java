@@ -193,7 +193,10 @@ final class FormView extends ScrollPane {
             preview.lookProperty()
                     .get()
                     .filter(look -> look.port().step().equals(form.step()))
-                    .ifPresent(look -> form.showInputs(look.inputs()));
+                    .ifPresent(look -> {
+form.showInputs(look.inputs());
+form.look().set(Optional.of(look));
+});
             form.showDiagnostics(preview.statusProperty().get().of(form.step()));
         });
     }
