@@ -1,5 +1,7 @@
 package dev.pintail.step.catalog;
 
+import dev.pintail.step.code.CodeSteps;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -112,7 +114,8 @@ public final class Steps {
                             Recast.TYPE,
                             Sql.TYPE,
                             Call.TYPE),
-                    List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE))
+                    List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE),
+CodeSteps.ALL)
             .flatMap(List::stream)
             .sorted(Comparator.comparing(StepType::family))
             .toList();

@@ -20,14 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds steps by what a user might call them. */
 public final class Palette {
-    private Palette() {}
+    private static final int NO_MATCH = 5;
 
-    /** Those whose name or title starts with the words come first, then those that have them anywhere. */
+private Palette() {}
+
+    /** Those whose name or title starts with the words come first, then by an alias, then by any of their text. */
     public static List<StepType> search(String query) {
         String wanted = query.strip().toLowerCase(Locale.ROOT);
         return Steps.all().stream()
                 .flatMap(type -> entries(type, wanted))
-                .filter(type -> rank(type, wanted) < 4)
+                .filter(type -> rank(type, wanted) < NO_MATCH)
                 .sorted(Comparator.comparingInt(type -> rank(type, wanted)))
                 .toList();
     }
@@ -37,7 +39,7 @@ public final class Palette {
         StepType first = type.presets().stream()
                 .filter(preset -> preset.title().isEmpty()
                         && preset.name().toLowerCase(Locale.ROOT).startsWith(wanted)
-                        && rank(type, wanted) > 1)
+                        && rank(type, wanted) > 2)
                 .findFirst()
                 .map(type::as)
                 .orElse(type);
@@ -48,20 +50,6 @@ public final class Palette {
                         .map(type::as));
     }
 
-    /** A text that stands for an entry while it is dragged. */
-    public static String key(StepType entry) {
-        return entry.defaults().isEmpty() ? entry.name() : entry.aliases().get(0);
-    }
-
-    public static Optional<StepType> byKey(String key) {
-        return Steps.named(key)
-                .or(() -> Steps.all().stream()
-                        .flatMap(type -> type.presets().stream()
-                                .filter(preset -> preset.name().equals(key))
-                                .map(type::as))
-                        .findFirst());
-    }
-
     private static int rank(StepType type, String wanted) {
         List<String> names = Stream.concat(Stream.of(type.name(), type.title()), type.aliases().stream())
                 .map(name -> name.toLowerCase(Locale.ROOT))
@@ -70,13 +58,12 @@ public final class Palette {
         if (wanted.isEmpty() || names.contains(wanted)) {
             return 0;
         } else if (names.stream().anyMatch(name -> name.startsWith(wanted))) {
-            return 1;
+return names.stream().limit(2).anyMatch(name -> name.startsWith(wanted)) ? 1 : 2;
         }
         Predicate<String> holdsAllWords =
                 text -> Pattern.compile("\\s+").splitAsStream(wanted).allMatch(text::contains);
         return holdsAllWords.test(all)
-                ? 2
-                : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 3 : 4;
+                ? 3 : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
     }
 
     /** A step's settings in a line: the values of its options, in the order of its form. */

@@ -31,7 +31,10 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 final class FormView extends ScrollPane {
-    private final ProjectModel model;
+    /** Steps that follow the errors option, though what fails in them is no row of an input. */
+private static final Set<String> FAIL_WITHOUT_REJECTS = Set.of("read", "zipload", "append", "expectheader");
+
+private final ProjectModel model;
     private final PreviewModel preview;
     private final Dialogs dialogs;
     private final Consumer<Runnable> attempt;
@@ -116,7 +119,7 @@ final class FormView extends ScrollPane {
                 option.name(),
                 form);
         List<Option<?>> own = new ArrayList<>(type.map(StepType::options).orElse(List.of()));
-        if (Graph.ports(step).contains(Port.REJECTS) || step.options().containsKey(StepType.ERRORS.name())) {
+        if (Graph.ports(step).contains(Port.REJECTS) || FAIL_WITHOUT_REJECTS.contains(step.type()) || step.options().containsKey(StepType.ERRORS.name())) {
             own.add(StepType.ERRORS);
         }
         Set<String> offered = Stream.concat(own.stream(), StepType.COMMON.stream())

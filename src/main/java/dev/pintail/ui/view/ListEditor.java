@@ -62,8 +62,7 @@ final class ListEditor extends VBox {
     }
 
     static void focusFirst(Node row) {
-        row.lookupAll(".text-field, .code-area, .combo-box").stream()
-                .findFirst()
-                .ifPresent(Node::requestFocus);
-    }
+        row.applyCss();
+Controls.firstFocusable(row).ifPresent(Node::requestFocus);
+}
 }
