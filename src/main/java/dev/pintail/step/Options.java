@@ -193,12 +193,12 @@ public final class Options {
             @Override
             public List<Step> steps(List<@Nullable Object> entries) {
                 // A made-up id must not hide a step of the project, which these steps may name too.
-for (int i = 0; i < entries.size(); i++) {
-if (entries.get(i) instanceof Map<?, ?> entry && !entry.containsKey("id")) {
-entries.set(i, Json.with(entry, "id", entry.get("type") + " #" + (i + 1)));
-}
-}
-List<Step> steps = new ProjectFile(
+                for (int i = 0; i < entries.size(); i++) {
+                    if (entries.get(i) instanceof Map<?, ?> entry && !entry.containsKey("id")) {
+                        entries.set(i, Json.with(entry, "id", entry.get("type") + " #" + (i + 1)));
+                    }
+                }
+                List<Step> steps = new ProjectFile(
                                 type -> surroundings.type(type).source())
                         .parse(Json.oneLine(Map.of("steps", entries)))
                         .steps();

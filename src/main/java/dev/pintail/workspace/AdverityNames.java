@@ -96,9 +96,7 @@ final class AdverityNames {
                             .map(key -> Json.with(
                                     key instanceof String ? Map.of("field", key) : key,
                                     "descending",
-                                    descending
-                                            ? true
-                                            : Json.members(key).get("descending")))
+                                    descending ? true : Json.members(key).get("descending")))
                             .toList());
         }
     }

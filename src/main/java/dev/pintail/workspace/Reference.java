@@ -1,9 +1,8 @@
 package dev.pintail.workspace;
 
-import dev.pintail.function.nexla.NexlaFunctions;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Builtins;
+import dev.pintail.function.nexla.NexlaFunctions;
 import dev.pintail.project.Json;
 import dev.pintail.step.Example;
 import dev.pintail.step.Family;
@@ -59,19 +58,25 @@ public final class Reference {
         return "# Functions\n\n<!-- Generated from the function declarations: see architecture.md. -->\n\n"
                 + "These compile to SQL in [expressions](expressions.md).\n\n"
                 + functionTable(rows)
-+ "\n## nexla_fn\n\n`nexla_fn.call(name, ...)` serves expressions, Python and JavaScript. None in gives None out. Lookup ids and keys match by their text.\n\n"
-+ functionTable(NexlaFunctions.all().stream()
-.map(function -> List.of(code(function.signature()), function.help(), function.example().isEmpty() ? "" : code("nexla_fn.call('" + function.name() + "', " + function.example() + ")") + " gives " + code(function.result())))
-.toList());
-}
+                + "\n## nexla_fn\n\n`nexla_fn.call(name, ...)` serves expressions, Python and JavaScript. None in gives None out. Lookup ids and keys match by their text.\n\n"
+                + functionTable(NexlaFunctions.all().stream()
+                        .map(function -> List.of(
+                                code(function.signature()),
+                                function.help(),
+                                function.example().isEmpty()
+                                        ? ""
+                                        : code("nexla_fn.call('" + function.name() + "', " + function.example() + ")")
+                                                + " gives " + code(function.result())))
+                        .toList());
+    }
 
-private static String functionTable(List<List<String>> rows) {
-return rows.stream()
-.map(row -> line(row.stream().map(Reference::escaped).toList()))
-.collect(Collectors.joining("", "| Function | Gives | Example |\n|---|---|---|\n", ""));
-}
+    private static String functionTable(List<List<String>> rows) {
+        return rows.stream()
+                .map(row -> line(row.stream().map(Reference::escaped).toList()))
+                .collect(Collectors.joining("", "| Function | Gives | Example |\n|---|---|---|\n", ""));
+    }
 
-public static String entry(StepType type) {
+    public static String entry(StepType type) {
         StringBuilder text =
                 new StringBuilder("### " + code(type.name()) + ": " + type.title() + "\n\n" + type.help() + "\n\n");
         if (!type.ports().isEmpty()) {

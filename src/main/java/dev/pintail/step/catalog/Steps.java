@@ -1,7 +1,5 @@
 package dev.pintail.step.catalog;
 
-import dev.pintail.step.code.CodeSteps;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -11,6 +9,7 @@ import dev.pintail.step.Option;
 import dev.pintail.step.Parameters;
 import dev.pintail.step.Preset;
 import dev.pintail.step.StepType;
+import dev.pintail.step.code.CodeSteps;
 import dev.pintail.step.column.Cut;
 import dev.pintail.step.column.CutByPattern;
 import dev.pintail.step.column.CutOut;
@@ -115,7 +114,7 @@ public final class Steps {
                             Sql.TYPE,
                             Call.TYPE),
                     List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE),
-CodeSteps.ALL)
+                    CodeSteps.ALL)
             .flatMap(List::stream)
             .sorted(Comparator.comparing(StepType::family))
             .toList();

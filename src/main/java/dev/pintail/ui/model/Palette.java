@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Palette {
     private static final int NO_MATCH = 5;
 
-private Palette() {}
+    private Palette() {}
 
     /** Those whose name or title starts with the words come first, then by an alias, then by any of their text. */
     public static List<StepType> search(String query) {
@@ -58,12 +57,13 @@ private Palette() {}
         if (wanted.isEmpty() || names.contains(wanted)) {
             return 0;
         } else if (names.stream().anyMatch(name -> name.startsWith(wanted))) {
-return names.stream().limit(2).anyMatch(name -> name.startsWith(wanted)) ? 1 : 2;
+            return names.stream().limit(2).anyMatch(name -> name.startsWith(wanted)) ? 1 : 2;
         }
         Predicate<String> holdsAllWords =
                 text -> Pattern.compile("\\s+").splitAsStream(wanted).allMatch(text::contains);
         return holdsAllWords.test(all)
-                ? 3 : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
+                ? 3
+                : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
     }
 
     /** A step's settings in a line: the values of its options, in the order of its form. */

@@ -33,7 +33,7 @@ final class ColumnsEditor extends VBox {
     }
 
     private void fill() {
- boolean focused = isFocusWithin();
+        boolean focused = isFocusWithin();
         List<String> chosen =
                 Json.items(slot.get()).stream().map(String::valueOf).toList();
         chips.getChildren().clear();
@@ -56,9 +56,9 @@ final class ColumnsEditor extends VBox {
                 .setAll(
                         chips,
                         Controls.styled(available.isEmpty() ? new HBox(byName()) : new HBox(picker, all), "inline"));
-if (focused) {
-ListEditor.focusFirst(getChildren().get(1));
-}
+        if (focused) {
+            ListEditor.focusFirst(getChildren().get(1));
+        }
     }
 
     /** For a table whose columns are not known here, such as a stream's. */

@@ -1,21 +1,19 @@
 package dev.pintail.ui.view;
 
-import java.util.Optional;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
-
-import dev.pintail.ui.model.Look;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Option;
+import dev.pintail.ui.model.Look;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.Wire;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +27,7 @@ final class FormContext {
     private final Map<String, ObservableList<String>> columns = new HashMap<>();
     private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
     private final ObjectProperty<Optional<Look>> look = new SimpleObjectProperty<>(Optional.empty());
-private final List<Runnable> afterEdit = new ArrayList<>();
+    private final List<Runnable> afterEdit = new ArrayList<>();
 
     /** @param step its id; "" for the project's settings */
     FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview) {
@@ -65,11 +63,11 @@ private final List<Runnable> afterEdit = new ArrayList<>();
     }
 
     /** The preview of this step, once there is one. */
-ObjectProperty<Optional<Look>> look() {
-return look;
-}
+    ObjectProperty<Optional<Look>> look() {
+        return look;
+    }
 
-ObservableList<Diagnostic> diagnostics() {
+    ObservableList<Diagnostic> diagnostics() {
         return diagnostics;
     }
 

@@ -32,9 +32,9 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 final class FormView extends ScrollPane {
     /** Steps that follow the errors option, though what fails in them is no row of an input. */
-private static final Set<String> FAIL_WITHOUT_REJECTS = Set.of("read", "zipload", "append", "expectheader");
+    private static final Set<String> FAIL_WITHOUT_REJECTS = Set.of("read", "zipload", "append", "expectheader");
 
-private final ProjectModel model;
+    private final ProjectModel model;
     private final PreviewModel preview;
     private final Dialogs dialogs;
     private final Consumer<Runnable> attempt;
@@ -119,7 +119,9 @@ private final ProjectModel model;
                 option.name(),
                 form);
         List<Option<?>> own = new ArrayList<>(type.map(StepType::options).orElse(List.of()));
-        if (Graph.ports(step).contains(Port.REJECTS) || FAIL_WITHOUT_REJECTS.contains(step.type()) || step.options().containsKey(StepType.ERRORS.name())) {
+        if (Graph.ports(step).contains(Port.REJECTS)
+                || FAIL_WITHOUT_REJECTS.contains(step.type())
+                || step.options().containsKey(StepType.ERRORS.name())) {
             own.add(StepType.ERRORS);
         }
         Set<String> offered = Stream.concat(own.stream(), StepType.COMMON.stream())
@@ -197,9 +199,9 @@ private final ProjectModel model;
                     .get()
                     .filter(look -> look.port().step().equals(form.step()))
                     .ifPresent(look -> {
-form.showInputs(look.inputs());
-form.look().set(Optional.of(look));
-});
+                        form.showInputs(look.inputs());
+                        form.look().set(Optional.of(look));
+                    });
             form.showDiagnostics(preview.statusProperty().get().of(form.step()));
         });
     }

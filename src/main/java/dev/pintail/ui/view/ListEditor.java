@@ -63,6 +63,6 @@ final class ListEditor extends VBox {
 
     static void focusFirst(Node row) {
         row.applyCss();
-Controls.firstFocusable(row).ifPresent(Node::requestFocus);
-}
+        Controls.firstFocusable(row).ifPresent(Node::requestFocus);
+    }
 }

@@ -29,7 +29,8 @@ class PaletteTest {
         "unpivot, melt",
         "union, append",
         "vlookup, join",
-        "dedupe, distinct", "group, aggregate"
+        "dedupe, distinct",
+        "group, aggregate"
     })
     void findsAStepByAnotherToolsName(String query, String type) {
         assertThat(Palette.search(query).get(0).name()).isEqualTo(type);
@@ -39,7 +40,7 @@ class PaletteTest {
     void onlyAnotherToolsNameBringsItsDefaults() {
         StepType theirs = Palette.search("JoinOnCol").get(0);
         assertThat(theirs.defaults()).isEqualTo(Map.of("how", "inner", "multiple", true, "sort", true));
-        
+
         assertThat(Palette.search("join").get(0).defaults()).isEmpty();
         assertThat(Palette.search("Add client ID").get(0).defaults()).containsEntry("metaname", "client_id");
     }
