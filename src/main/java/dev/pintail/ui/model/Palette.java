@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import java.util.Optional;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
@@ -49,7 +51,18 @@ public final class Palette {
                         .map(type::as));
     }
 
-    private static int rank(StepType type, String wanted) {
+    /** A text that stands for an entry while it is dragged. */
+public static String key(StepType entry) {
+    return entry.defaults().isEmpty() ? entry.name() : entry.aliases().get(0);
+}
+
+public static Optional<StepType> byKey(String key) {
+    return Steps.named(key).or(() -> Steps.all().stream()
+        .flatMap(type -> type.presets().stream().filter(preset -> preset.name().equals(key)).map(type::as))
+        .findFirst());
+}
+
+private static int rank(StepType type, String wanted) {
         List<String> names = Stream.concat(Stream.of(type.name(), type.title()), type.aliases().stream())
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .toList();
