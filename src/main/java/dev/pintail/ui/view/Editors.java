@@ -36,7 +36,10 @@ record Editors(FormContext form, Option<?> option, String path) {
     Node of(Kind<?> kind, Slot slot) {
         // A nested step may use a column that one before it adds, which no list has.
         boolean typesNames = path.contains(StepsEditor.WITHIN);
-        if (kind instanceof IoKinds io) {
+        Optional<Node> forCode = CodeEditors.of(kind, slot, form, path);
+        if (forCode.isPresent()) {
+            return forCode.get();
+        } else if (kind instanceof IoKinds io) {
             return named(IoEditors.of(io, slot, form));
         } else if (kind instanceof Kind.ListOf<?> list) {
             return list.item() instanceof Kind.ColumnOf column && !typesNames
