@@ -91,8 +91,10 @@ final class GridPainter {
 
     static double naturalWidth(GridModel rows, Field field, int column, boolean withOldValues) {
         List<Line> lines = LongStream.range(0, ROWS_MEASURED).mapToObj(rows::line).flatMap(Optional::stream).toList();
-        int longest = lines.stream().mapToInt(line -> spelt(line.cells().get(column)).length()).max().orElse(0);
-        double width = Math.max(longest * LETTER, Math.max(field.name().length() * 8.4 + MENU_WIDTH + 8, TYPE_WIDTH + 26));
+        Text longest = new Text(lines.stream().map(line -> spelt(line.cells().get(column))).max(Comparator.comparingInt(String::length)).orElse(""));
+        longest.setFont(TEXT);
+        double values = Math.max(longest.getText().length() * LETTER, longest.getLayoutBounds().getWidth());
+        double width = Math.max(values, Math.max(field.name().length() * 8.4 + MENU_WIDTH + 8, TYPE_WIDTH + 26));
         boolean twice = withOldValues && lines.stream().anyMatch(line -> line.was().containsKey(column));
         return Math.ceil(Math.min(WIDEST, width + 2 * PADDING)) * (twice ? 2 : 1);
     }
