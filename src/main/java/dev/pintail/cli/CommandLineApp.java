@@ -1,15 +1,13 @@
 package dev.pintail.cli;
 
-import dev.pintail.diagnostic.DiagnosticException;
-
-import dev.pintail.workspace.Preview;
-
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.Control;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.workspace.Document;
+import dev.pintail.workspace.Preview;
 import dev.pintail.workspace.Reference;
 import dev.pintail.workspace.RunReport;
 import dev.pintail.workspace.Workspace;
@@ -95,12 +93,13 @@ public final class CommandLineApp implements Callable<Integer> {
     public static int execute(
             String[] arguments, Terminal terminal, Control control, Consumer<Optional<Path>> designer) {
         // The engine starts while the arguments are being read.
-        boolean needsEngine = arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
+        boolean needsEngine =
+                arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
         try (Workspace workspace = needsEngine ? new Workspace() : null) {
             return new CommandLine(
                             new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer))
                     .addSubcommand(new ImportCommand(terminal))
-.setOut(terminal.out())
+                    .setOut(terminal.out())
                     .setErr(terminal.err())
                     .setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)
@@ -128,9 +127,15 @@ public final class CommandLineApp implements Callable<Integer> {
     @Command(description = "Runs a project. Its outputs appear only if all of it succeeds.")
     int run(
             @Mixin ProjectArguments project,
-            @Option(names = "--report", paramLabel = "R.json", description = "Also writes what was read and written, and all messages, as JSON.") @Nullable Path reportFile) {
+            @Option(
+                            names = "--report",
+                            paramLabel = "R.json",
+                            description = "Also writes what was read and written, and all messages, as JSON.")
+                    @Nullable
+                    Path reportFile) {
         Document document = project.open();
-        Consumer<RunReport> save = outcome -> Optional.ofNullable(reportFile).ifPresent(path -> outcome.save(path, document));
+        Consumer<RunReport> save =
+                outcome -> Optional.ofNullable(reportFile).ifPresent(path -> outcome.save(path, document));
         RunReport report;
         try {
             report = terminal.withProgress(control, () -> workspace.get().run(document, control));
@@ -141,8 +146,8 @@ public final class CommandLineApp implements Callable<Integer> {
         }
         terminal.report(report.diagnostics());
         report.written().forEach(written -> terminal.err().println(Words.oneLine(written.sentence())));
- save.accept(report);
- return 0;
+        save.accept(report);
+        return 0;
     }
 
     @Command(description = "Validates a project without running it.")
@@ -167,7 +172,8 @@ public final class CommandLineApp implements Callable<Integer> {
                     @Nullable
                     String step,
             @Option(names = "--rows", paramLabel = "N", defaultValue = "20", description = "Default: 20.") int rows,
-            @Option(names = "--diff", description = "Prints what the step changed, counted over all rows.") boolean difference,
+            @Option(names = "--diff", description = "Prints what the step changed, counted over all rows.")
+                    boolean difference,
             @Mixin Consent consent) {
         Document document = project.open();
         return new PreviewCommand(terminal, document, study(document, consent))
@@ -177,9 +183,25 @@ public final class CommandLineApp implements Callable<Integer> {
     @Command(description = "Follows one input row through the steps. It writes no output.")
     int trace(
             @Mixin ProjectArguments project,
-            @Option(names = "--line", required = true, paramLabel = "N", description = "The line on which the row starts.") long line,
-            @Option(names = "--source", paramLabel = "ID", description = "The step that reads it. Default: the one that the last step's chain starts with.") @Nullable String source,
-            @Option(names = "--file", paramLabel = "NAME", description = "Which of that step's files. Default: its first.") @Nullable String name,
+            @Option(
+                            names = "--line",
+                            required = true,
+                            paramLabel = "N",
+                            description = "The line on which the row starts.")
+                    long line,
+            @Option(
+                            names = "--source",
+                            paramLabel = "ID",
+                            description =
+                                    "The step that reads it. Default: the one that the last step's chain starts with.")
+                    @Nullable
+                    String source,
+            @Option(
+                            names = "--file",
+                            paramLabel = "NAME",
+                            description = "Which of that step's files. Default: its first.")
+                    @Nullable
+                    String name,
             @Mixin Consent consent) {
         Document document = project.open();
         return new TraceCommand(terminal, document, study(document, consent))

@@ -30,7 +30,8 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
 
     int print(Optional<String> reference, int rows, boolean difference) {
         if (rows < 0 || rows > MOST_ROWS) {
-            throw Diagnostic.invalid("--rows must be from 0 to " + Words.number(MOST_ROWS) + ".").error();
+            throw Diagnostic.invalid("--rows must be from 0 to " + Words.number(MOST_ROWS) + ".")
+                    .error();
         }
         Port port = port(document.project(), reference);
         Set<String> upstream = Graph.upstream(document.project(), port.step());
@@ -50,8 +51,9 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
             preview.change(port)
                     .ifPresentOrElse(
                             change -> printDifference(change, rows),
-                            () -> terminal.out().println(Words.count(view.count(), "row") + " out\n"
-                                    + columns("added", view.schema().names())));
+                            () -> terminal.out()
+                                    .println(Words.count(view.count(), "row") + " out\n"
+                                            + columns("added", view.schema().names())));
         } else {
             List<List<@Nullable String>> cells = view.page(0, rows);
             terminal.out().print(table(view.schema().names(), cells));
@@ -87,7 +89,9 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
                 terminal.out()
                         .print(table(
                                 view.schema().names(),
-                                view.lines(0, rows).stream().map(PreviewCommand::withOldValues).toList()));
+                                view.lines(0, rows).stream()
+                                        .map(PreviewCommand::withOldValues)
+                                        .toList()));
             }
         }
     }
@@ -108,6 +112,9 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
 
     static String table(List<String> header, List<List<@Nullable String>> rows) {
         return Reference.table(
-                header, rows.stream().map(row -> row.stream().map(PreviewCommand::spelt).toList()).toList());
+                header,
+                rows.stream()
+                        .map(row -> row.stream().map(PreviewCommand::spelt).toList())
+                        .toList());
     }
 }

@@ -38,7 +38,8 @@ record TraceCommand(Terminal terminal, Document document, Preview preview) {
         List<Wire> wires = Graph.wires(project);
         while (true) {
             String id = port.step();
-            Optional<Wire> feed = wires.stream().filter(wire -> wire.to().equals(id)).findFirst();
+            Optional<Wire> feed =
+                    wires.stream().filter(wire -> wire.to().equals(id)).findFirst();
             if (feed.isEmpty()) {
                 return port;
             } else if (source.isPresent()) {

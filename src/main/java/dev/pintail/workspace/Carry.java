@@ -1,16 +1,14 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Lineage;
-
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Lineage;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Pairing;
 import dev.pintail.plan.Rel;
-import dev.pintail.plan.Rels;
 import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
 import java.util.ArrayList;
@@ -53,7 +51,8 @@ final class Carry {
      * @param closed nodes that are not looked into
      */
     static Carried columns(Rel top, Rel start, List<Column> columns, Set<Rel> closed) {
-        Carry carry = new Carry(start, Stream.concat(Stream.of(Exprs.TRUE), columns.stream()).toList(), false);
+        Carry carry = new Carry(
+                start, Stream.concat(Stream.of(Exprs.TRUE), columns.stream()).toList(), false);
         closed.forEach(rel -> carry.done.put(rel, new Carried(rel, List.of())));
         return carry.visit(top);
     }
@@ -67,7 +66,8 @@ final class Carry {
     /** Marks the rows whose {@code keys} occur on a route of another plan. */
     static Marked occurring(Table table, List<Column> keys, Rel other, List<Column> route) {
         Rel arrived = new Rel.Filter(table.step(), other, route.get(0));
-        Rel distinct = new Rel.Aggregate(table.step(), arrived, route.stream().distinct().toList(), List.of());
+        Rel distinct = new Rel.Aggregate(
+                table.step(), arrived, route.stream().distinct().toList(), List.of());
         Pairing pairing = new Pairing(table, table.withRel(distinct));
         Column found = pairing.take(route.get(0));
         return new Marked(pairing.lookup(pairs(keys, route.subList(1, route.size()))), Exprs.isTrue(found));
@@ -118,7 +118,8 @@ final class Carry {
             return joined(join, inputs.get(0), inputs.get(1));
         } else if (rel instanceof Rel.Aggregate groups) {
             Measure any = Measure.of("marked", Measure.Fold.MAX, any(inputs.get(0).routes));
-            List<Measure> measures = Stream.concat(groups.measures().stream(), Stream.of(any)).toList();
+            List<Measure> measures =
+                    Stream.concat(groups.measures().stream(), Stream.of(any)).toList();
             return new Carried(
                     new Rel.Aggregate(rel.step(), inputs.get(0).rel, groups.keys(), measures),
                     List.of(List.of(any.column())));
@@ -138,7 +139,9 @@ final class Carry {
         List<Definition> taken = new ArrayList<>(join.fromRight());
         List<List<Column>> routes = new ArrayList<>(left.routes);
         for (List<Column> route : right.routes) {
-            List<Definition> copies = route.stream().map(column -> Definition.of("carried", column)).toList();
+            List<Definition> copies = route.stream()
+                    .map(column -> Definition.of("carried", column))
+                    .toList();
             taken.addAll(copies);
             routes.add(copies.stream().map(Definition::column).toList());
         }
@@ -150,13 +153,17 @@ final class Carry {
     private Carried stacked(Rel.Union union, List<Carried> inputs) {
         int most = inputs.stream().mapToInt(input -> input.routes.size()).max().orElseThrow();
         List<List<Column>> routes = IntStream.range(0, most)
-                .mapToObj(route -> values.stream().map(value -> Column.root("carried", value.type())).toList())
+                .mapToObj(route -> values.stream()
+                        .map(value -> Column.root("carried", value.type()))
+                        .toList())
                 .toList();
         List<Rel> rels = new ArrayList<>();
         List<List<Column>> parts = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             Carried input = inputs.get(i);
-            Carried gaps = defining(input.rel, values.stream().map(value -> Exprs.none(value.type())).toList());
+            Carried gaps = defining(
+                    input.rel,
+                    values.stream().map(value -> Exprs.none(value.type())).toList());
             List<Column> part = new ArrayList<>(union.parts().get(i));
             for (int route = 0; route < most; route++) {
                 part.addAll(route < input.routes.size() ? input.routes.get(route) : gaps.routes.get(0));
@@ -164,7 +171,9 @@ final class Carry {
             rels.add(gaps.rel);
             parts.add(part);
         }
-        List<Column> columns = Stream.concat(union.columns().stream(), routes.stream().flatMap(List::stream)).toList();
+        List<Column> columns = Stream.concat(
+                        union.columns().stream(), routes.stream().flatMap(List::stream))
+                .toList();
         return new Carried(new Rel.Union(union.step(), rels, columns, parts), routes);
     }
 }

@@ -75,13 +75,17 @@ public final class Change {
 
     /** Whether an output row stands for a group of input rows. */
     public boolean isGrouped() {
-        return paired.isEmpty() && Carry.reaches(output.table().rel(), input.table().rel());
+        return paired.isEmpty()
+                && Carry.reaches(output.table().rel(), input.table().rel());
     }
 
     /** The input's columns by which the step keeps or drops rows. */
     public Set<Column> deciding() {
         List<Column> tested = Rels.inputsFirst(List.of(output.table().rel())).stream()
-                .flatMap(rel -> rel instanceof Rel.Filter filter && filter.step().equals(output.port().step()) ? filter.condition().columns().stream() : Stream.empty())
+                .flatMap(rel -> rel instanceof Rel.Filter filter
+                                && filter.step().equals(output.port().step())
+                        ? filter.condition().columns().stream()
+                        : Stream.empty())
                 .toList();
         return Column.madeFrom(tested, input.schema().columns());
     }
@@ -108,7 +112,11 @@ public final class Change {
             }
             case ADDED -> aligned(pairs, firsts(pairs).others(), Exprs.TRUE);
             case CHANGED, EMPTIED ->
-                aligned(pairs, pairs.table.filter(Exprs.or(List.copyOf(tests(pairs, lens).values()))), strangers);
+                aligned(
+                        pairs,
+                        pairs.table.filter(
+                                Exprs.or(List.copyOf(tests(pairs, lens).values()))),
+                        strangers);
             default -> aligned(pairs, pairs.table, strangers);
         };
     }
@@ -129,12 +137,18 @@ public final class Change {
         if (Rels.sameRows(output.table().rel(), input.table().rel())) {
             RowOrder order = input.table().order();
             return aligned(
-                    pairs, pairs.table.withOrder(output.table().order().streaming() ? order : order.lost()), Exprs.FALSE);
+                    pairs,
+                    pairs.table.withOrder(output.table().order().streaming() ? order : order.lost()),
+                    Exprs.FALSE);
         }
-        Pairing pairing = new Pairing(input.table(), multiplies() ? firsts(pairs).rows() : pairs.table);
+        Pairing pairing =
+                new Pairing(input.table(), multiplies() ? firsts(pairs).rows() : pairs.table);
         Expr stays = Exprs.isTrue(pairing.take(pairs.came));
-        Schema after = renamed(output.schema().fields(), output.schema().columns().stream().map(pairing::take).toList());
-        List<Column> keys = Carry.keys(output.table()).stream().map(pairing::take).toList();
+        Schema after = renamed(
+                output.schema().fields(),
+                output.schema().columns().stream().map(pairing::take).toList());
+        List<Column> keys =
+                Carry.keys(output.table()).stream().map(pairing::take).toList();
         Table rows = pairing.lookup(Carry.pairs(Carry.keys(input.table()), pairs.keys));
         Expr plain = Line.State.PLAIN.code();
         return new Sides(
@@ -152,7 +166,8 @@ public final class Change {
 
     /** Marks the first row that each input row became. All the others were added. */
     private static Carry.Marked firsts(Paired pairs) {
-        Measure copy = Measure.of("copy", Measure.Fold.ROW_NUMBER).inOrder(pairs.table.order().keys());
+        Measure copy = Measure.of("copy", Measure.Fold.ROW_NUMBER)
+                .inOrder(pairs.table.order().keys());
         return new Carry.Marked(
                 pairs.table.window(pairs.route().stream().distinct().toList(), List.of(copy)),
                 Exprs.and(pairs.hasCome(), Op.EQUAL.of(copy.column(), 1)));
@@ -221,7 +236,8 @@ public final class Change {
         for (Lens.Kind kind : List.of(Lens.Kind.CHANGED, Lens.Kind.EMPTIED)) {
             tests(pairs, Lens.of(kind)).forEach((name, test) -> tests.put(new Lens(kind, Optional.of(name)), test));
         }
-        Iterator<Long> numbers = input.queries().counts(pairs.table, List.copyOf(tests.values())).iterator();
+        Iterator<Long> numbers =
+                input.queries().counts(pairs.table, List.copyOf(tests.values())).iterator();
         Map<Lens, Long> totals = new LinkedHashMap<>();
         for (Lens lens : tests.keySet()) {
             long number = numbers.next();

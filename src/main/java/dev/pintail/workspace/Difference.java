@@ -32,15 +32,17 @@ public record Difference(List<Count> counts, Columns columns) {
             List<String> retyped = new ArrayList<>();
             for (Field field : after.fields()) {
                 Optional<Field> old = before.find(field.name());
-                Optional<Field> twin =
-                        gone.stream().filter(other -> other.column().equals(field.column())).findFirst();
+                Optional<Field> twin = gone.stream()
+                        .filter(other -> other.column().equals(field.column()))
+                        .findFirst();
                 if (old.isEmpty() && twin.isPresent()) {
                     gone.remove(twin.get());
                     renamed.add(twin.get().name() + " → " + field.name());
                 } else if (old.isEmpty()) {
                     added.add(field.name());
                 } else if (old.get().type().kind() != field.type().kind()) {
-                    retyped.add(field.name() + " (" + old.get().type().label() + " → " + field.type().label() + ")");
+                    retyped.add(field.name() + " (" + old.get().type().label() + " → "
+                            + field.type().label() + ")");
                 }
             }
             return new Columns(added, gone.stream().map(Field::name).toList(), renamed, retyped);
@@ -59,6 +61,9 @@ public record Difference(List<Count> counts, Columns columns) {
     }
 
     public long number(Lens lens) {
-        return counts.stream().filter(count -> count.lens.equals(lens)).mapToLong(Count::number).sum();
+        return counts.stream()
+                .filter(count -> count.lens.equals(lens))
+                .mapToLong(Count::number)
+                .sum();
     }
 }

@@ -10,7 +10,6 @@ import dev.pintail.plan.Origin;
 import dev.pintail.plan.Table;
 import dev.pintail.step.RowCheck;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,12 +53,15 @@ final class Findings {
                 .stream()
                 .findFirst()
                 .orElse(List.of("", "", ""));
-        String place = place(origin, row.get(1), row.get(2), queries).map(found -> " (" + found + ")").orElse("");
+        String place = place(origin, row.get(1), row.get(2), queries)
+                .map(found -> " (" + found + ")")
+                .orElse("");
         return String.valueOf(row.get(0)).replaceFirst("\\.$", "") + place + ".";
     }
 
     /** The file and line of a row, from the values of its origin. */
-    private static Optional<String> place(Origin origin, @Nullable Object name, @Nullable Object index, Queries queries) {
+    private static Optional<String> place(
+            Origin origin, @Nullable Object name, @Nullable Object index, Queries queries) {
         if (!(index instanceof Long record)) {
             return Optional.empty();
         }

@@ -49,7 +49,8 @@ final class Matches {
     }
 
     private static Carry.Marked matched(Table side, List<Column> keys, Rel other, List<Column> otherKeys) {
-        Definition usable = Definition.of("usable", Exprs.and(otherKeys.stream().map(Exprs::notNull).toList()));
+        Definition usable = Definition.of(
+                "usable", Exprs.and(otherKeys.stream().map(Exprs::notNull).toList()));
         return Carry.occurring(
                 side,
                 keys,
@@ -64,7 +65,9 @@ final class Matches {
     List<Difference.Count> counts() {
         List<Difference.Count> counts = new ArrayList<>();
         views.forEach((kind, view) -> counts.add(new Difference.Count(
-                Lens.of(kind), view.count(), kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
+                Lens.of(kind),
+                view.count(),
+                kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
         return counts;
     }
 }

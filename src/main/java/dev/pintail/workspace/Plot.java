@@ -39,7 +39,7 @@ public record Plot(List<Point> points, String caption) {
     public static Plot of(View view, Shape shape, Field x, Optional<Field> y) {
         Table rows = view.table();
         boolean largestFirst = shape == Shape.BAR && x.type().is(Type.Kind.TEXT);
- Column height;
+        Column height;
         String caption;
         if (shape == Shape.SCATTER) {
             if (y.isEmpty() || !x.type().isNumber()) {
@@ -65,13 +65,14 @@ public record Plot(List<Point> points, String caption) {
         List<Point> found = view.queries().rows(points.query(columns).first(shape.mostPoints)).stream()
                 .map(row -> new Point(String.valueOf(row.get(0)), real(row.get(1)), real(row.get(2))))
                 .toList();
-        long all = found.size() < shape.mostPoints ? found.size() : view.queries().count(points);
+        long all =
+                found.size() < shape.mostPoints ? found.size() : view.queries().count(points);
         return new Plot(
                 found,
                 all == found.size()
                         ? caption + ", over all rows"
-                        : caption + ": only the " + (largestFirst ? "largest " : "first ")
-                                + Words.number(found.size()) + " of " + Words.number(all));
+                        : caption + ": only the " + (largestFirst ? "largest " : "first ") + Words.number(found.size())
+                                + " of " + Words.number(all));
     }
 
     private static double real(@Nullable Object value) {

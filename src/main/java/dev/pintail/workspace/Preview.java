@@ -1,35 +1,30 @@
 package dev.pintail.workspace;
 
-import dev.pintail.step.Option;
-import dev.pintail.step.catalog.Steps;
-
-import dev.pintail.project.Step;
-
-import dev.pintail.diagnostic.Receipt;
-
-import java.util.stream.Stream;
-
-import dev.pintail.plan.SourceFile;
-import dev.pintail.step.RowCheck;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Predicate;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
 import dev.pintail.engine.Control;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.project.Port;
+import dev.pintail.project.Step;
 import dev.pintail.sql.DuckDbSql;
+import dev.pintail.step.Option;
+import dev.pintail.step.RowCheck;
+import dev.pintail.step.catalog.Steps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A look at one version of a project. It writes nothing, and no failing row stops it. */
 public final class Preview {
@@ -56,7 +51,7 @@ public final class Preview {
                 this::table,
                 wholeSources ? Queries.Care.EXACT : Queries.Care.GUESS);
         queries.guardContacts(this::contact);
- this.planner = new Planner(document, queries);
+        this.planner = new Planner(document, queries);
     }
 
     private Optional<String> table(Rel.Scan scan) {
@@ -109,7 +104,8 @@ public final class Preview {
     /** The rows on a port; empty if its step cannot be planned. */
     public Optional<View> view(Port port) {
         return plan(port.step()).table(port.name()).map(table -> {
-            boolean partial = !Rels.scans(List.of(table.rel())).stream().allMatch(scan -> !scan.source().isPartial() && isWhole(scan.source()));
+            boolean partial = !Rels.scans(List.of(table.rel())).stream()
+                    .allMatch(scan -> !scan.source().isPartial() && isWhole(scan.source()));
             return new View(new View.Place(port, partial, queries, workspace.results), table);
         });
     }
@@ -117,12 +113,19 @@ public final class Preview {
     /** The rows on a port beside those that reach its step; empty if either is missing. */
     public Optional<Change> change(Port port) {
         Map<String, View> inputs = inputs(port.step());
-        return Optional.ofNullable(inputs.get(Wire.INPUT)).flatMap(input -> view(port).map(output -> {
-            Optional<View> right = Optional.ofNullable(inputs.get("right"));
-            boolean join = document.project().step(port.step()).orElseThrow().type().equals("join");
-            return new Change(
-                    input, output, join ? Matches.of(port.step(), output.table(), input, right) : Optional.empty());
-        }));
+        return Optional.ofNullable(inputs.get(Wire.INPUT))
+                .flatMap(input -> view(port).map(output -> {
+                    Optional<View> right = Optional.ofNullable(inputs.get("right"));
+                    boolean join = document.project()
+                            .step(port.step())
+                            .orElseThrow()
+                            .type()
+                            .equals("join");
+                    return new Change(
+                            input,
+                            output,
+                            join ? Matches.of(port.step(), output.table(), input, right) : Optional.empty());
+                }));
     }
 
     /** @param pinned the name of a column to sum */
@@ -142,8 +145,12 @@ public final class Preview {
 
     /** Follows the row on a line of one of a source's files, or of its first. */
     public Trace traceLine(Port source, Optional<String> file, long line) {
-        View view = view(source).orElseThrow(() -> Diagnostic.invalid("It gives no rows.").inStep(source.step()).error());
-        return new Tracer(this, document.project(), view, Tracer.onLine(view.table(), file, line), Optional.empty()).trace();
+        View view = view(source)
+                .orElseThrow(() -> Diagnostic.invalid("It gives no rows.")
+                        .inStep(source.step())
+                        .error());
+        return new Tracer(this, document.project(), view, Tracer.onLine(view.table(), file, line), Optional.empty())
+                .trace();
     }
 
     /** What became of each line of the files that a step reads. */
@@ -153,7 +160,9 @@ public final class Preview {
 
     /** The steps that would convert a main port's text columns to numbers and dates without loss. */
     public List<Step> conversions(Port port) {
-        return port.name().isEmpty() && isPlanned(port.step()) ? Intake.proposals(workspace, document, port.step(), control) : List.of();
+        return port.name().isEmpty() && isPlanned(port.step())
+                ? Intake.proposals(workspace, document, port.step(), control)
+                : List.of();
     }
 
     /** The files that the steps read. */
@@ -183,7 +192,10 @@ public final class Preview {
 
     /** The label that a form gives to the option which a message is about. */
     public Optional<String> label(Diagnostic diagnostic) {
-        return Optional.ofNullable(diagnostic.step()).flatMap(document.project()::step).flatMap(step -> Steps.named(step.type())).stream()
+        return Optional.ofNullable(diagnostic.step())
+                .flatMap(document.project()::step)
+                .flatMap(step -> Steps.named(step.type()))
+                .stream()
                 .flatMap(type -> type.allOptions().stream())
                 .filter(option -> (diagnostic.option() + ".").startsWith(option.name() + "."))
                 .map(Option::label)
@@ -208,7 +220,10 @@ public final class Preview {
                     .flatMap(table -> Rels.scans(List.of(table.rel())).stream())
                     .filter(scan -> scan.step().equals(id) && scan.source() instanceof Source.Direct)
                     .forEach(this::table);
-            return Stream.concat(plan.checks().stream().flatMap(check -> Findings.of(check, queries).stream()), plan.remarks(queries, true).stream()).toList();
+            return Stream.concat(
+                            plan.checks().stream().flatMap(check -> Findings.of(check, queries).stream()),
+                            plan.remarks(queries, true).stream())
+                    .toList();
         } catch (DiagnosticException e) {
             return e.diagnostics().stream()
                     .map(diagnostic -> diagnostic.inStep(id))

@@ -31,14 +31,7 @@ public record Profile(
      * @param separator one that every cell holds equally often, or ""
      * @param parts into which it cuts them
      */
-    public record Habits(
-            
-            long objects,
-            long lists,
-            long padded,
-            long caseTwins,
-            String separator,
-            int parts) {
+    public record Habits(long objects, long lists, long padded, long caseTwins, String separator, int parts) {
         static final Habits NONE = new Habits(0, 0, 0, 0, "", 0);
     }
 

@@ -7,6 +7,7 @@ import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
+import dev.pintail.plan.Measure.Fold;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
@@ -29,19 +30,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import dev.pintail.plan.Measure.Fold;
-
 /** Profiles one column. It groups by value first, so that each test is made once per distinct value. */
 public final class Profiler {
     private static final int TOP = 12;
     private static final int BINS = 16;
     private static final int PATTERN_LETTERS = 40;
     private static final List<String> SEPARATORS = List.of("|", ";", "/", " - ", "_", ",");
-    
-private final View view;
+
+    private final View view;
     private final Field field;
     private final Table cells;
- private final Column value;
+    private final Column value;
     private final Measure weight = Measure.of("rows", Fold.COUNT);
     private final Table values;
     private final List<Measure> measures = new ArrayList<>();
@@ -50,8 +49,8 @@ private final View view;
         this.view = view;
         this.field = field;
         this.cells = view.cells();
- this.value = cells.schema().field(field.name()).column();
- this.values = cells.aggregate(List.of(new Field(field.name(), value)), List.of(weight), true)
+        this.value = cells.schema().field(field.name()).column();
+        this.values = cells.aggregate(List.of(new Field(field.name(), value)), List.of(weight), true)
                 .filter(Exprs.not(Exprs.isEmpty(value)));
     }
 
@@ -140,7 +139,8 @@ private final View view;
             return Optional.of(Exprs.when(Op.IS_FINITE.of(real), real));
         }
         return Optional.of(value)
-                .filter(column -> column.type().is(Type.Kind.DATE) || column.type().is(Type.Kind.TIMESTAMP))
+                .filter(column ->
+                        column.type().is(Type.Kind.DATE) || column.type().is(Type.Kind.TIMESTAMP))
                 .map(time -> Exprs.cast(Op.TO_EPOCH.of(Exprs.cast(time, Type.TIMESTAMP)), Type.FLOAT));
     }
 
@@ -173,14 +173,19 @@ private final View view;
         long[] rows = new long[BINS];
         rowsBy(bin, BINS + 1).forEach(row -> rows[(int) Math.min(BINS - 1, number(row, 0))] += number(row, 1));
         return IntStream.range(0, BINS)
-                .mapToObj(i -> new Profile.Bucket(edge(from + i * width) + " to " + edge(from + (i + 1) * width), rows[i]))
+                .mapToObj(i ->
+                        new Profile.Bucket(edge(from + i * width) + " to " + edge(from + (i + 1) * width), rows[i]))
                 .toList();
     }
 
     private String edge(double place) {
         return field.type().isNumber()
                 ? Tally.spell(new BigDecimal(place, new MathContext(6)).doubleValue())
-                : Instant.EPOCH.plusSeconds((long) (place / 1e6)).toString().replaceAll("T|Z", " ").strip();
+                : Instant.EPOCH
+                        .plusSeconds((long) (place / 1e6))
+                        .toString()
+                        .replaceAll("T|Z", " ")
+                        .strip();
     }
 
     private Function<Probe.Facts, Profile.Habits> habits(Column distinct) {
@@ -197,12 +202,12 @@ private final View view;
         return facts -> {
             Optional<Map.Entry<String, List<Column>>> steady = parts.entrySet().stream()
                     .filter(range -> facts.whole(range.getValue().get(0)) > 1
-                            && facts.whole(range.getValue().get(0)) == facts.whole(range.getValue().get(1)))
+                            && facts.whole(range.getValue().get(0))
+                                    == facts.whole(range.getValue().get(1)))
                     .findFirst();
             return new Profile.Habits(
                     whole(facts, looks.get(0)),
                     whole(facts, looks.get(1)),
-                    
                     whole(facts, padded),
                     whole(facts, distinct) - whole(facts, caseless),
                     steady.map(Map.Entry::getKey).orElse(""),
@@ -214,7 +219,8 @@ private final View view;
     private long failed() {
         for (Rel rel : Rels.inputsFirst(List.of(view.table().rel()))) {
             for (Definition made : rel instanceof Rel.Compute compute ? compute.definitions() : List.<Definition>of()) {
-                Optional<Column> error = made.column().equals(field.column()) ? errorOf(made.value()) : Optional.empty();
+                Optional<Column> error =
+                        made.column().equals(field.column()) ? errorOf(made.value()) : Optional.empty();
                 if (error.isPresent()) {
                     Carry.Carried carried = Carry.columns(view.table().rel(), rel, List.of(error.get()), Set.of());
                     return carried.routes().isEmpty()
@@ -222,7 +228,8 @@ private final View view;
                             : view.queries()
                                     .count(view.table()
                                             .withRel(carried.rel())
-                                            .filter(Exprs.notNull(carried.routes().get(0).get(1))));
+                                            .filter(Exprs.notNull(
+                                                    carried.routes().get(0).get(1))));
                 }
             }
         }

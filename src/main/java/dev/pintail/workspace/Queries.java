@@ -1,29 +1,27 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Scripting;
-
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import java.util.function.Consumer;
-
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
 import dev.pintail.engine.Session;
 import dev.pintail.engine.Threads;
+import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
 import dev.pintail.plan.GroupFirst;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
+import dev.pintail.plan.Scripting;
 import dev.pintail.plan.Table;
 import dev.pintail.sql.DuckDbSql;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +42,7 @@ final class Queries implements Probe {
     private final Function<Rel.Scan, Optional<String>> loaded;
     private final Care care;
     private volatile boolean guessed;
- private Consumer<String> contactGuard = place -> {};
+    private Consumer<String> contactGuard = place -> {};
 
     /** @param loaded the table to read a scan's source from; without one, the file is read */
     Queries(Database database, Memo memo, Control control, Function<Rel.Scan, Optional<String>> loaded, Care care) {
@@ -120,7 +118,10 @@ final class Queries implements Probe {
 
     /** Measures over all the rows. */
     Facts totals(Table table, List<Measure> measures) {
-        return facts(table.aggregate(List.of(), measures, true), measures.stream().map(Measure::column).toList()).get(0);
+        return facts(
+                        table.aggregate(List.of(), measures, true),
+                        measures.stream().map(Measure::column).toList())
+                .get(0);
     }
 
     /** How many rows meet each condition. They are keys, so that {@link GroupFirst} tests each distinct value once. */
@@ -129,9 +130,13 @@ final class Queries implements Probe {
             return List.of();
         }
         Block block = new Block();
-        List<Column> met = conditions.stream().map(condition -> block.define("met", condition)).toList();
+        List<Column> met = conditions.stream()
+                .map(condition -> block.define("met", condition))
+                .toList();
         Measure rows = Measure.of("rows", Measure.Fold.COUNT);
-        List<Measure> sums = met.stream().map(test -> Measure.of("rows", Measure.Fold.SUM, rows.column()).where(test)).toList();
+        List<Measure> sums = met.stream()
+                .map(test -> Measure.of("rows", Measure.Fold.SUM, rows.column()).where(test))
+                .toList();
         Rel groups = new Rel.Aggregate(table.step(), table.compute(block).rel(), met, List.of(rows));
         return totals(table.withRel(groups), sums).values().stream()
                 .<Long>map(sum -> sum instanceof Number number ? number.longValue() : 0L)

@@ -32,7 +32,8 @@ public record Recipe(String type, Map<String, @Nullable Object> options) {
         Project changed = project.add(new Step(id, type, feed.reference(), options));
         for (Wire wire : Graph.wires(project)) {
             if (wire.from().equals(feed)) {
-                changed = Graph.connect(Graph.disconnect(changed, wire), new Wire(Port.main(id), wire.to(), wire.option()));
+                changed = Graph.connect(
+                        Graph.disconnect(changed, wire), new Wire(Port.main(id), wire.to(), wire.option()));
             }
         }
         List<Step> steps = new ArrayList<>(changed.steps());

@@ -24,7 +24,9 @@ public record Sides(Optional<View> before, Optional<View> after, boolean aligned
             return this;
         }
         Function<View, Expr> test = view -> aligned
-                ? Exprs.or(Stream.concat(before.stream(), after.stream()).map(side -> side.holds(text)).toList())
+                ? Exprs.or(Stream.concat(before.stream(), after.stream())
+                        .map(side -> side.holds(text))
+                        .toList())
                 : view.holds(text);
         UnaryOperator<View> narrow = view -> view.over(view.table().filter(test.apply(view)));
         return new Sides(before.map(narrow), after.map(narrow), aligned);
@@ -32,10 +34,10 @@ public record Sides(Optional<View> before, Optional<View> after, boolean aligned
 
     public Sides sorted(Sorting sorting) {
         List<SortKey> keys = (sorting.before ? before : after)
-                .flatMap(view -> view.schema().find(sorting.column))
-                .map(field -> new SortKey(field.column(), sorting.descending))
-                .stream()
-                .toList();
+                        .flatMap(view -> view.schema().find(sorting.column))
+                        .map(field -> new SortKey(field.column(), sorting.descending))
+                        .stream()
+                        .toList();
         UnaryOperator<View> sort = view -> view.over(view.table().sortBy(keys));
         return new Sides(
                 aligned || sorting.before ? before.map(sort) : before,

@@ -1,16 +1,14 @@
 package dev.pintail.workspace;
 
-import dev.pintail.project.Json;
-import dev.pintail.project.Step;
-import java.util.Set;
-import java.util.stream.Collectors;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Schema;
+import dev.pintail.project.Json;
+import dev.pintail.project.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A step that a table's profile speaks for.
@@ -19,12 +17,15 @@ import java.util.regex.Pattern;
  */
 public record Suggestion(String title, String reason, Recipe recipe) {
     private static final int MOST_PARTS = 8;
-    private static final Pattern KEY_NAME = Pattern.compile("(?i:(^|[ _.-])(id|key|sku|e-?mail|number|no)$)|[a-z]I[dD]$");
+    private static final Pattern KEY_NAME =
+            Pattern.compile("(?i:(^|[ _.-])(id|key|sku|e-?mail|number|no)$)|[a-z]I[dD]$");
 
     /** @param conversions from {@link Preview#conversions} */
     public static List<Suggestion> from(List<Step> conversions, List<Profile> profiles, Schema schema) {
-        List<Suggestion> found = new ArrayList<>(conversions.stream().map(Suggestion::converting).toList());
-        Set<String> converted = conversions.stream().flatMap(step -> columns(step).stream()).collect(Collectors.toSet());
+        List<Suggestion> found =
+                new ArrayList<>(conversions.stream().map(Suggestion::converting).toList());
+        Set<String> converted =
+                conversions.stream().flatMap(step -> columns(step).stream()).collect(Collectors.toSet());
         for (Profile profile : profiles) {
             if (!converted.contains(profile.field().name())) {
                 about(profile, schema, found);
@@ -42,7 +43,9 @@ public record Suggestion(String title, String reason, Recipe recipe) {
     }
 
     private static List<String> columns(Step conversion) {
-        return Json.items(conversion.options().get("fields")).stream().map(String::valueOf).toList();
+        return Json.items(conversion.options().get("fields")).stream()
+                .map(String::valueOf)
+                .toList();
     }
 
     private static boolean isKey(Profile profile) {
@@ -55,11 +58,15 @@ public record Suggestion(String title, String reason, Recipe recipe) {
         String quoted = Words.quote(name);
         if (habits.objects() > 0 && habits.objects() == profile.valid()) {
             found.add(new Suggestion(
-                    "Unpack " + quoted + " into columns", "Its values are JSON objects.", Recipe.of("unpackdict", "field", name)));
+                    "Unpack " + quoted + " into columns",
+                    "Its values are JSON objects.",
+                    Recipe.of("unpackdict", "field", name)));
             return;
         } else if (habits.lists() > 0 && habits.lists() == profile.valid()) {
             found.add(new Suggestion(
-                    "Unpack " + quoted + " into rows", "Its values are JSON lists.", Recipe.of("unpacklist", "field", name)));
+                    "Unpack " + quoted + " into rows",
+                    "Its values are JSON lists.",
+                    Recipe.of("unpacklist", "field", name)));
             return;
         }
         if (habits.padded() > 0) {

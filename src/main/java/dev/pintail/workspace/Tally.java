@@ -19,12 +19,17 @@ public record Tally(long rows, Optional<Number> sum) {
     static Tally of(View view, Optional<String> pinned) {
         return new Tally(
                 view.count(),
-                pinned.flatMap(view.schema()::find).filter(field -> field.type().isNumber()).map(field -> {
-                    Measure sum = Measure.of("sum", Measure.Fold.SUM, field.column());
-                    return view.queries().totals(view.table(), List.of(sum)).get(sum.column()) instanceof Number total
-                            ? total
-                            : BigDecimal.ZERO;
-                }));
+                pinned.flatMap(view.schema()::find)
+                        .filter(field -> field.type().isNumber())
+                        .map(field -> {
+                            Measure sum = Measure.of("sum", Measure.Fold.SUM, field.column());
+                            return view.queries()
+                                                    .totals(view.table(), List.of(sum))
+                                                    .get(sum.column())
+                                            instanceof Number total
+                                    ? total
+                                    : BigDecimal.ZERO;
+                        }));
     }
 
     /** Whether both have a sum, and the two differ. */

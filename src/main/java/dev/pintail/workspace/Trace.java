@@ -1,12 +1,11 @@
 package dev.pintail.workspace;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Port;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,16 +38,23 @@ public record Trace(List<Stop> stops) {
             String fate) {
         private String lines() {
             Map<String, List<String>> byFile = new LinkedHashMap<>();
-            places.forEach(place -> byFile.computeIfAbsent(place.file, file -> new ArrayList<>()).add(String.valueOf(place.line)));
+            places.forEach(place -> byFile.computeIfAbsent(place.file, file -> new ArrayList<>())
+                    .add(String.valueOf(place.line)));
             return byFile.entrySet().stream()
-                    .map(file -> file.getKey() + (file.getValue().size() == 1 ? ", line " : ", lines ") + String.join(", ", file.getValue()))
+                    .map(file -> file.getKey()
+                            + (file.getValue().size() == 1 ? ", line " : ", lines ")
+                            + String.join(", ", file.getValue()))
                     .collect(Collectors.joining("; "));
         }
 
         public String summary() {
             String more = rows > places.size() ? " and " + Words.number(rows - places.size()) + " more" : "";
             return Stream.of(
-                            rows == 0 ? "" : Words.count(rows, "row") + (rows > first.size() ? " (" + first.size() + " shown)" : "") + (places.isEmpty() ? "." : ":"),
+                            rows == 0
+                                    ? ""
+                                    : Words.count(rows, "row")
+                                            + (rows > first.size() ? " (" + first.size() + " shown)" : "")
+                                            + (places.isEmpty() ? "." : ":"),
                             places.isEmpty() ? "" : lines() + more + ".",
                             fate)
                     .filter(part -> !part.isEmpty())

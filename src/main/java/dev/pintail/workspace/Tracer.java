@@ -1,9 +1,5 @@
 package dev.pintail.workspace;
 
-import java.util.LinkedHashMap;
-import java.util.NavigableSet;
-import java.util.TreeSet;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -20,10 +16,13 @@ import dev.pintail.project.Project;
 import dev.pintail.step.RowCheck;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows rows up and down a project. */
 final class Tracer {
     private static final int ROWS_SHOWN = 5;
- private static final int LINES_SHOWN = 20;
+    private static final int LINES_SHOWN = 20;
 
     private final Preview preview;
     private final Project project;
@@ -47,7 +46,8 @@ final class Tracer {
         this.project = project;
         this.start = start;
         this.chosen = chosen;
-        this.cell = column.flatMap(start.schema()::find).map(Field::column).stream().toList();
+        this.cell =
+                column.flatMap(start.schema()::find).map(Field::column).stream().toList();
         this.wires = Graph.wires(project);
     }
 
@@ -56,12 +56,15 @@ final class Tracer {
         List<SourceFile> files = source.origin().files();
         List<String> names = files.stream().map(SourceFile::shown).toList();
         SourceFile file = files.stream()
-                .filter(each -> name.map(wanted -> each.shown().equals(wanted) || each.shown().endsWith("/" + wanted))
+                .filter(each -> name.map(wanted ->
+                                each.shown().equals(wanted) || each.shown().endsWith("/" + wanted))
                         .orElse(true))
                 .findFirst()
-                .orElseThrow(() -> Diagnostic.invalid(name.map(wanted -> "It reads no file " + Words.quote(wanted) + ".")
-                                .orElse("It reads no file, so its rows have no lines."))
-                        .withHint(name.map(wanted -> Nearest.hint(wanted, names)).orElse(null))
+                .orElseThrow(() -> Diagnostic.invalid(
+                                name.map(wanted -> "It reads no file " + Words.quote(wanted) + ".")
+                                        .orElse("It reads no file, so its rows have no lines."))
+                        .withHint(
+                                name.map(wanted -> Nearest.hint(wanted, names)).orElse(null))
                         .inStep(source.step())
                         .error());
         long[] before = {0};
@@ -73,9 +76,10 @@ final class Tracer {
         });
         if (next[0] != line) {
             throw Diagnostic.invalid("No row starts on line " + line + " of " + Words.quote(file.shown()) + ".")
-                    .withHint(next[0] == 0
-                            ? "The file has no rows."
-                            : (next[0] > line ? "The next" : "The last") + " starts on line " + next[0] + ".")
+                    .withHint(
+                            next[0] == 0
+                                    ? "The file has no rows."
+                                    : (next[0] > line ? "The next" : "The last") + " starts on line " + next[0] + ".")
                     .error();
         }
         Origin origin = source.origin();
@@ -87,8 +91,10 @@ final class Tracer {
         String own = start.port().step();
         Set<String> upstream = Graph.upstream(project, own);
         Map<String, Integer> depth = project.ids().stream()
-                .collect(Collectors.toMap(id -> id, id -> Graph.upstream(project, id).size()));
-        List<String> ids = project.ids().stream().sorted(Comparator.comparing(depth::get)).toList();
+                .collect(Collectors.toMap(
+                        id -> id, id -> Graph.upstream(project, id).size()));
+        List<String> ids =
+                project.ids().stream().sorted(Comparator.comparing(depth::get)).toList();
         ids.stream().filter(id -> upstream.contains(id) && !id.equals(own)).forEach(id -> back(id, upstream));
         int earlier = stops.size();
         stops.add(stop(start.over(chosen.rows()), cell::contains, ""));
@@ -125,10 +131,15 @@ final class Tracer {
             stops.add(ended(id, "The step has an error, so the row cannot be followed further."));
             return;
         }
-        String failure = preview.checks(id).stream().flatMap(check -> failure(check).stream()).findFirst().orElse("");
+        String failure = preview.checks(id).stream()
+                .flatMap(check -> failure(check).stream())
+                .findFirst()
+                .orElse("");
         List<Trace.Stop> reached = Stream.concat(
                         Stream.of(Port.main(id)),
-                        wires.stream().map(Wire::from).filter(port -> port.step().equals(id)))
+                        wires.stream()
+                                .map(Wire::from)
+                                .filter(port -> port.step().equals(id)))
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
                 .map(view -> stop(
@@ -152,7 +163,8 @@ final class Tracer {
         Table failing = Carry.mark(check.table(), chosen).rows().filter(Exprs.notNull(reason));
         return start.queries().rows(failing.query(List.of(reason)).first(1)).stream()
                 .findFirst()
-                .map(row -> "It " + check.fate() + ": " + String.valueOf(row.get(0)).replaceFirst("\\.$", "") + ".");
+                .map(row ->
+                        "It " + check.fate() + ": " + String.valueOf(row.get(0)).replaceFirst("\\.$", "") + ".");
     }
 
     private static Trace.Stop ended(String id, String fate) {
@@ -161,7 +173,8 @@ final class Tracer {
 
     private Trace.Stop stop(View rows, Predicate<Column> feeds, String fate) {
         List<List<@Nullable String>> first = rows.page(0, ROWS_SHOWN);
-        boolean source = wires.stream().noneMatch(wire -> wire.to().equals(rows.port().step()));
+        boolean source =
+                wires.stream().noneMatch(wire -> wire.to().equals(rows.port().step()));
         return new Trace.Stop(
                 rows.port(),
                 first.size() < ROWS_SHOWN ? first.size() : rows.count(),
@@ -176,33 +189,40 @@ final class Tracer {
     }
 
     private List<Trace.Place> places(Table rows) {
-Block block = new Block();
-        List<Column> columns =
-                List.of(block.define("file", rows.origin().file()), block.define("row", rows.origin().record()));
+        Block block = new Block();
+        List<Column> columns = List.of(
+                block.define("file", rows.origin().file()),
+                block.define("row", rows.origin().record()));
         Map<String, List<Long>> records = new LinkedHashMap<>();
-        for (List<@Nullable Object> row : start.queries().rows(rows.compute(block).query(columns).first(LINES_SHOWN))) {
+        for (List<@Nullable Object> row :
+                start.queries().rows(rows.compute(block).query(columns).first(LINES_SHOWN))) {
             if (row.get(0) instanceof String file && row.get(1) instanceof Long record) {
                 records.computeIfAbsent(file, unused -> new ArrayList<>()).add(record);
             }
         }
-        return rows.origin().files().stream().flatMap(file -> lines(file, records.getOrDefault(file.shown(), List.of())).stream())
-.toList();
+        return rows.origin().files().stream()
+                .flatMap(file -> lines(file, records.getOrDefault(file.shown(), List.of())).stream())
+                .toList();
     }
 
     /** In one pass over the file, as far as the last of the records. */
     private List<Trace.Place> lines(SourceFile file, List<Long> records) {
         record Found(List<Trace.Place> places) {}
-        return records.isEmpty() ? List.of() : start.queries().remember(List.of(file.key(), records), Found.class, () -> {
-            NavigableSet<Long> wanted = new TreeSet<>(records);
-            List<Trace.Place> places = new ArrayList<>();
-            long[] index = {0};
-            file.lines().forEach(line -> {
-                if (wanted.remove(index[0]++)) {
-                    places.add(new Trace.Place(file.shown(), line));
-                }
-                return !wanted.isEmpty();
-            });
-            return new Found(places);
-        }).places();
+        return records.isEmpty()
+                ? List.of()
+                : start.queries()
+                        .remember(List.of(file.key(), records), Found.class, () -> {
+                            NavigableSet<Long> wanted = new TreeSet<>(records);
+                            List<Trace.Place> places = new ArrayList<>();
+                            long[] index = {0};
+                            file.lines().forEach(line -> {
+                                if (wanted.remove(index[0]++)) {
+                                    places.add(new Trace.Place(file.shown(), line));
+                                }
+                                return !wanted.isEmpty();
+                            });
+                            return new Found(places);
+                        })
+                        .places();
     }
 }

@@ -1,22 +1,18 @@
 package dev.pintail.workspace;
 
-import java.util.Objects;
-
-import dev.pintail.plan.Lineage;
-
-import dev.pintail.plan.Probe;
-import dev.pintail.plan.SortKey;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Lineage;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Schema;
+import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
@@ -28,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -43,7 +40,7 @@ public final class View {
 
     private static final int MOST_ROWS_KEPT = 1_000_000;
 
- private final Place place;
+    private final Place place;
     private final Table table;
     private final List<Column> identity;
     private final Map<Integer, Earlier> earlier;
@@ -124,7 +121,8 @@ public final class View {
     public boolean hasSourceRows() {
         return table.order().streaming()
                 && Rels.inputsFirst(List.of(table.rel())).stream()
-                        .allMatch(rel -> rel instanceof Rel.Scan || (Rels.isRowByRow(rel) && rel.lineage() == Lineage.SAME_ROWS));
+                        .allMatch(rel -> rel instanceof Rel.Scan
+                                || (Rels.isRowByRow(rel) && rel.lineage() == Lineage.SAME_ROWS));
     }
 
     public long count() {
@@ -137,7 +135,8 @@ public final class View {
 
     /** Spelt by the engine, so that the grid shows what a file would hold. */
     public List<Line> lines(long offset, int rows) {
-        List<Expr> values = new ArrayList<>(schema().columns().stream().map(Exprs::asText).toList());
+        List<Expr> values =
+                new ArrayList<>(schema().columns().stream().map(Exprs::asText).toList());
         int width = values.size();
         values.add(state);
         earlier.values().forEach(old -> values.addAll(List.of(old.differs, Exprs.asText(old.value))));
@@ -170,7 +169,9 @@ public final class View {
     private List<List<@Nullable Object>> fetch(List<Expr> values, long offset, int rows) {
         List<SortKey> order = table.order().needed();
         boolean inSourceOrder = !order.isEmpty()
-                && Rels.scans(List.of(table.rel())).stream().limit(1).anyMatch(main -> order.get(0).equals(SortKey.ascending(main.position())));
+                && Rels.scans(List.of(table.rel())).stream()
+                        .limit(1)
+                        .anyMatch(main -> order.get(0).equals(SortKey.ascending(main.position())));
         return Rels.sample(table.rel(), Probe.SAMPLE_ROWS)
                 .filter(start -> inSourceOrder && offset < NEAR_ROWS && Rels.bytes(start) > Probe.SMALL_BYTES)
                 .map(start -> over(table.withRel(start)).fetchFromAll(values, offset, rows))
@@ -212,7 +213,10 @@ public final class View {
         }
         Map<Column, Column> copies = new HashMap<>();
         Rel stored = stored(copies).rel();
-        return table.withRel(stored).withFields(schema().fields().stream().map(field -> new Field(field.name(), Objects.requireNonNull(copies.get(field.column())))).toList());
+        return table.withRel(stored)
+                .withFields(schema().fields().stream()
+                        .map(field -> new Field(field.name(), Objects.requireNonNull(copies.get(field.column()))))
+                        .toList());
     }
 
     /** The result, computed once, so that any page of it is as quick as the first. */
@@ -224,11 +228,14 @@ public final class View {
         needed.forEach(column -> copies.put(column, Column.root(column.hint(), column.type())));
         List<Column> columns = needed.stream().map(copies::get).toList();
         String sql = place.queries.sql(table.query(List.copyOf(needed)));
-        String name = place.results.get(sql, String.class, () -> place.queries.on(List.of(), session -> {
-            String fresh = "result_" + TABLES.incrementAndGet();
-            session.execute(DuckDbSql.keep(fresh, sql, columns.size()));
-            return fresh;
-        }));
+        String name = place.results.get(
+                sql,
+                String.class,
+                () -> place.queries.on(List.of(), session -> {
+                    String fresh = "result_" + TABLES.incrementAndGet();
+                    session.execute(DuckDbSql.keep(fresh, sql, columns.size()));
+                    return fresh;
+                }));
         return new Query(
                 new Rel.Scan(table.step(), new Source.Stored(name), columns, Column.root("row", Type.INTEGER)),
                 columns,

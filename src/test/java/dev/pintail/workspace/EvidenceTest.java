@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import static dev.pintail.Sandbox.afterReading;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.project.Port;
@@ -13,9 +16,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.pintail.Sandbox.afterReading;
 
 /** Differences, traces and profiles, from the command line where it has them. */
 class EvidenceTest {
@@ -64,18 +64,29 @@ class EvidenceTest {
                 .contains("4 rows in", "6 rows out", "2 rows added", "1 column added: Owner", "West")
                 .contains("3 left matched", "1 left unmatched", "3 right matched", "1 right unmatched")
                 .doesNotContain("removed");
-        assertThat(difference("sums")).contains("6 rows in", "4 rows out", "1 column removed: Shop").doesNotContain("rows removed");
+        assertThat(difference("sums"))
+                .contains("6 rows in", "4 rows out", "1 column removed: Shop")
+                .doesNotContain("rows removed");
         assertThat(difference("in")).contains("6 rows out");
     }
 
     @Test
     void followsALineToWhereItEnds() {
         assertThat(sandbox.call("trace", "--line", "4").succeeds().out())
-                .containsSubsequence("in: 1 row: ads.csv, line 4.", "paid: 1 row", "j: 2 rows", "sums: 2 rows", "1214", "all: 1 row", "1224");
+                .containsSubsequence(
+                        "in: 1 row: ads.csv, line 4.",
+                        "paid: 1 row",
+                        "j: 2 rows",
+                        "sums: 2 rows",
+                        "1214",
+                        "all: 1 row",
+                        "1224");
         assertThat(sandbox.call("trace", "--line", "5").succeeds().out())
                 .containsSubsequence("numbers:", "'oops' is not a number", "paid: Dropped here.")
                 .doesNotContain("sums");
-        assertThat(sandbox.call("trace", "--line", "5", "--source", "owners").succeeds().out())
+        assertThat(sandbox.call("trace", "--line", "5", "--source", "owners")
+                        .succeeds()
+                        .out())
                 .containsSubsequence("owners: 1 row: owners.csv, line 5", "j: 1 row", "West");
     }
 
@@ -85,7 +96,8 @@ class EvidenceTest {
         assertThat(blank.code()).isEqualTo(2);
         assertThat(blank.err()).contains("No row starts on line 3", "The next starts on line 4");
         assertThat(sandbox.call("trace", "--line", "99").err()).contains("The last starts on line 8");
-        assertThat(sandbox.call("trace", "--line", "2", "--source", "paid").err()).contains("is no source");
+        assertThat(sandbox.call("trace", "--line", "2", "--source", "paid").err())
+                .contains("is no source");
     }
 
     @Test
@@ -94,13 +106,18 @@ class EvidenceTest {
             Pick north = preview.view(Port.main("sums")).orElseThrow().pick(0).orElseThrow();
             Map<String, Trace.Stop> stops = preview.trace(north, Optional.of("Cost")).stops().stream()
                     .collect(Collectors.toMap(stop -> stop.port().step(), stop -> stop));
-            assertThat(stops.get("in").places()).map(Object::toString).containsExactly("ads.csv, line 2", "ads.csv, line 4", "ads.csv, line 6");
+            assertThat(stops.get("in").places())
+                    .map(Object::toString)
+                    .containsExactly("ads.csv, line 2", "ads.csv, line 4", "ads.csv, line 6");
             assertThat(stops.get("in").feeding()).containsExactly("Cost");
-            assertThat(stops.get("owners").places()).map(Object::toString).containsExactly("owners.csv, line 2", "owners.csv, line 4");
+            assertThat(stops.get("owners").places())
+                    .map(Object::toString)
+                    .containsExactly("owners.csv, line 2", "owners.csv, line 4");
             assertThat(stops.get("owners").feeding()).isEmpty();
 
             Pick total = preview.view(Port.main("all")).orElseThrow().pick(0).orElseThrow();
-            assertThat(preview.trace(total, Optional.empty()).stops().get(0).rows()).isEqualTo(4);
+            assertThat(preview.trace(total, Optional.empty()).stops().get(0).rows())
+                    .isEqualTo(4);
         });
     }
 
@@ -109,40 +126,64 @@ class EvidenceTest {
         study(preview -> {
             View view = preview.view(Port.main("numbers")).orElseThrow();
             Profile cost = new Profiler(view, view.schema().field("Cost")).profile();
-            assertThat(List.of(cost.valid(), cost.empty(), cost.failed(), cost.distinct())).containsExactly(4L, 1L, 1L, 3L);
-            assertThat(cost.facts()).containsEntry("Sum", "1,217").containsEntry("Least", "3").containsEntry("Mean", "304.25");
+            assertThat(List.of(cost.valid(), cost.empty(), cost.failed(), cost.distinct()))
+                    .containsExactly(4L, 1L, 1L, 3L);
+            assertThat(cost.facts())
+                    .containsEntry("Sum", "1,217")
+                    .containsEntry("Least", "3")
+                    .containsEntry("Mean", "304.25");
             assertThat(cost.top().get(0)).isEqualTo(new Profile.Bucket("7", 2));
-            assertThat(cost.histogram().stream().mapToLong(Profile.Bucket::rows).sum()).isEqualTo(4);
+            assertThat(cost.histogram().stream().mapToLong(Profile.Bucket::rows).sum())
+                    .isEqualTo(4);
         });
     }
 
     @Test
     void suggestsOnlyWhatAllRowsSpeakFor() {
-        sandbox.lines("s.csv", "Order ID,Zip,Cost,Late,Name,Path,Extra", 30_000, i -> String.join(
-                ",", "k" + Math.max(1, i), "0" + i, i + ".50", i == 29_999 ? "x" : "1", i == 20_000 ? " ada" : i % 2 == 0 ? "Ada" : "ADA", "a/" + i, "\"{\"\"a\"\": 1}\""));
+        sandbox.lines(
+                "s.csv",
+                "Order ID,Zip,Cost,Late,Name,Path,Extra",
+                30_000,
+                i -> String.join(
+                        ",",
+                        "k" + Math.max(1, i),
+                        "0" + i,
+                        i + ".50",
+                        i == 29_999 ? "x" : "1",
+                        i == 20_000 ? " ada" : i % 2 == 0 ? "Ada" : "ADA",
+                        "a/" + i,
+                        "\"{\"\"a\"\": 1}\""));
         document = sandbox.project(afterReading("s.csv", ""));
         study(preview -> {
             View view = preview.view(Port.main("in")).orElseThrow();
-            List<Profile> profiles = view.schema().fields().stream().map(field -> new Profiler(view, field).profile()).toList();
-            assertThat(Suggestion.from(preview.conversions(Port.main("in")), profiles, view.schema())).extracting(Suggestion::title).containsExactly(
-                    "Convert 'Cost' to numbers",
-                    "Keep one row for each 'Order ID'",
-                    "Trim the spaces in 'Name'",
-                    "Put 'Name' in lower case",
-                    "Split 'Path' at '/'",
-                    "Unpack 'Extra' into columns");
+            List<Profile> profiles = view.schema().fields().stream()
+                    .map(field -> new Profiler(view, field).profile())
+                    .toList();
+            assertThat(Suggestion.from(preview.conversions(Port.main("in")), profiles, view.schema()))
+                    .extracting(Suggestion::title)
+                    .containsExactly(
+                            "Convert 'Cost' to numbers",
+                            "Keep one row for each 'Order ID'",
+                            "Trim the spaces in 'Name'",
+                            "Put 'Name' in lower case",
+                            "Split 'Path' at '/'",
+                            "Unpack 'Extra' into columns");
         });
     }
 
     @Test
     void sidesStayAlignedOnEveryPage() {
         sandbox.lines("big.csv", "n,t", 30_000, i -> i + ",x" + i);
-        document = sandbox.project(afterReading("big.csv", "{\"id\": \"s\", \"type\": \"select\", \"where\": \"{n}.endswith('0')\"}"));
+        document = sandbox.project(
+                afterReading("big.csv", "{\"id\": \"s\", \"type\": \"select\", \"where\": \"{n}.endswith('0')\"}"));
         study(preview -> {
             Change change = preview.change(Port.main("s")).orElseThrow();
             Sides all = change.sides(Lens.of(Lens.Kind.IN));
-            assertThat(all.before().orElseThrow().lines(20_000, 2)).extracting(Line::state).containsExactly(Line.State.PLAIN, Line.State.REMOVED);
-            assertThat(all.after().orElseThrow().page(20_000, 2)).containsExactly(List.of("20000", "x20000"), Arrays.asList(null, null));
+            assertThat(all.before().orElseThrow().lines(20_000, 2))
+                    .extracting(Line::state)
+                    .containsExactly(Line.State.PLAIN, Line.State.REMOVED);
+            assertThat(all.after().orElseThrow().page(20_000, 2))
+                    .containsExactly(List.of("20000", "x20000"), Arrays.asList(null, null));
             Sides sorted = change.sides(Lens.OUTPUT).containing("X2").sorted(new Sides.Sorting(true, "t", true));
             assertThat(sorted.after().orElseThrow().page(0, 1)).containsExactly(List.of("29990", "x29990"));
             assertThat(sorted.after().orElseThrow().count()).isEqualTo(1111);

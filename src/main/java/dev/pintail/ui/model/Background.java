@@ -1,7 +1,5 @@
 package dev.pintail.ui.model;
 
-import java.util.function.Supplier;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.workspace.Faults;
@@ -11,6 +9,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javafx.application.Platform;
 
 /** Runs work off the JavaFX thread, and hands back only the results that are still wanted. */
@@ -36,10 +35,13 @@ public final class Background implements AutoCloseable {
 
     /** Hands the work's result to the JavaFX thread. */
     <T> void fetch(Control control, Supplier<T> work, Consumer<T> onResult, Consumer<List<Diagnostic>> onFailure) {
-        start(control, () -> {
-            T result = work.get();
-            publish(control, () -> onResult.accept(result));
-        }, onFailure);
+        start(
+                control,
+                () -> {
+                    T result = work.get();
+                    publish(control, () -> onResult.accept(result));
+                },
+                onFailure);
     }
 
     /** Applies a result on the JavaFX thread, unless its work has been cancelled by then. */

@@ -27,11 +27,17 @@ public final class Clipping {
         for (Wire wire : Graph.wires(project)) {
             project = ids.contains(wire.from().step()) ? project : Graph.disconnect(project, wire);
         }
-        List<Step> steps = project.steps().stream().filter(step -> ids.contains(step.id())).toList();
+        List<Step> steps =
+                project.steps().stream().filter(step -> ids.contains(step.id())).toList();
         String options = Json.oneLine(steps.stream().map(Step::options).toList());
         Map<String, @Nullable Object> parameters = project.parameters();
-        parameters.keySet().removeIf(name -> !options.contains("${" + name + "}") && !options.contains("'" + name + "'"));
-        return document.with(new Project(steps, Map.of(FROM, document.file().toString(), Project.PARAMETERS, parameters), project.layout()))
+        parameters
+                .keySet()
+                .removeIf(name -> !options.contains("${" + name + "}") && !options.contains("'" + name + "'"));
+        return document.with(new Project(
+                        steps,
+                        Map.of(FROM, document.file().toString(), Project.PARAMETERS, parameters),
+                        project.layout()))
                 .text();
     }
 
@@ -44,16 +50,19 @@ public final class Clipping {
         Project project = Layout.pinned(into.project());
         Project copied = Document.parse(text, into.file()).project();
         Path from = Path.of(String.valueOf(copied.settings().get(FROM)));
-        Project added = Layout.pinned(new Document(copied, from).movedTo(into.file()).project());
+        Project added =
+                Layout.pinned(new Document(copied, from).movedTo(into.file()).project());
         for (String id : copied.ids()) {
             if (project.step(id).isPresent()) {
-                Set<String> taken = Stream.concat(project.ids().stream(), added.ids().stream()).collect(Collectors.toSet());
+                Set<String> taken = Stream.concat(project.ids().stream(), added.ids().stream())
+                        .collect(Collectors.toSet());
                 added = Graph.rename(added, id, Words.unused(id.replace('.', '_'), taken::contains));
             }
         }
         Map<String, @Nullable Object> parameters = project.parameters();
         added.parameters().forEach(parameters::putIfAbsent);
-        return project.withSteps(Stream.concat(project.steps().stream(), added.steps().stream()).toList())
+        return project.withSteps(Stream.concat(project.steps().stream(), added.steps().stream())
+                        .toList())
                 .withSetting(Project.PARAMETERS, parameters.isEmpty() ? null : parameters)
                 .place(Layout.below(project, added));
     }

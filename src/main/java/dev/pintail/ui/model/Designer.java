@@ -10,11 +10,11 @@ public final class Designer implements AutoCloseable {
     private final ProjectModel project = new ProjectModel();
     private final PreviewModel preview = new PreviewModel(project, workspace, background);
     private final RunModel run = new RunModel(workspace, background);
- private final Profiles profiles = new Profiles(preview, run, background);
+    private final Profiles profiles = new Profiles(preview, run, background);
     private final DiskWatch disk = new DiskWatch(project, preview);
     private final FileIntake intake = new FileIntake(project, inquiryAboutStep());
- private final Library library = new Library(project, background);
- private final Settings settings;
+    private final Library library = new Library(project, background);
+    private final Settings settings;
     private final Recovery recovery;
 
     /** @param config the folder for settings and unsaved work */
@@ -40,14 +40,14 @@ public final class Designer implements AutoCloseable {
     }
 
     public FileIntake intake() {
- return intake;
-}
+        return intake;
+    }
 
- public Library library() {
- return library;
-}
+    public Library library() {
+        return library;
+    }
 
- public DiskWatch disk() {
+    public DiskWatch disk() {
         return disk;
     }
 

@@ -21,7 +21,8 @@ public final class DiskWatch implements AutoCloseable {
 
     private final ProjectModel model;
     private final PreviewModel preview;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Workspace.threads("watch"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Workspace.threads("watch"));
     private final Map<Path, String> stamps = new HashMap<>();
     private volatile List<Path> data = List.of();
     private volatile Optional<Path> project = Optional.empty();
@@ -39,7 +40,8 @@ public final class DiskWatch implements AutoCloseable {
             project = Optional.of(document.file()).filter(file -> model.hasFile());
             soon();
         });
-        Future<?> unused = timer.scheduleWithFixedDelay(this::poll, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+        Future<?> unused =
+                timer.scheduleWithFixedDelay(this::poll, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private void soon() {
@@ -57,10 +59,12 @@ public final class DiskWatch implements AutoCloseable {
         List<Path> files = data;
         Optional<Path> own = project;
         stamps.keySet().retainAll(Stream.concat(files.stream(), own.stream()).collect(Collectors.toSet()));
-        files.stream().filter(this::hasChanged).toList().stream().findFirst().ifPresent(file -> Platform.runLater(() -> {
-            preview.reload();
-            onData.accept(file);
-        }));
+        files.stream().filter(this::hasChanged).toList().stream()
+                .findFirst()
+                .ifPresent(file -> Platform.runLater(() -> {
+                    preview.reload();
+                    onData.accept(file);
+                }));
         if (own.filter(this::hasChanged).isPresent()) {
             Platform.runLater(() -> {
                 if (model.hasChangedOnDisk()) {

@@ -27,7 +27,10 @@ public final class FileIntake {
     FileIntake(ProjectModel model, Inquiry<Map<String, List<Step>>> conversions) {
         this.model = model;
         this.conversions = conversions;
-        conversions.answerProperty().addListener((property, old, found) -> found.ifPresent(steps -> Platform.runLater(() -> convert(steps))));
+        conversions
+                .answerProperty()
+                .addListener(
+                        (property, old, found) -> found.ifPresent(steps -> Platform.runLater(() -> convert(steps))));
         model.openingsProperty().addListener((property, old, count) -> {
             waiting.clear();
             conversions.drop();
@@ -62,12 +65,15 @@ public final class FileIntake {
         found.forEach((source, steps) -> {
             waiting.remove(source);
             // What the user has built on the text meanwhile must not change under them.
-            boolean inUse = Graph.wires(model.project()).stream().anyMatch(wire -> wire.from().step().equals(source));
+            boolean inUse = Graph.wires(model.project()).stream()
+                    .anyMatch(wire -> wire.from().step().equals(source));
             if (!steps.isEmpty() && !inUse) {
-                boolean untouched = model.project().computesSameAs(justAdded) && model.selectionProperty().get().equals(Optional.of(Port.main(source)));
+                boolean untouched = model.project().computesSameAs(justAdded)
+                        && model.selectionProperty().get().equals(Optional.of(Port.main(source)));
                 model.appendAll(steps);
                 if (untouched) {
-                    model.select(Optional.of(Port.main(steps.get(steps.size() - 1).id())));
+                    model.select(
+                            Optional.of(Port.main(steps.get(steps.size() - 1).id())));
                 }
             }
         });

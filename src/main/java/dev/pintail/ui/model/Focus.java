@@ -32,7 +32,8 @@ public record Focus(Lens lens, String find, Optional<Sides.Sorting> sorting, Opt
 
     Sides on(Change change) {
         Sides sides = change.sides(lens);
-        return arrange(group.map(row -> new Sides(Optional.of(change.behind(row)), sides.after(), false)).orElse(sides));
+        return arrange(group.map(row -> new Sides(Optional.of(change.behind(row)), sides.after(), false))
+                .orElse(sides));
     }
 
     Sides arrange(Sides sides) {

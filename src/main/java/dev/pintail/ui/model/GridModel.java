@@ -1,21 +1,16 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.Control;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Schema;
 import dev.pintail.project.Port;
 import dev.pintail.workspace.Line;
 import dev.pintail.workspace.Pick;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.engine.Control;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Field;
-import dev.pintail.plan.Probe;
 import dev.pintail.workspace.View;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +18,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import javafx.beans.property.ReadOnlyIntegerProperty;
 import javafx.beans.property.ReadOnlyIntegerWrapper;
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class GridModel {
     static final int PAGE_ROWS = 200;
     private static final int PAGES_KEPT = 30;
- private static final int MOST_CELLS_COPIED = 1_000_000;
+    private static final int MOST_CELLS_COPIED = 1_000_000;
 
     private final View view;
     private final Background background;
@@ -89,7 +87,9 @@ public final class GridModel {
     /** Some cells as a spreadsheet pastes them. More than one come under their columns' names. */
     public void copy(long first, long last, int left, int right, Consumer<String> receiver) {
         if (!isCounted() && last >= PAGE_ROWS - 1) {
-            throw Diagnostic.invalid("The rows are still being counted.").withHint("Copy them in a moment.").error();
+            throw Diagnostic.invalid("The rows are still being counted.")
+                    .withHint("Copy them in a moment.")
+                    .error();
         } else if ((last - first + 1) * (right - left + 1) > MOST_CELLS_COPIED) {
             throw Diagnostic.invalid("At most " + Words.number(MOST_CELLS_COPIED) + " cells can be copied.")
                     .withHint("Write the rows to a file instead.")
@@ -101,7 +101,9 @@ public final class GridModel {
                 rows.add(0, new ArrayList<@Nullable String>(schema().names()));
             }
             return rows.stream()
-                    .map(row -> row.subList(left, right + 1).stream().map(GridModel::pasteable).collect(Collectors.joining("\t")))
+                    .map(row -> row.subList(left, right + 1).stream()
+                            .map(GridModel::pasteable)
+                            .collect(Collectors.joining("\t")))
                     .collect(Collectors.joining("\n"));
         };
         background.fetch(control, table, receiver, this::fail);

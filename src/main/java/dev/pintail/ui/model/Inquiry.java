@@ -63,18 +63,20 @@ public final class Inquiry<T> {
 
     private void pursue() {
         int turn = ++asked;
-        preview.subjectProperty().get().ifPresent(subject -> question.ifPresent(work -> background.fetch(
-                subject.control,
-                () -> work.apply(subject),
-                found -> {
-                    if (turn == asked) {
-                        answer.set(found);
-                    }
-                },
-                problems -> {
-                    if (turn == asked) {
-                        failure.set(problems.get(0).advice());
-                    }
-                })));
+        preview.subjectProperty()
+                .get()
+                .ifPresent(subject -> question.ifPresent(work -> background.fetch(
+                        subject.control,
+                        () -> work.apply(subject),
+                        found -> {
+                            if (turn == asked) {
+                                answer.set(found);
+                            }
+                        },
+                        problems -> {
+                            if (turn == asked) {
+                                failure.set(problems.get(0).advice());
+                            }
+                        })));
     }
 }

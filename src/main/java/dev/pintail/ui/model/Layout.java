@@ -1,12 +1,10 @@
 package dev.pintail.ui.model;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
-
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
 import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Wire;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,12 +14,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Places steps that have no stored place: each to the right of what feeds it. */
 public final class Layout {
     private static final int MARGIN = 40;
     private static final int COLUMN = 260;
- private static final int COLUMNS_AT_FIRST = 4;
+    private static final int COLUMNS_AT_FIRST = 4;
     private static final int ROW = 120;
 
     private Layout() {}
@@ -54,18 +53,28 @@ public final class Layout {
         Map<String, Integer> depth = new HashMap<>();
         // As often as a chain can be long, which also ends a cycle.
         for (int pass = 0; pass < project.steps().size(); pass++) {
-            wires.forEach(wire -> depth.merge(wire.to(), Math.min(project.steps().size(), depth.getOrDefault(wire.from().step(), 0) + 1), Math::max));
+            wires.forEach(wire -> depth.merge(
+                    wire.to(),
+                    Math.min(
+                            project.steps().size(),
+                            depth.getOrDefault(wire.from().step(), 0) + 1),
+                    Math::max));
         }
         Set<String> fed = Set.copyOf(depth.keySet());
         for (String id : project.ids()) {
             if (!fed.contains(id)) {
                 // A source stands just before the first step that needs it, and in that step's band.
-                int needed = wires.stream().filter(wire -> wire.from().step().equals(id)).mapToInt(wire -> depth.getOrDefault(wire.to(), 1)).min().orElse(1);
+                int needed = wires.stream()
+                        .filter(wire -> wire.from().step().equals(id))
+                        .mapToInt(wire -> depth.getOrDefault(wire.to(), 1))
+                        .min()
+                        .orElse(1);
                 depth.put(id, needed - 1);
             }
         }
         List<String> ids = new ArrayList<>(project.ids());
-        ids.sort(Comparator.<String, Integer>comparing(id -> depth.getOrDefault(id, 0)).thenComparing(id -> !fed.contains(id)));
+        ids.sort(Comparator.<String, Integer>comparing(id -> depth.getOrDefault(id, 0))
+                .thenComparing(id -> !fed.contains(id)));
         Map<String, Position> places = new HashMap<>();
         int band = 0;
         int top = MARGIN;
@@ -102,7 +111,8 @@ public final class Layout {
     /** Places for one project's steps, as they lie among themselves, below another's. */
     static Map<String, Position> below(Project project, Project added) {
         int right = MARGIN - places(added).stream().mapToInt(Position::x).min().orElse(0);
-        int down = bottom(places(project)) - places(added).stream().mapToInt(Position::y).min().orElse(0);
+        int down = bottom(places(project))
+                - places(added).stream().mapToInt(Position::y).min().orElse(0);
         return shifted(added, added.ids(), right, down);
     }
 
@@ -120,10 +130,12 @@ public final class Layout {
     static Project wedged(Project project, String feed, String id) {
         Position at = Objects.requireNonNull(project.layout().get(feed));
         List<String> behind = project.layout().entrySet().stream()
-                .filter(place -> place.getValue().x() > at.x() && Math.abs(place.getValue().y() - at.y()) < ROW - MARGIN)
+                .filter(place -> place.getValue().x() > at.x()
+                        && Math.abs(place.getValue().y() - at.y()) < ROW - MARGIN)
                 .map(Map.Entry::getKey)
                 .toList();
-        return project.place(shifted(project, behind, COLUMN, 0)).place(Map.of(id, new Position(at.x() + COLUMN, at.y())));
+        return project.place(shifted(project, behind, COLUMN, 0))
+                .place(Map.of(id, new Position(at.x() + COLUMN, at.y())));
     }
 
     /** A free place for a new step, behind the one that will feed it. */

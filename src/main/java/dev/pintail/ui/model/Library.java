@@ -2,6 +2,7 @@ package dev.pintail.ui.model;
 
 import dev.pintail.engine.Control;
 import dev.pintail.step.StepType;
+import dev.pintail.step.code.CodeLibrary;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -9,8 +10,6 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-
-import dev.pintail.step.code.CodeLibrary;
 
 /** The functions in the code files beside the project, as entries for the palette. */
 public final class Library {
@@ -60,7 +59,8 @@ public final class Library {
         String wanted = query.strip().toLowerCase(Locale.ROOT);
         Stream<StepType> found = Stream.concat(
                 Palette.search(query).stream(),
-                entries.get().stream().filter(entry -> entry.title().toLowerCase(Locale.ROOT).contains(wanted)));
+                entries.get().stream()
+                        .filter(entry -> entry.title().toLowerCase(Locale.ROOT).contains(wanted)));
         return (query.isEmpty() ? found.sorted(Comparator.comparing(StepType::family)) : found).toList();
     }
 }

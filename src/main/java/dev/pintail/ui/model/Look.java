@@ -47,13 +47,17 @@ public record Look(
             inputs.forEach((name, view) -> schemas.put(name, view.schema()));
             Optional<View> input = Optional.ofNullable(inputs.get(Wire.INPUT));
             Optional<View> output = preview.view(port);
-            Set<Column> made = new HashSet<>(input.flatMap(unused -> output).map(view -> view.schema().columns()).orElse(List.of()));
+            Set<Column> made = new HashSet<>(input.flatMap(unused -> output)
+                    .map(view -> view.schema().columns())
+                    .orElse(List.of()));
             input.ifPresent(view -> view.schema().columns().forEach(made::remove));
             Optional<Change> change = preview.change(port);
             if (made.isEmpty()) {
                 change.map(Change::deciding).ifPresent(made::addAll);
             }
-            Set<Column> used = input.map(view -> Column.madeFrom(made, view.schema().columns())).orElse(Set.of());
+            Set<Column> used = input.map(
+                            view -> Column.madeFrom(made, view.schema().columns()))
+                    .orElse(Set.of());
             Sides sides = change.map(focus::on).orElseGet(() -> focus.arrange(new Sides(input, output, false)));
             before = sides.before().map(view -> new GridModel(view, names(input, used), background, control));
             return new Look(
@@ -67,7 +71,16 @@ public record Look(
                     preview.sql(port).orElse(""),
                     output.isPresent() ? "" : obstacle(preview, port));
         } catch (DiagnosticException e) {
-            return new Look(port, focus, schemas, before, Optional.empty(), false, false, "", e.diagnostics().get(0).advice());
+            return new Look(
+                    port,
+                    focus,
+                    schemas,
+                    before,
+                    Optional.empty(),
+                    false,
+                    false,
+                    "",
+                    e.diagnostics().get(0).advice());
         }
     }
 
@@ -83,7 +96,11 @@ public record Look(
         return preview.diagnostics(port.step()).stream()
                 .filter(diagnostic -> diagnostic.severity().isError())
                 .findFirst()
-                .map(diagnostic -> preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice())
-                .orElse(preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error.");
+                .map(diagnostic ->
+                        preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice())
+                .orElse(
+                        preview.isPlanned(port.step())
+                                ? "This step is disabled."
+                                : "A step before this one has an error.");
     }
 }

@@ -52,14 +52,17 @@ public final class PreviewModel implements AutoCloseable {
     /** @param waiting the steps that cannot be planned */
     public record Status(List<Diagnostic> diagnostics, Set<String> waiting) {
         public List<Diagnostic> of(String step) {
-            return diagnostics.stream().filter(diagnostic -> step.equals(diagnostic.step())).toList();
+            return diagnostics.stream()
+                    .filter(diagnostic -> step.equals(diagnostic.step()))
+                    .toList();
         }
     }
 
     /** @param revision goes up whenever the rows may have become others */
     public record Topic(int revision, Optional<Port> port) {}
 
-    private record Request(Document document, Optional<Port> port, Focus focus, Optional<String> pinned, Control control) {}
+    private record Request(
+            Document document, Optional<Port> port, Focus focus, Optional<String> pinned, Control control) {}
 
     public PreviewModel(ProjectModel model, Workspace workspace, Background background) {
         this.model = model;
@@ -71,7 +74,8 @@ public final class PreviewModel implements AutoCloseable {
             refresh();
         });
         model.documentProperty().addListener((property, old, current) -> {
-            if (!current.project().computesSameAs(old.project()) || !current.file().equals(old.file())) {
+            if (!current.project().computesSameAs(old.project())
+                    || !current.file().equals(old.file())) {
                 Set<String> affected = affected(old.project(), current.project());
                 tallies.keySet().removeIf(port -> affected.contains(port.step()));
                 revise();
@@ -106,7 +110,9 @@ public final class PreviewModel implements AutoCloseable {
                 .forEach(wire -> affected.add(wire.from().step()));
         for (int known = -1; known < affected.size(); ) {
             known = affected.size();
-            wires.stream().filter(wire -> affected.contains(wire.from().step())).forEach(wire -> affected.add(wire.to()));
+            wires.stream()
+                    .filter(wire -> affected.contains(wire.from().step()))
+                    .forEach(wire -> affected.add(wire.to()));
         }
         return affected;
     }
@@ -197,7 +203,8 @@ public final class PreviewModel implements AutoCloseable {
     public void refresh() {
         control.cancel();
         control = new Control();
-        Request request = new Request(model.document(), model.selectionProperty().get(), focus.get(), pinned.get(), control);
+        Request request =
+                new Request(model.document(), model.selectionProperty().get(), focus.get(), pinned.get(), control);
         subject.set(Optional.empty());
         if (request.port.isEmpty()) {
             look.set(Optional.empty());
@@ -221,27 +228,40 @@ public final class PreviewModel implements AutoCloseable {
         background.publish(current, () -> {
             Stream<Diagnostic> standing =
                     findings.stream().filter(old -> ids.contains(old.step()) && !planned.waiting.contains(old.step()));
-            status.set(new Status(Stream.concat(planned.diagnostics.stream(), standing).distinct().toList(), planned.waiting));
+            status.set(new Status(
+                    Stream.concat(planned.diagnostics.stream(), standing)
+                            .distinct()
+                            .toList(),
+                    planned.waiting));
             refused.set(glance.refused());
         });
         current.report("Checking all rows", -1);
-        Function<UnaryOperator<Project>, Preview> variant = edit ->
-                workspace.study(document.with(edit.apply(document.project())), current).allowing(agreed::contains);
+        Function<UnaryOperator<Project>, Preview> variant = edit -> workspace
+                .study(document.with(edit.apply(document.project())), current)
+                .allowing(agreed::contains);
         Preview study = variant.apply(project -> project);
         Optional<Look> shown = show(study, request);
-        background.publish(current, () -> subject.set(request.port.map(port -> new Subject(study, port, variant, background, current))));
+        background.publish(
+                current,
+                () -> subject.set(request.port.map(port -> new Subject(study, port, variant, background, current))));
         shown.stream()
                 .flatMap(each -> Stream.concat(each.after().stream(), each.before().stream()))
                 .forEach(GridModel::countRows);
-        Stream.concat(ids.stream().map(Port::main), Graph.wires(document.project()).stream().map(Wire::from))
+        Stream.concat(
+                        ids.stream().map(Port::main),
+                        Graph.wires(document.project()).stream().map(Wire::from))
                 .distinct()
                 .forEach(port -> {
                     Optional<Tally> tally = study.tally(port, request.pinned);
-                    background.publish(current, () -> tally.ifPresentOrElse(found -> tallies.put(port, found), () -> tallies.remove(port)));
+                    background.publish(
+                            current,
+                            () -> tally.ifPresentOrElse(found -> tallies.put(port, found), () -> tallies.remove(port)));
                 });
-        List<Diagnostic> found = ids.stream().flatMap(id -> study.findings(id).stream()).toList();
+        List<Diagnostic> found =
+                ids.stream().flatMap(id -> study.findings(id).stream()).toList();
         Status complete = status(study, ids, found);
-        List<Path> read = study.files().stream().map(SourceFile::path).distinct().toList();
+        List<Path> read =
+                study.files().stream().map(SourceFile::path).distinct().toList();
         study.dropUnusedSources();
         background.publish(current, () -> {
             findings = found;
@@ -252,14 +272,19 @@ public final class PreviewModel implements AutoCloseable {
     }
 
     private Optional<Look> show(Preview preview, Request request) {
-        Optional<Look> shown = request.port.map(port -> Look.at(preview, port, request.focus, background, request.control));
+        Optional<Look> shown =
+                request.port.map(port -> Look.at(preview, port, request.focus, background, request.control));
         background.publish(request.control, () -> look.set(shown));
         return shown;
     }
 
     private static Status status(Preview preview, List<String> ids, List<Diagnostic> found) {
         Set<String> waiting = ids.stream().filter(id -> !preview.isPlanned(id)).collect(Collectors.toSet());
-        return new Status(Stream.concat(preview.diagnostics().stream(), found.stream()).distinct().toList(), waiting);
+        return new Status(
+                Stream.concat(preview.diagnostics().stream(), found.stream())
+                        .distinct()
+                        .toList(),
+                waiting);
     }
 
     @Override

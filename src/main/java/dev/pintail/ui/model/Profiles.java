@@ -1,9 +1,8 @@
 package dev.pintail.ui.model;
 
-import dev.pintail.project.Step;
-
 import dev.pintail.plan.Schema;
 import dev.pintail.project.Port;
+import dev.pintail.project.Step;
 import dev.pintail.workspace.Profile;
 import dev.pintail.workspace.Profiler;
 import dev.pintail.workspace.Suggestion;
@@ -25,10 +24,11 @@ import javafx.collections.ObservableMap;
 public final class Profiles {
     private final PreviewModel preview;
     private final RunModel run;
- private final Background background;
+    private final Background background;
     private final ObservableMap<Key, Profile> known = FXCollections.observableHashMap();
     private final Map<Port, List<String>> inView = new LinkedHashMap<>();
-    private final ReadOnlyObjectWrapper<Optional<List<Suggestion>>> suggestions = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final ReadOnlyObjectWrapper<Optional<List<Suggestion>>> suggestions =
+            new ReadOnlyObjectWrapper<>(Optional.empty());
 
     /** Asked about since the last look at the files. */
     private final Set<Key> asked = new HashSet<>();
@@ -37,11 +37,11 @@ public final class Profiles {
 
     private Optional<Subject> suggestedFor = Optional.empty();
 
- private record Key(Port port, String column) {}
+    private record Key(Port port, String column) {}
 
     Profiles(PreviewModel preview, RunModel run, Background background) {
- this.run = run;
- run.runningProperty().addListener((property, old, running) -> next());
+        this.run = run;
+        run.runningProperty().addListener((property, old, running) -> next());
         this.preview = preview;
         this.background = background;
         preview.topicProperty().addListener((property, old, topic) -> {
@@ -76,11 +76,15 @@ public final class Profiles {
 
     private void next() {
         Optional<Subject> subject = preview.subjectProperty().get();
-        if (subject.isEmpty() || subject.equals(working) || preview.busyProperty().get() || run.runningProperty().get()) {
+        if (subject.isEmpty()
+                || subject.equals(working)
+                || preview.busyProperty().get()
+                || run.runningProperty().get()) {
             return;
         }
         Port port = subject.get().port();
-        Optional<Schema> schema = preview.lookProperty().get().flatMap(Look::after).map(GridModel::schema);
+        Optional<Schema> schema =
+                preview.lookProperty().get().flatMap(Look::after).map(GridModel::schema);
         List<Key> own = keys(port, schema.map(Schema::names).orElse(List.of())).toList();
         Optional<Key> wanted = Stream.of(
                         keys(port, inView.getOrDefault(port, List.of())),
@@ -90,15 +94,23 @@ public final class Profiles {
                 .filter(key -> !asked.contains(key))
                 .findFirst();
         if (schema.isPresent() && asked.containsAll(own) && !subject.equals(suggestedFor)) {
-            suggest(subject.get(), own.stream().map(known::get).filter(Objects::nonNull).toList(), schema.get());
+            suggest(
+                    subject.get(),
+                    own.stream().map(known::get).filter(Objects::nonNull).toList(),
+                    schema.get());
         }
         wanted.ifPresent(key -> profile(subject.get(), key));
     }
 
     private void suggest(Subject subject, List<Profile> profiles, Schema schema) {
         suggestedFor = Optional.of(subject);
-        Consumer<List<Step>> done = conversions -> suggestions.set(Optional.of(Suggestion.from(conversions, profiles, schema)));
-        background.fetch(subject.control, () -> subject.study().conversions(subject.port()), done, problems -> done.accept(List.of()));
+        Consumer<List<Step>> done =
+                conversions -> suggestions.set(Optional.of(Suggestion.from(conversions, profiles, schema)));
+        background.fetch(
+                subject.control,
+                () -> subject.study().conversions(subject.port()),
+                done,
+                problems -> done.accept(List.of()));
     }
 
     private static Stream<Key> keys(Port port, List<String> columns) {
@@ -115,7 +127,10 @@ public final class Profiles {
         };
         background.fetch(
                 subject.control,
-                () -> subject.study().view(key.port).flatMap(view -> view.schema().find(key.column).map(field -> new Profiler(view, field).profile())),
+                () -> subject.study()
+                        .view(key.port)
+                        .flatMap(view ->
+                                view.schema().find(key.column).map(field -> new Profiler(view, field).profile())),
                 done,
                 problems -> done.accept(Optional.empty()));
     }

@@ -1,16 +1,5 @@
 package dev.pintail.ui.model;
 
-import dev.pintail.workspace.Intake;
-
-import dev.pintail.workspace.Recipe;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import javafx.beans.property.ReadOnlyIntegerProperty;
-import javafx.beans.property.ReadOnlyIntegerWrapper;
-
 import dev.pintail.project.History;
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
@@ -20,14 +9,23 @@ import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Intake;
+import dev.pintail.workspace.Recipe;
 import dev.pintail.workspace.Wire;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyIntegerProperty;
+import javafx.beans.property.ReadOnlyIntegerWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +105,13 @@ public final class ProjectModel {
     }
 
     public void choose(Set<String> ids) {
-        select(selection.get().filter(port -> ids.contains(port.step())).or(() -> project().ids().stream().filter(ids::contains).findFirst().map(Port::main)));
+        select(selection
+                .get()
+                .filter(port -> ids.contains(port.step()))
+                .or(() -> project().ids().stream()
+                        .filter(ids::contains)
+                        .findFirst()
+                        .map(Port::main)));
         chosen.set(Set.copyOf(ids));
     }
 
@@ -171,16 +175,16 @@ public final class ProjectModel {
         history = new History(opened.project());
         saved = opened.project();
         hasFile = stored;
- openings.set(openings.get() + 1);
- publish(opened);
- onDisk = stored ? readDisk() : "";
+        openings.set(openings.get() + 1);
+        publish(opened);
+        onDisk = stored ? readDisk() : "";
     }
 
     public void save() {
         document().save();
         saved = project();
- onDisk = readDisk();
- publish(document());
+        onDisk = readDisk();
+        publish(document());
     }
 
     public void saveAs(Path file) {
@@ -192,7 +196,7 @@ public final class ProjectModel {
         saved = moved.project();
         hasFile = true;
         publish(moved);
- onDisk = readDisk();
+        onDisk = readDisk();
     }
 
     public void undo() {
@@ -215,7 +219,8 @@ public final class ProjectModel {
                 new Step(
                         project().freeId(type.name()),
                         type.name(),
-                        feed.filter(port -> !type.source()).map(Port::reference).orElse(null), type.defaults()),
+                        feed.filter(port -> !type.source()).map(Port::reference).orElse(null),
+                        type.defaults()),
                 place,
                 project -> project);
     }
@@ -231,7 +236,8 @@ public final class ProjectModel {
         String id = project().freeId(type.name());
         edit(project -> Layout.wedged(
                 Graph.connect(
-                        Graph.disconnect(project, wire).add(new Step(id, type.name(), wire.from().reference(), type.defaults())),
+                        Graph.disconnect(project, wire)
+                                .add(new Step(id, type.name(), wire.from().reference(), type.defaults())),
                         new Wire(Port.main(id), wire.to(), wire.option())),
                 wire.from().step(),
                 id));
@@ -248,7 +254,9 @@ public final class ProjectModel {
         add(
                 new Step(
                         project().freeId(stem.isBlank() ? "read" : stem),
-                        Intake.stepType(file), null, Map.of("path", document().pathTo(file))),
+                        Intake.stepType(file),
+                        null,
+                        Map.of("path", document().pathTo(file))),
                 place,
                 project -> project);
     }
@@ -275,10 +283,10 @@ public final class ProjectModel {
         Project project = Layout.pinned(project());
         for (Step step : chain) {
             Port feed = project.port(String.valueOf(step.input())).orElseThrow();
-            project = Layout.wedged(new Recipe(step.type(), step.options()).insert(project, feed, step.id()), feed.step(), step.id());
+            project = Layout.wedged(
+                    new Recipe(step.type(), step.options()).insert(project, feed, step.id()), feed.step(), step.id());
         }
         edit(project, null);
-        
     }
 
     /** Moves the chosen steps. */
@@ -358,7 +366,8 @@ public final class ProjectModel {
                 .isPresent()) {
             selection.set(Optional.empty());
         }
-        chosen.set(current.project().ids().stream().filter(chosen.get()::contains).collect(Collectors.toSet()));
+        chosen.set(
+                current.project().ids().stream().filter(chosen.get()::contains).collect(Collectors.toSet()));
         if (!current.equals(document())) {
             document.set(current);
         }

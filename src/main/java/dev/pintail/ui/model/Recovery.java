@@ -33,8 +33,9 @@ public final class Recovery implements AutoCloseable {
 
     private final Settings settings;
     private final Path copy;
-    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor(Workspace.threads("recovery"));
-    private final AtomicReference<Optional<Draft>> latest = new AtomicReference<>(Optional.empty());
+    private final ScheduledExecutorService writer =
+            Executors.newSingleThreadScheduledExecutor(Workspace.threads("recovery"));
+    private volatile Optional<Draft> latest = Optional.empty();
     private final ReadOnlyStringWrapper failure = new ReadOnlyStringWrapper("");
     private Optional<Draft> written = Optional.empty();
 
@@ -49,7 +50,8 @@ public final class Recovery implements AutoCloseable {
         this.copy = settings.folder().resolve(ProcessHandle.current().pid() + "-" + System.nanoTime() + SUFFIX);
         IN_USE.add(copy);
         InvalidationListener follow = changed -> {
-            latest.set(Optional.of(new Draft(model.document(), model.hasFile(), copy)).filter(draft -> model.changedProperty().get()));
+            latest = Optional.of(new Draft(model.document(), model.hasFile(), copy))
+                    .filter(draft -> model.changedProperty().get());
             if (!writer.isShutdown()) {
                 Future<?> unused = writer.schedule(this::write, DELAY_MILLIS, TimeUnit.MILLISECONDS);
             }
@@ -64,24 +66,26 @@ public final class Recovery implements AutoCloseable {
     }
 
     private synchronized void write() {
-        Optional<Draft> draft = latest.get();
+        Optional<Draft> draft = latest;
         try {
             if (draft.isEmpty()) {
                 Files.deleteIfExists(copy);
             } else if (!draft.equals(written)) {
                 settings.privateFolder();
                 Document document = draft.get().document;
-                AtomicFiles.write(copy, Json.pretty(List.of(document.file().toString(), draft.get().stored, document.text())));
+                AtomicFiles.write(
+                        copy, Json.pretty(List.of(document.file().toString(), draft.get().stored, document.text())));
             }
             written = draft;
         } catch (IOException | DiagnosticException e) {
-            Platform.runLater(() -> failure.set("Unsaved work cannot be kept in " + settings.folder() + ", so save often."));
+            Platform.runLater(
+                    () -> failure.set("Unsaved work cannot be kept in " + settings.folder() + ", so save often."));
         }
     }
 
     /** The user has chosen to lose the unsaved work. */
     public void abandon() {
-        latest.set(Optional.empty());
+        latest = Optional.empty();
     }
 
     public List<Draft> leftBehind() {
@@ -100,14 +104,18 @@ public final class Recovery implements AutoCloseable {
         // A process that is younger than the copy has only been given the same id.
         return pid == ProcessHandle.current().pid()
                 ? !IN_USE.contains(copy)
-                : ProcessHandle.of(pid).flatMap(owner -> owner.info().startInstant()).filter(written::isAfter).isEmpty();
+                : ProcessHandle.of(pid)
+                        .flatMap(owner -> owner.info().startInstant())
+                        .filter(written::isAfter)
+                        .isEmpty();
     }
 
     private static Optional<Draft> read(Path copy) {
         try {
             List<@Nullable Object> parts = Json.items(Json.parse(Files.readString(copy)));
             return parts.size() == 3 && parts.get(0) instanceof String file && parts.get(2) instanceof String text
-                    ? Optional.of(new Draft(Document.parse(text, Path.of(file)), Boolean.TRUE.equals(parts.get(1)), copy))
+                    ? Optional.of(
+                            new Draft(Document.parse(text, Path.of(file)), Boolean.TRUE.equals(parts.get(1)), copy))
                     : Optional.empty();
         } catch (IOException | DiagnosticException unreadable) {
             return Optional.empty();

@@ -25,7 +25,8 @@ public final class Samples {
 
     public record Sample(String name, String description) {
         public String title() {
-            return name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1).replace('-', ' ');
+            return name.substring(0, 1).toUpperCase(Locale.ROOT)
+                    + name.substring(1).replace('-', ' ');
         }
     }
 
@@ -41,12 +42,16 @@ public final class Samples {
                 return List.of();
             }
             List<Sample> samples = new ArrayList<>();
-            try (DirectoryStream<Path> each = Files.newDirectoryStream(folder, sample -> Files.exists(projectIn(sample)))) {
+            try (DirectoryStream<Path> each =
+                    Files.newDirectoryStream(folder, sample -> Files.exists(projectIn(sample)))) {
                 for (Path sample : each) {
                     String name = String.valueOf(sample.getFileName());
-                    Project project = Document.parse(Files.readString(projectIn(sample)), Path.of(name)).project();
+                    Project project = Document.parse(Files.readString(projectIn(sample)), Path.of(name))
+                            .project();
                     Object note = project.steps().get(0).options().get(StepType.NOTE.name());
-                    samples.add(new Sample(name, Objects.toString(note, Words.count(project.steps().size(), "step"))));
+                    samples.add(new Sample(
+                            name,
+                            Objects.toString(note, Words.count(project.steps().size(), "step"))));
                 }
             }
             samples.sort(Comparator.comparing(Sample::name));
@@ -78,12 +83,17 @@ public final class Samples {
 
     private static <T> T packaged(Reading<T> reading) {
         try {
-            Path code = Path.of(Samples.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+            Path code = Path.of(Samples.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
             try (java.nio.file.FileSystem jar = Files.isDirectory(code) ? null : FileSystems.newFileSystem(code)) {
                 return reading.from(jar == null ? code.resolve(PLACE) : jar.getPath(PLACE));
             }
         } catch (IOException e) {
-            throw Diagnostic.failed("The sample cannot be copied: " + Words.cause(e) + ".").error();
+            throw Diagnostic.failed("The sample cannot be copied: " + Words.cause(e) + ".")
+                    .error();
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }

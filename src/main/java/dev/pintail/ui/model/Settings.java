@@ -33,8 +33,9 @@ public final class Settings {
 
     /** {@code PINTAIL_CONFIG}, or else the platform's place for it. */
     public static Path usualFolder() {
-        Function<String, Optional<Path>> variable =
-                name -> Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty()).map(Path::of);
+        Function<String, Optional<Path>> variable = name -> Optional.ofNullable(System.getenv(name))
+                .filter(value -> !value.isEmpty())
+                .map(Path::of);
         Path home = Path.of(System.getProperty("user.home"));
         boolean mac = System.getProperty("os.name", "").startsWith("Mac");
         return variable.apply("PINTAIL_CONFIG")
@@ -56,7 +57,8 @@ public final class Settings {
     Path privateFolder() throws IOException {
         Files.createDirectories(folder.toAbsolutePath().resolveSibling(""));
         return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                ? Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
                 : Files.createDirectories(folder);
     }
 
@@ -70,11 +72,19 @@ public final class Settings {
 
     /** The latest first. */
     public List<Path> recent() {
-        return Json.items(values.get(RECENT)).stream().map(path -> Path.of(String.valueOf(path))).toList();
+        return Json.items(values.get(RECENT)).stream()
+                .map(path -> Path.of(String.valueOf(path)))
+                .toList();
     }
 
     public void noteOpened(Path project) {
-        set(Map.of(RECENT, Stream.concat(Stream.of(project), recent().stream()).distinct().limit(MOST_RECENT).map(Path::toString).toList()));
+        set(Map.of(
+                RECENT,
+                Stream.concat(Stream.of(project), recent().stream())
+                        .distinct()
+                        .limit(MOST_RECENT)
+                        .map(Path::toString)
+                        .toList()));
     }
 
     public void set(Map<String, ?> changes) {

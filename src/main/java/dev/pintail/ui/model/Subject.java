@@ -25,7 +25,12 @@ public final class Subject {
     /** What a step would do, before it is added. */
     public record Trial(Look look, Optional<Difference> difference) {}
 
-    Subject(Preview study, Port port, Function<UnaryOperator<Project>, Preview> variant, Background background, Control control) {
+    Subject(
+            Preview study,
+            Port port,
+            Function<UnaryOperator<Project>, Preview> variant,
+            Background background,
+            Control control) {
         this.study = study;
         this.port = port;
         this.variant = variant;
@@ -56,7 +61,8 @@ public final class Subject {
         Optional<Difference> difference = preview.change(tried).map(Change::count);
         Lens lens = Stream.of(Lens.Kind.CHANGED, Lens.Kind.REMOVED)
                 .map(Lens::of)
-                .filter(each -> difference.filter(found -> found.number(each) > 0).isPresent())
+                .filter(each ->
+                        difference.filter(found -> found.number(each) > 0).isPresent())
                 .findFirst()
                 .orElse(Lens.OUTPUT);
         Look look = Look.at(preview, tried, Focus.ALL.through(lens), background, control);

@@ -19,10 +19,16 @@ final class Alerts {
         this.designer = shell.designer();
         this.notices = shell.notices();
         this.mayLeave = mayLeave;
-        designer.disk().whenChanged(this::projectChanged, file -> notices.post(
-                Notices.Topic.INFORMATION, file.getFileName() + " has changed on disk, and has been read again."));
+        designer.disk()
+                .whenChanged(
+                        this::projectChanged,
+                        file -> notices.post(
+                                Notices.Topic.INFORMATION,
+                                file.getFileName() + " has changed on disk, and has been read again."));
         designer.preview().refusedProperty().addListener((property, old, places) -> askToConnect(places));
-        designer.recovery().failureProperty().addListener((property, old, failure) -> notices.post(Notices.Topic.RECOVERY, failure));
+        designer.recovery()
+                .failureProperty()
+                .addListener((property, old, failure) -> notices.post(Notices.Topic.RECOVERY, failure));
         designer.project().openingsProperty().addListener((property, old, count) -> {
             notices.withdraw(Notices.Topic.PROJECT_FILE);
             notices.withdraw(Notices.Topic.INFORMATION);
@@ -50,19 +56,22 @@ final class Alerts {
 
     void offerRecovery() {
         Recovery recovery = designer.recovery();
-        recovery.leftBehind().stream().findFirst().ifPresent(draft -> notices.post(
-                Notices.Topic.RECOVERY,
-                "Pintail ended before your changes to " + draft.document().name() + " were saved.",
-                new Notices.Choice("Restore them", () -> {
-                    if (mayLeave.getAsBoolean()) {
-                        designer.project().restore(draft.document(), draft.stored());
-                        recovery.discard(draft);
-                    }
-                    offerRecovery();
-                }),
-                new Notices.Choice("Discard them", () -> {
-                    recovery.discard(draft);
-                    offerRecovery();
-                })));
+        recovery.leftBehind().stream()
+                .findFirst()
+                .ifPresent(draft -> notices.post(
+                        Notices.Topic.RECOVERY,
+                        "Pintail ended before your changes to "
+                                + draft.document().name() + " were saved.",
+                        new Notices.Choice("Restore them", () -> {
+                            if (mayLeave.getAsBoolean()) {
+                                designer.project().restore(draft.document(), draft.stored());
+                                recovery.discard(draft);
+                            }
+                            offerRecovery();
+                        }),
+                        new Notices.Choice("Discard them", () -> {
+                            recovery.discard(draft);
+                            offerRecovery();
+                        })));
     }
 }

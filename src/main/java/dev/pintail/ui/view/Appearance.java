@@ -1,20 +1,18 @@
 package dev.pintail.ui.view;
 
-import java.util.List;
-import javafx.beans.property.DoubleProperty;
-import javafx.scene.input.MouseEvent;
-
 import atlantafx.base.theme.PrimerDark;
 import atlantafx.base.theme.PrimerLight;
 import dev.pintail.ui.model.Settings;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import javafx.animation.PauseTransition;
 import javafx.application.Application;
 import javafx.application.Platform;
+import javafx.beans.property.DoubleProperty;
 import javafx.geometry.Rectangle2D;
-import javafx.scene.control.SplitPane;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
 import javafx.stage.Screen;
 import javafx.stage.Stage;
@@ -24,7 +22,7 @@ final class Appearance {
     private static final String DARK = "dark";
     private static final double LEAST_WIDTH = 900;
     private static final double LEAST_HEIGHT = 560;
- private static final double TITLE_HEIGHT = 24;
+    private static final double TITLE_HEIGHT = 24;
 
     private final Stage stage;
     private final Settings settings;
@@ -38,8 +36,8 @@ final class Appearance {
         sizeAtFirst(
                 Math.min(Math.max(LEAST_WIDTH, settings.number("width", 1680)), screen.getWidth() - 4),
                 Math.min(Math.max(LEAST_HEIGHT, settings.number("height", 1000)), screen.getHeight() - TITLE_HEIGHT));
- stage.setX(screen.getMinX() + (screen.getWidth() - stage.getWidth()) / 2);
- stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 2);
+        stage.setX(screen.getMinX() + (screen.getWidth() - stage.getWidth()) / 2);
+        stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 2);
     }
 
     /** JavaFX 21.0.1 shrinks a new window to its least size under some window managers, so that is raised for a moment. */
@@ -62,16 +60,29 @@ final class Appearance {
     }
 
     private void applyTheme() {
-        Application.setUserAgentStylesheet((settings.flag(DARK) ? new PrimerDark() : new PrimerLight()).getUserAgentStylesheet());
+        Application.setUserAgentStylesheet(
+                (settings.flag(DARK) ? new PrimerDark() : new PrimerLight()).getUserAgentStylesheet());
     }
 
     /** Holds the panes at the sizes that they last had, until the window has found its own and the mouse moves. */
     void divide(Region palette, Region upper, Region form) {
         panes.putAll(Map.of("palette_width", palette, "canvas_height", upper, "form_width", form));
         List<Runnable> releases = List.of(
-                hold(palette.minWidthProperty(), palette.maxWidthProperty(), settings.number("palette_width", 216), stage.getWidth() / 3),
-                hold(upper.minHeightProperty(), upper.maxHeightProperty(), settings.number("canvas_height", stage.getHeight() * 0.37), stage.getHeight() - 260),
-                hold(form.minWidthProperty(), form.maxWidthProperty(), settings.number("form_width", Math.max(310, stage.getWidth() / 4.6)), stage.getWidth() / 2));
+                hold(
+                        palette.minWidthProperty(),
+                        palette.maxWidthProperty(),
+                        settings.number("palette_width", 216),
+                        stage.getWidth() / 3),
+                hold(
+                        upper.minHeightProperty(),
+                        upper.maxHeightProperty(),
+                        settings.number("canvas_height", stage.getHeight() * 0.37),
+                        stage.getHeight() - 260),
+                hold(
+                        form.minWidthProperty(),
+                        form.maxWidthProperty(),
+                        settings.number("form_width", Math.max(310, stage.getWidth() / 4.6)),
+                        stage.getWidth() / 2));
         stage.addEventFilter(MouseEvent.MOUSE_MOVED, event -> releases.forEach(Runnable::run));
     }
 
@@ -86,9 +97,11 @@ final class Appearance {
     }
 
     void remember() {
-        Map<String, Long> sizes = new TreeMap<>(Map.of("width", Math.round(stage.getWidth()), "height", Math.round(stage.getHeight())));
-        
-        panes.forEach((name, pane) -> sizes.put(name, Math.round(name.endsWith("width") ? pane.getWidth() : pane.getHeight())));
+        Map<String, Long> sizes =
+                new TreeMap<>(Map.of("width", Math.round(stage.getWidth()), "height", Math.round(stage.getHeight())));
+
+        panes.forEach((name, pane) ->
+                sizes.put(name, Math.round(name.endsWith("width") ? pane.getWidth() : pane.getHeight())));
         settings.set(sizes);
     }
 }

@@ -41,7 +41,9 @@ final class BeforeAndAfter extends SplitPane {
         Optional<Focus> old = shown.map(Look::focus);
         Optional<Focus> focus = look.map(Look::focus);
         shown = Optional.empty();
-        boolean onlyBefore = look.filter(each -> each.after().isEmpty() && each.obstacle().isEmpty()).isPresent();
+        boolean onlyBefore = look.filter(
+                        each -> each.after().isEmpty() && each.obstacle().isEmpty())
+                .isPresent();
         List<Node> sides = onlyBefore ? List.of(before) : withBefore ? List.of(before, after) : List.of(after);
         if (!sides.equals(getItems())) {
             getItems().setAll(sides);
@@ -69,21 +71,26 @@ final class BeforeAndAfter extends SplitPane {
     private void entitle(Look look) {
         Lens lens = look.focus().lens();
         String where = lens.column().map(name -> " in " + Words.quote(name)).orElse("");
-        before.setTitle(switch (lens.kind()) {
-            case REMOVED -> "Removed rows";
-            case LEFT_MATCHED -> "Left rows with a match";
-            case LEFT_UNMATCHED -> "Left rows with no match";
-            case RIGHT_MATCHED -> "Right rows with a match";
-            case RIGHT_UNMATCHED -> "Right rows with no match";
-            case IN -> "Before";
-            default -> look.focus().group().isPresent() ? "Behind the selected row" : look.aligned() ? "The same rows before" : "Before";
-        });
-        after.setTitle(switch (lens.kind()) {
-            case ADDED -> "Added rows";
-            case CHANGED -> "Changed" + where;
-            case EMPTIED -> "Emptied" + where;
-            case IN -> look.aligned() ? "What became of them" : "After";
-            default -> look.inputs().isEmpty() ? "Rows" : "After";
-        });
+        before.setTitle(
+                switch (lens.kind()) {
+                    case REMOVED -> "Removed rows";
+                    case LEFT_MATCHED -> "Left rows with a match";
+                    case LEFT_UNMATCHED -> "Left rows with no match";
+                    case RIGHT_MATCHED -> "Right rows with a match";
+                    case RIGHT_UNMATCHED -> "Right rows with no match";
+                    case IN -> "Before";
+                    default ->
+                        look.focus().group().isPresent()
+                                ? "Behind the selected row"
+                                : look.aligned() ? "The same rows before" : "Before";
+                });
+        after.setTitle(
+                switch (lens.kind()) {
+                    case ADDED -> "Added rows";
+                    case CHANGED -> "Changed" + where;
+                    case EMPTIED -> "Emptied" + where;
+                    case IN -> look.aligned() ? "What became of them" : "After";
+                    default -> look.inputs().isEmpty() ? "Rows" : "After";
+                });
     }
 }

@@ -1,14 +1,12 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.workspace.Intake;
-import java.util.function.Consumer;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.Clipping;
 import dev.pintail.ui.model.Layout;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Intake;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;
@@ -30,8 +28,8 @@ final class CanvasCommands {
     private final Shell shell;
     private final ProjectModel model;
     private final CanvasView canvas;
-    
- private final ContextMenu menu = new ContextMenu();
+
+    private final ContextMenu menu = new ContextMenu();
 
     CanvasCommands(Shell shell, CanvasView canvas) {
         this.shell = shell;
@@ -64,7 +62,8 @@ final class CanvasCommands {
             } else if (Intake.isTable(text)) {
                 shell.designer().intake().paste(text);
             } else {
-                throw Diagnostic.invalid("The clipboard holds neither steps nor a table.").error();
+                throw Diagnostic.invalid("The clipboard holds neither steps nor a table.")
+                        .error();
             }
         });
     }
@@ -87,7 +86,9 @@ final class CanvasCommands {
     /** Gives the keys to one of the form's editors. */
     void editOption(String id) {
         canvas.getScene().getRoot().applyCss();
-        Optional.ofNullable(canvas.getScene().lookup("#" + id)).flatMap(Controls::firstFocusable).ifPresent(Node::requestFocus);
+        Optional.ofNullable(canvas.getScene().lookup("#" + id))
+                .flatMap(Controls::firstFocusable)
+                .ifPresent(Node::requestFocus);
     }
 
     void showMenu(Point2D screen) {
@@ -95,20 +96,22 @@ final class CanvasCommands {
         if (canvas.selectedWire().isPresent()) {
             menu.getItems().add(Controls.item("Remove the wire", "mdi2d-delete-outline", this::delete));
         } else if (model.selectedStep().isPresent()) {
-            menu.getItems().addAll(
-                    Controls.item("Rename", "mdi2r-rename-box", () -> editOption("step-name")),
-                    Controls.item("Write a note", "mdi2n-note-text-outline", () -> editOption("option-note")),
-                    Controls.item("Disable or enable", "mdi2p-power", model::toggleDisabled),
-                    new SeparatorMenuItem(),
-                    Controls.item("Cut", "mdi2c-content-cut", this::cut),
-                    Controls.item("Copy", "mdi2c-content-copy", this::copy),
-                    Controls.item("Duplicate", "mdi2c-content-duplicate", this::duplicate),
-                    Controls.item("Delete", "mdi2d-delete-outline", this::delete));
+            menu.getItems()
+                    .addAll(
+                            Controls.item("Rename", "mdi2r-rename-box", () -> editOption("step-name")),
+                            Controls.item("Write a note", "mdi2n-note-text-outline", () -> editOption("option-note")),
+                            Controls.item("Disable or enable", "mdi2p-power", model::toggleDisabled),
+                            new SeparatorMenuItem(),
+                            Controls.item("Cut", "mdi2c-content-cut", this::cut),
+                            Controls.item("Copy", "mdi2c-content-copy", this::copy),
+                            Controls.item("Duplicate", "mdi2c-content-duplicate", this::duplicate),
+                            Controls.item("Delete", "mdi2d-delete-outline", this::delete));
         } else {
-            menu.getItems().addAll(
-                    Controls.item("Paste", "mdi2c-content-paste", this::paste),
-                    Controls.item("Lay out afresh", "mdi2s-sitemap", this::tidy),
-                    Controls.item("Fit the canvas", "mdi2f-fit-to-screen-outline", canvas::fit));
+            menu.getItems()
+                    .addAll(
+                            Controls.item("Paste", "mdi2c-content-paste", this::paste),
+                            Controls.item("Lay out afresh", "mdi2s-sitemap", this::tidy),
+                            Controls.item("Fit the canvas", "mdi2f-fit-to-screen-outline", canvas::fit));
         }
         menu.show(canvas, screen.getX(), screen.getY());
     }
@@ -125,7 +128,16 @@ final class CanvasCommands {
             case ESCAPE -> canvas.selectWire(Optional.empty());
             case SPACE, CONTEXT_MENU -> showMenu(canvas.localToScreen(canvas.getWidth() / 2, canvas.getHeight() / 2));
             default -> {
-                Runnable action = Map.<KeyCode, Runnable>of(KeyCode.C, this::copy, KeyCode.X, this::cut, KeyCode.V, this::paste, KeyCode.A, this::chooseAll).get(event.getCode());
+                Runnable action = Map.<KeyCode, Runnable>of(
+                                KeyCode.C,
+                                this::copy,
+                                KeyCode.X,
+                                this::cut,
+                                KeyCode.V,
+                                this::paste,
+                                KeyCode.A,
+                                this::chooseAll)
+                        .get(event.getCode());
                 if (action == null || !event.isShortcutDown()) {
                     return;
                 }
@@ -140,7 +152,8 @@ final class CanvasCommands {
             model.moveBy(right * 2 * CanvasGestures.SNAP, down * 2 * CanvasGestures.SNAP);
             return;
         }
-        Set<String> chosen = new HashSet<>(event.isShiftDown() ? model.chosenProperty().get() : Set.of());
+        Set<String> chosen =
+                new HashSet<>(event.isShiftDown() ? model.chosenProperty().get() : Set.of());
         model.selectedStep()
                 .map(step -> neighbour(step.id(), right, down))
                 .orElseGet(() -> model.project().ids().stream().findFirst())
@@ -154,14 +167,16 @@ final class CanvasCommands {
     /** Left and right follow the wires. Where none leads that way, it is the nearest step in the direction. */
     private Optional<String> neighbour(String id, int right, int down) {
         NodeView from = canvas.nodeOf(id);
-        Function<NodeView, Point2D> offset = node -> new Point2D(node.getLayoutX() - from.getLayoutX(), node.getLayoutY() - from.getLayoutY());
+        Function<NodeView, Point2D> offset =
+                node -> new Point2D(node.getLayoutX() - from.getLayoutX(), node.getLayoutY() - from.getLayoutY());
         return Graph.wires(model.project()).stream()
                 .filter(wire -> right != 0 && (right > 0 ? wire.from().step() : wire.to()).equals(id))
                 .map(wire -> right > 0 ? wire.to() : wire.from().step())
                 .findFirst()
                 .or(() -> canvas.nodes().stream()
                         .filter(node -> offset.apply(node).dotProduct(right, down) > 0)
-                        .min(Comparator.comparingDouble(node -> offset.apply(node).magnitude()))
+                        .min(Comparator.comparingDouble(
+                                node -> offset.apply(node).magnitude()))
                         .map(node -> node.step().id()));
     }
 }

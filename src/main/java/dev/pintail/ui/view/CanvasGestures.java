@@ -1,14 +1,10 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.ui.model.Palette;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
-import dev.pintail.step.StepType;
-import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Wire;
@@ -114,7 +110,10 @@ final class CanvasGestures {
         });
         node.card().setOnMouseReleased(event -> {
             model.endGesture();
-            if (event.isStillSincePress() && event.getButton() == MouseButton.PRIMARY && !event.isShiftDown() && !event.isShortcutDown()) {
+            if (event.isStillSincePress()
+                    && event.getButton() == MouseButton.PRIMARY
+                    && !event.isShiftDown()
+                    && !event.isShortcutDown()) {
                 model.select(Optional.of(Port.main(id)));
             }
         });
@@ -177,20 +176,33 @@ final class CanvasGestures {
                 .findFirst()
                 .map(target -> {
                     String id = target.step().id();
-                    String input = target.inputAt(point, name -> Graph.takesSeveral(target.step(), name) || canvas.wires().stream().noneMatch(wire -> wire.to().equals(id) && wire.option().equals(name)))
-                            .orElseThrow(() -> Diagnostic.invalid(Words.quote(id) + " is a source, so it takes no input.").error());
+                    String input = target.inputAt(
+                                    point,
+                                    name -> Graph.takesSeveral(target.step(), name)
+                                            || canvas.wires().stream()
+                                                    .noneMatch(wire -> wire.to().equals(id)
+                                                            && wire.option().equals(name)))
+                            .orElseThrow(
+                                    () -> Diagnostic.invalid(Words.quote(id) + " is a source, so it takes no input.")
+                                            .error());
                     return new Wire(from, id, input);
                 });
     }
 
     private void drop(DragEvent event, Optional<Wire> onto) {
-        Point2D corner = canvas.plane.sceneToLocal(event.getSceneX(), event.getSceneY()).subtract(NodeView.WIDTH / 2, NodeView.HEIGHT / 2);
-        List<File> files = event.getDragboard().hasFiles() ? event.getDragboard().getFiles() : List.of();
+        Point2D corner = canvas.plane
+                .sceneToLocal(event.getSceneX(), event.getSceneY())
+                .subtract(NodeView.WIDTH / 2, NodeView.HEIGHT / 2);
+        List<File> files =
+                event.getDragboard().hasFiles() ? event.getDragboard().getFiles() : List.of();
         for (int i = 0; i < files.size(); i++) {
             openFile.accept(files.get(i).toPath(), snapped(corner.add(0, i * NodeView.HEIGHT * 1.5)));
         }
-        PaletteView.dragged(event).ifPresent(type -> onto.filter(wire -> !type.source())
-                .ifPresentOrElse(wire -> model.insert(type, wire), () -> model.add(type, snapped(corner), Optional.empty())));
+        PaletteView.dragged(event)
+                .ifPresent(type -> onto.filter(wire -> !type.source())
+                        .ifPresentOrElse(
+                                wire -> model.insert(type, wire),
+                                () -> model.add(type, snapped(corner), Optional.empty())));
         event.setDropCompleted(true);
         event.consume();
     }

@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import java.util.function.Consumer;
-
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
@@ -42,7 +40,8 @@ final class CanvasView extends Viewport {
     private final Minimap minimap = new Minimap(this);
     private final Map<String, NodeView> nodes = new LinkedHashMap<>();
     private final Map<Wire, WireView> wires = new HashMap<>();
-    private final Label emptyHint = Controls.label("Drop a data file here, or drag a step from the left.", "empty-hint");
+    private final Label emptyHint =
+            Controls.label("Drop a data file here, or drag a step from the left.", "empty-hint");
     private Optional<Wire> selectedWire = Optional.empty();
 
     /** @param openFile adds a data file at a place, or opens a project */
@@ -58,16 +57,23 @@ final class CanvasView extends Viewport {
         plane.getChildren().addAll(wireLayer, nodeLayer, tallies);
         emptyHint.setMouseTransparent(true);
         emptyHint.setGraphic(new FontIcon("mdi2t-tray-arrow-down"));
-        emptyHint.layoutXProperty().bind(widthProperty().subtract(emptyHint.widthProperty()).divide(2));
-        emptyHint.layoutYProperty().bind(heightProperty().subtract(emptyHint.heightProperty()).divide(2));
+        emptyHint
+                .layoutXProperty()
+                .bind(widthProperty().subtract(emptyHint.widthProperty()).divide(2));
+        emptyHint
+                .layoutYProperty()
+                .bind(heightProperty().subtract(emptyHint.heightProperty()).divide(2));
         getChildren().addAll(emptyHint, minimap);
         model.documentProperty().addListener((property, old, current) -> draw());
-        preview.statusProperty().addListener((property, old, status) -> nodes.values().forEach(this::showStatus));
+        preview.statusProperty()
+                .addListener((property, old, status) -> nodes.values().forEach(this::showStatus));
         model.chosenProperty().addListener((property, old, chosen) -> showSelection());
         model.selectionProperty().addListener((property, old, selected) -> {
             selectedWire = Optional.empty();
             showSelection();
-            selected.map(port -> nodes.get(port.step())).filter(node -> !node.isPressed()).ifPresent(node -> reveal(node.place()));
+            selected.map(port -> nodes.get(port.step()))
+                    .filter(node -> !node.isPressed())
+                    .ifPresent(node -> reveal(node.place()));
         });
         showSelection();
     }
@@ -99,7 +105,9 @@ final class CanvasView extends Viewport {
     private void draw() {
         Project project = Layout.pinned(model.project());
         Set<Step> steps = Set.copyOf(project.steps());
-        nodes.values().removeIf(node -> !steps.contains(node.step()) && nodeLayer.getChildren().remove(node));
+        nodes.values()
+                .removeIf(node ->
+                        !steps.contains(node.step()) && nodeLayer.getChildren().remove(node));
         for (Step step : project.steps()) {
             NodeView node = nodes.computeIfAbsent(step.id(), id -> node(step));
             Position place = Objects.requireNonNull(project.layout().get(step.id()));
@@ -107,7 +115,9 @@ final class CanvasView extends Viewport {
             node.setLayoutY(place.y());
         }
         List<Wire> current = Graph.wires(project);
-        wires.entrySet().removeIf(wire -> !current.contains(wire.getKey()) && wireLayer.getChildren().remove(wire.getValue()));
+        wires.entrySet()
+                .removeIf(wire -> !current.contains(wire.getKey())
+                        && wireLayer.getChildren().remove(wire.getValue()));
         List<TallyLayer.Spot> spots = new ArrayList<>();
         for (Wire wire : current) {
             Point2D from = nodeOf(wire.from().step()).portPoint(wire.from().name());
@@ -139,14 +149,20 @@ final class CanvasView extends Viewport {
     }
 
     private void showSelection() {
-        nodes.forEach((id, node) -> Controls.setState(node, "selected", model.chosenProperty().get().contains(id)));
+        nodes.forEach((id, node) ->
+                Controls.setState(node, "selected", model.chosenProperty().get().contains(id)));
         wires.forEach((wire, view) -> Controls.setState(view, "selected", selectedWire.equals(Optional.of(wire))));
-        setAccessibleText(model.selectedStep().map(step -> nodes.get(step.id())).map(Node::getAccessibleText).orElse("Canvas, no step selected"));
+        setAccessibleText(model.selectedStep()
+                .map(step -> nodes.get(step.id()))
+                .map(Node::getAccessibleText)
+                .orElse("Canvas, no step selected"));
     }
 
     private void showStatus(NodeView node) {
         PreviewModel.Status status = preview.statusProperty().get();
-        node.show(status.of(node.step().id()), status.waiting().contains(node.step().id()));
+        node.show(
+                status.of(node.step().id()),
+                status.waiting().contains(node.step().id()));
     }
 
     private NodeView node(Step step) {

@@ -26,13 +26,18 @@ final class CellViewer extends VBox {
         String cell = line.cells().get(column);
         getChildren().add(nested(cell).<Node>map(CellViewer::tree).orElseGet(() -> text(cell)));
         if (line.was().containsKey(column)) {
-            getChildren().addAll(Controls.label("Before this step", "option-label"), text(line.was().get(column)));
+            getChildren()
+                    .addAll(
+                            Controls.label("Before this step", "option-label"),
+                            text(line.was().get(column)));
         }
     }
 
     private static Optional<Object> nested(@Nullable String cell) {
         try {
-            return Optional.ofNullable(cell).map(Json::parse).filter(value -> value instanceof Map || value instanceof List);
+            return Optional.ofNullable(cell)
+                    .map(Json::parse)
+                    .filter(value -> value instanceof Map || value instanceof List);
         } catch (DiagnosticException notJson) {
             return Optional.empty();
         }
@@ -62,7 +67,8 @@ final class CellViewer extends VBox {
             members.forEach((key, member) -> item.getChildren().add(branch(key + ": ", member, level + 1)));
         } else if (value instanceof List<?> items) {
             item.setValue(label + Words.count(items.size(), "item"));
-            items.forEach(each -> item.getChildren().add(branch(item.getChildren().size() + ": ", each, level + 1)));
+            items.forEach(
+                    each -> item.getChildren().add(branch(item.getChildren().size() + ": ", each, level + 1)));
         } else {
             item.setValue(label + (value == null ? "None" : Json.oneLine(value)));
         }

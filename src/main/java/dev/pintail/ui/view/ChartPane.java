@@ -49,12 +49,22 @@ final class ChartPane extends VBox {
         caption.setId("chart-caption");
         shape.getItems().setAll("Bar", "Line", "Scatter");
         shape.setValue("Bar");
-        List.of(shape, across, up).forEach(picker -> picker.valueProperty().addListener((property, old, value) -> ask()));
-        designer.preview().lookProperty().addListener((property, old, look) -> offer(look.flatMap(Look::after).map(GridModel::fields).orElse(List.of())));
+        List.of(shape, across, up)
+                .forEach(picker -> picker.valueProperty().addListener((property, old, value) -> ask()));
+        designer.preview()
+                .lookProperty()
+                .addListener((property, old, look) ->
+                        offer(look.flatMap(Look::after).map(GridModel::fields).orElse(List.of())));
         plot.answerProperty().addListener((property, old, answer) -> draw());
         plot.failureProperty().addListener((property, old, failure) -> draw());
         area.setMinHeight(0);
-        getChildren().addAll(Controls.styled(new HBox(shape, Controls.label("of"), up, Controls.label("by"), across, caption), "strip", "inline"), Controls.growing(area));
+        getChildren()
+                .addAll(
+                        Controls.styled(
+                                new HBox(shape, Controls.label("of"), up, Controls.label("by"), across, caption),
+                                "strip",
+                                "inline"),
+                        Controls.growing(area));
     }
 
     private static ComboBox<String> picker(String id, String purpose) {
@@ -71,7 +81,9 @@ final class ChartPane extends VBox {
 
     private void offer(List<Field> fields) {
         List<String> names = fields.stream().map(Field::name).toList();
-        List<String> heights = Stream.concat(fields.stream().filter(field -> field.type().isNumber()).map(Field::name), Stream.of(COUNT)).toList();
+        List<String> heights = Stream.concat(
+                        fields.stream().filter(field -> field.type().isNumber()).map(Field::name), Stream.of(COUNT))
+                .toList();
         if (!names.equals(across.getItems()) || !heights.equals(up.getItems())) {
             filling = true;
             offer(across, names);
@@ -84,7 +96,10 @@ final class ChartPane extends VBox {
     private static void offer(ComboBox<String> picker, List<String> names) {
         String old = picker.getValue();
         picker.getItems().setAll(names);
-        picker.setValue(old != null && !old.equals(COUNT) && names.contains(old) ? old : names.stream().findFirst().orElse(null));
+        picker.setValue(
+                old != null && !old.equals(COUNT) && names.contains(old)
+                        ? old
+                        : names.stream().findFirst().orElse(null));
     }
 
     private Plot.Shape shape() {
@@ -97,7 +112,16 @@ final class ChartPane extends VBox {
         plot.drop();
         if (inView && !filling && x != null && y != null) {
             Plot.Shape kind = shape();
-            plot.ask(subject -> subject.view().flatMap(view -> view.schema().find(x).map(field -> Plot.of(view, kind, field, view.schema().find(y).filter(height -> height.type().isNumber())))));
+            plot.ask(subject -> subject.view()
+                    .flatMap(view -> view.schema()
+                            .find(x)
+                            .map(field -> Plot.of(
+                                    view,
+                                    kind,
+                                    field,
+                                    view.schema()
+                                            .find(y)
+                                            .filter(height -> height.type().isNumber())))));
         }
         draw();
     }
@@ -106,8 +130,14 @@ final class ChartPane extends VBox {
         Optional<Plot> known = plot.answerProperty().get();
         Optional<Plot> drawable = known.filter(found -> !found.points().isEmpty());
         caption.setText(drawable.map(Plot::caption).orElse(""));
-        String whyNone = known.map(found -> found.caption().endsWith(".") ? found.caption() : "There is nothing to plot.")
-                .orElse(!plot.isAsked() ? "Select a step to plot its rows." : plot.failureProperty().get().isEmpty() ? "Going through all rows…" : plot.failureProperty().get());
+        String whyNone = known.map(
+                        found -> found.caption().endsWith(".") ? found.caption() : "There is nothing to plot.")
+                .orElse(
+                        !plot.isAsked()
+                                ? "Select a step to plot its rows."
+                                : plot.failureProperty().get().isEmpty()
+                                        ? "Going through all rows…"
+                                        : plot.failureProperty().get());
         area.getChildren().setAll(drawable.map(this::chart).orElseGet(() -> Controls.paragraph(whyNone, "obstacle")));
     }
 
@@ -116,18 +146,26 @@ final class ChartPane extends VBox {
         if (shape() != Plot.Shape.BAR && found.points().stream().allMatch(point -> Double.isFinite(point.x()))) {
             NumberAxis places = numbers();
             places.setForceZeroInRange(false);
-            return filled(shape() == Plot.Shape.LINE ? new LineChart<>(places, heights) : new ScatterChart<>(places, heights), found, Plot.Point::x);
+            return filled(
+                    shape() == Plot.Shape.LINE ? new LineChart<>(places, heights) : new ScatterChart<>(places, heights),
+                    found,
+                    Plot.Point::x);
         }
         Set<String> taken = new HashSet<>();
-        return filled(shape() == Plot.Shape.BAR ? new BarChart<>(new CategoryAxis(), heights) : new LineChart<>(new CategoryAxis(), heights), found, point -> {
-            String label = GridPainter.spelt(point.label());
-            String brief = label.length() > LABEL_LETTERS + 1 ? label.substring(0, LABEL_LETTERS) + "…" : label;
-            // An axis takes each name once, so twins differ by a character that cannot be seen.
-            while (!taken.add(brief)) {
-                brief += "\u200b";
-            }
-            return brief;
-        });
+        return filled(
+                shape() == Plot.Shape.BAR
+                        ? new BarChart<>(new CategoryAxis(), heights)
+                        : new LineChart<>(new CategoryAxis(), heights),
+                found,
+                point -> {
+                    String label = GridPainter.spelt(point.label());
+                    String brief = label.length() > LABEL_LETTERS + 1 ? label.substring(0, LABEL_LETTERS) + "…" : label;
+                    // An axis takes each name once, so twins differ by a character that cannot be seen.
+                    while (!taken.add(brief)) {
+                        brief += "\u200b";
+                    }
+                    return brief;
+                });
     }
 
     private static NumberAxis numbers() {
@@ -148,7 +186,9 @@ final class ChartPane extends VBox {
         chart.getData().add(series);
         for (XYChart.Data<X, Number> data : series.getData()) {
             Plot.Point point = (Plot.Point) data.getExtraValue();
-            data.getNode().setOnMouseEntered(event -> Tooltip.install(data.getNode(), Controls.tooltip(point.label() + ": " + Tally.spell(point.y()))));
+            data.getNode()
+                    .setOnMouseEntered(event -> Tooltip.install(
+                            data.getNode(), Controls.tooltip(point.label() + ": " + Tally.spell(point.y()))));
         }
         return chart;
     }

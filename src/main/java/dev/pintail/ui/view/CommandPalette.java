@@ -4,7 +4,6 @@ import atlantafx.base.theme.Styles;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
-import dev.pintail.ui.model.Palette;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Wire;
@@ -32,24 +31,30 @@ final class CommandPalette extends VBox {
     CommandPalette(Shell shell, List<Menu> menus) {
         getStyleClass().add("sheet-form");
         ProjectModel model = shell.designer().project();
-        List<Command> commands = Stream.concat(menus.stream().flatMap(CommandPalette::commands), aboutSteps(model)).toList();
+        List<Command> commands = Stream.concat(menus.stream().flatMap(CommandPalette::commands), aboutSteps(model))
+                .toList();
         search.setId("command-search");
         search.setPromptText("Type a command or a step");
         search.setAccessibleText("Search commands");
         InvalidationListener fill = changed -> {
             String query = search.getText().strip().toLowerCase(Locale.ROOT);
-            Stream<Command> steps = shell.designer().library().search(query.replaceFirst("^add (step:? )?", "")).stream()
-                    .map(type -> new Command("Add step: " + type.title(), type.name(), () -> model.append(type)));
-            list.getItems().setAll(Stream.concat(commands.stream().filter(command -> matches(command, query)), steps).toList());
+            Stream<Command> steps =
+                    shell.designer().library().search(query.replaceFirst("^add (step:? )?", "")).stream()
+                            .map(type ->
+                                    new Command("Add step: " + type.title(), type.name(), () -> model.append(type)));
+            list.getItems()
+                    .setAll(Stream.concat(commands.stream().filter(command -> matches(command, query)), steps)
+                            .toList());
             list.getSelectionModel().selectFirst();
             list.scrollTo(0);
         };
         search.textProperty().addListener((property, old, text) -> fill.invalidated(property));
         fill.invalidated(search.textProperty());
-        Runnable perform = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem()).ifPresent(command -> {
-            shell.overlay().hide();
-            shell.attempt(command.action);
-        });
+        Runnable perform = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
+                .ifPresent(command -> {
+                    shell.overlay().hide();
+                    shell.attempt(command.action);
+                });
         search.setOnAction(event -> perform.run());
         Controls.steer(search, list);
         list.setId("commands");
@@ -62,7 +67,10 @@ final class CommandPalette extends VBox {
                 perform.run();
             }
         });
-        Controls.render(list, command -> new HBox(Controls.label(command.title), Controls.spacer(), Controls.label(command.detail, "muted")));
+        Controls.render(
+                list,
+                command -> new HBox(
+                        Controls.label(command.title), Controls.spacer(), Controls.label(command.detail, "muted")));
         getChildren().addAll(search, list);
     }
 
@@ -86,18 +94,23 @@ final class CommandPalette extends VBox {
         Project project = model.project();
         List<Command> commands = new ArrayList<>();
         for (Step step : project.steps()) {
-            commands.add(new Command("Go to " + step.id(), step.type(), () -> model.select(Optional.of(Port.main(step.id())))));
+            commands.add(new Command(
+                    "Go to " + step.id(), step.type(), () -> model.select(Optional.of(Port.main(step.id())))));
         }
         model.selectedStep().ifPresent(step -> {
             for (String input : Graph.inputs(step)) {
                 for (String feed : Graph.feeds(project, step.id())) {
-                    project.port(feed).ifPresent(port -> commands.add(new Command(
-                            "Wire " + input + " from " + feed, step.id(), () -> model.connect(new Wire(port, step.id(), input)))));
+                    project.port(feed)
+                            .ifPresent(port -> commands.add(new Command(
+                                    "Wire " + input + " from " + feed,
+                                    step.id(),
+                                    () -> model.connect(new Wire(port, step.id(), input)))));
                 }
             }
             Graph.wires(project).stream()
                     .filter(wire -> wire.to().equals(step.id()))
-                    .forEach(wire -> commands.add(new Command("Disconnect " + wire.from().reference(), step.id(), () -> model.disconnect(wire))));
+                    .forEach(wire -> commands.add(new Command(
+                            "Disconnect " + wire.from().reference(), step.id(), () -> model.disconnect(wire))));
         });
         return commands.stream();
     }

@@ -1,35 +1,34 @@
 package dev.pintail.ui.view;
 
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Severity;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
 import javafx.scene.Parent;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import org.jspecify.annotations.Nullable;
-
-import atlantafx.base.theme.Styles;
-import dev.pintail.diagnostic.Severity;
-import java.util.List;
-import java.util.function.Consumer;
-import javafx.css.PseudoClass;
-import javafx.scene.Node;
-import javafx.scene.control.Button;
-import javafx.scene.control.Label;
-import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Small controls that several views make alike. */
@@ -105,7 +104,9 @@ final class Controls {
                 setGraphic(shown);
                 if (shown != null) {
                     shown.prefWidthProperty().bind(list.widthProperty().subtract(36));
-                    setAccessibleText(shown.lookupAll(".label").stream().map(label -> ((Label) label).getText()).collect(Collectors.joining(", ")));
+                    setAccessibleText(shown.lookupAll(".label").stream()
+                            .map(label -> ((Label) label).getText())
+                            .collect(Collectors.joining(", ")));
                 }
             }
 
@@ -113,7 +114,9 @@ final class Controls {
             protected double computePrefHeight(double width) {
                 return getGraphic() == null
                         ? super.computePrefHeight(width)
-                        : getGraphic().prefHeight(getGraphic().prefWidth(-1)) + snappedTopInset() + snappedBottomInset();
+                        : getGraphic().prefHeight(getGraphic().prefWidth(-1))
+                                + snappedTopInset()
+                                + snappedBottomInset();
             }
         });
     }
@@ -123,7 +126,8 @@ final class Controls {
         search.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (event.getCode() == KeyCode.DOWN || event.getCode() == KeyCode.UP) {
                 int next = results.getSelectionModel().getSelectedIndex() + (event.getCode() == KeyCode.DOWN ? 1 : -1);
-                results.getSelectionModel().select(Math.max(0, Math.min(results.getItems().size() - 1, next)));
+                results.getSelectionModel()
+                        .select(Math.max(0, Math.min(results.getItems().size() - 1, next)));
                 results.scrollTo(Math.max(0, next - 3));
                 event.consume();
             }
@@ -138,7 +142,9 @@ final class Controls {
             return Optional.of(node);
         }
         return node instanceof Parent parent
-                ? parent.getChildrenUnmodifiable().stream().flatMap(child -> firstFocusable(child).stream()).findFirst()
+                ? parent.getChildrenUnmodifiable().stream()
+                        .flatMap(child -> firstFocusable(child).stream())
+                        .findFirst()
                 : Optional.empty();
     }
 

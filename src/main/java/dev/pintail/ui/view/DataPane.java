@@ -1,20 +1,18 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.diagnostic.Receipt;
-import dev.pintail.ui.model.Inquiry;
-import java.util.Optional;
-
-import dev.pintail.diagnostic.Severity;
-
 import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Severity;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Inquiry;
 import dev.pintail.ui.model.Look;
 import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.ui.model.Syntax;
 import dev.pintail.workspace.Pick;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.collections.ObservableList;
@@ -47,11 +45,14 @@ final class DataPane extends TabPane {
         whenInView(add(new Tab("Profile", profile)), profile::setInView);
         whenInView(add(new Tab("Chart", chart)), chart::setInView);
         add(new Tab("Trace", trace));
-        whenInView(counting(add(new Tab("Suggestions", suggestions)), suggestions.suggestions()), suggestions::setInView);
+        whenInView(
+                counting(add(new Tab("Suggestions", suggestions)), suggestions.suggestions()), suggestions::setInView);
         whenInView(add(sqlTab), shown -> showSql());
-        counting(add(new Tab("Messages", messages)), messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
+        counting(
+                add(new Tab("Messages", messages)),
+                messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
         offerReceipts(designer);
- sql.setId("sql");
+        sql.setId("sql");
         sql.setEditable(false);
         sql.setAccessibleText("SQL");
         preview.lookProperty().addListener((property, old, look) -> showSql());
@@ -62,12 +63,12 @@ final class DataPane extends TabPane {
         });
     }
 
-    
     private void offerReceipts(Designer designer) {
         ReceiptView view = new ReceiptView();
         add(new Tab("Receipt", view));
         Inquiry<List<Receipt>> receipts = designer.inquiryAboutStep();
-        receipts.ask(subject -> Optional.of(subject.study().receipts(subject.port().step())));
+        receipts.ask(
+                subject -> Optional.of(subject.study().receipts(subject.port().step())));
         receipts.answerProperty().addListener((property, old, found) -> view.show(found.orElse(List.of())));
     }
 
@@ -83,7 +84,9 @@ final class DataPane extends TabPane {
 
     private static Tab counting(Tab tab, ObservableList<?> items) {
         String title = tab.getText();
-        tab.textProperty().bind(Bindings.createStringBinding(() -> items.isEmpty() ? title : title + " (" + items.size() + ")", items));
+        tab.textProperty()
+                .bind(Bindings.createStringBinding(
+                        () -> items.isEmpty() ? title : title + " (" + items.size() + ")", items));
         return tab;
     }
 

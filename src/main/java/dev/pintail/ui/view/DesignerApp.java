@@ -1,11 +1,10 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.ui.model.Settings;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Threads;
 import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.Settings;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Faults;
 import java.nio.file.Path;

@@ -53,8 +53,12 @@ final class DifferenceBar extends FlowPane {
     private void show(Difference found) {
         for (Difference.Count count : found.counts()) {
             if (count.lens().column().isEmpty()) {
-                Button chip = Controls.button(count.sentence(), () -> preview.refocus(focus -> focus.through(focus.lens().equals(count.lens()) ? Lens.OUTPUT : count.lens())));
-                String kind = count.lens().kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
+                Button chip = Controls.button(
+                        count.sentence(),
+                        () -> preview.refocus(focus ->
+                                focus.through(focus.lens().equals(count.lens()) ? Lens.OUTPUT : count.lens())));
+                String kind =
+                        count.lens().kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
                 chip.setId("count-" + kind);
                 chip.getStyleClass().addAll("count", count.number() == 0 ? "none" : kind);
                 chips.put(count.lens(), chip);
@@ -74,12 +78,17 @@ final class DifferenceBar extends FlowPane {
     /** Where cells of several columns count, a menu of them. */
     private Optional<Node> byColumn(Difference found, Lens.Kind kind) {
         List<Difference.Count> parts = found.counts().stream()
-                .filter(count -> count.lens().kind() == kind && count.lens().column().isPresent())
+                .filter(count ->
+                        count.lens().kind() == kind && count.lens().column().isPresent())
                 .toList();
         MenuButton menu = Controls.styled(new MenuButton(), Styles.FLAT, Styles.SMALL, "by-column");
         menu.setAccessibleText("By column");
         menu.setTooltip(Controls.tooltip("By column"));
-        parts.forEach(part -> menu.getItems().add(Controls.item(part.sentence(), "mdi2t-table-column", () -> preview.refocus(focus -> focus.through(part.lens())))));
+        parts.forEach(part -> menu.getItems()
+                .add(Controls.item(
+                        part.sentence(),
+                        "mdi2t-table-column",
+                        () -> preview.refocus(focus -> focus.through(part.lens())))));
         return Optional.<Node>of(menu).filter(unused -> parts.size() > 1);
     }
 

@@ -43,8 +43,12 @@ final class GridActions implements GridGestures.Target {
         this.pane = pane;
         this.grid = grid;
         this.before = before;
-        grid.decorate(shell.designer().profiles(), field -> (isPinned(field) ? "Σ " : "")
-                + sorting(field).map(order -> order.descending() ? "↓ " : "↑ ").orElse(""));
+        grid.decorate(
+                shell.designer().profiles(),
+                field -> (isPinned(field) ? "Σ " : "")
+                        + sorting(field)
+                                .map(order -> order.descending() ? "↓ " : "↑ ")
+                                .orElse(""));
         grid.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> menu.hide());
     }
 
@@ -53,7 +57,10 @@ final class GridActions implements GridGestures.Target {
     }
 
     private Optional<Sides.Sorting> sorting(Field field) {
-        return preview.focusProperty().get().sorting().filter(order -> order.before() == before && order.column().equals(field.name()));
+        return preview.focusProperty()
+                .get()
+                .sorting()
+                .filter(order -> order.before() == before && order.column().equals(field.name()));
     }
 
     @Override
@@ -69,7 +76,10 @@ final class GridActions implements GridGestures.Target {
     }
 
     private void atCursor(BiConsumer<GridModel, CellRange> action) {
-        grid.model().ifPresent(rows -> grid.selectionProperty().get().ifPresent(range -> shell.attempt(() -> action.accept(rows, range))));
+        grid.model()
+                .ifPresent(rows -> grid.selectionProperty()
+                        .get()
+                        .ifPresent(range -> shell.attempt(() -> action.accept(rows, range))));
     }
 
     private Optional<Line> lineAtCursor() {
@@ -80,8 +90,9 @@ final class GridActions implements GridGestures.Target {
 
     @Override
     public void openCell() {
-        atCursor((rows, range) -> lineAtCursor().ifPresent(line -> shell.overlay()
-                .show(rows.fields().get(range.column()).name(), new CellViewer(line, range.column()))));
+        atCursor((rows, range) -> lineAtCursor()
+                .ifPresent(line -> shell.overlay()
+                        .show(rows.fields().get(range.column()).name(), new CellViewer(line, range.column()))));
     }
 
     @Override
@@ -105,9 +116,16 @@ final class GridActions implements GridGestures.Target {
                     Controls.item("Copy", "mdi2c-content-copy", this::copy)));
         }
         if (!before) {
-            line.ifPresent(cells -> groups.add(cellSteps(field, cells.cells().get(rows.fields().indexOf(field)))));
+            line.ifPresent(cells ->
+                    groups.add(cellSteps(field, cells.cells().get(rows.fields().indexOf(field)))));
             List<MenuItem> steps = columnSteps(field, rows);
-            groups.add(line.isEmpty() ? steps : List.of(new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new))));
+            groups.add(
+                    line.isEmpty()
+                            ? steps
+                            : List.of(new Menu(
+                                    "This column",
+                                    new FontIcon("mdi2t-table-column"),
+                                    steps.toArray(MenuItem[]::new))));
         }
         groups.add(looks(field));
         menu.getItems().clear();
@@ -136,11 +154,14 @@ final class GridActions implements GridGestures.Target {
         return Controls.item(
                 title,
                 Steps.named(recipe.type()).map(StepType::icon).orElse("mdi2p-plus"),
-                () -> grid.model().ifPresent(rows -> shell.attempt(() -> shell.designer().project().apply(recipe, rows.port()))));
+                () -> grid.model()
+                        .ifPresent(rows ->
+                                shell.attempt(() -> shell.designer().project().apply(recipe, rows.port()))));
     }
 
     private List<MenuItem> cellSteps(Field field, @Nullable String cell) {
-        String value = GridView.quoted(cell != null && cell.length() > LABEL_LETTERS ? cell.substring(0, LABEL_LETTERS) + "…" : cell);
+        String value = GridView.quoted(
+                cell != null && cell.length() > LABEL_LETTERS ? cell.substring(0, LABEL_LETTERS) + "…" : cell);
         return List.of(
                 step("Keep rows with " + value, Recipe.matching(field, cell, true)),
                 step("Exclude rows with " + value, Recipe.matching(field, cell, false)));
@@ -156,23 +177,38 @@ final class GridActions implements GridGestures.Target {
                 .orElse(List.of(name));
         String them = names.size() == 1 ? "" : " these " + names.size();
         List<MenuItem> items = new ArrayList<>(List.of(
-                Controls.item("Rename…", "mdi2r-rename-box", () -> shell.overlay().show("Rename " + Words.quote(name), new RenameForm(shell, rows.port(), name))),
+                Controls.item(
+                        "Rename…",
+                        "mdi2r-rename-box",
+                        () -> shell.overlay()
+                                .show("Rename " + Words.quote(name), new RenameForm(shell, rows.port(), name))),
                 step("Remove" + them, Recipe.of("cutout", "fields", names)),
                 step("Keep only" + (them.isEmpty() ? " this" : them), Recipe.of("cut", "fields", names))));
         if (field.type().is(Type.Kind.TEXT)) {
-            Optional<Profile.Habits> habits = grid.profile(field).map(Profile::habits).filter(found -> found.parts() > 1);
+            Optional<Profile.Habits> habits =
+                    grid.profile(field).map(Profile::habits).filter(found -> found.parts() > 1);
             items.add(step("Convert" + them + " to numbers", Recipe.of("convertnumbers", "fields", names)));
             items.add(step("Convert" + them + " to dates", Recipe.of("convertdates", "fields", names)));
-            items.add(step("Split", Recipe.splitting(name, habits.map(Profile.Habits::separator).orElse(" "), habits.map(Profile.Habits::parts).orElse(2), rows.schema())));
+            items.add(step(
+                    "Split",
+                    Recipe.splitting(
+                            name,
+                            habits.map(Profile.Habits::separator).orElse(" "),
+                            habits.map(Profile.Habits::parts).orElse(2),
+                            rows.schema())));
         } else if (field.type().is(Type.Kind.JSON) || field.type().is(Type.Kind.LIST)) {
             items.add(step("Unpack into columns", Recipe.of("unpackdict", "field", name)));
             items.add(step("Unpack into rows", Recipe.of("unpacklist", "field", name)));
         }
-        items.add(step("Change with an expression", Recipe.of("convertx", "field", name, "expression", Recipe.reference(name))));
+        items.add(step(
+                "Change with an expression",
+                Recipe.of("convertx", "field", name, "expression", Recipe.reference(name))));
         items.add(step("Exclude rows where it is empty", Recipe.of("selectnotnone", "field", name)));
         items.add(step("Group by" + (them.isEmpty() ? " it" : them), Recipe.grouping(names, rows.schema())));
         items.add(step("Sort ascending", Recipe.of("sort", "by", List.of(Map.of("field", name)))));
-        items.add(step("Sort descending", Recipe.of("sort", "by", List.of(Json.with(Map.of("field", name), "descending", true)))));
+        items.add(step(
+                "Sort descending",
+                Recipe.of("sort", "by", List.of(Json.with(Map.of("field", name), "descending", true)))));
         return items;
     }
 }

@@ -19,7 +19,8 @@ final class GridColumns {
     void show(Optional<GridModel> rows, boolean withOldValues) {
         fields = rows.map(GridModel::fields).orElse(List.of());
         natural = IntStream.range(0, fields.size())
-                .mapToDouble(column -> GridPainter.naturalWidth(rows.orElseThrow(), fields.get(column), column, withOldValues))
+                .mapToDouble(column ->
+                        GridPainter.naturalWidth(rows.orElseThrow(), fields.get(column), column, withOldValues))
                 .toArray();
     }
 

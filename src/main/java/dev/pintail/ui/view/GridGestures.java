@@ -71,8 +71,14 @@ final class GridGestures {
     }
 
     private void hover(MouseEvent event) {
-        grid.surface().setCursor(edgeAt(event).isPresent() ? Cursor.H_RESIZE : onHeader(event) ? Cursor.HAND : Cursor.DEFAULT);
-        String text = !onColumn(event) ? "" : onHeader(event) ? about(columns.fields().get(column(event))) : grid.describe(grid.rowAt(event.getY()), column(event));
+        grid.surface()
+                .setCursor(
+                        edgeAt(event).isPresent() ? Cursor.H_RESIZE : onHeader(event) ? Cursor.HAND : Cursor.DEFAULT);
+        String text = !onColumn(event)
+                ? ""
+                : onHeader(event)
+                        ? about(columns.fields().get(column(event)))
+                        : grid.describe(grid.rowAt(event.getY()), column(event));
         if (!text.equals(tip.getText())) {
             tip.hide();
             tip.setText(text);
@@ -84,7 +90,8 @@ final class GridGestures {
     }
 
     private String about(Field field) {
-        return field.name() + "\n" + grid.profile(field).map(ProfilePane::quality).orElse("All rows are being profiled…");
+        return field.name() + "\n"
+                + grid.profile(field).map(ProfilePane::quality).orElse("All rows are being profiled…");
     }
 
     private void press(MouseEvent event) {
@@ -94,10 +101,20 @@ final class GridGestures {
         selecting = onRow(event) && onColumn(event);
         long row = grid.rowAt(event.getY());
         if (onRow(event) && event.getX() < grid.gutter()) {
-            long anchor = grid.selectionProperty().get().filter(range -> event.isShiftDown()).map(CellRange::anchorRow).orElse(row);
-            grid.selectionProperty().set(Optional.of(new CellRange(anchor, Math.max(0, columns.fields().size() - 1), row, 0)).filter(range -> !columns.fields().isEmpty()));
+            long anchor = grid.selectionProperty()
+                    .get()
+                    .filter(range -> event.isShiftDown())
+                    .map(CellRange::anchorRow)
+                    .orElse(row);
+            grid.selectionProperty()
+                    .set(Optional.of(new CellRange(
+                                    anchor, Math.max(0, columns.fields().size() - 1), row, 0))
+                            .filter(range -> !columns.fields().isEmpty()));
         } else if (selecting) {
-            boolean within = grid.selectionProperty().get().filter(range -> range.contains(row, column(event))).isPresent();
+            boolean within = grid.selectionProperty()
+                    .get()
+                    .filter(range -> range.contains(row, column(event)))
+                    .isPresent();
             grid.moveTo(row, column(event), event.isShiftDown() || (event.isSecondaryButtonDown() && within));
         }
     }
@@ -115,9 +132,13 @@ final class GridGestures {
         if (!event.isStillSincePress() || resizing.isPresent() || !onColumn(event) || !(onHeader(event) || selecting)) {
             return;
         }
-        int column = selecting ? grid.selectionProperty().get().map(CellRange::column).orElse(0) : column(event);
+        int column = selecting
+                ? grid.selectionProperty().get().map(CellRange::column).orElse(0)
+                : column(event);
         Field field = columns.fields().get(column);
-        boolean onArrow = !selecting && event.getY() < GridPainter.NAME_HEIGHT && columns.left(column + 1) - grid.unscrolled(event.getX()) < GridPainter.MENU_WIDTH;
+        boolean onArrow = !selecting
+                && event.getY() < GridPainter.NAME_HEIGHT
+                && columns.left(column + 1) - grid.unscrolled(event.getX()) < GridPainter.MENU_WIDTH;
         if (event.getButton() == MouseButton.SECONDARY || onArrow) {
             target.menu(field, selecting, new Point2D(event.getScreenX(), event.getScreenY()));
         } else if (selecting && event.getClickCount() == 2) {
@@ -156,7 +177,9 @@ final class GridGestures {
                 if (event.isShortcutDown() && event.getCode() == KeyCode.C) {
                     target.copy();
                 } else if (event.isShortcutDown() && event.getCode() == KeyCode.A && grid.rowCount() > 0) {
-                    grid.selectionProperty().set(Optional.of(new CellRange(grid.rowCount() - 1, columns.fields().size() - 1, 0, 0)));
+                    grid.selectionProperty()
+                            .set(Optional.of(new CellRange(
+                                    grid.rowCount() - 1, columns.fields().size() - 1, 0, 0)));
                 } else {
                     return;
                 }

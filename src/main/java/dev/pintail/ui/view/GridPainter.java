@@ -5,6 +5,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.ui.model.GridModel;
 import dev.pintail.workspace.Line;
 import dev.pintail.workspace.Profile;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,7 @@ import javafx.scene.shape.Rectangle;
 import javafx.scene.text.Font;
 import javafx.scene.text.FontPosture;
 import javafx.scene.text.FontWeight;
+import javafx.scene.text.Text;
 import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,7 @@ final class GridPainter {
 
     /** The header's upper part holds the name, and at its right end the menu. */
     static final double NAME_HEIGHT = 22;
+
     static final double MENU_WIDTH = 20;
 
     private static final double PADDING = 8;
@@ -49,7 +52,21 @@ final class GridPainter {
     private static final Pattern OUTER_SPACE = Pattern.compile("\\G[ \u00a0]|[ \u00a0](?=[ \u00a0]*$)");
 
     private enum Role {
-        PAPER, HEADER, RULE, INK, FAINT, MARKED, CHANGED, ADDED, REMOVED, SELECTED, CURSOR, VALID, EMPTY, FAILED, BAR
+        PAPER,
+        HEADER,
+        RULE,
+        INK,
+        FAINT,
+        MARKED,
+        CHANGED,
+        ADDED,
+        REMOVED,
+        SELECTED,
+        CURSOR,
+        VALID,
+        EMPTY,
+        FAILED,
+        BAR
     }
 
     /**
@@ -65,7 +82,8 @@ final class GridPainter {
             Optional<CellRange> selection,
             Function<Field, Optional<Profile>> profile,
             Function<Field, String> badge,
-            boolean withOldValues, boolean withMenus) {}
+            boolean withOldValues,
+            boolean withMenus) {}
 
     private record Span(double left, double right) {}
 
@@ -78,7 +96,8 @@ final class GridPainter {
 
     List<Node> swatches(InvalidationListener onChange) {
         for (Role role : Role.values()) {
-            Rectangle swatch = Controls.styled(new Rectangle(), "swatch-" + role.name().toLowerCase(Locale.ROOT));
+            Rectangle swatch =
+                    Controls.styled(new Rectangle(), "swatch-" + role.name().toLowerCase(Locale.ROOT));
             swatch.fillProperty().addListener((property, old, fill) -> onChange.invalidated(property));
             swatches.put(role, swatch);
         }
@@ -90,12 +109,20 @@ final class GridPainter {
     }
 
     static double naturalWidth(GridModel rows, Field field, int column, boolean withOldValues) {
-        List<Line> lines = LongStream.range(0, ROWS_MEASURED).mapToObj(rows::line).flatMap(Optional::stream).toList();
-        Text longest = new Text(lines.stream().map(line -> spelt(line.cells().get(column))).max(Comparator.comparingInt(String::length)).orElse(""));
+        List<Line> lines = LongStream.range(0, ROWS_MEASURED)
+                .mapToObj(rows::line)
+                .flatMap(Optional::stream)
+                .toList();
+        Text longest = new Text(lines.stream()
+                .map(line -> spelt(line.cells().get(column)))
+                .max(Comparator.comparingInt(String::length))
+                .orElse(""));
         longest.setFont(TEXT);
-        double values = Math.max(longest.getText().length() * LETTER, longest.getLayoutBounds().getWidth());
+        double values = Math.max(
+                longest.getText().length() * LETTER, longest.getLayoutBounds().getWidth());
         double width = Math.max(values, Math.max(field.name().length() * 8.4 + MENU_WIDTH + 8, TYPE_WIDTH + 26));
-        boolean twice = withOldValues && lines.stream().anyMatch(line -> line.was().containsKey(column));
+        boolean twice =
+                withOldValues && lines.stream().anyMatch(line -> line.was().containsKey(column));
         return Math.ceil(Math.min(WIDEST, width + 2 * PADDING)) * (twice ? 2 : 1);
     }
 
@@ -103,7 +130,9 @@ final class GridPainter {
     static String spelt(@Nullable String cell) {
         return cell == null
                 ? "None"
-                : OUTER_SPACE.matcher(Words.oneLine(cell.substring(0, Math.min(cell.length(), LETTERS_DRAWN)))).replaceAll("·");
+                : OUTER_SPACE
+                        .matcher(Words.oneLine(cell.substring(0, Math.min(cell.length(), LETTERS_DRAWN))))
+                        .replaceAll("·");
     }
 
     void clear() {
@@ -148,12 +177,22 @@ final class GridPainter {
         if (frame.rows.isMarked(field)) {
             fill(Role.MARKED, span.left, 0, span.right - span.left, HEADER);
         }
-        write(frame.badge.apply(field) + Words.oneLine(field.name()), NAME, Role.INK, false, new Span(span.left, span.right - MENU_WIDTH + PADDING), 12);
+        write(
+                frame.badge.apply(field) + Words.oneLine(field.name()),
+                NAME,
+                Role.INK,
+                false,
+                new Span(span.left, span.right - MENU_WIDTH + PADDING),
+                12);
         write(field.type().label(), SMALL, Role.FAINT, false, span, 31);
         if (frame.withMenus) {
- pen.fillPolygon(new double[] {span.right - 14, span.right - 6, span.right - 10}, new double[] {10, 10, 15}, 3);
-}
-        frame.profile.apply(field).filter(profile -> profile.rows() > 0).ifPresent(profile -> paintProfile(profile, span));
+            pen.fillPolygon(
+                    new double[] {span.right - 14, span.right - 6, span.right - 10}, new double[] {10, 10, 15}, 3);
+        }
+        frame.profile
+                .apply(field)
+                .filter(profile -> profile.rows() > 0)
+                .ifPresent(profile -> paintProfile(profile, span));
     }
 
     private void paintProfile(Profile profile, Span span) {
@@ -170,7 +209,12 @@ final class GridPainter {
         double step = Math.min(6, Math.floor((width - TYPE_WIDTH - PADDING - 2) / Math.max(1, bars.size())));
         for (int i = 0; i < bars.size() && step >= 1; i++) {
             double height = Math.ceil(15.0 * bars.get(i).rows() / most);
-            fill(Role.BAR, span.right - 6 - (bars.size() - i) * step, HEADER - 7 - height, Math.max(1, step - 1), height);
+            fill(
+                    Role.BAR,
+                    span.right - 6 - (bars.size() - i) * step,
+                    HEADER - 7 - height,
+                    Math.max(1, step - 1),
+                    height);
         }
     }
 
@@ -192,11 +236,23 @@ final class GridPainter {
             boolean both = changed && frame.withOldValues;
             double middle = both ? span.left + width / 2 : span.left;
             if (both) {
-                write(spelt(line.was().get(column)) + " →", TEXT, Role.FAINT, true, new Span(span.left, middle + PADDING), y + ROW / 2);
+                write(
+                        spelt(line.was().get(column)) + " →",
+                        TEXT,
+                        Role.FAINT,
+                        true,
+                        new Span(span.left, middle + PADDING),
+                        y + ROW / 2);
             }
             String cell = line.cells().get(column);
             if (line.state() != Line.State.ABSENT) {
-                write(spelt(cell), cell == null ? ABSENT : TEXT, cell == null ? Role.FAINT : Role.INK, number, new Span(middle, span.right), y + ROW / 2);
+                write(
+                        spelt(cell),
+                        cell == null ? ABSENT : TEXT,
+                        cell == null ? Role.FAINT : Role.INK,
+                        number,
+                        new Span(middle, span.right),
+                        y + ROW / 2);
             }
         });
         frame.selection.filter(range -> range.contains(frame.top + row, column)).ifPresent(range -> {
@@ -217,7 +273,8 @@ final class GridPainter {
         pen.setFont(font);
         pen.setFill(colour(role));
         pen.setTextAlign(toTheRight ? TextAlignment.RIGHT : TextAlignment.LEFT);
-        pen.fillText(shown, toTheRight ? span.right - PADDING : span.left + PADDING, y, Math.max(1, width - PADDING - 2));
+        pen.fillText(
+                shown, toTheRight ? span.right - PADDING : span.left + PADDING, y, Math.max(1, width - PADDING - 2));
     }
 
     private void fill(Role role, double x, double y, double width, double height) {

@@ -51,7 +51,10 @@ final class GridPanel extends VBox {
         rows.ifPresent(model ->
                 counts.textProperty().bind(Bindings.createStringBinding(model::summary, model.versionProperty())));
         Controls.setState(grid, "stale", rows.isEmpty());
-        obstacle.setText(rows.isEmpty() ? whyNone : rows.get().isPartial() ? "No rows yet: the rest of the file is loading." : "No rows.");
+        obstacle.setText(
+                rows.isEmpty()
+                        ? whyNone
+                        : rows.get().isPartial() ? "No rows yet: the rest of the file is loading." : "No rows.");
         obstacle.setVisible(rows.filter(model -> model.rowCount() > 0).isEmpty());
     }
 }

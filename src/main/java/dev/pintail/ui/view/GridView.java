@@ -59,7 +59,8 @@ final class GridView extends Region {
         across.valueProperty().addListener(redraw);
         selection.addListener((property, old, range) -> {
             requestLayout();
-            range.ifPresent(cells -> setAccessibleText("Row " + (cells.row() + 1) + ", " + describe(cells.row(), cells.column())));
+            range.ifPresent(cells ->
+                    setAccessibleText("Row " + (cells.row() + 1) + ", " + describe(cells.row(), cells.column())));
         });
         setOnScroll(event -> {
             scroll(down, -event.getDeltaY() / GridPainter.ROW * 2);
@@ -118,7 +119,8 @@ final class GridView extends Region {
             columns.forgetWidths();
         }
         showOldValues(withOldValues);
-        selection.set(selection.get().filter(range -> range.right() < columns.fields().size()));
+        selection.set(
+                selection.get().filter(range -> range.right() < columns.fields().size()));
         if (!samePlace || !wasMarked.equals(marked())) {
             toReveal = marked().stream().mapToInt(column -> column).findFirst();
         }
@@ -165,14 +167,19 @@ final class GridView extends Region {
     Point2D onScreen(long row, int column) {
         return localToScreen(
                 columns.left(column) + columns.width(column) / 2 - unscrolled(0),
-                row < 0 ? GridPainter.NAME_HEIGHT / 2 : GridPainter.HEADER + (row - Math.round(down.getValue()) + 0.5) * GridPainter.ROW);
+                row < 0
+                        ? GridPainter.NAME_HEIGHT / 2
+                        : GridPainter.HEADER + ((double) (row - Math.round(down.getValue())) + 0.5) * GridPainter.ROW);
     }
 
     /** A cell's column and value, and what it was before. */
     String describe(long row, int column) {
         return model.flatMap(rows -> rows.line(row))
-                .map(line -> columns.fields().get(column).name() + ": " + quoted(line.cells().get(column))
-                        + (line.was().containsKey(column) ? ", was " + quoted(line.was().get(column)) : ""))
+                .map(line -> columns.fields().get(column).name() + ": "
+                        + quoted(line.cells().get(column))
+                        + (line.was().containsKey(column)
+                                ? ", was " + quoted(line.was().get(column))
+                                : ""))
                 .orElse("");
     }
 
@@ -187,9 +194,16 @@ final class GridView extends Region {
         }
         long r = Math.max(0, Math.min(rowCount() - 1, row));
         int c = Math.max(0, Math.min(columns.fields().size() - 1, column));
-        selection.set(Optional.of(selection.get().filter(range -> extend).map(range -> range.extendedTo(r, c)).orElse(CellRange.of(r, c))));
-        scroll(down, Math.min(r, Math.max(down.getValue(), r + 1.0 - rowsInView())) - down.getValue());
-        scroll(across, Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView())) - across.getValue());
+        selection.set(Optional.of(selection
+                .get()
+                .filter(range -> extend)
+                .map(range -> range.extendedTo(r, c))
+                .orElse(CellRange.of(r, c))));
+        scroll(down, Math.min((double) r, Math.max(down.getValue(), (double) r + 1 - rowsInView())) - down.getValue());
+        scroll(
+                across,
+                Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView()))
+                        - across.getValue());
     }
 
     private static void scroll(ScrollBar bar, double by) {
@@ -217,11 +231,18 @@ final class GridView extends Region {
     private void paint(GridModel rows) {
         long top = Math.round(down.getValue());
         rows.show(top, top + rowsInView());
-        List<Optional<Line>> lines = LongStream.range(top, Math.min(rowCount(), top + rowsInView() + 1)).mapToObj(rows::line).toList();
+        List<Optional<Line>> lines = LongStream.range(top, Math.min(rowCount(), top + rowsInView() + 1))
+                .mapToObj(rows::line)
+                .toList();
         painted = lines.stream().flatMap(Optional::stream).toList();
-        painter.paint(new GridPainter.Frame(rows, top, lines, selection.get(), this::profile, badge, withOldValues, profiles.isPresent()), columns, across.getValue());
+        painter.paint(
+                new GridPainter.Frame(
+                        rows, top, lines, selection.get(), this::profile, badge, withOldValues, profiles.isPresent()),
+                columns,
+                across.getValue());
         int end = Math.min(columns.fields().size(), columns.at(across.getValue() + widthInView()) + 1);
-        profiles.ifPresent(known -> known.want(rows.port(), rows.schema().names().subList(Math.min(end, columns.at(across.getValue())), end)));
+        profiles.ifPresent(known -> known.want(
+                rows.port(), rows.schema().names().subList(Math.min(end, columns.at(across.getValue())), end)));
     }
 
     /** Scrolls by whole columns, and no further than brings the column and the marked one after it into view. */

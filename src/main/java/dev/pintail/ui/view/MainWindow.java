@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import java.util.Objects;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.FileFormat;
@@ -15,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,7 +42,8 @@ import javafx.stage.Stage;
 public final class MainWindow {
     private static final List<String> PROJECTS = List.of(ProjectFile.EXTENSION.substring(1));
     private static final KeyCombination UNDO = KeyCombination.valueOf("Shortcut+Z");
-    private static final List<KeyCombination> REDO = List.of(KeyCombination.valueOf("Shortcut+Shift+Z"), KeyCombination.valueOf("Shortcut+Y"));
+    private static final List<KeyCombination> REDO =
+            List.of(KeyCombination.valueOf("Shortcut+Shift+Z"), KeyCombination.valueOf("Shortcut+Y"));
     private static final double ZOOM_STEP = 1.2;
 
     private final Stage stage;
@@ -54,29 +54,61 @@ public final class MainWindow {
     private final Appearance appearance;
     private final Alerts alerts;
     private final PaletteView palette;
-    
- private final CanvasView canvas;
+
+    private final CanvasView canvas;
     private final DataPane data;
     private final WelcomePane welcome;
 
-    @FXML private VBox top;
-    @FXML private BorderPane frame;
-    @FXML private StackPane root;
-    @FXML private StackPane centre;
-    @FXML private MenuBar menus;
-    @FXML private Menu recentMenu;
-    @FXML private SplitPane outer;
-    
-    @FXML private SplitPane upper;
-    @FXML private StackPane paletteSlot;
-    @FXML private StackPane canvasSlot;
-    @FXML private StackPane formSlot;
-    @FXML private StackPane dataSlot;
-    @FXML private Button undoButton;
-    @FXML private Button redoButton;
-    @FXML private Button pinButton;
-    @FXML private Button runButton;
-    @FXML private Button cancelButton;
+    @FXML
+    private VBox top;
+
+    @FXML
+    private BorderPane frame;
+
+    @FXML
+    private StackPane root;
+
+    @FXML
+    private StackPane centre;
+
+    @FXML
+    private MenuBar menus;
+
+    @FXML
+    private Menu recentMenu;
+
+    @FXML
+    private SplitPane outer;
+
+    @FXML
+    private SplitPane upper;
+
+    @FXML
+    private StackPane paletteSlot;
+
+    @FXML
+    private StackPane canvasSlot;
+
+    @FXML
+    private StackPane formSlot;
+
+    @FXML
+    private StackPane dataSlot;
+
+    @FXML
+    private Button undoButton;
+
+    @FXML
+    private Button redoButton;
+
+    @FXML
+    private Button pinButton;
+
+    @FXML
+    private Button runButton;
+
+    @FXML
+    private Button cancelButton;
 
     private MainWindow(Stage stage, Designer designer, Dialogs dialogs) {
         this.stage = stage;
@@ -87,8 +119,8 @@ public final class MainWindow {
         this.appearance = new Appearance(stage, designer.settings());
         this.alerts = new Alerts(shell, this::mayLeave);
         this.palette = new PaletteView(designer.library(), this::append);
-        
- this.canvas = new CanvasView(shell, this::take);
+
+        this.canvas = new CanvasView(shell, this::take);
         this.data = new DataPane(shell);
         this.welcome = new WelcomePane(shell, this);
     }
@@ -105,7 +137,7 @@ public final class MainWindow {
         window.assemble();
         window.follow();
         window.appearance.divide(window.paletteSlot, window.upper, window.formSlot);
- stage.show();
+        stage.show();
         window.alerts.offerRecovery();
         return window;
     }
@@ -132,10 +164,12 @@ public final class MainWindow {
         // Their commands are in the menus too, and a focus that has lost its place must not land on one.
         top.lookupAll(".button").forEach(button -> button.setFocusTraversable(false));
         stage.getIcons().add(logo());
-        stage.titleProperty().bind(Bindings.createStringBinding(
-                () -> (model.changedProperty().get() ? "• " : "") + model.document().name() + " – Pintail",
-                model.documentProperty(),
-                model.changedProperty()));
+        stage.titleProperty()
+                .bind(Bindings.createStringBinding(
+                        () -> (model.changedProperty().get() ? "• " : "")
+                                + model.document().name() + " – Pintail",
+                        model.documentProperty(),
+                        model.changedProperty()));
         listRecent();
     }
 
@@ -158,7 +192,7 @@ public final class MainWindow {
         stage.focusedProperty().addListener((property, old, focused) -> {
             if (focused) {
                 designer.preview().refresh();
- designer.library().refresh();
+                designer.library().refresh();
             }
         });
         // Before the controls see them: there is one history, the project's, and a split pane has its own use for F6.
@@ -189,7 +223,11 @@ public final class MainWindow {
     }
 
     private void listRecent() {
-        recentMenu.getItems().setAll(designer.settings().recent().stream().map(file -> Controls.item(file.toString(), "mdi2h-history", () -> openInstead(file))).toList());
+        recentMenu
+                .getItems()
+                .setAll(designer.settings().recent().stream()
+                        .map(file -> Controls.item(file.toString(), "mdi2h-history", () -> openInstead(file)))
+                        .toList());
         recentMenu.setDisable(recentMenu.getItems().isEmpty());
     }
 
@@ -223,7 +261,9 @@ public final class MainWindow {
     }
 
     private boolean mayLeave() {
-        Dialogs.Answer answer = model.changedProperty().get() ? dialogs.askToSave(model.document().name()) : Dialogs.Answer.DISCARD;
+        Dialogs.Answer answer = model.changedProperty().get()
+                ? dialogs.askToSave(model.document().name())
+                : Dialogs.Answer.DISCARD;
         if (answer == Dialogs.Answer.SAVE) {
             save();
         }
@@ -234,8 +274,12 @@ public final class MainWindow {
         List<Node> panes = Stream.<Node>of(shell.notices(), palette, canvas, formSlot, data)
                 .filter(pane -> Controls.firstFocusable(pane).isPresent())
                 .toList();
-        List<Node> focused = Stream.iterate(stage.getScene().getFocusOwner(), Objects::nonNull, Node::getParent).toList();
- int now = IntStream.range(0, panes.size()).filter(i -> focused.contains(panes.get(i))).findFirst().orElse(-1);
+        List<Node> focused = Stream.iterate(stage.getScene().getFocusOwner(), Objects::nonNull, Node::getParent)
+                .toList();
+        int now = IntStream.range(0, panes.size())
+                .filter(i -> focused.contains(panes.get(i)))
+                .findFirst()
+                .orElse(-1);
         Node next = panes.get(Math.floorMod(now + by, panes.size()));
         if (next.equals(data)) {
             data.takeFocus();
@@ -253,18 +297,22 @@ public final class MainWindow {
 
     @FXML
     void chooseProject() {
-        dialogs.chooseToOpen("Open a project", model.document().folder(), PROJECTS).ifPresent(this::openInstead);
+        dialogs.chooseToOpen("Open a project", model.document().folder(), PROJECTS)
+                .ifPresent(this::openInstead);
     }
 
     @FXML
     void addFile() {
-        dialogs.chooseToOpen("Add a data file", model.document().folder(), FileFormat.allExtensions()).ifPresent(this::take);
+        dialogs.chooseToOpen("Add a data file", model.document().folder(), FileFormat.allExtensions())
+                .ifPresent(this::take);
     }
 
     @FXML
     void importScript() {
         if (mayLeave()) {
-            new ImportDialog(stage, dialogs, model.document().folder()).showAndWait().ifPresent(result -> model.restore(result.document(), false));
+            new ImportDialog(stage, dialogs, model.document().folder())
+                    .showAndWait()
+                    .ifPresent(result -> model.restore(result.document(), false));
         }
     }
 
@@ -281,16 +329,19 @@ public final class MainWindow {
 
     @FXML
     void saveAs() {
-        dialogs.chooseToSave("Save the project", model.document().file(), PROJECTS).ifPresent(file -> shell.attempt(() -> {
-            model.saveAs(file);
-            noteFile();
-        }));
+        dialogs.chooseToSave("Save the project", model.document().file(), PROJECTS)
+                .ifPresent(file -> shell.attempt(() -> {
+                    model.saveAs(file);
+                    noteFile();
+                }));
     }
 
     @FXML
     void export() {
-        Path suggestion = model.document().folder().resolve(model.document().name().replaceFirst("\\.[^.]*$", "") + ".sql");
-        dialogs.chooseToSave("Export a DuckDB script", suggestion, List.of("sql")).ifPresent(script -> designer.run().export(model.document(), script));
+        Path suggestion =
+                model.document().folder().resolve(model.document().name().replaceFirst("\\.[^.]*$", "") + ".sql");
+        dialogs.chooseToSave("Export a DuckDB script", suggestion, List.of("sql"))
+                .ifPresent(script -> designer.run().export(model.document(), script));
     }
 
     @FXML
@@ -314,7 +365,9 @@ public final class MainWindow {
     /** The commands that are one call on a pane, by the name that their menu item or button carries. */
     @FXML
     void perform(ActionEvent event) {
-        Object name = event.getSource() instanceof MenuItem item ? item.getUserData() : ((Node) event.getSource()).getUserData();
+        Object name = event.getSource() instanceof MenuItem item
+                ? item.getUserData()
+                : ((Node) event.getSource()).getUserData();
         switch (name.toString()) {
             case "cut" -> canvas.commands.cut();
             case "copy" -> canvas.commands.copy();
@@ -335,7 +388,8 @@ public final class MainWindow {
             case "unpin" -> designer.preview().pin(Optional.empty());
             case "commands" -> shell.overlay().show("Commands", new CommandPalette(shell, menus.getMenus()));
             case "settings" -> canvas.selectWire(Optional.empty());
-            case "connect" -> alerts.askToConnect(designer.preview().refusedProperty().get());
+            case "connect" ->
+                alerts.askToConnect(designer.preview().refusedProperty().get());
             case "run" -> designer.run().run(model.document());
             case "cancel" -> designer.run().cancel();
             default -> data.open(Integer.parseInt(name.toString()));

@@ -38,9 +38,11 @@ final class MessagesView extends ListView<Diagnostic> {
         designer.run().outcomeProperty().addListener(fill);
         designer.preview().statusProperty().addListener(fill);
         Controls.render(this, this::message);
-        getSelectionModel().selectedItemProperty().addListener((property, old, chosen) -> Optional.ofNullable(chosen)
-                .flatMap(this::step)
-                .ifPresent(step -> model.select(Optional.of(Port.main(step.id())))));
+        getSelectionModel()
+                .selectedItemProperty()
+                .addListener((property, old, chosen) -> Optional.ofNullable(chosen)
+                        .flatMap(this::step)
+                        .ifPresent(step -> model.select(Optional.of(Port.main(step.id())))));
     }
 
     private Optional<Step> step(Diagnostic diagnostic) {
@@ -48,10 +50,14 @@ final class MessagesView extends ListView<Diagnostic> {
     }
 
     private Region message(Diagnostic diagnostic) {
-        FontIcon icon = Controls.styled(new FontIcon(Controls.icon(diagnostic.severity())), Controls.tone(diagnostic.severity()));
+        FontIcon icon = Controls.styled(
+                new FontIcon(Controls.icon(diagnostic.severity())), Controls.tone(diagnostic.severity()));
         HBox row = Controls.styled(new HBox(icon, Controls.paragraph(diagnostic.line())), "message");
         for (Fix fix : diagnostic.fixes()) {
-            Button button = Controls.button(fix.label(), () -> step(diagnostic).ifPresent(step -> model.setOption(step.id(), fix.option(), fix.value(), false)));
+            Button button = Controls.button(
+                    fix.label(),
+                    () -> step(diagnostic)
+                            .ifPresent(step -> model.setOption(step.id(), fix.option(), fix.value(), false)));
             button.setMinWidth(USE_PREF_SIZE);
             row.getChildren().add(button);
         }

@@ -41,9 +41,14 @@ final class Minimap extends Pane {
 
     void show(List<Bounds> places, Bounds all) {
         content = all;
-        double scale = Math.min(0.12, Math.min((WIDTH - 2 * MARGIN) / all.getWidth(), (HEIGHT - 2 * MARGIN) / all.getHeight()));
-        shrink = new Affine(scale, 0, WIDTH / 2 - scale * all.getCenterX(), 0, scale, HEIGHT / 2 - scale * all.getCenterY());
-        steps.getChildren().setAll(places.stream().map(place -> cover(Controls.styled(new Rectangle(), "small-step"), place)).toList());
+        double scale = Math.min(
+                0.12, Math.min((WIDTH - 2 * MARGIN) / all.getWidth(), (HEIGHT - 2 * MARGIN) / all.getHeight()));
+        shrink = new Affine(
+                scale, 0, WIDTH / 2 - scale * all.getCenterX(), 0, scale, HEIGHT / 2 - scale * all.getCenterY());
+        steps.getChildren()
+                .setAll(places.stream()
+                        .map(place -> cover(Controls.styled(new Rectangle(), "small-step"), place))
+                        .toList());
         follow();
     }
 
@@ -62,7 +67,8 @@ final class Minimap extends Pane {
     }
 
     private void go(MouseEvent event) {
-        viewport.centreOn(new Point2D((event.getX() - shrink.getTx()) / shrink.getMxx(), (event.getY() - shrink.getTy()) / shrink.getMyy()));
+        viewport.centreOn(new Point2D(
+                (event.getX() - shrink.getTx()) / shrink.getMxx(), (event.getY() - shrink.getTy()) / shrink.getMyy()));
         event.consume();
     }
 }

@@ -1,8 +1,5 @@
 package dev.pintail.ui.view;
 
-import javafx.geometry.BoundingBox;
-import javafx.geometry.Bounds;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
@@ -21,6 +18,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javafx.beans.binding.Bindings;
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Group;
 import javafx.scene.Node;
@@ -38,8 +37,8 @@ final class NodeView extends Group {
     static final double WIDTH = 180;
     static final double HEIGHT = 64;
     static final double SOCKET_GAP = 16;
-    
- private static final double SOCKET_RADIUS = 5;
+
+    private static final double SOCKET_RADIUS = 5;
     private static final double GRIP_RADIUS = 8;
 
     private final Step step;
@@ -54,9 +53,10 @@ final class NodeView extends Group {
         Optional<StepType> type = Steps.named(step.type());
         getStyleClass().add("step");
         setId("step-" + step.id());
-        setAccessibleText(step.id() + ", " + type.map(StepType::title).orElse(step.type()) + ", " + Palette.summary(step));
+        setAccessibleText(
+                step.id() + ", " + type.map(StepType::title).orElse(step.type()) + ", " + Palette.summary(step));
         FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
-Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
+        Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
         title.setMaxWidth(Double.MAX_VALUE);
         HBox heading = Controls.styled(new HBox(icon, title), "heading");
         HBox name = Controls.styled(new HBox(mark, Controls.label(Words.oneLine(step.id()), "name")), "heading");
@@ -159,8 +159,9 @@ Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(s
         Controls.setState(this, "waiting", waiting && worst.isEmpty());
         Controls.setShown(mark, worst.isPresent());
         worst.ifPresent(severity -> mark.setIconLiteral(Controls.icon(severity)));
-        setAccessibleHelp(diagnostics.stream().findFirst().map(Diagnostic::advice).orElse(null));
- problems.setText(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n")));
+        setAccessibleHelp(
+                diagnostics.stream().findFirst().map(Diagnostic::advice).orElse(null));
+        problems.setText(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n")));
         if (worst.isPresent()) {
             Tooltip.install(card, problems);
         } else {

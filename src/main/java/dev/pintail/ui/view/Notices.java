@@ -18,8 +18,8 @@ final class Notices extends VBox {
         RECOVERY("warning", "mdi2h-history"),
         PROJECT_FILE("warning", "mdi2f-file-alert-outline"),
         CONSENT("note", "mdi2l-lan-connect"),
-        
- INFORMATION("note", "mdi2i-information-outline");
+
+        INFORMATION("note", "mdi2i-information-outline");
 
         private final String tone;
         private final String icon;
@@ -45,7 +45,8 @@ final class Notices extends VBox {
     void post(Topic topic, String text, Choice... choices) {
         Label message = Controls.growing(Controls.paragraph(text, "notice-text"));
         message.setMaxWidth(Double.MAX_VALUE);
-        HBox banner = Controls.styled(new HBox(Controls.styled(new FontIcon(topic.icon), topic.tone), message), "notice", topic.tone);
+        HBox banner = Controls.styled(
+                new HBox(Controls.styled(new FontIcon(topic.icon), topic.tone), message), "notice", topic.tone);
         for (Choice choice : choices) {
             Button button = Controls.button(choice.label, () -> {
                 withdraw(topic);

@@ -1,9 +1,8 @@
 package dev.pintail.ui.view;
 
-import javafx.geometry.Insets;
-
 import dev.pintail.diagnostic.Words;
 import java.util.Optional;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
@@ -16,13 +15,13 @@ import javafx.scene.layout.VBox;
 /** A sheet over the window. Escape or a click beside it closes it, and gives the focus back. */
 final class Overlay extends StackPane {
     private final Region scrim = Controls.styled(new Region(), "scrim");
- private Optional<Node> focusedBefore = Optional.empty();
+    private Optional<Node> focusedBefore = Optional.empty();
 
     Overlay() {
         setId("overlay");
         setVisible(false);
         scrim.setOnMousePressed(event -> hide());
-addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+        addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (event.getCode() == KeyCode.ESCAPE) {
                 hide();
                 event.consume();
@@ -35,7 +34,8 @@ addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             focusedBefore = Optional.ofNullable(getScene().getFocusOwner());
         }
         Button close = Controls.iconButton("mdi2c-close", "Close", this::hide);
-        HBox heading = Controls.styled(new HBox(Controls.label(Words.oneLine(title), "form-title"), Controls.spacer(), close), "inline");
+        HBox heading = Controls.styled(
+                new HBox(Controls.label(Words.oneLine(title), "form-title"), Controls.spacer(), close), "inline");
         VBox sheet = Controls.styled(new VBox(heading, content), "sheet");
         sheet.setMaxHeight(USE_PREF_SIZE);
         setMargin(sheet, new Insets(70, 0, 20, 0));

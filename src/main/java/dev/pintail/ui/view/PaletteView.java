@@ -1,12 +1,7 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.ui.model.Library;
-import javafx.scene.input.DragEvent;
-
-import java.util.Comparator;
-
 import dev.pintail.step.StepType;
-import dev.pintail.ui.model.Palette;
+import dev.pintail.ui.model.Library;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +11,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.input.DataFormat;
+import javafx.scene.input.DragEvent;
 import javafx.scene.input.Dragboard;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.TransferMode;
@@ -31,7 +27,8 @@ final class PaletteView extends VBox {
     private final ListView<StepType> list = new ListView<>();
 
     PaletteView(Library library, Consumer<StepType> add) {
- library.entriesProperty().addListener((property, old, found) -> list.getItems().setAll(library.search(search.getText())));
+        library.entriesProperty()
+                .addListener((property, old, found) -> list.getItems().setAll(library.search(search.getText())));
         getStyleClass().add("palette");
         search.setId("palette-search");
         search.setPromptText("Search steps");
@@ -41,15 +38,16 @@ final class PaletteView extends VBox {
             list.getSelectionModel().clearAndSelect(query.isEmpty() ? -1 : 0);
             list.scrollTo(0);
         });
-        Runnable addChosen = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem()).ifPresent(type -> {
-            search.clear();
-            add.accept(type);
-        });
+        Runnable addChosen = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
+                .ifPresent(type -> {
+                    search.clear();
+                    add.accept(type);
+                });
         search.setOnAction(event -> addChosen.run());
         Controls.steer(search, list);
- search.setAccessibleText("Search steps");
- list.setAccessibleText("Steps");
-list.setId("palette-list");
+        search.setAccessibleText("Search steps");
+        list.setAccessibleText("Steps");
+        list.setId("palette-list");
         list.getItems().setAll(library.search(""));
         list.setPlaceholder(Controls.label("No step matches", "muted"));
         list.setCellFactory(view -> new Entry(add));
@@ -64,7 +62,9 @@ list.setId("palette-list");
 
     /** The step that is being dragged from a palette, if one is. */
     static Optional<StepType> dragged(DragEvent event) {
-        return event.getGestureSource() instanceof Entry entry ? Optional.ofNullable(entry.getItem()) : Optional.empty();
+        return event.getGestureSource() instanceof Entry entry
+                ? Optional.ofNullable(entry.getItem())
+                : Optional.empty();
     }
 
     void focusSearch() {
@@ -83,8 +83,7 @@ list.setId("palette-list");
             setOnDragDetected(event -> {
                 if (!isEmpty()) {
                     Dragboard board = startDragAndDrop(TransferMode.COPY);
-                    board.setContent(Map.of(
-                            DataFormat.PLAIN_TEXT, getItem().title()));
+                    board.setContent(Map.of(DataFormat.PLAIN_TEXT, getItem().title()));
                     board.setDragView(getGraphic().snapshot(null, null));
                 }
             });

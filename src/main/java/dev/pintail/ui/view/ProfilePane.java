@@ -44,9 +44,16 @@ final class ProfilePane extends HBox {
         setId("profile");
         columns.setAccessibleText("Columns");
         columns.setPlaceholder(Controls.label("No columns", "muted"));
-        Controls.render(columns, field -> new HBox(Controls.label(Words.oneLine(field.name())), Controls.spacer(), Controls.label(field.type().label(), "muted", "counts")));
+        Controls.render(
+                columns,
+                field -> new HBox(
+                        Controls.label(Words.oneLine(field.name())),
+                        Controls.spacer(),
+                        Controls.label(field.type().label(), "muted", "counts")));
         columns.getSelectionModel().selectedItemProperty().addListener((property, old, field) -> ask());
-        designer.preview().lookProperty().addListener((property, old, look) -> list(look.flatMap(Look::after), chosen().map(Field::name)));
+        designer.preview()
+                .lookProperty()
+                .addListener((property, old, look) -> list(look.flatMap(Look::after), chosen().map(Field::name)));
         designer.profiles().changes().addListener(changed -> fill());
         patterns.answerProperty().addListener((property, old, answer) -> fill());
         getChildren().addAll(columns, Controls.growing(Controls.scrolling(cards)));
@@ -74,18 +81,24 @@ final class ProfilePane extends HBox {
         port = rows.map(GridModel::port);
         List<String> names = rows.map(each -> each.schema().names()).orElse(List.of());
         columns.getItems().setAll(rows.map(GridModel::fields).orElse(List.of()));
-        columns.getSelectionModel().clearAndSelect(Math.max(0, column.map(names::indexOf).orElse(0)));
+        columns.getSelectionModel()
+                .clearAndSelect(Math.max(0, column.map(names::indexOf).orElse(0)));
         ask();
     }
 
     private void ask() {
         patterns.drop();
-        chosen().filter(field -> inView).ifPresent(field -> port.ifPresent(side -> {
-            designer.profiles().want(side, List.of(field.name()));
-            if (field.type().is(Type.Kind.TEXT)) {
-                patterns.ask(subject -> subject.study().view(side).flatMap(view -> view.schema().find(field.name()).map(found -> new Profiler(view, found).patterns())));
-            }
-        }));
+        chosen().filter(field -> inView)
+                .ifPresent(field -> port.ifPresent(side -> {
+                    designer.profiles().want(side, List.of(field.name()));
+                    if (field.type().is(Type.Kind.TEXT)) {
+                        patterns.ask(subject -> subject.study()
+                                .view(side)
+                                .flatMap(view -> view.schema()
+                                        .find(field.name())
+                                        .map(found -> new Profiler(view, found).patterns())));
+                    }
+                }));
         fill();
     }
 
@@ -98,8 +111,15 @@ final class ProfilePane extends HBox {
         if (!inView) {
             return;
         }
-        Optional<Profile> known = port.flatMap(side -> chosen().flatMap(field -> designer.profiles().of(side, field.name())));
-        cards.getChildren().setAll(known.map(this::cards).orElseGet(() -> List.of(Controls.label(chosen().isEmpty() ? "Select a step to profile its columns." : "Going through all rows…", "muted"))));
+        Optional<Profile> known = port.flatMap(
+                side -> chosen().flatMap(field -> designer.profiles().of(side, field.name())));
+        cards.getChildren()
+                .setAll(known.map(this::cards)
+                        .orElseGet(() -> List.of(Controls.label(
+                                chosen().isEmpty()
+                                        ? "Select a step to profile its columns."
+                                        : "Going through all rows…",
+                                "muted"))));
     }
 
     private List<Node> cards(Profile profile) {
@@ -110,9 +130,17 @@ final class ProfilePane extends HBox {
         facts.put("Distinct", Words.number(profile.distinct()));
         facts.putAll(profile.facts());
         GridPane summary = new GridPane();
-        facts.forEach((name, value) -> summary.addRow(summary.getRowCount(), Controls.label(name, "muted"), value(value)));
-        List<Node> all = new ArrayList<>(List.of(card("All " + Words.count(profile.rows(), "row") + " from " + Words.quote(port.map(Port::reference).orElse("")), summary)));
-        all.add(card(profile.top().size() < profile.distinct() ? "Top " + profile.top().size() + " values" : "Values", bars(profile.top())));
+        facts.forEach(
+                (name, value) -> summary.addRow(summary.getRowCount(), Controls.label(name, "muted"), value(value)));
+        List<Node> all = new ArrayList<>(List.of(card(
+                "All " + Words.count(profile.rows(), "row") + " from "
+                        + Words.quote(port.map(Port::reference).orElse("")),
+                summary)));
+        all.add(card(
+                profile.top().size() < profile.distinct()
+                        ? "Top " + profile.top().size() + " values"
+                        : "Values",
+                bars(profile.top())));
         if (!profile.histogram().equals(profile.top())) {
             all.add(card("Distribution", bars(profile.histogram())));
         }
@@ -127,7 +155,8 @@ final class ProfilePane extends HBox {
     }
 
     private static Node card(String title, GridPane content) {
-        return Controls.styled(new VBox(Controls.label(title, "option-label"), Controls.styled(content, "facts")), "profile-card");
+        return Controls.styled(
+                new VBox(Controls.label(title, "option-label"), Controls.styled(content, "facts")), "profile-card");
     }
 
     private static GridPane bars(List<Profile.Bucket> buckets) {
@@ -136,7 +165,11 @@ final class ProfilePane extends HBox {
         for (Profile.Bucket bucket : buckets) {
             Label rows = Controls.label(Words.number(bucket.rows()), "muted");
             GridPane.setHalignment(rows, HPos.RIGHT);
-            table.addRow(table.getRowCount(), value(bucket.label()), rows, Controls.styled(new Rectangle(Math.ceil(BAR_WIDTH * bucket.rows() / most), 9), "profile-bar"));
+            table.addRow(
+                    table.getRowCount(),
+                    value(bucket.label()),
+                    rows,
+                    Controls.styled(new Rectangle(Math.ceil(BAR_WIDTH * bucket.rows() / most), 9), "profile-bar"));
         }
         return table;
     }

@@ -1,13 +1,12 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.workspace.Graph;
-import javafx.scene.control.CheckBox;
-
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Recipe;
 import java.util.Map;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -23,14 +22,27 @@ final class RenameForm extends VBox {
         name.selectAll();
         CheckBox later = new CheckBox("Use the new name in later steps and their expressions");
         later.setSelected(true);
-        Controls.setShown(later, Graph.wires(model.project()).stream().anyMatch(wire -> wire.from().equals(port)));
+        Controls.setShown(
+                later,
+                Graph.wires(model.project()).stream()
+                        .anyMatch(wire -> wire.from().equals(port)));
         Runnable rename = () -> {
             shell.overlay().hide();
             if (!name.getText().isEmpty() && !name.getText().equals(old)) {
-                model.apply(Recipe.of("rename", "names", Map.of(old, name.getText())), port, (project, id) -> later.isSelected() ? Graph.renameColumn(project, id, old, name.getText()) : project);
+                model.apply(
+                        Recipe.of("rename", "names", Map.of(old, name.getText())),
+                        port,
+                        (project, id) ->
+                                later.isSelected() ? Graph.renameColumn(project, id, old, name.getText()) : project);
             }
         };
         name.setOnAction(event -> rename.run());
-        getChildren().addAll(name, later, Controls.styled(new HBox(Controls.styled(Controls.button("Rename", rename), Styles.ACCENT)), "sheet-buttons"));
+        getChildren()
+                .addAll(
+                        name,
+                        later,
+                        Controls.styled(
+                                new HBox(Controls.styled(Controls.button("Rename", rename), Styles.ACCENT)),
+                                "sheet-buttons"));
     }
 }

@@ -28,7 +28,8 @@ final class RowsPane extends VBox {
     private final BeforeAndAfter sides = new BeforeAndAfter("");
     private final ComboBox<String> ports = Controls.styled(new ComboBox<String>(), Styles.SMALL);
     private final TextField find = TextFields.createClearableTextField();
-    private final ToggleButton withBefore = Controls.styled(new ToggleButton(null, new FontIcon("mdi2c-compare")), Styles.BUTTON_ICON, Styles.FLAT, Styles.SMALL);
+    private final ToggleButton withBefore = Controls.styled(
+            new ToggleButton(null, new FontIcon("mdi2c-compare")), Styles.BUTTON_ICON, Styles.FLAT, Styles.SMALL);
     private final Label hint = Controls.label("Select a row to see those behind it.", "muted", "counts");
     private boolean showing;
 
@@ -43,7 +44,10 @@ final class RowsPane extends VBox {
         ports.setMinWidth(USE_PREF_SIZE);
         ports.setOnAction(event -> sides.shown()
                 .filter(look -> !showing && ports.getValue() != null)
-                .ifPresent(look -> designer.project().select(Optional.of(new Port(look.port().step(), ports.getSelectionModel().isSelected(0) ? Port.MAIN : ports.getValue())))));
+                .ifPresent(look -> designer.project()
+                        .select(Optional.of(new Port(
+                                look.port().step(),
+                                ports.getSelectionModel().isSelected(0) ? Port.MAIN : ports.getValue())))));
         find.setId("find");
         find.setPromptText("Find in all rows");
         find.setAccessibleText("Find in all rows");
@@ -69,7 +73,8 @@ final class RowsPane extends VBox {
                 range.ifPresent(this::showGroup);
             }
         });
-        HBox strip = Controls.styled(new HBox(Controls.growing(new DifferenceBar(designer)), find, withBefore), "strip");
+        HBox strip =
+                Controls.styled(new HBox(Controls.growing(new DifferenceBar(designer)), find, withBefore), "strip");
         strip.setMinHeight(USE_PREF_SIZE);
         getChildren().addAll(strip, Controls.growing(sides));
         preview.lookProperty().addListener((property, old, look) -> show(look));
@@ -88,7 +93,8 @@ final class RowsPane extends VBox {
         sides.shown()
                 .filter(Look::grouped)
                 .flatMap(Look::after)
-                .ifPresent(rows -> rows.pick(range.row(), row -> designer.preview().refocus(focus -> focus.behind(Optional.of(row)))));
+                .ifPresent(rows -> rows.pick(
+                        range.row(), row -> designer.preview().refocus(focus -> focus.behind(Optional.of(row)))));
     }
 
     private static String label(String port) {
@@ -97,14 +103,25 @@ final class RowsPane extends VBox {
 
     private void show(Optional<Look> look) {
         showing = true;
-        Optional<Step> step = look.flatMap(current -> designer.project().project().step(current.port().step()));
-        boolean takesInput = step.filter(current -> !Graph.inputs(current).isEmpty()).isPresent();
-        boolean needed = look.filter(current -> current.focus().group().isPresent() || current.focus().lens().kind() == Lens.Kind.IN).isPresent();
+        Optional<Step> step = look.flatMap(
+                current -> designer.project().project().step(current.port().step()));
+        boolean takesInput =
+                step.filter(current -> !Graph.inputs(current).isEmpty()).isPresent();
+        boolean needed = look.filter(current -> current.focus().group().isPresent()
+                        || current.focus().lens().kind() == Lens.Kind.IN)
+                .isPresent();
         sides.show(look, takesInput && (withBefore.isSelected() || needed), "Select a step to see its data.");
-        Controls.setShown(hint, look.filter(current -> current.grouped() && current.focus().group().isEmpty()).isPresent());
+        Controls.setShown(
+                hint,
+                look.filter(current ->
+                                current.grouped() && current.focus().group().isEmpty())
+                        .isPresent());
         find.setDisable(look.isEmpty());
         withBefore.setDisable(!takesInput);
-        ports.getItems().setAll(step.map(Graph::ports).orElse(List.of()).stream().map(RowsPane::label).toList());
+        ports.getItems()
+                .setAll(step.map(Graph::ports).orElse(List.of()).stream()
+                        .map(RowsPane::label)
+                        .toList());
         ports.setValue(look.map(current -> label(current.port().name())).orElse(null));
         Controls.setShown(ports, ports.getItems().size() > 1);
         showing = false;

@@ -35,10 +35,18 @@ final class SuggestionsPane extends HBox {
         Label placeholder = Controls.paragraph("Select a step.", "muted");
         list.setPlaceholder(placeholder);
         list.setAccessibleText("Suggestions");
-        Controls.render(list, each -> new VBox(Controls.paragraph(Words.oneLine(each.title()), "option-label"), Controls.paragraph(each.reason(), "muted", "counts")));
+        Controls.render(
+                list,
+                each -> new VBox(
+                        Controls.paragraph(Words.oneLine(each.title()), "option-label"),
+                        Controls.paragraph(each.reason(), "muted", "counts")));
         InvalidationListener fill = changed -> {
-            Optional<List<Suggestion>> found = designer.profiles().suggestionsProperty().get();
-            placeholder.setText(designer.project().selectedStep().isEmpty() ? "Select a step." : found.isEmpty() ? "Going through all rows…" : "This step's rows call for nothing.");
+            Optional<List<Suggestion>> found =
+                    designer.profiles().suggestionsProperty().get();
+            placeholder.setText(
+                    designer.project().selectedStep().isEmpty()
+                            ? "Select a step."
+                            : found.isEmpty() ? "Going through all rows…" : "This step's rows call for nothing.");
             if (!list.getItems().equals(found.orElse(List.of()))) {
                 list.getItems().setAll(found.orElse(List.of()));
                 list.getSelectionModel().selectFirst();
@@ -46,12 +54,15 @@ final class SuggestionsPane extends HBox {
         };
         designer.profiles().suggestionsProperty().addListener((property, old, found) -> fill.invalidated(property));
         designer.preview().topicProperty().addListener((property, old, topic) -> fill.invalidated(property));
-        Runnable accept = () -> chosen().ifPresent(suggestion -> designer.project().selectionProperty().get()
+        Runnable accept = () -> chosen().ifPresent(suggestion -> designer.project()
+                .selectionProperty()
+                .get()
                 .ifPresent(port -> shell.attempt(() -> designer.project().apply(suggestion.recipe(), port))));
         Button add = Controls.styled(Controls.button("Add this step", accept), Styles.ACCENT);
         add.setId("accept-suggestion");
         add.setMinWidth(USE_PREF_SIZE);
-        add.disableProperty().bind(list.getSelectionModel().selectedItemProperty().isNull());
+        add.disableProperty()
+                .bind(list.getSelectionModel().selectedItemProperty().isNull());
         list.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ENTER) {
                 accept.run();
@@ -61,7 +72,11 @@ final class SuggestionsPane extends HBox {
         trial.answerProperty().addListener((property, old, answer) -> show());
         trial.failureProperty().addListener((property, old, failure) -> show());
         effect.setId("effect");
-        getChildren().addAll(list, Controls.growing(new VBox(Controls.styled(new HBox(add, effect), "strip", "inline"), Controls.growing(sides))));
+        getChildren()
+                .addAll(
+                        list,
+                        Controls.growing(new VBox(
+                                Controls.styled(new HBox(add, effect), "strip", "inline"), Controls.growing(sides))));
     }
 
     ObservableList<Suggestion> suggestions() {
@@ -79,7 +94,8 @@ final class SuggestionsPane extends HBox {
 
     private void ask() {
         trial.drop();
-        chosen().filter(unused -> inView).ifPresent(suggestion -> trial.ask(subject -> Optional.of(subject.attempt(suggestion.recipe()))));
+        chosen().filter(unused -> inView)
+                .ifPresent(suggestion -> trial.ask(subject -> Optional.of(subject.attempt(suggestion.recipe()))));
         show();
     }
 
@@ -89,14 +105,22 @@ final class SuggestionsPane extends HBox {
         sides.show(
                 tried.map(Subject.Trial::look),
                 tried.filter(found -> found.look().before().isPresent()).isPresent(),
-                !trial.isAsked() ? "A suggestion is tried here before you add it." : failure.isEmpty() ? "Trying it on all rows…" : failure);
-        effect.setText(tried.flatMap(Subject.Trial::difference).map(SuggestionsPane::sentence).orElse(""));
+                !trial.isAsked()
+                        ? "A suggestion is tried here before you add it."
+                        : failure.isEmpty() ? "Trying it on all rows…" : failure);
+        effect.setText(tried.flatMap(Subject.Trial::difference)
+                .map(SuggestionsPane::sentence)
+                .orElse(""));
     }
 
     private static String sentence(Difference difference) {
         return Stream.concat(
-                        difference.counts().stream().skip(1).filter(count -> count.lens().column().isEmpty()).map(Difference.Count::sentence),
-                        difference.columns().byFate().entrySet().stream().map(fate -> Words.count(fate.getValue().size(), "column") + " " + fate.getKey()))
+                        difference.counts().stream()
+                                .skip(1)
+                                .filter(count -> count.lens().column().isEmpty())
+                                .map(Difference.Count::sentence),
+                        difference.columns().byFate().entrySet().stream()
+                                .map(fate -> Words.count(fate.getValue().size(), "column") + " " + fate.getKey()))
                 .collect(Collectors.joining(" · "));
     }
 }

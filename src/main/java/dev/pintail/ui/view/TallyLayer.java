@@ -38,18 +38,24 @@ final class TallyLayer extends Group {
     }
 
     private void fill() {
-        getChildren().setAll(spots.stream()
-                .flatMap(spot -> Stream.ofNullable(preview.tallies().get(spot.port)).map(tally -> badge(spot, tally)))
-                .toList());
+        getChildren()
+                .setAll(spots.stream()
+                        .flatMap(spot -> Stream.ofNullable(preview.tallies().get(spot.port))
+                                .map(tally -> badge(spot, tally)))
+                        .toList());
     }
 
     private Node badge(Spot spot, Tally tally) {
-        VBox badge = Controls.styled(new VBox(Controls.label((Words.oneLine(spot.port.name()) + " " + Words.number(tally.rows())).strip(), "tally-rows")), "tally");
+        VBox badge = Controls.styled(
+                new VBox(Controls.label(
+                        (Words.oneLine(spot.port.name()) + " " + Words.number(tally.rows())).strip(), "tally-rows")),
+                "tally");
         badge.setId("tally-" + spot.port.reference().replace('.', '-'));
         badge.setAccessibleText(Words.count(tally.rows(), "row") + " from " + spot.port.reference());
         tally.sum().ifPresent(sum -> {
             boolean changed = wires.stream()
-                    .filter(wire -> wire.to().equals(spot.port.step()) && wire.option().equals(Wire.INPUT))
+                    .filter(wire ->
+                            wire.to().equals(spot.port.step()) && wire.option().equals(Wire.INPUT))
                     .flatMap(wire -> Stream.ofNullable(preview.tallies().get(wire.from())))
                     .anyMatch(tally::sumDiffersFrom);
             badge.getChildren().add(Controls.label((changed ? "≠ " : "Σ ") + Tally.spell(sum), "tally-sum"));
@@ -65,6 +71,7 @@ final class TallyLayer extends Group {
         boolean end = spot.from.equals(spot.to);
         boolean cramped = !end && spot.port.name().isEmpty() && spot.from.distance(spot.to) < size.getWidth() + TAIL;
         badge.setLayoutX(Math.rint(end ? middle.getX() + TAIL : middle.getX() - size.getWidth() / 2));
-        badge.setLayoutY(Math.rint(middle.getY() - (cramped ? size.getHeight() + NodeView.SOCKET_GAP + 2 : size.getHeight() / 2)));
+        badge.setLayoutY(Math.rint(
+                middle.getY() - (cramped ? size.getHeight() + NodeView.SOCKET_GAP + 2 : size.getHeight() / 2)));
     }
 }

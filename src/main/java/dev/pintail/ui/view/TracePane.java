@@ -46,18 +46,27 @@ final class TracePane extends ScrollPane {
     private void fill() {
         String whyNone = !trace.isAsked()
                 ? "Right-click a cell under Data and choose \"Trace this cell\", to see the lines and columns that it came from and where its row goes."
-                : trace.failureProperty().get().isEmpty() ? "Going through all rows…" : trace.failureProperty().get();
-        stops.getChildren().setAll(trace.answerProperty().get()
-                .map(found -> found.stops().stream().map(this::stop).toList())
-                .orElseGet(() -> List.of(Controls.paragraph(whyNone, "muted"))));
+                : trace.failureProperty().get().isEmpty()
+                        ? "Going through all rows…"
+                        : trace.failureProperty().get();
+        stops.getChildren()
+                .setAll(trace.answerProperty()
+                        .get()
+                        .map(found -> found.stops().stream().map(this::stop).toList())
+                        .orElseGet(() -> List.of(Controls.paragraph(whyNone, "muted"))));
     }
 
     private Node stop(Trace.Stop stop) {
         Hyperlink name = new Hyperlink(Words.oneLine(stop.port().reference()));
         name.setMnemonicParsing(false);
-        designer.project().project().step(stop.port().step()).flatMap(step -> Steps.named(step.type())).ifPresent(type -> name.setGraphic(NodeView.icon(type)));
+        designer.project()
+                .project()
+                .step(stop.port().step())
+                .flatMap(step -> Steps.named(step.type()))
+                .ifPresent(type -> name.setGraphic(NodeView.icon(type)));
         name.setOnAction(event -> designer.project().select(Optional.of(stop.port())));
-        Label summary = Controls.paragraph(stop.summary(), "trace-summary", stop.fate().isEmpty() ? "muted" : "ended");
+        Label summary =
+                Controls.paragraph(stop.summary(), "trace-summary", stop.fate().isEmpty() ? "muted" : "ended");
         GridPane table = Controls.styled(new GridPane(), "trace-rows");
         for (int column = 0; column < stop.columns().size(); column++) {
             String heading = stop.columns().get(column);
@@ -65,7 +74,10 @@ final class TracePane extends ScrollPane {
             table.add(cell(Words.oneLine(heading), "trace-name", role), column, 0);
             for (int row = 0; row < stop.first().size(); row++) {
                 String value = stop.first().get(row).get(column);
-                table.add(cell(GridPainter.spelt(value), value == null ? "absent" : "trace-value", role), column, row + 1);
+                table.add(
+                        cell(GridPainter.spelt(value), value == null ? "absent" : "trace-value", role),
+                        column,
+                        row + 1);
             }
         }
         ScrollPane rows = Controls.growing(new ScrollPane(table));

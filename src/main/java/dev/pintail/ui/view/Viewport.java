@@ -68,8 +68,13 @@ class Viewport extends Pane {
     final void fit(Bounds content) {
         camera.setToIdentity();
         if (!content.isEmpty()) {
-            double zoom = limited(Math.min(1, Math.min((getWidth() - 2 * MARGIN) / (content.getWidth() + TAIL), (getHeight() - 2 * MARGIN) / content.getHeight())));
-            camera.appendTranslation(Math.rint(MARGIN - content.getMinX() * zoom), Math.rint(MARGIN - content.getMinY() * zoom));
+            double zoom = limited(Math.min(
+                    1,
+                    Math.min(
+                            (getWidth() - 2 * MARGIN) / (content.getWidth() + TAIL),
+                            (getHeight() - 2 * MARGIN) / content.getHeight())));
+            camera.appendTranslation(
+                    Math.rint(MARGIN - content.getMinX() * zoom), Math.rint(MARGIN - content.getMinY() * zoom));
             camera.appendScale(zoom, zoom);
         }
     }
@@ -77,7 +82,9 @@ class Viewport extends Pane {
     /** Pans as little as will bring a part of the plane into view. */
     final void reveal(Bounds part) {
         Bounds seen = plane.localToParent(part);
-        camera.prependTranslation(shift(seen.getMinX(), seen.getMaxX(), getWidth(), MARGIN + TAIL), shift(seen.getMinY(), seen.getMaxY(), getHeight(), MARGIN));
+        camera.prependTranslation(
+                shift(seen.getMinX(), seen.getMaxX(), getWidth(), MARGIN + TAIL),
+                shift(seen.getMinY(), seen.getMaxY(), getHeight(), MARGIN));
     }
 
     private static double shift(double start, double end, double size, double margin) {

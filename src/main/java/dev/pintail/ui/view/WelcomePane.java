@@ -18,7 +18,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** What the window shows until there is a project: ways to start, recent projects and samples. */
 final class WelcomePane extends ScrollPane {
     private static final double LOGO = 64;
- private static final double TEXT_WIDTH = 340;
+    private static final double TEXT_WIDTH = 340;
 
     WelcomePane(Shell shell, MainWindow window) {
         setId("welcome");
@@ -26,27 +26,66 @@ final class WelcomePane extends ScrollPane {
         ImageView logo = new ImageView(MainWindow.logo());
         logo.setFitWidth(LOGO);
         logo.setFitHeight(LOGO);
-        HBox banner = Controls.styled(new HBox(logo, new VBox(Controls.label("Pintail", "welcome-title"), Controls.label("Clean, join and total your data, and see exactly what each step did.", "muted"))), "welcome-banner");
-        VBox start = column("Start", List.of(
-                tile("mdi2f-file-table-outline", "Start from a data file…", "Or drop one anywhere on this window.", window::addFile),
-                tile("mdi2p-plus", "Start with an empty canvas", "Drag steps in from the palette.", window::startNew),
-                tile("mdi2f-folder-open-outline", "Open a project…", "A .pintail file.", window::chooseProject)));
+        HBox banner = Controls.styled(
+                new HBox(
+                        logo,
+                        new VBox(
+                                Controls.label("Pintail", "welcome-title"),
+                                Controls.label(
+                                        "Clean, join and total your data, and see exactly what each step did.",
+                                        "muted"))),
+                "welcome-banner");
+        VBox start = column(
+                "Start",
+                List.of(
+                        tile(
+                                "mdi2f-file-table-outline",
+                                "Start from a data file…",
+                                "Or drop one anywhere on this window.",
+                                window::addFile),
+                        tile(
+                                "mdi2p-plus",
+                                "Start with an empty canvas",
+                                "Drag steps in from the palette.",
+                                window::startNew),
+                        tile(
+                                "mdi2f-folder-open-outline",
+                                "Open a project…",
+                                "A .pintail file.",
+                                window::chooseProject)));
         List<Node> recent = settings.recent().stream()
                 .limit(4)
-                .map(file -> tile("mdi2h-history", String.valueOf(file.getFileName()), String.valueOf(file.getParent()), () -> window.open(file)))
+                .map(file -> tile(
+                        "mdi2h-history",
+                        String.valueOf(file.getFileName()),
+                        String.valueOf(file.getParent()),
+                        () -> window.open(file)))
                 .toList();
-        start.getChildren().add(column("Recent", recent.isEmpty() ? List.of(Controls.label("The projects that you open will be listed here.", "muted")) : recent));
-        VBox samples = column("Samples", Samples.all().stream()
-                .map(sample -> tile("mdi2f-flask-outline", sample.title(), sample.description(), () -> shell.attempt(() -> window.open(Samples.unpack(sample, settings)))))
-                .toList());
-        VBox page = Controls.styled(new VBox(banner, Controls.styled(new HBox(start, samples), "welcome-columns")), "welcome-page");
+        start.getChildren()
+                .add(column(
+                        "Recent",
+                        recent.isEmpty()
+                                ? List.of(Controls.label("The projects that you open will be listed here.", "muted"))
+                                : recent));
+        VBox samples = column(
+                "Samples",
+                Samples.all().stream()
+                        .map(sample -> tile(
+                                "mdi2f-flask-outline",
+                                sample.title(),
+                                sample.description(),
+                                () -> shell.attempt(() -> window.open(Samples.unpack(sample, settings)))))
+                        .toList());
+        VBox page = Controls.styled(
+                new VBox(banner, Controls.styled(new HBox(start, samples), "welcome-columns")), "welcome-page");
         page.setMaxHeight(USE_PREF_SIZE);
         StackPane centred = new StackPane(page);
         centred.minHeightProperty().bind(heightProperty().subtract(2));
         centred.setMinWidth(0);
         setContent(centred);
         setFitToWidth(true);
-        setOnDragOver(event -> event.acceptTransferModes(event.getDragboard().hasFiles() ? new TransferMode[] {TransferMode.COPY} : TransferMode.NONE));
+        setOnDragOver(event -> event.acceptTransferModes(
+                event.getDragboard().hasFiles() ? new TransferMode[] {TransferMode.COPY} : TransferMode.NONE));
         setOnDragDropped(event -> {
             event.getDragboard().getFiles().forEach(file -> window.take(file.toPath()));
             event.setDropCompleted(true);
@@ -63,8 +102,9 @@ final class WelcomePane extends ScrollPane {
     private static Node tile(String icon, String title, String detail, Runnable action) {
         Button tile = Controls.styled(new Button(), "tile");
         Label text = Controls.paragraph(detail, "muted", "counts");
- text.setPrefWidth(TEXT_WIDTH);
-        tile.setGraphic(Controls.styled(new HBox(new FontIcon(icon), new VBox(Controls.label(title, "tile-title"), text)), "tile-content"));
+        text.setPrefWidth(TEXT_WIDTH);
+        tile.setGraphic(Controls.styled(
+                new HBox(new FontIcon(icon), new VBox(Controls.label(title, "tile-title"), text)), "tile-content"));
         tile.setAccessibleText(title);
         tile.setAccessibleHelp(detail);
         tile.setOnAction(event -> action.run());

@@ -1,8 +1,7 @@
 package dev.pintail.ui.view;
 
-import java.util.stream.IntStream;
-
 import java.util.List;
+import java.util.stream.IntStream;
 import javafx.geometry.Point2D;
 import javafx.scene.Group;
 import javafx.scene.shape.CubicCurve;
@@ -26,7 +25,9 @@ final class WireView extends Group {
         double along = to.getX() < from.getX() ? 0.76 : 0.5;
         while (points.size() > 1) {
             List<Point2D> outer = points;
-            points = IntStream.range(1, outer.size()).mapToObj(i -> outer.get(i - 1).interpolate(outer.get(i), along)).toList();
+            points = IntStream.range(1, outer.size())
+                    .mapToObj(i -> outer.get(i - 1).interpolate(outer.get(i), along))
+                    .toList();
         }
         return points.get(0);
     }

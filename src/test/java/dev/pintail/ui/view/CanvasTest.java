@@ -1,14 +1,14 @@
 package dev.pintail.ui.view;
 
+import static dev.pintail.Sandbox.afterReading;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
 import java.util.function.BooleanSupplier;
 import javafx.geometry.Point2D;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.pintail.Sandbox.afterReading;
 
 class CanvasTest extends WindowTest {
     private static final String CHAIN = """
@@ -26,9 +26,14 @@ class CanvasTest extends WindowTest {
         expectState("in", "selected", true);
         expectState("c", "selected", false);
         drag("#step-s .card").dropBy(0, 63);
-        assertThat(project().layout()).containsEntry("in", new Position(40, 100)).containsEntry("c", new Position(560, 40));
+        assertThat(project().layout())
+                .containsEntry("in", new Position(40, 100))
+                .containsEntry("c", new Position(560, 40));
 
-        push(KeyCode.SHORTCUT, KeyCode.C).push(KeyCode.SHORTCUT, KeyCode.N).push(KeyCode.SHORTCUT, KeyCode.V).push(KeyCode.SHORTCUT, KeyCode.V);
+        push(KeyCode.SHORTCUT, KeyCode.C)
+                .push(KeyCode.SHORTCUT, KeyCode.N)
+                .push(KeyCode.SHORTCUT, KeyCode.V)
+                .push(KeyCode.SHORTCUT, KeyCode.V);
         assertThat(project().ids()).containsExactly("in", "s", "in_2", "s_2");
         select("s_2");
         expectRows("after", "Generic|12", "BRAND_de|4");
@@ -59,7 +64,7 @@ class CanvasTest extends WindowTest {
         write("Only the rest");
         expectText("#step-c .step-note", "Only the rest");
         push(KeyCode.F6).push(KeyCode.DOWN);
- settle();
+        settle();
         assertThat(onFx(() -> grid("after").getAccessibleText())).isEqualTo("Row 1, Clicks: '3'");
     }
 

@@ -1,18 +1,19 @@
 package dev.pintail.ui.view;
 
+import static dev.pintail.Sandbox.afterReading;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import java.util.List;
 import javafx.scene.chart.XYChart;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import static dev.pintail.Sandbox.afterReading;
 
 class DataPaneTest extends WindowTest {
-    private static final String NUMBERS = "{\"id\": \"n\", \"type\": \"convertnumbers\", \"fields\": [\"Cost\"], \"errors\": \"ignore\"}";
+    private static final String NUMBERS =
+            "{\"id\": \"n\", \"type\": \"convertnumbers\", \"fields\": [\"Cost\"], \"errors\": \"ignore\"}";
 
     @BeforeEach
     void layOut() {
@@ -41,8 +42,12 @@ class DataPaneTest extends WindowTest {
 
     @Test
     void aJoinThatDoublesAPinnedSumIsSeenOnItsWire() {
-        open("{\"id\": \"owners\", \"type\": \"read\", \"path\": \"owners.csv\"}, " + afterReading("a.csv", NUMBERS
-                + ", {\"id\": \"j\", \"type\": \"join\", \"right\": \"owners\", \"keys\": [\"Shop\"], \"multiple\": true}"));
+        open(
+                "{\"id\": \"owners\", \"type\": \"read\", \"path\": \"owners.csv\"}, "
+                        + afterReading(
+                                "a.csv",
+                                NUMBERS
+                                        + ", {\"id\": \"j\", \"type\": \"join\", \"right\": \"owners\", \"keys\": [\"Shop\"], \"multiple\": true}"));
         menu(cell("after", -1, 1), "Pin its sum to the wires");
         expectText("#tally-n", "4|Σ 1,212");
         expectText("#tally-j", "6|≠ 2,417");
@@ -68,7 +73,8 @@ class DataPaneTest extends WindowTest {
 
     @Test
     void profilesAndChartsCoverAllRows() {
-        sandbox.lines("big.csv", "Shop,Cost", 30_000, i -> (i < 29_000 ? "a" : "B-7") + "," + (i == 29_999 ? "oops" : "2"));
+        sandbox.lines(
+                "big.csv", "Shop,Cost", 30_000, i -> (i < 29_000 ? "a" : "B-7") + "," + (i == 29_999 ? "oops" : "2"));
         open(afterReading("big.csv", NUMBERS));
         menu(cell("after", -1, 1), "Show its profile");
         expectText("#profile", "Valid|29,999|Empty|0|Failed|1", "Sum|59,998");
@@ -113,7 +119,10 @@ class DataPaneTest extends WindowTest {
 
         clickOn(cell("after", -1, 0));
         expectRows("after", "=c|", "a|x", "b|{\"tags\": [7]}");
-        clickOn(cell("after", 0, 0)).push(KeyCode.SHIFT, KeyCode.DOWN).push(KeyCode.SHIFT, KeyCode.RIGHT).push(KeyCode.SHORTCUT, KeyCode.C);
+        clickOn(cell("after", 0, 0))
+                .push(KeyCode.SHIFT, KeyCode.DOWN)
+                .push(KeyCode.SHIFT, KeyCode.RIGHT)
+                .push(KeyCode.SHORTCUT, KeyCode.C);
         eventually(() -> assertThat(Clipboard.getSystemClipboard().getString()).isEqualTo("Name\tData\n'=c\t\na\tx"));
 
         double width = onFx(() -> grid("after").columns.width(0));
@@ -127,7 +136,11 @@ class DataPaneTest extends WindowTest {
 
     @Test
     void menusMakeStepsAndARenameReachesLaterOnes() {
-        open(afterReading("a.csv", NUMBERS + ", {\"id\": \"x\", \"type\": \"addfieldx\", \"field\": \"Twice\", \"expression\": \"{Cost} * 2\"}"));
+        open(
+                afterReading(
+                        "a.csv",
+                        NUMBERS
+                                + ", {\"id\": \"x\", \"type\": \"addfieldx\", \"field\": \"Twice\", \"expression\": \"{Cost} * 2\"}"));
         menu(cell("after", 1, 1), "Exclude rows with '7'");
         expectRows("after", "a|1200", "c|null", "a|5");
         menu(cell("after", 0, 0), "Keep rows with 'a'");

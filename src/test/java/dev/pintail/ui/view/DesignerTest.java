@@ -1,11 +1,10 @@
 package dev.pintail.ui.view;
 
-import javafx.scene.Node;
-
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import javafx.geometry.Point2D;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.input.KeyCode;
 import org.controlsfx.control.StatusBar;

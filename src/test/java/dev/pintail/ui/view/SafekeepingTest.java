@@ -1,5 +1,9 @@
 package dev.pintail.ui.view;
 
+import static dev.pintail.Sandbox.afterReading;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,13 +11,10 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import static dev.pintail.Sandbox.afterReading;
 
 class SafekeepingTest extends WindowTest {
-    private static final String TIDY = "{\"id\": \"tidy\", \"type\": \"convertx\", \"field\": \"Campaign\", \"expression\": \"{Campaign}\"}";
+    private static final String TIDY =
+            "{\"id\": \"tidy\", \"type\": \"convertx\", \"field\": \"Campaign\", \"expression\": \"{Campaign}\"}";
 
     private void restart() {
         interact(() -> {

@@ -1,27 +1,26 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.workspace.Line;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import javafx.scene.control.Labeled;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.ui.model.Designer;
+import dev.pintail.workspace.Line;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javafx.css.PseudoClass;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.control.Labeled;
 import javafx.scene.control.ListCell;
 import javafx.scene.input.DataFormat;
 import javafx.scene.input.KeyCode;
@@ -84,7 +83,8 @@ abstract class WindowTest extends ApplicationTest {
     public void stop() throws IOException {
         closeWindow();
         try (Stream<Path> files = Files.walk(config)) {
-            files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
         }
     }
 
@@ -139,7 +139,8 @@ abstract class WindowTest extends ApplicationTest {
 
     /** The rows that a grid has drawn, with | between cells. */
     List<String> drawn(String side) {
-        return grid(side).paintedLines().stream().map(Line::cells)
+        return grid(side).paintedLines().stream()
+                .map(Line::cells)
                 .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
                 .toList();
     }
@@ -156,7 +157,10 @@ abstract class WindowTest extends ApplicationTest {
 
     /** All the text at and under a node, with | between its labels. */
     String text(String selector) {
-        return from(this.<Node>node(selector)).lookup((Node each) -> each instanceof Labeled).<Labeled>queryAll().stream()
+        return from(this.<Node>node(selector))
+                .lookup((Node each) -> each instanceof Labeled)
+                .<Labeled>queryAll()
+                .stream()
                 .map(Labeled::getText)
                 .filter(text -> text != null && !text.isEmpty())
                 .collect(Collectors.joining("|"));
@@ -168,7 +172,8 @@ abstract class WindowTest extends ApplicationTest {
 
     /** Clicks on a node once it is there. */
     void hit(String selector) {
-        eventually(() -> assertThat(this.<Node>node(selector).getLayoutBounds().getWidth()).isPositive());
+        eventually(() -> assertThat(this.<Node>node(selector).getLayoutBounds().getWidth())
+                .isPositive());
         WaitForAsyncUtils.waitForFxEvents();
         clickOn(selector);
     }
