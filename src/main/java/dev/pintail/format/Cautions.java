@@ -22,12 +22,12 @@ record Cautions(Content content, Section section) {
                     .withHint(
                             "Set 'totals' to aside to leave such rows out, or to data to keep them with no warning."));
         }
-        Section.Count rejected = count(Receipt.Role.REJECTED);
+        Section.Count rejected = section.count(Receipt.Role.REJECTED);
         if (rejected.rows > 0) {
             warnings.add(
                     content.warning("has " + some(rejected, "rejected row") + ", with more cells than the header."));
         }
-        Section.Count repeated = count(Receipt.Role.HEADER);
+        Section.Count repeated = section.count(Receipt.Role.HEADER);
         if (repeated.rows > 0) {
             warnings.add(content.warning("has " + some(repeated, "repeated header") + ", which is no data."));
         }
@@ -55,7 +55,7 @@ record Cautions(Content content, Section section) {
         if (header != null
                 && first != null
                 && section.tally.rows() > 2
-                && !section.aside.containsKey(first.line())
+                && !section.listed.containsKey(first.line())
                 && looksLikeNames(first)) {
             warnings.add(content.warning("has a first row on line " + first.line()
                             + " that looks like units or a second header, and was read as data.")
@@ -84,14 +84,6 @@ record Cautions(Content content, Section section) {
         return !header.isNames()
                 && !typed.isEmpty()
                 && typed.stream().allMatch(column -> Look.of(header.text(column)) == section.tally.look(column));
-    }
-
-    private Section.Count count(Receipt.Role role) {
-        Section.Count count = new Section.Count();
-        section.aside.values().stream()
-                .filter(aside -> aside.role() == role)
-                .forEach(aside -> count.add(aside.cells()));
-        return count;
     }
 
     private static String some(Section.Count count, String noun) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvParser implements Cells.Cursor {
     static final int LONGEST_RECORD = 16_000_000;
     static final int MOST_COLUMNS = 20_000;
+private static final int MOST_LINES_IN_CELL = 200_000;
 
     /** DuckDB takes 2 MB, and a character may need three bytes. */
     private static final int LONGEST_REGULAR = 500_000;
@@ -154,7 +155,7 @@ final class CsvParser implements Cells.Cursor {
         List<Line> further = new ArrayList<>(0);
         Line current = line;
         int from = open + 1;
-        while (current != null && cell.length() <= LONGEST_RECORD) {
+        while (current != null && cell.length() <= LONGEST_RECORD && further.size() < MOST_LINES_IN_CELL) {
             String text = current.text;
             int quote = text.indexOf(dialect.quote(), from);
             if (quote < 0) {

@@ -42,7 +42,9 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                 Dialect dialect = new Dialect(encoding, candidate, reading.quote(), false);
                 List<Cells> records = dialect.sample(content, text);
                 int fit = fit(records);
-                boolean plausible = given.isPresent() || (fit > bestFit && Heading.isTable(records, reading));
+                // Reading it then says that it has too many columns.
+boolean tooWide = records.isEmpty() && text.chars().takeWhile(c -> c != '\n').filter(c -> c == candidate).count() >= CsvParser.MOST_COLUMNS;
+boolean plausible = given.isPresent() || tooWide || (fit > bestFit && Heading.isTable(records, reading));
                 if (plausible) {
                     best = dialect;
                     bestFit = fit;
@@ -93,7 +95,7 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                         .error();
             }
             for (long seen = 0; line != null && (start.length() < SAMPLE_CHARS || seen < skip + 10); seen++) {
-                if (seen >= skip || (seen == 0 && isSepLine(line))) {
+                if ((seen >= skip && !(start.isEmpty() && line.isEmpty())) || (seen == 0 && isSepLine(line))) {
                     start.append(line).append('\n');
                 }
                 line = lines.nextLine();

@@ -1,5 +1,9 @@
 package dev.pintail.format;
 
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.Map;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Receipt.Role;
@@ -15,14 +19,21 @@ final class Section {
     /** A longer run of odd rows is data. */
     private static final int MOST_HELD = 200;
 
+private static final int MOST_LISTED = 200;
+
     final List<Cells> titles;
     final @Nullable Cells header;
     final Tally tally = new Tally();
 
-    /** The lines below the header that are neither data nor blank. */
-    final SortedMap<Long, Aside> aside = new TreeMap<>();
+    /** The lines below the header at which something starts that is neither data nor blank. */
+final BitSet aside = new BitSet();
 
-    /** Said only if this is the table that is read. */
+/** The first of them of each role. */
+final SortedMap<Long, Aside> listed = new TreeMap<>();
+
+private final Map<Role, Count> roles = new EnumMap<>(Role.class);
+
+/** Said only if this is the table that is read. */
     final List<Diagnostic> problems = new ArrayList<>();
 
     final Count shortRows = new Count();
@@ -55,10 +66,12 @@ final class Section {
     /** How many rows are so, and the line of the first. */
     static final class Count {
         long rows;
-        long first;
+long lines;
+long first;
 
         void add(Cells row) {
-            first = rows++ == 0 ? row.line() : Math.min(first, row.line());
+lines += row.lines();
+first = rows++ == 0 ? row.line() : Math.min(first, row.line());
         }
     }
 
@@ -73,7 +86,21 @@ final class Section {
         this.lastLine = header == null ? 0 : header.lastLine();
     }
 
-    int width() {
+    Count count(Role role) {
+return roles.computeIfAbsent(role, unused -> new Count());
+}
+
+/** The lines that are not blank, by their role. */
+Map<Role, Long> lines() {
+Map<Role, Long> lines = new EnumMap<>(Role.class);
+lines.put(Role.TITLE, titles.stream().mapToLong(Cells::lines).sum());
+lines.put(Role.HEADER, header == null ? 0 : header.lines());
+lines.put(Role.DATA, dataLines);
+roles.forEach((role, count) -> lines.merge(role, count.lines, Long::sum));
+return lines;
+}
+
+int width() {
         return width;
     }
 
@@ -253,7 +280,11 @@ boolean repeatsHeader(Cells row) {
     }
 
     private void setAside(Cells row, Role role) {
-        aside.put(row.line(), new Aside(row, role));
+        aside.set(Math.toIntExact(row.line()));
+count(role).add(row);
+if (count(role).rows <= MOST_LISTED) {
+listed.put(row.line(), new Aside(row, role));
+}
         uniform = false;
     }
 }

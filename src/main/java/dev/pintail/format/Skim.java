@@ -200,7 +200,7 @@ final class Skim {
         while (padding[bytes.get(first) & 0xff]) {
             first++;
         }
-        if (first >= stop || blankLines > 0) {
+        if (first >= stop || blankLines > 0 || isPaddedTitle(stop - returns)) {
             return false;
         }
         rows++;
@@ -211,7 +211,16 @@ final class Skim {
         return (alarm != ANY && alarm != word >>> 16) || isPlain(parse(text(start, stop)));
     }
 
-    private String text(int start, int stop) throws CharacterCodingException {
+    /** One cell, and then two or more empty ones up to the row's end. */
+private boolean isPaddedTitle(int end) {
+int empty = 0;
+while (empty < end && bytes.get(end - 1 - empty) == delimiter) {
+empty++;
+}
+return empty > 1 && empty == file.table().names().size() - 1;
+}
+
+private String text(int start, int stop) throws CharacterCodingException {
         return utf8.decode(bytes.slice(start, stop - start)).toString();
     }
 
@@ -234,7 +243,7 @@ final class Skim {
         int named = file.table().firstText();
         return row.filled() > 1
                 && Labels.total(row) == Labels.Total.NONE
-                && !Look.isEmpty(row.text(0))
+                && !Look.isEmpty(row.text(0)) && (named == 0 || Look.of(row.text(0)) != Look.TEXT)
                 && (named < 0 || !Look.isEmpty(row.text(named)))
                 && row.size() == file.table().names().size()
                 && !Labels.isBalance(row);

@@ -68,7 +68,7 @@ final class Survey {
     TableLayout run(List<Cells> skipped, long records, String form) {
         List<Cells> titles = new ArrayList<>(skipped);
         while (!peek(1).isEmpty() && ahead.get(0).isBlank()) {
-            titles.addAll(take(1));
+            take(1);
         }
         if (ahead.isEmpty()) {
             throw content.failure(
@@ -218,21 +218,18 @@ final class Survey {
             from++;
         }
         List<String> names = TableLayout.names(header, width);
-        List<Receipt.Total> totals = section.aside.values().stream()
+        List<Receipt.Total> totals = section.listed.values().stream()
                 .filter(aside -> aside.role() == Role.TOTAL && section.isAtAnEnd(aside.cells()))
                 .flatMap(aside -> section.tally.compare(aside.cells(), names).stream())
                 .toList();
         List<Section.Aside> listed = Stream.of(
                         section.titles.stream().map(title -> new Section.Aside(title, Role.TITLE)),
                         Stream.ofNullable(section.header).map(cells -> new Section.Aside(cells, Role.HEADER)),
-                        section.aside.values().stream())
-                .flatMap(Function.identity())
-                .toList();
-        Map<Role, Long> counts = new EnumMap<>(Map.of(Role.DATA, section.dataLines));
-        listed.forEach(aside -> counts.merge(aside.role(), aside.cells().lines(), Long::sum));
-        sections.stream()
+                        section.listed.values().stream()).flatMap(Function.identity()).toList();
+        Map<Role, Long> counts = section.lines();
+sections.stream()
                 .filter(other -> other != section)
-                .forEach(other -> counts.merge(Role.OTHER_TABLE, filledLines(other), Long::sum));
+                .forEach(other -> counts.merge(Role.OTHER_TABLE, other.lines().values().stream().mapToLong(Long::longValue).sum(), Long::sum));
         counts.put(
                 Role.BLANK,
                 lines - counts.values().stream().mapToLong(Long::longValue).sum());
@@ -272,7 +269,7 @@ final class Survey {
                                 .orElse(0)
                         : section.header.lastLine(),
                 whole ? section.lastLine : Long.MAX_VALUE,
-                Set.copyOf(section.aside.keySet()),
+                section.aside,
                 oneColumn && content.format() != FileFormat.WORKBOOK,
                 section.uniform
                         && sections.size() == 1
@@ -281,14 +278,4 @@ final class Survey {
                 receipt);
     }
 
-    private static long filledLines(Section section) {
-        return section.dataLines
-                + Stream.of(
-                                section.titles.stream(),
-                                Stream.ofNullable(section.header),
-                                section.aside.values().stream().map(Section.Aside::cells))
-                        .flatMap(Function.identity())
-                        .mapToLong(Cells::lines)
-                        .sum();
     }
-}

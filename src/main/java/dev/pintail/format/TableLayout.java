@@ -1,5 +1,7 @@
 package dev.pintail.format;
 
+import java.util.BitSet;
+
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import java.util.Arrays;
@@ -35,7 +37,7 @@ public record TableLayout(
         long above,
         long headerEnd,
         long lastLine,
-        Set<Long> aside,
+        BitSet aside,
         boolean blanksAreRows,
         boolean uniform,
         Receipt receipt) {
@@ -85,7 +87,7 @@ public record TableLayout(
         for (Cells row = cursor.next(); row != null && row.line() <= lastLine; row = cursor.next()) {
             if (row.line() > headerEnd
                     && (blanksAreRows || !row.isBlank())
-                    && (aside.isEmpty() || !aside.contains(row.line()))
+                    && (row.line() >= aside.length() || !aside.get((int) row.line()))
                     && !receiver.accept(
                             row.line(),
                             Arrays.copyOf(

@@ -179,7 +179,7 @@ class FormatsTest {
 
     @Test
     void refusesInputPastALimit() {
-        assertThat(sandbox.file("a.csv", "a,".repeat(20_001)).failure(1, step("read", "a.csv", "\"delimiter\": \",\"")))
+        assertThat(sandbox.file("a.csv", "a,".repeat(20_001)).failure(1, step("read", "a.csv", "")))
                 .contains("20,000 columns");
         assertThat(sandbox.file("a.csv", "a".repeat(17_000_000)).failure(1, step("read", "a.csv", "")))
                 .contains("16,000,000 characters");
