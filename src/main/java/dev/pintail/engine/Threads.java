@@ -29,9 +29,9 @@ public final class Threads {
         } catch (CompletionException e) {
             if (e.getCause() instanceof RuntimeException thrown) {
                 throw thrown;
-} else if (e.getCause() instanceof Error thrown) {
-throw thrown;
-}
+            } else if (e.getCause() instanceof Error thrown) {
+                throw thrown;
+            }
             throw e;
         }
     }

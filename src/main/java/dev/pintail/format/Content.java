@@ -1,8 +1,5 @@
 package dev.pintail.format;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -10,6 +7,8 @@ import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
@@ -43,27 +42,28 @@ public record Content(DataFile file, @Nullable String member, long size) {
     public static Content of(DataFile file) {
         FileFormat.of(file.shown());
         long size = file.attributes().size();
-return new Content(file, null, FileFormat.isGzipped(file.shown()) ? unpackedSize(file, size) : size);
-}
+        return new Content(file, null, FileFormat.isGzipped(file.shown()) ? unpackedSize(file, size) : size);
+    }
 
-/** A gzip file ends with its size, but for multiples of 4 GB; so this is no more than the truth. */
-private static long unpackedSize(DataFile file, long packed) {
-ByteBuffer start = ByteBuffer.allocate(Short.BYTES);
-ByteBuffer end = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-try (FileChannel bytes = FileChannel.open(file.path())) {
-bytes.read(start, 0);
-bytes.read(end, Math.max(0, packed - Integer.BYTES));
-} catch (IOException e) {
-throw file.unreadable(e);
-}
-long stated = start.getShort(0) == GZIP_MAGIC ? Integer.toUnsignedLong(end.getInt(0)) : 0;
-if (stated > allowance(packed)) {
-throw file.failure("is cut short, or unpacks to more than " + MOST_EXPANSION + " times its size.").error();
-}
-return Math.max(packed, stated);
-}
+    /** A gzip file ends with its size, but for multiples of 4 GB; so this is no more than the truth. */
+    private static long unpackedSize(DataFile file, long packed) {
+        ByteBuffer start = ByteBuffer.allocate(Short.BYTES);
+        ByteBuffer end = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        try (FileChannel bytes = FileChannel.open(file.path())) {
+            bytes.read(start, 0);
+            bytes.read(end, Math.max(0, packed - Integer.BYTES));
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+        long stated = start.getShort(0) == GZIP_MAGIC ? Integer.toUnsignedLong(end.getInt(0)) : 0;
+        if (stated > allowance(packed)) {
+            throw file.failure("is cut short, or unpacks to more than " + MOST_EXPANSION + " times its size.")
+                    .error();
+        }
+        return Math.max(packed, stated);
+    }
 
-/** The files in an archive, in the order of their names. */
+    /** The files in an archive, in the order of their names. */
     public static List<Content> members(DataFile archive) {
         long packed = archive.attributes().size();
         try (ZipFile zip = zip(archive)) {

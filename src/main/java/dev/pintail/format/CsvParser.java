@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvParser implements Cells.Cursor {
     static final int LONGEST_RECORD = 16_000_000;
     static final int MOST_COLUMNS = 20_000;
-private static final int MOST_LINES_IN_CELL = 200_000;
+    private static final int MOST_LINES_IN_CELL = 200_000;
 
     /** DuckDB takes 2 MB, and a character may need three bytes. */
     private static final int LONGEST_REGULAR = 500_000;

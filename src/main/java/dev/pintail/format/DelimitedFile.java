@@ -17,7 +17,7 @@ import java.util.Optional;
 public record DelimitedFile(Content content, Reading reading, Dialect dialect, TableLayout table, boolean clean) {
     private static final int FIRST_RECORDS = 500;
     private static final int MOST_TITLES_KEPT = 1000;
-private static final int FIRST_BYTES = 1 << 18;
+    private static final int FIRST_BYTES = 1 << 18;
 
     /** Looks at every record. */
     public static DelimitedFile survey(Content content, Reading reading) {
@@ -59,10 +59,10 @@ private static final int FIRST_BYTES = 1 << 18;
                     break;
                 }
                 if (number <= MOST_TITLES_KEPT) {
-skipped.add(new Cells(number, number, List.of(line), List.of(line)));
-} else {
-skipped.set(MOST_TITLES_KEPT - 1, new Cells(MOST_TITLES_KEPT, number, List.of("…"), List.of("…")));
-}
+                    skipped.add(new Cells(number, number, List.of(line), List.of(line)));
+                } else {
+                    skipped.set(MOST_TITLES_KEPT - 1, new Cells(MOST_TITLES_KEPT, number, List.of("…"), List.of("…")));
+                }
             }
         }
         return skipped;

@@ -43,8 +43,14 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                 List<Cells> records = dialect.sample(content, text);
                 int fit = fit(records);
                 // Reading it then says that it has too many columns.
-boolean tooWide = records.isEmpty() && text.chars().takeWhile(c -> c != '\n').filter(c -> c == candidate).count() >= CsvParser.MOST_COLUMNS;
-boolean plausible = given.isPresent() || tooWide || (fit > bestFit && Heading.isTable(records, reading));
+                boolean tooWide = records.isEmpty()
+                        && text.chars()
+                                        .takeWhile(c -> c != '\n')
+                                        .filter(c -> c == candidate)
+                                        .count()
+                                >= CsvParser.MOST_COLUMNS;
+                boolean plausible =
+                        given.isPresent() || tooWide || (fit > bestFit && Heading.isTable(records, reading));
                 if (plausible) {
                     best = dialect;
                     bestFit = fit;

@@ -192,12 +192,14 @@ final class Heading {
         Cells next = wider.get();
         boolean setOff = records.get(index + 1).isBlank();
         boolean indexed = record.size() == 2 && record.lead() == 1 && !setOff;
-        boolean headerFollows = next.isNames() || next.label().endsWith(":") || (next.filled() > 2 && Look.of(next.label()) == Look.TEXT)
- || rows.stream().limit(LONGEST_DETAILS).anyMatch(row -> row.isNames() && row.filled() > next.filled());
-return record.size() < next.size() || (!indexed && (setOff || headerFollows));
-}
+        boolean headerFollows = next.isNames()
+                || next.label().endsWith(":")
+                || (next.filled() > 2 && Look.of(next.label()) == Look.TEXT)
+                || rows.stream().limit(LONGEST_DETAILS).anyMatch(row -> row.isNames() && row.filled() > next.filled());
+        return record.size() < next.size() || (!indexed && (setOff || headerFollows));
+    }
 
-/** Whether lines are details such as "Account:;1234" above the header at the index, and no table of their own. */
+    /** Whether lines are details such as "Account:;1234" above the header at the index, and no table of their own. */
     private boolean areDetails(List<Cells> lines, int index, boolean setOff) {
         Cells header = records.get(index);
         int widest = lines.stream().mapToInt(Cells::filled).max().orElse(0);

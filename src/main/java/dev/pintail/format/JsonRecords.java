@@ -63,8 +63,10 @@ record JsonRecords(Content content, Encoding encoding, String path) {
         walk.pathFound |= rest.isEmpty();
         if (parser.isExpectedStartArrayToken()) {
             boolean indexed = rest.matches("\\d+(\\..*)?");
-for (long index = 0; more && parser.nextToken() != JsonToken.END_ARRAY; index++) {
-                more = rest.isEmpty() ? record(parser, receiver) : indexed
+            for (long index = 0; more && parser.nextToken() != JsonToken.END_ARRAY; index++) {
+                more = rest.isEmpty()
+                        ? record(parser, receiver)
+                        : indexed
                                 ? member(parser, String.valueOf(index), rest, walk, receiver)
                                 : descend(parser, rest, walk, receiver);
             }

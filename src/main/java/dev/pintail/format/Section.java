@@ -1,15 +1,14 @@
 package dev.pintail.format;
 
-import java.util.BitSet;
-import java.util.EnumMap;
-import java.util.Map;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -19,21 +18,21 @@ final class Section {
     /** A longer run of odd rows is data. */
     private static final int MOST_HELD = 200;
 
-private static final int MOST_LISTED = 200;
+    private static final int MOST_LISTED = 200;
 
     final List<Cells> titles;
     final @Nullable Cells header;
     final Tally tally = new Tally();
 
     /** The lines below the header at which something starts that is neither data nor blank. */
-final BitSet aside = new BitSet();
+    final BitSet aside = new BitSet();
 
-/** The first of them of each role. */
-final SortedMap<Long, Aside> listed = new TreeMap<>();
+    /** The first of them of each role. */
+    final SortedMap<Long, Aside> listed = new TreeMap<>();
 
-private final Map<Role, Count> roles = new EnumMap<>(Role.class);
+    private final Map<Role, Count> roles = new EnumMap<>(Role.class);
 
-/** Said only if this is the table that is read. */
+    /** Said only if this is the table that is read. */
     final List<Diagnostic> problems = new ArrayList<>();
 
     final Count shortRows = new Count();
@@ -66,12 +65,12 @@ private final Map<Role, Count> roles = new EnumMap<>(Role.class);
     /** How many rows are so, and the line of the first. */
     static final class Count {
         long rows;
-long lines;
-long first;
+        long lines;
+        long first;
 
         void add(Cells row) {
-lines += row.lines();
-first = rows++ == 0 ? row.line() : Math.min(first, row.line());
+            lines += row.lines();
+            first = rows++ == 0 ? row.line() : Math.min(first, row.line());
         }
     }
 
@@ -87,20 +86,20 @@ first = rows++ == 0 ? row.line() : Math.min(first, row.line());
     }
 
     Count count(Role role) {
-return roles.computeIfAbsent(role, unused -> new Count());
-}
+        return roles.computeIfAbsent(role, unused -> new Count());
+    }
 
-/** The lines that are not blank, by their role. */
-Map<Role, Long> lines() {
-Map<Role, Long> lines = new EnumMap<>(Role.class);
-lines.put(Role.TITLE, titles.stream().mapToLong(Cells::lines).sum());
-lines.put(Role.HEADER, header == null ? 0 : header.lines());
-lines.put(Role.DATA, dataLines);
-roles.forEach((role, count) -> lines.merge(role, count.lines, Long::sum));
-return lines;
-}
+    /** The lines that are not blank, by their role. */
+    Map<Role, Long> lines() {
+        Map<Role, Long> lines = new EnumMap<>(Role.class);
+        lines.put(Role.TITLE, titles.stream().mapToLong(Cells::lines).sum());
+        lines.put(Role.HEADER, header == null ? 0 : header.lines());
+        lines.put(Role.DATA, dataLines);
+        roles.forEach((role, count) -> lines.merge(role, count.lines, Long::sum));
+        return lines;
+    }
 
-int width() {
+    int width() {
         return width;
     }
 
@@ -123,11 +122,11 @@ int width() {
     }
 
     /** False of a subtotal, which has data above and below it. */
-boolean isAtAnEnd(Cells row) {
-return row.line() > lastLine || first == null || row.line() <= first.line();
-}
+    boolean isAtAnEnd(Cells row) {
+        return row.line() > lastLine || first == null || row.line() <= first.line();
+    }
 
-boolean repeatsHeader(Cells row) {
+    boolean repeatsHeader(Cells row) {
         return header != null
                 && width > 1
                 && row.text(0).replace("\ufeff", "").equals(header.text(0))
@@ -259,12 +258,12 @@ boolean repeatsHeader(Cells row) {
     void data(Cells row) {
         if (!sheet && row.size() > width && row.reach() > width) {
             if (reading.strict() && problems.isEmpty()) {
-                problems.add(
-                        content.failure("has " + Words.count(row.size(), "cell") + " on line " + row.line()
-                                        + ", where the " + (header == null ? "first rows have " : "header has ") + width
-                                        + ".")
-                                .withHint(
-                                        "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out.").withFix(new Fix("Leave such rows out", "errors", "raise")));
+                problems.add(content.failure("has " + Words.count(row.size(), "cell") + " on line " + row.line()
+                                + ", where the " + (header == null ? "first rows have " : "header has ") + width
+                                + ".")
+                        .withHint(
+                                "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out.")
+                        .withFix(new Fix("Leave such rows out", "errors", "raise")));
             } else if (!reading.strict()) {
                 setAside(row, Role.REJECTED);
             }
@@ -281,10 +280,10 @@ boolean repeatsHeader(Cells row) {
 
     private void setAside(Cells row, Role role) {
         aside.set(Math.toIntExact(row.line()));
-count(role).add(row);
-if (count(role).rows <= MOST_LISTED) {
-listed.put(row.line(), new Aside(row, role));
-}
+        count(role).add(row);
+        if (count(role).rows <= MOST_LISTED) {
+            listed.put(row.line(), new Aside(row, role));
+        }
         uniform = false;
     }
 }

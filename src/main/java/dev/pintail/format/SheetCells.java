@@ -28,7 +28,7 @@ final class SheetCells {
 
     private static final long MILLIS_A_DAY = 86_400_000;
     private static final double FIRST_DAY = -693_593;
-private static final double LAST_DAY = 2_958_465;
+    private static final double LAST_DAY = 2_958_465;
 
     private final boolean from1904;
     private final Map<String, Shown> formats = new HashMap<>();
@@ -76,7 +76,9 @@ private static final double LAST_DAY = 2_958_465;
         Shown shown = shown(Objects.requireNonNullElse(cell.getDataFormatId(), 0), format);
         if (shown == Shown.PADDED && whole && number >= 0) {
             return String.format(Locale.ROOT, "%0" + format.length() + "d", stored.longValue());
-        } else if ((shown == Shown.DATE || shown == Shown.TIME) && number >= (shown == Shown.DATE ? FIRST_DAY : 0) && number < LAST_DAY + 1) {
+        } else if ((shown == Shown.DATE || shown == Shown.TIME)
+                && number >= (shown == Shown.DATE ? FIRST_DAY : 0)
+                && number < LAST_DAY + 1) {
             return moment(number, shown == Shown.TIME || (number >= 0 && number < 1 && !from1904));
         }
         return whole ? (Object) stored.setScale(0, RoundingMode.HALF_EVEN).longValue() : (Object) number;

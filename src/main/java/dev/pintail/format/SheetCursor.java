@@ -65,7 +65,8 @@ final class SheetCursor implements Cells.Cursor {
         } catch (FileSystemException e) {
             throw content.unreadable(e);
         } catch (IOException | RuntimeException e) {
-            throw content.failure("is no .xlsx workbook, or is damaged, protected by a password or saved as Strict Open XML.")
+            throw content.failure(
+                            "is no .xlsx workbook, or is damaged, protected by a password or saved as Strict Open XML.")
                     .withHint("Open it in a spreadsheet, and save it as .xlsx.")
                     .error();
         }

@@ -1,10 +1,10 @@
 package dev.pintail.format;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -99,7 +99,8 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
                 : classes.equals(Set.of(Long.class, Double.class))
                         ? Double.class
                         : classes.equals(Set.of(LocalDate.class, LocalDateTime.class))
-                                ? LocalDateTime.class : Object.class;
+                                ? LocalDateTime.class
+                                : Object.class;
     }
 
     /** Each value has its column's class; in a column of mixed types, it is JSON text. */
@@ -112,13 +113,19 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
                 for (int i = 0; i < cells.length; i++) {
                     Object value = cells[i];
                     if (value != null && classes.get(i) == Object.class) {
-cells[i] = value instanceof Number || value instanceof Boolean ? SheetCells.text(value)
- : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(SheetCells.text(value))) + '"';
-} else if (value != null && !classes.get(i).isInstance(value)) {
-cells[i] = value instanceof LocalDate day ? day.atStartOfDay() : (Object) ((Number) value).doubleValue();
-}
-}
-return receiver.accept(line, cells);
+                        cells[i] = value instanceof Number || value instanceof Boolean
+                                ? SheetCells.text(value)
+                                : '"'
+                                        + new String(
+                                                JsonStringEncoder.getInstance().quoteAsString(SheetCells.text(value)))
+                                        + '"';
+                    } else if (value != null && !classes.get(i).isInstance(value)) {
+                        cells[i] = value instanceof LocalDate day
+                                ? day.atStartOfDay()
+                                : (Object) ((Number) value).doubleValue();
+                    }
+                }
+                return receiver.accept(line, cells);
             });
         }
     }

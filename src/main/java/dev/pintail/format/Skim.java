@@ -212,15 +212,15 @@ final class Skim {
     }
 
     /** One cell, and then two or more empty ones up to the row's end. */
-private boolean isPaddedTitle(int end) {
-int empty = 0;
-while (empty < end && bytes.get(end - 1 - empty) == delimiter) {
-empty++;
-}
-return empty > 1 && empty == file.table().names().size() - 1;
-}
+    private boolean isPaddedTitle(int end) {
+        int empty = 0;
+        while (empty < end && bytes.get(end - 1 - empty) == delimiter) {
+            empty++;
+        }
+        return empty > 1 && empty == file.table().names().size() - 1;
+    }
 
-private String text(int start, int stop) throws CharacterCodingException {
+    private String text(int start, int stop) throws CharacterCodingException {
         return utf8.decode(bytes.slice(start, stop - start)).toString();
     }
 
@@ -243,7 +243,8 @@ private String text(int start, int stop) throws CharacterCodingException {
         int named = file.table().firstText();
         return row.filled() > 1
                 && Labels.total(row) == Labels.Total.NONE
-                && !Look.isEmpty(row.text(0)) && (named == 0 || Look.of(row.text(0)) != Look.TEXT)
+                && !Look.isEmpty(row.text(0))
+                && (named == 0 || Look.of(row.text(0)) != Look.TEXT)
                 && (named < 0 || !Look.isEmpty(row.text(named)))
                 && row.size() == file.table().names().size()
                 && !Labels.isBalance(row);

@@ -6,11 +6,9 @@ import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -225,11 +223,18 @@ final class Survey {
         List<Section.Aside> listed = Stream.of(
                         section.titles.stream().map(title -> new Section.Aside(title, Role.TITLE)),
                         Stream.ofNullable(section.header).map(cells -> new Section.Aside(cells, Role.HEADER)),
-                        section.listed.values().stream()).flatMap(Function.identity()).toList();
+                        section.listed.values().stream())
+                .flatMap(Function.identity())
+                .toList();
         Map<Role, Long> counts = section.lines();
-sections.stream()
+        sections.stream()
                 .filter(other -> other != section)
-                .forEach(other -> counts.merge(Role.OTHER_TABLE, other.lines().values().stream().mapToLong(Long::longValue).sum(), Long::sum));
+                .forEach(other -> counts.merge(
+                        Role.OTHER_TABLE,
+                        other.lines().values().stream()
+                                .mapToLong(Long::longValue)
+                                .sum(),
+                        Long::sum));
         counts.put(
                 Role.BLANK,
                 lines - counts.values().stream().mapToLong(Long::longValue).sum());
@@ -277,5 +282,4 @@ sections.stream()
                         && section.titles.stream().allMatch(title -> title.lines() == 1),
                 receipt);
     }
-
-    }
+}

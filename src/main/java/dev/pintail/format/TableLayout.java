@@ -1,10 +1,9 @@
 package dev.pintail.format;
 
-import java.util.BitSet;
-
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -33,7 +33,9 @@ final class Trailer {
                         || row.size() != width
                         || label(row) != Labels.Total.NONE
                         || lacksItsName(row)
-                        || row.filled() == 1 || row.text(0).endsWith(":") || (tally.look(0) == Look.DATE && isOutOfPlace(row)));
+                        || row.filled() == 1
+                        || row.text(0).endsWith(":")
+                        || (tally.look(0) == Look.DATE && isOutOfPlace(row)));
     }
 
     /** Empty where the other rows are not: in the first cell, or the first that holds text. */

@@ -67,7 +67,9 @@ final class DuckDbFiles {
     private static String csv(Source.Csv csv, List<String> columns, boolean header, boolean relative) {
         String quote = Quoting.text(csv.quote());
         // No unquoted cell can be a line break, so none is read as NULL. That would skip a lone column's empty cells.
-String noNulls = columns.size() == 1 ? "force_not_null = [" + columns.get(0) + "]" : "nullstr = e'\\n', allow_quoted_nulls = false";
+        String noNulls = columns.size() == 1
+                ? "force_not_null = [" + columns.get(0) + "]"
+                : "nullstr = e'\\n', allow_quoted_nulls = false";
         return "read_csv(" + path(csv.file(), relative)
                 + ", auto_detect = false, hive_partitioning = false, strict_mode = true,"
                 + "\n  delim = " + Quoting.text(csv.file().delimiter()) + ", quote = " + quote + ", escape = " + quote

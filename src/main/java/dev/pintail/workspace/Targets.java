@@ -1,7 +1,5 @@
 package dev.pintail.workspace;
 
-import java.util.HashSet;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Output;
@@ -11,6 +9,7 @@ import dev.pintail.plan.SourceFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,15 +22,15 @@ final class Targets {
     private final Map<Path, String> taken = new HashMap<>();
 
     private final Set<List<String>> tablesRead = new HashSet<>();
-private final Map<Path, Set<String>> sheets = new HashMap<>();
+    private final Map<Path, Set<String>> sheets = new HashMap<>();
 
     Targets(List<Rel.Scan> scans, Path projectFile) {
         taken.put(real(projectFile), "is the project itself");
         for (Rel.Scan scan : scans) {
             if (scan.source() instanceof Source.Remote remote) {
-tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
-}
-Optional<Path> file = scan.source() instanceof Source.Remote remote
+                tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
+            }
+            Optional<Path> file = scan.source() instanceof Source.Remote remote
                     ? remote.link().file()
                     : scan.source().origin().map(SourceFile::path);
             file.ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
@@ -40,9 +39,16 @@ Optional<Path> file = scan.source() instanceof Source.Remote remote
 
     /** Notes an output's file, and says if it is not free. Sheets of one workbook share theirs, as do a database's tables. */
     Optional<Diagnostic> claim(Output output) {
-        if (output.format() instanceof Output.DatabaseTable table && table.mode() == Output.DatabaseTable.Mode.REPLACE && tablesRead.contains(List.of(table.link().url(), table.name()))) {
-return Optional.of(Diagnostic.invalid("The table " + Words.quote(table.name()) + " is one of the project's inputs.").withHint("Write to another table, or upsert.").inOption("table").inStep(output.step()));
-} else if (output.format() instanceof Output.DatabaseTable || !output.parts().equals(Output.Parts.ONE_FILE)) {
+        if (output.format() instanceof Output.DatabaseTable table
+                && table.mode() == Output.DatabaseTable.Mode.REPLACE
+                && tablesRead.contains(List.of(table.link().url(), table.name()))) {
+            return Optional.of(
+                    Diagnostic.invalid("The table " + Words.quote(table.name()) + " is one of the project's inputs.")
+                            .withHint("Write to another table, or upsert.")
+                            .inOption("table")
+                            .inStep(output.step()));
+        } else if (output.format() instanceof Output.DatabaseTable
+                || !output.parts().equals(Output.Parts.ONE_FILE)) {
             return Optional.empty();
         }
         Path file = real(output.path());

@@ -132,7 +132,8 @@ public final class Append {
             reading.run();
         } catch (DiagnosticException e) {
             Diagnostic cause = e.diagnostics().get(0);
-            if (mode.equals("strict") || cause.fixes().stream().anyMatch(fix -> !fix.option().equals(StepType.ERRORS.name()))) {
+            if (mode.equals("strict")
+                    || cause.fixes().stream().anyMatch(fix -> !fix.option().equals(StepType.ERRORS.name()))) {
                 throw e;
             }
             step.report(Diagnostic.of(

@@ -82,7 +82,8 @@ class DatabaseTest {
         sandbox.table("in.json", "k\n\"x\"\n\"x\"\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "upsert"))))
                 .contains("The key 'x' stands in several rows");
-        assertThat(sandbox.failure(2, read(database) + ", " + write(database, "replace"))).contains("project's inputs");
+        assertThat(sandbox.failure(2, read(database) + ", " + write(database, "replace")))
+                .contains("project's inputs");
         assertThat(sandbox.rows(read(database))).isEqualTo("k\n\"old\"\n");
     }
 

@@ -58,12 +58,12 @@ class ExportsTest {
                 "City,Cost~Köln,1~Bonn,2~Summe,3~~Source: the shop's own figures~",
                 "City,Cost~,3,Grand total~Köln,1~Bonn,2~",
                 "City,Cost~,3~Köln,1~Bonn,2~",
-"Report (Mar 1, 2026)~City,Cost~Köln,1~Bonn,2~Total - Search,3~",
-"Start: March 1, 2026, 12:00 AM~End: March 2, 2026, 11:59 PM~~City\tCost~Köln\t1~Bonn\t2~",
-"City,Cost~Köln,1~Bonn,2~~~Mine~Copyright (c) 2026~Acme~",
-"City,Cost~Köln,1~Bonn,2~,3~~Report time:,noon~Group by:,City~",
-"City;Cost~Köln;1~Bonn;2~~Alter Kontostand;14~",
-"City, Cost~\"Köln\",\"1\"~Bonn, 2~",
+                "Report (Mar 1, 2026)~City,Cost~Köln,1~Bonn,2~Total - Search,3~",
+                "Start: March 1, 2026, 12:00 AM~End: March 2, 2026, 11:59 PM~~City\tCost~Köln\t1~Bonn\t2~",
+                "City,Cost~Köln,1~Bonn,2~~~Mine~Copyright (c) 2026~Acme~",
+                "City,Cost~Köln,1~Bonn,2~,3~~Report time:,noon~Group by:,City~",
+                "City;Cost~Köln;1~Bonn;2~~Alter Kontostand;14~",
+                "City, Cost~\"Köln\",\"1\"~Bonn, 2~",
                 "City,Cost~Köln,1~City,Cost~Bonn,2~",
                 "City,Cost~Köln,1~Bonn,2~Generated on March 1, 2026, 10:00~"
             })

@@ -1,9 +1,10 @@
 package dev.pintail.ui.view;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class IoEditorsTest extends WindowTest {
     private Object option(String name) {
