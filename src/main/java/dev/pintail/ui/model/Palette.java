@@ -51,18 +51,7 @@ public final class Palette {
                         .map(type::as));
     }
 
-    /** A text that stands for an entry while it is dragged. */
-public static String key(StepType entry) {
-    return entry.defaults().isEmpty() ? entry.name() : entry.aliases().get(0);
-}
-
-public static Optional<StepType> byKey(String key) {
-    return Steps.named(key).or(() -> Steps.all().stream()
-        .flatMap(type -> type.presets().stream().filter(preset -> preset.name().equals(key)).map(type::as))
-        .findFirst());
-}
-
-private static int rank(StepType type, String wanted) {
+    private static int rank(StepType type, String wanted) {
         List<String> names = Stream.concat(Stream.of(type.name(), type.title()), type.aliases().stream())
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .toList();
