@@ -1,7 +1,5 @@
 package dev.pintail.ui.model;
 
-import java.util.Optional;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
