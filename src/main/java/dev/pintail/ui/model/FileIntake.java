@@ -38,7 +38,7 @@ public final class FileIntake {
     }
 
     public void add(Path file, Position place) {
-        model.addFile(file, place);
+        model.adding().addFile(file, place);
         model.selectedStep().ifPresent(step -> waiting.add(step.id()));
         justAdded = model.project();
         ask();
@@ -70,7 +70,7 @@ public final class FileIntake {
             if (!steps.isEmpty() && !inUse) {
                 boolean untouched = model.project().computesSameAs(justAdded)
                         && model.selectionProperty().get().equals(Optional.of(Port.main(source)));
-                model.appendAll(steps);
+                model.adding().appendAll(steps);
                 if (untouched) {
                     model.select(
                             Optional.of(Port.main(steps.get(steps.size() - 1).id())));

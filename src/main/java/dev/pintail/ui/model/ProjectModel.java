@@ -209,84 +209,12 @@ public final class ProjectModel {
         publish(document().with(history.present()));
     }
 
+    public Adding adding() {
+        return new Adding(this);
+    }
+
     public void endGesture() {
         history.endGesture();
-    }
-
-    /** Adds a step, fed by a port if one is given, and selects it. */
-    public void add(StepType type, Position place, Optional<Port> feed) {
-        add(
-                new Step(
-                        project().freeId(type.name()),
-                        type.name(),
-                        feed.filter(port -> !type.source()).map(Port::reference).orElse(null),
-                        type.defaults()),
-                place,
-                project -> project);
-    }
-
-    /** Adds a step behind the selected one. */
-    public void append(StepType type) {
-        Optional<Port> feed = selection.get().filter(port -> !type.source());
-        add(type, Layout.freePlace(project(), feed.map(Port::step)), feed);
-    }
-
-    /** Adds a step in the middle of a wire. */
-    public void insert(StepType type, Wire wire) {
-        String id = project().freeId(type.name());
-        edit(project -> Layout.wedged(
-                Graph.connect(
-                        Graph.disconnect(project, wire)
-                                .add(new Step(id, type.name(), wire.from().reference(), type.defaults())),
-                        new Wire(Port.main(id), wire.to(), wire.option())),
-                wire.from().step(),
-                id));
-        select(Optional.of(Port.main(id)));
-    }
-
-    /** Adds a step that reads the file, named after it. */
-    public void addFile(Path file, Position place) {
-        if (!hasFile && project().equals(Project.EMPTY) && !history.canUndo() && !history.canRedo()) {
-            // Its paths, and the dialogs, then start where the user's files are.
-            publish(new Document(project(), file.resolveSibling(UNTITLED)));
-        }
-        String stem = String.valueOf(file.getFileName()).replaceFirst("\\..*", "");
-        add(
-                new Step(
-                        project().freeId(stem.isBlank() ? "read" : stem),
-                        Intake.stepType(file),
-                        null,
-                        Map.of("path", document().pathTo(file))),
-                place,
-                project -> project);
-    }
-
-    private void add(Step step, Position place, UnaryOperator<Project> wiring) {
-        edit(wiring.apply(Layout.pinned(project()).add(step).place(Map.of(step.id(), place))), null);
-        select(Optional.of(Port.main(step.id())));
-    }
-
-    /** Adds a step behind a port, and before all that the port has fed. */
-    public void apply(Recipe recipe, Port feed) {
-        apply(recipe, feed, (project, id) -> project);
-    }
-
-    /** @param then a further change, given the new step's id, that is part of the same edit */
-    public void apply(Recipe recipe, Port feed, BiFunction<Project, String, Project> then) {
-        String id = project().freeId(recipe.type());
-        edit(project -> then.apply(Layout.wedged(recipe.insert(project, feed, id), feed.step(), id), id));
-        select(Optional.of(Port.main(id)));
-    }
-
-    /** Adds a chain of steps, each behind the one that it names as its input. */
-    void appendAll(List<Step> chain) {
-        Project project = Layout.pinned(project());
-        for (Step step : chain) {
-            Port feed = project.port(String.valueOf(step.input())).orElseThrow();
-            project = Layout.wedged(
-                    new Recipe(step.type(), step.options()).insert(project, feed, step.id()), feed.step(), step.id());
-        }
-        edit(project, null);
     }
 
     /** Moves the chosen steps. */
@@ -354,7 +282,14 @@ public final class ProjectModel {
         edit(project().withSetting(key, value), typed ? "type " + key : null);
     }
 
-    private void edit(Project edited, @Nullable String gesture) {
+    /** Moves a project that is still blank to a file's folder, so that its paths and the dialogs start there. */
+    void settleBeside(Path file) {
+        if (!hasFile && project().equals(Project.EMPTY) && !history.canUndo() && !history.canRedo()) {
+            publish(new Document(project(), file.resolveSibling(UNTITLED)));
+        }
+    }
+
+    void edit(Project edited, @Nullable String gesture) {
         history.record(edited, gesture);
         publish(document().with(history.present()));
     }

@@ -119,7 +119,7 @@ final class CanvasGestures {
         });
         node.setOnDragDropped(event -> PaletteView.dragged(event).ifPresent(type -> {
             model.select(Optional.of(Port.main(id)));
-            model.append(type);
+            model.adding().append(type);
             event.setDropCompleted(true);
             event.consume();
         }));
@@ -201,8 +201,8 @@ final class CanvasGestures {
         PaletteView.dragged(event)
                 .ifPresent(type -> onto.filter(wire -> !type.source())
                         .ifPresentOrElse(
-                                wire -> model.insert(type, wire),
-                                () -> model.add(type, snapped(corner), Optional.empty())));
+                                wire -> model.adding().insert(type, wire),
+                                () -> model.adding().add(type, snapped(corner), Optional.empty())));
         event.setDropCompleted(true);
         event.consume();
     }

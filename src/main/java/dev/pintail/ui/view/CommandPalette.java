@@ -41,7 +41,7 @@ final class CommandPalette extends VBox {
             Stream<Command> steps =
                     shell.designer().library().search(query.replaceFirst("^add (step:? )?", "")).stream()
                             .map(type ->
-                                    new Command("Add step: " + type.title(), type.name(), () -> model.append(type)));
+                                    new Command("Add step: " + type.title(), type.name(), () -> model.adding().append(type)));
             list.getItems()
                     .setAll(Stream.concat(commands.stream().filter(command -> matches(command, query)), steps)
                             .toList());

@@ -64,6 +64,11 @@ final class GridActions implements GridGestures.Target {
     }
 
     @Override
+    public boolean insert(Field field) {
+        return before && ExpressionEditor.insertIntoFocused(grid.getScene(), field.name());
+    }
+
+    @Override
     public void sort(Field field) {
         Optional<Sides.Sorting> now = sorting(field);
         preview.refocus(focus -> focus.sorted(Optional.of(new Sides.Sorting(before, field.name(), now.isPresent()))
@@ -156,7 +161,7 @@ final class GridActions implements GridGestures.Target {
                 Steps.named(recipe.type()).map(StepType::icon).orElse("mdi2p-plus"),
                 () -> grid.model()
                         .ifPresent(rows ->
-                                shell.attempt(() -> shell.designer().project().apply(recipe, rows.port()))));
+                                shell.attempt(() -> shell.designer().project().adding().apply(recipe, rows.port()))));
     }
 
     private List<MenuItem> cellSteps(Field field, @Nullable String cell) {

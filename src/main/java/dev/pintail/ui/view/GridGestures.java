@@ -18,7 +18,10 @@ final class GridGestures {
 
     /** What a gesture asks of the grid's surroundings. A cell is the one under the cursor. */
     interface Target {
-        void sort(Field field);
+        /** Puts the column into an expression that is being typed, if one is. */
+ boolean insert(Field field);
+
+ void sort(Field field);
 
         void profile(Field field);
 
@@ -35,6 +38,7 @@ final class GridGestures {
     private final Tooltip tip = Controls.tooltip("");
     private OptionalInt resizing = OptionalInt.empty();
     private boolean selecting;
+ private boolean inserted;
 
     GridGestures(GridView grid, Target target) {
         this.grid = grid;
@@ -95,9 +99,14 @@ final class GridGestures {
     }
 
     private void press(MouseEvent event) {
-        grid.requestFocus();
         tip.hide();
         resizing = edgeAt(event);
+        inserted = event.isPrimaryButtonDown() && onHeader(event) && onColumn(event) && resizing.isEmpty() && target.insert(columns.fields().get(column(event)));
+        if (inserted) {
+            event.consume();
+            return;
+        }
+        grid.requestFocus();
         selecting = onRow(event) && onColumn(event);
         long row = grid.rowAt(event.getY());
         if (onRow(event) && event.getX() < grid.gutter()) {
@@ -129,7 +138,7 @@ final class GridGestures {
     }
 
     private void click(MouseEvent event) {
-        if (!event.isStillSincePress() || resizing.isPresent() || !onColumn(event) || !(onHeader(event) || selecting)) {
+        if (inserted || !event.isStillSincePress() || resizing.isPresent() || !onColumn(event) || !(onHeader(event) || selecting)) {
             return;
         }
         int column = selecting

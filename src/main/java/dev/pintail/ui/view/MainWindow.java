@@ -40,7 +40,6 @@ import javafx.stage.Stage;
 
 /** The controller of main-window.fxml: the menus, the toolbar and the places of the panes. */
 public final class MainWindow {
-    private static final List<String> PROJECTS = List.of(ProjectFile.EXTENSION.substring(1));
     private static final KeyCombination UNDO = KeyCombination.valueOf("Shortcut+Z");
     private static final List<KeyCombination> REDO =
             List.of(KeyCombination.valueOf("Shortcut+Shift+Z"), KeyCombination.valueOf("Shortcut+Y"));
@@ -49,10 +48,10 @@ public final class MainWindow {
     private final Stage stage;
     private final Designer designer;
     private final ProjectModel model;
-    private final Dialogs dialogs;
+    
     private final Shell shell;
     private final Appearance appearance;
-    private final Alerts alerts;
+    private final FileCommands files;
     private final PaletteView palette;
 
     private final CanvasView canvas;
@@ -73,9 +72,6 @@ public final class MainWindow {
 
     @FXML
     private MenuBar menus;
-
-    @FXML
-    private Menu recentMenu;
 
     @FXML
     private SplitPane outer;
@@ -114,15 +110,15 @@ public final class MainWindow {
         this.stage = stage;
         this.designer = designer;
         this.model = designer.project();
-        this.dialogs = dialogs;
+        
         this.shell = new Shell(designer, dialogs, new Notices(), new Overlay());
         this.appearance = new Appearance(stage, designer.settings());
-        this.alerts = new Alerts(shell, this::mayLeave);
+        this.files = new FileCommands(stage, shell);
         this.palette = new PaletteView(designer.library(), this::append);
 
-        this.canvas = new CanvasView(shell, this::take);
+        this.canvas = new CanvasView(shell, files::take);
         this.data = new DataPane(shell);
-        this.welcome = new WelcomePane(shell, this);
+        this.welcome = new WelcomePane(shell, files);
     }
 
     public static MainWindow show(Stage stage, Designer designer, Dialogs dialogs) {
@@ -138,7 +134,7 @@ public final class MainWindow {
         window.follow();
         window.appearance.divide(window.paletteSlot, window.upper, window.formSlot);
         stage.show();
-        window.alerts.offerRecovery();
+        window.files.alerts.offerRecovery();
         return window;
     }
 
@@ -149,7 +145,7 @@ public final class MainWindow {
     private void assemble() {
         paletteSlot.getChildren().add(palette);
         canvasSlot.getChildren().add(canvas);
-        formSlot.getChildren().add(new FormView(model, designer.preview(), dialogs, shell::attempt));
+        formSlot.getChildren().add(new FormView(model, designer.preview(), shell.dialogs(), shell::attempt));
         dataSlot.getChildren().add(data);
         top.getChildren().add(shell.notices());
         centre.getChildren().add(welcome);
@@ -170,7 +166,7 @@ public final class MainWindow {
                                 + model.document().name() + " – Pintail",
                         model.documentProperty(),
                         model.changedProperty()));
-        listRecent();
+        menus.getMenus().get(0).getItems().add(2, files.recentMenu);
     }
 
     private void follow() {
@@ -186,7 +182,7 @@ public final class MainWindow {
         });
         stage.setOnCloseRequest(event -> {
             event.consume();
-            quit();
+            files.quit();
         });
         stage.setOnHiding(event -> appearance.remember());
         stage.focusedProperty().addListener((property, old, focused) -> {
@@ -198,9 +194,9 @@ public final class MainWindow {
         // Before the controls see them: there is one history, the project's, and a split pane has its own use for F6.
         stage.getScene().addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (UNDO.match(event)) {
-                undo();
+                model.undo();
             } else if (REDO.stream().anyMatch(keys -> keys.match(event))) {
-                redo();
+                model.redo();
             } else if (event.getCode() == KeyCode.F6) {
                 movePane(event.isShiftDown() ? -1 : 1);
             } else {
@@ -211,63 +207,17 @@ public final class MainWindow {
     }
 
     public void open(Path file) {
-        shell.attempt(() -> {
-            model.open(file);
-            noteFile();
-        });
-    }
-
-    private void noteFile() {
-        designer.settings().noteOpened(model.document().file());
-        listRecent();
-    }
-
-    private void listRecent() {
-        recentMenu
-                .getItems()
-                .setAll(designer.settings().recent().stream()
-                        .map(file -> Controls.item(file.toString(), "mdi2h-history", () -> openInstead(file)))
-                        .toList());
-        recentMenu.setDisable(recentMenu.getItems().isEmpty());
-    }
-
-    private void openInstead(Path file) {
-        if (mayLeave()) {
-            open(file);
-        }
-    }
-
-    void take(Path file) {
-        take(file, Layout.freePlace(model.project(), Optional.empty()));
-    }
-
-    private void take(Path file, Position place) {
-        if (file.toString().endsWith(ProjectFile.EXTENSION)) {
-            // After a drop has ended, since it may ask about unsaved changes.
-            Platform.runLater(() -> openInstead(file));
-        } else {
-            designer.intake().add(file, place);
-        }
+        files.open(file);
     }
 
     /** Adds a step, and goes on to its form. */
     private void append(StepType type) {
-        model.append(type);
+        model.adding().append(type);
         canvas.commands.editOption("form");
     }
 
     void complain(List<Diagnostic> problems) {
         shell.notices().complain(problems);
-    }
-
-    private boolean mayLeave() {
-        Dialogs.Answer answer = model.changedProperty().get()
-                ? dialogs.askToSave(model.document().name())
-                : Dialogs.Answer.DISCARD;
-        if (answer == Dialogs.Answer.SAVE) {
-            save();
-        }
-        return answer == Dialogs.Answer.DISCARD || !model.changedProperty().get();
     }
 
     private void movePane(int by) {
@@ -288,87 +238,23 @@ public final class MainWindow {
         }
     }
 
-    @FXML
-    void startNew() {
-        if (mayLeave()) {
-            model.startNew();
-        }
-    }
-
-    @FXML
-    void chooseProject() {
-        dialogs.chooseToOpen("Open a project", model.document().folder(), PROJECTS)
-                .ifPresent(this::openInstead);
-    }
-
-    @FXML
-    void addFile() {
-        dialogs.chooseToOpen("Add a data file", model.document().folder(), FileFormat.allExtensions())
-                .ifPresent(this::take);
-    }
-
-    @FXML
-    void importScript() {
-        if (mayLeave()) {
-            new ImportDialog(stage, dialogs, model.document().folder())
-                    .showAndWait()
-                    .ifPresent(result -> model.restore(result.document(), false));
-        }
-    }
-
-    @FXML
-    void save() {
-        if (model.hasChangedOnDisk()) {
-            alerts.projectChanged();
-        } else if (model.hasFile()) {
-            shell.attempt(model::save);
-        } else {
-            saveAs();
-        }
-    }
-
-    @FXML
-    void saveAs() {
-        dialogs.chooseToSave("Save the project", model.document().file(), PROJECTS)
-                .ifPresent(file -> shell.attempt(() -> {
-                    model.saveAs(file);
-                    noteFile();
-                }));
-    }
-
-    @FXML
-    void export() {
-        Path suggestion =
-                model.document().folder().resolve(model.document().name().replaceFirst("\\.[^.]*$", "") + ".sql");
-        dialogs.chooseToSave("Export a DuckDB script", suggestion, List.of("sql"))
-                .ifPresent(script -> designer.run().export(model.document(), script));
-    }
-
-    @FXML
-    void quit() {
-        if (mayLeave()) {
-            designer.recovery().abandon();
-            stage.close();
-        }
-    }
-
-    @FXML
-    void undo() {
-        model.undo();
-    }
-
-    @FXML
-    void redo() {
-        model.redo();
-    }
-
-    /** The commands that are one call on a pane, by the name that their menu item or button carries. */
+    /** Every command, by the name that their menu item or button carries. */
     @FXML
     void perform(ActionEvent event) {
         Object name = event.getSource() instanceof MenuItem item
                 ? item.getUserData()
                 : ((Node) event.getSource()).getUserData();
         switch (name.toString()) {
+            case "new" -> files.startNew();
+            case "open" -> files.chooseProject();
+            case "add file" -> files.addFile();
+            case "import" -> files.importScript();
+            case "save" -> files.save();
+            case "save as" -> files.saveAs();
+            case "export" -> files.export();
+            case "quit" -> files.quit();
+            case "undo" -> model.undo();
+            case "redo" -> model.redo();
             case "cut" -> canvas.commands.cut();
             case "copy" -> canvas.commands.copy();
             case "paste" -> canvas.commands.paste();
@@ -389,7 +275,7 @@ public final class MainWindow {
             case "commands" -> shell.overlay().show("Commands", new CommandPalette(shell, menus.getMenus()));
             case "settings" -> canvas.selectWire(Optional.empty());
             case "connect" ->
-                alerts.askToConnect(designer.preview().refusedProperty().get());
+                files.alerts.askToConnect(designer.preview().refusedProperty().get());
             case "run" -> designer.run().run(model.document());
             case "cancel" -> designer.run().cancel();
             default -> data.open(Integer.parseInt(name.toString()));

@@ -29,7 +29,7 @@ final class RenameForm extends VBox {
         Runnable rename = () -> {
             shell.overlay().hide();
             if (!name.getText().isEmpty() && !name.getText().equals(old)) {
-                model.apply(
+                model.adding().apply(
                         Recipe.of("rename", "names", Map.of(old, name.getText())),
                         port,
                         (project, id) ->

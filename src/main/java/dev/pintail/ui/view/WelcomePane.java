@@ -18,9 +18,9 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** What the window shows until there is a project: ways to start, recent projects and samples. */
 final class WelcomePane extends ScrollPane {
     private static final double LOGO = 64;
-    private static final double TEXT_WIDTH = 340;
+    private static final double TEXT_WIDTH = 330;
 
-    WelcomePane(Shell shell, MainWindow window) {
+    WelcomePane(Shell shell, FileCommands files) {
         setId("welcome");
         Settings settings = shell.designer().settings();
         ImageView logo = new ImageView(MainWindow.logo());
@@ -42,24 +42,24 @@ final class WelcomePane extends ScrollPane {
                                 "mdi2f-file-table-outline",
                                 "Start from a data file…",
                                 "Or drop one anywhere on this window.",
-                                window::addFile),
+                                files::addFile),
                         tile(
                                 "mdi2p-plus",
                                 "Start with an empty canvas",
                                 "Drag steps in from the palette.",
-                                window::startNew),
+                                files::startNew),
                         tile(
                                 "mdi2f-folder-open-outline",
                                 "Open a project…",
                                 "A .pintail file.",
-                                window::chooseProject)));
+                                files::chooseProject)));
         List<Node> recent = settings.recent().stream()
                 .limit(4)
                 .map(file -> tile(
                         "mdi2h-history",
                         String.valueOf(file.getFileName()),
                         String.valueOf(file.getParent()),
-                        () -> window.open(file)))
+                        () -> files.open(file)))
                 .toList();
         start.getChildren()
                 .add(column(
@@ -74,7 +74,7 @@ final class WelcomePane extends ScrollPane {
                                 "mdi2f-flask-outline",
                                 sample.title(),
                                 sample.description(),
-                                () -> shell.attempt(() -> window.open(Samples.unpack(sample, settings)))))
+                                () -> shell.attempt(() -> files.open(Samples.unpack(sample, settings)))))
                         .toList());
         VBox page = Controls.styled(
                 new VBox(banner, Controls.styled(new HBox(start, samples), "welcome-columns")), "welcome-page");
@@ -87,7 +87,7 @@ final class WelcomePane extends ScrollPane {
         setOnDragOver(event -> event.acceptTransferModes(
                 event.getDragboard().hasFiles() ? new TransferMode[] {TransferMode.COPY} : TransferMode.NONE));
         setOnDragDropped(event -> {
-            event.getDragboard().getFiles().forEach(file -> window.take(file.toPath()));
+            event.getDragboard().getFiles().forEach(file -> files.take(file.toPath()));
             event.setDropCompleted(true);
         });
     }
@@ -101,8 +101,8 @@ final class WelcomePane extends ScrollPane {
 
     private static Node tile(String icon, String title, String detail, Runnable action) {
         Button tile = Controls.styled(new Button(), "tile");
-        Label text = Controls.paragraph(detail, "muted", "counts");
-        text.setPrefWidth(TEXT_WIDTH);
+        Text text = Controls.styled(new Text(detail), "tile-detail");
+ text.setWrappingWidth(TEXT_WIDTH);
         tile.setGraphic(Controls.styled(
                 new HBox(new FontIcon(icon), new VBox(Controls.label(title, "tile-title"), text)), "tile-content"));
         tile.setAccessibleText(title);

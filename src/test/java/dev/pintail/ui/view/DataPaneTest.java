@@ -155,4 +155,12 @@ class DataPaneTest extends WindowTest {
         expectRows("after", "5|10", "1200|2400");
         assertThat(onFx(() -> designer.project().document().text())).contains("{Spend} * 2");
     }
+
+    @Test
+    void aHeaderPutsItsColumnIntoTheExpressionBeingTyped() {
+        open(afterReading("a.csv", "{\"type\": \"convertx\", \"field\": \"Shop\", \"expression\": \"{Shop}\"}"));
+        clickOn("#option-expression").push(KeyCode.END).write(" + ");
+        clickOn(cell("before", -1, 1)).write("[0]");
+        expectRows("after", "a1|1,200", "b7|7", "co|oops", "a5|5");
+    }
 }
