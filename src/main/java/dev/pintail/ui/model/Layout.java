@@ -21,6 +21,7 @@ public final class Layout {
     private static final int MARGIN = 40;
     private static final int COLUMN = 260;
     private static final int COLUMNS_AT_FIRST = 4;
+ private static final int MOST_COLUMNS = 12;
     private static final int ROW = 120;
 
     private Layout() {}
@@ -48,7 +49,7 @@ public final class Layout {
     }
 
     /** Lays all steps out afresh, from left to right, in bands of so many columns. */
-    public static Project tidied(Project project, int columns) {
+    private static Project tidied(Project project, int columns) {
         List<Wire> wires = Graph.wires(project);
         Map<String, Integer> depth = new HashMap<>();
         // As often as a chain can be long, which also ends a cycle.
@@ -95,9 +96,15 @@ public final class Layout {
         return new Project(project.steps(), project.settings(), places);
     }
 
-    /** How many columns fit side by side in a view, at a size that can still be read. */
-    public static int columnsIn(double width) {
-        return Math.max(3, (int) (width * 1.25 / COLUMN));
+    /** Laid out afresh, in the bands that let it appear largest in a view, and of those in the widest. */
+    public static Project tidiedFor(Project project, double width, double height) {
+        ToDoubleFunction<Project> zoom = laid -> Math.min(1, Math.min(
+                width / places(laid).stream().mapToInt(place -> place.x() + COLUMN).max().orElse(1),
+                height / bottom(places(laid))));
+        return IntStream.iterate(MOST_COLUMNS, columns -> columns >= COLUMNS_AT_FIRST, columns -> columns - 1)
+                .mapToObj(columns -> tidied(project, columns))
+                .max(Comparator.comparingDouble(zoom))
+                .orElseThrow();
     }
 
     private static int bottom(Collection<Position> places) {

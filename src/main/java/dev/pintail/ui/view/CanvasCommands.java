@@ -79,7 +79,7 @@ final class CanvasCommands {
     }
 
     void tidy() {
-        model.edit(project -> Layout.tidied(project, Layout.columnsIn(canvas.getWidth())));
+        model.edit(project -> Layout.tidiedFor(project, canvas.getWidth(), canvas.getHeight()));
         canvas.fit();
     }
 
