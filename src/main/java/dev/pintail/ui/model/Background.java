@@ -18,7 +18,10 @@ public final class Background implements AutoCloseable {
 
     /** @param onFailure is told on the JavaFX thread of anything but a cancellation */
     void start(Control control, Runnable work, Consumer<List<Diagnostic>> onFailure) {
-        threads.execute(() -> {
+        if (threads.isShutdown()) {
+ return;
+}
+ threads.execute(() -> {
             try {
                 control.stopIfCancelled();
                 work.run();
@@ -47,8 +50,8 @@ public final class Background implements AutoCloseable {
     /** Applies a result on the JavaFX thread, unless its work has been cancelled by then. */
     void publish(Control control, Runnable change) {
         Platform.runLater(() -> {
-            if (!control.isCancelled()) {
-                change.run();
+            if (!control.isCancelled() && !threads.isShutdown()) {
+ change.run();
             }
         });
     }

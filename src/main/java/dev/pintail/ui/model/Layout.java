@@ -1,5 +1,10 @@
 package dev.pintail.ui.model;
 
+import java.util.function.Predicate;
+
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
 import dev.pintail.workspace.Graph;
@@ -71,6 +76,13 @@ public final class Layout {
                         .min()
                         .orElse(1);
                 depth.put(id, needed - 1);
+            }
+        }
+        for (int start = columns; start <= 2 * project.steps().size(); start += columns) {
+            int first = start;
+            Predicate<String> stranded = id -> !fed.contains(id) && depth.getOrDefault(id, 0) == first - 1;
+            if (project.ids().stream().anyMatch(stranded)) {
+                depth.replaceAll((id, column) -> column >= first || stranded.test(id) ? column + 1 : column);
             }
         }
         List<String> ids = new ArrayList<>(project.ids());

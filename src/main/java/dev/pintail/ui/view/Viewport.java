@@ -13,7 +13,7 @@ import javafx.scene.transform.Affine;
 class Viewport extends Pane {
     private static final double LEAST_ZOOM = 0.2;
     private static final double MOST_ZOOM = 2;
-    private static final double MARGIN = 26;
+    private static final double MARGIN = 34;
 
     /** Room beside the content for the count at the end of a chain. */
     private static final double TAIL = 56;

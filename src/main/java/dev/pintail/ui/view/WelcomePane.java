@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import javafx.scene.text.Text;
+
 import dev.pintail.ui.model.Samples;
 import dev.pintail.ui.model.Settings;
 import java.util.List;
