@@ -1,5 +1,8 @@
 package dev.pintail.format;
 
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
@@ -65,31 +68,23 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
     }
 
     private Dialect withSpacing(String text, List<Cells> sample, Reading reading) {
-        int width = Heading.usualSize(sample);
-        Dialect other = new Dialect(encoding, delimiter, quote, true);
-        if (width < 2 || !text.contains(delimiter + " ")) {
-            return this;
-        }
-        List<String> lines = text.lines().toList();
-        // Cut at every delimiter outside quotes, since a quoted cell has lost the space before it, and needs none.
-        List<String> cells = sample.stream()
-                .skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0)
-                .filter(record -> record.size() == width
-                        && record.filled() > 1
-                        && record.lines() == 1
-                        && record.line() <= lines.size())
-                .map(record -> lines.get((int) record.line() - 1)
-                        .replaceAll(String.format(Locale.ROOT, "\\x{%1$x}[^\\x{%1$x}]*\\x{%1$x}", (int) quote), "\0"))
-                .flatMap(line -> Arrays.stream(line.split(Pattern.quote(String.valueOf(delimiter))))
-                        .skip(1))
-                .toList();
-        return cells.stream().anyMatch(cell -> cell.startsWith(" "))
-                        && cells.stream().allMatch(cell -> cell.isEmpty() || cell.startsWith(" ") || cell.equals("\0"))
-                ? other
-                : this;
-    }
+        if (sample.isEmpty() || !text.contains(delimiter + " ")) {
+return this;
+}
+int width = Heading.usualSize(sample);
+List<String> lines = text.lines().toList();
+Pattern quoted = Pattern.compile(Pattern.quote(String.valueOf(quote)) + ".*?" + Pattern.quote(String.valueOf(quote)));
+// The lines themselves, since a quoted cell has lost the space before it. It needs none, either.
+Supplier<Stream<String>> rows = () -> sample.stream()
+.skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0)
+.filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1)
+.map(record -> quoted.matcher(lines.get((int) record.line() - 1)).replaceAll("\0"));
+Pattern unspaced = Pattern.compile(Pattern.quote(String.valueOf(delimiter)) + "(?![ \\x00]|$|" + Pattern.quote(String.valueOf(delimiter)) + ")");
+boolean spaced = rows.get().noneMatch(unspaced.asPredicate()) && rows.get().anyMatch(line -> line.contains(delimiter + " "));
+return new Dialect(encoding, delimiter, quote, spaced);
+}
 
-    private static String start(Content content, Encoding encoding, long skip) {
+private static String start(Content content, Encoding encoding, long skip) {
         try (CsvParser lines = new CsvParser(content, new Dialect(encoding, NO_DELIMITER, '\0', false))) {
             StringBuilder start = new StringBuilder();
             String line = lines.nextLine();

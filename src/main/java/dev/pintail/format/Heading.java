@@ -151,7 +151,7 @@ final class Heading {
         // A header within this block of lines, or the first thing of several cells after it.
         for (int later = index + 1; later < Math.min(records.size(), index + MOST_TITLES); later++) {
             Cells candidate = records.get(later);
-            if (candidate.filled() > 1 && !candidate.isBlank()) {
+            if (candidate.isNames() && !candidate.isBlank() && (candidate.filled() > record.filled() || record.label().endsWith(":"))) {
                 List<Cells> above = records.subList(index, later).stream()
                         .filter(line -> !line.isBlank())
                         .toList();
@@ -205,7 +205,7 @@ final class Heading {
         int widest = lines.stream().mapToInt(Cells::filled).max().orElse(0);
         boolean labelled = lines.stream()
                 .allMatch(line -> line.filled() == 1 || line.label().endsWith(":"));
-        if (!header.isNames() || header.label().endsWith(":")) {
+        if (header.label().endsWith(":")) {
             return false;
         } else if (labelled) {
             return header.filled() > widest || setOff || contrasts(index);
