@@ -1,18 +1,15 @@
 package dev.pintail.format;
 
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * How delimited text is cut into cells.
@@ -69,22 +66,26 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
 
     private Dialect withSpacing(String text, List<Cells> sample, Reading reading) {
         if (sample.isEmpty() || !text.contains(delimiter + " ")) {
-return this;
-}
-int width = Heading.usualSize(sample);
-List<String> lines = text.lines().toList();
-Pattern quoted = Pattern.compile(Pattern.quote(String.valueOf(quote)) + ".*?" + Pattern.quote(String.valueOf(quote)));
-// The lines themselves, since a quoted cell has lost the space before it. It needs none, either.
-Supplier<Stream<String>> rows = () -> sample.stream()
-.skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0)
-.filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1)
-.map(record -> quoted.matcher(lines.get((int) record.line() - 1)).replaceAll("\0"));
-Pattern unspaced = Pattern.compile(Pattern.quote(String.valueOf(delimiter)) + "(?![ \\x00]|$|" + Pattern.quote(String.valueOf(delimiter)) + ")");
-boolean spaced = rows.get().noneMatch(unspaced.asPredicate()) && rows.get().anyMatch(line -> line.contains(delimiter + " "));
-return new Dialect(encoding, delimiter, quote, spaced);
-}
+            return this;
+        }
+        int width = Heading.usualSize(sample);
+        List<String> lines = text.lines().toList();
+        Pattern quoted =
+                Pattern.compile(Pattern.quote(String.valueOf(quote)) + ".*?" + Pattern.quote(String.valueOf(quote)));
+        // The lines themselves, since a quoted cell has lost the space before it. It needs none, either.
+        Supplier<Stream<String>> rows = () -> sample.stream()
+                .skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0)
+                .filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1)
+                .map(record ->
+                        quoted.matcher(lines.get((int) record.line() - 1)).replaceAll("\0"));
+        Pattern unspaced = Pattern.compile(Pattern.quote(String.valueOf(delimiter)) + "(?![ \\x00]|$|"
+                + Pattern.quote(String.valueOf(delimiter)) + ")");
+        boolean spaced = rows.get().noneMatch(unspaced.asPredicate())
+                && rows.get().anyMatch(line -> line.contains(delimiter + " "));
+        return new Dialect(encoding, delimiter, quote, spaced);
+    }
 
-private static String start(Content content, Encoding encoding, long skip) {
+    private static String start(Content content, Encoding encoding, long skip) {
         try (CsvParser lines = new CsvParser(content, new Dialect(encoding, NO_DELIMITER, '\0', false))) {
             StringBuilder start = new StringBuilder();
             String line = lines.nextLine();

@@ -159,11 +159,19 @@ final class Survey {
         boolean resized = (names.size() != section.width() || names.reach() > section.header.reach())
                 && row.filter(line -> line.size() == names.size() || line.reach() == names.reach())
                         .isPresent();
-        List<String> misplaced = numeric.stream().map(names::text).filter(text -> Look.of(text) == Look.TEXT).toList();
-// One word in lower case, below a single row, is as likely a bad value as a name.
-boolean outOfPlace = !misplaced.isEmpty() && (section.tally.rows() > 1 || misplaced.size() > 1 || index > 0 || reading.table().isPresent()
- || !Character.isLowerCase(misplaced.get(0).charAt(0)) || section.header.texts().contains(misplaced.get(0)));
-boolean found = setOff
+        List<String> misplaced = numeric.stream()
+                .map(names::text)
+                .filter(text -> Look.of(text) == Look.TEXT)
+                .toList();
+        // One word in lower case, below a single row, is as likely a bad value as a name.
+        boolean outOfPlace = !misplaced.isEmpty()
+                && (section.tally.rows() > 1
+                        || misplaced.size() > 1
+                        || index > 0
+                        || reading.table().isPresent()
+                        || !Character.isLowerCase(misplaced.get(0).charAt(0))
+                        || section.header.texts().contains(misplaced.get(0)));
+        boolean found = setOff
                 ? section.repeatsHeader(names)
                         || (resized && !Labels.isRemark(names.label()))
                         || (aboveValues && (outOfPlace || (numeric.isEmpty() && index > 0)))
