@@ -74,10 +74,10 @@ class StepContractTest {
         return examples().filter(Case::exports);
     }
 
-    /** Not those whose options or results spell a column's name inside a longer text. */
+    /** Not those whose options or results spell a column's name inside a longer text, nor a database that ignores case. */
     static Stream<Case> examplesWithWholeNames() {
         return examplesWithInput()
-                .filter(each -> !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql")
+                .filter(each -> !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql", "writedb")
                                 .contains(each.type.name())
                         && each.type.family() != Family.CODE);
     }
