@@ -17,4 +17,5 @@ public record Lowered(
         List<RowCheck> checks,
         List<Epilogue> epilogues,
         List<Remark> remarks,
+        List<FileUse> files,
         List<Diagnostic> diagnostics) {}

@@ -38,6 +38,7 @@ public final class Lowering {
     private final List<Output> outputs = new ArrayList<>();
     private final List<Diagnostic> diagnostics = new ArrayList<>();
     private final List<Epilogue> epilogues = new ArrayList<>();
+    private final List<FileUse> files = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
     private final Map<String, Lookup> lookups = new HashMap<>();
     private final Failures failures;
@@ -87,6 +88,7 @@ public final class Lowering {
                 failures.checks(),
                 List.copyOf(epilogues),
                 List.copyOf(remarks),
+                List.copyOf(files),
                 List.copyOf(diagnostics));
     }
 
@@ -193,6 +195,10 @@ public final class Lowering {
         return Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown()));
     }
 
+    public void uses(DataFile file, boolean rewrites) {
+        files.add(new FileUse(id(), file, rewrites));
+    }
+
     public void remark(Remark remark) {
         remarks.add(remark);
     }
@@ -202,6 +208,7 @@ public final class Lowering {
         inner.checks().forEach(failures::adopt);
         inner.diagnostics().forEach(diagnostic -> report(place.apply(diagnostic)));
         remarks.addAll(inner.remarks());
+        inner.files().forEach(use -> uses(use.file(), writes && use.rewritten()));
         if (writes) {
             outputs.addAll(inner.outputs());
             epilogues.addAll(inner.epilogues());

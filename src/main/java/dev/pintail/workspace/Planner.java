@@ -131,6 +131,12 @@ final class Planner implements Surroundings {
         });
         all().forEach(plan -> found.addAll(plan.diagnostics()));
         found.addAll(Targets.conflicts(scans(), job().outputs(), document.file()));
+        found.addAll(FileUses.conflicts(
+                all().stream()
+                        .flatMap(plan -> plan.lowered().stream())
+                        .flatMap(lowered -> lowered.files().stream())
+                        .toList(),
+                job().outputs()));
         return found.stream().distinct().toList();
     }
 

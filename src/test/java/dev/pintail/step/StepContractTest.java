@@ -77,9 +77,10 @@ class StepContractTest {
     /** Not those whose options or results spell a column's name inside a longer text, nor a database that ignores case. */
     static Stream<Case> examplesWithWholeNames() {
         return examplesWithInput()
-                .filter(each -> !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql", "writedb")
-                                .contains(each.type.name())
-                        && each.type.family() != Family.CODE);
+                .filter(each ->
+                        !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql", "writedb")
+                                        .contains(each.type.name())
+                                && each.type.family() != Family.CODE);
     }
 
     static List<StepType> types() {

@@ -103,6 +103,7 @@ public final class MapValues {
         String missing = step.get(MISSING);
         List<MappingFile.Entry> entries =
                 step.options().about(TABLE, () -> mapping(step)).entries();
+        step.uses(step.get(TABLE), missing.equals("create"));
         Table subject = PythonPattern.subject(step.input(), source);
         Column text = subject.schema().columns().get(0);
         Found literal = literal(step, subject, text, entries);

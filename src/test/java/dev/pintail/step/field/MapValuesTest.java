@@ -59,4 +59,17 @@ class MapValuesTest {
             {'type': 'splitfield', 'field': 's', 'pattern': '(?<=[ab])([0-9])', 'newfields': ['p', 'q']}"""))))
                 .isEqualTo("m, p, q / 'yes', 'a', 'b2c3d' / 'x', 'x', null / null, null, null");
     }
+
+    @Test
+    void nothingElseMayWriteTheTable() {
+        assertThat(sandbox.failure(
+                        2,
+                        Sandbox.afterReading(
+                                "in.json", CREATE + Tables.json(", {'type': 'write', 'path': './m.csv'}"))))
+                .contains("'m.csv' is read by step 'm'");
+        assertThat(sandbox.failure(
+                        2, Sandbox.afterReading("in.json", CREATE + ", " + CREATE.replace("\"m\"", "\"n\""))))
+                .contains("Step 'm' adds entries");
+        assertThat(sandbox.read("m.csv")).isEqualTo(TABLE);
+    }
 }
