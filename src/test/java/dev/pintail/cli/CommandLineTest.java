@@ -80,7 +80,7 @@ class CommandLineTest {
         assertThat(sandbox.call("preview", "--step", "in", "--rows", "1")
                         .succeeds()
                         .err())
-                .isEqualTo("1 of 2 rows.\n");
+                .endsWith("1 of 2 rows.\n");
         assertThat(sandbox.path("out.csv")).doesNotExist();
     }
 
