@@ -41,6 +41,11 @@ public record Recipe(String type, Map<String, @Nullable Object> options) {
         return changed.withSteps(steps);
     }
 
+    /** Whether the way that the grid spells a cell settles its value. In a nested column, 1 and '1' look alike. */
+    public static boolean canMatch(Field field, @Nullable String cell) {
+        return cell == null || !(field.type().is(Type.Kind.JSON) || field.type().is(Type.Kind.LIST));
+    }
+
     /** Keeps the rows in which a column has this value, as the grid spells it, or else excludes them. */
     public static Recipe matching(Field field, @Nullable String cell, boolean keep) {
         String name = field.name();

@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Field;
+import java.util.stream.IntStream;
+
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -187,6 +190,46 @@ class EvidenceTest {
             Sides sorted = change.sides(Lens.OUTPUT).containing("X2").sorted(new Sides.Sorting(true, "t", true));
             assertThat(sorted.after().orElseThrow().page(0, 1)).containsExactly(List.of("29990", "x29990"));
             assertThat(sorted.after().orElseThrow().count()).isEqualTo(1111);
+        });
+    }
+
+    @Test
+    void keepingAndExcludingACellsValueSplitsTheRowsForEveryType() {
+        sandbox.file("t.json", """
+                [{"t": "${x}", "i": 1, "f": 0.1, "b": true, "d": "2026-01-02", "m": "2026-01-02 03:04:05", "c": "1.50", "n": {"a": 1}, "l": [1]},
+                 {"t": "", "i": -2, "f": 1e-9, "b": false, "d": "2026-01-03", "m": "2026-01-02 03:04:06", "c": "2", "n": {"a": 2}, "l": [2]},
+                 {"t": null}]""");
+        Document typed = sandbox.project(afterReading("t.json", """
+                {"type": "convertdates", "fields": ["d", "m"]}, {"id": "typed", "type": "convertnumbers", "fields": ["c"]}"""));
+        try (Workspace workspace = new Workspace()) {
+            View view = workspace.study(typed, new Control()).view(Port.main("typed")).orElseThrow();
+            List<Field> fields = view.schema().fields();
+            for (List<String> row : view.page(0, 3)) {
+                for (int column = 0; column < fields.size(); column++) {
+                    boolean offered = Recipe.canMatch(fields.get(column), row.get(column));
+ for (boolean keep : offered ? List.of(true, false) : List.<Boolean>of()) {
+                        Recipe recipe = Recipe.matching(fields.get(column), row.get(column), keep);
+                        Preview preview = workspace.study(typed.with(recipe.insert(typed.project(), view.port(), "s")), new Control());
+                        assertThat(preview.diagnostics("s")).as("%s", recipe).isEmpty();
+                        assertThat(preview.view(Port.main("s")).orElseThrow().count()).as("%s", recipe).isEqualTo(keep ? 1 : 2);
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
+    void theFirstRowsBehindAJoinAreRightWhereverTheyLieInTheSource() {
+        sandbox.lines("big.csv", "n,Shop", 150_000, i -> i + "," + (i < 9_950 ? "c" : "a"));
+        document = sandbox.project(afterReading("big.csv", """
+                {"id": "owners", "type": "read", "path": "owners.csv"},
+                {"id": "j", "type": "join", "input": "in", "right": "owners", "keys": ["Shop"], "how": "inner"}"""));
+        study(preview -> {
+            View joined = preview.view(Port.main("j")).orElseThrow();
+            for (int rows : List.of(20, 200)) {
+                assertThat(joined.page(0, rows)).map(row -> Integer.valueOf(row.get(0)))
+                        .isEqualTo(IntStream.range(9_950, 9_950 + rows).boxed().toList());
+            }
         });
     }
 }

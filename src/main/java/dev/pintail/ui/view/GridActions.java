@@ -121,8 +121,8 @@ final class GridActions implements GridGestures.Target {
                     Controls.item("Copy", "mdi2c-content-copy", this::copy)));
         }
         if (!before) {
-            line.ifPresent(cells ->
-                    groups.add(cellSteps(field, cells.cells().get(rows.fields().indexOf(field)))));
+            int column = rows.fields().indexOf(field);
+            line.filter(each -> Recipe.canMatch(field, each.cells().get(column))).ifPresent(each -> groups.add(cellSteps(field, each.cells().get(column))));
             List<MenuItem> steps = columnSteps(field, rows);
             groups.add(
                     line.isEmpty()

@@ -83,4 +83,13 @@ class SafekeepingTest extends WindowTest {
         interact(() -> window.open(sandbox.path("test.pintail")));
         expectText("#notices", "must contact");
     }
+
+    @Test
+    void aSampleOpensAsTheUsersOwnCopyAndWritesNothing() {
+        hit("Campaign spend");
+        expectText("#tally-ads", "120");
+        settle();
+        assertThat(config.resolve("samples/campaign-spend/data/ads.csv")).exists();
+        assertThat(config.resolve("samples/campaign-spend/out")).doesNotExist();
+    }
 }
