@@ -125,6 +125,11 @@ public final class View {
                                 || (Rels.isRowByRow(rel) && rel.lineage() == Lineage.SAME_ROWS));
     }
 
+    /** Whether a step has taken a number's form or its columns from the first rows, which the rest may overturn. */
+    public boolean isGuessed() {
+        return place.queries.guessed();
+    }
+
     public long count() {
         return place.queries.count(table);
     }

@@ -95,7 +95,7 @@ class EveryStepEvidenceTest {
                         : sides.after().or(sides::before))
                 .orElseThrow()
                 .lines(0, 100);
-        if (kind != Lens.Kind.CHANGED && kind != Lens.Kind.EMPTIED
+        if ((kind != Lens.Kind.CHANGED && kind != Lens.Kind.EMPTIED)
                 || count.lens().column().isPresent()) {
             assertThat(lines).as(count.sentence()).hasSize((int) count.number());
         } else if (kind == Lens.Kind.CHANGED) {

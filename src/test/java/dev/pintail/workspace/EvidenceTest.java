@@ -1,13 +1,11 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Field;
-import java.util.stream.IntStream;
-
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
+import dev.pintail.plan.Field;
 import dev.pintail.project.Port;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -16,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -202,16 +201,22 @@ class EvidenceTest {
         Document typed = sandbox.project(afterReading("t.json", """
                 {"type": "convertdates", "fields": ["d", "m"]}, {"id": "typed", "type": "convertnumbers", "fields": ["c"]}"""));
         try (Workspace workspace = new Workspace()) {
-            View view = workspace.study(typed, new Control()).view(Port.main("typed")).orElseThrow();
+            View view = workspace
+                    .study(typed, new Control())
+                    .view(Port.main("typed"))
+                    .orElseThrow();
             List<Field> fields = view.schema().fields();
             for (List<String> row : view.page(0, 3)) {
                 for (int column = 0; column < fields.size(); column++) {
                     boolean offered = Recipe.canMatch(fields.get(column), row.get(column));
- for (boolean keep : offered ? List.of(true, false) : List.<Boolean>of()) {
+                    for (boolean keep : offered ? List.of(true, false) : List.<Boolean>of()) {
                         Recipe recipe = Recipe.matching(fields.get(column), row.get(column), keep);
-                        Preview preview = workspace.study(typed.with(recipe.insert(typed.project(), view.port(), "s")), new Control());
+                        Preview preview = workspace.study(
+                                typed.with(recipe.insert(typed.project(), view.port(), "s")), new Control());
                         assertThat(preview.diagnostics("s")).as("%s", recipe).isEmpty();
-                        assertThat(preview.view(Port.main("s")).orElseThrow().count()).as("%s", recipe).isEqualTo(keep ? 1 : 2);
+                        assertThat(preview.view(Port.main("s")).orElseThrow().count())
+                                .as("%s", recipe)
+                                .isEqualTo(keep ? 1 : 2);
                     }
                 }
             }
@@ -227,7 +232,8 @@ class EvidenceTest {
         study(preview -> {
             View joined = preview.view(Port.main("j")).orElseThrow();
             for (int rows : List.of(20, 200)) {
-                assertThat(joined.page(0, rows)).map(row -> Integer.valueOf(row.get(0)))
+                assertThat(joined.page(0, rows))
+                        .map(row -> Integer.valueOf(row.get(0)))
                         .isEqualTo(IntStream.range(9_950, 9_950 + rows).boxed().toList());
             }
         });

@@ -90,5 +90,4 @@ public record Adding(ProjectModel model) {
         }
         model.edit(project, null);
     }
-
 }

@@ -19,9 +19,9 @@ public final class Background implements AutoCloseable {
     /** @param onFailure is told on the JavaFX thread of anything but a cancellation */
     void start(Control control, Runnable work, Consumer<List<Diagnostic>> onFailure) {
         if (threads.isShutdown()) {
- return;
-}
- threads.execute(() -> {
+            return;
+        }
+        threads.execute(() -> {
             try {
                 control.stopIfCancelled();
                 work.run();
@@ -51,7 +51,7 @@ public final class Background implements AutoCloseable {
     void publish(Control control, Runnable change) {
         Platform.runLater(() -> {
             if (!control.isCancelled() && !threads.isShutdown()) {
- change.run();
+                change.run();
             }
         });
     }

@@ -1,10 +1,5 @@
 package dev.pintail.ui.model;
 
-import java.util.function.Predicate;
-
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
-
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
 import dev.pintail.workspace.Graph;
@@ -18,7 +13,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Places steps that have no stored place: each to the right of what feeds it. */
@@ -26,7 +24,7 @@ public final class Layout {
     private static final int MARGIN = 40;
     private static final int COLUMN = 260;
     private static final int COLUMNS_AT_FIRST = 4;
- private static final int MOST_COLUMNS = 12;
+    private static final int MOST_COLUMNS = 12;
     private static final int ROW = 120;
 
     private Layout() {}
@@ -110,9 +108,15 @@ public final class Layout {
 
     /** Laid out afresh, in the bands that let it appear largest in a view, and of those in the widest. */
     public static Project tidiedFor(Project project, double width, double height) {
-        ToDoubleFunction<Project> zoom = laid -> Math.min(1, Math.min(
-                width / places(laid).stream().mapToInt(place -> place.x() + COLUMN).max().orElse(1),
-                height / bottom(places(laid))));
+        ToDoubleFunction<Project> zoom = laid -> Math.min(
+                1,
+                Math.min(
+                        width
+                                / places(laid).stream()
+                                        .mapToInt(place -> place.x() + COLUMN)
+                                        .max()
+                                        .orElse(1),
+                        height / bottom(places(laid))));
         return IntStream.iterate(MOST_COLUMNS, columns -> columns >= COLUMNS_AT_FIRST, columns -> columns - 1)
                 .mapToObj(columns -> tidied(project, columns))
                 .max(Comparator.comparingDouble(zoom))

@@ -40,8 +40,10 @@ final class CommandPalette extends VBox {
             String query = search.getText().strip().toLowerCase(Locale.ROOT);
             Stream<Command> steps =
                     shell.designer().library().search(query.replaceFirst("^add (step:? )?", "")).stream()
-                            .map(type ->
-                                    new Command("Add step: " + type.title(), type.name(), () -> model.adding().append(type)));
+                            .map(type -> new Command(
+                                    "Add step: " + type.title(),
+                                    type.name(),
+                                    () -> model.adding().append(type)));
             list.getItems()
                     .setAll(Stream.concat(commands.stream().filter(command -> matches(command, query)), steps)
                             .toList());

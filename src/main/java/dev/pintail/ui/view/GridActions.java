@@ -122,7 +122,8 @@ final class GridActions implements GridGestures.Target {
         }
         if (!before) {
             int column = rows.fields().indexOf(field);
-            line.filter(each -> Recipe.canMatch(field, each.cells().get(column))).ifPresent(each -> groups.add(cellSteps(field, each.cells().get(column))));
+            line.filter(each -> Recipe.canMatch(field, each.cells().get(column)))
+                    .ifPresent(each -> groups.add(cellSteps(field, each.cells().get(column))));
             List<MenuItem> steps = columnSteps(field, rows);
             groups.add(
                     line.isEmpty()
@@ -160,8 +161,8 @@ final class GridActions implements GridGestures.Target {
                 title,
                 Steps.named(recipe.type()).map(StepType::icon).orElse("mdi2p-plus"),
                 () -> grid.model()
-                        .ifPresent(rows ->
-                                shell.attempt(() -> shell.designer().project().adding().apply(recipe, rows.port()))));
+                        .ifPresent(rows -> shell.attempt(
+                                () -> shell.designer().project().adding().apply(recipe, rows.port()))));
     }
 
     private List<MenuItem> cellSteps(Field field, @Nullable String cell) {

@@ -19,9 +19,9 @@ final class GridGestures {
     /** What a gesture asks of the grid's surroundings. A cell is the one under the cursor. */
     interface Target {
         /** Puts the column into an expression that is being typed, if one is. */
- boolean insert(Field field);
+        boolean insert(Field field);
 
- void sort(Field field);
+        void sort(Field field);
 
         void profile(Field field);
 
@@ -38,7 +38,7 @@ final class GridGestures {
     private final Tooltip tip = Controls.tooltip("");
     private OptionalInt resizing = OptionalInt.empty();
     private boolean selecting;
- private boolean inserted;
+    private boolean inserted;
 
     GridGestures(GridView grid, Target target) {
         this.grid = grid;
@@ -101,7 +101,11 @@ final class GridGestures {
     private void press(MouseEvent event) {
         tip.hide();
         resizing = edgeAt(event);
-        inserted = event.isPrimaryButtonDown() && onHeader(event) && onColumn(event) && resizing.isEmpty() && target.insert(columns.fields().get(column(event)));
+        inserted = event.isPrimaryButtonDown()
+                && onHeader(event)
+                && onColumn(event)
+                && resizing.isEmpty()
+                && target.insert(columns.fields().get(column(event)));
         if (inserted) {
             event.consume();
             return;
@@ -138,7 +142,11 @@ final class GridGestures {
     }
 
     private void click(MouseEvent event) {
-        if (inserted || !event.isStillSincePress() || resizing.isPresent() || !onColumn(event) || !(onHeader(event) || selecting)) {
+        if (inserted
+                || !event.isStillSincePress()
+                || resizing.isPresent()
+                || !onColumn(event)
+                || !(onHeader(event) || selecting)) {
             return;
         }
         int column = selecting

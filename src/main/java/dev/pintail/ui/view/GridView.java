@@ -199,7 +199,8 @@ final class GridView extends Region {
                 .filter(range -> extend)
                 .map(range -> range.extendedTo(r, c))
                 .orElse(CellRange.of(r, c))));
-        scroll(down, Math.min((double) r, Math.max(down.getValue(), (double) r + 1 - rowsInView())) - down.getValue());
+        double place = (double) r;
+ scroll(down, Math.min(place, Math.max(down.getValue(), place + 1 - rowsInView())) - down.getValue());
         scroll(
                 across,
                 Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView()))
@@ -218,7 +219,7 @@ final class GridView extends Region {
         canvas.setHeight(height);
         down.resizeRelocate(width, GridPainter.HEADER, BAR, Math.max(0, height - GridPainter.HEADER));
         across.resizeRelocate(0, height, width, BAR);
-        range(down, rowCount(), rowsInView());
+        range(down, (double) rowCount(), rowsInView());
         // To the next column's edge, so that the far end cuts no column in two.
         range(across, widthInView() + edgeFrom(columns.total() - widthInView()), widthInView());
         toReveal.ifPresent(this::reveal);

@@ -2,12 +2,8 @@ package dev.pintail.ui.view;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
-import dev.pintail.format.FileFormat;
-import dev.pintail.project.Position;
-import dev.pintail.project.ProjectFile;
 import dev.pintail.step.StepType;
 import dev.pintail.ui.model.Designer;
-import dev.pintail.ui.model.Layout;
 import dev.pintail.ui.model.ProjectModel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +21,6 @@ import javafx.fxml.FXMLLoader;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Button;
-import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SplitPane;
@@ -48,7 +43,7 @@ public final class MainWindow {
     private final Stage stage;
     private final Designer designer;
     private final ProjectModel model;
-    
+
     private final Shell shell;
     private final Appearance appearance;
     private final FileCommands files;
@@ -110,7 +105,7 @@ public final class MainWindow {
         this.stage = stage;
         this.designer = designer;
         this.model = designer.project();
-        
+
         this.shell = new Shell(designer, dialogs, new Notices(), new Overlay());
         this.appearance = new Appearance(stage, designer.settings());
         this.files = new FileCommands(stage, shell);

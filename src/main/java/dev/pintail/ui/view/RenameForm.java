@@ -29,11 +29,13 @@ final class RenameForm extends VBox {
         Runnable rename = () -> {
             shell.overlay().hide();
             if (!name.getText().isEmpty() && !name.getText().equals(old)) {
-                model.adding().apply(
-                        Recipe.of("rename", "names", Map.of(old, name.getText())),
-                        port,
-                        (project, id) ->
-                                later.isSelected() ? Graph.renameColumn(project, id, old, name.getText()) : project);
+                model.adding()
+                        .apply(
+                                Recipe.of("rename", "names", Map.of(old, name.getText())),
+                                port,
+                                (project, id) -> later.isSelected()
+                                        ? Graph.renameColumn(project, id, old, name.getText())
+                                        : project);
             }
         };
         name.setOnAction(event -> rename.run());

@@ -57,7 +57,8 @@ final class SuggestionsPane extends HBox {
         Runnable accept = () -> chosen().ifPresent(suggestion -> designer.project()
                 .selectionProperty()
                 .get()
-                .ifPresent(port -> shell.attempt(() -> designer.project().adding().apply(suggestion.recipe(), port))));
+                .ifPresent(
+                        port -> shell.attempt(() -> designer.project().adding().apply(suggestion.recipe(), port))));
         Button add = Controls.styled(Controls.button("Add this step", accept), Styles.ACCENT);
         add.setId("accept-suggestion");
         add.setMinWidth(USE_PREF_SIZE);

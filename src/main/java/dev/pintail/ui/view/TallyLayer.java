@@ -69,7 +69,10 @@ final class TallyLayer extends Group {
     private static void place(Node badge, Spot spot, Bounds size) {
         Point2D middle = WireView.labelPoint(spot.from, spot.to);
         boolean end = spot.from.equals(spot.to);
-        boolean cramped = !end && spot.port.name().isEmpty() && spot.from.getY() == spot.to.getY() && spot.from.distance(spot.to) < size.getWidth() + TAIL;
+        boolean cramped = !end
+                && spot.port.name().isEmpty()
+                && spot.from.getY() == spot.to.getY()
+                && spot.from.distance(spot.to) < size.getWidth() + TAIL;
         badge.setLayoutX(Math.rint(end ? middle.getX() + TAIL : middle.getX() - size.getWidth() / 2));
         double aboveSteps = spot.to.getY() - NodeView.SOCKET_GAP - 2 - size.getHeight();
         double onWire = middle.getY() - size.getHeight() / 2;

@@ -1,13 +1,10 @@
 package dev.pintail.ui.view;
 
-import javafx.scene.text.Text;
-
 import dev.pintail.ui.model.Samples;
 import dev.pintail.ui.model.Settings;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.image.ImageView;
 import javafx.scene.input.TransferMode;
@@ -15,6 +12,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import javafx.scene.text.Text;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** What the window shows until there is a project: ways to start, recent projects and samples. */
@@ -104,7 +102,7 @@ final class WelcomePane extends ScrollPane {
     private static Node tile(String icon, String title, String detail, Runnable action) {
         Button tile = Controls.styled(new Button(), "tile");
         Text text = Controls.styled(new Text(detail), "tile-detail");
- text.setWrappingWidth(TEXT_WIDTH);
+        text.setWrappingWidth(TEXT_WIDTH);
         tile.setGraphic(Controls.styled(
                 new HBox(new FontIcon(icon), new VBox(Controls.label(title, "tile-title"), text)), "tile-content"));
         tile.setAccessibleText(title);
