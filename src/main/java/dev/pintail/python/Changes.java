@@ -109,7 +109,16 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
 
     /** Returns whether the method is one that changes its owner. */
     private boolean mutate(Node.Attribute method, List<Node> arguments) {
-        if (arguments.size() != 1 || !Set.of("append", "update").contains(method.name())) {
+        if (method.name().equals("setdefault") && arguments.size() == 2) {
+            Expr.Literal key = key(arguments.get(0));
+            Value fallback = valueOf(arguments.get(1));
+            change(method.owner(), owner -> {
+                Sparse dict = Sparse.of(owner).filter(found -> found.has(key) instanceof Expr.Literal).orElseThrow(() -> new Unsupported("setdefault of a key that only some rows have"));
+                return dict.has(key).equals(Exprs.TRUE) ? owner : dict.with(key, fallback);
+            });
+            store(method.owner(), fallback, arguments.get(1));
+            return true;
+        } else if (arguments.size() != 1 || !Set.of("append", "update").contains(method.name())) {
             return false;
         }
         Value given = valueOf(arguments.get(0));

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import dev.pintail.plan.Op;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Span;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Python refuses it. Whatever does not compile exactly, for the rows that there are, throws {@link NotCompiled}.
  */
 public final class PythonFunctions {
+    private static final long EXACT_IN_FLOAT = 1L << 53;
+    private static final String WIDE = "wide";
+
     /** Starts the note that says why code does not run as SQL. */
     public static final String INTERPRETED = "The code runs in the Python interpreter";
 
@@ -72,6 +77,13 @@ public final class PythonFunctions {
         return result;
     }
 
+    /** Marks an integer that a float cannot hold. */
+    private static Expr width(Value value) {
+        return value instanceof Value.Scalar scalar && value.typeName().equals("int")
+                ? Exprs.when(Exprs.or(Op.LESS.of(EXACT_IN_FLOAT, scalar.expr()), Op.LESS.of(scalar.expr(), -EXACT_IN_FLOAT)), WIDE)
+                : Exprs.NONE;
+    }
+
     /** A value as a column in which each keeps its own type, as the interpreter's results do. */
     public Expr column(Value value) {
         try {
@@ -82,10 +94,8 @@ public final class PythonFunctions {
             Expr tag = block.let("type", Values.across(block, union, one -> Exprs.when(Exprs.not(Values.isNone(block, one)), one.typeName())));
             Set<String> types = Dynamic.tags(scope, block, tag);
             Value found = Values.each(block, union, one -> types.contains(one.typeName()) ? one : Value.NONE);
-            if (types.equals(Set.of("int", "float"))) {
-                throw new Unsupported("a result that is sometimes an int and sometimes a float");
-            }
-            return types.size() <= 1 || types.equals(Set.of("date", "datetime")) ? Values.column(block, found) : JsonValues.present(JsonValues.toJson(block, found));
+            boolean numbers = types.equals(Set.of("int", "float")) && !Dynamic.tags(scope, block, block.let("width", Values.across(block, union, PythonFunctions::width))).contains(WIDE);
+            return types.size() <= 1 || numbers || types.equals(Set.of("date", "datetime")) ? Values.column(block, found) : JsonValues.present(JsonValues.toJson(block, found));
         } catch (Unsupported | DiagnosticException e) {
             throw NotCompiled.because(e instanceof Unsupported unsupported ? unsupported.what() : "such a result");
         }

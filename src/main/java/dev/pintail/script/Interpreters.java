@@ -38,7 +38,7 @@ public final class Interpreters implements AutoCloseable {
     }
 
     private synchronized Interpreter interpreter(String language) {
-        return byLanguage.computeIfAbsent(language, unused -> language.equals("python") ? new Interpreter(language, "expressions.py", "records.py") : new Interpreter("js", "records.js"));
+        return byLanguage.computeIfAbsent(language, unused -> language.equals("python") ? new Interpreter(language, "strftime.py", "expressions.py", "records.py") : new Interpreter("js", "records.js"));
     }
 
     private Host host(String program) {

@@ -155,7 +155,7 @@ public final class Failures {
         String key = "lines " + byName.values().stream().map(SourceFile::key).toList();
         return new Source.Supplied(
                 key,
-                "the line numbers of rejected rows; leave out the column 'line'",
+                "line numbers; leave out the rejects' column 'line' and the metadata's sourceOffset",
                 receiver -> byName.forEach((name, file) -> {
                     long[] record = {0};
                     file.lines().forEach(line -> {

@@ -54,13 +54,14 @@ public final class Lookups {
             Set<String> declared = Json.members(step.settings().get(Lookup.SETTING.name())).keySet();
             List<String> named = declared.stream().filter(id -> Pattern.compile("(?<!\\w)" + Pattern.quote(id) + "(?!\\w)").matcher(mentions).find()).toList();
             Map<String, String> handles = new LinkedHashMap<>();
-            (named.isEmpty() ? declared : named).forEach(id -> handles.put(id, handle(step, keyed(step, id))));
+            (named.isEmpty() ? declared : named).forEach(id -> handles.put(id, handle(step, id)));
             environment.put(Answers.LOOKUPS, handles);
         }
         return environment;
     }
 
-    private static String handle(Lowering step, Keyed lookup) {
+    private static String handle(Lowering step, String id) {
+        Keyed lookup = keyed(step, id);
         Block block = new Block();
         Map<String, Value> cells = new LinkedHashMap<>();
         lookup.table.schema().fields().forEach(field -> cells.put(field.name(), Value.of(field.column())));
@@ -70,7 +71,7 @@ public final class Lookups {
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
         Query repeated = rows.aggregate(List.of(new Field("key", lookup.key)), List.of(count), true).filter(Op.LESS.of(1, count.column())).query().first(1);
         for (List<@Nullable Object> key : step.probe().rows(repeated)) {
-            throw Diagnostic.failed("A lookup has a repeated key: " + Words.quote(String.valueOf(key.get(0))) + ".").error();
+            throw Diagnostic.failed("The lookup " + Words.quote(id) + " has a repeated key: " + Words.quote(String.valueOf(key.get(0))) + ".").error();
         }
         return step.probe().scripting().table(rows.query(List.of(lookup.key, row)));
     }

@@ -71,7 +71,7 @@ class NexlaFunctionsTest {
     @Test
     void placesComeFromTheProjectsDatabase() {
         String everything = "[nexla_fn.call('GeoDetection', part, {ip}) for part in ('city', 'region_code', 'lattitude', 'dma', 'postal')]";
-        assertThat(sandbox.failure(2, computing(everything))).contains("geo_database", "GeoLite2");
+        assertThat(sandbox.failure(1, computing(everything))).contains("geo_database", "GeoLite2");
         sandbox.settings("\"geo_database\": \"city.mmdb\"").file("city.mmdb", GeoFile.of(203 << 16 | 113, Map.of(
                 "city", Map.of("names", Map.of("en", "Zürich")), "subdivisions", List.of(Map.of("iso_code", "ZH")), "location", Map.of("latitude", 47.37, "metro_code", (short) 501))));
         assertThat(valueOf(everything)).isEqualTo("['Zürich', 'ZH', 47.37, 501, null]");

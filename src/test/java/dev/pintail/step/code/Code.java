@@ -5,7 +5,7 @@ import dev.pintail.step.Tables;
 
 /** Writes code steps. */
 final class Code {
-    static final String INTERPRETED = "in the interpreter";
+    static final String INTERPRETED = "in the Python interpreter";
 
     private Code() {}
 

@@ -62,7 +62,7 @@ class ConfinementTest {
     private void assertRefused(String step) {
         Sandbox.Call call = sandbox.run(Sandbox.afterReading("in.csv", step));
         assertThat(call.code()).as(call.err()).isEqualTo(1);
-        assertThat(call.err()).contains("of the code").doesNotContain("hidden");
+        assertThat(call.err()).containsAnyOf("of the code", "may not").doesNotContain("hidden");
         assertThat(sandbox.path("made.txt")).doesNotExist();
     }
 

@@ -39,7 +39,7 @@ class TiersTest {
                         3, "Straße", "c", null, 0.0, "2026-01-09"
                         4, "", "a", 12, 1000.5, "2026-06-30"
                         """);
-        String options = ", 'args': {'limit': 1}, 'errors': 'drop'";
+        String options = ", 'args': {'limit': 1}, 'errors': 'ignore'";
         Sandbox.Call interpreted = sandbox.run(Sandbox.afterReading("in.json", Code.transform(source + AROUND, options))).succeeds();
         String expected = sandbox.result();
         Sandbox.Call compiled = sandbox.run(Sandbox.afterReading("in.json", Code.transform(source, options))).succeeds();

@@ -37,7 +37,7 @@ class TransformTest {
                     seen.append(1)
                     return {'behind': len(seen) - int(input['v'])}
                 """, "");
-        assertThat(rows(counting + ", " + Tables.json("{'type': 'aggregate', 'fields': ['behind'], 'rules': [{'field': 'behind', 'function': 'count', 'target': 'n'}]}"))).isEqualTo("behind, n / 1, " + MANY);
+        assertThat(rows(counting + ", " + Tables.json("{'type': 'aggregate', 'keys': ['behind'], 'rules': [{'field': 'n', 'function': 'count', 'source': 'behind'}]}"))).isEqualTo("behind, n / 1, " + MANY);
     }
 
     @ParameterizedTest
@@ -74,7 +74,7 @@ class TransformTest {
         sandbox.project(Sandbox.afterReading("in.csv", Code.python("print(input['k'])\nwhile input['v']:\n    input['v'] = ''\nreturn input") + ", " + Tables.json("{'type': 'write', 'path': 'out.csv'}")));
         assertThat(sandbox.call("check").succeeds().err()).contains(Code.INTERPRETED, "line 2");
         assertThat(sandbox.export().err()).contains("A DuckDB script cannot run the code");
-        assertThat(sandbox.call("run").succeeds().err()).contains("The code printed:", "a\n");
+        assertThat(sandbox.call("run").succeeds().err()).contains("The code printed:\\na");
     }
 
     @Test
@@ -111,6 +111,6 @@ class TransformTest {
                 + Sandbox.afterReading("in.csv", Code.python(start + "return {'name': nexla_fn.call('toMapValue2', 'names', input['v'], 'name'), 'row': nexla_fn.call('getMap', 'names', input['v']), 'hot': nexla_fn.call('oneHotEncoding', 'names', 3)}"));
         assertThat(Tables.line(sandbox.rows(steps))).startsWith("name, row, hot / 'one', {'id': '1', 'name': 'one'}, {'1': 0, '3': 1} / null, null, ");
         sandbox.file("names.csv", "id,name\n1,one\n1,uno\n");
-        assertThat(sandbox.failure(1, steps)).contains("repeated key", "names.csv");
+        assertThat(sandbox.failure(1, steps)).contains("The lookup 'names' has a repeated key", "'1'");
     }
 }

@@ -91,7 +91,7 @@ def transform(input, metadata, args):
 
 # case: arguments and metadata
 def transform(input, metadata, args):
-    return {"over": input["x"] > args["limit"], "line": metadata["sourceOffset"], "file": metadata["sourcePath"]}
+    return {"over": input["x"] > args["limit"], "file": metadata["sourcePath"]}
 
 # case: None fails as in Python
 def transform(input, metadata, args):
@@ -115,3 +115,7 @@ def transform(input, metadata, args):
 def transform(input, metadata, args):
     label = nexla_fn.call("toMapValue2", 7, input["kind"], "label")
     return {"label": label or "unknown", "hash": nexla_fn.call("stringHash", "sha256", input["name"])}
+
+# case: integers that no float holds, beside floats
+def transform(input, metadata, args):
+    return {"v": input["id"] + 2 ** 60 if input["kind"] == "a" else input["x"]}
