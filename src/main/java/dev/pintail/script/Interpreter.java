@@ -1,6 +1,5 @@
 package dev.pintail.script;
 
-import java.util.Locale;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Resources;
@@ -104,8 +103,6 @@ final class Interpreter implements AutoCloseable {
     private Context started() {
         Context current = context;
         if (current == null) {
-            // GraalPy names months in Java's default locale, and has no setting of its own for it.
-            Locale.setDefault(Locale.Category.FORMAT, Locale.US);
             Context.Builder builder = Context.newBuilder(language)
                     .allowExperimentalOptions(true)
                     .option("engine.WarnInterpreterOnly", "false")

@@ -120,6 +120,9 @@ public final class Interpreters implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        byLanguage.values().forEach(Interpreter::close);
+        // A method reference would load the interpreter's classes in every run.
+        for (Interpreter interpreter : byLanguage.values()) {
+            interpreter.close();
+        }
     }
 }

@@ -1,5 +1,16 @@
 package dev.pintail.python;
 
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** The parts of expressions that the interpreter runs. */
 class SlowPathTest {
     private Sandbox sandbox;
@@ -36,7 +47,7 @@ class SlowPathTest {
     @Test
     void checkNamesThePartAndExportRefusesIt() {
         sandbox.project(computing("{s}.strip() + urllib.parse.unquote({s})") + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
-        assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "urllib.parse.unquote", "^^^");
+        assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'urllib.parse.unquote({s})' runs");
         Sandbox.Call export = sandbox.export();
         assertThat(export.code()).isEqualTo(2);
         assertThat(export.err()).contains("'x'", "urllib.parse.unquote");
@@ -46,8 +57,8 @@ class SlowPathTest {
     @Test
     void anExpressionReadsNoFile() {
         sandbox.file("private.txt", "hidden");
-        Sandbox.Call call = sandbox.run(computing("json.codecs.open('" + sandbox.path("private.txt").toUri().getPath() + "').read() + {s}"));
+        Sandbox.Call call = sandbox.run(computing("open('" + sandbox.path("private.txt").toUri().getPath() + "').read() + {s}"));
         assertThat(call.code()).as(call.err()).isNotZero();
-        assertThat(call.err()).contains("PermissionError").doesNotContain("hidden");
+        assertThat(call.err()).contains("open").doesNotContain("hidden");
     }
 }

@@ -12,7 +12,7 @@ final class ProblemsView extends VBox {
     ProblemsView(FormContext form, Predicate<Diagnostic> belongsHere) {
         getStyleClass().add("problems");
         Controls.setShown(this, false);
-        form.diagnostics().addListener((InvalidationListener) changed -> {
+        InvalidationListener fill = changed -> {
             getChildren().clear();
             for (Diagnostic diagnostic :
                     form.diagnostics().stream().filter(belongsHere).toList()) {
@@ -32,6 +32,8 @@ final class ProblemsView extends VBox {
                 }
             }
             Controls.setShown(this, !getChildren().isEmpty());
-        });
+        };
+        form.diagnostics().addListener(fill);
+        fill.invalidated(form.diagnostics());
     }
 }
