@@ -1,15 +1,14 @@
 package dev.pintail;
 
-import dev.pintail.project.Json;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.project.Json;
 import dev.pintail.workspace.Document;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -129,14 +128,21 @@ class SampleProjectsTest {
         sandbox.call("run").succeeds();
         List<Object> first = Json.items(Json.parse(sandbox.read("out/profiles-0001.json")));
         assertThat(first).hasSize(3);
-        assertThat(Json.items(Json.parse(sandbox.read("out/profiles-0002.json")))).hasSize(2);
-        assertThat(Json.oneLine(first.get(1))).contains(
-                "\"email\": \"2b3b2b9ce842ab8b6a6c614cb1f9604bb8a0d502d1af49c526b72b10894e95b5\"",
-                "\"birthday\": \"1990-12-01 00:00:00\", \"created\": \"2020-06-17 00:00:00\", \"lastLogin\": null",
-                "\"primaryAddress\": {\"city\": \"Osaka\", \"country\": \"JP\"}, \"profiles\": []");
-        assertThat(sandbox.read("out/rejects.csv").lines().skip(1)).satisfiesExactly(
-                line -> assertThat(line).contains("Column 'birthday'", "23/4/1985").endsWith(",4"),
-                line -> assertThat(line).contains("unknown country", "Atlantis").endsWith(",6"));
+        assertThat(Json.items(Json.parse(sandbox.read("out/profiles-0002.json"))))
+                .hasSize(2);
+        assertThat(Json.oneLine(first.get(1)))
+                .contains(
+                        "\"email\": \"2b3b2b9ce842ab8b6a6c614cb1f9604bb8a0d502d1af49c526b72b10894e95b5\"",
+                        "\"birthday\": \"1990-12-01 00:00:00\", \"created\": \"2020-06-17 00:00:00\", \"lastLogin\": null",
+                        "\"primaryAddress\": {\"city\": \"Osaka\", \"country\": \"JP\"}, \"profiles\": []");
+        assertThat(sandbox.read("out/rejects.csv").lines().skip(1))
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .contains("Column 'birthday'", "23/4/1985")
+                                .endsWith(",4"),
+                        line -> assertThat(line)
+                                .contains("unknown country", "Atlantis")
+                                .endsWith(",6"));
     }
 
     /** From an exported script, and from a run. */

@@ -73,32 +73,41 @@ public final class CodeRuns {
 
     /** @param spool writes the rows to the file that it is given, a line each */
     public Scripting.Ran run(Object fingerprint, String program, Control control, UnaryOperator<Path> spool) {
-        return kept(runs, fingerprint, RUNS_KEPT, ran -> Optional.ofNullable(spools.remove(ran.handle())).ifPresent(old -> Scratch.remove(old.file)), () -> {
-            long number = handles.incrementAndGet();
-            Path input = scratch.get().resolve("rows-" + number);
-            Spool answers = new Spool(scratch.get().resolve("answers-" + number), new ArrayList<>(List.of(0L)));
-            try {
-                RecordCode code = interpreters.start(program, control::stopIfCancelled);
-                RecordSurvey survey = answerAll(code, spool.apply(input), answers, control);
-                spools.put(HANDLE + number, answers);
-                return survey.ran(HANDLE + number, code.finish());
-            } catch (IOException e) {
-                throw Diagnostic.failed("The code's results cannot be kept in the temporary folder: " + Words.cause(e) + ".").error();
-            } finally {
-                Scratch.remove(input);
-                if (!spools.containsKey(HANDLE + number)) {
-                    Scratch.remove(answers.file);
-                }
-            }
-        });
+        return kept(
+                runs,
+                fingerprint,
+                RUNS_KEPT,
+                ran -> Optional.ofNullable(spools.remove(ran.handle())).ifPresent(old -> Scratch.remove(old.file)),
+                () -> {
+                    long number = handles.incrementAndGet();
+                    Path input = scratch.get().resolve("rows-" + number);
+                    Spool answers = new Spool(scratch.get().resolve("answers-" + number), new ArrayList<>(List.of(0L)));
+                    try {
+                        RecordCode code = interpreters.start(program, control::stopIfCancelled);
+                        RecordSurvey survey = answerAll(code, spool.apply(input), answers, control);
+                        spools.put(HANDLE + number, answers);
+                        return survey.ran(HANDLE + number, code.finish());
+                    } catch (IOException e) {
+                        throw Diagnostic.failed("The code's results cannot be kept in the temporary folder: "
+                                        + Words.cause(e) + ".")
+                                .error();
+                    } finally {
+                        Scratch.remove(input);
+                        if (!spools.containsKey(HANDLE + number)) {
+                            Scratch.remove(answers.file);
+                        }
+                    }
+                });
     }
 
-    private static RecordSurvey answerAll(RecordCode code, Path input, Spool answers, Control control) throws IOException {
+    private static RecordSurvey answerAll(RecordCode code, Path input, Spool answers, Control control)
+            throws IOException {
         RecordSurvey survey = new RecordSurvey();
         double size = (double) Math.max(1, Files.size(input));
         long read = 0;
         CompletableFuture<Void> surveyed = CompletableFuture.completedFuture(null);
-        try (BufferedReader rows = Files.newBufferedReader(input); OutputStream file = Files.newOutputStream(answers.file)) {
+        try (BufferedReader rows = Files.newBufferedReader(input);
+                OutputStream file = Files.newOutputStream(answers.file)) {
             for (List<String> batch = next(rows); !batch.isEmpty(); batch = next(rows)) {
                 control.stopIfCancelled();
                 String lines = code.answers(batch);
@@ -140,7 +149,9 @@ public final class CodeRuns {
                     batches.put(batch, new String(bytes, StandardCharsets.UTF_8).split("\n", -1));
                 }
                 int within = (int) (index % BATCH_ROWS);
-                answers.add(Optional.ofNullable(batches.get(batch)).filter(lines -> within < lines.length).map(lines -> lines[within]));
+                answers.add(Optional.ofNullable(batches.get(batch))
+                        .filter(lines -> within < lines.length)
+                        .map(lines -> lines[within]));
             }
         }
         return answers;
@@ -158,7 +169,10 @@ public final class CodeRuns {
         synchronized (this) {
             T first = values.putIfAbsent(key, made);
             if (first != null || values.size() > most) {
-                drop.accept(first != null ? made : values.remove(values.keySet().iterator().next()));
+                drop.accept(
+                        first != null
+                                ? made
+                                : values.remove(values.keySet().iterator().next()));
             }
             return first != null ? first : made;
         }

@@ -1,7 +1,5 @@
 package dev.pintail.engine;
 
-import dev.pintail.script.Interpreters;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;

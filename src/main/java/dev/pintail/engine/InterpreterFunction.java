@@ -1,11 +1,9 @@
 package dev.pintail.engine;
 
-import java.io.IOException;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.function.Answers;
-import dev.pintail.script.Interpreters;
 import dev.pintail.sql.DuckDbFunctions;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -59,7 +57,9 @@ final class InterpreterFunction {
         List<Optional<String>> answers;
         try {
             String program = chunk.vector(0).getString(0);
-            answers = CodeRuns.isHandle(program) ? runs.answers(program, rows) : runs.interpreters().evaluate(program, rows, control::stopIfCancelled);
+            answers = CodeRuns.isHandle(program)
+                    ? runs.answers(program, rows)
+                    : runs.interpreters().evaluate(program, rows, control::stopIfCancelled);
         } catch (DiagnosticException e) {
             answers = Collections.nCopies(rows.size(), Optional.of(Answers.STOP + e.getMessage()));
         }

@@ -35,7 +35,8 @@ final class RecordSurvey {
 
     /** @param lines as {@link RecordCode#answers} gives them */
     void add(String lines) {
-        String records = lines.indexOf(RecordCode.FAILED) < 0 ? lines : lines.replaceAll(RecordCode.FAILED + "[^\n]*", "");
+        String records =
+                lines.indexOf(RecordCode.FAILED) < 0 ? lines : lines.replaceAll(RecordCode.FAILED + "[^\n]*", "");
         anyFailed |= records.length() < lines.length();
         try (JsonParser parser = JsonText.FACTORY.createParser(records)) {
             for (; parser.nextToken() != null; rows++) {
@@ -47,10 +48,13 @@ final class RecordSurvey {
                 most = Math.max(most, count);
             }
         } catch (IOException e) {
-            throw Diagnostic.failed("The code has given a record that is nested too deep, or a number that is too long.").error();
+            throw Diagnostic.failed(
+                            "The code has given a record that is nested too deep, or a number that is too long.")
+                    .error();
         }
         if (keys.size() > MOST_KEYS) {
-            throw Diagnostic.failed("The code's records have more than " + Words.number(MOST_KEYS) + " different keys.").error();
+            throw Diagnostic.failed("The code's records have more than " + Words.number(MOST_KEYS) + " different keys.")
+                    .error();
         }
     }
 
@@ -73,8 +77,13 @@ final class RecordSurvey {
             case VALUE_NUMBER_FLOAT -> Type.FLOAT;
             case VALUE_NUMBER_INT -> {
                 boolean wide = parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER;
-                key.beyondFloat |= wide || parser.getLongValue() > EXACT_IN_FLOAT || parser.getLongValue() < -EXACT_IN_FLOAT;
-                yield !wide ? Type.INTEGER : parser.getDecimalValue().precision() <= Type.MOST_DIGITS ? Type.decimal(Type.MOST_DIGITS, 0) : Type.JSON;
+                key.beyondFloat |=
+                        wide || parser.getLongValue() > EXACT_IN_FLOAT || parser.getLongValue() < -EXACT_IN_FLOAT;
+                yield !wide
+                        ? Type.INTEGER
+                        : parser.getDecimalValue().precision() <= Type.MOST_DIGITS
+                                ? Type.decimal(Type.MOST_DIGITS, 0)
+                                : Type.JSON;
             }
             default -> Type.JSON;
         };
@@ -85,14 +94,18 @@ final class RecordSurvey {
         Map<String, Type> columns = new LinkedHashMap<>();
         keys.forEach((name, key) -> {
             Object times = JsonText.member(JsonText.member(closing, "times"), name);
-            ToLongFunction<String> count = tag -> JsonText.member(times, tag) instanceof Number number ? number.longValue() : 0;
-            if (key.values > 0 && count.applyAsLong(Answers.DATE) + count.applyAsLong(Answers.TIMESTAMP) == key.values) {
+            ToLongFunction<String> count =
+                    tag -> JsonText.member(times, tag) instanceof Number number ? number.longValue() : 0;
+            if (key.values > 0
+                    && count.applyAsLong(Answers.DATE) + count.applyAsLong(Answers.TIMESTAMP) == key.values) {
                 columns.put(name, count.applyAsLong(Answers.TIMESTAMP) > 0 ? Type.TIMESTAMP : Type.DATE);
             } else {
                 columns.put(name, key.beyondFloat && key.type.equals(Type.FLOAT) ? Type.JSON : key.type);
             }
         });
-        List<String> printed = JsonText.member(closing, "printed") instanceof List<?> lines ? lines.stream().map(String::valueOf).toList() : List.of();
+        List<String> printed = JsonText.member(closing, "printed") instanceof List<?> lines
+                ? lines.stream().map(String::valueOf).toList()
+                : List.of();
         return new Scripting.Ran(handle, rows, columns, fewest, most, anyFailed, printed);
     }
 }

@@ -36,7 +36,12 @@ public final class Answers {
     private Answers() {}
 
     /** @param arguments each name, with its {@link #decoding} */
-    public static String program(String source, Map<String, String> arguments, Wanted wanted, Map<String, String> parameters, Map<String, Object> environment) {
+    public static String program(
+            String source,
+            Map<String, String> arguments,
+            Wanted wanted,
+            Map<String, String> parameters,
+            Map<String, Object> environment) {
         Map<String, Object> program = new LinkedHashMap<>();
         program.put("source", source);
         program.put("arguments", arguments);

@@ -51,7 +51,8 @@ public final class Arithmetic {
     }
 
     private static Value single(Block block, String operator, Value left, Value right) {
-        if (operator.equals("+") && Set.of("list", "tuple").contains(left.typeName())
+        if (operator.equals("+")
+                && Set.of("list", "tuple").contains(left.typeName())
                 && left instanceof Value.Items a
                 && right instanceof Value.Items b
                 && a.typeName().equals(b.typeName())) {
@@ -136,7 +137,9 @@ public final class Arithmetic {
     private static Expr integerPower(Block block, Expr base, Expr exponent) {
         if (!(exponent instanceof Expr.Literal)) {
             Expr power = block.let(Op.POWER.of(Exprs.cast(base, Type.FLOAT), Exprs.cast(exponent, Type.FLOAT)));
-            block.doubt(Exprs.and(Op.LESS.of(exponent, 0), Exprs.notNull(base)), "an integer to a power that may be negative");
+            block.doubt(
+                    Exprs.and(Op.LESS.of(exponent, 0), Exprs.notNull(base)),
+                    "an integer to a power that may be negative");
             Stream.of(power, exponent).forEach(number -> doubtIfLarge(block, number, "so large a power"));
             return Exprs.cast(power, Type.INTEGER);
         }
@@ -213,7 +216,9 @@ public final class Arithmetic {
     /** From 2 ** 53 on, floats and integers part ways. */
     static void doubtIfLarge(Block block, Expr number, String what) {
         if (!Comparisons.isSmall(number)) {
-            block.doubt(Op.AT_MOST.of((double) Comparisons.EXACT_IN_FLOAT, Op.ABS.of(Exprs.cast(number, Type.FLOAT))), what);
+            block.doubt(
+                    Op.AT_MOST.of((double) Comparisons.EXACT_IN_FLOAT, Op.ABS.of(Exprs.cast(number, Type.FLOAT))),
+                    what);
         }
     }
 

@@ -14,8 +14,10 @@ import java.util.function.Function;
  * @param example an expression that uses it
  * @param result that expression's value, as Python writes it
  */
-public record Builtin(String signature, String help, String example, String result, Function<Arguments, Value> body, boolean method) {
-    private static final List<String> TYPES = List.of("str.", "list.", "dict.", "Match.", "Pattern.", "date.", "timedelta.", "hash.");
+public record Builtin(
+        String signature, String help, String example, String result, Function<Arguments, Value> body, boolean method) {
+    private static final List<String> TYPES =
+            List.of("str.", "list.", "dict.", "Match.", "Pattern.", "date.", "timedelta.", "hash.");
 
     public Builtin(String signature, String help, String example, String result, Function<Arguments, Value> body) {
         this(signature, help, example, result, body, TYPES.stream().anyMatch(signature::startsWith));
@@ -43,7 +45,8 @@ public record Builtin(String signature, String help, String example, String resu
         Map<String, Value> unused = new LinkedHashMap<>(keywords);
         List<String> parameters = parameters();
         int next = 0;
-        for (String parameter : parameters.stream().filter(each -> !each.equals("/")).toList()) {
+        for (String parameter :
+                parameters.stream().filter(each -> !each.equals("/")).toList()) {
             String name = parameter.replaceAll("^\\*+|=.*", "");
             if (parameter.startsWith("**")) {
                 bound.put(name, Value.Entries.of(unused));

@@ -13,7 +13,18 @@ public final class Builtins {
     private static final Map<String, Builtin> METHODS = new LinkedHashMap<>();
 
     static {
-        Stream.of(Conversions.ALL, CoreFunctions.ALL, Iterables.ALL, TextMethods.ALL, TextLayout.ALL, Formats.ALL, RegexFunctions.ALL, Times.ALL, MathFunctions.ALL, JsonValues.ALL, Hashes.ALL)
+        Stream.of(
+                        Conversions.ALL,
+                        CoreFunctions.ALL,
+                        Iterables.ALL,
+                        TextMethods.ALL,
+                        TextLayout.ALL,
+                        Formats.ALL,
+                        RegexFunctions.ALL,
+                        Times.ALL,
+                        MathFunctions.ALL,
+                        JsonValues.ALL,
+                        Hashes.ALL)
                 .flatMap(List::stream)
                 .forEach(builtin -> (builtin.method() ? METHODS : FUNCTIONS).put(builtin.name(), builtin));
     }
@@ -21,7 +32,8 @@ public final class Builtins {
     private Builtins() {}
 
     public static List<Builtin> all() {
-        return Stream.concat(FUNCTIONS.values().stream(), METHODS.values().stream()).toList();
+        return Stream.concat(FUNCTIONS.values().stream(), METHODS.values().stream())
+                .toList();
     }
 
     public static Optional<Builtin> function(String name) {
@@ -30,12 +42,15 @@ public final class Builtins {
 
     /** A datetime has the methods of a date too. */
     public static Optional<Builtin> method(String type, String name) {
-        return Optional.ofNullable(METHODS.get(type + "." + name)).or(() -> type.equals("datetime") ? method("date", name) : Optional.empty());
+        return Optional.ofNullable(METHODS.get(type + "." + name))
+                .or(() -> type.equals("datetime") ? method("date", name) : Optional.empty());
     }
 
     /** A module's constant, such as {@code re.I}. */
     public static Optional<Value> constant(String name) {
-        return Optional.<Object>ofNullable(Regex.FLAGS.get(name)).or(() -> Optional.ofNullable(MathFunctions.CONSTANTS.get(name))).map(Value::of);
+        return Optional.<Object>ofNullable(Regex.FLAGS.get(name))
+                .or(() -> Optional.ofNullable(MathFunctions.CONSTANTS.get(name)))
+                .map(Value::of);
     }
 
     /** All that Python has in a module, or for "" without one; empty if that is not known. */
@@ -53,8 +68,12 @@ public final class Builtins {
         static final Map<String, List<String>> NAMES = new HashMap<>();
 
         static {
-            Resources.text(Builtins.class, "python-names.txt").lines().filter(line -> !line.startsWith("#")).forEach(line ->
-                    NAMES.put(line.substring(0, line.indexOf(':')), List.of(line.substring(line.indexOf(':') + 2).split(" "))));
+            Resources.text(Builtins.class, "python-names.txt")
+                    .lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .forEach(line -> NAMES.put(
+                            line.substring(0, line.indexOf(':')),
+                            List.of(line.substring(line.indexOf(':') + 2).split(" "))));
         }
     }
 }

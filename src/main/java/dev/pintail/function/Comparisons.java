@@ -87,11 +87,14 @@ public final class Comparisons {
         Expr b = comparable(right, left);
         if (a.type().isNumber() && b.type().isNumber()) {
             return numbers(Op.SAME, a, b);
-        } else if (a.type().is(Type.Kind.LIST) && Set.of(Type.Kind.FLOAT, Type.Kind.JSON).contains(a.type().item().kind())) {
+        } else if (a.type().is(Type.Kind.LIST)
+                && Set.of(Type.Kind.FLOAT, Type.Kind.JSON)
+                        .contains(a.type().item().kind())) {
             throw new Unsupported("a comparison of such lists");
         } else if (a.type().is(Type.Kind.JSON) || b.type().is(Type.Kind.JSON)) {
             throw new Unsupported("a comparison of nested values");
-        } else if (Exprs.constant(a, String.class).isPresent() && Exprs.constant(b, String.class).isPresent()) {
+        } else if (Exprs.constant(a, String.class).isPresent()
+                && Exprs.constant(b, String.class).isPresent()) {
             return Exprs.expr(a.equals(b));
         } else if (a.type().equals(b.type())) {
             return Op.SAME.of(a, b);
@@ -104,7 +107,8 @@ public final class Comparisons {
     }
 
     private static Expr comparable(Value value, Value other) {
-        boolean deltas = value.typeName().equals("timedelta") && other.typeName().equals("timedelta");
+        boolean deltas =
+                value.typeName().equals("timedelta") && other.typeName().equals("timedelta");
         return deltas ? ((Value.Wrapped) value).expr() : Arithmetic.number(Values.scalar(value));
     }
 
@@ -127,14 +131,18 @@ public final class Comparisons {
     }
 
     private static Expr contains(Block block, Value container, Value item) {
-        if (container.typeName().startsWith("fallible") || (!(item instanceof Value.Scalar) && container instanceof Value.Entries)) {
+        if (container.typeName().startsWith("fallible")
+                || (!(item instanceof Value.Scalar) && container instanceof Value.Entries)) {
             throw new Unsupported(item.typeName() + " in " + container.typeName());
         } else if (container instanceof Sparse dict) {
             return dict.has(Sparse.known(item));
         } else if (container instanceof Value.Items || container instanceof Value.Entries) {
-            return Exprs.or(candidates(container).stream().map(candidate -> equal(block, item, candidate)).toList());
+            return Exprs.or(candidates(container).stream()
+                    .map(candidate -> equal(block, item, candidate))
+                    .toList());
         } else if (Set.of("list", "tuple", "set", "dict", "generator").contains(container.typeName())) {
-            return Op.LESS.of(0, Op.LENGTH.of(Iterables.matching(block, block.let(Iterables.items(container, true)), item)));
+            return Op.LESS.of(
+                    0, Op.LENGTH.of(Iterables.matching(block, block.let(Iterables.items(container, true)), item)));
         }
         Expr whole = Values.scalar(container);
         if (whole.type().is(Type.Kind.NONE) || (whole.type().is(Type.Kind.TEXT) && item.equals(Value.NONE))) {

@@ -14,7 +14,9 @@ final class Folding {
     /** @param arguments the text itself first */
     static Optional<Value> of(String method, Map<String, Value> arguments) {
         List<String> texts = arguments.values().stream()
-                .flatMap(value -> value instanceof Value.Scalar scalar ? Exprs.constant(scalar.expr(), String.class).stream() : Stream.empty())
+                .flatMap(value -> value instanceof Value.Scalar scalar
+                        ? Exprs.constant(scalar.expr(), String.class).stream()
+                        : Stream.empty())
                 .filter(text -> text.chars().allMatch(c -> c >= ' ' && c <= '~'))
                 .toList();
         if (texts.size() < arguments.size()) {

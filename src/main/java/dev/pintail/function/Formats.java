@@ -20,14 +20,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Python's three ways of putting values into text: {@code %}, {@code str.format} and f-strings. */
 public final class Formats {
-    private static final Pattern SPEC = Pattern.compile("(?s)(?:(.)?([<>=^]))?([+ -])?(0)?(\\d{1,4})?([,_])?(?:\\.(\\d{1,2}))?([sdfe%])?");
+    private static final Pattern SPEC =
+            Pattern.compile("(?s)(?:(.)?([<>=^]))?([+ -])?(0)?(\\d{1,4})?([,_])?(?:\\.(\\d{1,2}))?([sdfe%])?");
     private static final Pattern PERCENT = Pattern.compile("(?s)%(?:%|([-+ 0]*)(\\d{1,4})?(\\.\\d{1,2})?([sdife])|.?)");
     private static final Pattern FIELD = Pattern.compile("\\{\\{|}}|\\{(\\w*)(!s)?(?::([^{}]*))?}|[{}]");
 
     static final List<Builtin> ALL = List.of(
-            new Builtin("format(value, spec='', /)", "The value as text, by a format such as ',.2f'.", "format(1234.5, ',.2f')", "'1,234.50'",
-                    call -> Value.of(format(call.block(), call.value("value"), call.values().containsKey("spec") ? call.constantText("spec") : ""))),
-            new Builtin("str.format(*values, **named)", "The text with values in its {} fields.", "'{}: {share:.1%}'.format('DE', share=0.125)", "'DE: 12.5%'", Formats::fill));
+            new Builtin(
+                    "format(value, spec='', /)",
+                    "The value as text, by a format such as ',.2f'.",
+                    "format(1234.5, ',.2f')",
+                    "'1,234.50'",
+                    call -> Value.of(format(
+                            call.block(),
+                            call.value("value"),
+                            call.values().containsKey("spec") ? call.constantText("spec") : ""))),
+            new Builtin(
+                    "str.format(*values, **named)",
+                    "The text with values in its {} fields.",
+                    "'{}: {share:.1%}'.format('DE', share=0.125)",
+                    "'DE: 12.5%'",
+                    Formats::fill));
 
     private Formats() {}
 
@@ -57,17 +70,24 @@ public final class Formats {
         boolean grouped = spec.group(6) != null;
         if (text && "dfe%".contains(type) && !type.isEmpty()) {
             throw Values.textAgainstNumber("formatted as");
-        } else if (text ? align == '=' || grouped || spec.group(3) != null : !value.type().isNumber() || (grouped && align == '=' && fill.equals("0"))) {
+        } else if (text
+                ? align == '=' || grouped || spec.group(3) != null
+                : !value.type().isNumber() || (grouped && align == '=' && fill.equals("0"))) {
             throw new Unsupported("the format " + Words.quote(spec.group()) + " of this value");
         }
         Expr sign = Exprs.expr("");
         Expr body = spec.group(7) == null ? value : Op.SLICE.of(value, 1, Integer.parseInt(spec.group(7)));
         if (!text) {
             Expr signed = block.let(digits(block, value, type, spec.group(7), grouped));
-            sign = block.let(Exprs.when(Op.STARTS_WITH.of(signed, "-"), "-", Objects.requireNonNullElse(spec.group(3), "").replace("-", "")));
+            sign = block.let(Exprs.when(
+                    Op.STARTS_WITH.of(signed, "-"),
+                    "-",
+                    Objects.requireNonNullElse(spec.group(3), "").replace("-", "")));
             body = Op.TRIM_START.of(grouped ? Op.REPLACE.of(signed, ",", spec.group(6)) : signed, "-");
         }
-        return spec.group(5) == null ? Exprs.concat(sign, body) : TextLayout.pad(block, sign, block.let(body), Exprs.expr(Long.valueOf(spec.group(5))), fill, align);
+        return spec.group(5) == null
+                ? Exprs.concat(sign, body)
+                : TextLayout.pad(block, sign, block.let(body), Exprs.expr(Long.valueOf(spec.group(5))), fill, align);
     }
 
     private static Expr digits(Block block, Expr number, String type, @Nullable String precision, boolean grouped) {
@@ -82,19 +102,30 @@ public final class Formats {
         Expr real = Exprs.cast(number, Type.FLOAT);
         // Past 17 digits the engine's are not the float's own.
         int places = Integer.parseInt(Objects.requireNonNullElse(precision, "6")) + (type.equals("%") ? 2 : 0);
-        block.doubt(type.equals("e") ? Exprs.expr(places > 16) : Exprs.and(Op.IS_FINITE.of(real), Op.AT_MOST.of(Math.pow(10, 17 - places), Op.ABS.of(real))), "a float with more than 17 digits");
-        String form = "{:" + comma + "." + Objects.requireNonNullElse(precision, "6") + (type.equals("e") ? "e}" : "f}");
-        Expr text = Op.REPLACE.of(Op.FORMAT.of(form, type.equals("%") ? Op.MULTIPLY.of(real, 100.0) : real), "-nan", "nan");
+        block.doubt(
+                type.equals("e")
+                        ? Exprs.expr(places > 16)
+                        : Exprs.and(Op.IS_FINITE.of(real), Op.AT_MOST.of(Math.pow(10, 17 - places), Op.ABS.of(real))),
+                "a float with more than 17 digits");
+        String form =
+                "{:" + comma + "." + Objects.requireNonNullElse(precision, "6") + (type.equals("e") ? "e}" : "f}");
+        Expr text =
+                Op.REPLACE.of(Op.FORMAT.of(form, type.equals("%") ? Op.MULTIPLY.of(real, 100.0) : real), "-nan", "nan");
         return type.equals("%") ? Exprs.concat(text, "%") : text;
     }
 
     /** {@code template % values}. */
     static Expr percent(Block block, Expr template, Value values) {
-        String text = Exprs.constant(template, String.class).orElseThrow(() -> new Unsupported("% with a format that is not a constant"));
+        String text = Exprs.constant(template, String.class)
+                .orElseThrow(() -> new Unsupported("% with a format that is not a constant"));
         if (values instanceof Value.Wrapped) {
             throw new Unsupported("% with a " + values.typeName());
         }
-        Iterator<Value> next = (values instanceof Value.Items tuple && tuple.typeName().equals("tuple") ? tuple.items() : List.of(values)).iterator();
+        Iterator<Value> next = (values instanceof Value.Items tuple
+                                && tuple.typeName().equals("tuple")
+                        ? tuple.items()
+                        : List.of(values))
+                .iterator();
         Expr result = replacing(text, PERCENT, field -> {
             if (field.group().equals("%%")) {
                 return Exprs.expr("%");
@@ -115,15 +146,26 @@ public final class Formats {
         String precision = Objects.requireNonNullElse(field.group(3), "");
         String type = field.group(4).replace('i', 'd');
         if (type.equals("s")) {
-            return format(block, Value.of(Conversions.text(block, value)), (flags.contains("-") ? "<" : ">") + width + precision + type);
+            return format(
+                    block,
+                    Value.of(Conversions.text(block, value)),
+                    (flags.contains("-") ? "<" : ">") + width + precision + type);
         }
         String align = flags.contains("-") ? "<" : flags.contains("0") ? "0=" : ">";
-        Value number = Values.each(block, value, one -> type.equals("d") && one.typeName().equals("float") ? Value.of(Conversions.whole(block, Op.TRUNCATE.of(Values.scalar(one)))) : one);
+        Value number = Values.each(
+                block,
+                value,
+                one -> type.equals("d") && one.typeName().equals("float")
+                        ? Value.of(Conversions.whole(block, Op.TRUNCATE.of(Values.scalar(one))))
+                        : one);
         return Values.across(block, number, one -> {
             if (Times.isDay(Values.scalar(one))) {
                 throw new Unsupported("a date as a number");
             }
-            return format(block, one, align + (flags.contains("+") ? "+" : flags.contains(" ") ? " " : "") + width + precision + type);
+            return format(
+                    block,
+                    one,
+                    align + (flags.contains("+") ? "+" : flags.contains(" ") ? " " : "") + width + precision + type);
         });
     }
 
@@ -146,7 +188,10 @@ public final class Formats {
             if (value == null) {
                 throw new Unsupported("the field " + Words.quote(field.group()) + " of a format");
             }
-            return format(call.block(), field.group(2) == null ? value : Value.of(Conversions.text(call.block(), value)), Objects.requireNonNullElse(field.group(3), ""));
+            return format(
+                    call.block(),
+                    field.group(2) == null ? value : Value.of(Conversions.text(call.block(), value)),
+                    Objects.requireNonNullElse(field.group(3), ""));
         }));
     }
 

@@ -1,7 +1,5 @@
 package dev.pintail.function;
 
-import java.util.Map;
-
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
@@ -9,6 +7,7 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -27,18 +26,62 @@ public final class Iterables {
     public record Produced(Expr kept, Value value) {}
 
     static final List<Builtin> ALL = List.of(
-            new Builtin("list(iterable, /)", "The items as a list.", "list('ab')", "['a', 'b']", call -> as("list", call, "iterable")),
-            new Builtin("tuple(iterable, /)", "The items as a tuple.", "'ab'.startswith(tuple(['a']))", "True", call -> as("tuple", call, "iterable")),
-            new Builtin("set(iterable, /)", "The different items, in no order.", "len(set('aba'))", "2",
+            new Builtin(
+                    "list(iterable, /)",
+                    "The items as a list.",
+                    "list('ab')",
+                    "['a', 'b']",
+                    call -> as("list", call, "iterable")),
+            new Builtin(
+                    "tuple(iterable, /)",
+                    "The items as a tuple.",
+                    "'ab'.startswith(tuple(['a']))",
+                    "True",
+                    call -> as("tuple", call, "iterable")),
+            new Builtin(
+                    "set(iterable, /)",
+                    "The different items, in no order.",
+                    "len(set('aba'))",
+                    "2",
                     call -> new Value.Wrapped("set", distinct(call.block(), ordered(call, "iterable")))),
-            new Builtin("reversed(sequence, /)", "The items from last to first.", "list(reversed('ab'))", "['b', 'a']", Iterables::reversed),
-            new Builtin("sorted(iterable, /, reverse=False)", "The items in order, as a list.", "sorted(['b', 'a'])", "['a', 'b']", Iterables::sorted),
+            new Builtin(
+                    "reversed(sequence, /)",
+                    "The items from last to first.",
+                    "list(reversed('ab'))",
+                    "['b', 'a']",
+                    Iterables::reversed),
+            new Builtin(
+                    "sorted(iterable, /, reverse=False)",
+                    "The items in order, as a list.",
+                    "sorted(['b', 'a'])",
+                    "['a', 'b']",
+                    Iterables::sorted),
             new Builtin("sum(iterable, /)", "The total of the items.", "sum([1, 2.5])", "3.5", Iterables::sum),
-            new Builtin("any(iterable, /)", "Whether some item is true.", "any(w in 'a sale' for w in ['sale', 'off'])", "True", call -> quantify(call, true)),
-            new Builtin("all(iterable, /)", "Whether every item is true.", "all(['a', ''])", "False", call -> quantify(call, false)),
-            new Builtin("next(generator, default=None, /)", "The first item, or the default if there is none.", "next((c for c in 'a1' if c.isdigit()), '')", "'1'", Iterables::next),
-            new Builtin("list.count(value, /)", "How many items equal the value.", "'a,b,a'.split(',').count('a')", "2",
-                    call -> Value.of(Op.LENGTH.of(matching(call.block(), ordered(call, Arguments.SELF), call.value("value"))))));
+            new Builtin(
+                    "any(iterable, /)",
+                    "Whether some item is true.",
+                    "any(w in 'a sale' for w in ['sale', 'off'])",
+                    "True",
+                    call -> quantify(call, true)),
+            new Builtin(
+                    "all(iterable, /)",
+                    "Whether every item is true.",
+                    "all(['a', ''])",
+                    "False",
+                    call -> quantify(call, false)),
+            new Builtin(
+                    "next(generator, default=None, /)",
+                    "The first item, or the default if there is none.",
+                    "next((c for c in 'a1' if c.isdigit()), '')",
+                    "'1'",
+                    Iterables::next),
+            new Builtin(
+                    "list.count(value, /)",
+                    "How many items equal the value.",
+                    "'a,b,a'.split(',').count('a')",
+                    "2",
+                    call -> Value.of(
+                            Op.LENGTH.of(matching(call.block(), ordered(call, Arguments.SELF), call.value("value"))))));
 
     private Iterables() {}
 
@@ -55,10 +98,13 @@ public final class Iterables {
             int failures = block.count(Block.Concern.FAILURE);
             Optional<List<Value>> known = known(one).filter(items -> items.size() <= MOST_UNROLLED);
             if (type.equals("dict") && known.isPresent()) {
- return dict(block, known.get(), body);
- }
-            Value result = known.isPresent() ? unrolled(block, known.get(), body) : Value.of(mapped(block, block.let(items(one, false)), body));
-            boolean fallible = block.count(Block.Concern.FAILURE) > failures || one.typeName().equals(FALLIBLE);
+                return dict(block, known.get(), body);
+            }
+            Value result = known.isPresent()
+                    ? unrolled(block, known.get(), body)
+                    : Value.of(mapped(block, block.let(items(one, false)), body));
+            boolean fallible = block.count(Block.Concern.FAILURE) > failures
+                    || one.typeName().equals(FALLIBLE);
             if (type.equals("dict")) {
                 throw new Unsupported("a dict whose keys are not known before the run");
             }
@@ -75,7 +121,8 @@ public final class Iterables {
             List<Value> parts = ((Value.Items) pair.value).items();
             Sparse before = Sparse.of(dict).orElseThrow();
             Value without = dict;
-            dict = Values.choose(block, pair.kept, () -> before.with(Sparse.known(parts.get(0)), parts.get(1)), () -> without);
+            dict = Values.choose(
+                    block, pair.kept, () -> before.with(Sparse.known(parts.get(0)), parts.get(1)), () -> without);
         }
         return dict;
     }
@@ -88,12 +135,16 @@ public final class Iterables {
     }
 
     private static Value unrolled(Block block, List<Value> items, BiFunction<Block, Value, Produced> body) {
-        List<Produced> produced = items.stream().map(item -> body.apply(block, item)).toList();
-        Value.Items all = new Value.Items("list", produced.stream().map(Produced::value).toList());
+        List<Produced> produced =
+                items.stream().map(item -> body.apply(block, item)).toList();
+        Value.Items all =
+                new Value.Items("list", produced.stream().map(Produced::value).toList());
         if (produced.stream().allMatch(each -> each.kept.equals(Exprs.TRUE))) {
             return all;
         }
-        Expr places = Op.LIST.over(IntStream.range(0, produced.size()).mapToObj(i -> Exprs.when(produced.get(i).kept, i + 1)).toList());
+        Expr places = Op.LIST.over(IntStream.range(0, produced.size())
+                .mapToObj(i -> Exprs.when(produced.get(i).kept, i + 1))
+                .toList());
         Expr kept = Op.LIST_FILTER.of(places, Exprs.lambda(places, Exprs::notNull));
         Expr values = block.let(Values.list(all));
         return Value.of(Op.LIST_MAP.of(kept, Exprs.lambda(kept, place -> Op.ITEM.of(values, place))));
@@ -109,11 +160,14 @@ public final class Iterables {
             Expr reason = inner.take(concern);
             if (!Exprs.isNone(reason)) {
                 Expr reasons = Op.LIST_MAP.of(list, function.apply(reason));
-                Expr first = block.let("reason", Op.ITEM.of(Op.LIST_FILTER.of(reasons, Exprs.lambda(reasons, Exprs::notNull)), 1));
+                Expr first = block.let(
+                        "reason", Op.ITEM.of(Op.LIST_FILTER.of(reasons, Exprs.lambda(reasons, Exprs::notNull)), 1));
                 block.raise(concern, Exprs.notNull(first), first);
             }
         }
-        return Op.LIST_MAP.of(produced.kept.equals(Exprs.TRUE) ? list : Op.LIST_FILTER.of(list, function.apply(produced.kept)), function.apply(value));
+        return Op.LIST_MAP.of(
+                produced.kept.equals(Exprs.TRUE) ? list : Op.LIST_FILTER.of(list, function.apply(produced.kept)),
+                function.apply(value));
     }
 
     /** The items one by one, if the value says which they are and in what order. */
@@ -121,7 +175,9 @@ public final class Iterables {
         if (value instanceof Value.Entries dict) {
             return Optional.of(dict.entries().keySet().stream().map(Value::of).toList());
         }
-        return value instanceof Value.Items items && !items.typeName().equals("set") ? Optional.of(items.items()) : Optional.empty();
+        return value instanceof Value.Items items && !items.typeName().equals("set")
+                ? Optional.of(items.items())
+                : Optional.empty();
     }
 
     /** @param anyOrder whether a set will do */
@@ -130,7 +186,9 @@ public final class Iterables {
             throw new Unsupported("the order of a set");
         }
         Optional<List<Value>> known = known(value);
-        Expr expr = known.isPresent() ? Values.list(new Value.Items("list", known.get())) : value instanceof Value.Wrapped wrapped ? wrapped.expr() : Values.scalar(value);
+        Expr expr = known.isPresent()
+                ? Values.list(new Value.Items("list", known.get()))
+                : value instanceof Value.Wrapped wrapped ? wrapped.expr() : Values.scalar(value);
         if (value instanceof Value.Wrapped && expr.type().is(Type.Kind.JSON)) {
             return value.typeName().equals("list") ? Op.JSON_ITEMS.of(expr) : Op.JSON_KEYS.of(expr);
         } else if (value.typeName().equals("str")) {
@@ -148,7 +206,11 @@ public final class Iterables {
     }
 
     private static Value as(String type, Arguments call, String name) {
-        return retyped(known(call.value(name)).<Value>map(items -> new Value.Items(type, items)).orElseGet(() -> Value.of(ordered(call, name))), type);
+        return retyped(
+                known(call.value(name))
+                        .<Value>map(items -> new Value.Items(type, items))
+                        .orElseGet(() -> Value.of(ordered(call, name))),
+                type);
     }
 
     private static Value reversed(Arguments call) {
@@ -163,7 +225,12 @@ public final class Iterables {
         if (!Set.of(Type.TEXT, Type.INTEGER, Type.DATE).contains(named.type().item())) {
             throw new Unsupported("a set of such items");
         }
-        return Exprs.when(hasNone(named), Op.LIST_CONCAT.of(Op.LIST_DISTINCT.of(named), Op.LIST.of(Exprs.none(named.type().item()))), Op.LIST_DISTINCT.of(named));
+        return Exprs.when(
+                hasNone(named),
+                Op.LIST_CONCAT.of(
+                        Op.LIST_DISTINCT.of(named),
+                        Op.LIST.of(Exprs.none(named.type().item()))),
+                Op.LIST_DISTINCT.of(named));
     }
 
     static Expr some(Expr list, UnaryOperator<Expr> test) {
@@ -186,21 +253,29 @@ public final class Iterables {
         if (item.is(Type.Kind.JSON) || item.is(Type.Kind.LIST)) {
             throw new Unsupported("the order of nested values");
         } else if (item.is(Type.Kind.FLOAT)) {
-            block.doubt(some(list, each -> Exprs.or(Op.IS_NAN.of(each), Exprs.and(Op.EQUAL.of(each, 0), Op.SIGN_BIT.of(each)))), "the order of nan and -0.0");
+            block.doubt(
+                    some(
+                            list,
+                            each -> Exprs.or(
+                                    Op.IS_NAN.of(each), Exprs.and(Op.EQUAL.of(each, 0), Op.SIGN_BIT.of(each)))),
+                    "the order of nan and -0.0");
         }
-        return block.let(Exprs.when(Exprs.or(Op.LESS.of(Op.LENGTH.of(list), 2), Exprs.not(hasNone(list))), Op.LIST_SORT.of(list)));
+        return block.let(Exprs.when(
+                Exprs.or(Op.LESS.of(Op.LENGTH.of(list), 2), Exprs.not(hasNone(list))), Op.LIST_SORT.of(list)));
     }
 
     private static Value sorted(Arguments call) {
         Expr ascending = inOrder(call.block(), call.value("iterable"));
-        return Value.of(Exprs.when(Values.truth(call.block(), call.value("reverse")), Op.LIST_REVERSE.of(ascending), ascending));
+        return Value.of(Exprs.when(
+                Values.truth(call.block(), call.value("reverse")), Op.LIST_REVERSE.of(ascending), ascending));
     }
 
     private static Value sum(Arguments call) {
         Block block = call.block();
         Optional<List<Value>> known = known(call.value("iterable"));
         if (known.isPresent()) {
-            return known.get().stream().reduce(Value.of(0), (total, item) -> Arithmetic.binary(block, "+", total, item));
+            return known.get().stream()
+                    .reduce(Value.of(0), (total, item) -> Arithmetic.binary(block, "+", total, item));
         }
         Expr list = block.let(items(call.value("iterable"), true));
         Type item = list.type().item();
@@ -210,7 +285,11 @@ public final class Iterables {
             throw call.unsupported("iterable");
         }
         Expr complete = block.let(Exprs.not(hasNone(list)));
-        Expr total = block.let(Exprs.when(complete, item.is(Type.Kind.FLOAT) ? Op.LIST_SUM.of(list) : Exprs.cast(Op.LIST_WIDE_SUM.of(Exprs.cast(list, Type.listOf(Type.INTEGER))), Type.INTEGER)));
+        Expr total = block.let(Exprs.when(
+                complete,
+                item.is(Type.Kind.FLOAT)
+                        ? Op.LIST_SUM.of(list)
+                        : Exprs.cast(Op.LIST_WIDE_SUM.of(Exprs.cast(list, Type.listOf(Type.INTEGER))), Type.INTEGER)));
         Expr empty = block.let(Exprs.isTrue(Op.EQUAL.of(Op.LENGTH.of(list), 0)));
         block.fail(Exprs.and(complete, Exprs.not(empty), Exprs.isNull(total)), Arithmetic.TOO_LARGE);
         return Values.choose(block, empty, () -> Value.of(0), () -> Value.of(total));
@@ -227,10 +306,16 @@ public final class Iterables {
         Block block = call.block();
         Value iterable = stoppable(call, "iterable");
         if (iterable instanceof Value.Items items) {
-            List<Expr> truths = items.items().stream().map(item -> Values.truth(block, item)).toList();
+            List<Expr> truths = items.items().stream()
+                    .map(item -> Values.truth(block, item))
+                    .toList();
             return Value.of(any ? Exprs.or(truths) : Exprs.and(truths));
         }
-        Expr deciding = mapped(block, block.let(items(iterable, true)), (inner, item) -> new Produced(any ? Values.truth(inner, item) : Exprs.not(Values.truth(inner, item)), item));
+        Expr deciding = mapped(
+                block,
+                block.let(items(iterable, true)),
+                (inner, item) ->
+                        new Produced(any ? Values.truth(inner, item) : Exprs.not(Values.truth(inner, item)), item));
         return Value.of((any ? Op.NOT_EQUAL : Op.EQUAL).of(Op.LENGTH.of(deciding), 0));
     }
 

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
@@ -20,15 +22,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-
 /** JSON as code sees it: maps and lists that may be changed, fractions as doubles, and Python's NaN. */
 public final class JsonText {
     public static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     private JsonText() {}
@@ -36,7 +37,9 @@ public final class JsonText {
     /** Compact. */
     public static String of(@Nullable Object value) {
         if (value instanceof Map<?, ?> map) {
-            return map.entrySet().stream().map(member -> of(String.valueOf(member.getKey())) + ":" + of(member.getValue())).collect(Collectors.joining(",", "{", "}"));
+            return map.entrySet().stream()
+                    .map(member -> of(String.valueOf(member.getKey())) + ":" + of(member.getValue()))
+                    .collect(Collectors.joining(",", "{", "}"));
         } else if (value instanceof Collection<?> items) {
             return items.stream().map(JsonText::of).collect(Collectors.joining(",", "[", "]"));
         } else if (value instanceof Double number) {
@@ -58,7 +61,8 @@ public final class JsonText {
         if (exponent >= -4 && exponent < 16) {
             return exact.setScale(Math.max(1, exact.scale())).toPlainString();
         }
-        return exact.movePointLeft(exponent).stripTrailingZeros().toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
+        return exact.movePointLeft(exponent).stripTrailingZeros().toPlainString()
+                + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
     public static @Nullable Object parse(String json) {
@@ -70,8 +74,15 @@ public final class JsonText {
             return value;
         } catch (IOException e) {
             JsonLocation at = e instanceof JsonProcessingException broken ? broken.getLocation() : null;
-            String complaint = e instanceof JsonProcessingException broken ? broken.getOriginalMessage() : Words.cause(e);
-            throw Words.brokenJson(Severity.INVALID, "The code", at == null ? 0 : at.getLineNr(), at == null ? 0 : at.getColumnNr(), complaint).error();
+            String complaint =
+                    e instanceof JsonProcessingException broken ? broken.getOriginalMessage() : Words.cause(e);
+            throw Words.brokenJson(
+                            Severity.INVALID,
+                            "The code",
+                            at == null ? 0 : at.getLineNr(),
+                            at == null ? 0 : at.getColumnNr(),
+                            complaint)
+                    .error();
         }
     }
 
@@ -94,7 +105,9 @@ public final class JsonText {
             }
             default -> {
                 JsonToken token = parser.currentToken();
-                return token.isNumeric() ? parser.getNumberValue() : token.isBoolean() ? (Object) parser.getBooleanValue() : parser.getValueAsString();
+                return token.isNumeric()
+                        ? parser.getNumberValue()
+                        : token.isBoolean() ? (Object) parser.getBooleanValue() : parser.getValueAsString();
             }
         }
     }

@@ -25,8 +25,17 @@ public final class JsonValues {
     public static final String OBJECT = "O";
 
     static final List<Builtin> ALL = List.of(
-            new Builtin("json.loads(text, /)", "The value that JSON text spells.", "json.loads('{\"a\": [1, 2]}')['a'][-1]", "2", JsonValues::parse),
-            new Builtin("json.dumps(value, /)", "The value as JSON text.", "json.dumps({'a': [1, 'é']})", "'{\"a\": [1, \"\\\\u00e9\"]}'",
+            new Builtin(
+                    "json.loads(text, /)",
+                    "The value that JSON text spells.",
+                    "json.loads('{\"a\": [1, 2]}')['a'][-1]",
+                    "2",
+                    JsonValues::parse),
+            new Builtin(
+                    "json.dumps(value, /)",
+                    "The value as JSON text.",
+                    "json.dumps({'a': [1, 'é']})",
+                    "'{\"a\": [1, \"\\\\u00e9\"]}'",
                     call -> Value.of(dump(call.block(), call.value("value"), true))));
 
     private JsonValues() {}
@@ -39,7 +48,9 @@ public final class JsonValues {
     /** The Python type of a named JSON value, as one letter; None for None. */
     public static Expr tag(Block block, Expr json) {
         Expr text = block.let(Exprs.cast(json, Type.TEXT));
-        Expr allTexts = Exprs.not(Iterables.some(Op.JSON_ITEMS.of(json), item -> Exprs.not(Exprs.isTrue(Op.STARTS_WITH.of(Exprs.cast(item, Type.TEXT), "\"")))));
+        Expr allTexts = Exprs.not(Iterables.some(
+                Op.JSON_ITEMS.of(json),
+                item -> Exprs.not(Exprs.isTrue(Op.STARTS_WITH.of(Exprs.cast(item, Type.TEXT), "\"")))));
         return Exprs.cases(
                 List.of(
                         new Expr.When(Op.STARTS_WITH.of(text, "\""), Exprs.expr(TEXT)),
@@ -66,7 +77,9 @@ public final class JsonValues {
             case OBJECT -> new Value.Wrapped("dict", asJson(text));
             default -> {
                 Expr items = Op.JSON_ITEMS.of(asJson(text));
-                yield allTags.contains(ARRAY) ? new Value.Wrapped("list", asJson(text)) : Value.of(Op.LIST_MAP.of(items, Exprs.lambda(items, item -> Op.JSON_TEXT.of(item))));
+                yield allTags.contains(ARRAY)
+                        ? new Value.Wrapped("list", asJson(text))
+                        : Value.of(Op.LIST_MAP.of(items, Exprs.lambda(items, item -> Op.JSON_TEXT.of(item))));
             }
         };
     }
@@ -77,7 +90,9 @@ public final class JsonValues {
 
     /** The JSON in a value that is nested, or not yet typed. */
     public static Optional<Expr> jsonOf(Value value) {
-        Expr expr = value instanceof Value.Wrapped wrapped ? wrapped.expr() : value instanceof Value.Scalar scalar ? scalar.expr() : Exprs.NONE;
+        Expr expr = value instanceof Value.Wrapped wrapped
+                ? wrapped.expr()
+                : value instanceof Value.Scalar scalar ? scalar.expr() : Exprs.NONE;
         return Optional.of(expr).filter(json -> json.type().is(Type.Kind.JSON));
     }
 
@@ -86,14 +101,22 @@ public final class JsonValues {
         Expr text = call.text("text");
         Expr json = block.let("json", Op.PARSE_JSON.of(text));
         // The engine takes a comma before a closing bracket, and nan in any case; Python takes half a surrogate pair.
-        block.doubt(Op.REGEX_SEARCH.of(text, "(?i),\\s*[]}]|(?:^|[\\[,:])\\s*-?(?:nan|inf(?:inity)?)\\s*(?:[]},]|$)|\\\\ud[89a-f]|[0-9]e\\+?[0-9]{3}"), "unusual JSON");
-        block.fail(Exprs.and(Exprs.isNull(json), Exprs.notNull(text)), Exprs.concat("JSONDecodeError: ", Exprs.shown(text), " is not JSON"));
+        block.doubt(
+                Op.REGEX_SEARCH.of(
+                        text,
+                        "(?i),\\s*[]}]|(?:^|[\\[,:])\\s*-?(?:nan|inf(?:inity)?)\\s*(?:[]},]|$)|\\\\ud[89a-f]|[0-9]e\\+?[0-9]{3}"),
+                "unusual JSON");
+        block.fail(
+                Exprs.and(Exprs.isNull(json), Exprs.notNull(text)),
+                Exprs.concat("JSONDecodeError: ", Exprs.shown(text), " is not JSON"));
         return Value.of(present(json));
     }
 
     /** An object's value for a key; None if the key is absent, and JSON's null for null. Of two equal keys the last counts. */
     static Expr member(Expr object, Expr key) {
-        return Op.ITEM.of(Op.JSON_MEMBERS.of(object), Op.NEGATE.of(Op.LIST_POSITION.of(Op.LIST_REVERSE.of(Op.JSON_KEYS.of(object)), key)));
+        return Op.ITEM.of(
+                Op.JSON_MEMBERS.of(object),
+                Op.NEGATE.of(Op.LIST_POSITION.of(Op.LIST_REVERSE.of(Op.JSON_KEYS.of(object)), key)));
     }
 
     /** Any value as JSON, for a column or the interpreter. */
@@ -101,16 +124,25 @@ public final class JsonValues {
         return Values.across(block, value, one -> {
             if (one instanceof Value.Entries dict) {
                 List<Expr> members = new ArrayList<>();
-                dict.entries().forEach((key, member) -> members.addAll(List.of(Exprs.cast(textKey(key), Type.TEXT), toJson(block, member))));
+                dict.entries()
+                        .forEach((key, member) ->
+                                members.addAll(List.of(Exprs.cast(textKey(key), Type.TEXT), toJson(block, member))));
                 return Op.JSON_OBJECT.over(members);
             } else if (one instanceof Sparse dict) {
                 Expr members = Op.LIST.over(dict.entries().entrySet().stream()
-                        .map(entry -> Exprs.when(dict.has(entry.getKey()), Exprs.concat(
-                                JsonText.of(String.valueOf(textKey(entry.getKey()).value())) + ":", Exprs.coalesce(Exprs.cast(toJson(block, entry.getValue()), Type.TEXT), "null"))))
+                        .map(entry -> Exprs.when(
+                                dict.has(entry.getKey()),
+                                Exprs.concat(
+                                        JsonText.of(String.valueOf(
+                                                        textKey(entry.getKey()).value())) + ":",
+                                        Exprs.coalesce(
+                                                Exprs.cast(toJson(block, entry.getValue()), Type.TEXT), "null"))))
                         .toList());
                 return Op.PARSE_JSON.of(Exprs.concat("{", Exprs.coalesce(Op.LIST_JOIN.of(members, ","), ""), "}"));
-            } else if (one instanceof Value.Items items && Set.of("list", "tuple", "calendar").contains(items.typeName())) {
-                return Op.JSON_ARRAY.over(items.items().stream().map(item -> toJson(block, item)).toList());
+            } else if (one instanceof Value.Items items
+                    && Set.of("list", "tuple", "calendar").contains(items.typeName())) {
+                return Op.JSON_ARRAY.over(
+                        items.items().stream().map(item -> toJson(block, item)).toList());
             }
             Expr expr = block.let(jsonOf(one).orElseGet(() -> Values.scalar(one)));
             return Exprs.cast(Times.isDay(expr) ? TimeFormats.isoText(expr, "T") : expr, Type.JSON);
@@ -130,19 +162,38 @@ public final class JsonValues {
         return Values.across(block, value, one -> {
             List<Object> parts = new ArrayList<>();
             if (one instanceof Value.Entries dict) {
-                dict.entries().forEach((key, member) -> parts.addAll(List.of(
-                        parts.isEmpty() ? "" : comma, dump(block, Value.of(Exprs.cast(textKey(key), Type.TEXT)), spaced), spaced ? ": " : ":", dump(block, member, spaced))));
+                dict.entries()
+                        .forEach((key, member) -> parts.addAll(List.of(
+                                parts.isEmpty() ? "" : comma,
+                                dump(block, Value.of(Exprs.cast(textKey(key), Type.TEXT)), spaced),
+                                spaced ? ": " : ":",
+                                dump(block, member, spaced))));
                 return Exprs.concat("{", Exprs.concat(parts.toArray()), "}");
-            } else if (one instanceof Value.Items items && Set.of("list", "tuple").contains(items.typeName())) {
-                items.items().forEach(item -> parts.addAll(List.of(parts.isEmpty() ? "" : comma, dump(block, item, spaced))));
+            } else if (one instanceof Value.Items items
+                    && Set.of("list", "tuple").contains(items.typeName())) {
+                items.items()
+                        .forEach(
+                                item -> parts.addAll(List.of(parts.isEmpty() ? "" : comma, dump(block, item, spaced))));
                 return Exprs.concat("[", Exprs.concat(parts.toArray()), "]");
             }
             Expr expr = block.let(Values.scalar(one));
             Expr text = switch (expr.type().kind()) {
                 case NONE, BOOLEAN, INTEGER -> Exprs.cast(expr, Type.TEXT);
-                case FLOAT -> Op.REPLACE.of(Op.REPLACE.of(Conversions.textOrNone(expr), "inf", "Infinity"), "nan", "NaN");
+                case FLOAT ->
+                    Op.REPLACE.of(Op.REPLACE.of(Conversions.textOrNone(expr), "inf", "Infinity"), "nan", "NaN");
                 case TEXT -> quoted(block, expr, spaced);
-                case LIST -> Exprs.concat("[", Op.LIST_JOIN.of(Values.scalar(Iterables.loop(block, "list", one, (inner, item) -> new Iterables.Produced(Exprs.TRUE, Value.of(dump(inner, item, spaced))))), comma), "]");
+                case LIST ->
+                    Exprs.concat(
+                            "[",
+                            Op.LIST_JOIN.of(
+                                    Values.scalar(Iterables.loop(
+                                            block,
+                                            "list",
+                                            one,
+                                            (inner, item) -> new Iterables.Produced(
+                                                    Exprs.TRUE, Value.of(dump(inner, item, spaced))))),
+                                    comma),
+                            "]");
                 default -> throw new Unsupported("a " + one.typeName() + " in json.dumps");
             };
             return Exprs.coalesce(text, "null");
@@ -156,8 +207,13 @@ public final class JsonValues {
         Expr escaped = Op.LIST_MAP.of(characters, Exprs.lambda(characters, each -> {
             Expr code = Op.CODE_POINT.of(each);
             Expr above = Op.SUBTRACT.of(code, 0x10000);
-            Expr pair = Op.PRINTF.of("\\u%04x\\u%04x", Op.ADD.of(0xd800, Op.QUOTIENT.of(above, 0x400)), Op.ADD.of(0xdc00, Op.REMAINDER.of(above, 0x400)));
-            return Exprs.when(Op.LESS.of(code, 127), each, Exprs.when(Op.LESS.of(code, 0x10000), Op.PRINTF.of("\\u%04x", code), pair));
+            Expr pair = Op.PRINTF.of(
+                    "\\u%04x\\u%04x",
+                    Op.ADD.of(0xd800, Op.QUOTIENT.of(above, 0x400)), Op.ADD.of(0xdc00, Op.REMAINDER.of(above, 0x400)));
+            return Exprs.when(
+                    Op.LESS.of(code, 127),
+                    each,
+                    Exprs.when(Op.LESS.of(code, 0x10000), Op.PRINTF.of("\\u%04x", code), pair));
         }));
         return ascii ? Exprs.when(Op.REGEX_SEARCH.of(json, "[^ -~]"), Op.LIST_JOIN.of(escaped, ""), json) : json;
     }

@@ -251,7 +251,7 @@ public final class Regex {
      * @param text a named value
      */
     public List<Expr> split(Block block, Expr text, int count) {
-requireSplittable(count);
+        requireSplittable(count);
         int[] literal = flat(root).stream()
                 .mapToInt(part -> part instanceof RegexNode.Chars chars ? chars.literal() : -1)
                 .toArray();
@@ -269,11 +269,11 @@ requireSplittable(count);
         return result;
     }
 
-/** The name of each group, or "" where it has none. */
-public List<String> groupNames() {
-    String[] all = new String[groups];
-    Arrays.fill(all, "");
-    names.forEach((name, number) -> all[number - 1] = name);
-    return List.of(all);
-}
+    /** The name of each group, or "" where it has none. */
+    public List<String> groupNames() {
+        String[] all = new String[groups];
+        Arrays.fill(all, "");
+        names.forEach((name, number) -> all[number - 1] = name);
+        return List.of(all);
+    }
 }

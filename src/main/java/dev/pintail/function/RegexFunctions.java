@@ -1,10 +1,9 @@
 package dev.pintail.function;
 
-import java.util.stream.IntStream;
-
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Python's {@code re} module. */
 final class RegexFunctions {
@@ -39,18 +38,37 @@ final class RegexFunctions {
                     "re.findall(r'\\d+', 'a1 b22')",
                     "['1', '22']",
                     call -> Value.of(regex(call).findAll(call.text("string")))),
-            new Builtin("re.split(pattern, string, maxsplit=0, flags=0)", "The parts between the matches.", "re.split(r'[,;] ?', 'a, b;c')", "['a', 'b', 'c']", call -> {
-                if (call.constantInteger("maxsplit", 0) != 0) {
-                    throw new Unsupported("re.split with maxsplit");
-                }
-                return Value.of(regex(call).splitAll(call.text("string")));
-            }),
-            new Builtin("re.compile(pattern, flags=0)", "The pattern, with the functions above as its methods.", "re.compile('a+').sub('-', 'baab')", "'b-b'", call -> new Value.Compiled(regex(call))),
-            new Builtin("Match.groups()", "The text of all the groups.", "re.match('(a)(b)', 'ab').groups()[1]", "'b'", call -> {
-                Value.Match match = (Value.Match) call.value(Arguments.SELF);
-                List<Value> groups = IntStream.rangeClosed(1, match.regex().groups()).mapToObj(number -> group(match, Value.of(number))).toList();
-                return Values.choose(call.block(), match.found(), () -> new Value.Items("tuple", groups), () -> Value.NONE);
-            }),
+            new Builtin(
+                    "re.split(pattern, string, maxsplit=0, flags=0)",
+                    "The parts between the matches.",
+                    "re.split(r'[,;] ?', 'a, b;c')",
+                    "['a', 'b', 'c']",
+                    call -> {
+                        if (call.constantInteger("maxsplit", 0) != 0) {
+                            throw new Unsupported("re.split with maxsplit");
+                        }
+                        return Value.of(regex(call).splitAll(call.text("string")));
+                    }),
+            new Builtin(
+                    "re.compile(pattern, flags=0)",
+                    "The pattern, with the functions above as its methods.",
+                    "re.compile('a+').sub('-', 'baab')",
+                    "'b-b'",
+                    call -> new Value.Compiled(regex(call))),
+            new Builtin(
+                    "Match.groups()",
+                    "The text of all the groups.",
+                    "re.match('(a)(b)', 'ab').groups()[1]",
+                    "'b'",
+                    call -> {
+                        Value.Match match = (Value.Match) call.value(Arguments.SELF);
+                        List<Value> groups = IntStream.rangeClosed(
+                                        1, match.regex().groups())
+                                .mapToObj(number -> group(match, Value.of(number)))
+                                .toList();
+                        return Values.choose(
+                                call.block(), match.found(), () -> new Value.Items("tuple", groups), () -> Value.NONE);
+                    }),
             new Builtin(
                     "Match.group(group=0, /)",
                     "The text of the match, or of a group by number or name.",
@@ -63,7 +81,9 @@ final class RegexFunctions {
     private RegexFunctions() {}
 
     private static Regex regex(Arguments call) {
-        return call.value("pattern") instanceof Value.Compiled compiled && !call.has("flags") ? compiled.regex() : Regex.parse(call.constantText("pattern"), call.constantInteger("flags", 0));
+        return call.value("pattern") instanceof Value.Compiled compiled && !call.has("flags")
+                ? compiled.regex()
+                : Regex.parse(call.constantText("pattern"), call.constantInteger("flags", 0));
     }
 
     private static Value match(Arguments call, Regex regex) {

@@ -34,12 +34,16 @@ public record Sparse(Map<Expr.Literal, Value> entries, Map<Expr.Literal, Expr> p
 
     /** As a plain dict, if every row has every key. */
     private Value simplest() {
-        return entries.keySet().stream().allMatch(key -> has(key).equals(Exprs.TRUE)) ? new Value.Entries(entries) : this;
+        return entries.keySet().stream().allMatch(key -> has(key).equals(Exprs.TRUE))
+                ? new Value.Entries(entries)
+                : this;
     }
 
     /** A key that a row lacks goes last, so it can be set only if it is last already. */
     public Value with(Expr.Literal key, Value value) {
-        if (!has(key).equals(Exprs.TRUE) && entries.containsKey(key) && !List.copyOf(entries.keySet()).get(entries.size() - 1).equals(key)) {
+        if (!has(key).equals(Exprs.TRUE)
+                && entries.containsKey(key)
+                && !List.copyOf(entries.keySet()).get(entries.size() - 1).equals(key)) {
             throw new Unsupported("setting a key that only some rows have");
         }
         Map<Expr.Literal, Value> changed = new LinkedHashMap<>(entries);
@@ -57,7 +61,9 @@ public record Sparse(Map<Expr.Literal, Value> entries, Map<Expr.Literal, Expr> p
 
     /** One dict from alternatives that are all dicts. */
     static Value merge(Block block, List<Value.Alternative> alternatives) {
-        List<Sparse> dicts = alternatives.stream().map(each -> of(each.value()).orElseThrow()).toList();
+        List<Sparse> dicts = alternatives.stream()
+                .map(each -> of(each.value()).orElseThrow())
+                .toList();
         List<Expr.Literal> keys = new ArrayList<>();
         dicts.forEach(dict -> interleave(keys, List.copyOf(dict.entries.keySet())));
         Map<Expr.Literal, Value> entries = new LinkedHashMap<>();
@@ -66,8 +72,10 @@ public record Sparse(Map<Expr.Literal, Value> entries, Map<Expr.Literal, Expr> p
             List<Value.Alternative> values = new ArrayList<>();
             List<Value.Alternative> presence = new ArrayList<>();
             for (int i = 0; i < dicts.size(); i++) {
-                values.add(new Value.Alternative(alternatives.get(i).condition(), dicts.get(i).entries.getOrDefault(key, Value.NONE)));
-                presence.add(new Value.Alternative(alternatives.get(i).condition(), Value.of(dicts.get(i).has(key))));
+                values.add(new Value.Alternative(
+                        alternatives.get(i).condition(), dicts.get(i).entries.getOrDefault(key, Value.NONE)));
+                presence.add(new Value.Alternative(
+                        alternatives.get(i).condition(), Value.of(dicts.get(i).has(key))));
             }
             entries.put(key, Values.merge(block, values));
             present.put(key, Values.scalar(Values.merge(block, presence)));

@@ -1,8 +1,5 @@
 package dev.pintail.function;
 
-import java.util.Set;
-import java.util.function.LongToIntFunction;
-
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -11,6 +8,8 @@ import dev.pintail.plan.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongToIntFunction;
 import java.util.function.Supplier;
 
 /** Python's indexing and slicing. */
@@ -47,7 +46,8 @@ public final class Subscripts {
         }
         Expr index = position(key);
         Optional<Long> known = Exprs.constant(index, Long.class);
-        if (whole instanceof Value.Items items && Set.of("list", "tuple", "calendar").contains(items.typeName())) {
+        if (whole instanceof Value.Items items
+                && Set.of("list", "tuple", "calendar").contains(items.typeName())) {
             int size = items.items().size();
             return known.filter(at -> at >= -size && at < size)
                     .map(at -> items.items().get(Math.floorMod(at, size)))
@@ -68,7 +68,8 @@ public final class Subscripts {
 
     /** The dict's value for the key, or what {@code absent} gives. */
     static Value lookUp(Block block, Value container, Value key, Supplier<Value> absent) {
-        if (!(key instanceof Value.Scalar) || (!(container instanceof Value.Entries) && !key.typeName().equals("str"))) {
+        if (!(key instanceof Value.Scalar)
+                || (!(container instanceof Value.Entries) && !key.typeName().equals("str"))) {
             throw new Unsupported("a " + key.typeName() + " as a key");
         } else if (container instanceof Value.Entries dict) {
             return lookUp(block, dict, key, absent);
@@ -79,12 +80,18 @@ public final class Subscripts {
         Expr object = JsonValues.jsonOf(container).orElseThrow();
         requireJson(block, object, "{");
         Expr found = block.let(JsonValues.member(object, Values.scalar(key)));
-        return Values.choose(block, block.let("missing", Exprs.and(Exprs.isNull(found), Exprs.notNull(object))), absent, () -> Values.cell(found));
+        return Values.choose(
+                block,
+                block.let("missing", Exprs.and(Exprs.isNull(found), Exprs.notNull(object))),
+                absent,
+                () -> Values.cell(found));
     }
 
     /** Leaves to Python what it does with a value of another shape, which is mostly to raise. */
     private static void requireJson(Block block, Expr json, String opening) {
-        block.doubt(Exprs.not(Op.STARTS_WITH.of(Exprs.cast(json, Type.TEXT), opening)), "a part of a value that is no " + (opening.equals("{") ? "dict" : "list"));
+        block.doubt(
+                Exprs.not(Op.STARTS_WITH.of(Exprs.cast(json, Type.TEXT), opening)),
+                "a part of a value that is no " + (opening.equals("{") ? "dict" : "list"));
     }
 
     private static Value lookUp(Block block, Value.Entries dict, Value key, Supplier<Value> absent) {
@@ -121,9 +128,12 @@ public final class Subscripts {
             if (whole.equals(Value.NONE)) {
                 return Value.NONE;
             }
-            Optional<List<Value>> known = Iterables.known(whole).filter(items -> whole.typeName().equals("tuple"));
-            Optional<Long> low = start.equals(Value.NONE) ? Optional.of(0L) : Exprs.constant(position(start), Long.class);
-            Optional<Long> high = stop.equals(Value.NONE) ? Optional.of(FAR) : Exprs.constant(position(stop), Long.class);
+            Optional<List<Value>> known =
+                    Iterables.known(whole).filter(items -> whole.typeName().equals("tuple"));
+            Optional<Long> low =
+                    start.equals(Value.NONE) ? Optional.of(0L) : Exprs.constant(position(start), Long.class);
+            Optional<Long> high =
+                    stop.equals(Value.NONE) ? Optional.of(FAR) : Exprs.constant(position(stop), Long.class);
             if (known.isPresent() && !reversal && low.isPresent() && high.isPresent()) {
                 return new Value.Items("tuple", part(known.get(), low.get(), high.get()));
             }

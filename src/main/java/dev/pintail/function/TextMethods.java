@@ -174,7 +174,9 @@ final class TextMethods {
             if (call.constantText("old").isEmpty() || count > Integer.MAX_VALUE) {
                 throw call.unsupported("count");
             }
-            return Value.of(Exprs.when(Exprs.notNull(replacement), joined(firstParts(call.block(), text, call.text("old"), count), replacement)));
+            return Value.of(Exprs.when(
+                    Exprs.notNull(replacement),
+                    joined(firstParts(call.block(), text, call.text("old"), count), replacement)));
         }
         // The empty text stands before and after every character.
         Expr everywhere = Exprs.when(
@@ -208,7 +210,8 @@ final class TextMethods {
     private static Expr firstParts(Block block, Expr text, Expr separator, long most) {
         Expr parts = block.let("parts", Op.SPLIT.of(text, separator));
         Expr rest = Op.LIST.of(Op.LIST_JOIN.of(Op.SLICE.of(parts, most + 1, -1), separator));
-        return Exprs.when(Op.LESS.of(most + 1, Op.LENGTH.of(parts)), Op.LIST_CONCAT.of(Op.SLICE.of(parts, 1, most), rest), parts);
+        return Exprs.when(
+                Op.LESS.of(most + 1, Op.LENGTH.of(parts)), Op.LIST_CONCAT.of(Op.SLICE.of(parts, 1, most), rest), parts);
     }
 
     /** The engine joins with a constant only. */
@@ -225,7 +228,8 @@ final class TextMethods {
         if (!list.type().equals(Type.listOf(Type.TEXT))) {
             throw call.unsupported("iterable");
         }
-        return Value.of(Exprs.when(Exprs.and(Exprs.not(Iterables.hasNone(list)), Exprs.notNull(call.self())), joined(list, call.self())));
+        return Value.of(Exprs.when(
+                Exprs.and(Exprs.not(Iterables.hasNone(list)), Exprs.notNull(call.self())), joined(list, call.self())));
     }
 
     private static Value count(Arguments call) {
@@ -240,6 +244,12 @@ final class TextMethods {
         Block block = call.block();
         Expr text = call.self();
         Expr sign = block.let(Op.REGEX_GROUP.of(text, "^[+-]?", 0));
-        return Value.of(TextLayout.pad(block, sign, block.let(Op.SLICE.of(text, Op.ADD.of(Op.LENGTH.of(sign), 1), -1)), call.integer("width"), "0", '='));
+        return Value.of(TextLayout.pad(
+                block,
+                sign,
+                block.let(Op.SLICE.of(text, Op.ADD.of(Op.LENGTH.of(sign), 1), -1)),
+                call.integer("width"),
+                "0",
+                '='));
     }
 }

@@ -28,10 +28,13 @@ public final class Unicode {
     private static final String FINAL_SIGMA =
             "([" + CASED + "][" + CASE_IGNORED + "]*)Σ([" + CASE_IGNORED + "]*(?:[^" + CASED + CASE_IGNORED + "]|$))";
 
-    private static final String CASED_NON_LETTERS = "ªº\\x{2b0}-\\x{2e4}\\x{345}\\x{37a}\\x{1d2c}-\\x{1dbf}\\x{2071}-\\x{209c}\\x{2160}-\\x{217f}\\x{24b6}-\\x{24e9}"
-            + "\\x{2c7c}\\x{2c7d}\\x{a69c}-\\x{ab69}\\x{10780}-\\x{107ba}\\x{1f130}-\\x{1f189}";
+    private static final String CASED_NON_LETTERS =
+            "ªº\\x{2b0}-\\x{2e4}\\x{345}\\x{37a}\\x{1d2c}-\\x{1dbf}\\x{2071}-\\x{209c}\\x{2160}-\\x{217f}\\x{24b6}-\\x{24e9}"
+                    + "\\x{2c7c}\\x{2c7d}\\x{a69c}-\\x{ab69}\\x{10780}-\\x{107ba}\\x{1f130}-\\x{1f189}";
     /** Has case, and is not among the letters of Europe whose cases pair up one for one. */
-    private static final String ODD_CASE = "[µİŉſǄ-ǌǰ-ǳΐΰΣςϐ-ϵև\\x{10a0}-\\x{10ff}\\x{13a0}-\\x{13fd}\\x{1c80}-\\x{1cbf}ẖ-ẞ\\x{1f00}-\\x{1fff}\\x{ab70}-\\x{abbf}ﬀ-ﬗ" + CASED_NON_LETTERS + "]";
+    private static final String ODD_CASE =
+            "[µİŉſǄ-ǌǰ-ǳΐΰΣςϐ-ϵև\\x{10a0}-\\x{10ff}\\x{13a0}-\\x{13fd}\\x{1c80}-\\x{1cbf}ẖ-ẞ\\x{1f00}-\\x{1fff}\\x{ab70}-\\x{abbf}ﬀ-ﬗ"
+                    + CASED_NON_LETTERS + "]";
 
     private Unicode() {}
 
@@ -75,7 +78,9 @@ public final class Unicode {
 
     static Expr hasOnlyCase(Block block, Expr text, boolean upper) {
         block.doubt(Op.REGEX_SEARCH.of(text, "[\\p{Lt}" + CASED_NON_LETTERS + "]"), "the case of some signs");
-        return Exprs.and(Op.REGEX_SEARCH.of(text, upper ? "\\p{Lu}" : "\\p{Ll}"), Exprs.not(Op.REGEX_SEARCH.of(text, upper ? "\\p{Ll}" : "\\p{Lu}")));
+        return Exprs.and(
+                Op.REGEX_SEARCH.of(text, upper ? "\\p{Lu}" : "\\p{Ll}"),
+                Exprs.not(Op.REGEX_SEARCH.of(text, upper ? "\\p{Ll}" : "\\p{Lu}")));
     }
 
     /** Trimming a set of characters is slow, so it is left for the rare text that has more than spaces around it. */

@@ -1,8 +1,6 @@
 package dev.pintail.function;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Span;
-import org.jspecify.annotations.Nullable;
 
 /** Says that a part of an expression has no exact translation to SQL, and why. */
 public final class Unsupported extends RuntimeException {

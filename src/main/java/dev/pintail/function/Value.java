@@ -1,17 +1,25 @@
 package dev.pintail.function;
 
-import java.util.LinkedHashMap;
-
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Type;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A Python value while an expression is compiled. Only the last one must fit in a column. */
-public sealed interface Value permits Value.Scalar, Value.Wrapped, Value.Compiled, Value.Items, Value.Entries, Sparse, Value.Match, Value.Module, Value.Union {
+public sealed interface Value
+        permits Value.Scalar,
+                Value.Wrapped,
+                Value.Compiled,
+                Value.Items,
+                Value.Entries,
+                Sparse,
+                Value.Match,
+                Value.Module,
+                Value.Union {
     Value NONE = new Scalar(Exprs.NONE);
 
     /** The name of its Python type. */

@@ -29,9 +29,11 @@ public final class Values {
     /** A cell as Python sees it. */
     public static Value cell(Expr cell) {
         if (cell.type().is(Type.Kind.JSON)) {
- return Value.of(JsonValues.present(cell));
-}
- return Exprs.isNone(cell) ? Value.NONE : Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
+            return Value.of(JsonValues.present(cell));
+        }
+        return Exprs.isNone(cell)
+                ? Value.NONE
+                : Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
     }
 
     /** The value in a form that may be used more than once. */
@@ -71,7 +73,8 @@ public final class Values {
         List<Value.Alternative> results = new ArrayList<>();
         for (Value.Alternative each : union.alternatives()) {
             try {
-                results.add(new Value.Alternative(each.condition(), block.branch(each.condition(), () -> operation.apply(each.value()))));
+                results.add(new Value.Alternative(
+                        each.condition(), block.branch(each.condition(), () -> operation.apply(each.value()))));
             } catch (DiagnosticException forThisTypeOnly) {
                 throw new Unsupported("this operation on a value that is a " + union.typeName());
             }
@@ -86,7 +89,9 @@ public final class Values {
         }
         Map<Object, List<Value.Alternative>> byType = new LinkedHashMap<>();
         for (Value.Alternative alternative : flattened(alternatives)) {
-            Object key = alternative.value() instanceof Value.Scalar scalar ? scalar.type() : Sparse.of(alternative.value()).isPresent() ? "dict" : byType.size();
+            Object key = alternative.value() instanceof Value.Scalar scalar
+                    ? scalar.type()
+                    : Sparse.of(alternative.value()).isPresent() ? "dict" : byType.size();
             byType.computeIfAbsent(key, unused -> new ArrayList<>()).add(alternative);
         }
         // None needs no alternative of its own: any scalar holds it.
@@ -100,15 +105,17 @@ public final class Values {
         for (List<Value.Alternative> group : byType.values()) {
             Value value = group.get(0).value();
             if (group.size() > 1) {
-                value = value instanceof Value.Scalar ? Value.of(select(group, each -> ((Value.Scalar) each).expr())) : Sparse.merge(block, group);
+                value = value instanceof Value.Scalar
+                        ? Value.of(select(group, each -> ((Value.Scalar) each).expr()))
+                        : Sparse.merge(block, group);
             }
             Expr condition =
                     Exprs.or(group.stream().map(Value.Alternative::condition).toList());
             merged.add(new Value.Alternative(block.let("taken", condition), named(block, value)));
         }
         if (merged.size() > MOST_TYPES) {
- throw new Unsupported("a value of so many forms");
- }
+            throw new Unsupported("a value of so many forms");
+        }
         return merged.size() == 1 ? merged.get(0).value() : merged.isEmpty() ? Value.NONE : new Value.Union(merged);
     }
 
@@ -171,7 +178,9 @@ public final class Values {
                 value,
                 one -> one instanceof Value.Scalar scalar
                         ? Exprs.isNull(scalar.expr())
-                        : one instanceof Value.Wrapped wrapped ? Exprs.isNull(wrapped.expr()) : one instanceof Value.Match match ? Exprs.not(match.found()) : Exprs.FALSE);
+                        : one instanceof Value.Wrapped wrapped
+                                ? Exprs.isNull(wrapped.expr())
+                                : one instanceof Value.Match match ? Exprs.not(match.found()) : Exprs.FALSE);
     }
 
     /** The value as one expression, with nothing about it changed. */
@@ -190,25 +199,46 @@ public final class Values {
             throw new Unsupported("a " + items.typeName() + " of mixed types");
         }
         List<Expr> exprs = items.items().stream().map(Values::scalar).toList();
-        Type type = exprs.stream().map(Expr::type).filter(each -> !each.equals(Type.NONE)).findFirst().orElse(Type.TEXT);
-        return new Expr.Call(Op.LIST, exprs.stream().map(expr -> Exprs.cast(expr, type)).toList(), Type.listOf(type));
+        Type type = exprs.stream()
+                .map(Expr::type)
+                .filter(each -> !each.equals(Type.NONE))
+                .findFirst()
+                .orElse(Type.TEXT);
+        return new Expr.Call(
+                Op.LIST, exprs.stream().map(expr -> Exprs.cast(expr, type)).toList(), Type.listOf(type));
     }
 
     private static boolean isUniform(Value.Items items) {
         return items.items().stream().allMatch(Value.Scalar.class::isInstance)
-                && items.items().stream().map(item -> scalar(item).type()).filter(type -> !type.equals(Type.NONE)).distinct().count() <= 1;
+                && items.items().stream()
+                                .map(item -> scalar(item).type())
+                                .filter(type -> !type.equals(Type.NONE))
+                                .distinct()
+                                .count()
+                        <= 1;
     }
 
     /** The value as a column holds it: whole numbers beside fractions are floats, and anything beside text is text. */
     public static Expr column(Block block, Value value) {
-        if (value instanceof Value.Match || (value instanceof Value.Module module && Builtins.function(module.name()).isPresent())) {
-            throw Diagnostic.invalid("A column cannot hold a " + (value instanceof Value.Match ? "match." : "function."))
-                    .withHint(value instanceof Value.Match ? "Add .group(0) for the text that matched, or put bool(...) around it." : "Add (...) to call it.")
+        if (value instanceof Value.Match
+                || (value instanceof Value.Module module
+                        && Builtins.function(module.name()).isPresent())) {
+            throw Diagnostic.invalid(
+                            "A column cannot hold a " + (value instanceof Value.Match ? "match." : "function."))
+                    .withHint(
+                            value instanceof Value.Match
+                                    ? "Add .group(0) for the text that matched, or put bool(...) around it."
+                                    : "Add (...) to call it.")
                     .error();
-        } else if (value instanceof Value.Wrapped wrapped && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
+        } else if (value instanceof Value.Wrapped wrapped
+                && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
             return wrapped.expr();
         } else if (Sparse.of(value).isPresent() || value instanceof Value.Items) {
-            return value instanceof Value.Items items && isUniform(items) && !items.typeName().matches(".*generator|set|view") ? list(items) : JsonValues.toJson(block, value);
+            return value instanceof Value.Items items
+                            && isUniform(items)
+                            && !items.typeName().matches(".*generator|set|view")
+                    ? list(items)
+                    : JsonValues.toJson(block, value);
         } else if (!(value instanceof Value.Union)) {
             return scalar(value);
         }
@@ -219,9 +249,15 @@ public final class Values {
         Set<Type.Kind> kinds = EnumSet.noneOf(Type.Kind.class);
         columns.forEach(each -> kinds.add(scalar(each.value()).type().kind()));
         kinds.remove(Type.Kind.NONE);
-        if (columns.stream().map(each -> scalar(each.value()).type()).filter(type -> !type.equals(Type.NONE)).distinct().count() <= 1) {
+        if (columns.stream()
+                        .map(each -> scalar(each.value()).type())
+                        .filter(type -> !type.equals(Type.NONE))
+                        .distinct()
+                        .count()
+                <= 1) {
             return select(columns, Values::scalar);
-        } else if (EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.FLOAT).containsAll(kinds)) {
+        } else if (EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.FLOAT)
+                .containsAll(kinds)) {
             return select(columns, each -> Arithmetic.number(scalar(each)));
         } else if (EnumSet.of(Type.Kind.DATE, Type.Kind.TIMESTAMP).containsAll(kinds)) {
             return select(columns, Values::scalar);

@@ -106,12 +106,18 @@ public final class Block {
 
     /** Changes the reasons that have been given since the count was {@code from}. */
     public void reword(Concern concern, int from, UnaryOperator<Expr> change) {
-        raised(concern).subList(from, count(concern)).replaceAll(when -> new Expr.When(when.condition(), change.apply(when.value())));
+        raised(concern)
+                .subList(from, count(concern))
+                .replaceAll(when -> new Expr.When(when.condition(), change.apply(when.value())));
     }
 
     /** Whether the row has not failed so far. */
     public Expr sound() {
-        return everywhere("sound", Exprs.not(Exprs.isTrue(Exprs.or(raised(Concern.FAILURE).stream().map(Expr.When::condition).toList()))));
+        return everywhere(
+                "sound",
+                Exprs.not(Exprs.isTrue(Exprs.or(raised(Concern.FAILURE).stream()
+                        .map(Expr.When::condition)
+                        .toList()))));
     }
 
     /** The row's first reason for the concern since the last call, or None. */
@@ -153,7 +159,8 @@ public final class Block {
         Expr body = definitions.get(definitions.size() - 1).value();
         for (int i = definitions.size() - 2; i >= 0; i--) {
             Definition named = definitions.get(i);
-            body = Op.ITEM.of(Op.LIST_MAP.of(Op.LIST.of(named.value()), new Expr.Lambda(List.of(named.column()), body)), 1);
+            body = Op.ITEM.of(
+                    Op.LIST_MAP.of(Op.LIST.of(named.value()), new Expr.Lambda(List.of(named.column()), body)), 1);
         }
         return body;
     }
@@ -181,7 +188,8 @@ public final class Block {
             Expr value = binding.definition.value();
             if (kept.contains(column)) {
                 // The guard only saves work: a column of its own would be computed for the rows of other branches too.
-                definitions.add(new Definition(column, Exprs.when(binding.guard, value).substitute(inlined)));
+                definitions.add(
+                        new Definition(column, Exprs.when(binding.guard, value).substitute(inlined)));
             } else if (uses.containsKey(column)) {
                 inlined.put(column, value.substitute(inlined));
             }

@@ -27,5 +27,12 @@ public interface Scripting {
      * @param mostRecords the most that any row gave; likewise {@code fewestRecords}
      * @param printed the first lines that the code printed
      */
-    record Ran(String handle, long rows, Map<String, Type> columns, int fewestRecords, int mostRecords, boolean anyFailed, List<String> printed) {}
+    record Ran(
+            String handle,
+            long rows,
+            Map<String, Type> columns,
+            int fewestRecords,
+            int mostRecords,
+            boolean anyFailed,
+            List<String> printed) {}
 }

@@ -1,15 +1,14 @@
 package dev.pintail.python;
 
-import dev.pintail.function.Iterables;
-import dev.pintail.plan.Exprs;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
+import dev.pintail.function.Iterables;
 import dev.pintail.function.JsonValues;
 import dev.pintail.function.Unsupported;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
+import dev.pintail.plan.Exprs;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,19 +18,26 @@ import java.util.stream.Stream;
 
 /** Compiles calls of functions and methods. */
 record Calls(Compiler compiler, Context context) {
-    private static final Map<String, Integer> PATTERN_METHODS = Map.of("search", 1, "match", 1, "fullmatch", 1, "findall", 1, "split", 1, "sub", 2);
+    private static final Map<String, Integer> PATTERN_METHODS =
+            Map.of("search", 1, "match", 1, "fullmatch", 1, "findall", 1, "split", 1, "sub", 2);
 
-    private static final Set<String> MAY_GIVE_NONE = Set.of("get", "group", "search", "match", "fullmatch", "next", "loads");
+    private static final Set<String> MAY_GIVE_NONE =
+            Set.of("get", "group", "search", "match", "fullmatch", "next", "loads");
 
     Value call(Node.Call call) {
         Node function = call.function();
-        if (function instanceof Node.Name name && !compiler.locals().containsKey(name.name()) && call.keywords().isEmpty()) {
+        if (function instanceof Node.Name name
+                && !compiler.locals().containsKey(name.name())
+                && call.keywords().isEmpty()) {
             if (name.name().equals("bool") && call.arguments().size() == 1) {
                 return Value.of(compiler.truth(call.arguments().get(0)));
-            } else if (Set.of("map", "filter").contains(name.name()) && call.arguments().size() == 2) {
+            } else if (Set.of("map", "filter").contains(name.name())
+                    && call.arguments().size() == 2) {
                 return compiler.value(asLoop(call, name.name().equals("map")));
             } else if (name.name().equals("isinstance") && call.arguments().size() == 2) {
-                return isInstance(compiler.operand(call.arguments().get(0)), compiler.value(call.arguments().get(1)));
+                return isInstance(
+                        compiler.operand(call.arguments().get(0)),
+                        compiler.value(call.arguments().get(1)));
             }
         }
         // A key is looked up in a nested value as it is, which spares a question to the rows.
@@ -47,11 +53,17 @@ record Calls(Compiler compiler, Context context) {
             } else if (function instanceof Node.Attribute method && !(one instanceof Value.Module)) {
                 return checked(call, method.name(), arguments, method(one, method, arguments, keywords));
             }
-            Value callee = function instanceof Node.Attribute member ? Names.attribute(compiler.block(), one, member) : one;
+            Value callee =
+                    function instanceof Node.Attribute member ? Names.attribute(compiler.block(), one, member) : one;
             String name = callee instanceof Value.Module named ? named.name() : "";
             Program program = context.program();
             if (program != null && name.startsWith(Context.DEFINED)) {
-                return program.call(compiler.block(), context.perItem(), name.substring(Context.DEFINED.length()), arguments, keywords);
+                return program.call(
+                        compiler.block(),
+                        context.perItem(),
+                        name.substring(Context.DEFINED.length()),
+                        arguments,
+                        keywords);
             } else if (name.equals("nexla_fn.call") && keywords.isEmpty()) {
                 return new NexlaCalls(context, compiler.block()).call(arguments, call.span());
             }
@@ -64,13 +76,17 @@ record Calls(Compiler compiler, Context context) {
         if (!MAY_GIVE_NONE.contains(name)) {
             return compiler.refuseNone(Values.named(compiler.block(), result), call);
         } else if (!name.equals("get") && !name.equals("group")) {
-            arguments.stream().limit(name.equals("next") ? 1 : 2).forEach(argument -> compiler.refuseNone(argument, call));
+            arguments.stream()
+                    .limit(name.equals("next") ? 1 : 2)
+                    .forEach(argument -> compiler.refuseNone(argument, call));
         }
         return result;
     }
 
     private Value isInstance(Value value, Value types) {
-        List<String> names = Iterables.known(types).orElse(List.of(types)).stream().map(type -> type instanceof Value.Module named ? named.name() : "").toList();
+        List<String> names = Iterables.known(types).orElse(List.of(types)).stream()
+                .map(type -> type instanceof Value.Module named ? named.name() : "")
+                .toList();
         if (!Set.of("str", "int", "float", "bool", "list", "dict").containsAll(names)) {
             throw new Unsupported("isinstance with this type");
         }
@@ -85,20 +101,33 @@ record Calls(Compiler compiler, Context context) {
 
     private Value function(Value function, List<Value> arguments, Map<String, Value> keywords) {
         if (!(function instanceof Value.Module named)) {
-            throw Diagnostic.invalid("A " + function.typeName() + " cannot be called.").withHint("Is an operator missing?").error();
+            throw Diagnostic.invalid("A " + function.typeName() + " cannot be called.")
+                    .withHint("Is an operator missing?")
+                    .error();
         }
-        Optional<Builtin> unbound = named.name().startsWith("str.") && !arguments.isEmpty() ? Builtins.method("str", named.name().substring("str.".length())) : Optional.empty();
+        Optional<Builtin> unbound = named.name().startsWith("str.") && !arguments.isEmpty()
+                ? Builtins.method("str", named.name().substring("str.".length()))
+                : Optional.empty();
         if (unbound.isPresent()) {
-            return unbound.get().call(compiler.block(), arguments.get(0), arguments.subList(1, arguments.size()), keywords);
+            return unbound.get()
+                    .call(compiler.block(), arguments.get(0), arguments.subList(1, arguments.size()), keywords);
         }
-        return Builtins.function(named.name()).orElseThrow(() -> new Unsupported(named.name())).call(compiler.block(), Value.NONE, arguments, keywords);
+        return Builtins.function(named.name())
+                .orElseThrow(() -> new Unsupported(named.name()))
+                .call(compiler.block(), Value.NONE, arguments, keywords);
     }
 
     private Value method(Value owner, Node.Attribute method, List<Value> arguments, Map<String, Value> keywords) {
-        if (owner instanceof Value.Compiled && keywords.isEmpty() && PATTERN_METHODS.getOrDefault(method.name(), -1) == arguments.size()) {
-            return function(new Value.Module("re." + method.name()), Stream.concat(Stream.of(owner), arguments.stream()).toList(), keywords);
+        if (owner instanceof Value.Compiled
+                && keywords.isEmpty()
+                && PATTERN_METHODS.getOrDefault(method.name(), -1) == arguments.size()) {
+            return function(
+                    new Value.Module("re." + method.name()),
+                    Stream.concat(Stream.of(owner), arguments.stream()).toList(),
+                    keywords);
         }
-        boolean untyped = owner instanceof Value.Scalar && JsonValues.jsonOf(owner).isPresent();
+        boolean untyped =
+                owner instanceof Value.Scalar && JsonValues.jsonOf(owner).isPresent();
         return Builtins.method(untyped ? "dict" : owner.typeName(), method.name())
                 .orElseThrow(() -> Names.unsupported(owner, method))
                 .call(compiler.block(), owner, arguments, keywords);
@@ -110,6 +139,12 @@ record Calls(Compiler compiler, Context context) {
         Node item = new Node.Name(function.span(), "<item>");
         boolean byTruth = !map && function instanceof Node.Constant constant && constant.value() == null;
         Node applied = byTruth ? item : new Node.Call(function.span(), function, List.of(item), Map.of());
-        return new Node.Loop(function.span(), "generator", map ? applied : item, item, call.arguments().get(1), map ? List.of() : List.of(applied));
+        return new Node.Loop(
+                function.span(),
+                "generator",
+                map ? applied : item,
+                item,
+                call.arguments().get(1),
+                map ? List.of() : List.of(applied));
     }
 }

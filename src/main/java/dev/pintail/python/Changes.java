@@ -32,7 +32,10 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
         } else if (statement instanceof Statement.Import imports) {
             imports.names().forEach((name, dotted) -> variables.set(name, Program.imported(dotted), false, false));
         } else if (statement instanceof Statement.Evaluate evaluate) {
-            if (!(evaluate.value() instanceof Node.Call call && call.function() instanceof Node.Attribute method && call.keywords().isEmpty() && mutate(method, call.arguments()))) {
+            if (!(evaluate.value() instanceof Node.Call call
+                    && call.function() instanceof Node.Attribute method
+                    && call.keywords().isEmpty()
+                    && mutate(method, call.arguments()))) {
                 valueOf(evaluate.value());
             }
         } else {
@@ -41,7 +44,10 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
     }
 
     private void assign(Node target, Node source) {
-        if (target instanceof Node.Name name && source instanceof Node.Name other && Variables.isMutable(compiler.get().value(other)) && variables.alias(name.name(), other.name())) {
+        if (target instanceof Node.Name name
+                && source instanceof Node.Name other
+                && Variables.isMutable(compiler.get().value(other))
+                && variables.alias(name.name(), other.name())) {
             return;
         }
         Value value = valueOf(source);
@@ -49,7 +55,11 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
             throw new Unsupported("+= on a list");
         } else if (target instanceof Node.Index item) {
             Expr.Literal key = key(item.key());
-            change(item.container(), dict -> Sparse.of(dict).orElseThrow(() -> new Unsupported("a change to a " + dict.typeName())).with(key, value));
+            change(
+                    item.container(),
+                    dict -> Sparse.of(dict)
+                            .orElseThrow(() -> new Unsupported("a change to a " + dict.typeName()))
+                            .with(key, value));
             store(item.container(), value, source);
         } else if (target instanceof Node.Name name) {
             variables.set(name.name(), value, isNew(source), isNewThroughout(source, value));
@@ -66,38 +76,65 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
 
     /** A value, noting the variables whose objects it may hold on to. */
     private Value valueOf(Node source) {
-        if (source instanceof Node.Call call && call.function() instanceof Node.Attribute method && method.name().equals("pop") && call.keywords().isEmpty() && Set.of(1, 2).contains(call.arguments().size())) {
-            return remove(method.owner(), call.arguments().get(0), call.arguments().stream().skip(1).findFirst());
+        if (source instanceof Node.Call call
+                && call.function() instanceof Node.Attribute method
+                && method.name().equals("pop")
+                && call.keywords().isEmpty()
+                && Set.of(1, 2).contains(call.arguments().size())) {
+            return remove(
+                    method.owner(),
+                    call.arguments().get(0),
+                    call.arguments().stream().skip(1).findFirst());
         }
         Value value = compiler.get().value(source);
         if (Variables.isMutable(value) && !isNewThroughout(source, value)) {
-            boolean copied = isNew(source) && !(source instanceof Node.Items) && !(source instanceof Node.Dict dict && dict.keys().stream().noneMatch(Node.Spread.class::isInstance));
-            WORD.matcher(source.span().covered()).results().forEach(word -> variables.share(word.group().replaceAll("[\\s\\[.]", ""), word.group(1) == null && !(copied && !holdsMutable(value))));
+            boolean copied = isNew(source)
+                    && !(source instanceof Node.Items)
+                    && !(source instanceof Node.Dict dict
+                            && dict.keys().stream().noneMatch(Node.Spread.class::isInstance));
+            WORD.matcher(source.span().covered())
+                    .results()
+                    .forEach(word -> variables.share(
+                            word.group().replaceAll("[\\s\\[.]", ""),
+                            word.group(1) == null && !(copied && !holdsMutable(value))));
         }
         return value;
     }
 
     static Stream<String> names(Node node) {
-        return WORD.matcher(node.span().covered()).results().map(word -> word.group().replaceAll("[\\s\\[.]", ""));
+        return WORD.matcher(node.span().covered())
+                .results()
+                .map(word -> word.group().replaceAll("[\\s\\[.]", ""));
     }
 
     private static boolean isNew(Node source) {
         return source instanceof Node.Dict
                 || source instanceof Node.Items
                 || source instanceof Node.Loop
-                || (source instanceof Node.Call call && (call.function() instanceof Node.Attribute method ? method.name().equals("copy") : call.function() instanceof Node.Name name && Set.of("dict", "list").contains(name.name())));
+                || (source instanceof Node.Call call
+                        && (call.function() instanceof Node.Attribute method
+                                ? method.name().equals("copy")
+                                : call.function() instanceof Node.Name name
+                                        && Set.of("dict", "list").contains(name.name())));
     }
 
     private static boolean isNewThroughout(Node source, Value value) {
-        if (source instanceof Node.Dict dict && value instanceof Value.Entries entries && entries.entries().size() == dict.values().size() && dict.keys().stream().noneMatch(Node.Spread.class::isInstance)) {
+        if (source instanceof Node.Dict dict
+                && value instanceof Value.Entries entries
+                && entries.entries().size() == dict.values().size()
+                && dict.keys().stream().noneMatch(Node.Spread.class::isInstance)) {
             List<Value> values = List.copyOf(entries.entries().values());
-            return IntStream.range(0, values.size()).allMatch(i -> !Variables.isMutable(values.get(i)) || isNewThroughout(dict.values().get(i), values.get(i)));
+            return IntStream.range(0, values.size())
+                    .allMatch(i -> !Variables.isMutable(values.get(i))
+                            || isNewThroughout(dict.values().get(i), values.get(i)));
         }
         return isNew(source) && !holdsMutable(value);
     }
 
     private static boolean holdsMutable(Value value) {
-        Collection<Value> inside = value instanceof Value.Items items ? items.items() : Sparse.of(value).map(dict -> dict.entries().values()).orElse(List.of(value));
+        Collection<Value> inside = value instanceof Value.Items items
+                ? items.items()
+                : Sparse.of(value).map(dict -> dict.entries().values()).orElse(List.of(value));
         return inside.stream().anyMatch(Variables::isMutable);
     }
 
@@ -113,7 +150,9 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
             Expr.Literal key = key(arguments.get(0));
             Value fallback = valueOf(arguments.get(1));
             change(method.owner(), owner -> {
-                Sparse dict = Sparse.of(owner).filter(found -> found.has(key) instanceof Expr.Literal).orElseThrow(() -> new Unsupported("setdefault of a key that only some rows have"));
+                Sparse dict = Sparse.of(owner)
+                        .filter(found -> found.has(key) instanceof Expr.Literal)
+                        .orElseThrow(() -> new Unsupported("setdefault of a key that only some rows have"));
                 return dict.has(key).equals(Exprs.TRUE) ? owner : dict.with(key, fallback);
             });
             store(method.owner(), fallback, arguments.get(1));
@@ -126,11 +165,17 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
             if (method.name().equals("update") && given instanceof Value.Entries more) {
                 Value updated = owner;
                 for (Map.Entry<Expr.Literal, Value> entry : more.entries().entrySet()) {
-                    updated = Sparse.of(updated).orElseThrow(() -> new Unsupported("update of a " + owner.typeName())).with(entry.getKey(), entry.getValue());
+                    updated = Sparse.of(updated)
+                            .orElseThrow(() -> new Unsupported("update of a " + owner.typeName()))
+                            .with(entry.getKey(), entry.getValue());
                 }
                 return updated;
-            } else if (method.name().equals("append") && owner instanceof Value.Items list && list.typeName().equals("list")) {
-                return new Value.Items("list", Stream.concat(list.items().stream(), Stream.of(given)).toList());
+            } else if (method.name().equals("append")
+                    && owner instanceof Value.Items list
+                    && list.typeName().equals("list")) {
+                return new Value.Items(
+                        "list",
+                        Stream.concat(list.items().stream(), Stream.of(given)).toList());
             }
             throw new Unsupported(owner.typeName() + "." + method.name() + " with this value");
         });
@@ -140,18 +185,28 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
 
     private Value remove(Node container, Node keyNode, Optional<Node> fallback) {
         Expr.Literal key = key(keyNode);
-        Node reading = fallback.<Node>map(other -> new Node.Call(container.span(), new Node.Attribute(container.span(), container, "get"), List.of(keyNode, other), Map.of()))
+        Node reading = fallback.<Node>map(other -> new Node.Call(
+                        container.span(),
+                        new Node.Attribute(container.span(), container, "get"),
+                        List.of(keyNode, other),
+                        Map.of()))
                 .orElse(new Node.Index(container.span(), container, keyNode));
         Value value = compiler.get().value(reading);
         if (Variables.isMutable(value)) {
             fallback.stream().flatMap(Changes::names).forEach(name -> variables.share(name, true));
         }
-        change(container, dict -> Sparse.of(dict).orElseThrow(() -> new Unsupported("a change to a " + dict.typeName())).without(key));
+        change(
+                container,
+                dict -> Sparse.of(dict)
+                        .orElseThrow(() -> new Unsupported("a change to a " + dict.typeName()))
+                        .without(key));
         return value;
     }
 
     private Expr.Literal key(Node node) {
-        if (compiler.get().value(node) instanceof Value.Scalar scalar && scalar.expr() instanceof Expr.Literal key && key.type().is(Type.Kind.TEXT)) {
+        if (compiler.get().value(node) instanceof Value.Scalar scalar
+                && scalar.expr() instanceof Expr.Literal key
+                && key.type().is(Type.Kind.TEXT)) {
             return key;
         }
         throw new Unsupported("a key that is not known before the run");
@@ -168,8 +223,11 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
         } else if (place instanceof Node.Index item) {
             Expr.Literal key = key(item.key());
             change(item.container(), true, outer -> {
-                Sparse dict = Sparse.of(outer).filter(found -> found.has(key).equals(Exprs.TRUE)).orElseThrow(() -> new Unsupported("a change within this value"));
-                return dict.with(key, onEach.apply(Objects.requireNonNull(dict.entries().get(key))));
+                Sparse dict = Sparse.of(outer)
+                        .filter(found -> found.has(key).equals(Exprs.TRUE))
+                        .orElseThrow(() -> new Unsupported("a change within this value"));
+                return dict.with(
+                        key, onEach.apply(Objects.requireNonNull(dict.entries().get(key))));
             });
         } else {
             throw new Unsupported("a change to this value");

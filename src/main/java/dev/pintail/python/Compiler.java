@@ -1,7 +1,5 @@
 package dev.pintail.python;
 
-import java.util.stream.Stream;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -27,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Turns syntax into values, in Python's order of evaluation. */
 final class Compiler {
@@ -70,7 +69,9 @@ final class Compiler {
     /** The node's value, named so that it may be used more than once. */
     Value value(Node node) {
         Optional<String> reason = enclosed ? Optional.empty() : context.tiers().reason(node);
-        return reason.isPresent() ? new SlowPath(context, block, this, node).value(reason.get()) : compiled(node, () -> named(node));
+        return reason.isPresent()
+                ? new SlowPath(context, block, this, node).value(reason.get())
+                : compiled(node, () -> named(node));
     }
 
     /** The same, with a type in place of any that only the rows can tell. */
@@ -87,7 +88,8 @@ final class Compiler {
         } else if (node instanceof Node.Logical logical) {
             return compiled(node, () -> {
                 Expr result = truth(logical.operands().get(0));
-                for (Node next : logical.operands().subList(1, logical.operands().size())) {
+                for (Node next :
+                        logical.operands().subList(1, logical.operands().size())) {
                     Expr further = block.branch(logical.and() ? result : Exprs.not(result), () -> truth(next));
                     result = block.let("test", logical.and() ? Exprs.and(result, further) : Exprs.or(result, further));
                 }
@@ -116,7 +118,15 @@ final class Compiler {
         Value value = Values.named(block, unnamed(node));
         if (Variables.isUnset(value)) {
             throw new Unsupported("a variable that may not be set");
-        } else if (Stream.of(Node.Binary.class, Node.Unary.class, Node.Comparison.class, Node.Slice.class, Node.Loop.class, Node.Joined.class, Node.Attribute.class).anyMatch(kind -> kind.isInstance(node))) {
+        } else if (Stream.of(
+                        Node.Binary.class,
+                        Node.Unary.class,
+                        Node.Comparison.class,
+                        Node.Slice.class,
+                        Node.Loop.class,
+                        Node.Joined.class,
+                        Node.Attribute.class)
+                .anyMatch(kind -> kind.isInstance(node))) {
             refuseNone(value, node);
         }
         return value;
@@ -124,7 +134,12 @@ final class Compiler {
 
     Value refuseNone(Value value, Node node) {
         if (context.isPlain()) {
-            block.fail(Values.isNone(block, value), "TypeError: " + Words.quote(node.span().covered().lines().findFirst().orElse("")) + " cannot be computed with None");
+            block.fail(
+                    Values.isNone(block, value),
+                    "TypeError: "
+                            + Words.quote(
+                                    node.span().covered().lines().findFirst().orElse(""))
+                            + " cannot be computed with None");
         }
         return value;
     }
@@ -133,7 +148,8 @@ final class Compiler {
         if (node instanceof Node.Constant constant) {
             return Value.of(constant.value() instanceof String text ? context.expand(text) : constant.value());
         } else if (node instanceof Node.Cell cell) {
-            return context.cell(cell.column()).orElseGet(() -> absent(context.scope().schema().missing(cell.column()), cell.span()));
+            return context.cell(cell.column())
+                    .orElseGet(() -> absent(context.scope().schema().missing(cell.column()), cell.span()));
         } else if (node instanceof Node.Name name) {
             return Optional.ofNullable(locals.get(name.name())).orElseGet(() -> Names.global(context, name.name()));
         } else if (node instanceof Node.Attribute attribute) {
@@ -143,25 +159,44 @@ final class Compiler {
         } else if (node instanceof Node.Index index) {
             return index(index);
         } else if (node instanceof Node.Slice slice) {
-            return Subscripts.slice(block, operand(slice.container()), operand(slice.start()), operand(slice.stop()), operand(slice.step()));
+            return Subscripts.slice(
+                    block,
+                    operand(slice.container()),
+                    operand(slice.start()),
+                    operand(slice.stop()),
+                    operand(slice.step()));
         } else if (node instanceof Node.Unary unary) {
-            return unary.operator().equals("not") ? Value.of(Exprs.not(truth(unary.operand()))) : Arithmetic.unary(block, unary.operator(), operand(unary.operand()));
+            return unary.operator().equals("not")
+                    ? Value.of(Exprs.not(truth(unary.operand())))
+                    : Arithmetic.unary(block, unary.operator(), operand(unary.operand()));
         } else if (node instanceof Node.Binary binary) {
             return Arithmetic.binary(block, binary.operator(), operand(binary.left()), operand(binary.right()));
         } else if (node instanceof Node.Logical logical) {
             return logical(logical.and(), logical.operands());
         } else if (node instanceof Node.Comparison chain) {
-            return Value.of(comparison(chain, 0, chain.operators().get(0).startsWith("is") ? value(chain.operands().get(0)) : operand(chain.operands().get(0))));
+            return Value.of(comparison(
+                    chain,
+                    0,
+                    chain.operators().get(0).startsWith("is")
+                            ? value(chain.operands().get(0))
+                            : operand(chain.operands().get(0))));
         } else if (node instanceof Node.Conditional conditional) {
-            return Values.choose(block, truth(conditional.test()), () -> value(conditional.then()), () -> value(conditional.otherwise()));
+            return Values.choose(
+                    block,
+                    truth(conditional.test()),
+                    () -> value(conditional.then()),
+                    () -> value(conditional.otherwise()));
         } else if (node instanceof Node.Items items) {
-            return new Value.Items(items.type(), items.items().stream().map(this::value).toList());
+            return new Value.Items(
+                    items.type(), items.items().stream().map(this::value).toList());
         } else if (node instanceof Node.Dict dict) {
             return dict(dict);
         } else if (node instanceof Node.Loop loop) {
             return loop(loop);
         } else if (node instanceof Node.Joined joined) {
-            return Value.of(Exprs.concat(joined.parts().stream().map(within(block, locals)::formatted).toArray()));
+            return Value.of(Exprs.concat(joined.parts().stream()
+                    .map(within(block, locals)::formatted)
+                    .toArray()));
         }
         throw new Unsupported(node instanceof Node.Other other ? other.what() : "this kind of expression");
     }
@@ -185,7 +220,10 @@ final class Compiler {
                 && index.key() instanceof Node.Constant constant
                 && constant.value() instanceof String key
                 && !keys.contains(key)) {
-            return absent(Diagnostic.invalid("The metadata has no key " + Words.quote(key) + ".").withHint(Nearest.hint(key, keys)), index.span());
+            return absent(
+                    Diagnostic.invalid("The metadata has no key " + Words.quote(key) + ".")
+                            .withHint(Nearest.hint(key, keys)),
+                    index.span());
         }
         Value container = refuseNone(value(index.container()), index);
         Value key = operand(index.key());
@@ -200,12 +238,17 @@ final class Compiler {
         Expr truth = block.let("test", Values.truth(block, first));
         // A failed search is None, which a column can hold.
         Value decided = and && first instanceof Value.Match ? Value.NONE : first;
-        return Values.choose(block, and ? truth : Exprs.not(truth), () -> logical(and, operands.subList(1, operands.size())), () -> decided);
+        return Values.choose(
+                block,
+                and ? truth : Exprs.not(truth),
+                () -> logical(and, operands.subList(1, operands.size())),
+                () -> decided);
     }
 
     private Expr comparison(Node.Comparison chain, int link, Value left) {
         Value right = operand(chain.operands().get(link + 1));
-        Expr holds = block.let("test", Comparisons.compare(block, chain.operators().get(link), left, right));
+        Expr holds =
+                block.let("test", Comparisons.compare(block, chain.operators().get(link), left, right));
         if (link + 1 == chain.operators().size()) {
             return holds;
         }
@@ -222,13 +265,19 @@ final class Compiler {
                 entries.putAll(more.entries());
                 continue;
             }
-            if (!(value(dict.keys().get(i)) instanceof Value.Scalar scalar && scalar.expr() instanceof Expr.Literal key)) {
+            if (!(value(dict.keys().get(i)) instanceof Value.Scalar scalar
+                    && scalar.expr() instanceof Expr.Literal key)) {
                 throw new Unsupported("a dict whose keys are not constants");
             }
             entries.put(key, value(dict.values().get(i)));
         }
         // To Python 1, 1.0 and True are one key.
-        if (entries.keySet().stream().map(Expr::type).filter(type -> type.isNumber() || type.is(Type.Kind.BOOLEAN)).distinct().count() > 1) {
+        if (entries.keySet().stream()
+                        .map(Expr::type)
+                        .filter(type -> type.isNumber() || type.is(Type.Kind.BOOLEAN))
+                        .distinct()
+                        .count()
+                > 1) {
             throw new Unsupported("a dict with keys of several number types");
         }
         return new Value.Entries(entries);

@@ -1,7 +1,5 @@
 package dev.pintail.python;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.function.Value;
@@ -13,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all the parts of one attempt at compiling share.
@@ -20,7 +19,12 @@ import java.util.regex.Pattern;
  * @param program the module whose function is compiled; null for an expression
  * @param perItem whether this is within the lambda of a loop over a list, where the rows cannot be asked
  */
-record Context(Scope scope, Tiers tiers, Python.Findings findings, @Nullable Program program, boolean perItem) {
+record Context(
+        Scope scope,
+        Tiers tiers,
+        Python.Findings findings,
+        @Nullable Program program,
+        boolean perItem) {
     /** Before the name of a function that the module defines. */
     static final String DEFINED = "def ";
 
@@ -43,7 +47,12 @@ record Context(Scope scope, Tiers tiers, Python.Findings findings, @Nullable Pro
     }
 
     String expand(String constant) {
-        return isPlain() ? constant : PARAMETER.matcher(constant).replaceAll(found -> Matcher.quoteReplacement(scope.parameters().getOrDefault(found.group(1), found.group())));
+        return isPlain()
+                ? constant
+                : PARAMETER
+                        .matcher(constant)
+                        .replaceAll(found -> Matcher.quoteReplacement(
+                                scope.parameters().getOrDefault(found.group(1), found.group())));
     }
 
     Value meta() {
@@ -60,6 +69,10 @@ record Context(Scope scope, Tiers tiers, Python.Findings findings, @Nullable Pro
 
     /** Something that the input lacks is only a warning in a branch that no row takes. */
     void warnOfAbsent(Diagnostic missing, Span span) {
-        findings.diagnostics().add(Diagnostic.warning(missing.message() + " That is an error once a row takes the branch that uses it.").withHint(missing.hint()).at(span));
+        findings.diagnostics()
+                .add(Diagnostic.warning(
+                                missing.message() + " That is an error once a row takes the branch that uses it.")
+                        .withHint(missing.hint())
+                        .at(span));
     }
 }

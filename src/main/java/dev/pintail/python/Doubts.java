@@ -31,10 +31,14 @@ final class Doubts {
         List<Doubt> found = scope.observe(doubt).stream()
                 .map(PLACED::matcher)
                 .filter(Matcher::matches)
-                .map(placed -> new Doubt(Integer.parseInt(placed.group(1)), Integer.parseInt(placed.group(2)), placed.group(3)))
+                .map(placed -> new Doubt(
+                        Integer.parseInt(placed.group(1)), Integer.parseInt(placed.group(2)), placed.group(3)))
                 .toList();
         Expr named = block.let("doubt", doubt);
-        block.raise(Block.Concern.SURPRISE, Exprs.notNull(named), Exprs.concat("SQL has no exact form of ", Op.REGEX_REPLACE_FIRST.of(named, "^([0-9:]+\\|)+", ""), "."));
+        block.raise(
+                Block.Concern.SURPRISE,
+                Exprs.notNull(named),
+                Exprs.concat("SQL has no exact form of ", Op.REGEX_REPLACE_FIRST.of(named, "^([0-9:]+\\|)+", ""), "."));
         return found;
     }
 }

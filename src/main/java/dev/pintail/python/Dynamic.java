@@ -35,7 +35,10 @@ final class Dynamic {
     static Set<String> tags(Scope scope, Block block, Expr tag) {
         Expr counted = block.let("type", Exprs.when(Exprs.and(block.taken(), block.sound()), tag));
         Set<String> tags = new TreeSet<>(scope.observe(counted));
-        block.raise(Block.Concern.SURPRISE, Exprs.and(Exprs.notNull(counted), Exprs.not(Op.CONTAINS.of(Exprs.texts(tags), counted))), "A value has a type that none had before.");
+        block.raise(
+                Block.Concern.SURPRISE,
+                Exprs.and(Exprs.notNull(counted), Exprs.not(Op.CONTAINS.of(Exprs.texts(tags), counted))),
+                "A value has a type that none had before.");
         return tags;
     }
 
@@ -43,9 +46,13 @@ final class Dynamic {
         List<Value.Alternative> alternatives = new ArrayList<>();
         for (String each : tags) {
             Expr has = block.let("test", Op.SAME.of(tag, each));
-            alternatives.add(new Value.Alternative(has, block.branch(has, () -> Values.named(block, typed.apply(each)))));
+            alternatives.add(new Value.Alternative(
+                    has, block.branch(has, () -> Values.named(block, typed.apply(each)))));
         }
-        alternatives.add(new Value.Alternative(Exprs.not(Exprs.or(alternatives.stream().map(Value.Alternative::condition).toList())), Value.NONE));
+        alternatives.add(new Value.Alternative(
+                Exprs.not(Exprs.or(
+                        alternatives.stream().map(Value.Alternative::condition).toList())),
+                Value.NONE));
         return Values.merge(block, alternatives);
     }
 }

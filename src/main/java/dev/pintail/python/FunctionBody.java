@@ -41,7 +41,8 @@ final class FunctionBody {
     }
 
     Value run(List<Statement> body, Variables variables) {
-        run(body, new Way(block.taken(), variables)).ifPresent(end -> results.add(new Value.Alternative(end.taken, Value.NONE)));
+        run(body, new Way(block.taken(), variables))
+                .ifPresent(end -> results.add(new Value.Alternative(end.taken, Value.NONE)));
         return Values.merge(block, results);
     }
 
@@ -60,13 +61,20 @@ final class FunctionBody {
             List<Way> ends = new ArrayList<>();
             branch(way, test, choice.then()).ifPresent(ends::add);
             branch(way, Exprs.not(test), choice.otherwise()).ifPresent(ends::add);
-            return join(choice.span(), ends, choice.then().stream().noneMatch(FunctionBody::mayLeave) && choice.otherwise().stream().noneMatch(FunctionBody::mayLeave) ? way.taken : null);
+            return join(
+                    choice.span(),
+                    ends,
+                    choice.then().stream().noneMatch(FunctionBody::mayLeave)
+                                    && choice.otherwise().stream().noneMatch(FunctionBody::mayLeave)
+                            ? way.taken
+                            : null);
         } else if (statement instanceof Statement.For loop) {
             return loop(loop, way);
         } else if (statement instanceof Statement.Jump jump) {
             (jump.leaves() ? loops.element().leaving : loops.element().goingOn).add(way);
         } else if (statement instanceof Statement.Return result) {
-            results.add(new Value.Alternative(way.taken, evaluate(result.value(), way, compiler -> compiler.value(result.value()))));
+            results.add(new Value.Alternative(
+                    way.taken, evaluate(result.value(), way, compiler -> compiler.value(result.value()))));
         } else if (statement instanceof Statement.Raise raise) {
             program.at(block, raise.span(), () -> block.fail(Exprs.TRUE, exception(raise.exception(), way)));
             results.add(new Value.Alternative(way.taken, Value.NONE));
@@ -79,13 +87,19 @@ final class FunctionBody {
 
     private static boolean mayLeave(Statement statement) {
         if (statement instanceof Statement.If choice) {
-            return Stream.concat(choice.then().stream(), choice.otherwise().stream()).anyMatch(FunctionBody::mayLeave);
+            return Stream.concat(choice.then().stream(), choice.otherwise().stream())
+                    .anyMatch(FunctionBody::mayLeave);
         }
-        return statement instanceof Statement.Return || statement instanceof Statement.Raise || statement instanceof Statement.Jump || statement instanceof Statement.For;
+        return statement instanceof Statement.Return
+                || statement instanceof Statement.Raise
+                || statement instanceof Statement.Jump
+                || statement instanceof Statement.For;
     }
 
     private Optional<Way> branch(Way way, Expr test, List<Statement> body) {
-        return test.equals(Exprs.FALSE) ? Optional.empty() : run(body, new Way(block.branch(test, block::taken), way.variables.copy()));
+        return test.equals(Exprs.FALSE)
+                ? Optional.empty()
+                : run(body, new Way(block.branch(test, block::taken), way.variables.copy()));
     }
 
     /** @param all the rows of all the ways together, if that is known more simply than by adding them up */
@@ -96,22 +110,37 @@ final class FunctionBody {
         List<Expr> conditions = ways.stream().map(Way::taken).toList();
         Expr taken = all != null ? all : block.at(Exprs.TRUE, () -> block.let("taken", Exprs.or(conditions)));
         Variables[] merged = new Variables[1];
-        program.at(block, span, () -> merged[0] = block.at(taken, () -> Variables.merge(block, ways.stream().map(Way::variables).toList(), conditions)));
+        program.at(
+                block,
+                span,
+                () -> merged[0] = block.at(
+                        taken,
+                        () -> Variables.merge(
+                                block, ways.stream().map(Way::variables).toList(), conditions)));
         return Optional.of(new Way(taken, merged[0]));
     }
 
     private Optional<Way> loop(Statement.For loop, Way start) {
-        List<Value> items = evaluate(loop.source(), start, compiler -> Iterables.known(compiler.value(loop.source()))
-                .filter(known -> known.size() <= MOST_ROUNDS)
-                .orElseThrow(() -> new Unsupported("a loop over items that are not known before the run")));
-        if (items.stream().anyMatch(item -> item instanceof Value.Items pair ? pair.items().stream().anyMatch(Variables::isMutable) : Variables.isMutable(item))) {
+        List<Value> items = evaluate(
+                loop.source(),
+                start,
+                compiler -> Iterables.known(compiler.value(loop.source()))
+                        .filter(known -> known.size() <= MOST_ROUNDS)
+                        .orElseThrow(() -> new Unsupported("a loop over items that are not known before the run")));
+        if (items.stream()
+                .anyMatch(item -> item instanceof Value.Items pair
+                        ? pair.items().stream().anyMatch(Variables::isMutable)
+                        : Variables.isMutable(item))) {
             Changes.names(loop.source()).forEach(name -> start.variables.share(name, false));
         }
         List<Way> leaving = new ArrayList<>();
         Optional<Way> way = Optional.of(start);
         for (Value item : items) {
             way = way.flatMap(current -> {
-                program.at(block, loop.target().span(), () -> new Changes(current.variables, () -> compiler(current)).bind(loop.target(), item));
+                program.at(
+                        block,
+                        loop.target().span(),
+                        () -> new Changes(current.variables, () -> compiler(current)).bind(loop.target(), item));
                 Jumps jumps = new Jumps(leaving, new ArrayList<>());
                 loops.push(jumps);
                 run(loop.body(), current).ifPresent(jumps.goingOn::add);
@@ -124,11 +153,22 @@ final class FunctionBody {
     }
 
     private Expr exception(Node exception, Way way) {
-        Node type = exception instanceof Node.Call call && call.arguments().size() == 1 && call.keywords().isEmpty() ? call.function() : exception;
-        if (!(type instanceof Node.Name name) || !Set.of("Exception", "ValueError", "TypeError", "RuntimeError").contains(name.name())) {
+        Node type = exception instanceof Node.Call call
+                        && call.arguments().size() == 1
+                        && call.keywords().isEmpty()
+                ? call.function()
+                : exception;
+        if (!(type instanceof Node.Name name)
+                || !Set.of("Exception", "ValueError", "TypeError", "RuntimeError")
+                        .contains(name.name())) {
             throw new Unsupported("raising this exception");
         }
-        return Exprs.concat(name.name() + ": ", exception instanceof Node.Call call ? Conversions.text(block, compiler(way).operand(call.arguments().get(0))) : "");
+        return Exprs.concat(
+                name.name() + ": ",
+                exception instanceof Node.Call call
+                        ? Conversions.text(
+                                block, compiler(way).operand(call.arguments().get(0)))
+                        : "");
     }
 
     private Compiler compiler(Way way) {

@@ -28,14 +28,22 @@ final class Names {
         } else if (Context.MODULES.contains(name) || Builtins.function(name).isPresent() || name.startsWith("__")) {
             return new Value.Module(name);
         }
-        List<String> known = Stream.of(Builtins.namesInModule("").orElseThrow(), Context.MODULES, List.of(Context.META)).flatMap(Collection::stream).sorted().toList();
+        List<String> known = Stream.of(Builtins.namesInModule("").orElseThrow(), Context.MODULES, List.of(Context.META))
+                .flatMap(Collection::stream)
+                .sorted()
+                .toList();
         if (known.contains(name)) {
             return new Value.Module(name);
         }
         String hint = Nearest.to(name, context.scope().schema().names())
-                .map(column -> "Write {" + column + "} for the column; to put it into text, '{}'.format({" + column + "}).")
-                .orElseGet(() -> Nearest.to(name, known).isPresent() ? Nearest.hint(name, known) : "Write a column as {Name}, and text in quotes.");
-        throw Diagnostic.invalid("The name " + Words.quote(name) + " is not known.").withHint(hint).error();
+                .map(column ->
+                        "Write {" + column + "} for the column; to put it into text, '{}'.format({" + column + "}).")
+                .orElseGet(() -> Nearest.to(name, known).isPresent()
+                        ? Nearest.hint(name, known)
+                        : "Write a column as {Name}, and text in quotes.");
+        throw Diagnostic.invalid("The name " + Words.quote(name) + " is not known.")
+                .withHint(hint)
+                .error();
     }
 
     static Value attribute(Block block, Value owner, Node.Attribute attribute) {
@@ -51,7 +59,9 @@ final class Names {
         }
         return Times.attribute(block, owner, name).orElseThrow(() -> {
             if (Builtins.method(owner.typeName(), name).isPresent()) {
-                return Diagnostic.invalid(Words.quote(name) + " is a method.").withHint("Add () to call it.").error();
+                return Diagnostic.invalid(Words.quote(name) + " is a method.")
+                        .withHint("Add () to call it.")
+                        .error();
             }
             return unsupported(owner, attribute);
         });
@@ -69,11 +79,14 @@ final class Names {
             return;
         }
         String hint = Nearest.hint(name, names.get());
-        if (Set.of("int", "float").contains(owner) && Builtins.method("str", name).isPresent()) {
+        if (Set.of("int", "float").contains(owner)
+                && Builtins.method("str", name).isPresent()) {
             hint = "Put str(...) around the number first.";
-        } else if (owner.equals("datetime") && Builtins.namesInModule("datetime.datetime").orElseThrow().contains(name)) {
+        } else if (owner.equals("datetime")
+                && Builtins.namesInModule("datetime.datetime").orElseThrow().contains(name)) {
             hint = "Write datetime.datetime." + name + ".";
-        } else if (owner.equals("str") && Builtins.namesOfType("datetime").orElseThrow().contains(name)) {
+        } else if (owner.equals("str")
+                && Builtins.namesOfType("datetime").orElseThrow().contains(name)) {
             hint = "Convert the column first with a convertdates step.";
         }
         Span span = attribute.span();
@@ -87,8 +100,12 @@ final class Names {
     static void bind(Node target, Value value, Map<String, Value> names) {
         if (target instanceof Node.Name name) {
             names.put(name.name(), value);
-        } else if (target instanceof Node.Items several && value instanceof Value.Items items && Iterables.known(items).isPresent() && several.items().size() == items.items().size()) {
-            IntStream.range(0, items.items().size()).forEach(i -> bind(several.items().get(i), items.items().get(i), names));
+        } else if (target instanceof Node.Items several
+                && value instanceof Value.Items items
+                && Iterables.known(items).isPresent()
+                && several.items().size() == items.items().size()) {
+            IntStream.range(0, items.items().size())
+                    .forEach(i -> bind(several.items().get(i), items.items().get(i), names));
         } else {
             throw new Unsupported("unpacking a value whose length is not known");
         }

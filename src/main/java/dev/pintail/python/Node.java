@@ -1,11 +1,10 @@
 package dev.pintail.python;
 
-import java.util.Collection;
-import java.util.stream.Stream;
-
 import dev.pintail.diagnostic.Span;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Python's syntax, with each part's place in the text that the user wrote. Operators are spelt as in Python. */
@@ -14,7 +13,9 @@ sealed interface Node {
 
     /** Whether the interpreter can compute it apart from what is around it. */
     default boolean standsAlone() {
-        return this instanceof Other other ? other.alone : !(this instanceof Loop loop && loop.type.equals("generator"));
+        return this instanceof Other other
+                ? other.alone
+                : !(this instanceof Loop loop && loop.type.equals("generator"));
     }
 
     /** The parts that Python evaluates whenever it evaluates this one. */
@@ -23,7 +24,9 @@ sealed interface Node {
             return List.of(attribute.owner);
         } else if (this instanceof Call call) {
             Node target = call.function instanceof Attribute method ? method.owner : call.function;
-            return Stream.of(List.of(target), call.arguments, call.keywords.values()).flatMap(Collection::stream).toList();
+            return Stream.of(List.of(target), call.arguments, call.keywords.values())
+                    .flatMap(Collection::stream)
+                    .toList();
         } else if (this instanceof Index index) {
             return List.of(index.container, index.key);
         } else if (this instanceof Slice slice) {
@@ -77,7 +80,8 @@ sealed interface Node {
     record Dict(Span span, List<Node> keys, List<Node> values) implements Node {}
 
     /** A comprehension with one {@code for}. Its type is list, set, generator, or dict with pairs as elements. */
-    record Loop(Span span, String type, Node element, Node target, Node source, List<Node> conditions) implements Node {}
+    record Loop(Span span, String type, Node element, Node target, Node source, List<Node> conditions)
+            implements Node {}
 
     /** An f-string. */
     record Joined(Span span, List<Node> parts) implements Node {}
@@ -87,8 +91,8 @@ sealed interface Node {
 
     /** Valid Python that the compiler does not look into. */
     record Other(Span span, String what, boolean alone) implements Node {
- Other(Span span, String what) {
- this(span, what, true);
- }
- }
+        Other(Span span, String what) {
+            this(span, what, true);
+        }
+    }
 }

@@ -36,7 +36,8 @@ final class Program {
     Program(PythonModule module, Scope scope, Block block) {
         this.module = module;
         this.block = block;
-        this.context = new Context(scope, new Tiers(new Node.Other(new Span("", 0, 0), "")), new Python.Findings(), this, false);
+        this.context = new Context(
+                scope, new Tiers(new Node.Other(new Span("", 0, 0), "")), new Python.Findings(), this, false);
         module.statements().forEach(statement -> at(block, statement.span(), () -> load(statement)));
     }
 
@@ -44,7 +45,8 @@ final class Program {
     private void load(Statement statement) {
         if (statement instanceof Statement.Define function) {
             define(function.name(), function);
-        } else if (statement instanceof Statement.Other other && !other.defines().isEmpty()) {
+        } else if (statement instanceof Statement.Other other
+                && !other.defines().isEmpty()) {
             define(other.defines(), other);
         } else if (statement instanceof Statement.Import imports) {
             imports.names().forEach((name, dotted) -> globals.put(name, imported(dotted)));
@@ -56,7 +58,8 @@ final class Program {
                 throw new Unsupported("a constant that is computed");
             }
         } else if (!(statement instanceof Statement.Evaluate text && text.value() instanceof Node.Constant)) {
-            throw new Unsupported(statement instanceof Statement.Other other ? other.what() : "a statement outside the functions");
+            throw new Unsupported(
+                    statement instanceof Statement.Other other ? other.what() : "a statement outside the functions");
         }
     }
 
@@ -66,7 +69,8 @@ final class Program {
     }
 
     static Value imported(String dotted) {
-        if (!Context.MODULES.contains(dotted.replaceFirst("\\..*", "")) && !Set.of("time", "string", "sys", "os", "logging").contains(dotted)) {
+        if (!Context.MODULES.contains(dotted.replaceFirst("\\..*", ""))
+                && !Set.of("time", "string", "sys", "os", "logging").contains(dotted)) {
             throw new Unsupported("the import of " + dotted);
         }
         return Builtins.constant(dotted).orElse(new Value.Module(dotted));
@@ -79,23 +83,35 @@ final class Program {
     }
 
     Value enter(String name, List<Supplier<Value>> arguments) {
-        Statement function = Objects.requireNonNull(functions.getOrDefault(name, module.statements().get(0)));
+        Statement function = Objects.requireNonNull(
+                functions.getOrDefault(name, module.statements().get(0)));
         Value[] result = {Value.NONE};
         at(block, function.span(), () -> {
-            int wanted = function instanceof Statement.Define define ? define.parameters().size() : 0;
-            result[0] = call(block, false, name, arguments.stream().limit(wanted).map(Supplier::get).toList(), Map.of());
+            int wanted = function instanceof Statement.Define define
+                    ? define.parameters().size()
+                    : 0;
+            result[0] = call(
+                    block,
+                    false,
+                    name,
+                    arguments.stream().limit(wanted).map(Supplier::get).toList(),
+                    Map.of());
         });
         return result[0];
     }
 
     Value call(Block where, boolean perItem, String name, List<Value> arguments, Map<String, Value> keywords) {
         if (!(functions.get(name) instanceof Statement.Define function)) {
-            throw new Unsupported(functions.get(name) instanceof Statement.Other other ? other.what() : "a function that is replaced");
+            throw new Unsupported(
+                    functions.get(name) instanceof Statement.Other other
+                            ? other.what()
+                            : "a function that is replaced");
         } else if (!underway.add(name) || ++calls > MOST_CALLS) {
             throw new Unsupported("recursion, or so many calls");
         }
         List<String> parameters = function.parameters();
-        if (arguments.size() > parameters.size() || !parameters.subList(arguments.size(), parameters.size()).containsAll(keywords.keySet())) {
+        if (arguments.size() > parameters.size()
+                || !parameters.subList(arguments.size(), parameters.size()).containsAll(keywords.keySet())) {
             throw new Unsupported("a call with other arguments than its function takes");
         }
         Map<String, Value> bound = new HashMap<>(keywords);
@@ -112,7 +128,8 @@ final class Program {
         }
         // The record is the step's to give away; whatever a helper gets is still its caller's.
         Set<String> owned = underway.size() == 1 && !parameters.isEmpty() ? Set.of(parameters.get(0)) : Set.of();
-        Value result = new FunctionBody(this, where, perItem).run(function.body(), new Variables(bound, owned, function.body()));
+        Value result = new FunctionBody(this, where, perItem)
+                .run(function.body(), new Variables(bound, owned, function.body()));
         underway.remove(name);
         return result;
     }
@@ -127,11 +144,14 @@ final class Program {
             throw new PythonFunctions.NotCompiled(e.what(), module.place(span), span);
         } catch (DiagnosticException e) {
             Span part = Objects.requireNonNullElse(e.diagnostics().get(0).span(), span);
-            if (e.diagnostics().get(0).step() != null || e.diagnostics().get(0).severity() == Severity.FAILED || e.diagnostics().get(0).message().contains("script cannot")) {
+            if (e.diagnostics().get(0).step() != null
+                    || e.diagnostics().get(0).severity() == Severity.FAILED
+                    || e.diagnostics().get(0).message().contains("script cannot")) {
                 throw e;
             }
             // What is a mistake in an expression is left to Python here, which may never reach it.
-            throw new PythonFunctions.NotCompiled(Words.quote(part.covered().lines().findFirst().orElse("")), module.place(part), part);
+            throw new PythonFunctions.NotCompiled(
+                    Words.quote(part.covered().lines().findFirst().orElse("")), module.place(part), part);
         }
         Doubts.place(where, doubts, span);
         where.reword(Block.Concern.FAILURE, failures, reason -> {

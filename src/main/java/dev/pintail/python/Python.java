@@ -61,7 +61,9 @@ public final class Python {
         while (true) {
             findings = new Findings();
             try {
-                Expr expr = DiagnosticException.placing(diagnostic -> diagnostic.at(root.span()), () -> result.apply(new Compiler(new Context(scope, tiers, findings), block)));
+                Expr expr = DiagnosticException.placing(
+                        diagnostic -> diagnostic.at(root.span()),
+                        () -> result.apply(new Compiler(new Context(scope, tiers, findings), block)));
                 if (!tiers.demote(Doubts.settle(scope, block))) {
                     findings.diagnostics.stream().distinct().forEach(scope::report);
                     return expr;
@@ -77,8 +79,12 @@ public final class Python {
     public static Optional<String> typeOf(String source, Schema schema) {
         try {
             Node node = PythonParser.parse(source, schema.names());
-            Value value = new Compiler(new Context(new WithoutRows(schema), new Tiers(node), new Findings()), new Block()).value(node);
-            Value first = value instanceof Value.Union union ? union.alternatives().get(0).value() : value;
+            Value value = new Compiler(
+                            new Context(new WithoutRows(schema), new Tiers(node), new Findings()), new Block())
+                    .value(node);
+            Value first = value instanceof Value.Union union
+                    ? union.alternatives().get(0).value()
+                    : value;
             return Optional.of(first instanceof Value.Module module ? "module " + module.name() : first.typeName());
         } catch (DiagnosticException | Unsupported | Tiers.Changed unknown) {
             return Optional.empty();

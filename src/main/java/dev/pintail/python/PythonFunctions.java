@@ -1,7 +1,5 @@
 package dev.pintail.python;
 
-import dev.pintail.plan.Op;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Span;
@@ -12,6 +10,7 @@ import dev.pintail.function.Values;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,8 @@ public final class PythonFunctions {
 
         NotCompiled(String what, String place, @Nullable Span span) {
             super(what, null, false, false);
-            Diagnostic plain = Diagnostic.note(INTERPRETED + ", which is slower: SQL has no exact form of " + what + place + ".");
+            Diagnostic plain =
+                    Diagnostic.note(INTERPRETED + ", which is slower: SQL has no exact form of " + what + place + ".");
             this.note = span == null ? plain : plain.at(span);
         }
 
@@ -67,7 +67,10 @@ public final class PythonFunctions {
      * @param arguments those for which it has no parameter are left out; it may change the first
      */
     public Value call(String function, List<Supplier<Value>> arguments) {
-        PythonModule module = modules.stream().filter(each -> each.functions().contains(function)).findFirst().orElseThrow(() -> NotCompiled.because("a function that no def makes"));
+        PythonModule module = modules.stream()
+                .filter(each -> each.functions().contains(function))
+                .findFirst()
+                .orElseThrow(() -> NotCompiled.because("a function that no def makes"));
         Program program = programs.computeIfAbsent(module, unused -> new Program(module, scope, block));
         Value result = program.enter(function, arguments);
         for (Doubts.Doubt doubt : Doubts.settle(scope, block)) {
@@ -80,7 +83,9 @@ public final class PythonFunctions {
     /** Marks an integer that a float cannot hold. */
     private static Expr width(Value value) {
         return value instanceof Value.Scalar scalar && value.typeName().equals("int")
-                ? Exprs.when(Exprs.or(Op.LESS.of(EXACT_IN_FLOAT, scalar.expr()), Op.LESS.of(scalar.expr(), -EXACT_IN_FLOAT)), WIDE)
+                ? Exprs.when(
+                        Exprs.or(Op.LESS.of(EXACT_IN_FLOAT, scalar.expr()), Op.LESS.of(scalar.expr(), -EXACT_IN_FLOAT)),
+                        WIDE)
                 : Exprs.NONE;
     }
 
@@ -91,11 +96,21 @@ public final class PythonFunctions {
             if (!(typed instanceof Value.Union union)) {
                 return Values.column(block, typed);
             }
-            Expr tag = block.let("type", Values.across(block, union, one -> Exprs.when(Exprs.not(Values.isNone(block, one)), one.typeName())));
+            Expr tag = block.let(
+                    "type",
+                    Values.across(
+                            block, union, one -> Exprs.when(Exprs.not(Values.isNone(block, one)), one.typeName())));
             Set<String> types = Dynamic.tags(scope, block, tag);
             Value found = Values.each(block, union, one -> types.contains(one.typeName()) ? one : Value.NONE);
-            boolean numbers = types.equals(Set.of("int", "float")) && !Dynamic.tags(scope, block, block.let("width", Values.across(block, union, PythonFunctions::width))).contains(WIDE);
-            return types.size() <= 1 || numbers || types.equals(Set.of("date", "datetime")) ? Values.column(block, found) : JsonValues.present(JsonValues.toJson(block, found));
+            boolean numbers = types.equals(Set.of("int", "float"))
+                    && !Dynamic.tags(
+                                    scope,
+                                    block,
+                                    block.let("width", Values.across(block, union, PythonFunctions::width)))
+                            .contains(WIDE);
+            return types.size() <= 1 || numbers || types.equals(Set.of("date", "datetime"))
+                    ? Values.column(block, found)
+                    : JsonValues.present(JsonValues.toJson(block, found));
         } catch (Unsupported | DiagnosticException e) {
             throw NotCompiled.because(e instanceof Unsupported unsupported ? unsupported.what() : "such a result");
         }

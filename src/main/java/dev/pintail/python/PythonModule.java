@@ -5,11 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Span;
 import java.util.List;
 
-/**
- * A file of Python code, parsed.
- *
- * @param name how messages name it
- */
+/** A file of Python code, parsed, with the name that messages give it. */
 public final class PythonModule {
     private final String name;
     private final String source;
@@ -23,7 +19,10 @@ public final class PythonModule {
 
     private Diagnostic withLine(Diagnostic error) {
         Span span = error.span();
-        return span == null ? error : Diagnostic.invalid(error.message().replaceFirst("\\.$", "") + place(span) + ".").at(span);
+        return span == null
+                ? error
+                : Diagnostic.invalid(error.message().replaceFirst("\\.$", "") + place(span) + ".")
+                        .at(span);
     }
 
     public String source() {
@@ -37,7 +36,9 @@ public final class PythonModule {
     /** The functions that it defines at its top level. */
     public List<String> functions() {
         return statements.stream()
-                .map(statement -> statement instanceof Statement.Define function ? function.name() : statement instanceof Statement.Other other ? other.defines() : "")
+                .map(statement -> statement instanceof Statement.Define function
+                        ? function.name()
+                        : statement instanceof Statement.Other other ? other.defines() : "")
                 .filter(function -> !function.isEmpty())
                 .distinct()
                 .toList();
@@ -45,6 +46,12 @@ public final class PythonModule {
 
     /** Words to follow a message, such as " on line 7 of the code". */
     String place(Span span) {
-        return " on line " + (span.text().substring(0, span.start()).chars().filter(c -> c == '\n').count() + 1) + " of " + name;
+        return " on line "
+                + (span.text()
+                                .substring(0, span.start())
+                                .chars()
+                                .filter(c -> c == '\n')
+                                .count()
+                        + 1) + " of " + name;
     }
 }

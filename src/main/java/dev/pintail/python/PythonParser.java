@@ -1,14 +1,11 @@
 package dev.pintail.python;
 
-import java.util.TreeMap;
-
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-
 import com.oracle.graal.python.pegparser.AbstractParser;
 import com.oracle.graal.python.pegparser.InputType;
 import com.oracle.graal.python.pegparser.Parser;
 import com.oracle.graal.python.pegparser.ParserCallbacks;
+import com.oracle.graal.python.pegparser.sst.AliasTy;
+import com.oracle.graal.python.pegparser.sst.ArgumentsTy;
 import com.oracle.graal.python.pegparser.sst.BoolOpTy;
 import com.oracle.graal.python.pegparser.sst.CmpOpTy;
 import com.oracle.graal.python.pegparser.sst.ComprehensionTy;
@@ -17,8 +14,6 @@ import com.oracle.graal.python.pegparser.sst.ExprTy;
 import com.oracle.graal.python.pegparser.sst.KeywordTy;
 import com.oracle.graal.python.pegparser.sst.ModTy;
 import com.oracle.graal.python.pegparser.sst.OperatorTy;
-import com.oracle.graal.python.pegparser.sst.AliasTy;
-import com.oracle.graal.python.pegparser.sst.ArgumentsTy;
 import com.oracle.graal.python.pegparser.sst.StmtTy;
 import com.oracle.graal.python.pegparser.tokenizer.SourceRange;
 import dev.pintail.diagnostic.Diagnostic;
@@ -30,7 +25,9 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +52,12 @@ final class PythonParser implements ParserCallbacks {
 
     static List<Statement> parseModule(String source) {
         PythonParser reader = new PythonParser(source, new Placeholders(source, new TreeMap<>()), 0);
-        Parser parser = new Parser(source + "\n", reader, InputType.FILE, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION);
+        Parser parser = new Parser(
+                source + "\n",
+                reader,
+                InputType.FILE,
+                EnumSet.noneOf(AbstractParser.Flags.class),
+                PYTHON_MINOR_VERSION);
         return new Statements(reader).of(((ModTy.Module) parser.parse()).body);
     }
 
@@ -65,7 +67,8 @@ final class PythonParser implements ParserCallbacks {
                     .error();
         }
         Placeholders found = Placeholders.find(source, columns);
-PythonParser reader = new PythonParser(source, found, source.length() - found.python().stripLeading().length());
+        PythonParser reader = new PythonParser(
+                source, found, source.length() - found.python().stripLeading().length());
         String python = reader.placeholders.python().substring(reader.indent);
         if (python.isEmpty()) {
             throw Diagnostic.invalid("The expression is empty.").error();
@@ -74,7 +77,9 @@ PythonParser reader = new PythonParser(source, found, source.length() - found.py
                 python, reader, InputType.EVAL, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION);
         Node root = reader.node(((ModTy.Expression) parser.parse()).body);
         // A name that := binds is seen by the whole expression, so none of it can be computed apart.
-        return BINDING.matcher(STRING.matcher(python).replaceAll("")).find() ? new Node.Other(root.span(), "the := operator") : root;
+        return BINDING.matcher(STRING.matcher(python).replaceAll("")).find()
+                ? new Node.Other(root.span(), "the := operator")
+                : root;
     }
 
     private Node node(ExprTy expr) {
@@ -125,7 +130,11 @@ PythonParser reader = new PythonParser(source, found, source.length() - found.py
         } else if (expr instanceof ExprTy.Set set) {
             return new Node.Items(span, "set", nodes(set.elements));
         } else if (expr instanceof ExprTy.Dict dict) {
-            List<Node> keys = dict.keys == null ? List.of() : Arrays.stream(dict.keys).map(key -> key == null ? new Node.Spread(span) : node(key)).toList();
+            List<Node> keys = dict.keys == null
+                    ? List.of()
+                    : Arrays.stream(dict.keys)
+                            .map(key -> key == null ? new Node.Spread(span) : node(key))
+                            .toList();
             return new Node.Dict(span, keys, nodes(dict.values));
         }
         return loopOrText(span, expr);
@@ -139,13 +148,22 @@ PythonParser reader = new PythonParser(source, found, source.length() - found.py
         } else if (expr instanceof ExprTy.GeneratorExp generator) {
             return loop(span, "generator", node(generator.element), generator.generators);
         } else if (expr instanceof ExprTy.DictComp dict) {
-            return loop(span, "dict", new Node.Items(span, "tuple", List.of(node(dict.key), node(dict.value))), dict.generators);
+            return loop(
+                    span,
+                    "dict",
+                    new Node.Items(span, "tuple", List.of(node(dict.key), node(dict.value))),
+                    dict.generators);
         } else if (expr instanceof ExprTy.JoinedStr joined) {
             return new Node.Joined(span, nodes(joined.values));
         } else if (expr instanceof ExprTy.FormattedValue field) {
-            List<Node> spec = field.formatSpec instanceof ExprTy.JoinedStr parts ? nodes(parts.values) : field.formatSpec == null ? List.of() : List.of(node(field.formatSpec));
-            if ((field.conversion == -1 || field.conversion == 's') && spec.stream().allMatch(Node.Constant.class::isInstance)) {
-                String text = spec.stream().map(part -> String.valueOf(((Node.Constant) part).value())).collect(Collectors.joining());
+            List<Node> spec = field.formatSpec instanceof ExprTy.JoinedStr parts
+                    ? nodes(parts.values)
+                    : field.formatSpec == null ? List.of() : List.of(node(field.formatSpec));
+            if ((field.conversion == -1 || field.conversion == 's')
+                    && spec.stream().allMatch(Node.Constant.class::isInstance)) {
+                String text = spec.stream()
+                        .map(part -> String.valueOf(((Node.Constant) part).value()))
+                        .collect(Collectors.joining());
                 return new Node.Formatted(span, node(field.value), field.conversion == 's', text);
             }
             return new Node.Other(span, "this field of an f-string", false);
@@ -157,7 +175,8 @@ PythonParser reader = new PythonParser(source, found, source.length() - found.py
         if (generators.length != 1 || generators[0].isAsync) {
             return new Node.Other(span, "a loop within a loop", !type.equals("generator"));
         }
-        return new Node.Loop(span, type, element, node(generators[0].target), node(generators[0].iter), nodes(generators[0].ifs));
+        return new Node.Loop(
+                span, type, element, node(generators[0].target), node(generators[0].iter), nodes(generators[0].ifs));
     }
 
     private Node call(Span span, ExprTy.Call call) {
@@ -264,7 +283,12 @@ PythonParser reader = new PythonParser(source, found, source.length() - found.py
 
     private record Statements(PythonParser reader) {
         List<Statement> of(StmtTy @Nullable [] body) {
-            return body == null ? List.of() : Arrays.stream(body).filter(each -> !(each instanceof StmtTy.Pass)).map(this::statement).toList();
+            return body == null
+                    ? List.of()
+                    : Arrays.stream(body)
+                            .filter(each -> !(each instanceof StmtTy.Pass))
+                            .map(this::statement)
+                            .toList();
         }
 
         private Statement statement(StmtTy statement) {
@@ -275,7 +299,8 @@ PythonParser reader = new PythonParser(source, found, source.length() - found.py
                 return new Statement.Assign(span, reader.node(assign.target), reader.node(assign.value));
             } else if (statement instanceof StmtTy.AugAssign change) {
                 Node target = reader.node(change.target);
-                return new Statement.Assign(span, target, new Node.Binary(span, spell(change.op), target, reader.node(change.value)));
+                return new Statement.Assign(
+                        span, target, new Node.Binary(span, spell(change.op), target, reader.node(change.value)));
             } else if (statement instanceof StmtTy.Delete delete && delete.targets.length == 1) {
                 return new Statement.Delete(span, reader.node(delete.targets[0]));
             } else if (statement instanceof StmtTy.Expr expression) {
@@ -294,20 +319,29 @@ PythonParser reader = new PythonParser(source, found, source.length() - found.py
                 return define(span, function);
             } else if (statement instanceof StmtTy.Import imports) {
                 return imports(span, "", imports.names);
-            } else if (statement instanceof StmtTy.ImportFrom imports && imports.level == 0 && !imports.names[0].name.equals("*")) {
+            } else if (statement instanceof StmtTy.ImportFrom imports
+                    && imports.level == 0
+                    && !imports.names[0].name.equals("*")) {
                 return imports(span, imports.module + ".", imports.names);
             }
-            return new Statement.Other(span, "this " + Words.quote(span.covered().split("[\\s:]", 2)[0]) + " statement", "");
+            return new Statement.Other(
+                    span, "this " + Words.quote(span.covered().split("[\\s:]", 2)[0]) + " statement", "");
         }
 
         private Statement define(Span span, StmtTy.FunctionDef function) {
             ArgumentsTy parameters = function.args;
-            boolean plain = Stream.of(function.decoratorList, parameters.posOnlyArgs, parameters.kwOnlyArgs).allMatch(list -> list == null || list.length == 0);
+            boolean plain = Stream.of(function.decoratorList, parameters.posOnlyArgs, parameters.kwOnlyArgs)
+                    .allMatch(list -> list == null || list.length == 0);
             if (!plain || parameters.varArg != null || parameters.kwArg != null) {
                 return new Statement.Other(span, "a function with a decorator or special parameters", function.name);
             }
-            List<String> names = parameters.args == null ? List.of() : Arrays.stream(parameters.args).map(parameter -> parameter.arg).toList();
-            return new Statement.Define(span, function.name, names, reader.nodes(parameters.defaults), of(function.body));
+            List<String> names = parameters.args == null
+                    ? List.of()
+                    : Arrays.stream(parameters.args)
+                            .map(parameter -> parameter.arg)
+                            .toList();
+            return new Statement.Define(
+                    span, function.name, names, reader.nodes(parameters.defaults), of(function.body));
         }
 
         private static Statement imports(Span span, String from, AliasTy[] aliases) {

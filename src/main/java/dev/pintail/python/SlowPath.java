@@ -69,19 +69,31 @@ final class SlowPath {
     private Expr ask(Answers.Wanted wanted, String why) {
         String part = Words.quote(node.span().covered());
         if (context.scope().isForExport()) {
-            throw Diagnostic.invalid("A DuckDB script cannot compute " + part + ": SQL has no exact form of " + why + ".")
+            throw Diagnostic.invalid(
+                            "A DuckDB script cannot compute " + part + ": SQL has no exact form of " + why + ".")
                     .withHint("Run the project with 'pintail run'.")
                     .at(node.span())
                     .error();
         }
         hoistFrom(node);
         String source = source();
-String program = Answers.program(source, decodings, wanted, context.scope().parameters(), context.scope().environment(source));
-        Expr answer = block.let("answer", Op.INTERPRET.of(program, Op.JSON_ARRAY.over(List.copyOf(arguments.values()))));
+        String program = Answers.program(
+                source,
+                decodings,
+                wanted,
+                context.scope().parameters(),
+                context.scope().environment(source));
+        Expr answer =
+                block.let("answer", Op.INTERPRET.of(program, Op.JSON_ARRAY.over(List.copyOf(arguments.values()))));
         Expr reason = Op.SLICE.of(answer, 2, -1);
         block.raise(Block.Concern.STOP, Op.STARTS_WITH.of(answer, Answers.STOP), reason);
         block.fail(Op.STARTS_WITH.of(answer, Answers.ERROR), reason);
-        context.findings().diagnostics().add(Diagnostic.note(part + " runs in the Python interpreter, which is slower: SQL has no exact form of " + why + ".").at(node.span()));
+        context.findings()
+                .diagnostics()
+                .add(Diagnostic.note(
+                                part + " runs in the Python interpreter, which is slower: SQL has no exact form of "
+                                        + why + ".")
+                        .at(node.span()));
         return answer;
     }
 
@@ -111,7 +123,8 @@ String program = Answers.program(source, decodings, wanted, context.scope().para
         String name = "_argument" + arguments.size();
         Expr expr = Values.scalar(value);
         boolean decimals = expr.type().is(Type.Kind.LIST) && expr.type().item().is(Type.Kind.DECIMAL);
-        arguments.put(name, JsonValues.toJson(block, decimals ? Value.of(Exprs.cast(expr, Type.listOf(Type.FLOAT))) : value));
+        arguments.put(
+                name, JsonValues.toJson(block, decimals ? Value.of(Exprs.cast(expr, Type.listOf(Type.FLOAT))) : value));
         decodings.put(name, Answers.decoding(expr.type()));
         return name;
     }
@@ -124,16 +137,24 @@ String program = Answers.program(source, decodings, wanted, context.scope().para
             Map.Entry<Integer, Replacement> before = replacements.floorEntry(start);
             if (before == null || before.getValue().end <= start) {
                 Span place = new Span(span.text(), start, start + name.length() + 2);
-                replacements.put(start, new Replacement(place.end(), context.cell(name).map(this::argument).orElseGet(() -> {
-                    context.warnOfAbsent(schema.missing(name), place);
-                    return Answers.stopping(argument(Value.of(schema.missing(name).advice())));
-                })));
+                replacements.put(
+                        start,
+                        new Replacement(
+                                place.end(),
+                                context.cell(name).map(this::argument).orElseGet(() -> {
+                                    context.warnOfAbsent(schema.missing(name), place);
+                                    return Answers.stopping(argument(
+                                            Value.of(schema.missing(name).advice())));
+                                })));
             }
         });
         StringBuilder python = new StringBuilder();
         int at = span.start();
         for (Map.Entry<Integer, Replacement> replacement : replacements.entrySet()) {
-            python.append(placeholders.python(), at, replacement.getKey()).append('(').append(replacement.getValue().python).append(')');
+            python.append(placeholders.python(), at, replacement.getKey())
+                    .append('(')
+                    .append(replacement.getValue().python)
+                    .append(')');
             at = replacement.getValue().end;
         }
         python.append(placeholders.python(), at, span.end());

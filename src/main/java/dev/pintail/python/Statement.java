@@ -26,7 +26,8 @@ sealed interface Statement {
     record Jump(Span span, boolean leaves) implements Statement {}
 
     /** @param defaults of the last parameters */
-    record Define(Span span, String name, List<String> parameters, List<Node> defaults, List<Statement> body) implements Statement {}
+    record Define(Span span, String name, List<String> parameters, List<Node> defaults, List<Statement> body)
+            implements Statement {}
 
     /** @param names each name that it binds, with the dotted name that it stands for */
     record Import(Span span, Map<String, String> names) implements Statement {}

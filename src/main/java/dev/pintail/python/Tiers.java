@@ -31,12 +31,15 @@ final class Tiers {
     }
 
     boolean anyWithin(Node node) {
-        return reasons.keySet().stream().anyMatch(span -> span.start() >= node.span().start() && span.end() <= node.span().end());
+        return reasons.keySet().stream()
+                .anyMatch(span -> span.start() >= node.span().start()
+                        && span.end() <= node.span().end());
     }
 
     Changed demote(Node node, String reason) {
         if (reasons.putIfAbsent(node.span(), reason) != null) {
-            throw new IllegalStateException("the interpreter cannot take " + node.span().covered());
+            throw new IllegalStateException(
+                    "the interpreter cannot take " + node.span().covered());
         }
         return new Changed();
     }
@@ -44,7 +47,8 @@ final class Tiers {
     /** Returns whether there were any. */
     boolean demote(List<Doubts.Doubt> doubts) {
         int before = reasons.size();
-        doubts.forEach(doubt -> reasons.putIfAbsent(new Span(root.span().text(), doubt.start(), doubt.end()), doubt.what()));
+        doubts.forEach(
+                doubt -> reasons.putIfAbsent(new Span(root.span().text(), doubt.start(), doubt.end()), doubt.what()));
         if (!doubts.isEmpty() && reasons.size() == before) {
             throw new IllegalStateException("a part that is interpreted is still in doubt");
         }

@@ -52,7 +52,9 @@ final class Variables {
             } else if (statement instanceof Statement.For loop) {
                 return assigned(loop.body());
             }
-            return statement instanceof Statement.Assign assign && assign.target() instanceof Node.Name name ? Stream.of(name.name()) : Stream.empty();
+            return statement instanceof Statement.Assign assign && assign.target() instanceof Node.Name name
+                    ? Stream.of(name.name())
+                    : Stream.empty();
         });
     }
 
@@ -128,17 +130,30 @@ final class Variables {
     static Variables merge(Block block, List<Variables> ways, List<Expr> conditions) {
         Variables merged = new Variables();
         Map<List<String>, String> firstName = new HashMap<>();
-        for (String name : new TreeSet<>(ways.stream().flatMap(way -> way.cellOf.keySet().stream()).toList())) {
-            List<String> from = ways.stream().map(way -> way.cellOf.getOrDefault(name, "")).toList();
-            List<Value> values = IntStream.range(0, ways.size()).mapToObj(i -> ways.get(i).cells.getOrDefault(from.get(i), UNSET)).toList();
+        for (String name : new TreeSet<>(
+                ways.stream().flatMap(way -> way.cellOf.keySet().stream()).toList())) {
+            List<String> from =
+                    ways.stream().map(way -> way.cellOf.getOrDefault(name, "")).toList();
+            List<Value> values = IntStream.range(0, ways.size())
+                    .mapToObj(i -> ways.get(i).cells.getOrDefault(from.get(i), UNSET))
+                    .toList();
             String same = firstName.putIfAbsent(from, name);
             if (values.contains(UNSET)) {
                 merged.set(name, UNSET, false, false);
             } else if (same == null || !merged.alias(name, same)) {
                 // A name that is another's alias on only some of the ways can no longer follow its changes.
-                boolean partlyShared = ways.stream().anyMatch(way -> way.cellOf.keySet().stream().anyMatch(other -> way.shares(name, other) && !ways.stream().allMatch(each -> each.shares(name, other))));
-                Predicate<Function<Variables, Set<String>>> onAll = kind -> !partlyShared && IntStream.range(0, ways.size()).allMatch(i -> kind.apply(ways.get(i)).contains(from.get(i)));
-                Value value = Values.merge(block, IntStream.range(0, ways.size()).mapToObj(i -> new Value.Alternative(conditions.get(i), values.get(i))).toList());
+                boolean partlyShared = ways.stream()
+                        .anyMatch(way -> way.cellOf.keySet().stream()
+                                .anyMatch(other -> way.shares(name, other)
+                                        && !ways.stream().allMatch(each -> each.shares(name, other))));
+                Predicate<Function<Variables, Set<String>>> onAll = kind -> !partlyShared
+                        && IntStream.range(0, ways.size())
+                                .allMatch(i -> kind.apply(ways.get(i)).contains(from.get(i)));
+                Value value = Values.merge(
+                        block,
+                        IntStream.range(0, ways.size())
+                                .mapToObj(i -> new Value.Alternative(conditions.get(i), values.get(i)))
+                                .toList());
                 merged.set(name, value, onAll.test(way -> way.owned), onAll.test(way -> way.ownedDeeply));
             }
         }

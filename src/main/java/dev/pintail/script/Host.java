@@ -28,7 +28,8 @@ final class Host implements Given.Environment {
     Host(@Nullable Object program, Function<String, Map<String, String>> tables) {
         this.tables = tables;
         this.lookups = JsonText.member(program, Answers.LOOKUPS);
-        this.geoDatabase = Optional.ofNullable(JsonText.member(program, Answers.GEO_DATABASE)).map(path -> Path.of(path.toString()));
+        this.geoDatabase = Optional.ofNullable(JsonText.member(program, Answers.GEO_DATABASE))
+                .map(path -> Path.of(path.toString()));
     }
 
     /**
@@ -52,7 +53,9 @@ final class Host implements Given.Environment {
     private String computed(String call) {
         List<?> parts = JsonText.parse(call) instanceof List<?> given && !given.isEmpty() ? given : List.of("");
         try {
-            return " " + JsonText.of(NexlaFunctions.call(String.valueOf(parts.get(0)), parts.subList(1, parts.size()), this));
+            return " "
+                    + JsonText.of(
+                            NexlaFunctions.call(String.valueOf(parts.get(0)), parts.subList(1, parts.size()), this));
         } catch (Given.Refusal e) {
             return Answers.ERROR + e.getMessage();
         } catch (DiagnosticException e) {
@@ -64,7 +67,9 @@ final class Host implements Given.Environment {
     public Map<String, String> lookup(String id) {
         Object handle = JsonText.member(lookups, id);
         if (handle == null) {
-            throw Diagnostic.invalid("There is no lookup " + Words.quote(id) + ".").withHint("Declare it under the project's 'lookups'.").error();
+            throw Diagnostic.invalid("There is no lookup " + Words.quote(id) + ".")
+                    .withHint("Declare it under the project's 'lookups'.")
+                    .error();
         }
         return tables.apply(handle.toString());
     }

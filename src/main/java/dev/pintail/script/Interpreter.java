@@ -1,6 +1,5 @@
 package dev.pintail.script;
 
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Resources;
 import java.io.InputStream;
@@ -15,12 +14,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
-
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.PolyglotException;
 import org.graalvm.polyglot.Source;
 import org.graalvm.polyglot.Value;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One interpreter on a thread of its own. It starts when it is first called. Its code can reach no file, process,
@@ -66,7 +64,11 @@ final class Interpreter implements AutoCloseable {
                 // Whatever gets past the driver has left the interpreter in no state to trust.
                 discard();
                 stopIfCancelled.run();
-                throw Diagnostic.failed(e.isResourceExhausted() ? "The code has run out of memory." : "The code has tried something that it may not, or has stopped its interpreter.").error();
+                throw Diagnostic.failed(
+                                e.isResourceExhausted()
+                                        ? "The code has run out of memory."
+                                        : "The code has tried something that it may not, or has stopped its interpreter.")
+                        .error();
             } finally {
                 running = null;
             }
@@ -76,11 +78,12 @@ final class Interpreter implements AutoCloseable {
         } finally {
             if (!answer.isDone()) {
                 answer.cancel(false);
-                CompletableFuture.delayedExecutor(GRACE_MILLIS, TimeUnit.MILLISECONDS).execute(() -> {
-                    if (call.equals(running)) {
-                        discard();
-                    }
-                });
+                CompletableFuture.delayedExecutor(GRACE_MILLIS, TimeUnit.MILLISECONDS)
+                        .execute(() -> {
+                            if (call.equals(running)) {
+                                discard();
+                            }
+                        });
             }
         }
     }
@@ -110,9 +113,13 @@ final class Interpreter implements AutoCloseable {
                     .in(InputStream.nullInputStream())
                     .out(OutputStream.nullOutputStream())
                     .err(OutputStream.nullOutputStream());
-            current = (language.equals("python") ? builder.option("python.NoSiteFlag", "true").option("python.HashSeed", "0") : builder.option("js.locale", "en-US")).build();
+            current = (language.equals("python")
+                            ? builder.option("python.NoSiteFlag", "true").option("python.HashSeed", "0")
+                            : builder.option("js.locale", "en-US"))
+                    .build();
             for (String driver : drivers) {
-                current.eval(Source.newBuilder(language, Resources.text(Interpreter.class, driver), driver).buildLiteral());
+                current.eval(Source.newBuilder(language, Resources.text(Interpreter.class, driver), driver)
+                        .buildLiteral());
             }
             context = current;
         }

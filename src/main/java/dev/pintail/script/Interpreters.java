@@ -14,9 +14,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-
 import org.graalvm.polyglot.proxy.ProxyExecutable;
+import org.jspecify.annotations.Nullable;
 
 /** The interpreters of one engine. Nothing of them is loaded until one is needed. */
 public final class Interpreters implements AutoCloseable {
@@ -38,7 +37,11 @@ public final class Interpreters implements AutoCloseable {
     }
 
     private synchronized Interpreter interpreter(String language) {
-        return byLanguage.computeIfAbsent(language, unused -> language.equals("python") ? new Interpreter(language, "strftime.py", "expressions.py", "records.py") : new Interpreter("js", "records.js"));
+        return byLanguage.computeIfAbsent(
+                language,
+                unused -> language.equals("python")
+                        ? new Interpreter(language, "strftime.py", "expressions.py", "records.py")
+                        : new Interpreter("js", "records.js"));
     }
 
     private Host host(String program) {
@@ -67,7 +70,10 @@ public final class Interpreters implements AutoCloseable {
         }
         Map<String, Optional<String>> answers = new HashMap<>();
         rows.forEach(row -> answers.computeIfAbsent(row, unused -> known.get(List.of(program, row))));
-        List<String> open = rows.stream().filter(row -> !answers.containsKey(row)).distinct().toList();
+        List<String> open = rows.stream()
+                .filter(row -> !answers.containsKey(row))
+                .distinct()
+                .toList();
         List<Optional<String>> fresh = open.isEmpty() ? List.of() : ask(program, open, stopIfCancelled);
         if (known.size() > ANSWERS_KEPT) {
             known.clear();
@@ -78,15 +84,27 @@ public final class Interpreters implements AutoCloseable {
                 known.put(List.of(program, open.get(i)), fresh.get(i));
             }
         }
-        return rows.stream().map(row -> Objects.requireNonNull(answers.get(row))).toList();
+        return rows.stream()
+                .map(row -> Objects.requireNonNull(answers.get(row)))
+                .toList();
     }
 
     private List<Optional<String>> ask(String program, List<String> rows, Runnable stopIfCancelled) {
-        String json = interpreter("python").call(stopIfCancelled, "evaluate", program, "[" + String.join(",", rows) + "]", Callback.to(host(program)));
+        String json = interpreter("python")
+                .call(
+                        stopIfCancelled,
+                        "evaluate",
+                        program,
+                        "[" + String.join(",", rows) + "]",
+                        Callback.to(host(program)));
         CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
-        return ((List<?>) Objects.requireNonNull(JsonText.parse(json))).stream()
-                .map(answer -> Optional.ofNullable((String) answer).map(text -> utf8.canEncode(text) ? text : Answers.ERROR + "UnicodeEncodeError: the text holds half a surrogate pair"))
-                .toList();
+        return ((List<?>) Objects.requireNonNull(JsonText.parse(json)))
+                .stream()
+                        .map(answer -> Optional.ofNullable((String) answer)
+                                .map(text -> utf8.canEncode(text)
+                                        ? text
+                                        : Answers.ERROR + "UnicodeEncodeError: the text holds half a surrogate pair"))
+                        .toList();
     }
 
     /** Loads a code step's program, with state of its own. */
@@ -104,11 +122,13 @@ public final class Interpreters implements AutoCloseable {
             }
             return answer;
         };
-        String unused = checked.apply(interpreter.call(stopIfCancelled, "start", run, program, Callback.to(host(program))));
+        String unused =
+                checked.apply(interpreter.call(stopIfCancelled, "start", run, program, Callback.to(host(program))));
         return new RecordCode() {
             @Override
             public String answers(List<String> rows) {
-                return checked.apply(interpreter.call(stopIfCancelled, "answers", run, "[" + String.join(",", rows) + "]"));
+                return checked.apply(
+                        interpreter.call(stopIfCancelled, "answers", run, "[" + String.join(",", rows) + "]"));
             }
 
             @Override

@@ -1,5 +1,8 @@
 package dev.pintail.script;
 
+import com.bazaarvoice.jolt.Chainr;
+import com.bazaarvoice.jolt.chainr.spec.ChainrEntry;
+import com.bazaarvoice.jolt.exception.JoltException;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -13,23 +16,23 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import com.bazaarvoice.jolt.Chainr;
-import com.bazaarvoice.jolt.chainr.spec.ChainrEntry;
-import com.bazaarvoice.jolt.exception.JoltException;
-
 /** A chain of Jolt's JSON transforms. */
 final class Jolt implements RecordCode {
     private final UnaryOperator<Object> chain;
 
     Jolt(String source) {
         if (!(JsonText.parse(source) instanceof List<?> operations)) {
-            throw Diagnostic.invalid("A Jolt chain is a JSON array.").withHint("Write [{\"operation\": \"shift\", \"spec\": {...}}].").error();
+            throw Diagnostic.invalid("A Jolt chain is a JSON array.")
+                    .withHint("Write [{\"operation\": \"shift\", \"spec\": {...}}].")
+                    .error();
         }
         for (Object operation : operations) {
             // Jolt would load any other name as a Java class.
             String name = String.valueOf(JsonText.member(operation, "operation"));
             if (!ChainrEntry.STOCK_TRANSFORMS.containsKey(name)) {
-                throw Diagnostic.invalid("Jolt has no operation " + Words.quote(name) + ".").withHint(Nearest.hint(name, new TreeSet<>(ChainrEntry.STOCK_TRANSFORMS.keySet()))).error();
+                throw Diagnostic.invalid("Jolt has no operation " + Words.quote(name) + ".")
+                        .withHint(Nearest.hint(name, new TreeSet<>(ChainrEntry.STOCK_TRANSFORMS.keySet())))
+                        .error();
             }
         }
         try {
@@ -41,7 +44,9 @@ final class Jolt implements RecordCode {
 
     private static String cause(Throwable failure) {
         Throwable cause = failure.getCause();
-        return cause != null ? cause(cause) : String.valueOf(failure.getMessage()).replaceAll("\\b(?:com|java)\\.[a-z.]+", "");
+        return cause != null
+                ? cause(cause)
+                : String.valueOf(failure.getMessage()).replaceAll("\\b(?:com|java)\\.[a-z.]+", "");
     }
 
     @Override
@@ -52,8 +57,12 @@ final class Jolt implements RecordCode {
     private String answer(String row) {
         try {
             Object result = chain.apply(((List<?>) Objects.requireNonNull(JsonText.parse(row))).get(0));
-            List<?> records = (result instanceof List<?> several ? several.stream() : Stream.of(result)).filter(Objects::nonNull).toList();
-            return records.stream().allMatch(Map.class::isInstance) ? JsonText.of(records) : "[]" + FAILED + "The chain gave " + JsonText.of(result) + ", which is no record";
+            List<?> records = (result instanceof List<?> several ? several.stream() : Stream.of(result))
+                    .filter(Objects::nonNull)
+                    .toList();
+            return records.stream().allMatch(Map.class::isInstance)
+                    ? JsonText.of(records)
+                    : "[]" + FAILED + "The chain gave " + JsonText.of(result) + ", which is no record";
         } catch (RuntimeException e) {
             return "[]" + FAILED + "The chain failed: " + Words.oneLine(cause(e));
         }

@@ -15,5 +15,6 @@ public interface RecordCode {
     String answers(List<String> rows);
 
     /** An object with "printed", its first lines of output, and "times": how often each key held a date or a time. */
-    @Nullable Object finish();
+    @Nullable
+    Object finish();
 }

@@ -18,6 +18,7 @@ public final class DuckDbFunctions {
 
     /** Writes a SELECT's one column of JSON text to a file, a row to a line. */
     public static String spool(String select, Path file) {
-        return "COPY (" + select + ") TO " + Quoting.text(file.toString()) + " (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01')";
+        return "COPY (" + select + ") TO " + Quoting.text(file.toString())
+                + " (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01')";
     }
 }

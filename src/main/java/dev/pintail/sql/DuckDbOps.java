@@ -115,7 +115,8 @@ final class DuckDbOps {
             case TO_JSON -> "to_json($1)";
             case JSON_OBJECT -> "json_object($*, )";
             case JSON_ARRAY -> "json_array($*, )";
-            case INTERPRET -> DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, getvariable('" + DuckDbFunctions.SESSION + "'))";
+            case INTERPRET ->
+                DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, getvariable('" + DuckDbFunctions.SESSION + "'))";
             case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";

@@ -36,7 +36,12 @@ public final class Lookups {
         Lookup lookup = step.lookup(id);
         Block block = new Block();
         Column cell = lookup.key().column();
-        Column key = block.define("key", Exprs.emptyAsNone(cell.type().is(Type.Kind.BOOLEAN) ? Exprs.when(Exprs.notNull(cell), Conversions.text(block, Value.of(cell))) : Exprs.asText(cell)));
+        Column key = block.define(
+                "key",
+                Exprs.emptyAsNone(
+                        cell.type().is(Type.Kind.BOOLEAN)
+                                ? Exprs.when(Exprs.notNull(cell), Conversions.text(block, Value.of(cell)))
+                                : Exprs.asText(cell)));
         return new Keyed(lookup.table().compute(block).filter(Exprs.notNull(key)), key);
     }
 
@@ -48,11 +53,18 @@ public final class Lookups {
     public static Map<String, Object> environment(Lowering step, String mentions) {
         Map<String, Object> environment = new LinkedHashMap<>();
         if (mentions.contains("GeoDetection")) {
-            step.geoDatabase().ifPresent(file -> environment.putAll(new TreeMap<>(Map.of(Answers.GEO_DATABASE, file.path().toString(), "geoStamp", file.stamp()))));
+            step.geoDatabase()
+                    .ifPresent(file -> environment.putAll(new TreeMap<>(
+                            Map.of(Answers.GEO_DATABASE, file.path().toString(), "geoStamp", file.stamp()))));
         }
         if (Stream.of("toMapValue2", "getMap", "oneHotEncoding").anyMatch(mentions::contains)) {
-            Set<String> declared = Json.members(step.settings().get(Lookup.SETTING.name())).keySet();
-            List<String> named = declared.stream().filter(id -> Pattern.compile("(?<!\\w)" + Pattern.quote(id) + "(?!\\w)").matcher(mentions).find()).toList();
+            Set<String> declared =
+                    Json.members(step.settings().get(Lookup.SETTING.name())).keySet();
+            List<String> named = declared.stream()
+                    .filter(id -> Pattern.compile("(?<!\\w)" + Pattern.quote(id) + "(?!\\w)")
+                            .matcher(mentions)
+                            .find())
+                    .toList();
             Map<String, String> handles = new LinkedHashMap<>();
             (named.isEmpty() ? declared : named).forEach(id -> handles.put(id, handle(step, id)));
             environment.put(Answers.LOOKUPS, handles);
@@ -69,9 +81,14 @@ public final class Lookups {
         Table rows = lookup.table.compute(block);
         // No output depends on these rows, so the check for a repeated key would not act by itself.
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
-        Query repeated = rows.aggregate(List.of(new Field("key", lookup.key)), List.of(count), true).filter(Op.LESS.of(1, count.column())).query().first(1);
+        Query repeated = rows.aggregate(List.of(new Field("key", lookup.key)), List.of(count), true)
+                .filter(Op.LESS.of(1, count.column()))
+                .query()
+                .first(1);
         for (List<@Nullable Object> key : step.probe().rows(repeated)) {
-            throw Diagnostic.failed("The lookup " + Words.quote(id) + " has a repeated key: " + Words.quote(String.valueOf(key.get(0))) + ".").error();
+            throw Diagnostic.failed("The lookup " + Words.quote(id) + " has a repeated key: "
+                            + Words.quote(String.valueOf(key.get(0))) + ".")
+                    .error();
         }
         return step.probe().scripting().table(rows.query(List.of(lookup.key, row)));
     }

@@ -1,34 +1,31 @@
 package dev.pintail.step;
 
-import dev.pintail.plan.Pairing;
-import dev.pintail.python.PythonFunctions;
-import dev.pintail.python.PythonModule;
-
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Query;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Pairing;
+import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.python.Python;
+import dev.pintail.python.PythonFunctions;
+import dev.pintail.python.PythonModule;
 import dev.pintail.python.Scope;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -91,10 +88,17 @@ public final class Row {
 
     private List<String> observed(Expr text, boolean anyOrder) {
         List<Definition> definitions = block.definitionsFor(text);
-        Field observed = new Field("observed", definitions.get(definitions.size() - 1).column());
+        Field observed =
+                new Field("observed", definitions.get(definitions.size() - 1).column());
         Table rows = step.probe().sample(table);
-        Query distinct = rows.withRel(new Rel.Compute(step.id(), rows.rel(), definitions)).aggregate(List.of(observed), List.of(), anyOrder).query();
-        return step.probe().rows(distinct).stream().map(row -> row.get(0)).filter(Objects::nonNull).map(String::valueOf).toList();
+        Query distinct = rows.withRel(new Rel.Compute(step.id(), rows.rel(), definitions))
+                .aggregate(List.of(observed), List.of(), anyOrder)
+                .query();
+        return step.probe().rows(distinct).stream()
+                .map(row -> row.get(0))
+                .filter(Objects::nonNull)
+                .map(String::valueOf)
+                .toList();
     }
 
     /** Finishes a cell, as a hidden column: the value, or None if the row has failed since the last cell. */
@@ -173,7 +177,10 @@ public final class Row {
             @Override
             public Map<String, String> parameters() {
                 Map<String, String> texts = new TreeMap<>();
-                step.parameters().values().keySet().forEach(name -> texts.put(name, step.parameters().expandKnown("${" + name + "}")));
+                step.parameters()
+                        .values()
+                        .keySet()
+                        .forEach(name -> texts.put(name, step.parameters().expandKnown("${" + name + "}")));
                 return texts;
             }
 
@@ -186,10 +193,14 @@ public final class Row {
             public Found lookUp(String id, Expr key) {
                 Lookups.Keyed lookup = Lookups.keyed(step, id);
                 List<Definition> keys = Definition.copies(block.definitionsFor(key));
-                Pairing pairing = new Pairing(table.withRel(new Rel.Compute(step.id(), table.rel(), keys)), lookup.table());
-                Schema cells = new Schema(lookup.table().schema().fields().stream().map(field -> new Field(field.name(), pairing.take(field.column()))).toList());
+                Pairing pairing =
+                        new Pairing(table.withRel(new Rel.Compute(step.id(), table.rel(), keys)), lookup.table());
+                Schema cells = new Schema(lookup.table().schema().fields().stream()
+                        .map(field -> new Field(field.name(), pairing.take(field.column())))
+                        .toList());
                 Expr found = Exprs.notNull(pairing.take(lookup.key()));
-                table = pairing.lookup(List.of(new Rel.Join.Key(keys.get(keys.size() - 1).column(), lookup.key(), false)));
+                table = pairing.lookup(
+                        List.of(new Rel.Join.Key(keys.get(keys.size() - 1).column(), lookup.key(), false)));
                 return new Found(found, cells);
             }
 

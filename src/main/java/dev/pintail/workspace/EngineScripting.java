@@ -17,13 +17,22 @@ record EngineScripting(Database database, Queries queries, Control control) impl
 
     @Override
     public Ran run(Query rows, String program) {
-        return database.codeRuns().run(List.of(fingerprint(rows), program), program, control, file -> queries.on(Rels.scans(List.of(rows.rel())), session -> {
-            session.execute(DuckDbFunctions.spool(queries.sql(rows), file));
-            return file;
-        }));
+        return database.codeRuns()
+                .run(
+                        List.of(fingerprint(rows), program),
+                        program,
+                        control,
+                        file -> queries.on(Rels.scans(List.of(rows.rel())), session -> {
+                            session.execute(DuckDbFunctions.spool(queries.sql(rows), file));
+                            return file;
+                        }));
     }
 
     private Object fingerprint(Query rows) {
-        return List.of(queries.sql(rows), Rels.scans(List.of(rows.rel())).stream().map(scan -> scan.source().key()).toList());
+        return List.of(
+                queries.sql(rows),
+                Rels.scans(List.of(rows.rel())).stream()
+                        .map(scan -> scan.source().key())
+                        .toList());
     }
 }

@@ -1,7 +1,6 @@
 package dev.pintail.python;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.Severity;
@@ -12,12 +11,13 @@ import dev.pintail.project.Port;
 import dev.pintail.workspace.Preview;
 import dev.pintail.workspace.View;
 import dev.pintail.workspace.Workspace;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AnalystExpressionsTest {
     private static final String RECORDS = """
@@ -29,8 +29,12 @@ class AnalystExpressionsTest {
 
     @Test
     void nearlyAllRunAsSqlAndEachGivesPythonsValue(@TempDir Path folder) {
-        List<String> expressions = Resources.text(getClass(), "analyst-expressions.txt").lines().filter(line -> !line.startsWith("#")).toList();
-        Sandbox sandbox = new Sandbox(folder).file("a.json", RECORDS).settings("\"parameters\": {\"client\": \"acme\"}");
+        List<String> expressions = Resources.text(getClass(), "analyst-expressions.txt")
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .toList();
+        Sandbox sandbox =
+                new Sandbox(folder).file("a.json", RECORDS).settings("\"parameters\": {\"client\": \"acme\"}");
         List<String> interpreted = new ArrayList<>();
         try (Workspace workspace = new Workspace()) {
             for (String expression : expressions) {
@@ -38,10 +42,11 @@ class AnalystExpressionsTest {
                 String steps = """
                         {"type": "read", "path": "a.json"}, {"id": "in", "type": "addfieldx", "field": "Date", "expression": "datetime.date.fromisoformat({Day})"},
                         {"id": "ours", "type": "addfieldx", "field": "v", "expression": %s},
-                        {"id": "pythons", "type": "addfieldx", "input": "in", "field": "v", "expression": %s}"""
-                        .formatted(Json.oneLine(expression), Json.oneLine("(whole := " + expression + ")"));
+                        {"id": "pythons", "type": "addfieldx", "input": "in", "field": "v", "expression": %s}""".formatted(Json.oneLine(expression), Json.oneLine("(whole := " + expression + ")"));
                 Preview preview = workspace.study(sandbox.project(steps), new Control());
-                assertThat(preview.diagnostics()).as(expression).allMatch(diagnostic -> diagnostic.severity() == Severity.NOTE);
+                assertThat(preview.diagnostics())
+                        .as(expression)
+                        .allMatch(diagnostic -> diagnostic.severity() == Severity.NOTE);
                 assertThat(preview.findings("ours")).as(expression).isEmpty();
                 assertThat(value(preview, "ours")).as(expression).isEqualTo(value(preview, "pythons"));
                 if (!preview.diagnostics("ours").isEmpty()) {
@@ -59,6 +64,8 @@ class AnalystExpressionsTest {
         View view = preview.view(Port.main(step)).orElseThrow();
         List<String> row = view.page(0, 1).get(0);
         String cell = row.get(row.size() - 1);
-        return view.schema().field("v").type().isNumber() ? new BigDecimal(cell).round(new MathContext(14)).stripTrailingZeros() : cell;
+        return view.schema().field("v").type().isNumber()
+                ? new BigDecimal(cell).round(new MathContext(14)).stripTrailingZeros()
+                : cell;
     }
 }

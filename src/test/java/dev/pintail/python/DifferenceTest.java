@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.Control;
@@ -31,12 +33,10 @@ import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomGenerator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Random expressions as Pintail computes them, against the same expressions run whole by Python: the embedded one, or
@@ -47,7 +47,8 @@ class DifferenceTest {
             {"type": "read", "path": "%s"}, {"id": "v", "type": "addfieldx", "field": "v", "expression": %s},
             {"id": "failed", "type": "cut", "input": "v.rejects", "fields": ["row", "reason"]}""";
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private interface Oracle {
         List<Optional<String>> answers(String program, List<String> rows) throws IOException;
@@ -63,19 +64,23 @@ class DifferenceTest {
         int compiled = 0;
         String cpython = System.getProperty("cpython");
         Process process = cpython == null ? null : start(cpython);
-        try (Workspace workspace = new Workspace(); Interpreters embedded = new Interpreters(handle -> Map.of())) {
-            Oracle oracle = process == null ? (program, rows) -> embedded.evaluate(program, rows, () -> {}) : asking(process);
+        try (Workspace workspace = new Workspace();
+                Interpreters embedded = new Interpreters(handle -> Map.of())) {
+            Oracle oracle =
+                    process == null ? (program, rows) -> embedded.evaluate(program, rows, () -> {}) : asking(process);
             while (pairs < Integer.getInteger("pairs", 5000)) {
                 RandomExpressions.Sample sample = generator.next(random).value();
                 Preview preview = preview(workspace, sample, "rows" + pairs + ".json");
-                compare(sample, preview, oracle).ifPresent(mismatch -> mismatches.add(sample.expression() + "\n    " + mismatch));
+                compare(sample, preview, oracle)
+                        .ifPresent(mismatch -> mismatches.add(sample.expression() + "\n    " + mismatch));
                 pairs += sample.rows().size();
                 compiled += preview.diagnostics("v").isEmpty() ? sample.rows().size() : 0;
             }
         } finally {
             Optional.ofNullable(process).ifPresent(Process::destroy);
         }
-        System.out.println(pairs + " pairs, " + compiled + " of them in SQL alone, " + mismatches.size() + " expressions with a mismatch");
+        System.out.println(pairs + " pairs, " + compiled + " of them in SQL alone, " + mismatches.size()
+                + " expressions with a mismatch");
         mismatches.stream().sorted(Comparator.comparingInt(String::length)).forEach(System.out::println);
         assertThat(mismatches).isEmpty();
         assertThat(compiled).isGreaterThan(pairs * 3 / 4);
@@ -84,14 +89,25 @@ class DifferenceTest {
     private Preview preview(Workspace workspace, RandomExpressions.Sample sample, String file) {
         List<Map<String, Object>> records = Sandbox.records(RandomExpressions.COLUMNS, sample.rows());
         IntStream.range(0, records.size()).forEach(row -> records.get(row).put("row", row));
-        return workspace.study(new Sandbox(folder).file(file, Json.oneLine(records)).project(STEPS.formatted(file, Json.oneLine(sample.expression()))), new Control());
+        return workspace.study(
+                new Sandbox(folder)
+                        .file(file, Json.oneLine(records))
+                        .project(STEPS.formatted(file, Json.oneLine(sample.expression()))),
+                new Control());
     }
 
-    private static Optional<String> compare(RandomExpressions.Sample sample, Preview preview, Oracle oracle) throws IOException {
+    private static Optional<String> compare(RandomExpressions.Sample sample, Preview preview, Oracle oracle)
+            throws IOException {
         Map<String, String> arguments = new LinkedHashMap<>();
         RandomExpressions.COLUMNS.forEach(column -> arguments.put(column, ""));
-        String program = Answers.program("(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")", arguments, Answers.Wanted.COLUMN, Map.of(), Map.of());
-        List<Optional<String>> expected = oracle.answers(program, sample.rows().stream().map(Json::oneLine).toList());
+        String program = Answers.program(
+                "(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")",
+                arguments,
+                Answers.Wanted.COLUMN,
+                Map.of(),
+                Map.of());
+        List<Optional<String>> expected = oracle.answers(
+                program, sample.rows().stream().map(Json::oneLine).toList());
         try {
             if (!preview.isPlanned("v")) {
                 return Optional.of("refused: " + preview.diagnostics("v"));
@@ -102,13 +118,20 @@ class DifferenceTest {
             Map<String, String> values = new HashMap<>();
             good.page(0, 100).forEach(row -> values.put(row.get(width - 2), row.get(width - 1)));
             Map<String, String> reasons = new HashMap<>();
-            preview.view(Port.main("failed")).orElseThrow().page(0, 100).forEach(row -> reasons.put(row.get(0), row.get(1)));
+            preview.view(Port.main("failed"))
+                    .orElseThrow()
+                    .page(0, 100)
+                    .forEach(row -> reasons.put(row.get(0), row.get(1)));
             for (int row = 0; row < expected.size(); row++) {
                 String reason = reasons.get(String.valueOf(row));
                 String value = values.get(String.valueOf(row));
-                boolean agree = reason != null ? failsToo(expected.get(row), reason, sample, row) : same(expected.get(row), value, type);
+                boolean agree = reason != null
+                        ? failsToo(expected.get(row), reason, sample, row)
+                        : same(expected.get(row), value, type);
                 if (!agree) {
-                    return Optional.of(Words.oneLine(sample.rows().get(row) + " Python: " + expected.get(row).orElse("None") + " Pintail: " + type.label() + " " + (reason == null ? value : reason)));
+                    return Optional.of(Words.oneLine(sample.rows().get(row) + " Python: "
+                            + expected.get(row).orElse("None") + " Pintail: " + type.label() + " "
+                            + (reason == null ? value : reason)));
                 }
             }
             return Optional.empty();
@@ -119,8 +142,11 @@ class DifferenceTest {
 
     /** An integer beyond 64 bits fails the row even where Python goes on with it, but only if one can have arisen. */
     private static boolean failsToo(Optional<String> answer, String reason, RandomExpressions.Sample sample, int row) {
-        boolean large = sample.expression().contains("**") || sample.rows().get(row).stream().anyMatch(cell -> cell instanceof Number number && Math.abs(number.doubleValue()) > 1e6);
-        return answer.filter(text -> text.startsWith(Answers.ERROR)).isPresent() || (large && reason.contains("too large for 64 bits"));
+        boolean large = sample.expression().contains("**")
+                || sample.rows().get(row).stream()
+                        .anyMatch(cell -> cell instanceof Number number && Math.abs(number.doubleValue()) > 1e6);
+        return answer.filter(text -> text.startsWith(Answers.ERROR)).isPresent()
+                || (large && reason.contains("too large for 64 bits"));
     }
 
     private static boolean same(Optional<String> answer, String value, Type type) {
@@ -129,12 +155,19 @@ class DifferenceTest {
         }
         String tag = answer.get().substring(0, 1);
         String text = answer.get().substring(1);
-        String number = tag.equals(JsonValues.BOOLEAN) ? text.replace("true", "1").replace("false", "0") : text;
+        String number =
+                tag.equals(JsonValues.BOOLEAN) ? text.replace("true", "1").replace("false", "0") : text;
         return switch (type.kind()) {
             case FLOAT -> "BIF".contains(tag) && real(number).equals(real(value));
             case INTEGER -> "BI".contains(tag) && number.equals(value);
-            case TEXT -> value.equals(tag.equals(JsonValues.BOOLEAN) ? text.replace("true", "True").replace("false", "False") : tag.equals(Answers.TIMESTAMP) ? text.replace('T', ' ') : text);
-            case TIMESTAMP -> LocalDateTime.parse(value.replace(' ', 'T')).equals(LocalDateTime.parse(text.contains("T") ? text : text + "T00:00"));
+            case TEXT ->
+                value.equals(
+                        tag.equals(JsonValues.BOOLEAN)
+                                ? text.replace("true", "True").replace("false", "False")
+                                : tag.equals(Answers.TIMESTAMP) ? text.replace('T', ' ') : text);
+            case TIMESTAMP ->
+                LocalDateTime.parse(value.replace(' ', 'T'))
+                        .equals(LocalDateTime.parse(text.contains("T") ? text : text + "T00:00"));
             case LIST, JSON -> Objects.equals(json("SDT".contains(tag) ? Json.oneLine(text) : text), json(value));
             default -> value.equals(text);
         };
@@ -146,13 +179,24 @@ class DifferenceTest {
 
     /** JSON with each number as its value, however it is spelt. */
     private static String json(String text) {
-        return Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|(-?(?:[0-9][0-9.eE+-]*|Infinity|inf)|NaN|nan)").matcher(text).replaceAll(token ->
-                Matcher.quoteReplacement(token.group(1) == null ? Json.oneLine(Json.parse(token.group())) : real(token.group()) + (token.group().matches("-?[0-9]+") ? token.group() : "")));
+        return Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|(-?(?:[0-9][0-9.eE+-]*|Infinity|inf)|NaN|nan)")
+                .matcher(text)
+                .replaceAll(token -> Matcher.quoteReplacement(
+                        token.group(1) == null
+                                ? Json.oneLine(Json.parse(token.group()))
+                                : real(token.group()) + (token.group().matches("-?[0-9]+") ? token.group() : "")));
     }
 
     private static Process start(String python) throws IOException {
         String loop = "\nfor line in sys.stdin:\n    print(evaluate(*json.loads(line), None), flush=True)\n";
-        return new ProcessBuilder(python, "-X", "utf8", "-W", "ignore", "-c", Resources.text(Interpreters.class, "expressions.py") + loop)
+        return new ProcessBuilder(
+                        python,
+                        "-X",
+                        "utf8",
+                        "-W",
+                        "ignore",
+                        "-c",
+                        Resources.text(Interpreters.class, "expressions.py") + loop)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
     }
@@ -162,7 +206,9 @@ class DifferenceTest {
         BufferedReader out = python.inputReader(StandardCharsets.UTF_8);
         return (program, rows) -> {
             in.println(Json.oneLine(List.of(program, "[" + String.join(",", rows) + "]")));
-            return Json.items(Json.parse(out.readLine())).stream().map(answer -> Optional.ofNullable((String) answer)).toList();
+            return Json.items(Json.parse(out.readLine())).stream()
+                    .map(answer -> Optional.ofNullable((String) answer))
+                    .toList();
         };
     }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
 import dev.pintail.step.Tables;
@@ -9,7 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The parts of expressions that the interpreter runs. */
 class SlowPathTest {
@@ -21,7 +22,10 @@ class SlowPathTest {
     }
 
     private static String computing(String expression) {
-        return Sandbox.afterReading("in.json", "{\"id\": \"x\", \"type\": \"addfieldx\", \"field\": \"v\", \"expression\": " + Json.oneLine(expression) + "}, {\"type\": \"cut\", \"fields\": [\"v\"]}");
+        return Sandbox.afterReading(
+                "in.json",
+                "{\"id\": \"x\", \"type\": \"addfieldx\", \"field\": \"v\", \"expression\": " + Json.oneLine(expression)
+                        + "}, {\"type\": \"cut\", \"fields\": [\"v\"]}");
     }
 
     @ParameterizedTest
@@ -41,12 +45,14 @@ class SlowPathTest {
     @Test
     void aFailureNamesTheErrorTheCellsAndTheLine() {
         sandbox.file("in.csv", "s\nab\nzz\n");
-        assertThat(sandbox.failure(1, computing("re.findall(r'(?=b)', {s})[0]").replace("in.json", "in.csv"))).contains("'x'", "IndexError", "{s} is 'zz'", "in.csv, line 3");
+        assertThat(sandbox.failure(1, computing("re.findall(r'(?=b)', {s})[0]").replace("in.json", "in.csv")))
+                .contains("'x'", "IndexError", "{s} is 'zz'", "in.csv, line 3");
     }
 
     @Test
     void checkNamesThePartAndExportRefusesIt() {
-        sandbox.project(computing("{s}.strip() + urllib.parse.unquote({s})") + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
+        sandbox.project(computing("{s}.strip() + urllib.parse.unquote({s})")
+                + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
         assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'urllib.parse.unquote({s})' runs");
         Sandbox.Call export = sandbox.export();
         assertThat(export.code()).isEqualTo(2);
@@ -57,7 +63,8 @@ class SlowPathTest {
     @Test
     void anExpressionReadsNoFile() {
         sandbox.file("private.txt", "hidden");
-        Sandbox.Call call = sandbox.run(computing("open('" + sandbox.path("private.txt").toUri().getPath() + "').read() + {s}"));
+        Sandbox.Call call = sandbox.run(
+                computing("open('" + sandbox.path("private.txt").toUri().getPath() + "').read() + {s}"));
         assertThat(call.code()).as(call.err()).isNotZero();
         assertThat(call.err()).contains("open").doesNotContain("hidden");
     }

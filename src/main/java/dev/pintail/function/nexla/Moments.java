@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 
 /** Dates and times in the spellings that records have. */
 final class Moments {
-    private static final String CLOCK = "(?:[T ,]+(?<hour>\\d{1,2}):(?<minute>\\d{2})(?::(?<second>\\d{2})(?:[.,](?<fraction>\\d{1,9}))?)? ?(?<half>[AP]M)? ?(?<zone>Z|UTC|GMT|[+-]\\d{2}(?::?\\d{2})?)?)?";
+    private static final String CLOCK =
+            "(?:[T ,]+(?<hour>\\d{1,2}):(?<minute>\\d{2})(?::(?<second>\\d{2})(?:[.,](?<fraction>\\d{1,9}))?)? ?(?<half>[AP]M)? ?(?<zone>Z|UTC|GMT|[+-]\\d{2}(?::?\\d{2})?)?)?";
     private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
     private static final List<Pattern> SPELLINGS = Stream.of(
                     "(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})",
@@ -37,7 +38,8 @@ final class Moments {
                     "(?<day>\\d{1,2})[-/](?<month>\\d{1,2})[-/](?<year>\\d{4})")
             .map(day -> Pattern.compile(day + CLOCK, Pattern.CASE_INSENSITIVE))
             .toList();
-    private static final Map<String, Long> UNITS = Map.of("sss", 1L, "ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L, "w", 604_800_000L);
+    private static final Map<String, Long> UNITS =
+            Map.of("sss", 1L, "ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L, "w", 604_800_000L);
 
     private Moments() {}
 
@@ -47,8 +49,15 @@ final class Moments {
             Matcher parts = spelling.matcher(text.strip());
             if (parts.matches()) {
                 boolean eitherOrder = spelling.equals(SPELLINGS.get(SPELLINGS.size() - 1));
-                return within("is no date", text, () -> day(parts, eitherOrder).atTime(clock(parts))
-                        .atZone(parts.group("zone") == null ? zone : ZoneId.of(parts.group("zone").toUpperCase(Locale.ROOT))));
+                return within(
+                        "is no date",
+                        text,
+                        () -> day(parts, eitherOrder)
+                                .atTime(clock(parts))
+                                .atZone(
+                                        parts.group("zone") == null
+                                                ? zone
+                                                : ZoneId.of(parts.group("zone").toUpperCase(Locale.ROOT))));
             }
         }
         throw new Given.Refusal(Words.quote(text) + " is no date");
@@ -60,7 +69,11 @@ final class Moments {
         String name = parts.group("month").toUpperCase(Locale.ROOT);
         int month = Character.isDigit(name.charAt(0))
                 ? Integer.parseInt(name)
-                : Arrays.stream(Month.values()).filter(each -> each.name().startsWith(name)).mapToInt(Month::getValue).findFirst().orElse(0);
+                : Arrays.stream(Month.values())
+                        .filter(each -> each.name().startsWith(name))
+                        .mapToInt(Month::getValue)
+                        .findFirst()
+                        .orElse(0);
         if (eitherOrder && day != month && Math.max(day, month) <= 12) {
             throw new Given.Refusal(Words.quote(parts.group()) + " could be day-first or month-first");
         }
@@ -74,7 +87,8 @@ final class Moments {
         if (half != null && hour <= 12) {
             hour = hour % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0);
         }
-        int nanos = Integer.parseInt((Objects.requireNonNullElse(parts.group("fraction"), "") + "000000000").substring(0, 9));
+        int nanos = Integer.parseInt(
+                (Objects.requireNonNullElse(parts.group("fraction"), "") + "000000000").substring(0, 9));
         return LocalTime.of(hour, number.applyAsInt("minute"), number.applyAsInt("second"), nanos);
     }
 
@@ -83,12 +97,15 @@ final class Moments {
     }
 
     static String inZone(ZonedDateTime time, ZoneId zone) {
-        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.withZoneSameInstant(zone).truncatedTo(ChronoUnit.SECONDS));
+        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                time.withZoneSameInstant(zone).truncatedTo(ChronoUnit.SECONDS));
     }
 
     static String fromEpoch(BigDecimal seconds) {
         return within("is too many seconds for a date", seconds.toPlainString(), () -> {
-            ZonedDateTime time = Instant.ofEpochSecond(seconds.setScale(0, RoundingMode.FLOOR).longValueExact()).atZone(ZoneOffset.UTC);
+            ZonedDateTime time = Instant.ofEpochSecond(
+                            seconds.setScale(0, RoundingMode.FLOOR).longValueExact())
+                    .atZone(ZoneOffset.UTC);
             if (time.getYear() < 1 || time.getYear() > 9999) {
                 throw new DateTimeException("not a year of four digits");
             }
@@ -97,11 +114,17 @@ final class Moments {
     }
 
     static String format(String pattern, ZonedDateTime time) {
-        return within("is no date pattern", pattern, () -> DateTimeFormatter.ofPattern(pattern, Locale.US).format(time));
+        return within(
+                "is no date pattern",
+                pattern,
+                () -> DateTimeFormatter.ofPattern(pattern, Locale.US).format(time));
     }
 
     static long difference(Given given) {
-        return java.time.Duration.between(read(given.text(1), ZoneOffset.UTC), read(given.text(2), ZoneOffset.UTC)).abs().toMillis() / given.choice(0, UNITS);
+        return java.time.Duration.between(read(given.text(1), ZoneOffset.UTC), read(given.text(2), ZoneOffset.UTC))
+                        .abs()
+                        .toMillis()
+                / given.choice(0, UNITS);
     }
 
     private static <T> T within(String complaint, String subject, Supplier<T> work) {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param example the arguments of a call that needs nothing of the project, as Python, or ""
  * @param result that call's value, as Python writes it
  */
-public record NexlaFunction(String signature, String help, String example, String result, Function<Given, @Nullable Object> body) {
+public record NexlaFunction(
+        String signature, String help, String example, String result, Function<Given, @Nullable Object> body) {
     public String name() {
         return signature.substring(0, signature.indexOf('('));
     }

@@ -2,6 +2,9 @@ package dev.pintail.function.nexla;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
+import io.krakens.grok.api.Grok;
+import io.krakens.grok.api.GrokCompiler;
+import io.krakens.grok.api.exception.GrokException;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.Base64;
@@ -15,10 +18,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import io.krakens.grok.api.Grok;
-import io.krakens.grok.api.GrokCompiler;
-import io.krakens.grok.api.exception.GrokException;
-
 /** Java's patterns and grok's. */
 final class Patterns {
     private static final int PATTERNS_KEPT = 500;
@@ -27,11 +26,16 @@ final class Patterns {
     private Patterns() {}
 
     static List<String> find(Given given) {
-        return guarded(() -> decoded(given.text(0)).matcher(new Limited(given.text(1))).results().map(MatchResult::group).toList());
+        return guarded(() -> decoded(given.text(0))
+                .matcher(new Limited(given.text(1)))
+                .results()
+                .map(MatchResult::group)
+                .toList());
     }
 
     static boolean match(Given given) {
-        return guarded(() -> decoded(given.text(0)).matcher(new Limited(given.text(1))).matches());
+        return guarded(
+                () -> decoded(given.text(0)).matcher(new Limited(given.text(1))).matches());
     }
 
     private static Pattern decoded(String base64) {
@@ -48,10 +52,16 @@ final class Patterns {
             Map<String, Object> found = grok.match(new Limited(given.text(1))).capture();
             Map<String, @Nullable Object> fields = new LinkedHashMap<>();
             grok.namedGroups.stream()
-                    .map(group -> grok.getNamedRegexCollection().getOrDefault(group, group).replaceFirst("[:;].*", ""))
+                    .map(group -> grok.getNamedRegexCollection()
+                            .getOrDefault(group, group)
+                            .replaceFirst("[:;].*", ""))
                     .filter(found::containsKey)
                     // A float would bring its binary digits into a double.
-                    .forEach(name -> fields.put(name, found.get(name) instanceof Float single ? Double.valueOf(single.toString()) : found.get(name)));
+                    .forEach(name -> fields.put(
+                            name,
+                            found.get(name) instanceof Float single
+                                    ? Double.valueOf(single.toString())
+                                    : found.get(name)));
             return fields;
         });
     }
@@ -59,17 +69,30 @@ final class Patterns {
     private static Grok compile(String text) {
         GrokCompiler compiler = GrokCompiler.newInstance();
         compiler.registerDefaultPatterns();
-        Stream.of("java", "linux-syslog", "firewalls", "haproxy", "ruby").forEach(set -> compiler.registerPatternFromClasspath("/patterns/" + set));
+        Stream.of("java", "linux-syslog", "firewalls", "haproxy", "ruby")
+                .forEach(set -> compiler.registerPatternFromClasspath("/patterns/" + set));
         List<String> lines = text.lines().toList();
-        lines.stream().skip(1).map(line -> line.strip().split("\\s+", 2)).filter(words -> words.length == 2).forEach(words -> compiler.register(words[0], words[1]));
-        return compiler.compile(lines.isEmpty() ? "" : lines.get(0).replaceAll("(%\\{\\w+:[^:}]+):float}", "$1:double}").replaceAll("(%\\{\\w+:[^:}]+):int}", "$1:long}"), ZoneOffset.UTC, true);
+        lines.stream()
+                .skip(1)
+                .map(line -> line.strip().split("\\s+", 2))
+                .filter(words -> words.length == 2)
+                .forEach(words -> compiler.register(words[0], words[1]));
+        return compiler.compile(
+                lines.isEmpty()
+                        ? ""
+                        : lines.get(0)
+                                .replaceAll("(%\\{\\w+:[^:}]+):float}", "$1:double}")
+                                .replaceAll("(%\\{\\w+:[^:}]+):int}", "$1:long}"),
+                ZoneOffset.UTC,
+                true);
     }
 
     private static <T> T guarded(Supplier<T> work) {
         try {
             return work.get();
         } catch (IllegalArgumentException | GrokException e) {
-            throw new Given.Refusal("the pattern is not valid: " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+            throw new Given.Refusal("the pattern is not valid: "
+                    + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
         } catch (StackOverflowError e) {
             throw new Given.Refusal("the text is too long for the pattern");
         }
@@ -87,7 +110,9 @@ final class Patterns {
         @Override
         public char charAt(int index) {
             if (--reads < 0) {
-                throw Diagnostic.failed("A pattern backtracks without end on " + Words.quote(text.substring(0, Math.min(80, text.length()))) + ".").error();
+                throw Diagnostic.failed("A pattern backtracks without end on "
+                                + Words.quote(text.substring(0, Math.min(80, text.length()))) + ".")
+                        .error();
             }
             return text.charAt(index);
         }

@@ -1,5 +1,7 @@
 package dev.pintail.function.nexla;
 
+import com.maxmind.db.CHMCache;
+import com.maxmind.db.Reader;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.JsonText;
@@ -14,14 +16,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-import com.maxmind.db.CHMCache;
-import com.maxmind.db.Reader;
-
 /** Where an IP address is, by a file in MaxMind's format. */
 final class Places {
     private static final String OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
     /** Only these reach InetAddress, which would look any other text up as a host's name. */
-    private static final Pattern LITERAL = Pattern.compile("(?:" + OCTET + "\\.){3}" + OCTET + "|\\p{XDigit}{0,4}:[\\p{XDigit}:.]+");
+    private static final Pattern LITERAL =
+            Pattern.compile("(?:" + OCTET + "\\.){3}" + OCTET + "|\\p{XDigit}{0,4}:[\\p{XDigit}:.]+");
 
     private static final Map<String, String> PARTS = Map.ofEntries(
             Map.entry("city", "city.names.en"),
@@ -42,9 +42,12 @@ final class Places {
     private Places() {}
 
     static @Nullable Object detect(Given given) {
-        Path file = given.environment().geoDatabase().orElseThrow(() -> Diagnostic.invalid("GeoDetection needs a database of IP addresses.")
-                .withHint("Set the project's 'geo_database' to an .mmdb file. MaxMind's GeoLite2 City (dev.maxmind.com) and DB-IP's City Lite (db-ip.com) are free.")
-                .error());
+        Path file = given.environment()
+                .geoDatabase()
+                .orElseThrow(() -> Diagnostic.invalid("GeoDetection needs a database of IP addresses.")
+                        .withHint(
+                                "Set the project's 'geo_database' to an .mmdb file. MaxMind's GeoLite2 City (dev.maxmind.com) and DB-IP's City Lite (db-ip.com) are free.")
+                        .error());
         String part = given.choice(0, PARTS);
         String address = given.text(1).strip();
         if (address.isEmpty()) {
@@ -53,15 +56,19 @@ final class Places {
             throw noAddress(address);
         }
         try {
-            Object found = reader(file).get(InetAddress.getByName(address.contains(":") ? "[" + address + "]" : address), Map.class);
+            Object found = reader(file)
+                    .get(InetAddress.getByName(address.contains(":") ? "[" + address + "]" : address), Map.class);
             for (String key : part.split("\\.", -1)) {
-                found = JsonText.member(found instanceof List<?> several && !several.isEmpty() ? several.get(0) : found, key);
+                found = JsonText.member(
+                        found instanceof List<?> several && !several.isEmpty() ? several.get(0) : found, key);
             }
             return found;
         } catch (UnknownHostException e) {
             throw noAddress(address);
         } catch (IOException e) {
-            throw Diagnostic.failed("The geo database " + Words.quote(file.toString()) + " cannot be read: " + Words.cause(e) + ".").error();
+            throw Diagnostic.failed("The geo database " + Words.quote(file.toString()) + " cannot be read: "
+                            + Words.cause(e) + ".")
+                    .error();
         }
     }
 

@@ -11,7 +11,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import ua_parser.Parser;
@@ -22,7 +21,8 @@ final class UserAgents {
     private static final Parser PARSER = new Parser();
     private static final List<Brand> BRANDS = brands();
     private static final Pattern TABLET = Pattern.compile("iPad|Tablet|Kindle|Silk/|Android(?!.*Mobile)");
-    private static final Pattern MOBILE = Pattern.compile("Mobi|iPhone|iPod|Android|Windows Phone|BlackBerry|Opera Mini");
+    private static final Pattern MOBILE =
+            Pattern.compile("Mobi|iPhone|iPod|Android|Windows Phone|BlackBerry|Opera Mini");
     private static final Pattern TELEVISION = Pattern.compile("(?i)smart-?tv|hbbtv|appletv|roku|crkey|\\bAFT[A-Z]");
     private static final Pattern DESKTOP = Pattern.compile("Windows NT|Macintosh|X11|CrOS");
 
@@ -44,15 +44,19 @@ final class UserAgents {
 
     private static String version(String agent) {
         UserAgent browser = PARSER.parseUserAgent(agent);
-        return Stream.of(browser.major, browser.minor, browser.patch).takeWhile(part -> part != null && !part.isEmpty()).collect(Collectors.joining("."));
+        return Stream.of(browser.major, browser.minor, browser.patch)
+                .takeWhile(part -> part != null && !part.isEmpty())
+                .collect(Collectors.joining("."));
     }
 
     private static String make(String agent) {
         for (Brand brand : BRANDS) {
             Matcher found = brand.pattern.matcher(agent);
             if (found.find()) {
-                return Pattern.compile("\\$(\\d)").matcher(brand.replacement)
-                        .replaceAll(group -> Matcher.quoteReplacement(Objects.requireNonNullElse(found.group(Integer.parseInt(group.group(1))), "")))
+                return Pattern.compile("\\$(\\d)")
+                        .matcher(brand.replacement)
+                        .replaceAll(group -> Matcher.quoteReplacement(
+                                Objects.requireNonNullElse(found.group(Integer.parseInt(group.group(1))), "")))
                         .strip();
             }
         }
@@ -63,7 +67,11 @@ final class UserAgents {
         if (PARSER.parseDevice(agent).family.equals("Spider")) {
             return "Bot";
         }
-        return Stream.of(Map.entry(TELEVISION, "TV"), Map.entry(TABLET, "Tablet"), Map.entry(MOBILE, "Mobile"), Map.entry(DESKTOP, "Desktop"))
+        return Stream.of(
+                        Map.entry(TELEVISION, "TV"),
+                        Map.entry(TABLET, "Tablet"),
+                        Map.entry(MOBILE, "Mobile"),
+                        Map.entry(DESKTOP, "Desktop"))
                 .filter(kind -> kind.getKey().matcher(agent).find())
                 .map(Map.Entry::getValue)
                 .findFirst()
@@ -72,11 +80,15 @@ final class UserAgents {
 
     /** The library has these rules but offers no brand. */
     private static List<Brand> brands() {
-        Object rules = new Yaml(new SafeConstructor(Parser.getDefaultLoaderOptions())).load(Resources.text(Parser.class, "regexes.yaml"));
-        return ((List<?>) Objects.requireNonNull(JsonText.member(rules, "device_parsers"))).stream()
-                .map(rule -> new Brand(
-                        Pattern.compile(String.valueOf(JsonText.member(rule, "regex")), "i".equals(JsonText.member(rule, "regex_flag")) ? Pattern.CASE_INSENSITIVE : 0),
-                        Objects.toString(JsonText.member(rule, "brand_replacement"), "")))
-                .toList();
+        Object rules = new Yaml(new SafeConstructor(Parser.getDefaultLoaderOptions()))
+                .load(Resources.text(Parser.class, "regexes.yaml"));
+        return ((List<?>) Objects.requireNonNull(JsonText.member(rules, "device_parsers")))
+                .stream()
+                        .map(rule -> new Brand(
+                                Pattern.compile(
+                                        String.valueOf(JsonText.member(rule, "regex")),
+                                        "i".equals(JsonText.member(rule, "regex_flag")) ? Pattern.CASE_INSENSITIVE : 0),
+                                Objects.toString(JsonText.member(rule, "brand_replacement"), "")))
+                        .toList();
     }
 }

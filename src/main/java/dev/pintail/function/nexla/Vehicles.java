@@ -22,8 +22,13 @@ final class Vehicles {
 
     private static final Map<String, String> MAKERS = prefixes("vin-makers.txt");
     private static final Map<String, String> COUNTRIES = prefixes("vin-countries.txt");
-    private static final Map<String, Function<String, @Nullable Object>> PARTS =
-            Map.of("country", vin -> longest(COUNTRIES, vin), "manufacturer", vin -> longest(MAKERS, vin), "year", Vehicles::year);
+    private static final Map<String, Function<String, @Nullable Object>> PARTS = Map.of(
+            "country",
+            vin -> longest(COUNTRIES, vin),
+            "manufacturer",
+            vin -> longest(MAKERS, vin),
+            "year",
+            Vehicles::year);
 
     private Vehicles() {}
 
@@ -45,22 +50,31 @@ final class Vehicles {
     }
 
     private static @Nullable String longest(Map<String, String> table, String vin) {
-        return Stream.of(3, 2, 1).map(length -> table.get(vin.substring(0, length))).filter(Objects::nonNull).findFirst().orElse(null);
+        return Stream.of(3, 2, 1)
+                .map(length -> table.get(vin.substring(0, length)))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     /** From lines of a name, a colon and prefixes, where SA-M stands for SA to SM. */
     private static Map<String, String> prefixes(String file) {
         Map<String, String> table = new HashMap<>();
-        Resources.text(Vehicles.class, file).lines().filter(line -> !line.startsWith("#")).forEach(line -> {
-            String name = line.substring(0, line.indexOf(':'));
-            for (String prefix : line.substring(name.length() + 2).split(" ", -1)) {
-                if (prefix.contains("-")) {
-                    SECONDS.substring(SECONDS.indexOf(prefix.charAt(1)), SECONDS.indexOf(prefix.charAt(3)) + 1).chars().forEach(second -> table.put(prefix.substring(0, 1) + (char) second, name));
-                } else {
-                    table.put(prefix, name);
-                }
-            }
-        });
+        Resources.text(Vehicles.class, file)
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .forEach(line -> {
+                    String name = line.substring(0, line.indexOf(':'));
+                    for (String prefix : line.substring(name.length() + 2).split(" ", -1)) {
+                        if (prefix.contains("-")) {
+                            SECONDS.substring(SECONDS.indexOf(prefix.charAt(1)), SECONDS.indexOf(prefix.charAt(3)) + 1)
+                                    .chars()
+                                    .forEach(second -> table.put(prefix.substring(0, 1) + (char) second, name));
+                        } else {
+                            table.put(prefix, name);
+                        }
+                    }
+                });
         return table;
     }
 }

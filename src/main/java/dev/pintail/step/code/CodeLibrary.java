@@ -29,7 +29,8 @@ public final class CodeLibrary {
             return files.limit(MOST_FILES_SEEN)
                     .filter(file -> file.toString().matches(".*\\.(py|js|json)") && Files.isRegularFile(file))
                     .sorted()
-                    .flatMap(file -> entries(new DataFile(file, folder.relativize(file).toString().replace(File.separatorChar, '/'))))
+                    .flatMap(file -> entries(new DataFile(
+                            file, folder.relativize(file).toString().replace(File.separatorChar, '/'))))
                     .toList();
         } catch (IOException | UncheckedIOException unreadable) {
             return List.of();
@@ -41,9 +42,13 @@ public final class CodeLibrary {
             UserCode code = UserCode.read(file);
             String language = UserCode.languageOf(file.shown());
             List<String> functions = language.equals(UserCode.JOLT)
-                    ? code.source().matches("(?s)\\s*\\[\\s*\\{\\s*\"(?:operation|spec)\".*") ? List.of("transform") : List.of()
+                    ? code.source().matches("(?s)\\s*\\[\\s*\\{\\s*\"(?:operation|spec)\".*")
+                            ? List.of("transform")
+                            : List.of()
                     : code.functions(language);
-            return functions.stream().filter(function -> !function.startsWith("_")).flatMap(function -> entry(file.shown(), language, function).stream());
+            return functions.stream()
+                    .filter(function -> !function.startsWith("_"))
+                    .flatMap(function -> entry(file.shown(), language, function).stream());
         } catch (DiagnosticException noCode) {
             return Stream.empty();
         }
@@ -60,6 +65,8 @@ public final class CodeLibrary {
             options.put(ConvertFields.FUNCTIONS.name(), Map.of("", function));
         }
         String title = function + " (" + path + ")";
-        return Optional.of(type.as(new Preset(title, title, options))).filter(entry -> language.equals(UserCode.PYTHON) || entry.name().equals(Transform.TYPE.name()));
+        return Optional.of(type.as(new Preset(title, title, options)))
+                .filter(entry ->
+                        language.equals(UserCode.PYTHON) || entry.name().equals(Transform.TYPE.name()));
     }
 }

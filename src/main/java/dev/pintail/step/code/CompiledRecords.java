@@ -26,10 +26,16 @@ import java.util.stream.IntStream;
 record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
     Table table(Value result) {
         Block block = row.block();
-        List<Value.Alternative> ways = result instanceof Value.Union union ? union.alternatives() : List.of(new Value.Alternative(Exprs.TRUE, result));
-        List<Value.Alternative> giving = ways.stream().filter(way -> !way.value().equals(Value.NONE)).toList();
-        Sparse record = Optional.of(giving).filter(all -> all.size() == 1).flatMap(all -> Sparse.of(all.get(0).value()))
-                .filter(dict -> dict.entries().keySet().stream().allMatch(key -> key.type().is(Type.Kind.TEXT)))
+        List<Value.Alternative> ways = result instanceof Value.Union union
+                ? union.alternatives()
+                : List.of(new Value.Alternative(Exprs.TRUE, result));
+        List<Value.Alternative> giving =
+                ways.stream().filter(way -> !way.value().equals(Value.NONE)).toList();
+        Sparse record = Optional.of(giving)
+                .filter(all -> all.size() == 1)
+                .flatMap(all -> Sparse.of(all.get(0).value()))
+                .filter(dict -> dict.entries().keySet().stream()
+                        .allMatch(key -> key.type().is(Type.Kind.TEXT)))
                 .orElseThrow(() -> PythonFunctions.NotCompiled.because("a result that is not one record or None"));
         Expr kept = giving.get(0).condition();
         Map<String, Expr> cells = new LinkedHashMap<>();
@@ -37,14 +43,20 @@ record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
             Value value = Objects.requireNonNull(record.entries().get(key));
             cells.put(String.valueOf(key.value()), block.branch(kept, () -> exact(functions.column(value))));
         }
-        List<Field> fields = cells.entrySet().stream().map(cell -> new Field(cell.getKey(), block.define(cell.getKey(), cell.getValue()))).toList();
+        List<Field> fields = cells.entrySet().stream()
+                .map(cell -> new Field(cell.getKey(), block.define(cell.getKey(), cell.getValue())))
+                .toList();
         Expr keep = kept.equals(Exprs.TRUE) ? kept : block.define("kept", kept);
         return row.finish(Failures.Otherwise.DROPPED).filter(keep).withFields(fields);
     }
 
     /** A decimal that the code has only passed on stays one. */
     private static Expr exact(Expr value) {
-        return value instanceof Expr.Cast cast && cast.type().is(Type.Kind.FLOAT) && cast.value().type().is(Type.Kind.DECIMAL) ? cast.value() : value;
+        return value instanceof Expr.Cast cast
+                        && cast.type().is(Type.Kind.FLOAT)
+                        && cast.value().type().is(Type.Kind.DECIMAL)
+                ? cast.value()
+                : value;
     }
 
     /** Where only some rows have a key, the rows say which keys there are and in what order. */
@@ -54,13 +66,18 @@ record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
             return keys;
         }
         Block block = row.block();
-        Expr signature = Exprs.concat(keys.stream().map(key -> Exprs.when(record.has(key), "1", "0")).toArray());
+        Expr signature = Exprs.concat(
+                keys.stream().map(key -> Exprs.when(record.has(key), "1", "0")).toArray());
         Set<Expr.Literal> seen = new LinkedHashSet<>();
         for (String has : row.observeInOrder(Exprs.when(Exprs.and(block.taken(), block.sound()), signature))) {
             IntStream.range(0, keys.size()).filter(i -> has.charAt(i) == '1').forEach(i -> seen.add(keys.get(i)));
         }
-        keys.stream().filter(key -> !seen.contains(key)).forEach(key ->
-                row.surprisedIf(Exprs.and(record.has(key), block.sound()), "A record has the key " + Words.quote(String.valueOf(key.value())) + ", which none had before."));
+        keys.stream()
+                .filter(key -> !seen.contains(key))
+                .forEach(key -> row.surprisedIf(
+                        Exprs.and(record.has(key), block.sound()),
+                        "A record has the key " + Words.quote(String.valueOf(key.value()))
+                                + ", which none had before."));
         return List.copyOf(seen);
     }
 }

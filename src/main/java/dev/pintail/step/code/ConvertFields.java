@@ -45,13 +45,19 @@ public final class ConvertFields {
     }
 
     /** What the form proposes for columns of these names. */
-    public static final Map<String, String> PROPOSALS = Map.of("password", "transform_password", "birthday", "transform_date", "profiles", "transform_plural");
+    public static final Map<String, String> PROPOSALS =
+            Map.of("password", "transform_password", "birthday", "transform_date", "profiles", "transform_plural");
 
-    public static final Option<Map<String, String>> FUNCTIONS = Option.of("functions", "Function for each column", new Kind.MapOf<>(Kind.NAME, new FunctionName()),
+    public static final Option<Map<String, String>> FUNCTIONS = Option.of(
+            "functions",
+            "Function for each column",
+            new Kind.MapOf<>(Kind.NAME, new FunctionName()),
             "A dotted name is a column of that name, or else a path into a nested one.");
 
-    public static final StepType TYPE = StepType.named("convertfields", "Convert with functions", Family.CODE, "mdi2f-function")
-            .help("Calls a Python function on each cell of some columns: a function of yours, or a built-in one such as transform_date.")
+    public static final StepType TYPE = StepType.named(
+                    "convertfields", "Convert with functions", Family.CODE, "mdi2f-function")
+            .help(
+                    "Calls a Python function on each cell of some columns: a function of yours, or a built-in one such as transform_date.")
             .aliases("python", "akamai", "transformations", "value function")
             .rowsCanFail()
             .options(FUNCTIONS, UserCode.CODE, UserCode.FILE)
@@ -71,38 +77,56 @@ public final class ConvertFields {
 
     /** Written in Python, so that the compiler and the interpreter have one definition. */
     public static UserCode builtIn() {
-        return new UserCode("the built-in functions", Resources.text(ConvertFields.class, "transformations.py"), FUNCTIONS.name());
+        return new UserCode(
+                "the built-in functions", Resources.text(ConvertFields.class, "transformations.py"), FUNCTIONS.name());
     }
 
     private static Table lower(Lowering step) {
         UserCode builtIn = builtIn();
         UserCode code = UserCode.of(step).orElse(new UserCode("the code", "", FUNCTIONS.name()));
         List<PythonModule> modules = List.of(code.module(), builtIn.module());
-        List<String> known = modules.stream().flatMap(module -> module.functions().stream()).toList();
+        List<String> known =
+                modules.stream().flatMap(module -> module.functions().stream()).toList();
         Schema schema = step.input().schema();
         List<List<Object>> calls = new ArrayList<>();
         Set<Field> fields = new LinkedHashSet<>();
         step.get(FUNCTIONS).forEach((name, function) -> {
-            if (!known.contains(function) && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b").matcher(code.source()).find()) {
-                throw step.options().refuse(FUNCTIONS, "There is no function " + Words.quote(function) + ".", Nearest.hint(function, known));
+            if (!known.contains(function)
+                    && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b")
+                            .matcher(code.source())
+                            .find()) {
+                throw step.options()
+                        .refuse(
+                                FUNCTIONS,
+                                "There is no function " + Words.quote(function) + ".",
+                                Nearest.hint(function, known));
             }
             Field field = step.options().about(FUNCTIONS, () -> holder(schema, name));
             fields.add(field);
-            calls.add(List.of(field.name(), Stream.of(name.substring(field.name().length()).split("\\.", -1)).skip(1).toList(), function));
+            calls.add(List.of(
+                    field.name(),
+                    Stream.of(name.substring(field.name().length()).split("\\.", -1))
+                            .skip(1)
+                            .toList(),
+                    function));
         });
         Map<String, @Nullable Object> program = new LinkedHashMap<>();
         program.put("language", UserCode.PYTHON);
         program.put("calls", calls);
         program.put("builtIn", builtIn.source());
-        return code.compiledOr(step, () -> compiled(step, code, modules), () ->
-                new Interpreted(step, step.input(), List.copyOf(fields), Optional.empty(), code, program).asCells(fields.stream().map(Field::name).toList()));
+        return code.compiledOr(
+                step,
+                () -> compiled(step, code, modules),
+                () -> new Interpreted(step, step.input(), List.copyOf(fields), Optional.empty(), code, program)
+                        .asCells(fields.stream().map(Field::name).toList()));
     }
 
     /** The column of that name, or else the nested one in which the name is a path. */
     private static Field holder(Schema schema, String name) {
         for (int end = name.length(); end > 0; end = name.lastIndexOf('.', end - 1)) {
             boolean whole = end == name.length();
-            Optional<Field> field = schema.find(name.substring(0, end)).filter(found -> whole || found.type().is(Type.Kind.JSON));
+            Optional<Field> field = schema.find(name.substring(0, end))
+                    .filter(found -> whole || found.type().is(Type.Kind.JSON));
             if (field.isPresent()) {
                 return field.get();
             }
@@ -114,10 +138,21 @@ public final class ConvertFields {
         Row row = step.row();
         PythonFunctions functions = row.functions(code.option(), modules);
         step.get(FUNCTIONS).forEach((name, function) -> {
-            Field field = step.input().schema().find(name).orElseThrow(() -> PythonFunctions.NotCompiled.because("a path into a nested column"));
+            Field field = step.input()
+                    .schema()
+                    .find(name)
+                    .orElseThrow(() -> PythonFunctions.NotCompiled.because("a path into a nested column"));
             int before = row.block().count(Block.Concern.FAILURE);
             Expr value = functions.column(functions.call(function, List.of(() -> Values.cell(field.column()))));
-            row.block().reword(Block.Concern.FAILURE, before, reason -> Exprs.concat("Column " + Words.quote(name) + ": ", reason, ", for ", Exprs.shown(field.column())));
+            row.block()
+                    .reword(
+                            Block.Concern.FAILURE,
+                            before,
+                            reason -> Exprs.concat(
+                                    "Column " + Words.quote(name) + ": ",
+                                    reason,
+                                    ", for ",
+                                    Exprs.shown(field.column())));
             row.set(name, value);
         });
         return row.finish();

@@ -48,25 +48,55 @@ final class Interpreted {
      * @param given the columns that the code sees
      * @param program all of it but what is added here; records.py describes it
      */
-    Interpreted(Lowering step, Table input, List<Field> given, Optional<Value> metadata, UserCode code, Map<String, @Nullable Object> program) {
+    Interpreted(
+            Lowering step,
+            Table input,
+            List<Field> given,
+            Optional<Value> metadata,
+            UserCode code,
+            Map<String, @Nullable Object> program) {
         this.step = step;
         Block block = new Block();
         Value record = Transform.record(given, field -> Value.of(field.column()));
-        Column line = block.define("record", Exprs.cast(JsonValues.toJson(block, new Value.Items("list", Stream.concat(Stream.of(record), metadata.stream()).toList())), Type.TEXT));
+        Column line = block.define(
+                "record",
+                Exprs.cast(
+                        JsonValues.toJson(
+                                block,
+                                new Value.Items(
+                                        "list",
+                                        Stream.concat(Stream.of(record), metadata.stream())
+                                                .toList())),
+                        Type.TEXT));
         Query rows = input.compute(block).query(List.of(line));
         Map<String, @Nullable Object> whole = new LinkedHashMap<>(program);
         whole.putAll(Map.of("name", code.name(), "source", code.source()));
-        whole.put("decodings", given.stream().filter(field -> !Answers.decoding(field.type()).isEmpty()).map(field -> List.of(field.name(), Answers.decoding(field.type()))).toList());
+        whole.put(
+                "decodings",
+                given.stream()
+                        .filter(field -> !Answers.decoding(field.type()).isEmpty())
+                        .map(field -> List.of(field.name(), Answers.decoding(field.type())))
+                        .toList());
         whole.putAll(Lookups.environment(step, code.source() + Json.oneLine(program.get("args"))));
         boolean guesses = step.probe().guesses(Rels.bytes(input.rel()));
         ran = step.probe().scripting().run(guesses ? rows.first(Probe.SAMPLE_ROWS) : rows, Json.oneLine(whole));
         sampled = guesses && ran.rows() == Probe.SAMPLE_ROWS;
         if (!ran.printed().isEmpty()) {
-            step.report(Diagnostic.note("The code printed:\n" + String.join("\n", ran.printed().subList(0, Math.min(MOST_PRINTED_SHOWN, ran.printed().size())))).inOption(code.option()));
+            step.report(Diagnostic.note("The code printed:\n"
+                            + String.join(
+                                    "\n",
+                                    ran.printed()
+                                            .subList(
+                                                    0,
+                                                    Math.min(
+                                                            MOST_PRINTED_SHOWN,
+                                                            ran.printed().size()))))
+                    .inOption(code.option()));
         }
 
         // With no keys and no order of its own, this numbering keeps the rows streaming.
-        Measure number = Measure.of("number", Measure.Fold.ROW_NUMBER).inOrder(input.order().needed());
+        Measure number = Measure.of("number", Measure.Fold.ROW_NUMBER)
+                .inOrder(input.order().needed());
         row = step.row(input.withRel(new Rel.Window(step.id(), input.rel(), List.of(), List.of(number))));
         answer = row.block().let("answer", Op.INTERPRET.of(ran.handle(), number.column()));
         if (sampled) {
@@ -82,8 +112,15 @@ final class Interpreted {
     /** The input, with the columns of each row's one record set. */
     Table asCells(List<String> names) {
         Block block = row.block();
-        Expr values = block.let("values", Op.JSON_VALUES.of(records, Exprs.texts(names.stream().map(name -> "/0" + pointer(name)).toList())));
-        List<Field> fields = IntStream.range(0, names.size()).mapToObj(i -> cell(block, names.get(i), Op.ITEM.of(values, i + 1))).toList();
+        Expr values = block.let(
+                "values",
+                Op.JSON_VALUES.of(
+                        records,
+                        Exprs.texts(
+                                names.stream().map(name -> "/0" + pointer(name)).toList())));
+        List<Field> fields = IntStream.range(0, names.size())
+                .mapToObj(i -> cell(block, names.get(i), Op.ITEM.of(values, i + 1)))
+                .toList();
         return seen(row.finish().put(fields));
     }
 
@@ -100,15 +137,28 @@ final class Interpreted {
             table = table.filter(Op.NOT_EQUAL.of(json, "[]"));
         }
         Block block = new Block();
-        Expr values = block.let("values", Op.JSON_VALUES.of(several ? each.column() : json, Exprs.texts(names.stream().map(name -> (several ? "" : "/0") + pointer(name)).toList())));
-        List<Field> fields = IntStream.range(0, names.size()).mapToObj(i -> cell(block, names.get(i), Op.ITEM.of(values, i + 1))).toList();
+        Expr values = block.let(
+                "values",
+                Op.JSON_VALUES.of(
+                        several ? each.column() : json,
+                        Exprs.texts(names.stream()
+                                .map(name -> (several ? "" : "/0") + pointer(name))
+                                .toList())));
+        List<Field> fields = IntStream.range(0, names.size())
+                .mapToObj(i -> cell(block, names.get(i), Op.ITEM.of(values, i + 1)))
+                .toList();
         // Where the code has given no record there are no rows either, and the steps after it still find their columns.
-        return names.isEmpty() && ran.mostRecords() == 0 ? table : table.compute(block).withFields(fields);
+        return names.isEmpty() && ran.mostRecords() == 0
+                ? table
+                : table.compute(block).withFields(fields);
     }
 
     /** A first look shows no rows that the code has not seen. */
     private Table seen(Table table) {
-        return sampled ? table.withRel(new Rel.Limit(step.id(), table.rel(), table.order().needed(), Probe.SAMPLE_ROWS)) : table;
+        return sampled
+                ? table.withRel(
+                        new Rel.Limit(step.id(), table.rel(), table.order().needed(), Probe.SAMPLE_ROWS))
+                : table;
     }
 
     private static String pointer(String key) {

@@ -26,13 +26,25 @@ import java.util.regex.Pattern;
  * @param table the step's input, with the hidden columns that the entries need
  */
 record Metadata(Table table, Map<String, Expr> entries, boolean used) {
-    private static final Pattern PARAMETERS = Pattern.compile("transform(?:Attribute)?\\s*(?:=\\s*(?:function)?\\s*)?\\(\\s*\\w+\\s*,\\s*(\\w+)");
+    private static final Pattern PARAMETERS =
+            Pattern.compile("transform(?:Attribute)?\\s*(?:=\\s*(?:function)?\\s*)?\\(\\s*\\w+\\s*,\\s*(\\w+)");
 
     /** Finding each row's line takes a pass over the file, so the source is searched for signs that it is wanted. */
     static Metadata of(Lowering step, String source) {
-        List<String> names = PARAMETERS.matcher(source).results().map(found -> found.group(1)).toList();
-        ToLongFunction<String> count = after -> names.stream().distinct().mapToLong(name -> Pattern.compile("\\b" + name + "\\b" + after).matcher(source).results().count()).sum();
-        boolean unseen = source.matches("(?s).*(?:arguments|\\*args|\\.\\.\\.\\w|locals\\(|transform\\w* *= *\\w+\\s*(?:\\n|$)).*");
+        List<String> names = PARAMETERS
+                .matcher(source)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+        ToLongFunction<String> count = after -> names.stream()
+                .distinct()
+                .mapToLong(name -> Pattern.compile("\\b" + name + "\\b" + after)
+                        .matcher(source)
+                        .results()
+                        .count())
+                .sum();
+        boolean unseen = source.matches(
+                "(?s).*(?:arguments|\\*args|\\.\\.\\.\\w|locals\\(|transform\\w* *= *\\w+\\s*(?:\\n|$)).*");
         boolean used = unseen || count.applyAsLong("") > names.size();
         boolean passedOn = unseen || count.applyAsLong("(?!\\[['\"]|\\.(?:get\\(['\"]|\\w+\\b(?!\\()))") > names.size();
         Table table = step.input();
@@ -46,12 +58,18 @@ record Metadata(Table table, Map<String, Expr> entries, boolean used) {
         Map<String, Expr> entries = new LinkedHashMap<>(origin.meta());
         UnaryOperator<Expr> text = value -> Exprs.cast(value, Type.TEXT);
         Function<String, Expr> fact = key -> text.apply(origin.meta().getOrDefault(key, Exprs.NONE));
-        Function<String, Expr> millis = key -> Op.QUOTIENT.of(Op.TO_EPOCH.of(Exprs.cast(fact.apply(key), Type.TIMESTAMP)), 1000);
+        Function<String, Expr> millis =
+                key -> Op.QUOTIENT.of(Op.TO_EPOCH.of(Exprs.cast(fact.apply(key), Type.TIMESTAMP)), 1000);
         Expr path = Op.REPLACE.of(text.apply(origin.file()), "\\", "/");
         entries.put("ingestTime", Exprs.coalesce(millis.apply("created"), millis.apply("run_time")));
         entries.put("transformTime", millis.apply("run_time"));
         entries.put("transformTimeISO8601", fact.apply("run_time"));
-        entries.put("resourceId", Exprs.expr(Rels.scans(List.of(step.input().rel())).stream().map(Rel::step).findFirst().orElse(step.id())));
+        entries.put(
+                "resourceId",
+                Exprs.expr(Rels.scans(List.of(step.input().rel())).stream()
+                        .map(Rel::step)
+                        .findFirst()
+                        .orElse(step.id())));
         entries.put("resourceType", Exprs.expr("SOURCE"));
         entries.put("runID", fact.apply("run_id"));
         entries.put("sourceBucket", Op.REGEX_GROUP.of(path, "^/?([^/]+)/", 1));
@@ -66,7 +84,8 @@ record Metadata(Table table, Map<String, Expr> entries, boolean used) {
     /** A source's list of tags as a dict, in which each is True. */
     private static Expr tags(Expr list) {
         Expr items = list.type().is(Type.Kind.LIST) ? list : Op.JSON_ITEMS.of(Exprs.cast(list, Type.JSON));
-        Expr members = Op.LIST_MAP.of(items, Exprs.lambda(items, tag -> Exprs.concat(Exprs.cast(tag, Type.JSON), ":true")));
+        Expr members =
+                Op.LIST_MAP.of(items, Exprs.lambda(items, tag -> Exprs.concat(Exprs.cast(tag, Type.JSON), ":true")));
         return Op.PARSE_JSON.of(Exprs.concat("{", Exprs.coalesce(Op.LIST_JOIN.of(members, ","), ""), "}"));
     }
 

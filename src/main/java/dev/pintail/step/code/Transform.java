@@ -26,13 +26,24 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 public final class Transform {
-    public static final Option<String> LANGUAGE = Option.of("language", "Language", Kind.Choice.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
+    public static final Option<String> LANGUAGE = Option.of(
+                    "language",
+                    "Language",
+                    Kind.Choice.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
                     "json is a Jolt chain. Without it, a file's extension says, and code is Python.")
             .optional();
-    public static final Option<String> FIELD = Option.of("field", "Only set the column", Kind.NAME, "With it, transformAttribute is called in place of transform, and its result is stored here.").optional();
-    private static final Option<Expr> ARGS = Option.of("args", "Arguments", Kind.CONSTANT, "Any JSON, which the function gets as its third argument.").optional();
+    public static final Option<String> FIELD = Option.of(
+                    "field",
+                    "Only set the column",
+                    Kind.NAME,
+                    "With it, transformAttribute is called in place of transform, and its result is stored here.")
+            .optional();
+    private static final Option<Expr> ARGS = Option.of(
+                    "args", "Arguments", Kind.CONSTANT, "Any JSON, which the function gets as its third argument.")
+            .optional();
 
-    public static final StepType TYPE = StepType.named("transform", "Transform with code", Family.CODE, "mdi2c-code-braces")
+    public static final StepType TYPE = StepType.named(
+                    "transform", "Transform with code", Family.CODE, "mdi2c-code-braces")
             .help("""
                     Calls transform(input, metadata, args) on each record. It returns a record, None to drop it, or a
                     list of records. Python runs as SQL where it can.""")
@@ -53,8 +64,13 @@ public final class Transform {
     private Transform() {}
 
     private static Table lower(Lowering step) {
-        UserCode code = UserCode.of(step).orElseThrow(() -> step.options().refuse(UserCode.CODE, "It is not set.", "Write the code here, or name a 'file'."));
-        String language = step.find(LANGUAGE).orElse(step.find(UserCode.FILE).map(file -> UserCode.languageOf(file.shown())).orElse(UserCode.PYTHON));
+        UserCode code = UserCode.of(step)
+                .orElseThrow(() -> step.options()
+                        .refuse(UserCode.CODE, "It is not set.", "Write the code here, or name a 'file'."));
+        String language = step.find(LANGUAGE)
+                .orElse(step.find(UserCode.FILE)
+                        .map(file -> UserCode.languageOf(file.shown()))
+                        .orElse(UserCode.PYTHON));
         String function = step.find(FIELD).isPresent() ? "transformAttribute" : "transform";
         Metadata metadata = Metadata.of(step, language.equals(UserCode.JOLT) ? "" : code.source());
         Object args = withParameters(step, step.options().stored(ARGS));
@@ -63,17 +79,33 @@ public final class Transform {
             PythonModule module = code.module();
             return code.compiledOr(step, () -> compiled(step, code, module, function, metadata, args), interpreted);
         } else if (step.probe().isForExport()) {
-            throw step.options().refuse(LANGUAGE, "A DuckDB script can run only Python that compiles to SQL.", "Run the project with 'pintail run'.");
+            throw step.options()
+                    .refuse(
+                            LANGUAGE,
+                            "A DuckDB script can run only Python that compiles to SQL.",
+                            "Run the project with 'pintail run'.");
         } else if (language.equals(UserCode.JOLT) && step.find(FIELD).isPresent()) {
             throw step.options().refuse(FIELD, "A Jolt chain transforms whole records.", null);
         }
-        return DiagnosticException.placing(diagnostic -> diagnostic.step() == null ? diagnostic.inOption(code.option()) : diagnostic, interpreted);
+        return DiagnosticException.placing(
+                diagnostic -> diagnostic.step() == null ? diagnostic.inOption(code.option()) : diagnostic, interpreted);
     }
 
-    private static Table compiled(Lowering step, UserCode code, PythonModule module, String function, Metadata metadata, @Nullable Object args) {
+    private static Table compiled(
+            Lowering step,
+            UserCode code,
+            PythonModule module,
+            String function,
+            Metadata metadata,
+            @Nullable Object args) {
         Row row = step.row(metadata.table());
         PythonFunctions functions = row.functions(code.option(), List.of(module));
-        Value result = functions.call(function, List.of(() -> record(step.input().schema().fields(), field -> Values.cell(field.column())), metadata::value, () -> constant(args)));
+        Value result = functions.call(
+                function,
+                List.of(
+                        () -> record(step.input().schema().fields(), field -> Values.cell(field.column())),
+                        metadata::value,
+                        () -> constant(args)));
         if (step.find(FIELD).isEmpty()) {
             return new CompiledRecords(step, row, functions).table(result);
         }
@@ -81,11 +113,18 @@ public final class Transform {
         return row.finish();
     }
 
-    private static Table interpreted(Lowering step, UserCode code, String language, String function, Metadata metadata, @Nullable Object args) {
+    private static Table interpreted(
+            Lowering step, UserCode code, String language, String function, Metadata metadata, @Nullable Object args) {
         Map<String, @Nullable Object> program = new LinkedHashMap<>(Map.of("language", language, "function", function));
         program.put("args", args);
         program.put("field", step.find(FIELD).orElse(null));
-        Interpreted ran = new Interpreted(step, metadata.table(), step.input().schema().fields(), Optional.of(metadata).filter(Metadata::used).map(Metadata::value), code, program);
+        Interpreted ran = new Interpreted(
+                step,
+                metadata.table(),
+                step.input().schema().fields(),
+                Optional.of(metadata).filter(Metadata::used).map(Metadata::value),
+                code,
+                program);
         return step.find(FIELD).map(field -> ran.asCells(List.of(field))).orElseGet(ran::asRecords);
     }
 
@@ -106,7 +145,9 @@ public final class Transform {
             members.replaceAll((key, member) -> eachText(member, change));
             return members;
         }
-        return json instanceof List<?> items ? items.stream().map(item -> eachText(item, change)).toList() : json instanceof String ? change.apply(json) : json;
+        return json instanceof List<?> items
+                ? items.stream().map(item -> eachText(item, change)).toList()
+                : json instanceof String ? change.apply(json) : json;
     }
 
     private static Value constant(@Nullable Object json) {
@@ -117,6 +158,9 @@ public final class Transform {
         } else if (json instanceof BigDecimal number && number.scale() == 0) {
             throw PythonFunctions.NotCompiled.because("an argument of more than 64 bits");
         }
-        return json instanceof List<?> items ? new Value.Items("list", items.stream().map(Transform::constant).toList()) : Values.cell(Exprs.expr(json));
+        return json instanceof List<?> items
+                ? new Value.Items(
+                        "list", items.stream().map(Transform::constant).toList())
+                : Values.cell(Exprs.expr(json));
     }
 }

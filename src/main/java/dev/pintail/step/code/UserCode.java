@@ -43,9 +43,14 @@ public record UserCode(String name, String source, String option) {
         }
     }
 
-    public static final Option<String> CODE = Option.of("code", "Code", new Text(), "The code itself.").optional();
-    public static final Option<DataFile> FILE =
-            Option.of("file", "Or a file", new Kind.FilePath(false, List.of("py", "js", "json")), "A file that holds it, and may serve other steps and projects too.").optional();
+    public static final Option<String> CODE =
+            Option.of("code", "Code", new Text(), "The code itself.").optional();
+    public static final Option<DataFile> FILE = Option.of(
+                    "file",
+                    "Or a file",
+                    new Kind.FilePath(false, List.of("py", "js", "json")),
+                    "A file that holds it, and may serve other steps and projects too.")
+            .optional();
 
     private static final long MOST_BYTES = 2 << 20;
 
@@ -53,12 +58,15 @@ public record UserCode(String name, String source, String option) {
         if (step.find(CODE).isPresent() && step.find(FILE).isPresent()) {
             throw step.options().refuse(FILE, "A step has either 'code' or a 'file'.", null);
         }
-        return step.find(CODE).map(code -> new UserCode("the code", normal(code), CODE.name())).or(() -> step.find(FILE).map(file -> step.options().about(FILE, () -> read(file))));
+        return step.find(CODE)
+                .map(code -> new UserCode("the code", normal(code), CODE.name()))
+                .or(() -> step.find(FILE).map(file -> step.options().about(FILE, () -> read(file))));
     }
 
     public static UserCode read(DataFile file) {
         if (file.attributes().size() > MOST_BYTES) {
-            throw file.failure("is larger than 2 MB, which is too much for code.").error();
+            throw file.failure("is larger than 2 MB, which is too much for code.")
+                    .error();
         }
         try {
             return new UserCode(file.shown(), normal(Files.readString(file.path())), FILE.name());
@@ -78,30 +86,39 @@ public record UserCode(String name, String source, String option) {
     }
 
     public PythonModule module() {
-        return DiagnosticException.placing(diagnostic -> diagnostic.inOption(option), () -> new PythonModule(name, source));
+        return DiagnosticException.placing(
+                diagnostic -> diagnostic.inOption(option), () -> new PythonModule(name, source));
     }
 
     /** The functions that it defines. */
     public List<String> functions(String language) {
         return language.equals(PYTHON)
                 ? module().functions()
-                : Pattern.compile("(?m)^\\s*(?:function\\s+(\\w+)|(?:const|let|var)\\s+(\\w+)\\s*=\\s*(?:function|\\(|\\w+\\s*=>))").matcher(source).results()
+                : Pattern.compile(
+                                "(?m)^\\s*(?:function\\s+(\\w+)|(?:const|let|var)\\s+(\\w+)\\s*=\\s*(?:function|\\(|\\w+\\s*=>))")
+                        .matcher(source)
+                        .results()
                         .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)))
                         .toList();
     }
 
     /** Has the code compiled if it can be, and else interpreted, saying why. */
     Table compiledOr(Lowering step, Supplier<Table> compiled, Supplier<Table> interpreted) {
-        return DiagnosticException.placing(diagnostic -> diagnostic.step() == null ? diagnostic.inOption(option) : diagnostic, () -> {
-            try {
-                return compiled.get();
-            } catch (PythonFunctions.NotCompiled e) {
-                if (step.probe().isForExport()) {
-                    throw Diagnostic.invalid(e.note().message().replaceFirst("^[^:]*", "A DuckDB script cannot run the code")).withHint("Run the project with 'pintail run'.").error();
-                }
-                step.report(e.note().inOption(option));
-                return interpreted.get();
-            }
-        });
+        return DiagnosticException.placing(
+                diagnostic -> diagnostic.step() == null ? diagnostic.inOption(option) : diagnostic, () -> {
+                    try {
+                        return compiled.get();
+                    } catch (PythonFunctions.NotCompiled e) {
+                        if (step.probe().isForExport()) {
+                            throw Diagnostic.invalid(e.note()
+                                            .message()
+                                            .replaceFirst("^[^:]*", "A DuckDB script cannot run the code"))
+                                    .withHint("Run the project with 'pintail run'.")
+                                    .error();
+                        }
+                        step.report(e.note().inOption(option));
+                        return interpreted.get();
+                    }
+                });
     }
 }

@@ -16,12 +16,14 @@ import java.util.stream.Stream;
 public final class Syntax {
     private static final List<String> STYLES = List.of("comment", "string", "keyword", "number", "function");
     private static final String REST = ")\\b|\\b(?<number>\\d[\\w.]*)|\\b(?<function>[\\p{L}_]\\w*)(?=\\()";
-    private static final Pattern PYTHON = Pattern.compile("(?<string>\\b[rRbBfFuU]{1,2}(?=['\"])|['\"])|(?<comment>#.*)|\\b(?<keyword>"
-            + "and|or|not|if|elif|else|in|is|for|while|lambda|None|True|False|def|return|import|from|as|try|except|finally|raise|pass|break|continue|del|class|with|yield|global"
-            + REST);
-    private static final Pattern JAVASCRIPT = Pattern.compile("(?<string>['\"`])|(?<comment>//.*|/\\*(?s:.*?)\\*/)|\\b(?<keyword>"
-            + "function|return|if|else|for|of|in|while|const|let|var|new|null|undefined|true|false|typeof|throw|try|catch|switch|case|break|continue|delete"
-            + REST);
+    private static final Pattern PYTHON =
+            Pattern.compile("(?<string>\\b[rRbBfFuU]{1,2}(?=['\"])|['\"])|(?<comment>#.*)|\\b(?<keyword>"
+                    + "and|or|not|if|elif|else|in|is|for|while|lambda|None|True|False|def|return|import|from|as|try|except|finally|raise|pass|break|continue|del|class|with|yield|global"
+                    + REST);
+    private static final Pattern JAVASCRIPT =
+            Pattern.compile("(?<string>['\"`])|(?<comment>//.*|/\\*(?s:.*?)\\*/)|\\b(?<keyword>"
+                    + "function|return|if|else|for|of|in|while|const|let|var|new|null|undefined|true|false|typeof|throw|try|catch|switch|case|break|continue|delete"
+                    + REST);
     private static final Pattern SQL = Pattern.compile("(?<comment>--.*)|(?<string>'[^']*')|(?<column>\"[^\"]*\")"
             + "|\\b(?<keyword>[A-Z]{2,})\\b|\\b(?<number>\\d+)\\b|\\b(?<function>[a-z_]+)(?=\\()");
     private static final String BRACKETS = "([{)]}";
@@ -34,7 +36,9 @@ public final class Syntax {
     /** Of an expression. */
     public static List<Token> python(String source, Collection<String> columns) {
         List<Token> tokens = new ArrayList<>();
-        Placeholders.find(source, columns).cells().forEach((start, name) -> tokens.add(new Token(start, start + name.length() + 2, "column")));
+        Placeholders.find(source, columns)
+                .cells()
+                .forEach((start, name) -> tokens.add(new Token(start, start + name.length() + 2, "column")));
         // Blanked out first, so that a quote in a column's name starts no string.
         tokens.addAll(scan(blanked(source, tokens, ' '), PYTHON));
         tokens.sort(Comparator.comparingInt(Token::start));
@@ -62,19 +66,29 @@ public final class Syntax {
     public static List<Token> sql(String source) {
         List<Token> tokens = new ArrayList<>();
         for (Matcher matcher = SQL.matcher(source); matcher.find(); ) {
-            tokens.add(new Token(matcher.start(), matcher.end(), style(matcher, Stream.concat(Stream.of("column"), STYLES.stream()).toList())));
+            tokens.add(new Token(
+                    matcher.start(),
+                    matcher.end(),
+                    style(
+                            matcher,
+                            Stream.concat(Stream.of("column"), STYLES.stream()).toList())));
         }
         return tokens;
     }
 
     private static String style(Matcher matcher, List<String> groups) {
-        return groups.stream().filter(group -> matcher.group(group) != null).findFirst().orElseThrow();
+        return groups.stream()
+                .filter(group -> matcher.group(group) != null)
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The source with its strings, comments and columns filled with one character, so that only its structure is left. */
     static String blanked(String source, List<Token> tokens, char fill) {
         char[] text = source.toCharArray();
-        tokens.stream().filter(token -> Set.of("string", "comment", "column").contains(token.style)).forEach(token -> Arrays.fill(text, token.start, token.end, fill));
+        tokens.stream()
+                .filter(token -> Set.of("string", "comment", "column").contains(token.style))
+                .forEach(token -> Arrays.fill(text, token.start, token.end, fill));
         return new String(text);
     }
 
@@ -85,7 +99,9 @@ public final class Syntax {
                 .filter(at -> at >= 0 && at < bare.length() && BRACKETS.indexOf(bare.charAt(at)) >= 0)
                 .mapToObj(at -> {
                     int partner = partner(bare, at);
-                    return partner < 0 ? List.of(new Token(at, at + 1, "lone-bracket")) : List.of(new Token(at, at + 1, "bracket"), new Token(partner, partner + 1, "bracket"));
+                    return partner < 0
+                            ? List.of(new Token(at, at + 1, "lone-bracket"))
+                            : List.of(new Token(at, at + 1, "bracket"), new Token(partner, partner + 1, "bracket"));
                 })
                 .findFirst()
                 .orElse(List.of());

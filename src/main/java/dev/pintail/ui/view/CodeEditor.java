@@ -1,13 +1,13 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.step.code.Transform;
-import dev.pintail.step.code.UserCode;
-import dev.pintail.step.code.ConvertFields;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.python.PythonFunctions;
+import dev.pintail.step.code.ConvertFields;
+import dev.pintail.step.code.Transform;
+import dev.pintail.step.code.UserCode;
 import dev.pintail.ui.model.GridModel;
 import dev.pintail.ui.model.Look;
 import dev.pintail.ui.model.Syntax;
@@ -39,7 +39,8 @@ final class CodeEditor extends VBox {
     private static final int MOST_KEYS_SHOWN = 40;
 
     private final CodeView code = new CodeView();
-    private final VirtualizedScrollPane<CodeView> frame = Controls.growing(Controls.styled(new VirtualizedScrollPane<>(code), "code-frame", "program"));
+    private final VirtualizedScrollPane<CodeView> frame =
+            Controls.growing(Controls.styled(new VirtualizedScrollPane<>(code), "code-frame", "program"));
     private final Label tier = Controls.growing(Controls.label("", "tier"));
     private final Label input = record("record-in");
     private final Label output = record("record-out");
@@ -65,10 +66,16 @@ final class CodeEditor extends VBox {
         form.look().addListener((property, old, look) -> fill());
         form.afterEachEdit(this::fill);
         tier.setMaxWidth(Double.MAX_VALUE);
-        body.getChildren().addAll(
-                frame,
-                Controls.styled(new HBox(tier, Controls.iconButton("mdi2a-arrow-expand", "Edit in a window of its own", this::enlarge)), "inline"),
-                Controls.styled(new HBox(input, output), "records"));
+        body.getChildren()
+                .addAll(
+                        frame,
+                        Controls.styled(
+                                new HBox(
+                                        tier,
+                                        Controls.iconButton(
+                                                "mdi2a-arrow-expand", "Edit in a window of its own", this::enlarge)),
+                                "inline"),
+                        Controls.styled(new HBox(input, output), "records"));
         getChildren().add(body);
         fill();
     }
@@ -83,17 +90,24 @@ final class CodeEditor extends VBox {
 
     private String language() {
         Map<String, @Nullable Object> options = CodeEditors.optionsOf(form);
-        return options.get(Transform.LANGUAGE.name()) instanceof String chosen ? chosen : UserCode.languageOf(String.valueOf(options.get(UserCode.FILE.name())));
+        return options.get(Transform.LANGUAGE.name()) instanceof String chosen
+                ? chosen
+                : UserCode.languageOf(String.valueOf(options.get(UserCode.FILE.name())));
     }
 
     /** What a step starts from. It is stored with the first keystroke. */
     private String template() {
-        boolean transform = form.model().project().step(form.step()).filter(step -> step.type().equals(ConvertFields.TYPE.name())).isEmpty();
+        boolean transform = form.model()
+                .project()
+                .step(form.step())
+                .filter(step -> step.type().equals(ConvertFields.TYPE.name()))
+                .isEmpty();
         boolean attribute = CodeEditors.optionsOf(form).containsKey(Transform.FIELD.name());
         String head = (attribute ? "transformAttribute" : "transform") + "(input, metadata, args)";
         return switch (transform ? language() : "") {
             case UserCode.PYTHON -> "def " + head + ":\n" + INDENT + "return " + (attribute ? "None" : "input") + "\n";
-            case UserCode.JAVASCRIPT -> "function " + head + " {\n" + INDENT + "return " + (attribute ? "null" : "input") + ";\n}\n";
+            case UserCode.JAVASCRIPT ->
+                "function " + head + " {\n" + INDENT + "return " + (attribute ? "null" : "input") + ";\n}\n";
             case UserCode.JOLT -> "[\n" + INDENT + "{\"operation\": \"shift\", \"spec\": {\"*\": \"&\"}}\n]\n";
             default -> "def convert(value):\n" + INDENT + "return value\n";
         };
@@ -101,7 +115,9 @@ final class CodeEditor extends VBox {
 
     private void fill() {
         boolean inFile = slot.get() == null && CodeEditors.optionsOf(form).containsKey(UserCode.FILE.name());
-        String text = inFile ? CodeEditors.codeOf(form).map(UserCode::source).orElse("") : slot.get() == null ? template() : slot.text();
+        String text = inFile
+                ? CodeEditors.codeOf(form).map(UserCode::source).orElse("")
+                : slot.get() == null ? template() : slot.text();
         code.setEditable(!inFile);
         if (!text.equals(code.getText()) && !(code.isFocused() && !inFile)) {
             filling = true;
@@ -120,27 +136,39 @@ final class CodeEditor extends VBox {
             Matcher line = FAILING_LINE.matcher(diagnostic.message());
             String style = Controls.tone(diagnostic.severity()) + "-mark";
             if (span != null && span.text().equals(text)) {
-                marks.add(new Syntax.Token(span.start(), Math.min(span.end(), (text + "\n").indexOf('\n', span.start())), style));
-            } else if (diagnostic.severity() != Severity.NOTE && line.find() && Integer.parseInt(line.group(1)) <= code.getParagraphs().size()) {
+                marks.add(new Syntax.Token(
+                        span.start(), Math.min(span.end(), (text + "\n").indexOf('\n', span.start())), style));
+            } else if (diagnostic.severity() != Severity.NOTE
+                    && line.find()
+                    && Integer.parseInt(line.group(1)) <= code.getParagraphs().size()) {
                 int paragraph = Integer.parseInt(line.group(1)) - 1;
                 int end = code.getAbsolutePosition(paragraph, code.getParagraphLength(paragraph));
-                marks.add(new Syntax.Token(end - code.getText(paragraph).stripLeading().length(), end, style));
+                marks.add(new Syntax.Token(
+                        end - code.getText(paragraph).stripLeading().length(), end, style));
             }
         }
         code.colourWithBrackets(Syntax.code(text, language().equals(UserCode.PYTHON)), marks);
         Optional<Look> look = form.look().get();
-        boolean interpreted = !language().equals(UserCode.PYTHON) || form.diagnostics().stream().anyMatch(diagnostic -> diagnostic.message().startsWith(PythonFunctions.INTERPRETED));
-        tier.setText(look.flatMap(Look::after).isEmpty() ? "" : interpreted ? "Runs in the interpreter" : "Runs as SQL");
+        boolean interpreted = !language().equals(UserCode.PYTHON)
+                || form.diagnostics().stream()
+                        .anyMatch(diagnostic -> diagnostic.message().startsWith(PythonFunctions.INTERPRETED));
+        tier.setText(
+                look.flatMap(Look::after).isEmpty() ? "" : interpreted ? "Runs in the interpreter" : "Runs as SQL");
         Controls.setState(tier, "compiled", !interpreted);
         input.setText(firstRecord("First record in", look.flatMap(Look::before)));
         output.setText(firstRecord("First record out", look.flatMap(Look::after)));
     }
 
     private static String firstRecord(String title, Optional<GridModel> rows) {
-        return title + rows.flatMap(grid -> grid.row(0).map(row -> IntStream.range(0, Math.min(MOST_KEYS_SHOWN, row.size()))
-                        .mapToObj(i -> "\n" + Words.oneLine(grid.fields().get(i).name() + ": " + Objects.requireNonNullElse(row.get(i), "None")))
-                        .collect(Collectors.joining())))
-                .orElse("");
+        return title
+                + rows.flatMap(grid -> grid.row(0)
+                                .map(row -> IntStream.range(0, Math.min(MOST_KEYS_SHOWN, row.size()))
+                                        .mapToObj(i -> "\n"
+                                                + Words.oneLine(
+                                                        grid.fields().get(i).name() + ": "
+                                                                + Objects.requireNonNullElse(row.get(i), "None")))
+                                        .collect(Collectors.joining())))
+                        .orElse("");
     }
 
     /** Tab indents, and Enter keeps the indentation. Shift+Tab leaves the editor. */
@@ -148,7 +176,9 @@ final class CodeEditor extends VBox {
         String line = code.getText(code.getCurrentParagraph()).substring(0, code.getCaretColumn());
         String spaces = line.substring(0, line.length() - line.stripLeading().length());
         boolean opens = line.stripTrailing().matches(".*[:{\\[(]");
-        String typed = event.getCode() == KeyCode.ENTER ? "\n" + spaces + (opens ? INDENT : "") : event.getCode() == KeyCode.TAB && !event.isShiftDown() ? INDENT : "";
+        String typed = event.getCode() == KeyCode.ENTER
+                ? "\n" + spaces + (opens ? INDENT : "")
+                : event.getCode() == KeyCode.TAB && !event.isShiftDown() ? INDENT : "";
         if (typed.isEmpty() || !code.isEditable() || event.isShortcutDown()) {
             return false;
         }
@@ -164,7 +194,8 @@ final class CodeEditor extends VBox {
             window.setTitle(form.step() + " – Pintail");
             List<String> styles = List.copyOf(getScene().getRoot().getStylesheets());
             getChildren().setAll(Controls.paragraph("The code is open in its own window.", "muted"));
-            VBox root = Controls.styled(new VBox(Controls.growing(body), new ProblemsView(form, diagnostic -> true)), "form");
+            VBox root = Controls.styled(
+                    new VBox(Controls.growing(body), new ProblemsView(form, diagnostic -> true)), "form");
             root.getStylesheets().setAll(styles);
             window.setScene(new Scene(root));
             window.setMinWidth(760);

@@ -39,12 +39,15 @@ final class CodeEditors {
         Map<String, @Nullable Object> options = optionsOf(form);
         try {
             if (options.get(UserCode.FILE.name()) instanceof String file) {
-                return Optional.of(UserCode.read(new DataFile(form.model().document().folder().resolve(file), file)));
+                return Optional.of(UserCode.read(
+                        new DataFile(form.model().document().folder().resolve(file), file)));
             }
         } catch (DiagnosticException | InvalidPathException shownByThePreview) {
             return Optional.empty();
         }
-        return options.get(UserCode.CODE.name()) instanceof String code ? Optional.of(new UserCode("the code", code, UserCode.CODE.name())) : Optional.empty();
+        return options.get(UserCode.CODE.name()) instanceof String code
+                ? Optional.of(new UserCode("the code", code, UserCode.CODE.name()))
+                : Optional.empty();
     }
 
     static Map<String, @Nullable Object> optionsOf(FormContext form) {
@@ -59,11 +62,17 @@ final class CodeEditors {
         picker.setValue(slot.text());
         picker.setOnShowing(event -> {
             String typed = picker.getEditor().getText();
-            picker.getItems().setAll(Stream.concat(codeOf(form).stream(), Stream.of(ConvertFields.builtIn())).flatMap(CodeEditors::functions).distinct().toList());
+            picker.getItems()
+                    .setAll(Stream.concat(codeOf(form).stream(), Stream.of(ConvertFields.builtIn()))
+                            .flatMap(CodeEditors::functions)
+                            .distinct()
+                            .toList());
             picker.setValue(typed);
         });
         picker.getEditor().setText(slot.text());
-        picker.getEditor().textProperty().addListener((property, old, name) -> slot.type(name == null || name.isEmpty() ? null : name));
+        picker.getEditor()
+                .textProperty()
+                .addListener((property, old, name) -> slot.type(name == null || name.isEmpty() ? null : name));
         return picker;
     }
 
@@ -77,11 +86,24 @@ final class CodeEditors {
 
     private static Node proposals(Slot slot, FormContext form) {
         VBox buttons = Controls.styled(new VBox(), "list-editor");
-        Runnable fill = () -> buttons.getChildren().setAll(form.columns(null).stream()
-                .filter(column -> ConvertFields.PROPOSALS.containsKey(column) && !Json.members(slot.get()).containsKey(column))
-                .map(column -> Controls.styled(Controls.button("Use " + ConvertFields.PROPOSALS.get(column) + " for " + column, () ->
-                        form.model().setOption(form.step(), ConvertFields.FUNCTIONS.name(), Json.with(slot.get(), column, ConvertFields.PROPOSALS.get(column)), false)), "proposal"))
-                .toList());
+        Runnable fill = () -> buttons.getChildren()
+                .setAll(form.columns(null).stream()
+                        .filter(column -> ConvertFields.PROPOSALS.containsKey(column)
+                                && !Json.members(slot.get()).containsKey(column))
+                        .map(column -> Controls.styled(
+                                Controls.button(
+                                        "Use " + ConvertFields.PROPOSALS.get(column) + " for " + column,
+                                        () -> form.model()
+                                                .setOption(
+                                                        form.step(),
+                                                        ConvertFields.FUNCTIONS.name(),
+                                                        Json.with(
+                                                                slot.get(),
+                                                                column,
+                                                                ConvertFields.PROPOSALS.get(column)),
+                                                        false)),
+                                "proposal"))
+                        .toList());
         form.columns(null).addListener((InvalidationListener) changed -> fill.run());
         form.afterEachEdit(fill);
         fill.run();

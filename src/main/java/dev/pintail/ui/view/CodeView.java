@@ -40,7 +40,14 @@ final class CodeView extends CodeArea {
 
     /** The same as {@link #colour}, with the brackets at the caret marked too. */
     void colourWithBrackets(List<Syntax.Token> tokens, List<Syntax.Token> marks) {
-        colour(tokens, Stream.concat(marks.stream(), isFocused() ? Syntax.brackets(getText(), tokens, getCaretPosition()).stream() : Stream.empty()).toList());
+        colour(
+                tokens,
+                Stream.concat(
+                                marks.stream(),
+                                isFocused()
+                                        ? Syntax.brackets(getText(), tokens, getCaretPosition()).stream()
+                                        : Stream.empty())
+                        .toList());
     }
 
     /** Runs the action once an edit or a move of the caret is complete. */
@@ -84,4 +91,3 @@ final class CodeView extends CodeArea {
         return spans.add(List.of(), getLength() - at).create();
     }
 }
-

@@ -51,7 +51,8 @@ final class CompletionPopup extends Popup {
             Completions.Suggestion suggestion = suggestions.get(i);
             Label name = Controls.label(suggestion.label(), "completion-name");
             name.setMinWidth(Region.USE_PREF_SIZE);
-            HBox row = Controls.styled(new HBox(name, Controls.label(suggestion.detail(), "completion-detail")), "completion");
+            HBox row = Controls.styled(
+                    new HBox(name, Controls.label(suggestion.detail(), "completion-detail")), "completion");
             Controls.setState(row, "chosen", i == chosen);
             row.setOnMousePressed(event -> accept(suggestion));
             rows.getChildren().add(row);

@@ -54,7 +54,9 @@ final class ExpressionEditor extends VBox {
         code.afterEachChange(this::refresh);
         code.addEventHandler(KeyEvent.KEY_TYPED, event -> {
             boolean deletes = event.getCharacter().equals("\b");
-            if (deletes ? completions.isShowing() : !event.isShortcutDown() && event.getCharacter().chars().noneMatch(Character::isISOControl)) {
+            if (deletes
+                    ? completions.isShowing()
+                    : !event.isShortcutDown() && event.getCharacter().chars().noneMatch(Character::isISOControl)) {
                 Platform.runLater(() -> completions.offer(atCaret().suggestions(false)));
             }
         });
@@ -71,7 +73,11 @@ final class ExpressionEditor extends VBox {
         MenuButton columns = Controls.columnMenu("Insert a column", form.columns(null), this::insert);
         results.setMaxWidth(Double.MAX_VALUE);
         results.setPrefWidth(0);
-        getChildren().addAll(Controls.styled(new VirtualizedScrollPane<>(code), "code-frame"), Controls.styled(new HBox(Controls.growing(results), columns), "inline"), signature);
+        getChildren()
+                .addAll(
+                        Controls.styled(new VirtualizedScrollPane<>(code), "code-frame"),
+                        Controls.styled(new HBox(Controls.growing(results), columns), "inline"),
+                        signature);
         refresh();
     }
 
@@ -92,7 +98,8 @@ final class ExpressionEditor extends VBox {
     }
 
     private Completions atCaret() {
-        Schema input = form.look().get().map(look -> look.inputs().get(Wire.INPUT)).orElseGet(() -> new Schema(List.of()));
+        Schema input =
+                form.look().get().map(look -> look.inputs().get(Wire.INPUT)).orElseGet(() -> new Schema(List.of()));
         return new Completions(code.getText(), code.getCaretPosition(), input);
     }
 
@@ -101,19 +108,32 @@ final class ExpressionEditor extends VBox {
         List<Syntax.Token> marks = new ArrayList<>();
         for (Diagnostic diagnostic : form.diagnostics()) {
             Span span = diagnostic.span();
-            if (span != null && span.text().equals(text) && diagnostic.option() != null && path.startsWith(diagnostic.option().replaceFirst("\\..*", ""))) {
+            if (span != null
+                    && span.text().equals(text)
+                    && diagnostic.option() != null
+                    && path.startsWith(diagnostic.option().replaceFirst("\\..*", ""))) {
                 marks.add(new Syntax.Token(span.start(), span.end(), Controls.tone(diagnostic.severity()) + "-mark"));
             }
         }
         code.colourWithBrackets(Syntax.python(text, form.columns(null)), marks);
         signature.setText(code.isFocused() ? atCaret().signature().orElse("") : "");
         Controls.setShown(signature, !signature.getText().isEmpty());
-        results.setText(text.isBlank() ? "" : form.look().get().flatMap(Look::after).map(ExpressionEditor::firstResults).orElse(""));
+        results.setText(
+                text.isBlank()
+                        ? ""
+                        : form.look()
+                                .get()
+                                .flatMap(Look::after)
+                                .map(ExpressionEditor::firstResults)
+                                .orElse(""));
     }
 
     /** The first values of the last column that the step makes; nothing for a step that makes none. */
     private static String firstResults(GridModel rows) {
-        int column = IntStream.range(0, rows.fields().size()).filter(i -> rows.isMarked(rows.fields().get(i))).max().orElse(-1);
+        int column = IntStream.range(0, rows.fields().size())
+                .filter(i -> rows.isMarked(rows.fields().get(i)))
+                .max()
+                .orElse(-1);
         return column < 0
                 ? ""
                 : LongStream.range(0, RESULTS_SHOWN)

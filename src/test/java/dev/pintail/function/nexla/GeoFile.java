@@ -27,8 +27,25 @@ final class GeoFile {
         file.bytes.put(new byte[SEPARATOR_BYTES]);
         file.put(place);
         file.bytes.put("\u00ab\u00cd\u00efMaxMind.com".getBytes(StandardCharsets.ISO_8859_1));
-        file.put(Map.of("binary_format_major_version", (short) 2, "binary_format_minor_version", (short) 0, "build_epoch", 1L, "database_type", "GeoLite2-City",
-                "description", Map.of("en", "Test"), "ip_version", (short) 4, "languages", List.of("en"), "node_count", PREFIX_BITS, "record_size", (short) RECORD_BITS));
+        file.put(Map.of(
+                "binary_format_major_version",
+                (short) 2,
+                "binary_format_minor_version",
+                (short) 0,
+                "build_epoch",
+                1L,
+                "database_type",
+                "GeoLite2-City",
+                "description",
+                Map.of("en", "Test"),
+                "ip_version",
+                (short) 4,
+                "languages",
+                List.of("en"),
+                "node_count",
+                PREFIX_BITS,
+                "record_size",
+                (short) RECORD_BITS));
         return Arrays.copyOf(file.bytes.array(), file.bytes.position());
     }
 
@@ -54,6 +71,8 @@ final class GeoFile {
 
     /** For sizes below 29. */
     private ByteBuffer head(int type, int size) {
-        return type < 8 ? bytes.put((byte) (type << 5 | size)) : bytes.put((byte) size).put((byte) (type - 7));
+        return type < 8
+                ? bytes.put((byte) (type << 5 | size))
+                : bytes.put((byte) size).put((byte) (type - 7));
     }
 }

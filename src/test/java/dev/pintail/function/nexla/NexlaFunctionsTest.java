@@ -1,5 +1,7 @@
 package dev.pintail.function.nexla;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
 import dev.pintail.step.Tables;
@@ -14,7 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class NexlaFunctionsTest {
     private Sandbox sandbox;
@@ -25,7 +26,9 @@ class NexlaFunctionsTest {
     }
 
     private static String computing(String expression) {
-        return Sandbox.afterReading("in.csv", "{\"type\": \"convertx\", \"field\": \"ip\", \"expression\": " + Json.oneLine(expression) + "}");
+        return Sandbox.afterReading(
+                "in.csv",
+                "{\"type\": \"convertx\", \"field\": \"ip\", \"expression\": " + Json.oneLine(expression) + "}");
     }
 
     private String valueOf(String expression) {
@@ -33,7 +36,9 @@ class NexlaFunctionsTest {
     }
 
     static Stream<Named<NexlaFunction>> withExamples() {
-        return NexlaFunctions.all().stream().filter(function -> !function.example().isEmpty()).map(function -> Named.of(function.name(), function));
+        return NexlaFunctions.all().stream()
+                .filter(function -> !function.example().isEmpty())
+                .map(function -> Named.of(function.name(), function));
     }
 
     @ParameterizedTest
@@ -43,7 +48,9 @@ class NexlaFunctionsTest {
         String expected = sandbox.rows(computing(function.result()));
         assertThat(sandbox.rows(computing(call))).isEqualTo(expected);
         String code = "def transform(input, metadata):\n    while True:\n        return {'ip': " + call + "}";
-        assertThat(sandbox.rows(Sandbox.afterReading("in.csv", "{\"type\": \"transform\", \"code\": " + Json.oneLine(code) + "}"))).isEqualTo(expected);
+        assertThat(sandbox.rows(Sandbox.afterReading(
+                        "in.csv", "{\"type\": \"transform\", \"code\": " + Json.oneLine(code) + "}")))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -65,18 +72,32 @@ class NexlaFunctionsTest {
 
     @Test
     void aDateThatCanBeReadTwoWaysFailsTheRow() {
-        assertThat(sandbox.failure(1, computing("nexla_fn.call('iso8601FromString', '03/04/2026')"))).contains("03/04/2026", "line 2");
+        assertThat(sandbox.failure(1, computing("nexla_fn.call('iso8601FromString', '03/04/2026')")))
+                .contains("03/04/2026", "line 2");
     }
 
     @Test
     void placesComeFromTheProjectsDatabase() {
-        String everything = "[nexla_fn.call('GeoDetection', part, {ip}) for part in ('city', 'region_code', 'lattitude', 'dma', 'postal')]";
+        String everything =
+                "[nexla_fn.call('GeoDetection', part, {ip}) for part in ('city', 'region_code', 'lattitude', 'dma', 'postal')]";
         assertThat(sandbox.failure(1, computing(everything))).contains("geo_database", "GeoLite2");
-        sandbox.settings("\"geo_database\": \"city.mmdb\"").file("city.mmdb", GeoFile.of(203 << 16 | 113, Map.of(
-                "city", Map.of("names", Map.of("en", "Zürich")), "subdivisions", List.of(Map.of("iso_code", "ZH")), "location", Map.of("latitude", 47.37, "metro_code", (short) 501))));
+        sandbox.settings("\"geo_database\": \"city.mmdb\"")
+                .file(
+                        "city.mmdb",
+                        GeoFile.of(
+                                203 << 16 | 113,
+                                Map.of(
+                                        "city",
+                                        Map.of("names", Map.of("en", "Zürich")),
+                                        "subdivisions",
+                                        List.of(Map.of("iso_code", "ZH")),
+                                        "location",
+                                        Map.of("latitude", 47.37, "metro_code", (short) 501))));
         assertThat(valueOf(everything)).isEqualTo("['Zürich', 'ZH', 47.37, 501, null]");
-        assertThat(valueOf("nexla_fn.call('GeoDetection', 'city', '203.0.114.9')")).isEqualTo("null");
-        assertThat(sandbox.failure(1, computing("nexla_fn.call('GeoDetection', 'city', 'not an address')"))).contains("is no IP address");
+        assertThat(valueOf("nexla_fn.call('GeoDetection', 'city', '203.0.114.9')"))
+                .isEqualTo("null");
+        assertThat(sandbox.failure(1, computing("nexla_fn.call('GeoDetection', 'city', 'not an address')")))
+                .contains("is no IP address");
         sandbox.file("city.mmdb", "not a database");
         assertThat(sandbox.failure(1, computing(everything))).contains("city.mmdb", "cannot be read");
     }

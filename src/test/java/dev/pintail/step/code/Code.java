@@ -11,7 +11,8 @@ final class Code {
 
     /** @param more further options, each after a comma, with ' for JSON's quotes */
     static String transform(String source, String more) {
-        return "{\"id\": \"code\", \"type\": \"transform\", \"code\": " + Json.oneLine(source) + Tables.json(more) + "}";
+        return "{\"id\": \"code\", \"type\": \"transform\", \"code\": " + Json.oneLine(source) + Tables.json(more)
+                + "}";
     }
 
     static String python(String body) {

@@ -1,5 +1,8 @@
 package dev.pintail.step.code;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Threads;
@@ -23,8 +26,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Users' code reaches nothing outside its record, and can be stopped. */
 class ConfinementTest {
@@ -32,7 +33,9 @@ class ConfinementTest {
 
     @BeforeEach
     void writeData(@TempDir Path folder) {
-        sandbox = new Sandbox(folder).file("in.csv", "k\n" + "a".repeat(60) + "!\n").file("private.txt", "hidden");
+        sandbox = new Sandbox(folder)
+                .file("in.csv", "k\n" + "a".repeat(60) + "!\n")
+                .file("private.txt", "hidden");
     }
 
     private String placed(String code) {
@@ -40,21 +43,28 @@ class ConfinementTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "return {'v': open('HERE/private.txt').read()}",
-        "import os\nreturn {'v': os.listdir('HERE')}",
-        "open('HERE/made.txt', 'w').write('x')\nreturn input",
-        "import subprocess\nsubprocess.run(['touch', 'HERE/made.txt'])\nreturn input",
-        "import os\nreturn {'v': os.environ['PATH']}",
-        "import java\nreturn {'v': str(java.type('ja' + 'va.io.File'))}",
-        "import ctypes\nreturn {'v': ctypes.CDLL(None).getpid()}"
-    })
+    @ValueSource(
+            strings = {
+                "return {'v': open('HERE/private.txt').read()}",
+                "import os\nreturn {'v': os.listdir('HERE')}",
+                "open('HERE/made.txt', 'w').write('x')\nreturn input",
+                "import subprocess\nsubprocess.run(['touch', 'HERE/made.txt'])\nreturn input",
+                "import os\nreturn {'v': os.environ['PATH']}",
+                "import java\nreturn {'v': str(java.type('ja' + 'va.io.File'))}",
+                "import ctypes\nreturn {'v': ctypes.CDLL(None).getpid()}"
+            })
     void pythonIsRefused(String body) {
         assertRefused(Code.python(placed(body)));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"return {v: String(Java.type('java.io.File'))};", "load('HERE/private.txt'); return input;", "return {v: read('HERE/private.txt')};", "return {v: nexla_fn.call.getClass()};"})
+    @ValueSource(
+            strings = {
+                "return {v: String(Java.type('java.io.File'))};",
+                "load('HERE/private.txt'); return input;",
+                "return {v: read('HERE/private.txt')};",
+                "return {v: nexla_fn.call.getClass()};"
+            })
     void javaScriptIsRefused(String body) {
         assertRefused(Code.javaScript(placed(body)));
     }
@@ -68,8 +78,10 @@ class ConfinementTest {
 
     @Test
     void noConnectionIsMade() throws IOException {
-        try (ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
-            assertRefused(Code.python("import socket\nsocket.create_connection(('127.0.0.1', " + server.socket().getLocalPort() + "))\nreturn input"));
+        try (ServerSocketChannel server =
+                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+            assertRefused(Code.python("import socket\nsocket.create_connection(('127.0.0.1', "
+                    + server.socket().getLocalPort() + "))\nreturn input"));
             server.configureBlocking(false);
             assertThat(server.accept()).isNull();
         }
@@ -79,18 +91,23 @@ class ConfinementTest {
         return List.of(
                 Code.python("while True:\n    try:\n        pass\n    except BaseException:\n        pass"),
                 Code.javaScript("for (;;) {}"),
-                Tables.json("{'type': 'addfieldx', 'field': 'v', 'expression': 'bool(re.match(r`(a+)+(?=b)\\\\1$`, {k}))'}"),
-                Tables.json("{'type': 'addfieldx', 'field': 'v', 'expression': 'nexla_fn.call(`regexMatch`, `KCguKil7MSw0MH0pezEsNDB9XDFi`, {k})'}"));
+                Tables.json(
+                        "{'type': 'addfieldx', 'field': 'v', 'expression': 'bool(re.match(r`(a+)+(?=b)\\\\1$`, {k}))'}"),
+                Tables.json(
+                        "{'type': 'addfieldx', 'field': 'v', 'expression': 'nexla_fn.call(`regexMatch`, `KCguKil7MSw0MH0pezEsNDB9XDFi`, {k})'}"));
     }
 
     @ParameterizedTest
     @MethodSource("endless")
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void cancellingStopsIt(String step) {
-        String harmless = step.contains("javascript") ? Code.javaScript("return input;") : Code.python("while True:\n    return input");
+        String harmless = step.contains("javascript")
+                ? Code.javaScript("return input;")
+                : Code.python("while True:\n    return input");
         // With the interpreter started, the cancellation meets the code itself.
         sandbox.rows(Sandbox.afterReading("in.csv", harmless));
-        Document document = sandbox.project(Sandbox.afterReading("in.csv", step + ", " + Tables.json("{'type': 'write', 'path': 'out.csv'}")));
+        Document document = sandbox.project(
+                Sandbox.afterReading("in.csv", step + ", " + Tables.json("{'type': 'write', 'path': 'out.csv'}")));
         Control control = new Control();
         CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(control::cancel);
         try (Workspace workspace = new Workspace()) {

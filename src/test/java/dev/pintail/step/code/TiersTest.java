@@ -1,6 +1,9 @@
 package dev.pintail.step.code;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
+import dev.pintail.function.Resources;
 import dev.pintail.step.Tables;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -9,8 +12,6 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.pintail.function.Resources;
 
 /** SQL and the interpreter give one result. */
 class TiersTest {
@@ -23,7 +24,9 @@ class TiersTest {
             """;
 
     static Stream<Named<String>> sources() {
-        return Stream.of(Resources.text(TiersTest.class, "compiled.py").split("\n# case: ", -1)).skip(1).map(text -> Named.of(text.lines().findFirst().orElseThrow(), "# " + text));
+        return Stream.of(Resources.text(TiersTest.class, "compiled.py").split("\n# case: ", -1))
+                .skip(1)
+                .map(text -> Named.of(text.lines().findFirst().orElseThrow(), "# " + text));
     }
 
     @ParameterizedTest
@@ -40,9 +43,12 @@ class TiersTest {
                         4, "", "a", 12, 1000.5, "2026-06-30"
                         """);
         String options = ", 'args': {'limit': 1}, 'errors': 'ignore'";
-        Sandbox.Call interpreted = sandbox.run(Sandbox.afterReading("in.json", Code.transform(source + AROUND, options))).succeeds();
+        Sandbox.Call interpreted = sandbox.run(
+                        Sandbox.afterReading("in.json", Code.transform(source + AROUND, options)))
+                .succeeds();
         String expected = sandbox.result();
-        Sandbox.Call compiled = sandbox.run(Sandbox.afterReading("in.json", Code.transform(source, options))).succeeds();
+        Sandbox.Call compiled = sandbox.run(Sandbox.afterReading("in.json", Code.transform(source, options)))
+                .succeeds();
         assertThat(interpreted.err()).contains(Code.INTERPRETED);
         assertThat(compiled.err()).doesNotContain(Code.INTERPRETED);
         assertThat(sandbox.result()).isNotEmpty().isEqualTo(expected);

@@ -1,5 +1,7 @@
 package dev.pintail.step.code;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.step.Tables;
 import java.nio.file.Path;
@@ -8,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TransformTest {
     private static final int MANY = 60_000;
@@ -37,7 +38,12 @@ class TransformTest {
                     seen.append(1)
                     return {'behind': len(seen) - int(input['v'])}
                 """, "");
-        assertThat(rows(counting + ", " + Tables.json("{'type': 'aggregate', 'keys': ['behind'], 'rules': [{'field': 'n', 'function': 'count', 'source': 'behind'}]}"))).isEqualTo("behind, n / 1, " + MANY);
+        assertThat(
+                        rows(
+                                counting + ", "
+                                        + Tables.json(
+                                                "{'type': 'aggregate', 'keys': ['behind'], 'rules': [{'field': 'n', 'function': 'count', 'source': 'behind'}]}")))
+                .isEqualTo("behind, n / 1, " + MANY);
     }
 
     @ParameterizedTest
@@ -48,18 +54,22 @@ class TransformTest {
                 if input['k'] == 'late':
                     return {'v': 'text', 'extra': 1.5}
                 return {'v': int(input['v'])}"""));
-        assertThat(sandbox.result()).startsWith("v, extra\n0, null\n").endsWith("\n" + (MANY - 2) + ", null\n\"text\", 1.5\n");
+        assertThat(sandbox.result())
+                .startsWith("v, extra\n0, null\n")
+                .endsWith("\n" + (MANY - 2) + ", null\n\"text\", 1.5\n");
     }
 
     @Test
     void aRecordBecomesNoneOneOrSeveral() {
-        assertThat(rows(Code.python("return [{'k': input['k'], 'i': i} for i in range('bac'.index(input['k']))]"))).isEqualTo("k, i / 'a', 0 / 'c', 0 / 'c', 1");
+        assertThat(rows(Code.python("return [{'k': input['k'], 'i': i} for i in range('bac'.index(input['k']))]")))
+                .isEqualTo("k, i / 'a', 0 / 'c', 0 / 'c', 1");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"pass", "while False: pass"})
     void aFailureNamesTheLineOfCodeAndOfTheSource(String start) {
-        assertThat(failure(1, Code.python(start + "\nreturn {'v': int(input['v'])}"))).contains("'code'", "ValueError", "'x'", "line 3 of the code", "in.csv", "line 3");
+        assertThat(failure(1, Code.python(start + "\nreturn {'v': int(input['v'])}")))
+                .contains("'code'", "ValueError", "'x'", "line 3 of the code", "in.csv", "line 3");
     }
 
     @Test
@@ -71,7 +81,10 @@ class TransformTest {
 
     @Test
     void checkSaysWhichLineKeepsTheCodeFromSql() {
-        sandbox.project(Sandbox.afterReading("in.csv", Code.python("print(input['k'])\nwhile input['v']:\n    input['v'] = ''\nreturn input") + ", " + Tables.json("{'type': 'write', 'path': 'out.csv'}")));
+        sandbox.project(Sandbox.afterReading(
+                "in.csv",
+                Code.python("print(input['k'])\nwhile input['v']:\n    input['v'] = ''\nreturn input") + ", "
+                        + Tables.json("{'type': 'write', 'path': 'out.csv'}")));
         assertThat(sandbox.call("check").succeeds().err()).contains(Code.INTERPRETED, "line 2");
         assertThat(sandbox.export().err()).contains("A DuckDB script cannot run the code");
         assertThat(sandbox.call("run").succeeds().err()).contains("The code printed:\\na");
@@ -79,37 +92,59 @@ class TransformTest {
 
     @Test
     void anAttributeTransformSetsOneColumn() {
-        assertThat(rows(Code.transform("def transformAttribute(input, metadata, args):\n    return args + input['k']", ", 'field': 'v', 'args': 'id-'"))).isEqualTo("k, v / 'a', 'id-a' / 'b', 'id-b' / 'c', 'id-c'");
+        assertThat(rows(Code.transform(
+                        "def transformAttribute(input, metadata, args):\n    return args + input['k']",
+                        ", 'field': 'v', 'args': 'id-'")))
+                .isEqualTo("k, v / 'a', 'id-a' / 'b', 'id-b' / 'c', 'id-c'");
     }
 
     @Test
     void aFileServesAsPeopleSaveIt() {
         sandbox.file("lib/t.py", "\ufeffdef transform(input, metadata):\r\n\treturn {'é': input['k']}\r\n");
-        assertThat(rows(Tables.json("{'type': 'transform', 'file': 'lib/t.py'}"))).isEqualTo("é / 'a' / 'b' / 'c'");
+        assertThat(rows(Tables.json("{'type': 'transform', 'file': 'lib/t.py'}")))
+                .isEqualTo("é / 'a' / 'b' / 'c'");
     }
 
     @Test
     void javaScriptLeavesOutUndefinedAndDropsNull() {
-        assertThat(rows(Code.javaScript("if (input.k === 'b') return null;\nreturn {n: input.v * 2, gone: undefined, line: metadata.sourceOffset, pad: nexla_fn.call('toStringWithLeadingZeroes', 3, +input.v)};")))
+        assertThat(
+                        rows(
+                                Code.javaScript(
+                                        "if (input.k === 'b') return null;\nreturn {n: input.v * 2, gone: undefined, line: metadata.sourceOffset, pad: nexla_fn.call('toStringWithLeadingZeroes', 3, +input.v)};")))
                 .isEqualTo("n, line, pad / 2, 2, '001' / 6, 4, '003'");
-        assertThat(failure(1, Code.javaScript("\nreturn {a: input.none.deeper};"))).contains("TypeError", "line 3 of the code", "line 2");
+        assertThat(failure(1, Code.javaScript("\nreturn {a: input.none.deeper};")))
+                .contains("TypeError", "line 3 of the code", "line 2");
     }
 
     @Test
     void aJoltChainReshapesRecords() {
-        assertThat(rows(Code.transform(Tables.json("[{'operation': 'shift', 'spec': {'k': 'key.name'}}, {'operation': 'default', 'spec': {'n': 1}}]"), ", 'language': 'json'")))
+        assertThat(rows(Code.transform(
+                        Tables.json(
+                                "[{'operation': 'shift', 'spec': {'k': 'key.name'}}, {'operation': 'default', 'spec': {'n': 1}}]"),
+                        ", 'language': 'json'")))
                 .isEqualTo("key, n / {'name': 'a'}, 1 / {'name': 'b'}, 1 / {'name': 'c'}, 1");
-        assertThat(rows(Code.transform("[]", ", 'language': 'json'"))).isEqualTo("k, v / 'a', '1' / 'b', 'x' / 'c', '3'");
-        assertThat(failure(2, Code.transform(Tables.json("[{'operation': 'java.lang.String'}]"), ", 'language': 'json'").replace("java.lang", "some"))).contains("some.String", "shift");
+        assertThat(rows(Code.transform("[]", ", 'language': 'json'")))
+                .isEqualTo("k, v / 'a', '1' / 'b', 'x' / 'c', '3'");
+        assertThat(failure(
+                        2,
+                        Code.transform(Tables.json("[{'operation': 'java.lang.String'}]"), ", 'language': 'json'")
+                                .replace("java.lang", "some")))
+                .contains("some.String", "shift");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "while False: pass\n"})
     void aLookupMayBeAnotherStep(String start) {
-        sandbox.file("names.csv", "id,name\n1,one\n3,three\n").settings(Tables.json("'lookups': {'names': {'input': 'names', 'key': 'id'}}"));
+        sandbox.file("names.csv", "id,name\n1,one\n3,three\n")
+                .settings(Tables.json("'lookups': {'names': {'input': 'names', 'key': 'id'}}"));
         String steps = Tables.json("{'id': 'names', 'type': 'read', 'path': 'names.csv'}, ")
-                + Sandbox.afterReading("in.csv", Code.python(start + "return {'name': nexla_fn.call('toMapValue2', 'names', input['v'], 'name'), 'row': nexla_fn.call('getMap', 'names', input['v']), 'hot': nexla_fn.call('oneHotEncoding', 'names', 3)}"));
-        assertThat(Tables.line(sandbox.rows(steps))).startsWith("name, row, hot / 'one', {'id': '1', 'name': 'one'}, {'1': 0, '3': 1} / null, null, ");
+                + Sandbox.afterReading(
+                        "in.csv",
+                        Code.python(
+                                start
+                                        + "return {'name': nexla_fn.call('toMapValue2', 'names', input['v'], 'name'), 'row': nexla_fn.call('getMap', 'names', input['v']), 'hot': nexla_fn.call('oneHotEncoding', 'names', 3)}"));
+        assertThat(Tables.line(sandbox.rows(steps)))
+                .startsWith("name, row, hot / 'one', {'id': '1', 'name': 'one'}, {'1': 0, '3': 1} / null, null, ");
         sandbox.file("names.csv", "id,name\n1,one\n1,uno\n");
         assertThat(sandbox.failure(1, steps)).contains("The lookup 'names' has a repeated key", "'1'");
     }

@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
@@ -9,10 +11,10 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CompletionsTest {
-    private static final Schema SCHEMA = new Schema(List.of(new Field("Ad Group", Column.root("a", Type.TEXT)), new Field("Day", Column.root("d", Type.DATE))));
+    private static final Schema SCHEMA = new Schema(
+            List.of(new Field("Ad Group", Column.root("a", Type.TEXT)), new Field("Day", Column.root("d", Type.DATE))));
 
     /** A bar is the caret. */
     private static Completions at(String text) {
@@ -32,13 +34,18 @@ class CompletionsTest {
             'rou| => ``
             """)
     void offersWhatFitsTheType(String typed, String expected) {
-        assertThat(at(typed).suggestions(false).stream().map(Completions.Suggestion::text).sorted().collect(Collectors.joining(" "))).isEqualTo(expected);
+        assertThat(at(typed).suggestions(false).stream()
+                        .map(Completions.Suggestion::text)
+                        .sorted()
+                        .collect(Collectors.joining(" ")))
+                .isEqualTo(expected);
     }
 
     @Test
     void showsTheSignatureOfTheInnermostOpenCall() {
         assertThat(at("round(len({Ad Group}), |").signature().orElseThrow()).startsWith("round(");
-        assertThat(at("len({Ad Group}.replace(')', |))").signature().orElseThrow()).contains("replace(old, new");
+        assertThat(at("len({Ad Group}.replace(')', |))").signature().orElseThrow())
+                .contains("replace(old, new");
         assertThat(at("len({Ad Group})|").signature()).isEmpty();
     }
 }

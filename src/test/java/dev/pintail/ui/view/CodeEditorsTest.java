@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.step.Tables;
 import java.util.Map;
@@ -7,7 +9,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CodeEditorsTest extends WindowTest {
     private void openStep(String options) {
@@ -16,13 +17,24 @@ class CodeEditorsTest extends WindowTest {
     }
 
     private void expectStored(String option, Object value) {
-        eventually(() -> assertThat(designer.project().project().step("s").orElseThrow().options().get(option)).isEqualTo(value));
+        eventually(() -> assertThat(designer.project()
+                        .project()
+                        .step("s")
+                        .orElseThrow()
+                        .options()
+                        .get(option))
+                .isEqualTo(value));
     }
 
     private void expectMarked(String editor, String style, String text) {
         eventually(() -> {
             CodeView code = node(editor);
-            assertThat(IntStream.range(0, code.getLength()).filter(i -> code.getStyleOfChar(i).contains(style)).mapToObj(i -> code.getText(i, i + 1)).collect(Collectors.joining()).strip()).isEqualTo(text);
+            assertThat(IntStream.range(0, code.getLength())
+                            .filter(i -> code.getStyleOfChar(i).contains(style))
+                            .mapToObj(i -> code.getText(i, i + 1))
+                            .collect(Collectors.joining())
+                            .strip())
+                    .isEqualTo(text);
         });
     }
 
@@ -67,13 +79,15 @@ class CodeEditorsTest extends WindowTest {
 
     @Test
     void theFailingLineIsMarked() {
-        openStep("'type': 'transform', 'code': 'def transform(input, metadata):\\n    n = int(input[`Campaign`])\\n    return input'");
+        openStep(
+                "'type': 'transform', 'code': 'def transform(input, metadata):\\n    n = int(input[`Campaign`])\\n    return input'");
         expectMarked("#option-code", "error-mark", "n = int(input['Campaign'])");
     }
 
     @Test
     void aFunctionIsProposedOrPicked() {
-        sandbox.file("ads.csv", "birthday,name\n1/2/2003,a\n").file("own.py", "def shout(value):\n    return value.upper()\n");
+        sandbox.file("ads.csv", "birthday,name\n1/2/2003,a\n")
+                .file("own.py", "def shout(value):\n    return value.upper()\n");
         openStep("'type': 'convertfields', 'functions': {'name': 'transform_gender'}, 'file': 'own.py'");
         pick(".function-picker .arrow-button", "shout");
         expectStored("functions", Map.of("name", "shout"));
