@@ -50,7 +50,10 @@ class FailingRowsTest {
                         .succeeds()
                         .err()
                         .lines())
-                .containsExactly(message, "Wrote 4 rows to result.json.");
+                .containsExactly(
+                        message,
+                        "note: step 'in': Read 4 rows from a.csv (UTF-8, comma). 7 lines: 1 header, 5 data, 1 blank.",
+                        "Wrote 4 rows to result.json.");
         assertThat(sandbox.result()).isEqualTo("k, v\n\"a\\nb\", 1\n\"c\", null\n\"d\", 4\n\"e\", null\n");
     }
 
