@@ -148,7 +148,8 @@ public final class GridModel {
         return failure.map(Diagnostic::advice)
                 .orElse(rows + " · " + Words.count(fields().size(), "column")
                         + (view.isPartial()
-                                ? " · from the file's first " + Words.number(Probe.SAMPLE_ROWS) + " rows" : view.isGuessed() ? " · not yet checked on all rows" : ""));
+                                ? " · from the file's first " + Words.number(Probe.SAMPLE_ROWS) + " rows"
+                                : view.isGuessed() ? " · not yet checked on all rows" : ""));
     }
 
     /** Says which rows are on screen, so that they are fetched and pages that were scrolled past are not. */

@@ -200,7 +200,7 @@ final class GridView extends Region {
                 .map(range -> range.extendedTo(r, c))
                 .orElse(CellRange.of(r, c))));
         double place = (double) r;
- scroll(down, Math.min(place, Math.max(down.getValue(), place + 1 - rowsInView())) - down.getValue());
+        scroll(down, Math.min(place, Math.max(down.getValue(), place + 1 - rowsInView())) - down.getValue());
         scroll(
                 across,
                 Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView()))
