@@ -9,7 +9,7 @@ public interface RecordCode {
     char FAILED = '\u0001';
 
     /**
-     * @param rows each a JSON array of the record and, if the code uses it, its metadata
+     * @param rows each a JSON array of the record and its metadata, which is null unless the code uses it
      * @return a line for each row: a JSON array of the records that it gave, and perhaps {@link #FAILED} and a reason
      */
     String answers(List<String> rows);

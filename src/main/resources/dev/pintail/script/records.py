@@ -7,6 +7,7 @@ A program has the code's name and source, the decodings of the columns that hold
 
 MOST_PRINTED = 100
 RUNS_KEPT = 16
+VARIADIC = 4
 runs = {}
 
 
@@ -18,7 +19,8 @@ def special(value):
     raise Special()
 
 
-encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"), default=special).encode
+# JSONEncoder would make one of these for every record, which costs ten times the encoding.
+chunks = json.encoder.c_make_encoder(None, special, json.encoder.encode_basestring, None, ":", ",", False, False, True)
 
 
 class Run:
@@ -32,9 +34,7 @@ class Run:
             self.calls = [(column, path, find(known, function)) for column, path, function in program["calls"]]
             self.records = self.converted
         else:
-            self.function = find(own, program["function"])
-            code = getattr(self.function, "__code__", None)
-            self.arity = min(3, code.co_argcount) if code and not code.co_flags & 4 else 3
+            self.function = of_three(find(own, program["function"]))
             self.records = self.attribute if self.field is not None else self.transformed
 
     def load(self, source, name, host):
@@ -46,11 +46,8 @@ class Run:
         if len(self.printed) < MOST_PRINTED:
             self.printed.append((sep or " ").join(map(str, values))[:1000])
 
-    def call(self, row):
-        return self.function(*(row[0], row[1] if len(row) > 1 else None, self.args)[: self.arity])
-
-    def transformed(self, row):
-        result = self.call(row)
+    def transformed(self, record, metadata):
+        result = self.function(record, metadata, self.args)
         if type(result) is dict:
             return [result], ""
         if isinstance(result, (str, bytes)) or not (result is None or hasattr(result, "__iter__")):
@@ -60,11 +57,11 @@ class Run:
             raise ValueError("transform returned a list of something other than dicts")
         return records, ""
 
-    def attribute(self, row):
-        return [{self.field: self.call(row)}], ""
+    def attribute(self, record, metadata):
+        return [{self.field: self.function(record, metadata, self.args)}], ""
 
-    def converted(self, row):
-        record, failure = row[0], ""
+    def converted(self, record, metadata):
+        failure = ""
         for column, path, function in self.calls:
             for holder, key in places(record, [column, *path]):
                 value = holder[key]
@@ -75,20 +72,23 @@ class Run:
                     failure = failure or f"Column '{'.'.join([column, *path])}': {located(error, self.name)}, for {value!r:.200}"
         return [record], failure
 
-    def answer(self, row):
+    def answers(self, rows):
         for column, kind in self.decodings:
-            row[0][column] = decoded(row[0][column], kind)
-        try:
-            records, failure = self.records(row)
+            for record, metadata in rows:
+                record[column] = decoded(record[column], kind)
+        lines, records_of = [], self.records
+        for record, metadata in rows:
             try:
-                line = encode(records)
-            except (Special, TypeError):
-                line = encode([self.plain(record) for record in records])
-            if not line.isascii():
-                line.encode()
-        except (Exception, SystemExit) as error:
-            line, failure = "[]", located(error, self.name)
-        return line + "\x01" + " ".join(failure.replace("\x01", " ").splitlines()) if failure else line
+                records, failure = records_of(record, metadata)
+                try:
+                    line = "".join(chunks(records, 0))
+                except (Special, TypeError):
+                    line = "".join(chunks([self.plain(each) for each in records], 0))
+            except (Exception, SystemExit) as error:
+                line, failure = "[]", located(error, self.name)
+            lines.append(failed(line, failure) if failure else line)
+        text = "\n".join(lines)
+        return text if text.isascii() else "\n".join(map(encodable, lines))
 
     def plain(self, record):
         plain = for_column(record, True)
@@ -98,6 +98,27 @@ class Run:
                 counts = self.times.setdefault(key, {})
                 counts[tag] = counts.get(tag, 0) + 1
         return plain
+
+
+def failed(line, failure):
+    return line + "\x01" + " ".join(failure.replace("\x01", " ").splitlines())
+
+
+def encodable(line):
+    try:
+        line.encode()
+        return line
+    except UnicodeEncodeError as error:
+        return failed("[]", describe(error))
+
+
+def of_three(function):
+    """The function, taking a record, metadata and arguments even if it declares fewer."""
+    code = getattr(function, "__code__", None)
+    count = code.co_argcount if code and not code.co_flags & VARIADIC else 3
+    if count == 2:
+        return lambda record, metadata, args: function(record, metadata)
+    return function if count > 2 else lambda *given: function(*given[:count])
 
 
 def places(holder, path):
@@ -141,7 +162,7 @@ def start(run, text, host):
 
 def answers(run, rows):
     try:
-        return "\n".join(map(runs[run].answer, json.loads(rows)))
+        return runs[run].answers(json.loads(rows))
     except Stop as reason:
         return f"M{reason}"
 

@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Code that has run on a table's rows, once and in order, and the way from its answers back to columns. */
@@ -65,8 +64,7 @@ final class Interpreted {
                                 block,
                                 new Value.Items(
                                         "list",
-                                        Stream.concat(Stream.of(record), metadata.stream())
-                                                .toList())),
+                                        List.of(record, metadata.orElse(Value.NONE)))),
                         Type.TEXT));
         Query rows = input.compute(block).query(List.of(line));
         Map<String, @Nullable Object> whole = new LinkedHashMap<>(program);
