@@ -60,11 +60,7 @@ final class Interpreted {
         Column line = block.define(
                 "record",
                 Exprs.cast(
-                        JsonValues.toJson(
-                                block,
-                                new Value.Items(
-                                        "list",
-                                        List.of(record, metadata.orElse(Value.NONE)))),
+                        JsonValues.toJson(block, new Value.Items("list", List.of(record, metadata.orElse(Value.NONE)))),
                         Type.TEXT));
         Query rows = input.compute(block).query(List.of(line));
         Map<String, @Nullable Object> whole = new LinkedHashMap<>(program);
