@@ -83,6 +83,10 @@ final class TimeFormats {
             }
             return code == null ? directive.group() : code;
         });
+        if (spelt.equals("%Y-%m-%d")) {
+            // A cast takes a third of the time.
+            return Exprs.cast(Exprs.cast(time, Type.DATE), Type.TEXT);
+        }
         return spelt.isEmpty() ? Exprs.when(Exprs.notNull(time), "") : Op.FORMAT_TIME.of(time, spelt);
     }
 

@@ -41,7 +41,9 @@ public final class Unicode {
     /** @param text a named value, as for all methods here */
     static Expr lower(Expr text) {
         Expr special = Op.REGEX_REPLACE_ALL.of(Op.REPLACE.of(text, "İ", "i\u0307"), FINAL_SIGMA, "\\1ς\\2");
-        return Op.LOWER.of(Exprs.when(Exprs.or(Op.CONTAINS.of(text, "Σ"), Op.CONTAINS.of(text, "İ")), special, text));
+        Expr beyondAscii = Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(text), Op.LENGTH.of(text));
+        Expr needed = Exprs.when(beyondAscii, Exprs.or(Op.CONTAINS.of(text, "Σ"), Op.CONTAINS.of(text, "İ")));
+        return Op.LOWER.of(Exprs.when(needed, special, text));
     }
 
     static Expr upper(Expr text) {
@@ -83,11 +85,20 @@ public final class Unicode {
                 Exprs.not(Op.REGEX_SEARCH.of(text, upper ? "\\p{Ll}" : "\\p{Lu}")));
     }
 
-    /** Trimming a set of characters is slow, so it is left for the rare text that has more than spaces around it. */
+    /** Trimming is slow, and that of a set of characters more so. Each is left for the text that may need it. */
     public static Expr strip(Block block, Expr text) {
-        Expr trimmed = block.let("trimmed", Op.TRIM_SPACES.of(text));
-        Expr padded = Op.REGEX_SEARCH.of(trimmed, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
-        return Exprs.when(padded, Op.TRIM.of(trimmed, WHITE_SPACE), trimmed);
+        Expr bare = block.let("bare", Exprs.and(isVisibleAscii(block, Op.CODE_POINT.of(text)), isVisibleAscii(block, Op.LAST_CODE_POINT.of(text))));
+        Expr stripped = block.branch(Exprs.not(bare), () -> {
+            Expr trimmed = block.let("trimmed", Op.TRIM_SPACES.of(text));
+            Expr padded = Op.REGEX_SEARCH.of(trimmed, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
+            return Exprs.when(padded, Op.TRIM.of(trimmed, WHITE_SPACE), trimmed);
+        });
+        return Exprs.when(bare, text, stripped);
+    }
+
+    private static Expr isVisibleAscii(Block block, Expr codePoint) {
+        Expr point = block.let("edge", codePoint);
+        return Exprs.and(Op.AT_MOST.of((int) '!', point), Op.AT_MOST.of(point, (int) '~'));
     }
 
     /** The text with the digits of all scripts as 0 to 9. */

@@ -80,6 +80,7 @@ public enum Op {
     POSITION(Type.INTEGER),
     /** The first code point, or -1. */
     CODE_POINT(Type.INTEGER),
+    LAST_CODE_POINT(Type.INTEGER),
     /** Of text or a list, with both ends included; negative places count from the end. */
     SLICE,
     SPLIT(Type.listOf(Type.TEXT)),

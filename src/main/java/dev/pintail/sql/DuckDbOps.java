@@ -65,6 +65,7 @@ final class DuckDbOps {
             case ENDS_WITH -> "ends_with($1, $2)";
             case POSITION -> "instr($1, $2)";
             case CODE_POINT -> "unicode($1)::BIGINT";
+            case LAST_CODE_POINT -> "unicode(list_extract($1, -1))::BIGINT";
             case SLICE -> "array_slice($1, $2, $3)";
             case SPLIT -> "string_split($1, $2)";
             case FORMAT -> "format($*, )";

@@ -91,7 +91,9 @@ public final class ConvertFields {
         List<List<Object>> calls = new ArrayList<>();
         Set<Field> fields = new LinkedHashSet<>();
         step.get(FUNCTIONS).forEach((name, function) -> {
-            if (!known.contains(function)
+            if (function.isEmpty()) {
+                throw step.options().refuse(FUNCTIONS, "The column " + Words.quote(name) + " has no function yet.", null);
+            } else if (!known.contains(function)
                     && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b")
                             .matcher(code.source())
                             .find()) {

@@ -100,8 +100,7 @@ public final class ConvertCurrency {
                 .map(ConvertCurrency::code)
                 .orElseGet(() -> keys.cell(
                         "code",
-                        Op.UPPER.of(
-                                Op.TRIM_SPACES.of(Exprs.asText(step.get(CODES).column())))));
+                        codeIn(Exprs.asText(step.get(CODES).column()))));
         Expr target = code(step.get(TARGET));
         Optional<Column> day = step.find(DATE)
                 .map(field -> keys.cell("day", Rates.number(ConvertDates.days(side, keys, step.input(), field))));
@@ -170,5 +169,10 @@ public final class ConvertCurrency {
                     });
         }
         return new DataFile(history.file(), history.file().toString());
+    }
+
+    /** Trimming is slow, and a cell of three bytes has no room for a code and a space. */
+    private static Expr codeIn(Expr cell) {
+        return Op.UPPER.of(Exprs.when(Op.EQUAL.of(Op.BYTE_LENGTH.of(cell), 3), cell, Op.TRIM_SPACES.of(cell)));
     }
 }

@@ -120,6 +120,7 @@ final class CanvasGestures {
         node.setOnDragDropped(event -> PaletteView.dragged(event).ifPresent(type -> {
             model.select(Optional.of(Port.main(id)));
             model.adding().append(type);
+            canvas.commands.editOption("form");
             event.setDropCompleted(true);
             event.consume();
         }));
@@ -198,11 +199,13 @@ final class CanvasGestures {
         for (int i = 0; i < files.size(); i++) {
             openFile.accept(files.get(i).toPath(), snapped(corner.add(0, i * NodeView.HEIGHT * 1.5)));
         }
-        PaletteView.dragged(event)
-                .ifPresent(type -> onto.filter(wire -> !type.source())
+        PaletteView.dragged(event).ifPresent(type -> {
+            onto.filter(wire -> !type.source())
                         .ifPresentOrElse(
                                 wire -> model.adding().insert(type, wire),
-                                () -> model.adding().add(type, snapped(corner), Optional.empty())));
+                                () -> model.adding().add(type, snapped(corner), Optional.empty()));
+            canvas.commands.editOption("form");
+        });
         event.setDropCompleted(true);
         event.consume();
     }

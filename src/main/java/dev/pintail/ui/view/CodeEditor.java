@@ -123,6 +123,7 @@ final class CodeEditor extends VBox {
             filling = true;
             code.replaceText(text);
             code.moveTo(0);
+            code.showParagraphAtTop(0);
             filling = false;
         }
         refresh();

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.Objects;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.format.DataFile;
 import dev.pintail.project.Json;
@@ -90,23 +92,16 @@ final class CodeEditors {
                 .setAll(form.columns(null).stream()
                         .filter(column -> ConvertFields.PROPOSALS.containsKey(column)
                                 && !Json.members(slot.get()).containsKey(column))
-                        .map(column -> Controls.styled(
-                                Controls.button(
-                                        "Use " + ConvertFields.PROPOSALS.get(column) + " for " + column,
-                                        () -> form.model()
-                                                .setOption(
-                                                        form.step(),
-                                                        ConvertFields.FUNCTIONS.name(),
-                                                        Json.with(
-                                                                slot.get(),
-                                                                column,
-                                                                ConvertFields.PROPOSALS.get(column)),
-                                                        false)),
-                                "proposal"))
+                        .map(column -> proposal(column, Objects.requireNonNull(ConvertFields.PROPOSALS.get(column)), slot, form))
                         .toList());
         form.columns(null).addListener((InvalidationListener) changed -> fill.run());
         form.afterEachEdit(fill);
         fill.run();
         return buttons;
+    }
+
+    private static Node proposal(String column, String function, Slot slot, FormContext form) {
+        Runnable accept = () -> form.model().setOption(form.step(), ConvertFields.FUNCTIONS.name(), Json.with(slot.get(), column, function), false);
+        return Controls.styled(Controls.button("Use " + function + " for " + column, accept), "proposal");
     }
 }
