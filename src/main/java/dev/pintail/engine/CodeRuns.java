@@ -1,5 +1,8 @@
 package dev.pintail.engine;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Scripting;
@@ -105,23 +108,29 @@ public final class CodeRuns {
         RecordSurvey survey = new RecordSurvey();
         double size = (double) Math.max(1, Files.size(input));
         long read = 0;
-        CompletableFuture<Void> surveyed = CompletableFuture.completedFuture(null);
+        ExecutorService asking = Executors.newSingleThreadExecutor(Threads.named("code"));
         try (BufferedReader rows = Files.newBufferedReader(input);
                 OutputStream file = Files.newOutputStream(answers.file)) {
-            for (List<String> batch = next(rows); !batch.isEmpty(); batch = next(rows)) {
+            String lines = "";
+            for (List<String> batch = next(rows); !batch.isEmpty() || !lines.isEmpty(); ) {
                 control.stopIfCancelled();
-                String lines = code.answers(batch);
-                // Beside the next batch, since the interpreter has one thread.
-                Threads.await(surveyed);
-                surveyed = CompletableFuture.runAsync(() -> survey.add(lines));
-                byte[] bytes = lines.getBytes(StandardCharsets.UTF_8);
-                file.write(bytes);
-                answers.starts.add(answers.starts.get(answers.starts.size() - 1) + bytes.length);
+                // The interpreter has one thread, so all else is done while it works on the next batch.
+                List<String> asked = batch;
+                CompletableFuture<String> answered = CompletableFuture.supplyAsync(() -> asked.isEmpty() ? "" : code.answers(asked), asking);
+                if (!lines.isEmpty()) {
+                    survey.add(lines);
+                    byte[] bytes = lines.getBytes(StandardCharsets.UTF_8);
+                    file.write(bytes);
+                    answers.starts.add(answers.starts.get(answers.starts.size() - 1) + bytes.length);
+                }
                 read += batch.stream().mapToLong(String::length).sum();
                 control.report("Running code", read / size);
+                batch = next(rows);
+                lines = Threads.await(answered);
             }
+        } finally {
+            asking.shutdownNow();
         }
-        Threads.await(surveyed);
         return survey;
     }
 

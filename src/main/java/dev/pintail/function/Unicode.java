@@ -87,7 +87,11 @@ public final class Unicode {
 
     /** Trimming is slow, and that of a set of characters more so. Each is left for the text that may need it. */
     public static Expr strip(Block block, Expr text) {
-        Expr bare = block.let("bare", Exprs.and(isVisibleAscii(block, Op.CODE_POINT.of(text)), isVisibleAscii(block, Op.LAST_CODE_POINT.of(text))));
+        Expr bare = block.let(
+                "bare",
+                Exprs.and(
+                        isVisibleAscii(block, Op.CODE_POINT.of(text)),
+                        isVisibleAscii(block, Op.LAST_CODE_POINT.of(text))));
         Expr stripped = block.branch(Exprs.not(bare), () -> {
             Expr trimmed = block.let("trimmed", Op.TRIM_SPACES.of(text));
             Expr padded = Op.REGEX_SEARCH.of(trimmed, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");

@@ -115,7 +115,9 @@ final class Interpreter implements AutoCloseable {
                     .err(OutputStream.nullOutputStream());
             // GraalPy lets a Java exception out for some bad values, such as '%d' % inf. It should fail only its row.
             current = (language.equals("python")
-                            ? builder.option("python.NoSiteFlag", "true").option("python.HashSeed", "0").option("python.CatchAllExceptions", "true")
+                            ? builder.option("python.NoSiteFlag", "true")
+                                    .option("python.HashSeed", "0")
+                                    .option("python.CatchAllExceptions", "true")
                             : builder.option("js.locale", "en-US"))
                     .build();
             for (String driver : drivers) {

@@ -19,7 +19,7 @@ def special(value):
     raise Special()
 
 
-# JSONEncoder would make one of these for every record, which costs ten times the encoding.
+# JSONEncoder would make one of these for every record, which costs ten times the encoding. It gives one chunk.
 chunks = json.encoder.c_make_encoder(None, special, json.encoder.encode_basestring, None, ":", ",", False, False, True)
 
 
@@ -28,14 +28,15 @@ class Run:
         self.name, self.args, self.field = program["name"], program.get("args"), program.get("field")
         self.decodings = program["decodings"]
         self.printed, self.times = [], {}
+        self.lines, self.failures = [], {}
         own = self.load(program["source"], self.name, host)
         if "calls" in program:
             known = {**self.load(program["builtIn"], "the built-in functions", host), **own}
             self.calls = [(column, path, find(known, function)) for column, path, function in program["calls"]]
-            self.records = self.converted
+            self.produce = self.converted
         else:
             self.function = of_three(find(own, program["function"]))
-            self.records = self.attribute if self.field is not None else self.transformed
+            self.produce = self.function if self.field is None else self.attribute
 
     def load(self, source, name, host):
         names = {**namespace_for(source, host), "__name__": "transform", "print": self.print}
@@ -46,22 +47,10 @@ class Run:
         if len(self.printed) < MOST_PRINTED:
             self.printed.append((sep or " ").join(map(str, values))[:1000])
 
-    def transformed(self, record, metadata):
-        result = self.function(record, metadata, self.args)
-        if type(result) is dict:
-            return [result], ""
-        if isinstance(result, (str, bytes)) or not (result is None or hasattr(result, "__iter__")):
-            raise ValueError(f"transform returned a {type(result).__name__}, and must return a dict, a list of dicts or None")
-        records = [result] if isinstance(result, dict) else [record for record in result or () if record is not None]
-        if not all(isinstance(record, dict) for record in records):
-            raise ValueError("transform returned a list of something other than dicts")
-        return records, ""
+    def attribute(self, record, metadata, args):
+        return {self.field: self.function(record, metadata, args)}
 
-    def attribute(self, record, metadata):
-        return [{self.field: self.function(record, metadata, self.args)}], ""
-
-    def converted(self, record, metadata):
-        failure = ""
+    def converted(self, record, metadata, args):
         for column, path, function in self.calls:
             for holder, key in places(record, [column, *path]):
                 value = holder[key]
@@ -69,24 +58,31 @@ class Run:
                     holder[key] = function(value)
                 except (Exception, SystemExit) as error:
                     holder[key] = None
-                    failure = failure or f"Column '{'.'.join([column, *path])}': {located(error, self.name)}, for {value!r:.200}"
-        return [record], failure
+                    reason = f"Column '{'.'.join([column, *path])}': {located(error, self.name)}, for {value!r:.200}"
+                    self.failures.setdefault(len(self.lines), reason)
+        return record
 
     def answers(self, rows):
         for column, kind in self.decodings:
             for record, metadata in rows:
                 record[column] = decoded(record[column], kind)
-        lines, records_of = [], self.records
+        self.lines, self.failures = [], {}
+        # Every call and look-up in this loop shows in the speed of a run.
+        lines, produce, args = self.lines, self.produce, self.args
         for record, metadata in rows:
             try:
-                records, failure = records_of(record, metadata)
+                result = produce(record, metadata, args)
+                records = [result] if type(result) is dict else records_in(result)
                 try:
-                    line = "".join(chunks(records, 0))
+                    [line] = chunks(records, 0)
                 except (Special, TypeError):
-                    line = "".join(chunks([self.plain(each) for each in records], 0))
+                    [line] = chunks([self.plain(each) for each in records], 0)
             except (Exception, SystemExit) as error:
-                line, failure = "[]", located(error, self.name)
-            lines.append(failed(line, failure) if failure else line)
+                line = "[]"
+                self.failures[len(lines)] = located(error, self.name)
+            lines.append(line)
+        for index, failure in self.failures.items():
+            lines[index] = failed(lines[index], failure)
         text = "\n".join(lines)
         return text if text.isascii() else "\n".join(map(encodable, lines))
 
@@ -98,6 +94,15 @@ class Run:
                 counts = self.times.setdefault(key, {})
                 counts[tag] = counts.get(tag, 0) + 1
         return plain
+
+
+def records_in(result):
+    if isinstance(result, (str, bytes)) or not (result is None or hasattr(result, "__iter__")):
+        raise ValueError(f"transform returned a {type(result).__name__}, and must return a dict, a list of dicts or None")
+    records = [result] if isinstance(result, dict) else [record for record in result or () if record is not None]
+    if not all(isinstance(record, dict) for record in records):
+        raise ValueError("transform returned a list of something other than dicts")
+    return records
 
 
 def failed(line, failure):

@@ -66,6 +66,6 @@ class SlowPathTest {
         Sandbox.Call call = sandbox.run(
                 computing("open('" + sandbox.path("private.txt").toUri().getPath() + "').read() + {s}"));
         assertThat(call.code()).as(call.err()).isNotZero();
-        assertThat(call.err()).contains("open").doesNotContain("hidden");
+        assertThat(call.err()).contains("PermissionError").doesNotContain("hidden");
     }
 }

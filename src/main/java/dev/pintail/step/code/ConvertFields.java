@@ -92,7 +92,8 @@ public final class ConvertFields {
         Set<Field> fields = new LinkedHashSet<>();
         step.get(FUNCTIONS).forEach((name, function) -> {
             if (function.isEmpty()) {
-                throw step.options().refuse(FUNCTIONS, "The column " + Words.quote(name) + " has no function yet.", null);
+                throw step.options()
+                        .refuse(FUNCTIONS, "The column " + Words.quote(name) + " has no function yet.", null);
             } else if (!known.contains(function)
                     && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b")
                             .matcher(code.source())

@@ -98,9 +98,8 @@ public final class ConvertCurrency {
         Row keys = side.row();
         Expr source = step.find(SOURCE)
                 .map(ConvertCurrency::code)
-                .orElseGet(() -> keys.cell(
-                        "code",
-                        codeIn(Exprs.asText(step.get(CODES).column()))));
+                .orElseGet(() ->
+                        keys.cell("code", codeIn(Exprs.asText(step.get(CODES).column()))));
         Expr target = code(step.get(TARGET));
         Optional<Column> day = step.find(DATE)
                 .map(field -> keys.cell("day", Rates.number(ConvertDates.days(side, keys, step.input(), field))));

@@ -201,9 +201,9 @@ final class CanvasGestures {
         }
         PaletteView.dragged(event).ifPresent(type -> {
             onto.filter(wire -> !type.source())
-                        .ifPresentOrElse(
-                                wire -> model.adding().insert(type, wire),
-                                () -> model.adding().add(type, snapped(corner), Optional.empty()));
+                    .ifPresentOrElse(
+                            wire -> model.adding().insert(type, wire),
+                            () -> model.adding().add(type, snapped(corner), Optional.empty()));
             canvas.commands.editOption("form");
         });
         event.setDropCompleted(true);

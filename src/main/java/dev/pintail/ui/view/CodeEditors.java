@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import java.util.Objects;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.format.DataFile;
 import dev.pintail.project.Json;
@@ -11,6 +9,7 @@ import dev.pintail.step.code.ConvertFields;
 import dev.pintail.step.code.UserCode;
 import java.nio.file.InvalidPathException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
@@ -92,7 +91,8 @@ final class CodeEditors {
                 .setAll(form.columns(null).stream()
                         .filter(column -> ConvertFields.PROPOSALS.containsKey(column)
                                 && !Json.members(slot.get()).containsKey(column))
-                        .map(column -> proposal(column, Objects.requireNonNull(ConvertFields.PROPOSALS.get(column)), slot, form))
+                        .map(column -> proposal(
+                                column, Objects.requireNonNull(ConvertFields.PROPOSALS.get(column)), slot, form))
                         .toList());
         form.columns(null).addListener((InvalidationListener) changed -> fill.run());
         form.afterEachEdit(fill);
@@ -101,7 +101,8 @@ final class CodeEditors {
     }
 
     private static Node proposal(String column, String function, Slot slot, FormContext form) {
-        Runnable accept = () -> form.model().setOption(form.step(), ConvertFields.FUNCTIONS.name(), Json.with(slot.get(), column, function), false);
+        Runnable accept = () -> form.model()
+                .setOption(form.step(), ConvertFields.FUNCTIONS.name(), Json.with(slot.get(), column, function), false);
         return Controls.styled(Controls.button("Use " + function + " for " + column, accept), "proposal");
     }
 }
