@@ -1,8 +1,5 @@
 package dev.pintail.engine;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Scripting;
@@ -24,6 +21,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -116,7 +115,8 @@ public final class CodeRuns {
                 control.stopIfCancelled();
                 // The interpreter has one thread, so all else is done while it works on the next batch.
                 List<String> asked = batch;
-                CompletableFuture<String> answered = CompletableFuture.supplyAsync(() -> asked.isEmpty() ? "" : code.answers(asked), asking);
+                CompletableFuture<String> answered =
+                        CompletableFuture.supplyAsync(() -> asked.isEmpty() ? "" : code.answers(asked), asking);
                 if (!lines.isEmpty()) {
                     survey.add(lines);
                     byte[] bytes = lines.getBytes(StandardCharsets.UTF_8);
