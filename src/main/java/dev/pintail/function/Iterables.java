@@ -180,6 +180,19 @@ public final class Iterables {
                 : Optional.empty();
     }
 
+    /** A list of any length as so many items, which it must have. Any other value stays as it is. */
+    public static Value unpacked(Block block, Value value, int count) {
+        if (!(value instanceof Value.Scalar scalar && scalar.expr().type().is(Type.Kind.LIST))) {
+            return value;
+        }
+        Expr list = block.let(scalar.expr());
+        Expr length = block.let(Op.LENGTH.of(list));
+        block.fail(Exprs.isNull(list), "TypeError: cannot unpack non-iterable NoneType object");
+        block.fail(Op.LESS.of(length, count), Exprs.concat("ValueError: not enough values to unpack (expected " + count + ", got ", Exprs.cast(length, Type.TEXT), ")"));
+        block.fail(Op.LESS.of(count, length), "ValueError: too many values to unpack (expected " + count + ")");
+        return new Value.Items("tuple", IntStream.rangeClosed(1, count).mapToObj(place -> Values.cell(block.let(Op.ITEM.of(list, place)))).toList());
+    }
+
     /** @param anyOrder whether a set will do */
     static Expr items(Value value, boolean anyOrder) {
         if (value.typeName().equals("set") && !(anyOrder && value instanceof Value.Wrapped)) {

@@ -173,7 +173,7 @@ public final class Block {
             Binding binding = bindings.get(i);
             Column column = binding.definition.column();
             int used = uses.getOrDefault(column, 0);
-            if (binding.result || used > 1) {
+            if (binding.result || used > 1 || (used == 1 && isInterpreted(binding.definition.value()))) {
                 kept.add(column);
                 countUses(binding.guard, 1, uses);
             }
@@ -195,6 +195,11 @@ public final class Block {
             }
         }
         return definitions;
+    }
+
+    /** Such a value keeps its name, since the engine refuses it inside an operation that swallows errors. */
+    private static boolean isInterpreted(Expr expr) {
+        return (expr instanceof Expr.Call call && call.op() == Op.INTERPRET) || expr.children().stream().anyMatch(Block::isInterpreted);
     }
 
     /** A use inside a lambda counts as many: it is evaluated for each item. */

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import dev.pintail.function.Iterables;
+
 import dev.pintail.function.Sparse;
 import dev.pintail.function.Unsupported;
 import dev.pintail.function.Value;
@@ -70,7 +72,7 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
 
     void bind(Node target, Value value) {
         Map<String, Value> names = new HashMap<>();
-        Names.bind(target, value, names);
+        Names.bind(target, target instanceof Node.Items several ? Iterables.unpacked(compiler.get().block(), value, several.items().size()) : value, names);
         names.forEach((name, each) -> variables.set(name, each, false, false));
     }
 

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import java.util.regex.Pattern;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
@@ -23,6 +25,8 @@ import java.util.function.Supplier;
 /** A module while its functions are compiled: its globals, and the calls that are under way. */
 final class Program {
     private static final int MOST_CALLS = 300;
+    private static final Pattern LOGGER = Pattern.compile("logging\\.getLogger\\((?:__name__|['\"][\\w.]*['\"])?\\)");
+    private static final Pattern AS_SCRIPT = Pattern.compile("__name__\\s*==\\s*['\"]__main__['\"]");
 
     private final PythonModule module;
     private final Block block;
@@ -50,6 +54,11 @@ final class Program {
             define(other.defines(), other);
         } else if (statement instanceof Statement.Import imports) {
             imports.names().forEach((name, dotted) -> globals.put(name, imported(dotted)));
+        } else if (statement instanceof Statement.Assign assign && assign.target() instanceof Node.Name name && LOGGER.matcher(assign.value().span().covered()).matches()) {
+            // A function that logs is interpreted, and the others need not be.
+            globals.put(name.name(), new Value.Module("logging.Logger"));
+        } else if (statement instanceof Statement.If main && main.otherwise().isEmpty() && AS_SCRIPT.matcher(main.test().span().covered()).matches()) {
+            return;
         } else if (statement instanceof Statement.Assign assign && assign.target() instanceof Node.Name name) {
             int concerns = block.count(Block.Concern.FAILURE);
             globals.put(name.name(), compiler(block, Map.of(), false).value(assign.value()));
@@ -70,6 +79,7 @@ final class Program {
 
     static Value imported(String dotted) {
         if (!Context.MODULES.contains(dotted.replaceFirst("\\..*", ""))
+                && !dotted.matches("typing(\\.(Any|Dict|List|Optional|Union|Tuple|Set|Mapping))?|__future__\\.annotations")
                 && !Set.of("time", "string", "sys", "os", "logging").contains(dotted)) {
             throw new Unsupported("the import of " + dotted);
         }

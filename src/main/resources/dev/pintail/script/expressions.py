@@ -40,7 +40,9 @@ def namespace_for(source, host):
 
 
 def describe(error):
-    return f"{type(error).__name__}: {error}"
+    if isinstance(error, SystemError) and "SecurityException" in str(error):
+        return "PermissionError: the code may not reach files, processes or the network"
+    return f"{type(error).__name__}: {error}".partition("\n\nJava stack trace")[0]
 
 
 class Watched:

@@ -34,6 +34,8 @@ class SlowPathTest {
             re.search(r'(?<=_)(\\w)', {s}).group(1) => 'a' / null
             re.search(r'(?<=z)(\\w)', {s}).group(1) => null / null
             (lambda k: k + 1)({n}) => 1 / null
+            nexla_fn.call('grok', '%{INT:n:int}', {s})['n'] + 1 if {s} else 0 => 21 / 0
+            1 + sum(len(urllib.parse.quote(part)) for part in {s}.split('_')) => 10 / null
             datetime.date(2027, 1, 2).strftime('%G-W%V %-d %^b' + ('' if {n} else '!')) => '2026-W53 2 JAN!' / '2026-W53 2 JAN!'
             {s}.encode('utf-16').hex()[:4] if {s} else 'none' => 'fffe' / 'none'
             urllib.parse.quote({s}) if {n} else 'skipped' => 'skipped' / 'skipped'

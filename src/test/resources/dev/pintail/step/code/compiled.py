@@ -119,3 +119,26 @@ def transform(input, metadata, args):
 # case: integers that no float holds, beside floats
 def transform(input, metadata, args):
     return {"v": input["id"] + 2 ** 60 if input["kind"] == "a" else input["x"]}
+
+# case: a file with types, a logger and a main part
+import logging
+from typing import Any, Dict
+
+logger = logging.getLogger(__name__)
+
+def unused(value):
+    logger.warning(value)
+
+def transform(input: Dict[str, Any], metadata: dict, args=None) -> dict:
+    """A doc string."""
+    out: dict = {"id": input["id"]}
+    return out
+
+if __name__ == "__main__":
+    print(transform({"id": 1}, {}))
+
+# case: unpacking, which some rows fail
+def transform(input, metadata, args):
+    first, last = input["name"].split()
+    year, month, day = input["day"].split("-")
+    return {"name": last + first, "month": int(month)}
