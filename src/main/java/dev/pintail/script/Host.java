@@ -53,6 +53,9 @@ final class Host implements Given.Environment {
     private String computed(String call) {
         List<?> parts = JsonText.parse(call) instanceof List<?> given && !given.isEmpty() ? given : List.of("");
         try {
+            if (Zones.CALL.equals(parts.get(0))) {
+                return " " + JsonText.of(Zones.at(parts));
+            }
             return " "
                     + JsonText.of(
                             NexlaFunctions.call(String.valueOf(parts.get(0)), parts.subList(1, parts.size()), this));

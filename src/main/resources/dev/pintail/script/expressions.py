@@ -8,6 +8,8 @@ MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse")
 LARGEST_INTEGER = 2**63 - 1
 PROGRAMS_KEPT = 200
 programs = {}
+# What makes GraalPy act as CPython does, by a word of the source that calls for it. Each is applied once.
+mends = {}
 
 
 class Stop(BaseException):
@@ -32,6 +34,8 @@ class Nexla:
 def namespace_for(source, host):
     """The names that need no import. A module takes a while to load, so only those that the source names are."""
     names = {"_stop": stop, "nexla_fn": Nexla(host)}
+    for word in [word for word in mends if word in source]:
+        mends.pop(word)(host)
     for module in MODULES:
         top = module.partition(".")[0]
         if top in source:

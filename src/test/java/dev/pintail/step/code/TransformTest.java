@@ -106,6 +106,20 @@ class TransformTest {
     }
 
     @Test
+    void zonesFollowPythonAroundAChangeOfClocks() {
+        String code = """
+                from datetime import datetime, timezone
+                from zoneinfo import ZoneInfo
+                def transform(input, metadata):
+                    berlin = ZoneInfo('Europe/Berlin')
+                    local = [datetime(2026, month, day, 2, 30, fold=fold, tzinfo=berlin) for month, day in ((3, 29), (10, 25)) for fold in (0, 1)]
+                    moved = [datetime(2026, 10, 25, hour, 30, tzinfo=timezone.utc).astimezone(berlin) for hour in (0, 1, 2)]
+                    return {'v': ' '.join(time.strftime('%H%z') + str(time.dst().seconds) for time in local + moved)}
+                """;
+        assertThat(rows(Code.transform(code, ""))).startsWith("v / '02+01000 02+02003600 02+02003600 02+01000 02+02003600 02+01000 03+01000' / ");
+    }
+
+    @Test
     void javaScriptLeavesOutUndefinedAndDropsNull() {
         assertThat(
                         rows(
