@@ -188,9 +188,18 @@ public final class Iterables {
         Expr list = block.let(scalar.expr());
         Expr length = block.let(Op.LENGTH.of(list));
         block.fail(Exprs.isNull(list), "TypeError: cannot unpack non-iterable NoneType object");
-        block.fail(Op.LESS.of(length, count), Exprs.concat("ValueError: not enough values to unpack (expected " + count + ", got ", Exprs.cast(length, Type.TEXT), ")"));
+        block.fail(
+                Op.LESS.of(length, count),
+                Exprs.concat(
+                        "ValueError: not enough values to unpack (expected " + count + ", got ",
+                        Exprs.cast(length, Type.TEXT),
+                        ")"));
         block.fail(Op.LESS.of(count, length), "ValueError: too many values to unpack (expected " + count + ")");
-        return new Value.Items("tuple", IntStream.rangeClosed(1, count).mapToObj(place -> Values.cell(block.let(Op.ITEM.of(list, place)))).toList());
+        return new Value.Items(
+                "tuple",
+                IntStream.rangeClosed(1, count)
+                        .mapToObj(place -> Values.cell(block.let(Op.ITEM.of(list, place))))
+                        .toList());
     }
 
     /** @param anyOrder whether a set will do */

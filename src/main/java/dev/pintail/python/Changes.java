@@ -1,7 +1,6 @@
 package dev.pintail.python;
 
 import dev.pintail.function.Iterables;
-
 import dev.pintail.function.Sparse;
 import dev.pintail.function.Unsupported;
 import dev.pintail.function.Value;
@@ -72,7 +71,13 @@ record Changes(Variables variables, Supplier<Compiler> compiler) {
 
     void bind(Node target, Value value) {
         Map<String, Value> names = new HashMap<>();
-        Names.bind(target, target instanceof Node.Items several ? Iterables.unpacked(compiler.get().block(), value, several.items().size()) : value, names);
+        Names.bind(
+                target,
+                target instanceof Node.Items several
+                        ? Iterables.unpacked(
+                                compiler.get().block(), value, several.items().size())
+                        : value,
+                names);
         names.forEach((name, each) -> variables.set(name, each, false, false));
     }
 

@@ -1,7 +1,5 @@
 package dev.pintail.python;
 
-import java.util.regex.Pattern;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
@@ -21,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** A module while its functions are compiled: its globals, and the calls that are under way. */
 final class Program {
@@ -54,10 +53,14 @@ final class Program {
             define(other.defines(), other);
         } else if (statement instanceof Statement.Import imports) {
             imports.names().forEach((name, dotted) -> globals.put(name, imported(dotted)));
-        } else if (statement instanceof Statement.Assign assign && assign.target() instanceof Node.Name name && LOGGER.matcher(assign.value().span().covered()).matches()) {
+        } else if (statement instanceof Statement.Assign assign
+                && assign.target() instanceof Node.Name name
+                && LOGGER.matcher(assign.value().span().covered()).matches()) {
             // A function that logs is interpreted, and the others need not be.
             globals.put(name.name(), new Value.Module("logging.Logger"));
-        } else if (statement instanceof Statement.If main && main.otherwise().isEmpty() && AS_SCRIPT.matcher(main.test().span().covered()).matches()) {
+        } else if (statement instanceof Statement.If main
+                && main.otherwise().isEmpty()
+                && AS_SCRIPT.matcher(main.test().span().covered()).matches()) {
             return;
         } else if (statement instanceof Statement.Assign assign && assign.target() instanceof Node.Name name) {
             int concerns = block.count(Block.Concern.FAILURE);
@@ -79,7 +82,8 @@ final class Program {
 
     static Value imported(String dotted) {
         if (!Context.MODULES.contains(dotted.replaceFirst("\\..*", ""))
-                && !dotted.matches("typing(\\.(Any|Dict|List|Optional|Union|Tuple|Set|Mapping))?|__future__\\.annotations")
+                && !dotted.matches(
+                        "typing(\\.(Any|Dict|List|Optional|Union|Tuple|Set|Mapping))?|__future__\\.annotations")
                 && !Set.of("time", "string", "sys", "os", "logging").contains(dotted)) {
             throw new Unsupported("the import of " + dotted);
         }

@@ -40,7 +40,8 @@ public final class Interpreters implements AutoCloseable {
         return byLanguage.computeIfAbsent(
                 language,
                 unused -> language.equals("python")
-                        ? new Interpreter(language, "expressions.py", "mends.py", "strftime.py", "zones.py", "records.py")
+                        ? new Interpreter(
+                                language, "expressions.py", "mends.py", "strftime.py", "zones.py", "records.py")
                         : new Interpreter("js", "records.js"));
     }
 

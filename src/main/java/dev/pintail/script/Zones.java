@@ -1,13 +1,13 @@
 package dev.pintail.script;
 
+import dev.pintail.function.nexla.Given;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.List;
-import dev.pintail.function.nexla.Given;
-import java.time.zone.ZoneRules;
 import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.List;
 
 /** Time zones' rules, for zones.py. */
 final class Zones {
@@ -27,14 +27,23 @@ final class Zones {
         if (side.equals("utc")) {
             Instant instant = time.toInstant(ZoneOffset.UTC);
             ZoneOffset offset = rules.getOffset(instant);
-            boolean repeated = !rules.getOffset(time.plusSeconds(offset.getTotalSeconds())).equals(offset);
+            boolean repeated =
+                    !rules.getOffset(time.plusSeconds(offset.getTotalSeconds())).equals(offset);
             return answer(rules, instant, repeated ? 1 : 0);
         }
         ZoneOffsetTransition change = rules.getTransition(time);
-        return answer(rules, change == null ? time.toInstant(rules.getOffset(time)) : change.getInstant().minusSeconds(side.equals("0") ? 1 : 0), 0);
+        return answer(
+                rules,
+                change == null
+                        ? time.toInstant(rules.getOffset(time))
+                        : change.getInstant().minusSeconds(side.equals("0") ? 1 : 0),
+                0);
     }
 
     private static List<Integer> answer(ZoneRules rules, Instant instant, int fold) {
-        return List.of(rules.getOffset(instant).getTotalSeconds(), (int) rules.getDaylightSavings(instant).toSeconds(), fold);
+        return List.of(
+                rules.getOffset(instant).getTotalSeconds(),
+                (int) rules.getDaylightSavings(instant).toSeconds(),
+                fold);
     }
 }

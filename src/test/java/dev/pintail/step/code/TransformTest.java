@@ -116,7 +116,8 @@ class TransformTest {
                     moved = [datetime(2026, 10, 25, hour, 30, tzinfo=timezone.utc).astimezone(berlin) for hour in (0, 1, 2)]
                     return {'v': ' '.join(time.strftime('%H%z') + str(time.dst().seconds) for time in local + moved)}
                 """;
-        assertThat(rows(Code.transform(code, ""))).startsWith("v / '02+01000 02+02003600 02+02003600 02+01000 02+02003600 02+01000 03+01000' / ");
+        assertThat(rows(Code.transform(code, "")))
+                .startsWith("v / '02+01000 02+02003600 02+02003600 02+01000 02+02003600 02+01000 03+01000' / ");
     }
 
     @Test
