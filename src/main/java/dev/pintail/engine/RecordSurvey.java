@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Notes the keys and types of all the records that code gives, so that none is dropped or forced into a type. */
 final class RecordSurvey {
     private static final int MOST_KEYS = 20_000;
-    private static final long EXACT_IN_FLOAT = 1L << 53;
 
     private final Map<String, Key> keys = new LinkedHashMap<>();
     private long rows;
@@ -77,8 +76,9 @@ final class RecordSurvey {
             case VALUE_NUMBER_FLOAT -> Type.FLOAT;
             case VALUE_NUMBER_INT -> {
                 boolean wide = parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER;
-                key.beyondFloat |=
-                        wide || parser.getLongValue() > EXACT_IN_FLOAT || parser.getLongValue() < -EXACT_IN_FLOAT;
+                key.beyondFloat |= wide
+                        || parser.getLongValue() > Type.EXACT_IN_FLOAT
+                        || parser.getLongValue() < -Type.EXACT_IN_FLOAT;
                 yield !wide
                         ? Type.INTEGER
                         : parser.getDecimalValue().precision() <= Type.MOST_DIGITS

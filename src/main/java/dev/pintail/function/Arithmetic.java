@@ -216,9 +216,7 @@ public final class Arithmetic {
     /** From 2 ** 53 on, floats and integers part ways. */
     static void doubtIfLarge(Block block, Expr number, String what) {
         if (!Comparisons.isSmall(number)) {
-            block.doubt(
-                    Op.AT_MOST.of((double) Comparisons.EXACT_IN_FLOAT, Op.ABS.of(Exprs.cast(number, Type.FLOAT))),
-                    what);
+            block.doubt(Op.AT_MOST.of((double) Type.EXACT_IN_FLOAT, Op.ABS.of(Exprs.cast(number, Type.FLOAT))), what);
         }
     }
 

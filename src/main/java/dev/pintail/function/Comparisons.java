@@ -14,8 +14,6 @@ import java.util.stream.IntStream;
 
 /** Python's comparison operators. Equality is never None; an ordering is None if either side is. */
 public final class Comparisons {
-    /** Up to here every integer is a float too. */
-    static final long EXACT_IN_FLOAT = 1L << 53;
 
     private Comparisons() {}
 
@@ -191,7 +189,8 @@ public final class Comparisons {
             if (!isSmall(a) && !isSmall(b)) {
                 Type wide = Type.decimal(Type.MOST_DIGITS, 0);
                 Expr tie = Exprs.and(
-                        Op.EQUAL.of(x, y), Op.AT_MOST.of(EXACT_IN_FLOAT, Op.ABS.of(Exprs.cast(whole, Type.FLOAT))));
+                        Op.EQUAL.of(x, y),
+                        Op.AT_MOST.of(Type.EXACT_IN_FLOAT, Op.ABS.of(Exprs.cast(whole, Type.FLOAT))));
                 result = Exprs.when(tie, op.of(Exprs.cast(a, wide), Exprs.cast(b, wide)), result);
             }
         }
@@ -201,7 +200,7 @@ public final class Comparisons {
 
     static boolean isSmall(Expr number) {
         return Exprs.constant(number, Number.class)
-                .filter(known -> Math.abs(known.doubleValue()) < (double) EXACT_IN_FLOAT)
+                .filter(known -> Math.abs(known.doubleValue()) < (double) Type.EXACT_IN_FLOAT)
                 .isPresent();
     }
 }

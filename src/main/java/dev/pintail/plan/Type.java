@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 public record Type(
         Kind kind, int precision, int scale, @Nullable Type element) {
     public static final int MOST_DIGITS = 38;
+
+    /** A float holds every integer up to this one. */
+    public static final long EXACT_IN_FLOAT = 1L << 53;
+
     /** Every whole number of this many digits fits in an integer. */
     public static final int INTEGER_DIGITS = 18;
 

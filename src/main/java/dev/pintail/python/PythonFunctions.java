@@ -11,6 +11,7 @@ import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * Python refuses it. Whatever does not compile exactly, for the rows that there are, throws {@link NotCompiled}.
  */
 public final class PythonFunctions {
-    private static final long EXACT_IN_FLOAT = 1L << 53;
     private static final String WIDE = "wide";
 
     /** Starts the note that says why code does not run as SQL. */
@@ -84,7 +84,9 @@ public final class PythonFunctions {
     private static Expr width(Value value) {
         return value instanceof Value.Scalar scalar && value.typeName().equals("int")
                 ? Exprs.when(
-                        Exprs.or(Op.LESS.of(EXACT_IN_FLOAT, scalar.expr()), Op.LESS.of(scalar.expr(), -EXACT_IN_FLOAT)),
+                        Exprs.or(
+                                Op.LESS.of(Type.EXACT_IN_FLOAT, scalar.expr()),
+                                Op.LESS.of(scalar.expr(), -Type.EXACT_IN_FLOAT)),
                         WIDE)
                 : Exprs.NONE;
     }

@@ -117,7 +117,9 @@ final class JsonTable {
                                 Exprs.when(
                                         Exprs.or(
                                                 Op.REGEX_FULL_MATCH.of(text, WHOLE + "[.eE].*|NaN|-?Infinity"),
-                                                Op.AT_MOST.of(Op.ABS.of(Exprs.cast(text, Type.INTEGER)), 1L << 53)),
+                                                Op.AT_MOST.of(
+                                                        Op.ABS.of(Exprs.cast(text, Type.INTEGER)),
+                                                        Type.EXACT_IN_FLOAT)),
                                         Exprs.cast(text, type));
                             default -> Exprs.when(Op.REGEX_FULL_MATCH.of(text, WHOLE), Exprs.cast(text, type));
                         });
