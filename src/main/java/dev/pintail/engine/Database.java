@@ -47,7 +47,11 @@ public final class Database implements AutoCloseable {
         return Threads.await(instance).scratch;
     }
 
-    public CodeRuns codeRuns() {
+    public Path temporaryFile() {
+ return scratch().resolve(Scratch.unique());
+ }
+
+ public CodeRuns codeRuns() {
         return codeRuns;
     }
 

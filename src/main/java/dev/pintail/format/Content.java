@@ -1,5 +1,8 @@
 package dev.pintail.format;
 
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -25,7 +28,7 @@ import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of a file, or of a member of a zip archive. Nothing is unpacked to disk, so a member's name is never a path.
+ * The bytes of a file, or of a member of a zip archive. A member's name is never used as a path.
  *
  * @param size as stored, or for what is packed an estimate
  */
@@ -137,7 +140,7 @@ public record Content(DataFile file, @Nullable String member, long size) {
         InputStream stored = zip == null ? Files.newInputStream(file.path()) : zip.getInputStream(zip.getEntry(member));
         Closeable holder = zip == null ? stored : zip;
         try {
-            return limited(FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored, holder);
+            return limited(FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored, holder, new AtomicLong(allowance(file.attributes().size())));
         } catch (IOException e) {
             holder.close();
             throw e;
@@ -148,35 +151,46 @@ public record Content(DataFile file, @Nullable String member, long size) {
         return isPacked() ? Channels.newChannel(open()) : FileChannel.open(file.path());
     }
 
-    /** Unpacks a workbook once, to nowhere, since its reader would keep any amount of text in memory. */
-    void requireModestExpansion() throws IOException {
-        try (ZipFile zip = member == null ? zip(file) : null;
-                ZipInputStream nested = zip == null ? new ZipInputStream(open()) : null) {
-            long left = allowance(file.attributes().size());
-            if (zip != null) {
+    interface PartReader {
+        void read(String name, InputStream bytes) throws IOException;
+    }
+
+    /** Goes through the parts of a workbook. They are counted, since its reader would keep any amount of text in memory. */
+    void forEachPart(PartReader reader) throws IOException {
+        AtomicLong left = new AtomicLong(allowance(file.attributes().size()));
+        if (member == null) {
+            try (ZipFile zip = zip(file)) {
                 for (ZipEntry entry : Collections.list(zip.entries())) {
-                    left -= zip.getInputStream(entry).skip(left);
+                    reader.read(entry.getName(), limited(zip.getInputStream(entry), zip, left));
                 }
             }
-            while (nested != null && left > 0 && nested.getNextEntry() != null) {
-                left -= nested.skip(left);
-            }
-            if (left <= 0) {
-                throw tooLarge(file);
+            return;
+        }
+        try (ZipInputStream nested = new ZipInputStream(open())) {
+            for (ZipEntry entry = nested.getNextEntry(); entry != null; entry = nested.getNextEntry()) {
+                reader.read(entry.getName(), limited(nested, nested, left));
             }
         }
     }
 
+    /** For a format that is not read from start to end. */
+    public void unpackTo(Path copy) {
+        try (InputStream bytes = open()) {
+            Files.copy(bytes, copy);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
     /** An archive may lie about its sizes, so the bytes are counted as they come. */
-    private InputStream limited(InputStream unpacked, Closeable holder) {
+    private InputStream limited(InputStream unpacked, Closeable holder, AtomicLong left) {
         return new FilterInputStream(unpacked) {
-            private long left = allowance(file.attributes().size());
+            
 
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
                 int count = super.read(into, offset, length);
-                left -= count;
-                if (left < 0) {
+                if (left.addAndGet(-count) < 0) {
                     throw tooLarge(file);
                 }
                 return count;

@@ -1,5 +1,7 @@
 package dev.pintail.format;
 
+import java.util.stream.Stream;
+
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import java.util.Comparator;
@@ -184,8 +186,11 @@ final class Heading {
                 .filter(row -> row.filled() > 1)
                 .min(Comparator.comparing(row -> row.isProse() && !row.isNames()));
         if (wider.isEmpty()) {
-            // One column: a title is set off by a blank line, and a name stands above the values.
-            return records.get(index + 1).isBlank()
+            if (OneColumn.startsWithTitle(Stream.concat(Stream.of(record), rows.stream()).toList())) {
+ return true;
+ }
+ // One column: a title is set off by a blank line, and a name stands above the values.
+ return records.get(index + 1).isBlank()
                     && rows.size() > 1
                     && Look.of(rows.get(0).label()) == Look.TEXT
                     && rows.stream().skip(1).allMatch(row -> Look.of(row.label()) != Look.TEXT)

@@ -1,5 +1,8 @@
 package dev.pintail.format;
 
+import java.time.LocalTime;
+import java.time.format.DateTimeParseException;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -58,8 +61,9 @@ final class SheetCells {
     @Nullable
     Object value(Cell cell) {
         Object value = cell.getValue();
-        if (value instanceof String text) {
-            return text.isEmpty()
+        if (value instanceof String text && text.startsWith(StrictWorkbook.DATE_MARK)) {
+ return isoMoment(text.substring(1));
+ } else if (value instanceof String text) { return text.isEmpty()
                     ? null
                     : !text.contains("_x")
                             ? text
@@ -113,6 +117,17 @@ final class SheetCells {
         LocalDate start = from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days > 0 && days < 61 ? 31 : 30);
         LocalDateTime moment = start.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
         return millis % MILLIS_A_DAY == 0 ? moment.toLocalDate() : moment;
+    }
+
+    /** A time or a duration stays text. */
+    private static Object isoMoment(String text) {
+        try {
+            LocalDateTime moment = (text.contains("T") ? LocalDateTime.parse(text, DateTimeFormatter.ISO_DATE_TIME) : LocalDate.parse(text).atStartOfDay())
+                    .plusNanos(500_000).truncatedTo(ChronoUnit.MILLIS);
+            return moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? moment.toLocalDate() : moment;
+        } catch (DateTimeParseException noDay) {
+            return text.replaceFirst("\\.0+$", "");
+        }
     }
 
     static String text(@Nullable Object value) {

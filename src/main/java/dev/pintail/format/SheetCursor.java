@@ -1,5 +1,8 @@
 package dev.pintail.format;
 
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -21,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An open workbook, and the rows of one of its sheets. */
 final class SheetCursor implements Cells.Cursor {
-    private final Content content;
+    private static final int OVERLAP = 100;
+
+ private final Content content;
     private final ReadableWorkbook workbook;
     private final SheetCells cells;
     private Iterator<Row> rows = Collections.emptyIterator();
@@ -35,24 +40,34 @@ final class SheetCursor implements Cells.Cursor {
         T get() throws IOException;
     }
 
-    SheetCursor(Content content) {
+    /** @param strict what {@link #inspect} has said */
+ SheetCursor(Content content, boolean strict) {
         this.content = content;
         ReadingOptions options = new ReadingOptions(true, false);
         this.workbook = guarded(content, () -> {
-            if (!content.isPacked()) {
+            if (!content.isPacked() && !strict) {
                 return new ReadableWorkbook(content.file().path().toFile(), options);
             }
-            try (InputStream bytes = content.open()) {
+            try (InputStream bytes = strict ? StrictWorkbook.respelt(content) : content.open()) {
                 return new ReadableWorkbook(bytes, options);
             }
         });
         this.cells = new SheetCells(workbook.isDate1904());
     }
 
-    static void requireModestSize(Content content) {
-        guarded(content, () -> {
-            content.requireModestExpansion();
-            return content;
+    /** Refuses a workbook that unpacks past the limit, and says whether it is a {@link StrictWorkbook}. */
+    static boolean inspect(Content content) {
+        AtomicBoolean strict = new AtomicBoolean();
+        byte[] buffer = new byte[1 << 16];
+        return guarded(content, () -> {
+            content.forEachPart((name, bytes) -> {
+                String seen = "";
+                for (int count = bytes.read(buffer, 0, buffer.length); count >= 0; count = bytes.read(buffer, 0, buffer.length)) {
+                    seen = seen.substring(Math.max(0, seen.length() - OVERLAP)) + new String(buffer, 0, count, StandardCharsets.ISO_8859_1);
+                    strict.compareAndSet(false, StrictWorkbook.showsIn(seen));
+                }
+            });
+            return strict.get();
         });
     }
 
@@ -66,7 +81,7 @@ final class SheetCursor implements Cells.Cursor {
             throw content.unreadable(e);
         } catch (IOException | RuntimeException e) {
             throw content.failure(
-                            "is no .xlsx workbook, or is damaged, protected by a password or saved as Strict Open XML.")
+                            "is no .xlsx workbook, or is damaged or protected by a password.")
                     .withHint("Open it in a spreadsheet, and save it as .xlsx.")
                     .error();
         }

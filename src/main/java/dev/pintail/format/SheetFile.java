@@ -15,20 +15,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A sheet of a workbook, and the table on it. */
-public record SheetFile(Content content, Reading reading, String sheet, TableLayout table) {
+public record SheetFile(Content content, boolean strict, Reading reading, String sheet, TableLayout table) {
     private static final int ROWS_JUDGED = 200;
 
     /** Also the hidden ones. */
     public static List<String> sheets(Content content) {
-        SheetCursor.requireModestSize(content);
-        try (SheetCursor workbook = new SheetCursor(content)) {
-            return workbook.sheets(true);
+        try (SheetCursor workbook = new SheetCursor(content, SheetCursor.inspect(content))) { return workbook.sheets(true);
         }
     }
 
     public static SheetFile survey(Content content, Reading reading) {
-        SheetCursor.requireModestSize(content);
-        try (SheetCursor workbook = new SheetCursor(content)) {
+        boolean strict = SheetCursor.inspect(content);
+        try (SheetCursor workbook = new SheetCursor(content, strict)) {
             List<Diagnostic> warnings = new ArrayList<>();
             String sheet = reading.sheet()
                     .map(name -> named(content, workbook.sheets(true), name))
@@ -37,7 +35,7 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
                     .run(List.of(), Long.MAX_VALUE, "sheet " + Words.quote(sheet));
             warnings.addAll(workbook.warnings());
             return new SheetFile(
-                    content, reading, sheet, table.with(table.receipt().warning(warnings)));
+                    content, strict, reading, sheet, table.with(table.receipt().warning(warnings)));
         }
     }
 
@@ -108,7 +106,7 @@ public record SheetFile(Content content, Reading reading, String sheet, TableLay
         List<Class<?>> classes = IntStream.range(0, table.names().size())
                 .<Class<?>>mapToObj(this::classOf)
                 .toList();
-        try (SheetCursor workbook = new SheetCursor(content)) {
+        try (SheetCursor workbook = new SheetCursor(content, strict)) {
             table.rows(workbook.at(sheet, range(reading)), (line, cells) -> {
                 for (int i = 0; i < cells.length; i++) {
                     Object value = cells[i];

@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import java.nio.file.Path;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -65,7 +67,12 @@ public interface Probe {
      */
     default void contact(String place) {}
 
-    /** For code that SQL cannot express. */
+    /** A free name in a folder that goes when the engine stops. */
+ default Path temporaryFile() {
+ throw new IllegalStateException("no file can be made here");
+ }
+
+ /** For code that SQL cannot express. */
     default Scripting scripting() {
         throw new IllegalStateException("no code can run here");
     }

@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import java.nio.file.Path;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,6 +30,11 @@ public sealed interface Source {
     /** A file that the engine reads by itself. */
     sealed interface Direct extends Source {
         SourceFile file();
+
+ /** Where the engine finds it. */
+ default Path stored() {
+ return file().path();
+ }
 
         @Override
         default Optional<SourceFile> origin() {
@@ -58,9 +65,10 @@ public sealed interface Source {
     record JsonRecords(SourceFile file, boolean array) implements Direct {}
 
     /** A row for each column of a Parquet file: its name, the engine's name for it, and the engine's type. */
-    record ParquetColumns(SourceFile file) implements Direct {}
+    record ParquetColumns(SourceFile file, Path stored) implements Direct {}
 
-    record Parquet(SourceFile file, List<Stored> columns) implements Direct {
+    /** @param stored the file itself, or its copy if it is a member of an archive */
+ record Parquet(SourceFile file, Path stored, List<Stored> columns) implements Direct {
         /** A column under the engine's name and type for it, and the type that it is read as. */
         public record Stored(String name, String engineType, Type type) {}
     }

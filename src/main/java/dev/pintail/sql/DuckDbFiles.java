@@ -34,7 +34,7 @@ final class DuckDbFiles {
                     .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(source, relative) + ")"));
         } else if (source instanceof Source.ParquetColumns) {
             // DuckDB adds _1 to a name that differs from another only by case.
-            String path = path(source.file(), relative);
+            String path = path(source, relative);
             return "(SELECT CASE WHEN list_contains((SELECT list(name) FROM parquet_schema(" + path
                     + ")), column_name) THEN column_name"
                     + " ELSE regexp_replace(column_name, '_\\d+$', '') END, column_name, column_type, (SELECT first(num_rows) FROM parquet_file_metadata("
@@ -43,13 +43,13 @@ final class DuckDbFiles {
                     + ")) ORDER BY place) AS stored(" + String.join(", ", columns) + ")";
         }
         String format = ((Source.JsonRecords) source).array() ? "array" : "unstructured";
-        return "read_json_objects(" + path(source.file(), relative) + ", format = '" + format
+        return "read_json_objects(" + path(source, relative) + ", format = '" + format
                 + "', maximum_object_size = " + LONGEST_JSON_RECORD + ", hive_partitioning = false) AS records("
                 + columns.get(0) + ")";
     }
 
     private static String parquet(Source.Direct source, boolean relative) {
-        return "read_parquet(" + path(source.file(), relative) + ", hive_partitioning = false)";
+        return "read_parquet(" + path(source, relative) + ", hive_partitioning = false)";
     }
 
     private static String typed(Source.Parquet.Stored column) {
@@ -70,7 +70,7 @@ final class DuckDbFiles {
         String noNulls = columns.size() == 1
                 ? "force_not_null = [" + columns.get(0) + "]"
                 : "nullstr = e'\\n', allow_quoted_nulls = false";
-        return "read_csv(" + path(csv.file(), relative)
+        return "read_csv(" + path(csv, relative)
                 + ", auto_detect = false, hive_partitioning = false, strict_mode = true,"
                 + "\n  delim = " + Quoting.text(csv.file().delimiter()) + ", quote = " + quote + ", escape = " + quote
                 + ", skip = " + csv.skip() + ", header = " + header + ", " + noNulls + ","
@@ -80,8 +80,7 @@ final class DuckDbFiles {
     }
 
     /** DuckDB takes every path as a pattern. */
-    private static String path(SourceFile file, boolean relative) {
-        return Quoting.text((relative ? local(file.shown()) : file.path().toString()).replaceAll("[*?\\[]", "[$0]"));
+    private static String path(Source.Direct source, boolean relative) { return Quoting.text((relative ? local(source.file().shown()) : source.stored().toString()).replaceAll("[*?\\[]", "[$0]"));
     }
 
     /** Keeps DuckDB from taking a relative path for a URL or the home folder. */

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.nio.file.Path;
+
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -68,7 +70,12 @@ final class Queries implements Probe {
         return new EngineScripting(database, this, control);
     }
 
-    boolean guessed() {
+    @Override
+ public Path temporaryFile() {
+ return database.temporaryFile();
+ }
+
+ boolean guessed() {
         return guessed;
     }
 

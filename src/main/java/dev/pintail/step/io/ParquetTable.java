@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import java.nio.file.Path;
+
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
@@ -26,11 +28,13 @@ final class ParquetTable {
     private ParquetTable() {}
 
     static FileTables.Part read(Lowering step, Content content) {
-        if (content.isPacked()) {
-            throw content.failure("is Parquet, which cannot be read within an archive.")
-                    .withHint("Unpack it first.")
-                    .error();
-        }
+        Path place = content.isPacked()
+                ? step.probe().remember(List.of("unpacked", content, content.file().stamp()), Path.class, () -> {
+                    Path copy = step.probe().temporaryFile();
+                    content.unpackTo(copy);
+                    return copy;
+                })
+                : content.file().path();
         SourceFile.Lines numbers = receiver -> {};
         List<Field> facts = Stream.of("name", "engine name", "type")
                 .map(name -> new Field(name, Column.root(name, Type.TEXT)))
@@ -39,7 +43,7 @@ final class ParquetTable {
         List<List<@Nullable Object>> found = step.probe()
                 .rows(Table.scan(
                                 step.id(),
-                                new Source.ParquetColumns(FileTables.source(content, "columns", "", numbers)),
+                                new Source.ParquetColumns(FileTables.source(content, "columns", "", numbers), place),
                                 Stream.concat(facts.stream(), Stream.of(count)).toList(),
                                 List.of())
                         .query());
@@ -60,7 +64,7 @@ final class ParquetTable {
             String name = Words.unused(String.valueOf(found.get(i).get(0)), wanted -> !names.add(wanted));
             fields.add(new Field(name, Column.root(name, stored.get(i).type())));
         }
-        Table table = Table.scan(step.id(), new Source.Parquet(source, stored), fields, List.of(source));
+        Table table = Table.scan(step.id(), new Source.Parquet(source, place, stored), fields, List.of(source));
         return FileTables.Part.of(table, source, List.of(), Receipt.ofRecords(content.shown(), "Parquet", rows));
     }
 

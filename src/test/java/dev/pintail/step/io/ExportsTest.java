@@ -85,6 +85,10 @@ class ExportsTest {
             Campaign~Spring~~Sale;DE~~          | 3
             Campaign~Spring~~Sale;DE~           | 3
             Name,City~Ada,Bonn~~Bo,Köln~Cy,Ulm~ | 3
+            Campaign name~Campaign 1~Campaign 2~ | 2
+            Address~High Street 1~Mill Lane 22~ | 2
+            Level~Campaign~Keyword~Account~     | 3
+            Spring leads~Email~a@b.c~d@e.f~     | 2
             y,sex,n~1,M,1~1,Total,9~2,M,1~      | 3
             """)
     void dataThatLooksOddStaysData(String content, int rows) {
@@ -98,6 +102,14 @@ class ExportsTest {
             k,v~a,1~b,2~~Second~x,y~c,3~                   | 'table'  | "table": 2        | x, y
             k,v~a,1~b,2~North total,3~c,4~d,5~Total,12~    | 'totals' | "totals": "aside" | k, v
             k,c,v~a,DE,1~b,DE,2~Total,FR,7~                | 'totals' | "totals": "data"  | k, c, v
+            Name,City~Ada,Bonn~~Team,Lead~Red,Bo~          | 'table'  | "table": 2        | Team, Lead
+            Name,City~Ada,Bonn~~Who,Where~a@b.c,/a~d@e.f,/b~ | 'table' | "table": 2       | Who, Where
+            Name,City~Ada,Bonn~~Teams~Red,Blue~Bo,Cy~      | 'table'  | "table": 2        | Red, Blue
+            Leads~Email~a@b.c~d@e.f~                       | 'skip'   | "skip": 1         | Email
+            Spring leads~Contact~a@b.c~d@e.f~              | 'skip'   | "skip": 1         | Contact
+            Day Clicks Cost~Mon 1 2.5~Tue 2 3.5~           | 'delimiter' | "delimiter": " " | Day, Clicks, Cost
+            a^b~x^1~y^2~                                   | 'delimiter' | "delimiter": "^" | a, b
+            Category: All~~TOP~tea cup,100~tea pot,60~green tea,8~~RISING~mate,Breakout~ | 'delimiter' | "delimiter": ",", "skip": 3, "header": false, "totals": "data" | column_1, column_2
             Name~Smith, John~Doe, Jane~                    | 'skip'   | "skip": 0         | Name
             k,v~a,1~b,2,3~                                 | line 3   | "errors": "raise" | k, v
             """)

@@ -93,6 +93,42 @@ class FormatsTest {
                 .contains("Did you mean 'Spend'?");
     }
 
+    @Test
+    void readsStrictOpenXmlWithItsIsoDates() throws IOException {
+        String links = "http://purl.oclc.org/ooxml/officeDocument/relationships";
+        String main = " xmlns=\"http://purl.oclc.org/ooxml/spreadsheetml/main\"";
+        String name = "<c t=\"inlineStr\"><is><t>%s</t></is></c>";
+        zip(
+                "a.xlsx",
+                "[Content_Types].xml",
+                "<Types><Override PartName=\"/xl/workbook.xml\" ContentType=\"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml\"/>"
+ + "<Override PartName=\"/xl/styles.xml\" ContentType=\"application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml\"/></Types>",
+ "xl/styles.xml",
+ "<styleSheet" + main + "/>",
+                "xl/workbook.xml",
+                "<workbook" + main + " xmlns:r=\"" + links + "\"><sheets><sheet name=\"S\" sheetId=\"1\" r:id=\"a\"/></sheets></workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id=\"a\" Type=\"" + links + "/worksheet\" Target=\"worksheets/sheet1.xml\"/></Relationships>",
+                "xl/worksheets/sheet1.xml",
+                "<worksheet" + main + "><sheetData><row r=\"1\">" + name.formatted("Day") + name.formatted("At") + name.formatted("Köln")
+                        + "</row><row r=\"2\"><c r=\"A2\" t=\"d\"><v>2026-03-01</v></c>"
+                        + "<c r=\"B2\" t=\"d\"><f>A2+0.5</f><v>2026-03-01T11:59:59.999999791</v></c><c r=\"C2\"><v>7</v></c>"
+                        + "<c r=\"D2\" t=\"d\"/></row></sheetData></worksheet>");
+        assertThat(sandbox.rows(step("read", "a.xlsx", "")))
+                .isEqualTo("Day, At, Köln\n\"2026-03-01\", \"2026-03-01T12:00:00\", 7\n");
+    }
+
+    @Test
+    void readsParquetWithinAnArchive() throws IOException {
+        sandbox.rows(TABLE, step("write", "o.parquet", ""));
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(sandbox.path("a.zip")))) {
+            zip.putNextEntry(new ZipEntry("../o.parquet"));
+            Files.copy(sandbox.path("o.parquet"), zip);
+        }
+        assertThat(sandbox.rows(step("zipload", "a.zip", ""))).isEqualTo(TABLE);
+        assertThat(sandbox.export().err()).contains("archive");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"o.parquet", "o.json.gz", "o.ndjson.gz"})
     void aTypedFormatKeepsEveryValue(String name) {
