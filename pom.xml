@@ -26,6 +26,7 @@
     <graal.version>25.0.2</graal.version>
     <ikonli.version>12.4.0</ikonli.version>
     <duckdb.platform>linux_amd64</duckdb.platform>
+    <skipTests>false</skipTests>
     <dist>${project.build.directory}/dist</dist>
     <!-- A comment that only explains a parameter needs no summary that repeats the name. -->
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF</errorprone>
@@ -334,6 +335,31 @@
               <includeScope>runtime</includeScope>
               <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
               <outputDirectory>${dist}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- Tests load these by themselves: the oldest DuckDB that a script must run on, and a user's own driver. -->
+          <execution>
+            <id>test-engines</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>1.5.6.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>2.5.252</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/test-engines</outputDirectory>
             </configuration>
           </execution>
           <!-- DuckDB's library lies unpacked beside its driver, which would otherwise unpack it on every start. -->

@@ -48,10 +48,10 @@ public final class Database implements AutoCloseable {
     }
 
     public Path temporaryFile() {
- return scratch().resolve(Scratch.unique());
- }
+        return scratch().resolve(Scratch.unique());
+    }
 
- public CodeRuns codeRuns() {
+    public CodeRuns codeRuns() {
         return codeRuns;
     }
 

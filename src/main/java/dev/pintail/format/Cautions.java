@@ -39,12 +39,17 @@ record Cautions(Content content, Section section) {
                             .withHint(
                                     "The report may be filtered or cut short. If that line is no total, set 'totals' to data."));
         }
-        if (section.belowGaps.rows == 1 && section.belowGaps.first < section.lastLine && reading.table().isEmpty()
- && IntStream.range(0, section.width()).allMatch(column -> section.tally.look(column) == Look.TEXT)) {
- warnings.add(content.warning("has a blank line above line " + section.belowGaps.first + ", and all its rows were read as one table.")
- .withHint("If that is right, set 'table' to 0. If another table starts there, give it a title line."));
- }
- Cells header = section.header;
+        if (section.belowGaps.rows == 1
+                && section.belowGaps.first < section.lastLine
+                && reading.table().isEmpty()
+                && IntStream.range(0, section.width()).allMatch(column -> section.tally.look(column) == Look.TEXT)) {
+            warnings.add(
+                    content.warning("has a blank line above line " + section.belowGaps.first
+                                    + ", and all its rows were read as one table.")
+                            .withHint(
+                                    "If that is right, set 'table' to 0. If another table starts there, give it a title line."));
+        }
+        Cells header = section.header;
         if (header != null && reading.isHeaderUnplaced() && section.tally.rows() == 0 && !section.titles.isEmpty()) {
             warnings.add(
                     content.warning("has no rows below line " + header.line() + ", which was taken for its header.")

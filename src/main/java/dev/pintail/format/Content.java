@@ -1,8 +1,5 @@
 package dev.pintail.format;
 
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -17,9 +14,11 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -140,7 +139,10 @@ public record Content(DataFile file, @Nullable String member, long size) {
         InputStream stored = zip == null ? Files.newInputStream(file.path()) : zip.getInputStream(zip.getEntry(member));
         Closeable holder = zip == null ? stored : zip;
         try {
-            return limited(FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored, holder, new AtomicLong(allowance(file.attributes().size())));
+            return limited(
+                    FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored,
+                    holder,
+                    new AtomicLong(allowance(file.attributes().size())));
         } catch (IOException e) {
             holder.close();
             throw e;
@@ -185,7 +187,6 @@ public record Content(DataFile file, @Nullable String member, long size) {
     /** An archive may lie about its sizes, so the bytes are counted as they come. */
     private InputStream limited(InputStream unpacked, Closeable holder, AtomicLong left) {
         return new FilterInputStream(unpacked) {
-            
 
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {

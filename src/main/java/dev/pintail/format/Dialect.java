@@ -60,10 +60,15 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
         }
         if (given.isEmpty() && reading.isHeaderUnplaced()) {
             Heading.refuseDoubtfulTitle(content, sample);
- }
- if (given.isEmpty() && best.hasOneColumn() && reading.isHeaderUnplaced()) {
- OneColumn.refuseHiddenTable(content, text.lines().filter(line -> !line.isBlank()).limit(SAMPLE_RECORDS).toList());
- }
+        }
+        if (given.isEmpty() && best.hasOneColumn() && reading.isHeaderUnplaced()) {
+            OneColumn.refuseHiddenTable(
+                    content,
+                    text.lines()
+                            .filter(line -> !line.isBlank())
+                            .limit(SAMPLE_RECORDS)
+                            .toList());
+        }
         return best.withSpacing(text, sample, reading);
     }
 

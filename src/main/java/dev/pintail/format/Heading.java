@@ -1,7 +1,5 @@
 package dev.pintail.format;
 
-import java.util.stream.Stream;
-
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import java.util.Comparator;
@@ -10,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds the header among the first records, below whatever titles, remarks and account details stand above it. */
 final class Heading {
@@ -186,11 +185,12 @@ final class Heading {
                 .filter(row -> row.filled() > 1)
                 .min(Comparator.comparing(row -> row.isProse() && !row.isNames()));
         if (wider.isEmpty()) {
-            if (OneColumn.startsWithTitle(Stream.concat(Stream.of(record), rows.stream()).toList())) {
- return true;
- }
- // One column: a title is set off by a blank line, and a name stands above the values.
- return records.get(index + 1).isBlank()
+            if (OneColumn.startsWithTitle(
+                    Stream.concat(Stream.of(record), rows.stream()).toList())) {
+                return true;
+            }
+            // One column: a title is set off by a blank line, and a name stands above the values.
+            return records.get(index + 1).isBlank()
                     && rows.size() > 1
                     && Look.of(rows.get(0).label()) == Look.TEXT
                     && rows.stream().skip(1).allMatch(row -> Look.of(row.label()) != Look.TEXT)

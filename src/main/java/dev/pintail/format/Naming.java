@@ -10,15 +10,16 @@ import java.util.stream.IntStream;
 
 /** Tells a column's name from a value where both are text: by the words that name columns, and by a value's shape. */
 final class Naming {
-    private static final Set<String> WORDS = Set.of(("id key code name title label type kind category group class status"
-                    + " description comment comments note notes value text email mail phone url link address street city"
-                    + " town state region country language zip postcode owner manager lead team department role user"
-                    + " customer client account company supplier vendor product item sku campaign keyword keywords query"
-                    + " channel source medium platform device segment currency date day month year amount cost price"
-                    + " revenue spend clicks impressions count quantity number color colour size tag tags"
-                    + " datum betrag kosten preis stadt ort land kunde kampagne produkt bezeichnung kategorie nummer"
-                    + " nom ville pays nombre ciudad")
-            .split(" ", -1));
+    private static final Set<String> WORDS =
+            Set.of(("id key code name title label type kind category group class status"
+                            + " description comment comments note notes value text email mail phone url link address street city"
+                            + " town state region country language zip postcode owner manager lead team department role user"
+                            + " customer client account company supplier vendor product item sku campaign keyword keywords query"
+                            + " channel source medium platform device segment currency date day month year amount cost price"
+                            + " revenue spend clicks impressions count quantity number color colour size tag tags"
+                            + " datum betrag kosten preis stadt ort land kunde kampagne produkt bezeichnung kategorie nummer"
+                            + " nom ville pays nombre ciudad")
+                    .split(" ", -1));
 
     private static final Pattern LAST_WORD = Pattern.compile("(?s).*?(\\p{Lu}?\\p{Ll}+|\\p{Lu}+)\\W*");
     private static final Pattern WORDS_ALONE = Pattern.compile("\\p{L}[\\p{L} _-]*");
@@ -36,10 +37,12 @@ final class Naming {
 
     /** Whether the text is plain words, and every one of the values is an address, a code or a number. */
     static boolean standsOut(String text, List<String> values) {
-        List<String> filled = values.stream().filter(value -> !Look.isEmpty(value)).toList();
+        List<String> filled =
+                values.stream().filter(value -> !Look.isEmpty(value)).toList();
         return WORDS_ALONE.matcher(text.strip()).matches()
                 && filled.size() >= FEWEST_COMPARED
-                && filled.stream().allMatch(value -> value.chars().anyMatch(c -> Character.isDigit(c) || c == '@' || c == '/'));
+                && filled.stream()
+                        .allMatch(value -> value.chars().anyMatch(c -> Character.isDigit(c) || c == '@' || c == '/'));
     }
 
     /** Whether a row of text, below a table of text, names the columns of the rows that follow it. */
@@ -52,7 +55,9 @@ final class Naming {
                         || isColumnName(row.text(column))
                         || standsOut(
                                 row.text(column),
-                                following.stream().map(below -> below.text(column)).toList()))
+                                following.stream()
+                                        .map(below -> below.text(column))
+                                        .toList()))
                 .count();
         return telling * 2 >= row.filled();
     }

@@ -17,13 +17,17 @@ final class OneColumn {
     static void refuseHiddenTable(Content content, List<String> lines) {
         for (char delimiter : (RARE_DELIMITERS + USUAL_DELIMITERS).toCharArray()) {
             List<List<String>> rows = lines.stream()
-                    .map(line -> List.of(line.strip().split(delimiter == ' ' ? " +" : Pattern.quote(String.valueOf(delimiter)), -1)))
+                    .map(line -> List.of(
+                            line.strip().split(delimiter == ' ' ? " +" : Pattern.quote(String.valueOf(delimiter)), -1)))
                     .toList();
-            if (RARE_DELIMITERS.indexOf(delimiter) >= 0 ? isTable(rows, delimiter == ' ' ? 3 : 2) : isHeadless(lines, rows)) {
+            if (RARE_DELIMITERS.indexOf(delimiter) >= 0
+                    ? isTable(rows, delimiter == ' ' ? 3 : 2)
+                    : isHeadless(lines, rows)) {
                 String named = delimiter == ' ' ? "spaces" : Words.quote(String.valueOf(delimiter));
                 throw content.failure("may be one column, or a table with " + named + " between its cells.")
-                        .withHint("Set 'delimiter' to that character, and 'skip' and 'header' if its first line is no header."
-                                + " For one column, set it to a character that the file does not use.")
+                        .withHint(
+                                "Set 'delimiter' to that character, and 'skip' and 'header' if its first line is no header."
+                                        + " For one column, set it to a character that the file does not use.")
                         .inOption("delimiter")
                         .withFix(new Fix("Cut at " + named, "delimiter", String.valueOf(delimiter)))
                         .withFix(new Fix("It is one column", "delimiter", String.valueOf(Dialect.NO_DELIMITER)))
@@ -39,7 +43,8 @@ final class OneColumn {
                 && rows.stream().allMatch(row -> row.size() == rows.get(0).size())
                 && rows.get(0).stream().allMatch(name -> Look.of(name) == Look.TEXT)
                 && IntStream.range(0, rows.get(0).size())
-                        .anyMatch(column -> rows.stream().skip(1).allMatch(row -> Look.of(row.get(column)) == Look.NUMBER));
+                        .anyMatch(column ->
+                                rows.stream().skip(1).allMatch(row -> Look.of(row.get(column)) == Look.NUMBER));
     }
 
     /** Mostly a text and its figure, as in Google Trends' related queries. */
@@ -71,7 +76,9 @@ final class OneColumn {
         List<String> values = records.stream().skip(2).map(Cells::label).toList();
         return Naming.isColumnName(name)
                 ? values.stream().filter(Naming::isColumnName).count() * 4 <= values.size()
-                : Naming.standsOut(name, values) && Character.isUpperCase(name.charAt(0)) && records.get(0).label().contains(" ");
+                : Naming.standsOut(name, values)
+                        && Character.isUpperCase(name.charAt(0))
+                        && records.get(0).label().contains(" ");
     }
 
     /** @param records from the one that was taken for the header */
@@ -79,9 +86,10 @@ final class OneColumn {
         if (mayStartWithTitle(records)) {
             long line = records.get(0).line();
             long next = records.get(1).line();
-            throw content.failure("has " + Words.quote(records.get(0).label()) + " above " + Words.quote(records.get(1).label())
-                            + ", and either may be the name of its only column.")
-                    .withHint("Set 'skip' to " + (next - 1) + " if the first is a title, or else to " + (line - 1) + ".")
+            throw content.failure("has " + Words.quote(records.get(0).label()) + " above "
+                            + Words.quote(records.get(1).label()) + ", and either may be the name of its only column.")
+                    .withHint(
+                            "Set 'skip' to " + (next - 1) + " if the first is a title, or else to " + (line - 1) + ".")
                     .withFix(new Fix("It is a title", "skip", next - 1))
                     .withFix(new Fix("It names the column", "skip", line - 1))
                     .error();

@@ -38,8 +38,8 @@ final class Section {
     final Count shortRows = new Count();
     final Count keptTotals = new Count();
 
- /** The rows that could be names, below a blank line. */
- final Count belowGaps = new Count();
+    /** The rows that could be names, below a blank line. */
+    final Count belowGaps = new Count();
 
     @Nullable
     Cells first;
@@ -144,9 +144,9 @@ final class Section {
 
     void add(Cells row) {
         boolean keepsAll = reading.totals() == Reading.Totals.DATA;
- if (setOff && row.isNames() && !repeatsHeader(row)) {
- belowGaps.add(row);
- }
+        if (setOff && row.isNames() && !repeatsHeader(row)) {
+            belowGaps.add(row);
+        }
         if (row.isComment(width) && width > 1 && !keepsAll) {
             setAside(row, Role.FOOTER);
             setOff = true;

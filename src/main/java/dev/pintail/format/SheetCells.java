@@ -1,14 +1,13 @@
 package dev.pintail.format;
 
-import java.time.LocalTime;
-import java.time.format.DateTimeParseException;
-
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Locale;
@@ -62,8 +61,9 @@ final class SheetCells {
     Object value(Cell cell) {
         Object value = cell.getValue();
         if (value instanceof String text && text.startsWith(StrictWorkbook.DATE_MARK)) {
- return isoMoment(text.substring(1));
- } else if (value instanceof String text) { return text.isEmpty()
+            return isoMoment(text.substring(1));
+        } else if (value instanceof String text) {
+            return text.isEmpty()
                     ? null
                     : !text.contains("_x")
                             ? text
@@ -122,8 +122,11 @@ final class SheetCells {
     /** A time or a duration stays text. */
     private static Object isoMoment(String text) {
         try {
-            LocalDateTime moment = (text.contains("T") ? LocalDateTime.parse(text, DateTimeFormatter.ISO_DATE_TIME) : LocalDate.parse(text).atStartOfDay())
-                    .plusNanos(500_000).truncatedTo(ChronoUnit.MILLIS);
+            LocalDateTime moment = (text.contains("T")
+                            ? LocalDateTime.parse(text, DateTimeFormatter.ISO_DATE_TIME)
+                            : LocalDate.parse(text).atStartOfDay())
+                    .plusNanos(500_000)
+                    .truncatedTo(ChronoUnit.MILLIS);
             return moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? moment.toLocalDate() : moment;
         } catch (DateTimeParseException noDay) {
             return text.replaceFirst("\\.0+$", "");

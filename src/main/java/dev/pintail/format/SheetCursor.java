@@ -1,19 +1,18 @@
 package dev.pintail.format;
 
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class SheetCursor implements Cells.Cursor {
     private static final int OVERLAP = 100;
 
- private final Content content;
+    private final Content content;
     private final ReadableWorkbook workbook;
     private final SheetCells cells;
     private Iterator<Row> rows = Collections.emptyIterator();
@@ -41,7 +40,7 @@ final class SheetCursor implements Cells.Cursor {
     }
 
     /** @param strict what {@link #inspect} has said */
- SheetCursor(Content content, boolean strict) {
+    SheetCursor(Content content, boolean strict) {
         this.content = content;
         ReadingOptions options = new ReadingOptions(true, false);
         this.workbook = guarded(content, () -> {
@@ -62,8 +61,11 @@ final class SheetCursor implements Cells.Cursor {
         return guarded(content, () -> {
             content.forEachPart((name, bytes) -> {
                 String seen = "";
-                for (int count = bytes.read(buffer, 0, buffer.length); count >= 0; count = bytes.read(buffer, 0, buffer.length)) {
-                    seen = seen.substring(Math.max(0, seen.length() - OVERLAP)) + new String(buffer, 0, count, StandardCharsets.ISO_8859_1);
+                for (int count = bytes.read(buffer, 0, buffer.length);
+                        count >= 0;
+                        count = bytes.read(buffer, 0, buffer.length)) {
+                    seen = seen.substring(Math.max(0, seen.length() - OVERLAP))
+                            + new String(buffer, 0, count, StandardCharsets.ISO_8859_1);
                     strict.compareAndSet(false, StrictWorkbook.showsIn(seen));
                 }
             });
@@ -80,8 +82,7 @@ final class SheetCursor implements Cells.Cursor {
         } catch (FileSystemException e) {
             throw content.unreadable(e);
         } catch (IOException | RuntimeException e) {
-            throw content.failure(
-                            "is no .xlsx workbook, or is damaged or protected by a password.")
+            throw content.failure("is no .xlsx workbook, or is damaged or protected by a password.")
                     .withHint("Open it in a spreadsheet, and save it as .xlsx.")
                     .error();
         }

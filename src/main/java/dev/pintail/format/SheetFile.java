@@ -20,7 +20,8 @@ public record SheetFile(Content content, boolean strict, Reading reading, String
 
     /** Also the hidden ones. */
     public static List<String> sheets(Content content) {
-        try (SheetCursor workbook = new SheetCursor(content, SheetCursor.inspect(content))) { return workbook.sheets(true);
+        try (SheetCursor workbook = new SheetCursor(content, SheetCursor.inspect(content))) {
+            return workbook.sheets(true);
         }
     }
 

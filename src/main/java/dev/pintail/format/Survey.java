@@ -80,9 +80,11 @@ final class Survey {
         int widest = start.stream().mapToInt(Cells::size).max().orElse(1);
         titles.addAll(take(reading.isHeaderUnplaced() ? Heading.find(start) : 0));
         if (oneColumn && reading.isHeaderUnplaced()) {
- OneColumn.refuseDoubtfulTitle(content, peek(LOOKAHEAD).stream().filter(record -> !record.isBlank()).toList());
- }
- Section section = open(titles, reading.header() ? take(1).get(0) : null, widest);
+            OneColumn.refuseDoubtfulTitle(
+                    content,
+                    peek(LOOKAHEAD).stream().filter(record -> !record.isBlank()).toList());
+        }
+        Section section = open(titles, reading.header() ? take(1).get(0) : null, widest);
         List<Cells> gap = new ArrayList<>();
         for (long seen = 0; seen < records && !peek(1).isEmpty(); seen++) {
             Cells next = ahead.get(0);
@@ -178,8 +180,16 @@ final class Survey {
                 ? section.repeatsHeader(names)
                         || (resized && !Labels.isRemark(names.label()))
                         || (aboveValues && (outOfPlace || (numeric.isEmpty() && index > 0)))
- || (numeric.isEmpty() && row.filter(line -> line.filled() > 1).isPresent() && (between.stream().anyMatch(line -> !line.isBlank()) || Naming.heads(names, section.header,
-   coming.stream().skip(index + 1L).takeWhile(line -> !line.isBlank()).toList())))
+                        || (numeric.isEmpty()
+                                && row.filter(line -> line.filled() > 1).isPresent()
+                                && (between.stream().anyMatch(line -> !line.isBlank())
+                                        || Naming.heads(
+                                                names,
+                                                section.header,
+                                                coming.stream()
+                                                        .skip(index + 1L)
+                                                        .takeWhile(line -> !line.isBlank())
+                                                        .toList())))
                 : index > 0 && aboveValues && (resized || outOfPlace);
         if (!found) {
             return -1;

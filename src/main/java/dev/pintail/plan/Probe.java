@@ -1,7 +1,6 @@
 package dev.pintail.plan;
 
 import java.nio.file.Path;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -68,11 +67,11 @@ public interface Probe {
     default void contact(String place) {}
 
     /** A free name in a folder that goes when the engine stops. */
- default Path temporaryFile() {
- throw new IllegalStateException("no file can be made here");
- }
+    default Path temporaryFile() {
+        throw new IllegalStateException("no file can be made here");
+    }
 
- /** For code that SQL cannot express. */
+    /** For code that SQL cannot express. */
     default Scripting scripting() {
         throw new IllegalStateException("no code can run here");
     }

@@ -1,7 +1,6 @@
 package dev.pintail.plan;
 
 import java.nio.file.Path;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -31,10 +30,10 @@ public sealed interface Source {
     sealed interface Direct extends Source {
         SourceFile file();
 
- /** Where the engine finds it. */
- default Path stored() {
- return file().path();
- }
+        /** Where the engine finds it. */
+        default Path stored() {
+            return file().path();
+        }
 
         @Override
         default Optional<SourceFile> origin() {
@@ -68,7 +67,7 @@ public sealed interface Source {
     record ParquetColumns(SourceFile file, Path stored) implements Direct {}
 
     /** @param stored the file itself, or its copy if it is a member of an archive */
- record Parquet(SourceFile file, Path stored, List<Stored> columns) implements Direct {
+    record Parquet(SourceFile file, Path stored, List<Stored> columns) implements Direct {
         /** A column under the engine's name and type for it, and the type that it is read as. */
         public record Stored(String name, String engineType, Type type) {}
     }

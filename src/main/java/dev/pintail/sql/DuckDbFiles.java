@@ -7,7 +7,6 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Source;
-import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Type;
 import java.util.HashSet;
 import java.util.List;
@@ -80,7 +79,9 @@ final class DuckDbFiles {
     }
 
     /** DuckDB takes every path as a pattern. */
-    private static String path(Source.Direct source, boolean relative) { return Quoting.text((relative ? local(source.file().shown()) : source.stored().toString()).replaceAll("[*?\\[]", "[$0]"));
+    private static String path(Source.Direct source, boolean relative) {
+        return Quoting.text(
+                (relative ? local(source.file().shown()) : source.stored().toString()).replaceAll("[*?\\[]", "[$0]"));
     }
 
     /** Keeps DuckDB from taking a relative path for a URL or the home folder. */

@@ -137,8 +137,11 @@ public final class DuckDbSql {
                     .withHint("Run the project with 'pintail run'.")
                     .inStep(scan.step())
                     .error();
-        } else if (scan.source() instanceof Source.Direct direct && !direct.stored().equals(direct.file().path())) {
-            throw Diagnostic.invalid("A DuckDB script cannot get a file from an archive.").inStep(scan.step()).error();
+        } else if (scan.source() instanceof Source.Direct direct
+                && !direct.stored().equals(direct.file().path())) {
+            throw Diagnostic.invalid("A DuckDB script cannot get a file from an archive.")
+                    .inStep(scan.step())
+                    .error();
         }
         return Optional.empty();
     }

@@ -243,8 +243,14 @@ public interface Kind<T> {
         }
     }
 
-    /** @param written whether the step writes the file */
-    record FilePath(boolean written, List<String> extensions) implements Kind<DataFile> {
+    record FilePath(Role role, List<String> extensions) implements Kind<DataFile> {
+        public enum Role {
+            INPUT,
+            /** A part of the project, such as its code or a mapping table. */
+            PART,
+            OUTPUT
+        }
+
         @Override
         public DataFile read(Object stored, Reading reading) {
             String shown = reading.parameters().expand(text(this, stored));

@@ -22,7 +22,7 @@ public record Lookup(Table table, Field key) {
     public static final Option<DataFile> PATH = Option.of(
                     "path",
                     "File",
-                    new Kind.FilePath(false, FileFormat.allExtensions()),
+                    new Kind.FilePath(Kind.FilePath.Role.PART, FileFormat.allExtensions()),
                     "The file of a static lookup.")
             .optional();
     public static final Option<Table> INPUT = Option.of(

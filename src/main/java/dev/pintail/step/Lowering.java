@@ -27,7 +27,7 @@ public final class Lowering {
     public static final Option<DataFile> GEO_DATABASE = Option.of(
                     "geo_database",
                     "Geo database",
-                    new Kind.FilePath(false, List.of("mmdb")),
+                    new Kind.FilePath(Kind.FilePath.Role.PART, List.of("mmdb")),
                     "The .mmdb file in which code looks up IP addresses.")
             .optional();
 

@@ -1,7 +1,5 @@
 package dev.pintail.workspace;
 
-import java.nio.file.Path;
-
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -19,6 +17,7 @@ import dev.pintail.plan.Rels;
 import dev.pintail.plan.Scripting;
 import dev.pintail.plan.Table;
 import dev.pintail.sql.DuckDbSql;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -71,11 +70,11 @@ final class Queries implements Probe {
     }
 
     @Override
- public Path temporaryFile() {
- return database.temporaryFile();
- }
+    public Path temporaryFile() {
+        return database.temporaryFile();
+    }
 
- boolean guessed() {
+    boolean guessed() {
         return guessed;
     }
 

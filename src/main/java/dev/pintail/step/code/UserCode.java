@@ -48,7 +48,7 @@ public record UserCode(String name, String source, String option) {
     public static final Option<DataFile> FILE = Option.of(
                     "file",
                     "Or a file",
-                    new Kind.FilePath(false, List.of("py", "js", "json")),
+                    new Kind.FilePath(Kind.FilePath.Role.PART, List.of("py", "js", "json")),
                     "A file that holds it, and may serve other steps and projects too.")
             .optional();
 

@@ -31,7 +31,7 @@ public final class Call {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Project",
-            new Kind.FilePath(false, List.of("pintail")),
+            new Kind.FilePath(Kind.FilePath.Role.PART, List.of("pintail")),
             "The project to call. Its own paths are relative to it.");
     private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
                     "parameters",

@@ -44,7 +44,7 @@ public final class ConvertCurrency {
     private static final Option<DataFile> RATES = Option.of(
                     "rates",
                     "Rates",
-                    new Kind.FilePath(false, List.of("csv", "zip")),
+                    new Kind.FilePath(Kind.FilePath.Role.PART, List.of("csv", "zip")),
                     "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.")
             .optional();
     private static final Option<String> OUTPUT = Option.of(

@@ -56,7 +56,7 @@ public final class MapValues {
     public static final Option<DataFile> TABLE = Option.of(
             "table",
             "Mapping table",
-            new Kind.FilePath(false, List.of("csv")),
+            new Kind.FilePath(Kind.FilePath.Role.PART, List.of("csv")),
             "A CSV file with the columns match and value. Literal entries count first, then those written as /regex/, in order. A regex must match the whole cell.");
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");

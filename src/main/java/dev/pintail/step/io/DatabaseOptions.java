@@ -39,7 +39,7 @@ public final class DatabaseOptions {
     static final Option<DataFile> DRIVER = Option.of(
                     "driver",
                     "Driver",
-                    new Kind.FilePath(false, List.of("jar")),
+                    new Kind.FilePath(Kind.FilePath.Role.PART, List.of("jar")),
                     "The JDBC jar of a database other than PostgreSQL, SQLite and DuckDB.")
             .optional();
 

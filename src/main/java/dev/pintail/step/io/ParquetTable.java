@@ -1,7 +1,5 @@
 package dev.pintail.step.io;
 
-import java.nio.file.Path;
-
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
@@ -12,6 +10,7 @@ import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Lowering;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,11 +28,12 @@ final class ParquetTable {
 
     static FileTables.Part read(Lowering step, Content content) {
         Path place = content.isPacked()
-                ? step.probe().remember(List.of("unpacked", content, content.file().stamp()), Path.class, () -> {
-                    Path copy = step.probe().temporaryFile();
-                    content.unpackTo(copy);
-                    return copy;
-                })
+                ? step.probe()
+                        .remember(List.of("unpacked", content, content.file().stamp()), Path.class, () -> {
+                            Path copy = step.probe().temporaryFile();
+                            content.unpackTo(copy);
+                            return copy;
+                        })
                 : content.file().path();
         SourceFile.Lines numbers = receiver -> {};
         List<Field> facts = Stream.of("name", "engine name", "type")

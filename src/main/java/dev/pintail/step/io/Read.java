@@ -20,7 +20,7 @@ public final class Read {
     private static final Option<DataFile> PATH = Option.of(
                     "path",
                     "File",
-                    new Kind.FilePath(false, FileFormat.allExtensions()),
+                    new Kind.FilePath(Kind.FilePath.Role.INPUT, FileFormat.allExtensions()),
                     "A file, a folder, or a pattern such as exports/*.csv, relative to the project.")
             .optional();
     private static final Option<String> STREAM = Option.of(

@@ -37,7 +37,7 @@ public final class Streams {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Files",
-            new Kind.FilePath(false, FileFormat.allExtensions()),
+            new Kind.FilePath(Kind.FilePath.Role.INPUT, FileFormat.allExtensions()),
             "A pattern such as google/*.csv, or a folder.");
     private static final Option<List<String>> TAGS = Option.of(
                     "tags", "Tags", Kind.TEXTS, "Every extract has them, beside its own.")

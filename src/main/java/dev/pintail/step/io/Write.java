@@ -35,7 +35,7 @@ public final class Write {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "File",
-            new Kind.FilePath(true, FileFormat.allExtensions()),
+            new Kind.FilePath(Kind.FilePath.Role.OUTPUT, FileFormat.allExtensions()),
             "The file to write, relative to the project.");
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
     private static final Option<Character> DELIMITER = ReadOptions.only(

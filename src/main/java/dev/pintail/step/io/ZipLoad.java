@@ -18,7 +18,10 @@ import java.util.function.Predicate;
 
 public final class ZipLoad {
     private static final Option<DataFile> PATH = Option.of(
-            "path", "Archive", new Kind.FilePath(false, List.of("zip")), "The zip file, or a pattern for several.");
+            "path",
+            "Archive",
+            new Kind.FilePath(Kind.FilePath.Role.INPUT, List.of("zip")),
+            "The zip file, or a pattern for several.");
     private static final Option<String> MEMBERS = Option.of(
                     "members",
                     "Members",

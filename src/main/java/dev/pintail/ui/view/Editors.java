@@ -189,7 +189,7 @@ record Editors(FormContext form, Option<?> option, String path) {
         TextField field = text(new TextField(), slot, typed -> typed);
         Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> {
             Document document = form.model().document();
-            Optional<Path> chosen = kind.written()
+            Optional<Path> chosen = kind.role() == Kind.FilePath.Role.OUTPUT
                     ? form.dialogs()
                             .chooseToSave(
                                     "Write to",

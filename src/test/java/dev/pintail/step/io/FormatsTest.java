@@ -102,15 +102,18 @@ class FormatsTest {
                 "a.xlsx",
                 "[Content_Types].xml",
                 "<Types><Override PartName=\"/xl/workbook.xml\" ContentType=\"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml\"/>"
- + "<Override PartName=\"/xl/styles.xml\" ContentType=\"application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml\"/></Types>",
- "xl/styles.xml",
- "<styleSheet" + main + "/>",
+                        + "<Override PartName=\"/xl/styles.xml\" ContentType=\"application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml\"/></Types>",
+                "xl/styles.xml",
+                "<styleSheet" + main + "/>",
                 "xl/workbook.xml",
-                "<workbook" + main + " xmlns:r=\"" + links + "\"><sheets><sheet name=\"S\" sheetId=\"1\" r:id=\"a\"/></sheets></workbook>",
+                "<workbook" + main + " xmlns:r=\"" + links
+                        + "\"><sheets><sheet name=\"S\" sheetId=\"1\" r:id=\"a\"/></sheets></workbook>",
                 "xl/_rels/workbook.xml.rels",
-                "<Relationships><Relationship Id=\"a\" Type=\"" + links + "/worksheet\" Target=\"worksheets/sheet1.xml\"/></Relationships>",
+                "<Relationships><Relationship Id=\"a\" Type=\"" + links
+                        + "/worksheet\" Target=\"worksheets/sheet1.xml\"/></Relationships>",
                 "xl/worksheets/sheet1.xml",
-                "<worksheet" + main + "><sheetData><row r=\"1\">" + name.formatted("Day") + name.formatted("At") + name.formatted("Köln")
+                "<worksheet" + main + "><sheetData><row r=\"1\">" + name.formatted("Day") + name.formatted("At")
+                        + name.formatted("Köln")
                         + "</row><row r=\"2\"><c r=\"A2\" t=\"d\"><v>2026-03-01</v></c>"
                         + "<c r=\"B2\" t=\"d\"><f>A2+0.5</f><v>2026-03-01T11:59:59.999999791</v></c><c r=\"C2\"><v>7</v></c>"
                         + "<c r=\"D2\" t=\"d\"/></row></sheetData></worksheet>");
