@@ -475,6 +475,49 @@
   </build>
 
   <profiles>
+    <!-- Runs the Spark tests too. They start Spark in a process of its own, from the jars in this folder. -->
+    <profile>
+      <id>spark</id>
+      <properties>
+        <spark.jars>${project.build.directory}/test-engines/spark</spark.jars>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spark</id>
+                <phase>process-test-resources</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipTests}</skip>
+                  <executable>${maven.home}/bin/mvn</executable>
+                  <arguments>
+                    <argument>--batch-mode</argument>
+                    <argument>--quiet</argument>
+                    <argument>--file=.ci/spark/pom.xml</argument>
+                    <argument>-Dmaven.repo.local=${settings.localRepository}</argument>
+                    <argument>-Dspark.jars=${spark.jars}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <spark.jars>${spark.jars}</spark.jars>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>linux-arm64</id>
       <activation>
