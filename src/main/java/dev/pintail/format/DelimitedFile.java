@@ -1,5 +1,7 @@
 package dev.pintail.format;
 
+import java.util.stream.Stream;
+
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Receipt.Role;
 import java.util.ArrayList;
@@ -103,6 +105,17 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
         try (CsvParser parser = new CsvParser(content, dialect)) {
             skip(content, dialect, reading, parser);
             table.rows(parser, receiver);
+        }
+    }
+
+    /** The lines above the header that are not empty, as they stand. */
+    public List<String> linesAbove() {
+        try (CsvParser parser = new CsvParser(content, dialect)) {
+            return Stream.generate(parser::nextLine)
+                    .limit(table.above())
+                    .map(String::valueOf)
+                    .filter(line -> !line.isEmpty())
+                    .toList();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.format;
 
+import java.util.Optional;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import java.io.File;
@@ -23,15 +25,43 @@ public final class FilePattern {
     /** Ends the name of the file that describes an extract. */
     public static final String SIDECAR = ".meta.json";
 
-    private static final int MOST_FILES = 10_000;
+    /** The paths that are never data. */
+ public static final String IGNORED = "(?s)__MACOSX/.*|(?:.*/)?(?:(?:[.]|~[$])[^/]*|[^/]*[.]meta[.]json)";
+
+ /** The names that are no data unless they are asked for. */
+ public static final String NOTICE = "(?is)(?:readme|licen[cs]e)(?:[^a-z0-9_].*)?[.]txt";
+
+ private static final int MOST_FILES = 10_000;
 
     private FilePattern() {}
 
-    /** In the order of their names. A path that names no file, and is no pattern, is given back. */
-    public static List<DataFile> expand(DataFile path) {
+    /**
+     * Where a pattern looks, and for what.
+     *
+     * @param prefix the root as the project gives it, with its last slash
+     */
+    public record Search(Path root, String prefix, String glob) {
+        /** How many folders down it looks, the root included. */
+        public int depth() {
+            return glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
+        }
+
+        /** The names below the root that it takes, if they are not {@link #IGNORED}. */
+        public String regex() {
+            return "(?is)" + FilePattern.regex(glob);
+        }
+
+        /** Whether it takes a name whatever its extension. */
+        public boolean namesExtension() {
+            return !glob.endsWith("*");
+        }
+    }
+
+    /** Empty for a path that is neither a folder nor a pattern. */
+    public static Optional<Search> search(DataFile path) {
         boolean folder = Files.isDirectory(path.path());
         if (!folder && (!isPattern(path.shown()) || Files.exists(path.path()))) {
-            return List.of(path);
+            return Optional.empty();
         }
         List<String> parts = List.of((folder ? path.shown().replaceFirst("/*$", "/*") : path.shown()).split("/", -1));
         int fixed = folder
@@ -41,18 +71,25 @@ public final class FilePattern {
         for (int up = fixed; up < parts.size() && !folder; up++) {
             base = base.resolveSibling("");
         }
-        Path root = base;
         String prefix = parts.subList(0, fixed).stream().map(part -> part + "/").collect(Collectors.joining());
-        String glob = String.join("/", parts.subList(fixed, parts.size()));
-        Predicate<String> wanted = matcher(glob);
-        try (Stream<Path> all = Files.walk(
-                root, glob.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed, FileVisitOption.FOLLOW_LINKS)) {
+        return Optional.of(new Search(base, prefix, String.join("/", parts.subList(fixed, parts.size()))));
+    }
+
+    /** In the order of their names. A path that names no file, and is no pattern, is given back. */
+    public static List<DataFile> expand(DataFile path) {
+        return search(path).map(search -> find(path, search)).orElse(List.of(path));
+    }
+
+    private static List<DataFile> find(DataFile path, Search search) {
+        Path root = search.root;
+        Predicate<String> wanted = matcher(search.glob);
+        try (Stream<Path> all = Files.walk(root, search.depth(), FileVisitOption.FOLLOW_LINKS)) {
             List<DataFile> found = all.filter(Files::isRegularFile)
                     .map(file -> root.relativize(file).toString().replace(File.separatorChar, '/'))
-                    .filter(name -> wanted.test(name) && isData(name, !glob.endsWith("*")))
+                    .filter(name -> wanted.test(name) && isData(name, search.namesExtension()))
                     .limit(MOST_FILES + 1L)
                     .sorted()
-                    .map(name -> new DataFile(root.resolve(name), prefix + name))
+                    .map(name -> new DataFile(root.resolve(name), search.prefix + name))
                     .toList();
             if (found.isEmpty() || found.size() > MOST_FILES) {
                 throw path.failure(
@@ -81,18 +118,11 @@ public final class FilePattern {
      */
     public static boolean isData(String path, boolean asked) {
         String name = path.substring(path.lastIndexOf('/') + 1);
-        return !name.startsWith(".")
-                && !name.startsWith("~$")
-                && !name.endsWith(SIDECAR)
-                && !path.startsWith("__MACOSX/")
-                && (asked
-                        || (FileFormat.find(name).isPresent()
-                                && !name.toLowerCase(Locale.ROOT).matches("(readme|licen[cs]e)\\b.*\\.txt")));
+        return !path.matches(IGNORED) && (asked || (FileFormat.find(name).isPresent() && !name.matches(NOTICE)));
     }
 
-    /** Ignores case, so that a pattern finds the same files on every system. */
-    public static Predicate<String> matcher(String glob) {
-        String regex = Pattern.compile("\\*\\*/|\\*\\*|\\[!?[\\w-]+]|.", Pattern.DOTALL)
+    private static String regex(String glob) {
+        return Pattern.compile("\\*\\*/|\\*\\*|\\[!?[\\w-]+]|.", Pattern.DOTALL)
                 .matcher(glob)
                 .replaceAll(token -> Matcher.quoteReplacement(
                         switch (token.group()) {
@@ -103,10 +133,14 @@ public final class FilePattern {
                             default ->
                                 token.group().length() > 2
                                         ? token.group().replace("[!", "[^")
-                                        : Pattern.quote(token.group());
+                                        : token.group().matches("\\w") ? token.group() : Pattern.quote(token.group());
                         }));
+    }
+
+    /** Ignores case, so that a pattern finds the same files on every system. */
+    public static Predicate<String> matcher(String glob) {
         try {
-            return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
+            return Pattern.compile(regex(glob), Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
                     .asMatchPredicate();
         } catch (PatternSyntaxException e) {
             throw Diagnostic.invalid(Words.quote(glob) + " has a wrong range in its brackets.")

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The words by which total rows and footers are known. */
-final class Labels {
+public final class Labels {
     private static final String WORD =
             "(?:(?:grand|overall|report|sub)[ -]?)?totals?|sum|(?:gesamt|zwischen|end)?summe|gesamt(?:ergebnis|betrag)?"
                     + "|insgesamt|total (?:général|general|geral)|totale(?: complessivo)?|(?:eind)?totaal|totalt|summa|suma|celkem|razem|łącznie"
@@ -44,6 +44,9 @@ final class Labels {
             "计",
             "計",
             "합계");
+
+    /** A cell that is a total's label and nothing else, for engines whose patterns have less syntax than Java's. */
+    public static final String TOTAL = "(?is) *(?:" + WORD + ")(?:[ :.]{0,2}|(?: ?[:：]| [-–(]| (?:for|of) all ).+)";
 
     enum Total {
         NONE,

@@ -1,5 +1,8 @@
 package dev.pintail.python;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.function.Value;
@@ -31,7 +34,7 @@ record Context(
     static final String META = "meta";
     static final Set<String> MODULES = Set.of("re", "math", "json", "hashlib", "datetime", "urllib", "nexla_fn");
 
-    private static final Pattern PARAMETER = Pattern.compile("\\$\\{([^{}]+)}");
+    
 
     Context(Scope scope, Tiers tiers, Python.Findings findings) {
         this(scope, tiers, findings, null, false);
@@ -46,13 +49,8 @@ record Context(
         return program != null;
     }
 
-    String expand(String constant) {
-        return isPlain()
-                ? constant
-                : PARAMETER
-                        .matcher(constant)
-                        .replaceAll(found -> Matcher.quoteReplacement(
-                                scope.parameters().getOrDefault(found.group(1), found.group())));
+    Expr expand(String constant) {
+        return isPlain() ? Exprs.expr(constant) : scope.withParameters(constant);
     }
 
     Value meta() {

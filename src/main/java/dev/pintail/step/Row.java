@@ -185,6 +185,11 @@ public final class Row {
             }
 
             @Override
+            public Expr withParameters(String constant) {
+                return Exprs.expr(step.parameters().expandKnown(constant));
+            }
+
+            @Override
             public Set<String> observe(Expr text) {
                 return new TreeSet<>(observed(text, true));
             }
