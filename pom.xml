@@ -240,6 +240,20 @@
           <include>*.png</include>
         </includes>
       </resource>
+      <resource>
+        <directory>jlink-config/bin</directory>
+        <targetPath>dev/pintail/workspace/bundle</targetPath>
+        <includes>
+          <include>pintail</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>jlink-config</directory>
+        <targetPath>dev/pintail/workspace/bundle</targetPath>
+        <includes>
+          <include>jvm.options</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -409,22 +423,7 @@
             </goals>
             <configuration>
               <target>
-                <copy todir="${dist}/bin">
-                  <fileset dir="jlink-config/bin"/>
-                </copy>
-                <copy file="jlink-config/jvm.options" todir="${dist}/lib"/>
-                <chmod file="${dist}/bin/pintail" perm="755"/>
-                <!-- One run of a sample records the classes that a run loads, for a faster start. -->
-                <copy todir="${project.build.directory}/training">
-                  <fileset dir="sample-projects/campaign-spend"/>
-                </copy>
-                <java jar="${dist}/lib/pintail.jar" fork="true" failonerror="true" logError="false"
-                      output="${project.build.directory}/training/log.txt">
-                  <jvmarg value="@${dist}/lib/jvm.options"/>
-                  <jvmarg value="-XX:ArchiveClassesAtExit=${dist}/lib/pintail.jsa"/>
-                  <arg value="run"/>
-                  <arg file="${project.build.directory}/training/campaign-spend.pintail"/>
-                </java>
+                <ant antfile="${basedir}/jlink-config/build.xml" target="launcher"/>
               </target>
             </configuration>
           </execution>

@@ -8,11 +8,13 @@ import dev.pintail.step.Match;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +34,37 @@ final class StoredValues {
 
     /** In the steps and in the project's settings. */
     static Project change(Project project, Class<?> kind, Function<String, @Nullable String> change) {
-        Change ofKind = (actual, stored) -> kind.isInstance(actual) ? change.apply(stored) : stored;
+        return change(project, (actual, stored) -> kind.isInstance(actual) ? change.apply(stored) : stored);
+    }
+
+    static Project change(Project project, Change change) {
         return new Project(
-                project.steps().stream().map(step -> change(step, ofKind)).toList(),
-                new StoredValues(ofKind).members(Steps.SETTINGS, project.settings()),
+                project.steps().stream().map(step -> change(step, change)).toList(),
+                new StoredValues(change).members(Steps.SETTINGS, project.settings()),
                 project.layout());
     }
 
     static Step change(Step step, Change change) {
         return step.withOptions(new StoredValues(change).members(optionsOf(step.type()), step.options()));
+    }
+
+    /** The step without the steps within it, and then each of those likewise. Those within have its id and no input. */
+    static List<Step> unnested(Step step, Predicate<Step> wanted) {
+        if (!wanted.test(step)) {
+            return List.of();
+        }
+        Map<String, @Nullable Object> own = new LinkedHashMap<>(step.options());
+        List<Step> steps = new ArrayList<>();
+        for (Option<?> option : optionsOf(step.type())) {
+            if (option.kind() instanceof Kind.Script && own.get(option.name()) != null) {
+                for (Object stored : Json.items(own.remove(option.name()))) {
+                    Map<String, @Nullable Object> inner = Json.members(stored);
+                    steps.addAll(unnested(new Step(step.id(), String.valueOf(inner.get("type")), null, inner), wanted));
+                }
+            }
+        }
+        steps.add(0, step.withOptions(own));
+        return steps;
     }
 
     private static List<Option<?>> optionsOf(String type) {

@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The steps of the build that follow the jars. pom.xml calls them, and gives them its properties. -->
+<project name="pintail">
+  <dirname property="config" file="${ant.file.pintail}"/>
+  <condition property="on.windows">
+    <os family="windows"/>
+  </condition>
+
+  <target name="launcher" depends="train, archive-classes, archive-classes-on-windows"/>
+
+  <!-- One run lists the classes that most runs load. -->
+  <target name="train">
+    <copy todir="${dist}/bin">
+      <fileset dir="${config}/bin"/>
+    </copy>
+    <copy file="${config}/jvm.options" todir="${dist}/lib"/>
+    <chmod file="${dist}/bin/pintail" perm="755"/>
+    <property name="training" location="${project.build.directory}/training"/>
+    <copy todir="${training}">
+      <fileset dir="${config}/training"/>
+    </copy>
+    <java jar="${dist}/lib/pintail.jar" fork="true" failonerror="true" logError="false" output="${training}/log.txt">
+      <jvmarg value="@${dist}/lib/jvm.options"/>
+      <jvmarg value="-XX:DumpLoadedClassList=${dist}/lib/run.classes"/>
+      <arg value="run"/>
+      <arg file="${training}/training.pintail"/>
+      <arg value="--report"/>
+      <arg file="${training}/report.json"/>
+    </java>
+  </target>
+
+  <target name="archive-classes" unless="on.windows">
+    <exec executable="${dist}/bin/pintail" failonerror="true" output="${training}/archive.txt">
+      <env key="JAVA_HOME" value="${java.home}"/>
+      <arg value="--archive-classes"/>
+    </exec>
+  </target>
+
+  <target name="archive-classes-on-windows" if="on.windows">
+    <exec executable="${java.home}/bin/java" failonerror="true" output="${training}/archive.txt">
+      <arg value="@${dist}/lib/jvm.options"/>
+      <arg value="-Xshare:dump"/>
+      <arg value="-XX:SharedClassListFile=${dist}/lib/run.classes"/>
+      <arg value="-XX:SharedArchiveFile=${dist}/lib/run.jsa"/>
+      <arg value="-cp"/>
+      <arg file="${dist}/lib/pintail.jar"/>
+    </exec>
+  </target>
+</project>

@@ -1,0 +1,220 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.format.FilePattern;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.Kind;
+import dev.pintail.step.Kind.FilePath.Role;
+import dev.pintail.step.Parameters;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.code.UserCode;
+import dev.pintail.step.control.Call;
+import dev.pintail.step.io.DatabaseOptions;
+import dev.pintail.step.io.IoKinds;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a project and those that it calls use, found from their text, so that a branch not taken today counts. */
+final class Belongings {
+    private static final int DEEPEST_CALL = 50;
+
+    /** The outermost first. */
+    final Map<Path, Document> projects = new LinkedHashMap<>();
+
+    final List<Part> parts = new ArrayList<>();
+    final Set<Use> inputs = new LinkedHashSet<>();
+    final Set<Use> outputs = new LinkedHashSet<>();
+    final Set<String> servers = new LinkedHashSet<>();
+    final Set<Path> databasesRead = new LinkedHashSet<>();
+    final Set<String> passwordVariables = new TreeSet<>();
+    final Set<Library> libraries = EnumSet.of(Library.CORE);
+    final Set<Diagnostic> warnings = new LinkedHashSet<>();
+
+    private final Set<Document> seen = new HashSet<>();
+
+    /** A path as a project stores it, and that project's folder. */
+    record Use(Path folder, String stored) {
+        /** The folders that an absolute path starts with, up to its first parameter or wildcard. */
+        Optional<String> absoluteStart() {
+            return Optional.of(stored.replaceFirst("(?s)(\\$\\{|[*?\\[]).*", "").replaceFirst("[^/\\\\]*\\z", ""))
+                    .filter(start -> new File(start).isAbsolute());
+        }
+    }
+
+    /** @param file one that the use means today; a mapping table may not be there yet */
+    record Part(Use use, Path file) {}
+
+    Belongings(Document document) {
+        add(document, document.project().parameters(), step -> true, 0);
+    }
+
+    private void add(Document document, Map<String, @Nullable Object> values, Predicate<Step> runs, int depth) {
+        projects.putIfAbsent(document.file(), document);
+        Parameters parameters = new Parameters(values);
+        for (Step outer : document.project().steps()) {
+            StoredValues.unnested(outer, step -> true).forEach(Belongings::refusePassword);
+            for (Step step : StoredValues.unnested(outer, runs.and(Belongings::isOn))) {
+                DiagnosticException.placing(found -> found.inStep(step.id()), () -> {
+                    addStep(document, parameters, step, outer.input() != null, depth);
+                    return step;
+                });
+            }
+        }
+        StoredValues.change(document.project().withSteps(List.of()), (kind, stored) -> {
+            addValue(document, parameters, kind, stored, false);
+            return stored;
+        });
+    }
+
+    private static boolean isOn(Step step) {
+        return !Objects.equals(step.options().get(StepType.DISABLED.name()), true);
+    }
+
+    /** Even in a step that is turned off, since the project is copied whole. */
+    private static void refusePassword(Step step) {
+        StoredValues.change(step, (kind, stored) -> {
+            if (kind == IoKinds.DATABASE_URL && DatabaseOptions.holdsPassword(stored)) {
+                throw Diagnostic.invalid("The URL holds a password, which a bundle would carry along.")
+                        .withHint("Put it in an environment variable, and set 'password_env' to that variable's name.")
+                        .inStep(step.id())
+                        .error();
+            }
+            return stored;
+        });
+    }
+
+    private void addStep(Document document, Parameters parameters, Step step, boolean fed, int depth) {
+        int before = parts.size();
+        boolean createsTable = "create".equals(step.options().get("missing"));
+        StoredValues.change(step, (kind, stored) -> {
+            if (kind == IoKinds.DATABASE_URL) {
+                addDatabase(document, parameters, step, stored);
+            }
+            addValue(document, parameters, kind, stored, createsTable);
+            return stored;
+        });
+        Optional<Path> file = parts.stream()
+                .skip(before)
+                .map(Part::file)
+                .filter(Files::isRegularFile)
+                .findFirst();
+        libraries.addAll(Library.forStep(
+                step,
+                stored -> file.filter(found -> !hasParameter(stored))
+                        .map(found -> UserCode.read(new DataFile(found, stored)).source())));
+        if (step.type().equals(Call.TYPE.name())) {
+            if (hasParameter(String.valueOf(step.options().get("path")))) {
+                libraries.addAll(EnumSet.complementOf(EnumSet.of(Library.NEVER)));
+            }
+            file.ifPresent(called -> addCalled(Document.open(called), parameters, step, fed, depth));
+        }
+    }
+
+    private void addCalled(Document called, Parameters parameters, Step call, boolean fed, int depth) {
+        Map<String, @Nullable Object> values = called.project().parameters();
+        Json.members(call.options().get(Project.PARAMETERS))
+                .forEach((name, value) -> values.put(name, parameters.value(value)));
+        // Its trial source gives way to the caller's rows, and it writes nothing.
+        Object named = call.options().get("replace");
+        Predicate<Step> replaced = step -> fed
+                && (named == null
+                        ? step.input() == null && called.project().steps().contains(step)
+                        : named.equals(step.id()));
+        Project runs = called.project()
+                .withSteps(called.project().steps().stream()
+                        .filter(replaced.negate())
+                        .toList());
+        if (depth < DEEPEST_CALL && seen.add(called.with(runs.withSetting(Project.PARAMETERS, values)))) {
+            Set<Use> written = new LinkedHashSet<>(outputs);
+            add(called, values, replaced.negate(), depth + 1);
+            outputs.retainAll(written);
+        }
+    }
+
+    private void addDatabase(Document document, Parameters parameters, Step step, String stored) {
+        DatabaseLink link = DatabaseOptions.link(step.options(), parameters, document.folder());
+        link.passwordVariable().ifPresent(passwordVariables::add);
+        if (link.file().isEmpty()) {
+            servers.add(link.url());
+            return;
+        }
+        boolean reads = Steps.require(step.type()).source();
+        String path = parameters.expand(stored).strip().replaceAll("(?s)^jdbc:\\w+:(file:)?|[?;].*", "");
+        (reads ? inputs : outputs).add(new Use(document.folder(), path));
+        link.file().filter(file -> reads).ifPresent(databasesRead::add);
+    }
+
+    private void addValue(Document document, Parameters parameters, Kind<?> kind, String stored, boolean mayLack) {
+        libraries.addAll(Library.forValue(kind, stored));
+        if (!(kind instanceof Kind.FilePath path)) {
+            return;
+        }
+        Use use = new Use(document.folder(), stored);
+        String today = parameters.expandKnown(stored);
+        if (path.role() != Role.PART) {
+            (path.role() == Role.INPUT ? inputs : outputs).add(use);
+        } else if (new File(today).isAbsolute() && use.absoluteStart().isEmpty()) {
+            warn(
+                    stored,
+                    "is left out, since a parameter makes it the absolute path " + Words.quote(today) + ".",
+                    "Give that parameter a relative path, or put the file on the server.");
+            return;
+        } else {
+            addPart(use, today, mayLack);
+        }
+        if (path.role() != Role.PART && new File(today).isAbsolute()) {
+            warn(today, "is an absolute path, which the server must have too.", null);
+        }
+    }
+
+    private void addPart(Use use, String today, boolean mayLack) {
+        List<DataFile> files;
+        try {
+            files = FilePattern.expand(new DataFile(use.folder().resolve(today), today));
+        } catch (InvalidPathException e) {
+            throw Diagnostic.invalid(Words.quote(today) + " is no path on this system.")
+                    .error();
+        }
+        for (DataFile file : files) {
+            parts.add(new Part(use, file.path()));
+            if (!Files.isRegularFile(file.path()) && !mayLack) {
+                warn(file.shown(), "is not in the bundle, since there is no such file.", null);
+            } else if (hasParameter(use.stored())) {
+                warn(
+                        use.stored(),
+                        "is in the bundle only as " + Words.quote(today) + ".",
+                        "Add the files that other values of the parameters need.");
+            }
+        }
+    }
+
+    private void warn(String path, String predicate, @Nullable String hint) {
+        warnings.add(Diagnostic.warning(Words.quote(path) + " " + predicate).withHint(hint));
+    }
+
+    private static boolean hasParameter(String stored) {
+        return stored.contains("${");
+    }
+}

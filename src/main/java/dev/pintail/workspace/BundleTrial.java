@@ -1,0 +1,96 @@
+package dev.pintail.workspace;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.engine.Control;
+import dev.pintail.format.FilePattern;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+/** Runs a mirror of a written bundle on the user's data, as a server would. */
+final class BundleTrial {
+    private static final Path SHELL = Path.of("/bin/sh");
+    private static final String ERROR = "error: ";
+
+    private BundleTrial() {}
+
+    static void run(Document document, Path bundle, Collection<Path> inputs, Path outputs, Control control)
+            throws IOException {
+        if (!Files.isExecutable(SHELL)) {
+            throw Diagnostic.invalid("A bundle cannot be verified here, since its run.sh needs a POSIX shell.")
+                    .withHint("Export without verifying, or verify on Linux or macOS.")
+                    .error();
+        }
+        BundleLayout layout = new BundleLayout(document);
+        Path place = Files.createTempDirectory("pintail-bundle-");
+        try {
+            // As deep as the project lies, so that no path with .. leads out of this place.
+            Path mirror = place.resolve("mirror" + layout.root);
+            for (Path name : new BundleFolder(bundle).ownFiles()) {
+                if (name.startsWith("lib")) {
+                    link(mirror.resolve(name), bundle.resolve(name));
+                } else {
+                    Files.createDirectories(mirror.resolve(name).resolveSibling(""));
+                    Files.copy(bundle.resolve(name), mirror.resolve(name));
+                }
+            }
+            for (Path input : Stream.concat(inputs.stream(), layout.belongings.databasesRead.stream())
+                    .toList()) {
+                for (String ending : List.of("", FilePattern.SIDECAR)) {
+                    Path file = Path.of(input.toAbsolutePath() + ending);
+                    if (Files.isRegularFile(file)) {
+                        link(mirror.resolve(layout.mirrored(file)).normalize(), file);
+                    }
+                }
+            }
+            start(mirror, outputs, place.resolve("log"), control);
+        } finally {
+            FileUtils.deleteQuietly(place.toFile());
+        }
+    }
+
+    private static void link(Path link, Path file) throws IOException {
+        if (Files.notExists(link, LinkOption.NOFOLLOW_LINKS)) {
+            Files.createDirectories(link.resolveSibling(""));
+            Files.createSymbolicLink(link, file.toAbsolutePath());
+        }
+    }
+
+    private static void start(Path mirror, Path outputs, Path log, Control control) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        SHELL.toString(),
+                        mirror.resolve(Bundle.RUN_SCRIPT).toString(),
+                        "--trial",
+                        outputs.toAbsolutePath().toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("PINTAIL_CLASS_CACHE", "");
+        control.report("Running the bundle", -1);
+        Process child = builder.start();
+        control.whenCancelled(child::destroy);
+        int code = child.onExit().join().exitValue();
+        control.whenCancelled(() -> {});
+        control.stopIfCancelled();
+        if (code != 0) {
+            List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
+            String errors = lines.stream()
+                    .filter(line -> line.startsWith(ERROR))
+                    .map(line -> line.substring(ERROR.length()))
+                    .collect(Collectors.joining(" "));
+            String message = errors.isEmpty()
+                    ? lines.stream().findFirst().orElse("It ended with code " + code + ".")
+                    : errors.replace(mirror + "/", "");
+            throw Diagnostic.failed("The bundle's run failed: " + message).error();
+        }
+    }
+}
