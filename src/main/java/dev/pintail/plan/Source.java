@@ -72,8 +72,12 @@ public sealed interface Source {
         public record Stored(String name, String engineType, Type type) {}
     }
 
-    /** A table that the engine holds. */
-    record Stored(String table) implements Source {
+    /** A table that the engine holds, with a rough size by which rewrites tell whether they pay. */
+    record Stored(String table, long bytes) implements Source {
+        public Stored(String table) {
+            this(table, 0);
+        }
+
         @Override
         public String key() {
             return table;

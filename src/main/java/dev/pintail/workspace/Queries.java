@@ -28,7 +28,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries from the engine, and remembers the answers. As a probe, it notes whether a step has guessed. */
-final class Queries implements Probe {
+class Queries implements Probe {
     enum Care {
         GUESS,
         EXACT,
