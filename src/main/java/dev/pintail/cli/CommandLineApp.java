@@ -1,5 +1,7 @@
 package dev.pintail.cli;
 
+import dev.pintail.workspace.Target;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -77,10 +79,6 @@ public final class CommandLineApp implements Callable<Integer> {
         private boolean given;
     }
 
-    enum Target {
-        DUCKDB
-    }
-
     private CommandLineApp(
             Terminal terminal, Supplier<Workspace> workspace, Control control, Consumer<Optional<Path>> designer) {
         this.terminal = terminal;
@@ -130,22 +128,25 @@ public final class CommandLineApp implements Callable<Integer> {
             @Option(
                             names = "--report",
                             paramLabel = "R.json",
-                            description = "Also writes what was read and written, and all messages, as JSON.")
+                            description = "Also writes each step's rows and time, what was read and written, and all messages, as JSON.")
                     @Nullable
-                    Path reportFile) {
+                    Path reportFile,
+            @Option(names = "--trial", paramLabel = "FOLDER", description = "Puts all outputs there, and changes no file or database of the project.")
+                    @Nullable
+                    Path trial) {
         Document document = project.open();
         Consumer<RunReport> save =
                 outcome -> Optional.ofNullable(reportFile).ifPresent(path -> outcome.save(path, document));
         RunReport report;
         try {
-            report = terminal.withProgress(control, () -> workspace.get().run(document, control));
+            report = terminal.withProgress(control, () -> workspace.get().run(document, Optional.ofNullable(trial), reportFile != null, control));
         } catch (DiagnosticException e) {
             int code = terminal.fail(e);
             save.accept(RunReport.ofFailure(e.diagnostics()));
             return code;
         }
         terminal.report(report.diagnostics());
-        report.written().forEach(written -> terminal.err().println(Words.oneLine(written.sentence())));
+        report.written().forEach(written -> terminal.err().println((trial == null ? "" : "As a trial, in " + trial + ": ") + Words.oneLine(written.sentence())));
         save.accept(report);
         return 0;
     }
@@ -212,23 +213,16 @@ public final class CommandLineApp implements Callable<Integer> {
         return workspace.get().study(document, control).allowing(place -> consent.given);
     }
 
-    @Command(description = "Writes a script that a server runs to the same outputs.")
+    @Command(description = "Writes what a server runs to the same outputs.")
     int export(
             @Mixin ProjectArguments project,
-            @Option(names = "--to", required = true, paramLabel = "duckdb", description = "What runs the script.")
+            @Option(names = "--to", required = true, paramLabel = "duckdb|spark|bundle", description = "A SQL script, or a folder with all that a run needs.")
                     Target target,
-            @Option(
-                            names = {"-o", "--output"},
-                            required = true,
-                            paramLabel = "PATH",
-                            description = "The script.")
-                    Path output) {
-        Document document = project.open();
-        terminal.report(terminal.withProgress(control, () -> switch (target) {
-            case DUCKDB -> workspace.get().exportToDuckDb(document, output, control);
-        }));
-        terminal.err().println("Wrote " + output + ". Run it in " + document.folder() + ".");
-        return 0;
+            @Option(names = {"-o", "--output"}, required = true, paramLabel = "PATH", description = "The script, or the bundle's folder.")
+                    Path output,
+            @Option(names = "--verify", description = "First runs the export on the project's data, into a temporary folder, and compares it with a run.")
+                    boolean verify) {
+        return new ExportCommand(terminal, workspace.get(), control).write(project.open(), target, output, verify);
     }
 
     @Command(description = "Lists the steps, or explains one.")

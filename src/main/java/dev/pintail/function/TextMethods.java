@@ -17,7 +17,7 @@ final class TextMethods {
                     "'a b'",
                     call -> call.has("chars")
                             ? trim(call, Op.TRIM)
-                            : Value.of(Unicode.strip(call.block(), call.self()))),
+                            : Value.of(Unicode.strip(call.self()))),
             new Builtin(
                     "str.lstrip(chars=None, /)",
                     "Without white space, or these characters, at the start.",

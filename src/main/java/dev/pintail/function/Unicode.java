@@ -1,5 +1,7 @@
 package dev.pintail.function;
 
+import dev.pintail.plan.Routine;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -36,10 +38,17 @@ public final class Unicode {
             "[µİŉſǄ-ǌǰ-ǳΐΰΣςϐ-ϵև\\x{10a0}-\\x{10ff}\\x{13a0}-\\x{13fd}\\x{1c80}-\\x{1cbf}ẖ-ẞ\\x{1f00}-\\x{1fff}\\x{ab70}-\\x{abbf}ﬀ-ﬗ"
                     + CASED_NON_LETTERS + "]";
 
+    private static final Routine LOWER = Routine.of("python_lower", "Python's str.lower, which has rules of its own for İ and a final Σ.", Unicode::lowered);
+    private static final Routine STRIP = Routine.of("python_strip", "Python's str.strip. Trimming is slow, so it is left for the text that may need it.", Unicode::stripped);
+
     private Unicode() {}
 
     /** @param text a named value, as for all methods here */
     static Expr lower(Expr text) {
+        return LOWER.of(text);
+    }
+
+    private static Expr lowered(Expr text) {
         Expr special = Op.REGEX_REPLACE_ALL.of(Op.REPLACE.of(text, "İ", "i\u0307"), FINAL_SIGMA, "\\1ς\\2");
         Expr beyondAscii = Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(text), Op.LENGTH.of(text));
         Expr needed = Exprs.when(beyondAscii, Exprs.or(Op.CONTAINS.of(text, "Σ"), Op.CONTAINS.of(text, "İ")));
@@ -85,24 +94,14 @@ public final class Unicode {
                 Exprs.not(Op.REGEX_SEARCH.of(text, upper ? "\\p{Ll}" : "\\p{Lu}")));
     }
 
-    /** Trimming is slow, and that of a set of characters more so. Each is left for the text that may need it. */
-    public static Expr strip(Block block, Expr text) {
-        Expr bare = block.let(
-                "bare",
-                Exprs.and(
-                        isVisibleAscii(block, Op.CODE_POINT.of(text)),
-                        isVisibleAscii(block, Op.LAST_CODE_POINT.of(text))));
-        Expr stripped = block.branch(Exprs.not(bare), () -> {
-            Expr trimmed = block.let("trimmed", Op.TRIM_SPACES.of(text));
-            Expr padded = Op.REGEX_SEARCH.of(trimmed, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
-            return Exprs.when(padded, Op.TRIM.of(trimmed, WHITE_SPACE), trimmed);
-        });
-        return Exprs.when(bare, text, stripped);
+    public static Expr strip(Expr text) {
+        return STRIP.of(text);
     }
 
-    private static Expr isVisibleAscii(Block block, Expr codePoint) {
-        Expr point = block.let("edge", codePoint);
-        return Exprs.and(Op.AT_MOST.of((int) '!', point), Op.AT_MOST.of(point, (int) '~'));
+    private static Expr stripped(Expr text) {
+        Expr bare = Exprs.and(Op.AT_MOST.of("!", text), Op.LESS.of(text, "~"), Op.BETWEEN.of(Op.LAST_CODE_POINT.of(text), (int) '!', (int) '~'));
+        Expr padded = Op.REGEX_SEARCH.of(text, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
+        return Exprs.when(bare, text, Exprs.when(padded, Op.TRIM.of(text, WHITE_SPACE), Op.TRIM_SPACES.of(text)));
     }
 
     /** The text with the digits of all scripts as 0 to 9. */

@@ -35,7 +35,7 @@ public final class Block {
 
     /** Names a value, so that it may be used any number of times within the current branch. */
     public Expr let(String hint, Expr value) {
-        return value instanceof Column || value instanceof Expr.Literal ? value : bind(hint, value, guard, false);
+        return isNamed(value) ? value : bind(hint, value, guard, false);
     }
 
     public Expr let(Expr value) {
@@ -54,8 +54,12 @@ public final class Block {
     }
 
     private Expr everywhere(String hint, Expr value) {
-        return value instanceof Column || value instanceof Expr.Literal ? value : bind(hint, value, Exprs.TRUE, false);
-    }
+        return isNamed(value) ? value : bind(hint, value, Exprs.TRUE, false);
+ }
+
+ private static boolean isNamed(Expr value) {
+ return value instanceof Column || value instanceof Expr.Literal || value instanceof Expr.Variable;
+ }
 
     /** Builds code that counts only for the rows where the condition, a named value, is true. */
     public <T> T branch(Expr condition, Supplier<T> body) {
@@ -203,11 +207,11 @@ public final class Block {
                 || expr.children().stream().anyMatch(Block::isInterpreted);
     }
 
-    /** A use inside a lambda counts as many: it is evaluated for each item. */
+    /** A use inside a lambda counts as many, since it is evaluated for each item; so does a routine's argument. */
     private static void countUses(Expr expr, int weight, Map<Column, Integer> uses) {
         if (expr instanceof Column column) {
             uses.merge(column, weight, Integer::sum);
         }
-        expr.children().forEach(child -> countUses(child, expr instanceof Expr.Lambda ? 2 : weight, uses));
+        expr.children().forEach(child -> countUses(child, expr instanceof Expr.Lambda || (expr instanceof Expr.Use use && use.definition().repeatsItsArgument()) ? 2 : weight, uses));
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A typed value per row. No expression ever raises an error: one that has no answer gives None, and the reason is
  * another expression, which a {@link Rel.Check} consumes. So the engine may evaluate them in any order.
  */
-public sealed interface Expr permits Column, Expr.Literal, Expr.Call, Expr.Case, Expr.Cast, Expr.Lambda {
+public sealed interface Expr permits Column, Expr.Literal, Expr.Call, Expr.Case, Expr.Cast, Expr.Lambda, Expr.Variable, Expr.Use {
     Type type();
 
     List<Expr> children();
@@ -53,6 +53,66 @@ public sealed interface Expr permits Column, Expr.Literal, Expr.Call, Expr.Case,
         @Override
         public Expr map(UnaryOperator<Expr> change) {
             return new Call(op, children.stream().map(change).toList(), type);
+        }
+    }
+
+    /**
+     * A constant of one run, which a script must be able to find anew for the next.
+     *
+     * @param file the one that it is a fact of
+     */
+    record Variable(String name, Expr today, Meaning meaning, Source.@Nullable Direct file) implements Expr {
+        public enum Meaning {
+            PARAMETER,
+            RUN_ID,
+            RUN_TIME,
+            FILE_TIME,
+            TITLES,
+            /** Stands for each row's index in its file, where the engine has none. */
+            ROW_INDEX
+        }
+
+        public static List<Variable> in(Expr expr) {
+            return expr instanceof Variable variable
+                    ? List.of(variable)
+                    : expr.children().stream().flatMap(child -> in(child).stream()).toList();
+        }
+
+        @Override
+        public Type type() {
+            return today.type();
+        }
+
+        @Override
+        public List<Expr> children() {
+            return List.of();
+        }
+
+        @Override
+        public Expr map(UnaryOperator<Expr> change) {
+            return this;
+        }
+    }
+
+    /** A call of a routine. */
+    record Use(Routine definition, Expr argument) implements Expr {
+        public Expr inlined() {
+            return definition.body().substitute(Map.of(definition.parameter(), argument));
+        }
+
+        @Override
+        public Type type() {
+            return definition.body().type();
+        }
+
+        @Override
+        public List<Expr> children() {
+            return List.of(argument);
+        }
+
+        @Override
+        public Expr map(UnaryOperator<Expr> change) {
+            return new Use(definition, change.apply(argument));
         }
     }
 

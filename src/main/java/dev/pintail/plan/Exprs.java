@@ -17,6 +17,10 @@ public final class Exprs {
     public static final Expr FALSE = new Expr.Literal(false, Type.BOOLEAN);
     public static final Expr NONE = none(Type.NONE);
 
+    private static final int LONGEST_SHOWN = 200;
+    private static final Routine SHOWN = Routine.of(
+            "shown", "A cell, as a message shows it.", text -> coalesce(concat("'", Op.SLICE.of(text, 1, LONGEST_SHOWN), "'"), "None"));
+
     private Exprs() {}
 
     public static Expr none(Type type) {
@@ -126,7 +130,11 @@ public final class Exprs {
     }
 
     private static boolean neverNull(Expr value) {
-        if (value instanceof Expr.Call call) {
+        if (value instanceof Expr.Use use) {
+            return neverNull(use.definition().body());
+        } else if (value instanceof Expr.Variable variable) {
+            return neverNull(variable.today());
+        } else if (value instanceof Expr.Call call) {
             return switch (call.op()) {
                 case IS_NULL, IS_NOT_NULL, SAME, LIST -> true;
                 case AND, OR, NOT -> call.children().stream().allMatch(Exprs::neverNull);
@@ -207,8 +215,7 @@ public final class Exprs {
 
     /** A cell as a message shows it: text in quotes, cut short if it is long. */
     public static Expr shown(Expr value) {
-        Expr text = Op.SLICE.of(asText(value), 1, 200);
-        return coalesce(value.type().is(Type.Kind.TEXT) ? concat("'", text, "'") : text, "None");
+        return value.type().is(Type.Kind.TEXT) ? SHOWN.of(value) : coalesce(Op.SLICE.of(asText(value), 1, LONGEST_SHOWN), "None");
     }
 
     /** Joins texts; None if any is None. */

@@ -20,6 +20,8 @@ public enum Op {
     SAME(Type.BOOLEAN),
     LESS(Type.BOOLEAN),
     AT_MOST(Type.BOOLEAN),
+    /** With both ends included. */
+    BETWEEN(Type.BOOLEAN),
     COALESCE,
     NULL_IF,
     /** Skips None. */

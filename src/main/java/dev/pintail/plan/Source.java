@@ -57,8 +57,9 @@ public sealed interface Source {
      *
      * @param skip the lines above the header
      * @param header the header's cells as the file has them; empty if it has no header
+     * @param above for a script, those of the skipped lines that are not empty
      */
-    record Csv(SourceFile file, char quote, int skip, List<String> header) implements Direct {}
+    record Csv(SourceFile file, char quote, int skip, List<String> header, List<String> above) implements Direct {}
 
     /** One column, which holds each record of a JSON array, or of a series of JSON values. */
     record JsonRecords(SourceFile file, boolean array) implements Direct {}
@@ -70,6 +71,18 @@ public sealed interface Source {
     record Parquet(SourceFile file, Path stored, List<Stored> columns) implements Direct {
         /** A column under the engine's name and type for it, and the type that it is read as. */
         public record Stored(String name, String engineType, Type type) {}
+    }
+
+    /**
+     * One column with the path of each file below a folder, by which a script finds that there are new ones.
+     *
+     * @param prefix the folder as the project gives it, with its last slash
+     */
+    record Listing(String prefix, int depth, List<String> known) implements Source {
+        @Override
+        public String key() {
+            return toString();
+        }
     }
 
     /** A table that the engine holds, with a rough size by which rewrites tell whether they pay. */

@@ -104,7 +104,7 @@ public final class Stack {
 
     /** A constant stays one if all the tables agree on it. */
     private Expr shared(String hint, List<Expr> values) {
-        return values.get(0) instanceof Expr.Literal && Set.copyOf(values).size() == 1
+        return values.get(0).columns().isEmpty() && Set.copyOf(values).size() == 1
                 ? values.get(0)
                 : column(hint, values);
     }

@@ -94,7 +94,7 @@ record NexlaCalls(Context context, Block block) {
 
     private Value inJava(String name, List<Value> all, Span span) {
         if (context.scope().isForExport()) {
-            throw Diagnostic.invalid("A DuckDB script cannot call nexla_fn's " + name + " in this way.")
+            throw Diagnostic.invalid("A SQL script cannot call nexla_fn's " + name + " in this way.")
                     .withHint("Run the project with 'pintail run'.")
                     .at(span)
                     .error();

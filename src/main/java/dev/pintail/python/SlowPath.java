@@ -70,7 +70,7 @@ final class SlowPath {
         String part = Words.quote(node.span().covered());
         if (context.scope().isForExport()) {
             throw Diagnostic.invalid(
-                            "A DuckDB script cannot compute " + part + ": SQL has no exact form of " + why + ".")
+                            "A SQL script cannot compute " + part + ": SQL has no exact form of " + why + ".")
                     .withHint("Run the project with 'pintail run'.")
                     .at(node.span())
                     .error();

@@ -23,32 +23,36 @@ final class DuckDbFiles {
 
     private DuckDbFiles() {}
 
-    /** @param relative whether to name the file as the project does, for a script that runs in the project's folder */
-    static String read(Source.Direct source, List<String> columns, boolean relative) {
+    static String read(Source.Direct source, List<String> columns) {
+        return read(source, columns, exactly(source.stored().toString()));
+    }
+
+    /** @param path as SQL */
+    static String read(Source.Direct source, List<String> columns, String path) {
         if (source instanceof Source.Csv csv) {
-            return csv(csv, columns, !csv.header().isEmpty(), relative);
+            return csv(csv, columns, !csv.header().isEmpty(), path);
         } else if (source instanceof Source.Parquet parquet) {
             return IntStream.range(0, columns.size())
                     .mapToObj(i -> typed(parquet.columns().get(i)) + " AS " + columns.get(i))
-                    .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(source, relative) + ")"));
+                    .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(path) + ")"));
         } else if (source instanceof Source.ParquetColumns) {
             // DuckDB adds _1 to a name that differs from another only by case.
-            String path = path(source, relative);
+            
             return "(SELECT CASE WHEN list_contains((SELECT list(name) FROM parquet_schema(" + path
                     + ")), column_name) THEN column_name"
                     + " ELSE regexp_replace(column_name, '_\\d+$', '') END, column_name, column_type, (SELECT first(num_rows) FROM parquet_file_metadata("
                     + path + "))::BIGINT"
-                    + " FROM (SELECT *, row_number() OVER () AS place FROM (DESCRIBE FROM " + parquet(source, relative)
+                    + " FROM (SELECT *, row_number() OVER () AS place FROM (DESCRIBE FROM " + parquet(path)
                     + ")) ORDER BY place) AS stored(" + String.join(", ", columns) + ")";
         }
         String format = ((Source.JsonRecords) source).array() ? "array" : "unstructured";
-        return "read_json_objects(" + path(source, relative) + ", format = '" + format
+        return "read_json_objects(" + path + ", format = '" + format
                 + "', maximum_object_size = " + LONGEST_JSON_RECORD + ", hive_partitioning = false) AS records("
                 + columns.get(0) + ")";
     }
 
-    private static String parquet(Source.Direct source, boolean relative) {
-        return "read_parquet(" + path(source, relative) + ", hive_partitioning = false)";
+    private static String parquet(String path) {
+        return "read_parquet(" + path + ", hive_partitioning = false)";
     }
 
     private static String typed(Source.Parquet.Stored column) {
@@ -63,13 +67,13 @@ final class DuckDbFiles {
                                 + DuckDbOps.type(column.type()) + ")";
     }
 
-    private static String csv(Source.Csv csv, List<String> columns, boolean header, boolean relative) {
+    private static String csv(Source.Csv csv, List<String> columns, boolean header, String path) {
         String quote = Quoting.text(csv.quote());
         // No unquoted cell can be a line break, so none is read as NULL. That would skip a lone column's empty cells.
         String noNulls = columns.size() == 1
                 ? "force_not_null = [" + columns.get(0) + "]"
                 : "nullstr = e'\\n', allow_quoted_nulls = false";
-        return "read_csv(" + path(csv, relative)
+        return "read_csv(" + path
                 + ", auto_detect = false, hive_partitioning = false, strict_mode = true,"
                 + "\n  delim = " + Quoting.text(csv.file().delimiter()) + ", quote = " + quote + ", escape = " + quote
                 + ", skip = " + csv.skip() + ", header = " + header + ", " + noNulls + ","
@@ -78,41 +82,78 @@ final class DuckDbFiles {
                         .collect(Collectors.joining(", ", "\n  columns = {", "})"));
     }
 
-    /** DuckDB takes every path as a pattern. */
-    private static String path(Source.Direct source, boolean relative) {
-        return Quoting.text(
-                (relative ? local(source.file().shown()) : source.stored().toString()).replaceAll("[*?\\[]", "[$0]"));
+    static boolean isPattern(String path) {
+        return !escaped(path).equals(path);
     }
 
-    /** Keeps DuckDB from taking a relative path for a URL or the home folder. */
-    static String local(String path) {
-        return path.startsWith("~") || path.contains("://") ? "./" + path : path;
+    /** DuckDB takes every path as a pattern. */
+    static String escaped(String path) {
+        return path.replace("[", "[[]").replace("*", "[*]").replace("?", "[?]");
+    }
+
+    static String exactly(String path) {
+        return Quoting.text(escaped(path));
+    }
+
+    /** The paths of the files below a folder, from that folder on. */
+    static String listing(String prefix, int depth, String column) {
+        String pattern = escaped(prefix) + (depth == 1 ? "*" : "**");
+        return "(SELECT replace(file, '\\', '/')[" + (prefix.isEmpty() ? "CASE WHEN file LIKE './%' THEN 3 ELSE 1 END" : prefix.codePointCount(0, prefix.length()) + 1)
+                + ":] AS " + column + " FROM glob(" + Quoting.text(pattern) + "))";
+    }
+
+    private static String guard(String message, String found, List<String> expected) {
+        return "SELECT error(" + Quoting.text(message) + ")\nFROM (" + found + ")\nWHERE found IS DISTINCT FROM "
+                + expected.stream().map(Quoting::text).collect(Collectors.joining(", ", "[", "]"));
     }
 
     /** Fails unless the file still has the header that the columns were named after. */
-    static String headerGuard(String step, Source.Csv csv) {
-        List<String> columns = IntStream.range(0, csv.header().size())
-                .mapToObj(DuckDbSql::loadedColumn)
-                .toList();
-        String expected = csv.header().stream().map(Quoting::text).collect(Collectors.joining(", "));
-        String message = "step " + Words.quote(step) + ": The header of "
-                + Words.quote(csv.file().shown()) + " is no longer " + Words.list(csv.header()) + ". "
-                + Script.EXPORT_AGAIN;
-        return "SELECT error(" + Quoting.text(message) + ")\nFROM (SELECT first([" + String.join(", ", columns)
-                + "]) AS header FROM (FROM " + csv(csv, columns, false, true)
-                + " LIMIT 1))\nWHERE header IS DISTINCT FROM [" + expected + "]";
+    static String headerGuard(Source.Csv csv, String path, String message) {
+        List<String> columns = DuckDbSql.loadedColumns(csv.header().size());
+        return guard(message, "SELECT first([" + String.join(", ", columns) + "]) AS found FROM (FROM " + csv(csv, columns, false, path) + " LIMIT 1)", csv.header());
+    }
+
+    static String titlesGuard(Source.Csv csv, String path, String message) {
+        return guard(
+                message,
+                "SELECT coalesce(list(line) FILTER (WHERE line <> ''), []) AS found FROM (FROM read_csv(" + path
+                        + ", auto_detect = false, header = false,\n  delim = e'\\x1f', quote = '', escape = '', columns = {line: 'VARCHAR'}) LIMIT " + csv.skip() + ")",
+                csv.above());
+    }
+
+    static String columnsGuard(Source.Parquet parquet, String path, String message) {
+        return guard(
+                message,
+                "SELECT list(column_name || ' ' || column_type) AS found FROM (DESCRIBE FROM " + parquet(path) + ")",
+                parquet.columns().stream().map(column -> column.name() + " " + column.engineType()).toList());
     }
 
     /** Makes a folder whose parent exists, as a side effect of writing no partitions to it. */
     static String makeFolder(String path) {
-        return "COPY (SELECT 1 AS a, 1 AS b WHERE false) TO " + Quoting.text(local(path))
-                + " (FORMAT csv, PARTITION_BY (a), OVERWRITE_OR_IGNORE)";
+        return "COPY (SELECT 1 AS a, 1 AS b WHERE false) TO " + path + " (FORMAT csv, PARTITION_BY (a), OVERWRITE_OR_IGNORE)";
+    }
+
+    /** The query for an output's rows, checked and in order. */
+    static String ordered(Output output, Relation relation, Dialect dialect, String columns) {
+        // Qualified, since a bare name in ORDER BY means an output column of that name.
+        String order = relation.exprs(dialect).orderBy(output.table().order().needed(), relation.name() + ".");
+        return relation.with() + "SELECT" + Quoting.indented("\n" + columns) + "\n" + relation.checkedFrom(dialect) + order.replaceFirst(" ", "\n");
+    }
+
+    /** @param staged whether DuckDB itself writes under another name first */
+    static String copy(Output output, Relation relation, Dialect dialect, String path, boolean staged) {
+        Copy copy = copy(output, relation.exprs(dialect));
+        String compression = output.format() instanceof Output.Parquet
+                ? "snappy"
+                : output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
+        return "COPY (" + Quoting.indented("\n" + ordered(output, relation, dialect, copy.columns)) + "\n) TO " + path + " (" + copy.options
+                + ", COMPRESSION " + compression + ", USE_TMP_FILE " + staged + ")";
     }
 
     /** What stands in a COPY statement between SELECT and FROM, and its options. */
-    record Copy(String columns, String options) {}
+    private record Copy(String columns, String options) {}
 
-    static Copy copy(Output output, ExprPrinter exprs) {
+    private static Copy copy(Output output, ExprPrinter exprs) {
         List<Field> fields = output.table().schema().fields();
         if (output.format() instanceof Output.Csv csv) {
             return copyCsv(csv, fields, exprs);
@@ -123,12 +164,14 @@ final class DuckDbFiles {
         if (hasPlainNames(fields)) {
             return new Copy(named(fields, Field::column, exprs), "FORMAT json, ARRAY " + array);
         }
-        Expr object = Op.JSON_OBJECT.over(fields.stream()
-                .flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column()))
-                .toList());
+        
         String brackets = array ? ", PREFIX e'[\\n', SUFFIX e'\\n]\\n', NEW_LINE e',\\n'" : "";
         return new Copy(
-                exprs.bare(object), "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01'" + brackets);
+                exprs.bare(object(fields)), "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01'" + brackets);
+    }
+
+    static Expr object(List<Field> fields) {
+        return Op.JSON_OBJECT.over(fields.stream().flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column())).toList());
     }
 
     private static Copy copyCsv(Output.Csv csv, List<Field> fields, ExprPrinter exprs) {
@@ -144,22 +187,23 @@ final class DuckDbFiles {
         if (hasPlainNames(fields) && !csv.marked()) {
             return new Copy(named(fields, cell, exprs), options + ", HEADER true");
         }
-        String header = fields.stream()
-                .map(Field::name)
-                .map(name -> name.chars().anyMatch(c -> c == csv.delimiter() || c == '"' || c < ' ')
-                        ? '"' + name.replace("\"", "\"\"") + '"'
-                        : name)
-                .collect(Collectors.joining(String.valueOf(csv.delimiter())));
         return new Copy(
                 exprs.list(fields.stream().map(cell).toList()),
-                options + ", HEADER false, PREFIX " + Quoting.text((csv.marked() ? "\ufeff" : "") + header + "\n")
+                options + ", HEADER false, PREFIX " + Quoting.text(header(csv, fields) + "\n")
                         + ", SUFFIX e'\\n'");
+    }
+
+    static String header(Output.Csv csv, List<Field> fields) {
+        return fields.stream()
+                .map(Field::name)
+                .map(name -> name.chars().anyMatch(c -> c == csv.delimiter() || c == '"' || c < ' ' || c == '#') ? '"' + name.replace("\"", "\"\"") + '"' : name)
+                .collect(Collectors.joining(String.valueOf(csv.delimiter()), csv.marked() ? "\ufeff" : "", ""));
     }
 
     private static String named(List<Field> fields, Function<Field, Expr> value, ExprPrinter exprs) {
         return fields.stream()
                 .map(field -> exprs.bare(value.apply(field)) + " AS " + Quoting.identifier(field.name()))
-                .collect(Collectors.joining(",\n  "));
+                .collect(Collectors.joining(",\n"));
     }
 
     /** Whether DuckDB can have these as names: it renames one of two that differ only by case. */

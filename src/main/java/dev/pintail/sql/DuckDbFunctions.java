@@ -1,5 +1,8 @@
 package dev.pintail.sql;
 
+import java.util.List;
+import java.util.stream.Collectors;
+
 import java.nio.file.Path;
 
 /** The names of the functions that Pintail's own engine adds to DuckDB. */
@@ -20,5 +23,15 @@ public final class DuckDbFunctions {
     public static String spool(String select, Path file) {
         return "COPY (" + select + ") TO " + Quoting.text(file.toString())
                 + " (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01')";
+    }
+
+    public static String parquetAsJson(List<Path> files, Path text) {
+        return "COPY (FROM read_parquet([" + files.stream().map(file -> DuckDbFiles.exactly(file.toString())).collect(Collectors.joining(", "))
+                + "], hive_partitioning = false)) TO " + Quoting.text(text.toString()) + " (FORMAT json)";
+    }
+
+    /** Has the time of each operator written to the file, after each statement of the connection. */
+    public static String profileTo(Path file) {
+        return "PRAGMA enable_profiling = 'json'; SET profiling_output = " + Quoting.text(file.toString());
     }
 }

@@ -4,27 +4,14 @@ import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
 
-/** How DuckDB spells each operation and type. {@code $1} is the first operand, and {@code $*} all of them. */
+/** How DuckDB spells each operation and type. See {@link Templates}. */
 final class DuckDbOps {
     private DuckDbOps() {}
 
     static String template(Op op, Type result) {
         boolean exact = !result.is(Type.Kind.FLOAT);
         return switch (op) {
-            case AND -> "($* AND )";
-            case OR -> "($* OR )";
-            case NOT -> "(NOT $1)";
-            case IS_NULL -> "($1 IS NULL)";
-            case IS_NOT_NULL -> "($1 IS NOT NULL)";
-            case EQUAL -> "($1 = $2)";
-            case NOT_EQUAL -> "($1 <> $2)";
-            case SAME -> "($1 IS NOT DISTINCT FROM $2)";
-            case LESS -> "($1 < $2)";
-            case AT_MOST -> "($1 <= $2)";
-            case COALESCE -> "coalesce($*, )";
             case NULL_IF -> "nullif($1, $2)";
-            case LEAST -> "least($*, )";
-            case GREATEST -> "greatest($*, )";
 
             case ADD -> exact ? "try($1 + $2)" : "($1 + $2)";
             case SUBTRACT -> exact ? "try($1 - $2)" : "($1 - $2)";
@@ -34,21 +21,18 @@ final class DuckDbOps {
             case DIVIDE -> "($1 / $2)";
             case QUOTIENT -> "try($1 // $2)";
             case REMAINDER -> "try($1 % $2)";
-            case POWER -> "pow($1, $2)";
             case FLOOR -> "floor($1)";
             case CEILING -> "ceil($1)";
             case SQUARE_ROOT -> "try(sqrt($1))";
             case LN -> "try(ln($1))";
             case LOG10 -> "try(log10($1))";
             case LOG2 -> "try(log2($1))";
-            case EXP -> "exp($1)";
             case TRUNCATE -> "trunc($1)";
             case ROUND_EVEN -> "round_even($1, 0)";
             case IS_NAN -> "isnan($1)";
             case IS_FINITE -> "isfinite($1)";
             case SIGN_BIT -> "signbit($1)";
 
-            case CONCAT -> "($* || )";
             case LENGTH -> "len($1)";
             case BYTE_LENGTH -> "strlen($1)";
             case LOWER -> "lower($1)";
@@ -57,8 +41,6 @@ final class DuckDbOps {
             case TRIM_SPACES -> "trim($1)";
             case TRIM_START -> "ltrim($1, $2)";
             case TRIM_END -> "rtrim($1, $2)";
-            case REPLACE -> "replace($1, $2, $3)";
-            case TRANSLATE -> "translate($1, $2, $3)";
             case REPEAT -> "repeat($1, $2)";
             case CONTAINS -> "contains($1, $2)";
             case STARTS_WITH -> "starts_with($1, $2)";
@@ -69,8 +51,6 @@ final class DuckDbOps {
             case SLICE -> "array_slice($1, $2, $3)";
             case SPLIT -> "string_split($1, $2)";
             case FORMAT -> "format($*, )";
-            case MD5 -> "md5($1)";
-            case SHA1 -> "sha1($1)";
             case SHA256 -> "sha256($1)";
             case PRINTF -> "printf($*, )";
 
@@ -84,7 +64,6 @@ final class DuckDbOps {
 
             case LIST -> "[$*, ]::" + type(result);
             case ITEM -> "list_extract($1, $2)";
-            case LIST_CONCAT -> "($* || )";
             case LIST_REVERSE -> "list_reverse($1)";
             case LIST_JOIN -> "array_to_string($1, $2)";
             case LIST_MAP -> "list_transform($1, $2)";
@@ -121,6 +100,7 @@ final class DuckDbOps {
             case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";
+ default -> Templates.standard(op).orElseThrow();
         };
     }
 

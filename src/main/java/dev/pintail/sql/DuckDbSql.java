@@ -22,13 +22,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The DuckDB dialect. What it prints is valid on DuckDB 1.5 and 2.0. */
+/** The SQL for Pintail's own engine. */
 public final class DuckDbSql {
-    /** SQL has no relation without columns. */
-    static final String NO_COLUMNS = "true AS \"no columns\"";
-
     /** DuckDB cannot tell a file's row count, and would build a join's hash table on the large side, not the lookup. */
-    private static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order'";
+    static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order'";
 
     private DuckDbSql() {}
 
@@ -55,104 +52,48 @@ public final class DuckDbSql {
             Function<Rel.Scan, Optional<String>> loaded,
             UnaryOperator<String> describeStep,
             List<String> labels) {
-        Names names = new Names();
         Statements none = new Statements() {
             @Override
-            public Optional<String> loaded(Rel.Scan scan) {
-                return loaded.apply(scan);
+            public Dialect dialect() {
+                return DuckDbDialect.PLAIN;
             }
 
             @Override
-            public boolean relativePaths() {
-                return false;
-            }
-
-            @Override
-            public Optional<String> onFailure(Rel.Check check) {
-                return Optional.empty();
-            }
-
-            @Override
-            public boolean canStore() {
-                return false;
-            }
-
-            @Override
-            public Relation store(String step, Relation relation, List<Column> columns) {
-                return relation;
+            public Rows rows(Rel.Scan scan, List<String> names) {
+                return DuckDbSql.rows(scan, names, loaded.apply(scan));
             }
         };
-        Relation relation =
-                new RelPrinter(names, new Liveness(List.of(query), check -> false), none).print(query.rel());
-        ExprPrinter exprs = new ExprPrinter(names);
-        StringJoiner columns = new StringJoiner(", ").setEmptyValue(NO_COLUMNS);
+        Relation relation = new RelPrinter(new Names(), new Liveness(List.of(query), check -> false), none, List.of()).print(query.rel());
+        ExprPrinter exprs = relation.exprs(DuckDbDialect.PLAIN);
+        StringJoiner columns = new StringJoiner(", ").setEmptyValue(Dialect.NO_COLUMNS);
         for (int i = 0; i < query.columns().size(); i++) {
-            String name = names.of(query.columns().get(i));
-            columns.add(
-                    labels.isEmpty() || name.equals(Quoting.identifier(labels.get(i)))
-                            ? name
-                            : name + " AS " + Quoting.identifier(labels.get(i)));
+            String name = exprs.print(query.columns().get(i));
+            columns.add(labels.isEmpty() || name.equals(Quoting.identifier(labels.get(i))) ? name : name + " AS " + Quoting.identifier(labels.get(i)));
         }
-        return relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name()
-                + exprs.orderBy(query.order(), relation.name() + ".");
+        return relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name() + exprs.orderBy(query.order(), relation.name() + ".");
+    }
+
+    /** @param table the one into which the source has been loaded, if it has */
+    static Statements.Rows rows(Rel.Scan scan, List<String> names, Optional<String> table) {
+        return table.isPresent()
+                ? new Statements.Rows(table.get(), loadedColumns(names.size()), Optional.of("rowid"))
+                : new Statements.Rows(DuckDbFiles.read((Source.Direct) scan.source(), names), names, Optional.empty());
+    }
+
+    static List<String> loadedColumns(int count) {
+        return IntStream.range(0, count).mapToObj(DuckDbSql::loadedColumn).toList();
     }
 
     /** The statements of a run, which put each output where {@code target} says: in a file, or if it is held in a table. */
-    public static Script run(
-            Job job,
-            Function<Rel.Scan, Optional<String>> loaded,
-            LongSupplier newCounter,
-            Function<Output, String> target) {
-        return new ScriptPrinter(loaded, step -> step, newCounter, false).print(job, target);
-    }
-
-    /** A script for stock DuckDB, to be run in the project's folder. */
-    public static String export(Job job, String title, UnaryOperator<String> describeStep) {
-        job.outputs()
-                .forEach(output -> output.refusal().ifPresent(what -> {
-                    throw Diagnostic.invalid("A DuckDB script cannot write " + what + ".")
-                            .withHint("Run the project with 'pintail run'.")
-                            .inStep(output.step())
-                            .error();
-                }));
-        Script script =
-                new ScriptPrinter(DuckDbSql::refuseSupplied, describeStep, () -> 0, true).print(job, Output::shown);
-        List<String> parts = new ArrayList<>();
-        parts.add(String.join(
-                "\n",
-                Quoting.comment(title + ", exported by Pintail for DuckDB 1.5 or later."),
-                Quoting.comment("Run it in the project's folder: its paths are relative, as the project's are."),
-                Quoting.comment("In one transaction, so that nothing more runs once a check has failed."),
-                "SET preserve_insertion_order = true;",
-                JOINS_AS_WRITTEN + ";",
-                "BEGIN;"));
-        script.statements().forEach(statement -> parts.add(statement.sql() + ";"));
-        parts.add("ROLLBACK;\n");
-        return String.join("\n\n", parts);
-    }
-
-    private static Optional<String> refuseSupplied(Rel.Scan scan) {
-        if (scan.source() instanceof Source.Loaded supplied) {
-            throw Diagnostic.invalid("A DuckDB script cannot get " + supplied.what() + ".")
-                    .withHint("Run the project with 'pintail run'.")
-                    .inStep(scan.step())
-                    .error();
-        } else if (scan.source() instanceof Source.Direct direct
-                && !direct.stored().equals(direct.file().path())) {
-            throw Diagnostic.invalid("A DuckDB script cannot get a file from an archive.")
-                    .inStep(scan.step())
-                    .error();
-        }
-        return Optional.empty();
+    public static Script run(Job job, Function<Rel.Scan, Optional<String>> loaded, LongSupplier newCounter, Function<Output, String> target) {
+        return new RunPrinter(loaded, newCounter, target).script(job);
     }
 
     /** Creates a table for a scan's source: filled if the engine reads it by itself, else empty. */
     public static String load(String table, Rel.Scan scan, OptionalLong firstRows) {
-        List<String> columns = IntStream.range(0, scan.columns().size())
-                .mapToObj(DuckDbSql::loadedColumn)
-                .toList();
+        
         if (scan.source() instanceof Source.Direct direct) {
-            return "CREATE TABLE " + table + " AS FROM " + DuckDbFiles.read(direct, columns, false)
+            return "CREATE TABLE " + table + " AS FROM " + DuckDbFiles.read(direct, loadedColumns(scan.columns().size()))
                     + (firstRows.isPresent() ? " LIMIT " + firstRows.getAsLong() : "");
         }
         return create("TABLE " + table, scan.columns());
@@ -198,7 +139,8 @@ public final class DuckDbSql {
 
     /** Makes a connection keep track of its progress, and take long chains of steps. */
     public static String sessionSettings() {
-        return "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
+        return "SET late_materialization_max_rows = 0; " // It fails on a sort of rows that are picked by rowid.
+ + "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
                 + JOINS_AS_WRITTEN;
     }
 

@@ -4,71 +4,84 @@ import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.SortKey;
-import dev.pintail.plan.Type;
-import java.math.BigDecimal;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
-import java.util.EnumSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Prints expressions for DuckDB. Whatever it prints may stand as an operand without further brackets. */
+/** Prints expressions over one relation's columns. Whatever it prints may stand as an operand without further brackets. */
 final class ExprPrinter {
-    private static final Pattern OPERAND = Pattern.compile("\\$(?:(\\d)|\\*([^)\\]]+))");
-    /** Where a bare number would be read as 32 bits, and so decide the type of the result. */
-    private static final Set<Op> TYPED_BY_OPERANDS = EnumSet.of(
-            Op.ADD,
-            Op.SUBTRACT,
-            Op.MULTIPLY,
-            Op.NEGATE,
-            Op.ABS,
-            Op.QUOTIENT,
-            Op.REMAINDER,
-            Op.COALESCE,
-            Op.NULL_IF,
-            Op.LEAST,
-            Op.GREATEST);
+    private static final int LONGEST_CASE_LINE = 100;
 
-    private final Names names;
+    private final Dialect dialect;
+    private final Map<Column, String> columns;
+    private final Map<Column, String> parameters = new HashMap<>();
 
-    ExprPrinter(Names names) {
-        this.names = names;
+    ExprPrinter(Dialect dialect, Map<Column, String> columns) {
+        this.dialect = dialect;
+        this.columns = columns;
     }
 
     String print(Expr expr) {
         if (expr instanceof Column column) {
-            return names.of(column);
+            return dialect.identifier(Objects.requireNonNull(
+                    columns.getOrDefault(column, parameters.get(column)), () -> "no column " + column.hint()));
         } else if (expr instanceof Expr.Literal literal) {
-            return literal(literal);
+            return dialect.literal(literal);
+        } else if (expr instanceof Expr.Variable variable) {
+            return dialect.variable(variable, this);
+        } else if (expr instanceof Expr.Use routine) {
+            return dialect.routine(routine, this);
         } else if (expr instanceof Expr.Cast cast) {
-            return "try_cast(" + bare(cast.value()) + " AS " + DuckDbOps.type(cast.type()) + ")";
+            return dialect.cast(cast, this);
         } else if (expr instanceof Expr.Lambda lambda) {
-            return "lambda " + list(lambda.parameters()) + ": " + print(lambda.body());
+            return lambda(lambda.parameters(), () -> print(lambda.body()));
         } else if (expr instanceof Expr.Case choice) {
-            StringBuilder sql = new StringBuilder("CASE");
-            for (Expr.When when : choice.whens()) {
-                sql.append(" WHEN ")
-                        .append(bare(when.condition()))
-                        .append(" THEN ")
-                        .append(bare(when.value()));
-            }
-            return sql + (Exprs.isNone(choice.otherwise()) ? "" : " ELSE " + bare(choice.otherwise())) + " END";
+            return choice(choice);
         }
-        return call((Expr.Call) expr);
+        return dialect.call((Expr.Call) expr, this);
+    }
+
+    /** A function whose parameters hide no column, and none of an enclosing function. */
+    String lambda(List<Column> own, Supplier<String> body) {
+        Names free = new Names(columns.values());
+        parameters.values().forEach(free::take);
+        Map<Column, String> outer = new HashMap<>(parameters);
+        own.forEach(parameter -> parameters.put(parameter, free.fresh(parameter.hint())));
+        String sql = dialect.lambda(own.stream().map(this::print).toList(), body.get());
+        parameters.clear();
+        parameters.putAll(outer);
+        return sql;
+    }
+
+    boolean isWithinLambda() {
+        return !parameters.isEmpty();
+    }
+
+    private String choice(Expr.Case choice) {
+        List<String> arms = new ArrayList<>();
+        for (Expr.When when : choice.whens()) {
+            String condition = bare(when.condition());
+            String value = bare(when.value());
+            arms.add("WHEN " + condition + (condition.length() + value.length() > LONGEST_CASE_LINE ? "\n  " : " ") + "THEN " + Quoting.indented(value));
+        }
+        if (!Exprs.isNone(choice.otherwise())) {
+            arms.add("ELSE " + bare(choice.otherwise()));
+        }
+        return arms.stream().mapToInt(String::length).sum() > LONGEST_CASE_LINE
+                ? Quoting.indented("CASE\n" + String.join("\n", arms)) + "\nEND"
+                : "CASE " + String.join(" ", arms) + " END";
     }
 
     /** Prints for a place that needs no outer brackets. */
     String bare(Expr expr) {
         String sql = print(expr);
-        boolean bracketed = expr instanceof Expr.Call call
-                && DuckDbOps.template(call.op(), call.type()).startsWith("(");
-        return bracketed ? sql.substring(1, sql.length() - 1) : sql;
+        return expr instanceof Expr.Call call && dialect.isBracketed(call) ? sql.substring(1, sql.length() - 1) : sql;
     }
 
     String list(List<? extends Expr> exprs) {
@@ -88,26 +101,14 @@ final class ExprPrinter {
                         .collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 
-    /** @param window the keys of its window, or null for a measure of a group */
-    String measure(Measure measure, @Nullable List<Column> window) {
-        Measure.Frame frame = measure.frame();
-        boolean numbering = measure.fold() == Measure.Fold.ROW_NUMBER;
-        boolean windowOrdered = numbering || frame != null;
-        String arguments = measure.arguments().isEmpty() && !numbering ? "*" : list(measure.arguments());
-        String sql = frame != null && (measure.fold() == Measure.Fold.FIRST || measure.fold() == Measure.Fold.LAST)
-                ? (measure.fold() == Measure.Fold.FIRST ? "first" : "last") + "_value(" + arguments + " IGNORE NULLS)"
-                : DuckDbOps.fold(measure.fold()) + arguments + (windowOrdered ? "" : orderBy(measure.order())) + ")";
-        if (!measure.filter().equals(Exprs.TRUE)) {
-            sql += " FILTER (WHERE " + bare(measure.filter()) + ")";
+    /** The OVER clause with a space before it, or for null nothing. */
+    String over(@Nullable List<Column> window, String order, Measure.@Nullable Frame frame) {
+        if (window == null) {
+            return "";
         }
-        if (window != null) {
-            String partition = window.isEmpty() ? "" : "PARTITION BY " + list(window);
-            String rows = frame == null ? "" : " ROWS BETWEEN " + bound(frame.from()) + " AND " + bound(frame.to());
-            sql += " OVER (" + (partition + (windowOrdered ? orderBy(measure.order()) : "") + rows).strip() + ")";
-        }
-        boolean wholeSum = measure.fold() == Measure.Fold.SUM
-                && measure.arguments().get(0).type().is(Type.Kind.INTEGER);
-        return wholeSum ? "(" + sql + ")::" + DuckDbOps.type(measure.column().type()) : sql;
+        String partition = window.isEmpty() ? "" : "PARTITION BY " + list(window);
+        String rows = frame == null ? "" : " ROWS BETWEEN " + bound(frame.from()) + " AND " + bound(frame.to());
+        return " OVER (" + (partition + order + rows).strip() + ")";
     }
 
     private static String bound(long offset) {
@@ -116,37 +117,5 @@ final class ExprPrinter {
                 : offset == Long.MIN_VALUE
                         ? "UNBOUNDED PRECEDING"
                         : offset < 0 ? -offset + " PRECEDING" : offset + " FOLLOWING";
-    }
-
-    private String call(Expr.Call call) {
-        List<String> operands = call.children().stream()
-                .map(operand -> TYPED_BY_OPERANDS.contains(call.op())
-                        ? print(operand)
-                        : Exprs.constant(operand, Long.class)
-                                .filter(n -> n != Long.MIN_VALUE)
-                                .map(String::valueOf)
-                                .orElseGet(() -> print(operand)))
-                .toList();
-        return OPERAND.matcher(DuckDbOps.template(call.op(), call.type()))
-                .replaceAll(place -> Matcher.quoteReplacement(
-                        place.group(1) != null
-                                ? operands.get(Integer.parseInt(place.group(1)) - 1)
-                                : String.join(place.group(2), operands)));
-    }
-
-    private static String literal(Expr.Literal literal) {
-        Object value = literal.value();
-        String cast = "::" + DuckDbOps.type(literal.type());
-        if (value == null) {
-            return "NULL" + cast;
-        }
-        return switch (literal.type().kind()) {
-            case TEXT -> Quoting.text(value.toString());
-            case BOOLEAN -> value.toString();
-            case INTEGER -> ((Long) value < 0 ? "(" + value + ")" : value) + cast;
-            case DECIMAL -> Quoting.text(((BigDecimal) value).toPlainString()) + cast;
-            case TIMESTAMP -> Quoting.text(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value)) + cast;
-            default -> Quoting.text(value.toString()) + cast;
-        };
     }
 }

@@ -1,33 +1,45 @@
 package dev.pintail.sql;
 
-import dev.pintail.plan.Column;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Gives columns and relations readable names that differ even to an engine that ignores case. */
+/** Hands out readable names that differ even to an engine that ignores case. They are not yet quoted. */
 final class Names {
     private static final int LONGEST = 48;
 
     private final Set<String> taken = new HashSet<>(Set.of("rowid"));
     private final Map<String, Integer> suffixes = new HashMap<>();
-    private final Map<Column, String> columns = new HashMap<>();
 
-    String of(Column column) {
-        return columns.computeIfAbsent(column, unused -> Quoting.identifier(fresh(column.hint())));
+    Names() {}
+
+    Names(Collection<String> inUse) {
+        inUse.forEach(this::take);
     }
 
-    /** A name that nothing else has, not yet quoted. */
+    /** False if it has been taken already. */
+    boolean take(String name) {
+        return taken.add(name.toLowerCase(Locale.ROOT));
+    }
+
     String fresh(String hint) {
-        StringBuilder plain = new StringBuilder();
-        hint.codePoints().limit(LONGEST).forEach(c -> plain.appendCodePoint(Character.isISOControl(c) ? ' ' : c));
-        String stem = plain.toString().isBlank() ? "column" : plain.toString();
+        String stem = plain(hint);
         String name = stem;
-        while (!taken.add(name.toLowerCase(Locale.ROOT))) {
+        while (!take(name)) {
             name = stem + "_" + (suffixes.merge(stem, 1, Integer::sum) + 1);
         }
         return name;
+    }
+
+    /** Short, and without what could end a statement for a program that splits a script, or that it would substitute. */
+    static String plain(String hint) {
+        StringBuilder plain = new StringBuilder();
+        hint.codePoints()
+                .limit(LONGEST)
+                .forEach(c -> plain.appendCodePoint(Character.isISOControl(c) || c == ';' || c == '{' || c == '`' ? ' ' : c));
+        return plain.toString().isBlank() ? "column" : plain.toString();
     }
 }

@@ -18,7 +18,8 @@ public record Script(List<Statement> statements, Map<Column, Long> counters) {
     /** The function that the engine must provide: it adds one to the counter of an id, and returns true. */
     public static final String COUNT_FUNCTION = "pintail_count";
 
-    static final String EXPORT_AGAIN = "Export the project again with this data.";
+    /** Before a counter's id, the name of the column that counts, by which it is known in a profile. */
+ public static final String COUNTER_COLUMN = "pintail_counter_";
 
     /**
      * @param heavy whether it reads data, and so takes a share of the run's time

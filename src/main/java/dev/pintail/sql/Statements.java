@@ -7,17 +7,42 @@ import java.util.Optional;
 
 /** What surrounds the relations that are printed: the rest of a script, or nothing. */
 interface Statements {
-    /** The table into which the source has been loaded, if it has. A supplied source must be. */
-    Optional<String> loaded(Rel.Scan scan);
+    Dialect dialect();
 
-    /** Whether files are named as the project names them, for a script that runs in its folder. */
-    boolean relativePaths();
+    /**
+     * Where a scan's rows are.
+     *
+     * @param cells the SQL for each of the scan's columns
+     * @param position the SQL for each row's index, if it comes for free
+     */
+    record Rows(String from, List<String> cells, Optional<String> position) {}
+
+    /** @param names quoted, for the columns of a source that takes any */
+    Rows rows(Rel.Scan scan, List<String> names);
 
     /** What to do with a row that fails the check, as an expression that is true if it returns; empty for nothing. */
-    Optional<String> onFailure(Rel.Check check);
+    default Optional<String> onFailure(Rel.Check check, ExprPrinter exprs) {
+        return Optional.empty();
+    }
 
     /** Whether relations can be stored in tables, by statements that come before the one being printed. */
-    boolean canStore();
+    default boolean canStore() {
+        return false;
+    }
 
-    Relation store(String step, Relation relation, List<Column> columns);
+    default Relation store(String step, String name, Relation relation, List<Column> columns) {
+        return relation;
+    }
+
+    /** Gives the relation a name of its own, where statements can. */
+    default Relation view(String step, String name, Relation relation) {
+        return relation;
+    }
+
+    /** The name that the gate of this check should have. */
+    default String gateName(Rel.Check check) {
+        return "checked";
+    }
+
+    default void requireUserSql() {}
 }

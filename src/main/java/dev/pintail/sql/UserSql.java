@@ -1,5 +1,8 @@
 package dev.pintail.sql;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Type;
@@ -40,43 +43,30 @@ public final class UserSql {
                 + "SELECT * FROM " + query(text);
     }
 
-    static Relation relation(Rel.Sql sql, List<Relation> inputs, Names names) {
-        ExprPrinter exprs = new ExprPrinter(names);
-        List<Relation.Cte> ctes = new ArrayList<>(inputs.stream()
-                .flatMap(input -> input.ctes().stream())
-                .distinct()
-                .toList());
-        List<String> sorted = new ArrayList<>();
+    static Relation relation(Rel.Sql sql, List<Relation> inputs, Names relations) {
+        List<Relation> sorted = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             // Under a name that no view can have, since a view hides a relation of its own name.
-            String name = Quoting.identifier(names.fresh("(" + (i + 1) + ") " + sql.step()));
+            String name = Quoting.identifier(relations.fresh("(" + (i + 1) + ") " + sql.step()));
             String from = inputs.get(i).name();
+            ExprPrinter exprs = inputs.get(i).exprs(DuckDbDialect.PLAIN);
             Rel.Sql.View view = sql.views().get(i);
-            ctes.add(new Relation.Cte(
-                    name,
-                    sql.step(),
-                    "SELECT " + labelled(view, column -> from + "." + names.of(column)) + "\nFROM " + from
-                            + exprs.orderBy(view.order(), from + ".")));
-            sorted.add(name);
+            String select = "SELECT " + labelled(view, column -> from + "." + exprs.print(column)) + "\nFROM " + from + exprs.orderBy(view.order(), from + ".");
+            sorted.add(Relation.after(List.of(inputs.get(i)), new Relation.Cte(name, sql.step(), select), Map.of(), null));
         }
+        Names free = new Names();
+        Map<Column, String> names = new LinkedHashMap<>();
+        Stream.concat(sql.columns().stream(), Stream.of(sql.position())).forEach(column -> names.put(column, free.fresh(column.hint())));
+        ExprPrinter exprs = new ExprPrinter(DuckDbDialect.PLAIN, names);
         String typed = sql.columns().stream()
                 .map(column -> (column.type().is(Type.Kind.JSON)
-                                ? "to_json(" + names.of(column) + ")"
-                                : names.of(column) + "::" + DuckDbOps.type(column.type()))
-                        + " AS " + names.of(column))
+                                ? "to_json(" + exprs.print(column) + ")"
+                                : exprs.print(column) + "::" + DuckDbOps.type(column.type()))
+                        + " AS " + exprs.print(column))
                 .collect(Collectors.joining(", "));
-        String name = Quoting.identifier(names.fresh(sql.step()));
-        ctes.add(new Relation.Cte(
-                name,
-                sql.step(),
-                with(sql.views(), i -> "FROM " + sorted.get(i)) + "SELECT " + typed + ", row_number() OVER () AS "
-                        + names.of(sql.position()) + "\nFROM " + query(sql.text()) + " AS result("
-                        + exprs.list(sql.columns()) + ")"));
-        return new Relation(
-                name,
-                Stream.concat(sql.columns().stream(), Stream.of(sql.position())).toList(),
-                null,
-                ctes);
+        String select = with(sql.views(), i -> "FROM " + sorted.get(i).name()) + "SELECT " + typed + ", row_number() OVER () AS "
+                + exprs.print(sql.position()) + "\nFROM " + query(sql.text()) + " AS result(" + exprs.list(sql.columns()) + ")";
+        return Relation.after(sorted, new Relation.Cte(Quoting.identifier(relations.fresh("(result) " + sql.step())), sql.step(), select), names, null);
     }
 
     private static String query(String text) {
@@ -91,7 +81,7 @@ public final class UserSql {
 
     private static String labelled(Rel.Sql.View view, Function<Column, String> value) {
         return view.fields().isEmpty()
-                ? DuckDbSql.NO_COLUMNS
+                ? Dialect.NO_COLUMNS
                 : view.fields().stream()
                         .map(field -> value.apply(field.column()) + " AS " + Quoting.identifier(field.name()))
                         .collect(Collectors.joining(", "));

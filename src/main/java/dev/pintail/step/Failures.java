@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What becomes of a step's failing rows: the three {@code errors} modes and the {@code rejects} port, for all steps. */
 public final class Failures {
+    private static final String REJECTED = "went to the rejects";
+
     private final Lowering step;
     private final boolean rejectsWired;
     private final List<RowCheck> checks = new ArrayList<>();
@@ -87,7 +89,7 @@ public final class Failures {
         if (!heeded || (!rejectsWired && mode.equals("strict"))) {
             return add(table.check(failure, Rel.Check.Action.STOP), "failed", Severity.FAILED, true);
         }
-        String fate = rejectsWired ? "went to the rejects" : otherwise.fate;
+        String fate = rejectsWired ? REJECTED : otherwise.fate;
         Table counted =
                 count(table, failure, fate, !rejectsWired && mode.equals("raise") ? Severity.WARNING : Severity.NOTE);
         if (rejectsWired) {
@@ -97,6 +99,11 @@ public final class Failures {
             rejects = asRejects.apply(counted.filter(Exprs.notNull(failure)));
         }
         return rejectsWired || otherwise == Otherwise.DROPPED ? counted.filter(Exprs.isNull(failure)) : counted;
+    }
+
+    /** Whether the check counts rows that have failed, and not something else. */
+    public static boolean countsFailures(RowCheck check) {
+        return check.fate().equals(REJECTED) || Stream.of(Otherwise.values()).anyMatch(otherwise -> otherwise.fate.equals(check.fate()));
     }
 
     /** Stops the run at a row whose {@code reason} is not None, whatever the step's mode. */

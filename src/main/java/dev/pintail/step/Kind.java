@@ -253,7 +253,7 @@ public interface Kind<T> {
 
         @Override
         public DataFile read(Object stored, Reading reading) {
-            String shown = reading.parameters().expand(text(this, stored));
+            String shown = reading.parameters().path(text(this, stored));
             try {
                 return new DataFile(reading.folder().resolve(shown).toAbsolutePath(), reading.fromOutermost(shown));
             } catch (InvalidPathException e) {
@@ -327,7 +327,7 @@ public interface Kind<T> {
     record Constant() implements Kind<Expr> {
         @Override
         public Expr read(Object stored, Reading reading) {
-            return Parameters.literal(reading.parameters().value(stored));
+            return reading.parameters().constant(stored);
         }
 
         @Override

@@ -82,6 +82,7 @@ public final class Lowering {
                     failures.rejects().orElseGet(() -> Failures.explained(nothing, Exprs.none(Type.TEXT))));
             type.ports(step).forEach(port -> ports.putIfAbsent(port, nothing));
         }
+        ports.replaceAll((port, table) -> surroundings.finished(new Port(step.id(), port), table, false));
         return new Lowered(
                 ports,
                 List.copyOf(outputs),

@@ -33,6 +33,7 @@ public final class Nested {
     private final Map<String, Table> replaced = new HashMap<>();
     private final @Nullable Path file;
     private final Path folder;
+ private boolean ownParameters;
     private final UnaryOperator<Diagnostic> place;
 
     /** @param file the called project's; null for steps of the host's own project, which may name those around them */
@@ -42,13 +43,17 @@ public final class Nested {
         this.outer = host.surroundings();
         this.project = project;
         this.file = file;
+ this.ownParameters = file != null;
         this.place = place;
     }
 
     /** The rows of one source step with these stored options. */
     static Table source(Lowering host, String type, Map<String, @Nullable Object> options) {
         Project project = Project.EMPTY.add(new Step(type, type, null, options));
-        return new Nested(host, project, null, host.surroundings().outermostFolder(), Nested::withoutPlace).table(type);
+        Nested nested = new Nested(host, project, null, host.surroundings().outermostFolder(), Nested::withoutPlace);
+ // The options have had their parameters put in already.
+ nested.ownParameters = true;
+ return nested.table(type);
     }
 
     /** The host's input after the steps of one of its options. */
@@ -139,7 +144,7 @@ public final class Nested {
         return new Surroundings() {
             @Override
             public Parameters parameters() {
-                return file == null ? outer.parameters() : new Parameters(project.parameters());
+                return ownParameters ? new Parameters(project.parameters()) : outer.parameters();
             }
 
             @Override
@@ -180,6 +185,11 @@ public final class Nested {
             @Override
             public StepType type(String name) {
                 return outer.type(name);
+            }
+
+            @Override
+            public Table finished(Port port, Table table, boolean nested) {
+                return outer.finished(port, table, true);
             }
 
             @Override

@@ -1,5 +1,8 @@
 package dev.pintail.step;
 
+import java.util.ArrayList;
+import java.util.Optional;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -16,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A project's parameters. {@code ${name}} stands for a value, and is never read as SQL or code. */
-public record Parameters(Map<String, @Nullable Object> values) {
+public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptParameters> script) {
     public static final Option<Map<String, Expr>> SETTING = Option.of(
                     Project.PARAMETERS,
                     "Parameters",
@@ -25,6 +28,10 @@ public record Parameters(Map<String, @Nullable Object> values) {
             .optional();
 
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^{}]+)}");
+
+    public Parameters(Map<String, @Nullable Object> values) {
+        this(values, Optional.empty());
+    }
 
     /** The text with the parameters' values in it. An unknown name is an error. */
     public String expand(String text) {
@@ -36,7 +43,7 @@ public record Parameters(Map<String, @Nullable Object> values) {
         return REFERENCE
                 .matcher(text)
                 .replaceAll(found -> Matcher.quoteReplacement(
-                        values.containsKey(found.group(1)) ? text(values.get(found.group(1))) : found.group()));
+                        values.containsKey(found.group(1)) ? text(require(found.group(1))) : found.group()));
     }
 
     /** A stored constant. One that is just a reference takes the parameter's own type. */
@@ -48,9 +55,47 @@ public record Parameters(Map<String, @Nullable Object> values) {
         return whole.matches() ? require(whole.group(1)) : expand(text);
     }
 
+    /** The same as a constant of the plan, in which a script's parameters stay open. */
+    Expr constant(@Nullable Object stored) {
+        if (!(stored instanceof String text) || script.isEmpty()) {
+            return literal(value(stored));
+        }
+        Object today = new Parameters(values).value(stored);
+        return REFERENCE.matcher(text).matches() ? script.get().value(text.substring(2, text.length() - 1), literal(today)) : within(text);
+    }
+
+    /** As {@link #expandKnown}, but with a script's parameters left open. */
+    Expr within(String text) {
+        List<Object> parts = new ArrayList<>();
+        Matcher found = REFERENCE.matcher(text);
+        int done = 0;
+        while (found.find()) {
+            String name = found.group(1);
+            Expr value = script.filter(unused -> values.containsKey(name)).map(open -> open.value(name, literal(values.get(name)))).orElse(Exprs.NONE);
+            parts.add(text.substring(done, found.start()));
+            parts.add(value instanceof Expr.Variable && !value.type().is(Type.Kind.FLOAT) ? value : expandKnown(found.group()));
+            done = found.end();
+        }
+        parts.add(text.substring(done));
+        parts.removeIf(""::equals);
+        return Exprs.concat(parts.toArray());
+    }
+
+    /** As {@link #expand}, for a path, which a script may put together when it runs. */
+    String path(String stored) {
+        String today = new Parameters(values).expand(stored);
+        script.ifPresent(open -> open.notePath(today, within(stored)));
+        return today;
+    }
+
+    /** A path that {@link #path} has given, as a script would put it together. */
+    public Expr asPath(String today) {
+        return script.map(open -> open.path(today)).orElse(Exprs.expr(today));
+    }
+
     public Map<String, Expr> asMeta() {
         Map<String, Expr> meta = new LinkedHashMap<>();
-        values.forEach((name, value) -> meta.put(name, literal(value)));
+        values.forEach((name, value) -> meta.put(name, script.map(open -> open.value(name, literal(value))).orElse(literal(value))));
         return meta;
     }
 
@@ -70,6 +115,7 @@ public record Parameters(Map<String, @Nullable Object> values) {
                                     : Nearest.hint(name, values.keySet()))
                     .error();
         }
+        script.ifPresent(open -> open.fix(name));
         return values.get(name);
     }
 

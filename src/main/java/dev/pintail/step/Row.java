@@ -186,7 +186,7 @@ public final class Row {
 
             @Override
             public Expr withParameters(String constant) {
-                return Exprs.expr(step.parameters().expandKnown(constant));
+                return step.parameters().within(constant);
             }
 
             @Override

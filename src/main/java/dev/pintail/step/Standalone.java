@@ -1,5 +1,9 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import java.util.ArrayList;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
@@ -59,11 +63,43 @@ public final class Standalone {
                         .toList());
     }
 
-    /** The value of an expression that uses nothing of the row. */
-    public Expr constant() {
-        Trial trial = trial(Table.single(step.id())
+    private Trial withoutRows() {
+        return trial(Table.single(step.id())
                 .withSchema(step.input().schema())
                 .withOrigin(Origin.UNKNOWN.withMeta(step.input().origin().constantMeta())));
+    }
+
+    /** What an expression that uses nothing of the row uses, and a script's next run may find changed. */
+    public List<Expr> changing() {
+        List<Expr> found = new ArrayList<>();
+        if (step.probe().isForExport()) {
+            Trial trial = withoutRows();
+            Liveness live = new Liveness(List.of(new Query(trial.table.rel(), List.of(trial.value), List.of())), check -> false);
+            for (Rel rel : Rels.inputsFirst(List.of(trial.table.rel()))) {
+                if (rel instanceof Rel.Compute compute) {
+                    live.definitions(compute).forEach(definition -> collectChanging(definition.value(), found));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static void collectChanging(Expr expr, List<Expr> found) {
+        if (expr instanceof Expr.Variable || (expr instanceof Expr.Call call && call.op() == Op.NOW)) {
+            found.add(expr);
+        }
+        expr.children().forEach(child -> collectChanging(child, found));
+    }
+
+    /** The value of an expression that uses nothing of the row. */
+    public Expr constant() {
+        for (Expr value : changing()) {
+            if (!(value instanceof Expr.Variable variable && variable.meaning() == Expr.Variable.Meaning.PARAMETER)) {
+                throw Diagnostic.invalid("A script cannot settle this in advance, since it depends on the time or on a fact of the run.").error();
+            }
+            step.parameters().script().ifPresent(open -> open.fix(value));
+        }
+        Trial trial = withoutRows();
         for (RowCheck check : trial.checks) {
             Object reason = only(check.table(), check.check().failure());
             if (reason != null) {

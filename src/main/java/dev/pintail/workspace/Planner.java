@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.Project;
+import dev.pintail.step.FileUse;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -40,7 +43,9 @@ final class Planner implements Surroundings {
     private final Document document;
     private final Probe probe;
     private final Parameters parameters;
-    private final Set<Port> wired;
+    private final Ports ports;
+ private final Set<Port> wired;
+ private final Map<String, Long> nanoseconds = new HashMap<>();
     private final Map<String, StepPlan> plans = new HashMap<>();
     private final List<String> underway = new ArrayList<>();
 
@@ -51,10 +56,22 @@ final class Planner implements Surroundings {
         }
     }
 
+    /** Has a say in what goes along each wire; see {@link Surroundings#finished}. */
+    interface Ports {
+        Ports AS_THEY_ARE = (port, table, nested) -> table;
+
+        Table finished(Port port, Table table, boolean nested);
+    }
+
     Planner(Document document, Probe probe) {
+        this(document, probe, new Parameters(document.project().parameters()), Ports.AS_THEY_ARE);
+    }
+
+    Planner(Document document, Probe probe, Parameters parameters, Ports ports) {
+        this.ports = ports;
         this.document = document;
         this.probe = probe;
-        this.parameters = new Parameters(document.project().parameters());
+        this.parameters = parameters;
         this.wired = Graph.usedPorts(document.project());
     }
 
@@ -63,6 +80,7 @@ final class Planner implements Surroundings {
         if (plan == null) {
             Step step = document.project().step(id).orElseThrow(() -> noSuchStep(id));
             underway.add(id);
+ long start = System.nanoTime();
             try {
                 Lowered lowered = Lowering.lower(Steps.require(step.type()), step, this);
                 plan = new StepPlan(step, Optional.of(lowered), lowered.diagnostics());
@@ -77,6 +95,11 @@ final class Planner implements Surroundings {
                 plan = new StepPlan(step, Optional.empty(), List.of());
             } finally {
                 underway.remove(id);
+ long taken = System.nanoTime() - start;
+ nanoseconds.merge(id, taken, Long::sum);
+ if (!underway.isEmpty()) {
+ nanoseconds.merge(underway.get(underway.size() - 1), -taken, Long::sum);
+ }
             }
             plans.put(id, plan);
         }
@@ -85,6 +108,31 @@ final class Planner implements Surroundings {
 
     List<StepPlan> all() {
         return document.project().ids().stream().map(this::plan).toList();
+    }
+
+    /** What planning the step took, without the steps above it. Interpreted code runs then. */
+    double seconds(String id) {
+        return nanoseconds.getOrDefault(id, 0L) / 1e9;
+    }
+
+    Project project() {
+        return document.project();
+    }
+
+    /** The files that steps use beside their tables. */
+    List<FileUse> files() {
+        return all().stream().flatMap(plan -> plan.lowered().stream()).flatMap(lowered -> lowered.files().stream()).toList();
+    }
+
+    List<Diagnostic> errors() {
+        return diagnostics().stream().filter(diagnostic -> diagnostic.severity().isError()).toList();
+    }
+
+    void requireValid() {
+        List<Diagnostic> errors = errors();
+        if (!errors.isEmpty()) {
+            throw new DiagnosticException(errors);
+        }
     }
 
     /** All that the run must do. */
@@ -131,11 +179,7 @@ final class Planner implements Surroundings {
         });
         all().forEach(plan -> found.addAll(plan.diagnostics()));
         found.addAll(Targets.conflicts(scans(), job().outputs(), document.file()));
-        found.addAll(FileUses.conflicts(
-                all().stream()
-                        .flatMap(plan -> plan.lowered().stream())
-                        .flatMap(lowered -> lowered.files().stream())
-                        .toList(),
+        found.addAll(FileUses.conflicts(files(),
                 job().outputs()));
         return found.stream().distinct().toList();
     }
@@ -151,13 +195,12 @@ final class Planner implements Surroundings {
                     .withHint("Give one of them another input.")
                     .error();
         }
-        Map<String, Table> ports =
-                plan(port.step()).lowered().orElseThrow(Blocked::new).ports();
-        Table table = ports.get(port.name());
+        Map<String, Table> tables = plan(port.step()).lowered().orElseThrow(Blocked::new).ports();
+        Table table = tables.get(port.name());
         if (table == null) {
             List<String> others =
-                    ports.keySet().stream().filter(name -> !name.isEmpty()).toList();
-            throw ports.isEmpty()
+                    tables.keySet().stream().filter(name -> !name.isEmpty()).toList();
+            throw tables.isEmpty()
                     ? Diagnostic.invalid("The step " + Words.quote(port.step()) + " is disabled, so it has no rows.")
                             .error()
                     : Diagnostic.invalid("The step " + Words.quote(port.step()) + " has no port "
@@ -217,6 +260,11 @@ final class Planner implements Surroundings {
     @Override
     public StepType type(String name) {
         return Steps.require(name);
+    }
+
+    @Override
+    public Table finished(Port port, Table table, boolean nested) {
+        return ports.finished(port, table, nested);
     }
 
     @Override

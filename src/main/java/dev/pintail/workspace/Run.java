@@ -1,5 +1,10 @@
 package dev.pintail.workspace;
 
+import dev.pintail.engine.Database;
+import dev.pintail.plan.Column;
+import dev.pintail.sql.DuckDbFunctions;
+import java.util.HashMap;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
@@ -34,7 +39,9 @@ import java.util.stream.Stream;
 final class Run {
     private final Planner planner;
     private final Queries queries;
-    private final Counters counters;
+    private final Database database;
+ private final Optional<StepMeter> meter;
+ private final boolean trial;
     private final Control control;
     private final Job job;
     private final List<Rel.Scan> scans;
@@ -51,12 +58,16 @@ final class Run {
         }
     }
 
-    Run(Planner planner, Queries queries, Counters counters, Control control) {
-        this.counters = counters;
+    record Manner(Optional<Path> trial, boolean measured) {}
+
+ Run(Planner planner, Queries queries, Database database, Optional<StepMeter> meter, Optional<Path> trialFolder, Control control) {
+ this.database = database;
+ this.meter = meter;
+ this.trial = trialFolder.isPresent();
         this.planner = planner;
         this.queries = queries;
         this.control = control;
-        this.job = planner.job();
+        this.job = trialFolder.map(folder -> new TrialOutputs(folder).moved(planner.job())).orElseGet(planner::job);
         this.scans = Rels.scans(job.roots());
         this.reads = planner.all().stream()
                 .flatMap(plan -> Receipts.reads(plan).stream()
@@ -87,13 +98,13 @@ final class Run {
         try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
             throw conflict.error();
         }))) {
-            Script script = DuckDbSql.run(job.rewritten(queries), loaded, counters::open, delivery::target);
+            Script script = DuckDbSql.run(job.rewritten(queries), loaded, database.counters()::open, delivery::target);
             RunReport rows = queries.on(scans, session -> report(script, session, delivery));
             RunReport report = new RunReport(
                     rows.written(),
                     Stream.concat(rows.diagnostics().stream(), epilogues(delivery.files()).stream())
                             .toList(),
-                    rows.read());
+                    rows.read(), rows.steps());
             requireUnchangedSources();
             control.stopIfCancelled();
             delivery.commit();
@@ -105,6 +116,8 @@ final class Run {
         double shares = (double)
                 script.statements().stream().filter(Script.Statement::heavy).count();
         int done = 0;
+        Optional<Path> profile = meter.map(unused -> Path.of(database.temporaryFile() + ".json"));
+        profile.ifPresent(file -> session.execute(DuckDbFunctions.profileTo(file)));
         for (Script.Statement statement : script.statements()) {
             int before = done;
             Output output = statement.output();
@@ -113,6 +126,9 @@ final class Run {
             try {
                 long rows = session.execute(
                         statement.sql(), fraction -> control.report(activity, (before + fraction) / shares));
+                if (statement.heavy() && profile.isPresent()) {
+                    meter.orElseThrow().add(profile.get(), statement.step(), script);
+                }
                 if (output != null) {
                     delivery.take(output, rows, session);
                 }
@@ -127,16 +143,15 @@ final class Run {
         List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
         List<RunReport.Written> written = delivery.finish(control);
         diagnostics.addAll(delivery.warnings());
+        Map<Column, Long> counts = new HashMap<>();
+        script.counters().forEach((column, counter) -> counts.put(column, database.counters().close(counter)));
         for (RowCheck check : checks()) {
-            Long counter = script.counters().get(check.check().failure());
-            if (counter != null) {
-                Findings.of(check, counters.close(counter), queries).ifPresent(diagnostics::add);
-            }
+            Optional.ofNullable(counts.get(check.check().failure())).flatMap(count -> Findings.of(check, count, queries)).ifPresent(diagnostics::add);
         }
         if (job.outputs().isEmpty()) {
             diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
         }
-        return new RunReport(written, diagnostics, receipts);
+        return new RunReport(written, diagnostics, receipts, meter.map(each -> each.figures(planner, counts::get, written)).orElse(List.of()));
     }
 
     private List<Diagnostic> epilogues(AtomicFiles files) {
@@ -158,7 +173,7 @@ final class Run {
                     reported.add(diagnostic.inStep(plan.step().id()));
                 }
             };
-            plan.lowered().ifPresent(lowered -> lowered.epilogues().forEach(epilogue -> epilogue.run(context)));
+            plan.lowered().filter(unused -> !trial).ifPresent(lowered -> lowered.epilogues().forEach(epilogue -> epilogue.run(context)));
             reported.addAll(plan.remarks(queries));
         }
         return reported;

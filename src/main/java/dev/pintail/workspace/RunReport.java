@@ -1,5 +1,9 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.Port;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Severity;
@@ -18,19 +22,29 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** @param diagnostics warnings and notes */
-public record RunReport(List<Written> written, List<Diagnostic> diagnostics, List<Read> read) {
+/**
+ * @param diagnostics warnings and notes
+ * @param steps empty unless the run was measured
+ */
+public record RunReport(List<Written> written, List<Diagnostic> diagnostics, List<Read> read, List<StepFigures> steps) {
     public record Written(String step, String path, long rows) {
         public String sentence() {
             return "Wrote " + Words.count(rows, "row") + " to " + path + ".";
         }
     }
 
+    /**
+     * @param rowsOut null where nothing takes them, so that they are not worked out
+     * @param ports the rows on its other wired ports
+     * @param seconds of the processor, on all threads
+     */
+    public record StepFigures(String step, String type, @Nullable Long rowsIn, @Nullable Long rowsOut, Map<String, Long> ports, long failed, double seconds) {}
+
     public record Read(String step, Receipt receipt) {}
 
     /** A report of a run that has failed, and so has written nothing. */
     public static RunReport ofFailure(List<Diagnostic> errors) {
-        return new RunReport(List.of(), errors, List.of());
+        return new RunReport(List.of(), errors, List.of(), List.of());
     }
 
     /** Writes it as JSON, for programs. It takes the place of no file but an earlier report. */
@@ -47,7 +61,8 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                                 diagnostics.stream()
                                         .noneMatch(diagnostic ->
                                                 diagnostic.severity().isError()),
-                        "read", read.stream().map(RunReport::json).toList(),
+                        "steps", steps.stream().map(this::json).toList(),
+ "read", read.stream().map(RunReport::json).toList(),
                         "written",
                                 written.stream()
                                         .map(each -> object("step", each.step, "path", each.path, "rows", each.rows))
@@ -75,6 +90,22 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                 .map(diagnostic -> object(
                         "step", diagnostic.step(), "option", diagnostic.option(), "message", diagnostic.advice()))
                 .toList();
+    }
+
+    private Map<String, @Nullable Object> json(StepFigures figures) {
+        return object(
+                "step", figures.step,
+                "type", figures.type,
+                "rows_in", figures.rowsIn,
+                "rows_out", figures.rowsOut,
+                "ports", figures.ports,
+                "failed", figures.failed,
+                "rejects", figures.ports.getOrDefault(Port.REJECTS, 0L),
+                "seconds", BigDecimal.valueOf(figures.seconds).setScale(4, RoundingMode.HALF_EVEN),
+                "warnings", diagnostics.stream()
+                        .filter(diagnostic -> diagnostic.severity() == Severity.WARNING && figures.step.equals(diagnostic.step()))
+                        .map(Diagnostic::advice)
+                        .toList());
     }
 
     private static Map<String, @Nullable Object> json(Read read) {

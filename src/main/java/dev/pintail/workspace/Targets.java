@@ -30,11 +30,12 @@ final class Targets {
             if (scan.source() instanceof Source.Remote remote) {
                 tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
             }
-            Optional<Path> file = scan.source() instanceof Source.Remote remote
-                    ? remote.link().file()
-                    : scan.source().origin().map(SourceFile::path);
-            file.ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
+            fileOf(scan.source()).ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
         }
+    }
+
+    static Optional<Path> fileOf(Source source) {
+        return source instanceof Source.Remote remote ? remote.link().file() : source.origin().map(SourceFile::path);
     }
 
     /** Notes an output's file, and says if it is not free. Sheets of one workbook share theirs, as do a database's tables. */
@@ -67,8 +68,11 @@ final class Targets {
                         .inStep(output.step()));
     }
 
-    static void refuseForScript(List<Rel.Scan> scans, Path projectFile, Path script) {
-        String use = new Targets(scans, projectFile).taken.get(real(script));
+    static void refuseForScript(Planner planner, Path script) {
+        Targets targets = new Targets(planner.scans(), planner.projects().get(0));
+        planner.files().forEach(use -> targets.taken.put(real(use.file().path()), "is read by step " + Words.quote(use.step())));
+        planner.job().outputs().forEach(targets::claim);
+        String use = targets.taken.get(real(script));
         if (use != null) {
             throw Diagnostic.invalid(Words.quote(script.toString()) + " " + use + ".")
                     .withHint("Export to another file.")

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.step.Parameters;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.AtomicFiles;
@@ -43,16 +45,33 @@ public final class Workspace implements AutoCloseable {
 
     /** All that is wrong or doubtful in a project, as far as its first rows tell. */
     public List<Diagnostic> check(Document document, Control control) {
-        return planned(document, control, answers).planner.diagnostics();
+        return planned(care -> attempt(document, queries(answers, control, care), false)).planner.diagnostics();
     }
 
     public RunReport run(Document document, Control control) {
+        return run(document, Optional.empty(), false, control);
+    }
+
+    /**
+     * @param trial a folder that takes all outputs, so that no file and no database of the project changes
+     * @param measured whether each step's rows and time are reported, which costs some speed
+     */
+    public RunReport run(Document document, Optional<Path> trial, boolean measured, Control control) {
+        return run(document, new Run.Manner(trial, measured), runMemo(), control);
+    }
+
+    /** What a preview has learnt of a database may be out of date, and a run has an id of its own. */
+    static Memo runMemo() {
+        return new Memo(RUN_ANSWERS_KEPT, answer -> {});
+    }
+
+    RunReport run(Document document, Run.Manner manner, Memo known, Control control) {
         control.report("Planning", -1);
-        // Its own, since what a preview has learnt of a database may be out of date, and a run has an id of its own.
-        Memo known = new Memo(RUN_ANSWERS_KEPT, answer -> {});
-        Attempt attempt = planned(document, control, known);
+        Function<Queries.Care, Attempt> attempts = care -> attempt(document, queries(known, control, care), manner.measured());
+        Attempt attempt = planned(attempts);
         while (true) {
-            Run run = new Run(attempt.valid(), attempt.queries, database.counters(), control);
+            attempt.planner.requireValid();
+            Run run = new Run(attempt.planner, attempt.queries, database, attempt.meter, manner.trial(), control);
             try {
                 return run.execute(filesDirectly(control));
             } catch (Run.CheckFailed e) {
@@ -65,17 +84,12 @@ public final class Workspace implements AutoCloseable {
                 }
             }
             control.report("Planning from all rows", -1);
-            attempt = attempt(document, control, known, Queries.Care.EXACT);
+            attempt = attempts.apply(Queries.Care.EXACT);
         }
     }
 
-    /** Writes a script that stock DuckDB runs to the same outputs, and returns the project's warnings. */
-    public List<Diagnostic> exportToDuckDb(Document document, Path target, Control control) {
-        Planner planner =
-                attempt(document, control, answers, Queries.Care.EXPORT).valid();
-        Targets.refuseForScript(planner.scans(), document.file(), target);
-        AtomicFiles.write(target, DuckDbSql.export(planner.job(), document.name(), planner::describe));
-        return planner.diagnostics();
+    public Exporter exporter(Document document, Target target, Control control) {
+        return new Exporter(this, document, target, control);
     }
 
     /** A look that takes no longer than a large file's first rows do, and so may be partial. */
@@ -88,32 +102,22 @@ public final class Workspace implements AutoCloseable {
         return new Preview(this, document, control, true);
     }
 
-    private record Attempt(Planner planner, Queries queries) {
-        List<Diagnostic> errors() {
-            return planner.diagnostics().stream()
-                    .filter(diagnostic -> diagnostic.severity().isError())
-                    .toList();
-        }
-
-        Planner valid() {
-            if (!errors().isEmpty()) {
-                throw new DiagnosticException(errors());
-            }
-            return planner;
-        }
-    }
+    private record Attempt(Planner planner, Queries queries, Optional<StepMeter> meter) {}
 
     /** From the first rows, unless that gives errors, which all the rows may settle. */
-    private Attempt planned(Document document, Control control, Memo known) {
-        Attempt guess = attempt(document, control, known, Queries.Care.GUESS);
-        return !guess.errors().isEmpty() && guess.queries.guessed()
-                ? attempt(document, control, known, Queries.Care.EXACT)
-                : guess;
+    private static Attempt planned(Function<Queries.Care, Attempt> attempts) {
+        Attempt guess = attempts.apply(Queries.Care.GUESS);
+        return !guess.planner.errors().isEmpty() && guess.queries.guessed() ? attempts.apply(Queries.Care.EXACT) : guess;
     }
 
-    private Attempt attempt(Document document, Control control, Memo known, Queries.Care care) {
-        Queries queries = new Queries(database, known, control, filesDirectly(control), care);
-        return new Attempt(new Planner(document, queries), queries);
+    private static Attempt attempt(Document document, Queries queries, boolean measured) {
+        Optional<StepMeter> meter = measured ? Optional.of(new StepMeter(document.project())) : Optional.empty();
+        Planner.Ports ports = measured ? meter.get() : Planner.Ports.AS_THEY_ARE;
+        return new Attempt(new Planner(document, queries, new Parameters(document.project().parameters()), ports), queries, meter);
+    }
+
+    Queries queries(Memo known, Control control, Queries.Care care) {
+        return new Queries(database, known, control, filesDirectly(control), care);
     }
 
     /** A run reads its files as an exported script would, whatever a preview has loaded. */

@@ -1,4 +1,8 @@
 package dev.pintail.step;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+import dev.pintail.sql.Spark;
+import dev.pintail.sql.SparkGap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -127,6 +131,24 @@ class StepContractTest {
         test.example
                 .written()
                 .forEach((name, content) -> assertThat(sandbox.read(name)).isEqualTo(content));
+    }
+
+    @ParameterizedTest
+    @MethodSource("exportableExamples")
+    @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
+    void givesTheSameOnSpark(Case test) throws IOException {
+        Sandbox sandbox = new Sandbox(folder);
+        sandbox.project(steps(sandbox, test, name -> name, "") + ", {\"type\": \"write\", \"path\": \"result.json\"}");
+        if (test.type.name().equals("sql")) {
+            assertThat(sandbox.call("export", "--to", "spark", "-o", sandbox.path("a.sql").toString()).err()).contains(SUBJECT, SparkGap.USER_SQL.what(), "--to duckdb");
+            return;
+        }
+        assertThat(Spark.run(sandbox)).isEmpty();
+        Spark.joinParts(sandbox, "result.json");
+        assertResult(sandbox, test.example, name -> name);
+        for (Map.Entry<String, String> file : test.example.written().entrySet()) {
+            assertThat(Spark.joinParts(sandbox, file.getKey())).isEqualTo(file.getValue());
+        }
     }
 
     @ParameterizedTest

@@ -112,7 +112,7 @@ public record UserCode(String name, String source, String option) {
                         if (step.probe().isForExport()) {
                             throw Diagnostic.invalid(e.note()
                                             .message()
-                                            .replaceFirst("^[^:]*", "A DuckDB script cannot run the code"))
+                                            .replaceFirst("^[^:]*", "A SQL script cannot run the code"))
                                     .withHint("Run the project with 'pintail run'.")
                                     .error();
                         }

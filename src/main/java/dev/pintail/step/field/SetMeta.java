@@ -49,7 +49,7 @@ public final class SetMeta {
             return with(step, step.input(), step.get(VALUE));
         }
         Standalone standalone = new Standalone(step, row -> row.value(step.get(EXPRESSION)));
-        if (standalone.uses().isEmpty()) {
+        if (standalone.uses().isEmpty() && standalone.changing().isEmpty()) {
             return with(step, step.input(), step.options().about(EXPRESSION, standalone::constant));
         }
         Row row = step.row();

@@ -1,5 +1,10 @@
 package dev.pintail.step.io;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Origin;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
@@ -70,14 +75,16 @@ final class FileTables {
         part.warnings.forEach(step::report);
         reads.add(part.read);
         Map<String, @Nullable Object> own = new LinkedHashMap<>();
-        own.put("source_path", content.shown());
+        Expr path = step.parameters().asPath(content.shown());
+        String created = RunFacts.text(content.file().attributes().lastModifiedTime().toInstant());
+        Source.Direct file = Rels.scans(List.of(part.table.rel())).get(0).source() instanceof Source.Direct direct ? direct : null;
+        own.put("source_path", path);
         own.put("source_type", "FILE");
-        own.put("title_lines", part.titles);
-        own.put(
-                "created",
-                RunFacts.text(content.file().attributes().lastModifiedTime().toInstant()));
+        own.put("title_lines", file instanceof Source.Csv csv && csv.skip() > 0 ? RunFacts.changing(step, "title_lines", part.titles, Expr.Variable.Meaning.TITLES, file) : part.titles);
+        own.put("created", file == null ? created : RunFacts.changing(step, "created", created, Expr.Variable.Meaning.FILE_TIME, file));
         own.putAll(facts);
-        return RunFacts.describe(step, part.table, own);
+        Origin origin = part.table.origin();
+ return RunFacts.describe(step, part.table.withOrigin(new Origin(path, origin.record(), origin.files(), origin.meta())), own);
     }
 
     /** The files one under another, by column name. */

@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import java.util.function.Supplier;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
@@ -72,17 +74,18 @@ final class GridTable {
                         : String.valueOf(file.dialect().delimiter()),
                 receiver -> file.rows((line, cells) -> receiver.test(line)));
         Source rows = file.clean()
-                ? new Source.Csv(source, reading.quote(), Math.toIntExact(layout.above()), layout.header())
+                ? new Source.Csv(source, reading.quote(), Math.toIntExact(layout.above()), layout.header(), probe.isForExport() ? file.linesAbove() : List.of())
                 : supplied(
                         source,
                         "the rows of " + Words.quote(content.shown())
                                 + ", which is not plain UTF-8 text with a header and rows of one length",
                         partial,
                         file::rows);
-        Table table = scan(step, rows, source, layout, column -> Type.TEXT);
+        Supplier<Table> scanned = () -> scan(step, rows, source, layout, column -> Type.TEXT);
+ Table table = scanned.get();
         if (!partial) {
             return FileTables.Part.of(
-                    probe.isForExport() && file.clean() ? guarded(step, table, file) : table,
+                    probe.isForExport() && file.clean() ? LaterData.guarded(step, table, file, scanned) : table,
                     source,
                     layout.titles(),
                     layout.receipt());
@@ -111,28 +114,6 @@ final class GridTable {
             }
         }
         return DelimitedFile.survey(content, reading);
-    }
-
-    /** A script meets other data, and must not take a total or a blank row there for data. */
-    private static Table guarded(Lowering step, Table table, DelimitedFile file) {
-        List<Column> columns = table.schema().columns();
-        if (columns.size() < 2
-                || file.reading().totals() == Reading.Totals.DATA
-                || !file.table().receipt().warnings().isEmpty()) {
-            return table;
-        }
-        Column first = columns.get(0);
-        Row row = step.row(table);
-        Expr labelled = Exprs.or(Stream.of("Total", "Grand total", "Grand Total", "TOTAL")
-                .map(label -> Op.EQUAL.of(first, label))
-                .toList());
-        row.surprisedIf(
-                Exprs.or(labelled, Op.STARTS_WITH.of(first, "Total: ")),
-                Exprs.concat(
-                        Words.quote(file.content().shown()) + " has a row that may be a total: ",
-                        Exprs.shown(first),
-                        "."));
-        return row.finish();
     }
 
     static FileTables.Part sheet(Lowering step, Content content, Reading reading) {

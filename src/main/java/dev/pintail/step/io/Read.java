@@ -77,7 +77,7 @@ public final class Read {
             return step.options()
                     .about(
                             PATH,
-                            () -> files.stacked(FilePattern.expand(step.get(PATH)).stream()
+                            () -> files.stacked(LaterData.files(step, step.get(PATH)).stream()
                                     .map(Content::of)
                                     .toList()));
         }

@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import dev.pintail.plan.Source;
+
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Table;
@@ -34,10 +36,15 @@ record RunFacts(String id, String time) {
     static Table describe(Lowering step, Table table, Map<String, @Nullable Object> own) {
         RunFacts run = of(step);
         Map<String, Expr> facts = new LinkedHashMap<>(step.parameters().asMeta());
-        facts.putIfAbsent("run_id", Exprs.expr(run.id));
-        facts.putIfAbsent("run_time", Exprs.expr(run.time));
+        facts.putIfAbsent("run_id", changing(step, "run_id", run.id, Expr.Variable.Meaning.RUN_ID, null));
+        facts.putIfAbsent("run_time", changing(step, "run_time", run.time, Expr.Variable.Meaning.RUN_TIME, null));
         facts.putIfAbsent("tags", Parameters.literal(List.of()));
         own.forEach((key, value) -> facts.put(key, Parameters.literal(value)));
         return table.withOrigin(table.origin().withMeta(facts));
+    }
+
+    /** A constant of a run, which a script must find anew. */
+    static Expr changing(Lowering step, String name, Object today, Expr.Variable.Meaning meaning, Source.@Nullable Direct file) {
+        return step.probe().isForExport() ? new Expr.Variable(name, Parameters.literal(today), meaning, file) : Parameters.literal(today);
     }
 }

@@ -57,7 +57,7 @@ public final class Streams {
     private final String name;
     private final Options options;
     private final FileTables files;
-    private final Parameters parameters;
+    private final Lowering step;
 
     /** @param own stored options of the step that take the place of the stream's */
     Streams(Lowering step, String name, Map<String, @Nullable Object> own, boolean strict) {
@@ -72,7 +72,7 @@ public final class Streams {
         this.name = name;
         this.options = step.options(ONE.options(), stored, SETTING.name() + "." + name);
         this.files = new FileTables(step, options, strict);
-        this.parameters = step.parameters();
+        this.step = step;
     }
 
     /** The rows of a stream's latest extract. */
@@ -87,9 +87,9 @@ public final class Streams {
     List<Extract> extracts() {
         options.find(META);
         Map<String, @Nullable Object> meta = Json.members(options.stored(META));
-        meta.replaceAll((key, value) -> parameters.value(value));
+        meta.replaceAll((key, value) -> step.parameters().value(value));
         meta.put(NAME_KEY, name);
-        return FilePattern.expand(options.get(PATH)).stream()
+        return LaterData.files(step, options.get(PATH)).stream()
                 .map(file -> Extract.of(file, options.find(TAGS).orElse(List.of()), meta))
                 .toList();
     }

@@ -17,7 +17,7 @@ import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 
-/** Runs or exports the project in the background, one at a time. */
+/** Runs the project in the background, one run at a time. */
 public final class RunModel implements AutoCloseable {
     private final Workspace workspace;
     private final Background background;
@@ -57,14 +57,8 @@ public final class RunModel implements AutoCloseable {
         });
     }
 
-    public void export(Document document, Path script) {
-        start("The export failed.", current -> {
-            current.report("Exporting", -1);
-            return new Outcome(
-                    "Wrote " + script + ". Run it in " + document.folder() + ".",
-                    false,
-                    workspace.exportToDuckDb(document, script, current));
-        });
+    public ExportModel export(Document document) {
+        return new ExportModel(workspace, background, document);
     }
 
     private void start(String failure, Function<Control, Outcome> work) {

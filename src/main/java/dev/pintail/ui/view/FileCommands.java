@@ -121,10 +121,7 @@ final class FileCommands {
     }
 
     void export() {
-        Path suggestion =
-                model.document().folder().resolve(model.document().name().replaceFirst("\\.[^.]*$", "") + ".sql");
-        dialogs.chooseToSave("Export a DuckDB script", suggestion, List.of("sql"))
-                .ifPresent(script -> designer.run().export(model.document(), script));
+        new ExportDialog(stage, dialogs, model.document(), designer.run().export(model.document())).show();
     }
 
     void quit() {
