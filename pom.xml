@@ -423,7 +423,7 @@
             </goals>
             <configuration>
               <target>
-                <ant antfile="${basedir}/jlink-config/build.xml" target="launcher"/>
+                <ant antfile="${basedir}/jlink-config/launcher.xml" target="launcher"/>
               </target>
             </configuration>
           </execution>
@@ -474,6 +474,35 @@
   </build>
 
   <profiles>
+    <!-- Makes the runtime image, its archive and this platform's installer in target/packages. -->
+    <profile>
+      <id>packages</id>
+      <properties>
+        <!-- Or image, archive or installer alone. -->
+        <packages>all</packages>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>packages</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <ant antfile="${basedir}/jlink-config/packages.xml" target="${packages}"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Runs the Spark tests too. They start Spark in a process of its own, from the jars in this folder. -->
     <profile>
       <id>spark</id>

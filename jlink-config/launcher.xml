@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The steps of the build that follow the jars. pom.xml calls them, and gives them its properties. -->
+<!-- Adds the launcher and its class archive to the jars. pom.xml calls this, and gives it its properties. -->
 <project name="pintail">
   <dirname property="config" file="${ant.file.pintail}"/>
   <condition property="on.windows">
