@@ -10,5 +10,5 @@ USER 10001
 WORKDIR /bundle
 # The archive only shortens the start, so the image does without it if it cannot be made.
 RUN sh lib/pintail --archive-classes || true
-ENV PINTAIL_CLASS_CACHE="" XDG_CACHE_HOME=/tmp/cache
+ENV PINTAIL_CLASS_CACHE=""
 ENTRYPOINT ["sh", "/bundle/run.sh"]
