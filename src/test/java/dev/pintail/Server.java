@@ -21,9 +21,16 @@ public final class Server {
         builder.environment().clear();
         builder.environment()
                 .putAll(Map.of(
-                        "PATH", "/usr/bin:/bin",
-                        "JAVA_HOME", System.getProperty("java.home"),
-                        "PINTAIL_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+                        "PATH",
+                        "/usr/bin:/bin",
+                        "HOME",
+                        System.getProperty("user.home"),
+                        "PINTAIL_CLASS_CACHE",
+                        "",
+                        "JAVA_HOME",
+                        System.getProperty("java.home"),
+                        "PINTAIL_JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1"));
         return builder;
     }
 

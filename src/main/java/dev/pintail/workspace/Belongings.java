@@ -47,7 +47,9 @@ final class Belongings {
     final Set<Use> inputs = new LinkedHashSet<>();
     final Set<Use> outputs = new LinkedHashSet<>();
     final Set<String> servers = new LinkedHashSet<>();
-    final Set<Path> databasesRead = new LinkedHashSet<>();
+    /** The inputs with the parameters' values in them. */
+    final Set<Use> inputsToday = new LinkedHashSet<>();
+
     final Set<String> passwordVariables = new TreeSet<>();
     final Set<Library> libraries = EnumSet.of(Library.CORE);
     final Set<Diagnostic> warnings = new LinkedHashSet<>();
@@ -60,6 +62,15 @@ final class Belongings {
         Optional<String> absoluteStart() {
             return Optional.of(stored.replaceFirst("(?s)(\\$\\{|[*?\\[]).*", "").replaceFirst("[^/\\\\]*\\z", ""))
                     .filter(start -> new File(start).isAbsolute());
+        }
+
+        /** None for a wrong path or a pattern without a match, which a run refuses if it comes to them. */
+        List<DataFile> files() {
+            try {
+                return FilePattern.expand(new DataFile(folder.resolve(stored), stored));
+            } catch (DiagnosticException | InvalidPathException e) {
+                return List.of();
+            }
         }
     }
 
@@ -163,7 +174,9 @@ final class Belongings {
         boolean reads = Steps.require(step.type()).source();
         String path = parameters.expand(stored).strip().replaceAll("(?s)^jdbc:\\w+:(file:)?|[?;].*", "");
         (reads ? inputs : outputs).add(new Use(document.folder(), path));
-        link.file().filter(file -> reads).ifPresent(databasesRead::add);
+        if (reads) {
+            inputsToday.add(new Use(document.folder(), path));
+        }
     }
 
     private void addValue(Document document, Parameters parameters, Kind<?> kind, String stored, boolean mayLack) {
@@ -173,29 +186,28 @@ final class Belongings {
         }
         Use use = new Use(document.folder(), stored);
         String today = parameters.expandKnown(stored);
+        if (path.role() == Role.INPUT) {
+            inputsToday.add(new Use(document.folder(), today));
+        }
         if (path.role() != Role.PART) {
             (path.role() == Role.INPUT ? inputs : outputs).add(use);
+            if (new File(today).isAbsolute()) {
+                warn(today, "is an absolute path, which the server must have too.", null);
+            }
         } else if (new File(today).isAbsolute() && use.absoluteStart().isEmpty()) {
             warn(
                     stored,
                     "is left out, since a parameter makes it the absolute path " + Words.quote(today) + ".",
                     "Give that parameter a relative path, or put the file on the server.");
-            return;
         } else {
             addPart(use, today, mayLack);
-        }
-        if (path.role() != Role.PART && new File(today).isAbsolute()) {
-            warn(today, "is an absolute path, which the server must have too.", null);
         }
     }
 
     private void addPart(Use use, String today, boolean mayLack) {
-        List<DataFile> files;
-        try {
-            files = FilePattern.expand(new DataFile(use.folder().resolve(today), today));
-        } catch (InvalidPathException e) {
-            throw Diagnostic.invalid(Words.quote(today) + " is no path on this system.")
-                    .error();
+        List<DataFile> files = new Use(use.folder(), today).files();
+        if (files.isEmpty()) {
+            warn(today, "is not in the bundle, since it names no file.", null);
         }
         for (DataFile file : files) {
             parts.add(new Part(use, file.path()));

@@ -9,9 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** Runs a mirror of a written bundle on the user's data, as a server would. */
@@ -41,8 +42,10 @@ final class BundleTrial {
                     Files.copy(bundle.resolve(name), mirror.resolve(name));
                 }
             }
-            for (Path input : Stream.concat(inputs.stream(), layout.belongings.databasesRead.stream())
-                    .toList()) {
+            // Also those that today's run passes over, such as a stream's older extracts.
+            Set<Path> files = new LinkedHashSet<>(inputs);
+            layout.belongings.inputsToday.forEach(use -> use.files().forEach(file -> files.add(file.path())));
+            for (Path input : files) {
                 for (String ending : List.of("", FilePattern.SIDECAR)) {
                     Path file = Path.of(input.toAbsolutePath() + ending);
                     if (Files.isRegularFile(file)) {

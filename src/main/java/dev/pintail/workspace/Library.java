@@ -8,6 +8,7 @@ import dev.pintail.step.code.Transform;
 import dev.pintail.step.code.UserCode;
 import dev.pintail.step.field.MapValues;
 import dev.pintail.step.io.IoKinds;
+import dev.pintail.step.io.WriteDatabase;
 import dev.pintail.step.io.ZipLoad;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -101,6 +102,9 @@ enum Library {
     static Set<Library> forStep(Step step, Function<String, Optional<String>> codeFile) {
         if (step.type().equals(ZipLoad.TYPE.name())) {
             return Set.of(WORKBOOK);
+        } else if (step.type().equals(WriteDatabase.TYPE.name())) {
+            // The writer for all databases links to that driver's bulk loader.
+            return Set.of(POSTGRESQL);
         } else if (step.type().equals(MapValues.TYPE.name())) {
             // Its table may come to hold patterns.
             return forCode(UserCode.PYTHON, "");

@@ -16,11 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -254,5 +256,84 @@ class BundleTest {
                         jar -> !ofTests.matcher(jar.getFileName().toString()).matches())
                 .isNotEmpty()
                 .allMatch(jar -> Stream.of(Library.values()).anyMatch(library -> library.holds(jar)));
+    }
+
+    @Test
+    void theScriptBecomesJavaSoThatSignalsReachIt() throws IOException {
+        write(desk.project(COPY));
+        new Sandbox(folder).file("jdk/bin/java", "#!/bin/sh\necho \"version \\\"21\\\" $$\"\n");
+        assertThat(folder.resolve("jdk/bin/java").toFile().setExecutable(true)).isTrue();
+        ProcessBuilder command = Server.command(bundle.resolve("run.sh"));
+        command.environment().put("JAVA_HOME", folder.resolve("jdk").toString());
+        Process process = command.start();
+        assertThat(process.getInputStream()).hasContent("version \"21\" " + process.pid());
+    }
+
+    @Test
+    @Timeout(120)
+    void twoFirstRunsAtOnceLeaveOneArchiveThatLaterRunsUse() throws IOException, InterruptedException {
+        write(desk.project(COPY));
+        FileUtils.copyDirectory(
+                desk.path("data").toFile(), bundle.resolve("data").toFile());
+        ProcessBuilder command = Server.command(bundle.resolve("run.sh"));
+        command.environment().put("HOME", folder.toString());
+        command.environment().remove("PINTAIL_CLASS_CACHE");
+        Process other = command.start();
+        Server.finish(command).succeeds();
+        assertThat(other.waitFor()).isZero();
+
+        Path cache = Path.of(folder + "/.cache/pintail-classes" + bundle.toRealPath(), "lib");
+        while (Files.exists(cache.resolve("run.busy")) || Files.exists(cache.resolve("run.classes"))) {
+            Thread.sleep(100);
+        }
+        assertThat(cache.toFile().list()).containsOnly("run.jsa", "run.place", "run.jar-time", "run.java-time");
+        command.environment().put("PINTAIL_JAVA_OPTS", "-Xlog:class+load");
+        assertThat(Server.finish(command).succeeds().err()).contains("dev.pintail.Main source: shared objects file");
+    }
+
+    @Test
+    void verifyingFindsEveryKindOfInputAndChangesNothing() {
+        desk.file("../drops/a.csv", "Name\nold\n")
+                .file("../drops/a.csv.meta.json", "{\"scheduled\": \"2026-01-01\"}")
+                .file("../drops/b.csv", "Name\nnew\n")
+                .file("../drops/b.csv.meta.json", "{\"scheduled\": \"2026-02-01\"}")
+                .project(COPY + ", {\"type\": \"writedb\", \"url\": \"jdbc:sqlite:names.db\", \"table\": \"t\"}");
+        desk.call("run").succeeds();
+        desk.settings("\"streams\": {\"drops\": {\"path\": \"../drops/*.csv\"}}")
+                .project("""
+                {"type": "readdb", "url": "jdbc:sqlite:names.db", "table": "t"},
+                {"type": "append", "streams": ["drops"]},
+                {"type": "transform", "language": "json", "code": "[]"},
+                {"type": "write", "path": "out/result.csv"},
+                {"type": "write", "path": "out/result.xlsx"}""");
+
+        desk.call("export", "--to", "bundle", "-o", bundle.toString(), "--verify")
+                .succeeds();
+
+        assertThat(desk.path("out").toFile().list()).containsExactly("result.csv");
+        assertThat(desk.read("out/result.csv")).isEqualTo("Name\nab\n");
+        assertThat(bundle.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void aDatabaseIsWrittenOnTheTrimmedLibraries() throws IOException {
+        write(desk.project(COPY + ", {\"type\": \"writedb\", \"url\": \"jdbc:sqlite:names.db\", \"table\": \"t\"}"));
+        FileUtils.copyDirectory(
+                desk.path("data").toFile(), bundle.resolve("data").toFile());
+        assertThat(Server.run(bundle.resolve("run.sh")).succeeds().err()).contains("Wrote 1 row to the table t.");
+    }
+
+    @Test
+    void aTrialThatFailsGivesItsMessageAndACancelledOneStops() {
+        Document document = desk.project(COPY.replace("in.csv", "absent.csv"));
+        write(document);
+        Control control = new Control();
+        Path outputs = folder.resolve("trial");
+        assertThatThrownBy(() -> Bundle.tryOut(document, bundle, List.of(), outputs, control))
+                .hasMessageContainingAll("The bundle's run failed", "'data/absent.csv' cannot be read")
+                .hasMessageNotContaining("mirror");
+        control.cancel();
+        assertThatThrownBy(() -> Bundle.tryOut(document, bundle, List.of(desk.path("data/in.csv")), outputs, control))
+                .isInstanceOf(CancellationException.class);
     }
 }
