@@ -113,7 +113,7 @@ public final class Interpreters implements AutoCloseable {
         Object parsed = JsonText.parse(program);
         String language = String.valueOf(JsonText.member(parsed, "language"));
         if (language.equals("json")) {
-            return new Jolt(String.valueOf(JsonText.member(parsed, "source")));
+            return new Jolt(String.valueOf(JsonText.member(parsed, "source")), JsonText.member(parsed, "args"));
         }
         Interpreter interpreter = interpreter(language);
         String run = String.valueOf(runs.incrementAndGet());

@@ -2,11 +2,14 @@ package dev.pintail.script;
 
 import com.bazaarvoice.jolt.Chainr;
 import com.bazaarvoice.jolt.chainr.spec.ChainrEntry;
-import com.bazaarvoice.jolt.exception.JoltException;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.JsonText;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A chain of Jolt's JSON transforms. */
 final class Jolt implements RecordCode {
-    private final UnaryOperator<Object> chain;
+    private final List<UnaryOperator<@Nullable Object>> chain = new ArrayList<>();
 
-    Jolt(String source) {
+    /** @param args what {@code ^name} looks up in a modify operation */
+    Jolt(String source, @Nullable Object args) {
         if (!(JsonText.parse(source) instanceof List<?> operations)) {
             throw Diagnostic.invalid("A Jolt chain is a JSON array.")
                     .withHint("Write [{\"operation\": \"shift\", \"spec\": {...}}].")
@@ -36,10 +40,52 @@ final class Jolt implements RecordCode {
             }
         }
         try {
-            chain = operations.isEmpty() ? record -> record : Chainr.fromSpec(operations)::transform;
-        } catch (JoltException e) {
+            for (Object operation : operations) {
+                Chainr one = Chainr.fromSpec(List.of(operation));
+                boolean looksUpKeys = "shift".equals(JsonText.member(operation, "operation"))
+                        && JsonText.of(operation).contains("@");
+                // The arguments are copied, since Jolt would put them into a record as they are, and may change them
+                // there.
+                chain.add(
+                        looksUpKeys
+                                ? record -> withWideNumbersAsText(record, one)
+                                : record -> one.transform(record, members(args, value -> value)));
+            }
+        } catch (RuntimeException e) {
             throw Diagnostic.invalid("The Jolt chain is not valid: " + cause(e)).error();
         }
+    }
+
+    /** Jolt cuts a number to 32 bits when it makes a key of it. Text is left whole, and is told from other text by its identity. */
+    private static @Nullable Object withWideNumbersAsText(@Nullable Object record, Chainr shift) {
+        IdentityHashMap<Object, Object> numbers = new IdentityHashMap<>();
+        Object shifted = shift.transform(copy(record, value -> {
+            if (value instanceof Long || value instanceof BigInteger) {
+                String text = value.toString();
+                numbers.put(text, value);
+                return text;
+            }
+            return value;
+        }));
+        return numbers.isEmpty() ? shifted : copy(shifted, value -> numbers.getOrDefault(value, value));
+    }
+
+    private static @Nullable Object copy(@Nullable Object json, UnaryOperator<Object> change) {
+        if (json instanceof List<?> list) {
+            List<@Nullable Object> items = new ArrayList<>();
+            list.forEach(item -> items.add(copy(item, change)));
+            return items;
+        }
+        return json instanceof Map ? members(json, change) : json == null ? null : change.apply(json);
+    }
+
+    /** None if it is no object. */
+    private static Map<String, @Nullable Object> members(@Nullable Object json, UnaryOperator<Object> change) {
+        Map<String, @Nullable Object> members = new LinkedHashMap<>();
+        if (json instanceof Map<?, ?> map) {
+            map.forEach((key, member) -> members.put(String.valueOf(key), copy(member, change)));
+        }
+        return members;
     }
 
     private static String cause(Throwable failure) {
@@ -56,7 +102,10 @@ final class Jolt implements RecordCode {
 
     private String answer(String row) {
         try {
-            Object result = chain.apply(((List<?>) Objects.requireNonNull(JsonText.parse(row))).get(0));
+            Object result = ((List<?>) Objects.requireNonNull(JsonText.parse(row))).get(0);
+            for (UnaryOperator<@Nullable Object> operation : chain) {
+                result = operation.apply(result);
+            }
             List<?> records = (result instanceof List<?> several ? several.stream() : Stream.of(result))
                     .filter(Objects::nonNull)
                     .toList();
