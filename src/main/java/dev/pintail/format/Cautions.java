@@ -40,6 +40,8 @@ record Cautions(Content content, Section section) {
                                     "The report may be filtered or cut short. If that line is no total, set 'totals' to data."));
         }
         if (section.belowGaps.rows == 1
+                && section.first != null
+                && section.first.isNames()
                 && section.belowGaps.first < section.lastLine
                 && reading.table().isEmpty()
                 && IntStream.range(0, section.width()).allMatch(column -> section.tally.look(column) == Look.TEXT)) {

@@ -50,6 +50,10 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
         return filled;
     }
 
+    long count(Look look) {
+        return texts.stream().filter(text -> Look.of(text) == look).count();
+    }
+
     /** Nothing but empty cells, or a ruled line. */
     boolean isBlank() {
         for (String text : texts) {

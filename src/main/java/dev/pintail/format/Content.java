@@ -13,6 +13,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -146,6 +147,20 @@ public record Content(DataFile file, @Nullable String member, long size) {
         } catch (IOException e) {
             holder.close();
             throw e;
+        }
+    }
+
+    /** The last line that is not blank, as UTF-8; empty if the content is packed, or the line very long. */
+    String lastLine() {
+        if (isPacked()) {
+            return "";
+        }
+        try (InputStream bytes = open()) {
+            bytes.skipNBytes(Math.max(0, size - BUFFER_BYTES));
+            String end = new String(bytes.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8).stripTrailing();
+            return end.contains("\n") ? end.substring(end.lastIndexOf('\n') + 1) : "";
+        } catch (IOException e) {
+            throw unreadable(e);
         }
     }
 

@@ -32,6 +32,7 @@ final class CsvParser implements Cells.Cursor {
     private int position;
     private int limit;
     private long lines;
+    private int usualSize;
     private String lineEnd = "";
     private boolean regular = true;
 
@@ -88,7 +89,7 @@ final class CsvParser implements Cells.Cursor {
         long start = lines;
         line = first;
         at = 0;
-        List<String> cells = new ArrayList<>();
+        List<String> cells = new ArrayList<>(usualSize);
         // A DOS program may end its file with Ctrl-Z.
         if (first.text.equals("\u001a")) {
             regular = false;
@@ -104,6 +105,7 @@ final class CsvParser implements Cells.Cursor {
             at += spaced ? 1 : 0;
             cells.add(cell());
         } while (at++ < line.text.length());
+        usualSize = cells.size();
         regular &= endsAsUsual(line) && line.text.length() < LONGEST_REGULAR;
         return new Cells(start, lines, cells, first.text.isEmpty() ? Collections.singletonList(null) : cells);
     }

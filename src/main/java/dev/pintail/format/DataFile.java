@@ -32,10 +32,11 @@ public record DataFile(Path path, String shown) {
         }
     }
 
-    /** Changes whenever the file is written. */
+    /** Changes whenever the file is written, or another is put in its place. */
     public String stamp() {
         BasicFileAttributes attributes = attributes();
-        return attributes.size() + " " + attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+        return attributes.size() + " " + attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " "
+                + attributes.fileKey();
     }
 
     /** A diagnostic that starts with the file's name. */

@@ -1,7 +1,6 @@
 package dev.pintail.format;
 
-import java.util.stream.Stream;
-
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Receipt.Role;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A file of delimited text, and the table in it.
@@ -24,6 +24,18 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
     /** Looks at every record. */
     public static DelimitedFile survey(Content content, Reading reading) {
         return survey(content, reading, Long.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    /** As they stand, as far down as a header may be. */
+    public static List<String> firstLines(Content content) {
+        Dialect uncut =
+                new Dialect(Encoding.of(content, Optional.empty(), Long.MAX_VALUE), Dialect.NO_DELIMITER, '"', false);
+        try (CsvParser parser = new CsvParser(content, uncut)) {
+            return Stream.generate(parser::nextLine)
+                    .limit(Heading.MOST_TITLES)
+                    .takeWhile(Objects::nonNull)
+                    .toList();
+        }
     }
 
     /** Looks at the first records only. */
@@ -42,9 +54,23 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
                     && table.uniform()
                     && encoding.isUtf8()
                     && !dialect.spaced()
-                    && content.hasPath();
+                    && content.hasPath()
+                    && !(table.isPartial() && endsInTotal(content, dialect, reading));
             return new DelimitedFile(
                     content, reading, dialect, table.with(table.receipt().warning(encoding.warnings(content))), clean);
+        }
+    }
+
+    /** Reports commonly do. Known from the start, it spares a run the attempt to read the file as clean. */
+    private static boolean endsInTotal(Content content, Dialect dialect, Reading reading) {
+        String last = content.lastLine();
+        if (reading.totals() == Reading.Totals.DATA || last.isEmpty()) {
+            return false;
+        }
+        try (CsvParser parser = new CsvParser(content, dialect, last)) {
+            return Labels.total(Objects.requireNonNull(parser.next())).compareTo(Labels.Total.PLAIN) >= 0;
+        } catch (DiagnosticException withinQuotes) {
+            return false;
         }
     }
 

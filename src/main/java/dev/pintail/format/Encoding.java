@@ -36,6 +36,8 @@ public record Encoding(Charset charset, boolean marked, boolean doubtful) {
     private static final Charset WESTERN = Charset.forName("windows-1252");
     private static final Encoding UTF_8 = new Encoding(StandardCharsets.UTF_8, false, false);
     private static final int BUFFER = 1 << 16;
+    /** So much UTF-8 that is not all ASCII settles it. A stray byte further down is found when the text is read. */
+    private static final int SURE_BYTES = 1 << 20;
 
     /** A word in a script that is not Latin, as it looks with one character for each byte. */
     private static final String FOREIGN_WORD = "[\\x80-\\xff]{4}";
@@ -95,7 +97,7 @@ public record Encoding(Charset charset, boolean marked, boolean doubtful) {
                         || new String(rest, StandardCharsets.UTF_8).codePoints().anyMatch(c -> c >= 0xc0 && c <= 0xff);
                 Encoding detected = detected(content, rest);
                 return mixed && detected.charset.newEncoder().maxBytesPerChar() == 1 ? UTF_8 : detected;
-            } else if (count == 0) {
+            } else if (count == 0 || (hadUtf8 && seen >= SURE_BYTES)) {
                 break;
             }
             in.compact();

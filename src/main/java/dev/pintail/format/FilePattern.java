@@ -1,7 +1,5 @@
 package dev.pintail.format;
 
-import java.util.Optional;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import java.io.File;
@@ -11,8 +9,8 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,12 +24,12 @@ public final class FilePattern {
     public static final String SIDECAR = ".meta.json";
 
     /** The paths that are never data. */
- public static final String IGNORED = "(?s)__MACOSX/.*|(?:.*/)?(?:(?:[.]|~[$])[^/]*|[^/]*[.]meta[.]json)";
+    public static final String IGNORED = "(?s)__MACOSX/.*|(?:.*/)?(?:(?:[.]|~[$])[^/]*|[^/]*[.]meta[.]json)";
 
- /** The names that are no data unless they are asked for. */
- public static final String NOTICE = "(?is)(?:readme|licen[cs]e)(?:[^a-z0-9_].*)?[.]txt";
+    /** The names that are no data unless they are asked for. */
+    public static final String NOTICE = "(?is)(?:readme|licen[cs]e)(?:[^a-z0-9_].*)?[.]txt";
 
- private static final int MOST_FILES = 10_000;
+    private static final int MOST_FILES = 10_000;
 
     private FilePattern() {}
 

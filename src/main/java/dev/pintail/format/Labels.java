@@ -3,13 +3,20 @@ package dev.pintail.format;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The words by which total rows and footers are known. */
 public final class Labels {
-    private static final String WORD =
-            "(?:(?:grand|overall|report|sub)[ -]?)?totals?|sum|(?:gesamt|zwischen|end)?summe|gesamt(?:ergebnis|betrag)?"
-                    + "|insgesamt|total (?:général|general|geral)|totale(?: complessivo)?|(?:eind)?totaal|totalt|summa|suma|celkem|razem|łącznie"
-                    + "|toplam|yhteensä|i alt|összesen|итого|всего|合計|合计|总计|総計|합계";
+    static final List<String> WORDS =
+            List.of(("total|totals|grand total|grand totals|grand-total|grandtotal|overall total|overall totals"
+                            + "|report total|report totals|subtotal|subtotals|sub total|sub totals|sub-total|sub-totals|sum|summe|gesamtsumme"
+                            + "|zwischensumme|endsumme|gesamt|gesamtergebnis|gesamtbetrag|insgesamt|total général|total general|total geral"
+                            + "|totale|totale complessivo|totaal|eindtotaal|totalt|summa|suma|celkem|razem|łącznie|toplam|yhteensä|i alt"
+                            + "|összesen|итого|всего|合計|合计|总计|総計|합계")
+                    .split("\\|", -1));
+
+    private static final String WORD = String.join("|", WORDS);
+    private static final String RESULT = "ergebnis";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
     private static final Pattern PLAIN =
             Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}|(?: [-–(]| (?:for|of) all ).+)", FLAGS);
@@ -18,7 +25,8 @@ public final class Labels {
             FLAGS);
     private static final Pattern QUALIFIED =
             Pattern.compile("(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
-    private static final Pattern PARTIAL = Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|ergebnis):?", FLAGS);
+    private static final Pattern PARTIAL =
+            Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
     private static final Pattern REMARK = Pattern.compile(
             "(?:sources?|notes?|quelle|stand|hinweis|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
                     + "|(?:report |data )?(?:generated|exported|downloaded|created|printed|erstellt|last updated)(?::| on | at | by | am | from | with | \\d).*"
@@ -59,6 +67,11 @@ public final class Labels {
     }
 
     private Labels() {}
+
+    /** The words in which a label such as "North total" may end. */
+    static Stream<String> endings() {
+        return Stream.concat(WORDS.stream(), Stream.of(RESULT));
+    }
 
     static Total total(String label) {
         String lower = label.toLowerCase(Locale.ROOT);

@@ -13,7 +13,12 @@ enum Look {
             Set.of("", "-", "--", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "NaN");
 
     static boolean isEmpty(String text) {
-        return text.length() <= 5 ? PLACEHOLDERS.contains(text.strip()) : text.isBlank();
+        return text.isEmpty() || (text.length() <= 5 ? PLACEHOLDERS.contains(text.strip()) : text.isBlank());
+    }
+
+    static boolean startsWithLetter(String text) {
+        int lower = text.charAt(0) | ' ';
+        return lower >= 'a' && lower <= 'z';
     }
 
     static Look of(String text) {
@@ -23,6 +28,8 @@ enum Look {
     static Look ofOtherThanNumber(String text) {
         if (isEmpty(text)) {
             return EMPTY;
+        } else if (startsWithLetter(text)) {
+            return TEXT;
         }
         String plain = text.strip();
         for (int i = 0; i < plain.length(); i++) {
@@ -50,7 +57,7 @@ enum Look {
                 group += group < 0 ? 0 : 1;
                 started = true;
                 continue;
-            } else if (group >= 0 && group != 3) {
+            } else if ((group >= 0 && group != 3) || (ended && c >= '0' && c <= '9')) {
                 return Double.NaN;
             }
             group = -1;

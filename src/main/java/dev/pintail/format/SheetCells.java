@@ -135,7 +135,11 @@ final class SheetCells {
 
     static String text(@Nullable Object value) {
         if (value instanceof Double number) {
-            return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+            // Infinity stands for a number that is too large for a cell, in a damaged workbook.
+            return number.isInfinite()
+                            || (Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7 && number != Math.rint(number))
+                    ? com.fasterxml.jackson.core.io.NumberOutput.toString(number, true)
+                    : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
         } else if (value instanceof LocalDateTime moment) {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment).replace('T', ' ');
         }

@@ -66,7 +66,7 @@ final class SheetCursor implements Cells.Cursor {
                         count = bytes.read(buffer, 0, buffer.length)) {
                     seen = seen.substring(Math.max(0, seen.length() - OVERLAP))
                             + new String(buffer, 0, count, StandardCharsets.ISO_8859_1);
-                    strict.compareAndSet(false, StrictWorkbook.showsIn(seen));
+                    strict.compareAndSet(false, StrictWorkbook.showsIn(name, seen));
                 }
             });
             return strict.get();

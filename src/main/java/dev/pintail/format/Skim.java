@@ -8,9 +8,6 @@ import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * A quick pass over a large file whose start is clean, for what DuckDB would read without complaint though it is no
@@ -21,8 +18,6 @@ final class Skim {
     private static final int BUFFER_BYTES = 1 << 18;
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
-    private static final int LOWER_CASE = 0x20202020;
-    private static final int ANY = -1;
 
     private final DelimitedFile file;
     private final boolean thorough;
@@ -31,11 +26,8 @@ final class Skim {
     private final ByteBuffer bytes =
             ByteBuffer.allocateDirect(BUFFER_BYTES + 2 * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
+    private final Suspects suspects;
 
-    /** The starts of a row's first filled cell that call for a closer look, by their first two bytes in lower case. */
-    private final int[] alarming = new int[1 << 16];
-
-    private final boolean[] padding = new boolean[256];
     private long rows;
     private long lineBreaksInCells;
     private long blankLines;
@@ -49,25 +41,7 @@ final class Skim {
         this.thorough = thorough;
         this.delimiter = (byte) file.dialect().delimiter();
         this.quote = (byte) file.dialect().quote();
-        for (char c : (" \t\r-=" + file.dialect().delimiter() + file.dialect().quote()).toCharArray()) {
-            padding[c] = true;
-        }
-        String firstName = file.table().header().stream()
-                .filter(name -> !name.isBlank())
-                .findFirst()
-                .orElse("# ");
-        Stream.of(firstName + file.dialect().delimiter(), "\ufeff", "tota", "subt", "grand", "gesa", "zwis", "# ", "##")
-                .map(start -> start.getBytes(StandardCharsets.UTF_8))
-                .forEach(this::watchFor);
-    }
-
-    /** Notes the two bytes that follow the first two, or that any may. */
-    private void watchFor(byte[] start) {
-        int word = ByteBuffer.wrap(Arrays.copyOf(start, Integer.BYTES))
-                        .order(ByteOrder.LITTLE_ENDIAN)
-                        .getInt()
-                | LOWER_CASE;
-        alarming[word & 0xffff] = start.length < Integer.BYTES || alarming[word & 0xffff] != 0 ? ANY : word >>> 16;
+        this.suspects = new Suspects(file, bytes);
     }
 
     long rows() {
@@ -110,38 +84,50 @@ final class Skim {
                 }
                 bytes.limit(end).position(done).compact();
             }
-            return !lastRow.isEmpty() && isPlainLastRow(parse(lastRow));
+            return !lastRow.isEmpty() && suspects.endsData(lastRow);
         } catch (IOException | DiagnosticException e) {
             return false;
         }
     }
 
+    /** The place of the next byte that is one of two, eight bytes at a time. There must be one. */
+    static int find(ByteBuffer bytes, int from, byte one, byte other) {
+        long ones = ONES * (one & 0xff);
+        long others = ONES * (other & 0xff);
+        for (int at = from; ; at += Long.BYTES) {
+            long word = bytes.getLong(at);
+            long first = word ^ ones;
+            long second = word ^ others;
+            long found = (((first - ONES) & ~first) | ((second - ONES) & ~second)) & HIGH_BITS;
+            if (found != 0) {
+                return at + (Long.numberOfTrailingZeros(found) >>> 3);
+            }
+        }
+    }
+
     /** Passes the whole records in the buffer, and returns where the rest starts, or -1 at something odd. */
     private int records(int from, int end) throws CharacterCodingException {
-        long quotes = ONES * (quote & 0xff);
         int start = from;
         lastStart = -1;
+        int sampledStart = -1;
+        int sampledEnd = 0;
         while (start < end) {
-            int at = start;
-            long found = 0;
-            while (!thorough) {
-                long word = bytes.getLong(at);
-                long newline = word ^ (ONES * '\n');
-                long quoted = word ^ quotes;
-                found = (((newline - ONES) & ~newline) | ((quoted - ONES) & ~quoted)) & HIGH_BITS;
-                if (found != 0) {
-                    break;
-                }
-                at += Long.BYTES;
-            }
-            int stop = thorough ? start : at + (Long.numberOfTrailingZeros(found) >>> 3);
+            int stop = thorough ? start : find(bytes, start, (byte) '\n', quote);
             stop = thorough || bytes.get(stop) != '\n' ? cellByCell(start, end) : stop;
             if (stop >= end) {
                 break;
-            } else if (stop < 0 || !isRow(start, stop)) {
+            }
+            if (lastEnd == start - 1) {
+                sampledStart = lastStart;
+                sampledEnd = lastEnd;
+            }
+            if (stop < 0 || !isRow(start, stop)) {
                 return -1;
             }
             start = stop + 1;
+        }
+        if (sampledStart >= 0 && sampledStart != lastStart) {
+            suspects.note(sampledStart, sampledEnd);
         }
         if (lastStart >= 0) {
             lastRow = text(lastStart, lastEnd);
@@ -187,7 +173,7 @@ final class Skim {
         return cells == file.table().names().size() || at == start || bytes.get(start) == '\r' ? at : -1;
     }
 
-    private boolean isRow(int start, int stop) throws CharacterCodingException {
+    private boolean isRow(int start, int stop) {
         int returns = stop > start && bytes.get(stop - 1) == '\r' ? 1 : 0;
         carriageReturns = carriageReturns < 0 ? returns : carriageReturns;
         if (returns != carriageReturns) {
@@ -196,57 +182,12 @@ final class Skim {
             blankLines++;
             return true;
         }
-        int first = start;
-        while (padding[bytes.get(first) & 0xff]) {
-            first++;
-        }
-        if (first >= stop || blankLines > 0 || isPaddedTitle(stop - returns)) {
-            return false;
-        }
-        rows++;
         lastStart = start;
         lastEnd = stop;
-        int word = bytes.getInt(first) | LOWER_CASE;
-        int alarm = alarming[word & 0xffff];
-        return (alarm != ANY && alarm != word >>> 16) || isPlain(parse(text(start, stop)));
-    }
-
-    /** One cell, and then two or more empty ones up to the row's end. */
-    private boolean isPaddedTitle(int end) {
-        int empty = 0;
-        while (empty < end && bytes.get(end - 1 - empty) == delimiter) {
-            empty++;
-        }
-        return empty > 1 && empty == file.table().names().size() - 1;
+        return blankLines == 0 && suspects.isData(++rows, start, stop);
     }
 
     private String text(int start, int stop) throws CharacterCodingException {
         return utf8.decode(bytes.slice(start, stop - start)).toString();
-    }
-
-    private Cells parse(String record) {
-        try (CsvParser parser = new CsvParser(file.content(), file.dialect(), record)) {
-            return Objects.requireNonNull(parser.next());
-        }
-    }
-
-    private boolean isPlain(Cells row) {
-        Labels.Total label = Labels.total(row);
-        return (label == Labels.Total.NONE || label == Labels.Total.PARTIAL)
-                && !row.isComment(row.size())
-                && !row.text(0).startsWith("\ufeff")
-                && !row.texts().equals(file.table().header());
-    }
-
-    /** A total is known by its sums, which are not taken here; so a last row must have its names and be no remark. */
-    private boolean isPlainLastRow(Cells row) {
-        int named = file.table().firstText();
-        return row.filled() > 1
-                && Labels.total(row) == Labels.Total.NONE
-                && !Look.isEmpty(row.text(0))
-                && (named == 0 || Look.of(row.text(0)) != Look.TEXT)
-                && (named < 0 || !Look.isEmpty(row.text(named)))
-                && row.size() == file.table().names().size()
-                && !Labels.isBalance(row);
     }
 }

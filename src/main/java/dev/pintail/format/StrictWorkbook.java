@@ -25,8 +25,8 @@ final class StrictWorkbook {
     private StrictWorkbook() {}
 
     /** @param xml a stretch of one of the workbook's parts */
-    static boolean showsIn(String xml) {
-        return xml.contains(DATE_TYPE) || xml.contains(STRICT_LINKS);
+    static boolean showsIn(String part, String xml) {
+        return part.endsWith(".rels") ? xml.contains(STRICT_LINKS) : xml.contains(DATE_TYPE);
     }
 
     static InputStream respelt(Content content) throws IOException {

@@ -31,6 +31,10 @@ final class Tally {
         final double[] sumsAtMark = new double[MARKS.length];
         final Map<Class<?>, long[]> classes = new HashMap<>();
         boolean used;
+        /** Spares most cells the look into the map. */
+        Class<?> latestClass = Void.class;
+
+        long[] latestCount = new long[1];
     }
 
     /** How a row's numbers compare with the sums. */
@@ -61,8 +65,9 @@ final class Tally {
         for (int i = 0; i < row.size(); i++) {
             Figures column = column(i);
             String text = row.text(i);
-            double point = Look.amount(text, '.');
-            double comma = Look.amount(text, ',');
+            boolean plain = text.isEmpty() || Look.startsWithLetter(text);
+            double point = plain ? Double.NaN : Look.amount(text, '.');
+            double comma = plain || (text.indexOf('.') < 0 && text.indexOf(',') < 0) ? point : Look.amount(text, ',');
             boolean number = !Double.isNaN(point) || !Double.isNaN(comma);
             column.looks[(number ? Look.NUMBER : Look.ofOtherThanNumber(text)).ordinal()] += sign;
             if (number) {
@@ -72,7 +77,11 @@ final class Tally {
             column.used = column.used || !text.isBlank();
             Object value = row.values().get(i);
             if (value != null) {
-                column.classes.computeIfAbsent(value.getClass(), unused -> new long[1])[0] += sign;
+                if (value.getClass() != column.latestClass) {
+                    column.latestClass = value.getClass();
+                    column.latestCount = column.classes.computeIfAbsent(value.getClass(), unused -> new long[1]);
+                }
+                column.latestCount[0] += sign;
             }
         }
     }
@@ -111,6 +120,20 @@ final class Tally {
             most = looks[look.ordinal()] > (most == Look.EMPTY ? 0 : looks[most.ordinal()]) ? look : most;
         }
         return most;
+    }
+
+    /** Whether the column adds up to more than this figure, which is not zero, with every decimal mark that fits both. */
+    boolean exceeds(int index, String figure) {
+        boolean exceeds = false;
+        for (int mark = 0; mark < MARKS.length; mark++) {
+            double amount = Look.amount(figure, MARKS[mark]);
+            double sum = column(index).sums[mark];
+            if (amount == 0 || amount >= sum || figure.contains("%")) {
+                return false;
+            }
+            exceeds |= amount < sum;
+        }
+        return exceeds;
     }
 
     boolean hasNumbers() {

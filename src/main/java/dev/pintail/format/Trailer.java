@@ -53,11 +53,11 @@ final class Trailer {
     }
 
     private static boolean hasFigures(Cells row) {
-        return row.texts().stream().anyMatch(text -> Look.of(text) == Look.NUMBER);
+        return row.count(Look.NUMBER) > 0;
     }
 
     private static long texts(Cells row) {
-        return row.texts().stream().filter(text -> Look.of(text) == Look.TEXT).count();
+        return row.count(Look.TEXT);
     }
 
     /**
@@ -75,7 +75,7 @@ final class Trailer {
         } else if (label == Labels.Total.QUALIFIED && (figures || row.filled() == 1)) {
             return Verdict.TOTAL;
         } else if (label == Labels.Total.PLAIN && tally.hasNumbers()) {
-            boolean bare = texts(row) == 1 && row.texts().stream().noneMatch(text -> Look.of(text) == Look.DATE);
+            boolean bare = texts(row) == 1 && row.count(Look.DATE) == 0;
             return bare || match.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
         } else if (label == Labels.Total.PARTIAL && match.matches() > 0 && tally.rows() > 1) {
             return match.matches() > 1 || setOff || isOutOfPlace(row) ? Verdict.TOTAL : Verdict.DOUBT;

@@ -1,0 +1,204 @@
+package dev.pintail.format;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Picks, from the bytes of a large file's rows, those that a {@link Survey} might not take for data. */
+final class Suspects {
+    private static final int FIRST_ROWS = 200;
+    private static final int LONGEST_PLACEHOLDER = 4;
+
+    private final DelimitedFile file;
+    private final ByteBuffer bytes;
+    private final int width;
+    private final byte delimiter;
+    private final byte quote;
+    private final boolean[] padding = new boolean[256];
+    private final boolean[] plain = new boolean[256];
+    private final Telltales starts;
+    private final Telltales ends = new Telltales(Labels.endings(), true);
+    /** The first rows, and one from every stretch of the file. */
+    private final Tally sample = new Tally();
+
+    private final BitSet negative = new BitSet();
+    private boolean belowTitle;
+
+    /** @param bytes holds the rows, each with a line feed after it */
+    Suspects(DelimitedFile file, ByteBuffer bytes) {
+        this.file = file;
+        this.bytes = bytes;
+        this.width = file.table().names().size();
+        char between = file.dialect().delimiter();
+        this.delimiter = (byte) between;
+        this.quote = (byte) file.dialect().quote();
+        for (char c : (" \t\r-=" + between + file.dialect().quote()).toCharArray()) {
+            padding[c & 0xff] = true;
+        }
+        for (byte code = 1; code > 0; code++) {
+            plain[code] = Telltales.isAlphanumeric(code) && !padding[code];
+        }
+        String name = file.table().header().stream()
+                .map(text -> text.replaceFirst("^[\\s=-]+", ""))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("#");
+        this.starts = new Telltales(
+                Stream.concat(
+                        Labels.WORDS.stream(),
+                        Stream.of(name + between, name + file.dialect().quote(), "\ufeff", "# ", "##", "#" + between)),
+                false);
+    }
+
+    /** Whether the row is data, whatever stands above it. It has a number, from 1. */
+    boolean isData(long number, int start, int stop) {
+        return (number > FIRST_ROWS && !belowTitle && startsPlainly(start, stop))
+                || isDataOnCloserLook(number, start, stop);
+    }
+
+    /** True of nearly every row, and so kept short: the edges of its first cell and the start of its second say nothing. */
+    private boolean startsPlainly(int start, int stop) {
+        int end = Skim.find(bytes, start, delimiter, (byte) '\n');
+        if (end >= stop || end < 3) {
+            return false;
+        }
+        int head = bytes.getInt(start);
+        int tail = bytes.getInt(end - 3);
+        int second = bytes.getInt(end + 1);
+        return plain[head & 0xff]
+                && plain[(tail >>> 16) & 0xff]
+                && plain[second & 0xff]
+                && !starts.mayShow(head)
+                && !ends.mayShow(tail)
+                && !starts.mayShow(second)
+                && !isPlaceholder(start, end);
+    }
+
+    private boolean isDataOnCloserLook(long number, int start, int stop) {
+        int first = afterPadding(start);
+        if (first >= stop) {
+            return false;
+        } else if (number <= FIRST_ROWS) {
+            note(start, stop);
+        }
+        int end = cellEnd(start, first, stop);
+        int next = afterPadding(end);
+        boolean mayBeHeader = belowTitle;
+        belowTitle = next >= stop && width > 1;
+        boolean suspect = mayBeHeader || isLabelled(first, end, stop);
+        // A label may follow a date, or cells such as "n/a".
+        while (!suspect && next < stop && (isPlaceholder(first, end) || isDigit(bytes.get(first)))) {
+            if (isDigit(bytes.get(first))) {
+                suspect = starts.show(bytes, next, stop);
+                break;
+            }
+            first = next;
+            end = cellEnd(start, first, stop);
+            next = afterPadding(end);
+            suspect = isLabelled(first, end, stop);
+        }
+        return !suspect || isPlain(parse(text(start, stop)), mayBeHeader);
+    }
+
+    private static boolean isDigit(byte code) {
+        return code >= '0' && code <= '9';
+    }
+
+    private boolean isPlaceholder(int first, int end) {
+        return (bytes.get(first) < 0 || (bytes.get(first) | ' ') == 'n') && end - first <= LONGEST_PLACEHOLDER;
+    }
+
+    private int afterPadding(int from) {
+        int at = from;
+        while (true) {
+            byte next = bytes.get(at);
+            if (padding[next & 0xff]) {
+                at++;
+            } else if (next < 0 && isWideSpace(bytes.getInt(at) & 0xffffff)) {
+                at += 3;
+            } else {
+                return at;
+            }
+        }
+    }
+
+    /** U+3000, or U+2000 to U+200A, with the first byte lowest. */
+    private static boolean isWideSpace(int threeBytes) {
+        return threeBytes == 0x8080e3 || ((threeBytes & 0xffff) == 0x80e2 && threeBytes >>> 16 <= 0x8a);
+    }
+
+    private int cellEnd(int start, int first, int stop) {
+        int before = first - 1;
+        while (before >= start && bytes.get(before) != quote && bytes.get(before) != delimiter) {
+            before--;
+        }
+        byte closing = before >= start && bytes.get(before) == quote ? quote : delimiter;
+        return Math.min(stop, Skim.find(bytes, first, closing, (byte) '\n'));
+    }
+
+    private boolean isLabelled(int first, int end, int stop) {
+        int last = end;
+        while (last > first && (padding[bytes.get(last - 1) & 0xff] || bytes.get(last - 1) == ':')) {
+            last--;
+        }
+        return starts.show(bytes, first, stop) || ends.show(bytes, first, last);
+    }
+
+    /** Takes a row into the sample. */
+    void note(int start, int stop) {
+        Cells row = parse(text(start, stop));
+        sample.add(row);
+        for (int column = 0; column < row.size(); column++) {
+            if (Look.amount(row.text(column), '.') < 0 || Look.amount(row.text(column), ',') < 0) {
+                negative.set(column);
+            }
+        }
+    }
+
+    private String text(int start, int stop) {
+        return StandardCharsets.UTF_8.decode(bytes.slice(start, stop - start)).toString();
+    }
+
+    private Cells parse(String record) {
+        try (CsvParser parser = new CsvParser(file.content(), file.dialect(), record)) {
+            return Objects.requireNonNull(parser.next());
+        }
+    }
+
+    /** Only the sums could tell "North total" from "Total Energies", and they are not taken here. */
+    private boolean isPlain(Cells row, boolean mayBeHeader) {
+        Labels.Total label = Labels.total(row);
+        return (label == Labels.Total.NONE
+                        || (label == Labels.Total.PARTIAL && (row.count(Look.TEXT) > 1 || row.count(Look.NUMBER) == 0)))
+                && !(mayBeHeader && row.isNames() && IntStream.range(0, width).anyMatch(this::holdsValues))
+                && !row.isComment(0)
+                && !row.text(0).startsWith("\ufeff")
+                && !row.texts().equals(file.table().header());
+    }
+
+    private boolean holdsValues(int column) {
+        return sample.look(column) == Look.NUMBER || sample.look(column) == Look.DATE;
+    }
+
+    /** For the file's last row, which has not been noted. */
+    boolean endsData(String record) {
+        Cells row = parse(record);
+        return row.filled() > 1
+                && !Look.isEmpty(row.text(0))
+                && !(Look.of(row.text(0)) == Look.TEXT && holdsValues(0))
+                && !new Trailer(sample, width).isSuspect(row, false)
+                && !Labels.isBalance(row)
+                && !mayHoldTheSums(row);
+    }
+
+    /** Under a label that is not known. A figure below the sum of some positive ones is no sum of them all. */
+    private boolean mayHoldTheSums(Cells row) {
+        return row.count(Look.TEXT) == 1
+                && row.count(Look.NUMBER) > 1
+                && IntStream.range(0, width)
+                        .noneMatch(column -> !negative.get(column) && sample.exceeds(column, row.text(column)));
+    }
+}
