@@ -51,7 +51,7 @@ public final class ProjectFile {
     private Project fromJson(@Nullable Object json, String subject) {
         Map<String, @Nullable Object> settings = Json.members(json);
         Object format = settings.remove("format");
-        if (format != null && !format.equals(FORMAT)) {
+        if (format != null && !String.valueOf(format).matches(FORMAT + "(\\.0+)?")) {
             throw Diagnostic.invalid(subject + " has format " + Json.oneLine(format)
                             + ", and this Pintail reads format " + FORMAT + ".")
                     .withHint("Open it with a later Pintail.")

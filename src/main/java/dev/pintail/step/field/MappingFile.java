@@ -3,7 +3,9 @@ package dev.pintail.step.field;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.DelimitedFile;
+import dev.pintail.format.Encoding;
 import dev.pintail.format.Reading;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,15 +14,17 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The CSV file of a map step. Changing it keeps its delimiter and any further columns.
+ * The CSV file of a map step. Changing it keeps its titles, its delimiter and any further columns.
  *
+ * @param above the text before the header
  * @param rows each as wide as the header
  */
-public record MappingFile(char delimiter, List<String> header, List<List<String>> rows) {
-    public static final MappingFile EMPTY = new MappingFile(',', List.of("match", "value"), List.of());
+public record MappingFile(String above, char delimiter, List<String> header, List<List<String>> rows) {
+    public static final MappingFile EMPTY = new MappingFile("", ',', List.of("match", "value"), List.of());
     private static final long MOST_BYTES = 20L << 20;
 
     public record Entry(String match, String value) {
@@ -47,29 +51,44 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
                     .withHint("For so many entries, use a join.")
                     .error();
         }
+        Content content = Content.of(file);
         Reading plain = new Reading(
                 Optional.empty(),
                 Optional.empty(),
                 '"',
                 true,
-                Optional.of(0L),
+                Optional.of(linesAboveHeader(content)),
                 Optional.of(0L),
                 Reading.Totals.DATA,
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 true);
-        DelimitedFile table = DelimitedFile.survey(Content.of(file), plain);
+        DelimitedFile table = DelimitedFile.survey(content, plain);
         List<String> header = table.table().names();
         if (!folded(header).containsAll(EMPTY.header)) {
             throw file.failure("is no mapping table.")
-                    .withHint("Its first line must be: match,value")
+                    .withHint("Its header must be: match,value")
                     .error();
         }
+        // Without a byte order mark, a spreadsheet would go on reading the file in its old encoding.
+        Encoding encoding = table.dialect().encoding();
+        String mark = encoding.marked() || !encoding.charset().equals(StandardCharsets.UTF_8) ? "\ufeff" : "";
+        String above =
+                table.table().titles().stream().map(title -> title + "\n").collect(Collectors.joining("", mark, ""));
         List<List<String>> rows = new ArrayList<>();
         table.rows((line, cells) -> rows.add(
                 Arrays.stream(cells).map(cell -> Objects.toString(cell, "")).toList()));
-        return new MappingFile(table.dialect().delimiter(), header, List.copyOf(rows));
+        return new MappingFile(above, table.dialect().delimiter(), header, List.copyOf(rows));
+    }
+
+    private static long linesAboveHeader(Content content) {
+        List<String> lines = DelimitedFile.firstLines(content);
+        return IntStream.range(0, lines.size())
+                .filter(i ->
+                        folded(List.of(lines.get(i).split("[,;|\t\"]", -1))).containsAll(EMPTY.header))
+                .findFirst()
+                .orElse(0);
     }
 
     private static List<String> folded(List<String> names) {
@@ -87,6 +106,7 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
     public MappingFile plus(List<Entry> added) {
         List<String> blank = Collections.nCopies(header.size(), "");
         return new MappingFile(
+                above,
                 delimiter,
                 header,
                 Stream.concat(rows.stream(), added.stream().map(entry -> filled(blank, entry)))
@@ -98,7 +118,7 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
         List<List<String>> changed = new ArrayList<>(rows);
         entry.ifPresentOrElse(
                 present -> changed.set(index, filled(rows.get(index), present)), () -> changed.remove(index));
-        return new MappingFile(delimiter, header, changed);
+        return new MappingFile(above, delimiter, header, changed);
     }
 
     private List<String> filled(List<String> row, Entry entry) {
@@ -109,10 +129,12 @@ public record MappingFile(char delimiter, List<String> header, List<List<String>
     }
 
     public String text() {
-        return Stream.concat(Stream.of(header), rows.stream())
-                .map(row ->
-                        row.stream().map(this::quoted).collect(Collectors.joining(String.valueOf(delimiter), "", "\n")))
-                .collect(Collectors.joining());
+        return above
+                + Stream.concat(Stream.of(header), rows.stream())
+                        .map(row -> row.stream()
+                                .map(this::quoted)
+                                .collect(Collectors.joining(String.valueOf(delimiter), "", "\n")))
+                        .collect(Collectors.joining());
     }
 
     private String quoted(String cell) {

@@ -18,7 +18,9 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Row;
 import dev.pintail.step.RowCheck;
 import java.util.ArrayList;
+import java.util.Currency;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,30 +37,32 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
     /** A rate holds for its own day and the six after it, or until the next one. */
     static final int DAYS_VALID = 7;
 
+    /** A number whose comma cannot stand between thousands. */
+    private static final String DECIMAL_COMMA = " *(0,[0-9]+|[0-9]+,([0-9]{1,2}|[0-9]{4,})) *";
+
     private static final long DAY = 86_400_000_000L;
 
     static Rates read(Lowering step, DataFile file) {
         Table source = step.read(file);
         List<Field> fields = source.schema().fields();
-        List<Field> currencies = fields.stream()
-                .skip(1)
-                .filter(field -> field.name().strip().matches("[A-Z]{3}"))
-                .toList();
-        if (currencies.isEmpty() || !fields.get(0).name().strip().equalsIgnoreCase("Date")) {
+        Optional<Field> date =
+                fields.stream().filter(field -> code(field).equals("DATE")).findFirst();
+        List<Field> currencies =
+                fields.stream().filter(field -> isCurrency(field)).toList();
+        if (currencies.isEmpty() || date.isEmpty()) {
             throw file.failure("is no table of rates.")
-                    .withHint("It needs a column Date, then one for each currency's code, with its units per euro.")
+                    .withHint("It needs a column Date, and one for each currency's code, with its units per euro.")
                     .error();
         }
         Lowering side = step.scratch();
         Row row = side.row(source);
-        Column published = row.cell("day", number(ConvertDates.days(side, row, source, fields.get(0))));
+        Column published = row.cell("day", number(ConvertDates.days(side, row, source, date.get())));
         Table dated = row.finish();
         for (RowCheck check : side.failures().checks()) {
             dated = step.failures().stop(dated, check.check().failure());
         }
         Measure latest = Measure.of("latest", Measure.Fold.MAX, published);
-        List<String> codes =
-                currencies.stream().map(field -> field.name().strip()).toList();
+        List<String> codes = currencies.stream().map(Rates::code).toList();
         Definition code = Definition.itemsOf("code", Exprs.texts(codes));
         Definition cell = Definition.itemsOf(
                 "cell",
@@ -68,8 +72,12 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         Table cells = dated.window(List.of(), List.of(latest))
                 .unnest(List.of(code, cell), Column.root("column", Type.INTEGER));
 
+        Block marks = new Block();
+        Column proof = marks.define("comma", Exprs.when(Op.REGEX_FULL_MATCH.of(cell.column(), DECIMAL_COMMA), 1, 0));
+        Measure commas = Measure.of("commas", Measure.Fold.MAX, proof);
+        cells = cells.compute(marks).window(List.of(), List.of(commas));
         Block block = new Block();
-        Expr number = block.let(Exprs.cast(cell.column(), Type.FLOAT));
+        Expr number = block.let(Exprs.cast(withPoint(cell.column(), Op.EQUAL.of(commas.column(), 1)), Type.FLOAT));
         Column rate =
                 block.define("rate", Exprs.when(Exprs.and(Op.LESS.of(0.0, number), Op.IS_FINITE.of(number)), number));
         Column wrong = block.define(
@@ -95,6 +103,32 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
                 rate,
                 latest.column(),
                 Stream.concat(Stream.of(EURO), codes.stream()).toList());
+    }
+
+    private static String code(Field field) {
+        return field.name().strip().toUpperCase(Locale.ROOT);
+    }
+
+    /** Three capitals, or a known code in any case: a column such as "Day" has three letters too. */
+    private static boolean isCurrency(Field field) {
+        String code = code(field);
+        return code.matches("[A-Z]{3}")
+                && (field.name().contains(code)
+                        || Currency.getAvailableCurrencies().stream()
+                                .anyMatch(known -> known.getCurrencyCode().equals(code)));
+    }
+
+    /** Thousands marks count only before a decimal mark, so that 1.160 among decimal commas fails. */
+    private static Expr withPoint(Expr text, Expr decimalCommas) {
+        return Exprs.when(
+                decimalCommas,
+                Exprs.when(
+                        Op.REGEX_FULL_MATCH.of(text, " *([0-9]+(,[0-9]+)?|[0-9]{1,3}(\\.[0-9]{3})+,[0-9]+) *"),
+                        Op.REPLACE.of(Op.REPLACE.of(text, ".", ""), ",", ".")),
+                Exprs.when(
+                        Op.REGEX_FULL_MATCH.of(text, " *[0-9]{1,3}(,[0-9]{3})+\\.[0-9]+ *"),
+                        Op.REPLACE.of(text, ",", ""),
+                        text));
     }
 
     /** A date as a count of days. */
