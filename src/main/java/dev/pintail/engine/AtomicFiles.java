@@ -4,25 +4,33 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Files that are written under other names and then put in place together. Closing removes what was not. */
 public final class AtomicFiles implements AutoCloseable {
+    /** Waiting for the disk is cheap up to here. Past it, only a file that replaces another is waited for. */
+    private static final long DURABLE_BYTES = 32L << 20;
+
+    private static final int DURABLE_FILES = 100;
+
+    private final Map<Path, Lease> leases = new HashMap<>();
     private final Map<Path, Path> staged = new LinkedHashMap<>();
     private final List<Path> scratch = new ArrayList<>();
 
     /** Replaces a file's content, durably. */
     public static void write(Path target, String text) {
         try (AtomicFiles files = new AtomicFiles()) {
-            Files.writeString(files.stage(target), text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.writeString(files.stage(target), text);
             files.commit();
         } catch (IOException e) {
             throw unwritable(target, Words.cause(e));
@@ -42,7 +50,12 @@ public final class AtomicFiles implements AutoCloseable {
             while (!Files.exists(folder)) {
                 folder = folder.resolveSibling("");
             }
-            Path file = Files.createFile(folder.resolve(".pintail-" + Scratch.unique() + ".partial"));
+            Lease lease = leases.get(folder);
+            if (lease == null) {
+                lease = Lease.take(folder, ".pintail-");
+                leases.put(folder, lease);
+            }
+            Path file = Files.createFile(lease.name(".partial"));
             staged.put(file, target);
             if (Files.exists(target) && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
                 Files.setPosixFilePermissions(file, Files.getPosixFilePermissions(target));
@@ -61,18 +74,39 @@ public final class AtomicFiles implements AutoCloseable {
         return file;
     }
 
+    /** All that may still fail comes before the first file is put in place. */
     public void commit() {
-        for (Map.Entry<Path, Path> file : staged.entrySet()) {
-            try {
-                Path folder = file.getValue().resolveSibling("");
-                if (!Files.isDirectory(folder)) {
-                    Files.createDirectories(folder);
-                }
-                Files.move(file.getKey(), file.getValue(), StandardCopyOption.ATOMIC_MOVE);
-            } catch (IOException e) {
-                throw unwritable(file.getValue(), Words.cause(e));
+        each(this::secure);
+        each((file, target) -> {
+            Path folder = target.resolveSibling("");
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+        });
+        each((file, target) -> Files.move(file, target, StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    /** Else a power cut could leave the new name with no content. A disk may also tell only now that it is full. */
+    private void secure(Path file, Path target) throws IOException {
+        if (Files.exists(target) || (staged.size() <= DURABLE_FILES && Files.size(file) <= DURABLE_BYTES)) {
+            try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+                channel.force(false);
             }
         }
+    }
+
+    private interface Stage {
+        void apply(Path file, Path target) throws IOException;
+    }
+
+    private void each(Stage stage) {
+        staged.forEach((file, target) -> {
+            try {
+                stage.apply(file, target);
+            } catch (IOException e) {
+                throw unwritable(target, Words.cause(e));
+            }
+        });
     }
 
     private static DiagnosticException unwritable(Path target, String cause) {
@@ -84,5 +118,6 @@ public final class AtomicFiles implements AutoCloseable {
     public void close() {
         staged.keySet().forEach(Scratch::remove);
         scratch.forEach(Scratch::remove);
+        leases.values().forEach(Lease::close);
     }
 }

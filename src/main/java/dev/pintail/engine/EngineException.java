@@ -13,7 +13,9 @@ import java.util.regex.Pattern;
 
 /** DuckDB refused a statement. Its words are for {@link #explain}, never for a user. */
 public final class EngineException extends RuntimeException {
-    private static final Pattern SYSTEM_CAUSE = Pattern.compile("(?m)^(?:IO|Permission) Error: .*\": ([^\"]+)$");
+    /** After the file's name. A write in the background has it within JSON. */
+    private static final Pattern SYSTEM_CAUSE =
+            Pattern.compile("(?m)^(?:IO|Permission) Error: .*\": ([^\"]+)(?:$|\",\"|\"}$)");
 
     EngineException(SQLException cause) {
         super(cause.getMessage(), cause);
@@ -30,7 +32,12 @@ public final class EngineException extends RuntimeException {
         if (message.startsWith("Out of Memory")) {
             return Diagnostic.failed("There is not enough memory, or not enough space in the temporary folder.");
         } else if (system.find()) {
-            return Diagnostic.failed("A file cannot be read or written: " + system.group(1) + ".");
+            return Diagnostic.failed((!message.contains("Could not write")
+                            ? "A file cannot be read or written"
+                            : message.contains(".partial")
+                                    ? "The output cannot be written"
+                                    : "A temporary file cannot be written")
+                    + ": " + system.group(1) + ".");
         }
         Diagnostic unexplained = null;
         for (Rel.Scan scan :

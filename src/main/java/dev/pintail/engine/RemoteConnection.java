@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
@@ -24,6 +25,7 @@ import java.util.ServiceLoader;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A connection to another database, in one transaction. Closing it takes back what has not been committed. */
 public final class RemoteConnection implements AutoCloseable {
@@ -208,6 +210,9 @@ public final class RemoteConnection implements AutoCloseable {
         } catch (SQLException gone) {
             // A connection that is lost has lost its transaction too.
         }
-        link.file().filter(file -> removeFile).ifPresent(Scratch::remove);
+        link.file()
+                .filter(file -> removeFile)
+                .ifPresent(file -> Stream.of("", link.product() == Product.SQLITE ? "-journal" : ".wal")
+                        .forEach(suffix -> Scratch.remove(Path.of(file + suffix))));
     }
 }

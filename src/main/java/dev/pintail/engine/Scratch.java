@@ -5,20 +5,31 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Temporary folders that only their user can read. */
+/** Temporary folders that only their user can read. Those of a killed process are removed by a later one. */
 final class Scratch {
+    private static final Map<Path, Lease> LEASES = new ConcurrentHashMap<>();
+
     private Scratch() {}
 
     static Path create() throws IOException {
         // Not Files.createTempDirectory, whose random numbers take as long to start as a small run takes in all.
-        Path folder = Path.of(System.getProperty("java.io.tmpdir"), "pintail-" + unique());
+        Lease lease = Lease.take(Path.of(System.getProperty("java.io.tmpdir")), "pintail-");
+        Path folder = lease.name("");
+        LEASES.put(folder, lease);
         boolean posix = folder.getFileSystem().supportedFileAttributeViews().contains("posix");
-        return posix
-                ? Files.createDirectory(
-                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
-                : Files.createDirectory(folder);
+        try {
+            return posix
+                    ? Files.createDirectory(
+                            folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                    : Files.createDirectory(folder);
+        } catch (IOException e) {
+            remove(folder);
+            throw e;
+        }
     }
 
     static String unique() {
@@ -32,5 +43,9 @@ final class Scratch {
             remove(child.toPath());
         }
         path.toFile().delete();
+        Lease lease = LEASES.remove(path);
+        if (lease != null) {
+            lease.close();
+        }
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -29,6 +30,7 @@ public final class WorkbookWriter {
     private static final int EXACT_DIGITS = 15;
     private static final int ROWS_KEPT = 1_000;
     private static final int WIDEST = 60;
+    private static final int COMPRESSION = 2;
 
     /** Before this, spreadsheets disagree about which day a number is. */
     private static final LocalDate FIRST_DAY = LocalDate.of(1900, 3, 1);
@@ -40,12 +42,19 @@ public final class WorkbookWriter {
     private final Worksheet sheet;
     private final List<Field> fields;
     private final int[] widths;
+    /** Each column's latest number format, and the row from which it holds. One style for many cells is far quicker. */
+    private final String[] formats;
+
+    private final int[] formatStarts;
     private int row;
 
     private WorkbookWriter(Worksheet sheet, List<Field> fields) {
         this.sheet = sheet;
         this.fields = fields;
         this.widths = new int[fields.size()];
+        this.formats = new String[fields.size()];
+        this.formatStarts = new int[fields.size()];
+        Arrays.fill(formats, "");
     }
 
     public record Page(Output output, String name, HeldRows rows) {}
@@ -53,6 +62,7 @@ public final class WorkbookWriter {
     public static void write(Path file, String shown, List<Page> sheets) {
         try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(file))) {
             Workbook workbook = new Workbook(bytes, "Pintail", null);
+            workbook.setCompressionLevel(COMPRESSION);
             for (Page each : sheets) {
                 Worksheet sheet = workbook.newWorksheet(each.name);
                 try {
@@ -84,7 +94,10 @@ public final class WorkbookWriter {
         rows.forEach(cells -> {
             row++;
             for (int column = 0; column < cells.size(); column++) {
-                cell(column, cells.get(column));
+                String format = cell(column, cells.get(column));
+                if (!format.equals(formats[column])) {
+                    changeFormat(column, format, row);
+                }
             }
             if (row % ROWS_KEPT == 0) {
                 flush();
@@ -99,44 +112,72 @@ public final class WorkbookWriter {
         for (int column = 0; column < widths.length && row <= ROWS_KEPT; column++) {
             sheet.width(column, Math.min(WIDEST, widths[column] + 3));
         }
+        for (int column = 0; column < formats.length; column++) {
+            changeFormat(column, "", row + 1);
+        }
         sheet.flush();
     }
 
-    private void cell(int column, @Nullable Object value) {
+    private void changeFormat(int column, String format, int from) {
+        if (!formats[column].isEmpty()) {
+            sheet.range(formatStarts[column], column, from - 1, column)
+                    .style()
+                    .format(formats[column])
+                    .set();
+        }
+        formats[column] = format;
+        formatStarts[column] = from;
+    }
+
+    /** Returns the cell's number format, or "". */
+    private String cell(int column, @Nullable Object value) {
         if (value instanceof Boolean flag) {
             sheet.value(row, column, flag);
         } else if (value instanceof Number number && fitsACell(number)) {
             sheet.value(row, column, number);
-            widths[column] = Math.max(widths[column], number.toString().length());
+            widths[column] = row > ROWS_KEPT
+                    ? 0
+                    : Math.max(widths[column], number.toString().length());
             if (number instanceof BigDecimal exact && exact.scale() > 0) {
-                sheet.style(row, column)
-                        .format("0." + "0".repeat(Math.min(exact.scale(), EXACT_DIGITS)))
-                        .set();
+                return "0." + "0".repeat(Math.min(exact.scale(), EXACT_DIGITS));
             } else if (!(number instanceof Double) && Math.abs(number.doubleValue()) >= 1e11) {
-                sheet.style(row, column).format("0").set();
+                return "0";
             }
         } else if (value instanceof LocalDate day && !day.isBefore(FIRST_DAY)) {
-            time(column, day.atStartOfDay(), "yyyy-mm-dd");
+            return time(column, day.atStartOfDay(), "yyyy-mm-dd");
         } else if (value instanceof LocalDateTime time && !time.toLocalDate().isBefore(FIRST_DAY)) {
-            time(column, time, "yyyy-mm-dd hh:mm:ss");
+            return time(column, time, "yyyy-mm-dd hh:mm:ss");
         } else if (value != null) {
-
             text(column, value instanceof BigDecimal exact ? exact.toPlainString() : value.toString());
         }
+        return "";
     }
 
     /** A spreadsheet keeps 15 digits, so a longer exact number, such as an id, is written as text. */
     private static boolean fitsACell(Number number) {
         return number instanceof Double
                 ? Double.isFinite(number.doubleValue())
-                : new BigDecimal(number.toString()).stripTrailingZeros().precision() <= EXACT_DIGITS;
+                : (number instanceof BigDecimal exact ? exact : BigDecimal.valueOf(number.longValue()))
+                                .stripTrailingZeros()
+                                .precision()
+                        <= EXACT_DIGITS;
     }
 
-    private void time(int column, LocalDateTime time, String format) {
+    private String time(int column, LocalDateTime time, String format) {
         long millis = ChronoUnit.MILLIS.between(LocalDateTime.of(1899, 12, 30, 0, 0), time);
         sheet.value(row, column, millis / 86_400_000.0);
-        sheet.style(row, column).format(format).set();
         widths[column] = Math.max(widths[column], format.length());
+        return format;
+    }
+
+    /** Spares most cells the pattern. */
+    private static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) >= 0xfffe) {
+                return false;
+            }
+        }
+        return !text.contains("_x");
     }
 
     private void text(int column, String text) {
@@ -149,10 +190,12 @@ public final class WorkbookWriter {
             sheet.inlineString(
                     row,
                     column,
-                    UNWRITABLE
-                            .matcher(text)
-                            .replaceAll(found -> String.format(
-                                    Locale.ROOT, "_x%04X_", (int) found.group().charAt(0))));
+                    isPlain(text)
+                            ? text
+                            : UNWRITABLE
+                                    .matcher(text)
+                                    .replaceAll(found -> String.format(Locale.ROOT, "_x%04X_", (int)
+                                            found.group().charAt(0))));
             widths[column] = Math.max(widths[column], text.length());
         }
     }

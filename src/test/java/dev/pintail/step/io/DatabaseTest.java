@@ -8,6 +8,8 @@ import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -156,5 +158,29 @@ class DatabaseTest {
         assertThat(sandbox.failure(1, read(postgres().replace("\"pintail\"", "\"nobody\""))))
                 .contains("authentication failed")
                 .doesNotContain(System.getenv("PINTAIL_TEST_PASSWORD"));
+    }
+
+    @Test
+    void usesTheDriverInAUsersJar() throws IOException {
+        sandbox.file("lib/h2.jar", Files.readAllBytes(Path.of("target", "test-engines", "h2.jar")));
+        String url = "\"url\": " + Json.oneLine("jdbc:h2:" + sandbox.path("shop"));
+        String database = url + ", \"driver\": \"lib/h2.jar\"";
+        assertThat(sandbox.failure(2, read(url))).contains("'driver'");
+        sandbox.rows(ROWS, write(database, "create"));
+        assertThat(sandbox.rows(read(database))).isEqualTo(ROWS);
+        // Dropping the table could not be taken back there.
+        sandbox.table("in.json", "k, n\n\"a\", 1\n");
+        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "replace"))))
+                .contains("has no column 'n'");
+        table = "other";
+        sandbox.rows("k, n\n\"z\", 9\n", write(database, "create"));
+        sandbox.rows("k, n\n\"a\", 1\n", write(database, "replace"));
+        sandbox.rows("k, n\n\"b\", 2\n", write(database, "append"));
+        sandbox.rows("n, k\n20, \"b\"\n3, \"c\"\n", write(database, "upsert"));
+        assertThat(sandbox.rows(query(database, "SELECT * FROM \"" + table + "\" ORDER BY \"k\"")))
+                .isEqualTo("k, n\n\"a\", 1\n\"b\", 20\n\"c\", 3\n");
+        sandbox.file("lib/none.jar", "no jar");
+        assertThat(sandbox.failure(2, read(url + ", \"driver\": \"lib/none.jar\"")))
+                .contains("driver");
     }
 }
