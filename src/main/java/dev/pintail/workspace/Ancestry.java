@@ -1,5 +1,9 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.RowOrder;
+import dev.pintail.plan.SortKey;
+import java.util.stream.IntStream;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -15,6 +19,7 @@ final class Ancestry {
     private final Table earlier;
     private final Set<Rel> closed = Rels.identitySet();
     private final List<Expr> marks = new ArrayList<>();
+    private final List<Table> arrivals = new ArrayList<>();
     private Table marked;
 
     private Ancestry(Table earlier) {
@@ -28,6 +33,13 @@ final class Ancestry {
         return ancestry.marked.filter(Exprs.or(ancestry.marks));
     }
 
+    /** The same rows with nothing but their order's keys. Where they all come one way, that takes no join. */
+    static Table keys(Table rows, Table earlier) {
+        Ancestry ancestry = new Ancestry(earlier);
+        ancestry.descend(rows.rel());
+        return ancestry.arrivals.size() == 1 ? ancestry.arrivals.get(0) : of(rows, earlier);
+    }
+
     private void descend(Rel rows) {
         List<Column> keys = Carry.keys(earlier);
         Carry.Carried direct = Carry.columns(rows, earlier.rel(), keys, closed);
@@ -35,6 +47,10 @@ final class Ancestry {
             Carry.Marked found = Carry.occurring(marked, keys, direct.rel(), route);
             marked = found.table();
             marks.add(found.mark());
+            List<SortKey> order = IntStream.range(0, keys.size())
+                    .mapToObj(i -> new SortKey(route.get(i + 1), earlier.order().keys().get(i).descending()))
+                    .toList();
+            arrivals.add(Carry.arrivals(earlier.withRel(direct.rel()), route).withOrder(new RowOrder(order, false)));
         }
         for (Rel rel : Rels.inputsFirst(List.of(rows))) {
             if (rel instanceof Rel.Aggregate groups && Carry.reaches(groups.input(), earlier.rel())) {

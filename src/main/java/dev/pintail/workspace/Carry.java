@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Rels;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
@@ -65,12 +67,29 @@ final class Carry {
 
     /** Marks the rows whose {@code keys} occur on a route of another plan. */
     static Marked occurring(Table table, List<Column> keys, Rel other, List<Column> route) {
-        Rel arrived = new Rel.Filter(table.step(), other, route.get(0));
-        Rel distinct = new Rel.Aggregate(
-                table.step(), arrived, route.stream().distinct().toList(), List.of());
-        Pairing pairing = new Pairing(table, table.withRel(distinct));
+        Pairing pairing = new Pairing(table, arrivals(table.withRel(other), route));
         Column found = pairing.take(route.get(0));
         return new Marked(pairing.lookup(pairs(keys, route.subList(1, route.size()))), Exprs.isTrue(found));
+    }
+
+    /** A row for each of the different values that have come by a route. */
+    static Table arrivals(Table top, List<Column> route) {
+        return top.withRel(new Rel.Aggregate(
+                top.step(), top.filter(route.get(0)).rel(), route.stream().distinct().toList(), List.of()));
+    }
+
+    /** Whether the plan alone shows that every row of {@code start} gets to the top. */
+    static boolean losesNoRow(Rel top, Rel start) {
+        Rel rel = top;
+        while (!Rels.sameRows(rel, start)) {
+            if (rel.lineage() != Lineage.SAME_ROWS
+                    && !(rel instanceof Rel.Union)
+                    && !(rel instanceof Rel.Join join && join.how().keepsLeft())) {
+                return false;
+            }
+            rel = rel.inputs().get(0);
+        }
+        return true;
     }
 
     static List<Rel.Join.Key> pairs(List<Column> left, List<Column> right) {

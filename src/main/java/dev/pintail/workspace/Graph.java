@@ -32,13 +32,16 @@ public final class Graph {
 
     public static List<Wire> wires(Project project) {
         List<Wire> wires = new ArrayList<>();
+        Set<String> ids = new HashSet<>(project.ids());
         for (Step step : project.steps()) {
             for (String option : inputs(step)) {
                 for (Object reference : Json.items(
                         option.equals(Wire.INPUT)
                                 ? step.input()
                                 : step.options().get(option))) {
-                    project.port(String.valueOf(reference))
+                    Optional.of(Port.main(String.valueOf(reference)))
+                            .filter(port -> ids.contains(port.step()))
+                            .or(() -> reference == null ? Optional.empty() : project.port(String.valueOf(reference)))
                             .ifPresent(port -> wires.add(new Wire(port, step.id(), option)));
                 }
             }
@@ -130,9 +133,20 @@ public final class Graph {
         return reachable(project, id, Wire::to, wire -> wire.from().step());
     }
 
+    /** For each step, the size of its {@link #upstream}. */
+    static Map<String, Integer> upstreamCounts(Project project) {
+        Map<String, List<Wire>> incoming = wires(project).stream().collect(Collectors.groupingBy(Wire::to));
+        return project.ids().stream()
+                .collect(Collectors.toMap(
+                        id -> id, id -> reachable(incoming, id, wire -> wire.from().step()).size()));
+    }
+
     private static Set<String> reachable(
             Project project, String id, Function<Wire, String> near, Function<Wire, String> far) {
-        Map<String, List<Wire>> leaving = wires(project).stream().collect(Collectors.groupingBy(near));
+        return reachable(wires(project).stream().collect(Collectors.groupingBy(near)), id, far);
+    }
+
+    private static Set<String> reachable(Map<String, List<Wire>> leaving, String id, Function<Wire, String> far) {
         Set<String> found = new LinkedHashSet<>();
         Deque<String> open = new ArrayDeque<>(List.of(id));
         while (!open.isEmpty()) {

@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import java.util.Objects;
+import java.util.function.LongSupplier;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Exprs;
@@ -19,6 +22,8 @@ import java.util.stream.Stream;
 final class Matches {
     private final Map<Lens.Kind, View> views = new EnumMap<>(Lens.Kind.class);
 
+    private final Map<Lens.Kind, LongSupplier> numbers = new EnumMap<>(Lens.Kind.class);
+
     private Matches(Rel.Join join, View left, Optional<View> right) {
         // The join itself may look at only the first of the right rows that share a key.
         Rel all = join.right();
@@ -29,13 +34,19 @@ final class Matches {
         List<Column> leftKeys = join.keys().stream().map(Rel.Join.Key::left).toList();
         List<Column> rightKeys = join.keys().stream().map(Rel.Join.Key::right).toList();
         Carry.Marked ours = matched(left.table().withRel(join.left()), leftKeys, allRight, rightKeys);
-        views.put(Lens.Kind.LEFT_MATCHED, left.over(ours.rows()));
-        views.put(Lens.Kind.LEFT_UNMATCHED, left.over(ours.others()));
+        add(left, ours, Lens.Kind.LEFT_MATCHED, Lens.Kind.LEFT_UNMATCHED);
         right.ifPresent(view -> {
             Carry.Marked theirs = matched(view.table().withRel(allRight), rightKeys, join.left(), leftKeys);
-            views.put(Lens.Kind.RIGHT_MATCHED, view.over(theirs.rows()));
-            views.put(Lens.Kind.RIGHT_UNMATCHED, view.over(theirs.others()));
+            add(view, theirs, Lens.Kind.RIGHT_MATCHED, Lens.Kind.RIGHT_UNMATCHED);
         });
+    }
+
+    private void add(View side, Carry.Marked marked, Lens.Kind matched, Lens.Kind unmatched) {
+        View found = side.over(marked.rows());
+        views.put(matched, found);
+        views.put(unmatched, side.over(marked.others()));
+        numbers.put(matched, found::count);
+        numbers.put(unmatched, () -> side.count() - found.count());
     }
 
     /** Empty unless the step pairs its input's rows with others by equal keys. */
@@ -65,9 +76,7 @@ final class Matches {
     List<Difference.Count> counts() {
         List<Difference.Count> counts = new ArrayList<>();
         views.forEach((kind, view) -> counts.add(new Difference.Count(
-                Lens.of(kind),
-                view.count(),
-                kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
+                Lens.of(kind), Objects.requireNonNull(numbers.get(kind)).getAsLong(), kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
         return counts;
     }
 }

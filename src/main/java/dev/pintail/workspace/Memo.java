@@ -1,43 +1,60 @@
 package dev.pintail.workspace;
 
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 
 /** The answers that were used last, by their question. */
 final class Memo {
-    private final int capacity;
+    private final long capacity;
+    private final ToIntFunction<Object> weight;
     private final Map<Object, Object> answers = new LinkedHashMap<>(16, 0.75f, true);
     private final Consumer<Object> onEviction;
+    private long held;
 
     Memo(int capacity, Consumer<Object> onEviction) {
+        this(capacity, answer -> 1, onEviction);
+    }
+
+    /** @param capacity for the sum of the answers' weights */
+    Memo(int capacity, ToIntFunction<Object> weight, Consumer<Object> onEviction) {
         this.capacity = capacity;
+        this.weight = weight;
         this.onEviction = onEviction;
+    }
+
+    synchronized <T> Optional<T> find(Object question, Class<T> type) {
+        return Optional.ofNullable(answers.get(question)).map(type::cast);
     }
 
     /** Finds the answer outside the lock, so that a slow question does not hold up the others. */
     <T> T get(Object question, Class<T> type, Supplier<T> find) {
+        return find(question, type).orElseGet(() -> type.cast(put(question, find.get())));
+    }
+
+    private Object put(Object question, Object found) {
+        List<Object> evicted = new ArrayList<>();
+        Object earlier;
         synchronized (this) {
-            Object known = answers.get(question);
-            if (known != null) {
-                return type.cast(known);
+            earlier = answers.putIfAbsent(question, found);
+            if (earlier != null) {
+                evicted.add(found);
+            } else {
+                held += weight.applyAsInt(found);
+            }
+            for (Iterator<Object> oldest = answers.values().iterator(); held > capacity; oldest.remove()) {
+                Object answer = oldest.next();
+                held -= weight.applyAsInt(answer);
+                evicted.add(answer);
             }
         }
-        T found = find.get();
-        Object evicted;
-        Object kept;
-        synchronized (this) {
-            kept = answers.putIfAbsent(question, found);
-            evicted = kept != null
-                    ? found
-                    : answers.size() > capacity
-                            ? answers.remove(answers.keySet().iterator().next())
-                            : null;
-        }
-        if (evicted != null) {
-            onEviction.accept(evicted);
-        }
-        return kept != null ? type.cast(kept) : found;
+        evicted.forEach(onEviction);
+        return earlier != null ? earlier : found;
     }
 }

@@ -1,5 +1,10 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Table;
+import java.util.function.Supplier;
+
+import java.util.HashSet;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
@@ -32,7 +37,10 @@ public final class Preview {
     private final Document document;
     private final Control control;
     private final boolean wholeSources;
-    private final Queries queries;
+    private final PreviewQueries queries;
+    private final Map<String, List<Wire>> incoming;
+ private final Set<String> reached = new HashSet<>();
+
     private final Planner planner;
     private final Set<String> refused = ConcurrentHashMap.newKeySet();
     private volatile Predicate<String> allowed = place -> false;
@@ -40,16 +48,17 @@ public final class Preview {
     private final Map<String, Boolean> readWhole = new ConcurrentHashMap<>();
 
     Preview(Workspace workspace, Document document, Control control, boolean wholeSources) {
+        this(workspace, document, control, wholeSources, Optional.empty());
+    }
+
+    Preview(Workspace workspace, Document document, Control control, boolean wholeSources, Optional<Intermediates> cache) {
         this.workspace = workspace;
         this.document = document;
         this.control = control;
         this.wholeSources = wholeSources;
-        this.queries = new Queries(
-                workspace.database,
-                workspace.answers,
-                control,
-                this::table,
-                wholeSources ? Queries.Care.EXACT : Queries.Care.GUESS);
+        this.queries = new PreviewQueries(
+                workspace, cache, control, this::table, this::isWhole, wholeSources ? Queries.Care.EXACT : Queries.Care.GUESS);
+        this.incoming = Graph.wires(document.project()).stream().collect(Collectors.groupingBy(Wire::to));
         queries.guardContacts(this::contact);
         this.planner = new Planner(document, queries);
     }
@@ -93,8 +102,23 @@ public final class Preview {
         }
     }
 
+    /** Inputs first, so that the rows of the steps above are known as such by the time a step asks about them. */
     private synchronized StepPlan plan(String id) {
+        if (reached.add(id)) {
+            control.stopIfCancelled();
+            incoming.getOrDefault(id, List.of()).forEach(wire -> plan(wire.from().step()));
+            planner.plan(id).lowered().ifPresent(lowered -> lowered.ports().values().forEach(queries::planned));
+        }
         return planner.plan(id);
+    }
+
+    /** Keeps the rows that reach a step, so that its edits start from them. Takes a pass over all rows, once. */
+    public void keepInputs(String id) {
+        try {
+            inputs(id).values().forEach(input -> queries.keep(input.table()));
+        } catch (DiagnosticException reportedByFindings) {
+            // The step's edits then start from the source.
+        }
     }
 
     List<RowCheck> checks(String id) {
@@ -106,7 +130,7 @@ public final class Preview {
         return plan(port.step()).table(port.name()).map(table -> {
             boolean partial = !Rels.scans(List.of(table.rel())).stream()
                     .allMatch(scan -> !scan.source().isPartial() && isWhole(scan.source()));
-            return new View(new View.Place(port, partial, queries, workspace.results), table);
+            return new View(new View.Place(port, partial, queries), table);
         });
     }
 
@@ -177,10 +201,8 @@ public final class Preview {
     /** The rows that reach a step, by the name of each of its inputs. */
     public Map<String, View> inputs(String id) {
         Map<String, View> inputs = new LinkedHashMap<>();
-        for (Wire wire : Graph.wires(document.project())) {
-            if (wire.to().equals(id)) {
-                view(wire.from()).ifPresent(view -> inputs.put(wire.option(), view));
-            }
+        for (Wire wire : incoming.getOrDefault(id, List.of())) {
+            view(wire.from()).ifPresent(view -> inputs.put(wire.option(), view));
         }
         return inputs;
     }
@@ -233,7 +255,12 @@ public final class Preview {
 
     /** A SELECT that gives the rows on a port from the files. */
     public Optional<String> sql(Port port) {
-        return plan(port.step()).table(port.name()).map(table -> DuckDbSql.display(table, planner::describe));
+        return sqlOnDemand(port).map(Supplier::get);
+    }
+
+    /** The same, printed only when it is wanted, and then without waiting for any other work. */
+    public Optional<Supplier<String>> sqlOnDemand(Port port) {
+        return plan(port.step()).table(port.name()).map(table -> () -> DuckDbSql.display(table, planner::describe));
     }
 
     /** Frees the loaded sources that this version of the project does not read. */

@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.Type;
+import java.util.function.Supplier;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -90,14 +93,12 @@ final class Tracer {
     Trace trace() {
         String own = start.port().step();
         Set<String> upstream = Graph.upstream(project, own);
-        Map<String, Integer> depth = project.ids().stream()
-                .collect(Collectors.toMap(
-                        id -> id, id -> Graph.upstream(project, id).size()));
+        Map<String, Integer> depth = Graph.upstreamCounts(project);
         List<String> ids =
                 project.ids().stream().sorted(Comparator.comparing(depth::get)).toList();
         ids.stream().filter(id -> upstream.contains(id) && !id.equals(own)).forEach(id -> back(id, upstream));
         int earlier = stops.size();
-        stops.add(stop(start.over(chosen.rows()), cell::contains, ""));
+        stops.add(stop(start, chosen.rows(), chosen::rows, cell::contains, ""));
         for (String id : ids) {
             Set<Port> reached = stops.stream()
                     .skip(earlier)
@@ -118,7 +119,7 @@ final class Tracer {
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
                 .map(view -> stop(
-                        view.over(Ancestry.of(chosen.rows(), view.table())),
+                        view, Ancestry.keys(chosen.rows(), view.table()), () -> Ancestry.of(chosen.rows(), view.table()),
                         Column.madeFrom(cell, view.schema().columns())::contains,
                         ""))
                 .filter(stop -> stop.rows() > 0)
@@ -142,10 +143,10 @@ final class Tracer {
                                 .filter(port -> port.step().equals(id)))
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
-                .map(view -> stop(
-                        view.over(Carry.mark(view.table(), chosen).rows()),
-                        column -> !Column.madeFrom(List.of(column), cell).isEmpty(),
-                        failure))
+                .map(view -> {
+                    Table rows = Carry.mark(view.table(), chosen).rows();
+                    return stop(view, rows, () -> rows, column -> !Column.madeFrom(List.of(column), cell).isEmpty(), failure);
+                })
                 .filter(stop -> stop.rows() > 0)
                 .toList();
         stops.addAll(reached);
@@ -171,13 +172,25 @@ final class Tracer {
         return new Trace.Stop(Port.main(id), 0, List.of(), List.of(), Set.of(), List.of(), fate);
     }
 
-    private Trace.Stop stop(View rows, Predicate<Column> feeds, String fate) {
-        List<List<@Nullable String>> first = rows.page(0, ROWS_SHOWN);
+    /** The first of a port's rows that have these keys. Found by number, only they have their cells worked out. */
+    private Optional<Table> numbered(Table all, Table keys) {
+        List<Column> columns = Carry.keys(keys);
+        if (columns.isEmpty() || !columns.stream().allMatch(key -> key.type().is(Type.Kind.INTEGER))) {
+            return Optional.empty();
+        }
+        return Optional.of(all.filter(Exprs.or(start.queries().rows(keys.query(columns).first(LINES_SHOWN)).stream()
+                .map(key -> new Pick(start.port(), key).in(all).mark())
+                .toList())));
+    }
+
+    private Trace.Stop stop(View view, Table keys, Supplier<Table> cells, Predicate<Column> feeds, String fate) {
+        View rows = view.over(numbered(view.table(), keys).orElseGet(cells));
+        List<List<@Nullable String>> first = rows.scatteredPage(ROWS_SHOWN);
         boolean source =
                 wires.stream().noneMatch(wire -> wire.to().equals(rows.port().step()));
         return new Trace.Stop(
                 rows.port(),
-                first.size() < ROWS_SHOWN ? first.size() : rows.count(),
+                first.size() < ROWS_SHOWN ? first.size() : start.queries().count(keys),
                 rows.schema().names(),
                 first,
                 rows.schema().fields().stream()

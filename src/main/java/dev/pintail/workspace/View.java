@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.util.function.Function;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a table, a page at a time, with each cell as text or None. */
 public final class View {
-    private static final AtomicLong TABLES = new AtomicLong();
+    
 
     /** Up to here, reading from the start is quicker than storing the whole result. */
     private static final int NEAR_ROWS = 1000;
@@ -47,7 +49,7 @@ public final class View {
     private final Expr state;
 
     /** Where the rows are, and what answers questions about them. */
-    record Place(Port port, boolean partial, Queries queries, Memo results) {}
+    record Place(Port port, boolean partial, PreviewQueries queries) {}
 
     private record Earlier(Column value, Expr differs) {}
 
@@ -138,15 +140,24 @@ public final class View {
         return lines(offset, rows).stream().map(Line::cells).toList();
     }
 
+    /** The first page of rows that may come from anywhere in their source. */
+    List<List<@Nullable String>> scatteredPage(int rows) {
+        return lines(values -> fetchFromAll(values, 0, rows)).stream().map(Line::cells).toList();
+    }
+
     /** Spelt by the engine, so that the grid shows what a file would hold. */
     public List<Line> lines(long offset, int rows) {
+        return lines(values -> fetch(values, offset, rows));
+    }
+
+    private List<Line> lines(Function<List<Expr>, List<List<@Nullable Object>>> fetch) {
         List<Expr> values =
                 new ArrayList<>(schema().columns().stream().map(Exprs::asText).toList());
         int width = values.size();
         values.add(state);
         earlier.values().forEach(old -> values.addAll(List.of(old.differs, Exprs.asText(old.value))));
         List<Line> lines = new ArrayList<>();
-        for (List<@Nullable Object> row : fetch(values, offset, rows)) {
+        for (List<@Nullable Object> row : fetch.apply(values)) {
             Map<Integer, @Nullable String> was = new HashMap<>();
             int at = width + 1;
             for (int column : earlier.keySet()) {
@@ -170,15 +181,11 @@ public final class View {
                 .map(key -> new Pick(place.port, key));
     }
 
-    /** A join loses the order, and sorting would take a pass over all rows. The source's first rows mostly suffice. */
+    
+
     private List<List<@Nullable Object>> fetch(List<Expr> values, long offset, int rows) {
-        List<SortKey> order = table.order().needed();
-        boolean inSourceOrder = !order.isEmpty()
-                && Rels.scans(List.of(table.rel())).stream()
-                        .limit(1)
-                        .anyMatch(main -> order.get(0).equals(SortKey.ascending(main.position())));
-        return Rels.sample(table.rel(), Probe.SAMPLE_ROWS)
-                .filter(start -> inSourceOrder && offset < NEAR_ROWS && Rels.bytes(start) > Probe.SMALL_BYTES)
+        return FirstRows.of(table, offset + rows)
+                .filter(start -> offset < NEAR_ROWS && (offset == 0 || !hasSourceRows()))
                 .map(start -> over(table.withRel(start)).fetchFromAll(values, offset, rows))
                 .filter(found -> found.size() == rows)
                 .orElseGet(() -> fetchFromAll(values, offset, rows));
@@ -232,15 +239,7 @@ public final class View {
         earlier.values().forEach(old -> needed.addAll(old.differs.columns()));
         needed.forEach(column -> copies.put(column, Column.root(column.hint(), column.type())));
         List<Column> columns = needed.stream().map(copies::get).toList();
-        String sql = place.queries.sql(table.query(List.copyOf(needed)));
-        String name = place.results.get(
-                sql,
-                String.class,
-                () -> place.queries.on(List.of(), session -> {
-                    String fresh = "result_" + TABLES.incrementAndGet();
-                    session.execute(DuckDbSql.keep(fresh, sql, columns.size()));
-                    return fresh;
-                }));
+        String name = place.queries.result(table.query(List.copyOf(needed)));
         return new Query(
                 new Rel.Scan(table.step(), new Source.Stored(name), columns, Column.root("row", Type.INTEGER)),
                 columns,

@@ -55,8 +55,10 @@ public final class Layout {
     private static Project tidied(Project project, int columns) {
         List<Wire> wires = Graph.wires(project);
         Map<String, Integer> depth = new HashMap<>();
-        // As often as a chain can be long, which also ends a cycle.
-        for (int pass = 0; pass < project.steps().size(); pass++) {
+        // At most as often as a chain can be long, which also ends a cycle.
+        Map<String, Integer> before = Map.of("", -1);
+        for (int pass = 0; pass < project.steps().size() && !before.equals(depth); pass++) {
+            before = new HashMap<>(depth);
             wires.forEach(wire -> depth.merge(
                     wire.to(),
                     Math.min(
@@ -76,10 +78,11 @@ public final class Layout {
                 depth.put(id, needed - 1);
             }
         }
+        List<String> sources = project.ids().stream().filter(id -> !fed.contains(id)).toList();
         for (int start = columns; start <= 2 * project.steps().size(); start += columns) {
             int first = start;
             Predicate<String> stranded = id -> !fed.contains(id) && depth.getOrDefault(id, 0) == first - 1;
-            if (project.ids().stream().anyMatch(stranded)) {
+            if (sources.stream().anyMatch(stranded)) {
                 depth.replaceAll((id, column) -> column >= first || stranded.test(id) ? column + 1 : column);
             }
         }

@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import java.util.function.Supplier;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.Control;
 import dev.pintail.plan.Column;
@@ -35,7 +37,7 @@ public record Look(
         Optional<GridModel> after,
         boolean aligned,
         boolean grouped,
-        String sql,
+        Supplier<String> sql,
         String obstacle) {
 
     /** Fetches the first rows, so it is called off the JavaFX thread. */
@@ -68,7 +70,7 @@ public record Look(
                     sides.after().map(view -> new GridModel(view, names(output, made), background, control)),
                     sides.aligned(),
                     change.filter(Change::isGrouped).isPresent(),
-                    preview.sql(port).orElse(""),
+                    preview.sqlOnDemand(port).orElse(() -> ""),
                     output.isPresent() ? "" : obstacle(preview, port));
         } catch (DiagnosticException e) {
             return new Look(
@@ -77,9 +79,7 @@ public record Look(
                     schemas,
                     before,
                     Optional.empty(),
-                    false,
-                    false,
-                    "",
+                    false, false, () -> "",
                     e.diagnostics().get(0).advice());
         }
     }

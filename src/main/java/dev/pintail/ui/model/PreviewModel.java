@@ -1,5 +1,12 @@
 package dev.pintail.ui.model;
 
+import java.util.concurrent.TimeUnit;
+
+import dev.pintail.workspace.Intermediates;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.plan.SourceFile;
@@ -19,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -32,8 +40,10 @@ import javafx.collections.ObservableMap;
 
 /** Follows the project and the selection in the background. Each edit cancels the work on the one before. */
 public final class PreviewModel implements AutoCloseable {
+    private static final int PAINT_MILLIS = 40;
+
     private final ProjectModel model;
-    private final Workspace workspace;
+    private final Intermediates previews;
     private final Background background;
     private final ReadOnlyObjectWrapper<Optional<Look>> look = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyObjectWrapper<Optional<Subject>> subject = new ReadOnlyObjectWrapper<>(Optional.empty());
@@ -66,7 +76,7 @@ public final class PreviewModel implements AutoCloseable {
 
     public PreviewModel(ProjectModel model, Workspace workspace, Background background) {
         this.model = model;
-        this.workspace = workspace;
+        this.previews = new Intermediates(workspace);
         this.background = background;
         model.selectionProperty().addListener((property, old, selected) -> {
             focus.set(Focus.ALL);
@@ -108,11 +118,13 @@ public final class PreviewModel implements AutoCloseable {
                 .filter(wire -> wire.from().name().equals(Port.REJECTS) && affected.contains(wire.to()))
                 .toList()
                 .forEach(wire -> affected.add(wire.from().step()));
-        for (int known = -1; known < affected.size(); ) {
-            known = affected.size();
-            wires.stream()
-                    .filter(wire -> affected.contains(wire.from().step()))
-                    .forEach(wire -> affected.add(wire.to()));
+        Map<String, List<Wire>> leaving =
+                wires.stream().collect(Collectors.groupingBy(wire -> wire.from().step()));
+        for (Deque<String> open = new ArrayDeque<>(affected); !open.isEmpty(); ) {
+            leaving.getOrDefault(open.pop(), List.of()).stream()
+                    .map(Wire::to)
+                    .filter(affected::add)
+                    .forEach(open::add);
         }
         return affected;
     }
@@ -187,6 +199,12 @@ public final class PreviewModel implements AutoCloseable {
         reload();
     }
 
+    /** Loads in the background what the first edit would wait for. */
+    public void warmUp() {
+        Control own = new Control();
+        background.start(own, () -> previews.warmUp(own), problems -> {});
+    }
+
     /** Forgets all that was known of the rows, since their sources have changed. */
     void reload() {
         tallies.clear();
@@ -221,8 +239,11 @@ public final class PreviewModel implements AutoCloseable {
         Document document = request.document;
         current.report("Previewing", -1);
         List<String> ids = document.project().ids();
-        Preview glance = workspace.glance(document, current).allowing(agreed::contains);
+        Preview glance = previews.glance(document, current).allowing(agreed::contains);
         show(glance, request);
+        // The rows are painted first, and the next keystroke may make the rest needless.
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAINT_MILLIS));
+        current.stopIfCancelled();
         // What all the rows said of a step stands until they have been asked again, so that its mark does not flicker.
         Status planned = status(glance, ids, List.of());
         background.publish(current, () -> {
@@ -236,17 +257,16 @@ public final class PreviewModel implements AutoCloseable {
             refused.set(glance.refused());
         });
         current.report("Checking all rows", -1);
-        Function<UnaryOperator<Project>, Preview> variant = edit -> workspace
-                .study(document.with(edit.apply(document.project())), current)
+        Function<UnaryOperator<Project>, Preview> variant = edit -> previews.study(document.with(edit.apply(document.project())), current)
                 .allowing(agreed::contains);
         Preview study = variant.apply(project -> project);
         Optional<Look> shown = show(study, request);
-        background.publish(
-                current,
-                () -> subject.set(request.port.map(port -> new Subject(study, port, variant, background, current))));
+        Optional<Subject> studied = request.port.map(port -> new Subject(study, port, variant, background, current));
+        background.publish(current, () -> subject.set(studied));
         shown.stream()
                 .flatMap(each -> Stream.concat(each.after().stream(), each.before().stream()))
                 .forEach(GridModel::countRows);
+        studied.ifPresent(Subject::awaitDifference);
         Stream.concat(
                         ids.stream().map(Port::main),
                         Graph.wires(document.project()).stream().map(Wire::from))
@@ -267,8 +287,10 @@ public final class PreviewModel implements AutoCloseable {
             findings = found;
             status.set(complete);
             files.set(read);
-            busy.set(false);
         });
+        current.report("Preparing for edits", -1);
+        request.port.ifPresent(port -> study.keepInputs(port.step()));
+        background.publish(current, () -> busy.set(false));
     }
 
     private Optional<Look> show(Preview preview, Request request) {

@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.project.Json;
@@ -34,6 +36,7 @@ public final class Recovery implements AutoCloseable {
     private final Path copy;
     private final ScheduledExecutorService writer =
             Executors.newSingleThreadScheduledExecutor(Workspace.threads("recovery"));
+    private final AtomicBoolean due = new AtomicBoolean();
     private volatile Optional<Draft> latest = Optional.empty();
     private final ReadOnlyStringWrapper failure = new ReadOnlyStringWrapper("");
     private Optional<Draft> written = Optional.empty();
@@ -51,7 +54,7 @@ public final class Recovery implements AutoCloseable {
         InvalidationListener follow = changed -> {
             latest = Optional.of(new Draft(model.document(), model.hasFile(), copy))
                     .filter(draft -> model.changedProperty().get());
-            if (!writer.isShutdown()) {
+            if (!writer.isShutdown() && !due.getAndSet(true)) {
                 Future<?> unused = writer.schedule(this::write, DELAY_MILLIS, TimeUnit.MILLISECONDS);
             }
         };
@@ -65,6 +68,7 @@ public final class Recovery implements AutoCloseable {
     }
 
     private synchronized void write() {
+        due.set(false);
         Optional<Draft> draft = latest;
         try {
             if (draft.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.diagnostic.DiagnosticException;
+
 import dev.pintail.engine.Control;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
@@ -21,6 +23,7 @@ public final class Subject {
     private final Function<UnaryOperator<Project>, Preview> variant;
     private final Background background;
     final Control control;
+    private Optional<Difference> difference = Optional.empty();
 
     /** What a step would do, before it is added. */
     public record Trial(Look look, Optional<Difference> difference) {}
@@ -50,23 +53,33 @@ public final class Subject {
         return study.view(port);
     }
 
-    public Optional<Difference> difference() {
-        return study.change(port).map(Change::count);
+    public synchronized Optional<Difference> difference() {
+        difference = difference.or(() -> study.change(port).map(Change::count));
+        return difference;
+    }
+
+    /** Lets the difference have the processors to itself. Whoever shows it reports its failure. */
+    void awaitDifference() {
+        try {
+            difference();
+        } catch (DiagnosticException reportedByInquiry) {
+            // The counts and findings that follow do not depend on it.
+        }
     }
 
     /** Shows the rows that the step would change or remove, if there are any. */
     public Trial attempt(Recipe recipe) {
         Port tried = Port.main(port.step() + " (suggested)");
         Preview preview = variant.apply(project -> recipe.insert(project, port, tried.step()));
-        Optional<Difference> difference = preview.change(tried).map(Change::count);
+        Optional<Difference> effect = preview.change(tried).map(Change::count);
         Lens lens = Stream.of(Lens.Kind.CHANGED, Lens.Kind.REMOVED)
                 .map(Lens::of)
                 .filter(each ->
-                        difference.filter(found -> found.number(each) > 0).isPresent())
+                        effect.filter(found -> found.number(each) > 0).isPresent())
                 .findFirst()
                 .orElse(Lens.OUTPUT);
         Look look = Look.at(preview, tried, Focus.ALL.through(lens), background, control);
         Stream.concat(look.before().stream(), look.after().stream()).forEach(GridModel::countRows);
-        return new Trial(look, difference);
+        return new Trial(look, effect);
     }
 }

@@ -46,8 +46,8 @@ final class ActivityBar extends StatusBar {
                 running ? designer.run().progress() : designer.preview().progress();
         String activity = announced ? progress.activity() + "…" : "";
         setText(outcome.headline().isEmpty() && !announced ? "Ready" : (outcome.headline() + "   " + activity).strip());
-        // The status bar hides its progress bar at exactly 0.
-        setProgress(!announced ? 0 : progress.fraction() < 0 ? -1 : Math.max(0.01, progress.fraction()));
+        // The status bar hides its progress bar at exactly 0. An endless one would repaint the window all the time.
+        setProgress(!announced ? 0 : progress.fraction() < 0 ? (running ? -1 : 0) : Math.max(0.01, progress.fraction()));
         Controls.setState(this, "error", outcome.failed());
     }
 }

@@ -1,5 +1,9 @@
 package dev.pintail.ui.view;
 
+import javafx.scene.Group;
+import javafx.scene.Scene;
+import javafx.scene.paint.Color;
+
 import atlantafx.base.theme.PrimerDark;
 import atlantafx.base.theme.PrimerLight;
 import dev.pintail.ui.model.Settings;
@@ -32,16 +36,23 @@ final class Appearance {
         this.stage = stage;
         this.settings = settings;
         applyTheme();
+    }
+
+    /** Shows the window empty, which takes no style sheet and no control. */
+    static void showFrame(Stage stage, Settings settings) {
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        sizeAtFirst(
+        sizeAtFirst(stage,
                 Math.min(Math.max(LEAST_WIDTH, settings.number("width", 1680)), screen.getWidth() - 4),
                 Math.min(Math.max(LEAST_HEIGHT, settings.number("height", 1000)), screen.getHeight() - TITLE_HEIGHT));
         stage.setX(screen.getMinX() + (screen.getWidth() - stage.getWidth()) / 2);
         stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 2);
+        stage.setTitle("Pintail");
+        stage.setScene(new Scene(new Group(), settings.flag(DARK) ? Color.grayRgb(17) : Color.WHITE));
+        stage.show();
     }
 
     /** JavaFX 21.0.1 shrinks a new window to its least size under some window managers, so that is raised for a moment. */
-    private void sizeAtFirst(double width, double height) {
+    private static void sizeAtFirst(Stage stage, double width, double height) {
         stage.setWidth(width);
         stage.setHeight(height);
         stage.setMinWidth(width);

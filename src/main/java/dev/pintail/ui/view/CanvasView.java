@@ -1,5 +1,9 @@
 package dev.pintail.ui.view;
 
+import java.util.HashSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
@@ -26,6 +30,7 @@ import javafx.geometry.Point2D;
 import javafx.scene.Group;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.transform.TransformChangedEvent;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The steps and wires. It draws the model; {@link CanvasGestures} and {@link CanvasCommands} change it. */
@@ -39,10 +44,13 @@ final class CanvasView extends Viewport {
     private final TallyLayer tallies;
     private final Minimap minimap = new Minimap(this);
     private final Map<String, NodeView> nodes = new LinkedHashMap<>();
-    private final Map<Wire, WireView> wires = new HashMap<>();
+    private final Map<Wire, WireView> wires = new LinkedHashMap<>();
     private final Label emptyHint =
             Controls.label("Drop a data file here, or drag a step from the left.", "empty-hint");
     private Optional<Wire> selectedWire = Optional.empty();
+    
+/** For the last step of each chain, a wire to nowhere, on which its count stands. */
+    private List<Wire> ends = List.of();
 
     /** @param openFile adds a data file at a place, or opens a project */
     CanvasView(Shell shell, BiConsumer<Path, Position> openFile) {
@@ -64,9 +72,10 @@ final class CanvasView extends Viewport {
                 .layoutYProperty()
                 .bind(heightProperty().subtract(emptyHint.heightProperty()).divide(2));
         getChildren().addAll(emptyHint, minimap);
-        model.documentProperty().addListener((property, old, current) -> draw());
-        preview.statusProperty()
-                .addListener((property, old, status) -> nodes.values().forEach(this::showStatus));
+        model.documentProperty().addListener((property, old, current) -> draw(old.project().steps().equals(current.project().steps())));
+        camera.addEventHandler(TransformChangedEvent.TRANSFORM_CHANGED, event -> furnish());
+        layoutBoundsProperty().addListener((property, old, size) -> furnish());
+        preview.statusProperty().addListener((property, old, status) -> nodes.values().forEach(this::showStatus));
         model.chosenProperty().addListener((property, old, chosen) -> showSelection());
         model.selectionProperty().addListener((property, old, selected) -> {
             selectedWire = Optional.empty();
@@ -102,38 +111,62 @@ final class CanvasView extends Viewport {
         fit(nodeLayer.getLayoutBounds());
     }
 
-    private void draw() {
+    /** Touches only what has changed, since a drag comes here for every frame. */
+    private void draw(boolean sameSteps) {
         Project project = Layout.pinned(model.project());
-        Set<Step> steps = Set.copyOf(project.steps());
-        nodes.values()
-                .removeIf(node ->
-                        !steps.contains(node.step()) && nodeLayer.getChildren().remove(node));
-        for (Step step : project.steps()) {
-            NodeView node = nodes.computeIfAbsent(step.id(), id -> node(step));
-            Position place = Objects.requireNonNull(project.layout().get(step.id()));
-            node.setLayoutX(place.x());
-            node.setLayoutY(place.y());
-        }
-        List<Wire> current = Graph.wires(project);
-        wires.entrySet()
-                .removeIf(wire -> !current.contains(wire.getKey())
-                        && wireLayer.getChildren().remove(wire.getValue()));
-        List<TallyLayer.Spot> spots = new ArrayList<>();
-        for (Wire wire : current) {
-            Point2D from = nodeOf(wire.from().step()).portPoint(wire.from().name());
-            Point2D to = nodeOf(wire.to()).inputPoint(wire.option());
-            wires.computeIfAbsent(wire, this::wire).stretch(from, to);
-            spots.add(new TallyLayer.Spot(wire.from(), from, to));
+        Set<String> moved = new HashSet<>();
+        if (!sameSteps) {
+            rebuild(project);
         }
         nodes.forEach((id, node) -> {
-            if (current.stream().noneMatch(wire -> wire.from().equals(Port.main(id)))) {
-                spots.add(new TallyLayer.Spot(Port.main(id), node.portPoint(Port.MAIN), node.portPoint(Port.MAIN)));
+            Position place = Objects.requireNonNull(project.layout().get(id));
+            if (!sameSteps || node.getLayoutX() != place.x() || node.getLayoutY() != place.y()) {
+                node.setLayoutX(place.x());
+                node.setLayoutY(place.y());
+                moved.add(id);
             }
         });
-        tallies.show(spots, current);
+        wires.forEach((wire, view) -> {
+            if (moved.contains(wire.to()) || moved.contains(wire.from().step())) {
+                Point2D from = nodeOf(wire.from().step()).portPoint(wire.from().name());
+                Point2D to = nodeOf(wire.to()).inputPoint(wire.option());
+                view.stretch(from, to);
+                tallies.place(wire, from, to);
+            }
+        });
+        for (Wire end : ends) {
+            Point2D point = nodeOf(end.from().step()).portPoint(Port.MAIN);
+            tallies.place(end, point, point);
+        }
+        furnish();
         List<Bounds> places = nodes.values().stream().map(NodeView::place).toList();
         minimap.show(places, places.stream().reduce(CanvasView::around).orElse(new BoundingBox(0, 0, -1, -1)));
-        selectedWire = selectedWire.filter(current::contains);
+    }
+
+    private void furnish() {
+        Bounds seen = inView();
+        nodes.values().stream().filter(node -> seen.intersects(node.place())).forEach(NodeView::furnish);
+    }
+
+    private void rebuild(Project project) {
+        Set<Step> steps = Set.copyOf(project.steps());
+        Set<Node> gone = new HashSet<>();
+        nodes.values().removeIf(node -> !steps.contains(node.step()) && gone.add(node));
+        List<Wire> current = Graph.wires(project);
+        Set<Wire> kept = Set.copyOf(current);
+        wires.entrySet().removeIf(wire -> !kept.contains(wire.getKey()) && gone.add(wire.getValue()));
+        nodeLayer.getChildren().removeAll(gone);
+        wireLayer.getChildren().removeAll(gone);
+        project.steps().forEach(step -> nodes.computeIfAbsent(step.id(), id -> node(step)));
+        current.forEach(wire -> wires.computeIfAbsent(wire, this::wire));
+        Set<Port> feeding = current.stream().map(Wire::from).collect(Collectors.toSet());
+        ends = nodes.keySet().stream()
+                .map(Port::main)
+                .filter(port -> !feeding.contains(port))
+                .map(port -> new Wire(port, "", ""))
+                .toList();
+        tallies.show(Stream.concat(current.stream(), ends.stream()).toList());
+        selectedWire = selectedWire.filter(kept::contains);
         emptyHint.setVisible(steps.isEmpty());
         showSelection();
     }

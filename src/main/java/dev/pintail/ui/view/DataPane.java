@@ -126,8 +126,11 @@ final class DataPane extends TabPane {
 
     /** Only while it is in view, since it may be long. */
     private void showSql() {
-        String text = preview.lookProperty().get().map(Look::sql).orElse("");
-        if (sqlTab.isSelected() && !text.equals(sql.getText())) {
+        if (!sqlTab.isSelected()) {
+            return;
+        }
+        String text = preview.lookProperty().get().map(look -> look.sql().get()).orElse("");
+        if (!text.equals(sql.getText())) {
             sql.replaceText(text);
             sql.colour(Syntax.sql(text), List.of());
             sql.moveTo(Math.max(0, text.lastIndexOf("\n-- ") + 1));

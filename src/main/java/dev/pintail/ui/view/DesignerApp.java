@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import javafx.scene.Scene;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Threads;
@@ -25,23 +27,56 @@ public final class DesignerApp {
     /** @param control closes the window when it is cancelled */
     public static void open(Optional<Path> file, Control control) {
         JAVAFX_LOG.setLevel(Level.SEVERE);
+        file.ifPresent(Document::open);
+        CompletableFuture<Boolean> closed = new CompletableFuture<>();
+        CompletableFuture<Stage> shown = new CompletableFuture<>();
+        control.whenCancelled(() -> closed.complete(false));
+        start(() -> orFail(shown, () -> {
+            Stage stage = new Stage();
+            stage.setOnHidden(event -> closed.complete(true));
+            showFrame(stage, new Settings(Settings.usualFolder()));
+            shown.complete(stage);
+        }));
+        Stage stage = Threads.await(shown);
         try (Designer designer = new Designer(Settings.usualFolder())) {
-            file.ifPresent(Document::open);
-            CompletableFuture<Boolean> closed = new CompletableFuture<>();
-            start(() -> {
-                try {
-                    Stage stage = new Stage();
-                    MainWindow window = MainWindow.show(stage, designer, new SystemDialogs(stage));
-                    Thread.currentThread()
-                            .setUncaughtExceptionHandler((thread, failure) -> window.complain(Faults.explain(failure)));
-                    stage.setOnHidden(event -> closed.complete(true));
-                    file.ifPresent(window::open);
-                } catch (RuntimeException e) {
-                    closed.completeExceptionally(e);
-                }
-            });
-            control.whenCancelled(() -> closed.complete(false));
+            Platform.runLater(() -> afterNextFrame(stage.getScene(), () -> orFail(closed, () -> {
+                MainWindow window = fill(stage, designer);
+                Thread.currentThread()
+                        .setUncaughtExceptionHandler((thread, failure) -> window.complain(Faults.explain(failure)));
+                file.ifPresent(window::open);
+            })));
             Threads.await(closed);
+        }
+    }
+
+    /** The first half of a start, after which the user sees a window. */
+    public static void showFrame(Stage stage, Settings settings) {
+        Appearance.showFrame(stage, settings);
+    }
+
+    /** The second half. */
+    public static MainWindow fill(Stage stage, Designer designer) {
+        MainWindow window = MainWindow.fill(stage, designer, new SystemDialogs(stage));
+        afterNextFrame(stage.getScene(), designer.preview()::warmUp);
+        return window;
+    }
+
+    private static void afterNextFrame(Scene scene, Runnable action) {
+        scene.addPostLayoutPulseListener(new Runnable() {
+            @Override
+            public void run() {
+                scene.removePostLayoutPulseListener(this);
+                Platform.runLater(action);
+            }
+        });
+        Platform.requestNextPulse();
+    }
+
+    private static void orFail(CompletableFuture<?> waiter, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            waiter.completeExceptionally(e);
         }
     }
 

@@ -75,7 +75,7 @@ final class FormContext {
         update(diagnostics, current);
     }
 
-    private static <T> void update(ObservableList<T> list, List<T> items) {
+    static <T> void update(ObservableList<T> list, List<T> items) {
         if (!list.equals(items)) {
             list.setAll(items);
         }

@@ -1,5 +1,8 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.workspace.Line;
+import java.util.stream.LongStream;
+
 import dev.pintail.plan.Field;
 import dev.pintail.ui.model.GridModel;
 import java.util.HashMap;
@@ -11,6 +14,7 @@ import java.util.stream.IntStream;
 /** Where a grid's columns lie. A width that the user has set outlasts new rows. */
 final class GridColumns {
     private static final double NARROWEST = 48;
+    private static final int ROWS_MEASURED = 50;
 
     private final Map<String, Double> resized = new HashMap<>();
     private List<Field> fields = List.of();
@@ -18,9 +22,13 @@ final class GridColumns {
 
     void show(Optional<GridModel> rows, boolean withOldValues) {
         fields = rows.map(GridModel::fields).orElse(List.of());
+        List<Line> first = LongStream.range(0, ROWS_MEASURED)
+                .mapToObj(row -> rows.flatMap(model -> model.line(row)))
+                .flatMap(Optional::stream)
+                .toList();
         natural = IntStream.range(0, fields.size())
                 .mapToDouble(column ->
-                        GridPainter.naturalWidth(rows.orElseThrow(), fields.get(column), column, withOldValues))
+                        GridPainter.naturalWidth(first, fields.get(column), column, withOldValues))
                 .toArray();
     }
 

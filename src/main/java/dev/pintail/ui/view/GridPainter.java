@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.HashMap;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Field;
 import dev.pintail.ui.model.GridModel;
@@ -43,13 +45,15 @@ final class GridPainter {
     private static final double LETTER = 7.4;
     private static final double WIDEST = 300;
     private static final double TYPE_WIDTH = 58;
-    private static final int ROWS_MEASURED = 50;
+    
     private static final int LETTERS_DRAWN = 400;
     private static final Font TEXT = Font.font(12.5);
     private static final Font NAME = Font.font(TEXT.getFamily(), FontWeight.BOLD, 12);
     private static final Font SMALL = Font.font(10.5);
     private static final Font ABSENT = Font.font(TEXT.getFamily(), FontPosture.ITALIC, 12);
     private static final Pattern OUTER_SPACE = Pattern.compile("\\G[ \u00a0]|[ \u00a0](?=[ \u00a0]*$)");
+
+    private static final Map<Integer, Double> ADVANCES = new HashMap<>();
 
     private enum Role {
         PAPER,
@@ -108,31 +112,35 @@ final class GridPainter {
         return Math.ceil(Math.max(2, Words.number(rows).length()) * 7 + 2 * PADDING);
     }
 
-    static double naturalWidth(GridModel rows, Field field, int column, boolean withOldValues) {
-        List<Line> lines = LongStream.range(0, ROWS_MEASURED)
-                .mapToObj(rows::line)
-                .flatMap(Optional::stream)
-                .toList();
-        Text longest = new Text(lines.stream()
-                .map(line -> spelt(line.cells().get(column)))
+    static double naturalWidth(List<Line> lines, Field field, int column, boolean withOldValues) {
+        String longest = spelt(lines.stream()
+                .map(line -> Objects.requireNonNullElse(line.cells().get(column), "None"))
                 .max(Comparator.comparingInt(String::length))
                 .orElse(""));
-        longest.setFont(TEXT);
-        double values = Math.max(
-                longest.getText().length() * LETTER, longest.getLayoutBounds().getWidth());
+        double values = Math.max(longest.length() * LETTER, longest.codePoints().mapToDouble(GridPainter::advance).sum());
         double width = Math.max(values, Math.max(field.name().length() * 8.4 + MENU_WIDTH + 8, TYPE_WIDTH + 26));
         boolean twice =
                 withOldValues && lines.stream().anyMatch(line -> line.was().containsKey(column));
         return Math.ceil(Math.min(WIDEST, width + 2 * PADDING)) * (twice ? 2 : 1);
     }
 
+    /** Laying out a text for each of 300 columns would delay every preview. */
+    private static double advance(int letter) {
+        return ADVANCES.computeIfAbsent(letter, unused -> {
+            Text text = new Text(Character.toString(letter));
+            text.setFont(TEXT);
+            return text.getLayoutBounds().getWidth();
+        });
+    }
+
     /** With a dot for each space at either end, which could not be seen otherwise. */
     static String spelt(@Nullable String cell) {
-        return cell == null
-                ? "None"
-                : OUTER_SPACE
-                        .matcher(Words.oneLine(cell.substring(0, Math.min(cell.length(), LETTERS_DRAWN))))
-                        .replaceAll("·");
+        if (cell == null) {
+            return "None";
+        }
+        String text = Words.oneLine(cell.substring(0, Math.min(cell.length(), LETTERS_DRAWN)));
+        boolean padded = !text.isEmpty() && (Character.isSpaceChar(text.charAt(0)) || Character.isSpaceChar(text.charAt(text.length() - 1)));
+        return padded ? OUTER_SPACE.matcher(text).replaceAll("·") : text;
     }
 
     void clear() {
@@ -145,6 +153,7 @@ final class GridPainter {
         double gutter = gutter(frame.rows.rowCount());
         double x = Math.round(gutter - scrolled);
         pen.setTextBaseline(VPos.CENTER);
+        fill(Role.PAPER, 0, HEADER, Math.min(width, x + columns.total()), bottom - HEADER);
         for (int column = 0; column < columns.fields().size() && x < width; column++) {
             Span span = new Span(x, x + columns.width(column));
             if (span.right > gutter) {
@@ -218,11 +227,11 @@ final class GridPainter {
         }
     }
 
-    /** Each cell paints its own ground, which hides what the one before it has let run over. */
+    
     private void paintCell(Frame frame, Field field, int row, int column, Span span) {
         double y = HEADER + row * ROW;
         double width = span.right - span.left;
-        fill(Role.PAPER, span.left, y, width, ROW);
+        
         frame.lines.get(row).ifPresent(line -> {
             boolean changed = line.was().containsKey(column);
             Role ground = switch (line.state()) {
@@ -231,7 +240,9 @@ final class GridPainter {
                 case REMOVED -> Role.REMOVED;
                 case PLAIN -> Role.PAPER;
             };
-            fill(changed ? Role.CHANGED : ground, span.left, y, width, ROW);
+            if (changed || ground != Role.PAPER) {
+                fill(changed ? Role.CHANGED : ground, span.left, y, width, ROW);
+            }
             boolean number = field.type().isNumber();
             boolean both = changed && frame.withOldValues;
             double middle = both ? span.left + width / 2 : span.left;

@@ -117,18 +117,23 @@ public final class MainWindow {
     }
 
     public static MainWindow show(Stage stage, Designer designer, Dialogs dialogs) {
+        Appearance.showFrame(stage, designer.settings());
+        return fill(stage, designer, dialogs);
+    }
+
+    /** Puts the controls into a window that is showing. */
+    static MainWindow fill(Stage stage, Designer designer, Dialogs dialogs) {
         MainWindow window = new MainWindow(stage, designer, dialogs);
         FXMLLoader loader = new FXMLLoader(MainWindow.class.getResource("main-window.fxml"));
         loader.setControllerFactory(type -> window);
         try {
-            stage.setScene(new Scene(loader.load()));
+            stage.getScene().setRoot(loader.load());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         window.assemble();
         window.follow();
         window.appearance.divide(window.paletteSlot, window.upper, window.formSlot);
-        stage.show();
         window.files.alerts.offerRecovery();
         return window;
     }

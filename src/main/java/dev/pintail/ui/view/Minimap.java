@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import javafx.scene.Node;
+
 import java.util.List;
 import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
@@ -45,20 +47,24 @@ final class Minimap extends Pane {
                 0.12, Math.min((WIDTH - 2 * MARGIN) / all.getWidth(), (HEIGHT - 2 * MARGIN) / all.getHeight()));
         shrink = new Affine(
                 scale, 0, WIDTH / 2 - scale * all.getCenterX(), 0, scale, HEIGHT / 2 - scale * all.getCenterY());
-        steps.getChildren()
-                .setAll(places.stream()
-                        .map(place -> cover(Controls.styled(new Rectangle(), "small-step"), place))
-                        .toList());
+        List<Node> shapes = steps.getChildren();
+        shapes.subList(Math.min(places.size(), shapes.size()), shapes.size()).clear();
+        for (int i = 0; i < places.size(); i++) {
+            if (i == shapes.size()) {
+                shapes.add(Controls.styled(new Rectangle(), "small-step"));
+            }
+            cover((Rectangle) shapes.get(i), places.get(i));
+        }
         follow();
     }
 
-    private Rectangle cover(Rectangle shape, Bounds place) {
+    private void cover(Rectangle shape, Bounds place) {
         Bounds small = shrink.transform(place);
         shape.setX(small.getMinX());
         shape.setY(small.getMinY());
         shape.setWidth(small.getWidth());
         shape.setHeight(small.getHeight());
-        return shape;
+        
     }
 
     private void follow() {

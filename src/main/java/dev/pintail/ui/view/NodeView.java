@@ -44,7 +44,7 @@ final class NodeView extends Group {
     private final Step step;
     private final VBox card;
     private final FontIcon mark = Controls.styled(new FontIcon(), "mark");
-    private final Tooltip problems = Controls.tooltip("");
+    private Optional<Tooltip> problems = Optional.empty();
     private final Map<String, Node> inputs = new LinkedHashMap<>();
     private final Map<String, Node> ports = new LinkedHashMap<>();
 
@@ -55,12 +55,7 @@ final class NodeView extends Group {
         setId("step-" + step.id());
         setAccessibleText(
                 step.id() + ", " + type.map(StepType::title).orElse(step.type()) + ", " + Palette.summary(step));
-        FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
-        Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
-        title.setMaxWidth(Double.MAX_VALUE);
-        HBox heading = Controls.styled(new HBox(icon, title), "heading");
-        HBox name = Controls.styled(new HBox(mark, Controls.label(Words.oneLine(step.id()), "name")), "heading");
-        card = Controls.styled(new VBox(heading, name, Controls.label(Palette.summary(step), "summary")), "card");
+        card = Controls.styled(new VBox(), "card");
         List<String> inputNames = Graph.inputs(step);
         List<String> portNames = Graph.ports(step);
         double height = Math.max(HEIGHT, SOCKET_GAP * (Math.max(inputNames.size(), portNames.size()) + 1));
@@ -78,6 +73,21 @@ final class NodeView extends Group {
         Controls.setState(
                 this, "switched-off", Boolean.TRUE.equals(step.options().get(StepType.DISABLED.name())));
         Controls.setShown(mark, false);
+    }
+
+    /** Gives the card its text. That waits until it is in view, since styling hundreds of labels takes seconds. */
+    void furnish() {
+        if (card.getChildren().isEmpty()) {
+            Optional<StepType> type = Steps.named(step.type());
+            FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
+            Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
+            title.setMaxWidth(Double.MAX_VALUE);
+            card.getChildren()
+                    .addAll(
+                            Controls.styled(new HBox(icon, title), "heading"),
+                            Controls.styled(new HBox(mark, Controls.label(Words.oneLine(step.id()), "name")), "heading"),
+                            Controls.label(Palette.summary(step), "summary"));
+        }
     }
 
     static FontIcon icon(StepType type) {
@@ -161,11 +171,8 @@ final class NodeView extends Group {
         worst.ifPresent(severity -> mark.setIconLiteral(Controls.icon(severity)));
         setAccessibleHelp(
                 diagnostics.stream().findFirst().map(Diagnostic::advice).orElse(null));
-        problems.setText(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n")));
-        if (worst.isPresent()) {
-            Tooltip.install(card, problems);
-        } else {
-            Tooltip.uninstall(card, problems);
-        }
+        problems.ifPresent(old -> Tooltip.uninstall(card, old));
+        problems = worst.map(unused -> Controls.tooltip(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n"))));
+        problems.ifPresent(tip -> Tooltip.install(card, tip));
     }
 }

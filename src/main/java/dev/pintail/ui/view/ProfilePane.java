@@ -53,7 +53,7 @@ final class ProfilePane extends HBox {
         columns.getSelectionModel().selectedItemProperty().addListener((property, old, field) -> ask());
         designer.preview()
                 .lookProperty()
-                .addListener((property, old, look) -> list(look.flatMap(Look::after), chosen().map(Field::name)));
+                .addListener((property, old, look) -> follow());
         designer.profiles().changes().addListener(changed -> fill());
         patterns.answerProperty().addListener((property, old, answer) -> fill());
         getChildren().addAll(columns, Controls.growing(Controls.scrolling(cards)));
@@ -61,7 +61,15 @@ final class ProfilePane extends HBox {
 
     void setInView(boolean shown) {
         inView = shown;
-        ask();
+        follow();
+    }
+
+    private void follow() {
+        if (inView) {
+            list(designer.preview().lookProperty().get().flatMap(Look::after), chosen().map(Field::name));
+        } else {
+            patterns.drop();
+        }
     }
 
     void show(Port side, String column) {

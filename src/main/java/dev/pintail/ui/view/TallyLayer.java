@@ -1,5 +1,13 @@
 package dev.pintail.ui.view;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javafx.collections.MapChangeListener;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.PreviewModel;
@@ -19,54 +27,82 @@ final class TallyLayer extends Group {
     private static final double TAIL = 12;
 
     private final PreviewModel preview;
-    private List<Spot> spots = List.of();
-    private List<Wire> wires = List.of();
+    private final Map<Wire, Spot> spots = new HashMap<>();
+    private final Map<Wire, Node> badges = new HashMap<>();
+    private Map<String, List<Wire>> leaving = Map.of();
+    private Map<String, List<Wire>> arriving = Map.of();
 
     /** A stretch along which a port's rows flow; at the end of a chain it has no length. */
-    record Spot(Port port, Point2D from, Point2D to) {}
+    private record Spot(Port port, Point2D from, Point2D to) {}
 
     TallyLayer(PreviewModel preview) {
         this.preview = preview;
         setMouseTransparent(true);
-        preview.tallies().addListener((InvalidationListener) changed -> fill());
+        preview.tallies().addListener((MapChangeListener<Port, Tally>) change -> refill(change.getKey().step()));
     }
 
-    void show(List<Spot> places, List<Wire> all) {
-        spots = places;
-        wires = all;
-        fill();
+    void show(List<Wire> all) {
+        Set<Wire> old = Set.copyOf(spots.keySet());
+        Set<Wire> current = Set.copyOf(all);
+        if (!old.equals(current)) {
+            leaving = all.stream().collect(Collectors.groupingBy(wire -> wire.from().step()));
+            arriving = all.stream().collect(Collectors.groupingBy(Wire::to));
+            spots.keySet().retainAll(current);
+            all.forEach(wire -> spots.putIfAbsent(wire, new Spot(wire.from(), Point2D.ZERO, Point2D.ZERO)));
+            badges.clear();
+            getChildren().clear();
+            all.forEach(this::fill);
+        }
     }
 
-    private void fill() {
-        getChildren()
-                .setAll(spots.stream()
-                        .flatMap(spot -> Stream.ofNullable(preview.tallies().get(spot.port))
-                                .map(tally -> badge(spot, tally)))
-                        .toList());
+    void place(Wire wire, Point2D from, Point2D to) {
+        spots.put(wire, new Spot(wire.from(), from, to));
+        Optional.ofNullable(badges.get(wire)).ifPresent(badge -> place(badge, wire));
     }
 
-    private Node badge(Spot spot, Tally tally) {
+    /** The next steps' badges too, since they are marked where their sum differs from this one's. */
+    private void refill(String step) {
+        for (Wire wire : leaving.getOrDefault(step, List.of())) {
+            fill(wire);
+            if (preview.pinnedProperty().get().isPresent()) {
+                leaving.getOrDefault(wire.to(), List.of()).forEach(this::fill);
+            }
+        }
+    }
+
+    private void fill(Wire wire) {
+        Optional.ofNullable(badges.remove(wire)).ifPresent(getChildren()::remove);
+        Tally tally = preview.tallies().get(wire.from());
+        if (tally != null) {
+            Node badge = badge(wire.from(), tally);
+            badge.layoutBoundsProperty().addListener((property, old, size) -> place(badge, wire));
+            badges.put(wire, badge);
+            getChildren().add(badge);
+        }
+    }
+
+    private Node badge(Port port, Tally tally) {
         VBox badge = Controls.styled(
                 new VBox(Controls.label(
-                        (Words.oneLine(spot.port.name()) + " " + Words.number(tally.rows())).strip(), "tally-rows")),
+                        (Words.oneLine(port.name()) + " " + Words.number(tally.rows())).strip(), "tally-rows")),
                 "tally");
-        badge.setId("tally-" + spot.port.reference().replace('.', '-'));
-        badge.setAccessibleText(Words.count(tally.rows(), "row") + " from " + spot.port.reference());
+        badge.setId("tally-" + port.reference().replace('.', '-'));
+        badge.setAccessibleText(Words.count(tally.rows(), "row") + " from " + port.reference());
         tally.sum().ifPresent(sum -> {
-            boolean changed = wires.stream()
-                    .filter(wire ->
-                            wire.to().equals(spot.port.step()) && wire.option().equals(Wire.INPUT))
+            boolean changed = arriving.getOrDefault(port.step(), List.of()).stream()
+                    .filter(wire -> wire.option().equals(Wire.INPUT))
                     .flatMap(wire -> Stream.ofNullable(preview.tallies().get(wire.from())))
                     .anyMatch(tally::sumDiffersFrom);
             badge.getChildren().add(Controls.label((changed ? "≠ " : "Σ ") + Tally.spell(sum), "tally-sum"));
             Controls.setState(badge, "changed", changed);
         });
-        badge.layoutBoundsProperty().addListener((property, old, size) -> place(badge, spot, size));
         return badge;
     }
 
     /** On the wire, or where that is too short, above the steps that it joins. */
-    private static void place(Node badge, Spot spot, Bounds size) {
+    private void place(Node badge, Wire wire) {
+        Spot spot = Objects.requireNonNull(spots.get(wire));
+        Bounds size = badge.getLayoutBounds();
         Point2D middle = WireView.labelPoint(spot.from, spot.to);
         boolean end = spot.from.equals(spot.to);
         boolean cramped = !end

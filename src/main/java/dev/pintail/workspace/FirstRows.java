@@ -1,0 +1,77 @@
+package dev.pintail.workspace;
+
+import dev.pintail.plan.Exprs;
+
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.SortKey;
+import dev.pintail.plan.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Plans for the start of a table, so that its first page costs no pass of every step over every row. */
+final class FirstRows {
+    /** How many rows are picked where picking takes a sort. */
+    static final int SORTED = 2000;
+
+    /** How many are read where some may be dropped. From 10,000 on, the engine would read them all before it starts. */
+    private static final int FILTERED = 9000;
+
+    private FirstRows() {}
+
+    /** Gives the table's first rows, however few of them. Empty where that saves nothing. */
+    static Optional<Rel> of(Table table, long wanted) {
+        return Optional.of(table.rel())
+                .filter(rel -> Rels.bytes(rel) > Probe.SMALL_BYTES)
+                .map(rel -> start(rel, table.order().needed(), wanted));
+    }
+
+    /** Takes the first rows as far down as their order is known. */
+    private static Rel start(Rel rel, List<SortKey> order, long wanted) {
+        if (rel instanceof Rel.Join join && join.how().keepsRight() && putsLeftRowsFirst(join, order)) {
+            Rel.Join.How how = join.how().keepsLeft() ? Rel.Join.How.LEFT : Rel.Join.How.INNER;
+            return start(
+                    new Rel.Join(join.step(), join.left(), join.right(), how, join.keys(), join.fromRight()),
+                    order.subList(1, order.size()), wanted);
+        }
+        Set<Column> added = Set.copyOf(added(rel));
+        List<SortKey> inherited =
+                order.stream().takeWhile(key -> !added.contains(key.column())).toList();
+        boolean ordersWithinRows = !(rel instanceof Rel.Compute)
+                && !inherited.isEmpty()
+                && order.stream().skip(inherited.size()).allMatch(key -> added.contains(key.column()));
+        boolean perRow = Rels.isRowByRow(rel) || (rel instanceof Rel.Join join && !join.how().keepsRight());
+        if (perRow && (inherited.size() == order.size() || ordersWithinRows)) {
+            List<Rel> inputs = new ArrayList<>(rel.inputs());
+            inputs.set(0, start(inputs.get(0), inherited, Carry.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED)));
+            return rel.withInputs(inputs);
+        }
+        boolean streams = order.isEmpty()
+                || (rel instanceof Rel.Scan scan && order.equals(List.of(SortKey.ascending(scan.position()))));
+        return new Rel.Limit(rel.step(), rel, streams ? List.of() : order, streams ? wanted : SORTED);
+    }
+
+    private static List<Column> added(Rel rel) {
+        if (rel instanceof Rel.Unnest unnest) {
+            return Stream.concat(unnest.items().stream().map(Definition::column), Stream.of(unnest.index()))
+                    .toList();
+        }
+        List<Definition> definitions = rel instanceof Rel.Compute compute
+                ? compute.definitions()
+                : rel instanceof Rel.Join join ? join.fromRight() : List.of();
+        return definitions.stream().map(Definition::column).toList();
+    }
+
+    /** Whether the first key is a constant of the left side, which the unmatched right rows lack. */
+    private static boolean putsLeftRowsFirst(Rel.Join join, List<SortKey> order) {
+        return order.size() > 1
+                && join.left() instanceof Rel.Compute marking
+                && marking.definitions().contains(new Definition(order.get(0).column(), Exprs.TRUE));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.pintail.workspace;
+
+import dev.pintail.engine.Control;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Table;
+import dev.pintail.sql.DuckDbSql;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A preview's queries. With {@link Intermediates}, they reuse what earlier versions of the project have worked out. */
+final class PreviewQueries extends Queries {
+    private static final AtomicLong RESULTS = new AtomicLong();
+
+    private final Workspace workspace;
+    private final Optional<Intermediates> cache;
+    private final Fingerprints planned;
+    private final Queries facts;
+
+    /** Each sample that a step has taken, with the rows that it stands for. */
+    private final Map<Rel, Rel> samples = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    record Answer(List<List<@Nullable Object>> rows) {
+        int cells() {
+            return rows.stream().mapToInt(List::size).sum();
+        }
+    }
+
+    /** @param isWhole whether all of a source is read, and not only its first rows */
+    PreviewQueries(
+            Workspace workspace,
+            Optional<Intermediates> cache,
+            Control control,
+            Function<Rel.Scan, Optional<String>> loaded,
+            Predicate<Source> isWhole,
+            Care care) {
+        super(workspace.database, cache.isEmpty() ? workspace.answers : new Memo(0, answer -> {}), control, loaded, care);
+        this.workspace = workspace;
+        this.cache = cache;
+        this.planned = new Fingerprints(
+                scan -> isWhole.test(scan.source()) + scan.source().getClass().getName() + scan.source().key());
+        this.facts = new Queries(workspace.database, workspace.answers, control, loaded, care);
+    }
+
+    /** Notes the rows as those of a step. */
+    void planned(Table table) {
+        cache.ifPresent(unused -> planned.of(table.rel()));
+    }
+
+    @Override
+    public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
+        return facts.remember(key, type, find);
+    }
+
+    @Override
+    public Table sample(Table table) {
+        Table sample = super.sample(table);
+        samples.put(sample.rel(), table.rel());
+        return sample;
+    }
+
+    @Override
+    public List<List<@Nullable Object>> rows(Query query) {
+        if (cache.isEmpty()) {
+            return super.rows(query);
+        }
+        // What all the rows have said beats a guess, and keeps a glance's plan the same as the study's before it.
+        Memo answers = cache.get().answers;
+        Fingerprints exact = planned.forQuery(rel -> Optional.ofNullable(samples.get(rel)));
+        return answers.find(exact.of(query.rel()).of(query), Answer.class)
+                .orElseGet(() -> {
+                    Fingerprints prints = ownPrints();
+                    return answers.get(
+                            prints.of(query.rel()).of(query),
+                            Answer.class,
+                            () -> new Answer(shortened(query, prints, super::rows)));
+                })
+                .rows;
+    }
+
+    /** The table that holds the query's rows in order, for as long as it is among the last few that were asked for. */
+    String result(Query query) {
+        Fingerprints prints = ownPrints();
+        return workspace.results.get(
+                cache.isEmpty() ? sql(query) : prints.of(query.rel()).of(query), String.class, () -> {
+                    String table = "result_" + RESULTS.incrementAndGet();
+                    shortened(query, prints, shorter -> store(table, shorter));
+                    return table;
+                });
+    }
+
+    /** Keeps the table's rows for the steps after it, if they take work to make and there is room for them. */
+    void keep(Table table) {
+        Set<Column> columns = new LinkedHashSet<>(table.schema().columns());
+        columns.addAll(Carry.keys(table));
+        Query query = new Query(table.rel(), List.copyOf(columns), List.of());
+        cache.filter(kept -> kept.eager || Rels.bytes(table.rel()) > SMALL_BYTES)
+                .filter(kept -> kept.shelf.hasRoomFor(Shelf.bytes(count(table), columns)))
+                .ifPresent(kept -> {
+                    try (Shelf.Loan loan = kept.shelf.new Loan()) {
+                        new Shortcuts(kept, loan, planned, ownPrints(), this::store, query).keep(table.rel());
+                    }
+                });
+    }
+
+    private Fingerprints ownPrints() {
+        return planned.forQuery(rel -> Optional.empty());
+    }
+
+    private <T> T shortened(Query query, Fingerprints prints, Function<Query, T> run) {
+        if (cache.isEmpty()) {
+            return run.apply(query);
+        }
+        try (Shelf.Loan loan = cache.get().shelf.new Loan()) {
+            return run.apply(query.over(
+                    new Shortcuts(cache.get(), loan, planned, prints, this::store, query).rewrite(query.rel())));
+        }
+    }
+
+    private long store(String table, Query query) {
+        String sql = DuckDbSql.keep(table, sql(query), query.columns().size());
+        return on(Rels.scans(List.of(query.rel())), session -> session.execute(sql, fraction -> {}));
+    }
+}

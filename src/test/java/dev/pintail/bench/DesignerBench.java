@@ -1,0 +1,260 @@
+package dev.pintail.bench;
+import dev.pintail.ui.model.GridModel;
+import dev.pintail.ui.model.Look;
+import org.fxmisc.richtext.CodeArea;
+import java.util.concurrent.locks.LockSupport;
+import dev.pintail.ui.model.Designer;
+import javafx.application.Platform;
+import dev.pintail.ui.model.Inquiry;
+import javafx.scene.Scene;
+import javafx.stage.Stage;
+import dev.pintail.ui.view.DesignerApp;
+
+import dev.pintail.engine.AtomicFiles;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import dev.pintail.workspace.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Times the designer's real window, and prints a Markdown table. It needs a display. Its argument is a folder that holds
+ * ads.csv, products.csv and rates.csv; further ones choose among start, edits, chain, spend, join, scroll and drag.
+ */
+public final class DesignerBench {
+    private static final int EDITS = 20;
+    private static final int DIFFERENCES = 2;
+    private static final int TYPING_PAUSE_MILLIS = 50;
+    private static final int CHAIN = 40;
+    private static final String READ = "{'id': 'ads', 'type': 'read', 'path': '${data}/ads.csv'}";
+
+    private final Path data;
+    private final Path scratch;
+    private final Designer designer;
+    private final Scene scene;
+    private final Frames frames;
+
+    private DesignerBench(Path data, Path scratch, Designer designer) {
+        this.data = data;
+        this.scratch = scratch;
+        this.designer = designer;
+        Stage stage = Frames.onFx(Stage::new);
+        Frames.run(() -> {
+            DesignerApp.showFrame(stage, designer.settings());
+            DesignerApp.fill(stage, designer);
+        });
+        this.scene = stage.getScene();
+        this.frames = new Frames(scene);
+    }
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        List<String> chosen = List.of(arguments).subList(1, arguments.length);
+        Predicate<String> wanted = part -> chosen.isEmpty() || chosen.contains(part);
+        Path scratch = Files.createTempDirectory("pintail-bench");
+        System.out.println("| What | Time, ms | Compared with |\n|---|---:|---|");
+        try {
+            if (wanted.test("start")) {
+                WindowStart.Times empty = WindowStart.measure("empty", scratch);
+                WindowStart.Times full = WindowStart.measure("designer", scratch);
+                compare("The window appears", full.appears(), "an empty JavaFX window", empty.appears());
+                compare("The window has its controls", full.complete(), "an empty JavaFX window", empty.appears());
+            }
+            Platform.startup(() -> {});
+            try (Designer designer = new Designer(scratch.resolve("config"))) {
+                new DesignerBench(Path.of(arguments[0]).toAbsolutePath(), scratch, designer).measure(wanted);
+            } finally {
+                Platform.exit();
+            }
+        } finally {
+            try (Stream<Path> files = Files.walk(scratch)) {
+                files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+            }
+        }
+    }
+
+    private void measure(Predicate<String> wanted) {
+        if (wanted.test("edits")) {
+            open(READ, expression("tidy", "{Campaign}"));
+            type("a row-wise step", "tidy", n -> "{Campaign}.strip().lower() + '" + n + "'");
+        }
+        if (wanted.test("chain")) {
+            chain();
+        }
+        if (wanted.test("spend")) {
+            spend();
+        }
+        if (wanted.test("join")) {
+            join();
+        }
+        if (wanted.test("scroll")) {
+            scroll();
+        }
+        if (wanted.test("drag")) {
+            drag();
+        }
+    }
+
+    private void chain() {
+        List<String> steps = new ArrayList<>(List.of(
+                READ,
+                "{'type': 'convertnumbers', 'fields': ['Clicks', 'Cost']}",
+                "{'type': 'convertdates', 'fields': ['Day']}",
+                expression("tidy", "{Campaign}.strip().lower()")));
+        while (steps.size() < CHAIN) {
+            steps.add("{'id': 's%d', 'type': 'convertx', 'field': 'Clicks', 'expression': '{Clicks} + %<d'}"
+                    .formatted(steps.size() + 1));
+        }
+        open(steps.toArray(String[]::new));
+        type("step 40 of a chain", "s" + CHAIN, n -> "{Clicks} * len({Campaign}) + " + n);
+    }
+
+    private void spend() {
+        open(
+                READ,
+                "{'type': 'convertnumbers', 'fields': ['Clicks', 'Impressions', 'Cost']}",
+                "{'type': 'convertdates', 'fields': ['Report Date']}",
+                "{'type': 'currency', 'field': 'Cost', 'currency_field': 'Currency', 'target': 'EUR',"
+                        + " 'date_field': 'Report Date', 'rates': '${data}/rates.csv'}",
+                "{'id': 'daily', 'type': 'aggregate', 'keys': ['Report Date', 'Campaign'],"
+                        + " 'rules': [{'field': 'Cost', 'function': 'sum'}]}",
+                expression("after", "{Campaign}"));
+        List<String> functions = List.of("sum", "min", "max", "avg");
+        List<String> sources = List.of("Cost", "Clicks", "Impressions");
+        edit("an aggregate", "daily", n -> step -> step.with("rules", List.of(
+                Map.of("field", "A", "source", sources.get(n % 3), "function", functions.get(n / 3 % 4)),
+                Map.of("field", "B", "source", sources.get(n / 12), "function", "count"))));
+        Inquiry<Trace> trace = Frames.onFx(designer::inquiryAboutRow);
+        settle();
+        double traced = frames.until(
+                () -> after().pick(7, row -> trace.ask(subject -> Optional.of(subject.study().trace(row, Optional.empty())))),
+                () -> trace.answerProperty().get().isPresent());
+        row("Trace of an aggregate's row to its source", traced, "");
+        Frames.run(trace::drop);
+        type("a step behind the aggregate", "after", n -> "{Campaign}.lower() + '" + n + "'");
+    }
+
+    private void join() {
+        open(
+                "{'id': 'products', 'type': 'read', 'path': '${data}/products.csv'}",
+                READ,
+                "{'id': 'join', 'type': 'join', 'right': 'products', 'keys': ['Product ID']}",
+                expression("after", "{Campaign}"));
+        List<String> hows = List.of("inner", "right", "outer", "left");
+        List<List<String>> added = List.of(List.of("Owner"), List.of("Category"), List.of("Owner", "Category"));
+        edit("a join", "join", n -> step -> step.with("how", hows.get((n + 2) % 4))
+                .with("fields", added.get(n / 4 % 3))
+                .with("multiple", n >= 12));
+        type("a step behind the join", "after", n -> "{Owner} + '" + n + "'");
+    }
+
+    private void scroll() {
+        String rows = IntStream.range(0, 2000)
+                .mapToObj(row -> IntStream.range(0, FrameBench.COLUMNS)
+                        .mapToObj(column -> row == 0 ? "column " + column : "cell " + (row * 7919 + column * 31) % 100_000)
+                        .collect(Collectors.joining(",")))
+                .collect(Collectors.joining("\n"));
+        write("wide.csv", rows);
+        open("{'id': 'wide', 'type': 'read', 'path': 'wide.csv'}");
+        // The columns' profiles would take the processors meanwhile.
+        frames.until(() -> {}, () -> designer.profiles().suggestionsProperty().get().isPresent());
+        FrameBench.Costs costs = new FrameBench(scene).scroll();
+        compare("A frame while scrolling 300 columns, median", costs.designer(), "a bare Canvas", costs.bare());
+    }
+
+    private void drag() {
+        write("small.csv", "Campaign,Clicks\nBrand,3\nGeneric,4\n");
+        long start = System.nanoTime();
+        open(Stream.concat(
+                        Stream.of("{'type': 'read', 'path': 'small.csv'}"),
+                        IntStream.range(1, FrameBench.NODES).mapToObj(i -> expression("s" + i, "{Campaign}.strip()")))
+                .toArray(String[]::new));
+        row("Opening and checking 500 steps", Frames.millisSince(start), "");
+        FrameBench.Costs costs = new FrameBench(scene).drag("s1");
+        compare("A frame while dragging among 500 steps, median", costs.designer(), "a bare Canvas", costs.bare());
+    }
+
+    private static String expression(String id, String expression) {
+        return "{'id': '%s', 'type': 'convertx', 'field': 'Campaign', 'expression': '%s'}".formatted(id, expression);
+    }
+
+    private Path write(String name, String text) {
+        AtomicFiles.write(scratch.resolve(name), text);
+        return scratch.resolve(name);
+    }
+
+    private void open(String... steps) {
+        Path file = write(
+                "bench.pintail",
+                "{\"format\": 1, \"parameters\": {\"data\": %s}, \"steps\": [%s]}"
+                        .formatted(Json.oneLine(data.toString()), String.join(", ", steps).replace('\'', '"')));
+        Frames.run(() -> designer.project().open(file));
+        settle();
+    }
+
+    private void settle() {
+        frames.until(() -> {}, () -> !designer.preview().busyProperty().get());
+    }
+
+    private GridModel after() {
+        Look look = designer.preview().lookProperty().get().orElseThrow();
+        return look.after().orElseThrow(() -> new IllegalStateException(look.obstacle()));
+    }
+
+    private void type(String what, String id, IntFunction<String> expression) {
+        time(what, id, n -> () -> ((CodeArea) scene.lookup("#option-expression")).replaceText(expression.apply(n)));
+    }
+
+    private void edit(String what, String id, IntFunction<UnaryOperator<Step>> edits) {
+        time(what, id, n -> () -> designer.project().edit(project -> project.change(id, edits.apply(n))));
+    }
+
+    /** No two edits are the same, and each comes while the one before is still being checked on all rows. */
+    private void time(String what, String id, IntFunction<Runnable> edit) {
+        Frames.run(() -> designer.project().select(Optional.of(Port.main(id))));
+        settle();
+        double[] times = new double[EDITS];
+        for (int n = 0; n < EDITS; n++) {
+            GridModel[] old = new GridModel[1];
+            Runnable change = edit.apply(n);
+            times[n] = frames.until(
+                    () -> {
+                        old[0] = after();
+                        change.run();
+                    },
+                    () -> !old[0].equals(after()));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TYPING_PAUSE_MILLIS));
+        }
+        row(
+                "Edit to painted rows, 95th percentile: " + what,
+                Frames.percentile(95, EDITS, n -> times[n]),
+                String.format(Locale.ROOT, "median %.0f, first %.0f", Frames.percentile(50, EDITS, n -> times[n]), times[0]));
+        row(
+                "Edit to exact difference, slower of two: " + what,
+                Frames.percentile(
+                        100, DIFFERENCES, n -> frames.until(edit.apply(EDITS + n), () -> scene.lookup("#difference").lookup("#count-in") != null)),
+                "");
+    }
+
+    private static void compare(String what, double millis, String other, double otherMillis) {
+        row(what, millis, String.format(Locale.ROOT, "%.2fx %s (%.1f)", millis / otherMillis, other, otherMillis));
+    }
+
+    private static void row(String what, double millis, String remark) {
+        System.out.printf(Locale.ROOT, millis < 30 ? "| %s | %.1f | %s |%n" : "| %s | %.0f | %s |%n", what, millis, remark);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.pintail.bench;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
+import javafx.scene.Group;
+import javafx.scene.Scene;
+import javafx.stage.Stage;
+import javafx.geometry.Rectangle2D;
+import javafx.stage.Screen;
+import java.lang.management.ManagementFactory;
+import javafx.stage.Window;
+
+import dev.pintail.Main;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Times how long a new process takes to paint its window: the designer's, or an empty one. */
+public final class WindowStart {
+    private static final int STARTS = 3;
+
+    /** In milliseconds: until the window is there, and until it has its controls. */
+    record Times(double appears, double complete) {}
+
+    private WindowStart() {}
+
+    /** The median of a few starts, with this process's own options. */
+    static Times measure(String which, Path config) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>();
+        command.add(ProcessHandle.current().info().command().orElseThrow());
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), WindowStart.class.getName(), which));
+        List<Times> all = new ArrayList<>();
+        for (int i = 0; i < STARTS; i++) {
+            ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+            builder.environment().put("PINTAIL_CONFIG", config.toString());
+            long start = System.nanoTime();
+            Process child = builder.start();
+            try (BufferedReader lines = child.inputReader(StandardCharsets.UTF_8)) {
+                all.add(new Times(timeOf("appears", lines, start), timeOf("complete", lines, start)));
+            } finally {
+                child.destroy();
+                child.waitFor();
+            }
+        }
+        return new Times(
+                Frames.percentile(50, STARTS, i -> all.get(i).appears),
+                Frames.percentile(50, STARTS, i -> all.get(i).complete));
+    }
+
+    private static double timeOf(String word, BufferedReader lines, long start) {
+        lines.lines().filter(word::equals).findFirst().orElseThrow(() -> new IllegalStateException("no window opened"));
+        return Frames.millisSince(start);
+    }
+
+    public static void main(String[] arguments) throws InterruptedException {
+        boolean empty = arguments[0].equals("empty");
+        Window.getWindows().addListener((InvalidationListener) changed -> Window.getWindows().stream()
+                .findFirst()
+                .ifPresent(window -> report(window.getScene(), empty)));
+        if (empty) {
+            Platform.startup(() -> {
+                Stage stage = new Stage();
+                Rectangle2D screen = Screen.getPrimary().getVisualBounds();
+                stage.setScene(new Scene(new Group(), screen.getWidth(), screen.getHeight()));
+                stage.show();
+            });
+        } else {
+            Main.main(new String[0]);
+        }
+    }
+
+    private static void report(Scene scene, boolean empty) {
+        Frames frames = new Frames(scene);
+        CompletableFuture<Void> unused = frames.painted(() -> true)
+                .thenRun(() -> System.out.println("appears"))
+                .thenCompose(done -> frames.painted(() -> empty || scene.lookup(".menu-bar") != null))
+                .thenRun(() -> System.out.println("complete"));
+    }
+}

@@ -1,0 +1,216 @@
+package dev.pintail.workspace;
+
+import dev.pintail.Sandbox;
+import dev.pintail.engine.Control;
+import dev.pintail.engine.Session;
+import org.junit.jupiter.params.provider.Arguments;
+import dev.pintail.plan.Rels;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.sql.DuckDbSql;
+import dev.pintail.step.Example;
+import dev.pintail.step.Family;
+import dev.pintail.step.catalog.Steps;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A preview that reuses earlier results must show what one without them shows. */
+class IntermediatesTest {
+    private static final int ROWS = 40_000;
+    private static final long ROOMY = 1L << 30;
+
+    /** Each takes and gives the columns Name, Day, Key and Clicks. The number makes its variants. */
+    private static final List<String> EDITS = List.of(
+            "'type': 'convertx', 'field': 'Clicks', 'expression': '{Clicks} + #'",
+            "'type': 'convertx', 'field': 'Name', 'expression': '{Name}.strip()[#:]'",
+            "'type': 'convertx', 'field': 'Clicks', 'expression': '100 // ({Clicks} % 7 - #)', 'errors': 'raise'",
+            "'type': 'addfield', 'field': 'Clicks', 'value': #",
+            "'type': 'select', 'where': '{Clicks} % 5 != #'",
+            "'type': 'sort', 'by': [{'field': 'Clicks', 'descending': true}], 'note': '#'",
+            "'type': 'sort', 'by': [{'field': 'Name'}]",
+            "'type': 'head', 'rows': 2#00",
+            "'type': 'distinct', 'keys': ['Name', 'Clicks']",
+            "'type': 'filldown', 'fields': ['Name']",
+            "'type': 'append', 'tables': ['numbers']",
+            "'type': 'join', 'right': 'keys', 'keys': ['Key'], 'fields': ['Label'], 'how': 'outer', 'multiple': true,"
+                    + " 'suffixes': ['@a', '@b']",
+            "'type': 'join', 'right': 'keys', 'keys': ['Key'], 'fields': ['Label'], 'how': 'inner', 'distinct': true,"
+                    + " 'suffixes': ['@a', '@b']",
+            "'type': 'aggregate', 'keys': ['Name', 'Day', 'Key'], 'rules': [{'field': 'Clicks', 'function': 'max'}]",
+            "'type': 'aggregate', 'keys': ['Name', 'Key'], 'sort': false,"
+                    + " 'rules': [{'field': 'Clicks', 'function': 'min'}, {'field': 'Day', 'function': 'last'}]");
+
+    private static Workspace workspace;
+    private static Intermediates everything;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() {
+        workspace = new Workspace();
+        everything = new Intermediates(workspace, ROOMY, true);
+    }
+
+    @AfterAll
+    static void stop() {
+        workspace.close();
+    }
+
+    static Stream<Arguments> examples() {
+        return Steps.all().stream()
+                .filter(type -> !type.source() && type.family() != Family.CODE && !type.name().equals("writedb"))
+                .flatMap(type -> type.examples().stream().map(example -> Arguments.of(type.name(), example)));
+    }
+
+    @ParameterizedTest(name = "{0} {index}")
+    @MethodSource("examples")
+    void everyStepShowsTheSame(String type, Example example) {
+        Sandbox sandbox = new Sandbox(folder).table("in.json", example.before());
+        example.files().forEach(sandbox::file);
+        String other = "";
+        if (!example.other().isEmpty()) {
+            sandbox.table("other.json", example.other());
+            other = "{\"id\": \"other\", \"type\": \"read\", \"path\": \"other.json\"}, ";
+        }
+        String step = Json.oneLine(Json.with(Json.with(Json.parse(example.options()), "type", type), "id", "subject"));
+        Document document = sandbox.project(other + Sandbox.afterReading("in.json", step));
+        Preview kept = everything.study(document, new Control());
+        kept.keepInputs("subject");
+        assertThat(evidence(kept, "subject")).isEqualTo(evidence(workspace.study(document, new Control()), "subject"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {ROOMY, 3_000_000})
+    void randomEditsShowTheSame(long budget) {
+        Sandbox sandbox = large();
+        Intermediates cache = new Intermediates(workspace, budget, false);
+        Random random = new Random(budget + Long.getLong("seed", 0));
+        List<String> steps = new ArrayList<>(Collections.nCopies(3, EDITS.get(0).replace('#', '1')));
+        for (int edit = 0; edit < Integer.getInteger("edits", 6); edit++) {
+            int at = random.nextInt(steps.size());
+            steps.set(at, EDITS.get(random.nextInt(EDITS.size())).replace("#", "" + random.nextInt(3)));
+            Document document = chain(sandbox, steps);
+            String id = "s" + (at + random.nextInt(steps.size() - at));
+            cache.glance(document, new Control()).view(Port.main(id)).orElseThrow().lines(0, 50);
+            Preview kept = cache.study(document, new Control());
+            assertThat(evidence(kept, id))
+                    .as("%s of %s", id, steps)
+                    .isEqualTo(evidence(workspace.study(document, new Control()), id));
+            kept.keepInputs(id);
+        }
+    }
+
+    @Test
+    void theFirstRowsAreThoseOfTheWholeResult() {
+        Sandbox sandbox = large();
+        for (int first : List.of(5, 11, 12, 13)) {
+            for (int second : List.of(4, 6, 11)) {
+                Document document = chain(sandbox, List.of(EDITS.get(first), EDITS.get(second).replace('#', '1')));
+                View view = workspace.study(document, new Control()).view(Port.main("s1")).orElseThrow();
+                assertThat(view.page(0, 300)).hasSize(300).isEqualTo(view.scatteredPage(300));
+            }
+        }
+    }
+
+    @Test
+    void anEditBehindAnAggregateDoesNotReadTheSourceAgain() {
+        Sandbox sandbox = large();
+        Intermediates cache = new Intermediates(workspace, ROOMY, false);
+        IntFunction<Preview> edit = number -> cache.study(
+                chain(sandbox, List.of(EDITS.get(13), EDITS.get(0).replace("#", "" + number))), new Control());
+        Preview first = edit.apply(0);
+        View before = first.view(Port.main("s1")).orElseThrow();
+        long clicks = Long.parseLong(Objects.requireNonNull(before.page(0, 1).get(0).get(3)));
+        first.keepInputs("s1");
+        Control control = new Control();
+        try (Session session = workspace.database.session(control)) {
+            Rels.scans(List.of(before.table().rel()))
+                    .forEach(scan -> session.execute(DuckDbSql.drop(workspace.sources.whole(scan, control))));
+        }
+
+        Preview second = edit.apply(5);
+
+        assertThat(second.view(Port.main("s1")).orElseThrow().page(0, 1).get(0).get(3)).isEqualTo("" + (clicks + 5));
+        assertThat(second.change(Port.main("s1")).orElseThrow().count().number(Lens.of(Lens.Kind.CHANGED)))
+                .isEqualTo(before.count());
+    }
+
+    @Test
+    void aChangedFileIsReadAgain() {
+        Sandbox sandbox = new Sandbox(folder);
+        for (int rows : List.of(2, 3)) {
+            Document document = sandbox.lines("a.csv", "Name", rows, row -> "n" + row)
+                    .project(Sandbox.afterReading("a.csv", "{\"id\": \"groups\", \"type\": \"groupby\", \"keys\": [\"Name\"]}"));
+            assertThat(everything.study(document, new Control()).view(Port.main("groups")).orElseThrow().page(0, 9))
+                    .hasSize(rows);
+        }
+    }
+
+    @Test
+    void theShelfKeepsToItsBudget() {
+        Sandbox sandbox = new Sandbox(folder).lines("a.csv", "Name", 100, row -> "n" + row);
+        Intermediates cache = new Intermediates(workspace, 10_000, true);
+        for (int edit = 0; edit < 20; edit++) {
+            Document document = sandbox.project(Sandbox.afterReading("a.csv", """
+                    {"type": "convertx", "field": "Name", "expression": "{Name} + '%d'"},
+                    {"id": "last", "type": "head", "rows": 1}""".formatted(edit)));
+            cache.study(document, new Control()).keepInputs("last");
+        }
+        assertThat(cache.shelf.size()).isEqualTo(3);
+    }
+
+    private Sandbox large() {
+        return new Sandbox(folder)
+                .lines("keys.csv", "Key,Label", 60, row -> "k" + (10 + row % 50) + ",label " + row)
+                .lines(
+                        "a.csv",
+                        "Name,Day,Key,Clicks",
+                        ROWS,
+                        row -> "%s,2026-03-%d,k%d,%d"
+                                .formatted(row % 11 == 3 ? "" : " campaign " + row * 31 % 97, 10 + row % 13, row * 7 % 41, row * 7919 % 1000));
+    }
+
+    private static Document chain(Sandbox sandbox, List<String> steps) {
+        String rest = IntStream.range(0, steps.size())
+                .mapToObj(i -> "{'id': 's" + i + "', " + steps.get(i).replace("@", "" + i) + "}")
+                .collect(Collectors.joining(", "));
+        return sandbox.project(("{'id': 'keys', 'type': 'read', 'path': 'keys.csv'}, {'type': 'read', 'path': 'a.csv'},"
+                        + " {'id': 'numbers', 'type': 'convertnumbers', 'fields': ['Clicks']}, " + rest)
+                .replace('\'', '"'));
+    }
+
+    /** All that the designer can show of a step. */
+    private static List<Object> evidence(Preview preview, String id) {
+        Port port = Port.main(id);
+        View view = preview.view(port).orElseThrow(() -> new AssertionError(preview.diagnostics()));
+        Change change = preview.change(port).orElseThrow();
+        List<Object> shown = new ArrayList<>(List.of(view.schema().names(), view.count(), change.count()));
+        shown.add(view.lines(view.count() / 2, 20));
+        preview.findings(id).forEach(finding -> shown.add(finding.line()));
+        for (Difference.Count count : change.count().counts()) {
+            Sides sides = change.sides(count.lens());
+            Stream.concat(sides.before().stream(), sides.after().stream()).forEach(side -> shown.add(side.lines(0, 50)));
+        }
+        view.pick(view.count() / 3).ifPresent(row -> shown.add(preview.trace(row, Optional.empty())));
+        preview.inputs(id).get(Wire.INPUT).pick(1).ifPresent(row -> shown.add(preview.trace(row, Optional.empty())));
+        return shown;
+    }
+}
