@@ -47,7 +47,7 @@ final class Appearance {
         stage.setX(screen.getMinX() + (screen.getWidth() - stage.getWidth()) / 2);
         stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 2);
         stage.setTitle("Pintail");
-        stage.setScene(new Scene(new Group(), settings.flag(DARK) ? Color.grayRgb(17) : Color.WHITE));
+        stage.setScene(new Scene(new Group(), stage.getWidth(), stage.getHeight(), settings.flag(DARK) ? Color.grayRgb(17) : Color.WHITE));
         stage.show();
     }
 

@@ -30,7 +30,9 @@ final class CodeEditors {
         } else if (kind.equals(ConvertFields.FUNCTIONS.kind()) && kind instanceof Kind.MapOf<?, ?> map) {
             MapEditor rows = new MapEditor(map, slot, new Editors(form, ConvertFields.FUNCTIONS, path + ".member"));
             rows.setId(Editors.id(path));
-            return Optional.of(Controls.styled(new VBox(rows, proposals(slot, form)), "list-editor"));
+            VBox editor = Controls.styled(new VBox(rows, proposals(slot, form)), "list-editor");
+            editor.setId("functions");
+            return Optional.of(editor);
         }
         return Optional.empty();
     }
@@ -87,6 +89,7 @@ final class CodeEditors {
 
     private static Node proposals(Slot slot, FormContext form) {
         VBox buttons = Controls.styled(new VBox(), "list-editor");
+        buttons.setId("proposals");
         Runnable fill = () -> buttons.getChildren()
                 .setAll(form.columns(null).stream()
                         .filter(column -> ConvertFields.PROPOSALS.containsKey(column)

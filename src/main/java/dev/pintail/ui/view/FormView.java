@@ -68,23 +68,30 @@ final class FormView extends ScrollPane {
             boolean sameStep = shown instanceof Step old
                     && current instanceof Step step
                     && old.id().equals(step.id());
-            Optional<String> focused = focusedEditor().filter(unused -> sameStep);
+            boolean focused = sameStep && content.isFocusWithin();
+            List<String> around = focused ? idsAroundFocus() : List.of();
             content.getChildren().clear();
             context = model.selectedStep().map(this::build);
             if (context.isEmpty()) {
                 buildSettings();
             }
             showPreview();
-            focused.map(id -> content.lookup("#" + id)).ifPresent(Node::requestFocus);
+            if (focused) {
+                Stream.concat(around.stream().flatMap(id -> Stream.ofNullable(content.lookup("#" + id))), Stream.of(content))
+                        .flatMap(node -> Controls.firstFocusable(node).stream())
+                        .findFirst()
+                        .ifPresent(Node::requestFocus);
+            }
         }
         shown = current;
     }
 
-    private Optional<String> focusedEditor() {
-        return Optional.ofNullable(getScene())
-                .map(Scene::getFocusOwner)
-                .filter(owner -> content.isFocusWithin())
-                .map(Node::getId);
+    /** The innermost first, so that the focus stays near even where its button has gone. */
+    private List<String> idsAroundFocus() {
+        return Stream.iterate(getScene().getFocusOwner(), node -> node != null && !node.equals(content), Node::getParent)
+                .map(Node::getId)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private void edit(Runnable change) {

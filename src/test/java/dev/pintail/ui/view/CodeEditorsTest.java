@@ -93,5 +93,6 @@ class CodeEditorsTest extends WindowTest {
         expectStored("functions", Map.of("name", "shout"));
         hit(".proposal");
         expectRows("after", "2003-01-02 00:00:00|A");
+        eventually(() -> assertThat(node("#functions").isFocusWithin()).isTrue());
     }
 }
