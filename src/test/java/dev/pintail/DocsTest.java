@@ -14,7 +14,8 @@ class DocsTest {
     static Stream<org.junit.jupiter.params.provider.Arguments> pages() {
         return Stream.of(
                 org.junit.jupiter.params.provider.Arguments.of("docs/steps.md", Reference.steps()),
-                org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", Reference.functions()));
+                org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", Reference.functions()),
+ org.junit.jupiter.params.provider.Arguments.of("docs/spark-support.md", Reference.sparkSupport()));
     }
 
     @ParameterizedTest(name = "{0}")

@@ -168,11 +168,18 @@ public final class Sandbox {
 
     /** Runs test.sql on a DuckDB of its own, with none of Pintail's settings. */
     public void runScript() throws SQLException {
+        try (Connection stock = DriverManager.getConnection("jdbc:duckdb:")) {
+            runScript(stock);
+        }
+    }
+
+    public void runScript(Connection stock) throws SQLException {
         // This process cannot change its folder, so the script's relative paths are made absolute.
-        String prefix = Matcher.quoteReplacement(folder.toString().replace("'", "''") + "/");
-        String script = read("test.sql").replaceAll("(\\) TO '|read_\\w+\\(')(?!/)", "$1" + prefix);
-        try (Connection stock = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = stock.createStatement()) {
+        String prefix = folder.toString().replace("'", "''") + "/";
+        String script = read("test.sql")
+                .replaceAll("(\\) TO '|(?:read_\\w+|glob)\\(')(?!/)", "$1" + Matcher.quoteReplacement(prefix))
+                .replaceAll("'/'\\)\\[(?=\\d)", "$0" + prefix.length() + " + ");
+        try (Statement statement = stock.createStatement()) {
             statement.execute(script);
         }
     }

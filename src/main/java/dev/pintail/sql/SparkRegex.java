@@ -41,7 +41,7 @@ final class SparkRegex {
             inClass = inClass ? !token.equals("]") : token.startsWith("[");
         }
         // Only \n ends a line, and case is ignored beyond ASCII too.
-        return "(?du:" + java + ")";
+        return "(?du:" + java.toString().replace("\\p{Han}", "\\p{IsHan}") + ")";
     }
 
     String apply(Expr.Call call, String subject) {

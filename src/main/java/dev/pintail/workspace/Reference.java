@@ -70,6 +70,14 @@ public final class Reference {
                         .toList());
     }
 
+    /** The page docs/spark-support.md. */
+    public static String sparkSupport() {
+        return "# What Spark scripts support\n\n<!-- Generated from the list of gaps: see architecture.md. -->\n\n"
+                + "A [Spark script](exports.md#spark) has every step and [function](functions.md) that a DuckDB script has, but for these."
+                + "\nAn export refuses each by its step's name.\n\n"
+                + table(List.of("A Spark script cannot", "Which affects"), Stream.of(SparkGap.values()).map(gap -> List.of(gap.what(), gap.affects())).toList());
+    }
+
     private static String functionTable(List<List<String>> rows) {
         return rows.stream()
                 .map(row -> line(row.stream().map(Reference::escaped).toList()))

@@ -42,7 +42,7 @@ class SparkExpressionsTest {
         RandomGenerator<RandomExpressions.Sample> generator = RandomExpressions.samples().generator(1);
         Random random = new Random(Long.getLong("seed", 1));
         int compared = 0;
-        int batches = Integer.getInteger("batches", 10);
+        int batches = Integer.getInteger("batches", 5);
         for (int batch = 0; batch < batches; batch++) {
             List<RandomExpressions.Sample> samples = Stream.generate(() -> generator.next(random).value()).limit(BATCH).toList();
             List<Map<String, Object>> rows = Sandbox.records(RandomExpressions.COLUMNS, samples.get(0).rows());

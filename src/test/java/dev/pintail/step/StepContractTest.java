@@ -126,7 +126,11 @@ class StepContractTest {
         sandbox.project(steps(sandbox, test, name -> name, "") + ", {\"type\": \"write\", \"path\": \"result.json\"}");
         sandbox.export().succeeds();
         assertThat(sandbox.path("result.json")).doesNotExist();
-        sandbox.runScript();
+        try (Connection oldest = OldestDuckDb.connect()) {
+            sandbox.runScript(oldest);
+        }
+        assertResult(sandbox, test.example, name -> name);
+        sandbox.file("result.json", "").runScript();
         assertResult(sandbox, test.example, name -> name);
         test.example
                 .written()
