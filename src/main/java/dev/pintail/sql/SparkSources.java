@@ -124,7 +124,7 @@ record SparkSources(SparkExport script, String step) {
                 "A cast to today's types could round.",
                 "SELECT raise_error(" + text(ExportPrinter.changedColumns(step, parquet)) + ")\nFROM (SELECT * FROM " + file
                         + " LIMIT 1)\nWHERE NOT (json_object_keys(to_json(struct(*), map('ignoreNullFields', 'false'))) = array(" + names + ")\n  AND " + String.join("\n  AND ", kinds) + ")");
-        return "SELECT " + String.join(", ", cells) + ", _metadata.row_index AS place FROM " + file;
+        return "SELECT " + String.join(", ", cells) + ", " + PLACE + " FROM " + file;
     }
 
     private static String kind(Source.Parquet.Stored column) {

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.sql.SparkGap;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Builtins;
 import dev.pintail.function.nexla.NexlaFunctions;

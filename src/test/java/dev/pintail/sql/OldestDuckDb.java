@@ -1,4 +1,10 @@
 package dev.pintail.sql;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Properties;
+import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.net.URL;

@@ -1,4 +1,6 @@
 package dev.pintail.step;
+
+import dev.pintail.sql.OldestDuckDb;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 import dev.pintail.sql.Spark;

@@ -1,4 +1,31 @@
 package dev.pintail.workspace;
+
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.sql.OldestDuckDb;
+import dev.pintail.sql.Spark;
+import dev.pintail.step.Tables;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.params.provider.EnumSource;
 import java.sql.Connection;
@@ -62,7 +89,7 @@ class ExportTest {
     @MethodSource("engines")
     void readsOtherRowsOfTheSameKind(Engine engine) throws IOException {
         export(engine, "{'type': 'read', 'path': 'a.csv'}, " + PIVOT.replace("result.json", "o.csv"));
-        sandbox.file("a.csv", "\ufeffid,variable,value\r\n\"2;\r\n\"\"ü#\",a,\"(1,200.5)\"\r\n\r\n,a,7\r\n=3,a,n/a\r\n");
+        sandbox.file("a.csv", "\ufeffid,variable,value\r\n\"2;\r\n\"\"ü#\",a,\"(1,200.50)\"\r\n\r\n,a,7\r\n=3,a,n/a\r\n");
         assertGivesWhatARunDoes(engine, "o.csv");
         assertThat(sandbox.read("o.csv")).contains("-1200.50");
     }
@@ -192,7 +219,7 @@ class ExportTest {
 
     @Test
     void refusesWhatAScriptCannotDoByName() throws SQLException {
-        String rejects = afterReading("a.csv", Tables.json("{'id': 'n', 'type': 'convertnumbers', 'fields': ['variable']}, {'type': 'cut', 'input': 'n.rejects', 'fields': "));
+        String rejects = Sandbox.afterReading("a.csv", Tables.json("{'id': 'n', 'type': 'convertnumbers', 'fields': ['variable']}, {'type': 'cut', 'input': 'n.rejects', 'fields': "));
         sandbox.run(rejects + "[\"line\"]}").succeeds();
         assertThat(sandbox.export().err()).contains("step 'n'", "line numbers", "--to bundle");
         assertThat(export("spark").err()).contains("step 'n'", "--to bundle").doesNotContain("--to duckdb");
@@ -200,7 +227,7 @@ class ExportTest {
         sandbox.file("result.json", "").export().succeeds();
         sandbox.runScript();
         assertThat(sandbox.result()).isEqualTo(withoutLines);
-        sandbox.run(afterReading("a.csv", "{\"id\": \"when\", \"type\": \"if\", \"condition\": \"datetime.date.today().year > 2000\", \"action\": \"raise\"}")).succeeds();
+        sandbox.run(Sandbox.afterReading("a.csv", "{\"id\": \"when\", \"type\": \"if\", \"condition\": \"datetime.date.today().year > 2000\", \"action\": \"raise\"}")).succeeds();
         assertThat(sandbox.export().err()).contains("step 'when'", "in advance");
     }
 

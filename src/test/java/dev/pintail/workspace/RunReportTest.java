@@ -1,5 +1,17 @@
 package dev.pintail.workspace;
 
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class RunReportTest {
     @Test
     void tellsEachStepsRowsAndTime(@TempDir Path folder) {

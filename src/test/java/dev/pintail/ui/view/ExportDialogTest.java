@@ -1,5 +1,12 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.Sandbox;
+import javafx.scene.Node;
+import javafx.scene.control.TextArea;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class ExportDialogTest extends WindowTest {
     private void expectScript(String part) {
         eventually(() -> assertThat(this.<TextArea>node("#export-text").getText()).contains(part));
