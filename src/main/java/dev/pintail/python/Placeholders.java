@@ -35,7 +35,7 @@ public record Placeholders(String python, NavigableMap<Integer, String> cells) {
             } else if (c == '#') {
                 end = (source + "\n").indexOf('\n', at);
                 Arrays.fill(python, at, end, ' ');
-            } else if (c == '\n' || c == '\r' || (c == '\\' && source.startsWith("\n", end))) {
+            } else if (c == '\n' || c == '\r' || c == '\ufeff' || (c == '\\' && source.startsWith("\n", end))) {
                 python[at] = ' ';
             } else if (c == '{') {
                 String name = columnAt(source, at, columns);

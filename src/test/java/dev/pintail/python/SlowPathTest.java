@@ -70,4 +70,11 @@ class SlowPathTest {
         assertThat(call.code()).as(call.err()).isNotZero();
         assertThat(call.err()).contains("PermissionError").doesNotContain("hidden");
     }
+
+    @Test
+    void aPastedByteOrderMarkIsASpace() {
+        sandbox.table("in.json", "s\n\"ab\"\n");
+        assertThat(sandbox.rows(computing("\ufeff{s}.upper() if {s} else None")))
+                .isEqualTo("v\n\"AB\"\n");
+    }
 }

@@ -40,6 +40,7 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
     /** A number whose comma cannot stand between thousands. */
     private static final String DECIMAL_COMMA = " *(0,[0-9]+|[0-9]+,([0-9]{1,2}|[0-9]{4,})) *";
 
+    private static final String GROUP_MARK = "[. \u00a0\u202f]";
     private static final long DAY = 86_400_000_000L;
 
     static Rates read(Lowering step, DataFile file) {
@@ -123,8 +124,9 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         return Exprs.when(
                 decimalCommas,
                 Exprs.when(
-                        Op.REGEX_FULL_MATCH.of(text, " *([0-9]+(,[0-9]+)?|[0-9]{1,3}(\\.[0-9]{3})+,[0-9]+) *"),
-                        Op.REPLACE.of(Op.REPLACE.of(text, ".", ""), ",", ".")),
+                        Op.REGEX_FULL_MATCH.of(
+                                text, " *([0-9]+(,[0-9]+)?|[0-9]{1,3}(" + GROUP_MARK + "[0-9]{3})+,[0-9]+) *"),
+                        Op.REPLACE.of(Op.REGEX_REPLACE_ALL.of(text, GROUP_MARK, ""), ",", ".")),
                 Exprs.when(
                         Op.REGEX_FULL_MATCH.of(text, " *[0-9]{1,3}(,[0-9]{3})+\\.[0-9]+ *"),
                         Op.REPLACE.of(text, ",", ""),

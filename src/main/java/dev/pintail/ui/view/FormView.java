@@ -13,6 +13,7 @@ import dev.pintail.workspace.Graph;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,7 +21,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.scene.Node;
-import javafx.scene.Scene;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Separator;
@@ -77,7 +77,9 @@ final class FormView extends ScrollPane {
             }
             showPreview();
             if (focused) {
-                Stream.concat(around.stream().flatMap(id -> Stream.ofNullable(content.lookup("#" + id))), Stream.of(content))
+                Stream.concat(
+                                around.stream().flatMap(id -> Stream.ofNullable(content.lookup("#" + id))),
+                                Stream.of(content))
                         .flatMap(node -> Controls.firstFocusable(node).stream())
                         .findFirst()
                         .ifPresent(Node::requestFocus);
@@ -88,7 +90,8 @@ final class FormView extends ScrollPane {
 
     /** The innermost first, so that the focus stays near even where its button has gone. */
     private List<String> idsAroundFocus() {
-        return Stream.iterate(getScene().getFocusOwner(), node -> node != null && !node.equals(content), Node::getParent)
+        return Stream.iterate(
+                        getScene().getFocusOwner(), node -> node != null && !node.equals(content), Node::getParent)
                 .map(Node::getId)
                 .filter(Objects::nonNull)
                 .toList();

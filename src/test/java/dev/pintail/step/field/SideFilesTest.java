@@ -48,7 +48,8 @@ class SideFilesTest {
                 "JPY,Day,Date\n1160.25,Monday,2026-03-02\n",
                 "Date,USD,JPY\n2026-03-02,1.08,\"1,160.25\"\n",
                 "Date;USD;JPY\n02.03.2026;1,0825;1160,250\n",
-                "Date;USD;JPY\n02.03.2026;1,08;1.160,25\n"
+                "Date;USD;JPY\n02.03.2026;1,08;1.160,25\n",
+                "Date;USD;JPY\n02.03.2026;1,08;1\u00a0160,25\n"
             })
     void readsRatesHoweverTheyAreSpelt(String rates) {
         assertThat(sandbox.file("r.csv", rates).rows("v\n2\n", CURRENCY)).isEqualTo("v\n2320.5\n");
