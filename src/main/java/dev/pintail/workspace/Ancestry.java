@@ -1,18 +1,17 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.RowOrder;
-import dev.pintail.plan.SortKey;
-import java.util.stream.IntStream;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
+import dev.pintail.plan.RowOrder;
+import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Finds the rows of an earlier table from which some later rows were made, through joins, stacks and groups. */
 final class Ancestry {
@@ -48,7 +47,8 @@ final class Ancestry {
             marked = found.table();
             marks.add(found.mark());
             List<SortKey> order = IntStream.range(0, keys.size())
-                    .mapToObj(i -> new SortKey(route.get(i + 1), earlier.order().keys().get(i).descending()))
+                    .mapToObj(i -> new SortKey(
+                            route.get(i + 1), earlier.order().keys().get(i).descending()))
                     .toList();
             arrivals.add(Carry.arrivals(earlier.withRel(direct.rel()), route).withOrder(new RowOrder(order, false)));
         }

@@ -1,7 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Rels;
-
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
@@ -11,6 +9,7 @@ import dev.pintail.plan.Lineage;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Pairing;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
 import java.util.ArrayList;
@@ -75,7 +74,10 @@ final class Carry {
     /** A row for each of the different values that have come by a route. */
     static Table arrivals(Table top, List<Column> route) {
         return top.withRel(new Rel.Aggregate(
-                top.step(), top.filter(route.get(0)).rel(), route.stream().distinct().toList(), List.of()));
+                top.step(),
+                top.filter(route.get(0)).rel(),
+                route.stream().distinct().toList(),
+                List.of()));
     }
 
     /** Whether the plan alone shows that every row of {@code start} gets to the top. */

@@ -218,7 +218,12 @@ public final class Change {
         counts.add(count(Lens.of(Lens.Kind.IN), in, "row", " in"));
         counts.add(count(Lens.OUTPUT, out, "row", " out"));
         paired.ifPresent(pairs -> {
-            long kept = !multiplies() ? out : Carry.losesNoRow(output.table().rel(), input.table().rel()) ? in : input.over(Carry.arrivals(pairs.table, pairs.route())).count();
+            long kept = !multiplies()
+                    ? out
+                    : Carry.losesNoRow(output.table().rel(), input.table().rel())
+                            ? in
+                            : input.over(Carry.arrivals(pairs.table, pairs.route()))
+                                    .count();
             Stream.concat(
                             Stream.of(
                                     count(Lens.of(Lens.Kind.REMOVED), in - kept, "row", " removed"),

@@ -84,12 +84,15 @@ final class Fingerprint {
                     join.how(),
                     join.keys().stream()
                             .map(key -> List.of(
-                                    inputs.get(0).of(key.left()).id, inputs.get(1).of(key.right()).id, key.noneMatches()))
+                                    inputs.get(0).of(key.left()).id,
+                                    inputs.get(1).of(key.right()).id,
+                                    key.noneMatches()))
                             .toList());
         } else if (rel instanceof Rel.Aggregate groups) {
             return inputs.get(0).ids(groups.keys());
         } else if (rel instanceof Rel.Unnest unnest) {
-            return inputs.get(0).ids(unnest.items().stream().map(Definition::value).toList());
+            return inputs.get(0)
+                    .ids(unnest.items().stream().map(Definition::value).toList());
         } else if (rel instanceof Rel.Limit limit) {
             return List.of(limit.rows(), inputs.get(0).order(limit.order()));
         } else if (rel instanceof Rel.Sql sql) {
@@ -99,7 +102,8 @@ final class Fingerprint {
                 Schema schema = new Schema(view.fields());
                 seen.add(digest(view.name()));
                 schema.names().forEach(name -> seen.add(digest(name)));
-                seen.add(List.of(inputs.get(i).ids(schema.columns()), inputs.get(i).order(view.order())));
+                seen.add(List.of(
+                        inputs.get(i).ids(schema.columns()), inputs.get(i).order(view.order())));
             }
             return List.of(digest(sql.text()), seen);
         }

@@ -1,19 +1,24 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Exprs;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans for the start of a table, so that its first page costs no pass of every step over every row. */
 final class FirstRows {
@@ -22,6 +27,8 @@ final class FirstRows {
 
     /** How many are read where some may be dropped. From 10,000 on, the engine would read them all before it starts. */
     private static final int FILTERED = 9000;
+
+    private static final int ROWS_FOR_BOUND = 100_000;
 
     private FirstRows() {}
 
@@ -32,13 +39,37 @@ final class FirstRows {
                 .map(rel -> start(rel, table.order().needed(), wanted));
     }
 
+    /**
+     * A condition that all rows of the first groups meet, and most others do not. If enough groups of a sample come no
+     * later than some key, then so do the first groups of all rows.
+     */
+    static Optional<Expr> bound(Rel.Limit first, List<Column> keys, Rel rows, Probe probe) {
+        Optional<SortKey> leading = first.order().stream()
+                .findFirst()
+                .filter(key -> keys.contains(key.column()))
+                .filter(key -> EnumSet.of(Type.Kind.INTEGER, Type.Kind.TEXT, Type.Kind.DATE)
+                        .contains(key.column().type().kind()));
+        return leading.flatMap(key -> Rels.sample(rows, ROWS_FOR_BOUND).flatMap(sample -> {
+            Rel groups = new Rel.Aggregate(first.step(), sample, keys, List.of());
+            List<List<@Nullable Object>> found =
+                    probe.rows(new Query(groups, List.of(key.column()), List.of(key)).first(first.rows()));
+            return Optional.of(found)
+                    .filter(all -> all.size() == first.rows())
+                    .map(all -> all.get(all.size() - 1).get(0))
+                    .map(last -> new Expr.Literal(last, key.column().type()))
+                    .map(last ->
+                            key.descending() ? Op.AT_MOST.of(last, key.column()) : Op.AT_MOST.of(key.column(), last));
+        }));
+    }
+
     /** Takes the first rows as far down as their order is known. */
     private static Rel start(Rel rel, List<SortKey> order, long wanted) {
         if (rel instanceof Rel.Join join && join.how().keepsRight() && putsLeftRowsFirst(join, order)) {
             Rel.Join.How how = join.how().keepsLeft() ? Rel.Join.How.LEFT : Rel.Join.How.INNER;
             return start(
                     new Rel.Join(join.step(), join.left(), join.right(), how, join.keys(), join.fromRight()),
-                    order.subList(1, order.size()), wanted);
+                    order.subList(1, order.size()),
+                    wanted);
         }
         Set<Column> added = Set.copyOf(added(rel));
         List<SortKey> inherited =
@@ -46,10 +77,16 @@ final class FirstRows {
         boolean ordersWithinRows = !(rel instanceof Rel.Compute)
                 && !inherited.isEmpty()
                 && order.stream().skip(inherited.size()).allMatch(key -> added.contains(key.column()));
-        boolean perRow = Rels.isRowByRow(rel) || (rel instanceof Rel.Join join && !join.how().keepsRight());
+        boolean perRow = Rels.isRowByRow(rel)
+                || (rel instanceof Rel.Join join && !join.how().keepsRight());
         if (perRow && (inherited.size() == order.size() || ordersWithinRows)) {
             List<Rel> inputs = new ArrayList<>(rel.inputs());
-            inputs.set(0, start(inputs.get(0), inherited, Carry.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED)));
+            inputs.set(
+                    0,
+                    start(
+                            inputs.get(0),
+                            inherited,
+                            Carry.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED)));
             return rel.withInputs(inputs);
         }
         boolean streams = order.isEmpty()

@@ -138,7 +138,9 @@ public final class Graph {
         Map<String, List<Wire>> incoming = wires(project).stream().collect(Collectors.groupingBy(Wire::to));
         return project.ids().stream()
                 .collect(Collectors.toMap(
-                        id -> id, id -> reachable(incoming, id, wire -> wire.from().step()).size()));
+                        id -> id,
+                        id -> reachable(incoming, id, wire -> wire.from().step())
+                                .size()));
     }
 
     private static Set<String> reachable(

@@ -1,11 +1,10 @@
 package dev.pintail.workspace;
 
 import dev.pintail.engine.AtomicFiles;
+import dev.pintail.engine.Control;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import java.nio.file.Path;
-
-import dev.pintail.engine.Control;
 import java.util.Optional;
 
 /**
@@ -18,8 +17,8 @@ public final class Intermediates {
     private static final int CELLS_PER_ANSWER = 40;
 
     final Shelf shelf;
-    final Memo answers = new Memo(
-            CELLS_KEPT, answer -> CELLS_PER_ANSWER + ((PreviewQueries.Answer) answer).cells(), answer -> {});
+    final Memo answers =
+            new Memo(CELLS_KEPT, answer -> CELLS_PER_ANSWER + ((PreviewQueries.Answer) answer).cells(), answer -> {});
 
     /** Whether every step's rows count as expensive. */
     final boolean eager;

@@ -1,8 +1,5 @@
 package dev.pintail.workspace;
 
-import java.util.Objects;
-import java.util.function.LongSupplier;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Exprs;
@@ -15,7 +12,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /** The rows on each side of a join that have a counterpart, and those that have none. */
@@ -76,7 +75,9 @@ final class Matches {
     List<Difference.Count> counts() {
         List<Difference.Count> counts = new ArrayList<>();
         views.forEach((kind, view) -> counts.add(new Difference.Count(
-                Lens.of(kind), Objects.requireNonNull(numbers.get(kind)).getAsLong(), kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
+                Lens.of(kind),
+                Objects.requireNonNull(numbers.get(kind)).getAsLong(),
+                kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
         return counts;
     }
 }

@@ -1,10 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Table;
-import java.util.function.Supplier;
-
-import java.util.HashSet;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
@@ -20,6 +15,7 @@ import dev.pintail.sql.DuckDbSql;
 import dev.pintail.step.Option;
 import dev.pintail.step.RowCheck;
 import dev.pintail.step.catalog.Steps;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,7 +36,7 @@ public final class Preview {
     private final boolean wholeSources;
     private final PreviewQueries queries;
     private final Map<String, List<Wire>> incoming;
- private final Set<String> reached = new HashSet<>();
+    private final Set<String> reached = new HashSet<>();
 
     private final Planner planner;
     private final Set<String> refused = ConcurrentHashMap.newKeySet();
@@ -51,13 +48,23 @@ public final class Preview {
         this(workspace, document, control, wholeSources, Optional.empty());
     }
 
-    Preview(Workspace workspace, Document document, Control control, boolean wholeSources, Optional<Intermediates> cache) {
+    Preview(
+            Workspace workspace,
+            Document document,
+            Control control,
+            boolean wholeSources,
+            Optional<Intermediates> cache) {
         this.workspace = workspace;
         this.document = document;
         this.control = control;
         this.wholeSources = wholeSources;
         this.queries = new PreviewQueries(
-                workspace, cache, control, this::table, this::isWhole, wholeSources ? Queries.Care.EXACT : Queries.Care.GUESS);
+                workspace,
+                cache,
+                control,
+                this::table,
+                this::isWhole,
+                wholeSources ? Queries.Care.EXACT : Queries.Care.GUESS);
         this.incoming = Graph.wires(document.project()).stream().collect(Collectors.groupingBy(Wire::to));
         queries.guardContacts(this::contact);
         this.planner = new Planner(document, queries);
@@ -106,8 +113,11 @@ public final class Preview {
     private synchronized StepPlan plan(String id) {
         if (reached.add(id)) {
             control.stopIfCancelled();
-            incoming.getOrDefault(id, List.of()).forEach(wire -> plan(wire.from().step()));
-            planner.plan(id).lowered().ifPresent(lowered -> lowered.ports().values().forEach(queries::planned));
+            incoming.getOrDefault(id, List.of())
+                    .forEach(wire -> plan(wire.from().step()));
+            planner.plan(id)
+                    .lowered()
+                    .ifPresent(lowered -> lowered.ports().values().forEach(queries::planned));
         }
         return planner.plan(id);
     }

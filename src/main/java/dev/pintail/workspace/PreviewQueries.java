@@ -47,11 +47,17 @@ final class PreviewQueries extends Queries {
             Function<Rel.Scan, Optional<String>> loaded,
             Predicate<Source> isWhole,
             Care care) {
-        super(workspace.database, cache.isEmpty() ? workspace.answers : new Memo(0, answer -> {}), control, loaded, care);
+        super(
+                workspace.database,
+                cache.isEmpty() ? workspace.answers : new Memo(0, answer -> {}),
+                control,
+                loaded,
+                care);
         this.workspace = workspace;
         this.cache = cache;
-        this.planned = new Fingerprints(
-                scan -> isWhole.test(scan.source()) + scan.source().getClass().getName() + scan.source().key());
+        this.planned = new Fingerprints(scan -> isWhole.test(scan.source())
+                + scan.source().getClass().getName()
+                + scan.source().key());
         this.facts = new Queries(workspace.database, workspace.answers, control, loaded, care);
     }
 
@@ -111,7 +117,7 @@ final class PreviewQueries extends Queries {
                 .filter(kept -> kept.shelf.hasRoomFor(Shelf.bytes(count(table), columns)))
                 .ifPresent(kept -> {
                     try (Shelf.Loan loan = kept.shelf.new Loan()) {
-                        new Shortcuts(kept, loan, planned, ownPrints(), this::store, query).keep(table.rel());
+                        new Shortcuts(kept, loan, planned, ownPrints(), this, query).keep(table.rel());
                     }
                 });
     }
@@ -125,12 +131,13 @@ final class PreviewQueries extends Queries {
             return run.apply(query);
         }
         try (Shelf.Loan loan = cache.get().shelf.new Loan()) {
-            return run.apply(query.over(
-                    new Shortcuts(cache.get(), loan, planned, prints, this::store, query).rewrite(query.rel())));
+            return run.apply(
+                    query.over(new Shortcuts(cache.get(), loan, planned, prints, this, query).rewrite(query.rel())));
         }
     }
 
-    private long store(String table, Query query) {
+    /** Makes a table of the rows, and says how many they are. */
+    long store(String table, Query query) {
         String sql = DuckDbSql.keep(table, sql(query), query.columns().size());
         return on(Rels.scans(List.of(query.rel())), session -> session.execute(sql, fraction -> {}));
     }

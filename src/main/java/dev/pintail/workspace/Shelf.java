@@ -118,7 +118,8 @@ final class Shelf {
 
     private synchronized List<Kept> giveBack(List<Kept> taken) {
         taken.forEach(kept -> readers.merge(kept, -1, Integer::sum));
-        long bytes = readers.keySet().stream().mapToLong(kept -> kept.source.bytes()).sum();
+        long bytes =
+                readers.keySet().stream().mapToLong(kept -> kept.source.bytes()).sum();
         List<Kept> surplus = new ArrayList<>();
         for (Map.Entry<Kept, Integer> entry : readers.entrySet()) {
             if (entry.getValue() == 0 && (bytes > budget || readers.size() - surplus.size() > MOST_TABLES)) {

@@ -22,21 +22,25 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.ToLongBiFunction;
 
 /** Rewrites one query to read kept tables, and first keeps the parts of it that the next query will want too. */
 final class Shortcuts {
     /** The work after which a chain is cut. On few rows the engine spends its time planning, so cuts pay sooner. */
     private static final int CHAIN_ON_FEW_ROWS = 48;
 
-    private static final int CHAIN_ON_MANY_ROWS = 400;
+    private static final int CHAIN_ON_MANY_ROWS = 200;
+
+    /** A few columns of numbers cost little to keep, and each later step's check would convert them again. */
+    private static final int CHAIN_ON_NUMBERS = 12;
+
+    private static final int NARROW_BYTES = 32;
     private static final int JOIN_WORK = 8;
 
     private final Intermediates cache;
     private final Shelf.Loan loan;
     private final Fingerprints planned;
     private final Fingerprints prints;
-    private final ToLongBiFunction<String, Query> store;
+    private final PreviewQueries engine;
     private final Liveness live;
     private final IdentityHashMap<Rel, Part> done = new IdentityHashMap<>();
 
@@ -46,19 +50,18 @@ final class Shortcuts {
      */
     private record Part(Rel rel, int work, boolean few) {}
 
-    /** @param store makes a table of a query's rows, and says how many they are */
     Shortcuts(
             Intermediates cache,
             Shelf.Loan loan,
             Fingerprints planned,
             Fingerprints prints,
-            ToLongBiFunction<String, Query> store,
+            PreviewQueries engine,
             Query query) {
         this.cache = cache;
         this.loan = loan;
         this.planned = planned;
         this.prints = prints;
-        this.store = store;
+        this.engine = engine;
         this.live = new Liveness(List.of(query), check -> false);
     }
 
@@ -77,7 +80,11 @@ final class Shortcuts {
         Part part = done.get(rel);
         if (part == null) {
             part = rel instanceof Rel.Scan scan
-                    ? new Part(rel, 0, scan.source().bytes() <= Probe.SMALL_BYTES && scan.source().origin().isPresent())
+                    ? new Part(
+                            rel,
+                            0,
+                            scan.source().bytes() <= Probe.SMALL_BYTES
+                                    && scan.source().origin().isPresent())
                     : find(rel).orElseGet(() -> build(rel));
             done.put(rel, part);
         }
@@ -96,6 +103,10 @@ final class Shortcuts {
         } else if (rel instanceof Rel.Aggregate groups && isWorthKeeping(groups)) {
             return keptGroups(groups);
         }
+        Optional<Rel> firstGroups = rel instanceof Rel.Limit limit ? firstGroups(limit) : Optional.empty();
+        if (firstGroups.isPresent()) {
+            return stored(rel, firstGroups.get(), live.of(rel));
+        }
         List<Part> inputs = new ArrayList<>();
         for (Rel input : rel.inputs()) {
             boolean lookedUp = rel instanceof Rel.Join && !inputs.isEmpty();
@@ -105,7 +116,9 @@ final class Shortcuts {
                 rel.withInputs(inputs.stream().map(Part::rel).toList()),
                 work(rel) + inputs.stream().mapToInt(Part::work).sum(),
                 (rel instanceof Rel.Limit limit && limit.rows() <= Probe.SAMPLE_ROWS && inputs.get(0).work == 0)
-                        || inputs.stream().limit(rel instanceof Rel.Join ? 1 : inputs.size()).allMatch(Part::few));
+                        || inputs.stream()
+                                .limit(rel instanceof Rel.Join ? 1 : inputs.size())
+                                .allMatch(Part::few));
         boolean topRows = rel instanceof Rel.Limit limit
                 && !limit.order().isEmpty()
                 && (limit.rows() == FirstRows.SORTED || planned.hasRowsOf(prints.of(rel)));
@@ -114,11 +127,31 @@ final class Shortcuts {
                 : part;
     }
 
+    /** The first groups in the order of their keys, without making all the others, unless those are at hand. */
+    private Optional<Rel> firstGroups(Rel.Limit limit) {
+        if (!(limit.input() instanceof Rel.Aggregate groups)
+                || limit.rows() != FirstRows.SORTED
+                || !isWorthKeeping(groups)
+                || find(groups).isPresent()) {
+            return Optional.empty();
+        }
+        Rel input = visit(groups.input()).rel;
+        return FirstRows.bound(limit, groups.keys(), input, engine)
+                .map(early -> limit.over(groups.over(new Rel.Filter(groups.step(), input, early))));
+    }
+
     /** A join needs all of its right side each time; a chain is cut where a step begins. */
     private boolean isCut(Rel rel, Rel input, boolean lookedUp) {
         Part part = visit(input);
-        int most = cache.eager ? 1 : lookedUp ? JOIN_WORK : part.few ? CHAIN_ON_FEW_ROWS : CHAIN_ON_MANY_ROWS;
+        int most = cache.eager ? 1 : lookedUp ? JOIN_WORK : longestChain(input, part);
         return part.work >= most && (lookedUp || !input.step().equals(rel.step()));
+    }
+
+    private int longestChain(Rel rel, Part part) {
+        Set<Column> columns = live.of(rel);
+        boolean numbers = Shelf.bytes(1, columns) <= NARROW_BYTES
+                && columns.stream().noneMatch(column -> column.type().is(Type.Kind.TEXT));
+        return part.few ? CHAIN_ON_FEW_ROWS : numbers ? CHAIN_ON_NUMBERS : CHAIN_ON_MANY_ROWS;
     }
 
     private int work(Rel rel) {
@@ -145,7 +178,7 @@ final class Shortcuts {
                 .forEach(measure -> columns.add(measure.column()));
         columns.addAll(live.of(groups));
         Query wider = new Query(groups, List.copyOf(columns), List.of());
-        Rel input = new Shortcuts(cache, loan, planned, prints, store, wider).rewrite(groups.input());
+        Rel input = new Shortcuts(cache, loan, planned, prints, engine, wider).rewrite(groups.input());
         return stored(groups, groups.over(input), columns);
     }
 
@@ -161,7 +194,7 @@ final class Shortcuts {
         Map<UUID, Integer> places = new HashMap<>();
         columns.keySet().forEach(id -> places.put(id, places.size()));
         String table = Shelf.freshName();
-        long rows = store.applyAsLong(table, new Query(rewritten, List.copyOf(columns.values()), List.of()));
+        long rows = engine.store(table, new Query(rewritten, List.copyOf(columns.values()), List.of()));
         Shelf.Kept kept = new Shelf.Kept(
                 new Source.Stored(table, Shelf.bytes(rows, columns.values())), rows, print.rows(), places);
         loan.add(kept);
@@ -183,7 +216,8 @@ final class Shortcuts {
         List<Column> columns = new ArrayList<>();
         kept.columns().forEach((id, place) -> columns.add(Column.root("unused", Type.NONE)));
         Map<UUID, Column> varying = varying(print, live.of(rel));
-        varying.forEach((id, column) -> columns.set(Objects.requireNonNull(kept.columns().get(id)), column));
+        varying.forEach((id, column) ->
+                columns.set(Objects.requireNonNull(kept.columns().get(id)), column));
         List<Definition> others = new ArrayList<>();
         for (Column column : live.of(rel)) {
             Fingerprint.Cells cells = print.of(column);

@@ -1,10 +1,8 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.Type;
-import java.util.function.Supplier;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -14,6 +12,7 @@ import dev.pintail.plan.Op;
 import dev.pintail.plan.Origin;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.step.RowCheck;
@@ -27,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -119,7 +119,9 @@ final class Tracer {
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
                 .map(view -> stop(
-                        view, Ancestry.keys(chosen.rows(), view.table()), () -> Ancestry.of(chosen.rows(), view.table()),
+                        view,
+                        Ancestry.keys(chosen.rows(), view.table()),
+                        () -> Ancestry.of(chosen.rows(), view.table()),
                         Column.madeFrom(cell, view.schema().columns())::contains,
                         ""))
                 .filter(stop -> stop.rows() > 0)
@@ -145,7 +147,12 @@ final class Tracer {
                 .flatMap(port -> preview.view(port).stream())
                 .map(view -> {
                     Table rows = Carry.mark(view.table(), chosen).rows();
-                    return stop(view, rows, () -> rows, column -> !Column.madeFrom(List.of(column), cell).isEmpty(), failure);
+                    return stop(
+                            view,
+                            rows,
+                            () -> rows,
+                            column -> !Column.madeFrom(List.of(column), cell).isEmpty(),
+                            failure);
                 })
                 .filter(stop -> stop.rows() > 0)
                 .toList();
@@ -178,9 +185,10 @@ final class Tracer {
         if (columns.isEmpty() || !columns.stream().allMatch(key -> key.type().is(Type.Kind.INTEGER))) {
             return Optional.empty();
         }
-        return Optional.of(all.filter(Exprs.or(start.queries().rows(keys.query(columns).first(LINES_SHOWN)).stream()
-                .map(key -> new Pick(start.port(), key).in(all).mark())
-                .toList())));
+        return Optional.of(all.filter(Exprs.or(
+                start.queries().rows(keys.query(columns).first(LINES_SHOWN)).stream()
+                        .map(key -> new Pick(start.port(), key).in(all).mark())
+                        .toList())));
     }
 
     private Trace.Stop stop(View view, Table keys, Supplier<Table> cells, Predicate<Column> feeds, String fate) {
@@ -197,11 +205,11 @@ final class Tracer {
                         .filter(field -> feeds.test(field.column()))
                         .map(Field::name)
                         .collect(Collectors.toSet()),
-                source ? places(rows.table()) : List.of(),
+                source ? places(rows.table(), preview.receipts(rows.port().step())) : List.of(),
                 fate);
     }
 
-    private List<Trace.Place> places(Table rows) {
+    private List<Trace.Place> places(Table rows, List<Receipt> receipts) {
         Block block = new Block();
         List<Column> columns = List.of(
                 block.define("file", rows.origin().file()),
@@ -214,8 +222,28 @@ final class Tracer {
             }
         }
         return rows.origin().files().stream()
-                .flatMap(file -> lines(file, records.getOrDefault(file.shown(), List.of())).stream())
+                .flatMap(file -> lines(file, records.getOrDefault(file.shown(), List.of()), receipts).stream())
                 .toList();
+    }
+
+    /** Where the receipt shows that each line from the first row's on is a row, the file need not be read. */
+    private List<Trace.Place> lines(SourceFile file, List<Long> records, List<Receipt> receipts) {
+        return receipts.stream()
+                .filter(receipt -> !records.isEmpty() && receipt.file().equals(file.shown()))
+                .filter(receipt -> receipt.lines().getOrDefault(Receipt.Role.DATA, 0L) == receipt.rows())
+                .map(receipt -> receipt.lines().values().stream()
+                                .mapToLong(lines -> lines)
+                                .sum()
+                        - receipt.rows()
+                        + 1)
+                .filter(first -> first == file.lineOf(0))
+                .findFirst()
+                .map(first -> records.stream()
+                        .distinct()
+                        .sorted()
+                        .map(record -> new Trace.Place(file.shown(), first + record))
+                        .toList())
+                .orElseGet(() -> lines(file, records));
     }
 
     /** In one pass over the file, as far as the last of the records. */

@@ -1,7 +1,5 @@
 package dev.pintail.workspace;
 
-import java.util.function.Function;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
@@ -9,17 +7,14 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Lineage;
 import dev.pintail.plan.Op;
-import dev.pintail.plan.Probe;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Schema;
-import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
-import dev.pintail.sql.DuckDbSql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,12 +25,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table, a page at a time, with each cell as text or None. */
 public final class View {
-    
 
     /** Up to here, reading from the start is quicker than storing the whole result. */
     private static final int NEAR_ROWS = 1000;
@@ -142,7 +136,9 @@ public final class View {
 
     /** The first page of rows that may come from anywhere in their source. */
     List<List<@Nullable String>> scatteredPage(int rows) {
-        return lines(values -> fetchFromAll(values, 0, rows)).stream().map(Line::cells).toList();
+        return lines(values -> fetchFromAll(values, 0, rows)).stream()
+                .map(Line::cells)
+                .toList();
     }
 
     /** Spelt by the engine, so that the grid shows what a file would hold. */
@@ -180,8 +176,6 @@ public final class View {
                 .findFirst()
                 .map(key -> new Pick(place.port, key));
     }
-
-    
 
     private List<List<@Nullable Object>> fetch(List<Expr> values, long offset, int rows) {
         return FirstRows.of(table, offset + rows)

@@ -1,19 +1,14 @@
 package dev.pintail.bench;
-import dev.pintail.ui.model.GridModel;
-import dev.pintail.ui.model.Look;
-import org.fxmisc.richtext.CodeArea;
-import java.util.concurrent.locks.LockSupport;
-import dev.pintail.ui.model.Designer;
-import javafx.application.Platform;
-import dev.pintail.ui.model.Inquiry;
-import javafx.scene.Scene;
-import javafx.stage.Stage;
-import dev.pintail.ui.view.DesignerApp;
 
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.ui.model.GridModel;
+import dev.pintail.ui.model.Inquiry;
+import dev.pintail.ui.model.Look;
+import dev.pintail.ui.view.DesignerApp;
 import dev.pintail.workspace.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,12 +20,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.scene.Scene;
+import javafx.stage.Stage;
+import org.fxmisc.richtext.CodeArea;
 
 /**
  * Times the designer's real window, and prints a Markdown table. It needs a display. Its argument is a folder that holds
@@ -82,7 +82,8 @@ public final class DesignerBench {
             }
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
-                files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                files.sorted(Comparator.reverseOrder())
+                        .forEach(file -> file.toFile().delete());
             }
         }
     }
@@ -135,13 +136,27 @@ public final class DesignerBench {
                 expression("after", "{Campaign}"));
         List<String> functions = List.of("sum", "min", "max", "avg");
         List<String> sources = List.of("Cost", "Clicks", "Impressions");
-        edit("an aggregate", "daily", n -> step -> step.with("rules", List.of(
-                Map.of("field", "A", "source", sources.get(n % 3), "function", functions.get(n / 3 % 4)),
-                Map.of("field", "B", "source", sources.get(n / 12), "function", "count"))));
+        edit(
+                "an aggregate",
+                "daily",
+                n -> step -> step.with(
+                        "rules",
+                        List.of(
+                                Map.of(
+                                        "field",
+                                        "A",
+                                        "source",
+                                        sources.get(n % 3),
+                                        "function",
+                                        functions.get(n / 3 % 4)),
+                                Map.of("field", "B", "source", sources.get(n / 12), "function", "count"))));
         Inquiry<Trace> trace = Frames.onFx(designer::inquiryAboutRow);
         settle();
         double traced = frames.until(
-                () -> after().pick(7, row -> trace.ask(subject -> Optional.of(subject.study().trace(row, Optional.empty())))),
+                () -> after().pick(
+                                7,
+                                row -> trace.ask(
+                                        subject -> Optional.of(subject.study().trace(row, Optional.empty())))),
                 () -> trace.answerProperty().get().isPresent());
         row("Trace of an aggregate's row to its source", traced, "");
         Frames.run(trace::drop);
@@ -156,22 +171,27 @@ public final class DesignerBench {
                 expression("after", "{Campaign}"));
         List<String> hows = List.of("inner", "right", "outer", "left");
         List<List<String>> added = List.of(List.of("Owner"), List.of("Category"), List.of("Owner", "Category"));
-        edit("a join", "join", n -> step -> step.with("how", hows.get((n + 2) % 4))
-                .with("fields", added.get(n / 4 % 3))
-                .with("multiple", n >= 12));
+        edit(
+                "a join",
+                "join",
+                n -> step -> step.with("how", hows.get((n + 2) % 4))
+                        .with("fields", added.get(n / 4 % 3))
+                        .with("multiple", n >= 12));
         type("a step behind the join", "after", n -> "{Owner} + '" + n + "'");
     }
 
     private void scroll() {
         String rows = IntStream.range(0, 2000)
                 .mapToObj(row -> IntStream.range(0, FrameBench.COLUMNS)
-                        .mapToObj(column -> row == 0 ? "column " + column : "cell " + (row * 7919 + column * 31) % 100_000)
+                        .mapToObj(column ->
+                                row == 0 ? "column " + column : "cell " + (row * 7919 + column * 31) % 100_000)
                         .collect(Collectors.joining(",")))
                 .collect(Collectors.joining("\n"));
         write("wide.csv", rows);
         open("{'id': 'wide', 'type': 'read', 'path': 'wide.csv'}");
         // The columns' profiles would take the processors meanwhile.
-        frames.until(() -> {}, () -> designer.profiles().suggestionsProperty().get().isPresent());
+        frames.until(
+                () -> {}, () -> designer.profiles().suggestionsProperty().get().isPresent());
         FrameBench.Costs costs = new FrameBench(scene).scroll();
         compare("A frame while scrolling 300 columns, median", costs.designer(), "a bare Canvas", costs.bare());
     }
@@ -201,7 +221,9 @@ public final class DesignerBench {
         Path file = write(
                 "bench.pintail",
                 "{\"format\": 1, \"parameters\": {\"data\": %s}, \"steps\": [%s]}"
-                        .formatted(Json.oneLine(data.toString()), String.join(", ", steps).replace('\'', '"')));
+                        .formatted(
+                                Json.oneLine(data.toString()),
+                                String.join(", ", steps).replace('\'', '"')));
         Frames.run(() -> designer.project().open(file));
         settle();
     }
@@ -242,11 +264,16 @@ public final class DesignerBench {
         row(
                 "Edit to painted rows, 95th percentile: " + what,
                 Frames.percentile(95, EDITS, n -> times[n]),
-                String.format(Locale.ROOT, "median %.0f, first %.0f", Frames.percentile(50, EDITS, n -> times[n]), times[0]));
+                String.format(
+                        Locale.ROOT, "median %.0f, first %.0f", Frames.percentile(50, EDITS, n -> times[n]), times[0]));
         row(
                 "Edit to exact difference, slower of two: " + what,
                 Frames.percentile(
-                        100, DIFFERENCES, n -> frames.until(edit.apply(EDITS + n), () -> scene.lookup("#difference").lookup("#count-in") != null)),
+                        100,
+                        DIFFERENCES,
+                        n -> frames.until(
+                                edit.apply(EDITS + n),
+                                () -> scene.lookup("#difference").lookup("#count-in") != null)),
                 "");
     }
 
@@ -255,6 +282,7 @@ public final class DesignerBench {
     }
 
     private static void row(String what, double millis, String remark) {
-        System.out.printf(Locale.ROOT, millis < 30 ? "| %s | %.1f | %s |%n" : "| %s | %.0f | %s |%n", what, millis, remark);
+        System.out.printf(
+                Locale.ROOT, millis < 30 ? "| %s | %.1f | %s |%n" : "| %s | %.0f | %s |%n", what, millis, remark);
     }
 }

@@ -1,20 +1,20 @@
 package dev.pintail.bench;
-import javafx.geometry.Point2D;
-import javafx.scene.Node;
-import javafx.scene.canvas.Canvas;
-import javafx.geometry.Bounds;
-import javafx.scene.Group;
-import javafx.scene.input.MouseEvent;
-import javafx.scene.Scene;
-import javafx.stage.Stage;
-import javafx.scene.input.MouseButton;
-import javafx.scene.canvas.GraphicsContext;
-import javafx.event.EventType;
-import javafx.scene.input.ScrollEvent;
 
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import javafx.event.EventType;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.canvas.Canvas;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.input.ScrollEvent;
+import javafx.stage.Stage;
 
 /** The cost of a frame while scrolling and dragging, beside that of a bare canvas which draws as much. */
 final class FrameBench {
@@ -53,8 +53,8 @@ final class FrameBench {
         Point2D grip = Frames.onFx(() -> card.localToScene(20, 20));
         Bounds size = Frames.onFx(() -> scene.lookup("#canvas").getLayoutBounds());
         Frames.run(() -> card.fireEvent(mouse(MouseEvent.MOUSE_PRESSED, grip)));
-        double designer = median(
-                frame -> card.fireEvent(mouse(MouseEvent.MOUSE_DRAGGED, grip.add(frame % 20 * 10 + 10, frame % 7 * 10))));
+        double designer = median(frame ->
+                card.fireEvent(mouse(MouseEvent.MOUSE_DRAGGED, grip.add(frame % 20 * 10 + 10, frame % 7 * 10))));
         Frames.run(() -> card.fireEvent(mouse(MouseEvent.MOUSE_RELEASED, grip)));
         return new Costs(designer, bare(size, (pen, frame) -> {
             for (int node = 0; node < NODES; node++) {
@@ -93,13 +93,48 @@ final class FrameBench {
 
     private static ScrollEvent wheel(double x, double y) {
         return new ScrollEvent(
-                ScrollEvent.SCROLL, 0, 0, 0, 0, false, false, false, false, false, false, x, y, x, y,
-                ScrollEvent.HorizontalTextScrollUnits.NONE, 0, ScrollEvent.VerticalTextScrollUnits.NONE, 0, 0, null);
+                ScrollEvent.SCROLL,
+                0,
+                0,
+                0,
+                0,
+                false,
+                false,
+                false,
+                false,
+                false,
+                false,
+                x,
+                y,
+                x,
+                y,
+                ScrollEvent.HorizontalTextScrollUnits.NONE,
+                0,
+                ScrollEvent.VerticalTextScrollUnits.NONE,
+                0,
+                0,
+                null);
     }
 
     private static MouseEvent mouse(EventType<MouseEvent> type, Point2D at) {
         return new MouseEvent(
-                type, at.getX(), at.getY(), 0, 0, MouseButton.PRIMARY, 1, false, false, false, false, true, false,
-                false, false, false, false, null);
+                type,
+                at.getX(),
+                at.getY(),
+                0,
+                0,
+                MouseButton.PRIMARY,
+                1,
+                false,
+                false,
+                false,
+                false,
+                true,
+                false,
+                false,
+                false,
+                false,
+                false,
+                null);
     }
 }

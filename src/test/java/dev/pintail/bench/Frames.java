@@ -1,7 +1,4 @@
 package dev.pintail.bench;
-import javafx.application.Platform;
-import javafx.scene.shape.Rectangle;
-import javafx.scene.Scene;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -9,6 +6,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import javafx.application.Platform;
+import javafx.scene.Scene;
+import javafx.scene.shape.Rectangle;
 
 /** Drives a scene from another thread, and times its frames up to the last pixel. */
 final class Frames {
@@ -84,7 +84,8 @@ final class Frames {
     }
 
     static double percentile(int percent, int times, IntToDoubleFunction measure) {
-        double[] sorted = IntStream.range(0, times).mapToDouble(measure).sorted().toArray();
+        double[] sorted =
+                IntStream.range(0, times).mapToDouble(measure).sorted().toArray();
         return sorted[(int) Math.ceil(percent / 100.0 * times) - 1];
     }
 }

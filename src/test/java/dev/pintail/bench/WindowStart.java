@@ -1,22 +1,22 @@
 package dev.pintail.bench;
-import javafx.application.Platform;
-import javafx.beans.InvalidationListener;
-import javafx.scene.Group;
-import javafx.scene.Scene;
-import javafx.stage.Stage;
-import javafx.geometry.Rectangle2D;
-import javafx.stage.Screen;
-import java.lang.management.ManagementFactory;
-import javafx.stage.Window;
 
 import dev.pintail.Main;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.Group;
+import javafx.scene.Scene;
+import javafx.stage.Screen;
+import javafx.stage.Stage;
+import javafx.stage.Window;
 
 /** Times how long a new process takes to paint its window: the designer's, or an empty one. */
 public final class WindowStart {
@@ -52,15 +52,16 @@ public final class WindowStart {
     }
 
     private static double timeOf(String word, BufferedReader lines, long start) {
-        lines.lines().filter(word::equals).findFirst().orElseThrow(() -> new IllegalStateException("no window opened"));
+        if (lines.lines().noneMatch(word::equals)) {
+            throw new IllegalStateException("no window opened");
+        }
         return Frames.millisSince(start);
     }
 
     public static void main(String[] arguments) throws InterruptedException {
         boolean empty = arguments[0].equals("empty");
-        Window.getWindows().addListener((InvalidationListener) changed -> Window.getWindows().stream()
-                .findFirst()
-                .ifPresent(window -> report(window.getScene(), empty)));
+        Window.getWindows().addListener((InvalidationListener) changed ->
+                Window.getWindows().stream().findFirst().ifPresent(window -> report(window.getScene(), empty)));
         if (empty) {
             Platform.startup(() -> {
                 Stage stage = new Stage();

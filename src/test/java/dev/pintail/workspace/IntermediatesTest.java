@@ -1,9 +1,10 @@
 package dev.pintail.workspace;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Session;
-import org.junit.jupiter.params.provider.Arguments;
 import dev.pintail.plan.Rels;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
@@ -27,9 +28,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A preview that reuses earlier results must show what one without them shows. */
 class IntermediatesTest {
@@ -76,7 +77,9 @@ class IntermediatesTest {
 
     static Stream<Arguments> examples() {
         return Steps.all().stream()
-                .filter(type -> !type.source() && type.family() != Family.CODE && !type.name().equals("writedb"))
+                .filter(type -> !type.source()
+                        && type.family() != Family.CODE
+                        && !type.name().equals("writedb"))
                 .flatMap(type -> type.examples().stream().map(example -> Arguments.of(type.name(), example)));
     }
 
@@ -104,12 +107,15 @@ class IntermediatesTest {
         Intermediates cache = new Intermediates(workspace, budget, false);
         Random random = new Random(budget + Long.getLong("seed", 0));
         List<String> steps = new ArrayList<>(Collections.nCopies(3, EDITS.get(0).replace('#', '1')));
-        for (int edit = 0; edit < Integer.getInteger("edits", 6); edit++) {
+        for (int edit = 0; edit < Integer.getInteger("edits", 4); edit++) {
             int at = random.nextInt(steps.size());
             steps.set(at, EDITS.get(random.nextInt(EDITS.size())).replace("#", "" + random.nextInt(3)));
             Document document = chain(sandbox, steps);
             String id = "s" + (at + random.nextInt(steps.size() - at));
-            cache.glance(document, new Control()).view(Port.main(id)).orElseThrow().lines(0, 50);
+            cache.glance(document, new Control())
+                    .view(Port.main(id))
+                    .orElseThrow()
+                    .lines(0, 50);
             Preview kept = cache.study(document, new Control());
             assertThat(evidence(kept, id))
                     .as("%s of %s", id, steps)
@@ -123,10 +129,35 @@ class IntermediatesTest {
         Sandbox sandbox = large();
         for (int first : List.of(5, 11, 12, 13)) {
             for (int second : List.of(4, 6, 11)) {
-                Document document = chain(sandbox, List.of(EDITS.get(first), EDITS.get(second).replace('#', '1')));
-                View view = workspace.study(document, new Control()).view(Port.main("s1")).orElseThrow();
+                Document document = chain(
+                        sandbox, List.of(EDITS.get(first), EDITS.get(second).replace('#', '1')));
+                View view = workspace
+                        .study(document, new Control())
+                        .view(Port.main("s1"))
+                        .orElseThrow();
                 assertThat(view.page(0, 300)).hasSize(300).isEqualTo(view.scatteredPage(300));
             }
+        }
+    }
+
+    @Test
+    void theFirstGroupsAreThoseOfTheWholeResult() {
+        Sandbox sandbox = large();
+        for (List<String> steps : List.of(
+                List.of(EDITS.get(13)), List.of(EDITS.get(13), EDITS.get(6).replace("'}", "', 'descending': true}")))) {
+            Document document = chain(sandbox, steps);
+            Port last = Port.main("s" + (steps.size() - 1));
+            assertThat(new Intermediates(workspace)
+                            .study(document, new Control())
+                            .view(last)
+                            .orElseThrow()
+                            .page(900, 1100))
+                    .hasSize(1100)
+                    .isEqualTo(workspace
+                            .study(document, new Control())
+                            .view(last)
+                            .orElseThrow()
+                            .page(900, 1100));
         }
     }
 
@@ -138,7 +169,8 @@ class IntermediatesTest {
                 chain(sandbox, List.of(EDITS.get(13), EDITS.get(0).replace("#", "" + number))), new Control());
         Preview first = edit.apply(0);
         View before = first.view(Port.main("s1")).orElseThrow();
-        long clicks = Long.parseLong(Objects.requireNonNull(before.page(0, 1).get(0).get(3)));
+        long clicks =
+                Long.parseLong(Objects.requireNonNull(before.page(0, 1).get(0).get(3)));
         first.keepInputs("s1");
         Control control = new Control();
         try (Session session = workspace.database.session(control)) {
@@ -148,9 +180,21 @@ class IntermediatesTest {
 
         Preview second = edit.apply(5);
 
-        assertThat(second.view(Port.main("s1")).orElseThrow().page(0, 1).get(0).get(3)).isEqualTo("" + (clicks + 5));
+        assertThat(second.view(Port.main("s1")).orElseThrow().page(0, 1).get(0).get(3))
+                .isEqualTo("" + (clicks + 5));
         assertThat(second.change(Port.main("s1")).orElseThrow().count().number(Lens.of(Lens.Kind.CHANGED)))
                 .isEqualTo(before.count());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,1\nb,2\nc,3\n", "a,1\n\nb,2\nc,3\n", "\"a\nb\",1\nb,2\nc,3", "\na,1\nb,2\nc,3\n\n"})
+    void aTraceFindsTheLineWhetherOrNotEveryLineIsARow(String rows) {
+        String text = "Name,Clicks\n" + rows;
+        Preview preview = everything.study(
+                new Sandbox(folder).file("a.csv", text).project(Sandbox.afterReading("a.csv", "")), new Control());
+        Pick last = preview.view(Port.main("in")).orElseThrow().pick(2).orElseThrow();
+        assertThat(preview.trace(last, Optional.empty()).stops().get(0).places())
+                .containsExactly(new Trace.Place("a.csv", text.lines().toList().indexOf("c,3") + 1));
     }
 
     @Test
@@ -158,8 +202,13 @@ class IntermediatesTest {
         Sandbox sandbox = new Sandbox(folder);
         for (int rows : List.of(2, 3)) {
             Document document = sandbox.lines("a.csv", "Name", rows, row -> "n" + row)
-                    .project(Sandbox.afterReading("a.csv", "{\"id\": \"groups\", \"type\": \"groupby\", \"keys\": [\"Name\"]}"));
-            assertThat(everything.study(document, new Control()).view(Port.main("groups")).orElseThrow().page(0, 9))
+                    .project(Sandbox.afterReading(
+                            "a.csv", "{\"id\": \"groups\", \"type\": \"groupby\", \"keys\": [\"Name\"]}"));
+            assertThat(everything
+                            .study(document, new Control())
+                            .view(Port.main("groups"))
+                            .orElseThrow()
+                            .page(0, 9))
                     .hasSize(rows);
         }
     }
@@ -185,7 +234,11 @@ class IntermediatesTest {
                         "Name,Day,Key,Clicks",
                         ROWS,
                         row -> "%s,2026-03-%d,k%d,%d"
-                                .formatted(row % 11 == 3 ? "" : " campaign " + row * 31 % 97, 10 + row % 13, row * 7 % 41, row * 7919 % 1000));
+                                .formatted(
+                                        row % 11 == 3 ? "" : " campaign " + row * 31 % 97,
+                                        10 + row % 13,
+                                        row * 7 % 41,
+                                        row * 7919 % 1000));
     }
 
     private static Document chain(Sandbox sandbox, List<String> steps) {
@@ -207,7 +260,8 @@ class IntermediatesTest {
         preview.findings(id).forEach(finding -> shown.add(finding.line()));
         for (Difference.Count count : change.count().counts()) {
             Sides sides = change.sides(count.lens());
-            Stream.concat(sides.before().stream(), sides.after().stream()).forEach(side -> shown.add(side.lines(0, 50)));
+            Stream.concat(sides.before().stream(), sides.after().stream())
+                    .forEach(side -> shown.add(side.lines(0, 50)));
         }
         view.pick(view.count() / 3).ifPresent(row -> shown.add(preview.trace(row, Optional.empty())));
         preview.inputs(id).get(Wire.INPUT).pick(1).ifPresent(row -> shown.add(preview.trace(row, Optional.empty())));

@@ -78,7 +78,8 @@ public final class Layout {
                 depth.put(id, needed - 1);
             }
         }
-        List<String> sources = project.ids().stream().filter(id -> !fed.contains(id)).toList();
+        List<String> sources =
+                project.ids().stream().filter(id -> !fed.contains(id)).toList();
         for (int start = columns; start <= 2 * project.steps().size(); start += columns) {
             int first = start;
             Predicate<String> stranded = id -> !fed.contains(id) && depth.getOrDefault(id, 0) == first - 1;

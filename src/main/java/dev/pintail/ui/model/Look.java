@@ -1,7 +1,5 @@
 package dev.pintail.ui.model;
 
-import java.util.function.Supplier;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.Control;
 import dev.pintail.plan.Column;
@@ -19,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -79,7 +78,9 @@ public record Look(
                     schemas,
                     before,
                     Optional.empty(),
-                    false, false, () -> "",
+                    false,
+                    false,
+                    () -> "",
                     e.diagnostics().get(0).advice());
         }
     }

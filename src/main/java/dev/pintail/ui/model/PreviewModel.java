@@ -1,12 +1,5 @@
 package dev.pintail.ui.model;
 
-import java.util.concurrent.TimeUnit;
-
-import dev.pintail.workspace.Intermediates;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Map;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.plan.SourceFile;
@@ -15,17 +8,22 @@ import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Graph;
+import dev.pintail.workspace.Intermediates;
 import dev.pintail.workspace.Lens;
 import dev.pintail.workspace.Preview;
 import dev.pintail.workspace.Tally;
 import dev.pintail.workspace.Wire;
 import dev.pintail.workspace.Workspace;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -257,15 +255,17 @@ public final class PreviewModel implements AutoCloseable {
             refused.set(glance.refused());
         });
         current.report("Checking all rows", -1);
-        Function<UnaryOperator<Project>, Preview> variant = edit -> previews.study(document.with(edit.apply(document.project())), current)
-                .allowing(agreed::contains);
+        Function<UnaryOperator<Project>, Preview> variant =
+                edit -> previews.study(document.with(edit.apply(document.project())), current)
+                        .allowing(agreed::contains);
         Preview study = variant.apply(project -> project);
         Optional<Look> shown = show(study, request);
-        Optional<Subject> studied = request.port.map(port -> new Subject(study, port, variant, background, current));
-        background.publish(current, () -> subject.set(studied));
+
         shown.stream()
                 .flatMap(each -> Stream.concat(each.after().stream(), each.before().stream()))
                 .forEach(GridModel::countRows);
+        Optional<Subject> studied = request.port.map(port -> new Subject(study, port, variant, background, current));
+        background.publish(current, () -> subject.set(studied));
         studied.ifPresent(Subject::awaitDifference);
         Stream.concat(
                         ids.stream().map(Port::main),

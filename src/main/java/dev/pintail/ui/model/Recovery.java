@@ -1,7 +1,5 @@
 package dev.pintail.ui.model;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.project.Json;
@@ -20,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.InvalidationListener;

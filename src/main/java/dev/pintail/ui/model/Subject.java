@@ -1,7 +1,6 @@
 package dev.pintail.ui.model;
 
 import dev.pintail.diagnostic.DiagnosticException;
-
 import dev.pintail.engine.Control;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
@@ -74,8 +73,7 @@ public final class Subject {
         Optional<Difference> effect = preview.change(tried).map(Change::count);
         Lens lens = Stream.of(Lens.Kind.CHANGED, Lens.Kind.REMOVED)
                 .map(Lens::of)
-                .filter(each ->
-                        effect.filter(found -> found.number(each) > 0).isPresent())
+                .filter(each -> effect.filter(found -> found.number(each) > 0).isPresent())
                 .findFirst()
                 .orElse(Lens.OUTPUT);
         Look look = Look.at(preview, tried, Focus.ALL.through(lens), background, control);

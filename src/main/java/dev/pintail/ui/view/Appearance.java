@@ -1,9 +1,5 @@
 package dev.pintail.ui.view;
 
-import javafx.scene.Group;
-import javafx.scene.Scene;
-import javafx.scene.paint.Color;
-
 import atlantafx.base.theme.PrimerDark;
 import atlantafx.base.theme.PrimerLight;
 import dev.pintail.ui.model.Settings;
@@ -16,8 +12,11 @@ import javafx.application.Application;
 import javafx.application.Platform;
 import javafx.beans.property.DoubleProperty;
 import javafx.geometry.Rectangle2D;
+import javafx.scene.Group;
+import javafx.scene.Scene;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
+import javafx.scene.paint.Color;
 import javafx.stage.Screen;
 import javafx.stage.Stage;
 
@@ -41,13 +40,18 @@ final class Appearance {
     /** Shows the window empty, which takes no style sheet and no control. */
     static void showFrame(Stage stage, Settings settings) {
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        sizeAtFirst(stage,
+        sizeAtFirst(
+                stage,
                 Math.min(Math.max(LEAST_WIDTH, settings.number("width", 1680)), screen.getWidth() - 4),
                 Math.min(Math.max(LEAST_HEIGHT, settings.number("height", 1000)), screen.getHeight() - TITLE_HEIGHT));
         stage.setX(screen.getMinX() + (screen.getWidth() - stage.getWidth()) / 2);
         stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 2);
         stage.setTitle("Pintail");
-        stage.setScene(new Scene(new Group(), stage.getWidth(), stage.getHeight(), settings.flag(DARK) ? Color.grayRgb(17) : Color.WHITE));
+        stage.setScene(new Scene(
+                new Group(),
+                stage.getWidth(),
+                stage.getHeight(),
+                settings.flag(DARK) ? Color.grayRgb(17) : Color.WHITE));
         stage.show();
     }
 

@@ -1,9 +1,5 @@
 package dev.pintail.ui.view;
 
-import java.util.HashSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.project.Project;
@@ -14,9 +10,8 @@ import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Wire;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +19,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
@@ -48,8 +45,8 @@ final class CanvasView extends Viewport {
     private final Label emptyHint =
             Controls.label("Drop a data file here, or drag a step from the left.", "empty-hint");
     private Optional<Wire> selectedWire = Optional.empty();
-    
-/** For the last step of each chain, a wire to nowhere, on which its count stands. */
+
+    /** For the last step of each chain, a wire to nowhere, on which its count stands. */
     private List<Wire> ends = List.of();
 
     /** @param openFile adds a data file at a place, or opens a project */
@@ -72,10 +69,13 @@ final class CanvasView extends Viewport {
                 .layoutYProperty()
                 .bind(heightProperty().subtract(emptyHint.heightProperty()).divide(2));
         getChildren().addAll(emptyHint, minimap);
-        model.documentProperty().addListener((property, old, current) -> draw(old.project().steps().equals(current.project().steps())));
+        model.documentProperty()
+                .addListener((property, old, current) ->
+                        draw(old.project().steps().equals(current.project().steps())));
         camera.addEventHandler(TransformChangedEvent.TRANSFORM_CHANGED, event -> furnish());
         layoutBoundsProperty().addListener((property, old, size) -> furnish());
-        preview.statusProperty().addListener((property, old, status) -> nodes.values().forEach(this::showStatus));
+        preview.statusProperty()
+                .addListener((property, old, status) -> nodes.values().forEach(this::showStatus));
         model.chosenProperty().addListener((property, old, chosen) -> showSelection());
         model.selectionProperty().addListener((property, old, selected) -> {
             selectedWire = Optional.empty();

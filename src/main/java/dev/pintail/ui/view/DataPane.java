@@ -6,7 +6,6 @@ import dev.pintail.diagnostic.Severity;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.Designer;
 import dev.pintail.ui.model.Inquiry;
-import dev.pintail.ui.model.Look;
 import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.ui.model.Syntax;
 import dev.pintail.workspace.Pick;

@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import javafx.scene.Scene;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Threads;
@@ -15,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javafx.application.Platform;
+import javafx.scene.Scene;
 import javafx.stage.Stage;
 
 /** Opens the designer, and returns when it has been closed. */
@@ -39,12 +38,15 @@ public final class DesignerApp {
         }));
         Stage stage = Threads.await(shown);
         try (Designer designer = new Designer(Settings.usualFolder())) {
-            Platform.runLater(() -> afterNextFrame(stage.getScene(), () -> orFail(closed, () -> {
-                MainWindow window = fill(stage, designer);
-                Thread.currentThread()
-                        .setUncaughtExceptionHandler((thread, failure) -> window.complain(Faults.explain(failure)));
-                file.ifPresent(window::open);
-            })));
+            Platform.runLater(() -> afterNextFrame(
+                    stage.getScene(),
+                    () -> orFail(closed, () -> {
+                        MainWindow window = fill(stage, designer);
+                        Thread.currentThread()
+                                .setUncaughtExceptionHandler(
+                                        (thread, failure) -> window.complain(Faults.explain(failure)));
+                        file.ifPresent(window::open);
+                    })));
             Threads.await(closed);
         }
     }

@@ -1,15 +1,14 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.workspace.Line;
-import java.util.stream.LongStream;
-
 import dev.pintail.plan.Field;
 import dev.pintail.ui.model.GridModel;
+import dev.pintail.workspace.Line;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Where a grid's columns lie. A width that the user has set outlasts new rows. */
 final class GridColumns {
@@ -27,8 +26,7 @@ final class GridColumns {
                 .flatMap(Optional::stream)
                 .toList();
         natural = IntStream.range(0, fields.size())
-                .mapToDouble(column ->
-                        GridPainter.naturalWidth(first, fields.get(column), column, withOldValues))
+                .mapToDouble(column -> GridPainter.naturalWidth(first, fields.get(column), column, withOldValues))
                 .toArray();
     }
 

@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import java.util.HashMap;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Field;
 import dev.pintail.ui.model.GridModel;
@@ -9,6 +7,7 @@ import dev.pintail.workspace.Line;
 import dev.pintail.workspace.Profile;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 import java.util.regex.Pattern;
-import java.util.stream.LongStream;
 import javafx.beans.InvalidationListener;
 import javafx.geometry.VPos;
 import javafx.scene.Node;
@@ -45,7 +43,7 @@ final class GridPainter {
     private static final double LETTER = 7.4;
     private static final double WIDEST = 300;
     private static final double TYPE_WIDTH = 58;
-    
+
     private static final int LETTERS_DRAWN = 400;
     private static final Font TEXT = Font.font(12.5);
     private static final Font NAME = Font.font(TEXT.getFamily(), FontWeight.BOLD, 12);
@@ -117,7 +115,9 @@ final class GridPainter {
                 .map(line -> Objects.requireNonNullElse(line.cells().get(column), "None"))
                 .max(Comparator.comparingInt(String::length))
                 .orElse(""));
-        double values = Math.max(longest.length() * LETTER, longest.codePoints().mapToDouble(GridPainter::advance).sum());
+        double values = Math.max(
+                longest.length() * LETTER,
+                longest.codePoints().mapToDouble(GridPainter::advance).sum());
         double width = Math.max(values, Math.max(field.name().length() * 8.4 + MENU_WIDTH + 8, TYPE_WIDTH + 26));
         boolean twice =
                 withOldValues && lines.stream().anyMatch(line -> line.was().containsKey(column));
@@ -139,7 +139,8 @@ final class GridPainter {
             return "None";
         }
         String text = Words.oneLine(cell.substring(0, Math.min(cell.length(), LETTERS_DRAWN)));
-        boolean padded = !text.isEmpty() && (Character.isSpaceChar(text.charAt(0)) || Character.isSpaceChar(text.charAt(text.length() - 1)));
+        boolean padded = !text.isEmpty()
+                && (Character.isSpaceChar(text.charAt(0)) || Character.isSpaceChar(text.charAt(text.length() - 1)));
         return padded ? OUTER_SPACE.matcher(text).replaceAll("·") : text;
     }
 
@@ -227,11 +228,10 @@ final class GridPainter {
         }
     }
 
-    
     private void paintCell(Frame frame, Field field, int row, int column, Span span) {
         double y = HEADER + row * ROW;
         double width = span.right - span.left;
-        
+
         frame.lines.get(row).ifPresent(line -> {
             boolean changed = line.was().containsKey(column);
             Role ground = switch (line.state()) {

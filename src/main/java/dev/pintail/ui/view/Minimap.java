@@ -1,12 +1,11 @@
 package dev.pintail.ui.view;
 
-import javafx.scene.Node;
-
 import java.util.List;
 import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Group;
+import javafx.scene.Node;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
@@ -64,7 +63,6 @@ final class Minimap extends Pane {
         shape.setY(small.getMinY());
         shape.setWidth(small.getWidth());
         shape.setHeight(small.getHeight());
-        
     }
 
     private void follow() {

@@ -80,12 +80,14 @@ final class NodeView extends Group {
         if (card.getChildren().isEmpty()) {
             Optional<StepType> type = Steps.named(step.type());
             FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
-            Label title = Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
+            Label title =
+                    Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
             title.setMaxWidth(Double.MAX_VALUE);
             card.getChildren()
                     .addAll(
                             Controls.styled(new HBox(icon, title), "heading"),
-                            Controls.styled(new HBox(mark, Controls.label(Words.oneLine(step.id()), "name")), "heading"),
+                            Controls.styled(
+                                    new HBox(mark, Controls.label(Words.oneLine(step.id()), "name")), "heading"),
                             Controls.label(Palette.summary(step), "summary"));
         }
     }
@@ -172,7 +174,8 @@ final class NodeView extends Group {
         setAccessibleHelp(
                 diagnostics.stream().findFirst().map(Diagnostic::advice).orElse(null));
         problems.ifPresent(old -> Tooltip.uninstall(card, old));
-        problems = worst.map(unused -> Controls.tooltip(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n"))));
+        problems = worst.map(unused ->
+                Controls.tooltip(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n"))));
         problems.ifPresent(tip -> Tooltip.install(card, tip));
     }
 }

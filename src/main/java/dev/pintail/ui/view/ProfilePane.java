@@ -51,9 +51,7 @@ final class ProfilePane extends HBox {
                         Controls.spacer(),
                         Controls.label(field.type().label(), "muted", "counts")));
         columns.getSelectionModel().selectedItemProperty().addListener((property, old, field) -> ask());
-        designer.preview()
-                .lookProperty()
-                .addListener((property, old, look) -> follow());
+        designer.preview().lookProperty().addListener((property, old, look) -> follow());
         designer.profiles().changes().addListener(changed -> fill());
         patterns.answerProperty().addListener((property, old, answer) -> fill());
         getChildren().addAll(columns, Controls.growing(Controls.scrolling(cards)));

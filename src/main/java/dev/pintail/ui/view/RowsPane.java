@@ -118,7 +118,11 @@ final class RowsPane extends VBox {
                         .isPresent());
         find.setDisable(look.isEmpty());
         withBefore.setDisable(!takesInput);
-        FormContext.update(ports.getItems(), step.map(Graph::ports).orElse(List.of()).stream().map(RowsPane::label).toList());
+        FormContext.update(
+                ports.getItems(),
+                step.map(Graph::ports).orElse(List.of()).stream()
+                        .map(RowsPane::label)
+                        .toList());
         ports.setValue(look.map(current -> label(current.port().name())).orElse(null));
         Controls.setShown(ports, ports.getItems().size() > 1);
         showing = false;

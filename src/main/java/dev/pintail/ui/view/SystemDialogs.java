@@ -25,9 +25,9 @@ record SystemDialogs(Stage owner) implements Dialogs {
         return Optional.ofNullable(chooser.showSaveDialog(owner))
                 .map(File::toPath)
                 .map(chosen -> {
- if (extensions.isEmpty()) {
- return chosen;
- }
+                    if (extensions.isEmpty()) {
+                        return chosen;
+                    }
                     // The dialog has asked about replacing the name as typed, and no other.
                     Path completed = chosen.resolveSibling(chosen.getFileName() + "." + extensions.get(0));
                     return String.valueOf(chosen.getFileName()).contains(".") || Files.exists(completed)

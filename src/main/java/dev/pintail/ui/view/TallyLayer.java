@@ -1,21 +1,19 @@
 package dev.pintail.ui.view;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import javafx.collections.MapChangeListener;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Port;
 import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.workspace.Tally;
 import dev.pintail.workspace.Wire;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javafx.beans.InvalidationListener;
+import javafx.collections.MapChangeListener;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Group;
@@ -38,14 +36,16 @@ final class TallyLayer extends Group {
     TallyLayer(PreviewModel preview) {
         this.preview = preview;
         setMouseTransparent(true);
-        preview.tallies().addListener((MapChangeListener<Port, Tally>) change -> refill(change.getKey().step()));
+        preview.tallies().addListener((MapChangeListener<Port, Tally>)
+                change -> refill(change.getKey().step()));
     }
 
     void show(List<Wire> all) {
         Set<Wire> old = Set.copyOf(spots.keySet());
         Set<Wire> current = Set.copyOf(all);
         if (!old.equals(current)) {
-            leaving = all.stream().collect(Collectors.groupingBy(wire -> wire.from().step()));
+            leaving = all.stream()
+                    .collect(Collectors.groupingBy(wire -> wire.from().step()));
             arriving = all.stream().collect(Collectors.groupingBy(Wire::to));
             spots.keySet().retainAll(current);
             all.forEach(wire -> spots.putIfAbsent(wire, new Spot(wire.from(), Point2D.ZERO, Point2D.ZERO)));

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.ui.model.GridModel;
 import java.lang.ref.WeakReference;
@@ -7,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RapidEditsTest extends WindowTest {
     private static final int EDITS = 1000;
@@ -56,6 +57,7 @@ class RapidEditsTest extends WindowTest {
     }
 
     private String mark() {
-        return String.valueOf(designer.project().selectedStep().orElseThrow().options().get("expression"));
+        return String.valueOf(
+                designer.project().selectedStep().orElseThrow().options().get("expression"));
     }
 }
