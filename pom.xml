@@ -297,6 +297,7 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <skip>${skipTests}</skip>
               <compilerArgs combine.children="append">
                 <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.pintail</arg>
               </compilerArgs>
