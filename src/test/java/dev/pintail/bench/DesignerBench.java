@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.Scene;
+import javafx.scene.control.ComboBox;
 import javafx.stage.Stage;
 import org.fxmisc.richtext.CodeArea;
 
@@ -37,6 +40,7 @@ import org.fxmisc.richtext.CodeArea;
  * ads.csv, products.csv and rates.csv; further ones choose among start, edits, chain, spend, join, scroll and drag.
  */
 public final class DesignerBench {
+    private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
     private static final int EDITS = 20;
     private static final int DIFFERENCES = 2;
     private static final int TYPING_PAUSE_MILLIS = 50;
@@ -74,6 +78,7 @@ public final class DesignerBench {
                 compare("The window appears", full.appears(), "an empty JavaFX window", empty.appears());
                 compare("The window has its controls", full.complete(), "an empty JavaFX window", empty.appears());
             }
+            JAVAFX_LOG.setLevel(Level.SEVERE);
             Platform.startup(() -> {});
             try (Designer designer = new Designer(scratch.resolve("config"))) {
                 new DesignerBench(Path.of(arguments[0]).toAbsolutePath(), scratch, designer).measure(wanted);
@@ -132,24 +137,15 @@ public final class DesignerBench {
                 "{'type': 'currency', 'field': 'Cost', 'currency_field': 'Currency', 'target': 'EUR',"
                         + " 'date_field': 'Report Date', 'rates': '${data}/rates.csv'}",
                 "{'id': 'daily', 'type': 'aggregate', 'keys': ['Report Date', 'Campaign'],"
-                        + " 'rules': [{'field': 'Cost', 'function': 'sum'}]}",
+                        + " 'rules': [{'field': 'Total', 'source': 'Cost', 'function': 'sum'}]}",
                 expression("after", "{Campaign}"));
-        List<String> functions = List.of("sum", "min", "max", "avg");
-        List<String> sources = List.of("Cost", "Clicks", "Impressions");
-        edit(
-                "an aggregate",
-                "daily",
-                n -> step -> step.with(
-                        "rules",
-                        List.of(
-                                Map.of(
-                                        "field",
-                                        "A",
-                                        "source",
-                                        sources.get(n % 3),
-                                        "function",
-                                        functions.get(n / 3 % 4)),
-                                Map.of("field", "B", "source", sources.get(n / 12), "function", "count"))));
+        List<String> functions = List.of("sum", "min", "max", "avg", "count", "std", "first", "last");
+        IntFunction<Runnable> rule = choices("rules-function", functions, "rules-source", List.of("Cost", "Clicks", "Impressions"));
+        // The difference is timed on new keys, since another rule leaves it as it was.
+        List<List<String>> keys = List.of(List.of("Platform", "Campaign"), List.of("Campaign", "Report Date"));
+        time("an aggregate", "daily", n -> n < EDITS
+                ? rule.apply(n)
+                : () -> designer.project().setOption("daily", "keys", keys.get(n - EDITS), false));
         Inquiry<Trace> trace = Frames.onFx(designer::inquiryAboutRow);
         settle();
         double traced = frames.until(
@@ -164,19 +160,15 @@ public final class DesignerBench {
     }
 
     private void join() {
-        open(
-                "{'id': 'products', 'type': 'read', 'path': '${data}/products.csv'}",
-                READ,
-                "{'id': 'join', 'type': 'join', 'right': 'products', 'keys': ['Product ID']}",
-                expression("after", "{Campaign}"));
-        List<String> hows = List.of("inner", "right", "outer", "left");
-        List<List<String>> added = List.of(List.of("Owner"), List.of("Category"), List.of("Owner", "Category"));
-        edit(
-                "a join",
-                "join",
-                n -> step -> step.with("how", hows.get((n + 2) % 4))
-                        .with("fields", added.get(n / 4 % 3))
-                        .with("multiple", n >= 12));
+        List<String> rights = IntStream.range(0, 6).mapToObj(i -> "teams" + i).toList();
+        List<String> steps = new ArrayList<>(List.of("{'id': 'products', 'type': 'read', 'path': '${data}/products.csv'}"));
+        rights.forEach(id -> steps.add(
+                "{'id': '%s', 'input': 'products', 'type': 'selectne', 'field': 'Owner', 'value': 'team %d'}"
+                        .formatted(id, steps.size())));
+        steps.addAll(List.of(
+                READ, "{'id': 'join', 'type': 'join', 'right': 'teams0', 'keys': ['Product ID']}", expression("after", "{Campaign}")));
+        open(steps.toArray(String[]::new));
+        time("a join", "join", choices("how", List.of("left", "inner", "right", "outer"), "right", rights));
         type("a step behind the join", "after", n -> "{Owner} + '" + n + "'");
     }
 
@@ -241,8 +233,20 @@ public final class DesignerBench {
         time(what, id, n -> () -> ((CodeArea) scene.lookup("#option-expression")).replaceText(expression.apply(n)));
     }
 
-    private void edit(String what, String id, IntFunction<UnaryOperator<Step>> edits) {
-        time(what, id, n -> () -> designer.project().edit(project -> project.change(id, edits.apply(n))));
+    /** Edits that each use one of two pickers, and so go through all pairs of their values. */
+    private IntFunction<Runnable> choices(String often, List<String> values, String rarely, List<String> others) {
+        return n -> {
+            int round = (n + 1) / values.size();
+            int place = (n + 1) % values.size();
+            return place == 0
+                    ? () -> choose(rarely, others.get(round))
+                    : () -> choose(often, values.get(round % 2 == 0 ? place : values.size() - 1 - place));
+        };
+    }
+
+    private void choose(String option, String value) {
+        ComboBox<?> picker = (ComboBox<?>) scene.lookup("#option-" + option);
+        picker.getSelectionModel().select(picker.getItems().indexOf(value));
     }
 
     /** No two edits are the same, and each comes while the one before is still being checked on all rows. */

@@ -37,8 +37,11 @@ public final class DiskWatch implements AutoCloseable {
             soon();
         });
         model.documentProperty().addListener((property, old, document) -> {
+            Optional<Path> before = project;
             project = Optional.of(document.file()).filter(file -> model.hasFile());
-            soon();
+            if (!before.equals(project)) {
+                soon();
+            }
         });
         Future<?> unused =
                 timer.scheduleWithFixedDelay(this::poll, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);

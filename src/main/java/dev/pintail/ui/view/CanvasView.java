@@ -59,6 +59,9 @@ final class CanvasView extends Viewport {
         setId("canvas");
         setFocusTraversable(true);
         setAccessibleRoleDescription("canvas");
+        // Their children size themselves, and a drag would go through all of them for every frame.
+        nodeLayer.setAutoSizeChildren(false);
+        wireLayer.setAutoSizeChildren(false);
         plane.getChildren().addAll(wireLayer, nodeLayer, tallies);
         emptyHint.setMouseTransparent(true);
         emptyHint.setGraphic(new FontIcon("mdi2t-tray-arrow-down"));
