@@ -3,7 +3,6 @@ package dev.pintail.bench;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
-import dev.pintail.project.Step;
 import dev.pintail.ui.model.Designer;
 import dev.pintail.ui.model.GridModel;
 import dev.pintail.ui.model.Inquiry;
@@ -16,16 +15,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -140,12 +137,16 @@ public final class DesignerBench {
                         + " 'rules': [{'field': 'Total', 'source': 'Cost', 'function': 'sum'}]}",
                 expression("after", "{Campaign}"));
         List<String> functions = List.of("sum", "min", "max", "avg", "count", "std", "first", "last");
-        IntFunction<Runnable> rule = choices("rules-function", functions, "rules-source", List.of("Cost", "Clicks", "Impressions"));
+        IntFunction<Runnable> rule =
+                choices("rules-function", functions, "rules-source", List.of("Cost", "Clicks", "Impressions"));
         // The difference is timed on new keys, since another rule leaves it as it was.
         List<List<String>> keys = List.of(List.of("Platform", "Campaign"), List.of("Campaign", "Report Date"));
-        time("an aggregate", "daily", n -> n < EDITS
-                ? rule.apply(n)
-                : () -> designer.project().setOption("daily", "keys", keys.get(n - EDITS), false));
+        time(
+                "an aggregate",
+                "daily",
+                n -> n < EDITS
+                        ? rule.apply(n)
+                        : () -> designer.project().setOption("daily", "keys", keys.get(n - EDITS), false));
         Inquiry<Trace> trace = Frames.onFx(designer::inquiryAboutRow);
         settle();
         double traced = frames.until(
@@ -161,12 +162,15 @@ public final class DesignerBench {
 
     private void join() {
         List<String> rights = IntStream.range(0, 6).mapToObj(i -> "teams" + i).toList();
-        List<String> steps = new ArrayList<>(List.of("{'id': 'products', 'type': 'read', 'path': '${data}/products.csv'}"));
-        rights.forEach(id -> steps.add(
-                "{'id': '%s', 'input': 'products', 'type': 'selectne', 'field': 'Owner', 'value': 'team %d'}"
+        List<String> steps =
+                new ArrayList<>(List.of("{'id': 'products', 'type': 'read', 'path': '${data}/products.csv'}"));
+        rights.forEach(id ->
+                steps.add("{'id': '%s', 'input': 'products', 'type': 'selectne', 'field': 'Owner', 'value': 'team %d'}"
                         .formatted(id, steps.size())));
         steps.addAll(List.of(
-                READ, "{'id': 'join', 'type': 'join', 'right': 'teams0', 'keys': ['Product ID']}", expression("after", "{Campaign}")));
+                READ,
+                "{'id': 'join', 'type': 'join', 'right': 'teams0', 'keys': ['Product ID']}",
+                expression("after", "{Campaign}")));
         open(steps.toArray(String[]::new));
         time("a join", "join", choices("how", List.of("left", "inner", "right", "outer"), "right", rights));
         type("a step behind the join", "after", n -> "{Owner} + '" + n + "'");

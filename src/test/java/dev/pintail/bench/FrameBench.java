@@ -76,11 +76,12 @@ final class FrameBench {
         return Frames.percentile(50, FRAMES, frame -> frames.cost(() -> action.accept(WARM_UP + frame)));
     }
 
-    private static double bare(Bounds size, ObjIntConsumer<GraphicsContext> draw) {
+    /** In a window as large as the designer's, since each frame is handed to the display whole. */
+    private double bare(Bounds size, ObjIntConsumer<GraphicsContext> draw) {
         Canvas canvas = new Canvas(size.getWidth(), size.getHeight());
         Stage stage = Frames.onFx(Stage::new);
         Frames.run(() -> {
-            stage.setScene(new Scene(new Group(canvas)));
+            stage.setScene(new Scene(new Group(canvas), scene.getWidth(), scene.getHeight()));
             stage.show();
         });
         double cost = median(new Frames(stage.getScene()), frame -> {
