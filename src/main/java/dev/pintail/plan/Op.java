@@ -168,6 +168,11 @@ public enum Op {
     /** A JSON string's content, any other value's JSON, and None for null. */
     JSON_TEXT(Type.TEXT),
 
+    /** For {@link OrderedLookups}: tells a row's place in the engine's batch. Its operand is ignored. */
+    PLACE_IN_BATCH(Type.INTEGER),
+    /** Whether a row still has that place. */
+    KEEPS_PLACE(Type.BOOLEAN),
+
     /** Calls a program that SQL cannot express: its text, then its arguments as JSON. Only Pintail's own engine can. */
     INTERPRET(Type.TEXT);
 

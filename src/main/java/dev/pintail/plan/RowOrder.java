@@ -6,15 +6,35 @@ import java.util.List;
  * The order of a table's rows.
  *
  * @param keys columns, mostly hidden ones, that tell all rows apart and put them in order
- * @param streaming whether the engine delivers the rows in that order anyway, so that the keys need not be computed
  */
-public record RowOrder(List<SortKey> keys, boolean streaming) {
+public record RowOrder(List<SortKey> keys, Flow flow) {
+    public enum Flow {
+        /** The engine delivers the rows in order anyway, so that the keys need not be computed. */
+        STREAMING,
+        /** It did, and since then only lookups have had the rows; see {@link OrderedLookups}. */
+        THROUGH_LOOKUPS,
+        LOST
+    }
+
+    public RowOrder(List<SortKey> keys, boolean streaming) {
+        this(keys, streaming ? Flow.STREAMING : Flow.LOST);
+    }
+
+    public boolean streaming() {
+        return flow == Flow.STREAMING;
+    }
+
     public RowOrder lost() {
-        return new RowOrder(keys, false);
+        return new RowOrder(keys, Flow.LOST);
+    }
+
+    /** After a join that gives each row at most one partner. */
+    public RowOrder afterLookup() {
+        return flow == Flow.LOST ? this : new RowOrder(keys, Flow.THROUGH_LOOKUPS);
     }
 
     /** The keys that a query must sort by. */
     public List<SortKey> needed() {
-        return streaming ? List.of() : keys;
+        return streaming() ? List.of() : keys;
     }
 }

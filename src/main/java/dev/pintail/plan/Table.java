@@ -99,7 +99,7 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
     public Table unnest(List<Definition> items, Column index) {
         List<SortKey> keys = Stream.concat(order.keys().stream(), Stream.of(SortKey.ascending(index)))
                 .toList();
-        return withRel(new Rel.Unnest(step, rel, items, index)).withOrder(new RowOrder(keys, order.streaming()));
+        return withRel(new Rel.Unnest(step, rel, items, index)).withOrder(new RowOrder(keys, order.flow()));
     }
 
     /** Adds measures over the rows that share a row's keys, as hidden columns. */

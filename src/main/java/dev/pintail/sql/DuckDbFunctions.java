@@ -10,7 +10,10 @@ public final class DuckDbFunctions {
     /** Takes a program, its arguments and the session's number, and gives the interpreter's answer. */
     public static final String INTERPRET = "pintail_interpret";
 
-    static final String SESSION = "pintail_session";
+    public static final String PLACE_IN_BATCH = "pintail_place";
+ public static final String KEEPS_PLACE = "pintail_keeps_place";
+
+ static final String SESSION = "pintail_session";
 
     private DuckDbFunctions() {}
 

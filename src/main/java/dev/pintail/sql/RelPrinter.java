@@ -43,6 +43,7 @@ final class RelPrinter {
     private final Map<String, Map<Column, String>> labels = new HashMap<>();
     private final IdentityHashMap<Rel, Relation> printed = new IdentityHashMap<>();
     private final Map<String, Integer> links = new HashMap<>();
+    private boolean streamsThroughLookups;
 
     RelPrinter(Names relations, Liveness live, Statements statements, List<Section> sections) {
         this.relations = relations;
@@ -65,7 +66,7 @@ final class RelPrinter {
                 Select labelled = select(rel, relation, live.of(rel));
                 relation = labelled.relabel() ? finish(rel, labelled, "") : relation;
             }
-            boolean worthStoring = live.isShared(rel) || relation.depth() >= LONGEST_CHAIN;
+            boolean worthStoring = live.isShared(rel) || (relation.depth() >= LONGEST_CHAIN && !streamsThroughLookups);
             String name = section == null ? rel.step() + "_rows" : section.name();
             if (worthStoring && statements.canStore() && !(rel instanceof Rel.Scan) && relation.depth() > 0) {
                 relation = stored(rel, name, relation);
@@ -165,6 +166,7 @@ final class RelPrinter {
             }
             layers.get(layer).add(definition);
         }
+        streamsThroughLookups |= compute.definitions().stream().anyMatch(definition -> definition.value() instanceof Expr.Call call && call.op() == Op.PLACE_IN_BATCH);
         Relation relation = input;
         for (int layer = 0; layer < layers.size(); layer++) {
             Set<Column> kept = new HashSet<>(live.of(compute));

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.OrderedLookups;
+
 import dev.pintail.engine.Database;
 import dev.pintail.plan.Column;
 import dev.pintail.sql.DuckDbFunctions;
@@ -93,12 +95,23 @@ final class Run {
         if (planner.scans().stream().anyMatch(scan -> scan.source().isPartial())) {
             throw new CheckFailed();
         }
-        Targets targets = new Targets(planner.scans(), planner.projects().get(0));
-        job.outputs().forEach(targets::claim);
+        Job quicker = job.rewritten(queries);
+        try {
+            return execute(quicker.streamed(), loaded);
+        } catch (OrderLost e) {
+            return execute(quicker, loaded);
+        }
+    }
+
+    private static final class OrderLost extends RuntimeException {}
+
+    private RunReport execute(Job quicker, Function<Rel.Scan, Optional<String>> loaded) {
+ Targets targets = new Targets(planner.scans(), planner.projects().get(0));
+ job.outputs().forEach(targets::claim);
         try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
             throw conflict.error();
         }))) {
-            Script script = DuckDbSql.run(job.rewritten(queries), loaded, database.counters()::open, delivery::target);
+            Script script = DuckDbSql.run(quicker, loaded, database.counters()::open, delivery::target);
             RunReport rows = queries.on(scans, session -> report(script, session, delivery));
             RunReport report = new RunReport(
                     rows.written(),
@@ -133,6 +146,9 @@ final class Run {
                     delivery.take(output, rows, session);
                 }
             } catch (EngineException e) {
+                if (e.isFailedCheck() && String.valueOf(e.getMessage()).contains(OrderedLookups.LOST)) {
+                    throw new OrderLost();
+                }
                 throw e.isFailedCheck() || restsOnGuess()
                         ? new CheckFailed()
                         : e.explain(scans).inStep(statement.step()).error();

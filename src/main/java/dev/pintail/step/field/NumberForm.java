@@ -1,5 +1,7 @@
 package dev.pintail.step.field;
 
+import java.math.BigDecimal;
+
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -21,6 +23,8 @@ import java.util.function.Function;
  * @param simple whether all values are simple or empty, so that the long way of reading a number may be left out
  */
 record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String currency, boolean simple) {
+    private static final int PERCENTAGE_DIGITS = 8;
+
     enum Basis {
         GIVEN,
         FOUND,
@@ -61,7 +65,8 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
                                 new Expr.When(Op.REGEX_FULL_MATCH.of(text, plain), text),
                                 new Expr.When(
                                         usual.equals(plain) ? Exprs.FALSE : Op.REGEX_FULL_MATCH.of(text, usual),
-                                        mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", "."))),
+                                        mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", ".")),
+ percentage(text, scale)),
                         Exprs.NONE));
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(text)), false));
         if (simple) {
@@ -69,6 +74,16 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
             return Exprs.cast(quick, type);
         }
         return Exprs.cast(Exprs.when(odd, block.branch(odd, () -> clean(row, field, text)), quick), type);
+    }
+
+    private Expr.When percentage(Expr text, int scale) {
+        if (simple || !type.is(Type.Kind.DECIMAL) || type.scale() < 2 || type.scale() > PERCENTAGE_DIGITS || type.wholeDigits() < PERCENTAGE_DIGITS) {
+            return new Expr.When(Exprs.FALSE, Exprs.NONE);
+        }
+        Expr points = Exprs.cast(Op.REPLACE.of(Op.REPLACE.of(text, "%", ""), ",", "."), Type.decimal(PERCENTAGE_DIGITS, type.scale() - 2));
+        return new Expr.When(
+                Op.REGEX_FULL_MATCH.of(text, "-?" + NumberText.simple(mark, PERCENTAGE_DIGITS, Math.max(0, scale - 2), false) + "%"),
+                Exprs.cast(new Expr.Call(Op.MULTIPLY, List.of(points, Exprs.expr(new BigDecimal("0.01"))), type), Type.TEXT));
     }
 
     private Expr clean(Row row, Field field, Expr text) {

@@ -1,5 +1,7 @@
 package dev.pintail.ui.view;
 
+import java.util.Objects;
+
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;

@@ -86,7 +86,7 @@ class TransformTest {
                 Code.python("print(input['k'])\nwhile input['v']:\n    input['v'] = ''\nreturn input") + ", "
                         + Tables.json("{'type': 'write', 'path': 'out.csv'}")));
         assertThat(sandbox.call("check").succeeds().err()).contains(Code.INTERPRETED, "line 2");
-        assertThat(sandbox.export().err()).contains("A DuckDB script cannot run the code");
+        assertThat(sandbox.export().err()).contains("A SQL script cannot run the code");
         assertThat(sandbox.call("run").succeeds().err()).contains("The code printed:\\na");
     }
 

@@ -1,0 +1,35 @@
+package dev.pintail.plan;
+
+/** What an expression costs for each row, in rough nanoseconds, so that a rewrite can tell whether it pays. */
+final class Cost {
+    private Cost() {}
+
+    static int of(Expr expr) {
+        if (expr instanceof Expr.Use use) {
+            return of(use.argument()) + 2 * of(use.definition().body());
+        } else if (expr instanceof Expr.Case choice) {
+            int first = of(choice.whens().get(0).condition());
+            int rest = choice.children().stream().mapToInt(Cost::of).sum() - first;
+            // A branch with no other beside it is mostly there for rare rows.
+            return first + rest / (choice.whens().size() == 1 && Exprs.isNone(choice.otherwise()) ? 8 : 3);
+        }
+        int own = expr instanceof Expr.Call call ? of(call.op()) : expr instanceof Expr.Cast ? 15 : 0;
+        return own + expr.children().stream().mapToInt(Cost::of).sum();
+    }
+
+    private static int of(Op op) {
+        return switch (op) {
+            case REGEX_ALL, REGEX_SPLIT, REGEX_REPLACE_ALL -> 500;
+            case REGEX_GROUP, REGEX_REPLACE_FIRST, MD5, SHA1, SHA256, PARSE_JSON, JSON_GET, JSON_VALUES -> 250;
+            case SPLIT, LIST_MAP, LIST_FILTER, LIST_JOIN, PRINTF, FORMAT, TRANSLATE, TRIM -> 130;
+            case REGEX_SEARCH, REGEX_FULL_MATCH, LOWER, UPPER, TRIM_SPACES, PARSE_TIME, FORMAT_TIME, LIST_POSITION -> 60;
+            case REPLACE, SLICE, CONCAT, LAST_CODE_POINT, ITEM -> 30;
+            default -> 2;
+        };
+    }
+
+    /** Interpreted code may give another answer each time. */
+    static boolean isPure(Expr expr) {
+        return !(expr instanceof Expr.Call call && call.op() == Op.INTERPRET) && expr.children().stream().allMatch(Cost::isPure);
+    }
+}

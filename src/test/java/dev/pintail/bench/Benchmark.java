@@ -1,0 +1,168 @@
+package dev.pintail.bench;
+
+import dev.pintail.function.Resources;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import java.sql.SQLException;
+
+/**
+ * Times whole processes of the packaged launcher beside direct SQL, and prints Markdown tables. See docs/performance.md.
+ * The system properties are rows, runs and only, a pattern for the "group: name" of what to run.
+ */
+public final class Benchmark {
+    private static final Path DIST = Path.of("target", "dist").toAbsolutePath();
+    private static final String PINTAIL = System.getProperty("launcher", DIST.resolve("bin/pintail").toString());
+    private static final long ROWS = Long.getLong("rows", 5_000_000);
+    private static final Pattern ONLY = Pattern.compile(System.getProperty("only", ""));
+    private static final String NUMBERS = "{'type': 'convertnumbers', 'fields': ['Clicks', 'Cost']}";
+
+    private record Case(String group, String input, String name, String steps, String sql) {}
+
+    private record Result(Case timed, double pintail, double sql) {}
+
+    private Benchmark() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Path data = BenchData.folder(ROWS);
+        List<Result> results = new ArrayList<>();
+        for (Case each : cases()) {
+            if (ONLY.matcher(each.group + ": " + each.name).find() || each.name.equals("copy")) {
+                results.add(new Result(each, run(data, each), each.sql.isEmpty() ? Double.NaN : direct(data, each)));
+                System.err.println(line(results.get(results.size() - 1), results.get(0).pintail));
+            }
+        }
+        System.out.println("| On " + ROWS + " rows | Seconds | Against a copy | Against direct SQL |\n|---|---|---|---|");
+        double copy = results.get(0).pintail;
+        results.sort(Comparator.comparing(result -> -result.pintail));
+        results.forEach(result -> System.out.println(line(result, copy)));
+        if (ONLY.matcher("start").find()) {
+            startUp();
+        }
+        if (ONLY.matcher("exports").find()) {
+            exports(data);
+        }
+        if (ONLY.matcher("designer").find()) {
+            DesignerBench.main(new String[] {data.toString()});
+        }
+    }
+
+    private static List<Case> cases() {
+        List<Case> cases = new ArrayList<>();
+        String[] group = {};
+        for (String line : Resources.text(Benchmark.class, "cases.txt").lines().toList()) {
+            if (line.startsWith("[")) {
+                group = line.substring(1).split("] ", -1);
+            } else if (!line.isBlank() && !line.startsWith("#")) {
+                String[] parts = line.split(" ?;; ?", -1);
+                cases.add(new Case(group[0], group[1], parts[0], parts[1].strip(), parts[2]));
+            }
+        }
+        return cases;
+    }
+
+    private static String line(Result result, double copy) {
+        return String.format(Locale.ROOT, "| %s: %s | %.2f | %.1f | %.1f |", result.timed.group, result.timed.name, result.pintail, result.pintail / copy, result.pintail / result.sql)
+                .replace("NaN", "");
+    }
+
+    private static Path project(Path data, Case timed) throws IOException {
+        String all = IntStream.range(0, BenchData.WIDE_COLUMNS).mapToObj(column -> "'c" + column + "'").collect(Collectors.joining(", "));
+        List<String> steps = new ArrayList<>();
+        Stream.of("products", "rates")
+                .filter(other -> timed.steps.contains("'" + other + "'"))
+                .forEach(other -> steps.add("{'id': '" + other + "', 'type': 'read', 'path': '" + other + ".csv'}"));
+        steps.add("{'type': 'read', 'path': '" + timed.input + "'}");
+        steps.add(timed.steps.replace("NUMBERS", NUMBERS).replace("ALL", all));
+        steps.add(timed.name.startsWith("write") ? "" : "{'type': 'write', 'path': 'out/o.csv'}");
+        steps.removeIf(String::isEmpty);
+        return Files.writeString(data.resolve("case.pintail"), ("{'format': 1, 'steps': [" + String.join(",\n", steps) + "]}").replace('\'', '"').replace('`', '\''));
+    }
+
+    private static double run(Path data, Case timed) throws IOException, InterruptedException {
+        return seconds(data, PINTAIL, "run", project(data, timed).toString());
+    }
+
+    private static double direct(Path data, Case timed) throws IOException, InterruptedException {
+        String views = !timed.input.endsWith(".csv")
+                ? ""
+                : "CREATE VIEW t AS FROM read_csv('" + timed.input + "', all_varchar = true);"
+                        + (timed.steps.contains("NUMBERS") ? "CREATE VIEW n AS SELECT * REPLACE (Clicks::BIGINT AS Clicks, Cost::DECIMAL(18, 2) AS Cost) FROM t;" : "");
+        int last = timed.sql.lastIndexOf(';') + 1;
+        return script(data, views + (timed.name.startsWith("write") ? timed.sql : timed.sql.substring(0, last) + "COPY (" + timed.sql.substring(last) + ") TO 'out/o.csv'"));
+    }
+
+    private static double script(Path data, String sql) throws IOException, InterruptedException {
+        return seconds(data, peer(Files.writeString(data.resolve("case.sql"), sql).toString()));
+    }
+
+    /** With the packaged driver, whose library is unpacked already. */
+    private static String[] peer(String... arguments) throws IOException {
+        try (Stream<Path> jars = Files.list(DIST.resolve("lib"))) {
+            Path driver = jars.filter(jar -> jar.getFileName().toString().startsWith("duckdb_jdbc")).findFirst().orElseThrow();
+            String classes = DirectSql.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+            return Stream.concat(
+                            Stream.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", classes + File.pathSeparator + driver, DirectSql.class.getName()),
+                            Stream.of(arguments))
+                    .toArray(String[]::new);
+        }
+    }
+
+    private static double seconds(Path folder, String... command) throws IOException, InterruptedException {
+        double[] times = new double[Integer.getInteger("runs", 1)];
+        for (int i = 0; i < times.length; i++) {
+            FileUtils.deleteDirectory(folder.resolve("out").toFile());
+            Files.createDirectories(folder.resolve("out"));
+            File log = folder.resolve("log.txt").toFile();
+            long start = System.nanoTime();
+            int code = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log).start().waitFor();
+            times[i] = (System.nanoTime() - start) / 1e9;
+            if (code != 0) {
+                throw new IllegalStateException(Files.readString(folder.resolve("case.pintail")) + "\n" + Files.readString(log.toPath()));
+            }
+        }
+        Arrays.sort(times);
+        return times[times.length / 2];
+    }
+
+    private static void startUp() throws IOException, InterruptedException, SQLException {
+        Path data = BenchData.folder(10);
+        System.out.println("\n| On ten rows | Seconds | Against opening DuckDB |\n|---|---|---|");
+        for (Case each : cases()) {
+            if (Set.of("copy", "aggregate", "select").contains(each.name) && each.group.equals("steps")) {
+                List<Double> ours = new ArrayList<>();
+                List<Double> theirs = new ArrayList<>();
+                for (int i = 0; i < 7; i++) {
+                    ours.add(run(data, each));
+                    theirs.add(seconds(data, peer()));
+                }
+                Stream.of(ours, theirs).forEach(Collections::sort);
+                System.out.printf(Locale.ROOT, "| %s | %.2f | %.1f |%n", each.name, ours.get(3), ours.get(3) / theirs.get(3));
+            }
+        }
+    }
+
+    private static void exports(Path data) throws IOException, InterruptedException {
+        Case aggregate = cases().stream().filter(each -> each.name.equals("aggregate")).findFirst().orElseThrow();
+        String project = project(data, aggregate).toString();
+        System.out.println("\n| Exports of the aggregate | Seconds to export | Seconds to run |\n|---|---|---|");
+        for (String target : List.of("duckdb", "spark", "bundle")) {
+            double export = seconds(data, PINTAIL, "export", project, "--to", target, "-o", data.resolve("export-" + target).toString());
+            double running = target.equals("duckdb") ? script(data, Files.readString(data.resolve("export-duckdb"))) : Double.NaN;
+            System.out.println(String.format(Locale.ROOT, "| %s | %.2f | %.2f |", target, export, running).replace("NaN", ""));
+        }
+    }
+}
