@@ -15,7 +15,7 @@ class DocsTest {
         return Stream.of(
                 org.junit.jupiter.params.provider.Arguments.of("docs/steps.md", Reference.steps()),
                 org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", Reference.functions()),
- org.junit.jupiter.params.provider.Arguments.of("docs/spark-support.md", Reference.sparkSupport()));
+                org.junit.jupiter.params.provider.Arguments.of("docs/spark-support.md", Reference.sparkSupport()));
     }
 
     @ParameterizedTest(name = "{0}")

@@ -1,7 +1,5 @@
 package dev.pintail.cli;
 
-import dev.pintail.workspace.Target;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -12,6 +10,7 @@ import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Preview;
 import dev.pintail.workspace.Reference;
 import dev.pintail.workspace.RunReport;
+import dev.pintail.workspace.Target;
 import dev.pintail.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,10 +127,14 @@ public final class CommandLineApp implements Callable<Integer> {
             @Option(
                             names = "--report",
                             paramLabel = "R.json",
-                            description = "Also writes each step's rows and time, what was read and written, and all messages, as JSON.")
+                            description =
+                                    "Also writes each step's rows and time, what was read and written, and all messages, as JSON.")
                     @Nullable
                     Path reportFile,
-            @Option(names = "--trial", paramLabel = "FOLDER", description = "Puts all outputs there, and changes no file or database of the project.")
+            @Option(
+                            names = "--trial",
+                            paramLabel = "FOLDER",
+                            description = "Puts all outputs there, and changes no file or database of the project.")
                     @Nullable
                     Path trial) {
         Document document = project.open();
@@ -139,14 +142,19 @@ public final class CommandLineApp implements Callable<Integer> {
                 outcome -> Optional.ofNullable(reportFile).ifPresent(path -> outcome.save(path, document));
         RunReport report;
         try {
-            report = terminal.withProgress(control, () -> workspace.get().run(document, Optional.ofNullable(trial), reportFile != null, control));
+            report = terminal.withProgress(
+                    control,
+                    () -> workspace.get().run(document, Optional.ofNullable(trial), reportFile != null, control));
         } catch (DiagnosticException e) {
             int code = terminal.fail(e);
             save.accept(RunReport.ofFailure(e.diagnostics()));
             return code;
         }
         terminal.report(report.diagnostics());
-        report.written().forEach(written -> terminal.err().println((trial == null ? "" : "As a trial, in " + trial + ": ") + Words.oneLine(written.sentence())));
+        report.written()
+                .forEach(written -> terminal.err()
+                        .println((trial == null ? "" : "As a trial, in " + trial + ": ")
+                                + Words.oneLine(written.sentence())));
         save.accept(report);
         return 0;
     }
@@ -216,11 +224,22 @@ public final class CommandLineApp implements Callable<Integer> {
     @Command(description = "Writes what a server runs to the same outputs.")
     int export(
             @Mixin ProjectArguments project,
-            @Option(names = "--to", required = true, paramLabel = "duckdb|spark|bundle", description = "A SQL script, or a folder with all that a run needs.")
+            @Option(
+                            names = "--to",
+                            required = true,
+                            paramLabel = "duckdb|spark|bundle",
+                            description = "A SQL script, or a folder with all that a run needs.")
                     Target target,
-            @Option(names = {"-o", "--output"}, required = true, paramLabel = "PATH", description = "The script, or the bundle's folder.")
+            @Option(
+                            names = {"-o", "--output"},
+                            required = true,
+                            paramLabel = "PATH",
+                            description = "The script, or the bundle's folder.")
                     Path output,
-            @Option(names = "--verify", description = "First runs the export on the project's data, into a temporary folder, and compares it with a run.")
+            @Option(
+                            names = "--verify",
+                            description =
+                                    "First runs the export on the project's data, into a temporary folder, and compares it with a run.")
                     boolean verify) {
         return new ExportCommand(terminal, workspace.get(), control).write(project.open(), target, output, verify);
     }

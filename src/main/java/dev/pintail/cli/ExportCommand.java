@@ -13,7 +13,8 @@ record ExportCommand(Terminal terminal, Workspace workspace, Control control) {
     int write(Document document, Target target, Path place, boolean verify) {
         Exporter exporter = workspace.exporter(document, target, control);
         if (verify) {
-            terminal.withProgress(control, exporter::verify).forEach(sentence -> terminal.err().println(Words.oneLine(sentence)));
+            terminal.withProgress(control, exporter::verify)
+                    .forEach(sentence -> terminal.err().println(Words.oneLine(sentence)));
         }
         terminal.report(terminal.withProgress(control, () -> exporter.write(place)));
         terminal.err().println(target.written(document, place));

@@ -22,7 +22,8 @@ final class BatchOrder {
     static void register(DuckDBConnection connection) throws SQLException {
         try (DuckDBScalarFunctionBuilder numbering = DuckDBFunctions.scalarFunction();
                 DuckDBScalarFunctionBuilder checking = DuckDBFunctions.scalarFunction()) {
-            numbering.withName(DuckDbFunctions.PLACE_IN_BATCH)
+            numbering
+                    .withName(DuckDbFunctions.PLACE_IN_BATCH)
                     .withParameter(DuckDBColumnType.BOOLEAN)
                     .withReturnType(DuckDBColumnType.INTEGER)
                     .withVolatile()

@@ -34,7 +34,7 @@ public final class Database implements AutoCloseable {
             settings.setProperty("temp_directory", scratch.toString());
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
             interpret.register(connection);
- BatchOrder.register(connection);
+            BatchOrder.register(connection);
             return new Instance(connection, scratch, new Counters(connection));
         } catch (IOException e) {
             throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")

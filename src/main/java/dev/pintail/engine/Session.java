@@ -105,16 +105,19 @@ public final class Session implements AutoCloseable {
     /** Loads a scan's source into a new table. */
     public void load(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
         try {
-// In one transaction, since the appender would else commit every 2,048 rows.
-connection.setAutoCommit(false);
-fill(table, scan, firstRows, progress);
-connection.commit();
-connection.setAutoCommit(true);
-} catch (SQLException e) { throw new EngineException(e); }
-}
+            // In one transaction, since the appender would else commit every 2,048 rows.
+            connection.setAutoCommit(false);
+            fill(table, scan, firstRows, progress);
+            connection.commit();
+            connection.setAutoCommit(true);
+        } catch (SQLException e) {
+            throw new EngineException(e);
+        }
+    }
 
-private void fill(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
-execute(DuckDbSql.load(table, scan, firstRows), progress); if (scan.source() instanceof Source.Loaded) {
+    private void fill(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
+        execute(DuckDbSql.load(table, scan, firstRows), progress);
+        if (scan.source() instanceof Source.Loaded) {
             try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
                 if (scan.source() instanceof Source.Remote remote) {
                     DiagnosticException.placing(problem -> problem.inStep(scan.step()), () -> {

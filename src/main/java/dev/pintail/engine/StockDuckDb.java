@@ -1,5 +1,4 @@
 package dev.pintail.engine;
-import org.duckdb.DuckDBDriver;
 
 import dev.pintail.diagnostic.Diagnostic;
 import java.nio.file.Path;
@@ -8,7 +7,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
 
 /** A DuckDB with none of Pintail's functions and settings, as a server has it. */
 public final class StockDuckDb {
@@ -21,7 +20,8 @@ public final class StockDuckDb {
         settings.setProperty("temp_directory", folder.resolve("spill").toString());
         try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
                 java.sql.Statement statement = connection.createStatement()) {
-            CompletableFuture<Optional<SQLException>> failure = Threads.start("script", () -> attempt(() -> statement.execute(script)));
+            CompletableFuture<Optional<SQLException>> failure =
+                    Threads.start("script", () -> attempt(() -> statement.execute(script)));
             Threads.await(failure, () -> {
                         if (control.isCancelled()) {
                             attempt(statement::cancel);
@@ -30,7 +30,11 @@ public final class StockDuckDb {
                     .ifPresent(e -> {
                         control.stopIfCancelled();
                         throw Diagnostic.failed("The script fails on today's data: "
-                                        + String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceFirst("^[\\w ]+ Error: ", ""))
+                                        + String.valueOf(e.getMessage())
+                                                .lines()
+                                                .findFirst()
+                                                .orElse("")
+                                                .replaceFirst("^[\\w ]+ Error: ", ""))
                                 .error();
                     });
         } catch (SQLException e) {

@@ -15,9 +15,7 @@ final class TextMethods {
                     "Without white space, or these characters, at either end.",
                     "' a b '.strip()",
                     "'a b'",
-                    call -> call.has("chars")
-                            ? trim(call, Op.TRIM)
-                            : Value.of(Unicode.strip(call.self()))),
+                    call -> call.has("chars") ? trim(call, Op.TRIM) : Value.of(Unicode.strip(call.self()))),
             new Builtin(
                     "str.lstrip(chars=None, /)",
                     "Without white space, or these characters, at the start.",

@@ -1,11 +1,10 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Routine;
-
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Routine;
 import dev.pintail.plan.Type;
 import java.util.Locale;
 import java.util.function.IntPredicate;
@@ -38,8 +37,12 @@ public final class Unicode {
             "[µİŉſǄ-ǌǰ-ǳΐΰΣςϐ-ϵև\\x{10a0}-\\x{10ff}\\x{13a0}-\\x{13fd}\\x{1c80}-\\x{1cbf}ẖ-ẞ\\x{1f00}-\\x{1fff}\\x{ab70}-\\x{abbf}ﬀ-ﬗ"
                     + CASED_NON_LETTERS + "]";
 
-    private static final Routine LOWER = Routine.of("python_lower", "Python's str.lower, which has rules of its own for İ and a final Σ.", Unicode::lowered);
-    private static final Routine STRIP = Routine.of("python_strip", "Python's str.strip. Trimming is slow, so it is left for the text that may need it.", Unicode::stripped);
+    private static final Routine LOWER = Routine.of(
+            "python_lower", "Python's str.lower, which has rules of its own for İ and a final Σ.", Unicode::lowered);
+    private static final Routine STRIP = Routine.of(
+            "python_strip",
+            "Python's str.strip. Trimming is slow, so it is left for the text that may need it.",
+            Unicode::stripped);
 
     private Unicode() {}
 
@@ -99,7 +102,10 @@ public final class Unicode {
     }
 
     private static Expr stripped(Expr text) {
-        Expr bare = Exprs.and(Op.AT_MOST.of("!", text), Op.LESS.of(text, "~"), Op.BETWEEN.of(Op.LAST_CODE_POINT.of(text), (int) '!', (int) '~'));
+        Expr bare = Exprs.and(
+                Op.AT_MOST.of("!", text),
+                Op.LESS.of(text, "~"),
+                Op.BETWEEN.of(Op.LAST_CODE_POINT.of(text), (int) '!', (int) '~'));
         Expr padded = Op.REGEX_SEARCH.of(text, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
         return Exprs.when(bare, text, Exprs.when(padded, Op.TRIM.of(text, WHITE_SPACE), Op.TRIM_SPACES.of(text)));
     }

@@ -55,11 +55,11 @@ public final class Block {
 
     private Expr everywhere(String hint, Expr value) {
         return isNamed(value) ? value : bind(hint, value, Exprs.TRUE, false);
- }
+    }
 
- private static boolean isNamed(Expr value) {
- return value instanceof Column || value instanceof Expr.Literal || value instanceof Expr.Variable;
- }
+    private static boolean isNamed(Expr value) {
+        return value instanceof Column || value instanceof Expr.Literal || value instanceof Expr.Variable;
+    }
 
     /** Builds code that counts only for the rows where the condition, a named value, is true. */
     public <T> T branch(Expr condition, Supplier<T> body) {
@@ -212,6 +212,14 @@ public final class Block {
         if (expr instanceof Column column) {
             uses.merge(column, weight, Integer::sum);
         }
-        expr.children().forEach(child -> countUses(child, expr instanceof Expr.Lambda || (expr instanceof Expr.Use use && use.definition().repeatsItsArgument()) ? 2 : weight, uses));
+        expr.children()
+                .forEach(child -> countUses(
+                        child,
+                        expr instanceof Expr.Lambda
+                                        || (expr instanceof Expr.Use use
+                                                && use.definition().repeatsItsArgument())
+                                ? 2
+                                : weight,
+                        uses));
     }
 }

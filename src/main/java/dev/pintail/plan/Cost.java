@@ -22,7 +22,8 @@ final class Cost {
             case REGEX_ALL, REGEX_SPLIT, REGEX_REPLACE_ALL -> 500;
             case REGEX_GROUP, REGEX_REPLACE_FIRST, MD5, SHA1, SHA256, PARSE_JSON, JSON_GET, JSON_VALUES -> 250;
             case SPLIT, LIST_MAP, LIST_FILTER, LIST_JOIN, PRINTF, FORMAT, TRANSLATE, TRIM -> 130;
-            case REGEX_SEARCH, REGEX_FULL_MATCH, LOWER, UPPER, TRIM_SPACES, PARSE_TIME, FORMAT_TIME, LIST_POSITION -> 60;
+            case REGEX_SEARCH, REGEX_FULL_MATCH, LOWER, UPPER, TRIM_SPACES, PARSE_TIME, FORMAT_TIME, LIST_POSITION ->
+                60;
             case REPLACE, SLICE, CONCAT, LAST_CODE_POINT, ITEM -> 30;
             default -> 2;
         };
@@ -30,6 +31,7 @@ final class Cost {
 
     /** Interpreted code may give another answer each time. */
     static boolean isPure(Expr expr) {
-        return !(expr instanceof Expr.Call call && call.op() == Op.INTERPRET) && expr.children().stream().allMatch(Cost::isPure);
+        return !(expr instanceof Expr.Call call && call.op() == Op.INTERPRET)
+                && expr.children().stream().allMatch(Cost::isPure);
     }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * A typed value per row. No expression ever raises an error: one that has no answer gives None, and the reason is
  * another expression, which a {@link Rel.Check} consumes. So the engine may evaluate them in any order.
  */
-public sealed interface Expr permits Column, Expr.Literal, Expr.Call, Expr.Case, Expr.Cast, Expr.Lambda, Expr.Variable, Expr.Use {
+public sealed interface Expr
+        permits Column, Expr.Literal, Expr.Call, Expr.Case, Expr.Cast, Expr.Lambda, Expr.Variable, Expr.Use {
     Type type();
 
     List<Expr> children();
@@ -75,7 +76,9 @@ public sealed interface Expr permits Column, Expr.Literal, Expr.Call, Expr.Case,
         public static List<Variable> in(Expr expr) {
             return expr instanceof Variable variable
                     ? List.of(variable)
-                    : expr.children().stream().flatMap(child -> in(child).stream()).toList();
+                    : expr.children().stream()
+                            .flatMap(child -> in(child).stream())
+                            .toList();
         }
 
         @Override

@@ -19,7 +19,9 @@ public final class Exprs {
 
     private static final int LONGEST_SHOWN = 200;
     private static final Routine SHOWN = Routine.of(
-            "shown", "A cell, as a message shows it.", text -> coalesce(concat("'", Op.SLICE.of(text, 1, LONGEST_SHOWN), "'"), "None"));
+            "shown",
+            "A cell, as a message shows it.",
+            text -> coalesce(concat("'", Op.SLICE.of(text, 1, LONGEST_SHOWN), "'"), "None"));
 
     private Exprs() {}
 
@@ -215,7 +217,9 @@ public final class Exprs {
 
     /** A cell as a message shows it: text in quotes, cut short if it is long. */
     public static Expr shown(Expr value) {
-        return value.type().is(Type.Kind.TEXT) ? SHOWN.of(value) : coalesce(Op.SLICE.of(asText(value), 1, LONGEST_SHOWN), "None");
+        return value.type().is(Type.Kind.TEXT)
+                ? SHOWN.of(value)
+                : coalesce(Op.SLICE.of(asText(value), 1, LONGEST_SHOWN), "None");
     }
 
     /** Joins texts; None if any is None. */

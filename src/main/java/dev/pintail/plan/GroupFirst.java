@@ -178,7 +178,8 @@ public final class GroupFirst {
     }
 
     private static boolean worksOnText(Expr expr) {
-        return ((expr instanceof Expr.Call || expr instanceof Expr.Use) && expr.children().stream()
+        return ((expr instanceof Expr.Call || expr instanceof Expr.Use)
+                        && expr.children().stream()
                                 .anyMatch(child -> child.type().is(Type.Kind.TEXT)))
                 || expr.children().stream().anyMatch(GroupFirst::worksOnText);
     }

@@ -42,19 +42,20 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
     }
 
     /** The same job, without the sorting that only lookups call for. */
- public Job streamed() {
- return OrderedLookups.apply(this);
- }
+    public Job streamed() {
+        return OrderedLookups.apply(this);
+    }
 
- /** The same job, made quicker where the data allows. */
+    /** The same job, made quicker where the data allows. */
     public Job rewritten(Probe probe) {
         List<Rel> roots = GroupFirst.apply(queries(), check -> true, probe::rows).stream()
                 .map(Query::rel)
                 .toList();
-        Job grouped = new Job(IntStream.range(0, outputs.size())
+        Job grouped = new Job(
+                IntStream.range(0, outputs.size())
                         .mapToObj(i -> outputs.get(i).over(roots.get(i)))
                         .toList(),
                 roots.subList(outputs.size(), roots.size()));
- return OncePerValue.apply(grouped, probe::rows);
+        return OncePerValue.apply(grouped, probe::rows);
     }
 }

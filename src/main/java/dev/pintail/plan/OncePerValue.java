@@ -57,15 +57,23 @@ final class OncePerValue {
             rel = rel.inputs().get(0);
         }
         boolean wouldSort = output.isHeld() && table.order().streaming();
-        if (!(rel instanceof Rel.Scan scan) || live.isShared(scan) || scan.source().bytes() < 8 * Probe.SMALL_BYTES || wouldSort) {
+        if (!(rel instanceof Rel.Scan scan)
+                || live.isShared(scan)
+                || scan.source().bytes() < 8 * Probe.SMALL_BYTES
+                || wouldSort) {
             return output;
         }
-        List<Rel> rowByRow = above.stream().takeWhile(link -> !(link instanceof Rel.Aggregate)).toList();
+        List<Rel> rowByRow = above.stream()
+                .takeWhile(link -> !(link instanceof Rel.Aggregate))
+                .toList();
         Set<Column> moved = new HashSet<>();
-        for (Map.Entry<Column, List<Definition>> group : byColumn(scan, rowByRow).entrySet()) {
+        for (Map.Entry<Column, List<Definition>> group :
+                byColumn(scan, rowByRow).entrySet()) {
             List<Definition> definitions = group.getValue();
             List<Column> results = results(definitions, rowByRow);
-            int cost = definitions.stream().mapToInt(definition -> Cost.of(definition.value())).sum();
+            int cost = definitions.stream()
+                    .mapToInt(definition -> Cost.of(definition.value()))
+                    .sum();
             if (cost > LOOKUP_COST + COST_OF_A_RESULT * results.size() && repeats(scan, group.getKey())) {
                 rel = lookedUp(rel, scan, group.getKey(), definitions, results);
                 definitions.forEach(definition -> moved.add(definition.column()));
@@ -80,34 +88,50 @@ final class OncePerValue {
             List<Rel> inputs = new ArrayList<>(link.inputs());
             inputs.set(0, rel);
             rel = link instanceof Rel.Compute compute && !grouped
-                    ? new Rel.Compute(link.step(), rel, compute.definitions().stream().filter(definition -> !moved.contains(definition.column())).toList())
+                    ? new Rel.Compute(
+                            link.step(),
+                            rel,
+                            compute.definitions().stream()
+                                    .filter(definition -> !moved.contains(definition.column()))
+                                    .toList())
                     : link.withInputs(inputs);
         }
         RowOrder order = grouped ? table.order() : table.order().afterLookup();
-        return new Output(table.withRel(rel).withOrder(order), output.format(), output.path(), output.shown(), output.parts());
+        return new Output(
+                table.withRel(rel).withOrder(order), output.format(), output.path(), output.shown(), output.parts());
     }
 
     private static boolean keepsItsColumns(Rel rel) {
-        return Rels.isRowByRow(rel) || (rel instanceof Rel.Join join && !join.how().keepsRight());
+        return Rels.isRowByRow(rel)
+                || (rel instanceof Rel.Join join && !join.how().keepsRight());
     }
 
     /** False of a window that numbers rows as they come. */
     private static boolean isOrderedByKeys(Rel rel) {
-        return rel instanceof Rel.Window window && window.measures().stream().noneMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER && measure.order().isEmpty());
+        return rel instanceof Rel.Window window
+                && window.measures().stream()
+                        .noneMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER
+                                && measure.order().isEmpty());
     }
 
     /** For each text column of the scan, the definitions that depend on nothing else. */
     private Map<Column, List<Definition>> byColumn(Rel.Scan scan, List<Rel> chain) {
         Map<Column, Column> rootOf = new HashMap<>();
-        scan.columns().stream().filter(column -> column.type().is(Type.Kind.TEXT)).forEach(column -> rootOf.put(column, column));
+        scan.columns().stream()
+                .filter(column -> column.type().is(Type.Kind.TEXT))
+                .forEach(column -> rootOf.put(column, column));
         Map<Column, List<Definition>> groups = new LinkedHashMap<>();
         for (Rel link : chain) {
-            for (Definition definition : link instanceof Rel.Compute compute ? live.definitions(compute) : List.<Definition>of()) {
-                Set<Optional<Column>> roots = definition.value().columns().stream().map(column -> Optional.ofNullable(rootOf.get(column))).collect(Collectors.toSet());
+            for (Definition definition :
+                    link instanceof Rel.Compute compute ? live.definitions(compute) : List.<Definition>of()) {
+                Set<Optional<Column>> roots = definition.value().columns().stream()
+                        .map(column -> Optional.ofNullable(rootOf.get(column)))
+                        .collect(Collectors.toSet());
                 if (roots.size() == 1 && Cost.isPure(definition.value())) {
                     roots.iterator().next().ifPresent(root -> {
                         rootOf.put(definition.column(), root);
-                        groups.computeIfAbsent(root, unused -> new ArrayList<>()).add(definition);
+                        groups.computeIfAbsent(root, unused -> new ArrayList<>())
+                                .add(definition);
                     });
                 }
             }
@@ -121,19 +145,33 @@ final class OncePerValue {
         Set<Column> used = new HashSet<>(live.of(chain.get(chain.size() - 1)));
         for (Rel link : chain) {
             if (link instanceof Rel.Compute compute) {
-                live.definitions(compute).stream().filter(definition -> !own.contains(definition.column())).forEach(definition -> definition.value().forEachColumn(used::add));
+                live.definitions(compute).stream()
+                        .filter(definition -> !own.contains(definition.column()))
+                        .forEach(definition -> definition.value().forEachColumn(used::add));
             } else {
                 // What the node needs for itself, and not to hand on.
-                Rel alone = link.withInputs(link.inputs().stream().<Rel>map(input -> new Rel.Single("")).toList());
-                List<Column> asked = live.of(link).stream().filter(column -> !own.contains(column)).toList();
-                used.addAll(new Liveness(List.of(new Query(alone, asked, List.of())), check -> true).of(alone.inputs().get(0)));
+                Rel alone = link.withInputs(link.inputs().stream()
+                        .<Rel>map(input -> new Rel.Single(""))
+                        .toList());
+                List<Column> asked = live.of(link).stream()
+                        .filter(column -> !own.contains(column))
+                        .toList();
+                used.addAll(new Liveness(List.of(new Query(alone, asked, List.of())), check -> true)
+                        .of(alone.inputs().get(0)));
             }
         }
-        return definitions.stream().map(Definition::column).filter(used::contains).toList();
+        return definitions.stream()
+                .map(Definition::column)
+                .filter(used::contains)
+                .toList();
     }
 
     private static Rel sample(Rel.Scan scan, Column column, long rows, List<Measure> measures) {
-        Rel first = new Rel.Limit(scan.step(), new Rel.Scan(scan.step(), scan.source(), scan.columns(), scan.position()), List.of(), rows);
+        Rel first = new Rel.Limit(
+                scan.step(),
+                new Rel.Scan(scan.step(), scan.source(), scan.columns(), scan.position()),
+                List.of(),
+                rows);
         return new Rel.Aggregate(scan.step(), first, List.of(column), measures);
     }
 
@@ -143,12 +181,19 @@ final class OncePerValue {
         Measure all = Measure.of("rows", Measure.Fold.SUM, rows.column());
         Measure once = Measure.of("once", Measure.Fold.COUNT).where(Op.EQUAL.of(rows.column(), 1));
         List<Column> columns = List.of(all.column(), once.column());
-        Rel counts = new Rel.Aggregate(scan.step(), sample(scan, column, 2L * Probe.SAMPLE_ROWS, List.of(rows)), List.of(), List.of(all, once));
-        Probe.Facts facts = new Probe.Facts(columns, engine.apply(new Query(counts, columns, List.of())).get(0));
-        return facts.whole(all.column()) == 2 * Probe.SAMPLE_ROWS && facts.whole(once.column()) <= (1 - LEAST_FOUND) * facts.whole(all.column());
+        Rel counts = new Rel.Aggregate(
+                scan.step(),
+                sample(scan, column, 2L * Probe.SAMPLE_ROWS, List.of(rows)),
+                List.of(),
+                List.of(all, once));
+        Probe.Facts facts = new Probe.Facts(
+                columns, engine.apply(new Query(counts, columns, List.of())).get(0));
+        return facts.whole(all.column()) == 2 * Probe.SAMPLE_ROWS
+                && facts.whole(once.column()) <= (1 - LEAST_FOUND) * facts.whole(all.column());
     }
 
-    private static Rel lookedUp(Rel rows, Rel.Scan scan, Column column, List<Definition> definitions, List<Column> results) {
+    private static Rel lookedUp(
+            Rel rows, Rel.Scan scan, Column column, List<Definition> definitions, List<Column> results) {
         String step = scan.step();
         Definition found = Definition.of("found", Exprs.TRUE);
         Map<Column, Definition> known = new LinkedHashMap<>();
@@ -166,10 +211,13 @@ final class OncePerValue {
         Map<Column, Column> copies = new HashMap<>(Map.of(column, unseen.column()));
         List<Definition> all = new ArrayList<>(List.of(unseen));
         for (Definition definition : definitions) {
-            all.add(Definition.of(definition.column().hint(), Exprs.when(missing, definition.value().substitute(copies))));
+            all.add(Definition.of(
+                    definition.column().hint(),
+                    Exprs.when(missing, definition.value().substitute(copies))));
             copies.put(definition.column(), all.get(all.size() - 1).column());
         }
-        known.forEach((result, value) -> all.add(new Definition(result, Exprs.when(missing, Objects.requireNonNull(copies.get(result)), value.column()))));
+        known.forEach((result, value) -> all.add(new Definition(
+                result, Exprs.when(missing, Objects.requireNonNull(copies.get(result)), value.column()))));
         return new Rel.Compute(step, lookup, all);
     }
 }

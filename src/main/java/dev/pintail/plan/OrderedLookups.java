@@ -36,7 +36,11 @@ public final class OrderedLookups {
             return job;
         }
         Liveness live = new Liveness(job.queries(), check -> true);
-        return new Job(job.outputs().stream().map(output -> streamed(output, live).orElse(output)).toList(), job.deadEnds());
+        return new Job(
+                job.outputs().stream()
+                        .map(output -> streamed(output, live).orElse(output))
+                        .toList(),
+                job.deadEnds());
     }
 
     private static Optional<Output> streamed(Output output, Liveness live) {
@@ -55,14 +59,22 @@ public final class OrderedLookups {
             return Optional.empty();
         }
         for (Rel link : chain) {
-            rel = link instanceof Rel.Join join ? (live.isUnused(join) ? rel : checked(join, rel)) : link.withInputs(List.of(rel));
+            rel = link instanceof Rel.Join join
+                    ? (live.isUnused(join) ? rel : checked(join, rel))
+                    : link.withInputs(List.of(rel));
         }
         return Optional.of(new Output(
-                table.withRel(rel).withOrder(new RowOrder(table.order().keys(), true)), output.format(), output.path(), output.shown(), output.parts()));
+                table.withRel(rel).withOrder(new RowOrder(table.order().keys(), true)),
+                output.format(),
+                output.path(),
+                output.shown(),
+                output.parts()));
     }
 
     private static boolean isSmall(Rel table) {
-        return table instanceof Rel.Limit || Rels.bytes(table) <= MOST_BYTES || (table instanceof Rel.Unary link && isSmall(link.input()));
+        return table instanceof Rel.Limit
+                || Rels.bytes(table) <= MOST_BYTES
+                || (table instanceof Rel.Unary link && isSmall(link.input()));
     }
 
     /** Whether a join lies on the way from the rows' source to this node. */
@@ -82,7 +94,8 @@ public final class OrderedLookups {
                 Rel.Join.How.LEFT,
                 join.keys(),
                 Stream.concat(join.fromRight().stream(), Stream.of(found)).toList());
-        Rel kept = new Rel.Check(step, new Rel.Compute(step, lookup, List.of(moved)), moved.column(), Rel.Check.Action.REPLAN);
+        Rel kept = new Rel.Check(
+                step, new Rel.Compute(step, lookup, List.of(moved)), moved.column(), Rel.Check.Action.REPLAN);
         return join.how() == Rel.Join.How.INNER ? new Rel.Filter(step, kept, Exprs.notNull(found.column())) : kept;
     }
 }

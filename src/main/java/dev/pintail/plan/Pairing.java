@@ -26,7 +26,8 @@ public final class Pairing {
 
     /** The left rows, each with the columns taken from the one right row that matches it. */
     public Table lookup(List<Rel.Join.Key> keys) {
-        return left.withRel(rel(left, Rel.Join.How.LOOKUP, keys)).withOrder(left.order().afterLookup());
+        return left.withRel(rel(left, Rel.Join.How.LOOKUP, keys))
+                .withOrder(left.order().afterLookup());
     }
 
     /** The same, where the last key matches the right's nearest value that is not greater. */

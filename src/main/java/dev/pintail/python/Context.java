@@ -1,19 +1,16 @@
 package dev.pintail.python;
 
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +30,6 @@ record Context(
 
     static final String META = "meta";
     static final Set<String> MODULES = Set.of("re", "math", "json", "hashlib", "datetime", "urllib", "nexla_fn");
-
-    
 
     Context(Scope scope, Tiers tiers, Python.Findings findings) {
         this(scope, tiers, findings, null, false);

@@ -1,9 +1,8 @@
 package dev.pintail.python;
 
-import dev.pintail.plan.Exprs;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
 import java.util.Map;
 import java.util.Set;
@@ -17,10 +16,10 @@ public interface Scope {
     /** The text that stands for each {@code ${name}} in a string constant. */
     Map<String, String> parameters();
 
- /** A string constant with those texts in it. */
- default Expr withParameters(String constant) {
- return Exprs.expr(constant);
- }
+    /** A string constant with those texts in it. */
+    default Expr withParameters(String constant) {
+        return Exprs.expr(constant);
+    }
 
     /** The values other than None that a text, built in the block so far, has in the rows that a probe sees. */
     Set<String> observe(Expr text);

@@ -69,8 +69,7 @@ final class SlowPath {
     private Expr ask(Answers.Wanted wanted, String why) {
         String part = Words.quote(node.span().covered());
         if (context.scope().isForExport()) {
-            throw Diagnostic.invalid(
-                            "A SQL script cannot compute " + part + ": SQL has no exact form of " + why + ".")
+            throw Diagnostic.invalid("A SQL script cannot compute " + part + ": SQL has no exact form of " + why + ".")
                     .withHint("Run the project with 'pintail run'.")
                     .at(node.span())
                     .error();

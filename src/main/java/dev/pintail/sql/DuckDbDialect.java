@@ -20,7 +20,17 @@ class DuckDbDialect implements Dialect {
 
     /** Where a bare number would be read as 32 bits, and so decide the type of the result. */
     private static final Set<Op> TYPED_BY_OPERANDS = EnumSet.of(
-            Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.NEGATE, Op.ABS, Op.QUOTIENT, Op.REMAINDER, Op.COALESCE, Op.NULL_IF, Op.LEAST, Op.GREATEST);
+            Op.ADD,
+            Op.SUBTRACT,
+            Op.MULTIPLY,
+            Op.NEGATE,
+            Op.ABS,
+            Op.QUOTIENT,
+            Op.REMAINDER,
+            Op.COALESCE,
+            Op.NULL_IF,
+            Op.LEAST,
+            Op.GREATEST);
 
     @Override
     public String identifier(String name) {
@@ -87,7 +97,8 @@ class DuckDbDialect implements Dialect {
             sql += " FILTER (WHERE " + exprs.bare(measure.filter()) + ")";
         }
         sql += exprs.over(window, windowOrdered ? order : "", frame);
-        boolean wholeSum = measure.fold() == Measure.Fold.SUM && measure.arguments().get(0).type().is(Type.Kind.INTEGER);
+        boolean wholeSum = measure.fold() == Measure.Fold.SUM
+                && measure.arguments().get(0).type().is(Type.Kind.INTEGER);
         return wholeSum ? "(" + sql + ")::" + DuckDbOps.type(measure.column().type()) : sql;
     }
 
@@ -109,7 +120,9 @@ class DuckDbDialect implements Dialect {
     @Override
     public Unnesting unnest(List<String> lists, String alias) {
         return new Unnesting(
-                lists.stream().map(list -> "unnest(" + list + ")").toList(), "generate_subscripts(" + lists.get(0) + ", 1)", "");
+                lists.stream().map(list -> "unnest(" + list + ")").toList(),
+                "generate_subscripts(" + lists.get(0) + ", 1)",
+                "");
     }
 
     @Override

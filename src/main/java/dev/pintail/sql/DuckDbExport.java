@@ -50,9 +50,11 @@ final class DuckDbExport extends ExportPrinter {
                 .collect(Collectors.joining("\n"))));
         parts.addAll(dialect.parameters(fixed));
         parts.add(heading(List.of("Settings")));
-        parts.add("SET preserve_insertion_order = true;\n" + Quoting.comment("A join's right side is the small one, which DuckDB cannot tell from a file.")
+        parts.add("SET preserve_insertion_order = true;\n"
+                + Quoting.comment("A join's right side is the small one, which DuckDB cannot tell from a file.")
                 + "\n" + DuckDbSql.JOINS_AS_WRITTEN + ";\n"
-                + Quoting.comment("In one transaction, so that nothing more runs once a check has failed.") + "\nBEGIN;");
+                + Quoting.comment("In one transaction, so that nothing more runs once a check has failed.")
+                + "\nBEGIN;");
         parts.addAll(dialect.declarations(fixed));
         parts.addAll(steps);
         parts.add("ROLLBACK;\n");
@@ -66,7 +68,9 @@ final class DuckDbExport extends ExportPrinter {
 
     private String path(Source.Direct source) {
         String shown = source.file().shown();
-        return DuckDbFiles.isPattern(shown) ? DuckDbFiles.exactly(folderOf(shown) + shown) : path(DuckDbFiles.escaped(folderOf(shown)), shown);
+        return DuckDbFiles.isPattern(shown)
+                ? DuckDbFiles.exactly(folderOf(shown) + shown)
+                : path(DuckDbFiles.escaped(folderOf(shown)), shown);
     }
 
     private String path(String folder, String shown) {
@@ -84,9 +88,12 @@ final class DuckDbExport extends ExportPrinter {
             String extension = shown.replaceFirst("(?is).*?((?:\\.[^./]*)?(?:\\.gz)?)$", "$1");
             add(
                     step,
-                    "Whatever the parameters are, this must be one file of the same format" + (others.isEmpty() ? "." : ", and no input."),
-                    "SELECT error(" + Quoting.text(inStep(step, "This path cannot be used: ")) + " || path)\nFROM (SELECT " + path
-                            + " AS path)\nWHERE path IS NULL OR regexp_matches(parse_filename(path), '[*?\\[]') OR NOT ends_with(path, " + Quoting.text(extension) + ")"
+                    "Whatever the parameters are, this must be one file of the same format"
+                            + (others.isEmpty() ? "." : ", and no input."),
+                    "SELECT error(" + Quoting.text(inStep(step, "This path cannot be used: "))
+                            + " || path)\nFROM (SELECT " + path
+                            + " AS path)\nWHERE path IS NULL OR regexp_matches(parse_filename(path), '[*?\\[]') OR NOT ends_with(path, "
+                            + Quoting.text(extension) + ")"
                             + (others.isEmpty() ? "" : " OR path IN (" + String.join(", ", others) + ")"));
         }
     }
@@ -95,7 +102,10 @@ final class DuckDbExport extends ExportPrinter {
     public Rows rows(Rel.Scan scan, List<String> names) {
         requireReadable(scan.source());
         if (scan.source() instanceof Source.Listing listing) {
-            return new Rows(DuckDbFiles.listing(folderOf(listing.prefix()) + listing.prefix(), listing.depth(), names.get(0)), names, Optional.empty());
+            return new Rows(
+                    DuckDbFiles.listing(folderOf(listing.prefix()) + listing.prefix(), listing.depth(), names.get(0)),
+                    names,
+                    Optional.empty());
         }
         Source.Direct source = (Source.Direct) scan.source();
         String path = path(source);
@@ -103,9 +113,15 @@ final class DuckDbExport extends ExportPrinter {
         if (guarded.add(source.key())) {
             guardPath(scan.step(), source.file().shown(), path, List.of());
             if (source instanceof Source.Csv csv && !csv.header().isEmpty()) {
-                add(scan.step(), "Columns are read by position, so the header must not have changed.", DuckDbFiles.headerGuard(csv, path, changedHeader(scan.step(), csv)));
+                add(
+                        scan.step(),
+                        "Columns are read by position, so the header must not have changed.",
+                        DuckDbFiles.headerGuard(csv, path, changedHeader(scan.step(), csv)));
             } else if (source instanceof Source.Parquet parquet) {
-                add(scan.step(), "A cast to today's types could round.", DuckDbFiles.columnsGuard(parquet, path, changedColumns(scan.step(), parquet)));
+                add(
+                        scan.step(),
+                        "A cast to today's types could round.",
+                        DuckDbFiles.columnsGuard(parquet, path, changedColumns(scan.step(), parquet)));
             }
         }
         return new Rows(DuckDbFiles.read(source, names, path), names, Optional.empty());
@@ -119,19 +135,34 @@ final class DuckDbExport extends ExportPrinter {
     @Override
     void write(Output output, Relation relation) {
         String shown = output.shown();
-        String path = trial.map(places -> Quoting.text(places.outputs().apply(output).toString())).orElseGet(() -> path(folderOf(shown), shown));
+        String path = trial.map(
+                        places -> Quoting.text(places.outputs().apply(output).toString()))
+                .orElseGet(() -> path(folderOf(shown), shown));
         if (trial.isEmpty()) {
             guardPath(output.step(), shown, path, inputs);
             Deque<String> folders = new ArrayDeque<>();
             String parent = path;
-            for (Path folder = Path.of(shown).getParent(); folder != null && folder.getFileName() != null; folder = folder.getParent()) {
+            for (Path folder = Path.of(shown).getParent();
+                    folder != null && folder.getFileName() != null;
+                    folder = folder.getParent()) {
                 parent = "parse_dirpath(" + parent + ")";
-                folders.addFirst(export.paths().containsKey(shown) ? "(coalesce(nullif(" + parent + ", ''), '.'))" : Quoting.text(folderOf(shown) + folder));
+                folders.addFirst(
+                        export.paths().containsKey(shown)
+                                ? "(coalesce(nullif(" + parent + ", ''), '.'))"
+                                : Quoting.text(folderOf(shown) + folder));
             }
-            folders.stream().filter(guarded::add).forEach(folder -> add(output.step(), "Makes the folder if it is not there.", DuckDbFiles.makeFolder(folder)));
+            folders.stream()
+                    .filter(guarded::add)
+                    .forEach(folder ->
+                            add(output.step(), "Makes the folder if it is not there.", DuckDbFiles.makeFolder(folder)));
         } else if (export.paths().containsKey(shown)) {
             pathsUsed.add(shown);
         }
-        add(output.step(), DuckDbFiles.copy(output, relation, dialect, export.paths().containsKey(shown) ? "(" + path + ")" : path, true), true, output);
+        add(
+                output.step(),
+                DuckDbFiles.copy(
+                        output, relation, dialect, export.paths().containsKey(shown) ? "(" + path + ")" : path, true),
+                true,
+                output);
     }
 }

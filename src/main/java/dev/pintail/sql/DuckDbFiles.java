@@ -1,6 +1,5 @@
 package dev.pintail.sql;
 
-import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
@@ -37,7 +36,7 @@ final class DuckDbFiles {
                     .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(path) + ")"));
         } else if (source instanceof Source.ParquetColumns) {
             // DuckDB adds _1 to a name that differs from another only by case.
-            
+
             return "(SELECT CASE WHEN list_contains((SELECT list(name) FROM parquet_schema(" + path
                     + ")), column_name) THEN column_name"
                     + " ELSE regexp_replace(column_name, '_\\d+$', '') END, column_name, column_type, (SELECT first(num_rows) FROM parquet_file_metadata("
@@ -98,7 +97,10 @@ final class DuckDbFiles {
     /** The paths of the files below a folder, from that folder on. */
     static String listing(String prefix, int depth, String column) {
         String pattern = escaped(prefix) + (depth == 1 ? "*" : "**");
-        return "(SELECT replace(file, '\\', '/')[" + (prefix.isEmpty() ? "CASE WHEN file LIKE './%' THEN 3 ELSE 1 END" : prefix.codePointCount(0, prefix.length()) + 1)
+        return "(SELECT replace(file, '\\', '/')["
+                + (prefix.isEmpty()
+                        ? "CASE WHEN file LIKE './%' THEN 3 ELSE 1 END"
+                        : prefix.codePointCount(0, prefix.length()) + 1)
                 + ":] AS " + column + " FROM glob(" + Quoting.text(pattern) + "))";
     }
 
@@ -110,14 +112,19 @@ final class DuckDbFiles {
     /** Fails unless the file still has the header that the columns were named after. */
     static String headerGuard(Source.Csv csv, String path, String message) {
         List<String> columns = DuckDbSql.loadedColumns(csv.header().size());
-        return guard(message, "SELECT first([" + String.join(", ", columns) + "]) AS found FROM (FROM " + csv(csv, columns, false, path) + " LIMIT 1)", csv.header());
+        return guard(
+                message,
+                "SELECT first([" + String.join(", ", columns) + "]) AS found FROM (FROM "
+                        + csv(csv, columns, false, path) + " LIMIT 1)",
+                csv.header());
     }
 
     static String titlesGuard(Source.Csv csv, String path, String message) {
         return guard(
                 message,
                 "SELECT coalesce(list(line) FILTER (WHERE line <> ''), []) AS found FROM (FROM read_csv(" + path
-                        + ", auto_detect = false, header = false,\n  delim = e'\\x1f', quote = '', escape = '', columns = {line: 'VARCHAR'}) LIMIT " + csv.skip() + ")",
+                        + ", auto_detect = false, header = false,\n  delim = e'\\x1f', quote = '', escape = '', columns = {line: 'VARCHAR'}) LIMIT "
+                        + csv.skip() + ")",
                 csv.above());
     }
 
@@ -125,19 +132,23 @@ final class DuckDbFiles {
         return guard(
                 message,
                 "SELECT list(column_name || ' ' || column_type) AS found FROM (DESCRIBE FROM " + parquet(path) + ")",
-                parquet.columns().stream().map(column -> column.name() + " " + column.engineType()).toList());
+                parquet.columns().stream()
+                        .map(column -> column.name() + " " + column.engineType())
+                        .toList());
     }
 
     /** Makes a folder whose parent exists, as a side effect of writing no partitions to it. */
     static String makeFolder(String path) {
-        return "COPY (SELECT 1 AS a, 1 AS b WHERE false) TO " + path + " (FORMAT csv, PARTITION_BY (a), OVERWRITE_OR_IGNORE)";
+        return "COPY (SELECT 1 AS a, 1 AS b WHERE false) TO " + path
+                + " (FORMAT csv, PARTITION_BY (a), OVERWRITE_OR_IGNORE)";
     }
 
     /** The query for an output's rows, checked and in order. */
     static String ordered(Output output, Relation relation, Dialect dialect, String columns) {
         // Qualified, since a bare name in ORDER BY means an output column of that name.
         String order = relation.exprs(dialect).orderBy(output.table().order().needed(), relation.name() + ".");
-        return relation.with() + "SELECT" + Quoting.indented("\n" + columns) + "\n" + relation.checkedFrom(dialect) + order.replaceFirst(" ", "\n");
+        return relation.with() + "SELECT" + Quoting.indented("\n" + columns) + "\n" + relation.checkedFrom(dialect)
+                + order.replaceFirst(" ", "\n");
     }
 
     /** @param staged whether DuckDB itself writes under another name first */
@@ -146,8 +157,9 @@ final class DuckDbFiles {
         String compression = output.format() instanceof Output.Parquet
                 ? "snappy"
                 : output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
-        return "COPY (" + Quoting.indented("\n" + ordered(output, relation, dialect, copy.columns)) + "\n) TO " + path + " (" + copy.options
-                + ", COMPRESSION " + compression + ", USE_TMP_FILE " + staged + (staged ? "" : ", PRESERVE_ORDER true") + ")";
+        return "COPY (" + Quoting.indented("\n" + ordered(output, relation, dialect, copy.columns)) + "\n) TO " + path
+                + " (" + copy.options + ", COMPRESSION " + compression + ", USE_TMP_FILE " + staged
+                + (staged ? "" : ", PRESERVE_ORDER true") + ")";
     }
 
     /** What stands in a COPY statement between SELECT and FROM, and its options. */
@@ -164,14 +176,17 @@ final class DuckDbFiles {
         if (hasPlainNames(fields)) {
             return new Copy(named(fields, Field::column, exprs), "FORMAT json, ARRAY " + array);
         }
-        
+
         String brackets = array ? ", PREFIX e'[\\n', SUFFIX e'\\n]\\n', NEW_LINE e',\\n'" : "";
         return new Copy(
-                exprs.bare(object(fields)), "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01'" + brackets);
+                exprs.bare(object(fields)),
+                "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01'" + brackets);
     }
 
     static Expr object(List<Field> fields) {
-        return Op.JSON_OBJECT.over(fields.stream().flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column())).toList());
+        return Op.JSON_OBJECT.over(fields.stream()
+                .flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column()))
+                .toList());
     }
 
     private static Copy copyCsv(Output.Csv csv, List<Field> fields, ExprPrinter exprs) {
@@ -189,14 +204,15 @@ final class DuckDbFiles {
         }
         return new Copy(
                 exprs.list(fields.stream().map(cell).toList()),
-                options + ", HEADER false, PREFIX " + Quoting.text(header(csv, fields) + "\n")
-                        + ", SUFFIX e'\\n'");
+                options + ", HEADER false, PREFIX " + Quoting.text(header(csv, fields) + "\n") + ", SUFFIX e'\\n'");
     }
 
     static String header(Output.Csv csv, List<Field> fields) {
         return fields.stream()
                 .map(Field::name)
-                .map(name -> name.chars().anyMatch(c -> c == csv.delimiter() || c == '"' || c < ' ' || c == '#') ? '"' + name.replace("\"", "\"\"") + '"' : name)
+                .map(name -> name.chars().anyMatch(c -> c == csv.delimiter() || c == '"' || c < ' ' || c == '#')
+                        ? '"' + name.replace("\"", "\"\"") + '"'
+                        : name)
                 .collect(Collectors.joining(String.valueOf(csv.delimiter()), csv.marked() ? "\ufeff" : "", ""));
     }
 

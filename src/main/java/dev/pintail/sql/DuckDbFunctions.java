@@ -1,9 +1,8 @@
 package dev.pintail.sql;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
-
-import java.nio.file.Path;
 
 /** The names of the functions that Pintail's own engine adds to DuckDB. */
 public final class DuckDbFunctions {
@@ -11,9 +10,9 @@ public final class DuckDbFunctions {
     public static final String INTERPRET = "pintail_interpret";
 
     public static final String PLACE_IN_BATCH = "pintail_place";
- public static final String KEEPS_PLACE = "pintail_keeps_place";
+    public static final String KEEPS_PLACE = "pintail_keeps_place";
 
- static final String SESSION = "pintail_session";
+    static final String SESSION = "pintail_session";
 
     private DuckDbFunctions() {}
 
@@ -29,8 +28,11 @@ public final class DuckDbFunctions {
     }
 
     public static String parquetAsJson(List<Path> files, Path text) {
-        return "COPY (FROM read_parquet([" + files.stream().map(file -> DuckDbFiles.exactly(file.toString())).collect(Collectors.joining(", "))
-                + "], hive_partitioning = false)) TO " + Quoting.text(text.toString()) + " (FORMAT json)";
+        return "COPY (FROM read_parquet(["
+                + files.stream()
+                        .map(file -> DuckDbFiles.exactly(file.toString()))
+                        .collect(Collectors.joining(", ")) + "], hive_partitioning = false)) TO "
+                + Quoting.text(text.toString()) + " (FORMAT json)";
     }
 
     /** Has the time of each operator written to the file, after each statement of the connection. */

@@ -98,11 +98,11 @@ final class DuckDbOps {
             case INTERPRET ->
                 DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, getvariable('" + DuckDbFunctions.SESSION + "'))";
             case PLACE_IN_BATCH -> DuckDbFunctions.PLACE_IN_BATCH + "($1)";
- case KEEPS_PLACE -> DuckDbFunctions.KEEPS_PLACE + "($1)";
- case JSON_KEYS -> "json_keys($1)";
+            case KEEPS_PLACE -> DuckDbFunctions.KEEPS_PLACE + "($1)";
+            case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";
- default -> Templates.standard(op).orElseThrow();
+            default -> Templates.standard(op).orElseThrow();
         };
     }
 

@@ -1,6 +1,5 @@
 package dev.pintail.sql;
 
-import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
@@ -11,7 +10,6 @@ import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -63,14 +61,19 @@ public final class DuckDbSql {
                 return DuckDbSql.rows(scan, names, loaded.apply(scan));
             }
         };
-        Relation relation = new RelPrinter(new Names(), new Liveness(List.of(query), check -> false), none, List.of()).print(query.rel());
+        Relation relation = new RelPrinter(new Names(), new Liveness(List.of(query), check -> false), none, List.of())
+                .print(query.rel());
         ExprPrinter exprs = relation.exprs(DuckDbDialect.PLAIN);
         StringJoiner columns = new StringJoiner(", ").setEmptyValue(Dialect.NO_COLUMNS);
         for (int i = 0; i < query.columns().size(); i++) {
             String name = exprs.print(query.columns().get(i));
-            columns.add(labels.isEmpty() || name.equals(Quoting.identifier(labels.get(i))) ? name : name + " AS " + Quoting.identifier(labels.get(i)));
+            columns.add(
+                    labels.isEmpty() || name.equals(Quoting.identifier(labels.get(i)))
+                            ? name
+                            : name + " AS " + Quoting.identifier(labels.get(i)));
         }
-        return relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name() + exprs.orderBy(query.order(), relation.name() + ".");
+        return relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name()
+                + exprs.orderBy(query.order(), relation.name() + ".");
     }
 
     /** @param table the one into which the source has been loaded, if it has */
@@ -85,15 +88,20 @@ public final class DuckDbSql {
     }
 
     /** The statements of a run, which put each output where {@code target} says: in a file, or if it is held in a table. */
-    public static Script run(Job job, Function<Rel.Scan, Optional<String>> loaded, LongSupplier newCounter, Function<Output, String> target) {
+    public static Script run(
+            Job job,
+            Function<Rel.Scan, Optional<String>> loaded,
+            LongSupplier newCounter,
+            Function<Output, String> target) {
         return new RunPrinter(loaded, newCounter, target).script(job);
     }
 
     /** Creates a table for a scan's source: filled if the engine reads it by itself, else empty. */
     public static String load(String table, Rel.Scan scan, OptionalLong firstRows) {
-        
+
         if (scan.source() instanceof Source.Direct direct) {
-            return "CREATE TABLE " + table + " AS FROM " + DuckDbFiles.read(direct, loadedColumns(scan.columns().size()))
+            return "CREATE TABLE " + table + " AS FROM "
+                    + DuckDbFiles.read(direct, loadedColumns(scan.columns().size()))
                     + (firstRows.isPresent() ? " LIMIT " + firstRows.getAsLong() : "");
         }
         return create("TABLE " + table, scan.columns());
@@ -140,7 +148,7 @@ public final class DuckDbSql {
     /** Makes a connection keep track of its progress, and take long chains of steps. */
     public static String sessionSettings() {
         return "SET late_materialization_max_rows = 0; " // It fails on a sort of rows that are picked by rowid.
- + "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
+                + "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
                 + JOINS_AS_WRITTEN;
     }
 

@@ -56,17 +56,20 @@ final class DuckDbVariables extends DuckDbDialect {
         String set = "SET VARIABLE " + identifier(String.valueOf(facts.get(variable))) + " = ";
         String now = DuckDbOps.template(Op.NOW, Type.TIMESTAMP);
         return switch (variable.meaning()) {
-            case RUN_ID -> set + (sameRun ? today : "strftime(" + now + ", '%Y%m%dT%H%M%S-') || left(uuid()::VARCHAR, 6)") + ";";
+            case RUN_ID ->
+                set + (sameRun ? today : "strftime(" + now + ", '%Y%m%dT%H%M%S-') || left(uuid()::VARCHAR, 6)") + ";";
             case RUN_TIME -> set + (sameRun ? today : "strftime(" + now + ", '%Y-%m-%dT%H:%M:%SZ')") + ";";
             case FILE_TIME ->
                 set + "(SELECT strftime(make_timestamp(epoch_us(last_modified)), '%Y-%m-%dT%H:%M:%SZ') FROM read_blob("
                         + paths.apply(Objects.requireNonNull(variable.file())) + "));";
             case TITLES -> {
                 Source.Csv csv = (Source.Csv) Objects.requireNonNull(variable.file());
-                String message = "The title lines of " + Words.quote(csv.file().shown()) + " have changed, and a step uses them. " + ExportPrinter.EXPORT_AGAIN;
+                String message = "The title lines of " + Words.quote(csv.file().shown())
+                        + " have changed, and a step uses them. " + ExportPrinter.EXPORT_AGAIN;
                 yield set + today + ";\n" + DuckDbFiles.titlesGuard(csv, paths.apply(csv), message) + ";";
             }
-            case PARAMETER, ROW_INDEX -> throw new IllegalStateException("DuckDB numbers its rows, and parameters are set apart");
+            case PARAMETER, ROW_INDEX ->
+                throw new IllegalStateException("DuckDB numbers its rows, and parameters are set apart");
         };
     }
 
@@ -74,18 +77,25 @@ final class DuckDbVariables extends DuckDbDialect {
     public String routine(Expr.Use routine, ExprPrinter exprs) {
         Routine definition = routine.definition();
         if (!macros.containsKey(definition.name())) {
-            String body = new ExprPrinter(this, Map.of(definition.parameter(), definition.parameter().hint())).bare(definition.body());
+            String body = new ExprPrinter(
+                            this,
+                            Map.of(
+                                    definition.parameter(),
+                                    definition.parameter().hint()))
+                    .bare(definition.body());
             macros.put(
                     definition.name(),
-                    Quoting.comment(definition.help()) + "\nCREATE OR REPLACE TEMP MACRO " + definition.name() + "(" + identifier(definition.parameter().hint()) + ") AS"
-                            + Quoting.indented("\n" + body) + ";");
+                    Quoting.comment(definition.help()) + "\nCREATE OR REPLACE TEMP MACRO " + definition.name() + "("
+                            + identifier(definition.parameter().hint()) + ") AS" + Quoting.indented("\n" + body) + ";");
         }
         return definition.name() + "(" + exprs.bare(routine.argument()) + ")";
     }
 
     private String today(String parameter) {
         Expr value = Objects.requireNonNull(parameters.get(parameter));
-        return value instanceof Expr.Literal literal && literal.value() instanceof Number number && !(number instanceof Double)
+        return value instanceof Expr.Literal literal
+                        && literal.value() instanceof Number number
+                        && !(number instanceof Double)
                 ? (number instanceof BigDecimal exact ? exact.toPlainString() : number.toString())
                 : new ExprPrinter(this, Map.of()).print(value);
     }
@@ -97,8 +107,13 @@ final class DuckDbVariables extends DuckDbDialect {
                 : List.of(
                         ExportPrinter.heading(List.of("Parameters")),
                         parameterNames.entrySet().stream()
-                                .map(name -> (fixed.contains(name.getKey()) ? Quoting.comment("The steps were planned for this value. For another, export again with --param.") + "\n" : "")
-                                        + "SET VARIABLE " + identifier(name.getValue()) + " = " + today(name.getKey()) + ";")
+                                .map(name -> (fixed.contains(name.getKey())
+                                                ? Quoting.comment(
+                                                                "The steps were planned for this value. For another, export again with --param.")
+                                                        + "\n"
+                                                : "")
+                                        + "SET VARIABLE " + identifier(name.getValue()) + " = " + today(name.getKey())
+                                        + ";")
                                 .collect(Collectors.joining("\n")));
     }
 
@@ -115,8 +130,10 @@ final class DuckDbVariables extends DuckDbDialect {
                     ? value + " IS DISTINCT FROM " + today(parameter)
                     : type.is(Type.Kind.TEXT)
                             ? "typeof(" + value + ") <> 'VARCHAR'"
-                            : "typeof(" + value + ") = 'VARCHAR' OR coalesce(try_cast(" + value + " AS " + DuckDbOps.type(type) + ") <> " + value + ", true)";
-            parts.add("SELECT error(" + Quoting.text("The parameter " + Words.quote(parameter) + " " + complaint) + ")\nWHERE " + wrong + ";");
+                            : "typeof(" + value + ") = 'VARCHAR' OR coalesce(try_cast(" + value + " AS "
+                                    + DuckDbOps.type(type) + ") <> " + value + ", true)";
+            parts.add("SELECT error(" + Quoting.text("The parameter " + Words.quote(parameter) + " " + complaint)
+                    + ")\nWHERE " + wrong + ";");
         });
         parts.addAll(settingFacts);
         if (!macros.isEmpty()) {

@@ -55,7 +55,8 @@ abstract class ExportPrinter extends ScriptPrinter {
     final void requireReadable(Source source) {
         if (source instanceof Source.Loaded loaded) {
             throw refusal("get " + loaded.what()).error();
-        } else if (source instanceof Source.Direct direct && !direct.stored().equals(direct.file().path())) {
+        } else if (source instanceof Source.Direct direct
+                && !direct.stored().equals(direct.file().path())) {
             throw refusal("get a file from an archive").error();
         }
     }
@@ -72,11 +73,17 @@ abstract class ExportPrinter extends ScriptPrinter {
     }
 
     static String changedHeader(String step, Source.Csv csv) {
-        return inStep(step, "The header of " + Words.quote(csv.file().shown()) + " is no longer " + Words.list(csv.header()) + ". " + EXPORT_AGAIN);
+        return inStep(
+                step,
+                "The header of " + Words.quote(csv.file().shown()) + " is no longer " + Words.list(csv.header()) + ". "
+                        + EXPORT_AGAIN);
     }
 
     static String changedColumns(String step, Source.Parquet parquet) {
-        return inStep(step, "The columns of " + Words.quote(parquet.file().shown()) + " or their types have changed. " + EXPORT_AGAIN);
+        return inStep(
+                step,
+                "The columns of " + Words.quote(parquet.file().shown()) + " or their types have changed. "
+                        + EXPORT_AGAIN);
     }
 
     static String heading(List<String> lines) {
@@ -106,8 +113,11 @@ abstract class ExportPrinter extends ScriptPrinter {
         Expr message = Exprs.concat(inStep(check.step(), ""), check.failure());
         return Optional.of(check)
                 .filter(this::acts)
-                .map(unused -> dialect().failure(exprs.bare(
-                        check.action() == Rel.Check.Action.REPLAN ? Exprs.concat(inStep(check.step(), ""), check.failure(), " " + EXPORT_AGAIN) : message)));
+                .map(unused -> dialect()
+                        .failure(exprs.bare(
+                                check.action() == Rel.Check.Action.REPLAN
+                                        ? Exprs.concat(inStep(check.step(), ""), check.failure(), " " + EXPORT_AGAIN)
+                                        : message)));
     }
 
     @Override

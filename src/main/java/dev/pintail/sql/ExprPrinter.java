@@ -68,7 +68,8 @@ final class ExprPrinter {
         for (Expr.When when : choice.whens()) {
             String condition = bare(when.condition());
             String value = bare(when.value());
-            arms.add("WHEN " + condition + (condition.length() + value.length() > LONGEST_CASE_LINE ? "\n  " : " ") + "THEN " + Quoting.indented(value));
+            arms.add("WHEN " + condition + (condition.length() + value.length() > LONGEST_CASE_LINE ? "\n  " : " ")
+                    + "THEN " + Quoting.indented(value));
         }
         if (!Exprs.isNone(choice.otherwise())) {
             arms.add("ELSE " + bare(choice.otherwise()));

@@ -39,7 +39,8 @@ final class Names {
         StringBuilder plain = new StringBuilder();
         hint.codePoints()
                 .limit(LONGEST)
-                .forEach(c -> plain.appendCodePoint(Character.isISOControl(c) || c == ';' || c == '{' || c == '`' ? ' ' : c));
+                .forEach(c ->
+                        plain.appendCodePoint(Character.isISOControl(c) || c == ';' || c == '{' || c == '`' ? ' ' : c));
         return plain.toString().isBlank() ? "column" : plain.toString();
     }
 }

@@ -42,11 +42,11 @@ final class Quoting {
 
     static String comment(String text) {
         // Some programs split a script at semicolons before they look for comments.
- return ("-- " + Words.oneLine(text).replace(';', ',').replace("${", "$ {")).stripTrailing();
- }
+        return ("-- " + Words.oneLine(text).replace(';', ',').replace("${", "$ {")).stripTrailing();
+    }
 
- /** All lines but the first, further in. No constant and no name holds a line break. */
- static String indented(String sql) {
- return sql.replace("\n", "\n  ");
- }
+    /** All lines but the first, further in. No constant and no name holds a line break. */
+    static String indented(String sql) {
+        return sql.replace("\n", "\n  ");
+    }
 }

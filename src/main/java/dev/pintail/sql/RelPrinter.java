@@ -101,24 +101,34 @@ final class RelPrinter {
             return finish(rel, select(rel, Relation.table("range(1)", Map.of()), Set.of()), "");
         } else if (rel instanceof Rel.Sql sql) {
             statements.requireUserSql();
-            return UserSql.relation(sql, sql.inputs().stream().map(this::checked).toList(), relations);
+            return UserSql.relation(
+                    sql, sql.inputs().stream().map(this::checked).toList(), relations);
         } else if (rel instanceof Rel.Limit limit) {
             Relation input = checked(limit.input());
-            return finish(rel, select(rel, input, live.of(rel)), input.exprs(dialect).orderBy(limit.order()) + " LIMIT " + limit.rows());
+            return finish(
+                    rel,
+                    select(rel, input, live.of(rel)),
+                    input.exprs(dialect).orderBy(limit.order()) + " LIMIT " + limit.rows());
         }
         Relation input = print(rel.inputs().get(0));
         ExprPrinter exprs = input.exprs(dialect);
         if (rel instanceof Rel.Compute compute) {
             return compute(compute, input);
         } else if (rel instanceof Rel.Check check) {
-            return statements.onFailure(check, exprs).map(action -> check(check, input, action)).orElse(input);
+            return statements
+                    .onFailure(check, exprs)
+                    .map(action -> check(check, input, action))
+                    .orElse(input);
         } else if (rel instanceof Rel.Filter filter) {
             String condition = exprs.bare(filter.condition());
             Column gate = input.gate();
             return finish(
                     rel,
                     select(rel, input, live.of(rel)),
-                    "\nWHERE " + (gate == null ? condition : "CASE WHEN " + exprs.print(gate) + " THEN " + condition + " END"));
+                    "\nWHERE "
+                            + (gate == null
+                                    ? condition
+                                    : "CASE WHEN " + exprs.print(gate) + " THEN " + condition + " END"));
         } else if (rel instanceof Rel.Unnest unnest) {
             return unnest(unnest, input);
         } else if (rel instanceof Rel.Aggregate aggregate) {
@@ -134,7 +144,10 @@ final class RelPrinter {
     private Relation scan(Rel.Scan scan) {
         Names names = new Names();
         Statements.Rows rows = statements.rows(
-                scan, scan.columns().stream().map(column -> dialect.identifier(names.fresh(column.hint()))).toList());
+                scan,
+                scan.columns().stream()
+                        .map(column -> dialect.identifier(names.fresh(column.hint())))
+                        .toList());
         Select select = new Select(dialect, Relation.table(rows.from(), Map.of()), Set.of(), Map.of());
         for (int i = 0; i < scan.columns().size(); i++) {
             if (live.of(scan).contains(scan.columns().get(i))) {
@@ -158,7 +171,10 @@ final class RelPrinter {
         List<List<Definition>> layers = new ArrayList<>();
         for (Definition definition : live.definitions(compute)) {
             Set<Column> used = definition.value().columns();
-            int layer = used.stream().mapToInt(column -> layerOf.getOrDefault(column, -1) + 1).max().orElse(0);
+            int layer = used.stream()
+                    .mapToInt(column -> layerOf.getOrDefault(column, -1) + 1)
+                    .max()
+                    .orElse(0);
             used.forEach(column -> lastUse.merge(column, layer, Math::max));
             layerOf.put(definition.column(), layer);
             if (layer == layers.size()) {
@@ -166,7 +182,8 @@ final class RelPrinter {
             }
             layers.get(layer).add(definition);
         }
-        streamsThroughLookups |= compute.definitions().stream().anyMatch(definition -> definition.value() instanceof Expr.Call call && call.op() == Op.PLACE_IN_BATCH);
+        streamsThroughLookups |= compute.definitions().stream()
+                .anyMatch(definition -> definition.value() instanceof Expr.Call call && call.op() == Op.PLACE_IN_BATCH);
         Relation relation = input;
         for (int layer = 0; layer < layers.size(); layer++) {
             Set<Column> kept = new HashSet<>(live.of(compute));
@@ -187,16 +204,20 @@ final class RelPrinter {
         ExprPrinter exprs = input.exprs(dialect);
         Column gate = input.gate();
         String earlier = gate == null ? "" : " WHEN NOT " + exprs.print(gate) + " THEN false";
-        String value = "CASE" + earlier + " WHEN " + exprs.print(check.failure()) + " IS NULL THEN " + dialect.passed() + "\n  ELSE " + action + " END";
+        String value = "CASE" + earlier + " WHEN " + exprs.print(check.failure()) + " IS NULL THEN " + dialect.passed()
+                + "\n  ELSE " + action + " END";
         return finish(check, select(check, input, live.of(check)).gate(statements.gateName(check), value), "");
     }
 
     private Relation unnest(Rel.Unnest unnest, Relation input) {
         ExprPrinter exprs = input.exprs(dialect);
         Dialect.Unnesting rows = dialect.unnest(
-                unnest.items().stream().map(item -> exprs.bare(item.value())).toList(), new Names(input.columns().values()).fresh("items"));
+                unnest.items().stream().map(item -> exprs.bare(item.value())).toList(),
+                new Names(input.columns().values()).fresh("items"));
         Select select = select(unnest, input, live.of(unnest)).withoutStar();
-        IntStream.range(0, rows.items().size()).forEach(i -> select.add(unnest.items().get(i).column(), rows.items().get(i)));
+        IntStream.range(0, rows.items().size())
+                .forEach(i ->
+                        select.add(unnest.items().get(i).column(), rows.items().get(i)));
         if (live.of(unnest).contains(unnest.index())) {
             select.add(unnest.index(), rows.index());
         }
@@ -206,7 +227,8 @@ final class RelPrinter {
     private Relation union(Rel.Union union) {
         List<Relation> inputs = union.inputs().stream().map(this::print).toList();
         List<Column> columns = new ArrayList<>(live.among(union, union.columns()));
-        Column gate = inputs.stream().anyMatch(input -> input.gate() != null) ? Column.root("checked", Type.BOOLEAN) : null;
+        Column gate =
+                inputs.stream().anyMatch(input -> input.gate() != null) ? Column.root("checked", Type.BOOLEAN) : null;
         Optional.ofNullable(gate).ifPresent(columns::add);
         Names free = new Names();
         Map<Column, String> names = new LinkedHashMap<>();
@@ -223,7 +245,11 @@ final class RelPrinter {
             }
             selects.add("SELECT " + items + " FROM " + inputs.get(i).name());
         }
-        return Relation.after(inputs, new Relation.Cte(linkName(union), union.step(), String.join("\nUNION ALL\n", selects)), names, gate);
+        return Relation.after(
+                inputs,
+                new Relation.Cte(linkName(union), union.step(), String.join("\nUNION ALL\n", selects)),
+                names,
+                gate);
     }
 
     private Relation aggregate(Rel.Aggregate aggregate, Relation input) {
@@ -237,7 +263,8 @@ final class RelPrinter {
         } else if (aggregate.keys().isEmpty() && measures.isEmpty()) {
             select.add(Column.root("rows", Type.INTEGER), "count(*)");
         }
-        return finish(aggregate, select, aggregate.keys().isEmpty() ? "" : "\nGROUP BY " + exprs.list(aggregate.keys()));
+        return finish(
+                aggregate, select, aggregate.keys().isEmpty() ? "" : "\nGROUP BY " + exprs.list(aggregate.keys()));
     }
 
     private Relation join(Rel.Join join) {
@@ -250,12 +277,22 @@ final class RelPrinter {
         for (Rel.Join.Key key : join.keys()) {
             Column renamed = Column.root("right_key", key.right().type());
             renaming.add(renamed, theirs.print(key.right()));
-            boolean nearest = join.how() == Rel.Join.How.AS_OF && conditions.size() == join.keys().size() - 1;
-            conditions.add(nearest ? Op.AT_MOST.of(renamed, key.left()) : (key.noneMatches() ? Op.SAME : Op.EQUAL).of(key.left(), renamed));
+            boolean nearest = join.how() == Rel.Join.How.AS_OF
+                    && conditions.size() == join.keys().size() - 1;
+            conditions.add(
+                    nearest
+                            ? Op.AT_MOST.of(renamed, key.left())
+                            : (key.noneMatches() ? Op.SAME : Op.EQUAL).of(key.left(), renamed));
             if (nearest && !dialect.hasAsOfJoin()) {
                 Column next = Column.root("next_key", renamed.type());
-                List<Column> others = join.keys().stream().limit(conditions.size() - 1L).map(Rel.Join.Key::right).toList();
-                renaming.add(next, "lead(" + theirs.print(key.right()) + ")" + theirs.over(others, theirs.orderBy(List.of(SortKey.ascending(key.right()))), null));
+                List<Column> others = join.keys().stream()
+                        .limit(conditions.size() - 1L)
+                        .map(Rel.Join.Key::right)
+                        .toList();
+                renaming.add(
+                        next,
+                        "lead(" + theirs.print(key.right()) + ")"
+                                + theirs.over(others, theirs.orderBy(List.of(SortKey.ascending(key.right()))), null));
                 conditions.add(Exprs.coalesce(Op.LESS.of(key.left(), next), true));
             }
         }
@@ -263,7 +300,13 @@ final class RelPrinter {
         Map<Column, String> columns = new LinkedHashMap<>(left.columns());
         columns.putAll(right.columns());
         Relation both = new Relation(
-                left.name(), columns, left.gate(), Stream.concat(left.ctes().stream(), right.ctes().stream()).distinct().toList(), left.depth() + right.depth());
+                left.name(),
+                columns,
+                left.gate(),
+                Stream.concat(left.ctes().stream(), right.ctes().stream())
+                        .distinct()
+                        .toList(),
+                left.depth() + right.depth());
         String how = switch (join.how()) {
             case LEFT, LOOKUP -> "LEFT";
             case AS_OF -> dialect.hasAsOfJoin() ? "ASOF LEFT" : "LEFT";
@@ -275,7 +318,8 @@ final class RelPrinter {
         return finish(
                 join,
                 left.columns().isEmpty() ? select.withoutStar() : select,
-                "\n" + how + " JOIN " + right.name() + " ON " + both.exprs(dialect).bare(Exprs.and(conditions)));
+                "\n" + how + " JOIN " + right.name() + " ON "
+                        + both.exprs(dialect).bare(Exprs.and(conditions)));
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */
@@ -285,6 +329,12 @@ final class RelPrinter {
     }
 
     private Relation stored(Rel rel, String name, Relation relation) {
-        return statements.store(rel.step(), name, relation, relation.columns().keySet().stream().filter(live.of(rel)::contains).toList());
+        return statements.store(
+                rel.step(),
+                name,
+                relation,
+                relation.columns().keySet().stream()
+                        .filter(live.of(rel)::contains)
+                        .toList());
     }
 }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param gate one of them that is always true, and whose evaluation makes the checks below it act; see {@link RelPrinter}
  * @param depth how many SELECTs lie between it and the nearest file or table, views included
  */
-record Relation(String name, Map<Column, String> columns, @Nullable Column gate, List<Cte> ctes, int depth) {
+record Relation(
+        String name, Map<Column, String> columns, @Nullable Column gate, List<Cte> ctes, int depth) {
     record Cte(String name, String step, String select) {}
 
     static Relation table(String name, Map<Column, String> columns) {
@@ -31,9 +32,17 @@ record Relation(String name, Map<Column, String> columns, @Nullable Column gate,
     static Relation after(List<Relation> inputs, Cte link, Map<Column, String> columns, @Nullable Column gate) {
         List<Cte> ctes = inputs.size() == 1
                 ? new ArrayList<>(inputs.get(0).ctes)
-                : inputs.stream().flatMap(input -> input.ctes.stream()).distinct().collect(Collectors.toCollection(ArrayList::new));
+                : inputs.stream()
+                        .flatMap(input -> input.ctes.stream())
+                        .distinct()
+                        .collect(Collectors.toCollection(ArrayList::new));
         ctes.add(link);
-        return new Relation(link.name, columns, gate, ctes, inputs.stream().mapToInt(Relation::depth).sum() + 1);
+        return new Relation(
+                link.name,
+                columns,
+                gate,
+                ctes,
+                inputs.stream().mapToInt(Relation::depth).sum() + 1);
     }
 
     ExprPrinter exprs(Dialect dialect) {
@@ -68,7 +77,10 @@ record Relation(String name, Map<Column, String> columns, @Nullable Column gate,
         for (Cte cte : ctes) {
             sql.append(sql.isEmpty() ? "WITH\n" : ",\n").append(cte.step.equals(step) ? "" : heading.apply(cte.step));
             step = cte.step;
-            sql.append(cte.name).append(" AS (\n  ").append(Quoting.indented(cte.select)).append("\n)");
+            sql.append(cte.name)
+                    .append(" AS (\n  ")
+                    .append(Quoting.indented(cte.select))
+                    .append("\n)");
         }
         return sql.isEmpty() ? "" : sql + "\n";
     }

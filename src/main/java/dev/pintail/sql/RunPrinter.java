@@ -29,6 +29,8 @@ final class RunPrinter extends ScriptPrinter {
     }
 
     Script script(Job job) {
+        // An operator would hold a small batch back for later ones, since the engine thinks order is lost in a join.
+        add("", "SET enable_caching_operators = false", false, null);
         print(job, List.of());
         return new Script(List.copyOf(statements), counters);
     }
@@ -47,13 +49,16 @@ final class RunPrinter extends ScriptPrinter {
     public Optional<String> onFailure(Rel.Check check, ExprPrinter exprs) {
         return Optional.of(
                 check.action() == Rel.Check.Action.COUNT
-                        ? Script.COUNT_FUNCTION + "(" + counters.computeIfAbsent(check.failure(), unused -> newCounter.getAsLong()) + ")"
+                        ? Script.COUNT_FUNCTION + "("
+                                + counters.computeIfAbsent(check.failure(), unused -> newCounter.getAsLong()) + ")"
                         : dialect().failure(exprs.bare(Exprs.concat(Script.FAILED_CHECK + ": ", check.failure()))));
     }
 
     @Override
     public String gateName(Rel.Check check) {
-        return counters.containsKey(check.failure()) ? Script.COUNTER_COLUMN + counters.get(check.failure()) : "checked";
+        return counters.containsKey(check.failure())
+                ? Script.COUNTER_COLUMN + counters.get(check.failure())
+                : "checked";
     }
 
     @Override
@@ -77,7 +82,16 @@ final class RunPrinter extends ScriptPrinter {
         if (output.isHeld()) {
             List<Column> columns = output.table().schema().columns();
             add(output.step(), DuckDbSql.create("TEMP TABLE " + place, columns), false, null);
-            add(output.step(), "INSERT INTO " + place + "\n" + DuckDbFiles.ordered(output, relation, dialect(), relation.exprs(dialect()).list(columns)), true, output);
+            add(
+                    output.step(),
+                    "INSERT INTO " + place + "\n"
+                            + DuckDbFiles.ordered(
+                                    output,
+                                    relation,
+                                    dialect(),
+                                    relation.exprs(dialect()).list(columns)),
+                    true,
+                    output);
         } else {
             add(output.step(), DuckDbFiles.copy(output, relation, dialect(), Quoting.text(place), false), true, output);
         }

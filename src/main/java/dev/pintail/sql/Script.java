@@ -19,7 +19,7 @@ public record Script(List<Statement> statements, Map<Column, Long> counters) {
     public static final String COUNT_FUNCTION = "pintail_count";
 
     /** Before a counter's id, the name of the column that counts, by which it is known in a profile. */
- public static final String COUNTER_COLUMN = "pintail_counter_";
+    public static final String COUNTER_COLUMN = "pintail_counter_";
 
     /**
      * @param heavy whether it reads data, and so takes a share of the run's time

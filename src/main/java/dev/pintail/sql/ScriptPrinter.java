@@ -38,7 +38,9 @@ abstract class ScriptPrinter implements Statements {
             if (live.reaches(section.rel())) {
                 printer.print(section.rel());
             }
-            List<Rel> own = deadEnds.stream().filter(check -> check.step().equals(section.rel().step())).toList();
+            List<Rel> own = deadEnds.stream()
+                    .filter(check -> check.step().equals(section.rel().step()))
+                    .toList();
             own.forEach(check -> check(check, printer));
             deadEnds.removeIf(check -> check.step().equals(section.rel().step()));
         }
@@ -46,8 +48,13 @@ abstract class ScriptPrinter implements Statements {
         List<Relation> results = new ArrayList<>();
         for (Output output : job.outputs()) {
             Relation relation = printer.print(output.table().rel());
-            List<Column> columns = relation.columns().keySet().stream().filter(live.of(output.table().rel())::contains).toList();
-            results.add(writesLast(job) && relation.depth() > 0 ? store(output.step(), output.step() + "_rows", relation, columns) : relation);
+            List<Column> columns = relation.columns().keySet().stream()
+                    .filter(live.of(output.table().rel())::contains)
+                    .toList();
+            results.add(
+                    writesLast(job) && relation.depth() > 0
+                            ? store(output.step(), output.step() + "_rows", relation, columns)
+                            : relation);
         }
         for (int i = 0; i < results.size(); i++) {
             Output output = job.outputs().get(i);
@@ -62,7 +69,11 @@ abstract class ScriptPrinter implements Statements {
     private void check(Rel check, RelPrinter printer) {
         Relation relation = printer.print(check);
         if (relation.gate() != null) {
-            add(check.step(), relation.with() + "SELECT count(*) AS rows_checked\n" + relation.checkedFrom(dialect()), true, null);
+            add(
+                    check.step(),
+                    relation.with() + "SELECT count(*) AS rows_checked\n" + relation.checkedFrom(dialect()),
+                    true,
+                    null);
         }
     }
 
@@ -78,7 +89,10 @@ abstract class ScriptPrinter implements Statements {
         columns.forEach(column -> names.put(column, relation.columns().get(column)));
         String query = !relation.ctes().isEmpty() && relation.gate() == null && names.equals(relation.columns())
                 ? relation.query()
-                : relation.with() + "SELECT " + (columns.isEmpty() ? Dialect.NO_COLUMNS : relation.exprs(dialect()).list(columns)) + "\n" + relation.checkedFrom(dialect());
+                : relation.with() + "SELECT "
+                        + (columns.isEmpty()
+                                ? Dialect.NO_COLUMNS
+                                : relation.exprs(dialect()).list(columns)) + "\n" + relation.checkedFrom(dialect());
         add(step, keeping(table) + "\n" + query, true, null);
         return Relation.table(table, names);
     }

@@ -63,7 +63,8 @@ final class Select {
     /** Gives the columns their labels. False if that changes nothing. */
     boolean relabel() {
         List<Column> misnamed = kept.keySet().stream()
-                .filter(column -> labels.containsKey(column) && !Names.plain(labels.get(column)).equals(kept.get(column)))
+                .filter(column -> labels.containsKey(column)
+                        && !Names.plain(labels.get(column)).equals(kept.get(column)))
                 .toList();
         misnamed.forEach(column -> add(column, input.exprs(dialect).print(column)));
         return !misnamed.isEmpty() || kept.size() < input.columns().size();
@@ -79,7 +80,10 @@ final class Select {
         String line = items.isEmpty() ? Dialect.NO_COLUMNS : String.join(", ", items);
         String list = line.length() <= LONGEST_LINE ? " " + line : Quoting.indented("\n" + String.join(",\n", items));
         return Relation.after(
-                List.of(input), new Relation.Cte(name, step, "SELECT" + list + "\nFROM " + input.name() + clauses), names, gate);
+                List.of(input),
+                new Relation.Cte(name, step, "SELECT" + list + "\nFROM " + input.name() + clauses),
+                names,
+                gate);
     }
 
     /** A new column may take the name of one that goes, since an input's column hides an alias. */
@@ -91,9 +95,13 @@ final class Select {
         Names free = new Names(kept.values());
         avoided.forEach(free::take);
         Map<Column, String> labelled = new HashMap<>();
-        added.keySet().stream().filter(labels::containsKey).forEach(column -> labelled.put(column, free.fresh(String.valueOf(labels.get(column)))));
+        added.keySet().stream()
+                .filter(labels::containsKey)
+                .forEach(column -> labelled.put(column, free.fresh(String.valueOf(labels.get(column)))));
         labels.values().forEach(free::take);
-        added.keySet().forEach(column -> names.put(column, labelled.containsKey(column) ? labelled.get(column) : free.fresh(column.hint())));
+        added.keySet()
+                .forEach(column -> names.put(
+                        column, labelled.containsKey(column) ? labelled.get(column) : free.fresh(column.hint())));
         return names;
     }
 
@@ -106,6 +114,8 @@ final class Select {
                     .collect(Collectors.joining(", "));
             return List.of(gone.isEmpty() ? "*" : "* " + dialect.except() + " (" + gone + ")");
         }
-        return kept.isEmpty() ? List.of() : List.of(kept.values().stream().map(dialect::identifier).collect(Collectors.joining(", ")));
+        return kept.isEmpty()
+                ? List.of()
+                : List.of(kept.values().stream().map(dialect::identifier).collect(Collectors.joining(", ")));
     }
 }

@@ -1,13 +1,14 @@
 package dev.pintail.sql;
 
-import dev.pintail.plan.Type;
-
 import static dev.pintail.sql.SparkCode.text;
 import static dev.pintail.sql.SparkCode.when;
 
+import dev.pintail.plan.Type;
+
 /** Conversions between types that give what DuckDB's do, where Spark's take more, or cut off what DuckDB rounds. */
 record SparkCasts(SparkCode code) {
-    private static final String FLOAT = "(?i)\\A\\s*[+-]?(?:(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity|nan)\\s*\\z";
+    private static final String FLOAT =
+            "(?i)\\A\\s*[+-]?(?:(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity|nan)\\s*\\z";
     private static final String DAY = "\\A\\s*[0-9]{4,}-[0-9]{1,2}-[0-9]";
 
     String cast(String value, Type from, Type to) {
@@ -28,15 +29,29 @@ record SparkCasts(SparkCode code) {
         boolean ofText = from.is(Type.Kind.TEXT);
         return switch (to.kind()) {
             case TEXT -> from.is(Type.Kind.FLOAT) ? new SparkNumbers(code).plain(value) : plain;
-            case INTEGER -> from.is(Type.Kind.FLOAT)
-                    ? code.let(value, real -> when(real + " < 9223372036854775808D", "try_cast(rint(" + real + ") AS BIGINT)"))
-                    : from.is(Type.Kind.DECIMAL) ? "try_cast(round(" + value + ") AS BIGINT)" : plain;
-            case FLOAT -> ofText
-                    ? code.let(value, text -> when("rlike(" + text + ", " + text(FLOAT) + ")", "coalesce(try_cast(" + text + " AS DOUBLE), double('nan'))"))
-                    : plain;
-            case DATE, TIMESTAMP -> ofText
-                    ? code.let(value, text -> when("rlike(" + text + ", " + text(DAY) + ")", "try_cast(" + text + " AS " + SparkCode.type(to) + ")"))
-                    : plain;
+            case INTEGER ->
+                from.is(Type.Kind.FLOAT)
+                        ? code.let(
+                                value,
+                                real -> when(
+                                        real + " < 9223372036854775808D", "try_cast(rint(" + real + ") AS BIGINT)"))
+                        : from.is(Type.Kind.DECIMAL) ? "try_cast(round(" + value + ") AS BIGINT)" : plain;
+            case FLOAT ->
+                ofText
+                        ? code.let(
+                                value,
+                                text -> when(
+                                        "rlike(" + text + ", " + text(FLOAT) + ")",
+                                        "coalesce(try_cast(" + text + " AS DOUBLE), double('nan'))"))
+                        : plain;
+            case DATE, TIMESTAMP ->
+                ofText
+                        ? code.let(
+                                value,
+                                text -> when(
+                                        "rlike(" + text + ", " + text(DAY) + ")",
+                                        "try_cast(" + text + " AS " + SparkCode.type(to) + ")"))
+                        : plain;
             default -> plain;
         };
     }

@@ -36,7 +36,12 @@ final class SparkDialect implements Dialect {
             case BOOLEAN -> value.toString();
             case INTEGER -> (Long) value < 0 ? "(" + value + "L)" : value + "L";
             default ->
-                "CAST('" + (value instanceof BigDecimal exact ? exact.toPlainString() : value instanceof LocalDateTime time ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) : value)
+                "CAST('"
+                        + (value instanceof BigDecimal exact
+                                ? exact.toPlainString()
+                                : value instanceof LocalDateTime time
+                                        ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                                        : value)
                         + "' AS " + SparkCode.type(type) + ")";
         };
     }
@@ -48,12 +53,15 @@ final class SparkDialect implements Dialect {
 
     @Override
     public boolean isBracketed(Expr.Call call) {
-        return Templates.standard(call.op()).filter(template -> template.startsWith("(")).isPresent();
+        return Templates.standard(call.op())
+                .filter(template -> template.startsWith("("))
+                .isPresent();
     }
 
     @Override
     public String cast(Expr.Cast cast, ExprPrinter exprs) {
-        return new SparkCasts(new SparkCode(exprs)).cast(exprs.print(cast.value()), cast.value().type(), cast.type());
+        return new SparkCasts(new SparkCode(exprs))
+                .cast(exprs.print(cast.value()), cast.value().type(), cast.type());
     }
 
     @Override
@@ -70,7 +78,8 @@ final class SparkDialect implements Dialect {
     public String variable(Expr.Variable variable, ExprPrinter exprs) {
         return switch (variable.meaning()) {
             case PARAMETER -> exprs.print(variable.today());
-            case RUN_ID, RUN_TIME -> "session." + facts.computeIfAbsent(variable, unused -> "pintail_" + variable.name());
+            case RUN_ID, RUN_TIME ->
+                "session." + facts.computeIfAbsent(variable, unused -> "pintail_" + variable.name());
             case FILE_TIME, TITLES, ROW_INDEX -> throw SparkGap.FILE_FACTS.refusal();
         };
     }
@@ -78,7 +87,8 @@ final class SparkDialect implements Dialect {
     /** @param sameRun whether the script keeps today's run id and time */
     List<String> declarations(boolean sameRun) {
         return facts.entrySet().stream()
-                .map(fact -> "DECLARE OR REPLACE VARIABLE " + fact.getValue() + " STRING;\nSET VARIABLE " + fact.getValue() + " = "
+                .map(fact -> "DECLARE OR REPLACE VARIABLE " + fact.getValue() + " STRING;\nSET VARIABLE "
+                        + fact.getValue() + " = "
                         + (sameRun
                                 ? literal((Expr.Literal) fact.getKey().today())
                                 : fact.getKey().meaning() == Expr.Variable.Meaning.RUN_ID
@@ -107,11 +117,18 @@ final class SparkDialect implements Dialect {
     @Override
     public Unnesting unnest(List<String> lists, String alias) {
         String name = identifier(alias);
-        String zipped = lists.size() == 1 ? lists.get(0) : "arrays_zip(" + lists.stream().map(list -> "concat(" + list + ")").collect(Collectors.joining(", ")) + ")";
+        String zipped = lists.size() == 1
+                ? lists.get(0)
+                : "arrays_zip("
+                        + lists.stream().map(list -> "concat(" + list + ")").collect(Collectors.joining(", ")) + ")";
         return new Unnesting(
-                IntStream.range(0, lists.size()).mapToObj(i -> name + "." + identifier(alias + " item") + (lists.size() == 1 ? "" : ".`" + i + "`")).toList(),
+                IntStream.range(0, lists.size())
+                        .mapToObj(i ->
+                                name + "." + identifier(alias + " item") + (lists.size() == 1 ? "" : ".`" + i + "`"))
+                        .toList(),
                 name + "." + identifier(alias + " index") + " + 1L",
-                "\nLATERAL VIEW posexplode(" + zipped + ") " + name + " AS " + identifier(alias + " index") + ", " + identifier(alias + " item"));
+                "\nLATERAL VIEW posexplode(" + zipped + ") " + name + " AS " + identifier(alias + " index") + ", "
+                        + identifier(alias + " item"));
     }
 
     @Override

@@ -17,8 +17,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import static dev.pintail.sql.SparkCode.text;
-
 /** A script for {@code spark-sql -f}. */
 final class SparkExport extends ExportPrinter {
     private static final String SETTINGS = """
@@ -55,7 +53,8 @@ final class SparkExport extends ExportPrinter {
                                 "Each output is a folder. Its part files, joined in the order of their names, are the file that",
                                 "Pintail would write. A column named checked stops the script at the first row that fails."),
                         export.parameters().entrySet().stream()
-                                .map(parameter -> "Made for the parameter " + parameter.getKey() + " = " + constants.print(parameter.getValue()).replaceFirst("::[^']*$", "")))
+                                .map(parameter -> "Made for the parameter " + parameter.getKey() + " = "
+                                        + constants.print(parameter.getValue()).replaceFirst("::[^']*$", "")))
                 .map(Quoting::comment)
                 .collect(Collectors.joining("\n"))));
         parts.add(heading(List.of("Settings")));
@@ -83,7 +82,8 @@ final class SparkExport extends ExportPrinter {
     @Override
     public Rows rows(Rel.Scan scan, List<String> names) {
         requireReadable(scan.source());
-        return sources.computeIfAbsent(scan.source().key(), key -> new SparkSources(this, scan.step()).rows(scan.source(), names.size()));
+        return sources.computeIfAbsent(
+                scan.source().key(), key -> new SparkSources(this, scan.step()).rows(scan.source(), names.size()));
     }
 
     /** Spark clears a folder before it works out what goes there. */
@@ -95,16 +95,23 @@ final class SparkExport extends ExportPrinter {
     @Override
     void write(Output output, Relation relation) {
         ExprPrinter exprs = relation.exprs(dialect);
-        String folder = trial.map(places -> places.outputs().apply(output).toString()).orElse(folderOf(output.shown()) + output.shown());
+        String folder = trial.map(places -> places.outputs().apply(output).toString())
+                .orElse(folderOf(output.shown()) + output.shown());
         String start = "INSERT OVERWRITE DIRECTORY " + SparkCode.text(folder) + " USING ";
         List<Field> fields = output.table().schema().fields();
         List<SortKey> order = output.table().order().keys();
         if (output.format() instanceof Output.Parquet) {
             String columns = fields.stream().map(field -> stored(field, exprs)).collect(Collectors.joining(",\n"));
-            add(output.step(), start + "parquet\n" + DuckDbFiles.ordered(output, relation, dialect, columns), true, output);
+            add(
+                    output.step(),
+                    start + "parquet\n" + DuckDbFiles.ordered(output, relation, dialect, columns),
+                    true,
+                    output);
             return;
         }
-        String keys = IntStream.range(0, order.size()).mapToObj(i -> ", " + exprs.print(order.get(i).column()) + " AS key" + i).collect(Collectors.joining());
+        String keys = IntStream.range(0, order.size())
+                .mapToObj(i -> ", " + exprs.print(order.get(i).column()) + " AS key" + i)
+                .collect(Collectors.joining());
         String noKeys = ", NULL".repeat(order.size());
         List<String> pieces = new ArrayList<>();
         String line;
@@ -114,18 +121,25 @@ final class SparkExport extends ExportPrinter {
         } else {
             line = exprs.print(DuckDbFiles.object(fields));
             if (((Output.JsonRecords) output.format()).array()) {
-                line += " || if(lead(true) OVER (" + (order.isEmpty() ? "ORDER BY true" : exprs.orderBy(order).strip()) + "), ',', '')";
+                line += " || if(lead(true) OVER ("
+                        + (order.isEmpty()
+                                ? "ORDER BY true"
+                                : exprs.orderBy(order).strip()) + "), ',', '')";
                 pieces.addAll(List.of("SELECT 1, '['" + noKeys, "SELECT 3, ']'" + noKeys));
             }
         }
-        pieces.add(0, "SELECT 2 AS piece,\n  " + Quoting.indented(line) + " AS line" + keys + "\n" + relation.checkedFrom(dialect));
+        pieces.add(
+                0,
+                "SELECT 2 AS piece,\n  " + Quoting.indented(line) + " AS line" + keys + "\n"
+                        + relation.checkedFrom(dialect));
         String byKeys = IntStream.range(0, order.size())
                 .mapToObj(i -> ", key" + i + (order.get(i).descending() ? " DESC" : "") + " NULLS LAST")
                 .collect(Collectors.joining());
         add(
                 output.step(),
-                start + "text OPTIONS (compression '" + (output.isGzipped() ? "gzip" : "none") + "')\nSELECT line FROM ("
-                        + Quoting.indented("\n" + String.join("\nUNION ALL ", pieces)) + "\n)\nORDER BY piece" + byKeys,
+                start + "text OPTIONS (compression '" + (output.isGzipped() ? "gzip" : "none")
+                        + "')\nSELECT line FROM (" + Quoting.indented("\n" + String.join("\nUNION ALL ", pieces))
+                        + "\n)\nORDER BY piece" + byKeys,
                 true,
                 output);
     }
@@ -149,11 +163,18 @@ final class SparkExport extends ExportPrinter {
     private static String csvLine(Output.Csv csv, List<Field> fields, ExprPrinter exprs) {
         SparkCode code = new SparkCode(exprs);
         String delimiter = String.valueOf(csv.delimiter());
-        String quoting = SparkCode.text("[\"#\\r\\n]|" + Pattern.quote(delimiter) + (fields.size() == 1 ? "|\\A\\z" : ""));
-        String cells = fields.stream().map(field -> exprs.print(Exprs.coalesce(Exprs.asText(field.column()), ""))).collect(Collectors.joining(",\n"));
-        return "array_join(" + code.each(
+        String quoting =
+                SparkCode.text("[\"#\\r\\n]|" + Pattern.quote(delimiter) + (fields.size() == 1 ? "|\\A\\z" : ""));
+        String cells = fields.stream()
+                .map(field -> exprs.print(Exprs.coalesce(Exprs.asText(field.column()), "")))
+                .collect(Collectors.joining(",\n"));
+        return "array_join("
+                + code.each(
                         "array(" + Quoting.indented("\n" + cells) + ")",
-                        cell -> SparkCode.when("rlike(" + cell + ", " + quoting + ")", "'\"' || replace(" + cell + ", '\"', '\"\"') || '\"'", cell))
+                        cell -> SparkCode.when(
+                                "rlike(" + cell + ", " + quoting + ")",
+                                "'\"' || replace(" + cell + ", '\"', '\"\"') || '\"'",
+                                cell))
                 + ", " + SparkCode.text(delimiter) + ")";
     }
 }

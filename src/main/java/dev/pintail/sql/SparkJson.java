@@ -1,5 +1,8 @@
 package dev.pintail.sql;
 
+import static dev.pintail.sql.SparkCode.text;
+import static dev.pintail.sql.SparkCode.when;
+
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
@@ -10,9 +13,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-
-import static dev.pintail.sql.SparkCode.text;
-import static dev.pintail.sql.SparkCode.when;
 
 /**
  * Nested values as compact JSON text. Spark's reader would not tell "1" from 1, and would respell numbers; so before it
@@ -26,7 +26,11 @@ record SparkJson(SparkCode code) {
 
     /** A constant, without its white space. */
     static String compact(String json) {
-        return Pattern.compile(TOKEN).matcher(json).results().map(MatchResult::group).collect(Collectors.joining());
+        return Pattern.compile(TOKEN)
+                .matcher(json)
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.joining());
     }
 
     String apply(Expr.Call call, List<String> operands) {
@@ -38,16 +42,34 @@ record SparkJson(SparkCode code) {
             case JSON_TEXT -> content(first);
             case TO_JSON -> of(first, given.get(0).type());
             case JSON_ITEMS -> orEmpty(first, this::items);
-            case JSON_KEYS -> orEmpty(first, json -> code.each("map_keys(" + members(json) + ")", key -> content(unhexed(key))));
-            case JSON_MEMBERS -> orEmpty(first, json -> code.each("map_values(" + members(json) + ")", this::uncovered));
-            case JSON_GET -> given.get(1).type().is(Type.Kind.INTEGER)
-                    ? code.let("try_cast(" + operands.get(1) + " AS INT)", index -> "try_element_at(" + items(first) + ", " + when(index + " < 0", index, "try_add(" + index + ", 1)") + ")")
-                    : at(first, operands.get(1));
+            case JSON_KEYS ->
+                orEmpty(first, json -> code.each("map_keys(" + members(json) + ")", key -> content(unhexed(key))));
+            case JSON_MEMBERS ->
+                orEmpty(first, json -> code.each("map_values(" + members(json) + ")", this::uncovered));
+            case JSON_GET ->
+                given.get(1).type().is(Type.Kind.INTEGER)
+                        ? code.let(
+                                "try_cast(" + operands.get(1) + " AS INT)",
+                                index -> "try_element_at(" + items(first) + ", "
+                                        + when(index + " < 0", index, "try_add(" + index + ", 1)") + ")")
+                        : at(first, operands.get(1));
             case JSON_VALUES -> values(first, given.get(1), operands.get(1));
-            case JSON_ARRAY -> "concat('[', concat_ws(',', array(" + IntStream.range(0, operands.size()).mapToObj(i -> orNull(operands.get(i), given.get(i).type())).collect(Collectors.joining(", ")) + ")), ']')";
-            default -> "concat('{', concat_ws(',', array(" + IntStream.range(0, operands.size() / 2)
-                    .mapToObj(i -> quoted(operands.get(2 * i)) + " || ':' || " + orNull(operands.get(2 * i + 1), given.get(2 * i + 1).type()))
-                    .collect(Collectors.joining(", ")) + ")), '}')";
+            case JSON_ARRAY ->
+                "concat('[', concat_ws(',', array("
+                        + IntStream.range(0, operands.size())
+                                .mapToObj(i ->
+                                        orNull(operands.get(i), given.get(i).type()))
+                                .collect(Collectors.joining(", "))
+                        + ")), ']')";
+            default ->
+                "concat('{', concat_ws(',', array("
+                        + IntStream.range(0, operands.size() / 2)
+                                .mapToObj(i -> quoted(operands.get(2 * i)) + " || ':' || "
+                                        + orNull(
+                                                operands.get(2 * i + 1),
+                                                given.get(2 * i + 1).type()))
+                                .collect(Collectors.joining(", "))
+                        + ")), '}')";
         };
     }
 
@@ -72,18 +94,28 @@ record SparkJson(SparkCode code) {
     }
 
     private String quoted(String value) {
-        return code.let("to_json(array(" + value + "))", list -> when(list + " <> '[null]'", "substr(" + list + ", 2, length(" + list + ") - 2)"));
+        return code.let(
+                "to_json(array(" + value + "))",
+                list -> when(list + " <> '[null]'", "substr(" + list + ", 2, length(" + list + ") - 2)"));
     }
 
     /** A string's content, any other value's JSON, and None for null. */
     String content(String value) {
-        return code.let(value, json -> "CASE WHEN startswith(" + json + ", '\"') THEN from_json('[' || " + json + " || ']', 'array<string>')[0] WHEN " + json + " <> 'null' THEN " + json + " END");
+        return code.let(
+                value,
+                json -> "CASE WHEN startswith(" + json + ", '\"') THEN from_json('[' || " + json
+                        + " || ']', 'array<string>')[0] WHEN " + json + " <> 'null' THEN " + json + " END");
     }
 
     private String type(String value) {
-        return code.let(value, json -> "CASE left(" + json + ", 1) WHEN '{' THEN 'OBJECT' WHEN '[' THEN 'ARRAY' WHEN '\"' THEN 'VARCHAR' WHEN 't' THEN 'BOOLEAN' WHEN 'f' THEN 'BOOLEAN' WHEN 'n' THEN 'NULL'"
-                + " ELSE CASE WHEN " + json + " IS NULL THEN NULL WHEN NOT rlike(" + json + ", '^-?[0-9]{1,20}$') THEN 'DOUBLE' WHEN CAST(" + json + " AS DECIMAL(20, 0)) NOT BETWEEN -9223372036854775808BD AND 18446744073709551615BD THEN 'DOUBLE'"
-                + " WHEN startswith(" + json + ", '-') THEN 'BIGINT' ELSE 'UBIGINT' END END");
+        return code.let(
+                value,
+                json -> "CASE left(" + json
+                        + ", 1) WHEN '{' THEN 'OBJECT' WHEN '[' THEN 'ARRAY' WHEN '\"' THEN 'VARCHAR' WHEN 't' THEN 'BOOLEAN' WHEN 'f' THEN 'BOOLEAN' WHEN 'n' THEN 'NULL'"
+                        + " ELSE CASE WHEN " + json + " IS NULL THEN NULL WHEN NOT rlike(" + json
+                        + ", '^-?[0-9]{1,20}$') THEN 'DOUBLE' WHEN CAST(" + json
+                        + " AS DECIMAL(20, 0)) NOT BETWEEN -9223372036854775808BD AND 18446744073709551615BD THEN 'DOUBLE'"
+                        + " WHEN startswith(" + json + ", '-') THEN 'BIGINT' ELSE 'UBIGINT' END END");
     }
 
     private static String tokens(String json) {
@@ -91,7 +123,11 @@ record SparkJson(SparkCode code) {
     }
 
     private String covered(String tokens) {
-        return "array_join(" + code.each(tokens, token -> when("contains('[]{},:', " + token + ")", token, "'\"' || hex(" + token + ") || '\"'")) + ", '')";
+        return "array_join("
+                + code.each(
+                        tokens,
+                        token -> when("contains('[]{},:', " + token + ")", token, "'\"' || hex(" + token + ") || '\"'"))
+                + ", '')";
     }
 
     private static String unhexed(String digits) {
@@ -99,7 +135,11 @@ record SparkJson(SparkCode code) {
     }
 
     private String uncovered(String json) {
-        return "array_join(" + code.each("split(" + json + ", '\"')", part -> when("rlike(" + part + ", '^[0-9A-F]')", unhexed(part), part)) + ", '')";
+        return "array_join("
+                + code.each(
+                        "split(" + json + ", '\"')",
+                        part -> when("rlike(" + part + ", '^[0-9A-F]')", unhexed(part), part))
+                + ", '')";
     }
 
     /** None for what is no array. */
@@ -108,23 +148,45 @@ record SparkJson(SparkCode code) {
     }
 
     private String members(String json) {
-        return code.let(json, value -> when("startswith(" + value + ", '{')", "from_json(" + covered(tokens(value)) + ", 'map<string,string>')"));
+        return code.let(
+                json,
+                value -> when(
+                        "startswith(" + value + ", '{')",
+                        "from_json(" + covered(tokens(value)) + ", 'map<string,string>')"));
     }
 
     /** Spelt as DuckDB spells it, so that equal values are equal texts. */
     String parse(String value) {
-        return code.let(tokens(value), tokens -> when(
-                "forall(" + tokens + ", " + code.function(token -> "rlike(" + token + ", " + text(SCALAR) + ")") + ") AND "
-                        + code.let("from_json('[' || " + covered(tokens) + " || ',\"end\"]', 'array<string>')", all -> "(array_size(" + all + ") = 2 AND try_element_at(" + all + ", 2) = 'end')"),
-                "array_join(" + code.each(tokens, token -> "CASE WHEN startswith(" + token + ", '\"') THEN " + when("contains(" + token + ", '\\\\')", quoted(content(token)), token)
-                        + " WHEN rlike(" + token + ", '^-?[0-9]+[.eE]') THEN " + new SparkNumbers(code).inJson("double(" + token + ")") + " ELSE " + token + " END") + ", '')"));
+        return code.let(
+                tokens(value),
+                tokens -> when(
+                        "forall(" + tokens + ", " + code.function(token -> "rlike(" + token + ", " + text(SCALAR) + ")")
+                                + ") AND "
+                                + code.let(
+                                        "from_json('[' || " + covered(tokens) + " || ',\"end\"]', 'array<string>')",
+                                        all -> "(array_size(" + all + ") = 2 AND try_element_at(" + all
+                                                + ", 2) = 'end')"),
+                        "array_join("
+                                + code.each(
+                                        tokens,
+                                        token -> "CASE WHEN startswith(" + token + ", '\"') THEN "
+                                                + when("contains(" + token + ", '\\\\')", quoted(content(token)), token)
+                                                + " WHEN rlike(" + token + ", '^-?[0-9]+[.eE]') THEN "
+                                                + new SparkNumbers(code).inJson("double(" + token + ")") + " ELSE "
+                                                + token + " END")
+                                + ", '')"));
     }
 
     private String step(String json, String key) {
-        return code.let(json, key, (value, name) -> when(
-                "startswith(" + value + ", '[')",
-                when("rlike(" + name + ", '^(0|[1-9][0-9]{0,8})$')", "get(" + items(value) + ", int(" + name + "))"),
-                member(members(value), name)));
+        return code.let(
+                json,
+                key,
+                (value, name) -> when(
+                        "startswith(" + value + ", '[')",
+                        when(
+                                "rlike(" + name + ", '^(0|[1-9][0-9]{0,8})$')",
+                                "get(" + items(value) + ", int(" + name + "))"),
+                        member(members(value), name)));
     }
 
     private String member(String members, String key) {
@@ -132,19 +194,29 @@ record SparkJson(SparkCode code) {
     }
 
     private String at(String json, String pointer) {
-        return "aggregate(" + code.let("split(" + pointer + ", '/')", keys -> "slice(" + keys + ", 2, array_size(" + keys + "))") + ", string(" + json + "), "
-                + code.function((value, key) -> step(value, "replace(replace(" + key + ", '~1', '/'), '~0', '~')")) + ")";
+        return "aggregate("
+                + code.let("split(" + pointer + ", '/')", keys -> "slice(" + keys + ", 2, array_size(" + keys + "))")
+                + ", string(" + json + "), "
+                + code.function((value, key) -> step(value, "replace(replace(" + key + ", '~1', '/'), '~0', '~')"))
+                + ")";
     }
 
     /** The usual pointers name an object's own members, which is then taken apart once. */
     private String values(String json, Expr pointers, String printed) {
         boolean flat = pointers instanceof Expr.Call list
                 && list.op() == Op.LIST
-                && list.children().stream().allMatch(pointer -> Exprs.constant(pointer, String.class).filter(path -> path.matches("/[^/~]*")).isPresent());
-        return code.let(json, value -> when(
-                value + " IS NOT NULL",
-                flat
-                        ? code.let(members(value), all -> code.each(printed, pointer -> member(all, "substr(" + pointer + ", 2)")))
-                        : code.each(printed, pointer -> at(value, pointer))));
+                && list.children().stream()
+                        .allMatch(pointer -> Exprs.constant(pointer, String.class)
+                                .filter(path -> path.matches("/[^/~]*"))
+                                .isPresent());
+        return code.let(
+                json,
+                value -> when(
+                        value + " IS NOT NULL",
+                        flat
+                                ? code.let(
+                                        members(value),
+                                        all -> code.each(printed, pointer -> member(all, "substr(" + pointer + ", 2)")))
+                                : code.each(printed, pointer -> at(value, pointer))));
     }
 }

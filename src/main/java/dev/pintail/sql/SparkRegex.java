@@ -1,15 +1,16 @@
 package dev.pintail.sql;
 
+import static dev.pintail.sql.SparkCode.text;
+
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import static dev.pintail.sql.SparkCode.text;
-
 /** A pattern in RE2's syntax, and what is done with it, for Spark, which has Java's patterns. */
 final class SparkRegex {
-    private static final Pattern TOKEN = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\.|\\(\\?m:[$^]\\)|\\(\\?[a-z]+[:)]|\\[\\^?]?|.");
+    private static final Pattern TOKEN =
+            Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\.|\\(\\?m:[$^]\\)|\\(\\?[a-z]+[:)]|\\[\\^?]?|.");
 
     private final SparkCode code;
     private final String pattern;
@@ -32,7 +33,7 @@ final class SparkRegex {
                             ? (token.equals("[") || token.equals("&") ? "\\" : "") + token
                             : switch (token) {
                                 case "$" -> "\\z";
-                                
+
                                 case "(?m:^)" -> "(?<![^\\n])";
                                 case "(?m:$)" -> "(?![^\\n])";
                                 case "\\s" -> inClass ? "\\t\\n\\f\\r " : "[\\t\\n\\f\\r ]";
@@ -54,7 +55,8 @@ final class SparkRegex {
             case REGEX_REPLACE_ALL -> "regexp_replace" + start + text(pattern) + ", " + text(replacement(call)) + ")";
             // Spark replaces every match, so this one starts where the text does.
             case REGEX_REPLACE_FIRST ->
-                "regexp_replace" + start + text("\\A((?s:.*?))" + pattern) + ", " + text("$1" + replacement(call, 1)) + ")";
+                "regexp_replace" + start + text("\\A((?s:.*?))" + pattern) + ", " + text("$1" + replacement(call, 1))
+                        + ")";
             default -> "split" + start + text(pattern) + ")";
         };
     }
@@ -66,7 +68,10 @@ final class SparkRegex {
             String tookPart = "rlike(" + subject + ", " + text("\\A(?>(?s:.*?)" + pattern + ")\\" + group) + ")";
             return group == 0
                     ? found
-                    : "transform(" + found + ", " + code.function((item, index) -> SparkCode.when(index + " > 0 OR " + item + " <> '' OR " + tookPart, item)) + ")";
+                    : "transform(" + found + ", "
+                            + code.function((item, index) ->
+                                    SparkCode.when(index + " > 0 OR " + item + " <> '' OR " + tookPart, item))
+                            + ")";
         });
     }
 
@@ -84,6 +89,8 @@ final class SparkRegex {
                 .replaceAll(token -> Matcher.quoteReplacement(
                         token.group(1) == null
                                 ? "\\" + token.group()
-                                : Character.isDigit(token.group(1).charAt(0)) ? "$" + (Integer.parseInt(token.group(1)) + groupsBefore) : token.group()));
+                                : Character.isDigit(token.group(1).charAt(0))
+                                        ? "$" + (Integer.parseInt(token.group(1)) + groupsBefore)
+                                        : token.group()));
     }
 }

@@ -44,7 +44,7 @@ final class Templates {
                     case LESS -> "($1 < $2)";
                     case AT_MOST -> "($1 <= $2)";
                     case BETWEEN -> "($1 BETWEEN $2 AND $3)";
- case COALESCE -> "coalesce($*, )";
+                    case COALESCE -> "coalesce($*, )";
                     case LEAST -> "least($*, )";
                     case GREATEST -> "greatest($*, )";
                     case POWER -> "pow($1, $2)";

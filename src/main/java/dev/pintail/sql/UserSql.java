@@ -1,13 +1,12 @@
 package dev.pintail.sql;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Type;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -51,12 +50,15 @@ public final class UserSql {
             String from = inputs.get(i).name();
             ExprPrinter exprs = inputs.get(i).exprs(DuckDbDialect.PLAIN);
             Rel.Sql.View view = sql.views().get(i);
-            String select = "SELECT " + labelled(view, column -> from + "." + exprs.print(column)) + "\nFROM " + from + exprs.orderBy(view.order(), from + ".");
-            sorted.add(Relation.after(List.of(inputs.get(i)), new Relation.Cte(name, sql.step(), select), Map.of(), null));
+            String select = "SELECT " + labelled(view, column -> from + "." + exprs.print(column)) + "\nFROM " + from
+                    + exprs.orderBy(view.order(), from + ".");
+            sorted.add(
+                    Relation.after(List.of(inputs.get(i)), new Relation.Cte(name, sql.step(), select), Map.of(), null));
         }
         Names free = new Names();
         Map<Column, String> names = new LinkedHashMap<>();
-        Stream.concat(sql.columns().stream(), Stream.of(sql.position())).forEach(column -> names.put(column, free.fresh(column.hint())));
+        Stream.concat(sql.columns().stream(), Stream.of(sql.position()))
+                .forEach(column -> names.put(column, free.fresh(column.hint())));
         ExprPrinter exprs = new ExprPrinter(DuckDbDialect.PLAIN, names);
         String typed = sql.columns().stream()
                 .map(column -> (column.type().is(Type.Kind.JSON)
@@ -64,9 +66,14 @@ public final class UserSql {
                                 : exprs.print(column) + "::" + DuckDbOps.type(column.type()))
                         + " AS " + exprs.print(column))
                 .collect(Collectors.joining(", "));
-        String select = with(sql.views(), i -> "FROM " + sorted.get(i).name()) + "SELECT " + typed + ", row_number() OVER () AS "
-                + exprs.print(sql.position()) + "\nFROM " + query(sql.text()) + " AS result(" + exprs.list(sql.columns()) + ")";
-        return Relation.after(sorted, new Relation.Cte(Quoting.identifier(relations.fresh("(result) " + sql.step())), sql.step(), select), names, null);
+        String select = with(sql.views(), i -> "FROM " + sorted.get(i).name()) + "SELECT " + typed
+                + ", row_number() OVER () AS " + exprs.print(sql.position()) + "\nFROM " + query(sql.text())
+                + " AS result(" + exprs.list(sql.columns()) + ")";
+        return Relation.after(
+                sorted,
+                new Relation.Cte(Quoting.identifier(relations.fresh("(result) " + sql.step())), sql.step(), select),
+                names,
+                null);
     }
 
     private static String query(String text) {

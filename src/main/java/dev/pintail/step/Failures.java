@@ -103,7 +103,8 @@ public final class Failures {
 
     /** Whether the check counts rows that have failed, and not something else. */
     public static boolean countsFailures(RowCheck check) {
-        return check.fate().equals(REJECTED) || Stream.of(Otherwise.values()).anyMatch(otherwise -> otherwise.fate.equals(check.fate()));
+        return check.fate().equals(REJECTED)
+                || Stream.of(Otherwise.values()).anyMatch(otherwise -> otherwise.fate.equals(check.fate()));
     }
 
     /** Stops the run at a row whose {@code reason} is not None, whatever the step's mode. */

@@ -33,7 +33,7 @@ public final class Nested {
     private final Map<String, Table> replaced = new HashMap<>();
     private final @Nullable Path file;
     private final Path folder;
- private boolean ownParameters;
+    private boolean ownParameters;
     private final UnaryOperator<Diagnostic> place;
 
     /** @param file the called project's; null for steps of the host's own project, which may name those around them */
@@ -43,7 +43,7 @@ public final class Nested {
         this.outer = host.surroundings();
         this.project = project;
         this.file = file;
- this.ownParameters = file != null;
+        this.ownParameters = file != null;
         this.place = place;
     }
 
@@ -51,9 +51,9 @@ public final class Nested {
     static Table source(Lowering host, String type, Map<String, @Nullable Object> options) {
         Project project = Project.EMPTY.add(new Step(type, type, null, options));
         Nested nested = new Nested(host, project, null, host.surroundings().outermostFolder(), Nested::withoutPlace);
- // The options have had their parameters put in already.
- nested.ownParameters = true;
- return nested.table(type);
+        // The options have had their parameters put in already.
+        nested.ownParameters = true;
+        return nested.table(type);
     }
 
     /** The host's input after the steps of one of its options. */

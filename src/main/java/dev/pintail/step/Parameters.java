@@ -1,8 +1,5 @@
 package dev.pintail.step;
 
-import java.util.ArrayList;
-import java.util.Optional;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -11,9 +8,11 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,9 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
             return literal(value(stored));
         }
         Object today = new Parameters(values).value(stored);
-        return REFERENCE.matcher(text).matches() ? script.get().value(text.substring(2, text.length() - 1), literal(today)) : within(text);
+        return REFERENCE.matcher(text).matches()
+                ? script.get().value(text.substring(2, text.length() - 1), literal(today))
+                : within(text);
     }
 
     /** As {@link #expandKnown}, but with a script's parameters left open. */
@@ -71,9 +72,14 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
         int done = 0;
         while (found.find()) {
             String name = found.group(1);
-            Expr value = script.filter(unused -> values.containsKey(name)).map(open -> open.value(name, literal(values.get(name)))).orElse(Exprs.NONE);
+            Expr value = script.filter(unused -> values.containsKey(name))
+                    .map(open -> open.value(name, literal(values.get(name))))
+                    .orElse(Exprs.NONE);
             parts.add(text.substring(done, found.start()));
-            parts.add(value instanceof Expr.Variable && !value.type().is(Type.Kind.FLOAT) ? value : expandKnown(found.group()));
+            parts.add(
+                    value instanceof Expr.Variable && !value.type().is(Type.Kind.FLOAT)
+                            ? value
+                            : expandKnown(found.group()));
             done = found.end();
         }
         parts.add(text.substring(done));
@@ -95,7 +101,8 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
 
     public Map<String, Expr> asMeta() {
         Map<String, Expr> meta = new LinkedHashMap<>();
-        values.forEach((name, value) -> meta.put(name, script.map(open -> open.value(name, literal(value))).orElse(literal(value))));
+        values.forEach((name, value) -> meta.put(
+                name, script.map(open -> open.value(name, literal(value))).orElse(literal(value))));
         return meta;
     }
 

@@ -1,9 +1,5 @@
 package dev.pintail.step;
 
-import dev.pintail.plan.Rel;
-import dev.pintail.plan.Rels;
-import java.util.ArrayList;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
@@ -12,8 +8,11 @@ import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Origin;
 import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +73,8 @@ public final class Standalone {
         List<Expr> found = new ArrayList<>();
         if (step.probe().isForExport()) {
             Trial trial = withoutRows();
-            Liveness live = new Liveness(List.of(new Query(trial.table.rel(), List.of(trial.value), List.of())), check -> false);
+            Liveness live = new Liveness(
+                    List.of(new Query(trial.table.rel(), List.of(trial.value), List.of())), check -> false);
             for (Rel rel : Rels.inputsFirst(List.of(trial.table.rel()))) {
                 if (rel instanceof Rel.Compute compute) {
                     live.definitions(compute).forEach(definition -> collectChanging(definition.value(), found));
@@ -95,7 +95,9 @@ public final class Standalone {
     public Expr constant() {
         for (Expr value : changing()) {
             if (!(value instanceof Expr.Variable variable && variable.meaning() == Expr.Variable.Meaning.PARAMETER)) {
-                throw Diagnostic.invalid("A script cannot settle this in advance, since it depends on the time or on a fact of the run.").error();
+                throw Diagnostic.invalid(
+                                "A script cannot settle this in advance, since it depends on the time or on a fact of the run.")
+                        .error();
             }
             step.parameters().script().ifPresent(open -> open.fix(value));
         }

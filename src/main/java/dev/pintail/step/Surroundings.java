@@ -35,12 +35,12 @@ public interface Surroundings {
 
     StepType type(String name);
 
- /**
- * The table that a step has put on a port, as the steps after it get it.
- *
- * @param nested whether the step is within another
- */
- Table finished(Port port, Table table, boolean nested);
+    /**
+     * The table that a step has put on a port, as the steps after it get it.
+     *
+     * @param nested whether the step is within another
+     */
+    Table finished(Port port, Table table, boolean nested);
 
     /** The rows of a user's SELECT over tables with these names. One that would do anything else is refused. */
     Table select(String step, String text, Map<String, Table> tables);

@@ -1,5 +1,4 @@
 package dev.pintail.workspace;
-import org.apache.commons.io.FileUtils;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -16,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.FileUtils;
 
 /** One project's export for one target. Its methods block. */
 public final class Exporter {
@@ -36,14 +36,18 @@ public final class Exporter {
         this.target = target;
         this.control = control;
         control.report("Planning", -1);
-        this.run = new Planner(document, workspace.queries(known, control, target == Target.BUNDLE ? Queries.Care.GUESS : Queries.Care.EXACT));
+        this.run = new Planner(
+                document,
+                workspace.queries(known, control, target == Target.BUNDLE ? Queries.Care.GUESS : Queries.Care.EXACT));
     }
 
     /** @param text the script, or for a bundle a description */
     public record Shown(String text, List<Diagnostic> warnings) {}
 
     public Shown show() {
-        return target == Target.BUNDLE ? new Shown(Bundle.preview(document), List.of()) : script(target, Optional.empty());
+        return target == Target.BUNDLE
+                ? new Shown(Bundle.preview(document), List.of())
+                : script(target, Optional.empty());
     }
 
     /** Returns the warnings. */
@@ -60,15 +64,23 @@ public final class Exporter {
     private Shown script(Target engine, Optional<Export.Trial> trial) {
         run.requireValid();
         Queries queries = workspace.queries(known, control, Queries.Care.EXPORT);
-        return DiagnosticException.placing(refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(engine)) : refusal, () -> {
-            ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, engine, run).plan();
-            return new Shown(engine == Target.SPARK ? planned.export().forSpark(trial) : planned.export().forDuckDb(trial), planned.warnings());
-        });
+        return DiagnosticException.placing(
+                refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(engine)) : refusal, () -> {
+                    ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, engine, run).plan();
+                    return new Shown(
+                            engine == Target.SPARK
+                                    ? planned.export().forSpark(trial)
+                                    : planned.export().forDuckDb(trial),
+                            planned.warnings());
+                });
     }
 
     private String otherTarget(Target refusing) {
         try {
-            return refusing == Target.SPARK && !script(Target.DUCKDB, Optional.empty()).text.isEmpty() ? "Export it with --to duckdb or --to bundle." : BUNDLE_HINT;
+            return refusing == Target.SPARK
+                            && !script(Target.DUCKDB, Optional.empty()).text.isEmpty()
+                    ? "Export it with --to duckdb or --to bundle."
+                    : BUNDLE_HINT;
         } catch (DiagnosticException alsoRefused) {
             return BUNDLE_HINT;
         }
@@ -87,7 +99,12 @@ public final class Exporter {
             TrialOutputs places = new TrialOutputs(actual);
             Optional<String> script = Optional.of(target)
                     .filter(unused -> target != Target.BUNDLE)
-                    .map(engine -> script(engine, Optional.of(new Export.Trial(document.folder(), output -> places.moved(output).path()))).text);
+                    .map(engine -> script(
+                                    engine,
+                                    Optional.of(new Export.Trial(
+                                            document.folder(),
+                                            output -> places.moved(output).path())))
+                            .text);
             RunReport report = workspace.run(document, new Run.Manner(Optional.of(expected), false), known, control);
             control.report("Running the export", -1);
             switch (target) {
@@ -101,10 +118,12 @@ public final class Exporter {
             control.report("Comparing", -1);
             new Sameness(workspace.database, control).require(expected, actual);
             return report.written().stream()
-                    .map(written -> "Verified " + written.path() + ": the same " + Words.count(written.rows(), "row") + " as a run gives.")
+                    .map(written -> "Verified " + written.path() + ": the same " + Words.count(written.rows(), "row")
+                            + " as a run gives.")
                     .toList();
         } catch (IOException e) {
-            throw Diagnostic.failed("The temporary folder cannot be used: " + Words.cause(e) + ".").error();
+            throw Diagnostic.failed("The temporary folder cannot be used: " + Words.cause(e) + ".")
+                    .error();
         } finally {
             FileUtils.deleteQuietly(folder.toFile());
         }
@@ -115,7 +134,9 @@ public final class Exporter {
         Set<Path> files = new LinkedHashSet<>();
         run.scans().forEach(scan -> Targets.fileOf(scan.source()).ifPresent(files::add));
         for (Path file : List.copyOf(files)) {
-            Optional.of(file.resolveSibling(file.getFileName() + FilePattern.SIDECAR)).filter(Files::exists).ifPresent(files::add);
+            Optional.of(file.resolveSibling(file.getFileName() + FilePattern.SIDECAR))
+                    .filter(Files::exists)
+                    .ifPresent(files::add);
         }
         return files;
     }

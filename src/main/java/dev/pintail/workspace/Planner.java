@@ -1,8 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.project.Project;
-import dev.pintail.step.FileUse;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -14,7 +11,9 @@ import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
+import dev.pintail.project.Project;
 import dev.pintail.project.Step;
+import dev.pintail.step.FileUse;
 import dev.pintail.step.Lookup;
 import dev.pintail.step.Lowered;
 import dev.pintail.step.Lowering;
@@ -44,8 +43,8 @@ final class Planner implements Surroundings {
     private final Probe probe;
     private final Parameters parameters;
     private final Ports ports;
- private final Set<Port> wired;
- private final Map<String, Long> nanoseconds = new HashMap<>();
+    private final Set<Port> wired;
+    private final Map<String, Long> nanoseconds = new HashMap<>();
     private final Map<String, StepPlan> plans = new HashMap<>();
     private final List<String> underway = new ArrayList<>();
 
@@ -80,7 +79,7 @@ final class Planner implements Surroundings {
         if (plan == null) {
             Step step = document.project().step(id).orElseThrow(() -> noSuchStep(id));
             underway.add(id);
- long start = System.nanoTime();
+            long start = System.nanoTime();
             try {
                 Lowered lowered = Lowering.lower(Steps.require(step.type()), step, this);
                 plan = new StepPlan(step, Optional.of(lowered), lowered.diagnostics());
@@ -95,11 +94,11 @@ final class Planner implements Surroundings {
                 plan = new StepPlan(step, Optional.empty(), List.of());
             } finally {
                 underway.remove(id);
- long taken = System.nanoTime() - start;
- nanoseconds.merge(id, taken, Long::sum);
- if (!underway.isEmpty()) {
- nanoseconds.merge(underway.get(underway.size() - 1), -taken, Long::sum);
- }
+                long taken = System.nanoTime() - start;
+                nanoseconds.merge(id, taken, Long::sum);
+                if (!underway.isEmpty()) {
+                    nanoseconds.merge(underway.get(underway.size() - 1), -taken, Long::sum);
+                }
             }
             plans.put(id, plan);
         }
@@ -121,11 +120,16 @@ final class Planner implements Surroundings {
 
     /** The files that steps use beside their tables. */
     List<FileUse> files() {
-        return all().stream().flatMap(plan -> plan.lowered().stream()).flatMap(lowered -> lowered.files().stream()).toList();
+        return all().stream()
+                .flatMap(plan -> plan.lowered().stream())
+                .flatMap(lowered -> lowered.files().stream())
+                .toList();
     }
 
     List<Diagnostic> errors() {
-        return diagnostics().stream().filter(diagnostic -> diagnostic.severity().isError()).toList();
+        return diagnostics().stream()
+                .filter(diagnostic -> diagnostic.severity().isError())
+                .toList();
     }
 
     void requireValid() {
@@ -179,8 +183,7 @@ final class Planner implements Surroundings {
         });
         all().forEach(plan -> found.addAll(plan.diagnostics()));
         found.addAll(Targets.conflicts(scans(), job().outputs(), document.file()));
-        found.addAll(FileUses.conflicts(files(),
-                job().outputs()));
+        found.addAll(FileUses.conflicts(files(), job().outputs()));
         return found.stream().distinct().toList();
     }
 
@@ -195,7 +198,8 @@ final class Planner implements Surroundings {
                     .withHint("Give one of them another input.")
                     .error();
         }
-        Map<String, Table> tables = plan(port.step()).lowered().orElseThrow(Blocked::new).ports();
+        Map<String, Table> tables =
+                plan(port.step()).lowered().orElseThrow(Blocked::new).ports();
         Table table = tables.get(port.name());
         if (table == null) {
             List<String> others =

@@ -1,11 +1,10 @@
 package dev.pintail.workspace;
 
-import dev.pintail.sql.SparkGap;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Builtins;
 import dev.pintail.function.nexla.NexlaFunctions;
 import dev.pintail.project.Json;
+import dev.pintail.sql.SparkGap;
 import dev.pintail.step.Example;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
@@ -77,7 +76,11 @@ public final class Reference {
         return "# What Spark scripts support\n\n<!-- Generated from the list of gaps: see architecture.md. -->\n\n"
                 + "A [Spark script](exports.md#spark) has every step and [function](functions.md) that a DuckDB script has, but for these."
                 + "\nAn export refuses each by its step's name.\n\n"
-                + table(List.of("A Spark script cannot", "Which affects"), Stream.of(SparkGap.values()).map(gap -> List.of(gap.what(), gap.affects())).toList());
+                + table(
+                        List.of("A Spark script cannot", "Which affects"),
+                        Stream.of(SparkGap.values())
+                                .map(gap -> List.of(gap.what(), gap.affects()))
+                                .toList());
     }
 
     private static String functionTable(List<List<String>> rows) {

@@ -1,27 +1,23 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.OrderedLookups;
-
-import dev.pintail.engine.Database;
-import dev.pintail.plan.Column;
-import dev.pintail.sql.DuckDbFunctions;
-import java.util.HashMap;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.Control;
-import dev.pintail.engine.Counters;
+import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
 import dev.pintail.engine.Session;
 import dev.pintail.format.DataFile;
+import dev.pintail.plan.Column;
 import dev.pintail.plan.Job;
+import dev.pintail.plan.OrderedLookups;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.SourceFile;
+import dev.pintail.sql.DuckDbFunctions;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
 import dev.pintail.step.Epilogue;
@@ -29,6 +25,7 @@ import dev.pintail.step.RowCheck;
 import dev.pintail.step.io.FileRead;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +39,8 @@ final class Run {
     private final Planner planner;
     private final Queries queries;
     private final Database database;
- private final Optional<StepMeter> meter;
- private final boolean trial;
+    private final Optional<StepMeter> meter;
+    private final boolean trial;
     private final Control control;
     private final Job job;
     private final List<Rel.Scan> scans;
@@ -62,14 +59,22 @@ final class Run {
 
     record Manner(Optional<Path> trial, boolean measured) {}
 
- Run(Planner planner, Queries queries, Database database, Optional<StepMeter> meter, Optional<Path> trialFolder, Control control) {
- this.database = database;
- this.meter = meter;
- this.trial = trialFolder.isPresent();
+    Run(
+            Planner planner,
+            Queries queries,
+            Database database,
+            Optional<StepMeter> meter,
+            Optional<Path> trialFolder,
+            Control control) {
+        this.database = database;
+        this.meter = meter;
+        this.trial = trialFolder.isPresent();
         this.planner = planner;
         this.queries = queries;
         this.control = control;
-        this.job = trialFolder.map(folder -> new TrialOutputs(folder).moved(planner.job())).orElseGet(planner::job);
+        this.job = trialFolder
+                .map(folder -> new TrialOutputs(folder).moved(planner.job()))
+                .orElseGet(planner::job);
         this.scans = Rels.scans(job.roots());
         this.reads = planner.all().stream()
                 .flatMap(plan -> Receipts.reads(plan).stream()
@@ -106,8 +111,8 @@ final class Run {
     private static final class OrderLost extends RuntimeException {}
 
     private RunReport execute(Job quicker, Function<Rel.Scan, Optional<String>> loaded) {
- Targets targets = new Targets(planner.scans(), planner.projects().get(0));
- job.outputs().forEach(targets::claim);
+        Targets targets = new Targets(planner.scans(), planner.projects().get(0));
+        job.outputs().forEach(targets::claim);
         try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
             throw conflict.error();
         }))) {
@@ -117,7 +122,8 @@ final class Run {
                     rows.written(),
                     Stream.concat(rows.diagnostics().stream(), epilogues(delivery.files()).stream())
                             .toList(),
-                    rows.read(), rows.steps());
+                    rows.read(),
+                    rows.steps());
             requireUnchangedSources();
             control.stopIfCancelled();
             delivery.commit();
@@ -160,14 +166,22 @@ final class Run {
         List<RunReport.Written> written = delivery.finish(control);
         diagnostics.addAll(delivery.warnings());
         Map<Column, Long> counts = new HashMap<>();
-        script.counters().forEach((column, counter) -> counts.put(column, database.counters().close(counter)));
+        script.counters()
+                .forEach((column, counter) ->
+                        counts.put(column, database.counters().close(counter)));
         for (RowCheck check : checks()) {
-            Optional.ofNullable(counts.get(check.check().failure())).flatMap(count -> Findings.of(check, count, queries)).ifPresent(diagnostics::add);
+            Optional.ofNullable(counts.get(check.check().failure()))
+                    .flatMap(count -> Findings.of(check, count, queries))
+                    .ifPresent(diagnostics::add);
         }
         if (job.outputs().isEmpty()) {
             diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
         }
-        return new RunReport(written, diagnostics, receipts, meter.map(each -> each.figures(planner, counts::get, written)).orElse(List.of()));
+        return new RunReport(
+                written,
+                diagnostics,
+                receipts,
+                meter.map(each -> each.figures(planner, counts::get, written)).orElse(List.of()));
     }
 
     private List<Diagnostic> epilogues(AtomicFiles files) {
@@ -189,7 +203,9 @@ final class Run {
                     reported.add(diagnostic.inStep(plan.step().id()));
                 }
             };
-            plan.lowered().filter(unused -> !trial).ifPresent(lowered -> lowered.epilogues().forEach(epilogue -> epilogue.run(context)));
+            plan.lowered()
+                    .filter(unused -> !trial)
+                    .ifPresent(lowered -> lowered.epilogues().forEach(epilogue -> epilogue.run(context)));
             reported.addAll(plan.remarks(queries));
         }
         return reported;

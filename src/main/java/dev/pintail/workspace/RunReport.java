@@ -1,17 +1,16 @@
 package dev.pintail.workspace;
 
-import dev.pintail.project.Port;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.project.Json;
+import dev.pintail.project.Port;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +37,14 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
      * @param ports the rows on its other wired ports
      * @param seconds of the processor, on all threads
      */
-    public record StepFigures(String step, String type, @Nullable Long rowsIn, @Nullable Long rowsOut, Map<String, Long> ports, long failed, double seconds) {}
+    public record StepFigures(
+            String step,
+            String type,
+            @Nullable Long rowsIn,
+            @Nullable Long rowsOut,
+            Map<String, Long> ports,
+            long failed,
+            double seconds) {}
 
     public record Read(String step, Receipt receipt) {}
 
@@ -58,18 +64,22 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                 file,
                 Json.pretty(object(
                         "succeeded",
-                                diagnostics.stream()
-                                        .noneMatch(diagnostic ->
-                                                diagnostic.severity().isError()),
-                        "steps", steps.stream().map(this::json).toList(),
- "read", read.stream().map(RunReport::json).toList(),
+                        diagnostics.stream()
+                                .noneMatch(diagnostic -> diagnostic.severity().isError()),
+                        "steps",
+                        steps.stream().map(this::json).toList(),
+                        "read",
+                        read.stream().map(RunReport::json).toList(),
                         "written",
-                                written.stream()
-                                        .map(each -> object("step", each.step, "path", each.path, "rows", each.rows))
-                                        .toList(),
-                        "errors", messages(Severity::isError),
-                        "warnings", messages(Severity.WARNING::equals),
-                        "notes", messages(Severity.NOTE::equals))));
+                        written.stream()
+                                .map(each -> object("step", each.step, "path", each.path, "rows", each.rows))
+                                .toList(),
+                        "errors",
+                        messages(Severity::isError),
+                        "warnings",
+                        messages(Severity.WARNING::equals),
+                        "notes",
+                        messages(Severity.NOTE::equals))));
     }
 
     private static boolean holdsOtherThanReport(Path file) {
@@ -102,10 +112,12 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                 "failed", figures.failed,
                 "rejects", figures.ports.getOrDefault(Port.REJECTS, 0L),
                 "seconds", BigDecimal.valueOf(figures.seconds).setScale(4, RoundingMode.HALF_EVEN),
-                "warnings", diagnostics.stream()
-                        .filter(diagnostic -> diagnostic.severity() == Severity.WARNING && figures.step.equals(diagnostic.step()))
-                        .map(Diagnostic::advice)
-                        .toList());
+                "warnings",
+                        diagnostics.stream()
+                                .filter(diagnostic -> diagnostic.severity() == Severity.WARNING
+                                        && figures.step.equals(diagnostic.step()))
+                                .map(Diagnostic::advice)
+                                .toList());
     }
 
     private static Map<String, @Nullable Object> json(Read read) {

@@ -41,7 +41,8 @@ record Sameness(Database database, Control control) {
     void require(Path expected, Path actual) throws IOException {
         List<String> names = names(expected, "");
         if (!names.equals(names(actual, ""))) {
-            throw differs("It writes " + Words.list(names(actual, "")) + ", and a run writes " + Words.list(names) + ".");
+            throw differs(
+                    "It writes " + Words.list(names(actual, "")) + ", and a run writes " + Words.list(names) + ".");
         }
         for (String name : names) {
             boolean json = !FileFormat.of(name).isDelimited();
@@ -54,7 +55,8 @@ record Sameness(Database database, Control control) {
                     if (wanted == null && found == null) {
                         break;
                     } else if (wanted == null || found == null || !agree(wanted, found)) {
-                        throw differs("On line " + line + " of " + Words.quote(name.replaceFirst("^\\d+-", "")) + " it has " + shown(found) + ", and a run has " + shown(wanted)
+                        throw differs("On line " + line + " of " + Words.quote(name.replaceFirst("^\\d+-", ""))
+                                + " it has " + shown(found) + ", and a run has " + shown(wanted)
                                 + ". If the project uses the time or the run's id, no two runs agree.");
                     }
                 }
@@ -63,16 +65,22 @@ record Sameness(Database database, Control control) {
     }
 
     private static DiagnosticException differs(String finding) {
-        return Diagnostic.failed("The export does not give what a run gives. " + finding).error();
+        return Diagnostic.failed("The export does not give what a run gives. " + finding)
+                .error();
     }
 
     private static String shown(@Nullable String line) {
-        return line == null ? "no more" : Words.quote(line.length() > LONGEST_SHOWN ? line.substring(0, LONGEST_SHOWN) + "…" : line);
+        return line == null
+                ? "no more"
+                : Words.quote(line.length() > LONGEST_SHOWN ? line.substring(0, LONGEST_SHOWN) + "…" : line);
     }
 
     private static List<String> names(Path folder, String start) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.map(file -> String.valueOf(file.getFileName())).filter(name -> name.startsWith(start) && !name.startsWith(".")).sorted().toList();
+            return files.map(file -> String.valueOf(file.getFileName()))
+                    .filter(name -> name.startsWith(start) && !name.startsWith("."))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -88,20 +96,25 @@ record Sameness(Database database, Control control) {
         if (wanted.equals(found)) {
             return true;
         }
-        List<String> ours = FRACTION.matcher(wanted).results().map(MatchResult::group).toList();
-        List<String> theirs = FRACTION.matcher(found).results().map(MatchResult::group).toList();
+        List<String> ours =
+                FRACTION.matcher(wanted).results().map(MatchResult::group).toList();
+        List<String> theirs =
+                FRACTION.matcher(found).results().map(MatchResult::group).toList();
         return Arrays.equals(FRACTION.split(wanted, -1), FRACTION.split(found, -1))
                 && IntStream.range(0, ours.size()).allMatch(i -> {
                     BigDecimal a = new BigDecimal(ours.get(i));
                     BigDecimal b = new BigDecimal(theirs.get(i));
                     return a.compareTo(b) == 0
-                            || (Math.max(a.precision(), b.precision()) > DIGITS && a.subtract(b).abs().compareTo(a.scaleByPowerOfTen(-DIGITS)) <= 0);
+                            || (Math.max(a.precision(), b.precision()) > DIGITS
+                                    && a.subtract(b).abs().compareTo(a.scaleByPowerOfTen(-DIGITS)) <= 0);
                 });
     }
 
     /** As text. Spark's output is a folder of parts. */
     private BufferedReader open(Path output) throws IOException {
-        List<Path> parts = Files.isDirectory(output) ? names(output, "part-").stream().map(output::resolve).toList() : List.of(output);
+        List<Path> parts = Files.isDirectory(output)
+                ? names(output, "part-").stream().map(output::resolve).toList()
+                : List.of(output);
         FileFormat format = FileFormat.of(output.toString());
         List<InputStream> streams = new ArrayList<>();
         if (format == FileFormat.PARQUET) {
@@ -113,9 +126,12 @@ record Sameness(Database database, Control control) {
         } else if (format == FileFormat.WORKBOOK) {
             try (ZipFile workbook = new ZipFile(output.toFile())) {
                 // Its other parts hold the time at which it was written.
-                for (ZipEntry part : workbook.stream().filter(entry -> entry.getName().startsWith("xl/")).toList()) {
+                for (ZipEntry part : workbook.stream()
+                        .filter(entry -> entry.getName().startsWith("xl/"))
+                        .toList()) {
                     String xml = new String(workbook.getInputStream(part).readAllBytes(), StandardCharsets.UTF_8);
-                    streams.add(new ByteArrayInputStream(xml.replace("</row>", "\n").getBytes(StandardCharsets.UTF_8)));
+                    streams.add(
+                            new ByteArrayInputStream(xml.replace("</row>", "\n").getBytes(StandardCharsets.UTF_8)));
                 }
             }
         } else {
@@ -124,6 +140,7 @@ record Sameness(Database database, Control control) {
                 streams.add(FileFormat.isGzipped(output.toString()) ? new GZIPInputStream(bytes) : bytes);
             }
         }
-        return new BufferedReader(new InputStreamReader(new SequenceInputStream(Collections.enumeration(streams)), StandardCharsets.UTF_8));
+        return new BufferedReader(new InputStreamReader(
+                new SequenceInputStream(Collections.enumeration(streams)), StandardCharsets.UTF_8));
     }
 }

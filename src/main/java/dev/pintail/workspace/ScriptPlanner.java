@@ -47,7 +47,9 @@ final class ScriptPlanner {
     }
 
     private static List<Schema> schemas(Planner planner) {
-        return planner.job().outputs().stream().map(output -> output.table().schema()).toList();
+        return planner.job().outputs().stream()
+                .map(output -> output.table().schema())
+                .toList();
     }
 
     record Planned(Export export, List<Diagnostic> warnings) {}
@@ -75,7 +77,9 @@ final class ScriptPlanner {
     private Optional<Planned> attempt(Set<String> pinned) {
         try {
             Planned planned = plan(pinned);
-            List<Schema> found = planned.export.job().outputs().stream().map(output -> output.table().schema()).toList();
+            List<Schema> found = planned.export.job().outputs().stream()
+                    .map(output -> output.table().schema())
+                    .toList();
             return Optional.of(planned).filter(unused -> shapes(found).equals(shapes(expected)));
         } catch (DiagnosticException needsConstant) {
             return Optional.empty();
@@ -83,7 +87,10 @@ final class ScriptPlanner {
     }
 
     private static List<List<Object>> shapes(List<Schema> schemas) {
-        return schemas.stream().flatMap(schema -> schema.fields().stream()).map(field -> List.<Object>of(field.name(), field.type())).toList();
+        return schemas.stream()
+                .flatMap(schema -> schema.fields().stream())
+                .map(field -> List.<Object>of(field.name(), field.type()))
+                .toList();
     }
 
     private Planned plan(Set<String> pinned) {
@@ -102,23 +109,29 @@ final class ScriptPlanner {
         planner.requireValid();
         planner.files().forEach(use -> open.fix(parameters.asPath(use.file().shown())));
         Map<String, Expr> today = new Parameters(parameters.values()).asMeta();
-        return new Planned(new Export(document.name(), planner.job(), sections, this::heading, today, open.fixed(), open.paths()), planner.diagnostics());
+        return new Planned(
+                new Export(document.name(), planner.job(), sections, this::heading, today, open.fixed(), open.paths()),
+                planner.diagnostics());
     }
 
     /** Spark keeps no order unasked, and its numbers for rows have gaps. */
     private static Table withoutStreaming(Table table) {
         Origin origin = table.origin();
         Expr index = new Expr.Variable("row", Exprs.expr(0), Expr.Variable.Meaning.ROW_INDEX, null);
-        return table.withOrder(table.order().lost()).withOrigin(new Origin(origin.file(), index, origin.files(), origin.meta()));
+        return table.withOrder(table.order().lost())
+                .withOrigin(new Origin(origin.file(), index, origin.files(), origin.meta()));
     }
 
     /** A step's id and title, its note, and its settings. */
     private List<String> heading(String id) {
         Step step = document.project().step(id).orElseThrow();
-        List<String> lines = new ArrayList<>(List.of(id + ": " + Steps.require(step.type()).title()));
+        List<String> lines =
+                new ArrayList<>(List.of(id + ": " + Steps.require(step.type()).title()));
         Map<String, @Nullable Object> options = new LinkedHashMap<>(step.options());
-        Optional.ofNullable(options.remove(StepType.NOTE.name())).ifPresent(note -> lines.addAll(wrapped(note.toString(), "")));
-        options.forEach((name, value) -> lines.addAll(wrapped(name + ": " + (value instanceof String text ? text : Json.oneLine(value)), "  ")));
+        Optional.ofNullable(options.remove(StepType.NOTE.name()))
+                .ifPresent(note -> lines.addAll(wrapped(note.toString(), "")));
+        options.forEach((name, value) ->
+                lines.addAll(wrapped(name + ": " + (value instanceof String text ? text : Json.oneLine(value)), "  ")));
         return lines;
     }
 
@@ -128,6 +141,9 @@ final class ScriptPlanner {
                 .results()
                 .map(line -> margin + line.group().stripTrailing())
                 .toList();
-        return lines.size() <= MOST_LINES ? lines : Stream.concat(lines.stream().limit(MOST_LINES), Stream.of(margin + "...")).toList();
+        return lines.size() <= MOST_LINES
+                ? lines
+                : Stream.concat(lines.stream().limit(MOST_LINES), Stream.of(margin + "..."))
+                        .toList();
     }
 }

@@ -21,23 +21,44 @@ final class SparkCommand {
         String name = File.separatorChar == '/' ? "spark-sql" : "spark-sql.cmd";
         Path program = Stream.concat(
                         Stream.ofNullable(System.getenv("SPARK_HOME")).map(home -> home + "/bin"),
-                        Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator)))
+                        Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "")
+                                .split(File.pathSeparator)))
                 .map(place -> Path.of(place, name).toAbsolutePath())
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseThrow(() -> Diagnostic.invalid("Verifying a Spark script needs spark-sql, of Spark 4.0 or later.")
-                        .withHint("Put it on the PATH, or set SPARK_HOME.")
-                        .error());
-        List<String> command = new ArrayList<>(List.of(program.toString(), "--master", "local[*]", "-f", Files.writeString(folder.resolve("script.sql"), script).toString()));
-        Stream.of("spark.driver.host=127.0.0.1", "spark.ui.enabled=false", "spark.sql.catalogImplementation=in-memory", "spark.hadoop.fs.defaultFS=file:///")
+                .orElseThrow(
+                        () -> Diagnostic.invalid("Verifying a Spark script needs spark-sql, of Spark 4.0 or later.")
+                                .withHint("Put it on the PATH, or set SPARK_HOME.")
+                                .error());
+        List<String> command = new ArrayList<>(List.of(
+                program.toString(),
+                "--master",
+                "local[*]",
+                "-f",
+                Files.writeString(folder.resolve("script.sql"), script).toString()));
+        Stream.of(
+                        "spark.driver.host=127.0.0.1",
+                        "spark.ui.enabled=false",
+                        "spark.sql.catalogImplementation=in-memory",
+                        "spark.hadoop.fs.defaultFS=file:///")
                 .forEach(setting -> command.addAll(List.of("--conf", setting)));
         Path log = folder.resolve("spark.log");
-        Process spark = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process spark = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
             if (Threads.await(spark.onExit(), control::stopIfCancelled).exitValue() != 0) {
-                List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8).lines().filter(line -> !line.isBlank() && !line.startsWith("\t")).toList();
+                List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
+                        .lines()
+                        .filter(line -> !line.isBlank() && !line.startsWith("\t"))
+                        .toList();
                 throw Diagnostic.failed("The script fails on today's data: "
-                                + lines.stream().filter(line -> line.contains("SQLSTATE")).findFirst().orElse(lines.isEmpty() ? "" : lines.get(lines.size() - 1)))
+                                + lines.stream()
+                                        .filter(line -> line.contains("SQLSTATE"))
+                                        .findFirst()
+                                        .orElse(lines.isEmpty() ? "" : lines.get(lines.size() - 1)))
                         .error();
             }
         } finally {

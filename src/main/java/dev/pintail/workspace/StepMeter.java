@@ -52,14 +52,16 @@ final class StepMeter implements Planner.Ports {
 
     /** Takes DuckDB's profile of one statement. An operator belongs to the step of the nearest counter above it. */
     void add(Path file, String step, Script script) {
- Object profile;
- try {
- profile = Json.parse(Files.readString(file));
- } catch (IOException e) {
- throw Diagnostic.failed("The temporary folder cannot be used: " + Words.cause(e) + ".").error();
- }
+        Object profile;
+        try {
+            profile = Json.parse(Files.readString(file));
+        } catch (IOException e) {
+            throw Diagnostic.failed("The temporary folder cannot be used: " + Words.cause(e) + ".")
+                    .error();
+        }
         Map<String, String> steps = new HashMap<>();
-        counted.forEach((column, port) -> steps.put(Script.COUNTER_COLUMN + script.counters().get(column), port.step()));
+        counted.forEach((column, port) ->
+                steps.put(Script.COUNTER_COLUMN + script.counters().get(column), port.step()));
         for (Object root : Json.items(Json.members(profile).get("operator"))) {
             Part rest = share(Json.members(root), steps);
             seconds.merge(step, rest.seconds, Double::sum);
@@ -88,13 +90,17 @@ final class StepMeter implements Planner.Ports {
     }
 
     /** @param count the number of rows for which a counting check's column was not None */
-    List<RunReport.StepFigures> figures(Planner planner, Function<Column, @Nullable Long> count, List<RunReport.Written> written) {
+    List<RunReport.StepFigures> figures(
+            Planner planner, Function<Column, @Nullable Long> count, List<RunReport.Written> written) {
         Map<Port, Long> rows = new HashMap<>();
         counted.forEach((column, port) -> rows.compute(port, (same, none) -> count.apply(column)));
         List<RunReport.StepFigures> figures = new ArrayList<>();
         for (StepPlan plan : planner.all()) {
             Step step = plan.step();
-            Long in = Optional.ofNullable(step.input()).flatMap(planner.project()::port).map(rows::get).orElse(null);
+            Long in = Optional.ofNullable(step.input())
+                    .flatMap(planner.project()::port)
+                    .map(rows::get)
+                    .orElse(null);
             Map<String, Long> ports = new TreeMap<>();
             rows.forEach((port, number) -> {
                 if (port.step().equals(step.id())) {
@@ -108,7 +114,11 @@ final class StepMeter implements Planner.Ports {
                     in,
                     out == null && written.stream().anyMatch(each -> each.step().equals(step.id())) ? in : out,
                     ports,
-                    plan.checks().stream().filter(Failures::countsFailures).mapToLong(check -> Objects.requireNonNullElse(count.apply(check.check().failure()), 0L)).sum(),
+                    plan.checks().stream()
+                            .filter(Failures::countsFailures)
+                            .mapToLong(check -> Objects.requireNonNullElse(
+                                    count.apply(check.check().failure()), 0L))
+                            .sum(),
                     planner.seconds(step.id()) + seconds.getOrDefault(step.id(), 0.0)));
         }
         return figures;

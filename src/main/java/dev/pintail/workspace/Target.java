@@ -27,6 +27,9 @@ public enum Target {
 
     /** What to tell the user once it has been written. */
     public String written(Document document, Path place) {
-        return "Wrote " + place + ". " + (this == BUNDLE ? "Put the input files where its README says, and start its run.sh." : "Run it in " + document.folder() + ".");
+        return "Wrote " + place + ". "
+                + (this == BUNDLE
+                        ? "Put the input files where its README says, and start its run.sh."
+                        : "Run it in " + document.folder() + ".");
     }
 }

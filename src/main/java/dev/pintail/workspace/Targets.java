@@ -30,12 +30,15 @@ final class Targets {
             if (scan.source() instanceof Source.Remote remote) {
                 tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
             }
-            fileOf(scan.source()).ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
+            fileOf(scan.source())
+                    .ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
         }
     }
 
     static Optional<Path> fileOf(Source source) {
-        return source instanceof Source.Remote remote ? remote.link().file() : source.origin().map(SourceFile::path);
+        return source instanceof Source.Remote remote
+                ? remote.link().file()
+                : source.origin().map(SourceFile::path);
     }
 
     /** Notes an output's file, and says if it is not free. Sheets of one workbook share theirs, as do a database's tables. */
@@ -70,7 +73,9 @@ final class Targets {
 
     static void refuseForScript(Planner planner, Path script) {
         Targets targets = new Targets(planner.scans(), planner.projects().get(0));
-        planner.files().forEach(use -> targets.taken.put(real(use.file().path()), "is read by step " + Words.quote(use.step())));
+        planner.files()
+                .forEach(use ->
+                        targets.taken.put(real(use.file().path()), "is read by step " + Words.quote(use.step())));
         planner.job().outputs().forEach(targets::claim);
         String use = targets.taken.get(real(script));
         if (use != null) {

@@ -24,7 +24,13 @@ final class TrialOutputs {
         boolean table = output.format() instanceof Output.DatabaseTable;
         Path place = places.computeIfAbsent(
                 table ? List.of(output.step(), output.shown()) : output.path(),
-                key -> folder.resolve((places.size() + 1) + "-" + (table ? "table.ndjson" : output.path().getFileName())));
-        return new Output(output.table(), table ? new Output.JsonRecords(false) : output.format(), place, output.shown(), output.parts());
+                key -> folder.resolve((places.size() + 1) + "-"
+                        + (table ? "table.ndjson" : output.path().getFileName())));
+        return new Output(
+                output.table(),
+                table ? new Output.JsonRecords(false) : output.format(),
+                place,
+                output.shown(),
+                output.parts());
     }
 }

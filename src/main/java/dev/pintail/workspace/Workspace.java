@@ -1,10 +1,7 @@
 package dev.pintail.workspace;
 
-import dev.pintail.step.Parameters;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.Session;
@@ -13,6 +10,7 @@ import dev.pintail.engine.Threads;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.sql.DuckDbSql;
+import dev.pintail.step.Parameters;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +43,9 @@ public final class Workspace implements AutoCloseable {
 
     /** All that is wrong or doubtful in a project, as far as its first rows tell. */
     public List<Diagnostic> check(Document document, Control control) {
-        return planned(care -> attempt(document, queries(answers, control, care), false)).planner.diagnostics();
+        return planned(care -> attempt(document, queries(answers, control, care), false))
+                .planner
+                .diagnostics();
     }
 
     public RunReport run(Document document, Control control) {
@@ -67,7 +67,8 @@ public final class Workspace implements AutoCloseable {
 
     RunReport run(Document document, Run.Manner manner, Memo known, Control control) {
         control.report("Planning", -1);
-        Function<Queries.Care, Attempt> attempts = care -> attempt(document, queries(known, control, care), manner.measured());
+        Function<Queries.Care, Attempt> attempts =
+                care -> attempt(document, queries(known, control, care), manner.measured());
         Attempt attempt = planned(attempts);
         while (true) {
             attempt.planner.requireValid();
@@ -107,13 +108,16 @@ public final class Workspace implements AutoCloseable {
     /** From the first rows, unless that gives errors, which all the rows may settle. */
     private static Attempt planned(Function<Queries.Care, Attempt> attempts) {
         Attempt guess = attempts.apply(Queries.Care.GUESS);
-        return !guess.planner.errors().isEmpty() && guess.queries.guessed() ? attempts.apply(Queries.Care.EXACT) : guess;
+        return !guess.planner.errors().isEmpty() && guess.queries.guessed()
+                ? attempts.apply(Queries.Care.EXACT)
+                : guess;
     }
 
     private static Attempt attempt(Document document, Queries queries, boolean measured) {
         Optional<StepMeter> meter = measured ? Optional.of(new StepMeter(document.project())) : Optional.empty();
         Planner.Ports ports = measured ? meter.get() : Planner.Ports.AS_THEY_ARE;
-        return new Attempt(new Planner(document, queries, new Parameters(document.project().parameters()), ports), queries, meter);
+        return new Attempt(
+                new Planner(document, queries, new Parameters(document.project().parameters()), ports), queries, meter);
     }
 
     Queries queries(Memo known, Control control, Queries.Care care) {

@@ -3,12 +3,12 @@ package dev.pintail.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.sql.Connection;
-import java.sql.Statement;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Generates the benchmark's files, the same for the same number of rows. */
 final class BenchData {
@@ -49,7 +49,9 @@ final class BenchData {
                     .collect(Collectors.joining(", "));
             try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                     Statement statement = connection.createStatement()) {
-                statement.execute(SCRIPT.replace("WIDE", wide).replace("ROWS", String.valueOf(rows)).replace("FOLDER", folder.toString().replace("'", "''")));
+                statement.execute(SCRIPT.replace("WIDE", wide)
+                        .replace("ROWS", String.valueOf(rows))
+                        .replace("FOLDER", folder.toString().replace("'", "''")));
             }
         }
         return folder;

@@ -5,6 +5,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,7 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import java.sql.SQLException;
 
 /**
  * Times whole processes of the packaged launcher beside direct SQL, and prints Markdown tables. See docs/performance.md.
@@ -25,7 +25,8 @@ import java.sql.SQLException;
  */
 public final class Benchmark {
     private static final Path DIST = Path.of("target", "dist").toAbsolutePath();
-    private static final String PINTAIL = System.getProperty("launcher", DIST.resolve("bin/pintail").toString());
+    private static final String PINTAIL =
+            System.getProperty("launcher", DIST.resolve("bin/pintail").toString());
     private static final long ROWS = Long.getLong("rows", 5_000_000);
     private static final Pattern ONLY = Pattern.compile(System.getProperty("only", ""));
     private static final String NUMBERS = "{'type': 'convertnumbers', 'fields': ['Clicks', 'Cost']}";
@@ -45,7 +46,8 @@ public final class Benchmark {
                 System.err.println(line(results.get(results.size() - 1), results.get(0).pintail));
             }
         }
-        System.out.println("| On " + ROWS + " rows | Seconds | Against a copy | Against direct SQL |\n|---|---|---|---|");
+        System.out.println(
+                "| On " + ROWS + " rows | Seconds | Against a copy | Against direct SQL |\n|---|---|---|---|");
         double copy = results.get(0).pintail;
         results.sort(Comparator.comparing(result -> -result.pintail));
         results.forEach(result -> System.out.println(line(result, copy)));
@@ -75,12 +77,21 @@ public final class Benchmark {
     }
 
     private static String line(Result result, double copy) {
-        return String.format(Locale.ROOT, "| %s: %s | %.2f | %.1f | %.1f |", result.timed.group, result.timed.name, result.pintail, result.pintail / copy, result.pintail / result.sql)
+        return String.format(
+                        Locale.ROOT,
+                        "| %s: %s | %.2f | %.1f | %.1f |",
+                        result.timed.group,
+                        result.timed.name,
+                        result.pintail,
+                        result.pintail / copy,
+                        result.pintail / result.sql)
                 .replace("NaN", "");
     }
 
     private static Path project(Path data, Case timed) throws IOException {
-        String all = IntStream.range(0, BenchData.WIDE_COLUMNS).mapToObj(column -> "'c" + column + "'").collect(Collectors.joining(", "));
+        String all = IntStream.range(0, BenchData.WIDE_COLUMNS)
+                .mapToObj(column -> "'c" + column + "'")
+                .collect(Collectors.joining(", "));
         List<String> steps = new ArrayList<>();
         Stream.of("products", "rates")
                 .filter(other -> timed.steps.contains("'" + other + "'"))
@@ -89,7 +100,11 @@ public final class Benchmark {
         steps.add(timed.steps.replace("NUMBERS", NUMBERS).replace("ALL", all));
         steps.add(timed.name.startsWith("write") ? "" : "{'type': 'write', 'path': 'out/o.csv'}");
         steps.removeIf(String::isEmpty);
-        return Files.writeString(data.resolve("case.pintail"), ("{'format': 1, 'steps': [" + String.join(",\n", steps) + "]}").replace('\'', '"').replace('`', '\''));
+        return Files.writeString(
+                data.resolve("case.pintail"),
+                ("{'format': 1, 'steps': [" + String.join(",\n", steps) + "]}")
+                        .replace('\'', '"')
+                        .replace('`', '\''));
     }
 
     private static double run(Path data, Case timed) throws IOException, InterruptedException {
@@ -100,22 +115,42 @@ public final class Benchmark {
         String views = !timed.input.endsWith(".csv")
                 ? ""
                 : "CREATE VIEW t AS FROM read_csv('" + timed.input + "', all_varchar = true);"
-                        + (timed.steps.contains("NUMBERS") ? "CREATE VIEW n AS SELECT * REPLACE (Clicks::BIGINT AS Clicks, Cost::DECIMAL(18, 2) AS Cost) FROM t;" : "");
+                        + (timed.steps.contains("NUMBERS")
+                                ? "CREATE VIEW n AS SELECT * REPLACE (Clicks::BIGINT AS Clicks, Cost::DECIMAL(18, 2) AS Cost) FROM t;"
+                                : "");
         int last = timed.sql.lastIndexOf(';') + 1;
-        return script(data, views + (timed.name.startsWith("write") ? timed.sql : timed.sql.substring(0, last) + "COPY (" + timed.sql.substring(last) + ") TO 'out/o.csv'"));
+        return script(
+                data,
+                views
+                        + (timed.name.startsWith("write")
+                                ? timed.sql
+                                : timed.sql.substring(0, last) + "COPY (" + timed.sql.substring(last)
+                                        + ") TO 'out/o.csv'"));
     }
 
     private static double script(Path data, String sql) throws IOException, InterruptedException {
-        return seconds(data, peer(Files.writeString(data.resolve("case.sql"), sql).toString()));
+        return seconds(
+                data, peer(Files.writeString(data.resolve("case.sql"), sql).toString()));
     }
 
     /** With the packaged driver, whose library is unpacked already. */
     private static String[] peer(String... arguments) throws IOException {
         try (Stream<Path> jars = Files.list(DIST.resolve("lib"))) {
-            Path driver = jars.filter(jar -> jar.getFileName().toString().startsWith("duckdb_jdbc")).findFirst().orElseThrow();
-            String classes = DirectSql.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+            Path driver = jars.filter(jar -> jar.getFileName().toString().startsWith("duckdb_jdbc"))
+                    .findFirst()
+                    .orElseThrow();
+            String classes = DirectSql.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .getPath();
             return Stream.concat(
-                            Stream.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", classes + File.pathSeparator + driver, DirectSql.class.getName()),
+                            Stream.of(
+                                    Path.of(System.getProperty("java.home"), "bin", "java")
+                                            .toString(),
+                                    "-cp",
+                                    classes + File.pathSeparator + driver,
+                                    DirectSql.class.getName()),
                             Stream.of(arguments))
                     .toArray(String[]::new);
         }
@@ -128,10 +163,16 @@ public final class Benchmark {
             Files.createDirectories(folder.resolve("out"));
             File log = folder.resolve("log.txt").toFile();
             long start = System.nanoTime();
-            int code = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log).start().waitFor();
+            int code = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(log)
+                    .start()
+                    .waitFor();
             times[i] = (System.nanoTime() - start) / 1e9;
             if (code != 0) {
-                throw new IllegalStateException(Files.readString(folder.resolve("case.pintail")) + "\n" + Files.readString(log.toPath()));
+                throw new IllegalStateException(
+                        Files.readString(folder.resolve("case.pintail")) + "\n" + Files.readString(log.toPath()));
             }
         }
         Arrays.sort(times);
@@ -150,19 +191,34 @@ public final class Benchmark {
                     theirs.add(seconds(data, peer()));
                 }
                 Stream.of(ours, theirs).forEach(Collections::sort);
-                System.out.printf(Locale.ROOT, "| %s | %.2f | %.1f |%n", each.name, ours.get(3), ours.get(3) / theirs.get(3));
+                System.out.printf(
+                        Locale.ROOT, "| %s | %.2f | %.1f |%n", each.name, ours.get(3), ours.get(3) / theirs.get(3));
             }
         }
     }
 
     private static void exports(Path data) throws IOException, InterruptedException {
-        Case aggregate = cases().stream().filter(each -> each.name.equals("aggregate")).findFirst().orElseThrow();
+        Case aggregate = cases().stream()
+                .filter(each -> each.name.equals("aggregate"))
+                .findFirst()
+                .orElseThrow();
         String project = project(data, aggregate).toString();
         System.out.println("\n| Exports of the aggregate | Seconds to export | Seconds to run |\n|---|---|---|");
         for (String target : List.of("duckdb", "spark", "bundle")) {
-            double export = seconds(data, PINTAIL, "export", project, "--to", target, "-o", data.resolve("export-" + target).toString());
-            double running = target.equals("duckdb") ? script(data, Files.readString(data.resolve("export-duckdb"))) : Double.NaN;
-            System.out.println(String.format(Locale.ROOT, "| %s | %.2f | %.2f |", target, export, running).replace("NaN", ""));
+            double export = seconds(
+                    data,
+                    PINTAIL,
+                    "export",
+                    project,
+                    "--to",
+                    target,
+                    "-o",
+                    data.resolve("export-" + target).toString());
+            double running = target.equals("duckdb")
+                    ? script(data, Files.readString(data.resolve("export-duckdb")))
+                    : Double.NaN;
+            System.out.println(String.format(Locale.ROOT, "| %s | %.2f | %.2f |", target, export, running)
+                    .replace("NaN", ""));
         }
     }
 }

@@ -71,7 +71,8 @@ class GroupFirstTest {
         SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", 1L << 30, "", "", ",", receiver -> {});
         Block block = new Block();
         Field key = new Field("key", block.define("key", Op.LOWER.of(name.column())));
-        Query query = Table.scan("in", new Source.Csv(file, '"', 0, List.of("name"), List.of()), List.of(name), List.of(file))
+        Query query = Table.scan(
+                        "in", new Source.Csv(file, '"', 0, List.of("name"), List.of()), List.of(name), List.of(file))
                 .compute(block)
                 .aggregate(List.of(key), List.of(), true)
                 .query();

@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
@@ -14,11 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A run is rewritten and an exported script is not, so the two are the rewrites on and off. */
 class RewritesTest {
-    private static final String TIDY = "{'type': 'addfieldx', 'field': 'tidy', 'expression': 're.sub(`[aeiou]+`, `-`, {name}.strip().lower())'}, ";
+    private static final String TIDY =
+            "{'type': 'addfieldx', 'field': 'tidy', 'expression': 're.sub(`[aeiou]+`, `-`, {name}.strip().lower())'}, ";
     private static final String JOIN = "{'type': 'join', 'right': 'keys', 'keys': ['k']";
 
     @TempDir
@@ -28,23 +30,37 @@ class RewritesTest {
     @BeforeAll
     static void writeData() {
         new Sandbox(folder)
-                .lines("a.csv", "i,name,k,pad", 260_000, i -> i + "," + (i % 997 == 0 ? "" : " Name " + (i > 150_000 ? i % 5003 : i % 211)) + "," + i * 7919L % 5000 + ",some more padding")
+                .lines(
+                        "a.csv",
+                        "i,name,k,pad",
+                        260_000,
+                        i -> i + "," + (i % 997 == 0 ? "" : " Name " + (i > 150_000 ? i % 5003 : i % 211)) + ","
+                                + i * 7919L % 5000 + ",some more padding")
                 .lines("keys.csv", "k,label", 4000, i -> i + ",label " + i % 7);
     }
 
     private static Sandbox project(String steps) {
         Sandbox sandbox = new Sandbox(folder);
-        sandbox.project(Tables.json("{'id': 'keys', 'type': 'read', 'path': 'keys.csv'}, {'type': 'read', 'path': 'a.csv'}, " + steps + "{'type': 'write', 'path': 'o.csv'}").replace('`', '\''));
+        sandbox.project(
+                Tables.json("{'id': 'keys', 'type': 'read', 'path': 'keys.csv'}, {'type': 'read', 'path': 'a.csv'}, "
+                                + steps + "{'type': 'write', 'path': 'o.csv'}")
+                        .replace('`', '\''));
         return sandbox;
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
+    @ValueSource(
+            strings = {
                 TIDY,
                 JOIN + "}, ",
-                TIDY + JOIN + ", 'how': 'inner'}, {'type': 'select', 'where': '{tidy} > `n-m- 2`'}, {'type': 'melt', 'fields': ['tidy', 'label']}, ",
-                "{'type': 'selectmatch', 'field': 'k', 'reference': 'keys', 'complement': true}, " + TIDY + "{'type': 'head', 'rows': 50000}, ",
-                TIDY + "{'type': 'splitfield', 'field': 'tidy', 'pattern': ' +', 'newfields': ['a', 'b']}, {'type': 'aggregate', 'keys': ['b', 'k'], 'rules': [{'field': 'a', 'function': 'last'}]}, ",
+                "{'type': 'select', 'where': '{i}[-2:] == `07` or {i}[1:2] == `3`'}, " + JOIN
+                        + "}, {'type': 'select', 'where': '{i}[-1] == `7` or {i}[2:3] == `3`'}, ",
+                TIDY + JOIN
+                        + ", 'how': 'inner'}, {'type': 'select', 'where': '{tidy} > `n-m- 2`'}, {'type': 'melt', 'fields': ['tidy', 'label']}, ",
+                "{'type': 'selectmatch', 'field': 'k', 'reference': 'keys', 'complement': true}, " + TIDY
+                        + "{'type': 'head', 'rows': 50000}, ",
+                TIDY
+                        + "{'type': 'splitfield', 'field': 'tidy', 'pattern': ' +', 'newfields': ['a', 'b']}, {'type': 'aggregate', 'keys': ['b', 'k'], 'rules': [{'field': 'a', 'function': 'last'}]}, ",
                 TIDY + "{'type': 'distinct', 'keys': ['tidy'], 'count': 'n'}, ",
                 "{'type': 'distinct', 'keys': ['name'], 'keep': 'last'}, ",
                 "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // int(re.sub(`[^0-9]`, ``, {name}))', 'errors': 'ignore'}, "
@@ -55,12 +71,16 @@ class RewritesTest {
         String rewritten = sandbox.read("o.csv");
         sandbox.file("o.csv", "").export().succeeds();
         sandbox.runScript();
-        assertThat(rewritten.equals(sandbox.read("o.csv"))).as(() -> rewritten.substring(0, 80)).isTrue();
+        assertThat(rewritten.equals(sandbox.read("o.csv")))
+                .as(() -> rewritten.substring(0, 80))
+                .isTrue();
     }
 
     @Test
     void keepAFailureThatOnlyALateValueHas() {
-        Sandbox.Call call = project("{'type': 'addfieldx', 'field': 'n', 'expression': '7 // (int(re.sub(`[^0-9]`, ``, {name}) or `0`) - 5000)'}, {'type': 'cut', 'fields': ['i']}, ").call("run");
+        Sandbox.Call call = project(
+                        "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // (int(re.sub(`[^0-9]`, ``, {name}) or `0`) - 5000)'}, {'type': 'cut', 'fields': ['i']}, ")
+                .call("run");
         assertThat(call.err()).contains("ZeroDivisionError", "line 150089");
     }
 
@@ -71,10 +91,16 @@ class RewritesTest {
         SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", 1L << 30, "", "", ",", receiver -> {});
         Block block = new Block();
         Field key = new Field("key", block.define("key", Op.REGEX_REPLACE_ALL.of(name.column(), "a", "b")));
-        Table table = Table.scan("in", new Source.Csv(file, '"', 0, List.of("name"), List.of()), List.of(name), List.of(file)).compute(block).put(List.of(key));
+        Table table = Table.scan(
+                        "in", new Source.Csv(file, '"', 0, List.of("name"), List.of()), List.of(name), List.of(file))
+                .compute(block)
+                .put(List.of(key));
         Job job = new Job(List.of(new Output(table, new Output.Parquet(), Path.of("o"), "o")), List.of());
-        Job result = OncePerValue.apply(job, sample -> List.of(List.of(20_000L, seenOnce))).streamed();
-        assertThat(Rels.inputsFirst(result.roots())).filteredOn(Rel.Join.class::isInstance).hasSize(joins);
+        Job result = OncePerValue.apply(job, sample -> List.of(List.of(20_000L, seenOnce)))
+                .streamed();
+        assertThat(Rels.inputsFirst(result.roots()))
+                .filteredOn(Rel.Join.class::isInstance)
+                .hasSize(joins);
         assertThat(result.queries().get(0).order()).isEmpty();
     }
 
@@ -83,7 +109,9 @@ class RewritesTest {
     void theEngineNoticesABatchThatHasChanged(String condition, boolean kept) {
         try (Database database = new Database();
                 Session session = database.session(new Control())) {
-            String sql = "SELECT bool_and(pintail_keeps_place(place)) FROM (SELECT pintail_place(true) AS place, i FROM range(9000) r(i)) WHERE " + condition.replace("i %", "place %");
+            String sql =
+                    "SELECT bool_and(pintail_keeps_place(place)) FROM (SELECT pintail_place(true) AS place, i FROM range(9000) r(i)) WHERE "
+                            + condition.replace("i %", "place %");
             assertThat(session.rows(sql, List.of(Type.BOOLEAN)).get(0)).containsExactly(kept);
         }
     }

@@ -1,6 +1,6 @@
 package dev.pintail.python;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import net.jqwik.api.RandomGenerator;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.Words;
@@ -21,9 +21,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.RandomGenerator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Expressions on real Spark, against DuckDB: each function's example, and random ones. -Dbatches and -Dseed vary those. */
 @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
@@ -39,14 +40,24 @@ class SparkExpressionsTest {
 
     @Test
     void randomExpressionsGiveTheSameValues() throws IOException {
-        RandomGenerator<RandomExpressions.Sample> generator = RandomExpressions.samples().generator(1);
+        RandomGenerator<RandomExpressions.Sample> generator =
+                RandomExpressions.samples().generator(1);
         Random random = new Random(Long.getLong("seed", 1));
         int compared = 0;
         int batches = Integer.getInteger("batches", 5);
         for (int batch = 0; batch < batches; batch++) {
-            List<RandomExpressions.Sample> samples = Stream.generate(() -> generator.next(random).value()).limit(BATCH).toList();
-            List<Map<String, Object>> rows = Sandbox.records(RandomExpressions.COLUMNS, samples.get(0).rows());
-            compared += compare(rows, samples.stream().map(RandomExpressions.Sample::expression).toList()).size();
+            List<RandomExpressions.Sample> samples = Stream.generate(
+                            () -> generator.next(random).value())
+                    .limit(BATCH)
+                    .toList();
+            List<Map<String, Object>> rows =
+                    Sandbox.records(RandomExpressions.COLUMNS, samples.get(0).rows());
+            compared += compare(
+                            rows,
+                            samples.stream()
+                                    .map(RandomExpressions.Sample::expression)
+                                    .toList())
+                    .size();
         }
         System.out.println(compared + " random expressions compared on Spark");
         assertThat(mismatches).isEmpty();
@@ -56,15 +67,22 @@ class SparkExpressionsTest {
     /** Each constant text or number of an example is hidden from the compiler, which would work it out by itself. */
     @Test
     void theFunctionsGiveTheSameValues() throws IOException {
-        List<Builtin> functions = Builtins.all().stream().filter(function -> !function.name().matches(".*\\.(now|today)")).toList();
+        List<Builtin> functions = Builtins.all().stream()
+                .filter(function -> !function.name().matches(".*\\.(now|today)"))
+                .toList();
         List<String> expressions = functions.stream()
-                .map(function -> function.example().replaceFirst("(?<![a-z{])('[^']*')(?=\\.|\\)$)", "({s} + $1)").replaceFirst("(?<=\\()(-?[0-9.]+)(?=[,)])", "({i} + $1)"))
+                .map(function -> function.example()
+                        .replaceFirst("(?<![a-z{])('[^']*')(?=\\.|\\)$)", "({s} + $1)")
+                        .replaceFirst("(?<=\\()(-?[0-9.]+)(?=[,)])", "({i} + $1)"))
                 .toList();
         int compared = 0;
         for (int from = 0; from < expressions.size(); from += 2 * BATCH) {
             List<String> some = new ArrayList<>();
             for (int i = from; i < Math.min(expressions.size(), from + 2 * BATCH); i++) {
-                some.add(exports(Map.of("s", "", "i", 0), expressions.get(i)) ? expressions.get(i) : functions.get(i).example());
+                some.add(
+                        exports(Map.of("s", "", "i", 0), expressions.get(i))
+                                ? expressions.get(i)
+                                : functions.get(i).example());
             }
             compared += compare(List.of(Map.of("s", "", "i", 0)), some).size();
         }
@@ -79,21 +97,41 @@ class SparkExpressionsTest {
 
     private static boolean exports(Sandbox sandbox, String expression) {
         sandbox.project(steps(List.of(expression)));
-        return sandbox.call("export", "--to", "spark", "-o", sandbox.path("spark.sql").toString()).code() == 0;
+        return sandbox.call(
+                                "export",
+                                "--to",
+                                "spark",
+                                "-o",
+                                sandbox.path("spark.sql").toString())
+                        .code()
+                == 0;
     }
 
     private static String steps(List<String> expressions) {
         return Sandbox.afterReading(
                 "in.json",
                 IntStream.range(0, expressions.size())
-                        .mapToObj(i -> Json.oneLine(Map.of("type", "addfieldx", "field", "v" + i, "expression", expressions.get(i), "errors", "ignore")))
-                        .collect(Collectors.joining(", ", "", ", {\"type\": \"write\", \"path\": \"result.csv\", \"formulas\": \"keep\"}")));
+                        .mapToObj(i -> Json.oneLine(Map.of(
+                                "type",
+                                "addfieldx",
+                                "field",
+                                "v" + i,
+                                "expression",
+                                expressions.get(i),
+                                "errors",
+                                "ignore")))
+                        .collect(Collectors.joining(
+                                ", ",
+                                "",
+                                ", {\"type\": \"write\", \"path\": \"result.csv\", \"formulas\": \"keep\"}")));
     }
 
     /** Returns the expressions that Spark takes. */
     private List<String> compare(List<Map<String, Object>> rows, List<String> expressions) throws IOException {
         Sandbox sandbox = new Sandbox(folder.resolve("script" + ++scripts)).file("in.json", Json.oneLine(rows));
-        List<String> taken = expressions.stream().filter(expression -> exports(sandbox, expression)).toList();
+        List<String> taken = expressions.stream()
+                .filter(expression -> exports(sandbox, expression))
+                .toList();
         sandbox.project(steps(taken));
         sandbox.call("run").succeeds();
         Files.move(sandbox.path("result.csv"), sandbox.path("expected.csv"));
@@ -110,22 +148,32 @@ class SparkExpressionsTest {
             assertThat(found).hasSameSizeAs(expected);
             for (String column : expected.get(0).keySet()) {
                 IntStream.range(0, expected.size())
-                        .filter(row -> !rounded(expected.get(row).get(column)).equals(rounded(found.get(row).get(column))))
+                        .filter(row -> !rounded(expected.get(row).get(column))
+                                .equals(rounded(found.get(row).get(column))))
                         .findFirst()
-                        .ifPresent(row -> mismatches.add(Words.oneLine((column.startsWith("v") ? taken.get(Integer.parseInt(column.substring(1))) : column) + " on " + rows.get(row)
-                                + " DuckDB: " + expected.get(row).get(column) + " Spark: " + found.get(row).get(column))));
+                        .ifPresent(row -> mismatches.add(Words.oneLine(
+                                (column.startsWith("v") ? taken.get(Integer.parseInt(column.substring(1))) : column)
+                                        + " on " + rows.get(row) + " DuckDB: "
+                                        + expected.get(row).get(column) + " Spark: "
+                                        + found.get(row).get(column))));
             }
         }
         return taken;
     }
 
     private static List<Map<String, Object>> records(Sandbox sandbox, String file) {
-        sandbox.run("{\"type\": \"read\", \"path\": \"" + file + "\", \"delimiter\": \",\", \"table\": 0, \"totals\": \"data\"}").succeeds();
+        sandbox.run("{\"type\": \"read\", \"path\": \"" + file
+                        + "\", \"delimiter\": \",\", \"table\": 0, \"totals\": \"data\"}")
+                .succeeds();
         return sandbox.resultRecords();
     }
 
     /** Powers and logarithms may differ in their last digit. A nan has no sign that Python shows. */
     private static String rounded(Object cell) {
-        return NUMBER.matcher(String.valueOf(cell).replace("-nan", "nan")).replaceAll(number -> new BigDecimal(number.group()).round(new MathContext(13)).stripTrailingZeros().toPlainString());
+        return NUMBER.matcher(String.valueOf(cell).replace("-nan", "nan"))
+                .replaceAll(number -> new BigDecimal(number.group())
+                        .round(new MathContext(13))
+                        .stripTrailingZeros()
+                        .toPlainString());
     }
 }

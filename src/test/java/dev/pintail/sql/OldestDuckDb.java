@@ -1,14 +1,15 @@
 package dev.pintail.sql;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.Properties;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
-import java.sql.Driver;
+
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Properties;
 
 /** The oldest DuckDB that an exported script must run on. The build puts its driver beside the class path. */
 public final class OldestDuckDb {
@@ -18,7 +19,8 @@ public final class OldestDuckDb {
 
     private static Driver load() {
         try {
-            URL jar = Path.of("target", "test-engines", "duckdb_jdbc.jar").toUri().toURL();
+            URL jar =
+                    Path.of("target", "test-engines", "duckdb_jdbc.jar").toUri().toURL();
             return (Driver) new URLClassLoader(new URL[] {jar}, ClassLoader.getPlatformClassLoader())
                     .loadClass("org.duckdb.DuckDBDriver")
                     .getConstructor()

@@ -1,5 +1,4 @@
 package dev.pintail.sql;
-import org.apache.commons.io.FileUtils;
 
 import dev.pintail.Sandbox;
 import java.io.File;
@@ -13,6 +12,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** The tests' one Spark, which the Maven profile {@code spark} provides. It ends when their JVM does. */
 public final class Spark {
@@ -24,8 +24,21 @@ public final class Spark {
     private Spark() {}
 
     private static Process start() throws IOException {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx2g", "-Xss16m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:ReservedCodeCacheSize=256m"));
-        Stream.of("java.lang", "java.lang.invoke", "java.nio", "java.util", "java.net", "sun.nio.ch", "sun.util.calendar")
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx2g",
+                "-Xss16m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:ReservedCodeCacheSize=256m"));
+        Stream.of(
+                        "java.lang",
+                        "java.lang.invoke",
+                        "java.nio",
+                        "java.util",
+                        "java.net",
+                        "sun.nio.ch",
+                        "sun.util.calendar")
                 .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         Stream.of(
                         "user.timezone=Pacific/Chatham",
@@ -38,28 +51,40 @@ public final class Spark {
                         "spark.sql.adaptive.enabled=false",
                         "spark.sql.maxPlanStringLength=0",
                         "spark.sql.ui.explainMode=simple",
-                        "spark.sql.warehouse.dir=" + Path.of("target", "spark-warehouse").toAbsolutePath())
+                        "spark.sql.warehouse.dir="
+                                + Path.of("target", "spark-warehouse").toAbsolutePath())
                 .forEach(setting -> command.add("-D" + setting));
-        String classes = SparkHost.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-        command.addAll(List.of("-cp", classes + File.pathSeparator + System.getProperty(JARS) + "/*", SparkHost.class.getName()));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(Path.of("target", "spark.log").toFile());
+        String classes = SparkHost.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .getPath();
+        command.addAll(List.of(
+                "-cp", classes + File.pathSeparator + System.getProperty(JARS) + "/*", SparkHost.class.getName()));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectError(Path.of("target", "spark.log").toFile());
         builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
         return builder.start();
     }
 
     /** Exports the sandbox's project for Spark and runs that. Returns the error, or "". */
     public static synchronized String run(Sandbox sandbox) {
-        sandbox.call("export", "--to", "spark", "-o", sandbox.path("spark.sql").toString()).succeeds();
+        sandbox.call("export", "--to", "spark", "-o", sandbox.path("spark.sql").toString())
+                .succeeds();
         return runAgain(sandbox);
     }
 
     public static synchronized String runAgain(Sandbox sandbox) {
         // Spark cannot change its folder, so the script's relative paths are made absolute.
-        String script = sandbox.read("spark.sql").replaceAll("(path|DIRECTORY) '(?!/)", "$1 '" + Matcher.quoteReplacement(sandbox.path("") + "/"));
+        String script = sandbox.read("spark.sql")
+                .replaceAll("(path|DIRECTORY) '(?!/)", "$1 '" + Matcher.quoteReplacement(sandbox.path("") + "/"));
         try {
             host = host == null ? start() : host;
-            host.outputWriter(StandardCharsets.UTF_8).append(sandbox.file("absolute.sql", script).path("absolute.sql") + "\n").flush();
-            return Objects.requireNonNull(host.inputReader(StandardCharsets.UTF_8).readLine(), "Spark has ended; see target/spark.log");
+            host.outputWriter(StandardCharsets.UTF_8)
+                    .append(sandbox.file("absolute.sql", script).path("absolute.sql") + "\n")
+                    .flush();
+            return Objects.requireNonNull(
+                    host.inputReader(StandardCharsets.UTF_8).readLine(), "Spark has ended; see target/spark.log");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,11 +1,11 @@
 package dev.pintail.sql;
-import java.lang.reflect.InvocationTargetException;
 
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,9 @@ public final class SparkHost {
     private SparkHost() {}
 
     public static void main(String[] arguments) throws Exception {
-        Object builder = Class.forName("org.apache.spark.sql.SparkSession").getMethod("builder").invoke(null);
+        Object builder = Class.forName("org.apache.spark.sql.SparkSession")
+                .getMethod("builder")
+                .invoke(null);
         Object spark = call(builder, "getOrCreate");
         BufferedReader paths = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         PrintStream answers = new PrintStream(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
@@ -27,7 +29,15 @@ public final class SparkHost {
             try {
                 for (String statement : Files.readString(Path.of(path)).split(";", -1)) {
                     if (!statement.isBlank()) {
-                        call(session.getClass().getMethod("sql", String.class).invoke(session, statement.replaceAll("(?m)^--.*", "").strip()), "collect");
+                        call(
+                                session.getClass()
+                                        .getMethod("sql", String.class)
+                                        .invoke(
+                                                session,
+                                                statement
+                                                        .replaceAll("(?m)^--.*", "")
+                                                        .strip()),
+                                "collect");
                     }
                 }
                 answers.println();

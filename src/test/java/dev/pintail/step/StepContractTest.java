@@ -1,11 +1,5 @@
 package dev.pintail.step;
 
-import dev.pintail.sql.OldestDuckDb;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-
-import dev.pintail.sql.Spark;
-import dev.pintail.sql.SparkGap;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
@@ -14,6 +8,9 @@ import dev.pintail.plan.Schema;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
+import dev.pintail.sql.OldestDuckDb;
+import dev.pintail.sql.Spark;
+import dev.pintail.sql.SparkGap;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.view.Forms;
 import dev.pintail.workspace.Document;
@@ -43,6 +40,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -146,7 +144,14 @@ class StepContractTest {
         Sandbox sandbox = new Sandbox(folder);
         sandbox.project(steps(sandbox, test, name -> name, "") + ", {\"type\": \"write\", \"path\": \"result.json\"}");
         if (test.type.name().equals("sql")) {
-            assertThat(sandbox.call("export", "--to", "spark", "-o", sandbox.path("a.sql").toString()).err()).contains(SUBJECT, SparkGap.USER_SQL.what(), "--to duckdb");
+            assertThat(sandbox.call(
+                                    "export",
+                                    "--to",
+                                    "spark",
+                                    "-o",
+                                    sandbox.path("a.sql").toString())
+                            .err())
+                    .contains(SUBJECT, SparkGap.USER_SQL.what(), "--to duckdb");
             return;
         }
         assertThat(Spark.run(sandbox)).isEmpty();

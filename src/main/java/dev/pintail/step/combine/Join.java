@@ -133,9 +133,9 @@ public final class Join {
         Table joined = pairing.join(how, keys.pairs());
 
         if (firstOnly && !how.keepsRight()) {
- joined = joined.withOrder(keys.left().order().afterLookup());
- }
- Expr unmatched = Exprs.isNull(keys.pairs().get(0).left());
+            joined = joined.withOrder(keys.left().order().afterLookup());
+        }
+        Expr unmatched = Exprs.isNull(keys.pairs().get(0).left());
         if (firstOnly && how.keepsRight()) {
             // Only here, since right rows that match nothing stay, however many share a key.
             joined = joined.filter(Exprs.or(unmatched, Op.EQUAL.of(Exprs.coalesce(joinedRank, 1), 1)));

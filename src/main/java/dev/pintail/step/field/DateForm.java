@@ -1,8 +1,5 @@
 package dev.pintail.step.field;
 
-import dev.pintail.plan.SortKey;
-import dev.pintail.plan.Type;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -14,7 +11,9 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
 import dev.pintail.step.Cells;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Row;
@@ -32,8 +31,8 @@ import java.util.stream.Stream;
  * @param spellings the commonest beside the usual ones
  */
 record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, boolean usual, List<QuickDate> spellings) {
- private static final int MOST_SHAPES = 24;
- private static final int MOST_SPELLINGS = 4;
+    private static final int MOST_SHAPES = 24;
+    private static final int MOST_SPELLINGS = 4;
 
     /** @param advice what settles the order of day and month */
     static DateForm settle(
@@ -71,21 +70,29 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
                 given.isPresent(),
                 found.get(1).isPresent(),
                 found.get(0).isEmpty() && !step.probe().isForExport(),
- found.get(0).isEmpty() ? List.of() : spellings(step.probe(), odd, cell, order, found.get(1).isPresent()));
- }
+                found.get(0).isEmpty()
+                        ? List.of()
+                        : spellings(step.probe(), odd, cell, order, found.get(1).isPresent()));
+    }
 
- private static List<QuickDate> spellings(Probe probe, Table values, Column cell, Optional<Boolean> dayFirst, boolean hasTime) {
- Block block = new Block();
- Column shape = block.define("shape", Op.REGEX_REPLACE_ALL.of(Op.TRANSLATE.of(cell, "023456789", "111111111"), "[A-Z][a-z]{2}", "Abc"));
- Measure example = Measure.of("example", Measure.Fold.MIN, cell);
- Measure count = Measure.of("values", Measure.Fold.COUNT);
- Table shapes = values.head(Probe.SAMPLE_ROWS).compute(block).aggregate(List.of(new Field("shape", shape)), List.of(example, count), true)
- .sortBy(List.of(new SortKey(count.column(), true))).head(MOST_SHAPES);
- return probe.rows(shapes.query(List.of(example.column()))).stream()
- .flatMap(row -> QuickDate.of(String.valueOf(row.get(0)), dayFirst, hasTime).stream())
- .distinct()
- .limit(MOST_SPELLINGS)
- .toList();
+    private static List<QuickDate> spellings(
+            Probe probe, Table values, Column cell, Optional<Boolean> dayFirst, boolean hasTime) {
+        Block block = new Block();
+        Column shape = block.define(
+                "shape",
+                Op.REGEX_REPLACE_ALL.of(Op.TRANSLATE.of(cell, "023456789", "111111111"), "[A-Z][a-z]{2}", "Abc"));
+        Measure example = Measure.of("example", Measure.Fold.MIN, cell);
+        Measure count = Measure.of("values", Measure.Fold.COUNT);
+        Table shapes = values.head(Probe.SAMPLE_ROWS)
+                .compute(block)
+                .aggregate(List.of(new Field("shape", shape)), List.of(example, count), true)
+                .sortBy(List.of(new SortKey(count.column(), true)))
+                .head(MOST_SHAPES);
+        return probe.rows(shapes.query(List.of(example.column()))).stream()
+                .flatMap(row -> QuickDate.of(String.valueOf(row.get(0)), dayFirst, hasTime).stream())
+                .distinct()
+                .limit(MOST_SPELLINGS)
+                .toList();
     }
 
     private static Optional<Boolean> order(
@@ -112,9 +119,18 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
         Expr day = DateText.usual(block, cell);
         Expr quick = spellings.isEmpty()
                 ? day
-                : block.let("time", Exprs.cast(
-                        Exprs.when(Exprs.isNull(day), Exprs.cases(spellings.stream().map(spelling -> spelling.read(cell, zone)).toList(), Exprs.NONE), day),
-                        hasTime ? Type.TIMESTAMP : Type.DATE));
+                : block.let(
+                        "time",
+                        Exprs.cast(
+                                Exprs.when(
+                                        Exprs.isNull(day),
+                                        Exprs.cases(
+                                                spellings.stream()
+                                                        .map(spelling -> spelling.read(cell, zone))
+                                                        .toList(),
+                                                Exprs.NONE),
+                                        day),
+                                hasTime ? Type.TIMESTAMP : Type.DATE));
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(cell)), false));
         if (usual) {
             row.surprisedIf(odd, Cells.about(field, cell, "is not as plain a date as the column had."));

@@ -1,7 +1,5 @@
 package dev.pintail.step.field;
 
-import java.math.BigDecimal;
-
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -10,6 +8,7 @@ import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Cells;
 import dev.pintail.step.Row;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
 
@@ -66,7 +65,7 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
                                 new Expr.When(
                                         usual.equals(plain) ? Exprs.FALSE : Op.REGEX_FULL_MATCH.of(text, usual),
                                         mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", ".")),
- percentage(text, scale)),
+                                percentage(text, scale)),
                         Exprs.NONE));
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(text)), false));
         if (simple) {
@@ -77,13 +76,22 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
     }
 
     private Expr.When percentage(Expr text, int scale) {
-        if (simple || !type.is(Type.Kind.DECIMAL) || type.scale() < 2 || type.scale() > PERCENTAGE_DIGITS || type.wholeDigits() < PERCENTAGE_DIGITS) {
+        if (simple
+                || !type.is(Type.Kind.DECIMAL)
+                || type.scale() < 2
+                || type.scale() > PERCENTAGE_DIGITS
+                || type.wholeDigits() < PERCENTAGE_DIGITS) {
             return new Expr.When(Exprs.FALSE, Exprs.NONE);
         }
-        Expr points = Exprs.cast(Op.REPLACE.of(Op.REPLACE.of(text, "%", ""), ",", "."), Type.decimal(PERCENTAGE_DIGITS, type.scale() - 2));
+        Expr points = Exprs.cast(
+                Op.REPLACE.of(Op.REPLACE.of(text, "%", ""), ",", "."),
+                Type.decimal(PERCENTAGE_DIGITS, type.scale() - 2));
         return new Expr.When(
-                Op.REGEX_FULL_MATCH.of(text, "-?" + NumberText.simple(mark, PERCENTAGE_DIGITS, Math.max(0, scale - 2), false) + "%"),
-                Exprs.cast(new Expr.Call(Op.MULTIPLY, List.of(points, Exprs.expr(new BigDecimal("0.01"))), type), Type.TEXT));
+                Op.REGEX_FULL_MATCH.of(
+                        text, "-?" + NumberText.simple(mark, PERCENTAGE_DIGITS, Math.max(0, scale - 2), false) + "%"),
+                Exprs.cast(
+                        new Expr.Call(Op.MULTIPLY, List.of(points, Exprs.expr(new BigDecimal("0.01"))), type),
+                        Type.TEXT));
     }
 
     private Expr clean(Row row, Field field, Expr text) {

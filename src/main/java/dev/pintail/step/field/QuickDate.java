@@ -24,7 +24,8 @@ record QuickDate(String pattern, String format) {
             Map.entry("%m", DAY),
             Map.entry("%d", DAY),
             Map.entry("%b", "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"),
-            Map.entry("%B", "(?:January|February|March|April|May|June|July|August|September|October|November|December)"),
+            Map.entry(
+                    "%B", "(?:January|February|March|April|May|June|July|August|September|October|November|December)"),
             Map.entry("%H", HOUR),
             Map.entry("%I", "(?:0?[1-9]|1[0-2])"),
             Map.entry(":%M", SIXTY),
@@ -34,13 +35,23 @@ record QuickDate(String pattern, String format) {
             Map.entry("%z", "[+-](?:0[0-9]|1[0-4]):?[0-5][0-9]"),
             Map.entry(".", "[.]"));
 
-    private static final List<String> DAYS =
-            List.of("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y");
+    private static final List<String> DAYS = List.of(
+            "%Y-%m-%d",
+            "%Y/%m/%d",
+            "%d.%m.%Y",
+            "%d.%m.%y",
+            "%b %d, %Y",
+            "%B %d, %Y",
+            "%d %b %Y",
+            "%d %B %Y",
+            "%d-%b-%Y",
+            "%d-%b-%y");
     private static final List<String> CLOCKS = List.of("%H:%M:%S", "%H:%M", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p");
     private static final List<String> ZONES = List.of("Z", "%z", " %z", " UTC");
 
     private static QuickDate of(String format) {
-        return new QuickDate(Pattern.compile(":?%.|\\.").matcher(format).replaceAll(code -> CODES.get(code.group())), format);
+        return new QuickDate(
+                Pattern.compile(":?%.|\\.").matcher(format).replaceAll(code -> CODES.get(code.group())), format);
     }
 
     /** The spelling that an example has, if it is one of them. */
@@ -70,6 +81,8 @@ record QuickDate(String pattern, String format) {
         Expr time = Op.PARSE_TIME.of(cell, format);
         return new Expr.When(
                 Op.REGEX_FULL_MATCH.of(cell, pattern),
-                ZONES.stream().anyMatch(format::endsWith) ? DateText.inZone(Op.FROM_EPOCH.of(Op.TO_EPOCH.of(time)), zone) : time);
+                ZONES.stream().anyMatch(format::endsWith)
+                        ? DateText.inZone(Op.FROM_EPOCH.of(Op.TO_EPOCH.of(time)), zone)
+                        : time);
     }
 }

@@ -1,10 +1,5 @@
 package dev.pintail.step.io;
 
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Origin;
-import dev.pintail.plan.Rels;
-import dev.pintail.plan.Source;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
@@ -12,8 +7,12 @@ import dev.pintail.format.Content;
 import dev.pintail.format.Reading;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Origin;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.Schema;
+import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
@@ -76,15 +75,26 @@ final class FileTables {
         reads.add(part.read);
         Map<String, @Nullable Object> own = new LinkedHashMap<>();
         Expr path = step.parameters().asPath(content.shown());
-        String created = RunFacts.text(content.file().attributes().lastModifiedTime().toInstant());
-        Source.Direct file = Rels.scans(List.of(part.table.rel())).get(0).source() instanceof Source.Direct direct ? direct : null;
+        String created =
+                RunFacts.text(content.file().attributes().lastModifiedTime().toInstant());
+        Source.Direct file =
+                Rels.scans(List.of(part.table.rel())).get(0).source() instanceof Source.Direct direct ? direct : null;
         own.put("source_path", path);
         own.put("source_type", "FILE");
-        own.put("title_lines", file instanceof Source.Csv csv && csv.skip() > 0 ? RunFacts.changing(step, "title_lines", part.titles, Expr.Variable.Meaning.TITLES, file) : part.titles);
-        own.put("created", file == null ? created : RunFacts.changing(step, "created", created, Expr.Variable.Meaning.FILE_TIME, file));
+        own.put(
+                "title_lines",
+                file instanceof Source.Csv csv && csv.skip() > 0
+                        ? RunFacts.changing(step, "title_lines", part.titles, Expr.Variable.Meaning.TITLES, file)
+                        : part.titles);
+        own.put(
+                "created",
+                file == null
+                        ? created
+                        : RunFacts.changing(step, "created", created, Expr.Variable.Meaning.FILE_TIME, file));
         own.putAll(facts);
         Origin origin = part.table.origin();
- return RunFacts.describe(step, part.table.withOrigin(new Origin(path, origin.record(), origin.files(), origin.meta())), own);
+        return RunFacts.describe(
+                step, part.table.withOrigin(new Origin(path, origin.record(), origin.files(), origin.meta())), own);
     }
 
     /** The files one under another, by column name. */

@@ -1,7 +1,5 @@
 package dev.pintail.step.io;
 
-import java.util.function.Supplier;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
@@ -11,17 +9,13 @@ import dev.pintail.format.Reading;
 import dev.pintail.format.SheetFile;
 import dev.pintail.format.TableLayout;
 import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Lowering;
-import dev.pintail.step.Row;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -30,8 +24,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Delimited text or a sheet as a table. DuckDB reads clean text by itself; anything else is streamed to it. */
 final class GridTable {
@@ -74,7 +68,12 @@ final class GridTable {
                         : String.valueOf(file.dialect().delimiter()),
                 receiver -> file.rows((line, cells) -> receiver.test(line)));
         Source rows = file.clean()
-                ? new Source.Csv(source, reading.quote(), Math.toIntExact(layout.above()), layout.header(), probe.isForExport() ? file.linesAbove() : List.of())
+                ? new Source.Csv(
+                        source,
+                        reading.quote(),
+                        Math.toIntExact(layout.above()),
+                        layout.header(),
+                        probe.isForExport() ? file.linesAbove() : List.of())
                 : supplied(
                         source,
                         "the rows of " + Words.quote(content.shown())
@@ -82,7 +81,7 @@ final class GridTable {
                         partial,
                         file::rows);
         Supplier<Table> scanned = () -> scan(step, rows, source, layout, column -> Type.TEXT);
- Table table = scanned.get();
+        Table table = scanned.get();
         if (!partial) {
             return FileTables.Part.of(
                     probe.isForExport() && file.clean() ? LaterData.guarded(step, table, file, scanned) : table,

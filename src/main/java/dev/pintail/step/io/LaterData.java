@@ -38,36 +38,53 @@ final class LaterData {
             return table;
         }
         Column first = columns.get(0);
-        Expr restIsEmpty = Exprs.and(columns.stream().skip(1).map(column -> Op.EQUAL.of(column, "")).toList());
+        Expr restIsEmpty = Exprs.and(
+                columns.stream().skip(1).map(column -> Op.EQUAL.of(column, "")).toList());
         Map<String, Expr> kinds = new LinkedHashMap<>();
         kinds.put("a row of empty cells", Exprs.when(Op.EQUAL.of(first, ""), restIsEmpty));
         if (file.reading().totals() != Reading.Totals.DATA) {
-            Expr label = Exprs.coalesce(columns.stream().limit(LABELLED_CELLS).map(Exprs::emptyAsNone).toArray());
+            Expr label = Exprs.coalesce(columns.stream()
+                    .limit(LABELLED_CELLS)
+                    .map(Exprs::emptyAsNone)
+                    .toArray());
             kinds.put("a row that may be a total", Op.REGEX_FULL_MATCH.of(label, Labels.TOTAL));
-            kinds.put("a row that may be a footer", Exprs.when(restIsEmpty, Op.REGEX_SEARCH.of(first, "^# |^##|: | \\S+ ")));
+            kinds.put(
+                    "a row that may be a footer",
+                    Exprs.when(restIsEmpty, Op.REGEX_SEARCH.of(first, "^# |^##|: | \\S+ ")));
             if (!file.table().header().isEmpty()) {
-                kinds.put("its header again", Exprs.and(Op.EQUAL.of(first, file.table().header().get(0)), Op.EQUAL.of(columns.get(1), file.table().header().get(1))));
+                kinds.put(
+                        "its header again",
+                        Exprs.and(
+                                Op.EQUAL.of(first, file.table().header().get(0)),
+                                Op.EQUAL.of(
+                                        columns.get(1), file.table().header().get(1))));
             }
             unnamedAtAnEnd(step, again.get(), file);
         }
         Row row = step.row(table);
         kinds.forEach((kind, condition) -> {
             if (!occurs(step, table.filter(condition))) {
-                row.surprisedIf(condition, Exprs.concat(Words.quote(file.content().shown()) + " has " + kind + ": ", Exprs.shown(first), "."));
+                row.surprisedIf(
+                        condition,
+                        Exprs.concat(
+                                Words.quote(file.content().shown()) + " has " + kind + ": ", Exprs.shown(first), "."));
             }
         });
         return row.finish();
     }
 
     private static boolean occurs(Lowering step, Table rows) {
-        return !step.probe().rows(new Query(rows.rel(), List.of(), List.of()).first(1)).isEmpty();
+        return !step.probe()
+                .rows(new Query(rows.rel(), List.of(), List.of()).first(1))
+                .isEmpty();
     }
 
     /** Some reports put their total first or last, with nothing where the other rows have their names. */
     private static void unnamedAtAnEnd(Lowering step, Table table, DelimitedFile file) {
         List<Column> columns = table.schema().columns();
         Column place = table.order().keys().get(0).column();
-        Column name = columns.get(Math.max(0, Math.min(file.table().firstText() - file.table().from(), columns.size() - 1)));
+        Column name = columns.get(
+                Math.max(0, Math.min(file.table().firstText() - file.table().from(), columns.size() - 1)));
         Expr unnamed = Op.EQUAL.of(name, "");
         Measure lacking = Measure.of("unnamed_rows", Measure.Fold.COUNT).where(unnamed);
         Measure where = Measure.of("unnamed_row", Measure.Fold.MIN, place).where(unnamed);
@@ -79,8 +96,12 @@ final class LaterData {
                 Op.LESS.of(Op.ADD.of(top.column(), 1), bottom.column()),
                 Exprs.or(Op.EQUAL.of(where.column(), top.column()), Op.EQUAL.of(where.column(), bottom.column())));
         if (!occurs(step, ends.filter(doubtful))) {
-            stopIf(step, ends, doubtful, Exprs.expr(Words.quote(file.content().shown()) + " starts or ends with a row that has no " + Words.quote(name.hint())
-                    + ", and may be a total. If it is data, set 'totals' to data."));
+            stopIf(
+                    step,
+                    ends,
+                    doubtful,
+                    Exprs.expr(Words.quote(file.content().shown()) + " starts or ends with a row that has no "
+                            + Words.quote(name.hint()) + ", and may be a total. If it is data, set 'totals' to data."));
         }
     }
 
@@ -88,12 +109,19 @@ final class LaterData {
     static List<DataFile> files(Lowering step, DataFile path) {
         List<DataFile> files = FilePattern.expand(path);
         FilePattern.search(path).filter(unused -> step.probe().isForExport()).ifPresent(search -> {
-            List<String> known = files.stream().map(file -> file.shown().substring(search.prefix().length())).toList();
+            List<String> known = files.stream()
+                    .map(file -> file.shown().substring(search.prefix().length()))
+                    .toList();
             Column name = Column.root("file", Type.TEXT);
-            Table listing = Table.scan(step.id(), new Source.Listing(search.prefix(), search.depth(), known), List.of(new Field("file", name)), List.of());
+            Table listing = Table.scan(
+                    step.id(),
+                    new Source.Listing(search.prefix(), search.depth(), known),
+                    List.of(new Field("file", name)),
+                    List.of());
             Expr isData = Exprs.and(
                     Op.REGEX_FULL_MATCH.of(name, "(?is).*[.](?:" + String.join("|", FileFormat.allExtensions()) + ")"),
-                    Exprs.not(Op.REGEX_FULL_MATCH.of(Op.REGEX_REPLACE_FIRST.of(name, "(?s).*/", ""), FilePattern.NOTICE)));
+                    Exprs.not(Op.REGEX_FULL_MATCH.of(
+                            Op.REGEX_REPLACE_FIRST.of(name, "(?s).*/", ""), FilePattern.NOTICE)));
             stopIf(
                     step,
                     listing,
@@ -102,7 +130,10 @@ final class LaterData {
                             Exprs.not(Op.REGEX_FULL_MATCH.of(name, FilePattern.IGNORED)),
                             search.namesExtension() ? Exprs.TRUE : isData,
                             Exprs.not(Op.CONTAINS.of(Exprs.texts(known), name))),
-                    Exprs.concat(Words.quote(path.shown()) + " has the new file ", Exprs.shown(name), ", which this script would leave out. A bundle finds new files by itself."));
+                    Exprs.concat(
+                            Words.quote(path.shown()) + " has the new file ",
+                            Exprs.shown(name),
+                            ", which this script would leave out. A bundle finds new files by itself."));
         });
         return files;
     }

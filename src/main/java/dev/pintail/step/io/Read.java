@@ -3,7 +3,6 @@ package dev.pintail.step.io;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.FileFormat;
-import dev.pintail.format.FilePattern;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
 import dev.pintail.step.Family;

@@ -1,9 +1,7 @@
 package dev.pintail.step.io;
 
-import dev.pintail.plan.Source;
-
 import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Parameters;
@@ -44,7 +42,10 @@ record RunFacts(String id, String time) {
     }
 
     /** A constant of a run, which a script must find anew. */
-    static Expr changing(Lowering step, String name, Object today, Expr.Variable.Meaning meaning, Source.@Nullable Direct file) {
-        return step.probe().isForExport() ? new Expr.Variable(name, Parameters.literal(today), meaning, file) : Parameters.literal(today);
+    static Expr changing(
+            Lowering step, String name, Object today, Expr.Variable.Meaning meaning, Source.@Nullable Direct file) {
+        return step.probe().isForExport()
+                ? new Expr.Variable(name, Parameters.literal(today), meaning, file)
+                : Parameters.literal(today);
     }
 }

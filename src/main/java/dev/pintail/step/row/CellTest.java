@@ -17,7 +17,9 @@ import java.util.List;
 record CellTest(Block block, Field field) {
     /** @param operator as Python spells it */
     Expr compare(String operator, Expr given) {
-        Expr constant = isDay(field.type()) && given.type().is(Type.Kind.TEXT) && !(given instanceof Expr.Literal) ? asTime(given) : Cells.beside(field.type(), given);
+        Expr constant = isDay(field.type()) && given.type().is(Type.Kind.TEXT) && !(given instanceof Expr.Literal)
+                ? asTime(given)
+                : Cells.beside(field.type(), given);
         if (operator.equals("!=")) {
             return Exprs.not(compare("==", constant));
         } else if (field.type().is(Type.Kind.JSON)
@@ -42,9 +44,13 @@ record CellTest(Block block, Field field) {
 
     /** A script's parameter, which is known only when it runs. */
     private Expr asTime(Expr text) {
-        Expr time = block.let("time", Exprs.when(
-                Op.REGEX_FULL_MATCH.of(text, "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?)?"),
-                Exprs.cast(Op.REGEX_REPLACE_FIRST.of(text, "^(.{16})$", "\\1:00"), Type.TIMESTAMP)));
+        Expr time = block.let(
+                "time",
+                Exprs.when(
+                        Op.REGEX_FULL_MATCH.of(
+                                text,
+                                "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?)?"),
+                        Exprs.cast(Op.REGEX_REPLACE_FIRST.of(text, "^(.{16})$", "\\1:00"), Type.TIMESTAMP)));
         block.raise(Block.Concern.STOP, Exprs.isNull(time), Exprs.concat(Exprs.shown(text), " is no date"));
         return time;
     }

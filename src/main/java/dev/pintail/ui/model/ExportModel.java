@@ -18,7 +18,8 @@ public final class ExportModel {
     private final Workspace workspace;
     private final Background background;
     private final Document document;
-    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new State(Target.DUCKDB, "", List.of(), false, false));
+    private final ReadOnlyObjectWrapper<State> state =
+            new ReadOnlyObjectWrapper<>(new State(Target.DUCKDB, "", List.of(), false, false));
     private Control control = new Control();
 
     /** @param text empty until it is known, and if the target refuses the project */
@@ -43,14 +44,24 @@ public final class ExportModel {
 
     public void verify() {
         State shown = state.get();
-        start(shown.target, shown.text, "Running the export and the project, into a temporary folder…", exporter -> new State(shown.target, shown.text, exporter.verify(), false, false));
+        start(
+                shown.target,
+                shown.text,
+                "Running the export and the project, into a temporary folder…",
+                exporter -> new State(shown.target, shown.text, exporter.verify(), false, false));
     }
 
     public void save(Path place) {
         State shown = state.get();
         start(shown.target, shown.text, "Writing…", exporter -> {
             List<String> warnings = lines(exporter.write(place));
-            return new State(shown.target, shown.text, Stream.concat(Stream.of(shown.target.written(document, place)), warnings.stream()).toList(), false, false);
+            return new State(
+                    shown.target,
+                    shown.text,
+                    Stream.concat(Stream.of(shown.target.written(document, place)), warnings.stream())
+                            .toList(),
+                    false,
+                    false);
         });
     }
 

@@ -5,7 +5,6 @@ import dev.pintail.engine.Control;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.RunReport;
 import dev.pintail.workspace.Workspace;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;

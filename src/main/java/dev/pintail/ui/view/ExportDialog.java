@@ -22,12 +22,12 @@ import javafx.scene.layout.VBox;
 
 /** Shows what an export would be for each target, verifies it, and saves it. */
 final class ExportDialog extends Dialog<ButtonType> {
-    
+
     private final TextArea text = Controls.growing(new TextArea());
     private final Label findings = Controls.paragraph("", "muted");
 
     ExportDialog(javafx.stage.Window owner, Dialogs dialogs, Document document, ExportModel model) {
-        
+
         initOwner(owner);
         setTitle("Export " + document.name());
         setResizable(true);
@@ -61,11 +61,15 @@ final class ExportDialog extends Dialog<ButtonType> {
         Node verify = button("Verify", "export-verify", ButtonBar.ButtonData.LEFT, model::verify);
         Node save = button("Save…", "export-save", ButtonBar.ButtonData.OK_DONE, () -> {
             Target target = model.stateProperty().get().target();
-            dialogs.chooseToSave("Export", target.suggestion(document), target == Target.BUNDLE ? List.of() : List.of("sql")).ifPresent(model::save);
+            dialogs.chooseToSave(
+                            "Export", target.suggestion(document), target == Target.BUNDLE ? List.of() : List.of("sql"))
+                    .ifPresent(model::save);
         });
         getDialogPane().getButtonTypes().add(ButtonType.CLOSE);
         model.stateProperty().addListener((property, old, state) -> {
-            Stream.of(verify, save).forEach(button -> button.setDisable(state.busy() || state.text().isEmpty()));
+            Stream.of(verify, save)
+                    .forEach(button ->
+                            button.setDisable(state.busy() || state.text().isEmpty()));
             show(state);
         });
         setOnHidden(event -> model.cancel());

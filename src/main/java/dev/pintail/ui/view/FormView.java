@@ -1,7 +1,5 @@
 package dev.pintail.ui.view;
 
-import java.util.Objects;
-
 import dev.pintail.diagnostic.Words;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;

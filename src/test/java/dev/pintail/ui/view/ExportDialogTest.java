@@ -1,20 +1,25 @@
 package dev.pintail.ui.view;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
 import javafx.scene.Node;
 import javafx.scene.control.TextArea;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ExportDialogTest extends WindowTest {
     private void expectScript(String part) {
-        eventually(() -> assertThat(this.<TextArea>node("#export-text").getText()).contains(part));
+        eventually(
+                () -> assertThat(this.<TextArea>node("#export-text").getText()).contains(part));
     }
 
     @Test
     void showsVerifiesAndSavesAScript() {
-        open(Sandbox.afterReading("ads.csv", "{\"id\": \"q\", \"type\": \"sql\", \"query\": \"FROM input\"}, {\"type\": \"write\", \"path\": \"o.csv\"}"));
+        open(
+                Sandbox.afterReading(
+                        "ads.csv",
+                        "{\"id\": \"q\", \"type\": \"sql\", \"query\": \"FROM input\"}, {\"type\": \"write\", \"path\": \"o.csv\"}"));
         hit("#export");
         expectScript("CREATE OR REPLACE TEMP VIEW \"q\"");
         hit("#export-verify");
@@ -22,7 +27,8 @@ class ExportDialogTest extends WindowTest {
         dialogs.file = sandbox.path("saved.sql");
         hit("#export-save");
         expectText("#export-findings", "Wrote");
-        assertThat(sandbox.read("saved.sql")).isEqualTo(onFx(() -> this.<TextArea>node("#export-text").getText()));
+        assertThat(sandbox.read("saved.sql"))
+                .isEqualTo(onFx(() -> this.<TextArea>node("#export-text").getText()));
 
         hit("#export-spark");
         expectText("#export-findings", "step 'q'", "A Spark script cannot");
