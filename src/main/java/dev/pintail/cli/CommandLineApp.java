@@ -68,6 +68,23 @@ public final class CommandLineApp implements Callable<Integer> {
         @Option(names = "--param", paramLabel = "K=V", description = "Sets a parameter.")
         private Map<String, String> parameters = new LinkedHashMap<>();
 
+        /** Of "run FILE" with nothing but parameters. Picocli would take a fifth of such a small run's time. */
+        static Optional<ProjectArguments> ofPlainRun(String[] words) {
+            if (words.length % 2 != 0 || words.length == 0 || !words[0].equals("run") || words[1].startsWith("-")) {
+                return Optional.empty();
+            }
+            ProjectArguments project = new ProjectArguments();
+            project.file = Path.of(words[1]);
+            for (int i = 2; i < words.length; i += 2) {
+                String[] pair = words[i + 1].split("=", 2);
+                if (!words[i].equals("--param") || pair.length < 2 || pair[0].startsWith("-")) {
+                    return Optional.empty();
+                }
+                project.parameters.put(pair[0], pair[1]);
+            }
+            return Optional.of(project);
+        }
+
         Document open() {
             return Document.open(file).withParameters(parameters);
         }
@@ -93,8 +110,16 @@ public final class CommandLineApp implements Callable<Integer> {
         boolean needsEngine =
                 arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
         try (Workspace workspace = needsEngine ? new Workspace() : null) {
-            return new CommandLine(
-                            new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer))
+            CommandLineApp app = new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer);
+            Optional<ProjectArguments> plainRun = ProjectArguments.ofPlainRun(arguments);
+            if (plainRun.isPresent()) {
+                try {
+                    return app.run(plainRun.get(), null, null);
+                } catch (RuntimeException e) {
+                    return terminal.fail(e);
+                }
+            }
+            return new CommandLine(app)
                     .addSubcommand(new ImportCommand(terminal))
                     .setOut(terminal.out())
                     .setErr(terminal.err())

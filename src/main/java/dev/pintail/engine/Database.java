@@ -18,10 +18,12 @@ import org.duckdb.DuckDBConnection;
 public final class Database implements AutoCloseable {
     private final CodeRuns codeRuns = new CodeRuns(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
-    private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
+    private final RowIndexes indexes = new RowIndexes();
+ private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Threads.named("watch"));
     private final Set<Session> sessions = new HashSet<>();
-    private boolean closed;
+    private long opened;
+ private boolean closed;
 
     private record Instance(DuckDBConnection connection, Path scratch, Counters counters) {}
 
@@ -34,7 +36,7 @@ public final class Database implements AutoCloseable {
             settings.setProperty("temp_directory", scratch.toString());
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
             interpret.register(connection);
-            BatchOrder.register(connection);
+            indexes.register(connection);
             return new Instance(connection, scratch, new Counters(connection));
         } catch (IOException e) {
             throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")
@@ -69,9 +71,11 @@ public final class Database implements AutoCloseable {
             }
             try {
                 DuckDBConnection connection = root.duplicate();
-                Runnable detach = interpret.attach(connection, control);
+                long number = ++opened;
+ Runnable detach = interpret.attach(connection, number, control);
                 Session session = new Session(connection, control, watcher, ended -> {
                     detach.run();
+ indexes.release(number);
                     release(ended);
                 });
                 sessions.add(session);
@@ -98,10 +102,8 @@ public final class Database implements AutoCloseable {
             }
             watcher.shutdownNow();
             codeRuns.interpreters().close();
-            Instance opened = instance.exceptionally(failure -> null).join();
-            if (opened != null) {
-                opened.connection.close();
-                Scratch.remove(opened.scratch);
+            Instance started = instance.exceptionally(failure -> null).join(); if (started != null) { started.connection.close();
+                Scratch.remove(started.scratch);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -23,7 +23,7 @@ import org.duckdb.DuckDBWritableVector;
 final class InterpreterFunction {
     private final CodeRuns runs;
     private final Map<Long, Control> controls = new ConcurrentHashMap<>();
-    private final AtomicLong sessions = new AtomicLong();
+    
 
     InterpreterFunction(CodeRuns runs) {
         this.runs = runs;
@@ -42,8 +42,8 @@ final class InterpreterFunction {
     }
 
     /** Ties a connection's calls to a control, until the returned action is run. */
-    Runnable attach(DuckDBConnection connection, Control control) throws SQLException {
-        long number = sessions.incrementAndGet();
+    Runnable attach(DuckDBConnection connection, long number, Control control) throws SQLException {
+        
         try (java.sql.Statement statement = connection.createStatement()) {
             statement.execute(DuckDbFunctions.numberSession(number));
         }

@@ -29,7 +29,7 @@ final class OncePerValue {
     /** In the units of {@link Cost}. */
     private static final int LOOKUP_COST = 170;
 
-    private static final int COST_OF_A_RESULT = 25;
+    private static final int COST_OF_A_RESULT = 45;
 
     private final Liveness live;
     private final Function<Query, List<List<@Nullable Object>>> engine;
@@ -40,9 +40,7 @@ final class OncePerValue {
     }
 
     static Job apply(Job job, Function<Query, List<List<@Nullable Object>>> engine) {
-        if (!OrderedLookups.isShort(job)) {
-            return job;
-        }
+        
         OncePerValue rewrite = new OncePerValue(new Liveness(job.queries(), check -> true), engine);
         return new Job(job.outputs().stream().map(rewrite::rewritten).toList(), job.deadEnds());
     }
@@ -56,11 +54,11 @@ final class OncePerValue {
             above.addFirst(rel);
             rel = rel.inputs().get(0);
         }
-        boolean wouldSort = output.isHeld() && table.order().streaming();
+        
         if (!(rel instanceof Rel.Scan scan)
                 || live.isShared(scan)
                 || scan.source().bytes() < 8 * Probe.SMALL_BYTES
-                || wouldSort) {
+                ) {
             return output;
         }
         List<Rel> rowByRow = above.stream()
@@ -74,7 +72,7 @@ final class OncePerValue {
             int cost = definitions.stream()
                     .mapToInt(definition -> Cost.of(definition.value()))
                     .sum();
-            if (cost > LOOKUP_COST + COST_OF_A_RESULT * results.size() && repeats(scan, group.getKey())) {
+            if (cost > LOOKUP_COST + COST_OF_A_RESULT * results.size() && results.stream().noneMatch(result -> result.type().is(Type.Kind.LIST)) && repeats(scan, group.getKey())) {
                 rel = lookedUp(rel, scan, group.getKey(), definitions, results);
                 definitions.forEach(definition -> moved.add(definition.column()));
             }
@@ -97,8 +95,7 @@ final class OncePerValue {
                     : link.withInputs(inputs);
         }
         RowOrder order = grouped ? table.order() : table.order().afterLookup();
-        return new Output(
-                table.withRel(rel).withOrder(order), output.format(), output.path(), output.shown(), output.parts());
+        return output.of(table.withRel(rel).withOrder(order));
     }
 
     private static boolean keepsItsColumns(Rel rel) {

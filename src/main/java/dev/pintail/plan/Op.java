@@ -168,10 +168,18 @@ public enum Op {
     /** A JSON string's content, any other value's JSON, and None for null. */
     JSON_TEXT(Type.TEXT),
 
-    /** For {@link OrderedLookups}: tells a row's place in the engine's batch. Its operand is ignored. */
-    PLACE_IN_BATCH(Type.INTEGER),
-    /** Whether a row still has that place. */
-    KEEPS_PLACE(Type.BOOLEAN),
+    /** Of all the operands, None among them; never negative. This and the next six serve {@link OrderedLookups}. */
+    HASH(Type.INTEGER),
+    /** An index's number and a hash: the place of a new row, or -1 if the hash has a row already. */
+    ENTER_IN_INDEX(Type.INTEGER),
+    /** An index's number, a column's, a row's place and its cell; gives the place. Likewise the next. */
+    STORE_TEXT(Type.INTEGER),
+    STORE_INTEGER(Type.INTEGER),
+    /** An index's number and a hash: the place of that row, or -1. */
+    FIND_IN_INDEX(Type.INTEGER),
+    /** An index's number, a column's and a row's place; likewise the next. */
+    TEXT_IN_INDEX(Type.TEXT),
+    INTEGER_IN_INDEX(Type.INTEGER),
 
     /** Calls a program that SQL cannot express: its text, then its arguments as JSON. Only Pintail's own engine can. */
     INTERPRET(Type.TEXT);

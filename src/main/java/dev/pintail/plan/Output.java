@@ -82,6 +82,10 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
     }
 
     Output over(Rel rel) {
-        return new Output(table.withRel(rel), format, path, shown, parts);
+        return of(table.withRel(rel));
+ }
+
+ Output of(Table changed) {
+ return new Output(changed, format, path, shown, parts);
     }
 }

@@ -56,6 +56,14 @@ class DuckDbDialect implements Dialect {
 
     @Override
     public String call(Expr.Call call, ExprPrinter exprs) {
+        if (call.op() == Op.SLICE && call.type().is(Type.Kind.TEXT)) {
+            long from = Exprs.constant(call.children().get(1), Long.class).orElse(0L);
+            long to = Exprs.constant(call.children().get(2), Long.class).orElse(-2L);
+            if (from > 0 && to >= -1) {
+                // Twice as fast as the general form.
+                return "substr(" + exprs.bare(call.children().get(0)) + ", " + from + (to < 0 ? "" : ", " + Math.max(0, to - from + 1)) + ")";
+            }
+        }
         return Templates.fill(
                 DuckDbOps.template(call.op(), call.type()),
                 call.children().stream()

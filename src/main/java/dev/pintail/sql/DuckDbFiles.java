@@ -159,7 +159,7 @@ final class DuckDbFiles {
                 : output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
         return "COPY (" + Quoting.indented("\n" + ordered(output, relation, dialect, copy.columns)) + "\n) TO " + path
                 + " (" + copy.options + ", COMPRESSION " + compression + ", USE_TMP_FILE " + staged
-                + (staged ? "" : ", PRESERVE_ORDER true") + ")";
+                 + ")";
     }
 
     /** What stands in a COPY statement between SELECT and FROM, and its options. */

@@ -1,5 +1,8 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.Op;
+import java.util.Locale;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -9,10 +12,9 @@ public final class DuckDbFunctions {
     /** Takes a program, its arguments and the session's number, and gives the interpreter's answer. */
     public static final String INTERPRET = "pintail_interpret";
 
-    public static final String PLACE_IN_BATCH = "pintail_place";
-    public static final String KEEPS_PLACE = "pintail_keeps_place";
-
-    static final String SESSION = "pintail_session";
+    private static final int MEGABYTES_A_THREAD = 192;
+ private static final String SESSION = "pintail_session";
+    static final String OWN_SESSION = "getvariable('" + SESSION + "')";
 
     private DuckDbFunctions() {}
 
@@ -23,7 +25,7 @@ public final class DuckDbFunctions {
 
     /** Writes a SELECT's one column of JSON text to a file, a row to a line. */
     public static String spool(String select, Path file) {
-        return "COPY (" + select + ") TO " + Quoting.text(file.toString())
+        return streaming() + "; COPY (" + select + ") TO " + Quoting.text(file.toString())
                 + " (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01')";
     }
 
@@ -38,5 +40,15 @@ public final class DuckDbFunctions {
     /** Has the time of each operator written to the file, after each statement of the connection. */
     public static String profileTo(Path file) {
         return "PRAGMA enable_profiling = 'json'; SET profiling_output = " + Quoting.text(file.toString());
+    }
+
+    /** Of the function behind an operation on an index. */
+    public static String name(Op op) {
+        return "pintail_" + op.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Keeps rows that only stream from piling up before they are written, which DuckDB would let them do. */
+    static String streaming() {
+        return "SET operator_memory_limit = '" + MEGABYTES_A_THREAD * Runtime.getRuntime().availableProcessors() + "MB'";
     }
 }

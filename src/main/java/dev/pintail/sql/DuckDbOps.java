@@ -96,9 +96,10 @@ final class DuckDbOps {
             case JSON_OBJECT -> "json_object($*, )";
             case JSON_ARRAY -> "json_array($*, )";
             case INTERPRET ->
-                DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, getvariable('" + DuckDbFunctions.SESSION + "'))";
-            case PLACE_IN_BATCH -> DuckDbFunctions.PLACE_IN_BATCH + "($1)";
-            case KEEPS_PLACE -> DuckDbFunctions.KEEPS_PLACE + "($1)";
+                DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, " + DuckDbFunctions.OWN_SESSION + ")";
+            case HASH -> "CAST(hash($*, ) >> 1 AS BIGINT)";
+            case ENTER_IN_INDEX, STORE_TEXT, STORE_INTEGER, FIND_IN_INDEX, TEXT_IN_INDEX, INTEGER_IN_INDEX ->
+                DuckDbFunctions.name(op) + "(" + DuckDbFunctions.OWN_SESSION + ", $*, )";
             case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";

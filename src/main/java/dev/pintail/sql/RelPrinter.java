@@ -43,7 +43,7 @@ final class RelPrinter {
     private final Map<String, Map<Column, String>> labels = new HashMap<>();
     private final IdentityHashMap<Rel, Relation> printed = new IdentityHashMap<>();
     private final Map<String, Integer> links = new HashMap<>();
-    private boolean streamsThroughLookups;
+    
 
     RelPrinter(Names relations, Liveness live, Statements statements, List<Section> sections) {
         this.relations = relations;
@@ -66,7 +66,7 @@ final class RelPrinter {
                 Select labelled = select(rel, relation, live.of(rel));
                 relation = labelled.relabel() ? finish(rel, labelled, "") : relation;
             }
-            boolean worthStoring = live.isShared(rel) || (relation.depth() >= LONGEST_CHAIN && !streamsThroughLookups);
+            boolean worthStoring = live.isShared(rel) || relation.depth() >= LONGEST_CHAIN;
             String name = section == null ? rel.step() + "_rows" : section.name();
             if (worthStoring && statements.canStore() && !(rel instanceof Rel.Scan) && relation.depth() > 0) {
                 relation = stored(rel, name, relation);
@@ -182,8 +182,6 @@ final class RelPrinter {
             }
             layers.get(layer).add(definition);
         }
-        streamsThroughLookups |= compute.definitions().stream()
-                .anyMatch(definition -> definition.value() instanceof Expr.Call call && call.op() == Op.PLACE_IN_BATCH);
         Relation relation = input;
         for (int layer = 0; layer < layers.size(); layer++) {
             Set<Column> kept = new HashSet<>(live.of(compute));
@@ -270,6 +268,7 @@ final class RelPrinter {
     private Relation join(Rel.Join join) {
         Relation left = join.how().keepsLeft() && !join.how().keepsRight() ? print(join.left()) : checked(join.left());
         Relation found = checked(join.right());
+ 
         ExprPrinter theirs = found.exprs(dialect);
         Select renaming = select(join, found, Set.of()).avoiding(left.columns().values());
         live.fromRight(join).forEach(definition -> renaming.add(definition.column(), theirs.bare(definition.value())));
@@ -311,6 +310,7 @@ final class RelPrinter {
             case LEFT, LOOKUP -> "LEFT";
             case AS_OF -> dialect.hasAsOfJoin() ? "ASOF LEFT" : "LEFT";
             case INNER -> "INNER";
+ 
             case RIGHT -> "RIGHT";
             case OUTER -> "FULL";
         };
@@ -318,8 +318,7 @@ final class RelPrinter {
         return finish(
                 join,
                 left.columns().isEmpty() ? select.withoutStar() : select,
-                "\n" + how + " JOIN " + right.name() + " ON "
-                        + both.exprs(dialect).bare(Exprs.and(conditions)));
+                "\n" + how + " JOIN " + right.name() + " ON " + both.exprs(dialect).bare(Exprs.and(conditions)));
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */

@@ -1,5 +1,8 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Rels;
+
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Job;
@@ -29,8 +32,6 @@ final class RunPrinter extends ScriptPrinter {
     }
 
     Script script(Job job) {
-        // An operator would hold a small batch back for later ones, since the engine thinks order is lost in a join.
-        add("", "SET enable_caching_operators = false", false, null);
         print(job, List.of());
         return new Script(List.copyOf(statements), counters);
     }
@@ -93,7 +94,19 @@ final class RunPrinter extends ScriptPrinter {
                     true,
                     output);
         } else {
+            boolean streams = output.table().order().streaming()
+                    && Rels.inputsFirst(List.of(output.table().rel())).stream().allMatch(rel -> Rels.isRowByRow(rel) || rel instanceof Rel.Scan || rel instanceof Rel.Union || isNumbering(rel));
+            if (streams) {
+ add(output.step(), DuckDbFunctions.streaming(), false, null);
+ }
             add(output.step(), DuckDbFiles.copy(output, relation, dialect(), Quoting.text(place), false), true, output);
+            add(output.step(), "RESET operator_memory_limit", false, null);
         }
+    }
+
+    private static boolean isNumbering(Rel rel) {
+        return rel instanceof Rel.Window window
+                && window.keys().isEmpty()
+                && window.measures().stream().allMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER && measure.order().isEmpty());
     }
 }

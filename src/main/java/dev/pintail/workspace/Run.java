@@ -103,12 +103,12 @@ final class Run {
         Job quicker = job.rewritten(queries);
         try {
             return execute(quicker.streamed(), loaded);
-        } catch (OrderLost e) {
+        } catch (HashesCollide e) {
             return execute(quicker, loaded);
         }
     }
 
-    private static final class OrderLost extends RuntimeException {}
+    private static final class HashesCollide extends RuntimeException {}
 
     private RunReport execute(Job quicker, Function<Rel.Scan, Optional<String>> loaded) {
         Targets targets = new Targets(planner.scans(), planner.projects().get(0));
@@ -152,8 +152,8 @@ final class Run {
                     delivery.take(output, rows, session);
                 }
             } catch (EngineException e) {
-                if (e.isFailedCheck() && String.valueOf(e.getMessage()).contains(OrderedLookups.LOST)) {
-                    throw new OrderLost();
+                if (e.isFailedCheck() && String.valueOf(e.getMessage()).contains(OrderedLookups.COLLISION)) {
+                    throw new HashesCollide();
                 }
                 throw e.isFailedCheck() || restsOnGuess()
                         ? new CheckFailed()

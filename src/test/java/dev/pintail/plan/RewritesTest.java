@@ -36,7 +36,7 @@ class RewritesTest {
                         260_000,
                         i -> i + "," + (i % 997 == 0 ? "" : " Name " + (i > 150_000 ? i % 5003 : i % 211)) + ","
                                 + i * 7919L % 5000 + ",some more padding")
-                .lines("keys.csv", "k,label", 4000, i -> i + ",label " + i % 7);
+                .lines("keys.csv", "k,label", 4000, i -> i + ",label " + "ü".repeat(i % 7));
     }
 
     private static Sandbox project(String steps) {
@@ -98,21 +98,17 @@ class RewritesTest {
         Job job = new Job(List.of(new Output(table, new Output.Parquet(), Path.of("o"), "o")), List.of());
         Job result = OncePerValue.apply(job, sample -> List.of(List.of(20_000L, seenOnce)))
                 .streamed();
-        assertThat(Rels.inputsFirst(result.roots()))
-                .filteredOn(Rel.Join.class::isInstance)
-                .hasSize(joins);
+        assertThat(result.deadEnds()).hasSize(joins);
         assertThat(result.queries().get(0).order()).isEmpty();
     }
 
-    @ParameterizedTest
-    @CsvSource({"true, true", "i % 2 = 0, false"})
-    void theEngineNoticesABatchThatHasChanged(String condition, boolean kept) {
+    @Test
+    void anIndexRefusesAHashThatItHas() {
         try (Database database = new Database();
                 Session session = database.session(new Control())) {
-            String sql =
-                    "SELECT bool_and(pintail_keeps_place(place)) FROM (SELECT pintail_place(true) AS place, i FROM range(9000) r(i)) WHERE "
-                            + condition.replace("i %", "place %");
-            assertThat(session.rows(sql, List.of(Type.BOOLEAN)).get(0)).containsExactly(kept);
+            String entering = "SELECT count_if(pintail_enter_in_index(1, 1, i % 9000) >= 0) FROM range(9002) r(i)";
+            assertThat(session.rows(entering, List.of(Type.INTEGER)).get(0)).containsExactly(9000L);
+            assertThat(session.rows("SELECT pintail_find_in_index(1, 1, 8999), pintail_find_in_index(1, 1, 9000)", List.of(Type.INTEGER, Type.INTEGER)).get(0)).containsExactly(8999L, -1L);
         }
     }
 }
