@@ -29,7 +29,7 @@ public final class GroupFirst {
     /** Of a sample, at most this share may be distinct. That is some 50,000 values in all. */
     private static final double MOST_DISTINCT = 0.9;
 
-    private static final Set<Fold> IN_TWO_STAGES = EnumSet.of(Fold.COUNT, Fold.SUM, Fold.MIN, Fold.MAX);
+    
 
     private final Liveness live;
     private final Predicate<Rel.Check> acts;
@@ -48,7 +48,7 @@ public final class GroupFirst {
         GroupFirst rewrite = new GroupFirst(new Liveness(queries, acts), acts, engine);
         for (Rel rel : Rels.inputsFirst(queries.stream().map(Query::rel).toList())) {
             Optional<Rel> better = rel instanceof Rel.Aggregate aggregate && rewrite.live.reaches(rel)
-                    ? rewrite.inTwoStages(aggregate)
+                    ? PivotLast.apply(aggregate, rewrite.live.measures(rel, aggregate.measures()), rewrite.rewritten(aggregate.input())).or(() -> rewrite.inTwoStages(aggregate))
                     : Optional.empty();
             rewrite.done.put(
                     rel,
@@ -83,7 +83,7 @@ public final class GroupFirst {
         // A float's two zeros would fall into one group.
         if (sources.isEmpty()
                 || sources.stream().anyMatch(column -> column.type().is(Type.Kind.FLOAT))
-                || !measures.stream().allMatch(measure -> IN_TWO_STAGES.contains(measure.fold()))) {
+                || !measures.stream().allMatch(TwoStages::fits)) {
             return Optional.empty();
         }
         Predicate<Expr> perGroup = expr -> sources.containsAll(rootsOf(expr.columns(), roots));
@@ -94,12 +94,7 @@ public final class GroupFirst {
             below = late.contains(link) ? below : link.over(below);
         }
         List<Measure> partials = measures.stream()
-                .map(measure -> new Measure(
-                        Definition.of(measure.column().hint(), measure.column()).column(),
-                        measure.fold(),
-                        measure.arguments(),
-                        List.of(),
-                        measure.filter()))
+                .map(measure -> TwoStages.partial(measure, measure.filter()))
                 .toList();
         Rel firstStage = new Rel.Aggregate(aggregate.step(), below, List.copyOf(sources), partials);
         if (!savesWork(chain, firstStage, partials) || !repeats(base, sources)) {
@@ -118,7 +113,7 @@ public final class GroupFirst {
                 above = link.over(above);
             }
         }
-        return Optional.of(secondStage(aggregate, above, measures, partials));
+        return Optional.of(TwoStages.second(aggregate, above, measures, partials, measure -> Exprs.TRUE));
     }
 
     /** The filters and checks that can wait. A check must still see exactly the rows that it saw. */
@@ -140,23 +135,6 @@ public final class GroupFirst {
             }
         }
         return late;
-    }
-
-    private static Rel secondStage(Rel.Aggregate aggregate, Rel input, List<Measure> measures, List<Measure> partials) {
-        List<Measure> totals = new ArrayList<>();
-        List<Definition> results = new ArrayList<>();
-        for (int i = 0; i < measures.size(); i++) {
-            Column result = measures.get(i).column();
-            boolean count = measures.get(i).fold() == Fold.COUNT;
-            Measure total = Measure.of(
-                    result.hint(),
-                    count ? Fold.SUM : measures.get(i).fold(),
-                    partials.get(i).column());
-            totals.add(total);
-            results.add(new Definition(result, Exprs.cast(total.column(), result.type())));
-        }
-        return new Rel.Compute(
-                aggregate.step(), new Rel.Aggregate(aggregate.step(), input, aggregate.keys(), totals), results);
     }
 
     /** Whether some work on text is no longer done for every row. */

@@ -98,6 +98,10 @@ class DuckDbDialect implements Dialect {
         boolean windowOrdered = numbering || frame != null;
         String order = exprs.orderBy(measure.order());
         String arguments = measure.arguments().isEmpty() && !numbering ? "*" : exprs.list(measure.arguments());
+        if (frame != null && measure.arguments().isEmpty() && !numbering && !measure.filter().equals(Exprs.TRUE)) {
+            // With FILTER, DuckDB would count each row's frame anew.
+            return "count(" + exprs.bare(Exprs.when(measure.filter(), true)) + ")" + exprs.over(window, order, frame);
+        }
         String sql = frame != null && (measure.fold() == Measure.Fold.FIRST || measure.fold() == Measure.Fold.LAST)
                 ? (measure.fold() == Measure.Fold.FIRST ? "first" : "last") + "_value(" + arguments + " IGNORE NULLS)"
                 : DuckDbOps.fold(measure.fold()) + arguments + (windowOrdered ? "" : order) + ")";

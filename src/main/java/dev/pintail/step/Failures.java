@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Op;
+
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
@@ -142,21 +144,22 @@ public final class Failures {
         Column record = block.define("row", rows.origin().record());
         Column lineFile = Column.root("file", Type.TEXT);
         Column lineRecord = Column.root("row", Type.INTEGER);
-        Column line = Column.root("line", Type.INTEGER);
+        Column line = Column.root("lines_before", Type.INTEGER);
         List<Field> lineFields =
                 List.of(new Field("file", lineFile), new Field("row", lineRecord), new Field("line", line));
         Pairing pairing = new Pairing(
                 rows.compute(block), Table.scan(rows.step(), lines(rows.origin().files()), lineFields, List.of()));
-        List<Field> added = Stream.of(
-                        new Field("reason", why), new Field("file", file), new Field("line", pairing.take(line)))
+        Block counting = new Block();
+        Column own = counting.define("line", Op.ADD.of(record, pairing.take(line)));
+        List<Field> added = Stream.of(new Field("reason", why), new Field("file", file), new Field("line", own))
                 .map(field -> new Field(Words.unused(field.name(), rows.schema()::has), field.column()))
                 .toList();
-        return pairing.lookup(
-                        List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false)))
+        return pairing.asOf(List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false)))
+                .compute(counting)
                 .put(added);
     }
 
-    /** A row's index is not its line, because of blank lines and quoted line breaks. */
+    /** A row's index is not its line, because of blank lines and quoted line breaks. This tells where the gap changes. */
     private static Source lines(List<SourceFile> files) {
         Map<String, SourceFile> byName = new LinkedHashMap<>();
         files.forEach(file -> byName.putIfAbsent(file.shown(), file));
@@ -166,8 +169,13 @@ public final class Failures {
                 "line numbers; leave out the rejects' column 'line' and the metadata's sourceOffset",
                 receiver -> byName.forEach((name, file) -> {
                     long[] record = {0};
+ long[] gap = {-1};
                     file.lines().forEach(line -> {
-                        receiver.accept(new Object[] {name, record[0]++, line});
+                        if (record[0] == 0 || line - record[0] != gap[0]) {
+ gap[0] = line - record[0];
+ receiver.accept(new Object[] {name, record[0], gap[0]});
+ }
+ record[0]++;
                         return true;
                     });
                 }));

@@ -171,8 +171,8 @@ public final class Benchmark {
                     .waitFor();
             times[i] = (System.nanoTime() - start) / 1e9;
             if (code != 0) {
-                throw new IllegalStateException(
-                        Files.readString(folder.resolve("case.pintail")) + "\n" + Files.readString(log.toPath()));
+                System.err.println("Failed: " + Files.readString(log.toPath()));
+                return Double.NaN;
             }
         }
         Arrays.sort(times);

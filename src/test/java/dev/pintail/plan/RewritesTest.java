@@ -62,7 +62,8 @@ class RewritesTest {
                 TIDY
                         + "{'type': 'splitfield', 'field': 'tidy', 'pattern': ' +', 'newfields': ['a', 'b']}, {'type': 'aggregate', 'keys': ['b', 'k'], 'rules': [{'field': 'a', 'function': 'last'}]}, ",
                 TIDY + "{'type': 'distinct', 'keys': ['tidy'], 'count': 'n'}, ",
-                "{'type': 'distinct', 'keys': ['name'], 'keep': 'last'}, ",
+                "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['k'], 'variable_field': 'digit', 'value_field': 'name', 'function': 'count'}, ",
+ "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['name'], 'variable_field': 'digit', 'value_field': 'i', 'errors': 'ignore'}, ",
                 "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // int(re.sub(`[^0-9]`, ``, {name}))', 'errors': 'ignore'}, "
             })
     void changeNoResult(String steps) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import java.util.function.LongPredicate;
+
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
@@ -60,13 +62,16 @@ final class GridTable {
                 : probe.remember(key, DelimitedFile.class, () -> whole(content, reading));
         TableLayout layout = file.table();
         boolean partial = guessed && layout.isPartial();
+        Supplier<Optional<Receipt>> receipt = !partial
+                ? () -> Optional.of(layout.receipt())
+                : probe.remember(List.of("skim", key), Skimming.class, () -> new Skimming(CompletableFuture.supplyAsync(() -> file.skim(false)))).receipt::join;
         SourceFile source = FileTables.source(
                 content,
                 List.of(reading, file.clean(), partial && !file.clean(), layout.names()),
                 file.dialect().hasOneColumn()
                         ? ""
                         : String.valueOf(file.dialect().delimiter()),
-                receiver -> file.rows((line, cells) -> receiver.test(line)));
+                receiver -> lines(file, receipt.get(), receiver));
         Source rows = file.clean()
                 ? new Source.Csv(
                         source,
@@ -89,15 +94,24 @@ final class GridTable {
                     layout.titles(),
                     layout.receipt());
         }
-        Skimming skim = probe.remember(
-                List.of("skim", key),
-                Skimming.class,
-                () -> new Skimming(CompletableFuture.supplyAsync(() -> file.skim(false))));
         return new FileTables.Part(
                 table,
-                new FileRead(source, true, skim.receipt::join),
+                new FileRead(source, true, receipt),
                 layout.titles(),
                 layout.receipt().warnings());
+    }
+
+    /** Where the receipt shows a row on every line below the header, the file need not be read again. */
+    private static void lines(DelimitedFile file, Optional<Receipt> receipt, LongPredicate receiver) {
+        long header = file.table().headerEnd();
+        Optional<Long> rows = receipt.filter(all -> file.clean() && all.lines().values().stream().mapToLong(Long::longValue).sum() == header + all.rows()).map(Receipt::rows);
+        if (rows.isPresent()) {
+            for (long row = 1; row <= rows.get() && receiver.test(header + row); ) {
+                row++;
+            }
+        } else {
+            file.rows((line, cells) -> receiver.test(line));
+        }
     }
 
     private static DelimitedFile whole(Content content, Reading reading) {

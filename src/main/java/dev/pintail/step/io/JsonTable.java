@@ -61,7 +61,9 @@ final class JsonTable {
         row.drop(record);
 
         List<String> keys = List.copyOf(layout.keys().keySet());
-        Expr known = Op.LIST_HAS_ALL.of(Exprs.texts(keys), Op.JSON_KEYS.of(record.column()));
+        Expr own = row.block().let("keys", Op.JSON_KEYS.of(record.column()));
+ // Most records have just these keys in this order, which is quicker to tell.
+ Expr known = Exprs.when(Op.EQUAL.of(own, Exprs.texts(keys)), true, Op.LIST_HAS_ALL.of(Exprs.texts(keys), own));
         row.surprisedIf(
                 Exprs.not(Exprs.and(known, Op.STARTS_WITH.of(Exprs.cast(record.column(), Type.TEXT), "{"))),
                 Exprs.concat(
@@ -109,7 +111,7 @@ final class JsonTable {
                         name,
                         switch (type.kind()) {
                             case NONE -> Exprs.NONE;
-                            case TEXT -> Exprs.when(Op.STARTS_WITH.of(text, "\""), Op.JSON_TEXT.of(json));
+                            case TEXT -> Exprs.when(Op.STARTS_WITH.of(text, "\""), Exprs.when(Op.CONTAINS.of(text, "\\"), Op.JSON_TEXT.of(json), Op.REPLACE.of(text, "\"", "")));
                             case BOOLEAN ->
                                 Exprs.when(
                                         Op.EQUAL.of(text, "true"), true, Exprs.when(Op.EQUAL.of(text, "false"), false));
