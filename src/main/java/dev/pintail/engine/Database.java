@@ -1,5 +1,11 @@
 package dev.pintail.engine;
 
+import dev.pintail.sql.DuckDbFunctions;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
@@ -16,6 +22,8 @@ import org.duckdb.DuckDBConnection;
 
 /** One in-memory DuckDB instance. It starts in the background, and spills to a private folder that it removes. */
 public final class Database implements AutoCloseable {
+    private static final String MEMORY = "PINTAIL_MEMORY";
+
     private final CodeRuns codeRuns = new CodeRuns(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
     private final RowIndexes indexes = new RowIndexes();
@@ -27,7 +35,19 @@ public final class Database implements AutoCloseable {
 
     private record Instance(DuckDBConnection connection, Path scratch, Counters counters) {}
 
+    private static OptionalLong givenMemory() {
+        String given = Objects.requireNonNullElse(System.getenv(MEMORY), "").strip();
+        Matcher size = Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]+)?) ?([MG])(?:i?B)?").matcher(given);
+        if (given.isEmpty()) {
+            return OptionalLong.empty();
+        } else if (!size.matches()) {
+            throw Diagnostic.invalid(MEMORY + " is " + Words.quote(given) + ", which is no size.").withHint("Write it as 2GB or 800MB.").error();
+        }
+        return OptionalLong.of((long) (Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("G") ? 1e9 : 1e6)));
+    }
+
     private Instance open() {
+        OptionalLong memory = givenMemory();
         try {
             Path scratch = Scratch.create();
             Properties settings = new Properties();
@@ -35,7 +55,10 @@ public final class Database implements AutoCloseable {
             settings.setProperty("autoload_known_extensions", "false");
             settings.setProperty("temp_directory", scratch.toString());
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
-            interpret.register(connection);
+            try (java.sql.Statement statement = connection.createStatement()) {
+ statement.execute(DuckDbFunctions.limitMemory(memory));
+ }
+ interpret.register(connection);
             indexes.register(connection);
             return new Instance(connection, scratch, new Counters(connection));
         } catch (IOException e) {

@@ -32,6 +32,8 @@ public final class JsonLayout {
     private final JsonRecords.Walk walk;
     private final long wanted;
     private long seen;
+ private long lastLine;
+ private boolean lineByLine = true;
 
     public enum Shape {
         BOOLEAN,
@@ -89,6 +91,7 @@ public final class JsonLayout {
     }
 
     private boolean note(JsonParser parser) throws IOException {
+        long line = parser.currentTokenLocation().getLineNr();
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             Set<Shape> shapes = keys.computeIfAbsent(parser.currentName(), unused -> EnumSet.noneOf(Shape.class));
             if (parser.nextToken() != JsonToken.VALUE_NULL) {
@@ -101,7 +104,9 @@ public final class JsonLayout {
                         .error();
             }
         }
-        return ++seen < wanted;
+        lineByLine &= line > lastLine && line == parser.currentTokenLocation().getLineNr();
+ lastLine = line;
+ return ++seen < wanted;
     }
 
     private static Shape shape(JsonParser parser) throws IOException {
@@ -127,6 +132,11 @@ public final class JsonLayout {
 
     public boolean isArray() {
         return walk.arrays > 0;
+    }
+
+    /** Whether each record that has been looked at has a line of its own. */
+    public boolean isLineByLine() {
+        return lineByLine && !isArray();
     }
 
     public boolean isPartial() {

@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 final class DuckDbFiles {
     private static final int LONGEST_JSON_RECORD = 64 << 20;
 
+ /** The threads share a file out in pieces of twice this. */
+ private static final int LONGEST_JSON_LINE = 4 << 20;
+
     private DuckDbFiles() {}
 
     static String read(Source.Direct source, List<String> columns) {
@@ -44,9 +47,13 @@ final class DuckDbFiles {
                     + " FROM (SELECT *, row_number() OVER () AS place FROM (DESCRIBE FROM " + parquet(path)
                     + ")) ORDER BY place) AS stored(" + String.join(", ", columns) + ")";
         }
-        String format = ((Source.JsonRecords) source).array() ? "array" : "unstructured";
+        String format = switch (((Source.JsonRecords) source).form()) {
+ case ARRAY -> "array";
+ case SERIES -> "unstructured";
+ case LINES -> "newline_delimited";
+ };
         return "read_json_objects(" + path + ", format = '" + format
-                + "', maximum_object_size = " + LONGEST_JSON_RECORD + ", hive_partitioning = false) AS records("
+                + "', maximum_object_size = " + (format.equals("newline_delimited") ? LONGEST_JSON_LINE : LONGEST_JSON_RECORD) + ", hive_partitioning = false) AS records("
                 + columns.get(0) + ")";
     }
 

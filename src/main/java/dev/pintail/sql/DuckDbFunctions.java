@@ -1,5 +1,7 @@
 package dev.pintail.sql;
 
+import java.util.OptionalLong;
+
 import dev.pintail.plan.Op;
 import java.util.Locale;
 
@@ -50,5 +52,15 @@ public final class DuckDbFunctions {
     /** Keeps rows that only stream from piling up before they are written, which DuckDB would let them do. */
     static String streaming() {
         return "SET operator_memory_limit = '" + MEGABYTES_A_THREAD * Runtime.getRuntime().availableProcessors() + "MB'";
+    }
+
+    /**
+     * Leaves room for Java, and for what DuckDB does not count.
+     *
+     * @param bytes for the whole process; without it, what DuckDB has found the machine or the container to have
+     */
+    public static String limitMemory(OptionalLong bytes) {
+        String total = bytes.isPresent() ? bytes.getAsLong() + "::BIGINT" : "parse_formatted_bytes(current_setting('memory_limit')) / 0.8";
+        return "SET memory_limit = greatest(" + total + " * 0.5, " + total + " * 0.8 - 7e8)::BIGINT || 'B'";
     }
 }

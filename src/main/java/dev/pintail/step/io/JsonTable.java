@@ -36,9 +36,9 @@ final class JsonTable {
                         JsonLayout.class,
                         () -> new JsonLayout(content, reading, records));
         boolean partial = layout.isPartial() && !layout.isClean();
-        SourceFile source = FileTables.source(content, List.of(reading, layout.isClean(), partial), "", layout::lines);
+        SourceFile source = FileTables.source(content, List.of(reading, layout.isClean(), partial, form(layout)), "", layout::lines);
         Source rows = layout.isClean()
-                ? new Source.JsonRecords(source, layout.isArray())
+                ? new Source.JsonRecords(source, form(layout))
                 : new Source.Supplied(
                         source.key(),
                         "the records of " + Words.quote(content.shown())
@@ -53,6 +53,13 @@ final class JsonTable {
                 read,
                 List.of(),
                 layout.receipt().warnings());
+    }
+
+    /** Only a guess says lines, so that a run which meets another form goes on with the reader that takes any. */
+    private static Source.JsonRecords.Form form(JsonLayout layout) {
+        return layout.isArray()
+                ? Source.JsonRecords.Form.ARRAY
+                : layout.isPartial() && layout.isLineByLine() ? Source.JsonRecords.Form.LINES : Source.JsonRecords.Form.SERIES;
     }
 
     private static Table columns(Lowering step, Source rows, SourceFile source, JsonLayout layout) {
