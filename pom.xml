@@ -504,6 +504,46 @@
         </plugins>
       </build>
     </profile>
+    <!-- Times the packaged launcher. See docs/performance.md. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <rows>5000000</rows>
+        <runs>1</runs>
+        <only>.</only>
+      </properties>
+      <build>
+        <defaultGoal>integration-test</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>benchmark</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments combine.self="override">
+                    <argument>-Drows=${rows}</argument>
+                    <argument>-Druns=${runs}</argument>
+                    <argument>-Donly=${only}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.pintail.bench.Benchmark</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Runs the Spark tests too. They start Spark in a process of its own, from the jars in this folder. -->
     <profile>
       <id>spark</id>

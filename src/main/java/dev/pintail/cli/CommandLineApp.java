@@ -110,7 +110,8 @@ public final class CommandLineApp implements Callable<Integer> {
         boolean needsEngine =
                 arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
         try (Workspace workspace = needsEngine ? new Workspace() : null) {
-            CommandLineApp app = new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer);
+            CommandLineApp app =
+                    new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer);
             Optional<ProjectArguments> plainRun = ProjectArguments.ofPlainRun(arguments);
             if (plainRun.isPresent()) {
                 try {

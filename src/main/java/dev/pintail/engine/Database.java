@@ -1,23 +1,22 @@
 package dev.pintail.engine;
 
-import dev.pintail.sql.DuckDbFunctions;
-import java.util.Objects;
-import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.sql.DuckDbFunctions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 
 /** One in-memory DuckDB instance. It starts in the background, and spills to a private folder that it removes. */
@@ -27,23 +26,27 @@ public final class Database implements AutoCloseable {
     private final CodeRuns codeRuns = new CodeRuns(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
     private final RowIndexes indexes = new RowIndexes();
- private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
+    private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Threads.named("watch"));
     private final Set<Session> sessions = new HashSet<>();
     private long opened;
- private boolean closed;
+    private boolean closed;
 
     private record Instance(DuckDBConnection connection, Path scratch, Counters counters) {}
 
     private static OptionalLong givenMemory() {
         String given = Objects.requireNonNullElse(System.getenv(MEMORY), "").strip();
-        Matcher size = Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]+)?) ?([MG])(?:i?B)?").matcher(given);
+        Matcher size = Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]+)?) ?([MG])(?:i?B)?")
+                .matcher(given);
         if (given.isEmpty()) {
             return OptionalLong.empty();
         } else if (!size.matches()) {
-            throw Diagnostic.invalid(MEMORY + " is " + Words.quote(given) + ", which is no size.").withHint("Write it as 2GB or 800MB.").error();
+            throw Diagnostic.invalid(MEMORY + " is " + Words.quote(given) + ", which is no size.")
+                    .withHint("Write it as 2GB or 800MB.")
+                    .error();
         }
-        return OptionalLong.of((long) (Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("G") ? 1e9 : 1e6)));
+        return OptionalLong.of(
+                (long) (Double.parseDouble(size.group(1)) * (size.group(2).equalsIgnoreCase("G") ? 1e9 : 1e6)));
     }
 
     private Instance open() {
@@ -56,9 +59,9 @@ public final class Database implements AutoCloseable {
             settings.setProperty("temp_directory", scratch.toString());
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
             try (java.sql.Statement statement = connection.createStatement()) {
- statement.execute(DuckDbFunctions.limitMemory(memory));
- }
- interpret.register(connection);
+                statement.execute(DuckDbFunctions.limitMemory(memory));
+            }
+            interpret.register(connection);
             indexes.register(connection);
             return new Instance(connection, scratch, new Counters(connection));
         } catch (IOException e) {
@@ -95,10 +98,10 @@ public final class Database implements AutoCloseable {
             try {
                 DuckDBConnection connection = root.duplicate();
                 long number = ++opened;
- Runnable detach = interpret.attach(connection, number, control);
+                Runnable detach = interpret.attach(connection, number, control);
                 Session session = new Session(connection, control, watcher, ended -> {
                     detach.run();
- indexes.release(number);
+                    indexes.release(number);
                     release(ended);
                 });
                 sessions.add(session);
@@ -125,7 +128,9 @@ public final class Database implements AutoCloseable {
             }
             watcher.shutdownNow();
             codeRuns.interpreters().close();
-            Instance started = instance.exceptionally(failure -> null).join(); if (started != null) { started.connection.close();
+            Instance started = instance.exceptionally(failure -> null).join();
+            if (started != null) {
+                started.connection.close();
                 Scratch.remove(started.scratch);
             }
         } catch (InterruptedException e) {

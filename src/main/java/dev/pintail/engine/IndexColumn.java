@@ -28,7 +28,7 @@ final class IndexColumn {
     synchronized void store(long[] places, DuckDBReadableVector cells) {
         long[] given = Vectors.read(cells, further + 1);
         int needed = (int) Arrays.stream(places).max().orElse(0) + 1;
-        words = needed << further <= words.length ? words : Arrays.copyOf(words, 2 * needed << further);
+        words = (needed << further) <= words.length ? words : Arrays.copyOf(words, (2 * needed) << further);
         for (int row = 0; row < places.length; row++) {
             int place = (int) Math.max(0, places[row]);
             if (cells.isNull(row)) {
@@ -36,7 +36,8 @@ final class IndexColumn {
             } else if (further > 0 && (int) given[2 * row] > Vectors.LONGEST_INLINED) {
                 longTexts = needed <= longTexts.length ? longTexts : Arrays.copyOf(longTexts, 2 * needed);
                 String text = cells.getString(row);
-                longTexts[place] = shared.size() < MOST_SHARED ? shared.computeIfAbsent(text, IndexColumn::utf8) : utf8(text);
+                longTexts[place] =
+                        shared.size() < MOST_SHARED ? shared.computeIfAbsent(text, IndexColumn::utf8) : utf8(text);
             } else {
                 words[place << further] = given[row << further];
                 words[(place << further) + further] = given[(row << further) + further];

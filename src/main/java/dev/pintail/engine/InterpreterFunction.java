@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
@@ -23,7 +22,6 @@ import org.duckdb.DuckDBWritableVector;
 final class InterpreterFunction {
     private final CodeRuns runs;
     private final Map<Long, Control> controls = new ConcurrentHashMap<>();
-    
 
     InterpreterFunction(CodeRuns runs) {
         this.runs = runs;
@@ -43,7 +41,7 @@ final class InterpreterFunction {
 
     /** Ties a connection's calls to a control, until the returned action is run. */
     Runnable attach(DuckDBConnection connection, long number, Control control) throws SQLException {
-        
+
         try (java.sql.Statement statement = connection.createStatement()) {
             statement.execute(DuckDbFunctions.numberSession(number));
         }

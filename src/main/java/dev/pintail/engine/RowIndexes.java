@@ -21,26 +21,53 @@ final class RowIndexes {
     private final Map<Long, Map<Long, RowIndex>> bySession = new ConcurrentHashMap<>();
 
     void register(DuckDBConnection connection) throws SQLException {
-        define(connection, Op.ENTER_IN_INDEX, List.of(), NUMBER, (rows, places) -> Vectors.write(places, index(rows).add(Vectors.read(rows.vector(2), 1))));
-        define(connection, Op.FIND_IN_INDEX, List.of(), NUMBER, (rows, places) -> Vectors.write(places, index(rows).find(Vectors.read(rows.vector(2), 1))));
+        define(
+                connection,
+                Op.ENTER_IN_INDEX,
+                List.of(),
+                NUMBER,
+                (rows, places) -> Vectors.write(places, index(rows).add(Vectors.read(rows.vector(2), 1))));
+        define(
+                connection,
+                Op.FIND_IN_INDEX,
+                List.of(),
+                NUMBER,
+                (rows, places) -> Vectors.write(places, index(rows).find(Vectors.read(rows.vector(2), 1))));
         for (boolean integers : List.of(true, false)) {
             DuckDBColumnType cell = integers ? NUMBER : DuckDBColumnType.VARCHAR;
-            define(connection, integers ? Op.STORE_INTEGER : Op.STORE_TEXT, List.of(NUMBER, cell), NUMBER, (rows, same) -> {
-                long[] places = Vectors.read(rows.vector(3), 1);
-                index(rows).column(rows.vector(2).getLong(0), integers).store(places, rows.vector(4));
-                Vectors.write(same, places);
-            });
-            define(connection, integers ? Op.INTEGER_IN_INDEX : Op.TEXT_IN_INDEX, List.of(NUMBER), cell, (rows, result) ->
-                    index(rows).column(rows.vector(2).getLong(0), integers).fetch(Vectors.read(rows.vector(3), 1), result));
+            define(
+                    connection,
+                    integers ? Op.STORE_INTEGER : Op.STORE_TEXT,
+                    List.of(NUMBER, cell),
+                    NUMBER,
+                    (rows, same) -> {
+                        long[] places = Vectors.read(rows.vector(3), 1);
+                        index(rows).column(rows.vector(2).getLong(0), integers).store(places, rows.vector(4));
+                        Vectors.write(same, places);
+                    });
+            define(
+                    connection,
+                    integers ? Op.INTEGER_IN_INDEX : Op.TEXT_IN_INDEX,
+                    List.of(NUMBER),
+                    cell,
+                    (rows, result) -> index(rows)
+                            .column(rows.vector(2).getLong(0), integers)
+                            .fetch(Vectors.read(rows.vector(3), 1), result));
         }
     }
 
     /** @param further its parameters after three numbers */
-    private static void define(DuckDBConnection connection, Op op, List<DuckDBColumnType> further, DuckDBColumnType result, DuckDBScalarFunction body)
+    private static void define(
+            DuckDBConnection connection,
+            Op op,
+            List<DuckDBColumnType> further,
+            DuckDBColumnType result,
+            DuckDBScalarFunction body)
             throws SQLException {
         try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
             function.withName(DuckDbFunctions.name(op))
-                    .withParameters(Stream.concat(Stream.of(NUMBER, NUMBER, NUMBER), further.stream()).toArray(DuckDBColumnType[]::new))
+                    .withParameters(Stream.concat(Stream.of(NUMBER, NUMBER, NUMBER), further.stream())
+                            .toArray(DuckDBColumnType[]::new))
                     .withReturnType(result)
                     .withVolatile()
                     .withVectorizedFunction(body)

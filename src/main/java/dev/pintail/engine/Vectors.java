@@ -33,7 +33,11 @@ final class Vectors {
 
     private static LongBuffer words(java.lang.reflect.Field field, Object vector) {
         try {
-            return ((ByteBuffer) field.get(vector)).duplicate().order(ByteOrder.nativeOrder()).clear().asLongBuffer();
+            return ((ByteBuffer) field.get(vector))
+                    .duplicate()
+                    .order(ByteOrder.nativeOrder())
+                    .clear()
+                    .asLongBuffer();
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
@@ -49,18 +53,21 @@ final class Vectors {
     /** One word for each BIGINT, or two for each short text. */
     static void write(DuckDBWritableVector vector, long[] values) {
         words(WRITTEN, vector).put(values);
- // The driver starts with every row NULL.
- LongBuffer valid = words(VALID, vector);
- while (valid.hasRemaining()) {
- valid.put(-1);
- }
+        // The driver starts with every row NULL.
+        LongBuffer valid = words(VALID, vector);
+        while (valid.hasRemaining()) {
+            valid.put(-1);
+        }
     }
 
     /** The bytes of a short text, from its two words. */
     static byte[] inlined(long first, long second) {
         byte[] text = new byte[(int) first];
         for (int i = 0; i < text.length; i++) {
-            text[i] = (byte) (i < Integer.BYTES ? first >>> Byte.SIZE * (i + Integer.BYTES) : second >>> Byte.SIZE * (i - Integer.BYTES));
+            text[i] = (byte)
+                    (i < Integer.BYTES
+                            ? first >>> (Byte.SIZE * (i + Integer.BYTES))
+                            : second >>> (Byte.SIZE * (i - Integer.BYTES)));
         }
         return text;
     }

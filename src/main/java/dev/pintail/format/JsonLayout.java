@@ -32,8 +32,8 @@ public final class JsonLayout {
     private final JsonRecords.Walk walk;
     private final long wanted;
     private long seen;
- private long lastLine;
- private boolean lineByLine = true;
+    private long lastLine;
+    private boolean lineByLine = true;
 
     public enum Shape {
         BOOLEAN,
@@ -105,8 +105,8 @@ public final class JsonLayout {
             }
         }
         lineByLine &= line > lastLine && line == parser.currentTokenLocation().getLineNr();
- lastLine = line;
- return ++seen < wanted;
+        lastLine = line;
+        return ++seen < wanted;
     }
 
     private static Shape shape(JsonParser parser) throws IOException {

@@ -13,7 +13,9 @@ final class Cost {
             // A branch with no other beside it is mostly there for rare rows.
             return first + rest / (choice.whens().size() == 1 && Exprs.isNone(choice.otherwise()) ? 8 : 3);
         }
-        int own = expr instanceof Expr.Call call ? of(call.op()) + (call.op() == Op.LIST ? 4 * call.children().size() : 0) : expr instanceof Expr.Cast ? 15 : 0;
+        int own = expr instanceof Expr.Call call
+                ? of(call.op()) + (call.op() == Op.LIST ? 4 * call.children().size() : 0)
+                : expr instanceof Expr.Cast ? 15 : 0;
         return own + expr.children().stream().mapToInt(Cost::of).sum();
     }
 

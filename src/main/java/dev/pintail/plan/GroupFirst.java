@@ -2,10 +2,8 @@ package dev.pintail.plan;
 
 import dev.pintail.plan.Measure.Fold;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -29,8 +27,6 @@ public final class GroupFirst {
     /** Of a sample, at most this share may be distinct. That is some 50,000 values in all. */
     private static final double MOST_DISTINCT = 0.9;
 
-    
-
     private final Liveness live;
     private final Predicate<Rel.Check> acts;
     private final Function<Query, List<List<@Nullable Object>>> engine;
@@ -48,7 +44,11 @@ public final class GroupFirst {
         GroupFirst rewrite = new GroupFirst(new Liveness(queries, acts), acts, engine);
         for (Rel rel : Rels.inputsFirst(queries.stream().map(Query::rel).toList())) {
             Optional<Rel> better = rel instanceof Rel.Aggregate aggregate && rewrite.live.reaches(rel)
-                    ? PivotLast.apply(aggregate, rewrite.live.measures(rel, aggregate.measures()), rewrite.rewritten(aggregate.input())).or(() -> rewrite.inTwoStages(aggregate))
+                    ? PivotLast.apply(
+                                    aggregate,
+                                    rewrite.live.measures(rel, aggregate.measures()),
+                                    rewrite.rewritten(aggregate.input()))
+                            .or(() -> rewrite.inTwoStages(aggregate))
                     : Optional.empty();
             rewrite.done.put(
                     rel,

@@ -77,7 +77,8 @@ public final class Liveness {
     }
 
     public boolean isUnused(Rel.Join join) {
-        return (join.how() == Rel.Join.How.LOOKUP || join.how() == Rel.Join.How.AS_OF) && fromRight(join).isEmpty();
+        return (join.how() == Rel.Join.How.LOOKUP || join.how() == Rel.Join.How.AS_OF)
+                && fromRight(join).isEmpty();
     }
 
     private void propagate(Rel rel, Predicate<Rel.Check> acts) {

@@ -40,7 +40,7 @@ final class OncePerValue {
     }
 
     static Job apply(Job job, Function<Query, List<List<@Nullable Object>>> engine) {
-        
+
         OncePerValue rewrite = new OncePerValue(new Liveness(job.queries(), check -> true), engine);
         return new Job(job.outputs().stream().map(rewrite::rewritten).toList(), job.deadEnds());
     }
@@ -54,11 +54,10 @@ final class OncePerValue {
             above.addFirst(rel);
             rel = rel.inputs().get(0);
         }
-        
+
         if (!(rel instanceof Rel.Scan scan)
                 || live.isShared(scan)
-                || scan.source().bytes() < 8 * Probe.SMALL_BYTES
-                ) {
+                || scan.source().bytes() < 8 * Probe.SMALL_BYTES) {
             return output;
         }
         List<Rel> rowByRow = above.stream()
@@ -72,7 +71,9 @@ final class OncePerValue {
             int cost = definitions.stream()
                     .mapToInt(definition -> Cost.of(definition.value()))
                     .sum();
-            if (cost > LOOKUP_COST + COST_OF_A_RESULT * results.size() && results.stream().noneMatch(result -> result.type().is(Type.Kind.LIST)) && repeats(scan, group.getKey())) {
+            if (cost > LOOKUP_COST + COST_OF_A_RESULT * results.size()
+                    && results.stream().noneMatch(result -> result.type().is(Type.Kind.LIST))
+                    && repeats(scan, group.getKey())) {
                 rel = lookedUp(rel, scan, group.getKey(), definitions, results);
                 definitions.forEach(definition -> moved.add(definition.column()));
             }

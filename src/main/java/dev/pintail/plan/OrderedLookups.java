@@ -34,20 +34,32 @@ public final class OrderedLookups {
             return job;
         }
         OrderedLookups rewrite = new OrderedLookups(new Liveness(job.queries(), check -> true));
-        List<Optional<List<Rel>>> joins = job.outputs().stream().map(rewrite::lookups).toList();
+        List<Optional<List<Rel>>> joins =
+                job.outputs().stream().map(rewrite::lookups).toList();
         Set<Rel> replaced = Rels.identitySet();
         joins.forEach(own -> own.ifPresent(replaced::addAll));
         IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
         for (Rel rel : Rels.inputsFirst(job.roots())) {
             List<Rel> inputs = rel.inputs().stream().map(done::get).toList();
-            done.put(rel, replaced.contains(rel) ? rewrite.indexed((Rel.Join) rel, inputs.get(0), inputs.get(1)) : rel.withInputs(inputs));
+            done.put(
+                    rel,
+                    replaced.contains(rel)
+                            ? rewrite.indexed((Rel.Join) rel, inputs.get(0), inputs.get(1))
+                            : rel.withInputs(inputs));
         }
         List<Output> outputs = new ArrayList<>();
         for (Output output : job.outputs()) {
-            Table table = output.table().withRel(Objects.requireNonNull(done.get(output.table().rel())));
-            outputs.add(output.of(joins.get(outputs.size()).isPresent() ? table.withOrder(new RowOrder(table.order().keys(), true)) : table));
+            Table table = output.table()
+                    .withRel(Objects.requireNonNull(done.get(output.table().rel())));
+            outputs.add(output.of(
+                    joins.get(outputs.size()).isPresent()
+                            ? table.withOrder(new RowOrder(table.order().keys(), true))
+                            : table));
         }
-        return new Job(outputs, Stream.concat(rewrite.entries.stream(), job.deadEnds().stream().map(done::get)).toList());
+        return new Job(
+                outputs,
+                Stream.concat(rewrite.entries.stream(), job.deadEnds().stream().map(done::get))
+                        .toList());
     }
 
     private static boolean wasStreaming(Output output) {
@@ -58,26 +70,38 @@ public final class OrderedLookups {
     private Optional<List<Rel>> lookups(Output output) {
         List<Rel> joins = new ArrayList<>();
         Rel rel = output.table().rel();
-        for (; wasStreaming(output) && (Rels.isRowByRow(rel) || (rel instanceof Rel.Join join && fitsIndex(join))); rel = rel.inputs().get(0)) {
+        for (;
+                wasStreaming(output) && (Rels.isRowByRow(rel) || (rel instanceof Rel.Join join && fitsIndex(join)));
+                rel = rel.inputs().get(0)) {
             if (rel instanceof Rel.Join) {
                 joins.add(rel);
             }
         }
         boolean all = Rels.inputsFirst(List.of(rel)).stream().noneMatch(Rel.Join.class::isInstance);
         // Up to here, sorting takes less time than the index would.
-        return Optional.of(joins).filter(unused -> all && !joins.isEmpty() && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES);
+        return Optional.of(joins)
+                .filter(unused ->
+                        all && !joins.isEmpty() && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES);
     }
 
     private boolean fitsIndex(Rel.Join join) {
-        return live.isUnused(join) || (isSmall(join.right()) && values(join).stream().noneMatch(value -> value.type().is(Type.Kind.LIST)));
+        return live.isUnused(join)
+                || (isSmall(join.right())
+                        && values(join).stream().noneMatch(value -> value.type().is(Type.Kind.LIST)));
     }
 
     private static boolean isSmall(Rel table) {
-        return table instanceof Rel.Limit || Rels.bytes(table) <= MOST_BYTES || (table instanceof Rel.Unary link && isSmall(link.input()));
+        return table instanceof Rel.Limit
+                || Rels.bytes(table) <= MOST_BYTES
+                || (table instanceof Rel.Unary link && isSmall(link.input()));
     }
 
     private List<Expr> values(Rel.Join join) {
-        return Stream.concat(join.keys().stream().map(Rel.Join.Key::right), live.fromRight(join).stream().map(Definition::value)).distinct().toList();
+        return Stream.concat(
+                        join.keys().stream().map(Rel.Join.Key::right),
+                        live.fromRight(join).stream().map(Definition::value))
+                .distinct()
+                .toList();
     }
 
     private Rel indexed(Rel.Join join, Rel left, Rel right) {
@@ -87,29 +111,48 @@ public final class OrderedLookups {
         String step = join.step();
         List<Expr> values = values(join);
         Expr index = Exprs.expr(entries.size());
-        Expr matchable = Exprs.and(join.keys().stream().filter(key -> !key.noneMatches()).map(key -> Exprs.notNull(key.right())).toList());
-        List<Definition> entering = new ArrayList<>(List.of(Definition.of("place", Op.ENTER_IN_INDEX.of(index, hash(join, Rel.Join.Key::right)))));
+        Expr matchable = Exprs.and(join.keys().stream()
+                .filter(key -> !key.noneMatches())
+                .map(key -> Exprs.notNull(key.right()))
+                .toList());
+        List<Definition> entering = new ArrayList<>(List.of(
+                Definition.of("place", Op.ENTER_IN_INDEX.of(index, hash(join, Rel.Join.Key::right)))));
         for (Expr value : values) {
             boolean whole = value.type().is(Type.Kind.INTEGER);
             // Each takes the place from the one before it, so that none can be left out.
             Column at = entering.get(entering.size() - 1).column();
-            entering.add(Definition.of("place", (whole ? Op.STORE_INTEGER : Op.STORE_TEXT).of(index, values.indexOf(value), at, new Expr.Cast(value, whole ? Type.INTEGER : Type.TEXT))));
+            entering.add(Definition.of(
+                    "place",
+                    (whole ? Op.STORE_INTEGER : Op.STORE_TEXT)
+                            .of(
+                                    index,
+                                    values.indexOf(value),
+                                    at,
+                                    new Expr.Cast(value, whole ? Type.INTEGER : Type.TEXT))));
         }
-        Definition collision = Definition.of("failure", Exprs.when(Op.LESS.of(entering.get(entering.size() - 1).column(), 0), COLLISION));
+        Definition collision = Definition.of(
+                "failure",
+                Exprs.when(Op.LESS.of(entering.get(entering.size() - 1).column(), 0), COLLISION));
         entering.add(collision);
-        entries.add(new Rel.Check(step, new Rel.Compute(step, new Rel.Filter(step, right, matchable), entering), collision.column(), Rel.Check.Action.REPLAN));
+        entries.add(new Rel.Check(
+                step,
+                new Rel.Compute(step, new Rel.Filter(step, right, matchable), entering),
+                collision.column(),
+                Rel.Check.Action.REPLAN));
 
         Definition likely = Definition.of("place", Op.FIND_IN_INDEX.of(index, hash(join, Rel.Join.Key::left)));
         List<Definition> definitions = new ArrayList<>(List.of(likely));
         BiFunction<Expr, Expr, Expr> fetch = (value, place) -> {
             boolean whole = value.type().is(Type.Kind.INTEGER);
             // A column of its own, since the engine refuses a function of ours inside a cast that swallows errors.
-            definitions.add(Definition.of("cell", (whole ? Op.INTEGER_IN_INDEX : Op.TEXT_IN_INDEX).of(index, values.indexOf(value), place)));
+            definitions.add(Definition.of(
+                    "cell", (whole ? Op.INTEGER_IN_INDEX : Op.TEXT_IN_INDEX).of(index, values.indexOf(value), place)));
             Column cell = definitions.get(definitions.size() - 1).column();
             return whole || value.type().is(Type.Kind.TEXT) ? cell : new Expr.Cast(cell, value.type());
         };
         Expr same = Exprs.and(join.keys().stream()
-                .map(key -> (key.noneMatches() ? Op.SAME : Op.EQUAL).of(key.left(), fetch.apply(key.right(), likely.column())))
+                .map(key -> (key.noneMatches() ? Op.SAME : Op.EQUAL)
+                        .of(key.left(), fetch.apply(key.right(), likely.column())))
                 .toList());
         Definition place = Definition.of("place", Exprs.when(same, likely.column(), -1));
         definitions.add(place);
@@ -118,13 +161,17 @@ public final class OrderedLookups {
             definitions.add(new Definition(taken.column(), value));
         }
         Rel result = new Rel.Compute(step, left, definitions);
-        return join.how() == Rel.Join.How.INNER ? new Rel.Filter(step, result, Op.AT_MOST.of(0, place.column())) : result;
+        return join.how() == Rel.Join.How.INNER
+                ? new Rel.Filter(step, result, Op.AT_MOST.of(0, place.column()))
+                : result;
     }
 
     /** Cast, since equal numbers of two widths have different hashes. */
     private static Expr hash(Rel.Join join, Function<Rel.Join.Key, Column> side) {
         return Op.HASH.over(join.keys().stream()
-                .map(key -> key.left().type().isNumber() ? new Expr.Cast(side.apply(key), key.left().type()) : side.apply(key))
+                .map(key -> key.left().type().isNumber()
+                        ? new Expr.Cast(side.apply(key), key.left().type())
+                        : side.apply(key))
                 .toList());
     }
 }

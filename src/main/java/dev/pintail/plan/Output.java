@@ -83,9 +83,9 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
 
     Output over(Rel rel) {
         return of(table.withRel(rel));
- }
+    }
 
- Output of(Table changed) {
- return new Output(changed, format, path, shown, parts);
+    Output of(Table changed) {
+        return new Output(changed, format, path, shown, parts);
     }
 }

@@ -19,17 +19,31 @@ final class PivotLast {
 
     /** @param measures those of the aggregate that are used */
     static Optional<Rel> apply(Rel.Aggregate aggregate, List<Measure> measures, Rel input) {
-        Set<Optional<Column>> tested = measures.stream().filter(measure -> !measure.filter().equals(Exprs.TRUE)).map(PivotLast::tested).collect(Collectors.toSet());
-        if (measures.size() < FEWEST_MEASURES || tested.size() != 1 || !measures.stream().allMatch(TwoStages::fits)) {
+        Set<Optional<Column>> tested = measures.stream()
+                .filter(measure -> !measure.filter().equals(Exprs.TRUE))
+                .map(PivotLast::tested)
+                .collect(Collectors.toSet());
+        if (measures.size() < FEWEST_MEASURES
+                || tested.size() != 1
+                || !measures.stream().allMatch(TwoStages::fits)) {
             return Optional.empty();
         }
         return tested.iterator().next().map(column -> {
             Map<List<Object>, Measure> partials = new LinkedHashMap<>();
             List<Measure> spread = measures.stream()
-                    .map(measure -> partials.computeIfAbsent(List.of(measure.fold(), measure.arguments()), unused -> TwoStages.partial(measure, Exprs.TRUE)))
+                    .map(measure -> partials.computeIfAbsent(
+                            List.of(measure.fold(), measure.arguments()),
+                            unused -> TwoStages.partial(measure, Exprs.TRUE)))
                     .toList();
-            List<Column> keys = Stream.concat(aggregate.keys().stream(), Stream.of(column)).distinct().toList();
-            return TwoStages.second(aggregate, new Rel.Aggregate(aggregate.step(), input, keys, List.copyOf(partials.values())), measures, spread, Measure::filter);
+            List<Column> keys = Stream.concat(aggregate.keys().stream(), Stream.of(column))
+                    .distinct()
+                    .toList();
+            return TwoStages.second(
+                    aggregate,
+                    new Rel.Aggregate(aggregate.step(), input, keys, List.copyOf(partials.values())),
+                    measures,
+                    spread,
+                    Measure::filter);
         });
     }
 

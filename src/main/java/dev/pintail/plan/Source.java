@@ -63,17 +63,17 @@ public sealed interface Source {
 
     /** One column, which holds each record of a JSON array, or of a series of JSON values. */
     record JsonRecords(SourceFile file, Form form) implements Direct {
- public enum Form {
- ARRAY,
- SERIES,
- /** A series with one record to a line, which can be read on all threads. */
- LINES
- }
+        public enum Form {
+            ARRAY,
+            SERIES,
+            /** A series with one record to a line, which can be read on all threads. */
+            LINES
+        }
 
- public boolean array() {
- return form == Form.ARRAY;
- }
- }
+        public boolean array() {
+            return form == Form.ARRAY;
+        }
+    }
 
     /** A row for each column of a Parquet file: its name, the engine's name for it, and the engine's type. */
     record ParquetColumns(SourceFile file, Path stored) implements Direct {}

@@ -61,7 +61,8 @@ class DuckDbDialect implements Dialect {
             long to = Exprs.constant(call.children().get(2), Long.class).orElse(-2L);
             if (from > 0 && to >= -1) {
                 // Twice as fast as the general form.
-                return "substr(" + exprs.bare(call.children().get(0)) + ", " + from + (to < 0 ? "" : ", " + Math.max(0, to - from + 1)) + ")";
+                return "substr(" + exprs.bare(call.children().get(0)) + ", " + from
+                        + (to < 0 ? "" : ", " + Math.max(0, to - from + 1)) + ")";
             }
         }
         return Templates.fill(
@@ -98,7 +99,10 @@ class DuckDbDialect implements Dialect {
         boolean windowOrdered = numbering || frame != null;
         String order = exprs.orderBy(measure.order());
         String arguments = measure.arguments().isEmpty() && !numbering ? "*" : exprs.list(measure.arguments());
-        if (frame != null && measure.arguments().isEmpty() && !numbering && !measure.filter().equals(Exprs.TRUE)) {
+        if (frame != null
+                && measure.arguments().isEmpty()
+                && !numbering
+                && !measure.filter().equals(Exprs.TRUE)) {
             // With FILTER, DuckDB would count each row's frame anew.
             return "count(" + exprs.bare(Exprs.when(measure.filter(), true)) + ")" + exprs.over(window, order, frame);
         }

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 final class DuckDbFiles {
     private static final int LONGEST_JSON_RECORD = 64 << 20;
 
- /** The threads share a file out in pieces of twice this. */
- private static final int LONGEST_JSON_LINE = 4 << 20;
+    /** The threads share a file out in pieces of twice this. */
+    private static final int LONGEST_JSON_LINE = 4 << 20;
 
     private DuckDbFiles() {}
 
@@ -48,12 +48,14 @@ final class DuckDbFiles {
                     + ")) ORDER BY place) AS stored(" + String.join(", ", columns) + ")";
         }
         String format = switch (((Source.JsonRecords) source).form()) {
- case ARRAY -> "array";
- case SERIES -> "unstructured";
- case LINES -> "newline_delimited";
- };
+            case ARRAY -> "array";
+            case SERIES -> "unstructured";
+            case LINES -> "newline_delimited";
+        };
         return "read_json_objects(" + path + ", format = '" + format
-                + "', maximum_object_size = " + (format.equals("newline_delimited") ? LONGEST_JSON_LINE : LONGEST_JSON_RECORD) + ", hive_partitioning = false) AS records("
+                + "', maximum_object_size = "
+                + (format.equals("newline_delimited") ? LONGEST_JSON_LINE : LONGEST_JSON_RECORD)
+                + ", hive_partitioning = false) AS records("
                 + columns.get(0) + ")";
     }
 
@@ -166,7 +168,7 @@ final class DuckDbFiles {
                 : output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
         return "COPY (" + Quoting.indented("\n" + ordered(output, relation, dialect, copy.columns)) + "\n) TO " + path
                 + " (" + copy.options + ", COMPRESSION " + compression + ", USE_TMP_FILE " + staged
-                 + ")";
+                + ")";
     }
 
     /** What stands in a COPY statement between SELECT and FROM, and its options. */

@@ -1,12 +1,10 @@
 package dev.pintail.sql;
 
-import java.util.OptionalLong;
-
 import dev.pintail.plan.Op;
-import java.util.Locale;
-
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /** The names of the functions that Pintail's own engine adds to DuckDB. */
@@ -15,7 +13,7 @@ public final class DuckDbFunctions {
     public static final String INTERPRET = "pintail_interpret";
 
     private static final int MEGABYTES_A_THREAD = 192;
- private static final String SESSION = "pintail_session";
+    private static final String SESSION = "pintail_session";
     static final String OWN_SESSION = "getvariable('" + SESSION + "')";
 
     private DuckDbFunctions() {}
@@ -51,7 +49,8 @@ public final class DuckDbFunctions {
 
     /** Keeps rows that only stream from piling up before they are written, which DuckDB would let them do. */
     static String streaming() {
-        return "SET operator_memory_limit = '" + MEGABYTES_A_THREAD * Runtime.getRuntime().availableProcessors() + "MB'";
+        return "SET operator_memory_limit = '"
+                + MEGABYTES_A_THREAD * Runtime.getRuntime().availableProcessors() + "MB'";
     }
 
     /**
@@ -60,7 +59,9 @@ public final class DuckDbFunctions {
      * @param bytes for the whole process; without it, what DuckDB has found the machine or the container to have
      */
     public static String limitMemory(OptionalLong bytes) {
-        String total = bytes.isPresent() ? bytes.getAsLong() + "::BIGINT" : "parse_formatted_bytes(current_setting('memory_limit')) / 0.8";
+        String total = bytes.isPresent()
+                ? bytes.getAsLong() + "::BIGINT"
+                : "parse_formatted_bytes(current_setting('memory_limit')) / 0.8";
         return "SET memory_limit = greatest(" + total + " * 0.5, " + total + " * 0.8 - 7e8)::BIGINT || 'B'";
     }
 }

@@ -95,8 +95,7 @@ final class DuckDbOps {
             case TO_JSON -> "to_json($1)";
             case JSON_OBJECT -> "json_object($*, )";
             case JSON_ARRAY -> "json_array($*, )";
-            case INTERPRET ->
-                DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, " + DuckDbFunctions.OWN_SESSION + ")";
+            case INTERPRET -> DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, " + DuckDbFunctions.OWN_SESSION + ")";
             case HASH -> "CAST(hash($*, ) >> 1 AS BIGINT)";
             case ENTER_IN_INDEX, STORE_TEXT, STORE_INTEGER, FIND_IN_INDEX, TEXT_IN_INDEX, INTEGER_IN_INDEX ->
                 DuckDbFunctions.name(op) + "(" + DuckDbFunctions.OWN_SESSION + ", $*, )";

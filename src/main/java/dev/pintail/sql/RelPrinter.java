@@ -43,7 +43,6 @@ final class RelPrinter {
     private final Map<String, Map<Column, String>> labels = new HashMap<>();
     private final IdentityHashMap<Rel, Relation> printed = new IdentityHashMap<>();
     private final Map<String, Integer> links = new HashMap<>();
-    
 
     RelPrinter(Names relations, Liveness live, Statements statements, List<Section> sections) {
         this.relations = relations;
@@ -268,7 +267,7 @@ final class RelPrinter {
     private Relation join(Rel.Join join) {
         Relation left = join.how().keepsLeft() && !join.how().keepsRight() ? print(join.left()) : checked(join.left());
         Relation found = checked(join.right());
- 
+
         ExprPrinter theirs = found.exprs(dialect);
         Select renaming = select(join, found, Set.of()).avoiding(left.columns().values());
         live.fromRight(join).forEach(definition -> renaming.add(definition.column(), theirs.bare(definition.value())));
@@ -310,7 +309,7 @@ final class RelPrinter {
             case LEFT, LOOKUP -> "LEFT";
             case AS_OF -> dialect.hasAsOfJoin() ? "ASOF LEFT" : "LEFT";
             case INNER -> "INNER";
- 
+
             case RIGHT -> "RIGHT";
             case OUTER -> "FULL";
         };
@@ -318,7 +317,8 @@ final class RelPrinter {
         return finish(
                 join,
                 left.columns().isEmpty() ? select.withoutStar() : select,
-                "\n" + how + " JOIN " + right.name() + " ON " + both.exprs(dialect).bare(Exprs.and(conditions)));
+                "\n" + how + " JOIN " + right.name() + " ON "
+                        + both.exprs(dialect).bare(Exprs.and(conditions)));
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */

@@ -1,13 +1,12 @@
 package dev.pintail.sql;
 
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Rels;
-
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Job;
+import dev.pintail.plan.Measure;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,10 +94,14 @@ final class RunPrinter extends ScriptPrinter {
                     output);
         } else {
             boolean streams = output.table().order().streaming()
-                    && Rels.inputsFirst(List.of(output.table().rel())).stream().allMatch(rel -> Rels.isRowByRow(rel) || rel instanceof Rel.Scan || rel instanceof Rel.Union || isNumbering(rel));
+                    && Rels.inputsFirst(List.of(output.table().rel())).stream()
+                            .allMatch(rel -> Rels.isRowByRow(rel)
+                                    || rel instanceof Rel.Scan
+                                    || rel instanceof Rel.Union
+                                    || isNumbering(rel));
             if (streams) {
- add(output.step(), DuckDbFunctions.streaming(), false, null);
- }
+                add(output.step(), DuckDbFunctions.streaming(), false, null);
+            }
             add(output.step(), DuckDbFiles.copy(output, relation, dialect(), Quoting.text(place), false), true, output);
             add(output.step(), "RESET operator_memory_limit", false, null);
         }
@@ -107,6 +110,8 @@ final class RunPrinter extends ScriptPrinter {
     private static boolean isNumbering(Rel rel) {
         return rel instanceof Rel.Window window
                 && window.keys().isEmpty()
-                && window.measures().stream().allMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER && measure.order().isEmpty());
+                && window.measures().stream()
+                        .allMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER
+                                && measure.order().isEmpty());
     }
 }

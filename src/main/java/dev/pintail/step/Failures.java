@@ -1,7 +1,5 @@
 package dev.pintail.step;
 
-import dev.pintail.plan.Op;
-
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
@@ -9,6 +7,7 @@ import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.Pairing;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
@@ -154,7 +153,8 @@ public final class Failures {
         List<Field> added = Stream.of(new Field("reason", why), new Field("file", file), new Field("line", own))
                 .map(field -> new Field(Words.unused(field.name(), rows.schema()::has), field.column()))
                 .toList();
-        return pairing.asOf(List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false)))
+        return pairing.asOf(
+                        List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false)))
                 .compute(counting)
                 .put(added);
     }
@@ -169,13 +169,13 @@ public final class Failures {
                 "line numbers; leave out the rejects' column 'line' and the metadata's sourceOffset",
                 receiver -> byName.forEach((name, file) -> {
                     long[] record = {0};
- long[] gap = {-1};
+                    long[] gap = {-1};
                     file.lines().forEach(line -> {
                         if (record[0] == 0 || line - record[0] != gap[0]) {
- gap[0] = line - record[0];
- receiver.accept(new Object[] {name, record[0], gap[0]});
- }
- record[0]++;
+                            gap[0] = line - record[0];
+                            receiver.accept(new Object[] {name, record[0], gap[0]});
+                        }
+                        record[0]++;
                         return true;
                     });
                 }));

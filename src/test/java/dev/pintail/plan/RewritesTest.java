@@ -63,7 +63,7 @@ class RewritesTest {
                         + "{'type': 'splitfield', 'field': 'tidy', 'pattern': ' +', 'newfields': ['a', 'b']}, {'type': 'aggregate', 'keys': ['b', 'k'], 'rules': [{'field': 'a', 'function': 'last'}]}, ",
                 TIDY + "{'type': 'distinct', 'keys': ['tidy'], 'count': 'n'}, ",
                 "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['k'], 'variable_field': 'digit', 'value_field': 'name', 'function': 'count'}, ",
- "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['name'], 'variable_field': 'digit', 'value_field': 'i', 'errors': 'ignore'}, ",
+                "{'type': 'addfieldx', 'field': 'digit', 'expression': '{i}[-1]'}, {'type': 'recast', 'keys': ['name'], 'variable_field': 'digit', 'value_field': 'i', 'errors': 'ignore'}, ",
                 "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // int(re.sub(`[^0-9]`, ``, {name}))', 'errors': 'ignore'}, "
             })
     void changeNoResult(String steps) throws SQLException {
@@ -109,7 +109,11 @@ class RewritesTest {
                 Session session = database.session(new Control())) {
             String entering = "SELECT count_if(pintail_enter_in_index(1, 1, i % 9000) >= 0) FROM range(9002) r(i)";
             assertThat(session.rows(entering, List.of(Type.INTEGER)).get(0)).containsExactly(9000L);
-            assertThat(session.rows("SELECT pintail_find_in_index(1, 1, 8999), pintail_find_in_index(1, 1, 9000)", List.of(Type.INTEGER, Type.INTEGER)).get(0)).containsExactly(8999L, -1L);
+            assertThat(session.rows(
+                                    "SELECT pintail_find_in_index(1, 1, 8999), pintail_find_in_index(1, 1, 9000)",
+                                    List.of(Type.INTEGER, Type.INTEGER))
+                            .get(0))
+                    .containsExactly(8999L, -1L);
         }
     }
 }

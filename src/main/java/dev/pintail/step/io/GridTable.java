@@ -1,7 +1,5 @@
 package dev.pintail.step.io;
 
-import java.util.function.LongPredicate;
-
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
@@ -26,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -64,7 +63,11 @@ final class GridTable {
         boolean partial = guessed && layout.isPartial();
         Supplier<Optional<Receipt>> receipt = !partial
                 ? () -> Optional.of(layout.receipt())
-                : probe.remember(List.of("skim", key), Skimming.class, () -> new Skimming(CompletableFuture.supplyAsync(() -> file.skim(false)))).receipt::join;
+                : probe.remember(
+                                List.of("skim", key),
+                                Skimming.class,
+                                () -> new Skimming(CompletableFuture.supplyAsync(() -> file.skim(false))))
+                        .receipt::join;
         SourceFile source = FileTables.source(
                 content,
                 List.of(reading, file.clean(), partial && !file.clean(), layout.names()),
@@ -104,7 +107,12 @@ final class GridTable {
     /** Where the receipt shows a row on every line below the header, the file need not be read again. */
     private static void lines(DelimitedFile file, Optional<Receipt> receipt, LongPredicate receiver) {
         long header = file.table().headerEnd();
-        Optional<Long> rows = receipt.filter(all -> file.clean() && all.lines().values().stream().mapToLong(Long::longValue).sum() == header + all.rows()).map(Receipt::rows);
+        Optional<Long> rows = receipt.filter(all -> file.clean()
+                        && all.lines().values().stream()
+                                        .mapToLong(Long::longValue)
+                                        .sum()
+                                == header + all.rows())
+                .map(Receipt::rows);
         if (rows.isPresent()) {
             for (long row = 1; row <= rows.get() && receiver.test(header + row); ) {
                 row++;

@@ -36,7 +36,8 @@ final class JsonTable {
                         JsonLayout.class,
                         () -> new JsonLayout(content, reading, records));
         boolean partial = layout.isPartial() && !layout.isClean();
-        SourceFile source = FileTables.source(content, List.of(reading, layout.isClean(), partial, form(layout)), "", layout::lines);
+        SourceFile source = FileTables.source(
+                content, List.of(reading, layout.isClean(), partial, form(layout)), "", layout::lines);
         Source rows = layout.isClean()
                 ? new Source.JsonRecords(source, form(layout))
                 : new Source.Supplied(
@@ -59,7 +60,9 @@ final class JsonTable {
     private static Source.JsonRecords.Form form(JsonLayout layout) {
         return layout.isArray()
                 ? Source.JsonRecords.Form.ARRAY
-                : layout.isPartial() && layout.isLineByLine() ? Source.JsonRecords.Form.LINES : Source.JsonRecords.Form.SERIES;
+                : layout.isPartial() && layout.isLineByLine()
+                        ? Source.JsonRecords.Form.LINES
+                        : Source.JsonRecords.Form.SERIES;
     }
 
     private static Table columns(Lowering step, Source rows, SourceFile source, JsonLayout layout) {
@@ -69,8 +72,8 @@ final class JsonTable {
 
         List<String> keys = List.copyOf(layout.keys().keySet());
         Expr own = row.block().let("keys", Op.JSON_KEYS.of(record.column()));
- // Most records have just these keys in this order, which is quicker to tell.
- Expr known = Exprs.when(Op.EQUAL.of(own, Exprs.texts(keys)), true, Op.LIST_HAS_ALL.of(Exprs.texts(keys), own));
+        // Most records have just these keys in this order, which is quicker to tell.
+        Expr known = Exprs.when(Op.EQUAL.of(own, Exprs.texts(keys)), true, Op.LIST_HAS_ALL.of(Exprs.texts(keys), own));
         row.surprisedIf(
                 Exprs.not(Exprs.and(known, Op.STARTS_WITH.of(Exprs.cast(record.column(), Type.TEXT), "{"))),
                 Exprs.concat(
@@ -118,7 +121,13 @@ final class JsonTable {
                         name,
                         switch (type.kind()) {
                             case NONE -> Exprs.NONE;
-                            case TEXT -> Exprs.when(Op.STARTS_WITH.of(text, "\""), Exprs.when(Op.CONTAINS.of(text, "\\"), Op.JSON_TEXT.of(json), Op.REPLACE.of(text, "\"", "")));
+                            case TEXT ->
+                                Exprs.when(
+                                        Op.STARTS_WITH.of(text, "\""),
+                                        Exprs.when(
+                                                Op.CONTAINS.of(text, "\\"),
+                                                Op.JSON_TEXT.of(json),
+                                                Op.REPLACE.of(text, "\"", "")));
                             case BOOLEAN ->
                                 Exprs.when(
                                         Op.EQUAL.of(text, "true"), true, Exprs.when(Op.EQUAL.of(text, "false"), false));

@@ -55,8 +55,14 @@ class LargeFileTest {
 
     @Test
     void aLateRecordMayTakeSeveralLines(@TempDir Path own) {
-        Sandbox sandbox = new Sandbox(own).lines("a.ndjson", "{\"n\": 0}", 150_000, row -> row == 140_000 ? "{\"n\":\n1} {\"n\": 1}" : "{\"n\": 1}");
-        assertThat(sandbox.rows(Sandbox.afterReading("a.ndjson", "{\"type\": \"aggregate\", \"function\": \"sum\"}"))).isEqualTo("n\n150001\n");
+        Sandbox sandbox = new Sandbox(own)
+                .lines(
+                        "a.ndjson",
+                        "{\"n\": 0}",
+                        150_000,
+                        row -> row == 140_000 ? "{\"n\":\n1} {\"n\": 1}" : "{\"n\": 1}");
+        assertThat(sandbox.rows(Sandbox.afterReading("a.ndjson", "{\"type\": \"aggregate\", \"function\": \"sum\"}")))
+                .isEqualTo("n\n150001\n");
     }
 
     @Test
