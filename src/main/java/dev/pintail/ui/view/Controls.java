@@ -12,6 +12,7 @@ import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
+import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
@@ -79,6 +80,15 @@ final class Controls {
     static void describe(javafx.scene.control.Control control, String purpose) {
         control.setTooltip(tooltip(purpose));
         control.setAccessibleText(purpose);
+    }
+
+    /** A dialog has a scene of its own, which lacks the window's styles. */
+    static void furnish(Dialog<?> dialog, Node content) {
+        dialog.setResizable(true);
+        dialog.getDialogPane().setContent(content);
+        dialog.getDialogPane()
+                .getStylesheets()
+                .setAll(dialog.getOwner().getScene().getRoot().getStylesheets());
     }
 
     static Region spacer() {

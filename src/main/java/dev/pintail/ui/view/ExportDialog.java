@@ -22,15 +22,12 @@ import javafx.scene.layout.VBox;
 
 /** Shows what an export would be for each target, verifies it, and saves it. */
 final class ExportDialog extends Dialog<ButtonType> {
-
     private final TextArea text = Controls.growing(new TextArea());
     private final Label findings = Controls.paragraph("", "muted");
 
     ExportDialog(javafx.stage.Window owner, Dialogs dialogs, Document document, ExportModel model) {
-
         initOwner(owner);
         setTitle("Export " + document.name());
-        setResizable(true);
         text.setId("export-text");
         text.setEditable(false);
         text.setStyle("-fx-font-family: monospace");
@@ -55,8 +52,8 @@ final class ExportDialog extends Dialog<ButtonType> {
         scroll.setPrefViewportHeight(70);
         VBox content = new VBox(10, choices, text, scroll);
         VBox.setVgrow(text, Priority.ALWAYS);
-        content.setPrefSize(860, 520);
-        getDialogPane().setContent(content);
+        content.setPrefSize(1000, 560);
+        Controls.furnish(this, content);
 
         Node verify = button("Verify", "export-verify", ButtonBar.ButtonData.LEFT, model::verify);
         Node save = button("Save…", "export-save", ButtonBar.ButtonData.OK_DONE, () -> {

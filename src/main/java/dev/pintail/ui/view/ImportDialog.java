@@ -35,7 +35,6 @@ final class ImportDialog extends Dialog<AdverityImport.Result> {
     ImportDialog(javafx.stage.Window owner, Dialogs dialogs, Path folder) {
         initOwner(owner);
         setTitle("Import an Adverity script");
-        setResizable(true);
         script.setId("import-script");
         script.setPromptText("[[\"select\", {\"where\": \"{Clicks} != '0'\"}], ...]");
         data.setId("import-data");
@@ -57,7 +56,7 @@ final class ImportDialog extends Dialog<AdverityImport.Result> {
                 scroll);
         content.setPrefWidth(620);
         ButtonType confirm = new ButtonType("Import", ButtonBar.ButtonData.OK_DONE);
-        getDialogPane().setContent(content);
+        Controls.furnish(this, content);
         getDialogPane().getButtonTypes().addAll(confirm, ButtonType.CANCEL);
         Node button = getDialogPane().lookupButton(confirm);
         button.setId("import-confirm");

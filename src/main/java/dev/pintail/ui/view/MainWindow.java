@@ -172,6 +172,8 @@ public final class MainWindow {
         model.documentProperty().addListener((property, old, document) -> welcome.setVisible(false));
         model.openingsProperty().addListener((property, old, count) -> {
             welcome.setVisible(false);
+            // Before the first frame the canvas is in no scene: a split pane takes its items in when it is styled.
+            root.applyCss();
             Platform.runLater(canvas::fit);
             canvas.requestFocus();
         });

@@ -3,6 +3,7 @@ package dev.pintail.ui.view;
 import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -110,12 +111,26 @@ class DesignerTest extends WindowTest {
     void bothGridsScrollTogetherThroughAllRows() {
         sandbox.lines("big.csv", "Campaign,Clicks", 200_000, i -> "Name" + i + "," + i);
         open(afterReading("big.csv", TIDY.replace("{Campaign}", "{Campaign}.upper()")));
+        settle();
         clickOn("#after .grid").push(KeyCode.END);
         eventually(() -> assertThat(drawn("after")).endsWith("NAME199999|199999"));
         eventually(() -> assertThat(drawn("before")).endsWith("Name199999|199999"));
         clickOn("SQL");
         eventually(
                 () -> assertThat(this.<CodeView>node("#sql").getText()).contains("-- tidy: Change a column", "upper("));
+    }
+
+    @Test
+    void aProjectThatIsOpenedBeforeTheFirstFrameFindsItsCanvas() {
+        Path file = sandbox.project(afterReading("ads.csv", TIDY)).file();
+        Node focused = onFx(() -> {
+            closeWindow();
+            openWindow();
+            window.open(file);
+            return stage.getScene().getFocusOwner();
+        });
+        assertThat(focused).isSameAs(node("#canvas"));
+        expectRows("after", " Brand_DE |3", "Generic|12", "BRAND_de|4");
     }
 
     @Test

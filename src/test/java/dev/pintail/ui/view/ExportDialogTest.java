@@ -22,6 +22,7 @@ class ExportDialogTest extends WindowTest {
                         "{\"id\": \"q\", \"type\": \"sql\", \"query\": \"FROM input\"}, {\"type\": \"write\", \"path\": \"o.csv\"}"));
         hit("#export");
         expectScript("CREATE OR REPLACE TEMP VIEW \"q\"");
+        assertThat(onFx(() -> this.<TextArea>node("#export-text").getWidth())).isGreaterThan(900);
         hit("#export-verify");
         expectText("#export-findings", "Verified o.csv: the same 3 rows");
         dialogs.file = sandbox.path("saved.sql");
