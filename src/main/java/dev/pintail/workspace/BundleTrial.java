@@ -71,27 +71,19 @@ final class BundleTrial {
                         SHELL.toString(),
                         mirror.resolve(Bundle.RUN_SCRIPT).toString(),
                         "--trial",
-                        outputs.toAbsolutePath().toString())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
+                        outputs.toAbsolutePath().toString());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("PINTAIL_CLASS_CACHE", "");
         control.report("Running the bundle", -1);
-        Process child = builder.start();
-        control.whenCancelled(child::destroy);
-        int code = child.onExit().join().exitValue();
-        control.whenCancelled(() -> {});
-        control.stopIfCancelled();
-        if (code != 0) {
-            List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
-                    .lines()
-                    .toList();
+        ChildProcess child = ChildProcess.run(builder, log, control);
+        if (child.exitCode() != 0) {
+            List<String> lines = child.lines();
             String errors = lines.stream()
                     .filter(line -> line.startsWith(ERROR))
                     .map(line -> line.substring(ERROR.length()))
                     .collect(Collectors.joining(" "));
             String message = errors.isEmpty()
-                    ? lines.stream().findFirst().orElse("It ended with code " + code + ".")
+                    ? lines.stream().findFirst().orElse("It ended with code " + child.exitCode() + ".")
                     : errors.replace(mirror + "/", "");
             throw Diagnostic.failed("The bundle's run failed: " + message).error();
         }

@@ -42,28 +42,18 @@ final class SparkCommand {
                         "spark.sql.catalogImplementation=in-memory",
                         "spark.hadoop.fs.defaultFS=file:///")
                 .forEach(setting -> command.addAll(List.of("--conf", setting)));
-        Path log = folder.resolve("spark.log");
-        Process spark = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
-            if (Threads.await(spark.onExit(), control::stopIfCancelled).exitValue() != 0) {
-                List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
-                        .lines()
-                        .filter(line -> !line.isBlank() && !line.startsWith("\t"))
-                        .toList();
-                throw Diagnostic.failed("The script fails on today's data: "
-                                + lines.stream()
-                                        .filter(line -> line.contains("SQLSTATE"))
-                                        .findFirst()
-                                        .orElse(lines.isEmpty() ? "" : lines.get(lines.size() - 1)))
-                        .error();
-            }
-        } finally {
-            spark.descendants().forEach(ProcessHandle::destroy);
-            spark.destroy();
+        ChildProcess spark = ChildProcess.run(
+                new ProcessBuilder(command).directory(folder.toFile()), folder.resolve("spark.log"), control);
+        if (spark.exitCode() != 0) {
+            List<String> lines = spark.lines().stream()
+                    .filter(line -> !line.isBlank() && !line.startsWith("\t"))
+                    .toList();
+            throw Diagnostic.failed("The script fails on today's data: "
+                            + lines.stream()
+                                    .filter(line -> line.contains("SQLSTATE"))
+                                    .findFirst()
+                                    .orElse(lines.isEmpty() ? "" : lines.get(lines.size() - 1)))
+                    .error();
         }
     }
 }

@@ -205,11 +205,11 @@ final class Tracer {
                         .filter(field -> feeds.test(field.column()))
                         .map(Field::name)
                         .collect(Collectors.toSet()),
-                source ? places(rows.table(), preview.receipts(rows.port().step())) : List.of(),
+                source ? places(rows.table()) : List.of(),
                 fate);
     }
 
-    private List<Trace.Place> places(Table rows, List<Receipt> receipts) {
+    private List<Trace.Place> places(Table rows) {
         Block block = new Block();
         List<Column> columns = List.of(
                 block.define("file", rows.origin().file()),
@@ -222,28 +222,8 @@ final class Tracer {
             }
         }
         return rows.origin().files().stream()
-                .flatMap(file -> lines(file, records.getOrDefault(file.shown(), List.of()), receipts).stream())
+                .flatMap(file -> lines(file, records.getOrDefault(file.shown(), List.of())).stream())
                 .toList();
-    }
-
-    /** Where the receipt shows that each line from the first row's on is a row, the file need not be read. */
-    private List<Trace.Place> lines(SourceFile file, List<Long> records, List<Receipt> receipts) {
-        return receipts.stream()
-                .filter(receipt -> !records.isEmpty() && receipt.file().equals(file.shown()))
-                .filter(receipt -> receipt.lines().getOrDefault(Receipt.Role.DATA, 0L) == receipt.rows())
-                .map(receipt -> receipt.lines().values().stream()
-                                .mapToLong(lines -> lines)
-                                .sum()
-                        - receipt.rows()
-                        + 1)
-                .filter(first -> first == file.lineOf(0))
-                .findFirst()
-                .map(first -> records.stream()
-                        .distinct()
-                        .sorted()
-                        .map(record -> new Trace.Place(file.shown(), first + record))
-                        .toList())
-                .orElseGet(() -> lines(file, records));
     }
 
     /** In one pass over the file, as far as the last of the records. */
@@ -257,7 +237,8 @@ final class Tracer {
                             List<Trace.Place> places = new ArrayList<>();
                             long[] index = {0};
                             file.lines().forEach(line -> {
-                                if (wanted.remove(index[0]++)) {
+                                if (wanted.first() == index[0]++) {
+                                    wanted.pollFirst();
                                     places.add(new Trace.Place(file.shown(), line));
                                 }
                                 return !wanted.isEmpty();
