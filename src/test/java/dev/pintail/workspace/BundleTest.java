@@ -97,13 +97,13 @@ class BundleTest {
 
     @Test
     void partsComeAlongFromAnywhereAndInputsNever() throws IOException {
-        desk.file("../shared/label.pintail", """
+        desk.file("../common/label.pintail", """
                         {"format": 1, "parameters": {"client": "test"}, "steps": [
                           {"type": "read", "path": "trial.csv"},
                           {"type": "map", "source": "Name", "field": "Client", "table": "maps/${client}.csv"}]}""")
-                .file("../shared/trial.csv", "Name\nx\n")
-                .file("../shared/maps/acme.csv", "match,value\nab,Acme\n")
-                .file("../shared/maps/test.csv", "match,value\nab,Test\n")
+                .file("../common/trial.csv", "Name\nx\n")
+                .file("../common/maps/acme.csv", "match,value\nab,Acme\n")
+                .file("../common/maps/test.csv", "match,value\nab,Test\n")
                 .file("../../far/away.csv", "match,value\nab,Far\n")
                 .file("never.csv", "match,value\n")
                 .file("prices.csv", "id,price\n1,2\n")
@@ -112,7 +112,7 @@ class BundleTest {
         Document document = desk.project(
                 """
                 {"type": "read", "path": "data/in.csv"},
-                {"type": "call", "path": "../shared/label.pintail", "parameters": {"client": "acme"}},
+                {"type": "call", "path": "../common/label.pintail", "parameters": {"client": "acme"}},
                 {"type": "map", "source": "Name", "field": "Place", "table": %s},
                 {"type": "if", "condition": "meta['mode'] == 'b'",
                  "then": [{"type": "map", "source": "Name", "field": "Name", "table": "never.csv"}]},
@@ -126,8 +126,8 @@ class BundleTest {
                         "report/never.csv",
                         "report/prices.csv",
                         "report/test.pintail",
-                        "shared/label.pintail",
-                        "shared/maps/acme.csv");
+                        "common/label.pintail",
+                        "common/maps/acme.csv");
         assertThat(bundle.resolve("README.md"))
                 .content()
                 .contains("report/data/in.csv", "mode = \"a\"")
