@@ -4,7 +4,6 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
 import dev.pintail.format.FilePattern;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -68,10 +67,10 @@ final class BundleTrial {
 
     private static void start(Path mirror, Path outputs, Path log, Control control) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
-                        SHELL.toString(),
-                        mirror.resolve(Bundle.RUN_SCRIPT).toString(),
-                        "--trial",
-                        outputs.toAbsolutePath().toString());
+                SHELL.toString(),
+                mirror.resolve(Bundle.RUN_SCRIPT).toString(),
+                "--trial",
+                outputs.toAbsolutePath().toString());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("PINTAIL_CLASS_CACHE", "");
         control.report("Running the bundle", -1);

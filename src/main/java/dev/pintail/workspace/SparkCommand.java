@@ -2,10 +2,8 @@ package dev.pintail.workspace;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.Control;
-import dev.pintail.engine.Threads;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

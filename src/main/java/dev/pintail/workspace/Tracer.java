@@ -2,7 +2,6 @@ package dev.pintail.workspace;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
