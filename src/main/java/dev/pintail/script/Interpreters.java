@@ -25,6 +25,8 @@ public final class Interpreters implements AutoCloseable {
     /** Signs that an expression may give another value for the same arguments. */
     private static final Pattern IMPURE = Pattern.compile("now|today|__|\\b(?:eval|exec|globals|getattr|id|hash)\\b");
 
+    private static final Pattern LONG_NUMBER = Pattern.compile("[0-9]{16}");
+
     private final Function<String, Map<String, String>> tables;
     private final Map<String, Interpreter> byLanguage = new HashMap<>();
     private final Map<String, Host> hosts = new ConcurrentHashMap<>();
@@ -128,8 +130,11 @@ public final class Interpreters implements AutoCloseable {
         return new RecordCode() {
             @Override
             public String answers(List<String> rows) {
+                String batch = "[" + String.join(",", rows) + "]";
                 return checked.apply(
-                        interpreter.call(stopIfCancelled, "answers", run, "[" + String.join(",", rows) + "]"));
+                        language.equals("python")
+                                ? interpreter.call(stopIfCancelled, "answers", run, batch)
+                                : interpreter.call(stopIfCancelled, "answers", run, batch, mayHoldSpecial(batch)));
             }
 
             @Override
@@ -137,6 +142,13 @@ public final class Interpreters implements AutoCloseable {
                 return JsonText.parse(interpreter.call(stopIfCancelled, "finish", run));
             }
         };
+    }
+
+    /** Numbers that JavaScript's JSON would round or refuse. Its own search for them takes longer than most code. */
+    private static boolean mayHoldSpecial(String json) {
+        return json.contains("NaN")
+                || json.contains("Infinity")
+                || LONG_NUMBER.matcher(json).find();
     }
 
     @Override

@@ -1,6 +1,7 @@
 // Runs the JavaScript of code steps. Programs and answers are those of records.py.
 const MOST_PRINTED = 100;
 const RUNS_KEPT = 16;
+const PLAIN = Object.prototype;
 const runs = new Map();
 
 // Marks a number while it travels as a string: JSON.parse would round a long integer, and stringify drops NaN.
@@ -68,36 +69,51 @@ function start(id, text, host) {
   }
 }
 
-function answer({ program, transform, times }, row) {
-  try {
-    const result = transform(row[0], row[1], program.args);
-    const records = program.field !== null ? [{ [program.field]: result }] : [result].flat().filter((record) => record != null);
-    if (records.some((record) => typeof record !== "object" || Array.isArray(record) || record instanceof Promise)) {
-      throw new TypeError("transform must return an object, an array of objects or null");
+function recordsOf(result) {
+  if (Array.isArray(result)) return result.filter((record) => record != null).map(asRecord);
+  return result == null ? [] : [asRecord(result)];
+}
+
+function asRecord(value) {
+  if (typeof value !== "object" || Array.isArray(value) || value instanceof Promise) {
+    throw new TypeError("transform must return an object, an array of objects or null");
+  }
+  return value;
+}
+
+// JavaScript has no date without a time, so a column of dates is text to the code, and a date again if it still reads as one.
+function countDates({ program, times }, given, records) {
+  for (const [column, kind] of program.decodings) {
+    for (const record of records) {
+      if (typeof record[column] === "string" && record[column] === given[column]) (times[column] ??= { [kind]: 0 })[kind]++;
     }
-    const line = stringify(records);
-    if (/\\ud[89a-f]/.test(line) && /(?<!\\)(?:\\\\)*\\ud[89a-f]/.test(line)) throw new RangeError("the text holds half a surrogate pair");
-    // JavaScript has no date without a time, so a column of dates is text to the code, and a date again if it still reads as one.
-    for (const [column, kind] of program.decodings) {
-      for (const record of records) {
-        if (typeof record[column] === "string" && record[column] === row.dates[column]) (times[column] ??= { [kind]: 0 })[kind]++;
-      }
-    }
-    return line;
-  } catch (error) {
-    if (error instanceof Stop) throw error;
-    return `[]\x01${located(error, program.name)}`;
   }
 }
 
-function answers(id, rows) {
+function answers(id, json, mayHoldSpecial) {
   const run = runs.get(id);
-  const dated = run.program.decodings.length > 0;
-  try {
-    return parse(rows).map((row) => answer(run, dated ? Object.assign(row, { dates: { ...row[0] } }) : row)).join("\n");
-  } catch (stop) {
-    return `M${stop.message}`;
+  const { program, transform } = run;
+  const { args, field } = program;
+  const dated = program.decodings.length > 0;
+  const rows = mayHoldSpecial ? parse(json) : JSON.parse(json);
+  const lines = [];
+  // With var, the interpreter makes no scope for each row.
+  for (var i = 0; i < rows.length; i++) {
+    try {
+      var row = rows[i];
+      var given = dated && { ...row[0] };
+      var result = transform(row[0], row[1], args);
+      var records = field !== null ? [{ [field]: result }] : result?.__proto__ === PLAIN ? [result] : recordsOf(result);
+      var line = stringify(records);
+      if (line.includes("\\ud") && /(?<!\\)(?:\\\\)*\\ud[89a-f]/.test(line)) throw new RangeError("the text holds half a surrogate pair");
+      if (dated) countDates(run, given, records);
+      lines[i] = line;
+    } catch (error) {
+      if (error instanceof Stop) return `M${error.message}`;
+      lines[i] = `[]\x01${located(error, program.name)}`;
+    }
   }
+  return lines.join("\n");
 }
 
 function finish(id) {
