@@ -122,12 +122,12 @@ class BundleTest {
 
         assertThat(projectFiles())
                 .containsExactly(
+                        "common/label.pintail",
+                        "common/maps/acme.csv",
                         "external" + folder + "/far/away.csv",
                         "report/never.csv",
                         "report/prices.csv",
-                        "report/test.pintail",
-                        "common/label.pintail",
-                        "common/maps/acme.csv");
+                        "report/test.pintail");
         assertThat(bundle.resolve("README.md"))
                 .content()
                 .contains("report/data/in.csv", "mode = \"a\"")
