@@ -89,11 +89,12 @@ final class Delivery implements AutoCloseable {
     private void writePart(Output part, Session session) {
         guard.accept(part);
         Script script = DuckDbSql.run(new Job(List.of(part), List.of()), Parting::table, () -> 0, this::target);
-        long rows = 0;
         for (Script.Statement statement : script.statements()) {
-            rows = session.execute(statement.sql(), fraction -> {});
+            long rows = session.execute(statement.sql(), fraction -> {});
+            if (statement.output() != null) {
+                take(part, rows, session);
+            }
         }
-        take(part, rows, session);
     }
 
     /** Writes the workbooks and the databases' tables, which waits until all rows have passed. */

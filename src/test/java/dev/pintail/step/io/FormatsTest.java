@@ -253,6 +253,14 @@ class FormatsTest {
     }
 
     @Test
+    void tellsTheRowsOfEachPart() {
+        sandbox.file("n.csv", "n\n1\n2\n3\n")
+                .project(afterReading("n.csv", step("write", "b.csv", "\"batch_rows\": 2")));
+        assertThat(sandbox.call("run").succeeds().err())
+                .contains("Wrote 2 rows to b-0001.csv", "Wrote 1 row to b-0002.csv");
+    }
+
+    @Test
     void aPartDoesNotReplaceAnInput() {
         assertThat(sandbox.file("r-DE.csv", "c\nDE\n")
                         .failure(2, afterReading("r-DE.csv", step("write", "r.csv", "\"partition_by\": [\"c\"]"))))
