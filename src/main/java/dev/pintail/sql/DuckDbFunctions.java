@@ -12,6 +12,9 @@ public final class DuckDbFunctions {
     /** Takes a program, its arguments and the session's number, and gives the interpreter's answer. */
     public static final String INTERPRET = "pintail_interpret";
 
+    /** Lifts the limit of {@link #streaming}, which would make a later sort or aggregate spill. */
+    static final String END_STREAMING = "RESET operator_memory_limit";
+
     private static final int MEGABYTES_A_THREAD = 192;
     private static final String SESSION = "pintail_session";
     static final String OWN_SESSION = "getvariable('" + SESSION + "')";
@@ -26,7 +29,7 @@ public final class DuckDbFunctions {
     /** Writes a SELECT's one column of JSON text to a file, a row to a line. */
     public static String spool(String select, Path file) {
         return streaming() + "; COPY (" + select + ") TO " + Quoting.text(file.toString())
-                + " (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01')";
+                + " (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER e'\\x01'); " + END_STREAMING;
     }
 
     public static String parquetAsJson(List<Path> files, Path text) {

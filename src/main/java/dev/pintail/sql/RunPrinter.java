@@ -103,7 +103,7 @@ final class RunPrinter extends ScriptPrinter {
                 add(output.step(), DuckDbFunctions.streaming(), false, null);
             }
             add(output.step(), DuckDbFiles.copy(output, relation, dialect(), Quoting.text(place), false), true, output);
-            add(output.step(), "RESET operator_memory_limit", false, null);
+            add(output.step(), DuckDbFunctions.END_STREAMING, false, null);
         }
     }
 
