@@ -55,6 +55,18 @@
       <artifactId>jackson-core</artifactId>
       <version>2.23.0</version>
     </dependency>
+    <!-- For dev.pintail.build, which is in no jar. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.9.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <version>2.6.0</version>
+    </dependency>
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
@@ -310,7 +322,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- A locale and a zone with traps of their own: results must not depend on either. -->
-          <argLine>-Xss16m -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham</argLine>
+          <argLine>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED -Xss16m -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham</argLine>
           <systemPropertyVariables>
             <testfx.robot>glass</testfx.robot>
             <testfx.headless>true</testfx.headless>
@@ -327,6 +339,9 @@
         <version>3.5.1</version>
         <configuration>
           <outputDirectory>${dist}/lib</outputDirectory>
+          <excludes>
+            <exclude>dev/pintail/build/**</exclude>
+          </excludes>
           <archive>
             <manifest>
               <mainClass>dev.pintail.Main</mainClass>
@@ -416,6 +431,21 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
+          <!-- Before the tests, so that they run the classes that ship. -->
+          <execution>
+            <id>prelink</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java classname="dev.pintail.build.Prelink" classpathref="maven.compile.classpath" fork="true" failonerror="true">
+                  <arg file="${project.build.outputDirectory}"/>
+                </java>
+              </target>
+            </configuration>
+          </execution>
           <execution>
             <id>launcher</id>
             <phase>package</phase>

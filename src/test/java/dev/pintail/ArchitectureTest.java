@@ -21,6 +21,7 @@ class ArchitectureTest {
 
     /** A package may also use what those that it lists may use. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("build", List.of()),
             Map.entry("diagnostic", List.of()),
             Map.entry("project", List.of("diagnostic")),
             Map.entry("plan", List.of("diagnostic")),

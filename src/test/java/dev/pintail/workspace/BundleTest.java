@@ -250,7 +250,7 @@ class BundleTest {
     @Test
     void everyRuntimeJarHasAGroup() throws IOException {
         Pattern ofTests = Pattern.compile(
-                "(junit|jqwik|assertj|archunit|testfx|openjfx-monocle|opentest4j|apiguardian|byte-buddy|hamcrest|org.osgi|surefire).*");
+                "(junit|jqwik|assertj|archunit|testfx|openjfx-monocle|opentest4j|apiguardian|byte-buddy|hamcrest|org.osgi|surefire|asm).*");
         assertThat(new Installation().jars())
                 .filteredOn(
                         jar -> !ofTests.matcher(jar.getFileName().toString()).matches())
