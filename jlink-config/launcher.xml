@@ -19,6 +19,23 @@
     <copy todir="${training}">
       <fileset dir="${config}/training"/>
     </copy>
+    <!-- A large file takes other ways than a small one. -->
+    <loadfile property="rows" srcFile="${training}/orders.csv" encoding="UTF-8">
+      <filterchain>
+        <headfilter lines="-1" skip="1"/>
+        <tokenfilter>
+          <filetokenizer/>
+          <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0\0\0\0\0"/>
+          <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0\0\0\0\0"/>
+          <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0\0\0\0\0"/>
+          <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0\0\0\0\0"/>
+        </tokenfilter>
+      </filterchain>
+    </loadfile>
+    <concat destfile="${training}/large.csv" outputencoding="UTF-8" encoding="UTF-8">
+      <fileset file="${training}/orders.csv"/>
+      <string value="${rows}"/>
+    </concat>
     <java jar="${dist}/lib/pintail.jar" fork="true" failonerror="true" logError="false" output="${training}/log.txt">
       <jvmarg value="@${dist}/lib/jvm.options"/>
       <jvmarg value="-XX:DumpLoadedClassList=${dist}/lib/run.classes"/>
@@ -27,6 +44,12 @@
       <arg value="--report"/>
       <arg file="${training}/report.json"/>
     </java>
+    <!-- Our own all go in, whichever steps a run has. -->
+    <pathconvert property="own.classes" pathsep="${line.separator}" dirsep="/">
+      <zipfileset src="${dist}/lib/pintail.jar" includes="**/*.class" excludes="dev/pintail/ui/**"/>
+      <regexpmapper from="(dev/pintail/[^:]*)\.class$" to="\1"/>
+    </pathconvert>
+    <echo file="${dist}/lib/run.classes" append="true">${own.classes}${line.separator}</echo>
   </target>
 
   <target name="archive-classes" unless="on.windows">

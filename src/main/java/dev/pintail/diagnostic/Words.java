@@ -9,10 +9,13 @@ import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The way that names, counts and causes are written in messages. */
 public final class Words {
+    private static final Pattern THOUSANDS = Pattern.compile("\\d(?=(\\d{3})+$)");
+
     private Words() {}
 
     public static String quote(String name) {
@@ -24,7 +27,8 @@ public final class Words {
     }
 
     public static String number(long number) {
-        return String.format(Locale.ROOT, "%,d", number);
+        // String.format would load the locale data, in every run.
+        return THOUSANDS.matcher(Long.toString(number)).replaceAll("$0,");
     }
 
     public static String count(long number, String noun) {

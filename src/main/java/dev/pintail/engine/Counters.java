@@ -1,15 +1,13 @@
 package dev.pintail.engine;
 
+import dev.pintail.plan.Type;
 import dev.pintail.sql.Script;
-import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-import org.duckdb.DuckDBColumnType;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.agrona.UnsafeApi;
 
 /**
  * Counts rows as a side effect of the query that meets them, so that no second pass is needed. It is a function of our
@@ -19,19 +17,14 @@ public final class Counters {
     private final Map<Long, LongAdder> counts = new ConcurrentHashMap<>();
     private final AtomicLong ids = new AtomicLong();
 
-    Counters(DuckDBConnection connection) throws SQLException {
-        try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
-            function.withName(Script.COUNT_FUNCTION)
-                    .withParameter(DuckDBColumnType.BIGINT)
-                    .withReturnType(DuckDBColumnType.BOOLEAN)
-                    .withVolatile()
-                    .withVectorizedFunction((rows, result) -> {
-                        counts.computeIfAbsent(rows.vector(0).getLong(0), id -> new LongAdder())
-                                .add(rows.rowCount());
-                        rows.stream().forEach(row -> result.setBoolean(row, true));
-                    })
-                    .register(connection);
-        }
+    void define(Functions functions) {
+        functions.define(
+                Script.COUNT_FUNCTION,
+                function -> function.scalar(true, List.of(Type.INTEGER), null, Type.BOOLEAN, (rows, result) -> {
+                    counts.computeIfAbsent(rows.vector(0).getLong(0), id -> new LongAdder())
+                            .add(rows.rowCount());
+                    UnsafeApi.setMemory(Vector.of(result).data(), rows.rowCount(), (byte) 1);
+                }));
     }
 
     /** The id of a new counter. */

@@ -26,13 +26,15 @@ public final class Database implements AutoCloseable {
     private final CodeRuns codeRuns = new CodeRuns(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
     private final RowIndexes indexes = new RowIndexes();
+    private final Feeds feeds = new Feeds(indexes);
+    private final Counters counters = new Counters();
     private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Threads.named("watch"));
     private final Set<Session> sessions = new HashSet<>();
     private long opened;
     private boolean closed;
 
-    private record Instance(DuckDBConnection connection, Path scratch, Counters counters) {}
+    private record Instance(DuckDBConnection connection, Path scratch, Functions functions) {}
 
     private static OptionalLong givenMemory() {
         String given = Objects.requireNonNullElse(System.getenv(MEMORY), "").strip();
@@ -61,9 +63,15 @@ public final class Database implements AutoCloseable {
             try (java.sql.Statement statement = connection.createStatement()) {
                 statement.execute(DuckDbFunctions.limitMemory(memory));
             }
-            interpret.register(connection);
-            indexes.register(connection);
-            return new Instance(connection, scratch, new Counters(connection));
+            Functions functions = new Functions(connection);
+            interpret.define(functions);
+            indexes.define(functions);
+            feeds.define(functions);
+            counters.define(functions);
+            PlainNumbers.define(functions);
+            Formulas.define(functions);
+            AsciiTexts.define(functions);
+            return new Instance(connection, scratch, functions);
         } catch (IOException e) {
             throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")
                     .error();
@@ -84,22 +92,26 @@ public final class Database implements AutoCloseable {
         return codeRuns;
     }
 
+    public Feeds feeds() {
+        return feeds;
+    }
+
     public Counters counters() {
-        return Threads.await(instance).counters;
+        return counters;
     }
 
     /** A connection for one thread. Its temporary tables go when it is closed. */
     public Session session(Control control) {
-        DuckDBConnection root = Threads.await(instance).connection;
+        Instance started = Threads.await(instance);
         synchronized (this) {
             if (closed) {
                 throw new CancellationException();
             }
             try {
-                DuckDBConnection connection = root.duplicate();
+                DuckDBConnection connection = started.connection.duplicate();
                 long number = ++opened;
                 Runnable detach = interpret.attach(connection, number, control);
-                Session session = new Session(connection, control, watcher, ended -> {
+                Session session = new Session(number, connection, started.functions, control, watcher, ended -> {
                     detach.run();
                     indexes.release(number);
                     release(ended);

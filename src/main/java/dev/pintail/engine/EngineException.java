@@ -21,6 +21,16 @@ public final class EngineException extends RuntimeException {
         super(cause.getMessage(), cause);
     }
 
+    /** For a function of ours to throw. Only its message comes out of the engine again. */
+    static RuntimeException failedCheck(String reason) {
+        return new IllegalStateException("Error: " + Script.FAILED_CHECK + ": " + reason);
+    }
+
+    /** Whether a check has failed for this reason, which is no user's text. */
+    public boolean isFailedCheck(String reason) {
+        return String.valueOf(getMessage()).contains("Error: " + Script.FAILED_CHECK + ": " + reason);
+    }
+
     public boolean isFailedCheck() {
         return String.valueOf(getMessage()).contains("Error: " + Script.FAILED_CHECK);
     }

@@ -2,6 +2,7 @@ package dev.pintail.engine;
 
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.function.Answers;
+import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -11,11 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 
 /** Lets a query hand batches of rows to the interpreter. */
@@ -27,16 +25,12 @@ final class InterpreterFunction {
         this.runs = runs;
     }
 
-    void register(DuckDBConnection connection) throws SQLException {
-        try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
-            // Volatile, or the optimiser would copy the call to each place that uses its answer.
-            function.withName(DuckDbFunctions.INTERPRET)
-                    .withParameters(DuckDBColumnType.VARCHAR, DuckDBColumnType.VARCHAR, DuckDBColumnType.BIGINT)
-                    .withReturnType(DuckDBColumnType.VARCHAR)
-                    .withVolatile()
-                    .withVectorizedFunction(this::apply)
-                    .register(connection);
-        }
+    void define(Functions functions) {
+        // As one with effects, or the optimiser would copy the call to each place that uses its answer.
+        functions.define(
+                DuckDbFunctions.INTERPRET,
+                function -> function.scalar(
+                        true, List.of(Type.TEXT, Type.TEXT, Type.INTEGER), null, Type.TEXT, this::apply));
     }
 
     /** Ties a connection's calls to a control, until the returned action is run. */

@@ -1,87 +1,74 @@
 package dev.pintail.engine;
 
+import dev.pintail.plan.Index;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
-import org.duckdb.DuckDBColumnType;
-import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBScalarFunction;
-import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.agrona.UnsafeApi;
 
-/** The functions by which a query fills indexes and asks them. Each starts with the session's and the index's number. */
+/** The functions by which a query fills indexes and asks them. An index lasts as long as its session. */
 final class RowIndexes {
-    private static final DuckDBColumnType NUMBER = DuckDBColumnType.BIGINT;
+    private final Map<Long, Map<Integer, RowIndex>> bySession = new ConcurrentHashMap<>();
 
-    private final Map<Long, Map<Long, RowIndex>> bySession = new ConcurrentHashMap<>();
-
-    void register(DuckDBConnection connection) throws SQLException {
-        define(
-                connection,
-                Op.ENTER_IN_INDEX,
-                List.of(),
-                NUMBER,
-                (rows, places) -> Vectors.write(places, index(rows).add(Vectors.read(rows.vector(2), 1))));
-        define(
-                connection,
-                Op.FIND_IN_INDEX,
-                List.of(),
-                NUMBER,
-                (rows, places) -> Vectors.write(places, index(rows).find(Vectors.read(rows.vector(2), 1))));
-        for (boolean integers : List.of(true, false)) {
-            DuckDBColumnType cell = integers ? NUMBER : DuckDBColumnType.VARCHAR;
-            define(
-                    connection,
-                    integers ? Op.STORE_INTEGER : Op.STORE_TEXT,
-                    List.of(NUMBER, cell),
-                    NUMBER,
-                    (rows, same) -> {
-                        long[] places = Vectors.read(rows.vector(3), 1);
-                        index(rows).column(rows.vector(2).getLong(0), integers).store(places, rows.vector(4));
-                        Vectors.write(same, places);
-                    });
-            define(
-                    connection,
-                    integers ? Op.INTEGER_IN_INDEX : Op.TEXT_IN_INDEX,
-                    List.of(NUMBER),
-                    cell,
-                    (rows, result) -> index(rows)
-                            .column(rows.vector(2).getLong(0), integers)
-                            .fetch(Vectors.read(rows.vector(3), 1), result));
+    void define(Functions functions) {
+        for (Op op : List.of(Op.FIND_IN_INDEX, Op.ENTER_IN_INDEX, Op.RECALL_IN_INDEX)) {
+            functions.define(
+                    DuckDbFunctions.name(op),
+                    function -> function.scalar(
+                            true,
+                            List.of(Type.INTEGER),
+                            Type.TEXT,
+                            Type.INTEGER,
+                            kernel(op, Type.INTEGER).asFunction()));
         }
+        functions.define(
+                DuckDbFunctions.name(Op.STORE_IN_INDEX),
+                function -> function.scalar(
+                        true,
+                        List.of(Type.INTEGER, Type.INTEGER, function.type()),
+                        null,
+                        Type.INTEGER,
+                        kernel(Op.STORE_IN_INDEX, function.type()).asFunction()));
+        functions.define(
+                DuckDbFunctions.name(Op.CELL_IN_INDEX),
+                function -> function.scalar(
+                        true,
+                        List.of(Type.INTEGER, Type.INTEGER),
+                        null,
+                        function.type(),
+                        kernel(Op.CELL_IN_INDEX, function.type()).asFunction()));
     }
 
-    /** @param further its parameters after three numbers */
-    private static void define(
-            DuckDBConnection connection,
-            Op op,
-            List<DuckDBColumnType> further,
-            DuckDBColumnType result,
-            DuckDBScalarFunction body)
-            throws SQLException {
-        try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
-            function.withName(DuckDbFunctions.name(op))
-                    .withParameters(Stream.concat(Stream.of(NUMBER, NUMBER, NUMBER), further.stream())
-                            .toArray(DuckDBColumnType[]::new))
-                    .withReturnType(result)
-                    .withVolatile()
-                    .withVectorizedFunction(body)
-                    .register(connection);
-        }
+    /** @param cells the type of those that it stores or gives */
+    Kernel kernel(Op op, Type cells) {
+        int width = Vector.width(cells);
+        return switch (op) {
+            case FIND_IN_INDEX -> (handle, key, places, rows) -> index(handle).find(key, places, rows);
+            case ENTER_IN_INDEX -> (handle, key, places, rows) -> index(handle).enter(key, places, rows);
+            case RECALL_IN_INDEX -> (handle, key, places, rows) -> index(handle).recall(key, places, rows);
+            case CELL_IN_INDEX ->
+                (handle, places, values, rows) ->
+                        index(handle).fetch(Index.columnOf(handle), places[0], values, width, rows);
+            case STORE_IN_INDEX ->
+                (handle, operands, same, rows) -> {
+                    index(handle).store(Index.columnOf(handle), operands[0], operands[1], width, rows);
+                    UnsafeApi.copyMemory(operands[0].data(), same.data(), (long) rows * Long.BYTES);
+                };
+            default -> throw new IllegalArgumentException(op.name());
+        };
     }
 
     void release(long session) {
         bySession.remove(session);
     }
 
-    private RowIndex index(DuckDBDataChunkReader rows) {
+    private RowIndex index(long handle) {
+        Index shape = Index.of(handle);
         return bySession
-                .computeIfAbsent(rows.vector(0).getLong(0), session -> new ConcurrentHashMap<>())
-                .computeIfAbsent(rows.vector(1).getLong(0), number -> new RowIndex());
+                .computeIfAbsent(DuckDbFunctions.sessionOf(handle), session -> new ConcurrentHashMap<>())
+                .computeIfAbsent(shape.number(), number -> new RowIndex(shape));
     }
 }

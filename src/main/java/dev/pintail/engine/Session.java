@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private static final int WATCH_MILLIS = 15;
 
+    private final long number;
     private final DuckDBConnection connection;
+    private final Functions functions;
     private final Control control;
     private final ScheduledExecutorService watcher;
     private final Consumer<Session> onClose;
@@ -40,11 +42,23 @@ public final class Session implements AutoCloseable {
         T on(java.sql.Statement statement) throws SQLException;
     }
 
-    Session(DuckDBConnection connection, Control control, ScheduledExecutorService watcher, Consumer<Session> onClose) {
+    Session(
+            long number,
+            DuckDBConnection connection,
+            Functions functions,
+            Control control,
+            ScheduledExecutorService watcher,
+            Consumer<Session> onClose) {
+        this.number = number;
         this.connection = connection;
+        this.functions = functions;
         this.control = control;
         this.watcher = watcher;
         this.onClose = onClose;
+    }
+
+    long number() {
+        return number;
     }
 
     public Control control() {
@@ -53,7 +67,7 @@ public final class Session implements AutoCloseable {
 
     /** Returns the number of rows written. */
     public long execute(String sql, DoubleConsumer progress) {
-        return watched(progress, statement -> {
+        return watched(sql, progress, statement -> {
             statement.execute(sql);
             return statement.getLargeUpdateCount();
         });
@@ -64,7 +78,7 @@ public final class Session implements AutoCloseable {
     }
 
     public List<List<@Nullable Object>> rows(String sql, List<Type> types) {
-        return watched(fraction -> {}, statement -> {
+        return watched(sql, fraction -> {}, statement -> {
             List<List<@Nullable Object>> rows = new ArrayList<>();
             try (ResultSet result = statement.executeQuery(sql)) {
                 while (result.next()) {
@@ -146,9 +160,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private <T> T watched(DoubleConsumer progress, Work<T> work) {
+    private <T> T watched(String sql, DoubleConsumer progress, Work<T> work) {
         control.stopIfCancelled();
         try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement()) {
+            functions.provideFor(sql);
             if (!prepared) {
                 statement.execute(DuckDbSql.sessionSettings());
                 prepared = true;

@@ -1,6 +1,7 @@
 package dev.pintail.format;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Cells(long line, long lastLine, List<String> texts, List<? extends @Nullable Object> values) {
     private static final int LONGEST_SHOWN = 300;
+
+    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     /** Gives the records of a file in order. */
     interface Cursor extends AutoCloseable {
@@ -98,7 +101,7 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
             String text = texts.get(column);
             if (!text.isBlank()
                     && Look.of(text) != Look.TEXT
-                    && !(column > 0 && text.strip().matches("(19|20)\\d\\d"))) {
+                    && !(column > 0 && YEAR.matcher(text.strip()).matches())) {
                 return false;
             }
         }

@@ -165,7 +165,7 @@ public record Content(DataFile file, @Nullable String member, long size) {
     }
 
     ReadableByteChannel channel() throws IOException {
-        return isPacked() ? Channels.newChannel(open()) : FileChannel.open(file.path());
+        return isPacked() ? Channels.newChannel(open()) : new MappedChannel(file.path());
     }
 
     interface PartReader {

@@ -2,24 +2,35 @@ package dev.pintail.format;
 
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
-import dev.pintail.diagnostic.Receipt.Role;
+import dev.pintail.diagnostic.Words;
+import java.io.BufferedOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 
 /**
  * A file of delimited text, and the table in it.
  *
- * @param clean whether DuckDB's strict reader gives the same rows, as far as the file has been looked at
+ * @param regular whether a strict reader cuts its text into the same rows, as far as the file has been looked at
  */
-public record DelimitedFile(Content content, Reading reading, Dialect dialect, TableLayout table, boolean clean) {
+public record DelimitedFile(Content content, Reading reading, Dialect dialect, TableLayout table, boolean regular) {
     private static final int FIRST_RECORDS = 500;
     private static final int MOST_TITLES_KEPT = 1000;
     private static final int FIRST_BYTES = 1 << 18;
+
+    private static final int COPY_BYTES = 1 << 20;
 
     /** Looks at every record. */
     public static DelimitedFile survey(Content content, Reading reading) {
@@ -50,14 +61,16 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
             List<Cells> skipped = skip(content, dialect, reading, parser);
             TableLayout table = new Survey(content, reading, parser, String.valueOf(dialect.delimiter()))
                     .run(skipped, records, dialect.describe());
-            boolean clean = parser.isRegular()
+            boolean regular = parser.isRegular()
                     && table.uniform()
-                    && encoding.isUtf8()
                     && !dialect.spaced()
-                    && content.hasPath()
                     && !(table.isPartial() && endsInTotal(content, dialect, reading));
             return new DelimitedFile(
-                    content, reading, dialect, table.with(table.receipt().warning(encoding.warnings(content))), clean);
+                    content,
+                    reading,
+                    dialect,
+                    table.with(table.receipt().warning(encoding.warnings(content))),
+                    regular);
         }
     }
 
@@ -96,35 +109,27 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
         return skipped;
     }
 
-    /**
-     * The receipt of the whole file, if the rest is as clean as the start that has been glanced at. It takes a small
-     * part of a survey's time.
-     *
-     * @param thorough whether to look also for what DuckDB's reader would refuse by itself
-     */
-    public Optional<Receipt> skim(boolean thorough) {
-        if (!clean || table.from() > 0 || table.to() < table.names().size() || table.blanksAreRows()) {
-            return Optional.empty();
+    /** Whether DuckDB can read it as it is. */
+    public boolean clean() {
+        return regular && dialect.encoding().isUtf8() && content.hasPath();
+    }
+
+    /** Writes its text to a file that DuckDB can read. */
+    void copyAsUtf8(Path copy) {
+        try (Reader text = dialect.encoding().open(content);
+                Writer utf8 = new OutputStreamWriter(
+                        new BufferedOutputStream(Files.newOutputStream(copy), COPY_BYTES), StandardCharsets.UTF_8)) {
+            text.transferTo(utf8);
+        } catch (CharacterCodingException | ZipException | EOFException e) {
+            throw dialect.encoding().unreadable(content, e);
+        } catch (IOException e) {
+            throw content.failure("cannot be copied to the temporary folder: " + Words.cause(e) + ".")
+                    .error();
         }
-        Skim skim = new Skim(this, thorough);
-        if (!skim.findsOnlyRows()) {
-            return Optional.empty();
-        }
-        Receipt start = table.receipt();
-        Map<Role, Long> lines = new EnumMap<>(start.lines());
-        lines.put(Role.DATA, skim.dataLines());
-        lines.put(
-                Role.BLANK,
-                table.headerEnd()
-                        - lines.getOrDefault(Role.TITLE, 0L)
-                        - lines.getOrDefault(Role.HEADER, 0L)
-                        + skim.blankLines());
-        return Optional.of(new Receipt(
-                start.file(), start.form(), lines, skim.rows(), start.setAside(), List.of(), start.warnings()));
     }
 
     public DelimitedFile with(Receipt whole) {
-        return new DelimitedFile(content, reading, dialect, table.with(whole), clean);
+        return new DelimitedFile(content, reading, dialect, table.with(whole), regular);
     }
 
     public void rows(TableLayout.Receiver receiver) {

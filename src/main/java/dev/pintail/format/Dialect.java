@@ -138,15 +138,12 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                 .filter(record -> record.size() > 1)
                 .mapToInt(record -> (record.size() == usual ? 4 : 2)
                         - (record.isProse() && !splitsAll ? 1 : 0)
-                        - (record.texts().stream()
-                                        .anyMatch(text -> text.chars()
-                                                                .filter(c -> c == '"')
-                                                                .count()
-                                                        % 2
-                                                == 1)
-                                ? 1
-                                : 0))
+                        - (record.texts().stream().anyMatch(Dialect::hasHalfAQuote) ? 1 : 0))
                 .sum();
+    }
+
+    private static boolean hasHalfAQuote(String text) {
+        return (text.length() - text.replace("\"", "").length()) % 2 == 1;
     }
 
     public boolean hasOneColumn() {

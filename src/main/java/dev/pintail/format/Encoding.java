@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.mozilla.universalchardet.UniversalDetector;
 
 /**
@@ -95,7 +96,7 @@ public record Encoding(Charset charset, boolean marked, boolean doubtful) {
                 // Mostly UTF-8, with a stray byte: reading it as that fails, at the byte's line.
                 boolean mixed = hadUtf8
                         || new String(rest, StandardCharsets.UTF_8).codePoints().anyMatch(c -> c >= 0xc0 && c <= 0xff);
-                Encoding detected = detected(content, rest);
+                Encoding detected = detected(content, rest, seen + SURE_BYTES);
                 return mixed && detected.charset.newEncoder().maxBytesPerChar() == 1 ? UTF_8 : detected;
             } else if (count == 0 || (hadUtf8 && seen >= SURE_BYTES)) {
                 break;
@@ -106,8 +107,11 @@ public record Encoding(Charset charset, boolean marked, boolean doubtful) {
     }
 
     /** The detector takes a few pound signs for Chinese, so only whole words make a file other than Western. */
-    private static Encoding detected(Content content, byte[] sample) throws IOException {
-        try (InputStream stream = content.open()) {
+    private static Encoding detected(Content content, byte[] sample, long bytes) throws IOException {
+        try (InputStream stream = BoundedInputStream.builder()
+                .setInputStream(content.open())
+                .setMaxCount(bytes)
+                .get()) {
             String name = UniversalDetector.detectCharset(stream);
             Charset found = name != null && Charset.isSupported(name) ? Charset.forName(name) : WESTERN;
             boolean foreign = Pattern.compile(FOREIGN_WORD)

@@ -6,14 +6,17 @@ import java.util.BitSet;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.agrona.UnsafeApi;
 
 /** Picks, from the bytes of a large file's rows, those that a {@link Survey} might not take for data. */
 final class Suspects {
     private static final int FIRST_ROWS = 200;
     private static final int LONGEST_PLACEHOLDER = 4;
+    private static final int ROWS_A_CALL = 1024;
+    private static final int SAMPLED_IN_A_PIECE = 4;
 
     private final DelimitedFile file;
-    private final ByteBuffer bytes;
+
     private final int width;
     private final byte delimiter;
     private final byte quote;
@@ -26,11 +29,14 @@ final class Suspects {
 
     private final BitSet negative = new BitSet();
     private boolean belowTitle;
+    private String lastRow = "";
 
-    /** @param bytes holds the rows, each with a line feed after it */
-    Suspects(DelimitedFile file, ByteBuffer bytes) {
+    /** Holds the rows that are being looked at, each with a line feed after it. */
+    private ByteBuffer bytes = ByteBuffer.allocate(0);
+
+    Suspects(DelimitedFile file) {
         this.file = file;
-        this.bytes = bytes;
+
         this.width = file.table().names().size();
         char between = file.dialect().delimiter();
         this.delimiter = (byte) between;
@@ -53,28 +59,55 @@ final class Suspects {
                 false);
     }
 
-    /** Whether the row is data, whatever stands above it. It has a number, from 1. */
-    boolean isData(long number, int start, int stop) {
-        return (number > FIRST_ROWS && !belowTitle && startsPlainly(start, stop))
-                || isDataOnCloserLook(number, start, stop);
+    /** Whether the piece's rows are data, whatever stands below them. */
+    boolean areData(Piece piece) {
+        long rowsAbove = piece.firstRow();
+        bytes = piece.bytes;
+        int rows = piece.rows();
+        for (int row = 0; row < rows; row++) {
+            if (rowsAbove + row >= FIRST_ROWS && !belowTitle) {
+                row = nextUnusual(piece, row, Math.min(rows - 1, row + ROWS_A_CALL));
+            }
+            if (!isDataOnCloserLook(rowsAbove + row + 1, piece.startOf(row), piece.startOf(row + 1) - 1)) {
+                return false;
+            }
+        }
+        // Never the last, which may be the file's.
+        int apart = Math.max(1, rows / SAMPLED_IN_A_PIECE);
+        for (int row = rows - 2; row >= 0 && rowsAbove + row >= FIRST_ROWS; row -= apart) {
+            note(piece.startOf(row), piece.startOf(row + 1) - 1);
+        }
+        lastRow = rows == 0 ? lastRow : text(piece.startOf(rows - 1), piece.startOf(rows) - 1);
+        return true;
+    }
+
+    private int nextUnusual(Piece piece, int from, int last) {
+        int row = from;
+        while (row < last && startsPlainly(piece.address(), piece.startOf(row), piece.firstEnd(row))) {
+            row++;
+        }
+        return row;
     }
 
     /** True of nearly every row, and so kept short: the edges of its first cell and the start of its second say nothing. */
-    private boolean startsPlainly(int start, int stop) {
-        int end = Skim.find(bytes, start, delimiter, (byte) '\n');
-        if (end >= stop || end < 3) {
+    private boolean startsPlainly(long address, int cellStart, int cellEnd) {
+        int quoted = UnsafeApi.getByte(address + cellStart) == quote ? 1 : 0;
+        int start = cellStart + quoted;
+        int end = cellEnd - quoted;
+        if (end < 3) {
             return false;
         }
-        int head = bytes.getInt(start);
-        int tail = bytes.getInt(end - 3);
-        int second = bytes.getInt(end + 1);
+        int head = UnsafeApi.getInt(address + start);
+        int tail = UnsafeApi.getInt(address + end - 3);
+        long next = address + cellEnd + 1;
+        int second = UnsafeApi.getInt(UnsafeApi.getByte(next) == quote ? next + 1 : next);
         return plain[head & 0xff]
                 && plain[(tail >>> 16) & 0xff]
                 && plain[second & 0xff]
                 && !starts.mayShow(head)
                 && !ends.mayShow(tail)
                 && !starts.mayShow(second)
-                && !isPlaceholder(start, end);
+                && (((head | ' ') & 0xff) != 'n' || !isPlaceholder(start, end));
     }
 
     private boolean isDataOnCloserLook(long number, int start, int stop) {
@@ -136,7 +169,11 @@ final class Suspects {
             before--;
         }
         byte closing = before >= start && bytes.get(before) == quote ? quote : delimiter;
-        return Math.min(stop, Skim.find(bytes, first, closing, (byte) '\n'));
+        int end = first;
+        while (end < stop && bytes.get(end) != closing && bytes.get(end) != '\n') {
+            end++;
+        }
+        return end;
     }
 
     private boolean isLabelled(int first, int end, int stop) {
@@ -148,7 +185,7 @@ final class Suspects {
     }
 
     /** Takes a row into the sample. */
-    void note(int start, int stop) {
+    private void note(int start, int stop) {
         Cells row = parse(text(start, stop));
         sample.add(row);
         for (int column = 0; column < row.size(); column++) {
@@ -183,9 +220,12 @@ final class Suspects {
         return sample.look(column) == Look.NUMBER || sample.look(column) == Look.DATE;
     }
 
-    /** For the file's last row, which has not been noted. */
-    boolean endsData(String record) {
-        Cells row = parse(record);
+    /** Judges the file's last row, which has not been noted. */
+    boolean endsInData() {
+        if (lastRow.isEmpty()) {
+            return false;
+        }
+        Cells row = parse(lastRow);
         return row.filled() > 1
                 && !Look.isEmpty(row.text(0))
                 && !(Look.of(row.text(0)) == Look.TEXT && holdsValues(0))

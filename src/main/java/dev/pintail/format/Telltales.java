@@ -18,6 +18,8 @@ final class Telltales {
 
     private final byte[][][] words = new byte[1 << 12][][];
 
+    private final boolean[] taken = new boolean[words.length];
+
     Telltales(Stream<String> texts, boolean atEnd) {
         this.atEnd = atEnd;
         this.edge = atEnd ? 3 : 2;
@@ -37,6 +39,7 @@ final class Telltales {
         int slot = slot(ByteBuffer.wrap(Arrays.copyOf(word, word.length + 2))
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .getInt(atEnd ? word.length - edge : 0));
+        taken[slot] = true;
         words[slot] = Arrays.copyOf(words[slot], words[slot].length + 1);
         words[slot][words[slot].length - 1] = word;
     }
@@ -47,7 +50,7 @@ final class Telltales {
 
     /** A first test, on the bytes that start at the edge. */
     boolean mayShow(int fourBytes) {
-        return words[slot(fourBytes)] != NONE;
+        return taken[slot(fourBytes)];
     }
 
     /** Whether one stands at the edge of the bytes, and is no part of a longer word. */

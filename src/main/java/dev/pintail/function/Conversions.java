@@ -4,6 +4,7 @@ import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.PlainNumber;
 import dev.pintail.plan.Type;
 import java.util.List;
 
@@ -66,9 +67,8 @@ public final class Conversions {
             return Value.of(number.type().is(Type.Kind.FLOAT) ? whole(block, Op.TRUNCATE.of(number)) : number);
         }
         Expr text = call.text("x");
-        Expr plain = plain(
-                block, text, "-?[0-9]+", "[+-]?" + DIGITS, "ValueError: invalid literal for int() with base 10: ");
-        Expr result = block.let(Exprs.cast(plain, Type.INTEGER));
+        Expr result = block.let(parsed(
+                block, text, Type.INTEGER, "[+-]?" + DIGITS, "ValueError: invalid literal for int() with base 10: "));
         block.fail(Exprs.and(Exprs.isNull(result), Exprs.notNull(text)), Arithmetic.TOO_LARGE);
         return Value.of(result);
     }
@@ -83,25 +83,29 @@ public final class Conversions {
     }
 
     private static Value floating(Arguments call) {
-        Expr value = call.value("x").typeName().equals("str")
-                ? plain(
-                        call.block(),
-                        call.text("x"),
-                        "-?[0-9]+(\\.[0-9]+)?",
-                        FLOAT,
-                        "ValueError: could not convert string to float: ")
-                : call.number("x");
-        return Value.of(Exprs.cast(value, Type.FLOAT));
+        return Value.of(
+                call.value("x").typeName().equals("str")
+                        ? parsed(
+                                call.block(),
+                                call.text("x"),
+                                Type.FLOAT,
+                                FLOAT,
+                                "ValueError: could not convert string to float: ")
+                        : Exprs.cast(call.number("x"), Type.FLOAT));
     }
 
-    /** The number's text as the engine reads it. Only text that is not of the usual form is cleaned first. */
-    private static Expr plain(Block block, Expr text, String usual, String valid, String complaint) {
-        Expr unusual = block.let("unusual", Exprs.not(Op.REGEX_FULL_MATCH.of(text, usual)));
+    /** The number that the text spells. Only text that is not of the usual form is cleaned first. */
+    private static Expr parsed(Block block, Expr text, Type type, String valid, String complaint) {
+        boolean whole = type.is(Type.Kind.INTEGER);
+        Expr spelt = Exprs.when(Op.REGEX_FULL_MATCH.of(text, whole ? "-?[0-9]+" : "-?[0-9]+(\\.[0-9]+)?"), text);
+        Expr usual = block.let(new PlainNumber('.', Type.INTEGER_DIGITS, whole ? 0 : Type.INTEGER_DIGITS, false)
+                .shortcut(text, Exprs.cast(spelt, type)));
+        Expr unusual = block.let("unusual", Exprs.and(Exprs.isNull(usual), Exprs.notNull(text)));
         Expr cleaned = block.branch(unusual, () -> {
             Expr ascii = block.let(Unicode.asciiDigits(Op.TRIM.of(text, Unicode.NUMBER_PADDING)));
             block.fail(Exprs.not(Op.REGEX_FULL_MATCH.of(ascii, valid)), Exprs.concat(complaint, Exprs.shown(text)));
             return Op.REPLACE.of(ascii, "_", "");
         });
-        return Exprs.when(unusual, cleaned, text);
+        return Exprs.when(unusual, Exprs.cast(cleaned, type), usual);
     }
 }

@@ -55,7 +55,7 @@ public final class Unicode {
         Expr special = Op.REGEX_REPLACE_ALL.of(Op.REPLACE.of(text, "İ", "i\u0307"), FINAL_SIGMA, "\\1ς\\2");
         Expr beyondAscii = Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(text), Op.LENGTH.of(text));
         Expr needed = Exprs.when(beyondAscii, Exprs.or(Op.CONTAINS.of(text, "Σ"), Op.CONTAINS.of(text, "İ")));
-        return Op.LOWER.of(Exprs.when(needed, special, text));
+        return Op.SHORTCUT.of(Op.ASCII_LOWER.of(text), Op.LOWER.of(Exprs.when(needed, special, text)));
     }
 
     static Expr upper(Expr text) {
@@ -66,8 +66,10 @@ public final class Unicode {
                 Exprs.lambda(
                         characters,
                         each -> Exprs.coalesce(Op.ITEM.of(expansions, Op.POSITION.of(Expanding.LOWER, each)), each)));
-        return Op.UPPER.of(
-                Exprs.when(Op.REGEX_SEARCH.of(text, "[" + Expanding.LOWER + "]"), Op.LIST_JOIN.of(expanded, ""), text));
+        return Op.SHORTCUT.of(
+                Op.ASCII_UPPER.of(text),
+                Op.UPPER.of(Exprs.when(
+                        Op.REGEX_SEARCH.of(text, "[" + Expanding.LOWER + "]"), Op.LIST_JOIN.of(expanded, ""), text)));
     }
 
     static Expr title(Block block, Expr text) {
@@ -107,7 +109,9 @@ public final class Unicode {
                 Op.LESS.of(text, "~"),
                 Op.BETWEEN.of(Op.LAST_CODE_POINT.of(text), (int) '!', (int) '~'));
         Expr padded = Op.REGEX_SEARCH.of(text, "[\\t-\\r\\x1c-\\x1f\\x85\\x{2028}\\x{2029}]");
-        return Exprs.when(bare, text, Exprs.when(padded, Op.TRIM.of(text, WHITE_SPACE), Op.TRIM_SPACES.of(text)));
+        return Op.SHORTCUT.of(
+                Op.ASCII_STRIP.of(text),
+                Exprs.when(bare, text, Exprs.when(padded, Op.TRIM.of(text, WHITE_SPACE), Op.TRIM_SPACES.of(text))));
     }
 
     /** The text with the digits of all scripts as 0 to 9. */

@@ -2,11 +2,15 @@ package dev.pintail.plan;
 
 /** What an expression costs for each row, in rough nanoseconds, so that a rewrite can tell whether it pays. */
 final class Cost {
+    private static final int SHORTCUT = 25;
+
     private Cost() {}
 
     static int of(Expr expr) {
         if (expr instanceof Expr.Use use) {
-            return of(use.argument()) + 2 * of(use.definition().body());
+            return of(use.argument()) + of(use.definition().body());
+        } else if (expr instanceof Expr.Call call && call.op() == Op.SHORTCUT) {
+            return SHORTCUT;
         } else if (expr instanceof Expr.Case choice) {
             int first = of(choice.whens().get(0).condition());
             int rest = choice.children().stream().mapToInt(Cost::of).sum() - first;
@@ -24,16 +28,19 @@ final class Cost {
             case REGEX_ALL, REGEX_SPLIT, REGEX_REPLACE_ALL -> 500;
             case REGEX_GROUP, REGEX_REPLACE_FIRST, MD5, SHA1, SHA256, PARSE_JSON, JSON_GET, JSON_VALUES -> 250;
             case SPLIT, LIST_MAP, LIST_FILTER, LIST_JOIN, PRINTF, FORMAT, TRANSLATE, TRIM -> 130;
-            case REGEX_SEARCH, REGEX_FULL_MATCH, LOWER, UPPER, TRIM_SPACES, PARSE_TIME, FORMAT_TIME, LIST_POSITION ->
-                60;
-            case REPLACE, SLICE, CONCAT, LAST_CODE_POINT, ITEM -> 30;
+            case PARSE_TIME, FORMAT_TIME -> 100;
+            case REGEX_SEARCH, REGEX_FULL_MATCH, LIST_POSITION -> 60;
+            case LOWER, UPPER, TRIM_SPACES, REPLACE, SLICE, CONCAT, LAST_CODE_POINT, ITEM -> 30;
             default -> 2;
         };
     }
 
-    /** Interpreted code may give another answer each time. */
-    static boolean isPure(Expr expr) {
-        return !(expr instanceof Expr.Call call && call.op() == Op.INTERPRET)
-                && expr.children().stream().allMatch(Cost::isPure);
+    /** Interpreted code may give another answer each time, and the other two are quicker than a lookup. */
+    static boolean mayBeRemembered(Expr expr) {
+        return !(expr instanceof Expr.Call call
+                        && (call.op() == Op.INTERPRET
+                                || call.op() == Op.PLAIN_NUMBER
+                                || call.op() == Op.MAY_BE_FORMULA))
+                && expr.children().stream().allMatch(Cost::mayBeRemembered);
     }
 }

@@ -179,7 +179,9 @@ public final class Exprs {
             if (when.condition().equals(TRUE)) {
                 rest = when.value();
                 break;
-            } else if (!when.condition().equals(FALSE) && !isNone(when.condition())) {
+            } else if (!when.condition().equals(FALSE)
+                    && !isNone(when.condition())
+                    && (open.isEmpty() || !open.get(open.size() - 1).condition().equals(when.condition()))) {
                 open.add(new Expr.When(when.condition(), cast(when.value(), type)));
             }
         }

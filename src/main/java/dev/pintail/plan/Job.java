@@ -2,8 +2,11 @@ package dev.pintail.plan;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -41,21 +44,34 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
         return queries().stream().map(Query::rel).toList();
     }
 
-    /** The same job, without the sorting that only lookups call for. */
-    public Job streamed() {
-        return OrderedLookups.apply(this);
+    /** The same job on other nodes. */
+    Job over(IdentityHashMap<Rel, Rel> replaced) {
+        UnaryOperator<Rel> other = rel -> Objects.requireNonNull(replaced.get(rel));
+        return new Job(
+                outputs.stream()
+                        .map(output -> output.over(other.apply(output.table().rel())))
+                        .toList(),
+                deadEnds.stream().map(other).toList());
     }
 
-    /** The same job, made quicker where the data allows. */
-    public Job rewritten(Probe probe) {
+    /** The same job, with its aggregates made quicker where the data allows. */
+    public Job grouped(Probe probe) {
         List<Rel> roots = GroupFirst.apply(queries(), check -> true, probe::rows).stream()
                 .map(Query::rel)
                 .toList();
-        Job grouped = new Job(
+        return new Job(
                 IntStream.range(0, outputs.size())
                         .mapToObj(i -> outputs.get(i).over(roots.get(i)))
                         .toList(),
                 roots.subList(outputs.size(), roots.size()));
-        return OncePerValue.apply(grouped, probe::rows);
+    }
+
+    /**
+     * The same job, with indexes in the place of repeated work, and of the sorting that only lookups call for.
+     *
+     * @param uniqueKeys whether to take it that no key stands twice in a lookup's table, until one does
+     */
+    public Job indexed(boolean uniqueKeys) {
+        return OrderedLookups.apply(OncePerValue.apply(this), uniqueKeys);
     }
 }

@@ -1,11 +1,14 @@
 package dev.pintail.plan;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -54,6 +57,24 @@ public final class Liveness {
             }
         }
         return List.copyOf(kept);
+    }
+
+    /** The same in layers, of which each uses only those before it. */
+    public List<List<Definition>> layers(Rel.Compute compute) {
+        Map<Column, Integer> layerOf = new HashMap<>();
+        List<List<Definition>> layers = new ArrayList<>();
+        for (Definition definition : definitions(compute)) {
+            int layer = 0;
+            for (Column column : definition.value().columns()) {
+                layer = Math.max(layer, layerOf.getOrDefault(column, -1) + 1);
+            }
+            layerOf.put(definition.column(), layer);
+            if (layer == layers.size()) {
+                layers.add(new ArrayList<>());
+            }
+            layers.get(layer).add(definition);
+        }
+        return layers;
     }
 
     public List<Measure> measures(Rel rel, List<Measure> all) {

@@ -168,18 +168,31 @@ public enum Op {
     /** A JSON string's content, any other value's JSON, and None for null. */
     JSON_TEXT(Type.TEXT),
 
-    /** Of all the operands, None among them; never negative. This and the next six serve {@link OrderedLookups}. */
-    HASH(Type.INTEGER),
-    /** An index's number and a hash: the place of a new row, or -1 if the hash has a row already. */
-    ENTER_IN_INDEX(Type.INTEGER),
-    /** An index's number, a column's, a row's place and its cell; gives the place. Likewise the next. */
-    STORE_TEXT(Type.INTEGER),
-    STORE_INTEGER(Type.INTEGER),
-    /** An index's number and a hash: the place of that row, or -1. */
+    /**
+     * The second operand. An engine that has the first takes that wherever it is not None, so it must be the same there.
+     * The next five are such first operands.
+     */
+    SHORTCUT,
+    /** See {@link PlainNumber}. */
+    PLAIN_NUMBER,
+    /** Whether any of the texts is one that {@link FormulaGuard} changes. */
+    MAY_BE_FORMULA(Type.BOOLEAN),
+    /** This and the next give None unless the text is ASCII. */
+    ASCII_LOWER(Type.TEXT),
+    ASCII_UPPER(Type.TEXT),
+    /** Takes ASCII's white space off both ends; None unless what is left starts and ends in ASCII. */
+    ASCII_STRIP(Type.TEXT),
+
+    /** The handle of an {@link Index} and a key: the place of its row, or that it is absent. */
     FIND_IN_INDEX(Type.INTEGER),
-    /** An index's number, a column's and a row's place; likewise the next. */
-    TEXT_IN_INDEX(Type.TEXT),
-    INTEGER_IN_INDEX(Type.INTEGER),
+    /** The same operands: a fresh place, or absent if the key has a row already. */
+    ENTER_IN_INDEX(Type.INTEGER),
+    /** The same operands: the place of a row that has all its cells, or a fresh one, or absent. */
+    RECALL_IN_INDEX(Type.INTEGER),
+    /** A column's handle, a fresh place and its cell; gives the fresh place. */
+    STORE_IN_INDEX(Type.INTEGER),
+    /** A column's handle and a place. */
+    CELL_IN_INDEX,
 
     /** Calls a program that SQL cannot express: its text, then its arguments as JSON. Only Pintail's own engine can. */
     INTERPRET(Type.TEXT);

@@ -3,37 +3,40 @@ package dev.pintail.plan;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Lets rows stream through lookups in their order and on all threads, where a join would have them stored, numbered and
- * sorted again. The lookup's table is first entered in an index outside the engine, which functions then ask. A key is
- * found by its hash, and then compared.
+ * sorted again. The lookup's table is first entered in an {@link Index}.
  */
 public final class OrderedLookups {
-    /** The reason with which a run stops if two keys have one hash. It then starts again without this rewrite. */
-    public static final String COLLISION = "two keys of a lookup have the same hash";
+    /** The reason with which a run stops if it has taken keys to be unique that are not. It then starts again. */
+    public static final String REPEATED_KEY = "a key stands twice in a lookup";
 
     /** An index cannot be spilled to disk. */
     private static final long MOST_BYTES = 32 << 20;
 
     private final Liveness live;
+    private final boolean uniqueKeys;
+    private int indexes;
     private final List<Rel> entries = new ArrayList<>();
 
-    private OrderedLookups(Liveness live) {
+    private OrderedLookups(Liveness live, boolean uniqueKeys) {
         this.live = live;
+        this.uniqueKeys = uniqueKeys;
     }
 
-    static Job apply(Job job) {
+    static Job apply(Job job, boolean uniqueKeys) {
         if (job.outputs().stream().noneMatch(OrderedLookups::wasStreaming)) {
             return job;
         }
-        OrderedLookups rewrite = new OrderedLookups(new Liveness(job.queries(), check -> true));
+        OrderedLookups rewrite = new OrderedLookups(new Liveness(job.queries(), check -> true), uniqueKeys);
         List<Optional<List<Rel>>> joins =
                 job.outputs().stream().map(rewrite::lookups).toList();
         Set<Rel> replaced = Rels.identitySet();
@@ -80,14 +83,31 @@ public final class OrderedLookups {
         boolean all = Rels.inputsFirst(List.of(rel)).stream().noneMatch(Rel.Join.class::isInstance);
         // Up to here, sorting takes less time than the index would.
         return Optional.of(joins)
-                .filter(unused ->
-                        all && !joins.isEmpty() && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES);
+                .filter(unused -> all
+                        && !joins.isEmpty()
+                        && (indexes += joins.size()) <= Index.MOST / 2
+                        && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES);
     }
 
     private boolean fitsIndex(Rel.Join join) {
+        List<Definition> values = live.fromRight(join);
         return live.isUnused(join)
                 || (isSmall(join.right())
-                        && values(join).stream().noneMatch(value -> value.type().is(Type.Kind.LIST)));
+                        && Math.max(values.size(), join.keys().size()) <= Index.MOST
+                        && join.keys().stream().allMatch(OrderedLookups::comparesAsText)
+                        && values.stream()
+                                .allMatch(value -> Index.holds(value.column().type())));
+    }
+
+    /** Whether the sides are equal just if their texts are. A float has two zeros, and JSON many spellings. */
+    private static boolean comparesAsText(Rel.Join.Key key) {
+        Type left = key.left().type();
+        Type right = key.right().type();
+        return left.kind() == right.kind()
+                && left.scale() == right.scale()
+                && !left.is(Type.Kind.FLOAT)
+                && !left.is(Type.Kind.JSON)
+                && !left.is(Type.Kind.LIST);
     }
 
     private static boolean isSmall(Rel table) {
@@ -96,82 +116,87 @@ public final class OrderedLookups {
                 || (table instanceof Rel.Unary link && isSmall(link.input()));
     }
 
-    private List<Expr> values(Rel.Join join) {
-        return Stream.concat(
-                        join.keys().stream().map(Rel.Join.Key::right),
-                        live.fromRight(join).stream().map(Definition::value))
-                .distinct()
-                .toList();
-    }
-
     private Rel indexed(Rel.Join join, Rel left, Rel right) {
         if (live.isUnused(join)) {
             return left;
         }
-        String step = join.step();
-        List<Expr> values = values(join);
-        Expr index = Exprs.expr(entries.size());
+        Optional<Rel.Window> ranking = ranking(join).filter(unused -> uniqueKeys);
+        Set<Expr> ones = ranking.stream()
+                .flatMap(window -> window.measures().stream().map(Measure::column))
+                .collect(Collectors.toSet());
+        Map<Boolean, List<Definition>> isOne =
+                live.fromRight(join).stream().collect(Collectors.partitioningBy(taken -> ones.contains(taken.value())));
+        List<Definition> values = Objects.requireNonNull(isOne.get(false));
+        Index index = new Index(entries.size(), join.keys().size(), values.size());
+        entries.add(entered(
+                join, ranking.isPresent() ? right.inputs().get(0).inputs().get(0) : right, values, index));
+        Definition place = Definition.of("place", index.place(Op.FIND_IN_INDEX, key(join, Rel.Join.Key::left)));
+        Expr found = Op.AT_MOST.of(0, place.column());
+        List<Definition> definitions = new ArrayList<>(List.of(place));
+        Objects.requireNonNull(isOne.get(true))
+                .forEach(taken -> definitions.add(new Definition(taken.column(), Exprs.when(found, 1))));
+        for (int i = 0; i < values.size(); i++) {
+            Column taken = values.get(i).column();
+            Definition cell = Definition.of("cell", index.cell(i, place.column(), taken.type()));
+            boolean same = cell.column().type().equals(taken.type());
+            definitions.addAll(
+                    same
+                            ? List.of(new Definition(taken, cell.value()))
+                            : List.of(cell, new Definition(taken, new Expr.Cast(cell.column(), taken.type()))));
+        }
+        Rel result = new Rel.Compute(join.step(), left, definitions);
+        return join.how() == Rel.Join.How.INNER ? new Rel.Filter(join.step(), result, found) : result;
+    }
+
+    /** The window by which the table is cut down to each key's first row. If keys are unique, all its measures are 1. */
+    private Optional<Rel.Window> ranking(Rel.Join join) {
+        return join.right() instanceof Rel.Filter filter
+                        && filter.input() instanceof Rel.Window window
+                        && window.keys()
+                                .equals(join.keys().stream()
+                                        .map(Rel.Join.Key::right)
+                                        .toList())
+                        && window.measures().stream().allMatch(OrderedLookups::isOneForALoneRow)
+                        && window.measures().stream()
+                                .anyMatch(rank -> filter.condition().equals(Op.EQUAL.of(rank.column(), 1)))
+                        && live.fromRight(join).stream().allMatch(taken -> taken.value() instanceof Column)
+                ? Optional.of(window)
+                : Optional.empty();
+    }
+
+    private static boolean isOneForALoneRow(Measure measure) {
+        return (measure.fold() == Measure.Fold.ROW_NUMBER || measure.fold() == Measure.Fold.COUNT)
+                && measure.arguments().isEmpty()
+                && measure.frame() == null
+                && measure.filter().equals(Exprs.TRUE);
+    }
+
+    /** The check that fills the index. */
+    private Rel entered(Rel.Join join, Rel right, List<Definition> values, Index index) {
         Expr matchable = Exprs.and(join.keys().stream()
                 .filter(key -> !key.noneMatches())
                 .map(key -> Exprs.notNull(key.right()))
                 .toList());
-        List<Definition> entering = new ArrayList<>(List.of(
-                Definition.of("place", Op.ENTER_IN_INDEX.of(index, hash(join, Rel.Join.Key::right)))));
-        for (Expr value : values) {
-            boolean whole = value.type().is(Type.Kind.INTEGER);
-            // Each takes the place from the one before it, so that none can be left out.
-            Column at = entering.get(entering.size() - 1).column();
-            entering.add(Definition.of(
-                    "place",
-                    (whole ? Op.STORE_INTEGER : Op.STORE_TEXT)
-                            .of(
-                                    index,
-                                    values.indexOf(value),
-                                    at,
-                                    new Expr.Cast(value, whole ? Type.INTEGER : Type.TEXT))));
+        Definition fresh = Definition.of("place", index.place(Op.ENTER_IN_INDEX, key(join, Rel.Join.Key::right)));
+        List<Definition> definitions = new ArrayList<>(List.of(fresh));
+        List<Expr> places = new ArrayList<>(List.of(fresh.column()));
+        for (Definition value : values) {
+            places.add(index.store(places.size() - 1, fresh.column(), value.value()));
         }
-        Definition collision = Definition.of(
-                "failure",
-                Exprs.when(Op.LESS.of(entering.get(entering.size() - 1).column(), 0), COLLISION));
-        entering.add(collision);
-        entries.add(new Rel.Check(
-                step,
-                new Rel.Compute(step, new Rel.Filter(step, right, matchable), entering),
-                collision.column(),
-                Rel.Check.Action.REPLAN));
-
-        Definition likely = Definition.of("place", Op.FIND_IN_INDEX.of(index, hash(join, Rel.Join.Key::left)));
-        List<Definition> definitions = new ArrayList<>(List.of(likely));
-        BiFunction<Expr, Expr, Expr> fetch = (value, place) -> {
-            boolean whole = value.type().is(Type.Kind.INTEGER);
-            // A column of its own, since the engine refuses a function of ours inside a cast that swallows errors.
-            definitions.add(Definition.of(
-                    "cell", (whole ? Op.INTEGER_IN_INDEX : Op.TEXT_IN_INDEX).of(index, values.indexOf(value), place)));
-            Column cell = definitions.get(definitions.size() - 1).column();
-            return whole || value.type().is(Type.Kind.TEXT) ? cell : new Expr.Cast(cell, value.type());
-        };
-        Expr same = Exprs.and(join.keys().stream()
-                .map(key -> (key.noneMatches() ? Op.SAME : Op.EQUAL)
-                        .of(key.left(), fetch.apply(key.right(), likely.column())))
-                .toList());
-        Definition place = Definition.of("place", Exprs.when(same, likely.column(), -1));
-        definitions.add(place);
-        for (Definition taken : live.fromRight(join)) {
-            Expr value = fetch.apply(taken.value(), place.column());
-            definitions.add(new Definition(taken.column(), value));
-        }
-        Rel result = new Rel.Compute(step, left, definitions);
-        return join.how() == Rel.Join.How.INNER
-                ? new Rel.Filter(step, result, Op.AT_MOST.of(0, place.column()))
-                : result;
+        // It uses what each store gives, so that none can be left out.
+        Definition repeated =
+                Definition.of("failure", Exprs.when(Op.EQUAL.of(Op.GREATEST.over(places), Index.ABSENT), REPEATED_KEY));
+        definitions.add(repeated);
+        return new Rel.Check(
+                join.step(),
+                new Rel.Compute(join.step(), new Rel.Filter(join.step(), right, matchable), definitions),
+                repeated.column(),
+                Rel.Check.Action.REPLAN);
     }
 
-    /** Cast, since equal numbers of two widths have different hashes. */
-    private static Expr hash(Rel.Join join, Function<Rel.Join.Key, Column> side) {
-        return Op.HASH.over(join.keys().stream()
-                .map(key -> key.left().type().isNumber()
-                        ? new Expr.Cast(side.apply(key), key.left().type())
-                        : side.apply(key))
-                .toList());
+    private static List<Expr> key(Rel.Join join, Function<Rel.Join.Key, Column> side) {
+        return join.keys().stream()
+                .<Expr>map(key -> Exprs.cast(side.apply(key), Type.TEXT))
+                .toList();
     }
 }

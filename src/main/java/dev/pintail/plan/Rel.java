@@ -167,6 +167,13 @@ public sealed interface Rel {
         public Rel over(Rel changed) {
             return new Window(step, changed, keys, measures);
         }
+
+        /** Whether a measure rests on the order in which the rows arrive. */
+        public boolean numbersRowsAsTheyCome() {
+            return measures.stream()
+                    .anyMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER
+                            && measure.order().isEmpty());
+        }
     }
 
     /**

@@ -12,6 +12,9 @@ import java.util.function.Function;
 
 /** Walks over plans. */
 public final class Rels {
+    /** Of SELECTs in one statement, after which the rows are stored. A few hundred overflow DuckDB's stack. */
+    public static final int LONGEST_CHAIN = 100;
+
     private Rels() {}
 
     /** Every node under the roots once, inputs first. */
@@ -81,6 +84,12 @@ public final class Rels {
             return sample(rel.inputs().get(0), rows).map(input -> rel.withInputs(List.of(input)));
         }
         return Optional.empty();
+    }
+
+    /** Whether it is a {@link #sample}, or has few rows for another such reason. */
+    public static boolean isCutShort(Rel rel) {
+        return rel instanceof Rel.Limit
+                || (!rel.inputs().isEmpty() && isCutShort(rel.inputs().get(0)));
     }
 
     /** Whether what the node does with a row depends on no other row. */

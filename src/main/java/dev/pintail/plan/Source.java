@@ -55,11 +55,13 @@ public sealed interface Source {
     /**
      * Strictly formed UTF-8 text, read with every cell as text.
      *
+     * @param stored the file itself, or its copy in UTF-8
      * @param skip the lines above the header
      * @param header the header's cells as the file has them; empty if it has no header
      * @param above for a script, those of the skipped lines that are not empty
      */
-    record Csv(SourceFile file, char quote, int skip, List<String> header, List<String> above) implements Direct {}
+    record Csv(SourceFile file, Path stored, char quote, int skip, List<String> header, List<String> above)
+            implements Direct {}
 
     /** One column, which holds each record of a JSON array, or of a series of JSON values. */
     record JsonRecords(SourceFile file, Form form) implements Direct {

@@ -54,4 +54,9 @@ interface Dialect {
     Unnesting unnest(List<String> lists, String alias);
 
     boolean hasAsOfJoin();
+
+    /** See {@link Op#SHORTCUT}. */
+    default boolean hasShortcuts() {
+        return false;
+    }
 }

@@ -66,7 +66,7 @@ class DuckDbDialect implements Dialect {
             }
         }
         return Templates.fill(
-                DuckDbOps.template(call.op(), call.type()),
+                DuckDbOps.template(call),
                 call.children().stream()
                         .map(operand -> TYPED_BY_OPERANDS.contains(call.op())
                                 ? exprs.print(operand)
@@ -79,7 +79,7 @@ class DuckDbDialect implements Dialect {
 
     @Override
     public boolean isBracketed(Expr.Call call) {
-        return DuckDbOps.template(call.op(), call.type()).startsWith("(");
+        return DuckDbOps.template(call).startsWith("(");
     }
 
     @Override

@@ -200,13 +200,9 @@ final class DuckDbFiles {
 
     private static Copy copyCsv(Output.Csv csv, List<Field> fields, ExprPrinter exprs) {
         // An empty cell is written as nothing, but for a lone column, where that would be a blank line.
-        Function<Field, Expr> cell = field -> {
-            Type type = field.type();
-            boolean textual = type.is(Type.Kind.TEXT) || type.is(Type.Kind.JSON) || type.is(Type.Kind.LIST);
-            return fields.size() == 1
-                    ? Exprs.coalesce(Exprs.asText(field.column()), "")
-                    : textual ? Exprs.emptyAsNone(Exprs.asText(field.column())) : field.column();
-        };
+        Function<Field, Expr> cell = field -> fields.size() == 1
+                ? Exprs.coalesce(Exprs.asText(field.column()), "")
+                : cell(field).type().is(Type.Kind.TEXT) ? Exprs.emptyAsNone(cell(field)) : field.column();
         String options = "FORMAT csv, DELIMITER " + Quoting.text(csv.delimiter());
         if (hasPlainNames(fields) && !csv.marked()) {
             return new Copy(named(fields, cell, exprs), options + ", HEADER true");
@@ -214,6 +210,12 @@ final class DuckDbFiles {
         return new Copy(
                 exprs.list(fields.stream().map(cell).toList()),
                 options + ", HEADER false, PREFIX " + Quoting.text(header(csv, fields) + "\n") + ", SUFFIX e'\\n'");
+    }
+
+    /** As text, unless DuckDB's own text for it is right. */
+    static Expr cell(Field field) {
+        Type type = field.type();
+        return type.is(Type.Kind.JSON) || type.is(Type.Kind.LIST) ? Exprs.asText(field.column()) : field.column();
     }
 
     static String header(Output.Csv csv, List<Field> fields) {

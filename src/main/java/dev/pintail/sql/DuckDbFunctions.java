@@ -1,10 +1,14 @@
 package dev.pintail.sql;
 
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The names of the functions that Pintail's own engine adds to DuckDB. */
@@ -12,9 +16,24 @@ public final class DuckDbFunctions {
     /** Takes a program, its arguments and the session's number, and gives the interpreter's answer. */
     public static final String INTERPRET = "pintail_interpret";
 
+    /** Takes a feed's number, and gives the cells of its file and then each row's index. */
+    public static final String READ = "pintail_read";
+
+    /** Takes a feed's number, a row's index and its cells as text. */
+    public static final String WRITE = "pintail_write";
+
+    /** Else a filter would keep its last few rows until it has more, though their piece of the file has been written. */
+    static final String NO_HOLDING_BACK = "SET enable_caching_operators = false";
+
+    static final String END_HOLDING_NOTHING_BACK = "RESET enable_caching_operators";
+
     /** Lifts the limit of {@link #streaming}, which would make a later sort or aggregate spill. */
     static final String END_STREAMING = "RESET operator_memory_limit";
 
+    private static final String PREFIX = "pintail_";
+    private static final Pattern CALL = Pattern.compile("((" + PREFIX
+            + "[a-z_]{1,30}?)(?:__(boolean|integer|decimal|float|text|date|timestamp)_(1[0-8]|[0-9]))?)\\(");
+    private static final int SESSION_SHIFT = 40;
     private static final int MEGABYTES_A_THREAD = 192;
     private static final String SESSION = "pintail_session";
     static final String OWN_SESSION = "getvariable('" + SESSION + "')";
@@ -45,9 +64,54 @@ public final class DuckDbFunctions {
         return "PRAGMA enable_profiling = 'json'; SET profiling_output = " + Quoting.text(file.toString());
     }
 
-    /** Of the function behind an operation on an index. */
+    /** Of the function behind an operation that only this engine has. */
     public static String name(Op op) {
-        return "pintail_" + op.name().toLowerCase(Locale.ROOT);
+        return PREFIX + op.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Of the one of a family of functions that is for this type. */
+    static String name(Op op, Type type) {
+        return name(op) + "__" + type.kind().name().toLowerCase(Locale.ROOT) + "_" + type.scale();
+    }
+
+    /** @param family the name without its type */
+    public record Named(String name, String family, Type type) {}
+
+    /** What may be calls of our functions. A user's text can look like one too. */
+    public static List<Named> namedIn(String sql) {
+        List<Named> found = new ArrayList<>();
+        for (int at = sql.indexOf(PREFIX); at >= 0; at = sql.indexOf(PREFIX, at + 1)) {
+            Matcher call = CALL.matcher(sql).region(at, sql.length());
+            if (call.lookingAt()) {
+                found.add(new Named(
+                        call.group(1),
+                        call.group(2),
+                        call.group(3) == null ? Type.NONE : type(call.group(3), Integer.parseInt(call.group(4)))));
+            }
+        }
+        return found;
+    }
+
+    private static Type type(String kind, int scale) {
+        Type.Kind known = Type.Kind.valueOf(kind.toUpperCase(Locale.ROOT));
+        return known == Type.Kind.DECIMAL ? Type.decimal(0, scale) : new Type(known, 0, 0, null);
+    }
+
+    public static String type(Type type) {
+        return DuckDbOps.type(type);
+    }
+
+    /** The call's first operand, with the session's number above it. */
+    static String inOwnSession(String handle) {
+        return "(" + OWN_SESSION + " << " + SESSION_SHIFT + ") + " + handle;
+    }
+
+    public static long inSession(long session, long handle) {
+        return (session << SESSION_SHIFT) + handle;
+    }
+
+    public static long sessionOf(long handle) {
+        return handle >> SESSION_SHIFT;
     }
 
     /** Keeps rows that only stream from piling up before they are written, which DuckDB would let them do. */

@@ -1,5 +1,6 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.Expr;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
@@ -8,7 +9,9 @@ import dev.pintail.plan.Type;
 final class DuckDbOps {
     private DuckDbOps() {}
 
-    static String template(Op op, Type result) {
+    static String template(Expr.Call call) {
+        Op op = call.op();
+        Type result = call.type();
         boolean exact = !result.is(Type.Kind.FLOAT);
         return switch (op) {
             case NULL_IF -> "nullif($1, $2)";
@@ -96,9 +99,14 @@ final class DuckDbOps {
             case JSON_OBJECT -> "json_object($*, )";
             case JSON_ARRAY -> "json_array($*, )";
             case INTERPRET -> DuckDbFunctions.INTERPRET + "($1, $2::VARCHAR, " + DuckDbFunctions.OWN_SESSION + ")";
-            case HASH -> "CAST(hash($*, ) >> 1 AS BIGINT)";
-            case ENTER_IN_INDEX, STORE_TEXT, STORE_INTEGER, FIND_IN_INDEX, TEXT_IN_INDEX, INTEGER_IN_INDEX ->
-                DuckDbFunctions.name(op) + "(" + DuckDbFunctions.OWN_SESSION + ", $*, )";
+            case SHORTCUT -> "coalesce($1, $2)";
+            case PLAIN_NUMBER -> DuckDbFunctions.name(op, result) + "($1, $2)";
+            case MAY_BE_FORMULA, ASCII_LOWER, ASCII_UPPER, ASCII_STRIP -> DuckDbFunctions.name(op) + "($*, )";
+            case FIND_IN_INDEX, ENTER_IN_INDEX, RECALL_IN_INDEX ->
+                DuckDbFunctions.name(op) + "(" + DuckDbFunctions.inOwnSession("$*, )");
+            case STORE_IN_INDEX ->
+                DuckDbFunctions.name(op, call.children().get(2).type()) + "(" + DuckDbFunctions.inOwnSession("$*, )");
+            case CELL_IN_INDEX -> DuckDbFunctions.name(op, result) + "(" + DuckDbFunctions.inOwnSession("$*, )");
             case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";

@@ -1,8 +1,8 @@
 package dev.pintail.sql;
 
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Feeding;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Query;
@@ -16,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,13 +34,14 @@ public final class DuckDbSql {
      * @param loaded the table that holds a scan's source, if one does
      */
     public static String select(Query query, Function<Rel.Scan, Optional<String>> loaded) {
-        return select(query, loaded, step -> step, List.of());
+        return select(query, OwnDialect.INSTANCE, loaded, step -> step, List.of());
     }
 
     /** The same for a reader: from the files, under the user's names, with a comment on each step. */
     public static String display(Table table, UnaryOperator<String> describeStep) {
         return select(
                 table.query(),
+                DuckDbDialect.PLAIN,
                 scan -> Optional.of("supplied_by_pintail").filter(unused -> !(scan.source() instanceof Source.Direct)),
                 describeStep,
                 table.schema().names());
@@ -47,13 +49,14 @@ public final class DuckDbSql {
 
     private static String select(
             Query query,
+            Dialect dialect,
             Function<Rel.Scan, Optional<String>> loaded,
             UnaryOperator<String> describeStep,
             List<String> labels) {
         Statements none = new Statements() {
             @Override
             public Dialect dialect() {
-                return DuckDbDialect.PLAIN;
+                return dialect;
             }
 
             @Override
@@ -63,7 +66,7 @@ public final class DuckDbSql {
         };
         Relation relation = new RelPrinter(new Names(), new Liveness(List.of(query), check -> false), none, List.of())
                 .print(query.rel());
-        ExprPrinter exprs = relation.exprs(DuckDbDialect.PLAIN);
+        ExprPrinter exprs = relation.exprs(dialect);
         StringJoiner columns = new StringJoiner(", ").setEmptyValue(Dialect.NO_COLUMNS);
         for (int i = 0; i < query.columns().size(); i++) {
             String name = exprs.print(query.columns().get(i));
@@ -89,11 +92,12 @@ public final class DuckDbSql {
 
     /** The statements of a run, which put each output where {@code target} says: in a file, or if it is held in a table. */
     public static Script run(
-            Job job,
+            Feeding job,
             Function<Rel.Scan, Optional<String>> loaded,
+            ToLongFunction<Rel.Scan> newFeed,
             LongSupplier newCounter,
             Function<Output, String> target) {
-        return new RunPrinter(loaded, newCounter, target).script(job);
+        return new RunPrinter(job, loaded, newFeed, newCounter, target).script();
     }
 
     /** Creates a table for a scan's source: filled if the engine reads it by itself, else empty. */
@@ -152,7 +156,7 @@ public final class DuckDbSql {
                 + JOINS_AS_WRITTEN;
     }
 
-    static String loadedColumn(int index) {
+    public static String loadedColumn(int index) {
         return "c" + index;
     }
 }

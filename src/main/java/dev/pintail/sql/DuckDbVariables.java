@@ -54,7 +54,7 @@ final class DuckDbVariables extends DuckDbDialect {
     private String setting(Expr.Variable variable, ExprPrinter exprs) {
         String today = exprs.print(variable.today());
         String set = "SET VARIABLE " + identifier(String.valueOf(facts.get(variable))) + " = ";
-        String now = DuckDbOps.template(Op.NOW, Type.TIMESTAMP);
+        String now = DuckDbOps.template((Expr.Call) Op.NOW.of());
         return switch (variable.meaning()) {
             case RUN_ID ->
                 set + (sameRun ? today : "strftime(" + now + ", '%Y%m%dT%H%M%S-') || left(uuid()::VARCHAR, 6)") + ";";

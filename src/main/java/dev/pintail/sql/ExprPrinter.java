@@ -4,6 +4,7 @@ import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +44,8 @@ final class ExprPrinter {
             return lambda(lambda.parameters(), () -> print(lambda.body()));
         } else if (expr instanceof Expr.Case choice) {
             return choice(choice);
+        } else if (expr instanceof Expr.Call call && call.op() == Op.SHORTCUT && !dialect.hasShortcuts()) {
+            return print(call.children().get(1));
         }
         return dialect.call((Expr.Call) expr, this);
     }
@@ -82,7 +85,9 @@ final class ExprPrinter {
     /** Prints for a place that needs no outer brackets. */
     String bare(Expr expr) {
         String sql = print(expr);
-        return expr instanceof Expr.Call call && dialect.isBracketed(call) ? sql.substring(1, sql.length() - 1) : sql;
+        return expr instanceof Expr.Call call && call.op() != Op.SHORTCUT && dialect.isBracketed(call)
+                ? sql.substring(1, sql.length() - 1)
+                : sql;
     }
 
     String list(List<? extends Expr> exprs) {

@@ -9,6 +9,7 @@ import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Type;
 import java.util.ArrayList;
@@ -32,8 +33,6 @@ import java.util.stream.Stream;
  * column, the gate, and whatever could lose rows above it either reads the gate or has its input stored first.
  */
 final class RelPrinter {
-    /** A few hundred in one statement overflow DuckDB's stack. */
-    private static final int LONGEST_CHAIN = 100;
 
     private final Names relations;
     private final Dialect dialect;
@@ -65,7 +64,7 @@ final class RelPrinter {
                 Select labelled = select(rel, relation, live.of(rel));
                 relation = labelled.relabel() ? finish(rel, labelled, "") : relation;
             }
-            boolean worthStoring = live.isShared(rel) || relation.depth() >= LONGEST_CHAIN;
+            boolean worthStoring = live.isShared(rel) || relation.depth() >= Rels.LONGEST_CHAIN;
             String name = section == null ? rel.step() + "_rows" : section.name();
             if (worthStoring && statements.canStore() && !(rel instanceof Rel.Scan) && relation.depth() > 0) {
                 relation = stored(rel, name, relation);
@@ -163,23 +162,16 @@ final class RelPrinter {
         return finish(scan, select(scan, stored, live.of(scan)).withoutStar().add(scan.position(), "rowid"), "");
     }
 
-    /** One SELECT for each layer of definitions, where a layer uses only those before it. */
+    /** One SELECT for each layer of definitions. */
     private Relation compute(Rel.Compute compute, Relation input) {
-        Map<Column, Integer> layerOf = new HashMap<>();
+        List<List<Definition>> layers = live.layers(compute);
         Map<Column, Integer> lastUse = new HashMap<>();
-        List<List<Definition>> layers = new ArrayList<>();
-        for (Definition definition : live.definitions(compute)) {
-            Set<Column> used = definition.value().columns();
-            int layer = used.stream()
-                    .mapToInt(column -> layerOf.getOrDefault(column, -1) + 1)
-                    .max()
-                    .orElse(0);
-            used.forEach(column -> lastUse.merge(column, layer, Math::max));
-            layerOf.put(definition.column(), layer);
-            if (layer == layers.size()) {
-                layers.add(new ArrayList<>());
+        for (int layer = 0; layer < layers.size(); layer++) {
+            for (Definition definition : layers.get(layer)) {
+                for (Column column : definition.value().columns()) {
+                    lastUse.put(column, layer);
+                }
             }
-            layers.get(layer).add(definition);
         }
         Relation relation = input;
         for (int layer = 0; layer < layers.size(); layer++) {

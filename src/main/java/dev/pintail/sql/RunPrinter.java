@@ -2,18 +2,23 @@ package dev.pintail.sql;
 
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Feeding;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Job;
-import dev.pintail.plan.Measure;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the statements of a run, for Pintail's own engine. */
@@ -21,28 +26,47 @@ final class RunPrinter extends ScriptPrinter {
     private final List<Script.Statement> statements = new ArrayList<>();
     private final Map<Column, Long> counters = new HashMap<>();
     private final Function<Rel.Scan, Optional<String>> loaded;
+    private final Feeding feeding;
+    private final ToLongFunction<Rel.Scan> newFeed;
+
+    private final IdentityHashMap<Rel.Scan, Long> feeds = new IdentityHashMap<>();
+
     private final LongSupplier newCounter;
     private final Function<Output, String> target;
 
-    RunPrinter(Function<Rel.Scan, Optional<String>> loaded, LongSupplier newCounter, Function<Output, String> target) {
+    RunPrinter(
+            Feeding feeding,
+            Function<Rel.Scan, Optional<String>> loaded,
+            ToLongFunction<Rel.Scan> newFeed,
+            LongSupplier newCounter,
+            Function<Output, String> target) {
+        this.feeding = feeding;
         this.loaded = loaded;
+        this.newFeed = newFeed;
         this.newCounter = newCounter;
         this.target = target;
     }
 
-    Script script(Job job) {
-        print(job, List.of());
+    Script script() {
+        print(feeding.job(), List.of());
         return new Script(List.copyOf(statements), counters);
     }
 
     @Override
     public Dialect dialect() {
-        return DuckDbDialect.PLAIN;
+        return OwnDialect.INSTANCE;
     }
 
     @Override
     public Rows rows(Rel.Scan scan, List<String> names) {
-        return DuckDbSql.rows(scan, names, loaded.apply(scan));
+        if (!feeding.scans().containsKey(scan)) {
+            return DuckDbSql.rows(scan, names, loaded.apply(scan));
+        }
+        feeds.put(scan, newFeed.applyAsLong(scan));
+        return new Rows(
+                DuckDbFunctions.READ + "(" + feeds.get(scan) + ")",
+                DuckDbSql.loadedColumns(names.size()),
+                Optional.of(DuckDbSql.loadedColumn(names.size())));
     }
 
     @Override
@@ -63,7 +87,7 @@ final class RunPrinter extends ScriptPrinter {
 
     @Override
     void add(String step, String sql, boolean heavy, @Nullable Output output) {
-        statements.add(new Script.Statement(step, sql, heavy, output));
+        statements.add(new Script.Statement(step, sql, heavy, output, null));
     }
 
     @Override
@@ -79,7 +103,10 @@ final class RunPrinter extends ScriptPrinter {
     @Override
     void write(Output output, Relation relation) {
         String place = target.apply(output);
-        if (output.isHeld()) {
+        Feeding.Sink sink = feeding.sinks().get(output);
+        if (sink != null) {
+            sink(output, relation, sink, place);
+        } else if (output.isHeld()) {
             List<Column> columns = output.table().schema().columns();
             add(output.step(), DuckDbSql.create("TEMP TABLE " + place, columns), false, null);
             add(
@@ -98,7 +125,9 @@ final class RunPrinter extends ScriptPrinter {
                             .allMatch(rel -> Rels.isRowByRow(rel)
                                     || rel instanceof Rel.Scan
                                     || rel instanceof Rel.Union
-                                    || isNumbering(rel));
+                                    || (rel instanceof Rel.Window window
+                                            && window.keys().isEmpty()
+                                            && window.numbersRowsAsTheyCome()));
             if (streams) {
                 add(output.step(), DuckDbFunctions.streaming(), false, null);
             }
@@ -107,11 +136,24 @@ final class RunPrinter extends ScriptPrinter {
         }
     }
 
-    private static boolean isNumbering(Rel rel) {
-        return rel instanceof Rel.Window window
-                && window.keys().isEmpty()
-                && window.measures().stream()
-                        .allMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER
-                                && measure.order().isEmpty());
+    private void sink(Output output, Relation relation, Feeding.Sink sink, String path) {
+        Rel.Scan source = sink.source();
+        Output.Csv csv = (Output.Csv) output.format();
+        List<Field> fields = output.table().schema().fields();
+        ExprPrinter exprs = relation.exprs(dialect());
+        long feed = Objects.requireNonNull(feeds.get(source));
+        String cells = fields.stream()
+                .map(field -> exprs.print(DuckDbFiles.cell(field)) + "::VARCHAR")
+                .collect(Collectors.joining(", "));
+        add(output.step(), DuckDbFunctions.NO_HOLDING_BACK, false, null);
+        statements.add(new Script.Statement(
+                output.step(),
+                relation.with() + "SELECT count(" + DuckDbFunctions.WRITE + "(" + feed + ", "
+                        + exprs.print(source.position()) + ", " + cells + "))\n" + relation.checkedFrom(dialect()),
+                true,
+                output,
+                new Script.Sink(
+                        feed, path, csv.delimiter(), DuckDbFiles.header(csv, fields) + "\n", sink.unguarded())));
+        add(output.step(), DuckDbFunctions.END_HOLDING_NOTHING_BACK, false, null);
     }
 }

@@ -222,7 +222,11 @@ public final class Change {
                     ? out
                     : Carry.losesNoRow(output.table().rel(), input.table().rel())
                             ? in
-                            : input.over(Carry.arrivals(pairs.table, pairs.route()))
+                            : input.over(
+                                            matches.filter(Matches::multipliesNone)
+                                                            .isPresent()
+                                                    ? pairs.table.filter(pairs.came)
+                                                    : Carry.arrivals(pairs.table, pairs.route()))
                                     .count();
             Stream.concat(
                             Stream.of(

@@ -11,6 +11,7 @@ import dev.pintail.engine.RemoteWriter;
 import dev.pintail.engine.Session;
 import dev.pintail.engine.WorkbookWriter;
 import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.Feeding;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.sql.DuckDbSql;
@@ -88,7 +89,8 @@ final class Delivery implements AutoCloseable {
 
     private void writePart(Output part, Session session) {
         guard.accept(part);
-        Script script = DuckDbSql.run(new Job(List.of(part), List.of()), Parting::table, () -> 0, this::target);
+        Script script = DuckDbSql.run(
+                Feeding.none(new Job(List.of(part), List.of())), Parting::table, scan -> 0, () -> 0, this::target);
         for (Script.Statement statement : script.statements()) {
             long rows = session.execute(statement.sql(), fraction -> {});
             if (statement.output() != null) {

@@ -3,25 +3,24 @@ package dev.pintail.workspace;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.KeyCounts;
 import dev.pintail.plan.Lineage;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The rows on each side of a join that have a counterpart, and those that have none. */
 final class Matches {
     private final Map<Lens.Kind, View> views = new EnumMap<>(Lens.Kind.class);
 
-    private final Map<Lens.Kind, LongSupplier> numbers = new EnumMap<>(Lens.Kind.class);
+    private final Supplier<KeyCounts> numbers;
 
     private Matches(Rel.Join join, View left, Optional<View> right) {
         // The join itself may look at only the first of the right rows that share a key.
@@ -38,14 +37,16 @@ final class Matches {
             Carry.Marked theirs = matched(view.table().withRel(allRight), rightKeys, join.left(), leftKeys);
             add(view, theirs, Lens.Kind.RIGHT_MATCHED, Lens.Kind.RIGHT_UNMATCHED);
         });
+        this.numbers = () -> KeyCounts.of(
+                left.table().withRel(join.left()),
+                right.orElse(left).table().withRel(allRight),
+                join.keys(),
+                left.queries());
     }
 
     private void add(View side, Carry.Marked marked, Lens.Kind matched, Lens.Kind unmatched) {
-        View found = side.over(marked.rows());
-        views.put(matched, found);
+        views.put(matched, side.over(marked.rows()));
         views.put(unmatched, side.over(marked.others()));
-        numbers.put(matched, found::count);
-        numbers.put(unmatched, () -> side.count() - found.count());
     }
 
     /** Empty unless the step pairs its input's rows with others by equal keys. */
@@ -72,12 +73,23 @@ final class Matches {
         return Optional.ofNullable(views.get(kind));
     }
 
+    /** Whether no left row has more than one counterpart. */
+    boolean multipliesNone() {
+        return numbers.get().several() == 0;
+    }
+
     List<Difference.Count> counts() {
-        List<Difference.Count> counts = new ArrayList<>();
-        views.forEach((kind, view) -> counts.add(new Difference.Count(
-                Lens.of(kind),
-                Objects.requireNonNull(numbers.get(kind)).getAsLong(),
-                kind.name().toLowerCase(Locale.ROOT).replace('_', ' '))));
-        return counts;
+        KeyCounts all = numbers.get();
+        return views.keySet().stream()
+                .map(kind -> new Difference.Count(
+                        Lens.of(kind),
+                        switch (kind) {
+                            case LEFT_MATCHED -> all.leftMatched();
+                            case LEFT_UNMATCHED -> all.leftUnmatched();
+                            case RIGHT_MATCHED -> all.rightMatched();
+                            default -> all.rightUnmatched();
+                        },
+                        kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')))
+                .toList();
     }
 }

@@ -7,9 +7,12 @@ import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
+import dev.pintail.engine.Feeds;
 import dev.pintail.engine.Session;
 import dev.pintail.format.DataFile;
+import dev.pintail.format.Skimming;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Feeding;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.OrderedLookups;
 import dev.pintail.plan.Output;
@@ -26,11 +29,13 @@ import dev.pintail.step.io.FileRead;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -47,6 +52,9 @@ final class Run {
 
     /** With the id of the step that reads it. */
     private final List<Map.Entry<String, FileRead>> reads;
+
+    /** What the run takes not to happen, which is quicker. Each is the reason of a check that fails if it does. */
+    private final Set<String> hopes = new HashSet<>(Set.of(OrderedLookups.REPEATED_KEY, Script.FORMULA));
 
     private boolean confirmed;
 
@@ -100,24 +108,27 @@ final class Run {
         if (planner.scans().stream().anyMatch(scan -> scan.source().isPartial())) {
             throw new CheckFailed();
         }
-        Job quicker = job.rewritten(queries);
-        try {
-            return execute(quicker.streamed(), loaded);
-        } catch (HashesCollide e) {
-            return execute(quicker, loaded);
+        Job grouped = job.grouped(queries);
+        while (true) {
+            try {
+                return execute(grouped.indexed(hopes.contains(OrderedLookups.REPEATED_KEY)), loaded);
+            } catch (HopeFails e) {
+                control.report("Starting again", -1);
+            }
         }
     }
 
-    private static final class HashesCollide extends RuntimeException {}
+    private static final class HopeFails extends RuntimeException {}
 
     private RunReport execute(Job quicker, Function<Rel.Scan, Optional<String>> loaded) {
         Targets targets = new Targets(planner.scans(), planner.projects().get(0));
         job.outputs().forEach(targets::claim);
         try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
-            throw conflict.error();
-        }))) {
-            Script script = DuckDbSql.run(quicker, loaded, database.counters()::open, delivery::target);
-            RunReport rows = queries.on(scans, session -> report(script, session, delivery));
+                    throw conflict.error();
+                }));
+                Feeds.Lease feeds = database.feeds().lease()) {
+            Script script = script(quicker, loaded, feeds, delivery);
+            RunReport rows = queries.on(scans, session -> report(script, session, feeds, delivery));
             RunReport report = new RunReport(
                     rows.written(),
                     Stream.concat(rows.diagnostics().stream(), epilogues(delivery.files()).stream())
@@ -131,7 +142,37 @@ final class Run {
         }
     }
 
-    private RunReport report(Script script, Session session, Delivery delivery) {
+    /** A large file is checked by the feed that reads it, or else beside the run. */
+    private Script script(
+            Job quicker, Function<Rel.Scan, Optional<String>> loaded, Feeds.Lease feeds, Delivery delivery) {
+        Map<String, Skimming> large = new HashMap<>();
+        reads.forEach(read -> read.getValue()
+                .skimming()
+                .ifPresent(file -> large.put(read.getValue().file().key(), file)));
+        Set<String> readable = new HashSet<>(large.keySet());
+        readable.removeIf(key -> !Objects.requireNonNull(large.get(key)).mayHold());
+        Set<Skimming> unfed = new HashSet<>(large.values());
+        Feeding feeding = Feeding.of(
+                quicker,
+                scan -> readable.contains(scan.source().key()) && scan.columns().size() <= Feeds.MOST_COLUMNS,
+                hopes.contains(Script.FORMULA));
+        Script script = DuckDbSql.run(
+                feeding,
+                loaded,
+                scan -> {
+                    Skimming file =
+                            Objects.requireNonNull(large.get(scan.source().key()));
+                    unfed.remove(file);
+                    return feeds.add(
+                            file, Objects.requireNonNull(feeding.scans().get(scan)));
+                },
+                database.counters()::open,
+                delivery::target);
+        unfed.forEach(Skimming::start);
+        return script;
+    }
+
+    private RunReport report(Script script, Session session, Feeds.Lease feeds, Delivery delivery) {
         double shares = (double)
                 script.statements().stream().filter(Script.Statement::heavy).count();
         int done = 0;
@@ -143,8 +184,8 @@ final class Run {
             String activity = output == null ? "Running " + statement.step() : "Writing " + output.shown();
             control.report(activity, before / Math.max(1, shares));
             try {
-                long rows = session.execute(
-                        statement.sql(), fraction -> control.report(activity, (before + fraction) / shares));
+                long rows = feeds.execute(
+                        session, statement, fraction -> control.report(activity, (before + fraction) / shares));
                 if (statement.heavy() && profile.isPresent()) {
                     meter.orElseThrow().add(profile.get(), statement.step(), script);
                 }
@@ -152,8 +193,8 @@ final class Run {
                     delivery.take(output, rows, session);
                 }
             } catch (EngineException e) {
-                if (e.isFailedCheck() && String.valueOf(e.getMessage()).contains(OrderedLookups.COLLISION)) {
-                    throw new HashesCollide();
+                if (hopes.removeIf(e::isFailedCheck)) {
+                    throw new HopeFails();
                 }
                 throw e.isFailedCheck() || restsOnGuess()
                         ? new CheckFailed()

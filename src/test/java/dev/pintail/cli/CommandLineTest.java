@@ -125,6 +125,7 @@ class CommandLineTest {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         Process process = new ProcessBuilder(
                         java,
+                        "@jlink-config/jvm.options",
                         "-verbose:class",
                         "-cp",
                         System.getProperty("java.class.path"),

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -45,11 +47,13 @@ class SkimTest {
         }
     }
 
+    private static Optional<Receipt> skim(Content content) {
+        return new Skimming(DelimitedFile.glance(content, Reading.DEFAULT), Optional::empty).receipt();
+    }
+
     private static void isLeftToASurvey(Content content) {
         assertThat(isPlainToASurvey(content)).isFalse();
-        DelimitedFile start = DelimitedFile.glance(content, Reading.DEFAULT);
-        assertThat(start.skim(false)).isEmpty();
-        assertThat(start.skim(true)).isEmpty();
+        assertThat(skim(content)).isEmpty();
     }
 
     static Stream<String> labels() {
@@ -102,7 +106,7 @@ class SkimTest {
             })
     void passesOrdinaryRows(String end) {
         Content content = report(end);
-        assertThat(DelimitedFile.glance(content, Reading.DEFAULT).skim(false))
+        assertThat(skim(content))
                 .contains(DelimitedFile.survey(content, Reading.DEFAULT).table().receipt());
     }
 
@@ -173,7 +177,7 @@ class SkimTest {
                     .limit(1 + random.nextInt(3))
                     .collect(Collectors.joining("~", "", random.nextBoolean() ? "~" + table.get(1) : ""));
             Content content = content(table.get(0), i -> table.get(1), end);
-            if (DelimitedFile.glance(content, Reading.DEFAULT).skim(true).isPresent()) {
+            if (skim(content).isPresent()) {
                 passed++;
                 if (!isPlainToASurvey(content)) {
                     missed.add(table.get(0) + " ending in " + end);

@@ -72,7 +72,10 @@ class GroupFirstTest {
         Block block = new Block();
         Field key = new Field("key", block.define("key", Op.LOWER.of(name.column())));
         Query query = Table.scan(
-                        "in", new Source.Csv(file, '"', 0, List.of("name"), List.of()), List.of(name), List.of(file))
+                        "in",
+                        new Source.Csv(file, file.path(), '"', 0, List.of("name"), List.of()),
+                        List.of(name),
+                        List.of(file))
                 .compute(block)
                 .aggregate(List.of(key), List.of(), true)
                 .query();

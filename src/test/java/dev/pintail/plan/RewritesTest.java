@@ -3,18 +3,17 @@ package dev.pintail.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import dev.pintail.engine.Control;
-import dev.pintail.engine.Database;
-import dev.pintail.engine.Session;
 import dev.pintail.step.Tables;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run is rewritten and an exported script is not, so the two are the rewrites on and off. */
@@ -22,6 +21,13 @@ class RewritesTest {
     private static final String TIDY =
             "{'type': 'addfieldx', 'field': 'tidy', 'expression': 're.sub(`[aeiou]+`, `-`, {name}.strip().lower())'}, ";
     private static final String JOIN = "{'type': 'join', 'right': 'keys', 'keys': ['k']";
+
+    private static final String TWICE = "{'id': 'twice', 'type': 'read', 'path': 'twice.csv'}, ";
+    private static final String TYPED = "{'type': 'convertnumbers', 'fields': ['k'], 'input': 'keys'},"
+            + " {'type': 'addfieldx', 'field': 'day', 'expression': 'datetime.date(2026, 1, 1) + datetime.timedelta(days={k})'},"
+            + " {'type': 'addfieldx', 'field': 'half', 'expression': '{k} / 2 if {k} % 5 else None'},"
+            + " {'id': 'typed', 'type': 'addfieldx', 'field': 'odd', 'expression': '{k} % 2 == 1'},"
+            + " {'type': 'convertnumbers', 'fields': ['k'], 'input': 'rows'}, ";
 
     @TempDir
     static Path folder;
@@ -36,15 +42,18 @@ class RewritesTest {
                         260_000,
                         i -> i + "," + (i % 997 == 0 ? "" : " Name " + (i > 150_000 ? i % 5003 : i % 211)) + ","
                                 + i * 7919L % 5000 + ",some more padding")
-                .lines("keys.csv", "k,label", 4000, i -> i + ",label " + "ü".repeat(i % 7));
+                .lines("keys.csv", "k,label", 4000, i -> i + ",label " + "ü".repeat(i % 7))
+                .file(
+                        "twice.csv",
+                        "k,name,label\n2919, Name 1,first\n2919, Name 1,second\n,,none\n838, Name 2,\n838, Name 3,other\n");
     }
 
     private static Sandbox project(String steps) {
         Sandbox sandbox = new Sandbox(folder);
-        sandbox.project(
-                Tables.json("{'id': 'keys', 'type': 'read', 'path': 'keys.csv'}, {'type': 'read', 'path': 'a.csv'}, "
+        sandbox.project(Tables.json(
+                        "{'id': 'keys', 'type': 'read', 'path': 'keys.csv'}, {'id': 'rows', 'type': 'read', 'path': 'a.csv'}, "
                                 + steps + "{'type': 'write', 'path': 'o.csv'}")
-                        .replace('`', '\''));
+                .replace('`', '\''));
         return sandbox;
     }
 
@@ -53,6 +62,12 @@ class RewritesTest {
             strings = {
                 TIDY,
                 JOIN + "}, ",
+                TWICE
+                        + "{'type': 'join', 'input': 'rows', 'right': 'twice', 'keys': ['k', 'name'], 'distinct': true}, ",
+                TYPED + "{'type': 'join', 'right': 'typed', 'keys': ['k']}, ",
+                "{'type': 'addfieldx', 'field': 'hash', 'expression': 're.sub(`(.)0`, `-`, {i} + {pad})[:9].upper().title()'}, ",
+                "{'type': 'addfieldx', 'field': 'day', 'expression': 'datetime.datetime.strptime(`2026-01-` + {name}[-2:].strip(), `%Y-%m-%d`)', 'errors': 'ignore'}, ",
+                "{'type': 'addfieldx', 'field': 'vowel', 'expression': 'bool(re.search(`[0-4]$`, {name}.strip().lower()))'}, ",
                 "{'type': 'select', 'where': '{i}[-2:] == `07` or {i}[1:2] == `3`'}, " + JOIN
                         + "}, {'type': 'select', 'where': '{i}[-1] == `7` or {i}[2:3] == `3`'}, ",
                 TIDY + JOIN
@@ -85,35 +100,38 @@ class RewritesTest {
         assertThat(call.err()).contains("ZeroDivisionError", "line 150089");
     }
 
-    @ParameterizedTest
-    @CsvSource({"100, 1", "19000, 0"})
-    void lookValuesUpOnlyWhereTheyRepeatAndThenNeedNoSort(long seenOnce, int joins) {
+    /** The operations of a run that keeps a costly value of a file of this size. */
+    private static Set<Op> operations(long bytes, Op costly) {
         Field name = new Field("name", Column.root("name", Type.TEXT));
-        SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", 1L << 30, "", "", ",", receiver -> {});
+        SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", bytes, "", "", ",", receiver -> {});
         Block block = new Block();
-        Field key = new Field("key", block.define("key", Op.REGEX_REPLACE_ALL.of(name.column(), "a", "b")));
+        Field key = new Field("key", block.define("key", costly.of(name.column(), "a", "b")));
         Table table = Table.scan(
-                        "in", new Source.Csv(file, '"', 0, List.of("name"), List.of()), List.of(name), List.of(file))
+                        "in",
+                        new Source.Csv(file, file.path(), '"', 0, List.of("name"), List.of()),
+                        List.of(name),
+                        List.of(file))
                 .compute(block)
                 .put(List.of(key));
         Job job = new Job(List.of(new Output(table, new Output.Parquet(), Path.of("o"), "o")), List.of());
-        Job result = OncePerValue.apply(job, sample -> List.of(List.of(20_000L, seenOnce)))
-                .streamed();
-        assertThat(result.deadEnds()).hasSize(joins);
-        assertThat(result.queries().get(0).order()).isEmpty();
+        return ((Rel.Compute) job.indexed(true).roots().get(0))
+                .definitions().stream()
+                        .flatMap(each -> each.value() instanceof Expr.Call call ? Stream.of(call.op()) : Stream.empty())
+                        .collect(Collectors.toSet());
     }
 
     @Test
-    void anIndexRefusesAHashThatItHas() {
-        try (Database database = new Database();
-                Session session = database.session(new Control())) {
-            String entering = "SELECT count_if(pintail_enter_in_index(1, 1, i % 9000) >= 0) FROM range(9002) r(i)";
-            assertThat(session.rows(entering, List.of(Type.INTEGER)).get(0)).containsExactly(9000L);
-            assertThat(session.rows(
-                                    "SELECT pintail_find_in_index(1, 1, 8999), pintail_find_in_index(1, 1, 9000)",
-                                    List.of(Type.INTEGER, Type.INTEGER))
-                            .get(0))
-                    .containsExactly(8999L, -1L);
-        }
+    void rememberOnlyCostlyValuesOfLargeFiles() {
+        assertThat(operations(1L << 30, Op.REGEX_REPLACE_ALL)).containsExactly(Op.RECALL_IN_INDEX);
+        assertThat(operations(1L << 20, Op.REGEX_REPLACE_ALL)).containsExactly(Op.REGEX_REPLACE_ALL);
+        assertThat(operations(1L << 30, Op.REPLACE)).containsExactly(Op.REPLACE);
+    }
+
+    @Test
+    void failOnARepeatedKeyOnlyWhereARowMatchesIt() {
+        Sandbox.Call call = project(TWICE + "{'type': 'join', 'input': 'rows', 'right': 'twice', 'keys': ['k']}, ")
+                .call("run");
+
+        assertThat(call.err()).contains("'2919' matches 2 rows", "line 3");
     }
 }

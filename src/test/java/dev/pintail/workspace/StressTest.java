@@ -108,6 +108,7 @@ class StressTest {
     private Process start(Class<?> main, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "@jlink-config/jvm.options",
                 "-XX:TieredStopAtLevel=1",
                 "-Djava.io.tmpdir=" + sandbox.path("tmp"),
                 "-cp",

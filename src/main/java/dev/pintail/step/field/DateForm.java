@@ -11,6 +11,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.RowOrder;
 import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
@@ -46,6 +47,12 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
                 .filter(Exprs.isNull(quick))
                 .aggregate(List.of(new Field("text", cell)), List.of(), true)
                 .filter(Exprs.not(NumberText.isNoValue(cell)));
+        // Nearly always there is none, and the next query takes long to plan.
+        if (step.probe()
+                .rows(odd.withOrder(new RowOrder(List.of(), true)).head(1).query())
+                .isEmpty()) {
+            return new DateForm(given, given.isPresent(), false, !step.probe().isForExport(), List.of());
+        }
         Block block = new Block();
         DateText text = new DateText(block, cell);
         Expr dayFirst = text.day(true);
@@ -65,14 +72,9 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
         List<Optional<String>> found = columns.stream().map(facts::text).toList();
         Optional<Boolean> order = given.or(() ->
                 DiagnosticException.placing(advice, () -> order(field, found.get(2), found.get(3), found.get(4))));
+        boolean hasTime = found.get(1).isPresent();
         return new DateForm(
-                order,
-                given.isPresent(),
-                found.get(1).isPresent(),
-                found.get(0).isEmpty() && !step.probe().isForExport(),
-                found.get(0).isEmpty()
-                        ? List.of()
-                        : spellings(step.probe(), odd, cell, order, found.get(1).isPresent()));
+                order, given.isPresent(), hasTime, false, spellings(step.probe(), odd, cell, order, hasTime));
     }
 
     private static List<QuickDate> spellings(

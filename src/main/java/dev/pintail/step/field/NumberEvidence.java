@@ -55,11 +55,7 @@ record NumberEvidence(Field field, Reading point, Reading comma, Optional<String
         if (fields.isEmpty()) {
             return List.of();
         }
-        Definition cell = Definition.itemsOf(
-                "cell",
-                Op.LIST.over(fields.stream()
-                        .map(field -> Exprs.asText(field.column()))
-                        .toList()));
+        Definition cell = cells(fields);
         Field index = new Field("field", Column.root("field", Type.INTEGER));
         Table cells = rows.unnest(List.of(cell), index.column());
         Measure text = Measure.of("text", Fold.MIN, cell.column());
@@ -90,6 +86,15 @@ record NumberEvidence(Field field, Reading point, Reading comma, Optional<String
                     fields.get(i), point.apply(facts), comma.apply(facts), facts.text(ambiguous), currencies));
         }
         return evidence;
+    }
+
+    /** For a row to each of the fields' cells. */
+    static Definition cells(List<Field> fields) {
+        return Definition.itemsOf(
+                "cell",
+                Op.LIST.over(fields.stream()
+                        .map(field -> Exprs.asText(field.column()))
+                        .toList()));
     }
 
     /** Values that differ only in digits from 1 to 9 say the same, unless these are an exponent or near 64 bits. */

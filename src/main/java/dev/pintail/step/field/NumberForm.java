@@ -5,6 +5,7 @@ import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.PlainNumber;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Cells;
 import dev.pintail.step.Row;
@@ -57,22 +58,23 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
                     Cells.about(field, text, "has more digits than a float keeps."));
         }
         // From the cheapest reading to the longest; nearly every cell takes one of the first.
-        Expr quick = block.let(
-                field.name(),
-                Exprs.cases(
-                        List.of(
-                                new Expr.When(Op.REGEX_FULL_MATCH.of(text, plain), text),
-                                new Expr.When(
-                                        usual.equals(plain) ? Exprs.FALSE : Op.REGEX_FULL_MATCH.of(text, usual),
-                                        mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", ".")),
-                                percentage(text, scale)),
-                        Exprs.NONE));
+        Expr spelt = Exprs.cases(
+                List.of(
+                        new Expr.When(Op.REGEX_FULL_MATCH.of(text, plain), text),
+                        new Expr.When(
+                                usual.equals(plain) ? Exprs.FALSE : Op.REGEX_FULL_MATCH.of(text, usual),
+                                mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", ".")),
+                        percentage(text, scale)),
+                Exprs.NONE);
+        PlainNumber usualForm = new PlainNumber(mark, whole, scale, basis != Basis.NOT_NEEDED);
+        Expr exact = Exprs.cast(spelt, type);
+        Expr quick = block.let(field.name(), currency.isEmpty() ? usualForm.shortcut(text, exact) : exact);
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(text)), false));
         if (simple) {
             row.surprisedIf(odd, Cells.about(field, text, "is not as plain a number as the column had."));
-            return Exprs.cast(quick, type);
+            return quick;
         }
-        return Exprs.cast(Exprs.when(odd, block.branch(odd, () -> clean(row, field, text)), quick), type);
+        return Exprs.when(odd, Exprs.cast(block.branch(odd, () -> clean(row, field, text)), type), quick);
     }
 
     private Expr.When percentage(Expr text, int scale) {

@@ -5,6 +5,8 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Lowering;
@@ -29,9 +31,21 @@ final class NumberSurvey {
     }
 
     Map<Field, NumberForm> settle(List<Field> fields) {
+        Table rows = step.probe().sample(step.input());
+        // On all the rows of a large file, a query that may settle nothing would cost more than it saves.
+        boolean quick = (Rels.bytes(rows.rel()) <= Probe.SMALL_BYTES || Rels.isCutShort(rows.rel()))
+                && !fields.isEmpty()
+                && fields.stream().noneMatch(field -> field.type().isNumber())
+                && step.find(ConvertNumbers.DECIMAL).isEmpty()
+                && step.find(ConvertNumbers.TYPE_OPTION).isEmpty()
+                && !step.probe().isForExport();
+        return (quick ? PlainColumns.forms(step.probe(), rows, fields) : Optional.<Map<Field, NumberForm>>empty())
+                .orElseGet(() -> fromEvidence(rows, fields));
+    }
+
+    private Map<Field, NumberForm> fromEvidence(Table rows, List<Field> fields) {
         Map<Field, NumberForm> forms = new LinkedHashMap<>();
-        NumberEvidence.gather(step.probe(), step.probe().sample(step.input()), fields)
-                .forEach(column -> forms.put(column.field(), form(column)));
+        NumberEvidence.gather(step.probe(), rows, fields).forEach(column -> forms.put(column.field(), form(column)));
         return forms;
     }
 

@@ -3,6 +3,7 @@ package dev.pintail.step.io;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.format.Skimming;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.step.Remark;
@@ -16,9 +17,15 @@ import java.util.function.Supplier;
  *
  * @param guessed whether the plan rests on the file's start only
  * @param check the receipt of the whole file; empty if the rest is not like the start, so that the plan is wrong
+ * @param skimming by which a large and clean file is checked, and may be read
  */
-public record FileRead(SourceFile file, boolean guessed, Supplier<Optional<Receipt>> check) {
+public record FileRead(
+        SourceFile file, boolean guessed, Supplier<Optional<Receipt>> check, Optional<Skimming> skimming) {
     private static final int MOST_TOLD = 10;
+
+    FileRead(SourceFile file, boolean guessed, Supplier<Optional<Receipt>> check) {
+        this(file, guessed, check, Optional.empty());
+    }
 
     /** The files of one step, which it tells of after a run. */
     public record All(List<FileRead> files) implements Remark {

@@ -7,6 +7,7 @@ import dev.pintail.format.Content;
 import dev.pintail.format.DelimitedFile;
 import dev.pintail.format.Reading;
 import dev.pintail.format.SheetFile;
+import dev.pintail.format.Skimming;
 import dev.pintail.format.TableLayout;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Field;
@@ -16,12 +17,12 @@ import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Lowering;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.LongPredicate;
@@ -46,8 +47,8 @@ final class GridTable {
             LocalDateTime.class,
             Type.TIMESTAMP);
 
-    /** A skim that goes on while the run does. */
-    private record Skimming(CompletableFuture<Optional<Receipt>> receipt) {}
+    /** @param skimming if a skim has passed the whole file, or is yet to */
+    private record Known(DelimitedFile file, Optional<Skimming> skimming) {}
 
     private GridTable() {}
 
@@ -55,29 +56,35 @@ final class GridTable {
         Probe probe = step.probe();
         List<Object> key = List.of(content, content.file().stamp(), reading);
         boolean guessed = probe.guesses(content.size());
-        DelimitedFile file = guessed
-                ? probe.remember(
-                        List.of("start", key), DelimitedFile.class, () -> DelimitedFile.glance(content, reading))
-                : probe.remember(key, DelimitedFile.class, () -> whole(content, reading));
+        Supplier<Skimming> start = () -> probe.remember(
+                List.of("start", key, probe.isForExport()),
+                Skimming.class,
+                () -> new Skimming(
+                        DelimitedFile.glance(content, reading),
+                        () -> probe.isForExport() ? Optional.empty() : Optional.of(probe.temporaryFile())));
+        Known known = guessed
+                ? new Known(start.get().file(), Optional.of(start.get()).filter(Skimming::isNeeded))
+                : skimmed(content, start, probe)
+                        .orElseGet(() -> new Known(
+                                probe.remember(key, DelimitedFile.class, () -> DelimitedFile.survey(content, reading)),
+                                Optional.empty()));
+        DelimitedFile file = known.file;
         TableLayout layout = file.table();
         boolean partial = guessed && layout.isPartial();
-        Supplier<Optional<Receipt>> receipt = !partial
-                ? () -> Optional.of(layout.receipt())
-                : probe.remember(
-                                List.of("skim", key),
-                                Skimming.class,
-                                () -> new Skimming(CompletableFuture.supplyAsync(() -> file.skim(false))))
-                        .receipt::join;
+        Supplier<Optional<Receipt>> receipt = partial ? start.get()::receipt : () -> Optional.of(layout.receipt());
+        Optional<Path> stored =
+                file.clean() ? Optional.of(content.file().path()) : known.skimming.flatMap(Skimming::copy);
         SourceFile source = FileTables.source(
                 content,
-                List.of(reading, file.clean(), partial && !file.clean(), layout.names()),
+                List.of(reading, stored.isPresent(), partial && stored.isEmpty(), layout.names()),
                 file.dialect().hasOneColumn()
                         ? ""
                         : String.valueOf(file.dialect().delimiter()),
                 receiver -> lines(file, receipt.get(), receiver));
-        Source rows = file.clean()
+        Source rows = stored.isPresent()
                 ? new Source.Csv(
                         source,
+                        stored.get(),
                         reading.quote(),
                         Math.toIntExact(layout.above()),
                         layout.header(),
@@ -90,16 +97,9 @@ final class GridTable {
                         file::rows);
         Supplier<Table> scanned = () -> scan(step, rows, source, layout, column -> Type.TEXT);
         Table table = scanned.get();
-        if (!partial) {
-            return FileTables.Part.of(
-                    probe.isForExport() && file.clean() ? LaterData.guarded(step, table, file, scanned) : table,
-                    source,
-                    layout.titles(),
-                    layout.receipt());
-        }
         return new FileTables.Part(
-                table,
-                new FileRead(source, true, receipt),
+                probe.isForExport() && file.clean() ? LaterData.guarded(step, table, file, scanned) : table,
+                new FileRead(source, partial, receipt, known.skimming),
                 layout.titles(),
                 layout.receipt().warnings());
     }
@@ -107,7 +107,7 @@ final class GridTable {
     /** Where the receipt shows a row on every line below the header, the file need not be read again. */
     private static void lines(DelimitedFile file, Optional<Receipt> receipt, LongPredicate receiver) {
         long header = file.table().headerEnd();
-        Optional<Long> rows = receipt.filter(all -> file.clean()
+        Optional<Long> rows = receipt.filter(all -> file.regular()
                         && all.lines().values().stream()
                                         .mapToLong(Long::longValue)
                                         .sum()
@@ -122,20 +122,23 @@ final class GridTable {
         }
     }
 
-    private static DelimitedFile whole(Content content, Reading reading) {
-        if (content.size() > Probe.SMALL_BYTES) {
-            try {
-                DelimitedFile start = DelimitedFile.glance(content, reading);
-                Optional<Receipt> receipt = start.table().isPartial() ? start.skim(true) : Optional.empty();
-                if (receipt.isPresent()) {
-                    return start.with(receipt.get());
-                }
-            } catch (DiagnosticException unsettled) {
-                // The rest of the file may settle it, as it does the number of tables.
-            }
+    /** A large file, if a skim passes all of it. */
+    private static Optional<Known> skimmed(Content content, Supplier<Skimming> start, Probe probe) {
+        try {
+            return Optional.of(start)
+                    .filter(unused -> content.size() > Probe.SMALL_BYTES)
+                    .map(Supplier::get)
+                    .filter(Skimming::isNeeded)
+                    .flatMap(skimming -> probe.remember(skimming, Verdict.class, () -> new Verdict(skimming.receipt()))
+                            .receipt
+                            .map(whole -> new Known(skimming.file().with(whole), Optional.of(skimming))));
+        } catch (DiagnosticException unsettled) {
+            // The rest of the file may settle it, as it does the number of tables.
+            return Optional.empty();
         }
-        return DelimitedFile.survey(content, reading);
     }
+
+    private record Verdict(Optional<Receipt> receipt) {}
 
     static FileTables.Part sheet(Lowering step, Content content, Reading reading) {
         SheetFile file = step.probe()

@@ -6,10 +6,9 @@ import dev.pintail.format.DataFile;
 import dev.pintail.format.Encoding;
 import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Table;
@@ -23,13 +22,11 @@ import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 
 public final class Write {
     private static final Option<DataFile> PATH = Option.of(
@@ -73,9 +70,6 @@ public final class Write {
     private static final Option<Long> BATCH = Option.of(
                     "batch_rows", "Rows to a file", Kind.COUNT, "The files are numbered, as in report-0001.csv.")
             .optional();
-
-    /** Starts with =, or with +, - or @ and holds something that calls, pipes or refers. */
-    private static final String FORMULA = "^(?:=|[+@-](?s:.*)[(|!])";
 
     public static final StepType TYPE = StepType.named(
                     "write", "Write a file", Family.IN_AND_OUT, "mdi2f-file-export-outline")
@@ -187,35 +181,15 @@ public final class Write {
     }
 
     private static Table withoutFormulas(Lowering step) {
-        Block block = new Block();
-        List<Field> fields = new ArrayList<>();
-        List<Expr.When> found = new ArrayList<>();
-        for (Field field : step.input().schema().fields()) {
-            Column column = field.column();
-            if (field.type().is(Type.Kind.TEXT) || field.type().is(Type.Kind.JSON)) {
-                Expr text = block.let(Exprs.asText(column));
-                // The cheap test of the first character spares nearly all cells the pattern.
-                Expr signed = Exprs.when(
-                        Exprs.and(Op.AT_MOST.of("+", text), Op.LESS.of(text, "A")),
-                        Exprs.or(Op.LESS.of(text, "."), Op.AT_MOST.of("=", text)));
-                Expr formula = block.let("formula", Exprs.when(signed, Op.REGEX_SEARCH.of(text, FORMULA)));
-                found.add(new Expr.When(
-                        formula, Exprs.concat("Column " + Words.quote(field.name()) + " holds ", Exprs.shown(text))));
-                column = block.define(field.name(), Exprs.when(formula, Exprs.concat("'", text), text));
-            }
-            fields.add(new Field(
-                    (Pattern.compile(FORMULA).matcher(field.name()).find() ? "'" : "") + field.name(), column));
-        }
-        if (found.isEmpty()) {
-            return step.input().withFields(fields);
-        }
-        Column reason = block.define("formula", Exprs.cases(found, Exprs.NONE));
-        return step.failures()
-                .count(
-                        step.input().compute(block).withFields(fields),
-                        reason,
-                        "had text that a spreadsheet would run as a formula, and got a leading '",
-                        Severity.NOTE);
+        FormulaGuard guard = new FormulaGuard(step.input(), !step.probe().isForExport());
+        return guard.reason()
+                .map(reason -> step.failures()
+                        .count(
+                                guard.table(),
+                                reason,
+                                "had text that a spreadsheet would run as a formula, and got a leading '",
+                                Severity.NOTE))
+                .orElse(guard.table());
     }
 
     private static Table fitForJson(Lowering step) {

@@ -1,0 +1,53 @@
+package dev.pintail.engine;
+
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.DuckDbFunctions;
+import java.util.List;
+import org.agrona.UnsafeApi;
+
+/** The shortcut of {@link Op#MAY_BE_FORMULA}. */
+final class Formulas {
+    /** A bit for each of the 64 characters from the plus on. */
+    private static final long SIGNS = 1L | (1L << ('-' - '+')) | (1L << ('=' - '+')) | (1L << ('@' - '+'));
+
+    private Formulas() {}
+
+    static void define(Functions functions) {
+        functions.define(
+                DuckDbFunctions.name(Op.MAY_BE_FORMULA),
+                function -> function.scalar(false, List.of(), Type.TEXT, Type.BOOLEAN, (rows, result) -> {
+                    Vector flags = Vector.of(result);
+                    int count = (int) rows.rowCount();
+                    for (Vector texts : Vector.all(rows, 0)) {
+                        for (int row = next(texts, 0, count); row < count; row = next(texts, row + 1, count)) {
+                            flags.set(row, Byte.BYTES, 1);
+                        }
+                    }
+                }));
+    }
+
+    /** The first row from one on that holds a formula, or else the number of rows. */
+    static int next(Vector texts, int from, int rows) {
+        for (int row = from; row < rows; row++) {
+            // Every entry has the text's first bytes. With NULL they mean nothing.
+            int first = UnsafeApi.getByte(texts.text(row) + Integer.BYTES) - '+';
+            if (((SIGNS >>> first) & (((first >>> 6) - 1L) >>> 63)) != 0
+                    && !texts.isNull(row)
+                    && (first == '=' - '+' || callsOrRefers(texts.text(row)))) {
+                return row;
+            }
+        }
+        return rows;
+    }
+
+    private static boolean callsOrRefers(long text) {
+        long bytes = Vector.bytes(text);
+        boolean found = false;
+        for (int at = 1; at < Vector.length(text); at++) {
+            byte each = UnsafeApi.getByte(bytes + at);
+            found |= each == '(' || each == '|' || each == '!';
+        }
+        return found;
+    }
+}

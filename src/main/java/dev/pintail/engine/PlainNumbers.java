@@ -1,0 +1,136 @@
+package dev.pintail.engine;
+
+import dev.pintail.format.Memory;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.PlainNumber;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.DuckDbFunctions;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.agrona.UnsafeApi;
+
+/** The shortcut of {@link PlainNumber}. It takes a fifth of the time of a pattern and a cast. */
+final class PlainNumbers {
+    private static final long[] POWERS = LongStream.iterate(1, power -> 10 * power)
+            .limit(Type.INTEGER_DIGITS + 1)
+            .toArray();
+
+    /** So many digits, divided by a power of ten, give the nearest float. */
+    private static final int FLOAT_DIGITS = 15;
+
+    private static final int GROUP = 3;
+
+    private final PlainNumber form;
+    private final boolean floating;
+    private final int scale;
+    private final Vector numbers;
+
+    // Fields and not constants, which the compiler would build anew at each use.
+    private final long marks;
+    private final long zeros;
+    private final long aboveNine;
+
+    private PlainNumbers(PlainNumber form, Type type, Vector numbers) {
+        this.form = form;
+        this.floating = type.is(Type.Kind.FLOAT);
+        this.scale = type.scale();
+        this.numbers = numbers;
+        this.marks = Memory.ONES * form.mark();
+        this.zeros = Memory.ONES * '0';
+        this.aboveNine = Memory.ONES * (Byte.MAX_VALUE - 9);
+    }
+
+    static void define(Functions functions) {
+        functions.define(
+                DuckDbFunctions.name(Op.PLAIN_NUMBER),
+                function -> function.scalar(
+                        false,
+                        List.of(Type.INTEGER, Type.TEXT),
+                        null,
+                        function.type(),
+                        kernel(function.type()).asFunction()));
+    }
+
+    static Kernel kernel(Type type) {
+        return (form, texts, numbers, rows) ->
+                new PlainNumbers(PlainNumber.of(form), type, numbers).read(texts[0], rows);
+    }
+
+    private void read(Vector texts, int rows) {
+        texts.emptyTheNulls(rows);
+        for (int row = 0; row < rows; row++) {
+            long text = texts.text(row);
+            if (!(Vector.length(text) <= Long.BYTES && readWord(text, row)) && !readEach(text, row)) {
+                numbers.setNull(row);
+            }
+        }
+    }
+
+    /** For text of up to eight bytes with no groups. It has no branch, since lengths vary. */
+    private boolean readWord(long text, int row) {
+        long word = UnsafeApi.getLong(text + Integer.BYTES);
+        int minus = ((((int) word & 0xff) ^ '-') - 1) >>> 31;
+        int length = Vector.length(text) - minus;
+        word >>>= Byte.SIZE * minus;
+        long other = word ^ marks;
+        int whole =
+                Math.min(length, Long.numberOfTrailingZeros((other - Memory.ONES) & ~other & Memory.HIGH_BITS) >>> 3);
+        int marked = (whole - length) >>> 31;
+        long before = Memory.lowest(whole);
+        // With the last digit in the top byte.
+        long digits = (((word & before) | ((word >>> Byte.SIZE) & ~before)) ^ zeros) << (Byte.SIZE * (marked - length));
+        if (((digits | (digits + aboveNine)) & Memory.HIGH_BITS) != 0) {
+            return false;
+        }
+        digits = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+        digits = (digits * 100 + (digits >>> 16)) & 0x0000ffff0000ffffL;
+        digits = (digits * 10_000 + (digits >>> 32)) & 0xffffffffL;
+        return put(row, minus, digits, whole, marked, length - whole - marked);
+    }
+
+    private boolean readEach(long text, int row) {
+        long bytes = Vector.bytes(text);
+        int length = Vector.length(text);
+        int minus = UnsafeApi.getByte(bytes) == '-' ? 1 : 0;
+        long value = 0;
+        int group = 0;
+        int digits = 0;
+        int whole = -1;
+        for (int at = minus; at < length; at++) {
+            int next = UnsafeApi.getByte(bytes + at);
+            if (next >= '0' && next <= '9') {
+                value = 10 * value + (next - '0');
+                digits++;
+            } else if (whole >= 0 || (group != 0 && at - group != GROUP + 1)) {
+                return false;
+            } else if (next == form.mark()) {
+                whole = digits;
+                group = 0;
+            } else if (form.groupsBy(next)
+                    && (group != 0 || (digits > 0 && digits <= GROUP && value >= POWERS[digits - 1]))
+                    && digits + GROUP <= form.whole() / GROUP * GROUP) {
+                group = at;
+            } else {
+                return false;
+            }
+        }
+        return (group == 0 || length - group == GROUP + 1)
+                && (!floating || digits <= FLOAT_DIGITS)
+                && (whole < 0
+                        ? put(row, minus, value, digits, 0, 0)
+                        : put(row, minus, value, whole, 1, digits - whole));
+    }
+
+    /** @param minus 1 or 0, as is {@code marked} */
+    private boolean put(int row, int minus, long digits, int whole, int marked, int fraction) {
+        if (((whole - 1) | (form.whole() - whole) | (fraction - marked) | (form.scale() - fraction)) < 0) {
+            return false;
+        }
+        numbers.setLong(
+                row,
+                floating
+                        ? Double.doubleToRawLongBits((double) digits / (double) POWERS[fraction]) | ((long) minus << 63)
+                        : ((digits ^ -minus) + minus) * POWERS[scale - fraction]);
+        return true;
+    }
+}

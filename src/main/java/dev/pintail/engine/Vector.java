@@ -1,0 +1,179 @@
+package dev.pintail.engine;
+
+import dev.pintail.format.Memory;
+import dev.pintail.plan.Type;
+import java.nio.ByteBuffer;
+import org.agrona.BufferUtil;
+import org.agrona.UnsafeApi;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBWritableVector;
+
+/**
+ * The memory of one of DuckDB's vectors, in the layout of its C API. The driver's own methods take a lock for every
+ * value, which costs more than all else that a function of ours does.
+ *
+ * @param validity a bit for each row that is not NULL; or 0 if none is
+ */
+record Vector(long data, long validity) {
+    /** The bytes of a text's entry: its length, then the text itself, or its first four bytes and its address. */
+    static final int TEXT = 16;
+
+    static final int LONGEST_INLINED = 12;
+
+    private static final int KINDS = 16;
+
+    /** For each length, what an entry takes of a text's first bytes, of its next, and of its address. The rest is zero. */
+    private static final long[] MASKS = new long[3 * KINDS];
+
+    static {
+        for (int length = 0; length < KINDS; length++) {
+            boolean inlined = length <= LONGEST_INLINED;
+            MASKS[length] = Memory.lowest(Math.min(length, Integer.BYTES)) << Integer.SIZE;
+            MASKS[KINDS + length] = inlined ? Memory.lowest(Math.max(0, length - Integer.BYTES)) : 0;
+            MASKS[2 * KINDS + length] = inlined ? 0 : -1;
+        }
+    }
+
+    private static final java.lang.reflect.Field READ = field(DuckDBReadableVector.class, "data");
+    private static final java.lang.reflect.Field READ_VALIDITY = field(DuckDBReadableVector.class, "validity");
+    private static final java.lang.reflect.Field WRITTEN = field(DuckDBWritableVector.class, "data");
+    private static final java.lang.reflect.Field WRITTEN_VALIDITY = field(DuckDBWritableVector.class, "validity");
+
+    private static java.lang.reflect.Field field(Class<?> owner, String name) {
+        try {
+            java.lang.reflect.Field field = owner.getDeclaredField(name);
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException e) {
+            throw new IllegalStateException("the driver has changed", e);
+        }
+    }
+
+    private static long address(java.lang.reflect.Field field, Object vector) {
+        try {
+            return field.get(vector) instanceof ByteBuffer buffer ? BufferUtil.address(buffer) : 0;
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static Vector of(DuckDBReadableVector vector) {
+        return new Vector(address(READ, vector), address(READ_VALIDITY, vector));
+    }
+
+    /** The chunk's vectors from one on. */
+    static Vector[] all(DuckDBDataChunkReader rows, int first) {
+        Vector[] vectors = new Vector[(int) rows.columnCount() - first];
+        for (int i = 0; i < vectors.length; i++) {
+            vectors[i] = of(rows.vector(first + i));
+        }
+        return vectors;
+    }
+
+    /** The bytes of a row's entry. */
+    static int width(Type type) {
+        return switch (type.kind()) {
+            case TEXT -> TEXT;
+            case BOOLEAN -> Byte.BYTES;
+            case DATE -> Integer.BYTES;
+            default -> Long.BYTES;
+        };
+    }
+
+    /** With no row NULL; the driver starts with all. */
+    static Vector of(DuckDBWritableVector vector) {
+        return new Vector(address(WRITTEN, vector), address(WRITTEN_VALIDITY, vector)).withNoNull(vector.rowCount());
+    }
+
+    /** Memory for {@link #in}. */
+    static ByteBuffer allocate(int rows) {
+        return Memory.allocate(rows * (TEXT + 1) + Long.BYTES);
+    }
+
+    /** One that DuckDB does not see, with no row NULL. */
+    static Vector in(ByteBuffer memory, int rows) {
+        long start = BufferUtil.address(memory);
+        return new Vector(start, start + (long) rows * TEXT).withNoNull(rows);
+    }
+
+    private Vector withNoNull(long rows) {
+        UnsafeApi.setMemory(validity, (rows + Long.SIZE - 1) / Long.SIZE * Long.BYTES, (byte) -1);
+        return this;
+    }
+
+    boolean isNull(int row) {
+        return validity != 0 && (UnsafeApi.getByte(validity + (row >>> 3)) & (1 << (row & 7))) == 0;
+    }
+
+    void setNull(int row) {
+        long flags = validity + (row >>> 3);
+        UnsafeApi.putByte(flags, (byte) (UnsafeApi.getByte(flags) & ~(1 << (row & 7))));
+    }
+
+    long getLong(int row) {
+        return UnsafeApi.getLong(data + (long) row * Long.BYTES);
+    }
+
+    void setLong(int row, long value) {
+        UnsafeApi.putLong(data + (long) row * Long.BYTES, value);
+    }
+
+    /** An entry of up to a word. */
+    long get(int row, int width) {
+        long entry = data + (long) row * width;
+        return width == Long.BYTES
+                ? UnsafeApi.getLong(entry)
+                : width == Integer.BYTES ? UnsafeApi.getInt(entry) : UnsafeApi.getByte(entry);
+    }
+
+    void set(int row, int width, long value) {
+        long entry = data + (long) row * width;
+        if (width == Long.BYTES) {
+            UnsafeApi.putLong(entry, value);
+        } else if (width == Integer.BYTES) {
+            UnsafeApi.putInt(entry, (int) value);
+        } else {
+            UnsafeApi.putByte(entry, (byte) value);
+        }
+    }
+
+    /** The address of a row's entry. */
+    long text(int row) {
+        return data + (long) row * TEXT;
+    }
+
+    static int length(long text) {
+        return UnsafeApi.getInt(text);
+    }
+
+    static long bytes(long text) {
+        return length(text) <= LONGEST_INLINED ? text + Integer.BYTES : UnsafeApi.getLong(text + Long.BYTES);
+    }
+
+    /**
+     * Makes an entry for bytes that it does not copy, if they are long. So they must outlast the vector's use.
+     *
+     * @param bytes of which twelve can be read, whatever the length
+     */
+    static void refer(long text, long bytes, int length) {
+        // Without a branch, since lengths vary.
+        int kind = Math.min(length, LONGEST_INLINED + 1) & (KINDS - 1);
+        long head = (long) UnsafeApi.getInt(bytes) << Integer.SIZE;
+        long tail = UnsafeApi.getLong(bytes + Integer.BYTES);
+        UnsafeApi.putLong(text, length | (head & MASKS[kind]));
+        UnsafeApi.putLong(text + Long.BYTES, (tail & MASKS[KINDS + kind]) | (bytes & MASKS[2 * KINDS + kind]));
+    }
+
+    /** Makes each NULL an empty text, which it may be in place of whatever its entry holds. */
+    void emptyTheNulls(int rows) {
+        for (int first = 0; validity != 0 && first < rows; first += Long.SIZE) {
+            long nulls = ~UnsafeApi.getLong(validity + first / Byte.SIZE);
+            for (; nulls != 0 && first + Long.numberOfTrailingZeros(nulls) < rows; nulls &= nulls - 1) {
+                long text = text(first + Long.numberOfTrailingZeros(nulls));
+                UnsafeApi.putLong(text, 0);
+                UnsafeApi.putLong(text + Long.BYTES, 0);
+            }
+        }
+    }
+}

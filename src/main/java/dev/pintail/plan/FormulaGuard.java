@@ -1,0 +1,90 @@
+package dev.pintail.plan;
+
+import dev.pintail.diagnostic.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Puts ' before the cells of delimited text that a spreadsheet would run. */
+public final class FormulaGuard {
+    /** Starts with =, or with +, - or @ and holds something that calls, pipes or refers. */
+    private static final Pattern FORMULA = Pattern.compile("^(?:=|[+@-](?s:.*)[(|!])");
+
+    private final Table table;
+    private final Optional<Column> reason;
+
+    /** @param quick whether it is for Pintail's own engine, which clears nearly all rows with one look at their cells */
+    public FormulaGuard(Table input, boolean quick) {
+        Block block = new Block();
+        Map<Field, Expr> texts = new LinkedHashMap<>();
+        input.schema().fields().stream()
+                .filter(field -> field.type().is(Type.Kind.TEXT) || field.type().is(Type.Kind.JSON))
+                .forEach(field -> texts.put(field, block.let(Exprs.asText(field.column()))));
+        Expr suspect = quick && !texts.isEmpty()
+                ? block.let("suspect", Op.SHORTCUT.of(Op.MAY_BE_FORMULA.over(List.copyOf(texts.values())), true))
+                : Exprs.TRUE;
+        List<Field> fields = new ArrayList<>();
+        List<Expr.When> found = new ArrayList<>();
+        for (Field field : input.schema().fields()) {
+            Column column = field.column();
+            Expr text = texts.get(field);
+            if (text != null) {
+                Expr formula = quick ? isFormula(text) : block.let("formula", isFormula(text));
+                found.add(new Expr.When(
+                        formula, Exprs.concat("Column " + Words.quote(field.name()) + " holds ", Exprs.shown(text))));
+                column = block.define(
+                        field.name(), Exprs.when(suspect, Exprs.when(formula, Exprs.concat("'", text), text), text));
+            }
+            fields.add(new Field((FORMULA.matcher(field.name()).find() ? "'" : "") + field.name(), column));
+        }
+        this.reason = found.isEmpty()
+                ? Optional.empty()
+                : Optional.of(block.define("formula", Exprs.when(suspect, Exprs.cases(found, Exprs.NONE))));
+        this.table = input.compute(block).withFields(fields);
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    /** The column that names a row's first formula, unless the table has no text. */
+    public Optional<Column> reason() {
+        return reason;
+    }
+
+    /** The cheap test of the first character spares nearly all cells the pattern. */
+    private static Expr isFormula(Expr text) {
+        Expr signed = Exprs.when(
+                Exprs.and(Op.AT_MOST.of("+", text), Op.LESS.of(text, "A")),
+                Exprs.or(Op.LESS.of(text, "."), Op.AT_MOST.of("=", text)));
+        return Exprs.when(signed, Op.REGEX_SEARCH.of(text, FORMULA.pattern()));
+    }
+
+    /** If the node is a quick guard with the check that counts its rows: what it comes to where no row has a formula. */
+    static Optional<Rel> withNoFormula(Rel rel) {
+        if (!(rel instanceof Rel.Check check && check.input() instanceof Rel.Compute guard)) {
+            return Optional.empty();
+        }
+        return guard.definitions().stream()
+                .filter(each -> each.value() instanceof Expr.Call shortcut
+                        && shortcut.op() == Op.SHORTCUT
+                        && shortcut.children().get(0) instanceof Expr.Call look
+                        && look.op() == Op.MAY_BE_FORMULA)
+                .findFirst()
+                .map(suspect -> new Rel.Compute(
+                        guard.step(),
+                        guard.input(),
+                        guard.definitions().stream()
+                                .map(each -> each.value() instanceof Expr.Case choice
+                                                && choice.whens()
+                                                        .get(0)
+                                                        .condition()
+                                                        .equals(suspect.column())
+                                        ? new Definition(each.column(), choice.otherwise())
+                                        : each)
+                                .toList()));
+    }
+}

@@ -1,0 +1,49 @@
+package dev.pintail.plan;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * How the rows of a join's sides match. It counts each side by key, so it never forms the pairs.
+ *
+ * @param several the left rows with more than one match, and {@code multiplied} the pairs that they make
+ */
+public record KeyCounts(
+        long leftMatched, long leftUnmatched, long rightMatched, long rightUnmatched, long several, long multiplied) {
+    public static KeyCounts of(Table leftSide, Table rightSide, List<Rel.Join.Key> keys, Probe allRows) {
+        Measure leftRows = Measure.of("left", Measure.Fold.COUNT);
+        Measure rightRows = Measure.of("right", Measure.Fold.COUNT);
+        Pairing pairing = new Pairing(
+                byKey(leftSide, keys.stream().map(Rel.Join.Key::left).toList(), leftRows),
+                byKey(rightSide, keys.stream().map(Rel.Join.Key::right).toList(), rightRows));
+        Column left = leftRows.column();
+        Column right = pairing.take(rightRows.column());
+        List<Measure> totals = List.of(
+                sum(left, Exprs.notNull(right)),
+                sum(left, Exprs.isNull(right)),
+                sum(right, Exprs.notNull(left)),
+                sum(right, Exprs.isNull(left)),
+                sum(left, Op.LESS.of(1, right)),
+                sum(Op.MULTIPLY.of(left, right), Op.LESS.of(1, right)));
+        long[] counts = allRows
+                .rows(pairing.join(Rel.Join.How.OUTER, keys)
+                        .aggregate(List.of(), totals, true)
+                        .query(totals.stream().map(Measure::column).toList()))
+                .get(0)
+                .stream()
+                .mapToLong(total -> total instanceof Number number ? number.longValue() : 0L)
+                .toArray();
+        return new KeyCounts(counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]);
+    }
+
+    private static Table byKey(Table side, List<Column> keys, Measure rows) {
+        List<Field> fields = IntStream.range(0, keys.size())
+                .mapToObj(i -> new Field("key " + i, keys.get(i)))
+                .toList();
+        return side.aggregate(fields, List.of(rows), false);
+    }
+
+    private static Measure sum(Expr rows, Expr where) {
+        return Measure.of("rows", Measure.Fold.SUM, rows).where(where);
+    }
+}
