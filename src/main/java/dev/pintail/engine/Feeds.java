@@ -39,6 +39,8 @@ public final class Feeds {
     /** The driver clears a whole vector for each column, however few rows a piece of a wide file has. */
     public static final int MOST_COLUMNS = 1000;
 
+    private static final long CELL_BYTES = 10;
+
     private final RowIndexes indexes;
     private final AtomicLong ids = new AtomicLong();
     private final Map<Long, Port> ports = new ConcurrentHashMap<>();
@@ -171,6 +173,8 @@ public final class Feeds {
                     call.addResultColumn(DuckDbSql.loadedColumn(i), type);
                 }
             }
+            // Without an estimate, DuckDB would plan for a single row.
+            call.setCardinality(port.file.file().content().size() / (CELL_BYTES * port.file.width()), false);
             return port;
         }
 
