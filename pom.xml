@@ -560,6 +560,7 @@
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
                   <arguments combine.self="override">
+                    <argument>@jlink-config/jvm.options</argument>
                     <argument>-Drows=${rows}</argument>
                     <argument>-Druns=${runs}</argument>
                     <argument>-Donly=${only}</argument>

@@ -1,11 +1,13 @@
 package dev.pintail.engine;
 
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Lets another thread stop a piece of work and follow its progress. */
 public final class Control {
     private volatile boolean cancelled;
-    private volatile Runnable onCancel = () -> {};
+    private final Set<Runnable> onCancel = ConcurrentHashMap.newKeySet();
     private volatile Progress progress = new Progress("", -1);
 
     /** @param fraction from 0 to 1, or -1 if it is not known */
@@ -13,15 +15,16 @@ public final class Control {
 
     public void cancel() {
         cancelled = true;
-        onCancel.run();
+        onCancel.forEach(Runnable::run);
     }
 
-    /** For work that waits on something else than the engine. */
-    public void whenCancelled(Runnable action) {
-        onCancel = action;
+    /** Has the action run on a cancel, at least once, until the one that it returns is run. */
+    public Runnable whenCancelled(Runnable action) {
+        onCancel.add(action);
         if (cancelled) {
             action.run();
         }
+        return () -> onCancel.remove(action);
     }
 
     public boolean isCancelled() {

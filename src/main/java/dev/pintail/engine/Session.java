@@ -171,9 +171,12 @@ public final class Session implements AutoCloseable {
             // Again and again, since a cancel that comes before the query has started is lost.
             Future<?> watch = watcher.scheduleWithFixedDelay(
                     () -> watch(statement, progress), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+            // At once too, since the next preview needs the processors.
+            Runnable forget = control.whenCancelled(() -> watcher.execute(() -> watch(statement, progress)));
             try {
                 return work.on(statement);
             } finally {
+                forget.run();
                 watch.cancel(false);
             }
         } catch (SQLException e) {

@@ -23,9 +23,11 @@ import java.util.zip.ZipException;
 /**
  * A file of delimited text, and the table in it.
  *
- * @param regular whether a strict reader cuts its text into the same rows, as far as the file has been looked at
+ * @param strict whether a strict reader cuts its text alike, as far as the file has been looked at
+ * @param regular whether that also gives just the table's rows
  */
-public record DelimitedFile(Content content, Reading reading, Dialect dialect, TableLayout table, boolean regular) {
+public record DelimitedFile(
+        Content content, Reading reading, Dialect dialect, TableLayout table, boolean strict, boolean regular) {
     private static final int FIRST_RECORDS = 500;
     private static final int MOST_TITLES_KEPT = 1000;
     private static final int FIRST_BYTES = 1 << 18;
@@ -61,15 +63,15 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
             List<Cells> skipped = skip(content, dialect, reading, parser);
             TableLayout table = new Survey(content, reading, parser, String.valueOf(dialect.delimiter()))
                     .run(skipped, records, dialect.describe());
-            boolean regular = parser.isRegular()
-                    && table.uniform()
-                    && !dialect.spaced()
-                    && !(table.isPartial() && endsInTotal(content, dialect, reading));
+            boolean strict = parser.isRegular() && !dialect.spaced();
+            boolean regular =
+                    strict && table.uniform() && !(table.isPartial() && endsInTotal(content, dialect, reading));
             return new DelimitedFile(
                     content,
                     reading,
                     dialect,
                     table.with(table.receipt().warning(encoding.warnings(content))),
+                    strict,
                     regular);
         }
     }
@@ -114,12 +116,27 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
         return regular && dialect.encoding().isUtf8() && content.hasPath();
     }
 
-    /** Writes its text to a file that DuckDB can read. */
-    void copyAsUtf8(Path copy) {
+    /** Whether its rows alone would be a clean file, as they are if only titles and totals stand around them. */
+    public boolean hasCleanRows() {
+        return strict
+                && table.uniformRows()
+                && !table.isPartial()
+                && !table.header().isEmpty()
+                && table.receipt().rows() > 0;
+    }
+
+    /** Writes the lines of its rows, with no header, to a file that DuckDB can read. */
+    public Path copyRows(Path copy) {
+        copy(copy, table.headerEnd(), table.lastLine());
+        return copy;
+    }
+
+    /** Writes the lines after one, up to another, as UTF-8. */
+    void copy(Path copy, long after, long last) {
         try (Reader text = dialect.encoding().open(content);
                 Writer utf8 = new OutputStreamWriter(
                         new BufferedOutputStream(Files.newOutputStream(copy), COPY_BYTES), StandardCharsets.UTF_8)) {
-            text.transferTo(utf8);
+            new LineRange(after, last).copy(text, utf8);
         } catch (CharacterCodingException | ZipException | EOFException e) {
             throw dialect.encoding().unreadable(content, e);
         } catch (IOException e) {
@@ -129,7 +146,7 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
     }
 
     public DelimitedFile with(Receipt whole) {
-        return new DelimitedFile(content, reading, dialect, table.with(whole), regular);
+        return new DelimitedFile(content, reading, dialect, table.with(whole), strict, regular);
     }
 
     public void rows(TableLayout.Receiver receiver) {

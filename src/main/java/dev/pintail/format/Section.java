@@ -50,6 +50,9 @@ final class Section {
     /** Whether every line so far is a row of the header's size, or empty. */
     boolean uniform = true;
 
+    /** The same up to the last row of data. */
+    boolean uniformRows = true;
+
     private final Content content;
     private final Reading reading;
     private final int width;
@@ -242,6 +245,7 @@ final class Section {
 
     /** Takes back a row that has been counted as data. */
     private void retract(Cells row, Trailer.Verdict verdict) {
+        uniformRows = false;
         tally.remove(row);
         dataLines -= row.lines();
         settle(row, verdict);
@@ -278,6 +282,7 @@ final class Section {
             shortRows.add(row);
         }
         uniform &= row.size() == width;
+        uniformRows = uniform;
         first = first == null ? row : first;
         tally.add(row);
         dataLines += row.lines();

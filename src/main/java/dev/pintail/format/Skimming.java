@@ -28,7 +28,7 @@ public final class Skimming {
                 && table.names().size() > 1
                 && Marks.canFind(file.dialect());
         this.copy = fits && table.isPartial() && !file.clean() ? spare.get() : Optional.empty();
-        copy.ifPresent(file::copyAsUtf8);
+        copy.ifPresent(path -> file.copy(path, 0, Long.MAX_VALUE));
         if (!fits || !(file.clean() || copy.isPresent())) {
             verdict.complete(Optional.empty());
         }

@@ -306,6 +306,7 @@ final class Survey {
                         && sections.size() == 1
                         && !section.isUnsettled()
                         && section.titles.stream().allMatch(title -> title.lines() == 1),
+                section.uniformRows && !oneColumn,
                 receipt);
     }
 }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param aside the lines among the rows that are no data
  * @param blanksAreRows true of text with one column
  * @param uniform whether all that follows the header is rows of its size, and empty lines
+ * @param uniformRows whether that holds up to the last row, whatever trails it
  */
 public record TableLayout(
         List<String> header,
@@ -39,6 +40,7 @@ public record TableLayout(
         BitSet aside,
         boolean blanksAreRows,
         boolean uniform,
+        boolean uniformRows,
         Receipt receipt) {
     /** Takes a row and its line, and says whether to go on. */
     public interface Receiver {
@@ -78,6 +80,7 @@ public record TableLayout(
                 aside,
                 blanksAreRows,
                 uniform,
+                uniformRows,
                 changed);
     }
 

@@ -69,7 +69,7 @@ final class ExprPrinter {
     private String choice(Expr.Case choice) {
         List<String> arms = new ArrayList<>();
         for (Expr.When when : choice.whens()) {
-            String condition = bare(when.condition());
+            String condition = bare(asCondition(when.condition()));
             String value = bare(when.value());
             arms.add("WHEN " + condition + (condition.length() + value.length() > LONGEST_CASE_LINE ? "\n  " : " ")
                     + "THEN " + Quoting.indented(value));
@@ -80,6 +80,20 @@ final class ExprPrinter {
         return arms.stream().mapToInt(String::length).sum() > LONGEST_CASE_LINE
                 ? Quoting.indented("CASE\n" + String.join("\n", arms)) + "\nEND"
                 : "CASE " + String.join(" ", arms) + " END";
+    }
+
+    /** Where None counts as false anyway, a plain equality is shorter, and several times as quick. */
+    private static Expr asCondition(Expr test) {
+        if (test instanceof Expr.Call call && call.children().size() == 2) {
+            Expr second = call.children().get(1);
+            if (call.op() == Op.COALESCE && second.equals(Exprs.FALSE)) {
+                return asCondition(call.children().get(0));
+            } else if (call.op() == Op.SAME
+                    && Exprs.constant(second, String.class).isPresent()) {
+                return Op.EQUAL.over(call.children());
+            }
+        }
+        return test;
     }
 
     /** Prints for a place that needs no outer brackets. */

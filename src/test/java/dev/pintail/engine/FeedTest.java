@@ -130,4 +130,21 @@ class FeedTest {
         assertThat(sandbox.read("o.csv").equals(expected)).isTrue();
         assertThat(sandbox.export().err()).contains("not plain UTF-8");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n"})
+    void readsTheRowsBetweenATitleAndATotalAsThoseOfACleanFile(String lineEnd) {
+        String text = new AwkwardText(7, ',').file(ROWS, lineEnd).strip();
+        Sandbox sandbox = project(text, "", "");
+        sandbox.call("run").succeeds();
+        String expected = sandbox.read("o.csv");
+        String total = "Total,,," + lineEnd;
+
+        Sandbox.Call call = sandbox.file("a.csv", "A report" + lineEnd.repeat(2) + text + lineEnd.repeat(2) + total)
+                .call("run")
+                .succeeds();
+
+        assertThat(call.err()).contains("90,000 rows", "1 total");
+        assertThat(sandbox.read("o.csv").equals(expected)).isTrue();
+    }
 }

@@ -81,20 +81,27 @@ final class GridTable {
                         ? ""
                         : String.valueOf(file.dialect().delimiter()),
                 receiver -> lines(file, receipt.get(), receiver));
-        Source rows = stored.isPresent()
-                ? new Source.Csv(
-                        source,
-                        stored.get(),
-                        reading.quote(),
-                        Math.toIntExact(layout.above()),
-                        layout.header(),
-                        probe.isForExport() ? file.linesAbove() : List.of())
-                : supplied(
-                        source,
-                        "the rows of " + Words.quote(content.shown())
-                                + ", which is not plain UTF-8 text with a header and rows of one length",
-                        partial,
-                        file::rows);
+        Source rows;
+        if (stored.isPresent()) {
+            rows = new Source.Csv(
+                    source,
+                    stored.get(),
+                    reading.quote(),
+                    Math.toIntExact(layout.above()),
+                    layout.header(),
+                    probe.isForExport() ? file.linesAbove() : List.of());
+        } else if (content.size() > Probe.SMALL_BYTES && file.hasCleanRows() && !probe.isForExport()) {
+            // Much quicker than handing the engine cell after cell.
+            Path copy = probe.remember(List.of("rows", key), Path.class, () -> file.copyRows(probe.temporaryFile()));
+            rows = new Source.Csv(source, copy, reading.quote(), 0, List.of(), List.of());
+        } else {
+            rows = supplied(
+                    source,
+                    "the rows of " + Words.quote(content.shown())
+                            + ", which is not plain UTF-8 text with a header and rows of one length",
+                    partial,
+                    file::rows);
+        }
         Supplier<Table> scanned = () -> scan(step, rows, source, layout, column -> Type.TEXT);
         Table table = scanned.get();
         return new FileTables.Part(

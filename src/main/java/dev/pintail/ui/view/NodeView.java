@@ -9,6 +9,7 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.model.Palette;
 import dev.pintail.workspace.Graph;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,6 +49,8 @@ final class NodeView extends Group {
     private final Map<String, Node> inputs = new LinkedHashMap<>();
     private final Map<String, Node> ports = new LinkedHashMap<>();
 
+    private final List<Node> furniture = new ArrayList<>();
+
     NodeView(Step step) {
         this.step = step;
         Optional<StepType> type = Steps.named(step.type());
@@ -75,9 +78,10 @@ final class NodeView extends Group {
         Controls.setShown(mark, false);
     }
 
-    /** Gives the card its text. That waits until it is in view, since styling hundreds of labels takes seconds. */
+    /** Gives the card its text and sockets. That waits until it is in view, since each frame goes through all nodes. */
     void furnish() {
         if (card.getChildren().isEmpty()) {
+            getChildren().addAll(furniture);
             Optional<StepType> type = Steps.named(step.type());
             FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
             Label title =
@@ -110,14 +114,14 @@ final class NodeView extends Group {
                 side + "-" + (name.isEmpty() ? "main" : name));
         socket.setLayoutX(x);
         socket.setLayoutY(SOCKET_GAP * (index + 1));
-        getChildren().add(socket);
+        furniture.add(socket);
         if (index > 0) {
             Label caption = Controls.label(name, "socket-name");
             caption.setMouseTransparent(true);
             caption.setLayoutY(socket.getLayoutY() + 1);
             caption.layoutXProperty()
                     .bind(x == 0 ? caption.widthProperty().add(7).negate() : Bindings.createDoubleBinding(() -> x + 7));
-            getChildren().add(caption);
+            furniture.add(caption);
         }
         return socket;
     }
