@@ -1,6 +1,7 @@
 package dev.pintail.engine;
 
 import dev.pintail.format.Piece;
+import dev.pintail.plan.FormulaGuard;
 import dev.pintail.sql.Script;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -75,7 +76,7 @@ final class CsvSink implements AutoCloseable {
         }
         for (int i = 0; target.unguarded() && i < columns.length; i++) {
             if (Formulas.next(columns[i], 0, count) < count) {
-                throw EngineException.failedCheck(Script.FORMULA);
+                throw EngineException.failedCheck(FormulaGuard.FOUND);
             }
         }
         share.reached = reached;

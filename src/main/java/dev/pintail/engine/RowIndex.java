@@ -27,7 +27,7 @@ final class RowIndex {
     private static final int MOST_REMEMBERED_BYTES = 16 << 20;
 
     /** After so many rows, an index that has found next to none is asked no more; a full one must find more. */
-    private static final int TRIAL_ROWS = 30_000;
+    private static final int TRIAL_ROWS = 16_000;
 
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
     /** A field and not a constant, which the compiler would build anew at each use. */
@@ -106,7 +106,7 @@ final class RowIndex {
         }
         long rowsAsked = asked.addAndGet(count);
         long rowsMissed = missed.addAndGet(misses);
-        if (rowsAsked > TRIAL_ROWS && rowsMissed > rowsAsked * (full ? 0.6 : 0.95)) {
+        if (rowsAsked > TRIAL_ROWS && rowsMissed > rowsAsked * (full ? 0.6 : 0.96)) {
             givenUp = true;
         } else if (!full && misses > 0) {
             enterMissing(key, places, count);
@@ -354,12 +354,24 @@ final class RowIndex {
 
     /** Gives None for a place that is absent. */
     void fetch(int column, Vector places, Vector values, int width, int count) {
+        if (givenUp && noneIsFound(places, count)) {
+            values.setAllNull(count);
+            return;
+        }
         lock.readLock().lock();
         try {
             fetch(rows, 1 + 2 * (keys + column), places, values, width, count);
         } finally {
             lock.readLock().unlock();
         }
+    }
+
+    private static boolean noneIsFound(Vector places, int count) {
+        long all = -1;
+        for (int row = 0; row < count; row++) {
+            all &= places.getLong(row);
+        }
+        return all < 0;
     }
 
     private void fetch(long[] words, int offset, Vector places, Vector values, int width, int count) {

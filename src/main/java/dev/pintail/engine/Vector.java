@@ -98,8 +98,16 @@ record Vector(long data, long validity) {
     }
 
     private Vector withNoNull(long rows) {
-        UnsafeApi.setMemory(validity, (rows + Long.SIZE - 1) / Long.SIZE * Long.BYTES, (byte) -1);
+        UnsafeApi.setMemory(validity, validityBytes(rows), (byte) -1);
         return this;
+    }
+
+    void setAllNull(int rows) {
+        UnsafeApi.setMemory(validity, validityBytes(rows), (byte) 0);
+    }
+
+    private static long validityBytes(long rows) {
+        return (rows + Long.SIZE - 1) / Long.SIZE * Long.BYTES;
     }
 
     boolean isNull(int row) {

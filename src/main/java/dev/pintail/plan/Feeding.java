@@ -62,7 +62,7 @@ public record Feeding(
     private static Output sunk(
             Output output, Rel.Scan source, boolean noFormulas, IdentityHashMap<Output, Sink> sinks) {
         Table table = output.table();
-        Optional<Rel> unguarded = FormulaGuard.withNoFormula(table.rel()).filter(unused -> noFormulas);
+        Optional<Rel> unguarded = FormulaGuard.withNoFormula(table.rel(), false).filter(unused -> noFormulas);
         Output sunk = output.of(table.withRel(unguarded.orElse(table.rel()))
                 .withOrder(new RowOrder(List.of(SortKey.ascending(source.position())), false)));
         sinks.put(sunk, new Sink(source, unguarded.isPresent()));

@@ -7,9 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Puts ' before the cells of delimited text that a spreadsheet would run. */
 public final class FormulaGuard {
+    /** The reason with which a run stops if it has taken it that no cell is a formula. It then starts again. */
+    public static final String FOUND = "a cell is a formula";
+
     /** Starts with =, or with +, - or @ and holds something that calls, pipes or refers. */
     private static final Pattern FORMULA = Pattern.compile("^(?:=|[+@-](?s:.*)[(|!])");
 
@@ -66,8 +70,12 @@ public final class FormulaGuard {
         return Exprs.when(signed, Op.REGEX_SEARCH.of(text, FORMULA.pattern()));
     }
 
-    /** If the node is a quick guard with the check that counts its rows: what it comes to where no row has a formula. */
-    static Optional<Rel> withNoFormula(Rel rel) {
+    /**
+     * If the node is a quick guard with the check that counts its rows: what it comes to where no row has a formula.
+     *
+     * @param checked whether a row that has one stops the run, for {@link #FOUND}
+     */
+    static Optional<Rel> withNoFormula(Rel rel, boolean checked) {
         if (!(rel instanceof Rel.Check check && check.input() instanceof Rel.Compute guard)) {
             return Optional.empty();
         }
@@ -77,17 +85,23 @@ public final class FormulaGuard {
                         && shortcut.children().get(0) instanceof Expr.Call look
                         && look.op() == Op.MAY_BE_FORMULA)
                 .findFirst()
-                .map(suspect -> new Rel.Compute(
-                        guard.step(),
-                        guard.input(),
-                        guard.definitions().stream()
-                                .map(each -> each.value() instanceof Expr.Case choice
-                                                && choice.whens()
-                                                        .get(0)
-                                                        .condition()
-                                                        .equals(suspect.column())
-                                        ? new Definition(each.column(), choice.otherwise())
-                                        : each)
-                                .toList()));
+                .map(suspect -> {
+                    Definition found = Definition.of("failure", Exprs.when(suspect.column(), FOUND));
+                    Stream<Definition> plain = guard.definitions().stream().map(each -> unless(suspect.column(), each));
+                    Rel cells = new Rel.Compute(
+                            guard.step(),
+                            guard.input(),
+                            Stream.concat(plain, Stream.of(found)).toList());
+                    return checked
+                            ? new Rel.Check(guard.step(), cells, found.column(), Rel.Check.Action.REPLAN)
+                            : cells;
+                });
+    }
+
+    private static Definition unless(Column suspect, Definition definition) {
+        return definition.value() instanceof Expr.Case choice
+                        && choice.whens().get(0).condition().equals(suspect)
+                ? new Definition(definition.column(), choice.otherwise())
+                : definition;
     }
 }

@@ -54,6 +54,21 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
                 deadEnds.stream().map(other).toList());
     }
 
+    /** The same job for data with no formula. Planning a guard takes longer than a small file does to run again. */
+    public Job hopingForNoFormula() {
+        return new Job(
+                outputs.stream()
+                        .map(output -> FormulaGuard.withNoFormula(output.table().rel(), true)
+                                .filter(rel -> Rels.bytes(rel) <= Probe.SMALL_BYTES
+                                        && Rels.scans(List.of(rel)).stream()
+                                                .allMatch(scan ->
+                                                        scan.source().origin().isPresent()))
+                                .map(output::over)
+                                .orElse(output))
+                        .toList(),
+                deadEnds);
+    }
+
     /** The same job, with its aggregates made quicker where the data allows. */
     public Job grouped(Probe probe) {
         List<Rel> roots = GroupFirst.apply(queries(), check -> true, probe::rows).stream()

@@ -15,9 +15,6 @@ public record Script(List<Statement> statements, Map<Column, Long> counters) {
     /** Starts the error of a check that fails in a run. */
     public static final String FAILED_CHECK = "pintail check failed";
 
-    /** The reason with which a run stops if it has taken it that no cell is a formula. It then starts again. */
-    public static final String FORMULA = "a cell is a formula";
-
     /** The function that the engine must provide: it adds one to the counter of an id, and returns true. */
     public static final String COUNT_FUNCTION = "pintail_count";
 
@@ -39,7 +36,7 @@ public record Script(List<Statement> statements, Map<Column, Long> counters) {
      * A file of delimited text to which a statement hands the rows of a feed.
      *
      * @param header all that comes before the rows
-     * @param unguarded whether a cell that is a formula stops the statement, for {@link #FORMULA}
+     * @param unguarded whether a cell that is a formula stops the statement, for {@link dev.pintail.plan.FormulaGuard#FOUND}
      */
     public record Sink(long feed, String path, char delimiter, String header, boolean unguarded) {}
 }

@@ -13,6 +13,7 @@ import dev.pintail.format.DataFile;
 import dev.pintail.format.Skimming;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Feeding;
+import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.OrderedLookups;
 import dev.pintail.plan.Output;
@@ -54,7 +55,7 @@ final class Run {
     private final List<Map.Entry<String, FileRead>> reads;
 
     /** What the run takes not to happen, which is quicker. Each is the reason of a check that fails if it does. */
-    private final Set<String> hopes = new HashSet<>(Set.of(OrderedLookups.REPEATED_KEY, Script.FORMULA));
+    private final Set<String> hopes = new HashSet<>(Set.of(OrderedLookups.REPEATED_KEY, FormulaGuard.FOUND));
 
     private boolean confirmed;
 
@@ -111,7 +112,8 @@ final class Run {
         Job grouped = job.grouped(queries);
         while (true) {
             try {
-                return execute(grouped.indexed(hopes.contains(OrderedLookups.REPEATED_KEY)), loaded);
+                Job hopeful = hopes.contains(FormulaGuard.FOUND) ? grouped.hopingForNoFormula() : grouped;
+                return execute(hopeful.indexed(hopes.contains(OrderedLookups.REPEATED_KEY)), loaded);
             } catch (HopeFails e) {
                 control.report("Starting again", -1);
             }
@@ -155,7 +157,7 @@ final class Run {
         Feeding feeding = Feeding.of(
                 quicker,
                 scan -> readable.contains(scan.source().key()) && scan.columns().size() <= Feeds.MOST_COLUMNS,
-                hopes.contains(Script.FORMULA));
+                hopes.contains(FormulaGuard.FOUND));
         Script script = DuckDbSql.run(
                 feeding,
                 loaded,
