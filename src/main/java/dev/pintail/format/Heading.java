@@ -43,10 +43,11 @@ final class Heading {
         records.stream()
                 .filter(record -> record.size() > 1)
                 .forEach(record -> counts.merge(record.size(), 1, Integer::sum));
-        return counts.entrySet().stream()
-                .max(Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .map(Map.Entry::getKey)
-                .orElse(1);
+        int usual = 1;
+        for (Map.Entry<Integer, Integer> size : counts.entrySet()) {
+            usual = size.getValue() >= counts.getOrDefault(usual, 0) ? size.getKey() : usual;
+        }
+        return usual;
     }
 
     /** Whether records cut at some delimiter make a table, and not one column in which that character occurs. */

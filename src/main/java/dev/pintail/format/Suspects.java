@@ -2,7 +2,9 @@ package dev.pintail.format;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +30,9 @@ final class Suspects {
     private final Tally sample = new Tally();
 
     private final BitSet negative = new BitSet();
+    /** More rows for the sample, which are parsed only if the last row may hold the sums. */
+    private final List<String> forSums = new ArrayList<>();
+
     private boolean belowTitle;
     private String lastRow = "";
 
@@ -75,7 +80,12 @@ final class Suspects {
         // Never the last, which may be the file's.
         int apart = Math.max(1, rows / SAMPLED_IN_A_PIECE);
         for (int row = rows - 2; row >= 0 && rowsAbove + row >= FIRST_ROWS; row -= apart) {
-            note(piece.startOf(row), piece.startOf(row + 1) - 1);
+            String record = text(piece.startOf(row), piece.startOf(row + 1) - 1);
+            if (row == rows - 2) {
+                note(record);
+            } else {
+                forSums.add(record);
+            }
         }
         lastRow = rows == 0 ? lastRow : text(piece.startOf(rows - 1), piece.startOf(rows) - 1);
         return true;
@@ -115,7 +125,7 @@ final class Suspects {
         if (first >= stop) {
             return false;
         } else if (number <= FIRST_ROWS) {
-            note(start, stop);
+            note(text(start, stop));
         }
         int end = cellEnd(start, first, stop);
         int next = afterPadding(end);
@@ -185,8 +195,8 @@ final class Suspects {
     }
 
     /** Takes a row into the sample. */
-    private void note(int start, int stop) {
-        Cells row = parse(text(start, stop));
+    private void note(String record) {
+        Cells row = parse(record);
         sample.add(row);
         for (int column = 0; column < row.size(); column++) {
             if (Look.amount(row.text(column), '.') < 0 || Look.amount(row.text(column), ',') < 0) {
@@ -236,9 +246,11 @@ final class Suspects {
 
     /** Under a label that is not known. A figure below the sum of some positive ones is no sum of them all. */
     private boolean mayHoldTheSums(Cells row) {
-        return row.count(Look.TEXT) == 1
-                && row.count(Look.NUMBER) > 1
-                && IntStream.range(0, width)
-                        .noneMatch(column -> !negative.get(column) && sample.exceeds(column, row.text(column)));
+        if (row.count(Look.TEXT) != 1 || row.count(Look.NUMBER) < 2) {
+            return false;
+        }
+        forSums.forEach(this::note);
+        return IntStream.range(0, width)
+                .noneMatch(column -> !negative.get(column) && sample.exceeds(column, row.text(column)));
     }
 }

@@ -58,7 +58,6 @@ import dev.pintail.step.row.SelectByCell;
 import dev.pintail.step.row.SelectMatch;
 import dev.pintail.step.row.Sort;
 import dev.pintail.step.row.Split;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -116,7 +115,7 @@ public final class Steps {
                     List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE),
                     CodeSteps.ALL)
             .flatMap(List::stream)
-            .sorted(Comparator.comparing(StepType::family))
+            .sorted((one, other) -> one.family().compareTo(other.family()))
             .toList();
 
     /** The project's top-level keys, but for its steps and layout. */
