@@ -41,9 +41,6 @@ public final class FormulaGuard {
                         formula, Exprs.concat("Column " + Words.quote(field.name()) + " holds ", Exprs.shown(text))));
                 column = block.define(
                         field.name(), Exprs.when(suspect, Exprs.when(formula, Exprs.concat("'", text), text), text));
-            } else if (quick && field.type().is(Type.Kind.DATE)) {
-                // Spelt here, it is remembered with the text that it was read from.
-                column = block.define(field.name(), Exprs.asText(column));
             }
             fields.add(new Field((FORMULA.matcher(field.name()).find() ? "'" : "") + field.name(), column));
         }
