@@ -1,16 +1,32 @@
 package dev.pintail.engine;
 
 import dev.pintail.format.Memory;
+import dev.pintail.format.Piece;
+import dev.pintail.plan.Feeding;
+import dev.pintail.plan.FormulaGuard;
+import dev.pintail.sql.Script;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
 
-/** Lines of delimited text, made from vectors of text. The bytes are those that DuckDB's own writer would give. */
+/**
+ * Lines of delimited text, made from vectors of text and from the cells that no step has changed. The bytes are those that
+ * DuckDB's own writer would give.
+ */
 final class CsvLines {
     /** A cell is copied in whole words, and so a little past its end. */
-    private static final int SPARE = 16;
+    private static final int SPARE = 40;
 
     private final byte delimiter;
+    private final boolean unguarded;
+
+    /** For each part of a line, its first column in the source; or for a vector, the complement of its number. */
+    private final int[] firsts;
+
+    /** Neighbours in the source are one part, and are copied at once. */
+    private final int[] lasts;
 
     // Fields and not constants, which the compiler would build anew at each use.
     private final long delimiters;
@@ -25,8 +41,24 @@ final class CsvLines {
     private long next = start;
     private long end = start + buffer.capacity();
 
-    /** @param delimiter in ASCII */
-    CsvLines(char delimiter) {
+    CsvLines(Script.Sink target) {
+        List<Integer> sources = target.sources();
+        int[] first = new int[sources.size()];
+        int[] last = new int[sources.size()];
+        int parts = 0;
+        int vectors = 0;
+        for (int source : sources) {
+            if (source == Feeding.Sink.COMPUTED) {
+                first[parts++] = ~vectors++;
+            } else if (parts == 0 || first[parts - 1] < 0 || last[parts - 1] != source - 1) {
+                first[parts++] = source;
+            }
+            last[parts - 1] = source;
+        }
+        this.firsts = Arrays.copyOf(first, parts);
+        this.lasts = Arrays.copyOf(last, parts);
+        this.unguarded = target.unguarded();
+        char delimiter = target.delimiter();
         this.delimiter = (byte) delimiter;
         this.delimiters = Memory.ONES * delimiter;
         this.belowQuote = Memory.ONES * ('"' ^ ' ');
@@ -44,31 +76,93 @@ final class CsvLines {
         return buffer.clear().limit(size);
     }
 
-    void add(Vector[] columns, int rows) {
+    /** @param indexes each row's in the file that the piece is of */
+    void add(Piece piece, Vector indexes, Vector[] columns, int rows) {
         long[] texts = new long[columns.length];
         for (int i = 0; i < texts.length; i++) {
+            if (unguarded && Formulas.next(columns[i], 0, rows) < rows) {
+                throw EngineException.failedCheck(FormulaGuard.FOUND);
+            }
             columns[i].emptyTheNulls(rows);
             texts[i] = columns[i].data();
         }
-        long row = 0;
         long at = next;
-        for (int cell = 0, column = 0; cell < rows * texts.length; cell++) {
-            long text = texts[column] + row;
-            int length = Vector.length(text);
-            if (at + 2L * length + SPARE > end) {
-                at = grow(at, 2L * length + SPARE);
-            }
-            long suspect = length <= Vector.LONGEST_INLINED ? copyShort(text, length, at) : copyLong(text, length, at);
-            // A lone column's empty cell would be a blank line.
-            at = suspect != 0 || (length | (texts.length - 1)) == 0 ? quote(at, length) : at + length;
+        for (int row = 0, part = 0; row < rows; ) {
+            int first = firsts[part];
+            at = first < 0
+                    ? put(texts[~first] + (long) row * Vector.TEXT, at)
+                    : put(piece, (int) (indexes.getLong(row) - piece.firstRow()), first, lasts[part], at);
             UnsafeApi.putByte(at++, delimiter);
-            if (++column == texts.length) {
+            if (++part == firsts.length) {
                 UnsafeApi.putByte(at - 1, (byte) '\n');
-                column = 0;
-                row += Vector.TEXT;
+                part = 0;
+                row++;
             }
         }
         next = at;
+    }
+
+    /** Writes a vector's text. This and the next two return where they have ended. */
+    private long put(long text, long to) {
+        int length = Vector.length(text);
+        long at = withRoom(to, length);
+        long suspect = length <= Vector.LONGEST_INLINED
+                ? copyShort(text, length, at)
+                : copyLong(UnsafeApi.getLong(text + Long.BYTES), length, at);
+        // A lone column's empty cell would be a blank line.
+        return suspect != 0 || (length | (firsts.length - 1)) == 0 ? quote(at, length) : at + length;
+    }
+
+    /** Writes some cells of a row as the source has them. */
+    private long put(Piece piece, int row, int first, int last, long to) {
+        if (!piece.isBare(row)) {
+            return putEach(piece, row, first, last, to);
+        }
+        int cell = piece.cell(row, first);
+        long from = piece.address() + piece.before(cell);
+        int length = piece.after(cell + last - first, last) - piece.before(cell);
+        if (unguarded && (first != last || Formulas.isSign(from))) {
+            refuseFormulas(piece, cell, first, last);
+        }
+        long at = withRoom(to, length);
+        long done = 0;
+        do {
+            for (int word = 0; word < 4; word++, done += Long.BYTES) {
+                UnsafeApi.putLong(at + done, UnsafeApi.getLong(from + done));
+            }
+        } while (done < length);
+        return at + length;
+    }
+
+    private long putEach(Piece piece, int row, int first, int last, long to) {
+        long at = to;
+        for (int column = first; column <= last; column++) {
+            long text = piece.text(row, column);
+            long from = piece.address() + (int) text;
+            int length = (int) (text >>> Integer.SIZE);
+            if (unguarded && Formulas.isSign(from) && Formulas.isFormula(from, length)) {
+                throw EngineException.failedCheck(FormulaGuard.FOUND);
+            }
+            at = withRoom(at, length);
+            long suspect = length < Long.BYTES ? ~copyWord(from, at) & own[2 * length] : copyLong(from, length, at);
+            at = suspect != 0 ? quote(at, length) : at + length;
+            UnsafeApi.putByte(at++, delimiter);
+        }
+        return at - 1;
+    }
+
+    private static void refuseFormulas(Piece piece, int firstCell, int first, int last) {
+        for (int cell = firstCell, column = first; column <= last; cell++, column++) {
+            int from = piece.before(cell);
+            if (Formulas.isSign(piece.address() + from)
+                    && Formulas.isFormula(piece.address() + from, piece.after(cell, column) - from)) {
+                throw EngineException.failedCheck(FormulaGuard.FOUND);
+            }
+        }
+    }
+
+    private long withRoom(long at, int length) {
+        return at + 2L * length + SPARE > end ? grow(at, 2L * length + SPARE) : at;
     }
 
     /** This and the next return other than zero if the text may need quotes. */
@@ -77,8 +171,7 @@ final class CsvLines {
                 | (~copyWord(text + Long.BYTES, to + Integer.BYTES) & own[2 * length + 1]);
     }
 
-    private long copyLong(long text, int length, long to) {
-        long from = UnsafeApi.getLong(text + Long.BYTES);
+    private long copyLong(long from, int length, long to) {
         // The last word overlaps the one before it, so that nothing past the text is read.
         long plain = copyWord(from + length - Long.BYTES, to + length - Long.BYTES);
         long at = 0;

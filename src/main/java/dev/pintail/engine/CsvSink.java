@@ -1,7 +1,6 @@
 package dev.pintail.engine;
 
 import dev.pintail.format.Piece;
-import dev.pintail.plan.FormulaGuard;
 import dev.pintail.sql.Script;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -39,13 +38,13 @@ final class CsvSink implements AutoCloseable {
 
     /** What has come of a piece's rows so far. */
     private static final class Share {
-        final long number;
+        final Piece piece;
         final long end;
         final CsvLines lines;
         long reached;
 
         Share(Piece piece, CsvLines lines) {
-            this.number = piece.number();
+            this.piece = piece;
             this.reached = piece.firstRow();
             this.end = piece.firstRow() + piece.rows();
             this.lines = lines;
@@ -59,7 +58,7 @@ final class CsvSink implements AutoCloseable {
     }
 
     synchronized void begin(Piece piece) {
-        open.add(new Share(piece, spare.isEmpty() ? new CsvLines(target.delimiter()) : spare.pop()));
+        open.add(new Share(piece, spare.isEmpty() ? new CsvLines(target) : spare.pop()));
     }
 
     /** @param indexes each row's in its file */
@@ -74,13 +73,8 @@ final class CsvSink implements AutoCloseable {
         if (!ordered || reached >= share.end) {
             throw new IllegalStateException("the engine has changed the order of rows");
         }
-        for (int i = 0; target.unguarded() && i < columns.length; i++) {
-            if (Formulas.next(columns[i], 0, count) < count) {
-                throw EngineException.failedCheck(FormulaGuard.FOUND);
-            }
-        }
         share.reached = reached;
-        share.lines.add(columns, count);
+        share.lines.add(share.piece, indexes, columns, count);
     }
 
     private synchronized Share share(long index, int count) {
@@ -104,8 +98,10 @@ final class CsvSink implements AutoCloseable {
 
     /** Returns the lines whose turn it is, unless another thread is writing those. */
     private synchronized @Nullable CsvLines finish(long number) throws InterruptedIOException {
-        Share share =
-                open.stream().filter(each -> each.number == number).findFirst().orElseThrow();
+        Share share = open.stream()
+                .filter(each -> each.piece.number() == number)
+                .findFirst()
+                .orElseThrow();
         open.remove(share);
         waiting.put(number, share.lines);
         try {

@@ -110,7 +110,7 @@ public final class Database implements AutoCloseable {
             try {
                 DuckDBConnection connection = started.connection.duplicate();
                 long number = ++opened;
-                Runnable detach = interpret.attach(connection, number, control);
+                Runnable detach = interpret.attach(number, control);
                 Session session = new Session(number, connection, started.functions, control, watcher, ended -> {
                     detach.run();
                     indexes.release(number);

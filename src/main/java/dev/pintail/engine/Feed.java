@@ -2,7 +2,6 @@ package dev.pintail.engine;
 
 import dev.pintail.format.Piece;
 import dev.pintail.format.Skim;
-import dev.pintail.format.Skimming;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -32,9 +31,9 @@ final class Feed implements DuckDBTableFunctionState {
     private final DoubleConsumer progress;
 
     /** @param wanted the columns of the query; the one after all others is the row's index */
-    Feed(Skimming file, List<Derived> derived, int[] wanted, @Nullable CsvSink sink, DoubleConsumer progress) {
-        this.skim = file.open();
-        this.width = file.width();
+    Feed(Skim skim, int width, List<Derived> derived, int[] wanted, @Nullable CsvSink sink, DoubleConsumer progress) {
+        this.skim = skim;
+        this.width = width;
         this.derived = derived;
         this.wanted = wanted;
         this.sink = sink;

@@ -49,18 +49,21 @@ public final class Feeds {
     private static final class Port {
         final Skimming file;
         final List<FedColumns.Extra> extras;
-        final Lease lease;
+        final OfRun run;
         volatile @Nullable CsvSink sink;
 
-        Port(Skimming file, List<FedColumns.Extra> extras, Lease lease) {
+        /** The one skim of the statements that share a sink. */
+        volatile @Nullable Skim shared;
+
+        Port(Skimming file, List<FedColumns.Extra> extras, OfRun run) {
             this.extras = extras;
             this.file = file;
-            this.lease = lease;
+            this.run = run;
         }
     }
 
     /** The feeds of one run. */
-    public final class Lease implements AutoCloseable {
+    public final class OfRun implements AutoCloseable {
         private volatile DoubleConsumer progress = fraction -> {};
         private volatile @Nullable IOException unwritten;
         private volatile long sessionNumber;
@@ -81,9 +84,19 @@ public final class Feeds {
                 return session.execute(statement.sql(), done);
             }
             try (CsvSink sink = new CsvSink(to)) {
-                port(to.feed()).sink = sink;
+                Port port = port(to.feed());
+                Skim skim = port.file.open();
+                port.sink = sink;
+                port.shared = skim;
                 try {
-                    session.execute(statement.sql(), done);
+                    session.onEachProcessor(lane -> {
+                        // Closing the skim ends the other lanes too.
+                        try (skim) {
+                            lane.execute(DuckDbFunctions.NO_HOLDING_BACK);
+                            lane.execute(statement.sql(), done);
+                            lane.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
+                        }
+                    });
                 } catch (EngineException e) {
                     IOException cause = unwritten;
                     if (cause != null) {
@@ -101,7 +114,7 @@ public final class Feeds {
 
         @Override
         public void close() {
-            ports.values().removeIf(port -> port.lease == this);
+            ports.values().removeIf(port -> port.run == this);
         }
     }
 
@@ -109,8 +122,8 @@ public final class Feeds {
         this.indexes = indexes;
     }
 
-    public Lease lease() {
-        return new Lease();
+    public OfRun open() {
+        return new OfRun();
     }
 
     private Port port(long id) {
@@ -185,9 +198,15 @@ public final class Feeds {
             Arrays.setAll(columns, i -> (int) scan.getColumnIndex(i));
             scan.setMaxThreads(Runtime.getRuntime().availableProcessors());
             List<Feed.Derived> derived = port.extras.stream()
-                    .map(extra -> derived(extra, port.lease.sessionNumber))
+                    .map(extra -> derived(extra, port.run.sessionNumber))
                     .toList();
-            return new Feed(port.file, derived, columns, port.sink, port.lease.progress);
+            return new Feed(
+                    Objects.requireNonNullElseGet(port.shared, port.file::open),
+                    port.file.width(),
+                    derived,
+                    columns,
+                    port.sink,
+                    port.run.progress);
         }
 
         @Override
@@ -202,7 +221,7 @@ public final class Feeds {
             } catch (Skim.Odd e) {
                 throw EngineException.failedCheck("the file is not as its start is");
             } catch (IOException e) {
-                call.<Port>getBindData().lease.unwritten = e;
+                call.<Port>getBindData().run.unwritten = e;
                 throw e;
             }
         }

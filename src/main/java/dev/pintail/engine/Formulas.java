@@ -31,20 +31,26 @@ final class Formulas {
     static int next(Vector texts, int from, int rows) {
         for (int row = from; row < rows; row++) {
             // Every entry has the text's first bytes. With NULL they mean nothing.
-            int first = UnsafeApi.getByte(texts.text(row) + Integer.BYTES) - '+';
-            if (((SIGNS >>> first) & (((first >>> 6) - 1L) >>> 63)) != 0
+            long text = texts.text(row);
+            if (isSign(text + Integer.BYTES)
                     && !texts.isNull(row)
-                    && (first == '=' - '+' || callsOrRefers(texts.text(row)))) {
+                    && isFormula(Vector.bytes(text), Vector.length(text))) {
                 return row;
             }
         }
         return rows;
     }
 
-    private static boolean callsOrRefers(long text) {
-        long bytes = Vector.bytes(text);
-        boolean found = false;
-        for (int at = 1; at < Vector.length(text); at++) {
+    /** Whether a formula may start with the byte. */
+    static boolean isSign(long address) {
+        int first = UnsafeApi.getByte(address) - '+';
+        return ((SIGNS >>> first) & (((first >>> 6) - 1L) >>> 63)) != 0;
+    }
+
+    /** @param bytes of which the first is a sign */
+    static boolean isFormula(long bytes, int length) {
+        boolean found = length > 0 && UnsafeApi.getByte(bytes) == '=';
+        for (int at = 1; at < length; at++) {
             byte each = UnsafeApi.getByte(bytes + at);
             found |= each == '(' || each == '|' || each == '!';
         }

@@ -5,14 +5,12 @@ import dev.pintail.function.Answers;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBWritableVector;
 
@@ -33,12 +31,8 @@ final class InterpreterFunction {
                         true, List.of(Type.TEXT, Type.TEXT, Type.INTEGER), null, Type.TEXT, this::apply));
     }
 
-    /** Ties a connection's calls to a control, until the returned action is run. */
-    Runnable attach(DuckDBConnection connection, long number, Control control) throws SQLException {
-
-        try (java.sql.Statement statement = connection.createStatement()) {
-            statement.execute(DuckDbFunctions.numberSession(number));
-        }
+    /** Ties a session's calls to a control, until the returned action is run. */
+    Runnable attach(long number, Control control) {
         controls.put(number, control);
         return () -> controls.remove(number);
     }

@@ -5,9 +5,11 @@ import dev.pintail.plan.Column;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Type;
+import dev.pintail.sql.DuckDbFunctions;
 import dev.pintail.sql.DuckDbSql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -15,11 +17,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -37,6 +41,7 @@ public final class Session implements AutoCloseable {
     private final ScheduledExecutorService watcher;
     private final Consumer<Session> onClose;
     private boolean prepared;
+    private boolean profiled;
 
     private interface Work<T> {
         T on(java.sql.Statement statement) throws SQLException;
@@ -75,6 +80,48 @@ public final class Session implements AutoCloseable {
 
     public void execute(String sql) {
         execute(sql, fraction -> {});
+    }
+
+    /** Has the time of each operator written to the file, after each statement. */
+    public void profileTo(Path file) {
+        execute(DuckDbFunctions.profileTo(file));
+        profiled = true;
+    }
+
+    /**
+     * Has the work done once for each processor, side by side, with a connection and a thread of Java's for each. DuckDB's
+     * own threads would attach to Java for every call. The connections share indexes, but no temporary table.
+     */
+    void onEachProcessor(Consumer<Session> work) {
+        if (profiled) {
+            // A profile is of one connection.
+            work.accept(this);
+            return;
+        }
+        try (Session setter = twin(new Control())) {
+            setter.execute(DuckDbFunctions.NO_WORKERS);
+            try {
+                Threads.await(CompletableFuture.allOf(IntStream.range(
+                                0, Runtime.getRuntime().availableProcessors())
+                        .mapToObj(unused -> Threads.start("lane", () -> {
+                            try (Session lane = twin(control)) {
+                                work.accept(lane);
+                                return true;
+                            }
+                        }))
+                        .toArray(CompletableFuture<?>[]::new)));
+            } finally {
+                setter.execute(DuckDbFunctions.END_NO_WORKERS);
+            }
+        }
+    }
+
+    private Session twin(Control stopper) {
+        try {
+            return new Session(number, connection.duplicate(), functions, stopper, watcher, closed -> {});
+        } catch (SQLException e) {
+            throw new EngineException(e);
+        }
     }
 
     public List<List<@Nullable Object>> rows(String sql, List<Type> types) {
@@ -165,7 +212,7 @@ public final class Session implements AutoCloseable {
         try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement()) {
             functions.provideFor(sql);
             if (!prepared) {
-                statement.execute(DuckDbSql.sessionSettings());
+                statement.execute(DuckDbSql.sessionSettings(number));
                 prepared = true;
             }
             // Again and again, since a cancel that comes before the query has started is lost.

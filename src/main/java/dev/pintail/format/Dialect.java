@@ -143,7 +143,7 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
     }
 
     private static boolean hasHalfAQuote(String text) {
-        return (text.length() - text.replace("\"", "").length()) % 2 == 1;
+        return text.indexOf('"') >= 0 && (text.length() - text.replace("\"", "").length()) % 2 == 1;
     }
 
     public boolean hasOneColumn() {

@@ -10,7 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.agrona.UnsafeApi;
 
-/** Finds, 64 bytes at a time, the bytes at which delimited text may be cut: delimiters, quotes and control characters. */
+/**
+ * Finds, 64 bytes at a time, the bytes at which delimited text may be cut: delimiters, quotes and control characters.
+ * With double quotes it also finds #, the one other character for which a writer quotes a cell.
+ */
 final class Marks {
     /** It reads up to so many bytes past the end. */
     static final int BLOCK = 64;
@@ -23,7 +26,7 @@ final class Marks {
     // Fields and not constants, which the compiler would build anew at each use.
     private final long delimiters;
     private final long belowQuote;
-    private final long aboveSpace;
+    private final long aboveHash;
     private final long[] transposing = {0x00AA00AA00AA00AAL, 0x0000CCCC0000CCCCL, 0x00000000F0F0F0F0L};
 
     private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
@@ -39,7 +42,7 @@ final class Marks {
     Marks(char delimiter, char quote) {
         this.delimiters = Memory.ONES * delimiter;
         this.belowQuote = Memory.ONES * (quote ^ ' ');
-        this.aboveSpace = Memory.ONES * (Byte.MAX_VALUE - ' ');
+        this.aboveHash = Memory.ONES * (Byte.MAX_VALUE - ('#' ^ '"' ^ ' '));
     }
 
     static boolean canFind(Dialect dialect) {
@@ -115,7 +118,7 @@ final class Marks {
     /** The high bit of each byte that is no mark. With the quote and the space swapped, one test finds it and all control characters. */
     private long others(long word) {
         long low = word & Memory.LOW_BITS;
-        return (word | (((low ^ delimiters) + Memory.LOW_BITS) & ((low ^ belowQuote) + aboveSpace))) & Memory.HIGH_BITS;
+        return (word | (((low ^ delimiters) + Memory.LOW_BITS) & ((low ^ belowQuote) + aboveHash))) & Memory.HIGH_BITS;
     }
 
     /** Swaps the rows and columns of eight times eight bits. */

@@ -2,6 +2,7 @@ package dev.pintail.format;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
@@ -23,16 +24,22 @@ public final class Piece {
     private final byte quote;
     private final Marks marks;
 
+    /** The rows that hold more marks than their delimiters and their end. */
+    private final BitSet marked = new BitSet();
+
     /** The cells that hold a doubled quote. */
     private final BitSet escaped = new BitSet();
 
     /** The place of the delimiter or the line feed after each cell. */
     private int[] ends = new int[0];
 
+    /** For an escaped cell whose quotes have been undoubled, where its text ends; else 0. */
+    private int[] undoubled = new int[0];
+
     private int start;
     private int returns;
     private int rows;
-    private boolean quoted;
+
     private int lineBreaksInCells;
     private int blankLines;
     private int end;
@@ -72,7 +79,7 @@ public final class Piece {
 
     /** Where a row starts; for the one after the last, where the rest does. */
     int startOf(int row) {
-        return row == 0 ? start : ends[row * width - 1] + 1;
+        return before(row * width);
     }
 
     /** Where a row's first cell ends. */
@@ -125,10 +132,13 @@ public final class Piece {
     boolean cut(long rowsAbove) {
         firstRow = rowsAbove;
         rows = 0;
-        quoted = false;
+        marked.clear();
         lineBreaksInCells = 0;
         blankLines = 0;
-        escaped.clear();
+        if (!escaped.isEmpty()) {
+            escaped.clear();
+            Arrays.fill(undoubled, 0);
+        }
         int mark = 0;
         while (ends[mark] < start) {
             mark++;
@@ -187,6 +197,7 @@ public final class Piece {
         int last = cell + width - 1;
         int cellStart = startOf(rows);
         int breaks = 0;
+        marked.set(rows);
         for (int mark = first; mark < marks.count(); mark++) {
             int place = ends[mark];
             byte found = at(place);
@@ -194,7 +205,7 @@ public final class Piece {
                 ends[cell++] = place;
                 cellStart = place + 1;
             } else if (found == quote && place == cellStart) {
-                quoted = true;
+
                 for (mark++; mark < marks.count() && !closes(mark); mark++) {
                     breaks += at(ends[mark]) == '\n' || (at(ends[mark]) == '\r' && at(ends[mark] + 1) != '\n') ? 1 : 0;
                     if (at(ends[mark]) == quote) {
@@ -223,36 +234,62 @@ public final class Piece {
         return at(ends[mark]) == quote && at(ends[mark] + 1) != quote;
     }
 
-    /**
-     * Gives the cells of a column as the place of each one's text, with its length in the upper half. It undoubles quotes
-     * in place, so it can be asked for a cell only once.
-     */
+    /** Whether the row has no quote, no # and no control character, so that its cells can be written as they stand. */
+    public boolean isBare(int row) {
+        return !marked.get(row);
+    }
+
+    /** Cells are counted along the rows. */
+    public int cell(int row, int column) {
+        return row * width + column;
+    }
+
+    /** Where a cell starts, with its quote. */
+    public int before(int cell) {
+        return cell == 0 ? start : ends[cell - 1] + 1;
+    }
+
+    /** Where a cell of this column ends, with its quote. */
+    public int after(int cell, int column) {
+        return ends[cell] - (column == width - 1 ? returns : 0);
+    }
+
+    /** Gives the cells of a column as {@link #text} does. */
     public void locate(int column, int fromRow, int count, long[] cells) {
         int cut = column == width - 1 ? returns : 0;
-        int cell = fromRow * width + column;
+        int cell = cell(fromRow, column);
         int[] after = ends;
-        cells[0] = between(cell == 0 ? start : after[cell - 1] + 1, after[cell] - cut);
+        cells[0] = between(before(cell), after[cell] - cut);
         for (int row = 1; row < count; row++) {
             cell += width;
             cells[row] = between(after[cell - 1] + 1, after[cell] - cut);
         }
-        if (quoted) {
-            unquote(fromRow * width + column, count, cells);
+        for (int row = marked.nextSetBit(fromRow);
+                row >= 0 && row < fromRow + count;
+                row = marked.nextSetBit(row + 1)) {
+            cells[row - fromRow] = text(row, column);
         }
+    }
+
+    /** The place of a cell's text, with its length in the upper half. */
+    public long text(int row, int column) {
+        int cell = cell(row, column);
+        int from = before(cell);
+        int to = after(cell, column);
+        if (at(from) != quote) {
+            return between(from, to);
+        } else if (!escaped.get(cell)) {
+            return between(from + 1, to - 1);
+        }
+        undoubled = cell < undoubled.length ? undoubled : Arrays.copyOf(undoubled, ends.length);
+        if (undoubled[cell] == 0) {
+            undoubled[cell] = undouble(from + 1, to - 1);
+        }
+        return between(from + 1, undoubled[cell]);
     }
 
     private static long between(int from, int to) {
         return from | ((long) (to - from) << Integer.SIZE);
-    }
-
-    private void unquote(int firstCell, int count, long[] cells) {
-        for (int row = 0; row < count; row++) {
-            int from = (int) cells[row];
-            if (at(from) == quote) {
-                int to = from + (int) (cells[row] >>> Integer.SIZE) - 1;
-                cells[row] = between(from + 1, escaped.get(firstCell + row * width) ? undouble(from + 1, to) : to);
-            }
-        }
     }
 
     private int undouble(int from, int to) {

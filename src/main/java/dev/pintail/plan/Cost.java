@@ -19,7 +19,7 @@ final class Cost {
         }
         int own = expr instanceof Expr.Call call
                 ? of(call.op()) + (call.op() == Op.LIST ? 4 * call.children().size() : 0)
-                : expr instanceof Expr.Cast ? 15 : 0;
+                : expr instanceof Expr.Cast ? 22 : 0;
         return own + expr.children().stream().mapToInt(Cost::of).sum();
     }
 

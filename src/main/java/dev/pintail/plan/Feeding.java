@@ -3,6 +3,8 @@ package dev.pintail.plan;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -19,8 +21,13 @@ public record Feeding(
         Job job, IdentityHashMap<Rel.Scan, List<FedColumns.Extra>> scans, IdentityHashMap<Output, Sink> sinks) {
     private static final int ORDERED = Rels.LONGEST_CHAIN;
 
-    /** @param unguarded whether the run must stop if a text is a formula, since it has left the {@link FormulaGuard} out */
-    public record Sink(Rel.Scan source, boolean unguarded) {}
+    /**
+     * @param unguarded whether the run must stop if a text is a formula, since it has left the {@link FormulaGuard} out
+     * @param sources for each column of the output, the file's column that it is. Such cells need not pass the engine.
+     */
+    public record Sink(Rel.Scan source, boolean unguarded, List<Integer> sources) {
+        public static final int COMPUTED = -1;
+    }
 
     public static Feeding none(Job job) {
         return new Feeding(job, new IdentityHashMap<>(), new IdentityHashMap<>());
@@ -52,21 +59,57 @@ public record Feeding(
         List<Output> outputs = new ArrayList<>();
         for (Output output : fed.outputs()) {
             outputs.add(sources.get(outputs.size())
-                    .map(scan -> (Rel.Scan) replaced.get(scan))
-                    .map(scan -> sunk(output, scan, noFormulas, sinks))
+                    .map(scan -> sunk(
+                            output,
+                            (Rel.Scan) Objects.requireNonNull(replaced.get(scan)),
+                            scan.columns(),
+                            noFormulas,
+                            sinks))
                     .orElse(output));
         }
         return new Feeding(new Job(outputs, fed.deadEnds()), scans, sinks);
     }
 
     private static Output sunk(
-            Output output, Rel.Scan source, boolean noFormulas, IdentityHashMap<Output, Sink> sinks) {
+            Output output,
+            Rel.Scan source,
+            List<Column> cells,
+            boolean noFormulas,
+            IdentityHashMap<Output, Sink> sinks) {
         Table table = output.table();
         Optional<Rel> unguarded = FormulaGuard.withNoFormula(table.rel(), false).filter(unused -> noFormulas);
         Output sunk = output.of(table.withRel(unguarded.orElse(table.rel()))
                 .withOrder(new RowOrder(List.of(SortKey.ascending(source.position())), false)));
-        sinks.put(sunk, new Sink(source, unguarded.isPresent()));
+        sinks.put(
+                sunk,
+                new Sink(
+                        source,
+                        unguarded.isPresent(),
+                        sources(sunk.table(), isSpeltAlike(source, output) ? cells : List.of())));
         return sunk;
+    }
+
+    /** A lone column's empty cell is quoted, whatever the source has. */
+    private static boolean isSpeltAlike(Rel.Scan scan, Output output) {
+        return scan.source() instanceof Source.Csv read
+                && output.format() instanceof Output.Csv written
+                && read.quote() == '"'
+                && read.file().delimiter().equals(String.valueOf(written.delimiter()))
+                && output.table().schema().fields().size() > 1;
+    }
+
+    private static List<Integer> sources(Table table, List<Column> cells) {
+        Map<Expr, Integer> places = new IdentityHashMap<>();
+        cells.forEach(cell -> places.put(cell, places.size()));
+        for (Rel rel : Rels.inputsFirst(List.of(table.rel()))) {
+            if (rel instanceof Rel.Compute compute) {
+                compute.definitions()
+                        .forEach(each -> places.put(each.column(), places.getOrDefault(each.value(), Sink.COMPUTED)));
+            }
+        }
+        return table.schema().columns().stream()
+                .map(column -> places.getOrDefault(column, Sink.COMPUTED))
+                .toList();
     }
 
     private static boolean fitsSink(Output output) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -93,6 +94,15 @@ public final class FormulaGuard {
                             ? new Rel.Check(guard.step(), cells, found.column(), Rel.Check.Action.REPLAN)
                             : cells;
                 });
+    }
+
+    /** Changes the node, or if it is a quick guard with its check, their input. */
+    static Rel beneath(Rel rel, UnaryOperator<Rel> change) {
+        if (withNoFormula(rel, false).isEmpty()) {
+            return change.apply(rel);
+        }
+        Rel.Unary guard = (Rel.Unary) rel.inputs().get(0);
+        return rel.withInputs(List.of(guard.over(change.apply(guard.input()))));
     }
 
     private static Definition unless(Column suspect, Definition definition) {

@@ -1,6 +1,5 @@
 package dev.pintail.plan;
 
-import dev.pintail.plan.Measure.Fold;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -29,17 +28,25 @@ public final class GroupFirst {
 
     private final Liveness live;
     private final Predicate<Rel.Check> acts;
-    private final Function<Query, List<List<@Nullable Object>>> engine;
+    private final Repeats repeats;
     private final IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
 
     private GroupFirst(Liveness live, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
         this.live = live;
         this.acts = acts;
-        this.engine = engine;
+        this.repeats = new Repeats(engine);
     }
 
     /** @param acts says which checks act when the queries are run */
     public static List<Query> apply(
+            List<Query> queries, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
+        IdentityHashMap<Rel, Rel> done = replacements(queries, acts, engine);
+        return queries.stream()
+                .map(query -> query.over(Objects.requireNonNull(done.get(query.rel()))))
+                .toList();
+    }
+
+    static IdentityHashMap<Rel, Rel> replacements(
             List<Query> queries, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
         GroupFirst rewrite = new GroupFirst(new Liveness(queries, acts), acts, engine);
         for (Rel rel : Rels.inputsFirst(queries.stream().map(Query::rel).toList())) {
@@ -55,9 +62,7 @@ public final class GroupFirst {
                     better.orElseGet(() -> rel.withInputs(
                             rel.inputs().stream().map(rewrite::rewritten).toList())));
         }
-        return queries.stream()
-                .map(query -> query.over(rewrite.rewritten(query.rel())))
-                .toList();
+        return rewrite.done;
     }
 
     private Rel rewritten(Rel rel) {
@@ -97,7 +102,8 @@ public final class GroupFirst {
                 .map(measure -> TwoStages.partial(measure, measure.filter()))
                 .toList();
         Rel firstStage = new Rel.Aggregate(aggregate.step(), below, List.copyOf(sources), partials);
-        if (!savesWork(chain, firstStage, partials) || !repeats(base, sources)) {
+        if (!savesWork(chain, firstStage, partials)
+                || repeats.distinctShare(base, sources).orElse(1) > MOST_DISTINCT) {
             return Optional.empty();
         }
         Rel above = firstStage;
@@ -160,24 +166,6 @@ public final class GroupFirst {
                         && expr.children().stream()
                                 .anyMatch(child -> child.type().is(Type.Kind.TEXT)))
                 || expr.children().stream().anyMatch(GroupFirst::worksOnText);
-    }
-
-    private boolean repeats(Rel base, Set<Column> sources) {
-        Optional<Rel> sample =
-                Rels.sample(base, Probe.SAMPLE_ROWS).filter(unused -> Rels.bytes(base) > Probe.SMALL_BYTES);
-        if (sample.isEmpty()) {
-            return false;
-        }
-        Measure rows = Measure.of("rows", Fold.COUNT);
-        Measure distinct = Measure.of("groups", Fold.COUNT);
-        Measure all = Measure.of("rows", Fold.SUM, rows.column());
-        Rel groups = new Rel.Aggregate(base.step(), sample.get(), List.copyOf(sources), List.of(rows));
-        List<Column> columns = List.of(distinct.column(), all.column());
-        Query query = new Query(
-                new Rel.Aggregate(base.step(), groups, List.of(), List.of(distinct, all)), columns, List.of());
-        Probe.Facts facts = new Probe.Facts(columns, engine.apply(query).get(0));
-        return facts.whole(all.column()) >= Probe.SAMPLE_ROWS / 2
-                && facts.whole(distinct.column()) <= MOST_DISTINCT * facts.whole(all.column());
     }
 
     private Stream<Definition> definitions(Deque<Rel.Unary> chain) {

@@ -5,10 +5,12 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a run must do.
@@ -58,11 +60,12 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
     public Job hopingForNoFormula() {
         return new Job(
                 outputs.stream()
-                        .map(output -> FormulaGuard.withNoFormula(output.table().rel(), true)
+                        .map(output -> Optional.of(output.table().rel())
                                 .filter(rel -> Rels.bytes(rel) <= Probe.SMALL_BYTES
                                         && Rels.scans(List.of(rel)).stream()
                                                 .allMatch(scan ->
                                                         scan.source().origin().isPresent()))
+                                .flatMap(rel -> FormulaGuard.withNoFormula(rel, true))
                                 .map(output::over)
                                 .orElse(output))
                         .toList(),
@@ -71,14 +74,7 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
 
     /** The same job, with its aggregates made quicker where the data allows. */
     public Job grouped(Probe probe) {
-        List<Rel> roots = GroupFirst.apply(queries(), check -> true, probe::rows).stream()
-                .map(Query::rel)
-                .toList();
-        return new Job(
-                IntStream.range(0, outputs.size())
-                        .mapToObj(i -> outputs.get(i).over(roots.get(i)))
-                        .toList(),
-                roots.subList(outputs.size(), roots.size()));
+        return over(GroupFirst.replacements(queries(), check -> true, probe::rows));
     }
 
     /**
@@ -86,7 +82,7 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
      *
      * @param uniqueKeys whether to take it that no key stands twice in a lookup's table, until one does
      */
-    public Job indexed(boolean uniqueKeys) {
-        return OrderedLookups.apply(OncePerValue.apply(this), uniqueKeys);
+    public Job indexed(boolean uniqueKeys, Function<Query, List<List<@Nullable Object>>> engine) {
+        return OrderedLookups.apply(OncePerValue.apply(this, new Repeats(engine)), uniqueKeys);
     }
 }

@@ -18,18 +18,25 @@ import java.util.Set;
 final class OncePerValue {
     private static final long LEAST_BYTES = 8 * Probe.SMALL_BYTES;
 
+    /** Of a sample. That is some 120,000 values in all, which an index still holds. */
+    private static final double MOST_DISTINCT = 0.96;
+
     private final Liveness live;
+    private final Repeats repeats;
     private int indexes;
 
-    private OncePerValue(Liveness live) {
+    private OncePerValue(Liveness live, Repeats repeats) {
+        this.repeats = repeats;
         this.live = live;
     }
 
-    static Job apply(Job job) {
-        if (job.roots().stream().allMatch(root -> Rels.bytes(root) < LEAST_BYTES)) {
-            return job;
+    static Job apply(Job given, Repeats repeats) {
+        if (given.roots().stream().allMatch(root -> Rels.bytes(root) < LEAST_BYTES)) {
+            return given;
         }
-        OncePerValue rewrite = new OncePerValue(new Liveness(job.queries(), check -> true));
+        Job job = new Job(
+                given.outputs().stream().map(OncePerValue::withDatesSpelt).toList(), given.deadEnds());
+        OncePerValue rewrite = new OncePerValue(new Liveness(job.queries(), check -> true), repeats);
         List<Rel> nodes = Rels.inputsFirst(job.roots());
         Set<Rel> inner = Rels.identitySet();
         nodes.stream()
@@ -59,6 +66,42 @@ final class OncePerValue {
         return job.over(done);
     }
 
+    /** The text that the writer would make of a date is then remembered with the text that it was read from. */
+    private static Output withDatesSpelt(Output output) {
+        Table table = output.table();
+        if (!(output.format() instanceof Output.Csv)
+                || output.isHeld()
+                || !table.order().streaming()) {
+            return output;
+        }
+        List<Definition> texts = new ArrayList<>();
+        List<Field> fields = new ArrayList<>();
+        for (Field field : table.schema().fields()) {
+            if (field.type().is(Type.Kind.DATE)) {
+                Definition text = Definition.of(field.name(), Exprs.asText(field.column()));
+                texts.add(text);
+                fields.add(new Field(field.name(), text.column()));
+            } else {
+                fields.add(field);
+            }
+        }
+        return texts.isEmpty()
+                ? output
+                : output.of(table.withRel(
+                                FormulaGuard.beneath(table.rel(), rel -> new Rel.Compute(table.step(), rel, texts)))
+                        .withFields(fields));
+    }
+
+    /** An index that gives up still costs a choice for each definition. With several, a look at a sample is cheaper. */
+    private boolean mayRepeat(Recall recall, Rel rel) {
+        return recall.size() <= 2
+                || Rels.scans(List.of(rel)).stream()
+                        .filter(scan -> scan.columns().contains(recall.text()))
+                        .allMatch(scan -> repeats.distinctShare(scan, List.of(recall.text()))
+                                        .orElse(0)
+                                <= MOST_DISTINCT);
+    }
+
     private boolean keepsRows(Rel rel) {
         return (rel instanceof Rel.Compute || rel instanceof Rel.Check) && live.reaches(rel);
     }
@@ -84,7 +127,7 @@ final class OncePerValue {
         }
         Map<Column, List<Definition>> replacements = new HashMap<>();
         for (Recall recall : Recall.worthwhile(all, failures, live.of(top))) {
-            if (indexes < Index.MOST / 2) {
+            if (indexes < Index.MOST / 2 && mayRepeat(recall, top)) {
                 // From the top, since lookups number theirs from 0.
                 recall.replace(Index.MOST - indexes++, replacements);
             }

@@ -50,18 +50,19 @@ public final class OrderedLookups {
                             ? rewrite.indexed((Rel.Join) rel, inputs.get(0), inputs.get(1))
                             : rel.withInputs(inputs));
         }
+        Job indexed = job.over(done);
         List<Output> outputs = new ArrayList<>();
-        for (Output output : job.outputs()) {
-            Table table = output.table()
-                    .withRel(Objects.requireNonNull(done.get(output.table().rel())));
-            outputs.add(output.of(
+        for (Output output : indexed.outputs()) {
+            Table table = output.table();
+            outputs.add(
                     joins.get(outputs.size()).isPresent()
-                            ? table.withOrder(new RowOrder(table.order().keys(), true))
-                            : table));
+                            ? output.of(
+                                    table.withOrder(new RowOrder(table.order().keys(), true)))
+                            : output);
         }
         return new Job(
                 outputs,
-                Stream.concat(rewrite.entries.stream(), job.deadEnds().stream().map(done::get))
+                Stream.concat(rewrite.entries.stream(), indexed.deadEnds().stream())
                         .toList());
     }
 

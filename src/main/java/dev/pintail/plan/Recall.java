@@ -92,6 +92,15 @@ final class Recall {
         return all.stream().filter(recall -> recall.settle(users)).toList();
     }
 
+    Column text() {
+        return text;
+    }
+
+    /** The number of its definitions. */
+    int size() {
+        return group.size();
+    }
+
     private void addAlarm(Definition reason, Expr.When when) {
         reasons.put(reason.column(), reason);
         alarms.computeIfAbsent(reason.column(), unused -> new ArrayList<>()).add(when);

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 
 /** The SQL that reads and writes files. Nothing is left to DuckDB's detection, which misreads ordinary files. */
 final class DuckDbFiles {
+    private static final int LONGEST_CSV_RECORD = 2_000_000;
     private static final int LONGEST_JSON_RECORD = 64 << 20;
 
     /** The threads share a file out in pieces of twice this. */
@@ -27,6 +28,17 @@ final class DuckDbFiles {
 
     static String read(Source.Direct source, List<String> columns) {
         return read(source, columns, exactly(source.stored().toString()));
+    }
+
+    /** For a query that wants only the first rows. DuckDB would else read 32 MB before it gives any. */
+    static String readStart(Source.Direct source, List<String> columns) {
+        return source instanceof Source.Csv csv
+                ? csv(
+                        csv,
+                        columns,
+                        !csv.header().isEmpty(),
+                        exactly(source.stored().toString()) + ", buffer_size = " + LONGEST_CSV_RECORD)
+                : read(source, columns);
     }
 
     /** @param path as SQL */

@@ -23,9 +23,14 @@ public final class DuckDbFunctions {
     public static final String WRITE = "pintail_write";
 
     /** Else a filter would keep its last few rows until it has more, though their piece of the file has been written. */
-    static final String NO_HOLDING_BACK = "SET enable_caching_operators = false";
+    public static final String NO_HOLDING_BACK = "SET enable_caching_operators = false";
 
-    static final String END_HOLDING_NOTHING_BACK = "RESET enable_caching_operators";
+    public static final String END_HOLDING_NOTHING_BACK = "RESET enable_caching_operators";
+
+    /** Leaves each statement of the whole database to the thread that has asked for it. */
+    public static final String NO_WORKERS = "SET threads = 1";
+
+    public static final String END_NO_WORKERS = "RESET threads";
 
     /** Lifts the limit of {@link #streaming}, which would make a later sort or aggregate spill. */
     static final String END_STREAMING = "RESET operator_memory_limit";
@@ -40,8 +45,8 @@ public final class DuckDbFunctions {
 
     private DuckDbFunctions() {}
 
-    /** Tells a connection its number, by which a function finds whether its query has been cancelled. */
-    public static String numberSession(long number) {
+    /** Tells a connection its number, by which a function finds its indexes, and whether its query has been cancelled. */
+    static String numberSession(long number) {
         return "SET VARIABLE " + SESSION + " = " + number + "::BIGINT";
     }
 

@@ -7,12 +7,14 @@ import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -53,6 +55,12 @@ public final class DuckDbSql {
             Function<Rel.Scan, Optional<String>> loaded,
             UnaryOperator<String> describeStep,
             List<String> labels) {
+        Set<Rel> sampled = Rels.identitySet();
+        for (Rel rel : Rels.inputsFirst(List.of(query.rel()))) {
+            if (rel instanceof Rel.Limit limit && limit.order().isEmpty() && labels.isEmpty()) {
+                sampled.add(limit.input());
+            }
+        }
         Statements none = new Statements() {
             @Override
             public Dialect dialect() {
@@ -61,7 +69,10 @@ public final class DuckDbSql {
 
             @Override
             public Rows rows(Rel.Scan scan, List<String> names) {
-                return DuckDbSql.rows(scan, names, loaded.apply(scan));
+                Optional<String> table = loaded.apply(scan);
+                return table.isEmpty() && sampled.contains(scan)
+                        ? new Rows(DuckDbFiles.readStart((Source.Direct) scan.source(), names), names, Optional.empty())
+                        : DuckDbSql.rows(scan, names, table);
             }
         };
         Relation relation = new RelPrinter(new Names(), new Liveness(List.of(query), check -> false), none, List.of())
@@ -104,9 +115,11 @@ public final class DuckDbSql {
     public static String load(String table, Rel.Scan scan, OptionalLong firstRows) {
 
         if (scan.source() instanceof Source.Direct direct) {
+            List<String> columns = loadedColumns(scan.columns().size());
             return "CREATE TABLE " + table + " AS FROM "
-                    + DuckDbFiles.read(direct, loadedColumns(scan.columns().size()))
-                    + (firstRows.isPresent() ? " LIMIT " + firstRows.getAsLong() : "");
+                    + (firstRows.isPresent()
+                            ? DuckDbFiles.readStart(direct, columns) + " LIMIT " + firstRows.getAsLong()
+                            : DuckDbFiles.read(direct, columns));
         }
         return create("TABLE " + table, scan.columns());
     }
@@ -150,10 +163,10 @@ public final class DuckDbSql {
     }
 
     /** Makes a connection keep track of its progress, and take long chains of steps. */
-    public static String sessionSettings() {
+    public static String sessionSettings(long number) {
         return "SET late_materialization_max_rows = 0; " // It fails on a sort of rows that are picked by rowid.
                 + "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET max_expression_depth = 100000; "
-                + JOINS_AS_WRITTEN;
+                + JOINS_AS_WRITTEN + "; " + DuckDbFunctions.numberSession(number);
     }
 
     public static String loadedColumn(int index) {

@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the statements of a run, for Pintail's own engine. */
@@ -142,18 +143,22 @@ final class RunPrinter extends ScriptPrinter {
         List<Field> fields = output.table().schema().fields();
         ExprPrinter exprs = relation.exprs(dialect());
         long feed = Objects.requireNonNull(feeds.get(source));
-        String cells = fields.stream()
-                .map(field -> exprs.print(DuckDbFiles.cell(field)) + "::VARCHAR")
-                .collect(Collectors.joining(", "));
-        add(output.step(), DuckDbFunctions.NO_HOLDING_BACK, false, null);
+        String cells = IntStream.range(0, fields.size())
+                .filter(i -> sink.sources().get(i) == Feeding.Sink.COMPUTED)
+                .mapToObj(i -> ", " + exprs.print(DuckDbFiles.cell(fields.get(i))) + "::VARCHAR")
+                .collect(Collectors.joining());
         statements.add(new Script.Statement(
                 output.step(),
                 relation.with() + "SELECT count(" + DuckDbFunctions.WRITE + "(" + feed + ", "
-                        + exprs.print(source.position()) + ", " + cells + "))\n" + relation.checkedFrom(dialect()),
+                        + exprs.print(source.position()) + cells + "))\n" + relation.checkedFrom(dialect()),
                 true,
                 output,
                 new Script.Sink(
-                        feed, path, csv.delimiter(), DuckDbFiles.header(csv, fields) + "\n", sink.unguarded())));
-        add(output.step(), DuckDbFunctions.END_HOLDING_NOTHING_BACK, false, null);
+                        feed,
+                        path,
+                        csv.delimiter(),
+                        DuckDbFiles.header(csv, fields) + "\n",
+                        sink.unguarded(),
+                        sink.sources())));
     }
 }

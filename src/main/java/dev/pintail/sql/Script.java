@@ -37,6 +37,8 @@ public record Script(List<Statement> statements, Map<Column, Long> counters) {
      *
      * @param header all that comes before the rows
      * @param unguarded whether a cell that is a formula stops the statement, for {@link dev.pintail.plan.FormulaGuard#FOUND}
+     * @param sources as a {@link dev.pintail.plan.Feeding.Sink} has them; the statement hands over only the computed columns
      */
-    public record Sink(long feed, String path, char delimiter, String header, boolean unguarded) {}
+    public record Sink(
+            long feed, String path, char delimiter, String header, boolean unguarded, List<Integer> sources) {}
 }

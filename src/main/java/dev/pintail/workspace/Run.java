@@ -21,7 +21,6 @@ import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.SourceFile;
-import dev.pintail.sql.DuckDbFunctions;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
 import dev.pintail.step.Epilogue;
@@ -113,7 +112,7 @@ final class Run {
         while (true) {
             try {
                 Job hopeful = hopes.contains(FormulaGuard.FOUND) ? grouped.hopingForNoFormula() : grouped;
-                return execute(hopeful.indexed(hopes.contains(OrderedLookups.REPEATED_KEY)), loaded);
+                return execute(hopeful.indexed(hopes.contains(OrderedLookups.REPEATED_KEY), queries::rows), loaded);
             } catch (HopeFails e) {
                 control.report("Starting again", -1);
             }
@@ -128,7 +127,7 @@ final class Run {
         try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
                     throw conflict.error();
                 }));
-                Feeds.Lease feeds = database.feeds().lease()) {
+                Feeds.OfRun feeds = database.feeds().open()) {
             Script script = script(quicker, loaded, feeds, delivery);
             RunReport rows = queries.on(scans, session -> report(script, session, feeds, delivery));
             RunReport report = new RunReport(
@@ -146,7 +145,7 @@ final class Run {
 
     /** A large file is checked by the feed that reads it, or else beside the run. */
     private Script script(
-            Job quicker, Function<Rel.Scan, Optional<String>> loaded, Feeds.Lease feeds, Delivery delivery) {
+            Job quicker, Function<Rel.Scan, Optional<String>> loaded, Feeds.OfRun feeds, Delivery delivery) {
         Map<String, Skimming> large = new HashMap<>();
         reads.forEach(read -> read.getValue()
                 .skimming()
@@ -174,12 +173,12 @@ final class Run {
         return script;
     }
 
-    private RunReport report(Script script, Session session, Feeds.Lease feeds, Delivery delivery) {
+    private RunReport report(Script script, Session session, Feeds.OfRun feeds, Delivery delivery) {
         double shares = (double)
                 script.statements().stream().filter(Script.Statement::heavy).count();
         int done = 0;
         Optional<Path> profile = meter.map(unused -> Path.of(database.temporaryFile() + ".json"));
-        profile.ifPresent(file -> session.execute(DuckDbFunctions.profileTo(file)));
+        profile.ifPresent(session::profileTo);
         for (Script.Statement statement : script.statements()) {
             int before = done;
             Output output = statement.output();

@@ -80,6 +80,38 @@ class FeedTest {
         writesAsAScriptDoes(project(new AwkwardText(5, ';').file(ROWS, "\r\n"), "", options));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "{'type': 'cut', 'fields': ['b', 'id', 'key']}, ",
+                "{'type': 'addfieldx', 'field': 'again', 'expression': '{a}'}, {'type': 'convertx', 'field': 'key', 'expression': '{b}[:9]'}, ",
+                "{'type': 'select', 'where': '`e` in {a}'}, {'type': 'melt', 'fields': ['key', 'b']}, "
+            })
+    void copiesTheCellsThatNoStepChanges(String steps) throws SQLException {
+        String lineEnd = steps.contains("again") ? "\r\n" : "\n";
+        writesAsAScriptDoes(
+                project(new AwkwardText(steps.length(), ',').file(ROWS, lineEnd), steps, ", 'formulas': 'keep'"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "=1,k,a,b|'=1,k,a,b",
+                "1,k,-A1(2),b|1,k,'-A1(2),b",
+                "1,k,a,@b!|1,k,a,'@b!",
+                "1,\"k\",a,\"=b\"|1,k,a,'=b",
+                "1,-2,,(#)|1,-2,,\"(#)\""
+            })
+    void guardsALateFormulaInACellThatIsCopied(String line, String written) {
+        Sandbox sandbox = project("", "", "")
+                .lines("a.csv", "id,key,a,b", ROWS, i -> i == 80_000 ? line : i + ",key,some text,some more text");
+        sandbox.call("run").succeeds();
+        assertThat(sandbox.read("o.csv").lines().skip(80_001).findFirst()).contains(written);
+    }
+
     @Test
     void takesAChainThatIsStoredOnTheWay() throws SQLException {
         String step = "{'type': 'convertx', 'field': 'key', 'expression': '{key}[1:] + {key}[:1]'}, ";

@@ -65,6 +65,7 @@ class RewritesTest {
                 TWICE
                         + "{'type': 'join', 'input': 'rows', 'right': 'twice', 'keys': ['k', 'name'], 'distinct': true}, ",
                 TYPED + "{'type': 'join', 'right': 'typed', 'keys': ['k']}, ",
+                "{'type': 'addfieldx', 'field': 'day', 'expression': '`2026-01-1` + {k}[-1] if {name} else ``'}, {'type': 'convertdates', 'fields': ['day']}, ",
                 "{'type': 'addfieldx', 'field': 'hash', 'expression': 're.sub(`(.)0`, `-`, {i} + {pad})[:9].upper().title()'}, ",
                 "{'type': 'addfieldx', 'field': 'day', 'expression': 'datetime.datetime.strptime(`2026-01-` + {name}[-2:].strip(), `%Y-%m-%d`)', 'errors': 'ignore'}, ",
                 "{'type': 'addfieldx', 'field': 'vowel', 'expression': 'bool(re.search(`[0-4]$`, {name}.strip().lower()))'}, ",
@@ -100,12 +101,16 @@ class RewritesTest {
         assertThat(call.err()).contains("ZeroDivisionError", "line 150089");
     }
 
-    /** The operations of a run that keeps a costly value of a file of this size. */
-    private static Set<Op> operations(long bytes, Op costly) {
+    /** The operations of a run that keeps a costly value of a file of this size, whose sample has so many values. */
+    private static Set<Op> operations(long bytes, Op costly, long distinct) {
         Field name = new Field("name", Column.root("name", Type.TEXT));
         SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", bytes, "", "", ",", receiver -> {});
         Block block = new Block();
-        Field key = new Field("key", block.define("key", costly.of(name.column(), "a", "b")));
+        Column value = name.column();
+        for (int i = 0; i < (costly == Op.REPLACE ? 1 : 3); i++) {
+            value = block.define("key", costly.of(value, "a", "b"));
+        }
+        Field key = new Field("key", value);
         Table table = Table.scan(
                         "in",
                         new Source.Csv(file, file.path(), '"', 0, List.of("name"), List.of()),
@@ -114,17 +119,20 @@ class RewritesTest {
                 .compute(block)
                 .put(List.of(key));
         Job job = new Job(List.of(new Output(table, new Output.Parquet(), Path.of("o"), "o")), List.of());
-        return ((Rel.Compute) job.indexed(true).roots().get(0))
+        return ((Rel.Compute) job.indexed(true, query -> List.of(List.of(distinct, (long) Probe.SAMPLE_ROWS)))
+                        .roots()
+                        .get(0))
                 .definitions().stream()
                         .flatMap(each -> each.value() instanceof Expr.Call call ? Stream.of(call.op()) : Stream.empty())
                         .collect(Collectors.toSet());
     }
 
     @Test
-    void rememberOnlyCostlyValuesOfLargeFiles() {
-        assertThat(operations(1L << 30, Op.REGEX_REPLACE_ALL)).containsExactly(Op.RECALL_IN_INDEX);
-        assertThat(operations(1L << 20, Op.REGEX_REPLACE_ALL)).containsExactly(Op.REGEX_REPLACE_ALL);
-        assertThat(operations(1L << 30, Op.REPLACE)).containsExactly(Op.REPLACE);
+    void rememberOnlyCostlyValuesThatRepeatInLargeFiles() {
+        assertThat(operations(1L << 30, Op.REGEX_REPLACE_ALL, 9990)).containsExactly(Op.REGEX_REPLACE_ALL);
+        assertThat(operations(1L << 30, Op.REGEX_REPLACE_ALL, 500)).containsExactly(Op.RECALL_IN_INDEX);
+        assertThat(operations(1L << 20, Op.REGEX_REPLACE_ALL, 500)).containsExactly(Op.REGEX_REPLACE_ALL);
+        assertThat(operations(1L << 30, Op.REPLACE, 500)).containsExactly(Op.REPLACE);
     }
 
     @Test

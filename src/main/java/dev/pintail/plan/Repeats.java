@@ -1,0 +1,38 @@
+package dev.pintail.plan;
+
+import dev.pintail.plan.Measure.Fold;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from the first rows of large data whether values repeat, which is when working on each only once pays. */
+final class Repeats {
+    private final Function<Query, List<List<@Nullable Object>>> engine;
+
+    Repeats(Function<Query, List<List<@Nullable Object>>> engine) {
+        this.engine = engine;
+    }
+
+    /** The share of a sample's rows that differ in these columns from all above them. Empty without a fair sample. */
+    OptionalDouble distinctShare(Rel rel, Collection<Column> keys) {
+        Optional<Rel> sample =
+                Rels.sample(rel, Probe.SAMPLE_ROWS).filter(unused -> Rels.bytes(rel) > Probe.SMALL_BYTES);
+        if (sample.isEmpty()) {
+            return OptionalDouble.empty();
+        }
+        Measure rows = Measure.of("rows", Fold.COUNT);
+        Measure distinct = Measure.of("groups", Fold.COUNT);
+        Measure all = Measure.of("rows", Fold.SUM, rows.column());
+        Rel groups = new Rel.Aggregate(rel.step(), sample.get(), List.copyOf(keys), List.of(rows));
+        List<Column> columns = List.of(distinct.column(), all.column());
+        Query query =
+                new Query(new Rel.Aggregate(rel.step(), groups, List.of(), List.of(distinct, all)), columns, List.of());
+        Probe.Facts facts = new Probe.Facts(columns, engine.apply(query).get(0));
+        return facts.whole(all.column()) < Probe.SAMPLE_ROWS / 2
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((double) facts.whole(distinct.column()) / facts.whole(all.column()));
+    }
+}
