@@ -34,11 +34,12 @@ final class RemoteReader {
                     return false;
                 }
                 try (PreparedStatement statement = connection.jdbc.prepareStatement(query.sql())) {
-                    control.whenCancelled(() -> cancel(statement));
+
                     for (int i = 0; i < query.values().size(); i++) {
                         statement.setObject(i + 1, query.values().get(i));
                     }
                     statement.setFetchSize(FETCH_ROWS);
+                    Runnable forget = control.whenCancelled(() -> cancel(statement));
                     try (ResultSet rows = statement.executeQuery()) {
                         List<RemoteColumn> columns = RemoteColumn.of(
                                 rows.getMetaData(), source.link().product());
@@ -47,6 +48,8 @@ final class RemoteReader {
                         } else {
                             copy(rows, columns, types, receiver);
                         }
+                    } finally {
+                        forget.run();
                     }
                 }
                 return true;

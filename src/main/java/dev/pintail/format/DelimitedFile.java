@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Words;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Reader;
 import java.io.Writer;
@@ -133,9 +134,14 @@ public record DelimitedFile(
 
     /** Writes the lines after one, up to another, as UTF-8. */
     void copy(Path copy, long after, long last) {
-        try (Reader text = dialect.encoding().open(content);
+        // What is UTF-8 already passes byte for byte. Its mark is on the first line.
+        boolean bytewise = dialect.encoding().isUtf8() && after > 0;
+        try (Reader text = bytewise
+                        ? new InputStreamReader(content.open(), StandardCharsets.ISO_8859_1)
+                        : dialect.encoding().open(content);
                 Writer utf8 = new OutputStreamWriter(
-                        new BufferedOutputStream(Files.newOutputStream(copy), COPY_BYTES), StandardCharsets.UTF_8)) {
+                        new BufferedOutputStream(Files.newOutputStream(copy), COPY_BYTES),
+                        bytewise ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8)) {
             new LineRange(after, last).copy(text, utf8);
         } catch (CharacterCodingException | ZipException | EOFException e) {
             throw dialect.encoding().unreadable(content, e);

@@ -16,6 +16,7 @@ public final class Labels {
                     .split("\\|", -1));
 
     private static final String WORD = String.join("|", WORDS);
+    private static final char FIRST_CYRILLIC = '\u0400';
     private static final String RESULT = "ergebnis";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
     private static final Pattern PLAIN =
@@ -53,6 +54,9 @@ public final class Labels {
             "計",
             "합계");
 
+    private static final long[] STEM_LETTERS =
+            STEMS.stream().mapToLong(Labels::letters).toArray();
+
     /** A cell that is a total's label and nothing else, for engines whose patterns have less syntax than Java's. */
     public static final String TOTAL = "(?is) *(?:" + WORD + ")(?:[ :.]{0,2}|(?: ?[:：]| [-–(]| (?:for|of) all ).+)";
 
@@ -74,9 +78,11 @@ public final class Labels {
     }
 
     static Total total(String label) {
-        String lower = label.toLowerCase(Locale.ROOT);
-        for (String stem : STEMS) {
-            if (lower.contains(stem)) {
+
+        long letters = letters(label);
+        for (int i = 0; i < STEM_LETTERS.length; i++) {
+            if ((STEM_LETTERS[i] & ~letters) == 0
+                    && label.toLowerCase(Locale.ROOT).contains(STEMS.get(i))) {
                 return QUALIFIED.matcher(label).matches()
                         ? Total.QUALIFIED
                         : PLAIN.matcher(label).matches()
@@ -85,6 +91,16 @@ public final class Labels {
             }
         }
         return Total.NONE;
+    }
+
+    /** A bit for each of the letters A to Z that it has, in either case, and one for all other scripts. */
+    private static long letters(String text) {
+        long bits = 0;
+        for (int i = 0; i < text.length(); i++) {
+            int lower = text.charAt(i) | ' ';
+            bits |= lower >= 'a' && lower <= 'z' ? 1L << (lower - 'a') : lower >= FIRST_CYRILLIC ? Long.MIN_VALUE : 0;
+        }
+        return bits;
     }
 
     /** By the row's first filled cell; a qualified label also counts after a date. */

@@ -37,6 +37,16 @@ public interface Probe {
                 .orElse(table);
     }
 
+    /**
+     * The first rows of a {@link #sample} that is all of much data. Testing on all rows what these suggest is much quicker
+     * than asking all rows what they are.
+     */
+    static Optional<Table> start(Table sample) {
+        return Rels.sample(sample.rel(), SAMPLE_ROWS)
+                .filter(unused -> Rels.bytes(sample.rel()) > SMALL_BYTES && !Rels.isCutShort(sample.rel()))
+                .map(sample::withRel);
+    }
+
     /** The rows of a table, each with the values of some of its columns. */
     default List<Facts> facts(Table table, List<Column> columns) {
         return rows(table.query(columns)).stream()

@@ -2,10 +2,12 @@ package dev.pintail.plan;
 
 import dev.pintail.plan.Measure.Fold;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from the first rows of large data whether values repeat, which is when working on each only once pays. */
@@ -19,7 +21,7 @@ final class Repeats {
     /** The share of a sample's rows that differ in these columns from all above them. Empty without a fair sample. */
     OptionalDouble distinctShare(Rel rel, Collection<Column> keys) {
         Optional<Rel> sample =
-                Rels.sample(rel, Probe.SAMPLE_ROWS).filter(unused -> Rels.bytes(rel) > Probe.SMALL_BYTES);
+                Rels.sample(largestPart(rel), Probe.SAMPLE_ROWS).filter(unused -> Rels.bytes(rel) > Probe.SMALL_BYTES);
         if (sample.isEmpty()) {
             return OptionalDouble.empty();
         }
@@ -34,5 +36,21 @@ final class Repeats {
         return facts.whole(all.column()) < Probe.SAMPLE_ROWS / 2
                 ? OptionalDouble.empty()
                 : OptionalDouble.of((double) facts.whole(distinct.column()) / facts.whole(all.column()));
+    }
+
+    /** A sample takes as many rows from a small table of a stack as from a large one. */
+    private static Rel largestPart(Rel rel) {
+        if (rel instanceof Rel.Union union) {
+            int largest = IntStream.range(0, union.inputs().size())
+                    .boxed()
+                    .max(Comparator.comparingLong(i -> Rels.bytes(union.inputs().get(i))))
+                    .orElseThrow();
+            return new Rel.Union(
+                    rel.step(),
+                    List.of(union.inputs().get(largest)),
+                    union.columns(),
+                    List.of(union.parts().get(largest)));
+        }
+        return rel instanceof Rel.Unary link ? link.over(largestPart(link.input())) : rel;
     }
 }

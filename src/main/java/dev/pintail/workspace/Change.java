@@ -222,12 +222,7 @@ public final class Change {
                     ? out
                     : Carry.losesNoRow(output.table().rel(), input.table().rel())
                             ? in
-                            : input.over(
-                                            matches.filter(Matches::multipliesNone)
-                                                            .isPresent()
-                                                    ? pairs.table.filter(pairs.came)
-                                                    : Carry.arrivals(pairs.table, pairs.route()))
-                                    .count();
+                            : matches.flatMap(Matches::kept).orElseGet(() -> arrived(pairs));
             Stream.concat(
                             Stream.of(
                                     count(Lens.of(Lens.Kind.REMOVED), in - kept, "row", " removed"),
@@ -238,6 +233,15 @@ public final class Change {
         });
         matches.ifPresent(join -> counts.addAll(join.counts()));
         return new Difference(counts, Difference.Columns.between(input.schema(), output.schema()));
+    }
+
+    /** The number of input rows that have become any. */
+    private long arrived(Paired pairs) {
+        return input.over(
+                        matches.filter(Matches::multipliesNone).isPresent()
+                                ? pairs.table.filter(pairs.came)
+                                : Carry.arrivals(pairs.table, pairs.route()))
+                .count();
     }
 
     private List<Difference.Count> cells(Paired pairs) {

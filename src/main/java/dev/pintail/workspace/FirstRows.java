@@ -4,6 +4,8 @@ import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Liveness;
+import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Query;
@@ -32,11 +34,18 @@ final class FirstRows {
 
     private FirstRows() {}
 
-    /** Gives the table's first rows, however few of them. Empty where that saves nothing. */
-    static Optional<Rel> of(Table table, long wanted) {
+    /**
+     * Gives the table's first rows, however few of them. Empty where that saves nothing.
+     *
+     * @param values all that will be asked of them
+     */
+    static Optional<Rel> of(Table table, long wanted, List<Expr> values) {
+        List<Column> used =
+                values.stream().flatMap(value -> value.columns().stream()).toList();
         return Optional.of(table.rel())
                 .filter(rel -> Rels.bytes(rel) > Probe.SMALL_BYTES)
-                .map(rel -> start(rel, table.order().needed(), wanted));
+                .map(rel -> start(
+                        rel, table.order().needed(), wanted, new Liveness(List.of(table.query(used)), check -> false)));
     }
 
     /**
@@ -63,22 +72,27 @@ final class FirstRows {
     }
 
     /** Takes the first rows as far down as their order is known. */
-    private static Rel start(Rel rel, List<SortKey> order, long wanted) {
+    private static Rel start(Rel rel, List<SortKey> order, long wanted, Liveness live) {
         if (rel instanceof Rel.Join join && join.how().keepsRight() && putsLeftRowsFirst(join, order)) {
             Rel.Join.How how = join.how().keepsLeft() ? Rel.Join.How.LEFT : Rel.Join.How.INNER;
             return start(
                     new Rel.Join(join.step(), join.left(), join.right(), how, join.keys(), join.fromRight()),
                     order.subList(1, order.size()),
-                    wanted);
+                    wanted,
+                    live);
         }
         Set<Column> added = Set.copyOf(added(rel));
         List<SortKey> inherited =
                 order.stream().takeWhile(key -> !added.contains(key.column())).toList();
         boolean ordersWithinRows = !(rel instanceof Rel.Compute)
+                && !(rel instanceof Rel.Window)
                 && !inherited.isEmpty()
                 && order.stream().skip(inherited.size()).allMatch(key -> added.contains(key.column()));
         boolean perRow = Rels.isRowByRow(rel)
-                || (rel instanceof Rel.Join join && !join.how().keepsRight());
+                || (rel instanceof Rel.Join join && !join.how().keepsRight())
+                || (rel instanceof Rel.Window window
+                        && live.measures(rel, window.measures()).stream()
+                                .allMatch(measure -> looksOnlyBack(measure, order)));
         if (perRow && (inherited.size() == order.size() || ordersWithinRows)) {
             List<Rel> inputs = new ArrayList<>(rel.inputs());
             inputs.set(
@@ -86,7 +100,8 @@ final class FirstRows {
                     start(
                             inputs.get(0),
                             inherited,
-                            Carry.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED)));
+                            Carry.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED),
+                            live));
             return rel.withInputs(inputs);
         }
         boolean streams = order.isEmpty()
@@ -94,8 +109,17 @@ final class FirstRows {
         return new Rel.Limit(rel.step(), rel, streams ? List.of() : order, streams ? wanted : SORTED);
     }
 
+    /** Whether a row's measure rests on no row that comes later in this order. */
+    private static boolean looksOnlyBack(Measure measure, List<SortKey> order) {
+        Measure.Frame frame = measure.frame();
+        return measure.order().equals(order)
+                && (frame == null ? measure.fold() == Measure.Fold.ROW_NUMBER : frame.to() <= 0);
+    }
+
     private static List<Column> added(Rel rel) {
-        if (rel instanceof Rel.Unnest unnest) {
+        if (rel instanceof Rel.Window window) {
+            return window.measures().stream().map(Measure::column).toList();
+        } else if (rel instanceof Rel.Unnest unnest) {
             return Stream.concat(unnest.items().stream().map(Definition::column), Stream.of(unnest.index()))
                     .toList();
         }

@@ -15,12 +15,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows on each side of a join that have a counterpart, and those that have none. */
 final class Matches {
     private final Map<Lens.Kind, View> views = new EnumMap<>(Lens.Kind.class);
 
-    private final Supplier<KeyCounts> numbers;
+    private final boolean keepsLeft;
+    private final Supplier<KeyCounts> counting;
+    private @Nullable KeyCounts numbers;
 
     private Matches(Rel.Join join, View left, Optional<View> right) {
         // The join itself may look at only the first of the right rows that share a key.
@@ -37,7 +40,8 @@ final class Matches {
             Carry.Marked theirs = matched(view.table().withRel(allRight), rightKeys, join.left(), leftKeys);
             add(view, theirs, Lens.Kind.RIGHT_MATCHED, Lens.Kind.RIGHT_UNMATCHED);
         });
-        this.numbers = () -> KeyCounts.of(
+        this.keepsLeft = join.how().keepsLeft();
+        this.counting = () -> KeyCounts.of(
                 left.table().withRel(join.left()),
                 right.orElse(left).table().withRel(allRight),
                 join.keys(),
@@ -69,17 +73,27 @@ final class Matches {
                 Stream.concat(Stream.of(usable.column()), otherKeys.stream()).toList());
     }
 
+    private synchronized KeyCounts numbers() {
+        numbers = numbers == null ? counting.get() : numbers;
+        return numbers;
+    }
+
     Optional<View> rows(Lens.Kind kind) {
         return Optional.ofNullable(views.get(kind));
     }
 
     /** Whether no left row has more than one counterpart. */
     boolean multipliesNone() {
-        return numbers.get().several() == 0;
+        return numbers().several() == 0;
+    }
+
+    /** The number of left rows that are in the output, if the matches alone tell it. */
+    Optional<Long> kept() {
+        return Optional.of(numbers().leftMatched()).filter(unused -> !keepsLeft && multipliesNone());
     }
 
     List<Difference.Count> counts() {
-        KeyCounts all = numbers.get();
+        KeyCounts all = numbers();
         return views.keySet().stream()
                 .map(kind -> new Difference.Count(
                         Lens.of(kind),

@@ -10,7 +10,6 @@ import dev.pintail.engine.EngineException;
 import dev.pintail.engine.Feeds;
 import dev.pintail.engine.Session;
 import dev.pintail.format.DataFile;
-import dev.pintail.format.Skimming;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Feeding;
 import dev.pintail.plan.FormulaGuard;
@@ -143,33 +142,19 @@ final class Run {
         }
     }
 
-    /** A large file is checked by the feed that reads it, or else beside the run. */
     private Script script(
             Job quicker, Function<Rel.Scan, Optional<String>> loaded, Feeds.OfRun feeds, Delivery delivery) {
-        Map<String, Skimming> large = new HashMap<>();
-        reads.forEach(read -> read.getValue()
-                .skimming()
-                .ifPresent(file -> large.put(read.getValue().file().key(), file)));
-        Set<String> readable = new HashSet<>(large.keySet());
-        readable.removeIf(key -> !Objects.requireNonNull(large.get(key)).mayHold());
-        Set<Skimming> unfed = new HashSet<>(large.values());
-        Feeding feeding = Feeding.of(
-                quicker,
-                scan -> readable.contains(scan.source().key()) && scan.columns().size() <= Feeds.MOST_COLUMNS,
-                hopes.contains(FormulaGuard.FOUND));
+        LargeFiles large =
+                new LargeFiles(reads.stream().map(Map.Entry::getValue).toList());
+        Feeding feeding = Feeding.of(quicker, large::canFeed, hopes.contains(FormulaGuard.FOUND));
         Script script = DuckDbSql.run(
                 feeding,
                 loaded,
-                scan -> {
-                    Skimming file =
-                            Objects.requireNonNull(large.get(scan.source().key()));
-                    unfed.remove(file);
-                    return feeds.add(
-                            file, Objects.requireNonNull(feeding.scans().get(scan)));
-                },
+                scan -> feeds.add(
+                        large.feed(scan), Objects.requireNonNull(feeding.scans().get(scan))),
                 database.counters()::open,
                 delivery::target);
-        unfed.forEach(Skimming::start);
+        large.checkTheOthers();
         return script;
     }
 

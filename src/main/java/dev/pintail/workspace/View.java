@@ -178,7 +178,7 @@ public final class View {
     }
 
     private List<List<@Nullable Object>> fetch(List<Expr> values, long offset, int rows) {
-        return FirstRows.of(table, offset + rows)
+        return FirstRows.of(table, offset + rows, values)
                 .filter(start -> offset < NEAR_ROWS && (offset == 0 || !hasSourceRows()))
                 .map(start -> over(table.withRel(start)).fetchFromAll(values, offset, rows))
                 .filter(found -> found.size() == rows)

@@ -1,6 +1,5 @@
 package dev.pintail.bench;
 
-import dev.pintail.function.Resources;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,8 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -28,10 +25,7 @@ public final class Benchmark {
     private static final String PINTAIL =
             System.getProperty("launcher", DIST.resolve("bin/pintail").toString());
     private static final long ROWS = Long.getLong("rows", 5_000_000);
-    private static final Pattern ONLY = Pattern.compile(System.getProperty("only", ""));
-    private static final String NUMBERS = "{'type': 'convertnumbers', 'fields': ['Clicks', 'Cost']}";
-
-    private record Case(String group, String input, String name, String steps, String sql) {}
+    static final Pattern ONLY = Pattern.compile(System.getProperty("only", ""));
 
     private record Result(Case timed, double pintail, double sql) {}
 
@@ -40,11 +34,9 @@ public final class Benchmark {
     public static void main(String[] arguments) throws Exception {
         Path data = BenchData.folder(ROWS);
         List<Result> results = new ArrayList<>();
-        for (Case each : cases()) {
-            if (ONLY.matcher(each.group + ": " + each.name).find() || each.name.equals("copy")) {
-                results.add(new Result(each, run(data, each), each.sql.isEmpty() ? Double.NaN : direct(data, each)));
-                System.err.println(line(results.get(results.size() - 1), results.get(0).pintail));
-            }
+        for (Case each : Case.chosen(ONLY)) {
+            results.add(new Result(each, run(data, each), each.sql().isEmpty() ? Double.NaN : direct(data, each)));
+            System.err.println(line(results.get(results.size() - 1), results.get(0).pintail));
         }
         System.out.println(
                 "| On " + ROWS + " rows | Seconds | Against a copy | Against direct SQL |\n|---|---|---|---|");
@@ -62,70 +54,37 @@ public final class Benchmark {
         }
     }
 
-    private static List<Case> cases() {
-        List<Case> cases = new ArrayList<>();
-        String[] group = {};
-        for (String line : Resources.text(Benchmark.class, "cases.txt").lines().toList()) {
-            if (line.startsWith("[")) {
-                group = line.substring(1).split("] ", -1);
-            } else if (!line.isBlank() && !line.startsWith("#")) {
-                String[] parts = line.split(" ?;; ?", -1);
-                cases.add(new Case(group[0], group[1], parts[0], parts[1].strip(), parts[2]));
-            }
-        }
-        return cases;
-    }
-
     private static String line(Result result, double copy) {
         return String.format(
                         Locale.ROOT,
                         "| %s: %s | %.2f | %.1f | %.1f |",
-                        result.timed.group,
-                        result.timed.name,
+                        result.timed.group(),
+                        result.timed.name(),
                         result.pintail,
                         result.pintail / copy,
                         result.pintail / result.sql)
                 .replace("NaN", "");
     }
 
-    private static Path project(Path data, Case timed) throws IOException {
-        String all = IntStream.range(0, BenchData.WIDE_COLUMNS)
-                .mapToObj(column -> "'c" + column + "'")
-                .collect(Collectors.joining(", "));
-        List<String> steps = new ArrayList<>();
-        Stream.of("products", "rates")
-                .filter(other -> timed.steps.contains("'" + other + "'"))
-                .forEach(other -> steps.add("{'id': '" + other + "', 'type': 'read', 'path': '" + other + ".csv'}"));
-        steps.add("{'type': 'read', 'path': '" + timed.input + "'}");
-        steps.add(timed.steps.replace("NUMBERS", NUMBERS).replace("ALL", all));
-        steps.add(timed.name.startsWith("write") ? "" : "{'type': 'write', 'path': 'out/o.csv'}");
-        steps.removeIf(String::isEmpty);
-        return Files.writeString(
-                data.resolve("case.pintail"),
-                ("{'format': 1, 'steps': [" + String.join(",\n", steps) + "]}")
-                        .replace('\'', '"')
-                        .replace('`', '\''));
-    }
-
     private static double run(Path data, Case timed) throws IOException, InterruptedException {
-        return seconds(data, PINTAIL, "run", project(data, timed).toString());
+        return seconds(data, PINTAIL, "run", timed.project(data).toString());
     }
 
     private static double direct(Path data, Case timed) throws IOException, InterruptedException {
-        String views = !timed.input.endsWith(".csv")
+        String views = !timed.input().endsWith(".csv")
                 ? ""
-                : "CREATE VIEW t AS FROM read_csv('" + timed.input + "', all_varchar = true);"
-                        + (timed.steps.contains("NUMBERS")
+                : "CREATE VIEW t AS FROM read_csv('" + timed.input() + "', all_varchar = true);"
+                        + (timed.steps().contains("NUMBERS")
                                 ? "CREATE VIEW n AS SELECT * REPLACE (Clicks::BIGINT AS Clicks, Cost::DECIMAL(18, 2) AS Cost) FROM t;"
                                 : "");
-        int last = timed.sql.lastIndexOf(';') + 1;
+        int last = timed.sql().lastIndexOf(';') + 1;
         return script(
                 data,
                 views
-                        + (timed.name.startsWith("write")
-                                ? timed.sql
-                                : timed.sql.substring(0, last) + "COPY (" + timed.sql.substring(last)
-                                        + ") TO 'out/o.csv'"));
+                        + (timed.writes()
+                                ? timed.sql()
+                                : timed.sql().substring(0, last) + "COPY ("
+                                        + timed.sql().substring(last) + ") TO 'out/o.csv'"));
     }
 
     private static double script(Path data, String sql) throws IOException, InterruptedException {
@@ -182,8 +141,9 @@ public final class Benchmark {
     private static void startUp() throws IOException, InterruptedException, SQLException {
         Path data = BenchData.folder(10);
         System.out.println("\n| On ten rows | Seconds | Against opening DuckDB |\n|---|---|---|");
-        for (Case each : cases()) {
-            if (Set.of("copy", "aggregate", "select").contains(each.name) && each.group.equals("steps")) {
+        for (Case each : Case.all()) {
+            if (Set.of("copy", "aggregate", "select").contains(each.name())
+                    && each.group().equals("steps")) {
                 List<Double> ours = new ArrayList<>();
                 List<Double> theirs = new ArrayList<>();
                 for (int i = 0; i < 7; i++) {
@@ -192,17 +152,13 @@ public final class Benchmark {
                 }
                 Stream.of(ours, theirs).forEach(Collections::sort);
                 System.out.printf(
-                        Locale.ROOT, "| %s | %.2f | %.1f |%n", each.name, ours.get(3), ours.get(3) / theirs.get(3));
+                        Locale.ROOT, "| %s | %.2f | %.1f |%n", each.name(), ours.get(3), ours.get(3) / theirs.get(3));
             }
         }
     }
 
     private static void exports(Path data) throws IOException, InterruptedException {
-        Case aggregate = cases().stream()
-                .filter(each -> each.name.equals("aggregate"))
-                .findFirst()
-                .orElseThrow();
-        String project = project(data, aggregate).toString();
+        String project = Case.named("steps: aggregate").project(data).toString();
         System.out.println("\n| Exports of the aggregate | Seconds to export | Seconds to run |\n|---|---|---|");
         for (String target : List.of("duckdb", "spark", "bundle")) {
             double export = seconds(

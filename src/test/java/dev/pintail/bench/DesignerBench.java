@@ -34,7 +34,7 @@ import org.fxmisc.richtext.CodeArea;
 
 /**
  * Times the designer's real window, and prints a Markdown table. It needs a display. Its argument is a folder that holds
- * ads.csv, products.csv and rates.csv; further ones choose among start, edits, chain, spend, join, scroll and drag.
+ * ads.csv, products.csv and rates.csv; further ones choose among start, edits, chain, spend, join, scroll, drag and cases.
  */
 public final class DesignerBench {
     private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
@@ -109,6 +109,9 @@ public final class DesignerBench {
         }
         if (wanted.test("drag")) {
             drag();
+        }
+        if (wanted.test("cases")) {
+            new CasesInDesigner(data, designer, scene).measure(Benchmark.ONLY);
         }
     }
 

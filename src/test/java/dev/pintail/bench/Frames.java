@@ -12,7 +12,7 @@ import javafx.scene.shape.Rectangle;
 
 /** Drives a scene from another thread, and times its frames up to the last pixel. */
 final class Frames {
-    private static final int PATIENCE_SECONDS = 120;
+    private static final int PATIENCE_SECONDS = 600;
 
     private final Scene scene;
 

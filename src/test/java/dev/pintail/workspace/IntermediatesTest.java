@@ -140,6 +140,30 @@ class IntermediatesTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'type': 'distinct', 'keys': ['Name', 'Key']",
+                "'type': 'distinct', 'keys': ['Name', 'Key'], 'keep': 'last'",
+                "'type': 'distinct', 'keys': ['Name', 'Key'], 'count': 'n'",
+                "'type': 'distinct', 'keys': ['Clicks', 'Day']",
+                "'type': 'filldown', 'fields': ['Name']",
+                "'type': 'sumup', 'fields': ['Clicks'], 'keys': ['Key']",
+                "'type': 'window', 'function': 'rank', 'field': 'n', 'keys': ['Key'], 'by': [{'field': 'Day'}]",
+                "'type': 'window', 'function': 'share', 'source': 'Clicks', 'field': 'n'"
+            })
+    void theFirstRowsOfAWindowAreThoseOfTheWholeResult(String step) {
+        Sandbox sandbox = large();
+        for (int before : List.of(4, 5)) {
+            Document document = chain(sandbox, List.of(EDITS.get(before).replace('#', '1'), step));
+            View view = workspace
+                    .study(document, new Control())
+                    .view(Port.main("s1"))
+                    .orElseThrow();
+            assertThat(view.page(0, 300)).hasSize(300).isEqualTo(view.scatteredPage(300));
+        }
+    }
+
     @Test
     void theFirstGroupsAreThoseOfTheWholeResult() {
         Sandbox sandbox = large();

@@ -38,21 +38,46 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
     /** @param advice what settles the order of day and month */
     static DateForm settle(
             Lowering step, Table table, Field field, Optional<Boolean> given, UnaryOperator<Diagnostic> advice) {
-        Block first = new Block();
-        Column cell = first.define("text", Exprs.asText(field.column()));
-        Column quick = first.define("day", DateText.usual(first, cell));
-        Table odd = step.probe()
-                .sample(table)
-                .compute(first)
+        Table rows = step.probe().sample(table);
+        return Probe.start(rows)
+                .flatMap(start -> {
+                    try {
+                        return Optional.of(of(step, start, field, given, advice));
+                    } catch (DiagnosticException unsettled) {
+                        return Optional.empty();
+                    }
+                })
+                .filter(form -> isEmpty(step, form.odd(rows, field)))
+                .orElseGet(() -> of(step, rows, field, given, advice));
+    }
+
+    /** The different values that this form cannot read quickly. */
+    private Table odd(Table rows, Field field) {
+        Block block = new Block();
+        Column cell = block.define("text", Exprs.asText(field.column()));
+        Column quick = block.define("day", quick(block, cell, "UTC"));
+        return rows.compute(block)
                 .filter(Exprs.isNull(quick))
                 .aggregate(List.of(new Field("text", cell)), List.of(), true)
                 .filter(Exprs.not(NumberText.isNoValue(cell)));
+    }
+
+    private static boolean isEmpty(Lowering step, Table values) {
+        return step.probe()
+                .rows(values.withOrder(new RowOrder(List.of(), true)).head(1).query())
+                .isEmpty();
+    }
+
+    private static DateForm of(
+            Lowering step, Table rows, Field field, Optional<Boolean> given, UnaryOperator<Diagnostic> advice) {
+        DateForm usual =
+                new DateForm(given, given.isPresent(), false, !step.probe().isForExport(), List.of());
+        Table odd = usual.odd(rows, field);
         // Nearly always there is none, and the next query takes long to plan.
-        if (step.probe()
-                .rows(odd.withOrder(new RowOrder(List.of(), true)).head(1).query())
-                .isEmpty()) {
-            return new DateForm(given, given.isPresent(), false, !step.probe().isForExport(), List.of());
+        if (isEmpty(step, odd)) {
+            return usual;
         }
+        Column cell = odd.schema().columns().get(0);
         Block block = new Block();
         DateText text = new DateText(block, cell);
         Expr dayFirst = text.day(true);
@@ -118,27 +143,25 @@ record DateForm(Optional<Boolean> dayFirst, boolean given, boolean hasTime, bool
     Expr convert(Row row, Field field, String zone) {
         Block block = row.block();
         Expr cell = block.let(Exprs.asText(field.column()));
-        Expr day = DateText.usual(block, cell);
-        Expr quick = spellings.isEmpty()
-                ? day
-                : block.let(
-                        "time",
-                        Exprs.cast(
-                                Exprs.when(
-                                        Exprs.isNull(day),
-                                        Exprs.cases(
-                                                spellings.stream()
-                                                        .map(spelling -> spelling.read(cell, zone))
-                                                        .toList(),
-                                                Exprs.NONE),
-                                        day),
-                                hasTime ? Type.TIMESTAMP : Type.DATE));
+        Expr quick = quick(block, cell, zone);
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(cell)), false));
         if (usual) {
             row.surprisedIf(odd, Cells.about(field, cell, "is not as plain a date as the column had."));
             return quick;
         }
         return Exprs.when(odd, block.branch(odd, () -> unusual(row, field, cell, zone)), quick);
+    }
+
+    /** None for a cell that has none of the usual spellings, nor of its own. */
+    private Expr quick(Block block, Expr cell, String zone) {
+        Expr day = DateText.usual(block, cell);
+        Expr spelt = Exprs.cases(
+                spellings.stream().map(spelling -> spelling.read(cell, zone)).toList(), Exprs.NONE);
+        return spellings.isEmpty()
+                ? day
+                : block.let(
+                        "time",
+                        Exprs.cast(Exprs.when(Exprs.isNull(day), spelt, day), hasTime ? Type.TIMESTAMP : Type.DATE));
     }
 
     private Expr unusual(Row row, Field field, Expr cell, String zone) {

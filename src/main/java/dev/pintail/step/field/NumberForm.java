@@ -20,9 +20,8 @@ import java.util.function.Function;
  * @param basis what the mark rests on
  * @param typeGiven whether the user chose the type, so that a value which does not fit fails its row
  * @param currency the one sign that its values have, or ""
- * @param simple whether all values are simple or empty, so that the long way of reading a number may be left out
  */
-record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String currency, boolean simple) {
+record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String currency, Spelling spelling) {
     private static final int PERCENTAGE_DIGITS = 8;
 
     enum Basis {
@@ -30,6 +29,15 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
         FOUND,
         /** No value has a mark. */
         NOT_NEEDED
+    }
+
+    /** How far the values stray from plain digits, and so which ways of reading them may be left out. */
+    enum Spelling {
+        /** Every row is known to be empty, or to have digits with at most a minus and a point. */
+        PLAIN,
+        /** All values that have been seen are simple or stand for none. */
+        SIMPLE,
+        ANY
     }
 
     static char opposite(char mark) {
@@ -62,15 +70,18 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
                 List.of(
                         new Expr.When(Op.REGEX_FULL_MATCH.of(text, plain), text),
                         new Expr.When(
-                                usual.equals(plain) ? Exprs.FALSE : Op.REGEX_FULL_MATCH.of(text, usual),
+                                usual.equals(plain) || spelling == Spelling.PLAIN
+                                        ? Exprs.FALSE
+                                        : Op.REGEX_FULL_MATCH.of(text, usual),
                                 mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", ".")),
                         percentage(text, scale)),
                 Exprs.NONE);
         PlainNumber usualForm = new PlainNumber(mark, whole, scale, basis != Basis.NOT_NEEDED);
         Expr exact = Exprs.cast(spelt, type);
         Expr quick = block.let(field.name(), currency.isEmpty() ? usualForm.shortcut(text, exact) : exact);
-        Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(NumberText.isNoValue(text)), false));
-        if (simple) {
+        Expr noValue = spelling == Spelling.PLAIN ? Op.EQUAL.of(text, "") : NumberText.isNoValue(text);
+        Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(noValue), false));
+        if (spelling != Spelling.ANY) {
             row.surprisedIf(odd, Cells.about(field, text, "is not as plain a number as the column had."));
             return quick;
         }
@@ -78,7 +89,7 @@ record NumberForm(char mark, Basis basis, Type type, boolean typeGiven, String c
     }
 
     private Expr.When percentage(Expr text, int scale) {
-        if (simple
+        if (spelling != Spelling.ANY
                 || !type.is(Type.Kind.DECIMAL)
                 || type.scale() < 2
                 || type.scale() > PERCENTAGE_DIGITS

@@ -5,11 +5,10 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Probe;
-import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Lowering;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,20 +31,21 @@ final class NumberSurvey {
 
     Map<Field, NumberForm> settle(List<Field> fields) {
         Table rows = step.probe().sample(step.input());
-        // On all the rows of a large file, a query that may settle nothing would cost more than it saves.
-        boolean quick = (Rels.bytes(rows.rel()) <= Probe.SMALL_BYTES || Rels.isCutShort(rows.rel()))
-                && !fields.isEmpty()
-                && fields.stream().noneMatch(field -> field.type().isNumber())
-                && step.find(ConvertNumbers.DECIMAL).isEmpty()
-                && step.find(ConvertNumbers.TYPE_OPTION).isEmpty()
-                && !step.probe().isForExport();
-        return (quick ? PlainColumns.forms(step.probe(), rows, fields) : Optional.<Map<Field, NumberForm>>empty())
-                .orElseGet(() -> fromEvidence(rows, fields));
-    }
-
-    private Map<Field, NumberForm> fromEvidence(Table rows, List<Field> fields) {
+        boolean told = step.find(ConvertNumbers.DECIMAL).isPresent()
+                || step.find(ConvertNumbers.TYPE_OPTION).isPresent();
+        Map<Field, NumberForm> known =
+                told || fields.stream().anyMatch(field -> field.type().isNumber())
+                        ? Map.of()
+                        : PlainColumns.forms(step.probe(), rows, fields);
         Map<Field, NumberForm> forms = new LinkedHashMap<>();
-        NumberEvidence.gather(step.probe(), rows, fields).forEach(column -> forms.put(column.field(), form(column)));
+        Iterator<NumberEvidence> others = NumberEvidence.gather(
+                        step.probe(),
+                        rows,
+                        fields.stream()
+                                .filter(field -> !known.containsKey(field))
+                                .toList())
+                .iterator();
+        fields.forEach(field -> forms.put(field, known.containsKey(field) ? known.get(field) : form(others.next())));
         return forms;
     }
 
@@ -73,7 +73,7 @@ final class NumberSurvey {
                 type(column.field(), reading),
                 typeGiven,
                 String.join("", currencies),
-                simple);
+                simple ? NumberForm.Spelling.SIMPLE : NumberForm.Spelling.ANY);
     }
 
     private Optional<Character> findMark(NumberEvidence column) {

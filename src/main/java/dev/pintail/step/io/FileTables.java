@@ -66,7 +66,7 @@ final class FileTables {
     /** @param facts further metadata */
     Table read(Content content, Map<String, @Nullable Object> facts) {
         Part part = switch (content.format()) {
-            case CSV, TSV -> GridTable.delimited(step, content, reading);
+            case CSV, TSV -> DelimitedTable.read(step, content, reading);
             case WORKBOOK -> GridTable.sheet(step, content, reading);
             case JSON, NDJSON -> JsonTable.read(step, content, reading);
             case PARQUET -> ParquetTable.read(step, content);

@@ -14,6 +14,7 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
@@ -61,11 +62,19 @@ final class LaterData {
             }
             unnamedAtAnEnd(step, again.get(), file);
         }
+        Map<String, Measure> counts = new LinkedHashMap<>();
+        kinds.forEach((kind, condition) ->
+                counts.put(kind, Measure.of("rows", Measure.Fold.COUNT).where(condition)));
+        Probe.Facts found = step.probe()
+                .facts(
+                        table.aggregate(List.of(), List.copyOf(counts.values()), true),
+                        counts.values().stream().map(Measure::column).toList())
+                .get(0);
         Row row = step.row(table);
-        kinds.forEach((kind, condition) -> {
-            if (!occurs(step, table.filter(condition))) {
+        counts.forEach((kind, rows) -> {
+            if (found.whole(rows.column()) == 0) {
                 row.surprisedIf(
-                        condition,
+                        rows.filter(),
                         Exprs.concat(
                                 Words.quote(file.content().shown()) + " has " + kind + ": ", Exprs.shown(first), "."));
             }

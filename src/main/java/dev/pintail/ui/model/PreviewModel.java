@@ -38,7 +38,10 @@ import javafx.collections.ObservableMap;
 
 /** Follows the project and the selection in the background. Each edit cancels the work on the one before. */
 public final class PreviewModel implements AutoCloseable {
+    /** After a glance, all rows wait so long: for it to be painted, or for the next keystroke. */
     private static final int PAINT_MILLIS = 40;
+
+    private static final int KEYSTROKE_MILLIS = 200;
 
     private final ProjectModel model;
     private final Intermediates previews;
@@ -70,7 +73,12 @@ public final class PreviewModel implements AutoCloseable {
     public record Topic(int revision, Optional<Port> port) {}
 
     private record Request(
-            Document document, Optional<Port> port, Focus focus, Optional<String> pinned, Control control) {}
+            Document document,
+            Optional<Port> port,
+            Focus focus,
+            Optional<String> pinned,
+            boolean typed,
+            Control control) {}
 
     public PreviewModel(ProjectModel model, Workspace workspace, Background background) {
         this.model = model;
@@ -219,8 +227,13 @@ public final class PreviewModel implements AutoCloseable {
     public void refresh() {
         control.cancel();
         control = new Control();
-        Request request =
-                new Request(model.document(), model.selectionProperty().get(), focus.get(), pinned.get(), control);
+        Request request = new Request(
+                model.document(),
+                model.selectionProperty().get(),
+                focus.get(),
+                pinned.get(),
+                model.isAmidGesture(),
+                control);
         subject.set(Optional.empty());
         if (request.port.isEmpty()) {
             look.set(Optional.empty());
@@ -239,9 +252,7 @@ public final class PreviewModel implements AutoCloseable {
         List<String> ids = document.project().ids();
         Preview glance = previews.glance(document, current).allowing(agreed::contains);
         show(glance, request);
-        // The rows are painted first, and the next keystroke may make the rest needless.
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAINT_MILLIS));
-        current.stopIfCancelled();
+        pause(PAINT_MILLIS, current);
         // What all the rows said of a step stands until they have been asked again, so that its mark does not flicker.
         Status planned = status(glance, ids, List.of());
         background.publish(current, () -> {
@@ -254,6 +265,7 @@ public final class PreviewModel implements AutoCloseable {
                     planned.waiting));
             refused.set(glance.refused());
         });
+        pause(request.typed ? KEYSTROKE_MILLIS : 0, current);
         current.report("Checking all rows", -1);
         Function<UnaryOperator<Project>, Preview> variant =
                 edit -> previews.study(document.with(edit.apply(document.project())), current)
@@ -291,6 +303,11 @@ public final class PreviewModel implements AutoCloseable {
         current.report("Preparing for edits", -1);
         request.port.ifPresent(port -> study.keepInputs(port.step()));
         background.publish(current, () -> busy.set(false));
+    }
+
+    private static void pause(int millis, Control control) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+        control.stopIfCancelled();
     }
 
     private Optional<Look> show(Preview preview, Request request) {

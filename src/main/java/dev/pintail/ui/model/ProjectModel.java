@@ -41,6 +41,7 @@ public final class ProjectModel {
     private History history = new History(Project.EMPTY);
     private Project saved = Project.EMPTY;
     private boolean hasFile;
+    private boolean amidGesture;
 
     private static Document untitled() {
         return new Document(Project.EMPTY, Path.of(UNTITLED));
@@ -287,7 +288,17 @@ public final class ProjectModel {
 
     void edit(Project edited, @Nullable String gesture) {
         history.record(edited, gesture);
-        publish(document().with(history.present()));
+        amidGesture = gesture != null;
+        try {
+            publish(document().with(history.present()));
+        } finally {
+            amidGesture = false;
+        }
+    }
+
+    /** For a listener: whether the change is one of many, as a keystroke is. */
+    boolean isAmidGesture() {
+        return amidGesture;
     }
 
     private void publish(Document current) {

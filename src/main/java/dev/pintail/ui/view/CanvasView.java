@@ -11,6 +11,7 @@ import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Wire;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -152,9 +153,14 @@ final class CanvasView extends Viewport {
     }
 
     private void rebuild(Project project) {
-        Set<Step> steps = Set.copyOf(project.steps());
+        Map<String, Step> steps = new HashMap<>();
+        project.steps().forEach(step -> steps.putIfAbsent(step.id(), step));
         Set<Node> gone = new HashSet<>();
-        nodes.values().removeIf(node -> !steps.contains(node.step()) && gone.add(node));
+        nodes.values()
+                .removeIf(node -> Optional.ofNullable(steps.get(node.step().id()))
+                                .filter(node::become)
+                                .isEmpty()
+                        && gone.add(node));
         List<Wire> current = Graph.wires(project);
         Set<Wire> kept = Set.copyOf(current);
         wires.entrySet().removeIf(wire -> !kept.contains(wire.getKey()) && gone.add(wire.getValue()));

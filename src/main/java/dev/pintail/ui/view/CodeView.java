@@ -76,7 +76,10 @@ final class CodeView extends CodeArea {
                     (below, above) ->
                             Stream.concat(below.stream(), above.stream()).toList());
         }
-        setStyleSpans(0, spans);
+        // Any styling makes the paragraph's nodes anew.
+        if (!spans.equals(getStyleSpans(0, getLength()))) {
+            setStyleSpans(0, spans);
+        }
     }
 
     private StyleSpans<Collection<String>> spans(List<Syntax.Token> tokens) {

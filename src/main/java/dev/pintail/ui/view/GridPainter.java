@@ -17,9 +17,7 @@ import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 import java.util.regex.Pattern;
 import javafx.beans.InvalidationListener;
-import javafx.geometry.VPos;
 import javafx.scene.Node;
-import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Paint;
 import javafx.scene.shape.Rectangle;
 import javafx.scene.text.Font;
@@ -89,11 +87,11 @@ final class GridPainter {
 
     private record Span(double left, double right) {}
 
-    private final GraphicsContext pen;
+    private final Sketch sketch;
     private final Map<Role, Rectangle> swatches = new EnumMap<>(Role.class);
 
-    GridPainter(GraphicsContext pen) {
-        this.pen = pen;
+    GridPainter(Sketch sketch) {
+        this.sketch = sketch;
     }
 
     List<Node> swatches(InvalidationListener onChange) {
@@ -144,16 +142,12 @@ final class GridPainter {
         return padded ? OUTER_SPACE.matcher(text).replaceAll("·") : text;
     }
 
-    void clear() {
-        pen.clearRect(0, 0, pen.getCanvas().getWidth(), pen.getCanvas().getHeight());
-    }
-
     void paint(Frame frame, GridColumns columns, double scrolled) {
-        double width = pen.getCanvas().getWidth();
+        double width = sketch.width();
         double bottom = HEADER + frame.lines.size() * ROW;
         double gutter = gutter(frame.rows.rowCount());
         double x = Math.round(gutter - scrolled);
-        pen.setTextBaseline(VPos.CENTER);
+
         fill(Role.PAPER, 0, HEADER, Math.min(width, x + columns.total()), bottom - HEADER);
         for (int column = 0; column < columns.fields().size() && x < width; column++) {
             Span span = new Span(x, x + columns.width(column));
@@ -176,8 +170,14 @@ final class GridPainter {
             fill(Role.RULE, 0, y + ROW - 1, x, 1);
             write(Words.number(frame.top + row + 1), SMALL, Role.FAINT, true, new Span(0, gutter), y + ROW / 2);
             if (state == Line.State.ADDED || state == Line.State.REMOVED) {
-                pen.setTextAlign(TextAlignment.LEFT);
-                pen.fillText(state == Line.State.ADDED ? "+" : "−", 1, y + ROW / 2);
+                sketch.write(
+                        state == Line.State.ADDED ? "+" : "−",
+                        SMALL,
+                        colour(Role.FAINT),
+                        TextAlignment.LEFT,
+                        1,
+                        y + ROW / 2,
+                        gutter);
             }
         }
     }
@@ -196,8 +196,7 @@ final class GridPainter {
                 12);
         write(field.type().label(), SMALL, Role.FAINT, false, span, 31);
         if (frame.withMenus) {
-            pen.fillPolygon(
-                    new double[] {span.right - 14, span.right - 6, span.right - 10}, new double[] {10, 10, 15}, 3);
+            sketch.arrow(colour(Role.FAINT), span.right - 10, 10);
         }
         frame.profile
                 .apply(field)
@@ -269,9 +268,7 @@ final class GridPainter {
         frame.selection.filter(range -> range.contains(frame.top + row, column)).ifPresent(range -> {
             fill(Role.SELECTED, span.left, y, width, ROW);
             if (range.row() == frame.top + row && range.column() == column) {
-                pen.setStroke(colour(Role.CURSOR));
-                pen.setLineWidth(2);
-                pen.strokeRect(span.left + 1, y + 1, width - 3, ROW - 3);
+                sketch.outline(colour(Role.CURSOR), span.left + 1, y + 1, width - 3, ROW - 3, 2);
             }
         });
     }
@@ -281,16 +278,18 @@ final class GridPainter {
         int room = (int) Math.max(1, (width - 2 * PADDING + 4) / (font.equals(SMALL) ? 6 : LETTER));
         // Cut with a mark, so that a part of a number is never taken for the whole.
         String shown = text.length() > room ? text.substring(0, room - 1) + "…" : text;
-        pen.setFont(font);
-        pen.setFill(colour(role));
-        pen.setTextAlign(toTheRight ? TextAlignment.RIGHT : TextAlignment.LEFT);
-        pen.fillText(
-                shown, toTheRight ? span.right - PADDING : span.left + PADDING, y, Math.max(1, width - PADDING - 2));
+        sketch.write(
+                shown,
+                font,
+                colour(role),
+                toTheRight ? TextAlignment.RIGHT : TextAlignment.LEFT,
+                toTheRight ? span.right - PADDING : span.left + PADDING,
+                y,
+                Math.max(1, width - PADDING - 2));
     }
 
     private void fill(Role role, double x, double y, double width, double height) {
-        pen.setFill(colour(role));
-        pen.fillRect(x, y, width, height);
+        sketch.fill(colour(role), x, y, width, height);
     }
 
     private Paint colour(Role role) {

@@ -32,7 +32,8 @@ final class GridView extends Region {
 
     final GridColumns columns = new GridColumns();
     private final Canvas canvas = new Canvas();
-    private final GridPainter painter = new GridPainter(canvas.getGraphicsContext2D());
+    private final Sketch sketch = new Sketch(canvas.getGraphicsContext2D());
+    private final GridPainter painter = new GridPainter(sketch);
     private final ScrollBar down = new ScrollBar();
     private final ScrollBar across = new ScrollBar();
     private final InvalidationListener redraw = changed -> requestLayout();
@@ -224,9 +225,10 @@ final class GridView extends Region {
         range(across, widthInView() + edgeFrom(columns.total() - widthInView()), widthInView());
         toReveal.ifPresent(this::reveal);
         toReveal = OptionalInt.empty();
-        painter.clear();
+
         painted = List.of();
         model.ifPresent(this::paint);
+        sketch.show();
     }
 
     private void paint(GridModel rows) {

@@ -10,6 +10,7 @@ import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.model.Palette;
 import dev.pintail.workspace.Graph;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,9 +43,10 @@ final class NodeView extends Group {
     private static final double SOCKET_RADIUS = 5;
     private static final double GRIP_RADIUS = 8;
 
-    private final Step step;
+    private Step step;
     private final VBox card;
     private final FontIcon mark = Controls.styled(new FontIcon(), "mark");
+    private final Label summary = Controls.label("", "summary");
     private Optional<Tooltip> problems = Optional.empty();
     private final Map<String, Node> inputs = new LinkedHashMap<>();
     private final Map<String, Node> ports = new LinkedHashMap<>();
@@ -53,11 +55,9 @@ final class NodeView extends Group {
 
     NodeView(Step step) {
         this.step = step;
-        Optional<StepType> type = Steps.named(step.type());
         getStyleClass().add("step");
         setId("step-" + step.id());
-        setAccessibleText(
-                step.id() + ", " + type.map(StepType::title).orElse(step.type()) + ", " + Palette.summary(step));
+        describe();
         card = Controls.styled(new VBox(), "card");
         List<String> inputNames = Graph.inputs(step);
         List<String> portNames = Graph.ports(step);
@@ -78,6 +78,30 @@ final class NodeView extends Group {
         Controls.setShown(mark, false);
     }
 
+    private void describe() {
+        summary.setText(Palette.summary(step));
+        setAccessibleText(step.id() + ", "
+                + Steps.named(step.type()).map(StepType::title).orElse(step.type()) + ", " + summary.getText());
+    }
+
+    /** Shows another version of its step, unless that needs another card. Styling a new one would delay each keystroke. */
+    boolean become(Step edited) {
+        if (!edited.equals(step) && shape(edited).equals(shape(step))) {
+            step = edited;
+            describe();
+        }
+        return edited.equals(step);
+    }
+
+    private static List<@Nullable Object> shape(Step step) {
+        return Arrays.asList(
+                step.type(),
+                Graph.inputs(step),
+                Graph.ports(step),
+                step.options().get(StepType.NOTE.name()),
+                step.options().get(StepType.DISABLED.name()));
+    }
+
     /** Gives the card its text and sockets. That waits until it is in view, since each frame goes through all nodes. */
     void furnish() {
         if (card.getChildren().isEmpty()) {
@@ -92,7 +116,7 @@ final class NodeView extends Group {
                             Controls.styled(new HBox(icon, title), "heading"),
                             Controls.styled(
                                     new HBox(mark, Controls.label(Words.oneLine(step.id()), "name")), "heading"),
-                            Controls.label(Palette.summary(step), "summary"));
+                            summary);
         }
     }
 

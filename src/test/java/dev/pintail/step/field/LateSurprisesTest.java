@@ -6,6 +6,7 @@ import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
 import dev.pintail.step.Tables;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,6 +23,8 @@ class LateSurprisesTest {
             2026-03-04 | 2026-03-04 10:30 | 'convertdates', 'fields': ['v']  | {'v': '2026-03-04T00:00:00'}
             03/04/2026 | 03/14/2026       | 'convertdates', 'fields': ['v']  | {'v': '2026-03-04'}
             03/03/2026 | 14/03/2026       | 'convertdates', 'fields': ['v']  | {'v': '2026-03-03'}
+            13/04/2026 | 13/04/2026 10:30 | 'convertdates', 'fields': ['v']  | {'v': '2026-04-13T00:00:00'}
+            1.5        | 1.2345           | 'convertnumbers', 'fields': ['v'] | {'v': 1.5000}
             {'b': 1}   | {'a': 2}         | 'unpackdict', 'field': 'v'       | {'a': null, 'b': 1}
             [1]        | [1.5]            | 'unpacklist', 'field': 'v'       | {'v': 1.0}
             """)
@@ -40,5 +43,17 @@ class LateSurprisesTest {
                 .first()
                 .extracting(Json::oneLine)
                 .isEqualTo(Tables.json(first));
+    }
+
+    @Test
+    void aLateDateOfTheOtherOrderIsAnError() {
+        Sandbox sandbox = new Sandbox(folder)
+                .lines(
+                        "a.csv",
+                        "v,pad",
+                        ROWS,
+                        row -> (row < ROWS - 1 ? "13/04/2026," : "04/13/2026,") + "x".repeat(30));
+        assertThat(sandbox.failure(1, Tables.json("{'type': 'read', 'path': 'a.csv'}, {'type': 'convertdates', 'fields': ['v'], 'errors': 'ignore'}")))
+                .contains("holds both");
     }
 }
