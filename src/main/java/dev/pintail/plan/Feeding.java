@@ -170,7 +170,11 @@ public record Feeding(
                 visit(join.left(), allRead || isUnchecked(join.left()) ? below : ORDERED);
                 visit(join.right(), isUnchecked(join.right()) ? 0 : ORDERED);
             } else if (rel instanceof Rel.Limit limit) {
-                visit(limit.input(), !limit.order().isEmpty() && isUnchecked(limit.input()) ? 0 : ORDERED);
+                visit(
+                        limit.input(),
+                        !limit.order().isEmpty() && (limit.rows() == Rel.Limit.ALL || isUnchecked(limit.input()))
+                                ? 0
+                                : ORDERED);
             } else if (rel instanceof Rel.Window window
                     && !live.measures(rel, window.measures()).isEmpty()) {
                 visit(window.input(), window.numbersRowsAsTheyCome() ? ORDERED : 0);

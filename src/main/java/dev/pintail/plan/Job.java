@@ -85,4 +85,23 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
     public Job indexed(boolean uniqueKeys, Function<Query, List<List<@Nullable Object>>> engine) {
         return OrderedLookups.apply(OncePerValue.apply(this, new Repeats(engine)), uniqueKeys);
     }
+
+    /** The same job, with delimited text sorted before its cells are spelt. The sort then holds a key once, not twice. */
+    public Job sortedFirst() {
+        return new Job(outputs.stream().map(Job::sortedFirst).toList(), deadEnds);
+    }
+
+    private static Output sortedFirst(Output output) {
+        Table table = output.table();
+        List<SortKey> keys = table.order().needed();
+        boolean pays = output.format() instanceof Output.Csv
+                && !output.isHeld()
+                && keys.stream().anyMatch(key -> key.column().type().is(Type.Kind.TEXT))
+                && Rels.bytes(table.rel()) > Probe.SMALL_BYTES;
+        return pays
+                ? output.of(table.withRel(FormulaGuard.beneath(
+                                table.rel(), rel -> new Rel.Limit(table.step(), rel, keys, Rel.Limit.ALL)))
+                        .withOrder(new RowOrder(keys, true)))
+                : output;
+    }
 }

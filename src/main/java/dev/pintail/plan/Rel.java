@@ -196,6 +196,9 @@ public sealed interface Rel {
 
     /** @param order empty if the input streams in order */
     record Limit(String step, Rel input, List<SortKey> order, long rows) implements Unary {
+        /** As the number of rows, it makes the node a plain sort. */
+        public static final long ALL = Long.MAX_VALUE;
+
         @Override
         public Rel over(Rel changed) {
             return new Limit(step, changed, order, rows);

@@ -101,6 +101,14 @@ final class RelPrinter {
             statements.requireUserSql();
             return UserSql.relation(
                     sql, sql.inputs().stream().map(this::checked).toList(), relations);
+        } else if (rel instanceof Rel.Limit sort && sort.rows() == Rel.Limit.ALL) {
+            Relation input = print(sort.input());
+            ExprPrinter exprs = input.exprs(dialect);
+            Column gate = input.gate();
+            return finish(
+                    rel,
+                    select(rel, input, live.of(rel)).withoutGate(),
+                    (gate == null ? "" : "\nWHERE " + exprs.print(gate)) + exprs.orderBy(sort.order()));
         } else if (rel instanceof Rel.Limit limit) {
             Relation input = checked(limit.input());
             return finish(

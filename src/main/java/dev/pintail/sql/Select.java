@@ -54,6 +54,13 @@ final class Select {
         return this;
     }
 
+    /** For one that has read the gate of every row. */
+    Select withoutGate() {
+        kept.remove(gate);
+        gate = null;
+        return this;
+    }
+
     Select gate(String name, String value) {
         kept.remove(gate);
         gate = Column.root(name, Type.BOOLEAN);

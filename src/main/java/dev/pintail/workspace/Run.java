@@ -111,7 +111,10 @@ final class Run {
         while (true) {
             try {
                 Job hopeful = hopes.contains(FormulaGuard.FOUND) ? grouped.hopingForNoFormula() : grouped;
-                return execute(hopeful.indexed(hopes.contains(OrderedLookups.REPEATED_KEY), queries::rows), loaded);
+                return execute(
+                        hopeful.indexed(hopes.contains(OrderedLookups.REPEATED_KEY), queries::rows)
+                                .sortedFirst(),
+                        loaded);
             } catch (HopeFails e) {
                 control.report("Starting again", -1);
             }

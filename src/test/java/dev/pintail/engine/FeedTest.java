@@ -60,6 +60,7 @@ class FeedTest {
                         + " {'type': 'addfieldx', 'field': 'z', 'expression': '{id} > 9'},"
                         + " {'type': 'addfieldx', 'field': 't', 'expression': 'datetime.datetime(2026, 1, 1) + datetime.timedelta(seconds={id})'}, ",
                 "{'type': 'sort', 'by': [{'field': 'key'}]}, ",
+                "{'type': 'convertnumbers', 'fields': ['id']}, {'type': 'sort', 'by': [{'field': 'a', 'descending': true}]}, ",
                 "{'type': 'distinct', 'keys': ['a']}, ",
                 "{'type': 'aggregate', 'keys': ['key'], 'rules': [{'field': 'a', 'function': 'first'}, {'field': 'b', 'function': 'last'}]}, ",
                 "{'type': 'filldown', 'fields': ['a']}, ",

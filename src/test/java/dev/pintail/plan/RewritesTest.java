@@ -101,6 +101,14 @@ class RewritesTest {
         assertThat(call.err()).contains("ZeroDivisionError", "line 150089");
     }
 
+    @Test
+    void keepAFailureBeforeASort() {
+        Sandbox.Call call = project(
+                        "{'type': 'addfieldx', 'field': 'n', 'expression': '7 // (int({i}) - 200000)'}, {'type': 'cutout', 'fields': ['n']}, {'type': 'sort', 'by': [{'field': 'name'}]}, ")
+                .call("run");
+        assertThat(call.err()).contains("ZeroDivisionError", "line 200002");
+    }
+
     /** The operations of a run that keeps a costly value of a file of this size, whose sample has so many values. */
     private static Set<Op> operations(long bytes, Op costly, long distinct) {
         Field name = new Field("name", Column.root("name", Type.TEXT));

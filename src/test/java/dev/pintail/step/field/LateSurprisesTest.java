@@ -53,7 +53,11 @@ class LateSurprisesTest {
                         "v,pad",
                         ROWS,
                         row -> (row < ROWS - 1 ? "13/04/2026," : "04/13/2026,") + "x".repeat(30));
-        assertThat(sandbox.failure(1, Tables.json("{'type': 'read', 'path': 'a.csv'}, {'type': 'convertdates', 'fields': ['v'], 'errors': 'ignore'}")))
+        assertThat(
+                        sandbox.failure(
+                                1,
+                                Tables.json(
+                                        "{'type': 'read', 'path': 'a.csv'}, {'type': 'convertdates', 'fields': ['v'], 'errors': 'ignore'}")))
                 .contains("holds both");
     }
 }
