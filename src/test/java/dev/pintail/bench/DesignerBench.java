@@ -70,8 +70,9 @@ public final class DesignerBench {
         System.out.println("| What | Time, ms | Compared with |\n|---|---:|---|");
         try {
             if (wanted.test("start")) {
-                WindowStart.Times empty = WindowStart.measure("empty", scratch);
-                WindowStart.Times full = WindowStart.measure("designer", scratch);
+                List<WindowStart.Times> times = WindowStart.measure(scratch);
+                WindowStart.Times empty = times.get(0);
+                WindowStart.Times full = times.get(1);
                 compare("The window appears", full.appears(), "an empty JavaFX window", empty.appears());
                 compare("The window has its controls", full.complete(), "an empty JavaFX window", empty.appears());
             }

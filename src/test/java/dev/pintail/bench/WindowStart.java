@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.InvalidationListener;
 import javafx.geometry.Rectangle2D;
@@ -20,35 +21,44 @@ import javafx.stage.Window;
 
 /** Times how long a new process takes to paint its window: the designer's, or an empty one. */
 public final class WindowStart {
-    private static final int STARTS = 3;
+    private static final int STARTS = 7;
 
     /** In milliseconds: until the window is there, and until it has its controls. */
     record Times(double appears, double complete) {}
 
     private WindowStart() {}
 
-    /** The median of a few starts, with this process's own options. */
-    static Times measure(String which, Path config) throws IOException, InterruptedException {
+    /** The medians of a few starts, the empty window's first. They take turns, so that the host's load weighs on both. */
+    static List<Times> measure(Path config) throws IOException, InterruptedException {
+        List<Times> empty = new ArrayList<>();
+        List<Times> full = new ArrayList<>();
+        for (int i = 0; i < STARTS; i++) {
+            empty.add(start("empty", config));
+            full.add(start("designer", config));
+        }
+        return Stream.of(empty, full)
+                .map(all -> new Times(
+                        Frames.percentile(50, STARTS, i -> all.get(i).appears),
+                        Frames.percentile(50, STARTS, i -> all.get(i).complete)))
+                .toList();
+    }
+
+    /** With this process's own options. */
+    private static Times start(String which, Path config) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
         command.add(ProcessHandle.current().info().command().orElseThrow());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), WindowStart.class.getName(), which));
-        List<Times> all = new ArrayList<>();
-        for (int i = 0; i < STARTS; i++) {
-            ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
-            builder.environment().put("PINTAIL_CONFIG", config.toString());
-            long start = System.nanoTime();
-            Process child = builder.start();
-            try (BufferedReader lines = child.inputReader(StandardCharsets.UTF_8)) {
-                all.add(new Times(timeOf("appears", lines, start), timeOf("complete", lines, start)));
-            } finally {
-                child.destroy();
-                child.waitFor();
-            }
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().put("PINTAIL_CONFIG", config.toString());
+        long start = System.nanoTime();
+        Process child = builder.start();
+        try (BufferedReader lines = child.inputReader(StandardCharsets.UTF_8)) {
+            return new Times(timeOf("appears", lines, start), timeOf("complete", lines, start));
+        } finally {
+            child.destroy();
+            child.waitFor();
         }
-        return new Times(
-                Frames.percentile(50, STARTS, i -> all.get(i).appears),
-                Frames.percentile(50, STARTS, i -> all.get(i).complete));
     }
 
     private static double timeOf(String word, BufferedReader lines, long start) {

@@ -4,8 +4,7 @@ import java.util.List;
 import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
-import javafx.scene.Group;
-import javafx.scene.Node;
+import javafx.scene.canvas.Canvas;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
@@ -19,9 +18,15 @@ final class Minimap extends Pane {
     private static final double MARGIN = 8;
 
     private final Viewport viewport;
-    private final Group steps = new Group();
+    private final Canvas steps = new Canvas(WIDTH, HEIGHT);
+    private final Sketch sketch = new Sketch(steps.getGraphicsContext2D());
+
+    /** Has no size, and takes the steps' colour from the style sheet. */
+    private final Rectangle swatch = Controls.styled(new Rectangle(), "small-step");
+
     private final Rectangle window = Controls.styled(new Rectangle(), "in-view");
     private Bounds content = new BoundingBox(0, 0, -1, -1);
+    private List<Bounds> places = List.of();
     private Transform shrink = new Affine();
 
     Minimap(Viewport viewport) {
@@ -30,7 +35,8 @@ final class Minimap extends Pane {
         setAccessibleText("Map of the project");
         setPrefSize(WIDTH, HEIGHT);
         setClip(new Rectangle(WIDTH, HEIGHT));
-        getChildren().addAll(steps, window);
+        getChildren().addAll(swatch, steps, window);
+        swatch.fillProperty().addListener((property, old, fill) -> draw());
         layoutXProperty().bind(viewport.widthProperty().subtract(WIDTH + MARGIN));
         layoutYProperty().bind(viewport.heightProperty().subtract(HEIGHT + MARGIN));
         viewport.camera.setOnTransformChanged(event -> follow());
@@ -40,34 +46,42 @@ final class Minimap extends Pane {
         setVisible(false);
     }
 
-    void show(List<Bounds> places, Bounds all) {
+    void show(List<Bounds> cards, Bounds all) {
+        places = cards;
         content = all;
         double scale = Math.min(
                 0.12, Math.min((WIDTH - 2 * MARGIN) / all.getWidth(), (HEIGHT - 2 * MARGIN) / all.getHeight()));
         shrink = new Affine(
                 scale, 0, WIDTH / 2 - scale * all.getCenterX(), 0, scale, HEIGHT / 2 - scale * all.getCenterY());
-        List<Node> shapes = steps.getChildren();
-        shapes.subList(Math.min(places.size(), shapes.size()), shapes.size()).clear();
-        for (int i = 0; i < places.size(); i++) {
-            if (i == shapes.size()) {
-                shapes.add(Controls.styled(new Rectangle(), "small-step"));
-            }
-            cover((Rectangle) shapes.get(i), places.get(i));
-        }
+        draw();
         follow();
     }
 
-    private void cover(Rectangle shape, Bounds place) {
-        Bounds small = shrink.transform(place);
-        shape.setX(small.getMinX());
-        shape.setY(small.getMinY());
-        shape.setWidth(small.getWidth());
-        shape.setHeight(small.getHeight());
+    private void draw() {
+        places.stream()
+                .map(this::small)
+                .distinct()
+                .forEach(box ->
+                        sketch.fill(swatch.getFill(), box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight()));
+        sketch.show();
+    }
+
+    /** In whole pixels, so that most frames of a drag leave the map as it is. */
+    private Bounds small(Bounds place) {
+        return new BoundingBox(
+                Math.rint(shrink.getTx() + shrink.getMxx() * place.getMinX()),
+                Math.rint(shrink.getTy() + shrink.getMyy() * place.getMinY()),
+                Math.ceil(shrink.getMxx() * place.getWidth()),
+                Math.ceil(shrink.getMyy() * place.getHeight()));
     }
 
     private void follow() {
         setVisible(!content.isEmpty() && (isPressed() || !viewport.inView().contains(content)));
-        cover(window, viewport.inView());
+        Bounds seen = small(viewport.inView());
+        window.setX(seen.getMinX());
+        window.setY(seen.getMinY());
+        window.setWidth(seen.getWidth());
+        window.setHeight(seen.getHeight());
     }
 
     private void go(MouseEvent event) {
