@@ -29,6 +29,7 @@
           <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0\0\0\0\0"/>
           <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0\0\0\0\0"/>
           <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0\0\0\0\0"/>
+          <replaceregex pattern="(?s).+" replace="\0\0\0\0\0\0"/>
         </tokenfilter>
       </filterchain>
     </loadfile>
@@ -41,8 +42,8 @@
       <jvmarg value="-XX:DumpLoadedClassList=${dist}/lib/run.classes"/>
       <arg value="run"/>
       <arg file="${training}/training.pintail"/>
-      <arg value="--report"/>
-      <arg file="${training}/report.json"/>
+      <arg value="--param"/>
+      <arg value="out=${training}/out"/>
     </java>
     <!-- Our own all go in, whichever steps a run has. -->
     <pathconvert property="own.classes" pathsep="${line.separator}" dirsep="/">

@@ -3,7 +3,6 @@ package dev.pintail.plan;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -99,7 +98,7 @@ public record Feeding(
     }
 
     private static List<Integer> sources(Table table, List<Column> cells) {
-        Map<Expr, Integer> places = new IdentityHashMap<>();
+        IdentityHashMap<Expr, Integer> places = new IdentityHashMap<>();
         cells.forEach(cell -> places.put(cell, places.size()));
         for (Rel rel : Rels.inputsFirst(List.of(table.rel()))) {
             if (rel instanceof Rel.Compute compute) {
