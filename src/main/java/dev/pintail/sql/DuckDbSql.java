@@ -57,7 +57,7 @@ public final class DuckDbSql {
             List<String> labels) {
         Set<Rel> sampled = Rels.identitySet();
         for (Rel rel : Rels.inputsFirst(List.of(query.rel()))) {
-            if (rel instanceof Rel.Limit limit && limit.order().isEmpty() && labels.isEmpty()) {
+            if (rel instanceof Rel.Limit limit && limit.order().isEmpty() && dialect.hasShortcuts()) {
                 sampled.add(limit.input());
             }
         }
