@@ -29,7 +29,7 @@ import java.util.zip.ZipException;
  */
 public record DelimitedFile(
         Content content, Reading reading, Dialect dialect, TableLayout table, boolean strict, boolean regular) {
-    private static final int FIRST_RECORDS = 500;
+    private static final int FIRST_RECORDS = 200;
     private static final int MOST_TITLES_KEPT = 1000;
     private static final int FIRST_BYTES = 1 << 18;
 

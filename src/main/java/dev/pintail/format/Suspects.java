@@ -16,6 +16,7 @@ final class Suspects {
     private static final int LONGEST_PLACEHOLDER = 4;
     private static final int ROWS_A_CALL = 1024;
     private static final int SAMPLED_IN_A_PIECE = 4;
+    private static final int PIECES_IN_SAMPLE = 16;
 
     private final DelimitedFile file;
 
@@ -26,7 +27,7 @@ final class Suspects {
     private final boolean[] plain = new boolean[256];
     private final Telltales starts;
     private final Telltales ends = new Telltales(Labels.endings(), true);
-    /** The first rows, and one from every stretch of the file. */
+    /** The first rows, and one from each of the first pieces. */
     private final Tally sample = new Tally();
 
     private final BitSet negative = new BitSet();
@@ -81,7 +82,7 @@ final class Suspects {
         int apart = Math.max(1, rows / SAMPLED_IN_A_PIECE);
         for (int row = rows - 2; row >= 0 && rowsAbove + row >= FIRST_ROWS; row -= apart) {
             String record = text(piece.startOf(row), piece.startOf(row + 1) - 1);
-            if (row == rows - 2) {
+            if (row == rows - 2 && piece.number() < PIECES_IN_SAMPLE) {
                 note(record);
             } else {
                 forSums.add(record);
