@@ -153,9 +153,9 @@ final class Heading {
         // A header within this block of lines, or the first thing of several cells after it.
         for (int later = index + 1; later < Math.min(records.size(), index + MOST_TITLES); later++) {
             Cells candidate = records.get(later);
-            if (candidate.isNames()
-                    && !candidate.isBlank()
-                    && (candidate.filled() > record.filled() || record.label().endsWith(":"))) {
+            if ((candidate.filled() > record.filled() || record.label().endsWith(":"))
+                    && candidate.isNames()
+                    && !candidate.isBlank()) {
                 List<Cells> above = records.subList(index, later).stream()
                         .filter(line -> !line.isBlank())
                         .toList();

@@ -19,20 +19,26 @@ public final class Labels {
     private static final char FIRST_CYRILLIC = '\u0400';
     private static final String RESULT = "ergebnis";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
-    private static final Pattern PLAIN =
-            Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}|(?: [-–(]| (?:for|of) all ).+)", FLAGS);
     private static final Pattern BALANCE = Pattern.compile(
             "(?:(?:opening|closing|beginning|ending|alter|neuer) )?(?:balance|kontostand|(?:anfangs|end|schluss)?saldo):?",
             FLAGS);
-    private static final Pattern QUALIFIED =
-            Pattern.compile("(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
-    private static final Pattern PARTIAL =
-            Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
-    private static final Pattern REMARK = Pattern.compile(
-            "(?:sources?|notes?|quelle|stand|hinweis|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
-                    + "|(?:report |data )?(?:generated|exported|downloaded|created|printed|erstellt|last updated)(?::| on | at | by | am | from | with | \\d).*"
-                    + "|[©*].{8,}|(?:\\(c\\)|copyright|confidential) .*|\\W*end of .*|showing (?:top|first|\\d).*|\\(?\\d+ (?:rows?|records?|row\\(s\\))\\b.*",
-            FLAGS);
+
+    /** Compiled only once a row may have such a label, which most files never do. */
+    private static final class Patterns {
+        static final Pattern PLAIN =
+                Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}|(?: [-–(]| (?:for|of) all ).+)", FLAGS);
+        static final Pattern QUALIFIED = Pattern.compile(
+                "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
+        static final Pattern PARTIAL =
+                Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
+        static final Pattern REMARK = Pattern.compile(
+                "(?:sources?|notes?|quelle|stand|hinweis|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
+                        + "|(?:report |data )?(?:generated|exported|downloaded|created|printed|erstellt|last updated)(?::| on | at | by | am | from | with | \\d).*"
+                        + "|[©*].{8,}|(?:\\(c\\)|copyright|confidential) .*|\\W*end of .*|showing (?:top|first|\\d).*|\\(?\\d+ (?:rows?|records?|row\\(s\\))\\b.*",
+                FLAGS);
+
+        private Patterns() {}
+    }
 
     /** Letters of which every label has some, to spare most rows the patterns. */
     private static final List<String> STEMS = List.of(
@@ -83,11 +89,11 @@ public final class Labels {
         for (int i = 0; i < STEM_LETTERS.length; i++) {
             if ((STEM_LETTERS[i] & ~letters) == 0
                     && label.toLowerCase(Locale.ROOT).contains(STEMS.get(i))) {
-                return QUALIFIED.matcher(label).matches()
+                return Patterns.QUALIFIED.matcher(label).matches()
                         ? Total.QUALIFIED
-                        : PLAIN.matcher(label).matches()
+                        : Patterns.PLAIN.matcher(label).matches()
                                 ? Total.PLAIN
-                                : PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
+                                : Patterns.PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
             }
         }
         return Total.NONE;
@@ -118,6 +124,6 @@ public final class Labels {
     }
 
     static boolean isRemark(String text) {
-        return REMARK.matcher(text).matches();
+        return Patterns.REMARK.matcher(text).matches();
     }
 }

@@ -1,12 +1,12 @@
 package dev.pintail.plan;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,9 +125,13 @@ public sealed interface Expr
     record Case(List<When> whens, Expr otherwise, Type type) implements Expr {
         @Override
         public List<Expr> children() {
-            return Stream.concat(
-                            whens.stream().flatMap(when -> Stream.of(when.condition, when.value)), Stream.of(otherwise))
-                    .toList();
+            List<Expr> all = new ArrayList<>();
+            for (When when : whens) {
+                all.add(when.condition);
+                all.add(when.value);
+            }
+            all.add(otherwise);
+            return all;
         }
 
         @Override

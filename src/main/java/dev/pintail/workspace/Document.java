@@ -83,7 +83,7 @@ public record Document(Project project, Path file) {
     /** With parameters set as the command line sets them. A value takes the type of the one that it replaces. */
     public Document withParameters(Map<String, String> given) {
         Map<String, @Nullable Object> values = project.parameters();
-        String stored = given.isEmpty() ? "" : text();
+        String stored = values.keySet().containsAll(given.keySet()) ? "" : text();
         given.forEach((name, text) -> {
             // A misspelt name would otherwise run with the default, and give a wrong result in silence.
             boolean used = Stream.of("${" + name + "}", "'" + name + "'", '"' + name + '"', '"' + name + '\\')
