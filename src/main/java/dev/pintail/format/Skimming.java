@@ -4,16 +4,16 @@ import dev.pintail.diagnostic.Receipt;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The skims of one large file. The first to end gives the receipt, so a run that reads by one needs no other. */
 public final class Skimming {
     private final DelimitedFile file;
     private final CompletableFuture<Optional<Receipt>> verdict = new CompletableFuture<>();
-    private final AtomicBoolean started = new AtomicBoolean();
 
     private final Optional<Path> copy;
+    private @Nullable Skim background;
 
     /**
      * @param file as its start is
@@ -62,17 +62,26 @@ public final class Skimming {
 
     /** Has the receipt found in the background, for a run that reads the file in another way. */
     public void start() {
-        if (!verdict.isDone() && !started.getAndSet(true)) {
-            CompletableFuture<Void> unused = CompletableFuture.runAsync(this::skim)
+        if (!verdict.isDone()) {
+            background();
+        }
+    }
+
+    private synchronized Skim background() {
+        if (background == null) {
+            Skim skim = open();
+            background = skim;
+            CompletableFuture<Void> unused = CompletableFuture.runAsync(() -> skim(skim))
                     .exceptionally(fault -> {
                         verdict.completeExceptionally(fault);
                         return null;
                     });
         }
+        return background;
     }
 
-    private void skim() {
-        try (Skim skim = open()) {
+    private void skim(Skim skim) {
+        try (skim) {
             Piece piece = skim.newPiece();
             for (boolean more = true; more && !verdict.isDone(); ) {
                 more = skim.next(piece);
@@ -84,7 +93,10 @@ public final class Skimming {
 
     /** That of the whole file, if the rest is as clean as the start. It takes a small part of a survey's time. */
     public Optional<Receipt> receipt() {
-        start();
+        if (!verdict.isDone()) {
+            // Rather than wait.
+            skim(background());
+        }
         return verdict.join();
     }
 }

@@ -39,7 +39,7 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
     /**
      * How the rows are shared out among files.
      *
-     * @param keys so many of the table's last columns are not written, but choose a row's file
+     * @param keys so many of the table's last columns are not written, but choose a row's file; it is sorted by them
      * @param rows the most in one file, or 0
      */
     public record Parts(int keys, long rows) {

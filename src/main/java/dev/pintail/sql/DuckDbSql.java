@@ -148,16 +148,6 @@ public final class DuckDbSql {
                         ", ", "SELECT ", " FROM " + table + " WHERE rowid >= " + from + " AND rowid < " + to));
     }
 
-    /** Copies a held table in the order of its last columns, and adds each row's place, from 1, among those that share them. */
-    public static String numberWithinKeys(String table, String held, int others, int keys) {
-        String order = IntStream.range(others, others + keys)
-                .mapToObj(DuckDbSql::loadedColumn)
-                .collect(Collectors.joining(", "));
-        return "CREATE TEMP TABLE " + table + " AS SELECT *, "
-                + (keys == 0 ? "rowid + 1" : "row_number() OVER (PARTITION BY " + order + " ORDER BY rowid)") + " AS "
-                + loadedColumn(others + keys) + " FROM " + held + (keys == 0 ? "" : " ORDER BY " + order + ", rowid");
-    }
-
     public static String drop(String table) {
         return "DROP TABLE IF EXISTS " + table;
     }

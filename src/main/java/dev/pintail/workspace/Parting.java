@@ -13,7 +13,6 @@ import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbSql;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -60,19 +59,15 @@ final class Parting {
     List<Output> parts() {
         long size = output.parts().rows();
         List<Column> keyColumns = keys.stream().map(Field::column).toList();
-        Column place = Column.root("place", Type.INTEGER);
-        String numbered = held.table() + "_numbered";
-        List<Field> all = Stream.of(fields, keys, List.of(new Field("", place)))
-                .flatMap(List::stream)
-                .toList();
-        held.session().execute(DuckDbSql.numberWithinKeys(numbered, held.table(), fields.size(), keys.size()));
+        List<Field> all = Stream.concat(fields.stream(), keys.stream()).toList();
         Table rows = Table.scan(
                 output.step(),
-                new Source.Stored(numbered),
+                new Source.Stored(held.table()),
                 IntStream.range(0, all.size())
                         .mapToObj(i -> new Field("c" + i, all.get(i).column()))
                         .toList(),
                 List.of());
+        Column place = Carry.keys(rows).get(0);
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
         List<Column> asked =
                 Stream.concat(keyColumns.stream(), Stream.of(count.column())).toList();
@@ -85,32 +80,30 @@ final class Parting {
                                 Parting::table),
                         asked.stream().map(Column::type).toList());
         List<Output> parts = new ArrayList<>();
+        long first = 0;
         for (List<@Nullable Object> group : groups) {
-            Table own = rows.filter(Exprs.and(IntStream.range(0, keys.size())
-                    .mapToObj(i -> Op.EQUAL.of(keyColumns.get(i), Exprs.expr(group.get(i))))
-                    .toList()));
+            long length = (Long) Objects.requireNonNull(group.get(keys.size()));
             String label = Words.unused(
                     group.subList(0, keys.size()).stream()
                             .map(value -> "-" + safe(String.valueOf(value)))
                             .collect(Collectors.joining()),
                     wanted -> !taken.add(wanted.toLowerCase(Locale.ROOT)));
-            long batches =
-                    size == 0 ? 1 : Math.max(1, ((Long) Objects.requireNonNull(group.get(keys.size())) - 1) / size + 1);
+            long batches = size == 0 ? 1 : Math.max(1, (length - 1) / size + 1);
             if (parts.size() + batches > MOST_FILES) {
                 throw Diagnostic.failed("The rows would go to more than " + Words.count(MOST_FILES, "file") + ".")
                         .withHint("Give 'partition_by' columns with fewer values, or raise 'batch_rows'.")
                         .error();
             }
             for (long batch = 0; batch < batches; batch++) {
-                Table some = size == 0
-                        ? own
-                        : own.filter(
-                                Exprs.and(Op.LESS.of(batch * size, place), Op.AT_MOST.of(place, (batch + 1) * size)));
+                long end = batch == batches - 1 ? length : (batch + 1) * size;
+                Table some = rows.filter(
+                        Exprs.and(Op.AT_MOST.of(first + batch * size, place), Op.LESS.of(place, first + end)));
                 String ending = label + (size == 0 ? "" : number(batch + 1));
                 parts.add(new Output(
                         some.withFields(fields), output.format(), path(ending), name(output.shown(), ending)));
             }
             afterLast.add(label + number(batches + 1));
+            first += length;
         }
         return parts;
     }

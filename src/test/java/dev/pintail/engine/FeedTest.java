@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -111,6 +112,27 @@ class FeedTest {
                 .lines("a.csv", "id,key,a,b", ROWS, i -> i == 80_000 ? line : i + ",key,some text,some more text");
         sandbox.call("run").succeeds();
         assertThat(sandbox.read("o.csv").lines().skip(80_001).findFirst()).contains(written);
+    }
+
+    @Test
+    void sharesRowsOutAmongPartsInTheirOrder() {
+        int rows = 300_000;
+        IntFunction<String> line = i -> i + "," + List.of("b", "", "a", "B").get(i * 7 % 11 % 4) + ",some text";
+        Sandbox sandbox = project("", "", ", 'partition_by': ['key'], 'batch_rows': 50000")
+                .lines("a.csv", "id,key,a", rows, line);
+        sandbox.call("run").succeeds();
+        List<String> expected = IntStream.range(0, rows)
+                .mapToObj(line)
+                .filter(each -> each.contains(",a,"))
+                .toList();
+        assertThat(sandbox.read("o-a-0001.csv").lines().skip(1).toList().equals(expected.subList(0, 50_000)))
+                .isTrue();
+        assertThat(sandbox.read("o-a-0002.csv")
+                        .lines()
+                        .skip(1)
+                        .toList()
+                        .equals(expected.subList(50_000, expected.size())))
+                .isTrue();
     }
 
     @Test

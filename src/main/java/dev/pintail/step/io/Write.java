@@ -11,6 +11,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Example;
@@ -122,7 +123,11 @@ public final class Write {
                         "\0" + key.name(), block.define(key.name(), Exprs.coalesce(Exprs.asText(key.column()), ""))))
                 .toList();
         step.write(new Output(
-                table.compute(block).put(keys),
+                table.compute(block)
+                        .put(keys)
+                        .sortBy(keys.stream()
+                                .map(key -> SortKey.ascending(key.column()))
+                                .toList()),
                 format(step, format),
                 file.path(),
                 file.shown(),

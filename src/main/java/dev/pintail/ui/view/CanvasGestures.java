@@ -136,6 +136,7 @@ final class CanvasGestures {
 
     private void pullWiresFrom(Node socket, NodeView node, Port port) {
         WireView loose = Controls.styled(new WireView(), "loose");
+        loose.furnish();
         loose.setMouseTransparent(true);
         socket.setOnMouseDragged(event -> {
             if (loose.getParent() == null) {

@@ -150,6 +150,8 @@ final class CanvasView extends Viewport {
     private void furnish() {
         Bounds seen = inView();
         nodes.values().stream().filter(node -> seen.intersects(node.place())).forEach(NodeView::furnish);
+        wires.values().forEach(wire -> wire.furnishIfIn(seen));
+        tallies.furnish(seen);
     }
 
     private void rebuild(Project project) {

@@ -6,6 +6,7 @@ import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.workspace.Tally;
 import dev.pintail.workspace.Wire;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +28,9 @@ final class TallyLayer extends Group {
     private final PreviewModel preview;
     private final Map<Wire, Spot> spots = new HashMap<>();
     private final Map<Wire, Node> badges = new HashMap<>();
+    /** Only these have a badge, since each frame goes through all nodes. */
+    private final Set<Wire> everInView = new HashSet<>();
+
     private Map<String, List<Wire>> leaving = Map.of();
     private Map<String, List<Wire>> arriving = Map.of();
 
@@ -48,6 +52,7 @@ final class TallyLayer extends Group {
                     .collect(Collectors.groupingBy(wire -> wire.from().step()));
             arriving = all.stream().collect(Collectors.groupingBy(Wire::to));
             spots.keySet().retainAll(current);
+            everInView.retainAll(current);
             all.forEach(wire -> spots.putIfAbsent(wire, new Spot(wire.from(), Point2D.ZERO, Point2D.ZERO)));
             badges.clear();
             getChildren().clear();
@@ -58,6 +63,14 @@ final class TallyLayer extends Group {
     void place(Wire wire, Point2D from, Point2D to) {
         spots.put(wire, new Spot(wire.from(), from, to));
         Optional.ofNullable(badges.get(wire)).ifPresent(badge -> place(badge, wire));
+    }
+
+    void furnish(Bounds seen) {
+        spots.forEach((wire, spot) -> {
+            if (WireView.isNear(seen, spot.from, spot.to) && everInView.add(wire)) {
+                fill(wire);
+            }
+        });
     }
 
     /** The next steps' badges too, since they are marked where their sum differs from this one's. */
@@ -73,7 +86,7 @@ final class TallyLayer extends Group {
     private void fill(Wire wire) {
         Optional.ofNullable(badges.remove(wire)).ifPresent(getChildren()::remove);
         Tally tally = preview.tallies().get(wire.from());
-        if (tally != null) {
+        if (tally != null && everInView.contains(wire)) {
             Node badge = badge(wire.from(), tally);
             badge.layoutBoundsProperty().addListener((property, old, size) -> place(badge, wire));
             badges.put(wire, badge);

@@ -2,6 +2,7 @@ package dev.pintail.ui.view;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Group;
 import javafx.scene.shape.CubicCurve;
@@ -10,13 +11,39 @@ import javafx.scene.shape.CubicCurve;
 final class WireView extends Group {
     private static final double LEAST_BEND = 50;
     private static final double MOST_BEND = 140;
+    private static final double REACH = 300;
 
     private final CubicCurve line = Controls.styled(new CubicCurve(), "line");
     private final CubicCurve grip = Controls.styled(new CubicCurve(), "grip");
 
     WireView() {
         getStyleClass().add("wire");
-        getChildren().addAll(line, grip);
+    }
+
+    /** Gives it its curves. That waits until it is in view, since each frame goes through all nodes. */
+    void furnish() {
+        if (getChildren().isEmpty()) {
+            getChildren().addAll(line, grip);
+        }
+    }
+
+    void furnishIfIn(Bounds seen) {
+        if (getChildren().isEmpty()
+                && isNear(
+                        seen,
+                        new Point2D(line.getStartX(), line.getStartY()),
+                        new Point2D(line.getEndX(), line.getEndY()))) {
+            furnish();
+        }
+    }
+
+    /** Whether a wire between the points, or its label, may reach into the bounds. */
+    static boolean isNear(Bounds seen, Point2D from, Point2D to) {
+        return seen.intersects(
+                Math.min(from.getX(), to.getX()) - REACH,
+                Math.min(from.getY(), to.getY()) - REACH,
+                Math.abs(from.getX() - to.getX()) + 2 * REACH,
+                Math.abs(from.getY() - to.getY()) + 2 * REACH);
     }
 
     /** Where its label goes: halfway, or near the end of one that runs back past other steps. */
