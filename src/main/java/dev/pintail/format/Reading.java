@@ -6,7 +6,9 @@ import java.util.Optional;
 /**
  * What the user has said about how to read a table; the rest is found out.
  *
+ * @param headerRows how many rows the header has
  * @param table counts from 1; 0 reads the file as one table, whatever it looks like
+ * @param tableName of a table that a workbook defines
  * @param strict whether a row that is too long fails the file, or else is left out
  */
 public record Reading(
@@ -15,7 +17,9 @@ public record Reading(
         char quote,
         boolean header,
         Optional<Long> skip,
+        Optional<Long> headerRows,
         Optional<Long> table,
+        Optional<String> tableName,
         Totals totals,
         Optional<String> sheet,
         Optional<String> range,
@@ -26,6 +30,8 @@ public record Reading(
             Optional.empty(),
             '"',
             true,
+            Optional.empty(),
+            Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Totals.AUTO,

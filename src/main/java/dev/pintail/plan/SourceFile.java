@@ -11,9 +11,17 @@ import java.util.function.LongPredicate;
  * @param stamp changes when the file does
  * @param dialect the settings by which it is cut into records
  * @param delimiter between its cells, or "" if it is not delimited text
+ * @param header its columns' names as it spells them; empty if its format has no header
  */
 public record SourceFile(
-        Path path, String shown, long size, String stamp, String dialect, String delimiter, Lines lines) {
+        Path path,
+        String shown,
+        long size,
+        String stamp,
+        String dialect,
+        String delimiter,
+        List<String> header,
+        Lines lines) {
     /** Finds the lines on which the records start. It reads the file, so it is asked only when a line is needed. */
     public interface Lines {
         /** Reports each record's line, in order, for as long as the receiver answers true. */

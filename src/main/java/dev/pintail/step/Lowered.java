@@ -10,6 +10,7 @@ import java.util.Map;
  * A step as a plan.
  *
  * @param ports its tables by port; the main one has the empty name
+ * @param detected what the step has taken from its data, as the stored options that would fix it
  */
 public record Lowered(
         Map<String, Table> ports,
@@ -18,4 +19,5 @@ public record Lowered(
         List<Epilogue> epilogues,
         List<Remark> remarks,
         List<FileUse> files,
-        List<Diagnostic> diagnostics) {}
+        List<Diagnostic> diagnostics,
+        Map<String, Object> detected) {}

@@ -12,6 +12,7 @@ import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +42,7 @@ public final class Lowering {
     private final List<FileUse> files = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
     private final Map<String, Lookup> lookups = new HashMap<>();
+    private final Map<String, Object> detected = new LinkedHashMap<>();
     private final Failures failures;
     private final Probe probe;
 
@@ -90,7 +92,8 @@ public final class Lowering {
                 List.copyOf(epilogues),
                 List.copyOf(remarks),
                 List.copyOf(files),
-                List.copyOf(diagnostics));
+                List.copyOf(diagnostics),
+                Collections.unmodifiableMap(detected));
     }
 
     public String id() {
@@ -198,6 +201,13 @@ public final class Lowering {
 
     public void uses(DataFile file, boolean rewrites) {
         files.add(new FileUse(id(), file, rewrites));
+    }
+
+    /** Offers what the data has shown as an option's stored value, unless it is set. The designer stores it. */
+    public void detected(Option<?> option, Object stored) {
+        if (!options.has(option)) {
+            detected.put(option.name(), stored);
+        }
     }
 
     public void remark(Remark remark) {

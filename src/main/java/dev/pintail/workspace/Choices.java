@@ -22,6 +22,7 @@ public final class Choices {
 
     public static List<String> of(IoKinds kind, Document document, Step step) {
         return switch (kind) {
+            case TABLE -> List.of();
             case STREAM ->
                 List.copyOf(Json.members(document.project().settings().get(Streams.SETTING.name()))
                         .keySet());

@@ -68,7 +68,7 @@ class GroupFirstTest {
     @CsvSource({"2000, 2", "9900, 1"})
     void appliesOnlyWhereValuesRepeat(long distinct, int aggregates) {
         Field name = new Field("name", Column.root("name", Type.TEXT));
-        SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", 1L << 30, "", "", ",", receiver -> {});
+        SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", 1L << 30, "", "", ",", List.of(), receiver -> {});
         Block block = new Block();
         Field key = new Field("key", block.define("key", Op.LOWER.of(name.column())));
         Query query = Table.scan(

@@ -112,7 +112,7 @@ class RewritesTest {
     /** The operations of a run that keeps a costly value of a file of this size, whose sample has so many values. */
     private static Set<Op> operations(long bytes, Op costly, long distinct) {
         Field name = new Field("name", Column.root("name", Type.TEXT));
-        SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", bytes, "", "", ",", receiver -> {});
+        SourceFile file = new SourceFile(Path.of("a.csv"), "a.csv", bytes, "", "", ",", List.of(), receiver -> {});
         Block block = new Block();
         Column value = name.column();
         for (int i = 0; i < (costly == Op.REPLACE ? 1 : 3); i++) {

@@ -60,6 +60,7 @@ final class DelimitedTable {
                 file.dialect().hasOneColumn()
                         ? ""
                         : String.valueOf(file.dialect().delimiter()),
+                layout.names(),
                 receiver -> lines(file, receipt.get(), receiver));
         Source rows = stored.map(path -> asItIs(file, source, path)).orElseGet(() -> cleaned(file, source, partial));
         Supplier<Table> scanned = () -> GridTable.scan(step, rows, source, layout, column -> Type.TEXT);

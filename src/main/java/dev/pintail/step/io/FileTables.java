@@ -52,7 +52,8 @@ final class FileTables {
     }
 
     /** @param variant tells apart ways of reading one file */
-    static SourceFile source(Content content, Object variant, String delimiter, SourceFile.Lines lines) {
+    static SourceFile source(
+            Content content, Object variant, String delimiter, List<String> header, SourceFile.Lines lines) {
         return new SourceFile(
                 content.file().path(),
                 content.shown(),
@@ -60,6 +61,7 @@ final class FileTables {
                 content.file().stamp(),
                 variant.toString(),
                 delimiter,
+                header,
                 lines);
     }
 

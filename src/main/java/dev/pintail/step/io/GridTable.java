@@ -48,8 +48,12 @@ final class GridTable {
                         List.of(content, content.file().stamp(), reading),
                         SheetFile.class,
                         () -> SheetFile.survey(content, reading));
-        SourceFile source =
-                FileTables.source(content, reading, "", receiver -> file.rows((line, cells) -> receiver.test(line)));
+        SourceFile source = FileTables.source(
+                content,
+                reading,
+                "",
+                file.table().names(),
+                receiver -> file.rows((line, cells) -> receiver.test(line)));
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));

@@ -6,6 +6,7 @@ import dev.pintail.step.Kind;
 /** Kinds of text for which the designer offers the values that there are. */
 public enum IoKinds implements Kind<String> {
     SHEET("a sheet's name"),
+    TABLE("a table's number or name"),
     STREAM("a stream's name"),
     DATABASE_URL("a JDBC URL"),
     DATABASE_TABLE("a table's name");

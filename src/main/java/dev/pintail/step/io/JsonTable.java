@@ -37,7 +37,7 @@ final class JsonTable {
                         () -> new JsonLayout(content, reading, records));
         boolean partial = layout.isPartial() && !layout.isClean();
         SourceFile source = FileTables.source(
-                content, List.of(reading, layout.isClean(), partial, form(layout)), "", layout::lines);
+                content, List.of(reading, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
         Source rows = layout.isClean()
                 ? new Source.JsonRecords(source, form(layout))
                 : new Source.Supplied(

@@ -43,12 +43,13 @@ final class ParquetTable {
         List<List<@Nullable Object>> found = step.probe()
                 .rows(Table.scan(
                                 step.id(),
-                                new Source.ParquetColumns(FileTables.source(content, "columns", "", numbers), place),
+                                new Source.ParquetColumns(
+                                        FileTables.source(content, "columns", "", List.of(), numbers), place),
                                 Stream.concat(facts.stream(), Stream.of(count)).toList(),
                                 List.of())
                         .query());
         long rows = found.get(0).get(facts.size()) instanceof Long known ? known : 0;
-        SourceFile source = FileTables.source(content, "parquet", "", receiver -> {
+        SourceFile source = FileTables.source(content, "parquet", "", List.of(), receiver -> {
             long number = 1;
             while (number <= rows && receiver.test(number)) {
                 number++;

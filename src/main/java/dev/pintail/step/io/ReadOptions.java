@@ -7,7 +7,9 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import dev.pintail.step.Options;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The options that say how a file is read, which read, zipload and streams share. */
@@ -54,13 +56,20 @@ final class ReadOptions {
                     "Lines to skip",
                     Kind.COUNT,
                     "The lines above the header. Without it, the header is found."));
-    private static final Option<Long> TABLE = only(
+    static final Option<Long> HEADER_ROWS = only(
+            TABULAR,
+            Option.of(
+                    "header_rows",
+                    "Rows in the header",
+                    Kind.COUNT,
+                    "Upper cells are joined to the lower with a space. Without it, the number is found."));
+    static final Option<String> TABLE = only(
             TABULAR,
             Option.of(
                     "table",
                     "Table",
-                    Kind.COUNT,
-                    "Which of several tables in the file, from 1. With 0, all lines are one table."));
+                    IoKinds.TABLE,
+                    "Which of several tables in the file, from 1, or the name of an Excel table. With 0, all lines are one table."));
     private static final Option<String> TOTALS = only(
             TABULAR,
             Option.of(
@@ -109,6 +118,7 @@ final class ReadOptions {
                                 QUOTE,
                                 HEADER,
                                 SKIP,
+                                HEADER_ROWS,
                                 TABLE,
                                 TOTALS,
                                 FILENAME_FIELD))
@@ -121,13 +131,21 @@ final class ReadOptions {
         if (options.find(DELIMITER).map(String::valueOf).orElse(",;\t|").indexOf(quote) >= 0) {
             throw options.refuse(QUOTE, "The quote cannot be a delimiter too.", null);
         }
+        if (options.find(HEADER_ROWS).equals(Optional.of(0L))) {
+            throw options.refuse(
+                    HEADER_ROWS, "It must be at least 1.", "For a file with no header, set 'header' to false.");
+        }
+        Optional<String> table = options.find(TABLE);
+        Predicate<String> isNumber = text -> text.matches("\\d{1,18}");
         return new Reading(
                 options.about(ENCODING, () -> options.find(ENCODING).map(Encoding::named)),
                 options.find(DELIMITER),
                 quote,
                 options.get(HEADER),
                 options.find(SKIP),
-                options.find(TABLE),
+                options.find(HEADER_ROWS),
+                table.filter(isNumber).map(Long::valueOf),
+                table.filter(isNumber.negate()),
                 options.get(TOTALS, Reading.Totals.class),
                 options.find(SHEET),
                 options.find(RANGE),
