@@ -324,6 +324,7 @@
           <!-- A locale and a zone with traps of their own: results must not depend on either. -->
           <argLine>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED -Xss16m -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham</argLine>
           <systemPropertyVariables>
+            <pintail.checkMemory>true</pintail.checkMemory>
             <testfx.robot>glass</testfx.robot>
             <testfx.headless>true</testfx.headless>
             <glass.platform>Monocle</glass.platform>

@@ -24,7 +24,7 @@ class ArchitectureTest {
             Map.entry("build", List.of()),
             Map.entry("diagnostic", List.of()),
             Map.entry("project", List.of("diagnostic")),
-            Map.entry("plan", List.of("diagnostic")),
+            Map.entry("plan", List.of("format")),
             Map.entry("function", List.of("plan")),
             Map.entry("python", List.of("function")),
             Map.entry("script", List.of("function")),

@@ -51,6 +51,16 @@ public record Receipt(
         return new Receipt(file, form, Map.of(), rows, List.of(), List.of(), List.of());
     }
 
+    /** Fails a run whose engine has got other rows than a file has. */
+    public static void requireReceived(String file, long stated, long received) {
+        if (stated != received) {
+            throw Diagnostic.failed(Words.quote(file) + " has " + Words.count(stated, "row")
+                            + ", but the engine received " + Words.number(received) + ".")
+                    .withHint("If the file has not changed during the run, this is a fault in Pintail.")
+                    .error();
+        }
+    }
+
     /** The same, with further warnings. */
     public Receipt warning(List<Diagnostic> further) {
         return new Receipt(

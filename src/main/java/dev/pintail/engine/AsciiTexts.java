@@ -5,7 +5,6 @@ import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
 import java.util.List;
-import org.agrona.UnsafeApi;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBWritableVector;
 
@@ -47,7 +46,8 @@ final class AsciiTexts {
         // One long text has the vector own the memory that all the results then lie in.
         result.setStringUtf8Batch(0, new byte[][] {new byte[Math.toIntExact(bytesOf(texts, rows) + SPARE)]});
         Vector results = Vector.of(result);
-        change(texts, results, Vector.bytes(results.text(0)), rows);
+        long memory = Vector.bytes(results.text(0));
+        change(texts, results, Memory.borrowOften(memory, Vector.length(results.text(0))), rows);
     }
 
     private static long bytesOf(Vector texts, int rows) {
@@ -67,13 +67,13 @@ final class AsciiTexts {
             boolean ascii = (copy(text, next) & Memory.HIGH_BITS) == 0;
             next = to;
             if (strips) {
-                while (from < to && isSpace(UnsafeApi.getByte(from))) {
+                while (from < to && isSpace(Memory.getByte(from))) {
                     from++;
                 }
-                while (from < to && isSpace(UnsafeApi.getByte(to - 1))) {
+                while (from < to && isSpace(Memory.getByte(to - 1))) {
                     to--;
                 }
-                ascii |= (UnsafeApi.getByte(from) | UnsafeApi.getByte(to - 1)) >= 0;
+                ascii |= from == to || (Memory.getByte(from) | Memory.getByte(to - 1)) >= 0;
             }
             Vector.refer(results.text(row), from, (int) (to - from));
             if (!ascii || texts.isNull(row)) {
@@ -99,9 +99,9 @@ final class AsciiTexts {
     }
 
     private long copyWord(long from, long to) {
-        long word = UnsafeApi.getLong(from);
+        long word = Memory.getLong(from);
         long letters = (word + fromFirst) & ~(word + afterLast) & Memory.HIGH_BITS;
-        UnsafeApi.putLong(to, word ^ (letters >>> 2));
+        Memory.putLong(to, word ^ (letters >>> 2));
         return word;
     }
 }

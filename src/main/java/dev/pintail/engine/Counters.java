@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import dev.pintail.format.Memory;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.Script;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-import org.agrona.UnsafeApi;
 
 /**
  * Counts rows as a side effect of the query that meets them, so that no second pass is needed. It is a function of our
@@ -23,7 +23,7 @@ public final class Counters {
                 function -> function.scalar(true, List.of(Type.INTEGER), null, Type.BOOLEAN, (rows, result) -> {
                     counts.computeIfAbsent(rows.vector(0).getLong(0), id -> new LongAdder())
                             .add(rows.rowCount());
-                    UnsafeApi.setMemory(Vector.of(result).data(), rows.rowCount(), (byte) 1);
+                    Memory.setMemory(Vector.of(result).data(), rows.rowCount(), (byte) 1);
                 }));
     }
 

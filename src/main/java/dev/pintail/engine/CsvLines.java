@@ -1,15 +1,13 @@
 package dev.pintail.engine;
 
+import dev.pintail.format.CsvChunk;
 import dev.pintail.format.Memory;
-import dev.pintail.format.Piece;
 import dev.pintail.plan.Feeding;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.sql.Script;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import org.agrona.BufferUtil;
-import org.agrona.UnsafeApi;
 
 /**
  * Lines of delimited text, made from vectors of text and from the cells that no step has changed. The bytes are those that
@@ -37,7 +35,7 @@ final class CsvLines {
     private final long[] own = new long[2 * (Vector.LONGEST_INLINED + 1)];
 
     private ByteBuffer buffer = Memory.allocate(1 << 16);
-    private long start = BufferUtil.address(buffer);
+    private long start = Memory.address(buffer);
     private long next = start;
     private long end = start + buffer.capacity();
 
@@ -76,8 +74,8 @@ final class CsvLines {
         return buffer.clear().limit(size);
     }
 
-    /** @param indexes each row's in the file that the piece is of */
-    void add(Piece piece, Vector indexes, Vector[] columns, int rows) {
+    /** @param indexes each row's in the file that the chunk is of */
+    void add(CsvChunk chunk, Vector indexes, Vector[] columns, int rows) {
         long[] texts = new long[columns.length];
         for (int i = 0; i < texts.length; i++) {
             if (unguarded && Formulas.next(columns[i], 0, rows) < rows) {
@@ -91,10 +89,10 @@ final class CsvLines {
             int first = firsts[part];
             at = first < 0
                     ? put(texts[~first] + (long) row * Vector.TEXT, at)
-                    : put(piece, (int) (indexes.getLong(row) - piece.firstRow()), first, lasts[part], at);
-            UnsafeApi.putByte(at++, delimiter);
+                    : put(chunk, (int) (indexes.getLong(row) - chunk.firstRow()), first, lasts[part], at);
+            Memory.putByte(at++, delimiter);
             if (++part == firsts.length) {
-                UnsafeApi.putByte(at - 1, (byte) '\n');
+                Memory.putByte(at - 1, (byte) '\n');
                 part = 0;
                 row++;
             }
@@ -108,54 +106,54 @@ final class CsvLines {
         long at = withRoom(to, length);
         long suspect = length <= Vector.LONGEST_INLINED
                 ? copyShort(text, length, at)
-                : copyLong(UnsafeApi.getLong(text + Long.BYTES), length, at);
+                : copyLong(Vector.bytes(text), length, at);
         // A lone column's empty cell would be a blank line.
         return suspect != 0 || (length | (firsts.length - 1)) == 0 ? quote(at, length) : at + length;
     }
 
     /** Writes some cells of a row as the source has them. */
-    private long put(Piece piece, int row, int first, int last, long to) {
-        if (!piece.isBare(row)) {
-            return putEach(piece, row, first, last, to);
+    private long put(CsvChunk chunk, int row, int first, int last, long to) {
+        if (!chunk.isBare(row)) {
+            return putEach(chunk, row, first, last, to);
         }
-        int cell = piece.cell(row, first);
-        long from = piece.address() + piece.before(cell);
-        int length = piece.after(cell + last - first, last) - piece.before(cell);
+        long span = chunk.between(row, first, last);
+        long from = chunk.address() + CsvChunk.start(span);
+        int length = CsvChunk.length(span);
         if (unguarded && (first != last || Formulas.isSign(from))) {
-            refuseFormulas(piece, cell, first, last);
+            refuseFormulas(chunk, row, first, last);
         }
         long at = withRoom(to, length);
         long done = 0;
         do {
             for (int word = 0; word < 4; word++, done += Long.BYTES) {
-                UnsafeApi.putLong(at + done, UnsafeApi.getLong(from + done));
+                Memory.putLong(at + done, Memory.getLong(from + done));
             }
         } while (done < length);
         return at + length;
     }
 
-    private long putEach(Piece piece, int row, int first, int last, long to) {
+    private long putEach(CsvChunk chunk, int row, int first, int last, long to) {
         long at = to;
         for (int column = first; column <= last; column++) {
-            long text = piece.text(row, column);
-            long from = piece.address() + (int) text;
-            int length = (int) (text >>> Integer.SIZE);
+            long text = chunk.text(row, column);
+            long from = chunk.address() + CsvChunk.start(text);
+            int length = CsvChunk.length(text);
             if (unguarded && Formulas.isSign(from) && Formulas.isFormula(from, length)) {
                 throw EngineException.failedCheck(FormulaGuard.FOUND);
             }
             at = withRoom(at, length);
             long suspect = length < Long.BYTES ? ~copyWord(from, at) & own[2 * length] : copyLong(from, length, at);
             at = suspect != 0 ? quote(at, length) : at + length;
-            UnsafeApi.putByte(at++, delimiter);
+            Memory.putByte(at++, delimiter);
         }
         return at - 1;
     }
 
-    private static void refuseFormulas(Piece piece, int firstCell, int first, int last) {
-        for (int cell = firstCell, column = first; column <= last; cell++, column++) {
-            int from = piece.before(cell);
-            if (Formulas.isSign(piece.address() + from)
-                    && Formulas.isFormula(piece.address() + from, piece.after(cell, column) - from)) {
+    private static void refuseFormulas(CsvChunk chunk, int row, int first, int last) {
+        for (int column = first; column <= last; column++) {
+            long span = chunk.between(row, column, column);
+            long from = chunk.address() + CsvChunk.start(span);
+            if (Formulas.isSign(from) && Formulas.isFormula(from, CsvChunk.length(span))) {
                 throw EngineException.failedCheck(FormulaGuard.FOUND);
             }
         }
@@ -184,8 +182,8 @@ final class CsvLines {
 
     /** Sets the high bit of each byte but a delimiter, a quote, # and the control characters. */
     private long copyWord(long from, long to) {
-        long word = UnsafeApi.getLong(from);
-        UnsafeApi.putLong(to, word);
+        long word = Memory.getLong(from);
+        Memory.putLong(to, word);
         long low = word & Memory.LOW_BITS;
         return word | (((low ^ delimiters) + Memory.LOW_BITS) & ((low ^ belowQuote) + aboveHash));
     }
@@ -195,7 +193,7 @@ final class CsvLines {
         int quotes = 0;
         boolean needed = length == 0;
         for (int i = 0; i < length; i++) {
-            byte each = UnsafeApi.getByte(text + i);
+            byte each = Memory.getByte(text + i);
             quotes += each == '"' ? 1 : 0;
             needed |= each == delimiter || each == '\n' || each == '\r' || each == '#';
         }
@@ -205,14 +203,14 @@ final class CsvLines {
         long last = text + length + quotes + 1;
         long to = last;
         for (int i = length - 1; i >= 0; i--) {
-            byte each = UnsafeApi.getByte(text + i);
-            UnsafeApi.putByte(--to, each);
+            byte each = Memory.getByte(text + i);
+            Memory.putByte(--to, each);
             if (each == '"') {
-                UnsafeApi.putByte(--to, each);
+                Memory.putByte(--to, each);
             }
         }
-        UnsafeApi.putByte(text, (byte) '"');
-        UnsafeApi.putByte(last, (byte) '"');
+        Memory.putByte(text, (byte) '"');
+        Memory.putByte(last, (byte) '"');
         return last + 1;
     }
 
@@ -220,7 +218,7 @@ final class CsvLines {
         int size = (int) (at - start);
         buffer = Memory.allocate(Math.toIntExact(size + wanted + Math.min(size, 1 << 26)))
                 .put(buffer.clear().limit(size));
-        start = BufferUtil.address(buffer);
+        start = Memory.address(buffer);
         end = start + buffer.capacity();
         return start + size;
     }

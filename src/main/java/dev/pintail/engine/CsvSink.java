@@ -1,6 +1,6 @@
 package dev.pintail.engine;
 
-import dev.pintail.format.Piece;
+import dev.pintail.format.CsvChunk;
 import dev.pintail.sql.Script;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * order of a function's rows only by running the whole query on one thread.
  */
 final class CsvSink implements AutoCloseable {
-    /** With so many pieces waiting for an earlier one, a thread pauses. Not for good, since the query may have failed. */
+    /** With so many chunks waiting for an earlier one, a thread pauses. Not for good, since the query may have failed. */
     private static final int MOST_WAITING = 16;
 
     private static final int MOST_PAUSES = 4;
@@ -36,17 +36,17 @@ final class CsvSink implements AutoCloseable {
     private long written;
     private long rows;
 
-    /** What has come of a piece's rows so far. */
+    /** What has come of a chunk's rows so far. */
     private static final class Share {
-        final Piece piece;
+        final CsvChunk chunk;
         final long end;
         final CsvLines lines;
         long reached;
 
-        Share(Piece piece, CsvLines lines) {
-            this.piece = piece;
-            this.reached = piece.firstRow();
-            this.end = piece.firstRow() + piece.rows();
+        Share(CsvChunk chunk, CsvLines lines) {
+            this.chunk = chunk;
+            this.reached = chunk.firstRow();
+            this.end = chunk.firstRow() + chunk.rows();
             this.lines = lines;
         }
     }
@@ -57,8 +57,8 @@ final class CsvSink implements AutoCloseable {
         this.target = target;
     }
 
-    synchronized void begin(Piece piece) {
-        open.add(new Share(piece, spare.isEmpty() ? new CsvLines(target) : spare.pop()));
+    synchronized void begin(CsvChunk chunk) {
+        open.add(new Share(chunk, spare.isEmpty() ? new CsvLines(target) : spare.pop()));
     }
 
     /** @param indexes each row's in its file */
@@ -74,7 +74,7 @@ final class CsvSink implements AutoCloseable {
             throw new IllegalStateException("the engine has changed the order of rows");
         }
         share.reached = reached;
-        share.lines.add(share.piece, indexes, columns, count);
+        share.lines.add(share.chunk, indexes, columns, count);
     }
 
     private synchronized Share share(long index, int count) {
@@ -87,9 +87,9 @@ final class CsvSink implements AutoCloseable {
         throw new IllegalStateException("the engine has held rows back");
     }
 
-    /** For a piece whose rows have all left the query. */
-    void end(Piece piece) throws IOException {
-        for (CsvLines lines = finish(piece.number()); lines != null; lines = following(lines)) {
+    /** For a chunk whose rows have all left the query. */
+    void end(CsvChunk chunk) throws IOException {
+        for (CsvLines lines = finish(chunk.number()); lines != null; lines = following(lines)) {
             for (ByteBuffer bytes = lines.drain(); bytes.hasRemaining(); ) {
                 file.write(bytes);
             }
@@ -99,7 +99,7 @@ final class CsvSink implements AutoCloseable {
     /** Returns the lines whose turn it is, unless another thread is writing those. */
     private synchronized @Nullable CsvLines finish(long number) throws InterruptedIOException {
         Share share = open.stream()
-                .filter(each -> each.piece.number() == number)
+                .filter(each -> each.chunk.number() == number)
                 .findFirst()
                 .orElseThrow();
         open.remove(share);

@@ -2,6 +2,7 @@ package dev.pintail.engine;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.format.CsvScan;
 import dev.pintail.sql.DuckDbFunctions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -58,6 +59,10 @@ public final class Database implements AutoCloseable {
             Properties settings = new Properties();
             settings.setProperty("autoinstall_known_extensions", "false");
             settings.setProperty("autoload_known_extensions", "false");
+            if (CsvScan.Settings.current().threads() != Runtime.getRuntime().availableProcessors()) {
+                settings.setProperty(
+                        "threads", String.valueOf(CsvScan.Settings.current().threads()));
+            }
             settings.setProperty("temp_directory", scratch.toString());
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
             try (java.sql.Statement statement = connection.createStatement()) {

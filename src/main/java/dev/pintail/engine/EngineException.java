@@ -17,6 +17,8 @@ public final class EngineException extends RuntimeException {
     private static final Pattern SYSTEM_CAUSE =
             Pattern.compile("(?m)^(?:IO|Permission) Error: .*\": ([^\"]+)(?:$|\",\"|\"}$)");
 
+    private static final String FAILED_SCAN = "Error: pintail scan failed";
+
     EngineException(SQLException cause) {
         super(cause.getMessage(), cause);
     }
@@ -24,6 +26,11 @@ public final class EngineException extends RuntimeException {
     /** For a function of ours to throw. Only its message comes out of the engine again. */
     static RuntimeException failedCheck(String reason) {
         return new IllegalStateException("Error: " + Script.FAILED_CHECK + ": " + reason);
+    }
+
+    /** For a feed whose scan has failed. Its table keeps the reason. */
+    static RuntimeException failedScan() {
+        return new IllegalStateException(FAILED_SCAN);
     }
 
     /** Whether a check has failed for this reason, which is no user's text. */
@@ -48,6 +55,12 @@ public final class EngineException extends RuntimeException {
                                     ? "The output cannot be written"
                                     : "A temporary file cannot be written")
                     + ": " + system.group(1) + ".");
+        }
+        for (Rel.Scan scan : message.contains(FAILED_SCAN) ? scans : List.<Rel.Scan>of()) {
+            if (scan.source() instanceof Source.Delimited files
+                    && files.table().failure().isPresent()) {
+                return files.table().failure().get().inStep(scan.step());
+            }
         }
         Diagnostic unexplained = null;
         for (Rel.Scan scan :

@@ -1,11 +1,15 @@
 package dev.pintail.engine;
 
-import dev.pintail.format.Piece;
-import dev.pintail.format.Skim;
+import dev.pintail.format.CsvChunk;
+import dev.pintail.format.CsvScan;
+import dev.pintail.format.CsvTable;
+import dev.pintail.plan.Type;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,13 +18,16 @@ import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBTableFunctionState;
 import org.jspecify.annotations.Nullable;
 
-/** Hands a skimmed file's cells to a query, on all threads and without copying them. Rows have their index, but no order. */
+/** Hands a scan's cells to a query without copying them. Rows have their index, and keep their order on a single thread. */
 final class Feed implements DuckDBTableFunctionState {
     /** A column after the file's own, which is worked out from earlier ones. */
     record Derived(Kernel kernel, long constant, List<Integer> operands) {}
 
-    private final Skim skim;
+    private final CsvScan scan;
     private final int width;
+    /** The cells, and for several files the two columns that place a row. */
+    private final int own;
+
     private final List<Derived> derived;
     private final int[] wanted;
 
@@ -31,9 +38,16 @@ final class Feed implements DuckDBTableFunctionState {
     private final DoubleConsumer progress;
 
     /** @param wanted the columns of the query; the one after all others is the row's index */
-    Feed(Skim skim, int width, List<Derived> derived, int[] wanted, @Nullable CsvSink sink, DoubleConsumer progress) {
-        this.skim = skim;
-        this.width = width;
+    Feed(
+            CsvScan scan,
+            CsvTable table,
+            List<Derived> derived,
+            int[] wanted,
+            @Nullable CsvSink sink,
+            DoubleConsumer progress) {
+        this.scan = scan;
+        this.width = table.width();
+        this.own = types(table).size();
         this.derived = derived;
         this.wanted = wanted;
         this.sink = sink;
@@ -43,67 +57,84 @@ final class Feed implements DuckDBTableFunctionState {
             throw new IllegalStateException("the engine asks for a column twice");
         }
         for (int i = derived.size() - 1; i >= 0; i--) {
-            if (needed.get(width + i)) {
+            if (needed.get(own + i)) {
                 derived.get(i).operands.forEach(needed::set);
             }
         }
     }
 
-    /** What one thread is at. */
+    /** Of the columns that come from the table itself. */
+    static List<Type> types(CsvTable table) {
+        List<Type> types = new ArrayList<>(Collections.nCopies(table.width(), Type.TEXT));
+        types.addAll(Collections.nCopies(table.files().size() > 1 ? 2 : 0, Type.INTEGER));
+        return types;
+    }
+
+    /** One thread's place in the scan. */
     static final class Lane {
         /** The memory of the columns that the query has no vector for. */
         private final Map<Integer, ByteBuffer> spare = new HashMap<>();
 
-        private @Nullable Piece piece;
+        private final CsvScan.Cursor cursor = new CsvScan.Cursor();
         private long[] cells = new long[0];
         private boolean begun;
         private int done;
     }
 
     /** Returns the number of rows, which is 0 at the end. DuckDB is done with a lane's last rows when it asks for more. */
-    int fill(Lane lane, DuckDBDataChunkWriter chunk) throws Skim.Odd, IOException {
-        Piece piece = lane.piece == null ? skim.newPiece() : lane.piece;
-        lane.piece = piece;
-        while (!lane.begun || lane.done == piece.rows()) {
-            if (!advance(lane, piece)) {
+    int fill(Lane lane, DuckDBDataChunkWriter batch) throws IOException {
+        CsvChunk chunk = lane.cursor.chunk();
+        while (!lane.begun || lane.done == chunk.rows()) {
+            if (!advance(lane, chunk)) {
                 return 0;
             }
         }
-        int capacity = (int) chunk.capacity();
-        int count = Math.min(piece.rows() - lane.done, capacity);
+        int capacity = (int) batch.capacity();
+        int count = Math.min(chunk.rows() - lane.done, capacity);
         lane.cells = lane.cells.length < count ? new long[capacity] : lane.cells;
-        Vector[] vectors = new Vector[width + derived.size() + 1];
+        Vector[] vectors = new Vector[own + derived.size() + 1];
         for (int i = 0; i < wanted.length; i++) {
-            vectors[wanted[i]] = Vector.of(chunk.vector(i));
+            vectors[wanted[i]] = Vector.of(batch.vector(i));
         }
         for (int column = needed.nextSetBit(0); column >= 0; column = needed.nextSetBit(column + 1)) {
             if (vectors[column] == null) {
                 vectors[column] =
                         Vector.in(lane.spare.computeIfAbsent(column, unused -> Vector.allocate(capacity)), capacity);
             }
+            Vector vector = vectors[column];
             if (column < width) {
-                piece.locate(column, lane.done, count, lane.cells);
-                refer(vectors[column], piece.address(), lane.cells, count);
-            } else if (column < width + derived.size()) {
-                derive(derived.get(column - width), vectors, vectors[column], count);
+                boolean missing = chunk.locate(column, lane.done, count, lane.cells);
+                refer(vector, chunk.address(), lane.cells, count);
+                for (int row = 0; missing && row < count; row++) {
+                    if (lane.cells[row] == CsvChunk.MISSING) {
+                        vector.setNull(row);
+                    }
+                }
+            } else if (column == width && own > width) {
+                number(vector, chunk.file(), 0, count);
+            } else if (column < own) {
+                number(vector, chunk.firstRowInFile() + lane.done, 1, count);
+            } else if (column < own + derived.size()) {
+                derive(derived.get(column - own), vectors, vector, count);
             } else {
-                number(vectors[column], piece.firstRow() + lane.done, count);
+                number(vector, chunk.firstRow() + lane.done, 1, count);
             }
         }
         lane.done += count;
+        lane.cursor.countReceived(count);
         return count;
     }
 
-    private boolean advance(Lane lane, Piece piece) throws Skim.Odd, IOException {
+    private boolean advance(Lane lane, CsvChunk chunk) throws IOException {
         if (lane.begun && sink != null) {
-            sink.end(piece);
+            sink.end(chunk);
         }
-        lane.begun = skim.next(piece);
+        lane.begun = scan.next(lane.cursor);
         if (lane.begun) {
             lane.done = 0;
-            progress.accept(skim.progress());
+            progress.accept(scan.progress());
             if (sink != null) {
-                sink.begin(piece);
+                sink.begin(chunk);
             }
         }
         return lane.begun;
@@ -117,21 +148,21 @@ final class Feed implements DuckDBTableFunctionState {
         column.kernel.apply(column.constant, operands, result, count);
     }
 
-    private static void number(Vector vector, long first, int count) {
+    private static void number(Vector vector, long first, int step, int count) {
         for (int row = 0; row < count; row++) {
-            vector.setLong(row, first + row);
+            vector.setLong(row, first + (long) step * row);
         }
     }
 
     private static void refer(Vector vector, long bytes, long[] cells, int count) {
         long text = vector.data();
         for (int row = 0; row < count; row++, text += Vector.TEXT) {
-            Vector.refer(text, bytes + (int) cells[row], (int) (cells[row] >>> Integer.SIZE));
+            Vector.refer(text, bytes + CsvChunk.start(cells[row]), CsvChunk.length(cells[row]));
         }
     }
 
     @Override
     public void close() {
-        skim.close();
+        scan.close();
     }
 }

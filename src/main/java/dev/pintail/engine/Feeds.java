@@ -1,26 +1,28 @@
 package dev.pintail.engine;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
-import dev.pintail.format.Skim;
-import dev.pintail.format.Skimming;
+import dev.pintail.format.CsvScan;
+import dev.pintail.format.CsvTable;
+import dev.pintail.format.Memory;
 import dev.pintail.plan.FedColumns;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
-import org.agrona.UnsafeApi;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDataChunkWriter;
@@ -36,8 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions by which a run's query reads a {@link Feed} and writes to a {@link CsvSink}. */
 public final class Feeds {
-    /** The driver clears a whole vector for each column, however few rows a piece of a wide file has. */
-    public static final int MOST_COLUMNS = 1000;
 
     private static final long CELL_BYTES = 10;
 
@@ -45,20 +45,28 @@ public final class Feeds {
     private final AtomicLong ids = new AtomicLong();
     private final Map<Long, Port> ports = new ConcurrentHashMap<>();
 
-    /** A file that one scan reads, and where the scan's rows go if they are written as they come. */
+    /** The feed of each table that is read in order. It lasts as long as some plan refers to the table. */
+    private final Map<CsvTable, Long> ordered = new WeakHashMap<>();
+
+    /** A table that queries read, and where its rows go if they are written as they come. */
     private static final class Port {
-        final Skimming file;
+        private final WeakReference<CsvTable> table;
         final List<FedColumns.Extra> extras;
         final OfRun run;
+        final int threads;
         volatile @Nullable CsvSink sink;
+        /** The one scan of the statements that share a sink. */
+        volatile @Nullable CsvScan shared;
 
-        /** The one skim of the statements that share a sink. */
-        volatile @Nullable Skim shared;
-
-        Port(Skimming file, List<FedColumns.Extra> extras, OfRun run) {
+        Port(CsvTable table, List<FedColumns.Extra> extras, OfRun run, int threads) {
+            this.table = new WeakReference<>(table);
             this.extras = extras;
-            this.file = file;
             this.run = run;
+            this.threads = threads;
+        }
+
+        CsvTable table() {
+            return Objects.requireNonNull(table.get());
         }
     }
 
@@ -68,11 +76,20 @@ public final class Feeds {
         private volatile @Nullable IOException unwritten;
         private volatile long sessionNumber;
 
-        /** Returns the number by which a query names it. */
-        public long add(Skimming file, List<FedColumns.Extra> extras) {
+        /** Returns the number by which a query names it. Its rows come in any order. */
+        public long add(CsvTable table, List<FedColumns.Extra> extras) {
             long id = ids.incrementAndGet();
-            ports.put(id, new Port(file, extras, this));
+            ports.put(
+                    id, new Port(table, extras, this, CsvScan.Settings.current().threads()));
             return id;
+        }
+
+        /** Loads a table's rows, in their order, into a new table of the engine's. */
+        void load(Session session, String name, CsvTable table, OptionalLong firstRows, DoubleConsumer done) {
+            progress = done;
+            long id = ids.incrementAndGet();
+            ports.put(id, new Port(table, List.of(), this, 1));
+            session.execute(DuckDbSql.load(name, DuckDbFunctions.READ + "(" + id + ")", firstRows));
         }
 
         /** Carries out a statement, and returns the number of rows that it has written. */
@@ -85,13 +102,13 @@ public final class Feeds {
             }
             try (CsvSink sink = new CsvSink(to)) {
                 Port port = port(to.feed());
-                Skim skim = port.file.open();
+                CsvScan scan = port.table().open();
                 port.sink = sink;
-                port.shared = skim;
+                port.shared = scan;
                 try {
                     session.onEachProcessor(lane -> {
-                        // Closing the skim ends the other lanes too.
-                        try (skim) {
+                        // Closing the scan ends the other lanes too.
+                        try (scan) {
                             lane.execute(DuckDbFunctions.NO_HOLDING_BACK);
                             lane.execute(statement.sql(), done);
                             lane.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
@@ -124,6 +141,18 @@ public final class Feeds {
 
     public OfRun open() {
         return new OfRun();
+    }
+
+    /** The SQL for a table's rows in their order, with the columns that a loaded table has. */
+    public synchronized String inOrder(CsvTable table) {
+        ports.values().removeIf(port -> port.table.get() == null);
+        return DuckDbFunctions.READ + "("
+                + ordered.computeIfAbsent(table, unused -> {
+                    long id = ids.incrementAndGet();
+                    ports.put(id, new Port(table, List.of(), new OfRun(), 1));
+                    return id;
+                })
+                + ")";
     }
 
     private Port port(long id) {
@@ -166,7 +195,7 @@ public final class Feeds {
 
     private static void emptyAsNull(long unused, Vector[] texts, Vector result, int rows) {
         texts[0].emptyTheNulls(rows);
-        UnsafeApi.copyMemory(texts[0].data(), result.data(), (long) rows * Vector.TEXT);
+        Memory.copyMemory(texts[0].data(), result.data(), (long) rows * Vector.TEXT);
         for (int row = 0; row < rows; row++) {
             if (Vector.length(result.text(row)) == 0) {
                 result.setNull(row);
@@ -178,16 +207,16 @@ public final class Feeds {
         @Override
         public Port bind(DuckDBTableFunctionBindInfo call) throws SQLException {
             Port port = port(call.getParameter(0).getLong());
-            List<Type> types = new ArrayList<>(Collections.nCopies(port.file.width(), Type.TEXT));
+            List<Type> types = Feed.types(port.table());
             port.extras.forEach(extra -> types.add(extra.type()));
             types.add(Type.INTEGER);
             for (int i = 0; i < types.size(); i++) {
                 try (DuckDBLogicalType type = Functions.logical(types.get(i))) {
-                    call.addResultColumn(DuckDbSql.loadedColumn(i), type);
+                    call.addResultColumn(i < types.size() - 1 ? DuckDbSql.loadedColumn(i) : DuckDbSql.ROW_INDEX, type);
                 }
             }
             // Without an estimate, DuckDB would plan for a single row.
-            call.setCardinality(port.file.file().content().size() / (CELL_BYTES * port.file.width()), false);
+            call.setCardinality(port.table().size() / (CELL_BYTES * port.table().width()), false);
             return port;
         }
 
@@ -196,13 +225,13 @@ public final class Feeds {
             Port port = scan.getBindData();
             int[] columns = new int[(int) scan.getColumnCount()];
             Arrays.setAll(columns, i -> (int) scan.getColumnIndex(i));
-            scan.setMaxThreads(Runtime.getRuntime().availableProcessors());
+            scan.setMaxThreads(port.threads);
             List<Feed.Derived> derived = port.extras.stream()
                     .map(extra -> derived(extra, port.run.sessionNumber))
                     .toList();
             return new Feed(
-                    Objects.requireNonNullElseGet(port.shared, port.file::open),
-                    port.file.width(),
+                    Objects.requireNonNullElseGet(port.shared, port.table()::open),
+                    port.table(),
                     derived,
                     columns,
                     port.sink,
@@ -218,8 +247,8 @@ public final class Feeds {
         public long apply(DuckDBTableFunctionCallInfo call, DuckDBDataChunkWriter chunk) throws IOException {
             try {
                 return call.<Feed>getInitData().fill(call.<Feed.Lane>getLocalInitData(), chunk);
-            } catch (Skim.Odd e) {
-                throw EngineException.failedCheck("the file is not as its start is");
+            } catch (DiagnosticException e) {
+                throw EngineException.failedScan();
             } catch (IOException e) {
                 call.<Port>getBindData().run.unwritten = e;
                 throw e;

@@ -1,10 +1,10 @@
 package dev.pintail.engine;
 
+import dev.pintail.format.Memory;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
 import java.util.List;
-import org.agrona.UnsafeApi;
 
 /** The shortcut of {@link Op#MAY_BE_FORMULA}. */
 final class Formulas {
@@ -43,15 +43,15 @@ final class Formulas {
 
     /** Whether a formula may start with the byte. */
     static boolean isSign(long address) {
-        int first = UnsafeApi.getByte(address) - '+';
+        int first = Memory.getByte(address) - '+';
         return ((SIGNS >>> first) & (((first >>> 6) - 1L) >>> 63)) != 0;
     }
 
     /** @param bytes of which the first is a sign */
     static boolean isFormula(long bytes, int length) {
-        boolean found = length > 0 && UnsafeApi.getByte(bytes) == '=';
+        boolean found = length > 0 && Memory.getByte(bytes) == '=';
         for (int at = 1; at < length; at++) {
-            byte each = UnsafeApi.getByte(bytes + at);
+            byte each = Memory.getByte(bytes + at);
             found |= each == '(' || each == '|' || each == '!';
         }
         return found;

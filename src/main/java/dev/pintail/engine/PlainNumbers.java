@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import dev.pintail.format.Digits;
 import dev.pintail.format.Memory;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.PlainNumber;
@@ -7,7 +8,6 @@ import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.agrona.UnsafeApi;
 
 /** The shortcut of {@link PlainNumber}. It takes a fifth of the time of a pattern and a cast. */
 final class PlainNumbers {
@@ -25,10 +25,7 @@ final class PlainNumbers {
     private final int scale;
     private final Vector numbers;
 
-    // Fields and not constants, which the compiler would build anew at each use.
     private final long marks;
-    private final long zeros;
-    private final long aboveNine;
 
     private PlainNumbers(PlainNumber form, Type type, Vector numbers) {
         this.form = form;
@@ -36,8 +33,6 @@ final class PlainNumbers {
         this.scale = type.scale();
         this.numbers = numbers;
         this.marks = Memory.ONES * form.mark();
-        this.zeros = Memory.ONES * '0';
-        this.aboveNine = Memory.ONES * (Byte.MAX_VALUE - 9);
     }
 
     static void define(Functions functions) {
@@ -68,36 +63,26 @@ final class PlainNumbers {
 
     /** For text of up to eight bytes with no groups. It has no branch, since lengths vary. */
     private boolean readWord(long text, int row) {
-        long word = UnsafeApi.getLong(text + Integer.BYTES);
+        long word = Memory.getLong(text + Integer.BYTES);
         int minus = ((((int) word & 0xff) ^ '-') - 1) >>> 31;
         int length = Vector.length(text) - minus;
         word >>>= Byte.SIZE * minus;
-        long other = word ^ marks;
-        int whole =
-                Math.min(length, Long.numberOfTrailingZeros((other - Memory.ONES) & ~other & Memory.HIGH_BITS) >>> 3);
+        int whole = Digits.before(word, length, marks);
         int marked = (whole - length) >>> 31;
-        long before = Memory.lowest(whole);
-        // With the last digit in the top byte.
-        long digits = (((word & before) | ((word >>> Byte.SIZE) & ~before)) ^ zeros) << (Byte.SIZE * (marked - length));
-        if (((digits | (digits + aboveNine)) & Memory.HIGH_BITS) != 0) {
-            return false;
-        }
-        digits = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
-        digits = (digits * 100 + (digits >>> 16)) & 0x0000ffff0000ffffL;
-        digits = (digits * 10_000 + (digits >>> 32)) & 0xffffffffL;
-        return put(row, minus, digits, whole, marked, length - whole - marked);
+        long digits = Digits.without(word, length, whole);
+        return digits >= 0 && put(row, minus, digits, whole, marked, length - whole - marked);
     }
 
     private boolean readEach(long text, int row) {
         long bytes = Vector.bytes(text);
         int length = Vector.length(text);
-        int minus = UnsafeApi.getByte(bytes) == '-' ? 1 : 0;
+        int minus = Memory.getByte(bytes) == '-' ? 1 : 0;
         long value = 0;
         int group = 0;
         int digits = 0;
         int whole = -1;
         for (int at = minus; at < length; at++) {
-            int next = UnsafeApi.getByte(bytes + at);
+            int next = Memory.getByte(bytes + at);
             if (next >= '0' && next <= '9') {
                 value = 10 * value + (next - '0');
                 digits++;

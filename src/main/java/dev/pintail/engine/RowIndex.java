@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.agrona.BufferUtil;
-import org.agrona.UnsafeApi;
 
 /** The rows of an {@link Index}. Any number of threads ask it at once, but only one adds to it. */
 final class RowIndex {
@@ -91,7 +89,7 @@ final class RowIndex {
     /** Gives the place of each key whose cells are all stored; else a fresh row, while there is room and it has none. */
     void recall(Vector[] key, Vector places, int count) {
         if (givenUp) {
-            UnsafeApi.setMemory(places.data(), (long) count * Long.BYTES, (byte) Index.ABSENT);
+            Memory.setMemory(places.data(), (long) count * Long.BYTES, (byte) Index.ABSENT);
             return;
         }
         int misses;
@@ -139,7 +137,7 @@ final class RowIndex {
     }
 
     private void findAll(Vector[] key, Vector places, int count) {
-        UnsafeApi.setMemory(places.data(), (long) count * Long.BYTES, (byte) 0);
+        Memory.setMemory(places.data(), (long) count * Long.BYTES, (byte) 0);
         for (Vector part : key) {
             mixIn(part, places, count);
         }
@@ -181,16 +179,17 @@ final class RowIndex {
         if (part.isNull(row)) {
             return mix(before, NONE);
         }
-        long hash = mix(before, UnsafeApi.getLong(text));
+        long hash = mix(before, Memory.getLong(text));
         int length = Vector.length(text);
-        long rest = UnsafeApi.getLong(text + Long.BYTES);
+        long rest = Memory.getLong(text + Long.BYTES);
         if (length <= Vector.LONGEST_INLINED) {
             return mix(hash, rest);
         }
+        Memory.borrow(rest, length);
         for (int at = Integer.BYTES; at < length - Long.BYTES; at += Long.BYTES) {
-            hash = mix(hash, UnsafeApi.getLong(rest + at));
+            hash = mix(hash, Memory.getLong(rest + at));
         }
-        return mix(hash, UnsafeApi.getLong(rest + length - Long.BYTES));
+        return mix(hash, Memory.getLong(rest + length - Long.BYTES));
     }
 
     private long mix(long hash, long word) {
@@ -226,19 +225,19 @@ final class RowIndex {
         long text = texts.text(row);
         if (texts.isNull(row)) {
             return rows[cell] == NONE;
-        } else if (rows[cell] != UnsafeApi.getLong(text)) {
+        } else if (rows[cell] != Memory.getLong(text)) {
             return false;
         }
         int length = Vector.length(text);
         long ours = rows[cell + 1];
-        long theirs = UnsafeApi.getLong(text + Long.BYTES);
+        long theirs = Memory.getLong(text + Long.BYTES);
         if (length <= Vector.LONGEST_INLINED) {
             return ours == theirs;
         }
-        long differing =
-                UnsafeApi.getLong(ours + length - Long.BYTES) ^ UnsafeApi.getLong(theirs + length - Long.BYTES);
+        Memory.borrow(theirs, length);
+        long differing = Memory.getLong(ours + length - Long.BYTES) ^ Memory.getLong(theirs + length - Long.BYTES);
         for (int at = Integer.BYTES; at < length - Long.BYTES; at += Long.BYTES) {
-            differing |= UnsafeApi.getLong(ours + at) ^ UnsafeApi.getLong(theirs + at);
+            differing |= Memory.getLong(ours + at) ^ Memory.getLong(theirs + at);
         }
         return differing == 0;
     }
@@ -305,10 +304,9 @@ final class RowIndex {
     private void putText(int cell, Vector texts, int row) {
         long text = texts.text(row);
         int length = texts.isNull(row) ? 0 : Vector.length(text);
-        rows[cell] = texts.isNull(row) ? NONE : UnsafeApi.getLong(text);
-        rows[cell + 1] = length > Vector.LONGEST_INLINED
-                ? keep(Vector.bytes(text), length)
-                : UnsafeApi.getLong(text + Long.BYTES);
+        rows[cell] = texts.isNull(row) ? NONE : Memory.getLong(text);
+        rows[cell + 1] =
+                length > Vector.LONGEST_INLINED ? keep(Vector.bytes(text), length) : Memory.getLong(text + Long.BYTES);
     }
 
     private long keep(long bytes, int length) {
@@ -316,10 +314,10 @@ final class RowIndex {
             page = Memory.allocate(Math.max(PAGE_BYTES, length));
             pages.add(page);
         }
-        long copy = BufferUtil.address(page) + page.position();
+        long copy = Memory.address(page) + page.position();
         page.position(page.position() + length);
         textBytes += length;
-        UnsafeApi.copyMemory(bytes, copy, length);
+        Memory.copyMemory(bytes, copy, length);
         return copy;
     }
 
@@ -384,13 +382,13 @@ final class RowIndex {
             nones |= (first & 0x80000000L) >>> 31 << row;
             if (width == Vector.TEXT) {
                 long kept = ~((first << Integer.SIZE) >> 63);
-                UnsafeApi.putLong(values.text(row), first & kept);
-                UnsafeApi.putLong(values.text(row) + Long.BYTES, words[cell + 1] & kept);
+                Memory.putLong(values.text(row), first & kept);
+                Memory.putLong(values.text(row) + Long.BYTES, words[cell + 1] & kept);
             } else {
                 values.set(row, width, words[cell + 1]);
             }
             if (row % Long.SIZE == Long.SIZE - 1 || row == count - 1) {
-                UnsafeApi.putLong(values.validity() + (long) (row / Long.SIZE) * Long.BYTES, ~nones);
+                Memory.putLong(values.validity() + (long) (row / Long.SIZE) * Long.BYTES, ~nones);
                 nones = 0;
             }
         }

@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import dev.pintail.format.Memory;
 import dev.pintail.plan.Index;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
@@ -7,7 +8,6 @@ import dev.pintail.sql.DuckDbFunctions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.agrona.UnsafeApi;
 
 /** The functions by which a query fills indexes and asks them. An index lasts as long as its session. */
 final class RowIndexes {
@@ -55,7 +55,7 @@ final class RowIndexes {
             case STORE_IN_INDEX ->
                 (handle, operands, same, rows) -> {
                     index(handle).store(Index.columnOf(handle), operands[0], operands[1], width, rows);
-                    UnsafeApi.copyMemory(operands[0].data(), same.data(), (long) rows * Long.BYTES);
+                    Memory.copyMemory(operands[0].data(), same.data(), (long) rows * Long.BYTES);
                 };
             default -> throw new IllegalArgumentException(op.name());
         };

@@ -1,6 +1,7 @@
 package dev.pintail.engine;
 
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.CsvScan;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
@@ -102,7 +103,7 @@ public final class Session implements AutoCloseable {
             setter.execute(DuckDbFunctions.NO_WORKERS);
             try {
                 Threads.await(CompletableFuture.allOf(IntStream.range(
-                                0, Runtime.getRuntime().availableProcessors())
+                                0, CsvScan.Settings.current().threads())
                         .mapToObj(unused -> Threads.start("lane", () -> {
                             try (Session lane = twin(control)) {
                                 work.accept(lane);
@@ -163,7 +164,7 @@ public final class Session implements AutoCloseable {
         };
     }
 
-    /** Loads a scan's source into a new table. */
+    /** Loads the source of a scan that is not fed into a new table. */
     public void load(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
         try {
             // In one transaction, since the appender would else commit every 2,048 rows.

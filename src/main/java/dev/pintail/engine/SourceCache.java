@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleConsumer;
 
 /** Sources loaded into tables, so that a preview does not read a file again for every edit. */
 public final class SourceCache {
@@ -87,7 +88,14 @@ public final class SourceCache {
             control.report(activity, -1);
             return new Load(scan.source().key(), control, Threads.start("load", () -> {
                 try (Session session = database.session(control)) {
-                    session.load(table, scan, firstRows, fraction -> control.report(activity, fraction));
+                    DoubleConsumer progress = fraction -> control.report(activity, fraction);
+                    if (scan.source() instanceof Source.Delimited files) {
+                        try (Feeds.OfRun feeds = database.feeds().open()) {
+                            feeds.load(session, table, files.table(), firstRows, progress);
+                        }
+                    } else {
+                        session.load(table, scan, firstRows, progress);
+                    }
                     return table;
                 } catch (EngineException e) {
                     throw e.explain(List.of(scan)).inStep(scan.step()).error();

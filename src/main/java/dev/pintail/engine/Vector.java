@@ -3,8 +3,6 @@ package dev.pintail.engine;
 import dev.pintail.format.Memory;
 import dev.pintail.plan.Type;
 import java.nio.ByteBuffer;
-import org.agrona.BufferUtil;
-import org.agrona.UnsafeApi;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
@@ -52,7 +50,7 @@ record Vector(long data, long validity) {
 
     private static long address(java.lang.reflect.Field field, Object vector) {
         try {
-            return field.get(vector) instanceof ByteBuffer buffer ? BufferUtil.address(buffer) : 0;
+            return field.get(vector) instanceof ByteBuffer buffer ? Memory.address(buffer) : 0;
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
@@ -93,17 +91,17 @@ record Vector(long data, long validity) {
 
     /** One that DuckDB does not see, with no row NULL. */
     static Vector in(ByteBuffer memory, int rows) {
-        long start = BufferUtil.address(memory);
+        long start = Memory.address(memory);
         return new Vector(start, start + (long) rows * TEXT).withNoNull(rows);
     }
 
     private Vector withNoNull(long rows) {
-        UnsafeApi.setMemory(validity, validityBytes(rows), (byte) -1);
+        Memory.setMemory(validity, validityBytes(rows), (byte) -1);
         return this;
     }
 
     void setAllNull(int rows) {
-        UnsafeApi.setMemory(validity, validityBytes(rows), (byte) 0);
+        Memory.setMemory(validity, validityBytes(rows), (byte) 0);
     }
 
     private static long validityBytes(long rows) {
@@ -111,38 +109,38 @@ record Vector(long data, long validity) {
     }
 
     boolean isNull(int row) {
-        return validity != 0 && (UnsafeApi.getByte(validity + (row >>> 3)) & (1 << (row & 7))) == 0;
+        return validity != 0 && (Memory.getByte(validity + (row >>> 3)) & (1 << (row & 7))) == 0;
     }
 
     void setNull(int row) {
         long flags = validity + (row >>> 3);
-        UnsafeApi.putByte(flags, (byte) (UnsafeApi.getByte(flags) & ~(1 << (row & 7))));
+        Memory.putByte(flags, (byte) (Memory.getByte(flags) & ~(1 << (row & 7))));
     }
 
     long getLong(int row) {
-        return UnsafeApi.getLong(data + (long) row * Long.BYTES);
+        return Memory.getLong(data + (long) row * Long.BYTES);
     }
 
     void setLong(int row, long value) {
-        UnsafeApi.putLong(data + (long) row * Long.BYTES, value);
+        Memory.putLong(data + (long) row * Long.BYTES, value);
     }
 
     /** An entry of up to a word. */
     long get(int row, int width) {
         long entry = data + (long) row * width;
         return width == Long.BYTES
-                ? UnsafeApi.getLong(entry)
-                : width == Integer.BYTES ? UnsafeApi.getInt(entry) : UnsafeApi.getByte(entry);
+                ? Memory.getLong(entry)
+                : width == Integer.BYTES ? Memory.getInt(entry) : Memory.getByte(entry);
     }
 
     void set(int row, int width, long value) {
         long entry = data + (long) row * width;
         if (width == Long.BYTES) {
-            UnsafeApi.putLong(entry, value);
+            Memory.putLong(entry, value);
         } else if (width == Integer.BYTES) {
-            UnsafeApi.putInt(entry, (int) value);
+            Memory.putInt(entry, (int) value);
         } else {
-            UnsafeApi.putByte(entry, (byte) value);
+            Memory.putByte(entry, (byte) value);
         }
     }
 
@@ -152,11 +150,13 @@ record Vector(long data, long validity) {
     }
 
     static int length(long text) {
-        return UnsafeApi.getInt(text);
+        return Memory.getInt(text);
     }
 
     static long bytes(long text) {
-        return length(text) <= LONGEST_INLINED ? text + Integer.BYTES : UnsafeApi.getLong(text + Long.BYTES);
+        return length(text) <= LONGEST_INLINED
+                ? text + Integer.BYTES
+                : Memory.borrow(Memory.getLong(text + Long.BYTES), length(text));
     }
 
     /**
@@ -167,20 +167,20 @@ record Vector(long data, long validity) {
     static void refer(long text, long bytes, int length) {
         // Without a branch, since lengths vary.
         int kind = Math.min(length, LONGEST_INLINED + 1) & (KINDS - 1);
-        long head = (long) UnsafeApi.getInt(bytes) << Integer.SIZE;
-        long tail = UnsafeApi.getLong(bytes + Integer.BYTES);
-        UnsafeApi.putLong(text, length | (head & MASKS[kind]));
-        UnsafeApi.putLong(text + Long.BYTES, (tail & MASKS[KINDS + kind]) | (bytes & MASKS[2 * KINDS + kind]));
+        long head = (long) Memory.getInt(bytes) << Integer.SIZE;
+        long tail = Memory.getLong(bytes + Integer.BYTES);
+        Memory.putLong(text, length | (head & MASKS[kind]));
+        Memory.putLong(text + Long.BYTES, (tail & MASKS[KINDS + kind]) | (bytes & MASKS[2 * KINDS + kind]));
     }
 
     /** Makes each NULL an empty text, which it may be in place of whatever its entry holds. */
     void emptyTheNulls(int rows) {
         for (int first = 0; validity != 0 && first < rows; first += Long.SIZE) {
-            long nulls = ~UnsafeApi.getLong(validity + first / Byte.SIZE);
+            long nulls = ~Memory.getLong(validity + first / Byte.SIZE);
             for (; nulls != 0 && first + Long.numberOfTrailingZeros(nulls) < rows; nulls &= nulls - 1) {
                 long text = text(first + Long.numberOfTrailingZeros(nulls));
-                UnsafeApi.putLong(text, 0);
-                UnsafeApi.putLong(text + Long.BYTES, 0);
+                Memory.putLong(text, 0);
+                Memory.putLong(text + Long.BYTES, 0);
             }
         }
     }

@@ -6,21 +6,91 @@ import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** What a reader should know about a table that was read all the same. */
-record Cautions(Content content, Section section) {
-    List<Diagnostic> about(List<Receipt.Total> totals, Reading reading) {
-        List<Diagnostic> warnings = new ArrayList<>();
-        if (section.shortRows.rows > 0) {
-            warnings.add(
-                    content.warning("has " + some(section.shortRows, "short row") + ". The missing cells are None."));
+/** What must be asked about a table as a whole before it is read, and what is worth knowing about one that was. */
+record Cautions(Content content, Reading reading, Section section) {
+    /** @param whole whether all rows have been seen */
+    Optional<Diagnostic> question(boolean whole) {
+        if (section.header == null) {
+            return Optional.empty();
         }
-        if (section.keptTotals.rows > 0) {
-            warnings.add(content.warning("has " + some(section.keptTotals, "row")
-                            + " with a total's label, which nothing shows to be a total, and was read as data.")
-                    .withHint(
-                            "Set 'totals' to aside to leave such rows out, or to data to keep them with no warning."));
+        Cells header = section.header.names();
+        if (!reading.isHeaderStated() && section.header.rows().size() == 1 && looksLikeData(header)) {
+            return Optional.of(content.failure("has " + Words.quote(header.shown(", ")) + " on line " + header.line()
+                            + ", which may be its header or its first row of data.")
+                    .withHint("Set 'header' to false if it is data, or to true if it names the columns.")
+                    .inOption("header")
+                    .withFix(new Fix("It is data", "header", false))
+                    .withFix(new Fix("It is the header", "header", true)));
+        } else if (whole && reading.isHeaderUnplaced() && section.tally.rows() == 0 && mayBeLastRow(header)) {
+            long top = section.titles.get(0).line() - 1;
+            return Optional.of(content.failure("has no rows below line " + header.line()
+                            + ", which may be the header of an empty table, or a row below a header further up.")
+                    .withHint("Set 'skip' to the number of lines above the header.")
+                    .inOption("skip")
+                    .withFix(new Fix("The table is empty", "skip", header.line() - 1))
+                    .withFix(new Fix("The header is on line " + (top + 1), "skip", top)));
+        }
+        return Optional.ofNullable(section.belowGap)
+                .filter(row -> whole && mayHeadAnotherTable(row, header))
+                .map(row -> content.failure("has " + Words.quote(row.shown(", ")) + " below a blank line, on line "
+                                + row.line() + ". It may be a row, or the header of another table.")
+                        .withHint(
+                                "Set 'table' to 0 if it is a row. If another table starts there, give it a title line.")
+                        .inOption("table")
+                        .withFix(new Fix("It is all one table", "table", 0L)));
+    }
+
+    /** A statement for a month with no bookings has a header that is plainly one. */
+    private boolean mayBeLastRow(Cells header) {
+        return !section.titles.isEmpty()
+                && !(header.isNames()
+                        && header.filled() > 2
+                        && section.titles.stream().allMatch(title -> title.filled() < header.filled()));
+    }
+
+    private boolean mayHeadAnotherTable(Cells row, Cells header) {
+        return section.gaps == 1
+                && row.line() < section.lastLine
+                && reading.table().isEmpty()
+                && IntStream.range(0, section.width()).noneMatch(section.tally::isTyped)
+                && Naming.namesIn(row, header, List.of()) > 0;
+    }
+
+    private boolean looksLikeData(Cells header) {
+        List<Integer> typed = IntStream.range(0, header.size())
+                .filter(column -> !Look.isEmpty(header.text(column)))
+                .filter(column -> section.tally.rows() == 0
+                        ? Look.of(header.text(column)) != Look.TEXT
+                        : section.tally.isTyped(column))
+                .boxed()
+                .toList();
+        if (section.tally.rows() == 0) {
+            return header.count(Look.DATE) > 0 && header.count(Look.NUMBER) > 0;
+        }
+        long alike = typed.stream()
+                .filter(column -> Look.of(header.text(column)) == section.tally.look(column))
+                .count();
+        return !header.isNames() && 2 * alike > typed.size() && !counts(header, typed);
+    }
+
+    /** Ages, weeks and the like may name columns. */
+    private static boolean counts(Cells header, List<Integer> columns) {
+        double first = Look.amount(header.text(columns.get(columns.size() - 1)), '.') - columns.size() + 1;
+        return columns.size() > 3
+                && columns.get(0) > 0
+                && IntStream.range(0, columns.size())
+                        .allMatch(i -> Look.amount(header.text(columns.get(i)), '.') == first + i);
+    }
+
+    /** None of these leaves the rows in doubt. */
+    List<Diagnostic> warnings(List<Receipt.Total> totals) {
+        List<Diagnostic> warnings = new ArrayList<>();
+        if (section.lengths.shortRows.rows > 0 && !reading.padsShortRows()) {
+            warnings.add(content.warning(
+                    "has " + some(section.lengths.shortRows, "short row") + ". The missing cells are None."));
         }
         Section.Count rejected = section.count(Receipt.Role.REJECTED);
         if (rejected.rows > 0) {
@@ -39,63 +109,7 @@ record Cautions(Content content, Section section) {
                             .withHint(
                                     "The report may be filtered or cut short. If that line is no total, set 'totals' to data."));
         }
-        if (section.belowGaps.rows == 1
-                && section.first != null
-                && section.first.isNames()
-                && section.belowGaps.first < section.lastLine
-                && reading.table().isEmpty()
-                && IntStream.range(0, section.width()).allMatch(column -> section.tally.look(column) == Look.TEXT)) {
-            warnings.add(
-                    content.warning("has a blank line above line " + section.belowGaps.first
-                                    + ", and all its rows were read as one table.")
-                            .withHint(
-                                    "If that is right, set 'table' to 0. If another table starts there, give it a title line."));
-        }
-        Cells header = section.header;
-        if (header != null && reading.isHeaderUnplaced() && section.tally.rows() == 0 && !section.titles.isEmpty()) {
-            warnings.add(
-                    content.warning("has no rows below line " + header.line() + ", which was taken for its header.")
-                            .withHint("Set 'skip' if the header is further up."));
-        }
-        if (header != null && reading.isHeaderUnplaced() && section.tally.rows() > 0 && looksLikeData(header)) {
-            warnings.add(content.warning("has a header on line " + header.line() + " that looks like a row of data.")
-                    .withHint("If it is one, set 'header' to false. If it is not, set 'skip' to " + (header.line() - 1)
-                            + ".")
-                    .withFix(new Fix("It has no header", "header", false)));
-        }
-        Cells first = section.first;
-        if (header != null
-                && first != null
-                && section.tally.rows() > 2
-                && !section.listed.containsKey(first.line())
-                && looksLikeNames(first)) {
-            warnings.add(content.warning("has a first row on line " + first.line()
-                            + " that looks like units or a second header, and was read as data.")
-                    .withHint("Set 'skip' to " + (first.line() - 1)
-                            + " to make it the header, or leave it out with a select step."));
-        }
         return warnings;
-    }
-
-    private boolean looksLikeNames(Cells row) {
-        List<Look> looks =
-                typed(row).stream().map(column -> Look.of(row.text(column))).toList();
-        return looks.contains(Look.TEXT) && !looks.contains(Look.NUMBER) && !looks.contains(Look.DATE);
-    }
-
-    /** The row's columns that hold mostly numbers or dates. */
-    private List<Integer> typed(Cells row) {
-        return IntStream.range(0, row.size())
-                .filter(column -> section.tally.look(column) == Look.NUMBER || section.tally.look(column) == Look.DATE)
-                .boxed()
-                .toList();
-    }
-
-    private boolean looksLikeData(Cells header) {
-        List<Integer> typed = typed(header);
-        return !header.isNames()
-                && !typed.isEmpty()
-                && typed.stream().allMatch(column -> Look.of(header.text(column)) == section.tally.look(column));
     }
 
     private static String some(Section.Count count, String noun) {

@@ -1,7 +1,6 @@
 package dev.pintail.format;
 
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 record Cells(long line, long lastLine, List<String> texts, List<? extends @Nullable Object> values) {
     private static final int LONGEST_SHOWN = 300;
 
-    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
-
     /** Gives the records of a file in order. */
     interface Cursor extends AutoCloseable {
         @Nullable
@@ -22,6 +19,13 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
 
         @Override
         void close();
+    }
+
+    static boolean isYear(String text) {
+        return text.length() == 4
+                && (text.startsWith("19") || text.startsWith("20"))
+                && Character.isDigit(text.charAt(2))
+                && Character.isDigit(text.charAt(3));
     }
 
     long lines() {
@@ -99,9 +103,7 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
     boolean isNames() {
         for (int column = 0; column < size(); column++) {
             String text = texts.get(column);
-            if (!text.isBlank()
-                    && Look.of(text) != Look.TEXT
-                    && !(column > 0 && YEAR.matcher(text.strip()).matches())) {
+            if (!text.isBlank() && Look.of(text) != Look.TEXT && !(column > 0 && isYear(text.strip()))) {
                 return false;
             }
         }

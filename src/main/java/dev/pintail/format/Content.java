@@ -16,6 +16,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Content(DataFile file, @Nullable String member, long size) {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final int PEEK_BYTES = 1 << 10;
     private static final short GZIP_MAGIC = 0x1f8b;
     private static final long MOST_EXPANSION = 500;
     private static final long ALWAYS_ALLOWED = 256L << 20;
@@ -150,18 +152,46 @@ public record Content(DataFile file, @Nullable String member, long size) {
         }
     }
 
-    /** The last line that is not blank, as UTF-8; empty if the content is packed, or the line very long. */
-    String lastLine() {
+    /** Whether the last lines may hold a total. Those of packed content cannot be seen, and so may. */
+    boolean mayEndInTotal() {
         if (isPacked()) {
-            return "";
+            return true;
         }
         try (InputStream bytes = open()) {
-            bytes.skipNBytes(Math.max(0, size - BUFFER_BYTES));
-            String end = new String(bytes.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8).stripTrailing();
-            return end.contains("\n") ? end.substring(end.lastIndexOf('\n') + 1) : "";
+            bytes.skipNBytes(Math.max(0, size - PEEK_BYTES));
+            String end = new String(bytes.readNBytes(PEEK_BYTES), StandardCharsets.UTF_8).stripTrailing();
+            String last = end.substring(end.lastIndexOf('\n') + 1);
+            return Labels.mayHoldTotal(end) || end.indexOf(0) >= 0 || last.matches("(?s)(\"\")?[,;|\t].*");
+        } catch (IOException toldByTheScan) {
+            return false;
+        }
+    }
+
+    /** The bytes of the first lines, if they are few and end in line feeds; else none. */
+    byte[] firstLines(long count) {
+        byte[] start = firstBytes(BUFFER_BYTES);
+        long left = count;
+        int end = 0;
+        while (left > 0 && end < start.length) {
+            left -= start[end++] == '\n' ? 1 : 0;
+        }
+        return Arrays.copyOf(start, left == 0 ? end : 0);
+    }
+
+    boolean startsWith(byte[] start) {
+        return Arrays.equals(firstBytes(start.length), start);
+    }
+
+    private byte[] firstBytes(int count) {
+        try (InputStream bytes = open()) {
+            return bytes.readNBytes(count);
         } catch (IOException e) {
             throw unreadable(e);
         }
+    }
+
+    Diagnostic changed() {
+        return new DataFile(file.path(), shown()).changed();
     }
 
     ReadableByteChannel channel() throws IOException {

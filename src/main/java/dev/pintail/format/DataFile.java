@@ -44,6 +44,10 @@ public record DataFile(Path path, String shown) {
         return Diagnostic.failed(Words.quote(shown) + " " + predicate);
     }
 
+    public Diagnostic changed() {
+        return failure("changed while it was being read.").withHint("Run again once it is complete.");
+    }
+
     DiagnosticException unreadable(IOException e) {
         String hint = e instanceof NoSuchFileException
                 ? "Pintail looked for " + path + "."

@@ -1,175 +1,168 @@
 package dev.pintail.format;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Receipt;
-import dev.pintail.diagnostic.Words;
-import java.io.BufferedOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
-import java.io.Reader;
-import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of delimited text, and the table in it.
  *
- * @param strict whether a strict reader cuts its text alike, as far as the file has been looked at
- * @param regular whether that also gives just the table's rows
+ * @param regular whether a strict reader gives just the table's rows, as far as the file has been looked at
  */
-public record DelimitedFile(
-        Content content, Reading reading, Dialect dialect, TableLayout table, boolean strict, boolean regular) {
-    private static final int FIRST_RECORDS = 200;
-    private static final int MOST_TITLES_KEPT = 1000;
+public record DelimitedFile(Content content, Reading reading, Dialect dialect, TableLayout table, boolean regular) {
     private static final int FIRST_BYTES = 1 << 18;
-
-    private static final int COPY_BYTES = 1 << 20;
+    static final int SMALL_CHUNK = 1 << 15;
 
     /** Looks at every record. */
     public static DelimitedFile survey(Content content, Reading reading) {
-        return survey(content, reading, Long.MAX_VALUE, Long.MAX_VALUE);
+        return survey(
+                content, reading, Dialect.of(content, Encoding.of(content, reading.encoding(), FIRST_BYTES), reading));
+    }
+
+    /** @param dialect as the file's start suggests it */
+    private static DelimitedFile survey(Content content, Reading reading, Dialect dialect) {
+        try {
+            return survey(content, reading, dialect, Sums.Depth.FIRST_ROWS);
+        } catch (NotUtf8 late) {
+            Encoding encoding = Encoding.of(content, reading.encoding(), Long.MAX_VALUE);
+            if (encoding.equals(dialect.encoding())) {
+                throw encoding.unreadable(content, late.cause);
+            }
+            return surveyAs(content, reading, Dialect.of(content, encoding, reading));
+        }
+    }
+
+    private static final class NotUtf8 extends RuntimeException {
+        private final CharacterCodingException cause;
+
+        NotUtf8(CharacterCodingException cause) {
+            super(cause);
+            this.cause = cause;
+        }
+    }
+
+    /** The same in a dialect that is settled. */
+    static DelimitedFile surveyAs(Content content, Reading reading, Dialect dialect) {
+        try {
+            return survey(content, reading, dialect, Sums.Depth.FIRST_ROWS);
+        } catch (NotUtf8 e) {
+            throw dialect.encoding().unreadable(content, e.cause);
+        }
+    }
+
+    private static DelimitedFile survey(Content content, Reading reading, Dialect dialect, Sums.Depth depth) {
+        SurveyPass pass = new SurveyPass(content, reading, dialect, depth) {
+            @Override
+            public RuntimeException unreadable(IOException e) {
+                return e instanceof CharacterCodingException late ? new NotUtf8(late) : super.unreadable(e);
+            }
+        };
+        new CsvScan(1, unused -> pass, content.size(), dialect.width()).drain();
+        return pass.neededDepth().compareTo(depth) > 0
+                ? survey(content, reading, dialect, pass.neededDepth())
+                : pass.file();
+    }
+
+    /** Looks at the first records only, unless they are all. */
+    public static DelimitedFile glance(Content content, Reading reading) {
+        Dialect dialect = Dialect.of(content, Encoding.of(content, reading.encoding(), FIRST_BYTES), reading);
+        Survey survey = new Survey(content, reading, String.valueOf(dialect.delimiter()), Sums.Depth.FIRST_ROWS);
+        long uncut = dialect.uncut(reading);
+        CsvInput input = new CsvInput(content, dialect, dialect.width(), uncut);
+        try (Cells.Cursor records = input.records(SMALL_CHUNK)) {
+            for (long seen = 0; seen < uncut + Survey.HEADING_SAMPLE; seen++) {
+                Cells record = records.next();
+                if (record == null) {
+                    return survey(content, reading);
+                } else if (seen < uncut) {
+                    survey.skip(record);
+                } else {
+                    survey.accept(record);
+                }
+            }
+        }
+        TableLayout table = survey.pause(dialect.describe());
+        return new DelimitedFile(content, reading, dialect, table, input.isStrict() && table.uniform());
+    }
+
+    /**
+     * The files of one read. One whose bytes down to the header's end are those of the latest that was looked at has its
+     * dialect too, which spares each file of a folder the search.
+     *
+     * @param startOnly whether their first records are enough
+     */
+    public static List<DelimitedFile> all(List<Content> contents, Reading reading, boolean startOnly) {
+        List<DelimitedFile> files = new ArrayList<>();
+        DelimitedFile model = null;
+        byte[] start = {};
+        for (Content content : contents) {
+            if (model != null && start.length > 0 && content.startsWith(start) && model.hasEncodingOf(content)) {
+                files.add(
+                        startOnly
+                                ? new DelimitedFile(
+                                        content, reading, model.dialect, model.table.partial(), model.regular)
+                                : survey(content, reading, model.dialect));
+            } else {
+                model = startOnly ? glance(content, reading) : survey(content, reading);
+                files.add(model);
+                start = contents.size() == 1
+                                || model.table.header().isEmpty()
+                                || model.table.receipt().rows() == 0
+                        ? new byte[0]
+                        : content.firstLines(model.table.headerEnd());
+            }
+        }
+        return files;
+    }
+
+    /** Text that is not UTF-8 after all is found as it is read. */
+    private boolean hasEncodingOf(Content other) {
+        return dialect.encoding().isUtf8()
+                || Encoding.of(other, reading.encoding(), FIRST_BYTES).equals(dialect.encoding());
     }
 
     /** As they stand, as far down as a header may be. */
     public static List<String> firstLines(Content content) {
-        Dialect uncut =
-                new Dialect(Encoding.of(content, Optional.empty(), Long.MAX_VALUE), Dialect.NO_DELIMITER, '"', false);
-        try (CsvParser parser = new CsvParser(content, uncut)) {
-            return Stream.generate(parser::nextLine)
-                    .limit(Heading.MOST_TITLES)
+        return lines(content, Encoding.of(content, Optional.empty(), Long.MAX_VALUE), Heading.MOST_TITLES);
+    }
+
+    /** The first lines, as they stand. */
+    public static List<String> lines(Content content, Encoding encoding, long count) {
+        try (Cells.Cursor lines = CsvInput.lines(content, encoding)) {
+            return Stream.<@Nullable Cells>generate(lines::next)
+                    .limit(count)
                     .takeWhile(Objects::nonNull)
+                    .map(line -> Objects.requireNonNull(line).text(0))
                     .toList();
         }
     }
 
-    /** Looks at the first records only. */
-    public static DelimitedFile glance(Content content, Reading reading) {
-        return survey(content, reading, FIRST_RECORDS, FIRST_BYTES);
-    }
-
-    private static DelimitedFile survey(Content content, Reading reading, long records, long bytes) {
-        Encoding encoding = Encoding.of(content, reading.encoding(), bytes);
-        Dialect dialect = Dialect.of(content, encoding, reading);
-        try (CsvParser parser = new CsvParser(content, dialect)) {
-            List<Cells> skipped = skip(content, dialect, reading, parser);
-            TableLayout table = new Survey(content, reading, parser, String.valueOf(dialect.delimiter()))
-                    .run(skipped, records, dialect.describe());
-            boolean strict = parser.isRegular() && !dialect.spaced();
-            boolean regular =
-                    strict && table.uniform() && !(table.isPartial() && endsInTotal(content, dialect, reading));
-            return new DelimitedFile(
-                    content,
-                    reading,
-                    dialect,
-                    table.with(table.receipt().warning(encoding.warnings(content))),
-                    strict,
-                    regular);
-        }
-    }
-
-    /** Reports commonly do. Known from the start, it spares a run the attempt to read the file as clean. */
-    private static boolean endsInTotal(Content content, Dialect dialect, Reading reading) {
-        String last = content.lastLine();
-        if (reading.totals() == Reading.Totals.DATA || last.isEmpty()) {
-            return false;
-        }
-        try (CsvParser parser = new CsvParser(content, dialect, last)) {
-            return Labels.total(Objects.requireNonNull(parser.next())).compareTo(Labels.Total.PLAIN) >= 0;
-        } catch (DiagnosticException withinQuotes) {
-            return false;
-        }
-    }
-
-    /** Passes the lines that the user skips, and Excel's "sep=" line. */
-    private static List<Cells> skip(Content content, Dialect dialect, Reading reading, CsvParser parser) {
-        List<Cells> skipped = new ArrayList<>();
-        try (CsvParser first = new CsvParser(content, dialect)) {
-            long lines = Math.max(
-                    reading.skip().orElse(0L),
-                    Dialect.isSepLine(Objects.requireNonNullElse(first.nextLine(), "")) ? 1 : 0);
-            for (long number = 1; number <= lines; number++) {
-                String line = parser.nextLine();
-                if (line == null) {
-                    break;
-                }
-                if (number <= MOST_TITLES_KEPT) {
-                    skipped.add(new Cells(number, number, List.of(line), List.of(line)));
-                } else {
-                    skipped.set(MOST_TITLES_KEPT - 1, new Cells(MOST_TITLES_KEPT, number, List.of("…"), List.of("…")));
-                }
-            }
-        }
-        return skipped;
-    }
-
-    /** Whether DuckDB can read it as it is. */
+    /** Whether DuckDB can read it as it is, for an exported script. */
     public boolean clean() {
         return regular && dialect.encoding().isUtf8() && content.hasPath();
     }
 
-    /** Whether its rows alone would be a clean file, as they are if only titles and totals stand around them. */
-    public boolean hasCleanRows() {
-        return strict
-                && table.uniformRows()
-                && !table.isPartial()
-                && !table.header().isEmpty()
-                && table.receipt().rows() > 0;
-    }
-
-    /** Writes the lines of its rows, with no header, to a file that DuckDB can read. */
-    public Path copyRows(Path copy) {
-        copy(copy, table.headerEnd(), table.lastLine());
-        return copy;
-    }
-
-    /** Writes the lines after one, up to another, as UTF-8. */
-    void copy(Path copy, long after, long last) {
-        // What is UTF-8 already passes byte for byte. Its mark is on the first line.
-        boolean bytewise = dialect.encoding().isUtf8() && after > 0;
-        try (Reader text = bytewise
-                        ? new InputStreamReader(content.open(), StandardCharsets.ISO_8859_1)
-                        : dialect.encoding().open(content);
-                Writer utf8 = new OutputStreamWriter(
-                        new BufferedOutputStream(Files.newOutputStream(copy), COPY_BYTES),
-                        bytewise ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8)) {
-            new LineRange(after, last).copy(text, utf8);
-        } catch (CharacterCodingException | ZipException | EOFException e) {
-            throw dialect.encoding().unreadable(content, e);
-        } catch (IOException e) {
-            throw content.failure("cannot be copied to the temporary folder: " + Words.cause(e) + ".")
-                    .error();
-        }
-    }
-
-    public DelimitedFile with(Receipt whole) {
-        return new DelimitedFile(content, reading, dialect, table.with(whole), strict, regular);
-    }
-
+    /** @throws DiagnosticException if the file has become unreadable */
     public void rows(TableLayout.Receiver receiver) {
-        try (CsvParser parser = new CsvParser(content, dialect)) {
-            skip(content, dialect, reading, parser);
-            table.rows(parser, receiver);
+        try (Cells.Cursor records = input().records(CsvScan.Settings.current().chunkBytes())) {
+            table.rows(records, receiver);
         }
+    }
+
+    CsvInput input() {
+        return new CsvInput(content, dialect, table.names().size(), dialect.uncut(reading));
     }
 
     /** The lines above the header that are not empty, as they stand. */
     public List<String> linesAbove() {
-        try (CsvParser parser = new CsvParser(content, dialect)) {
-            return Stream.generate(parser::nextLine)
-                    .limit(table.above())
-                    .map(String::valueOf)
-                    .filter(line -> !line.isEmpty())
-                    .toList();
-        }
+        return lines(content, dialect.encoding(), table.above()).stream()
+                .filter(line -> !line.isEmpty())
+                .toList();
     }
 }

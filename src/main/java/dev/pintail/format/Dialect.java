@@ -10,13 +10,16 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How delimited text is cut into cells.
  *
  * @param spaced whether a space follows every delimiter, and so belongs to no cell
+ * @param declared whether the first line names the delimiter, as in "sep=;"
+ * @param width the number of cells that most of the first records have
  */
-public record Dialect(Encoding encoding, char delimiter, char quote, boolean spaced) {
+public record Dialect(Encoding encoding, char delimiter, char quote, boolean spaced, boolean declared, int width) {
     /** Stands for the delimiter of a file that has one column. */
     public static final char NO_DELIMITER = '\u001f';
 
@@ -34,12 +37,12 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
         Optional<Character> given = reading.delimiter()
                 .or(() -> stated.matches() ? Optional.of(stated.group(1).charAt(0)) : Optional.empty());
         String text = stated.matches() ? start.substring(stated.end()) : start;
-        Dialect best = new Dialect(encoding, given.orElse(NO_DELIMITER), reading.quote(), false);
+        Dialect best = new Dialect(encoding, given.orElse(NO_DELIMITER), reading.quote(), false, stated.matches(), 1);
         List<Cells> sample = List.of();
         int bestFit = 0;
         for (char candidate : given.map(String::valueOf).orElse(CANDIDATES).toCharArray()) {
             if (text.indexOf(candidate) >= 0) {
-                Dialect dialect = new Dialect(encoding, candidate, reading.quote(), false);
+                Dialect dialect = new Dialect(encoding, candidate, reading.quote(), false, stated.matches(), 1);
                 List<Cells> records = dialect.sample(content, text);
                 int fit = fit(records);
                 // Reading it then says that it has too many columns.
@@ -48,7 +51,7 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                                         .takeWhile(c -> c != '\n')
                                         .filter(c -> c == candidate)
                                         .count()
-                                >= CsvParser.MOST_COLUMNS;
+                                >= LenientParser.MOST_COLUMNS;
                 boolean plausible =
                         given.isPresent() || tooWide || (fit > bestFit && Heading.isTable(records, reading));
                 if (plausible) {
@@ -69,34 +72,49 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                             .limit(SAMPLE_RECORDS)
                             .toList());
         }
-        return best.withSpacing(text, sample, reading);
+        return new Dialect(
+                encoding,
+                best.delimiter,
+                best.quote,
+                best.isSpaced(text, sample, reading),
+                best.declared,
+                Heading.usualSize(sample));
     }
 
-    private Dialect withSpacing(String text, List<Cells> sample, Reading reading) {
+    /** One in which a line is one cell. */
+    static Dialect uncut(Encoding encoding) {
+        return new Dialect(encoding, NO_DELIMITER, '"', false, false, 1);
+    }
+
+    /** The first lines that are not cut into cells: those that the user skips, and Excel's "sep=" line. */
+    long uncut(Reading reading) {
+        return Math.max(reading.skip().orElse(0L), declared ? 1 : 0);
+    }
+
+    private boolean isSpaced(String text, List<Cells> sample, Reading reading) {
         if (sample.isEmpty() || !text.contains(delimiter + " ")) {
-            return this;
+            return false;
         }
-        int width = Heading.usualSize(sample);
+        int usual = Heading.usualSize(sample);
         List<String> lines = text.lines().toList();
         Pattern quoted =
                 Pattern.compile(Pattern.quote(String.valueOf(quote)) + ".*?" + Pattern.quote(String.valueOf(quote)));
         // The lines themselves, since a quoted cell has lost the space before it. It needs none, either.
         Supplier<Stream<String>> rows = () -> sample.stream()
                 .skip(reading.isHeaderUnplaced() ? Heading.find(sample) : 0)
-                .filter(record -> record.size() == width && record.filled() > 1 && record.lines() == 1)
+                .filter(record -> record.size() == usual && record.filled() > 1 && record.lines() == 1)
                 .map(record ->
                         quoted.matcher(lines.get((int) record.line() - 1)).replaceAll("\0"));
         Pattern unspaced = Pattern.compile(Pattern.quote(String.valueOf(delimiter)) + "(?![ \\x00]|$|"
                 + Pattern.quote(String.valueOf(delimiter)) + ")");
-        boolean spaced = rows.get().noneMatch(unspaced.asPredicate())
+        return rows.get().noneMatch(unspaced.asPredicate())
                 && rows.get().anyMatch(line -> line.contains(delimiter + " "));
-        return new Dialect(encoding, delimiter, quote, spaced);
     }
 
     private static String start(Content content, Encoding encoding, long skip) {
-        try (CsvParser lines = new CsvParser(content, new Dialect(encoding, NO_DELIMITER, '\0', false))) {
+        try (Cells.Cursor lines = CsvInput.lines(content, encoding)) {
             StringBuilder start = new StringBuilder();
-            String line = lines.nextLine();
+            String line = textOf(lines.next());
             if (line != null && line.indexOf(0) >= 0) {
                 throw content.failure("is no text, or is UTF-16 without a byte order mark.")
                         .withHint("Check its extension, or set 'encoding' to utf-16le or utf-16be.")
@@ -108,10 +126,14 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                 if ((seen >= skip && !(start.isEmpty() && line.isEmpty())) || (seen == 0 && isSepLine(line))) {
                     start.append(line).append('\n');
                 }
-                line = lines.nextLine();
+                line = textOf(lines.next());
             }
             return start.toString();
         }
+    }
+
+    private static @Nullable String textOf(@Nullable Cells line) {
+        return line == null ? null : line.text(0);
     }
 
     static boolean isSepLine(String line) {
@@ -120,7 +142,7 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
 
     private List<Cells> sample(Content content, String text) {
         List<Cells> records = new ArrayList<>();
-        try (CsvParser parser = new CsvParser(content, this, text)) {
+        try (Cells.Cursor parser = CsvInput.of(content, this, text).records(DelimitedFile.SMALL_CHUNK)) {
             for (Cells next = parser.next(); next != null && records.size() < SAMPLE_RECORDS; next = parser.next()) {
                 records.add(next);
             }
@@ -130,15 +152,16 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
         return records;
     }
 
-    /** Records of several cells count, twice if they have the usual number, and less if they are sentences or hold halves of quoted cells. */
+    /** The lines of records of several cells count, twice if they have the usual number, and less if they are sentences or hold halves of quoted cells. */
     private static int fit(List<Cells> records) {
         int usual = Heading.usualSize(records);
         boolean splitsAll = records.stream().allMatch(record -> record.size() > 1 || record.isBlank());
         return records.stream()
                 .filter(record -> record.size() > 1)
-                .mapToInt(record -> (record.size() == usual ? 4 : 2)
-                        - (record.isProse() && !splitsAll ? 1 : 0)
-                        - (record.texts().stream().anyMatch(Dialect::hasHalfAQuote) ? 1 : 0))
+                .mapToInt(record -> (int) record.lines()
+                        * ((record.size() == usual ? 4 : 2)
+                                - (record.isProse() && !splitsAll ? 1 : 0)
+                                - (record.texts().stream().anyMatch(Dialect::hasHalfAQuote) ? 1 : 0)))
                 .sum();
     }
 

@@ -2,6 +2,7 @@ package dev.pintail.format;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,7 +27,8 @@ public final class Labels {
     /** Compiled only once a row may have such a label, which most files never do. */
     private static final class Patterns {
         static final Pattern PLAIN =
-                Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}|(?: [-–(]| (?:for|of) all ).+)", FLAGS);
+                Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}| \\(.+| (?:for|of|[-–]) all\\b.*)", FLAGS);
+        static final Pattern LEADING = Pattern.compile("(?:" + WORD + ") (.+)", FLAGS);
         static final Pattern QUALIFIED = Pattern.compile(
                 "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
         static final Pattern PARTIAL =
@@ -121,6 +123,18 @@ public final class Labels {
     static boolean isBalance(Cells row) {
         return row.texts().stream()
                 .anyMatch(text -> BALANCE.matcher(text.strip()).matches());
+    }
+
+    /** Such as "Total assets" or "Total - Brand", but not a name such as "Total Energies". */
+    static boolean startsAsTotal(String label) {
+        Matcher leading = Patterns.LEADING.matcher(label);
+        return leading.matches()
+                && (!Character.isUpperCase(leading.group(1).charAt(0)) || Naming.isColumnName(leading.group(1)));
+    }
+
+    /** Whether the text may have a total's label in it. */
+    static boolean mayHoldTotal(String text) {
+        return STEMS.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains);
     }
 
     static boolean isRemark(String text) {

@@ -10,25 +10,51 @@ enum Look {
     TEXT;
 
     private static final Set<String> PLACEHOLDERS =
-            Set.of("", "-", "--", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "NaN");
+            Set.of("", "-", "--", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "NaN", ":", ".", "..", "...", "…");
+
+    private static final int CODE_LENGTH = 3;
 
     static boolean isEmpty(String text) {
         return text.isEmpty() || (text.length() <= 5 ? PLACEHOLDERS.contains(text.strip()) : text.isBlank());
     }
 
-    static boolean startsWithLetter(String text) {
+    private static boolean startsWithLetter(String text) {
         int lower = text.charAt(0) | ' ';
         return lower >= 'a' && lower <= 'z';
     }
 
     static Look of(String text) {
-        return Double.isNaN(amount(text, '.')) && Double.isNaN(amount(text, ',')) ? ofOtherThanNumber(text) : NUMBER;
-    }
-
-    static Look ofOtherThanNumber(String text) {
         if (isEmpty(text)) {
             return EMPTY;
-        } else if (startsWithLetter(text)) {
+        }
+        String figure = withoutCurrencyCode(text);
+        return !startsWithLetter(figure) && !(Double.isNaN(amount(figure, '.')) && Double.isNaN(amount(figure, ',')))
+                ? NUMBER
+                : ofOtherThanNumber(text);
+    }
+
+    /** As in "EUR 12.50" and "12,50 EUR". */
+    private static String withoutCurrencyCode(String text) {
+        int last = text.length() - CODE_LENGTH;
+        if (last < 2 || (text.indexOf('.') < 0 && text.indexOf(',') < 0)) {
+            return text;
+        } else if (isCode(text, 0) && text.charAt(CODE_LENGTH) == ' ') {
+            return text.substring(CODE_LENGTH + 1);
+        }
+        return isCode(text, last) && text.charAt(last - 1) == ' ' ? text.substring(0, last - 1) : text;
+    }
+
+    private static boolean isCode(String text, int from) {
+        for (int i = from; i < from + CODE_LENGTH; i++) {
+            if (text.charAt(i) < 'A' || text.charAt(i) > 'Z') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static Look ofOtherThanNumber(String text) {
+        if (startsWithLetter(text)) {
             return TEXT;
         }
         String plain = text.strip();

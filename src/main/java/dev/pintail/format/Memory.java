@@ -2,10 +2,13 @@ package dev.pintail.format;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.agrona.BufferUtil;
+import org.agrona.UnsafeApi;
 
 /**
- * Bytes outside the heap. Hot loops reach them by address, with no bounds checked, since DuckDB's vectors hold pointers.
- * Numbers are little-endian, as on every platform that DuckDB's driver has.
+ * Bytes outside the heap. Hot loops reach them by address, since DuckDB's vectors hold pointers. Bounds are checked only
+ * where the property {@code pintail.checkMemory} is set, as it is in tests. Numbers are little-endian, as on every platform
+ * that DuckDB's driver has.
  */
 public final class Memory {
     /** The lowest bit of each byte of a word. */
@@ -14,11 +17,81 @@ public final class Memory {
     public static final long HIGH_BITS = 0x8080808080808080L;
     public static final long LOW_BITS = ~HIGH_BITS;
 
+    public static final boolean CHECKED = Boolean.getBoolean("pintail.checkMemory");
+
     private Memory() {}
 
     /** Its address holds for as long as the buffer is referred to. */
     public static ByteBuffer allocate(int bytes) {
-        return ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer buffer = ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        if (CHECKED) {
+            MemoryBounds.add(BufferUtil.address(buffer), bytes);
+        }
+        return buffer;
+    }
+
+    /** Of one of our buffers or the driver's. */
+    public static long address(ByteBuffer buffer) {
+        long address = BufferUtil.address(buffer);
+        if (CHECKED) {
+            MemoryBounds.add(address, buffer.capacity());
+        }
+        return address;
+    }
+
+    /** Declares bytes of the engine's, to which a vector points, that this thread is about to use. Returns the address. */
+    public static long borrow(long address, int bytes) {
+        if (CHECKED) {
+            MemoryBounds.addForNow(address, bytes);
+        }
+        return address;
+    }
+
+    /** The same for bytes that it uses among many others. */
+    public static long borrowOften(long address, int bytes) {
+        if (CHECKED) {
+            MemoryBounds.add(address, bytes);
+        }
+        return address;
+    }
+
+    private static long checked(long address, long bytes) {
+        if (CHECKED) {
+            MemoryBounds.require(address, bytes);
+        }
+        return address;
+    }
+
+    public static byte getByte(long address) {
+        return UnsafeApi.getByte(checked(address, Byte.BYTES));
+    }
+
+    public static int getInt(long address) {
+        return UnsafeApi.getInt(checked(address, Integer.BYTES));
+    }
+
+    public static long getLong(long address) {
+        return UnsafeApi.getLong(checked(address, Long.BYTES));
+    }
+
+    public static void putByte(long address, byte value) {
+        UnsafeApi.putByte(checked(address, Byte.BYTES), value);
+    }
+
+    public static void putInt(long address, int value) {
+        UnsafeApi.putInt(checked(address, Integer.BYTES), value);
+    }
+
+    public static void putLong(long address, long value) {
+        UnsafeApi.putLong(checked(address, Long.BYTES), value);
+    }
+
+    public static void setMemory(long address, long bytes, byte value) {
+        UnsafeApi.setMemory(checked(address, bytes), bytes, value);
+    }
+
+    public static void copyMemory(long from, long to, long bytes) {
+        UnsafeApi.copyMemory(checked(from, bytes), checked(to, bytes), bytes);
     }
 
     /** A mask of a word's first bytes, up to all eight. */

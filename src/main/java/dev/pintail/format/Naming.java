@@ -18,10 +18,11 @@ final class Naming {
                             + " channel source medium platform device segment currency date day month year amount cost price"
                             + " revenue spend clicks impressions count quantity number color colour size tag tags"
                             + " datum betrag kosten preis stadt ort land kunde kampagne produkt bezeichnung kategorie nummer"
-                            + " nom ville pays nombre ciudad")
+                            + " sales orders nom ville pays nombre ciudad")
                     .split(" ", -1));
 
     private static final Pattern LAST_WORD = Pattern.compile("(?s).*?(\\p{Lu}?\\p{Ll}+|\\p{Lu}+)\\W*");
+    private static final Pattern WORD = Pattern.compile("\\p{Lu}?\\p{Ll}+|\\p{L}+");
     private static final Pattern WORDS_ALONE = Pattern.compile("\\p{L}[\\p{L} _-]*");
     private static final int FEWEST_COMPARED = 2;
 
@@ -45,11 +46,11 @@ final class Naming {
                         .allMatch(value -> value.chars().anyMatch(c -> Character.isDigit(c) || c == '@' || c == '/'));
     }
 
-    /** Whether a row of text, below a table of text, names the columns of the rows that follow it. */
-    static boolean heads(Cells row, Cells header, List<Cells> following) {
+    /** How many cells of a row of text, below a table of text, seem to name the columns of the rows that follow it. */
+    static long namesIn(Cells row, Cells header, List<Cells> following) {
         Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         header.texts().forEach(name -> known.add(name.strip()));
-        long telling = IntStream.range(0, row.reach())
+        return IntStream.range(0, row.reach())
                 .filter(column -> !row.text(column).isBlank())
                 .filter(column -> known.contains(row.text(column).strip())
                         || isColumnName(row.text(column))
@@ -59,6 +60,13 @@ final class Naming {
                                         .map(below -> below.text(column))
                                         .toList()))
                 .count();
-        return telling * 2 >= row.filled();
+    }
+
+    /** The words of a name such as "Order ID" or "orderId", in lower case. */
+    static List<String> words(String name) {
+        return WORD.matcher(name)
+                .results()
+                .map(word -> word.group().toLowerCase(Locale.ROOT))
+                .toList();
     }
 }

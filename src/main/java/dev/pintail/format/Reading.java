@@ -9,13 +9,14 @@ import java.util.Optional;
  * @param headerRows how many rows the header has
  * @param table counts from 1; 0 reads the file as one table, whatever it looks like
  * @param tableName of a table that a workbook defines
+ * @param padsShortRows whether a short row is never in doubt
  * @param strict whether a row that is too long fails the file, or else is left out
  */
 public record Reading(
         Optional<Charset> encoding,
         Optional<Character> delimiter,
         char quote,
-        boolean header,
+        Optional<Boolean> hasHeader,
         Optional<Long> skip,
         Optional<Long> headerRows,
         Optional<Long> table,
@@ -24,12 +25,13 @@ public record Reading(
         Optional<String> sheet,
         Optional<String> range,
         Optional<String> records,
+        boolean padsShortRows,
         boolean strict) {
     public static final Reading DEFAULT = new Reading(
             Optional.empty(),
             Optional.empty(),
             '"',
-            true,
+            Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
@@ -38,6 +40,7 @@ public record Reading(
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
+            false,
             true);
 
     /** What becomes of rows that look like totals or footers. */
@@ -49,8 +52,17 @@ public record Reading(
         DATA
     }
 
+    public boolean header() {
+        return hasHeader.orElse(true);
+    }
+
+    /** Whether the user has said that there is a header, or where. */
+    boolean isHeaderStated() {
+        return hasHeader.isPresent() || headerRows.isPresent() || range.isPresent() || tableName.isPresent();
+    }
+
     /** Whether the header has to be looked for. */
     boolean isHeaderUnplaced() {
-        return header && skip.isEmpty() && range.isEmpty();
+        return header() && skip.isEmpty() && range.isEmpty();
     }
 }

@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -21,48 +22,46 @@ final class Section {
     private static final int MOST_LISTED = 200;
 
     final List<Cells> titles;
-    final @Nullable Cells header;
+    final @Nullable Header header;
     final Tally tally = new Tally();
+    final Sums sums;
+    final RowLengths lengths;
 
-    /** The lines below the header at which something starts that is neither data nor blank. */
-    final BitSet aside = new BitSet();
-
-    /** The first of them of each role. */
+    /** The first of the lines of each role that are neither data nor blank. */
     final SortedMap<Long, Aside> listed = new TreeMap<>();
-
-    private final Map<Role, Count> roles = new EnumMap<>(Role.class);
 
     /** Said only if this is the table that is read. */
     final List<Diagnostic> problems = new ArrayList<>();
 
-    final Count shortRows = new Count();
-    final Count keptTotals = new Count();
+    /** The first row that could be names below a blank line, and how many there are. */
+    @Nullable
+    Cells belowGap;
 
-    /** The rows that could be names, below a blank line. */
-    final Count belowGaps = new Count();
+    long gaps;
 
     @Nullable
     Cells first;
 
-    long dataLines;
     long lastLine;
-
     /** Whether every line so far is a row of the header's size, or empty. */
     boolean uniform = true;
-
-    /** The same up to the last row of data. */
-    boolean uniformRows = true;
+    /** Whether rows far down must be searched too, to set all subtotals aside. */
+    boolean needsAllRows;
 
     private final Content content;
     private final Reading reading;
     private final int width;
-    private final boolean sheet;
+    private final BitSet aside;
+    private final AmountColumns columns;
     private final Trailer trailer;
+    private final Map<Role, Count> roles = new EnumMap<>(Role.class);
     private final List<Held> held = new ArrayList<>();
+    /** The first rows that have been kept as data though they call themselves totals. */
+    private final List<Cells> claimedTotals = new ArrayList<>();
 
-    private @Nullable Cells latest;
+    private boolean totalIsAValue;
+    private long dataLines;
     private boolean setOff;
-    private boolean paused;
 
     record Aside(Cells cells, Role role) {}
 
@@ -80,15 +79,37 @@ final class Section {
         }
     }
 
-    Section(Content content, Reading reading, List<Cells> titles, @Nullable Cells header, int width) {
+    /**
+     * What stands at a table's top.
+     *
+     * @param rows some that follow the header
+     */
+    record Start(List<Cells> titles, @Nullable Header header, int width, List<Cells> rows) {}
+
+    /** @param aside takes the lines on which a record starts that is no row */
+    Section(Content content, Reading reading, Start start, Sums.Depth depth, BitSet aside) {
         this.content = content;
         this.reading = reading;
-        this.titles = titles;
-        this.header = header;
-        this.width = width;
-        this.sheet = content.format() == FileFormat.WORKBOOK;
-        this.trailer = new Trailer(tally, width);
-        this.lastLine = header == null ? 0 : header.lastLine();
+        this.titles = start.titles;
+        this.header = start.header;
+        this.width = start.width;
+        this.aside = aside;
+        this.columns = new AmountColumns(
+                names(), start.rows, width > 1 && reading.totals() != Reading.Totals.DATA ? width : 0);
+        this.sums = new Sums(columns, depth);
+        this.trailer = new Trailer(tally, sums, columns, width);
+        this.lengths = new RowLengths(
+                content,
+                reading,
+                width,
+                start.header == null ? width : start.header.names().reach(),
+                start.rows);
+        this.lastLine = start.header == null ? 0 : start.header.names().lastLine();
+    }
+
+    /** The header's cells; none if there is no header. */
+    List<String> names() {
+        return header == null ? List.of() : header.names().texts();
     }
 
     Count count(Role role) {
@@ -99,7 +120,7 @@ final class Section {
     Map<Role, Long> lines() {
         Map<Role, Long> lines = new EnumMap<>(Role.class);
         lines.put(Role.TITLE, titles.stream().mapToLong(Cells::lines).sum());
-        lines.put(Role.HEADER, header == null ? 0 : header.lines());
+        lines.put(Role.HEADER, header == null ? 0 : header.names().lines());
         lines.put(Role.DATA, dataLines);
         roles.forEach((role, count) -> lines.merge(role, count.lines, Long::sum));
         return lines;
@@ -118,13 +139,14 @@ final class Section {
         return !held.isEmpty() && trailer.label(held.get(held.size() - 1).row).compareTo(Labels.Total.PLAIN) >= 0;
     }
 
-    /** Whether the first row may yet turn out to be a total. */
-    boolean isUnsettled() {
-        return paused
-                && first != null
+    /** Whether the first row is likely to be a total, which only the sums of all rows can confirm. */
+    boolean startsWithLikelyTotal() {
+        return first != null
                 && width > 1
                 && reading.totals() != Reading.Totals.DATA
-                && (trailer.lacksItsName(first) || trailer.label(first) == Labels.Total.PLAIN);
+                && !columns.hasOwnKey(first)
+                && (trailer.label(first) == Labels.Total.PLAIN
+                        || (trailer.lacksItsName(first) && sums.isLargestByFar(first)));
     }
 
     /** False of a subtotal, which has data above and below it. */
@@ -133,22 +155,19 @@ final class Section {
     }
 
     boolean repeatsHeader(Cells row) {
-        return header != null
-                && width > 1
-                && row.text(0).replace("\ufeff", "").equals(header.text(0))
-                && row.texts().subList(1, row.size()).equals(header.texts().subList(1, header.size()))
-                && header.isNames();
+        return header != null && header.isRepeatedBy(row);
     }
 
     void blank(Cells line) {
         setOff = tally.rows() > 0 || !held.isEmpty();
         uniform &= line.size() == 1 && line.text(0).isEmpty() && width > 1;
+        aside.set(Math.toIntExact(line.line()));
     }
 
     void add(Cells row) {
         boolean keepsAll = reading.totals() == Reading.Totals.DATA;
-        if (setOff && row.isNames() && !repeatsHeader(row)) {
-            belowGaps.add(row);
+        if (setOff && row.isNames() && !repeatsHeader(row) && gaps++ == 0) {
+            belowGap = row;
         }
         if (row.isComment(width) && width > 1 && !keepsAll) {
             setAside(row, Role.FOOTER);
@@ -159,7 +178,6 @@ final class Section {
         } else if (keepsAll || (!trailer.isSuspect(row, setOff) && !(followsTotal() && row.filled() < width))) {
             release(held.size());
             data(row);
-            latest = row;
         } else {
             held.add(new Held(row, setOff));
             release(held.size() - MOST_HELD);
@@ -167,26 +185,45 @@ final class Section {
         setOff = false;
     }
 
+    /** Whether rows that {@link NonDataRowFilter} passes can be added without their texts. */
+    boolean takesPlainRows() {
+        return !setOff
+                && tally.rows() >= Tally.SAMPLE_ROWS
+                && !sums.needsTexts()
+                && lengths.isSettled()
+                && held.stream().allMatch(row -> row.row.size() == width && row.row.filled() > 1 && !row.setOff)
+                && !followsTotal();
+    }
+
+    void addPlain(CsvChunk chunk, int from, int to) {
+        release(held.size());
+        tally.addPlain(to - from);
+        sums.add(chunk, from, to);
+        uniform &= lengths.addPlain(chunk, from, to);
+        lastLine = chunk.lastLine(to - 1);
+        dataLines += lastLine - chunk.line(from) + 1;
+    }
+
     /** The first of the held rows have data below them, and so are data, or subtotals. */
     private void release(int count) {
         for (int i = 0; i < count; i++) {
             Cells row = held.remove(0).row;
-            boolean labelled = trailer.label(row) == Labels.Total.PLAIN && tally.hasNumbers();
-            Trailer.Verdict verdict =
-                    labelled && reading.totals() == Reading.Totals.ASIDE ? Trailer.Verdict.DOUBT : trailer.between(row);
-            if (verdict == Trailer.Verdict.DATA && labelled) {
-                keptTotals.add(row);
+            Trailer.Verdict verdict = trailer.between(row);
+            if (verdict == Trailer.Verdict.DATA && trailer.claimsToBeTotal(row)) {
+                if (reading.totals() == Reading.Totals.ASIDE) {
+                    verdict = Trailer.Verdict.DOUBT;
+                } else if (claimedTotals.size() < Sums.SEARCHED_ROWS) {
+                    claimedTotals.add(row);
+                }
+            } else if (verdict == Trailer.Verdict.DATA) {
+                totalIsAValue |= trailer.label(row) == Labels.Total.PLAIN && tally.hasNumbers();
             }
             settle(row, verdict);
-            if (verdict != Trailer.Verdict.DATA) {
-                tally.mark();
-            }
         }
     }
 
     /** Ends the look at a file's start, where nothing trails yet. */
     void pause() {
-        paused = true;
         release(held.size());
     }
 
@@ -205,16 +242,9 @@ final class Section {
             } else {
                 release(verdicts.size() + 1);
             }
-            latest = null;
         }
-        Cells top = first;
-        if (top != null && width > 1 && reading.totals() != Reading.Totals.DATA) {
-            Trailer.Verdict verdict = keptTotals.rows > 0 ? Trailer.Verdict.DATA : trailer.first(top);
-            if (verdict != Trailer.Verdict.DATA) {
-                retract(top, verdict);
-            } else if (latest != null && trailer.repeatsTheSums(latest)) {
-                retract(latest, Trailer.Verdict.DOUBT);
-            }
+        if (first != null && width > 1 && reading.totals() != Reading.Totals.DATA) {
+            retractSums(first);
         }
     }
 
@@ -228,25 +258,49 @@ final class Section {
             if (verdict == Trailer.Verdict.DATA
                     && (remarks || verdicts.contains(Trailer.Verdict.TOTAL))
                     && trailer.isSlight(row.row)
-                    && Look.of(row.row.label()) == Look.TEXT) {
+                    && Look.of(row.row.label()) == Look.TEXT
+                    && !columns.hasOwnKey(row.row)) {
                 verdict = Trailer.Verdict.FOOTER;
             }
             // "Total" is a value like any other in a column where it has been one before.
-            boolean usual = keptTotals.rows > 0
+            boolean usual = totalIsAValue
                     && trailer.label(row.row) == Labels.Total.PLAIN
-                    && tally.match(row.row).matches() == 0;
+                    && sums.fit(row.row).matches() == 0;
             if (usual || verdict == Trailer.Verdict.DATA) {
                 break;
             }
             verdicts.add(verdict);
         }
+        // Reports list several totals, of which only one is the sum of the rows.
+        for (int i = 0; i < verdicts.size() && verdicts.contains(Trailer.Verdict.TOTAL); i++) {
+            if (verdicts.get(i) == Trailer.Verdict.DOUBT && trailer.claimsToBeTotal(held.get(i).row)) {
+                verdicts.set(i, Trailer.Verdict.TOTAL);
+            }
+        }
         return verdicts;
     }
 
-    /** Takes back a row that has been counted as data. */
-    private void retract(Cells row, Trailer.Verdict verdict) {
-        uniformRows = false;
+    /** Takes back the rows that have been counted as data, and hold the sums of others. */
+    private void retractSums(Cells top) {
+        Trailer.Verdict onTop = totalIsAValue ? Trailer.Verdict.DATA : trailer.first(top);
+        if (onTop != Trailer.Verdict.DATA) {
+            retract(top, columns.of(top), onTop);
+        }
+        List<Sums.Found> found = new ArrayList<>(sums.search(trailer::isLabelled));
+        found.sort(Comparator.comparing(each -> each.row().line()));
+        for (Sums.Found each : found) {
+            // More rows like it may stand where the search has not reached.
+            boolean sure = each.ofAllOthers() || sums.hasSearchedAll();
+            needsAllRows |= !sure && reading.totals() == Reading.Totals.ASIDE;
+            retract(each.row(), each.amounts(), sure ? trailer.ofSums(each.row()) : Trailer.Verdict.DOUBT);
+        }
+        List.copyOf(claimedTotals).forEach(row -> retract(row, columns.of(row), Trailer.Verdict.DOUBT));
+    }
+
+    private void retract(Cells row, double[] amounts, Trailer.Verdict verdict) {
+        claimedTotals.remove(row);
         tally.remove(row);
+        sums.remove(row, amounts);
         dataLines -= row.lines();
         settle(row, verdict);
     }
@@ -255,36 +309,33 @@ final class Section {
         if (verdict == Trailer.Verdict.DATA) {
             data(row);
             return;
-        } else if (verdict == Trailer.Verdict.DOUBT && reading.totals() == Reading.Totals.AUTO) {
-            problems.add(content.failure("has a row on line " + row.line() + " that may be a total: "
+        } else if (verdict == Trailer.Verdict.DOUBT && reading.totals() == Reading.Totals.AUTO && problems.isEmpty()) {
+            problems.add(content.failure("has a row on line " + row.line() + " that may be data, or a total: "
                             + Words.quote(row.shown(", ")) + ".")
                     .withHint("Set 'totals' to aside to leave such rows out, or to data to keep every row.")
+                    .inOption("totals")
                     .withFix(new Fix("Leave totals out", "totals", "aside"))
                     .withFix(new Fix("Keep every row", "totals", "data")));
+        }
+        if (verdict != Trailer.Verdict.FOOTER) {
+            sums.mark();
         }
         setAside(row, verdict == Trailer.Verdict.FOOTER ? Role.FOOTER : Role.TOTAL);
     }
 
     void data(Cells row) {
-        if (!sheet && row.size() > width && row.reach() > width) {
-            if (reading.strict() && problems.isEmpty()) {
-                problems.add(content.failure("has " + Words.count(row.size(), "cell") + " on line " + row.line()
-                                + ", where the " + (header == null ? "first rows have " : "header has ") + width
-                                + ".")
-                        .withHint(
-                                "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out.")
-                        .withFix(new Fix("Leave such rows out", "errors", "raise")));
-            } else if (!reading.strict()) {
-                setAside(row, Role.REJECTED);
-            }
-            return;
-        } else if (!sheet && row.size() < (header == null ? width : header.reach())) {
-            shortRows.add(row);
+        if (problems.isEmpty()) {
+            lengths.problem(row, tally).ifPresent(problems::add);
         }
+        if (lengths.isTooLong(row)) {
+            setAside(row, Role.REJECTED);
+            return;
+        }
+        lengths.add(row);
         uniform &= row.size() == width;
-        uniformRows = uniform;
         first = first == null ? row : first;
         tally.add(row);
+        sums.add(row);
         dataLines += row.lines();
         lastLine = Math.max(lastLine, row.lastLine());
     }

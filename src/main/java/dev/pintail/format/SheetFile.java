@@ -32,8 +32,8 @@ public record SheetFile(Content content, boolean strict, Reading reading, String
             String sheet = reading.sheet()
                     .map(name -> named(content, workbook.sheets(true), name))
                     .orElseGet(() -> likeliest(content, workbook, warnings));
-            TableLayout table = new Survey(content, reading, workbook.at(sheet, range(reading)), ", ")
-                    .run(List.of(), Long.MAX_VALUE, "sheet " + Words.quote(sheet));
+            TableLayout table =
+                    Survey.ofSheet(content, reading, workbook.at(sheet, range(reading)), "sheet " + Words.quote(sheet));
             warnings.addAll(workbook.warnings());
             return new SheetFile(
                     content, strict, reading, sheet, table.with(table.receipt().warning(warnings)));

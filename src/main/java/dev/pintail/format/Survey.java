@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,40 +17,121 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Goes through the records of a file or a sheet, and gives each its role. */
+/** Is handed the records of a file or a sheet in order, and gives each its role. */
 final class Survey {
     private static final int LOOKAHEAD = 30;
-    private static final int HEADING_SAMPLE = Heading.MOST_TITLES + 2 * LOOKAHEAD;
+    static final int HEADING_SAMPLE = Heading.MOST_TITLES + 2 * LOOKAHEAD;
     private static final int MOST_LISTED = 500;
+    private static final int MOST_TITLES_KEPT = 1000;
     private static final int MOST_TABLES = 1000;
 
     private final Content content;
     private final Reading reading;
-    private final Cells.Cursor cursor;
     private final String delimiter;
+    private final Sums.Depth depth;
+    private final List<Cells> skipped = new ArrayList<>();
+    /** The records that wait for those below them to be seen. */
     private final List<Cells> ahead = new ArrayList<>();
+
     private final List<Section> sections = new ArrayList<>();
+    private final BitSet aside = new BitSet();
+    /** Blank lines in a lone column, which are rows if a value follows. */
+    private final List<Cells> gap = new ArrayList<>();
+
     private long lines;
     private boolean ended;
+    private boolean oneColumn;
 
     /** @param delimiter stands between cells where a line is shown */
-    Survey(Content content, Reading reading, Cells.Cursor cursor, String delimiter) {
+    Survey(Content content, Reading reading, String delimiter, Sums.Depth depth) {
         this.content = content;
         this.reading = reading;
-        this.cursor = cursor;
         this.delimiter = delimiter;
+        this.depth = depth;
     }
 
-    private List<Cells> peek(int count) {
-        while (ahead.size() < count && !ended) {
-            Cells next = cursor.next();
-            ended = next == null;
-            if (next != null) {
-                ahead.add(next);
-                lines = next.lastLine();
-            }
+    /** Looks at all the rows of a sheet. */
+    static TableLayout ofSheet(Content content, Reading reading, Cells.Cursor rows, String form) {
+        Survey survey = new Survey(
+                content,
+                reading,
+                ", ",
+                reading.totals() == Reading.Totals.ASIDE ? Sums.Depth.ALL_ROWS : Sums.Depth.FIRST_ROWS);
+        for (Cells row = rows.next(); row != null; row = rows.next()) {
+            survey.accept(row);
         }
-        return ahead.size() <= count ? ahead : ahead.subList(0, count);
+        return survey.end(false, form);
+    }
+
+    /** Takes a line that the user skips. */
+    void skip(Cells line) {
+        lines = line.lastLine();
+        if (skipped.size() < MOST_TITLES_KEPT) {
+            skipped.add(line);
+        } else {
+            skipped.set(MOST_TITLES_KEPT - 1, new Cells(MOST_TITLES_KEPT, lines, List.of("…"), List.of("…")));
+        }
+    }
+
+    void accept(Cells record) {
+        lines = record.lastLine();
+        if (!sections.isEmpty() || !ahead.isEmpty() || !record.isBlank()) {
+            ahead.add(record);
+            advance();
+        }
+    }
+
+    /** The table whose rows can be added without their texts just now, if there is one. */
+    @Nullable
+    Section takingPlainRows() {
+        return ahead.isEmpty()
+                        && gap.isEmpty()
+                        && !sections.isEmpty()
+                        && current().takesPlainRows()
+                ? current()
+                : null;
+    }
+
+    void acceptPlain(CsvChunk chunk, int from, int to) {
+        current().addPlain(chunk, from, to);
+        lines = chunk.lastLine(to - 1);
+    }
+
+    /** The lines on which a record starts that is known, or likely, to be no row. */
+    BitSet likelyAside(long from, long to) {
+        BitSet likely = aside.get(Math.toIntExact(from), Math.toIntExact(to));
+        Stream.concat(
+                        ahead.stream().filter(record -> record.isBlank() && !oneColumn),
+                        sections.stream()
+                                .limit(1)
+                                .filter(section -> !ended && section.first != null && section.first.line() >= from)
+                                .filter(Section::startsWithLikelyTotal)
+                                .map(section -> section.first))
+                .filter(record -> record.line() >= from)
+                .forEach(record -> likely.set((int) (record.line() - from)));
+        return likely;
+    }
+
+    /** The depth that a pass needs to be sure of the roles, once this one has ended. */
+    Sums.Depth neededDepth() {
+        if (sections.stream().anyMatch(section -> section.needsAllRows)) {
+            return Sums.Depth.ALL_ROWS;
+        }
+        return sections.stream().anyMatch(section -> section.sums.isTooShallow()) ? Sums.Depth.FIRST_ROWS : depth;
+    }
+
+    /** Whether the line breaks within the first record's cells are all so. DuckDB takes the first that it meets for the file's. */
+    boolean topBreaksLinesWith(String lineEnd) {
+        Section section = sections.get(0);
+        Cells top = section.header == null ? section.first : section.header.names();
+        return top == null
+                || top.texts().stream()
+                        .map(text -> text.replace(lineEnd, ""))
+                        .noneMatch(text -> text.contains("\n") || text.contains("\r"));
+    }
+
+    private Section current() {
+        return sections.get(sections.size() - 1);
     }
 
     private List<Cells> take(int count) {
@@ -58,41 +140,25 @@ final class Survey {
         return taken;
     }
 
-    /**
-     * Looks at about so many records.
-     *
-     * @param skipped the lines above the cursor, each as one cell
-     */
-    TableLayout run(List<Cells> skipped, long records, String form) {
-        List<Cells> titles = new ArrayList<>(skipped);
-        while (!peek(1).isEmpty() && ahead.get(0).isBlank()) {
-            take(1);
+    private void advance() {
+        if (sections.isEmpty() && (ended || ahead.size() >= HEADING_SAMPLE)) {
+            openFirst();
         }
-        if (ahead.isEmpty()) {
-            throw content.failure(
-                            reading.skip().orElse(0L) > 0
-                                    ? "has nothing below the lines that are skipped."
-                                    : "is empty: it has not even a header.")
-                    .error();
-        }
-        List<Cells> start = peek(HEADING_SAMPLE);
-        boolean oneColumn = start.stream().allMatch(record -> record.size() <= 1);
-        int widest = start.stream().mapToInt(Cells::size).max().orElse(1);
-        titles.addAll(take(reading.isHeaderUnplaced() ? Heading.find(start) : 0));
-        if (oneColumn && reading.isHeaderUnplaced()) {
-            OneColumn.refuseDoubtfulTitle(
-                    content,
-                    peek(LOOKAHEAD).stream().filter(record -> !record.isBlank()).toList());
-        }
-        Section section = open(titles, reading.header() ? take(1).get(0) : null, widest);
-        List<Cells> gap = new ArrayList<>();
-        for (long seen = 0; seen < records && !peek(1).isEmpty(); seen++) {
+        while (!sections.isEmpty() && !ahead.isEmpty()) {
+            Section section = current();
             Cells next = ahead.get(0);
-            int header = next.isBlank() || oneColumn ? -1 : nextHeader(section, next);
-            if (header >= 0) {
+            Header header = section.header;
+            int above = -1;
+            if (header != null && mayStartTable(section, next)) {
+                if (!ended && ahead.size() < LOOKAHEAD && needsLookahead()) {
+                    return;
+                }
+                above = NextTable.find(
+                        section, header.names(), reading, ahead.subList(0, Math.min(LOOKAHEAD, ahead.size())));
+            }
+            if (above >= 0) {
                 section.end();
-                List<Cells> above = take(header);
-                section = open(above, take(1).get(0), 0);
+                open(List.of(), above, 0);
             } else if (oneColumn && content.format() != FileFormat.WORKBOOK) {
                 // Between the values of one column, a blank line is how a spreadsheet writes an empty cell.
                 gap.add(ahead.remove(0));
@@ -106,96 +172,85 @@ final class Survey {
                 section.add(ahead.remove(0));
             }
         }
-        boolean whole = peek(1).isEmpty();
-        if (whole) {
-            gap.forEach(section::blank);
-            section.end();
-        } else {
-            section.pause();
-        }
-        return layout(chosen(whole), whole, oneColumn, form);
     }
 
-    private Section open(List<Cells> titles, @Nullable Cells header, int widest) {
+    private boolean mayStartTable(Section section, Cells next) {
+        return !oneColumn
+                && !reading.table().equals(Optional.of(0L))
+                && (section.isAtGap() || next.filled() == 1 || next.size() != section.width())
+                && !next.isBlank();
+    }
+
+    /** Not if a row that is no header has come already. */
+    private boolean needsLookahead() {
+        return ahead.stream()
+                .filter(record -> !NextTable.mayBeTitle(record))
+                .findFirst()
+                .map(Cells::isNames)
+                .orElse(true);
+    }
+
+    private void openFirst() {
+        if (ahead.isEmpty()) {
+            throw content.failure(
+                            reading.skip().orElse(0L) > 0
+                                    ? "has nothing below the lines that are skipped."
+                                    : "is empty: it has not even a header.")
+                    .error();
+        }
+        oneColumn = ahead.stream().allMatch(record -> record.size() <= 1);
+        int index = reading.isHeaderUnplaced() ? Heading.find(ahead) : 0;
+        if (oneColumn && reading.isHeaderUnplaced()) {
+            OneColumn.refuseDoubtfulTitle(
+                    content,
+                    ahead.stream()
+                            .skip(index)
+                            .limit(LOOKAHEAD)
+                            .filter(record -> !record.isBlank())
+                            .toList());
+        }
+        open(skipped, index, ahead.stream().mapToInt(Cells::size).max().orElse(1));
+    }
+
+    /** @param index of the coming record that names the columns */
+    private void open(List<Cells> above, int index, int widest) {
         if (sections.size() == MOST_TABLES) {
             throw content.failure("seems to hold more than " + Words.count(MOST_TABLES, "table") + ".")
                     .withHint("Set 'table' to 0 to read it as one.")
                     .error();
         }
-        sections.add(new Section(
-                content,
-                reading,
-                titles.stream().filter(title -> !title.isBlank()).toList(),
-                header,
-                header == null ? widest : header.size()));
-        return sections.get(sections.size() - 1);
+        HeaderRows rows = reading.header() ? new HeaderRows(content, reading, ahead, index) : null;
+        Header header = rows == null ? null : rows.header();
+        Optional<Diagnostic> doubt = rows == null ? Optional.empty() : rows.doubt();
+        List<Cells> titles = Stream.concat(above.stream(), take(rows == null ? 0 : rows.top()).stream())
+                .filter(title -> !title.isBlank())
+                .toList();
+        take(header == null ? 0 : header.rows().size());
+        Section.Start start = new Section.Start(
+                titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead));
+        sections.add(new Section(content, reading, start, depth, aside));
+        doubt.ifPresent(current().problems::add);
     }
 
-    /** How many records ahead another table's header stands, or -1. */
-    private int nextHeader(Section section, Cells next) {
-        if (reading.table().equals(Optional.of(0L))
-                || section.header == null
-                || !(section.isAtGap() || next.filled() == 1 || next.size() != section.width())) {
-            return -1;
+    /** Ends a look at the file's start. */
+    TableLayout pause(String form) {
+        ended = true;
+        advance();
+        current().pause();
+        return layout(chosen(false), false, form);
+    }
+
+    /** @param unterminated whether the last line has no line end */
+    TableLayout end(boolean unterminated, String form) {
+        ended = true;
+        advance();
+        Section last = current();
+        gap.forEach(last::blank);
+        last.end();
+        if (unterminated && last.lastLine == lines && last.tally.rows() > 0) {
+            last.lengths.cutOff(lines).ifPresent(problem -> last.problems.add(0, problem));
         }
-        List<Cells> coming = peek(LOOKAHEAD);
-        int index = 0;
-        while (index < coming.size()
-                && (coming.get(index).filled() <= 1
-                        || coming.get(index).isBlank()
-                        || coming.get(index).isComment(0))) {
-            index++;
-        }
-        if (index == coming.size()
-                || !coming.get(index).isNames()
-                || coming.get(index).label().endsWith(":")) {
-            return -1;
-        }
-        Cells names = coming.get(index);
-        List<Cells> between = coming.subList(0, index);
-        boolean setOff = section.isAtGap() || between.stream().anyMatch(line -> line.isBlank() || line.isComment(0));
-        Optional<Cells> row = coming.stream().skip(index + 1L).findFirst().filter(line -> !line.isBlank());
-        List<Integer> numeric = IntStream.range(0, section.tally.width())
-                .filter(column -> section.tally.look(column) == Look.NUMBER || section.tally.look(column) == Look.DATE)
-                .boxed()
-                .toList();
-        boolean aboveValues =
-                row.filter(line -> line.filled() > 1 && !line.isNames()).isPresent();
-        boolean resized = (names.size() != section.width() || names.reach() > section.header.reach())
-                && row.filter(line -> line.size() == names.size() || line.reach() == names.reach())
-                        .isPresent();
-        List<String> misplaced = numeric.stream()
-                .map(names::text)
-                .filter(text -> Look.of(text) == Look.TEXT)
-                .toList();
-        // One word in lower case, below a single row, is as likely a bad value as a name.
-        boolean outOfPlace = !misplaced.isEmpty()
-                && (section.tally.rows() > 1
-                        || misplaced.size() > 1
-                        || index > 0
-                        || reading.table().isPresent()
-                        || !Character.isLowerCase(misplaced.get(0).charAt(0))
-                        || section.header.texts().contains(misplaced.get(0)));
-        boolean found = setOff
-                ? section.repeatsHeader(names)
-                        || (resized && !Labels.isRemark(names.label()))
-                        || (aboveValues && (outOfPlace || (numeric.isEmpty() && index > 0)))
-                        || (numeric.isEmpty()
-                                && row.filter(line -> line.filled() > 1).isPresent()
-                                && (between.stream().anyMatch(line -> !line.isBlank())
-                                        || Naming.heads(
-                                                names,
-                                                section.header,
-                                                coming.stream()
-                                                        .skip(index + 1L)
-                                                        .takeWhile(line -> !line.isBlank())
-                                                        .toList())))
-                : index > 0 && aboveValues && (resized || outOfPlace);
-        if (!found) {
-            return -1;
-        }
-        // What stands right below the rows, before a blank line, still belongs to them.
-        return section.isAtGap() || next.isComment(0) || between.stream().noneMatch(Cells::isBlank) ? index : -1;
+        return layout(chosen(true), true, form);
     }
 
     private Section chosen(boolean whole) {
@@ -205,34 +260,42 @@ final class Survey {
                             + (whole ? "" : " or more") + ", with headers on "
                             + sections.stream()
                                     .limit(LOOKAHEAD)
-                                    .map(section -> "line " + (section.header == null ? 1 : section.header.line()))
+                                    .map(section -> "line " + headerLine(section))
                                     .collect(Collectors.joining(", "))
                             + ".")
                     .withHint("Set 'table' to the number of the one to read, or to 0 to read all lines as one table.")
                     .inOption("table");
             for (int i = 0; i < Math.min(sections.size(), LOOKAHEAD); i++) {
-                Cells header = sections.get(i).header;
+                Header header = sections.get(i).header;
                 problem = problem.withFix(new Fix(
-                        "Table " + (i + 1) + (header == null ? "" : ": " + header.shown(", ")), "table", i + 1L));
+                        "Table " + (i + 1)
+                                + (header == null ? "" : ": " + header.names().shown(", ")),
+                        "table",
+                        i + 1L));
             }
             throw problem.error();
         }
         Section section = sections.get((int) wanted - 1);
-        if (!section.problems.isEmpty()) {
-            throw section.problems.get(0).error();
+        Optional<Diagnostic> problem = new Cautions(content, reading, section)
+                .question(whole)
+                .or(() -> section.problems.stream().findFirst());
+        if (problem.isPresent()) {
+            throw problem.get().error();
         }
         return section;
     }
 
-    private TableLayout layout(Section section, boolean whole, boolean oneColumn, String form) {
-        List<String> header = section.header == null ? List.of() : section.header.texts();
+    private static long headerLine(Section section) {
+        return section.header == null ? 1 : section.header.names().line();
+    }
+
+    private TableLayout layout(Section section, boolean whole, String form) {
+        List<String> header = section.names();
         int width = content.format() == FileFormat.WORKBOOK
                 ? Math.max(section.width(), section.tally.width())
                 : section.width();
         IntPredicate unused =
-                column -> (column >= header.size() || header.get(column).isBlank())
-                        && !section.tally.isUsed(column)
-                        && !section.isUnsettled();
+                column -> (column >= header.size() || header.get(column).isBlank()) && !section.tally.isUsed(column);
         int from = 0;
         int to = width;
         while (to > 1 && !header.isEmpty() && unused.test(to - 1)) {
@@ -242,44 +305,9 @@ final class Survey {
             from++;
         }
         List<String> names = TableLayout.names(header, width);
-        List<Receipt.Total> totals = section.listed.values().stream()
-                .filter(aside -> aside.role() == Role.TOTAL && section.isAtAnEnd(aside.cells()))
-                .flatMap(aside -> section.tally.compare(aside.cells(), names).stream())
-                .toList();
-        List<Section.Aside> listed = Stream.of(
-                        section.titles.stream().map(title -> new Section.Aside(title, Role.TITLE)),
-                        Stream.ofNullable(section.header).map(cells -> new Section.Aside(cells, Role.HEADER)),
-                        section.listed.values().stream())
-                .flatMap(Function.identity())
-                .toList();
-        Map<Role, Long> counts = section.lines();
-        sections.stream()
-                .filter(other -> other != section)
-                .forEach(other -> counts.merge(
-                        Role.OTHER_TABLE,
-                        other.lines().values().stream()
-                                .mapToLong(Long::longValue)
-                                .sum(),
-                        Long::sum));
-        counts.put(
-                Role.BLANK,
-                lines - counts.values().stream().mapToLong(Long::longValue).sum());
-        Receipt receipt = new Receipt(
-                content.shown(),
-                form,
-                counts,
-                section.tally.rows(),
-                listed.stream()
-                        .limit(MOST_LISTED)
-                        .map(aside -> new Receipt.Entry(
-                                aside.cells().line(),
-                                aside.role(),
-                                aside.cells().shown(delimiter)))
-                        .toList(),
-                totals,
-                new Cautions(content, section).about(totals, reading));
         return new TableLayout(
                 header,
+                section.header == null ? 0 : section.header.rows().size(),
                 names,
                 from,
                 to,
@@ -292,21 +320,55 @@ final class Survey {
                         .map(title -> title.joined(delimiter))
                         .filter(title -> !Dialect.isSepLine(title) && !title.equals("sep="))
                         .toList(),
-                section.header == null ? reading.skip().orElse(0L) : section.header.line() - 1,
+                section.header == null ? reading.skip().orElse(0L) : headerLine(section) - 1,
                 section.header == null
                         ? section.titles.stream()
                                 .mapToLong(Cells::lastLine)
                                 .max()
                                 .orElse(0)
-                        : section.header.lastLine(),
+                        : section.header.names().lastLine(),
                 whole ? section.lastLine : Long.MAX_VALUE,
-                section.aside,
+                aside,
                 oneColumn && content.format() != FileFormat.WORKBOOK,
                 section.uniform
                         && sections.size() == 1
-                        && !section.isUnsettled()
+                        && (section.header == null || section.header.rows().size() == 1)
                         && section.titles.stream().allMatch(title -> title.lines() == 1),
-                section.uniformRows && !oneColumn,
-                receipt);
+                receipt(section, names, form));
+    }
+
+    private Receipt receipt(Section section, List<String> names, String form) {
+        List<Receipt.Total> totals = section.listed.values().stream()
+                .filter(line -> line.role() == Role.TOTAL && section.isAtAnEnd(line.cells()))
+                .flatMap(line -> section.sums.compare(line.cells(), names).stream())
+                .toList();
+        List<Receipt.Entry> listed = Stream.of(
+                        section.titles.stream().map(title -> new Section.Aside(title, Role.TITLE)),
+                        Stream.ofNullable(section.header)
+                                .flatMap(header -> header.rows().stream())
+                                .map(cells -> new Section.Aside(cells, Role.HEADER)),
+                        section.listed.values().stream())
+                .flatMap(Function.identity())
+                .limit(MOST_LISTED)
+                .map(line -> new Receipt.Entry(
+                        line.cells().line(), line.role(), line.cells().shown(delimiter)))
+                .toList();
+        Map<Role, Long> counts = section.lines();
+        sections.stream()
+                .filter(other -> other != section)
+                .forEach(other -> counts.merge(Role.OTHER_TABLE, sum(other.lines()), Long::sum));
+        counts.put(Role.BLANK, lines - sum(counts));
+        return new Receipt(
+                content.shown(),
+                form,
+                counts,
+                section.tally.rows(),
+                listed,
+                totals,
+                new Cautions(content, reading, section).warnings(totals));
+    }
+
+    private static long sum(Map<Role, Long> lines) {
+        return lines.values().stream().mapToLong(Long::longValue).sum();
     }
 }

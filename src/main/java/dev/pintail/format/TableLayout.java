@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param firstText the first column that holds mostly text, or -1
  * @param above the lines above the header
  * @param headerEnd the line after which the rows start
- * @param aside the lines among the rows that are no data
+ * @param aside the lines on which a record starts that is blank, or no data
  * @param blanksAreRows true of text with one column
  * @param uniform whether all that follows the header is rows of its size, and empty lines
- * @param uniformRows whether that holds up to the last row, whatever trails it
  */
 public record TableLayout(
         List<String> header,
+        int headerRows,
         List<String> names,
         int from,
         int to,
@@ -40,7 +40,7 @@ public record TableLayout(
         BitSet aside,
         boolean blanksAreRows,
         boolean uniform,
-        boolean uniformRows,
+
         Receipt receipt) {
     /** Takes a row and its line, and says whether to go on. */
     public interface Receiver {
@@ -65,9 +65,30 @@ public record TableLayout(
         return lastLine == Long.MAX_VALUE;
     }
 
+    /** For another file that starts alike. */
+    TableLayout partial() {
+        return new TableLayout(
+                header,
+                headerRows,
+                names,
+                from,
+                to,
+                classes,
+                firstText,
+                titles,
+                above,
+                headerEnd,
+                Long.MAX_VALUE,
+                new BitSet(),
+                blanksAreRows,
+                uniform,
+                receipt);
+    }
+
     TableLayout with(Receipt changed) {
         return new TableLayout(
                 header,
+                headerRows,
                 names,
                 from,
                 to,
@@ -80,16 +101,33 @@ public record TableLayout(
                 aside,
                 blanksAreRows,
                 uniform,
-                uniformRows,
                 changed);
+    }
+
+    /** For a line on which a record starts. */
+    boolean isRow(long line) {
+        return line > headerEnd && line <= lastLine && (line >= aside.length() || !aside.get((int) line));
+    }
+
+    /** The same for all from one line to another. */
+    boolean areRows(long first, long last) {
+        int next = first < aside.length() ? aside.nextSetBit((int) first) : -1;
+        return first > headerEnd && last <= lastLine && (next < 0 || next > last);
+    }
+
+    /** Whether a plan that was made for one has the right columns and metadata for the other. */
+    boolean startsLike(TableLayout other) {
+        return names.equals(other.names)
+                && from == other.from
+                && to == other.to
+                && headerEnd == other.headerEnd
+                && titles.equals(other.titles);
     }
 
     /** Picks the data rows from the records. A short one is padded with None. */
     void rows(Cells.Cursor cursor, Receiver receiver) {
         for (Cells row = cursor.next(); row != null && row.line() <= lastLine; row = cursor.next()) {
-            if (row.line() > headerEnd
-                    && (blanksAreRows || !row.isBlank())
-                    && (row.line() >= aside.length() || !aside.get((int) row.line()))
+            if (isRow(row.line())
                     && !receiver.accept(
                             row.line(),
                             Arrays.copyOf(

@@ -12,10 +12,14 @@ final class Trailer {
     }
 
     private final Tally tally;
+    private final Sums sums;
+    private final AmountColumns columns;
     private final int width;
 
-    Trailer(Tally tally, int width) {
+    Trailer(Tally tally, Sums sums, AmountColumns columns, int width) {
         this.tally = tally;
+        this.sums = sums;
+        this.columns = columns;
         this.width = width;
     }
 
@@ -66,8 +70,20 @@ final class Trailer {
      * @param setOff whether a blank line, a total or a footer stands above it
      */
     Verdict last(Cells row, boolean setOff) {
+        Verdict verdict = lastByLabelAndSums(row, setOff);
+        return verdict != Verdict.DATA && label(row) != Labels.Total.QUALIFIED && isKeyedRow(row)
+                ? Verdict.DOUBT
+                : verdict;
+    }
+
+    /** A remark may have a date or a number in it too, but has no amount beside that. */
+    private boolean isKeyedRow(Cells row) {
+        return hasFigures(row) && row.filled() > 1 && columns.hasOwnKey(row);
+    }
+
+    private Verdict lastByLabelAndSums(Cells row, boolean setOff) {
         Labels.Total label = label(row);
-        Tally.Match match = tally.match(row);
+        SumFit fit = sums.fit(row);
         boolean figures = hasFigures(row);
         if ((Labels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width))
                 || (Labels.isBalance(row) && (setOff || isOutOfPlace(row)))) {
@@ -75,71 +91,104 @@ final class Trailer {
         } else if (label == Labels.Total.QUALIFIED && (figures || row.filled() == 1)) {
             return Verdict.TOTAL;
         } else if (label == Labels.Total.PLAIN && tally.hasNumbers()) {
-            boolean bare = texts(row) == 1 && row.count(Look.DATE) == 0;
-            return bare || match.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
-        } else if (label == Labels.Total.PARTIAL && match.matches() > 0 && tally.rows() > 1) {
-            return match.matches() > 1 || setOff || isOutOfPlace(row) ? Verdict.TOTAL : Verdict.DOUBT;
-        } else if (label == Labels.Total.PARTIAL && figures && (setOff || isOutOfPlace(row))) {
+            return isBare(row) || fit.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
+        } else if (label == Labels.Total.PARTIAL && fit.matches() > 0 && tally.rows() > 1) {
+            return fit.matches() > 1 || setOff || isOutOfPlace(row) ? Verdict.TOTAL : Verdict.DOUBT;
+        } else if (label == Labels.Total.PARTIAL
+                && figures
+                && sums.fitGroup(row).isAll()) {
+            return Verdict.TOTAL;
+        } else if (label == Labels.Total.PARTIAL && figures && (setOff || isOutOfPlace(row) || startsAsTotal(row))) {
             return Verdict.DOUBT;
         }
-        Verdict unnamed = unnamed(row, match, tally.rows());
-        if (unnamed == Verdict.DATA && tally.rows() > 1 && match.isAll() && isOutOfPlace(row)) {
+        Verdict unnamed = unnamed(row, fit, tally.rows());
+        if (unnamed == Verdict.DATA && tally.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
             return Verdict.TOTAL;
         }
         return unnamed == Verdict.DATA && isFooter(row, setOff) ? Verdict.FOOTER : unnamed;
     }
 
+    /** Whether its label is all that it has beside numbers. */
+    private boolean isBare(Cells row) {
+        return texts(row) == 1 && row.count(Look.DATE) == 0;
+    }
+
+    private boolean startsAsTotal(Cells row) {
+        return isBare(row) && !columns.isKeyed(row) && Labels.startsAsTotal(row.label());
+    }
+
     /** For the first row, where Meta and YouTube put their total. It has been added. */
     Verdict first(Cells row) {
-        Tally.Match match = tally.matchOthers(row);
-        if (label(row) != Labels.Total.PLAIN || !tally.hasNumbers() || tally.rows() < 2) {
-            return tally.rows() < 2 ? Verdict.DATA : unnamed(row, match, tally.rows() - 1);
+        if (tally.rows() < 2) {
+            return Verdict.DATA;
+        }
+        SumFit fit = sums.fitOthers(row);
+        if (label(row) != Labels.Total.PLAIN || !tally.hasNumbers()) {
+            return unnamed(row, fit, tally.rows() - 1);
         }
         boolean othersBlank = IntStream.range(0, width)
                 .anyMatch(column ->
                         tally.look(column) == Look.TEXT && Look.isEmpty(row.text(column)) && tally.isFilled(column));
-        return match.matches() > 1 || (texts(row) == 1 && (othersBlank || match.matches() > 0))
-                ? Verdict.TOTAL
-                : texts(row) == 1 ? Verdict.DOUBT : Verdict.DATA;
+        if (fit.matches() > 1 || (texts(row) == 1 && (othersBlank || fit.matches() > 0))) {
+            return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
+        }
+        return Verdict.DATA;
     }
 
-    /** For a row with data above and below it. Only a subtotal is in doubt. */
+    /** For a row with data above and below it. */
     Verdict between(Cells row) {
         Labels.Total label = label(row);
-        if (label == Labels.Total.NONE) {
+        if (label == Labels.Total.NONE || !hasFigures(row)) {
             return Verdict.DATA;
         }
-        boolean sums = tally.matchGroup(row).isAll()
-                || tally.matchGroup(row).matches() > 1
-                || tally.match(row).matches() > 1;
-        return label == Labels.Total.QUALIFIED
-                ? (!hasFigures(row) ? Verdict.DATA : tally.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT)
-                : sums && texts(row) == 1 ? Verdict.DOUBT : Verdict.DATA;
+        SumFit group = sums.fitGroup(row);
+        boolean addsUp = group.isAll() || group.matches() > 1 || sums.fit(row).matches() > 1;
+        if (label == Labels.Total.QUALIFIED) {
+            return addsUp || tally.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT;
+        } else if (addsUp && texts(row) == 1) {
+            return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
+        }
+        return Verdict.DATA;
     }
 
-    /** For a last row that looks like any other, and has been added: a total under a label that is not known. */
-    boolean repeatsTheSums(Cells row) {
-        Tally.Match match = tally.matchOthers(row);
-        return tally.rows() > 3 && match.isAll() && match.matches() > 1 && texts(row) == 1;
+    /** Whether a row that is not found to hold sums is in doubt by its label alone. */
+    boolean claimsToBeTotal(Cells row) {
+        return hasFigures(row)
+                && switch (label(row)) {
+                    case PLAIN -> isBare(row) && !columns.hasOwnKey(row);
+                    case PARTIAL -> startsAsTotal(row);
+                    default -> false;
+                };
     }
 
-    private Verdict unnamed(Cells row, Tally.Match match, long others) {
-        if (!lacksItsName(row) || match.matches() == 0) {
+    /** Whether any of its cells calls the row a total. */
+    boolean isLabelled(Cells row) {
+        return label(row) != Labels.Total.NONE
+                || row.texts().stream()
+                        .anyMatch(text -> Labels.total(text.strip()).compareTo(Labels.Total.PLAIN) >= 0);
+    }
+
+    /** For a row that has been found to hold the sums of others. */
+    Verdict ofSums(Cells row) {
+        return isLabelled(row) && !columns.hasOwnKey(row) ? Verdict.TOTAL : Verdict.DOUBT;
+    }
+
+    private Verdict unnamed(Cells row, SumFit fit, long others) {
+        if (!lacksItsName(row) || fit.matches() == 0 || columns.hasOwnKey(row)) {
             return Verdict.DATA;
-        } else if (match.matches() > 1 && (others > 1 || texts(row) == 0)) {
+        } else if (fit.matches() > 1 && (others > 1 || texts(row) == 0)) {
             return Verdict.TOTAL;
         } else if (texts(row) > 0 || others == 1) {
             return Verdict.DATA;
         }
         boolean named = IntStream.range(0, width)
                 .anyMatch(column -> tally.look(column) == Look.TEXT || tally.look(column) == Look.DATE);
-        return named && match.matches() * 2 >= match.numbers() ? Verdict.TOTAL : Verdict.DOUBT;
+        return named && fit.isMost() ? Verdict.TOTAL : Verdict.DOUBT;
     }
 
     /** Text where the other rows have numbers or dates. */
     private boolean isOutOfPlace(Cells row) {
-        Look usual = tally.look(row.lead());
-        return Look.of(row.label()) == Look.TEXT && (usual == Look.NUMBER || usual == Look.DATE);
+        return Look.of(row.label()) == Look.TEXT && tally.isTyped(row.lead());
     }
 
     /** Too thin for a row, so that among footers it is one of them. */

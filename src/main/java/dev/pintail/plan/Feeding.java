@@ -61,7 +61,12 @@ public record Feeding(
                     .map(scan -> sunk(
                             output,
                             (Rel.Scan) Objects.requireNonNull(replaced.get(scan)),
-                            scan.columns(),
+                            scan.columns()
+                                    .subList(
+                                            0,
+                                            ((Source.Delimited) scan.source())
+                                                    .table()
+                                                    .width()),
                             noFormulas,
                             sinks))
                     .orElse(output));
@@ -90,10 +95,9 @@ public record Feeding(
 
     /** A lone column's empty cell is quoted, whatever the source has. */
     private static boolean isSpeltAlike(Rel.Scan scan, Output output) {
-        return scan.source() instanceof Source.Csv read
+        return scan.source() instanceof Source.Delimited read
                 && output.format() instanceof Output.Csv written
-                && read.quote() == '"'
-                && read.file().delimiter().equals(String.valueOf(written.delimiter()))
+                && read.table().isSpeltWith(written.delimiter())
                 && output.table().schema().fields().size() > 1;
     }
 

@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.CsvTable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +18,12 @@ public sealed interface Source {
         return Optional.empty();
     }
 
-    /** The size of that file. */
+    /** All the files behind it. */
+    default List<SourceFile> files() {
+        return origin().stream().toList();
+    }
+
+    /** The size of those files. */
     default long bytes() {
         return origin().map(SourceFile::size).orElse(0L);
     }
@@ -53,14 +60,45 @@ public sealed interface Source {
     }
 
     /**
-     * Strictly formed UTF-8 text, read with every cell as text.
+     * Files of delimited text with the same columns, which Pintail's own reader hands to the engine as text. If there are
+     * several, two more columns follow: the index of each row's file, and the row's index in that file.
      *
-     * @param stored the file itself, or its copy in UTF-8
+     * @param plain how a script would read them, for showing
+     */
+    record Delimited(CsvTable table, List<SourceFile> files, List<Csv> plain) implements Loaded {
+        @Override
+        public String key() {
+            return files.size() == 1
+                    ? files.get(0).key()
+                    : files.stream().map(SourceFile::key).toList().toString();
+        }
+
+        @Override
+        public Optional<SourceFile> origin() {
+            return Optional.of(files.get(0));
+        }
+
+        @Override
+        public long bytes() {
+            return table.size();
+        }
+
+        @Override
+        public String what() {
+            return "the rows of " + Words.quote(files.get(0).shown())
+                    + ", which is not plain UTF-8 text with a header and rows of one length";
+        }
+    }
+
+    /**
+     * Strictly formed UTF-8 text, which a script reads with every cell as text.
+     *
+     * @param breaksInCells whether some cell has a line break
      * @param skip the lines above the header
      * @param header the header's cells as the file has them; empty if it has no header
      * @param above for a script, those of the skipped lines that are not empty
      */
-    record Csv(SourceFile file, Path stored, char quote, int skip, List<String> header, List<String> above)
+    record Csv(SourceFile file, char quote, boolean breaksInCells, int skip, List<String> header, List<String> above)
             implements Direct {}
 
     /** One column, which holds each record of a JSON array, or of a series of JSON values. */

@@ -15,6 +15,12 @@ import java.util.stream.Stream;
  */
 public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin origin) {
     public static Table scan(String step, Source source, List<Field> fields, List<SourceFile> files) {
+        return scan(step, source, fields, List.of(), files);
+    }
+
+    /** @param hidden the source's columns after those that are shown */
+    public static Table scan(
+            String step, Source source, List<Field> fields, List<Column> hidden, List<SourceFile> files) {
         Column position = Column.root("row", Type.INTEGER);
         Schema schema = new Schema(fields);
         Expr file = files.isEmpty()
@@ -22,7 +28,12 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
                 : Exprs.expr(files.get(0).shown());
         return new Table(
                 step,
-                new Rel.Scan(step, source, schema.columns(), position),
+                new Rel.Scan(
+                        step,
+                        source,
+                        Stream.concat(schema.columns().stream(), hidden.stream())
+                                .toList(),
+                        position),
                 schema,
                 new RowOrder(List.of(SortKey.ascending(position)), true),
                 new Origin(file, position, files, Map.of()));

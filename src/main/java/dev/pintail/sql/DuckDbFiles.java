@@ -30,15 +30,11 @@ final class DuckDbFiles {
         return read(source, columns, exactly(source.stored().toString()));
     }
 
-    /** For a query that wants only the first rows. DuckDB would else read 32 MB before it gives any. */
-    static String readStart(Source.Direct source, List<String> columns) {
-        return source instanceof Source.Csv csv
-                ? csv(
-                        csv,
-                        columns,
-                        !csv.header().isEmpty(),
-                        exactly(source.stored().toString()) + ", buffer_size = " + LONGEST_CSV_RECORD)
-                : read(source, columns);
+    /** How a script would read the files, for showing. */
+    static String show(List<Source.Csv> files, List<String> columns) {
+        String paths =
+                files.stream().map(file -> exactly(file.stored().toString())).collect(Collectors.joining(", "));
+        return read(files.get(0), columns, files.size() == 1 ? paths : "[" + paths + "]");
     }
 
     /** @param path as SQL */
@@ -47,7 +43,7 @@ final class DuckDbFiles {
             return csv(csv, columns, !csv.header().isEmpty(), path);
         } else if (source instanceof Source.Parquet parquet) {
             return IntStream.range(0, columns.size())
-                    .mapToObj(i -> typed(parquet.columns().get(i)) + " AS " + columns.get(i))
+                    .mapToObj(i -> typed(parquet.columns().get(i), i) + " AS " + columns.get(i))
                     .collect(Collectors.joining(",\n  ", "(SELECT\n  ", "\nFROM " + parquet(path) + ")"));
         } else if (source instanceof Source.ParquetColumns) {
             // DuckDB adds _1 to a name that differs from another only by case.
@@ -75,8 +71,11 @@ final class DuckDbFiles {
         return "read_parquet(" + path + ", hive_partitioning = false)";
     }
 
-    private static String typed(Source.Parquet.Stored column) {
-        String name = Quoting.identifier(column.name());
+    private static String typed(Source.Parquet.Stored column, int index) {
+        // By its place if the name has a line break, which indenting the statement would change.
+        String name = column.name().chars().anyMatch(Character::isISOControl)
+                ? "#" + (index + 1)
+                : Quoting.identifier(column.name());
         String stored = column.engineType();
         // Through text, a narrow float keeps the digits that it was written with.
         return column.type().is(Type.Kind.JSON)
@@ -96,6 +95,8 @@ final class DuckDbFiles {
         return "read_csv(" + path
                 + ", auto_detect = false, hive_partitioning = false, strict_mode = true,"
                 + "\n  delim = " + Quoting.text(csv.file().delimiter()) + ", quote = " + quote + ", escape = " + quote
+                // Its parallel scan can start within such a cell.
+                + (csv.breaksInCells() ? ", parallel = false" : "")
                 + ", skip = " + csv.skip() + ", header = " + header + ", " + noNulls + ","
                 + columns.stream()
                         .map(name -> name + ": 'VARCHAR'")

@@ -7,14 +7,12 @@ import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
-import dev.pintail.plan.Rels;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -27,6 +25,9 @@ import java.util.stream.IntStream;
 public final class DuckDbSql {
     /** DuckDB cannot tell a file's row count, and would build a join's hash table on the large side, not the lookup. */
     static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order'";
+
+    /** The column with each row's index. A feed names it as a table does, so that either can stand for a source. */
+    public static final String ROW_INDEX = "rowid";
 
     private DuckDbSql() {}
 
@@ -55,12 +56,6 @@ public final class DuckDbSql {
             Function<Rel.Scan, Optional<String>> loaded,
             UnaryOperator<String> describeStep,
             List<String> labels) {
-        Set<Rel> sampled = Rels.identitySet();
-        for (Rel rel : Rels.inputsFirst(List.of(query.rel()))) {
-            if (rel instanceof Rel.Limit limit && limit.order().isEmpty() && dialect.hasShortcuts()) {
-                sampled.add(limit.input());
-            }
-        }
         Statements none = new Statements() {
             @Override
             public Dialect dialect() {
@@ -69,10 +64,16 @@ public final class DuckDbSql {
 
             @Override
             public Rows rows(Rel.Scan scan, List<String> names) {
-                Optional<String> table = loaded.apply(scan);
-                return table.isEmpty() && sampled.contains(scan)
-                        ? new Rows(DuckDbFiles.readStart((Source.Direct) scan.source(), names), names, Optional.empty())
-                        : DuckDbSql.rows(scan, names, table);
+                return !dialect.hasShortcuts()
+                                && scan.source() instanceof Source.Delimited files
+                                && !files.plain().isEmpty()
+                        ? new Rows(
+                                DuckDbFiles.show(
+                                        files.plain(),
+                                        names.subList(0, files.table().width())),
+                                names,
+                                Optional.empty())
+                        : DuckDbSql.rows(scan, names, loaded.apply(scan));
             }
         };
         Relation relation = new RelPrinter(new Names(), new Liveness(List.of(query), check -> false), none, List.of())
@@ -93,7 +94,7 @@ public final class DuckDbSql {
     /** @param table the one into which the source has been loaded, if it has */
     static Statements.Rows rows(Rel.Scan scan, List<String> names, Optional<String> table) {
         return table.isPresent()
-                ? new Statements.Rows(table.get(), loadedColumns(names.size()), Optional.of("rowid"))
+                ? new Statements.Rows(table.get(), loadedColumns(names.size()), Optional.of(ROW_INDEX))
                 : new Statements.Rows(DuckDbFiles.read((Source.Direct) scan.source(), names), names, Optional.empty());
     }
 
@@ -116,12 +117,18 @@ public final class DuckDbSql {
 
         if (scan.source() instanceof Source.Direct direct) {
             List<String> columns = loadedColumns(scan.columns().size());
-            return "CREATE TABLE " + table + " AS FROM "
-                    + (firstRows.isPresent()
-                            ? DuckDbFiles.readStart(direct, columns) + " LIMIT " + firstRows.getAsLong()
-                            : DuckDbFiles.read(direct, columns));
+            return "CREATE TABLE " + table + " AS FROM " + DuckDbFiles.read(direct, columns) + limit(firstRows);
         }
         return create("TABLE " + table, scan.columns());
+    }
+
+    /** Creates a table of the rows that a function of ours gives in their order. */
+    public static String load(String table, String function, OptionalLong firstRows) {
+        return "CREATE TABLE " + table + " AS SELECT * EXCLUDE (" + ROW_INDEX + ") FROM " + function + limit(firstRows);
+    }
+
+    private static String limit(OptionalLong rows) {
+        return rows.isPresent() ? " LIMIT " + rows.getAsLong() : "";
     }
 
     static String create(String what, List<Column> columns) {

@@ -67,7 +67,7 @@ final class RunPrinter extends ScriptPrinter {
         return new Rows(
                 DuckDbFunctions.READ + "(" + feeds.get(scan) + ")",
                 DuckDbSql.loadedColumns(names.size()),
-                Optional.of(DuckDbSql.loadedColumn(names.size())));
+                Optional.of(DuckDbSql.ROW_INDEX));
     }
 
     @Override

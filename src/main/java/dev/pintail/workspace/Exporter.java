@@ -132,7 +132,7 @@ public final class Exporter {
     /** Every file that the project reads, with the other extracts of its streams and what describes them. */
     private Set<Path> inputs() {
         Set<Path> files = new LinkedHashSet<>();
-        run.scans().forEach(scan -> Targets.fileOf(scan.source()).ifPresent(files::add));
+        run.scans().forEach(scan -> Targets.filesOf(scan.source()).forEach(files::add));
         for (Path file : List.copyOf(files)) {
             Optional.of(file.resolveSibling(file.getFileName() + FilePattern.SIDECAR))
                     .filter(Files::exists)

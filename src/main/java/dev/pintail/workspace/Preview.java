@@ -84,9 +84,14 @@ public final class Preview {
         return readWhole.computeIfAbsent(
                 source.key(),
                 key -> wholeSources
-                        || !(source instanceof Source.Direct direct)
-                        || direct.file().size() <= Probe.SMALL_BYTES
+                        || !hasHead(source)
+                        || source.bytes() <= Probe.SMALL_BYTES
                         || workspace.sources.hasWhole(source));
+    }
+
+    /** Whether its first rows can be loaded without the others. */
+    private static boolean hasHead(Source source) {
+        return source instanceof Source.Direct || source instanceof Source.Delimited;
     }
 
     /** Says which databases and sites may be contacted. Without this, none may. */
@@ -250,7 +255,7 @@ public final class Preview {
         try {
             plan.table(Port.MAIN).stream()
                     .flatMap(table -> Rels.scans(List.of(table.rel())).stream())
-                    .filter(scan -> scan.step().equals(id) && scan.source() instanceof Source.Direct)
+                    .filter(scan -> scan.step().equals(id) && hasHead(scan.source()))
                     .forEach(this::table);
             return Stream.concat(
                             plan.checks().stream().flatMap(check -> Findings.of(check, queries).stream()),

@@ -2,6 +2,7 @@ package dev.pintail.workspace;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.Control;
@@ -9,7 +10,6 @@ import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
 import dev.pintail.engine.Feeds;
 import dev.pintail.engine.Session;
-import dev.pintail.format.DataFile;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Feeding;
 import dev.pintail.plan.FormulaGuard;
@@ -19,12 +19,14 @@ import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
-import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Table;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
 import dev.pintail.step.Epilogue;
 import dev.pintail.step.RowCheck;
 import dev.pintail.step.io.FileRead;
+import dev.pintail.step.io.FileStamps;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -100,6 +102,7 @@ final class Run {
                         read.getKey(), read.getValue().check().get().orElseThrow(CheckFailed::new)))
                 .toList();
         confirmed = true;
+        requireLoadedRows();
         return receipts;
     }
 
@@ -147,18 +150,17 @@ final class Run {
 
     private Script script(
             Job quicker, Function<Rel.Scan, Optional<String>> loaded, Feeds.OfRun feeds, Delivery delivery) {
-        LargeFiles large =
-                new LargeFiles(reads.stream().map(Map.Entry::getValue).toList());
-        Feeding feeding = Feeding.of(quicker, large::canFeed, hopes.contains(FormulaGuard.FOUND));
-        Script script = DuckDbSql.run(
+
+        Feeding feeding = Feeding.of(
+                quicker, scan -> scan.source() instanceof Source.Delimited, hopes.contains(FormulaGuard.FOUND));
+        return DuckDbSql.run(
                 feeding,
                 loaded,
                 scan -> feeds.add(
-                        large.feed(scan), Objects.requireNonNull(feeding.scans().get(scan))),
+                        ((Source.Delimited) scan.source()).table(),
+                        Objects.requireNonNull(feeding.scans().get(scan))),
                 database.counters()::open,
                 delivery::target);
-        large.checkTheOthers();
-        return script;
     }
 
     private RunReport report(Script script, Session session, Feeds.OfRun feeds, Delivery delivery) {
@@ -265,14 +267,23 @@ final class Run {
     }
 
     private void requireUnchangedSources() {
-        for (Map.Entry<String, FileRead> read : reads) {
-            SourceFile source = read.getValue().file();
-            DataFile file = new DataFile(source.path(), source.shown());
-            if (!file.stamp().equals(source.stamp())) {
-                throw file.failure("changed while it was being read.")
-                        .withHint("Run again once it is complete.")
-                        .inStep(read.getKey())
-                        .error();
+        FileStamps.of(queries).requireUnchanged();
+    }
+
+    /** A feed compares its own rows. Those of a workbook are counted in the table that they were loaded into. */
+    private void requireLoadedRows() {
+        for (Rel.Scan scan : scans) {
+            if (scan.source() instanceof Source.Supplied supplied
+                    && supplied.origin().isPresent()) {
+                reads.stream()
+                        .map(Map.Entry::getValue)
+                        .filter(read -> read.file().key().equals(supplied.key()))
+                        .flatMap(read -> read.check().get().stream())
+                        .findFirst()
+                        .ifPresent(receipt -> Receipt.requireReceived(
+                                receipt.file(),
+                                receipt.rows(),
+                                queries.count(Table.single(scan.step()).withRel(scan))));
             }
         }
     }

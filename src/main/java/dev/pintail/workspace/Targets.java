@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Keeps a run from destroying what it reads, or one of its own outputs. */
 final class Targets {
@@ -30,15 +31,15 @@ final class Targets {
             if (scan.source() instanceof Source.Remote remote) {
                 tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
             }
-            fileOf(scan.source())
-                    .ifPresent(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
+            filesOf(scan.source())
+                    .forEach(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
         }
     }
 
-    static Optional<Path> fileOf(Source source) {
+    static Stream<Path> filesOf(Source source) {
         return source instanceof Source.Remote remote
-                ? remote.link().file()
-                : source.origin().map(SourceFile::path);
+                ? remote.link().file().stream()
+                : source.files().stream().map(SourceFile::path);
     }
 
     /** Notes an output's file, and says if it is not free. Sheets of one workbook share theirs, as do a database's tables. */

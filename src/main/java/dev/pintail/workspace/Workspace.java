@@ -11,6 +11,7 @@ import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.step.Parameters;
+import dev.pintail.step.io.FileStamps;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -69,7 +70,18 @@ public final class Workspace implements AutoCloseable {
         control.report("Planning", -1);
         Function<Queries.Care, Attempt> attempts =
                 care -> attempt(document, queries(known, control, care), manner.measured());
-        Attempt attempt = planned(attempts);
+        Attempt first = planned(attempts);
+        try {
+            return run(first, attempts, manner, control);
+        } catch (DiagnosticException e) {
+            // Whatever else has gone wrong may have come of that.
+            FileStamps.of(first.queries).requireUnchanged();
+            throw e;
+        }
+    }
+
+    private RunReport run(Attempt first, Function<Queries.Care, Attempt> attempts, Run.Manner manner, Control control) {
+        Attempt attempt = first;
         while (true) {
             attempt.planner.requireValid();
             Run run = new Run(attempt.planner, attempt.queries, database, attempt.meter, manner.trial(), control);
@@ -84,6 +96,7 @@ public final class Workspace implements AutoCloseable {
                     throw e;
                 }
             }
+            FileStamps.of(attempt.queries).requireUnchanged();
             control.report("Planning from all rows", -1);
             attempt = attempts.apply(Queries.Care.EXACT);
         }
@@ -124,10 +137,16 @@ public final class Workspace implements AutoCloseable {
         return new Queries(database, known, control, filesDirectly(control), care);
     }
 
-    /** A run reads its files as an exported script would, whatever a preview has loaded. */
+    /** A run reads its files anew, whatever a preview has loaded. */
     private Function<Rel.Scan, Optional<String>> filesDirectly(Control control) {
-        return scan ->
-                scan.source() instanceof Source.Loaded ? Optional.of(sources.whole(scan, control)) : Optional.empty();
+        return scan -> {
+            if (scan.source() instanceof Source.Delimited files) {
+                return Optional.of(database.feeds().inOrder(files.table()));
+            }
+            return scan.source() instanceof Source.Loaded
+                    ? Optional.of(sources.whole(scan, control))
+                    : Optional.empty();
+        };
     }
 
     @Override

@@ -73,7 +73,7 @@ class GroupFirstTest {
         Field key = new Field("key", block.define("key", Op.LOWER.of(name.column())));
         Query query = Table.scan(
                         "in",
-                        new Source.Csv(file, file.path(), '"', 0, List.of("name"), List.of()),
+                        new Source.Csv(file, '"', false, 0, List.of("name"), List.of()),
                         List.of(name),
                         List.of(file))
                 .compute(block)

@@ -121,7 +121,7 @@ class RewritesTest {
         Field key = new Field("key", value);
         Table table = Table.scan(
                         "in",
-                        new Source.Csv(file, file.path(), '"', 0, List.of("name"), List.of()),
+                        new Source.Csv(file, '"', false, 0, List.of("name"), List.of()),
                         List.of(name),
                         List.of(file))
                 .compute(block)

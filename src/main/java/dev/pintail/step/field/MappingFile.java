@@ -56,7 +56,7 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
                 Optional.empty(),
                 Optional.empty(),
                 '"',
-                true,
+                Optional.of(true),
                 Optional.of(linesAboveHeader(content)),
                 Optional.of(1L),
                 Optional.of(0L),
@@ -65,6 +65,7 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
+                true,
                 true);
         DelimitedFile table = DelimitedFile.survey(content, plain);
         List<String> header = table.table().names();

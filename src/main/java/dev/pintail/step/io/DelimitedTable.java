@@ -1,147 +1,131 @@
 package dev.pintail.step.io;
 
-import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
-import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
+import dev.pintail.format.CsvScan;
+import dev.pintail.format.CsvTable;
 import dev.pintail.format.DelimitedFile;
 import dev.pintail.format.Reading;
-import dev.pintail.format.Skimming;
 import dev.pintail.format.TableLayout;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Origin;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Lowering;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.LongPredicate;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
-/** Delimited text as a table. DuckDB reads clean text by itself, or a clean copy; anything else is streamed to it. */
+/** Files of delimited text as tables. Neighbours with the same columns are one scan, but in an exported script. */
 final class DelimitedTable {
-    private final Content content;
-    private final Reading reading;
-    private final Probe probe;
-    private final List<Object> key;
+    private record Tables(List<CsvTable> all) {}
 
-    /** @param skimming if a skim has passed the whole file, or is yet to */
-    private record Known(DelimitedFile file, Optional<Skimming> skimming) {}
+    private DelimitedTable() {}
 
-    private record Verdict(Optional<Receipt> receipt) {}
-
-    private DelimitedTable(Content content, Reading reading, Probe probe) {
-        this.content = content;
-        this.reading = reading;
-        this.probe = probe;
-        this.key = List.of(content, content.file().stamp(), reading);
+    static List<FileTables.Part> read(Lowering step, List<Content> contents, Reading reading) {
+        Probe probe = step.probe();
+        boolean guessed = probe.guesses(CsvScan.Settings.current()
+                .asUsual(contents.stream().mapToLong(Content::size).sum()));
+        boolean apart = probe.isForExport();
+        List<String> stamps =
+                contents.stream().map(content -> content.file().stamp()).toList();
+        return probe
+                .remember(
+                        List.of(contents, stamps, reading, guessed, apart),
+                        Tables.class,
+                        () -> new Tables(grouped(DelimitedFile.all(contents, reading, guessed), apart)))
+                .all
+                .stream()
+                .map(table -> part(step, table))
+                .toList();
     }
 
-    static FileTables.Part read(Lowering step, Content content, Reading reading) {
-        return new DelimitedTable(content, reading, step.probe()).part(step);
+    private static List<CsvTable> grouped(List<DelimitedFile> files, boolean apart) {
+        List<CsvTable> tables = new ArrayList<>();
+        int first = 0;
+        for (int next = 1; next <= files.size(); next++) {
+            if (apart || next == files.size() || !areAlike(files.get(first), files.get(next))) {
+                tables.add(new CsvTable(files.subList(first, next)));
+                first = next;
+            }
+        }
+        return tables;
     }
 
-    private FileTables.Part part(Lowering step) {
-        boolean guessed = probe.guesses(content.size());
-        Known known = guessed
-                ? new Known(start().file(), Optional.of(start()).filter(Skimming::isNeeded))
-                : skimmed().orElseGet(this::surveyed);
-        DelimitedFile file = known.file;
+    private static boolean areAlike(DelimitedFile one, DelimitedFile other) {
+        return one.dialect().delimiter() == other.dialect().delimiter()
+                && one.table().names().equals(other.table().names())
+                && one.table().from() == other.table().from()
+                && one.table().to() == other.table().to();
+    }
+
+    private static FileTables.Part part(Lowering step, CsvTable table) {
+        List<FileTables.Member> members = IntStream.range(0, table.files().size())
+                .mapToObj(index -> member(table, index))
+                .toList();
+        List<SourceFile> sources =
+                members.stream().map(member -> member.read().file()).toList();
+        DelimitedFile first = table.files().get(0);
+        TableLayout layout = first.table();
+        if (step.probe().isForExport() && first.clean()) {
+            Source.Csv rows = plain(first, sources.get(0), first.linesAbove());
+            Supplier<Table> scanned = () -> GridTable.scan(step, rows, sources.get(0), layout, column -> Type.TEXT);
+            return new FileTables.Part(LaterData.guarded(step, scanned.get(), first, scanned), members, Exprs.NONE);
+        }
+        boolean shown = table.files().stream()
+                .allMatch(file -> file.clean() && file.table().above() == layout.above());
+        Source rows = new Source.Delimited(
+                table,
+                sources,
+                IntStream.range(0, shown ? sources.size() : 0)
+                        .mapToObj(index -> plain(table.files().get(index), sources.get(index), List.of()))
+                        .toList());
+        if (sources.size() == 1) {
+            return new FileTables.Part(
+                    GridTable.scan(step, rows, sources.get(0), layout, column -> Type.TEXT), members, Exprs.NONE);
+        }
+        List<Field> fields = new ArrayList<>();
+        layout.names().forEach(name -> fields.add(new Field(name, Column.root(name, Type.TEXT))));
+        Column file = Column.root("file", Type.INTEGER);
+        Column record = Column.root("row", Type.INTEGER);
+        Table scan = Table.scan(step.id(), rows, fields, List.of(file, record), sources)
+                .withFields(fields.subList(layout.from(), layout.to()));
+        return new FileTables.Part(
+                scan.withOrigin(new Origin(Exprs.none(Type.TEXT), record, sources, Map.of())), members, file);
+    }
+
+    private static FileTables.Member member(CsvTable table, int index) {
+        DelimitedFile file = table.files().get(index);
         TableLayout layout = file.table();
-        boolean partial = guessed && layout.isPartial();
-        Supplier<Optional<Receipt>> receipt = partial ? start()::receipt : () -> Optional.of(layout.receipt());
-        Optional<Path> stored =
-                file.clean() ? Optional.of(content.file().path()) : known.skimming.flatMap(Skimming::copy);
         SourceFile source = FileTables.source(
-                content,
-                List.of(reading, stored.isPresent(), partial && stored.isEmpty(), layout.names()),
+                file.content(),
+                List.of(file.reading(), file.dialect(), layout.headerEnd(), layout.names()),
                 file.dialect().hasOneColumn()
                         ? ""
                         : String.valueOf(file.dialect().delimiter()),
                 layout.names(),
-                receiver -> lines(file, receipt.get(), receiver));
-        Source rows = stored.map(path -> asItIs(file, source, path)).orElseGet(() -> cleaned(file, source, partial));
-        Supplier<Table> scanned = () -> GridTable.scan(step, rows, source, layout, column -> Type.TEXT);
-        Table table = scanned.get();
-        return new FileTables.Part(
-                probe.isForExport() && file.clean() ? LaterData.guarded(step, table, file, scanned) : table,
-                new FileRead(source, partial, receipt, known.skimming),
+                receiver -> table.lines(index, receiver));
+        return new FileTables.Member(
+                new FileRead(source, layout.isPartial(), () -> table.receipt(index)),
                 layout.titles(),
-                layout.receipt().warnings());
+                layout.isPartial() ? List.of() : layout.receipt().warnings());
     }
 
-    private Skimming start() {
-        return probe.remember(
-                List.of("start", key, probe.isForExport()),
-                Skimming.class,
-                () -> new Skimming(
-                        DelimitedFile.glance(content, reading),
-                        () -> probe.isForExport() ? Optional.empty() : Optional.of(probe.temporaryFile())));
-    }
-
-    /** A large file, if a skim passes all of it. */
-    private Optional<Known> skimmed() {
-        try {
-            return Optional.of(content)
-                    .filter(large -> large.size() > Probe.SMALL_BYTES)
-                    .map(large -> start())
-                    .filter(Skimming::isNeeded)
-                    .flatMap(skimming -> probe.remember(skimming, Verdict.class, () -> new Verdict(skimming.receipt()))
-                            .receipt
-                            .map(whole -> new Known(skimming.file().with(whole), Optional.of(skimming))));
-        } catch (DiagnosticException unsettled) {
-            // The rest of the file may settle it, as it does the number of tables.
-            return Optional.empty();
-        }
-    }
-
-    private Known surveyed() {
-        return new Known(
-                probe.remember(key, DelimitedFile.class, () -> DelimitedFile.survey(content, reading)),
-                Optional.empty());
-    }
-
-    private Source asItIs(DelimitedFile file, SourceFile source, Path stored) {
+    private static Source.Csv plain(DelimitedFile file, SourceFile source, List<String> above) {
+        Receipt receipt = file.table().receipt();
         return new Source.Csv(
                 source,
-                stored,
-                reading.quote(),
+                file.reading().quote(),
+                receipt.lines().getOrDefault(Receipt.Role.DATA, 0L) > receipt.rows(),
                 Math.toIntExact(file.table().above()),
                 file.table().header(),
-                probe.isForExport() ? file.linesAbove() : List.of());
-    }
-
-    private Source cleaned(DelimitedFile file, SourceFile source, boolean partial) {
-        if (content.size() > Probe.SMALL_BYTES && file.hasCleanRows() && !probe.isForExport()) {
-            // Much quicker than handing the engine cell after cell.
-            Path copy = probe.remember(List.of("rows", key), Path.class, () -> file.copyRows(probe.temporaryFile()));
-            return new Source.Csv(source, copy, reading.quote(), 0, List.of(), List.of());
-        }
-        return GridTable.supplied(
-                source,
-                "the rows of " + Words.quote(content.shown())
-                        + ", which is not plain UTF-8 text with a header and rows of one length",
-                partial,
-                file::rows);
-    }
-
-    /** Where the receipt shows a row on every line below the header, the file need not be read again. */
-    private static void lines(DelimitedFile file, Optional<Receipt> receipt, LongPredicate receiver) {
-        long header = file.table().headerEnd();
-        Optional<Long> rows = receipt.filter(all -> file.regular()
-                        && all.lines().values().stream()
-                                        .mapToLong(Long::longValue)
-                                        .sum()
-                                == header + all.rows())
-                .map(Receipt::rows);
-        if (rows.isPresent()) {
-            for (long row = 1; row <= rows.get() && receiver.test(header + row); ) {
-                row++;
-            }
-        } else {
-            file.rows((line, cells) -> receiver.test(line));
-        }
+                above);
     }
 }

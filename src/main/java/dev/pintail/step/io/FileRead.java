@@ -3,7 +3,6 @@ package dev.pintail.step.io;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
-import dev.pintail.format.Skimming;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.step.Remark;
@@ -17,15 +16,9 @@ import java.util.function.Supplier;
  *
  * @param guessed whether the plan rests on the file's start only
  * @param check the receipt of the whole file; empty if the rest is not like the start, so that the plan is wrong
- * @param skimming by which a large and clean file is checked, and may be read
  */
-public record FileRead(
-        SourceFile file, boolean guessed, Supplier<Optional<Receipt>> check, Optional<Skimming> skimming) {
+public record FileRead(SourceFile file, boolean guessed, Supplier<Optional<Receipt>> check) {
     private static final int MOST_TOLD = 10;
-
-    FileRead(SourceFile file, boolean guessed, Supplier<Optional<Receipt>> check) {
-        this(file, guessed, check, Optional.empty());
-    }
 
     /** The files of one step, which it tells of after a run. */
     public record All(List<FileRead> files) implements Remark {
@@ -38,6 +31,11 @@ public record FileRead(
             if (receipts.size() > MOST_TOLD) {
                 notes.add(Diagnostic.note("Read " + Words.count(receipts.size() - MOST_TOLD, "more file") + "."));
             }
+            // Those of a file that was surveyed whole have been told with the plan.
+            files.stream()
+                    .filter(FileRead::guessed)
+                    .flatMap(read -> read.check.get().stream())
+                    .forEach(receipt -> notes.addAll(receipt.warnings()));
             return notes;
         }
     }

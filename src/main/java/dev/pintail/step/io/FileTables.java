@@ -4,11 +4,15 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
+import dev.pintail.format.DataFile;
+import dev.pintail.format.FileFormat;
 import dev.pintail.format.Reading;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.Origin;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Schema;
@@ -18,12 +22,14 @@ import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Options;
+import dev.pintail.step.Parameters;
 import dev.pintail.step.StepType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns files of any format into tables, and keeps their receipts. */
@@ -33,12 +39,22 @@ final class FileTables {
     private final Reading reading;
     private final List<FileRead> reads = new ArrayList<>();
 
-    /** One file's rows. */
-    record Part(Table table, FileRead read, List<String> titles, List<Diagnostic> warnings) {
+    /**
+     * The rows of one file, or of several that are read in one scan.
+     *
+     * @param index of each row's member, where there are several
+     */
+    record Part(Table table, List<Member> members, Expr index) {
+        Part(Table table, FileRead read, List<String> titles, List<Diagnostic> warnings) {
+            this(table, List.of(new Member(read, titles, warnings)), Exprs.NONE);
+        }
+
         static Part of(Table table, SourceFile file, List<String> titles, Receipt receipt) {
             return new Part(table, new FileRead(file, false, () -> Optional.of(receipt)), titles, receipt.warnings());
         }
     }
+
+    record Member(FileRead read, List<String> titles, List<Diagnostic> warnings) {}
 
     /** @param options those of {@link ReadOptions} */
     FileTables(Lowering step, Options options, boolean strict) {
@@ -67,36 +83,84 @@ final class FileTables {
 
     /** @param facts further metadata */
     Table read(Content content, Map<String, @Nullable Object> facts) {
-        Part part = switch (content.format()) {
-            case CSV, TSV -> DelimitedTable.read(step, content, reading);
-            case WORKBOOK -> GridTable.sheet(step, content, reading);
-            case JSON, NDJSON -> JsonTable.read(step, content, reading);
-            case PARQUET -> ParquetTable.read(step, content);
-        };
-        part.warnings.forEach(step::report);
-        reads.add(part.read);
-        Map<String, @Nullable Object> own = new LinkedHashMap<>();
-        Expr path = step.parameters().asPath(content.shown());
-        String created =
-                RunFacts.text(content.file().attributes().lastModifiedTime().toInstant());
+        return described(parts(List.of(content)).get(0), facts);
+    }
+
+    private List<Part> parts(List<Content> contents) {
+        FileStamps stamps = FileStamps.of(step.probe());
+        contents.forEach(content -> stamps.note(content.file(), step.id()));
+        List<Part> parts = new ArrayList<>();
+        for (int first = 0, next = 1; first < contents.size(); first = next++) {
+            Content content = contents.get(first);
+            while (next < contents.size() && isDelimited(content) && isDelimited(contents.get(next))) {
+                next++;
+            }
+            parts.addAll(
+                    switch (content.format()) {
+                        case CSV, TSV -> DelimitedTable.read(step, contents.subList(first, next), reading);
+                        case WORKBOOK -> List.of(GridTable.sheet(step, content, reading));
+                        case JSON, NDJSON -> List.of(JsonTable.read(step, content, reading));
+                        case PARQUET -> List.of(ParquetTable.read(step, content));
+                    });
+        }
+        return parts;
+    }
+
+    private static boolean isDelimited(Content content) {
+        return content.format() == FileFormat.CSV || content.format() == FileFormat.TSV;
+    }
+
+    /** A part's rows with their files' metadata. */
+    private Table described(Part part, Map<String, @Nullable Object> facts) {
+        for (Member member : part.members) {
+            member.warnings.forEach(step::report);
+            reads.add(member.read);
+        }
         Source.Direct file =
                 Rels.scans(List.of(part.table.rel())).get(0).source() instanceof Source.Direct direct ? direct : null;
+        Block block = new Block();
+        Map<String, @Nullable Object> own = new LinkedHashMap<>();
+        Expr path = ofMember(
+                part,
+                block,
+                "file",
+                member -> step.parameters().asPath(member.read.file().shown()));
         own.put("source_path", path);
         own.put("source_type", "FILE");
         own.put(
                 "title_lines",
-                file instanceof Source.Csv csv && csv.skip() > 0
-                        ? RunFacts.changing(step, "title_lines", part.titles, Expr.Variable.Meaning.TITLES, file)
-                        : part.titles);
-        own.put(
-                "created",
-                file == null
-                        ? created
-                        : RunFacts.changing(step, "created", created, Expr.Variable.Meaning.FILE_TIME, file));
+                ofMember(
+                        part,
+                        block,
+                        "title_lines",
+                        member -> file instanceof Source.Csv csv && csv.skip() > 0
+                                ? RunFacts.changing(
+                                        step, "title_lines", member.titles, Expr.Variable.Meaning.TITLES, file)
+                                : Parameters.literal(member.titles)));
+        own.put("created", ofMember(part, block, "created", member -> {
+            SourceFile source = member.read.file();
+            String created = RunFacts.text(new DataFile(source.path(), source.shown())
+                    .attributes()
+                    .lastModifiedTime()
+                    .toInstant());
+            return file == null
+                    ? Exprs.expr(created)
+                    : RunFacts.changing(step, "created", created, Expr.Variable.Meaning.FILE_TIME, file);
+        }));
         own.putAll(facts);
         Origin origin = part.table.origin();
         return RunFacts.describe(
-                step, part.table.withOrigin(new Origin(path, origin.record(), origin.files(), origin.meta())), own);
+                step,
+                part.table.compute(block).withOrigin(new Origin(path, origin.record(), origin.files(), origin.meta())),
+                own);
+    }
+
+    /** A constant if all the files agree on it. */
+    private static Expr ofMember(Part part, Block block, String name, Function<Member, Expr> value) {
+        List<Expr> values = part.members.stream().map(value).toList();
+        return values.stream().allMatch(values.get(0)::equals)
+                ? values.get(0)
+                : block.define(name, Op.ITEM.of(Op.LIST.over(values), Op.ADD.of(part.index, 1)));
     }
 
     /** The files one under another, by column name. */
@@ -108,8 +172,9 @@ final class FileTables {
                 .filter(content -> !filled.contains(content))
                 .forEach(content -> step.report(
                         Diagnostic.warning(Words.quote(content.shown()) + " is empty, and gives no rows.")));
-        List<Table> tables = (filled.isEmpty() ? contents : filled)
-                .stream().map(content -> read(content, Map.of())).toList();
+        List<Table> tables = parts(filled.isEmpty() ? contents : filled).stream()
+                .map(part -> described(part, Map.of()))
+                .toList();
         Table all = Stack.of(tables);
         for (int i = 0; i < tables.size(); i++) {
             Schema own = tables.get(i).schema();
@@ -119,10 +184,11 @@ final class FileTables {
                 long others = tables.stream()
                                 .filter(table -> table.schema().names().size()
                                         < all.schema().names().size())
-                                .count()
+                                .mapToLong(table -> table.origin().files().size())
+                                .sum()
                         - 1;
                 step.report(Diagnostic.warning("The files' columns differ: "
-                        + Words.quote(filled.get(i).shown()) + " lacks " + Words.list(lacking)
+                        + Words.quote(tables.get(i).origin().files().get(0).shown()) + " lacks " + Words.list(lacking)
                         + (others > 0 ? ", and " + Words.count(others, "other file") + " lack some too" : "")
                         + ". The gaps are None."));
                 break;

@@ -78,6 +78,14 @@ final class ReadOptions {
                             Kind.Choice.of(Reading.Totals.values()),
                             "auto sets totals and footers aside on evidence, and asks when in doubt. aside also sets the doubtful ones aside. data keeps every row.")
                     .orElse("auto"));
+    private static final Option<String> SHORT_ROWS = only(
+            DELIMITED,
+            Option.of(
+                            "short_rows",
+                            "Short rows",
+                            Kind.Choice.of("auto", "pad"),
+                            "auto fills a short row's last cells with None, and asks if the row seems broken or cut off. pad never asks.")
+                    .orElse("auto"));
     private static final Option<String> RANGE = only(
             EnumSet.of(FileFormat.WORKBOOK),
             Option.of("range", "Range", Kind.TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
@@ -121,6 +129,7 @@ final class ReadOptions {
                                 HEADER_ROWS,
                                 TABLE,
                                 TOTALS,
+                                SHORT_ROWS,
                                 FILENAME_FIELD))
                 .toArray(Option<?>[]::new);
     }
@@ -141,7 +150,7 @@ final class ReadOptions {
                 options.about(ENCODING, () -> options.find(ENCODING).map(Encoding::named)),
                 options.find(DELIMITER),
                 quote,
-                options.get(HEADER),
+                options.find(HEADER).filter(unused -> options.has(HEADER)),
                 options.find(SKIP),
                 options.find(HEADER_ROWS),
                 table.filter(isNumber).map(Long::valueOf),
@@ -150,6 +159,7 @@ final class ReadOptions {
                 options.find(SHEET),
                 options.find(RANGE),
                 options.find(RECORDS),
+                options.get(SHORT_ROWS).equals("pad"),
                 strict);
     }
 }

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Words to look for at the start or the end of a cell, in UTF-8 bytes and in any case. It may find more than it should. */
-final class Telltales {
+final class KeywordMatcher {
     private static final int LOWER_CASE = 0x202020;
     private static final byte[][] NONE = {};
 
@@ -20,7 +20,7 @@ final class Telltales {
 
     private final boolean[] taken = new boolean[words.length];
 
-    Telltales(Stream<String> texts, boolean atEnd) {
+    KeywordMatcher(Stream<String> texts, boolean atEnd) {
         this.atEnd = atEnd;
         this.edge = atEnd ? 3 : 2;
         Arrays.fill(words, NONE);

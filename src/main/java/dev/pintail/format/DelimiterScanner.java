@@ -8,13 +8,12 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import org.agrona.UnsafeApi;
 
 /**
  * Finds, 64 bytes at a time, the bytes at which delimited text may be cut: delimiters, quotes and control characters.
  * With double quotes it also finds #, the one other character for which a writer quotes a cell.
  */
-final class Marks {
+final class DelimiterScanner {
     /** It reads up to so many bytes past the end. */
     static final int BLOCK = 64;
 
@@ -39,7 +38,7 @@ final class Marks {
     private CharBuffer decoded = CharBuffer.allocate(0);
     private long foreignEnd;
 
-    Marks(char delimiter, char quote) {
+    DelimiterScanner(char delimiter, char quote) {
         this.delimiters = Memory.ONES * delimiter;
         this.belowQuote = Memory.ONES * (quote ^ ' ');
         this.aboveHash = Memory.ONES * (Byte.MAX_VALUE - ('#' ^ '"' ^ ' '));
@@ -50,20 +49,23 @@ final class Marks {
     }
 
     /**
-     * The places of the marks, in order. The last is the length itself.
+     * The places of the marks in order, from index 1. The one before them is -1, and the one after them the length.
      *
      * @param bytes with room for a block after them, which is overwritten
+     * @param spare how many entries past the last must be there to read
      * @throws CharacterCodingException unless they are UTF-8
      */
-    int[] find(long bytes, int length) throws CharacterCodingException {
-        UnsafeApi.setMemory(bytes + length, BLOCK, Byte.MAX_VALUE);
-        count = 0;
+    int[] find(long bytes, int length, int spare) throws CharacterCodingException {
+        Memory.setMemory(bytes + length, BLOCK, Byte.MAX_VALUE);
+        places[0] = -1;
+        count = 1;
         foreign.clear();
         // In short calls, which the compiler optimises much sooner than one long loop.
         for (int from = 0; from < length; from += BLOCKS_A_CALL * BLOCK) {
             makeRoom();
-            find(bytes, from, Math.min(length, from + BLOCKS_A_CALL * BLOCK));
+            findIn(bytes, from, Math.min(length, from + BLOCKS_A_CALL * BLOCK));
         }
+        places = count + spare < places.length ? places : Arrays.copyOf(places, count + spare + 1);
         places[count] = length;
         decoded = decoded.capacity() < foreign.position() ? CharBuffer.allocate(foreign.capacity()) : decoded.clear();
         CoderResult result = utf8.reset().decode(foreign.flip(), decoded, true);
@@ -87,14 +89,14 @@ final class Marks {
         }
     }
 
-    private void find(long bytes, int from, int to) {
+    private void findIn(long bytes, int from, int to) {
         int[] found = places;
         int next = count;
         for (int block = from; block < to; block += BLOCK) {
             long others = 0;
             long all = 0;
             for (int at = 0; at < BLOCK; at += Long.BYTES) {
-                long word = UnsafeApi.getLong(bytes + block + at);
+                long word = Memory.getLong(bytes + block + at);
                 others = (others >>> 1) | others(word);
                 all |= word;
             }
@@ -134,7 +136,7 @@ final class Marks {
     private void keepForeign(long block) {
         for (int i = 0; i < BLOCK; i += Long.BYTES) {
             long at = block + i;
-            long word = UnsafeApi.getLong(at);
+            long word = Memory.getLong(at);
             if ((word & Memory.HIGH_BITS) != 0) {
                 if (at != foreignEnd) {
                     foreign.put((byte) 0);

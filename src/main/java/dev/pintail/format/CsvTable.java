@@ -1,0 +1,236 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files of delimited text that are read as one table, in one scan. A file of which only the start is known is surveyed as
+ * it is read, and the scan fails if the rows that it has given are not those that the survey finds.
+ */
+public final class CsvTable {
+    private final List<DelimitedFile> files;
+    private final long size;
+    private final AtomicReferenceArray<DelimitedFile> surveyed;
+    private volatile @Nullable Diagnostic failure;
+
+    /** @param files with the same columns */
+    public CsvTable(List<DelimitedFile> files) {
+        this.files = List.copyOf(files);
+        this.size = files.stream().mapToLong(file -> file.content().size()).sum();
+        this.surveyed = new AtomicReferenceArray<>(files.stream()
+                .map(file -> file.table().isPartial() ? null : file)
+                .toArray(DelimitedFile[]::new));
+    }
+
+    /** As they were known when the table was made. */
+    public List<DelimitedFile> files() {
+        return files;
+    }
+
+    public int width() {
+        return files.get(0).table().names().size();
+    }
+
+    /** Of all the files, in bytes. */
+    public long size() {
+        return size;
+    }
+
+    /** Whether a bare row's bytes are its cells as a writer would put them, with this delimiter and double quotes. */
+    public boolean isSpeltWith(char delimiter) {
+        return files.stream()
+                .allMatch(file -> file.dialect().delimiter() == delimiter
+                        && file.dialect().quote() == '"');
+    }
+
+    /** Why the latest scan that failed did. The engine passes on no more than that it has. */
+    public Optional<Diagnostic> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    /** A scan that fails at its end unless its cursors have counted the rows that the receipts state. */
+    public CsvScan open() {
+        return new CsvScan(files.size(), this::pass, size, width(), new CsvScan.Listener() {
+            @Override
+            public void ended(long received) {
+                long stated = IntStream.range(0, files.size())
+                        .mapToLong(index -> whole(index).table().receipt().rows())
+                        .sum();
+                Receipt.requireReceived(files.get(0).content().shown(), stated, received);
+            }
+
+            @Override
+            public void failed(DiagnosticException problem) {
+                failure = problem.diagnostics().get(0);
+            }
+        });
+    }
+
+    private CsvScan.FilePass pass(int index) {
+        DelimitedFile known = surveyed.get(index);
+        return known != null && isAsPlanned(index, known) ? new Known(known) : new Guessing(index, files.get(index));
+    }
+
+    private boolean isAsPlanned(int index, DelimitedFile whole) {
+        DelimitedFile planned = files.get(index);
+        return whole.dialect().equals(planned.dialect()) && whole.table().startsLike(planned.table());
+    }
+
+    /** A file as all its lines show it, which takes a pass unless a scan has been through it. */
+    private DelimitedFile whole(int index) {
+        DelimitedFile known = surveyed.get(index);
+        if (known == null) {
+            DelimitedFile planned = files.get(index);
+            known = DelimitedFile.surveyAs(planned.content(), planned.reading(), planned.dialect());
+            surveyed.set(index, known);
+        }
+        return known;
+    }
+
+    /** Empty if the file is not as its start had suggested. */
+    public Optional<Receipt> receipt(int index) {
+        try {
+            return Optional.of(whole(index))
+                    .filter(whole -> isAsPlanned(index, whole))
+                    .map(whole -> whole.table().receipt());
+        } catch (DiagnosticException toldByAnExactPlan) {
+            return Optional.empty();
+        }
+    }
+
+    /** Reports the line of each of a file's rows, for as long as the receiver answers true. */
+    public void lines(int index, LongPredicate receiver) {
+        DelimitedFile file = whole(index);
+        TableLayout table = file.table();
+        long rows = table.receipt().rows();
+        if (table.lastLine() - table.headerEnd() == rows) {
+            // With a row on every line, the file need not be read again.
+            for (long row = 1; row <= rows && receiver.test(table.headerEnd() + row); ) {
+                row++;
+            }
+            return;
+        }
+        try (CsvScan scan = new CsvScan(1, unused -> new Known(file), size, width())) {
+            CsvScan.Cursor cursor = new CsvScan.Cursor();
+            while (scan.next(cursor)) {
+                for (int row = 0; row < cursor.chunk().rows(); row++) {
+                    if (!receiver.test(cursor.chunk().line(row))) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /** A pass over a file whose rows are known by their lines. */
+    private static final class Known implements CsvScan.FilePass {
+        private final DelimitedFile file;
+        private final CsvInput input;
+        private long rows;
+
+        Known(DelimitedFile file) {
+            this.file = file;
+            this.input = file.input();
+        }
+
+        @Override
+        public CsvInput input() {
+            return input;
+        }
+
+        @Override
+        public void select(CsvChunk chunk) {
+            TableLayout table = file.table();
+            if (chunk.rows() > 0 && !table.areRows(chunk.line(0), chunk.line(chunk.rows() - 1))) {
+                chunk.retain(table::isRow);
+            }
+            rows += chunk.rows();
+            if (chunk.endsFile && rows != table.receipt().rows()) {
+                throw file.content().changed().error();
+            }
+        }
+
+        @Override
+        public RuntimeException unreadable(IOException e) {
+            return file.dialect().encoding().unreadable(file.content(), e);
+        }
+    }
+
+    /** A pass that gives each record which is not yet known to be something else than a row. */
+    private final class Guessing extends SurveyPass {
+        private final int index;
+        private final DelimitedFile planned;
+        private final Sums.Depth depth;
+        private final BitSet withheld = new BitSet();
+        private long rows;
+
+        Guessing(int index, DelimitedFile planned) {
+            this(
+                    index,
+                    planned,
+                    planned.content().mayEndInTotal() ? Sums.Depth.ALL_COLUMNS : Sums.Depth.LEADING_COLUMNS);
+        }
+
+        private Guessing(int index, DelimitedFile planned, Sums.Depth depth) {
+            super(
+                    planned.content(),
+                    planned.reading(),
+                    planned.dialect(),
+                    depth,
+                    planned.table().names().size());
+            this.index = index;
+            this.planned = planned;
+            this.depth = depth;
+        }
+
+        @Override
+        public void select(CsvChunk chunk) {
+            super.select(chunk);
+            if (chunk.endsFile) {
+                surveyed.set(index, neededDepth().compareTo(depth) > 0 ? whole(index) : file());
+            }
+            if (chunk.rows() > 0) {
+                withhold(chunk);
+            }
+            rows += chunk.rows();
+            if (chunk.endsFile) {
+                DelimitedFile whole = Objects.requireNonNull(surveyed.get(index));
+                if (!isAsPlanned(index, whole)
+                        || rows != whole.table().receipt().rows()
+                        || withheld.stream().anyMatch(whole.table()::isRow)) {
+                    throw planned.content()
+                            .failure("is not as its first lines had suggested.")
+                            .error();
+                }
+            }
+        }
+
+        private void withhold(CsvChunk chunk) {
+            long from = chunk.line(0);
+            long headerEnd = planned.table().headerEnd();
+            BitSet aside = survey.likelyAside(from, chunk.line(chunk.rows() - 1) + 1);
+            LongPredicate isRow = chunk.endsFile
+                    ? whole(index).table()::isRow
+                    : line -> line > headerEnd && !aside.get((int) (line - from));
+            if (chunk.endsFile || from <= headerEnd || !aside.isEmpty()) {
+                chunk.retain(line -> {
+                    boolean row = isRow.test(line);
+                    if (!row) {
+                        withheld.set(Math.toIntExact(line));
+                    }
+                    return row;
+                });
+            }
+        }
+    }
+}

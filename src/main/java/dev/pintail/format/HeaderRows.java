@@ -1,0 +1,223 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import java.util.Currency;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Finds how many rows a header has, around the record that has been taken for it. Where that is in doubt, it asks. */
+final class HeaderRows {
+    private static final int MOST_ROWS = 4;
+    private static final int ROWS_COMPARED = 40;
+
+    /** Compiled only for the few files that have text below their header. */
+    private static final class Units {
+        static final Pattern ANY = Pattern.compile(
+                "(?iU)[(\\[].*[)\\]]|.{0,20}[%‰°\\p{Sc}].{0,20}|\\w{1,6}/\\w{1,6}|(?:in|en|em|per) .{1,24}|['’]?000s?"
+                        + "|(?:thousand|million|billion|percent|number|count|unit|day|hour|year|person|tonne|index|anzahl)s?\\b.{0,24}"
+                        + "|[kmc]?[gmlst]|k?wh|[mg]wh?|kw|pcs|no\\.?|h|min|ha|hpa|ppm|m[²³23]|km[²2]");
+
+        private Units() {}
+    }
+
+    private final Content content;
+    private final Reading reading;
+    private final List<Cells> records;
+    private int top;
+    private int naming = 1;
+    private int units;
+    private Optional<Diagnostic> doubt = Optional.empty();
+
+    /** @param index of the record that seems to name the columns */
+    HeaderRows(Content content, Reading reading, List<Cells> records, int index) {
+        this.content = content;
+        this.reading = reading;
+        this.records = records;
+        this.top = index;
+        while (reading.isHeaderUnplaced() && naming < MOST_ROWS && top > 0 && spansTheNames(records.get(top - 1))) {
+            top--;
+            naming++;
+        }
+        while (naming < MOST_ROWS && top + naming < records.size() && continuesTheNames(top + naming)) {
+            naming++;
+        }
+        units = top + naming < records.size() && isUnits(top + naming) ? 1 : 0;
+        reading.headerRows().ifPresentOrElse(given -> fix(index, given), this::judgeTheRowsBelow);
+    }
+
+    private void fix(int index, long given) {
+        int count = (int) Math.min(given, records.size() - top);
+        if (count != naming + units) {
+            top = count < naming ? Math.max(top, index - count + 1) : top;
+            units = count > 1 && isUnits(top + count - 1) ? 1 : 0;
+            naming = count - units;
+        }
+    }
+
+    /** The index of its first row. */
+    int top() {
+        return top;
+    }
+
+    Header header() {
+        return Header.of(records.subList(top, top + naming + units), naming);
+    }
+
+    Optional<Diagnostic> doubt() {
+        return doubt;
+    }
+
+    private Header header(int from, int to) {
+        return Header.of(records.subList(from, to), to - from);
+    }
+
+    /** A line that was taken for a title, though the names need it: they repeat, or it has some that they lack. */
+    private boolean spansTheNames(Cells upper) {
+        Cells names = header(top, top + naming).names();
+        if (upper.isBlank()
+                || upper.label().endsWith(":")
+                || upper.label().startsWith("#")
+                || upper.reach() > names.reach()
+                || (upper.filled() == 1 && upper.lead() <= names.lead())
+                || !holdsOnlyNames(upper)) {
+            return false;
+        }
+        boolean stub = names.text(upper.lead()).isBlank() && upper.filled() > 1;
+        long spans = IntStream.range(names.lead() + 1, upper.reach())
+                .filter(column -> !upper.text(column).isBlank()
+                        && upper.text(column + 1).isBlank()
+                        && !names.text(column + 1).isBlank())
+                .count();
+        boolean indented = upper.lead() > names.lead();
+        return stub
+                || (spans > 1 && (indented || spans == upper.filled() - 1))
+                || (spans > 0
+                        && (indented || upper.filled() > 2)
+                        && header(top - 1, top + naming).unclear()
+                                < header(top, top + naming).unclear());
+    }
+
+    private static boolean holdsOnlyNames(Cells row) {
+        return row.texts().stream().allMatch(text -> Look.of(text) != Look.NUMBER || Cells.isYear(text.strip()));
+    }
+
+    private List<Cells> rowsBelow(int index) {
+        return records.stream()
+                .skip(index + 1L)
+                .filter(row -> row.filled() > 1)
+                .limit(ROWS_COMPARED)
+                .toList();
+    }
+
+    /** The columns that hold mostly numbers or dates. */
+    private static List<Integer> typed(List<Cells> rows) {
+        Tally tally = new Tally();
+        rows.forEach(tally::add);
+        return IntStream.range(0, tally.width()).filter(tally::isTyped).boxed().toList();
+    }
+
+    /** The record's texts above numbers and dates; none if it has such values itself, or these texts recur. */
+    private List<String> textsAboveValues(int index) {
+        Cells row = records.get(index);
+        if (!holdsOnlyNames(row) || row.count(Look.DATE) > 0) {
+            return List.of();
+        }
+        List<Cells> below = rowsBelow(index);
+        List<Integer> columns = typed(below).stream()
+                .filter(column -> !Look.isEmpty(row.text(column)))
+                .toList();
+        boolean data = columns.stream()
+                .anyMatch(column ->
+                        below.stream().anyMatch(other -> other.text(column).equals(row.text(column)))
+                                || (Cells.isYear(row.text(column).strip())
+                                        && below.stream()
+                                                .anyMatch(other -> Cells.isYear(
+                                                        other.text(column).strip()))));
+        return data
+                ? List.of()
+                : columns.stream().map(column -> row.text(column).strip()).toList();
+    }
+
+    /** Names below upper cells that span them. */
+    private boolean continuesTheNames(int index) {
+        Cells lower = records.get(index);
+        if (lower.filled() < 2 || textsAboveValues(index).size() < 2) {
+            return false;
+        }
+        Header upper = header(top, index);
+        Cells names = upper.names();
+        boolean spanned = IntStream.range(names.lead() + 1, lower.reach())
+                .anyMatch(column -> !lower.text(column).isBlank()
+                        && !lower.text(column - 1).isBlank()
+                        && (names.text(column).isBlank() || names.text(column).equals(names.text(column - 1))));
+        return spanned
+                && (lower.reach() <= names.size() || content.format() == FileFormat.WORKBOOK)
+                && (upper.unclear() > 0 || lower.reach() > names.reach());
+    }
+
+    private boolean isUnits(int index) {
+        List<String> texts = textsAboveValues(index);
+        return !texts.isEmpty()
+                && 3 * texts.stream().filter(HeaderRows::isUnit).count() >= 2L * texts.size()
+                && records.get(index).filled() <= texts.size() + 1;
+    }
+
+    private static boolean isUnit(String text) {
+        return Units.ANY.matcher(text).matches()
+                || (text.length() == 3
+                        && Currency.getAvailableCurrencies().stream()
+                                .anyMatch(currency -> currency.getCurrencyCode().equals(text)));
+    }
+
+    /** Rows of text between the header and the values may be more of the header, or lines about the data. */
+    private void judgeTheRowsBelow() {
+        int first = top + naming + units;
+        int values = first;
+        while (values < records.size() && records.get(values).count(Look.NUMBER) == 0) {
+            values++;
+        }
+        if (first == values || values == records.size()) {
+            return;
+        }
+        List<Cells> rows = rowsBelow(values - 1);
+        List<Integer> typed = typed(rows);
+        List<Cells> texts = records.subList(first, values).stream()
+                .filter(row -> row.filled() > 1
+                        && typed.stream().allMatch(column -> Look.of(row.text(column)) != Look.DATE)
+                        && typed.stream().anyMatch(column -> Look.of(row.text(column)) == Look.TEXT))
+                .toList();
+        if (texts.isEmpty() || rows.size() < 2 || rows.stream().anyMatch(row -> row.count(Look.NUMBER) == 0)) {
+            return;
+        }
+        Cells row = texts.get(0);
+        if (texts.size() > 1 && values - first > 2 && reading.isHeaderUnplaced()) {
+            long line = records.get(values).line();
+            doubt = Optional.of(content.failure("has text on lines " + row.line() + " to " + (line - 1) + ", such as "
+                            + Words.quote(row.shown(", ")) + ", and numbers from line " + line + " on.")
+                    .withHint("If those lines only describe the data, set 'skip' to " + (line - 1)
+                            + ". If they are rows, set 'header_rows' to " + (first - top) + ".")
+                    .inOption("skip")
+                    .withFix(new Fix("The data starts on line " + line, "skip", line - 1))
+                    .withFix(new Fix("They are rows", "header_rows", (long) first - top)));
+        } else if (texts.size() <= 2 && mayBeNames(records.indexOf(row), typed)) {
+            long more = records.indexOf(texts.get(texts.size() - 1)) - top + 1L;
+            doubt = Optional.of(content.failure("has " + Words.quote(row.shown(", ")) + " on line " + row.line()
+                            + ", which may be a row of data or a part of the header.")
+                    .withHint("Set 'header_rows' to " + (first - top) + " if it is data, or else to " + more + ".")
+                    .inOption("header_rows")
+                    .withFix(new Fix("It is part of the header", "header_rows", more))
+                    .withFix(new Fix("It is data", "header_rows", (long) first - top)));
+        }
+    }
+
+    /** One word above numbers, in a row that is else like the others, is a bad value. A conversion will stop at it. */
+    private boolean mayBeNames(int index, List<Integer> typed) {
+        List<String> texts = textsAboveValues(index);
+        return texts.stream().distinct().count() > 1
+                || (!texts.isEmpty() && typed.size() == 1 && Naming.isColumnName(texts.get(0)));
+    }
+}

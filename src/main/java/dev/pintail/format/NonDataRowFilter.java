@@ -1,0 +1,202 @@
+package dev.pintail.format;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Picks, by their bytes, the records of a chunk that may be something else than rows of a table: blank lines, titles,
+ * comments, totals, its header again, and those of another length. It may pick more than it must.
+ */
+final class NonDataRowFilter {
+    private static final KeywordMatcher STARTS = new KeywordMatcher(Labels.WORDS.stream(), false);
+    private static final KeywordMatcher ENDS = new KeywordMatcher(Labels.endings(), true);
+    private static final boolean[] ALPHANUMERIC = new boolean[256];
+    private static final int LONGEST_PLACEHOLDER = 4;
+    private static final int ROWS_A_CALL = 512;
+
+    static {
+        for (byte code = 1; code > 0; code++) {
+            ALPHANUMERIC[code] = KeywordMatcher.isAlphanumeric(code);
+        }
+    }
+
+    private final Section section;
+    private final int width;
+    private final int fewestCells;
+    /** The second cell of each of the header's rows. The first may start with a byte order mark where it is repeated. */
+    private final List<byte[]> secondNames;
+
+    /** A bit for each of their lengths, modulo 64. */
+    private final long nameLengths;
+
+    /** The columns that have no name, and so are shown only if some row has something in them. */
+    private int[] unused;
+
+    NonDataRowFilter(Section section) {
+        this.section = section;
+        this.width = section.width();
+        this.fewestCells = Math.min(width, section.lengths.usualSize());
+        this.secondNames = Stream.ofNullable(section.header)
+                .flatMap(header -> header.rows().stream())
+                .map(row -> row.text(1).getBytes(StandardCharsets.UTF_8))
+                .toList();
+        this.nameLengths =
+                secondNames.stream().mapToLong(name -> 1L << name.length).reduce(0, (a, b) -> a | b);
+        this.unused = IntStream.range(0, section.names().size())
+                .filter(column -> section.names().get(column).isBlank())
+                .toArray();
+    }
+
+    boolean isFor(Section other) {
+        return other == section;
+    }
+
+    /** The first such record in a range, or else its end. */
+    int next(CsvChunk chunk, int from, int to) {
+        if (unused.length > 0) {
+            unused = IntStream.of(unused)
+                    .filter(column -> !section.tally.isUsed(column))
+                    .toArray();
+        }
+        int row = from;
+        // In short calls, which the compiler optimises much sooner than one long loop.
+        for (int end = from; row == end && row < to; ) {
+            end = Math.min(to, row + ROWS_A_CALL);
+            row = nextInBatch(chunk, row, end);
+        }
+        return row;
+    }
+
+    private int nextInBatch(CsvChunk chunk, int from, int to) {
+        int row = from;
+        while (row < to && isData(chunk, row)) {
+            row++;
+        }
+        return row;
+    }
+
+    private boolean isData(CsvChunk chunk, int row) {
+        if (chunk.size(row) != width && !hasUsualLength(chunk, row)) {
+            return false;
+        } else if (width == 1) {
+            return CsvChunk.length(chunk.text(row, 0)) > 0;
+        }
+        for (int column : unused) {
+            if (CsvChunk.length(chunk.text(row, column)) > 0) {
+                return false;
+            }
+        }
+        long second = chunk.text(row, 1);
+        return (((nameLengths >>> CsvChunk.length(second)) & 1) == 0 || !isName(chunk, second))
+                && (startsPlainly(chunk.address(), chunk.text(row, 0), second) || isDataOnCloserLook(chunk, row));
+    }
+
+    private boolean hasUsualLength(CsvChunk chunk, int row) {
+        for (int cell = width; cell < chunk.size(row); cell++) {
+            if (CsvChunk.length(chunk.text(row, cell)) > 0) {
+                return false;
+            }
+        }
+        return width > 1 && chunk.size(row) >= Math.max(2, fewestCells);
+    }
+
+    private boolean isName(CsvChunk chunk, long span) {
+        for (byte[] name : secondNames) {
+            int same = 0;
+            while (same < name.length && name[same] == chunk.bytes.get(CsvChunk.start(span) + same)) {
+                same++;
+            }
+            if (same == name.length && same == CsvChunk.length(span) && same > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** True of nearly every row, and so kept short: the edges of its first cell and the start of its second say nothing. */
+    private static boolean startsPlainly(long text, long first, long second) {
+        int end = CsvChunk.start(first) + CsvChunk.length(first);
+        if (end < 3 || CsvChunk.length(first) == 0 || CsvChunk.length(second) == 0) {
+            return false;
+        }
+        int head = Memory.getInt(text + CsvChunk.start(first));
+        int tail = Memory.getInt(text + end - 3);
+        int next = Memory.getInt(text + CsvChunk.start(second));
+        return ALPHANUMERIC[head & 0xff]
+                && ALPHANUMERIC[(tail >>> 16) & 0xff]
+                && ALPHANUMERIC[next & 0xff]
+                && !STARTS.mayShow(head)
+                && !ENDS.mayShow(tail)
+                && !STARTS.mayShow(next)
+                && (((head | ' ') & 0xff) != 'n' || CsvChunk.length(first) > LONGEST_PLACEHOLDER);
+    }
+
+    /** A label stands in the first cell that says something, or in the next after a date. */
+    private boolean isDataOnCloserLook(CsvChunk chunk, int row) {
+        int filled = 0;
+        int labelsLeft = Integer.MAX_VALUE;
+        for (int cell = 0; cell < chunk.size(row) && (filled < 2 || labelsLeft > 0); cell++, labelsLeft--) {
+            long span = chunk.text(row, cell);
+            int from = CsvChunk.start(span);
+            int to = from + CsvChunk.length(span);
+            if (from < to && cell == 0 && isCommentSign(chunk, from, to, row)) {
+                return false;
+            }
+            while (from < to && isPadding(chunk.bytes.get(from))) {
+                from++;
+            }
+            while (from < to && (isPadding(chunk.bytes.get(to - 1)) || chunk.bytes.get(to - 1) == ':')) {
+                to--;
+            }
+            if (from < to && labelsLeft > 0 && mayBeLabel(chunk, from, to)) {
+                return false;
+            } else if (hasContent(chunk, from, to)) {
+                filled++;
+                boolean placeholder = to - from <= LONGEST_PLACEHOLDER && (chunk.bytes.get(from) | ' ') == 'n';
+                labelsLeft = placeholder ? labelsLeft : Math.min(labelsLeft, 2);
+            }
+        }
+        return filled > 1 && !repeatsHeaderWithGap(chunk, row);
+    }
+
+    /** A header whose second cell is empty cannot be told by it. */
+    private boolean repeatsHeaderWithGap(CsvChunk chunk, int row) {
+        return (nameLengths & 1) != 0
+                && CsvChunk.length(chunk.text(row, 1)) == 0
+                && section.repeatsHeader(chunk.cells(row));
+    }
+
+    private boolean isCommentSign(CsvChunk chunk, int from, int to, int row) {
+        return chunk.bytes.get(from) == '#' && (chunk.size(row) != width || to - from == 1);
+    }
+
+    private static boolean isPadding(byte code) {
+        return code >= 0 && code <= ' ';
+    }
+
+    private static boolean mayBeLabel(CsvChunk chunk, int from, int to) {
+        return STARTS.show(chunk.bytes, from, to)
+                || ENDS.show(chunk.bytes, from, to)
+                || isWideSpace(chunk, from)
+                || (to - from >= 3 && isWideSpace(chunk, to - 3));
+    }
+
+    /** Of the blocks in which Unicode has its further spaces. */
+    private static boolean isWideSpace(CsvChunk chunk, int place) {
+        int start = chunk.bytes.getShort(place) & 0xffff;
+        return start == 0x80e3 || start == 0x80e2 || start == 0x81e2 || start == 0x9ae1;
+    }
+
+    /** A letter or a digit, so that it is neither blank nor a ruled line. */
+    private static boolean hasContent(CsvChunk chunk, int from, int to) {
+        for (int place = from; place < to; place++) {
+            int code = chunk.bytes.get(place) & 0xff;
+            if ((ALPHANUMERIC[code] && chunk.bytes.get(from) != '`') || (code >= 0xc3 && !isWideSpace(chunk, place))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

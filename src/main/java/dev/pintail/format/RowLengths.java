@@ -1,0 +1,134 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges the rows of delimited text that have more or fewer cells than the header. Many programs leave out a row's last
+ * cells if they are empty. A short row is in doubt if it seems to be half of a record, or to lack a cell further left.
+ */
+final class RowLengths {
+    private final Content content;
+    private final Reading reading;
+    private final boolean delimited;
+    private final int width;
+    private final int named;
+    private final boolean oftenShort;
+
+    final Section.Count shortRows = new Section.Count();
+
+    private @Nullable Cells latestShort;
+    private int latestSize;
+    private int smallestAbove;
+
+    /**
+     * @param named the cells up to the last that has a name
+     * @param sample some of the first rows
+     */
+    RowLengths(Content content, Reading reading, int width, int named, List<Cells> sample) {
+        this.content = content;
+        this.reading = reading;
+        this.delimited = content.format() != FileFormat.WORKBOOK;
+        this.width = width;
+        this.named = named;
+        this.latestSize = width;
+        this.smallestAbove = width;
+        long few = sample.stream()
+                .filter(row -> row.size() < named && row.filled() > 1)
+                .count();
+        this.oftenShort = few > 2 && few * 4 > sample.size();
+    }
+
+    boolean isTooLong(Cells row) {
+        return delimited && row.size() > width && row.reach() > width;
+    }
+
+    /** The fewest cells that a row has which needs no closer look. */
+    int usualSize() {
+        return oftenShort || reading.padsShortRows() ? 2 : named;
+    }
+
+    /** Whether the next row can be judged by itself. */
+    boolean isSettled() {
+        return latestShort == null;
+    }
+
+    Optional<Diagnostic> problem(Cells row, Tally tally) {
+        if (isTooLong(row) && reading.strict()) {
+            return Optional.of(content.failure("has " + Words.count(row.size(), "cell") + " on line " + row.line()
+                            + ", where the " + (reading.header() ? "header has " : "first rows have ") + width + ".")
+                    .withHint(
+                            "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out.")
+                    .withFix(new Fix("Leave such rows out", "errors", "raise")));
+        } else if (!delimited || row.size() >= named || oftenShort || reading.padsShortRows()) {
+            return Optional.empty();
+        } else if (latestShort != null && latestShort.size() + row.size() == width + 1) {
+            return Optional.of(question("has two short lines, " + latestShort.line() + " and " + row.line()
+                    + ", which may be one row with a line break in it."));
+        }
+        return IntStream.range(0, row.size())
+                .filter(column -> isShifted(row, column, tally))
+                .mapToObj(column -> question("has only " + Words.count(row.size(), "cell") + " on line " + row.line()
+                        + ", and " + Words.quote(row.text(column)) + " seems to belong in a later column."))
+                .findFirst();
+    }
+
+    /** Whether a cell is unlike its column, and like the one in which it would stand if the row ended in the last. */
+    private boolean isShifted(Cells row, int column, Tally tally) {
+        Look look = Look.of(row.text(column));
+        return row.filled() > 1
+                && look != Look.EMPTY
+                && tally.look(column) != Look.EMPTY
+                && look != tally.look(column)
+                && look == tally.look(column + named - row.size());
+    }
+
+    private Diagnostic question(String predicate) {
+        return content.failure(predicate)
+                .withHint("Mend the file there, or set 'short_rows' to pad if such rows only lack their last cells.")
+                .inOption("short_rows")
+                .withFix(new Fix("They only lack their last cells", "short_rows", "pad"));
+    }
+
+    void add(Cells row) {
+        boolean isShort = delimited && row.size() < named;
+        if (isShort) {
+            shortRows.add(row);
+        }
+        latestShort = isShort && !oftenShort && !reading.padsShortRows() ? row : null;
+        smallestAbove = Math.min(smallestAbove, latestSize);
+        latestSize = row.size();
+    }
+
+    /** Returns whether they all have the header's size. */
+    boolean addPlain(CsvChunk chunk, int from, int to) {
+        boolean uniform = true;
+        smallestAbove = Math.min(smallestAbove, latestSize);
+        for (int row = chunk.nextMarked(from); row < to; row = chunk.nextMarked(row + 1)) {
+            uniform &= chunk.size(row) == width;
+            smallestAbove = Math.min(smallestAbove, chunk.size(row));
+            if (chunk.size(row) < named) {
+                shortRows.add(new Cells(chunk.line(row), chunk.lastLine(row), List.of(), List.of()));
+            }
+        }
+        latestSize = chunk.size(to - 1);
+        return uniform;
+    }
+
+    /** For a file whose last line is the latest row, and has no line end. */
+    Optional<Diagnostic> cutOff(long line) {
+        if (latestSize >= smallestAbove || smallestAbove < named || reading.padsShortRows()) {
+            return Optional.empty();
+        }
+        return Optional.of(content.failure("seems to be cut off: its last line, " + line + ", has only " + latestSize
+                        + " of " + Words.count(smallestAbove, "cell") + " and no line end.")
+                .withHint("Get the whole file, or set 'short_rows' to pad if this is all of it.")
+                .inOption("short_rows")
+                .withFix(new Fix("The file is whole", "short_rows", "pad")));
+    }
+}

@@ -1,0 +1,256 @@
+package dev.pintail.format;
+
+import dev.pintail.format.AmountColumns.Amount;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the rows whose amounts are the sums of the rows right above them, right below them, or of all others, where that
+ * is hardly chance.
+ */
+final class SumSearch {
+    /** The most that chance may explain, for the sum of all other rows in several columns, and in one. */
+    private static final double CHANCE_OF_ALL = 0.05;
+
+    private static final double CHANCE_OF_ALL_IN_ONE = 0.01;
+    /** The same for a part of the table, among all the rows that could be such a sum. */
+    private static final double CHANCE_OF_PART = 1e-3;
+    /** Once one subtotal is sure, for the others. */
+    private static final double CHANCE_OF_FURTHER = 0.02;
+    /** A row with its own id or date needs this much more. */
+    private static final double FOR_KEYED = 1e-4;
+
+    private static final int LONGEST_RUN = 5000;
+    private static final int MOST_LEVELS = 4;
+
+    private final List<Amount> columns;
+    private final int[] leading;
+    /** Row after row. */
+    private final double[] values;
+
+    private final int rows;
+    private final boolean whole;
+    private final IntPredicate labelled;
+    private final IntPredicate keyed;
+    private final BitSet found = new BitSet();
+    private boolean unlabelledFound;
+
+    /** @param whole whether these rows are all of the table */
+    SumSearch(
+            AmountColumns columns,
+            double[] values,
+            int rows,
+            boolean whole,
+            IntPredicate labelled,
+            IntPredicate keyed) {
+        this.columns = columns.all();
+        this.leading = columns.leading();
+        this.values = values;
+        this.rows = rows;
+        this.whole = whole;
+        this.labelled = labelled;
+        this.keyed = keyed;
+    }
+
+    /** Their indexes. Each that is found is left out of the sums, so that totals of subtotals are found in turn. */
+    BitSet find() {
+        int known = -1;
+        for (int level = 0; level < MOST_LEVELS && found.cardinality() > known; level++) {
+            known = found.cardinality();
+            for (int lead : leading) {
+                for (int row = 0; row < rows; row++) {
+                    tryRun(row, lead, -1);
+                }
+                for (int row = rows - 1; row >= 0; row--) {
+                    tryRun(row, lead, 1);
+                }
+                if (whole) {
+                    tryAllOthers(lead);
+                }
+            }
+        }
+        return found;
+    }
+
+    private double value(int row, int column) {
+        return values[row * columns.size() + column];
+    }
+
+    private void take(int row) {
+        found.set(row);
+        unlabelledFound |= !labelled.test(row);
+    }
+
+    private void tryAllOthers(int lead) {
+        double total = 0;
+        for (int row = 0; row < rows; row++) {
+            total += found.get(row) ? 0 : value(row, lead);
+        }
+        int tries = 0;
+        for (int row = 0; row < rows && tries < MOST_LEVELS; row++) {
+            double stated = value(row, lead);
+            if (stated != 0 && !found.get(row) && SumFit.isClose(columns.get(lead), stated, total - stated, rows)) {
+                tries++;
+                int own = row;
+                int[] others = IntStream.range(0, rows)
+                        .filter(other -> other != own && !found.get(other))
+                        .toArray();
+                if (isSumOfAll(row, others)) {
+                    take(row);
+                    return;
+                }
+            }
+        }
+    }
+
+    private boolean isSumOfAll(int row, int[] others) {
+        Evidence evidence = evidence(row, others, true);
+        if (others.length < 2 || !evidence.fit.isMost()) {
+            return false;
+        }
+        boolean atAnEnd = row == 0 || row == rows - 1;
+        // One row that is as large as many others together is rare in itself.
+        double chance = evidence.chance * (atAnEnd ? 1 : rows) / Math.pow(2, Math.min(10, others.length - 2));
+        if (keyed.test(row)) {
+            return labelled.test(row) || (evidence.independent > 1 && chance < CHANCE_OF_ALL * FOR_KEYED);
+        }
+        return labelled.test(row)
+                || chance < (evidence.fit.matches() > 1 ? CHANCE_OF_ALL : CHANCE_OF_ALL_IN_ONE)
+                || (atAnEnd && others.length > 2 && evidence.fit.isAll() && evidence.fit.matches() > 1);
+    }
+
+    /** @param step 1 for the rows below, -1 for those above */
+    private void tryRun(int row, int lead, int step) {
+        if (value(row, lead) == 0 || found.get(row)) {
+            return;
+        }
+        int[] run = run(row, row + step, lead, step);
+        Evidence evidence = evidence(row, run, false);
+        if (!evidence.fit.isMost()) {
+            return;
+        }
+        // A nation is the sum of its regions, and again of the states below those.
+        int[] again = step > 0 ? run(row, run[run.length - 1] + 1, lead, step) : new int[0];
+        Evidence second = evidence(row, again, false);
+        boolean twice = second.fit.isMost() && again.length > run.length;
+        double chance = evidence.chance * (twice ? second.chance : 1);
+        double trials = row == 0 || (whole && row == rows - 1) ? 1 : 2.0 * rows;
+        boolean sure = keyed.test(row)
+                ? evidence.independent > 1 && chance * trials < CHANCE_OF_PART * FOR_KEYED
+                : chance * trials < CHANCE_OF_PART;
+        boolean further = unlabelledFound
+                && evidence.fit.isAll()
+                && chance < CHANCE_OF_FURTHER / (evidence.independent > 1 ? 1 : trials);
+        if (sure || further || (labelled.test(row) && (evidence.fit.isAll() || evidence.fit.matches() > 1))) {
+            take(row);
+            if (twice) {
+                Arrays.stream(run).forEach(this::take);
+            }
+        }
+    }
+
+    /** The rows from one on that add up to the row's amount; none if they pass it. */
+    private int[] run(int row, int from, int lead, int step) {
+        Amount column = columns.get(lead);
+        double stated = value(row, lead);
+        double sum = 0;
+        int parts = 0;
+        int end = from;
+        boolean reached = false;
+        for (; !reached && end >= 0 && end < rows && Math.abs(end - from) < LONGEST_RUN; end += step) {
+            double part = found.get(end) ? 0 : value(end, lead);
+            if (Math.abs(part) >= Math.abs(stated) || Math.abs(sum) > Math.abs(stated)) {
+                break;
+            } else if (part != 0) {
+                sum += part;
+                reached = ++parts > 1 && SumFit.isClose(column, stated, sum, parts);
+            }
+        }
+        if (!reached) {
+            return new int[0];
+        }
+        // Rows that have nothing in this column may have something in the others.
+        while (end >= 0 && end < rows && Math.abs(end - from) < LONGEST_RUN && value(end, lead) == 0) {
+            end += step;
+        }
+        int[] run = new int[Math.abs(end - from)];
+        int count = 0;
+        for (int member = from; member != end; member += step) {
+            run[count] = member;
+            count += found.get(member) ? 0 : 1;
+        }
+        return Arrays.copyOf(run, count);
+    }
+
+    /** @param independent the matching columns that are not in proportion to each other */
+    private record Evidence(SumFit fit, int independent, double chance) {
+        static final Evidence NONE = new Evidence(SumFit.NONE, 0, 1);
+    }
+
+    /** @param fixed whether the members were not chosen so as to fit */
+    private Evidence evidence(int row, int[] members, boolean fixed) {
+        if (members.length == 0) {
+            return Evidence.NONE;
+        }
+        int width = columns.size();
+        double[] stated = Arrays.copyOfRange(values, row * width, (row + 1) * width);
+        double[] sums = new double[width];
+        for (int member : members) {
+            for (int column = 0; column < width; column++) {
+                sums[column] += value(member, column);
+            }
+        }
+        SumFit fit = SumFit.of(columns, stated, sums, members.length);
+        if (!fit.isMost()) {
+            return Evidence.NONE;
+        }
+        List<Integer> independent = new ArrayList<>();
+        double chance = 1;
+        for (int column = 0; column < width; column++) {
+            int own = column;
+            if (stated[own] != 0
+                    && SumFit.isClose(columns.get(own), stated[own], sums[own], members.length)
+                    && independent.stream().noneMatch(other -> areInProportion(other, own, stated, members))) {
+                double odds = odds(own, stated[own], sums[own], members);
+                chance *= Math.min(1, fixed || !independent.isEmpty() ? odds : odds * members.length);
+                independent.add(own);
+            }
+        }
+        return new Evidence(fit, independent.size(), chance);
+    }
+
+    /** That a figure of this size equals the sum. Round amounts, and those that repeat, have few sums to choose from. */
+    private double odds(int column, double stated, double sum, int[] members) {
+        Amount amount = columns.get(column);
+        long grain = 0;
+        int parts = 0;
+        for (int member : members) {
+            grain = gcd(grain, Math.round(Math.abs(value(member, column)) / amount.unit()));
+            parts += value(member, column) == 0 ? 0 : 1;
+        }
+        double spread =
+                Math.abs(stated - sum) > amount.unit() / 2 ? 2 * SumFit.rounding(amount, stated, members.length) : 0;
+        return parts < 2 ? 1 : ((double) Math.max(1, grain) * amount.unit() + spread) / Math.abs(stated);
+    }
+
+    private static long gcd(long a, long b) {
+        return b == 0 ? a : gcd(b, a % b);
+    }
+
+    /** As a price and its tax are, so that one sum follows from the other. */
+    private boolean areInProportion(int a, int b, double[] stated, int[] members) {
+        double factor = stated[b] / stated[a];
+        double rounding = (columns.get(b).unit() + columns.get(a).unit() * Math.abs(factor)) / 2;
+        for (int member : members) {
+            double off = Math.abs(value(member, b) - value(member, a) * factor);
+            if (off > Math.min(2 * rounding, Math.abs(value(member, b)) / 100)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

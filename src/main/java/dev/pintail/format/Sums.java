@@ -1,0 +1,412 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.format.AmountColumns.Amount;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds up a table's data rows, and finds those among them that hold the sums of others. The first rows are searched for
+ * every such row. Further down, a row is compared with all above it, and the largest with all below it and all others.
+ */
+final class Sums {
+    static final int SEARCHED_ROWS = 1000;
+
+    private static final int MOST_AMOUNTS_KEPT = 1 << 24;
+    private static final int BATCH = 512;
+    private static final int MOST_CANDIDATES = 100;
+    /** The most that chance may explain, for a sum of more rows than are searched. */
+    private static final double CHANCE = 1e-3;
+
+    /** How much a pass keeps. One that meets a sign of a total, and has kept too little to judge it, says so. */
+    enum Depth {
+        /** Below the first rows, adds up only the leading columns. */
+        LEADING_COLUMNS,
+        ALL_COLUMNS,
+        /** Also keeps the first rows' texts. */
+        FIRST_ROWS,
+        /** Also keeps every row's amounts. */
+        ALL_ROWS
+    }
+
+    /** A row that holds sums. Of one far down, only the lines may be known. */
+    record Found(Cells row, double[] amounts, boolean ofAllOthers) {}
+
+    private final AmountColumns columns;
+    private final List<Amount> amounts;
+    private final int[] leading;
+    private final Depth depth;
+    private final int width;
+
+    /** NaN for a column that is no longer added up. */
+    private final double[] sums;
+
+    private double[] sumsAtMark;
+    private long rows;
+    private long rowsAtMark;
+    private boolean tooShallow;
+
+    private double[] kept = {};
+    private long[] keptLines = {};
+    private int keptRows;
+    private final List<@Nullable Cells> firstRows = new ArrayList<>();
+
+    /** For each leading column, the row that has the most in it. */
+    private final Peak[] peaks;
+
+    private final List<Found> farDown = new ArrayList<>();
+    private final BitSet dropped = new BitSet();
+
+    private final long[] spans = new long[BATCH];
+    private final double[][] batch;
+
+    private static final class Peak {
+        double size;
+        /** The column's sum with the rows that add up to it. */
+        double target = Double.NaN;
+
+        long index;
+        double[] amounts = {};
+        double[] sumsWithIt = {};
+
+        @Nullable
+        Cells row;
+    }
+
+    Sums(AmountColumns columns, Depth depth) {
+        this.columns = columns;
+        this.amounts = columns.all();
+        this.leading = columns.leading();
+        this.depth = depth;
+        this.width = amounts.size();
+        this.sums = new double[width];
+        this.sumsAtMark = new double[width];
+        this.peaks =
+                IntStream.range(0, leading.length).mapToObj(i -> new Peak()).toArray(Peak[]::new);
+        this.batch = new double[width][0];
+    }
+
+    /** Whether the verdicts need a pass of more depth. */
+    boolean isTooShallow() {
+        return tooShallow;
+    }
+
+    /** Whether the next row must come with its texts. */
+    boolean needsTexts() {
+        return depth.compareTo(Depth.FIRST_ROWS) >= 0 && rows < SEARCHED_ROWS;
+    }
+
+    void add(Cells row) {
+        double[] values = columns.of(row);
+        if (rows < SEARCHED_ROWS) {
+            firstRows.add(row);
+        }
+        add(values, row.line(), row.lastLine(), () -> row);
+    }
+
+    private interface Texts {
+        Cells get();
+    }
+
+    private void add(double[] values, long line, long lastLine, Texts row) {
+        if (rows == SEARCHED_ROWS && depth == Depth.LEADING_COLUMNS) {
+            IntStream.range(0, width)
+                    .filter(column -> Arrays.stream(leading).noneMatch(lead -> lead == column))
+                    .forEach(column -> sums[column] = Double.NaN);
+        }
+        if (isKeeping()) {
+            keep(values, line, lastLine);
+        }
+        for (int i = 0; i < leading.length && rows >= SEARCHED_ROWS; i++) {
+            if (isNear(leading[i], values[leading[i]], sums[leading[i]]) && isSum(values, sums, rows)) {
+                note(new Found(row.get(), values.clone(), false));
+                break;
+            }
+        }
+        for (int column = 0; column < width; column++) {
+            sums[column] += values[column];
+        }
+        rows++;
+        for (int i = 0; i < leading.length; i++) {
+            follow(peaks[i], leading[i], values, row);
+        }
+    }
+
+    private void follow(Peak peak, int lead, double[] values, Texts row) {
+        if (Math.abs(values[lead]) > peak.size) {
+            peak.size = Math.abs(values[lead]);
+            peak.target = sums[lead] + values[lead];
+            peak.index = rows;
+            peak.amounts = values.clone();
+            peak.sumsWithIt = sums.clone();
+            peak.row = row.get();
+        } else if (peak.row != null
+                && rows - peak.index > SEARCHED_ROWS / 2
+                && isNear(lead, peak.amounts[lead], sums[lead] - peak.sumsWithIt[lead])) {
+            double[] below = less(sums, peak.sumsWithIt);
+            // The run was chosen so as to fit one column, so another must fit too.
+            SumFit fit = SumFit.of(amounts, peak.amounts, below, rows - peak.index);
+            if (fit.matches() > 1 && isSum(peak.amounts, below, rows - peak.index)) {
+                note(new Found(peak.row, peak.amounts, false));
+            }
+            tooShallow |= isPartial();
+        }
+    }
+
+    private boolean isKeeping() {
+        return rows < SEARCHED_ROWS || (depth == Depth.ALL_ROWS && rows * width < MOST_AMOUNTS_KEPT);
+    }
+
+    private void keep(double[] values, long line, long lastLine) {
+        if (keptLines.length == 2 * keptRows) {
+            keptLines = Arrays.copyOf(keptLines, Math.max(64, 2 * keptLines.length));
+            kept = Arrays.copyOf(kept, keptLines.length / 2 * width);
+        }
+        System.arraycopy(values, 0, kept, keptRows * width, width);
+        keptLines[2 * keptRows] = line;
+        keptLines[2 * keptRows++ + 1] = lastLine;
+    }
+
+    /** Adds rows of a chunk, without their texts. */
+    void add(CsvChunk chunk, int from, int to) {
+        for (int start = from; start < to; start += BATCH) {
+            int count = Math.min(BATCH, to - start);
+            for (int column = 0; column < width; column++) {
+                if (!Double.isNaN(sums[column])) {
+                    batch[column] = batch[column].length == 0 ? new double[BATCH] : batch[column];
+                    columns.read(column, chunk, start, count, spans, batch[column]);
+                }
+            }
+            if (rows <= SEARCHED_ROWS || isKeeping() || !addIfUneventful(count)) {
+                addEach(chunk, start, count);
+            }
+        }
+    }
+
+    private void addEach(CsvChunk chunk, int start, int count) {
+        double[] values = new double[width];
+        for (int row = 0; row < count; row++) {
+            for (int column = 0; column < width; column++) {
+                values[column] = Double.isNaN(sums[column]) ? 0 : batch[column][row];
+            }
+            if (rows < SEARCHED_ROWS) {
+                firstRows.add(null);
+            }
+            int own = start + row;
+            add(values, chunk.line(own), chunk.lastLine(own), () -> chunk.cells(own));
+        }
+    }
+
+    /** Adds the batch column by column, unless a row of it may be a sum, or the end of a run that makes one. */
+    private boolean addIfUneventful(int count) {
+        for (int i = 0; i < leading.length; i++) {
+            int lead = leading[i];
+            if (mayHoldSum(batch[lead], count, sums[lead], peaks[i], margin(lead, rows + count))) {
+                return false;
+            }
+        }
+        for (int column = 0; column < width; column++) {
+            sums[column] = Double.isNaN(sums[column]) ? Double.NaN : plus(sums[column], batch[column], count);
+        }
+        rows += count;
+        return true;
+    }
+
+    private static boolean mayHoldSum(double[] values, int count, double sumAbove, Peak peak, double margin) {
+        double sum = sumAbove;
+        double size = peak.size;
+        double target = peak.target;
+        for (int row = 0; row < count; row++) {
+            double value = values[row];
+            if (Math.abs(value) > size || (Math.abs(value - sum) <= margin && value != 0)) {
+                return true;
+            }
+            sum += value;
+            if (Math.abs(sum - target) <= margin) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static double plus(double start, double[] values, int count) {
+        double sum = start;
+        for (int row = 0; row < count; row++) {
+            sum += values[row];
+        }
+        return sum;
+    }
+
+    /** No less than {@link SumFit} allows. */
+    private double margin(int column, long count) {
+        return amounts.get(column).unit() * Math.sqrt((double) count) + Math.abs(sums[column]) * 1e-9;
+    }
+
+    private boolean isNear(int column, double stated, double sum) {
+        return stated != 0 && SumFit.isClose(amounts.get(column), stated, sum, rows);
+    }
+
+    private boolean isPartial() {
+        return Arrays.stream(sums).anyMatch(Double::isNaN);
+    }
+
+    /** Where amounts of both signs cancel out, a running sum passes many values by chance. */
+    private boolean isSum(double[] stated, double[] others, long count) {
+        SumFit fit = SumFit.of(amounts, stated, others, count);
+        double chance = Arrays.stream(leading).anyMatch(lead -> isLargest(lead, stated)) ? 1 : (double) count;
+        for (int column = 0; column < width; column++) {
+            Amount amount = amounts.get(column);
+            if (stated[column] != 0 && SumFit.isClose(amount, stated[column], others[column], count)) {
+                chance *= Math.min(
+                        1, (amount.unit() + Math.abs(stated[column] - others[column])) / Math.abs(stated[column]));
+            }
+        }
+        boolean large = Arrays.stream(leading)
+                .anyMatch(lead -> isLargest(lead, stated) && isNear(lead, stated[lead], others[lead]));
+        tooShallow |= isPartial() && large;
+        return large && fit.isMost() && chance < CHANCE;
+    }
+
+    private boolean isLargest(int lead, double[] stated) {
+        return Math.abs(stated[lead]) >= peaks[lead == leading[0] ? 0 : 1].size;
+    }
+
+    private void note(Found found) {
+        if (farDown.size() < MOST_CANDIDATES
+                && farDown.stream().noneMatch(known -> known.row.line() == found.row.line())) {
+            farDown.add(found);
+        }
+    }
+
+    private double[] less(double[] all, double[] part) {
+        double[] rest = new double[width];
+        Arrays.setAll(rest, column -> all[column] - part[column]);
+        return rest;
+    }
+
+    /** Takes a row out of the sums and the search. */
+    void remove(Cells row, double[] values) {
+        System.arraycopy(less(sums, values), 0, sums, 0, width);
+        if (keptRows > 0 && keptLines[0] == row.line()) {
+            Arrays.fill(kept, 0, width, 0);
+        }
+        dropped.set(Math.toIntExact(row.line()));
+    }
+
+    /** Starts a new group of rows, as after a subtotal. */
+    void mark() {
+        rowsAtMark = rows;
+        sumsAtMark = sums.clone();
+    }
+
+    /** With all rows so far. */
+    SumFit fit(Cells row) {
+        return fit(columns.of(row), sums, rows);
+    }
+
+    /** With the rows since the last mark. */
+    SumFit fitGroup(Cells row) {
+        return rows == rowsAtMark ? SumFit.NONE : fit(columns.of(row), less(sums, sumsAtMark), rows - rowsAtMark);
+    }
+
+    /** With the other rows, for a row that has been added itself. */
+    SumFit fitOthers(Cells row) {
+        double[] values = columns.of(row);
+        return fit(values, less(sums, values), rows - 1);
+    }
+
+    private SumFit fit(double[] stated, double[] others, long count) {
+        SumFit fit = SumFit.of(amounts, stated, others, count);
+        tooShallow |= fit.matches() > 0 && isPartial();
+        return fit;
+    }
+
+    /** Whether a row that has been added has as much as all others so far, in some column. */
+    boolean isLargestByFar(Cells row) {
+        double[] values = columns.of(row);
+        return Arrays.stream(leading)
+                .anyMatch(lead -> values[lead] != 0 && 2 * Math.abs(values[lead]) >= Math.abs(sums[lead]));
+    }
+
+    /** Whether every row has been searched, and not only the first. */
+    boolean hasSearchedAll() {
+        return keptRows == rows;
+    }
+
+    /**
+     * The rows that hold sums, once all have been added.
+     *
+     * @param labelled whether a row calls itself a total
+     */
+    List<Found> search(Predicate<Cells> labelled) {
+        List<Found> found = new ArrayList<>();
+        new SumSearch(
+                        columns,
+                        kept,
+                        keptRows,
+                        hasSearchedAll(),
+                        row -> hasTexts(row) && labelled.test(keptRow(row)),
+                        row -> hasTexts(row) && columns.hasOwnKey(keptRow(row)))
+                .find().stream().forEach(row -> {
+                    tooShallow |= row < SEARCHED_ROWS && !hasTexts(row);
+                    found.add(new Found(keptRow(row), Arrays.copyOfRange(kept, row * width, (row + 1) * width), false));
+                });
+        for (int i = 0; i < leading.length && rows > SEARCHED_ROWS; i++) {
+            Peak peak = peaks[i];
+            if (peak.row != null && isSum(peak.amounts, less(sums, peak.amounts), rows - 1)) {
+                farDown.removeIf(known -> known.row.equals(peak.row));
+                note(new Found(peak.row, peak.amounts, true));
+            }
+        }
+        found.removeIf(near -> farDown.stream().anyMatch(far -> far.row.line() == near.row.line()));
+        found.addAll(farDown);
+        found.removeIf(each -> dropped.get(Math.toIntExact(each.row.line())));
+        return found;
+    }
+
+    private boolean hasTexts(int row) {
+        return row < firstRows.size() && firstRows.get(row) != null;
+    }
+
+    private Cells keptRow(int row) {
+        Cells known = row < firstRows.size() ? firstRows.get(row) : null;
+        return known != null
+                ? known
+                : new Cells(keptLines[2 * row], keptLines[2 * row + 1], List.of("…"), List.of("…"));
+    }
+
+    /** The figures of a total row beside the sums. A ratio's total is no sum, and is left out. */
+    List<Receipt.Total> compare(Cells total, List<String> names) {
+        tooShallow |= isPartial();
+        List<Receipt.Total> figures = new ArrayList<>();
+        double[] stated = columns.of(total);
+        for (int i = 0; i < width; i++) {
+            Amount amount = amounts.get(i);
+            String text = total.text(amount.column()).strip();
+            boolean addsUp = SumFit.isClose(amount, stated[i], sums[i], rows);
+            if (Look.of(text) == Look.NUMBER
+                    && Double.isFinite(sums[i])
+                    && amount.column() < names.size()
+                    && (addsUp || !amount.ratio())) {
+                String sum = BigDecimal.valueOf(sums[i])
+                        .round(new MathContext(13))
+                        .stripTrailingZeros()
+                        .toPlainString();
+                figures.add(new Receipt.Total(
+                        total.line(),
+                        names.get(amount.column()),
+                        text,
+                        amount.mark() == ',' ? sum.replace('.', ',') : sum,
+                        addsUp));
+            }
+        }
+        return figures;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.pintail.format;
+
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A pass that finds out what each record of a file is. */
+class SurveyPass implements CsvScan.FilePass {
+    final Survey survey;
+
+    private final Content content;
+    private final Reading reading;
+    private final Dialect dialect;
+    private final CsvInput input;
+    private final CsvSurvey records;
+    private @Nullable DelimitedFile file;
+
+    SurveyPass(Content content, Reading reading, Dialect dialect, Sums.Depth depth) {
+        this(content, reading, dialect, depth, dialect.width());
+    }
+
+    /** @param width the number of cells that a bare record has */
+    SurveyPass(Content content, Reading reading, Dialect dialect, Sums.Depth depth, int width) {
+        this.content = content;
+        this.reading = reading;
+        this.dialect = dialect;
+        this.input = new CsvInput(content, dialect, width, dialect.uncut(reading));
+        this.survey = new Survey(content, reading, String.valueOf(dialect.delimiter()), depth);
+        this.records = new CsvSurvey(survey, dialect.uncut(reading));
+    }
+
+    @Override
+    public final CsvInput input() {
+        return input;
+    }
+
+    @Override
+    public void select(CsvChunk chunk) {
+        records.accept(chunk);
+        if (chunk.endsFile) {
+            TableLayout table = survey.end(chunk.unterminated, dialect.describe());
+            file = new DelimitedFile(
+                    content,
+                    reading,
+                    dialect,
+                    table.with(table.receipt().warning(dialect.encoding().warnings(content))),
+                    input.isStrict() && table.uniform() && survey.topBreaksLinesWith(input.lineEnd()));
+        }
+    }
+
+    /** Once the last chunk has passed. */
+    final DelimitedFile file() {
+        return Objects.requireNonNull(file);
+    }
+
+    final Sums.Depth neededDepth() {
+        return survey.neededDepth();
+    }
+
+    @Override
+    public RuntimeException unreadable(IOException e) {
+        return dialect.encoding().unreadable(content, e);
+    }
+}
