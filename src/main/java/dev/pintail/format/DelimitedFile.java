@@ -71,7 +71,7 @@ public record DelimitedFile(
                     content,
                     reading,
                     dialect,
-                    table.with(table.receipt().warning(encoding.warnings(content))),
+                    table,
                     strict,
                     regular);
         }

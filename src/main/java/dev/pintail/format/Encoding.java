@@ -2,7 +2,6 @@ package dev.pintail.format;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,31 +16,20 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.BoundedInputStream;
-import org.mozilla.universalchardet.UniversalDetector;
 
 /**
  * How a file's bytes become text.
  *
  * @param marked whether they start with a byte order mark
- * @param doubtful whether the bytes would fit other encodings as well
  */
-public record Encoding(Charset charset, boolean marked, boolean doubtful) {
-    private static final Charset WESTERN = Charset.forName("windows-1252");
-    private static final Encoding UTF_8 = new Encoding(StandardCharsets.UTF_8, false, false);
-    private static final int BUFFER = 1 << 16;
-    /** So much UTF-8 that is not all ASCII settles it. A stray byte further down is found when the text is read. */
-    private static final int SURE_BYTES = 1 << 20;
+public record Encoding(Charset charset, boolean marked) {
+    static final Charset WESTERN = Charset.forName("windows-1252");
 
-    /** A word in a script that is not Latin, as it looks with one character for each byte. */
-    private static final String FOREIGN_WORD = "[\\x80-\\xff]{4}";
+    private static final int BUFFER = 1 << 16;
 
     public static Charset named(String name) {
         try {
@@ -59,7 +47,13 @@ public record Encoding(Charset charset, boolean marked, boolean doubtful) {
         }
     }
 
-    /** What a byte order mark says, else what is given, else UTF-8 if so many bytes are that, else the detector's choice. */
+    /**
+     * What a byte order mark says, else what is given, else UTF-8 if the bytes are valid as that, else the detector's
+     * choice. Asks if the detector is not sure.
+     *
+     * @param bytes how many are tested as UTF-8. If fewer than all, an answer of UTF-8 is provisional: where the text
+     *     then fails to decode, call again with {@link Long#MAX_VALUE}. No other answer depends on it.
+     */
     static Encoding of(Content content, Optional<Charset> given, long bytes) {
         try (BOMInputStream marked = BOMInputStream.builder()
                 .setInputStream(content.open())
@@ -74,51 +68,28 @@ public record Encoding(Charset charset, boolean marked, boolean doubtful) {
                     .map(Charset::forName)
                     .or(() -> given);
             return stated.isPresent()
-                    ? new Encoding(stated.get(), marked.hasBOM(), false)
-                    : unmarked(content, marked, bytes);
+                    ? new Encoding(stated.get(), marked.hasBOM())
+                    : new Encoding(
+                            isUtf8(marked, bytes) ? StandardCharsets.UTF_8 : EncodingDetection.of(content), false);
         } catch (IOException e) {
             throw content.unreadable(e);
         }
     }
 
-    private static Encoding unmarked(Content content, InputStream stream, long bytes) throws IOException {
+    private static boolean isUtf8(InputStream stream, long bytes) throws IOException {
         CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
         ByteBuffer in = ByteBuffer.allocate(BUFFER);
         CharBuffer out = CharBuffer.allocate(BUFFER);
-        boolean hadUtf8 = false;
-        for (long seen = 0; seen < bytes; seen += BUFFER) {
-            int count = stream.readNBytes(in.array(), in.position(), in.remaining());
-            boolean broken = utf8.decode(in.position(in.position() + count).flip(), out.clear(), count == 0)
-                    .isError();
-            hadUtf8 |= out.position() < in.position();
-            if (broken) {
-                byte[] rest = Arrays.copyOfRange(in.array(), in.position(), in.limit());
-                // Mostly UTF-8, with a stray byte: reading it as that fails, at the byte's line.
-                boolean mixed = hadUtf8
-                        || new String(rest, StandardCharsets.UTF_8).codePoints().anyMatch(c -> c >= 0xc0 && c <= 0xff);
-                Encoding detected = detected(content, rest, seen + SURE_BYTES);
-                return mixed && detected.charset.newEncoder().maxBytesPerChar() == 1 ? UTF_8 : detected;
-            } else if (count == 0 || (hadUtf8 && seen >= SURE_BYTES)) {
-                break;
+        int count = BUFFER;
+        for (long seen = 0; seen < bytes && count > 0; seen += count) {
+            count = stream.readNBytes(in.array(), in.position(), in.remaining());
+            if (utf8.decode(in.position(in.position() + count).flip(), out.clear(), count == 0)
+                    .isError()) {
+                return false;
             }
             in.compact();
         }
-        return UTF_8;
-    }
-
-    /** The detector takes a few pound signs for Chinese, so only whole words make a file other than Western. */
-    private static Encoding detected(Content content, byte[] sample, long bytes) throws IOException {
-        try (InputStream stream = BoundedInputStream.builder()
-                .setInputStream(content.open())
-                .setMaxCount(bytes)
-                .get()) {
-            String name = UniversalDetector.detectCharset(stream);
-            Charset found = name != null && Charset.isSupported(name) ? Charset.forName(name) : WESTERN;
-            boolean foreign = Pattern.compile(FOREIGN_WORD)
-                    .matcher(new String(sample, StandardCharsets.ISO_8859_1))
-                    .find();
-            return new Encoding(foreign ? found : WESTERN, false, name == null || !found.equals(WESTERN));
-        }
+        return true;
     }
 
     boolean isUtf8() {
@@ -160,13 +131,5 @@ public record Encoding(Charset charset, boolean marked, boolean doubtful) {
         } catch (IOException again) {
             return content.unreadable(again);
         }
-    }
-
-    List<Diagnostic> warnings(Content content) {
-        return doubtful
-                ? List.of(content.warning("is not UTF-8, and was read as " + charset + ".")
-                        .withHint("If its letters look wrong, set 'encoding'.")
-                        .withFix(new Fix("It is " + charset, "encoding", charset.name())))
-                : List.of();
     }
 }

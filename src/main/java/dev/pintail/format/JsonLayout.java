@@ -154,8 +154,7 @@ public final class JsonLayout {
 
     public Receipt receipt() {
         String form = "JSON" + (records.path().isEmpty() ? "" : ", at " + Words.quote(records.path()));
-        return Receipt.ofRecords(records.content().shown(), form, isPartial() ? -1 : seen)
-                .warning(records.encoding().warnings(records.content()));
+        return Receipt.ofRecords(records.content().shown(), form, isPartial() ? -1 : seen);
     }
 
     /** Reports the line of each record while the receiver answers true, and fails where the JSON is broken. */

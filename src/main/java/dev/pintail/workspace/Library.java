@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** The groups of jars that a run may need. A jar may be in several. */
 enum Library {
-    CORE("duckdb.*", "agrona", "jackson-core", "commons-io", "juniversalchardet", "picocli", "slf4j-api", "slf4j-nop"),
+    CORE("duckdb.*", "agrona", "jackson-core", "commons-io", "tika-.*", "picocli", "slf4j-api", "slf4j-nop"),
     WORKBOOK(
             "fastexcel",
             "fastexcel-reader",
