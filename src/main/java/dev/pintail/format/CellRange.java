@@ -3,6 +3,7 @@ package dev.pintail.format;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,26 +13,47 @@ record CellRange(int left, long top, int right, long bottom) {
 
     private static final Pattern FORM = Pattern.compile("([A-Z]{1,3})(\\d{0,7})(?::([A-Z]{1,3})(\\d{0,7}))?");
 
+    /** Of the option 'range'. */
     static CellRange parse(String text) {
-        Matcher parts = FORM.matcher(text.replace("$", "").strip().toUpperCase(Locale.ROOT));
-        if (parts.matches()) {
-            boolean open = parts.group(3) == null;
-            CellRange range = new CellRange(
-                    column(parts.group(1)),
-                    parts.group(2).isEmpty() ? 1 : Long.parseLong(parts.group(2)),
-                    open ? ALL.right : column(parts.group(3)),
-                    open || parts.group(4).isEmpty() ? ALL.bottom : Long.parseLong(parts.group(4)));
-            if (range.left <= range.right && range.top <= range.bottom) {
-                return range;
-            }
-        }
-        throw Diagnostic.invalid(Words.quote(text) + " is no range of cells.")
+        return find(text).orElseThrow(() -> Diagnostic.invalid(Words.quote(text) + " is no range of cells.")
                 .withHint("Write it as B3:F20, B3:F or B3.")
                 .inOption("range")
-                .error();
+                .error());
     }
 
-    private static int column(String letters) {
-        return letters.chars().reduce(0, (number, letter) -> number * 26 + letter - 'A' + 1) - 1;
+    static Optional<CellRange> find(String text) {
+        Matcher parts = FORM.matcher(text.replace("$", "").strip().toUpperCase(Locale.ROOT));
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        boolean open = parts.group(3) == null;
+        return Optional.of(new CellRange(
+                        column(parts.group(1)),
+                        parts.group(2).isEmpty() ? 1 : Long.parseLong(parts.group(2)),
+                        open ? ALL.right : column(parts.group(3)),
+                        open || parts.group(4).isEmpty() ? ALL.bottom : Long.parseLong(parts.group(4))))
+                .filter(range -> range.left <= range.right && range.top <= range.bottom);
+    }
+
+    /** The column in which an address such as B3 lies; -1 if it has no letters. */
+    static int column(String address) {
+        int number = 0;
+        for (int i = 0; i < Math.min(address.length(), 4) && address.charAt(i) >= 'A'; i++) {
+            number = number * 26 + Character.toUpperCase(address.charAt(i)) - 'A' + 1;
+        }
+        return number - 1;
+    }
+
+    static String address(int column, long row) {
+        return letters(column) + row;
+    }
+
+    private static String letters(int column) {
+        return (column < 26 ? "" : letters(column / 26 - 1)) + (char) ('A' + column % 26);
+    }
+
+    /** As {@link #parse} takes it, for a range that has a last column. */
+    String text() {
+        return address(left, top) + ":" + (bottom == ALL.bottom ? letters(right) : address(right, bottom));
     }
 }

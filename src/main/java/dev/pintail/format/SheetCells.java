@@ -1,6 +1,7 @@
 package dev.pintail.format;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -9,14 +10,10 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a workbook's cells the values that a spreadsheet shows: dates as dates, and ids without ".0". */
@@ -26,16 +23,21 @@ final class SheetCells {
 
     /** What in a number format is shown as it stands, or sets a colour or a locale. */
     private static final Pattern LITERAL =
-            Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|am/pm");
+            Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|standard|am/pm");
 
     private static final long MILLIS_A_DAY = 86_400_000;
     private static final double FIRST_DAY = -693_593;
     private static final double LAST_DAY = 2_958_465;
 
-    private final boolean from1904;
-    private final Map<String, Shown> formats = new HashMap<>();
+    /** A spreadsheet shows and compares no more digits; the rest is the residue of binary arithmetic. */
+    private static final MathContext SIGNIFICANT = new MathContext(15, RoundingMode.HALF_UP);
 
-    private enum Shown {
+    private static final NumberFormat GENERAL = new NumberFormat(Shown.NUMBER, 0);
+
+    private final boolean from1904;
+    private final List<NumberFormat> styles;
+
+    enum Shown {
         NUMBER,
         /** With leading zeros, as a postcode. */
         PADDED,
@@ -43,65 +45,80 @@ final class SheetCells {
         TIME
     }
 
-    SheetCells(boolean from1904) {
+    /** @param digits to which it pads */
+    record NumberFormat(Shown shown, int digits) {}
+
+    SheetCells(boolean from1904, List<NumberFormat> styles) {
         this.from1904 = from1904;
+        this.styles = styles;
     }
 
-    /** An error such as #DIV/0!, or a formula that was saved without its result. */
-    static boolean hasNoValue(Cell cell) {
-        return cell.getType() == CellType.ERROR
-                || (cell.getType() == CellType.FORMULA
-                        && (cell.getValue() == null
-                                || (cell.getValue() instanceof String text
-                                        && ERROR.matcher(text).matches())));
+    static boolean isError(String text) {
+        return text.startsWith("#") && ERROR.matcher(text).matches();
     }
 
-    /** A String, Boolean, Long, Double, LocalDate or LocalDateTime. */
-    @Nullable
-    Object value(Cell cell) {
-        Object value = cell.getValue();
-        if (value instanceof String text && text.startsWith(StrictWorkbook.DATE_MARK)) {
-            return isoMoment(text.substring(1));
-        } else if (value instanceof String text) {
-            return text.isEmpty()
-                    ? null
-                    : !text.contains("_x")
-                            ? text
-                            : ESCAPE.matcher(text)
-                                    .replaceAll(found -> Matcher.quoteReplacement(
-                                            Character.toString(Integer.parseInt(found.group(1), 16))));
+    /** What XML cannot hold is stored as _x000D_ and the like. */
+    static String unescaped(String text) {
+        return !text.contains("_x")
+                ? text
+                : ESCAPE.matcher(text)
+                        .replaceAll(found ->
+                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
+    }
+
+    /** A Long, Double, LocalDate, LocalDateTime or String. What is stored as a number and is none stays text. */
+    Object number(String text, int style) {
+        BigDecimal stored;
+        try {
+            stored = new BigDecimal(text);
+        } catch (NumberFormatException e) {
+            return text;
         }
-        if (!(value instanceof BigDecimal stored)) {
-            return value;
+        // A whole number that is written out is an id from a program other than a spreadsheet, and has no residue.
+        if (stored.precision() > SIGNIFICANT.getPrecision() && (stored.scale() != 0 || text.contains("."))) {
+            stored = stored.round(SIGNIFICANT);
         }
         double number = stored.doubleValue();
         boolean whole = number == Math.rint(number) && Math.abs(number) < 9e18;
-        String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
-        Shown shown = shown(Objects.requireNonNullElse(cell.getDataFormatId(), 0), format);
+        NumberFormat format = style >= 0 && style < styles.size() ? styles.get(style) : GENERAL;
+        Shown shown = format.shown;
+        long integer = whole && number != 0 ? stored.setScale(0, RoundingMode.HALF_EVEN).longValue() : 0;
         if (shown == Shown.PADDED && whole && number >= 0) {
-            return String.format(Locale.ROOT, "%0" + format.length() + "d", stored.longValue());
+            return String.format(Locale.ROOT, "%0" + format.digits + "d", integer);
         } else if ((shown == Shown.DATE || shown == Shown.TIME)
                 && number >= (shown == Shown.DATE ? FIRST_DAY : 0)
                 && number < LAST_DAY + 1) {
             return moment(number, shown == Shown.TIME || (number >= 0 && number < 1 && !from1904));
         }
-        return whole ? (Object) stored.setScale(0, RoundingMode.HALF_EVEN).longValue() : (Object) number;
+        return whole ? (Object) integer : (Object) number;
     }
 
-    private Shown shown(int id, String format) {
-        if ((id >= 18 && id <= 21) || (id >= 45 && id <= 47)) {
+    /** @param code empty for a built-in format, which only its id tells */
+    static NumberFormat format(int id, String code) {
+        return new NumberFormat(code.isEmpty() ? builtIn(id) : custom(code), code.length());
+    }
+
+    private static Shown builtIn(int id) {
+        if ((id >= 18 && id <= 21) || id == 32 || id == 33 || (id >= 45 && id <= 47)) {
             return Shown.TIME;
-        } else if ((id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58)) {
-            return Shown.DATE;
         }
-        return formats.computeIfAbsent(format, unused -> {
-            String codes = LITERAL.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
-            return format.matches("00+")
-                    ? Shown.PADDED
-                    : codes.matches(".*([dy]|mmm).*")
-                            ? Shown.DATE
-                            : codes.matches(".*[hms].*") ? Shown.TIME : Shown.NUMBER;
-        });
+        return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? Shown.DATE : Shown.NUMBER;
+    }
+
+    private static Shown custom(String code) {
+        String symbols = LITERAL.matcher(code.toLowerCase(Locale.ROOT))
+                .replaceAll("")
+                .replaceFirst("(?s);.*", "")
+                .replaceAll("(?<=s\\]?)[.,]0+", "");
+        if (code.matches("00+")) {
+            return Shown.PADDED;
+        } else if (symbols.matches("(?s).*[0#].*")) {
+            // Its letters are a unit that lacks its quotes, as in 0.00 USD.
+            return Shown.NUMBER;
+        }
+        return symbols.matches("(?s).*([dy]|mmm).*")
+                ? Shown.DATE
+                : symbols.matches("(?s).*[hms].*") ? Shown.TIME : Shown.NUMBER;
     }
 
     private Object moment(double days, boolean timeOnly) {
@@ -120,7 +137,7 @@ final class SheetCells {
     }
 
     /** A time or a duration stays text. */
-    private static Object isoMoment(String text) {
+    static Object isoMoment(String text) {
         try {
             LocalDateTime moment = (text.contains("T")
                             ? LocalDateTime.parse(text, DateTimeFormatter.ISO_DATE_TIME)

@@ -2,41 +2,131 @@ package dev.pintail.format;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.format.WorkbookFile.DefinedTable;
+import dev.pintail.format.WorkbookFile.Sheet;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 
 /** A sheet of a workbook, and the table on it. */
-public record SheetFile(Content content, boolean strict, Reading reading, String sheet, TableLayout table) {
-    private static final int ROWS_JUDGED = 200;
+public final class SheetFile {
+    private final Area area;
+    private final TableLayout table;
+    private final List<Class<?>> classes;
 
-    /** Also the hidden ones. */
-    public static List<String> sheets(Content content) {
-        try (SheetCursor workbook = new SheetCursor(content, SheetCursor.inspect(content))) {
-            return workbook.sheets(true);
+    /** Where the table is looked for, and what must be known of the sheet before its rows are read. */
+    private record Area(Content content, Sheet sheet, CellRange range, List<CellRange> merges, boolean zeroIsNoResult) {
+        SheetCursor open(WorkbookFile workbook, boolean rightwards) {
+            return new SheetCursor(
+                    new SheetRows(workbook, sheet, zeroIsNoResult), range, new SheetMerges(merges, rightwards));
+        }
+
+        void rows(WorkbookFile workbook, TableLayout table, TableLayout.Receiver receiver) {
+            try (SheetCursor rows = open(workbook, true)) {
+                table.rows(rows, receiver);
+            }
         }
     }
 
-    public static SheetFile survey(Content content, Reading reading) {
-        boolean strict = SheetCursor.inspect(content);
-        try (SheetCursor workbook = new SheetCursor(content, strict)) {
-            List<Diagnostic> warnings = new ArrayList<>();
-            String sheet = reading.sheet()
-                    .map(name -> named(content, workbook.sheets(true), name))
-                    .orElseGet(() -> likeliest(content, workbook, warnings));
-            TableLayout table = new Survey(content, reading, workbook.at(sheet, range(reading)), ", ")
-                    .run(List.of(), Long.MAX_VALUE, "sheet " + Words.quote(sheet));
-            warnings.addAll(workbook.warnings());
-            return new SheetFile(
-                    content, strict, reading, sheet, table.with(table.receipt().warning(warnings)));
+    private SheetFile(Area area, TableLayout table, List<Class<?>> classes) {
+        this.area = area;
+        this.table = table;
+        this.classes = classes;
+    }
+
+    /** Also the hidden ones. */
+    public static List<String> sheets(Content content) {
+        try (WorkbookFile workbook = new WorkbookFile(content)) {
+            return workbook.sheets().stream().map(Sheet::name).toList();
+        }
+    }
+
+    /** The names of the tables that a sheet defines, or else the whole workbook. */
+    public static List<String> tables(Content content, Optional<String> sheet) {
+        try (WorkbookFile workbook = new WorkbookFile(content)) {
+            return SheetTables.all(workbook, sheet).stream().map(DefinedTable::name).toList();
+        }
+    }
+
+    /**
+     * The first rows of the sheet that would be read, from A1 on and as they stand, with no cells for an empty row. Only
+     * the start of the sheet is parsed, and nothing is asked.
+     */
+    public static List<List<String>> firstRows(Content content, Reading reading, int count) {
+        List<List<String>> first = new ArrayList<>();
+        try (WorkbookFile workbook = new WorkbookFile(content);
+                SheetCursor rows = SheetCursor.asStored(
+                        workbook, sheet(workbook, reading, named(workbook, reading), remark -> {}))) {
+            for (Cells row; first.size() < count && (row = rows.next()) != null; ) {
+                while (first.size() < Math.min(count, row.lastLine())) {
+                    first.add(row.texts());
+                }
+            }
+        }
+        return first;
+    }
+
+    private static Optional<DefinedTable> named(WorkbookFile workbook, Reading reading) {
+        return reading.tableName().map(name -> SheetTables.named(workbook, reading, name));
+    }
+
+    private static Sheet sheet(
+            WorkbookFile workbook, Reading reading, Optional<DefinedTable> named, Consumer<Diagnostic> told) {
+        return named.map(DefinedTable::sheet)
+                .or(() -> reading.sheet().map(name -> SheetChoice.named(workbook, name)))
+                .orElseGet(() -> SheetChoice.likeliest(workbook, told));
+    }
+
+    public static SheetFile survey(Content content, Reading given) {
+        try (WorkbookFile workbook = new WorkbookFile(content)) {
+            List<Diagnostic> remarks = new ArrayList<>();
+            Optional<DefinedTable> named = named(workbook, given);
+            Sheet sheet = sheet(workbook, given, named, remark -> {
+                if (remark.severity() == Severity.FAILED) {
+                    throw remark.error();
+                }
+                remarks.add(remark);
+            });
+            Optional<DefinedTable> defined = named.or(() -> SheetTables.only(workbook, sheet, given));
+            Reading reading = defined.map(table -> SheetTables.reading(table, given)).orElse(given);
+            Area area = new Area(
+                    content,
+                    sheet,
+                    range(reading),
+                    SheetMerges.of(workbook, sheet),
+                    SheetRows.hasOnlyZeroResults(workbook, sheet));
+            String form = "sheet " + Words.quote(sheet.name())
+                    + defined.map(table -> ", table " + Words.quote(table.name())).orElse("");
+            try (SheetCursor rows = area.open(workbook, false)) {
+                TableLayout table = new Survey(content, reading, rows, ", ").run(List.of(), Long.MAX_VALUE, form);
+                Cells below = rows.below();
+                if (below != null && named.isEmpty() && defined.isPresent() && defined.get().totalRows() == 0) {
+                    SheetTables.refuseRowsBelow(content, defined.get(), table, below);
+                }
+                List<Set<Class<?>>> classes = table.classes().stream()
+                        .<Set<Class<?>>>map(HashSet::new)
+                        .toList();
+                boolean widens = area.merges.stream()
+                        .anyMatch(merge -> merge.right() > merge.left()
+                                && merge.bottom() > table.headerEnd()
+                                && merge.top() <= table.lastLine());
+                if (widens || !rows.cautions().isEmpty()) {
+                    BitSet dataRows = dataRows(workbook, area, table, classes);
+                    remarks.addAll(rows.cautions().about(content, dataRows, reading.strict()));
+                }
+                return new SheetFile(
+                        area,
+                        table.with(table.receipt().warning(remarks)),
+                        classes.stream().<Class<?>>map(SheetFile::common).toList());
+            }
         }
     }
 
@@ -45,54 +135,23 @@ public record SheetFile(Content content, boolean strict, Reading reading, String
         return new CellRange(range.left(), range.top() + reading.skip().orElse(0L), range.right(), range.bottom());
     }
 
-    private static String named(Content content, List<String> sheets, String name) {
-        if (sheets.contains(name)) {
-            return name;
-        }
-        throw content.failure("has no sheet " + Words.quote(name) + ".")
-                .withHint(Nearest.hint(name, sheets))
-                .inOption("sheet")
-                .error();
+    /** Also adds the classes of the values that merged cells bring into a column, which the survey has not seen. */
+    private static BitSet dataRows(WorkbookFile workbook, Area area, TableLayout table, List<Set<Class<?>>> classes) {
+        BitSet rows = new BitSet();
+        area.rows(workbook, table, (line, cells) -> {
+            rows.set(Math.toIntExact(line));
+            for (int i = 0; i < cells.length; i++) {
+                Object value = cells[i];
+                if (value != null) {
+                    classes.get(i).add(value.getClass());
+                }
+            }
+            return true;
+        });
+        return rows;
     }
 
-    /** The first visible sheet that holds a table, and not just a cover's few lines. */
-    private static String likeliest(Content content, SheetCursor workbook, List<Diagnostic> warnings) {
-        List<String> filled = new ArrayList<>();
-        List<String> tables = new ArrayList<>();
-        for (String sheet : workbook.sheets(false)) {
-            SheetCursor rows = workbook.at(sheet, CellRange.ALL);
-            List<Integer> cells = Stream.generate(rows::next)
-                    .takeWhile(Objects::nonNull)
-                    .map(Cells::filled)
-                    .filter(count -> count > 0)
-                    .limit(ROWS_JUDGED)
-                    .toList();
-            if (!cells.isEmpty()) {
-                filled.add(sheet);
-            }
-            if (cells.stream().filter(count -> count > 1).count() > 1 || cells.size() == ROWS_JUDGED) {
-                tables.add(sheet);
-            }
-        }
-        String chosen = Stream.concat(tables.stream(), filled.stream())
-                .findFirst()
-                .orElseThrow(() -> content.failure("is empty: no visible sheet has a cell.")
-                        .error());
-        if (filled.size() > 1) {
-            Diagnostic warning = content.warning(
-                            "has the sheets " + Words.list(filled) + ", of which " + Words.quote(chosen) + " was read.")
-                    .withHint("Set 'sheet' to choose.");
-            for (String sheet : filled) {
-                warning = warning.withFix(new Fix("Read " + sheet, "sheet", sheet));
-            }
-            warnings.add(warning);
-        }
-        return chosen;
-    }
-
-    /** The class of a column's values: a common one if they have one, else Object; Void if it has none. */
-    public Class<?> classOf(int column) {
-        Set<Class<?>> classes = table.classes().get(column);
+    private static Class<?> common(Set<Class<?>> classes) {
         return classes.size() <= 1
                 ? classes.stream().findFirst().orElse(Void.class)
                 : classes.equals(Set.of(Long.class, Double.class))
@@ -102,13 +161,23 @@ public record SheetFile(Content content, boolean strict, Reading reading, String
                                 : Object.class;
     }
 
+    public String sheet() {
+        return area.sheet.name();
+    }
+
+    public TableLayout table() {
+        return table;
+    }
+
+    /** The class of a column's values: a common one if they have one, else Object; Void if it has none. */
+    public Class<?> classOf(int column) {
+        return classes.get(column);
+    }
+
     /** Each value has its column's class; in a column of mixed types, it is JSON text. */
     public void rows(TableLayout.Receiver receiver) {
-        List<Class<?>> classes = IntStream.range(0, table.names().size())
-                .<Class<?>>mapToObj(this::classOf)
-                .toList();
-        try (SheetCursor workbook = new SheetCursor(content, strict)) {
-            table.rows(workbook.at(sheet, range(reading)), (line, cells) -> {
+        try (WorkbookFile workbook = new WorkbookFile(area.content)) {
+            area.rows(workbook, table, (line, cells) -> {
                 for (int i = 0; i < cells.length; i++) {
                     Object value = cells[i];
                     if (value != null && classes.get(i) == Object.class) {

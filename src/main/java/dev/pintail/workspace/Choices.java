@@ -14,6 +14,7 @@ import dev.pintail.step.io.DatabaseOptions;
 import dev.pintail.step.io.IoKinds;
 import dev.pintail.step.io.Streams;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The values that a step's form can offer. Finding them may read a file or contact a database: ask only when the user does. */
@@ -22,23 +23,32 @@ public final class Choices {
 
     public static List<String> of(IoKinds kind, Document document, Step step) {
         return switch (kind) {
-            case TABLE -> List.of();
+            case TABLE ->
+                workbook(document, step)
+                        .map(file -> SheetFile.tables(
+                                file, Optional.ofNullable(step.options().get("sheet")).map(sheet -> expanded(document, sheet))))
+                        .orElse(List.of());
             case STREAM ->
                 List.copyOf(Json.members(document.project().settings().get(Streams.SETTING.name()))
                         .keySet());
-            case SHEET -> step.options().get("path") instanceof String path ? sheets(document, path) : List.of();
+            case SHEET -> workbook(document, step).map(SheetFile::sheets).orElse(List.of());
             case DATABASE_URL ->
                 List.of("jdbc:postgresql://localhost:5432/name", "jdbc:sqlite:name.db", "jdbc:duckdb:name.duckdb");
             case DATABASE_TABLE -> connected(document, step, RemoteConnection::tables);
         };
     }
 
-    private static List<String> sheets(Document document, String path) {
-        String shown = new Parameters(document.project().parameters()).expand(path);
-        Content first =
-                Content.of(FilePattern.expand(new DataFile(document.folder().resolve(shown), shown))
-                        .get(0));
-        return first.format() == FileFormat.WORKBOOK ? SheetFile.sheets(first) : List.of();
+    /** The first file that the step reads, if it is one. */
+    private static Optional<Content> workbook(Document document, Step step) {
+        return Optional.ofNullable(step.options().get("path"))
+                .map(path -> expanded(document, path))
+                .map(shown -> Content.of(FilePattern.expand(new DataFile(document.folder().resolve(shown), shown))
+                        .get(0)))
+                .filter(first -> first.format() == FileFormat.WORKBOOK);
+    }
+
+    private static String expanded(Document document, Object stored) {
+        return new Parameters(document.project().parameters()).expand(stored.toString());
     }
 
     /** Connects, and says to what. */

@@ -24,15 +24,7 @@ import java.util.stream.Stream;
 /** The groups of jars that a run may need. A jar may be in several. */
 enum Library {
     CORE("duckdb.*", "agrona", "jackson-core", "commons-io", "tika-.*", "picocli", "slf4j-api", "slf4j-nop"),
-    WORKBOOK(
-            "fastexcel",
-            "fastexcel-reader",
-            "opczip",
-            "aalto-xml",
-            "stax2-api",
-            "commons-compress",
-            "commons-codec",
-            "commons-lang3"),
+    WORKBOOK("fastexcel", "opczip", "aalto-xml", "stax2-api"),
     POSTGRESQL("postgresql"),
     SQLITE("sqlite-jdbc"),
     /** What both interpreters stand on. */

@@ -1,0 +1,129 @@
+package dev.pintail.format;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.WorkbookFile.Sheet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the sheet to read: the one that is named, or else the first visible one that holds a table. */
+final class SheetChoice {
+    private static final int ROWS_JUDGED = 200;
+    private static final int MOST_OFFERED = 30;
+
+    /** The names of sheets that tell about the data. */
+    private static final Pattern FRONT_MATTER = Pattern.compile(
+            "(?iu)[\\W\\d_]*((table of )?contents?|cover( ?(sheet|page))?|read ?me|about|index|toc|info(rmation)?"
+                    + "|instructions?|(explanatory |foot)?notes?|meta ?data|definitions|legend|disclaimer"
+                    + "|titel(seite|blatt)?|deckblatt|inhalt\\p{L}*|impressum|hinweise|erläuterungen"
+                    + "|sommaire|lisez.?moi|documentation|[ií]ndice|notas|inhoud|toelichting|содержание|目次)[\\W_]*");
+
+    /** @param rows the first that have a cell */
+    private record Candidate(Sheet sheet, List<Cells> rows, boolean hasDefinedTable) {
+        long tableRows() {
+            return rows.size() == ROWS_JUDGED
+                    ? ROWS_JUDGED
+                    : rows.stream().filter(row -> row.filled() > 1).count();
+        }
+
+        boolean isTable() {
+            return hasDefinedTable || tableRows() > 1;
+        }
+
+        boolean isFrontMatter() {
+            return FRONT_MATTER.matcher(sheet.name()).matches();
+        }
+
+        /** The first of its fullest rows, which is the header in all but odd layouts. */
+        List<String> header() {
+            return rows.stream()
+                    .max(Comparator.comparingInt(Cells::filled))
+                    .orElseThrow()
+                    .texts();
+        }
+    }
+
+    private SheetChoice() {}
+
+    static Sheet named(WorkbookFile workbook, String name) {
+        return workbook.sheets().stream()
+                .filter(sheet -> sheet.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> workbook.content()
+                        .failure("has no sheet " + Words.quote(name) + ".")
+                        .withHint(Nearest.hint(
+                                name, workbook.sheets().stream().map(Sheet::name).toList()))
+                        .inOption("sheet")
+                        .error());
+    }
+
+    /** @param told takes what there is to say of the other sheets: a failure if one of them may be meant as well */
+    static Sheet likeliest(WorkbookFile workbook, Consumer<Diagnostic> told) {
+        Content content = workbook.content();
+        List<Candidate> filled = workbook.sheets().stream()
+                .filter(Sheet::visible)
+                .map(sheet -> candidate(workbook, sheet))
+                .filter(candidate -> !candidate.rows.isEmpty())
+                .toList();
+        if (filled.isEmpty()) {
+            throw content.failure("is empty: no visible sheet has a cell.").error();
+        }
+        List<Candidate> likely = preferring(preferring(filled, Candidate::isTable), each -> !each.isFrontMatter());
+        Candidate first = likely.get(0);
+        String name = Words.quote(first.sheet.name());
+        Optional<String> doubt =
+                likely.stream().skip(1).flatMap(other -> doubt(first, other).stream()).findFirst();
+        if (filled.size() > 1) {
+            String sheets = "has the sheets "
+                    + Words.list(filled.stream().map(each -> each.sheet.name()).toList());
+            String read = sheets + ", of which " + name + " was read.";
+            Diagnostic remark = doubt.map(why -> content.failure(sheets + ". " + why).inOption("sheet"))
+                    .orElseGet(() -> likely.size() > 1
+                            ? content.warning(read)
+                            : Diagnostic.note(Words.quote(content.shown()) + " " + read))
+                    .withHint("Set 'sheet' to choose.");
+            for (Candidate each : filled.subList(0, Math.min(filled.size(), MOST_OFFERED))) {
+                remark = remark.withFix(new Fix("Read " + each.sheet.name(), "sheet", each.sheet.name()));
+            }
+            told.accept(remark);
+        }
+        return first.sheet;
+    }
+
+    private static Candidate candidate(WorkbookFile workbook, Sheet sheet) {
+        try (SheetCursor rows = SheetCursor.asStored(workbook, sheet)) {
+            return new Candidate(
+                    sheet,
+                    Stream.generate(rows::next)
+                            .takeWhile(Objects::nonNull)
+                            .filter(row -> row.filled() > 0)
+                            .limit(ROWS_JUDGED)
+                            .toList(),
+                    !workbook.tables(sheet).isEmpty());
+        }
+    }
+
+    private static List<Candidate> preferring(List<Candidate> all, Predicate<Candidate> better) {
+        return all.stream().anyMatch(better) ? all.stream().filter(better).toList() : all;
+    }
+
+    /** The rows may go on in the other sheet, or the first may be only a summary of it. */
+    private static Optional<String> doubt(Candidate first, Candidate other) {
+        String own = Words.quote(first.sheet.name());
+        String name = Words.quote(other.sheet.name());
+        if (first.header().equals(other.header())) {
+            return Optional.of(own + " and " + name + " have the same columns.");
+        }
+        return other.tableRows() > 2 * Math.max(1, first.tableRows())
+                ? Optional.of(name + " has far more rows than " + own + ".")
+                : Optional.empty();
+    }
+}
