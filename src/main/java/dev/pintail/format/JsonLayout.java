@@ -152,9 +152,15 @@ public final class JsonLayout {
                 && (walk.arrays == 0 || walk.documents == 1);
     }
 
+    /** Whether a reader that was chosen from this start of a file is also the one for all of it. */
+    public boolean hasFormOf(JsonLayout whole) {
+        return isClean() == whole.isClean() && isArray() == whole.isArray() && (!isLineByLine() || whole.isLineByLine());
+    }
+
+    /** Of the records that have been looked at. */
     public Receipt receipt() {
         String form = "JSON" + (records.path().isEmpty() ? "" : ", at " + Words.quote(records.path()));
-        return Receipt.ofRecords(records.content().shown(), form, isPartial() ? -1 : seen);
+        return Receipt.ofRecords(records.content().shown(), form, seen);
     }
 
     /** Reports the line of each record while the receiver answers true, and fails where the JSON is broken. */

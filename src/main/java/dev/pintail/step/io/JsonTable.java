@@ -1,9 +1,12 @@
 package dev.pintail.step.io;
 
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
 import dev.pintail.format.JsonLayout;
 import dev.pintail.format.JsonLayout.Shape;
+import dev.pintail.format.JsonPass;
 import dev.pintail.format.Reading;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
@@ -19,8 +22,10 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Row;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** A JSON file as a table: a column for each key, of the one type that holds all of its values without loss. */
 final class JsonTable {
@@ -29,12 +34,14 @@ final class JsonTable {
     private JsonTable() {}
 
     static FileTables.Part read(Lowering step, Content content, Reading reading) {
-        long records = step.probe().guesses(content.size()) ? Probe.SAMPLE_ROWS : Long.MAX_VALUE;
-        JsonLayout layout = step.probe()
-                .remember(
-                        List.of(content, content.file().stamp(), reading, records),
+        Probe probe = step.probe();
+        List<Object> key = List.of(content, content.file().stamp(), reading);
+        JsonLayout layout = probe.guesses(content.size())
+                ? probe.remember(
+                        List.of("start", key),
                         JsonLayout.class,
-                        () -> new JsonLayout(content, reading, records));
+                        () -> new JsonLayout(content, reading, Probe.SAMPLE_ROWS))
+                : whole(probe, key, content, reading).get();
         boolean partial = layout.isPartial() && !layout.isClean();
         SourceFile source = FileTables.source(
                 content, List.of(reading, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
@@ -47,13 +54,42 @@ final class JsonTable {
                         receiver -> layout.texts(text -> receiver.accept(new Object[] {text})),
                         Optional.of(source),
                         partial);
-        FileRead read = new FileRead(
-                source, layout.isPartial(), () -> partial ? Optional.empty() : Optional.of(layout.receipt()));
+        Supplier<Optional<Receipt>> check = () -> Optional.of(layout.receipt());
+        if (layout.isPartial()) {
+            Supplier<JsonLayout> whole = whole(probe, key, content, reading);
+            check = () -> partial ? Optional.empty() : confirmed(layout, whole);
+        }
         return new FileTables.Part(
                 columns(step, rows, source, layout),
-                read,
+                new FileRead(source, layout.isPartial(), check),
                 List.of(),
-                layout.receipt().warnings());
+                List.of());
+    }
+
+    /**
+     * Starts the one pass that checks and counts all records, and gives a way to wait for it. DuckDB's reader is more
+     * lenient, so a file that is planned from its start gets this pass too, beside the run.
+     */
+    private static Supplier<JsonLayout> whole(Probe probe, List<Object> key, Content content, Reading reading) {
+        JsonPass pass = probe.remember(List.of("pass", key), JsonPass.class, () -> new JsonPass(content, reading));
+        return () -> probe.remember(key, JsonLayout.class, pass::await);
+    }
+
+    /** Empty if the rest is not like the start. The plan from all records then says what is wrong, if anything. */
+    private static Optional<Receipt> confirmed(JsonLayout start, Supplier<JsonLayout> whole) {
+        try {
+            return Optional.of(whole.get())
+                    .filter(all -> start.hasFormOf(all) && types(start).equals(types(all)))
+                    .map(JsonLayout::receipt);
+        } catch (DiagnosticException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    private static List<Map.Entry<String, Type>> types(JsonLayout layout) {
+        return layout.keys().entrySet().stream()
+                .map(key -> Map.entry(key.getKey(), type(key.getValue())))
+                .toList();
     }
 
     /** Only a guess says lines, so that a run which meets another form goes on with the reader that takes any. */
