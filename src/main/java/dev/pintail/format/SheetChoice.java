@@ -5,7 +5,6 @@ import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.WorkbookFile.Sheet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,10 +20,10 @@ final class SheetChoice {
 
     /** The names of sheets that tell about the data. */
     private static final Pattern FRONT_MATTER = Pattern.compile(
-            "(?iu)[\\W\\d_]*((table of )?contents?|cover( ?(sheet|page))?|read ?me|about|index|toc|info(rmation)?"
-                    + "|instructions?|(explanatory |foot)?notes?|meta ?data|definitions|legend|disclaimer"
+            "(?iu)\\P{L}*((table of )?contents?|cover( ?(sheet|page))?|read ?me|about|index|toc|info(rmation)?"
+                    + "|instructions?|(explanatory |foot)?notes?|(.* )?meta ?data|definitions|legend|disclaimer"
                     + "|titel(seite|blatt)?|deckblatt|inhalt\\p{L}*|impressum|hinweise|erläuterungen"
-                    + "|sommaire|lisez.?moi|documentation|[ií]ndice|notas|inhoud|toelichting|содержание|目次)[\\W_]*");
+                    + "|sommaire|lisez.?moi|documentation|[ií]ndice|notas|inhoud|toelichting|содержание|目次)\\p{Punct}*\\s*");
 
     /** @param rows the first that have a cell */
     private record Candidate(Sheet sheet, List<Cells> rows, boolean hasDefinedTable) {
@@ -42,10 +41,16 @@ final class SheetChoice {
             return FRONT_MATTER.matcher(sheet.name()).matches();
         }
 
-        /** The first of its fullest rows, which is the header in all but odd layouts. */
+        boolean hasFigures() {
+            return rows.stream().filter(row -> row.count(Look.NUMBER) > 0).count() > 2;
+        }
+
+        /** Roughly: the first row that is more than half as full as any. */
         List<String> header() {
+            int most = rows.stream().mapToInt(Cells::filled).max().orElse(0);
             return rows.stream()
-                    .max(Comparator.comparingInt(Cells::filled))
+                    .filter(row -> row.filled() * 2 > most)
+                    .findFirst()
                     .orElseThrow()
                     .texts();
         }
@@ -115,14 +120,14 @@ final class SheetChoice {
         return all.stream().anyMatch(better) ? all.stream().filter(better).toList() : all;
     }
 
-    /** The rows may go on in the other sheet, or the first may be only a summary of it. */
+    /** The rows may go on in the other sheet, or the first may be only a summary or a cover. */
     private static Optional<String> doubt(Candidate first, Candidate other) {
         String own = Words.quote(first.sheet.name());
         String name = Words.quote(other.sheet.name());
         if (first.header().equals(other.header())) {
             return Optional.of(own + " and " + name + " have the same columns.");
         }
-        return other.tableRows() > 2 * Math.max(1, first.tableRows())
+        return other.tableRows() > (first.hasFigures() ? 5 : 2) * Math.max(1, first.tableRows())
                 ? Optional.of(name + " has far more rows than " + own + ".")
                 : Optional.empty();
     }

@@ -7,10 +7,15 @@ import dev.pintail.format.WorkbookFile.DefinedTable;
 import dev.pintail.format.WorkbookFile.Sheet;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds and reads the tables that a workbook defines, as Excel's "Format as Table" does. */
 final class SheetTables {
+    /** What Excel calls a column that was given no name. */
+    private static final Pattern PLACEHOLDER = Pattern.compile(
+            "(Column|Spalte|Colonne|Colonna|Columna|Coluna|Kolom|Kolumna?|Kolonne|Sloupec|Sütun|Столбец|列|欄|열) ?\\d+|_\\d+");
+
     private SheetTables() {}
 
     /** Of the sheet with this name, or else of all sheets. */
@@ -61,7 +66,14 @@ final class SheetTables {
                             tables)
                     .error();
         }
-        return tables.stream().findFirst();
+        return tables.stream().filter(table -> !hasPlaceholders(table)).findFirst();
+    }
+
+    /** Such a table was drawn around imported text, with its titles, and does not tell where the header is. */
+    private static boolean hasPlaceholders(DefinedTable table) {
+        return table.hasHeader()
+                && table.columns().stream().filter(PLACEHOLDER.asMatchPredicate()).count() * 2
+                        > table.columns().size();
     }
 
     private static String names(List<DefinedTable> tables) {

@@ -21,7 +21,7 @@ final class WorkbookFile implements AutoCloseable {
     record Sheet(String name, boolean visible, String part) {}
 
     /** @param range with its header and its row of totals */
-    record DefinedTable(String name, Sheet sheet, CellRange range, boolean hasHeader, int totalRows) {}
+    record DefinedTable(String name, Sheet sheet, CellRange range, boolean hasHeader, int totalRows, List<String> columns) {}
 
     WorkbookFile(Content content) {
         this.content = content;
@@ -130,12 +130,21 @@ final class WorkbookFile implements AutoCloseable {
                                 sheet,
                                 range(xml),
                                 xml.number("headerRowCount", 1) > 0,
-                                xml.number("totalsRowCount", 0)));
+                                xml.number("totalsRowCount", 0),
+                                columns(xml)));
                     }
                 }
             }
         }
         return tables;
+    }
+
+    private static List<String> columns(SheetXml table) {
+        List<String> names = new ArrayList<>();
+        while (table.find("tableColumn")) {
+            names.add(table.attribute("name"));
+        }
+        return names;
     }
 
     /** Of the table or the merged cells whose element has just begun. */
