@@ -15,10 +15,11 @@ record CellRange(int left, long top, int right, long bottom) {
 
     /** Of the option 'range'. */
     static CellRange parse(String text) {
-        return find(text).orElseThrow(() -> Diagnostic.invalid(Words.quote(text) + " is no range of cells.")
-                .withHint("Write it as B3:F20, B3:F or B3.")
-                .inOption("range")
-                .error());
+        return find(text)
+                .orElseThrow(() -> Diagnostic.invalid(Words.quote(text) + " is no range of cells.")
+                        .withHint("Write it as B3:F20, B3:F or B3.")
+                        .inOption("range")
+                        .error());
     }
 
     static Optional<CellRange> find(String text) {

@@ -67,13 +67,7 @@ public record DelimitedFile(
             boolean strict = parser.isRegular() && !dialect.spaced();
             boolean regular =
                     strict && table.uniform() && !(table.isPartial() && endsInTotal(content, dialect, reading));
-            return new DelimitedFile(
-                    content,
-                    reading,
-                    dialect,
-                    table,
-                    strict,
-                    regular);
+            return new DelimitedFile(content, reading, dialect, table, strict, regular);
         }
     }
 

@@ -104,10 +104,11 @@ final class EncodingDetection {
     }
 
     private static Optional<Candidate> western(List<Candidate> candidates, EncodingSample sample) {
-        return sample.decoded(Encoding.WESTERN).flatMap(words -> candidates.stream()
-                .filter(candidate -> candidate.words.equals(words))
-                .findFirst()
-                .map(same -> new Candidate(Encoding.WESTERN, true, same.score, words)));
+        return sample.decoded(Encoding.WESTERN)
+                .flatMap(words -> candidates.stream()
+                        .filter(candidate -> candidate.words.equals(words))
+                        .findFirst()
+                        .map(same -> new Candidate(Encoding.WESTERN, true, same.score, words)));
     }
 
     private static Optional<Charset> trusted(List<Candidate> candidates, EncodingSample sample) {
@@ -115,8 +116,8 @@ final class EncodingDetection {
             return Optional.empty();
         }
         Candidate best = candidates.get(0);
-        double lead = best.score
-                - western(candidates, sample).map(Candidate::score).orElse(Double.NEGATIVE_INFINITY);
+        double lead =
+                best.score - western(candidates, sample).map(Candidate::score).orElse(Double.NEGATIVE_INFINITY);
         if (lead <= WESTERN_PRIOR) {
             return Optional.of(Encoding.WESTERN);
         }

@@ -154,7 +154,9 @@ public final class JsonLayout {
 
     /** Whether a reader that was chosen from this start of a file is also the one for all of it. */
     public boolean hasFormOf(JsonLayout whole) {
-        return isClean() == whole.isClean() && isArray() == whole.isArray() && (!isLineByLine() || whole.isLineByLine());
+        return isClean() == whole.isClean()
+                && isArray() == whole.isArray()
+                && (!isLineByLine() || whole.isLineByLine());
     }
 
     /** Of the records that have been looked at. */

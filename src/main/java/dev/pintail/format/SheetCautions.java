@@ -69,7 +69,9 @@ final class SheetCautions {
         return places.stream()
                 .findFirst()
                 .map(first -> some(
-                        places.stream().mapToLong(Place::cells).sum(), noun, CellRange.address(first.column, first.row)));
+                        places.stream().mapToLong(Place::cells).sum(),
+                        noun,
+                        CellRange.address(first.column, first.row)));
     }
 
     private static String some(long count, String noun, String first) {

@@ -82,7 +82,9 @@ final class SheetCells {
         boolean whole = number == Math.rint(number) && Math.abs(number) < 9e18;
         NumberFormat format = style >= 0 && style < styles.size() ? styles.get(style) : GENERAL;
         Shown shown = format.shown;
-        long integer = whole && number != 0 ? stored.setScale(0, RoundingMode.HALF_EVEN).longValue() : 0;
+        long integer = whole && number != 0
+                ? stored.setScale(0, RoundingMode.HALF_EVEN).longValue()
+                : 0;
         if (shown == Shown.PADDED && whole && number >= 0) {
             return String.format(Locale.ROOT, "%0" + format.digits + "d", integer);
         } else if ((shown == Shown.DATE || shown == Shown.TIME)

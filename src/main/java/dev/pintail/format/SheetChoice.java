@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.format.WorkbookFile.DefinedTable;
 import dev.pintail.format.WorkbookFile.Sheet;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +27,7 @@ final class SheetChoice {
                     + "|sommaire|lisez.?moi|documentation|[ií]ndice|notas|inhoud|toelichting|содержание|目次)\\p{Punct}*\\s*");
 
     /** @param rows the first that have a cell */
-    private record Candidate(Sheet sheet, List<Cells> rows, boolean hasDefinedTable) {
+    private record Candidate(Sheet sheet, List<Cells> rows, List<DefinedTable> defined) {
         long tableRows() {
             return rows.size() == ROWS_JUDGED
                     ? ROWS_JUDGED
@@ -34,7 +35,7 @@ final class SheetChoice {
         }
 
         boolean isTable() {
-            return hasDefinedTable || tableRows() > 1;
+            return !defined.isEmpty() || tableRows() > 1;
         }
 
         boolean isFrontMatter() {
@@ -45,8 +46,11 @@ final class SheetChoice {
             return rows.stream().filter(row -> row.count(Look.NUMBER) > 0).count() > 2;
         }
 
-        /** Roughly: the first row that is more than half as full as any. */
+        /** Of its defined table, or else roughly: the first row that is more than half as full as any. */
         List<String> header() {
+            if (defined.size() == 1 && !defined.get(0).columns().isEmpty()) {
+                return defined.get(0).columns();
+            }
             int most = rows.stream().mapToInt(Cells::filled).max().orElse(0);
             return rows.stream()
                     .filter(row -> row.filled() * 2 > most)
@@ -65,7 +69,8 @@ final class SheetChoice {
                 .orElseThrow(() -> workbook.content()
                         .failure("has no sheet " + Words.quote(name) + ".")
                         .withHint(Nearest.hint(
-                                name, workbook.sheets().stream().map(Sheet::name).toList()))
+                                name,
+                                workbook.sheets().stream().map(Sheet::name).toList()))
                         .inOption("sheet")
                         .error());
     }
@@ -84,13 +89,16 @@ final class SheetChoice {
         List<Candidate> likely = preferring(preferring(filled, Candidate::isTable), each -> !each.isFrontMatter());
         Candidate first = likely.get(0);
         String name = Words.quote(first.sheet.name());
-        Optional<String> doubt =
-                likely.stream().skip(1).flatMap(other -> doubt(first, other).stream()).findFirst();
+        Optional<String> doubt = likely.stream()
+                .skip(1)
+                .flatMap(other -> doubt(first, other).stream())
+                .findFirst();
         if (filled.size() > 1) {
             String sheets = "has the sheets "
                     + Words.list(filled.stream().map(each -> each.sheet.name()).toList());
             String read = sheets + ", of which " + name + " was read.";
-            Diagnostic remark = doubt.map(why -> content.failure(sheets + ". " + why).inOption("sheet"))
+            Diagnostic remark = doubt.map(
+                            why -> content.failure(sheets + ". " + why).inOption("sheet"))
                     .orElseGet(() -> likely.size() > 1
                             ? content.warning(read)
                             : Diagnostic.note(Words.quote(content.shown()) + " " + read))
@@ -112,7 +120,7 @@ final class SheetChoice {
                             .filter(row -> row.filled() > 0)
                             .limit(ROWS_JUDGED)
                             .toList(),
-                    !workbook.tables(sheet).isEmpty());
+                    workbook.tables(sheet));
         }
     }
 

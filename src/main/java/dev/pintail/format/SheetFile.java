@@ -52,7 +52,9 @@ public final class SheetFile {
     /** The names of the tables that a sheet defines, or else the whole workbook. */
     public static List<String> tables(Content content, Optional<String> sheet) {
         try (WorkbookFile workbook = new WorkbookFile(content)) {
-            return SheetTables.all(workbook, sheet).stream().map(DefinedTable::name).toList();
+            return SheetTables.all(workbook, sheet).stream()
+                    .map(DefinedTable::name)
+                    .toList();
         }
     }
 
@@ -96,7 +98,8 @@ public final class SheetFile {
                 remarks.add(remark);
             });
             Optional<DefinedTable> defined = named.or(() -> SheetTables.only(workbook, sheet, given));
-            Reading reading = defined.map(table -> SheetTables.reading(table, given)).orElse(given);
+            Reading reading =
+                    defined.map(table -> SheetTables.reading(table, given)).orElse(given);
             Area area = new Area(
                     content,
                     sheet,
@@ -104,11 +107,15 @@ public final class SheetFile {
                     SheetMerges.of(workbook, sheet),
                     SheetRows.hasOnlyZeroResults(workbook, sheet));
             String form = "sheet " + Words.quote(sheet.name())
-                    + defined.map(table -> ", table " + Words.quote(table.name())).orElse("");
+                    + defined.map(table -> ", table " + Words.quote(table.name()))
+                            .orElse("");
             try (SheetCursor rows = area.open(workbook, false)) {
                 TableLayout table = new Survey(content, reading, rows, ", ").run(List.of(), Long.MAX_VALUE, form);
                 Cells below = rows.below();
-                if (below != null && named.isEmpty() && defined.isPresent() && defined.get().totalRows() == 0) {
+                if (below != null
+                        && named.isEmpty()
+                        && defined.isPresent()
+                        && defined.get().totalRows() == 0) {
                     SheetTables.refuseRowsBelow(content, defined.get(), table, below);
                 }
                 List<Set<Class<?>>> classes = table.classes().stream()

@@ -126,7 +126,8 @@ final class SheetRows implements AutoCloseable {
         }
         Object value = switch (type) {
             case "s" -> shared(stored, column, row);
-            case "str", "inlineStr" -> formula && SheetCells.isError(stored) ? Missing.ERROR : SheetCells.unescaped(stored);
+            case "str", "inlineStr" ->
+                formula && SheetCells.isError(stored) ? Missing.ERROR : SheetCells.unescaped(stored);
             case "b" -> SheetXml.isTrue(stored);
             case "e" -> Missing.ERROR;
             case "d" -> SheetCells.isoMoment(stored);

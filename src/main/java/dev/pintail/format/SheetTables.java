@@ -53,7 +53,9 @@ final class SheetTables {
 
     /** The sheet's only table, unless the user has said where the rows are. */
     static Optional<DefinedTable> only(WorkbookFile workbook, Sheet sheet, Reading reading) {
-        if (reading.range().isPresent() || reading.skip().isPresent() || reading.table().isPresent()) {
+        if (reading.range().isPresent()
+                || reading.skip().isPresent()
+                || reading.table().isPresent()) {
             return Optional.empty();
         }
         List<DefinedTable> tables = workbook.tables(sheet);
@@ -72,7 +74,10 @@ final class SheetTables {
     /** Such a table was drawn around imported text, with its titles, and does not tell where the header is. */
     private static boolean hasPlaceholders(DefinedTable table) {
         return table.hasHeader()
-                && table.columns().stream().filter(PLACEHOLDER.asMatchPredicate()).count() * 2
+                && table.columns().stream()
+                                        .filter(PLACEHOLDER.asMatchPredicate())
+                                        .count()
+                                * 2
                         > table.columns().size();
     }
 
@@ -112,13 +117,16 @@ final class SheetTables {
 
     /** A program that appends rows often leaves the table's definition as it was. */
     static void refuseRowsBelow(Content content, DefinedTable table, TableLayout layout, Cells below) {
-        List<Integer> filled = IntStream.range(0, Math.min(below.size(), layout.classes().size()))
+        List<Integer> filled = IntStream.range(
+                        0, Math.min(below.size(), layout.classes().size()))
                 .filter(column -> below.values().get(column) != null)
                 .boxed()
                 .toList();
-        boolean fits = filled.stream().allMatch(column -> layout.classes().get(column).stream()
-                .anyMatch(known -> known.isInstance(below.values().get(column))
-                        || (Number.class.isAssignableFrom(known) && below.values().get(column) instanceof Number)));
+        boolean fits = filled.stream()
+                .allMatch(column -> layout.classes().get(column).stream()
+                        .anyMatch(known -> known.isInstance(below.values().get(column))
+                                || (Number.class.isAssignableFrom(known)
+                                        && below.values().get(column) instanceof Number)));
         long used = layout.classes().stream().filter(known -> !known.isEmpty()).count();
         if (fits && filled.contains(0) && filled.size() * 2L > used && Labels.total(below) == Labels.Total.NONE) {
             CellRange range = table.range();

@@ -21,7 +21,8 @@ final class WorkbookFile implements AutoCloseable {
     record Sheet(String name, boolean visible, String part) {}
 
     /** @param range with its header and its row of totals */
-    record DefinedTable(String name, Sheet sheet, CellRange range, boolean hasHeader, int totalRows, List<String> columns) {}
+    record DefinedTable(
+            String name, Sheet sheet, CellRange range, boolean hasHeader, int totalRows, List<String> columns) {}
 
     WorkbookFile(Content content) {
         this.content = content;

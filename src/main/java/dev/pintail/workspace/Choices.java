@@ -26,7 +26,9 @@ public final class Choices {
             case TABLE ->
                 workbook(document, step)
                         .map(file -> SheetFile.tables(
-                                file, Optional.ofNullable(step.options().get("sheet")).map(sheet -> expanded(document, sheet))))
+                                file,
+                                Optional.ofNullable(step.options().get("sheet"))
+                                        .map(sheet -> expanded(document, sheet))))
                         .orElse(List.of());
             case STREAM ->
                 List.copyOf(Json.members(document.project().settings().get(Streams.SETTING.name()))
@@ -42,8 +44,9 @@ public final class Choices {
     private static Optional<Content> workbook(Document document, Step step) {
         return Optional.ofNullable(step.options().get("path"))
                 .map(path -> expanded(document, path))
-                .map(shown -> Content.of(FilePattern.expand(new DataFile(document.folder().resolve(shown), shown))
-                        .get(0)))
+                .map(shown -> Content.of(
+                        FilePattern.expand(new DataFile(document.folder().resolve(shown), shown))
+                                .get(0)))
                 .filter(first -> first.format() == FileFormat.WORKBOOK);
     }
 

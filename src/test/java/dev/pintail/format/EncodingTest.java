@@ -73,7 +73,8 @@ class EncodingTest {
     void asksWithAWordInEachReading(String charset, String payees) {
         byte[] bytes = statement(payees).getBytes(Charset.forName(charset));
         Diagnostic question = catchThrowableOfType(DiagnosticException.class, () -> detect(bytes, Long.MAX_VALUE))
-                .diagnostics().get(0);
+                .diagnostics()
+                .get(0);
         assertThat(question.fixes()).hasSizeGreaterThan(1).anySatisfy(fix -> {
             assertThat(new String(bytes, Encoding.named(fix.value().toString())))
                     .isEqualTo(statement(payees));

@@ -30,8 +30,8 @@ class SheetFileTest {
     }
 
     private static String read(String options) {
-        return "{\"type\": \"read\", \"path\": \"a.xlsx\"" + (options.isEmpty() ? "" : ", " + options.replace('\'', '"'))
-                + "}";
+        return "{\"type\": \"read\", \"path\": \"a.xlsx\""
+                + (options.isEmpty() ? "" : ", " + options.replace('\'', '"')) + "}";
     }
 
     private static XlsxBuilder book(String grid, String... merges) {
@@ -43,7 +43,10 @@ class SheetFileTest {
     }
 
     private String told(XlsxBuilder book, String options) {
-        return sandbox.file("a.xlsx", book.bytes()).run(read(options)).succeeds().err();
+        return sandbox.file("a.xlsx", book.bytes())
+                .run(read(options))
+                .succeeds()
+                .err();
     }
 
     private String failure(XlsxBuilder book, String options) {
@@ -64,7 +67,8 @@ class SheetFileTest {
                 xml -> xml.replaceAll("<(v|t)>(\\d+|South)<", "<$1>\n  $2\n<"),
                 xml -> xml.replace("><", ">\n  <").replace(">\n  <![", "><![").replace("]]>\n  <", "]]><"),
                 xml -> xml.replace(XlsxBuilder.MAIN, "http://purl.oclc.org/ooxml/spreadsheetml/main")
-                        .replace("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument"),
+                        .replace(
+                                "schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument"),
                 xml -> xml.contains("xmlns=")
                         ? xml.replaceAll("<(/?)(?=\\w)", "<$1x:").replace("xmlns=", "xmlns:x=")
                         : xml,
@@ -121,8 +125,19 @@ class SheetFileTest {
                 .part("sharedStrings", "sst", "<si><t>Sh_x006F_p</t></si>");
         assertThat(failure(book, "")).contains("a.xlsx", "B5");
         Reading named = new Reading(
-                Optional.empty(), Optional.empty(), '"', true, Optional.empty(), Optional.empty(), Optional.empty(),
-                Optional.empty(), Reading.Totals.AUTO, Optional.of("S"), Optional.empty(), Optional.empty(), true);
+                Optional.empty(),
+                Optional.empty(),
+                '"',
+                true,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Reading.Totals.AUTO,
+                Optional.of("S"),
+                Optional.empty(),
+                Optional.empty(),
+                true);
         assertThat(SheetFile.firstRows(content(), named, 3))
                 .containsExactly(List.of("Report"), List.of(), List.of("", "Shop", "Sales"));
     }
@@ -229,8 +244,7 @@ class SheetFileTest {
     @ParameterizedTest
     @CsvSource({"<c><f>B2*2</f><v/></c>", "<c><f>B2*2</f></c>", "<c><f>B2*2</f><v>0</v></c>"})
     void aFormulaThatWasNeverCalculatedStopsTheRun(String cell) {
-        XlsxBuilder book =
-                book("Shop|Sales\nNorth|10\nSouth|" + cell).settings("<calcPr fullCalcOnLoad=\"1\"/>");
+        XlsxBuilder book = book("Shop|Sales\nNorth|10\nSouth|" + cell).settings("<calcPr fullCalcOnLoad=\"1\"/>");
         assertThat(failure(book, "")).contains("1 formula (B3) saved without a result", "'errors'");
         assertThat(told(book, "'errors': 'raise'")).contains("B3", "None");
         assertThat(sandbox.result()).endsWith("\"South\", null\n");
