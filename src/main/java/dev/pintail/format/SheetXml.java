@@ -15,6 +15,7 @@ final class SheetXml implements AutoCloseable {
     static {
         FACTORY.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         FACTORY.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+        // Aalto would otherwise throw unchecked exceptions from getText.
         FACTORY.setProperty("com.ctc.wstx.lazyParsing", false);
     }
 
@@ -108,11 +109,10 @@ final class SheetXml implements AutoCloseable {
         StringBuilder joined = null;
         for (int own = depth; depth >= own; ) {
             int event = advance();
-            if (event != XMLStreamConstants.CHARACTERS && event != XMLStreamConstants.CDATA) {
-                continue;
-            } else if (first.isEmpty()) {
+            boolean isText = event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA;
+            if (isText && first.isEmpty()) {
                 first = xml.getText();
-            } else {
+            } else if (isText) {
                 joined = (joined == null ? new StringBuilder(first) : joined).append(xml.getText());
             }
         }
