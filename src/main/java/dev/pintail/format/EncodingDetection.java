@@ -71,15 +71,18 @@ final class EncodingDetection {
     /** UTF-8 if the file is partly that, so that reading it fails at the first line that is not. */
     static Charset of(Content content) throws IOException {
         EncodingSample sample = EncodingSample.of(content);
-        long utf8Words = sample.validWords(StandardCharsets.UTF_8);
-        if (utf8Words * 2 >= sample.words().size()) {
+        List<String> utf8 = sample.validWords(StandardCharsets.UTF_8);
+        if (utf8.size() * 2 > sample.words().size() || sample.words().isEmpty()) {
             return StandardCharsets.UTF_8;
         }
         List<Candidate> candidates = candidates(sample);
-        Charset found = trusted(candidates, sample)
-                .orElseThrow(() -> question(content, candidates, sample).error());
-        // In other scripts a short word may be valid UTF-8 by chance.
-        return utf8Words > 0 && found.equals(Encoding.WESTERN) ? StandardCharsets.UTF_8 : found;
+        Optional<Charset> found = trusted(candidates, sample);
+        // A word may be valid UTF-8 by chance, as NESTLÉ® is, but then hardly as another Western word.
+        boolean mixed = found.orElse(Encoding.WESTERN).equals(Encoding.WESTERN)
+                && utf8.stream().anyMatch(Encoding.WESTERN.newEncoder()::canEncode);
+        return mixed
+                ? StandardCharsets.UTF_8
+                : found.orElseThrow(() -> question(content, candidates, sample).error());
     }
 
     /** The different readings of the sample, the likeliest first. */

@@ -76,8 +76,9 @@ record EncodingSample(List<String> words) {
         return decoded(String.join(" ", words), charset).map(text -> List.of(text.split(" ")));
     }
 
-    long validWords(Charset charset) {
-        return words.stream().filter(word -> decoded(word, charset).isPresent()).count();
+    /** As text, those that are valid in the charset. */
+    List<String> validWords(Charset charset) {
+        return words.stream().flatMap(word -> decoded(word, charset).stream()).toList();
     }
 
     /** The ISO charsets have control characters where Windows has letters, and no text holds those. */

@@ -42,6 +42,7 @@ class EncodingTest {
             windows-1252 | Müller
             windows-1252 | £12.50/£7.00/£1200
             windows-1252 | 12 €
+            windows-1252 | NESTLÉ®/GEBÜHR/MÜLLER
             windows-1252 | McDonald’s/Rent – March
             windows-1252 | BÄCKEREI MÜLLER/ÜBERWEISUNG
             windows-1252 | PRÉLÈVEMENT/SOCIÉTÉ GÉNÉRALE
