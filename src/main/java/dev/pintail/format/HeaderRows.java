@@ -145,10 +145,25 @@ final class HeaderRows {
     /** Names below upper cells that span them. */
     private boolean continuesTheNames(int index) {
         Cells lower = records.get(index);
-        if (lower.filled() < 2 || textsAboveValues(index).size() < 2) {
-            return false;
-        }
         Header upper = header(top, index);
+        Cells names = upper.names();
+        List<String> texts = textsAboveValues(index);
+        boolean belowStub = !texts.isEmpty()
+                && (texts.stream().allMatch(Cells::isYear) || !lower.text(0).isBlank())
+                && lower.reach() <= names.size()
+                && lacksAStub(index)
+                && !isUnits(index);
+        return belowStub || (texts.size() > 1 && spans(upper, lower));
+    }
+
+    /** Whether its first cell is empty, or merged with the one above, where every row below has its own. */
+    private boolean lacksAStub(int index) {
+        String stub = records.get(index).text(0);
+        return (stub.isBlank() || stub.equals(records.get(index - 1).text(0)))
+                && rowsBelow(index).stream().noneMatch(row -> row.text(0).isBlank());
+    }
+
+    private boolean spans(Header upper, Cells lower) {
         Cells names = upper.names();
         boolean spanned = IntStream.range(names.lead() + 1, lower.reach())
                 .anyMatch(column -> !lower.text(column).isBlank()
@@ -160,10 +175,29 @@ final class HeaderRows {
     }
 
     private boolean isUnits(int index) {
+        if (records.get(index).filled() == 1) {
+            return describesFirstColumn(index);
+        }
         List<String> texts = textsAboveValues(index);
         return !texts.isEmpty()
                 && 3 * texts.stream().filter(HeaderRows::isUnit).count() >= 2L * texts.size()
                 && records.get(index).filled() <= texts.size() + 1;
+    }
+
+    /** A lone cell above whole rows, such as a card's number above dates, or Eurostat's "GEO (Labels)". */
+    private boolean describesFirstColumn(int index) {
+        Cells row = records.get(index);
+        List<Cells> below = records.stream()
+                .skip(index + 1L)
+                .takeWhile(other -> !other.isBlank())
+                .limit(ROWS_COMPARED)
+                .toList();
+        return row.lead() == 0
+                && Look.of(row.label()) == Look.TEXT
+                && below.size() > 1
+                && below.stream().allMatch(other -> other.filled() > 1)
+                && (below.stream().allMatch(other -> Look.of(other.text(0)) == Look.DATE)
+                        || row.label().matches(".*\\((Labels|Codes)\\)"));
     }
 
     private static boolean isUnit(String text) {
@@ -180,6 +214,11 @@ final class HeaderRows {
         while (values < records.size() && records.get(values).count(Look.NUMBER) == 0) {
             values++;
         }
+        int dated = firstOfDatedRows(first);
+        if (dated > Math.max(values, first + 1) && reading.isHeaderUnplaced()) {
+            askAboutDescription(records.get(first), first, dated);
+            return;
+        }
         if (first == values || values == records.size()) {
             return;
         }
@@ -195,29 +234,50 @@ final class HeaderRows {
         }
         Cells row = texts.get(0);
         if (texts.size() > 1 && values - first > 2 && reading.isHeaderUnplaced()) {
-            long line = records.get(values).line();
-            doubt = Optional.of(content.failure("has text on lines " + row.line() + " to " + (line - 1) + ", such as "
-                            + Words.quote(row.shown(", ")) + ", and numbers from line " + line + " on.")
-                    .withHint("If those lines only describe the data, set 'skip' to " + (line - 1)
-                            + ". If they are rows, set 'header_rows' to " + (first - top) + ".")
-                    .inOption("skip")
-                    .withFix(new Fix("The data starts on line " + line, "skip", line - 1))
-                    .withFix(new Fix("They are rows", "header_rows", (long) first - top)));
-        } else if (texts.size() <= 2 && mayBeNames(records.indexOf(row), typed)) {
-            long more = records.indexOf(texts.get(texts.size() - 1)) - top + 1L;
+            askAboutDescription(row, first, values);
+} else if (texts.size() <= 2 && texts.stream().anyMatch(text -> mayBeNames(records.indexOf(text), typed))) {
+            Cells last = texts.get(texts.size() - 1);
+ long more = records.indexOf(last) - top + 1L;
             doubt = Optional.of(content.failure("has " + Words.quote(row.shown(", ")) + " on line " + row.line()
                             + ", which may be a row of data or a part of the header.")
                     .withHint("Set 'header_rows' to " + (first - top) + " if it is data, or else to " + more + ".")
                     .inOption("header_rows")
                     .withFix(new Fix("It is part of the header", "header_rows", more))
-                    .withFix(new Fix("It is data", "header_rows", (long) first - top)));
+                    .withFix(new Fix("It is data", "header_rows", (long) first - top))
+ .withFix(new Fix("The header is on line " + last.line(), "skip", last.line() - 1)));
         }
+    }
+
+    /** Where a first column of words turns into one of dates; else where it starts. */
+    private int firstOfDatedRows(int first) {
+        int dated = first;
+        while (dated < records.size() && Look.of(records.get(dated).text(0)) == Look.TEXT) {
+            dated++;
+        }
+        List<Cells> rows = rowsBelow(dated - 1);
+        return rows.size() > dated - first && rows.stream().allMatch(row -> Look.of(row.text(0)) == Look.DATE)
+                ? dated
+                : first;
+    }
+
+    /** @param values the index of the first record that is surely a row */
+    private void askAboutDescription(Cells example, int first, int values) {
+        long line = records.get(values).line();
+        doubt = Optional.of(content.failure("has text such as " + Words.quote(example.shown(", ")) + " on lines "
+                        + records.get(first).line() + " to " + (line - 1) + ", unlike the rows from line " + line + " on.")
+                .withHint("If those lines only describe the data, set 'skip' to " + (line - 1)
+                        + ". If they are rows, set 'header_rows' to " + (first - top) + ".")
+                .inOption("skip")
+                .withFix(new Fix("The data starts on line " + line, "skip", line - 1))
+                .withFix(new Fix("They are part of the header", "header_rows", (long) values - top))
+                .withFix(new Fix("They are rows", "header_rows", (long) first - top)));
     }
 
     /** One word above numbers, in a row that is else like the others, is a bad value. A conversion will stop at it. */
     private boolean mayBeNames(int index, List<Integer> typed) {
         List<String> texts = textsAboveValues(index);
         return texts.stream().distinct().count() > 1
-                || (!texts.isEmpty() && typed.size() == 1 && Naming.isColumnName(texts.get(0)));
+                || (!texts.isEmpty() && typed.size() == 1
+ && records.get(index).texts().stream().anyMatch(Naming::isColumnName));
     }
 }

@@ -64,6 +64,9 @@ final class Heading {
             return true;
         }
         long split = rows.stream().filter(row -> row.size() > 1).count();
+        if (split == ROWS_COMPARED && header.text(1).isEmpty() && hasValues(rows, rows.get(0))) {
+            return true;
+        }
         boolean names = header.isNames() || (Look.of(header.label()) == Look.TEXT && header.size() > 2);
         return names
                 && (rows.isEmpty()
@@ -143,6 +146,8 @@ final class Heading {
             return next;
         } else if (record.isProse() && isAboveHeader(next, record)) {
             return next;
+        } else if (isPlaceholders(record) && rows.get(0).filled() == 1 && rows.stream().anyMatch(Cells::isNames)) {
+            return next;
         } else if (record.filled() == 1) {
             return isTitle(index, rows) ? next : records.size();
         }
@@ -165,6 +170,12 @@ final class Heading {
             }
         }
         return records.size();
+    }
+
+    /** The names that Excel gives to text that it has imported whole. */
+    private static boolean isPlaceholders(Cells record) {
+        return record.filled() > 1
+                && IntStream.range(0, record.reach()).allMatch(i -> record.text(i).equals("Column" + (i + 1)));
     }
 
     /** Whether sentences and lone cells, from this index on, lead to a header that is cut differently. */
@@ -198,6 +209,11 @@ final class Heading {
                     && record.size() == 1;
         }
         Cells next = wider.get();
+        if (record.size() == 2 && next.size() == 2 && record.lead() == 0 && index > 0 && records.get(index - 1).size() == 1
+                && !next.isNames() && rows.get(0).equals(next)) {
+            // Unlike the titles above it, it has a cell for each column.
+            return false;
+        }
         boolean setOff = records.get(index + 1).isBlank();
         boolean indexed = record.size() == 2 && record.lead() == 1 && !setOff;
         boolean headerFollows = next.isNames()
@@ -224,7 +240,8 @@ final class Heading {
         List<Cells> body =
                 lines.stream().skip(1).filter(line -> line.filled() > 1).toList();
         boolean table = first.isNames()
-                && !body.isEmpty()
+ && !first.label().endsWith(":")
+ && !body.isEmpty()
                 && (IntStream.range(0, first.reach())
                                 .anyMatch(column ->
                                         body.stream().allMatch(row -> Look.of(row.text(column)) == Look.NUMBER))

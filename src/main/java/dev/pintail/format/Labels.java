@@ -21,20 +21,22 @@ public final class Labels {
     private static final String RESULT = "ergebnis";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
     private static final Pattern BALANCE = Pattern.compile(
-            "(?:(?:opening|closing|beginning|ending|alter|neuer) )?(?:balance|kontostand|(?:anfangs|end|schluss)?saldo):?",
+            "(?:(?:opening|closing|beginning|ending|starting|previous|new|available|alter|neuer|ancien|nouveau) )?"
+ + "(?:balance|kontostand|solde|(?:anfangs|end|eind|begin|schluss)?saldo)"
+ + "(?::| (?:at|as|on|of|b/f|c/f|brought|carried|au|am|vom|per|al|em|inicial|final|anterior|iniziale|finale)\\b.*)?",
             FLAGS);
 
     /** Compiled only once a row may have such a label, which most files never do. */
     private static final class Patterns {
         static final Pattern PLAIN =
                 Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}| \\(.+| (?:for|of|[-–]) all\\b.*)", FLAGS);
-        static final Pattern LEADING = Pattern.compile("(?:" + WORD + ") (.+)", FLAGS);
+        static final Pattern LEADING = Pattern.compile("(?:" + WORD + "),? (.+)", FLAGS);
         static final Pattern QUALIFIED = Pattern.compile(
                 "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
         static final Pattern PARTIAL =
-                Pattern.compile("(?:" + WORD + ") .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
+                Pattern.compile("(?:" + WORD + "),? .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
         static final Pattern REMARK = Pattern.compile(
-                "(?:sources?|notes?|quelle|stand|hinweis|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
+                "(?:sources?|notes?|notas?|quelle|fonte|fuente|bron|källa|źródło|источник|stand|hinweis|anmerkung|lecture|champ|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
                         + "|(?:report |data )?(?:generated|exported|downloaded|created|printed|erstellt|last updated)(?::| on | at | by | am | from | with | \\d).*"
                         + "|[©*].{8,}|(?:\\(c\\)|copyright|confidential) .*|\\W*end of .*|showing (?:top|first|\\d).*|\\(?\\d+ (?:rows?|records?|row\\(s\\))\\b.*",
                 FLAGS);
@@ -111,12 +113,9 @@ public final class Labels {
         return bits;
     }
 
-    /** By the row's first filled cell; a qualified label also counts after a date. */
+    /** By the row's first filled cell; a qualified label also counts in the next, after a date or a segment's name. */
     static Total total(Cells row) {
-        int lead = row.lead();
-        boolean dated =
-                lead < row.size() - 1 && Character.isDigit(row.text(lead).charAt(0));
-        return dated && total(row.text(lead + 1).strip()) == Total.QUALIFIED ? Total.QUALIFIED : total(row.label());
+        return total(row.text(row.lead() + 1).strip()) == Total.QUALIFIED ? Total.QUALIFIED : total(row.label());
     }
 
     /** Of the lines in which a bank states what an account held before and after. */

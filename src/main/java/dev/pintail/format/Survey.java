@@ -278,7 +278,8 @@ final class Survey {
         Section section = sections.get((int) wanted - 1);
         Optional<Diagnostic> problem = new Cautions(content, reading, section)
                 .question(whole)
-                .or(() -> section.problems.stream().findFirst());
+                .or(() -> section.problems.stream().findFirst())
+.or(() -> section.lengths.uncutRows(section.tally.rows(), section.tally));
         if (problem.isPresent()) {
             throw problem.get().error();
         }

@@ -43,7 +43,7 @@ class SurveyPass implements CsvScan.FilePass {
                     content,
                     reading,
                     dialect,
-                    table.with(table.receipt().warning(dialect.encoding().warnings(content))),
+                    table,
                     input.isStrict() && table.uniform() && survey.topBreaksLinesWith(input.lineEnd()));
         }
     }

@@ -15,6 +15,7 @@ final class Tally {
     private final List<Figures> columns = new ArrayList<>();
     private long rows;
     private long sampled;
+ private long loneCells;
     private long lastSampledLine;
 
     private static final class Figures {
@@ -37,7 +38,7 @@ final class Tally {
 
     void add(Cells row) {
         lastSampledLine = rows < SAMPLE_ROWS ? row.line() : lastSampledLine;
-        count(row, 1);
+        tally(row, 1);
     }
 
     /** Rows below the sample that hold only text, and none in a column that is not yet {@link #isUsed}. */
@@ -46,14 +47,15 @@ final class Tally {
     }
 
     void remove(Cells row) {
-        count(row, -1);
+        tally(row, -1);
     }
 
     @SuppressWarnings("EnumOrdinal") // An array, since this runs for every cell.
-    private void count(Cells row, int sign) {
+    private void tally(Cells row, int sign) {
         boolean inSample = row.line() <= lastSampledLine;
         rows += sign;
         sampled += inSample ? sign : 0;
+ loneCells += inSample && row.filled() == 1 ? sign : 0;
         for (int i = 0; i < row.size(); i++) {
             Figures column = column(i);
             if (inSample) {
@@ -75,6 +77,21 @@ final class Tally {
     @SuppressWarnings("EnumOrdinal")
     boolean isFilled(int index) {
         return column(index).looks[Look.EMPTY.ordinal()] <= 1 + sampled / 10;
+    }
+
+    /** Of the sample's cells in a column, those that look so. */
+    @SuppressWarnings("EnumOrdinal")
+    long count(int index, Look look) {
+        return column(index).looks[look.ordinal()];
+    }
+
+    /** Whether some row of the sample has just one cell filled. */
+    boolean hasLoneCells() {
+        return loneCells > 0;
+    }
+
+    long lastSampledLine() {
+        return lastSampledLine;
     }
 
     long rows() {

@@ -98,6 +98,8 @@ final class Trailer {
                 && figures
                 && sums.fitGroup(row).isAll()) {
             return Verdict.TOTAL;
+        } else if (label == Labels.Total.PARTIAL && figures && isBare(row) && isAmongDates(row)) {
+            return Verdict.TOTAL;
         } else if (label == Labels.Total.PARTIAL && figures && (setOff || isOutOfPlace(row) || startsAsTotal(row))) {
             return Verdict.DOUBT;
         }
@@ -105,7 +107,20 @@ final class Trailer {
         if (unnamed == Verdict.DATA && tally.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
             return Verdict.TOTAL;
         }
-        return unnamed == Verdict.DATA && isFooter(row, setOff) ? Verdict.FOOTER : unnamed;
+        if (unnamed != Verdict.DATA) {
+            return unnamed;
+        } else if (isFooter(row, setOff)) {
+            return Verdict.FOOTER;
+        }
+        return figures && isBare(row) && isAmongDates(row) && row.filled() < width ? Verdict.DOUBT : Verdict.DATA;
+    }
+
+    /** Words where every other row has its date. */
+    private boolean isAmongDates(Cells row) {
+        return tally.look(row.lead()) == Look.DATE
+                && tally.rows() > 1
+                && tally.count(row.lead(), Look.TEXT) <= (row.line() <= tally.lastSampledLine() ? 1 : 0)
+                && row.label().chars().noneMatch(Character::isDigit);
     }
 
     /** Whether its label is all that it has beside numbers. */
@@ -123,7 +138,9 @@ final class Trailer {
             return Verdict.DATA;
         }
         SumFit fit = sums.fitOthers(row);
-        if (label(row) != Labels.Total.PLAIN || !tally.hasNumbers()) {
+        if (hasFigures(row) && isAmongDates(row) && Labels.isBalance(row)) {
+            return Verdict.FOOTER;
+        } else if (label(row) != Labels.Total.PLAIN || !tally.hasNumbers()) {
             return unnamed(row, fit, tally.rows() - 1);
         }
         boolean othersBlank = IntStream.range(0, width)
@@ -207,6 +224,7 @@ final class Trailer {
                             && (words > 2 || (narrow && row.label().contains(":")))
                             && Look.of(row.label()) == Look.TEXT);
         }
-        return lone && ((isOutOfPlace(row) && words > 1) || (narrow && words > 4));
+        boolean remark = row.label().contains(": ") && tally.hasNumbers() && !tally.hasLoneCells() && tally.rows() > 2;
+        return lone && ((isOutOfPlace(row) && words > 1) || (narrow && words > 4) || (remark && words > 2));
     }
 }
