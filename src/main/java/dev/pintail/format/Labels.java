@@ -13,11 +13,11 @@ public final class Labels {
                             + "|report total|report totals|subtotal|subtotals|sub total|sub totals|sub-total|sub-totals|sum|summe|gesamtsumme"
                             + "|zwischensumme|endsumme|gesamt|gesamtergebnis|gesamtbetrag|insgesamt|total général|total general|total geral"
                             + "|totale|totale complessivo|totaal|eindtotaal|totalt|summa|suma|celkem|razem|łącznie|toplam|yhteensä|i alt"
-                            + "|összesen|итого|всего|合計|合计|总计|総計|합계")
+                            + "|zusammen|összesen|ukupno|σύνολο|итого|всего|合計|合计|总计|総計|小計|小计|합계")
                     .split("\\|", -1));
 
     private static final String WORD = String.join("|", WORDS);
-    private static final char FIRST_CYRILLIC = '\u0400';
+    private static final char FIRST_GREEK = '\u0370';
     private static final String RESULT = "ergebnis";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
     private static final Pattern BALANCE = Pattern.compile(
@@ -31,7 +31,8 @@ public final class Labels {
         static final Pattern PLAIN =
                 Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}| \\(.+| (?:for|of|[-–]) all\\b.*)", FLAGS);
         static final Pattern LEADING = Pattern.compile("(?:" + WORD + "),? (.+)", FLAGS);
-        static final Pattern QUALIFIED = Pattern.compile(
+        static final Pattern SUMMARY = Pattern.compile("summary|overall|ensemble|(?:all|alle)(?: \\p{L}+){0,2}", FLAGS);
+ static final Pattern QUALIFIED = Pattern.compile(
                 "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
         static final Pattern PARTIAL =
                 Pattern.compile("(?:" + WORD + "),? .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
@@ -49,8 +50,7 @@ public final class Labels {
             "tota",
             "sum",
             "gesamt",
-            "ergebnis",
-            "celkem",
+            "ergebnis", "zusammen", "ukupno", "σύνολο", "celkem",
             "razem",
             "cznie",
             "toplam",
@@ -108,7 +108,7 @@ public final class Labels {
         long bits = 0;
         for (int i = 0; i < text.length(); i++) {
             int lower = text.charAt(i) | ' ';
-            bits |= lower >= 'a' && lower <= 'z' ? 1L << (lower - 'a') : lower >= FIRST_CYRILLIC ? Long.MIN_VALUE : 0;
+            bits |= lower >= 'a' && lower <= 'z' ? 1L << (lower - 'a') : lower >= FIRST_GREEK ? Long.MIN_VALUE : 0;
         }
         return bits;
     }
@@ -129,6 +129,11 @@ public final class Labels {
         Matcher leading = Patterns.LEADING.matcher(label);
         return leading.matches()
                 && (!Character.isUpperCase(leading.group(1).charAt(0)) || Naming.isColumnName(leading.group(1)));
+    }
+
+    /** Such as "Summary" or "All campaigns", which call a row a total only if it holds the sums. */
+    static boolean isSummary(String label) {
+        return Patterns.SUMMARY.matcher(label).matches();
     }
 
     /** Whether the text may have a total's label in it. */

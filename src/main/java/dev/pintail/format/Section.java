@@ -1,4 +1,6 @@
 package dev.pintail.format;
+import java.util.HashMap;
+import java.util.Arrays;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
@@ -20,6 +22,8 @@ final class Section {
     private static final int MOST_HELD = 200;
 
     private static final int MOST_LISTED = 200;
+ /** Smaller totals are equal by chance too often. */
+ private static final int SMALLEST_TELLING = 1000;
 
     final List<Cells> titles;
     final @Nullable Header header;
@@ -59,13 +63,16 @@ final class Section {
     /** The first rows that have been kept as data though they call themselves totals. */
     private final List<Cells> claimedTotals = new ArrayList<>();
 
-    private boolean totalIsAValue;
+    private final Map<List<Double>, Total> totals = new HashMap<>();
+ private boolean totalIsAValue;
     private long dataLines;
     private boolean setOff;
 
     record Aside(Cells cells, Role role) {}
 
-    private record Held(Cells row, boolean setOff) {}
+    private record Total(long line, long rowsAbove) {}
+
+ private record Held(Cells row, boolean setOff) {}
 
     /** How many rows are so, and the line of the first. */
     static final class Count {
@@ -199,6 +206,7 @@ final class Section {
         release(held.size());
         tally.addPlain(to - from);
         sums.add(chunk, from, to);
+ trailer.follow(chunk.cells(to - 1));
         uniform &= lengths.addPlain(chunk, from, to);
         lastLine = chunk.lastLine(to - 1);
         dataLines += lastLine - chunk.line(from) + 1;
@@ -318,9 +326,29 @@ final class Section {
                     .withFix(new Fix("Keep every row", "totals", "data")));
         }
         if (verdict != Trailer.Verdict.FOOTER) {
+            refuseSecondBreakdown(row);
             sums.mark();
         }
         setAside(row, verdict == Trailer.Verdict.FOOTER ? Role.FOOTER : Role.TOTAL);
+    }
+
+    /** Reports list the same amounts by device, then by region. All their rows together would count each twice. */
+    private void refuseSecondBreakdown(Cells total) {
+        List<Double> amounts = Arrays.stream(columns.of(total)).boxed().toList();
+        if (reading.table().isPresent()
+                || reading.totals() != Reading.Totals.AUTO
+                || amounts.stream().filter(amount -> Math.abs(amount) >= SMALLEST_TELLING).count() < 2
+                || total.line() < lastLine) {
+            return;
+        }
+        Total earlier = totals.putIfAbsent(amounts, new Total(total.line(), tally.rows()));
+        if (earlier != null && tally.rows() > earlier.rowsAbove + 1 && earlier.rowsAbove > 1 && problems.isEmpty()) {
+            problems.add(content.failure("has the same total on lines " + earlier.line + " and " + total.line()
+                            + ". The rows between them may be further data, or the same amounts broken down in another way.")
+                    .withHint("Set 'table' to 0 to read all the rows. To read one part, set 'range' or 'skip'.")
+                    .inOption("table")
+                    .withFix(new Fix("Read all the rows", "table", 0L)));
+        }
     }
 
     void data(Cells row) {
@@ -336,6 +364,7 @@ final class Section {
         first = first == null ? row : first;
         tally.add(row);
         sums.add(row);
+ trailer.follow(row);
         dataLines += row.lines();
         lastLine = Math.max(lastLine, row.lastLine());
     }

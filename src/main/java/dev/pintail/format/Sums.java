@@ -335,6 +335,17 @@ final class Sums {
                 .anyMatch(lead -> values[lead] != 0 && 2 * Math.abs(values[lead]) >= Math.abs(sums[lead]));
     }
 
+    /** Whether a row that has been added has, in a column of its own, the sum of one in which it has nothing. */
+    boolean holdsSumOfAnotherColumn(Cells row) {
+        double[] values = columns.of(row);
+        tooShallow |= isPartial();
+        return IntStream.range(0, width)
+                .filter(own -> values[own] == sums[own] && Math.abs(values[own]) * CHANCE > amounts.get(own).unit())
+                .anyMatch(own -> IntStream.range(0, width)
+                        .anyMatch(other ->
+                                values[other] == 0 && SumFit.isClose(amounts.get(other), values[own], sums[other], 1)));
+    }
+
     /** Whether every row has been searched, and not only the first. */
     boolean hasSearchedAll() {
         return keptRows == rows;

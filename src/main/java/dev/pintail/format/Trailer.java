@@ -1,4 +1,5 @@
 package dev.pintail.format;
+import org.jspecify.annotations.Nullable;
 
 import java.util.stream.IntStream;
 
@@ -15,12 +16,24 @@ final class Trailer {
     private final Sums sums;
     private final AmountColumns columns;
     private final int width;
+ /** The latest row of data. */
+ private @Nullable Cells above;
 
     Trailer(Tally tally, Sums sums, AmountColumns columns, int width) {
         this.tally = tally;
         this.sums = sums;
         this.columns = columns;
         this.width = width;
+    }
+
+    void follow(Cells row) {
+        above = row;
+    }
+
+    /** Whether it has an id or a date other than that of the rows which it sums up. */
+    private boolean isApartFromItsGroup(Cells row) {
+        return columns.hasOwnKey(row)
+                && !(above != null && columns.hasKeysOf(row, above) && sums.fitGroup(row).isMost());
     }
 
     /** Google Analytics labels its total in a cell beyond the last column. */
@@ -78,7 +91,7 @@ final class Trailer {
 
     /** A remark may have a date or a number in it too, but has no amount beside that. */
     private boolean isKeyedRow(Cells row) {
-        return hasFigures(row) && row.filled() > 1 && columns.hasOwnKey(row);
+        return hasFigures(row) && row.filled() > 1 && isApartFromItsGroup(row);
     }
 
     private Verdict lastByLabelAndSums(Cells row, boolean setOff) {
@@ -140,6 +153,9 @@ final class Trailer {
         SumFit fit = sums.fitOthers(row);
         if (hasFigures(row) && isAmongDates(row) && Labels.isBalance(row)) {
             return Verdict.FOOTER;
+        } else if (tally.rows() > 3 && lacksUsualCells(row) && sums.holdsSumOfAnotherColumn(row)) {
+            // Amazon's settlement reports have a column for it.
+            return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
         } else if (label(row) != Labels.Total.PLAIN || !tally.hasNumbers()) {
             return unnamed(row, fit, tally.rows() - 1);
         }
@@ -150,6 +166,13 @@ final class Trailer {
             return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
         }
         return Verdict.DATA;
+    }
+
+    private boolean lacksUsualCells(Cells row) {
+        return IntStream.range(0, width)
+                        .filter(column -> Look.isEmpty(row.text(column)) && tally.isFilled(column))
+                        .count()
+                > 2;
     }
 
     /** For a row with data above and below it. */
@@ -163,7 +186,7 @@ final class Trailer {
         if (label == Labels.Total.QUALIFIED) {
             return addsUp || tally.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT;
         } else if (addsUp && texts(row) == 1) {
-            return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
+ return isApartFromItsGroup(row) ? Verdict.DOUBT : Verdict.TOTAL;
         }
         return Verdict.DATA;
     }
@@ -187,7 +210,7 @@ final class Trailer {
 
     /** For a row that has been found to hold the sums of others. */
     Verdict ofSums(Cells row) {
-        return isLabelled(row) && !columns.hasOwnKey(row) ? Verdict.TOTAL : Verdict.DOUBT;
+        return (isLabelled(row) || Labels.isSummary(row.label())) && !columns.hasOwnKey(row) ? Verdict.TOTAL : Verdict.DOUBT;
     }
 
     private Verdict unnamed(Cells row, SumFit fit, long others) {
