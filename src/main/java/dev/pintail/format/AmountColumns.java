@@ -163,7 +163,8 @@ final class AmountColumns {
 
     /** Whether its ids and dates are those of another row, as a day's total has the day of the rows above it. */
     boolean hasKeysOf(Cells row, Cells other) {
-        return keys.stream().allMatch(column -> !isKey(row.text(column)) || row.text(column).equals(other.text(column)));
+        return keys.stream()
+                .allMatch(column -> !isKey(row.text(column)) || row.text(column).equals(other.text(column)));
     }
 
     private static boolean isKey(String text) {

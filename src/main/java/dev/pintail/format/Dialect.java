@@ -62,7 +62,7 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
             }
         }
         if (given.isEmpty() && reading.isHeaderUnplaced()) {
- Heading.refuseDoubtfulTitle(content, sample);
+            Heading.refuseDoubtfulTitle(content, sample);
         }
         if (given.isEmpty() && best.hasOneColumn() && reading.isHeaderUnplaced()) {
             OneColumn.refuseHiddenTable(

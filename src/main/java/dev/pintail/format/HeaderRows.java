@@ -235,16 +235,16 @@ final class HeaderRows {
         Cells row = texts.get(0);
         if (texts.size() > 1 && values - first > 2 && reading.isHeaderUnplaced()) {
             askAboutDescription(row, first, values);
-} else if (texts.size() <= 2 && texts.stream().anyMatch(text -> mayBeNames(records.indexOf(text), typed))) {
+        } else if (texts.size() <= 2 && texts.stream().anyMatch(text -> mayBeNames(records.indexOf(text), typed))) {
             Cells last = texts.get(texts.size() - 1);
- long more = records.indexOf(last) - top + 1L;
+            long more = records.indexOf(last) - top + 1L;
             doubt = Optional.of(content.failure("has " + Words.quote(row.shown(", ")) + " on line " + row.line()
                             + ", which may be a row of data or a part of the header.")
                     .withHint("Set 'header_rows' to " + (first - top) + " if it is data, or else to " + more + ".")
                     .inOption("header_rows")
                     .withFix(new Fix("It is part of the header", "header_rows", more))
                     .withFix(new Fix("It is data", "header_rows", (long) first - top))
- .withFix(new Fix("The header is on line " + last.line(), "skip", last.line() - 1)));
+                    .withFix(new Fix("The header is on line " + last.line(), "skip", last.line() - 1)));
         }
     }
 
@@ -264,7 +264,8 @@ final class HeaderRows {
     private void askAboutDescription(Cells example, int first, int values) {
         long line = records.get(values).line();
         doubt = Optional.of(content.failure("has text such as " + Words.quote(example.shown(", ")) + " on lines "
-                        + records.get(first).line() + " to " + (line - 1) + ", unlike the rows from line " + line + " on.")
+                        + records.get(first).line() + " to " + (line - 1) + ", unlike the rows from line " + line
+                        + " on.")
                 .withHint("If those lines only describe the data, set 'skip' to " + (line - 1)
                         + ". If they are rows, set 'header_rows' to " + (first - top) + ".")
                 .inOption("skip")
@@ -277,7 +278,8 @@ final class HeaderRows {
     private boolean mayBeNames(int index, List<Integer> typed) {
         List<String> texts = textsAboveValues(index);
         return texts.stream().distinct().count() > 1
-                || (!texts.isEmpty() && typed.size() == 1
- && records.get(index).texts().stream().anyMatch(Naming::isColumnName));
+                || (!texts.isEmpty()
+                        && typed.size() == 1
+                        && records.get(index).texts().stream().anyMatch(Naming::isColumnName));
     }
 }

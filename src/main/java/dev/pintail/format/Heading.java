@@ -146,7 +146,11 @@ final class Heading {
             return next;
         } else if (record.isProse() && isAboveHeader(next, record)) {
             return next;
-        } else if (isPlaceholders(record) && rows.get(0).filled() == 1 && rows.stream().anyMatch(Cells::isNames)) {
+        } else if (isRepeatedTitle(index)) {
+            return next;
+        } else if (isPlaceholders(record)
+                && rows.get(0).filled() == 1
+                && rows.stream().anyMatch(Cells::isNames)) {
             return next;
         } else if (record.filled() == 1) {
             return isTitle(index, rows) ? next : records.size();
@@ -172,10 +176,27 @@ final class Heading {
         return records.size();
     }
 
+    /** One text in every cell, as in all lines down to a blank one. That is how a merged title is stored at times. */
+    private boolean isRepeatedTitle(int index) {
+        int end = index;
+        while (end < records.size()
+                && records.get(end).filled() > 2
+                && Look.of(records.get(end).label()) == Look.TEXT
+                && records.get(end).texts().stream()
+                                .filter(text -> !text.isBlank())
+                                .distinct()
+                                .count()
+                        == 1) {
+            end++;
+        }
+        return end > index && end < records.size() && records.get(end).isBlank();
+    }
+
     /** The names that Excel gives to text that it has imported whole. */
     private static boolean isPlaceholders(Cells record) {
         return record.filled() > 1
-                && IntStream.range(0, record.reach()).allMatch(i -> record.text(i).equals("Column" + (i + 1)));
+                && IntStream.range(0, record.reach())
+                        .allMatch(i -> record.text(i).equals("Column" + (i + 1)));
     }
 
     /** Whether sentences and lone cells, from this index on, lead to a header that is cut differently. */
@@ -209,8 +230,13 @@ final class Heading {
                     && record.size() == 1;
         }
         Cells next = wider.get();
-        if (record.size() == 2 && next.size() == 2 && record.lead() == 0 && index > 0 && records.get(index - 1).size() == 1
-                && !next.isNames() && rows.get(0).equals(next)) {
+        if (record.size() == 2
+                && next.size() == 2
+                && record.lead() == 0
+                && index > 0
+                && records.get(index - 1).size() == 1
+                && !next.isNames()
+                && rows.get(0).equals(next)) {
             // Unlike the titles above it, it has a cell for each column.
             return false;
         }
@@ -240,8 +266,8 @@ final class Heading {
         List<Cells> body =
                 lines.stream().skip(1).filter(line -> line.filled() > 1).toList();
         boolean table = first.isNames()
- && !first.label().endsWith(":")
- && !body.isEmpty()
+                && !first.label().endsWith(":")
+                && !body.isEmpty()
                 && (IntStream.range(0, first.reach())
                                 .anyMatch(column ->
                                         body.stream().allMatch(row -> Look.of(row.text(column)) == Look.NUMBER))

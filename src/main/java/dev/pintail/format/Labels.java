@@ -22,8 +22,8 @@ public final class Labels {
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
     private static final Pattern BALANCE = Pattern.compile(
             "(?:(?:opening|closing|beginning|ending|starting|previous|new|available|alter|neuer|ancien|nouveau) )?"
- + "(?:balance|kontostand|solde|(?:anfangs|end|eind|begin|schluss)?saldo)"
- + "(?::| (?:at|as|on|of|b/f|c/f|brought|carried|au|am|vom|per|al|em|inicial|final|anterior|iniziale|finale)\\b.*)?",
+                    + "(?:balance|kontostand|solde|(?:anfangs|end|eind|begin|schluss)?saldo)"
+                    + "(?::| (?:at|as|on|of|b/f|c/f|brought|carried|au|am|vom|per|al|em|inicial|final|anterior|iniziale|finale)\\b.*)?",
             FLAGS);
 
     /** Compiled only once a row may have such a label, which most files never do. */
@@ -32,7 +32,7 @@ public final class Labels {
                 Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}| \\(.+| (?:for|of|[-–]) all\\b.*)", FLAGS);
         static final Pattern LEADING = Pattern.compile("(?:" + WORD + "),? (.+)", FLAGS);
         static final Pattern SUMMARY = Pattern.compile("summary|overall|ensemble|(?:all|alle)(?: \\p{L}+){0,2}", FLAGS);
- static final Pattern QUALIFIED = Pattern.compile(
+        static final Pattern QUALIFIED = Pattern.compile(
                 "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
         static final Pattern PARTIAL =
                 Pattern.compile("(?:" + WORD + "),? .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
@@ -50,7 +50,11 @@ public final class Labels {
             "tota",
             "sum",
             "gesamt",
-            "ergebnis", "zusammen", "ukupno", "σύνολο", "celkem",
+            "ergebnis",
+            "zusammen",
+            "ukupno",
+            "σύνολο",
+            "celkem",
             "razem",
             "cznie",
             "toplam",
@@ -113,9 +117,14 @@ public final class Labels {
         return bits;
     }
 
-    /** By the row's first filled cell; a qualified label also counts in the next, after a date or a segment's name. */
+    /** By the row's first filled cell, or by the next, after a date or a group's name. There the word alone needs the sums. */
     static Total total(Cells row) {
-        return total(row.text(row.lead() + 1).strip()) == Total.QUALIFIED ? Total.QUALIFIED : total(row.label());
+        Total first = total(row.label());
+        Total second = total(row.text(row.lead() + 1).strip());
+        if (second == Total.QUALIFIED) {
+            return second;
+        }
+        return first == Total.NONE && second == Total.PLAIN ? Total.PARTIAL : first;
     }
 
     /** Of the lines in which a bank states what an account held before and after. */

@@ -123,8 +123,12 @@ final class RowLengths {
     /** For a file in which no row has a second cell, though its header has. */
     Optional<Diagnostic> uncutRows(long rows, Tally tally) {
         return Optional.of(rows)
-                .filter(all -> all > 2 && shortRows.rows == all && IntStream.range(1, width).noneMatch(tally::isUsed) && !reading.padsShortRows())
-                .map(all -> content.failure("has " + Words.count(named, "cell") + " in its header, and one in each row.")
+                .filter(all -> all > 2
+                        && shortRows.rows == all
+                        && IntStream.range(1, width).noneMatch(tally::isUsed)
+                        && !reading.padsShortRows())
+                .map(all -> content.failure(
+                                "has " + Words.count(named, "cell") + " in its header, and one in each row.")
                         .withHint("Set 'delimiter' or 'skip' if that is not its header, or else 'short_rows' to pad.")
                         .inOption("delimiter")
                         .withFix(new Fix("The rows only lack their last cells", "short_rows", "pad")));

@@ -1,15 +1,15 @@
 package dev.pintail.format;
-import java.util.HashMap;
-import java.util.Arrays;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -22,8 +22,8 @@ final class Section {
     private static final int MOST_HELD = 200;
 
     private static final int MOST_LISTED = 200;
- /** Smaller totals are equal by chance too often. */
- private static final int SMALLEST_TELLING = 1000;
+    /** Smaller totals are equal by chance too often. */
+    private static final int SMALLEST_TELLING = 1000;
 
     final List<Cells> titles;
     final @Nullable Header header;
@@ -63,16 +63,16 @@ final class Section {
     /** The first rows that have been kept as data though they call themselves totals. */
     private final List<Cells> claimedTotals = new ArrayList<>();
 
-    private final Map<List<Double>, Total> totals = new HashMap<>();
- private boolean totalIsAValue;
+    /** The line of the first total that has these amounts. */
+    private final Map<List<Double>, Long> totals = new HashMap<>();
+
+    private boolean totalIsAValue;
     private long dataLines;
     private boolean setOff;
 
     record Aside(Cells cells, Role role) {}
 
-    private record Total(long line, long rowsAbove) {}
-
- private record Held(Cells row, boolean setOff) {}
+    private record Held(Cells row, boolean setOff) {}
 
     /** How many rows are so, and the line of the first. */
     static final class Count {
@@ -206,7 +206,7 @@ final class Section {
         release(held.size());
         tally.addPlain(to - from);
         sums.add(chunk, from, to);
- trailer.follow(chunk.cells(to - 1));
+        trailer.follow(chunk.cells(to - 1));
         uniform &= lengths.addPlain(chunk, from, to);
         lastLine = chunk.lastLine(to - 1);
         dataLines += lastLine - chunk.line(from) + 1;
@@ -337,14 +337,21 @@ final class Section {
         List<Double> amounts = Arrays.stream(columns.of(total)).boxed().toList();
         if (reading.table().isPresent()
                 || reading.totals() != Reading.Totals.AUTO
-                || amounts.stream().filter(amount -> Math.abs(amount) >= SMALLEST_TELLING).count() < 2
-                || total.line() < lastLine) {
+                || amounts.stream()
+                                .filter(amount -> Math.abs(amount) >= SMALLEST_TELLING)
+                                .count()
+                        < 2) {
             return;
         }
-        Total earlier = totals.putIfAbsent(amounts, new Total(total.line(), tally.rows()));
-        if (earlier != null && tally.rows() > earlier.rowsAbove + 1 && earlier.rowsAbove > 1 && problems.isEmpty()) {
-            problems.add(content.failure("has the same total on lines " + earlier.line + " and " + total.line()
-                            + ". The rows between them may be further data, or the same amounts broken down in another way.")
+        long other = totals.computeIfAbsent(amounts, unused -> total.line());
+        long upper = Math.min(other, total.line());
+        long lower = Math.max(other, total.line());
+        // Not the same total at the top and again at the bottom.
+        boolean belowRows = first != null && upper > first.line() + 1;
+        if (belowRows && Math.min(lower - 1, lastLine) > upper + 1 && problems.isEmpty()) {
+            problems.add(content.failure(
+                            "has the same total on lines " + upper + " and " + lower
+                                    + ". The rows between them may be further data, or the same amounts broken down in another way.")
                     .withHint("Set 'table' to 0 to read all the rows. To read one part, set 'range' or 'skip'.")
                     .inOption("table")
                     .withFix(new Fix("Read all the rows", "table", 0L)));
@@ -364,7 +371,7 @@ final class Section {
         first = first == null ? row : first;
         tally.add(row);
         sums.add(row);
- trailer.follow(row);
+        trailer.follow(row);
         dataLines += row.lines();
         lastLine = Math.max(lastLine, row.lastLine());
     }

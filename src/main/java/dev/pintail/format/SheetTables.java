@@ -103,7 +103,7 @@ final class SheetTables {
                 given.encoding(),
                 given.delimiter(),
                 given.quote(),
-Optional.of(header),
+                Optional.of(header),
                 Optional.empty(),
                 given.headerRows().or(() -> header ? Optional.of(1L) : Optional.empty()),
                 Optional.of(0L),
@@ -112,7 +112,7 @@ Optional.of(header),
                 given.sheet(),
                 Optional.of(new CellRange(all.left(), all.top(), all.right(), Math.max(all.top(), bottom)).text()),
                 given.records(),
-given.padsShortRows(),
+                given.padsShortRows(),
                 given.strict());
     }
 

@@ -37,6 +37,7 @@ final class Sums {
     }
 
     /** A row that holds sums. Of one far down, only the lines may be known. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Found(Cells row, double[] amounts, boolean ofAllOthers) {}
 
     private final AmountColumns columns;
@@ -335,15 +336,22 @@ final class Sums {
                 .anyMatch(lead -> values[lead] != 0 && 2 * Math.abs(values[lead]) >= Math.abs(sums[lead]));
     }
 
-    /** Whether a row that has been added has, in a column of its own, the sum of one in which it has nothing. */
+    /** Whether a row that has been added has, in a column of its own, the sum of one or all in which it has nothing. */
     boolean holdsSumOfAnotherColumn(Cells row) {
         double[] values = columns.of(row);
         tooShallow |= isPartial();
+        double allMoney = IntStream.range(0, width)
+                .filter(other -> values[other] == 0
+                        && (amounts.get(other).unit() < 1 || amounts.get(other).empty()))
+                .mapToDouble(other -> sums[other])
+                .sum();
         return IntStream.range(0, width)
-                .filter(own -> values[own] == sums[own] && Math.abs(values[own]) * CHANCE > amounts.get(own).unit())
-                .anyMatch(own -> IntStream.range(0, width)
-                        .anyMatch(other ->
-                                values[other] == 0 && SumFit.isClose(amounts.get(other), values[own], sums[other], 1)));
+                .filter(own -> values[own] == sums[own]
+                        && Math.abs(values[own]) * CHANCE > amounts.get(own).unit())
+                .anyMatch(own -> SumFit.isClose(amounts.get(own), values[own], allMoney, 1)
+                        || IntStream.range(0, width)
+                                .anyMatch(other -> values[other] == 0
+                                        && SumFit.isClose(amounts.get(other), values[own], sums[other], 1)));
     }
 
     /** Whether every row has been searched, and not only the first. */
@@ -405,7 +413,7 @@ final class Sums {
             if (Look.of(text) == Look.NUMBER
                     && Double.isFinite(sums[i])
                     && amount.column() < names.size()
-                    && (addsUp || !amount.ratio())) {
+                    && (addsUp || !(amount.ratio() || (sums[i] == 0 && rows > 0)))) {
                 String sum = BigDecimal.valueOf(sums[i])
                         .round(new MathContext(13))
                         .stripTrailingZeros()

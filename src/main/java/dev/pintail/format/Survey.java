@@ -279,7 +279,7 @@ final class Survey {
         Optional<Diagnostic> problem = new Cautions(content, reading, section)
                 .question(whole)
                 .or(() -> section.problems.stream().findFirst())
-.or(() -> section.lengths.uncutRows(section.tally.rows(), section.tally));
+                .or(() -> section.lengths.uncutRows(section.tally.rows(), section.tally));
         if (problem.isPresent()) {
             throw problem.get().error();
         }

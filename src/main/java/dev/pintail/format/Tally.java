@@ -15,7 +15,7 @@ final class Tally {
     private final List<Figures> columns = new ArrayList<>();
     private long rows;
     private long sampled;
- private long loneCells;
+    private long loneCells;
     private long lastSampledLine;
 
     private static final class Figures {
@@ -55,7 +55,7 @@ final class Tally {
         boolean inSample = row.line() <= lastSampledLine;
         rows += sign;
         sampled += inSample ? sign : 0;
- loneCells += inSample && row.filled() == 1 ? sign : 0;
+        loneCells += inSample && row.filled() == 1 ? sign : 0;
         for (int i = 0; i < row.size(); i++) {
             Figures column = column(i);
             if (inSample) {

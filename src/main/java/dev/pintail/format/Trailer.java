@@ -1,7 +1,7 @@
 package dev.pintail.format;
-import org.jspecify.annotations.Nullable;
 
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Judges the rows that may be no data: totals and footers. It sets one aside only on evidence. */
 final class Trailer {
@@ -16,8 +16,8 @@ final class Trailer {
     private final Sums sums;
     private final AmountColumns columns;
     private final int width;
- /** The latest row of data. */
- private @Nullable Cells above;
+    /** The latest row of data. */
+    private @Nullable Cells above;
 
     Trailer(Tally tally, Sums sums, AmountColumns columns, int width) {
         this.tally = tally;
@@ -33,7 +33,9 @@ final class Trailer {
     /** Whether it has an id or a date other than that of the rows which it sums up. */
     private boolean isApartFromItsGroup(Cells row) {
         return columns.hasOwnKey(row)
-                && !(above != null && columns.hasKeysOf(row, above) && sums.fitGroup(row).isMost());
+                && !(above != null
+                        && columns.hasKeysOf(row, above)
+                        && sums.fitGroup(row).isMost());
     }
 
     /** Google Analytics labels its total in a cell beyond the last column. */
@@ -185,8 +187,8 @@ final class Trailer {
         boolean addsUp = group.isAll() || group.matches() > 1 || sums.fit(row).matches() > 1;
         if (label == Labels.Total.QUALIFIED) {
             return addsUp || tally.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT;
-        } else if (addsUp && texts(row) == 1) {
- return isApartFromItsGroup(row) ? Verdict.DOUBT : Verdict.TOTAL;
+        } else if (addsUp && (texts(row) == 1 || (texts(row) == 2 && label == Labels.Total.PARTIAL))) {
+            return isApartFromItsGroup(row) ? Verdict.DOUBT : Verdict.TOTAL;
         }
         return Verdict.DATA;
     }
@@ -210,7 +212,9 @@ final class Trailer {
 
     /** For a row that has been found to hold the sums of others. */
     Verdict ofSums(Cells row) {
-        return (isLabelled(row) || Labels.isSummary(row.label())) && !columns.hasOwnKey(row) ? Verdict.TOTAL : Verdict.DOUBT;
+        return (isLabelled(row) || Labels.isSummary(row.label())) && !columns.hasOwnKey(row)
+                ? Verdict.TOTAL
+                : Verdict.DOUBT;
     }
 
     private Verdict unnamed(Cells row, SumFit fit, long others) {

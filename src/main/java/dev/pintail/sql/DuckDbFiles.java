@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 
 /** The SQL that reads and writes files. Nothing is left to DuckDB's detection, which misreads ordinary files. */
 final class DuckDbFiles {
-    private static final int LONGEST_CSV_RECORD = 2_000_000;
     private static final int LONGEST_JSON_RECORD = 64 << 20;
 
     /** The threads share a file out in pieces of twice this. */

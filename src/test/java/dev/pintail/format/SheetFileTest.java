@@ -137,7 +137,8 @@ class SheetFileTest {
                 Optional.of("S"),
                 Optional.empty(),
                 Optional.empty(),
-                false, true);
+                false,
+                true);
         assertThat(SheetFile.firstRows(content(), named, 3))
                 .containsExactly(List.of("Report"), List.of(), List.of("", "Shop", "Sales"));
     }
