@@ -20,6 +20,8 @@ final class AmountColumns {
                     .split(" ", -1));
     private static final Set<String> KEY_WORDS = Set.of(
             "id ids no nr num number nummer code zip plz postcode sku ean ref reference order invoice".split(" ", -1));
+    private static final Set<String> ADDITIVE_NAMES =
+            Set.of("clicks impressions cost spend amount revenue sales sessions".split(" ", -1));
     private static final int MOST_DECIMALS = 6;
     private static final int LONGEST_AMOUNT = 40;
     private static final int GROUP = 3;
@@ -37,15 +39,17 @@ final class AmountColumns {
 
     private final List<Cells> sample;
     private final List<Amount> amounts = new ArrayList<>();
+    private final int[] leading;
     private final BitSet keys = new BitSet();
     private final ByteBuffer scratch = Memory.allocate(GROUP * LONGEST_AMOUNT + Long.BYTES);
 
     /** @param rows some that follow the header */
     AmountColumns(List<String> header, List<Cells> rows, int width) {
-        this.sample = rows.stream().filter(row -> row.filled() > 1).toList();
+        this.sample = rows;
         for (int column = 0; column < width; column++) {
             classify(column, column < header.size() ? header.get(column) : "");
         }
+        this.leading = findLeading(header);
     }
 
     private void classify(int column, String name) {
@@ -136,6 +140,19 @@ final class AmountColumns {
 
     /** The one or two likeliest to be amounts. A row that holds the sums holds theirs. */
     int[] leading() {
+        return leading;
+    }
+
+    private int[] findLeading(List<String> header) {
+        for (int i = 0; i < amounts.size(); i++) {
+            Amount amount = amounts.get(i);
+            int index = i;
+            if (amount.column < header.size()
+                    && ADDITIVE_NAMES.contains(header.get(amount.column).strip().toLowerCase(Locale.ROOT))
+                    && 2 * sample.stream().filter(row -> of(row)[index] > 0).count() > sample.size()) {
+                return new int[] {i};
+            }
+        }
         int[] sure = IntStream.range(0, amounts.size())
                 .filter(i -> !amounts.get(i).ratio && !amounts.get(i).empty)
                 .toArray();
@@ -172,7 +189,7 @@ final class AmountColumns {
     }
 
     /** 0 for a cell with no digit. */
-    double[] of(Cells row) {
+    synchronized double[] of(Cells row) {
         double[] values = new double[amounts.size()];
         for (int i = 0; i < values.length; i++) {
             Amount amount = amounts.get(i);

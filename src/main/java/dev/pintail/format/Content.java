@@ -195,7 +195,10 @@ public record Content(DataFile file, @Nullable String member, long size) {
     }
 
     ReadableByteChannel channel() throws IOException {
-        return isPacked() ? Channels.newChannel(open()) : new MappedChannel(file.path());
+        if (isPacked()) {
+            return Channels.newChannel(open());
+        }
+        return size > MappedChannel.WINDOW_BYTES ? new MappedChannel(file.path()) : FileChannel.open(file.path());
     }
 
     interface PartReader {

@@ -52,7 +52,7 @@ public final class CsvChunk {
     private int[] lines = new int[1];
 
     /** The records that have quotes, control characters or an unusual number of cells. The next two are about these. */
-    private final BitSet marked = new BitSet();
+    private BitSet marked = new BitSet();
 
     private int[] firstSpans = new int[1];
     private int[] lineBreaks = new int[1];
@@ -173,6 +173,24 @@ public final class CsvChunk {
     void addRecordOfSpans(int size, int line, int breaks) {
         addMarkedRecord(1, size, line, breaks);
         firstSpans[rows - 1] = spanCount - size;
+    }
+
+    /** Keeps the records that start below one line, and not below another. */
+    void trim(long above, long last) {
+        while (rows > 0 && line(rows - 1) > last) {
+            marked.clear(--rows);
+        }
+        int first = 0;
+        while (first < rows && line(first) <= above) {
+            first++;
+        }
+        if (first > 0) {
+            rows -= first;
+            for (int[] values : List.of(firstMarks, sizes, lines, firstSpans, lineBreaks)) {
+                System.arraycopy(values, first, values, 0, rows);
+            }
+            marked = marked.get(first, first + rows);
+        }
     }
 
     /** Keeps the records that start on lines which pass the test. */

@@ -16,13 +16,11 @@ final class CsvSurvey {
 
     void accept(CsvChunk chunk) {
         int rows = chunk.rows();
-        int tail = rows;
-        while (chunk.endsFile && tail > 0 && chunk.line(tail - 1) > chunk.lastLine(rows - 1) - ChunkReader.TAIL_LINES) {
-            tail--;
-        }
+        int tail = -1;
         for (int row = 0; row < rows; ) {
-            Section section = row < tail ? survey.takingPlainRows() : null;
-            int end = section == null ? row : filter(section).next(chunk, row, tail);
+            Section section = survey.takingPlainRows();
+            tail = tail < 0 && section != null ? tail(chunk) : tail;
+            int end = section == null || row >= tail ? row : filter(section).next(chunk, row, tail);
             if (end > row) {
                 survey.acceptPlain(chunk, row, end);
                 row = end;
@@ -32,6 +30,17 @@ final class CsvSurvey {
                 survey.accept(chunk.cells(row++));
             }
         }
+    }
+
+    /** Where the file's last row starts that is plainly data. What may be a total or a footer depends on its texts. */
+    private int tail(CsvChunk chunk) {
+        int tail = chunk.rows();
+        long above = chunk.lastLine(tail - 1) - ChunkReader.TAIL_LINES;
+        boolean found = !chunk.endsFile;
+        while (!found && tail > 0 && chunk.line(tail - 1) > above) {
+            found = survey.isSurelyData(chunk.cells(--tail));
+        }
+        return tail;
     }
 
     private NonDataRowFilter filter(Section section) {

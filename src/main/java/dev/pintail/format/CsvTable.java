@@ -22,6 +22,7 @@ public final class CsvTable {
     private final long size;
     private final AtomicReferenceArray<DelimitedFile> surveyed;
     private volatile @Nullable Diagnostic failure;
+    private volatile Sums.@Nullable Depth likelyDepth;
 
     /** @param files with the same columns */
     public CsvTable(List<DelimitedFile> files) {
@@ -78,7 +79,19 @@ public final class CsvTable {
 
     private CsvScan.FilePass pass(int index) {
         DelimitedFile known = surveyed.get(index);
-        return known != null && isAsPlanned(index, known) ? new Known(known) : new Guessing(index, files.get(index));
+        return known != null && isAsPlanned(index, known)
+                ? new Known(known)
+                : new Guessing(index, files.get(index), depth());
+    }
+
+    /** All columns are added up from the start if the first file seems to end in a total, which spares a second pass. */
+    private Sums.Depth depth() {
+        Sums.Depth known = likelyDepth;
+        if (known == null) {
+            known = files.get(0).content().mayEndInTotal() ? Sums.Depth.ALL_COLUMNS : Sums.Depth.LEADING_COLUMNS;
+            likelyDepth = known;
+        }
+        return known;
     }
 
     private boolean isAsPlanned(int index, DelimitedFile whole) {
@@ -91,7 +104,7 @@ public final class CsvTable {
         DelimitedFile known = surveyed.get(index);
         if (known == null) {
             DelimitedFile planned = files.get(index);
-            known = DelimitedFile.surveyAs(planned.content(), planned.reading(), planned.dialect());
+            known = DelimitedFile.surveyAs(planned.content(), planned.reading(), planned.dialect(), planned.model());
             surveyed.set(index, known);
         }
         return known;
@@ -151,9 +164,7 @@ public final class CsvTable {
         @Override
         public void select(CsvChunk chunk) {
             TableLayout table = file.table();
-            if (chunk.rows() > 0 && !table.areRows(chunk.line(0), chunk.line(chunk.rows() - 1))) {
-                chunk.retain(table::isRow);
-            }
+            table.select(chunk);
             rows += chunk.rows();
             if (chunk.endsFile && rows != table.receipt().rows()) {
                 throw file.content().changed().error();
@@ -174,18 +185,12 @@ public final class CsvTable {
         private final BitSet withheld = new BitSet();
         private long rows;
 
-        Guessing(int index, DelimitedFile planned) {
-            this(
-                    index,
-                    planned,
-                    planned.content().mayEndInTotal() ? Sums.Depth.ALL_COLUMNS : Sums.Depth.LEADING_COLUMNS);
-        }
-
-        private Guessing(int index, DelimitedFile planned, Sums.Depth depth) {
+        Guessing(int index, DelimitedFile planned, Sums.Depth depth) {
             super(
                     planned.content(),
                     planned.reading(),
                     planned.dialect(),
+                    planned.model(),
                     depth,
                     planned.table().names().size());
             this.index = index;
@@ -198,8 +203,9 @@ public final class CsvTable {
             super.select(chunk);
             if (chunk.endsFile) {
                 surveyed.set(index, neededDepth().compareTo(depth) > 0 ? whole(index) : file());
-            }
-            if (chunk.rows() > 0) {
+                whole(index).table().select(chunk);
+            } else {
+                chunk.trim(planned.table().headerEnd(), Long.MAX_VALUE);
                 withhold(chunk);
             }
             rows += chunk.rows();
@@ -216,20 +222,13 @@ public final class CsvTable {
         }
 
         private void withhold(CsvChunk chunk) {
-            long from = chunk.line(0);
-            long headerEnd = planned.table().headerEnd();
-            BitSet aside = survey.likelyAside(from, chunk.line(chunk.rows() - 1) + 1);
-            LongPredicate isRow = chunk.endsFile
-                    ? whole(index).table()::isRow
-                    : line -> line > headerEnd && !aside.get((int) (line - from));
-            if (chunk.endsFile || from <= headerEnd || !aside.isEmpty()) {
-                chunk.retain(line -> {
-                    boolean row = isRow.test(line);
-                    if (!row) {
-                        withheld.set(Math.toIntExact(line));
-                    }
-                    return row;
-                });
+            if (chunk.rows() > 0) {
+                int from = Math.toIntExact(chunk.line(0));
+                BitSet aside = survey.likelyAside(from, Math.toIntExact(chunk.line(chunk.rows() - 1) + 1));
+                if (!aside.isEmpty()) {
+                    aside.stream().forEach(line -> withheld.set(from + line));
+                    chunk.retain(line -> !aside.get((int) line - from));
+                }
             }
         }
     }

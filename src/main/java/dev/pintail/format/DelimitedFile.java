@@ -14,27 +14,39 @@ import org.jspecify.annotations.Nullable;
  * A file of delimited text, and the table in it.
  *
  * @param regular whether a strict reader gives just the table's rows, as far as the file has been looked at
+ * @param model the start of an earlier file that is taken for this one's
+ * @param start this one's, if later files can take it
  */
-public record DelimitedFile(Content content, Reading reading, Dialect dialect, TableLayout table, boolean regular) {
+public record DelimitedFile(
+        Content content,
+        Reading reading,
+        Dialect dialect,
+        TableLayout table,
+        boolean regular,
+        Optional<TableStart> model,
+        Optional<TableStart> start) {
     private static final int FIRST_BYTES = 1 << 18;
     static final int SMALL_CHUNK = 1 << 15;
 
     /** Looks at every record. */
     public static DelimitedFile survey(Content content, Reading reading) {
         return survey(
-                content, reading, Dialect.of(content, Encoding.of(content, reading.encoding(), FIRST_BYTES), reading));
+                content,
+                reading,
+                Dialect.of(content, Encoding.of(content, reading.encoding(), FIRST_BYTES), reading),
+                Optional.empty());
     }
 
     /** @param dialect as the file's start suggests it */
-    private static DelimitedFile survey(Content content, Reading reading, Dialect dialect) {
+    private static DelimitedFile survey(Content content, Reading reading, Dialect dialect, Optional<TableStart> model) {
         try {
-            return survey(content, reading, dialect, Sums.Depth.FIRST_ROWS);
+            return survey(content, reading, dialect, model, Sums.Depth.FIRST_ROWS);
         } catch (NotUtf8 late) {
             Encoding encoding = Encoding.of(content, reading.encoding(), Long.MAX_VALUE);
             if (encoding.equals(dialect.encoding())) {
                 throw encoding.unreadable(content, late.cause);
             }
-            return surveyAs(content, reading, Dialect.of(content, encoding, reading));
+            return surveyAs(content, reading, Dialect.of(content, encoding, reading), Optional.empty());
         }
     }
 
@@ -48,16 +60,17 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
     }
 
     /** The same in a dialect that is settled. */
-    static DelimitedFile surveyAs(Content content, Reading reading, Dialect dialect) {
+    static DelimitedFile surveyAs(Content content, Reading reading, Dialect dialect, Optional<TableStart> model) {
         try {
-            return survey(content, reading, dialect, Sums.Depth.FIRST_ROWS);
+            return survey(content, reading, dialect, model, Sums.Depth.FIRST_ROWS);
         } catch (NotUtf8 e) {
             throw dialect.encoding().unreadable(content, e.cause);
         }
     }
 
-    private static DelimitedFile survey(Content content, Reading reading, Dialect dialect, Sums.Depth depth) {
-        SurveyPass pass = new SurveyPass(content, reading, dialect, depth) {
+    private static DelimitedFile survey(
+            Content content, Reading reading, Dialect dialect, Optional<TableStart> model, Sums.Depth depth) {
+        SurveyPass pass = new SurveyPass(content, reading, dialect, model, depth, dialect.width()) {
             @Override
             public RuntimeException unreadable(IOException e) {
                 return e instanceof CharacterCodingException late ? new NotUtf8(late) : super.unreadable(e);
@@ -65,7 +78,7 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
         };
         new CsvScan(1, unused -> pass, content.size(), dialect.width()).drain();
         return pass.neededDepth().compareTo(depth) > 0
-                ? survey(content, reading, dialect, pass.neededDepth())
+                ? survey(content, reading, dialect, model, pass.neededDepth())
                 : pass.file();
     }
 
@@ -88,12 +101,19 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
             }
         }
         TableLayout table = survey.pause(dialect.describe());
-        return new DelimitedFile(content, reading, dialect, table, input.isStrict() && table.uniform());
+        return new DelimitedFile(
+                content,
+                reading,
+                dialect,
+                table,
+                input.isStrict() && table.uniform(),
+                Optional.empty(),
+                survey.start());
     }
 
     /**
      * The files of one read. One whose bytes down to the header's end are those of the latest that was looked at has its
-     * dialect too, which spares each file of a folder the search.
+     * dialect and its kinds of columns too, which spares each file of a folder the search.
      *
      * @param startOnly whether their first records are enough
      */
@@ -106,8 +126,14 @@ public record DelimitedFile(Content content, Reading reading, Dialect dialect, T
                 files.add(
                         startOnly
                                 ? new DelimitedFile(
-                                        content, reading, model.dialect, model.table.partial(), model.regular)
-                                : survey(content, reading, model.dialect));
+                                        content,
+                                        reading,
+                                        model.dialect,
+                                        model.table.partial(),
+                                        model.regular,
+                                        model.start,
+                                        Optional.empty())
+                                : survey(content, reading, model.dialect, model.start));
             } else {
                 model = startOnly ? glance(content, reading) : survey(content, reading);
                 files.add(model);

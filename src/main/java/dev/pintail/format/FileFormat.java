@@ -19,14 +19,15 @@ public enum FileFormat {
 
     private static final String GZIP = ".gz";
 
-    private final String extensions;
+    @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list.
+    private final List<String> extensions;
 
     FileFormat(String extensions) {
-        this.extensions = extensions;
+        this.extensions = List.of(extensions.split(" "));
     }
 
     public static List<String> allExtensions() {
-        return Stream.concat(Arrays.stream(values()).flatMap(format -> format.extensions().stream()), Stream.of("gz"))
+        return Stream.concat(Arrays.stream(values()).flatMap(format -> format.extensions.stream()), Stream.of("gz"))
                 .toList();
     }
 
@@ -41,25 +42,31 @@ public enum FileFormat {
 
     public static Optional<FileFormat> find(String path) {
         String ending = path.substring(extensionStart(path)).toLowerCase(Locale.ROOT);
-        return Arrays.stream(values())
-                .filter(format -> format.extensions().stream()
-                        .anyMatch(own ->
-                                ending.equals("." + own) || (format.isText() && ending.equals("." + own + GZIP))))
-                .findFirst();
+        boolean gzipped = isGzipped(ending);
+        String own = ending.substring(0, ending.length() - (gzipped ? GZIP.length() : 0));
+        for (FileFormat format : values()) {
+            if (own.startsWith(".") && format.extensions.contains(own.substring(1)) && (format.isText() || !gzipped)) {
+                return Optional.of(format);
+            }
+        }
+        return Optional.empty();
     }
 
     public static FileFormat of(String path) {
-        String lower = path.toLowerCase(Locale.ROOT);
-        String hint = lower.endsWith(".zip")
-                ? "The step zipload reads archives."
-                : lower.matches("(?s).*\\.(xls|xlsb|ods|numbers)")
-                        ? "Save it as .xlsx."
-                        : "Use one of " + Words.list(allExtensions()) + ".";
         return find(path)
                 .orElseThrow(
                         () -> Diagnostic.invalid("The name " + Words.quote(path) + " does not end in a known format.")
-                                .withHint(hint)
+                                .withHint(hint(path.toLowerCase(Locale.ROOT)))
                                 .error());
+    }
+
+    private static String hint(String path) {
+        if (path.endsWith(".zip")) {
+            return "The step zipload reads archives.";
+        }
+        return path.matches("(?s).*\\.(xls|xlsb|ods|numbers)")
+                ? "Save it as .xlsx."
+                : "Use one of " + Words.list(allExtensions()) + ".";
     }
 
     public boolean isDelimited() {
@@ -68,9 +75,5 @@ public enum FileFormat {
 
     public boolean isText() {
         return this != PARQUET && this != WORKBOOK;
-    }
-
-    private List<String> extensions() {
-        return List.of(extensions.split(" "));
     }
 }

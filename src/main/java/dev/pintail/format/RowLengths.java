@@ -26,22 +26,15 @@ final class RowLengths {
     private int latestSize;
     private int smallestAbove;
 
-    /**
-     * @param named the cells up to the last that has a name
-     * @param sample some of the first rows
-     */
-    RowLengths(Content content, Reading reading, int width, int named, List<Cells> sample) {
+    RowLengths(Content content, Reading reading, TableStart start) {
         this.content = content;
         this.reading = reading;
         this.delimited = content.format() != FileFormat.WORKBOOK;
-        this.width = width;
-        this.named = named;
+        this.width = start.width;
+        this.named = start.named;
+        this.oftenShort = start.oftenShort;
         this.latestSize = width;
         this.smallestAbove = width;
-        long few = sample.stream()
-                .filter(row -> row.size() < named && row.filled() > 1)
-                .count();
-        this.oftenShort = few > 2 && few * 4 > sample.size();
     }
 
     boolean isTooLong(Cells row) {

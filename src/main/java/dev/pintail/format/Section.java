@@ -27,7 +27,8 @@ final class Section {
 
     final List<Cells> titles;
     final @Nullable Header header;
-    final Tally tally = new Tally();
+    final TableStart start;
+    final Tally tally;
     final Sums sums;
     final RowLengths lengths;
 
@@ -86,37 +87,26 @@ final class Section {
         }
     }
 
-    /**
-     * What stands at a table's top.
-     *
-     * @param rows some that follow the header
-     */
-    record Start(List<Cells> titles, @Nullable Header header, int width, List<Cells> rows) {}
-
     /** @param aside takes the lines on which a record starts that is no row */
-    Section(Content content, Reading reading, Start start, Sums.Depth depth, BitSet aside) {
+    Section(Content content, Reading reading, TableStart start, Tally tally, Sums.Depth depth, BitSet aside) {
         this.content = content;
         this.reading = reading;
+        this.start = start;
         this.titles = start.titles;
         this.header = start.header;
         this.width = start.width;
+        this.tally = tally;
         this.aside = aside;
-        this.columns = new AmountColumns(
-                names(), start.rows, width > 1 && reading.totals() != Reading.Totals.DATA ? width : 0);
+        this.columns = start.columns;
         this.sums = new Sums(columns, depth);
         this.trailer = new Trailer(tally, sums, columns, width);
-        this.lengths = new RowLengths(
-                content,
-                reading,
-                width,
-                start.header == null ? width : start.header.names().reach(),
-                start.rows);
-        this.lastLine = start.header == null ? 0 : start.header.names().lastLine();
+        this.lengths = new RowLengths(content, reading, start);
+        this.lastLine = start.headerEnd();
     }
 
     /** The header's cells; none if there is no header. */
     List<String> names() {
-        return header == null ? List.of() : header.names().texts();
+        return start.names();
     }
 
     Count count(Role role) {
@@ -195,11 +185,16 @@ final class Section {
     /** Whether rows that {@link NonDataRowFilter} passes can be added without their texts. */
     boolean takesPlainRows() {
         return !setOff
-                && tally.rows() >= Tally.SAMPLE_ROWS
+                && first != null
+                && tally.hasSample()
                 && !sums.needsTexts()
                 && lengths.isSettled()
                 && held.stream().allMatch(row -> row.row.size() == width && row.row.filled() > 1 && !row.setOff)
                 && !followsTotal();
+    }
+
+    boolean isSurelyData(Cells row) {
+        return row.filled() > 1 && !row.isBlank() && !trailer.isSuspect(row, false);
     }
 
     void addPlain(CsvChunk chunk, int from, int to) {

@@ -41,6 +41,7 @@ final class Survey {
     private long lines;
     private boolean ended;
     private boolean oneColumn;
+    private @Nullable TableStart model;
 
     /** @param delimiter stands between cells where a line is shown */
     Survey(Content content, Reading reading, String delimiter, Sums.Depth depth) {
@@ -97,19 +98,35 @@ final class Survey {
         lines = chunk.lastLine(to - 1);
     }
 
-    /** The lines on which a record starts that is known, or likely, to be no row. */
-    BitSet likelyAside(long from, long to) {
-        BitSet likely = aside.get(Math.toIntExact(from), Math.toIntExact(to));
-        Stream.concat(
-                        ahead.stream().filter(record -> record.isBlank() && !oneColumn),
-                        sections.stream()
-                                .limit(1)
-                                .filter(section -> !ended && section.first != null && section.first.line() >= from)
-                                .filter(Section::startsWithLikelyTotal)
-                                .map(section -> section.first))
-                .filter(record -> record.line() >= from)
-                .forEach(record -> likely.set((int) (record.line() - from)));
+    /** Of the lines from one up to another, those on which a record starts that is known, or likely, to be no row. */
+    BitSet likelyAside(int from, int to) {
+        BitSet likely = aside.get(from, to);
+        for (Cells record : ahead) {
+            if (record.line() >= from && record.isBlank() && !oneColumn) {
+                likely.set((int) record.line() - from);
+            }
+        }
+        Cells first = sections.isEmpty() ? null : sections.get(0).first;
+        if (first != null && first.line() >= from && sections.get(0).startsWithLikelyTotal()) {
+            likely.set((int) first.line() - from);
+        }
         return likely;
+    }
+
+    /** Takes the start of another file, which has the same bytes down to its header's end. */
+    void follow(TableStart other) {
+        model = other;
+    }
+
+    /** That of the first table, if other files can follow it. */
+    Optional<TableStart> start() {
+        return Optional.of(sections.get(0).start)
+                .filter(start -> start.canBeFollowed() && reading.table().orElse(0L) <= 1 && !oneColumn);
+    }
+
+    /** Whether the row would be data if it were the last. */
+    boolean isSurelyData(Cells row) {
+        return current().isSurelyData(row);
     }
 
     /** The depth that a pass needs to be sure of the roles, once this one has ended. */
@@ -140,7 +157,20 @@ final class Survey {
         return taken;
     }
 
+    /** Spares a file the search for its header, and the look at its first rows, unless its first is unlike the model's. */
+    private void followModel() {
+        TableStart start = model;
+        if (start != null && !ahead.isEmpty() && ahead.get(ahead.size() - 1).line() > start.headerEnd()) {
+            model = null;
+            if (start.looksLikeRow(ahead.get(ahead.size() - 1))) {
+                take(ahead.size() - 1);
+                sections.add(new Section(content, reading, start, start.tally(), depth, aside));
+            }
+        }
+    }
+
     private void advance() {
+        followModel();
         if (sections.isEmpty() && (ended || ahead.size() >= HEADING_SAMPLE)) {
             openFirst();
         }
@@ -226,9 +256,9 @@ final class Survey {
                 .filter(title -> !title.isBlank())
                 .toList();
         take(header == null ? 0 : header.rows().size());
-        Section.Start start = new Section.Start(
-                titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead));
-        sections.add(new Section(content, reading, start, depth, aside));
+        TableStart start = new TableStart(
+                titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead), reading);
+        sections.add(new Section(content, reading, start, new Tally(), depth, aside));
         doubt.ifPresent(current().problems::add);
     }
 

@@ -2,6 +2,7 @@ package dev.pintail.format;
 
 import java.io.IOException;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A pass that finds out what each record of a file is. */
@@ -11,21 +12,26 @@ class SurveyPass implements CsvScan.FilePass {
     private final Content content;
     private final Reading reading;
     private final Dialect dialect;
+    private final Optional<TableStart> model;
     private final CsvInput input;
     private final CsvSurvey records;
     private @Nullable DelimitedFile file;
 
-    SurveyPass(Content content, Reading reading, Dialect dialect, Sums.Depth depth) {
-        this(content, reading, dialect, depth, dialect.width());
-    }
-
     /** @param width the number of cells that a bare record has */
-    SurveyPass(Content content, Reading reading, Dialect dialect, Sums.Depth depth, int width) {
+    SurveyPass(
+            Content content,
+            Reading reading,
+            Dialect dialect,
+            Optional<TableStart> model,
+            Sums.Depth depth,
+            int width) {
         this.content = content;
         this.reading = reading;
         this.dialect = dialect;
         this.input = new CsvInput(content, dialect, width, dialect.uncut(reading));
         this.survey = new Survey(content, reading, String.valueOf(dialect.delimiter()), depth);
+        this.model = model;
+        model.ifPresent(survey::follow);
         this.records = new CsvSurvey(survey, dialect.uncut(reading));
     }
 
@@ -44,7 +50,9 @@ class SurveyPass implements CsvScan.FilePass {
                     reading,
                     dialect,
                     table,
-                    input.isStrict() && table.uniform() && survey.topBreaksLinesWith(input.lineEnd()));
+                    input.isStrict() && table.uniform() && survey.topBreaksLinesWith(input.lineEnd()),
+                    model,
+                    survey.start());
         }
     }
 

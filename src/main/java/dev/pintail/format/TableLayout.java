@@ -109,10 +109,13 @@ public record TableLayout(
         return line > headerEnd && line <= lastLine && (line >= aside.length() || !aside.get((int) line));
     }
 
-    /** The same for all from one line to another. */
-    boolean areRows(long first, long last) {
-        int next = first < aside.length() ? aside.nextSetBit((int) first) : -1;
-        return first > headerEnd && last <= lastLine && (next < 0 || next > last);
+    /** Leaves just the rows in a chunk. */
+    void select(CsvChunk chunk) {
+        chunk.trim(headerEnd, lastLine);
+        int next = chunk.rows() > 0 && chunk.line(0) < aside.length() ? aside.nextSetBit((int) chunk.line(0)) : -1;
+        if (next >= 0 && next <= chunk.line(chunk.rows() - 1)) {
+            chunk.retain(this::isRow);
+        }
     }
 
     /** Whether a plan that was made for one has the right columns and metadata for the other. */

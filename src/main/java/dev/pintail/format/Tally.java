@@ -36,8 +36,24 @@ final class Tally {
         return columns.get(index);
     }
 
+    /** A copy whose sample is this one's. */
+    Tally withoutRows() {
+        Tally copy = new Tally();
+        copy.sampled = sampled;
+        copy.loneCells = loneCells;
+        for (int i = 0; i < columns.size(); i++) {
+            System.arraycopy(columns.get(i).looks, 0, copy.column(i).looks, 0, Look.values().length);
+            copy.column(i).used = columns.get(i).used;
+        }
+        return copy;
+    }
+
+    boolean hasSample() {
+        return sampled >= SAMPLE_ROWS;
+    }
+
     void add(Cells row) {
-        lastSampledLine = rows < SAMPLE_ROWS ? row.line() : lastSampledLine;
+        lastSampledLine = !hasSample() ? row.line() : lastSampledLine;
         tally(row, 1);
     }
 
