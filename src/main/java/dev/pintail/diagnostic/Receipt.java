@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  *
  * @param form how it was read, such as "UTF-8, comma"
  * @param lines how many lines have each role; empty for a format whose records are not lines
- * @param rows the rows that it gave, or -1 if they were not counted
+ * @param rows the rows that it gave
  * @param setAside the first of the lines that are neither data nor blank
  * @param totals the figures that the file states in its total rows
  */
@@ -78,8 +78,7 @@ public record Receipt(
     }
 
     public String sentence() {
-        String read =
-                "Read " + (rows < 0 ? "every record" : Words.count(rows, "row")) + " from " + file + " (" + form + ")";
+        String read = "Read " + Words.count(rows, "row") + " from " + file + " (" + form + ")";
         String roles = Arrays.stream(Role.values())
                 .filter(role -> lines.getOrDefault(role, 0L) > 0)
                 .map(role -> Words.number(lines.getOrDefault(role, 0L)) + " " + role.label())

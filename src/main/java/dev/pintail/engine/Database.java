@@ -54,6 +54,7 @@ public final class Database implements AutoCloseable {
 
     private Instance open() {
         OptionalLong memory = givenMemory();
+        DriverFields.verify();
         try {
             Path scratch = Scratch.create();
             Properties settings = new Properties();

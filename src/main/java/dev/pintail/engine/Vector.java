@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import dev.pintail.engine.DriverFields.OfDriver;
 import dev.pintail.format.Memory;
 import dev.pintail.plan.Type;
 import java.nio.ByteBuffer;
@@ -33,31 +34,8 @@ record Vector(long data, long validity) {
         }
     }
 
-    private static final java.lang.reflect.Field READ = field(DuckDBReadableVector.class, "data");
-    private static final java.lang.reflect.Field READ_VALIDITY = field(DuckDBReadableVector.class, "validity");
-    private static final java.lang.reflect.Field WRITTEN = field(DuckDBWritableVector.class, "data");
-    private static final java.lang.reflect.Field WRITTEN_VALIDITY = field(DuckDBWritableVector.class, "validity");
-
-    private static java.lang.reflect.Field field(Class<?> owner, String name) {
-        try {
-            java.lang.reflect.Field field = owner.getDeclaredField(name);
-            field.setAccessible(true);
-            return field;
-        } catch (NoSuchFieldException e) {
-            throw new IllegalStateException("the driver has changed", e);
-        }
-    }
-
-    private static long address(java.lang.reflect.Field field, Object vector) {
-        try {
-            return field.get(vector) instanceof ByteBuffer buffer ? Memory.address(buffer) : 0;
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     static Vector of(DuckDBReadableVector vector) {
-        return new Vector(address(READ, vector), address(READ_VALIDITY, vector));
+        return new Vector(OfDriver.READABLE.data(vector), OfDriver.READABLE.validity(vector));
     }
 
     /** The chunk's vectors from one on. */
@@ -81,7 +59,8 @@ record Vector(long data, long validity) {
 
     /** With no row NULL; the driver starts with all. */
     static Vector of(DuckDBWritableVector vector) {
-        return new Vector(address(WRITTEN, vector), address(WRITTEN_VALIDITY, vector)).withNoNull(vector.rowCount());
+        return new Vector(OfDriver.WRITABLE.data(vector), OfDriver.WRITABLE.validity(vector))
+                .withNoNull(vector.rowCount());
     }
 
     /** Memory for {@link #in}. */

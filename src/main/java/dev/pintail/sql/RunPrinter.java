@@ -8,6 +8,7 @@ import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -61,13 +62,23 @@ final class RunPrinter extends ScriptPrinter {
     @Override
     public Rows rows(Rel.Scan scan, List<String> names) {
         if (!feeding.scans().containsKey(scan)) {
-            return DuckDbSql.rows(scan, names, loaded.apply(scan));
+            Rows rows = DuckDbSql.rows(scan, names, loaded.apply(scan));
+            return scan.source() instanceof Source.JsonRecords ? counted(scan, rows) : rows;
         }
         feeds.put(scan, newFeed.applyAsLong(scan));
         return new Rows(
                 DuckDbFunctions.READ + "(" + feeds.get(scan) + ")",
                 DuckDbSql.loadedColumns(names.size()),
                 Optional.of(DuckDbSql.ROW_INDEX));
+    }
+
+    /** Has a counter, under the scan's column of indexes, take the number of rows that the engine reads. */
+    private Rows counted(Rel.Scan scan, Rows rows) {
+        long counter = counters.computeIfAbsent(scan.position(), unused -> newCounter.getAsLong());
+        return new Rows(
+                "(FROM " + rows.from() + " WHERE " + Script.COUNT_FUNCTION + "(" + counter + "))",
+                rows.cells(),
+                rows.position());
     }
 
     @Override

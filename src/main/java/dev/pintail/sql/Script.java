@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The statements that carry out a run.
  *
- * @param counters for the failure column of each counting check, the id of its counter
+ * @param counters the id of the counter for each counting check, by its failure column, and for each scan of JSON, by its
+ *     column of indexes
  */
 public record Script(List<Statement> statements, Map<Column, Long> counters) {
     /** Starts the error of a check that fails in a run. */

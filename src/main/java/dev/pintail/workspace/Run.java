@@ -102,7 +102,7 @@ final class Run {
                         read.getKey(), read.getValue().check().get().orElseThrow(CheckFailed::new)))
                 .toList();
         confirmed = true;
-        requireLoadedRows();
+
         return receipts;
     }
 
@@ -194,13 +194,14 @@ final class Run {
             done += statement.heavy() ? 1 : 0;
         }
         List<RunReport.Read> receipts = receipts();
-        List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
-        List<RunReport.Written> written = delivery.finish(control);
-        diagnostics.addAll(delivery.warnings());
         Map<Column, Long> counts = new HashMap<>();
         script.counters()
                 .forEach((column, counter) ->
                         counts.put(column, database.counters().close(counter)));
+        requireReceived(counts);
+        List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
+        List<RunReport.Written> written = delivery.finish(control);
+        diagnostics.addAll(delivery.warnings());
         for (RowCheck check : checks()) {
             Optional.ofNullable(counts.get(check.check().failure()))
                     .flatMap(count -> Findings.of(check, count, queries))
@@ -270,20 +271,22 @@ final class Run {
         FileStamps.of(queries).requireUnchanged();
     }
 
-    /** A feed compares its own rows. Those of a workbook are counted in the table that they were loaded into. */
-    private void requireLoadedRows() {
+    /**
+     * Fails unless the engine has got the rows that the receipts state. A feed compares its own. JSON is counted as it is
+     * read, a workbook in the table that it was loaded into, and Parquet by its row groups.
+     */
+    private void requireReceived(Map<Column, Long> counts) {
+        Map<String, FileRead> byKey = new HashMap<>();
+        reads.forEach(read -> byKey.put(read.getValue().file().key(), read.getValue()));
         for (Rel.Scan scan : scans) {
-            if (scan.source() instanceof Source.Supplied supplied
-                    && supplied.origin().isPresent()) {
-                reads.stream()
-                        .map(Map.Entry::getValue)
-                        .filter(read -> read.file().key().equals(supplied.key()))
-                        .flatMap(read -> read.check().get().stream())
-                        .findFirst()
-                        .ifPresent(receipt -> Receipt.requireReceived(
-                                receipt.file(),
-                                receipt.rows(),
-                                queries.count(Table.single(scan.step()).withRel(scan))));
+            Source source = scan.source();
+            FileRead read = byKey.get(source.key());
+            Long received = read != null && (source instanceof Source.Supplied || source instanceof Source.Parquet)
+                    ? Long.valueOf(queries.count(Table.single(scan.step()).withRel(scan)))
+                    : counts.get(scan.position());
+            if (read != null && received != null) {
+                Receipt receipt = read.check().get().orElseThrow(CheckFailed::new);
+                Receipt.requireReceived(receipt.file(), receipt.rows(), received);
             }
         }
     }
