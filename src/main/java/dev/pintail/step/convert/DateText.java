@@ -1,4 +1,4 @@
-package dev.pintail.step.field;
+package dev.pintail.step.convert;
 
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;

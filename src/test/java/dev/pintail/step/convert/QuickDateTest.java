@@ -1,4 +1,4 @@
-package dev.pintail.step.field;
+package dev.pintail.step.convert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.pintail.step.field;
+package dev.pintail.step.convert;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
