@@ -11,6 +11,9 @@ public record Type(
         Kind kind, int precision, int scale, @Nullable Type element) {
     public static final int MOST_DIGITS = 38;
 
+    /** The most decimal places that leave room for every integer before the point. */
+    public static final int MOST_SCALE = 18;
+
     /** A float holds every integer up to this one. */
     public static final long EXACT_IN_FLOAT = 1L << 53;
 
@@ -84,7 +87,10 @@ public record Type(
                 return Optional.of(FLOAT);
             }
             // The widest type, since sums declare more whole digits than any real value has.
-            return Optional.of(decimal(MOST_DIGITS, Math.max(scale, other.scale)));
+            Type widest = decimal(MOST_DIGITS, Math.max(scale, other.scale));
+            boolean cramped =
+                    widest.scale > MOST_SCALE && Math.max(wholeDigits(), other.wholeDigits()) > widest.wholeDigits();
+            return Optional.of(cramped ? FLOAT : widest);
         } else if (is(Kind.LIST) && other.is(Kind.LIST)) {
             return item().common(other.item()).map(Type::listOf);
         }

@@ -12,80 +12,110 @@ import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What a column's values say about how its numbers are written.
+ * What a column's values in some files say about how its numbers are written.
  *
- * @param ambiguous a value that is another number with either mark
+ * @param ambiguous the values that are another number with either mark
+ * @param round whether all of those end in a zero
  * @param currencies none, the one, or two of several
  */
-record NumberEvidence(Field field, Reading point, Reading comma, Optional<String> ambiguous, List<String> currencies) {
+record NumberEvidence(
+        Reading point, Reading comma, Tally ambiguous, boolean round, List<String> currencies, Sides sides) {
     private static final int SIMPLE_WHOLE_DIGITS = 12;
     private static final int SIMPLE_SCALE = 6;
 
     /**
      * What they say if one mark is taken as the decimal mark.
      *
-     * @param proof a value that is a number only with this mark
-     * @param speaksForFile whether it is a column of numbers, some with a fraction that only this mark explains
+     * @param proofs the values that are numbers only with this mark
+     * @param firm whether one of those is no likely typing error
+     * @param millions whether one of those has several marks between thousands and no fraction
+     * @param fraction an ambiguous value that has a fraction with this mark
+     * @param speaksForFile whether it is a column of numbers, with fractions that only this mark explains
      * @param simple whether every value is empty or has the simplest form
      */
     record Reading(
-            Optional<String> proof,
+            Tally proofs,
+            boolean firm,
+            boolean millions,
+            Optional<String> fraction,
             boolean speaksForFile,
             boolean simple,
-            boolean fitsInteger,
-            int wholeDigits,
-            int writtenScale,
-            int neededScale,
-            int significantDigits) {}
+            Size size) {}
+
+    /** The most digits that the values have. */
+    record Size(boolean fitsInteger, boolean fitsFloat, int wholeDigits, int writtenScale, int neededScale) {
+        Size max(Size other) {
+            return new Size(
+                    fitsInteger && other.fitsInteger,
+                    fitsFloat && other.fitsFloat,
+                    Math.max(wholeDigits, other.wholeDigits),
+                    Math.max(writtenScale, other.writtenScale),
+                    Math.max(neededScale, other.neededScale));
+        }
+    }
+
+    /** A value that is marked as a debit, one marked as a credit, and a positive one that has no such mark. */
+    record Sides(Optional<String> debit, Optional<String> credit, Optional<String> unmarked) {}
 
     Reading reading(char mark) {
         return mark == '.' ? point : comma;
     }
 
-    /** Looks at all the fields in one pass. */
-    static List<NumberEvidence> gather(Probe probe, Table rows, List<Field> fields) {
-        if (fields.isEmpty()) {
-            return List.of();
-        }
+    Votes votes(char mark) {
+        Reading other = reading(NumberForm.opposite(mark));
+        return new Votes(reading(mark).proofs, other.proofs, other.firm, ambiguous);
+    }
+
+    /**
+     * Looks at all the fields in one pass.
+     *
+     * @param groups for each field, the whole number that names the row's group
+     * @return the evidence by a field and a group
+     */
+    static BiFunction<Field, Integer, NumberEvidence> gather(
+            Probe probe, Table rows, List<Field> fields, List<Expr> groups) {
         Definition cell = cells(fields);
-        Field index = new Field("field", Column.root("field", Type.INTEGER));
-        Table cells = rows.unnest(List.of(cell), index.column());
-        Measure text = Measure.of("text", Fold.MIN, cell.column());
-        Table shapes = byShape(cells, index, cell.column(), text);
+        Definition group = Definition.itemsOf("group", Op.LIST.over(groups));
+        List<Field> keys =
+                List.of(new Field("field", Column.root("field", Type.INTEGER)), new Field("group", group.column()));
+        ValueQuery query = byShape(rows.unnest(List.of(cell, group), keys.get(0).column()), keys, cell.column());
 
-        Questions questions = new Questions(text.column());
-        Function<Probe.Facts, Reading> point = questions.reading('.');
-        Function<Probe.Facts, Reading> comma = questions.reading(',');
-        NumberText number = questions.number;
-        Column ambiguous = questions.ask(
-                Fold.MIN, text.column(), Exprs.and(number.isValid('.'), number.isValid(','), number.hasMark()));
-        Column lowest = questions.ask(Fold.MIN, number.currency, Exprs.TRUE);
-        Column highest = questions.ask(Fold.MAX, number.currency, Exprs.TRUE);
-        List<Column> answers = questions.measures.stream().map(Measure::column).toList();
-        List<Probe.Facts> found = probe.facts(
-                shapes.compute(questions.block).aggregate(List.of(index), questions.measures, true), answers);
+        NumberText number = new NumberText(query.block, query.text);
+        Expr isAmbiguous = query.block.let("ambiguous", number.matches(NumberText.AMBIGUOUS));
+        Function<Probe.Facts, Tally> ambiguous = query.tally(isAmbiguous);
+        Function<Probe.Facts, Reading> point = reading(query, number, '.', isAmbiguous, ambiguous);
+        Function<Probe.Facts, Reading> comma = reading(query, number, ',', isAmbiguous, ambiguous);
+        Column uneven = query.count(Exprs.and(isAmbiguous, number.matches(".*[1-9]")));
+        Column lowest = query.ask(Fold.MIN, number.currency, Exprs.TRUE);
+        Column highest = query.ask(Fold.MAX, number.currency, Exprs.TRUE);
+        Column debit = query.example(number.isDebit);
+        Column credit = query.example(Exprs.not(number.isDebit));
+        Column unmarked = query.example(Exprs.and(
+                Exprs.isNull(number.isDebit),
+                number.matches(".*[1-9].*"),
+                Exprs.not(number.digits('.').negative())));
 
-        List<NumberEvidence> evidence = new ArrayList<>();
-        for (int i = 0; i < fields.size(); i++) {
-            Probe.Facts facts = found.isEmpty()
-                    ? new Probe.Facts(answers, Collections.nCopies(answers.size(), null))
-                    : found.get(i);
-            List<String> currencies = Stream.of(lowest, highest)
-                    .flatMap(column -> facts.text(column).stream())
-                    .distinct()
-                    .toList();
-            evidence.add(new NumberEvidence(
-                    fields.get(i), point.apply(facts), comma.apply(facts), facts.text(ambiguous), currencies));
-        }
-        return evidence;
+        Function<List<Integer>, Probe.Facts> answers = query.run(probe);
+        return (field, index) -> {
+            Probe.Facts facts = answers.apply(List.of(fields.indexOf(field) + 1, index));
+            return new NumberEvidence(
+                    point.apply(facts),
+                    comma.apply(facts),
+                    ambiguous.apply(facts),
+                    facts.whole(uneven) == 0,
+                    Stream.of(lowest, highest)
+                            .flatMap(column -> facts.text(column).stream())
+                            .distinct()
+                            .toList(),
+                    new Sides(facts.text(debit), facts.text(credit), facts.text(unmarked)));
+        };
     }
 
     /** For a row to each of the fields' cells. */
@@ -98,65 +128,60 @@ record NumberEvidence(Field field, Reading point, Reading comma, Optional<String
     }
 
     /** Values that differ only in digits from 1 to 9 say the same, unless these are an exponent or near 64 bits. */
-    private static Table byShape(Table cells, Field index, Column cell, Measure speaker) {
+    private static ValueQuery byShape(Table cells, List<Field> keys, Column cell) {
         Block block = new Block();
         Column shape = block.define(
                 "shape",
                 Exprs.when(
-                        Op.REGEX_SEARCH.of(cell, "[0-9.][eE][+-]?[0-9]|(?:[0-9][^0-9]?){19}"),
+                        Op.REGEX_SEARCH.of(cell, "[0-9.,][eE][+-]?[0-9]|(?:[0-9][^0-9]?){19}"),
                         cell,
                         Op.TRANSLATE.of(cell, "23456789", "11111111")));
-        return cells.aggregate(List.of(index, new Field("cell", cell)), List.of(), true)
+        Measure ofValue = Measure.of("rows", Fold.COUNT);
+        Measure ofShape = Measure.of("rows", Fold.SUM, ofValue.column());
+        Measure text = Measure.of("text", Fold.MIN, cell);
+        Table shapes = cells.aggregate(with(keys, new Field("cell", cell)), List.of(ofValue), true)
                 .compute(block)
-                .aggregate(List.of(index, new Field("shape", shape)), List.of(speaker), true);
+                .aggregate(with(keys, new Field("shape", shape)), List.of(text, ofShape), true);
+        return new ValueQuery(shapes, keys, text.column(), ofShape.column());
     }
 
-    private static final class Questions {
-        final Block block = new Block();
-        final List<Measure> measures = new ArrayList<>();
-        final Column text;
-        final NumberText number;
+    private static List<Field> with(List<Field> keys, Field last) {
+        return Stream.concat(keys.stream(), Stream.of(last)).toList();
+    }
 
-        Questions(Column text) {
-            this.text = text;
-            this.number = new NumberText(block, text);
-        }
-
-        Column ask(Fold fold, Expr value, Expr where) {
-            Measure measure = Measure.of("fact", fold, block.define("fact", Exprs.when(where, value)));
-            measures.add(measure);
-            return measure.column();
-        }
-
-        Function<Probe.Facts, Reading> reading(char mark) {
-            Expr valid = number.isValid(mark);
-            Expr proves = block.let("proves", Exprs.and(valid, Exprs.not(number.isValid(NumberForm.opposite(mark)))));
-            NumberText.Digits digits = number.digits(mark);
-            Expr simple = Op.REGEX_FULL_MATCH.of(
-                    text, "-?" + NumberText.simple(mark, SIMPLE_WHOLE_DIGITS, SIMPLE_SCALE, true));
-            Column proof = ask(Fold.MIN, text, proves);
-            Column fractions = ask(Fold.COUNT, text, Exprs.and(proves, number.has(mark)));
-            Column numbers = ask(Fold.COUNT, text, valid);
-            Column others = ask(Fold.COUNT, text, Exprs.not(Exprs.or(valid, number.empty)));
-            Column odd = ask(Fold.COUNT, text, Exprs.not(Exprs.or(simple, number.empty)));
-            Column beyond =
-                    ask(Fold.COUNT, text, Exprs.and(valid, Exprs.isNull(Exprs.cast(digits.plain(), Type.INTEGER))));
-            List<Column> most = Stream.of(
-                            digits.whole(),
-                            digits.writtenScale(),
-                            digits.neededScale(),
-                            Op.LENGTH.of(digits.significant()))
-                    .map(count -> ask(Fold.MAX, Op.GREATEST.of(count, 0), valid))
-                    .toList();
-            return facts -> new Reading(
-                    facts.text(proof),
-                    facts.whole(fractions) > 0 && facts.whole(numbers) >= facts.whole(others),
-                    facts.whole(odd) == 0,
-                    facts.whole(beyond) == 0,
-                    facts.whole(most.get(0)),
-                    facts.whole(most.get(1)),
-                    facts.whole(most.get(2)),
-                    facts.whole(most.get(3)));
-        }
+    private static Function<Probe.Facts, Reading> reading(
+            ValueQuery query, NumberText number, char mark, Expr isAmbiguous, Function<Probe.Facts, Tally> ambiguous) {
+        Expr valid = number.isValid(mark);
+        Expr proves = query.block.let("proves", Exprs.and(valid, Exprs.not(number.isValid(NumberForm.opposite(mark)))));
+        NumberText.Digits digits = number.digits(mark);
+        Expr simple = Op.REGEX_FULL_MATCH.of(
+                query.text, "-?" + NumberText.simple(mark, SIMPLE_WHOLE_DIGITS, SIMPLE_SCALE, true));
+        Function<Probe.Facts, Tally> proofs = query.tally(proves);
+        Column firm = query.count(Exprs.and(proves, Exprs.not(number.matches(NumberText.LIKELY_TYPO))));
+        Column fractions = query.count(Exprs.and(proves, number.has(mark)));
+        Column millions = query.count(Exprs.and(proves, number.matches("[0-9]+(?:[" + NumberForm.opposite(mark) + "][0-9]+){2,}")));
+        Column fraction = query.example(Exprs.and(isAmbiguous, number.has(mark)));
+        Column numbers = query.count(valid);
+        Column others = query.count(Exprs.not(Exprs.or(valid, number.empty)));
+        Column odd = query.count(Exprs.not(Exprs.or(simple, number.empty)));
+        Column beyondInteger = query.count(Exprs.and(valid, Exprs.isNull(Exprs.cast(digits.plain(), Type.INTEGER))));
+        Column beyondFloat = query.count(Exprs.and(valid, digits.exceedsFloat()));
+        List<Column> most = Stream.of(digits.whole(), digits.writtenScale(), digits.neededScale())
+                .map(count -> query.ask(Fold.MAX, Op.GREATEST.of(count, 0), valid))
+                .toList();
+        return facts -> new Reading(
+                proofs.apply(facts),
+                facts.whole(firm) > 0,
+                facts.whole(millions) > 0,
+                facts.text(fraction),
+                facts.whole(fractions) >= Math.max(1, ambiguous.apply(facts).rows())
+                        && facts.whole(numbers) >= facts.whole(others),
+                facts.whole(odd) == 0,
+                new Size(
+                        facts.whole(beyondInteger) == 0,
+                        facts.whole(beyondFloat) == 0,
+                        facts.whole(most.get(0)),
+                        facts.whole(most.get(1)),
+                        facts.whole(most.get(2))));
     }
 }

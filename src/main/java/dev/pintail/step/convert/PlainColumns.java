@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,20 +26,22 @@ final class PlainColumns {
     private static final int WHOLE_DIGITS = 12;
     private static final int MOST_SCALE = 6;
 
-    /** With a point that may stand between thousands. */
-    private static final String AMBIGUOUS = "-?[1-9][0-9]{0,2}[.][0-9]{3}";
-
     private PlainColumns() {}
 
-    /** What the full evidence would give, for the fields whose cells are empty or plain and whose points are surely decimal marks. */
-    static Map<Field, NumberForm> forms(Probe probe, Table rows, List<Field> fields) {
+    /**
+     * What the full evidence would give, for the fields whose cells are empty or plain and whose points are surely
+     * decimal marks.
+     *
+     * @param fields each with its only group of files
+     */
+    static Map<Field, NumberForm> forms(Probe probe, Table rows, Map<Field, FileGroup<String>> fields) {
         boolean small = Rels.bytes(rows.rel()) <= Probe.SMALL_BYTES;
         Optional<Table> start = Probe.start(rows);
         // On all the rows of a large file, a query that may settle nothing would cost more than it saves.
         if (fields.isEmpty() || !(small || start.isPresent() || Rels.isCutShort(rows.rel()))) {
             return Map.of();
         }
-        Map<Field, Integer> scales = scales(probe, start.orElse(rows), fields);
+        Map<Field, Integer> scales = scales(probe, start.orElse(rows), fields, small);
         if (start.isPresent() && !scales.isEmpty()) {
             scales.keySet().removeAll(straying(probe, rows, scales));
         }
@@ -46,15 +49,15 @@ final class PlainColumns {
                 ? NumberForm.Spelling.ANY
                 : small ? NumberForm.Spelling.PLAIN : NumberForm.Spelling.SIMPLE;
         Map<Field, NumberForm> forms = new HashMap<>();
-        scales.forEach((field, scale) -> forms.put(
-                field,
-                new NumberForm(
-                        '.',
-                        scale == 0 ? NumberForm.Basis.NOT_NEEDED : NumberForm.Basis.FOUND,
-                        type(scale),
-                        false,
+        fields.forEach((field, group) -> Optional.ofNullable(scales.get(field))
+                .map(scale -> new NumberForm(
+                        group.stored().orElse(".").charAt(0),
+                        group.stored().isPresent() ? Basis.GIVEN : scale == 0 ? Basis.NOT_NEEDED : Basis.FOUND,
+                        new NumberType(type(scale), false),
                         "",
-                        spelling)));
+                        Optional.empty(),
+                        spelling))
+                .ifPresent(form -> forms.put(field, form)));
         return forms;
     }
 
@@ -87,34 +90,41 @@ final class PlainColumns {
         return counts.keySet();
     }
 
-    private static Map<Field, Integer> scales(Probe probe, Table rows, List<Field> fields) {
+    private static Map<Field, Integer> scales(
+            Probe probe, Table rows, Map<Field, FileGroup<String>> groups, boolean allRows) {
+        List<Field> fields = List.copyOf(groups.keySet());
         Field index = new Field("field", Column.root("field", Type.INTEGER));
         Definition cell = NumberEvidence.cells(fields);
         Block block = new Block();
         Expr plain = Op.REGEX_FULL_MATCH.of(cell.column(), "|" + pattern(MOST_SCALE));
         Expr point = block.let("point", Op.POSITION.of(cell.column(), "."));
-        Expr hasPoint = Op.LESS.of(0, point);
-        List<Measure> measures = List.of(
-                Measure.of("others", Measure.Fold.COUNT).where(Exprs.not(plain)),
-                Measure.of("proofs", Measure.Fold.COUNT)
-                        .where(block.define(
-                                "proves",
-                                Exprs.and(hasPoint, Exprs.not(Op.REGEX_FULL_MATCH.of(cell.column(), AMBIGUOUS))))),
-                Measure.of(
-                        "scale",
-                        Measure.Fold.MAX,
-                        block.define(
-                                "scale",
-                                Exprs.when(hasPoint, Op.SUBTRACT.of(Op.BYTE_LENGTH.of(cell.column()), point)))));
-        List<Column> answers = measures.stream().map(Measure::column).toList();
+        Expr hasPoint = block.let("has_point", Op.LESS.of(0, point));
+        Measure others = Measure.of("others", Measure.Fold.COUNT).where(Exprs.not(plain));
+        Measure points = Measure.of("points", Measure.Fold.COUNT).where(block.define("pointed", hasPoint));
+        Measure ambiguous = Measure.of("ambiguous", Measure.Fold.COUNT)
+                .where(Op.REGEX_FULL_MATCH.of(cell.column(), "-?" + NumberText.AMBIGUOUS));
+        Measure places = Measure.of(
+                "scale",
+                Measure.Fold.MAX,
+                block.define("scale", Exprs.when(hasPoint, Op.SUBTRACT.of(Op.BYTE_LENGTH.of(cell.column()), point))));
+        Measure typos = Measure.of("typos", Measure.Fold.COUNT)
+                .where(Op.REGEX_FULL_MATCH.of(cell.column(), "-?" + NumberText.LIKELY_TYPO));
+        List<Measure> measures = List.of(others, points, ambiguous, typos, places);
         List<Probe.Facts> found = probe.facts(
                 rows.unnest(List.of(cell), index.column()).compute(block).aggregate(List.of(index), measures, true),
-                answers);
+                measures.stream().map(Measure::column).toList());
         Map<Field, Integer> scales = new LinkedHashMap<>();
         for (int i = 0; i < found.size(); i++) {
-            int scale = found.get(i).whole(answers.get(2));
-            if (found.get(i).whole(answers.get(0)) == 0
-                    && (scale == 0 || found.get(i).whole(answers.get(1)) > 0)) {
+            Probe.Facts facts = found.get(i);
+            FileGroup<String> group = Objects.requireNonNull(groups.get(fields.get(i)));
+            int scale = facts.whole(places.column());
+            int open = facts.whole(ambiguous.column());
+            int proofs = facts.whole(points.column()) - open;
+            boolean proven = group.isOneKind()
+                    && ((allRows && proofs >= open)
+                            || DecimalMark.isConclusive(group, '.', proofs, proofs > facts.whole(typos.column())));
+            if (facts.whole(others.column()) == 0
+                    && (scale == 0 || group.stored().map("."::equals).orElse(proven))) {
                 scales.put(fields.get(i), scale);
             }
         }

@@ -34,12 +34,23 @@ record CellTest(Block block, Field field) {
         boolean exact = isDay(field.type())
                 || (field.type().is(Type.Kind.DECIMAL) && constant.type().isNumber());
         if (exact && !Exprs.isNone(constant)) {
-            List<Expr> pair = Cells.alike(List.of(field.column(), constant));
-            Op op = operator.equals("==") ? Op.EQUAL : operator.endsWith("=") ? Op.AT_MOST : Op.LESS;
+            List<Expr> sides = List.of(field.column(), constant);
+            List<Expr> pair = Cells.alike(sides);
+            int room = pair.get(0).type().wholeDigits();
+            boolean mayOverflow = pair.get(0).type().is(Type.Kind.DECIMAL)
+                    && sides.stream().anyMatch(side -> side.type().wholeDigits() > room);
+            // A side that overflows the common type is so much larger than the other that floats order them rightly.
+            List<Expr> floats =
+                    sides.stream().map(side -> Exprs.cast(side, Type.FLOAT)).toList();
             return Exprs.isTrue(
-                    operator.startsWith(">") ? op.of(pair.get(1), pair.get(0)) : op.of(pair.get(0), pair.get(1)));
+                    Exprs.coalesce(ordered(operator, pair), mayOverflow ? ordered(operator, floats) : Exprs.NONE));
         }
         return python(field.column(), operator, constant);
+    }
+
+    private static Expr ordered(String operator, List<Expr> pair) {
+        Op op = operator.equals("==") ? Op.EQUAL : operator.endsWith("=") ? Op.AT_MOST : Op.LESS;
+        return operator.startsWith(">") ? op.of(pair.get(1), pair.get(0)) : op.of(pair.get(0), pair.get(1));
     }
 
     /** A script's parameter, which is known only when it runs. */

@@ -1,0 +1,83 @@
+package dev.pintail.step.convert;
+
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Measure.Fold;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Several questions about a column's distinct values, answered in one query for each group of rows. */
+final class ValueQuery {
+    final Block block = new Block();
+    final Column text;
+
+    private final Table values;
+    private final List<Field> keys;
+    private final Column rows;
+    private final List<Measure> measures = new ArrayList<>();
+
+    /** @param values a row for each value, with the whole numbers that name its group and how many rows have it */
+    ValueQuery(Table values, List<Field> keys, Column text, Column rows) {
+        this.values = values;
+        this.keys = keys;
+        this.text = text;
+        this.rows = rows;
+    }
+
+    static ValueQuery of(Table table, Expr cell, Expr group) {
+        Block block = new Block();
+        Field key = new Field("group", block.define("group", group));
+        Field text = new Field("text", block.define("text", cell));
+        Measure rows = Measure.of("rows", Fold.COUNT);
+        return new ValueQuery(
+                table.compute(block).aggregate(List.of(key, text), List.of(rows), true),
+                List.of(key),
+                text.column(),
+                rows.column());
+    }
+
+    Column ask(Fold fold, Expr value, Expr where) {
+        Measure measure = Measure.of("fact", fold, block.define("fact", Exprs.when(where, value)));
+        measures.add(measure);
+        return measure.column();
+    }
+
+    Column count(Expr where) {
+        return ask(Fold.SUM, rows, where);
+    }
+
+    Column example(Expr where) {
+        return ask(Fold.MIN, text, where);
+    }
+
+    Function<Probe.Facts, Tally> tally(Expr where) {
+        Expr counted = block.let("counted", where);
+        Column count = count(counted);
+        Column example = example(counted);
+        return facts -> new Tally(facts.whole(count), facts.text(example));
+    }
+
+    /** The answers by a group's keys. A group without rows has None for each. */
+    Function<List<Integer>, Probe.Facts> run(Probe probe) {
+        List<Column> columns = Stream.concat(
+                        keys.stream().map(Field::column), measures.stream().map(Measure::column))
+                .toList();
+        Map<List<Integer>, Probe.Facts> found = new HashMap<>();
+        for (Probe.Facts facts : probe.facts(values.compute(block).aggregate(keys, measures, true), columns)) {
+            found.put(keys.stream().map(key -> facts.whole(key.column())).toList(), facts);
+        }
+        Probe.Facts none = new Probe.Facts(columns, Collections.nCopies(columns.size(), null));
+        return group -> found.getOrDefault(group, none);
+    }
+}
