@@ -1,6 +1,7 @@
 package dev.pintail.step;
 
 import dev.pintail.diagnostic.Words;
+import dev.pintail.function.Unicode;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -17,7 +18,18 @@ import java.util.Set;
 
 /** How the steps mix a column's cells with constants and with other columns' cells. */
 public final class Cells {
+    private static final String SPACE = "[" + Unicode.SPACE_CLASS + "]*";
+
+    /** Statistics offices write dots, a colon with perhaps a flag (Eurostat), or a letter in brackets (the UK's). */
+    private static final String NO_VALUE = "(?i)" + SPACE
+            + "(?:[-–—]*|#?n/?a|n\\.a\\.|none|null|nan|\\\\N|[.…]+|:(?: [a-z]{1,3})?|\\[[cxz]\\])" + SPACE;
+
     private Cells() {}
+
+    /** Whether a text is empty or a mark for a missing number or date. */
+    public static Expr isNoValue(Expr text) {
+        return Op.REGEX_FULL_MATCH.of(text, NO_VALUE);
+    }
 
     /** The values in the one type that holds them all. */
     public static List<Expr> alike(List<? extends Expr> values) {

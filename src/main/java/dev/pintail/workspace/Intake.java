@@ -14,6 +14,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.step.Cells;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,9 +37,18 @@ public final class Intake {
 
     private static final Pattern DAY_NAME = Pattern.compile("(?i).*(date|day|datum|tag).*");
     private static final String COMPACT_DAY = "(19|20)\\d\\d[01]\\d[0-3]\\d";
-    private static final String DAY =
-            "(\\pL+,? )?(\\d{1,4}[-./]\\d{1,2}[-./]\\d{2,4}|\\pL{3,}\\.? \\d{1,2},? \\d{4}|\\d{1,2}[-. ]+\\pL{3,}[-., ]+\\d{2,4})([ T,]+[0-9:.]+ ?([AaPp][Mm]|Z)?)?";
-    private static final String AMOUNT = "[^\\pL]*\\d[^\\pL]*";
+
+    /** Excel's day numbers from about 2000 to 2050 look like amounts, so the name must leave no doubt. */
+    private static final Pattern SERIAL_NAME = Pattern.compile("(?i)(.*\\P{L})?(date|datum|fecha)(\\P{L}.*)?");
+
+    private static final String SERIAL_DAY = "(3[6-9]|4\\d|5[0-4])\\d{3}([.,]\\d+)?";
+    private static final String DAY = "(\\pL+,? )?(\\d{1,4}[-./年년] ?\\d{1,2}[-./月월] ?\\d{1,4}[.日일]?"
+            + "|\\pL{3,}\\.? \\d{1,2},? \\d{4}|\\d{4}\\.? \\pL{3,}\\.? \\d{1,2}\\.?"
+            + "|\\d{1,2}\\pL{0,2}[-. ]+(de )?\\pL{3,}[-., ]+(de )?\\d{2,4}( ?\\pL\\.)?)"
+            + "([ T,]+\\d{1,2}:[0-9:.]+(\\pZ?[AaPp][Mm])? ?(Z|[A-Z]{3,5})?([+-][0-9:]{1,5})?)?";
+
+    /** With perhaps a currency's code, or DR or CR. */
+    private static final String AMOUNT = "[^\\pL]*(\\pL{2,3}|\\pL\\p{Sc})?[^\\pL]*\\d[^\\pL]*(\\pL{2,3}[^\\pL\\d]*){0,2}";
 
     /** A leading zero, a phone number's plus sign or spacing, or more digits than an amount has. */
     private static final String NO_AMOUNT = "^\\s*0\\d|^\\s*\\+\\d[\\d ]{6,}$|\\d{13}|\\d[-/)]\\s?\\d";
@@ -116,9 +126,15 @@ public final class Intake {
                         .filter(field -> DAY_NAME.matcher(field.name()).matches())
                         .toList(),
                 cell -> Op.REGEX_FULL_MATCH.of(cell, COMPACT_DAY));
+        List<Field> serial = allMatching(
+                table,
+                texts.stream()
+                        .filter(field -> SERIAL_NAME.matcher(field.name()).matches())
+                        .toList(),
+                cell -> Op.REGEX_FULL_MATCH.of(cell, SERIAL_DAY));
         List<Field> written = allMatching(table, texts, cell -> Op.REGEX_FULL_MATCH.of(cell, DAY));
         List<Field> days = texts.stream()
-                .filter(field -> compact.contains(field) || written.contains(field))
+                .filter(field -> compact.contains(field) || serial.contains(field) || written.contains(field))
                 .toList();
         List<Field> amounts = allMatching(
                 table,
@@ -149,7 +165,7 @@ public final class Intake {
                 .map(field -> Op.TRIM_SPACES.of(field.column()))
                 .flatMap(cell -> {
                     Measure filled = Measure.of("filled", Measure.Fold.COUNT)
-                            .where(Exprs.not(Op.REGEX_FULL_MATCH.of(cell, "(?i)[-–—]*|n/?a|null")));
+                            .where(Exprs.not(Cells.isNoValue(cell)));
                     return Stream.of(
                             filled, Measure.of("passed", Measure.Fold.COUNT).where(test.apply(cell)));
                 })

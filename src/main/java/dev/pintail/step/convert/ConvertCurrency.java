@@ -1,6 +1,7 @@
 package dev.pintail.step.convert;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
 import dev.pintail.plan.Block;
@@ -21,6 +22,7 @@ import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -74,7 +76,7 @@ public final class ConvertCurrency {
                     """))
             .lower(ConvertCurrency::lower);
 
-    private record Download(Optional<Diagnostic> trouble) {}
+    private record Download(Optional<String> trouble) {}
 
     private ConvertCurrency() {}
 
@@ -90,8 +92,12 @@ public final class ConvertCurrency {
         } else if (step.options().has(SOURCE) == step.options().has(CODES)) {
             throw step.options().refuse(SOURCE, "It needs either 'source' or 'currency_field'.", null);
         }
-        Rates rates = step.options()
-                .about(RATES, () -> Rates.read(step, step.find(RATES).orElseGet(() -> downloaded(step))));
+        RateHistory history = RateHistory.configured();
+        Optional<String> offline =
+                step.options().has(RATES) ? Optional.empty() : step.options().about(RATES, () -> download(step, history));
+        DataFile file = step.find(RATES)
+                .orElseGet(() -> new DataFile(history.file(), history.file().toString()));
+        Rates rates = step.options().about(RATES, () -> Rates.read(step, file));
 
         // A date that cannot be read is None here, and fails its row below with all the other causes.
         Lowering side = step.scratch();
@@ -103,7 +109,12 @@ public final class ConvertCurrency {
         Expr target = code(step.get(TARGET));
         Optional<Column> day = step.find(DATE)
                 .map(field -> keys.cell("day", Rates.number(ConvertDates.days(side, keys, step.input(), field))));
-        Rates.Rated from = rates.lookUp(keys.finish(), source, day);
+        Table keyed = keys.finish();
+        offline.ifPresent(trouble -> {
+            Expr needsRate = Exprs.and(Exprs.notNull(amount.column()), Op.NOT_EQUAL.of(source, target));
+            checkOldCopy(step, history, trouble, keyed.filter(needsRate), day);
+        });
+        Rates.Rated from = rates.lookUp(keyed, source, day);
         Rates.Rated to = rates.lookUp(from.table(), target, day);
 
         Row row = step.row(to.table());
@@ -149,25 +160,45 @@ public final class ConvertCurrency {
         return Exprs.expr(typed.strip().toUpperCase(Locale.ROOT));
     }
 
-    private static DataFile downloaded(Lowering step) {
-        RateHistory history = RateHistory.configured();
-        if (!history.isFresh()) {
-            step.probe().contact("the European Central Bank");
-            // Offline, the designer tries again every few minutes and not at every edit.
-            List<Object> attempt = List.of(
-                    history,
-                    Instant.now().getEpochSecond() / Duration.ofMinutes(5).toSeconds());
-            step.probe()
-                    .remember(attempt, Download.class, () -> new Download(history.refresh()))
-                    .trouble()
-                    .ifPresent(trouble -> {
-                        if (trouble.severity().isError()) {
-                            throw trouble.error();
-                        }
-                        step.report(trouble);
-                    });
+    /** Why the download has failed, if there is an older copy to go on with. */
+    private static Optional<String> download(Lowering step, RateHistory history) {
+        if (history.isFresh()) {
+            return Optional.empty();
         }
-        return new DataFile(history.file(), history.file().toString());
+        step.probe().contact("the European Central Bank");
+        // Offline, the designer tries again every few minutes and not at every edit.
+        List<Object> attempt = List.of(
+                history, Instant.now().getEpochSecond() / Duration.ofMinutes(5).toSeconds());
+        Optional<String> trouble = step.probe()
+                .remember(attempt, Download.class, () -> new Download(history.refresh()))
+                .trouble();
+        if (trouble.isPresent() && history.fetched().isEmpty()) {
+            throw Diagnostic.failed(trouble.get())
+                    .withHint("If this machine is offline, get " + history.address()
+                            + " elsewhere and set 'rates' to that file.")
+                    .error();
+        }
+        return trouble;
+    }
+
+    /** An old copy gives the same amounts as a new one only for the days before it was fetched. */
+    private static void checkOldCopy(
+            Lowering step, RateHistory history, String trouble, Table rows, Optional<Column> day) {
+        LocalDate fetched = history.fetched().orElseThrow();
+        Table later = rows.filter(
+                day.map(own -> Op.AT_MOST.of(fetched.toEpochDay(), own)).orElse(Exprs.TRUE));
+        if (step.probe()
+                .rows(later.head(1).query(List.of(step.get(FIELD).column())))
+                .isEmpty()) {
+            step.report(Diagnostic.note(trouble + " The copy of " + fetched + " has all the rates that are needed."));
+            return;
+        }
+        throw Diagnostic.failed(trouble + " The copy of " + fetched + " may lack the newest rates that are needed.")
+                .withHint("Run again later, or set 'rates' to " + Words.quote(history.file().toString())
+                        + " to use that copy.")
+                .withFix(new Fix("Use the copy of " + fetched, RATES.name(), history.file().toString()))
+                .inOption(RATES.name())
+                .error();
     }
 
     /** Trimming is slow, and a cell of three bytes has no room for a code and a space. */

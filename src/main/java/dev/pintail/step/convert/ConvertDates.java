@@ -1,17 +1,15 @@
 package dev.pintail.step.convert;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
@@ -19,44 +17,72 @@ import dev.pintail.step.Option;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 public final class ConvertDates {
     private static final Option<List<Field>> FIELDS =
             Option.of("fields", "Columns", Kind.COLUMNS, "The columns to convert.");
-    private static final Option<List<String>> FORMAT = Option.of(
+    static final Option<List<String>> FORMAT = Option.of(
                     "format",
                     "Format",
                     Kind.TEXTS,
-                    "strftime codes, such as %d/%m/%Y; of several, the first that fits counts. Without it, the usual forms are recognised.")
+                    "strftime codes such as %d/%m/%Y, or epoch_seconds, epoch_millis or excel_serial; of several, the first that fits counts. Without it, the usual forms are recognised.")
             .optional();
     private static final Option<Boolean> DAY_FIRST = Option.of(
                     "dayfirst",
                     "Day before month",
                     Kind.FLAG,
-                    "For 03/04/2026. Without it, the column's other values must settle it.")
+                    "For 03/04/2026. Without it, the file's other dates must settle it. With it, a file that has the other order stops the run.")
+            .optional();
+    private static final Option<Map<String, Boolean>> DAY_FIRST_BY_FILE = Option.of(
+                    "dayfirst_by_file",
+                    "Day before month, by file",
+                    new Kind.MapOf<>(Kind.TEXT, Kind.FLAG),
+                    "For files that differ from the others: a path or a pattern such as us-*.csv, and true or false.")
+            .optional();
+    static final Option<String> LANGUAGE = Option.of(
+                    "language",
+                    "Language",
+                    Kind.TEXT,
+                    "Of the months' names, as a code such as fr. Without it, the names themselves settle it.")
+            .optional();
+    static final Option<Map<String, String>> ZONE_NAMES = Option.of(
+                    "timezone_names",
+                    "Zone names",
+                    new Kind.MapOf<>(Kind.TEXT, Kind.TEXT),
+                    "The offset of a name that has several meanings, such as IST: +05:30.")
             .optional();
     private static final Option<String> ZONE = Option.of(
                     "timezone",
                     "Time zone",
                     Kind.TEXT,
-                    "Times that have an offset are moved to this zone, such as Europe/Berlin. Others stay as written.")
+                    "Times that have an offset or a zone's name are moved to this zone, such as Europe/Berlin. Others stay as written.")
             .orElse("UTC");
     private static final Option<String> OUTPUT = Option.of(
                     "output", "As text", Kind.TEXT, "strftime codes. With it, the result is text in this form.")
             .optional();
 
+    static final Convention<Boolean> ORDER = new Convention<>(
+            DAY_FIRST,
+            DAY_FIRST_BY_FILE,
+            new Convention.Way<>(true, "Day first", "the day first"),
+            new Convention.Way<>(false, "Month first", "the month first"));
+
     public static final StepType TYPE = StepType.named(
                     "convertdates", "Convert to dates", Family.FIELDS, "mdi2c-calendar-outline")
             .help("""
-                    Reads text as dates: ISO, dotted with the day first, slashed, with month names or as 20260331, even mixed.
-                    If any value has a time, the column holds timestamps. An empty cell, -- and n/a become None.""")
+                    Reads text as dates: ISO, dotted with the day first, slashed, with month names in any language, as 20260331
+                    or as Excel's day numbers, even mixed. If any value has a time, the column holds timestamps. An empty cell, -- and n/a become None.""")
             .aliases("parse", "change type", "datetime", "timestamp", "strptime", "time zone")
             .rowsCanFail()
-            .options(FIELDS, FORMAT, DAY_FIRST, ZONE, OUTPUT)
+            .options(FIELDS, FORMAT, DAY_FIRST, DAY_FIRST_BY_FILE, LANGUAGE, ZONE, ZONE_NAMES, OUTPUT)
             .example("""
                     {"fields": ["Day"]}""", """
                     Day
@@ -77,20 +103,34 @@ public final class ConvertDates {
 
     private static Table lower(Lowering step) {
         String zone = zone(step);
+        zoneNames(step);
+        step.find(LANGUAGE).filter(code -> !MonthNames.isLanguage(code)).ifPresent(code -> {
+            throw step.options()
+                    .refuse(LANGUAGE, Words.quote(code) + " is no language's code.", "Write it like fr or de.");
+        });
         List<TimeFormat> formats = step.options()
                 .about(
                         FORMAT,
                         () -> step.find(FORMAT).orElse(List.of()).stream()
-                                .map(TimeFormat::of)
+                                .map(format -> TimeFormat.of(format).forReading())
                                 .toList());
+        Table input = step.input();
         Row row = step.row();
+        List<Boolean> orders = new ArrayList<>();
         for (Field field : step.get(FIELDS)) {
-            Expr value = isDay(field)
-                    ? field.column()
-                    : formats.isEmpty()
-                            ? DateForm.settle(step, step.input(), field, step.find(DAY_FIRST), ConvertDates::ask)
-                                    .convert(row, field, zone)
-                            : step.options().about(FORMAT, () -> formatted(step, row, field, formats, zone));
+            ColumnFiles column = ColumnFiles.of(step, input, field);
+            Expr value;
+            if (isDay(field)) {
+                value = field.column();
+            } else if (formats.isEmpty()) {
+                Map<DateForm, List<SourceFile>> forms = DateSurvey.settle(column);
+                forms.keySet().stream()
+                        .filter(form -> form.basis().isFromData())
+                        .forEach(form -> orders.add(form.dayFirst()));
+                value = convert(row, column, forms, zone);
+            } else {
+                value = step.options().about(FORMAT, () -> new FormattedDates(column, formats).convert(row, zone));
+            }
             row.set(
                     field.name(),
                     step.options()
@@ -100,18 +140,27 @@ public final class ConvertDates {
                                             .map(output -> TimeFormat.of(output).print(value))
                                             .orElse(value)));
         }
+        ORDER.offer(step, orders);
         return row.finish();
     }
 
-    /** The day of each cell, for a step that takes dates as they come. */
+    private static Expr convert(Row row, ColumnFiles column, Map<DateForm, List<SourceFile>> forms, String zone) {
+        return column.convertByFile(row.block(), forms, form -> form.convert(row, column.field(), zone));
+    }
+
+    /** The day of each cell, for a step that takes dates as they come, and so has no options to answer a question. */
     static Expr days(Lowering step, Row row, Table table, Field field) {
-        UnaryOperator<Diagnostic> advice =
-                found -> found.withHint("Put a convertdates step before this one, and set its 'dayfirst'.");
+        if (isDay(field)) {
+            return Exprs.cast(field.column(), Type.DATE);
+        }
+        ColumnFiles column = ColumnFiles.of(step, table, field);
+        UnaryOperator<Diagnostic> advice = found -> found.fixes().isEmpty()
+                ? found
+                : Diagnostic.failed(found.message())
+                        .withHint("Convert the column with a convertdates step first, and set its "
+                                + Words.quote(found.fixes().get(0).option()) + ".");
         return Exprs.cast(
-                isDay(field)
-                        ? field.column()
-                        : DateForm.settle(step, table, field, Optional.empty(), advice)
-                                .convert(row, field, "UTC"),
+                convert(row, column, DiagnosticException.placing(advice, () -> DateSurvey.settle(column)), "UTC"),
                 Type.DATE);
     }
 
@@ -119,11 +168,17 @@ public final class ConvertDates {
         return field.type().is(Type.Kind.DATE) || field.type().is(Type.Kind.TIMESTAMP);
     }
 
-    private static Diagnostic ask(Diagnostic finding) {
-        return finding.withHint("Set 'dayfirst' to true or to false.")
-                .withFix(new Fix("Day first", DAY_FIRST.name(), true))
-                .withFix(new Fix("Month first", DAY_FIRST.name(), false))
-                .inOption(DAY_FIRST.name());
+    /** By name in lower case. */
+    static Map<String, ZoneOffset> zoneNames(Lowering step) {
+        Map<String, ZoneOffset> offsets = new HashMap<>();
+        step.find(ZONE_NAMES).orElse(Map.of()).forEach((name, offset) -> {
+            if (!offset.matches("[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?")) {
+                throw step.options()
+                        .refuse(ZONE_NAMES, Words.quote(offset) + " is no offset.", "Write it like +05:30 or -06:00.");
+            }
+            offsets.put(name.toLowerCase(Locale.ROOT), ZoneOffset.of(offset));
+        });
+        return offsets;
     }
 
     private static String zone(Lowering step) {
@@ -138,47 +193,5 @@ public final class ConvertDates {
                                     .orElse("Name one like Europe/Berlin or America/New_York."));
         }
         return zone;
-    }
-
-    private static Expr formatted(Lowering step, Row row, Field field, List<TimeFormat> formats, String zone) {
-        Block block = row.block();
-        Expr text = block.let(Exprs.asText(field.column()));
-        Expr time = block.let(
-                "time",
-                Exprs.coalesce(formats.stream()
-                        .map(format -> format.parse(block, text, zone))
-                        .toArray()));
-        block.fail(
-                Exprs.when(Exprs.isNull(time), Exprs.not(NumberText.isNoValue(text)), false),
-                Cells.about(field, text, "is not a date in the format " + Words.list(step.get(FORMAT))));
-        if (formats.stream().allMatch(TimeFormat::hasTime)) {
-            return time;
-        } else if (formats.stream().anyMatch(TimeFormat::hasTime)) {
-            Block survey = new Block();
-            Column timed = survey.define("timed", hasTime(survey, field, formats));
-            if (!step.probe()
-                    .rows(step.probe()
-                            .sample(step.input())
-                            .compute(survey)
-                            .filter(timed)
-                            .query(List.of(timed))
-                            .first(1))
-                    .isEmpty()) {
-                return time;
-            }
-            row.surprisedIf(
-                    hasTime(block, field, formats), Cells.about(field, text, "has a time, and the column had none."));
-        }
-        return Exprs.cast(time, Type.DATE);
-    }
-
-    private static Expr hasTime(Block block, Field field, List<TimeFormat> formats) {
-        return Exprs.cases(
-                formats.stream()
-                        .map(format -> new Expr.When(
-                                Exprs.notNull(format.parse(block, Exprs.asText(field.column()), "UTC")),
-                                Exprs.expr(format.hasTime())))
-                        .toList(),
-                Exprs.FALSE);
     }
 }

@@ -81,7 +81,7 @@ record NumberForm(
         PlainNumber usualForm = new PlainNumber(mark, whole, scale, basis != Basis.NOT_NEEDED);
         Expr exact = Exprs.cast(spelt, type);
         Expr quick = block.let(field.name(), currency.isEmpty() ? usualForm.shortcut(text, exact) : exact);
-        Expr noValue = spelling == Spelling.PLAIN ? Op.EQUAL.of(text, "") : NumberText.isNoValue(text);
+        Expr noValue = spelling == Spelling.PLAIN ? Op.EQUAL.of(text, "") : Cells.isNoValue(text);
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(noValue), false));
         if (spelling != Spelling.ANY) {
             row.surprisedIf(odd, Cells.about(field, text, "is not as plain a number as the column had."));

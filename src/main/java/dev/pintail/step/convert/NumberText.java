@@ -6,6 +6,7 @@ import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
@@ -24,12 +25,7 @@ final class NumberText {
     /** Such digits with one too many or too few. */
     static final String LIKELY_TYPO = "[1-9][0-9]{0,2}[.,](?:[0-9]{1,2}|[0-9]{4})";
 
-    private static final String SPACE = "[" + Unicode.SPACE_CLASS + "]*";
     private static final String DASH = "[-–—]";
-
-    /** Statistics offices write dots, a colon with perhaps a flag (Eurostat), or a letter in brackets (the UK's). */
-    private static final String NO_VALUE = "(?i)" + SPACE + "(?:" + DASH
-            + "*|#?n/?a|n\\.a\\.|none|null|nan|\\\\N|[.…]+|:(?: [a-z]{1,3})?|\\[[cxz]\\])" + SPACE;
 
     private static final String OTHER_GROUP_MARKS = " \u00a0\u2009\u202f'’";
     private static final String DIGITS_AND_MARKS =
@@ -97,7 +93,7 @@ final class NumberText {
 
     NumberText(Block block, Expr cell) {
         this.block = block;
-        empty = block.let("empty", isNoValue(cell));
+        empty = block.let("empty", Cells.isNoValue(cell));
         Expr text = block.let("text", rewritten(cell));
         number = block.let("digits", Op.REGEX_GROUP.of(text, DIGITS_AND_MARKS, 0));
         body = block.let("body", Op.REGEX_REPLACE_FIRST.of(number, "[eE].*", ""));
@@ -127,10 +123,6 @@ final class NumberText {
         }
         String any = Signs.REWRITES.stream().map(Map.Entry::getKey).collect(Collectors.joining("|"));
         return Exprs.when(Op.REGEX_SEARCH.of(cell, any), text, cell);
-    }
-
-    static Expr isNoValue(Expr text) {
-        return Op.REGEX_FULL_MATCH.of(text, NO_VALUE);
     }
 
     /** The pattern of a number with only digits, a decimal mark and perhaps the opposite mark between thousands. */

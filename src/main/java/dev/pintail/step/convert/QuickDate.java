@@ -1,5 +1,6 @@
 package dev.pintail.step.convert;
 
+import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Op;
 import java.util.List;
@@ -63,8 +64,17 @@ record QuickDate(String pattern, String format) {
                 .map(first -> first ? "%d/%m/" : "%m/%d/")
                 .flatMap(start -> Stream.of(start + "%Y", start + "%y", start.replace('/', '-') + "%Y"));
         return Stream.concat(DAYS.stream(), slashed)
-                .filter(day -> example.matches(of(day).pattern + "(?:[T ,].*)?"))
-                .flatMap(day -> Stream.concat(Stream.of(day), hasTime ? withTimes(day) : Stream.empty()))
+                .flatMap(day -> startingWith(day, example, hasTime).stream())
+                // An offset could move a time over the turn of the century.
+                .filter(spelling -> !(spelling.hasShortYear() && spelling.hasZone()))
+                .findFirst();
+    }
+
+    /** The example's spelling, if its day has this format. */
+    static Optional<QuickDate> startingWith(String day, String example, boolean hasTime) {
+        return Stream.of(day)
+                .filter(unused -> example.matches(of(day).pattern + "(?:[T ,].*)?"))
+                .flatMap(unused -> Stream.concat(Stream.of(day), hasTime ? withTimes(day) : Stream.empty()))
                 .map(QuickDate::of)
                 .filter(spelling -> example.matches(spelling.pattern))
                 .findFirst();
@@ -76,13 +86,22 @@ record QuickDate(String pattern, String format) {
                 .flatMap(time -> Stream.concat(Stream.of(time), ZONES.stream().map(zone -> time + zone)));
     }
 
+    private boolean hasShortYear() {
+        return format.contains("%y");
+    }
+
+    private boolean hasZone() {
+        return ZONES.stream().anyMatch(format::endsWith);
+    }
+
     /** A timestamp, or None. One with an offset is moved to the zone. */
-    Expr.When read(Expr cell, String zone) {
+    Expr.When read(Block block, Expr cell, String zone) {
+        Expr fits = Op.REGEX_FULL_MATCH.of(cell, pattern);
         Expr time = Op.PARSE_TIME.of(cell, format);
-        return new Expr.When(
-                Op.REGEX_FULL_MATCH.of(cell, pattern),
-                ZONES.stream().anyMatch(format::endsWith)
-                        ? DateText.inZone(Op.FROM_EPOCH.of(Op.TO_EPOCH.of(time)), zone)
-                        : time);
+        if (hasShortYear()) {
+            Expr named = block.let("fits", fits);
+            return new Expr.When(named, block.branch(named, () -> DateText.withCentury(block, time)));
+        }
+        return new Expr.When(fits, hasZone() ? DateText.inZone(Op.FROM_EPOCH.of(Op.TO_EPOCH.of(time)), zone) : time);
     }
 }

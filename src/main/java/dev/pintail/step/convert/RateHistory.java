@@ -1,6 +1,5 @@
 package dev.pintail.step.convert;
 
-import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -42,8 +41,15 @@ record RateHistory(URI address, Path file) {
         return Instant.ofEpochMilli(file.toFile().lastModified()).plus(FRESH).isAfter(Instant.now());
     }
 
-    /** Fetches the file. If that fails, the answer says so: as a warning if an older copy will do, else as an error. */
-    Optional<Diagnostic> refresh() {
+    /** The day on which the copy was fetched, if there is one. It has the rates of all earlier days. */
+    Optional<LocalDate> fetched() {
+        return Optional.of(file)
+                .filter(Files::exists)
+                .map(copy -> LocalDate.ofInstant(Instant.ofEpochMilli(copy.toFile().lastModified()), ZoneOffset.UTC));
+    }
+
+    /** Fetches the file. If that fails, the answer says why. */
+    Optional<String> refresh() {
         try {
             download();
             return Optional.empty();
@@ -51,16 +57,7 @@ record RateHistory(URI address, Path file) {
             String cause = e instanceof ConnectException || e instanceof UnknownHostException
                     ? "there is no connection"
                     : Words.cause(e);
-            String message = "The European Central Bank's rates cannot be downloaded: " + cause + ".";
-            return Optional.of(
-                    Files.exists(file)
-                            ? Diagnostic.warning(message + " The copy of "
-                                    + LocalDate.ofInstant(
-                                            Instant.ofEpochMilli(file.toFile().lastModified()), ZoneOffset.UTC)
-                                    + " is used.")
-                            : Diagnostic.failed(message)
-                                    .withHint("If this machine is offline, get " + address
-                                            + " elsewhere and set 'rates' to that file."));
+            return Optional.of("The European Central Bank's rates cannot be downloaded: " + cause + ".");
         }
     }
 

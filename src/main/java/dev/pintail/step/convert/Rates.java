@@ -14,6 +14,7 @@ import dev.pintail.plan.Rel;
 import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Row;
 import dev.pintail.step.RowCheck;
@@ -84,7 +85,7 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         Column wrong = block.define(
                 "failure",
                 Exprs.when(
-                        Exprs.when(Exprs.isNull(rate), Exprs.not(NumberText.isNoValue(cell.column())), false),
+                        Exprs.when(Exprs.isNull(rate), Exprs.not(Cells.isNoValue(cell.column())), false),
                         Exprs.concat(Exprs.shown(cell.column()), " is no rate for ", code.column())));
         Table known = step.failures()
                 .stop(cells.compute(block), wrong)
@@ -95,7 +96,23 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         Measure next = Measure.of("next", Measure.Fold.FIRST, published).over(new Measure.Frame(1, 1), byDay);
         Definition day = Definition.itemsOf(
                 "day", Op.RANGE.of(published, Op.LEAST.of(next.column(), Op.ADD.of(published, DAYS_VALID))));
-        Table days = known.window(List.of(code.column()), List.of(next))
+        Measure nextRate = Measure.of("next_rate", Measure.Fold.FIRST, rate).over(new Measure.Frame(1, 1), byDay);
+        Block repeats = new Block();
+        Column conflict = repeats.define(
+                "failure",
+                Exprs.when(
+                        Exprs.and(Op.EQUAL.of(next.column(), published), Op.NOT_EQUAL.of(nextRate.column(), rate)),
+                        Exprs.concat(
+                                "There are two rates for ",
+                                code.column(),
+                                " on ",
+                                Exprs.asText(date.get().column()),
+                                ": ",
+                                rate,
+                                " and ",
+                                nextRate.column())));
+        Table days = step.failures()
+                .stop(known.window(List.of(code.column()), List.of(next, nextRate)).compute(repeats), conflict)
                 .unnest(List.of(day), Column.root("offset", Type.INTEGER));
         return new Rates(
                 days,
