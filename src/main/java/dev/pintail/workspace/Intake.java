@@ -48,7 +48,8 @@ public final class Intake {
             + "([ T,]+\\d{1,2}:[0-9:.]+(\\pZ?[AaPp][Mm])? ?(Z|[A-Z]{3,5})?([+-][0-9:]{1,5})?)?";
 
     /** With perhaps a currency's code, or DR or CR. */
-    private static final String AMOUNT = "[^\\pL]*(\\pL{2,3}|\\pL\\p{Sc})?[^\\pL]*\\d[^\\pL]*(\\pL{2,3}[^\\pL\\d]*){0,2}";
+    private static final String AMOUNT =
+            "[^\\pL]*(\\pL{2,3}|\\pL\\p{Sc})?[^\\pL]*\\d[^\\pL]*(\\pL{2,3}[^\\pL\\d]*){0,2}";
 
     /** A leading zero, a phone number's plus sign or spacing, or more digits than an amount has. */
     private static final String NO_AMOUNT = "^\\s*0\\d|^\\s*\\+\\d[\\d ]{6,}$|\\d{13}|\\d[-/)]\\s?\\d";
@@ -164,8 +165,7 @@ public final class Intake {
         List<Measure> counts = fields.stream()
                 .map(field -> Op.TRIM_SPACES.of(field.column()))
                 .flatMap(cell -> {
-                    Measure filled = Measure.of("filled", Measure.Fold.COUNT)
-                            .where(Exprs.not(Cells.isNoValue(cell)));
+                    Measure filled = Measure.of("filled", Measure.Fold.COUNT).where(Exprs.not(Cells.isNoValue(cell)));
                     return Stream.of(
                             filled, Measure.of("passed", Measure.Fold.COUNT).where(test.apply(cell)));
                 })

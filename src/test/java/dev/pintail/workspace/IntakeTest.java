@@ -32,6 +32,21 @@ class IntakeTest {
     }
 
     @Test
+    void proposesWhatBanksAndStatisticsOfficesWrite() {
+        Document project = new Sandbox(folder).file("a.csv", """
+                Name;Price;Balance;Rate;Weight;Booked;Sent;Jour;Date;Visits
+                a;CHF 120.-;5.00 DR;10.5;5 kg;2026.04.19.;Jan 5, 2026 1:05:00 AM PST;1er janvier 2026;46197;46197
+                b;CHF 45.50;200.00 CR;:;7 kg;2026.04.17.;Jul 5, 2026 1:05:00 PM PDT;3 août 2026;46037;46037
+                """).project(Sandbox.afterReading("a.csv", ""));
+        try (Workspace workspace = new Workspace()) {
+            assertThat(Intake.proposals(workspace, project, "in", new Control()))
+                    .extracting(step -> step.options().get("fields"))
+                    .containsExactly(
+                            List.of("Price", "Balance", "Rate", "Visits"), List.of("Booked", "Sent", "Jour", "Date"));
+        }
+    }
+
+    @Test
     void aPastedTableBecomesANewFile() {
         Sandbox sandbox = new Sandbox(folder).file("pasted.tsv", "earlier");
         String copied = "k\tv\r\n\"a\nb\"\t1\r\n";

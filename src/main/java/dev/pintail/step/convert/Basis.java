@@ -1,7 +1,7 @@
 package dev.pintail.step.convert;
 
 /** What a decimal mark or a date order rests on, and so which later values make the plan start again. */
-enum Basis {
+public enum Basis {
     /** An option, which no value seen so far contradicts. */
     GIVEN,
     /** An option, checked against all rows. A value that contradicts it only fails its row. */
@@ -13,7 +13,7 @@ enum Basis {
     /** No value depends on it. */
     NOT_NEEDED;
 
-    boolean isFromData() {
+    public boolean isFromData() {
         return this == FOUND || this == TENTATIVE;
     }
 }

@@ -27,28 +27,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param byFile overrides {@code option} for the files that it names
  */
-record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way<T> first, Way<T> second) {
+public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way<T> first, Way<T> second) {
     /**
      * @param label for a button
      * @param words complete "written with ..."
      */
-    record Way<T>(T value, String label, String words) {}
+    public record Way<T>(T value, String label, String words) {}
 
     /** The votes on one convention in each of the column's groups of files, from all rows. */
-    interface Count<T> {
+    public interface Count<T> {
         IntFunction<Votes> of(List<List<SourceFile>> groups, T value);
     }
 
-    T other(T value) {
+    public T other(T value) {
         return (value.equals(first.value) ? second : first).value;
     }
 
-    Way<T> way(T value) {
+    public Way<T> way(T value) {
         return value.equals(first.value) ? first : second;
     }
 
     /** At least one group, which has no files if the column comes from none. */
-    List<FileGroup<T>> groups(ColumnFiles column) {
+    public List<FileGroup<T>> groups(ColumnFiles column) {
         Lowering step = column.step();
         Map<String, T> named = step.find(byFile).orElse(Map.of());
         Map<List<Object>, List<SourceFile>> byKind = new LinkedHashMap<>();
@@ -81,21 +81,22 @@ record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way<T> fir
         String name = file.shown().substring(file.shown().lastIndexOf('/') + 1);
         return Optional.ofNullable(named.get(file.shown()))
                 .or(() -> named.entrySet().stream()
-                        .filter(entry -> List.of(file.shown(), name).stream()
-                                .anyMatch(FilePattern.matcher(entry.getKey())))
+                        .filter(entry ->
+                                List.of(file.shown(), name).stream().anyMatch(FilePattern.matcher(entry.getKey())))
                         .map(Map.Entry::getValue)
                         .findFirst());
     }
 
     /** Stops with a button for each way. The answer applies to the group's files only. */
-    DiagnosticException ask(ColumnFiles column, FileGroup<T> group, String finding) {
+    public DiagnosticException ask(ColumnFiles column, FileGroup<T> group, String finding) {
         return question(column, group.files(), column.holds() + finding + ".", List.of(first, second));
     }
 
     private DiagnosticException question(
             ColumnFiles column, List<SourceFile> files, String message, List<Way<T>> answers) {
         Lowering step = column.step();
-        boolean forAll = files.size() == column.files().size() && !step.options().has(byFile);
+        boolean forAll =
+                files.size() == column.files().size() && !step.options().has(byFile);
         String name = (forAll ? option : byFile).name();
         Diagnostic question = Diagnostic.failed(message).inOption(name);
         List<String> values = new ArrayList<>();
@@ -112,7 +113,7 @@ record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way<T> fir
     }
 
     /** Stops at a file that is clearly written in the other way than the stored one, whatever 'errors' says. */
-    void checkEachFile(ColumnFiles column, List<FileGroup<T>> groups, Count<T> count) {
+    public void checkEachFile(ColumnFiles column, List<FileGroup<T>> groups, Count<T> count) {
         List<FileGroup<T>> single = column.perRow()
                 ? groups.stream()
                         .flatMap(group -> group.files().stream()
@@ -152,7 +153,7 @@ record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way<T> fir
     }
 
     /** Whether one stored value covers files with different delimiters, which {@link #checkUnlikeFiles} is about. */
-    boolean spansDelimiters(List<FileGroup<T>> groups) {
+    public boolean spansDelimiters(List<FileGroup<T>> groups) {
         return groups.stream()
                         .filter(group -> group.stored().isPresent() && !group.named())
                         .map(FileGroup::delimiters)
@@ -167,7 +168,7 @@ record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way<T> fir
      * @param votes from all rows, by a group's index and a convention
      * @param unaided what a group would settle on without an option
      */
-    void checkUnlikeFiles(
+    public void checkUnlikeFiles(
             ColumnFiles column,
             List<FileGroup<T>> groups,
             BiFunction<Integer, T, Votes> votes,
@@ -192,7 +193,7 @@ record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way<T> fir
     }
 
     /** Offers the designer what the data has shown, if one value describes all columns and files. */
-    void offer(Lowering step, Collection<T> found) {
+    public void offer(Lowering step, Collection<T> found) {
         if (Set.copyOf(found).size() == 1) {
             step.detected(option, found.iterator().next());
         }

@@ -12,21 +12,21 @@ import java.util.stream.Collectors;
  * @param stored the convention that an option gives them
  * @param named whether that option names these files
  */
-record FileGroup<T>(List<SourceFile> files, Optional<T> stored, boolean named) {
-    static List<Object> kind(SourceFile file) {
+public record FileGroup<T>(List<SourceFile> files, Optional<T> stored, boolean named) {
+    public static List<Object> kind(SourceFile file) {
         return List.of(file.delimiter(), file.header());
     }
 
-    static <T> List<List<SourceFile>> files(List<FileGroup<T>> groups) {
+    public static <T> List<List<SourceFile>> files(List<FileGroup<T>> groups) {
         return groups.stream().map(FileGroup::files).toList();
     }
 
     /** False where rows of unlike files cannot be told apart, so that one value proves nothing about another. */
-    boolean isOneKind() {
+    public boolean isOneKind() {
         return files.stream().map(FileGroup::kind).distinct().count() <= 1;
     }
 
-    Set<String> delimiters() {
+    public Set<String> delimiters() {
         return files.stream().map(SourceFile::delimiter).collect(Collectors.toSet());
     }
 }

@@ -2,11 +2,13 @@ package dev.pintail.step.convert;
 
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Measure.Fold;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import java.util.ArrayList;
@@ -18,9 +20,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Several questions about a column's distinct values, answered in one query for each group of rows. */
-final class ValueQuery {
-    final Block block = new Block();
-    final Column text;
+public final class ValueQuery {
+    public final Block block = new Block();
+    public final Column text;
 
     private final Table values;
     private final List<Field> keys;
@@ -28,14 +30,14 @@ final class ValueQuery {
     private final List<Measure> measures = new ArrayList<>();
 
     /** @param values a row for each value, with the whole numbers that name its group and how many rows have it */
-    ValueQuery(Table values, List<Field> keys, Column text, Column rows) {
+    public ValueQuery(Table values, List<Field> keys, Column text, Column rows) {
         this.values = values;
         this.keys = keys;
         this.text = text;
         this.rows = rows;
     }
 
-    static ValueQuery of(Table table, Expr cell, Expr group) {
+    public static ValueQuery of(Table table, Expr cell, Expr group) {
         Block block = new Block();
         Field key = new Field("group", block.define("group", group));
         Field text = new Field("text", block.define("text", cell));
@@ -47,21 +49,30 @@ final class ValueQuery {
                 rows.column());
     }
 
-    Column ask(Fold fold, Expr value, Expr where) {
+    /** For a row to each of the fields' cells. */
+    public static Definition cells(List<Field> fields) {
+        return Definition.itemsOf(
+                "cell",
+                Op.LIST.over(fields.stream()
+                        .map(field -> Exprs.asText(field.column()))
+                        .toList()));
+    }
+
+    public Column ask(Fold fold, Expr value, Expr where) {
         Measure measure = Measure.of("fact", fold, block.define("fact", Exprs.when(where, value)));
         measures.add(measure);
         return measure.column();
     }
 
-    Column count(Expr where) {
+    public Column count(Expr where) {
         return ask(Fold.SUM, rows, where);
     }
 
-    Column example(Expr where) {
+    public Column example(Expr where) {
         return ask(Fold.MIN, text, where);
     }
 
-    Function<Probe.Facts, Tally> tally(Expr where) {
+    public Function<Probe.Facts, Tally> tally(Expr where) {
         Expr counted = block.let("counted", where);
         Column count = count(counted);
         Column example = example(counted);
@@ -69,7 +80,7 @@ final class ValueQuery {
     }
 
     /** The answers by a group's keys. A group without rows has None for each. */
-    Function<List<Integer>, Probe.Facts> run(Probe probe) {
+    public Function<List<Integer>, Probe.Facts> run(Probe probe) {
         List<Column> columns = Stream.concat(
                         keys.stream().map(Field::column), measures.stream().map(Measure::column))
                 .toList();

@@ -8,9 +8,9 @@ package dev.pintail.step.convert;
  * @param firm whether one of the objections is more than a likely typing error
  * @param ambiguous those that have another meaning in each
  */
-record Votes(Tally support, Tally objections, boolean firm, Tally ambiguous) {
+public record Votes(Tally support, Tally objections, boolean firm, Tally ambiguous) {
     /** Whether the rows are in the other convention, rather than in this one with a few bad values. */
-    boolean clearlyObject() {
+    public boolean clearlyObject() {
         return objections.rows() > support.rows() && (firm || objections.rows() >= ambiguous.rows());
     }
 }

@@ -1,4 +1,4 @@
-/** Steps that convert text to numbers and dates, and amounts to another currency. */
+/** What the conversion steps share: a column's files, questions about its values, and stored conventions. */
 @NullMarked
 package dev.pintail.step.convert;
 

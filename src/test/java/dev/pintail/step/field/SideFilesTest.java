@@ -62,4 +62,14 @@ class SideFilesTest {
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", CURRENCY)))
                 .contains("is no rate for JPY", "line 2");
     }
+
+    @Test
+    void refusesTwoRatesForOneDay() {
+        assertThat(sandbox.file("r.csv", "Date,JPY\n2026-03-02,160\n2026-03-02,160\n")
+                        .rows("v\n2\n", CURRENCY))
+                .isEqualTo("v\n320.0\n");
+        sandbox.file("r.csv", "Date,JPY\n2026-03-02,160\n2026-03-02,170\n");
+        assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", CURRENCY)))
+                .contains("two rates for JPY on 2026-03-02: 160.0 and 170.0");
+    }
 }

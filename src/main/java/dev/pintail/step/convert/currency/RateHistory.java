@@ -1,0 +1,83 @@
+package dev.pintail.step.convert.currency;
+
+import dev.pintail.diagnostic.Words;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLConnection;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+
+/** The European Central Bank's history of rates, kept in the user's cache and fetched again when it is old. */
+record RateHistory(URI address, Path file) {
+    private static final String BANK = "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-hist.zip";
+    private static final Duration FRESH = Duration.ofHours(12);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    /** The system properties name a mirror, and another folder. */
+    static RateHistory configured() {
+        return new RateHistory(
+                URI.create(System.getProperty("pintail.rates.url", BANK)),
+                Path.of(
+                        System.getProperty(
+                                "pintail.cache",
+                                Path.of(System.getProperty("user.home"), ".cache", "pintail")
+                                        .toString()),
+                        "eurofxref-hist.zip"));
+    }
+
+    boolean isFresh() {
+        return Instant.ofEpochMilli(file.toFile().lastModified()).plus(FRESH).isAfter(Instant.now());
+    }
+
+    /** The day on which the copy was fetched, if there is one. It has the rates of all earlier days. */
+    Optional<LocalDate> fetched() {
+        return Optional.of(file)
+                .filter(Files::exists)
+                .map(copy ->
+                        LocalDate.ofInstant(Instant.ofEpochMilli(copy.toFile().lastModified()), ZoneOffset.UTC));
+    }
+
+    /** Fetches the file. If that fails, the answer says why. */
+    Optional<String> refresh() {
+        try {
+            download();
+            return Optional.empty();
+        } catch (IOException e) {
+            String cause = e instanceof ConnectException || e instanceof UnknownHostException
+                    ? "there is no connection"
+                    : Words.cause(e);
+            return Optional.of("The European Central Bank's rates cannot be downloaded: " + cause + ".");
+        }
+    }
+
+    private void download() throws IOException {
+        Path part = Files.createTempFile(Files.createDirectories(file.resolveSibling("")), "rates", ".part");
+        try {
+            URLConnection connection = address.toURL().openConnection();
+            connection.setConnectTimeout((int) PATIENCE.toMillis());
+            connection.setReadTimeout((int) PATIENCE.toMillis());
+            try (InputStream body = connection.getInputStream()) {
+                Files.copy(body, part, StandardCopyOption.REPLACE_EXISTING);
+            }
+            // A network's login page must not replace a good copy.
+            new ZipFile(part.toFile()).close();
+            Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (ZipException | FileNotFoundException e) {
+            throw new IOException("the server did not send them", e);
+        } finally {
+            Files.deleteIfExists(part);
+        }
+    }
+}

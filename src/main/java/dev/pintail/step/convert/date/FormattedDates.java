@@ -1,0 +1,118 @@
+package dev.pintail.step.convert.date;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
+import dev.pintail.step.Row;
+import dev.pintail.step.convert.ColumnFiles;
+import java.util.List;
+import java.util.function.Function;
+
+/** Converts a column by the formats that an option gives. */
+final class FormattedDates {
+    private final ColumnFiles column;
+    private final List<TimeFormat> formats;
+    private final List<TimeFormat> swapped;
+    private final Table sample;
+    private final DateWords known;
+
+    FormattedDates(ColumnFiles column, List<TimeFormat> formats) {
+        this.column = column;
+        this.formats = formats;
+        this.swapped =
+                formats.stream().flatMap(format -> format.swapped().stream()).toList();
+        this.sample = column.step().probe().sample(column.table());
+        this.known = formats.stream().anyMatch(TimeFormat::hasWords)
+                ? DateWords.of(column, sample, column.text(), block -> words(block, block.let(column.text())))
+                : DateWords.usual(column.step());
+    }
+
+    private DateWords.InCell words(Block block, Expr text) {
+        List<DateWords.InCell> each =
+                formats.stream().map(format -> format.words(text)).toList();
+        return new DateWords.InCell(
+                block.let(
+                        "month_name",
+                        Exprs.coalesce(
+                                each.stream().map(DateWords.InCell::month).toArray())),
+                block.let(
+                        "zone_name",
+                        Exprs.coalesce(each.stream().map(DateWords.InCell::zone).toArray())));
+    }
+
+    private Expr parse(Block block, List<TimeFormat> tried, Expr text, String zone) {
+        return block.let(
+                "time",
+                Exprs.coalesce(tried.stream()
+                        .map(format -> format.parse(block, text, zone, known))
+                        .toArray()));
+    }
+
+    private DateOrder bothOrders(Block block, Expr text) {
+        return new DateOrder(parse(block, formats, text, "UTC"), parse(block, swapped, text, "UTC"));
+    }
+
+    Expr convert(Row row, String zone) {
+        Field field = column.field();
+        Block block = row.block();
+        Expr text = block.let(column.text());
+        Expr time = parse(block, formats, text, zone);
+        Expr odd = block.let("odd", Exprs.when(Exprs.isNull(time), Exprs.not(Cells.isNoValue(text)), false));
+        String given = Words.list(column.step().get(ConvertDates.FORMAT));
+        block.fail(odd, Cells.about(field, text, "is not a date in the format " + given));
+        if (formats.stream().anyMatch(TimeFormat::hasWords)) {
+            row.surprisedIf(
+                    Exprs.when(odd, block.branch(odd, () -> known.lack(words(block, text)))),
+                    Cells.about(field, text, "has a month or a zone that the column did not have."));
+        }
+        if (!swapped.isEmpty()
+                && any(survey -> bothOrders(survey, survey.let(column.text())).objects())) {
+            DateOrder.checkEachFile(
+                    column,
+                    this::bothOrders,
+                    "'format' is " + given,
+                    unused -> formats.stream()
+                            .map(format -> format.swapped().orElse(format).codes())
+                            .toList());
+        } else if (!swapped.isEmpty()) {
+            row.surprisedIf(
+                    Exprs.when(odd, block.branch(odd, () -> Exprs.notNull(parse(block, swapped, text, "UTC")))),
+                    Cells.about(field, text, "puts the order of day and month in doubt."));
+        }
+        List<Expr> timed = formats.stream().map(format -> format.hasTime(text)).toList();
+        if (timed.stream().allMatch(Exprs.TRUE::equals)) {
+            return time;
+        } else if (!timed.stream().allMatch(Exprs.FALSE::equals)) {
+            if (any(this::hasTime)) {
+                return time;
+            }
+            row.surprisedIf(hasTime(block), Cells.about(field, text, "has a time, and the column had none."));
+        }
+        return Exprs.cast(time, Type.DATE);
+    }
+
+    private boolean any(Function<Block, Expr> condition) {
+        Block block = new Block();
+        Column met = block.define("met", condition.apply(block));
+        return !column.step()
+                .probe()
+                .rows(sample.compute(block).filter(met).query(List.of(met)).first(1))
+                .isEmpty();
+    }
+
+    private Expr hasTime(Block block) {
+        Expr text = block.let(column.text());
+        return Exprs.cases(
+                formats.stream()
+                        .map(format -> new Expr.When(
+                                Exprs.notNull(format.parse(block, text, "UTC", known)), format.hasTime(text)))
+                        .toList(),
+                Exprs.FALSE);
+    }
+}
