@@ -93,10 +93,12 @@ record DecimalMark(
         return marks.isEmpty() ? otherwise : marks.stream().findFirst().filter(unused -> marks.size() == 1);
     }
 
-    /** Text among stored numbers is often what the spreadsheet could not read, so it is trusted only as thousands. */
+    /** Text in a sheet or among stored numbers is often what a spreadsheet could not read. Only 1,200 is trusted there. */
     private boolean isForeignText() {
-        return stored.filter(size -> evidence.point().fraction().isPresent() || size.neededScale() >= THOUSANDS)
-                .isPresent();
+        boolean inSheet = group.files().stream()
+                .anyMatch(file -> file.delimiter().isEmpty() && !file.header().isEmpty());
+        return ((inSheet || stored.isPresent()) && evidence.point().fraction().isPresent())
+                || stored.filter(size -> size.neededScale() >= THOUSANDS).isPresent();
     }
 
     /** Of a currency that has no thousandths: by the values' sign, or by the column's name if the amounts are round. */

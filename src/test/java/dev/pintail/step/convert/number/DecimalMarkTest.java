@@ -155,6 +155,16 @@ class DecimalMarkTest {
     }
 
     @Test
+    void andSoIsTextInAWorkbook() {
+        String write = "{\"type\": \"write\", \"path\": \"in/a.xlsx\"}";
+        numbers.sandbox.rows("v\n\"1,200\"\n", write);
+        assertThat(numbers.values()).isEqualTo("1200");
+        numbers.sandbox.path("in/a.xlsx").toFile().delete();
+        numbers.sandbox.rows("v\n\"1.200\"\n", write);
+        assertThat(numbers.failure()).contains("'1.200' (in/a.xlsx, line 2)", "Set 'decimal'");
+    }
+
+    @Test
     void aJoinedColumnIsJudgedByItsOwnFile() {
         Sandbox sandbox = numbers.sandbox.file("a.csv", "k,w\na,1.5\n").file("b.csv", "k;v\na;1.200\n");
         assertThat(sandbox.failure(1, Tables.json("""
