@@ -49,7 +49,13 @@ final class DateSurvey {
     private record Evidence(
             Votes dayFirst, boolean hasTime, boolean newWords, boolean shortYears, boolean dottedMonthFirst) {
         Votes votes(boolean first) {
-            return first ? dayFirst : new Votes(dayFirst.objections(), dayFirst.support(), true, dayFirst.ambiguous());
+            return first
+                    ? dayFirst
+                    : new Votes(
+                            /* support= */ dayFirst.objections(),
+                            /* objections= */ dayFirst.support(),
+                            true,
+                            dayFirst.ambiguous());
         }
     }
 
