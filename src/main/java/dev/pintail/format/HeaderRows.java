@@ -219,7 +219,8 @@ final class HeaderRows {
             askAboutDescription(records.get(first), first, dated);
             return;
         }
-        if (first == values || values == records.size()) {
+        // Below a blank line, names start another table.
+ if (first == values || values == records.size() || records.subList(first, values - 1).stream().anyMatch(Cells::isBlank)) {
             return;
         }
         List<Cells> rows = rowsBelow(values - 1);

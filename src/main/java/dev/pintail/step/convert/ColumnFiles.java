@@ -52,7 +52,7 @@ public record ColumnFiles(Lowering step, Table table, Field field, List<SourceFi
 
     public static List<SourceFile> filesOf(List<Rel.Scan> scans) {
         return scans.stream()
-                .flatMap(scan -> scan.source().origin().stream())
+                .flatMap(scan -> scan.source().files().stream())
                 .distinct()
                 .toList();
     }

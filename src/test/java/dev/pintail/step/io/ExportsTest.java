@@ -100,7 +100,7 @@ class ExportsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             k,v~a,1~b,2~~x,y,z~1,2,3~                      | 'table'  | "table": 2        | x, y, z
             k,v~a,1~b,2~~Second~x,y~c,3~                   | 'table'  | "table": 2        | x, y
-            k,v~a,1~b,2~North total,3~c,4~d,5~Total,12~    | 'totals' | "totals": "aside" | k, v
+            k,v~a,1~b,2~Total north,8~c,4~d,5~Total,12~    | 'totals' | "totals": "aside" | k, v
             k,c,v~a,DE,1~b,DE,2~Total,FR,7~                | 'totals' | "totals": "data"  | k, c, v
             Name,City~Ada,Bonn~~Team,Lead~Red,Bo~          | 'table'  | "table": 2        | Team, Lead
             Name,City~Ada,Bonn~~Who,Where~a@b.c,/a~d@e.f,/b~ | 'table' | "table": 2       | Who, Where
