@@ -108,7 +108,9 @@ final class Trailer {
         } else if (label == Labels.Total.PLAIN && tally.hasNumbers()) {
             return isBare(row) || fit.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
         } else if (label == Labels.Total.PARTIAL && fit.matches() > 0 && tally.rows() > 1) {
-            return fit.matches() > 1 || setOff || isOutOfPlace(row) || (fit.isAll() && startsAsTotal(row)) ? Verdict.TOTAL : Verdict.DOUBT;
+            return fit.matches() > 1 || setOff || isOutOfPlace(row) || (fit.isAll() && startsAsTotal(row))
+                    ? Verdict.TOTAL
+                    : Verdict.DOUBT;
         } else if (label == Labels.Total.PARTIAL
                 && figures
                 && sums.fitGroup(row).isAll()) {

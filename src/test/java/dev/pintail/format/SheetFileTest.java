@@ -218,8 +218,8 @@ class SheetFileTest {
     void aTableAroundImportedTextDoesNotPlaceTheHeader() {
         XlsxBuilder book = book("Column1|Column2\nStatement|\nAccount|Main\n\nSales by shop\n" + SHOPS)
                 .table("Import", "ref=\"A1:B8\"", "Column1", "Column2");
-        assertThat(failure(book, "")).contains("2 tables");
-        assertThat(rows(book, "'table': 2")).isEqualTo(SHOPS_READ);
+        assertThat(failure(book, "")).contains("Shop, Sales", "line 6");
+        assertThat(rows(book, "'skip': 5")).isEqualTo(SHOPS_READ);
     }
 
     @Test
