@@ -6,8 +6,10 @@ import dev.pintail.plan.Feeding;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.sql.Script;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lines of delimited text, made from vectors of text and from the cells that no step has changed. The bytes are those that
@@ -19,6 +21,8 @@ final class CsvLines {
 
     private final byte delimiter;
     private final boolean unguarded;
+    /** What follows a row that is written as it stands; null for delimited text. */
+    private final byte @Nullable [] separator;
 
     /** For each part of a line, its first column in the source; or for a vector, the complement of its number. */
     private final int[] firsts;
@@ -56,6 +60,9 @@ final class CsvLines {
         this.firsts = Arrays.copyOf(first, parts);
         this.lasts = Arrays.copyOf(last, parts);
         this.unguarded = target.unguarded();
+        this.separator = target.delimiter() == Script.Sink.VERBATIM
+                ? target.framing().between().getBytes(StandardCharsets.UTF_8)
+                : null;
         char delimiter = target.delimiter();
         this.delimiter = (byte) delimiter;
         this.delimiters = Memory.ONES * delimiter;
@@ -67,15 +74,19 @@ final class CsvLines {
         }
     }
 
-    /** Gives the lines so far, which the next ones will overwrite. */
+    /** Gives the lines so far, with nothing after the last. The next ones will overwrite them. */
     ByteBuffer drain() {
-        int size = (int) (next - start);
+        int size = (int) Math.max(0, next - start - (separator == null ? 1 : separator.length));
         next = start;
         return buffer.clear().limit(size);
     }
 
     /** @param indexes each row's in the file that the chunk is of */
     void add(CsvChunk chunk, Vector indexes, Vector[] columns, int rows) {
+        if (separator != null) {
+            addVerbatim(columns[0], rows, separator);
+            return;
+        }
         long[] texts = new long[columns.length];
         for (int i = 0; i < texts.length; i++) {
             if (unguarded && Formulas.next(columns[i], 0, rows) < rows) {
@@ -98,6 +109,18 @@ final class CsvLines {
             }
         }
         next = at;
+    }
+
+    private void addVerbatim(Vector texts, int rows, byte[] after) {
+        for (int row = 0; row < rows; row++) {
+            int length = Vector.length(texts.text(row));
+            next = withRoom(next, length);
+            Memory.copyMemory(Vector.bytes(texts.text(row)), next, length);
+            next += length;
+            for (byte each : after) {
+                Memory.putByte(next++, each);
+            }
+        }
     }
 
     /** Writes a vector's text. This and the next two return where they have ended. */

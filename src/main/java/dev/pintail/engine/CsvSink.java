@@ -4,11 +4,7 @@ import dev.pintail.format.CsvChunk;
 import dev.pintail.sql.Script;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,13 +24,18 @@ final class CsvSink implements AutoCloseable {
     private static final int MOST_PAUSES = 4;
     private static final int PAUSE_MILLIS = 50;
 
-    private final FileChannel file;
+    private final BlockFile file;
+    private final BlockFile.Block between;
     private final Script.Sink target;
     private final List<Share> open = new ArrayList<>();
-    private final Map<Long, CsvLines> waiting = new HashMap<>();
+    private final Map<Long, Finished> waiting = new HashMap<>();
     private final Deque<CsvLines> spare = new ArrayDeque<>();
     private long written;
     private long rows;
+    /** Read and set by the thread whose turn it is. */
+    private boolean begun;
+
+    private record Finished(CsvLines lines, BlockFile.Block block) {}
 
     /** What has come of a chunk's rows so far. */
     private static final class Share {
@@ -52,9 +53,14 @@ final class CsvSink implements AutoCloseable {
     }
 
     CsvSink(Script.Sink target) throws IOException {
-        Path path = Files.writeString(Path.of(target.path()), target.header());
-        this.file = FileChannel.open(path, StandardOpenOption.APPEND);
+        this.file = new BlockFile(Path.of(target.path()), target.gzip());
+        this.between = file.prepare(target.framing().between());
         this.target = target;
+    }
+
+    void start() throws IOException {
+        file.start();
+        file.append(file.prepare(target.framing().header()));
     }
 
     synchronized void begin(CsvChunk chunk) {
@@ -89,21 +95,31 @@ final class CsvSink implements AutoCloseable {
 
     /** For a chunk whose rows have all left the query. */
     void end(CsvChunk chunk) throws IOException {
-        for (CsvLines lines = finish(chunk.number()); lines != null; lines = following(lines)) {
-            for (ByteBuffer bytes = lines.drain(); bytes.hasRemaining(); ) {
-                file.write(bytes);
+        CsvLines lines = close(chunk.number());
+        Finished own = new Finished(lines, file.prepare(lines.drain()));
+        for (Finished next = queue(chunk.number(), own); next != null; next = following(next.lines)) {
+            if (next.block.bytes().hasRemaining()) {
+                if (begun) {
+                    file.append(between);
+                }
+                file.append(next.block);
+                begun = true;
             }
         }
     }
 
-    /** Returns the lines whose turn it is, unless another thread is writing those. */
-    private synchronized @Nullable CsvLines finish(long number) throws InterruptedIOException {
+    private synchronized CsvLines close(long number) {
         Share share = open.stream()
                 .filter(each -> each.chunk.number() == number)
                 .findFirst()
                 .orElseThrow();
         open.remove(share);
-        waiting.put(number, share.lines);
+        return share.lines;
+    }
+
+    /** Returns the lines whose turn it is, unless another thread is writing those. */
+    private synchronized @Nullable Finished queue(long number, Finished lines) throws InterruptedIOException {
+        waiting.put(number, lines);
         try {
             for (int pauses = 0;
                     pauses < MOST_PAUSES && waiting.size() > MOST_WAITING && !waiting.containsKey(written);
@@ -116,17 +132,20 @@ final class CsvSink implements AutoCloseable {
         return waiting.remove(written);
     }
 
-    private synchronized @Nullable CsvLines following(CsvLines done) {
+    private synchronized @Nullable Finished following(CsvLines done) {
         spare.push(done);
         notifyAll();
         return waiting.remove(++written);
     }
 
-    /** The number of rows, once the query has ended. */
-    synchronized long rows() {
+    /** Ends the file once the query has, and returns the number of rows. */
+    synchronized long finish() throws IOException {
         if (!open.isEmpty() || !waiting.isEmpty()) {
             throw new IllegalStateException("the engine has not read to the end");
         }
+        file.append(file.prepare(
+                (begun ? target.framing().afterLast() : "") + target.framing().footer()));
+        file.finish();
         return rows;
     }
 

@@ -101,6 +101,7 @@ public final class Feeds {
                 return session.execute(statement.sql(), done);
             }
             try (CsvSink sink = new CsvSink(to)) {
+                sink.start();
                 Port port = port(to.feed());
                 CsvScan scan = port.table().open();
                 port.sink = sink;
@@ -121,7 +122,7 @@ public final class Feeds {
                     }
                     throw e;
                 }
-                return sink.rows();
+                return sink.finish();
             } catch (IOException e) {
                 throw Diagnostic.failed("The output cannot be written: " + Words.cause(e) + ".")
                         .inStep(statement.step())

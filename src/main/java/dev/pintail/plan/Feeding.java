@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Which scans of a job get their rows from Pintail's own reader. That is quicker than the engine's, but keeps the rows'
- * order only on one thread. So it serves where all that follows sorts or groups them, or writes them as delimited text.
+ * Which scans of delimited text hand their rows to the engine on all threads. The engine keeps their order only on one. So
+ * these are the scans where all that follows sorts or groups the rows, or where Pintail itself writes them as text.
  *
  * @param job in which each sunk output needs its scan's index of rows
  * @param scans with the columns that each has after those of its file
@@ -116,11 +116,11 @@ public record Feeding(
     }
 
     private static boolean fitsSink(Output output) {
-        return output.format() instanceof Output.Csv csv
-                && csv.delimiter() > 0
-                && csv.delimiter() < Byte.MAX_VALUE
+        boolean text = output.format() instanceof Output.Csv csv
+                ? csv.delimiter() > 0 && csv.delimiter() < Byte.MAX_VALUE
+                : output.format() instanceof Output.JsonRecords;
+        return text
                 && !output.isHeld()
-                && !output.isGzipped()
                 && output.table().order().streaming()
                 && !output.table().schema().fields().isEmpty();
     }

@@ -1,6 +1,7 @@
 package dev.pintail.sql;
 
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Feeding;
 import dev.pintail.plan.Field;
@@ -149,27 +150,36 @@ final class RunPrinter extends ScriptPrinter {
     }
 
     private void sink(Output output, Relation relation, Feeding.Sink sink, String path) {
-        Rel.Scan source = sink.source();
-        Output.Csv csv = (Output.Csv) output.format();
         List<Field> fields = output.table().schema().fields();
+        long feed = Objects.requireNonNull(feeds.get(sink.source()));
+        boolean gzip = output.isGzipped() && output.foreignCharset().isEmpty();
+        List<Expr> texts;
+        Script.Sink target;
+        if (output.format() instanceof Output.Csv csv) {
+            texts = IntStream.range(0, fields.size())
+                    .filter(i -> sink.sources().get(i) == Feeding.Sink.COMPUTED)
+                    .mapToObj(i -> DuckDbFiles.cell(fields.get(i)))
+                    .toList();
+            Script.Framing lines = new Script.Framing(DuckDbFiles.header(csv, fields) + "\n", "\n", "\n", "");
+            target = new Script.Sink(feed, path, csv.delimiter(), lines, gzip, sink.unguarded(), sink.sources());
+        } else {
+            texts = List.of(DuckDbFiles.object(fields));
+            Script.Framing records = ((Output.JsonRecords) output.format()).array()
+                    ? new Script.Framing("[\n\t", ",\n\t", "", "\n]\n")
+                    : new Script.Framing("", "\n", "\n", "");
+            target = new Script.Sink(
+                    feed, path, Script.Sink.VERBATIM, records, gzip, false, List.of(Feeding.Sink.COMPUTED));
+        }
         ExprPrinter exprs = relation.exprs(dialect());
-        long feed = Objects.requireNonNull(feeds.get(source));
-        String cells = IntStream.range(0, fields.size())
-                .filter(i -> sink.sources().get(i) == Feeding.Sink.COMPUTED)
-                .mapToObj(i -> ", " + exprs.print(DuckDbFiles.cell(fields.get(i))) + "::VARCHAR")
+        String cells = texts.stream()
+                .map(text -> ", " + exprs.print(text) + "::VARCHAR")
                 .collect(Collectors.joining());
         statements.add(new Script.Statement(
                 output.step(),
                 relation.with() + "SELECT count(" + DuckDbFunctions.WRITE + "(" + feed + ", "
-                        + exprs.print(source.position()) + cells + "))\n" + relation.checkedFrom(dialect()),
+                        + exprs.print(sink.source().position()) + cells + "))\n" + relation.checkedFrom(dialect()),
                 true,
                 output,
-                new Script.Sink(
-                        feed,
-                        path,
-                        csv.delimiter(),
-                        DuckDbFiles.header(csv, fields) + "\n",
-                        sink.unguarded(),
-                        sink.sources())));
+                target));
     }
 }

@@ -34,12 +34,27 @@ public record Script(List<Statement> statements, Map<Column, Long> counters) {
             @Nullable Sink sink) {}
 
     /**
-     * A file of delimited text to which a statement hands the rows of a feed.
+     * A file of text to which a statement hands the rows of a feed.
      *
-     * @param header all that comes before the rows
+     * @param delimiter between cells; {@link #VERBATIM} if each row is one text that is written as it stands
      * @param unguarded whether a cell that is a formula stops the statement, for {@link dev.pintail.plan.FormulaGuard#FOUND}
      * @param sources as a {@link dev.pintail.plan.Feeding.Sink} has them; the statement hands over only the computed columns
      */
     public record Sink(
-            long feed, String path, char delimiter, String header, boolean unguarded, List<Integer> sources) {}
+            long feed,
+            String path,
+            char delimiter,
+            Framing framing,
+            boolean gzip,
+            boolean unguarded,
+            List<Integer> sources) {
+        public static final char VERBATIM = 0;
+    }
+
+    /**
+     * The text around the rows.
+     *
+     * @param afterLast ends the last row, if there is one
+     */
+    public record Framing(String header, String between, String afterLast, String footer) {}
 }
