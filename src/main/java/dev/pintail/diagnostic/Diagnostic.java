@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
 /** A message with its place. Code adds the parts of the place that it knows as the diagnostic travels outward. */
 public record Diagnostic(
@@ -57,6 +58,10 @@ public record Diagnostic(
     public Diagnostic withFix(Fix fix) {
         List<Fix> all = Stream.concat(fixes.stream(), Stream.of(fix)).toList();
         return new Diagnostic(severity, message, step, option, span, hint, all);
+    }
+
+    public Diagnostic withFixes(UnaryOperator<Fix> change) {
+        return new Diagnostic(severity, message, step, option, span, hint, fixes.stream().map(change).toList());
     }
 
     public DiagnosticException error() {

@@ -4,6 +4,9 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.Set;
 
 /** Finds the valid name that a misspelt one was meant to be. */
 public final class Nearest {
@@ -28,6 +31,20 @@ public final class Nearest {
         return to(wrong, valid)
                 .map(name -> "Did you mean " + Words.quote(name) + "?")
                 .orElseGet(() -> listed(valid));
+    }
+
+    /** From 0 to 1: the share of letter pairs that two names have in common, counted in the shorter one. */
+    public static double similarity(String a, String b) {
+        Set<String> ours = pairs(a);
+        Set<String> theirs = pairs(b);
+        return (double) ours.stream().filter(theirs::contains).count() / Math.min(ours.size(), theirs.size());
+    }
+
+    private static Set<String> pairs(String name) {
+        String padded = " " + fold(name).replaceAll("[^\\p{L}\\p{N}]+", " ").strip() + " ";
+        return IntStream.range(1, padded.length())
+                .mapToObj(i -> padded.substring(i - 1, i + 1))
+                .collect(Collectors.toSet());
     }
 
     private static String listed(Collection<String> valid) {

@@ -11,11 +11,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A table's visible columns, in order. Names are exact: case and spaces count. */
+/** A table's visible columns, in order. Names are exact, unless a {@link Resolver} has a say. */
 public final class Schema {
     private final Map<String, Field> fields = new LinkedHashMap<>();
 
+    private final Resolver resolver;
+
+    /** Is asked for each name that is looked up, also in the schemas that are made from this one. */
+    public interface Resolver {
+        Optional<Field> resolve(Schema schema, String name);
+
+        /** What else might be done about a name that is not there. */
+        default Optional<String> advice(String name) {
+            return Optional.empty();
+        }
+    }
+
     public Schema(List<Field> all) {
+        this(all, Schema::exactly);
+    }
+
+    private Schema(List<Field> all, Resolver resolver) {
+        this.resolver = resolver;
         for (Field field : all) {
             if (fields.put(field.name(), field) != null) {
                 throw Diagnostic.invalid("Two columns would be named " + Words.quote(field.name()) + ".")
@@ -41,7 +58,17 @@ public final class Schema {
         return fields.containsKey(name);
     }
 
+    public Schema resolvedBy(Resolver other) {
+        return new Schema(fields(), other);
+    }
+
+    /** The column that a project means by a name. */
     public Optional<Field> find(String name) {
+        return resolver.resolve(this, name);
+    }
+
+    /** The column of just this name, for code that has the name from a schema and not from the project. */
+    public Optional<Field> exactly(String name) {
         return Optional.ofNullable(fields.get(name));
     }
 
@@ -51,14 +78,14 @@ public final class Schema {
 
     public Diagnostic missing(String name) {
         return Diagnostic.invalid("There is no column " + Words.quote(name) + ".")
-                .withHint(Nearest.hint(name, fields.keySet()));
+                .withHint(Nearest.hint(name, fields.keySet()) + resolver.advice(name).map(advice -> " " + advice).orElse(""));
     }
 
     /** A new name goes last; an existing one is replaced in place. */
     public Schema put(List<Field> changes) {
         Map<String, Field> changed = new LinkedHashMap<>(fields);
         changes.forEach(field -> changed.put(field.name(), field));
-        return new Schema(List.copyOf(changed.values()));
+        return new Schema(List.copyOf(changed.values()), resolver);
     }
 
     public Schema put(String name, Column column) {
@@ -69,12 +96,21 @@ public final class Schema {
     public Schema move(String name, long index) {
         List<Field> changed = new ArrayList<>(without(List.of(field(name))).fields());
         changed.add((int) Math.min(index, changed.size()), field(name));
-        return new Schema(changed);
+        return new Schema(changed, resolver);
     }
 
     public Schema without(Collection<Field> dropped) {
         Set<Field> gone = Set.copyOf(dropped);
         return new Schema(
-                fields.values().stream().filter(field -> !gone.contains(field)).toList());
+                fields.values().stream().filter(field -> !gone.contains(field)).toList(), resolver);
+    }
+
+    /** @param names the new name for each old one that changes */
+    public Schema renamed(Map<String, String> names) {
+        return names.isEmpty() ? this : new Schema(
+                fields.values().stream()
+                        .map(field -> new Field(names.getOrDefault(field.name(), field.name()), field.column()))
+                        .toList(),
+                resolver);
     }
 }

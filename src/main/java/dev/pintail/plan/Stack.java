@@ -48,7 +48,7 @@ public final class Stack {
                         column(
                                 name,
                                 values(table -> table.schema()
-                                        .find(name)
+                                        .exactly(name)
                                         .<Expr>map(Field::column)
                                         .orElse(Exprs.NONE)))))
                 .toList();

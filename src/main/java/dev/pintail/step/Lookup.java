@@ -16,6 +16,7 @@ import dev.pintail.project.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** A table that the project declares under {@code lookups}, and the column by which its rows are found. */
 public record Lookup(Table table, Field key) {
@@ -41,11 +42,16 @@ public record Lookup(Table table, Field key) {
 
     /** Refuses an entry that is wrong in itself. That needs no data. */
     public static Options validated(String id, @Nullable Object stored, Surroundings surroundings) {
+        return validated(id, stored, surroundings, surroundings::table);
+    }
+
+    private static Options validated(String id, @Nullable Object stored, Surroundings surroundings, Function<String, Table> tables) {
         Options entry = new Options(
                         ENTRY.options(),
                         Json.members(stored),
                         surroundings,
                         () -> Table.single(""),
+ tables,
                         SETTING.name() + "." + id)
                 .validated();
         if (entry.has(PATH) == entry.has(INPUT)) {
@@ -64,7 +70,7 @@ public record Lookup(Table table, Field key) {
                                     : Nearest.hint(id, declared.keySet()))
                     .error();
         }
-        Options entry = validated(id, declared.get(id), step.surroundings());
+        Options entry = validated(id, declared.get(id), step.surroundings(), step::tableAt);
         Table table = entry.has(INPUT)
                 ? entry.get(INPUT).inStep(step.id())
                 : entry.about(PATH, () -> step.read(entry.get(PATH)));

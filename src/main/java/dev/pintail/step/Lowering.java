@@ -22,6 +22,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import java.util.Collection;
+import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** One step on its way to a plan: what its declaration's function reads, and where it puts all but its main table. */
 public final class Lowering {
@@ -45,25 +48,29 @@ public final class Lowering {
     private final Map<String, Object> detected = new LinkedHashMap<>();
     private final Failures failures;
     private final Probe probe;
+    private final NameResolution names;
 
     private Lowering(Lowering original, Probe probe) {
         this.probe = probe;
         this.step = original.step;
+        this.names = original.names;
         this.surroundings = original.surroundings;
         this.options = original.options;
         this.failures = Failures.unheeded(this);
     }
 
-    private Lowering(StepType type, Step step, Surroundings surroundings) {
+    private Lowering(StepType type, Step step, Surroundings surroundings, NameResolution names) {
         this.step = step;
+        this.names = names;
         this.surroundings = surroundings;
         this.probe = surroundings.probe();
-        this.options = new Options(type.allOptions(), step.options(), surroundings, this::input, null);
+        this.options = new Options(type.allOptions(), step.options(), surroundings, this::input, this::tableAt, null);
         this.failures = new Failures(this, surroundings.isWired(new Port(step.id(), Port.REJECTS)));
     }
 
     public static Lowered lower(StepType type, Step step, Surroundings surroundings) {
-        return new Lowering(type, step, surroundings).lower(type);
+        NameResolution names = new NameResolution(step.id(), type, surroundings.sourceColumns());
+        return names.settle(() -> new Lowering(type, step, surroundings, names).lower(type));
     }
 
     private Lowered lower(StepType type) {
@@ -84,6 +91,7 @@ public final class Lowering {
                     failures.rejects().orElseGet(() -> Failures.explained(nothing, Exprs.none(Type.TEXT))));
             type.ports(step).forEach(port -> ports.putIfAbsent(port, nothing));
         }
+        recordLineage(type);
         ports.replaceAll((port, table) -> surroundings.finished(new Port(step.id(), port), table, false));
         return new Lowered(
                 ports,
@@ -94,6 +102,52 @@ public final class Lowering {
                 List.copyOf(files),
                 List.copyOf(diagnostics),
                 Collections.unmodifiableMap(detected));
+    }
+
+    private void recordLineage(StepType type) {
+        SourceColumns sources = surroundings.sourceColumns();
+        if (type.source()) {
+            ports.values().stream()
+                    .flatMap(table -> table.schema().fields().stream())
+                    .filter(field -> !sources.knows(field.column()))
+                    .forEach(field -> fromSource(field, false, null));
+        }
+        ports.values().forEach(names::passOn);
+        if (!outputs.isEmpty() && hasInput()) {
+            input().schema().columns().forEach(sources::write);
+        }
+        names.note().ifPresent(this::report);
+    }
+
+    /**
+     * Says that the step has a column from a source.
+     *
+     * @param required whether a step that uses it relies on every file's having it
+     * @param gap what stops a step that names it, if one of the files lacks it
+     */
+    public void fromSource(Field field, boolean required, @Nullable Function<String, Diagnostic> gap) {
+        names.read(
+                field.column(),
+                new SourceColumns.Entry(
+                        id(), field.name(), required, gap == null ? null : name -> surroundings.placed(gap.apply(name)).inStep(id())));
+    }
+
+    /**
+     * A table that reaches the step, in which names are then resolved as in its input.
+     *
+     * @param key tells it from the step's other tables
+     */
+    public Table resolving(String key, Supplier<Table> table) {
+        return names.input(key, table);
+    }
+
+    Table tableAt(String reference) {
+        return resolving("step " + reference, () -> surroundings.table(reference));
+    }
+
+    /** Says that the step uses the table's columns of these names, if it has them, though it does not look them up. */
+    public void mentions(Table table, Collection<String> columns) {
+        columns.forEach(table.schema()::find);
     }
 
     public String id() {
@@ -108,7 +162,7 @@ public final class Lowering {
                     .error();
         }
         return DiagnosticException.placing(
-                        diagnostic -> diagnostic.inOption("input"), () -> surroundings.table(reference))
+                        diagnostic -> diagnostic.inOption("input"), () -> tableAt(reference))
                 .inStep(step.id());
     }
 
@@ -181,7 +235,7 @@ public final class Lowering {
 
     /** Reads stored options that stand outside the step, such as a stream's. {@code holder} names them in messages. */
     public Options options(List<Option<?>> declared, Map<String, @Nullable Object> stored, @Nullable String holder) {
-        return new Options(declared, stored, surroundings, this::input, holder).validated();
+        return new Options(declared, stored, surroundings, this::input, this::tableAt, holder).validated();
     }
 
     /** One of the project's lookups. A repeated key stops the run. */
@@ -190,13 +244,13 @@ public final class Lowering {
     }
 
     public Optional<DataFile> geoDatabase() {
-        return new Options(List.of(GEO_DATABASE), settings(), surroundings, this::input, null).find(GEO_DATABASE);
+        return new Options(List.of(GEO_DATABASE), settings(), surroundings, this::input, this::tableAt, null).find(GEO_DATABASE);
     }
 
     /** A file that the step needs, as a read step would give it, or zipload for an archive. */
     public Table read(DataFile file) {
         boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
-        return Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown()));
+        return resolving("file " + file.shown(), () -> Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown())));
     }
 
     public void uses(DataFile file, boolean rewrites) {

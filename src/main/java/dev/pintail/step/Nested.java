@@ -131,13 +131,20 @@ public final class Nested {
         Step step = project.step(id).orElseThrow();
         // Its inputs first, so that their faults are placed once.
         Optional.ofNullable(step.input()).ifPresent(this::table);
-        UnaryOperator<Diagnostic> placed = found -> place.apply(
-                new Diagnostic(found.severity(), found.message(), id, found.option(), null, found.hint(), List.of()));
+        UnaryOperator<Diagnostic> placed = found -> placed(id, found);
         Lowered result = DiagnosticException.placing(
                 placed, () -> Lowering.lower(outer.type(step.type()), step.withId(host.id()), around(id)));
         host.absorb(result, placed, file == null);
         lowered.put(id, result);
         return result;
+    }
+
+    /** What is about a step around the host, such as a file that lacks a column, stays there with its fixes. */
+    private Diagnostic placed(String id, Diagnostic found) {
+        return found.step() != null && !found.step().equals(host.id())
+                ? found
+                : place.apply(
+                new Diagnostic(found.severity(), found.message(), id, found.option(), null, found.hint(), List.of()));
     }
 
     private Surroundings around(String id) {
@@ -175,6 +182,16 @@ public final class Nested {
                         .anyMatch(step -> reference.equals(step.input())
                                 || step.options().values().stream()
                                         .anyMatch(value -> Json.items(value).contains(reference)));
+            }
+
+            @Override
+            public SourceColumns sourceColumns() {
+                return outer.sourceColumns();
+            }
+
+            @Override
+            public Diagnostic placed(Diagnostic diagnostic) {
+                return outer.placed(Nested.this.placed(id, diagnostic));
             }
 
             @Override

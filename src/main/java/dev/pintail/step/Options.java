@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** The options of a step, or of one entry in a list of them, read against their declarations. */
 public final class Options {
@@ -26,6 +27,7 @@ public final class Options {
     private final Map<String, @Nullable Object> stored;
     private final Surroundings surroundings;
     private final Supplier<Table> input;
+    private final Function<String, Table> tables;
     /** For an entry: the option that holds it. */
     private final @Nullable String holder;
 
@@ -36,11 +38,13 @@ public final class Options {
             Map<String, @Nullable Object> stored,
             Surroundings surroundings,
             Supplier<Table> input,
+            Function<String, Table> tables,
             @Nullable String holder) {
         this.declared = declared;
         this.stored = stored;
         this.surroundings = surroundings;
         this.input = input;
+        this.tables = tables;
         this.holder = holder;
     }
 
@@ -106,6 +110,13 @@ public final class Options {
     /** Gives an option that is not set a table from elsewhere, whose columns other options may then name. */
     public void supply(Option<Table> option, Table table) {
         read.put(option, Optional.of(table));
+    }
+
+    /** The same with some options unset. */
+    public Options without(List<Option<?>> unset) {
+        Map<String, @Nullable Object> rest = new HashMap<>(stored);
+        unset.forEach(option -> rest.remove(option.name()));
+        return new Options(declared, rest, surroundings, input, tables, holder);
     }
 
     /** Whether the option is set. */
@@ -187,7 +198,7 @@ public final class Options {
 
             @Override
             public Table table(String reference) {
-                return surroundings.table(reference);
+                return tables.apply(reference);
             }
 
             @Override
@@ -208,6 +219,7 @@ public final class Options {
                                 step.options(),
                                 surroundings,
                                 input,
+ tables,
                                 path + "." + step.id())
                         .validated());
                 return steps;
@@ -215,7 +227,7 @@ public final class Options {
 
             @Override
             public Options nested(List<Option<?>> options, Map<String, @Nullable Object> entry) {
-                Options nested = new Options(options, entry, surroundings, input, path).validated();
+                Options nested = new Options(options, entry, surroundings, input, tables, path).validated();
                 nested.readAll();
                 return nested;
             }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import dev.pintail.diagnostic.Diagnostic;
 
 /** What a step needs from the project around it. */
 public interface Surroundings {
@@ -22,6 +23,13 @@ public interface Surroundings {
     boolean isWired(Port port);
 
     Probe probe();
+
+    SourceColumns sourceColumns();
+
+    /** What a step says, as the project that is being run shows it. */
+    default Diagnostic placed(Diagnostic diagnostic) {
+        return diagnostic;
+    }
 
     /** The project's top-level keys, as they are stored. */
     Map<String, @Nullable Object> settings();

@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import dev.pintail.step.SourceColumns;
 
 /** Lowers a project's steps, each once and only when it is asked for. A wrong step blocks only what depends on it. */
 final class Planner implements Surroundings {
@@ -46,6 +47,7 @@ final class Planner implements Surroundings {
     private final Set<Port> wired;
     private final Map<String, Long> nanoseconds = new HashMap<>();
     private final Map<String, StepPlan> plans = new HashMap<>();
+    private final SourceColumns sourceColumns = new SourceColumns();
     private final List<String> underway = new ArrayList<>();
 
     /** Leaves a step unplanned, with nothing to say, because one before it has said it. */
@@ -244,6 +246,11 @@ final class Planner implements Surroundings {
     @Override
     public boolean isWired(Port port) {
         return wired.contains(port);
+    }
+
+    @Override
+    public SourceColumns sourceColumns() {
+        return sourceColumns;
     }
 
     @Override

@@ -71,6 +71,9 @@ public final class Transform {
                 .orElse(step.find(UserCode.FILE)
                         .map(file -> UserCode.languageOf(file.shown()))
                         .orElse(UserCode.PYTHON));
+        if (!language.equals(UserCode.JOLT)) {
+            step.mentions(step.input(), RecordKeys.read(code.source(), language.equals(UserCode.JAVASCRIPT)));
+        }
         String function = step.find(FIELD).isPresent() ? "transformAttribute" : "transform";
         Metadata metadata = Metadata.of(step, language.equals(UserCode.JOLT) ? "" : code.source());
         Object args = withParameters(step, step.options().stored(ARGS));

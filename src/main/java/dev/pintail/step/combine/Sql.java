@@ -14,9 +14,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 public final class Sql {
     private static final String INPUT = "input";
+    /** A text, a comment or an alias, which name no column; a quoted identifier; or a word that calls no function. */
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?is)'[^']*'|--[^\\n]*|/\\*.*?\\*/|\\bas\\s+(?:\"[^\"]*\"|\\w+)|\"((?:[^\"]|\"\")++)\"|([\\p{L}_][\\p{L}\\p{N}_]*+)(?!\\s*\\()|\\w+");
+
     private static final Option<String> QUERY = Option.of(
             "query",
             "Query",
@@ -64,11 +71,23 @@ public final class Sql {
                                 "Rename one of the steps.");
             }
         }
+        tables.values().forEach(table -> step.mentions(table, identifiers(step.get(QUERY), table)));
         if (!step.parameters().values().isEmpty()) {
             Row row = step.row(Table.single(step.id()));
             step.parameters().asMeta().forEach(row::set);
             tables.putIfAbsent(Project.PARAMETERS, row.finish());
         }
         return step.options().about(QUERY, () -> step.surroundings().select(step.id(), step.get(QUERY), tables));
+    }
+
+    /** The query's words that may name the table's columns. SQL ignores case by itself, so that is left as it is. */
+    private static List<String> identifiers(String query, Table table) {
+        return TOKEN.matcher(query)
+                .results()
+                .flatMap(token -> Stream.of(token.group(1), token.group(2)).filter(Objects::nonNull))
+                .map(word -> word.replace("\"\"", "\""))
+                .distinct()
+                .map(word -> table.schema().names().stream().filter(word::equalsIgnoreCase).findFirst().orElse(word))
+                .toList();
     }
 }

@@ -34,6 +34,7 @@ public final class ExpectHeader {
 
     private static Table lower(Lowering step) {
         List<String> expected = Cells.distinctNames(step, FIELDS);
+        step.mentions(step.input(), expected);
         List<String> actual = step.input().schema().names();
         if (!expected.equals(actual)) {
             List<String> absent =

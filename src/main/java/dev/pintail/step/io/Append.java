@@ -23,6 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import dev.pintail.plan.Field;
+import dev.pintail.step.SourceColumns;
 
 public final class Append {
     private static final Option<List<Table>> TABLES = Option.of(
@@ -68,6 +70,7 @@ public final class Append {
 
     private final Lowering step;
     private final List<Table> tables = new ArrayList<>();
+    private final List<Streams> streams = new ArrayList<>();
 
     private Append(Lowering step) {
         this.step = step;
@@ -89,7 +92,20 @@ public final class Append {
         own.ifPresent(name -> append.tolerating(() -> append.stream(name, true)));
         own.ifPresent(streams::remove);
         streams.forEach(name -> append.tolerating(() -> append.stream(name, false)));
-        return Stack.of(append.tables);
+        return append.stacked();
+    }
+
+    private Table stacked() {
+        Set<Field> extracted = tables.stream().skip(1L + step.find(TABLES).map(List::size).orElse(0))
+                .flatMap(table -> table.schema().fields().stream())
+                .collect(Collectors.toSet());
+        SourceColumns sources = step.surroundings().sourceColumns();
+        Table all = Stack.of(FileColumns.unified(
+                tables, field -> extracted.contains(field) || sources.isNamedBySource(field), step::report));
+        if (tables.size() > 1) {
+            streams.forEach(stream -> stream.trace(all));
+        }
+        return all;
     }
 
     private String ownStream() {
@@ -107,7 +123,10 @@ public final class Append {
                 ? step.input().origin().files().stream().map(SourceFile::path).collect(Collectors.toSet())
                 : Set.of();
         List<String> include = step.find(INCLUDE).orElse(List.of());
-        List<Extract> wanted = stream.extracts().stream()
+        streams.add(stream);
+        List<Extract> extracts = stream.extracts();
+        extracts.stream().filter(extract -> read.contains(extract.file().path())).forEach(stream::compareIfReadable);
+        List<Extract> wanted = extracts.stream()
                 .filter(extract -> !read.contains(extract.file().path()))
                 .filter(extract -> include.isEmpty() || !Collections.disjoint(extract.tags(), include))
                 .filter(extract ->

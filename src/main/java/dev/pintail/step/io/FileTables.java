@@ -31,12 +31,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.Dialect;
+import java.util.stream.IntStream;
+import dev.pintail.plan.Probe;
+import java.util.Set;
+import dev.pintail.plan.Spelling;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Turns files of any format into tables, and keeps their receipts. */
 final class FileTables {
     private final Lowering step;
     private final Options options;
-    private final Reading reading;
+    private final boolean strict;
+    private final FileColumns columns;
+    private final UnaryOperator<Diagnostic> place;
     private final List<FileRead> reads = new ArrayList<>();
 
     /**
@@ -46,25 +58,42 @@ final class FileTables {
      */
     record Part(Table table, List<Member> members, Expr index) {
         Part(Table table, FileRead read, List<String> titles, List<Diagnostic> warnings) {
-            this(table, List.of(new Member(read, titles, warnings)), Exprs.NONE);
+            this(table, List.of(new Member(read, titles, warnings, FileLayout.NONE)), Exprs.NONE);
         }
 
         static Part of(Table table, SourceFile file, List<String> titles, Receipt receipt) {
-            return new Part(table, new FileRead(file, false, () -> Optional.of(receipt)), titles, receipt.warnings());
+            return of(table, file, titles, receipt, FileLayout.NONE);
+        }
+
+        static Part of(Table table, SourceFile file, List<String> titles, Receipt receipt, FileLayout layout) {
+            FileRead read = new FileRead(file, false, () -> Optional.of(receipt));
+            return new Part(table, List.of(new Member(read, titles, receipt.warnings(), layout)), Exprs.NONE);
         }
     }
 
-    record Member(FileRead read, List<String> titles, List<Diagnostic> warnings) {}
+    record Member(FileRead read, List<String> titles, List<Diagnostic> warnings, FileLayout layout) {
+        /** A large file is not gone through for this: it has rows. */
+        boolean isEmpty() {
+            return read.file().size() <= Probe.SMALL_BYTES && read.check().get().filter(receipt -> receipt.rows() == 0).isPresent();
+        }
+    }
 
-    /** @param options those of {@link ReadOptions} */
-    FileTables(Lowering step, Options options, boolean strict) {
+    /**
+     * @param options those of {@link ReadOptions}
+     * @param place leads the fixes of a diagnostic to where the options are stored
+     */
+    FileTables(Lowering step, Options options, boolean strict, UnaryOperator<Diagnostic> place) {
         this.step = step;
         this.options = options;
-        this.reading = ReadOptions.reading(options, strict);
+        this.strict = strict;
+        this.place = place;
+        this.columns = new FileColumns(step, options);
+        // Wrong options are refused before any file is looked for.
+        ReadOptions.reading(options, strict);
     }
 
     static FileTables ofStep(Lowering step) {
-        return new FileTables(step, step.options(), step.get(StepType.ERRORS).equals("strict"));
+        return new FileTables(step, step.options(), step.get(StepType.ERRORS).equals("strict"), found -> found);
     }
 
     /** @param variant tells apart ways of reading one file */
@@ -81,12 +110,78 @@ final class FileTables {
                 lines);
     }
 
-    /** @param facts further metadata */
-    Table read(Content content, Map<String, @Nullable Object> facts) {
-        return described(parts(List.of(content)).get(0), facts);
+    /** The files' tables under the project's names for their columns. Refuses a file that is not as expected. */
+    List<Part> read(List<Content> contents) {
+        return DiagnosticException.placing(place, () -> {
+            List<Part> parts;
+            try {
+                parts = aligned(parts(contents, options));
+                columns.requireExpected(headers(parts));
+            } catch (DiagnosticException e) {
+                // Without expected columns it is less sure that the layout is the cause.
+                throw layoutChange(contents)
+                        .map(question -> columns.expected().isEmpty()
+                                ? new DiagnosticException(Stream.concat(e.diagnostics().stream(), Stream.of(question)).toList())
+                                : question.error())
+                        .orElse(e);
+            }
+            // A file with another delimiter than the stored one is one column, and fails nowhere.
+            if (options.has(ReadOptions.DELIMITER)
+                    && options.has(ReadOptions.SKIP)
+                    && parts.stream().anyMatch(part -> part.table.schema().names().size() == 1)
+                    && options.get(ReadOptions.DELIMITER) != Dialect.NO_DELIMITER) {
+                layoutChange(contents).ifPresent(question -> {
+                    throw question.error();
+                });
+            }
+            return parts;
+        });
     }
 
-    private List<Part> parts(List<Content> contents) {
+    private Optional<Diagnostic> layoutChange(List<Content> contents) {
+        return new LayoutChange(options, columns, (content, tried) -> parts(List.of(content), tried).get(0))
+                .question(contents);
+    }
+
+    private List<Part> aligned(List<Part> parts) {
+        return withTables(parts, columns.aligned(parts.stream().map(Part::table).toList()));
+    }
+
+    static List<Part> withTables(List<Part> parts, List<Table> tables) {
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> new Part(tables.get(i), parts.get(i).members, parts.get(i).index))
+                .toList();
+    }
+
+    private static List<FileColumns.Header> headers(List<Part> parts) {
+        List<FileColumns.Header> headers = new ArrayList<>();
+        for (Part part : parts) {
+            List<String> names = part.table.schema().names();
+            part.members.forEach(member -> headers.add(new FileColumns.Header(member.read.file().shown(), names, member::isEmpty)));
+        }
+        return headers;
+    }
+
+    /** Says which of a table's columns come from the parts' files, and which of those a file lacks. */
+    void trace(Table table, List<Part> parts) {
+        List<Part> unified = withTables(parts, FileColumns.unified(parts.stream().map(Part::table).toList(), field -> true, note -> {}));
+        List<FileColumns.Header> headers = headers(unified);
+        Map<String, Function<String, Diagnostic>> gaps = columns.gaps(headers);
+        List<Set<String>> distinct = unified.stream().map(part -> Set.copyOf(part.table.schema().names())).filter(names -> !names.isEmpty()).distinct().toList();
+        Set<String> all = distinct.stream().flatMap(Set::stream).collect(Collectors.toSet());
+        for (Field field : table.schema().fields()) {
+            Spelling.match(field.name(), all).ifPresent(name -> {
+                Function<String, Diagnostic> gap = gaps.get(name);
+                step.fromSource(
+                        field,
+                        !columns.isOptional(name) && distinct.stream().allMatch(names -> names.contains(name)),
+                        gap == null ? null : gap.andThen(place));
+            });
+        }
+    }
+
+    private List<Part> parts(List<Content> contents, Options given) {
+        Reading reading = ReadOptions.reading(given, strict);
         FileStamps stamps = FileStamps.of(step.probe());
         contents.forEach(content -> stamps.note(content.file(), step.id()));
         List<Part> parts = new ArrayList<>();
@@ -111,9 +206,9 @@ final class FileTables {
     }
 
     /** A part's rows with their files' metadata. */
-    private Table described(Part part, Map<String, @Nullable Object> facts) {
+    Table described(Part part, Map<String, @Nullable Object> facts) {
         for (Member member : part.members) {
-            member.warnings.forEach(step::report);
+            member.warnings.forEach(warning -> step.report(place.apply(warning)));
             reads.add(member.read);
         }
         Source.Direct file =
@@ -171,34 +266,21 @@ final class FileTables {
         contents.stream()
                 .filter(content -> !filled.contains(content))
                 .forEach(content -> step.report(
-                        Diagnostic.warning(Words.quote(content.shown()) + " is empty, and gives no rows.")));
-        List<Table> tables = parts(filled.isEmpty() ? contents : filled).stream()
-                .map(part -> described(part, Map.of()))
-                .toList();
-        Table all = Stack.of(tables);
-        for (int i = 0; i < tables.size(); i++) {
-            Schema own = tables.get(i).schema();
-            List<String> lacking =
-                    all.schema().names().stream().filter(name -> !own.has(name)).toList();
-            if (!lacking.isEmpty()) {
-                long others = tables.stream()
-                                .filter(table -> table.schema().names().size()
-                                        < all.schema().names().size())
-                                .mapToLong(table -> table.origin().files().size())
-                                .sum()
-                        - 1;
-                step.report(Diagnostic.warning("The files' columns differ: "
-                        + Words.quote(tables.get(i).origin().files().get(0).shown()) + " lacks " + Words.list(lacking)
-                        + (others > 0 ? ", and " + Words.count(others, "other file") + " lack some too" : "")
-                        + ". The gaps are None."));
-                break;
-            }
-        }
+                        Diagnostic.note(Words.quote(content.shown()) + " is empty, and gives no rows.")));
+        List<Part> parts = read(filled.isEmpty() ? contents : filled);
+        FileLayout layout = FileLayout.common(parts.stream()
+                .flatMap(part -> part.members.stream())
+                .map(Member::layout)
+                .toList());
+        FileLayout.OPTIONS.forEach(option -> layout.get(option).ifPresent(value -> step.detected(option, value)));
+        Table all = Stack.of(parts.stream().map(part -> described(part, Map.of())).toList());
+        trace(all, parts);
         return finish(all);
     }
 
-    /** Hands in the receipts, and adds the column that names each row's file. */
-    Table finish(Table table) {
+    /** Hands in the receipts, and adds the optional columns that are absent and the one that names each row's file. */
+    Table finish(Table read) {
+        Table table = columns.withOptional(read);
         step.remark(new FileRead.All(List.copyOf(reads)));
         reads.clear();
         return options.find(ReadOptions.FILENAME_FIELD)

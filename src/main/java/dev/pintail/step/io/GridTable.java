@@ -57,8 +57,7 @@ final class GridTable {
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
-        return FileTables.Part.of(
-                table, source, file.table().titles(), file.table().receipt());
+        return FileTables.Part.of(table, source, file.table().titles(), file.table().receipt(), FileLayout.of(file, reading));
     }
 
     static Source supplied(SourceFile source, String what, boolean partial, Consumer<TableLayout.Receiver> rows) {

@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.List;
+import java.util.Map;
 
 /** The options that say how a file is read, which read, zipload and streams share. */
 final class ReadOptions {
@@ -24,6 +26,22 @@ final class ReadOptions {
                     "A new column that tells which file a row is from.")
             .optional();
 
+    static final Option<List<String>> COLUMNS = Option.of(
+                    "columns",
+                    "Expected columns",
+                    Kind.NAMES,
+                    "Every file must have them. The designer fills in those that the project uses or writes.")
+            .optional();
+    static final Option<Map<String, String>> SAME_AS = Option.of(
+                    "same_as",
+                    "Renamed columns",
+                    new Kind.MapOf<>(Kind.NAME, Kind.NAME),
+                    "From a file's name for a column to the project's.")
+            .optional();
+    static final Option<List<String>> OPTIONAL = Option.of(
+                    "optional", "Optional columns", Kind.NAMES, "A file may lack them. Its rows then have None there.")
+            .optional();
+
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
     private static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
 
@@ -34,7 +52,7 @@ final class ReadOptions {
                     "Encoding",
                     Kind.TEXT,
                     "Such as windows-1252. UTF-8, UTF-16 and the Windows encodings are recognised."));
-    private static final Option<Character> DELIMITER = only(
+    static final Option<Character> DELIMITER = only(
             DELIMITED,
             Option.of(
                     "delimiter",
@@ -47,9 +65,8 @@ final class ReadOptions {
                     .orElse("\""));
     private static final Option<Boolean> HEADER = only(
             TABULAR,
-            Option.of("header", "Has a header", Kind.FLAG, "Without one, the columns are column_1, column_2 and so on.")
-                    .orElse(true));
-    private static final Option<Long> SKIP = only(
+            Option.of("header", "Has a header", Kind.FLAG, "Without one, the columns are column_1, column_2 and so on. If it is not set, the first row is the header, unless it looks like data."));
+    static final Option<Long> SKIP = only(
             TABULAR,
             Option.of(
                     "skip",
@@ -130,6 +147,7 @@ final class ReadOptions {
                                 TABLE,
                                 TOTALS,
                                 SHORT_ROWS,
+COLUMNS, SAME_AS, OPTIONAL,
                                 FILENAME_FIELD))
                 .toArray(Option<?>[]::new);
     }
@@ -150,7 +168,7 @@ final class ReadOptions {
                 options.about(ENCODING, () -> options.find(ENCODING).map(Encoding::named)),
                 options.find(DELIMITER),
                 quote,
-                options.find(HEADER).filter(unused -> options.has(HEADER)),
+                options.find(HEADER),
                 options.find(SKIP),
                 options.find(HEADER_ROWS),
                 table.filter(isNumber).map(Long::valueOf),

@@ -19,6 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.step.StepType;
 
 /** One of a project's streams: a series of files from one origin, each of which is an extract. */
 public final class Streams {
@@ -56,6 +59,7 @@ public final class Streams {
     private final Options options;
     private final FileTables files;
     private final Lowering step;
+    private final List<FileTables.Part> parts = new ArrayList<>();
 
     /** @param own stored options of the step that take the place of the stream's */
     Streams(Lowering step, String name, Map<String, @Nullable Object> own, boolean strict) {
@@ -69,17 +73,22 @@ public final class Streams {
         stored.putAll(own);
         this.name = name;
         this.options = step.options(ONE.options(), stored, SETTING.name() + "." + name);
-        this.files = new FileTables(step, options, strict);
+        this.files = new FileTables(step, options, strict, found -> found.withFixes(
+                fix -> own.containsKey(fix.option()) || fix.option().equals(StepType.ERRORS.name())
+                        ? fix
+                        : fix.inSetting(List.of(SETTING.name(), name))));
         this.step = step;
     }
 
     /** The rows of a stream's latest extract. */
     public static Table latest(Lowering step, String name) {
-        return new Streams(step, name, Map.of(), true).latest();
+        return step.resolving("stream " + name, () -> new Streams(step, name, Map.of(), true).latest());
     }
 
     Table latest() {
-        return read(newestFirst(extracts(), Optional.empty()).get(0));
+        Table table = read(newestFirst(extracts(), Optional.empty()).get(0));
+        trace(table);
+        return table;
     }
 
     List<Extract> extracts() {
@@ -103,6 +112,26 @@ public final class Streams {
     }
 
     Table read(Extract extract) {
-        return files.finish(files.read(Content.of(extract.file()), extract.meta()));
+        return files.finish(files.described(compare(extract), extract.meta()));
+    }
+
+    /** Counts an extract that another step reads among those that are to have the same columns. */
+    void compareIfReadable(Extract extract) {
+        try {
+            compare(extract);
+        } catch (DiagnosticException needsOwnOptions) {
+            // That step has options of its own for it, and has judged it by them.
+        }
+    }
+
+    private FileTables.Part compare(Extract extract) {
+        FileTables.Part part = files.read(List.of(Content.of(extract.file()))).get(0);
+        parts.add(part);
+        return part;
+    }
+
+    /** Says which of a table's columns come from the extracts, and which of those an extract lacks. */
+    void trace(Table table) {
+        files.trace(table, parts);
     }
 }

@@ -1,0 +1,92 @@
+package dev.pintail.step;
+
+import java.util.Collection;
+import dev.pintail.plan.Column;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Field;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.pintail.plan.Spelling;
+import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The lineage of one plan's columns: which columns of the sources each passes on, and which of those are in use. */
+public final class SourceColumns {
+    private final Map<Column, Set<Entry>> entries = new HashMap<>();
+    private final Map<String, Set<Entry>> expectable = new HashMap<>();
+    private final Set<Entry> named = new HashSet<>();
+    private final Set<Entry> written = new HashSet<>();
+
+    /**
+     * A column as a source step gives it.
+     *
+     * @param required whether steps that use it rely on every file's having it
+     * @param gap what stops a step that names it, if one of the files lacks it; is given the step's spelling
+     */
+    record Entry(String step, String name, boolean required, @Nullable Function<String, Diagnostic> gap) {
+        /** The same once a step has dealt with its being absent. */
+        Entry filled() {
+            return new Entry(step, name, false, null);
+        }
+    }
+
+    void add(Column column, Collection<Entry> sources) {
+        entries.computeIfAbsent(column, unused -> new LinkedHashSet<>()).addAll(sources);
+    }
+
+    void addSource(Column column, Entry entry) {
+        add(column, List.of(entry));
+        if (entry.required && entry.gap == null) {
+            expectable.computeIfAbsent(entry.step, unused -> new LinkedHashSet<>()).add(entry);
+        }
+    }
+
+    boolean knows(Column column) {
+        return entries.containsKey(column);
+    }
+
+    Set<Entry> of(Column column) {
+        return entries.getOrDefault(column, Set.of());
+    }
+
+    /** Whether the field has its name from a source, which may spell it otherwise next time. */
+    public boolean isNamedBySource(Field field) {
+        String key = Spelling.key(field.name());
+        return of(field.column()).stream().anyMatch(entry -> Spelling.key(entry.name).equals(key));
+    }
+
+    /** Whether every file of the step has a column of about this name. */
+    boolean gives(String step, String name) {
+        String key = Spelling.key(name);
+        return expectable.getOrDefault(step, Set.of()).stream()
+                .anyMatch(entry -> Spelling.key(entry.name).equals(key));
+    }
+
+    void name(Column column) {
+        named.addAll(of(column));
+    }
+
+    void write(Column column) {
+        written.addAll(of(column));
+    }
+
+    /** The columns that all of a step's files have, and that the steps planned so far name or write, in order. */
+    public List<String> usedFrom(String step) {
+        return from(step, entry -> named.contains(entry) || written.contains(entry));
+    }
+
+    /** Those of them that no step names. */
+    public List<String> onlyWrittenFrom(String step) {
+        return from(step, entry -> !named.contains(entry) && written.contains(entry));
+    }
+
+    private List<String> from(String step, Predicate<Entry> wanted) {
+        return expectable.getOrDefault(step, Set.of()).stream().filter(wanted).map(Entry::name).toList();
+    }
+}

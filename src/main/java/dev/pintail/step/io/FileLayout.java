@@ -1,0 +1,64 @@
+package dev.pintail.step.io;
+
+import dev.pintail.format.DelimitedFile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.pintail.step.Option;
+import java.util.Optional;
+import dev.pintail.format.Reading;
+import dev.pintail.format.SheetFile;
+import dev.pintail.format.TableLayout;
+import dev.pintail.diagnostic.Words;
+
+/**
+ * Where a file's table was found.
+ *
+ * @param options the stored options that would fix it
+ */
+record FileLayout(Map<Option<?>, Object> options) {
+    static final FileLayout NONE = new FileLayout(Map.of());
+
+    /** Not the encoding: a stored one would misread a later file in UTF-8. */
+    static final List<Option<?>> OPTIONS =
+            List.of(ReadOptions.SHEET, ReadOptions.DELIMITER, ReadOptions.SKIP, ReadOptions.HEADER_ROWS);
+
+    static FileLayout of(DelimitedFile file) {
+        Map<Option<?>, Object> options = header(file.table(), file.reading());
+        if (!file.dialect().hasOneColumn()) {
+            options.put(ReadOptions.DELIMITER, String.valueOf(file.dialect().delimiter()));
+        }
+        return new FileLayout(options);
+    }
+
+    static FileLayout of(SheetFile file, Reading reading) {
+        // A table that the workbook defines knows its own place.
+        boolean defined = !file.table().receipt().form().equals("sheet " + Words.quote(file.sheet()));
+        Map<Option<?>, Object> options = defined ? new HashMap<>() : header(file.table(), reading);
+        options.put(ReadOptions.SHEET, file.sheet());
+        return new FileLayout(options);
+    }
+
+    private static Map<Option<?>, Object> header(TableLayout table, Reading reading) {
+        Map<Option<?>, Object> options = new HashMap<>();
+        // Tables are counted, and a range starts, below the skipped lines.
+        if (reading.header() && reading.table().orElse(1L) <= 1 && reading.range().isEmpty()) {
+            options.put(ReadOptions.SKIP, table.above());
+        }
+        if (table.headerRows() > 1) {
+            options.put(ReadOptions.HEADER_ROWS, (long) table.headerRows());
+        }
+        return options;
+    }
+
+    Optional<Object> get(Option<?> option) {
+        return Optional.ofNullable(options.get(option));
+    }
+
+    /** What all the files agree on. */
+    static FileLayout common(List<FileLayout> layouts) {
+        Map<Option<?>, Object> common = new HashMap<>(layouts.get(0).options);
+        layouts.forEach(layout -> common.entrySet().retainAll(layout.options.entrySet()));
+        return new FileLayout(common);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.pintail.step.io;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import dev.pintail.format.Content;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.FileFormat;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.project.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.pintail.step.Option;
+import java.util.Optional;
+import dev.pintail.step.Options;
+import dev.pintail.format.SheetFile;
+import dev.pintail.diagnostic.Words;
+
+/** Explains a file that cannot be read as the stored options say, by how its layout differs from them. */
+final class LayoutChange {
+    private final Options options;
+    private final FileColumns columns;
+    private final BiFunction<Content, Options, FileTables.Part> reader;
+
+    LayoutChange(Options options, FileColumns columns, BiFunction<Content, Options, FileTables.Part> reader) {
+        this.options = options;
+        this.columns = columns;
+        this.reader = reader;
+    }
+
+    /** @param found how many of the expected columns it has */
+    private record Trial(FileLayout layout, int found, int width) {}
+
+    /** The question about the first file that detection reads better than the stored layout does. */
+    Optional<Diagnostic> question(List<Content> contents) {
+        if (FileLayout.OPTIONS.stream().noneMatch(options::has)) {
+            return Optional.empty();
+        }
+        for (Content content : contents) {
+            Optional<Trial> stored = trial(content, options);
+            if (stored.filter(trial -> trial.found == columns.expected().size() && trial.width > 1).isPresent()) {
+                continue;
+            }
+            Optional<Diagnostic> question = detected(content)
+                    .filter(trial -> isBetter(trial, stored))
+                    .flatMap(trial -> question(content, trial.layout, contents));
+            if (question.isPresent()) {
+                return question;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean isBetter(Trial detected, Optional<Trial> stored) {
+        return columns.expected().isEmpty()
+                ? detected.width > stored.map(Trial::width).orElse(0)
+                : detected.found > stored.map(Trial::found).orElse(0);
+    }
+
+    private Optional<Trial> detected(Content content) {
+        List<Option<?>> unset = new ArrayList<>(FileLayout.OPTIONS);
+        if (content.format() == FileFormat.WORKBOOK && hasSheet(content)) {
+            unset.remove(ReadOptions.SHEET);
+        }
+        return trial(content, options.without(unset));
+    }
+
+    private boolean hasSheet(Content content) {
+        try {
+            return options.find(ReadOptions.SHEET).filter(SheetFile.sheets(content)::contains).isPresent();
+        } catch (DiagnosticException reportedByTheRead) {
+            return false;
+        }
+    }
+
+    private Optional<Trial> trial(Content content, Options tried) {
+        try {
+            FileTables.Part part = reader.apply(content, tried);
+            List<String> names = part.table().schema().names();
+            return Optional.of(new Trial(
+                    part.members().get(0).layout(),
+                    columns.expected().size() - columns.absentFrom(content.shown(), names).size(),
+                    names.size()));
+        } catch (DiagnosticException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Diagnostic> question(Content content, FileLayout found, List<Content> all) {
+        Map<Option<?>, Object> changed = new LinkedHashMap<>();
+        for (Option<?> option : FileLayout.OPTIONS) {
+            found.get(option)
+                    .or(() -> option.equals(ReadOptions.HEADER_ROWS) && found.get(ReadOptions.SKIP).isPresent() ? Optional.of(1L) : Optional.empty())
+                    .filter(value -> stored(option).filter(stored -> !stored.equals(value.toString())).isPresent())
+                    .ifPresent(value -> changed.put(option, value));
+        }
+        if (changed.isEmpty()) {
+            return Optional.empty();
+        }
+        FileLayout common = FileLayout.common(all.stream()
+                .map(each -> detected(each).map(Trial::layout).orElse(FileLayout.NONE))
+                .toList());
+        // Where the files differ among themselves no one value fits, and each file's is detected.
+        Map<String, @Nullable Object> changes = new LinkedHashMap<>();
+        changed.keySet().forEach(option -> changes.put(option.name(), common.get(option).orElse(null)));
+        String difference = changed.entrySet().stream()
+                .map(change -> describe(change.getKey(), change.getValue()) + ", not "
+                        + brief(change.getKey(), stored(change.getKey()).orElseThrow()))
+                .collect(Collectors.joining(", and "));
+        String advice = changes.entrySet().stream()
+                .map(change -> change.getValue() == null
+                        ? "unset " + Words.quote(change.getKey())
+                        : "set " + Words.quote(change.getKey()) + " to " + Json.oneLine(change.getValue()))
+                .collect(Collectors.joining(" and "));
+        String label = all.size() > 1 && changes.containsValue(null)
+                ? "Detect the layout of each file"
+                : changed.entrySet().stream()
+                        .map(change -> describe(change.getKey(), change.getValue()))
+                        .collect(Collectors.joining(" and ", "Read it with ", ""));
+        return Optional.of(content.failure("has " + difference + ".")
+                .withHint("If that is right, " + advice + ".")
+                .withFix(Fix.of(label, changes)));
+    }
+
+    private Optional<String> stored(Option<?> option) {
+        return options.find(option).map(Object::toString);
+    }
+
+    private static String describe(Option<?> option, Object value) {
+        String brief = brief(option, value.toString());
+        if (option.equals(ReadOptions.SKIP)) {
+            return "its header " + brief;
+        } else if (option.equals(ReadOptions.HEADER_ROWS)) {
+            return "a header of " + brief;
+        }
+        return (option.equals(ReadOptions.SHEET) ? "the sheet " : "the delimiter ") + brief;
+    }
+
+    private static String brief(Option<?> option, String value) {
+        if (option.equals(ReadOptions.SKIP)) {
+            return "on line " + (Long.parseLong(value) + 1);
+        }
+        return option.equals(ReadOptions.HEADER_ROWS)
+                ? Words.count(Long.parseLong(value), "row")
+                : Words.quote(Words.oneLine(value));
+    }
+}
