@@ -26,22 +26,15 @@ final class RowLengths {
     private int latestSize;
     private int smallestAbove;
 
-    /**
-     * @param named the cells up to the last that has a name
-     * @param sample some of the first rows
-     */
-    RowLengths(Content content, Reading reading, int width, int named, List<Cells> sample) {
+    RowLengths(Content content, Reading reading, TableStart start) {
         this.content = content;
         this.reading = reading;
         this.delimited = content.format() != FileFormat.WORKBOOK;
-        this.width = width;
-        this.named = named;
+        this.width = start.width;
+        this.named = start.named;
+        this.oftenShort = start.oftenShort;
         this.latestSize = width;
         this.smallestAbove = width;
-        long few = sample.stream()
-                .filter(row -> row.size() < named && row.filled() > 1)
-                .count();
-        this.oftenShort = few > 2 && few * 4 > sample.size();
     }
 
     boolean isTooLong(Cells row) {
@@ -123,8 +116,12 @@ final class RowLengths {
     /** For a file in which no row has a second cell, though its header has. */
     Optional<Diagnostic> uncutRows(long rows, Tally tally) {
         return Optional.of(rows)
-                .filter(all -> all > 2 && shortRows.rows == all && IntStream.range(1, width).noneMatch(tally::isUsed) && !reading.padsShortRows())
-                .map(all -> content.failure("has " + Words.count(named, "cell") + " in its header, and one in each row.")
+                .filter(all -> all > 2
+                        && shortRows.rows == all
+                        && IntStream.range(1, width).noneMatch(tally::isUsed)
+                        && !reading.padsShortRows())
+                .map(all -> content.failure(
+                                "has " + Words.count(named, "cell") + " in its header, and one in each row.")
                         .withHint("Set 'delimiter' or 'skip' if that is not its header, or else 'short_rows' to pad.")
                         .inOption("delimiter")
                         .withFix(new Fix("The rows only lack their last cells", "short_rows", "pad")));

@@ -1,15 +1,15 @@
 package dev.pintail.format;
-import java.util.HashMap;
-import java.util.Arrays;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -22,12 +22,13 @@ final class Section {
     private static final int MOST_HELD = 200;
 
     private static final int MOST_LISTED = 200;
- /** Smaller totals are equal by chance too often. */
- private static final int SMALLEST_TELLING = 1000;
+    /** Smaller totals are equal by chance too often. */
+    private static final int SMALLEST_TELLING = 1000;
 
     final List<Cells> titles;
     final @Nullable Header header;
-    final Tally tally = new Tally();
+    final TableStart start;
+    final Tally tally;
     final Sums sums;
     final RowLengths lengths;
 
@@ -63,16 +64,16 @@ final class Section {
     /** The first rows that have been kept as data though they call themselves totals. */
     private final List<Cells> claimedTotals = new ArrayList<>();
 
-    private final Map<List<Double>, Total> totals = new HashMap<>();
- private boolean totalIsAValue;
+    /** The line of the first total that has these amounts. */
+    private final Map<List<Double>, Long> totals = new HashMap<>();
+
+    private boolean totalIsAValue;
     private long dataLines;
     private boolean setOff;
 
     record Aside(Cells cells, Role role) {}
 
-    private record Total(long line, long rowsAbove) {}
-
- private record Held(Cells row, boolean setOff) {}
+    private record Held(Cells row, boolean setOff) {}
 
     /** How many rows are so, and the line of the first. */
     static final class Count {
@@ -86,37 +87,26 @@ final class Section {
         }
     }
 
-    /**
-     * What stands at a table's top.
-     *
-     * @param rows some that follow the header
-     */
-    record Start(List<Cells> titles, @Nullable Header header, int width, List<Cells> rows) {}
-
     /** @param aside takes the lines on which a record starts that is no row */
-    Section(Content content, Reading reading, Start start, Sums.Depth depth, BitSet aside) {
+    Section(Content content, Reading reading, TableStart start, Tally tally, Sums.Depth depth, BitSet aside) {
         this.content = content;
         this.reading = reading;
+        this.start = start;
         this.titles = start.titles;
         this.header = start.header;
         this.width = start.width;
+        this.tally = tally;
         this.aside = aside;
-        this.columns = new AmountColumns(
-                names(), start.rows, width > 1 && reading.totals() != Reading.Totals.DATA ? width : 0);
+        this.columns = start.columns;
         this.sums = new Sums(columns, depth);
         this.trailer = new Trailer(tally, sums, columns, width);
-        this.lengths = new RowLengths(
-                content,
-                reading,
-                width,
-                start.header == null ? width : start.header.names().reach(),
-                start.rows);
-        this.lastLine = start.header == null ? 0 : start.header.names().lastLine();
+        this.lengths = new RowLengths(content, reading, start);
+        this.lastLine = start.headerEnd();
     }
 
     /** The header's cells; none if there is no header. */
     List<String> names() {
-        return header == null ? List.of() : header.names().texts();
+        return start.names();
     }
 
     Count count(Role role) {
@@ -195,18 +185,23 @@ final class Section {
     /** Whether rows that {@link NonDataRowFilter} passes can be added without their texts. */
     boolean takesPlainRows() {
         return !setOff
-                && tally.rows() >= Tally.SAMPLE_ROWS
+                && first != null
+                && tally.hasSample()
                 && !sums.needsTexts()
                 && lengths.isSettled()
                 && held.stream().allMatch(row -> row.row.size() == width && row.row.filled() > 1 && !row.setOff)
                 && !followsTotal();
     }
 
+    boolean isSurelyData(Cells row) {
+        return row.filled() > 1 && !row.isBlank() && !trailer.isSuspect(row, false);
+    }
+
     void addPlain(CsvChunk chunk, int from, int to) {
         release(held.size());
         tally.addPlain(to - from);
         sums.add(chunk, from, to);
- trailer.follow(chunk.cells(to - 1));
+        trailer.follow(chunk.cells(to - 1));
         uniform &= lengths.addPlain(chunk, from, to);
         lastLine = chunk.lastLine(to - 1);
         dataLines += lastLine - chunk.line(from) + 1;
@@ -337,14 +332,21 @@ final class Section {
         List<Double> amounts = Arrays.stream(columns.of(total)).boxed().toList();
         if (reading.table().isPresent()
                 || reading.totals() != Reading.Totals.AUTO
-                || amounts.stream().filter(amount -> Math.abs(amount) >= SMALLEST_TELLING).count() < 2
-                || total.line() < lastLine) {
+                || amounts.stream()
+                                .filter(amount -> Math.abs(amount) >= SMALLEST_TELLING)
+                                .count()
+                        < 2) {
             return;
         }
-        Total earlier = totals.putIfAbsent(amounts, new Total(total.line(), tally.rows()));
-        if (earlier != null && tally.rows() > earlier.rowsAbove + 1 && earlier.rowsAbove > 1 && problems.isEmpty()) {
-            problems.add(content.failure("has the same total on lines " + earlier.line + " and " + total.line()
-                            + ". The rows between them may be further data, or the same amounts broken down in another way.")
+        long other = totals.computeIfAbsent(amounts, unused -> total.line());
+        long upper = Math.min(other, total.line());
+        long lower = Math.max(other, total.line());
+        // Not the same total at the top and again at the bottom.
+        boolean belowRows = first != null && upper > first.line() + 1;
+        if (belowRows && Math.min(lower - 1, lastLine) > upper + 1 && problems.isEmpty()) {
+            problems.add(content.failure(
+                            "has the same total on lines " + upper + " and " + lower
+                                    + ". The rows between them may be further data, or the same amounts broken down in another way.")
                     .withHint("Set 'table' to 0 to read all the rows. To read one part, set 'range' or 'skip'.")
                     .inOption("table")
                     .withFix(new Fix("Read all the rows", "table", 0L)));
@@ -364,7 +366,7 @@ final class Section {
         first = first == null ? row : first;
         tally.add(row);
         sums.add(row);
- trailer.follow(row);
+        trailer.follow(row);
         dataLines += row.lines();
         lastLine = Math.max(lastLine, row.lastLine());
     }

@@ -15,7 +15,7 @@ final class Tally {
     private final List<Figures> columns = new ArrayList<>();
     private long rows;
     private long sampled;
- private long loneCells;
+    private long loneCells;
     private long lastSampledLine;
 
     private static final class Figures {
@@ -36,8 +36,24 @@ final class Tally {
         return columns.get(index);
     }
 
+    /** A copy whose sample is this one's. */
+    Tally withoutRows() {
+        Tally copy = new Tally();
+        copy.sampled = sampled;
+        copy.loneCells = loneCells;
+        for (int i = 0; i < columns.size(); i++) {
+            System.arraycopy(columns.get(i).looks, 0, copy.column(i).looks, 0, Look.values().length);
+            copy.column(i).used = columns.get(i).used;
+        }
+        return copy;
+    }
+
+    boolean hasSample() {
+        return sampled >= SAMPLE_ROWS;
+    }
+
     void add(Cells row) {
-        lastSampledLine = rows < SAMPLE_ROWS ? row.line() : lastSampledLine;
+        lastSampledLine = !hasSample() ? row.line() : lastSampledLine;
         tally(row, 1);
     }
 
@@ -55,7 +71,7 @@ final class Tally {
         boolean inSample = row.line() <= lastSampledLine;
         rows += sign;
         sampled += inSample ? sign : 0;
- loneCells += inSample && row.filled() == 1 ? sign : 0;
+        loneCells += inSample && row.filled() == 1 ? sign : 0;
         for (int i = 0; i < row.size(); i++) {
             Figures column = column(i);
             if (inSample) {
