@@ -43,6 +43,11 @@ public final class History {
         openGesture = gesture;
     }
 
+    /** Adds to the latest edit, with which it is then undone. */
+    public void amend(Project amended) {
+        present = amended;
+    }
+
     /** Changes every version alike, as is needed when the project moves to another folder. */
     public void changeAll(UnaryOperator<Project> change) {
         for (Deque<Project> versions : List.of(past, future)) {

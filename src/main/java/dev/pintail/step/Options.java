@@ -48,6 +48,11 @@ public final class Options {
         this.holder = holder;
     }
 
+    /** Those of a step that takes no input, for a look at them without lowering it. */
+    public static Options ofSource(StepType type, Step step, Surroundings surroundings) {
+        return new Options(type.allOptions(), step.options(), surroundings, () -> Table.single(step.id()), surroundings::table, null);
+    }
+
     /** Refuses keys that are not declared, and required ones that are missing. That needs no data. */
     Options validated() {
         List<String> names = declared.stream().map(Option::name).toList();
@@ -112,11 +117,17 @@ public final class Options {
         read.put(option, Optional.of(table));
     }
 
-    /** The same with some options unset. */
+    /** The same with other stored values, where null unsets an option. */
+    public Options with(Map<String, @Nullable Object> changes) {
+        Map<String, @Nullable Object> changed = new HashMap<>(stored);
+        changed.putAll(changes);
+        return new Options(declared, changed, surroundings, input, tables, holder);
+    }
+
     public Options without(List<Option<?>> unset) {
-        Map<String, @Nullable Object> rest = new HashMap<>(stored);
-        unset.forEach(option -> rest.remove(option.name()));
-        return new Options(declared, rest, surroundings, input, tables, holder);
+        Map<String, @Nullable Object> changes = new HashMap<>();
+        unset.forEach(option -> changes.put(option.name(), null));
+        return with(changes);
     }
 
     /** Whether the option is set. */

@@ -27,6 +27,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import dev.pintail.step.io.FirstLines;
 
 /** A look at one version of a project. It writes nothing, and no failing row stops it. */
 public final class Preview {
@@ -195,6 +196,18 @@ public final class Preview {
     /** What became of each line of the files that a step reads. */
     public List<Receipt> receipts(String id) {
         return Receipts.of(plan(id));
+    }
+
+    /** The first lines of a file that a step reads, even if it cannot be planned. */
+    public Optional<FirstLines> firstLines(String id) {
+        return document.project().step(id).flatMap(step -> FirstLines.of(
+                step, planner, diagnostics().stream().filter(found -> id.equals(found.step()) && found.severity().isError()).toList()));
+    }
+
+    /** What the steps have found in their data, for the designer to store. */
+    public synchronized Detections detections() {
+        document.project().ids().forEach(this::plan);
+        return Detections.of(planner);
     }
 
     /** The steps that would convert a main port's text columns to numbers and dates without loss. */

@@ -30,8 +30,8 @@ class ColumnSpellingTest {
             {"type": "rename", "names": {"name": "Who", "cost": "Paid"}}                           | Who, Paid / "a", "10" / "b", "5"
             {"type": "extendmissing", "fields": ["Cost"], "value": "0"}                            | NAME, Cost / "a", "10" / "b", "5"
             {"type": "expectheader", "fields": ["Name", "Cost"]}                                   | Name, Cost / "a", "10" / "b", "5"
-            {"type": "addfield", "field": "Name", "expression": "{Name} + {name}"}                      | Name,  COST  / "aa", "10" / "bb", "5"
-            {"type": "addfield", "field": "NAME", "expression": "{name} + {NAME}"}                      | NAME,  COST  / "aa", "10" / "bb", "5"
+            {"type": "compute", "fields": {"Name": "{Name} + {name}"}}                      | Name,  COST  / "aa", "10" / "bb", "5"
+            {"type": "compute", "fields": {"NAME": "{name} + {NAME}"}}                      | NAME,  COST  / "aa", "10" / "bb", "5"
             {"type": "aggregate", "rules": [{"field": "Name", "function": "max"}]}                 | Name / "b"
             {"type": "sql", "query": "select max(name) as last from input"}                        | last / "b"
             {"type": "sql", "query": "select min(Cost) as least from input"}                       | least / "10"
@@ -82,7 +82,7 @@ class ColumnSpellingTest {
     @Test
     void doesNotTakeAColumnThatAStepMadeForOneThatHasGone() {
         assertThat(sandbox.failure(2, afterReading("a.csv", """
-                {"type": "addfield", "field": "clicks", "expression": "0"}, {"type": "cut", "fields": ["Clicks"]}""")))
+                {"type": "compute", "fields": {"clicks": "0"}}, {"type": "cut", "fields": ["Clicks"]}""")))
                 .contains("There is no column 'Clicks'", "'a.csv'", "same_as");
     }
 

@@ -42,12 +42,13 @@ final class GridTable {
 
     private GridTable() {}
 
+    static SheetFile survey(Probe probe, Content content, Reading reading) {
+        return probe.remember(
+                List.of(content, content.file().stamp(), reading), SheetFile.class, () -> SheetFile.survey(content, reading));
+    }
+
     static FileTables.Part sheet(Lowering step, Content content, Reading reading) {
-        SheetFile file = step.probe()
-                .remember(
-                        List.of(content, content.file().stamp(), reading),
-                        SheetFile.class,
-                        () -> SheetFile.survey(content, reading));
+        SheetFile file = survey(step.probe(), content, reading);
         SourceFile source = FileTables.source(
                 content,
                 reading,

@@ -14,6 +14,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import dev.pintail.format.FilePattern;
+import java.util.List;
+import dev.pintail.step.Options;
 
 public final class Read {
     private static final Option<DataFile> PATH = Option.of(
@@ -65,6 +68,11 @@ public final class Read {
             .lower(Read::lower);
 
     private Read() {}
+
+    /** The files of its path; none for a stream. */
+    static List<Content> contents(Options options) {
+        return options.find(PATH).stream().flatMap(path -> FilePattern.expand(path).stream()).map(Content::of).toList();
+    }
 
     private static Table lower(Lowering step) {
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {

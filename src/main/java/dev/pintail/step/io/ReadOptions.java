@@ -43,7 +43,7 @@ final class ReadOptions {
             .optional();
 
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
-    private static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
+    static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
 
     private static final Option<String> ENCODING = only(
             EnumSet.complementOf(EnumSet.of(FileFormat.PARQUET, FileFormat.WORKBOOK)),
@@ -103,7 +103,7 @@ final class ReadOptions {
                             Kind.Choice.of("auto", "pad"),
                             "auto fills a short row's last cells with None, and asks if the row seems broken or cut off. pad never asks.")
                     .orElse("auto"));
-    private static final Option<String> RANGE = only(
+    static final Option<String> RANGE = only(
             EnumSet.of(FileFormat.WORKBOOK),
             Option.of("range", "Range", Kind.TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
     private static final Option<String> RECORDS = only(

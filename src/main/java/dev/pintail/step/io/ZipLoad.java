@@ -15,6 +15,7 @@ import dev.pintail.step.StepType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
+import dev.pintail.step.Options;
 
 public final class ZipLoad {
     private static final Option<DataFile> PATH = Option.of(
@@ -50,12 +51,11 @@ public final class ZipLoad {
 
     private static Table lower(Lowering step) {
         FileTables files = FileTables.ofStep(step);
-        return step.options()
-                .about(
-                        PATH,
-                        () -> files.stacked(archives(step.get(PATH)).stream()
-                                .flatMap(archive -> members(step, archive).stream())
-                                .toList()));
+        return step.options().about(PATH, () -> files.stacked(contents(step.options())));
+    }
+
+    static List<Content> contents(Options options) {
+        return archives(options.get(PATH)).stream().flatMap(archive -> members(options, archive).stream()).toList();
     }
 
     private static List<DataFile> archives(DataFile path) {
@@ -63,8 +63,8 @@ public final class ZipLoad {
                 path.shown().endsWith("*") ? new DataFile(Path.of(path.path() + ".zip"), path.shown() + ".zip") : path);
     }
 
-    private static List<Content> members(Lowering step, DataFile archive) {
-        String glob = step.find(MEMBERS).orElse("*");
+    private static List<Content> members(Options options, DataFile archive) {
+        String glob = options.find(MEMBERS).orElse("*");
         Predicate<String> wanted = FilePattern.matcher(glob.contains("/") ? glob : "**/" + glob);
         List<Content> all = Content.members(archive);
         List<Content> found = all.stream()
@@ -73,7 +73,7 @@ public final class ZipLoad {
                 .toList();
         if (found.isEmpty()) {
             throw archive.failure("has no member "
-                            + (step.find(MEMBERS).isPresent()
+                            + (options.find(MEMBERS).isPresent()
                                     ? "that matches " + Words.quote(glob)
                                     : "of a known format")
                             + ".")

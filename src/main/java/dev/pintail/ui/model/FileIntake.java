@@ -22,7 +22,7 @@ public final class FileIntake {
     /** The steps of the files that have not been gone through yet, as while one still asks a question. */
     private final Set<String> waiting = new LinkedHashSet<>();
 
-    private Project justAdded = Project.EMPTY;
+    private int justAdded;
 
     FileIntake(ProjectModel model, Inquiry<Map<String, List<Step>>> conversions) {
         this.model = model;
@@ -40,7 +40,7 @@ public final class FileIntake {
     public void add(Path file, Position place) {
         model.adding().addFile(file, place);
         model.selectedStep().ifPresent(step -> waiting.add(step.id()));
-        justAdded = model.project();
+        justAdded = model.edits();
         ask();
     }
 
@@ -68,7 +68,7 @@ public final class FileIntake {
             boolean inUse = Graph.wires(model.project()).stream()
                     .anyMatch(wire -> wire.from().step().equals(source));
             if (!steps.isEmpty() && !inUse) {
-                boolean untouched = model.project().computesSameAs(justAdded)
+                boolean untouched = model.edits() == justAdded
                         && model.selectionProperty().get().equals(Optional.of(Port.main(source)));
                 model.adding().appendAll(steps);
                 if (untouched) {

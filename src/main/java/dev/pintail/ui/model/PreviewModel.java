@@ -35,6 +35,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableMap;
+import dev.pintail.workspace.Detections;
 
 /** Follows the project and the selection in the background. Each edit cancels the work on the one before. */
 public final class PreviewModel implements AutoCloseable {
@@ -78,6 +79,7 @@ public final class PreviewModel implements AutoCloseable {
             Focus focus,
             Optional<String> pinned,
             boolean typed,
+            boolean detects,
             Control control) {}
 
     public PreviewModel(ProjectModel model, Workspace workspace, Background background) {
@@ -233,6 +235,7 @@ public final class PreviewModel implements AutoCloseable {
                 focus.get(),
                 pinned.get(),
                 model.isAmidGesture(),
+                model.detections().isPending(),
                 control);
         subject.set(Optional.empty());
         if (request.port.isEmpty()) {
@@ -271,6 +274,10 @@ public final class PreviewModel implements AutoCloseable {
                 edit -> previews.study(document.with(edit.apply(document.project())), current)
                         .allowing(agreed::contains);
         Preview study = variant.apply(project -> project);
+        // Storing a layout has the file loaded anew, so that comes before the load.
+        if (request.detects) {
+            storeDetections(study, current);
+        }
         Optional<Look> shown = show(study, request);
 
         shown.stream()
@@ -278,6 +285,9 @@ public final class PreviewModel implements AutoCloseable {
                 .forEach(GridModel::countRows);
         Optional<Subject> studied = request.port.map(port -> new Subject(study, port, variant, background, current));
         background.publish(current, () -> subject.set(studied));
+        if (!request.detects) {
+            storeDetections(study, current);
+        }
         studied.ifPresent(Subject::awaitDifference);
         Stream.concat(
                         ids.stream().map(Port::main),
@@ -303,6 +313,11 @@ public final class PreviewModel implements AutoCloseable {
         current.report("Preparing for edits", -1);
         request.port.ifPresent(port -> study.keepInputs(port.step()));
         background.publish(current, () -> busy.set(false));
+    }
+
+    private void storeDetections(Preview study, Control current) {
+        Detections found = study.detections();
+        background.publish(current, () -> model.detections().store(found));
     }
 
     private static void pause(int millis, Control control) {

@@ -25,6 +25,8 @@ import javafx.beans.property.ReadOnlyIntegerWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.workspace.Fixes;
 
 /** The open project, its history and the selection. Every change to the project goes through here. */
 public final class ProjectModel {
@@ -37,11 +39,14 @@ public final class ProjectModel {
     private final ReadOnlyBooleanWrapper canRedo = new ReadOnlyBooleanWrapper();
     private final ReadOnlyObjectWrapper<Set<String>> chosen = new ReadOnlyObjectWrapper<>(Set.of());
     private final ReadOnlyIntegerWrapper openings = new ReadOnlyIntegerWrapper();
+    private final StoredDetections detections = new StoredDetections(this);
     private String onDisk = "";
     private History history = new History(Project.EMPTY);
     private Project saved = Project.EMPTY;
     private boolean hasFile;
     private boolean amidGesture;
+    private boolean amending;
+    private int edits;
 
     private static Document untitled() {
         return new Document(Project.EMPTY, Path.of(UNTITLED));
@@ -125,7 +130,8 @@ public final class ProjectModel {
         Project stored = Document.open(document().file()).project();
         saved = stored;
         onDisk = readDisk();
-        edit(stored, null);
+        detections.reset();
+        record(stored, null);
     }
 
     /** Whether another program has changed the file since it was opened or saved. */
@@ -169,6 +175,7 @@ public final class ProjectModel {
 
     private void start(Document opened, boolean stored) {
         select(Optional.empty());
+        detections.reset();
         history = new History(opened.project());
         saved = opened.project();
         hasFile = stored;
@@ -286,7 +293,42 @@ public final class ProjectModel {
         }
     }
 
+    /** @param step the one that the fix's diagnostic is about */
+    public void fix(String step, Fix fix) {
+        edit(Fixes.apply(project(), step, fix), null);
+    }
+
+    StoredDetections detections() {
+        return detections;
+    }
+
+    /** Goes up with each of the user's edits that changes what is computed. */
+    int edits() {
+        return edits;
+    }
+
+    /** Adds to the latest edit, with which it is then undone. */
+    void amend(Project amended) {
+        history.amend(amended);
+        amending = true;
+        try {
+            publish(document().with(amended));
+        } finally {
+            amending = false;
+        }
+    }
+
+    /** For a listener: whether the change is not the user's, who may be in the middle of another. */
+    public boolean isAmending() {
+        return amending;
+    }
+
     void edit(Project edited, @Nullable String gesture) {
+        record(detections.revise(project(), edited), gesture);
+    }
+
+    private void record(Project edited, @Nullable String gesture) {
+        edits += edited.computesSameAs(project()) ? 0 : 1;
         history.record(edited, gesture);
         amidGesture = gesture != null;
         try {

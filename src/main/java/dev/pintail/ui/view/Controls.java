@@ -31,6 +31,8 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.ui.model.ProjectModel;
 
 /** Small controls that several views make alike. */
 final class Controls {
@@ -66,6 +68,13 @@ final class Controls {
         Button button = styled(new Button(text), Styles.SMALL);
         button.setMnemonicParsing(false);
         button.setOnAction(event -> action.run());
+        return button;
+    }
+
+    /** Its label may be a long name, which a narrow form cuts short. */
+    static Button fixButton(Fix fix, ProjectModel model, String step) {
+        Button button = styled(button(fix.label(), () -> model.fix(step, fix)), "fix");
+        button.setTooltip(tooltip(fix.label()));
         return button;
     }
 

@@ -28,6 +28,10 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
+import dev.pintail.ui.model.Designer;
+import dev.pintail.step.io.FirstLines;
+import java.util.HashMap;
+import java.util.function.Supplier;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 final class FormView extends ScrollPane {
@@ -43,11 +47,16 @@ final class FormView extends ScrollPane {
     /** What the form holds. It is rebuilt only when the project says something else, as after an undo. */
     private Object shown = "";
 
-    private boolean editing;
+    /** The option whose editor is making a change. */
+    private Optional<String> editing = Optional.empty();
 
-    FormView(ProjectModel model, PreviewModel preview, Dialogs dialogs, Consumer<Runnable> attempt) {
-        this.model = model;
-        this.preview = preview;
+    private final Map<String, Runnable> rowRebuilders = new HashMap<>();
+    private final FirstLinesView firstLines;
+
+    FormView(Designer designer, Dialogs dialogs, Consumer<Runnable> attempt) {
+        this.model = designer.project();
+        this.preview = designer.preview();
+        this.firstLines = new FirstLinesView(designer);
         this.dialogs = dialogs;
         this.attempt = attempt;
         setId("form");
@@ -64,13 +73,21 @@ final class FormView extends ScrollPane {
         Object current = model.selectedStep()
                 .<Object>map(step -> step)
                 .orElseGet(() -> model.project().settings());
-        if (!editing && !current.equals(shown)) {
+        if (editing.isPresent() || model.isAmending()) {
+            if (shown instanceof Step old && current instanceof Step step) {
+                rebuildChangedRows(old, step);
+            }
+        } else if (!current.equals(shown)) {
             boolean sameStep = shown instanceof Step old
                     && current instanceof Step step
                     && old.id().equals(step.id());
             boolean focused = sameStep && content.isFocusWithin();
             List<String> around = focused ? idsAroundFocus() : List.of();
             content.getChildren().clear();
+            rowRebuilders.clear();
+            firstLines.follow(model.selectedStep()
+                    .filter(step -> Steps.named(step.type()).filter(FirstLines::isOffered).isPresent())
+                    .map(Step::id));
             context = model.selectedStep().map(this::build);
             if (context.isEmpty()) {
                 buildSettings();
@@ -88,6 +105,28 @@ final class FormView extends ScrollPane {
         shown = current;
     }
 
+    /** Shows what the designer has stored or cleared, and leaves alone the editor that the user is in. */
+    private void rebuildChangedRows(Step old, Step step) {
+        rowRebuilders.forEach((option, rebuild) -> {
+            if (!editing.equals(Optional.of(option)) && !Objects.equals(old.options().get(option), step.options().get(option))) {
+                rebuild.run();
+            }
+        });
+    }
+
+    private void addRebuildable(String option, Supplier<Node> row) {
+        int index = content.getChildren().size();
+        content.getChildren().add(row.get());
+        rowRebuilders.put(option, () -> {
+            boolean focused = content.getChildren().get(index).isFocusWithin();
+            Node fresh = row.get();
+            content.getChildren().set(index, fresh);
+            if (focused) {
+                ListEditor.focusFirst(fresh);
+            }
+        });
+    }
+
     /** The innermost first, so that the focus stays near even where its button has gone. */
     private List<String> idsAroundFocus() {
         return Stream.iterate(
@@ -97,12 +136,12 @@ final class FormView extends ScrollPane {
                 .toList();
     }
 
-    private void edit(Runnable change) {
-        editing = true;
+    private void edit(String option, Runnable change) {
+        editing = Optional.of(option);
         try {
             change.run();
         } finally {
-            editing = false;
+            editing = Optional.empty();
         }
     }
 
@@ -124,7 +163,7 @@ final class FormView extends ScrollPane {
                         () -> model.selectedStep()
                                 .map(current -> Slot.read(current.options(), option.name()))
                                 .orElse(null),
-                        (value, typed) -> edit(() -> set(step.id(), option.name(), value, typed))),
+                        (value, typed) -> edit(option.name(), () -> set(step.id(), option.name(), value, typed))),
                 () -> model.selectedStep().map(Step::options).orElse(Map.of()),
                 option.name(),
                 form);
@@ -142,7 +181,12 @@ final class FormView extends ScrollPane {
                         form,
                         diagnostic -> diagnostic.option() == null
                                 || !offered.contains(diagnostic.option().replaceFirst("\\..*", ""))));
-        own.forEach(option -> content.getChildren().add(row.apply(option)));
+        for (Option<?> option : own) {
+            addRebuildable(option.name(), () -> row.apply(option));
+            if (option.equals(own.get(0)) && type.filter(FirstLines::isOffered).isPresent()) {
+                content.getChildren().add(firstLines);
+            }
+        }
         for (String key : type.isPresent() ? step.options().keySet() : Set.<String>of()) {
             if (!offered.contains(key)) {
                 content.getChildren()
@@ -174,7 +218,7 @@ final class FormView extends ScrollPane {
         for (Option<?> setting : Steps.SETTINGS) {
             Slot slot = new Slot(
                     () -> model.project().settings().get(setting.name()),
-                    (value, typed) -> edit(() -> model.setSetting(setting.name(), value, typed)));
+                    (value, typed) -> edit(setting.name(), () -> model.setSetting(setting.name(), value, typed)));
             content.getChildren()
                     .addAll(
                             new Separator(),

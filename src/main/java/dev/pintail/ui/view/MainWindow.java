@@ -144,7 +144,7 @@ public final class MainWindow {
     private void assemble() {
         paletteSlot.getChildren().add(palette);
         canvasSlot.getChildren().add(canvas);
-        formSlot.getChildren().add(new FormView(model, designer.preview(), shell.dialogs(), shell::attempt));
+        formSlot.getChildren().add(new FormView(designer, shell.dialogs(), shell::attempt));
         dataSlot.getChildren().add(data);
         top.getChildren().add(shell.notices());
         centre.getChildren().add(welcome);

@@ -15,6 +15,10 @@ import javafx.scene.control.ListView;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.javafx.FontIcon;
+import dev.pintail.workspace.Fixes;
+import javafx.scene.layout.FlowPane;
+import dev.pintail.step.field.MappingFile;
+import javafx.scene.layout.VBox;
 
 /** What the last run said, and all that the preview has to say, each with its fixes. A click selects the step. */
 final class MessagesView extends ListView<Diagnostic> {
@@ -27,7 +31,7 @@ final class MessagesView extends ListView<Diagnostic> {
         setPlaceholder(Controls.label("Nothing to report.", "muted"));
         InvalidationListener fill = changed -> {
             List<Diagnostic> all = Stream.concat(
-                            designer.run().outcomeProperty().get().diagnostics().stream(),
+                            designer.run().outcomeProperty().get().diagnostics().stream().filter(found -> !isAnswered(found)),
                             designer.preview().statusProperty().get().diagnostics().stream())
                     .distinct()
                     .toList();
@@ -45,6 +49,14 @@ final class MessagesView extends ListView<Diagnostic> {
                         .ifPresent(step -> model.select(Optional.of(Port.main(step.id())))));
     }
 
+    /** A question of the last run goes once the project holds one of its answers. */
+    private boolean isAnswered(Diagnostic diagnostic) {
+        return step(diagnostic)
+                .filter(step -> diagnostic.fixes().stream()
+                        .anyMatch(fix -> Fixes.apply(model.project(), step.id(), fix).equals(model.project())))
+                .isPresent();
+    }
+
     private Optional<Step> step(Diagnostic diagnostic) {
         return Optional.ofNullable(diagnostic.step()).flatMap(model.project()::step);
     }
@@ -52,15 +64,15 @@ final class MessagesView extends ListView<Diagnostic> {
     private Region message(Diagnostic diagnostic) {
         FontIcon icon = Controls.styled(
                 new FontIcon(Controls.icon(diagnostic.severity())), Controls.tone(diagnostic.severity()));
-        HBox row = Controls.styled(new HBox(icon, Controls.paragraph(diagnostic.line())), "message");
-        for (Fix fix : diagnostic.fixes()) {
-            Button button = Controls.button(
-                    fix.label(),
-                    () -> step(diagnostic)
-                            .ifPresent(step -> model.setOption(step.id(), fix.option(), fix.value(), false)));
-            button.setMinWidth(USE_PREF_SIZE);
-            row.getChildren().add(button);
+        VBox body = new VBox(4, Controls.paragraph(diagnostic.line()));
+        FlowPane fixes = Controls.styled(new FlowPane(), "chips");
+        step(diagnostic).ifPresent(step -> diagnostic.fixes().stream()
+                // Unmapped values are listed by the table's own editor.
+                .filter(fix -> !(fix.value() instanceof MappingFile.Unmapped))
+                .forEach(fix -> fixes.getChildren().add(Controls.fixButton(fix, model, step.id()))));
+        if (!fixes.getChildren().isEmpty()) {
+            body.getChildren().add(fixes);
         }
-        return row;
+        return Controls.styled(new HBox(icon, Controls.growing(body)), "message");
     }
 }

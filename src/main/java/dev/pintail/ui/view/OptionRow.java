@@ -11,6 +11,9 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
+import dev.pintail.diagnostic.Diagnostic;
+import javafx.beans.InvalidationListener;
+import java.util.function.Predicate;
 
 /** An option in a form: its label, its editor, and what is wrong with it. */
 final class OptionRow extends VBox {
@@ -47,18 +50,16 @@ final class OptionRow extends VBox {
         } else {
             getChildren().addAll(label, editor);
         }
+        Predicate<Diagnostic> isOwn = diagnostic -> !nested
+                && diagnostic.option() != null
+                && diagnostic.option().replaceFirst("\\..*", "").equals(path);
         if (!nested) {
-            getChildren()
-                    .add(new ProblemsView(
-                            form,
-                            diagnostic -> diagnostic.option() != null
-                                    && diagnostic
-                                            .option()
-                                            .replaceFirst("\\..*", "")
-                                            .equals(path)));
+            getChildren().add(new ProblemsView(form, isOwn));
         }
+        // A hidden row would hide its question too.
         Runnable showIfRelevant = () -> Controls.setShown(
-                this, stored.get() != null || option.relevant().test(siblings.get()));
+                this, stored.get() != null || option.relevant().test(siblings.get()) || form.diagnostics().stream().anyMatch(isOwn));
+        form.diagnostics().addListener((InvalidationListener) changed -> showIfRelevant.run());
         showIfRelevant.run();
         form.afterEachEdit(showIfRelevant);
     }

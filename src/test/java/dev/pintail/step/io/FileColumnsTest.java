@@ -80,7 +80,7 @@ class FileColumnsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {"type": "addfield", "field": "x", "expression": "{cost} or 0"}
+            {"type": "compute", "fields": {"x": "{Cost} or 0"}}
             {"type": "suffixcolumns", "suffix": "_a"}, {"type": "sort", "by": [{"field": "Cost_a"}]}
             {"type": "append", "tables": ["in"]}, {"type": "cut", "fields": ["Cost"]}
             {"type": "join", "right": "in", "keys": ["Campaign"]}, {"type": "cut", "fields": ["Cost_right"]}

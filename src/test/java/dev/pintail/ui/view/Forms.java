@@ -24,7 +24,7 @@ public final class Forms {
                         designer.project().open(document.file());
                         designer.project().select(Optional.of(Port.main(step)));
                         FormView form = new FormView(
-                                designer.project(), designer.preview(), new ScriptedDialogs(), Runnable::run);
+                                designer, new ScriptedDialogs(), Runnable::run);
                         new Scene(form).getRoot().applyCss();
                         assertThat(designer.project().document()).isEqualTo(document);
                         return form.lookupAll("*").stream()

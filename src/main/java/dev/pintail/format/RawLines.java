@@ -1,0 +1,19 @@
+package dev.pintail.format;
+
+import java.util.List;
+
+/** The start of a file as it stands, for someone to look at. */
+public final class RawLines {
+    private static final int BYTES_JUDGED = 1 << 18;
+
+    private RawLines() {}
+
+    /** Of delimited text or of a sheet, whose cells are parted by bars. */
+    public static List<String> first(Content content, Reading reading, int count) {
+        return content.format() == FileFormat.WORKBOOK
+                ? SheetFile.firstRows(content, reading, count).stream()
+                        .map(cells -> cells.stream().allMatch(String::isBlank) ? "" : String.join(" | ", cells))
+                        .toList()
+                : DelimitedFile.lines(content, Encoding.of(content, reading.encoding(), BYTES_JUDGED), count);
+    }
+}
