@@ -1,0 +1,145 @@
+package dev.pintail.step.convert;
+
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Lowering;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A column with the files that its values come from.
+ *
+ * @param table all the rows
+ * @param perRow whether a row's origin names the file of its value, which it does not for the right side of a join
+ */
+public record ColumnFiles(Lowering step, Table table, Field field, List<SourceFile> files, boolean perRow) {
+    public static ColumnFiles of(Lowering step, Table table, Field field) {
+        List<Rel> nodes = Rels.inputsFirst(List.of(table.rel()));
+        List<Column> joined = nodes.stream()
+                .flatMap(node -> node instanceof Rel.Join join ? join.fromRight().stream() : Stream.empty())
+                .map(Definition::column)
+                .toList();
+        if (!table.origin().files().isEmpty() && !isMadeFrom(field, joined)) {
+            return new ColumnFiles(step, table, field, table.origin().files(), true);
+        }
+        List<Rel.Scan> scans = Rels.scans(List.of(table.rel()));
+        List<Rel.Scan> own =
+                scans.stream().filter(scan -> isMadeFrom(field, scan.columns())).toList();
+        return new ColumnFiles(step, table, field, filesOf(own.isEmpty() ? scans : own), false);
+    }
+
+    private static boolean isMadeFrom(Field field, List<Column> columns) {
+        return !columns.isEmpty()
+                && !Column.madeFrom(List.of(field.column()), columns).isEmpty();
+    }
+
+    public static List<SourceFile> filesOf(List<Rel.Scan> scans) {
+        return scans.stream()
+                .flatMap(scan -> scan.source().origin().stream())
+                .distinct()
+                .toList();
+    }
+
+    public Expr text() {
+        return Exprs.asText(field.column());
+    }
+
+    /** The table's text columns that come from the same files, this one among them. */
+    public List<Field> textColumns() {
+        return table.schema().fields().stream()
+                .filter(other -> other.type().is(Type.Kind.TEXT))
+                .filter(other -> of(step, table, other).files.equals(files))
+                .toList();
+    }
+
+    /** The index of the row's file among these, from 1; else None. An IN list would become a join and lose the order. */
+    private Expr position(Collection<SourceFile> among) {
+        List<Expr> names = among.stream()
+                .map(file -> step.parameters().asPath(file.shown()))
+                .toList();
+        return Op.LIST_POSITION.of(Op.LIST.over(names), table.origin().file());
+    }
+
+    public Expr isFrom(Collection<SourceFile> some) {
+        return !perRow || some.size() == files.size() ? Exprs.TRUE : Exprs.notNull(position(some));
+    }
+
+    /** The index of the group that holds the row's file. */
+    public Expr groupIndex(List<List<SourceFile>> groups) {
+        if (groups.size() <= 1) {
+            return Exprs.expr(0);
+        }
+        List<Expr> indexes = new ArrayList<>();
+        for (int i = 0; i < groups.size(); i++) {
+            for (int n = groups.get(i).size(); n > 0; n--) {
+                indexes.add(Exprs.expr(i));
+            }
+        }
+        List<SourceFile> all = groups.stream().flatMap(List::stream).toList();
+        return Exprs.coalesce(Op.ITEM.of(Op.LIST.over(indexes), position(all)), 0);
+    }
+
+    /** Converts each row by the form of its file. With one form, nothing is asked of the row. */
+    public <F> Expr convertByFile(Block block, Map<F, List<SourceFile>> forms, Function<F, Expr> convert) {
+        List<F> distinct = List.copyOf(forms.keySet());
+        if (distinct.size() == 1) {
+            return convert.apply(distinct.get(0));
+        }
+        Expr group = block.let("form", groupIndex(List.copyOf(forms.values())));
+        List<Expr.When> branches = new ArrayList<>();
+        for (F form : distinct) {
+            Expr taken = block.let("taken", Op.EQUAL.of(group, branches.size()));
+            branches.add(new Expr.When(taken, block.branch(taken, () -> convert.apply(form))));
+        }
+        return Exprs.cases(branches, Exprs.NONE);
+    }
+
+    /** The start of a message: "Column 'Cost' holds ". */
+    public String holds() {
+        return "Column " + Words.quote(field.name()) + " holds ";
+    }
+
+    /** A value in quotes, with the first place at which these files have it: "'1,20' (a.csv, line 5)". */
+    public String located(String value, List<SourceFile> among) {
+        return Words.quote(value)
+                + place(value, among).map(place -> " (" + place + ")").orElse("");
+    }
+
+    private Optional<String> place(String value, List<SourceFile> among) {
+        if (!perRow) {
+            return among.size() == 1 ? Optional.of(among.get(0).shown()) : Optional.empty();
+        }
+        Block block = new Block();
+        Column name = block.define("file", table.origin().file());
+        Column record = block.define("row", table.origin().record());
+        Table rows = step.probe()
+                .sample(table)
+                .filter(Exprs.and(Op.EQUAL.of(text(), value), isFrom(among)))
+                .compute(block);
+        for (Probe.Facts first : step.probe().facts(rows.head(1), List.of(name, record))) {
+            for (SourceFile file : among) {
+                if (file.shown().equals(first.get(name)) && first.get(record) instanceof Long index) {
+                    return Optional.of(file.shown() + ", line " + file.lineOf(index));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}
