@@ -8,6 +8,15 @@ public final class RawLines {
 
     private RawLines() {}
 
+    /** A sheet's first rows that are not blank, spelt as a survey spells titles. */
+    public static List<String> titles(Content content, Reading reading, int count) {
+        return SheetFile.firstRows(content, reading, count).stream()
+                .map(texts -> new Cells(1, 1, texts, texts))
+                .filter(row -> !row.isBlank())
+                .map(row -> row.joined(", "))
+                .toList();
+    }
+
     /** Of delimited text or of a sheet, whose cells are parted by bars. */
     public static List<String> first(Content content, Reading reading, int count) {
         return content.format() == FileFormat.WORKBOOK

@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import dev.pintail.plan.Table;
 import dev.pintail.diagnostic.Words;
 import java.util.stream.Collectors;
+import dev.pintail.diagnostic.Nearest;
 
 /**
  * Resolves the column names that one step looks up in its tables. A name that matches a source's column only loosely
@@ -207,7 +208,10 @@ final class NameResolution {
                     .map(SourceColumns.Entry::step)
                     .distinct()
                     .toList();
-            return reads.size() != 1 || reads.contains(step) || sources.gives(reads.get(0), name)
+            boolean typo = Nearest.to(name, table.schema().names())
+                    .filter(near -> !Spelling.key(near).startsWith(Spelling.key(name)))
+                    .isPresent();
+            return typo || reads.size() != 1 || reads.contains(step) || sources.gives(reads.get(0), name)
                     ? Optional.empty()
                     : table.origin().files().stream()
                             .findFirst()

@@ -14,6 +14,10 @@ import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import java.util.stream.Stream;
 import dev.pintail.step.io.Streams;
+import dev.pintail.plan.Field;
+import dev.pintail.project.Port;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Type;
 
 /**
  * What a look at all the rows has found that the designer stores, and which options each finding depends on.
@@ -56,6 +60,12 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
         return DEPENDENCIES.getOrDefault(step.type(), Map.of());
     }
 
+    /** Whether an option is one that the designer stores, and that says little about what the step is for. */
+    public static boolean isDetail(Step step, String option) {
+        return (dependencies(step).containsKey(option) && !option.equals("sheet"))
+                || (READS.contains(step.type()) && option.equals(COLUMNS));
+    }
+
     static Detections of(Planner planner) {
         Map<String, Map<String, Object>> options = new LinkedHashMap<>();
         Map<String, Columns> columns = new LinkedHashMap<>();
@@ -64,8 +74,10 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
             Step step = plan.step();
             plan.lowered().filter(unused -> !isDisabled(step)).ifPresent(lowered -> {
                 Map<String, Object> found = new LinkedHashMap<>(lowered.detected());
-                if (found.containsKey(PLACES) && !feedsFixedTypes(planner.project(), step)) {
+                if (!dependencies(step).containsKey(PLACES) || !feedsFixedTypes(planner.project(), step)) {
                     found.remove(PLACES);
+                } else if (step.options().get(PLACES) == null) {
+                    plan.table(Port.MAIN).flatMap(table -> places(step, table.schema())).ifPresent(places -> found.putIfAbsent(PLACES, places));
                 }
                 options.put(step.id(), found);
                 if (READS.contains(step.type()) && !hasColumnsOfItsStream(planner.project(), step)) {
@@ -75,6 +87,17 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
             });
         }
         return new Detections(options, columns, plans.stream().allMatch(plan -> plan.lowered().isPresent()));
+    }
+
+    /** The scale of the converted columns, if all are decimals of one scale: storing it then changes no value's form. */
+    private static Optional<Long> places(Step step, Schema converted) {
+        Set<Optional<Long>> scales = Json.items(step.options().get("fields")).stream()
+                .map(name -> converted.exactly(String.valueOf(name))
+                        .map(Field::type)
+                        .filter(type -> type.is(Type.Kind.DECIMAL) && type.scale() <= Type.MOST_SCALE)
+                        .map(type -> (long) type.scale()))
+                .collect(Collectors.toSet());
+        return scales.size() == 1 ? scales.iterator().next() : Optional.empty();
     }
 
     private static boolean isDisabled(Step step) {

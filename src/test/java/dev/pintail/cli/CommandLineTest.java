@@ -32,7 +32,7 @@ class CommandLineTest {
             {"type": "pivot"}                                      | Did you mean 'recast'?
             {"type": "cut", "feilds": ["Clicks"]}                  | option 'feilds': There is no such option. Did you mean 'fields'?
             {"type": "cut"}                                        | step 'cut', option 'fields': It is not set.
-            {"type": "cut", "fields": ["clicks"]}                  | There is no column 'clicks'. Did you mean 'Clicks'?
+            {"type": "cut", "fields": ["Clikcs"]}                  | There is no column 'Clikcs'. Did you mean 'Clicks'?
             {"type": "cut", "fields": [1]}                         | It must be a column, and is 1.
             {"type": "cut", "fields": ["Clicks"], "errors": "rase"} | Did you mean 'raise'?
             {"type": "cut", "fields": ["Clicks"], "input": "inn"}  | option 'input': There is no step with the id 'inn'. Did you mean 'in'?

@@ -115,39 +115,32 @@ final class FileTables {
         return DiagnosticException.placing(place, () -> {
             List<Part> parts;
             try {
-                parts = aligned(parts(contents, options));
+                parts = renamed(parts(contents, options), columns::aligned);
                 columns.requireExpected(headers(parts));
             } catch (DiagnosticException e) {
-                // Without expected columns it is less sure that the layout is the cause.
-                throw layoutChange(contents)
-                        .map(question -> columns.expected().isEmpty()
-                                ? new DiagnosticException(Stream.concat(e.diagnostics().stream(), Stream.of(question)).toList())
-                                : question.error())
-                        .orElse(e);
+                throw new DiagnosticException(explain(contents, e.diagnostics()));
             }
             // A file with another delimiter than the stored one is one column, and fails nowhere.
             if (options.has(ReadOptions.DELIMITER)
                     && options.has(ReadOptions.SKIP)
                     && parts.stream().anyMatch(part -> part.table.schema().names().size() == 1)
                     && options.get(ReadOptions.DELIMITER) != Dialect.NO_DELIMITER) {
-                layoutChange(contents).ifPresent(question -> {
-                    throw question.error();
-                });
+                List<Diagnostic> questions = explain(contents, List.of());
+                if (!questions.isEmpty()) {
+                    throw new DiagnosticException(questions);
+                }
             }
             return parts;
         });
     }
 
-    private Optional<Diagnostic> layoutChange(List<Content> contents) {
+    private List<Diagnostic> explain(List<Content> contents, List<Diagnostic> problems) {
         return new LayoutChange(options, columns, (content, tried) -> parts(List.of(content), tried).get(0))
-                .question(contents);
+                .explain(contents, problems);
     }
 
-    private List<Part> aligned(List<Part> parts) {
-        return withTables(parts, columns.aligned(parts.stream().map(Part::table).toList()));
-    }
-
-    static List<Part> withTables(List<Part> parts, List<Table> tables) {
+    private static List<Part> renamed(List<Part> parts, UnaryOperator<List<Table>> renaming) {
+        List<Table> tables = renaming.apply(parts.stream().map(Part::table).toList());
         return IntStream.range(0, parts.size())
                 .mapToObj(i -> new Part(tables.get(i), parts.get(i).members, parts.get(i).index))
                 .toList();
@@ -164,7 +157,7 @@ final class FileTables {
 
     /** Says which of a table's columns come from the parts' files, and which of those a file lacks. */
     void trace(Table table, List<Part> parts) {
-        List<Part> unified = withTables(parts, FileColumns.unified(parts.stream().map(Part::table).toList(), field -> true, note -> {}));
+        List<Part> unified = renamed(parts, tables -> FileColumns.unified(tables, field -> true, note -> {}));
         List<FileColumns.Header> headers = headers(unified);
         Map<String, Function<String, Diagnostic>> gaps = columns.gaps(headers);
         List<Set<String>> distinct = unified.stream().map(part -> Set.copyOf(part.table.schema().names())).filter(names -> !names.isEmpty()).distinct().toList();

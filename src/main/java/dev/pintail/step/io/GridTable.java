@@ -21,6 +21,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import dev.pintail.format.RawLines;
+import java.util.stream.Stream;
 
 /** The cells of a sheet, or of other text that only Pintail can cut, as a table. */
 final class GridTable {
@@ -40,6 +42,10 @@ final class GridTable {
             LocalDateTime.class,
             Type.TIMESTAMP);
 
+    private static final int MOST_TITLES = 1000;
+
+    private record Titles(List<String> lines) {}
+
     private GridTable() {}
 
     static SheetFile survey(Probe probe, Content content, Reading reading) {
@@ -58,7 +64,20 @@ final class GridTable {
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
-        return FileTables.Part.of(table, source, file.table().titles(), file.table().receipt(), FileLayout.of(file, reading));
+        return FileTables.Part.of(table, source, titles(step.probe(), content, reading, file), file.table().receipt(), FileLayout.of(file, reading));
+    }
+
+    /** With the skipped rows, which a survey does not see: storing where the header was found must not lose them. */
+    private static List<String> titles(Probe probe, Content content, Reading reading, SheetFile file) {
+        long skip = reading.skip().orElse(0L);
+        if (skip == 0 || reading.range().isPresent() || reading.tableName().isPresent()) {
+            return file.table().titles();
+        }
+        Titles skipped = probe.remember(
+                List.of("titles", content, content.file().stamp(), reading),
+                Titles.class,
+                () -> new Titles(RawLines.titles(content, reading, (int) Math.min(skip, MOST_TITLES))));
+        return Stream.concat(skipped.lines.stream(), file.table().titles().stream()).toList();
     }
 
     static Source supplied(SourceFile source, String what, boolean partial, Consumer<TableLayout.Receiver> rows) {

@@ -18,6 +18,8 @@ import java.util.Optional;
 import dev.pintail.step.Options;
 import dev.pintail.format.SheetFile;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.format.Dialect;
+import java.util.stream.Stream;
 
 /** Explains a file that cannot be read as the stored options say, by how its layout differs from them. */
 final class LayoutChange {
@@ -32,32 +34,37 @@ final class LayoutChange {
     }
 
     /** @param found how many of the expected columns it has */
-    private record Trial(FileLayout layout, int found, int width) {}
-
-    /** The question about the first file that detection reads better than the stored layout does. */
-    Optional<Diagnostic> question(List<Content> contents) {
-        if (FileLayout.OPTIONS.stream().noneMatch(options::has)) {
-            return Optional.empty();
-        }
-        for (Content content : contents) {
-            Optional<Trial> stored = trial(content, options);
-            if (stored.filter(trial -> trial.found == columns.expected().size() && trial.width > 1).isPresent()) {
-                continue;
-            }
-            Optional<Diagnostic> question = detected(content)
-                    .filter(trial -> isBetter(trial, stored))
-                    .flatMap(trial -> question(content, trial.layout, contents));
-            if (question.isPresent()) {
-                return question;
-            }
-        }
-        return Optional.empty();
+    private record Trial(FileLayout layout, int found, int width) {
+        static final Trial FAILED = new Trial(FileLayout.NONE, 0, 0);
     }
 
-    private boolean isBetter(Trial detected, Optional<Trial> stored) {
-        return columns.expected().isEmpty()
-                ? detected.width > stored.map(Trial::width).orElse(0)
-                : detected.found > stored.map(Trial::found).orElse(0);
+    /**
+     * The question about the first file that detection reads better than the stored layout does, if there is one.
+     *
+     * @param problems what reading has said; they stay unless the expected columns prove the layout to be their cause
+     */
+    List<Diagnostic> explain(List<Content> contents, List<Diagnostic> problems) {
+        if (FileLayout.OPTIONS.stream().noneMatch(options::has)) {
+            return problems;
+        }
+        for (Content content : contents) {
+            Trial stored = trial(content, options).orElse(Trial.FAILED);
+            if (stored.found == columns.expected().size() && stored.width > 1) {
+                continue;
+            }
+            Trial detected = detected(content).orElse(Trial.FAILED);
+            boolean proven = detected.found > stored.found;
+            Optional<Diagnostic> question = proven || (detected.found == stored.found && detected.width > stored.width)
+                    ? question(content, detected.layout, contents)
+                    : Optional.empty();
+            if (question.isPresent()) {
+                Diagnostic asked = problems.isEmpty() && stored.width == 1
+                        ? question.get().withFix(new Fix("It is one column", ReadOptions.DELIMITER.name(), String.valueOf(Dialect.NO_DELIMITER)))
+                        : question.get();
+                return Stream.concat(Stream.of(asked), problems.stream().filter(unused -> !proven)).toList();
+            }
+        }
+        return problems;
     }
 
     private Optional<Trial> detected(Content content) {

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import dev.pintail.workspace.Detections;
 
 /** Finds steps by what a user might call them. */
 public final class Palette {
@@ -69,7 +70,9 @@ public final class Palette {
     /** A step's settings in a line: the values of its options, in the order of its form. */
     public static String summary(Step step) {
         List<Option<?>> options =
-                Steps.named(step.type()).map(StepType::options).orElse(List.of());
+                Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
+                        .filter(option -> !Detections.isDetail(step, option.name()))
+                        .toList();
         return Words.oneLine(values(options, step.options()).collect(Collectors.joining(" · ")));
     }
 

@@ -157,6 +157,33 @@ class FileColumnsTest {
     }
 
     @Test
+    void asksAboutTheDelimiterWhereNoColumnIsExpected() {
+        sandbox.file("april.csv", "Campaign;Cost\na;10\n");
+        String steps = read("april.csv", "\"delimiter\": \",\", \"skip\": 0", "{\"type\": \"head\", \"rows\": 1}");
+        assertThat(rowsAfterFix(steps, 0)).isEqualTo("Campaign, Cost\n\"a\", \"10\"\n");
+        assertThat(rowsAfterFix(steps, 1)).isEqualTo("Campaign;Cost\n\"a;10\"\n");
+    }
+
+    @Test
+    void asksAboutTheLayoutFirstIfAColumnIsRenamedToo() {
+        sandbox.file("april.csv", "Campaign;Amount spent\na;10\n");
+        assertThat(question(sandbox.project(read("april.csv", "\"delimiter\": \",\", \"columns\": [\"Cost\"]", SUM))).message())
+                .isEqualTo("'april.csv' has the delimiter ';', not ','.");
+    }
+
+    @Test
+    void findsARenamedSheetAndKeepsTheTitlesThatAreSkipped() {
+        sandbox.rows("""
+                Report, April
+                "Campaign", "Cost"
+                "a", "10"
+                """, "{\"type\": \"write\", \"path\": \"b.xlsx\", \"sheet\": \"April\"}");
+        assertThat(sandbox.rows(read("b.xlsx", "\"sheet\": \"April\", \"skip\": 1", """
+                {"type": "compute", "fields": {"Cost": "meta['title_lines'][0]"}}"""))).isEqualTo("Campaign, Cost\n\"a\", \"Report, April\"\n");
+        assertThat(rowsAfterFix(read("b.xlsx", "\"sheet\": \"March\"", "{\"type\": \"head\", \"rows\": 9}"), 0)).contains("\"a\", \"10\"");
+    }
+
+    @Test
     void unsetsALayoutThatTheFilesNoLongerShare() {
         sandbox.file("n/1.csv", "Campaign,Cost\na,10\n").file("n/2.csv", "Report\nCampaign,Cost\nb,5\nc,1\n");
         assertThat(rowsAfterFix(read("n", "\"delimiter\": \",\", \"skip\": 0, \"columns\": [\"Cost\"]", SUM), 0))

@@ -100,6 +100,33 @@ class StoredDetectionsTest extends WindowTest {
     }
 
     @Test
+    void storesAConversionsMarkAndDetectsItAfreshForOtherColumns() {
+        sandbox.file("mixed.csv", "Shop;Euros;Dollars\na;1,50;2.5\nb;3,25;4.5\n");
+        open(Sandbox.afterReading("mixed.csv", ""));
+        select("in");
+        clickOn("#palette-search").write("convertnumbers").push(KeyCode.ENTER);
+        settle();
+        hit("#option-fields .text-field");
+        write("Euros").push(KeyCode.ENTER);
+        expectOption("convertnumbers", "decimal", ",");
+        expectOption("convertnumbers", "places", null);
+        write("Dollars").push(KeyCode.ENTER);
+        expectRows("after", "a|1.50|2.5", "b|3.25|4.5");
+        settle();
+        expectOption("convertnumbers", "decimal", null);
+    }
+
+    @Test
+    void storesPlacesOnceATableIsWritten() {
+        sandbox.file("spend.csv", "Shop,Cost\na,1.50\nb,3.25\n");
+        open(Sandbox.afterReading("spend.csv", """
+                {"id": "numbers", "type": "convertnumbers", "fields": ["Cost"]}"""));
+        settle();
+        clickOn("#palette-search").write("writedb").push(KeyCode.ENTER);
+        expectOption("numbers", "places", 2L);
+    }
+
+    @Test
     void offersTheFixesOfAFailedRunOneAfterAnother() {
         sandbox.file("spend.csv", "Spend report\nApril\nAd campaign;Amount spent\nc;90\n");
         open(BUILT_ON_MARCH);
