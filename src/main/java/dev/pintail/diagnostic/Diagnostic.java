@@ -2,9 +2,9 @@ package dev.pintail.diagnostic;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.function.UnaryOperator;
 
 /** A message with its place. Code adds the parts of the place that it knows as the diagnostic travels outward. */
 public record Diagnostic(
@@ -61,7 +61,14 @@ public record Diagnostic(
     }
 
     public Diagnostic withFixes(UnaryOperator<Fix> change) {
-        return new Diagnostic(severity, message, step, option, span, hint, fixes.stream().map(change).toList());
+        return new Diagnostic(
+                severity,
+                message,
+                step,
+                option,
+                span,
+                hint,
+                fixes.stream().map(change).toList());
     }
 
     public DiagnosticException error() {

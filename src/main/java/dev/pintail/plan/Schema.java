@@ -78,7 +78,8 @@ public final class Schema {
 
     public Diagnostic missing(String name) {
         return Diagnostic.invalid("There is no column " + Words.quote(name) + ".")
-                .withHint(Nearest.hint(name, fields.keySet()) + resolver.advice(name).map(advice -> " " + advice).orElse(""));
+                .withHint(Nearest.hint(name, fields.keySet())
+                        + resolver.advice(name).map(advice -> " " + advice).orElse(""));
     }
 
     /** A new name goes last; an existing one is replaced in place. */
@@ -107,10 +108,12 @@ public final class Schema {
 
     /** @param names the new name for each old one that changes */
     public Schema renamed(Map<String, String> names) {
-        return names.isEmpty() ? this : new Schema(
-                fields.values().stream()
-                        .map(field -> new Field(names.getOrDefault(field.name(), field.name()), field.column()))
-                        .toList(),
-                resolver);
+        return names.isEmpty()
+                ? this
+                : new Schema(
+                        fields.values().stream()
+                                .map(field -> new Field(names.getOrDefault(field.name(), field.name()), field.column()))
+                                .toList(),
+                        resolver);
     }
 }

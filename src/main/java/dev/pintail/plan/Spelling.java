@@ -1,19 +1,19 @@
 package dev.pintail.plan;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.pintail.diagnostic.Diagnostic;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.text.Normalizer;
 import java.util.Optional;
 import java.util.Set;
-import dev.pintail.diagnostic.Words;
+import java.util.stream.Collectors;
 
 /** Compares column names loosely: without regard to case, outer spaces and Unicode form. */
 public final class Spelling {
@@ -41,7 +41,8 @@ public final class Spelling {
             return Optional.of(name);
         }
         String key = key(name);
-        List<String> loose = names.stream().filter(each -> key(each).equals(key)).toList();
+        List<String> loose =
+                names.stream().filter(each -> key(each).equals(key)).toList();
         return loose.size() == 1 ? Optional.of(loose.get(0)) : Optional.empty();
     }
 
@@ -77,6 +78,7 @@ public final class Spelling {
     public static Diagnostic note(Map<String, String> renames, String where) {
         return Diagnostic.note(renames.entrySet().stream()
                 .map(entry -> Words.quote(entry.getKey()) + " as " + Words.quote(entry.getValue()))
-                .collect(Collectors.joining(", ", "Took " + (renames.size() == 1 ? "the column " : "the columns "), where + ".")));
+                .collect(Collectors.joining(
+                        ", ", "Took " + (renames.size() == 1 ? "the column " : "the columns "), where + ".")));
     }
 }

@@ -15,8 +15,8 @@ import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A table that the project declares under {@code lookups}, and the column by which its rows are found. */
 public record Lookup(Table table, Field key) {
@@ -45,13 +45,14 @@ public record Lookup(Table table, Field key) {
         return validated(id, stored, surroundings, surroundings::table);
     }
 
-    private static Options validated(String id, @Nullable Object stored, Surroundings surroundings, Function<String, Table> tables) {
+    private static Options validated(
+            String id, @Nullable Object stored, Surroundings surroundings, Function<String, Table> tables) {
         Options entry = new Options(
                         ENTRY.options(),
                         Json.members(stored),
                         surroundings,
                         () -> Table.single(""),
- tables,
+                        tables,
                         SETTING.name() + "." + id)
                 .validated();
         if (entry.has(PATH) == entry.has(INPUT)) {

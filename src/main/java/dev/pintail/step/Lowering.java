@@ -12,6 +12,7 @@ import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,11 +21,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import java.util.Collection;
-import java.util.function.Supplier;
-import java.util.function.Function;
 
 /** One step on its way to a plan: what its declaration's function reads, and where it puts all but its main table. */
 public final class Lowering {
@@ -129,7 +129,12 @@ public final class Lowering {
         names.read(
                 field.column(),
                 new SourceColumns.Entry(
-                        id(), field.name(), required, gap == null ? null : name -> surroundings.placed(gap.apply(name)).inStep(id())));
+                        id(),
+                        field.name(),
+                        required,
+                        gap == null
+                                ? null
+                                : name -> surroundings.placed(gap.apply(name)).inStep(id())));
     }
 
     /**
@@ -161,8 +166,7 @@ public final class Lowering {
                     .withHint("Wire a step to it, or put it below one.")
                     .error();
         }
-        return DiagnosticException.placing(
-                        diagnostic -> diagnostic.inOption("input"), () -> tableAt(reference))
+        return DiagnosticException.placing(diagnostic -> diagnostic.inOption("input"), () -> tableAt(reference))
                 .inStep(step.id());
     }
 
@@ -244,13 +248,16 @@ public final class Lowering {
     }
 
     public Optional<DataFile> geoDatabase() {
-        return new Options(List.of(GEO_DATABASE), settings(), surroundings, this::input, this::tableAt, null).find(GEO_DATABASE);
+        return new Options(List.of(GEO_DATABASE), settings(), surroundings, this::input, this::tableAt, null)
+                .find(GEO_DATABASE);
     }
 
     /** A file that the step needs, as a read step would give it, or zipload for an archive. */
     public Table read(DataFile file) {
         boolean zipped = file.shown().toLowerCase(Locale.ROOT).endsWith(".zip");
-        return resolving("file " + file.shown(), () -> Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown())));
+        return resolving(
+                "file " + file.shown(),
+                () -> Nested.source(this, zipped ? "zipload" : "read", Map.of("path", file.shown())));
     }
 
     public void uses(DataFile file, boolean rewrites) {

@@ -1,26 +1,26 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Spelling;
+import dev.pintail.plan.Table;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.pintail.plan.Column;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.plan.Field;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.pintail.plan.Schema;
 import java.util.Set;
-import dev.pintail.plan.Spelling;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import dev.pintail.plan.Table;
-import dev.pintail.diagnostic.Words;
 import java.util.stream.Collectors;
-import dev.pintail.diagnostic.Nearest;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Resolves the column names that one step looks up in its tables. A name that matches a source's column only loosely
@@ -105,26 +105,32 @@ final class NameResolution {
     /** Says which names were matched loosely. */
     Optional<Diagnostic> note() {
         Map<String, String> renames = new LinkedHashMap<>(aliases);
-        spellings.values().forEach(own -> own.forEach((given, name) -> {
-            if (!given.equals(name)) {
-                renames.put(given, name);
-            }
-        }));
+        spellings
+                .values()
+                .forEach(own -> own.forEach((given, name) -> {
+                    if (!given.equals(name)) {
+                        renames.put(given, name);
+                    }
+                }));
         return renames.isEmpty() ? Optional.empty() : Optional.of(Spelling.note(renames, ""));
     }
 
     /** Carries the lineage over to a table that the step gives. */
     void passOn(Table output) {
         Map<Column, Set<String>> given = new HashMap<>();
-        inputs.values().forEach(input -> input.table.schema().fields().forEach(field -> given.computeIfAbsent(
-                        field.column(), unused -> new HashSet<>())
-                .add(Spelling.key(field.name()))));
+        inputs.values()
+                .forEach(input -> input.table
+                        .schema()
+                        .fields()
+                        .forEach(field -> given.computeIfAbsent(field.column(), unused -> new HashSet<>())
+                                .add(Spelling.key(field.name()))));
         Set<Column> candidates = Set.copyOf(given.keySet());
         for (Field field : output.schema().fields()) {
             if (sources.knows(field.column()) && !read.contains(field.column())) {
                 continue;
             }
-            Set<Column> parents = candidates.isEmpty() ? Set.of() : Column.madeFrom(List.of(field.column()), candidates);
+            Set<Column> parents =
+                    candidates.isEmpty() ? Set.of() : Column.madeFrom(List.of(field.column()), candidates);
             String key = Spelling.key(field.name());
             if (runsCode && parents.isEmpty()) {
                 // The plan does not show what interpreted code makes of a column, so its name has to do.
@@ -138,7 +144,8 @@ final class NameResolution {
                 // One that is made of several, as melted values are, passes on only the one whose name it keeps.
                 if (parents.size() == 1 || given.getOrDefault(parent, Set.of()).contains(key)) {
                     sources.of(parent)
-                            .forEach(entry -> inherited.add(fillsGaps && named.contains(parent) ? entry.filled() : entry));
+                            .forEach(entry ->
+                                    inherited.add(fillsGaps && named.contains(parent) ? entry.filled() : entry));
                 }
             }
             sources.add(field.column(), inherited);
@@ -169,7 +176,10 @@ final class NameResolution {
             }
             Optional<Field> found = exact.or(() -> Spelling.match(name, schema.names())
                     .flatMap(schema::exactly)
-                    .filter(field -> table.schema().exactly(field.name()).filter(sources::isNamedBySource).isPresent()));
+                    .filter(field -> table.schema()
+                            .exactly(field.name())
+                            .filter(sources::isNamedBySource)
+                            .isPresent()));
             found.ifPresent(field -> use(field, name));
             return found;
         }
@@ -193,7 +203,9 @@ final class NameResolution {
             if (!fillsGaps) {
                 for (SourceColumns.Entry entry : sources.of(field.column())) {
                     if (entry.gap() != null) {
-                        throw new Interruption(entry.gap().apply(Spelling.match(entry.name(), List.of(name)).orElse(entry.name())));
+                        throw new Interruption(entry.gap()
+                                .apply(Spelling.match(entry.name(), List.of(name))
+                                        .orElse(entry.name())));
                     }
                 }
                 sources.name(field.column());
@@ -215,8 +227,9 @@ final class NameResolution {
                     ? Optional.empty()
                     : table.origin().files().stream()
                             .findFirst()
-                            .map(file -> "If " + Words.quote(file.shown()) + " now has another name for it, set 'same_as' in step "
-                                    + Words.quote(reads.get(0)) + ".");
+                            .map(file -> "If " + Words.quote(file.shown())
+                                    + " now has another name for it, set 'same_as' in step " + Words.quote(reads.get(0))
+                                    + ".");
         }
     }
 }

@@ -143,8 +143,8 @@ public final class Nested {
     private Diagnostic placed(String id, Diagnostic found) {
         return found.step() != null && !found.step().equals(host.id())
                 ? found
-                : place.apply(
-                new Diagnostic(found.severity(), found.message(), id, found.option(), null, found.hint(), List.of()));
+                : place.apply(new Diagnostic(
+                        found.severity(), found.message(), id, found.option(), null, found.hint(), List.of()));
     }
 
     private Surroundings around(String id) {

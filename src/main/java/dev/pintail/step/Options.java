@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
 
 /** The options of a step, or of one entry in a list of them, read against their declarations. */
 public final class Options {
@@ -50,7 +50,13 @@ public final class Options {
 
     /** Those of a step that takes no input, for a look at them without lowering it. */
     public static Options ofSource(StepType type, Step step, Surroundings surroundings) {
-        return new Options(type.allOptions(), step.options(), surroundings, () -> Table.single(step.id()), surroundings::table, null);
+        return new Options(
+                type.allOptions(),
+                step.options(),
+                surroundings,
+                () -> Table.single(step.id()),
+                surroundings::table,
+                null);
     }
 
     /** Refuses keys that are not declared, and required ones that are missing. That needs no data. */
@@ -230,7 +236,7 @@ public final class Options {
                                 step.options(),
                                 surroundings,
                                 input,
- tables,
+                                tables,
                                 path + "." + step.id())
                         .validated());
                 return steps;

@@ -1,20 +1,19 @@
 package dev.pintail.step;
 
-import java.util.Collection;
-import dev.pintail.plan.Column;
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Column;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Spelling;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.pintail.plan.Spelling;
-import java.util.function.Supplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The lineage of one plan's columns: which columns of the sources each passes on, and which of those are in use. */
 public final class SourceColumns {
@@ -29,7 +28,11 @@ public final class SourceColumns {
      * @param required whether steps that use it rely on every file's having it
      * @param gap what stops a step that names it, if one of the files lacks it; is given the step's spelling
      */
-    record Entry(String step, String name, boolean required, @Nullable Function<String, Diagnostic> gap) {
+    record Entry(
+            String step,
+            String name,
+            boolean required,
+            @Nullable Function<String, Diagnostic> gap) {
         /** The same once a step has dealt with its being absent. */
         Entry filled() {
             return new Entry(step, name, false, null);
@@ -43,7 +46,9 @@ public final class SourceColumns {
     void addSource(Column column, Entry entry) {
         add(column, List.of(entry));
         if (entry.required && entry.gap == null) {
-            expectable.computeIfAbsent(entry.step, unused -> new LinkedHashSet<>()).add(entry);
+            expectable
+                    .computeIfAbsent(entry.step, unused -> new LinkedHashSet<>())
+                    .add(entry);
         }
     }
 
@@ -58,7 +63,8 @@ public final class SourceColumns {
     /** Whether the field has its name from a source, which may spell it otherwise next time. */
     public boolean isNamedBySource(Field field) {
         String key = Spelling.key(field.name());
-        return of(field.column()).stream().anyMatch(entry -> Spelling.key(entry.name).equals(key));
+        return of(field.column()).stream()
+                .anyMatch(entry -> Spelling.key(entry.name).equals(key));
     }
 
     /** Whether every file of the step has a column of about this name. */
@@ -87,6 +93,9 @@ public final class SourceColumns {
     }
 
     private List<String> from(String step, Predicate<Entry> wanted) {
-        return expectable.getOrDefault(step, Set.of()).stream().filter(wanted).map(Entry::name).toList();
+        return expectable.getOrDefault(step, Set.of()).stream()
+                .filter(wanted)
+                .map(Entry::name)
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Port;
@@ -7,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.diagnostic.Diagnostic;
 
 /** What a step needs from the project around it. */
 public interface Surroundings {

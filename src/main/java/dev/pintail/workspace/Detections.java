@@ -1,23 +1,23 @@
 package dev.pintail.workspace;
 
-import java.util.stream.Collectors;
 import dev.pintail.format.FileFormat;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Type;
 import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.step.SourceColumns;
+import dev.pintail.step.StepType;
+import dev.pintail.step.io.Streams;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.pintail.project.Project;
 import java.util.Set;
-import dev.pintail.step.SourceColumns;
-import dev.pintail.project.Step;
-import dev.pintail.step.StepType;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.pintail.step.io.Streams;
-import dev.pintail.plan.Field;
-import dev.pintail.project.Port;
-import dev.pintail.plan.Schema;
-import dev.pintail.plan.Type;
 
 /**
  * What a look at all the rows has found that the designer stores, and which options each finding depends on.
@@ -37,16 +37,24 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
     private static final Set<String> READS = Set.of("read", "zipload");
 
     private static final Map<String, Set<String>> LAYOUT = Map.of(
-            "sheet", FILES,
-            "delimiter", FILES,
-            "skip", with(FILES, "sheet", "delimiter", "table", "range"),
-            "header_rows", with(FILES, "sheet", "delimiter", "table", "range", "header", "skip"));
+            "sheet",
+            FILES,
+            "delimiter",
+            FILES,
+            "skip",
+            with(FILES, "sheet", "delimiter", "table", "range"),
+            "header_rows",
+            with(FILES, "sheet", "delimiter", "table", "range", "header", "skip"));
 
     private static final Map<String, Map<String, Set<String>>> DEPENDENCIES = Map.of(
-            "read", LAYOUT,
-            "zipload", LAYOUT,
-            "convertnumbers", Map.of("decimal", Set.of("fields"), PLACES, Set.of("fields", "decimal", "number_type")),
-            "convertdates", Map.of("dayfirst", Set.of("fields", "format")));
+            "read",
+            LAYOUT,
+            "zipload",
+            LAYOUT,
+            "convertnumbers",
+            Map.of("decimal", Set.of("fields"), PLACES, Set.of("fields", "decimal", "number_type")),
+            "convertdates",
+            Map.of("dayfirst", Set.of("fields", "format")));
 
     /** @param onlyWritten those of the used ones that no step names */
     public record Columns(List<String> used, List<String> onlyWritten) {}
@@ -77,22 +85,27 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
                 if (!dependencies(step).containsKey(PLACES) || !feedsFixedTypes(planner.project(), step)) {
                     found.remove(PLACES);
                 } else if (step.options().get(PLACES) == null) {
-                    plan.table(Port.MAIN).flatMap(table -> places(step, table.schema())).ifPresent(places -> found.putIfAbsent(PLACES, places));
+                    plan.table(Port.MAIN)
+                            .flatMap(table -> places(step, table.schema()))
+                            .ifPresent(places -> found.putIfAbsent(PLACES, places));
                 }
                 options.put(step.id(), found);
                 if (READS.contains(step.type()) && !hasColumnsOfItsStream(planner.project(), step)) {
                     SourceColumns sources = planner.sourceColumns();
-                    columns.put(step.id(), new Columns(sources.usedFrom(step.id()), sources.onlyWrittenFrom(step.id())));
+                    columns.put(
+                            step.id(), new Columns(sources.usedFrom(step.id()), sources.onlyWrittenFrom(step.id())));
                 }
             });
         }
-        return new Detections(options, columns, plans.stream().allMatch(plan -> plan.lowered().isPresent()));
+        return new Detections(
+                options, columns, plans.stream().allMatch(plan -> plan.lowered().isPresent()));
     }
 
     /** The scale of the converted columns, if all are decimals of one scale: storing it then changes no value's form. */
     private static Optional<Long> places(Step step, Schema converted) {
         Set<Optional<Long>> scales = Json.items(step.options().get("fields")).stream()
-                .map(name -> converted.exactly(String.valueOf(name))
+                .map(name -> converted
+                        .exactly(String.valueOf(name))
                         .map(Field::type)
                         .filter(type -> type.is(Type.Kind.DECIMAL) && type.scale() <= Type.MOST_SCALE)
                         .map(type -> (long) type.scale()))
@@ -123,6 +136,8 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
         String path = String.valueOf(step.options().get("path"));
         return step.type().equals("write")
                 && FileFormat.find(path).equals(Optional.of(FileFormat.PARQUET))
-                && (step.options().containsKey("partition_by") || step.options().containsKey("batch_rows") || path.contains("${"));
+                && (step.options().containsKey("partition_by")
+                        || step.options().containsKey("batch_rows")
+                        || path.contains("${"));
     }
 }

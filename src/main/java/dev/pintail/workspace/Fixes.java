@@ -1,13 +1,13 @@
 package dev.pintail.workspace;
 
-import java.util.Collections;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.project.Project;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the fixes of diagnostics to a project. */
 public final class Fixes {
@@ -18,13 +18,15 @@ public final class Fixes {
         List<String> keys = fix.setting();
         return keys.isEmpty()
                 ? project.change(step, old -> old.withOptions(changed(old.options(), keys, fix)))
-                : project.withSetting(keys.get(0), changed(project.settings(), keys, fix).get(keys.get(0)));
+                : project.withSetting(
+                        keys.get(0), changed(project.settings(), keys, fix).get(keys.get(0)));
     }
 
     private static Map<String, @Nullable Object> changed(@Nullable Object holder, List<String> keys, Fix fix) {
         Map<String, @Nullable Object> members = Json.members(holder);
         if (!keys.isEmpty()) {
-            return Json.with(members, keys.get(0), changed(members.get(keys.get(0)), keys.subList(1, keys.size()), fix));
+            return Json.with(
+                    members, keys.get(0), changed(members.get(keys.get(0)), keys.subList(1, keys.size()), fix));
         }
         for (Map.Entry<String, @Nullable Object> change : fix.changes().entrySet()) {
             members = Json.with(members, change.getKey(), merged(members.get(change.getKey()), change.getValue()));
@@ -40,7 +42,9 @@ public final class Fixes {
             return Collections.unmodifiableMap(members);
         }
         return value instanceof List
-                ? Stream.concat(Json.items(stored).stream(), Json.items(value).stream()).distinct().toList()
+                ? Stream.concat(Json.items(stored).stream(), Json.items(value).stream())
+                        .distinct()
+                        .toList()
                 : value;
     }
 }

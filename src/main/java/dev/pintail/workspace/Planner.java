@@ -20,6 +20,7 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Parameters;
 import dev.pintail.step.RowCheck;
+import dev.pintail.step.SourceColumns;
 import dev.pintail.step.StepType;
 import dev.pintail.step.Surroundings;
 import dev.pintail.step.catalog.Steps;
@@ -33,7 +34,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.step.SourceColumns;
 
 /** Lowers a project's steps, each once and only when it is asked for. A wrong step blocks only what depends on it. */
 final class Planner implements Surroundings {

@@ -15,6 +15,7 @@ import dev.pintail.sql.DuckDbSql;
 import dev.pintail.step.Option;
 import dev.pintail.step.RowCheck;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.FirstLines;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.pintail.step.io.FirstLines;
 
 /** A look at one version of a project. It writes nothing, and no failing row stops it. */
 public final class Preview {
@@ -200,8 +200,15 @@ public final class Preview {
 
     /** The first lines of a file that a step reads, even if it cannot be planned. */
     public Optional<FirstLines> firstLines(String id) {
-        return document.project().step(id).flatMap(step -> FirstLines.of(
-                step, planner, diagnostics().stream().filter(found -> id.equals(found.step()) && found.severity().isError()).toList()));
+        return document.project()
+                .step(id)
+                .flatMap(step -> FirstLines.of(
+                        step,
+                        planner,
+                        diagnostics().stream()
+                                .filter(found -> id.equals(found.step())
+                                        && found.severity().isError())
+                                .toList()));
     }
 
     /** What the steps have found in their data, for the designer to store. */

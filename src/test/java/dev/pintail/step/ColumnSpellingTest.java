@@ -4,13 +4,13 @@ import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A step names a column that its file spells otherwise. */
 class ColumnSpellingTest {
@@ -58,16 +58,14 @@ class ColumnSpellingTest {
     void matchesTheKeysOnBothSidesOfAJoin() {
         assertThat(sandbox.rows("""
                 {"id": "b", "type": "read", "path": "b.csv"}, {"type": "read", "path": "a.csv"},
-                {"type": "join", "right": "b", "keys": ["Name"], "fields": ["caf\u00e9"]}"""))
-                .isEqualTo("Name,  COST , caf\u00e9\n\"a\", \"10\", \"x\"\n\"b\", \"5\", \"y\"\n");
+                {"type": "join", "right": "b", "keys": ["Name"], "fields": ["caf\u00e9"]}""")).isEqualTo("Name,  COST , caf\u00e9\n\"a\", \"10\", \"x\"\n\"b\", \"5\", \"y\"\n");
     }
 
     @Test
     void matchesTheKeyOfAStreamThatIsJoined() {
         sandbox.file("s/2026-01-01.csv", "name,Town\na,Ulm\n").settings("\"streams\": {\"s\": {\"path\": \"s\"}}");
         assertThat(sandbox.rows(afterReading("a.csv", """
-                {"type": "join", "stream": "s", "keys": ["Name"]}, {"type": "cut", "fields": ["Name", "Town"]}""")))
-                .isEqualTo("Name, Town\n\"a\", \"Ulm\"\n\"b\", null\n");
+                {"type": "join", "stream": "s", "keys": ["Name"]}, {"type": "cut", "fields": ["Name", "Town"]}"""))).isEqualTo("Name, Town\n\"a\", \"Ulm\"\n\"b\", null\n");
     }
 
     @Test

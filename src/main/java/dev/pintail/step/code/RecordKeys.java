@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
 
 /** Finds the keys that a transform reads from its record by a constant, in Python or JavaScript. */
 final class RecordKeys {
@@ -53,8 +53,8 @@ final class RecordKeys {
             names.add("input");
         }
         String record = "(?:" + String.join("|", names) + ")";
-        Pattern.compile("(?m)(\\w+)\\s*=\\s*(?:dict\\(" + record + "\\)|" + record + "(?:\\.copy\\(\\))?|\\{\\s*(?:\\*\\*|\\.\\.\\.)"
-                        + record + "\\s*})\\s*(?:;|$)")
+        Pattern.compile("(?m)(\\w+)\\s*=\\s*(?:dict\\(" + record + "\\)|" + record
+                        + "(?:\\.copy\\(\\))?|\\{\\s*(?:\\*\\*|\\.\\.\\.)" + record + "\\s*})\\s*(?:;|$)")
                 .matcher(source)
                 .results()
                 .forEach(found -> names.add(found.group(1)));

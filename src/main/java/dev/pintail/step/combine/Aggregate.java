@@ -146,7 +146,9 @@ public final class Aggregate {
     private static Function<Block, Expr> summary(Options rule, Schema input, Summary.Rows rows) {
         String name = rule.get(FIELD);
         Summary summary = rule.get(RULE_FUNCTION, Summary.class);
-        if (summary == Summary.COUNT && rule.find(SOURCE).isEmpty() && input.find(name).isEmpty()) {
+        if (summary == Summary.COUNT
+                && rule.find(SOURCE).isEmpty()
+                && input.find(name).isEmpty()) {
             Column count = rows.add(name, Measure.Fold.COUNT);
             return block -> count;
         }

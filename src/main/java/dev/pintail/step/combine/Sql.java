@@ -13,10 +13,10 @@ import dev.pintail.step.StepType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class Sql {
     private static final String INPUT = "input";
@@ -87,7 +87,10 @@ public final class Sql {
                 .flatMap(token -> Stream.of(token.group(1), token.group(2)).filter(Objects::nonNull))
                 .map(word -> word.replace("\"\"", "\""))
                 .distinct()
-                .map(word -> table.schema().names().stream().filter(word::equalsIgnoreCase).findFirst().orElse(word))
+                .map(word -> table.schema().names().stream()
+                        .filter(word::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(word))
                 .toList();
     }
 }

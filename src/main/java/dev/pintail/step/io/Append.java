@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
@@ -13,6 +14,7 @@ import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
+import dev.pintail.step.SourceColumns;
 import dev.pintail.step.StepType;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,8 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import dev.pintail.plan.Field;
-import dev.pintail.step.SourceColumns;
 
 public final class Append {
     private static final Option<List<Table>> TABLES = Option.of(
@@ -96,7 +96,8 @@ public final class Append {
     }
 
     private Table stacked() {
-        Set<Field> extracted = tables.stream().skip(1L + step.find(TABLES).map(List::size).orElse(0))
+        Set<Field> extracted = tables.stream()
+                .skip(1L + step.find(TABLES).map(List::size).orElse(0))
                 .flatMap(table -> table.schema().fields().stream())
                 .collect(Collectors.toSet());
         SourceColumns sources = step.surroundings().sourceColumns();
@@ -125,7 +126,9 @@ public final class Append {
         List<String> include = step.find(INCLUDE).orElse(List.of());
         streams.add(stream);
         List<Extract> extracts = stream.extracts();
-        extracts.stream().filter(extract -> read.contains(extract.file().path())).forEach(stream::compareIfReadable);
+        extracts.stream()
+                .filter(extract -> read.contains(extract.file().path()))
+                .forEach(stream::compareIfReadable);
         List<Extract> wanted = extracts.stream()
                 .filter(extract -> !read.contains(extract.file().path()))
                 .filter(extract -> include.isEmpty() || !Collections.disjoint(extract.tags(), include))

@@ -115,7 +115,8 @@ final class DelimitedTable {
         return new FileTables.Member(
                 new FileRead(source, layout.isPartial(), () -> table.receipt(index)),
                 layout.titles(),
-                layout.isPartial() ? List.of() : layout.receipt().warnings(), FileLayout.of(file));
+                layout.isPartial() ? List.of() : layout.receipt().warnings(),
+                FileLayout.of(file));
     }
 
     private static Source.Csv plain(DelimitedFile file, SourceFile source, List<String> above) {

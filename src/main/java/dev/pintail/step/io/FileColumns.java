@@ -1,33 +1,31 @@
 package dev.pintail.step.io;
 
-import java.util.ArrayList;
-import dev.pintail.plan.Block;
-import java.util.function.BooleanSupplier;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.diagnostic.Fix;
-import java.util.HashSet;
+import dev.pintail.plan.Spelling;
+import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
+import dev.pintail.step.Lowering;
+import dev.pintail.step.Options;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.pintail.step.Lowering;
 import java.util.Map;
-import dev.pintail.step.Options;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.pintail.plan.Spelling;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.diagnostic.Words;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The columns of the files of one read: gives each one name in all files, and finds the files that lack one. */
 final class FileColumns {
@@ -64,7 +62,8 @@ final class FileColumns {
     /** The expected columns that a file with these names lacks. */
     List<String> absentFrom(String file, List<String> names) {
         Map<String, String> renames = renames(file, names, note -> {});
-        Set<String> own = names.stream().map(name -> renames.getOrDefault(name, name)).collect(Collectors.toSet());
+        Set<String> own =
+                names.stream().map(name -> renames.getOrDefault(name, name)).collect(Collectors.toSet());
         return expected.stream().filter(name -> !own.contains(name)).toList();
     }
 
@@ -98,7 +97,8 @@ final class FileColumns {
             Map<String, String> own = renames.get(i);
             own.values().removeIf(table.schema()::has);
             if (!own.isEmpty()) {
-                notes.accept(Spelling.note(own, table.origin().files().isEmpty() ? "" : " in " + Words.quote(fileOf(table))));
+                notes.accept(Spelling.note(
+                        own, table.origin().files().isEmpty() ? "" : " in " + Words.quote(fileOf(table))));
             }
             unified.add(table.withSchema(table.schema().renamed(own)));
         }
@@ -115,7 +115,8 @@ final class FileColumns {
         sameAs.forEach((old, name) -> Spelling.match(old, names)
                 .filter(own -> own.equals(old) || !sameAs.containsKey(own))
                 .ifPresent(own -> mapped.put(own, name)));
-        List<String> others = names.stream().filter(name -> !mapped.containsKey(name)).toList();
+        List<String> others =
+                names.stream().filter(name -> !mapped.containsKey(name)).toList();
         Map<String, String> renames = new LinkedHashMap<>();
         mapped.forEach((own, name) -> {
             if (Spelling.match(name, others).isPresent()) {
@@ -177,13 +178,17 @@ final class FileColumns {
                 Set<String> own = Set.copyOf(header.names);
                 all.stream()
                         .filter(name -> !own.contains(name) && !isOptional(name))
-                        .forEach(name -> lacking.computeIfAbsent(name, unused -> new ArrayList<>()).add(header));
+                        .forEach(name -> lacking.computeIfAbsent(name, unused -> new ArrayList<>())
+                                .add(header));
             }
         }
         lacking.values().stream().findFirst().map(files -> files.get(0)).ifPresent(first -> {
-            long others = lacking.values().stream().flatMap(List::stream).distinct().count() - 1;
+            long others =
+                    lacking.values().stream().flatMap(List::stream).distinct().count() - 1;
             step.report(Diagnostic.note("The files' columns differ: " + Words.quote(first.file) + " lacks "
-                    + Words.list(lacking.keySet().stream().filter(name -> !first.names.contains(name)).toList())
+                    + Words.list(lacking.keySet().stream()
+                            .filter(name -> !first.names.contains(name))
+                            .toList())
                     + (others > 0 ? ", and there are gaps in " + Words.count(others, "other file") : "")
                     + ". The gaps are None."));
         });
@@ -206,11 +211,16 @@ final class FileColumns {
     /** @param name the project's spelling of the column */
     private Diagnostic question(String column, String name, List<Header> lacking, List<Header> all) {
         Header header = lacking.get(0);
-        List<List<String>> having = all.stream().map(Header::names).filter(names -> names.contains(column)).distinct().toList();
+        List<List<String>> having = all.stream()
+                .map(Header::names)
+                .filter(names -> names.contains(column))
+                .distinct()
+                .toList();
         Set<String> known = new HashSet<>(expected);
         known.addAll(optional);
         known.addAll(sameAs.values());
-        List<String> likely = RenamedColumn.likeliest(column, having.isEmpty() ? List.of(expected) : having, header.names, known);
+        List<String> likely =
+                RenamedColumn.likeliest(column, having.isEmpty() ? List.of(expected) : having, header.names, known);
         String others = lacking.size() > 1
                 ? " It is absent from " + Words.count(lacking.size() - 1, "other file") + " too."
                 : "";
@@ -220,7 +230,8 @@ final class FileColumns {
                         .withHint("If that is right, " + accept + " If it has another name there, set 'same_as'.")
                 : Diagnostic.failed(Words.quote(header.file) + " has " + Words.quote(likely.get(0)) + " and no "
                                 + Words.quote(name) + "." + others + " Treat them as the same?")
-                        .withHint("If so, set 'same_as' to " + Json.oneLine(Map.of(likely.get(0), name)) + ". If not, " + accept);
+                        .withHint("If so, set 'same_as' to " + Json.oneLine(Map.of(likely.get(0), name)) + ". If not, "
+                                + accept);
         for (String candidate : likely) {
             question = question.withFix(new Fix(
                     Words.quote(candidate) + " is " + Words.quote(name),

@@ -1,15 +1,15 @@
 package dev.pintail.step.io;
 
+import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DelimitedFile;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import dev.pintail.step.Option;
-import java.util.Optional;
 import dev.pintail.format.Reading;
 import dev.pintail.format.SheetFile;
 import dev.pintail.format.TableLayout;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.step.Option;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Where a file's table was found.
@@ -42,7 +42,9 @@ record FileLayout(Map<Option<?>, Object> options) {
     private static Map<Option<?>, Object> header(TableLayout table, Reading reading) {
         Map<Option<?>, Object> options = new HashMap<>();
         // Tables are counted, and a range starts, below the skipped lines.
-        if (reading.header() && reading.table().orElse(1L) <= 1 && reading.range().isEmpty()) {
+        if (reading.header()
+                && reading.table().orElse(1L) <= 1
+                && reading.range().isEmpty()) {
             options.put(ReadOptions.SKIP, table.above());
         }
         if (table.headerRows() > 1) {

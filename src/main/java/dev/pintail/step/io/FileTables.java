@@ -1,10 +1,12 @@
 package dev.pintail.step.io;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
+import dev.pintail.format.Dialect;
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.Reading;
 import dev.pintail.plan.Block;
@@ -14,10 +16,11 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Origin;
+import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rels;
-import dev.pintail.plan.Schema;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Spelling;
 import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Lowering;
@@ -29,18 +32,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.Dialect;
-import java.util.stream.IntStream;
-import dev.pintail.plan.Probe;
 import java.util.Set;
-import dev.pintail.plan.Spelling;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns files of any format into tables, and keeps their receipts. */
 final class FileTables {
@@ -74,7 +71,8 @@ final class FileTables {
     record Member(FileRead read, List<String> titles, List<Diagnostic> warnings, FileLayout layout) {
         /** A large file is not gone through for this: it has rows. */
         boolean isEmpty() {
-            return read.file().size() <= Probe.SMALL_BYTES && read.check().get().filter(receipt -> receipt.rows() == 0).isPresent();
+            return read.file().size() <= Probe.SMALL_BYTES
+                    && read.check().get().filter(receipt -> receipt.rows() == 0).isPresent();
         }
     }
 
@@ -123,7 +121,8 @@ final class FileTables {
             // A file with another delimiter than the stored one is one column, and fails nowhere.
             if (options.has(ReadOptions.DELIMITER)
                     && options.has(ReadOptions.SKIP)
-                    && parts.stream().anyMatch(part -> part.table.schema().names().size() == 1)
+                    && parts.stream()
+                            .anyMatch(part -> part.table.schema().names().size() == 1)
                     && options.get(ReadOptions.DELIMITER) != Dialect.NO_DELIMITER) {
                 List<Diagnostic> questions = explain(contents, List.of());
                 if (!questions.isEmpty()) {
@@ -135,7 +134,10 @@ final class FileTables {
     }
 
     private List<Diagnostic> explain(List<Content> contents, List<Diagnostic> problems) {
-        return new LayoutChange(options, columns, (content, tried) -> parts(List.of(content), tried).get(0))
+        return new LayoutChange(
+                        options,
+                        columns,
+                        (content, tried) -> parts(List.of(content), tried).get(0))
                 .explain(contents, problems);
     }
 
@@ -150,7 +152,8 @@ final class FileTables {
         List<FileColumns.Header> headers = new ArrayList<>();
         for (Part part : parts) {
             List<String> names = part.table.schema().names();
-            part.members.forEach(member -> headers.add(new FileColumns.Header(member.read.file().shown(), names, member::isEmpty)));
+            part.members.forEach(member ->
+                    headers.add(new FileColumns.Header(member.read.file().shown(), names, member::isEmpty)));
         }
         return headers;
     }
@@ -160,7 +163,11 @@ final class FileTables {
         List<Part> unified = renamed(parts, tables -> FileColumns.unified(tables, field -> true, note -> {}));
         List<FileColumns.Header> headers = headers(unified);
         Map<String, Function<String, Diagnostic>> gaps = columns.gaps(headers);
-        List<Set<String>> distinct = unified.stream().map(part -> Set.copyOf(part.table.schema().names())).filter(names -> !names.isEmpty()).distinct().toList();
+        List<Set<String>> distinct = unified.stream()
+                .map(part -> Set.copyOf(part.table.schema().names()))
+                .filter(names -> !names.isEmpty())
+                .distinct()
+                .toList();
         Set<String> all = distinct.stream().flatMap(Set::stream).collect(Collectors.toSet());
         for (Field field : table.schema().fields()) {
             Spelling.match(field.name(), all).ifPresent(name -> {
@@ -258,15 +265,16 @@ final class FileTables {
                 .toList();
         contents.stream()
                 .filter(content -> !filled.contains(content))
-                .forEach(content -> step.report(
-                        Diagnostic.note(Words.quote(content.shown()) + " is empty, and gives no rows.")));
+                .forEach(content ->
+                        step.report(Diagnostic.note(Words.quote(content.shown()) + " is empty, and gives no rows.")));
         List<Part> parts = read(filled.isEmpty() ? contents : filled);
         FileLayout layout = FileLayout.common(parts.stream()
                 .flatMap(part -> part.members.stream())
                 .map(Member::layout)
                 .toList());
         FileLayout.OPTIONS.forEach(option -> layout.get(option).ifPresent(value -> step.detected(option, value)));
-        Table all = Stack.of(parts.stream().map(part -> described(part, Map.of())).toList());
+        Table all =
+                Stack.of(parts.stream().map(part -> described(part, Map.of())).toList());
         trace(all, parts);
         return finish(all);
     }

@@ -1,31 +1,31 @@
 package dev.pintail.step.io;
 
-import java.util.ArrayList;
-import dev.pintail.format.Content;
-import dev.pintail.format.DelimitedFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.FileFormat;
 import dev.pintail.diagnostic.Fix;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Receipt.Role;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.Content;
+import dev.pintail.format.DelimitedFile;
+import dev.pintail.format.FileFormat;
+import dev.pintail.format.RawLines;
+import dev.pintail.format.Reading;
+import dev.pintail.format.TableLayout;
+import dev.pintail.plan.Probe;
+import dev.pintail.project.Step;
+import dev.pintail.step.Options;
+import dev.pintail.step.StepType;
+import dev.pintail.step.Surroundings;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.pintail.step.Options;
-import dev.pintail.plan.Probe;
-import dev.pintail.format.RawLines;
-import dev.pintail.format.Reading;
-import dev.pintail.diagnostic.Receipt;
-import dev.pintail.diagnostic.Receipt.Role;
-import dev.pintail.project.Step;
-import dev.pintail.step.StepType;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.pintail.step.Surroundings;
-import dev.pintail.format.TableLayout;
-import dev.pintail.diagnostic.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first lines of a file that a step reads, each with its role.
@@ -58,10 +58,13 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
         try {
             StepType type = surroundings.type(step.type());
             Options options = Options.ofSource(type, step, surroundings);
-            List<Content> contents = type.name().equals(ZipLoad.TYPE.name()) ? ZipLoad.contents(options) : Read.contents(options);
+            List<Content> contents =
+                    type.name().equals(ZipLoad.TYPE.name()) ? ZipLoad.contents(options) : Read.contents(options);
             return Stream.concat(
-                            contents.stream().filter(content -> errors.stream()
-                                    .anyMatch(error -> error.message().startsWith(Words.quote(content.shown())))),
+                            contents.stream()
+                                    .filter(content -> errors.stream()
+                                            .anyMatch(
+                                                    error -> error.message().startsWith(Words.quote(content.shown())))),
                             contents.stream().filter(content -> content.size() > 0))
                     .findFirst()
                     .filter(content -> ReadOptions.TABULAR.contains(content.format()))
@@ -82,14 +85,17 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
         }
 
         FirstLines find(Options options, int files) {
-            List<String> texts = answering(options, tried -> RawLines.first(content, reading(tried), COUNT)).orElse(List.of());
+            List<String> texts = answering(options, tried -> RawLines.first(content, reading(tried), COUNT))
+                    .orElse(List.of());
             List<Fix> tables = tables(options);
             boolean open = !tables.isEmpty() && !options.has(ReadOptions.TABLE);
             Optional<TableLayout> chosen = open ? Optional.empty() : answering(options, this::layout);
             boolean sure = settled && !open;
             // The line on which each of several tables starts, with its titles.
             List<Long> starts = tables.stream()
-                    .map(table -> answering(options.with(table.changes()), this::layout).map(Finder::start).orElse(Long.MAX_VALUE))
+                    .map(table -> answering(options.with(table.changes()), this::layout)
+                            .map(Finder::start)
+                            .orElse(Long.MAX_VALUE))
                     .toList();
             List<Line> lines = new ArrayList<>();
             for (String text : texts) {
@@ -98,9 +104,20 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
                         .or(() -> Optional.of(Role.BLANK).filter(unused -> text.isBlank()))
                         .or(() -> Optional.of(Role.OTHER_TABLE).filter(unused -> open));
                 int table = role.equals(Optional.of(Role.OTHER_TABLE)) && !tables.isEmpty()
-                        ? Math.max(1, 1 + IntStream.range(0, starts.size()).filter(i -> starts.get(i) <= number).max().orElse(0))
+                        ? Math.max(
+                                1,
+                                1
+                                        + IntStream.range(0, starts.size())
+                                                .filter(i -> starts.get(i) <= number)
+                                                .max()
+                                                .orElse(0))
                         : 0;
-                lines.add(new Line(number, text, role, table, table > 0 ? tables.get(table - 1) : header(number, !tables.isEmpty())));
+                lines.add(new Line(
+                        number,
+                        text,
+                        role,
+                        table,
+                        table > 0 ? tables.get(table - 1) : header(number, !tables.isEmpty())));
             }
             return new FirstLines(content.shown(), files, lines, sure);
         }
@@ -121,7 +138,9 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
                 return List.of();
             } catch (DiagnosticException e) {
                 List<Fix> numbered = e.diagnostics().get(0).fixes().stream()
-                        .filter(fix -> fix.option().equals(ReadOptions.TABLE.name()) && fix.value() instanceof Long number && number > 0)
+                        .filter(fix -> fix.option().equals(ReadOptions.TABLE.name())
+                                && fix.value() instanceof Long number
+                                && number > 0)
                         .toList();
                 return options.find(ReadOptions.TABLE).equals(Optional.of("0")) ? List.of() : numbered;
             }
@@ -154,11 +173,17 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
             if (content.format() == FileFormat.WORKBOOK) {
                 return GridTable.survey(probe, content, reading).table();
             }
-            return (content.size() <= Probe.SMALL_BYTES ? DelimitedFile.survey(content, reading) : DelimitedFile.glance(content, reading)).table();
+            return (content.size() <= Probe.SMALL_BYTES
+                            ? DelimitedFile.survey(content, reading)
+                            : DelimitedFile.glance(content, reading))
+                    .table();
         }
 
         private static long start(TableLayout layout) {
-            return layout.receipt().setAside().stream().mapToLong(Receipt.Entry::line).min().orElse(1);
+            return layout.receipt().setAside().stream()
+                    .mapToLong(Receipt.Entry::line)
+                    .min()
+                    .orElse(1);
         }
 
         private static Role role(TableLayout layout, long line, String text) {
@@ -169,7 +194,11 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
             boolean hasOthers = layout.receipt().lines().getOrDefault(Role.OTHER_TABLE, 0L) > 0;
             if (listed.isPresent()) {
                 return listed.get();
-            } else if (text.isBlank() || (line < layout.aside().length() && layout.aside().get((int) line) && line <= layout.lastLine() && line > layout.headerEnd())) {
+            } else if (text.isBlank()
+                    || (line < layout.aside().length()
+                            && layout.aside().get((int) line)
+                            && line <= layout.lastLine()
+                            && line > layout.headerEnd())) {
                 return Role.BLANK;
             } else if (line <= layout.above()) {
                 return hasOthers && line < start(layout) ? Role.OTHER_TABLE : Role.TITLE;

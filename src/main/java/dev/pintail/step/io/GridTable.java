@@ -2,6 +2,7 @@ package dev.pintail.step.io;
 
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
+import dev.pintail.format.RawLines;
 import dev.pintail.format.Reading;
 import dev.pintail.format.SheetFile;
 import dev.pintail.format.TableLayout;
@@ -21,7 +22,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import dev.pintail.format.RawLines;
 import java.util.stream.Stream;
 
 /** The cells of a sheet, or of other text that only Pintail can cut, as a table. */
@@ -50,7 +50,9 @@ final class GridTable {
 
     static SheetFile survey(Probe probe, Content content, Reading reading) {
         return probe.remember(
-                List.of(content, content.file().stamp(), reading), SheetFile.class, () -> SheetFile.survey(content, reading));
+                List.of(content, content.file().stamp(), reading),
+                SheetFile.class,
+                () -> SheetFile.survey(content, reading));
     }
 
     static FileTables.Part sheet(Lowering step, Content content, Reading reading) {
@@ -64,7 +66,12 @@ final class GridTable {
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
-        return FileTables.Part.of(table, source, titles(step.probe(), content, reading, file), file.table().receipt(), FileLayout.of(file, reading));
+        return FileTables.Part.of(
+                table,
+                source,
+                titles(step.probe(), content, reading, file),
+                file.table().receipt(),
+                FileLayout.of(file, reading));
     }
 
     /** With the skipped rows, which a survey does not see: storing where the header was found must not lose them. */
@@ -77,7 +84,8 @@ final class GridTable {
                 List.of("titles", content, content.file().stamp(), reading),
                 Titles.class,
                 () -> new Titles(RawLines.titles(content, reading, (int) Math.min(skip, MOST_TITLES))));
-        return Stream.concat(skipped.lines.stream(), file.table().titles().stream()).toList();
+        return Stream.concat(skipped.lines.stream(), file.table().titles().stream())
+                .toList();
     }
 
     static Source supplied(SourceFile source, String what, boolean partial, Consumer<TableLayout.Receiver> rows) {

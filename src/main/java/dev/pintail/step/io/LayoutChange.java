@@ -1,25 +1,25 @@
 package dev.pintail.step.io;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import dev.pintail.format.Content;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.FileFormat;
 import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.Content;
+import dev.pintail.format.Dialect;
+import dev.pintail.format.FileFormat;
+import dev.pintail.format.SheetFile;
 import dev.pintail.project.Json;
+import dev.pintail.step.Option;
+import dev.pintail.step.Options;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.step.Option;
 import java.util.Optional;
-import dev.pintail.step.Options;
-import dev.pintail.format.SheetFile;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.Dialect;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Explains a file that cannot be read as the stored options say, by how its layout differs from them. */
 final class LayoutChange {
@@ -59,9 +59,14 @@ final class LayoutChange {
                     : Optional.empty();
             if (question.isPresent()) {
                 Diagnostic asked = problems.isEmpty() && stored.width == 1
-                        ? question.get().withFix(new Fix("It is one column", ReadOptions.DELIMITER.name(), String.valueOf(Dialect.NO_DELIMITER)))
+                        ? question.get()
+                                .withFix(new Fix(
+                                        "It is one column",
+                                        ReadOptions.DELIMITER.name(),
+                                        String.valueOf(Dialect.NO_DELIMITER)))
                         : question.get();
-                return Stream.concat(Stream.of(asked), problems.stream().filter(unused -> !proven)).toList();
+                return Stream.concat(Stream.of(asked), problems.stream().filter(unused -> !proven))
+                        .toList();
             }
         }
         return problems;
@@ -77,7 +82,9 @@ final class LayoutChange {
 
     private boolean hasSheet(Content content) {
         try {
-            return options.find(ReadOptions.SHEET).filter(SheetFile.sheets(content)::contains).isPresent();
+            return options.find(ReadOptions.SHEET)
+                    .filter(SheetFile.sheets(content)::contains)
+                    .isPresent();
         } catch (DiagnosticException reportedByTheRead) {
             return false;
         }
@@ -89,7 +96,8 @@ final class LayoutChange {
             List<String> names = part.table().schema().names();
             return Optional.of(new Trial(
                     part.members().get(0).layout(),
-                    columns.expected().size() - columns.absentFrom(content.shown(), names).size(),
+                    columns.expected().size()
+                            - columns.absentFrom(content.shown(), names).size(),
                     names.size()));
         } catch (DiagnosticException unreadable) {
             return Optional.empty();
@@ -100,8 +108,13 @@ final class LayoutChange {
         Map<Option<?>, Object> changed = new LinkedHashMap<>();
         for (Option<?> option : FileLayout.OPTIONS) {
             found.get(option)
-                    .or(() -> option.equals(ReadOptions.HEADER_ROWS) && found.get(ReadOptions.SKIP).isPresent() ? Optional.of(1L) : Optional.empty())
-                    .filter(value -> stored(option).filter(stored -> !stored.equals(value.toString())).isPresent())
+                    .or(() -> option.equals(ReadOptions.HEADER_ROWS)
+                                    && found.get(ReadOptions.SKIP).isPresent()
+                            ? Optional.of(1L)
+                            : Optional.empty())
+                    .filter(value -> stored(option)
+                            .filter(stored -> !stored.equals(value.toString()))
+                            .isPresent())
                     .ifPresent(value -> changed.put(option, value));
         }
         if (changed.isEmpty()) {
@@ -112,7 +125,8 @@ final class LayoutChange {
                 .toList());
         // Where the files differ among themselves no one value fits, and each file's is detected.
         Map<String, @Nullable Object> changes = new LinkedHashMap<>();
-        changed.keySet().forEach(option -> changes.put(option.name(), common.get(option).orElse(null)));
+        changed.keySet()
+                .forEach(option -> changes.put(option.name(), common.get(option).orElse(null)));
         String difference = changed.entrySet().stream()
                 .map(change -> describe(change.getKey(), change.getValue()) + ", not "
                         + brief(change.getKey(), stored(change.getKey()).orElseThrow()))

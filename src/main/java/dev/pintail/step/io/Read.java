@@ -3,20 +3,20 @@ package dev.pintail.step.io;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.FileFormat;
+import dev.pintail.format.FilePattern;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
+import dev.pintail.step.Options;
 import dev.pintail.step.StepType;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.format.FilePattern;
-import java.util.List;
-import dev.pintail.step.Options;
 
 public final class Read {
     private static final Option<DataFile> PATH = Option.of(
@@ -71,7 +71,10 @@ public final class Read {
 
     /** The files of its path; none for a stream. */
     static List<Content> contents(Options options) {
-        return options.find(PATH).stream().flatMap(path -> FilePattern.expand(path).stream()).map(Content::of).toList();
+        return options.find(PATH).stream()
+                .flatMap(path -> FilePattern.expand(path).stream())
+                .map(Content::of)
+                .toList();
     }
 
     private static Table lower(Lowering step) {

@@ -7,12 +7,12 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import dev.pintail.step.Options;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import java.util.List;
-import java.util.Map;
 
 /** The options that say how a file is read, which read, zipload and streams share. */
 final class ReadOptions {
@@ -65,7 +65,11 @@ final class ReadOptions {
                     .orElse("\""));
     private static final Option<Boolean> HEADER = only(
             TABULAR,
-            Option.of("header", "Has a header", Kind.FLAG, "Without one, the columns are column_1, column_2 and so on. If it is not set, the first row is the header, unless it looks like data."));
+            Option.of(
+                    "header",
+                    "Has a header",
+                    Kind.FLAG,
+                    "Without one, the columns are column_1, column_2 and so on. If it is not set, the first row is the header, unless it looks like data."));
     static final Option<Long> SKIP = only(
             TABULAR,
             Option.of(
@@ -147,7 +151,9 @@ final class ReadOptions {
                                 TABLE,
                                 TOTALS,
                                 SHORT_ROWS,
-COLUMNS, SAME_AS, OPTIONAL,
+                                COLUMNS,
+                                SAME_AS,
+                                OPTIONAL,
                                 FILENAME_FIELD))
                 .toArray(Option<?>[]::new);
     }

@@ -1,8 +1,8 @@
 package dev.pintail.step.io;
 
+import dev.pintail.diagnostic.Nearest;
 import java.util.Comparator;
 import java.util.List;
-import dev.pintail.diagnostic.Nearest;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -33,7 +33,8 @@ final class RenamedColumn {
     /** From 0 to 1. Places count from the nearest column that both headers have, since others may have come or gone. */
     private static double samePlace(List<String> model, String name, List<String> header, String own) {
         return Stream.of(-1, 1)
-                .mapToDouble(direction -> anchor(model, name, header, direction).equals(anchor(header, own, model, direction)) ? 0.5 : 0)
+                .mapToDouble(direction ->
+                        anchor(model, name, header, direction).equals(anchor(header, own, model, direction)) ? 0.5 : 0)
                 .sum();
     }
 

@@ -1,6 +1,7 @@
 package dev.pintail.step.io;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
@@ -13,15 +14,14 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Options;
+import dev.pintail.step.StepType;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.step.StepType;
 
 /** One of a project's streams: a series of files from one origin, each of which is an extract. */
 public final class Streams {
@@ -73,10 +73,14 @@ public final class Streams {
         stored.putAll(own);
         this.name = name;
         this.options = step.options(ONE.options(), stored, SETTING.name() + "." + name);
-        this.files = new FileTables(step, options, strict, found -> found.withFixes(
-                fix -> own.containsKey(fix.option()) || fix.option().equals(StepType.ERRORS.name())
-                        ? fix
-                        : fix.inSetting(List.of(SETTING.name(), name))));
+        this.files = new FileTables(
+                step,
+                options,
+                strict,
+                found -> found.withFixes(
+                        fix -> own.containsKey(fix.option()) || fix.option().equals(StepType.ERRORS.name())
+                                ? fix
+                                : fix.inSetting(List.of(SETTING.name(), name))));
         this.step = step;
     }
 

@@ -11,11 +11,11 @@ import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
+import dev.pintail.step.Options;
 import dev.pintail.step.StepType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
-import dev.pintail.step.Options;
 
 public final class ZipLoad {
     private static final Option<DataFile> PATH = Option.of(
@@ -55,7 +55,9 @@ public final class ZipLoad {
     }
 
     static List<Content> contents(Options options) {
-        return archives(options.get(PATH)).stream().flatMap(archive -> members(options, archive).stream()).toList();
+        return archives(options.get(PATH)).stream()
+                .flatMap(archive -> members(options, archive).stream())
+                .toList();
     }
 
     private static List<DataFile> archives(DataFile path) {

@@ -2,7 +2,6 @@ package dev.pintail.ui.model;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
-import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Intake;

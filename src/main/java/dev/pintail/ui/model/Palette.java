@@ -7,6 +7,7 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.workspace.Detections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +17,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.workspace.Detections;
 
 /** Finds steps by what a user might call them. */
 public final class Palette {
@@ -69,10 +69,9 @@ public final class Palette {
 
     /** A step's settings in a line: the values of its options, in the order of its form. */
     public static String summary(Step step) {
-        List<Option<?>> options =
-                Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
-                        .filter(option -> !Detections.isDetail(step, option.name()))
-                        .toList();
+        List<Option<?>> options = Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
+                .filter(option -> !Detections.isDetail(step, option.name()))
+                .toList();
         return Words.oneLine(values(options, step.options()).collect(Collectors.joining(" · ")));
     }
 

@@ -6,6 +6,7 @@ import dev.pintail.plan.SourceFile;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
+import dev.pintail.workspace.Detections;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Intermediates;
@@ -35,7 +36,6 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableMap;
-import dev.pintail.workspace.Detections;
 
 /** Follows the project and the selection in the background. Each edit cancels the work on the one before. */
 public final class PreviewModel implements AutoCloseable {

@@ -1,5 +1,6 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.project.History;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
@@ -7,6 +8,7 @@ import dev.pintail.project.ProjectFile;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.workspace.Document;
+import dev.pintail.workspace.Fixes;
 import dev.pintail.workspace.Graph;
 import dev.pintail.workspace.Wire;
 import java.io.IOException;
@@ -25,8 +27,6 @@ import javafx.beans.property.ReadOnlyIntegerWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.diagnostic.Fix;
-import dev.pintail.workspace.Fixes;
 
 /** The open project, its history and the selection. Every change to the project goes through here. */
 public final class ProjectModel {

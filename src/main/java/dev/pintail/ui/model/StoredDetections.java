@@ -1,21 +1,21 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.workspace.Detections;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.pintail.workspace.Detections;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.pintail.project.Json;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.function.Predicate;
-import dev.pintail.project.Project;
 import java.util.Set;
-import dev.pintail.project.Step;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores what the steps detect as their options, and each read's {@code columns}, as part of the user's latest edit. A
@@ -60,7 +60,9 @@ final class StoredDetections {
         }
         edited = true;
         Map<String, Step> before = old.steps().stream().collect(Collectors.toMap(Step::id, step -> step));
-        return now.withSteps(now.steps().stream().map(step -> revise(before.get(step.id()), step)).toList());
+        return now.withSteps(now.steps().stream()
+                .map(step -> revise(before.get(step.id()), step))
+                .toList());
     }
 
     private Step revise(@Nullable Step old, Step step) {
@@ -71,7 +73,8 @@ final class StoredDetections {
             dependencies.keySet().forEach(option -> pending.add(new Key(step.id(), option)));
             return step;
         }
-        Predicate<String> changed = option -> !Objects.equals(old.options().get(option), step.options().get(option));
+        Predicate<String> changed = option ->
+                !Objects.equals(old.options().get(option), step.options().get(option));
         boolean otherFiles = Detections.FILES.stream().anyMatch(changed);
         Step revised = step;
         for (Map.Entry<String, Set<String>> finding : dependencies.entrySet()) {
@@ -102,13 +105,15 @@ final class StoredDetections {
         }
         model.amend(project.withSteps(steps));
         if (stores) {
-            pending.removeIf(key -> project.step(key.step).isEmpty() || found.options().containsKey(key.step));
+            pending.removeIf(
+                    key -> project.step(key.step).isEmpty() || found.options().containsKey(key.step));
         }
     }
 
     private Step withDetected(Step step, Detections found) {
         Step stored = step;
-        for (Map.Entry<String, Object> option : found.options().getOrDefault(step.id(), Map.of()).entrySet()) {
+        for (Map.Entry<String, Object> option :
+                found.options().getOrDefault(step.id(), Map.of()).entrySet()) {
             Key key = new Key(step.id(), option.getKey());
             // Places are wanted from whenever a step that writes a table is added.
             if (pending.contains(key) || (key.option.equals(Detections.PLACES) && !manual.contains(key))) {
@@ -125,14 +130,18 @@ final class StoredDetections {
             return step;
         }
         Detections.Columns before = inUse.getOrDefault(step.id(), now);
-        List<String> unused = before.used().stream().filter(name -> !now.used().contains(name)).toList();
+        List<String> unused = before.used().stream()
+                .filter(name -> !now.used().contains(name))
+                .toList();
         if (found.complete()) {
             inUse.put(step.id(), now);
             return withColumns(step, unused, now.used());
         }
         // A step that cannot be planned may still name them.
-        inUse.put(step.id(), new Detections.Columns(
-                Stream.concat(now.used().stream(), unused.stream()).toList(), before.onlyWritten()));
+        inUse.put(
+                step.id(),
+                new Detections.Columns(
+                        Stream.concat(now.used().stream(), unused.stream()).toList(), before.onlyWritten()));
         return withColumns(step, List.of(), now.used());
     }
 

@@ -1,7 +1,9 @@
 package dev.pintail.ui.view;
 
 import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Severity;
+import dev.pintail.ui.model.ProjectModel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,8 +33,6 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
-import dev.pintail.diagnostic.Fix;
-import dev.pintail.ui.model.ProjectModel;
 
 /** Small controls that several views make alike. */
 final class Controls {

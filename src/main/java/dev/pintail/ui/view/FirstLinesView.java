@@ -1,23 +1,22 @@
 package dev.pintail.ui.view;
 
-import dev.pintail.ui.model.Designer;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.step.io.FirstLines;
-import javafx.scene.layout.FlowPane;
-import javafx.scene.layout.HBox;
+import dev.pintail.ui.model.Designer;
 import dev.pintail.ui.model.Inquiry;
-import javafx.scene.input.KeyCode;
-import javafx.scene.control.Label;
-import dev.pintail.workspace.Line;
+import dev.pintail.ui.model.ProjectModel;
 import java.util.List;
+import java.util.Optional;
+import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.pintail.ui.model.ProjectModel;
-import dev.pintail.diagnostic.Receipt;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import dev.pintail.diagnostic.Words;
+import org.jspecify.annotations.Nullable;
 
 /** The first lines of the file that the selected step reads, by role. A click sets the header, or chooses a table. */
 final class FirstLinesView extends VBox {
@@ -76,10 +75,13 @@ final class FirstLinesView extends VBox {
                         .map(role -> Controls.label(role.label(), "role", styleClass(role)))
                         .toList());
         found.ifPresent(first -> {
-            heading.setText("First lines of " + first.file() + (first.files() > 1 ? ", one of " + Words.count(first.files(), "file") : ""));
+            heading.setText("First lines of " + first.file()
+                    + (first.files() > 1 ? ", one of " + Words.count(first.files(), "file") : ""));
             help.setText((first.settled() ? "" : "These roles are not settled yet. ")
                     + "Click a line to make it the header"
-                    + (shown.stream().anyMatch(line -> line.table() > 0) ? ", or another table's line to read that table." : "."));
+                    + (shown.stream().anyMatch(line -> line.table() > 0)
+                            ? ", or another table's line to read that table."
+                            : "."));
         });
     }
 
@@ -110,8 +112,11 @@ final class FirstLinesView extends VBox {
                 setId(null);
                 return;
             }
-            String role = line.table() > 0 ? "table " + line.table() : line.role().map(Receipt.Role::label).orElse("");
-            String text = Words.oneLine(line.text().substring(0, Math.min(line.text().length(), MOST_CHARACTERS)));
+            String role = line.table() > 0
+                    ? "table " + line.table()
+                    : line.role().map(Receipt.Role::label).orElse("");
+            String text =
+                    Words.oneLine(line.text().substring(0, Math.min(line.text().length(), MOST_CHARACTERS)));
             HBox row = Controls.styled(
                     new HBox(
                             Controls.label(Long.toString(line.number()), "line-number"),

@@ -7,10 +7,13 @@ import dev.pintail.project.Step;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.FirstLines;
+import dev.pintail.ui.model.Designer;
 import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.Graph;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.scene.Node;
@@ -28,10 +32,6 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
-import dev.pintail.ui.model.Designer;
-import dev.pintail.step.io.FirstLines;
-import java.util.HashMap;
-import java.util.function.Supplier;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 final class FormView extends ScrollPane {
@@ -86,7 +86,9 @@ final class FormView extends ScrollPane {
             content.getChildren().clear();
             rowRebuilders.clear();
             firstLines.follow(model.selectedStep()
-                    .filter(step -> Steps.named(step.type()).filter(FirstLines::isOffered).isPresent())
+                    .filter(step -> Steps.named(step.type())
+                            .filter(FirstLines::isOffered)
+                            .isPresent())
                     .map(Step::id));
             context = model.selectedStep().map(this::build);
             if (context.isEmpty()) {
@@ -108,7 +110,8 @@ final class FormView extends ScrollPane {
     /** Shows what the designer has stored or cleared, and leaves alone the editor that the user is in. */
     private void rebuildChangedRows(Step old, Step step) {
         rowRebuilders.forEach((option, rebuild) -> {
-            if (!editing.equals(Optional.of(option)) && !Objects.equals(old.options().get(option), step.options().get(option))) {
+            if (!editing.equals(Optional.of(option))
+                    && !Objects.equals(old.options().get(option), step.options().get(option))) {
                 rebuild.run();
             }
         });

@@ -1,24 +1,22 @@
 package dev.pintail.ui.view;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.step.field.MappingFile;
 import dev.pintail.ui.model.Designer;
 import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.Fixes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
-import javafx.scene.control.Button;
 import javafx.scene.control.ListView;
+import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
-import org.kordamp.ikonli.javafx.FontIcon;
-import dev.pintail.workspace.Fixes;
-import javafx.scene.layout.FlowPane;
-import dev.pintail.step.field.MappingFile;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** What the last run said, and all that the preview has to say, each with its fixes. A click selects the step. */
 final class MessagesView extends ListView<Diagnostic> {
@@ -31,7 +29,8 @@ final class MessagesView extends ListView<Diagnostic> {
         setPlaceholder(Controls.label("Nothing to report.", "muted"));
         InvalidationListener fill = changed -> {
             List<Diagnostic> all = Stream.concat(
-                            designer.run().outcomeProperty().get().diagnostics().stream().filter(found -> !isAnswered(found)),
+                            designer.run().outcomeProperty().get().diagnostics().stream()
+                                    .filter(found -> !isAnswered(found)),
                             designer.preview().statusProperty().get().diagnostics().stream())
                     .distinct()
                     .toList();
@@ -53,7 +52,8 @@ final class MessagesView extends ListView<Diagnostic> {
     private boolean isAnswered(Diagnostic diagnostic) {
         return step(diagnostic)
                 .filter(step -> diagnostic.fixes().stream()
-                        .anyMatch(fix -> Fixes.apply(model.project(), step.id(), fix).equals(model.project())))
+                        .anyMatch(fix ->
+                                Fixes.apply(model.project(), step.id(), fix).equals(model.project())))
                 .isPresent();
     }
 
@@ -66,10 +66,11 @@ final class MessagesView extends ListView<Diagnostic> {
                 new FontIcon(Controls.icon(diagnostic.severity())), Controls.tone(diagnostic.severity()));
         VBox body = new VBox(4, Controls.paragraph(diagnostic.line()));
         FlowPane fixes = Controls.styled(new FlowPane(), "chips");
-        step(diagnostic).ifPresent(step -> diagnostic.fixes().stream()
-                // Unmapped values are listed by the table's own editor.
-                .filter(fix -> !(fix.value() instanceof MappingFile.Unmapped))
-                .forEach(fix -> fixes.getChildren().add(Controls.fixButton(fix, model, step.id()))));
+        step(diagnostic)
+                .ifPresent(step -> diagnostic.fixes().stream()
+                        // Unmapped values are listed by the table's own editor.
+                        .filter(fix -> !(fix.value() instanceof MappingFile.Unmapped))
+                        .forEach(fix -> fixes.getChildren().add(Controls.fixButton(fix, model, step.id()))));
         if (!fixes.getChildren().isEmpty()) {
             body.getChildren().add(fixes);
         }

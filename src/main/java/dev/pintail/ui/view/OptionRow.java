@@ -1,19 +1,19 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import javafx.beans.InvalidationListener;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.diagnostic.Diagnostic;
-import javafx.beans.InvalidationListener;
-import java.util.function.Predicate;
 
 /** An option in a form: its label, its editor, and what is wrong with it. */
 final class OptionRow extends VBox {
@@ -58,7 +58,10 @@ final class OptionRow extends VBox {
         }
         // A hidden row would hide its question too.
         Runnable showIfRelevant = () -> Controls.setShown(
-                this, stored.get() != null || option.relevant().test(siblings.get()) || form.diagnostics().stream().anyMatch(isOwn));
+                this,
+                stored.get() != null
+                        || option.relevant().test(siblings.get())
+                        || form.diagnostics().stream().anyMatch(isOwn));
         form.diagnostics().addListener((InvalidationListener) changed -> showIfRelevant.run());
         showIfRelevant.run();
         form.afterEachEdit(showIfRelevant);

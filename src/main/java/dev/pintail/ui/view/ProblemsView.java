@@ -21,7 +21,10 @@ final class ProblemsView extends VBox {
                 // Unmapped values are listed by the table's own editor.
                 if (diagnostic.fixes().stream().anyMatch(fix -> !(fix.value() instanceof MappingFile.Unmapped))) {
                     FlowPane fixes = Controls.styled(new FlowPane(), "chips");
-                    diagnostic.fixes().forEach(fix -> fixes.getChildren().add(Controls.fixButton(fix, form.model(), form.step())));
+                    diagnostic
+                            .fixes()
+                            .forEach(
+                                    fix -> fixes.getChildren().add(Controls.fixButton(fix, form.model(), form.step())));
                     getChildren().add(fixes);
                 }
             }

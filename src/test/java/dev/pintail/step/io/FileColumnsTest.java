@@ -4,21 +4,21 @@ import static dev.pintail.Sandbox.afterReading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import org.junit.jupiter.api.BeforeEach;
-import dev.pintail.engine.Control;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.workspace.Document;
 import dev.pintail.diagnostic.Fix;
+import dev.pintail.engine.Control;
+import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Fixes;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.pintail.workspace.Workspace;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.pintail.workspace.Workspace;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Files whose columns or layout are not those of their neighbours, or of the project. */
 class FileColumnsTest {
@@ -43,7 +43,8 @@ class FileColumnsTest {
     private Diagnostic question(Document document) {
         try (Workspace workspace = new Workspace()) {
             return workspace.check(document, new Control()).stream()
-                    .filter(diagnostic -> diagnostic.severity().isError() && !diagnostic.fixes().isEmpty())
+                    .filter(diagnostic -> diagnostic.severity().isError()
+                            && !diagnostic.fixes().isEmpty())
                     .findFirst()
                     .orElseThrow();
         }
@@ -53,7 +54,9 @@ class FileColumnsTest {
     private String rowsAfterFix(String steps, int fix) {
         Document document = sandbox.project(steps + ", {\"type\": \"write\", \"path\": \"result.json\"}");
         Diagnostic question = question(document);
-        document.with(Fixes.apply(document.project(), question.step(), question.fixes().get(fix))).save();
+        document.with(Fixes.apply(
+                        document.project(), question.step(), question.fixes().get(fix)))
+                .save();
         sandbox.call("run").succeeds();
         return sandbox.result();
     }
@@ -61,7 +64,8 @@ class FileColumnsTest {
     @Test
     void asksOnTheReadAndAddsToWhatIsStored() {
         String steps = read("m", "\"same_as\": {\"Spend\": \"Cost\"}, \"optional\": [\"Clicks\"]", SUM);
-        assertThat(sandbox.failure(1, steps)).contains("step 'in'", "'m/2026-04-01.csv' has 'Amount spent' and no 'Cost'");
+        assertThat(sandbox.failure(1, steps))
+                .contains("step 'in'", "'m/2026-04-01.csv' has 'Amount spent' and no 'Cost'");
         List<Fix> fixes = question(sandbox.project(steps)).fixes();
         assertThat(fixes.get(0).value()).isEqualTo(Map.of("Spend", "Cost", "Amount spent", "Cost"));
         assertThat(fixes.get(fixes.size() - 1).value()).isEqualTo(List.of("Clicks", "Cost"));
@@ -92,7 +96,8 @@ class FileColumnsTest {
             {"type": "if", "condition": "True", "then": [{"type": "cut", "fields": ["Cost"]}]}
             """)
     void followsTheColumnToTheStepThatNamesIt(String steps) {
-        assertThat(sandbox.failure(1, afterReading("m", steps))).contains("step 'in': 'm/2026-04-01.csv' has 'Amount spent' and no 'Cost'");
+        assertThat(sandbox.failure(1, afterReading("m", steps)))
+                .contains("step 'in': 'm/2026-04-01.csv' has 'Amount spent' and no 'Cost'");
     }
 
     @Test
@@ -113,11 +118,13 @@ class FileColumnsTest {
     @Test
     void expectsColumnsInEveryFileUnderTheProjectsSpelling() {
         String cut = "{\"type\": \"head\", \"rows\": 1}";
-        assertThat(sandbox.rows(read("m/2026-05-01.csv", "\"columns\": [\"Campaign\", \"Cost\"]", cut))).isEqualTo("Campaign, Cost\n\"c\", \"1\"\n");
+        assertThat(sandbox.rows(read("m/2026-05-01.csv", "\"columns\": [\"Campaign\", \"Cost\"]", cut)))
+                .isEqualTo("Campaign, Cost\n\"c\", \"1\"\n");
         assertThat(sandbox.failure(1, read("m/2026-04-01.csv", "\"columns\": [\"Campaign\", \"Cost\"]", cut)))
                 .contains("'m/2026-04-01.csv' has 'Amount spent' and no 'Cost'");
         assertThat(sandbox.rows(read("m/2026-04-01.csv", "\"columns\": [\"Cost\"], \"optional\": [\"Cost\"]", """
-                {"type": "convertnumbers", "fields": ["Cost"]}, {"type": "cut", "fields": ["Cost"]}"""))).isEqualTo("Cost\nnull\n");
+                {"type": "convertnumbers", "fields": ["Cost"]}, {"type": "cut", "fields": ["Cost"]}""")))
+                .isEqualTo("Cost\nnull\n");
     }
 
     @Test
@@ -167,7 +174,8 @@ class FileColumnsTest {
     @Test
     void asksAboutTheLayoutFirstIfAColumnIsRenamedToo() {
         sandbox.file("april.csv", "Campaign;Amount spent\na;10\n");
-        assertThat(question(sandbox.project(read("april.csv", "\"delimiter\": \",\", \"columns\": [\"Cost\"]", SUM))).message())
+        assertThat(question(sandbox.project(read("april.csv", "\"delimiter\": \",\", \"columns\": [\"Cost\"]", SUM)))
+                        .message())
                 .isEqualTo("'april.csv' has the delimiter ';', not ','.");
     }
 
@@ -179,8 +187,10 @@ class FileColumnsTest {
                 "a", "10"
                 """, "{\"type\": \"write\", \"path\": \"b.xlsx\", \"sheet\": \"April\"}");
         assertThat(sandbox.rows(read("b.xlsx", "\"sheet\": \"April\", \"skip\": 1", """
-                {"type": "compute", "fields": {"Cost": "meta['title_lines'][0]"}}"""))).isEqualTo("Campaign, Cost\n\"a\", \"Report, April\"\n");
-        assertThat(rowsAfterFix(read("b.xlsx", "\"sheet\": \"March\"", "{\"type\": \"head\", \"rows\": 9}"), 0)).contains("\"a\", \"10\"");
+                {"type": "compute", "fields": {"Cost": "meta['title_lines'][0]"}}""")))
+                .isEqualTo("Campaign, Cost\n\"a\", \"Report, April\"\n");
+        assertThat(rowsAfterFix(read("b.xlsx", "\"sheet\": \"March\"", "{\"type\": \"head\", \"rows\": 9}"), 0))
+                .contains("\"a\", \"10\"");
     }
 
     @Test

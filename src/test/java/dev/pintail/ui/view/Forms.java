@@ -23,8 +23,7 @@ public final class Forms {
             return WaitForAsyncUtils.asyncFx(() -> {
                         designer.project().open(document.file());
                         designer.project().select(Optional.of(Port.main(step)));
-                        FormView form = new FormView(
-                                designer, new ScriptedDialogs(), Runnable::run);
+                        FormView form = new FormView(designer, new ScriptedDialogs(), Runnable::run);
                         new Scene(form).getRoot().applyCss();
                         assertThat(designer.project().document()).isEqualTo(document);
                         return form.lookupAll("*").stream()

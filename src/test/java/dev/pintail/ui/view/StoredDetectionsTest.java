@@ -3,19 +3,19 @@ package dev.pintail.ui.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import javafx.scene.control.Button;
-import java.util.concurrent.Callable;
 import dev.pintail.diagnostic.Diagnostic;
-import javafx.scene.input.KeyCode;
-import java.util.List;
-import javafx.scene.control.ListView;
-import java.util.Map;
-import javafx.scene.Node;
-import java.util.Optional;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ListView;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
 
 /** The designer stores what it finds in a file, and offers the fix when the next one differs. */
 class StoredDetectionsTest extends WindowTest {
@@ -36,7 +36,8 @@ class StoredDetectionsTest extends WindowTest {
     private void fix(String within, String label) {
         settle();
         Callable<Optional<Node>> button = () -> lookup(within + " .fix")
-                .match((Node node) -> ((Button) node).getText().equals(label) && node.getParent().isVisible())
+                .match((Node node) -> ((Button) node).getText().equals(label)
+                        && node.getParent().isVisible())
                 .tryQuery();
         expectText(within, label);
         clickOn(onFx(button).orElseThrow());
@@ -53,7 +54,8 @@ class StoredDetectionsTest extends WindowTest {
         assertThat(onFx(() -> options("spend")))
                 .isEqualTo(Map.of("path", "spend.csv", "delimiter", ";", "skip", 2L, "columns", List.of("Cost")));
         assertThat(onFx(() -> options("in"))).containsOnlyKeys("path");
-        assertThat(onFx(() -> designer.project().selectedStep().orElseThrow().id())).isEqualTo("numbers");
+        assertThat(onFx(() -> designer.project().selectedStep().orElseThrow().id()))
+                .isEqualTo("numbers");
         Project after = onFx(() -> designer.project().project());
 
         select("spend");
@@ -96,7 +98,8 @@ class StoredDetectionsTest extends WindowTest {
         fix("#form", "'Amount spent' is 'Cost'");
         expectRows("after", "c|90");
         expectOption("in", "skip", 0L);
-        eventually(() -> assertThat(this.<TextField>node("#option-delimiter").getText()).isEqualTo(","));
+        eventually(() ->
+                assertThat(this.<TextField>node("#option-delimiter").getText()).isEqualTo(","));
     }
 
     @Test
@@ -131,13 +134,15 @@ class StoredDetectionsTest extends WindowTest {
         sandbox.file("spend.csv", "Spend report\nApril\nAd campaign;Amount spent\nc;90\n");
         open(BUILT_ON_MARCH);
         push(KeyCode.F5);
-        eventually(() -> assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
+        eventually(() ->
+                assertThat(designer.run().outcomeProperty().get().failed()).isTrue());
         push(KeyCode.SHORTCUT, KeyCode.DIGIT7);
         fix("#messages", "'Ad campaign' is 'Campaign'");
         expectOption("in", "same_as", Map.of("Ad campaign", "Campaign"));
         fix("#messages", "'Cost' may be absent");
         expectOption("in", "optional", List.of("Cost"));
-        eventually(() -> assertThat(this.<ListView<Diagnostic>>node("#messages").getItems()).noneMatch(found -> found.severity().isError()));
+        eventually(() -> assertThat(this.<ListView<Diagnostic>>node("#messages").getItems())
+                .noneMatch(found -> found.severity().isError()));
         push(KeyCode.F5);
         eventually(() -> assertThat(sandbox.path("out.csv")).hasContent("Campaign,Cost\nc,\n"));
     }
@@ -157,7 +162,13 @@ class StoredDetectionsTest extends WindowTest {
         open("""
                 {"id": "in", "type": "read", "path": "spend.csv", "skip": 2, "header_rows": 1}""");
         select("in");
-        expectText("#first-lines", "1|title|Spend report", "2|blank", "3|header|Campaign;Cost", "5|data|a;10", "7|total|Total;15");
+        expectText(
+                "#first-lines",
+                "1|title|Spend report",
+                "2|blank",
+                "3|header|Campaign;Cost",
+                "5|data|a;10",
+                "7|total|Total;15");
         expectText("#first-lines .legend", "title|header|data|blank|total");
         hit("#line-4");
         expectOption("in", "skip", 3L);
