@@ -109,11 +109,10 @@ class StoredDetectionsTest extends WindowTest {
         select("in");
         clickOn("#palette-search").write("convertnumbers").push(KeyCode.ENTER);
         settle();
-        hit("#option-fields .text-field");
-        write("Euros").push(KeyCode.ENTER);
+        pick("#option-fields .combo-box", "Euros");
         expectOption("convertnumbers", "decimal", ",");
         expectOption("convertnumbers", "places", null);
-        write("Dollars").push(KeyCode.ENTER);
+        pick("#option-fields .combo-box", "Dollars");
         expectRows("after", "a|1.50|2.5", "b|3.25|4.5");
         settle();
         expectOption("convertnumbers", "decimal", null);
