@@ -300,7 +300,10 @@ public final class Preview {
 
     /** Frees the loaded sources that this version of the project does not read. */
     public synchronized void dropUnusedSources() {
-        workspace.sources.retain(
-                planner.scans().stream().map(scan -> scan.source().key()).collect(Collectors.toSet()));
+        Set<String> used =
+                planner.scans().stream().map(scan -> scan.source().key()).collect(Collectors.toSet());
+        // A later version may be loading other sources by now, and would wait in vain for one that is stopped.
+        control.stopIfCancelled();
+        workspace.sources.retain(used);
     }
 }
