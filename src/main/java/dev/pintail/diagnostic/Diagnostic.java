@@ -2,6 +2,7 @@ package dev.pintail.diagnostic;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,17 @@ public record Diagnostic(
     public Diagnostic withFix(Fix fix) {
         List<Fix> all = Stream.concat(fixes.stream(), Stream.of(fix)).toList();
         return new Diagnostic(severity, message, step, option, span, hint, all);
+    }
+
+    public Diagnostic withFixes(UnaryOperator<Fix> change) {
+        return new Diagnostic(
+                severity,
+                message,
+                step,
+                option,
+                span,
+                hint,
+                fixes.stream().map(change).toList());
     }
 
     public DiagnosticException error() {

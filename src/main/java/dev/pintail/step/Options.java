@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class Options {
     private final Map<String, @Nullable Object> stored;
     private final Surroundings surroundings;
     private final Supplier<Table> input;
+    private final Function<String, Table> tables;
     /** For an entry: the option that holds it. */
     private final @Nullable String holder;
 
@@ -36,12 +38,25 @@ public final class Options {
             Map<String, @Nullable Object> stored,
             Surroundings surroundings,
             Supplier<Table> input,
+            Function<String, Table> tables,
             @Nullable String holder) {
         this.declared = declared;
         this.stored = stored;
         this.surroundings = surroundings;
         this.input = input;
+        this.tables = tables;
         this.holder = holder;
+    }
+
+    /** Those of a step that takes no input, for a look at them without lowering it. */
+    public static Options ofSource(StepType type, Step step, Surroundings surroundings) {
+        return new Options(
+                type.allOptions(),
+                step.options(),
+                surroundings,
+                () -> Table.single(step.id()),
+                surroundings::table,
+                null);
     }
 
     /** Refuses keys that are not declared, and required ones that are missing. That needs no data. */
@@ -106,6 +121,19 @@ public final class Options {
     /** Gives an option that is not set a table from elsewhere, whose columns other options may then name. */
     public void supply(Option<Table> option, Table table) {
         read.put(option, Optional.of(table));
+    }
+
+    /** The same with other stored values, where null unsets an option. */
+    public Options with(Map<String, @Nullable Object> changes) {
+        Map<String, @Nullable Object> changed = new HashMap<>(stored);
+        changed.putAll(changes);
+        return new Options(declared, changed, surroundings, input, tables, holder);
+    }
+
+    public Options without(List<Option<?>> unset) {
+        Map<String, @Nullable Object> changes = new HashMap<>();
+        unset.forEach(option -> changes.put(option.name(), null));
+        return with(changes);
     }
 
     /** Whether the option is set. */
@@ -187,7 +215,7 @@ public final class Options {
 
             @Override
             public Table table(String reference) {
-                return surroundings.table(reference);
+                return tables.apply(reference);
             }
 
             @Override
@@ -208,6 +236,7 @@ public final class Options {
                                 step.options(),
                                 surroundings,
                                 input,
+                                tables,
                                 path + "." + step.id())
                         .validated());
                 return steps;
@@ -215,7 +244,7 @@ public final class Options {
 
             @Override
             public Options nested(List<Option<?>> options, Map<String, @Nullable Object> entry) {
-                Options nested = new Options(options, entry, surroundings, input, path).validated();
+                Options nested = new Options(options, entry, surroundings, input, tables, path).validated();
                 nested.readAll();
                 return nested;
             }

@@ -1,5 +1,6 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Port;
@@ -22,6 +23,13 @@ public interface Surroundings {
     boolean isWired(Port port);
 
     Probe probe();
+
+    SourceColumns sourceColumns();
+
+    /** What a step says, as the project that is being run shows it. */
+    default Diagnostic placed(Diagnostic diagnostic) {
+        return diagnostic;
+    }
 
     /** The project's top-level keys, as they are stored. */
     Map<String, @Nullable Object> settings();

@@ -20,6 +20,7 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Parameters;
 import dev.pintail.step.RowCheck;
+import dev.pintail.step.SourceColumns;
 import dev.pintail.step.StepType;
 import dev.pintail.step.Surroundings;
 import dev.pintail.step.catalog.Steps;
@@ -46,6 +47,7 @@ final class Planner implements Surroundings {
     private final Set<Port> wired;
     private final Map<String, Long> nanoseconds = new HashMap<>();
     private final Map<String, StepPlan> plans = new HashMap<>();
+    private final SourceColumns sourceColumns = new SourceColumns();
     private final List<String> underway = new ArrayList<>();
 
     /** Leaves a step unplanned, with nothing to say, because one before it has said it. */
@@ -244,6 +246,11 @@ final class Planner implements Surroundings {
     @Override
     public boolean isWired(Port port) {
         return wired.contains(port);
+    }
+
+    @Override
+    public SourceColumns sourceColumns() {
+        return sourceColumns;
     }
 
     @Override

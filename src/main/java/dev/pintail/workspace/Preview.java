@@ -15,6 +15,7 @@ import dev.pintail.sql.DuckDbSql;
 import dev.pintail.step.Option;
 import dev.pintail.step.RowCheck;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.FirstLines;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -197,6 +198,25 @@ public final class Preview {
         return Receipts.of(plan(id));
     }
 
+    /** The first lines of a file that a step reads, even if it cannot be planned. */
+    public Optional<FirstLines> firstLines(String id) {
+        return document.project()
+                .step(id)
+                .flatMap(step -> FirstLines.of(
+                        step,
+                        planner,
+                        diagnostics().stream()
+                                .filter(found -> id.equals(found.step())
+                                        && found.severity().isError())
+                                .toList()));
+    }
+
+    /** What the steps have found in their data, for the designer to store. */
+    public synchronized Detections detections() {
+        document.project().ids().forEach(this::plan);
+        return Detections.of(planner);
+    }
+
     /** The steps that would convert a main port's text columns to numbers and dates without loss. */
     public List<Step> conversions(Port port) {
         return port.name().isEmpty() && isPlanned(port.step())
@@ -280,7 +300,10 @@ public final class Preview {
 
     /** Frees the loaded sources that this version of the project does not read. */
     public synchronized void dropUnusedSources() {
-        workspace.sources.retain(
-                planner.scans().stream().map(scan -> scan.source().key()).collect(Collectors.toSet()));
+        Set<String> used =
+                planner.scans().stream().map(scan -> scan.source().key()).collect(Collectors.toSet());
+        // A later version may be loading other sources by now, and would wait in vain for one that is stopped.
+        control.stopIfCancelled();
+        workspace.sources.retain(used);
     }
 }

@@ -2,6 +2,7 @@ package dev.pintail.step.io;
 
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
+import dev.pintail.format.RawLines;
 import dev.pintail.format.Reading;
 import dev.pintail.format.SheetFile;
 import dev.pintail.format.TableLayout;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The cells of a sheet, or of other text that only Pintail can cut, as a table. */
 final class GridTable {
@@ -40,14 +42,21 @@ final class GridTable {
             LocalDateTime.class,
             Type.TIMESTAMP);
 
+    private static final int MOST_TITLES = 1000;
+
+    private record Titles(List<String> lines) {}
+
     private GridTable() {}
 
+    static SheetFile survey(Probe probe, Content content, Reading reading) {
+        return probe.remember(
+                List.of(content, content.file().stamp(), reading),
+                SheetFile.class,
+                () -> SheetFile.survey(content, reading));
+    }
+
     static FileTables.Part sheet(Lowering step, Content content, Reading reading) {
-        SheetFile file = step.probe()
-                .remember(
-                        List.of(content, content.file().stamp(), reading),
-                        SheetFile.class,
-                        () -> SheetFile.survey(content, reading));
+        SheetFile file = survey(step.probe(), content, reading);
         SourceFile source = FileTables.source(
                 content,
                 reading,
@@ -58,7 +67,25 @@ final class GridTable {
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
         return FileTables.Part.of(
-                table, source, file.table().titles(), file.table().receipt());
+                table,
+                source,
+                titles(step.probe(), content, reading, file),
+                file.table().receipt(),
+                FileLayout.of(file, reading));
+    }
+
+    /** With the skipped rows, which a survey does not see: storing where the header was found must not lose them. */
+    private static List<String> titles(Probe probe, Content content, Reading reading, SheetFile file) {
+        long skip = reading.skip().orElse(0L);
+        if (skip == 0 || reading.range().isPresent() || reading.tableName().isPresent()) {
+            return file.table().titles();
+        }
+        Titles skipped = probe.remember(
+                List.of("titles", content, content.file().stamp(), reading),
+                Titles.class,
+                () -> new Titles(RawLines.titles(content, reading, (int) Math.min(skip, MOST_TITLES))));
+        return Stream.concat(skipped.lines.stream(), file.table().titles().stream())
+                .toList();
     }
 
     static Source supplied(SourceFile source, String what, boolean partial, Consumer<TableLayout.Receiver> rows) {

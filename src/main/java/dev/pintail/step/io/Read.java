@@ -3,14 +3,17 @@ package dev.pintail.step.io;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.FileFormat;
+import dev.pintail.format.FilePattern;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
+import dev.pintail.step.Options;
 import dev.pintail.step.StepType;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +68,14 @@ public final class Read {
             .lower(Read::lower);
 
     private Read() {}
+
+    /** The files of its path; none for a stream. */
+    static List<Content> contents(Options options) {
+        return options.find(PATH).stream()
+                .flatMap(path -> FilePattern.expand(path).stream())
+                .map(Content::of)
+                .toList();
+    }
 
     private static Table lower(Lowering step) {
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {

@@ -7,6 +7,7 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.workspace.Detections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -68,8 +69,9 @@ public final class Palette {
 
     /** A step's settings in a line: the values of its options, in the order of its form. */
     public static String summary(Step step) {
-        List<Option<?>> options =
-                Steps.named(step.type()).map(StepType::options).orElse(List.of());
+        List<Option<?>> options = Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
+                .filter(option -> !Detections.isDetail(step, option.name()))
+                .toList();
         return Words.oneLine(values(options, step.options()).collect(Collectors.joining(" · ")));
     }
 

@@ -1,7 +1,9 @@
 package dev.pintail.ui.view;
 
 import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Severity;
+import dev.pintail.ui.model.ProjectModel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,6 +68,13 @@ final class Controls {
         Button button = styled(new Button(text), Styles.SMALL);
         button.setMnemonicParsing(false);
         button.setOnAction(event -> action.run());
+        return button;
+    }
+
+    /** Its label may be a long name, which a narrow form cuts short. */
+    static Button fixButton(Fix fix, ProjectModel model, String step) {
+        Button button = styled(button(fix.label(), () -> model.fix(step, fix)), "fix");
+        button.setTooltip(tooltip(fix.label()));
         return button;
     }
 

@@ -1,10 +1,13 @@
 package dev.pintail.ui.view;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import javafx.beans.InvalidationListener;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
@@ -47,18 +50,19 @@ final class OptionRow extends VBox {
         } else {
             getChildren().addAll(label, editor);
         }
+        Predicate<Diagnostic> isOwn = diagnostic -> !nested
+                && diagnostic.option() != null
+                && diagnostic.option().replaceFirst("\\..*", "").equals(path);
         if (!nested) {
-            getChildren()
-                    .add(new ProblemsView(
-                            form,
-                            diagnostic -> diagnostic.option() != null
-                                    && diagnostic
-                                            .option()
-                                            .replaceFirst("\\..*", "")
-                                            .equals(path)));
+            getChildren().add(new ProblemsView(form, isOwn));
         }
+        // A hidden row would hide its question too.
         Runnable showIfRelevant = () -> Controls.setShown(
-                this, stored.get() != null || option.relevant().test(siblings.get()));
+                this,
+                stored.get() != null
+                        || option.relevant().test(siblings.get())
+                        || form.diagnostics().stream().anyMatch(isOwn));
+        form.diagnostics().addListener((InvalidationListener) changed -> showIfRelevant.run());
         showIfRelevant.run();
         form.afterEachEdit(showIfRelevant);
     }

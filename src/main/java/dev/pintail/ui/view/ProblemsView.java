@@ -23,11 +23,8 @@ final class ProblemsView extends VBox {
                     FlowPane fixes = Controls.styled(new FlowPane(), "chips");
                     diagnostic
                             .fixes()
-                            .forEach(fix -> fixes.getChildren()
-                                    .add(Controls.button(
-                                            fix.label(),
-                                            () -> form.model()
-                                                    .setOption(form.step(), fix.option(), fix.value(), false))));
+                            .forEach(
+                                    fix -> fixes.getChildren().add(Controls.fixButton(fix, form.model(), form.step())));
                     getChildren().add(fixes);
                 }
             }

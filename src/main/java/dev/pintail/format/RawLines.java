@@ -1,0 +1,28 @@
+package dev.pintail.format;
+
+import java.util.List;
+
+/** The start of a file as it stands, for someone to look at. */
+public final class RawLines {
+    private static final int BYTES_JUDGED = 1 << 18;
+
+    private RawLines() {}
+
+    /** A sheet's first rows that are not blank, spelt as a survey spells titles. */
+    public static List<String> titles(Content content, Reading reading, int count) {
+        return SheetFile.firstRows(content, reading, count).stream()
+                .map(texts -> new Cells(1, 1, texts, texts))
+                .filter(row -> !row.isBlank())
+                .map(row -> row.joined(", "))
+                .toList();
+    }
+
+    /** Of delimited text or of a sheet, whose cells are parted by bars. */
+    public static List<String> first(Content content, Reading reading, int count) {
+        return content.format() == FileFormat.WORKBOOK
+                ? SheetFile.firstRows(content, reading, count).stream()
+                        .map(cells -> cells.stream().allMatch(String::isBlank) ? "" : String.join(" | ", cells))
+                        .toList()
+                : DelimitedFile.lines(content, Encoding.of(content, reading.encoding(), BYTES_JUDGED), count);
+    }
+}
