@@ -178,7 +178,7 @@ public final class CsvTable {
     }
 
     /** A pass that gives each record which is not yet known to be something else than a row. */
-    private final class Guessing extends SurveyPass {
+    private final class Guessing extends LayoutPass {
         private final int index;
         private final DelimitedFile planned;
         private final Sums.Depth depth;
@@ -224,7 +224,7 @@ public final class CsvTable {
         private void withhold(CsvChunk chunk) {
             if (chunk.rows() > 0) {
                 int from = Math.toIntExact(chunk.line(0));
-                BitSet aside = survey.likelyAside(from, Math.toIntExact(chunk.line(chunk.rows() - 1) + 1));
+                BitSet aside = detector.likelyAside(from, Math.toIntExact(chunk.line(chunk.rows() - 1) + 1));
                 if (!aside.isEmpty()) {
                     aside.stream().forEach(line -> withheld.set(from + line));
                     chunk.retain(line -> !aside.get((int) line - from));

@@ -70,7 +70,7 @@ public record DelimitedFile(
 
     private static DelimitedFile survey(
             Content content, Reading reading, Dialect dialect, Optional<TableStart> model, Sums.Depth depth) {
-        SurveyPass pass = new SurveyPass(content, reading, dialect, model, depth, dialect.width()) {
+        LayoutPass pass = new LayoutPass(content, reading, dialect, model, depth, dialect.width()) {
             @Override
             public RuntimeException unreadable(IOException e) {
                 return e instanceof CharacterCodingException late ? new NotUtf8(late) : super.unreadable(e);
@@ -85,22 +85,23 @@ public record DelimitedFile(
     /** Looks at the first records only, unless they are all. */
     public static DelimitedFile glance(Content content, Reading reading) {
         Dialect dialect = Dialect.of(content, Encoding.of(content, reading.encoding(), FIRST_BYTES), reading);
-        Survey survey = new Survey(content, reading, String.valueOf(dialect.delimiter()), Sums.Depth.FIRST_ROWS);
+        LayoutDetector detector =
+                new LayoutDetector(content, reading, String.valueOf(dialect.delimiter()), Sums.Depth.FIRST_ROWS);
         long uncut = dialect.uncut(reading);
         CsvInput input = new CsvInput(content, dialect, dialect.width(), uncut);
         try (Cells.Cursor records = input.records(SMALL_CHUNK)) {
-            for (long seen = 0; seen < uncut + Survey.HEADING_SAMPLE; seen++) {
+            for (long seen = 0; seen < uncut + LayoutDetector.HEADING_SAMPLE; seen++) {
                 Cells record = records.next();
                 if (record == null) {
                     return survey(content, reading);
                 } else if (seen < uncut) {
-                    survey.skip(record);
+                    detector.skip(record);
                 } else {
-                    survey.accept(record);
+                    detector.accept(record);
                 }
             }
         }
-        TableLayout table = survey.pause(dialect.describe());
+        TableLayout table = detector.pause(dialect.describe());
         return new DelimitedFile(
                 content,
                 reading,
@@ -108,7 +109,7 @@ public record DelimitedFile(
                 table,
                 input.isStrict() && table.uniform(),
                 Optional.empty(),
-                survey.start());
+                detector.start());
     }
 
     /**
@@ -183,6 +184,28 @@ public record DelimitedFile(
 
     CsvInput input() {
         return new CsvInput(content, dialect, table.names().size(), dialect.uncut(reading));
+    }
+
+    /** The lines above the header without their quotes and padding, whether they were detected or skipped. */
+    public List<String> titles() {
+        return reading.skip().isEmpty()
+                ? table.titles()
+                : table.titles().stream()
+                        .map(this::withoutPadding)
+                        .filter(title -> !title.isEmpty())
+                        .toList();
+    }
+
+    private String withoutPadding(String line) {
+        if (line.indexOf(dialect.quote()) < 0 && line.indexOf(dialect.delimiter()) < 0) {
+            return line;
+        }
+        try (Cells.Cursor records = CsvInput.of(content, dialect, line).records(line.length())) {
+            Cells cells = Objects.requireNonNull(records.next());
+            return cells.isBlank() ? "" : cells.joined(String.valueOf(dialect.delimiter()));
+        } catch (DiagnosticException quoteNotClosed) {
+            return line;
+        }
     }
 
     /** The lines above the header that are not empty, as they stand. */

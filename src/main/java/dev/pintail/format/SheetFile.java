@@ -110,7 +110,7 @@ public final class SheetFile {
                     + defined.map(table -> ", table " + Words.quote(table.name()))
                             .orElse("");
             try (SheetCursor rows = area.open(workbook, false)) {
-                TableLayout table = Survey.ofSheet(content, reading, rows, form);
+                TableLayout table = LayoutDetector.ofSheet(content, reading, rows, form);
                 Cells below = rows.below();
                 if (below != null
                         && named.isEmpty()

@@ -114,7 +114,7 @@ final class DelimitedTable {
                 receiver -> table.lines(index, receiver));
         return new FileTables.Member(
                 new FileRead(source, layout.isPartial(), () -> table.receipt(index)),
-                layout.titles(),
+                file.titles(),
                 layout.isPartial() ? List.of() : layout.receipt().warnings(),
                 FileLayout.of(file));
     }

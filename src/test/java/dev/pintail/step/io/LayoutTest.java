@@ -92,6 +92,15 @@ class LayoutTest {
     }
 
     @Test
+    void titlesAreTheSameWhetherDetectedOrSkipped() {
+        Sandbox sandbox = file("Report;;~\"March; 2026\";;~;;~k;n;v~a;1;2~");
+        String titles = ", {\"type\": \"addfieldx\", \"field\": \"t\", \"expression\": \"meta['title_lines']\"}";
+        assertThat(sandbox.rows(read("") + titles))
+                .contains("\"Report\"", "\"March; 2026\"")
+                .isEqualTo(sandbox.rows(read("'skip': 3") + titles));
+    }
+
+    @Test
     void setsUnlabelledSubtotalsAsideAllTheWayDown() {
         Random random = new Random(1);
         StringBuilder text = new StringBuilder("k,n,v~");

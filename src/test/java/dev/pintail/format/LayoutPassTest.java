@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Most rows of a large file are judged by their bytes. Each must get the role that it would by its texts. */
 @ExtendWith(ScanSettings.class)
-class SurveyPassTest {
+class LayoutPassTest {
     private static final int ROWS = Sums.SEARCHED_ROWS + 200;
 
     @TempDir
@@ -52,13 +52,13 @@ class SurveyPassTest {
 
     private static Receipt byTexts(Content content) {
         Dialect dialect = DelimitedFile.glance(content, Reading.DEFAULT).dialect();
-        Survey survey = new Survey(content, Reading.DEFAULT, ",", Sums.Depth.FIRST_ROWS);
+        LayoutDetector detector = new LayoutDetector(content, Reading.DEFAULT, ",", Sums.Depth.FIRST_ROWS);
         try (Cells.Cursor records = new CsvInput(content, dialect, 1, 0).records(1 << 16)) {
             for (Cells record = records.next(); record != null; record = records.next()) {
-                survey.accept(record);
+                detector.accept(record);
             }
         }
-        return survey.end(false, dialect.describe()).receipt();
+        return detector.end(false, dialect.describe()).receipt();
     }
 
     /** As a run does: from the file's start, and from all its lines if that fails. */

@@ -2,15 +2,15 @@ package dev.pintail.format;
 
 import org.jspecify.annotations.Nullable;
 
-/** Hands a file's chunks to a {@link Survey}: the records that may be no data with their texts, and the others in bulk. */
-final class CsvSurvey {
-    private final Survey survey;
+/** Hands a file's chunks to a {@link LayoutDetector}: the records that may be no data with their texts, and the others in bulk. */
+final class ChunkLayout {
+    private final LayoutDetector detector;
     private final long uncut;
     private @Nullable NonDataRowFilter filter;
 
     /** @param uncut the lines that are skipped */
-    CsvSurvey(Survey survey, long uncut) {
-        this.survey = survey;
+    ChunkLayout(LayoutDetector detector, long uncut) {
+        this.detector = detector;
         this.uncut = uncut;
     }
 
@@ -18,16 +18,16 @@ final class CsvSurvey {
         int rows = chunk.rows();
         int tail = -1;
         for (int row = 0; row < rows; ) {
-            Section section = survey.takingPlainRows();
+            Section section = detector.takingPlainRows();
             tail = tail < 0 && section != null ? tail(chunk) : tail;
             int end = section == null || row >= tail ? row : filter(section).next(chunk, row, tail);
             if (end > row) {
-                survey.acceptPlain(chunk, row, end);
+                detector.acceptPlain(chunk, row, end);
                 row = end;
             } else if (chunk.line(row) <= uncut) {
-                survey.skip(chunk.cells(row++));
+                detector.skip(chunk.cells(row++));
             } else {
-                survey.accept(chunk.cells(row++));
+                detector.accept(chunk.cells(row++));
             }
         }
     }
@@ -38,7 +38,7 @@ final class CsvSurvey {
         long above = chunk.lastLine(tail - 1) - ChunkReader.TAIL_LINES;
         boolean found = !chunk.endsFile;
         while (!found && tail > 0 && chunk.line(tail - 1) > above) {
-            found = survey.isSurelyData(chunk.cells(--tail));
+            found = detector.isSurelyData(chunk.cells(--tail));
         }
         return tail;
     }

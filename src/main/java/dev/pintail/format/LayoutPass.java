@@ -6,19 +6,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A pass that finds out what each record of a file is. */
-class SurveyPass implements CsvScan.FilePass {
-    final Survey survey;
+class LayoutPass implements CsvScan.FilePass {
+    final LayoutDetector detector;
 
     private final Content content;
     private final Reading reading;
     private final Dialect dialect;
     private final Optional<TableStart> model;
     private final CsvInput input;
-    private final CsvSurvey records;
+    private final ChunkLayout records;
     private @Nullable DelimitedFile file;
 
     /** @param width the number of cells that a bare record has */
-    SurveyPass(
+    LayoutPass(
             Content content,
             Reading reading,
             Dialect dialect,
@@ -29,10 +29,10 @@ class SurveyPass implements CsvScan.FilePass {
         this.reading = reading;
         this.dialect = dialect;
         this.input = new CsvInput(content, dialect, width, dialect.uncut(reading));
-        this.survey = new Survey(content, reading, String.valueOf(dialect.delimiter()), depth);
+        this.detector = new LayoutDetector(content, reading, String.valueOf(dialect.delimiter()), depth);
         this.model = model;
-        model.ifPresent(survey::follow);
-        this.records = new CsvSurvey(survey, dialect.uncut(reading));
+        model.ifPresent(detector::follow);
+        this.records = new ChunkLayout(detector, dialect.uncut(reading));
     }
 
     @Override
@@ -44,15 +44,15 @@ class SurveyPass implements CsvScan.FilePass {
     public void select(CsvChunk chunk) {
         records.accept(chunk);
         if (chunk.endsFile) {
-            TableLayout table = survey.end(chunk.unterminated, dialect.describe());
+            TableLayout table = detector.end(chunk.unterminated, dialect.describe());
             file = new DelimitedFile(
                     content,
                     reading,
                     dialect,
                     table,
-                    input.isStrict() && table.uniform() && survey.topBreaksLinesWith(input.lineEnd()),
+                    input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd()),
                     model,
-                    survey.start());
+                    detector.start());
         }
     }
 
@@ -62,7 +62,7 @@ class SurveyPass implements CsvScan.FilePass {
     }
 
     final Sums.Depth neededDepth() {
-        return survey.neededDepth();
+        return detector.neededDepth();
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Is handed the records of a file or a sheet in order, and gives each its role. */
-final class Survey {
+final class LayoutDetector {
     private static final int LOOKAHEAD = 30;
     static final int HEADING_SAMPLE = Heading.MOST_TITLES + 2 * LOOKAHEAD;
     private static final int MOST_LISTED = 500;
@@ -44,7 +44,7 @@ final class Survey {
     private @Nullable TableStart model;
 
     /** @param delimiter stands between cells where a line is shown */
-    Survey(Content content, Reading reading, String delimiter, Sums.Depth depth) {
+    LayoutDetector(Content content, Reading reading, String delimiter, Sums.Depth depth) {
         this.content = content;
         this.reading = reading;
         this.delimiter = delimiter;
@@ -53,15 +53,15 @@ final class Survey {
 
     /** Looks at all the rows of a sheet. */
     static TableLayout ofSheet(Content content, Reading reading, Cells.Cursor rows, String form) {
-        Survey survey = new Survey(
+        LayoutDetector detector = new LayoutDetector(
                 content,
                 reading,
                 ", ",
                 reading.totals() == Reading.Totals.ASIDE ? Sums.Depth.ALL_ROWS : Sums.Depth.FIRST_ROWS);
         for (Cells row = rows.next(); row != null; row = rows.next()) {
-            survey.accept(row);
+            detector.accept(row);
         }
-        return survey.end(false, form);
+        return detector.end(false, form);
     }
 
     /** Takes a line that the user skips. */
