@@ -74,9 +74,9 @@ final class CsvLines {
         }
     }
 
-    /** Gives the lines so far, with nothing after the last. The next ones will overwrite them. */
+    /** Gives the lines so far, with no separator after the last. The next ones will overwrite them. */
     ByteBuffer drain() {
-        int size = (int) Math.max(0, next - start - (separator == null ? 1 : separator.length));
+        int size = (int) Math.max(0, next - start - (separator == null ? 0 : separator.length));
         next = start;
         return buffer.clear().limit(size);
     }
@@ -139,11 +139,11 @@ final class CsvLines {
         if (!chunk.isBare(row)) {
             return putEach(chunk, row, first, last, to);
         }
-        long span = chunk.between(row, first, last);
-        long from = chunk.address() + CsvChunk.start(span);
-        int length = CsvChunk.length(span);
+        int cell = chunk.cell(row, first);
+        long from = chunk.address() + chunk.startOf(cell);
+        int length = chunk.endOf(cell + last - first) - chunk.startOf(cell);
         if (unguarded && (first != last || Formulas.isSign(from))) {
-            refuseFormulas(chunk, row, first, last);
+            refuseFormulas(chunk, cell, cell + last - first);
         }
         long at = withRoom(to, length);
         long done = 0;
@@ -172,11 +172,11 @@ final class CsvLines {
         return at - 1;
     }
 
-    private static void refuseFormulas(CsvChunk chunk, int row, int first, int last) {
-        for (int column = first; column <= last; column++) {
-            long span = chunk.between(row, column, column);
-            long from = chunk.address() + CsvChunk.start(span);
-            if (Formulas.isSign(from) && Formulas.isFormula(from, CsvChunk.length(span))) {
+    private static void refuseFormulas(CsvChunk chunk, int first, int last) {
+        long text = chunk.address();
+        for (int cell = first; cell <= last; cell++) {
+            int from = chunk.startOf(cell);
+            if (Formulas.isSign(text + from) && Formulas.isFormula(text + from, chunk.endOf(cell) - from)) {
                 throw EngineException.failedCheck(FormulaGuard.FOUND);
             }
         }

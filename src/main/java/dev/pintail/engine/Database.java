@@ -77,6 +77,8 @@ public final class Database implements AutoCloseable {
             PlainNumbers.define(functions);
             Formulas.define(functions);
             AsciiTexts.define(functions);
+            // Nearly every run reads delimited text, and this thread is done before the plan is.
+            functions.provideFor(DuckDbFunctions.READ + "(");
             return new Instance(connection, scratch, functions);
         } catch (IOException e) {
             throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")

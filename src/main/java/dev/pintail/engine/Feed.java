@@ -3,6 +3,7 @@ package dev.pintail.engine;
 import dev.pintail.format.CsvChunk;
 import dev.pintail.format.CsvScan;
 import dev.pintail.format.CsvTable;
+import dev.pintail.format.Memory;
 import dev.pintail.plan.Type;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -149,8 +150,10 @@ final class Feed implements DuckDBTableFunctionState {
     }
 
     private static void number(Vector vector, long first, int step, int count) {
-        for (int row = 0; row < count; row++) {
-            vector.setLong(row, first + (long) step * row);
+        long data = vector.data();
+        long next = first;
+        for (int row = 0; row < count; row++, next += step) {
+            Memory.putLong(data + (long) row * Long.BYTES, next);
         }
     }
 

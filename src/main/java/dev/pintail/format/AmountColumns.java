@@ -210,9 +210,22 @@ final class AmountColumns {
         Amount amount = amounts.get(index);
         chunk.locate(amount.column, from, count, spans);
         long text = chunk.address();
-        for (int row = 0; row < count; row++) {
+        for (int row = amount.mark == 0 ? readWhole(text, spans, values, count) : 0; row < count; row++) {
             values[row] = parse(text + CsvChunk.start(spans[row]), CsvChunk.length(spans[row]), amount.mark);
         }
+    }
+
+    /** Returns how many cells, from the first on, are up to eight digits and nothing else. */
+    private static int readWhole(long text, long[] spans, double[] values, int count) {
+        for (int row = 0; row < count; row++) {
+            int length = CsvChunk.length(spans[row]);
+            long digits = Digits.of(Memory.getLong(text + CsvChunk.start(spans[row])), length);
+            if ((digits | (length - 1) | (Long.BYTES - length)) < 0) {
+                return row;
+            }
+            values[row] = (double) digits;
+        }
+        return count;
     }
 
     /** Short and plain numbers take no branch that depends on their length. */

@@ -42,18 +42,21 @@ public final class CsvChunk {
     private long address = Memory.address(bytes);
     private int used;
     private byte quote;
-    private int[] marks = {};
+    /** The places of the cells' ends, and of whatever else {@link DelimiterScanner} has found. */
+    int[] marks = {};
+
     private int rows;
     /** For each record, the index of the mark after its first cell. */
-    private int[] firstMarks = new int[1];
+    int[] firstMarks = new int[1];
 
-    private int[] sizes = new int[1];
+    private int width;
     /** For each record, the lines above it in the chunk. */
     private int[] lines = new int[1];
 
-    /** The records that have quotes, control characters or an unusual number of cells. The next two are about these. */
+    /** The records that have quotes, control characters or an unusual number of cells. The next three are about these. */
     private BitSet marked = new BitSet();
 
+    private int[] sizes = new int[1];
     private int[] firstSpans = new int[1];
     private int[] lineBreaks = new int[1];
     private long[] spans = new long[16];
@@ -120,7 +123,8 @@ public final class CsvChunk {
         return part;
     }
 
-    void clearRecords(int[] found, byte quoteByte) {
+    void clearRecords(int[] found, byte quoteByte, int usualSize) {
+        width = usualSize;
         marks = found;
         quote = quoteByte;
         rows = 0;
@@ -129,18 +133,23 @@ public final class CsvChunk {
         marked.clear();
     }
 
-    /** A record whose cells end at the marks from this one on. */
-    void addRecord(int firstMark, int size, int line) {
-        if (rows == sizes.length) {
-            grow();
+    /** Makes room in {@link #firstMarks} for so many more records. */
+    void reserveRecords(int count) {
+        if (rows + count > sizes.length) {
+            grow(2 * (rows + count));
         }
-        firstMarks[rows] = firstMark;
-        sizes[rows] = size;
-        lines[rows++] = line;
     }
 
-    private void grow() {
-        int capacity = Math.max(256, 2 * rows);
+    /** Adds the records that have been put into {@link #firstMarks}. They are bare, and each is on the line below the last. */
+    void addBareRecords(int count, int line) {
+        int[] numbers = lines;
+        for (int row = rows, next = line; row < rows + count; row++) {
+            numbers[row] = next++;
+        }
+        rows += count;
+    }
+
+    private void grow(int capacity) {
         firstMarks = Arrays.copyOf(firstMarks, capacity);
         sizes = Arrays.copyOf(sizes, capacity);
         lines = Arrays.copyOf(lines, capacity);
@@ -148,9 +157,12 @@ public final class CsvChunk {
         lineBreaks = Arrays.copyOf(lineBreaks, capacity);
     }
 
-    /** The same, for one whose cells may be quoted. */
+    /** A record whose cells end at the marks from this one on, and may be quoted. */
     void addMarkedRecord(int firstMark, int size, int line, int breaks) {
-        addRecord(firstMark, size, line);
+        reserveRecords(1);
+        firstMarks[rows] = firstMark;
+        sizes[rows] = size;
+        lines[rows++] = line;
         marked.set(rows - 1);
         firstSpans[rows - 1] = BY_MARKS;
         lineBreaks[rows - 1] = breaks;
@@ -217,7 +229,7 @@ public final class CsvChunk {
     }
 
     int size(int row) {
-        return sizes[row];
+        return marked.get(row) ? sizes[row] : width;
     }
 
     long line(int row) {
@@ -233,15 +245,24 @@ public final class CsvChunk {
         return !marked.get(row);
     }
 
-    /** Of a bare row, the bytes from one cell to another. */
-    public long between(int row, int first, int last) {
-        return span(marks[firstMarks[row] + first - 1] + 1, marks[firstMarks[row] + last]);
+    /** The number of a bare row's cell among all of the chunk. Those of one row are consecutive. */
+    public int cell(int row, int column) {
+        return firstMarks[row] + column;
+    }
+
+    /** Where a bare row's cell starts. The one before it ends a byte earlier. */
+    public int startOf(int cell) {
+        return marks[cell - 1] + 1;
+    }
+
+    public int endOf(int cell) {
+        return marks[cell];
     }
 
     /** The span of a record's cell, or {@link #MISSING}. */
     public long text(int row, int cell) {
         if (!marked.get(row)) {
-            return between(row, cell, cell);
+            return span(startOf(cell(row, cell)), endOf(cell(row, cell)));
         } else if (cell >= sizes[row]) {
             return MISSING;
         } else if (firstSpans[row] != BY_MARKS) {
@@ -252,9 +273,21 @@ public final class CsvChunk {
         return Memory.getByte(address + from) == quote ? span(from + 1, to - 1) : span(from, to);
     }
 
+    /** The marks from one row to the next, if some rows are all bare and end in a single byte; else 0. */
+    private int stride(int from, int to) {
+        return nextMarked(from) >= to && firstMarks[to - 1] - firstMarks[from] == (to - 1 - from) * width ? width : 0;
+    }
+
     /** Gives the spans of a column, and says whether any is {@link #MISSING}. */
     public boolean locate(int cell, int fromRow, int count, long[] cells) {
         int[] places = marks;
+        int stride = stride(fromRow, fromRow + count);
+        if (stride > 0) {
+            for (int row = 0, mark = firstMarks[fromRow] + cell; row < count; row++, mark += stride) {
+                cells[row] = span(places[mark - 1] + 1, places[mark]);
+            }
+            return false;
+        }
         int[] firsts = firstMarks;
         for (int row = 0; row < count; row++) {
             int mark = firsts[fromRow + row] + cell;
@@ -271,7 +304,7 @@ public final class CsvChunk {
     }
 
     Cells cells(int row) {
-        String[] texts = new String[sizes[row]];
+        String[] texts = new String[size(row)];
         for (int cell = 0; cell < texts.length; cell++) {
             long span = text(row, cell);
             texts[cell] = new String(copy(start(span), start(span) + length(span)), StandardCharsets.UTF_8);

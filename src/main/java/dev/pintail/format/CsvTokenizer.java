@@ -72,7 +72,7 @@ final class CsvTokenizer {
      */
     void tokenize(int usualSize, long uncut) throws CharacterCodingException, LenientParser.Malformed {
         marks = scanner.find(chunk.address(), chunk.length, usualSize);
-        chunk.clearRecords(marks, quote);
+        chunk.clearRecords(marks, quote, usualSize);
         lenient.reset();
         width = usualSize;
         lines = 0;
@@ -99,27 +99,67 @@ final class CsvTokenizer {
         }
     }
 
-    /** Returns the mark after the last record that it has taken. Short calls are compiled sooner than one long loop. */
+    /** Returns the mark after the last record that it has taken. */
     private int takeRecords(int from) {
-        int[] places = marks;
-        long text = chunk.address();
-        int count = scanner.count();
         int first = from;
-        for (int taken = 0; taken < RECORDS_A_CALL && first < count; taken++) {
-            int last = first;
-            while (Memory.getByte(text + places[last]) == delimiter) {
-                last++;
-            }
-            int next = last - first + 1 == width ? afterLineEnd(last) : ODD;
-            if (next != ODD && places[last] - places[first - 1] < LenientParser.LONGEST_STRICT) {
-                chunk.addRecord(first, width, lines++);
-            } else if ((next = takeMarked(first)) == ODD) {
+        while (first < scanner.count()) {
+            int next = takeBare(first);
+            if (next == first && (next = takeMarked(first)) == ODD) {
                 oddRecord = first;
                 break;
             }
             first = next;
         }
         return first;
+    }
+
+    /**
+     * Takes records whose marks are just their delimiters and their end, which is that of the first. Short calls are
+     * compiled sooner than one long loop.
+     */
+    private int takeBare(int from) {
+        int[] places = marks;
+        int delimiters = width - 1;
+        int count = scanner.count();
+        int afterFirst = from + delimiters < count ? afterBare(from) : ODD;
+        if (afterFirst == ODD) {
+            return from;
+        }
+        long text = chunk.address();
+        int stride = afterFirst - from;
+        byte ending = at(places[from + delimiters]);
+        boolean beforeFeed = stride > width;
+        chunk.reserveRecords(RECORDS_A_CALL);
+        int[] firsts = chunk.firstMarks;
+        int rows = chunk.rows();
+        int first = from;
+        int taken = 0;
+        for (; taken < RECORDS_A_CALL && first + stride <= count; taken++, first += stride) {
+            int last = places[first + delimiters];
+            if (others(text, places, first, delimiters) != 0
+                    || Memory.getByte(text + last) != ending
+                    || (ending == '\r' && (Memory.getByte(text + last + 1) == '\n') != beforeFeed)
+                    || last - places[first - 1] >= LenientParser.LONGEST_STRICT) {
+                break;
+            }
+            firsts[rows + taken] = first;
+        }
+        chunk.addBareRecords(taken, lines);
+        lines += taken;
+        return first;
+    }
+
+    private int afterBare(int first) {
+        return others(chunk.address(), marks, first, width - 1) == 0 ? afterLineEnd(first + width - 1) : ODD;
+    }
+
+    /** 0 if so many marks are all delimiters. */
+    private int others(long text, int[] places, int first, int count) {
+        int others = 0;
+        for (int mark = first; mark < first + count; mark++) {
+            others |= Memory.getByte(text + places[mark]) ^ delimiter;
+        }
+        return others;
     }
 
     private byte at(int place) {

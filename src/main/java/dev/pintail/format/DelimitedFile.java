@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A file of delimited text, and the table in it.
  *
  * @param regular whether a strict reader gives just the table's rows, as far as the file has been looked at
- * @param model the start of an earlier file that is taken for this one's
+ * @param model the start that a pass takes for this file's: an earlier file's, or its own once that is known
  * @param start this one's, if later files can take it
  */
 public record DelimitedFile(
@@ -25,7 +25,7 @@ public record DelimitedFile(
         boolean regular,
         Optional<TableStart> model,
         Optional<TableStart> start) {
-    private static final int FIRST_BYTES = 1 << 18;
+    private static final int FIRST_BYTES = 1 << 16;
     static final int SMALL_CHUNK = 1 << 15;
 
     /** Looks at every record. */
@@ -108,7 +108,7 @@ public record DelimitedFile(
                 dialect,
                 table,
                 input.isStrict() && table.uniform(),
-                Optional.empty(),
+                detector.start(),
                 detector.start());
     }
 

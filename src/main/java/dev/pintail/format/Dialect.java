@@ -29,6 +29,7 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
     private static final Pattern SEP_LINE = Pattern.compile("\"?sep=(.)\"?[,;\t ]*", Pattern.CASE_INSENSITIVE);
     private static final int SAMPLE_CHARS = 1 << 16;
     private static final int SAMPLE_RECORDS = 200;
+    private static final int SAMPLE_LINES = 300;
 
     /** Looks at the start of the file. */
     static Dialect of(Content content, Encoding encoding, Reading reading) {
@@ -122,7 +123,9 @@ public record Dialect(Encoding encoding, char delimiter, char quote, boolean spa
                                 new Fix("Read it as UTF-16", "encoding", line.charAt(0) == 0 ? "utf-16be" : "utf-16le"))
                         .error();
             }
-            for (long seen = 0; line != null && (start.length() < SAMPLE_CHARS || seen < skip + 10); seen++) {
+            for (long seen = 0;
+                    line != null && (seen < skip + 10 || (start.length() < SAMPLE_CHARS && seen < skip + SAMPLE_LINES));
+                    seen++) {
                 if ((seen >= skip && !(start.isEmpty() && line.isEmpty())) || (seen == 0 && isSepLine(line))) {
                     start.append(line).append('\n');
                 }

@@ -21,8 +21,13 @@ public final class Digits {
     public static long without(long word, int length, int mark) {
         int marked = (mark - length) >>> 31;
         long before = Memory.lowest(mark);
+        return of((word & before) | ((word >>> Byte.SIZE) & ~before), length - marked);
+    }
+
+    /** The number that the first bytes make; -1 if any is no digit. */
+    static long of(long word, int length) {
         // With the last digit in the top byte.
-        long digits = (((word & before) | ((word >>> Byte.SIZE) & ~before)) ^ ZEROS) << (Byte.SIZE * (marked - length));
+        long digits = (word ^ ZEROS) << (Byte.SIZE * -length);
         if (((digits | (digits + ABOVE_NINE)) & Memory.HIGH_BITS) != 0) {
             return -1;
         }

@@ -26,6 +26,8 @@ public final class FilePattern {
     /** The paths that are never data. */
     public static final String IGNORED = "(?s)__MACOSX/.*|(?:.*/)?(?:(?:[.]|~[$])[^/]*|[^/]*[.]meta[.]json)";
 
+    private static final Pattern IGNORED_PATHS = Pattern.compile(IGNORED);
+
     /** The names that are no data unless they are asked for. */
     public static final String NOTICE = "(?is)(?:readme|licen[cs]e)(?:[^a-z0-9_].*)?[.]txt";
 
@@ -116,7 +118,8 @@ public final class FilePattern {
      */
     public static boolean isData(String path, boolean asked) {
         String name = path.substring(path.lastIndexOf('/') + 1);
-        return !path.matches(IGNORED) && (asked || (FileFormat.find(name).isPresent() && !name.matches(NOTICE)));
+        return !IGNORED_PATHS.matcher(path).matches()
+                && (asked || (FileFormat.find(name).isPresent() && !name.matches(NOTICE)));
     }
 
     private static String regex(String glob) {

@@ -52,14 +52,15 @@ record Header(List<Cells> rows, Cells names) {
 
     /** Whether the record is one of the rows again. */
     boolean isRepeatedBy(Cells record) {
-        return (rows.size() > 1 || rows.get(0).isNames())
-                && rows.stream()
-                        .anyMatch(row -> row.size() > 1
-                                && record.size() == row.size()
-                                && record.text(0).replace("\ufeff", "").equals(row.text(0))
-                                && record.texts()
-                                        .subList(1, row.size())
-                                        .equals(row.texts().subList(1, row.size())));
+        for (Cells row : rows) {
+            if (row.size() > 1
+                    && record.size() == row.size()
+                    && record.texts().subList(1, row.size()).equals(row.texts().subList(1, row.size()))
+                    && record.text(0).replace("\ufeff", "").equals(row.text(0))) {
+                return rows.size() > 1 || row.isNames();
+            }
+        }
+        return false;
     }
 
     /** The columns that have no name, or the same as another. */

@@ -55,43 +55,68 @@ public final class Memory {
         return address;
     }
 
-    private static long checked(long address, long bytes) {
+    public static byte getByte(long address) {
         if (CHECKED) {
-            MemoryBounds.require(address, bytes);
+            MemoryBounds.require(address, Byte.BYTES);
         }
-        return address;
+        return UnsafeApi.getByte(address);
     }
 
-    public static byte getByte(long address) {
-        return UnsafeApi.getByte(checked(address, Byte.BYTES));
+    public static short getShort(long address) {
+        if (CHECKED) {
+            MemoryBounds.require(address, Short.BYTES);
+        }
+        return UnsafeApi.getShort(address);
     }
 
     public static int getInt(long address) {
-        return UnsafeApi.getInt(checked(address, Integer.BYTES));
+        if (CHECKED) {
+            MemoryBounds.require(address, Integer.BYTES);
+        }
+        return UnsafeApi.getInt(address);
     }
 
     public static long getLong(long address) {
-        return UnsafeApi.getLong(checked(address, Long.BYTES));
+        if (CHECKED) {
+            MemoryBounds.require(address, Long.BYTES);
+        }
+        return UnsafeApi.getLong(address);
     }
 
     public static void putByte(long address, byte value) {
-        UnsafeApi.putByte(checked(address, Byte.BYTES), value);
+        if (CHECKED) {
+            MemoryBounds.require(address, Byte.BYTES);
+        }
+        UnsafeApi.putByte(address, value);
     }
 
     public static void putInt(long address, int value) {
-        UnsafeApi.putInt(checked(address, Integer.BYTES), value);
+        if (CHECKED) {
+            MemoryBounds.require(address, Integer.BYTES);
+        }
+        UnsafeApi.putInt(address, value);
     }
 
     public static void putLong(long address, long value) {
-        UnsafeApi.putLong(checked(address, Long.BYTES), value);
+        if (CHECKED) {
+            MemoryBounds.require(address, Long.BYTES);
+        }
+        UnsafeApi.putLong(address, value);
     }
 
     public static void setMemory(long address, long bytes, byte value) {
-        UnsafeApi.setMemory(checked(address, bytes), bytes, value);
+        if (CHECKED) {
+            MemoryBounds.require(address, bytes);
+        }
+        UnsafeApi.setMemory(address, bytes, value);
     }
 
     public static void copyMemory(long from, long to, long bytes) {
-        UnsafeApi.copyMemory(checked(from, bytes), checked(to, bytes), bytes);
+        if (CHECKED) {
+            MemoryBounds.require(from, bytes);
+            MemoryBounds.require(to, bytes);
+        }
+        UnsafeApi.copyMemory(from, to, bytes);
     }
 
     /** A mask of a word's first bytes, up to all eight. */

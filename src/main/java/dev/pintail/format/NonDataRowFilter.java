@@ -1,9 +1,9 @@
 package dev.pintail.format;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Picks, by their bytes, the records of a chunk that may be something else than rows of a table: blank lines, titles,
@@ -26,10 +26,15 @@ final class NonDataRowFilter {
     private final int width;
     private final int fewestCells;
     /** The second cell of each of the header's rows. The first may start with a byte order mark where it is repeated. */
-    private final List<byte[]> secondNames;
+    private final List<byte[]> secondNames = new ArrayList<>();
 
-    /** A bit for each of their lengths, modulo 64. */
-    private final long nameLengths;
+    /** A bit for each of their lengths, and for each of their first bytes, modulo 64. */
+    private long nameLengths;
+
+    private long nameStarts;
+
+    /** By a cell's first two bytes: bit 0 if they are known to be plain in a first cell, and bit 1 in a second. */
+    private final byte[] plainStarts;
 
     /** The columns that have no name, and so are shown only if some row has something in them. */
     private int[] unused;
@@ -38,15 +43,14 @@ final class NonDataRowFilter {
         this.section = section;
         this.width = section.width();
         this.fewestCells = Math.min(width, section.lengths.usualSize());
-        this.secondNames = Stream.ofNullable(section.header)
-                .flatMap(header -> header.rows().stream())
-                .map(row -> row.text(1).getBytes(StandardCharsets.UTF_8))
-                .toList();
-        this.nameLengths =
-                secondNames.stream().mapToLong(name -> 1L << name.length).reduce(0, (a, b) -> a | b);
-        this.unused = IntStream.range(0, section.names().size())
-                .filter(column -> section.names().get(column).isBlank())
-                .toArray();
+        for (Cells row : section.header == null ? List.<Cells>of() : section.header.rows()) {
+            byte[] name = row.text(1).getBytes(StandardCharsets.UTF_8);
+            secondNames.add(name);
+            nameLengths |= 1L << name.length;
+            nameStarts |= name.length == 0 ? 0 : 1L << name[0];
+        }
+        this.unused = section.start.unnamed;
+        this.plainStarts = section.start.plainStarts();
     }
 
     boolean isFor(Section other) {
@@ -71,10 +75,49 @@ final class NonDataRowFilter {
 
     private int nextInBatch(CsvChunk chunk, int from, int to) {
         int row = from;
-        while (row < to && isData(chunk, row)) {
+        while (row < to) {
+            if (chunk.isBare(row) && width > 1 && unused.length == 0) {
+                row = afterPlainStarts(chunk, row, Math.min(to, chunk.nextMarked(row)));
+            }
+            if (row == to || !isData(chunk, row)) {
+                break;
+            }
             row++;
         }
         return row;
+    }
+
+    /** The same test as that of every row, for bare ones. Most start as some row above them has. */
+    private int afterPlainStarts(CsvChunk chunk, int from, int to) {
+        long text = chunk.address();
+        int[] marks = chunk.marks;
+        int[] firsts = chunk.firstMarks;
+        byte[] starts = plainStarts;
+        int row = from;
+        for (; row < to; row++) {
+            int mark = firsts[row];
+            int end = marks[mark];
+            int head = Memory.getShort(text + marks[mark - 1] + 1) & 0xffff;
+            int next = Memory.getShort(text + end + 1) & 0xffff;
+            if ((starts[head] & (starts[next] >> 1) & 1) == 0 || end < 3 || !endsPlainly(text + end)) {
+                if (!startsPlainly(text, chunk.text(row, 0), chunk.text(row, 1)) || isName(text, chunk.text(row, 1))) {
+                    break;
+                }
+                learn(head, next);
+            }
+        }
+        return row;
+    }
+
+    /** Notes the first two bytes of a row's first cell and of its second, if no cell that starts so needs a closer look. */
+    private void learn(int head, int next) {
+        plainStarts[head] |= (byte) (((head | ' ') & 0xff) == 'n' ? 0 : 1);
+        plainStarts[next] |= (byte) (((nameStarts >>> next) & 1) == 0 ? 2 : 0);
+    }
+
+    private static boolean endsPlainly(long end) {
+        int tail = Memory.getInt(end - 3);
+        return ALPHANUMERIC[(tail >>> 16) & 0xff] && !ENDS.mayShow(tail);
     }
 
     private boolean isData(CsvChunk chunk, int row) {
@@ -89,7 +132,7 @@ final class NonDataRowFilter {
             }
         }
         long second = chunk.text(row, 1);
-        return (((nameLengths >>> CsvChunk.length(second)) & 1) == 0 || !isName(chunk, second))
+        return !isName(chunk.address(), second)
                 && (startsPlainly(chunk.address(), chunk.text(row, 0), second) || isDataOnCloserLook(chunk, row));
     }
 
@@ -102,10 +145,16 @@ final class NonDataRowFilter {
         return width > 1 && chunk.size(row) >= Math.max(2, fewestCells);
     }
 
-    private boolean isName(CsvChunk chunk, long span) {
+    private boolean isName(long text, long span) {
+        if (((nameStarts >>> Memory.getByte(text + CsvChunk.start(span))) & (nameLengths >>> CsvChunk.length(span)) & 1)
+                == 0) {
+            return false;
+        }
         for (byte[] name : secondNames) {
             int same = 0;
-            while (same < name.length && name[same] == chunk.bytes.get(CsvChunk.start(span) + same)) {
+            while (same < name.length
+                    && same < CsvChunk.length(span)
+                    && name[same] == Memory.getByte(text + CsvChunk.start(span) + same)) {
                 same++;
             }
             if (same == name.length && same == CsvChunk.length(span) && same > 0) {
@@ -122,13 +171,11 @@ final class NonDataRowFilter {
             return false;
         }
         int head = Memory.getInt(text + CsvChunk.start(first));
-        int tail = Memory.getInt(text + end - 3);
         int next = Memory.getInt(text + CsvChunk.start(second));
         return ALPHANUMERIC[head & 0xff]
-                && ALPHANUMERIC[(tail >>> 16) & 0xff]
                 && ALPHANUMERIC[next & 0xff]
                 && !STARTS.mayShow(head)
-                && !ENDS.mayShow(tail)
+                && endsPlainly(text + end)
                 && !STARTS.mayShow(next)
                 && (((head | ' ') & 0xff) != 'n' || CsvChunk.length(first) > LONGEST_PLACEHOLDER);
     }

@@ -184,12 +184,16 @@ final class Section {
 
     /** Whether rows that {@link NonDataRowFilter} passes can be added without their texts. */
     boolean takesPlainRows() {
+        for (Held waiting : held) {
+            if (waiting.setOff || waiting.row.size() != width || waiting.row.filled() < 2) {
+                return false;
+            }
+        }
         return !setOff
                 && first != null
                 && tally.hasSample()
                 && !sums.needsTexts()
                 && lengths.isSettled()
-                && held.stream().allMatch(row -> row.row.size() == width && row.row.filled() > 1 && !row.setOff)
                 && !followsTotal();
     }
 

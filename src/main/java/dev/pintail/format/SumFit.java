@@ -29,7 +29,9 @@ record SumFit(int numbers, int matches) {
     }
 
     static boolean isClose(Amount column, double stated, double sum, long rows) {
-        return Math.abs(stated - sum) <= rounding(column, stated, rows) + Math.abs(sum) * 1e-10;
+        double off = Math.abs(stated - sum) - Math.abs(sum) * 1e-10;
+        // The first test spares nearly every call the roots.
+        return off <= column.unit() * (double) (rows + 1) && off <= rounding(column, stated, rows);
     }
 
     /** How far a sum may be off if each row was rounded to its last digit. */

@@ -26,8 +26,10 @@ final class SumSearch {
 
     private static final int LONGEST_RUN = 5000;
     private static final int MOST_LEVELS = 4;
+    private static final int[] NO_ROWS = {};
 
     private final List<Amount> columns;
+    private final int width;
     private final int[] leading;
     /** Row after row. */
     private final double[] values;
@@ -48,6 +50,7 @@ final class SumSearch {
             IntPredicate labelled,
             IntPredicate keyed) {
         this.columns = columns.all();
+        this.width = this.columns.size();
         this.leading = columns.leading();
         this.values = values;
         this.rows = rows;
@@ -62,12 +65,8 @@ final class SumSearch {
         for (int level = 0; level < MOST_LEVELS && found.cardinality() > known; level++) {
             known = found.cardinality();
             for (int lead : leading) {
-                for (int row = 0; row < rows; row++) {
-                    tryRun(row, lead, -1);
-                }
-                for (int row = rows - 1; row >= 0; row--) {
-                    tryRun(row, lead, 1);
-                }
+                tryRuns(lead, -1);
+                tryRuns(lead, 1);
                 if (whole) {
                     tryAllOthers(lead);
                 }
@@ -77,7 +76,7 @@ final class SumSearch {
     }
 
     private double value(int row, int column) {
-        return values[row * columns.size() + column];
+        return values[row * width + column];
     }
 
     private void take(int row) {
@@ -123,18 +122,47 @@ final class SumSearch {
                 || (atAnEnd && others.length > 2 && evidence.fit.isAll() && evidence.fit.matches() > 1);
     }
 
-    /** @param step 1 for the rows below, -1 for those above */
-    private void tryRun(int row, int lead, int step) {
-        if (value(row, lead) == 0 || found.get(row)) {
-            return;
+    /** @param step 1 for the rows below each, -1 for those above */
+    private void tryRuns(int lead, int step) {
+        int row = nextCandidate(step < 0 ? 0 : rows - 1, lead, step);
+        while (row >= 0 && row < rows) {
+            judgeRun(row, run(row, row + step, lead, step), lead, step);
+            row = nextCandidate(row - step, lead, step);
         }
-        int[] run = run(row, row + step, lead, step);
+    }
+
+    /** The next row that has the sums of a run in most columns. This looks at every row, and so is kept small. */
+    private int nextCandidate(int from, int lead, int step) {
+        int row = from;
+        for (; row >= 0 && row < rows; row -= step) {
+            int end = endOfRun(row, row + step, lead, step);
+            if (end != row + step
+                    && !found.get(row)
+                    && fit(row, row + step, end, step).isMost()) {
+                break;
+            }
+        }
+        return row;
+    }
+
+    private SumFit fit(int row, int from, int end, int step) {
+        double[] sums = new double[width];
+        for (int member = from; member != end; member += step) {
+            for (int column = 0; column < width && !found.get(member); column++) {
+                sums[column] += value(member, column);
+            }
+        }
+        return SumFit.of(
+                columns, Arrays.copyOfRange(values, row * width, (row + 1) * width), sums, Math.abs(end - from));
+    }
+
+    private void judgeRun(int row, int[] run, int lead, int step) {
         Evidence evidence = evidence(row, run, false);
         if (!evidence.fit.isMost()) {
             return;
         }
         // A nation is the sum of its regions, and again of the states below those.
-        int[] again = step > 0 ? run(row, run[run.length - 1] + 1, lead, step) : new int[0];
+        int[] again = step > 0 ? run(row, run[run.length - 1] + 1, lead, step) : NO_ROWS;
         Evidence second = evidence(row, again, false);
         boolean twice = second.fit.isMost() && again.length > run.length;
         double chance = evidence.chance * (twice ? second.chance : 1);
@@ -155,35 +183,43 @@ final class SumSearch {
 
     /** The rows from one on that add up to the row's amount; none if they pass it. */
     private int[] run(int row, int from, int lead, int step) {
-        Amount column = columns.get(lead);
+        int end = endOfRun(row, from, lead, step);
+        return IntStream.iterate(from, member -> member != end, member -> member + step)
+                .filter(member -> !found.get(member))
+                .toArray();
+    }
+
+    /** The place after the last of them. */
+    private int endOfRun(int row, int from, int lead, int step) {
         double stated = value(row, lead);
+        double size = Math.abs(stated);
+        double unit = columns.get(lead).unit();
+        int limit = step > 0 ? Math.min(rows, from + LONGEST_RUN) : Math.max(-1, from - LONGEST_RUN);
         double sum = 0;
         int parts = 0;
-        int end = from;
-        boolean reached = false;
-        for (; !reached && end >= 0 && end < rows && Math.abs(end - from) < LONGEST_RUN; end += step) {
+        for (int end = from; end != limit && Math.abs(sum) <= size; end += step) {
             double part = found.get(end) ? 0 : value(end, lead);
-            if (Math.abs(part) >= Math.abs(stated) || Math.abs(sum) > Math.abs(stated)) {
+            if (Math.abs(part) >= size) {
                 break;
-            } else if (part != 0) {
-                sum += part;
-                reached = ++parts > 1 && SumFit.isClose(column, stated, sum, parts);
+            }
+            sum += part;
+            parts += part == 0 ? 0 : 1;
+            if (parts > 1
+                    && Math.abs(stated - sum) <= unit * parts
+                    && SumFit.isClose(columns.get(lead), stated, sum, parts)) {
+                return afterZeros(end + step, limit, lead, step);
             }
         }
-        if (!reached) {
-            return new int[0];
-        }
-        // Rows that have nothing in this column may have something in the others.
-        while (end >= 0 && end < rows && Math.abs(end - from) < LONGEST_RUN && value(end, lead) == 0) {
+        return from;
+    }
+
+    /** Rows that have nothing in one column may have something in the others. */
+    private int afterZeros(int from, int limit, int lead, int step) {
+        int end = from;
+        while (end != limit && value(end, lead) == 0) {
             end += step;
         }
-        int[] run = new int[Math.abs(end - from)];
-        int count = 0;
-        for (int member = from; member != end; member += step) {
-            run[count] = member;
-            count += found.get(member) ? 0 : 1;
-        }
-        return Arrays.copyOf(run, count);
+        return end;
     }
 
     /** @param independent the matching columns that are not in proportion to each other */
@@ -196,7 +232,6 @@ final class SumSearch {
         if (members.length == 0) {
             return Evidence.NONE;
         }
-        int width = columns.size();
         double[] stated = Arrays.copyOfRange(values, row * width, (row + 1) * width);
         double[] sums = new double[width];
         for (int member : members) {

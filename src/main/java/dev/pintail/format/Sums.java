@@ -7,7 +7,9 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +59,11 @@ final class Sums {
     private double[] kept = {};
     private long[] keptLines = {};
     private int keptRows;
-    private final List<@Nullable Cells> firstRows = new ArrayList<>();
+    /** By their indexes. */
+    private final Map<Integer, Cells> firstRows = new HashMap<>();
 
     /** For each leading column, the row that has the most in it. */
-    private final Peak[] peaks;
+    private final Peak[] peaks = {new Peak(), new Peak()};
 
     private final List<Found> farDown = new ArrayList<>();
     private final BitSet dropped = new BitSet();
@@ -79,6 +82,15 @@ final class Sums {
 
         @Nullable
         Cells row;
+
+        void take(int lead, long rowsWithIt, double[] values, double[] sums, Cells texts) {
+            size = Math.abs(values[lead]);
+            target = sums[lead] + values[lead];
+            index = rowsWithIt;
+            amounts = values;
+            sumsWithIt = sums;
+            row = texts;
+        }
     }
 
     Sums(AmountColumns columns, Depth depth) {
@@ -89,8 +101,7 @@ final class Sums {
         this.width = amounts.size();
         this.sums = new double[width];
         this.sumsAtMark = new double[width];
-        this.peaks =
-                IntStream.range(0, leading.length).mapToObj(i -> new Peak()).toArray(Peak[]::new);
+
         this.batch = new double[width][0];
     }
 
@@ -107,7 +118,7 @@ final class Sums {
     void add(Cells row) {
         double[] values = columns.of(row);
         if (rows < SEARCHED_ROWS) {
-            firstRows.add(row);
+            firstRows.put((int) rows, row);
         }
         add(values, row.line(), row.lastLine(), () -> row);
     }
@@ -117,11 +128,7 @@ final class Sums {
     }
 
     private void add(double[] values, long line, long lastLine, Texts row) {
-        if (rows == SEARCHED_ROWS && depth == Depth.LEADING_COLUMNS) {
-            IntStream.range(0, width)
-                    .filter(column -> Arrays.stream(leading).noneMatch(lead -> lead == column))
-                    .forEach(column -> sums[column] = Double.NaN);
-        }
+        dropOtherColumns();
         if (isKeeping()) {
             keep(values, line, lastLine);
         }
@@ -140,14 +147,16 @@ final class Sums {
         }
     }
 
+    private void dropOtherColumns() {
+        for (int column = 0; rows == SEARCHED_ROWS && depth == Depth.LEADING_COLUMNS && column < width; column++) {
+            boolean leads = leading.length > 0 && (column == leading[0] || column == leading[leading.length - 1]);
+            sums[column] = leads ? sums[column] : Double.NaN;
+        }
+    }
+
     private void follow(Peak peak, int lead, double[] values, Texts row) {
         if (Math.abs(values[lead]) > peak.size) {
-            peak.size = Math.abs(values[lead]);
-            peak.target = sums[lead] + values[lead];
-            peak.index = rows;
-            peak.amounts = values.clone();
-            peak.sumsWithIt = sums.clone();
-            peak.row = row.get();
+            peak.take(lead, rows, values.clone(), sums.clone(), row.get());
         } else if (peak.row != null
                 && rows - peak.index > SEARCHED_ROWS / 2
                 && isNear(lead, peak.amounts[lead], sums[lead] - peak.sumsWithIt[lead])) {
@@ -165,11 +174,15 @@ final class Sums {
         return rows < SEARCHED_ROWS || (depth == Depth.ALL_ROWS && rows * width < MOST_AMOUNTS_KEPT);
     }
 
-    private void keep(double[] values, long line, long lastLine) {
-        if (keptLines.length == 2 * keptRows) {
-            keptLines = Arrays.copyOf(keptLines, Math.max(64, 2 * keptLines.length));
+    private void reserve(int count) {
+        if (keptLines.length < 2 * (keptRows + count)) {
+            keptLines = Arrays.copyOf(keptLines, 4 * (keptRows + count));
             kept = Arrays.copyOf(kept, keptLines.length / 2 * width);
         }
+    }
+
+    private void keep(double[] values, long line, long lastLine) {
+        reserve(1);
         System.arraycopy(values, 0, kept, keptRows * width, width);
         keptLines[2 * keptRows] = line;
         keptLines[2 * keptRows++ + 1] = lastLine;
@@ -177,69 +190,111 @@ final class Sums {
 
     /** Adds rows of a chunk, without their texts. */
     void add(CsvChunk chunk, int from, int to) {
-        for (int start = from; start < to; start += BATCH) {
-            int count = Math.min(BATCH, to - start);
+        for (int start = from, count; start < to; start += count) {
+            count = Math.min(Math.min(BATCH, to - start), rows < SEARCHED_ROWS ? SEARCHED_ROWS - (int) rows : BATCH);
+            dropOtherColumns();
             for (int column = 0; column < width; column++) {
                 if (!Double.isNaN(sums[column])) {
                     batch[column] = batch[column].length == 0 ? new double[BATCH] : batch[column];
                     columns.read(column, chunk, start, count, spans, batch[column]);
                 }
             }
-            if (rows <= SEARCHED_ROWS || isKeeping() || !addIfUneventful(count)) {
-                addEach(chunk, start, count);
+            if (rows + count <= SEARCHED_ROWS) {
+                addFirstRows(chunk, start, count);
+            } else {
+                addBatch(chunk, start, count);
             }
         }
     }
 
-    private void addEach(CsvChunk chunk, int start, int count) {
-        double[] values = new double[width];
-        for (int row = 0; row < count; row++) {
-            for (int column = 0; column < width; column++) {
-                values[column] = Double.isNaN(sums[column]) ? 0 : batch[column][row];
-            }
-            if (rows < SEARCHED_ROWS) {
-                firstRows.add(null);
-            }
-            int own = start + row;
-            add(values, chunk.line(own), chunk.lastLine(own), () -> chunk.cells(own));
-        }
-    }
-
-    /** Adds the batch column by column, unless a row of it may be a sum, or the end of a run that makes one. */
-    private boolean addIfUneventful(int count) {
+    /** Adds the batch column by column. The search will look at these rows, so only the largest is of interest here. */
+    private void addFirstRows(CsvChunk chunk, int start, int count) {
         for (int i = 0; i < leading.length; i++) {
-            int lead = leading[i];
-            if (mayHoldSum(batch[lead], count, sums[lead], peaks[i], margin(lead, rows + count))) {
-                return false;
+            int row = largest(batch[leading[i]], count);
+            if (Math.abs(batch[leading[i]][row]) > peaks[i].size) {
+                double[] sumsWithIt = new double[width];
+                Arrays.setAll(sumsWithIt, column -> plus(sums[column], batch[column], 0, row + 1));
+                peaks[i].take(leading[i], rows + row + 1, valuesOf(row), sumsWithIt, chunk.cells(start + row));
             }
         }
+        reserve(count);
         for (int column = 0; column < width; column++) {
-            sums[column] = Double.isNaN(sums[column]) ? Double.NaN : plus(sums[column], batch[column], count);
+            sums[column] = plus(sums[column], batch[column], 0, count);
+            keepColumn(column, count);
         }
+        keepLines(chunk, start, count);
         rows += count;
-        return true;
     }
 
-    private static boolean mayHoldSum(double[] values, int count, double sumAbove, Peak peak, double margin) {
+    private static int largest(double[] values, int count) {
+        int largest = 0;
+        for (int row = 1; row < count; row++) {
+            largest = Math.abs(values[row]) > Math.abs(values[largest]) ? row : largest;
+        }
+        return largest;
+    }
+
+    private void keepColumn(int column, int count) {
+        for (int row = 0; row < count; row++) {
+            kept[(keptRows + row) * width + column] = batch[column][row];
+        }
+    }
+
+    private void keepLines(CsvChunk chunk, int start, int count) {
+        for (int row = start; row < start + count; row++) {
+            keptLines[2 * keptRows] = chunk.line(row);
+            keptLines[2 * keptRows++ + 1] = chunk.lastLine(row);
+        }
+    }
+
+    private double[] valuesOf(int row) {
+        double[] values = new double[width];
+        for (int column = 0; column < width; column++) {
+            values[column] = Double.isNaN(sums[column]) ? 0 : batch[column][row];
+        }
+        return values;
+    }
+
+    /** Adds the batch column by column, but for the rows that may be a sum, or the end of a run that makes one. */
+    private void addBatch(CsvChunk chunk, int start, int count) {
+        for (int from = 0; from < count; ) {
+            int to = isKeeping() ? from : count;
+            for (int i = 0; i < leading.length; i++) {
+                int lead = leading[i];
+                to = nextEvent(batch[lead], from, to, sums[lead], peaks[i], margin(lead, rows + count));
+            }
+            for (int column = 0; column < width; column++) {
+                sums[column] = Double.isNaN(sums[column]) ? Double.NaN : plus(sums[column], batch[column], from, to);
+            }
+            rows += to - from;
+            if (to < count) {
+                int own = start + to;
+                add(valuesOf(to), chunk.line(own), chunk.lastLine(own), () -> chunk.cells(own));
+            }
+            from = to + 1;
+        }
+    }
+
+    private static int nextEvent(double[] values, int from, int to, double sumAbove, Peak peak, double margin) {
         double sum = sumAbove;
         double size = peak.size;
         double target = peak.target;
-        for (int row = 0; row < count; row++) {
+        for (int row = from; row < to; row++) {
             double value = values[row];
             if (Math.abs(value) > size || (Math.abs(value - sum) <= margin && value != 0)) {
-                return true;
+                return row;
             }
             sum += value;
             if (Math.abs(sum - target) <= margin) {
-                return true;
+                return row;
             }
         }
-        return false;
+        return to;
     }
 
-    private static double plus(double start, double[] values, int count) {
+    private static double plus(double start, double[] values, int from, int to) {
         double sum = start;
-        for (int row = 0; row < count; row++) {
+        for (int row = from; row < to; row++) {
             sum += values[row];
         }
         return sum;
@@ -391,11 +446,11 @@ final class Sums {
     }
 
     private boolean hasTexts(int row) {
-        return row < firstRows.size() && firstRows.get(row) != null;
+        return firstRows.containsKey(row);
     }
 
     private Cells keptRow(int row) {
-        Cells known = row < firstRows.size() ? firstRows.get(row) : null;
+        Cells known = firstRows.get(row);
         return known != null
                 ? known
                 : new Cells(keptLines[2 * row], keptLines[2 * row + 1], List.of("…"), List.of("…"));

@@ -16,8 +16,12 @@ final class TableStart {
     /** Whether rows commonly leave out their last cells. */
     final boolean oftenShort;
 
+    /** The columns whose cell in the header is blank. */
+    final int[] unnamed;
+
     private final List<Cells> rows;
     private @Nullable Tally sample;
+    private byte @Nullable [] plainStarts;
 
     /** @param following some records that follow the header */
     TableStart(List<Cells> titles, @Nullable Header header, int width, List<Cells> following, Reading reading) {
@@ -26,6 +30,9 @@ final class TableStart {
         this.width = width;
         this.rows = following.stream().filter(row -> row.filled() > 1).toList();
         this.named = header == null ? width : header.names().reach();
+        this.unnamed = IntStream.range(0, names().size())
+                .filter(column -> names().get(column).isBlank())
+                .toArray();
         this.columns =
                 new AmountColumns(names(), rows, width > 1 && reading.totals() != Reading.Totals.DATA ? width : 0);
         long few = rows.stream().filter(row -> row.size() < named).count();
@@ -54,6 +61,14 @@ final class TableStart {
         return sample;
     }
 
+    /** What {@link NonDataRowFilter} has learnt. Threads may lose each other's entries, which only costs a look. */
+    synchronized byte[] plainStarts() {
+        if (plainStarts == null) {
+            plainStarts = new byte[1 << Short.SIZE];
+        }
+        return plainStarts;
+    }
+
     /** One with no rows that knows what the columns look like. */
     Tally tally() {
         return sample().withoutRows();
@@ -61,10 +76,15 @@ final class TableStart {
 
     boolean looksLikeRow(Cells record) {
         Tally usual = sample();
-        return record.filled() > 1
-                && IntStream.range(0, width)
-                        .filter(usual::isTyped)
-                        .noneMatch(column -> Look.of(record.text(column)) == Look.TEXT)
-                && (!record.isNames() || IntStream.range(0, width).noneMatch(usual::isTyped));
+        boolean typed = false;
+        for (int column = 0; column < width; column++) {
+            if (usual.isTyped(column)) {
+                typed = true;
+                if (Look.of(record.text(column)) == Look.TEXT) {
+                    return false;
+                }
+            }
+        }
+        return record.filled() > 1 && !(typed && record.isNames());
     }
 }

@@ -160,7 +160,7 @@ final class RunPrinter extends ScriptPrinter {
                     .filter(i -> sink.sources().get(i) == Feeding.Sink.COMPUTED)
                     .mapToObj(i -> DuckDbFiles.cell(fields.get(i)))
                     .toList();
-            Script.Framing lines = new Script.Framing(DuckDbFiles.header(csv, fields) + "\n", "\n", "\n", "");
+            Script.Framing lines = new Script.Framing(DuckDbFiles.header(csv, fields) + "\n", "", "", "");
             target = new Script.Sink(feed, path, csv.delimiter(), lines, gzip, sink.unguarded(), sink.sources());
         } else {
             texts = List.of(DuckDbFiles.object(fields));

@@ -54,6 +54,7 @@ public record Script(List<Statement> statements, Map<Column, Long> counters) {
     /**
      * The text around the rows.
      *
+     * @param between stands between rows that are written as they stand; delimited ones end their own lines
      * @param afterLast ends the last row, if there is one
      */
     public record Framing(String header, String between, String afterLast, String footer) {}
