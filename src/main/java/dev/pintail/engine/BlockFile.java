@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.zip.CRC32;
@@ -25,8 +26,8 @@ final class BlockFile implements Closeable {
     record Block(ByteBuffer bytes, ByteBuffer stored) {}
 
     BlockFile(Path path, boolean gzip) throws IOException {
-        this.file = FileChannel.open(
-                path, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+        // Emptied apart, since Linux writes out all of a file when the channel that has truncated it is closed.
+        this.file = FileChannel.open(Files.write(path, new byte[0]), StandardOpenOption.APPEND);
         this.gzip = gzip;
     }
 
