@@ -39,6 +39,7 @@ final class AmountColumns {
 
     private final List<Cells> sample;
     private final List<Amount> amounts = new ArrayList<>();
+    private final int[] outer;
     private final int[] leading;
     private final BitSet keys = new BitSet();
     private final ByteBuffer scratch = Memory.allocate(GROUP * LONGEST_AMOUNT + Long.BYTES);
@@ -49,6 +50,7 @@ final class AmountColumns {
         for (int column = 0; column < width; column++) {
             classify(column, column < header.size() ? header.get(column) : "");
         }
+        this.outer = findOuter();
         this.leading = findLeading(header);
     }
 
@@ -73,7 +75,7 @@ final class AmountColumns {
             keys.set(column);
         } else if (numbers.size() >= texts && !numbers.isEmpty() && areKeys(column, words, numbers)) {
             keys.set(column);
-        } else if (texts > numbers.size()) {
+        } else if (texts > numbers.size() || (numbers.isEmpty() && isKeyName(words))) {
             keys.set(column, isKeyName(words));
         } else if (numbers.stream().noneMatch(number -> number.contains("%"))) {
             char mark = stored ? '.' : mark(numbers);
@@ -153,6 +155,15 @@ final class AmountColumns {
                 return new int[] {i};
             }
         }
+        return outer;
+    }
+
+    /** The first and the last that are likely to be amounts. A total may be stated for only one of them. */
+    int[] outer() {
+        return outer;
+    }
+
+    private int[] findOuter() {
         int[] sure = IntStream.range(0, amounts.size())
                 .filter(i -> !amounts.get(i).ratio && !amounts.get(i).empty)
                 .toArray();

@@ -73,7 +73,18 @@ record Cautions(Content content, Reading reading, Section section) {
         long alike = typed.stream()
                 .filter(column -> Look.of(header.text(column)) == section.tally.look(column))
                 .count();
-        return !header.isNames() && 2 * alike > typed.size() && !counts(header, typed);
+        return (!header.isNames() && 2 * alike > typed.size() && !counts(header, typed)) || hasAnAddressToo(header);
+    }
+
+    private boolean hasAnAddressToo(Cells header) {
+        Cells first = section.first;
+        return first != null
+                && IntStream.range(0, header.size())
+                        .anyMatch(column -> isAddress(header.text(column)) && isAddress(first.text(column)));
+    }
+
+    private static boolean isAddress(String text) {
+        return text.startsWith("https://") || (text.indexOf('@') > 0 && text.lastIndexOf('.') > text.indexOf('@'));
     }
 
     /** Ages, weeks and the like may name columns. */

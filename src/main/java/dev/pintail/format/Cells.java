@@ -72,7 +72,10 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
     }
 
     private static boolean isRule(String text) {
-        return (text.startsWith("---") || text.startsWith("===") || text.startsWith("___") || text.startsWith("```"))
+        if (text.startsWith("---") || text.startsWith(":--")) {
+            return text.chars().allMatch(c -> c == '-' || c == '+' || c == ':');
+        }
+        return (text.startsWith("===") || text.startsWith("___") || text.startsWith("```"))
                 && (text.equals("```csv") || text.chars().allMatch(c -> c == text.charAt(0)));
     }
 

@@ -6,10 +6,12 @@ import org.jspecify.annotations.Nullable;
 final class ChunkLayout {
     private final LayoutDetector detector;
     private final long uncut;
+    private final char delimiter;
     private @Nullable NonDataRowFilter filter;
 
     /** @param uncut the lines that are skipped */
-    ChunkLayout(LayoutDetector detector, long uncut) {
+    ChunkLayout(LayoutDetector detector, long uncut, char delimiter) {
+        this.delimiter = delimiter;
         this.detector = detector;
         this.uncut = uncut;
     }
@@ -45,7 +47,7 @@ final class ChunkLayout {
 
     private NonDataRowFilter filter(Section section) {
         if (filter == null || !filter.isFor(section)) {
-            filter = new NonDataRowFilter(section);
+            filter = new NonDataRowFilter(section, delimiter);
         }
         return filter;
     }

@@ -160,7 +160,9 @@ final class HeaderRows {
     private boolean lacksAStub(int index) {
         String stub = records.get(index).text(0);
         return (stub.isBlank() || stub.equals(records.get(index - 1).text(0)))
-                && rowsBelow(index).stream().noneMatch(row -> row.text(0).isBlank());
+                && rowsBelow(index).stream()
+                        .dropWhile(row -> row.count(Look.NUMBER) == 0)
+                        .noneMatch(row -> row.text(0).isBlank());
     }
 
     private boolean spans(Header upper, Cells lower) {
@@ -245,7 +247,8 @@ final class HeaderRows {
             long more = records.indexOf(last) - top + 1L;
             doubt = Optional.of(content.failure("has " + Words.quote(row.shown(", ")) + " on line " + row.line()
                             + ", which may be a row of data or a part of the header.")
-                    .withHint("Set 'header_rows' to " + (first - top) + " if it is data, or else to " + more + ".")
+                    .withHint("Set 'header_rows' to " + (first - top) + " if it is data, or else to " + more
+                            + ". If the lines above it are titles, set 'skip' to " + (last.line() - 1) + ".")
                     .inOption("header_rows")
                     .withFix(new Fix("It is part of the header", "header_rows", more))
                     .withFix(new Fix("It is data", "header_rows", (long) first - top))

@@ -11,7 +11,7 @@ public final class Labels {
     static final List<String> WORDS =
             List.of(("total|totals|grand total|grand totals|grand-total|grandtotal|overall total|overall totals"
                             + "|report total|report totals|subtotal|subtotals|sub total|sub totals|sub-total|sub-totals|sum|summe|gesamtsumme"
-                            + "|zwischensumme|endsumme|gesamt|gesamtergebnis|gesamtbetrag|insgesamt|total général|total general|total geral"
+                            + "|carried forward|brought forward|zwischensumme|endsumme|gesamt|gesamtergebnis|gesamtbetrag|insgesamt|total général|total general|total geral"
                             + "|totale|totale complessivo|totaal|eindtotaal|totalt|summa|suma|celkem|razem|łącznie|toplam|yhteensä|i alt"
                             + "|zusammen|összesen|ukupno|σύνολο|итого|всего|合計|合计|总计|総計|小計|小计|합계")
                     .split("\\|", -1));
@@ -51,6 +51,7 @@ public final class Labels {
             "sum",
             "gesamt",
             "ergebnis",
+            "forward",
             "zusammen",
             "ukupno",
             "σύνολο",

@@ -199,6 +199,9 @@ final class LayoutDetector {
             } else if (next.isBlank()) {
                 section.blank(ahead.remove(0));
             } else {
+                if (next.lines() > 1 && content.format() != FileFormat.WORKBOOK && section.problems.isEmpty()) {
+                    section.lengths.joinedRows(next, delimiter, section.tally).ifPresent(section.problems::add);
+                }
                 section.add(ahead.remove(0));
             }
         }
@@ -369,9 +372,14 @@ final class LayoutDetector {
     }
 
     private Receipt receipt(Section section, List<String> names, String form) {
+        boolean subtotals = section.listed.values().stream()
+                .anyMatch(line -> line.role() == Role.TOTAL && !section.isAtAnEnd(line.cells()));
         List<Receipt.Total> totals = section.listed.values().stream()
                 .filter(line -> line.role() == Role.TOTAL && section.isAtAnEnd(line.cells()))
-                .flatMap(line -> section.sums.compare(line.cells(), names).stream())
+                .map(line -> section.sums.compare(line.cells(), names))
+                // Where there are subtotals, the first or the last is one too.
+                .filter(figures -> !subtotals || figures.stream().anyMatch(Receipt.Total::addsUp))
+                .flatMap(List::stream)
                 .toList();
         List<Receipt.Entry> listed = Stream.of(
                         section.titles.stream().map(title -> new Section.Aside(title, Role.TITLE)),

@@ -32,7 +32,7 @@ class LayoutPass implements CsvScan.FilePass {
         this.detector = new LayoutDetector(content, reading, String.valueOf(dialect.delimiter()), depth);
         this.model = model;
         model.ifPresent(detector::follow);
-        this.records = new ChunkLayout(detector, dialect.uncut(reading));
+        this.records = new ChunkLayout(detector, dialect.uncut(reading), dialect.delimiter());
     }
 
     @Override

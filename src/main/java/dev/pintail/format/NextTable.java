@@ -57,6 +57,15 @@ final class NextTable {
                 .skip(index + 1L)
                 .takeWhile(line -> !line.isBlank())
                 .toList();
+        // A name does not come again in its own column.
+        boolean recurs = misplaced.size() == 1
+                && index == 0
+                && !resized
+                && !section.repeatsHeader(names)
+                && IntStream.range(0, names.size())
+                        .filter(column -> !names.text(column).isBlank())
+                        .anyMatch(column -> following.stream()
+                                .anyMatch(below -> below.text(column).equals(names.text(column))));
         boolean found = setOff
                 ? section.repeatsHeader(names)
                         || (resized && !Labels.isRemark(names.label()))
@@ -70,6 +79,6 @@ final class NextTable {
         boolean own = section.isAtGap()
                 || coming.get(0).isComment(0)
                 || between.stream().noneMatch(Cells::isBlank);
-        return found && own ? index : -1;
+        return found && own && !recurs ? index : -1;
     }
 }

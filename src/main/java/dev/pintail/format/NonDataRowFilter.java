@@ -23,6 +23,7 @@ final class NonDataRowFilter {
     }
 
     private final Section section;
+    private final char delimiter;
     private final int width;
     private final int fewestCells;
     /** The second cell of each of the header's rows. The first may start with a byte order mark where it is repeated. */
@@ -39,7 +40,8 @@ final class NonDataRowFilter {
     /** The columns that have no name, and so are shown only if some row has something in them. */
     private int[] unused;
 
-    NonDataRowFilter(Section section) {
+    NonDataRowFilter(Section section, char delimiter) {
+        this.delimiter = delimiter;
         this.section = section;
         this.width = section.width();
         this.fewestCells = Math.min(width, section.lengths.usualSize());
@@ -125,6 +127,8 @@ final class NonDataRowFilter {
             return false;
         } else if (width == 1) {
             return CsvChunk.length(chunk.text(row, 0)) > 0;
+        } else if (chunk.lastLine(row) > chunk.line(row) && mayBeSeveralRows(chunk, row)) {
+            return false;
         }
         for (int column : unused) {
             if (CsvChunk.length(chunk.text(row, column)) > 0) {
@@ -134,6 +138,18 @@ final class NonDataRowFilter {
         long second = chunk.text(row, 1);
         return !isName(chunk.address(), second)
                 && (startsPlainly(chunk.address(), chunk.text(row, 0), second) || isDataOnCloserLook(chunk, row));
+    }
+
+    /** Whether its cells hold as many delimiters as its further lines would have as rows. */
+    private boolean mayBeSeveralRows(CsvChunk chunk, int row) {
+        long delimiters = chunk.size(row) - 1L;
+        for (int cell = 0; cell < chunk.size(row); cell++) {
+            long span = chunk.text(row, cell);
+            for (int at = 0; at < CsvChunk.length(span); at++) {
+                delimiters += Memory.getByte(chunk.address() + CsvChunk.start(span) + at) == delimiter ? 1 : 0;
+            }
+        }
+        return delimiter > Byte.MAX_VALUE || delimiters == (width - 1) * (chunk.lastLine(row) - chunk.line(row) + 1);
     }
 
     private boolean hasUsualLength(CsvChunk chunk, int row) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 public record Reading(
         Optional<Charset> encoding,
         Optional<Character> delimiter,
-        char quote,
+        Optional<Character> statedQuote,
         Optional<Boolean> hasHeader,
         Optional<Long> skip,
         Optional<Long> headerRows,
@@ -30,7 +30,7 @@ public record Reading(
     public static final Reading DEFAULT = new Reading(
             Optional.empty(),
             Optional.empty(),
-            '"',
+            Optional.empty(),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
@@ -50,6 +50,14 @@ public record Reading(
         /** Set aside in doubt too. */
         ASIDE,
         DATA
+    }
+
+    public char quote() {
+        return statedQuote.orElse('"');
+    }
+
+    boolean quoteIsStated() {
+        return statedQuote.isPresent();
     }
 
     public boolean header() {

@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,6 +112,29 @@ final class RowLengths {
         }
         latestSize = chunk.size(to - 1);
         return uniform;
+    }
+
+    /** Two stray quotes, such as ditto marks, make one record of lines that are each a whole row. */
+    Optional<Diagnostic> joinedRows(Cells record, String delimiter, Tally tally) {
+        List<Integer> typed =
+                IntStream.range(0, width).filter(tally::isTyped).boxed().toList();
+        if (reading.quoteIsStated() || typed.isEmpty()) {
+            return Optional.empty();
+        }
+        boolean rows = String.join(delimiter, record.texts())
+                .lines()
+                .map(line -> line.split(Pattern.quote(delimiter), -1))
+                .allMatch(cells -> cells.length == width
+                        && typed.stream().allMatch(column -> Look.of(cells[column]) == tally.look(column)));
+        return Optional.of(record)
+                .filter(unused -> rows)
+                .map(unused -> content.failure("has quotes that make one row of lines " + record.line() + " to "
+                                + record.lastLine() + ", though each looks like a row of its own.")
+                        .withHint("If they are one row, set 'quote' to " + reading.quote()
+                                + ". If not, mend them, or set 'quote' to a character that the file does not use.")
+                        .inOption("quote")
+                        .withFix(new Fix("They are one row", "quote", String.valueOf(reading.quote())))
+                        .withFix(new Fix("Quotes are text", "quote", "\u001e")));
     }
 
     /** For a file in which no row has a second cell, though its header has. */

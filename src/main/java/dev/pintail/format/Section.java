@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table of a file, as its lines are met: which are data, and what the others are. */
@@ -268,6 +269,9 @@ final class Section {
                     && Look.of(row.row.label()) == Look.TEXT
                     && !columns.hasOwnKey(row.row)) {
                 verdict = Trailer.Verdict.FOOTER;
+            } else if (verdict == Trailer.Verdict.DATA && !verdicts.isEmpty() && trailer.lacksItsDate(row.row)) {
+                // Such as the tax and the gross amount below a net total.
+                verdict = Trailer.Verdict.DOUBT;
             }
             // "Total" is a value like any other in a column where it has been one before.
             boolean usual = totalIsAValue
@@ -293,6 +297,11 @@ final class Section {
         if (onTop != Trailer.Verdict.DATA) {
             retract(top, columns.of(top), onTop);
         }
+        Stream.of(top, trailer.latest())
+                .filter(row -> row != null && !aside.get(Math.toIntExact(row.line())) && !columns.hasOwnKey(row))
+                .filter(sums::isSumOfOthersElsewhere)
+                .findFirst()
+                .ifPresent(row -> retract(row, columns.of(row), trailer.ofSums(row)));
         List<Sums.Found> found = new ArrayList<>(sums.search(trailer::isLabelled));
         found.sort(Comparator.comparing(each -> each.row().line()));
         for (Sums.Found each : found) {

@@ -135,6 +135,14 @@ final class SheetChoice {
         if (first.header().equals(other.header())) {
             return Optional.of(own + " and " + name + " have the same columns.");
         }
+        long shared = first.header().stream()
+                .filter(text -> !text.isBlank() && other.header().contains(text))
+                .count();
+        if (first.header().size() == other.header().size()
+                && shared > 1
+                && shared == first.header().size() - 1L) {
+            return Optional.of(own + " and " + name + " have the same columns but for one.");
+        }
         return other.tableRows() > (first.hasFigures() ? 5 : 2) * Math.max(1, first.tableRows())
                 ? Optional.of(name + " has far more rows than " + own + ".")
                 : Optional.empty();

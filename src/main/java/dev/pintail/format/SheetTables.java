@@ -102,7 +102,7 @@ final class SheetTables {
         return new Reading(
                 given.encoding(),
                 given.delimiter(),
-                given.quote(),
+                given.statedQuote(),
                 Optional.of(header),
                 Optional.empty(),
                 given.headerRows().or(() -> header ? Optional.of(1L) : Optional.empty()),

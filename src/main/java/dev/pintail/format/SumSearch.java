@@ -26,6 +26,7 @@ final class SumSearch {
 
     private static final int LONGEST_RUN = 5000;
     private static final int MOST_LEVELS = 4;
+    private static final int MOST_REGIONS = 30;
     private static final int[] NO_ROWS = {};
 
     private final List<Amount> columns;
@@ -51,7 +52,7 @@ final class SumSearch {
             IntPredicate keyed) {
         this.columns = columns.all();
         this.width = this.columns.size();
-        this.leading = columns.leading();
+        this.leading = columns.outer();
         this.values = values;
         this.rows = rows;
         this.whole = whole;
@@ -164,7 +165,10 @@ final class SumSearch {
         // A nation is the sum of its regions, and again of the states below those.
         int[] again = step > 0 ? run(row, run[run.length - 1] + 1, lead, step) : NO_ROWS;
         Evidence second = evidence(row, again, false);
-        boolean twice = second.fit.isMost() && again.length > run.length;
+        boolean twice = second.fit.isAll()
+                && second.chance < CHANCE_OF_PART
+                && run.length <= MOST_REGIONS
+                && 2 * again.length >= 3 * run.length;
         double chance = evidence.chance * (twice ? second.chance : 1);
         double trials = row == 0 || (whole && row == rows - 1) ? 1 : 2.0 * rows;
         boolean sure = keyed.test(row)

@@ -409,6 +409,25 @@ final class Sums {
                                         && SumFit.isClose(amounts.get(other), values[own], sums[other], 1)));
     }
 
+    /** For the first or the last of many rows, which may state its total in none of the leading columns. */
+    boolean isSumOfOthersElsewhere(Cells row) {
+        if (rows <= SEARCHED_ROWS
+                || !Arrays.stream(leading)
+                        .allMatch(
+                                lead -> Look.isEmpty(row.text(amounts.get(lead).column())))) {
+            return false;
+        }
+        tooShallow |= isPartial() && row.count(Look.NUMBER) > 0;
+        return fitOthers(row).isAll();
+    }
+
+    /** Whether the row is too small to be the total, in every column. */
+    boolean isBelowHalfTheSums(Cells row) {
+        double[] values = columns.of(row);
+        return IntStream.range(0, width)
+                .allMatch(i -> values[i] == 0 || amounts.get(i).ratio() || Math.abs(values[i]) < Math.abs(sums[i]) / 2);
+    }
+
     /** Whether every row has been searched, and not only the first. */
     boolean hasSearchedAll() {
         return keptRows == rows;

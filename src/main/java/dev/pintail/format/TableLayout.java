@@ -67,25 +67,14 @@ public record TableLayout(
 
     /** For another file that starts alike. */
     TableLayout partial() {
-        return new TableLayout(
-                header,
-                headerRows,
-                names,
-                from,
-                to,
-                classes,
-                firstText,
-                titles,
-                above,
-                headerEnd,
-                Long.MAX_VALUE,
-                new BitSet(),
-                blanksAreRows,
-                uniform,
-                receipt);
+        return with(Long.MAX_VALUE, new BitSet(), receipt);
     }
 
     TableLayout with(Receipt changed) {
+        return with(lastLine, aside, changed);
+    }
+
+    private TableLayout with(long last, BitSet noRows, Receipt changed) {
         return new TableLayout(
                 header,
                 headerRows,
@@ -97,8 +86,8 @@ public record TableLayout(
                 titles,
                 above,
                 headerEnd,
-                lastLine,
-                aside,
+                last,
+                noRows,
                 blanksAreRows,
                 uniform,
                 changed);

@@ -101,12 +101,17 @@ final class Trailer {
         SumFit fit = sums.fit(row);
         boolean figures = hasFigures(row);
         if ((Labels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width))
-                || (Labels.isBalance(row) && (setOff || isOutOfPlace(row)))) {
+                || (Labels.isBalance(row) && (setOff || isOutOfPlace(row) || lacksItsName(row)))) {
             return Verdict.FOOTER;
         } else if (label == Labels.Total.QUALIFIED && (figures || row.filled() == 1)) {
             return Verdict.TOTAL;
+        } else if (label == Labels.Total.PLAIN && tally.rows() == 0 && figures && isBare(row) && fit.numbers() == 0) {
+            // The zeros of a report that has no rows.
+            return Verdict.TOTAL;
         } else if (label == Labels.Total.PLAIN && tally.hasNumbers()) {
-            return isBare(row) || fit.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
+            // A firm named Total has a row like any other.
+            boolean likeOthers = fit.numbers() > 0 && row.filled() == width && sums.isBelowHalfTheSums(row);
+            return (isBare(row) && !likeOthers) || fit.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
         } else if (label == Labels.Total.PARTIAL && fit.matches() > 0 && tally.rows() > 1) {
             return fit.matches() > 1 || setOff || isOutOfPlace(row) || (fit.isAll() && startsAsTotal(row))
                     ? Verdict.TOTAL
@@ -129,14 +134,19 @@ final class Trailer {
         } else if (isFooter(row, setOff)) {
             return Verdict.FOOTER;
         }
-        return figures && isBare(row) && isAmongDates(row) && row.filled() < width ? Verdict.DOUBT : Verdict.DATA;
+        boolean undated = (isBare(row) && isAmongDates(row) && row.filled() < width)
+                || (tally.rows() > 2
+                        && tally.look(0) == Look.DATE
+                        && lacksItsDate(row)
+                        && row.text(0).isBlank());
+        return figures && undated ? Verdict.DOUBT : Verdict.DATA;
     }
 
     /** Words where every other row has its date. */
     private boolean isAmongDates(Cells row) {
         return tally.look(row.lead()) == Look.DATE
                 && tally.rows() > 1
-                && tally.count(row.lead(), Look.TEXT) <= (row.line() <= tally.lastSampledLine() ? 1 : 0)
+                && tally.count(row.lead(), Look.TEXT) <= ownShare(row)
                 && row.label().chars().noneMatch(Character::isDigit);
     }
 
@@ -155,7 +165,9 @@ final class Trailer {
             return Verdict.DATA;
         }
         SumFit fit = sums.fitOthers(row);
-        if (hasFigures(row) && isAmongDates(row) && Labels.isBalance(row)) {
+        if (hasFigures(row)
+                && (isAmongDates(row) || (lacksItsName(row) && !columns.isKeyed(row)))
+                && Labels.isBalance(row)) {
             return Verdict.FOOTER;
         } else if (tally.rows() > 3 && lacksUsualCells(row) && sums.holdsSumOfAnotherColumn(row)) {
             // Amazon's settlement reports have a column for it.
@@ -208,28 +220,60 @@ final class Trailer {
     /** Whether any of its cells calls the row a total. */
     boolean isLabelled(Cells row) {
         return label(row) != Labels.Total.NONE
+                || Labels.isSummary(row.label())
                 || row.texts().stream()
                         .anyMatch(text -> Labels.total(text.strip()).compareTo(Labels.Total.PLAIN) >= 0);
     }
 
     /** For a row that has been found to hold the sums of others. */
     Verdict ofSums(Cells row) {
-        return (isLabelled(row) || Labels.isSummary(row.label())) && !columns.hasOwnKey(row)
-                ? Verdict.TOTAL
-                : Verdict.DOUBT;
+        return isLabelled(row) && !columns.hasOwnKey(row) ? Verdict.TOTAL : Verdict.DOUBT;
     }
 
     private Verdict unnamed(Cells row, SumFit fit, long others) {
-        if (!lacksItsName(row) || fit.matches() == 0 || columns.hasOwnKey(row)) {
+        if (!lacksItsName(row) || columns.hasOwnKey(row)) {
             return Verdict.DATA;
+        } else if (fit.matches() == 0) {
+            return others > 2 && hasOnlyFigures(row) ? Verdict.DOUBT : Verdict.DATA;
         } else if (fit.matches() > 1 && (others > 1 || texts(row) == 0)) {
             return Verdict.TOTAL;
         } else if (texts(row) > 0 || others == 1) {
-            return Verdict.DATA;
+            return others > 2 && fit.isAll() && lacksItsDate(row) ? Verdict.DOUBT : Verdict.DATA;
         }
         boolean named = IntStream.range(0, width)
                 .anyMatch(column -> tally.look(column) == Look.TEXT || tally.look(column) == Look.DATE);
         return named && fit.isMost() ? Verdict.TOTAL : Verdict.DOUBT;
+    }
+
+    /** Where every other row has several names or dates. */
+    private boolean hasOnlyFigures(Cells row) {
+        return hasFigures(row)
+                && row.count(Look.NUMBER) == row.size() - row.count(Look.EMPTY)
+                && !columns.isKeyed(row)
+                && IntStream.range(0, width)
+                                .filter(column -> tally.look(column) == Look.TEXT || tally.look(column) == Look.DATE)
+                                .filter(column -> tally.count(column, Look.EMPTY) <= ownShare(row))
+                                .count()
+                        > 1;
+    }
+
+    /** Where every other row has one. */
+    boolean lacksItsDate(Cells row) {
+        return row.count(Look.DATE) == 0
+                && IntStream.range(0, width)
+                        .anyMatch(column ->
+                                tally.look(column) == Look.DATE && tally.count(column, Look.EMPTY) <= ownShare(row));
+    }
+
+    /** 1 if the row is part of the sample itself. */
+    private int ownShare(Cells row) {
+        return row.line() <= tally.lastSampledLine() ? 1 : 0;
+    }
+
+    /** The latest row of data. */
+    @Nullable
+    Cells latest() {
+        return above;
     }
 
     /** Text where the other rows have numbers or dates. */

@@ -119,6 +119,7 @@ class LayoutPassTest {
                 "name,day,clicks,cost~",
                 "\ufeffname,day,clicks,cost~",
                 "broken,2026-03~-01,2,3~",
+                "\"a,2026-03-01,2,3~TV 32\",2026-03-01,2,3~",
                 ",,,~"
             })
     void findsWhatIsNoRowWhereverItStands(String odd) {
@@ -127,6 +128,13 @@ class LayoutPassTest {
                     .as("%d rows below", below)
                     .isFalse();
         }
+    }
+
+    @Test
+    void findsATotalThatIsStatedForOneColumn() {
+        assertThat(readAlike(report("Yekun,,,3600~", 0), "cost alone"))
+                .asString()
+                .contains("line 1202", "a total");
     }
 
     @Test

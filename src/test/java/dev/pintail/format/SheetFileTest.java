@@ -127,7 +127,7 @@ class SheetFileTest {
         Reading named = new Reading(
                 Optional.empty(),
                 Optional.empty(),
-                '"',
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),

@@ -55,7 +55,7 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
         Reading plain = new Reading(
                 Optional.empty(),
                 Optional.empty(),
-                '"',
+                Optional.of('"'),
                 Optional.of(true),
                 Optional.of(linesAboveHeader(content)),
                 Optional.of(1L),

@@ -173,7 +173,7 @@ final class ReadOptions {
         return new Reading(
                 options.about(ENCODING, () -> options.find(ENCODING).map(Encoding::named)),
                 options.find(DELIMITER),
-                quote,
+                Optional.of(quote).filter(unused -> options.has(QUOTE)),
                 options.find(HEADER),
                 options.find(SKIP),
                 options.find(HEADER_ROWS),

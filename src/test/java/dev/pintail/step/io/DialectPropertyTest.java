@@ -93,7 +93,7 @@ class DialectPropertyTest {
         }
         if (random.nextInt(4) == 0) {
             lines.add(line.apply(IntStream.range(0, width)
-                    .mapToObj(i -> i == 0 ? "Total" : i == 1 ? "12" : "")
+                    .mapToObj(i -> i == 0 ? "Total" : i == 1 ? "120000" : "")
                     .toList()));
         }
         String end = any(random, List.of("\n", "\r\n", "\r"));

@@ -59,6 +59,11 @@ class LayoutTest {
             Date,Text,Amount~Opening balance,,99~1/3/2026,a,5~2/3/2026,b,7~           | Date/Text/Amount: 1/3/2026 2/3/2026
             Date,Text,Amount~1/3/2026,a,5~2/3/2026,b,7~3/3/2026,Total,45~             | Date/Text/Amount: 1/3/2026 2/3/2026 3/3/2026
             Town,People~Ash,7271~Elm,6327~Oak,10646~________,~ns : not significant,~  | Town/People: Ash Elm Oak
+            k,v,share~a,120,20%~b,300,50%~c,180,30%~Overall,600,100%~                 | k/v/share: a b c
+            Date,Text,Amount~,Opening balance,99~1/3/2026,a,5~2/3/2026,b,7~,Closing balance,111~ | Date/Text/Amount: 1/3/2026 2/3/2026
+            k;v~-----+---~a;5~b;7~(2 rows)~                                           | k/v: a b
+            Name,Team,Amount~Ann,Red,5~Bob,Red,8~~Cy,Blue,TBD~Di,Blue,9~Ed,Blue,21~   | Name/Team/Amount: Ann Bob Cy Di Ed
+            Region,Sales,,,~,2025,,2026,~,H1,H2,H1,H2~N,1,10,2,20~S,5,13,7,29~        | Region/Sales 2025 H1/Sales 2025 H2/Sales 2026 H1/Sales 2026 H2: N S
             a,b,c~1,x,2.5~2,y~3,z,7~                                                  | a/b/c: 1 2 3
             Date,Amount,Unit~1/3/2026,"-12.50"\t,HKD~2/3/2026,"1,500.00"\t,HKD~       | Date/Amount/Unit: 1/3/2026 2/3/2026
             """)
@@ -79,6 +84,12 @@ class LayoutTest {
             k,n,v~a,10,1.5~Total assets,7,9.25~b,20,2.5~                       | 3 | 'totals': 'aside'      | k/n/v: a b
             Date,Text,Amount~1/3/2026,a,5~2/3/2026,b,7~~3/3/2026,Closing balance,99~ | 5 | 'totals': 'aside' | Date/Text/Amount: 1/3/2026 2/3/2026
             k,n,v~a,1100,1500~b,2300,2250~Total,3400,3750~c,3000,750~d,400,3000~Total,3400,3750~ | 4 | 'table': 0 | k/n/v: a b c d
+            d,k,Clicks,v~1/3/2026,a,4,5.5~2/3/2026,b,9,7.25~3/3/2026,c,2,1~,Net,,13.75~,VAT,,2.75~,Gross,,16.5~ | 5 | 'totals': 'aside' | d/k/Clicks/v: 1/3/2026 2/3/2026 3/3/2026
+            d,k,v~,,99~1/3/2026,a,5.5~2/3/2026,b,7.25~3/3/2026,c,1~            | 2 | 'totals': 'aside'      | d/k/v: 1/3/2026 2/3/2026 3/3/2026
+            Brand,n,v~Shell,120,4500.10~BP,98,3900.25~Esso,77,2100~Total,64,1800.40~ | 5 | 'totals': 'data' | Brand/n/v: Shell BP Esso Total
+            Ann,ann@example.org~Bob,bob@example.org~                           | 1 | 'header': false        | column_1/column_2: Ann Bob
+            d,k,v~1/3/2026,a,5.5~2/3/2026,",7.25~3/3/2026,",1~4/3/2026,b,2~    | 3 | 'quote': '^'           | d/k/v: 1/3/2026 2/3/2026 3/3/2026 4/3/2026
+            d,k,v~1/3/2026,EUR,5.5~2/3/2026,USD,7.25~3/3/2026,EUR,1~,EUR,6.5~,USD,7.25~ | 5 | 'totals': 'aside' | d/k/v: 1/3/2026 2/3/2026 3/3/2026
             id,name,cost,clicks~1,a,10.50,3~2,b,7.25,4~3,c,12                  | 4 | 'short_rows': 'pad'    | id/name/cost/clicks: 1 2 3
             id,note,cost~1,a,10.50~2,first half~second half,7.25~3,c,12~       | 3 | 'short_rows': 'pad'    | id/note/cost: 1 2 second half 3
             id,city,name,cost~1,Bonn,a,10.50~2,b,7.25~3,Ulm,c,12~              | 3 | 'short_rows': 'pad'    | id/city/name/cost: 1 2 3
@@ -115,6 +126,27 @@ class LayoutTest {
         Sandbox sandbox = file(text.toString());
         assertThat(sandbox.failure(1, read(""))).contains("line 2", "'totals'");
         assertThat(outline(sandbox, "'totals': 'aside'")).isEqualTo("k/n/v:" + " row".repeat(2400));
+    }
+
+    @Test
+    void keepsEveryRowBelowASubtotal() {
+        Random random = new Random(2);
+        StringBuilder text = new StringBuilder("k,Clicks,v~");
+        for (int group = 0; group < 60; group++) {
+            int[] clicks = random.ints(50, 10, 900).toArray();
+            int[] cost = random.ints(50, 10, 90_000).toArray();
+            text.append("group," + IntStream.of(clicks).sum() + ","
+                    + IntStream.of(cost).sum() + "~");
+            IntStream.range(0, 50).forEach(i -> text.append("row," + clicks[i] + "," + cost[i] + "~"));
+        }
+        Sandbox sandbox = file(text.toString());
+        assertThat(outline(sandbox, "'totals': 'aside'")).isEqualTo("k/Clicks/v:" + " row".repeat(3000));
+        assertThat(sandbox.run(read("'totals': 'aside'")).err()).doesNotContain("warning");
+    }
+
+    @Test
+    void aReportWithNoRowsHasATotalOfZero() {
+        assertThat(file("k,n,v~Total,0,0.00~").rows(read(""))).isEmpty();
     }
 
     @Test
