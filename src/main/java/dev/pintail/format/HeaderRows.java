@@ -221,12 +221,7 @@ final class HeaderRows {
             askAboutDescription(records.get(first), first, dated);
             return;
         }
-        // Below some rows and a blank line, names start another table.
-        if (first == values
-                || values == records.size()
-                || records.subList(first, values - 1).stream()
-                        .dropWhile(row -> row.filled() < 2)
-                        .anyMatch(Cells::isBlank)) {
+        if (first == values || values == records.size()) {
             return;
         }
         List<Cells> rows = rowsBelow(values - 1);

@@ -41,6 +41,7 @@ final class LayoutDetector {
     private long lines;
     private boolean ended;
     private boolean oneColumn;
+    private Optional<Diagnostic> headerDoubt = Optional.empty();
     private @Nullable TableStart model;
 
     /** @param delimiter stands between cells where a line is shown */
@@ -188,6 +189,10 @@ final class LayoutDetector {
             }
             if (above >= 0) {
                 section.end();
+                if (!section.tally.hasNumbers()) {
+                    // The numbers that had put its header in doubt are the next table's.
+                    headerDoubt.ifPresent(section.problems::remove);
+                }
                 open(List.of(), above, 0);
             } else if (oneColumn && content.format() != FileFormat.WORKBOOK) {
                 // Between the values of one column, a blank line is how a spreadsheet writes an empty cell.
@@ -254,7 +259,7 @@ final class LayoutDetector {
         }
         HeaderRows rows = reading.header() ? new HeaderRows(content, reading, ahead, index) : null;
         Header header = rows == null ? null : rows.header();
-        Optional<Diagnostic> doubt = rows == null ? Optional.empty() : rows.doubt();
+        headerDoubt = rows == null ? Optional.empty() : rows.doubt();
         List<Cells> titles = Stream.concat(above.stream(), take(rows == null ? 0 : rows.top()).stream())
                 .filter(title -> !title.isBlank())
                 .toList();
@@ -262,7 +267,7 @@ final class LayoutDetector {
         TableStart start = new TableStart(
                 titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead), reading);
         sections.add(new Section(content, reading, start, new Tally(), depth, aside));
-        doubt.ifPresent(current().problems::add);
+        headerDoubt.ifPresent(current().problems::add);
     }
 
     /** Ends a look at the file's start. */

@@ -145,6 +145,12 @@ class LayoutTest {
     }
 
     @Test
+    void aTableOfTextAboveOneOfNumbersHasItsOwnHeader() {
+        Sandbox sandbox = file("City,Country~Bonn,DE~Lyon,FR~~Spend~Campaign,Cost~a,5~b,7~");
+        assertThat(outline(sandbox, "'table': 1")).isEqualTo("City/Country: Bonn Lyon");
+    }
+
+    @Test
     void aReportWithNoRowsHasATotalOfZero() {
         assertThat(file("k,n,v~Total,0,0.00~").rows(read(""))).isEmpty();
     }
