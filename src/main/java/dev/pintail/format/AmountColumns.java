@@ -72,7 +72,8 @@ final class AmountColumns {
         }
         List<String> words = Naming.words(name);
         if (dates > Math.max(numbers.size(), texts)) {
-            keys.set(column);
+            // A duration, such as 0:00:21, tells no row from another.
+            keys.set(column, sample.stream().anyMatch(row -> isDay(row.text(column))));
         } else if (numbers.size() >= texts && !numbers.isEmpty() && areKeys(column, words, numbers)) {
             keys.set(column);
         } else if (texts > numbers.size() || (numbers.isEmpty() && isKeyName(words))) {
@@ -88,6 +89,11 @@ final class AmountColumns {
             amounts.add(
                     new Amount(column, mark, 1 / POWERS[Math.min(decimals, MOST_DECIMALS)], ratio, numbers.isEmpty()));
         }
+    }
+
+    private static boolean isDay(String text) {
+        return Look.of(text) == Look.DATE
+                && (text.indexOf(':') < 0 || text.strip().length() > "000:00:00".length());
     }
 
     private static boolean isKeyName(List<String> words) {

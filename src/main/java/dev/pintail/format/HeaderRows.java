@@ -14,14 +14,20 @@ final class HeaderRows {
     private static final int MOST_ROWS = 4;
     private static final int ROWS_COMPARED = 40;
 
-    /** Compiled only for the few files that have text below their header. */
-    private static final class Units {
-        static final Pattern ANY = Pattern.compile(
+    /** Compiled only for files that have text below their header. */
+    private static final class Patterns {
+        static final Pattern UNIT = Pattern.compile(
                 "(?iU)[(\\[].*[)\\]]|.{0,20}[%‰°\\p{Sc}].{0,20}|\\w{1,6}/\\w{1,6}|(?:in|en|em|per) .{1,24}|['’]?000s?"
                         + "|(?:thousand|million|billion|percent|number|count|unit|day|hour|year|person|tonne|index|anzahl)s?\\b.{0,24}"
                         + "|[kmc]?[gmlst]|k?wh|[mg]wh?|kw|pcs|no\\.?|h|min|ha|hpa|ppm|m[²³23]|km[²2]");
 
-        private Units() {}
+        /** How statistics offices label the lines that describe a series. */
+        static final Pattern ABOUT_SERIES = Pattern.compile(
+                "(?iU)(?:pre)?units?|unité|einheit|frequency|cdid|idbank|data type|collection month|no\\. obs|période"
+                        + "|series (?:type|start|end|id)|source(?: dataset id|key)?|(?:important )?notes?"
+                        + "|release date|next release|last updated?|dernière mise à jour");
+
+        private Patterns() {}
     }
 
     private final Content content;
@@ -38,6 +44,48 @@ final class HeaderRows {
         this.reading = reading;
         this.records = records;
         this.top = index;
+        if (!findSeriesDescription(index)) {
+            findRows();
+        }
+        reading.headerRows().ifPresentOrElse(given -> fix(index, given), this::judgeTheRowsBelow);
+    }
+
+    /** Lines such as "Unit" and "Release date" below the names are set aside with them, as a row of units is. */
+    private boolean findSeriesDescription(int index) {
+        if (index + 1 >= records.size() || records.get(index + 1).count(Look.NUMBER) > 0) {
+            return false;
+        }
+        boolean belowNames = reading.isHeaderUnplaced()
+                && index > 0
+                && records.get(index - 1).filled() > 1
+                && describesSeries(index);
+        int names = belowNames ? index - 1 : index;
+        int end = names + 1;
+        while (describesSeries(end)) {
+            end++;
+        }
+        boolean aboveDates = end < records.size() && startsWithPeriod(records.get(end));
+        if (end - names > 2 && aboveDates) {
+            top = names;
+            units = end - names - 1;
+        }
+        return units > 0;
+    }
+
+    private static boolean startsWithPeriod(Cells row) {
+        return !row.text(0).isEmpty() && Character.isDigit(row.text(0).charAt(0));
+    }
+
+    private boolean describesSeries(int index) {
+        return index < records.size()
+                && !records.get(index).text(0).isBlank()
+                && !startsWithPeriod(records.get(index))
+                && Patterns.ABOUT_SERIES
+                        .matcher(records.get(index).text(0).strip())
+                        .matches();
+    }
+
+    private void findRows() {
         while (reading.isHeaderUnplaced() && naming < MOST_ROWS && top > 0 && spansTheNames(records.get(top - 1))) {
             top--;
             naming++;
@@ -46,7 +94,6 @@ final class HeaderRows {
             naming++;
         }
         units = top + naming < records.size() && isUnits(top + naming) ? 1 : 0;
-        reading.headerRows().ifPresentOrElse(given -> fix(index, given), this::judgeTheRowsBelow);
     }
 
     private void fix(int index, long given) {
@@ -203,7 +250,7 @@ final class HeaderRows {
     }
 
     private static boolean isUnit(String text) {
-        return Units.ANY.matcher(text).matches()
+        return Patterns.UNIT.matcher(text).matches()
                 || (text.length() == 3
                         && Currency.getAvailableCurrencies().stream()
                                 .anyMatch(currency -> currency.getCurrencyCode().equals(text)));
