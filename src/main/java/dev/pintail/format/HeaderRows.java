@@ -17,7 +17,7 @@ final class HeaderRows {
     /** Compiled only for files that have text below their header. */
     private static final class Patterns {
         static final Pattern UNIT = Pattern.compile(
-                "(?iU)[(\\[].*[)\\]]|.{0,20}[%‰°\\p{Sc}].{0,20}|\\w{1,6}/\\w{1,6}|(?:in|en|em|per) .{1,24}|['’]?000s?"
+                "(?iU)[(\\[].*[)\\]]|[^1-9<>-]{0,20}[%‰°\\p{Sc}][^1-9-]{0,20}|\\w{1,6}/\\w{1,6}|(?:in|en|em|per) .{1,24}|['’]?000s?"
                         + "|(?:thousand|million|billion|percent|number|count|unit|day|hour|year|person|tonne|index|anzahl)s?\\b.{0,24}"
                         + "|[kmc]?[gmlst]|k?wh|[mg]wh?|kw|pcs|no\\.?|h|min|ha|hpa|ppm|m[²³23]|km[²2]");
 
@@ -230,7 +230,10 @@ final class HeaderRows {
         List<String> texts = textsAboveValues(index);
         return !texts.isEmpty()
                 && 3 * texts.stream().filter(HeaderRows::isUnit).count() >= 2L * texts.size()
-                && records.get(index).filled() <= texts.size() + 1;
+                // A row that has a name of its own is data, with marks such as (D) or <1% for its values.
+                && records.get(index).texts().stream()
+                        .map(String::strip)
+                        .allMatch(text -> Look.isEmpty(text) || texts.contains(text) || isUnit(text));
     }
 
     /** A lone cell above whole rows, such as a card's number above dates, or Eurostat's "GEO (Labels)". */

@@ -264,7 +264,9 @@ final class Section {
         for (Held row : held) {
             Trailer.Verdict verdict = trailer.last(row.row, row.setOff || !verdicts.isEmpty());
             if (verdict == Trailer.Verdict.DATA
-                    && (remarks || verdicts.contains(Trailer.Verdict.TOTAL))
+                    && (remarks
+                            || verdicts.contains(Trailer.Verdict.TOTAL)
+                            || verdicts.contains(Trailer.Verdict.FOOTER))
                     && trailer.isSlight(row.row)
                     && Look.of(row.row.label()) == Look.TEXT
                     && !columns.hasOwnKey(row.row)) {

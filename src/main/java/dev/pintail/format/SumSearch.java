@@ -276,7 +276,7 @@ final class SumSearch {
         return parts < 2 ? 1 : ((double) Math.max(1, grain) * amount.unit() + spread) / Math.abs(stated);
     }
 
-    private static long gcd(long a, long b) {
+    static long gcd(long a, long b) {
         return b == 0 ? a : gcd(b, a % b);
     }
 

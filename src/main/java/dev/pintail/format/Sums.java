@@ -133,7 +133,11 @@ final class Sums {
             keep(values, line, lastLine);
         }
         for (int i = 0; i < leading.length && rows >= SEARCHED_ROWS; i++) {
-            if (isNear(leading[i], values[leading[i]], sums[leading[i]]) && isSum(values, sums, rows)) {
+            // A row that repeats one huge value above it is no sum, however little the others add.
+            if (Math.abs(values[leading[i]]) > 1.01 * peaks[i].size
+                    && isNear(leading[i], values[leading[i]], sums[leading[i]])
+                    && isSum(values, sums, rows)
+                    && !isRound(values, i)) {
                 note(new Found(row.get(), values.clone(), false));
                 break;
             }
@@ -145,6 +149,14 @@ final class Sums {
         for (int i = 0; i < leading.length; i++) {
             follow(peaks[i], leading[i], values, row);
         }
+    }
+
+    /** Whether its only amount and the largest above it are multiples of a large step, so that a sum fits by chance. */
+    private boolean isRound(double[] values, int lead) {
+        double unit = amounts.get(leading[lead]).unit();
+        long stated = Math.round(Math.abs(values[leading[lead]]) / unit);
+        return SumFit.of(amounts, values, sums, rows).matches() < 2
+                && (double) SumSearch.gcd(stated, Math.round(peaks[lead].size / unit)) > (double) stated / 100;
     }
 
     private void dropOtherColumns() {

@@ -66,6 +66,9 @@ class LayoutTest {
             Region,Sales,,,~,2025,,2026,~,H1,H2,H1,H2~N,1,10,2,20~S,5,13,7,29~        | Region/Sales 2025 H1/Sales 2025 H2/Sales 2026 H1/Sales 2026 H2: N S
             Title,Prices~CDID,X1AB~Unit,%~Release date,18-11-2026~2023,5.7~2024,3.1~  | Title/Prices: 2023 2024
             Video,Title,Views,Duration~Total,,990,0:00:21~x1,a,40,0:00:30~x2,b,7,0:01:02~ | Video/Title/Views/Duration: x1 x2
+            k,v~a,$ -~b,$1.50~c,$7.00~                                                | k/v: a b c
+            State,Jobs,Pay~Ash,(D),(D)~Elm,12,40~Oak,7,19~                            | State/Jobs/Pay: Ash Elm Oak
+            k,v~a,5~b,7~Source: the survey,~~In euros,~~Note: net of tax,~            | k/v: a b
             a,b,c~1,x,2.5~2,y~3,z,7~                                                  | a/b/c: 1 2 3
             Date,Amount,Unit~1/3/2026,"-12.50"\t,HKD~2/3/2026,"1,500.00"\t,HKD~       | Date/Amount/Unit: 1/3/2026 2/3/2026
             """)
