@@ -20,7 +20,7 @@
       <fileset dir="${config}/training"/>
     </copy>
     <!-- A large file takes other ways than a small one. -->
-    <loadfile property="rows" srcFile="${training}/orders.csv" encoding="UTF-8">
+    <loadfile property="training.rows" srcFile="${training}/orders.csv" encoding="UTF-8">
       <filterchain>
         <headfilter lines="-1" skip="1"/>
         <tokenfilter>
@@ -35,7 +35,7 @@
     </loadfile>
     <concat destfile="${training}/large.csv" outputencoding="UTF-8" encoding="UTF-8">
       <fileset file="${training}/orders.csv"/>
-      <string value="${rows}"/>
+      <string value="${training.rows}"/>
     </concat>
     <java jar="${dist}/lib/pintail.jar" fork="true" failonerror="true" logError="false" output="${training}/log.txt">
       <jvmarg value="@${dist}/lib/jvm.options"/>
