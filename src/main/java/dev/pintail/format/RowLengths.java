@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,8 +122,7 @@ final class RowLengths {
         if (reading.quoteIsStated() || typed.isEmpty()) {
             return Optional.empty();
         }
-        boolean rows = String.join(delimiter, record.texts())
-                .lines()
+        boolean rows = Stream.of(String.join(delimiter, record.texts()).split("\\r\\n|\\r|\\n", -1))
                 .map(line -> line.split(Pattern.quote(delimiter), -1))
                 .allMatch(cells -> cells.length == width
                         && typed.stream().allMatch(column -> Look.of(cells[column]) == tally.look(column)));
