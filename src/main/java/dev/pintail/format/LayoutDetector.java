@@ -52,18 +52,13 @@ final class LayoutDetector {
         this.depth = depth;
     }
 
-    /** Looks at all the rows of a sheet. */
-    static TableLayout ofSheet(Content content, Reading reading, Cells.Cursor rows, String form) {
-        LayoutDetector detector = new LayoutDetector(
-                content,
-                reading,
-                ", ",
-                reading.totals() == Reading.Totals.ASIDE ? Sums.Depth.ALL_ROWS : Sums.Depth.FIRST_ROWS);
-        for (Cells row = rows.next(); row != null; row = rows.next()) {
-            detector.accept(row);
-        }
-        return detector.end(false, form);
-    }
+/** Looks at all the rows of a sheet. Empty if that takes a pass of more depth. */
+static Optional<TableLayout> ofSheet(Content content, Reading reading, Cells.Cursor rows, String form, Sums.Depth depth) {
+LayoutDetector detector = new LayoutDetector(content, reading, ", ", depth);
+for (Cells row = rows.next(); row != null; row = rows.next()) { detector.accept(row); }
+TableLayout table = detector.end(false, form);
+return detector.neededDepth() == depth ? Optional.of(table) : Optional.empty();
+}
 
     /** Takes a line that the user skips. */
     void skip(Cells line) {
@@ -135,7 +130,8 @@ final class LayoutDetector {
         if (sections.stream().anyMatch(section -> section.needsAllRows)) {
             return Sums.Depth.ALL_ROWS;
         }
-        return sections.stream().anyMatch(section -> section.sums.isTooShallow()) ? Sums.Depth.FIRST_ROWS : depth;
+        boolean tooShallow = depth != Sums.Depth.ALL_ROWS && sections.stream().anyMatch(section -> section.sums.isTooShallow());
+return tooShallow ? Sums.Depth.FIRST_ROWS : depth;
     }
 
     /** Whether the line breaks within the first record's cells are all so. DuckDB takes the first that it meets for the file's. */
@@ -318,9 +314,8 @@ final class LayoutDetector {
                 .question(whole)
                 .or(() -> section.problems.stream().findFirst())
                 .or(() -> section.lengths.uncutRows(section.tally.rows(), section.tally));
-        if (problem.isPresent()) {
-            throw problem.get().error();
-        }
+        // A pass through all rows may settle the question.
+if (problem.isPresent() && !(section.needsAllRows && depth != Sums.Depth.ALL_ROWS)) { throw problem.get().error(); }
         return section;
     }
 

@@ -51,19 +51,20 @@ final class Section {
     long lastLine;
     /** Whether every line so far is a row of the header's size, or empty. */
     boolean uniform = true;
-    /** Whether rows far down must be searched too, to set all subtotals aside. */
+    /** Whether the verdicts depend on rows that the search has not reached. */
     boolean needsAllRows;
 
     private final Content content;
     private final Reading reading;
     private final int width;
+private final Sums.Depth depth;
     private final BitSet aside;
     private final AmountColumns columns;
     private final Trailer trailer;
     private final Map<Role, Count> roles = new EnumMap<>(Role.class);
     private final List<Held> held = new ArrayList<>();
-    /** The first rows that have been kept as data though they call themselves totals. */
-    private final List<Cells> claimedTotals = new ArrayList<>();
+    /** The rows that have been kept as data though they call themselves totals, by their lines. */
+private final SortedMap<Long, Cells> claimedTotals = new TreeMap<>();
 
     /** The line of the first total that has these amounts. */
     private final Map<List<Double>, Long> totals = new HashMap<>();
@@ -99,7 +100,7 @@ final class Section {
         this.tally = tally;
         this.aside = aside;
         this.columns = start.columns;
-        this.sums = new Sums(columns, depth);
+        this.sums = new Sums(columns, depth, this::isLabelled); this.depth = depth;
         this.trailer = new Trailer(tally, sums, columns, width);
         this.lengths = new RowLengths(content, reading, start);
         this.lastLine = start.headerEnd();
@@ -220,8 +221,7 @@ final class Section {
             if (verdict == Trailer.Verdict.DATA && trailer.claimsToBeTotal(row)) {
                 if (reading.totals() == Reading.Totals.ASIDE) {
                     verdict = Trailer.Verdict.DOUBT;
-                } else if (claimedTotals.size() < Sums.SEARCHED_ROWS) {
-                    claimedTotals.add(row);
+                } else if (claimedTotals.size() < Sums.SEARCHED_ROWS || sums.needsTexts()) { claimedTotals.put(row.line(), row);
                 }
             } else if (verdict == Trailer.Verdict.DATA) {
                 totalIsAValue |= trailer.label(row) == Labels.Total.PLAIN && tally.hasNumbers();
@@ -304,19 +304,39 @@ final class Section {
                 .filter(sums::isSumOfOthersElsewhere)
                 .findFirst()
                 .ifPresent(row -> retract(row, columns.of(row), trailer.ofSums(row)));
-        List<Sums.Found> found = new ArrayList<>(sums.search(trailer::isLabelled));
-        found.sort(Comparator.comparing(each -> each.row().line()));
-        for (Sums.Found each : found) {
-            // More rows like it may stand where the search has not reached.
-            boolean sure = each.ofAllOthers() || sums.hasSearchedAll();
-            needsAllRows |= !sure && reading.totals() == Reading.Totals.ASIDE;
-            retract(each.row(), each.amounts(), sure ? trailer.ofSums(each.row()) : Trailer.Verdict.DOUBT);
-        }
-        List.copyOf(claimedTotals).forEach(row -> retract(row, columns.of(row), Trailer.Verdict.DOUBT));
-    }
+        List<Sums.Found> found = new ArrayList<>(sums.search());
+found.sort(Comparator.comparing(each -> each.row().line()));
+for (Sums.Found each : found) {
+Trailer.Verdict verdict = trailer.ofSums(each.row());
+// More rows like it may stand where the search has not reached. That changes no question.
+if (!each.ofAllOthers() && !sums.hasSearchedAll() && (verdict == Trailer.Verdict.TOTAL || reading.totals() == Reading.Totals.ASIDE)) {
+requireAllRows(each.row());
+}
+retract(each.row(), each.amounts(), verdict);
+}
+for (Cells row : List.copyOf(claimedTotals.values())) {
+needsAllRows |= !sums.hasSearchedAll();
+retract(row, columns.of(row), Trailer.Verdict.DOUBT);
+}
+}
 
-    private void retract(Cells row, double[] amounts, Trailer.Verdict verdict) {
-        claimedTotals.remove(row);
+private void requireAllRows(Cells subtotal) {
+needsAllRows = true;
+if (depth == Sums.Depth.ALL_ROWS && problems.isEmpty()) {
+problems.add(content.failure("has a subtotal on line " + subtotal.line() + ", and too many rows to find all the others. The limit is "
+ + Words.count(Sums.MOST_AMOUNTS_KEPT, "amount") + ".")
+ .withHint("Export it without subtotals, or set 'totals' to data and remove them with a filter.")
+ .inOption("totals")
+ .withFix(new Fix("Keep every row", "totals", "data")));
+}
+}
+
+private boolean isLabelled(Cells row) {
+return trailer.isLabelled(row);
+}
+
+private void retract(Cells row, double[] amounts, Trailer.Verdict verdict) {
+        claimedTotals.remove(row.line());
         tally.remove(row);
         sums.remove(row, amounts);
         dataLines -= row.lines();

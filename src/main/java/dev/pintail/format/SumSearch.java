@@ -24,7 +24,9 @@ final class SumSearch {
     /** A row with its own id or date needs this much more. */
     private static final double FOR_KEYED = 1e-4;
 
-    private static final int LONGEST_RUN = 5000;
+    /** Where amounts of both signs cancel out, a run ends once they come to this many times the sum. */
+private static final int MOST_TURNOVER = 50;
+
     private static final int MOST_LEVELS = 4;
     private static final int MOST_REGIONS = 30;
     private static final int[] NO_ROWS = {};
@@ -198,12 +200,11 @@ final class SumSearch {
         double stated = value(row, lead);
         double size = Math.abs(stated);
         double unit = columns.get(lead).unit();
-        int limit = step > 0 ? Math.min(rows, from + LONGEST_RUN) : Math.max(-1, from - LONGEST_RUN);
-        double sum = 0;
+        int limit = step > 0 ? rows : -1; double sum = 0; double turnover = 0;
         int parts = 0;
         for (int end = from; end != limit && Math.abs(sum) <= size; end += step) {
             double part = found.get(end) ? 0 : value(end, lead);
-            if (Math.abs(part) >= size) {
+            turnover += Math.abs(part); if (Math.abs(part) >= size || turnover > MOST_TURNOVER * size) {
                 break;
             }
             sum += part;

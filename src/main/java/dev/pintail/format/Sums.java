@@ -1,5 +1,6 @@
 package dev.pintail.format;
 
+import java.util.function.Supplier;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.format.AmountColumns.Amount;
 import java.math.BigDecimal;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Sums {
     static final int SEARCHED_ROWS = 1000;
 
-    private static final int MOST_AMOUNTS_KEPT = 1 << 24;
+    static final int MOST_AMOUNTS_KEPT = 1 << 24;
     private static final int BATCH = 512;
     private static final int MOST_CANDIDATES = 100;
     /** The most that chance may explain, for a sum of more rows than are searched. */
@@ -34,7 +35,7 @@ final class Sums {
         ALL_COLUMNS,
         /** Also keeps the first rows' texts. */
         FIRST_ROWS,
-        /** Also keeps every row's amounts. */
+        /** Searches every row as the first ones are. */
         ALL_ROWS
     }
 
@@ -56,13 +57,9 @@ final class Sums {
     private long rowsAtMark;
     private boolean tooShallow;
 
-    private double[] kept = {};
-    private long[] keptLines = {};
-    private int keptRows;
-    /** By their indexes. */
-    private final Map<Integer, Cells> firstRows = new HashMap<>();
+    private final KeptRows kept;
 
-    /** For each leading column, the row that has the most in it. */
+/** For each leading column, the row that has the most in it. */
     private final Peak[] peaks = {new Peak(), new Peak()};
 
     private final List<Found> farDown = new ArrayList<>();
@@ -93,7 +90,9 @@ final class Sums {
         }
     }
 
-    Sums(AmountColumns columns, Depth depth) {
+    /** @param labelled whether a row calls itself a total */
+Sums(AmountColumns columns, Depth depth, Predicate<Cells> labelled) {
+this.kept = new KeptRows(columns, labelled);
         this.columns = columns;
         this.amounts = columns.all();
         this.leading = columns.leading();
@@ -112,26 +111,21 @@ final class Sums {
 
     /** Whether the next row must come with its texts. */
     boolean needsTexts() {
-        return depth.compareTo(Depth.FIRST_ROWS) >= 0 && rows < SEARCHED_ROWS;
+        return depth.compareTo(Depth.FIRST_ROWS) >= 0 && isKeeping();
     }
 
     void add(Cells row) {
         double[] values = columns.of(row);
-        if (rows < SEARCHED_ROWS) {
-            firstRows.put((int) rows, row);
-        }
+        if (isKeeping()) { kept.describeNext(row); }
         add(values, row.line(), row.lastLine(), () -> row);
     }
 
-    private interface Texts {
-        Cells get();
-    }
 
-    private void add(double[] values, long line, long lastLine, Texts row) {
+
+    private void add(double[] values, long line, long lastLine, Supplier<Cells> row) {
         dropOtherColumns();
         if (isKeeping()) {
-            keep(values, line, lastLine);
-        }
+            kept.add(values, line, lastLine); }
         for (int i = 0; i < leading.length && rows >= SEARCHED_ROWS; i++) {
             // A row that repeats one huge value above it is no sum, however little the others add.
             if (Math.abs(values[leading[i]]) > 1.01 * peaks[i].size
@@ -166,7 +160,7 @@ final class Sums {
         }
     }
 
-    private void follow(Peak peak, int lead, double[] values, Texts row) {
+    private void follow(Peak peak, int lead, double[] values, Supplier<Cells> row) {
         if (Math.abs(values[lead]) > peak.size) {
             peak.take(lead, rows, values.clone(), sums.clone(), row.get());
         } else if (peak.row != null
@@ -186,19 +180,9 @@ final class Sums {
         return rows < SEARCHED_ROWS || (depth == Depth.ALL_ROWS && rows * width < MOST_AMOUNTS_KEPT);
     }
 
-    private void reserve(int count) {
-        if (keptLines.length < 2 * (keptRows + count)) {
-            keptLines = Arrays.copyOf(keptLines, 4 * (keptRows + count));
-            kept = Arrays.copyOf(kept, keptLines.length / 2 * width);
-        }
-    }
 
-    private void keep(double[] values, long line, long lastLine) {
-        reserve(1);
-        System.arraycopy(values, 0, kept, keptRows * width, width);
-        keptLines[2 * keptRows] = line;
-        keptLines[2 * keptRows++ + 1] = lastLine;
-    }
+
+
 
     /** Adds rows of a chunk, without their texts. */
     void add(CsvChunk chunk, int from, int to) {
@@ -229,12 +213,11 @@ final class Sums {
                 peaks[i].take(leading[i], rows + row + 1, valuesOf(row), sumsWithIt, chunk.cells(start + row));
             }
         }
-        reserve(count);
         for (int column = 0; column < width; column++) {
             sums[column] = plus(sums[column], batch[column], 0, count);
-            keepColumn(column, count);
+            
         }
-        keepLines(chunk, start, count);
+        kept.add(batch, chunk, start, count);
         rows += count;
     }
 
@@ -246,18 +229,9 @@ final class Sums {
         return largest;
     }
 
-    private void keepColumn(int column, int count) {
-        for (int row = 0; row < count; row++) {
-            kept[(keptRows + row) * width + column] = batch[column][row];
-        }
-    }
 
-    private void keepLines(CsvChunk chunk, int start, int count) {
-        for (int row = start; row < start + count; row++) {
-            keptLines[2 * keptRows] = chunk.line(row);
-            keptLines[2 * keptRows++ + 1] = chunk.lastLine(row);
-        }
-    }
+
+
 
     private double[] valuesOf(int row) {
         double[] values = new double[width];
@@ -270,7 +244,7 @@ final class Sums {
     /** Adds the batch column by column, but for the rows that may be a sum, or the end of a run that makes one. */
     private void addBatch(CsvChunk chunk, int start, int count) {
         for (int from = 0; from < count; ) {
-            int to = isKeeping() ? from : count;
+            int to = count;
             for (int i = 0; i < leading.length; i++) {
                 int lead = leading[i];
                 to = nextEvent(batch[lead], from, to, sums[lead], peaks[i], margin(lead, rows + count));
@@ -328,7 +302,7 @@ final class Sums {
     /** Where amounts of both signs cancel out, a running sum passes many values by chance. */
     private boolean isSum(double[] stated, double[] others, long count) {
         SumFit fit = SumFit.of(amounts, stated, others, count);
-        double chance = Arrays.stream(leading).anyMatch(lead -> isLargest(lead, stated)) ? 1 : (double) count;
+        double chance = 1;
         for (int column = 0; column < width; column++) {
             Amount amount = amounts.get(column);
             if (stated[column] != 0 && SumFit.isClose(amount, stated[column], others[column], count)) {
@@ -362,9 +336,7 @@ final class Sums {
     /** Takes a row out of the sums and the search. */
     void remove(Cells row, double[] values) {
         System.arraycopy(less(sums, values), 0, sums, 0, width);
-        if (keptRows > 0 && keptLines[0] == row.line()) {
-            Arrays.fill(kept, 0, width, 0);
-        }
+        kept.clearFirst(row.line());
         dropped.set(Math.toIntExact(row.line()));
     }
 
@@ -442,28 +414,17 @@ final class Sums {
 
     /** Whether every row has been searched, and not only the first. */
     boolean hasSearchedAll() {
-        return keptRows == rows;
+        return kept.count() == rows;
     }
 
-    /**
-     * The rows that hold sums, once all have been added.
-     *
-     * @param labelled whether a row calls itself a total
-     */
-    List<Found> search(Predicate<Cells> labelled) {
-        List<Found> found = new ArrayList<>();
-        new SumSearch(
-                        columns,
-                        kept,
-                        keptRows,
-                        hasSearchedAll(),
-                        row -> hasTexts(row) && labelled.test(keptRow(row)),
-                        row -> hasTexts(row) && columns.hasOwnKey(keptRow(row)))
-                .find().stream().forEach(row -> {
-                    tooShallow |= row < SEARCHED_ROWS && !hasTexts(row);
-                    found.add(new Found(keptRow(row), Arrays.copyOfRange(kept, row * width, (row + 1) * width), false));
-                });
-        for (int i = 0; i < leading.length && rows > SEARCHED_ROWS; i++) {
+    /** The rows that hold sums, once all have been added. */
+List<Found> search() {
+List<Found> found = new ArrayList<>();
+kept.search(hasSearchedAll()).stream().forEach(row -> {
+tooShallow |= row < SEARCHED_ROWS && !kept.hasTexts(row);
+found.add(new Found(kept.cells(row), kept.amounts(row), false));
+});
+for (int i = 0; i < leading.length && rows > SEARCHED_ROWS; i++) {
             Peak peak = peaks[i];
             if (peak.row != null && isSum(peak.amounts, less(sums, peak.amounts), rows - 1)) {
                 farDown.removeIf(known -> known.row.equals(peak.row));
@@ -476,16 +437,9 @@ final class Sums {
         return found;
     }
 
-    private boolean hasTexts(int row) {
-        return firstRows.containsKey(row);
-    }
 
-    private Cells keptRow(int row) {
-        Cells known = firstRows.get(row);
-        return known != null
-                ? known
-                : new Cells(keptLines[2 * row], keptLines[2 * row + 1], List.of("…"), List.of("…"));
-    }
+
+
 
     /** The figures of a total row beside the sums. A ratio's total is no sum, and is left out. */
     List<Receipt.Total> compare(Cells total, List<String> names) {

@@ -50,15 +50,16 @@ class LayoutPassTest {
         }
     }
 
-    private static Receipt byTexts(Content content) {
+    private static Receipt byTexts(Content content, Sums.Depth depth) {
         Dialect dialect = DelimitedFile.glance(content, Reading.DEFAULT).dialect();
-        LayoutDetector detector = new LayoutDetector(content, Reading.DEFAULT, ",", Sums.Depth.FIRST_ROWS);
+        LayoutDetector detector = new LayoutDetector(content, Reading.DEFAULT, ",", depth);
         try (Cells.Cursor records = new CsvInput(content, dialect, 1, 0).records(1 << 16)) {
             for (Cells record = records.next(); record != null; record = records.next()) {
                 detector.accept(record);
             }
         }
-        return detector.end(false, dialect.describe()).receipt();
+        Receipt receipt = detector.end(false, dialect.describe()).receipt();
+return detector.neededDepth() == depth ? receipt : byTexts(content, detector.neededDepth());
     }
 
     /** As a run does: from the file's start, and from all its lines if that fails. */
@@ -80,7 +81,7 @@ class LayoutPassTest {
 
     /** Returns the receipt, or the question. */
     private static Object readAlike(Content content, String described) {
-        Object expected = outcome(() -> byTexts(content));
+        Object expected = outcome(() -> byTexts(content, Sums.Depth.FIRST_ROWS));
         assertThat(outcome(() -> asInARun(content, new ArrayList<>())))
                 .as(described)
                 .isEqualTo(expected);

@@ -187,7 +187,7 @@ final class FileTables {
         List<Part> parts = new ArrayList<>();
         for (int first = 0, next = 1; first < contents.size(); first = next++) {
             Content content = contents.get(first);
-            while (next < contents.size() && isDelimited(content) && isDelimited(contents.get(next))) {
+            while (next < contents.size() && content.format().isDelimited() && contents.get(next).format().isDelimited()) {
                 next++;
             }
             parts.addAll(
@@ -201,9 +201,7 @@ final class FileTables {
         return parts;
     }
 
-    private static boolean isDelimited(Content content) {
-        return content.format() == FileFormat.CSV || content.format() == FileFormat.TSV;
-    }
+
 
     /** A part's rows with their files' metadata. */
     Table described(Part part, Map<String, @Nullable Object> facts) {

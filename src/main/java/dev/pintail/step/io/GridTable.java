@@ -63,7 +63,7 @@ final class GridTable {
                 "",
                 file.table().names(),
                 receiver -> file.rows((line, cells) -> receiver.test(line)));
-        Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
+        Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), file::rows);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
         return FileTables.Part.of(
@@ -88,20 +88,12 @@ final class GridTable {
                 .toList();
     }
 
-    static Source supplied(SourceFile source, String what, boolean partial, Consumer<TableLayout.Receiver> rows) {
-        return new Source.Supplied(
-                source.key(),
-                what,
-                receiver -> {
-                    long[] left = {partial ? Probe.SAMPLE_ROWS : Long.MAX_VALUE};
-                    rows.accept((line, cells) -> {
-                        receiver.accept(cells);
-                        return --left[0] > 0;
-                    });
-                },
-                Optional.of(source),
-                partial);
-    }
+private static Source supplied(SourceFile source, String what, Consumer<TableLayout.Receiver> rows) {
+return new Source.Supplied(source.key(), what, receiver -> rows.accept((line, cells) -> {
+receiver.accept(cells);
+return true;
+}), Optional.of(source), false);
+}
 
     static Table scan(Lowering step, Source rows, SourceFile source, TableLayout layout, IntFunction<Type> type) {
         List<Field> fields = IntStream.range(0, layout.names().size())

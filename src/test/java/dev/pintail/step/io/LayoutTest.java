@@ -92,6 +92,7 @@ class LayoutTest {
             d,k,Clicks,v~1/3/2026,a,4,5.5~2/3/2026,b,9,7.25~3/3/2026,c,2,1~,Net,,13.75~,VAT,,2.75~,Gross,,16.5~ | 5 | 'totals': 'aside' | d/k/Clicks/v: 1/3/2026 2/3/2026 3/3/2026
             d,k,v~,,99~1/3/2026,a,5.5~2/3/2026,b,7.25~3/3/2026,c,1~            | 2 | 'totals': 'aside'      | d/k/v: 1/3/2026 2/3/2026 3/3/2026
             Brand,n,v~Shell,120,4500.10~BP,98,3900.25~Esso,77,2100~Total,64,1800.40~ | 5 | 'totals': 'data' | Brand/n/v: Shell BP Esso Total
+            Ann,active~Bob,retired~Cy,active~                                  | 1 | 'header': false        | column_1/column_2: Ann Bob Cy
             Ann,ann@example.org~Bob,bob@example.org~                           | 1 | 'header': false        | column_1/column_2: Ann Bob
             d,k,v~1/3/2026,a,5.5~2/3/2026,",7.25~3/3/2026,",1~4/3/2026,b,2~    | 3 | 'quote': '^'           | d/k/v: 1/3/2026 2/3/2026 3/3/2026 4/3/2026
             d,k,v~1/3/2026,EUR,5.5~2/3/2026,USD,7.25~3/3/2026,EUR,1~,EUR,6.5~,USD,7.25~ | 5 | 'totals': 'aside' | d/k/v: 1/3/2026 2/3/2026 3/3/2026
