@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -59,7 +60,7 @@ public record DataFile(Path path, String shown) {
     }
 
     private Optional<String> nearestSibling() {
-        String[] names = path.resolveSibling("").toFile().list();
+        String[] names = new File(path.resolveSibling("").toString()).list();
         return names == null
                 ? Optional.empty()
                 : Nearest.to(

@@ -2,7 +2,6 @@ package dev.pintail.format;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -30,6 +29,8 @@ public final class FilePattern {
 
     /** The names that are no data unless they are asked for. */
     public static final String NOTICE = "(?is)(?:readme|licen[cs]e)(?:[^a-z0-9_].*)?[.]txt";
+
+    private static final Pattern NOTICE_NAMES = Pattern.compile(NOTICE);
 
     private static final int MOST_FILES = 10_000;
 
@@ -83,9 +84,9 @@ public final class FilePattern {
     private static List<DataFile> find(DataFile path, Search search) {
         Path root = search.root;
         Predicate<String> wanted = matcher(search.glob);
-        try (Stream<Path> all = Files.walk(root, search.depth(), FileVisitOption.FOLLOW_LINKS)) {
-            List<DataFile> found = all.filter(Files::isRegularFile)
-                    .map(file -> root.relativize(file).toString().replace(File.separatorChar, '/'))
+        try (Stream<Path> files = Files.find(
+                root, search.depth(), (file, attributes) -> attributes.isRegularFile(), FileVisitOption.FOLLOW_LINKS)) {
+            List<DataFile> found = files.map(file -> StoredPaths.text(root.relativize(file)))
                     .filter(name -> wanted.test(name) && isData(name, search.namesExtension()))
                     .limit(MOST_FILES + 1L)
                     .sorted()
@@ -119,7 +120,9 @@ public final class FilePattern {
     public static boolean isData(String path, boolean asked) {
         String name = path.substring(path.lastIndexOf('/') + 1);
         return !IGNORED_PATHS.matcher(path).matches()
-                && (asked || (FileFormat.find(name).isPresent() && !name.matches(NOTICE)));
+                && (asked
+                        || (FileFormat.find(name).isPresent()
+                                && !NOTICE_NAMES.matcher(name).matches()));
     }
 
     private static String regex(String glob) {

@@ -2,13 +2,13 @@ package dev.pintail.sql;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import java.io.File;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -63,7 +63,7 @@ abstract class ExportPrinter extends ScriptPrinter {
 
     /** What stands before a path that the project gives. */
     final String folderOf(String shown) {
-        return trial.isPresent() && !Path.of(shown).isAbsolute()
+        return trial.isPresent() && !StoredPaths.isAbsolute(shown)
                 ? trial.get().folder().toString().replace(File.separatorChar, '/') + "/"
                 : shown.startsWith("~") || shown.matches("(?s)[^/]{2,}:.*") ? "./" : "";
     }

@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
@@ -12,7 +13,6 @@ import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -253,13 +253,18 @@ public interface Kind<T> {
 
         @Override
         public DataFile read(Object stored, Reading reading) {
-            String shown = reading.parameters().path(text(this, stored));
-            try {
-                return new DataFile(reading.folder().resolve(shown).toAbsolutePath(), reading.fromOutermost(shown));
-            } catch (InvalidPathException e) {
-                throw Diagnostic.invalid(Words.quote(shown) + " is no path on this system.")
-                        .error();
+            String given = text(this, stored);
+            String template = StoredPaths.slashed(given);
+            String today = reading.parameters().path(template);
+            if (today.contains("\\")) {
+                // A script would not take the backslashes in a parameter for separators, so it gets today's value.
+                reading.parameters().expand(template);
             }
+            String path = new Parameters(reading.parameters().values()).expand(given);
+            DataFile file = role == Role.OUTPUT
+                    ? new DataFile(StoredPaths.resolve(reading.folder(), path), StoredPaths.slashed(path))
+                    : StoredPaths.toRead(reading.folder(), path);
+            return new DataFile(file.path(), reading.fromOutermost(file.shown()));
         }
 
         @Override

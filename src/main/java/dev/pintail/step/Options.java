@@ -3,13 +3,13 @@ package dev.pintail.step;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.ProjectFile;
 import dev.pintail.project.Step;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -200,12 +200,10 @@ public final class Options {
             @Override
             public String fromOutermost(String file) {
                 Path outermost = surroundings.outermostFolder();
-                return outermost.equals(folder()) || Path.of(file).isAbsolute()
+                return outermost.equals(folder()) || StoredPaths.isAbsolute(file)
                         ? file
-                        : outermost
-                                .relativize(folder().resolve(file))
-                                .toString()
-                                .replace(File.separatorChar, '/');
+                        : StoredPaths.text(outermost.relativize(
+                                StoredPaths.toRead(folder(), file).path()));
             }
 
             @Override

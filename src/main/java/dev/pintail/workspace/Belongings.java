@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.FilePattern;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
@@ -20,7 +21,6 @@ import dev.pintail.step.io.DatabaseOptions;
 import dev.pintail.step.io.IoKinds;
 import java.io.File;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -58,17 +58,21 @@ final class Belongings {
 
     /** A path as a project stores it, and that project's folder. */
     record Use(Path folder, String stored) {
+        Use {
+            stored = StoredPaths.slashed(stored);
+        }
+
         /** The folders that an absolute path starts with, up to its first parameter or wildcard. */
         Optional<String> absoluteStart() {
-            return Optional.of(stored.replaceFirst("(?s)(\\$\\{|[*?\\[]).*", "").replaceFirst("[^/\\\\]*\\z", ""))
+            return Optional.of(stored.replaceFirst("(?s)(\\$\\{|[*?\\[]).*", "").replaceFirst("[^/]*\\z", ""))
                     .filter(start -> new File(start).isAbsolute());
         }
 
         /** None for a wrong path or a pattern without a match, which a run refuses if it comes to them. */
         List<DataFile> files() {
             try {
-                return FilePattern.expand(new DataFile(folder.resolve(stored), stored));
-            } catch (DiagnosticException | InvalidPathException e) {
+                return FilePattern.expand(StoredPaths.toRead(folder, stored));
+            } catch (DiagnosticException e) {
                 return List.of();
             }
         }

@@ -3,10 +3,10 @@ package dev.pintail.workspace;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.RemoteConnection;
 import dev.pintail.format.Content;
-import dev.pintail.format.DataFile;
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.FilePattern;
 import dev.pintail.format.SheetFile;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
 import dev.pintail.step.Parameters;
@@ -44,9 +44,8 @@ public final class Choices {
     private static Optional<Content> workbook(Document document, Step step) {
         return Optional.ofNullable(step.options().get("path"))
                 .map(path -> expanded(document, path))
-                .map(shown -> Content.of(
-                        FilePattern.expand(new DataFile(document.folder().resolve(shown), shown))
-                                .get(0)))
+                .map(shown -> Content.of(FilePattern.expand(StoredPaths.toRead(document.folder(), shown))
+                        .get(0)))
                 .filter(first -> first.format() == FileFormat.WORKBOOK);
     }
 

@@ -4,13 +4,13 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.ProjectFile;
 import dev.pintail.step.Kind;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -66,8 +66,10 @@ public record Document(Project project, Path file) {
         return moved.folder().equals(folder())
                 ? moved
                 : moved.with(StoredValues.change(project, Kind.FilePath.class, path -> {
-                    boolean fixed = path.startsWith("${") || new File(path).isAbsolute();
-                    return fixed ? path : moved.pathTo(folder().resolve(path));
+                    boolean fixed = path.startsWith("${") || StoredPaths.isAbsolute(path);
+                    return fixed
+                            ? path
+                            : moved.pathTo(StoredPaths.toRead(folder(), path).path());
                 }));
     }
 
@@ -75,9 +77,7 @@ public record Document(Project project, Path file) {
     public String pathTo(Path other) {
         Path target = other.toAbsolutePath().normalize();
         Path nearby = folder().getNameCount() > 1 ? folder().resolveSibling("") : folder();
-        return (target.startsWith(nearby) ? folder().relativize(target) : target)
-                .toString()
-                .replace(File.separatorChar, '/');
+        return StoredPaths.text(target.startsWith(nearby) ? folder().relativize(target) : target);
     }
 
     /** With parameters set as the command line sets them. A value takes the type of the one that it replaces. */

@@ -1,13 +1,12 @@
 package dev.pintail.ui.view;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.DataFile;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
 import dev.pintail.step.Kind;
 import dev.pintail.step.code.ConvertFields;
 import dev.pintail.step.code.UserCode;
-import java.nio.file.InvalidPathException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,10 +41,10 @@ final class CodeEditors {
         Map<String, @Nullable Object> options = optionsOf(form);
         try {
             if (options.get(UserCode.FILE.name()) instanceof String file) {
-                return Optional.of(UserCode.read(
-                        new DataFile(form.model().document().folder().resolve(file), file)));
+                return Optional.of(
+                        UserCode.read(StoredPaths.toRead(form.model().document().folder(), file)));
             }
-        } catch (DiagnosticException | InvalidPathException shownByThePreview) {
+        } catch (DiagnosticException shownByThePreview) {
             return Optional.empty();
         }
         return options.get(UserCode.CODE.name()) instanceof String code

@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.format.DataFile;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.step.Parameters;
 import dev.pintail.step.field.MappingFile;
 import dev.pintail.workspace.Document;
@@ -53,9 +54,12 @@ final class MappingEditor extends VBox {
     private Optional<DataFile> file() {
         Document document = form.model().document();
         String shown = new Parameters(document.project().parameters()).expandKnown(path.text());
-        return shown.toLowerCase(Locale.ROOT).endsWith(".csv") && shown.indexOf(0) < 0
-                ? Optional.of(new DataFile(document.folder().resolve(shown), shown))
-                : Optional.empty();
+        try {
+            return Optional.of(new DataFile(StoredPaths.resolve(document.folder(), shown), StoredPaths.slashed(shown)))
+                    .filter(file -> shown.toLowerCase(Locale.ROOT).endsWith(".csv"));
+        } catch (DiagnosticException shownByThePreview) {
+            return Optional.empty();
+        }
     }
 
     private static MappingFile read(DataFile file) {
