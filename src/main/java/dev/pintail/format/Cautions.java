@@ -73,16 +73,20 @@ record Cautions(Content content, Reading reading, Section section) {
         long alike = typed.stream()
                 .filter(column -> Look.of(header.text(column)) == section.tally.look(column))
                 .count();
-        return (!header.isNames() && 2 * alike > typed.size() && !counts(header, typed)) || hasAnAddressToo(header) || recursBelow(header);
+        return (!header.isNames() && 2 * alike > typed.size() && !counts(header, typed))
+                || hasAnAddressToo(header)
+                || recursBelow(header);
     }
 
     /** As "active" does in a list of people that has no header. A header that is merely repeated has been set aside. */
-private boolean recursBelow(Cells header) {
-return IntStream.range(0, header.size()).noneMatch(section.tally::isTyped) && IntStream.range(0, header.size())
- .anyMatch(column -> !Look.isEmpty(header.text(column)) && section.start.isAValueOf(column, header.text(column)));
-}
+    private boolean recursBelow(Cells header) {
+        return IntStream.range(0, header.size()).noneMatch(section.tally::isTyped)
+                && IntStream.range(0, header.size())
+                        .anyMatch(column -> !Look.isEmpty(header.text(column))
+                                && section.start.isAValueOf(column, header.text(column)));
+    }
 
-private boolean hasAnAddressToo(Cells header) {
+    private boolean hasAnAddressToo(Cells header) {
         Cells first = section.first;
         return first != null
                 && IntStream.range(0, header.size())

@@ -19,8 +19,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -31,9 +34,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The bytes of a file, or of a member of a zip archive. A member's name is never used as a path.
  *
+ * @param place of the member in its archive, where several may have one name
  * @param size as stored, or for what is packed an estimate
  */
-public record Content(DataFile file, @Nullable String member, long size) {
+public record Content(DataFile file, @Nullable String member, int place, long size) {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int PEEK_BYTES = 1 << 10;
     private static final short GZIP_MAGIC = 0x1f8b;
@@ -41,13 +45,13 @@ public record Content(DataFile file, @Nullable String member, long size) {
     private static final long ALWAYS_ALLOWED = 256L << 20;
     private static final int MOST_MEMBERS = 10_000;
 
-    /** Members that do not say that their names are UTF-8 have them in this. */
+    /** The zip format's own encoding. macOS and Linux write UTF-8, often without the flag that says so. */
     private static final String ZIP_NAMES = "IBM437";
 
     public static Content of(DataFile file) {
         FileFormat.of(file.shown());
         long size = file.attributes().size();
-        return new Content(file, null, FileFormat.isGzipped(file.shown()) ? unpackedSize(file, size) : size);
+        return new Content(file, null, 0, FileFormat.isGzipped(file.shown()) ? unpackedSize(file, size) : size);
     }
 
     /** A gzip file ends with its size, but for multiples of 4 GB; so this is no more than the truth. */
@@ -78,10 +82,21 @@ public record Content(DataFile file, @Nullable String member, long size) {
             } else if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > (double) allowance(packed)) {
                 throw tooLarge(archive);
             }
-            return zip.stream()
-                    .filter(entry -> !entry.isDirectory())
-                    .sorted(Comparator.comparing(ZipEntry::getName))
-                    .map(entry -> new Content(archive, entry.getName(), entry.getSize()))
+            List<? extends ZipEntry> entries = Collections.list(zip.entries());
+            Set<List<Object>> seen = new HashSet<>();
+            // A file that was added twice as it is counts once.
+            return IntStream.range(0, entries.size())
+                    .filter(i -> !entries.get(i).isDirectory()
+                            && seen.add(List.of(
+                                    entries.get(i).getName(),
+                                    entries.get(i).getCrc(),
+                                    entries.get(i).getSize())))
+                    .mapToObj(i -> new Content(
+                            archive,
+                            StoredPaths.slashed(entries.get(i).getName()),
+                            i,
+                            entries.get(i).getSize()))
+                    .sorted(Comparator.comparing(Content::shown))
                     .toList();
         } catch (ZipException e) {
             throw archive.failure("is no zip archive, or is damaged or encrypted.")
@@ -92,7 +107,16 @@ public record Content(DataFile file, @Nullable String member, long size) {
     }
 
     private static ZipFile zip(DataFile archive) throws IOException {
-        return new ZipFile(archive.path().toFile(), Charset.forName(ZIP_NAMES));
+        try {
+            return new ZipFile(archive.path().toFile(), StandardCharsets.UTF_8);
+        } catch (ZipException namesAreNotUtf8) {
+            return new ZipFile(archive.path().toFile(), Charset.forName(ZIP_NAMES));
+        }
+    }
+
+    /** The same member under a name that tells it from its namesakes. */
+    public Content renamed(String name) {
+        return new Content(file, name, place, size);
     }
 
     private static long allowance(long packed) {
@@ -139,7 +163,12 @@ public record Content(DataFile file, @Nullable String member, long size) {
             return Files.newInputStream(file.path());
         }
         ZipFile zip = member == null ? null : zip(file);
-        InputStream stored = zip == null ? Files.newInputStream(file.path()) : zip.getInputStream(zip.getEntry(member));
+        InputStream stored = zip == null
+                ? Files.newInputStream(file.path())
+                : zip.getInputStream(zip.stream()
+                        .skip(place)
+                        .findFirst()
+                        .orElseThrow(() -> changed().error()));
         Closeable holder = zip == null ? stored : zip;
         try {
             return limited(

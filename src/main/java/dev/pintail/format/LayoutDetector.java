@@ -52,13 +52,16 @@ final class LayoutDetector {
         this.depth = depth;
     }
 
-/** Looks at all the rows of a sheet. Empty if that takes a pass of more depth. */
-static Optional<TableLayout> ofSheet(Content content, Reading reading, Cells.Cursor rows, String form, Sums.Depth depth) {
-LayoutDetector detector = new LayoutDetector(content, reading, ", ", depth);
-for (Cells row = rows.next(); row != null; row = rows.next()) { detector.accept(row); }
-TableLayout table = detector.end(false, form);
-return detector.neededDepth() == depth ? Optional.of(table) : Optional.empty();
-}
+    /** Looks at all the rows of a sheet. Empty if that takes a pass of more depth. */
+    static Optional<TableLayout> ofSheet(
+            Content content, Reading reading, Cells.Cursor rows, String form, Sums.Depth depth) {
+        LayoutDetector detector = new LayoutDetector(content, reading, ", ", depth);
+        for (Cells row = rows.next(); row != null; row = rows.next()) {
+            detector.accept(row);
+        }
+        TableLayout table = detector.end(false, form);
+        return detector.neededDepth() == depth ? Optional.of(table) : Optional.empty();
+    }
 
     /** Takes a line that the user skips. */
     void skip(Cells line) {
@@ -130,8 +133,9 @@ return detector.neededDepth() == depth ? Optional.of(table) : Optional.empty();
         if (sections.stream().anyMatch(section -> section.needsAllRows)) {
             return Sums.Depth.ALL_ROWS;
         }
-        boolean tooShallow = depth != Sums.Depth.ALL_ROWS && sections.stream().anyMatch(section -> section.sums.isTooShallow());
-return tooShallow ? Sums.Depth.FIRST_ROWS : depth;
+        boolean tooShallow =
+                depth != Sums.Depth.ALL_ROWS && sections.stream().anyMatch(section -> section.sums.isTooShallow());
+        return tooShallow ? Sums.Depth.FIRST_ROWS : depth;
     }
 
     /** Whether the line breaks within the first record's cells are all so. DuckDB takes the first that it meets for the file's. */
@@ -315,7 +319,9 @@ return tooShallow ? Sums.Depth.FIRST_ROWS : depth;
                 .or(() -> section.problems.stream().findFirst())
                 .or(() -> section.lengths.uncutRows(section.tally.rows(), section.tally));
         // A pass through all rows may settle the question.
-if (problem.isPresent() && !(section.needsAllRows && depth != Sums.Depth.ALL_ROWS)) { throw problem.get().error(); }
+        if (problem.isPresent() && !(section.needsAllRows && depth != Sums.Depth.ALL_ROWS)) {
+            throw problem.get().error();
+        }
         return section;
     }
 

@@ -57,14 +57,14 @@ final class Section {
     private final Content content;
     private final Reading reading;
     private final int width;
-private final Sums.Depth depth;
+    private final Sums.Depth depth;
     private final BitSet aside;
     private final AmountColumns columns;
     private final Trailer trailer;
     private final Map<Role, Count> roles = new EnumMap<>(Role.class);
     private final List<Held> held = new ArrayList<>();
     /** The rows that have been kept as data though they call themselves totals, by their lines. */
-private final SortedMap<Long, Cells> claimedTotals = new TreeMap<>();
+    private final SortedMap<Long, Cells> claimedTotals = new TreeMap<>();
 
     /** The line of the first total that has these amounts. */
     private final Map<List<Double>, Long> totals = new HashMap<>();
@@ -100,7 +100,8 @@ private final SortedMap<Long, Cells> claimedTotals = new TreeMap<>();
         this.tally = tally;
         this.aside = aside;
         this.columns = start.columns;
-        this.sums = new Sums(columns, depth, this::isLabelled); this.depth = depth;
+        this.sums = new Sums(columns, depth, this::isLabelled);
+        this.depth = depth;
         this.trailer = new Trailer(tally, sums, columns, width);
         this.lengths = new RowLengths(content, reading, start);
         this.lastLine = start.headerEnd();
@@ -221,7 +222,8 @@ private final SortedMap<Long, Cells> claimedTotals = new TreeMap<>();
             if (verdict == Trailer.Verdict.DATA && trailer.claimsToBeTotal(row)) {
                 if (reading.totals() == Reading.Totals.ASIDE) {
                     verdict = Trailer.Verdict.DOUBT;
-                } else if (claimedTotals.size() < Sums.SEARCHED_ROWS || sums.needsTexts()) { claimedTotals.put(row.line(), row);
+                } else if (claimedTotals.size() < Sums.SEARCHED_ROWS || sums.needsTexts()) {
+                    claimedTotals.put(row.line(), row);
                 }
             } else if (verdict == Trailer.Verdict.DATA) {
                 totalIsAValue |= trailer.label(row) == Labels.Total.PLAIN && tally.hasNumbers();
@@ -305,37 +307,40 @@ private final SortedMap<Long, Cells> claimedTotals = new TreeMap<>();
                 .findFirst()
                 .ifPresent(row -> retract(row, columns.of(row), trailer.ofSums(row)));
         List<Sums.Found> found = new ArrayList<>(sums.search());
-found.sort(Comparator.comparing(each -> each.row().line()));
-for (Sums.Found each : found) {
-Trailer.Verdict verdict = trailer.ofSums(each.row());
-// More rows like it may stand where the search has not reached. That changes no question.
-if (!each.ofAllOthers() && !sums.hasSearchedAll() && (verdict == Trailer.Verdict.TOTAL || reading.totals() == Reading.Totals.ASIDE)) {
-requireAllRows(each.row());
-}
-retract(each.row(), each.amounts(), verdict);
-}
-for (Cells row : List.copyOf(claimedTotals.values())) {
-needsAllRows |= !sums.hasSearchedAll();
-retract(row, columns.of(row), Trailer.Verdict.DOUBT);
-}
-}
+        found.sort(Comparator.comparing(each -> each.row().line()));
+        for (Sums.Found each : found) {
+            Trailer.Verdict verdict = trailer.ofSums(each.row());
+            // More rows like it may stand where the search has not reached. That changes no question.
+            if (!each.ofAllOthers()
+                    && !sums.hasSearchedAll()
+                    && (verdict == Trailer.Verdict.TOTAL || reading.totals() == Reading.Totals.ASIDE)) {
+                requireAllRows(each.row());
+            }
+            retract(each.row(), each.amounts(), verdict);
+        }
+        for (Cells row : List.copyOf(claimedTotals.values())) {
+            needsAllRows |= !sums.hasSearchedAll();
+            retract(row, columns.of(row), Trailer.Verdict.DOUBT);
+        }
+    }
 
-private void requireAllRows(Cells subtotal) {
-needsAllRows = true;
-if (depth == Sums.Depth.ALL_ROWS && problems.isEmpty()) {
-problems.add(content.failure("has a subtotal on line " + subtotal.line() + ", and too many rows to find all the others. The limit is "
- + Words.count(Sums.MOST_AMOUNTS_KEPT, "amount") + ".")
- .withHint("Export it without subtotals, or set 'totals' to data and remove them with a filter.")
- .inOption("totals")
- .withFix(new Fix("Keep every row", "totals", "data")));
-}
-}
+    private void requireAllRows(Cells subtotal) {
+        needsAllRows = true;
+        if (depth == Sums.Depth.ALL_ROWS && problems.isEmpty()) {
+            problems.add(content.failure("has a subtotal on line " + subtotal.line()
+                            + ", and too many rows to find all the others. The limit is "
+                            + Words.count(Sums.MOST_AMOUNTS_KEPT, "amount") + ".")
+                    .withHint("Export it without subtotals, or set 'totals' to data and remove them with a filter.")
+                    .inOption("totals")
+                    .withFix(new Fix("Keep every row", "totals", "data")));
+        }
+    }
 
-private boolean isLabelled(Cells row) {
-return trailer.isLabelled(row);
-}
+    private boolean isLabelled(Cells row) {
+        return trailer.isLabelled(row);
+    }
 
-private void retract(Cells row, double[] amounts, Trailer.Verdict verdict) {
+    private void retract(Cells row, double[] amounts, Trailer.Verdict verdict) {
         claimedTotals.remove(row.line());
         tally.remove(row);
         sums.remove(row, amounts);

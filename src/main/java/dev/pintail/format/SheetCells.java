@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a workbook's cells the values that a spreadsheet shows: dates as dates, and ids without ".0". */
@@ -25,6 +26,9 @@ final class SheetCells {
     private static final Pattern LITERAL =
             Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+\\])[^\\]]*\\]|general|standard|am/pm");
 
+    /** That of a code, such as 00000 or 000-00-0000. With fewer digits, what parts them may be a decimal mark. */
+    private static final Pattern MASK = Pattern.compile("00+|(?=(?:[^0]*0){5})0+(?:[- ./]0+)+");
+
     private static final long MILLIS_A_DAY = 86_400_000;
     private static final double FIRST_DAY = -693_593;
     private static final double LAST_DAY = 2_958_465;
@@ -32,7 +36,7 @@ final class SheetCells {
     /** A spreadsheet shows and compares no more digits; the rest is the residue of binary arithmetic. */
     private static final MathContext SIGNIFICANT = new MathContext(15, RoundingMode.HALF_UP);
 
-    private static final NumberFormat GENERAL = new NumberFormat(Shown.NUMBER, 0);
+    private static final NumberFormat GENERAL = new NumberFormat(Shown.NUMBER, List.of());
 
     private final boolean from1904;
     private final List<NumberFormat> styles;
@@ -45,8 +49,8 @@ final class SheetCells {
         TIME
     }
 
-    /** @param digits to which it pads */
-    record NumberFormat(Shown shown, int digits) {}
+    /** @param masks for a padded number: zeros for its digits, and what parts them. The first that has room is used. */
+    record NumberFormat(Shown shown, List<String> masks) {}
 
     SheetCells(boolean from1904, List<NumberFormat> styles) {
         this.from1904 = from1904;
@@ -86,7 +90,7 @@ final class SheetCells {
                 ? stored.setScale(0, RoundingMode.HALF_EVEN).longValue()
                 : 0;
         if (shown == Shown.PADDED && whole && number >= 0) {
-            return String.format(Locale.ROOT, "%0" + format.digits + "d", integer);
+            return padded(Long.toString(integer), format.masks);
         } else if ((shown == Shown.DATE || shown == Shown.TIME)
                 && number >= (shown == Shown.DATE ? FIRST_DAY : 0)
                 && number < LAST_DAY + 1) {
@@ -95,9 +99,37 @@ final class SheetCells {
         return whole ? (Object) integer : (Object) number;
     }
 
+    /** Digits fill the zeros from the right, and any that are left over go in front. */
+    private static String padded(String digits, List<String> masks) {
+        String mask = masks.stream()
+                .filter(each -> each.chars().filter(c -> c == '0').count() >= digits.length())
+                .findFirst()
+                .orElse(masks.get(masks.size() - 1));
+        StringBuilder text = new StringBuilder(mask);
+        int left = digits.length();
+        for (int at = mask.length() - 1; at >= 0 && left > 0; at--) {
+            if (mask.charAt(at) == '0') {
+                text.setCharAt(at, digits.charAt(--left));
+            }
+        }
+        return digits.substring(0, left) + text;
+    }
+
     /** @param code empty for a built-in format, which only its id tells */
     static NumberFormat format(int id, String code) {
-        return new NumberFormat(code.isEmpty() ? builtIn(id) : custom(code), code.length());
+        if (code.isEmpty()) {
+            return new NumberFormat(builtIn(id), List.of());
+        }
+        // Excel's own format for ZIP codes is [<=99999]00000;00000-0000. A point that is not quoted is the decimal one.
+        List<String> masks = (code.startsWith("[<=9")
+                        ? Stream.of(code.split(";", -1))
+                        : Stream.of(code.replaceFirst(";@$", "")))
+                .map(section ->
+                        section.replaceFirst("^\\[<=9+]", "").replace("0.", "#").replaceAll("[\\\\\"]", ""))
+                .toList();
+        return masks.stream().allMatch(MASK.asMatchPredicate())
+                ? new NumberFormat(Shown.PADDED, masks)
+                : new NumberFormat(custom(code), List.of());
     }
 
     private static Shown builtIn(int id) {
@@ -112,9 +144,7 @@ final class SheetCells {
                 .replaceAll("")
                 .replaceFirst("(?s);.*", "")
                 .replaceAll("(?<=s\\]?)[.,]0+", "");
-        if (code.matches("00+")) {
-            return Shown.PADDED;
-        } else if (symbols.matches("(?s).*[0#].*")) {
+        if (symbols.matches("(?s).*[0#].*")) {
             // Its letters are a unit that lacks its quotes, as in 0.00 USD.
             return Shown.NUMBER;
         }

@@ -88,10 +88,10 @@ public final class SheetFile {
     }
 
     public static SheetFile survey(Content content, Reading given) {
-return survey(content, given, Sums.Depth.FIRST_ROWS);
-}
+        return survey(content, given, Sums.Depth.FIRST_ROWS);
+    }
 
-private static SheetFile survey(Content content, Reading given, Sums.Depth depth) {
+    private static SheetFile survey(Content content, Reading given, Sums.Depth depth) {
         try (WorkbookFile workbook = new WorkbookFile(content)) {
             List<Diagnostic> remarks = new ArrayList<>();
             Optional<DefinedTable> named = named(workbook, given);
@@ -114,8 +114,11 @@ private static SheetFile survey(Content content, Reading given, Sums.Depth depth
                     + defined.map(table -> ", table " + Words.quote(table.name()))
                             .orElse("");
             try (SheetCursor rows = area.open(workbook, false)) {
-                TableLayout table = LayoutDetector.ofSheet(content, reading, rows, form, depth).orElse(null);
-if (table == null) { return survey(content, given, Sums.Depth.ALL_ROWS); }
+                TableLayout table = LayoutDetector.ofSheet(content, reading, rows, form, depth)
+                        .orElse(null);
+                if (table == null) {
+                    return survey(content, given, Sums.Depth.ALL_ROWS);
+                }
                 Cells below = rows.below();
                 if (below != null
                         && named.isEmpty()

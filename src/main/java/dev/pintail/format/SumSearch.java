@@ -25,7 +25,7 @@ final class SumSearch {
     private static final double FOR_KEYED = 1e-4;
 
     /** Where amounts of both signs cancel out, a run ends once they come to this many times the sum. */
-private static final int MOST_TURNOVER = 50;
+    private static final int MOST_TURNOVER = 50;
 
     private static final int MOST_LEVELS = 4;
     private static final int MOST_REGIONS = 30;
@@ -200,11 +200,14 @@ private static final int MOST_TURNOVER = 50;
         double stated = value(row, lead);
         double size = Math.abs(stated);
         double unit = columns.get(lead).unit();
-        int limit = step > 0 ? rows : -1; double sum = 0; double turnover = 0;
+        int limit = step > 0 ? rows : -1;
+        double sum = 0;
+        double turnover = 0;
         int parts = 0;
         for (int end = from; end != limit && Math.abs(sum) <= size; end += step) {
             double part = found.get(end) ? 0 : value(end, lead);
-            turnover += Math.abs(part); if (Math.abs(part) >= size || turnover > MOST_TURNOVER * size) {
+            turnover += Math.abs(part);
+            if (Math.abs(part) >= size || turnover > MOST_TURNOVER * size) {
                 break;
             }
             sum += part;

@@ -1,6 +1,5 @@
 package dev.pintail.format;
 
-import java.util.function.Supplier;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.format.AmountColumns.Amount;
 import java.math.BigDecimal;
@@ -8,10 +7,9 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +57,7 @@ final class Sums {
 
     private final KeptRows kept;
 
-/** For each leading column, the row that has the most in it. */
+    /** For each leading column, the row that has the most in it. */
     private final Peak[] peaks = {new Peak(), new Peak()};
 
     private final List<Found> farDown = new ArrayList<>();
@@ -91,8 +89,8 @@ final class Sums {
     }
 
     /** @param labelled whether a row calls itself a total */
-Sums(AmountColumns columns, Depth depth, Predicate<Cells> labelled) {
-this.kept = new KeptRows(columns, labelled);
+    Sums(AmountColumns columns, Depth depth, Predicate<Cells> labelled) {
+        this.kept = new KeptRows(columns, labelled);
         this.columns = columns;
         this.amounts = columns.all();
         this.leading = columns.leading();
@@ -116,16 +114,17 @@ this.kept = new KeptRows(columns, labelled);
 
     void add(Cells row) {
         double[] values = columns.of(row);
-        if (isKeeping()) { kept.describeNext(row); }
+        if (isKeeping()) {
+            kept.describeNext(row);
+        }
         add(values, row.line(), row.lastLine(), () -> row);
     }
-
-
 
     private void add(double[] values, long line, long lastLine, Supplier<Cells> row) {
         dropOtherColumns();
         if (isKeeping()) {
-            kept.add(values, line, lastLine); }
+            kept.add(values, line, lastLine);
+        }
         for (int i = 0; i < leading.length && rows >= SEARCHED_ROWS; i++) {
             // A row that repeats one huge value above it is no sum, however little the others add.
             if (Math.abs(values[leading[i]]) > 1.01 * peaks[i].size
@@ -180,10 +179,6 @@ this.kept = new KeptRows(columns, labelled);
         return rows < SEARCHED_ROWS || (depth == Depth.ALL_ROWS && rows * width < MOST_AMOUNTS_KEPT);
     }
 
-
-
-
-
     /** Adds rows of a chunk, without their texts. */
     void add(CsvChunk chunk, int from, int to) {
         for (int start = from, count; start < to; start += count) {
@@ -215,7 +210,6 @@ this.kept = new KeptRows(columns, labelled);
         }
         for (int column = 0; column < width; column++) {
             sums[column] = plus(sums[column], batch[column], 0, count);
-            
         }
         kept.add(batch, chunk, start, count);
         rows += count;
@@ -228,10 +222,6 @@ this.kept = new KeptRows(columns, labelled);
         }
         return largest;
     }
-
-
-
-
 
     private double[] valuesOf(int row) {
         double[] values = new double[width];
@@ -418,13 +408,13 @@ this.kept = new KeptRows(columns, labelled);
     }
 
     /** The rows that hold sums, once all have been added. */
-List<Found> search() {
-List<Found> found = new ArrayList<>();
-kept.search(hasSearchedAll()).stream().forEach(row -> {
-tooShallow |= row < SEARCHED_ROWS && !kept.hasTexts(row);
-found.add(new Found(kept.cells(row), kept.amounts(row), false));
-});
-for (int i = 0; i < leading.length && rows > SEARCHED_ROWS; i++) {
+    List<Found> search() {
+        List<Found> found = new ArrayList<>();
+        kept.search(hasSearchedAll()).stream().forEach(row -> {
+            tooShallow |= row < SEARCHED_ROWS && !kept.hasTexts(row);
+            found.add(new Found(kept.cells(row), kept.amounts(row), false));
+        });
+        for (int i = 0; i < leading.length && rows > SEARCHED_ROWS; i++) {
             Peak peak = peaks[i];
             if (peak.row != null && isSum(peak.amounts, less(sums, peak.amounts), rows - 1)) {
                 farDown.removeIf(known -> known.row.equals(peak.row));
@@ -436,10 +426,6 @@ for (int i = 0; i < leading.length && rows > SEARCHED_ROWS; i++) {
         found.removeIf(each -> dropped.get(Math.toIntExact(each.row.line())));
         return found;
     }
-
-
-
-
 
     /** The figures of a total row beside the sums. A ratio's total is no sum, and is left out. */
     List<Receipt.Total> compare(Cells total, List<String> names) {

@@ -75,12 +75,16 @@ final class TableStart {
     }
 
     /** Whether the first rows have this text in the column, and others too. */
-boolean isAValueOf(int column, String text) {
-List<String> values = rows.stream().filter(row -> header == null || !header.isRepeatedBy(row)).map(row -> row.text(column)).distinct().toList();
-return values.size() > 1 && values.contains(text);
-}
+    boolean isAValueOf(int column, String text) {
+        List<String> values = rows.stream()
+                .filter(row -> header == null || !header.isRepeatedBy(row))
+                .map(row -> row.text(column))
+                .distinct()
+                .toList();
+        return values.size() > 1 && values.contains(text);
+    }
 
-boolean looksLikeRow(Cells record) {
+    boolean looksLikeRow(Cells record) {
         Tally usual = sample();
         boolean typed = false;
         for (int column = 0; column < width; column++) {

@@ -59,7 +59,7 @@ class LayoutPassTest {
             }
         }
         Receipt receipt = detector.end(false, dialect.describe()).receipt();
-return detector.neededDepth() == depth ? receipt : byTexts(content, detector.neededDepth());
+        return detector.neededDepth() == depth ? receipt : byTexts(content, detector.neededDepth());
     }
 
     /** As a run does: from the file's start, and from all its lines if that fails. */

@@ -22,12 +22,16 @@ class SubtotalsAtSizeTest {
         for (int group = 0; group < groups; group++) {
             int[] clicks = random.ints(rows, 10, 900).toArray();
             int[] cost = random.ints(rows, 10, 90_000).toArray();
-            text.append(label + "|" + IntStream.of(clicks).sum() + "|" + IntStream.of(cost).sum() + "\n");
+            text.append(label + "|" + IntStream.of(clicks).sum() + "|"
+                    + IntStream.of(cost).sum() + "\n");
             IntStream.range(0, rows).forEach(i -> text.append("ad|" + clicks[i] + "|" + cost[i] + "\n"));
         }
         return file.endsWith(".csv")
                 ? new Sandbox(folder).file(file, text.toString().replace('|', ','))
-                : new Sandbox(folder).file(file, new XlsxBuilder().sheet("Data", text.toString()).bytes());
+                : new Sandbox(folder)
+                        .file(
+                                file,
+                                new XlsxBuilder().sheet("Data", text.toString()).bytes());
     }
 
     @ParameterizedTest
@@ -49,6 +53,7 @@ class SubtotalsAtSizeTest {
     @ParameterizedTest
     @CsvSource({"a.csv, 3, 20", "a.csv, 60, 20", "a.csv, 2, 6000", "a.xlsx, 60, 20"})
     void othersAreAskedAbout(String file, int groups, int rows) {
-        assertThat(report(file, "North", groups, rows).failure(1, Sandbox.afterReading(file, ""))).contains("line 2", "'totals'");
+        assertThat(report(file, "North", groups, rows).failure(1, Sandbox.afterReading(file, "")))
+                .contains("line 2", "'totals'");
     }
 }

@@ -7,7 +7,6 @@ import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.Dialect;
-import dev.pintail.format.FileFormat;
 import dev.pintail.format.Reading;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -187,7 +186,9 @@ final class FileTables {
         List<Part> parts = new ArrayList<>();
         for (int first = 0, next = 1; first < contents.size(); first = next++) {
             Content content = contents.get(first);
-            while (next < contents.size() && content.format().isDelimited() && contents.get(next).format().isDelimited()) {
+            while (next < contents.size()
+                    && content.format().isDelimited()
+                    && contents.get(next).format().isDelimited()) {
                 next++;
             }
             parts.addAll(
@@ -200,8 +201,6 @@ final class FileTables {
         }
         return parts;
     }
-
-
 
     /** A part's rows with their files' metadata. */
     Table described(Part part, Map<String, @Nullable Object> facts) {

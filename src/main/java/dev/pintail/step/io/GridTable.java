@@ -88,12 +88,17 @@ final class GridTable {
                 .toList();
     }
 
-private static Source supplied(SourceFile source, String what, Consumer<TableLayout.Receiver> rows) {
-return new Source.Supplied(source.key(), what, receiver -> rows.accept((line, cells) -> {
-receiver.accept(cells);
-return true;
-}), Optional.of(source), false);
-}
+    private static Source supplied(SourceFile source, String what, Consumer<TableLayout.Receiver> rows) {
+        return new Source.Supplied(
+                source.key(),
+                what,
+                receiver -> rows.accept((line, cells) -> {
+                    receiver.accept(cells);
+                    return true;
+                }),
+                Optional.of(source),
+                false);
+    }
 
     static Table scan(Lowering step, Source rows, SourceFile source, TableLayout layout, IntFunction<Type> type) {
         List<Field> fields = IntStream.range(0, layout.names().size())

@@ -1,9 +1,11 @@
 package dev.pintail.step.io;
 
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
+import dev.pintail.format.FileFormat;
 import dev.pintail.format.FilePattern;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
@@ -13,8 +15,9 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Options;
 import dev.pintail.step.StepType;
-import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 public final class ZipLoad {
@@ -30,13 +33,20 @@ public final class ZipLoad {
                     "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.")
             .optional();
 
+    private static final Option<String> REPEATED = Option.of(
+                    "repeated",
+                    "Members of one name",
+                    Kind.Choice.of("last", "all"),
+                    "Where an archive has several different members of one name: the one that was added last, or all of them. Without it, the run asks.")
+            .optional();
+
     public static final StepType TYPE = StepType.named(
                     "zipload", "Read a zip archive", Family.IN_AND_OUT, "mdi2f-folder-zip-outline")
             .help(
                     "Reads the members of a zip archive as read would, and stacks them by column name, in the order of their names.")
             .aliases("unzip", "archive", "compressed")
             .source()
-            .options(ReadOptions.after(PATH, MEMBERS))
+            .options(ReadOptions.after(PATH, MEMBERS, REPEATED))
             .example(Example.of("""
                     {"path": "spend.zip", "members": "*.csv"}""", "", """
                     Day, Cost
@@ -62,7 +72,10 @@ public final class ZipLoad {
 
     private static List<DataFile> archives(DataFile path) {
         return FilePattern.expand(
-                path.shown().endsWith("*") ? new DataFile(Path.of(path.path() + ".zip"), path.shown() + ".zip") : path);
+                path.shown().endsWith("*")
+                        ? new DataFile(
+                                path.path().resolveSibling(path.path().getFileName() + ".zip"), path.shown() + ".zip")
+                        : path);
     }
 
     private static List<Content> members(Options options, DataFile archive) {
@@ -87,6 +100,28 @@ public final class ZipLoad {
                     .inOption(MEMBERS.name())
                     .error();
         }
-        return found;
+        return withDistinctNames(options, archive, found);
+    }
+
+    /** A later member of a name may correct the earlier one, or add to it. */
+    private static List<Content> withDistinctNames(Options options, DataFile archive, List<Content> members) {
+        Map<String, Content> byName = new LinkedHashMap<>();
+        for (Content member : members) {
+            String name = String.valueOf(member.member());
+            if (byName.containsKey(name) && !options.has(REPEATED)) {
+                throw archive.failure("has two different members named " + Words.quote(name)
+                                + ". The later one may replace the earlier, or add to it.")
+                        .withHint("Set 'repeated' to last or to all.")
+                        .inOption(REPEATED.name())
+                        .withFix(new Fix("Read the last one", REPEATED.name(), "last"))
+                        .withFix(new Fix("Read them all", REPEATED.name(), "all"))
+                        .error();
+            } else if (byName.containsKey(name) && options.get(REPEATED).equals("all")) {
+                int dot = FileFormat.extensionStart(name);
+                name = name.substring(0, dot) + " (member " + (member.place() + 1) + ")" + name.substring(dot);
+            }
+            byName.put(name, member.renamed(name));
+        }
+        return List.copyOf(byName.values());
     }
 }
