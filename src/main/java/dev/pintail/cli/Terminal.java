@@ -24,7 +24,11 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
     private static final int CANCELLED = 130;
     private static final int REDRAW_MILLIS = 200;
     private static final int LOG_MILLIS = 10_000;
-    private static final String CLEAR_LINE = "\r\u001b[K";
+    /** Wider text would wrap, and could not be drawn over. */
+    private static final int LINE_WIDTH = 78;
+
+    /** Without an escape sequence, which the Windows console would print as it is. */
+    private static final String CLEAR_LINE = "\r" + " ".repeat(LINE_WIDTH) + "\r";
 
     /** Prints the diagnostics, and returns the exit code that they call for. */
     int report(List<Diagnostic> diagnostics) {
@@ -58,7 +62,10 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
                 Control.Progress progress = control.progress();
                 String line = Words.oneLine(progress.activity())
                         + (progress.fraction() < 0 ? "" : " " + (int) (progress.fraction() * 100) + "%");
-                err.print(interactive ? CLEAR_LINE + line : line + System.lineSeparator());
+                err.print(
+                        interactive
+                                ? CLEAR_LINE + line.substring(0, Math.min(LINE_WIDTH, line.length()))
+                                : line + System.lineSeparator());
                 err.flush();
             }
         };

@@ -80,7 +80,8 @@ final class Places {
         List<Object> version = List.of(file, Files.getLastModifiedTime(file));
         Reader reader = OPEN.get(version);
         if (reader == null) {
-            reader = new Reader(file.toFile(), new CHMCache());
+            // Windows would keep a mapped file locked, so that it could not be updated.
+            reader = new Reader(file.toFile(), Reader.FileMode.MEMORY, new CHMCache());
             OPEN.keySet().removeIf(other -> other.get(0).equals(file));
             OPEN.put(version, reader);
         }

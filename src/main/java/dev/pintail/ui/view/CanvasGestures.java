@@ -64,7 +64,7 @@ final class CanvasGestures {
             if (canvas.equals(event.getTarget()) && event.isStillSincePress()) {
                 canvas.selectWire(Optional.empty());
             }
-            if (event.getButton() == MouseButton.SECONDARY && event.isStillSincePress()) {
+            if (MacOs.isMenuClick(event) && event.isStillSincePress()) {
                 canvas.commands.showMenu(new Point2D(event.getScreenX(), event.getScreenY()));
             }
         });
@@ -112,6 +112,7 @@ final class CanvasGestures {
             model.endGesture();
             if (event.isStillSincePress()
                     && event.getButton() == MouseButton.PRIMARY
+                    && !MacOs.isMenuClick(event)
                     && !event.isShiftDown()
                     && !event.isShortcutDown()) {
                 model.select(Optional.of(Port.main(id)));

@@ -10,6 +10,7 @@ import dev.pintail.workspace.Faults;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javafx.application.Platform;
@@ -29,8 +30,14 @@ public final class DesignerApp {
         file.ifPresent(Document::open);
         CompletableFuture<Boolean> closed = new CompletableFuture<>();
         CompletableFuture<Stage> shown = new CompletableFuture<>();
+        CompletableFuture<MainWindow> filled = new CompletableFuture<>();
         control.whenCancelled(() -> closed.complete(false));
         start(() -> orFail(shown, () -> {
+            if (MacOs.isCurrent()) {
+                MacOs.whenProjectIsOpened(project -> {
+                    Future<?> unused = filled.thenAccept(window -> window.open(project));
+                });
+            }
             Stage stage = new Stage();
             stage.setOnHidden(event -> closed.complete(true));
             showFrame(stage, new Settings(Settings.usualFolder()));
@@ -46,6 +53,7 @@ public final class DesignerApp {
                                 .setUncaughtExceptionHandler(
                                         (thread, failure) -> window.complain(Faults.explain(failure)));
                         file.ifPresent(window::open);
+                        filled.complete(window);
                     })));
             Threads.await(closed);
         }

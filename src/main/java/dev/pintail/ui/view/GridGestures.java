@@ -9,7 +9,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 
 /** The mouse and the keys on a grid. */
@@ -102,6 +101,7 @@ final class GridGestures {
         tip.hide();
         resizing = edgeAt(event);
         inserted = event.isPrimaryButtonDown()
+                && !MacOs.isMenuClick(event)
                 && onHeader(event)
                 && onColumn(event)
                 && resizing.isEmpty()
@@ -128,7 +128,7 @@ final class GridGestures {
                     .get()
                     .filter(range -> range.contains(row, column(event)))
                     .isPresent();
-            grid.moveTo(row, column(event), event.isShiftDown() || (event.isSecondaryButtonDown() && within));
+            grid.moveTo(row, column(event), event.isShiftDown() || (MacOs.isMenuClick(event) && within));
         }
     }
 
@@ -156,7 +156,7 @@ final class GridGestures {
         boolean onArrow = !selecting
                 && event.getY() < GridPainter.NAME_HEIGHT
                 && columns.left(column + 1) - grid.unscrolled(event.getX()) < GridPainter.MENU_WIDTH;
-        if (event.getButton() == MouseButton.SECONDARY || onArrow) {
+        if (MacOs.isMenuClick(event) || onArrow) {
             target.menu(field, selecting, new Point2D(event.getScreenX(), event.getScreenY()));
         } else if (selecting && event.getClickCount() == 2) {
             target.openCell();

@@ -5,6 +5,7 @@ import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Group;
 import javafx.scene.input.MouseEvent;
+import javafx.scene.input.ScrollEvent;
 import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
 import javafx.scene.transform.Affine;
@@ -37,8 +38,17 @@ class Viewport extends Pane {
             }
             grabbed = new Point2D(event.getX(), event.getY());
         });
-        setOnScroll(event -> zoom(Math.pow(1.003, event.getDeltaY()), event.getX(), event.getY()));
+        setOnScroll(this::scroll);
         setOnZoom(event -> zoom(event.getZoomFactor(), event.getX(), event.getY()));
+    }
+
+    /** On macOS two fingers pan, and a pinch or the Command key zooms. */
+    private void scroll(ScrollEvent event) {
+        if (MacOs.isCurrent() ? !event.isMetaDown() : event.getDeltaY() == 0) {
+            camera.prependTranslation(event.getDeltaX(), event.getDeltaY());
+        } else {
+            zoom(Math.pow(1.003, event.getDeltaY()), event.getX(), event.getY());
+        }
     }
 
     private static double limited(double zoom) {
