@@ -10,6 +10,7 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.IoKinds;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -84,8 +85,12 @@ public final class AdverityImport {
     }
 
     private void add(Instruction instruction) {
-        String subtable = instruction.options.get(SUBTABLE) instanceof String name ? name : "";
-        instruction.options.remove(SUBTABLE, subtable);
+        String key = instruction.options.keySet().stream()
+                .filter(SUBTABLE::equalsIgnoreCase)
+                .findFirst()
+                .orElse(SUBTABLE);
+        String subtable = instruction.options.get(key) instanceof String name ? name : "";
+        instruction.options.remove(key, subtable);
         String stem =
                 (subtable.isEmpty() || ends.containsKey(subtable) ? instruction.name : subtable).replace('.', '_');
         String id = Project.EMPTY.withSteps(steps).freeId(stem.isBlank() ? "step" : stem);
@@ -137,7 +142,16 @@ public final class AdverityImport {
         return new Step(id, type.map(StepType::name).orElse(instruction.name), null, options);
     }
 
-    private Object value(String id, Option<?> option, String key, Object value) {
+    private Object value(String id, Option<?> option, String key, Object given) {
+        // A form has a list where Pintail takes one stream or one table.
+        boolean single = option.kind() instanceof Kind.StepOutput || option.kind() == IoKinds.STREAM;
+        Object value = single && given instanceof List<?> one && one.size() == 1 ? one.get(0) : given;
+        if (single && value instanceof List) {
+            flag(
+                    id,
+                    "A join takes one other table, and " + Words.quote(key) + " names several.",
+                    "Add a join for each.");
+        }
         Kind<?> kind = option.kind() instanceof Kind.ListOf<?> list ? list.item() : option.kind();
         if (!option.name().equals(key) && !option.name().equals(AdverityNames.plain(key))) {
             flags.add(Diagnostic.note(Words.quote(key) + " was taken as " + Words.quote(option.name()) + ".")
@@ -158,9 +172,16 @@ public final class AdverityImport {
                         return stored;
                     })
                     .toList();
-        } else if (kind instanceof Kind.Choice choice
-                && choice.values().contains(value.toString().toLowerCase(Locale.ROOT))) {
-            return value.toString().toLowerCase(Locale.ROOT);
+        } else if (kind instanceof Kind.Group group && option.kind() instanceof Kind.ListOf<?>) {
+            return Json.items(value).stream()
+                    .map(entry -> entry instanceof Map ? entry(id, group, Json.members(entry)) : entry)
+                    .toList();
+        } else if (kind == IoKinds.STREAM) {
+            flags.add(Diagnostic.note(
+                            "Add " + Json.oneLine(value) + " to the project's streams, with the path of the files.")
+                    .inStep(id));
+        } else if (kind instanceof Kind.Choice choice && choice.values().contains(AdverityNames.choice(value))) {
+            return AdverityNames.choice(value);
         } else if (kind instanceof Kind.Choice choice) {
             flag(
                     id,
@@ -168,6 +189,24 @@ public final class AdverityImport {
                     Nearest.hint(value.toString(), choice.values()));
         }
         return value;
+    }
+
+    /** One of a list of rules. */
+    private Map<String, @Nullable Object> entry(String id, Kind.Group group, Map<String, @Nullable Object> given) {
+        Map<String, @Nullable Object> entry = new LinkedHashMap<>();
+        given.forEach((key, value) -> {
+            Optional<Option<?>> option =
+                    AdverityNames.option(group.options(), key).filter(known -> !entry.containsKey(known.name()));
+            if (value == null || value.equals("")) {
+                return;
+            } else if (option.isPresent()) {
+                entry.put(option.get().name(), value(id, option.get(), key, value));
+            } else {
+                entry.put(Words.unused(key, entry::containsKey), value);
+                flag(id, "The option " + Words.quote(key) + " of a rule is unknown.", WHY);
+            }
+        });
+        return entry;
     }
 
     private String reference(String id, String subtable) {

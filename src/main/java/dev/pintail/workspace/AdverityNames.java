@@ -1,6 +1,7 @@
 package dev.pintail.workspace;
 
 import dev.pintail.project.Json;
+import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import java.util.ArrayList;
@@ -55,41 +56,99 @@ final class AdverityNames {
                     "subtables=tables",
                     "table=right",
                     "subtable_name=right",
-                    "datastreams=streams")
+                    "datastreams=streams",
+                    "python_expression=expression",
+                    "python_expression=where",
+                    "field_value=value",
+                    "field_index=index",
+                    "columns=fields",
+                    "column=field",
+                    "distinct_join=distinct",
+                    "streams=stream",
+                    "datastreams=stream",
+                    "subtables=right",
+                    "source_currency=source",
+                    "target_currency=target",
+                    "currency_field_name=currency_field",
+                    "date_column_field_name=date_field",
+                    "process_extracts_by=order",
+                    "rulesets=rules",
+                    "output_field=field",
+                    "input_field=source",
+                    "metric=function",
+                    "date_format=format",
+                    "joinchar=separator",
+                    "nrows=rows")
             .map(pair -> Map.entry(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1)))
             .toList();
 
-    /** petl's flag of sort, which becomes a part of each entry of {@code by}. */
-    private static final Option<Boolean> REVERSE = Option.flag("reverse", "", "");
+    /** Options that Pintail lacks, and which {@link #reshape} turns into those that it has. */
+    private static final Map<String, List<Option<?>>> RESHAPED = Map.of(
+            "sort", List.of(Option.flag("reverse", "", "")),
+            "join", List.of(Option.flag("join_all", "", "")),
+            "currency",
+                    List.of(
+                            Option.flag("keep_source_columns", "", ""),
+                            Option.flag("replace_source_columns", "", ""),
+                            Option.of("currency_service", "", Kind.Choice.of("ecb"), "")
+                                    .optional()));
 
     private AdverityNames() {}
 
     /** A key or a form's label as Pintail would spell it. */
     static String plain(String key) {
-        return key.strip().toLowerCase(Locale.ROOT).replaceAll("[ -]+", "_");
+        return key.strip().toLowerCase(Locale.ROOT).replaceAll("[*()]", "").replaceAll("[ -]+", "_");
     }
 
     static Optional<Option<?>> option(StepType type, String key) {
-        String plain = plain(key);
         List<Option<?>> options = new ArrayList<>(type.allOptions());
-        if (type.name().equals("sort")) {
-            options.add(REVERSE);
-        }
+        options.addAll(RESHAPED.getOrDefault(type.name(), List.of()));
+        return option(options, key);
+    }
+
+    /** Labels part their words as they like: "Field Name" and "Fieldname" are one. */
+    static Optional<Option<?>> option(List<Option<?>> options, String key) {
+        String joined = joined(key);
         return Stream.concat(
-                        Stream.of(plain),
+                        Stream.of(joined),
                         SYNONYMS.stream()
-                                .filter(pair -> pair.getKey().equals(plain))
-                                .map(Map.Entry::getValue))
-                .flatMap(name -> options.stream().filter(option -> option.name().equals(name)))
+                                .filter(pair -> joined(pair.getKey()).equals(joined))
+                                .map(pair -> joined(pair.getValue())))
+                .flatMap(name ->
+                        options.stream().filter(option -> joined(option.name()).equals(name)))
                 .findFirst();
+    }
+
+    private static String joined(String key) {
+        return plain(key).replace("_", "");
+    }
+
+    /** A form's choice as Pintail would spell it. */
+    static String choice(Object value) {
+        return plain(value.toString())
+                .replaceFirst("^most_recently_|_join$", "")
+                .replaceFirst("^full(_outer)?$", "outer");
     }
 
     /** Brings into Pintail's form the options that differ in more than their names. */
     static void reshape(StepType type, Map<String, @Nullable Object> options) {
-        if (type.name().equals("sort")
-                && options.containsKey("by")
-                && !(options.get(REVERSE.name()) instanceof String)) {
-            boolean descending = Boolean.TRUE.equals(options.remove(REVERSE.name()));
+        switch (type.name()) {
+            case "sort" -> reshapeSort(options);
+            case "join" -> {
+                if (take(options, "join_all")) {
+                    options.remove("fields");
+                }
+            }
+            case "convertdates" -> removeIfAutomatic(options, "format");
+            case "convertnumbers" -> removeIfAutomatic(options, "decimal");
+            case "currency" -> reshapeCurrency(options);
+            default -> {}
+        }
+    }
+
+    private static void reshapeSort(Map<String, @Nullable Object> options) {
+        if (options.containsKey("by") && !(options.get("reverse") instanceof String)) {
+            boolean descending = take(options, "reverse");
             options.put(
                     "by",
                     Json.items(options.get("by")).stream()
@@ -98,6 +157,31 @@ final class AdverityNames {
                                     "descending",
                                     descending ? true : Json.members(key).get("descending")))
                             .toList());
+        }
+    }
+
+    private static void reshapeCurrency(Map<String, @Nullable Object> options) {
+        removeIfAutomatic(options, "source");
+        if (options.containsKey("source")) {
+            // The form has this field whatever the source is, and uses it only for "Automatic".
+            options.remove("currency_field");
+        }
+        options.remove("currency_service", "ecb");
+        take(options, "replace_source_columns");
+        if (take(options, "keep_source_columns")) {
+            options.putIfAbsent("output", options.get("field") + "_" + options.get("target"));
+        }
+    }
+
+    /** Removes a flag, and says whether it was set. What is no flag stays, and so is refused. */
+    private static boolean take(Map<String, @Nullable Object> options, String flag) {
+        options.remove(flag, false);
+        return options.remove(flag, true);
+    }
+
+    private static void removeIfAutomatic(Map<String, @Nullable Object> options, String name) {
+        if (options.get(name) instanceof String value && value.matches("(?i)auto(matic)?")) {
+            options.remove(name);
         }
     }
 }

@@ -114,7 +114,7 @@ enum Library {
                         ? List.of(language.toString())
                         : file.matches("(?s).*}[^.]*")
                                 ? List.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT)
-                                : List.of(UserCode.languageOf(file));
+                                : List.of(UserCode.languageOf(file, source));
         return languages.stream()
                 .flatMap(each -> forCode(each, source).stream())
                 .collect(Collectors.toSet());

@@ -48,6 +48,23 @@ class AdverityImportTest {
     }
 
     @Test
+    void takesTheLabelsOfTheForms() {
+        sandbox.file("rates.csv", "Date,USD\n2026-03-02,2\n");
+        String notes = imported("""
+        [['convertnumbers', {'Fields*': ['Clicks']}],
+         ['addfield', {'Field Name': 'Code', 'Field Value': 'USD', 'Field Index': 0}],
+         ['addfieldx', {'Field Name': 'Day', 'Python expression': '`2026-03-02`'}],
+         ['convertdates', {'Fields': ['Day'], 'Format': 'Auto'}],
+         ['addfield', {'Field Name': 'Extra', 'Field Value': 'x', 'Subtable': 'side'}],
+         ['join', {'How': 'Left', 'Keys': ['Campaign'], 'Subtables': ['side'], 'Columns': ['Code'], 'Join all': true, 'Distinct join': true, 'suffixes': ['', '_2']}],
+         ['currency', {'Field Name': 'Clicks', 'Source Currency': 'Automatic', 'Currency Field Name': 'Code', 'Target Currency': 'EUR',
+           'Date Column Field Name': 'Day', 'Currency service': 'ECB', 'Keep Source Column(s)': true, 'rates': 'rates.csv'}],
+         ['aggregate', {'Key': ['Extra'], 'Rulesets': [{'Output field': 'Clicks', 'Metric': 'Sum'}, {'Output field': 'Clicks_EUR', 'Metric': 'sum'}]}]]""").succeeds().err();
+        assertThat(notes).doesNotContain("warning");
+        assertThat(sandbox.call("preview").succeeds().out()).containsPattern("x\\W+19\\W+9\\.5");
+    }
+
+    @Test
     void keepsAndFlagsWhatItDoesNotKnow() {
         assertThat(imported("[['teleport', {'type': 'far'}], ['cut', {'fields': ['Clicks'], 'colour': 'red'}]]")
                         .succeeds()

@@ -45,6 +45,11 @@ final class Moments {
 
     /** @param zone of a time that names none */
     static ZonedDateTime read(String text, ZoneId zone) {
+        return read(text, zone, false);
+    }
+
+    /** @param monthFirst whether 09/08/2017 is in September, and not refused */
+    static ZonedDateTime read(String text, ZoneId zone, boolean monthFirst) {
         for (Pattern spelling : SPELLINGS) {
             Matcher parts = spelling.matcher(text.strip());
             if (parts.matches()) {
@@ -52,7 +57,7 @@ final class Moments {
                 return within(
                         "is no date",
                         text,
-                        () -> day(parts, eitherOrder)
+                        () -> day(parts, eitherOrder, monthFirst)
                                 .atTime(clock(parts))
                                 .atZone(
                                         parts.group("zone") == null
@@ -63,7 +68,7 @@ final class Moments {
         throw new Given.Refusal(Words.quote(text) + " is no date");
     }
 
-    private static LocalDate day(Matcher parts, boolean eitherOrder) {
+    private static LocalDate day(Matcher parts, boolean eitherOrder, boolean monthFirst) {
         int year = Integer.parseInt(parts.group("year"));
         int day = Integer.parseInt(parts.group("day"));
         String name = parts.group("month").toUpperCase(Locale.ROOT);
@@ -74,7 +79,12 @@ final class Moments {
                         .mapToInt(Month::getValue)
                         .findFirst()
                         .orElse(0);
-        if (eitherOrder && day != month && Math.max(day, month) <= 12) {
+        if (eitherOrder && monthFirst && day > 12) {
+            // Taking it day-first would leave the column's other dates wrong.
+            throw new Given.Refusal(Words.quote(parts.group()) + " does not start with a month");
+        } else if (eitherOrder && monthFirst) {
+            return LocalDate.of(year, day, month);
+        } else if (eitherOrder && day != month && Math.max(day, month) <= 12) {
             throw new Given.Refusal(Words.quote(parts.group()) + " could be day-first or month-first");
         }
         return eitherOrder && month > 12 ? LocalDate.of(year, day, month) : LocalDate.of(year, month, day);

@@ -84,10 +84,10 @@ public final class NexlaFunctions {
                     given -> Moments.inZone(Moments.read(given.text(0), ZoneOffset.UTC), ZoneOffset.UTC)),
             new NexlaFunction(
                     "extractDate(pattern, time)",
-                    "The time by a Java date pattern, in English.",
+                    "The time by a Java date pattern, in English. 09/08/2017 is read with the month first.",
                     "'d MMM yyyy', '2026-03-01'",
                     "'1 Mar 2026'",
-                    given -> Moments.format(given.text(0), Moments.read(given.text(1), ZoneOffset.UTC))),
+                    given -> Moments.format(given.text(0), Moments.read(given.text(1), ZoneOffset.UTC, true))),
             new NexlaFunction(
                     "convertTimeZone(from, to, time)",
                     "A time of one zone on the clocks of another, with its offset.",

@@ -42,9 +42,7 @@ public final class CodeLibrary {
             UserCode code = UserCode.read(file);
             String language = UserCode.languageOf(file.shown());
             List<String> functions = language.equals(UserCode.JOLT)
-                    ? code.source().matches("(?s)\\s*\\[\\s*\\{\\s*\"(?:operation|spec)\".*")
-                            ? List.of("transform")
-                            : List.of()
+                    ? UserCode.JOLT_CHAIN.matcher(code.source()).matches() ? List.of("transform") : List.of()
                     : code.functions(language);
             return functions.stream()
                     .filter(function -> !function.startsWith("_"))

@@ -49,10 +49,11 @@ public final class ConvertFields {
             Map.of("password", "transform_password", "birthday", "transform_date", "profiles", "transform_plural");
 
     public static final Option<Map<String, String>> FUNCTIONS = Option.of(
-            "functions",
-            "Function for each column",
-            new Kind.MapOf<>(Kind.NAME, new FunctionName()),
-            "A dotted name is a column of that name, or else a path into a nested one.");
+                    "functions",
+                    "Function for each column",
+                    new Kind.MapOf<>(Kind.NAME, new FunctionName()),
+                    "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.")
+            .optional();
 
     public static final StepType TYPE = StepType.named(
                     "convertfields", "Convert with functions", Family.CODE, "mdi2f-function")
@@ -83,14 +84,17 @@ public final class ConvertFields {
 
     private static Table lower(Lowering step) {
         UserCode builtIn = builtIn();
-        UserCode code = UserCode.of(step).orElse(new UserCode("the code", "", FUNCTIONS.name()));
+        AddedTransformations added =
+                AddedTransformations.in(UserCode.of(step).orElse(new UserCode("the code", "", FUNCTIONS.name())));
+        UserCode code = added.code();
+        Map<String, String> functions = functions(step, added.functions());
         List<PythonModule> modules = List.of(code.module(), builtIn.module());
         List<String> known =
                 modules.stream().flatMap(module -> module.functions().stream()).toList();
         Schema schema = step.input().schema();
         List<List<Object>> calls = new ArrayList<>();
         Set<Field> fields = new LinkedHashSet<>();
-        step.get(FUNCTIONS).forEach((name, function) -> {
+        functions.forEach((name, function) -> {
             if (function.isEmpty()) {
                 throw step.options()
                         .refuse(FUNCTIONS, "The column " + Words.quote(name) + " has no function yet.", null);
@@ -119,9 +123,29 @@ public final class ConvertFields {
         program.put("builtIn", builtIn.source());
         return code.compiledOr(
                 step,
-                () -> compiled(step, code, modules),
+                () -> compiled(step, code, modules, functions),
                 () -> new Interpreted(step, step.input(), List.copyOf(fields), Optional.empty(), code, program)
                         .asCells(fields.stream().map(Field::name).toList()));
+    }
+
+    /** Those that the code adds, then those of the option. */
+    private static Map<String, String> functions(Lowering step, Map<String, String> added) {
+        if (added.isEmpty() && !step.options().has(FUNCTIONS)) {
+            throw step.options()
+                    .refuse(FUNCTIONS, "It is not set.", "Name a function for each column that is to be converted.");
+        }
+        Map<String, String> all = new LinkedHashMap<>(added);
+        step.find(FUNCTIONS).orElse(Map.of()).forEach((name, function) -> {
+            String other = all.put(name, function);
+            if (other != null && !other.equals(function)) {
+                throw step.options()
+                        .refuse(
+                                FUNCTIONS,
+                                "The code adds another function for " + Words.quote(name) + ".",
+                                "Remove one of the two.");
+            }
+        });
+        return all;
     }
 
     /** The column of that name, or else the nested one in which the name is a path. */
@@ -137,10 +161,11 @@ public final class ConvertFields {
         throw schema.missing(name).error();
     }
 
-    private static Table compiled(Lowering step, UserCode code, List<PythonModule> modules) {
+    private static Table compiled(
+            Lowering step, UserCode code, List<PythonModule> modules, Map<String, String> byColumn) {
         Row row = step.row();
         PythonFunctions functions = row.functions(code.option(), modules);
-        step.get(FUNCTIONS).forEach((name, function) -> {
+        byColumn.forEach((name, function) -> {
             Field field = step.input()
                     .schema()
                     .find(name)

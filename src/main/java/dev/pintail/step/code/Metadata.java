@@ -64,14 +64,14 @@ record Metadata(Table table, Map<String, Expr> entries, boolean used) {
         entries.put("ingestTime", Exprs.coalesce(millis.apply("created"), millis.apply("run_time")));
         entries.put("transformTime", millis.apply("run_time"));
         entries.put("transformTimeISO8601", fact.apply("run_time"));
-        entries.put(
-                "resourceId",
-                Exprs.expr(Rels.scans(List.of(step.input().rel())).stream()
-                        .map(Rel::step)
-                        .findFirst()
-                        .orElse(step.id())));
+        String reader = Rels.scans(List.of(step.input().rel())).stream()
+                .map(Rel::step)
+                .findFirst()
+                .orElse(step.id());
+        entries.put("resourceId", Exprs.expr((long) (reader.hashCode() & Integer.MAX_VALUE)));
+        entries.put("resourceName", Exprs.expr(reader));
         entries.put("resourceType", Exprs.expr("SOURCE"));
-        entries.put("runID", fact.apply("run_id"));
+        entries.put("runID", millis.apply("run_time"));
         entries.put("sourceBucket", Op.REGEX_GROUP.of(path, "^/?([^/]+)/", 1));
         entries.put("sourcePath", Op.REGEX_REPLACE_FIRST.of(path, "^/?[^/]+/", ""));
         entries.put("sourceOffset", line);
@@ -81,12 +81,15 @@ record Metadata(Table table, Map<String, Expr> entries, boolean used) {
         return new Metadata(table, entries, used);
     }
 
-    /** A source's list of tags as a dict, in which each is True. */
+    /** A source's tags as a dict. Each of a list is True. */
     private static Expr tags(Expr list) {
         Expr items = list.type().is(Type.Kind.LIST) ? list : Op.JSON_ITEMS.of(Exprs.cast(list, Type.JSON));
         Expr members =
                 Op.LIST_MAP.of(items, Exprs.lambda(items, tag -> Exprs.concat(Exprs.cast(tag, Type.JSON), ":true")));
-        return Op.PARSE_JSON.of(Exprs.concat("{", Exprs.coalesce(Op.LIST_JOIN.of(members, ","), ""), "}"));
+        Expr flags = Op.PARSE_JSON.of(Exprs.concat("{", Exprs.coalesce(Op.LIST_JOIN.of(members, ","), ""), "}"));
+        return list.type().is(Type.Kind.JSON)
+                ? Exprs.when(Exprs.isTrue(Op.REGEX_SEARCH.of(Exprs.cast(list, Type.TEXT), "^\\{")), list, flags)
+                : flags;
     }
 
     Value value() {

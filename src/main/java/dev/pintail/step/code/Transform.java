@@ -1,6 +1,7 @@
 package dev.pintail.step.code;
 
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.DataFile;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
 import dev.pintail.plan.Expr;
@@ -30,7 +31,7 @@ public final class Transform {
                     "language",
                     "Language",
                     Kind.Choice.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
-                    "json is a Jolt chain. Without it, a file's extension says, and code is Python.")
+                    "json is a Jolt chain. Without it, a file's extension says, or else the code itself.")
             .optional();
     public static final Option<String> FIELD = Option.of(
                     "field",
@@ -68,9 +69,8 @@ public final class Transform {
                 .orElseThrow(() -> step.options()
                         .refuse(UserCode.CODE, "It is not set.", "Write the code here, or name a 'file'."));
         String language = step.find(LANGUAGE)
-                .orElse(step.find(UserCode.FILE)
-                        .map(file -> UserCode.languageOf(file.shown()))
-                        .orElse(UserCode.PYTHON));
+                .orElse(UserCode.languageOf(
+                        step.find(UserCode.FILE).map(DataFile::shown).orElse(""), code.source()));
         if (!language.equals(UserCode.JOLT)) {
             step.mentions(step.input(), RecordKeys.read(code.source(), language.equals(UserCode.JAVASCRIPT)));
         }

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -52,6 +53,9 @@ public record UserCode(String name, String source, String option) {
                     "A file that holds it, and may serve other steps and projects too.")
             .optional();
 
+    private static final Pattern JAVASCRIPT_FUNCTION = Pattern.compile(
+            "(?m)^[\\h]*(?:function\\s+transform\\w*\\s*\\(|(?:const|let|var)\\s+transform\\w*\\s*=|transform\\w*\\s*=\\s*(?:function\\b|\\([^)]*\\)\\s*=>))");
+    static final Pattern JOLT_CHAIN = Pattern.compile("(?s)\\s*\\[\\s*\\{\\s*\"(?:operation|spec)\".*");
     private static final long MOST_BYTES = 2 << 20;
 
     static Optional<UserCode> of(Lowering step) {
@@ -76,7 +80,31 @@ public record UserCode(String name, String source, String option) {
     }
 
     private static String normal(String source) {
-        return source.replaceFirst("^\ufeff", "").replaceAll("\r\n?", "\n");
+        String lines = source.replaceFirst("^\ufeff", "").replaceAll("\r\n?", "\n");
+        return JAVASCRIPT_FUNCTION.matcher(lines).find() ? lines : dedented(lines);
+    }
+
+    /** Code from a web page is often indented as a whole, and by no-break spaces. */
+    private static String dedented(String source) {
+        String spaced = Pattern.compile("(?m)^[ \t\u00a0]+")
+                .matcher(source)
+                .replaceAll(indent -> indent.group().replace('\u00a0', ' '));
+        Matcher first = Pattern.compile("(?m)^([ \t]*)[^\\s#]").matcher(spaced);
+        return first.find() ? spaced.replaceAll("(?m)^" + first.group(1), "") : spaced;
+    }
+
+    /**
+     * The language of a step that names none.
+     *
+     * @param file empty if the step holds the source itself
+     */
+    public static String languageOf(String file, String source) {
+        if (!file.isEmpty()) {
+            return languageOf(file);
+        } else if (JOLT_CHAIN.matcher(source).matches()) {
+            return JOLT;
+        }
+        return JAVASCRIPT_FUNCTION.matcher(source).find() ? JAVASCRIPT : PYTHON;
     }
 
     /** By a file's extension. */

@@ -41,7 +41,10 @@ public final class Append {
     private static final Option<Boolean> ALL =
             Option.flag("all", "Every extract", "Newest first. Without it, a stream gives its latest.");
     private static final Option<List<String>> INCLUDE = Option.of(
-                    "include_tags", "Only with tags", Kind.TEXTS, "An extract must have one of them.")
+                    "include_tags",
+                    "Only with tags",
+                    Kind.TEXTS,
+                    "An extract must have one of them. Write region=EU for a tag with that value.")
             .optional();
     private static final Option<List<String>> EXCLUDE = Option.of(
                     "exclude_tags", "Not with tags", Kind.TEXTS, "An extract must have none of them.")

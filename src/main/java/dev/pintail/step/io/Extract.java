@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +34,8 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
     private static final Pattern DAY = Pattern.compile(
             "(?<!\\d)(?:((?:19|20)\\d\\d)(-?)(0[1-9]|1[0-2])\\2(0[1-9]|[12]\\d|3[01]))(?!\\d)(?:T(\\d\\d)[:-]?(\\d\\d)(?:[:-]?(\\d\\d))?)?");
 
-    static Extract of(DataFile file, List<String> streamTags, Map<String, @Nullable Object> streamMeta) {
+    static Extract of(
+            DataFile file, Map<String, @Nullable Object> streamTags, Map<String, @Nullable Object> streamMeta) {
         Map<String, @Nullable Object> meta = new LinkedHashMap<>(streamMeta);
         meta.put(CREATED, file.attributes().lastModifiedTime().toInstant().toString());
         Matcher day = DAY.matcher(String.valueOf(file.path().getFileName()));
@@ -50,13 +50,10 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
                                                 + Objects.requireNonNullElse(day.group(7), "00")));
         Map<String, @Nullable Object> own = sidecar(file);
         own.forEach((key, value) -> meta.put(key, value == null ? meta.get(key) : value));
-        List<String> tags = Stream.concat(
-                        streamTags.stream(),
-                        Json.items(own.get("tags")).stream().map(String::valueOf))
-                .distinct()
-                .toList();
-        meta.put("tags", tags);
-        return new Extract(file, tags, meta);
+        Map<String, @Nullable Object> tags = new LinkedHashMap<>(streamTags);
+        tags.putAll(Tags.of(own.get("tags")));
+        meta.put("tags", Tags.asMeta(tags));
+        return new Extract(file, Tags.selectors(tags), meta);
     }
 
     private static Map<String, @Nullable Object> sidecar(DataFile file) {

@@ -40,8 +40,8 @@ public final class Streams {
             "Files",
             new Kind.FilePath(Kind.FilePath.Role.INPUT, FileFormat.allExtensions()),
             "A pattern such as google/*.csv, or a folder.");
-    private static final Option<List<String>> TAGS = Option.of(
-                    "tags", "Tags", Kind.TEXTS, "Every extract has them, beside its own.")
+    private static final Option<Map<String, @Nullable Object>> TAGS = Option.of(
+                    "tags", "Tags", new Tags(), "Every extract has them, beside its own.")
             .optional();
     private static final Option<Map<String, Expr>> META = Option.of(
                     "meta", "Metadata", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Values for meta['key'].")
@@ -101,7 +101,7 @@ public final class Streams {
         meta.replaceAll((key, value) -> step.parameters().value(value));
         meta.put(NAME_KEY, name);
         return LaterData.files(step, options.get(PATH)).stream()
-                .map(file -> Extract.of(file, options.find(TAGS).orElse(List.of()), meta))
+                .map(file -> Extract.of(file, options.find(TAGS).orElse(Map.of()), meta))
                 .toList();
     }
 

@@ -92,7 +92,9 @@ final class CodeEditor extends VBox {
         Map<String, @Nullable Object> options = CodeEditors.optionsOf(form);
         return options.get(Transform.LANGUAGE.name()) instanceof String chosen
                 ? chosen
-                : UserCode.languageOf(String.valueOf(options.get(UserCode.FILE.name())));
+                : UserCode.languageOf(
+                        String.valueOf(options.getOrDefault(UserCode.FILE.name(), "")),
+                        String.valueOf(options.get(UserCode.CODE.name())));
     }
 
     /** What a step starts from. It is stored with the first keystroke. */

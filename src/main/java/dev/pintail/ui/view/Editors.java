@@ -5,6 +5,7 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
 import dev.pintail.step.field.MapValues;
 import dev.pintail.step.io.IoKinds;
+import dev.pintail.step.io.Tags;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Graph;
 import java.nio.file.Path;
@@ -39,6 +40,8 @@ record Editors(FormContext form, Option<?> option, String path) {
         Optional<Node> forCode = CodeEditors.of(kind, slot, form, path);
         if (forCode.isPresent()) {
             return forCode.get();
+        } else if (kind instanceof Tags) {
+            return of(Tags.kindOf(slot.get()), slot);
         } else if (kind instanceof IoKinds io) {
             return named(IoEditors.of(io, slot, form));
         } else if (kind instanceof Kind.ListOf<?> list) {

@@ -65,6 +65,7 @@ class NexlaFunctionsTest {
             'convertTimeZone', 'America/New_York', 'UTC', '2026-07-01 12:00:00' => '2026-07-01T16:00:00Z'
             'timestampDifference', 'h', '2026-03-01T00:00:00+02:00', '2026-03-01T00:59:00Z' => 2
             'bucket', 27 => 20
+            'extractDate', 'yyyy-MM-dd', '09/08/2017' => '2017-09-08'
             """)
     void gives(String arguments, String expected) {
         assertThat(valueOf("nexla_fn.call(" + arguments + ")")).isEqualTo(expected);
@@ -74,6 +75,8 @@ class NexlaFunctionsTest {
     void aDateThatCanBeReadTwoWaysFailsTheRow() {
         assertThat(sandbox.failure(1, computing("nexla_fn.call('iso8601FromString', '03/04/2026')")))
                 .contains("03/04/2026", "line 2");
+        assertThat(sandbox.failure(1, computing("nexla_fn.call('extractDate', 'yyyy', '25/04/2026')")))
+                .contains("does not start with a month");
     }
 
     @Test
