@@ -7,7 +7,9 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /**
@@ -42,6 +44,10 @@ final class AmountColumns {
     private final int[] outer;
     private final int[] leading;
     private final BitSet keys = new BitSet();
+
+    /** Up to two different ones of each such column. */
+    private final Map<Integer, List<String>> firstKeys = new ConcurrentHashMap<>();
+
     private final ByteBuffer scratch = Memory.allocate(GROUP * LONGEST_AMOUNT + Long.BYTES);
 
     /** @param rows some that follow the header */
@@ -188,11 +194,24 @@ final class AmountColumns {
 
     /** Whether it has one that the other rows do not all have too. */
     boolean hasOwnKey(Cells row) {
-        return keys.stream()
-                .anyMatch(column -> isKey(row.text(column))
-                        && sample.stream()
-                                .anyMatch(other -> isKey(other.text(column))
-                                        && !other.text(column).equals(row.text(column))));
+        for (int column = keys.nextSetBit(0); column >= 0; column = keys.nextSetBit(column + 1)) {
+            if (isKey(row.text(column)) && hasAnotherKey(column, row.text(column))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean hasAnotherKey(int column, String key) {
+        List<String> some = firstKeys.computeIfAbsent(
+                column,
+                unused -> sample.stream()
+                        .map(row -> row.text(column))
+                        .filter(AmountColumns::isKey)
+                        .distinct()
+                        .limit(2)
+                        .toList());
+        return some.size() > 1 || (some.size() == 1 && !some.contains(key));
     }
 
     /** Whether its ids and dates are those of another row, as a day's total has the day of the rows above it. */

@@ -11,13 +11,16 @@ import java.util.stream.IntStream;
 
 /** What must be asked about a table as a whole before it is read, and what is worth knowing about one that was. */
 record Cautions(Content content, Reading reading, Section section) {
-    /** @param whole whether all rows have been seen */
-    Optional<Diagnostic> question(boolean whole) {
+    /**
+     * @param whole whether all rows have been seen
+     * @param knownHeader whether another file has shown the header to be one
+     */
+    Optional<Diagnostic> question(boolean whole, boolean knownHeader) {
         if (section.header == null) {
             return Optional.empty();
         }
         Cells header = section.header.names();
-        if (!reading.isHeaderStated() && section.header.rows().size() == 1 && looksLikeData(header)) {
+        if (!knownHeader && !reading.isHeaderStated() && section.header.rows().size() == 1 && looksLikeData(header)) {
             return Optional.of(content.failure("has " + Words.quote(header.shown(", ")) + " on line " + header.line()
                             + ", which may be its header or its first row of data.")
                     .withHint("Set 'header' to false if it is data, or to true if it names the columns.")

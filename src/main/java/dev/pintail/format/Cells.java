@@ -58,7 +58,11 @@ record Cells(long line, long lastLine, List<String> texts, List<? extends @Nulla
     }
 
     long count(Look look) {
-        return texts.stream().filter(text -> Look.of(text) == look).count();
+        long count = 0;
+        for (String text : texts) {
+            count += Look.of(text) == look ? 1 : 0;
+        }
+        return count;
     }
 
     /** Nothing but empty cells, or a ruled line. */

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Content(DataFile file, @Nullable String member, int place, long size) {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final int SMALLEST_MAPPED = 1 << 19;
     private static final int PEEK_BYTES = 1 << 10;
     private static final short GZIP_MAGIC = 0x1f8b;
     private static final long MOST_EXPANSION = 500;
@@ -227,7 +228,7 @@ public record Content(DataFile file, @Nullable String member, int place, long si
         if (isPacked()) {
             return Channels.newChannel(open());
         }
-        return size > MappedChannel.WINDOW_BYTES ? new MappedChannel(file.path()) : FileChannel.open(file.path());
+        return size > SMALLEST_MAPPED ? new MappedChannel(file.path()) : FileChannel.open(file.path());
     }
 
     interface PartReader {

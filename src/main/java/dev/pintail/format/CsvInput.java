@@ -71,7 +71,8 @@ final class CsvInput implements AutoCloseable {
         buffer.guessedUncut = chunks++ == 0 ? uncut : 0;
         try {
             reader = reader == null ? ChunkReader.open(content, dialect.encoding()) : reader;
-            reader.fill(buffer.chunk, wanted);
+            // A small file in one chunk keeps no thread waiting for its turn with a short second one.
+            reader.fill(buffer.chunk, chunks == 1 && content.size() < 2L * wanted ? 2 * wanted : wanted);
         } catch (IOException e) {
             buffer.unread = e;
             buffer.chunk.endsFile = true;

@@ -63,6 +63,7 @@ public final class CsvScan implements AutoCloseable {
     public static final class Cursor {
         private final CsvInput.Buffer buffer = new CsvInput.Buffer();
         private boolean holding;
+        private boolean startsFile;
         private int received;
 
         /** Counts rows of the chunk that the engine has been given. */
@@ -128,7 +129,10 @@ public final class CsvScan implements AutoCloseable {
             FilePass pass = read(cursor);
             if (pass != null) {
                 pass.input().guess(cursor.buffer);
-                inTurn(pass, cursor.buffer);
+                CsvChunk chunk = cursor.chunk();
+                Runnable select = () -> select(pass, cursor.buffer);
+                // A whole file rests on no other chunk, so only its rows' numbers must wait.
+                inTurn(chunk, cursor.startsFile && chunk.endsFile ? doneNow(select) : select);
             }
             return pass != null;
         } catch (RuntimeException e) {
@@ -154,6 +158,7 @@ public final class CsvScan implements AutoCloseable {
                 return null;
             }
             chunksInUse++;
+            cursor.startsFile = open == null;
             FilePass pass = open == null ? passes.apply(nextFile++) : open;
             open = pass;
             pass.input().read(buffer, wanted);
@@ -185,21 +190,38 @@ public final class CsvScan implements AutoCloseable {
         return first;
     }
 
-    private synchronized void inTurn(FilePass pass, CsvInput.Buffer buffer) {
-        CsvChunk chunk = buffer.chunk;
+    private static void select(FilePass pass, CsvInput.Buffer buffer) {
+        try {
+            pass.input().settle(buffer);
+        } catch (IOException e) {
+            throw pass.unreadable(e);
+        }
+        pass.select(buffer.chunk);
+    }
+
+    /** What is left of the work is its failure, so that the first file's is the one that is told. */
+    private static Runnable doneNow(Runnable work) {
+        try {
+            work.run();
+            return () -> {};
+        } catch (DiagnosticException e) {
+            return () -> {
+                throw e;
+            };
+        }
+    }
+
+    private synchronized void inTurn(CsvChunk chunk, Runnable work) {
         try {
             while (failure == null && turn != chunk.number) {
                 wait();
             }
-            requireSound();
-            pass.input().settle(buffer);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
-        } catch (IOException e) {
-            throw pass.unreadable(e);
         }
-        pass.select(chunk);
+        requireSound();
+        work.run();
         chunk.firstRow = rows;
         chunk.firstRowInFile = rowsInFile;
         rows += chunk.rows();

@@ -2,15 +2,11 @@ package dev.pintail.format;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Receipt;
-import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Words;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class LayoutDetector {
     private static final int LOOKAHEAD = 30;
     static final int HEADING_SAMPLE = Heading.MOST_TITLES + 2 * LOOKAHEAD;
-    private static final int MOST_LISTED = 500;
+
     private static final int MOST_TITLES_KEPT = 1000;
     private static final int MOST_TABLES = 1000;
 
@@ -41,6 +37,7 @@ final class LayoutDetector {
     private long lines;
     private boolean ended;
     private boolean oneColumn;
+    private boolean followsModel;
     private Optional<Diagnostic> headerDoubt = Optional.empty();
     private @Nullable TableStart model;
 
@@ -165,6 +162,7 @@ final class LayoutDetector {
             model = null;
             if (start.looksLikeRow(ahead.get(ahead.size() - 1))) {
                 take(ahead.size() - 1);
+                followsModel = true;
                 sections.add(new Section(content, reading, start, start.tally(), depth, aside));
             }
         }
@@ -315,7 +313,7 @@ final class LayoutDetector {
         }
         Section section = sections.get((int) wanted - 1);
         Optional<Diagnostic> problem = new Cautions(content, reading, section)
-                .question(whole)
+                .question(whole, followsModel && wanted == 1)
                 .or(() -> section.problems.stream().findFirst())
                 .or(() -> section.lengths.uncutRows(section.tally.rows(), section.tally));
         // A pass through all rows may settle the question.
@@ -374,46 +372,6 @@ final class LayoutDetector {
                         && sections.size() == 1
                         && (section.header == null || section.header.rows().size() == 1)
                         && section.titles.stream().allMatch(title -> title.lines() == 1),
-                receipt(section, names, form));
-    }
-
-    private Receipt receipt(Section section, List<String> names, String form) {
-        boolean subtotals = section.listed.values().stream()
-                .anyMatch(line -> line.role() == Role.TOTAL && !section.isAtAnEnd(line.cells()));
-        List<Receipt.Total> totals = section.listed.values().stream()
-                .filter(line -> line.role() == Role.TOTAL && section.isAtAnEnd(line.cells()))
-                .map(line -> section.sums.compare(line.cells(), names))
-                // Where there are subtotals, the first or the last is one too.
-                .filter(figures -> !subtotals || figures.stream().anyMatch(Receipt.Total::addsUp))
-                .flatMap(List::stream)
-                .toList();
-        List<Receipt.Entry> listed = Stream.of(
-                        section.titles.stream().map(title -> new Section.Aside(title, Role.TITLE)),
-                        Stream.ofNullable(section.header)
-                                .flatMap(header -> header.rows().stream())
-                                .map(cells -> new Section.Aside(cells, Role.HEADER)),
-                        section.listed.values().stream())
-                .flatMap(Function.identity())
-                .limit(MOST_LISTED)
-                .map(line -> new Receipt.Entry(
-                        line.cells().line(), line.role(), line.cells().shown(delimiter)))
-                .toList();
-        Map<Role, Long> counts = section.lines();
-        sections.stream()
-                .filter(other -> other != section)
-                .forEach(other -> counts.merge(Role.OTHER_TABLE, sum(other.lines()), Long::sum));
-        counts.put(Role.BLANK, lines - sum(counts));
-        return new Receipt(
-                content.shown(),
-                form,
-                counts,
-                section.tally.rows(),
-                listed,
-                totals,
-                new Cautions(content, reading, section).warnings(totals));
-    }
-
-    private static long sum(Map<Role, Long> lines) {
-        return lines.values().stream().mapToLong(Long::longValue).sum();
+                new ReceiptBuilder(content, reading, delimiter, sections, lines).build(section, names, form));
     }
 }

@@ -9,7 +9,7 @@ import org.agrona.BufferUtil;
 
 /** Reads a file through a moving window of mapped memory, which takes a half to a fifth of the time of asking the system. */
 final class MappedChannel implements ReadableByteChannel {
-    static final int WINDOW_BYTES = 8 << 20;
+    private static final int WINDOW_BYTES = 8 << 20;
 
     private final FileChannel file;
     private final long size;

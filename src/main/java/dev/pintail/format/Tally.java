@@ -2,10 +2,10 @@ package dev.pintail.format;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** What the data rows so far hold in each column. The first of them tell what a column looks like. */
@@ -123,10 +123,13 @@ final class Tally {
     }
 
     Set<Class<?>> classes(int index) {
-        return column(index).classes.entrySet().stream()
-                .filter(count -> count.getValue()[0] > 0)
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet());
+        Set<Class<?>> present = new HashSet<>();
+        for (Map.Entry<Class<?>, long[]> count : column(index).classes.entrySet()) {
+            if (count.getValue()[0] > 0) {
+                present.add(count.getKey());
+            }
+        }
+        return present;
     }
 
     /** What most of the column's cells are, not counting empty ones. */

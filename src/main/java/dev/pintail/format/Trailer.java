@@ -165,8 +165,8 @@ final class Trailer {
             return Verdict.DATA;
         }
         SumFit fit = sums.fitOthers(row);
-        if (hasFigures(row)
-                && (isAmongDates(row) || (lacksItsName(row) && !columns.isKeyed(row)))
+        if ((isAmongDates(row) || (lacksItsName(row) && !columns.isKeyed(row)))
+                && hasFigures(row)
                 && Labels.isBalance(row)) {
             return Verdict.FOOTER;
         } else if (tally.rows() > 3 && lacksUsualCells(row) && sums.holdsSumOfAnotherColumn(row)) {
@@ -185,10 +185,11 @@ final class Trailer {
     }
 
     private boolean lacksUsualCells(Cells row) {
-        return IntStream.range(0, width)
-                        .filter(column -> Look.isEmpty(row.text(column)) && tally.isFilled(column))
-                        .count()
-                > 2;
+        int lacking = 0;
+        for (int column = 0; column < width; column++) {
+            lacking += tally.isFilled(column) && Look.isEmpty(row.text(column)) ? 1 : 0;
+        }
+        return lacking > 2;
     }
 
     /** For a row with data above and below it. */

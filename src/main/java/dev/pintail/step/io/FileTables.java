@@ -261,7 +261,7 @@ final class FileTables {
                 .filter(content -> content.size() > 0 || contents.size() == 1)
                 .toList();
         contents.stream()
-                .filter(content -> !filled.contains(content))
+                .filter(content -> content.size() == 0 && contents.size() > 1)
                 .forEach(content ->
                         step.report(Diagnostic.note(Words.quote(content.shown()) + " is empty, and gives no rows.")));
         List<Part> parts = read(filled.isEmpty() ? contents : filled);
