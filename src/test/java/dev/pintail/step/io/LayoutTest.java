@@ -71,6 +71,7 @@ class LayoutTest {
             k,v~a,5~b,7~Source: the survey,~~In euros,~~Note: net of tax,~            | k/v: a b
             a,b,c~1,x,2.5~2,y~3,z,7~                                                  | a/b/c: 1 2 3
             Date,Amount,Unit~1/3/2026,"-12.50"\t,HKD~2/3/2026,"1,500.00"\t,HKD~       | Date/Amount/Unit: 1/3/2026 2/3/2026
+            d,k,Out,In~1/3/2026,a,8,~2/3/2026,b,,70~3/3/2026,Total fees,2,~    | d/k/Out/In: 1/3/2026 2/3/2026 3/3/2026
             """)
     void readsWithoutAQuestion(String text, String expected) {
         assertThat(outline(file(text), "")).isEqualTo(expected);
@@ -86,6 +87,7 @@ class LayoutTest {
             k,n,v~Land,11070,11310~E,4130,4220~W,6940,7090~a,1210,1250~b,2920,2970~c,3175,3200~d,3765,3890~ | 2 | 'totals': 'aside' | k/n/v: a b c d
             k,n,v~E,4131,73.5~a,1210,12.25~b,2921,61.25~W,6943,17~c,3175,9.5~d,3768,7.5~ | 2 | 'totals': 'aside' | k/n/v: a b c d
             k,n,v~a,10,1.5~b,20,2.5~Total - Brand DE,7,9.25~                   | 4 | 'totals': 'data'       | k/n/v: a b Total - Brand DE
+            d,k,Cost,Owed~1/3/2026,a,8,4~2/3/2026,b,7,-3.5~3/3/2026,c,2,1~4/3/2026,Total balance, ,5~4/3/2026,Total balance, ,-3.5~ | 5 | 'totals': 'aside' | d/k/Cost/Owed: 1/3/2026 2/3/2026 3/3/2026
             k,n,v~a,10,1.5~Total assets,7,9.25~b,20,2.5~                       | 3 | 'totals': 'aside'      | k/n/v: a b
             Date,Text,Amount~1/3/2026,a,5~2/3/2026,b,7~~3/3/2026,Closing balance,99~ | 5 | 'totals': 'aside' | Date/Text/Amount: 1/3/2026 2/3/2026
             k,n,v~a,1100,1500~b,2300,2250~Total,3400,3750~c,3000,750~d,400,3000~Total,3400,3750~ | 4 | 'table': 0 | k/n/v: a b c d
