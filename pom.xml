@@ -99,6 +99,7 @@
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
       <version>0.20.2</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml</groupId>

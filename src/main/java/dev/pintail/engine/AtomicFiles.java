@@ -1,5 +1,11 @@
 package dev.pintail.engine;
 
+import dev.pintail.format.DataFile;
+import java.util.Set;
+import java.util.LinkedHashSet;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -22,10 +28,13 @@ public final class AtomicFiles implements AutoCloseable {
     private static final long DURABLE_BYTES = 32L << 20;
 
     private static final int DURABLE_FILES = 100;
+    private static final int MOST_LINKS = 40;
 
     private final Map<Path, Lease> leases = new HashMap<>();
     private final Map<Path, Path> staged = new LinkedHashMap<>();
     private final List<Path> scratch = new ArrayList<>();
+    private final Set<Path> removed = new LinkedHashSet<>();
+    private final List<Runnable> checks = new ArrayList<>();
 
     /** Replaces a file's content, durably. */
     public static void write(Path target, String text) {
@@ -40,25 +49,12 @@ public final class AtomicFiles implements AutoCloseable {
     /** An empty file to write in place of the target. Whatever would keep it from being put there fails now. */
     public Path stage(Path wanted) {
         try {
-            // Through a link, so that the link stays.
-            Path target = Files.exists(wanted) ? wanted.toRealPath() : wanted.toAbsolutePath();
-            if (Files.exists(target) && !(Files.isRegularFile(target) && Files.isWritable(target))) {
-                throw unwritable(wanted, Files.isRegularFile(target) ? "it is read-only" : "it is not a file");
-            }
-            // On the target's disk, and in a folder that is there already, so that a failure leaves no trace.
-            Path folder = target.resolveSibling("");
-            while (!Files.exists(folder)) {
-                folder = folder.resolveSibling("");
-            }
-            Lease lease = leases.get(folder);
-            if (lease == null) {
-                lease = Lease.take(folder, ".pintail-");
-                leases.put(folder, lease);
-            }
-            Path file = Files.createFile(lease.name(".partial"));
+            Path target = followLinks(wanted);
+            Replaceable.require(target);
+            Path file = Files.createFile(hiddenName(target, ".partial"));
             staged.put(file, target);
-            if (Files.exists(target) && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
-                Files.setPosixFilePermissions(file, Files.getPosixFilePermissions(target));
+            if (Files.exists(target)) {
+                Permissions.copy(target, file);
             }
             return file;
         } catch (IOException e) {
@@ -66,24 +62,111 @@ public final class AtomicFiles implements AutoCloseable {
         }
     }
 
-    /** An empty file for work on the way to the target, which is not put anywhere. */
-    public Path scratch(Path target) {
-        Path file = stage(target);
-        staged.remove(file);
-        scratch.add(file);
-        return file;
+    /** Also one whose target is not there yet, so that the link stays. */
+    private static Path followLinks(Path wanted) throws IOException {
+        Path path = wanted.toAbsolutePath();
+        for (int links = 0; Files.isSymbolicLink(path); links++) {
+            if (links == MOST_LINKS) {
+                throw new IOException("its links lead in a circle");
+            }
+            path = path.resolveSibling(Files.readSymbolicLink(path));
+        }
+        return Files.exists(path) ? path.toRealPath() : path;
     }
 
-    /** All that may still fail comes before the first file is put in place. */
-    public void commit() {
-        each(this::secure);
-        each((file, target) -> {
-            Path folder = target.resolveSibling("");
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
+    /** On the target's disk, and in a folder that is there already, so that a failure leaves no trace. */
+    private Path hiddenName(Path target, String suffix) throws IOException {
+        Path folder = target.resolveSibling("");
+        while (!Files.exists(folder) && folder.getParent() != null) {
+            folder = folder.getParent();
+        }
+        Lease lease = leases.get(folder);
+        if (lease == null) {
+            lease = Lease.take(folder, ".pintail-");
+            leases.put(folder, lease);
+        }
+        return lease.name(suffix);
+    }
+
+    /** An empty file for work on the way to the target, which is not put anywhere. */
+    public Path scratch(Path target) {
+        try {
+            Path file = Files.createFile(hiddenName(target.toAbsolutePath(), ".partial"));
+            scratch.add(file);
+            if (Files.isRegularFile(target)) {
+                Permissions.copy(target, file);
             }
-        });
-        each((file, target) -> Files.move(file, target, StandardCopyOption.ATOMIC_MOVE));
+            return file;
+        } catch (IOException e) {
+            throw unwritable(target, Words.cause(e));
+        }
+    }
+
+    /** Has the commit remove a file. Whatever would keep it from that fails now. */
+    public void remove(Path file) {
+        try {
+            Replaceable.require(file);
+            removed.add(file.toAbsolutePath());
+        } catch (IOException e) {
+            throw unwritable(file, Words.cause(e));
+        }
+    }
+
+    /** Adds a check that runs right before the first file is put in place. */
+    public void beforeCommit(Runnable check) {
+        checks.add(check);
+    }
+
+    /** Tells from now on whether the file has been written, made or removed since. */
+    public static BooleanSupplier watch(DataFile file) {
+        Supplier<String> stamp = () -> Files.isRegularFile(file.path()) ? file.stamp() : "";
+        String first = stamp.get();
+        return () -> !stamp.get().equals(first);
+    }
+
+    /** For an output that keeps some of the file's content, which is then out of date. */
+    public static DiagnosticException changedMeanwhile(DataFile file) {
+        return file.failure("was changed by another program during the run, and is left as that wrote it.")
+                .withHint("Run again.")
+                .error();
+    }
+
+    public void commit() {
+        commit(List.of());
+    }
+
+    /**
+     * Puts all files in place, or none.
+     *
+     * @param others commits that cannot be undone, and so come last; if one fails, the files are put back
+     */
+    public void commit(List<Runnable> others) {
+        each(this::secure);
+        // A file may have been opened since it was staged.
+        each((file, target) -> Replaceable.require(target));
+        checks.forEach(Runnable::run);
+        FileMoves moves = new FileMoves();
+        boolean alone = staged.size() == 1 && others.isEmpty();
+        try {
+            for (Path file : removed) {
+                attempt(file, file, (unused, target) -> moves.remove(target, backup(target)));
+            }
+            each((file, target) -> moves.replace(file, target, alone ? null : backup(target)));
+            others.forEach(Runnable::run);
+        } catch (RuntimeException e) {
+            List<Diagnostic> stuck = moves.undo();
+            if (e instanceof DiagnosticException cause && !stuck.isEmpty()) {
+                throw new DiagnosticException(Stream.concat(cause.diagnostics().stream(), stuck.stream())
+                        .toList());
+            }
+            throw e;
+        }
+    }
+
+    private Path backup(Path target) throws IOException {
+        Path backup = hiddenName(target, ".old");
+        scratch.add(backup);
+        return backup;
     }
 
     /** Else a power cut could leave the new name with no content. A disk may also tell only now that it is full. */
@@ -100,13 +183,15 @@ public final class AtomicFiles implements AutoCloseable {
     }
 
     private void each(Stage stage) {
-        staged.forEach((file, target) -> {
-            try {
-                stage.apply(file, target);
-            } catch (IOException e) {
-                throw unwritable(target, Words.cause(e));
-            }
-        });
+        staged.forEach((file, target) -> attempt(file, target, stage));
+    }
+
+    private static void attempt(Path file, Path target, Stage stage) {
+        try {
+            stage.apply(file, target);
+        } catch (IOException e) {
+            throw unwritable(target, Words.cause(e));
+        }
     }
 
     private static DiagnosticException unwritable(Path target, String cause) {

@@ -1,5 +1,7 @@
 package dev.pintail.engine;
 
+import dev.pintail.plan.FormulaGuard;
+import java.nio.charset.StandardCharsets;
 import dev.pintail.format.Memory;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
@@ -8,8 +10,9 @@ import java.util.List;
 
 /** The shortcut of {@link Op#MAY_BE_FORMULA}. */
 final class Formulas {
-    /** A bit for each of the 64 characters from the plus on. */
-    private static final long SIGNS = 1L | (1L << ('-' - '+')) | (1L << ('=' - '+')) | (1L << ('@' - '+'));
+    /** The characters with which a formula may start: a bit for each of the 64 from the tab on. */
+    private static final long SIGNS =
+            "\t\n\r+-=@".chars().mapToLong(sign -> 1L << (sign - '\t')).sum();
 
     private Formulas() {}
 
@@ -43,17 +46,25 @@ final class Formulas {
 
     /** Whether a formula may start with the byte. */
     static boolean isSign(long address) {
-        int first = Memory.getByte(address) - '+';
+        int first = Memory.getByte(address) - '\t';
         return ((SIGNS >>> first) & (((first >>> 6) - 1L) >>> 63)) != 0;
     }
 
-    /** @param bytes of which the first is a sign */
+    /** Asks {@link FormulaGuard}, unless the text lacks what every formula has, as a negative number does. */
     static boolean isFormula(long bytes, int length) {
-        boolean found = length > 0 && Memory.getByte(bytes) == '=';
-        for (int at = 1; at < length; at++) {
+        boolean marked = false;
+        for (int at = 0; at < length; at++) {
             byte each = Memory.getByte(bytes + at);
-            found |= each == '(' || each == '|' || each == '!';
+            marked |= each == '=' || each == '(' || each == '|' || each == '!';
         }
-        return found;
+        return marked && FormulaGuard.isFormula(decode(bytes, length));
+    }
+
+    private static String decode(long bytes, int length) {
+        byte[] text = new byte[length];
+        for (int at = 0; at < length; at++) {
+            text[at] = Memory.getByte(bytes + at);
+        }
+        return new String(text, StandardCharsets.UTF_8);
     }
 }

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A rectangle of a sheet. Columns count from 0 and rows from 1; both ends are included. */
-record CellRange(int left, long top, int right, long bottom) {
+public record CellRange(int left, long top, int right, long bottom) {
     static final CellRange ALL = new CellRange(0, 1, Integer.MAX_VALUE - 1, Long.MAX_VALUE);
 
     private static final Pattern FORM = Pattern.compile("([A-Z]{1,3})(\\d{0,7})(?::([A-Z]{1,3})(\\d{0,7}))?");
@@ -22,7 +22,7 @@ record CellRange(int left, long top, int right, long bottom) {
                         .error());
     }
 
-    static Optional<CellRange> find(String text) {
+    public static Optional<CellRange> find(String text) {
         Matcher parts = FORM.matcher(text.replace("$", "").strip().toUpperCase(Locale.ROOT));
         if (!parts.matches()) {
             return Optional.empty();
@@ -37,7 +37,7 @@ record CellRange(int left, long top, int right, long bottom) {
     }
 
     /** The column in which an address such as B3 lies; -1 if it has no letters. */
-    static int column(String address) {
+    public static int column(String address) {
         int number = 0;
         for (int i = 0; i < Math.min(address.length(), 4) && address.charAt(i) >= 'A'; i++) {
             number = number * 26 + Character.toUpperCase(address.charAt(i)) - 'A' + 1;
@@ -45,16 +45,16 @@ record CellRange(int left, long top, int right, long bottom) {
         return number - 1;
     }
 
-    static String address(int column, long row) {
+    public static String address(int column, long row) {
         return letters(column) + row;
     }
 
-    private static String letters(int column) {
+    public static String letters(int column) {
         return (column < 26 ? "" : letters(column / 26 - 1)) + (char) ('A' + column % 26);
     }
 
     /** As {@link #parse} takes it, for a range that has a last column. */
-    String text() {
+    public String text() {
         return address(left, top) + ":" + (bottom == ALL.bottom ? letters(right) : address(right, bottom));
     }
 }

@@ -15,6 +15,7 @@ final class SheetRows implements AutoCloseable {
     private final WorkbookFile.Sheet sheet;
     private final SheetXml xml;
     private final boolean zeroIsNoResult;
+    private final StalePivots stalePivots;
     private int number;
     private boolean hadZeroResult;
     private boolean hadOtherResult;
@@ -47,6 +48,7 @@ final class SheetRows implements AutoCloseable {
         this.workbook = workbook;
         this.sheet = sheet;
         this.zeroIsNoResult = zeroIsNoResult;
+        this.stalePivots = new StalePivots(workbook, sheet);
         this.xml = workbook.parts().open(sheet.part());
     }
 
@@ -113,7 +115,7 @@ final class SheetRows implements AutoCloseable {
         }
         boolean text = type.equals("str") || type.equals("inlineStr");
         if (stored == null || (!text && stored.isBlank())) {
-            return formula ? Missing.RESULT : null;
+            return formula || stalePivots.covers(column, row) ? Missing.RESULT : null;
         }
         stored = text ? stored : stored.strip();
         if (formula) {

@@ -15,8 +15,12 @@ public final class FormulaGuard {
     /** The reason with which a run stops if it has taken it that no cell is a formula. It then starts again. */
     public static final String FOUND = "a cell is a formula";
 
-    /** Starts with =, or with +, - or @ and holds something that calls, pipes or refers. */
-    private static final Pattern FORMULA = Pattern.compile("^(?:=|[+@-](?s:.*)[(|!])");
+    /**
+     * Starts with =, or with +, - or @ and holds a letter and something that calls, pipes or refers. A spreadsheet may
+     * pass over tabs and line breaks before it. Both Java and the engines read this pattern.
+     */
+    private static final Pattern FORMULA = Pattern.compile(
+            "^(?:[\\t\\r\\n][\\t\\r\\n ]*)?(?:=|[+@-](?:\\P{L}*\\p{L}[^(|!]*[(|!]|[^(|!]*[(|!]\\P{L}*\\p{L}))");
 
     private final Table table;
     private final Optional<Column> reason;
@@ -43,12 +47,16 @@ public final class FormulaGuard {
                 column = block.define(
                         field.name(), Exprs.when(suspect, Exprs.when(formula, Exprs.concat("'", text), text), text));
             }
-            fields.add(new Field((FORMULA.matcher(field.name()).find() ? "'" : "") + field.name(), column));
+            fields.add(new Field((isFormula(field.name()) ? "'" : "") + field.name(), column));
         }
         this.reason = found.isEmpty()
                 ? Optional.empty()
                 : Optional.of(block.define("formula", Exprs.when(suspect, Exprs.cases(found, Exprs.NONE))));
         this.table = input.compute(block).withFields(fields);
+    }
+
+    public static boolean isFormula(String text) {
+        return FORMULA.matcher(text).lookingAt();
     }
 
     public Table table() {
@@ -63,7 +71,7 @@ public final class FormulaGuard {
     /** The cheap test of the first character spares nearly all cells the pattern. */
     private static Expr isFormula(Expr text) {
         Expr signed = Exprs.when(
-                Exprs.and(Op.AT_MOST.of("+", text), Op.LESS.of(text, "A")),
+                Exprs.and(Op.AT_MOST.of("\t", text), Op.LESS.of(text, "A")),
                 Exprs.or(Op.LESS.of(text, "."), Op.AT_MOST.of("=", text)));
         return Exprs.when(signed, Op.REGEX_SEARCH.of(text, FORMULA.pattern()));
     }

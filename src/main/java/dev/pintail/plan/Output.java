@@ -19,7 +19,10 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
     public record Csv(char delimiter, Charset charset, boolean marked) implements Format {}
 
     /** An object per row: in one array, or one to a line. */
-    public record JsonRecords(boolean array) implements Format {}
+    public record JsonRecords(boolean array) implements Format {
+        /** The name of a lone column that holds each object's text, which is written as it stands. */
+        public static final String VERBATIM = "\0record";
+    }
 
     public record Parquet() implements Format {}
 
@@ -39,11 +42,39 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
     /**
      * How the rows are shared out among files.
      *
-     * @param keys so many of the table's last columns are not written, but choose a row's file; it is sorted by them
+     * @param keys choose a row's file; their texts are the table's last columns, which are not written and by which it is sorted
      * @param rows the most in one file, or 0
+     * @param hive whether each key is a folder such as day=2026-03-01, and not a part of the file's name
+     * @param mergeKeys the columns by which a merge finds a row
+     * @param series the path as a pattern with * for each parameter, if it has any; else empty
      */
-    public record Parts(int keys, long rows) {
-        public static final Parts ONE_FILE = new Parts(0, 0);
+    public record Parts(List<Key> keys, long rows, boolean hive, Existing existing, List<Key> mergeKeys, String series) {
+        public static final Parts ONE_FILE = new Parts(List.of(), 0, false, Existing.ASK, List.of(), "");
+
+        /** A column as the step's input has it, before it is fitted to the format. */
+        public record Key(String name, Type type) {}
+
+        /** What becomes of the parts of an earlier run. */
+        public enum Existing {
+            ASK,
+            REPLACE,
+            KEEP,
+            MERGE
+        }
+
+        /** Whether the files' names come from the rows. */
+        public boolean isSplit() {
+            return !keys.isEmpty() || rows > 0;
+        }
+
+        public boolean merges() {
+            return existing == Existing.MERGE;
+        }
+
+        /** The same files, in a folder where no earlier run counts. */
+        public Parts fresh() {
+            return new Parts(keys, rows, hive, Existing.REPLACE, List.of(), "");
+        }
     }
 
     public Output(Table table, Format format, Path path, String shown) {
@@ -54,13 +85,18 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
         return table.step();
     }
 
+    /** Empty unless it is a workbook. */
+    public String sheet() {
+        return format instanceof Sheet sheet ? sheet.name : "";
+    }
+
     public boolean isGzipped() {
         return shown.toLowerCase(Locale.ROOT).endsWith(".gz");
     }
 
     /** Whether the engine keeps the rows in a table, from which Pintail itself delivers them. */
     public boolean isHeld() {
-        return !parts.equals(Parts.ONE_FILE) || format instanceof Sheet || format instanceof DatabaseTable;
+        return parts.isSplit() || parts.merges() || format instanceof Sheet || format instanceof DatabaseTable;
     }
 
     /** The encoding, if it is one that the engine cannot write. */
@@ -77,7 +113,7 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
                 : format instanceof DatabaseTable
                         ? Optional.of("to another database")
                         : isHeld()
-                                ? Optional.of("files by 'partition_by' or 'batch_rows'")
+                                ? Optional.of(parts.isSplit() ? "files by 'partition_by' or 'batch_rows'" : "into an existing file")
                                 : foreignCharset().map(charset -> "text in " + charset);
     }
 

@@ -12,6 +12,7 @@ import java.util.function.LongPredicate;
  * @param dialect the settings by which it is cut into records
  * @param delimiter between its cells, or "" if it is not delimited text
  * @param header its columns' names as it spells them; empty if its format has no header
+ * @param sheet the one that is read, if it is a workbook
  */
 public record SourceFile(
         Path path,
@@ -21,7 +22,17 @@ public record SourceFile(
         String dialect,
         String delimiter,
         List<String> header,
-        Lines lines) {
+        Lines lines,
+        String sheet) {
+    public SourceFile(
+            Path path, String shown, long size, String stamp, String dialect, String delimiter, List<String> header, Lines lines) {
+        this(path, shown, size, stamp, dialect, delimiter, header, lines, "");
+    }
+
+    public SourceFile onSheet(String name) {
+        return new SourceFile(path, shown, size, stamp, dialect, delimiter, header, lines, name);
+    }
+
     /** Finds the lines on which the records start. It reads the file, so it is asked only when a line is needed. */
     public interface Lines {
         /** Reports each record's line, in order, for as long as the receiver answers true. */

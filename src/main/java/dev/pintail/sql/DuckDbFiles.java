@@ -205,6 +205,9 @@ final class DuckDbFiles {
     }
 
     static Expr object(List<Field> fields) {
+        if (fields.size() == 1 && fields.get(0).name().equals(Output.JsonRecords.VERBATIM)) {
+            return fields.get(0).column();
+        }
         return Op.JSON_OBJECT.over(fields.stream()
                 .flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column()))
                 .toList());

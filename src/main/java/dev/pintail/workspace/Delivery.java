@@ -1,5 +1,15 @@
 package dev.pintail.workspace;
 
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.function.Function;
+import dev.pintail.plan.Source;
+import dev.pintail.engine.parts.PartitionedWriter;
+import dev.pintail.engine.parts.ParquetTypes;
+import dev.pintail.engine.workbook.WorkbookUpdate;
+import dev.pintail.format.DataFile;
+import dev.pintail.diagnostic.Words;
+import java.util.stream.Stream;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.AtomicFiles;
@@ -27,18 +37,22 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Takes a run's outputs from the engine to their places. Nothing shows there until it is committed. */
-final class Delivery implements AutoCloseable {
+final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
     private final AtomicFiles files = new AtomicFiles();
     private final Map<DatabaseLink, RemoteConnection> databases = new LinkedHashMap<>();
     private final Map<Path, List<WorkbookWriter.Page>> workbooks = new LinkedHashMap<>();
+    private final Map<Path, Path> stagedWorkbooks = new HashMap<>();
+    private final IdentityHashMap<Output, Path> stagedFiles = new IdentityHashMap<>();
     private final List<Map.Entry<Output, HeldRows>> tables = new ArrayList<>();
     private final IdentityHashMap<Output, String> targets = new IdentityHashMap<>();
     private final List<RunReport.Written> written = new ArrayList<>();
     private final List<Diagnostic> warnings = new ArrayList<>();
-    private final Consumer<Output> guard;
+    private final List<PartitionedWriter> partitioned = new ArrayList<>();
+    private final Map<Path, List<Map.Entry<Output, Session>>> staleSheets = new LinkedHashMap<>();
+    private final Targets guard;
 
     /** @param guard refuses a file that the run must not write, of those whose names come from the data */
-    Delivery(Consumer<Output> guard) {
+    Delivery(Targets guard) {
         this.guard = guard;
     }
 
@@ -48,6 +62,9 @@ final class Delivery implements AutoCloseable {
 
     /** Where the engine puts the output: a file's path, or if it is held a table's name. */
     String target(Output output) {
+        if (output.format() instanceof Output.Sheet && !output.parts().isSplit()) {
+            inStep(output, () -> stagedWorkbooks.computeIfAbsent(Targets.real(output.path()), files::stage));
+        }
         String target = output.isHeld()
                 ? "held_" + targets.size()
                 : inStep(
@@ -64,16 +81,23 @@ final class Delivery implements AutoCloseable {
         return DiagnosticException.placing(problem -> problem.inStep(output.step()), work);
     }
 
+    private static void runInStep(Output output, Runnable work) {
+        inStep(output, () -> {
+            work.run();
+            return output;
+        });
+    }
+
     /** Goes on with an output that the engine has put at its target. */
     void take(Output output, long rows, Session session) {
         String target = Objects.requireNonNull(targets.get(output));
         HeldRows held = new HeldRows(session, target, output.table().schema().fields(), rows);
-        written.addAll(inStep(output, () -> {
-            if (!output.parts().equals(Output.Parts.ONE_FILE)) {
-                Parting parting = new Parting(output, held);
-                parting.parts().forEach(part -> writePart(part, session));
-                parting.leftOver().ifPresent(warnings::add);
-                return List.of();
+        runInStep(output, () -> {
+            if (output.parts().isSplit() || output.parts().merges()) {
+                PartitionedWriter writer = new PartitionedWriter(output, held, files, this, warnings::add);
+                partitioned.add(writer);
+                writer.write();
+                return;
             } else if (output.format() instanceof Output.Sheet sheet) {
                 workbooks
                         .computeIfAbsent(Targets.real(output.path()), path -> new ArrayList<>())
@@ -81,30 +105,89 @@ final class Delivery implements AutoCloseable {
             } else if (output.format() instanceof Output.DatabaseTable) {
                 tables.add(Map.entry(output, held));
             } else if (output.foreignCharset().isPresent()) {
-                Recoding.copy(Path.of(target), files.stage(output.path()), output);
+                stagedFiles.put(output, files.stage(output.path()));
+                Recoding.copy(Path.of(target), Objects.requireNonNull(stagedFiles.get(output)), output);
+            } else {
+                stagedFiles.put(output, Path.of(target));
+                ParquetTypes.requireSameInSeries(session, output, Path.of(target), path -> uses(path, ""));
             }
-            return List.of(new RunReport.Written(output.step(), output.shown(), rows));
-        }));
+            written.add(new RunReport.Written(output.step(), output.shown(), rows));
+        });
     }
 
-    private void writePart(Output part, Session session) {
-        guard.accept(part);
+    @Override
+    public Optional<Path> write(Output part, Session session) {
+        // The one file of a merge was claimed before the run.
+        if (partitioned.get(partitioned.size() - 1).output().parts().isSplit()) {
+            guard.claim(part).ifPresent(conflict -> {
+                throw conflict.error();
+            });
+        }
+        take(part, execute(part, session, this::target), session);
+        return Optional.ofNullable(stagedFiles.get(part));
+    }
+
+    @Override
+    public Path writeScratch(Output rows, Session session) {
+        Path file = files.scratch(rows.path());
+        execute(rows, session, unused -> file.toString());
+        if (rows.foreignCharset().isEmpty()) {
+            return file;
+        }
+        Path recoded = files.scratch(rows.path());
+        Recoding.copy(file, recoded, rows);
+        return recoded;
+    }
+
+    /** Writes rows that the engine holds, and returns their number. */
+    private static long execute(Output part, Session session, Function<Output, String> target) {
         Script script = DuckDbSql.run(
-                Feeding.none(new Job(List.of(part), List.of())), Parting::table, scan -> 0, () -> 0, this::target);
+                Feeding.none(new Job(List.of(part), List.of())),
+                scan -> Optional.of(((Source.Stored) scan.source()).table()),
+                scan -> 0,
+                () -> 0,
+                target);
+        long written = 0;
         for (Script.Statement statement : script.statements()) {
             long rows = session.execute(statement.sql(), fraction -> {});
-            if (statement.output() != null) {
-                take(part, rows, session);
-            }
+            written = statement.output() == null ? written : rows;
         }
+        return written;
+    }
+
+    @Override
+    public boolean uses(Path file, String sheet) {
+        return guard.isTaken(file, sheet);
+    }
+
+    @Override
+    public void remove(Output part, Session session) {
+        if (!(part.format() instanceof Output.Sheet)) {
+            files.remove(part.path());
+            return;
+        }
+        staleSheets.computeIfAbsent(part.path(), path -> new ArrayList<>()).add(Map.entry(part, session));
+    }
+
+    /** A workbook that has other sheets stays, with no rows in these. */
+    private void removeSheets(Path path, List<Map.Entry<Output, Session>> stale) {
+        List<String> sheets = stale.stream().map(each -> each.getKey().sheet()).toList();
+        if (!uses(path, "") && !WorkbookUpdate.hasOtherSheets(new DataFile(path, stale.get(0).getKey().shown()), sheets)) {
+            files.remove(path);
+            return;
+        }
+        stale.forEach(each -> take(each.getKey(), execute(each.getKey(), each.getValue(), this::target), each.getValue()));
     }
 
     /** Writes the workbooks and the databases' tables, which waits until all rows have passed. */
     List<RunReport.Written> finish(Control control) {
+        partitioned.forEach(writer -> runInStep(writer.output(), writer::finish));
+        staleSheets.forEach((path, stale) -> runInStep(stale.get(0).getKey(), () -> removeSheets(path, stale)));
         workbooks.forEach((path, sheets) -> {
             Output first = sheets.get(0).output();
             control.report("Writing " + first.shown(), -1);
-            WorkbookWriter.write(inStep(first, () -> files.stage(path)), first.shown(), sheets);
+            Path staged = Objects.requireNonNull(stagedWorkbooks.get(path));
+            runInStep(first, () -> WorkbookWriter.write(new DataFile(path, first.shown()), staged, sheets, files, warnings::add));
         });
         for (Map.Entry<Output, HeldRows> each : tables) {
             Output.DatabaseTable table = (Output.DatabaseTable) each.getKey().format();
@@ -124,10 +207,29 @@ final class Delivery implements AutoCloseable {
         return warnings;
     }
 
-    /** The databases first, since they are likelier to refuse. */
+    /** The files first, since they can be put back if a database refuses. */
     void commit() {
-        databases.values().forEach(RemoteConnection::commit);
-        files.commit();
+        List<String> committed = new ArrayList<>();
+        List<Runnable> commits = new ArrayList<>();
+        databases.forEach((link, connection) -> commits.add(() -> {
+            try {
+                connection.commit();
+            } catch (DiagnosticException e) {
+                throw committed.isEmpty() ? e : partlyCommitted(e, committed);
+            }
+            tables.stream()
+                    .map(Map.Entry::getKey)
+                    .filter(output -> ((Output.DatabaseTable) output.format()).link().equals(link))
+                    .forEach(output -> committed.add(output.step()));
+        }));
+        files.commit(commits);
+        partitioned.forEach(PartitionedWriter::removeEmptyFolders);
+    }
+
+    private static DiagnosticException partlyCommitted(DiagnosticException cause, List<String> steps) {
+        Diagnostic committed = Diagnostic.failed("Another database had already committed the rows of " + Words.list(steps) + ".")
+                .withHint("A step among these that appends would add them twice, so disable it for the next run.");
+        return new DiagnosticException(Stream.concat(cause.diagnostics().stream(), Stream.of(committed)).toList());
     }
 
     @Override

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** The groups of jars that a run may need. A jar may be in several. */
 enum Library {
     CORE("duckdb.*", "agrona", "jackson-core", "commons-io", "tika-.*", "picocli", "slf4j-api", "slf4j-nop"),
-    WORKBOOK("fastexcel", "opczip", "aalto-xml", "stax2-api"),
+    WORKBOOK("aalto-xml", "stax2-api"),
     POSTGRESQL("postgresql"),
     SQLITE("sqlite-jdbc"),
     /** What both interpreters stand on. */

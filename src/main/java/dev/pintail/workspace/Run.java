@@ -128,10 +128,9 @@ final class Run {
 
     private RunReport execute(Job quicker, Function<Rel.Scan, Optional<String>> loaded) {
         Targets targets = new Targets(planner.scans(), planner.projects().get(0));
+        planner.files().forEach(targets::note);
         job.outputs().forEach(targets::claim);
-        try (Delivery delivery = new Delivery(part -> targets.claim(part).ifPresent(conflict -> {
-                    throw conflict.error();
-                }));
+        try (Delivery delivery = new Delivery(targets);
                 Feeds.OfRun feeds = database.feeds().open()) {
             Script script = script(quicker, loaded, feeds, delivery);
             RunReport rows = queries.on(scans, session -> report(script, session, feeds, delivery));

@@ -1,5 +1,8 @@
 package dev.pintail.workspace;
 
+import dev.pintail.step.FileUse;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Output;
@@ -23,7 +26,9 @@ final class Targets {
     private final Map<Path, String> taken = new HashMap<>();
 
     private final Set<List<String>> tablesRead = new HashSet<>();
-    private final Map<Path, Set<String>> sheets = new HashMap<>();
+
+    /** Of the workbooks that are used only sheet by sheet, what each sheet is used for. */
+    private final Map<Path, Map<String, String>> sheets = new HashMap<>();
 
     Targets(List<Rel.Scan> scans, Path projectFile) {
         taken.put(real(projectFile), "is the project itself");
@@ -31,9 +36,38 @@ final class Targets {
             if (scan.source() instanceof Source.Remote remote) {
                 tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
             }
-            filesOf(scan.source())
-                    .forEach(path -> taken.putIfAbsent(real(path), "is read by step " + Words.quote(scan.step())));
+            String use = "is read by step " + Words.quote(scan.step());
+            if (scan.source() instanceof Source.Remote) {
+                filesOf(scan.source()).forEach(path -> take(real(path), "", use));
+            } else {
+                scan.source().files().forEach(file -> take(real(file.path()), file.sheet(), use));
+            }
         }
+    }
+
+    /**
+     * Notes a use, and returns an earlier one that it conflicts with.
+     *
+     * @param sheet empty for the whole file
+     */
+    private @Nullable String take(Path file, String sheet, String use) {
+        String earlier = taken.putIfAbsent(file, use);
+        if (sheet.isEmpty() || (earlier != null && !sheets.containsKey(file))) {
+            sheets.remove(file);
+            return earlier;
+        }
+        return sheets.computeIfAbsent(file, unused -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER))
+                .putIfAbsent(sheet, use);
+    }
+
+    void note(FileUse use) {
+        take(real(use.file().path()), "", "is read by step " + Words.quote(use.step()));
+    }
+
+    /** Whether the run reads or writes the file, or if it is a workbook this sheet of it. */
+    boolean isTaken(Path path, String sheet) {
+        Map<String, String> bySheet = sheets.get(real(path));
+        return bySheet == null || sheet.isEmpty() ? taken.containsKey(real(path)) : bySheet.containsKey(sheet);
     }
 
     static Stream<Path> filesOf(Source source) {
@@ -53,16 +87,11 @@ final class Targets {
                             .inOption("table")
                             .inStep(output.step()));
         } else if (output.format() instanceof Output.DatabaseTable
-                || !output.parts().equals(Output.Parts.ONE_FILE)) {
+                || output.parts().isSplit()) {
             return Optional.empty();
         }
         Path file = real(output.path());
-        String use = taken.putIfAbsent(file, "is also written by step " + Words.quote(output.step()));
-        boolean shared = output.format() instanceof Output.Sheet sheet
-                && (use == null || sheets.containsKey(file))
-                && sheets.computeIfAbsent(file, unused -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER))
-                        .add(sheet.name());
-        return Optional.ofNullable(shared ? null : use)
+        return Optional.ofNullable(take(file, output.sheet(), "is also written by step " + Words.quote(output.step())))
                 .map(found -> Diagnostic.invalid(Words.quote(output.shown()) + " " + found + ".")
                         .withHint(
                                 sheets.containsKey(file)
@@ -74,9 +103,7 @@ final class Targets {
 
     static void refuseForScript(Planner planner, Path script) {
         Targets targets = new Targets(planner.scans(), planner.projects().get(0));
-        planner.files()
-                .forEach(use ->
-                        targets.taken.put(real(use.file().path()), "is read by step " + Words.quote(use.step())));
+        planner.files().forEach(targets::note);
         planner.job().outputs().forEach(targets::claim);
         String use = targets.taken.get(real(script));
         if (use != null) {

@@ -31,6 +31,6 @@ final class TrialOutputs {
                 table ? new Output.JsonRecords(false) : output.format(),
                 place,
                 output.shown(),
-                output.parts());
+                output.parts().fresh());
     }
 }

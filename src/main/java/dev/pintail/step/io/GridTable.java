@@ -62,7 +62,7 @@ final class GridTable {
                 reading,
                 "",
                 file.table().names(),
-                receiver -> file.rows((line, cells) -> receiver.test(line)));
+                receiver -> file.rows((line, cells) -> receiver.test(line))).onSheet(file.sheet());
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));

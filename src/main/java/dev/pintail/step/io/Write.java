@@ -57,7 +57,7 @@ public final class Write {
                     .orElse("escape"));
     private static final Option<String> SHEET = ReadOptions.only(
             EnumSet.of(FileFormat.WORKBOOK),
-            Option.of("sheet", "Sheet", Kind.TEXT, "Steps that write different sheets of one workbook share the file.")
+            Option.of("sheet", "Sheet", Kind.TEXT, "The sheet to replace or add. The workbook's other sheets stay.")
                     .orElse("Sheet1"));
     private static final Option<Boolean> NEST = ReadOptions.only(
             EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
@@ -71,6 +71,22 @@ public final class Write {
     private static final Option<Long> BATCH = Option.of(
                     "batch_rows", "Rows to a file", Kind.COUNT, "The files are numbered, as in report-0001.csv.")
             .optional();
+    private static final Option<String> LAYOUT = Option.of(
+                    "layout",
+                    "Layout of the parts",
+                    Kind.Choice.of("flat", "hive"),
+                    "hive makes a folder for each value, as in country=DE/report.parquet.")
+            .orElse("flat");
+    private static final Option<String> EXISTING = Option.of(
+                    "existing",
+                    "Parts of earlier runs",
+                    Kind.Choice.of(Output.Parts.Existing.values()),
+                    "replace removes the parts that this run does not write, and keep leaves them. merge updates the rows that have the same keys and adds the others. ask stops if it matters.")
+            .orElse("ask");
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Keys", Kind.COLUMNS, "The columns that identify a row among all the parts.")
+            .optional()
+            .onlyWith(EXISTING, "merge");
 
     public static final StepType TYPE = StepType.named(
                     "write", "Write a file", Family.IN_AND_OUT, "mdi2f-file-export-outline")
@@ -78,7 +94,7 @@ public final class Write {
                     Writes delimited text, JSON, Parquet or an xlsx workbook, by the file's extension, and passes its
                     input on. The file is put in place only when the whole run has succeeded.""")
             .aliases("csv", "json", "excel", "xlsx", "parquet", "export", "save", "output")
-            .options(PATH, SHEET, NEST, DELIMITER, ENCODING, FORMULAS, PARTITION, BATCH)
+            .options(PATH, SHEET, NEST, DELIMITER, ENCODING, FORMULAS, PARTITION, BATCH, LAYOUT, EXISTING, KEYS)
             .example(Example.of("""
                             {"path": "out/report.csv"}""", """
                             Campaign, Clicks
@@ -131,8 +147,37 @@ public final class Write {
                 format(step, format),
                 file.path(),
                 file.shown(),
-                new Output.Parts(keys.size(), step.find(BATCH).orElse(0L))));
+                parts(step, format)));
         return step.input();
+    }
+
+    private static Output.Parts parts(Lowering step, FileFormat format) {
+        String stored = String.valueOf(step.options().stored(PATH));
+        Output.Parts parts = new Output.Parts(
+                keys(step, PARTITION),
+                step.find(BATCH).orElse(0L),
+                step.get(LAYOUT).equals("hive"),
+                step.options().get(EXISTING, Output.Parts.Existing.class),
+                keys(step, KEYS),
+                stored.contains("${") ? stored.replaceAll("\\$\\{[^}]*}", "*") : "");
+        if (parts.hive() && parts.keys().isEmpty()) {
+            throw step.options().refuse(LAYOUT, "There is no column to name the folders after.", "Set 'partition_by'.");
+        } else if (parts.merges() && format == FileFormat.WORKBOOK) {
+            throw step.options().refuse(EXISTING, "Rows cannot be merged into a workbook.", "Merge into CSV, JSON or Parquet, and write the workbook from that.");
+        } else if (parts.merges() && parts.mergeKeys().isEmpty()) {
+            throw step.options().refuse(KEYS, "A merge needs the columns that identify a row.", null);
+        } else if (!parts.merges() && !parts.mergeKeys().isEmpty()) {
+            throw step.options().refuse(KEYS, "Only a merge uses keys.", "Set 'existing' to merge, or remove them.");
+        } else if (parts.existing() == Output.Parts.Existing.KEEP && !parts.isSplit()) {
+            throw step.options().refuse(EXISTING, "One file has no other parts to keep.", "Set 'partition_by', or set 'existing' to merge.");
+        }
+        return parts;
+    }
+
+    private static List<Output.Parts.Key> keys(Lowering step, Option<List<Field>> option) {
+        return step.find(option).orElse(List.of()).stream()
+                .map(field -> new Output.Parts.Key(field.name(), field.type()))
+                .toList();
     }
 
     private static Output.Format format(Lowering step, FileFormat format) {

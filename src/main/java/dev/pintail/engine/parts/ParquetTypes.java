@@ -1,0 +1,89 @@
+package dev.pintail.engine.parts;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.Session;
+import dev.pintail.format.DataFile;
+import dev.pintail.format.FileFormat;
+import dev.pintail.format.FilePattern;
+import dev.pintail.plan.Output;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Keeps the types of Parquet parts alike. A reader takes the first file's for all, and so rounds the others' values. */
+public final class ParquetTypes {
+    private ParquetTypes() {}
+
+    /** @param own a file that the run has written */
+    static void requireSame(Session session, DataFile own, List<DataFile> others) {
+        Map<String, String> types = PartReader.types(session, own);
+        others.forEach(other -> requireSame(types, other, PartReader.types(session, other)));
+    }
+
+    /**
+     * For a path with a parameter, such as the day: compares the files that its other values have given.
+     *
+     * @param replaced tells the files that will not stay
+     */
+    public static void requireSameInSeries(Session session, Output output, Path own, Predicate<Path> replaced) {
+        if (!(output.format() instanceof Output.Parquet) || output.parts().series().isEmpty()) {
+            return;
+        }
+        Map<String, String> types = PartReader.types(session, new DataFile(own, output.shown()));
+        for (DataFile other : series(output)) {
+            if (!replaced.test(other.path()) && Files.isRegularFile(other.path()) && other.attributes().size() > 0) {
+                Map<String, String> theirs = PartReader.types(session, other);
+                // With other columns it is another table.
+                if (theirs.keySet().equals(types.keySet())) {
+                    requireSame(types, other, theirs);
+                }
+            }
+        }
+    }
+
+    private static List<DataFile> series(Output output) {
+        String[] patterns = output.parts().series().split("[/\\\\]");
+        String name = patterns[patterns.length - 1];
+        int dot = FileFormat.extensionStart(name);
+        Predicate<String> isPart = FilePattern.matcher(
+                output.parts().isSplit() ? name.substring(0, dot) + "-*" + name.substring(dot) : name);
+        Path folder = output.path().toAbsolutePath().resolveSibling("");
+        // A parameter at the start of a path says where all outputs go, and makes no series of folders.
+        List<Path> folders = patterns.length > 2 && patterns[patterns.length - 2].contains("*")
+                        || (patterns.length == 2 && patterns[0].contains("=*"))
+                ? PartNames.names(folder.resolveSibling("")).stream()
+                        .filter(FilePattern.matcher(patterns[patterns.length - 2]))
+                        .map(folder::resolveSibling)
+                        .toList()
+                : List.of(folder);
+        List<DataFile> files = new ArrayList<>();
+        for (Path each : folders) {
+            PartNames.names(each).stream()
+                    .filter(file -> isPart.test(file) && !file.startsWith(".") && FileFormat.find(file).orElse(null) == FileFormat.PARQUET)
+                    .forEach(file -> files.add(new DataFile(each.resolve(file), each.getFileName() + "/" + file)));
+        }
+        return files;
+    }
+
+    private static void requireSame(Map<String, String> types, DataFile other, Map<String, String> theirs) {
+        types.forEach((column, type) -> {
+            String stored = theirs.getOrDefault(column, type);
+            if (!withoutPrecision(stored).equals(withoutPrecision(type))) {
+                throw Diagnostic.failed("Column " + Words.quote(column) + " is " + type + ", but " + stored + " in the part "
+                                + Words.quote(other.shown()) + ". Programs that read them together would round or refuse values.")
+                        .withHint("Give it the same type in every run: for a number, set 'places' on the step that converts it."
+                                + " To change the type, write all parts again.")
+                        .error();
+            }
+        });
+    }
+
+    /** Decimals of one scale lose nothing among each other. */
+    private static String withoutPrecision(String type) {
+        return type.replaceAll("DECIMAL\\(\\d+,", "DECIMAL(");
+    }
+}

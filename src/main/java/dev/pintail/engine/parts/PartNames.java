@@ -1,0 +1,158 @@
+package dev.pintail.engine.parts;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.format.FileFormat;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Spelling;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The names of an output's parts. A label is what the values of a partition add to the path: "-DE" before the extension,
+ * or in the hive layout "country=DE/" before the name.
+ */
+final class PartNames {
+    private static final int LONGEST_VALUE = 80;
+
+    /** Leaves the rest of a name some room within the 255 bytes that file systems allow. */
+    private static final int LONGEST_VALUE_BYTES = 200;
+
+    private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
+
+    private final Output output;
+    private final Path folder;
+    private final String shownFolder;
+    private final String stem;
+    private final String extension;
+
+    /** A file that is named as a part would be. Its ending is all between the output's name and the extension. */
+    record Candidate(DataFile file, String folders, String ending) {}
+
+    PartNames(Output output) {
+        this.output = output;
+        this.folder = output.path().toAbsolutePath().resolveSibling("");
+        String name = String.valueOf(output.path().getFileName());
+        this.shownFolder = output.shown().replaceFirst("[^/\\\\]*$", "");
+        this.stem = name.substring(0, FileFormat.extensionStart(name));
+        this.extension = name.substring(stem.length());
+    }
+
+    /** @param batch 0 if the files are not numbered */
+    DataFile file(String label, long batch) {
+        String number = batch == 0 ? "" : String.format(Locale.ROOT, "-%04d", batch);
+        return file((label.endsWith("/") ? label + stem : stem + label) + number + extension);
+    }
+
+    private DataFile file(String name) {
+        try {
+            return new DataFile(folder.resolve(name), shownFolder + name);
+        } catch (InvalidPathException e) {
+            throw Diagnostic.failed(Words.quote(shownFolder + name) + " is no path on this system.")
+                    .error();
+        }
+    }
+
+    static String flatLabel(List<String> values) {
+        return values.stream().map(value -> "-" + safe(value)).collect(Collectors.joining());
+    }
+
+    /** A value as a part of a file's name, which can lead into no other folder. */
+    private static String safe(String value) {
+        int[] plain = value.replaceAll("[^\\p{L}\\p{N}._ +-]", "_")
+                .codePoints()
+                .limit(LONGEST_VALUE)
+                .toArray();
+        int length = plain.length;
+        while (new String(plain, 0, length).getBytes(StandardCharsets.UTF_8).length > LONGEST_VALUE_BYTES) {
+            length--;
+        }
+        return value.isEmpty() ? "empty" : new String(plain, 0, length);
+    }
+
+    /** Whether the label may have been made of some of these cells, which a format may spell in its own way. */
+    static boolean isMadeOf(String label, Collection<String> cells) {
+        String any = cells.stream()
+                .map(cell -> letters(safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 ")))
+                        + (cell.matches("-?[\\d.]+") ? "0*" : ""))
+                .collect(Collectors.joining("|", "(?:", ")+"));
+        return letters(label).matches(any) || letters(label.replaceFirst("_\\d+$", "")).matches(any);
+    }
+
+    private static String letters(String text) {
+        return Spelling.key(text).replaceAll("[^\\p{L}\\p{N}]", "");
+    }
+
+    /** @param inFull whether every character is escaped, which tells values apart that differ only by case */
+    static String hiveFolder(String column, String value, boolean inFull) {
+        String escaped = inFull || value.equals(HIVE_NULL) ? percent(value) : escaped(value);
+        // A folder that starts with a dot would be hidden.
+        return escaped(column).replaceFirst("^\\.", "%2E") + "=" + (value.isEmpty() ? HIVE_NULL : escaped) + "/";
+    }
+
+    /** Windows drops a dot or a space at the end of a name. */
+    private static String escaped(String text) {
+        return Pattern.compile("[^\\p{L}\\p{N}._ -]|[. ]\\z").matcher(text).replaceAll(found -> percent(found.group()));
+    }
+
+    private static String percent(String text) {
+        return HexFormat.of().withPrefix("%").withUpperCase().formatHex(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** In either layout, since an earlier run may have had the other. */
+    List<Candidate> candidates() {
+        List<Candidate> found = new ArrayList<>();
+        if (!output.parts().isSplit()) {
+            return Files.exists(output.path()) ? List.of(new Candidate(file("", 0), "", "")) : found;
+        }
+        search("", found);
+        return found;
+    }
+
+    private void search(String folders, List<Candidate> found) {
+        Pattern form = Pattern.compile(
+                Pattern.quote(stem) + (folders.isEmpty() ? "(-.*)" : "(-\\d{4,9}|)") + Pattern.quote(extension));
+        for (String name : names(folder.resolve(folders))) {
+            Matcher part = form.matcher(name);
+            if (part.matches() && Files.isRegularFile(file(folders + name).path())) {
+                found.add(new Candidate(file(folders + name), folders, part.group(1)));
+            } else if (name.indexOf('=') > 0 && !name.startsWith(".")) {
+                search(folders + name + "/", found);
+            }
+        }
+    }
+
+    /** In their order. Empty if it is no folder. */
+    static List<String> names(Path folder) {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> String.valueOf(file.getFileName())).sorted().toList();
+        } catch (IOException e) {
+            throw Diagnostic.failed(Words.quote(folder.toString()) + " cannot be listed: " + Words.cause(e) + ".")
+                    .error();
+        }
+    }
+
+    /** Removes the hive folders of a part that is gone, if they are empty. */
+    void removeFolders(DataFile part) {
+        Path parent = part.path().resolveSibling("");
+        while (!parent.equals(folder) && !Files.isSymbolicLink(parent) && parent.toFile().delete()) {
+            parent = parent.resolveSibling("");
+        }
+    }
+}

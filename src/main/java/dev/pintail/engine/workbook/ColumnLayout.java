@@ -1,0 +1,130 @@
+package dev.pintail.engine.workbook;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.CellRange;
+import dev.pintail.plan.Spelling;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the new columns in their order, except that a column to which the workbook refers by position stays there. */
+final class ColumnLayout {
+    private final OldSheet old;
+    private final List<String> names;
+
+    /** For each old column that the new data has, its index there. */
+    private final Map<OldSheet.Column, Integer> matched = new HashMap<>();
+
+    /**
+     * A column of the sheet that is written.
+     *
+     * @param field its index in the new rows; -1 if it is calculated, or is left empty
+     * @param old the column of this name that the sheet had
+     */
+    record Slot(String name, int field, OldSheet.@Nullable Column old, boolean calculated) {}
+
+    ColumnLayout(OldSheet old, List<String> names) {
+        this.old = old;
+        this.names = names;
+        for (boolean exact : List.of(true, false)) {
+            for (OldSheet.Column column : old.columns()) {
+                Optional<String> name = Spelling.match(column.name, names).filter(found -> !exact || found.equals(column.name));
+                if (name.isPresent() && !matched.containsValue(names.indexOf(name.get()))) {
+                    matched.putIfAbsent(column, names.indexOf(name.get()));
+                }
+            }
+        }
+    }
+
+    /** The old columns with formulas that the new data has no values for. */
+    List<OldSheet.Column> formulaColumns() {
+        return old.columns().stream()
+                .filter(column -> column.hasFormulas() && !matched.containsKey(column))
+                .toList();
+    }
+
+    boolean stays(OldSheet.Column column) {
+        return matched.containsKey(column) || column.hasFormulas();
+    }
+
+    /** For a sheet on which nothing depends. */
+    List<Slot> asGiven() {
+        Map<Integer, OldSheet.Column> byField = new HashMap<>();
+        matched.forEach((column, field) -> byField.put(field, column));
+        return IntStream.range(0, names.size())
+                .mapToObj(field -> new Slot(names.get(field), field, byField.get(field), false))
+                .toList();
+    }
+
+    List<Slot> fitting(Usage usage, String sheet) {
+        CellRange used = Areas.withBottom(old.data(), old.data().bottom() + old.footerRows());
+        NavigableMap<Integer, Slot> fixed = new TreeMap<>();
+        for (OldSheet.Column column : old.columns()) {
+            Optional<String> byPosition = usage.ofPosition(used, column.position);
+            int index = column.position - used.left();
+            Integer field = matched.get(column);
+            if (field != null) {
+                if (byPosition.isPresent() || usage.usesAnyPosition()) {
+                    fixed.put(index, new Slot(column.name, field, column, false));
+                }
+            } else if (old.isCalculated(column)) {
+                fixed.put(index, new Slot(column.name, -1, column, true));
+            } else if (column.hasFormulas()) {
+                throw Diagnostic.failed("Column " + CellRange.letters(column.position) + " of the sheet " + Words.quote(sheet)
+                                + " has formulas that are not the same in every row, so they cannot be filled down the new rows.")
+                        .withHint("Fill one formula down the whole column, move the formulas to another sheet, or write a column "
+                                + Words.quote(column.name) + ".")
+                        .error();
+            } else {
+                Optional<String> user = byPosition.or(() -> usage.ofName(column.name));
+                if (user.isPresent()) {
+                    throw missing(column, sheet, user.get());
+                }
+            }
+        }
+        List<Slot> slots = new ArrayList<>();
+        for (Slot slot : asGiven()) {
+            if (fixed.values().stream().noneMatch(each -> each.field == slot.field)) {
+                while (fixed.containsKey(slots.size())) {
+                    slots.add(fixed.get(slots.size()));
+                }
+                // Formulas and pivot tables know a column by the workbook's spelling.
+                slots.add(slot.old == null ? slot : new Slot(slot.old.name, slot.field, slot.old, false));
+            }
+        }
+        while (!fixed.isEmpty() && slots.size() <= fixed.lastKey()) {
+            Slot slot = fixed.get(slots.size());
+            slots.add(slot != null ? slot : gap(slots));
+        }
+        return slots;
+    }
+
+    /** An empty column that keeps the later ones in place, under the name of one that has gone. */
+    private Slot gap(List<Slot> slots) {
+        OldSheet.Column gone = old.columns().stream()
+                .filter(column -> !stays(column) && slots.stream().noneMatch(slot -> column.equals(slot.old)))
+                .findFirst()
+                .orElseThrow();
+        return new Slot(gone.name, -1, gone, false);
+    }
+
+    private DiagnosticException missing(OldSheet.Column column, String sheet, String user) {
+        List<String> added = asGiven().stream().filter(slot -> slot.old == null).map(Slot::name).toList();
+        return Diagnostic.failed("The rows have no column " + Words.quote(column.name) + ", which is column "
+                        + CellRange.letters(column.position) + " of the sheet " + Words.quote(sheet) + " and is used by " + user + ".")
+                .withHint(Nearest.to(column.name, added)
+                                .map(name -> "Rename " + Words.quote(name) + " to it")
+                                .orElse("Add it or rename a column to it")
+                        + " before this step, or change the workbook.")
+                .error();
+    }
+}

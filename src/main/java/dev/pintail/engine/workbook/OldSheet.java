@@ -1,0 +1,229 @@
+package dev.pintail.engine.workbook;
+
+import dev.pintail.format.CellRange;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a sheet holds before it is replaced: its data, the footer below that, and the cells around them. */
+final class OldSheet {
+    private final OldHeader header;
+    private final List<Column> columns = new ArrayList<>();
+    private final NavigableMap<Long, NavigableMap<Integer, Xml>> around = new TreeMap<>();
+    private final NavigableMap<Long, NavigableMap<Integer, Xml>> footer = new TreeMap<>();
+    private final Map<Long, Xml> rowFormats = new HashMap<>();
+
+    /** The other tables and the pivot tables, in words. */
+    private final Map<CellRange, String> objects = new LinkedHashMap<>();
+
+    private final Map<String, SharedFormula> shared = new HashMap<>();
+    private final Xml root;
+    private long lastRow;
+
+    /** The last row that the data or its footer may have. */
+    private long limit = Formula.LAST_ROW;
+
+    private record SharedFormula(String text, int column, int row) {}
+
+    /** A column of the old data. */
+    static final class Column {
+        final String name;
+        final int position;
+        int headerStyle;
+        int style;
+
+        /** The cell in the first row, if it has a formula. It may differ from the others, as in a running total. */
+        @Nullable
+        Xml firstFormula;
+
+        /** The next cell with a formula, and its row. */
+        @Nullable
+        Xml formula;
+
+        long formulaRow;
+        private long formulas;
+        private long lastFormulaRow;
+        private boolean irregular;
+
+        private Column(String name, int position) {
+            this.name = name;
+            this.position = position;
+        }
+
+        boolean hasFormulas() {
+            return formulas > 0;
+        }
+    }
+
+    /** A sheet that is not there yet. */
+    OldSheet(Xml root) {
+        this.header = OldHeader.NONE;
+        this.root = root;
+        this.lastRow = header.row() + 1;
+    }
+
+    OldSheet(Book book, Book.Sheet sheet, OldHeader header) {
+        this.header = header;
+        for (String name : header.names()) {
+            columns.add(new Column(name, header.left() + columns.size()));
+        }
+        sheet.pivots().forEach(pivot -> objects.put(pivot.area(), "a pivot table"));
+        sheet.tables().stream()
+                .filter(table -> !header.table().equals(Optional.of(table)))
+                .forEach(table -> objects.put(table.area(), "the table " + table.name()));
+        this.lastRow = header.row() + 1;
+        if (header.table().isPresent()) {
+            limit = header.table().get().area().bottom();
+            lastRow = Math.max(lastRow, limit - header.table().get().root().number("totalsRowCount", 0));
+        }
+        for (CellRange object : objects.keySet()) {
+            if (Areas.shareColumns(object, data()) && object.top() > header.row()) {
+                limit = Math.min(limit, object.top() - 1);
+            }
+        }
+        this.root = StoredRows.read(book.parts(), sheet.part(), row -> {
+            take(row, sheet);
+            return true;
+        });
+    }
+
+    private void take(StoredRows.Row row, Book.Sheet sheet) {
+        long number = row.number();
+        row.cells().forEach((column, cell) -> unshare(cell, column, row.number()));
+        boolean within = number >= header.row() && number <= limit;
+        boolean inFooter = within
+                && (header.table().isPresent() ? number > lastRow : !footer.isEmpty() || isTotal(row, sheet));
+        row.cells().forEach((column, cell) -> {
+            if (!within || column < header.left() || column > header.right()) {
+                if (StoredRows.isFilled(cell) || cell.number("s", 0) != 0) {
+                    around.computeIfAbsent(number, unused -> new TreeMap<>()).put(column, cell);
+                }
+            } else if (inFooter) {
+                if (StoredRows.isFilled(cell) || footer.isEmpty() || footer.containsKey(number)) {
+                    footer.computeIfAbsent(number, unused -> new TreeMap<>()).put(column, cell);
+                }
+            } else {
+                takeData(columns.get(column - header.left()), cell, number);
+            }
+        });
+        if (number <= header.row() || !within || around.containsKey(number)) {
+            row.element().unset("spans").removeIf(child -> true);
+            rowFormats.put(number, number > header.row() && within ? row.element().unset("hidden") : row.element());
+        }
+    }
+
+    /** Gives the cell its own text, since the cell whose formula it shares may go. */
+    private void unshare(Xml cell, int column, int row) {
+        cell.first("f").filter(formula -> formula.get("t").equals("shared")).ifPresent(formula -> {
+            SharedFormula first =
+                    shared.computeIfAbsent(formula.get("si"), unused -> new SharedFormula(formula.text(), column, row));
+            formula.unset("t", "si", "ref").setText(Formula.copied(first.text, column - first.column, row - first.row));
+        });
+    }
+
+    /** Whether a formula in the row takes in the rows of data above it, and is not one of a column of formulas. */
+    private boolean isTotal(StoredRows.Row row, Book.Sheet sheet) {
+        for (Column column : row.number() > header.row() + 1 ? columns : List.<Column>of()) {
+            Xml cell = row.cells().get(column.position);
+            Optional<Xml> formula = cell == null ? Optional.empty() : cell.first("f");
+            for (Formula.Reference reference : formula.map(each -> Formula.parse(each.text()).references()).orElse(List.of())) {
+                CellRange area = reference.area();
+                boolean ownColumn = Areas.contains(area, column.position, header.row() + 1);
+                if (reference.isRange()
+                        && reference.sheetFrom(sheet.key()).equals(sheet.key())
+                        && area.top() <= header.row() + 1
+                        && area.bottom() >= lastRow
+                        && area.bottom() < row.number()
+                        && (ownColumn || !column.hasFormulas())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private void takeData(Column column, Xml cell, long row) {
+        if (row == header.row()) {
+            column.headerStyle = cell.number("s", 0);
+            return;
+        } else if (row == header.row() + 1) {
+            column.style = cell.number("s", 0);
+        }
+        if (StoredRows.isFilled(cell)) {
+            lastRow = Math.max(lastRow, row);
+        }
+        if (cell.first("f").isEmpty()) {
+            return;
+        }
+        column.formulas++;
+        column.lastFormulaRow = row;
+        column.irregular |= cell.child("f").get("ref").contains(":");
+        if (row == header.row() + 1) {
+            column.firstFormula = cell;
+        } else if (column.formula == null) {
+            column.formula = cell;
+            column.formulaRow = row;
+        } else if (!column.irregular) {
+            column.irregular = !Formula.copied(column.formula.child("f").text(), 0, row - column.formulaRow)
+                    .equals(cell.child("f").text());
+        }
+    }
+
+    /** Whether one formula has been filled down the column, with no other value among its cells. */
+    boolean isCalculated(Column column) {
+        return column.hasFormulas()
+                && !column.irregular
+                && column.lastFormulaRow == lastRow
+                && column.formulas == lastRow - header.row();
+    }
+
+    OldHeader header() {
+        return header;
+    }
+
+    List<Column> columns() {
+        return columns;
+    }
+
+    /** The header and the rows, of which there is always one, as in an Excel table. */
+    CellRange data() {
+        return new CellRange(header.left(), header.row(), header.right(), lastRow);
+    }
+
+    /** With the blank rows above it. */
+    long footerRows() {
+        if (header.table().isPresent()) {
+            return Math.max(0, header.table().get().area().bottom() - lastRow);
+        }
+        return footer.isEmpty() ? 0 : footer.lastKey() - lastRow;
+    }
+
+    /** By row and column. */
+    NavigableMap<Long, NavigableMap<Integer, Xml>> footer() {
+        return footer;
+    }
+
+    NavigableMap<Long, NavigableMap<Integer, Xml>> around() {
+        return around;
+    }
+
+    /** The row elements, without cells, whose height and style may stay. */
+    Map<Long, Xml> rowFormats() {
+        return rowFormats;
+    }
+
+    Map<CellRange, String> objects() {
+        return objects;
+    }
+
+    /** The sheet without its rows. */
+    Xml root() {
+        return root;
+    }
+}

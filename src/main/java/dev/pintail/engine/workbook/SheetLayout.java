@@ -1,0 +1,158 @@
+package dev.pintail.engine.workbook;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.engine.workbook.ColumnLayout.Slot;
+import dev.pintail.format.CellRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Where a sheet's new data goes, and which of its old cells stay.
+ *
+ * @param area the header and the rows, of which there is always one
+ * @param inPlace whether the data takes the old data's place among cells that stay, or else the sheet is cleared
+ * @param kept the cells that stay, by their new row and column
+ */
+record SheetLayout(
+        OldSheet old,
+        List<Slot> slots,
+        CellRange area,
+        boolean inPlace,
+        NavigableMap<Long, NavigableMap<Integer, Xml>> kept) {
+
+    /** For a sheet that is added, or on which nothing depends. */
+    static SheetLayout cleared(OldSheet old, SheetData data) {
+        List<Slot> slots = new ColumnLayout(old, data.columns()).asGiven();
+        return new SheetLayout(old, slots, area(0, 1, slots, data, 0), false, new TreeMap<>());
+    }
+
+    static SheetLayout of(Book.Sheet sheet, OldSheet old, SheetData data, Dependencies dependencies) {
+        ColumnLayout columns = new ColumnLayout(old, data.columns());
+        Usage usage = dependencies.usage(sheet);
+        boolean ownFormulas = !columns.formulaColumns().isEmpty()
+                || old.around().values().stream()
+                        .flatMap(row -> row.values().stream())
+                        .anyMatch(cell -> cell.first("f").isPresent());
+        boolean inPlace = !usage.isEmpty()
+                || !sheet.tables().isEmpty()
+                || !sheet.pivots().isEmpty()
+                || (old.header().matches() > 0 && (ownFormulas || usage.usesAnyPosition()));
+        if (!inPlace) {
+            return cleared(old, data);
+        }
+        noteOwnFormulas(sheet, old, columns, dependencies);
+        List<Slot> slots = columns.fitting(usage, sheet.name());
+        CellRange area = area(old.header().left(), old.header().row(), slots, data, old.footerRows());
+        SheetLayout layout = new SheetLayout(old, slots, area, true, new TreeMap<>());
+        layout.keepCells(sheet.name());
+        return layout;
+    }
+
+    private static CellRange area(int left, long top, List<Slot> slots, SheetData data, long footerRows) {
+        CellRange area = new CellRange(left, top, left + slots.size() - 1, top + Math.max(1, data.count()));
+        if (area.bottom() + footerRows > Formula.LAST_ROW || area.right() > Formula.LAST_COLUMN) {
+            throw Diagnostic.failed("A sheet holds at most " + Words.count(Formula.LAST_ROW - top - footerRows, "row") + " of "
+                            + Words.count(Formula.LAST_COLUMN + 1L - left, "column") + ", and there are "
+                            + Words.number(data.count()) + " of " + Words.number(slots.size()) + ".")
+                    .withHint("Set 'batch_rows', or write CSV or Parquet.")
+                    .error();
+        }
+        return area;
+    }
+
+    private static void noteOwnFormulas(Book.Sheet sheet, OldSheet old, ColumnLayout columns, Dependencies dependencies) {
+        for (OldSheet.Column column : columns.formulaColumns()) {
+            for (Xml cell : new Xml[] {column.firstFormula, column.formula}) {
+                if (cell != null) {
+                    dependencies.noteOwn(cell.child("f").text(), sheet, "the formulas of the column " + Words.quote(column.name));
+                }
+            }
+        }
+        Stream.of(old.around(), old.footer()).forEach(rows -> rows.forEach((row, cells) -> cells.forEach((column, cell) -> {
+            boolean inFooter = Areas.contains(Areas.withBottom(old.data(), old.data().bottom() + old.footerRows()), column, row);
+            if (!inFooter || columns.stays(old.columns().get(column - old.header().left()))) {
+                cell.first("f").ifPresent(formula -> dependencies.noteOwn(
+                        formula.text(), sheet, "the formula in " + sheet.name() + "!" + CellRange.address(column, row)));
+            }
+        })));
+    }
+
+    private void keepCells(String sheet) {
+        CellRange all = withFooter();
+        old.objects().forEach((object, what) -> {
+            if (Areas.overlap(object, all)) {
+                throw inTheWay(sheet, what + " at " + object.text()).error();
+            }
+        });
+        old.around().forEach((row, cells) -> cells.forEach((column, cell) -> {
+            if (!Areas.contains(all, column, row)) {
+                keep(column, row, cell);
+            } else if (StoredRows.isFilled(cell)) {
+                throw inTheWay(sheet, "the cell " + CellRange.address(column, row)).error();
+            }
+        }));
+        old.footer().forEach((row, cells) -> {
+            for (int i = 0; i < slots.size(); i++) {
+                Slot slot = slots.get(i);
+                Xml cell = slot.old() == null || isGap(slot) ? null : cells.get(slot.old().position);
+                if (cell != null) {
+                    keep(area.left() + i, row + area.bottom() - old.data().bottom(), cell);
+                }
+            }
+        });
+    }
+
+    private static boolean isGap(Slot slot) {
+        return slot.field() < 0 && !slot.calculated();
+    }
+
+    private void keep(int column, long row, Xml cell) {
+        kept.computeIfAbsent(row, unused -> new TreeMap<>()).put(column, cell);
+    }
+
+    private Diagnostic inTheWay(String sheet, String what) {
+        return Diagnostic.failed("The rows need " + withFooter().text() + " of the sheet " + Words.quote(sheet)
+                        + ", and " + what + " is in the way.")
+                .withHint("Move it, best to another sheet.");
+    }
+
+    long footerRows() {
+        return inPlace ? old.footerRows() : 0;
+    }
+
+    CellRange withFooter() {
+        return Areas.withBottom(area, area.bottom() + footerRows());
+    }
+
+    Map<Long, Xml> rowFormats() {
+        return inPlace ? old.rowFormats() : Map.of();
+    }
+
+    /** Says where the sheet is not what the rows are. */
+    void report(String sheet, Consumer<Diagnostic> receiver) {
+        List<String> gaps = new ArrayList<>();
+        List<Integer> fields = new ArrayList<>();
+        for (Slot slot : slots) {
+            if (isGap(slot)) {
+                gaps.add(slot.name());
+            } else if (!slot.calculated()) {
+                fields.add(slot.field());
+            }
+        }
+        if (!fields.stream().sorted().toList().equals(fields)) {
+            receiver.accept(Diagnostic.note("The sheet " + Words.quote(sheet)
+                    + " keeps the places of the columns that the workbook refers to, so their order is "
+                    + Words.list(slots.stream().map(Slot::name).toList()) + "."));
+        }
+        if (!gaps.isEmpty()) {
+            receiver.accept(Diagnostic.note("The rows lack " + Words.list(gaps) + ", which the sheet " + Words.quote(sheet)
+                    + " keeps with no values, so that later columns stay in place."));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.pintail.engine.workbook;
+
+import dev.pintail.format.CellRange;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Drops the results that a sheet has stored from the old data, as its cells come by in their order. LibreOffice would
+ * show them without calculating, and any other reader would take them for true.
+ */
+final class StaleValues {
+    private final List<CellRange> pivots;
+
+    /** The cells that an array formula has filled. */
+    private final List<CellRange> arrays = new ArrayList<>();
+
+    private boolean hadFormulas;
+
+    StaleValues(Book.Sheet sheet, Dependencies dependencies) {
+        this.pivots = sheet.pivots().stream()
+                .filter(pivot -> dependencies.isStaleCache(pivot.cache()))
+                .map(Book.Pivot::area)
+                .toList();
+    }
+
+    void clear(Xml cell, int column, long row) {
+        arrays.removeIf(area -> area.bottom() < row);
+        boolean isNumber = cell.get("t").isEmpty() || cell.get("t").equals("n");
+        if (cell.first("f").isPresent()) {
+            Xml formula = cell.child("f");
+            if (!formula.get("t").equals("shared") && formula.get("ref").contains(":")) {
+                arrays.add(Areas.parse(formula.get("ref")));
+            }
+            hadFormulas = true;
+            StoredRows.clearValue(cell);
+        } else if (isIn(arrays, column, row) || (isNumber && isIn(pivots, column, row))) {
+            StoredRows.clearValue(cell);
+        }
+    }
+
+    private static boolean isIn(List<CellRange> areas, int column, long row) {
+        return !areas.isEmpty() && areas.stream().anyMatch(area -> Areas.contains(area, column, row));
+    }
+
+    boolean hadFormulas() {
+        return hadFormulas;
+    }
+}

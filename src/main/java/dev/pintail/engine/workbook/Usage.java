@@ -1,0 +1,86 @@
+package dev.pintail.engine.workbook;
+
+import dev.pintail.format.CellRange;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a workbook uses of a sheet that is replaced. Each use has its place, in words such as "a chart". */
+final class Usage {
+    private final Map<CellRange, String> positions = new LinkedHashMap<>();
+    private final Map<CellRange, String> lists = new LinkedHashMap<>();
+    private final Map<String, String> columns = new LinkedHashMap<>();
+    private final Map<Long, String> singleRows = new HashMap<>();
+    private boolean anyPosition;
+
+    /** The cells must go on meaning what they do. */
+    void usePosition(CellRange area, String place) {
+        positions.putIfAbsent(area, place);
+    }
+
+    /** As a pivot table uses its source: if the area has all columns, their order does not matter. */
+    void useAsList(CellRange area, String place) {
+        lists.putIfAbsent(area, place);
+    }
+
+    void useColumn(String name, String place) {
+        columns.putIfAbsent(Formula.key(name), place);
+    }
+
+    /** A formula takes one cell of this row, and has been filled down to it. */
+    void useRowByRow(long row, String place) {
+        singleRows.putIfAbsent(row, place);
+    }
+
+    /** A formula works out which cells it takes. */
+    void useAnyPosition() {
+        anyPosition = true;
+    }
+
+    void useTable(Book.Table table, Formula.Name reference, String place) {
+        CellRange area = table.area();
+        List<String> names = table.columns().stream().map(Formula::key).toList();
+        if (reference.columns().isEmpty()) {
+            usePosition(area, place);
+        } else if (reference.span()) {
+            int first = names.indexOf(Formula.key(reference.columns().get(0)));
+            int last = names.indexOf(Formula.key(reference.columns().get(reference.columns().size() - 1)));
+            usePosition(new CellRange(area.left() + first, area.top(), area.left() + last, area.bottom()), place);
+        } else {
+            reference.columns().forEach(column -> useColumn(column, place));
+        }
+    }
+
+    boolean isEmpty() {
+        return positions.isEmpty() && lists.isEmpty() && columns.isEmpty();
+    }
+
+    boolean usesAnyPosition() {
+        return anyPosition;
+    }
+
+    /** What uses a column of the data by its position. */
+    Optional<String> ofPosition(CellRange data, int column) {
+        CellRange cells = new CellRange(column, data.top(), column, data.bottom());
+        return positions.entrySet().stream()
+                .filter(use -> Areas.overlap(use.getKey(), cells))
+                .findFirst()
+                .or(() -> lists.entrySet().stream()
+                        .filter(use -> Areas.overlap(use.getKey(), cells)
+                                && (use.getKey().left() != data.left()
+                                        || use.getKey().right() != data.right()))
+                        .findFirst())
+                .map(Map.Entry::getValue);
+    }
+
+    Optional<String> ofName(String column) {
+        return Optional.ofNullable(columns.get(Formula.key(column)));
+    }
+
+    /** A formula that has been filled down as far as this row, but not as far as the later one. */
+    Optional<String> endingAt(long row, long later) {
+        return Optional.ofNullable(singleRows.get(row)).filter(unused -> singleRows.keySet().stream().noneMatch(each -> each >= later));
+    }
+}

@@ -1,0 +1,250 @@
+package dev.pintail.engine.workbook;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
+import dev.pintail.format.StoredWorkbook;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces or adds sheets of a workbook, and makes what depends on them follow. A new workbook starts as an empty one. */
+public final class WorkbookUpdate {
+    private final Book book;
+    private final WorkbookPackage parts;
+    private final @Nullable StoredWorkbook stored;
+    private final Consumer<Diagnostic> notes;
+    private final Resizes resizes = new Resizes();
+    private final Map<Book.Sheet, SheetData> replaced = new LinkedHashMap<>();
+    private final CellStyles styles;
+
+    private WorkbookUpdate(WorkbookPackage parts, @Nullable StoredWorkbook stored, Consumer<Diagnostic> notes) {
+        this.parts = parts;
+        this.book = new Book(parts);
+        this.stored = stored;
+        this.notes = notes;
+        this.styles = new CellStyles(
+                parts.edit(book.styles()), style -> stored == null ? StoredWorkbook.Shown.NUMBER : stored.shown(style));
+    }
+
+    /**
+     * Writes to another file what the workbook becomes with these sheets.
+     *
+     * @return whether that holds sheets of the workbook that were not replaced
+     */
+    public static boolean write(DataFile workbook, Path result, List<SheetData> sheets, Consumer<Diagnostic> notes) {
+        try {
+            if (!Files.exists(workbook.path()) || Files.size(workbook.path()) == 0) {
+                boolean macroEnabled = workbook.shown().toLowerCase(Locale.ROOT).endsWith(".xlsm");
+                return new WorkbookUpdate(Book.blank(macroEnabled), null, notes).write(result, sheets);
+            }
+            try (StoredWorkbook stored = open(workbook);
+                    WorkbookPackage parts = new WorkbookPackage(workbook.path())) {
+                if (!parts.linked("", "origin").isEmpty()) {
+                    throw workbook.failure("is digitally signed, and a change would break the signature.")
+                            .withHint("Remove the signature, or write to another file.")
+                            .error();
+                }
+                return new WorkbookUpdate(parts, stored, notes).write(result, sheets);
+            }
+        } catch (IOException e) {
+            throw failure(workbook, e);
+        } catch (UncheckedIOException e) {
+            throw failure(workbook, Objects.requireNonNull(e.getCause()));
+        } catch (NumberFormatException e) {
+            throw failure(workbook, new ZipException("it has a number or a range that is none"));
+        }
+    }
+
+    /** Whether the file is there and has a sheet, also one of a chart, that is not among these. */
+    public static boolean hasOtherSheets(DataFile workbook, List<String> sheets) {
+        if (!Files.exists(workbook.path())) {
+            return false;
+        }
+        try (WorkbookPackage parts = new WorkbookPackage(workbook.path())) {
+            return new Book(parts)
+                    .sheets().stream().anyMatch(sheet -> sheets.stream().noneMatch(sheet.name()::equalsIgnoreCase));
+        } catch (IOException e) {
+            throw failure(workbook, e);
+        } catch (UncheckedIOException e) {
+            throw failure(workbook, Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    private static StoredWorkbook open(DataFile workbook) {
+        try {
+            return new StoredWorkbook(workbook);
+        } catch (DiagnosticException e) {
+            throw notUpdated(e.diagnostics().get(0));
+        }
+    }
+
+    private static DiagnosticException failure(DataFile workbook, IOException e) {
+        return e instanceof ZipException || e instanceof EOFException
+                ? notUpdated(workbook.failure("is damaged: " + Words.cause(e) + "."))
+                : workbook.failure("cannot be written: " + Words.cause(e) + ".").error();
+    }
+
+    private static DiagnosticException notUpdated(Diagnostic cause) {
+        return cause.withHint("Its other sheets could not be kept. Save it as .xlsx with no password, delete it, or write to another file.")
+                .error();
+    }
+
+    private boolean write(Path result, List<SheetData> sheets) throws IOException {
+        List<SheetData> added = new ArrayList<>();
+        for (SheetData data : sheets) {
+            inStep(data, () -> book.sheet(data.sheet())).ifPresentOrElse(sheet -> replaced.put(sheet, data), () -> added.add(data));
+        }
+        Dependencies dependencies = new Dependencies(book, List.copyOf(replaced.keySet()));
+        Map<Book.Sheet, SheetLayout> layouts = new LinkedHashMap<>();
+        replaced.forEach((sheet, data) -> layouts.put(sheet, inStep(data, () -> layOut(sheet, data, dependencies))));
+        for (Book.Sheet sheet : book.sheets()) {
+            SheetLayout layout = layouts.get(sheet);
+            if (layout != null) {
+                replace(sheet, layout, dependencies);
+            } else if (sheet.hasCells()) {
+                updateDependent(sheet, dependencies);
+            }
+        }
+        if (!replaced.isEmpty()) {
+            updateNamesChartsAndPivots(dependencies);
+        }
+        for (SheetData data : added) {
+            SheetLayout layout = inStep(data, () -> SheetLayout.cleared(new OldSheet(SheetSettings.newSheet(book)), data));
+            fill(layout, data);
+            book.addSheet(data.sheet(), layout.old().root());
+        }
+        parts.write(result, book.styles());
+        return book.sheets().size() > replaced.size();
+    }
+
+    private static <T> T inStep(SheetData data, Supplier<T> work) {
+        return DiagnosticException.placing(problem -> problem.inStep(data.step()), work);
+    }
+
+    private SheetLayout layOut(Book.Sheet sheet, SheetData data, Dependencies dependencies) {
+        OldHeader header = OldHeader.find(book, sheet, Objects.requireNonNull(stored), data.columns());
+        OldSheet old = new OldSheet(book, sheet, header);
+        Optional<String> filledDown = dependencies.usage(sheet).endingAt(old.data().bottom(), header.row() + data.count());
+        SheetLayout layout = SheetLayout.of(sheet, old, data, dependencies);
+        Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
+        layout.report(sheet.name(), own);
+        filledDown.filter(unused -> old.data().bottom() > header.row() + 1).ifPresent(place -> own.accept(
+                Diagnostic.warning("The sheet " + Words.quote(sheet.name()) + " has grown past row " + old.data().bottom()
+                                + ", the last that " + place + " takes.")
+                        .withHint("If there is such a formula for each row, fill it down further.")));
+        if (!old.columns().isEmpty()) {
+            resizes.add(sheet, old.data(), layout.area(), layout.footerRows());
+        }
+        header.table().ifPresent(table -> SheetSettings.follow(layout, table));
+        return layout;
+    }
+
+    private void replace(Book.Sheet sheet, SheetLayout layout, Dependencies dependencies) throws IOException {
+        SheetSettings.follow(layout, resizes, sheet.key());
+        SheetWriter writer = fill(layout, Objects.requireNonNull(replaced.get(sheet)));
+        if (writer.updateFormulas(resizes, sheet.key(), new StaleValues(sheet, dependencies))) {
+            book.calculateOnLoad();
+        }
+        parts.put(sheet.part(), layout.old().root());
+        for (Book.Table table : sheet.tables()) {
+            resizes.inElements(table.root(), sheet.key());
+            parts.put(table.part(), table.root());
+        }
+    }
+
+    private SheetWriter fill(SheetLayout layout, SheetData data) throws IOException {
+        SheetSettings.setSize(layout, data);
+        SheetWriter writer = new SheetWriter(layout, data, styles, book.countsFrom1904());
+        layout.old().root().child("sheetData").setContent(out -> {
+            try {
+                writer.writeTo(out, note -> notes.accept(note.inStep(data.step())));
+            } catch (DiagnosticException e) {
+                throw e.diagnostics().get(0).inStep(data.step()).error();
+            }
+        });
+        return writer;
+    }
+
+    /** A sheet that uses nothing of the replaced ones stays as it is, with its results. */
+    private void updateDependent(Book.Sheet sheet, Dependencies dependencies) {
+        Optional<Xml> settings = dependencies.settings(sheet);
+        boolean stale = dependencies.isStale(sheet);
+        if (settings.isEmpty() || !(resizes.inElements(settings.get(), sheet.key()) || stale)) {
+            return;
+        }
+        StaleValues values = new StaleValues(sheet, dependencies);
+        parts.put(sheet.part(), settings.get()).child("sheetData").setContent(out -> StoredRows.read(parts, sheet.part(), row -> {
+            if (stale) {
+                row.cells().forEach((column, cell) -> {
+                    values.clear(cell, column, row.number());
+                    cell.first("f").ifPresent(formula -> follow(formula, sheet));
+                });
+            }
+            row.element().write(out);
+            return true;
+        }));
+        for (Book.Table table : sheet.tables()) {
+            if (resizes.inElements(table.root(), sheet.key())) {
+                parts.put(table.part(), table.root());
+            }
+        }
+        if (stale) {
+            book.calculateOnLoad();
+        }
+    }
+
+    private void follow(Xml formula, Book.Sheet sheet) {
+        if (!formula.text().isEmpty()) {
+            boolean filledDown = formula.get("t").equals("shared")
+                    && !formula.get("ref").isEmpty()
+                    && Areas.parse(formula.get("ref")).top() < Areas.parse(formula.get("ref")).bottom();
+            formula.setText(resizes.inFormula(formula.text(), sheet.key(), filledDown));
+        }
+    }
+
+    private void updateNamesChartsAndPivots(Dependencies dependencies) {
+        book.dropCalculationChain();
+        for (Xml name : book.definedNames()) {
+            String formula = resizes.inList(name.text(), "");
+            if (!formula.equals(name.text())) {
+                name.setText(formula);
+                book.changed();
+            }
+        }
+        for (String part : book.charts()) {
+            Xml chart = parts.read(part);
+            boolean changed = resizes.inElements(chart, "");
+            for (Xml values : chart.tree().toList()) {
+                if (values.first("f").filter(formula -> dependencies.isStaleFormula(formula.text())).isPresent()) {
+                    changed |= values.removeIf(child -> child.name().matches("(num|str|multiLvlStr)Cache"));
+                }
+            }
+            if (changed) {
+                parts.put(part, chart);
+            }
+        }
+        book.pivotCaches().stream()
+                .filter(dependencies::isStaleCache)
+                .forEach(part -> PivotCaches.refreshOnLoad(parts.edit(part), resizes));
+        if (book.hasDataModel()) {
+            notes.accept(Diagnostic.warning("The workbook has a data model, which still holds the old rows.")
+                    .withHint("Choose Data, Refresh All in Excel.")
+                    .inStep(replaced.values().iterator().next().step()));
+        }
+    }
+}
