@@ -146,12 +146,13 @@ public final class AtomicFiles implements AutoCloseable {
         each((file, target) -> Replaceable.require(target));
         checks.forEach(Runnable::run);
         FileMoves moves = new FileMoves();
-        boolean alone = staged.size() == 1 && others.isEmpty();
+        boolean alone = staged.size() == 1 && removed.isEmpty() && others.isEmpty();
         try {
+            each((file, target) -> moves.replace(file, target, alone ? null : backup(target)));
+            // Only now, so that a process that is killed has removed no rows that it has not put elsewhere.
             for (Path file : removed) {
                 attempt(file, file, (unused, target) -> moves.remove(target, backup(target)));
             }
-            each((file, target) -> moves.replace(file, target, alone ? null : backup(target)));
             others.forEach(Runnable::run);
         } catch (RuntimeException e) {
             List<Diagnostic> stuck = moves.undo();
@@ -171,7 +172,7 @@ public final class AtomicFiles implements AutoCloseable {
 
     /** Else a power cut could leave the new name with no content. A disk may also tell only now that it is full. */
     private void secure(Path file, Path target) throws IOException {
-        if (Files.exists(target) || (staged.size() <= DURABLE_FILES && Files.size(file) <= DURABLE_BYTES)) {
+        if (Files.exists(target) || !removed.isEmpty() || (staged.size() <= DURABLE_FILES && Files.size(file) <= DURABLE_BYTES)) {
             try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
                 channel.force(false);
             }

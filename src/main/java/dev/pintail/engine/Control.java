@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import java.util.function.Consumer;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,6 +10,7 @@ public final class Control {
     private volatile boolean cancelled;
     private final Set<Runnable> onCancel = ConcurrentHashMap.newKeySet();
     private volatile Progress progress = new Progress("", -1);
+    private volatile Consumer<Progress> listener = unused -> {};
 
     /** @param fraction from 0 to 1, or -1 if it is not known */
     public record Progress(String activity, double fraction) {}
@@ -43,5 +45,11 @@ public final class Control {
 
     public void report(String activity, double fraction) {
         progress = new Progress(activity, fraction);
+        listener.accept(progress);
+    }
+
+    /** The listener is called on the thread that does the work, which waits for it. */
+    public void onReport(Consumer<Progress> newListener) {
+        listener = newListener;
     }
 }

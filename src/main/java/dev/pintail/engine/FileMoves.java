@@ -27,8 +27,12 @@ final class FileMoves {
     private record Change(Path target, @Nullable Path backup) {}
 
     void remove(Path target, Path backup) throws IOException {
-        Files.move(target, backup, StandardCopyOption.ATOMIC_MOVE);
-        changes.push(new Change(target, backup));
+        // Where case is ignored, a new file may just have taken its place.
+        Path twin = placed.get(Spelling.key(target.toString()));
+        if (twin == null || !Files.isSameFile(twin, target)) {
+            Files.move(target, backup, StandardCopyOption.ATOMIC_MOVE);
+            changes.push(new Change(target, backup));
+        }
     }
 
     /** @param backup a free name for the old content; null if nothing can fail after this */

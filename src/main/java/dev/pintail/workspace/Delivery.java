@@ -223,7 +223,6 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
                     .forEach(output -> committed.add(output.step()));
         }));
         files.commit(commits);
-        partitioned.forEach(PartitionedWriter::removeEmptyFolders);
     }
 
     private static DiagnosticException partlyCommitted(DiagnosticException cause, List<String> steps) {
@@ -236,5 +235,6 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
     public void close() {
         databases.values().forEach(RemoteConnection::close);
         files.close();
+        partitioned.forEach(PartitionedWriter::removeEmptyFolders);
     }
 }

@@ -12,7 +12,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Writes a workbook's XML directly, so that a test can spell it as any producer does. */
-final class XlsxBuilder {
+public final class XlsxBuilder {
     static final String MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
     private static final String LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
@@ -23,7 +23,7 @@ final class XlsxBuilder {
     private int count;
 
     /** A line is a row, with | between its cells. A cell is a number, text, or XML that starts with {@code <c}. */
-    static String rows(String grid) {
+    public static String rows(String grid) {
         StringBuilder xml = new StringBuilder("<sheetData>");
         List<String> lines = grid.lines().toList();
         for (int row = 1; row <= lines.size(); row++) {
@@ -45,7 +45,7 @@ final class XlsxBuilder {
         return xml + "</sheetData>";
     }
 
-    XlsxBuilder sheet(String name, String grid, String... merges) {
+    public XlsxBuilder sheet(String name, String grid, String... merges) {
         StringBuilder merged = new StringBuilder();
         for (String merge : merges) {
             merged.append("<mergeCell ref=\"").append(merge).append("\"/>");
@@ -53,7 +53,7 @@ final class XlsxBuilder {
         return sheetXml(name, rows(grid) + (merged.isEmpty() ? "" : "<mergeCells>" + merged + "</mergeCells>"));
     }
 
-    XlsxBuilder sheetXml(String name, String xml) {
+    public XlsxBuilder sheetXml(String name, String xml) {
         count++;
         sheets.append("<sheet name=\"" + name + "\" sheetId=\"" + count + "\" r:id=\"r" + count + "\"/>");
         links.append(link("r" + count, "worksheet", "worksheets/sheet" + count + ".xml"));
@@ -61,7 +61,7 @@ final class XlsxBuilder {
     }
 
     /** On the latest sheet. */
-    XlsxBuilder table(String name, String attributes, String... columns) {
+    public XlsxBuilder table(String name, String attributes, String... columns) {
         parts.merge(
                 "xl/worksheets/_rels/sheet" + count + ".xml.rels",
                 "<Relationships>" + link(name, "table", "../tables/" + name + ".xml") + "</Relationships>",
@@ -74,25 +74,37 @@ final class XlsxBuilder {
         return this;
     }
 
-    XlsxBuilder part(String name, String root, String xml) {
+    public XlsxBuilder part(String name, String root, String xml) {
         parts.put("xl/" + name + ".xml", "<" + root + " xmlns=\"" + MAIN + "\">" + xml + "</" + root + ">");
         return this;
     }
 
-    XlsxBuilder settings(String xml) {
+    public XlsxBuilder settings(String xml) {
         settings = xml;
         return this;
     }
 
-    private static String link(String id, String type, String target) {
+    /** Any part, by its full name. */
+    public XlsxBuilder file(String name, String content) {
+        parts.put(name, content);
+        return this;
+    }
+
+    /** From the workbook's main part. */
+    public XlsxBuilder linked(String type, String target) {
+        links.append(link(type, type, target));
+        return this;
+    }
+
+    public static String link(String id, String type, String target) {
         return "<Relationship Id=\"" + id + "\" Type=\"" + LINKS + "/" + type + "\" Target=\"" + target + "\"/>";
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes(UnaryOperator.identity(), UnaryOperator.identity());
     }
 
-    byte[] bytes(UnaryOperator<String> names, UnaryOperator<String> xml) {
+    public byte[] bytes(UnaryOperator<String> names, UnaryOperator<String> xml) {
         part("workbook", "workbook", settings + "<sheets xmlns:r=\"" + LINKS + "\">" + sheets + "</sheets>");
         parts.put("xl/_rels/workbook.xml.rels", "<Relationships>" + links + "</Relationships>");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

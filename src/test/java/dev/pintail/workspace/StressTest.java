@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.format.XlsxBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -40,6 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(180)
 class StressTest {
     private static final String OLD = "old\n";
+    private static final byte[] OLD_WORKBOOK = new XlsxBuilder().sheet("Sheet1", OLD).file("[Content_Types].xml", "<Types/>").bytes();
     private static final String COPY = Tables.json(
             "{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': 'out/a.csv'}, {'type': 'write', 'path': 'out/b.xlsx'}");
     private static final int ROWS = 40_000;
@@ -93,7 +95,7 @@ class StressTest {
         sandbox = new Sandbox(folder)
                 .lines("in.csv", "name,n", ROWS, i -> "campaign with the number " + i + "," + i)
                 .file("out/a.csv", OLD)
-                .file("out/b.xlsx", OLD);
+                .file("out/b.xlsx", OLD_WORKBOOK);
         Files.createDirectory(sandbox.path("tmp"));
         document = sandbox.project(COPY);
     }
@@ -152,14 +154,15 @@ class StressTest {
     }
 
     private void outputsAreOld() {
-        assertThat(List.of(sandbox.read("out/a.csv"), sandbox.read("out/b.xlsx")))
-                .containsOnly(OLD);
+        assertThat(sandbox.read("out/a.csv")).isEqualTo(OLD);
+        assertThat(sandbox.path("out/b.xlsx")).hasBinaryContent(OLD_WORKBOOK);
     }
 
     private void outputsAreNew() {
         assertThat(sandbox.path("out/a.csv")).hasSameBinaryContentAs(sandbox.path("in.csv"));
         assertThat(SheetFile.sheets(Content.of(new DataFile(sandbox.path("out/b.xlsx"), "b.xlsx"))))
                 .hasSize(1);
+        assertThat(sandbox.path("out/b.xlsx").toFile().length()).isGreaterThan(ROWS);
     }
 
     private void nothingElseIsLeft() {
@@ -242,11 +245,22 @@ class StressTest {
     }
 
     @Test
+    void aMappingTableThatChangesFailsTheRun() {
+        sandbox.file("map.csv", "match,value\n1,one\n")
+                .project(COPY.replaceFirst("}, ", Tables.json("}, {'type': 'map', 'source': 'n', 'field': 'word', 'table': 'map.csv', 'missing': 'keep'}, ")));
+        CompletableFuture<Sandbox.Call> run = Threads.start("test", () -> sandbox.call("run"));
+        awaitPartial("out", () -> !run.isDone());
+        sandbox.file("map.csv", "match,value\n");
+        assertThat(run.join().err()).contains("'map.csv' changed while it was being read");
+        outputsAreOld();
+    }
+
+    @Test
     void aRunThatIsCancelledAtAnyMomentDoesAllOrNothing() {
         Random random = new Random(1);
         try (Workspace workspace = new Workspace()) {
             for (int round = 0; round < Integer.getInteger("rounds", 10); round++) {
-                sandbox.file("out/a.csv", OLD).file("out/b.xlsx", OLD);
+                sandbox.file("out/a.csv", OLD).file("out/b.xlsx", OLD_WORKBOOK);
                 Control control = new Control();
                 CompletableFuture<RunReport> run = Threads.start("test", () -> workspace.run(document, control));
                 LockSupport.parkNanos((long) (Math.pow(random.nextDouble(), 2) * 400e6));

@@ -267,7 +267,7 @@ public final class PartitionedWriter {
         return merges ? question.withFix(new Fix("Merge by keys", "existing", "merge")) : question;
     }
 
-    /** For after the commit. */
+    /** For when the hidden files have gone too. */
     public void removeEmptyFolders() {
         removed.forEach(names::removeFolders);
     }

@@ -66,6 +66,18 @@ final class CellWriter {
         out.append(end("c"));
     }
 
+    /** Whether the value becomes a text cell. */
+    boolean isText(@Nullable Object value) {
+        if (value instanceof Number number) {
+            return !fitsACell(number);
+        } else if (value instanceof LocalDate day) {
+            return !hasSerial(day);
+        } else if (value instanceof LocalDateTime time) {
+            return !hasSerial(time.toLocalDate());
+        }
+        return value instanceof String text && !text.isEmpty();
+    }
+
     private StringBuilder style(int style) {
         return style == 0 ? cell : cell.append(" s=\"").append(style).append('"');
     }

@@ -73,6 +73,7 @@ final class ColumnLayout {
             int index = column.position - used.left();
             Integer field = matched.get(column);
             if (field != null) {
+                column.needsNumbers = column.isNumeric() ? usage.ofValues(used, column).orElse(null) : null;
                 if (byPosition.isPresent() || usage.usesAnyPosition()) {
                     fixed.put(index, new Slot(column.name, field, column, false));
                 }
@@ -85,7 +86,7 @@ final class ColumnLayout {
                                 + Words.quote(column.name) + ".")
                         .error();
             } else {
-                Optional<String> user = byPosition.or(() -> usage.ofName(column.name));
+                Optional<String> user = usage.ofValues(used, column);
                 if (user.isPresent()) {
                     throw missing(column, sheet, user.get());
                 }

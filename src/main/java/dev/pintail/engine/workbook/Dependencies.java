@@ -125,8 +125,8 @@ final class Dependencies {
                 if (reference.from().column() < 0 || formula.mentions("offset")) {
                     usage.useAnyPosition();
                 }
-                if (!reference.isRange() && !reference.from().fixedRow()) {
-                    usage.useRowByRow(last.bottom(), place);
+                if (reference.isRunning() || (first.top() == first.bottom() && !reference.to().fixedRow())) {
+                    usage.useRowByRow(first.bottom(), last.bottom(), reference.isRunning(), place);
                 }
                 if (reference.from().column() >= 0) {
                     usage.usePosition(new CellRange(first.left(), first.top(), last.right(), last.bottom()), place);

@@ -71,6 +71,11 @@ record Formula(List<Reference> references, List<Name> names) {
                     to.row == 0 ? LAST_ROW : to.row);
         }
 
+        /** As in B$2:B9, whose end moves when the formula is filled down. */
+        boolean isRunning() {
+            return isRange && from.fixedRow && !to.fixedRow;
+        }
+
         Reference over(CellRange area) {
             return new Reference(sheet, from.at(area.left(), area.top()), to.at(area.right(), area.bottom()), isRange);
         }

@@ -47,6 +47,13 @@ final class OldSheet {
         Xml formula;
 
         long formulaRow;
+
+        /** What calculates with its cells, if they are all numbers or dates. */
+        @Nullable
+        String needsNumbers;
+
+        private boolean hasNumbers;
+        private boolean hasOthers;
         private long formulas;
         private long lastFormulaRow;
         private boolean irregular;
@@ -54,6 +61,10 @@ final class OldSheet {
         private Column(String name, int position) {
             this.name = name;
             this.position = position;
+        }
+
+        boolean isNumeric() {
+            return hasNumbers && !hasOthers;
         }
 
         boolean hasFormulas() {
@@ -157,6 +168,9 @@ final class OldSheet {
         }
         if (StoredRows.isFilled(cell)) {
             lastRow = Math.max(lastRow, row);
+            boolean number = StoredRows.isNumber(cell) || cell.get("t").equals("d");
+            column.hasNumbers |= number && cell.first("v").isPresent();
+            column.hasOthers |= !number;
         }
         if (cell.first("f").isEmpty()) {
             return;

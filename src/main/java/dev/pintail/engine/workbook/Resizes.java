@@ -12,12 +12,11 @@ final class Resizes {
      * @param before the header and the rows of data
      * @param footerRows so many rows below them, such as a total, move with their end
      */
-    private record Resize(CellRange before, CellRange after, long footerRows) {
+    private record Resize(CellRange before, CellRange after, long footerRows, boolean runningTotals) {
         Formula.Reference apply(Formula.Reference reference, boolean widen, boolean filledDown) {
             CellRange area = reference.area();
             boolean relativeEnd = !reference.to().fixedRow();
-            // As in B$2:B9, a running total whose end is its own row.
-            boolean running = reference.isRange() && reference.from().fixedRow() && relativeEnd;
+            boolean running = runningTotals && reference.isRunning();
             if (!Areas.shareColumns(area, before) || running || (filledDown && relativeEnd)) {
                 return reference;
             }
@@ -37,8 +36,8 @@ final class Resizes {
         }
     }
 
-    void add(Book.Sheet sheet, CellRange before, CellRange after, long footerRows) {
-        bySheet.put(sheet.key(), new Resize(before, after, footerRows));
+    void add(Book.Sheet sheet, CellRange before, CellRange after, long footerRows, Usage usage) {
+        bySheet.put(sheet.key(), new Resize(before, after, footerRows, usage.hasRunningTotals(before)));
     }
 
     /**

@@ -141,7 +141,15 @@ final class SheetWriter {
         } else if (slot.field() >= 0) {
             Object value = values.get(slot.field());
             CellWriter.requireFit(value, slot.name(), number - top);
-            if (CellWriter.isLongNumber(value)) {
+            if (old != null && old.needsNumbers != null && value != null && cells.isText(value)) {
+                throw Diagnostic.failed("Column " + Words.quote(slot.name()) + " would be the text " + Words.quote(CellWriter.text(value))
+                                + " in row " + (number - top) + ". The sheet " + Words.quote(data.sheet()) + " has numbers or dates there, and "
+                                + old.needsNumbers + " would pass over text.")
+                        .withHint(value instanceof String
+                                ? "Convert it first, with convertnumbers or convertdates."
+                                : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.")
+                        .error();
+            } else if (CellWriter.isLongNumber(value)) {
                 longNumbers.add(slot.name());
             }
             cells.write(out, letters.get(index), number, old == null ? 0 : old.style, value);

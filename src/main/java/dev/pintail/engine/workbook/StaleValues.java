@@ -25,7 +25,6 @@ final class StaleValues {
 
     void clear(Xml cell, int column, long row) {
         arrays.removeIf(area -> area.bottom() < row);
-        boolean isNumber = cell.get("t").isEmpty() || cell.get("t").equals("n");
         if (cell.first("f").isPresent()) {
             Xml formula = cell.child("f");
             if (!formula.get("t").equals("shared") && formula.get("ref").contains(":")) {
@@ -33,7 +32,7 @@ final class StaleValues {
             }
             hadFormulas = true;
             StoredRows.clearValue(cell);
-        } else if (isIn(arrays, column, row) || (isNumber && isIn(pivots, column, row))) {
+        } else if (isIn(arrays, column, row) || (StoredRows.isNumber(cell) && isIn(pivots, column, row))) {
             StoredRows.clearValue(cell);
         }
     }

@@ -45,6 +45,10 @@ final class StoredRows implements Xml.RowReceiver {
                 || cell.first("f").isPresent();
     }
 
+    static boolean isNumber(Xml cell) {
+        return cell.get("t").isEmpty() || cell.get("t").equals("n");
+    }
+
     /** Leaves the cell its formula and its style. */
     static void clearValue(Xml cell) {
         cell.unset("t", "vm").removeIf(child -> child.is("v") || child.is("is"));

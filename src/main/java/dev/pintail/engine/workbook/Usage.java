@@ -1,5 +1,7 @@
 package dev.pintail.engine.workbook;
 
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import dev.pintail.format.CellRange;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,6 +15,7 @@ final class Usage {
     private final Map<CellRange, String> lists = new LinkedHashMap<>();
     private final Map<String, String> columns = new LinkedHashMap<>();
     private final Map<Long, String> singleRows = new HashMap<>();
+    private final NavigableSet<Long> runningEnds = new TreeSet<>();
     private boolean anyPosition;
 
     /** The cells must go on meaning what they do. */
@@ -29,9 +32,19 @@ final class Usage {
         columns.putIfAbsent(Formula.key(name), place);
     }
 
-    /** A formula takes one cell of this row, and has been filled down to it. */
-    void useRowByRow(long row, String place) {
-        singleRows.putIfAbsent(row, place);
+    /** A formula takes one row, or all rows up to it, and has been filled down from the first to the last of these. */
+    void useRowByRow(long first, long last, boolean running, String place) {
+        for (long row = first; row <= last; row++) {
+            singleRows.putIfAbsent(row, place);
+        }
+        if (running) {
+            runningEnds.add(first);
+        }
+    }
+
+    /** Whether a range such as B$2:B9 is one of a series of running totals, and not a sum of all rows. */
+    boolean hasRunningTotals(CellRange data) {
+        return !runningEnds.subSet(data.top(), data.bottom()).isEmpty();
     }
 
     /** A formula works out which cells it takes. */
@@ -75,12 +88,31 @@ final class Usage {
                 .map(Map.Entry::getValue);
     }
 
+    /** What uses a column's values in any way. */
+    Optional<String> ofValues(CellRange data, OldSheet.Column column) {
+        return ofPosition(data, column.position).or(() -> ofName(column.name));
+    }
+
     Optional<String> ofName(String column) {
         return Optional.ofNullable(columns.get(Formula.key(column)));
     }
 
-    /** A formula that has been filled down as far as this row, but not as far as the later one. */
-    Optional<String> endingAt(long row, long later) {
-        return Optional.ofNullable(singleRows.get(row)).filter(unused -> singleRows.keySet().stream().noneMatch(each -> each >= later));
+    /** Formulas that take one row each, for so many rows up to the last. */
+    record FilledDown(long rows, long last, String place) {}
+
+    /** Those that reach this row. */
+    Optional<FilledDown> filledDownTo(long row) {
+        if (!singleRows.containsKey(row)) {
+            return Optional.empty();
+        }
+        long first = row;
+        long last = row;
+        while (singleRows.containsKey(first - 1)) {
+            first--;
+        }
+        while (singleRows.containsKey(last + 1)) {
+            last++;
+        }
+        return Optional.of(new FilledDown(last - first + 1, last, singleRows.getOrDefault(last, "")));
     }
 }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces or adds sheets of a workbook, and makes what depends on them follow. A new workbook starts as an empty one. */
 public final class WorkbookUpdate {
+    /** With a header, a list of the top ten. */
+    private static final int MOST_ROWS_SHOWN = 11;
+
     private final Book book;
     private final WorkbookPackage parts;
     private final @Nullable StoredWorkbook stored;
@@ -139,19 +142,31 @@ public final class WorkbookUpdate {
     private SheetLayout layOut(Book.Sheet sheet, SheetData data, Dependencies dependencies) {
         OldHeader header = OldHeader.find(book, sheet, Objects.requireNonNull(stored), data.columns());
         OldSheet old = new OldSheet(book, sheet, header);
-        Optional<String> filledDown = dependencies.usage(sheet).endingAt(old.data().bottom(), header.row() + data.count());
+        Usage usage = dependencies.usage(sheet);
+        // Before the sheet's own formulas are noted, since those are filled down with the rows.
+        Optional<Usage.FilledDown> filledDown = usage.filledDownTo(old.data().bottom());
         SheetLayout layout = SheetLayout.of(sheet, old, data, dependencies);
         Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
         layout.report(sheet.name(), own);
-        filledDown.filter(unused -> old.data().bottom() > header.row() + 1).ifPresent(place -> own.accept(
-                Diagnostic.warning("The sheet " + Words.quote(sheet.name()) + " has grown past row " + old.data().bottom()
-                                + ", the last that " + place + " takes.")
-                        .withHint("If there is such a formula for each row, fill it down further.")));
+        filledDown.filter(formulas -> formulas.rows() > 1 && formulas.last() < layout.area().bottom())
+                .ifPresent(formulas -> own.accept(outgrown(sheet, layout, formulas)));
         if (!old.columns().isEmpty()) {
-            resizes.add(sheet, old.data(), layout.area(), layout.footerRows());
+            resizes.add(sheet, old.data(), layout.area(), layout.footerRows(), usage);
         }
         header.table().ifPresent(table -> SheetSettings.follow(layout, table));
         return layout;
+    }
+
+    /** A few such formulas may be meant to show the first rows. Many are meant to take them all. */
+    private static Diagnostic outgrown(Book.Sheet sheet, SheetLayout layout, Usage.FilledDown formulas) {
+        String message = "The sheet " + Words.quote(sheet.name()) + " grows to row " + layout.area().bottom()
+                + ", but the formulas that take one row each end with " + formulas.place() + ", at row " + formulas.last() + ".";
+        if (formulas.rows() > MOST_ROWS_SHOWN) {
+            throw Diagnostic.failed(message)
+                    .withHint("Fill them down further, or move them beside the data, where they are filled down in each run.")
+                    .error();
+        }
+        return Diagnostic.warning(message).withHint("If they are meant to take all rows, fill them down further.");
     }
 
     private void replace(Book.Sheet sheet, SheetLayout layout, Dependencies dependencies) throws IOException {

@@ -29,6 +29,7 @@ import dev.pintail.step.Parameters;
 import dev.pintail.step.PythonPattern;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.io.FileStamps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -138,10 +139,12 @@ public final class MapValues {
     }
 
     private static MappingFile mapping(Lowering step) {
-        return step.get(MISSING).equals("create")
-                        && Files.notExists(step.get(TABLE).path())
-                ? MappingFile.EMPTY
-                : MappingFile.read(step.get(TABLE));
+        DataFile file = step.get(TABLE);
+        if (step.get(MISSING).equals("create") && Files.notExists(file.path())) {
+            return MappingFile.EMPTY;
+        }
+        FileStamps.of(step.probe()).note(file, step.id());
+        return MappingFile.read(file);
     }
 
     private static Found literal(Lowering step, Table table, Column text, List<MappingFile.Entry> entries) {

@@ -15,7 +15,7 @@ public final class FileStamps {
         return probe.remember(FileStamps.class, FileStamps.class, FileStamps::new);
     }
 
-    void note(DataFile file, String step) {
+    public void note(DataFile file, String step) {
         stamps.computeIfAbsent(file, unused -> new First(file.stamp(), step));
     }
 

@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import java.sql.SQLException;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
@@ -28,6 +30,24 @@ class WriteTest {
                 .isEqualTo("'=name,n\n'=1+1,-1\n+49 30,2\n'@SUM(A1),3\n'-2|cmd,4\n-5,5\n");
         assertThat(sandbox.call("run").err()).contains("3 rows had text that a spreadsheet would run");
         assertThat(written("o.csv", ", \"formulas\": \"keep\"", table)).startsWith("=name,n\n=1+1,");
+    }
+
+    @Test
+    void aRunAndAScriptGuardTheSameCells() throws SQLException {
+        Map<String, Boolean> guarded = Map.of(
+                "+49 (30) 1234", false, "-(5)", false, "\tplain", false, "a=1", false, "\t=1+1", true,
+                "\r\n @SUM(A1)", true, "\n-A1!B1", true, "+СУММ(1)", true, "-(1)*A1", true);
+        for (Map.Entry<String, Boolean> cell : guarded.entrySet()) {
+            sandbox.file("a.csv", "id,text\n1,plain\n2,\"" + cell.getKey() + "\"\n")
+                    .project(Sandbox.afterReading("a.csv", "{\"type\": \"write\", \"path\": \"o.csv\"}"));
+            sandbox.call("run").succeeds();
+            String run = sandbox.read("o.csv");
+            assertThat(run).contains(cell.getKey());
+            assertThat(run.contains("'" + cell.getKey())).as(run).isEqualTo(cell.getValue());
+            sandbox.file("o.csv", "").export().succeeds();
+            sandbox.runScript();
+            assertThat(sandbox.read("o.csv")).isEqualTo(run);
+        }
     }
 
     @Test
