@@ -1,26 +1,24 @@
 package dev.pintail.engine;
 
-import dev.pintail.format.DataFile;
-import java.util.Set;
-import java.util.LinkedHashSet;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.format.DataFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Files that are written under other names and then put in place together. Closing removes what was not. */
 public final class AtomicFiles implements AutoCloseable {
@@ -172,7 +170,9 @@ public final class AtomicFiles implements AutoCloseable {
 
     /** Else a power cut could leave the new name with no content. A disk may also tell only now that it is full. */
     private void secure(Path file, Path target) throws IOException {
-        if (Files.exists(target) || !removed.isEmpty() || (staged.size() <= DURABLE_FILES && Files.size(file) <= DURABLE_BYTES)) {
+        if (Files.exists(target)
+                || !removed.isEmpty()
+                || (staged.size() <= DURABLE_FILES && Files.size(file) <= DURABLE_BYTES)) {
             try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
                 channel.force(false);
             }

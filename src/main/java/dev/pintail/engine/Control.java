@@ -1,9 +1,9 @@
 package dev.pintail.engine;
 
-import java.util.function.Consumer;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Lets another thread stop a piece of work and follow its progress. */
 public final class Control {

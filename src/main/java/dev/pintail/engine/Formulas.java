@@ -1,11 +1,11 @@
 package dev.pintail.engine;
 
-import dev.pintail.plan.FormulaGuard;
-import java.nio.charset.StandardCharsets;
 import dev.pintail.format.Memory;
+import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** The shortcut of {@link Op#MAY_BE_FORMULA}. */

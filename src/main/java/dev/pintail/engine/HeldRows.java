@@ -21,7 +21,8 @@ public record HeldRows(Session session, String table, List<Field> fields, long c
                 .toList();
         long page = Math.max(1, CELLS_A_PAGE / Math.max(1, fields.size()));
         for (long from = 0; from < count; from += page) {
-            for (List<@Nullable Object> row : session.rows(DuckDbSql.page(table, fields, from, Math.min(count, from + page)), types)) {
+            for (List<@Nullable Object> row :
+                    session.rows(DuckDbSql.page(table, fields, from, Math.min(count, from + page)), types)) {
                 receiver.accept(row);
             }
         }

@@ -18,7 +18,8 @@ final class Permissions {
             posix.setPermissions(Files.getPosixFilePermissions(from));
         } else if (acl != null) {
             try {
-                acl.setAcl(Files.getFileAttributeView(from, AclFileAttributeView.class).getAcl());
+                acl.setAcl(Files.getFileAttributeView(from, AclFileAttributeView.class)
+                        .getAcl());
             } catch (IOException refused) {
                 // A share may not let its users set them. The file then has its folder's.
             }

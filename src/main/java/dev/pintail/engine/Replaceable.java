@@ -25,7 +25,9 @@ final class Replaceable {
         boolean posix = file.getFileSystem().supportedFileAttributeViews().contains("posix");
         // To root, every file is writable.
         if (!Files.isWritable(file)
-                || (posix && !PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).contains("w"))) {
+                || (posix
+                        && !PosixFilePermissions.toString(Files.getPosixFilePermissions(file))
+                                .contains("w"))) {
             throw new IOException("it is read-only");
         } else if (posix) {
             requireNoLockFile(file);
@@ -38,7 +40,8 @@ final class Replaceable {
     private static void requireNoLockFile(Path file) throws IOException {
         for (String lock : List.of("~$" + file.getFileName(), ".~lock." + file.getFileName() + "#")) {
             if (Files.exists(file.resolveSibling(lock))) {
-                throw new IOException("it is open in a spreadsheet. Close it, or if it is closed, delete " + Words.quote(lock));
+                throw new IOException(
+                        "it is open in a spreadsheet. Close it, or if it is closed, delete " + Words.quote(lock));
             }
         }
     }

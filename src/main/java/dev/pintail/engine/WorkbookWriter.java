@@ -1,6 +1,5 @@
 package dev.pintail.engine;
 
-import java.util.function.BooleanSupplier;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.workbook.SheetData;
 import dev.pintail.engine.workbook.WorkbookUpdate;
@@ -9,6 +8,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Writes the rows that the engine holds to sheets of a workbook. */
@@ -18,11 +18,16 @@ public final class WorkbookWriter {
     public record Page(Output output, String name, HeldRows rows) {}
 
     /** Stages the workbook with these sheets in place of its own, or beside them. */
-    public static void write(DataFile workbook, Path staged, List<Page> sheets, AtomicFiles files, Consumer<Diagnostic> notes) {
+    public static void write(
+            DataFile workbook, Path staged, List<Page> sheets, AtomicFiles files, Consumer<Diagnostic> notes) {
         BooleanSupplier changed = AtomicFiles.watch(workbook);
-        boolean keepsSheets = WorkbookUpdate.write(workbook, staged, sheets.stream().map(WorkbookWriter::data).toList(), notes);
+        boolean keepsSheets = WorkbookUpdate.write(
+                workbook, staged, sheets.stream().map(WorkbookWriter::data).toList(), notes);
         files.beforeCommit(() -> {
-            if (changed.getAsBoolean() && (keepsSheets || WorkbookUpdate.hasOtherSheets(workbook, sheets.stream().map(Page::name).toList()))) {
+            if (changed.getAsBoolean()
+                    && (keepsSheets
+                            || WorkbookUpdate.hasOtherSheets(
+                                    workbook, sheets.stream().map(Page::name).toList()))) {
                 throw AtomicFiles.changedMeanwhile(workbook);
             }
         });

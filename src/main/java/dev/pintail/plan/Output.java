@@ -48,7 +48,8 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
      * @param mergeKeys the columns by which a merge finds a row
      * @param series the path as a pattern with * for each parameter, if it has any; else empty
      */
-    public record Parts(List<Key> keys, long rows, boolean hive, Existing existing, List<Key> mergeKeys, String series) {
+    public record Parts(
+            List<Key> keys, long rows, boolean hive, Existing existing, List<Key> mergeKeys, String series) {
         public static final Parts ONE_FILE = new Parts(List.of(), 0, false, Existing.ASK, List.of(), "");
 
         /** A column as the step's input has it, before it is fitted to the format. */
@@ -113,7 +114,10 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
                 : format instanceof DatabaseTable
                         ? Optional.of("to another database")
                         : isHeld()
-                                ? Optional.of(parts.isSplit() ? "files by 'partition_by' or 'batch_rows'" : "into an existing file")
+                                ? Optional.of(
+                                        parts.isSplit()
+                                                ? "files by 'partition_by' or 'batch_rows'"
+                                                : "into an existing file")
                                 : foreignCharset().map(charset -> "text in " + charset);
     }
 

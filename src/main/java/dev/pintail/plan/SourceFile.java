@@ -25,7 +25,14 @@ public record SourceFile(
         Lines lines,
         String sheet) {
     public SourceFile(
-            Path path, String shown, long size, String stamp, String dialect, String delimiter, List<String> header, Lines lines) {
+            Path path,
+            String shown,
+            long size,
+            String stamp,
+            String dialect,
+            String delimiter,
+            List<String> header,
+            Lines lines) {
         this(path, shown, size, stamp, dialect, delimiter, header, lines, "");
     }
 

@@ -20,18 +20,23 @@ public final class PartSql {
      * @param strict whether a line of another width is an error
      */
     public static String lines(Path file, char delimiter, int width, boolean strict) {
-        return "read_csv(" + path(file) + ", auto_detect = false, header = false, hive_partitioning = false, parallel = false,"
-                + " compression = 'none', delim = " + Quoting.text(String.valueOf(delimiter)) + ", quote = '\"', escape = '\"',"
+        return "read_csv(" + path(file)
+                + ", auto_detect = false, header = false, hive_partitioning = false, parallel = false,"
+                + " compression = 'none', delim = " + Quoting.text(String.valueOf(delimiter))
+                + ", quote = '\"', escape = '\"',"
                 + " strict_mode = " + strict + ", null_padding = " + !strict
                 + ", max_line_size = " + LONGEST_RECORD + ", buffer_size = " + LONGEST_RECORD + ", columns = {"
-                + DuckDbSql.loadedColumns(width).stream().map(name -> name + ": 'VARCHAR'").collect(Collectors.joining(", "))
+                + DuckDbSql.loadedColumns(width).stream()
+                        .map(name -> name + ": 'VARCHAR'")
+                        .collect(Collectors.joining(", "))
                 + "})";
     }
 
     /** The text of each object, as the column c0. */
     public static String objects(Path file, boolean array) {
         return "read_json_objects(" + path(file) + ", format = '" + (array ? "array" : "newline_delimited")
-                + "', compression = 'uncompressed', hive_partitioning = false, maximum_object_size = " + LONGEST_RECORD + ") AS records(c0)";
+                + "', compression = 'uncompressed', hive_partitioning = false, maximum_object_size = " + LONGEST_RECORD
+                + ") AS records(c0)";
     }
 
     /** The columns as c0, c1 and so on. */
@@ -42,7 +47,8 @@ public final class PartSql {
 
     /** The name and the type of each column. */
     public static String describe(Path parquet) {
-        return "SELECT column_name, column_type FROM (DESCRIBE FROM read_parquet(" + path(parquet) + ", hive_partitioning = false))";
+        return "SELECT column_name, column_type FROM (DESCRIBE FROM read_parquet(" + path(parquet)
+                + ", hive_partitioning = false))";
     }
 
     private static String path(Path file) {
@@ -67,7 +73,8 @@ public final class PartSql {
 
     /** The text of each column that has just one, and NULL for the others. */
     public static String constants(String rows) {
-        return "SELECT CASE WHEN min(COLUMNS(*)::VARCHAR) = max(COLUMNS(*)::VARCHAR) THEN min(COLUMNS(*)::VARCHAR) END FROM " + rows;
+        return "SELECT CASE WHEN min(COLUMNS(*)::VARCHAR) = max(COLUMNS(*)::VARCHAR) THEN min(COLUMNS(*)::VARCHAR) END FROM "
+                + rows;
     }
 
     /** The texts and the number of rows of each partition, whose keys follow the columns that are written. */
@@ -75,7 +82,8 @@ public final class PartSql {
         String columns = String.join(", ", DuckDbSql.loadedColumns(width + keys).subList(width, width + keys));
         return keys == 0
                 ? count(table)
-                : "SELECT " + columns + ", count(*) FROM " + table + " GROUP BY " + columns + " ORDER BY min(rowid) LIMIT " + most;
+                : "SELECT " + columns + ", count(*) FROM " + table + " GROUP BY " + columns
+                        + " ORDER BY min(rowid) LIMIT " + most;
     }
 
     public static String withoutHeader(String lines) {
@@ -85,7 +93,8 @@ public final class PartSql {
     /** @param places for each column of the result, its index among the rows' columns, or -1 if they lack it */
     public static String arranged(String rows, List<Integer> places) {
         return IntStream.range(0, places.size())
-                .mapToObj(i -> (places.get(i) < 0 ? "NULL" : "given." + DuckDbSql.loadedColumn(places.get(i))) + " AS " + DuckDbSql.loadedColumn(i))
+                .mapToObj(i -> (places.get(i) < 0 ? "NULL" : "given." + DuckDbSql.loadedColumn(places.get(i))) + " AS "
+                        + DuckDbSql.loadedColumn(i))
                 .collect(Collectors.joining(", ", "(SELECT ", " FROM " + rows + " AS given)"));
     }
 
@@ -103,7 +112,9 @@ public final class PartSql {
     }
 
     private static String texts(List<String> rows) {
-        return rows.stream().map(each -> "SELECT COLUMNS(*)::VARCHAR FROM " + each).collect(Collectors.joining(" UNION ALL "));
+        return rows.stream()
+                .map(each -> "SELECT COLUMNS(*)::VARCHAR FROM " + each)
+                .collect(Collectors.joining(" UNION ALL "));
     }
 
     /** The text of a column, for {@link #key}. */
@@ -155,7 +166,8 @@ public final class PartSql {
 
     /** The first key that several rows have, of those that the other table has too. */
     public static String repeatedKey(String table, String among) {
-        return "SELECT key FROM " + table + " SEMI JOIN " + among + " AS among USING (key) GROUP BY key HAVING count(*) > 1 ORDER BY key LIMIT 1";
+        return "SELECT key FROM " + table + " SEMI JOIN " + among
+                + " AS among USING (key) GROUP BY key HAVING count(*) > 1 ORDER BY key LIMIT 1";
     }
 
     public static String countBlankKeys(String table) {
@@ -164,15 +176,18 @@ public final class PartSql {
 
     /** Each old part that has a row which now belongs to another, with the number of those. */
     public static String movedRows(String oldKeys, String fresh) {
-        return "SELECT o.part, count(*) FROM " + oldKeys + " AS o JOIN " + fresh + " AS n ON o.key = n.key WHERE o.part <> n.part GROUP BY o.part ORDER BY o.part";
+        return "SELECT o.part, count(*) FROM " + oldKeys + " AS o JOIN " + fresh
+                + " AS n ON o.key = n.key WHERE o.part <> n.part GROUP BY o.part ORDER BY o.part";
     }
 
     /** Creates a table of the rows by part. An updated row keeps its place, and the added ones follow. */
     public static String merge(String table, String old, String fresh, int width) {
         String columns = String.join(", ", DuckDbSql.loadedColumns(width));
         return "CREATE TEMP TABLE " + table + " AS SELECT " + columns + ", part FROM ("
-                + "SELECT o.*, o.rowid AS old_place, 0 AS new_place FROM " + old + " AS o ANTI JOIN " + fresh + " AS n ON o.key = n.key"
-                + " UNION ALL SELECT n.*, o.rowid, n.rowid FROM " + fresh + " AS n LEFT JOIN " + old + " AS o ON o.key = n.key AND o.part = n.part"
+                + "SELECT o.*, o.rowid AS old_place, 0 AS new_place FROM " + old + " AS o ANTI JOIN " + fresh
+                + " AS n ON o.key = n.key"
+                + " UNION ALL SELECT n.*, o.rowid, n.rowid FROM " + fresh + " AS n LEFT JOIN " + old
+                + " AS o ON o.key = n.key AND o.part = n.part"
                 + ") ORDER BY part, old_place NULLS LAST, new_place";
     }
 

@@ -1,17 +1,8 @@
 package dev.pintail.workspace;
 
-import java.util.HashMap;
-import java.util.Optional;
-import java.util.function.Function;
-import dev.pintail.plan.Source;
-import dev.pintail.engine.parts.PartitionedWriter;
-import dev.pintail.engine.parts.ParquetTypes;
-import dev.pintail.engine.workbook.WorkbookUpdate;
-import dev.pintail.format.DataFile;
-import dev.pintail.diagnostic.Words;
-import java.util.stream.Stream;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.HeldRows;
@@ -20,21 +11,29 @@ import dev.pintail.engine.RemoteConnection;
 import dev.pintail.engine.RemoteWriter;
 import dev.pintail.engine.Session;
 import dev.pintail.engine.WorkbookWriter;
+import dev.pintail.engine.parts.ParquetTypes;
+import dev.pintail.engine.parts.PartitionedWriter;
+import dev.pintail.engine.workbook.WorkbookUpdate;
+import dev.pintail.format.DataFile;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.plan.Feeding;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Source;
 import dev.pintail.sql.DuckDbSql;
 import dev.pintail.sql.Script;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Takes a run's outputs from the engine to their places. Nothing shows there until it is committed. */
 final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
@@ -172,11 +171,14 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
     /** A workbook that has other sheets stays, with no rows in these. */
     private void removeSheets(Path path, List<Map.Entry<Output, Session>> stale) {
         List<String> sheets = stale.stream().map(each -> each.getKey().sheet()).toList();
-        if (!uses(path, "") && !WorkbookUpdate.hasOtherSheets(new DataFile(path, stale.get(0).getKey().shown()), sheets)) {
+        if (!uses(path, "")
+                && !WorkbookUpdate.hasOtherSheets(
+                        new DataFile(path, stale.get(0).getKey().shown()), sheets)) {
             files.remove(path);
             return;
         }
-        stale.forEach(each -> take(each.getKey(), execute(each.getKey(), each.getValue(), this::target), each.getValue()));
+        stale.forEach(
+                each -> take(each.getKey(), execute(each.getKey(), each.getValue(), this::target), each.getValue()));
     }
 
     /** Writes the workbooks and the databases' tables, which waits until all rows have passed. */
@@ -187,7 +189,10 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
             Output first = sheets.get(0).output();
             control.report("Writing " + first.shown(), -1);
             Path staged = Objects.requireNonNull(stagedWorkbooks.get(path));
-            runInStep(first, () -> WorkbookWriter.write(new DataFile(path, first.shown()), staged, sheets, files, warnings::add));
+            runInStep(
+                    first,
+                    () -> WorkbookWriter.write(
+                            new DataFile(path, first.shown()), staged, sheets, files, warnings::add));
         });
         for (Map.Entry<Output, HeldRows> each : tables) {
             Output.DatabaseTable table = (Output.DatabaseTable) each.getKey().format();
@@ -219,16 +224,19 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
             }
             tables.stream()
                     .map(Map.Entry::getKey)
-                    .filter(output -> ((Output.DatabaseTable) output.format()).link().equals(link))
+                    .filter(output ->
+                            ((Output.DatabaseTable) output.format()).link().equals(link))
                     .forEach(output -> committed.add(output.step()));
         }));
         files.commit(commits);
     }
 
     private static DiagnosticException partlyCommitted(DiagnosticException cause, List<String> steps) {
-        Diagnostic committed = Diagnostic.failed("Another database had already committed the rows of " + Words.list(steps) + ".")
+        Diagnostic committed = Diagnostic.failed(
+                        "Another database had already committed the rows of " + Words.list(steps) + ".")
                 .withHint("A step among these that appends would add them twice, so disable it for the next run.");
-        return new DiagnosticException(Stream.concat(cause.diagnostics().stream(), Stream.of(committed)).toList());
+        return new DiagnosticException(Stream.concat(cause.diagnostics().stream(), Stream.of(committed))
+                .toList());
     }
 
     @Override

@@ -1,14 +1,12 @@
 package dev.pintail.workspace;
 
-import dev.pintail.step.FileUse;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
+import dev.pintail.step.FileUse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -17,8 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a run from destroying what it reads, or one of its own outputs. */
 final class Targets {

@@ -113,11 +113,13 @@ class QuickCellsTest {
     @Test
     void findsJustTheFormulas() {
         List<List<Object>> rows = answers(
-                texts("=+-@(|!.,é k}\t\r\n1"), text -> List.of(Op.MAY_BE_FORMULA.of(Exprs.none(Type.TEXT), text, "plain")));
+                texts("=+-@(|!.,é k}\t\r\n1"),
+                text -> List.of(Op.MAY_BE_FORMULA.of(Exprs.none(Type.TEXT), text, "plain")));
 
         assertThat(rows)
                 .allSatisfy(row -> assertThat(row.get(1))
                         .as("%s", row)
-                        .isEqualTo(row.get(0).toString().matches("(?s)([\\t\\r\\n]\\s*)?(=.*|(?=.*[ék])[+@-].*[(|!].*)")));
+                        .isEqualTo(
+                                row.get(0).toString().matches("(?s)([\\t\\r\\n]\\s*)?(=.*|(?=.*[ék])[+@-].*[(|!].*)")));
     }
 }

@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A run commits all its outputs, or none. */
 @DisabledOnOs(OS.WINDOWS)
 class DeliveryTest {
-    private static final String APPEND = "{'type': 'read', 'path': 'in.csv'}, {'type': 'writedb', 'url': 'jdbc:sqlite:o.db', 'table': 't', 'mode': 'append'}";
+    private static final String APPEND =
+            "{'type': 'read', 'path': 'in.csv'}, {'type': 'writedb', 'url': 'jdbc:sqlite:o.db', 'table': 't', 'mode': 'append'}";
 
     private Sandbox sandbox;
 
@@ -40,11 +41,19 @@ class DeliveryTest {
     }
 
     private long rowsInTable() {
-        return sandbox.rows(Tables.json("{'type': 'readdb', 'url': 'jdbc:sqlite:o.db', 'table': 't'}")).lines().count() - 1;
+        return sandbox.rows(Tables.json("{'type': 'readdb', 'url': 'jdbc:sqlite:o.db', 'table': 't'}"))
+                        .lines()
+                        .count()
+                - 1;
     }
 
     @ParameterizedTest
-    @CsvSource({"~$b.xlsx, open in a spreadsheet", ".~lock.b.xlsx#, open in a spreadsheet", "b.xlsx, read-only", "folder, not a file"})
+    @CsvSource({
+        "~$b.xlsx, open in a spreadsheet",
+        ".~lock.b.xlsx#, open in a spreadsheet",
+        "b.xlsx, read-only",
+        "folder, not a file"
+    })
     void anOutputThatCannotBeReplacedStopsAllOthers(String obstacle, String cause) throws IOException {
         String steps = APPEND + ", {'type': 'write', 'path': 'out/a.csv'}, {'type': 'write', 'path': 'out/b.xlsx'}";
         run(steps).succeeds();
@@ -68,9 +77,10 @@ class DeliveryTest {
     void aMoveThatFailsUndoesTheEarlierOnes() {
         run(APPEND).succeeds();
         sandbox.file("out/p-UK.csv", "c,v\nUK,1\n");
-        Sandbox.Call call = run(APPEND + ", {'type': 'write', 'path': 'out/a.csv'}, {'type': 'write', 'path': 'out/new/deep/c.csv'}, "
-                + "{'type': 'write', 'path': 'out/p.csv', 'partition_by': ['c'], 'existing': 'replace'}, "
-                + "{'type': 'write', 'path': 'out/" + "x".repeat(300) + ".csv'}");
+        Sandbox.Call call = run(
+                APPEND + ", {'type': 'write', 'path': 'out/a.csv'}, {'type': 'write', 'path': 'out/new/deep/c.csv'}, "
+                        + "{'type': 'write', 'path': 'out/p.csv', 'partition_by': ['c'], 'existing': 'replace'}, "
+                        + "{'type': 'write', 'path': 'out/" + "x".repeat(300) + ".csv'}");
         assertThat(call.err()).contains("xxx.csv' cannot be written");
         assertThat(sandbox.path("out").toFile().list()).containsExactlyInAnyOrder("a.csv", "p-UK.csv");
         assertThat(sandbox.read("out/a.csv")).isEqualTo("old\n");
@@ -82,7 +92,8 @@ class DeliveryTest {
         try (AtomicFiles files = new AtomicFiles()) {
             Files.writeString(files.stage(sandbox.path("out/a.csv")), "new\n");
             assertThatThrownBy(() -> files.commit(List.of(() -> {
-                        throw Diagnostic.failed("Refused " + sandbox.read("out/a.csv")).error();
+                        throw Diagnostic.failed("Refused " + sandbox.read("out/a.csv"))
+                                .error();
                     })))
                     .hasMessageContaining("Refused new");
         }
@@ -95,10 +106,14 @@ class DeliveryTest {
         Files.setPosixFilePermissions(sandbox.path("out/a.csv"), PosixFilePermissions.fromString("rw-r-----"));
         Files.createSymbolicLink(sandbox.path("link.csv"), Path.of("out/a.csv"));
         Files.createSymbolicLink(sandbox.path("dangling.csv"), Path.of("out/later.csv"));
-        run("{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': 'link.csv'}, {'type': 'write', 'path': 'dangling.csv'}").succeeds();
-        assertThat(List.of(sandbox.path("link.csv"), sandbox.path("dangling.csv"))).allMatch(Files::isSymbolicLink);
-        assertThat(List.of(sandbox.read("out/a.csv"), sandbox.read("out/later.csv"))).containsOnly("c,v\nDE,1\n");
-        assertThat(Files.getPosixFilePermissions(sandbox.path("out/a.csv"))).isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
+        run("{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': 'link.csv'}, {'type': 'write', 'path': 'dangling.csv'}")
+                .succeeds();
+        assertThat(List.of(sandbox.path("link.csv"), sandbox.path("dangling.csv")))
+                .allMatch(Files::isSymbolicLink);
+        assertThat(List.of(sandbox.read("out/a.csv"), sandbox.read("out/later.csv")))
+                .containsOnly("c,v\nDE,1\n");
+        assertThat(Files.getPosixFilePermissions(sandbox.path("out/a.csv")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
     }
 
     /** Runs the project, and does something when it first reports this activity. */
@@ -122,17 +137,21 @@ class DeliveryTest {
     void anInputThatShrinksFailsTheRunHoweverOftenItIsPlanned(String moment) {
         // The late value is one that the first rows do not foretell.
         sandbox.lines("in.csv", "c,v", 400_000, i -> "campaign number " + i + "," + (i == 300_000 ? "1.5" : "1"));
-        String steps = "{'type': 'read', 'path': 'in.csv'}, {'type': 'convertnumbers', 'fields': ['v']}, {'type': 'write', 'path': 'out/a.csv'}";
+        String steps =
+                "{'type': 'read', 'path': 'in.csv'}, {'type': 'convertnumbers', 'fields': ['v']}, {'type': 'write', 'path': 'out/a.csv'}";
         assertThatThrownBy(() -> runWith(steps, moment, () -> sandbox.file("in.csv", "c,v\nk0,1\n")))
                 .hasMessageContaining("'in.csv' changed");
         assertThat(sandbox.read("out/a.csv")).isEqualTo("old\n");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "out/m.csv | 'existing': 'merge', 'keys': ['c']", "out/b.xlsx | 'sheet': 'Data'"})
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {"out/m.csv | 'existing': 'merge', 'keys': ['c']", "out/b.xlsx | 'sheet': 'Data'"})
     void whatAnotherProgramSavesMeanwhileIsNotLost(String file, String options) {
-        run("{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': '" + file + "'}").succeeds();
+        run("{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': '" + file + "'}")
+                .succeeds();
         String steps = APPEND + ", {'type': 'write', 'path': '" + file + "', " + options + "}";
         sandbox.project(Tables.json(steps));
         Control control = new Control();

@@ -1,6 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.format.XlsxBuilder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -11,6 +10,7 @@ import dev.pintail.engine.Threads;
 import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.SheetFile;
+import dev.pintail.format.XlsxBuilder;
 import dev.pintail.project.Project;
 import dev.pintail.step.Tables;
 import java.io.File;
@@ -41,7 +41,10 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(180)
 class StressTest {
     private static final String OLD = "old\n";
-    private static final byte[] OLD_WORKBOOK = new XlsxBuilder().sheet("Sheet1", OLD).file("[Content_Types].xml", "<Types/>").bytes();
+    private static final byte[] OLD_WORKBOOK = new XlsxBuilder()
+            .sheet("Sheet1", OLD)
+            .file("[Content_Types].xml", "<Types/>")
+            .bytes();
     private static final String COPY = Tables.json(
             "{'type': 'read', 'path': 'in.csv'}, {'type': 'write', 'path': 'out/a.csv'}, {'type': 'write', 'path': 'out/b.xlsx'}");
     private static final int ROWS = 40_000;
@@ -247,7 +250,11 @@ class StressTest {
     @Test
     void aMappingTableThatChangesFailsTheRun() {
         sandbox.file("map.csv", "match,value\n1,one\n")
-                .project(COPY.replaceFirst("}, ", Tables.json("}, {'type': 'map', 'source': 'n', 'field': 'word', 'table': 'map.csv', 'missing': 'keep'}, ")));
+                .project(
+                        COPY.replaceFirst(
+                                "}, ",
+                                Tables.json(
+                                        "}, {'type': 'map', 'source': 'n', 'field': 'word', 'table': 'map.csv', 'missing': 'keep'}, ")));
         CompletableFuture<Sandbox.Call> run = Threads.start("test", () -> sandbox.call("run"));
         awaitPartial("out", () -> !run.isDone());
         sandbox.file("map.csv", "match,value\n");

@@ -51,7 +51,8 @@ final class ExistingParts {
                 .filter(wanted)
                 .flatMap(candidate -> known.computeIfAbsent(candidate, this::recognise).stream())
                 .sorted(Comparator.comparing(Part::label).thenComparingLong(Part::batch))
-                .forEach(part -> parts.computeIfAbsent(part.label, unused -> new ArrayList<>()).add(part));
+                .forEach(part -> parts.computeIfAbsent(part.label, unused -> new ArrayList<>())
+                        .add(part));
         return parts;
     }
 
@@ -99,12 +100,14 @@ final class ExistingParts {
 
     private List<String> flatLabels(List<List<String>> partitions, boolean afresh) {
         List<String> wanted = partitions.stream().map(PartNames::flatLabel).toList();
-        Set<String> keys = new HashSet<>(wanted.stream().map(ExistingParts::unnumbered).toList());
+        Set<String> keys =
+                new HashSet<>(wanted.stream().map(ExistingParts::unnumbered).toList());
         Map<String, List<Part>> similar = new HashMap<>();
         Set<String> taken = new HashSet<>();
         find(each -> !afresh && each.folders().isEmpty() && keys.contains(unnumbered(each.ending())))
                 .forEach((label, parts) -> {
-                    similar.computeIfAbsent(unnumbered(label), unused -> new ArrayList<>()).add(parts.get(0));
+                    similar.computeIfAbsent(unnumbered(label), unused -> new ArrayList<>())
+                            .add(parts.get(0));
                     taken.add(Spelling.key(label + "."));
                 });
         List<String> labels = new ArrayList<>();
@@ -112,7 +115,8 @@ final class ExistingParts {
             List<String> values = partitions.get(i);
             String label = wanted.get(i);
             labels.add(similar.getOrDefault(unnumbered(label), List.of()).stream()
-                    .filter(part -> Spelling.key(part.label).matches(Pattern.quote(Spelling.key(label)) + " *(_\\d+)?") && holds(part, values))
+                    .filter(part -> Spelling.key(part.label).matches(Pattern.quote(Spelling.key(label)) + " *(_\\d+)?")
+                            && holds(part, values))
                     .map(Part::label)
                     .findFirst()
                     .orElseGet(() -> Words.unused(label, each -> !taken.add(Spelling.key(each + ".")))));
@@ -132,7 +136,9 @@ final class ExistingParts {
             String value = values.get(i);
             return reader.head(part.file)
                     .cell(key.name())
-                    .filter(cell -> !key.type().is(Type.Kind.TEXT) || cell.equals(value) || (cell.equals("'" + value) && FormulaGuard.isFormula(value)))
+                    .filter(cell -> !key.type().is(Type.Kind.TEXT)
+                            || cell.equals(value)
+                            || (cell.equals("'" + value) && FormulaGuard.isFormula(value)))
                     .isPresent();
         });
     }
@@ -154,7 +160,8 @@ final class ExistingParts {
                 String column = options.keys().get(i).name();
                 String plain = label + PartNames.hiveFolder(column, values.get(i), false);
                 String escaped = label + PartNames.hiveFolder(column, values.get(i), true);
-                boolean free = folders.contains(plain) || (!folders.contains(escaped) && taken.add(Spelling.key(plain)));
+                boolean free =
+                        folders.contains(plain) || (!folders.contains(escaped) && taken.add(Spelling.key(plain)));
                 label = free ? plain : escaped;
                 folders.add(label);
             }

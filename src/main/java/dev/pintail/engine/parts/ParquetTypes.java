@@ -30,12 +30,15 @@ public final class ParquetTypes {
      * @param replaced tells the files that will not stay
      */
     public static void requireSameInSeries(Session session, Output output, Path own, Predicate<Path> replaced) {
-        if (!(output.format() instanceof Output.Parquet) || output.parts().series().isEmpty()) {
+        if (!(output.format() instanceof Output.Parquet)
+                || output.parts().series().isEmpty()) {
             return;
         }
         Map<String, String> types = PartReader.types(session, new DataFile(own, output.shown()));
         for (DataFile other : series(output)) {
-            if (!replaced.test(other.path()) && Files.isRegularFile(other.path()) && other.attributes().size() > 0) {
+            if (!replaced.test(other.path())
+                    && Files.isRegularFile(other.path())
+                    && other.attributes().size() > 0) {
                 Map<String, String> theirs = PartReader.types(session, other);
                 // With other columns it is another table.
                 if (theirs.keySet().equals(types.keySet())) {
@@ -63,7 +66,9 @@ public final class ParquetTypes {
         List<DataFile> files = new ArrayList<>();
         for (Path each : folders) {
             PartNames.names(each).stream()
-                    .filter(file -> isPart.test(file) && !file.startsWith(".") && FileFormat.find(file).orElse(null) == FileFormat.PARQUET)
+                    .filter(file -> isPart.test(file)
+                            && !file.startsWith(".")
+                            && FileFormat.find(file).orElse(null) == FileFormat.PARQUET)
                     .forEach(file -> files.add(new DataFile(each.resolve(file), each.getFileName() + "/" + file)));
         }
         return files;
@@ -73,10 +78,12 @@ public final class ParquetTypes {
         types.forEach((column, type) -> {
             String stored = theirs.getOrDefault(column, type);
             if (!withoutPrecision(stored).equals(withoutPrecision(type))) {
-                throw Diagnostic.failed("Column " + Words.quote(column) + " is " + type + ", but " + stored + " in the part "
-                                + Words.quote(other.shown()) + ". Programs that read them together would round or refuse values.")
-                        .withHint("Give it the same type in every run: for a number, set 'places' on the step that converts it."
-                                + " To change the type, write all parts again.")
+                throw Diagnostic.failed("Column " + Words.quote(column) + " is " + type + ", but " + stored
+                                + " in the part " + Words.quote(other.shown())
+                                + ". Programs that read them together would round or refuse values.")
+                        .withHint(
+                                "Give it the same type in every run: for a number, set 'places' on the step that converts it."
+                                        + " To change the type, write all parts again.")
                         .error();
             }
         });

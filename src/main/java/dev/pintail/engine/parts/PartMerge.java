@@ -43,25 +43,35 @@ final class PartMerge {
     private final String fresh;
     private final Set<String> rewritten = new LinkedHashSet<>();
 
-    PartMerge(Output output, Session session, PartReader reader, Partitions incoming, Map<String, List<Part>> existing) {
+    PartMerge(
+            Output output, Session session, PartReader reader, Partitions incoming, Map<String, List<Part>> existing) {
         this.output = output;
         this.session = session;
         this.reader = reader;
         this.incoming = incoming;
         this.existing = existing;
         incoming.ranges().forEach(range -> rewritten.add(range.label()));
-        this.labels = Stream.concat(rewritten.stream(), existing.keySet().stream()).distinct().toList();
+        this.labels = Stream.concat(rewritten.stream(), existing.keySet().stream())
+                .distinct()
+                .toList();
         this.fresh = incoming.table() + "_new";
-        this.keyNames = output.parts().mergeKeys().stream().map(Output.Parts.Key::name).toList();
+        this.keyNames =
+                output.parts().mergeKeys().stream().map(Output.Parts.Key::name).toList();
         List<String> names = incoming.fields().stream().map(Field::name).toList();
         if (output.format() instanceof Output.JsonRecords) {
             this.stored = List.of(text(Output.JsonRecords.VERBATIM));
-            this.key = PartSql.key(output.parts().mergeKeys(), keyNames.stream().map(PartSql::member).toList());
-        } else {
-            this.stored = output.format() instanceof Output.Csv ? names.stream().map(PartMerge::text).toList() : incoming.fields();
             this.key = PartSql.key(
                     output.parts().mergeKeys(),
-                    keyNames.stream().map(name -> PartSql.cell(names.indexOf(names.contains(name) ? name : "'" + name))).toList());
+                    keyNames.stream().map(PartSql::member).toList());
+        } else {
+            this.stored = output.format() instanceof Output.Csv
+                    ? names.stream().map(PartMerge::text).toList()
+                    : incoming.fields();
+            this.key = PartSql.key(
+                    output.parts().mergeKeys(),
+                    keyNames.stream()
+                            .map(name -> PartSql.cell(names.indexOf(names.contains(name) ? name : "'" + name)))
+                            .toList());
         }
     }
 
@@ -81,13 +91,15 @@ final class PartMerge {
         session.execute(PartSql.createKeys(oldKeys));
         load(existing.keySet(), (rows, part) -> PartSql.insertKeys(oldKeys, rows, part, key));
         repeatedKey(oldKeys).ifPresent(values -> {
-            throw keysError("Several rows of earlier runs have " + values + ", so it is not clear which to update.").error();
+            throw keysError("Several rows of earlier runs have " + values + ", so it is not clear which to update.")
+                    .error();
         });
         for (List<@Nullable Object> moved : counts(PartSql.movedRows(oldKeys, fresh))) {
             String label = labels.get(Math.toIntExact(number(moved, 0)));
             rewritten.add(label);
             notes.accept(Diagnostic.note("Moved " + Words.count(number(moved, 1), "row") + " from "
-                    + Words.quote(parts(label).get(0).file().shown()) + " to other parts, where the same keys now belong."));
+                    + Words.quote(parts(label).get(0).file().shown())
+                    + " to other parts, where the same keys now belong."));
         }
         String old = incoming.table() + "_old";
         PartSql.createKeyed(old, stored).forEach(session::execute);
@@ -112,7 +124,8 @@ final class PartMerge {
         PartSql.createKeyed(fresh, stored).forEach(session::execute);
         String insert = PartSql.insertKeyed(fresh, reader.arrangedRows(written), 0, key);
         long loaded = PartReader.reading(written, () -> session.execute(insert, fraction -> {}));
-        if (loaded != incoming.ranges().stream().mapToLong(Range::rows).sum() || !(output.format() instanceof Output.JsonRecords || reader.hasSameColumns(written))) {
+        if (loaded != incoming.ranges().stream().mapToLong(Range::rows).sum()
+                || !(output.format() instanceof Output.JsonRecords || reader.hasSameColumns(written))) {
             throw written.failure("cannot be merged into, since its rows could not be read back.")
                     .withHint("Give each column a name on one line.")
                     .error();
@@ -122,26 +135,30 @@ final class PartMerge {
         }
         long blank = reader.number(PartSql.countBlankKeys(fresh));
         if (blank > 0) {
-            throw Diagnostic.failed("There is no value for " + Words.list(keyNames) + " in " + Words.count(blank, "row") + ", and a merge finds rows by it.")
+            throw Diagnostic.failed("There is no value for " + Words.list(keyNames) + " in " + Words.count(blank, "row")
+                            + ", and a merge finds rows by it.")
                     .withHint("Fill it in, or leave such rows out.")
                     .inOption("keys")
                     .error();
         }
         repeatedKey(fresh).ifPresent(values -> {
-            throw keysError("Several rows have " + values + ", and a merge keeps one row for each key.").error();
+            throw keysError("Several rows have " + values + ", and a merge keeps one row for each key.")
+                    .error();
         });
     }
 
     private static Diagnostic keysError(String message) {
         return Diagnostic.failed(message)
-                .withHint("Add the columns that tell them apart to 'keys', those of 'partition_by' too, or remove the duplicates.")
+                .withHint(
+                        "Add the columns that tell them apart to 'keys', those of 'partition_by' too, or remove the duplicates.")
                 .inOption("keys");
     }
 
     private Optional<String> repeatedKey(String table) {
         return session.rows(PartSql.repeatedKey(table, fresh), List.of(Type.listOf(Type.TEXT))).stream()
                 .map(row -> (List<?>) Objects.requireNonNull(row.get(0)))
-                .map(values -> Words.list(values.stream().map(String::valueOf).toList()) + " for " + Words.list(keyNames))
+                .map(values ->
+                        Words.list(values.stream().map(String::valueOf).toList()) + " for " + Words.list(keyNames))
                 .findFirst();
     }
 
@@ -151,10 +168,12 @@ final class PartMerge {
         }
         List<String> columns = reader.head(part.file()).columns();
         List<String> names = stored.stream().map(Field::name).toList();
-        List<String> lost = columns.stream().filter(column -> !names.contains(column)).toList();
+        List<String> lost =
+                columns.stream().filter(column -> !names.contains(column)).toList();
         if (!lost.isEmpty() || Set.copyOf(columns).size() < columns.size()) {
             throw part.file()
-                    .failure("has the columns " + Words.list(columns) + ", and a merge of rows with " + Words.list(names) + " would lose some.")
+                    .failure("has the columns " + Words.list(columns) + ", and a merge of rows with "
+                            + Words.list(names) + " would lose some.")
                     .withHint("Write those columns too, with the same delimiter, or write to another place.")
                     .error();
         }

@@ -85,11 +85,13 @@ final class PartNames {
 
     /** Whether the label may have been made of some of these cells, which a format may spell in its own way. */
     static boolean isMadeOf(String label, Collection<String> cells) {
+        // A workbook gives 7.50 as 7.5, and midnight as a date.
         String any = cells.stream()
                 .map(cell -> letters(safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 ")))
-                        + (cell.matches("-?[\\d.]+") ? "0*" : ""))
+                        + (cell.matches("[\\d.-]+") ? "0*" : ""))
                 .collect(Collectors.joining("|", "(?:", ")+"));
-        return letters(label).matches(any) || letters(label.replaceFirst("_\\d+$", "")).matches(any);
+        return letters(label).matches(any)
+                || letters(label.replaceFirst("_\\d+$", "")).matches(any);
     }
 
     private static String letters(String text) {
@@ -141,7 +143,9 @@ final class PartNames {
             return List.of();
         }
         try (Stream<Path> files = Files.list(folder)) {
-            return files.map(file -> String.valueOf(file.getFileName())).sorted().toList();
+            return files.map(file -> String.valueOf(file.getFileName()))
+                    .sorted()
+                    .toList();
         } catch (IOException e) {
             throw Diagnostic.failed(Words.quote(folder.toString()) + " cannot be listed: " + Words.cause(e) + ".")
                     .error();
@@ -151,7 +155,9 @@ final class PartNames {
     /** Removes the hive folders of a part that is gone, if they are empty. */
     void removeFolders(DataFile part) {
         Path parent = part.path().resolveSibling("");
-        while (!parent.equals(folder) && !Files.isSymbolicLink(parent) && parent.toFile().delete()) {
+        while (!parent.equals(folder)
+                && !Files.isSymbolicLink(parent)
+                && parent.toFile().delete()) {
             parent = parent.resolveSibling("");
         }
     }

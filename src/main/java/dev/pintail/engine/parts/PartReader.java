@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads files as an output writes them. Unlike a read step it detects nothing, so that no row is set aside. */
 final class PartReader {
     /** An earlier run may have written so many columns more. */
-    private static final int SPARE_COLUMNS = 100;
+    private static final int SPARE_COLUMNS = 16;
 
     private final Output output;
     private final Session session;
@@ -51,7 +51,8 @@ final class PartReader {
         static Head of(List<List<String>> rows) {
             Map<String, String> cells = new HashMap<>();
             for (int i = 0; rows.size() > 1 && i < rows.get(0).size(); i++) {
-                cells.put(rows.get(0).get(i), i < rows.get(1).size() ? rows.get(1).get(i) : "");
+                cells.put(
+                        rows.get(0).get(i), i < rows.get(1).size() ? rows.get(1).get(i) : "");
             }
             return new Head(rows.isEmpty() ? List.of() : rows.get(0), cells);
         }
@@ -107,21 +108,25 @@ final class PartReader {
                 rows.set(0, rows.get(0).subList(0, --width));
             }
         } else if (output.format() instanceof Output.JsonRecords json) {
-            List<String> wanted = Stream.concat(names.stream(), output.parts().keys().stream().map(Output.Parts.Key::name))
+            List<String> wanted = Stream.concat(
+                            names.stream(), output.parts().keys().stream().map(Output.Parts.Key::name))
                     .distinct()
                     .toList();
             String objects = PartSql.objects(plain(file), json.array());
             rows.add(wanted);
             rows.addAll(texts(PartSql.firstRows(PartSql.members(objects, wanted), 1), wanted.size()));
             return new Head(
-                    texts(PartSql.firstNames(objects), 1).stream().map(row -> row.get(0)).toList(),
+                    texts(PartSql.firstNames(objects), 1).stream()
+                            .map(row -> row.get(0))
+                            .toList(),
                     Head.of(rows).cells);
         } else if (output.format() instanceof Output.Parquet) {
             rows.add(List.copyOf(types(session, file).keySet()));
             int width = rows.get(0).size();
             rows.addAll(texts(PartSql.firstRows(PartSql.parquet(file.path(), width), 1), width));
         } else {
-            sheetRows(file, row -> rows.add(row.stream().map(StoredWorkbook::text).toList()) && rows.size() < 2);
+            sheetRows(
+                    file, row -> rows.add(row.stream().map(StoredWorkbook::text).toList()) && rows.size() < 2);
         }
         return Head.of(rows);
     }
@@ -183,7 +188,11 @@ final class PartReader {
             return rows(file);
         }
         List<String> own = head(file).columns;
-        return PartSql.arranged(rows(file), IntStream.range(0, names.size()).mapToObj(i -> own.indexOf(names.get(i))).toList());
+        return PartSql.arranged(
+                rows(file),
+                IntStream.range(0, names.size())
+                        .mapToObj(i -> own.indexOf(names.get(i)))
+                        .toList());
     }
 
     long count(DataFile file) {
@@ -199,7 +208,8 @@ final class PartReader {
     }
 
     long number(String sql) {
-        return (Long) Objects.requireNonNull(session.rows(sql, List.of(Type.INTEGER)).get(0).get(0));
+        return (Long) Objects.requireNonNull(
+                session.rows(sql, List.of(Type.INTEGER)).get(0).get(0));
     }
 
     /** The file as UTF-8, and not compressed. The engine would not notice a gzip file that is cut short. */
@@ -212,7 +222,9 @@ final class PartReader {
             try (InputStream bytes = Files.newInputStream(path);
                     Reader text = new InputStreamReader(
                             output.isGzipped() ? new GZIPInputStream(bytes) : bytes,
-                            output.foreignCharset().orElse(StandardCharsets.UTF_8).newDecoder());
+                            output.foreignCharset()
+                                    .orElse(StandardCharsets.UTF_8)
+                                    .newDecoder());
                     Writer plain = Files.newBufferedWriter(copy)) {
                 text.transferTo(plain);
             } catch (IOException e) {

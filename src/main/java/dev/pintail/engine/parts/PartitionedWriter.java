@@ -73,7 +73,8 @@ public final class PartitionedWriter {
 
     private record Written(long rows, List<DataFile> staged) {}
 
-    public PartitionedWriter(Output output, HeldRows held, AtomicFiles files, Destination destination, Consumer<Diagnostic> notes) {
+    public PartitionedWriter(
+            Output output, HeldRows held, AtomicFiles files, Destination destination, Consumer<Diagnostic> notes) {
         this.output = output;
         this.options = output.parts();
         this.held = held;
@@ -81,7 +82,8 @@ public final class PartitionedWriter {
         this.files = files;
         this.destination = destination;
         this.notes = note -> notes.accept(note.inStep(output.step()));
-        this.fields = held.fields().subList(0, held.fields().size() - options.keys().size());
+        this.fields =
+                held.fields().subList(0, held.fields().size() - options.keys().size());
         this.names = new PartNames(output);
         this.reader = new PartReader(output, fields, session, files);
         this.existing = new ExistingParts(output, names, reader);
@@ -105,7 +107,9 @@ public final class PartitionedWriter {
                 if (options.merges()) {
                     requireMerged(file, range.label());
                 }
-                destination.write(part(partitions, from, to, file), session).ifPresent(path -> staged.add(new DataFile(path, file.shown())));
+                destination
+                        .write(part(partitions, from, to, file), session)
+                        .ifPresent(path -> staged.add(new DataFile(path, file.shown())));
             }
             written.put(range.label(), new Written(range.rows(), staged));
         }
@@ -123,12 +127,14 @@ public final class PartitionedWriter {
         int keys = options.keys().size();
         List<List<@Nullable Object>> groups = session.rows(
                 PartSql.partitions(held.table(), fields.size(), keys, Partitions.MOST_FILES + 1),
-                Stream.concat(Collections.nCopies(keys, Type.TEXT).stream(), Stream.of(Type.INTEGER)).toList());
+                Stream.concat(Collections.nCopies(keys, Type.TEXT).stream(), Stream.of(Type.INTEGER))
+                        .toList());
         if (groups.size() > Partitions.MOST_FILES) {
             throw Partitions.tooMany();
         }
         List<String> labels = existing.labels(groups.stream()
-                .map(group -> group.subList(0, keys).stream().map(String::valueOf).toList())
+                .map(group ->
+                        group.subList(0, keys).stream().map(String::valueOf).toList())
                 .toList());
         List<Range> ranges = new ArrayList<>();
         long first = 0;
@@ -143,7 +149,8 @@ public final class PartitionedWriter {
     private Partitions merged(Partitions incoming) {
         names.candidates().forEach(candidate -> watch(candidate.file()));
         DataFile whole = new DataFile(output.path(), output.shown());
-        DataFile rows = new DataFile(destination.writeScratch(part(incoming, 0, held.count(), whole), session), output.shown());
+        DataFile rows =
+                new DataFile(destination.writeScratch(part(incoming, 0, held.count(), whole), session), output.shown());
         Map<String, List<Part>> parts = existing.find(candidate -> true);
         if (output.format() instanceof Output.Parquet) {
             ParquetTypes.requireSame(session, rows, filesOf(parts));
@@ -185,24 +192,32 @@ public final class PartitionedWriter {
         if (keeps && !options.keys().isEmpty()) {
             superseded.addAll(written.keySet());
         }
-        Map<String, List<Part>> others = existing.find(candidate -> !destination.uses(candidate.file().path(), output.sheet()));
+        Map<String, List<Part>> others =
+                existing.find(candidate -> !destination.uses(candidate.file().path(), output.sheet()));
         List<DataFile> staying = new ArrayList<>();
-        others.forEach((label, parts) -> parts.forEach(part ->
-                (options.existing() == Existing.REPLACE || superseded.contains(label) ? removed : staying).add(part.file())));
+        others.forEach((label, parts) -> parts.forEach(
+                part -> (options.existing() == Existing.REPLACE || superseded.contains(label) ? removed : staying)
+                        .add(part.file())));
         if (options.existing() == Existing.ASK && !staying.isEmpty()) {
-            throw question(list(staying) + (staying.size() == 1 ? " is" : " are") + " from an earlier run, and would be read together with the parts of this one.").error();
+            throw question(list(staying) + (staying.size() == 1 ? " is" : " are")
+                            + " from an earlier run, and would be read together with the parts of this one.")
+                    .error();
         } else if (keeps && options.keys().isEmpty() && !staying.isEmpty()) {
             notes.accept(Diagnostic.warning("Kept " + list(staying) + " from an earlier run, which had more batches."));
         } else if (options.existing() == Existing.ASK && !options.keys().isEmpty()) {
             requireNoRowsLost();
         }
-        written.values().stream().flatMap(each -> each.staged.stream()).findFirst().ifPresent(own -> {
-            if (output.format() instanceof Output.Parquet) {
-                ParquetTypes.requireSame(session, own, staying);
-                Set<Path> gone = removed.stream().map(DataFile::path).collect(Collectors.toSet());
-                ParquetTypes.requireSameInSeries(session, output, own.path(), path -> gone.contains(path) || destination.uses(path, ""));
-            }
-        });
+        written.values().stream()
+                .flatMap(each -> each.staged.stream())
+                .findFirst()
+                .ifPresent(own -> {
+                    if (output.format() instanceof Output.Parquet) {
+                        ParquetTypes.requireSame(session, own, staying);
+                        Set<Path> gone = removed.stream().map(DataFile::path).collect(Collectors.toSet());
+                        ParquetTypes.requireSameInSeries(
+                                session, output, own.path(), path -> gone.contains(path) || destination.uses(path, ""));
+                    }
+                });
         Partitions none = new Partitions(held.table(), fields, List.of());
         removed.forEach(file -> destination.remove(part(none, 0, 0, file), session));
         if (!removed.isEmpty()) {
@@ -215,7 +230,9 @@ public final class PartitionedWriter {
         Map<String, List<Part>> before = existing.find(candidate -> true);
         boolean addsParts = !before.keySet().containsAll(written.keySet());
         written.forEach((label, now) -> {
-            List<DataFile> old = before.getOrDefault(label, List.of()).stream().map(Part::file).toList();
+            List<DataFile> old = before.getOrDefault(label, List.of()).stream()
+                    .map(Part::file)
+                    .toList();
             if (old.isEmpty() || startsWith(now.staged, old)) {
                 return;
             }
@@ -232,7 +249,9 @@ public final class PartitionedWriter {
     private static boolean startsWith(List<DataFile> staged, List<DataFile> old) {
         try {
             for (int i = 0; i < old.size(); i++) {
-                long same = i < staged.size() ? Files.mismatch(staged.get(i).path(), old.get(i).path()) : 0;
+                long same = i < staged.size()
+                        ? Files.mismatch(staged.get(i).path(), old.get(i).path())
+                        : 0;
                 if (same >= 0 && same < Files.size(old.get(i).path())) {
                     return false;
                 }
@@ -245,22 +264,30 @@ public final class PartitionedWriter {
 
     private boolean sharesNoRow(List<DataFile> staged, List<DataFile> old) {
         return !staged.isEmpty()
-                && PartReader.reading(old.get(0), () -> reader.number(PartSql.countCommon(
-                                staged.stream().map(reader::arrangedRows).toList(),
-                                old.stream().map(reader::arrangedRows).toList())))
+                && PartReader.reading(
+                                old.get(0),
+                                () -> reader.number(PartSql.countCommon(
+                                        staged.stream()
+                                                .map(reader::arrangedRows)
+                                                .toList(),
+                                        old.stream().map(reader::arrangedRows).toList())))
                         == 0;
     }
 
     private static String list(List<DataFile> parts) {
-        String named = Words.list(parts.stream().limit(MOST_NAMED).map(DataFile::shown).toList());
+        String named =
+                Words.list(parts.stream().limit(MOST_NAMED).map(DataFile::shown).toList());
         return parts.size() > MOST_NAMED ? named + " and " + Words.number(parts.size() - MOST_NAMED) + " more" : named;
     }
 
     private Diagnostic question(String message) {
         boolean merges = !(output.format() instanceof Output.Sheet);
         Diagnostic question = Diagnostic.failed(message)
-                .withHint("Set 'existing' to replace if each run has all the rows, or to keep if it has all the rows of the parts that it writes."
-                        + (merges ? " If it has only new or changed rows, set it to merge and give their 'keys'." : ""))
+                .withHint(
+                        "Set 'existing' to replace if each run has all the rows, or to keep if it has all the rows of the parts that it writes."
+                                + (merges
+                                        ? " If it has only new or changed rows, set it to merge and give their 'keys'."
+                                        : ""))
                 .inOption("existing")
                 .withFix(new Fix("Replace all parts", "existing", "replace"))
                 .withFix(new Fix("Keep the other parts", "existing", "keep"));

@@ -105,7 +105,8 @@ final class Book {
                 .filter(sheet -> sheet.name.equalsIgnoreCase(name))
                 .findFirst();
         if (found.isPresent() && !found.get().hasCells) {
-            throw Diagnostic.failed("The sheet " + Words.quote(found.get().name) + " holds a chart or a macro, not cells.")
+            throw Diagnostic.failed(
+                            "The sheet " + Words.quote(found.get().name) + " holds a chart or a macro, not cells.")
                     .withHint("Write to another sheet.")
                     .inOption("sheet")
                     .error();
@@ -152,7 +153,11 @@ final class Book {
     /** Adds a sheet after the others. */
     void addSheet(String name, Xml content) {
         WorkbookPackage.Link link = parts.add(
-                main, linkNamespace() + "/worksheet", n -> "worksheets/sheet" + n + ".xml", TYPE + "worksheet+xml", content);
+                main,
+                linkNamespace() + "/worksheet",
+                n -> "worksheets/sheet" + n + ".xml",
+                TYPE + "worksheet+xml",
+                content);
         Xml list = root.child("sheets");
         int id = list.all("sheet").stream()
                 .mapToInt(sheet -> sheet.number("sheetId", 0))

@@ -13,7 +13,16 @@ final class CellStyles {
     private static final int FIRST_CUSTOM_FORMAT = 164;
     private static final int TEXT_FORMAT = 49;
     private static final String[] LISTS = {
-        "numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs", "tableStyles", "colors",
+        "numFmts",
+        "fonts",
+        "fills",
+        "borders",
+        "cellStyleXfs",
+        "cellXfs",
+        "cellStyles",
+        "dxfs",
+        "tableStyles",
+        "colors",
         "extLst"
     };
 
@@ -46,7 +55,12 @@ final class CellStyles {
             Xml plain = root.create("xf");
             List.of("numFmtId", "fontId", "fillId", "borderId").forEach(attribute -> plain.set(attribute, 0));
             index("cellXfs", plain.copy().set("xfId", index("cellStyleXfs", plain)));
-            index("cellStyles", root.create("cellStyle").set("name", "Normal").set("xfId", 0).set("builtinId", 0));
+            index(
+                    "cellStyles",
+                    root.create("cellStyle")
+                            .set("name", "Normal")
+                            .set("xfId", 0)
+                            .set("builtinId", 0));
         }
     }
 
@@ -96,7 +110,9 @@ final class CellStyles {
                             && !code.equals("@")
                             && !hidesPartOf(code, format)
                             && shown.apply(base) == (isDate ? StoredWorkbook.Shown.DATE : StoredWorkbook.Shown.NUMBER);
-            return fits ? base : index("cellXfs", style.set("numFmtId", id(format)).set("applyNumberFormat", 1));
+            return fits
+                    ? base
+                    : index("cellXfs", style.set("numFmtId", id(format)).set("applyNumberFormat", 1));
         });
     }
 

@@ -47,7 +47,12 @@ final class CellWriter {
             return;
         }
         cell.setLength(0);
-        cell.append('<').append(prefix).append("c r=\"").append(letters).append(row).append('"');
+        cell.append('<')
+                .append(prefix)
+                .append("c r=\"")
+                .append(letters)
+                .append(row)
+                .append('"');
         if (value == null || value.equals("")) {
             style(style).append('>');
         } else if (value instanceof Boolean flag) {

@@ -37,7 +37,8 @@ final class ColumnLayout {
         this.names = names;
         for (boolean exact : List.of(true, false)) {
             for (OldSheet.Column column : old.columns()) {
-                Optional<String> name = Spelling.match(column.name, names).filter(found -> !exact || found.equals(column.name));
+                Optional<String> name =
+                        Spelling.match(column.name, names).filter(found -> !exact || found.equals(column.name));
                 if (name.isPresent() && !matched.containsValue(names.indexOf(name.get()))) {
                     matched.putIfAbsent(column, names.indexOf(name.get()));
                 }
@@ -73,17 +74,20 @@ final class ColumnLayout {
             int index = column.position - used.left();
             Integer field = matched.get(column);
             if (field != null) {
-                column.needsNumbers = column.isNumeric() ? usage.ofValues(used, column).orElse(null) : null;
+                column.needsNumbers =
+                        column.isNumeric() ? usage.ofValues(used, column).orElse(null) : null;
                 if (byPosition.isPresent() || usage.usesAnyPosition()) {
                     fixed.put(index, new Slot(column.name, field, column, false));
                 }
             } else if (old.isCalculated(column)) {
                 fixed.put(index, new Slot(column.name, -1, column, true));
             } else if (column.hasFormulas()) {
-                throw Diagnostic.failed("Column " + CellRange.letters(column.position) + " of the sheet " + Words.quote(sheet)
-                                + " has formulas that are not the same in every row, so they cannot be filled down the new rows.")
-                        .withHint("Fill one formula down the whole column, move the formulas to another sheet, or write a column "
-                                + Words.quote(column.name) + ".")
+                throw Diagnostic.failed(
+                                "Column " + CellRange.letters(column.position) + " of the sheet " + Words.quote(sheet)
+                                        + " has formulas that are not the same in every row, so they cannot be filled down the new rows.")
+                        .withHint(
+                                "Fill one formula down the whole column, move the formulas to another sheet, or write a column "
+                                        + Words.quote(column.name) + ".")
                         .error();
             } else {
                 Optional<String> user = usage.ofValues(used, column);
@@ -119,9 +123,13 @@ final class ColumnLayout {
     }
 
     private DiagnosticException missing(OldSheet.Column column, String sheet, String user) {
-        List<String> added = asGiven().stream().filter(slot -> slot.old == null).map(Slot::name).toList();
+        List<String> added = asGiven().stream()
+                .filter(slot -> slot.old == null)
+                .map(Slot::name)
+                .toList();
         return Diagnostic.failed("The rows have no column " + Words.quote(column.name) + ", which is column "
-                        + CellRange.letters(column.position) + " of the sheet " + Words.quote(sheet) + " and is used by " + user + ".")
+                        + CellRange.letters(column.position) + " of the sheet " + Words.quote(sheet)
+                        + " and is used by " + user + ".")
                 .withHint(Nearest.to(column.name, added)
                                 .map(name -> "Rename " + Words.quote(name) + " to it")
                                 .orElse("Add it or rename a column to it")

@@ -45,11 +45,18 @@ final class Dependencies {
                 inputsOf(Formula.key(table.name())).add(node(sheet.key()));
             }
         }
-        book.sheets().stream().filter(Book.Sheet::hasCells).forEach(this::scan);
+        // A sheet's own formulas tell only what it uses of other replaced sheets, and of names.
+        boolean othersOnly = replaced.size() == 1
+                && book.definedNames().stream()
+                        .allMatch(name -> name.get("name").startsWith("_xlnm."));
+        book.sheets().stream()
+                .filter(sheet -> sheet.hasCells() && !(othersOnly && replaced.contains(sheet)))
+                .forEach(this::scan);
         for (String chart : book.charts()) {
             formulas(book.parts().read(chart)).forEach(each -> note(each.text(), "", "a chart"));
         }
-        book.definedNames().forEach(name -> Formula.parse(name.text()).names().forEach(each -> namesInFormulas.add(each.key())));
+        book.definedNames()
+                .forEach(name -> Formula.parse(name.text()).names().forEach(each -> namesInFormulas.add(each.key())));
         book.definedNames().forEach(this::scanName);
         book.pivotCaches().forEach(this::scanCache);
         int before;
@@ -82,20 +89,23 @@ final class Dependencies {
         Set<String> own = inputsOf(node(sheet.key()));
         sheet.pivots().forEach(pivot -> own.add(pivot.cache()));
         Xml root = StoredRows.read(book.parts(), sheet.part(), row -> {
-            row.cells().forEach((column, cell) -> cell.first("f").ifPresent(element -> {
-                Formula formula = Formula.parse(element.text());
-                own.addAll(nodes(formula));
-                String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row.number());
-                // The cells that share a formula have no text of their own.
-                CellRange shared = element.get("t").equals("shared") && !element.get("ref").isEmpty()
-                        ? Areas.parse(element.get("ref"))
-                        : new CellRange(column, row.number(), column, row.number());
-                note(formula, sheet.key(), place, shared.right() - column, shared.bottom() - row.number());
-            }));
+            row.cells()
+                    .forEach((column, cell) -> cell.first("f").ifPresent(element -> {
+                        Formula formula = Formula.parse(element.text());
+                        own.addAll(nodes(formula));
+                        String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row.number());
+                        // The cells that share a formula have no text of their own.
+                        CellRange shared = element.get("t").equals("shared")
+                                        && !element.get("ref").isEmpty()
+                                ? Areas.parse(element.get("ref"))
+                                : new CellRange(column, row.number(), column, row.number());
+                        note(formula, sheet.key(), place, shared.right() - column, shared.bottom() - row.number());
+                    }));
             return true;
         });
         settings.put(sheet.key(), root);
-        formulas(root).forEach(each -> note(each.text(), sheet.key(), "a rule on the sheet " + Words.quote(sheet.name())));
+        formulas(root)
+                .forEach(each -> note(each.text(), sheet.key(), "a rule on the sheet " + Words.quote(sheet.name())));
     }
 
     private void note(String formula, String home, String place) {
@@ -125,7 +135,8 @@ final class Dependencies {
                 if (reference.from().column() < 0 || formula.mentions("offset")) {
                     usage.useAnyPosition();
                 }
-                if (reference.isRunning() || (first.top() == first.bottom() && !reference.to().fixedRow())) {
+                if (reference.isRunning()
+                        || (first.top() == first.bottom() && !reference.to().fixedRow())) {
                     usage.useRowByRow(first.bottom(), last.bottom(), reference.isRunning(), place);
                 }
                 if (reference.from().column() >= 0) {
@@ -177,7 +188,8 @@ final class Dependencies {
         }
         String place = "the name " + Words.quote(name.get("name"));
         if (!namesInFormulas.contains(key) && formula.names().isEmpty()) {
-            formula.references().forEach(each -> usage(each.sheet()).ifPresent(usage -> usage.useAsList(each.area(), place)));
+            formula.references()
+                    .forEach(each -> usage(each.sheet()).ifPresent(usage -> usage.useAsList(each.area(), place)));
         } else {
             note(formula, "", place, 0, 0);
         }
@@ -205,7 +217,9 @@ final class Dependencies {
                     .map(Book.Pivot::root)
                     .toList();
             for (String each : source.is("worksheetSource") ? sheets : List.<String>of()) {
-                usage(each).ifPresent(usage -> PivotCaches.usedFields(cache, pivots).forEach(field -> usage.useColumn(field, place)));
+                usage(each)
+                        .ifPresent(usage ->
+                                PivotCaches.usedFields(cache, pivots).forEach(field -> usage.useColumn(field, place)));
             }
         }
     }

@@ -22,7 +22,8 @@ record Formula(List<Reference> references, List<Name> names) {
     private static final String BRACKETED = "(?:'.|[^\\[\\]'])*+";
     private static final Pattern TOKEN = Pattern.compile(
             "\"(?:[^\"]|\"\")*+\""
-                    + "|(?<sheet>(?:'(?:[^']|'')++'|(?:\\[\\d+])?" + LETTER + "*+(?:(?<!\\$[A-Z]{1,3}):" + LETTER + "++)?)!)?"
+                    + "|(?<sheet>(?:'(?:[^']|'')++'|(?:\\[\\d+])?" + LETTER + "*+(?:(?<!\\$[A-Z]{1,3}):" + LETTER
+                    + "++)?)!)?"
                     + "(?:(?<area>" + CELL + "(?::\\k<sheet>?" + CELL + ")?"
                     + "|\\$?[A-Za-z]{1,3}:\\$?[A-Za-z]{1,3}|\\$?\\d{1,7}:\\$?\\d{1,7})(?!" + LETTER + "|[(\\[!])"
                     + "|(?<name>" + LETTER + "++)(?<items>\\[(?:'.|[^\\[\\]']|\\[" + BRACKETED + "])*+])?)",

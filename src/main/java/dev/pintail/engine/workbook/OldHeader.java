@@ -60,8 +60,13 @@ record OldHeader(int left, long row, List<String> names, long matches, Optional<
         return best;
     }
 
-    private static OldHeader of(int left, long row, List<String> names, Set<String> wanted, Optional<Book.Table> table) {
-        long matches = names.stream().map(Spelling::key).distinct().filter(wanted::contains).count();
+    private static OldHeader of(
+            int left, long row, List<String> names, Set<String> wanted, Optional<Book.Table> table) {
+        long matches = names.stream()
+                .map(Spelling::key)
+                .distinct()
+                .filter(wanted::contains)
+                .count();
         return new OldHeader(left, row, names, matches, table);
     }
 
@@ -93,7 +98,8 @@ record OldHeader(int left, long row, List<String> names, long matches, Optional<
             row.cells().forEach((column, cell) -> {
                 if (StoredRows.isFilled(cell)
                         && taken.stream().noneMatch(area -> Areas.contains(area, column, row.number()))) {
-                    rows.computeIfAbsent(row.number(), unused -> new TreeMap<>()).put(column, text(cell, stored));
+                    rows.computeIfAbsent(row.number(), unused -> new TreeMap<>())
+                            .put(column, text(cell, stored));
                 }
             });
             return rows.size() <= MOST_TITLE_ROWS;
@@ -106,7 +112,8 @@ record OldHeader(int left, long row, List<String> names, long matches, Optional<
         if (cell.get("t").equals("s") && !value.isBlank()) {
             return stored.sharedString(Integer.parseInt(value.strip()));
         }
-        return StoredWorkbook.unescaped(value + cell.find("t").stream().map(Xml::text).collect(Collectors.joining()));
+        return StoredWorkbook.unescaped(
+                value + cell.find("t").stream().map(Xml::text).collect(Collectors.joining()));
     }
 
     int right() {

@@ -108,8 +108,8 @@ final class OldSheet {
         long number = row.number();
         row.cells().forEach((column, cell) -> unshare(cell, column, row.number()));
         boolean within = number >= header.row() && number <= limit;
-        boolean inFooter = within
-                && (header.table().isPresent() ? number > lastRow : !footer.isEmpty() || isTotal(row, sheet));
+        boolean inFooter =
+                within && (header.table().isPresent() ? number > lastRow : !footer.isEmpty() || isTotal(row, sheet));
         row.cells().forEach((column, cell) -> {
             if (!within || column < header.left() || column > header.right()) {
                 if (StoredRows.isFilled(cell) || cell.number("s", 0) != 0) {
@@ -125,7 +125,8 @@ final class OldSheet {
         });
         if (number <= header.row() || !within || around.containsKey(number)) {
             row.element().unset("spans").removeIf(child -> true);
-            rowFormats.put(number, number > header.row() && within ? row.element().unset("hidden") : row.element());
+            rowFormats.put(
+                    number, number > header.row() && within ? row.element().unset("hidden") : row.element());
         }
     }
 
@@ -143,7 +144,8 @@ final class OldSheet {
         for (Column column : row.number() > header.row() + 1 ? columns : List.<Column>of()) {
             Xml cell = row.cells().get(column.position);
             Optional<Xml> formula = cell == null ? Optional.empty() : cell.first("f");
-            for (Formula.Reference reference : formula.map(each -> Formula.parse(each.text()).references()).orElse(List.of())) {
+            for (Formula.Reference reference :
+                    formula.map(each -> Formula.parse(each.text()).references()).orElse(List.of())) {
                 CellRange area = reference.area();
                 boolean ownColumn = Areas.contains(area, column.position, header.row() + 1);
                 if (reference.isRange()

@@ -38,11 +38,13 @@ final class PivotCaches {
         if (isColumn(field)) {
             return List.of(name(field));
         }
-        int base = field.first("fieldGroup").map(group -> group.number("base", -1)).orElse(-1);
+        int base =
+                field.first("fieldGroup").map(group -> group.number("base", -1)).orElse(-1);
         return fields.stream()
                 .filter(other -> isColumn(other)
                         && (fields.indexOf(other) == base
-                                || Pattern.compile("(?<![\\p{L}\\d_])" + Pattern.quote(name(other)) + "(?![\\p{L}\\d_])")
+                                || Pattern.compile(
+                                                "(?<![\\p{L}\\d_])" + Pattern.quote(name(other)) + "(?![\\p{L}\\d_])")
                                         .matcher(field.get("formula"))
                                         .find()))
                 .map(PivotCaches::name)

@@ -23,7 +23,8 @@ final class Resizes {
             long growth = after.bottom() - before.bottom();
             long end = before.bottom() + footerRows;
             if (area.top() > before.bottom() && area.bottom() <= end) {
-                return reference.over(new CellRange(area.left(), area.top() + growth, area.right(), area.bottom() + growth));
+                return reference.over(
+                        new CellRange(area.left(), area.top() + growth, area.right(), area.bottom() + growth));
             } else if (!reference.isRange() || area.top() > before.top() + 1 || area.bottom() < before.bottom()) {
                 return reference;
             }
@@ -32,7 +33,9 @@ final class Resizes {
                     area.left(),
                     area.top(),
                     widen && allColumns ? after.right() : area.right(),
-                    area.bottom() <= end ? area.bottom() + growth : Math.max(area.bottom(), after.bottom() + footerRows)));
+                    area.bottom() <= end
+                            ? area.bottom() + growth
+                            : Math.max(area.bottom(), after.bottom() + footerRows)));
         }
     }
 

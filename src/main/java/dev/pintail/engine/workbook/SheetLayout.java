@@ -57,30 +57,40 @@ record SheetLayout(
     private static CellRange area(int left, long top, List<Slot> slots, SheetData data, long footerRows) {
         CellRange area = new CellRange(left, top, left + slots.size() - 1, top + Math.max(1, data.count()));
         if (area.bottom() + footerRows > Formula.LAST_ROW || area.right() > Formula.LAST_COLUMN) {
-            throw Diagnostic.failed("A sheet holds at most " + Words.count(Formula.LAST_ROW - top - footerRows, "row") + " of "
-                            + Words.count(Formula.LAST_COLUMN + 1L - left, "column") + ", and there are "
-                            + Words.number(data.count()) + " of " + Words.number(slots.size()) + ".")
+            throw Diagnostic.failed(
+                            "A sheet holds at most " + Words.count(Formula.LAST_ROW - top - footerRows, "row") + " of "
+                                    + Words.count(Formula.LAST_COLUMN + 1L - left, "column") + ", and there are "
+                                    + Words.number(data.count()) + " of " + Words.number(slots.size()) + ".")
                     .withHint("Set 'batch_rows', or write CSV or Parquet.")
                     .error();
         }
         return area;
     }
 
-    private static void noteOwnFormulas(Book.Sheet sheet, OldSheet old, ColumnLayout columns, Dependencies dependencies) {
+    private static void noteOwnFormulas(
+            Book.Sheet sheet, OldSheet old, ColumnLayout columns, Dependencies dependencies) {
         for (OldSheet.Column column : columns.formulaColumns()) {
             for (Xml cell : new Xml[] {column.firstFormula, column.formula}) {
                 if (cell != null) {
-                    dependencies.noteOwn(cell.child("f").text(), sheet, "the formulas of the column " + Words.quote(column.name));
+                    dependencies.noteOwn(
+                            cell.child("f").text(), sheet, "the formulas of the column " + Words.quote(column.name));
                 }
             }
         }
-        Stream.of(old.around(), old.footer()).forEach(rows -> rows.forEach((row, cells) -> cells.forEach((column, cell) -> {
-            boolean inFooter = Areas.contains(Areas.withBottom(old.data(), old.data().bottom() + old.footerRows()), column, row);
-            if (!inFooter || columns.stays(old.columns().get(column - old.header().left()))) {
-                cell.first("f").ifPresent(formula -> dependencies.noteOwn(
-                        formula.text(), sheet, "the formula in " + sheet.name() + "!" + CellRange.address(column, row)));
-            }
-        })));
+        Stream.of(old.around(), old.footer())
+                .forEach(rows -> rows.forEach((row, cells) -> cells.forEach((column, cell) -> {
+                    boolean inFooter = Areas.contains(
+                            Areas.withBottom(old.data(), old.data().bottom() + old.footerRows()), column, row);
+                    if (!inFooter
+                            || columns.stays(
+                                    old.columns().get(column - old.header().left()))) {
+                        cell.first("f")
+                                .ifPresent(formula -> dependencies.noteOwn(
+                                        formula.text(),
+                                        sheet,
+                                        "the formula in " + sheet.name() + "!" + CellRange.address(column, row)));
+                    }
+                })));
     }
 
     private void keepCells(String sheet) {
@@ -90,13 +100,15 @@ record SheetLayout(
                 throw inTheWay(sheet, what + " at " + object.text()).error();
             }
         });
-        old.around().forEach((row, cells) -> cells.forEach((column, cell) -> {
-            if (!Areas.contains(all, column, row)) {
-                keep(column, row, cell);
-            } else if (StoredRows.isFilled(cell)) {
-                throw inTheWay(sheet, "the cell " + CellRange.address(column, row)).error();
-            }
-        }));
+        old.around()
+                .forEach((row, cells) -> cells.forEach((column, cell) -> {
+                    if (!Areas.contains(all, column, row)) {
+                        keep(column, row, cell);
+                    } else if (StoredRows.isFilled(cell)) {
+                        throw inTheWay(sheet, "the cell " + CellRange.address(column, row))
+                                .error();
+                    }
+                }));
         old.footer().forEach((row, cells) -> {
             for (int i = 0; i < slots.size(); i++) {
                 Slot slot = slots.get(i);
@@ -151,8 +163,8 @@ record SheetLayout(
                     + Words.list(slots.stream().map(Slot::name).toList()) + "."));
         }
         if (!gaps.isEmpty()) {
-            receiver.accept(Diagnostic.note("The rows lack " + Words.list(gaps) + ", which the sheet " + Words.quote(sheet)
-                    + " keeps with no values, so that later columns stay in place."));
+            receiver.accept(Diagnostic.note("The rows lack " + Words.list(gaps) + ", which the sheet "
+                    + Words.quote(sheet) + " keeps with no values, so that later columns stay in place."));
         }
     }
 }

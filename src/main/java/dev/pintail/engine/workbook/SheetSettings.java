@@ -38,8 +38,10 @@ final class SheetSettings {
     static void setSize(SheetLayout layout, SheetData data) throws IOException {
         Xml root = layout.old().root();
         CellRange area = layout.withFooter();
-        int right = layout.kept().values().stream().mapToInt(row -> row.lastKey()).reduce(area.right(), Math::max);
-        long bottom = Math.max(area.bottom(), layout.kept().isEmpty() ? 0 : layout.kept().lastKey());
+        int right =
+                layout.kept().values().stream().mapToInt(row -> row.lastKey()).reduce(area.right(), Math::max);
+        long bottom = Math.max(
+                area.bottom(), layout.kept().isEmpty() ? 0 : layout.kept().lastKey());
         root.child("dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData")
                 .set("ref", new CellRange(0, 1, right, bottom).text());
 
@@ -55,7 +57,9 @@ final class SheetSettings {
         for (int i = 0; i < slots.size(); i++) {
             Slot slot = slots.get(i);
             int number = area.left() + i + 1;
-            boolean unmoved = slot.old() != null ? slot.old().position == number - 1 : layout.old().columns().isEmpty();
+            boolean unmoved = slot.old() != null
+                    ? slot.old().position == number - 1
+                    : layout.old().columns().isEmpty();
             boolean sized = columns.stream().anyMatch(each -> covers(each, number));
             if (slot.field() >= 0 && !(unmoved && (sized || layout.inPlace()))) {
                 exclude(columns, number);
@@ -67,7 +71,9 @@ final class SheetSettings {
             }
         }
         list.removeIf(child -> true);
-        columns.stream().sorted(Comparator.comparingInt(each -> each.number("min", 0))).forEach(list::add);
+        columns.stream()
+                .sorted(Comparator.comparingInt(each -> each.number("min", 0)))
+                .forEach(list::add);
         root.removeIf(child -> child.is("cols") && columns.isEmpty());
     }
 
@@ -91,19 +97,25 @@ final class SheetSettings {
     static void follow(SheetLayout layout, Resizes resizes, String sheet) {
         Xml root = layout.old().root();
         for (String name : List.of("mergeCell", "hyperlink")) {
-            root.first(name + "s").ifPresent(list -> list.unset("count").removeIf(each -> {
-                CellRange area = Areas.parse(each.get("ref"));
-                return !layout.inPlace()
-                        || Areas.overlap(area, layout.withFooter())
-                        || Areas.overlap(area, Areas.withBottom(layout.old().data(), layout.old().data().bottom() + layout.footerRows()));
-            }));
+            root.first(name + "s")
+                    .ifPresent(list -> list.unset("count").removeIf(each -> {
+                        CellRange area = Areas.parse(each.get("ref"));
+                        return !layout.inPlace()
+                                || Areas.overlap(area, layout.withFooter())
+                                || Areas.overlap(
+                                        area,
+                                        Areas.withBottom(
+                                                layout.old().data(),
+                                                layout.old().data().bottom() + layout.footerRows()));
+                    }));
             root.removeIf(list -> list.is(name + "s") && list.all(name).isEmpty());
         }
         root.removeIf(child -> child.is("sortState"));
         for (Xml filter : root.all("autoFilter")) {
             if (!layout.inPlace()) {
                 resetFilter(filter, layout.area().text());
-            } else if (Areas.overlap(Areas.parse(filter.get("ref")), layout.old().data())) {
+            } else if (Areas.overlap(
+                    Areas.parse(filter.get("ref")), layout.old().data())) {
                 resetFilter(filter, resizes.inList(filter.get("ref"), sheet));
             }
         }
@@ -129,17 +141,21 @@ final class SheetSettings {
         List<Xml> before = list.all("tableColumn");
         List<String> names = layout.slots().stream().map(Slot::name).toList();
         if (root.get("tableType").matches("queryTable|xml") && !names.equals(table.columns())) {
-            throw Diagnostic.failed("The table " + Words.quote(table.name()) + " is linked to a query, so its columns must stay "
-                            + Words.list(table.columns()) + ".")
+            throw Diagnostic.failed("The table " + Words.quote(table.name())
+                            + " is linked to a query, so its columns must stay " + Words.list(table.columns()) + ".")
                     .withHint("Write just those, or unlink the table in Excel.")
                     .error();
         }
-        int lastId = before.stream().mapToInt(column -> column.number("id", 0)).max().orElse(0);
+        int lastId =
+                before.stream().mapToInt(column -> column.number("id", 0)).max().orElse(0);
         Set<String> seen = new HashSet<>();
         list.set("count", names.size()).removeIf(child -> true);
         for (Slot slot : layout.slots()) {
-            if (slot.name().isEmpty() || slot.name().length() > LONGEST_TABLE_COLUMN || !seen.add(Formula.key(slot.name()))) {
-                throw Diagnostic.failed("The table " + Words.quote(table.name()) + " cannot take the column " + Words.quote(slot.name())
+            if (slot.name().isEmpty()
+                    || slot.name().length() > LONGEST_TABLE_COLUMN
+                    || !seen.add(Formula.key(slot.name()))) {
+                throw Diagnostic.failed("The table " + Words.quote(table.name()) + " cannot take the column "
+                                + Words.quote(slot.name())
                                 + ": names have 1 to 255 characters, and must differ by more than case.")
                         .withHint("Rename it first.")
                         .error();
@@ -147,7 +163,11 @@ final class SheetSettings {
             Xml column = slot.old() == null
                     ? list.create("tableColumn")
                             .set("id", ++lastId)
-                            .set("name", CellWriter.escaped(slot.name()).replace("\n", "_x000a_").replace("\t", "_x0009_"))
+                            .set(
+                                    "name",
+                                    CellWriter.escaped(slot.name())
+                                            .replace("\n", "_x000a_")
+                                            .replace("\t", "_x0009_"))
                     : before.get(slot.old().position - layout.area().left());
             if (!slot.calculated()) {
                 column.removeIf(child -> child.is("calculatedColumnFormula"));

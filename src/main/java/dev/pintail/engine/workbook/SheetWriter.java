@@ -41,7 +41,8 @@ final class SheetWriter {
                 .mapToObj(CellRange::letters)
                 .toList();
         List<OldSheet.Column> old = layout.old().columns();
-        boolean sameKind = !old.isEmpty() && (layout.inPlace() || layout.old().header().matches() > 0);
+        boolean sameKind =
+                !old.isEmpty() && (layout.inPlace() || layout.old().header().matches() > 0);
         int newHeader = sameKind ? old.get(old.size() - 1).headerStyle : styles.bold();
         this.headerStyles = slots.stream()
                 .mapToInt(slot -> slot.old() == null ? newHeader : slot.old().headerStyle)
@@ -50,17 +51,20 @@ final class SheetWriter {
 
     /** Makes the formulas that stay follow the data, and drops their results. Returns whether there are any. */
     boolean updateFormulas(Resizes resizes, String sheet, StaleValues stale) {
-        layout.kept().forEach((number, kept) -> kept.forEach((column, cell) -> {
-            stale.clear(cell, column, number);
-            cell.first("f").ifPresent(formula -> formula.setText(resizes.inFormula(formula.text(), sheet, false)));
-        }));
+        layout.kept()
+                .forEach((number, kept) -> kept.forEach((column, cell) -> {
+                    stale.clear(cell, column, number);
+                    cell.first("f")
+                            .ifPresent(formula -> formula.setText(resizes.inFormula(formula.text(), sheet, false)));
+                }));
         for (Slot slot : slots) {
             OldSheet.Column old = slot.old();
             if (old != null && slot.calculated()) {
                 for (Xml cell : new Xml[] {old.firstFormula, old.formula}) {
                     if (cell != null) {
                         StoredRows.clearValue(cell);
-                        cell.child("f").setText(resizes.inFormula(cell.child("f").text(), sheet, true));
+                        cell.child("f")
+                                .setText(resizes.inFormula(cell.child("f").text(), sheet, true));
                     }
                 }
             }
@@ -142,12 +146,15 @@ final class SheetWriter {
             Object value = values.get(slot.field());
             CellWriter.requireFit(value, slot.name(), number - top);
             if (old != null && old.needsNumbers != null && value != null && cells.isText(value)) {
-                throw Diagnostic.failed("Column " + Words.quote(slot.name()) + " would be the text " + Words.quote(CellWriter.text(value))
-                                + " in row " + (number - top) + ". The sheet " + Words.quote(data.sheet()) + " has numbers or dates there, and "
+                throw Diagnostic.failed("Column " + Words.quote(slot.name()) + " would be the text "
+                                + Words.quote(CellWriter.text(value))
+                                + " in row " + (number - top) + ". The sheet " + Words.quote(data.sheet())
+                                + " has numbers or dates there, and "
                                 + old.needsNumbers + " would pass over text.")
-                        .withHint(value instanceof String
-                                ? "Convert it first, with convertnumbers or convertdates."
-                                : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.")
+                        .withHint(
+                                value instanceof String
+                                        ? "Convert it first, with convertnumbers or convertdates."
+                                        : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.")
                         .error();
             } else if (CellWriter.isLongNumber(value)) {
                 longNumbers.add(slot.name());

@@ -1,13 +1,13 @@
 package dev.pintail.engine.workbook;
 
-import java.util.NavigableSet;
-import java.util.TreeSet;
 import dev.pintail.format.CellRange;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /** What a workbook uses of a sheet that is replaced. Each use has its place, in words such as "a chart". */
 final class Usage {
@@ -59,7 +59,8 @@ final class Usage {
             usePosition(area, place);
         } else if (reference.span()) {
             int first = names.indexOf(Formula.key(reference.columns().get(0)));
-            int last = names.indexOf(Formula.key(reference.columns().get(reference.columns().size() - 1)));
+            int last = names.indexOf(
+                    Formula.key(reference.columns().get(reference.columns().size() - 1)));
             usePosition(new CellRange(area.left() + first, area.top(), area.left() + last, area.bottom()), place);
         } else {
             reference.columns().forEach(column -> useColumn(column, place));

@@ -103,14 +103,16 @@ public final class WorkbookUpdate {
     }
 
     private static DiagnosticException notUpdated(Diagnostic cause) {
-        return cause.withHint("Its other sheets could not be kept. Save it as .xlsx with no password, delete it, or write to another file.")
+        return cause.withHint(
+                        "Its other sheets could not be kept. Save it as .xlsx with no password, delete it, or write to another file.")
                 .error();
     }
 
     private boolean write(Path result, List<SheetData> sheets) throws IOException {
         List<SheetData> added = new ArrayList<>();
         for (SheetData data : sheets) {
-            inStep(data, () -> book.sheet(data.sheet())).ifPresentOrElse(sheet -> replaced.put(sheet, data), () -> added.add(data));
+            inStep(data, () -> book.sheet(data.sheet()))
+                    .ifPresentOrElse(sheet -> replaced.put(sheet, data), () -> added.add(data));
         }
         Dependencies dependencies = new Dependencies(book, List.copyOf(replaced.keySet()));
         Map<Book.Sheet, SheetLayout> layouts = new LinkedHashMap<>();
@@ -127,7 +129,8 @@ public final class WorkbookUpdate {
             updateNamesChartsAndPivots(dependencies);
         }
         for (SheetData data : added) {
-            SheetLayout layout = inStep(data, () -> SheetLayout.cleared(new OldSheet(SheetSettings.newSheet(book)), data));
+            SheetLayout layout =
+                    inStep(data, () -> SheetLayout.cleared(new OldSheet(SheetSettings.newSheet(book)), data));
             fill(layout, data);
             book.addSheet(data.sheet(), layout.old().root());
         }
@@ -148,7 +151,9 @@ public final class WorkbookUpdate {
         SheetLayout layout = SheetLayout.of(sheet, old, data, dependencies);
         Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
         layout.report(sheet.name(), own);
-        filledDown.filter(formulas -> formulas.rows() > 1 && formulas.last() < layout.area().bottom())
+        filledDown
+                .filter(formulas ->
+                        formulas.rows() > 1 && formulas.last() < layout.area().bottom())
                 .ifPresent(formulas -> own.accept(outgrown(sheet, layout, formulas)));
         if (!old.columns().isEmpty()) {
             resizes.add(sheet, old.data(), layout.area(), layout.footerRows(), usage);
@@ -159,11 +164,13 @@ public final class WorkbookUpdate {
 
     /** A few such formulas may be meant to show the first rows. Many are meant to take them all. */
     private static Diagnostic outgrown(Book.Sheet sheet, SheetLayout layout, Usage.FilledDown formulas) {
-        String message = "The sheet " + Words.quote(sheet.name()) + " grows to row " + layout.area().bottom()
-                + ", but the formulas that take one row each end with " + formulas.place() + ", at row " + formulas.last() + ".";
+        String message = "The sheet " + Words.quote(sheet.name()) + " grows to row "
+                + layout.area().bottom() + ", but the formulas that take one row each end with " + formulas.place()
+                + ", at row " + formulas.last() + ".";
         if (formulas.rows() > MOST_ROWS_SHOWN) {
             throw Diagnostic.failed(message)
-                    .withHint("Fill them down further, or move them beside the data, where they are filled down in each run.")
+                    .withHint(
+                            "Fill them down further, or move them beside the data, where they are filled down in each run.")
                     .error();
         }
         return Diagnostic.warning(message).withHint("If they are meant to take all rows, fill them down further.");
@@ -203,16 +210,18 @@ public final class WorkbookUpdate {
             return;
         }
         StaleValues values = new StaleValues(sheet, dependencies);
-        parts.put(sheet.part(), settings.get()).child("sheetData").setContent(out -> StoredRows.read(parts, sheet.part(), row -> {
-            if (stale) {
-                row.cells().forEach((column, cell) -> {
-                    values.clear(cell, column, row.number());
-                    cell.first("f").ifPresent(formula -> follow(formula, sheet));
-                });
-            }
-            row.element().write(out);
-            return true;
-        }));
+        parts.put(sheet.part(), settings.get())
+                .child("sheetData")
+                .setContent(out -> StoredRows.read(parts, sheet.part(), row -> {
+                    if (stale) {
+                        row.cells().forEach((column, cell) -> {
+                            values.clear(cell, column, row.number());
+                            cell.first("f").ifPresent(formula -> follow(formula, sheet));
+                        });
+                    }
+                    row.element().write(out);
+                    return true;
+                }));
         for (Book.Table table : sheet.tables()) {
             if (resizes.inElements(table.root(), sheet.key())) {
                 parts.put(table.part(), table.root());
@@ -227,7 +236,8 @@ public final class WorkbookUpdate {
         if (!formula.text().isEmpty()) {
             boolean filledDown = formula.get("t").equals("shared")
                     && !formula.get("ref").isEmpty()
-                    && Areas.parse(formula.get("ref")).top() < Areas.parse(formula.get("ref")).bottom();
+                    && Areas.parse(formula.get("ref")).top()
+                            < Areas.parse(formula.get("ref")).bottom();
             formula.setText(resizes.inFormula(formula.text(), sheet.key(), filledDown));
         }
     }
@@ -245,7 +255,9 @@ public final class WorkbookUpdate {
             Xml chart = parts.read(part);
             boolean changed = resizes.inElements(chart, "");
             for (Xml values : chart.tree().toList()) {
-                if (values.first("f").filter(formula -> dependencies.isStaleFormula(formula.text())).isPresent()) {
+                if (values.first("f")
+                        .filter(formula -> dependencies.isStaleFormula(formula.text()))
+                        .isPresent()) {
                     changed |= values.removeIf(child -> child.name().matches("(num|str|multiLvlStr)Cache"));
                 }
             }

@@ -119,7 +119,9 @@ final class Xml {
     }
 
     int number(String attribute, int otherwise) {
-        return get(attribute).isEmpty() ? otherwise : Integer.parseInt(get(attribute).strip());
+        return get(attribute).isEmpty()
+                ? otherwise
+                : Integer.parseInt(get(attribute).strip());
     }
 
     boolean flag(String attribute) {
@@ -286,6 +288,9 @@ final class Xml {
     }
 
     static String escaped(String text) {
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;");
+        return text.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\r", "&#13;");
     }
 }

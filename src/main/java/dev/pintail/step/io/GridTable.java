@@ -58,11 +58,12 @@ final class GridTable {
     static FileTables.Part sheet(Lowering step, Content content, Reading reading) {
         SheetFile file = survey(step.probe(), content, reading);
         SourceFile source = FileTables.source(
-                content,
-                reading,
-                "",
-                file.table().names(),
-                receiver -> file.rows((line, cells) -> receiver.test(line))).onSheet(file.sheet());
+                        content,
+                        reading,
+                        "",
+                        file.table().names(),
+                        receiver -> file.rows((line, cells) -> receiver.test(line)))
+                .onSheet(file.sheet());
         Source rows = supplied(source, "the rows of the workbook " + Words.quote(content.shown()), false, file::rows);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));

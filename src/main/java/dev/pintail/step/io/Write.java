@@ -163,13 +163,21 @@ public final class Write {
         if (parts.hive() && parts.keys().isEmpty()) {
             throw step.options().refuse(LAYOUT, "There is no column to name the folders after.", "Set 'partition_by'.");
         } else if (parts.merges() && format == FileFormat.WORKBOOK) {
-            throw step.options().refuse(EXISTING, "Rows cannot be merged into a workbook.", "Merge into CSV, JSON or Parquet, and write the workbook from that.");
+            throw step.options()
+                    .refuse(
+                            EXISTING,
+                            "Rows cannot be merged into a workbook.",
+                            "Merge into CSV, JSON or Parquet, and write the workbook from that.");
         } else if (parts.merges() && parts.mergeKeys().isEmpty()) {
             throw step.options().refuse(KEYS, "A merge needs the columns that identify a row.", null);
         } else if (!parts.merges() && !parts.mergeKeys().isEmpty()) {
             throw step.options().refuse(KEYS, "Only a merge uses keys.", "Set 'existing' to merge, or remove them.");
         } else if (parts.existing() == Output.Parts.Existing.KEEP && !parts.isSplit()) {
-            throw step.options().refuse(EXISTING, "One file has no other parts to keep.", "Set 'partition_by', or set 'existing' to merge.");
+            throw step.options()
+                    .refuse(
+                            EXISTING,
+                            "One file has no other parts to keep.",
+                            "Set 'partition_by', or set 'existing' to merge.");
         }
         return parts;
     }

@@ -39,7 +39,10 @@ class WorkbookUpdateTest {
     }
 
     private static XlsxBuilder book() {
-        return new XlsxBuilder().file("[Content_Types].xml", "<Types><Override PartName=\"/xl/charts/chart1.xml\" ContentType=\"a.chart+xml\"/></Types>");
+        return new XlsxBuilder()
+                .file(
+                        "[Content_Types].xml",
+                        "<Types><Override PartName=\"/xl/charts/chart1.xml\" ContentType=\"a.chart+xml\"/></Types>");
     }
 
     /** With 6 as its stored result. */
@@ -49,7 +52,8 @@ class WorkbookUpdateTest {
 
     private Sandbox.Call write(String rows, String convert, String sheet) {
         sandbox.file("in.csv", rows)
-                .project(("{'type': 'read', 'path': 'in.csv', 'header': true, 'totals': 'data'}, " + convert + "{'type': 'write', 'path': '" + name + "', 'sheet': '" + sheet + "'}")
+                .project(("{'type': 'read', 'path': 'in.csv', 'header': true, 'totals': 'data'}, " + convert
+                                + "{'type': 'write', 'path': '" + name + "', 'sheet': '" + sheet + "'}")
                         .replace('\'', '"'));
         return sandbox.call("run");
     }
@@ -87,7 +91,12 @@ class WorkbookUpdateTest {
     @Test
     void replacesOrAddsJustTheNamedSheet() throws IOException {
         name = "pack.xlsm";
-        sandbox.file(name, book().sheet("DATA", DATA).sheet("Notes", "topic|n\nsum|" + formula("2*3")).file("xl/vbaProject.bin", "macros").bytes());
+        sandbox.file(
+                name,
+                book().sheet("DATA", DATA)
+                        .sheet("Notes", "topic|n\nsum|" + formula("2*3"))
+                        .file("xl/vbaProject.bin", "macros")
+                        .bytes());
         String notes = part(SECOND);
         refresh("v,other\n7,x\n").succeeds();
         write("w\nadded\n", "", "More").succeeds();
@@ -118,7 +127,8 @@ class WorkbookUpdateTest {
 
     @Test
     void aRangeShrinksAndGrowsAgain() throws IOException {
-        refresh(book().sheet("Data", DATA).sheet("Sums", formula("SUM(Data!B2:B4)")), "k,v\n").succeeds();
+        refresh(book().sheet("Data", DATA).sheet("Sums", formula("SUM(Data!B2:B4)")), "k,v\n")
+                .succeeds();
         assertThat(part(SECOND)).contains("B2:B2");
         refresh(FIVE).succeeds();
         assertThat(part(SECOND)).contains("B2:B6");
@@ -130,7 +140,10 @@ class WorkbookUpdateTest {
     @Test
     void runningTotalsKeepTheirEnds() throws IOException {
         String sums = formula("SUM(Data!B$2:B3)") + "\n" + formula("SUM(Data!B$2:B4)");
-        assertThat(refresh(book().sheet("Data", DATA).sheet("Sums", sums), FIVE).succeeds().err()).contains("fill them down");
+        assertThat(refresh(book().sheet("Data", DATA).sheet("Sums", sums), FIVE)
+                        .succeeds()
+                        .err())
+                .contains("fill them down");
         assertThat(part(SECOND)).contains("B$2:B3", "B$2:B4");
     }
 
@@ -142,28 +155,55 @@ class WorkbookUpdateTest {
                 .settings("<definedNames><definedName name=\"Amounts\">Data!$B$2:$B$4</definedName></definedNames>")
                 .part("calcChain", "calcChain", "<c r=\"A1\" i=\"2\"/>")
                 .linked("calcChain", "calcChain.xml")
-                .part("charts/chart1", "chartSpace", "<numRef><f>Data!$B$2:$B$4</f><numCache><pt><v>1</v></pt></numCache></numRef>")
-                .part("pivotCache/cache", "pivotCacheDefinition", "<cacheSource><worksheetSource ref=\"A1:B4\" sheet=\"Data\"/></cacheSource>")
+                .part(
+                        "charts/chart1",
+                        "chartSpace",
+                        "<numRef><f>Data!$B$2:$B$4</f><numCache><pt><v>1</v></pt></numCache></numRef>")
+                .part(
+                        "pivotCache/cache",
+                        "pivotCacheDefinition",
+                        "<cacheSource><worksheetSource ref=\"A1:B4\" sheet=\"Data\"/></cacheSource>")
                 .linked("pivotCacheDefinition", "pivotCache/cache.xml")
                 .sheet("Pivot", "k|Sum of v\na|1\nb|2")
-                .file("xl/worksheets/_rels/sheet4.xml.rels", "<Relationships>" + XlsxBuilder.link("p", "pivotTable", "../pivot.xml") + "</Relationships>")
+                .file(
+                        "xl/worksheets/_rels/sheet4.xml.rels",
+                        "<Relationships>" + XlsxBuilder.link("p", "pivotTable", "../pivot.xml") + "</Relationships>")
                 .part("pivot", "pivotTableDefinition", "<location ref=\"A1:B3\"/>")
-                .file("xl/_rels/pivot.xml.rels", "<Relationships>" + XlsxBuilder.link("c", "pivotCacheDefinition", "pivotCache/cache.xml") + "</Relationships>");
+                .file(
+                        "xl/_rels/pivot.xml.rels",
+                        "<Relationships>" + XlsxBuilder.link("c", "pivotCacheDefinition", "pivotCache/cache.xml")
+                                + "</Relationships>");
         refresh(book, FIVE).succeeds();
         assertThat(part("xl/workbook.xml")).contains("Data!$B$2:$B$6", "fullCalcOnLoad=\"1\"");
-        assertThat(part(SECOND) + part("xl/worksheets/sheet3.xml") + part("xl/worksheets/sheet4.xml")).contains("SUM(Amounts)", "Sums!A1*2").doesNotContain("<v>");
-        assertThat(part("xl/calcChain.xml") + part("xl/_rels/workbook.xml.rels")).doesNotContain("calcChain");
+        assertThat(part(SECOND) + part("xl/worksheets/sheet3.xml") + part("xl/worksheets/sheet4.xml"))
+                .contains("SUM(Amounts)", "Sums!A1*2")
+                .doesNotContain("<v>");
+        assertThat(part("xl/calcChain.xml") + part("xl/_rels/workbook.xml.rels"))
+                .doesNotContain("calcChain");
         assertThat(part("xl/charts/chart1.xml")).contains("Data!$B$2:$B$6").doesNotContain("numCache");
         assertThat(part("xl/pivotCache/cache.xml")).contains("ref=\"A1:B6\"", "refreshOnLoad=\"1\"");
-        assertThat(sandbox.failure(1, "{\"type\": \"read\", \"path\": \"pack.xlsx\", \"sheet\": \"Pivot\"}")).contains("B2");
+        assertThat(sandbox.failure(1, "{\"type\": \"read\", \"path\": \"pack.xlsx\", \"sheet\": \"Pivot\"}"))
+                .contains("B2");
     }
 
     @Test
     void aTableKeepsItsPlaceItsFormulasAndItsTotal() throws IOException {
-        String grid = "Title\n\n|k|v|twice\n|a|1|" + formula("C4*2") + "\n|b|2|" + formula("C5*2") + "\n|Total|" + formula("SUM(C4:C5)");
-        refresh(book().sheet("Data", grid).table("Sales", "ref=\"B3:D6\" totalsRowCount=\"1\"", "k", "v", "twice"), "v,k\n1,p\n2,q\n3,r\n").succeeds();
+        String grid = "Title\n\n|k|v|twice\n|a|1|" + formula("C4*2") + "\n|b|2|" + formula("C5*2") + "\n|Total|"
+                + formula("SUM(C4:C5)");
+        refresh(
+                        book().sheet("Data", grid)
+                                .table("Sales", "ref=\"B3:D6\" totalsRowCount=\"1\"", "k", "v", "twice"),
+                        "v,k\n1,p\n2,q\n3,r\n")
+                .succeeds();
         assertThat(part("xl/tables/Sales.xml")).contains("ref=\"B3:D7\"");
-        assertThat(part(FIRST)).containsSubsequence("Title", "<c r=\"B6\"", ">r<", "<c r=\"C6\"><v>3<", "<c r=\"D6\"><f>C6*2</f></c>", "<c r=\"C7\"><f>SUM(C4:C6)</f></c>");
+        assertThat(part(FIRST))
+                .containsSubsequence(
+                        "Title",
+                        "<c r=\"B6\"",
+                        ">r<",
+                        "<c r=\"C6\"><v>3<",
+                        "<c r=\"D6\"><f>C6*2</f></c>",
+                        "<c r=\"C7\"><f>SUM(C4:C6)</f></c>");
     }
 
     @Test
@@ -175,13 +215,20 @@ class WorkbookUpdateTest {
 
         String rows = IntStream.range(0, 20).mapToObj(i -> "\na|" + i).collect(Collectors.joining("", "k|v", ""));
         String shared = "x\n<c><f t=\"shared\" si=\"0\" ref=\"A2:A21\">Data!B2*2</f></c>";
-        assertThat(refusal(book().sheet("Data", rows).sheet("Calc", shared), "k,v\n" + "a,1\n".repeat(21))).contains("grows to row 22", "at row 21");
+        assertThat(refusal(book().sheet("Data", rows).sheet("Calc", shared), "k,v\n" + "a,1\n".repeat(21)))
+                .contains("grows to row 22", "at row 21");
     }
 
     @Test
     void stopsWhereSomethingWouldBeLost() {
-        assertThat(refusal(book().sheet("Data", DATA + "\n\nRemark").table("Sales", "ref=\"A1:B4\"", "k", "v"), FIVE)).contains("A6 is in the way");
-        assertThat(refusal(book().sheet("Data", DATA).file("xl/workbook.bin", "").file("xl/worksheets/sheet1.xml", "<worksheet><sheetData>"), FIVE)).contains("damaged");
+        assertThat(refusal(book().sheet("Data", DATA + "\n\nRemark").table("Sales", "ref=\"A1:B4\"", "k", "v"), FIVE))
+                .contains("A6 is in the way");
+        assertThat(refusal(
+                        book().sheet("Data", DATA)
+                                .file("xl/workbook.bin", "")
+                                .file("xl/worksheets/sheet1.xml", "<worksheet><sheetData>"),
+                        FIVE))
+                .contains("damaged");
         sandbox.file(name, "no workbook");
         assertThat(refresh(FIVE).code()).isOne();
         assertThat(sandbox.read(name)).isEqualTo("no workbook");
@@ -189,26 +236,34 @@ class WorkbookUpdateTest {
 
     @Test
     void datesFollowTheWorkbooksCalendar() throws IOException {
-        sandbox.file(name, book().sheet("Notes", DATA).settings("<workbookPr date1904=\"1\"/>").bytes());
-        write("day\n1904-01-11\n", "{'type': 'convertdates', 'fields': ['day']}, ", "Data").succeeds();
+        sandbox.file(
+                name,
+                book().sheet("Notes", DATA)
+                        .settings("<workbookPr date1904=\"1\"/>")
+                        .bytes());
+        write("day\n1904-01-11\n", "{'type': 'convertdates', 'fields': ['day']}, ", "Data")
+                .succeeds();
         assertThat(part(SECOND)).contains("<v>10</v>");
         assertThat(sheet("Data")).isEqualTo("day\n\"1904-01-11\"\n");
     }
 
     @Test
     void aStrictWorkbookStaysStrict() throws IOException {
-        UnaryOperator<String> strict = xml -> xml.replace("schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml")
+        UnaryOperator<String> strict = xml -> xml.replace(
+                        "schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml")
                 .replace("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument");
         sandbox.file(name, book().sheet("Notes", DATA).bytes(UnaryOperator.identity(), strict));
         refresh("k,v\na,1\n").succeeds();
-        assertThat(part(SECOND) + part("xl/workbook.xml") + part("xl/_rels/workbook.xml.rels") + part("xl/styles.xml")).doesNotContain("openxmlformats");
+        assertThat(part(SECOND) + part("xl/workbook.xml") + part("xl/_rels/workbook.xml.rels") + part("xl/styles.xml"))
+                .doesNotContain("openxmlformats");
         assertThat(sheet("Data")).isEqualTo("k, v\n\"a\", 1\n");
     }
 
     @Test
     void aRunMayReadOneSheetAndWriteAnother() {
         sandbox.file(name, book().sheet("Data", DATA).bytes());
-        String steps = "{\"type\": \"read\", \"path\": \"pack.xlsx\", \"sheet\": \"Data\"}, {\"type\": \"write\", \"path\": \"pack.xlsx\", \"sheet\": \"%s\"}";
+        String steps =
+                "{\"type\": \"read\", \"path\": \"pack.xlsx\", \"sheet\": \"Data\"}, {\"type\": \"write\", \"path\": \"pack.xlsx\", \"sheet\": \"%s\"}";
         assertThat(sandbox.failure(2, steps.formatted("data"))).contains("is read by", "another 'sheet'");
         String rows = sandbox.rows(steps.formatted("Copy"));
         assertThat(sheet("Copy")).isEqualTo(rows).isEqualTo(sheet("Data"));
@@ -230,8 +285,15 @@ class WorkbookUpdateTest {
             workbook.finish();
         }
         refresh(FIVE).succeeds();
-        new ProcessBuilder("/usr/bin/soffice", "--headless", "-env:UserInstallation=" + sandbox.path("profile").toUri(), "--convert-to", "csv", name)
-                .directory(Objects.requireNonNull(sandbox.path(name).getParent()).toFile())
+        new ProcessBuilder(
+                        "/usr/bin/soffice",
+                        "--headless",
+                        "-env:UserInstallation=" + sandbox.path("profile").toUri(),
+                        "--convert-to",
+                        "csv",
+                        name)
+                .directory(
+                        Objects.requireNonNull(sandbox.path(name).getParent()).toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start()

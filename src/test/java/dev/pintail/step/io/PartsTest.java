@@ -34,7 +34,8 @@ class PartsTest {
 
     private Sandbox.Call run(String rows, String steps) {
         sandbox.file("in.csv", rows)
-                .project(("{'type': 'read', 'path': 'in.csv', 'header': true, 'totals': 'data'}, " + steps).replace('\'', '"'));
+                .project(("{'type': 'read', 'path': 'in.csv', 'header': true, 'totals': 'data'}, " + steps)
+                        .replace('\'', '"'));
         return sandbox.call("run");
     }
 
@@ -61,7 +62,8 @@ class PartsTest {
     }
 
     private String all() {
-        return sandbox.rows("{\"type\": \"read\", \"path\": \"out/**\", \"header\": true}").replace("\"", "");
+        return sandbox.rows("{\"type\": \"read\", \"path\": \"out/**\", \"header\": true}")
+                .replace("\"", "");
     }
 
     @ParameterizedTest
@@ -129,14 +131,15 @@ class PartsTest {
         write("f.csv", "'batch_rows': 1", "v\na\nb\n").succeeds();
         assertThat(refused(write("f.csv", "'batch_rows': 1", "v\na\n"))).contains("f-0002.csv");
         write("g.csv", BY_C + ", 'batch_rows': 1", "c,v\nDE,a\nDE,b\nFR,c\n").succeeds();
-        write("g.csv", BY_C + ", 'batch_rows': 1, 'existing': 'keep'", "c,v\nDE,a\n").succeeds();
+        write("g.csv", BY_C + ", 'batch_rows': 1, 'existing': 'keep'", "c,v\nDE,a\n")
+                .succeeds();
         assertThat(files()).containsExactly("f-0001.csv", "f-0002.csv", "g-DE-0001.csv", "g-FR-0001.csv");
     }
 
     @Test
     void thePartsOfAnotherStepAreNotStale() {
-        String steps = "{'id': 's', 'type': 'selectin', 'field': 'c', 'values': ['DE']}, " + step("f.csv", BY_C + ", 'existing': 'replace'")
-                + ", " + step("f.csv", BY_C + ", 'input': 's.rest'");
+        String steps = "{'id': 's', 'type': 'selectin', 'field': 'c', 'values': ['DE']}, "
+                + step("f.csv", BY_C + ", 'existing': 'replace'") + ", " + step("f.csv", BY_C + ", 'input': 's.rest'");
         run("c,v\nDE,1\nFR,2\n", steps).succeeds();
         run("c,v\nDE,3\nFR,4\n", steps).succeeds();
         assertThat(all()).isEqualTo("c, v\nDE, 3\nFR, 4\n");
@@ -147,23 +150,50 @@ class PartsTest {
         write("f.xlsx", BY_C, "c,v\nUK,5\n").succeeds();
         write("f-UK.xlsx", "'sheet': 'Mine'", "note\nkeep me\n").succeeds();
         write("f.xlsx", BY_C + ", 'existing': 'replace'", "c,v\nGB,5\n").succeeds();
-        assertThat(sandbox.rows("{\"type\": \"read\", \"path\": \"out/f-UK.xlsx\", \"sheet\": \"Mine\"}")).contains("keep me");
-        assertThat(sandbox.rows("{\"type\": \"read\", \"path\": \"out/f-UK.xlsx\", \"sheet\": \"Sheet1\"}")).isEmpty();
+        assertThat(sandbox.rows("{\"type\": \"read\", \"path\": \"out/f-UK.xlsx\", \"sheet\": \"Mine\"}"))
+                .contains("keep me");
+        assertThat(sandbox.rows("{\"type\": \"read\", \"path\": \"out/f-UK.xlsx\", \"sheet\": \"Sheet1\"}"))
+                .isEmpty();
         write("f.xlsx", BY_C, "c,v\nGB,5\n").succeeds();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"flat", "hive"})
     void twoKeysNeverShareAFileAcrossRuns(String layout) throws IOException {
-        List<String> keys = List.of("de", "DE", "a/b", "a?b", "a_b", "a_b_2", "", "empty", "é", "e\u0301", "É", "x", "x.", "x ", "=1", "'=1x",
-                "y".repeat(80) + "1", "y".repeat(80) + "2", "__HIVE_DEFAULT_PARTITION__");
+        List<String> keys = List.of(
+                "de",
+                "DE",
+                "a/b",
+                "a?b",
+                "a_b",
+                "a_b_2",
+                "",
+                "empty",
+                "é",
+                "e\u0301",
+                "É",
+                "x",
+                "x.",
+                "x ",
+                "=1",
+                "'=1x",
+                "y".repeat(80) + "1",
+                "y".repeat(80) + "2",
+                "__HIVE_DEFAULT_PARTITION__");
         String options = BY_C + ", 'existing': 'keep', 'layout': '" + layout + "'";
         for (String key : keys) {
             write("f.csv", options, "c,v\n\"" + key + "\",old\n").succeeds();
         }
-        write("f.csv", options, keys.stream().map(key -> "\"" + key + "\",new\n").collect(Collectors.joining("", "c,v\n", ""))).succeeds();
-        assertThat(files().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct()).hasSameSizeAs(keys);
-        assertThat(files()).hasSameSizeAs(keys).allSatisfy(name -> assertThat(sandbox.read("out/" + name)).endsWith(",new\n"));
+        write(
+                        "f.csv",
+                        options,
+                        keys.stream().map(key -> "\"" + key + "\",new\n").collect(Collectors.joining("", "c,v\n", "")))
+                .succeeds();
+        assertThat(files().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct())
+                .hasSameSizeAs(keys);
+        assertThat(files())
+                .hasSameSizeAs(keys)
+                .allSatisfy(name -> assertThat(sandbox.read("out/" + name)).endsWith(",new\n"));
     }
 
     @Test
@@ -182,8 +212,11 @@ class PartsTest {
 
     @Test
     void hiveHasAFolderForEachValue() throws IOException {
-        write("f.parquet", "'partition_by': ['day', 'c'], 'layout': 'hive'", "day,c\n2026-03-01,../x\n2026-03-02,\n").succeeds();
-        assertThat(files()).containsExactly("day=2026-03-01/c=..%2Fx/f.parquet", "day=2026-03-02/c=__HIVE_DEFAULT_PARTITION__/f.parquet");
+        write("f.parquet", "'partition_by': ['day', 'c'], 'layout': 'hive'", "day,c\n2026-03-01,../x\n2026-03-02,\n")
+                .succeeds();
+        assertThat(files())
+                .containsExactly(
+                        "day=2026-03-01/c=..%2Fx/f.parquet", "day=2026-03-02/c=__HIVE_DEFAULT_PARTITION__/f.parquet");
     }
 
     @ParameterizedTest
@@ -207,7 +240,8 @@ class PartsTest {
                 expected.put(id, "d" + random.nextInt(3) + ",00" + id + ",ü" + run);
                 rows.append(expected.get(id)).append('\n');
             }
-            write(name, options + ", 'existing': 'merge', 'keys': ['id']", rows.toString()).succeeds();
+            write(name, options + ", 'existing': 'merge', 'keys': ['id']", rows.toString())
+                    .succeeds();
         }
         assertThat(all().replace(" ", "").lines().skip(1)).containsExactlyInAnyOrderElementsOf(expected.values());
     }
@@ -216,12 +250,18 @@ class PartsTest {
     @ValueSource(strings = {"f.csv", "f.ndjson", "f.json"})
     void aMergeLeavesOldRowsAsTheyAreAndInTheirPlaces(String name) {
         String steps = "{'type': 'convertnumbers', 'fields': ['id', 'v'], 'decimal': '.'}, " + step(name, MERGE);
-        run("c,id,v,t\nd,1,12345678901234567.125,\"=a,\"\"b\"\"\r\n#\"\nd,2.5,1,Total\nd,3,2,\n", steps).succeeds();
+        run("c,id,v,t\nd,1,12345678901234567.125,\"=a,\"\"b\"\"\r\n#\"\nd,2.5,1,Total\nd,3,2,\n", steps)
+                .succeeds();
         String part = "out/" + name.replace(".", "-d.");
         String before = sandbox.read(part);
         run("c,id,v,t\nd,4,7,added\nd,2.50,8,updated\n", steps).succeeds();
-        String kept = before.lines().filter(line -> line.contains("12345678901234567.125")).findFirst().orElseThrow();
-        assertThat(sandbox.read(part)).containsSubsequence(kept.strip(), "updated", "2.000", "added").doesNotContain("Total", "''");
+        String kept = before.lines()
+                .filter(line -> line.contains("12345678901234567.125"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(sandbox.read(part))
+                .containsSubsequence(kept.strip(), "updated", "2.000", "added")
+                .doesNotContain("Total", "''");
         String merged = sandbox.read(part);
         sandbox.call("run").succeeds();
         assertThat(sandbox.read(part)).isEqualTo(merged);
@@ -235,7 +275,8 @@ class PartsTest {
         assertThat(refused(write("f.csv", MERGE, "c,id,v\nd,5,x\ne,5,y\n"))).contains("Several rows have '5'");
         assertThat(refused(write("f.csv", MERGE, "c,id,v\nd,,x\n"))).contains("no value for 'id'");
         assertThat(refused(write("f.csv", MERGE, "c,id\nd,5\n"))).contains("would lose");
-        assertThat(refused(write("f.csv", MERGE + ", 'delimiter': ';'", "c,id,v\nd,5,x\n"))).contains("in the way");
+        assertThat(refused(write("f.csv", MERGE + ", 'delimiter': ';'", "c,id,v\nd,5,x\n")))
+                .contains("in the way");
         assertThat(all()).isEqualTo(before);
         sandbox.file("out/f-d.csv", "c,id,v\nd,1,a\nd,7\n");
         assertThat(refused(write("f.csv", MERGE, "c,id,v\nd,5,x\n"))).contains("'out/f-d.csv' is damaged");
@@ -264,7 +305,8 @@ class PartsTest {
         sandbox.settings("\"parameters\": {\"day\": \"d1\"}");
         run("c,v\nd1,1.25\n", convert + "}, " + step(name, options)).succeeds();
         sandbox.settings("\"parameters\": {\"day\": \"d2\"}");
-        assertThat(refused(run("c,v\nd2,1.5\n", convert + "}, " + step(name, options)))).contains("'v'", "'places'");
+        assertThat(refused(run("c,v\nd2,1.5\n", convert + "}, " + step(name, options))))
+                .contains("'v'", "'places'");
         assertThat(files()).hasSize(1);
         run("c,v\nd2,1.5\n", convert + ", 'places': 2}, " + step(name, options)).succeeds();
         assertThat(files()).hasSize(2);
@@ -276,6 +318,7 @@ class PartsTest {
         assertThat(refused(write("f.csv", "'keys': ['c']", "c\nx\n"))).contains("Only a merge");
         assertThat(refused(write("f.csv", "'layout': 'hive'", "c\nx\n"))).contains("'partition_by'");
         assertThat(refused(write("f.csv", "'existing': 'keep'", "c\nx\n"))).contains("no other parts");
-        assertThat(refused(write("f.xlsx", "'existing': 'merge', 'keys': ['c']", "c\nx\n"))).contains("workbook");
+        assertThat(refused(write("f.xlsx", "'existing': 'merge', 'keys': ['c']", "c\nx\n")))
+                .contains("workbook");
     }
 }

@@ -1,11 +1,11 @@
 package dev.pintail.step.io;
 
-import java.sql.SQLException;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,8 +35,24 @@ class WriteTest {
     @Test
     void aRunAndAScriptGuardTheSameCells() throws SQLException {
         Map<String, Boolean> guarded = Map.of(
-                "+49 (30) 1234", false, "-(5)", false, "\tplain", false, "a=1", false, "\t=1+1", true,
-                "\r\n @SUM(A1)", true, "\n-A1!B1", true, "+СУММ(1)", true, "-(1)*A1", true);
+                "+49 (30) 1234",
+                false,
+                "-(5)",
+                false,
+                "\tplain",
+                false,
+                "a=1",
+                false,
+                "\t=1+1",
+                true,
+                "\r\n @SUM(A1)",
+                true,
+                "\n-A1!B1",
+                true,
+                "+СУММ(1)",
+                true,
+                "-(1)*A1",
+                true);
         for (Map.Entry<String, Boolean> cell : guarded.entrySet()) {
             sandbox.file("a.csv", "id,text\n1,plain\n2,\"" + cell.getKey() + "\"\n")
                     .project(Sandbox.afterReading("a.csv", "{\"type\": \"write\", \"path\": \"o.csv\"}"));
