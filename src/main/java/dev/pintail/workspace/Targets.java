@@ -66,7 +66,7 @@ final class Targets {
     /** Whether the run reads or writes the file, or if it is a workbook this sheet of it. */
     boolean isTaken(Path path, String sheet) {
         Map<String, String> bySheet = sheets.get(real(path));
-        return bySheet == null || sheet.isEmpty() ? taken.containsKey(real(path)) : bySheet.containsKey(sheet);
+        return (bySheet == null || sheet.isEmpty()) ? taken.containsKey(real(path)) : bySheet.containsKey(sheet);
     }
 
     static Stream<Path> filesOf(Source source) {

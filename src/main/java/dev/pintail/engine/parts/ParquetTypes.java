@@ -49,17 +49,17 @@ public final class ParquetTypes {
     }
 
     private static List<DataFile> series(Output output) {
-        String[] patterns = output.parts().series().split("[/\\\\]");
+        String[] patterns = output.parts().series().split("[/\\\\]", -1);
         String name = patterns[patterns.length - 1];
         int dot = FileFormat.extensionStart(name);
         Predicate<String> isPart = FilePattern.matcher(
                 output.parts().isSplit() ? name.substring(0, dot) + "-*" + name.substring(dot) : name);
         Path folder = output.path().toAbsolutePath().resolveSibling("");
         // A parameter at the start of a path says where all outputs go, and makes no series of folders.
-        List<Path> folders = patterns.length > 2 && patterns[patterns.length - 2].contains("*")
-                        || (patterns.length == 2 && patterns[0].contains("=*"))
+        String parent = patterns.length > 1 ? patterns[patterns.length - 2] : "";
+        List<Path> folders = parent.contains(patterns.length > 2 ? "*" : "=*")
                 ? PartNames.names(folder.resolveSibling("")).stream()
-                        .filter(FilePattern.matcher(patterns[patterns.length - 2]))
+                        .filter(FilePattern.matcher(parent))
                         .map(folder::resolveSibling)
                         .toList()
                 : List.of(folder);
