@@ -250,7 +250,8 @@ class BundleTest {
     @Test
     void everyRuntimeJarHasAGroup() throws IOException {
         Pattern ofTests = Pattern.compile(
-                "(junit|jqwik|assertj|archunit|testfx|openjfx-monocle|opentest4j|apiguardian|byte-buddy|hamcrest|org.osgi|surefire|asm).*");
+                "(junit|jqwik|assertj|archunit|testfx|openjfx-monocle|opentest4j|apiguardian|byte-buddy|hamcrest|org.osgi|surefire|asm|fastexcel|opczip"
+                        + "|jimfs|guava|failureaccess|listenablefuture|error_prone_annotations|j2objc).*");
         assertThat(new Installation().jars())
                 .filteredOn(
                         jar -> !ofTests.matcher(jar.getFileName().toString()).matches())
