@@ -1,5 +1,6 @@
 package dev.pintail.function;
 
+import java.util.Set;
 import dev.pintail.plan.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,6 +12,12 @@ import java.util.Map;
 public final class Answers {
     public static final String DATE = "D";
     public static final String TIMESTAMP = "T";
+    /** As a decoding: an exact decimal, from its text. */
+    public static final String DECIMAL = "N";
+    /** The tag of an exact decimal with no places. Each further place takes the next letter. */
+    public static final char FIRST_DECIMAL = 'a';
+    /** Within a test: CPython would have refused a None. */
+    public static final String REFUSED = "R";
     /** The row fails, for the reason that follows. */
     public static final String ERROR = "E";
     /** The run stops, for the reason that follows. */
@@ -35,17 +42,27 @@ public final class Answers {
 
     private Answers() {}
 
+    /** What a program must do besides. */
+    public enum Mode {
+        /** Number literals are exact decimals. */
+        EXACT,
+        /** It answers {@link #REFUSED} where the rule for None has been applied. */
+        IN_TEST
+    }
+
     /** @param arguments each name, with its {@link #decoding} */
     public static String program(
             String source,
             Map<String, String> arguments,
             Wanted wanted,
+            Set<Mode> modes,
             Map<String, String> parameters,
             Map<String, Object> environment) {
         Map<String, Object> program = new LinkedHashMap<>();
         program.put("source", source);
         program.put("arguments", arguments);
         program.put("wanted", wanted.name());
+        program.put("modes", modes.stream().map(Mode::name).sorted().toList());
         program.put("parameters", source.contains("${") ? parameters : Map.of());
         program.putAll(environment);
         return JsonText.of(program);
@@ -60,6 +77,7 @@ public final class Answers {
     /** How to restore a value of the type from JSON: "" for as it is. */
     public static String decoding(Type type) {
         return switch (type.kind()) {
+            case DECIMAL -> DECIMAL;
             case DATE -> DATE;
             case TIMESTAMP -> TIMESTAMP;
             case LIST -> decoding(type.item());

@@ -31,13 +31,13 @@ public record Arguments(String function, Block block, Map<String, Value> values)
         return typed(name, Arithmetic.number(Values.scalar(value(name))), Type.INTEGER);
     }
 
-    /** An integer, a float or None. */
+    /** A number or None. */
     Expr number(String name) {
         Expr number = Arithmetic.number(Values.scalar(value(name)));
         if (number.type().is(Type.Kind.TEXT)) {
             throw Values.textAgainstNumber("given to " + function + " as");
         }
-        return number.type().is(Type.Kind.FLOAT) ? number : typed(name, number, Type.INTEGER);
+        return number.type().isNumber() ? number : typed(name, number, Type.INTEGER);
     }
 
     String constantText(String name) {

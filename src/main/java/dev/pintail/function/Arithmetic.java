@@ -1,5 +1,7 @@
 package dev.pintail.function;
 
+import org.jspecify.annotations.Nullable;
+import java.math.BigDecimal;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -37,12 +39,19 @@ public final class Arithmetic {
             } else if (!operator.equals("-") || !value.type().isNumber()) {
                 throw new Unsupported(operator + " on a " + one.typeName());
             } else if (value instanceof Expr.Literal literal && !Objects.equals(literal.value(), Long.MIN_VALUE)) {
-                return literal.value() instanceof Long whole
-                        ? Value.of(-whole)
-                        : Value.of(-Exprs.constant(value, Double.class).orElseThrow());
+                return Value.of(negated(literal.value()));
             }
             return Value.of(checked(block, Op.NEGATE, value));
         });
+    }
+
+    private static @Nullable Object negated(@Nullable Object number) {
+        if (number instanceof Long whole) {
+            return -whole;
+        } else if (number instanceof Double real) {
+            return -real;
+        }
+        return number instanceof BigDecimal exact ? exact.negate() : null;
     }
 
     /** A bool as the integer that it is in Python; anything else as it is. */
@@ -80,11 +89,7 @@ public final class Arithmetic {
         if (first.is(Type.Kind.NONE) || second.is(Type.Kind.NONE)) {
             return Value.NONE;
         } else if (first.isNumber() && second.isNumber()) {
-            boolean whole = first.is(Type.Kind.INTEGER) && second.is(Type.Kind.INTEGER);
-            return Value.of(
-                    whole
-                            ? integers(block, operator, a, b)
-                            : floats(block, operator, Exprs.cast(a, Type.FLOAT), Exprs.cast(b, Type.FLOAT)));
+            return Value.of(numbers(block, operator, a, b));
         } else if (operator.equals("+") && first.equals(second) && first.is(Type.Kind.TEXT)) {
             return Value.of(Exprs.concat(a, b));
         } else if (operator.equals("+") && first.equals(second) && first.is(Type.Kind.LIST)) {
@@ -96,6 +101,14 @@ public final class Arithmetic {
             throw Values.textAgainstNumber("used with " + operator + " as if it were");
         }
         throw new Unsupported(left.typeName() + " " + operator + " " + right.typeName());
+    }
+
+    private static Expr numbers(Block block, String operator, Expr a, Expr b) {
+        if (a.type().is(Type.Kind.INTEGER) && b.type().is(Type.Kind.INTEGER)) {
+            return integers(block, operator, a, b);
+        }
+        Optional<Expr> exact = Decimals.areExact(a, b) ? Decimals.binary(block, operator, a, b) : Optional.empty();
+        return exact.orElseGet(() -> floats(block, operator, Exprs.cast(a, Type.FLOAT), Exprs.cast(b, Type.FLOAT)));
     }
 
     /** The text so many times over; '' for a count below 1. */
@@ -224,7 +237,7 @@ public final class Arithmetic {
         return Exprs.and(Arrays.stream(operands).distinct().map(Exprs::notNull).toList());
     }
 
-    private static void refuseZero(Block block, Expr dividend, Expr divisor, String message) {
+    static void refuseZero(Block block, Expr dividend, Expr divisor, String message) {
         block.fail(Exprs.and(equal(divisor, 0), Exprs.notNull(dividend)), "ZeroDivisionError: " + message);
     }
 
@@ -234,7 +247,7 @@ public final class Arithmetic {
                 .orElseGet(() -> Op.EQUAL.of(value, constant));
     }
 
-    private static Expr signsDiffer(Expr remainder, Expr divisor) {
+    static Expr signsDiffer(Expr remainder, Expr divisor) {
         if (Exprs.constant(divisor, Number.class)
                 .filter(known -> known.doubleValue() > 0)
                 .isPresent()) {

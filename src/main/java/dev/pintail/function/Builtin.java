@@ -65,6 +65,7 @@ public record Builtin(
         if (next < positional.size() || !unused.isEmpty()) {
             throw new Unsupported(name() + " with these arguments");
         }
+        bound.replaceAll((name, argument) -> Decimals.forFunction(name(), argument));
         return distribute(block, bound);
     }
 

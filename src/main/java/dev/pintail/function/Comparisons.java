@@ -180,6 +180,11 @@ public final class Comparisons {
 
     /** SQL has nan above everything and equal to itself, and rounds an integer that meets a float. */
     private static Expr numbers(Op op, Expr a, Expr b) {
+        if (Decimals.areExact(a, b)) {
+            return Decimals.compare(op, a, b);
+        } else if (a.type().is(Type.Kind.DECIMAL) || b.type().is(Type.Kind.DECIMAL)) {
+            return numbers(op, Decimals.asFloat(a), Decimals.asFloat(b));
+        }
         Expr result = op.of(a, b);
         if (!a.type().equals(b.type())) {
             Expr whole = a.type().is(Type.Kind.INTEGER) ? a : b;

@@ -52,7 +52,8 @@ public final class Conversions {
 
     static Expr textOrNone(Expr value) {
         return switch (value.type().kind()) {
-            case NONE, TEXT, INTEGER, DECIMAL, DATE -> Exprs.cast(value, Type.TEXT);
+            case NONE, TEXT, INTEGER, DATE -> Exprs.cast(value, Type.TEXT);
+            case DECIMAL -> Decimals.text(value);
             case TIMESTAMP -> TimeFormats.isoText(value, " ");
             case FLOAT -> Op.REPLACE.of(Exprs.cast(value, Type.TEXT), "-nan", "nan");
             case BOOLEAN -> Exprs.when(value, "True", Exprs.when(Exprs.not(value), "False"));
@@ -63,8 +64,7 @@ public final class Conversions {
     private static Value integer(Arguments call) {
         Block block = call.block();
         if (!call.value("x").typeName().equals("str")) {
-            Expr number = call.number("x");
-            return Value.of(number.type().is(Type.Kind.FLOAT) ? whole(block, Op.TRUNCATE.of(number)) : number);
+            return Value.of(whole(block, call.number("x"), Op.TRUNCATE));
         }
         Expr text = call.text("x");
         Expr result = block.let(parsed(
@@ -73,9 +73,14 @@ public final class Conversions {
         return Value.of(result);
     }
 
-    /** The integer for a float that has no fraction. */
-    static Expr whole(Block block, Expr wholeFloat) {
-        Expr number = block.let(wholeFloat);
+    /** A named number as an integer, by one of the operations that round. */
+    static Expr whole(Block block, Expr given, Op rounding) {
+        if (given.type().is(Type.Kind.DECIMAL)) {
+            return Decimals.whole(block, given, rounding);
+        } else if (!given.type().is(Type.Kind.FLOAT)) {
+            return given;
+        }
+        Expr number = block.let(rounding.of(given));
         Expr result = block.let(Exprs.cast(number, Type.INTEGER));
         block.fail(Op.IS_NAN.of(number), "ValueError: cannot convert float NaN to integer");
         block.fail(Exprs.and(Exprs.isNull(result), Exprs.notNull(number)), Arithmetic.TOO_LARGE);

@@ -152,11 +152,13 @@ final class CoreFunctions {
         Expr number = call.number("number");
         boolean whole = number.type().is(Type.Kind.INTEGER);
         if (!call.has("ndigits")) {
-            return Value.of(whole ? number : Conversions.whole(call.block(), Op.ROUND_EVEN.of(number)));
+            return Value.of(Conversions.whole(call.block(), number, Op.ROUND_EVEN));
         }
         long places = call.constantInteger("ndigits", 0);
         if (places < -MOST_ZEROS || places > MOST_PLACES) {
             throw new Unsupported("round to " + places + " places");
+        } else if (number.type().is(Type.Kind.DECIMAL)) {
+            return Value.of(Decimals.round(call.block(), number, (int) places));
         } else if (places < 0) {
             return Value.of(toMultiple(
                     call.block(), number, BigInteger.TEN.pow((int) -places).longValue()));

@@ -156,7 +156,7 @@ public final class Formats {
                 block,
                 value,
                 one -> type.equals("d") && one.typeName().equals("float")
-                        ? Value.of(Conversions.whole(block, Op.TRUNCATE.of(Values.scalar(one))))
+                        ? Value.of(Conversions.whole(block, Values.scalar(one), Op.TRUNCATE))
                         : one);
         return Values.across(block, number, one -> {
             if (Times.isDay(Values.scalar(one))) {

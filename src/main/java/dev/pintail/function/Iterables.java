@@ -153,7 +153,7 @@ public final class Iterables {
     private static Expr mapped(Block block, Expr list, BiFunction<Block, Value, Produced> body) {
         Block inner = new Block();
         Column item = Column.root("item", list.type().item());
-        Produced produced = body.apply(inner, Values.cell(item));
+        Produced produced = body.apply(inner, Values.exact(item));
         Function<Expr, Expr> function = expr -> new Expr.Lambda(List.of(item), inner.close(expr));
         Expr value = Values.scalar(produced.value);
         for (Block.Concern concern : Block.Concern.values()) {
@@ -198,7 +198,7 @@ public final class Iterables {
         return new Value.Items(
                 "tuple",
                 IntStream.rangeClosed(1, count)
-                        .mapToObj(place -> Values.cell(block.let(Op.ITEM.of(list, place))))
+                        .mapToObj(place -> Values.exact(block.let(Op.ITEM.of(list, place))))
                         .toList());
     }
 
@@ -220,7 +220,7 @@ public final class Iterables {
         } else if (!expr.type().is(Type.Kind.LIST)) {
             throw new Unsupported("a loop over a " + value.typeName());
         }
-        return expr.type().item().is(Type.Kind.DECIMAL) ? Exprs.cast(expr, Type.listOf(Type.FLOAT)) : expr;
+        return expr;
     }
 
     static Expr ordered(Arguments call, String name) {
@@ -307,14 +307,18 @@ public final class Iterables {
             throw call.unsupported("iterable");
         }
         Expr complete = block.let(Exprs.not(hasNone(list)));
-        Expr total = block.let(Exprs.when(
-                complete,
-                item.is(Type.Kind.FLOAT)
-                        ? Op.LIST_SUM.of(list)
-                        : Exprs.cast(Op.LIST_WIDE_SUM.of(Exprs.cast(list, Type.listOf(Type.INTEGER))), Type.INTEGER)));
+        Expr total = block.let(Exprs.when(complete, total(list)));
         Expr empty = block.let(Exprs.isTrue(Op.EQUAL.of(Op.LENGTH.of(list), 0)));
-        block.fail(Exprs.and(complete, Exprs.not(empty), Exprs.isNull(total)), Arithmetic.TOO_LARGE);
+        block.fail(Exprs.and(complete, Exprs.not(empty), Exprs.isNull(total)), item.is(Type.Kind.DECIMAL) ? Decimals.TOO_LARGE : Arithmetic.TOO_LARGE);
         return Values.choose(block, empty, () -> Value.of(0), () -> Value.of(total));
+    }
+
+    private static Expr total(Expr list) {
+        return switch (list.type().item().kind()) {
+            case FLOAT -> Op.LIST_SUM.of(list);
+            case DECIMAL -> Decimals.sum(list);
+            default -> Exprs.cast(Op.LIST_WIDE_SUM.of(Exprs.cast(list, Type.listOf(Type.INTEGER))), Type.INTEGER);
+        };
     }
 
     private static Value stoppable(Arguments call, String name) {
@@ -350,6 +354,6 @@ public final class Iterables {
         if (!call.values().containsKey("default")) {
             call.block().fail(empty, "StopIteration: there is no item");
         }
-        return Values.choose(call.block(), empty, () -> call.value("default"), () -> Values.cell(Op.ITEM.of(list, 1)));
+        return Values.choose(call.block(), empty, () -> call.value("default"), () -> Values.exact(Op.ITEM.of(list, 1)));
     }
 }

@@ -105,9 +105,7 @@ final class MathFunctions {
     }
 
     private static Value whole(Arguments call, Op rounding) {
-        Expr number = call.number("x");
-        return Value.of(
-                number.type().is(Type.Kind.FLOAT) ? Conversions.whole(call.block(), rounding.of(number)) : number);
+        return Value.of(Conversions.whole(call.block(), call.number("x"), rounding));
     }
 
     private static Value logarithm(Arguments call, String name, Op op) {

@@ -63,7 +63,7 @@ public final class Subscripts {
         Expr place = block.let(first(block, index));
         return sequence.type().is(Type.Kind.TEXT)
                 ? Value.of(Op.SLICE.of(sequence, place, place))
-                : Values.cell(Op.ITEM.of(sequence, place));
+                : Values.exact(Op.ITEM.of(sequence, place));
     }
 
     /** The dict's value for the key, or what {@code absent} gives. */
@@ -84,7 +84,7 @@ public final class Subscripts {
                 block,
                 block.let("missing", Exprs.and(Exprs.isNull(found), Exprs.notNull(object))),
                 absent,
-                () -> Values.cell(found));
+                () -> Values.exact(found));
     }
 
     /** Leaves to Python what it does with a value of another shape, which is mostly to raise. */

@@ -1,5 +1,7 @@
 package dev.pintail.function;
 
+import dev.pintail.plan.Casts;
+import dev.pintail.plan.Stack;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Block;
@@ -26,14 +28,17 @@ public final class Values {
 
     private Values() {}
 
-    /** A cell as Python sees it. */
+    /** A cell as plain Python sees it, with a decimal as a float. */
     public static Value cell(Expr cell) {
+        return Decimals.asFloats(exact(cell));
+    }
+
+    /** A cell as an expression sees it. */
+    public static Value exact(Expr cell) {
         if (cell.type().is(Type.Kind.JSON)) {
             return Value.of(JsonValues.present(cell));
         }
-        return Exprs.isNone(cell)
-                ? Value.NONE
-                : Value.of(cell.type().is(Type.Kind.DECIMAL) ? Exprs.cast(cell, Type.FLOAT) : cell);
+        return Exprs.isNone(cell) ? Value.NONE : Value.of(cell);
     }
 
     /** The value in a form that may be used more than once. */
@@ -194,7 +199,8 @@ public final class Values {
     }
 
     /** The items as one list, if they are all of one type. */
-    public static Expr list(Value.Items items) {
+    public static Expr list(Value.Items given) {
+        Value.Items items = withDecimalsAlike(given);
         if (!isUniform(items)) {
             throw new Unsupported("a " + items.typeName() + " of mixed types");
         }
@@ -206,6 +212,23 @@ public final class Values {
                 .orElse(Type.TEXT);
         return new Expr.Call(
                 Op.LIST, exprs.stream().map(expr -> Exprs.cast(expr, type)).toList(), Type.listOf(type));
+    }
+
+    /** Decimals of several scales, or beside floats, in the type that they share, if none can overflow that. */
+    private static Value.Items withDecimalsAlike(Value.Items items) {
+        List<Expr> numbers = items.items().stream()
+                .filter(item -> item instanceof Value.Scalar && (item.typeName().equals("float") || item.equals(Value.NONE)))
+                .map(Values::scalar)
+                .toList();
+        Type type = numbers.stream().map(Expr::type).reduce(Stack::mixed).orElse(Type.NONE);
+        boolean fit = numbers.size() == items.items().size()
+                && (!type.is(Type.Kind.DECIMAL)
+                        || numbers.stream().allMatch(number -> Casts.loses(number, type).equals(Exprs.FALSE)));
+        return fit
+                ? new Value.Items(
+                        items.typeName(),
+                        numbers.stream().map(number -> Value.of(Exprs.cast(number, type))).toList())
+                : items;
     }
 
     private static boolean isUniform(Value.Items items) {
@@ -221,8 +244,7 @@ public final class Values {
     /** The value as a column holds it: whole numbers beside fractions are floats, and anything beside text is text. */
     public static Expr column(Block block, Value value) {
         if (value instanceof Value.Match
-                || (value instanceof Value.Module module
-                        && Builtins.function(module.name()).isPresent())) {
+                || (value instanceof Value.Module module && Builtins.function(module.name()).isPresent())) {
             throw Diagnostic.invalid(
                             "A column cannot hold a " + (value instanceof Value.Match ? "match." : "function."))
                     .withHint(
@@ -234,8 +256,7 @@ public final class Values {
                 && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
             return wrapped.expr();
         } else if (Sparse.of(value).isPresent() || value instanceof Value.Items) {
-            return value instanceof Value.Items items
-                            && isUniform(items)
+            return value instanceof Value.Items items && isUniform(withDecimalsAlike(items))
                             && !items.typeName().matches(".*generator|set|view")
                     ? list(items)
                     : JsonValues.toJson(block, value);
@@ -258,13 +279,27 @@ public final class Values {
             return select(columns, Values::scalar);
         } else if (EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.FLOAT)
                 .containsAll(kinds)) {
-            return select(columns, each -> Arithmetic.number(scalar(each)));
+            return numbers(block, columns);
         } else if (EnumSet.of(Type.Kind.DATE, Type.Kind.TIMESTAMP).containsAll(kinds)) {
             return select(columns, Values::scalar);
         } else if (kinds.contains(Type.Kind.LIST) || kinds.contains(Type.Kind.JSON)) {
             return select(columns, each -> JsonValues.toJson(block, each));
         }
         return select(columns, each -> Conversions.textOrNone(scalar(each)));
+    }
+
+    /** Numbers of several types in one. A row fails if that type cannot hold its digits before the point. */
+    private static Expr numbers(Block block, List<Value.Alternative> alternatives) {
+        Expr result = select(alternatives, each -> Arithmetic.number(scalar(each)));
+        Type type = result.type();
+        for (Value.Alternative each : alternatives) {
+            Expr number = scalar(each.value());
+            if (number.type().isNumber() && !number.type().is(Type.Kind.FLOAT)) {
+                Expr lost = type.is(Type.Kind.FLOAT) ? Casts.exceedsFloat(number) : Casts.loses(number, type);
+                block.fail(Exprs.and(each.condition(), lost), Casts.reason(number, type));
+            }
+        }
+        return result;
     }
 
     /** Refuses to treat text as a number: it is nearly always a column that has not been converted. */

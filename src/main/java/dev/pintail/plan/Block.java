@@ -26,7 +26,9 @@ public final class Block {
         /** The plan does not hold for the row. */
         SURPRISE,
         /** The SQL would not give exactly the right value for the row, which is rare. */
-        DOUBT
+        DOUBT,
+        /** Within the test of a conditional expression, CPython would have refused a None. */
+        REFUSED_NONE
     }
 
     private final List<Binding> bindings = new ArrayList<>();
@@ -115,13 +117,18 @@ public final class Block {
                 .replaceAll(when -> new Expr.When(when.condition(), change.apply(when.value())));
     }
 
+    /** Whether the concern has been raised for the row since the count was {@code from}; never None. */
+    public Expr raisedSince(Concern concern, int from) {
+        return Exprs.isTrue(Exprs.or(raised(concern).subList(from, count(concern)).stream()
+                .map(Expr.When::condition)
+                .toList()));
+    }
+
     /** Whether the row has not failed so far. */
     public Expr sound() {
         return everywhere(
                 "sound",
-                Exprs.not(Exprs.isTrue(Exprs.or(raised(Concern.FAILURE).stream()
-                        .map(Expr.When::condition)
-                        .toList()))));
+                Exprs.not(raisedSince(Concern.FAILURE, 0)));
     }
 
     /** The row's first reason for the concern since the last call, or None. */

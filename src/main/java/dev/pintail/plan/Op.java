@@ -64,6 +64,8 @@ public enum Op {
     LOWER(Type.TEXT),
     /** One code point for one, whatever its neighbours. */
     UPPER(Type.TEXT),
+    /** Takes letters apart, and drops the marks. */
+    STRIP_ACCENTS(Type.TEXT),
     /** Takes the characters of the second text off both ends. */
     TRIM(Type.TEXT),
     /** Takes spaces of any width off both ends, but no tabs or line breaks. */
@@ -121,7 +123,7 @@ public enum Op {
     LIST_DISTINCT,
     /** Of floats; None for no items. */
     LIST_SUM(Type.FLOAT),
-    /** Of integers, without overflow; None for no items. */
+    /** Of integers, without overflow, or of decimals; None for no items. */
     LIST_WIDE_SUM(Type.decimal(Type.MOST_DIGITS, 0)),
     /** Where an item first stands, or None. */
     LIST_POSITION(Type.INTEGER),

@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import java.util.function.BiFunction;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,14 +24,18 @@ public final class Stack {
                 tables.stream().<List<Column>>map(table -> new ArrayList<>()).toList();
     }
 
-    /** Gaps are None. Each row keeps its own origin and metadata. The nodes belong to the first table's step. */
-    public static Table of(List<Table> tables) {
+    /**
+     * Gaps are None. Each row keeps its own origin and metadata. The nodes belong to the first table's step.
+     *
+     * @param stopping makes the run stop at a table's row for which the column gives a reason
+     */
+    public static Table of(List<Table> tables, BiFunction<Table, Column, Table> stopping) {
         return tables.size() == 1
                 ? tables.get(0)
                 : new Stack(tables.stream()
                                 .map(table -> table.inStep(tables.get(0).step()))
                                 .toList())
-                        .build();
+                        .build(stopping);
     }
 
     /** The type for a column that has values of both: a common one, else text, or JSON if either is nested. */
@@ -39,7 +44,7 @@ public final class Stack {
         return a.common(b).orElse(nested ? Type.JSON : Type.TEXT);
     }
 
-    private Table build() {
+    private Table build(BiFunction<Table, Column, Table> stopping) {
         List<Field> fields = tables.stream()
                 .flatMap(table -> table.schema().names().stream())
                 .distinct()
@@ -89,7 +94,7 @@ public final class Stack {
                         .toList(),
                 meta);
         List<Rel> inputs = IntStream.range(0, tables.size())
-                .mapToObj(i -> tables.get(i).compute(blocks.get(i)).rel())
+                .mapToObj(i -> Casts.computed(tables.get(i), blocks.get(i), stopping).rel())
                 .toList();
         String step = tables.get(0).step();
         RowOrder rows = new RowOrder(
@@ -113,7 +118,7 @@ public final class Stack {
         Type type = values.stream().map(Expr::type).reduce(Stack::mixed).orElseThrow();
         List<Column> parents = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
-            Expr value = Exprs.cast(values.get(i), type);
+            Expr value = Casts.checked(blocks.get(i), hint, values.get(i), type);
             parents.add(value instanceof Column ready ? ready : blocks.get(i).define(hint, value));
             parts.get(i).add(parents.get(i));
         }

@@ -115,7 +115,9 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
 
     /** Adds measures over the rows that share a row's keys, as hidden columns. */
     public Table window(List<Column> keys, List<Measure> measures) {
-        return withRel(new Rel.Window(step, rel, keys, measures)).withOrder(order.lost());
+        Block block = new Block();
+        List<Column> compared = Keys.comparable(block, keys);
+        return withRel(new Rel.Window(step, compute(block).rel(), compared, measures)).withOrder(order.lost());
     }
 
     /**
@@ -143,6 +145,29 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
         Rel groups = new Rel.Aggregate(step, rel, columns, List.copyOf(all));
         Table table = new Table(step, groups, new Schema(keys), new RowOrder(groupOrder, keys.isEmpty()), groupOrigin);
         return sorted ? table.sortBy(columns.stream().map(SortKey::ascending).toList()) : table;
+    }
+
+    /** As {@link #aggregate}, but with {@link Keys} of mixed values. A group shows the key of its first row. */
+    public Table groups(List<Field> keys, List<Measure> measures, boolean sorted) {
+        Block block = new Block();
+        List<Field> compared = new ArrayList<>();
+        List<Field> shown = new ArrayList<>();
+        List<Measure> all = new ArrayList<>(measures);
+        for (Field key : keys) {
+            Column column = Keys.comparable(block, key.column());
+            compared.add(new Field(key.name(), column));
+            if (!column.equals(key.column())) {
+                Measure first = Measure.of(key.name(), Measure.Fold.FIRST, key.column()).inOrder(order.keys());
+                all.add(first);
+                column = first.column();
+            }
+            shown.add(new Field(key.name(), column));
+        }
+        if (shown.equals(compared)) {
+            return aggregate(keys, measures, sorted);
+        }
+        Table groups = compute(block).aggregate(compared, all, false).withFields(shown);
+        return sorted ? groups.sortBy(groups.schema.columns().stream().map(SortKey::ascending).toList()) : groups;
     }
 
     /** The visible columns, in order. */

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import dev.pintail.function.Decimals;
+import dev.pintail.function.Builtins;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -60,7 +62,7 @@ final class Compiler {
 
     Expr column(Node root) {
         try {
-            return Values.column(block, operand(root));
+            return Values.column(block, refuseFunction(operand(root)));
         } catch (Unsupported e) {
             throw context.tiers().demote(root, e.what());
         }
@@ -96,7 +98,19 @@ final class Compiler {
                 return result;
             });
         }
-        return compiled(node, () -> block.let("test", Values.truth(block, named(node))));
+        return compiled(node, () -> block.let("test", Values.truth(block, refuseFunction(named(node)))));
+    }
+
+    /** To Python a function is true, so a condition that only names one would keep every row. */
+    private Value refuseFunction(Value value) {
+        if (!context.isPlain()
+                && value instanceof Value.Module named
+                && (Builtins.function(named.name()).isPresent() || !named.name().contains("."))) {
+            throw Diagnostic.invalid(Words.quote(named.name()) + " is a function or a module, and not a value.")
+                    .withHint("Add (...) to call it.")
+                    .error();
+        }
+        return value;
     }
 
     private <T> T compiled(Node node, Supplier<T> work) {
@@ -116,6 +130,9 @@ final class Compiler {
     /** In plain Python, None from an operation that never gives it means that Python has refused an operand. */
     private Value named(Node node) {
         Value value = Values.named(block, unnamed(node));
+        if (!context.isPlain() && value instanceof Value.Scalar scalar) {
+            context.tiers().meet(scalar.type());
+        }
         if (Variables.isUnset(value)) {
             throw new Unsupported("a variable that may not be set");
         } else if (Stream.of(
@@ -140,18 +157,21 @@ final class Compiler {
                             + Words.quote(
                                     node.span().covered().lines().findFirst().orElse(""))
                             + " cannot be computed with None");
+        } else if (context.inTest()) {
+            block.raise(Block.Concern.REFUSED_NONE, Values.isNone(block, value), "None");
         }
         return value;
     }
 
     private Value unnamed(Node node) {
         if (node instanceof Node.Constant constant) {
-            return Value.of(constant.value() instanceof String text ? context.expand(text) : constant.value());
+            return constant(constant);
         } else if (node instanceof Node.Cell cell) {
-            return context.cell(cell.column())
-                    .orElseGet(() -> absent(context.scope().schema().missing(cell.column()), cell.span()));
+            return cell(cell.column(), cell.span());
         } else if (node instanceof Node.Name name) {
-            return Optional.ofNullable(locals.get(name.name())).orElseGet(() -> Names.global(context, name.name()));
+            return Optional.ofNullable(locals.get(name.name())).or(() -> context.argument(name.name())).orElseGet(() -> Names.global(context, name.name()));
+        } else if (node instanceof Node.Attribute attribute && isRow(attribute.owner())) {
+            return cell(attribute.name(), attribute.span());
         } else if (node instanceof Node.Attribute attribute) {
             return Values.each(block, operand(attribute.owner()), owner -> Names.attribute(block, owner, attribute));
         } else if (node instanceof Node.Call call) {
@@ -170,7 +190,7 @@ final class Compiler {
                     ? Value.of(Exprs.not(truth(unary.operand())))
                     : Arithmetic.unary(block, unary.operator(), operand(unary.operand()));
         } else if (node instanceof Node.Binary binary) {
-            return Arithmetic.binary(block, binary.operator(), operand(binary.left()), operand(binary.right()));
+            return binary(binary);
         } else if (node instanceof Node.Logical logical) {
             return logical(logical.and(), logical.operands());
         } else if (node instanceof Node.Comparison chain) {
@@ -181,11 +201,7 @@ final class Compiler {
                             ? value(chain.operands().get(0))
                             : operand(chain.operands().get(0))));
         } else if (node instanceof Node.Conditional conditional) {
-            return Values.choose(
-                    block,
-                    truth(conditional.test()),
-                    () -> value(conditional.then()),
-                    () -> value(conditional.otherwise()));
+            return conditional(conditional);
         } else if (node instanceof Node.Items items) {
             return new Value.Items(
                     items.type(), items.items().stream().map(this::value).toList());
@@ -201,6 +217,46 @@ final class Compiler {
         throw new Unsupported(node instanceof Node.Other other ? other.what() : "this kind of expression");
     }
 
+    private Value constant(Node.Constant constant) {
+        if (constant.value() instanceof Double real && context.tiers().isExact()) {
+            return Decimals.literal(constant.span().covered()).orElse(Value.of(real));
+        }
+        return Value.of(constant.value() instanceof String text ? context.expand(text) : constant.value());
+    }
+
+    private Value cell(String column, Span span) {
+        return context.cell(column).orElseGet(() -> absent(context.scope().schema().missing(column), span));
+    }
+
+    private boolean isRow(Node node) {
+        return node instanceof Node.Name name && !locals.containsKey(name.name()) && context.isRow(name.name());
+    }
+
+    private Value binary(Node.Binary binary) {
+        Value left = operand(binary.left());
+        Value right = operand(binary.right());
+        List<String> types = List.of(left.typeName(), right.typeName());
+        if (binary.operator().equals("^")
+                && !context.isPlain()
+                && types.stream().anyMatch(type -> type.matches("(?:.* or )?(?:int|float)(?: or .*)?"))) {
+            throw Diagnostic.invalid("In Python ^ is not a power.").withHint("Write ** for a power.").error();
+        }
+        return Arithmetic.binary(block, binary.operator(), left, right);
+    }
+
+    /** None where CPython would refuse the test because of a None, so that a blank age is in no band. */
+    private Value conditional(Node.Conditional conditional) {
+        int before = block.count(Block.Concern.REFUSED_NONE);
+        Expr holds = new Compiler(context.withinTest(), block, locals, enclosed).truth(conditional.test());
+        Expr refused = block.let("refused", block.raisedSince(Block.Concern.REFUSED_NONE, before));
+        if (!context.inTest()) {
+            block.take(Block.Concern.REFUSED_NONE);
+        }
+        Supplier<Value> decided = () -> Values.choose(
+                block, holds, () -> value(conditional.then()), () -> value(conditional.otherwise()));
+        return refused.equals(Exprs.FALSE) ? decided.get() : Values.choose(block, refused, () -> Value.NONE, decided);
+    }
+
     /** Something that the input lacks is an error, except in a branch that no row takes. */
     private Value absent(Diagnostic missing, Span span) {
         if (block.taken().equals(Exprs.TRUE)) {
@@ -212,6 +268,11 @@ final class Compiler {
     }
 
     private Value index(Node.Index index) {
+        if (isRow(index.container())
+                && index.key() instanceof Node.Constant constant
+                && constant.value() instanceof String column) {
+            return cell(column, index.span());
+        }
         Set<String> keys = context.scope().meta().keySet();
         if (index.container() instanceof Node.Name name
                 && !context.isPlain()

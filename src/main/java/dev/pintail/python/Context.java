@@ -18,25 +18,54 @@ import org.jspecify.annotations.Nullable;
  *
  * @param program the module whose function is compiled; null for an expression
  * @param perItem whether this is within the lambda of a loop over a list, where the rows cannot be asked
+ * @param inTest whether this is within the test of a conditional expression
+ * @param parameter of the lambda that the whole expression is
  */
 record Context(
         Scope scope,
         Tiers tiers,
         Python.Findings findings,
         @Nullable Program program,
-        boolean perItem) {
+        boolean perItem,
+        boolean inTest,
+        @Nullable Parameter parameter) {
     /** Before the name of a function that the module defines. */
     static final String DEFINED = "def ";
 
     static final String META = "meta";
     static final Set<String> MODULES = Set.of("re", "math", "json", "hashlib", "datetime", "urllib", "nexla_fn");
 
-    Context(Scope scope, Tiers tiers, Python.Findings findings) {
-        this(scope, tiers, findings, null, false);
+    /** @param subject the column whose value it is; without one it is the row */
+    record Parameter(String name, @Nullable Field subject) {}
+
+    Context(Scope scope, Tiers tiers, Python.Findings findings, @Nullable Parameter parameter) {
+        this(scope, tiers, findings, null, false, false, parameter);
     }
 
     Context perItem(boolean within) {
-        return new Context(scope, tiers, findings, program, within);
+        return new Context(scope, tiers, findings, program, within, inTest, parameter);
+    }
+
+    Context withinTest() {
+        return new Context(scope, tiers, findings, program, perItem, true, parameter);
+    }
+
+    /** Whether the name is that of the lambda's parameter, and the lambda gets the row. */
+    boolean isRow(String name) {
+        return parameter != null && parameter.name.equals(name) && parameter.subject == null;
+    }
+
+    /** What the lambda is called with, if the name is that of its parameter. */
+    Optional<Value> argument(String name) {
+        if (parameter == null || !parameter.name.equals(name)) {
+            return Optional.empty();
+        } else if (parameter.subject != null) {
+            findings.fields().add(parameter.subject);
+            return Optional.of(Values.exact(parameter.subject.column()));
+        }
+        Map<String, Value> cells = new LinkedHashMap<>();
+        scope.schema().fields().forEach(field -> cells.put(field.name(), Values.exact(field.column())));
+        return Optional.of(Value.Entries.of(cells));
     }
 
     /** Whether it is plain Python, with none of the departures that expressions have. */
@@ -50,14 +79,14 @@ record Context(
 
     Value meta() {
         Map<String, Value> entries = new LinkedHashMap<>();
-        scope.meta().forEach((key, value) -> entries.put(key, Values.cell(value)));
+        scope.meta().forEach((key, value) -> entries.put(key, Values.exact(value)));
         return Value.Entries.of(entries);
     }
 
     Optional<Value> cell(String name) {
         Optional<Field> field = scope.schema().find(name);
         field.ifPresent(findings.fields()::add);
-        return field.map(found -> Values.cell(found.column()));
+        return field.map(found -> Values.exact(found.column()));
     }
 
     /** Something that the input lacks is only a warning in a branch that no row takes. */

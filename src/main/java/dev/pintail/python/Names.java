@@ -22,19 +22,29 @@ import java.util.stream.Stream;
 final class Names {
     private Names() {}
 
+    static boolean isPythons(String name) {
+        return name.equals(Context.META)
+                || Context.MODULES.contains(name)
+                || Builtins.function(name).isPresent()
+                || name.startsWith("__")
+                || Builtins.namesInModule("").orElseThrow().contains(name);
+    }
+
     static Value global(Context context, String name) {
         if (name.equals(Context.META) && !context.isPlain()) {
             return context.meta();
-        } else if (Context.MODULES.contains(name) || Builtins.function(name).isPresent() || name.startsWith("__")) {
+        } else if (isPythons(name)) {
             return new Value.Module(name);
+        }
+        Optional<Value> cell = context.isPlain() ? Optional.empty() : context.cell(name);
+        if (cell.isPresent()) {
+            return cell.get();
         }
         List<String> known = Stream.of(Builtins.namesInModule("").orElseThrow(), Context.MODULES, List.of(Context.META))
                 .flatMap(Collection::stream)
                 .sorted()
                 .toList();
-        if (known.contains(name)) {
-            return new Value.Module(name);
-        }
+        
         String hint = Nearest.to(name, context.scope().schema().names())
                 .map(column ->
                         "Write {" + column + "} for the column; to put it into text, '{}'.format({" + column + "}).")

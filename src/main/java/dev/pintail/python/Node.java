@@ -83,6 +83,9 @@ sealed interface Node {
     record Loop(Span span, String type, Node element, Node target, Node source, List<Node> conditions)
             implements Node {}
 
+    /** Only a lambda that is the whole expression is called. */
+    record Lambda(Span span, List<String> parameters, Node body) implements Node {}
+
     /** An f-string. */
     record Joined(Span span, List<Node> parts) implements Node {}
 

@@ -1,5 +1,7 @@
 package dev.pintail.python;
 
+import org.jspecify.annotations.Nullable;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.function.Unsupported;
@@ -25,6 +27,7 @@ public final class Python {
     private final Block block;
     private final Node root;
     private final Tiers tiers;
+    private final Context.@Nullable Parameter parameter;
     private Findings findings = new Findings();
 
     /** What one attempt has found on its way. */
@@ -34,11 +37,25 @@ public final class Python {
         }
     }
 
-    public Python(String source, Scope scope, Block block) {
+    /** @param subject the column with whose value a lambda is called; without one it gets the row */
+    public Python(String source, @Nullable Field subject, Scope scope, Block block) {
         this.scope = scope;
         this.block = block;
-        this.root = PythonParser.parse(source, scope.schema().names());
+        Node whole = PythonParser.parse(source, scope.schema().names());
+        BareNames.refuseShadowed(source, scope.schema().names());
+        this.root = whole instanceof Node.Lambda lambda ? lambda.body() : whole;
+        this.parameter = whole instanceof Node.Lambda lambda ? parameter(lambda, subject) : null;
         this.tiers = new Tiers(root);
+    }
+
+    private static Context.Parameter parameter(Node.Lambda lambda, @Nullable Field subject) {
+        if (lambda.parameters().size() != 1) {
+            throw Diagnostic.invalid("The lambda must take one argument: "
+                            + (subject == null ? "the row." : "the value of " + Words.quote(subject.name()) + "."))
+                    .at(lambda.span())
+                    .error();
+        }
+        return new Context.Parameter(lambda.parameters().get(0), subject);
     }
 
     /** The expression's value, as a column holds it. */
@@ -63,13 +80,13 @@ public final class Python {
             try {
                 Expr expr = DiagnosticException.placing(
                         diagnostic -> diagnostic.at(root.span()),
-                        () -> result.apply(new Compiler(new Context(scope, tiers, findings), block)));
+                        () -> result.apply(new Compiler(new Context(scope, tiers, findings, parameter), block)));
                 if (!tiers.demote(Doubts.settle(scope, block))) {
                     findings.diagnostics.stream().distinct().forEach(scope::report);
                     return expr;
                 }
             } catch (Tiers.Changed again) {
-                // One more part is the interpreter's.
+                // The compiler starts again.
             }
             forget.run();
         }
@@ -80,7 +97,7 @@ public final class Python {
         try {
             Node node = PythonParser.parse(source, schema.names());
             Value value = new Compiler(
-                            new Context(new WithoutRows(schema), new Tiers(node), new Findings()), new Block())
+                            new Context(new WithoutRows(schema), Tiers.exact(node), new Findings(), null), new Block())
                     .value(node);
             Value first = value instanceof Value.Union union
                     ? union.alternatives().get(0).value()

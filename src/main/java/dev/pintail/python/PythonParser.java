@@ -1,5 +1,6 @@
 package dev.pintail.python;
 
+import java.util.Objects;
 import com.oracle.graal.python.pegparser.AbstractParser;
 import com.oracle.graal.python.pegparser.InputType;
 import com.oracle.graal.python.pegparser.Parser;
@@ -75,11 +76,24 @@ final class PythonParser implements ParserCallbacks {
         }
         Parser parser = new Parser(
                 python, reader, InputType.EVAL, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION);
-        Node root = reader.node(((ModTy.Expression) parser.parse()).body);
+        ExprTy whole = ((ModTy.Expression) parser.parse()).body;
+        Node body = reader.node(whole instanceof ExprTy.Lambda lambda ? lambda.body : whole);
         // A name that := binds is seen by the whole expression, so none of it can be computed apart.
-        return BINDING.matcher(STRING.matcher(python).replaceAll("")).find()
-                ? new Node.Other(root.span(), "the := operator")
-                : root;
+        if (BINDING.matcher(STRING.matcher(python).replaceAll("")).find()) {
+            body = new Node.Other(body.span(), "the := operator");
+        }
+        return whole instanceof ExprTy.Lambda lambda
+                ? new Node.Lambda(reader.span(whole.getSourceRange()), parameters(lambda.args), body)
+                : body;
+    }
+
+    private static List<String> parameters(@Nullable ArgumentsTy parameters) {
+        return Stream.ofNullable(parameters)
+                .flatMap(all -> Stream.of(all.posOnlyArgs, all.args))
+                .filter(Objects::nonNull)
+                .flatMap(Arrays::stream)
+                .map(parameter -> parameter.arg)
+                .toList();
     }
 
     private Node node(ExprTy expr) {

@@ -1,5 +1,11 @@
 package dev.pintail.python;
 
+import java.util.EnumSet;
+import dev.pintail.function.Decimals;
+import java.util.stream.Collectors;
+import dev.pintail.function.JsonText;
+import java.util.Optional;
+import java.util.TreeSet;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Words;
@@ -49,7 +55,7 @@ final class SlowPath {
     Value value(String why) {
         Expr answer = ask(context.tiers().isRoot(node) ? Answers.Wanted.COLUMN : Answers.Wanted.OPERAND, why);
         Expr tag = block.let("type", Op.SLICE.of(answer, 1, 1));
-        Set<String> tags = Dynamic.tags(context.scope(), block, Op.NULL_IF.of(tag, Answers.STOP));
+        Set<String> tags = Dynamic.tags(context.scope(), block, Op.NULL_IF.of(Op.NULL_IF.of(tag, Answers.STOP), Answers.REFUSED));
         if (tags.contains(Answers.OPAQUE)) {
             throw new Unsupported(why);
         }
@@ -58,7 +64,10 @@ final class SlowPath {
             case JsonValues.TEXT -> Value.of(text);
             case Answers.DATE -> Value.of(Exprs.cast(text, Type.DATE));
             case Answers.TIMESTAMP -> Value.of(Exprs.cast(text, Type.TIMESTAMP));
-            default -> JsonValues.typed(block, each, text, tags);
+            default ->
+                each.charAt(0) >= Answers.FIRST_DECIMAL
+                        ? Value.of(Exprs.cast(text, Type.decimal(Type.MOST_DIGITS, each.charAt(0) - Answers.FIRST_DECIMAL)))
+                        : JsonValues.typed(block, each, text, tags);
         });
     }
 
@@ -78,8 +87,9 @@ final class SlowPath {
         String source = source();
         String program = Answers.program(
                 source,
-                decodings,
-                wanted,
+ decodings,
+ wanted,
+ modes(),
                 context.scope().parameters(),
                 context.scope().environment(source));
         Expr answer =
@@ -87,6 +97,9 @@ final class SlowPath {
         Expr reason = Op.SLICE.of(answer, 2, -1);
         block.raise(Block.Concern.STOP, Op.STARTS_WITH.of(answer, Answers.STOP), reason);
         block.fail(Op.STARTS_WITH.of(answer, Answers.ERROR), reason);
+        if (context.inTest()) {
+            block.raise(Block.Concern.REFUSED_NONE, Op.EQUAL.of(answer, Answers.REFUSED), "None");
+        }
         context.findings()
                 .diagnostics()
                 .add(Diagnostic.note(
@@ -94,6 +107,17 @@ final class SlowPath {
                                         + why + ".")
                         .at(node.span()));
         return answer;
+    }
+
+    private Set<Answers.Mode> modes() {
+        Set<Answers.Mode> modes = EnumSet.noneOf(Answers.Mode.class);
+        if (context.tiers().isExact()) {
+            modes.add(Answers.Mode.EXACT);
+        }
+        if (context.inTest()) {
+            modes.add(Answers.Mode.IN_TEST);
+        }
+        return modes;
     }
 
     /** Only what Python would evaluate in any case, so that no row fails that would not have. */
@@ -119,13 +143,40 @@ final class SlowPath {
     }
 
     private String argument(Value value) {
-        String name = "_argument" + arguments.size();
+        return argument("_argument" + arguments.size(), value);
+    }
+
+    private String argument(String name, Value value) {
         Expr expr = Values.scalar(value);
-        boolean decimals = expr.type().is(Type.Kind.LIST) && expr.type().item().is(Type.Kind.DECIMAL);
-        arguments.put(
-                name, JsonValues.toJson(block, decimals ? Value.of(Exprs.cast(expr, Type.listOf(Type.FLOAT))) : value));
-        decodings.put(name, Answers.decoding(expr.type()));
+        Type type = expr.type();
+        context.tiers().meet(type);
+        // JSON would make floats of them.
+        Value sent = Decimals.isDecimal(type) ? Value.of(Exprs.cast(expr, asText(type))) : value;
+        arguments.put(name, JsonValues.toJson(block, sent));
+        decodings.put(name, Answers.decoding(type));
         return name;
+    }
+
+    private static Type asText(Type decimal) {
+        return decimal.is(Type.Kind.LIST) ? Type.listOf(asText(decimal.item())) : Type.TEXT;
+    }
+
+    /** Passes bare columns and a lambda's argument under their own names, so that Python's scopes decide. */
+    private String withNames(String python) {
+        String part = python;
+        for (String name : new TreeSet<>(BareNames.all(BareNames.code(python, List.of())).values())) {
+            Optional<Value> value = context.argument(name)
+                    .or(() -> Names.isPythons(name) || arguments.containsKey(name) ? Optional.empty() : context.cell(name));
+            if (value.isPresent() && value.get() instanceof Value.Entries row) {
+                String cells = row.entries().entrySet().stream()
+                        .map(cell -> JsonText.of(cell.getKey().value()) + ": " + argument(cell.getValue()))
+                        .collect(Collectors.joining(", "));
+                part = "(lambda " + name + ": " + part + ")(_Row({" + cells + "}))";
+            } else {
+                value.ifPresent(cell -> argument(name, cell));
+            }
+        }
+        return part;
     }
 
     private String source() {
@@ -159,8 +210,8 @@ final class SlowPath {
         python.append(placeholders.python(), at, span.end());
         if (META_WORD.matcher(python).find()) {
             arguments.put(Context.META, JsonValues.toJson(block, context.meta()));
-            decodings.put(Context.META, "");
+            decodings.put(Context.META, Context.META);
         }
-        return "(" + python + ")";
+        return withNames("(" + python + ")");
     }
 }

@@ -1,5 +1,8 @@
 package dev.pintail.python;
 
+import dev.pintail.function.Decimals;
+import java.util.Set;
+import dev.pintail.plan.Type;
 import dev.pintail.diagnostic.Span;
 import java.util.HashMap;
 import java.util.List;
@@ -10,8 +13,9 @@ import java.util.Optional;
 final class Tiers {
     private final Node root;
     private final Map<Span, String> reasons = new HashMap<>();
+    private boolean exact;
 
-    /** A part has been given to the interpreter, so what has been compiled so far is void. */
+    /** A part has been given to the interpreter, or literals have become exact, so what has been compiled so far is void. */
     static final class Changed extends RuntimeException {
         Changed() {
             super(null, null, false, false);
@@ -20,6 +24,38 @@ final class Tiers {
 
     Tiers(Node root) {
         this.root = root;
+        this.exact = !(root instanceof Node.Unary) && isLiteralArithmetic(root);
+    }
+
+    /** With exact literals from the start, so that no decimal changes anything. */
+    static Tiers exact(Node root) {
+        Tiers tiers = new Tiers(root);
+        tiers.exact = true;
+        return tiers;
+    }
+
+    /** Whether number literals are exact decimals, as they are in an expression that has one. */
+    boolean isExact() {
+        return exact;
+    }
+
+    /** Notes a value of this type. If it is the first decimal, the literals so far are void. */
+    void meet(Type type) {
+        if (!exact && Decimals.isDecimal(type)) {
+            exact = true;
+            throw new Changed();
+        }
+    }
+
+    /** Sums of nothing but numbers, such as 0.10 + 0.20 - 0.30. */
+    private static boolean isLiteralArithmetic(Node node) {
+        boolean arithmetic = node instanceof Node.Binary binary && Set.of("+", "-", "*").contains(binary.operator());
+        List<Node> operands = node instanceof Node.Comparison chain ? chain.operands() : node.alwaysEvaluated();
+        return (arithmetic || node instanceof Node.Unary || node instanceof Node.Comparison)
+                && operands.stream()
+                        .allMatch(operand -> operand instanceof Node.Constant constant
+                                ? constant.value() instanceof Number
+                                : isLiteralArithmetic(operand));
     }
 
     boolean isRoot(Node node) {

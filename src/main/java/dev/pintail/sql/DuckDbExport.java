@@ -52,6 +52,7 @@ final class DuckDbExport extends ExportPrinter {
         parts.add(heading(List.of("Settings")));
         parts.add("SET preserve_insertion_order = true;\n"
                 + Quoting.comment("A join's right side is the small one, which DuckDB cannot tell from a file.")
+                + "\n" + Quoting.comment("A list of values must not become a join, which would lose the row order.")
                 + "\n" + DuckDbSql.JOINS_AS_WRITTEN + ";\n"
                 + Quoting.comment("In one transaction, so that nothing more runs once a check has failed.")
                 + "\nBEGIN;");

@@ -40,6 +40,7 @@ final class DuckDbOps {
             case BYTE_LENGTH -> "strlen($1)";
             case LOWER -> "lower($1)";
             case UPPER -> "upper($1)";
+            case STRIP_ACCENTS -> "strip_accents($1)";
             case TRIM -> "trim($1, $2)";
             case TRIM_SPACES -> "trim($1)";
             case TRIM_START -> "ltrim($1, $2)";

@@ -23,8 +23,11 @@ import java.util.stream.IntStream;
 
 /** The SQL for Pintail's own engine. */
 public final class DuckDbSql {
-    /** DuckDB cannot tell a file's row count, and would build a join's hash table on the large side, not the lookup. */
-    static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order'";
+    /**
+     * DuckDB cannot tell a file's row count, and would build a join's hash table on the large side, not the lookup. It
+     * would also turn a list of five or more values into a join, which loses the row order.
+     */
+    static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order,in_clause'";
 
     /** The column with each row's index. A feed names it as a table does, so that either can stand for a source. */
     public static final String ROW_INDEX = "rowid";

@@ -22,6 +22,7 @@ final class SparkExport extends ExportPrinter {
     private static final String SETTINGS = """
             SET spark.sql.variable.substitute = false;
             SET spark.sql.ansi.enabled = true;
+            SET spark.sql.decimalOperations.allowPrecisionLoss = false;
             SET spark.sql.caseSensitive = false;
             SET spark.sql.parser.escapedStringLiterals = false;
             SET spark.sql.timestampType = TIMESTAMP_LTZ;

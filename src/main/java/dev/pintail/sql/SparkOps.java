@@ -1,5 +1,6 @@
 package dev.pintail.sql;
 
+import java.text.Normalizer;
 import static dev.pintail.sql.SparkCode.text;
 import static dev.pintail.sql.SparkCode.when;
 
@@ -69,6 +70,7 @@ final class SparkOps {
             case BYTE_LENGTH -> fill("bigint(octet_length($1))");
             case LOWER -> "lower(translate(" + operands.get(0) + ", " + text("İΣ") + ", " + text("iσ") + "))";
             case UPPER -> "upper(replace(" + operands.get(0) + ", " + text("ß") + ", " + text("ẞ") + "))";
+            case STRIP_ACCENTS -> withoutAccents();
             case TRIM -> fill("btrim($1, $2)");
             case TRIM_SPACES -> "btrim(" + operands.get(0) + ", " + text(SPACES) + ")";
             case TRIM_START -> fill("trim(LEADING $2 FROM $1)");
@@ -172,6 +174,21 @@ final class SparkOps {
 
     private String both(BinaryOperator<String> body) {
         return code.let(operands.get(0), operands.get(1), body);
+    }
+
+    /** Spark cannot take letters apart, so it gets a table of the Latin, Greek and Cyrillic ones. */
+    private String withoutAccents() {
+        StringBuilder accented = new StringBuilder();
+        StringBuilder plain = new StringBuilder();
+        for (char letter = 'À'; letter < 0x2000; letter = letter == 0x4ff ? 0x1e00 : (char) (letter + 1)) {
+            String parts = Normalizer.normalize(String.valueOf(letter), Normalizer.Form.NFD);
+            if (parts.length() > 1) {
+                accented.append(letter);
+                plain.append(parts.charAt(0));
+            }
+        }
+        return "regexp_replace(translate(" + operands.get(0) + ", " + text(accented.toString()) + ", "
+                + text(plain.toString()) + "), " + text("\\p{M}") + ", '')";
     }
 
     private String present() {

@@ -1,5 +1,10 @@
 package dev.pintail.step;
 
+import java.util.Collection;
+import java.util.ArrayList;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
+import java.util.stream.IntStream;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Unicode;
 import dev.pintail.plan.Column;
@@ -31,10 +36,32 @@ public final class Cells {
         return Op.REGEX_FULL_MATCH.of(text, NO_VALUE);
     }
 
-    /** The values in the one type that holds them all. */
-    public static List<Expr> alike(List<? extends Expr> values) {
+    /**
+     * Named values in the one type that holds them all. The run stops at a value which that type would change.
+     *
+     * @param names the column that each value comes from
+     */
+    public static List<Expr> alike(Block block, List<String> names, List<? extends Expr> values) {
         Type type = values.stream().map(Expr::type).reduce(Stack::mixed).orElse(Type.NONE);
-        return values.stream().map(value -> Exprs.cast(value, type)).toList();
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> Casts.checked(block, names.get(i), values.get(i), type))
+                .toList();
+    }
+
+    /** The first of the values that is not None, in the type of {@link #alike}. Only that one must fit the type. */
+    public static Expr first(Block block, List<String> names, List<? extends Expr> values) {
+        Type type = values.stream().map(Expr::type).reduce(Stack::mixed).orElse(Type.NONE);
+        List<Expr> cast = new ArrayList<>();
+        Expr open = Exprs.TRUE;
+        for (Expr value : values) {
+            block.raise(
+                    Block.Concern.STOP,
+                    Exprs.and(open, Casts.loses(value, type)),
+                    Casts.reason(names.get(cast.size()), value, type));
+            cast.add(Exprs.cast(value, type));
+            open = block.let("open", Exprs.and(open, Exprs.isNull(value)));
+        }
+        return Exprs.coalesce(cast.toArray());
     }
 
     /** JSON has no dates, so beside a column of dates a text in ISO form is one. */
@@ -74,5 +101,10 @@ public final class Cells {
     /** The reason for which a cell fails, such as "Column 'Cost': 'n.a' is not a number". */
     public static Expr about(Field field, Expr cell, String predicate) {
         return Exprs.concat("Column " + Words.quote(field.name()) + ": ", Exprs.shown(cell), " " + predicate);
+    }
+
+    /** As one constant, which the engine reads far faster than so many. */
+    public static Expr textList(Collection<String> texts) {
+        return Exprs.cast(Parameters.literal(List.copyOf(texts)), Type.listOf(Type.TEXT));
     }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Keys;
+import java.util.stream.IntStream;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
@@ -73,13 +75,23 @@ public final class Failures {
                 failed -> explained(failed.withSchema(step.input().schema()), failure));
     }
 
-    /** The same for groups: their rejects are the rows of {@code members} that share their keys. */
-    public Table checkGroups(Table groups, Column failure, Table members, List<Column> keys) {
+    /**
+     * The same for groups: their rejects are the rows of {@code members} that share their keys.
+     *
+     * @param keys the members' columns
+     * @param groupKeys the groups' columns for them
+     */
+    public Table checkGroups(Table groups, Column failure, Table members, List<Column> keys, List<Column> groupKeys) {
         return handle(groups, failure, Otherwise.NONE_IN_CELL, failed -> {
-            Pairing pairing = new Pairing(members, failed);
+            Block ours = new Block();
+            Block theirs = new Block();
+            List<Rel.Join.Key> pairs = IntStream.range(0, keys.size())
+                    .mapToObj(i -> new Rel.Join.Key(
+                            Keys.comparable(ours, keys.get(i)), Keys.comparable(theirs, groupKeys.get(i)), true))
+                    .toList();
+            Pairing pairing = new Pairing(members.compute(ours), failed.compute(theirs));
             Column reason = pairing.take(failure);
-            Table marked = pairing.lookup(
-                    keys.stream().map(key -> new Rel.Join.Key(key, key, true)).toList());
+            Table marked = pairing.lookup(pairs);
             return explained(
                     marked.filter(Exprs.notNull(reason)).withSchema(step.input().schema()), reason);
         });
@@ -90,6 +102,7 @@ public final class Failures {
         if (!heeded || (!rejectsWired && mode.equals("strict"))) {
             return add(table.check(failure, Rel.Check.Action.STOP), "failed", Severity.FAILED, true);
         }
+        step.find(StepType.MAX_FAILED).ifPresent(limit -> limit.enforce(table, failure, this));
         String fate = rejectsWired ? REJECTED : otherwise.fate;
         Table counted =
                 count(table, failure, fate, !rejectsWired && mode.equals("raise") ? Severity.WARNING : Severity.NOTE);

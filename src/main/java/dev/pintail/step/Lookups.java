@@ -1,5 +1,6 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Keys;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Answers;
@@ -41,7 +42,7 @@ public final class Lookups {
                 Exprs.emptyAsNone(
                         cell.type().is(Type.Kind.BOOLEAN)
                                 ? Exprs.when(Exprs.notNull(cell), Conversions.text(block, Value.of(cell)))
-                                : Exprs.asText(cell)));
+                                : cell.type().is(Type.Kind.JSON) ? Keys.text(cell) : Exprs.asText(cell)));
         return new Keyed(lookup.table().compute(block).filter(Exprs.notNull(key)), key);
     }
 

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.step.io.FileRead;
+import java.util.stream.Stream;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.format.DataFile;
@@ -80,7 +82,9 @@ public final class Lowering {
                     .error();
         } else if (!get(StepType.DISABLED)) {
             options.validated().readAll();
+            
             ports.put(Port.MAIN, type.lowering().apply(this));
+            find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
         } else if (!type.source()) {
             ports.put(Port.MAIN, input());
         }
@@ -102,6 +106,20 @@ public final class Lowering {
                 List.copyOf(files),
                 List.copyOf(diagnostics),
                 Collections.unmodifiableMap(detected));
+    }
+
+    /** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
+    private void limitRejectedLines(StepType type, FailureLimit limit) {
+        List<FileRead> reads = remarks.stream()
+                .flatMap(remark -> remark instanceof FileRead.All all ? all.files().stream() : Stream.empty())
+                .toList();
+        if (!type.ports().contains(Port.REJECTS)) {
+            if (reads.isEmpty()) {
+                throw options.unused("This step", StepType.MAX_FAILED);
+            }
+            afterRun(context -> limit.enforce(
+                    id(), reads.stream().flatMap(read -> read.check().get().stream()).toList()));
+        }
     }
 
     private void recordLineage(StepType type) {

@@ -1,5 +1,6 @@
 package dev.pintail.step;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +38,8 @@ public record Option<T>(
         return new Option<>(name, label, kind, help, false, stored, relevant);
     }
 
-    /** Offered only while another option has this value. */
-    public Option<T> onlyWith(Option<String> other, String value) {
+    /** Offered only while another option has one of these values. */
+    public Option<T> onlyWith(Option<String> other, String... values) {
         return new Option<>(
                 name,
                 label,
@@ -46,6 +47,6 @@ public record Option<T>(
                 help,
                 required,
                 fallback,
-                stored -> value.equals(stored.getOrDefault(other.name, other.fallback)));
+                stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback)));
     }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -168,6 +170,22 @@ public final class Options {
                 .withHint(hint)
                 .inOption(path(option.name()))
                 .error();
+    }
+
+    /** Refuses those of the options that are set, though the {@link Option#relevant} choice is not made. */
+    public void refuseUnused(String choice, Option<?>... options) {
+        for (Option<?> option : options) {
+            if (has(option) && !List.of().equals(stored(option)) && !option.relevant().test(stored)) {
+                throw unused(choice, option);
+            }
+        }
+    }
+
+    public DiagnosticException unused(String choice, Option<?> option) {
+        Diagnostic problem = Diagnostic.invalid(choice + " does not use " + Words.quote(option.name()) + ".")
+                .withHint("Remove it, or choose something that does.")
+                .inOption(path(option.name()));
+        return (holder == null ? problem.withFix(new Fix("Remove it", option.name(), null)) : problem).error();
     }
 
     private Diagnostic missing(Option<?> option) {

@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import java.util.Collection;
+import dev.pintail.plan.Type;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Block;
@@ -69,11 +71,30 @@ public final class Row {
 
     private Expr compile(Code code, Function<Python, Expr> result) {
         return DiagnosticException.placing(diagnostic -> diagnostic.inOption(code.option()), () -> {
-            Python python = new Python(code.source(), scope(code.option()), block);
+            Python python = new Python(code.source(), code.subject(), scope(code.option()), block);
             Expr expr = result.apply(python);
             usedByCell.addAll(python.fields());
             return expr;
         });
+    }
+
+    /** Whether a text of the block is one of many. A join is quicker than comparing each row with them all. */
+    public Expr isAmong(Expr text, Collection<String> texts) {
+        Definition item = Definition.itemsOf("value", Cells.textList(new LinkedHashSet<>(texts)));
+        Table values = Table.single(step.id()).unnest(List.of(item), Column.root("entry", Type.INTEGER));
+        return joined(text, values, item.column()).found();
+    }
+
+    /** Adds to each row the cells of the one row of {@code other} that has its key. */
+    private Scope.Found joined(Expr key, Table other, Column otherKey) {
+        List<Definition> keys = Definition.copies(block.definitionsFor(key));
+        Pairing pairing = new Pairing(table.withRel(new Rel.Compute(step.id(), table.rel(), keys)), other);
+        Schema cells = new Schema(other.schema().fields().stream()
+                .map(field -> new Field(field.name(), pairing.take(field.column())))
+                .toList());
+        Expr found = Exprs.notNull(pairing.take(otherKey));
+        table = pairing.lookup(List.of(new Rel.Join.Key(keys.get(keys.size() - 1).column(), otherKey, false)));
+        return new Scope.Found(found, cells);
     }
 
     /** For calls of whole Python functions, which are looked for in the modules in turn. */
@@ -139,8 +160,8 @@ public final class Row {
     }
 
     /** The same for a table of groups, whose rejects are the rows of {@code members} with their keys. */
-    public Table finishGroups(Table members, List<Column> keys) {
-        return finish((computed, failure) -> step.failures().checkGroups(computed, failure, members, keys));
+    public Table finishGroups(Table members, List<Column> keys, List<Column> groupKeys) {
+        return finish((computed, failure) -> step.failures().checkGroups(computed, failure, members, keys, groupKeys));
     }
 
     private Table finish(BiFunction<Table, Column, Table> check) {
@@ -197,16 +218,7 @@ public final class Row {
             @Override
             public Found lookUp(String id, Expr key) {
                 Lookups.Keyed lookup = Lookups.keyed(step, id);
-                List<Definition> keys = Definition.copies(block.definitionsFor(key));
-                Pairing pairing =
-                        new Pairing(table.withRel(new Rel.Compute(step.id(), table.rel(), keys)), lookup.table());
-                Schema cells = new Schema(lookup.table().schema().fields().stream()
-                        .map(field -> new Field(field.name(), pairing.take(field.column())))
-                        .toList());
-                Expr found = Exprs.notNull(pairing.take(lookup.key()));
-                table = pairing.lookup(
-                        List.of(new Rel.Join.Key(keys.get(keys.size() - 1).column(), lookup.key(), false)));
-                return new Found(found, cells);
+                return joined(key, lookup.table(), lookup.key());
             }
 
             @Override

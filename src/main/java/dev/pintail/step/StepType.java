@@ -45,13 +45,19 @@ public record StepType(
                     Kind.Choice.of("strict", "raise", "ignore"),
                     "strict stops the run. raise goes on with None in the cell, or without the row, and warns. ignore does the same with no warning.")
             .orElse("strict");
+    public static final Option<FailureLimit> MAX_FAILED = Option.of(
+                    "max_failed",
+                    "Most failed rows",
+                    FailureLimit.KIND,
+                    "With more failed rows than this, the run stops, whatever errors says and though the rejects port is wired.")
+            .optional();
     public static final Option<Boolean> DISABLED =
             Option.flag("disabled", "Disabled", "Passes the input on unchanged.");
     public static final Option<String> NOTE = Option.of(
                     "note", "Note", Kind.NOTE, "For the reader; it changes nothing.")
             .optional();
     /** The options that every step has. */
-    public static final List<Option<?>> COMMON = List.of(ERRORS, DISABLED, NOTE);
+    public static final List<Option<?>> COMMON = List.of(ERRORS, MAX_FAILED, DISABLED, NOTE);
 
     public static Builder named(String name, String title, Family family, String icon) {
         return new Builder(name, title, family, icon);
@@ -128,6 +134,7 @@ public record StepType(
         private List<String> aliases = List.of();
         private List<Option<?>> options = List.of();
         private boolean source;
+        private Map<String, @Nullable Object> defaults = Map.of();
         private @Nullable Option<?> portOption;
         private final List<Preset> presets = new ArrayList<>();
 
@@ -170,6 +177,12 @@ public record StepType(
             return this;
         }
 
+        /** The stored options with which the designer adds it. */
+        public Builder defaults(Map<String, @Nullable Object> stored) {
+            defaults = stored;
+            return this;
+        }
+
         /** Rows can fail in it, so the designer offers its rejects port and its errors option. */
         public Builder rowsCanFail() {
             return port(Port.REJECTS);
@@ -203,7 +216,7 @@ public record StepType(
                     List.copyOf(examples),
                     portOption,
                     List.copyOf(presets),
-                    Map.of(),
+                    defaults,
                     lowering);
         }
     }

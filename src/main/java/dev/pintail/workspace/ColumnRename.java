@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.python.BareNames;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
@@ -54,18 +55,10 @@ record ColumnRename(Project project, String old, String wanted) {
                 return stored;
             }
             return kind instanceof Kind.Expression
-                    ? expression(stored)
+                    ? BareNames.renamed(stored, old, wanted)
                     : kind instanceof Kind.Name && stored.equals(old) ? wanted : stored;
         });
     }
 
-    private String expression(String source) {
-        StringBuilder changed = new StringBuilder(source);
-        Placeholders.find(source, List.of(old)).cells().descendingMap().forEach((at, name) -> {
-            if (name.equals(old)) {
-                changed.replace(at + 1, at + 1 + old.length(), wanted);
-            }
-        });
-        return changed.toString();
-    }
+    
 }

@@ -103,7 +103,7 @@ final class SelectTree {
                         && nodes.stream()
                                 .noneMatch(node -> text(node, "type")
                                                 .matches(
-                                                        "join|subquery|pivot|distinct_modifier|set_operation_node|compare_(not_)?in")
+                                                        "join|subquery|pivot|distinct_modifier|set_operation_node")
                                         || text(node, "class").equals("window")));
     }
 

@@ -6,7 +6,14 @@ import sys
 
 MODULES = ("re", "math", "json", "hashlib", "datetime", "urllib.parse")
 LARGEST_INTEGER = 2**63 - 1
+MOST_DIGITS = 38
+MOST_SCALE = 18
+DECIMAL_TAGS = "abcdefghijklmnopqrstuvwxyz"
+STRING = r"""(?<![fF])(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 PROGRAMS_KEPT = 200
+# How often the rule for None has been applied.
+forgiven = 0
+last_test = []
 programs = {}
 # What makes GraalPy act as CPython does, by a word of the source that calls for it. Each is applied once.
 mends = {}
@@ -18,6 +25,125 @@ class Stop(BaseException):
 
 def stop(reason):
     raise Stop(reason)
+
+
+class Row(dict):
+    """What a lambda gets. A cell is row['Cost'] or row.Cost."""
+
+    def __missing__(self, name):
+        stop(f"There is no column {name!r}.")
+
+    def __getattr__(self, name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self[name]
+
+
+class Exact(float):
+    """An exact decimal, as the Java class Decimals has it: a float that stays exact beside its like and integers."""
+
+    def __new__(cls, units, scale):
+        if abs(units) >= 10**MOST_DIGITS:
+            raise OverflowError("the exact number needs more than 38 digits")
+        self = float.__new__(cls, units / 10**scale)
+        self.units, self.scale = units, scale
+        return self
+
+    @staticmethod
+    def of(text):
+        whole, _, fraction = text.partition(".")
+        return Exact(int(whole + fraction), len(fraction))
+
+    def written(self):
+        digits = str(abs(self.units)).rjust(self.scale + 1, "0")
+        return "-" * (self.units < 0) + (f"{digits[:-self.scale]}.{digits[-self.scale:]}" if self.scale else digits)
+
+    def __repr__(self):
+        return re.sub(r"(\.[0-9]+?)0*$", r"\1", self.written())
+
+    __str__ = __repr__
+
+    def __format__(self, spec):
+        return format(float(self), spec) if spec else repr(self)
+
+    def __hash__(self):
+        return hash(self.__trunc__()) if self == self.__trunc__() else hash(float(self))
+
+    def __neg__(self):
+        return Exact(-self.units, self.scale)
+
+    def __pos__(self):
+        return self
+
+    def __abs__(self):
+        return Exact(abs(self.units), self.scale)
+
+    def __floor__(self):
+        return self.units // 10**self.scale
+
+    def __ceil__(self):
+        return -(-self.units // 10**self.scale)
+
+    def __trunc__(self):
+        return self.__ceil__() if self.units < 0 else self.__floor__()
+
+    __int__ = __trunc__
+
+    def __round__(self, places=None):
+        if places is None:
+            return round(self.units, -self.scale) // 10**self.scale
+        if places >= self.scale:
+            return self
+        scale = min(self.scale, max(1, places))
+        return Exact(round(self.units, places - self.scale) // 10 ** (self.scale - scale), scale)
+
+    def __divmod__(self, other):
+        return self // other, self % other
+
+    def __rdivmod__(self, other):
+        return other // self, other % self
+
+
+def define(name, operation, places=max, most_places=MOST_SCALE, reflected=False):
+    """Gives Exact an operator, from a function of both sides' units at one scale. Beside a float it is float's own."""
+
+    def method(self, other):
+        if isinstance(other, (Exact, int)):
+            units, scale = (other.units, other.scale) if isinstance(other, Exact) else (other, 0)
+            shared = places(self.scale, scale)
+            if shared <= most_places:
+                a, b = self.units * 10 ** (shared - self.scale), units * 10 ** (shared - scale)
+                return operation(b, a, shared) if reflected else operation(a, b, shared)
+        return getattr(float, f"__{name}__")(self, other)
+
+    setattr(Exact, f"__{name}__", method)
+
+
+for test in ("eq", "ne", "lt", "le", "gt", "ge"):
+    define(test, lambda a, b, scale, holds=getattr(int, f"__{test}__"): holds(a, b), most_places=MOST_DIGITS)
+for side in ("", "r"):
+    define(side + "add", lambda a, b, scale: Exact(a + b, scale))
+    define(side + "mul", lambda a, b, scale: Exact(a * b // 10**scale, scale), places=lambda a, b: a + b)
+    define(side + "sub", lambda a, b, scale: Exact(a - b, scale), reflected=bool(side))
+    define(side + "mod", lambda a, b, scale: Exact(a % b, scale), reflected=bool(side))
+    define(side + "floordiv", lambda a, b, scale: float(a // b), reflected=bool(side))
+
+
+def exact_literal(text):
+    """The units and scale of a float as it is written, or None if that leaves no room to compute."""
+    digits, _, exponent = text.replace("_", "").lower().partition("e")
+    whole, _, fraction = digits.partition(".")
+    units, written = int(whole + fraction), len(fraction) - int(exponent or 0)
+    scale = max(1, written)
+    if scale <= MOST_SCALE and len(str(units)) - written <= MOST_DIGITS - MOST_SCALE:
+        return units * 10 ** (scale - written), scale
+    return None
+
+
+def caret(a, b):
+    if any(isinstance(each, (int, float)) and not isinstance(each, bool) for each in (a, b)):
+        stop("In Python ^ is not a power. Write ** for a power.")
+    return a ^ b
 
 
 class Nexla:
@@ -72,6 +198,17 @@ def holds_none(value):
     return value is None or isinstance(value, (list, tuple, set)) and any(item is None for item in value)
 
 
+def forgive():
+    global forgiven
+    forgiven += 1
+
+
+def decided(before, test):
+    """Whether a conditional's test was evaluated without the rule for None. Its value is kept for the next call of held."""
+    last_test[:] = [test]
+    return forgiven == before
+
+
 def lenient(operation, /, *operands, **named):
     """The operation's value, or None where Python refuses it only because an operand is None."""
     if operation in (map, filter) and operands and callable(operands[0]):
@@ -80,7 +217,7 @@ def lenient(operation, /, *operands, **named):
         result = operation(*operands, **named)
     except (TypeError, AttributeError):
         if operation is None or any(holds_none(each) for each in (*operands, *named.values())):
-            return None
+            return forgive()
         raise
     return Watched(result) if isinstance(result, (map, filter, reversed)) else result
 
@@ -99,8 +236,8 @@ def joined(*parts):
     return None if holds_none(parts) else "".join(parts)
 
 
-def rewritten(source, parameters, forgiving):
-    """The source's syntax with the parameters in its strings, and if forgiving with the rule for None."""
+def rewritten(source, parameters, exact, forgiving):
+    """The source's syntax with the parameters in its strings, its literals exact or not, and if forgiving the rule for None."""
     import ast
 
     def fill(template, **parts):
@@ -120,13 +257,23 @@ def rewritten(source, parameters, forgiving):
         def visit_Constant(self, node):
             if isinstance(node.value, str):
                 node.value = re.sub(r"\$\{([^{}]+)\}", lambda found: parameters.get(found[1], found[0]), node.value)
+            elif exact and isinstance(node.value, float) and (parts := exact_literal(ast.get_source_segment(source, node))):
+                return fill(f"_Exact{parts}")
             return node
+
+        def visit_BinOp(self, node):
+            node = self.generic_visit(node)
+            return fill("_caret(_a, _b)", _a=node.left, _b=node.right) if isinstance(node.op, ast.BitXor) else node
 
     class Forgive(ast.NodeTransformer):
         def visit(self, node):
             node = self.generic_visit(node)
             if isinstance(node, ast.BinOp):
                 return through(node, "left", "right")
+            if isinstance(node, ast.IfExp):
+                # With no lambda around the parts, since := in the test binds a name for the branches.
+                template = "(_then if _held() else _otherwise) if _decided(_forgiven(), _test) else None"
+                return fill(template, _test=node.test, _then=node.body, _otherwise=node.orelse)
             if isinstance(node, ast.UnaryOp):
                 return through(node, "operand")
             if isinstance(node, ast.Slice):
@@ -147,7 +294,7 @@ def rewritten(source, parameters, forgiving):
             if isinstance(node, (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
                 source, node.generators[0].iter = node.generators[0].iter, ast.Name("_items", ast.Load())
                 result = "_Watched(_loop)" if isinstance(node, ast.GeneratorExp) else "_loop"
-                return fill(f"(lambda _items: None if _items is None else {result})(_source)", _loop=node, _source=source)
+                return fill(f"(lambda _items: _forgive() if _items is None else {result})(_source)", _loop=node, _source=source)
             return node
 
     tree = Expand().visit(ast.parse(source, mode="eval"))
@@ -162,39 +309,52 @@ class Program:
         self.decodings = [(index, kind) for index, kind in enumerate(program["arguments"].values()) if kind]
         self.wanted = program["wanted"]
         self.names = namespace_for(self.source, host)
-        self.plain = self.function(False) if self.parameters else eval(self.source, self.names)
+        self.names.update(_Row=Row)
+        self.exact, self.in_test = "EXACT" in program["modes"], "IN_TEST" in program["modes"]
+        has_caret = "^" in self.source and "^" in re.sub(STRING, "", self.source)
+        self.plain = self.function(False) if self.parameters or self.exact or has_caret else eval(self.source, self.names)
         self.forgiving = None
 
     def function(self, forgiving):
-        self.names.update(_lenient=lenient, _chain=chain, _joined=joined, _Watched=Watched, _slice=slice)
-        return eval(compile(rewritten(self.source, self.parameters, forgiving), "<expression>", "eval"), self.names)
+        self.names.update(_lenient=lenient, _chain=chain, _joined=joined, _Watched=Watched, _slice=slice, _Exact=Exact, _caret=caret)
+        self.names.update(_forgive=forgive, _forgiven=lambda: forgiven, _decided=decided, _held=last_test.pop)
+        return eval(compile(rewritten(self.source, self.parameters, self.exact, forgiving), "<expression>", "eval"), self.names)
 
     def answer(self, arguments):
         for index, kind in self.decodings:
-            arguments[index] = decoded(arguments[index], kind)
+            if kind != "meta" or self.exact:
+                arguments[index] = decoded(arguments[index], kind)
         try:
             try:
                 return self.encoded(self.plain(*arguments))
             except (TypeError, AttributeError):
                 # The rule for None makes every operation slower, so it is applied only to the rows that may need it.
                 self.forgiving = self.forgiving or self.function(True)
-                return self.encoded(self.forgiving(*arguments))
+                before = forgiven
+                value = self.forgiving(*arguments)
+                return "R" if self.in_test and forgiven != before else self.encoded(value)
         except Stop as reason:
             return f"M{reason}"
         except (Exception, SystemExit) as error:
             return "E" + describe(error)
 
     def encoded(self, value):
+        if self.wanted != "OPERAND" and callable(value):
+            stop("The expression gives a function, and not a value. Add (...) to call it.")
         if self.wanted == "TRUTH":
             return "Btrue" if value else "Bfalse"
         return tagged(value) if self.wanted == "OPERAND" else tagged(for_column(value))
 
 
 def decoded(value, kind):
-    import datetime
-
     if isinstance(value, list):
         return [decoded(item, kind) for item in value]
+    if kind == "meta":
+        return {key: Exact(*parts) if type(item) is float and (parts := exact_literal(repr(item))) else item for key, item in value.items()}
+    if kind == "N":
+        return value and Exact.of(value)
+    import datetime
+
     return value and (datetime.date if kind == "D" else datetime.datetime).fromisoformat(value)
 
 
@@ -217,6 +377,8 @@ def tagged(value):
         return "Btrue" if value else "Bfalse"
     if kind is float:
         return f"F{value!r}"
+    if kind is Exact:
+        return DECIMAL_TAGS[value.scale] + value.written() if value.scale < len(DECIMAL_TAGS) else tagged(float(value))
     if kind is int and -LARGEST_INTEGER - 1 <= value <= LARGEST_INTEGER:
         return f"I{value}"
     if kind in (list, dict) and is_plain_json(value):
@@ -232,6 +394,8 @@ def for_column(value, nested=False):
     """The value as nearly as a column can hold it."""
     if value is None or type(value) in (str, bool, float):
         return value
+    if isinstance(value, Exact):
+        return float(value) if nested else value
     if isinstance(value, int):
         if not nested and not -LARGEST_INTEGER - 1 <= value <= LARGEST_INTEGER:
             raise OverflowError("the integer is too large for 64 bits")

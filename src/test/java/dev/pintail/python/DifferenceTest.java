@@ -1,5 +1,6 @@
 package dev.pintail.python;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
@@ -104,6 +105,7 @@ class DifferenceTest {
                 "(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")",
                 arguments,
                 Answers.Wanted.COLUMN,
+ Set.of(),
                 Map.of(),
                 Map.of());
         List<Optional<String>> expected = oracle.answers(

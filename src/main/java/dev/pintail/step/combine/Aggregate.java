@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.step.TextOrder;
+import java.util.regex.Pattern;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -26,6 +28,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 public final class Aggregate {
+    /** A call that puts a column's values in order. */
+    private static final Pattern ORDERING = Pattern.compile("\\b(?:min|max|sorted)\\(\\s*\\{?([^{}()]+?)}?\\s*\\)");
+
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.")
             .orElse(List.of());
@@ -74,7 +79,7 @@ public final class Aggregate {
             .preset("AggregateByColumnStep", "", Map.of("sort", false))
             .preset("GroupByAndAggregateStep", "", Map.of("sort", false))
             .rowsCanFail()
-            .options(KEYS, RULES, FUNCTION, SORT)
+            .options(KEYS, RULES, FUNCTION, SORT, TextOrder.AS_TEXT)
             .example("""
                     {"keys": ["Campaign"], "rules": [{"field": "Clicks", "function": "sum"}, {"field": "Rows", "function": "count"}]}""", """
                     Campaign, Clicks
@@ -95,9 +100,10 @@ public final class Aggregate {
         List<Field> keys = step.get(KEYS);
         Summary.Rows rows = new Summary.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
         Map<String, Function<Row, Expr>> results = new LinkedHashMap<>();
+        List<Field> ordered = new ArrayList<>();
         for (Options rule : step.get(RULES)) {
             String name = rule.get(FIELD);
-            if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows))) != null
+            if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows, ordered))) != null
                     || new Schema(keys).has(name)) {
                 throw rule.refuse(
                         FIELD,
@@ -108,6 +114,9 @@ public final class Aggregate {
         if (step.find(FUNCTION).isPresent()) {
             Summary summary = step.options().get(FUNCTION, Summary.class);
             for (Field field : input.schema().without(keys).fields()) {
+                if (summary.ordersValues() && !results.containsKey(field.name())) {
+                    ordered.add(field);
+                }
                 results.computeIfAbsent(
                         field.name(),
                         name -> step.options()
@@ -127,23 +136,33 @@ public final class Aggregate {
                         rows.add(Measure.of(field.name(), Measure.Fold.LIST, field.column())
                                 .inOrder(rows.order()))))
                 .toList();
-        Row group =
-                step.row(input.aggregate(keys, rows.measures(), step.get(SORT)).withFields(lists));
-        List<Field> fields = new ArrayList<>(keys);
+        Table members = TextOrder.checked(step, input, ordered);
+        Table groups = members.groups(keys, rows.measures(), step.get(SORT));
+        Row group = step.row(groups.withFields(lists));
+        List<Field> fields = new ArrayList<>(groups.schema().fields());
         results.forEach((name, result) -> fields.add(new Field(name, group.cell(name, result.apply(group)))));
-        return group.finishGroups(input, Cells.columns(keys)).withFields(fields);
+        return group.finishGroups(members, Cells.columns(keys), groups.schema().columns()).withFields(fields);
     }
 
-    private static Function<Row, Expr> result(Options rule, Schema input, Summary.Rows rows) {
+    /** @param ordered takes the columns whose values the rule puts in order */
+    private static Function<Row, Expr> result(Options rule, Schema input, Summary.Rows rows, List<Field> ordered) {
         if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
             throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
         }
-        return rule.has(EXPRESSION)
-                ? group -> group.value(rule.get(EXPRESSION))
-                : summary(rule, input, rows).compose(Row::block);
+        String function = rule.find(RULE_FUNCTION).orElse("An expression");
+        rule.refuseUnused(function, WEIGHT, SEPARATOR);
+        if (rule.has(RULE_FUNCTION)) {
+            return summary(rule, input, rows, ordered).compose(Row::block);
+        } else if (rule.has(SOURCE)) {
+            throw rule.unused(function, SOURCE);
+        }
+        ORDERING.matcher(rule.get(EXPRESSION).source())
+                .results()
+                .forEach(call -> input.find(call.group(1)).ifPresent(ordered::add));
+        return group -> group.value(rule.get(EXPRESSION));
     }
 
-    private static Function<Block, Expr> summary(Options rule, Schema input, Summary.Rows rows) {
+    private static Function<Block, Expr> summary(Options rule, Schema input, Summary.Rows rows, List<Field> ordered) {
         String name = rule.get(FIELD);
         Summary summary = rule.get(RULE_FUNCTION, Summary.class);
         if (summary == Summary.COUNT
@@ -152,7 +171,10 @@ public final class Aggregate {
             Column count = rows.add(name, Measure.Fold.COUNT);
             return block -> count;
         }
-        return summary.over(
-                rows, rule.find(SOURCE).orElseGet(() -> input.field(name)), rule.find(WEIGHT), rule.get(SEPARATOR));
+        Field source = rule.find(SOURCE).orElseGet(() -> input.field(name));
+        if (summary.ordersValues()) {
+            ordered.add(source);
+        }
+        return summary.over(rows, source, rule.find(WEIGHT), rule.get(SEPARATOR));
     }
 }

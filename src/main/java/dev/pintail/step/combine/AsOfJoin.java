@@ -59,23 +59,15 @@ public final class AsOfJoin {
     private static Table lower(Lowering step) {
         Table right = step.table(Join.RIGHT);
         Field time = step.get(FIELD);
-        if (time.type().is(Type.Kind.TEXT)
-                || time.type().is(Type.Kind.JSON)
-                || time.type().is(Type.Kind.LIST)) {
-            throw step.options()
-                    .refuse(
-                            FIELD,
-                            "The " + time.type().label() + " column " + Words.quote(time.name())
-                                    + " has no order in time.",
-                            "Convert it with a convertdates or convertnumbers step first.");
-        }
+        requireTime(step, FIELD, time);
         List<Field> ours = new ArrayList<>(step.get(KEYS));
         List<Field> theirs = new ArrayList<>(JoinKeys.counterparts(step, KEYS, ours, right));
         ours.add(time);
         theirs.add(step.find(RIGHT_FIELD)
                 .orElseGet(() ->
                         JoinKeys.counterparts(step, FIELD, List.of(time), right).get(0)));
-        JoinKeys keys = step.options().about(FIELD, () -> JoinKeys.of(step.input(), right, ours, theirs));
+        requireTime(step, step.options().has(RIGHT_FIELD) ? RIGHT_FIELD : FIELD, theirs.get(theirs.size() - 1));
+        JoinKeys keys = step.options().about(FIELD, () -> JoinKeys.of(step, right, ours, theirs));
         Measure rank = Measure.rank(keys.right().order());
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
         Pairing pairing = new Pairing(
@@ -94,5 +86,15 @@ public final class AsOfJoin {
                 .toList();
         return pairing.asOf(keys.pairs())
                 .withSchema(Join.combined(step, step.input().schema().fields(), added));
+    }
+
+    private static void requireTime(Lowering step, Option<Field> option, Field time) {
+        if (time.type().is(Type.Kind.TEXT) || time.type().is(Type.Kind.JSON) || time.type().is(Type.Kind.LIST)) {
+            throw step.options()
+                    .refuse(
+                            option,
+                            "The " + time.type().label() + " column " + Words.quote(time.name()) + " has no order in time.",
+                            "Convert it with a convertdates or convertnumbers step first.");
+        }
     }
 }

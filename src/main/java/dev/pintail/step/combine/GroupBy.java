@@ -55,14 +55,15 @@ public final class GroupBy {
                 .toList());
         Measure records = Measure.of(name, Measure.Fold.LIST, record)
                 .inOrder(input.order().keys());
-        Row row = step.row(input.aggregate(keys, List.of(records), step.get(Aggregate.SORT)));
+        Table groups = input.groups(keys, List.of(records), step.get(Aggregate.SORT));
+        Row row = step.row(groups);
         Field nested = new Field(
                 name, row.cell(name, Exprs.coalesce(Op.TO_JSON.of(records.column()), Parameters.literal(List.of()))));
         return step.options()
                 .about(
                         FIELD,
                         () -> row.finish()
-                                .withFields(Stream.concat(keys.stream(), Stream.of(nested))
+                                .withFields(Stream.concat(groups.schema().fields().stream(), Stream.of(nested))
                                         .toList()));
     }
 }

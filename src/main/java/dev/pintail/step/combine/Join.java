@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.step.TextOrder;
+import dev.pintail.step.Cells;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -81,7 +83,7 @@ public final class Join {
             .aliases("vlookup", "xlookup", "lookup", "merge")
             .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
             .rowsCanFail()
-            .options(RIGHT, STREAM, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT, COUNT)
+            .options(RIGHT, STREAM, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT, TextOrder.AS_TEXT, COUNT)
             .example(Example.of("""
                             {"right": "other", "keys": ["Product"]}""", """
                             Product, Cost
@@ -141,14 +143,17 @@ public final class Join {
             joined = joined.filter(Exprs.or(unmatched, Op.EQUAL.of(Exprs.coalesce(joinedRank, 1), 1)));
         }
         Row row = step.row(joined);
-        List<SortKey> byKey = new ArrayList<>();
+        List<Field> byKey = new ArrayList<>();
         List<Field> leftFields = step.input().schema().fields();
         for (int i = 0; i < rightKeys.size(); i++) {
             Field key = keys.leftFields().get(i);
             Column either = how.keepsRight()
-                    ? row.cell(key.name(), JoinKeys.either(key.column(), rightKeys.get(i)))
+                    ? row.cell(key.name(), Cells.first(
+                                    row.block(),
+                                    List.of(key.name(), key.name()),
+                                    List.of(key.column(), rightKeys.get(i))))
                     : key.column();
-            byKey.add(SortKey.ascending(either));
+            byKey.add(new Field(key.name(), either));
             leftFields = step.find(KEYS).isEmpty()
                     ? leftFields
                     : new Schema(leftFields).put(key.name(), either).fields();
@@ -164,7 +169,10 @@ public final class Join {
                                     " rows on the right. Set 'distinct' to take the first, or 'multiple' to take all"));
         }
         Table result = row.finish(Failures.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
-        return step.get(SORT) ? result.sortBy(byKey) : result;
+        return step.get(SORT)
+                ? TextOrder.checked(step, result, byKey)
+                        .sortBy(Cells.columns(byKey).stream().map(SortKey::ascending).toList())
+                : result;
     }
 
     private static List<Field> added(Lowering step, Table right) {

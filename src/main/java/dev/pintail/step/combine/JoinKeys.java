@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Casts;
+import dev.pintail.plan.Keys;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
@@ -34,10 +36,10 @@ public record JoinKeys(
         } else if (leftOnly.size() != rightOnly.size()) {
             throw options.refuse(Join.RIGHT_KEYS, "It needs as many columns as 'left_keys' has.", null);
         } else if (shared.isEmpty()) {
-            return options.about(Join.RIGHT_KEYS, () -> of(step.input(), right, leftOnly, rightOnly));
+            return options.about(Join.RIGHT_KEYS, () -> of(step, right, leftOnly, rightOnly));
         }
         List<Field> counterparts = counterparts(step, Join.KEYS, shared, right);
-        return options.about(Join.KEYS, () -> of(step.input(), right, shared, counterparts));
+        return options.about(Join.KEYS, () -> of(step, right, shared, counterparts));
     }
 
     /** The right table's columns of the same names. */
@@ -53,7 +55,8 @@ public record JoinKeys(
                 .toList();
     }
 
-    public static JoinKeys of(Table left, Table right, List<Field> leftFields, List<Field> rightFields) {
+    /** The left table is the step's input. */
+    public static JoinKeys of(Lowering step, Table right, List<Field> leftFields, List<Field> rightFields) {
         Block leftBlock = new Block();
         Block rightBlock = new Block();
         List<Rel.Join.Key> pairs = new ArrayList<>();
@@ -64,12 +67,21 @@ public record JoinKeys(
             if (ours.type().common(theirs.type()).isEmpty() && !type.is(Type.Kind.JSON)) {
                 throw incomparable(ours, theirs);
             }
-            pairs.add(new Rel.Join.Key(
-                    leftBlock.define("key", Exprs.cast(Exprs.emptyAsNone(ours.column()), type)),
-                    rightBlock.define("key", Exprs.cast(Exprs.emptyAsNone(theirs.column()), type)),
-                    false));
+            pairs.add(new Rel.Join.Key(key(leftBlock, ours, type), key(rightBlock, theirs, type), false));
         }
-        return new JoinKeys(left.compute(leftBlock), right.compute(rightBlock), leftFields, rightFields, pairs);
+        return new JoinKeys(
+                Casts.computed(step.input(), leftBlock, step.failures()::stop),
+                Casts.computed(right, rightBlock, step.failures()::stop),
+                leftFields,
+                rightFields,
+                pairs);
+    }
+
+    private static Column key(Block block, Field field, Type type) {
+        Expr key = type.is(Type.Kind.JSON)
+                ? Keys.text(field.column())
+                : Casts.checked(block, field.name(), field.column(), type);
+        return block.define("key", Exprs.emptyAsNone(key));
     }
 
     private static DiagnosticException incomparable(Field ours, Field theirs) {
@@ -86,8 +98,5 @@ public record JoinKeys(
         return pairs.stream().map(Rel.Join.Key::right).toList();
     }
 
-    /** A key's value from whichever side has the row. */
-    static Expr either(Column left, Column right) {
-        return Exprs.coalesce(Cells.alike(List.of(left, right)).toArray());
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Expr;
+import dev.pintail.step.Row;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Exprs;
@@ -64,7 +66,10 @@ public final class Melt {
             throw step.options().refuse(FIELDS, "No column is left to turn into rows.", null);
         }
         Definition name = Definition.itemsOf(step.get(VARIABLE), Exprs.texts(new Schema(melted).names()));
-        Definition value = Definition.itemsOf(step.get(VALUE), Op.LIST.over(Cells.alike(Cells.columns(melted))));
+        Row row = step.row();
+        List<Expr> cells = Cells.alike(row.block(), new Schema(melted).names(), Cells.columns(melted));
+        Table checked = row.finish();
+        Definition value = Definition.itemsOf(step.get(VALUE), Op.LIST.over(cells));
         List<Field> fields = new ArrayList<>(
                 step.find(KEYS).orElseGet(() -> input.schema().without(melted).fields()));
         fields.add(new Field(step.get(VARIABLE), name.column()));
@@ -72,7 +77,7 @@ public final class Melt {
         return step.options()
                 .about(
                         VALUE,
-                        () -> input.unnest(List.of(name, value), Column.root("column", Type.INTEGER))
+                        () -> checked.unnest(List.of(name, value), Column.root("column", Type.INTEGER))
                                 .withFields(fields));
     }
 }

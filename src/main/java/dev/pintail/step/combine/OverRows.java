@@ -1,5 +1,8 @@
 package dev.pintail.step.combine;
 
+import java.util.stream.Stream;
+import dev.pintail.step.TextOrder;
+import java.util.Locale;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -43,20 +46,23 @@ public final class OverRows {
             "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
     private static final Option<Field> SOURCE = Option.of(
                     "source", "Of column", Kind.COLUMN, "For all but row_number and the ranks.")
-            .optional();
+            .optional()
+            .onlyWith(FUNCTION, allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK));
     private static final Option<String> FIELD = Option.of("field", "New column", Kind.NAME, "The name of the result.");
     private static final Option<List<Options>> BY = Option.of(
                     "by",
                     "In the order of",
                     Sort.ORDER,
                     "Without it, row order. The rows themselves stay where they are.")
-            .orElse(List.of());
+            .orElse(List.of())
+            .onlyWith(FUNCTION, allBut(Function.TOTAL, Function.SHARE));
     private static final Option<Long> ROWS = Option.of(
                     "rows",
                     "Rows",
                     Kind.COUNT,
                     "How far previous and next look (1 without it), or how many rows, up to this one, a moving function takes.")
-            .optional();
+            .optional()
+            .onlyWith(FUNCTION, allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK, Function.TOTAL, Function.SHARE));
 
     public static final StepType TYPE = StepType.named(
                     "window", "Rank and compare rows", Family.COMBINE, "mdi2p-podium")
@@ -64,7 +70,7 @@ public final class OverRows {
                     "Adds a value that depends on the other rows of a group: a rank, the previous or next value, a moving total or a share.")
             .aliases("rank", "lag", "lead", "moving average", "rolling", "percent of total", "row number")
             .rowsCanFail()
-            .options(FUNCTION, SOURCE, FIELD, SumUp.KEYS, BY, ROWS)
+            .options(FUNCTION, SOURCE, FIELD, SumUp.KEYS, BY, ROWS, TextOrder.AS_TEXT)
             .example("""
                     {"function": "rank", "field": "Rank", "by": [{"field": "Clicks", "descending": true}]}""", """
                     Clicks
@@ -93,9 +99,21 @@ public final class OverRows {
 
     private OverRows() {}
 
+    private static String[] allBut(Function... others) {
+        return Stream.of(Function.values())
+                .filter(function -> !List.of(others).contains(function))
+                .map(function -> function.name().toLowerCase(Locale.ROOT))
+                .toArray(String[]::new);
+    }
+
     private static Table lower(Lowering step) {
-        Table sorted = step.input().sortBy(Sort.keys(step.get(BY)));
         Function function = step.options().get(FUNCTION, Function.class);
+        step.options().refuseUnused(step.get(FUNCTION), SOURCE, BY, ROWS);
+        List<Field> ordered = new ArrayList<>(Sort.fields(step.get(BY)));
+        if (function == Function.MOVING_MIN || function == Function.MOVING_MAX) {
+            ordered.add(step.get(SOURCE));
+        }
+        Table sorted = TextOrder.checked(step, step.input(), ordered).sortBy(Sort.keys(step.get(BY)));
         Table result = switch (function) {
             case ROW_NUMBER, RANK, DENSE_RANK -> ranked(step, sorted, function);
             case PREVIOUS, NEXT -> {

@@ -1,5 +1,7 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.step.TextOrder;
+import dev.pintail.step.Cells;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
@@ -44,7 +46,7 @@ public final class Recast {
             .help("Turns the values of one column into columns, sorted by name, with one row per key.")
             .aliases("pivot", "crosstab", "spread", "wide")
             .rowsCanFail()
-            .options(KEYS, VARIABLE, VALUE, FUNCTION)
+            .options(KEYS, VARIABLE, VALUE, FUNCTION, TextOrder.AS_TEXT)
             .example("""
                     {"keys": ["Day"], "variable_field": "Platform", "value_field": "Cost"}""", """
                     Day, Platform, Cost
@@ -67,7 +69,9 @@ public final class Recast {
                         .schema()
                         .without(List.of(step.get(VARIABLE), value))
                         .fields());
-        Row naming = step.row();
+        Summary summary = step.find(FUNCTION).isPresent() ? step.options().get(FUNCTION, Summary.class) : null;
+        Row naming = step.row(TextOrder.checked(
+                step, step.input(), summary != null && summary.ordersValues() ? List.of(value) : List.of()));
         Column name = naming.cell(
                 "name",
                 Exprs.coalesce(Exprs.emptyAsNone(Exprs.asText(step.get(VARIABLE).column())), "None"));
@@ -80,19 +84,23 @@ public final class Recast {
         Table input = guard.finish();
 
         List<Measure> measures = new ArrayList<>();
+        // Filled once the groups are made, and read only then.
+        List<Field> shownKeys = new ArrayList<>();
         Map<String, Function<Block, Expr>> cells = new LinkedHashMap<>();
-        Summary summary = step.find(FUNCTION).isPresent() ? step.options().get(FUNCTION, Summary.class) : null;
+        
         for (String column : names) {
             Summary.Rows rows = new Summary.Rows(input.order().keys(), Op.EQUAL.of(name, column), measures);
             cells.put(
                     column,
                     summary == null
-                            ? only(rows, keys, column, value)
+                            ? only(rows, shownKeys, column, value)
                             : step.options().about(FUNCTION, () -> summary.over(rows, value, Optional.empty(), ", ")));
         }
-        Row group = step.row(input.aggregate(keys, measures, true));
+        Table groups = input.groups(keys, measures, true);
+        shownKeys.addAll(groups.schema().fields());
+        Row group = step.row(groups);
         cells.forEach((column, cell) -> group.set(column, cell.apply(group.block())));
-        return group.finishGroups(input, keys.stream().map(Field::column).toList());
+        return group.finishGroups(input, Cells.columns(keys), groups.schema().columns());
     }
 
     private static List<String> names(Lowering step, Table named, Column name, Schema keys) {

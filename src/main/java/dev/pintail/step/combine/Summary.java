@@ -1,5 +1,6 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Keys;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -31,6 +32,7 @@ enum Summary {
     STD,
     COUNT,
     COUNT_DISTINCT,
+    NUNIQUE,
     FIRST,
     LAST,
     LIST,
@@ -59,6 +61,10 @@ enum Summary {
         }
     }
 
+    boolean ordersValues() {
+        return this == MIN || this == MAX;
+    }
+
     /** Adds the measures that it needs, and returns what makes its value from them in the group's row. */
     Function<Block, Expr> over(Rows rows, Field field, Optional<Field> weight, String separator) {
         String hint = field.name();
@@ -79,7 +85,8 @@ enum Summary {
             case MEDIAN -> rows.add(hint, Fold.MEDIAN, Exprs.cast(number(field), Type.FLOAT));
             case STD -> deviation(rows, field);
             case COUNT -> rows.add(hint, Fold.COUNT, cell);
-            case COUNT_DISTINCT -> rows.add(hint, Fold.COUNT_DISTINCT, cell);
+            case COUNT_DISTINCT, NUNIQUE ->
+                        rows.add(hint, Fold.COUNT_DISTINCT, cell.type().is(Type.Kind.JSON) ? Keys.text(cell) : cell);
             case FIRST -> rows.addInOrder(field, Fold.FIRST, cell);
             case LAST -> rows.addInOrder(field, Fold.LAST, cell);
             case LIST ->

@@ -43,7 +43,8 @@ public final class If {
             .optional();
     private static final Option<String> MESSAGE = Option.of(
                     "message", "Message", Kind.TEXT, "What raise and notify say.")
-            .optional();
+            .optional()
+            .onlyWith(ACTION, "raise", "notify");
 
     public static final StepType TYPE = StepType.named("if", "If", Family.CONTROL, "mdi2s-source-branch")
             .help("Runs some steps or others, depending on the metadata; or acts when a condition is false.")
@@ -79,6 +80,7 @@ public final class If {
             throw step.options()
                     .refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
         }
+        step.options().refuseUnused(step.find(ACTION).orElse("An if with steps"), MESSAGE);
         Standalone condition = new Standalone(step, row -> row.truth(step.get(CONDITION)));
         Standalone.Uses uses = condition.uses();
         if (!uses.meta().isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.pintail.step.control;
 
+import dev.pintail.python.BareNames;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -70,8 +71,7 @@ public final class Validate {
         Schema schema = step.input().schema();
         List<Object> parts = new ArrayList<>(
                 List.of("It is not true that " + condition.source().strip()));
-        Placeholders.find(condition.source(), schema.names()).cells().values().stream()
-                .distinct()
+        BareNames.columns(condition.source(), schema.names()).stream()
                 .flatMap(name -> schema.find(name).stream())
                 .forEach(field -> parts.addAll(List.of(
                         (parts.size() == 1 ? ", where {" : ", {") + field.name() + "} is ",

@@ -1,5 +1,6 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Casts;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
 import dev.pintail.plan.Block;
@@ -52,8 +53,13 @@ public final class ConvertX {
         Block block = row.block();
         Expr chosen = step.find(WHERE).map(row::truth).orElse(Exprs.TRUE);
         Value either = Values.choose(
-                block, chosen, () -> Value.of(row.value(step.get(EXPRESSION))), () -> Value.of(field.column()));
-        row.set(field.name(), Values.column(block, either));
+                block, chosen, () -> Value.of(row.value(step.get(EXPRESSION).about(field))), () -> Value.of(field.column()));
+        Expr value = Values.column(block, either);
+        block.raise(
+                Block.Concern.STOP,
+                Exprs.and(Exprs.not(chosen), Casts.loses(field.column(), value.type())),
+                Casts.reason(field.name(), field.column(), value.type()));
+        row.set(field.name(), value);
         return row.finish();
     }
 }

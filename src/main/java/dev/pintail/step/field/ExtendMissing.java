@@ -17,12 +17,12 @@ public final class ExtendMissing {
     private static final Option<List<String>> FIELDS =
             Option.of("fields", "Columns", Kind.NAMES, "The columns that must be there.");
     private static final Option<Expr> VALUE = Option.of(
-                    "value", "Value", Kind.CONSTANT, "Takes the place of None. Without it, None stays.")
+                    "value", "Value", Kind.CONSTANT, "Takes the place of None and ''. Without it, they stay.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
                     "extendmissing", "Fill what is missing", Family.FIELDS, "mdi2f-format-color-fill")
-            .help("Adds the columns that are absent, and puts a value wherever they hold None.")
+            .help("Adds the columns that are absent, and puts a value wherever they hold None or ''.")
             .aliases("fillna", "default value", "replace null", "ensure columns")
             .options(FIELDS, VALUE)
             .example("""
@@ -47,9 +47,9 @@ public final class ExtendMissing {
             Expr value = Cells.beside(cell.type(), step.find(VALUE).orElse(Exprs.NONE));
             row.set(
                     name,
-                    Exprs.isNone(cell)
-                            ? value
-                            : Exprs.coalesce(Cells.alike(List.of(cell, value)).toArray()));
+                    Exprs.isNone(cell) || Exprs.isNone(value)
+                            ? Exprs.coalesce(cell, value)
+                            : Cells.first(row.block(), List.of(name, name), List.of(Exprs.emptyAsNone(cell), value)));
         }
         return row.finish();
     }

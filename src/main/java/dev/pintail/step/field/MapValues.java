@@ -101,6 +101,7 @@ public final class MapValues {
     private static Table lower(Lowering step) {
         Field source = step.get(SOURCE);
         String missing = step.get(MISSING);
+        step.options().refuseUnused(Words.quote(MISSING.name()) + " set to " + missing, ALTERNATIVE);
         List<MappingFile.Entry> entries =
                 step.options().about(TABLE, () -> mapping(step)).entries();
         step.uses(step.get(TABLE), missing.equals("create"));
@@ -156,10 +157,11 @@ public final class MapValues {
                     .toArray();
             String earlier = values.putIfAbsent(new String(key, 0, key.length), entry.value());
             if (earlier != null && !earlier.equals(entry.value())) {
-                step.report(Diagnostic.warning(
-                                Words.quote(entry.match()) + " has more than one entry. The first counts, which gives "
-                                        + Words.quote(earlier) + ".")
-                        .inOption(TABLE.name()));
+                throw Diagnostic.failed(step.get(TABLE).shown() + " maps " + Words.quote(entry.match()) + " both to "
+                                + Words.quote(earlier) + " and to " + Words.quote(entry.value()) + ".")
+                        .withHint("Remove one of the entries.")
+                        .inOption(TABLE.name())
+                        .error();
             }
         }
         Expr cell = fold ? Op.LOWER.of(text) : text;
@@ -172,8 +174,8 @@ public final class MapValues {
                                     Exprs.texts(values.values()),
                                     Op.LIST_POSITION.of(Exprs.texts(values.keySet()), cell)));
         }
-        Definition match = Definition.itemsOf("match", textList(values.keySet()));
-        Definition value = Definition.itemsOf("value", textList(values.values()));
+        Definition match = Definition.itemsOf("match", Cells.textList(values.keySet()));
+        Definition value = Definition.itemsOf("value", Cells.textList(values.values()));
         Block block = new Block();
         Column key = block.define("key", cell);
         Pairing pairing = new Pairing(
@@ -183,10 +185,7 @@ public final class MapValues {
         return new Found(pairing.lookup(List.of(new Rel.Join.Key(key, match.column(), false))), mapped);
     }
 
-    /** As one constant, which the engine reads far faster than so many. */
-    private static Expr textList(Collection<String> texts) {
-        return Exprs.cast(Parameters.literal(List.copyOf(texts)), Type.listOf(Type.TEXT));
-    }
+    
 
     private static Expr byPattern(Lowering step, Row row, Expr literal, List<MappingFile.Entry> entries) {
         Expr known = row.block().let("mapped", literal);

@@ -1,5 +1,7 @@
 package dev.pintail.step.field;
 
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Schema;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
@@ -34,11 +36,11 @@ public final class MergeColumn {
                     "0171", "030", "0171"
                     "", "089", "089"
                     """)
-            .lower(step -> AddField.add(step, row -> merged(step)));
+            .lower(step -> AddField.add(step, row -> merged(step, row.block())));
 
     private MergeColumn() {}
 
-    private static Expr merged(Lowering step) {
+    private static Expr merged(Lowering step, Block block) {
         List<Expr> values = step.get(FIELDS).stream()
                 .map(field -> Exprs.emptyAsNone(field.column()))
                 .toList();
@@ -47,6 +49,6 @@ public final class MergeColumn {
                         Op.LIST_JOIN.of(
                                 Op.LIST.over(values.stream().map(Exprs::asText).toList()), separator),
                         ""))
-                .orElseGet(() -> Exprs.coalesce(Cells.alike(values).toArray()));
+                .orElseGet(() -> Cells.first(block, new Schema(step.get(FIELDS)).names(), values));
     }
 }

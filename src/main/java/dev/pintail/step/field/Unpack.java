@@ -23,13 +23,16 @@ public final class Unpack {
     private static final Option<List<String>> NEW_FIELDS =
             Option.of("newfields", "New columns", Kind.NAMES, "A name for each item.");
 
+    private static final Option<Boolean> DROP_SURPLUS =
+            Option.flag("drop_surplus", "Drop surplus items", "Leaves out the items that have no name.");
+
     public static final StepType TYPE = StepType.named(
                     "unpack", "List to columns", Family.FIELDS, "mdi2c-code-brackets")
             .help(
-                    "Puts a list's items into columns. Missing items are None, and surplus ones are left out with a warning.")
+                    "Puts a list's items into columns. Missing items are None, and a list with more items than names fails its row.")
             .aliases("array", "expand", "json")
             .rowsCanFail()
-            .options(Unpacking.FIELD, NEW_FIELDS, Unpacking.INCLUDE_ORIGINAL)
+            .options(Unpacking.FIELD, NEW_FIELDS, DROP_SURPLUS, Unpacking.INCLUDE_ORIGINAL)
             .example("""
                     {"field": "Size", "newfields": ["Width", "Height"]}""", """
                     Size
@@ -47,25 +50,18 @@ public final class Unpack {
     private static Table lower(Lowering step) {
         Field field = step.get(Unpacking.FIELD);
         List<String> names = Cells.distinctNames(step, NEW_FIELDS);
-        Unpacking.Opened lists = Unpacking.lists(step);
-        Block block = new Block();
-        Expr length = Op.LENGTH.of(lists.value());
-        Column surplus = block.define(
-                "surplus",
-                Exprs.when(
-                        Op.LESS.of(names.size(), length),
-                        Exprs.concat(
-                                "Column " + Words.quote(field.name()) + " holds ",
-                                length,
-                                " items, and 'newfields' names " + names.size())));
-        Table counted = step.failures()
-                .count(
-                        lists.table().compute(block),
-                        surplus,
-                        "had surplus items, which were left out",
-                        Severity.WARNING);
+        Unpacking.Opened lists = Unpacking.lists(step, (block, list) -> {
+            Expr length = Op.LENGTH.of(list);
+            block.fail(
+                    step.get(DROP_SURPLUS) ? Exprs.FALSE : Op.LESS.of(names.size(), length),
+                    Exprs.concat(
+                            "Column " + Words.quote(field.name()) + " holds ",
+                            length,
+                            " items, and 'newfields' names " + names.size()
+                                    + ". Name the others, or set 'drop_surplus' to leave them out"));
+        });
         Map<String, Expr> items = new LinkedHashMap<>();
         names.forEach(name -> items.put(name, Op.ITEM.of(lists.value(), items.size() + 1)));
-        return Unpacking.typed(step, counted.withSchema(Unpacking.remaining(step, field)), items);
+        return Unpacking.typed(step, lists.table().withSchema(Unpacking.remaining(step, field)), items);
     }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.step.field;
 
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Column;
@@ -71,9 +72,11 @@ public final class UnpackDict {
         Schema remaining = Unpacking.remaining(step, field);
         List<String> replaced = members.keySet().stream().filter(remaining::has).toList();
         if (!replaced.isEmpty() && !step.options().has(KEYS)) {
-            step.report(Diagnostic.warning("The object's members replace the columns " + Words.list(replaced) + ".")
-                    .withHint("Set 'prefix' to keep both.")
-                    .inOption(PREFIX.name()));
+            throw Diagnostic.failed("The object's members would replace the columns " + Words.list(replaced) + ".")
+                    .withHint("Set 'prefix' to keep both, or name them in 'keys' to replace the columns.")
+                    .withFix(new Fix("Keep both", PREFIX.name(), field.name() + "_"))
+                    .inOption(PREFIX.name())
+                    .error();
         }
         return Unpacking.typed(step, row.finish().withSchema(remaining), members);
     }

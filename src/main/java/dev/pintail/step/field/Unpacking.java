@@ -1,5 +1,6 @@
 package dev.pintail.step.field;
 
+import java.util.function.BiConsumer;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -49,19 +50,33 @@ final class Unpacking {
 
     static Opened lists(Lowering step) {
         Field field = step.get(FIELD);
-        return field.type().is(Type.Kind.LIST)
-                ? new Opened(step.input(), field.column())
-                : open(step, "ARRAY", "a list", Op.JSON_ITEMS::of);
+        return field.type().is(Type.Kind.LIST) ? new Opened(step.input(), field.column()) : lists(step, (block, list) -> {});
+    }
+
+    /** @param test fails the rows whose list will not do */
+    static Opened lists(Lowering step, BiConsumer<Block, Expr> test) {
+        Field field = step.get(FIELD);
+        Row row = step.row();
+        Expr list = row.block()
+                .let(field.type().is(Type.Kind.LIST)
+                        ? field.column()
+                        : Op.JSON_ITEMS.of(parsed(row.block(), field, "ARRAY", "a list")));
+        test.accept(row.block(), list);
+        return opened(row, field, list);
     }
 
     static Opened objects(Lowering step) {
-        return open(step, "OBJECT", "an object", json -> json);
-    }
-
-    private static Opened open(Lowering step, String jsonType, String wanted, UnaryOperator<Expr> finish) {
         Field field = step.get(FIELD);
         Row row = step.row();
-        Block block = row.block();
+        return opened(row, field, parsed(row.block(), field, "OBJECT", "an object"));
+    }
+
+    private static Opened opened(Row row, Field field, Expr value) {
+        Column column = row.cell(field.name(), value);
+        return new Opened(row.finish(), column);
+    }
+
+    private static Expr parsed(Block block, Field field, String jsonType, String wanted) {
         // A nested column may itself hold JSON as a string.
         Expr text = block.let("text", Exprs.asText(field.column()));
         Expr json = block.let("json", Op.PARSE_JSON.of(text));
@@ -69,8 +84,7 @@ final class Unpacking {
         block.fail(
                 Exprs.when(fits, false, Exprs.not(Op.REGEX_FULL_MATCH.of(text, "\\s*(?:null)?\\s*"))),
                 Cells.about(field, field.column(), "is not " + wanted + " in JSON"));
-        Column value = row.cell(field.name(), Exprs.when(fits, finish.apply(json)));
-        return new Opened(row.finish(), value);
+        return Exprs.when(fits, json);
     }
 
     /** Shows the values as columns, those that are JSON in the one type that holds them all, if there is one. */

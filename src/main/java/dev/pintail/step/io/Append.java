@@ -102,7 +102,7 @@ public final class Append {
                 .collect(Collectors.toSet());
         SourceColumns sources = step.surroundings().sourceColumns();
         Table all = Stack.of(FileColumns.unified(
-                tables, field -> extracted.contains(field) || sources.isNamedBySource(field), step::report));
+                tables, field -> extracted.contains(field) || sources.isNamedBySource(field), step::report), step.failures()::stop);
         if (tables.size() > 1) {
             streams.forEach(stream -> stream.trace(all));
         }

@@ -274,7 +274,7 @@ final class FileTables {
                 .toList());
         FileLayout.OPTIONS.forEach(option -> layout.get(option).ifPresent(value -> step.detected(option, value)));
         Table all =
-                Stack.of(parts.stream().map(part -> described(part, Map.of())).toList());
+                Stack.of(parts.stream().map(part -> described(part, Map.of())).toList(), step.failures()::stop);
         trace(all, parts);
         return finish(all);
     }

@@ -1,5 +1,12 @@
 package dev.pintail.step.row;
 
+import java.math.BigDecimal;
+import java.util.stream.Stream;
+import java.util.function.Predicate;
+import dev.pintail.plan.Stack;
+import dev.pintail.plan.Keys;
+import java.util.Optional;
+import dev.pintail.step.Row;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Comparisons;
@@ -14,7 +21,14 @@ import dev.pintail.step.Cells;
 import java.util.List;
 
 /** Tests a column's cells against constants, as Python would. In a column of mixed values, each counts as what it is. */
-record CellTest(Block block, Field field) {
+record CellTest(Row row, Field field) {
+    /** Beyond so many, texts are joined and not compared one by one. */
+    private static final int FEW = 32;
+
+    private Block block() {
+        return row.block();
+    }
+
     /** @param operator as Python spells it */
     Expr compare(String operator, Expr given) {
         Expr constant = isDay(field.type()) && given.type().is(Type.Kind.TEXT) && !(given instanceof Expr.Literal)
@@ -31,19 +45,10 @@ record CellTest(Block block, Field field) {
                     .withHint("Write it as 2026-03-31, or as 2026-03-31 18:00.")
                     .error();
         }
-        boolean exact = isDay(field.type())
-                || (field.type().is(Type.Kind.DECIMAL) && constant.type().isNumber());
-        if (exact && !Exprs.isNone(constant)) {
-            List<Expr> sides = List.of(field.column(), constant);
-            List<Expr> pair = Cells.alike(sides);
-            int room = pair.get(0).type().wholeDigits();
-            boolean mayOverflow = pair.get(0).type().is(Type.Kind.DECIMAL)
-                    && sides.stream().anyMatch(side -> side.type().wholeDigits() > room);
-            // A side that overflows the common type is so much larger than the other that floats order them rightly.
-            List<Expr> floats =
-                    sides.stream().map(side -> Exprs.cast(side, Type.FLOAT)).toList();
+        if (isDay(field.type()) && !Exprs.isNone(constant)) {
+            Type type = Stack.mixed(field.type(), constant.type());
             return Exprs.isTrue(
-                    Exprs.coalesce(ordered(operator, pair), mayOverflow ? ordered(operator, floats) : Exprs.NONE));
+                    ordered(operator, List.of(Exprs.cast(field.column(), type), Exprs.cast(constant, type))));
         }
         return python(field.column(), operator, constant);
     }
@@ -55,14 +60,14 @@ record CellTest(Block block, Field field) {
 
     /** A script's parameter, which is known only when it runs. */
     private Expr asTime(Expr text) {
-        Expr time = block.let(
+        Expr time = block().let(
                 "time",
                 Exprs.when(
                         Op.REGEX_FULL_MATCH.of(
                                 text,
                                 "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?)?"),
                         Exprs.cast(Op.REGEX_REPLACE_FIRST.of(text, "^(.{16})$", "\\1:00"), Type.TIMESTAMP)));
-        block.raise(Block.Concern.STOP, Exprs.isNull(time), Exprs.concat(Exprs.shown(text), " is no date"));
+        block().raise(Block.Concern.STOP, Exprs.isNull(time), Exprs.concat(Exprs.shown(text), " is no date"));
         return time;
     }
 
@@ -72,16 +77,16 @@ record CellTest(Block block, Field field) {
 
     private Expr python(Expr cell, String operator, Expr constant) {
         return Exprs.isTrue(Exprs.cast(
-                Comparisons.compare(block, operator, Values.cell(cell), Values.cell(constant)), Type.BOOLEAN));
+                Comparisons.compare(block(), operator, Values.exact(cell), Values.exact(constant)), Type.BOOLEAN));
     }
 
     private Expr nested(Expr json, String operator, Expr constant) {
         if (Exprs.isNone(constant)) {
             return operator.equals("==") ? Exprs.isNull(json) : Exprs.FALSE;
         }
-        Expr like = block.let(like(json, constant));
+        Expr like = block().let(like(json, constant));
         if (!operator.equals("==")) {
-            block.fail(
+            block().fail(
                     Exprs.and(
                             Exprs.notNull(json), constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like)),
                     Exprs.concat(
@@ -90,7 +95,25 @@ record CellTest(Block block, Field field) {
                             " cannot be ordered against ",
                             Exprs.shown(constant)));
         }
-        return constant.type().is(Type.Kind.JSON) ? same(like, constant) : python(like, operator, constant);
+        if (constant.type().is(Type.Kind.JSON)) {
+            return same(like, constant);
+        } else if (operator.equals("==") && constant.type().isNumber()) {
+            // A float would take two long ids for one.
+            Expr flag = Op.EQUAL.of(Op.JSON_TYPE.of(json), "BOOLEAN");
+            Expr equal = python(like, operator, constant);
+            return Exprs.or(sameKey(json, constant), Exprs.and(Exprs.isTrue(Exprs.or(flag, isExponent(json))), equal));
+        }
+        return Exprs.or(
+                python(like, operator, constant),
+                operator.equals("==") && constant.type().is(Type.Kind.TEXT) ? sameKey(json, constant) : Exprs.FALSE);
+    }
+
+    private static Expr sameKey(Expr json, Expr constant) {
+        return Exprs.isTrue(Op.EQUAL.of(Keys.text(json), Keys.text(constant)));
+    }
+
+    private static Expr isExponent(Expr json) {
+        return Op.REGEX_FULL_MATCH.of(Exprs.cast(json, Type.TEXT), "-?[0-9.]+[eE].*");
     }
 
     /** The value if it is of the constant's kind, else None. */
@@ -111,19 +134,49 @@ record CellTest(Block block, Field field) {
                         : Exprs.cast(constant, like.type())));
     }
 
-    Expr isIn(List<Expr> constants) {
-        if (field.type().is(Type.Kind.TEXT)
+    Expr isIn(List<Expr> given) {
+        List<Expr> constants = inTypeOfColumn(given);
+        List<String> keys = constants.stream()
+                .flatMap(constant -> keyOf(constant).stream())
+                .toList();
+        if (keys.size() > FEW && keys.size() == constants.size()) {
+            return row.isAmong(Keys.text(field.column()), keys);
+        } else if (field.type().is(Type.Kind.TEXT)
                 && constants.size() > 1
                 && constants.stream().allMatch(constant -> constant.type().is(Type.Kind.TEXT))) {
             return Exprs.isTrue(Op.CONTAINS.of(Op.LIST.over(constants), field.column()));
         }
-        // As in an expression, a list that mixes text and numbers is refused only if none of it could match.
-        List<Expr> fitting = constants.stream()
-                .filter(constant -> !(field.type().isNumber() && constant.type().is(Type.Kind.TEXT))
-                        && !(field.type().is(Type.Kind.TEXT) && constant.type().isNumber()))
-                .toList();
-        return Exprs.or((fitting.isEmpty() ? constants : fitting)
-                .stream().map(constant -> compare("==", constant)).toList());
+        return Exprs.or(constants.stream().map(constant -> compare("==", constant)).toList());
+    }
+
+    /** The text by which a join finds a constant, if it finds just the cells that equal it. */
+    private Optional<String> keyOf(Expr constant) {
+        boolean fits = field.type().is(Type.Kind.JSON) || field.type().equals(constant.type());
+        return Exprs.constant(constant, Object.class)
+                .filter(value -> fits && (constant.type().is(Type.Kind.TEXT) || value instanceof Long))
+                .map(Object::toString);
+    }
+
+    /** In a list that mixes texts and numbers, 12345 is '12345'. A list with none of the column's kind is refused later. */
+    private List<Expr> inTypeOfColumn(List<Expr> constants) {
+        Predicate<Expr> isText = constant -> constant.type().is(Type.Kind.TEXT);
+        Predicate<Expr> isNumber = constant -> constant.type().isNumber();
+        if (field.type().is(Type.Kind.TEXT) && constants.stream().anyMatch(isText)) {
+            return constants.stream()
+                    .map(constant -> isNumber.test(constant) ? Keys.text(constant) : constant)
+                    .toList();
+        } else if (field.type().isNumber() && constants.stream().anyMatch(isNumber)) {
+            return constants.stream()
+                    .flatMap(constant -> isText.test(constant) ? asNumber(constant).stream() : Stream.of(constant))
+                    .toList();
+        }
+        return constants;
+    }
+
+    private static Optional<Expr> asNumber(Expr text) {
+        return Exprs.constant(text, String.class)
+                .filter(digits -> digits.matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?"))
+                .map(digits -> Exprs.expr(new BigDecimal(digits)));
     }
 
     /** Python's {@code in}: a part of a text, an item of a list, or a key of an object. */
@@ -136,8 +189,8 @@ record CellTest(Block block, Field field) {
                     .withHint("Use a select step with str(...) around the cell.")
                     .error();
         }
-        Expr json = block.let(Exprs.cast(field.column(), Type.JSON));
-        Expr type = block.let(Op.JSON_TYPE.of(json));
+        Expr json = block().let(Exprs.cast(field.column(), Type.JSON));
+        Expr type = block().let(Op.JSON_TYPE.of(json));
         Expr items = Op.JSON_ITEMS.of(json);
         Expr text = constant.type().is(Type.Kind.TEXT) ? constant : Exprs.none(Type.TEXT);
         Expr equal = Exprs.lambda(
@@ -160,6 +213,6 @@ record CellTest(Block block, Field field) {
     }
 
     Expr isTrue() {
-        return Values.truth(block, Values.cell(field.column()));
+        return Values.truth(block(), Values.cell(field.column()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.step.row;
 
+import dev.pintail.step.TextOrder;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
@@ -81,25 +82,33 @@ public final class SelectByCell {
     private static StepType comparing(String name, String words, String operator, int... kept) {
         StepType.Builder type = named(name, words + " a value", "is " + words + " a value")
                 .example(example(NUMBERS, ", \"value\": 5", kept));
-        return with(
-                VALUE,
-                operator.matches("[<>].*") ? type.rowsCanFail() : type,
-                (cell, value) -> cell.compare(operator, value));
+        if (!operator.matches("[<>].*")) {
+            return with(VALUE, type, (cell, value) -> cell.compare(operator, value));
+        }
+        return type.rowsCanFail()
+                .options(FIELD, VALUE, Selection.COMPLEMENT, TextOrder.AS_TEXT)
+                .lower(step -> {
+                    Table input = Exprs.constant(step.get(VALUE), String.class)
+                            .map(bound -> TextOrder.checked(step, step.input(), step.get(FIELD), List.of(bound)))
+                            .orElseGet(step::input);
+                    return step.options()
+                            .about(VALUE, () -> lower(step, input, cell -> cell.compare(operator, step.get(VALUE))));
+                });
     }
 
     private static <T> StepType with(Option<T> option, StepType.Builder type, BiFunction<CellTest, T, Expr> test) {
         return type.options(FIELD, option, Selection.COMPLEMENT)
                 .lower(step ->
-                        step.options().about(option, () -> lower(step, cell -> test.apply(cell, step.get(option)))));
+                        step.options().about(option, () -> lower(step, step.input(), cell -> test.apply(cell, step.get(option)))));
     }
 
     private static StepType testing(StepType.Builder type, Function<CellTest, Expr> test) {
-        return type.options(FIELD, Selection.COMPLEMENT).lower(step -> lower(step, test));
+        return type.options(FIELD, Selection.COMPLEMENT).lower(step -> lower(step, step.input(), test));
     }
 
-    private static Table lower(Lowering step, Function<CellTest, Expr> test) {
-        Row row = step.row();
-        return Selection.lower(step, row, test.apply(new CellTest(row.block(), step.get(FIELD))));
+    private static Table lower(Lowering step, Table input, Function<CellTest, Expr> test) {
+        Row row = step.row(input);
+        return Selection.lower(step, row, test.apply(new CellTest(row, step.get(FIELD))));
     }
 
     private static Example example(List<String> cells, String moreOptions, int... kept) {

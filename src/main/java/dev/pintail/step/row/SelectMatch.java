@@ -53,8 +53,7 @@ public final class SelectMatch {
         JoinKeys keys = step.options()
                 .about(
                         REFERENCE_FIELD,
-                        () -> JoinKeys.of(
-                                step.input(),
+                        () -> JoinKeys.of(step,
                                 other,
                                 List.of(field),
                                 List.of(step.find(REFERENCE_FIELD)

@@ -1,5 +1,15 @@
 package dev.pintail.step.row;
 
+import dev.pintail.step.TextOrder;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Type;
+import java.util.Map;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Op;
+import dev.pintail.step.Lowering;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.SortKey;
 import dev.pintail.step.Family;
@@ -17,10 +27,17 @@ public final class Sort {
     private static final Option<List<Options>> BY = Option.of(
             "by", "Sort by", ORDER, "A later column decides between rows that are equal in the earlier ones.");
 
+    private static final Option<Boolean> ALPHABETICAL =
+            Option.flag("alphabetical", "Alphabetical", "Ignores case and accents. Otherwise text goes by code point.");
+
+    /** Letters that Unicode does not take apart into a letter and an accent. */
+    private static final List<String> PLAIN_LETTERS = List.of("ßss", "æae", "œoe", "øo", "łl", "đd", "ıi", "ςσ");
+
     public static final StepType TYPE = StepType.named("sort", "Sort rows", Family.ROWS, "mdi2s-sort")
-            .help("Sorts the rows. Equal rows keep their order, None comes last, and text goes by code point.")
+            .help("Sorts the rows. Equal rows keep their order, and None comes last.")
             .aliases("SortStep", "order by", "arrange")
-            .options(BY)
+            .options(BY, ALPHABETICAL, TextOrder.AS_TEXT)
+            .defaults(Map.of(ALPHABETICAL.name(), true))
             .example("""
                     {"by": [{"field": "Clicks", "descending": true}]}""", """
                     Campaign, Clicks
@@ -33,9 +50,40 @@ public final class Sort {
                     "Brand", 3
                     "New", null
                     """)
-            .lower(step -> step.input().sortBy(keys(step.get(BY))));
+            .lower(Sort::lower);
 
     private Sort() {}
+
+    private static Table lower(Lowering step) {
+        Table input = TextOrder.checked(step, step.input(), fields(step.get(BY)));
+        Block block = new Block();
+        List<SortKey> keys = keys(step.get(BY)).stream()
+                .map(key -> step.get(ALPHABETICAL) ? alphabetical(block, key) : key)
+                .toList();
+        return input.compute(block).sortBy(keys);
+    }
+
+    private static SortKey alphabetical(Block block, SortKey key) {
+        Column cell = key.column();
+        if (!cell.type().is(Type.Kind.TEXT) && !cell.type().is(Type.Kind.JSON)) {
+            return key;
+        }
+        Expr lower = block.let(Op.LOWER.of(Exprs.asText(cell)));
+        Expr plain = Op.STRIP_ACCENTS.of(lower);
+        for (String letter : PLAIN_LETTERS) {
+            plain = Op.REPLACE.of(plain, letter.substring(0, 1), letter.substring(1));
+        }
+        Expr folded = Exprs.when(Op.EQUAL.of(Op.BYTE_LENGTH.of(lower), Op.LENGTH.of(lower)), lower, plain);
+        if (cell.type().is(Type.Kind.JSON)) {
+            // Numbers among the texts still go by size.
+            folded = Exprs.when(Op.EQUAL.of(Op.JSON_TYPE.of(cell), "VARCHAR"), Op.TO_JSON.of(folded), cell);
+        }
+        return new SortKey(block.define("alphabetical", folded), key.descending());
+    }
+
+    public static List<Field> fields(List<Options> entries) {
+        return entries.stream().map(entry -> entry.get(FIELD)).toList();
+    }
 
     public static List<SortKey> keys(List<Options> entries) {
         return entries.stream()

@@ -78,9 +78,9 @@ public final class Split {
         List<Expr> values = ways.stream().flatMap(way -> way.value().stream()).toList();
         Expr any = values.isEmpty()
                 ? Exprs.FALSE
-                : block.let("matches", new CellTest(block, step.get(FIELD)).isIn(values));
+                : block.let("matches", new CellTest(row, step.get(FIELD)).isIn(values));
         for (Code where : ways.stream().flatMap(way -> way.where().stream()).toList()) {
-            any = block.let("matches", Exprs.or(any, block.branch(Exprs.not(any), () -> row.truth(where))));
+            any = block.let("matches", Exprs.or(any, block.branch(Exprs.not(any), () -> row.truth(step.find(FIELD).map(where::about).orElse(where)))));
         }
         return any;
     }
