@@ -96,7 +96,9 @@ class ExpressionTest {
             {n}.strip() => str(...)
             {s}.stirp() => Did you mean 'strip'?
             {s}.lower => Add ()
-            gap + 1 => Write {gap}
+            gapp + 1 => Write {gap}
+            {n}^2 => Write **
+            {x} ^ 0.5 => Write **
             {n} + => SyntaxError
             'open => unterminated string
             re.match('(', {s}) => closing bracket is missing

@@ -47,8 +47,8 @@ class AggregateTest {
     void everyFunctionSkipsNone(String function, String ofNothing, String ofSome) {
         assertThat(sandbox.rows(
                         TABLE,
-                        "{\"type\": \"aggregate\", \"keys\": [\"k\"], \"rules\": [{\"field\": \"v\", \"weight\": \"w\", \"function\": \""
-                                + function + "\"}]}"))
+                        "{\"type\": \"aggregate\", \"keys\": [\"k\"], \"rules\": [{\"field\": \"v\", \"function\": \""
+                                + function + (function.equals("weighted_avg") ? "\", \"weight\": \"w" : "") + "\"}]}"))
                 .isEqualTo("k, v\n\"a\", " + ofNothing + "\n\"b\", " + ofSome + "\n");
     }
 
