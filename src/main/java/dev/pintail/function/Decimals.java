@@ -139,13 +139,15 @@ public final class Decimals {
         Type type = wide(scale);
         BigDecimal unit = BigDecimal.ONE.movePointLeft(places);
         Expr exact = block.let(in(number, type));
-        Expr away = block.let(places >= 0 ? in(Exprs.cast(number, wide(places)), type) : multiple(block, exact, unit));
+        Expr nearest = block.let(places >= 0 ? Exprs.cast(number, wide(places)) : multiple(block, exact, unit));
+        Expr away = in(nearest, type);
         Expr change = block.let(Op.SUBTRACT.of(away, exact));
         Expr odd = Op.NOT_EQUAL.of(Op.REMAINDER.of(away, constant(unit.add(unit), type)), 0);
         Expr half = Op.EQUAL.of(Op.ABS.of(change), constant(unit.divide(BigDecimal.valueOf(2)), type));
-        Expr even = Exprs.when(Exprs.when(half, odd), Op.SUBTRACT.of(exact, change), away);
-        // As a float keeps its point in Python.
-        Expr result = block.let(in(even, wide(Math.min(scale, Math.max(1, places)))));
+        // It keeps a place, as a float keeps its point in Python.
+        Type rounded = wide(Math.min(scale, Math.max(1, places)));
+        Expr result = block.let(
+                Exprs.when(Exprs.when(half, odd), in(Op.SUBTRACT.of(exact, change), rounded), in(nearest, rounded)));
         block.fail(Exprs.and(Exprs.isNull(result), Exprs.notNull(number)), TOO_LARGE);
         return result;
     }

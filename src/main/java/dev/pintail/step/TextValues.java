@@ -21,11 +21,12 @@ final class TextValues {
     private static final String NUMBER = "[-+−(]?(?:" + CURRENCY + SPACE + "?)?[-+−]?"
             + "([.,]?[0-9](?:[0-9.,'’ \u00a0\u202f]*[0-9])?)([eE][-+]?[0-9]{1,3})?(?:" + SPACE + "?(?:%|" + CURRENCY + "))?[-)]?";
 
-    private static final String WORD = "\\p{L}{3,9}\\.?";
+    /** The class of all letters would take the engine long to compile. */
+    private static final String WORD = "[A-Za-zÀ-ÿ]{3,9}\\.?";
     private static final String DAY = "[0-9]{1,4}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{1,4}\\.?|[0-9]{4}[-/][0-9]{1,2}|[0-9]{1,2}[-/][0-9]{4}"
             + "|[0-9]{1,2}(?:st|nd|rd|th)?[-/. ]*" + WORD + "[-/, ]*[0-9]{2,4}"
             + "|" + WORD + "[- ](?:[0-9]{1,2}(?:st|nd|rd|th)?,? [0-9]{4}|[0-9]{2}|[0-9]{4})";
-    private static final String DATE = "(?:\\p{L}{2,9}\\.?, )?(" + DAY + ")"
+    private static final String DATE = "(?:[A-Za-zÀ-ÿ]{2,9}\\.?, )?(" + DAY + ")"
             + "(?:(?:T|,? +)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\\.[0-9]+)?))? ?([AaPp][Mm])?(?: ?(?:[A-Z]{1,4}|[-+][0-9:]{2,5}))?)?";
 
     /** What may be a number or a date, in a syntax that Java and the engines share. */
@@ -34,7 +35,7 @@ final class TextValues {
     private static final Pattern NUMBER_PARTS = Pattern.compile(NUMBER);
     private static final Pattern DATE_PARTS = Pattern.compile(DATE);
     private static final Pattern ORDINAL = Pattern.compile("(?<=[0-9])(?:st|nd|rd|th)");
-    private static final Pattern DAY_PART = Pattern.compile("[0-9]+|\\p{L}+");
+    private static final Pattern DAY_PART = Pattern.compile("[0-9]+|[A-Za-zÀ-ÿ]+");
     private static final int MINUTES_PER_DAY = 24 * 60;
 
     /** Two values in their order as text, of which the first is the greater. The kind is numbers or dates. */
