@@ -57,6 +57,13 @@ record Calls(Compiler compiler, Context context) {
             Value callee =
                     function instanceof Node.Attribute member ? Names.attribute(compiler.block(), one, member) : one;
             String name = callee instanceof Value.Module named ? named.name() : "";
+            if (Set.of("min", "max", "sorted").contains(name) && !keywords.containsKey("key")) {
+                if (arguments.size() > 1) {
+                    context.noteOrdering(arguments);
+                } else if (arguments.size() == 1 && arguments.get(0) instanceof Value.Items items) {
+                    context.noteOrdering(items.items());
+                }
+            }
             Program program = context.program();
             if (program != null && name.startsWith(Context.DEFINED)) {
                 return program.call(

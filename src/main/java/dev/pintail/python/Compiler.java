@@ -84,6 +84,12 @@ final class Compiler {
 
     /** The node's truth, named. Where only truth matters, {@code and} and {@code or} need not keep their operands. */
     Expr truth(Node node) {
+        if (!context.isPlain() && node instanceof Node.Other other && other.what().equals(Node.Other.LAMBDA)) {
+            throw Diagnostic.invalid("This lambda is not called, so it would always be true.")
+                    .withHint("Put the whole condition into one lambda.")
+                    .at(node.span())
+                    .error();
+        }
         Optional<String> reason = enclosed ? Optional.empty() : context.tiers().reason(node);
         if (reason.isPresent()) {
             return block.let("test", new SlowPath(context, block, this, node).truth(reason.get()));
@@ -308,6 +314,9 @@ final class Compiler {
 
     private Expr comparison(Node.Comparison chain, int link, Value left) {
         Value right = operand(chain.operands().get(link + 1));
+        if (chain.operators().get(link).matches("[<>]=?")) {
+            context.noteOrdering(List.of(left, right));
+        }
         Expr holds =
                 block.let("test", Comparisons.compare(block, chain.operators().get(link), left, right));
         if (link + 1 == chain.operators().size()) {

@@ -1,5 +1,8 @@
 package dev.pintail.python;
 
+import dev.pintail.plan.Type;
+import java.util.ArrayList;
+import java.util.List;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.function.Value;
@@ -87,6 +90,24 @@ record Context(
         Optional<Field> field = scope.schema().find(name);
         field.ifPresent(findings.fields()::add);
         return field.map(found -> Values.exact(found.column()));
+    }
+
+    /** Notes that the values are compared by order, if they are text cells or such cells and constants. */
+    void noteOrdering(List<Value> values) {
+        List<Field> columns = new ArrayList<>();
+        List<String> constants = new ArrayList<>();
+        for (Value value : values) {
+            if (value instanceof Value.Scalar scalar && scalar.type().is(Type.Kind.TEXT)) {
+                Exprs.constant(scalar.expr(), String.class).ifPresent(constants::add);
+                scope.schema().fields().stream()
+                        .filter(field -> field.column().equals(scalar.expr()))
+                        .findFirst()
+                        .ifPresent(columns::add);
+            }
+        }
+        if (!isPlain() && !columns.isEmpty() && columns.size() + constants.size() == values.size()) {
+            findings.orderings().add(new Python.Ordering(columns, constants));
+        }
     }
 
     /** Something that the input lacks is only a warning in a branch that no row takes. */

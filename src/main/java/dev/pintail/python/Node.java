@@ -94,6 +94,8 @@ sealed interface Node {
 
     /** Valid Python that the compiler does not look into. */
     record Other(Span span, String what, boolean alone) implements Node {
+        static final String LAMBDA = "a lambda";
+
         Other(Span span, String what) {
             this(span, what, true);
         }

@@ -30,10 +30,17 @@ public final class Python {
     private final Context.@Nullable Parameter parameter;
     private Findings findings = new Findings();
 
-    /** What one attempt has found on its way. */
-    record Findings(Set<Field> fields, List<Diagnostic> diagnostics) {
+    /** Text columns and constants that are compared by order, as they are. */
+    public record Ordering(List<Field> columns, List<String> constants) {}
+
+    /** What one attempt has found on its way. The orderings include those of parts that SQL has since given up. */
+    record Findings(Set<Field> fields, List<Diagnostic> diagnostics, Set<Ordering> orderings) {
         Findings() {
-            this(new LinkedHashSet<>(), new ArrayList<>());
+            this(new LinkedHashSet<>());
+        }
+
+        Findings(Set<Ordering> orderings) {
+            this(new LinkedHashSet<>(), new ArrayList<>(), orderings);
         }
     }
 
@@ -73,10 +80,14 @@ public final class Python {
         return List.copyOf(findings.fields);
     }
 
+    public List<Ordering> orderings() {
+        return List.copyOf(findings.orderings);
+    }
+
     private Expr compile(Function<Compiler, Expr> result) {
         Runnable forget = block.mark();
         while (true) {
-            findings = new Findings();
+            findings = new Findings(findings.orderings);
             try {
                 Expr expr = DiagnosticException.placing(
                         diagnostic -> diagnostic.at(root.span()),

@@ -182,7 +182,7 @@ final class PythonParser implements ParserCallbacks {
             }
             return new Node.Other(span, "this field of an f-string", false);
         }
-        return new Node.Other(span, expr instanceof ExprTy.Lambda ? "a lambda" : "this kind of expression", false);
+        return new Node.Other(span, expr instanceof ExprTy.Lambda ? Node.Other.LAMBDA : "this kind of expression", false);
     }
 
     private Node loop(Span span, String type, Node element, ComprehensionTy[] generators) {

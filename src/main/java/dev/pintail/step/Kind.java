@@ -339,7 +339,9 @@ public interface Kind<T> {
     record ValueOrCondition() implements Kind<Match> {
         @Override
         public Match read(Object stored, Reading reading) {
-            if (!(stored instanceof Map<?, ?> map)) {
+            if (stored instanceof String source && source.matches("(?s)\\s*lambda\\s+\\w+\\s*:.+")) {
+                return new Match(Optional.empty(), Optional.of(EXPRESSION.read(source, reading)));
+            } else if (!(stored instanceof Map<?, ?> map)) {
                 return new Match(Optional.of(CONSTANT.read(stored, reading)), Optional.empty());
             } else if (map.size() == 1 && map.get(Match.WHERE) instanceof String source) {
                 return new Match(Optional.empty(), Optional.of(EXPRESSION.read(source, reading)));

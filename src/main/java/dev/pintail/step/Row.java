@@ -74,8 +74,18 @@ public final class Row {
             Python python = new Python(code.source(), code.subject(), scope(code.option()), block);
             Expr expr = result.apply(python);
             usedByCell.addAll(python.fields());
+            for (Python.Ordering ordering : python.orderings()) {
+                TextOrder.check(step.probe(), this, ordering);
+            }
             return expr;
         });
+    }
+
+    /** The rows with just this text, which may be a cell that has been set. */
+    Table withOnly(Field text) {
+        List<Definition> definitions = Definition.copies(block.definitionsFor(text.column()));
+        return table.withRel(new Rel.Compute(step.id(), table.rel(), definitions))
+                .withFields(List.of(new Field(text.name(), definitions.get(definitions.size() - 1).column())));
     }
 
     /** Whether a text of the block is one of many. A join is quicker than comparing each row with them all. */

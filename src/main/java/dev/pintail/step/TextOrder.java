@@ -1,5 +1,7 @@
 package dev.pintail.step;
 
+import dev.pintail.python.Python;
+import java.util.function.Function;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Column;
 import java.util.TreeSet;
@@ -28,6 +30,9 @@ public final class TextOrder {
     /** Values that agree in their shape and in so many first characters are in order if their least and greatest are. */
     private static final int PREFIX = 5;
 
+    private static final String DIGITS = "[0-9]+";
+    private static final String ISO_TIME = "[0-9]{4}-[0-9]{2}(-[0-9]{2}([T ][0-9]{2}:[0-9:.]+Z?)?)?";
+
     /**
      * What some rows hold, without the marks for a missing value.
      *
@@ -37,6 +42,16 @@ public final class TextOrder {
     private record Survey(List<String> candidates, boolean hasOther) {
         boolean isText() {
             return hasOther || (!candidates.isEmpty() && !TextValues.areNumbersOrDates(candidates));
+        }
+
+        /** Whether the values are of one length and of a kind that is in order as text. */
+        boolean isUniform() {
+            return allMatch(DIGITS) || allMatch(ISO_TIME);
+        }
+
+        boolean allMatch(String pattern) {
+            return candidates.stream()
+                    .allMatch(value -> value.length() == candidates.get(0).length() && value.matches(pattern));
         }
     }
 
@@ -53,42 +68,83 @@ public final class TextOrder {
 
     /** @param bounds constants with which the column is compared */
     public static Table checked(Lowering step, Table table, Field field, List<String> bounds) {
-        if (!field.type().is(Type.Kind.TEXT)
-                || step.get(AS_TEXT)
-                || !bounds.stream().allMatch(bound -> bound.matches(TextValues.CANDIDATE))) {
+        if (!field.type().is(Type.Kind.TEXT) || step.get(AS_TEXT)) {
             return table;
         }
-        Probe probe = step.probe();
-        long bytes = Rels.bytes(table.rel());
-        if (bytes > Probe.SMALL_BYTES) {
-            Optional<Rel> start = Rels.sample(table.rel(), Probe.SAMPLE_ROWS);
-            // Above an aggregate the start of the sources gives no true rows, and so only a guess.
-            Rel first = start.orElseGet(() -> Rels.replaceScans(
-                    table.rel(), scan -> new Rel.Limit(scan.step(), scan, List.of(), Probe.SAMPLE_ROWS)));
-            Survey sample = survey(probe, table.withRel(first), field, bounds);
-            if (start.isPresent() && sample.isText()) {
-                return table;
-            }
-            Optional<Expr> unlike = unlike(sample, field.column());
-            if (unlike.isPresent() && probe.guesses(bytes)) {
-                return guarded(step, table, field, unlike.get());
-            }
-        }
-        Survey all = survey(probe, table, field, bounds);
-        if (all.isText()) {
+        Optional<Survey> assumed = examine(
+                step.probe(),
+                List.of(table.withFields(List.of(field))),
+                bounds,
+                found -> refusal(List.of(field), found, "set 'as_text'")
+                        .withFix(new Fix("Order as text", AS_TEXT.name(), true)));
+        if (assumed.isEmpty()) {
             return table;
         }
-        TextValues.disorder(all.candidates).ifPresent(found -> {
-            throw refusal(field, found).error();
-        });
-        return unlike(all, field.column())
-                .filter(unused -> probe.isForExport() && !all.candidates.isEmpty())
-                .map(unlike -> guarded(step, table, field, unlike))
-                .orElse(table);
+        Row row = step.row(table);
+        guard(row, field, assumed.get());
+        return row.finish();
     }
 
-    private static Survey survey(Probe probe, Table table, Field field, List<String> bounds) {
-        Column text = field.column();
+    /** The same within an expression, such as {@code {Spend} > {Budget}}. */
+    static void check(Probe probe, Row row, Python.Ordering ordering) {
+        List<Field> fields = ordering.columns();
+        examine(
+                        probe,
+                        fields.stream().map(row::withOnly).toList(),
+                        ordering.constants(),
+                        found -> refusal(fields, found, "write str({" + fields.get(0).name() + "})"))
+                .ifPresent(assumed -> fields.forEach(field -> guard(row, field, assumed)));
+    }
+
+    /**
+     * Refuses the values if they are out of order. Returns what later rows must be like, if they need a check.
+     *
+     * @param columns tables of one column each
+     */
+    private static Optional<Survey> examine(
+            Probe probe, List<Table> columns, List<String> bounds, Function<TextValues.Disorder, Diagnostic> refusal) {
+        if (!bounds.stream().allMatch(bound -> bound.matches(TextValues.CANDIDATE))) {
+            return Optional.empty();
+        }
+        long bytes = Rels.bytes(columns.get(0).rel());
+        if (bytes > Probe.SMALL_BYTES) {
+            Survey sample = survey(probe, columns.stream().map(TextOrder::start).toList(), bounds);
+            if (sample.isText() && Rels.sample(columns.get(0).rel(), Probe.SAMPLE_ROWS).isPresent()) {
+                return Optional.empty();
+            } else if (sample.isUniform() && probe.guesses(bytes)) {
+                return Optional.of(sample);
+            }
+        }
+        Survey all = survey(probe, columns, bounds);
+        if (all.isText()) {
+            return Optional.empty();
+        }
+        Optional<TextValues.Disorder> disorder = TextValues.disorder(all.candidates);
+        if (disorder.isPresent()) {
+            throw refusal.apply(disorder.get()).error();
+        }
+        return probe.isForExport() && !all.candidates.isEmpty() && all.isUniform() ? Optional.of(all) : Optional.empty();
+    }
+
+    /** Above an aggregate the start of the sources gives no true rows, and so only a guess. */
+    private static Table start(Table table) {
+        return table.withRel(Rels.sample(table.rel(), Probe.SAMPLE_ROWS)
+                .orElseGet(() -> Rels.replaceScans(
+                        table.rel(), scan -> new Rel.Limit(scan.step(), scan, List.of(), Probe.SAMPLE_ROWS))));
+    }
+
+    private static Survey survey(Probe probe, List<Table> columns, List<String> bounds) {
+        Set<String> candidates = new TreeSet<>(bounds);
+        boolean hasOther = false;
+        for (Table column : columns) {
+            hasOther |= collect(probe, column, candidates);
+        }
+        return new Survey(List.copyOf(candidates), hasOther);
+    }
+
+    /** Adds the column's candidates, and returns whether it has other values. */
+    private static boolean collect(Probe probe, Table table, Set<String> candidates) {
+        Column text = table.schema().columns().get(0);
         Block block = new Block();
         Expr shape = Exprs.concat(Op.REGEX_REPLACE_ALL.of(text, "[0-9]", "0"), Op.SLICE.of(text, 1, PREFIX));
         Column group = block.define(
@@ -98,7 +154,6 @@ public final class TextOrder {
         Table groups = table.compute(block)
                 .aggregate(List.of(new Field("shape", group)), List.of(least, greatest), true)
                 .filter(Exprs.notNull(group));
-        Set<String> candidates = new TreeSet<>(bounds);
         boolean hasOther = false;
         for (Probe.Facts facts : probe.facts(groups, List.of(group, least.column(), greatest.column()))) {
             if ("".equals(facts.get(group))) {
@@ -108,47 +163,37 @@ public final class TextOrder {
                 facts.text(greatest.column()).ifPresent(candidates::add);
             }
         }
-        return new Survey(List.copyOf(candidates), hasOther);
+        return hasOther;
     }
 
     private static Expr isCandidate(Expr text) {
         return Op.REGEX_FULL_MATCH.of(text, TextValues.CANDIDATE);
     }
 
-    /** A quick test for a row that could put the order in doubt, if the values so far are all of one harmless kind. */
-    private static Optional<Expr> unlike(Survey survey, Column text) {
-        List<String> values = survey.candidates;
-        if (values.isEmpty()) {
-            return Optional.of(isCandidate(text));
+    /** A quick test for a row that could put the order in doubt, if the values so far are uniform. */
+    private static Expr unlike(Survey survey, Column text) {
+        if (survey.candidates.isEmpty()) {
+            return isCandidate(text);
         }
-        int length = values.get(0).length();
-        Predicate<String> allMatch =
-                pattern -> values.stream().allMatch(value -> value.length() == length && value.matches(pattern));
-        Expr odd;
-        if (allMatch.test("[0-9]+")) {
-            odd = Exprs.or(Op.LESS.of(text, "0"), Op.CONTAINS.of(text, "."), Op.CONTAINS.of(text, ","));
-        } else if (allMatch.test("[0-9]{4}-[0-9]{2}(-[0-9]{2}([T ][0-9]{2}:[0-9:.]+Z?)?)?")) {
-            odd = Op.NOT_EQUAL.of(Op.POSITION.of(text, "-"), "2026-".length());
-        } else {
-            return Optional.empty();
-        }
-        return Optional.of(
-                Exprs.when(Exprs.or(Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(text), length), odd), isCandidate(text)));
+        Expr odd = survey.allMatch(DIGITS)
+                ? Exprs.or(Op.LESS.of(text, "0"), Op.CONTAINS.of(text, "."), Op.CONTAINS.of(text, ","))
+                : Op.NOT_EQUAL.of(Op.POSITION.of(text, "-"), "2026-".length());
+        int length = survey.candidates.get(0).length();
+        return Exprs.when(Exprs.or(Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(text), length), odd), isCandidate(text));
     }
 
-    private static Table guarded(Lowering step, Table table, Field field, Expr unlike) {
-        Row row = step.row(table);
+    private static void guard(Row row, Field field, Survey assumed) {
         row.surprisedIf(
-                unlike, Cells.about(field, field.column(), "is unlike the other values, and may be out of order as text."));
-        return row.finish();
+                unlike(assumed, field.column()),
+                Cells.about(field, field.column(), "is unlike the other values, and may be out of order as text."));
     }
 
-    private static Diagnostic refusal(Field field, TextValues.Disorder found) {
-        return Diagnostic.failed("Column " + Words.quote(field.name()) + " holds " + found.kind()
-                        + " as text, so " + Words.quote(found.earlier()) + " would come before "
+    private static Diagnostic refusal(List<Field> fields, TextValues.Disorder found, String allowing) {
+        List<String> names = fields.stream().map(Field::name).distinct().toList();
+        boolean one = names.size() == 1;
+        return Diagnostic.failed((one ? "Column " : "Columns ") + Words.list(names) + (one ? " holds " : " hold ")
+                        + found.kind() + " as text, so " + Words.quote(found.earlier()) + " would come before "
                         + Words.quote(found.later()) + ".")
-                .withHint("Convert it with a convert" + found.kind()
-                        + " step first, or set 'as_text' to order it as text.")
-                .withFix(new Fix("Order as text", AS_TEXT.name(), true));
+                .withHint("Add a convert" + found.kind() + " step first, or " + allowing + " to keep the order of text.");
     }
 }

@@ -104,6 +104,17 @@ class Exact(float):
         return other // self, other % self
 
 
+class Compared:
+    """An Exact as an operand of a comparison. GraalPy's operators compare two floats without asking their class."""
+
+    def __init__(self, value):
+        self.value = value
+
+    @staticmethod
+    def of(value):
+        return Compared(value) if type(value) is Exact else value
+
+
 def define(name, operation, places=max, most_places=MOST_SCALE, reflected=False):
     """Gives Exact an operator, from a function of both sides' units at one scale. Beside a float it is float's own."""
 
@@ -121,6 +132,11 @@ def define(name, operation, places=max, most_places=MOST_SCALE, reflected=False)
 
 for test in ("eq", "ne", "lt", "le", "gt", "ge"):
     define(test, lambda a, b, scale, holds=getattr(int, f"__{test}__"): holds(a, b), most_places=MOST_DIGITS)
+    setattr(
+        Compared,
+        f"__{test}__",
+        lambda self, other, holds=getattr(Exact, f"__{test}__"): holds(self.value, other.value if type(other) is Compared else other),
+    )
 for side in ("", "r"):
     define(side + "add", lambda a, b, scale: Exact(a + b, scale))
     define(side + "mul", lambda a, b, scale: Exact(a * b // 10**scale, scale), places=lambda a, b: a + b)
@@ -261,6 +277,12 @@ def rewritten(source, parameters, exact, forgiving):
                 return fill(f"_Exact{parts}")
             return node
 
+        def visit_Compare(self, node):
+            node = self.generic_visit(node)
+            if exact and not any(isinstance(op, (ast.Is, ast.IsNot, ast.In, ast.NotIn)) for op in node.ops):
+                node.left, *node.comparators = [fill("_compared(_a)", _a=each) for each in (node.left, *node.comparators)]
+            return node
+
         def visit_BinOp(self, node):
             node = self.generic_visit(node)
             return fill("_caret(_a, _b)", _a=node.left, _b=node.right) if isinstance(node.op, ast.BitXor) else node
@@ -309,7 +331,7 @@ class Program:
         self.decodings = [(index, kind) for index, kind in enumerate(program["arguments"].values()) if kind]
         self.wanted = program["wanted"]
         self.names = namespace_for(self.source, host)
-        self.names.update(_Row=Row)
+        self.names.update(_Row=Row, _compared=Compared.of)
         self.exact, self.in_test = "EXACT" in program["modes"], "IN_TEST" in program["modes"]
         has_caret = "^" in self.source and "^" in re.sub(STRING, "", self.source)
         self.plain = self.function(False) if self.parameters or self.exact or has_caret else eval(self.source, self.names)

@@ -1,5 +1,9 @@
 package dev.pintail.python;
 
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.pintail.sql.Spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,6 +38,8 @@ class DeparturesTest {
             {b} * meta['rate']                        => 0.014 | 0.07
             {big} + 0.01                              => 12345678901234567.9 | 1.01
             {big} > 12345678901234567.88              => True | False
+            {big} == 12345678901234567.88             => False | False
+            0 < {c} <= {a} + {b} != None              => True | None
             {big} * -{n}                              => -37037036703703703.67 | -1.0
             int({big})                                => 12345678901234567 | 1
             abs({a}) + {b}                            => 0.3 | 3.675
@@ -117,6 +123,16 @@ class DeparturesTest {
         run(source -> source);
         sandbox.file("result.json", "").export().succeeds();
         sandbox.runScript();
+        assertResults();
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
+    void onSpark() throws IOException {
+        run(source -> source);
+        Files.delete(sandbox.path("result.json"));
+        assertThat(Spark.run(sandbox)).isEmpty();
+        Spark.joinParts(sandbox, "result.json");
         assertResults();
     }
 

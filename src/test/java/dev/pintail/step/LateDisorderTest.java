@@ -45,6 +45,13 @@ class LateDisorderTest {
     }
 
     @Test
+    void theLastRowDecidesInAnExpression() {
+        Sandbox sandbox = new Sandbox(folder)
+                .lines("in.csv", "pad,a,b", ROWS + 1, row -> "p".repeat(30) + (row == ROWS ? ",99,200" : ",100,200"));
+        assertThat(sandbox.failure(1, steps("{'type': 'select', 'where': '{a} > {b}'}"))).contains("convertnumbers");
+    }
+
+    @Test
     void aScriptStopsAtANumberOfAnotherLength() {
         Sandbox sandbox = new Sandbox(folder).file("in.csv", "k,a\nx,9\ny,8\n");
         sandbox.run(steps(SORT)).succeeds();

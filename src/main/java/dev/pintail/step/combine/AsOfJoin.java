@@ -1,5 +1,9 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Block;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
@@ -29,13 +33,19 @@ public final class AsOfJoin {
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Also match on", Kind.COLUMNS, "Columns that both sides have, and that must be equal.")
             .orElse(List.of());
+    private static final Option<String> TIES = Option.of(
+                    "ties",
+                    "Right rows of one time",
+                    Kind.Choice.of("stop", "first", "last"),
+                    "Which counts if they differ. stop ends the run at a row that would take one of them.")
+            .orElse("stop");
 
     public static final StepType TYPE = StepType.named(
                     "asofjoin", "Join the latest earlier row", Family.COMBINE, "mdi2t-timeline-clock-outline")
             .help(
-                    "Adds the columns of the right row whose time is the latest that is not after this row's. Of several with that time, the last counts.")
+                    "Adds the columns of the right row whose time is the latest that is not after this row's.")
             .aliases("merge_asof", "nearest", "valid from", "approximate match")
-            .options(Join.RIGHT, FIELD, RIGHT_FIELD, KEYS, Join.FIELDS, Join.SUFFIXES)
+            .options(Join.RIGHT, FIELD, RIGHT_FIELD, KEYS, TIES, Join.FIELDS, Join.SUFFIXES)
             .example(Example.of("""
                     {"right": "other", "field": "Day"}""", """
                     Day
@@ -68,24 +78,48 @@ public final class AsOfJoin {
                         JoinKeys.counterparts(step, FIELD, List.of(time), right).get(0)));
         requireTime(step, step.options().has(RIGHT_FIELD) ? RIGHT_FIELD : FIELD, theirs.get(theirs.size() - 1));
         JoinKeys keys = step.options().about(FIELD, () -> JoinKeys.of(step, right, ours, theirs));
-        Measure rank = Measure.rank(keys.right().order());
-        Measure count = Measure.of("rows", Measure.Fold.COUNT);
-        Pairing pairing = new Pairing(
-                keys.left(),
-                keys.right()
-                        .window(keys.rightColumns(), List.of(rank, count))
-                        .filter(Op.EQUAL.of(rank.column(), count.column())));
         List<Field> shared = theirs.stream()
                 .filter(field -> new Schema(ours.stream().distinct().toList()).has(field.name()))
                 .toList();
-        List<Field> added = step
-                .find(Join.FIELDS)
-                .orElse(right.schema().without(shared).fields())
-                .stream()
+        List<Field> wanted = step.find(Join.FIELDS).orElse(right.schema().without(shared).fields());
+        Measure rank = Measure.rank(keys.right().order());
+        Measure count = Measure.of("rows", Measure.Fold.COUNT);
+        List<Measure> measures = new ArrayList<>(List.of(rank, count));
+        Block block = new Block();
+        Column conflict = block.define("conflict", conflict(wanted, measures));
+        Pairing pairing = new Pairing(
+                keys.left(),
+                keys.right()
+                        .window(keys.rightColumns(), measures)
+                        .filter(Op.EQUAL.of(rank.column(), step.get(TIES).equals("first") ? 1 : count.column()))
+                        .compute(block));
+        List<Field> added = wanted.stream()
                 .map(field -> new Field(field.name(), pairing.take(field.column())))
                 .toList();
-        return pairing.asOf(keys.pairs())
+        Column reason = pairing.take(conflict);
+        Table joined = pairing.asOf(keys.pairs());
+        return (step.get(TIES).equals("stop") ? step.failures().stop(joined, reason) : joined)
                 .withSchema(Join.combined(step, step.input().schema().fields(), added));
+    }
+
+    /** A reason, where right rows of one time differ in a column. Adds the measures that tell. */
+    private static Expr conflict(List<Field> fields, List<Measure> measures) {
+        List<Expr.When> reasons = new ArrayList<>();
+        for (Field field : fields) {
+            Expr text = Exprs.coalesce(Exprs.asText(field.column()), "");
+            Measure least = Measure.of("least", Measure.Fold.MIN, text);
+            Measure greatest = Measure.of("greatest", Measure.Fold.MAX, text);
+            measures.addAll(List.of(least, greatest));
+            reasons.add(new Expr.When(
+                    Op.NOT_EQUAL.of(least.column(), greatest.column()),
+                    Exprs.concat(
+                            "Right rows of the same time have both ",
+                            Exprs.shown(least.column()),
+                            " and ",
+                            Exprs.shown(greatest.column()),
+                            " in " + Words.quote(field.name()) + ". Set 'keys' to tell them apart, or 'ties' to first or last")));
+        }
+        return Exprs.cases(reasons, Exprs.none(Type.TEXT));
     }
 
     private static void requireTime(Lowering step, Option<Field> option, Field time) {

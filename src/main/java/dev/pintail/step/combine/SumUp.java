@@ -1,5 +1,6 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -57,8 +58,13 @@ public final class SumUp {
         Summary.Rows rows = new Summary.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
         Map<String, Function<Block, Expr>> totals = new LinkedHashMap<>();
         for (Field field : step.get(FIELDS)) {
+            String name = field.name() + step.get(SUFFIX);
+            if (!step.options().has(SUFFIX) && input.schema().names().contains(name)) {
+                throw step.options()
+                        .refuse(SUFFIX, "There is a column " + Words.quote(name) + " already.", "Choose another suffix.");
+            }
             totals.put(
-                    field.name() + step.get(SUFFIX),
+                    name,
                     step.options().about(FIELDS, () -> Summary.SUM.over(rows, field, Optional.empty(), "")));
         }
         Row row = step.row(input.window(Cells.columns(step.get(KEYS)), rows.within(Measure.Frame.UP_TO_HERE)));

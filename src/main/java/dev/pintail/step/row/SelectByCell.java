@@ -1,5 +1,11 @@
 package dev.pintail.step.row;
 
+import dev.pintail.step.Cells;
+import dev.pintail.plan.Type;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Block;
 import dev.pintail.step.TextOrder;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -64,11 +70,11 @@ public final class SelectByCell {
                             .aliases("dropna", "remove blanks")
                             .example(example(TEXTS, "", 0, 1)),
                     cell -> Exprs.not(cell.isEmpty())),
-            testing(
+            byTruth(
                     named("selecttrue", "that are true", "is not None, '', 0 or False")
                             .example(example(NUMBERS, "", 1, 2)),
                     CellTest::isTrue),
-            testing(
+            byTruth(
                     named("selectfalse", "that are false", "is None, '', 0 or False")
                             .example(example(NUMBERS, "", 0, 3)),
                     cell -> Exprs.not(cell.isTrue())));
@@ -104,6 +110,35 @@ public final class SelectByCell {
 
     private static StepType testing(StepType.Builder type, Function<CellTest, Expr> test) {
         return type.options(FIELD, Selection.COMPLEMENT).lower(step -> lower(step, step.input(), test));
+    }
+
+    private static StepType byTruth(StepType.Builder type, Function<CellTest, Expr> test) {
+        return type.options(FIELD, Selection.COMPLEMENT).lower(step -> {
+            if (step.get(FIELD).type().is(Type.Kind.TEXT)) {
+                refuseFalseAsText(step, step.get(FIELD));
+            }
+            return lower(step, step.input(), test);
+        });
+    }
+
+    /** The texts '0' and 'false' are true, which nobody means in a column of nothing but numbers or flags. */
+    private static void refuseFalseAsText(Lowering step, Field field) {
+        Column text = field.column();
+        Measure falseText = Measure.of("false", Measure.Fold.MIN, text)
+                .where(Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:false|-?0+(?:[.,]0+)?) *"));
+        Measure others = Measure.of("others", Measure.Fold.COUNT)
+                .where(Exprs.not(Exprs.or(
+                        Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:true|false|[-+]?[0-9.,]+) *"), Cells.isNoValue(text))));
+        Block block = new Block();
+        Column reason = block.define(
+                "failure",
+                Exprs.when(
+                        Exprs.and(Exprs.notNull(falseText.column()), Op.EQUAL.of(others.column(), 0)),
+                        Cells.about(
+                                field,
+                                falseText.column(),
+                                "is text, and so would count as true. Convert the column first, or compare it in a selecteq step")));
+        step.failures().stop(step.input().aggregate(List.of(), List.of(falseText, others), true).compute(block), reason);
     }
 
     private static Table lower(Lowering step, Table input, Function<CellTest, Expr> test) {
