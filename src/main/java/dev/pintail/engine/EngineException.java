@@ -48,6 +48,8 @@ public final class EngineException extends RuntimeException {
         Matcher system = SYSTEM_CAUSE.matcher(message);
         if (message.startsWith("Out of Memory")) {
             return Diagnostic.failed("There is not enough memory, or not enough space in the temporary folder.");
+        } else if (message.startsWith("Out of Range Error: Overflow in HUGEINT addition")) {
+            return Diagnostic.failed("A sum needs more than 38 digits.");
         } else if (system.find()) {
             return Diagnostic.failed((!message.contains("Could not write")
                             ? "A file cannot be read or written"

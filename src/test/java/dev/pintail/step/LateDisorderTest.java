@@ -1,5 +1,10 @@
 package dev.pintail.step;
 
+import dev.pintail.workspace.Document;
+import dev.pintail.workspace.Preview;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.engine.Control;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +54,24 @@ class LateDisorderTest {
         Sandbox sandbox = new Sandbox(folder)
                 .lines("in.csv", "pad,a,b", ROWS + 1, row -> "p".repeat(30) + (row == ROWS ? ",99,200" : ",100,200"));
         assertThat(sandbox.failure(1, steps("{'type': 'select', 'where': '{a} > {b}'}"))).contains("convertnumbers");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'type': 'sort', 'by': [{'field': 'a'}]                                     | numbers as text
+            'type': 'select', 'where': '{a} > {b}'                                     | numbers as text
+            'type': 'convertnumbers', 'fields': ['pad'], 'errors': 'ignore', 'max_failed': 1 | 'max_failed' allows 1
+            'type': 'selecttrue', 'field': 'a'                                         | would count as true
+            """)
+    void aPreviewSaysTheSame(String step, String message) {
+        Document document = new Sandbox(folder)
+                .lines("in.csv", "pad,a,b", ROWS + 3, row -> row >= ROWS ? "x,9" + (row - ROWS) + ",200" : "0".repeat(29) + "1," + row % 2 + "00,200")
+                .project(steps("{'id': 'subject', " + step + "}"));
+        try (Workspace workspace = new Workspace()) {
+            Preview preview = workspace.study(document, new Control());
+            assertThat(Stream.concat(preview.diagnostics("subject").stream(), preview.findings("subject").stream()))
+                    .anyMatch(diagnostic -> diagnostic.message().contains(message));
+        }
     }
 
     @Test

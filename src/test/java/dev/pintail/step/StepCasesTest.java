@@ -1,5 +1,8 @@
 package dev.pintail.step;
 
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import dev.pintail.sql.Spark;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.pintail.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,12 +31,35 @@ class StepCasesTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("cases")
     void gives(String name, String input, String steps, String expected) throws SQLException {
-        Sandbox sandbox = new Sandbox(folder)
+        Tables.check(sandbox(), input, steps, expected);
+    }
+
+    /** The script gives the same rows or stops for the same reason, unless the export is refused. */
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("cases")
+    @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
+    void givesOnSpark(String name, String input, String steps, String expected) throws IOException {
+        Sandbox sandbox = sandbox().table("in.json", Tables.json(input).replace(" / ", "\n"));
+        sandbox.project(Sandbox.afterReading(
+                "in.json", Tables.json(steps + ", {'type': 'write', 'path': 'result.json'}")));
+        Sandbox.Call export = sandbox.call("export", "--to", "spark", "-o", sandbox.path("spark.sql").toString());
+        if (export.code() != 0) {
+            assertThat(export.err()).contains(expected.startsWith("exit ") ? "error" : "Spark");
+        } else if (expected.startsWith("exit ")) {
+            assertThat(Spark.runAgain(sandbox)).contains(expected.substring(8).split(" & ")[0]);
+        } else {
+            assertThat(Spark.runAgain(sandbox)).isEmpty();
+            Spark.joinParts(sandbox, "result.json");
+            assertThat(Tables.line(sandbox.result())).isEqualTo(expected);
+        }
+    }
+
+    private Sandbox sandbox() {
+        return new Sandbox(folder)
                 .settings("\"parameters\": {\"least\": 2, \"who\": \"it's\"}")
                 .file(
                         "rates.csv",
                         "Date,USD,GBP,RUB,\n2026-03-20,2.5,0.25,N/A,\n2026-03-09,1.25,N/A,N/A,\n2026-03-06,2,0.5,100,\n")
                 .file("map.csv", "match;value\n/a.*/;pattern\nab;literal\n/(?i)[a-z]/;letter\nÄ;umlaut\n;blank\n");
-        Tables.check(sandbox, input, steps, expected);
     }
 }

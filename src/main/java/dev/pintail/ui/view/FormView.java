@@ -176,6 +176,9 @@ final class FormView extends ScrollPane {
                 || step.options().containsKey(StepType.ERRORS.name())) {
             own.add(StepType.ERRORS);
         }
+        if (Graph.ports(step).contains(Port.REJECTS) || step.options().containsKey(StepType.MAX_FAILED.name())) {
+            own.add(StepType.MAX_FAILED);
+        }
         Set<String> offered = Stream.concat(own.stream(), StepType.COMMON.stream())
                 .map(Option::name)
                 .collect(Collectors.toSet());

@@ -73,7 +73,7 @@ final class StepsEditor extends VBox {
         type.ifPresent(known -> {
             List<Option<?>> options = new ArrayList<>(known.options());
             if (known.ports().contains(Port.REJECTS)) {
-                options.add(StepType.ERRORS);
+                options.addAll(List.of(StepType.ERRORS, StepType.MAX_FAILED));
             }
             options.add(StepType.DISABLED);
             options.forEach(option -> entry.getChildren()
