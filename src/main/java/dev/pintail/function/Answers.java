@@ -77,7 +77,6 @@ public final class Answers {
     /** How to restore a value of the type from JSON: "" for as it is. */
     public static String decoding(Type type) {
         return switch (type.kind()) {
-            case DECIMAL -> DECIMAL;
             case DATE -> DATE;
             case TIMESTAMP -> TIMESTAMP;
             case LIST -> decoding(type.item());

@@ -1,5 +1,7 @@
 package dev.pintail.function;
 
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -145,6 +147,9 @@ public final class JsonValues {
                         items.items().stream().map(item -> toJson(block, item)).toList());
             }
             Expr expr = block.let(jsonOf(one).orElseGet(() -> Values.scalar(one)));
+            if (expr instanceof Column) {
+                block.fail(Casts.loses(expr, Type.JSON), Casts.reason(expr, Type.JSON));
+            }
             return Exprs.cast(Times.isDay(expr) ? TimeFormats.isoText(expr, "T") : expr, Type.JSON);
         });
     }

@@ -14,6 +14,11 @@ public final class Casts {
         Type own = value.type();
         if (own.equals(type) || Exprs.isNone(value)) {
             return Exprs.FALSE;
+        } else if (own.is(Type.Kind.DECIMAL) && type.is(Type.Kind.JSON)) {
+            // JSON has its fractions as floats.
+            return loses(value, Type.FLOAT);
+        } else if (own.is(Type.Kind.LIST) && type.is(Type.Kind.JSON)) {
+            return loses(value, Type.listOf(type));
         } else if (own.is(Type.Kind.LIST) && type.is(Type.Kind.LIST)) {
             Expr test = Exprs.lambda(value, item -> loses(item, type.item()));
             return test.children().contains(Exprs.FALSE)
@@ -78,6 +83,11 @@ public final class Casts {
 
     public static Expr reason(Expr value, Type type) {
         Type item = type.is(Type.Kind.LIST) ? type.item() : type;
+        if (item.is(Type.Kind.JSON)) {
+            return Exprs.concat(
+                    Exprs.shown(Exprs.cast(value, Type.TEXT)),
+                    " has too many digits for a nested value. Round it first, or make it text with str(...)");
+        }
         String others = item.is(Type.Kind.DECIMAL) ? "numbers of " + item.scale() + " decimal places" : "floats";
         return Exprs.concat(
                 Exprs.shown(value),

@@ -153,7 +153,7 @@ final class SlowPath {
         // JSON would make floats of them.
         Value sent = Decimals.isDecimal(type) ? Value.of(Exprs.cast(expr, asText(type))) : value;
         arguments.put(name, JsonValues.toJson(block, sent));
-        decodings.put(name, Answers.decoding(type));
+        decodings.put(name, Decimals.isDecimal(type) ? Answers.DECIMAL : Answers.decoding(type));
         return name;
     }
 

@@ -417,6 +417,8 @@ def for_column(value, nested=False):
     if value is None or type(value) in (str, bool, float):
         return value
     if isinstance(value, Exact):
+        if nested and (parts := exact_literal(repr(float(value)))) and Exact(*parts).__ne__(value):
+            raise OverflowError(f"{value} has too many digits for a nested value")
         return float(value) if nested else value
     if isinstance(value, int):
         if not nested and not -LARGEST_INTEGER - 1 <= value <= LARGEST_INTEGER:

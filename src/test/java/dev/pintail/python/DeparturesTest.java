@@ -158,12 +158,24 @@ class DeparturesTest {
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             {big} * {big} * {big}             => more than 38 digits
             (lambda: {big} * {big} * {big})() => more than 38 digits
+            (lambda: {'k': {big}})()          => too many digits for a nested value
             (lambda: {n} ^ 2)()               => Write **
             lambda row: lambda: 1             => gives a function
             urllib.parse.unquote              => gives a function
             """)
     void stops(String expression, String message) {
         assertThat(sandbox.failure(1, computing(expression))).contains(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
+            python     => def transform(input, metadata): return [{'v': input['b'] + 0.1}]
+            javascript => function transform(input) { return {v: input.b + 0.1} }
+            """)
+    void interpretedCodeGetsFloats(String language, String code) {
+        assertThat(sandbox.rows(steps("{\"type\": \"cut\", \"fields\": [\"b\"]}, "
+                        + Json.oneLine(Map.of("type", "transform", "language", language, "code", code)))))
+                .isEqualTo("v\n0.30000000000000004\n1.1\n");
     }
 
     @Test

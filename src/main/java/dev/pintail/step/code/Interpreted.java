@@ -1,5 +1,6 @@
 package dev.pintail.step.code;
 
+import dev.pintail.plan.Casts;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Answers;
 import dev.pintail.function.JsonValues;
@@ -56,13 +57,14 @@ final class Interpreted {
             Map<String, @Nullable Object> program) {
         this.step = step;
         Block block = new Block();
+        given.forEach(field -> Casts.checked(block, field.name(), field.column(), Type.JSON));
         Value record = Transform.record(given, field -> Value.of(field.column()));
         Column line = block.define(
                 "record",
                 Exprs.cast(
                         JsonValues.toJson(block, new Value.Items("list", List.of(record, metadata.orElse(Value.NONE)))),
                         Type.TEXT));
-        Query rows = input.compute(block).query(List.of(line));
+        Query rows = Casts.computed(input, block, step.failures()::stop).query(List.of(line));
         Map<String, @Nullable Object> whole = new LinkedHashMap<>(program);
         whole.putAll(Map.of("name", code.name(), "source", code.source()));
         whole.put(

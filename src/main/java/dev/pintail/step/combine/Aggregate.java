@@ -28,8 +28,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 public final class Aggregate {
-    /** A call that puts a column's values in order. */
-    private static final Pattern ORDERING = Pattern.compile("\\b(?:min|max|sorted)\\(\\s*\\{?([^{}()]+?)}?\\s*\\)");
+    /** A call that puts a column's values in order, such as max({a}) or max(v for v in {a} if v). */
+    private static final Pattern ORDERING = Pattern.compile(
+            "\\b(?:min|max|sorted)\\(\\s*(?:\\[?\\s*(\\w+)\\s+for\\s+\\1\\s+in\\s+)?(\\{[^{}]+}|[\\p{L}\\w]+)\\s*(?:[)\\]]|\\sif\\b|,(?![^)]*\\bkey\\s*=))");
 
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.")
@@ -158,7 +159,7 @@ public final class Aggregate {
         }
         ORDERING.matcher(rule.get(EXPRESSION).source())
                 .results()
-                .forEach(call -> input.find(call.group(1)).ifPresent(ordered::add));
+                .forEach(call -> input.find(call.group(2).replaceAll("[{}]", "")).ifPresent(ordered::add));
         return group -> group.value(rule.get(EXPRESSION));
     }
 

@@ -1,5 +1,8 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Type;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
@@ -47,8 +50,12 @@ public final class GroupBy {
     private GroupBy() {}
 
     private static Table lower(Lowering step) {
-        Table input = step.input();
         List<Field> keys = step.get(KEYS);
+        Block block = new Block();
+        for (Field field : step.input().schema().without(keys).fields()) {
+            Casts.checked(block, field.name(), field.column(), Type.JSON);
+        }
+        Table input = Casts.computed(step.input(), block, step.failures()::stop);
         String name = step.get(FIELD);
         Expr record = Op.JSON_OBJECT.over(input.schema().without(keys).fields().stream()
                 .flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column()))
