@@ -1,9 +1,9 @@
 package dev.pintail.function;
 
-import java.util.Set;
 import dev.pintail.plan.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What the compiler and the interpreter agree on. A program is JSON. An answer is None, or a tag and then the value:

@@ -1,12 +1,11 @@
 package dev.pintail.function;
 
-import org.jspecify.annotations.Nullable;
-import java.math.BigDecimal;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Python's arithmetic operators. An integer that leaves 64 bits fails the row. */
 public final class Arithmetic {

@@ -1,18 +1,19 @@
 package dev.pintail.function;
 
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.List;
-import dev.pintail.plan.Op;
+import dev.pintail.plan.Block;
 import dev.pintail.plan.Casts;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Type;
 import dev.pintail.plan.Expr;
-import java.util.LinkedHashMap;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Type;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.pintail.plan.Block;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /**
  * Exact decimals in an expression. To Python they are floats, but ones that stay exact beside each other and beside
  * integers. The class Exact in expressions.py is the same for the interpreter.
@@ -22,9 +23,33 @@ public final class Decimals {
 
     /** The functions that take decimals as they are. Any other gets floats. */
     private static final Set<String> EXACT_FUNCTIONS = Set.of(
-            "abs", "round", "min", "max", "sum", "divmod", "int", "math.floor", "math.ceil", "math.trunc", "str", "bool",
-            "format", "str.format", "len", "list", "tuple", "sorted", "reversed", "next", "list.count", "dict",
-            "dict.get", "dict.copy", "dict.keys", "dict.values", "dict.items");
+            "abs",
+            "round",
+            "min",
+            "max",
+            "sum",
+            "divmod",
+            "int",
+            "math.floor",
+            "math.ceil",
+            "math.trunc",
+            "str",
+            "bool",
+            "format",
+            "str.format",
+            "len",
+            "list",
+            "tuple",
+            "sorted",
+            "reversed",
+            "next",
+            "list.count",
+            "dict",
+            "dict.get",
+            "dict.copy",
+            "dict.keys",
+            "dict.values",
+            "dict.items");
 
     private Decimals() {}
 
@@ -32,8 +57,8 @@ public final class Decimals {
     public static Optional<Value> literal(String written) {
         BigDecimal number = new BigDecimal(written.replace("_", ""));
         int scale = Math.max(1, number.scale());
-        boolean fits = scale <= Type.MOST_SCALE
-                && number.precision() - number.scale() <= Type.MOST_DIGITS - Type.MOST_SCALE;
+        boolean fits =
+                scale <= Type.MOST_SCALE && number.precision() - number.scale() <= Type.MOST_DIGITS - Type.MOST_SCALE;
         return fits ? Optional.of(Value.of(number.setScale(scale))) : Optional.empty();
     }
 
@@ -53,7 +78,8 @@ public final class Decimals {
             return new Value.Wrapped(wrapped.typeName(), asFloat(wrapped.expr()));
         } else if (value instanceof Value.Items items) {
             return new Value.Items(
-                    items.typeName(), items.items().stream().map(Decimals::asFloats).toList());
+                    items.typeName(),
+                    items.items().stream().map(Decimals::asFloats).toList());
         } else if (value instanceof Value.Entries dict) {
             Map<Expr.Literal, Value> entries = new LinkedHashMap<>(dict.entries());
             entries.replaceAll((key, member) -> asFloats(member));
@@ -80,7 +106,9 @@ public final class Decimals {
     /** Whether one is a decimal, and the other a decimal or an integer. */
     static boolean areExact(Expr a, Expr b) {
         return Stream.of(a, b).anyMatch(number -> number.type().is(Type.Kind.DECIMAL))
-                && Stream.of(a, b).allMatch(number -> number.type().isNumber() && !number.type().is(Type.Kind.FLOAT));
+                && Stream.of(a, b)
+                        .allMatch(number ->
+                                number.type().isNumber() && !number.type().is(Type.Kind.FLOAT));
     }
 
     /** Empty where the result is that of floats: for / and **, and where so many places leave no room to compute. */
@@ -156,14 +184,15 @@ public final class Decimals {
     private static Expr multiple(Block block, Expr number, BigDecimal unit) {
         Type type = number.type();
         Expr half = constant(unit.divide(BigDecimal.valueOf(2)), type);
-        Expr moved = block.let(Exprs.when(Op.LESS.of(number, 0), Op.SUBTRACT.of(number, half), Op.ADD.of(number, half)));
+        Expr moved =
+                block.let(Exprs.when(Op.LESS.of(number, 0), Op.SUBTRACT.of(number, half), Op.ADD.of(number, half)));
         return Op.SUBTRACT.of(moved, Op.REMAINDER.of(moved, constant(unit, type)));
     }
 
     /** @param rounding FLOOR, CEILING, TRUNCATE or ROUND_EVEN */
     static Expr whole(Block block, Expr number, Op rounding) {
-        Expr nearest = block.let(
-                Exprs.cast(rounding == Op.ROUND_EVEN ? round(block, number, 0) : number, Type.INTEGER));
+        Expr nearest =
+                block.let(Exprs.cast(rounding == Op.ROUND_EVEN ? round(block, number, 0) : number, Type.INTEGER));
         Expr up = Exprs.when(compare(Op.LESS, nearest, number), Op.ADD.of(nearest, 1), nearest);
         Expr down = Exprs.when(compare(Op.LESS, number, nearest), Op.SUBTRACT.of(nearest, 1), nearest);
         Expr result = block.let(
@@ -179,7 +208,8 @@ public final class Decimals {
 
     /** Of a list; None for no items. */
     static Expr sum(Expr list) {
-        return new Expr.Call(Op.LIST_WIDE_SUM, List.of(list), wide(list.type().item().scale()));
+        return new Expr.Call(
+                Op.LIST_WIDE_SUM, List.of(list), wide(list.type().item().scale()));
     }
 
     /** As Python writes a float, but with all its digits and no exponent. */

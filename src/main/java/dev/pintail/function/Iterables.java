@@ -309,7 +309,9 @@ public final class Iterables {
         Expr complete = block.let(Exprs.not(hasNone(list)));
         Expr total = block.let(Exprs.when(complete, total(list)));
         Expr empty = block.let(Exprs.isTrue(Op.EQUAL.of(Op.LENGTH.of(list), 0)));
-        block.fail(Exprs.and(complete, Exprs.not(empty), Exprs.isNull(total)), item.is(Type.Kind.DECIMAL) ? Decimals.TOO_LARGE : Arithmetic.TOO_LARGE);
+        block.fail(
+                Exprs.and(complete, Exprs.not(empty), Exprs.isNull(total)),
+                item.is(Type.Kind.DECIMAL) ? Decimals.TOO_LARGE : Arithmetic.TOO_LARGE);
         return Values.choose(block, empty, () -> Value.of(0), () -> Value.of(total));
     }
 

@@ -1,8 +1,8 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Casts;
 import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
+import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;

@@ -1,13 +1,13 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Casts;
-import dev.pintail.plan.Stack;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Stack;
 import dev.pintail.plan.Type;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -217,17 +217,21 @@ public final class Values {
     /** Decimals of several scales, or beside floats, in the type that they share, if none can overflow that. */
     private static Value.Items withDecimalsAlike(Value.Items items) {
         List<Expr> numbers = items.items().stream()
-                .filter(item -> item instanceof Value.Scalar && (item.typeName().equals("float") || item.equals(Value.NONE)))
+                .filter(item ->
+                        item instanceof Value.Scalar && (item.typeName().equals("float") || item.equals(Value.NONE)))
                 .map(Values::scalar)
                 .toList();
         Type type = numbers.stream().map(Expr::type).reduce(Stack::mixed).orElse(Type.NONE);
         boolean fit = numbers.size() == items.items().size()
                 && (!type.is(Type.Kind.DECIMAL)
-                        || numbers.stream().allMatch(number -> Casts.loses(number, type).equals(Exprs.FALSE)));
+                        || numbers.stream()
+                                .allMatch(number -> Casts.loses(number, type).equals(Exprs.FALSE)));
         return fit
                 ? new Value.Items(
                         items.typeName(),
-                        numbers.stream().map(number -> Value.of(Exprs.cast(number, type))).toList())
+                        numbers.stream()
+                                .map(number -> Value.of(Exprs.cast(number, type)))
+                                .toList())
                 : items;
     }
 
@@ -244,7 +248,8 @@ public final class Values {
     /** The value as a column holds it: whole numbers beside fractions are floats, and anything beside text is text. */
     public static Expr column(Block block, Value value) {
         if (value instanceof Value.Match
-                || (value instanceof Value.Module module && Builtins.function(module.name()).isPresent())) {
+                || (value instanceof Value.Module module
+                        && Builtins.function(module.name()).isPresent())) {
             throw Diagnostic.invalid(
                             "A column cannot hold a " + (value instanceof Value.Match ? "match." : "function."))
                     .withHint(
@@ -256,7 +261,8 @@ public final class Values {
                 && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
             return wrapped.expr();
         } else if (Sparse.of(value).isPresent() || value instanceof Value.Items) {
-            return value instanceof Value.Items items && isUniform(withDecimalsAlike(items))
+            return value instanceof Value.Items items
+                            && isUniform(withDecimalsAlike(items))
                             && !items.typeName().matches(".*generator|set|view")
                     ? list(items)
                     : JsonValues.toJson(block, value);

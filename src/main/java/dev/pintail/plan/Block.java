@@ -126,9 +126,7 @@ public final class Block {
 
     /** Whether the row has not failed so far. */
     public Expr sound() {
-        return everywhere(
-                "sound",
-                Exprs.not(raisedSince(Concern.FAILURE, 0)));
+        return everywhere("sound", Exprs.not(raisedSince(Concern.FAILURE, 0)));
     }
 
     /** The row's first reason for the concern since the last call, or None. */

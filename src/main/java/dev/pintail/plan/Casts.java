@@ -2,6 +2,7 @@ package dev.pintail.plan;
 
 import dev.pintail.diagnostic.Words;
 import java.util.function.BiFunction;
+
 /** Tells where a cast to a {@link Type#common} type would change a value, or turn it into None. */
 public final class Casts {
     /** A decimal of so many digits comes back unchanged from a float. */
@@ -60,10 +61,7 @@ public final class Casts {
 
     /** The cast of a column's named value. The run stops at a row that it would change. */
     public static Expr checked(Block block, String column, Expr value, Type type) {
-        block.raise(
-                Block.Concern.STOP,
-                loses(value, type),
-                reason(column, value, type));
+        block.raise(Block.Concern.STOP, loses(value, type), reason(column, value, type));
         return Exprs.cast(value, type);
     }
 

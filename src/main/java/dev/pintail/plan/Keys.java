@@ -1,6 +1,7 @@
 package dev.pintail.plan;
 
 import java.util.List;
+
 /** Keys in a column of mixed values. They are compared as text, so that the number 12345 matches '12345'. */
 public final class Keys {
     private Keys() {}

@@ -1,11 +1,11 @@
 package dev.pintail.plan;
 
-import java.util.function.BiFunction;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -94,7 +94,8 @@ public final class Stack {
                         .toList(),
                 meta);
         List<Rel> inputs = IntStream.range(0, tables.size())
-                .mapToObj(i -> Casts.computed(tables.get(i), blocks.get(i), stopping).rel())
+                .mapToObj(i ->
+                        Casts.computed(tables.get(i), blocks.get(i), stopping).rel())
                 .toList();
         String step = tables.get(0).step();
         RowOrder rows = new RowOrder(

@@ -117,7 +117,8 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
     public Table window(List<Column> keys, List<Measure> measures) {
         Block block = new Block();
         List<Column> compared = Keys.comparable(block, keys);
-        return withRel(new Rel.Window(step, compute(block).rel(), compared, measures)).withOrder(order.lost());
+        return withRel(new Rel.Window(step, compute(block).rel(), compared, measures))
+                .withOrder(order.lost());
     }
 
     /**
@@ -157,7 +158,8 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
             Column column = Keys.comparable(block, key.column());
             compared.add(new Field(key.name(), column));
             if (!column.equals(key.column())) {
-                Measure first = Measure.of(key.name(), Measure.Fold.FIRST, key.column()).inOrder(order.keys());
+                Measure first =
+                        Measure.of(key.name(), Measure.Fold.FIRST, key.column()).inOrder(order.keys());
                 all.add(first);
                 column = first.column();
             }
@@ -167,7 +169,10 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
             return aggregate(keys, measures, sorted);
         }
         Table groups = compute(block).aggregate(compared, all, false).withFields(shown);
-        return sorted ? groups.sortBy(groups.schema.columns().stream().map(SortKey::ascending).toList()) : groups;
+        return sorted
+                ? groups.sortBy(
+                        groups.schema.columns().stream().map(SortKey::ascending).toList())
+                : groups;
     }
 
     /** The visible columns, in order. */

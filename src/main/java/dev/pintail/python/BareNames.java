@@ -1,20 +1,21 @@
 package dev.pintail.python;
 
-import java.util.Collection;
-import dev.pintail.diagnostic.Span;
-import java.util.TreeMap;
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.Set;
-import java.util.NavigableMap;
-import java.util.stream.Collectors;
-import java.util.List;
-import dev.pintail.function.JsonText;
-import java.util.regex.Matcher;
+import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Words;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
+import dev.pintail.function.JsonText;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** The names in an expression that may be columns without their braces, as in {@code Clicks / Impressions}. */
 public final class BareNames {
     private static final String NAME = "[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*+";
@@ -22,8 +23,8 @@ public final class BareNames {
     private static final Pattern TOKEN = Pattern.compile(
             "[0-9][\\w.]*+|\\.\\s*" + NAME + "|[rRbBfFuU]{1,2}(?=['\"])|" + NAME + "(?=\\s*=[^=}])|(" + NAME + ")");
 
-    private static final Pattern BINDING = Pattern.compile(
-            "\\bfor\\b(.*?)\\bin\\b|\\blambda\\b([^:]*):|(" + NAME + ")\\s*:=");
+    private static final Pattern BINDING =
+            Pattern.compile("\\bfor\\b(.*?)\\bin\\b|\\blambda\\b([^:]*):|(" + NAME + ")\\s*:=");
     private static final Pattern FIELD = Pattern.compile("\\{\\{|\\{((?:[^{}:!]|!=)*+)");
     private static final Pattern F_PREFIX = Pattern.compile("(?i)(?<![\\p{L}\\p{N}_])(?:fr?|rf)$");
     private static final Pattern ROW_LAMBDA = Pattern.compile("[\\s(]*lambda\\s+(" + NAME + ")\\s*:");
@@ -73,7 +74,8 @@ public final class BareNames {
             if (code[at] == '\'' || code[at] == '"') {
                 end = Placeholders.endOfString(text, at);
                 Arrays.fill(code, at + 1, end, ' ');
-                boolean formatted = F_PREFIX.matcher(text.substring(Math.max(0, at - 3), at)).find();
+                boolean formatted = F_PREFIX.matcher(text.substring(Math.max(0, at - 3), at))
+                        .find();
                 for (Matcher field = FIELD.matcher(text).region(at, end); formatted && field.find(); ) {
                     if (field.group(1) != null) {
                         text.getChars(field.start(1), field.end(1), code, field.start(1));

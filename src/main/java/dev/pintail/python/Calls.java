@@ -1,9 +1,9 @@
 package dev.pintail.python;
 
-import dev.pintail.function.Decimals;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
+import dev.pintail.function.Decimals;
 import dev.pintail.function.Iterables;
 import dev.pintail.function.JsonValues;
 import dev.pintail.function.Unsupported;
@@ -73,7 +73,8 @@ record Calls(Compiler compiler, Context context) {
                         arguments,
                         keywords);
             } else if (name.equals("nexla_fn.call") && keywords.isEmpty()) {
-                return new NexlaCalls(context, compiler.block()).call(arguments.stream().map(Decimals::asFloats).toList(), call.span());
+                return new NexlaCalls(context, compiler.block())
+                        .call(arguments.stream().map(Decimals::asFloats).toList(), call.span());
             }
             return checked(call, name.replaceAll(".*\\.", ""), arguments, function(callee, arguments, keywords));
         });

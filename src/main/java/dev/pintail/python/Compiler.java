@@ -1,15 +1,15 @@
 package dev.pintail.python;
 
-import dev.pintail.function.Decimals;
-import dev.pintail.function.Builtins;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Arithmetic;
+import dev.pintail.function.Builtins;
 import dev.pintail.function.Comparisons;
 import dev.pintail.function.Conversions;
+import dev.pintail.function.Decimals;
 import dev.pintail.function.Formats;
 import dev.pintail.function.Iterables;
 import dev.pintail.function.Subscripts;
@@ -84,7 +84,9 @@ final class Compiler {
 
     /** The node's truth, named. Where only truth matters, {@code and} and {@code or} need not keep their operands. */
     Expr truth(Node node) {
-        if (!context.isPlain() && node instanceof Node.Other other && other.what().equals(Node.Other.LAMBDA)) {
+        if (!context.isPlain()
+                && node instanceof Node.Other other
+                && other.what().equals(Node.Other.LAMBDA)) {
             throw Diagnostic.invalid("This lambda is not called, so it would always be true.")
                     .withHint("Put the whole condition into one lambda.")
                     .at(node.span())
@@ -175,7 +177,9 @@ final class Compiler {
         } else if (node instanceof Node.Cell cell) {
             return cell(cell.column(), cell.span());
         } else if (node instanceof Node.Name name) {
-            return Optional.ofNullable(locals.get(name.name())).or(() -> context.argument(name.name())).orElseGet(() -> Names.global(context, name.name()));
+            return Optional.ofNullable(locals.get(name.name()))
+                    .or(() -> context.argument(name.name()))
+                    .orElseGet(() -> Names.global(context, name.name()));
         } else if (node instanceof Node.Attribute attribute && isRow(attribute.owner())) {
             return cell(attribute.name(), attribute.span());
         } else if (node instanceof Node.Attribute attribute) {
@@ -231,7 +235,8 @@ final class Compiler {
     }
 
     private Value cell(String column, Span span) {
-        return context.cell(column).orElseGet(() -> absent(context.scope().schema().missing(column), span));
+        return context.cell(column)
+                .orElseGet(() -> absent(context.scope().schema().missing(column), span));
     }
 
     private boolean isRow(Node node) {
@@ -245,7 +250,9 @@ final class Compiler {
         if (binary.operator().equals("^")
                 && !context.isPlain()
                 && types.stream().anyMatch(type -> type.matches("(?:.* or )?(?:int|float)(?: or .*)?"))) {
-            throw Diagnostic.invalid("In Python ^ is not a power.").withHint("Write ** for a power.").error();
+            throw Diagnostic.invalid("In Python ^ is not a power.")
+                    .withHint("Write ** for a power.")
+                    .error();
         }
         return Arithmetic.binary(block, binary.operator(), left, right);
     }
@@ -258,8 +265,8 @@ final class Compiler {
         if (!context.inTest()) {
             block.take(Block.Concern.REFUSED_NONE);
         }
-        Supplier<Value> decided = () -> Values.choose(
-                block, holds, () -> value(conditional.then()), () -> value(conditional.otherwise()));
+        Supplier<Value> decided = () ->
+                Values.choose(block, holds, () -> value(conditional.then()), () -> value(conditional.otherwise()));
         return refused.equals(Exprs.FALSE) ? decided.get() : Values.choose(block, refused, () -> Value.NONE, decided);
     }
 

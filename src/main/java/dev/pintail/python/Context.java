@@ -1,8 +1,5 @@
 package dev.pintail.python;
 
-import dev.pintail.plan.Type;
-import java.util.ArrayList;
-import java.util.List;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.function.Value;
@@ -10,7 +7,10 @@ import dev.pintail.function.Values;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Type;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

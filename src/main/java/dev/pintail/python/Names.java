@@ -44,7 +44,7 @@ final class Names {
                 .flatMap(Collection::stream)
                 .sorted()
                 .toList();
-        
+
         String hint = Nearest.to(name, context.scope().schema().names())
                 .map(column ->
                         "Write {" + column + "} for the column; to put it into text, '{}'.format({" + column + "}).")

@@ -40,7 +40,13 @@ final class Program {
         this.module = module;
         this.block = block;
         this.context = new Context(
-                scope, new Tiers(new Node.Other(new Span("", 0, 0), "")), new Python.Findings(), this, false, false, null);
+                scope,
+                new Tiers(new Node.Other(new Span("", 0, 0), "")),
+                new Python.Findings(),
+                this,
+                false,
+                false,
+                null);
         module.statements().forEach(statement -> at(block, statement.span(), () -> load(statement)));
     }
 

@@ -1,9 +1,8 @@
 package dev.pintail.python;
 
-import org.jspecify.annotations.Nullable;
-import dev.pintail.diagnostic.Words;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Unsupported;
 import dev.pintail.function.Value;
 import dev.pintail.plan.Block;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles one Python expression into a block. The rows for which Python would raise fail in that block. A part that

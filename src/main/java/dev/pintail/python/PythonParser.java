@@ -1,6 +1,5 @@
 package dev.pintail.python;
 
-import java.util.Objects;
 import com.oracle.graal.python.pegparser.AbstractParser;
 import com.oracle.graal.python.pegparser.InputType;
 import com.oracle.graal.python.pegparser.Parser;
@@ -26,6 +25,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -182,7 +182,8 @@ final class PythonParser implements ParserCallbacks {
             }
             return new Node.Other(span, "this field of an f-string", false);
         }
-        return new Node.Other(span, expr instanceof ExprTy.Lambda ? Node.Other.LAMBDA : "this kind of expression", false);
+        return new Node.Other(
+                span, expr instanceof ExprTy.Lambda ? Node.Other.LAMBDA : "this kind of expression", false);
     }
 
     private Node loop(Span span, String type, Node element, ComprehensionTy[] generators) {

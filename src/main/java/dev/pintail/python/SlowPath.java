@@ -1,15 +1,11 @@
 package dev.pintail.python;
 
-import java.util.EnumSet;
-import dev.pintail.function.Decimals;
-import java.util.stream.Collectors;
-import dev.pintail.function.JsonText;
-import java.util.Optional;
-import java.util.TreeSet;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Answers;
+import dev.pintail.function.Decimals;
+import dev.pintail.function.JsonText;
 import dev.pintail.function.JsonValues;
 import dev.pintail.function.Unsupported;
 import dev.pintail.function.Value;
@@ -20,13 +16,17 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Type;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Has the interpreter compute one part of an expression, from what SQL has computed of that part's own parts. */
 final class SlowPath {
@@ -55,7 +55,8 @@ final class SlowPath {
     Value value(String why) {
         Expr answer = ask(context.tiers().isRoot(node) ? Answers.Wanted.COLUMN : Answers.Wanted.OPERAND, why);
         Expr tag = block.let("type", Op.SLICE.of(answer, 1, 1));
-        Set<String> tags = Dynamic.tags(context.scope(), block, Op.NULL_IF.of(Op.NULL_IF.of(tag, Answers.STOP), Answers.REFUSED));
+        Set<String> tags =
+                Dynamic.tags(context.scope(), block, Op.NULL_IF.of(Op.NULL_IF.of(tag, Answers.STOP), Answers.REFUSED));
         if (tags.contains(Answers.OPAQUE)) {
             throw new Unsupported(why);
         }
@@ -66,7 +67,8 @@ final class SlowPath {
             case Answers.TIMESTAMP -> Value.of(Exprs.cast(text, Type.TIMESTAMP));
             default ->
                 each.charAt(0) >= Answers.FIRST_DECIMAL
-                        ? Value.of(Exprs.cast(text, Type.decimal(Type.MOST_DIGITS, each.charAt(0) - Answers.FIRST_DECIMAL)))
+                        ? Value.of(Exprs.cast(
+                                text, Type.decimal(Type.MOST_DIGITS, each.charAt(0) - Answers.FIRST_DECIMAL)))
                         : JsonValues.typed(block, each, text, tags);
         });
     }
@@ -87,9 +89,9 @@ final class SlowPath {
         String source = source();
         String program = Answers.program(
                 source,
- decodings,
- wanted,
- modes(),
+                decodings,
+                wanted,
+                modes(),
                 context.scope().parameters(),
                 context.scope().environment(source));
         Expr answer =
@@ -164,9 +166,12 @@ final class SlowPath {
     /** Passes bare columns and a lambda's argument under their own names, so that Python's scopes decide. */
     private String withNames(String python) {
         String part = python;
-        for (String name : new TreeSet<>(BareNames.all(BareNames.code(python, List.of())).values())) {
+        for (String name :
+                new TreeSet<>(BareNames.all(BareNames.code(python, List.of())).values())) {
             Optional<Value> value = context.argument(name)
-                    .or(() -> Names.isPythons(name) || arguments.containsKey(name) ? Optional.empty() : context.cell(name));
+                    .or(() -> Names.isPythons(name) || arguments.containsKey(name)
+                            ? Optional.empty()
+                            : context.cell(name));
             if (value.isPresent() && value.get() instanceof Value.Entries row) {
                 String cells = row.entries().entrySet().stream()
                         .map(cell -> JsonText.of(cell.getKey().value()) + ": " + argument(cell.getValue()))

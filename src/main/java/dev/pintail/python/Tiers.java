@@ -1,13 +1,13 @@
 package dev.pintail.python;
 
-import dev.pintail.function.Decimals;
-import java.util.Set;
-import dev.pintail.plan.Type;
 import dev.pintail.diagnostic.Span;
+import dev.pintail.function.Decimals;
+import dev.pintail.plan.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The parts of an expression that the interpreter computes, each with the reason. */
 final class Tiers {
@@ -49,7 +49,8 @@ final class Tiers {
 
     /** Sums of nothing but numbers, such as 0.10 + 0.20 - 0.30. */
     private static boolean isLiteralArithmetic(Node node) {
-        boolean arithmetic = node instanceof Node.Binary binary && Set.of("+", "-", "*").contains(binary.operator());
+        boolean arithmetic =
+                node instanceof Node.Binary binary && Set.of("+", "-", "*").contains(binary.operator());
         List<Node> operands = node instanceof Node.Comparison chain ? chain.operands() : node.alwaysEvaluated();
         return (arithmetic || node instanceof Node.Unary || node instanceof Node.Comparison)
                 && operands.stream()

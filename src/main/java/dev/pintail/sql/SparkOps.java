@@ -1,12 +1,12 @@
 package dev.pintail.sql;
 
-import java.text.Normalizer;
 import static dev.pintail.sql.SparkCode.text;
 import static dev.pintail.sql.SparkCode.when;
 
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Type;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;

@@ -1,12 +1,9 @@
 package dev.pintail.step;
 
-import java.util.Collection;
-import java.util.ArrayList;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Casts;
-import java.util.stream.IntStream;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Unicode;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -17,9 +14,12 @@ import dev.pintail.plan.Type;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** How the steps mix a column's cells with constants and with other columns' cells. */
 public final class Cells {

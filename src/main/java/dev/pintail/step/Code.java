@@ -2,6 +2,7 @@ package dev.pintail.step;
 
 import dev.pintail.plan.Field;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Source text, and the option that holds it, for messages.
  *

@@ -1,22 +1,23 @@
 package dev.pintail.step;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
+import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Origin;
+import dev.pintail.plan.Table;
+import dev.pintail.project.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Measure;
-import java.util.regex.Matcher;
-import dev.pintail.plan.Table;
-import java.util.regex.Pattern;
-import dev.pintail.project.Json;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Origin;
-import java.util.function.UnaryOperator;
-import dev.pintail.diagnostic.Diagnostic;
 import java.util.List;
-import dev.pintail.plan.Exprs;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** How many of a step's rows may fail: a count, or a share in percent. */
 public record FailureLimit(BigDecimal amount, boolean percent) {
     public static final Kind<FailureLimit> KIND = new CountOrShare();
@@ -26,9 +27,11 @@ public record FailureLimit(BigDecimal amount, boolean percent) {
     private record CountOrShare() implements Kind<FailureLimit> {
         @Override
         public FailureLimit read(Object stored, Reading reading) {
-            Matcher form = FORM.matcher(String.valueOf(reading.parameters().value(stored)).strip());
+            Matcher form = FORM.matcher(
+                    String.valueOf(reading.parameters().value(stored)).strip());
             if (!form.matches()) {
-                throw Diagnostic.invalid("It must be " + describe() + ", and is " + Json.oneLine(stored) + ".").error();
+                throw Diagnostic.invalid("It must be " + describe() + ", and is " + Json.oneLine(stored) + ".")
+                        .error();
             }
             boolean percent = form.group(1) == null;
             return new FailureLimit(new BigDecimal(form.group(percent ? 2 : 1)), percent);
@@ -65,7 +68,8 @@ public record FailureLimit(BigDecimal amount, boolean percent) {
                                 rows.column(),
                                 " rows failed, and 'max_failed' allows " + this + ". The first: ",
                                 firstReason)));
-        failures.stop(table.aggregate(List.of(), measures, true).withOrigin(origin).compute(block), reason);
+        failures.stop(
+                table.aggregate(List.of(), measures, true).withOrigin(origin).compute(block), reason);
     }
 
     /** The same for the lines that a step's files have lost. */
@@ -76,7 +80,8 @@ public record FailureLimit(BigDecimal amount, boolean percent) {
         long rows = failed + receipts.stream().mapToLong(Receipt::rows).sum();
         BigDecimal most = percent ? amount.multiply(BigDecimal.valueOf(rows)).movePointLeft(2) : amount;
         if (BigDecimal.valueOf(failed).compareTo(most) > 0) {
-            throw Diagnostic.failed(failed + " of " + rows + " lines cannot be read, and 'max_failed' allows " + this + ".")
+            throw Diagnostic.failed(
+                            failed + " of " + rows + " lines cannot be read, and 'max_failed' allows " + this + ".")
                     .inStep(step)
                     .inOption(StepType.MAX_FAILED.name())
                     .error();

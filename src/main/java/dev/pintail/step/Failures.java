@@ -1,7 +1,5 @@
 package dev.pintail.step;
 
-import dev.pintail.plan.Keys;
-import java.util.stream.IntStream;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
@@ -9,6 +7,7 @@ import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Keys;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Pairing;
 import dev.pintail.plan.Rel;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

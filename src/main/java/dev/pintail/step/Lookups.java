@@ -1,6 +1,5 @@
 package dev.pintail.step;
 
-import dev.pintail.plan.Keys;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Answers;
@@ -11,6 +10,7 @@ import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Keys;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Query;

@@ -1,7 +1,5 @@
 package dev.pintail.step;
 
-import dev.pintail.step.io.FileRead;
-import java.util.stream.Stream;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.format.DataFile;
@@ -13,6 +11,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.step.io.FileRead;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One step on its way to a plan: what its declaration's function reads, and where it puts all but its main table. */
@@ -82,7 +82,7 @@ public final class Lowering {
                     .error();
         } else if (!get(StepType.DISABLED)) {
             options.validated().readAll();
-            
+
             ports.put(Port.MAIN, type.lowering().apply(this));
             find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
         } else if (!type.source()) {
@@ -118,7 +118,8 @@ public final class Lowering {
                 throw options.unused("This step", StepType.MAX_FAILED);
             }
             afterRun(context -> limit.enforce(
-                    id(), reads.stream().flatMap(read -> read.check().get().stream()).toList()));
+                    id(),
+                    reads.stream().flatMap(read -> read.check().get().stream()).toList()));
         }
     }
 

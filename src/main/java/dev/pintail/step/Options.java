@@ -1,10 +1,10 @@
 package dev.pintail.step;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
@@ -175,7 +175,9 @@ public final class Options {
     /** Refuses those of the options that are set, though the {@link Option#relevant} choice is not made. */
     public void refuseUnused(String choice, Option<?>... options) {
         for (Option<?> option : options) {
-            if (has(option) && !List.of().equals(stored(option)) && !option.relevant().test(stored)) {
+            if (has(option)
+                    && !List.of().equals(stored(option))
+                    && !option.relevant().test(stored)) {
                 throw unused(choice, option);
             }
         }

@@ -1,7 +1,5 @@
 package dev.pintail.step;
 
-import java.util.Collection;
-import dev.pintail.plan.Type;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Block;
@@ -15,11 +13,13 @@ import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
 import dev.pintail.python.Python;
 import dev.pintail.python.PythonFunctions;
 import dev.pintail.python.PythonModule;
 import dev.pintail.python.Scope;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +85,8 @@ public final class Row {
     Table withOnly(Field text) {
         List<Definition> definitions = Definition.copies(block.definitionsFor(text.column()));
         return table.withRel(new Rel.Compute(step.id(), table.rel(), definitions))
-                .withFields(List.of(new Field(text.name(), definitions.get(definitions.size() - 1).column())));
+                .withFields(List.of(new Field(
+                        text.name(), definitions.get(definitions.size() - 1).column())));
     }
 
     /** Whether a text of the block is one of many. A join is quicker than comparing each row with them all. */
@@ -103,7 +104,8 @@ public final class Row {
                 .map(field -> new Field(field.name(), pairing.take(field.column())))
                 .toList());
         Expr found = Exprs.notNull(pairing.take(otherKey));
-        table = pairing.lookup(List.of(new Rel.Join.Key(keys.get(keys.size() - 1).column(), otherKey, false)));
+        table = pairing.lookup(
+                List.of(new Rel.Join.Key(keys.get(keys.size() - 1).column(), otherKey, false)));
         return new Scope.Found(found, cells);
     }
 

@@ -1,27 +1,27 @@
 package dev.pintail.step;
 
-import dev.pintail.python.Python;
-import java.util.function.Function;
-import dev.pintail.plan.Rel;
-import dev.pintail.plan.Column;
-import java.util.TreeSet;
-import java.util.function.Predicate;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Type;
-import dev.pintail.plan.Probe;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Table;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Field;
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Diagnostic;
-import java.util.Set;
-import dev.pintail.plan.Rels;
-import java.util.Optional;
-import java.util.List;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.python.Python;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
 /** Refuses to order text that is all numbers or dates, where its order as text is another: '9' is above '100'. */
 public final class TextOrder {
     public static final Option<Boolean> AS_TEXT = Option.flag(
@@ -92,7 +92,8 @@ public final class TextOrder {
                         probe,
                         fields.stream().map(row::withOnly).toList(),
                         ordering.constants(),
-                        found -> refusal(fields, found, "write str({" + fields.get(0).name() + "})"))
+                        found -> refusal(
+                                fields, found, "write str({" + fields.get(0).name() + "})"))
                 .ifPresent(assumed -> fields.forEach(field -> guard(row, field, assumed)));
     }
 
@@ -109,7 +110,8 @@ public final class TextOrder {
         long bytes = Rels.bytes(columns.get(0).rel());
         if (bytes > Probe.SMALL_BYTES) {
             Survey sample = survey(probe, columns.stream().map(TextOrder::start).toList(), bounds);
-            if (sample.isText() && Rels.sample(columns.get(0).rel(), Probe.SAMPLE_ROWS).isPresent()) {
+            if (sample.isText()
+                    && Rels.sample(columns.get(0).rel(), Probe.SAMPLE_ROWS).isPresent()) {
                 return Optional.empty();
             } else if (sample.isUniform() && probe.guesses(bytes)) {
                 return Optional.of(sample);
@@ -123,7 +125,9 @@ public final class TextOrder {
         if (disorder.isPresent()) {
             throw refusal.apply(disorder.get()).error();
         }
-        return probe.isForExport() && !all.candidates.isEmpty() && all.isUniform() ? Optional.of(all) : Optional.empty();
+        return probe.isForExport() && !all.candidates.isEmpty() && all.isUniform()
+                ? Optional.of(all)
+                : Optional.empty();
     }
 
     /** Above an aggregate the start of the sources gives no true rows, and so only a guess. */
@@ -194,6 +198,7 @@ public final class TextOrder {
         return Diagnostic.failed((one ? "Column " : "Columns ") + Words.list(names) + (one ? " holds " : " hold ")
                         + found.kind() + " as text, so " + Words.quote(found.earlier()) + " would come before "
                         + Words.quote(found.later()) + ".")
-                .withHint("Add a convert" + found.kind() + " step first, or " + allowing + " to keep the order of text.");
+                .withHint(
+                        "Add a convert" + found.kind() + " step first, or " + allowing + " to keep the order of text.");
     }
 }

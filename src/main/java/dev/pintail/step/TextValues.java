@@ -1,31 +1,36 @@
 package dev.pintail.step;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.time.DateTimeException;
 import java.math.BigDecimal;
-import java.util.regex.MatchResult;
+import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.time.Month;
 import java.time.format.TextStyle;
-import java.util.function.Function;
 import java.util.List;
-import java.util.Optional;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Reads text as numbers or dates in each of the usual ways, just well enough to tell their order. */
 final class TextValues {
     private static final String SPACE = "[ \u00a0\u202f]";
-    private static final String CURRENCY = "(?:[A-Z]{0,2}\\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr\\.?|zł|Kč)";
+    private static final String CURRENCY =
+            "(?:[A-Z]{0,2}\\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR|kr\\.?|zł|Kč)";
     private static final String NUMBER = "[-+−(]?(?:" + CURRENCY + SPACE + "?)?[-+−]?"
-            + "([.,]?[0-9](?:[0-9.,'’ \u00a0\u202f]*[0-9])?)([eE][-+]?[0-9]{1,3})?(?:" + SPACE + "?(?:%|" + CURRENCY + "))?[-)]?";
+            + "([.,]?[0-9](?:[0-9.,'’ \u00a0\u202f]*[0-9])?)([eE][-+]?[0-9]{1,3})?(?:" + SPACE + "?(?:%|" + CURRENCY
+            + "))?[-)]?";
 
     /** The class of all letters would take the engine long to compile. */
     private static final String WORD = "[A-Za-zÀ-ÿ]{3,9}\\.?";
-    private static final String DAY = "[0-9]{1,4}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{1,4}\\.?|[0-9]{4}[-/][0-9]{1,2}|[0-9]{1,2}[-/][0-9]{4}"
-            + "|[0-9]{1,2}(?:st|nd|rd|th)?[-/. ]*" + WORD + "[-/, ]*[0-9]{2,4}"
-            + "|" + WORD + "[- ](?:[0-9]{1,2}(?:st|nd|rd|th)?,? [0-9]{4}|[0-9]{2}|[0-9]{4})";
+
+    private static final String DAY =
+            "[0-9]{1,4}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{1,4}\\.?|[0-9]{4}[-/][0-9]{1,2}|[0-9]{1,2}[-/][0-9]{4}"
+                    + "|[0-9]{1,2}(?:st|nd|rd|th)?[-/. ]*" + WORD + "[-/, ]*[0-9]{2,4}"
+                    + "|" + WORD + "[- ](?:[0-9]{1,2}(?:st|nd|rd|th)?,? [0-9]{4}|[0-9]{2}|[0-9]{4})";
     private static final String DATE = "(?:[A-Za-zÀ-ÿ]{2,9}\\.?, )?(" + DAY + ")"
             + "(?:(?:T|,? +)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\\.[0-9]+)?))? ?([AaPp][Mm])?(?: ?(?:[A-Z]{1,4}|[-+][0-9:]{2,5}))?)?";
 
@@ -53,8 +58,8 @@ final class TextValues {
         }
     }
 
-    private static final List<Reading> READINGS = List.of(
-            numbers('.', ','), numbers(',', '.'), dates("mdy"), dates("dmy"));
+    private static final List<Reading> READINGS =
+            List.of(numbers('.', ','), numbers(',', '.'), dates("mdy"), dates("dmy"));
 
     private TextValues() {}
 
@@ -86,7 +91,8 @@ final class TextValues {
                 return Optional.empty();
             }
             BigDecimal size = new BigDecimal("0" + digits.group(1).replaceAll("[^0-9]", "") + "."
-                    + Objects.requireNonNullElse(digits.group(2), "0") + Objects.requireNonNullElse(parts.group(2), ""));
+                    + Objects.requireNonNullElse(digits.group(2), "0")
+                    + Objects.requireNonNullElse(parts.group(2), ""));
             boolean negative = text.substring(0, parts.start(1)).matches(".*[-−(].*") || text.endsWith("-");
             return Optional.of(negative ? size.negate() : size);
         });

@@ -1,10 +1,9 @@
 package dev.pintail.workspace;
 
-import dev.pintail.python.BareNames;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
-import dev.pintail.python.Placeholders;
+import dev.pintail.python.BareNames;
 import dev.pintail.step.Kind;
 import dev.pintail.step.catalog.Steps;
 import java.util.LinkedHashSet;
@@ -59,6 +58,4 @@ record ColumnRename(Project project, String old, String wanted) {
                     : kind instanceof Kind.Name && stored.equals(old) ? wanted : stored;
         });
     }
-
-    
 }

@@ -102,8 +102,7 @@ final class SelectTree {
                 || (!groups()
                         && nodes.stream()
                                 .noneMatch(node -> text(node, "type")
-                                                .matches(
-                                                        "join|subquery|pivot|distinct_modifier|set_operation_node")
+                                                .matches("join|subquery|pivot|distinct_modifier|set_operation_node")
                                         || text(node, "class").equals("window")));
     }
 

@@ -1,24 +1,24 @@
 package dev.pintail.python;
 
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.pintail.sql.Spark;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import java.sql.SQLException;
-import dev.pintail.project.Json;
-import java.util.List;
-import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import java.util.LinkedHashMap;
 
 import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.sql.Spark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Where expressions depart from CPython. SQL, an exported script and the interpreter must all give the stated value. */
 class DeparturesTest {
@@ -81,13 +81,12 @@ class DeparturesTest {
 
     @BeforeEach
     void writeData(@TempDir Path folder) {
-        sandbox = new Sandbox(folder).settings("\"parameters\": {\"rate\": 0.07}").table("in.json", INPUT);
+        sandbox =
+                new Sandbox(folder).settings("\"parameters\": {\"rate\": 0.07}").table("in.json", INPUT);
     }
 
     private static String steps(String last) {
-        return Sandbox.afterReading(
-                "in.json",
-                """
+        return Sandbox.afterReading("in.json", """
                 {"type": "convertnumbers", "fields": ["a", "b", "c", "big"], "decimal": "."},
                 {"type": "convertx", "field": "x", "expression": "float({x})"},
                 """ + last);
@@ -107,14 +106,18 @@ class DeparturesTest {
     private void run(UnaryOperator<String> wrap) {
         Map<String, String> fields = new LinkedHashMap<>();
         expected().keySet().forEach(source -> fields.put(source, "str(" + wrap.apply(source) + ")"));
-        sandbox.run(steps(Json.oneLine(Map.of("type", "compute", "fields", fields)))).succeeds();
+        sandbox.run(steps(Json.oneLine(Map.of("type", "compute", "fields", fields))))
+                .succeeds();
         assertResults();
     }
 
     private void assertResults() {
         List<Map<String, Object>> rows = sandbox.resultRecords();
         Map<String, String> actual = new LinkedHashMap<>();
-        expected().keySet().forEach(source -> actual.put(source, rows.get(0).get(source) + " | " + rows.get(1).get(source)));
+        expected()
+                .keySet()
+                .forEach(source -> actual.put(
+                        source, rows.get(0).get(source) + " | " + rows.get(1).get(source)));
         assertThat(actual).containsAllEntriesOf(expected());
     }
 
@@ -181,8 +184,7 @@ class DeparturesTest {
     @Test
     void aGroupsDecimalsStayExact() {
         assertThat(sandbox.rows(steps("""
-                        {"type": "aggregate", "rules": [{"field": "v", "expression": "str(sum({big}) + max({b}) - {b}[0])"}]}""")))
-                .isEqualTo("v\n\"12345678901234569.69\"\n");
+                        {"type": "aggregate", "rules": [{"field": "v", "expression": "str(sum({big}) + max({b}) - {b}[0])"}]}"""))).isEqualTo("v\n\"12345678901234569.69\"\n");
     }
 
     @ParameterizedTest

@@ -1,6 +1,5 @@
 package dev.pintail.python;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -105,7 +105,7 @@ class DifferenceTest {
                 "(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")",
                 arguments,
                 Answers.Wanted.COLUMN,
- Set.of(),
+                Set.of(),
                 Map.of(),
                 Map.of());
         List<Optional<String>> expected = oracle.answers(

@@ -1,25 +1,26 @@
 package dev.pintail.step;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pintail.Sandbox;
+import dev.pintail.engine.Control;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Preview;
 import dev.pintail.workspace.Workspace;
-import dev.pintail.engine.Control;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
-import dev.pintail.Sandbox;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What only the last rows of a large file, or next month's data, show about an order or a limit. */
 class LateDisorderTest {
     private static final int ROWS = 40_000;
-    private static final String SORT = "{'type': 'sort', 'by': [{'field': 'a'}]}, {'type': 'head', 'rows': 1}, {'type': 'cut', 'fields': ['a']}";
+    private static final String SORT =
+            "{'type': 'sort', 'by': [{'field': 'a'}]}, {'type': 'head', 'rows': 1}, {'type': 'cut', 'fields': ['a']}";
 
     @TempDir
     Path folder;
@@ -41,7 +42,12 @@ class LateDisorderTest {
             """)
     void theLastRowDecides(String even, String odd, String last, String before, String expected) {
         Sandbox sandbox = new Sandbox(folder)
-                .lines("in.csv", "pad,a", ROWS + 1, row -> "p".repeat(30) + "," + (row == ROWS ? last : List.of(even, odd).get(row % 2)));
+                .lines(
+                        "in.csv",
+                        "pad,a",
+                        ROWS + 1,
+                        row -> "p".repeat(30) + ","
+                                + (row == ROWS ? last : List.of(even, odd).get(row % 2)));
         if (expected.startsWith("convert")) {
             assertThat(sandbox.failure(1, steps(before + SORT))).contains(expected);
         } else {
@@ -53,7 +59,8 @@ class LateDisorderTest {
     void theLastRowDecidesInAnExpression() {
         Sandbox sandbox = new Sandbox(folder)
                 .lines("in.csv", "pad,a,b", ROWS + 1, row -> "p".repeat(30) + (row == ROWS ? ",99,200" : ",100,200"));
-        assertThat(sandbox.failure(1, steps("{'type': 'select', 'where': '{a} > {b}'}"))).contains("convertnumbers");
+        assertThat(sandbox.failure(1, steps("{'type': 'select', 'where': '{a} > {b}'}")))
+                .contains("convertnumbers");
     }
 
     @ParameterizedTest
@@ -65,7 +72,11 @@ class LateDisorderTest {
             """)
     void aPreviewSaysTheSame(String step, String message) {
         Document document = new Sandbox(folder)
-                .lines("in.csv", "pad,a,b", ROWS + 3, row -> row >= ROWS ? "x,9" + (row - ROWS) + ",200" : "0".repeat(29) + "1," + row % 2 + "00,200")
+                .lines(
+                        "in.csv",
+                        "pad,a,b",
+                        ROWS + 3,
+                        row -> row >= ROWS ? "x,9" + (row - ROWS) + ",200" : "0".repeat(29) + "1," + row % 2 + "00,200")
                 .project(steps("{'id': 'subject', " + step + "}"));
         try (Workspace workspace = new Workspace()) {
             Preview preview = workspace.study(document, new Control());
@@ -86,7 +97,8 @@ class LateDisorderTest {
     @Test
     void aScriptStopsPastMaxFailed() {
         Sandbox sandbox = new Sandbox(folder).file("in.csv", "k,a\nx,9\ny,no\nz,1\n");
-        sandbox.run(steps("{'type': 'convertnumbers', 'fields': ['a'], 'errors': 'ignore', 'max_failed': 1}")).succeeds();
+        sandbox.run(steps("{'type': 'convertnumbers', 'fields': ['a'], 'errors': 'ignore', 'max_failed': 1}"))
+                .succeeds();
         sandbox.export().succeeds();
         sandbox.file("in.csv", "k,a\nx,no\ny,no\nz,1\n");
         assertThatThrownBy(sandbox::runScript).hasMessageContaining("2 of 3 rows failed");
@@ -94,7 +106,8 @@ class LateDisorderTest {
 
     @Test
     void maxFailedCountsTheLinesThatAReadRejects() {
-        Sandbox sandbox = new Sandbox(folder).lines("in.csv", "k,a", 20, row -> "k" + row + (row % 10 == 5 ? ",1,2,3" : ",x"));
+        Sandbox sandbox =
+                new Sandbox(folder).lines("in.csv", "k,a", 20, row -> "k" + row + (row % 10 == 5 ? ",1,2,3" : ",x"));
         String read = "{'type': 'read', 'path': 'in.csv', 'errors': 'ignore', 'max_failed': %s}";
         sandbox.run(Tables.json(read.formatted("'10%'"))).succeeds();
         assertThat(sandbox.failure(1, Tables.json(read.formatted(1)))).contains("2 of 20 lines", "max_failed");

@@ -1,27 +1,27 @@
 package dev.pintail.step;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeAll;
-import java.sql.SQLException;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.Map;
 
 import dev.pintail.Sandbox;
 import dev.pintail.step.catalog.Steps;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import java.io.IOException;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Every step keeps the order of enough rows for several threads, with each kind of output. The steps stand in chains, so
@@ -118,8 +118,10 @@ class OrderAtSizeTest {
             "parquet", "{'type': 'read', 'path': 'big.parquet'}",
             "zip", "{'type': 'zipload', 'path': 'big.zip'}");
     private static final String WRITE_DATABASE = "{'type': 'writedb', 'url': '$url', 'table': 'result'}";
-    private static final String READ_DATABASE = "{'type': 'readdb', 'url': '$url', 'query': 'SELECT i FROM result ORDER BY rowid'}";
-    private static final String THINNING = "{'type': 'select', 'where': '{i} % " + EVERY + " == 0'}, {'type': 'cut', 'fields': ['i']}";
+    private static final String READ_DATABASE =
+            "{'type': 'readdb', 'url': '$url', 'query': 'SELECT i FROM result ORDER BY rowid'}";
+    private static final String THINNING =
+            "{'type': 'select', 'where': '{i} % " + EVERY + " == 0'}, {'type': 'cut', 'fields': ['i']}";
 
     @TempDir
     static Path folder;
@@ -128,10 +130,17 @@ class OrderAtSizeTest {
     static void writeFiles() throws IOException {
         Sandbox sandbox = new Sandbox(folder)
                 .lines("big.csv", "i,c,pad", ROWS, row -> row + ",c" + row % 5 + "," + "p".repeat(row % 30 + 1))
-                .lines("keys.ndjson", "{\"c\": \"c0\", \"since\": 0}", 4, row -> "{\"c\": \"c" + (row + 1) + "\", \"since\": " + (row + 1) + "}")
+                .lines(
+                        "keys.ndjson",
+                        "{\"c\": \"c0\", \"since\": 0}",
+                        4,
+                        row -> "{\"c\": \"c" + (row + 1) + "\", \"since\": " + (row + 1) + "}")
                 .lines("map.csv", "match,value", 100, row -> "c" + row + ",m" + row)
                 .file("rates.csv", "Date,USD\n2026-01-02,0.5\n")
-                .file("called.pintail", Tables.json("{'format': 1, 'steps': [{'type': 'read', 'path': 'big.csv'}, {'type': 'cut', 'fields': ['i', 'c', 'n']}]}"));
+                .file(
+                        "called.pintail",
+                        Tables.json(
+                                "{'format': 1, 'steps': [{'type': 'read', 'path': 'big.csv'}, {'type': 'cut', 'fields': ['i', 'c', 'n']}]}"));
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(sandbox.path("big.zip")))) {
             zip.putNextEntry(new ZipEntry("big.csv"));
             Files.copy(sandbox.path("big.csv"), zip);
@@ -142,15 +151,23 @@ class OrderAtSizeTest {
 
     @Test
     void everyStepIsTried() {
-        String all = String.join("", CHAINS.values()) + SOURCES.values() + WRITE_DATABASE + READ_DATABASE + THINNING + writing("csv");
+        String all = String.join("", CHAINS.values())
+                + SOURCES.values()
+                + WRITE_DATABASE
+                + READ_DATABASE
+                + THINNING
+                + writing("csv");
         assertThat(Steps.all()).allSatisfy(type -> assertThat(all).contains("'type': '" + type.name() + "'"));
     }
 
     static Stream<Arguments> runs() {
-        Stream<Arguments> each = new TreeMap<>(CHAINS).keySet().stream()
-                .flatMap(chain -> Stream.of("csv", "json", "parquet", "xlsx", "database", "script")
-                        .map(output -> Arguments.of(chain, output.matches("csv|parquet|database") ? "csv" : "parquet", output)));
-        return Stream.concat(each, Stream.of(Arguments.of("streaming", "zip", "json"), Arguments.of("streaming", "parquet", "csv")));
+        Stream<Arguments> each = new TreeMap<>(CHAINS)
+                .keySet().stream()
+                        .flatMap(chain -> Stream.of("csv", "json", "parquet", "xlsx", "database", "script")
+                                .map(output -> Arguments.of(
+                                        chain, output.matches("csv|parquet|database") ? "csv" : "parquet", output)));
+        return Stream.concat(
+                each, Stream.of(Arguments.of("streaming", "zip", "json"), Arguments.of("streaming", "parquet", "csv")));
     }
 
     private static String writing(String format) {
@@ -166,7 +183,9 @@ class OrderAtSizeTest {
         UnaryOperator<String> filled = steps -> Tables.json(steps.replace("$values", VALUES)
                 .replace("$many", many)
                 .replace("$out", String.valueOf(own.getFileName()))
-                .replace("$url", "jdbc:sqlite:" + own.resolve("out.db").toString().replace('\\', '/')));
+                .replace(
+                        "$url",
+                        "jdbc:sqlite:" + own.resolve("out.db").toString().replace('\\', '/')));
         sandbox.project(filled.apply(String.join(
                 ", ",
                 "{'id': 'keys', 'type': 'read', 'path': 'keys.ndjson'}",
@@ -180,9 +199,12 @@ class OrderAtSizeTest {
         } else {
             sandbox.call("run").succeeds();
         }
-        sandbox.run(filled.apply(output.equals("database") ? READ_DATABASE : "{'type': 'read', 'path': '$out." + format + "'}"))
+        sandbox.run(filled.apply(
+                        output.equals("database") ? READ_DATABASE : "{'type': 'read', 'path': '$out." + format + "'}"))
                 .succeeds();
-        assertThat(sandbox.resultRecords().stream().map(row -> String.valueOf(row.get("i"))).collect(Collectors.joining(" ")))
+        assertThat(sandbox.resultRecords().stream()
+                        .map(row -> String.valueOf(row.get("i")))
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(IntStream.range(0, ROWS / EVERY)
                         .mapToObj(row -> String.valueOf(row * EVERY))
                         .collect(Collectors.joining(" ")));

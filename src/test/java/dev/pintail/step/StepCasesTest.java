@@ -1,15 +1,16 @@
 package dev.pintail.step;
 
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import dev.pintail.sql.Spark;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.Sandbox;
+import dev.pintail.sql.Spark;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -40,9 +41,10 @@ class StepCasesTest {
     @EnabledIfSystemProperty(named = Spark.JARS, matches = ".+")
     void givesOnSpark(String name, String input, String steps, String expected) throws IOException {
         Sandbox sandbox = sandbox().table("in.json", Tables.json(input).replace(" / ", "\n"));
-        sandbox.project(Sandbox.afterReading(
-                "in.json", Tables.json(steps + ", {'type': 'write', 'path': 'result.json'}")));
-        Sandbox.Call export = sandbox.call("export", "--to", "spark", "-o", sandbox.path("spark.sql").toString());
+        sandbox.project(
+                Sandbox.afterReading("in.json", Tables.json(steps + ", {'type': 'write', 'path': 'result.json'}")));
+        Sandbox.Call export = sandbox.call(
+                "export", "--to", "spark", "-o", sandbox.path("spark.sql").toString());
         if (export.code() != 0) {
             assertThat(export.err()).contains(expected.startsWith("exit ") ? "error" : "Spark");
         } else if (expected.startsWith("exit ")) {

@@ -1,11 +1,11 @@
 package dev.pintail.step.code;
 
-import dev.pintail.plan.Casts;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Answers;
 import dev.pintail.function.JsonValues;
 import dev.pintail.function.Value;
 import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
 import dev.pintail.plan.Expr;

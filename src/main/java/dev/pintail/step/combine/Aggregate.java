@@ -1,7 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.step.TextOrder;
-import java.util.regex.Pattern;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -20,12 +18,14 @@ import dev.pintail.step.Option;
 import dev.pintail.step.Options;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.TextOrder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 public final class Aggregate {
     /** A call that puts a column's values in order, such as max({a}) or max(v for v in {a} if v). */
@@ -104,7 +104,8 @@ public final class Aggregate {
         List<Field> ordered = new ArrayList<>();
         for (Options rule : step.get(RULES)) {
             String name = rule.get(FIELD);
-            if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows, ordered))) != null
+            if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows, ordered)))
+                            != null
                     || new Schema(keys).has(name)) {
                 throw rule.refuse(
                         FIELD,
@@ -142,7 +143,8 @@ public final class Aggregate {
         Row group = step.row(groups.withFields(lists));
         List<Field> fields = new ArrayList<>(groups.schema().fields());
         results.forEach((name, result) -> fields.add(new Field(name, group.cell(name, result.apply(group)))));
-        return group.finishGroups(members, Cells.columns(keys), groups.schema().columns()).withFields(fields);
+        return group.finishGroups(members, Cells.columns(keys), groups.schema().columns())
+                .withFields(fields);
     }
 
     /** @param ordered takes the columns whose values the rule puts in order */
@@ -159,7 +161,8 @@ public final class Aggregate {
         }
         ORDERING.matcher(rule.get(EXPRESSION).source())
                 .results()
-                .forEach(call -> input.find(call.group(2).replaceAll("[{}]", "")).ifPresent(ordered::add));
+                .forEach(
+                        call -> input.find(call.group(2).replaceAll("[{}]", "")).ifPresent(ordered::add));
         return group -> group.value(rule.get(EXPRESSION));
     }
 

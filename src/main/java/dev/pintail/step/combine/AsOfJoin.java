@@ -1,10 +1,10 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Block;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.Expr;
+import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
@@ -42,8 +42,7 @@ public final class AsOfJoin {
 
     public static final StepType TYPE = StepType.named(
                     "asofjoin", "Join the latest earlier row", Family.COMBINE, "mdi2t-timeline-clock-outline")
-            .help(
-                    "Adds the columns of the right row whose time is the latest that is not after this row's.")
+            .help("Adds the columns of the right row whose time is the latest that is not after this row's.")
             .aliases("merge_asof", "nearest", "valid from", "approximate match")
             .options(Join.RIGHT, FIELD, RIGHT_FIELD, KEYS, TIES, Join.FIELDS, Join.SUFFIXES)
             .example(Example.of("""
@@ -81,7 +80,8 @@ public final class AsOfJoin {
         List<Field> shared = theirs.stream()
                 .filter(field -> new Schema(ours.stream().distinct().toList()).has(field.name()))
                 .toList();
-        List<Field> wanted = step.find(Join.FIELDS).orElse(right.schema().without(shared).fields());
+        List<Field> wanted =
+                step.find(Join.FIELDS).orElse(right.schema().without(shared).fields());
         Measure rank = Measure.rank(keys.right().order());
         Measure count = Measure.of("rows", Measure.Fold.COUNT);
         List<Measure> measures = new ArrayList<>(List.of(rank, count));
@@ -117,17 +117,21 @@ public final class AsOfJoin {
                             Exprs.shown(least.column()),
                             " and ",
                             Exprs.shown(greatest.column()),
-                            " in " + Words.quote(field.name()) + ". Set 'keys' to tell them apart, or 'ties' to first or last")));
+                            " in " + Words.quote(field.name())
+                                    + ". Set 'keys' to tell them apart, or 'ties' to first or last")));
         }
         return Exprs.cases(reasons, Exprs.none(Type.TEXT));
     }
 
     private static void requireTime(Lowering step, Option<Field> option, Field time) {
-        if (time.type().is(Type.Kind.TEXT) || time.type().is(Type.Kind.JSON) || time.type().is(Type.Kind.LIST)) {
+        if (time.type().is(Type.Kind.TEXT)
+                || time.type().is(Type.Kind.JSON)
+                || time.type().is(Type.Kind.LIST)) {
             throw step.options()
                     .refuse(
                             option,
-                            "The " + time.type().label() + " column " + Words.quote(time.name()) + " has no order in time.",
+                            "The " + time.type().label() + " column " + Words.quote(time.name())
+                                    + " has no order in time.",
                             "Convert it with a convertdates or convertnumbers step first.");
         }
     }

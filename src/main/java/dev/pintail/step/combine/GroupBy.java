@@ -1,6 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Type;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Casts;
 import dev.pintail.plan.Expr;
@@ -9,6 +8,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;

@@ -1,7 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.step.TextOrder;
-import dev.pintail.step.Cells;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -13,6 +11,7 @@ import dev.pintail.plan.Rel.Join.How;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
 import dev.pintail.step.Example;
 import dev.pintail.step.Failures;
 import dev.pintail.step.Family;
@@ -21,6 +20,7 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.TextOrder;
 import dev.pintail.step.io.IoKinds;
 import dev.pintail.step.io.Streams;
 import java.util.ArrayList;
@@ -83,7 +83,20 @@ public final class Join {
             .aliases("vlookup", "xlookup", "lookup", "merge")
             .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
             .rowsCanFail()
-            .options(RIGHT, STREAM, HOW, KEYS, LEFT_KEYS, RIGHT_KEYS, FIELDS, DISTINCT, MULTIPLE, SUFFIXES, SORT, TextOrder.AS_TEXT, COUNT)
+            .options(
+                    RIGHT,
+                    STREAM,
+                    HOW,
+                    KEYS,
+                    LEFT_KEYS,
+                    RIGHT_KEYS,
+                    FIELDS,
+                    DISTINCT,
+                    MULTIPLE,
+                    SUFFIXES,
+                    SORT,
+                    TextOrder.AS_TEXT,
+                    COUNT)
             .example(Example.of("""
                             {"right": "other", "keys": ["Product"]}""", """
                             Product, Cost
@@ -148,7 +161,9 @@ public final class Join {
         for (int i = 0; i < rightKeys.size(); i++) {
             Field key = keys.leftFields().get(i);
             Column either = how.keepsRight()
-                    ? row.cell(key.name(), Cells.first(
+                    ? row.cell(
+                            key.name(),
+                            Cells.first(
                                     row.block(),
                                     List.of(key.name(), key.name()),
                                     List.of(key.column(), rightKeys.get(i))))
@@ -171,7 +186,9 @@ public final class Join {
         Table result = row.finish(Failures.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
         return step.get(SORT)
                 ? TextOrder.checked(step, result, byKey)
-                        .sortBy(Cells.columns(byKey).stream().map(SortKey::ascending).toList())
+                        .sortBy(Cells.columns(byKey).stream()
+                                .map(SortKey::ascending)
+                                .toList())
                 : result;
     }
 

@@ -1,21 +1,20 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Casts;
-import dev.pintail.plan.Keys;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Keys;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Options;
@@ -97,6 +96,4 @@ public record JoinKeys(
     List<Column> rightColumns() {
         return pairs.stream().map(Rel.Join.Key::right).toList();
     }
-
-    
 }

@@ -1,9 +1,8 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Expr;
-import dev.pintail.step.Row;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;
+import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
@@ -15,6 +14,7 @@ import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
+import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,5 @@
 package dev.pintail.step.combine;
 
-import java.util.stream.Stream;
-import dev.pintail.step.TextOrder;
-import java.util.Locale;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
@@ -19,10 +16,13 @@ import dev.pintail.step.Option;
 import dev.pintail.step.Options;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.TextOrder;
 import dev.pintail.step.row.Sort;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 public final class OverRows {
     private enum Function {
@@ -62,7 +62,9 @@ public final class OverRows {
                     Kind.COUNT,
                     "How far previous and next look (1 without it), or how many rows, up to this one, a moving function takes.")
             .optional()
-            .onlyWith(FUNCTION, allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK, Function.TOTAL, Function.SHARE));
+            .onlyWith(
+                    FUNCTION,
+                    allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK, Function.TOTAL, Function.SHARE));
 
     public static final StepType TYPE = StepType.named(
                     "window", "Rank and compare rows", Family.COMBINE, "mdi2p-podium")

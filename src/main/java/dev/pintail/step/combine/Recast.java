@@ -1,7 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.step.TextOrder;
-import dev.pintail.step.Cells;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
@@ -13,6 +11,7 @@ import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
+import dev.pintail.step.Cells;
 import dev.pintail.step.ColumnNames;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
@@ -20,6 +19,7 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.TextOrder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,7 +87,7 @@ public final class Recast {
         // Filled once the groups are made, and read only then.
         List<Field> shownKeys = new ArrayList<>();
         Map<String, Function<Block, Expr>> cells = new LinkedHashMap<>();
-        
+
         for (String column : names) {
             Summary.Rows rows = new Summary.Rows(input.order().keys(), Op.EQUAL.of(name, column), measures);
             cells.put(

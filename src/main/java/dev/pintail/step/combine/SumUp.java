@@ -61,11 +61,12 @@ public final class SumUp {
             String name = field.name() + step.get(SUFFIX);
             if (!step.options().has(SUFFIX) && input.schema().names().contains(name)) {
                 throw step.options()
-                        .refuse(SUFFIX, "There is a column " + Words.quote(name) + " already.", "Choose another suffix.");
+                        .refuse(
+                                SUFFIX,
+                                "There is a column " + Words.quote(name) + " already.",
+                                "Choose another suffix.");
             }
-            totals.put(
-                    name,
-                    step.options().about(FIELDS, () -> Summary.SUM.over(rows, field, Optional.empty(), "")));
+            totals.put(name, step.options().about(FIELDS, () -> Summary.SUM.over(rows, field, Optional.empty(), "")));
         }
         Row row = step.row(input.window(Cells.columns(step.get(KEYS)), rows.within(Measure.Frame.UP_TO_HERE)));
         totals.forEach((name, total) -> {

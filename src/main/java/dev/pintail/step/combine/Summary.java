@@ -1,6 +1,5 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Keys;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -9,6 +8,7 @@ import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Keys;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Measure.Fold;
 import dev.pintail.plan.Op;
@@ -86,7 +86,7 @@ enum Summary {
             case STD -> deviation(rows, field);
             case COUNT -> rows.add(hint, Fold.COUNT, cell);
             case COUNT_DISTINCT, NUNIQUE ->
-                        rows.add(hint, Fold.COUNT_DISTINCT, cell.type().is(Type.Kind.JSON) ? Keys.text(cell) : cell);
+                rows.add(hint, Fold.COUNT_DISTINCT, cell.type().is(Type.Kind.JSON) ? Keys.text(cell) : cell);
             case FIRST -> rows.addInOrder(field, Fold.FIRST, cell);
             case LAST -> rows.addInOrder(field, Fold.LAST, cell);
             case LIST ->

@@ -1,12 +1,11 @@
 package dev.pintail.step.control;
 
-import dev.pintail.python.BareNames;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.python.Placeholders;
+import dev.pintail.python.BareNames;
 import dev.pintail.step.Code;
 import dev.pintail.step.Failures;
 import dev.pintail.step.Family;

@@ -1,9 +1,9 @@
 package dev.pintail.step.field;
 
-import dev.pintail.plan.Casts;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
 import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
@@ -53,7 +53,10 @@ public final class ConvertX {
         Block block = row.block();
         Expr chosen = step.find(WHERE).map(row::truth).orElse(Exprs.TRUE);
         Value either = Values.choose(
-                block, chosen, () -> Value.of(row.value(step.get(EXPRESSION).about(field))), () -> Value.of(field.column()));
+                block,
+                chosen,
+                () -> Value.of(row.value(step.get(EXPRESSION).about(field))),
+                () -> Value.of(field.column()));
         Expr value = Values.column(block, either);
         block.raise(
                 Block.Concern.STOP,

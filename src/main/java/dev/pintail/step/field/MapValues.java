@@ -25,14 +25,12 @@ import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
-import dev.pintail.step.Parameters;
 import dev.pintail.step.PythonPattern;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -184,8 +182,6 @@ public final class MapValues {
         Column mapped = pairing.take(value.column());
         return new Found(pairing.lookup(List.of(new Rel.Join.Key(key, match.column(), false))), mapped);
     }
-
-    
 
     private static Expr byPattern(Lowering step, Row row, Expr literal, List<MappingFile.Entry> entries) {
         Expr known = row.block().let("mapped", literal);

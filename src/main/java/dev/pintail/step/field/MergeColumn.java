@@ -1,11 +1,11 @@
 package dev.pintail.step.field;
 
 import dev.pintail.plan.Block;
-import dev.pintail.plan.Schema;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Schema;
 import dev.pintail.step.Cells;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;

@@ -1,9 +1,6 @@
 package dev.pintail.step.field;
 
-import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;

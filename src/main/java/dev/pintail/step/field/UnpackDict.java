@@ -1,7 +1,7 @@
 package dev.pintail.step.field;
 
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Definition;

@@ -1,6 +1,5 @@
 package dev.pintail.step.field;
 
-import java.util.function.BiConsumer;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
@@ -22,7 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.BiConsumer;
 
 /** What the unpack steps share: reading a cell as a list or an object, and giving its parts their types. */
 final class Unpacking {
@@ -50,7 +49,9 @@ final class Unpacking {
 
     static Opened lists(Lowering step) {
         Field field = step.get(FIELD);
-        return field.type().is(Type.Kind.LIST) ? new Opened(step.input(), field.column()) : lists(step, (block, list) -> {});
+        return field.type().is(Type.Kind.LIST)
+                ? new Opened(step.input(), field.column())
+                : lists(step, (block, list) -> {});
     }
 
     /** @param test fails the rows whose list will not do */
@@ -58,9 +59,10 @@ final class Unpacking {
         Field field = step.get(FIELD);
         Row row = step.row();
         Expr list = row.block()
-                .let(field.type().is(Type.Kind.LIST)
-                        ? field.column()
-                        : Op.JSON_ITEMS.of(parsed(row.block(), field, "ARRAY", "a list")));
+                .let(
+                        field.type().is(Type.Kind.LIST)
+                                ? field.column()
+                                : Op.JSON_ITEMS.of(parsed(row.block(), field, "ARRAY", "a list")));
         test.accept(row.block(), list);
         return opened(row, field, list);
     }

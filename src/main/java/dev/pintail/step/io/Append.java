@@ -101,8 +101,10 @@ public final class Append {
                 .flatMap(table -> table.schema().fields().stream())
                 .collect(Collectors.toSet());
         SourceColumns sources = step.surroundings().sourceColumns();
-        Table all = Stack.of(FileColumns.unified(
-                tables, field -> extracted.contains(field) || sources.isNamedBySource(field), step::report), step.failures()::stop);
+        Table all = Stack.of(
+                FileColumns.unified(
+                        tables, field -> extracted.contains(field) || sources.isNamedBySource(field), step::report),
+                step.failures()::stop);
         if (tables.size() > 1) {
             streams.forEach(stream -> stream.trace(all));
         }

@@ -1,12 +1,5 @@
 package dev.pintail.step.row;
 
-import java.math.BigDecimal;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
-import dev.pintail.plan.Stack;
-import dev.pintail.plan.Keys;
-import java.util.Optional;
-import dev.pintail.step.Row;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Comparisons;
@@ -15,10 +8,17 @@ import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Keys;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Stack;
 import dev.pintail.plan.Type;
 import dev.pintail.step.Cells;
+import dev.pintail.step.Row;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Tests a column's cells against constants, as Python would. In a column of mixed values, each counts as what it is. */
 record CellTest(Row row, Field field) {
@@ -61,12 +61,12 @@ record CellTest(Row row, Field field) {
     /** A script's parameter, which is known only when it runs. */
     private Expr asTime(Expr text) {
         Expr time = block().let(
-                "time",
-                Exprs.when(
-                        Op.REGEX_FULL_MATCH.of(
-                                text,
-                                "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?)?"),
-                        Exprs.cast(Op.REGEX_REPLACE_FIRST.of(text, "^(.{16})$", "\\1:00"), Type.TIMESTAMP)));
+                        "time",
+                        Exprs.when(
+                                Op.REGEX_FULL_MATCH.of(
+                                        text,
+                                        "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?)?"),
+                                Exprs.cast(Op.REGEX_REPLACE_FIRST.of(text, "^(.{16})$", "\\1:00"), Type.TIMESTAMP)));
         block().raise(Block.Concern.STOP, Exprs.isNull(time), Exprs.concat(Exprs.shown(text), " is no date"));
         return time;
     }
@@ -87,13 +87,14 @@ record CellTest(Row row, Field field) {
         Expr like = block().let(like(json, constant));
         if (!operator.equals("==")) {
             block().fail(
-                    Exprs.and(
-                            Exprs.notNull(json), constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like)),
-                    Exprs.concat(
-                            "Column " + Words.quote(field.name()) + ": ",
-                            Exprs.shown(json),
-                            " cannot be ordered against ",
-                            Exprs.shown(constant)));
+                            Exprs.and(
+                                    Exprs.notNull(json),
+                                    constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like)),
+                            Exprs.concat(
+                                    "Column " + Words.quote(field.name()) + ": ",
+                                    Exprs.shown(json),
+                                    " cannot be ordered against ",
+                                    Exprs.shown(constant)));
         }
         if (constant.type().is(Type.Kind.JSON)) {
             return same(like, constant);
@@ -136,9 +137,8 @@ record CellTest(Row row, Field field) {
 
     Expr isIn(List<Expr> given) {
         List<Expr> constants = inTypeOfColumn(given);
-        List<String> keys = constants.stream()
-                .flatMap(constant -> keyOf(constant).stream())
-                .toList();
+        List<String> keys =
+                constants.stream().flatMap(constant -> keyOf(constant).stream()).toList();
         if (keys.size() > FEW && keys.size() == constants.size()) {
             return row.isAmong(Keys.text(field.column()), keys);
         } else if (field.type().is(Type.Kind.TEXT)
@@ -146,7 +146,8 @@ record CellTest(Row row, Field field) {
                 && constants.stream().allMatch(constant -> constant.type().is(Type.Kind.TEXT))) {
             return Exprs.isTrue(Op.CONTAINS.of(Op.LIST.over(constants), field.column()));
         }
-        return Exprs.or(constants.stream().map(constant -> compare("==", constant)).toList());
+        return Exprs.or(
+                constants.stream().map(constant -> compare("==", constant)).toList());
     }
 
     /** The text by which a join finds a constant, if it finds just the cells that equal it. */

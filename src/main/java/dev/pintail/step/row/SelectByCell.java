@@ -1,22 +1,22 @@
 package dev.pintail.step.row;
 
-import dev.pintail.step.Cells;
-import dev.pintail.plan.Type;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Column;
 import dev.pintail.plan.Block;
-import dev.pintail.step.TextOrder;
+import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
 import dev.pintail.step.Example;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.TextOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -104,8 +104,8 @@ public final class SelectByCell {
 
     private static <T> StepType with(Option<T> option, StepType.Builder type, BiFunction<CellTest, T, Expr> test) {
         return type.options(FIELD, option, Selection.COMPLEMENT)
-                .lower(step ->
-                        step.options().about(option, () -> lower(step, step.input(), cell -> test.apply(cell, step.get(option)))));
+                .lower(step -> step.options()
+                        .about(option, () -> lower(step, step.input(), cell -> test.apply(cell, step.get(option)))));
     }
 
     private static StepType testing(StepType.Builder type, Function<CellTest, Expr> test) {
@@ -138,7 +138,12 @@ public final class SelectByCell {
                                 field,
                                 falseText.column(),
                                 "is text, and so would count as true. Convert the column first, or compare it in a selecteq step")));
-        step.failures().stop(step.input().aggregate(List.of(), List.of(falseText, others), true).compute(block), reason);
+        step.failures()
+                .stop(
+                        step.input()
+                                .aggregate(List.of(), List.of(falseText, others), true)
+                                .compute(block),
+                        reason);
     }
 
     private static Table lower(Lowering step, Table input, Function<CellTest, Expr> test) {

@@ -53,7 +53,8 @@ public final class SelectMatch {
         JoinKeys keys = step.options()
                 .about(
                         REFERENCE_FIELD,
-                        () -> JoinKeys.of(step,
+                        () -> JoinKeys.of(
+                                step,
                                 other,
                                 List.of(field),
                                 List.of(step.find(REFERENCE_FIELD)

@@ -1,23 +1,23 @@
 package dev.pintail.step.row;
 
-import dev.pintail.step.TextOrder;
-import dev.pintail.plan.Column;
 import dev.pintail.plan.Block;
-import dev.pintail.plan.Type;
-import java.util.Map;
-import dev.pintail.plan.Table;
-import dev.pintail.plan.Op;
-import dev.pintail.step.Lowering;
+import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.SortKey;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
+import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Options;
 import dev.pintail.step.StepType;
+import dev.pintail.step.TextOrder;
 import java.util.List;
+import java.util.Map;
 
 public final class Sort {
     private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to sort by.");

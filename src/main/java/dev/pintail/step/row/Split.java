@@ -76,11 +76,17 @@ public final class Split {
     private static Expr matches(Lowering step, Row row, List<Match> ways) {
         Block block = row.block();
         List<Expr> values = ways.stream().flatMap(way -> way.value().stream()).toList();
-        Expr any = values.isEmpty()
-                ? Exprs.FALSE
-                : block.let("matches", new CellTest(row, step.get(FIELD)).isIn(values));
+        Expr any =
+                values.isEmpty() ? Exprs.FALSE : block.let("matches", new CellTest(row, step.get(FIELD)).isIn(values));
         for (Code where : ways.stream().flatMap(way -> way.where().stream()).toList()) {
-            any = block.let("matches", Exprs.or(any, block.branch(Exprs.not(any), () -> row.truth(step.find(FIELD).map(where::about).orElse(where)))));
+            any = block.let(
+                    "matches",
+                    Exprs.or(
+                            any,
+                            block.branch(
+                                    Exprs.not(any),
+                                    () -> row.truth(
+                                            step.find(FIELD).map(where::about).orElse(where)))));
         }
         return any;
     }
