@@ -45,10 +45,11 @@ class StepCasesTest {
                 Sandbox.afterReading("in.json", Tables.json(steps + ", {'type': 'write', 'path': 'result.json'}")));
         Sandbox.Call export = sandbox.call(
                 "export", "--to", "spark", "-o", sandbox.path("spark.sql").toString());
+        String reason = expected.replaceFirst("^exit \\d: ", "").split(" & ", 2)[0];
         if (export.code() != 0) {
-            assertThat(export.err()).contains(expected.startsWith("exit ") ? "error" : "Spark");
+            assertThat(export.err()).containsAnyOf(reason, "Spark");
         } else if (expected.startsWith("exit ")) {
-            assertThat(Spark.runAgain(sandbox)).contains(expected.substring(8).split(" & ")[0]);
+            assertThat(Spark.runAgain(sandbox)).contains(reason);
         } else {
             assertThat(Spark.runAgain(sandbox)).isEmpty();
             Spark.joinParts(sandbox, "result.json");
