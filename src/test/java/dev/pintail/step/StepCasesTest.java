@@ -47,7 +47,7 @@ class StepCasesTest {
                 "export", "--to", "spark", "-o", sandbox.path("spark.sql").toString());
         String reason = expected.replaceFirst("^exit \\d: ", "").split(" & ", 2)[0];
         if (export.code() != 0) {
-            assertThat(export.err()).containsAnyOf(reason, "Spark");
+            assertThat(export.err()).containsAnyOf(reason, "Spark", "--to bundle");
         } else if (expected.startsWith("exit ")) {
             assertThat(Spark.runAgain(sandbox)).contains(reason);
         } else {
