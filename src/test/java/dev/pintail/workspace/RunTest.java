@@ -61,7 +61,7 @@ class RunTest {
         Document document =
                 sandbox.lines("a.csv", "k,v", 200_000, i -> "a," + i).project(afterReading("a.csv", """
                 {"type": "write", "path": "first.csv"}, {"type": "join", "right": "in", "keys": ["k"], "multiple": true},
-                {"type": "aggregate", "rules": [{"field": "v_right", "function": "max"}]}, {"type": "write", "path": "endless.csv"}"""));
+                {"type": "aggregate", "rules": [{"field": "v_right", "function": "max"}], "as_text": true}, {"type": "write", "path": "endless.csv"}"""));
         Control control = new Control();
         try (Workspace workspace = new Workspace()) {
             CompletableFuture<RunReport> run = Threads.start("test", () -> workspace.run(document, control));

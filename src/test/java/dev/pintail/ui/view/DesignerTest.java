@@ -171,7 +171,7 @@ class DesignerTest extends WindowTest {
         sandbox.lines("big.csv", "k,v", 200_000, i -> "a," + i).file("out.csv", "old");
         open(afterReading("big.csv", """
                 {"type": "cut", "fields": ["k", "v"]}, {"type": "join", "right": "in", "keys": ["k"], "multiple": true},
-                {"type": "aggregate", "rules": [{"field": "v_right", "function": "max"}]}, {"type": "write", "path": "out.csv"}"""));
+                {"type": "aggregate", "rules": [{"field": "v_right", "function": "max"}], "as_text": true}, {"type": "write", "path": "out.csv"}"""));
         clickOn("#runButton");
         eventually(() -> assertThat(this.<StatusBar>node("#activity").getText()).startsWith("Writing out.csv"));
         assertThat(onFx(() -> this.<StatusBar>node("#activity").getProgress())).isNotZero();
