@@ -3,6 +3,7 @@ package dev.pintail.python;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
+import dev.pintail.function.Decimals;
 import dev.pintail.function.Iterables;
 import dev.pintail.function.JsonValues;
 import dev.pintail.function.Unsupported;
@@ -56,6 +57,13 @@ record Calls(Compiler compiler, Context context) {
             Value callee =
                     function instanceof Node.Attribute member ? Names.attribute(compiler.block(), one, member) : one;
             String name = callee instanceof Value.Module named ? named.name() : "";
+            if (Set.of("min", "max", "sorted").contains(name) && !keywords.containsKey("key")) {
+                if (arguments.size() > 1) {
+                    context.noteOrdering(arguments);
+                } else if (arguments.size() == 1 && arguments.get(0) instanceof Value.Items items) {
+                    context.noteOrdering(items.items());
+                }
+            }
             Program program = context.program();
             if (program != null && name.startsWith(Context.DEFINED)) {
                 return program.call(
@@ -65,7 +73,8 @@ record Calls(Compiler compiler, Context context) {
                         arguments,
                         keywords);
             } else if (name.equals("nexla_fn.call") && keywords.isEmpty()) {
-                return new NexlaCalls(context, compiler.block()).call(arguments, call.span());
+                return new NexlaCalls(context, compiler.block())
+                        .call(arguments.stream().map(Decimals::asFloats).toList(), call.span());
             }
             return checked(call, name.replaceAll(".*\\.", ""), arguments, function(callee, arguments, keywords));
         });

@@ -83,6 +83,9 @@ sealed interface Node {
     record Loop(Span span, String type, Node element, Node target, Node source, List<Node> conditions)
             implements Node {}
 
+    /** Only a lambda that is the whole expression is called. */
+    record Lambda(Span span, List<String> parameters, Node body) implements Node {}
+
     /** An f-string. */
     record Joined(Span span, List<Node> parts) implements Node {}
 
@@ -91,6 +94,8 @@ sealed interface Node {
 
     /** Valid Python that the compiler does not look into. */
     record Other(Span span, String what, boolean alone) implements Node {
+        static final String LAMBDA = "a lambda";
+
         Other(Span span, String what) {
             this(span, what, true);
         }

@@ -2,6 +2,7 @@ package dev.pintail.python;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Unsupported;
 import dev.pintail.function.Value;
 import dev.pintail.plan.Block;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles one Python expression into a block. The rows for which Python would raise fail in that block. A part that
@@ -25,20 +27,42 @@ public final class Python {
     private final Block block;
     private final Node root;
     private final Tiers tiers;
+    private final Context.@Nullable Parameter parameter;
     private Findings findings = new Findings();
 
-    /** What one attempt has found on its way. */
-    record Findings(Set<Field> fields, List<Diagnostic> diagnostics) {
+    /** Text columns and constants that are compared by order, as they are. */
+    public record Ordering(List<Field> columns, List<String> constants) {}
+
+    /** What one attempt has found on its way. The orderings include those of parts that SQL has since given up. */
+    record Findings(Set<Field> fields, List<Diagnostic> diagnostics, Set<Ordering> orderings) {
         Findings() {
-            this(new LinkedHashSet<>(), new ArrayList<>());
+            this(new LinkedHashSet<>());
+        }
+
+        Findings(Set<Ordering> orderings) {
+            this(new LinkedHashSet<>(), new ArrayList<>(), orderings);
         }
     }
 
-    public Python(String source, Scope scope, Block block) {
+    /** @param subject the column with whose value a lambda is called; without one it gets the row */
+    public Python(String source, @Nullable Field subject, Scope scope, Block block) {
         this.scope = scope;
         this.block = block;
-        this.root = PythonParser.parse(source, scope.schema().names());
+        Node whole = PythonParser.parse(source, scope.schema().names());
+        BareNames.refuseShadowed(source, scope.schema().names());
+        this.root = whole instanceof Node.Lambda lambda ? lambda.body() : whole;
+        this.parameter = whole instanceof Node.Lambda lambda ? parameter(lambda, subject) : null;
         this.tiers = new Tiers(root);
+    }
+
+    private static Context.Parameter parameter(Node.Lambda lambda, @Nullable Field subject) {
+        if (lambda.parameters().size() != 1) {
+            throw Diagnostic.invalid("The lambda must take one argument: "
+                            + (subject == null ? "the row." : "the value of " + Words.quote(subject.name()) + "."))
+                    .at(lambda.span())
+                    .error();
+        }
+        return new Context.Parameter(lambda.parameters().get(0), subject);
     }
 
     /** The expression's value, as a column holds it. */
@@ -56,20 +80,24 @@ public final class Python {
         return List.copyOf(findings.fields);
     }
 
+    public List<Ordering> orderings() {
+        return List.copyOf(findings.orderings);
+    }
+
     private Expr compile(Function<Compiler, Expr> result) {
         Runnable forget = block.mark();
         while (true) {
-            findings = new Findings();
+            findings = new Findings(findings.orderings);
             try {
                 Expr expr = DiagnosticException.placing(
                         diagnostic -> diagnostic.at(root.span()),
-                        () -> result.apply(new Compiler(new Context(scope, tiers, findings), block)));
+                        () -> result.apply(new Compiler(new Context(scope, tiers, findings, parameter), block)));
                 if (!tiers.demote(Doubts.settle(scope, block))) {
                     findings.diagnostics.stream().distinct().forEach(scope::report);
                     return expr;
                 }
             } catch (Tiers.Changed again) {
-                // One more part is the interpreter's.
+                // The compiler starts again.
             }
             forget.run();
         }
@@ -80,7 +108,7 @@ public final class Python {
         try {
             Node node = PythonParser.parse(source, schema.names());
             Value value = new Compiler(
-                            new Context(new WithoutRows(schema), new Tiers(node), new Findings()), new Block())
+                            new Context(new WithoutRows(schema), Tiers.exact(node), new Findings(), null), new Block())
                     .value(node);
             Value first = value instanceof Value.Union union
                     ? union.alternatives().get(0).value()

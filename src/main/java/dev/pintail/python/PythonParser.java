@@ -25,6 +25,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -75,11 +76,24 @@ final class PythonParser implements ParserCallbacks {
         }
         Parser parser = new Parser(
                 python, reader, InputType.EVAL, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION);
-        Node root = reader.node(((ModTy.Expression) parser.parse()).body);
+        ExprTy whole = ((ModTy.Expression) parser.parse()).body;
+        Node body = reader.node(whole instanceof ExprTy.Lambda lambda ? lambda.body : whole);
         // A name that := binds is seen by the whole expression, so none of it can be computed apart.
-        return BINDING.matcher(STRING.matcher(python).replaceAll("")).find()
-                ? new Node.Other(root.span(), "the := operator")
-                : root;
+        if (BINDING.matcher(STRING.matcher(python).replaceAll("")).find()) {
+            body = new Node.Other(body.span(), "the := operator");
+        }
+        return whole instanceof ExprTy.Lambda lambda
+                ? new Node.Lambda(reader.span(whole.getSourceRange()), parameters(lambda.args), body)
+                : body;
+    }
+
+    private static List<String> parameters(@Nullable ArgumentsTy parameters) {
+        return Stream.ofNullable(parameters)
+                .flatMap(all -> Stream.of(all.posOnlyArgs, all.args))
+                .filter(Objects::nonNull)
+                .flatMap(Arrays::stream)
+                .map(parameter -> parameter.arg)
+                .toList();
     }
 
     private Node node(ExprTy expr) {
@@ -168,7 +182,8 @@ final class PythonParser implements ParserCallbacks {
             }
             return new Node.Other(span, "this field of an f-string", false);
         }
-        return new Node.Other(span, expr instanceof ExprTy.Lambda ? "a lambda" : "this kind of expression", false);
+        return new Node.Other(
+                span, expr instanceof ExprTy.Lambda ? Node.Other.LAMBDA : "this kind of expression", false);
     }
 
     private Node loop(Span span, String type, Node element, ComprehensionTy[] generators) {

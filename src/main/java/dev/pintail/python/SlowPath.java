@@ -4,6 +4,8 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Answers;
+import dev.pintail.function.Decimals;
+import dev.pintail.function.JsonText;
 import dev.pintail.function.JsonValues;
 import dev.pintail.function.Unsupported;
 import dev.pintail.function.Value;
@@ -14,13 +16,17 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Type;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Has the interpreter compute one part of an expression, from what SQL has computed of that part's own parts. */
 final class SlowPath {
@@ -49,7 +55,8 @@ final class SlowPath {
     Value value(String why) {
         Expr answer = ask(context.tiers().isRoot(node) ? Answers.Wanted.COLUMN : Answers.Wanted.OPERAND, why);
         Expr tag = block.let("type", Op.SLICE.of(answer, 1, 1));
-        Set<String> tags = Dynamic.tags(context.scope(), block, Op.NULL_IF.of(tag, Answers.STOP));
+        Set<String> tags =
+                Dynamic.tags(context.scope(), block, Op.NULL_IF.of(Op.NULL_IF.of(tag, Answers.STOP), Answers.REFUSED));
         if (tags.contains(Answers.OPAQUE)) {
             throw new Unsupported(why);
         }
@@ -58,7 +65,11 @@ final class SlowPath {
             case JsonValues.TEXT -> Value.of(text);
             case Answers.DATE -> Value.of(Exprs.cast(text, Type.DATE));
             case Answers.TIMESTAMP -> Value.of(Exprs.cast(text, Type.TIMESTAMP));
-            default -> JsonValues.typed(block, each, text, tags);
+            default ->
+                each.charAt(0) >= Answers.FIRST_DECIMAL
+                        ? Value.of(Exprs.cast(
+                                text, Type.decimal(Type.MOST_DIGITS, each.charAt(0) - Answers.FIRST_DECIMAL)))
+                        : JsonValues.typed(block, each, text, tags);
         });
     }
 
@@ -80,6 +91,7 @@ final class SlowPath {
                 source,
                 decodings,
                 wanted,
+                modes(),
                 context.scope().parameters(),
                 context.scope().environment(source));
         Expr answer =
@@ -87,6 +99,9 @@ final class SlowPath {
         Expr reason = Op.SLICE.of(answer, 2, -1);
         block.raise(Block.Concern.STOP, Op.STARTS_WITH.of(answer, Answers.STOP), reason);
         block.fail(Op.STARTS_WITH.of(answer, Answers.ERROR), reason);
+        if (context.inTest()) {
+            block.raise(Block.Concern.REFUSED_NONE, Op.EQUAL.of(answer, Answers.REFUSED), "None");
+        }
         context.findings()
                 .diagnostics()
                 .add(Diagnostic.note(
@@ -94,6 +109,17 @@ final class SlowPath {
                                         + why + ".")
                         .at(node.span()));
         return answer;
+    }
+
+    private Set<Answers.Mode> modes() {
+        Set<Answers.Mode> modes = EnumSet.noneOf(Answers.Mode.class);
+        if (context.tiers().isExact()) {
+            modes.add(Answers.Mode.EXACT);
+        }
+        if (context.inTest()) {
+            modes.add(Answers.Mode.IN_TEST);
+        }
+        return modes;
     }
 
     /** Only what Python would evaluate in any case, so that no row fails that would not have. */
@@ -119,13 +145,43 @@ final class SlowPath {
     }
 
     private String argument(Value value) {
-        String name = "_argument" + arguments.size();
+        return argument("_argument" + arguments.size(), value);
+    }
+
+    private String argument(String name, Value value) {
         Expr expr = Values.scalar(value);
-        boolean decimals = expr.type().is(Type.Kind.LIST) && expr.type().item().is(Type.Kind.DECIMAL);
-        arguments.put(
-                name, JsonValues.toJson(block, decimals ? Value.of(Exprs.cast(expr, Type.listOf(Type.FLOAT))) : value));
-        decodings.put(name, Answers.decoding(expr.type()));
+        Type type = expr.type();
+        context.tiers().meet(type);
+        // JSON would make floats of them.
+        Value sent = Decimals.isDecimal(type) ? Value.of(Exprs.cast(expr, asText(type))) : value;
+        arguments.put(name, JsonValues.toJson(block, sent));
+        decodings.put(name, Decimals.isDecimal(type) ? Answers.DECIMAL : Answers.decoding(type));
         return name;
+    }
+
+    private static Type asText(Type decimal) {
+        return decimal.is(Type.Kind.LIST) ? Type.listOf(asText(decimal.item())) : Type.TEXT;
+    }
+
+    /** Passes bare columns and a lambda's argument under their own names, so that Python's scopes decide. */
+    private String withNames(String python) {
+        String part = python;
+        for (String name :
+                new TreeSet<>(BareNames.all(BareNames.code(python, List.of())).values())) {
+            Optional<Value> value = context.argument(name)
+                    .or(() -> Names.isPythons(name) || arguments.containsKey(name)
+                            ? Optional.empty()
+                            : context.cell(name));
+            if (value.isPresent() && value.get() instanceof Value.Entries row) {
+                String cells = row.entries().entrySet().stream()
+                        .map(cell -> JsonText.of(cell.getKey().value()) + ": " + argument(cell.getValue()))
+                        .collect(Collectors.joining(", "));
+                part = "(lambda " + name + ": " + part + ")(_Row({" + cells + "}))";
+            } else {
+                value.ifPresent(cell -> argument(name, cell));
+            }
+        }
+        return part;
     }
 
     private String source() {
@@ -159,8 +215,8 @@ final class SlowPath {
         python.append(placeholders.python(), at, span.end());
         if (META_WORD.matcher(python).find()) {
             arguments.put(Context.META, JsonValues.toJson(block, context.meta()));
-            decodings.put(Context.META, "");
+            decodings.put(Context.META, Context.META);
         }
-        return "(" + python + ")";
+        return withNames("(" + python + ")");
     }
 }

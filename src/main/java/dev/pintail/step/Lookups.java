@@ -10,6 +10,7 @@ import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Keys;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Query;
@@ -41,7 +42,7 @@ public final class Lookups {
                 Exprs.emptyAsNone(
                         cell.type().is(Type.Kind.BOOLEAN)
                                 ? Exprs.when(Exprs.notNull(cell), Conversions.text(block, Value.of(cell)))
-                                : Exprs.asText(cell)));
+                                : cell.type().is(Type.Kind.JSON) ? Keys.text(cell) : Exprs.asText(cell)));
         return new Keyed(lookup.table().compute(block).filter(Exprs.notNull(key)), key);
     }
 

@@ -11,6 +11,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.step.io.FileRead;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One step on its way to a plan: what its declaration's function reads, and where it puts all but its main table. */
@@ -80,7 +82,9 @@ public final class Lowering {
                     .error();
         } else if (!get(StepType.DISABLED)) {
             options.validated().readAll();
+
             ports.put(Port.MAIN, type.lowering().apply(this));
+            find(StepType.MAX_FAILED).ifPresent(limit -> limitRejectedLines(type, limit));
         } else if (!type.source()) {
             ports.put(Port.MAIN, input());
         }
@@ -102,6 +106,21 @@ public final class Lowering {
                 List.copyOf(files),
                 List.copyOf(diagnostics),
                 Collections.unmodifiableMap(detected));
+    }
+
+    /** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
+    private void limitRejectedLines(StepType type, FailureLimit limit) {
+        List<FileRead> reads = remarks.stream()
+                .flatMap(remark -> remark instanceof FileRead.All all ? all.files().stream() : Stream.empty())
+                .toList();
+        if (!type.ports().contains(Port.REJECTS)) {
+            if (reads.isEmpty()) {
+                throw options.unused("This step", StepType.MAX_FAILED);
+            }
+            afterRun(context -> limit.enforce(
+                    id(),
+                    reads.stream().flatMap(read -> read.check().get().stream()).toList()));
+        }
     }
 
     private void recordLineage(StepType type) {

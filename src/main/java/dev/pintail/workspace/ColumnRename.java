@@ -3,7 +3,7 @@ package dev.pintail.workspace;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
-import dev.pintail.python.Placeholders;
+import dev.pintail.python.BareNames;
 import dev.pintail.step.Kind;
 import dev.pintail.step.catalog.Steps;
 import java.util.LinkedHashSet;
@@ -54,18 +54,8 @@ record ColumnRename(Project project, String old, String wanted) {
                 return stored;
             }
             return kind instanceof Kind.Expression
-                    ? expression(stored)
+                    ? BareNames.renamed(stored, old, wanted)
                     : kind instanceof Kind.Name && stored.equals(old) ? wanted : stored;
         });
-    }
-
-    private String expression(String source) {
-        StringBuilder changed = new StringBuilder(source);
-        Placeholders.find(source, List.of(old)).cells().descendingMap().forEach((at, name) -> {
-            if (name.equals(old)) {
-                changed.replace(at + 1, at + 1 + old.length(), wanted);
-            }
-        });
-        return changed.toString();
     }
 }

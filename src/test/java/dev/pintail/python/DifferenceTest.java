@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -104,6 +105,7 @@ class DifferenceTest {
                 "(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")",
                 arguments,
                 Answers.Wanted.COLUMN,
+                Set.of(),
                 Map.of(),
                 Map.of());
         List<Optional<String>> expected = oracle.answers(

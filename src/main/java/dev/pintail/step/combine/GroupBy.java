@@ -1,11 +1,14 @@
 package dev.pintail.step.combine;
 
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
@@ -47,22 +50,27 @@ public final class GroupBy {
     private GroupBy() {}
 
     private static Table lower(Lowering step) {
-        Table input = step.input();
         List<Field> keys = step.get(KEYS);
+        Block block = new Block();
+        for (Field field : step.input().schema().without(keys).fields()) {
+            Casts.checked(block, field.name(), field.column(), Type.JSON);
+        }
+        Table input = Casts.computed(step.input(), block, step.failures()::stop);
         String name = step.get(FIELD);
         Expr record = Op.JSON_OBJECT.over(input.schema().without(keys).fields().stream()
                 .flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column()))
                 .toList());
         Measure records = Measure.of(name, Measure.Fold.LIST, record)
                 .inOrder(input.order().keys());
-        Row row = step.row(input.aggregate(keys, List.of(records), step.get(Aggregate.SORT)));
+        Table groups = input.groups(keys, List.of(records), step.get(Aggregate.SORT));
+        Row row = step.row(groups);
         Field nested = new Field(
                 name, row.cell(name, Exprs.coalesce(Op.TO_JSON.of(records.column()), Parameters.literal(List.of()))));
         return step.options()
                 .about(
                         FIELD,
                         () -> row.finish()
-                                .withFields(Stream.concat(keys.stream(), Stream.of(nested))
+                                .withFields(Stream.concat(groups.schema().fields().stream(), Stream.of(nested))
                                         .toList()));
     }
 }

@@ -5,7 +5,7 @@ import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.python.Placeholders;
+import dev.pintail.python.BareNames;
 import dev.pintail.step.Code;
 import dev.pintail.step.Failures;
 import dev.pintail.step.Family;
@@ -70,8 +70,7 @@ public final class Validate {
         Schema schema = step.input().schema();
         List<Object> parts = new ArrayList<>(
                 List.of("It is not true that " + condition.source().strip()));
-        Placeholders.find(condition.source(), schema.names()).cells().values().stream()
-                .distinct()
+        BareNames.columns(condition.source(), schema.names()).stream()
                 .flatMap(name -> schema.find(name).stream())
                 .forEach(field -> parts.addAll(List.of(
                         (parts.size() == 1 ? ", where {" : ", {") + field.name() + "} is ",

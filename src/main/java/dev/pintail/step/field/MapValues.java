@@ -25,7 +25,6 @@ import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
-import dev.pintail.step.Parameters;
 import dev.pintail.step.PythonPattern;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
@@ -33,7 +32,6 @@ import dev.pintail.step.io.FileStamps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,6 +100,7 @@ public final class MapValues {
     private static Table lower(Lowering step) {
         Field source = step.get(SOURCE);
         String missing = step.get(MISSING);
+        step.options().refuseUnused(Words.quote(MISSING.name()) + " set to " + missing, ALTERNATIVE);
         List<MappingFile.Entry> entries =
                 step.options().about(TABLE, () -> mapping(step)).entries();
         step.uses(step.get(TABLE), missing.equals("create"));
@@ -159,10 +158,11 @@ public final class MapValues {
                     .toArray();
             String earlier = values.putIfAbsent(new String(key, 0, key.length), entry.value());
             if (earlier != null && !earlier.equals(entry.value())) {
-                step.report(Diagnostic.warning(
-                                Words.quote(entry.match()) + " has more than one entry. The first counts, which gives "
-                                        + Words.quote(earlier) + ".")
-                        .inOption(TABLE.name()));
+                throw Diagnostic.failed(step.get(TABLE).shown() + " maps " + Words.quote(entry.match()) + " both to "
+                                + Words.quote(earlier) + " and to " + Words.quote(entry.value()) + ".")
+                        .withHint("Remove one of the entries.")
+                        .inOption(TABLE.name())
+                        .error();
             }
         }
         Expr cell = fold ? Op.LOWER.of(text) : text;
@@ -175,8 +175,8 @@ public final class MapValues {
                                     Exprs.texts(values.values()),
                                     Op.LIST_POSITION.of(Exprs.texts(values.keySet()), cell)));
         }
-        Definition match = Definition.itemsOf("match", textList(values.keySet()));
-        Definition value = Definition.itemsOf("value", textList(values.values()));
+        Definition match = Definition.itemsOf("match", Cells.textList(values.keySet()));
+        Definition value = Definition.itemsOf("value", Cells.textList(values.values()));
         Block block = new Block();
         Column key = block.define("key", cell);
         Pairing pairing = new Pairing(
@@ -184,11 +184,6 @@ public final class MapValues {
                 Table.single(step.id()).unnest(List.of(match, value), Column.root("entry", Type.INTEGER)));
         Column mapped = pairing.take(value.column());
         return new Found(pairing.lookup(List.of(new Rel.Join.Key(key, match.column(), false))), mapped);
-    }
-
-    /** As one constant, which the engine reads far faster than so many. */
-    private static Expr textList(Collection<String> texts) {
-        return Exprs.cast(Parameters.literal(List.copyOf(texts)), Type.listOf(Type.TEXT));
     }
 
     private static Expr byPattern(Lowering step, Row row, Expr literal, List<MappingFile.Entry> entries) {

@@ -1,15 +1,22 @@
 package dev.pintail.step.row;
 
+import dev.pintail.plan.Block;
+import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Measure;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Cells;
 import dev.pintail.step.Example;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Row;
 import dev.pintail.step.StepType;
+import dev.pintail.step.TextOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -63,11 +70,11 @@ public final class SelectByCell {
                             .aliases("dropna", "remove blanks")
                             .example(example(TEXTS, "", 0, 1)),
                     cell -> Exprs.not(cell.isEmpty())),
-            testing(
+            byTruth(
                     named("selecttrue", "that are true", "is not None, '', 0 or False")
                             .example(example(NUMBERS, "", 1, 2)),
                     CellTest::isTrue),
-            testing(
+            byTruth(
                     named("selectfalse", "that are false", "is None, '', 0 or False")
                             .example(example(NUMBERS, "", 0, 3)),
                     cell -> Exprs.not(cell.isTrue())));
@@ -81,25 +88,67 @@ public final class SelectByCell {
     private static StepType comparing(String name, String words, String operator, int... kept) {
         StepType.Builder type = named(name, words + " a value", "is " + words + " a value")
                 .example(example(NUMBERS, ", \"value\": 5", kept));
-        return with(
-                VALUE,
-                operator.matches("[<>].*") ? type.rowsCanFail() : type,
-                (cell, value) -> cell.compare(operator, value));
+        if (!operator.matches("[<>].*")) {
+            return with(VALUE, type, (cell, value) -> cell.compare(operator, value));
+        }
+        return type.rowsCanFail()
+                .options(FIELD, VALUE, Selection.COMPLEMENT, TextOrder.AS_TEXT)
+                .lower(step -> {
+                    Table input = Exprs.constant(step.get(VALUE), String.class)
+                            .map(bound -> TextOrder.checked(step, step.input(), step.get(FIELD), List.of(bound)))
+                            .orElseGet(step::input);
+                    return step.options()
+                            .about(VALUE, () -> lower(step, input, cell -> cell.compare(operator, step.get(VALUE))));
+                });
     }
 
     private static <T> StepType with(Option<T> option, StepType.Builder type, BiFunction<CellTest, T, Expr> test) {
         return type.options(FIELD, option, Selection.COMPLEMENT)
-                .lower(step ->
-                        step.options().about(option, () -> lower(step, cell -> test.apply(cell, step.get(option)))));
+                .lower(step -> step.options()
+                        .about(option, () -> lower(step, step.input(), cell -> test.apply(cell, step.get(option)))));
     }
 
     private static StepType testing(StepType.Builder type, Function<CellTest, Expr> test) {
-        return type.options(FIELD, Selection.COMPLEMENT).lower(step -> lower(step, test));
+        return type.options(FIELD, Selection.COMPLEMENT).lower(step -> lower(step, step.input(), test));
     }
 
-    private static Table lower(Lowering step, Function<CellTest, Expr> test) {
-        Row row = step.row();
-        return Selection.lower(step, row, test.apply(new CellTest(row.block(), step.get(FIELD))));
+    private static StepType byTruth(StepType.Builder type, Function<CellTest, Expr> test) {
+        return type.options(FIELD, Selection.COMPLEMENT).lower(step -> {
+            if (step.get(FIELD).type().is(Type.Kind.TEXT)) {
+                refuseFalseAsText(step, step.get(FIELD));
+            }
+            return lower(step, step.input(), test);
+        });
+    }
+
+    /** The texts '0' and 'false' are true, which nobody means in a column of nothing but numbers or flags. */
+    private static void refuseFalseAsText(Lowering step, Field field) {
+        Column text = field.column();
+        Measure falseText = Measure.of("false", Measure.Fold.MIN, text)
+                .where(Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:false|-?0+(?:[.,]0+)?) *"));
+        Measure others = Measure.of("others", Measure.Fold.COUNT)
+                .where(Exprs.not(Exprs.or(
+                        Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:true|false|[-+]?[0-9.,]+) *"), Cells.isNoValue(text))));
+        Block block = new Block();
+        Column reason = block.define(
+                "failure",
+                Exprs.when(
+                        Exprs.and(Exprs.notNull(falseText.column()), Op.EQUAL.of(others.column(), 0)),
+                        Cells.about(
+                                field,
+                                falseText.column(),
+                                "is text, and so would count as true. Convert the column first, or compare it in a selecteq step")));
+        step.failures()
+                .stop(
+                        step.input()
+                                .aggregate(List.of(), List.of(falseText, others), true)
+                                .compute(block),
+                        reason);
+    }
+
+    private static Table lower(Lowering step, Table input, Function<CellTest, Expr> test) {
+        Row row = step.row(input);
+        return Selection.lower(step, row, test.apply(new CellTest(row, step.get(FIELD))));
     }
 
     private static Example example(List<String> cells, String moreOptions, int... kept) {

@@ -54,7 +54,7 @@ public final class SelectMatch {
                 .about(
                         REFERENCE_FIELD,
                         () -> JoinKeys.of(
-                                step.input(),
+                                step,
                                 other,
                                 List.of(field),
                                 List.of(step.find(REFERENCE_FIELD)
