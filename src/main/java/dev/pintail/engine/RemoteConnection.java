@@ -1,49 +1,67 @@
 package dev.pintail.engine;
 
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.DatabaseLink;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.sql.RemoteSql;
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.SortedSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.sql.Connection;
-import java.sql.Driver;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.diagnostic.Diagnostic;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.sql.RemoteSql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
 import java.util.stream.Stream;
+import java.util.TreeSet;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.sql.RemoteSql.Bound;
 
 /** A connection to another database, in one transaction. Closing it takes back what has not been committed. */
 public final class RemoteConnection implements AutoCloseable {
-    private static final String LOGIN_SECONDS = "15";
+    private static final int FETCH_ROWS = 10_000;
+    private static final long CANCEL_NANOS = 100_000_000;
 
     final DatabaseLink link;
+    final Product product;
     final Connection jdbc;
     final RemoteSql sql;
+    final StagedTables staged = new StagedTables(this);
+
+    /** What this transaction has written to each table, by {@link RemoteTable#id}. */
+    final Map<List<String>, List<HeldRows>> written = new HashMap<>();
 
     private final Optional<String> password;
     private boolean removeFile;
+    private Control control = new Control();
 
     interface Work<T> {
         T run() throws SQLException, IOException;
     }
 
+    interface Action {
+        void run() throws SQLException, IOException;
+    }
+
+    interface Reader<T> {
+        T read(ResultSet rows) throws SQLException, IOException;
+    }
+
     public RemoteConnection(DatabaseLink link, boolean writing) {
         this.link = link;
+        this.product = link.product();
         this.password = link.passwordVariable().map(RemoteConnection::password);
         this.removeFile = link.file().filter(Files::notExists).isPresent();
         if (removeFile && !writing) {
@@ -51,10 +69,9 @@ public final class RemoteConnection implements AutoCloseable {
                     .inOption("url")
                     .error();
         }
-        this.jdbc = attempt("cannot be reached", () -> connect(writing));
+        this.jdbc = attempt("cannot be reached", () -> RemoteDriver.connect(link, password, writing));
         this.sql = new RemoteSql(
-                link.product(),
-                attempt("cannot be reached", () -> jdbc.getMetaData().getIdentifierQuoteString()));
+                product, attempt("cannot be reached", () -> jdbc.getMetaData().getIdentifierQuoteString()));
     }
 
     private static String password(String variable) {
@@ -66,93 +83,71 @@ public final class RemoteConnection implements AutoCloseable {
                         .error());
     }
 
-    private Connection connect(boolean writing) throws SQLException, IOException {
-        Properties settings = new Properties();
-        link.user().ifPresent(user -> settings.setProperty("user", user));
-        password.ifPresent(secret -> settings.setProperty("password", secret));
-        settings.putAll(
-                switch (link.product()) {
-                    case POSTGRESQL ->
-                        Map.of(
-                                "loginTimeout",
-                                LOGIN_SECONDS,
-                                "stringtype",
-                                "unspecified",
-                                "ApplicationName",
-                                "Pintail",
-                                "logServerErrorDetail",
-                                "false");
-                    case SQLITE -> writing ? Map.of() : Map.of("open_mode", "1");
-                    case DUCKDB ->
-                        Map.of(
-                                "duckdb.read_only",
-                                String.valueOf(!writing && link.file().isPresent()),
-                                "enable_external_access",
-                                "false",
-                                "jdbc_stream_results",
-                                "true");
-                    case OTHER -> Map.of();
-                });
-        if (writing && link.file().isPresent()) {
-            Files.createDirectories(link.file().get().resolveSibling(""));
-        }
-        Connection connection = driver().connect(link.url(), settings);
-        if (link.product() == Product.POSTGRESQL) {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(RemoteSql.timesInUtc());
-            }
-        }
-        if (!writing && link.product() != Product.SQLITE && link.product() != Product.DUCKDB) {
-            connection.setReadOnly(true);
-        }
-        connection.setAutoCommit(false);
-        return connection;
+    /** Has statements stop when the control is cancelled, also while they wait for a lock. */
+    RemoteConnection under(Control changed) {
+        control = changed;
+        return this;
     }
 
-    private Driver driver() throws SQLException, IOException {
-        ClassLoader loader = RemoteConnection.class.getClassLoader();
-        if (link.driver().isPresent()) {
-            loader = new URLClassLoader(
-                    new URL[] {link.driver().get().toRealPath().toUri().toURL()}, loader);
-        }
-        try {
-            for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
-                if (driver.acceptsURL(link.url())) {
-                    return driver;
-                }
-            }
-        } catch (ServiceConfigurationError | LinkageError e) {
-            throw Diagnostic.invalid("The driver cannot be loaded. It may need a later Java, or other jars.")
-                    .inOption("driver")
-                    .error();
-        }
-        throw Diagnostic.invalid("No driver takes the URL " + Words.quote(link.url()) + ".")
-                .withHint(
-                        "PostgreSQL, SQLite and DuckDB are bundled. For another database, set 'driver' to its JDBC jar.")
-                .inOption("url")
-                .error();
+    Control control() {
+        return control;
     }
 
-    /** Does work, and gives the database's complaint in one line that holds no password. */
+    /** Does work, and reports the database's complaint. */
     <T> T attempt(String predicate, Work<T> work) {
-        String complaint;
         try {
             return work.run();
-        } catch (SQLException e) {
-            complaint = Objects.requireNonNullElse(e.getNextException(), e).getMessage();
-        } catch (IOException e) {
-            complaint = e.getCause() instanceof SQLException cause ? cause.getMessage() : Words.cause(e);
+        } catch (SQLException | IOException e) {
+            control.stopIfCancelled();
+            throw Diagnostic.failed("The database " + link.url() + " " + predicate + ": " + complaint(e) + ".")
+                    .error();
         }
-        String told = String.valueOf(complaint);
-        String plain = password.filter(secret -> !secret.isEmpty())
+    }
+
+    /** In one line that holds no password. */
+    String complaint(Exception failure) {
+        String told;
+        if (failure instanceof SQLException e) {
+            told = String.valueOf(Objects.requireNonNullElse(e.getNextException(), e).getMessage());
+        } else {
+            told = failure.getCause() instanceof SQLException cause
+                    ? String.valueOf(cause.getMessage())
+                    : Words.cause((IOException) failure);
+        }
+        return password.filter(secret -> !secret.isEmpty())
                 .map(secret -> told.replace(secret, "…"))
                 .orElse(told)
                 .lines()
                 .findFirst()
                 .orElse("")
-                .replaceAll("^(?:(?:[\\w.]+Exception|ERROR|FATAL|[A-Z][\\w ]* Error): |\\[SQLITE_\\w+] )+|[.!]$", "");
-        throw Diagnostic.failed("The database " + link.url() + " " + predicate + ": " + plain + ".")
-                .error();
+                .replaceAll(
+                        "^(?:(?:[\\w.]+Exception|ERROR|FATAL|[A-Z][\\w ]* Error): |\\[SQLITE_\\w+] |\\(conn=\\d+\\) )+|[.!]$|; SQL statement:$",
+                        "");
+    }
+
+    /** Does work that the action can interrupt from another thread. */
+    <T> T cancellable(Action cancel, Work<T> work) throws SQLException, IOException {
+        control.stopIfCancelled();
+        AtomicBoolean running = new AtomicBoolean(true);
+        // Again and again, since a cancel that comes before the statement has started is lost.
+        Runnable forget = control.whenCancelled(() -> Threads.named("cancel")
+                .newThread(() -> {
+                    while (running.get()) {
+                        try {
+                            cancel.run();
+                        } catch (SQLException | IOException finished) {
+                            // There is nothing to stop just now.
+                        }
+                        LockSupport.parkNanos(CANCEL_NANOS);
+                    }
+                })
+                .start());
+        try {
+            return work.run();
+        } finally {
+            running.set(false);
+            forget.run();
+        }
     }
 
     /** Such as "PostgreSQL 15.4". */
@@ -171,10 +166,11 @@ public final class RemoteConnection implements AutoCloseable {
             try (ResultSet tables = jdbc.getMetaData().getTables(jdbc.getCatalog(), null, "%", null)) {
                 while (tables.next()) {
                     String schema = tables.getString("TABLE_SCHEM");
+                    String name = tables.getString("TABLE_NAME");
                     if (String.valueOf(tables.getString("TABLE_TYPE"))
                             .matches("(BASE |PARTITIONED |FOREIGN |MATERIALIZED )?(TABLE|VIEW)")) {
-                        names.add((schema == null || schema.equals(current) ? "" : schema + ".")
-                                + tables.getString("TABLE_NAME"));
+                        names.add(RemoteSql.dotted(
+                                schema == null || schema.equals(current) ? List.of(name) : List.of(schema, name)));
                     }
                 }
             }
@@ -182,22 +178,95 @@ public final class RemoteConnection implements AutoCloseable {
         });
     }
 
-    /** The table of this name, which SQLite and DuckDB take in any case. */
-    boolean has(String table) throws SQLException {
-        String name = table.replaceFirst("^" + Pattern.quote(jdbc.getSchema() + "."), "");
-        return tables().stream()
-                .anyMatch(other -> link.file().isPresent() ? other.equalsIgnoreCase(name) : other.equals(name));
+    static Bound bound(String sql, Object... values) {
+        return new Bound(sql, Arrays.asList(values));
     }
 
-    void execute(String statement) throws SQLException {
+    static void bind(PreparedStatement statement, List<@Nullable Object> values) throws SQLException {
+        for (int i = 0; i < values.size(); i++) {
+            statement.setObject(i + 1, values.get(i));
+        }
+    }
+
+    void execute(String statement) throws SQLException, IOException {
         try (Statement run = jdbc.createStatement()) {
-            run.execute(statement);
+            cancellable(run::cancel, () -> run.execute(statement));
+        }
+    }
+
+    void execute(Bound statement) throws SQLException, IOException {
+        try (PreparedStatement run = jdbc.prepareStatement(statement.sql())) {
+            bind(run, statement.values());
+            cancellable(run::cancel, run::execute);
+        }
+    }
+
+    /**
+     * Streams a query's rows to the reader.
+     *
+     * @param mostRows 0 for all. MySQL sends all that were asked for, even if the reader stops early.
+     */
+    <T> T query(Bound query, int mostRows, Reader<T> reader) throws SQLException, IOException {
+        try (PreparedStatement statement = jdbc.prepareStatement(query.sql())) {
+            bind(statement, query.values());
+            statement.setMaxRows(mostRows);
+            // MySQL's own driver ignores any other size, and holds the whole result.
+            boolean rowByRow = product == Product.MYSQL
+                    && jdbc.getMetaData().getDriverName().startsWith("MySQL");
+            int size = mostRows > 0 ? mostRows : FETCH_ROWS;
+            statement.setFetchSize(rowByRow ? Integer.MIN_VALUE : size);
+            return cancellable(statement::cancel, () -> {
+                try (ResultSet rows = statement.executeQuery()) {
+                    return reader.read(rows);
+                }
+            });
+        }
+    }
+
+    boolean hasRows(Bound query) throws SQLException, IOException {
+        return query(query, 1, ResultSet::next);
+    }
+
+    /** A small result, as text. None is "". */
+    List<List<String>> texts(Bound query) throws SQLException, IOException {
+        return query(query, 0, rows -> {
+            List<List<String>> all = new ArrayList<>();
+            while (rows.next()) {
+                List<String> row = new ArrayList<>();
+                for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                    row.add(Objects.requireNonNullElse(rows.getString(i), ""));
+                }
+                all.add(row);
+            }
+            return all;
+        });
+    }
+
+    /** Empty where the database has none. */
+    Optional<Savepoint> savepoint() throws SQLException {
+        return product != Product.DUCKDB && jdbc.getMetaData().supportsSavepoints()
+                ? Optional.of(jdbc.setSavepoint())
+                : Optional.empty();
+    }
+
+    /** Does work that may fail, and leaves the transaction usable if it does. */
+    <T> Optional<T> tolerating(Work<T> work) throws SQLException, IOException {
+        // Only PostgreSQL gives up the transaction after any error.
+        Optional<Savepoint> before = product == Product.POSTGRESQL ? savepoint() : Optional.empty();
+        try {
+            return Optional.of(work.run());
+        } catch (SQLException e) {
+            control.stopIfCancelled();
+            if (before.isPresent()) {
+                jdbc.rollback(before.get());
+            }
+            return Optional.empty();
         }
     }
 
     public void commit() {
         removeFile = attempt("did not take the rows", () -> {
-            jdbc.commit();
+            staged.publish(jdbc::commit);
             return false;
         });
     }
@@ -210,9 +279,10 @@ public final class RemoteConnection implements AutoCloseable {
         } catch (SQLException gone) {
             // A connection that is lost has lost its transaction too.
         }
+        staged.close();
         link.file()
                 .filter(file -> removeFile)
-                .ifPresent(file -> Stream.of("", link.product() == Product.SQLITE ? "-journal" : ".wal")
+                .ifPresent(file -> Stream.of("", product == Product.SQLITE ? "-journal" : ".wal")
                         .forEach(suffix -> Scratch.remove(Path.of(file + suffix))));
     }
 }

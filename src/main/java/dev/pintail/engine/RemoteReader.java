@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import java.io.IOException;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -20,55 +21,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the result of a query in another database. */
 final class RemoteReader {
-    private static final int FETCH_ROWS = 10_000;
-
     private RemoteReader() {}
 
     /** @param types of the scan's columns */
     static void read(Source.Remote source, List<Type> types, Control control, Consumer<@Nullable Object[]> receiver) {
-        try (RemoteConnection connection = new RemoteConnection(source.link(), false)) {
-            RemoteSql.Bound query = connection.sql.select(source.selection());
-            boolean found = connection.attempt("does not give the rows", () -> {
-                if (!source.selection().isQuery()
-                        && !connection.has(source.selection().text())) {
-                    return false;
+        try (RemoteConnection connection = new RemoteConnection(source.link(), false).under(control)) {
+            String text = source.selection().text();
+            connection.attempt("does not give the rows", () -> {
+                if (!source.selection().isQuery() && RemoteTable.find(connection, text).isEmpty()) {
+                    throw Diagnostic.failed("The database has no table " + Words.quote(text) + ".")
+                            .withHint(Nearest.hint(text, connection.tables()))
+                            .inOption("table")
+                            .error();
                 }
-                try (PreparedStatement statement = connection.jdbc.prepareStatement(query.sql())) {
-
-                    for (int i = 0; i < query.values().size(); i++) {
-                        statement.setObject(i + 1, query.values().get(i));
-                    }
-                    statement.setFetchSize(FETCH_ROWS);
-                    Runnable forget = control.whenCancelled(() -> cancel(statement));
-                    try (ResultSet rows = statement.executeQuery()) {
-                        List<RemoteColumn> columns = RemoteColumn.of(
-                                rows.getMetaData(), source.link().product());
-                        if (source.columnsOnly()) {
-                            describe(rows, columns, control, receiver);
-                        } else {
-                            copy(rows, columns, types, receiver);
-                        }
-                    } finally {
-                        forget.run();
-                    }
+                RemoteSql.Bound query = connection.sql.select(source.selection());
+                if (source.columnsOnly()) {
+                    describe(connection, query, receiver);
+                    return true;
                 }
-                return true;
+                return connection.query(query, 0, rows -> {
+                    copy(rows, RemoteColumn.of(rows.getMetaData(), connection), types, receiver);
+                    return true;
+                });
             });
-            if (!found) {
-                throw Diagnostic.failed("The database has no table "
-                                + Words.quote(source.selection().text()) + ".")
-                        .withHint(Nearest.hint(source.selection().text(), connection.tables()))
-                        .inOption("table")
-                        .error();
-            }
-        }
-    }
-
-    private static void cancel(Statement statement) {
-        try {
-            statement.cancel();
-        } catch (SQLException finished) {
-            // There is nothing left to stop.
         }
     }
 
@@ -101,16 +76,21 @@ final class RemoteReader {
         }
     }
 
-    private static void describe(
-            ResultSet rows, List<RemoteColumn> columns, Control control, Consumer<@Nullable Object[]> receiver)
-            throws SQLException {
+    private static void describe(RemoteConnection connection, RemoteSql.Bound query, Consumer<@Nullable Object[]> receiver)
+            throws SQLException, IOException {
+        List<RemoteColumn> columns = connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection));
         IdentityHashMap<RemoteColumn, Needs> open = new IdentityHashMap<>();
         columns.stream().filter(column -> column.type().isEmpty()).forEach(column -> open.put(column, new Needs()));
-        while (!open.isEmpty() && rows.next()) {
-            control.stopIfCancelled();
-            for (Map.Entry<RemoteColumn, Needs> column : open.entrySet()) {
-                column.getValue().note(column.getKey().value(rows));
-            }
+        if (!open.isEmpty()) {
+            connection.query(query, 0, rows -> {
+                while (rows.next()) {
+                    connection.control().stopIfCancelled();
+                    for (Map.Entry<RemoteColumn, Needs> column : open.entrySet()) {
+                        column.getValue().note(column.getKey().value(rows));
+                    }
+                }
+                return true;
+            });
         }
         for (RemoteColumn column : columns) {
             Type type = column.type()

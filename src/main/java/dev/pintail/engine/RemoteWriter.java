@@ -1,222 +1,255 @@
 package dev.pintail.engine;
 
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.plan.Field;
-import dev.pintail.plan.Output;
-import dev.pintail.plan.Output.DatabaseTable.Mode;
-import dev.pintail.plan.Type;
-import dev.pintail.sql.RemoteSql;
-import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Field;
+import dev.pintail.diagnostic.Fix;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.TreeMap;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.PGCopyOutputStream;
+import java.util.Optional;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.sql.RemoteCatalog;
+import dev.pintail.sql.RemoteSql;
+import dev.pintail.plan.Replacement;
+import java.sql.SQLException;
+import java.nio.charset.StandardCharsets;
+import dev.pintail.diagnostic.Words;
+import static dev.pintail.engine.RemoteConnection.bound;
+
+import dev.pintail.plan.Output.DatabaseTable.Mode;
 
 /** Writes rows to a table of another database, within its connection's transaction. */
 public final class RemoteWriter {
-    private static final String STAGE = "pintail_stage";
-    private static final String BUFFER = "pintail_buffer";
-    private static final int BATCH_ROWS = 2_000;
+    private static final int MOST_CELLS_SHOWN = 12;
 
     private final RemoteConnection connection;
     private final RemoteSql sql;
     private final Output.DatabaseTable target;
+    private final Replacement replacement;
     private final HeldRows rows;
     private final List<String> columns;
-    private final Product product;
+    private final String subject;
+
+    /** @param created whether this write has made the table, which is then empty */
+    private record Opened(RemoteTable table, boolean created) {}
 
     public RemoteWriter(RemoteConnection connection, Output.DatabaseTable target, HeldRows rows) {
-        this.connection = connection;
+        this.connection = connection.under(rows.session().control());
         this.sql = connection.sql;
         this.target = target;
+        this.replacement = target.replacement();
         this.rows = rows;
         this.columns = rows.fields().stream().map(Field::name).toList();
-        this.product = target.link().product();
+        this.subject = "The table " + Words.quote(target.name());
     }
 
     public long write() {
         return connection.attempt("did not take the rows", () -> {
-            boolean created = prepare();
-            if (created || target.mode() != Mode.UPSERT) {
-                load(target.name());
-            } else if (product == Product.OTHER) {
-                upsertEach();
-            } else {
-                upsert();
+            Opened opened = open();
+            RemoteTable table = opened.table;
+            List<RemoteColumn> targets = requireColumns(table);
+            for (int i = 0; i < targets.size(); i++) {
+                RemoteColumn column = targets.get(i);
+                new RemoteValueCheck(table, column, (row, value, outcome) -> misfit(column, row, value, outcome, opened))
+                        .require(rows, i);
             }
+            clear(opened);
+            RemoteLoader loader = new RemoteLoader(table.connection());
+            loader.locating(
+                    rows,
+                    target.mode() == Mode.UPSERT && !opened.created
+                            ? new RemoteKeys(table, rows, target.keys(), this::place)::upsert
+                            : part -> loader.load(table.name(), targets, part),
+                    () -> clear(open()),
+                    this::refused);
+            connection.written.computeIfAbsent(table.id(), unused -> new ArrayList<>()).add(rows);
             return rows.count();
         });
     }
 
-    /** Returns whether the table is new. One that is replaced keeps its indexes and grants, unless its columns change. */
-    private boolean prepare() throws SQLException {
-        if (connection.has(target.name())) {
-            if (target.mode() == Mode.CREATE) {
-                throw Diagnostic.failed("The table " + Words.quote(target.name()) + " is there already.")
-                        .withHint("Set 'mode' to replace, append or upsert.")
+    /** Finds the table, or makes it. */
+    private Opened open() throws SQLException, IOException {
+        List<String> parts = RemoteSql.parts(target.name());
+        for (String part : parts) {
+            requireShort(part, connection.jdbc.getMetaData().getMaxTableNameLength());
+        }
+        StagedTables staged = connection.staged;
+        Optional<String> stagedName = staged.find(target.name());
+        // A table that this connection has looked at could not be renamed by the other.
+        RemoteConnection on = stagedName.isPresent() || (replacement.recreate() && staged.areNeeded())
+                ? staged.connection()
+                : connection;
+        Optional<RemoteTable> found = RemoteTable.find(on, stagedName.orElse(target.name()));
+        if (found.isPresent()) {
+            requireWritable(found.get());
+            if (!replacement.recreate()) {
+                return new Opened(found.get(), false);
+            }
+            new RemoteReferences(found.get()).requireNone();
+        }
+        return new Opened(create(found), true);
+    }
+
+    private void requireWritable(RemoteTable table) throws SQLException, IOException {
+        RemoteConnection on = table.connection();
+        if (target.mode() == Mode.CREATE) {
+            throw Diagnostic.failed(subject + " is there already.")
+                    .withHint("Set 'mode' to replace, append or upsert.")
+                    .inOption("mode")
+                    .error();
+        } else if (on.product == Product.MYSQL && !replacement.recreate()) {
+            for (List<String> engine : on.texts(bound(RemoteCatalog.MYSQL_UNSAFE_ENGINE, table.schema(), table.own()))) {
+                throw Diagnostic.failed(subject + " has the engine " + engine.get(0)
+                                + ", which cannot take back the writes of a run that fails.")
+                        .withHint("Change its engine to InnoDB.")
+                        .error();
+            }
+        }
+        if (target.mode() != Mode.REPLACE) {
+            return;
+        } else if (connection.staged.areNeeded() && isView(table)) {
+            // These databases do not tell which foreign keys lead to the table behind it.
+            throw Diagnostic.failed(Words.quote(target.name()) + " is a view.").withHint("Name the table whose rows are to be replaced.").inOption("table").error();
+        }
+        boolean whole = replacement.where().isEmpty();
+        if (!whole) {
+            requireColumns(table);
+        }
+        for (HeldRows earlier : connection.written.getOrDefault(table.id(), List.of())) {
+            if (whole || keys(table).mayOverlap(earlier)) {
+                throw Diagnostic.failed(subject + " would lose rows that an earlier step of this run has written.")
+                        .withHint("Stack the rows and write them in one step, or set 'mode' to append.")
                         .inOption("mode")
                         .error();
             }
-            Optional<String> misfit = misfit();
-            if (misfit.isEmpty()) {
-                if (target.mode() == Mode.REPLACE) {
-                    connection.execute(sql.deleteAll(target.name()));
-                }
-                return false;
-            } else if (target.mode() != Mode.REPLACE
-                    || connection.jdbc.getMetaData().dataDefinitionCausesTransactionCommit()) {
-                throw Diagnostic.failed("The table " + Words.quote(target.name()) + " " + misfit.get() + ".")
-                        .withHint("Convert, rename or remove the column first.")
-                        .error();
-            }
-            connection.execute(sql.drop(target.name()));
         }
-        int longest = connection.jdbc.getMetaData().getMaxColumnNameLength();
+        if (whole && rows.count() == 0 && !replacement.allowEmpty() && on.hasRows(bound(sql.anyRow(table.name())))) {
+            throw Diagnostic.failed(subject + " would be emptied, since no rows reach this step.")
+                    .withHint("If that is meant, set 'allow_empty'.")
+                    .withFix(new Fix("Empty the table", "allow_empty", true))
+                    .inOption("allow_empty")
+                    .error();
+        }
+    }
+
+    private static boolean isView(RemoteTable table) throws SQLException, IOException {
+        RemoteConnection on = table.connection();
+        return on.tolerating(() -> on.hasRows(bound(RemoteCatalog.VIEW_DEFINITION, table.schema(), table.own())))
+                .orElse(false);
+    }
+
+    private RemoteTable create(Optional<RemoteTable> replaced) throws SQLException, IOException {
         for (String column : columns) {
-            if (longest > 0 && column.getBytes(StandardCharsets.UTF_8).length > longest) {
-                throw Diagnostic.failed("The name " + Words.quote(column) + " is longer than the database's " + longest
-                                + " bytes.")
-                        .withHint("Rename the column first.")
+            requireShort(column, connection.jdbc.getMetaData().getMaxColumnNameLength());
+        }
+        RemoteConnection on = connection;
+        String name = target.name();
+        if (connection.staged.areNeeded()) {
+            on = connection.staged.connection();
+            name = connection.staged.add(name, replaced.isPresent());
+        } else if (replaced.isPresent()) {
+            connection.execute(sql.drop(name));
+            if (connection.product == Product.POSTGRESQL) {
+                // A bare name would be made in the first schema on the search path, wherever the old table was.
+                name = RemoteSql.dotted(replaced.get().id());
+            }
+        }
+        RemoteTypes types = new RemoteTypes(on);
+        List<String> keys = target.keys().isEmpty() ? replacement.where() : target.keys();
+        on.execute(sql.create(
+                name,
+                columns,
+                rows.fields().stream()
+                        .map(field -> types.of(field.type(), keys.contains(field.name()) ? keys.size() : 0))
+                        .toList(),
+                target.keys(),
+                false));
+        return RemoteTable.find(on, name).orElseThrow();
+    }
+
+    /** PostgreSQL would cut the name, which might then be another's. */
+    private void requireShort(String name, int longest) {
+        boolean bytes = connection.product != Product.MYSQL;
+        if (longest > 0 && (bytes ? name.getBytes(StandardCharsets.UTF_8).length : name.length()) > longest) {
+            throw Diagnostic.failed("The name " + Words.quote(name) + " is longer than the database's "
+                            + Words.count(longest, bytes ? "byte" : "character") + ".")
+                    .withHint("Choose a shorter one.")
+                    .error();
+        }
+    }
+
+    private List<RemoteColumn> requireColumns(RemoteTable table) {
+        Map<RemoteColumn, String> taken = new LinkedHashMap<>();
+        for (String name : columns) {
+            RemoteColumn column = table.column(name)
+                    .orElseThrow(() -> orRecreate(
+                                    Diagnostic.failed(subject + " has no column " + Words.quote(name) + "."),
+                                    "Rename or remove the column first, or add it to the table.")
+                            .error());
+            String other = taken.put(column, name);
+            if (other != null) {
+                throw Diagnostic.failed("The database takes the columns " + Words.quote(other) + " and "
+                                + Words.quote(name) + " for one.")
+                        .withHint("Rename or remove one of them first.")
                         .error();
             }
         }
-        connection.execute(sql.create(target.name(), rows.fields(), target.keys(), false));
-        return true;
+        return List.copyOf(taken.keySet());
     }
 
-    /** Why the table cannot hold the rows as they are. A database would round many of these without a word. */
-    private Optional<String> misfit() throws SQLException {
-        Map<String, RemoteColumn> existing = product == Product.SQLITE || product == Product.DUCKDB
-                ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER)
-                : new HashMap<>();
-        try (Statement statement = connection.jdbc.createStatement();
-                ResultSet none = statement.executeQuery(sql.noRows(target.name()))) {
-            RemoteColumn.of(none.getMetaData(), product).forEach(column -> existing.put(column.name(), column));
+    private RemoteKeys keys(RemoteTable table) {
+        return new RemoteKeys(table, rows, replacement.where(), this::place);
+    }
+
+    /** Deletes the rows that are replaced. */
+    private void clear(Opened opened) throws SQLException, IOException {
+        if (target.mode() != Mode.REPLACE || opened.created) {
+            return;
         }
-        for (Field field : rows.fields()) {
-            RemoteColumn column = existing.get(field.name());
-            if (column == null) {
-                return Optional.of("has no column " + Words.quote(field.name()));
-            } else if (column.type().filter(type -> !holds(type, field.type())).isPresent()) {
-                return Optional.of("has " + Words.quote(field.name()) + " as " + column.typeName()
-                        + ", which would change its " + field.type().label() + " values");
-            }
-        }
-        return Optional.empty();
-    }
-
-    private static boolean holds(Type column, Type values) {
-        return values.is(Type.Kind.NONE)
-                || switch (column.kind()) {
-                    case INTEGER, DECIMAL ->
-                        values.isNumber() && !values.is(Type.Kind.FLOAT) && values.scale() <= column.scale();
-                    case DATE -> !values.is(Type.Kind.TIMESTAMP);
-                    default -> true;
-                };
-    }
-
-    private void upsert() throws SQLException, IOException {
-        connection.execute(sql.createLike(STAGE, target.name(), columns));
-        load(STAGE);
-        List<String> others = columns.stream()
-                .filter(column -> !target.keys().contains(column))
-                .toList();
-        if (!others.isEmpty()) {
-            connection.execute(sql.updateFrom(target.name(), STAGE, others, target.keys()));
-        }
-        connection.execute(sql.insertFrom(target.name(), STAGE, columns, target.keys()));
-        connection.execute(sql.drop(STAGE));
-    }
-
-    /** With statements that every database knows. */
-    private void upsertEach() throws SQLException {
-        try (PreparedStatement update =
-                        connection.jdbc.prepareStatement(sql.update(target.name(), columns, target.keys()));
-                PreparedStatement insert = connection.jdbc.prepareStatement(sql.insert(target.name(), columns))) {
-            rows.forEach(row -> {
-                List<@Nullable Object> values = new ArrayList<>(row);
-                target.keys().forEach(key -> values.add(row.get(columns.indexOf(key))));
-                if (bind(update, values).executeUpdate() == 0) {
-                    bind(insert, row).executeUpdate();
-                }
-            });
+        RemoteReferences references = new RemoteReferences(opened.table);
+        if (replacement.where().isEmpty()) {
+            references.delete(bound(RemoteSql.ALL_ROWS));
+        } else {
+            keys(opened.table).delete(references);
         }
     }
 
-    private void load(String table) throws SQLException, IOException {
-        switch (product) {
-            case POSTGRESQL -> copy(table);
-            case DUCKDB -> append(table);
-            default -> insert(table);
-        }
+    private String place(long row) {
+        return target.places().apply(row).map(place -> " (" + place + ")").orElse(" (row " + Words.number(row + 1) + ")");
     }
 
-    private void copy(String table) throws SQLException, IOException {
-        try (Writer stream = new BufferedWriter(new OutputStreamWriter(
-                new PGCopyOutputStream(connection.jdbc.unwrap(PGConnection.class), sql.copy(table, columns)),
-                StandardCharsets.UTF_8))) {
-            rows.forEach(row -> stream.write(RemoteSql.copyLine(row)));
-        }
+    private DiagnosticException misfit(RemoteColumn column, long row, Object value, String outcome, Opened opened) {
+        Diagnostic misfit = Diagnostic.failed(subject + " has " + Words.quote(column.name()) + " as " + column.declaration()
+                + ", which cannot hold " + RemoteValues.shown(value) + place(row) + ". It " + outcome + ".");
+        return (opened.created
+                        ? misfit.withHint("Round the values first, or make them text.")
+                        : orRecreate(misfit, "Convert or round the values first, or change the column's type."))
+                .error();
     }
 
-    /** An appender takes only a whole row of its own types, so the rows go through a table that has them. */
-    private void append(String table) throws SQLException {
-        connection.execute(sql.create(BUFFER, rows.fields(), List.of(), true));
-        try (DuckDBAppender appender = connection
-                .jdbc
-                .unwrap(DuckDBConnection.class)
-                .createAppender("temp", DuckDBConnection.DEFAULT_SCHEMA, BUFFER)) {
-            rows.forEach(row -> Appending.row(appender, row.toArray()));
-        }
-        connection.execute(sql.insertFrom(table, BUFFER, columns, List.of()));
-        connection.execute(sql.drop(BUFFER));
+    private Diagnostic orRecreate(Diagnostic misfit, String hint) {
+        return target.mode() == Mode.REPLACE && replacement.where().isEmpty()
+                ? misfit.withHint(hint + " Or set 'recreate' to drop the table, with its keys, indexes and grants.")
+                        .withFix(new Fix("Drop the table and make it again", "recreate", true))
+                : misfit.withHint(hint);
     }
 
-    private void insert(String table) throws SQLException {
-        try (PreparedStatement insert = connection.jdbc.prepareStatement(sql.insert(table, columns))) {
-            int[] waiting = {0};
-            rows.forEach(row -> {
-                bind(insert, row).addBatch();
-                if (++waiting[0] % BATCH_ROWS == 0) {
-                    insert.executeBatch();
-                }
-            });
-            insert.executeBatch();
-        }
-    }
-
-    private PreparedStatement bind(PreparedStatement statement, List<@Nullable Object> values) throws SQLException {
-        for (int i = 0; i < values.size(); i++) {
-            Object value = values.get(i);
-            boolean asText = product == Product.SQLITE && value instanceof LocalDateTime;
-            statement.setObject(
-                    i + 1,
-                    asText
-                            ? DateTimeFormatter.ISO_LOCAL_DATE_TIME
-                                    .format((LocalDateTime) Objects.requireNonNull(value))
-                                    .replace('T', ' ')
-                            : value);
-        }
-        return statement;
+    private DiagnosticException refused(long index, List<@Nullable Object> row, String complaint) {
+        String cells = IntStream.range(0, row.size())
+                .boxed()
+                .sorted(Comparator.comparing(i -> row.size() > MOST_CELLS_SHOWN && !complaint.contains(columns.get(i))))
+                .limit(MOST_CELLS_SHOWN)
+                .map(i -> columns.get(i) + " = " + RemoteValues.shown(row.get(i)))
+                .collect(Collectors.joining(", "));
+        return Diagnostic.failed(subject + " does not take the row with " + cells + place(index) + ": " + complaint + ".")
+                .error();
     }
 }

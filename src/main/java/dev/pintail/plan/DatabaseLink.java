@@ -25,7 +25,13 @@ public record DatabaseLink(
         POSTGRESQL,
         SQLITE,
         DUCKDB,
-        OTHER
+        /** Or MariaDB. */
+        MYSQL,
+        OTHER;
+
+        public boolean isBundled() {
+            return this != MYSQL && this != OTHER;
+        }
     }
 
     /**
@@ -38,7 +44,7 @@ public record DatabaseLink(
         return Stream.of(Product.values())
                 .filter(product -> url.startsWith("jdbc:" + product.name().toLowerCase(Locale.ROOT) + ":"))
                 .findFirst()
-                .orElse(Product.OTHER);
+                .orElse(url.startsWith("jdbc:mariadb:") ? Product.MYSQL : Product.OTHER);
     }
 
     /** All that contacting it involves, for the user to agree to. */

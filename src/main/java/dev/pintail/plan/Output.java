@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import java.util.function.LongFunction;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -26,8 +27,11 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
     /** Outputs with one path and different sheets share the file. */
     public record Sheet(String name) implements Format {}
 
-    /** @param keys the columns by which an upsert finds a row */
-    public record DatabaseTable(DatabaseLink link, String name, Mode mode, List<String> keys) implements Format {
+    /**
+     * @param keys the columns by which an upsert finds a row
+     * @param places the file and line of the row with an index, for a message
+     */
+    public record DatabaseTable(DatabaseLink link, String name, Mode mode, List<String> keys, Replacement replacement, LongFunction<Optional<String>> places) implements Format {
         public enum Mode {
             CREATE,
             REPLACE,

@@ -71,6 +71,9 @@ public final class Workspace implements AutoCloseable {
         Function<Queries.Care, Attempt> attempts =
                 care -> attempt(document, queries(known, control, care), manner.measured());
         Attempt first = planned(attempts);
+        if (manner.trial().isEmpty() && first.planner.errors().isEmpty()) {
+            ReplacedTables.requireUnread(first.planner, control);
+        }
         try {
             return run(first, attempts, manner, control);
         } catch (DiagnosticException e) {

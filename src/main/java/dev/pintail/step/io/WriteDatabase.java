@@ -1,5 +1,10 @@
 package dev.pintail.step.io;
 
+import java.util.Optional;
+import dev.pintail.plan.Origin;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Replacement;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.DatabaseLink;
@@ -32,6 +37,21 @@ public final class WriteDatabase {
                     "keys", "Keys", Kind.COLUMNS, "For upsert: the columns that tell which row is meant.")
             .optional()
             .onlyWith(MODE, "upsert");
+    private static final Option<List<Field>> WHERE = Option.of(
+                    "replace_where",
+                    "Replace only by",
+                    Kind.COLUMNS,
+                    "For replace: only the table's rows whose values in these columns occur in the input are replaced.")
+            .optional()
+            .onlyWith(MODE, "replace");
+    private static final Option<Boolean> ALLOW_EMPTY = Option.flag(
+                    "allow_empty", "May empty the table", "For replace: lets an input with no rows empty the table.")
+            .onlyWith(MODE, "replace");
+    private static final Option<Boolean> RECREATE = Option.flag(
+                    "recreate",
+                    "Drop the table",
+                    "For replace: drops the table, with its keys, indexes and grants, and makes it again for the input's columns.")
+            .onlyWith(MODE, "replace");
 
     public static final StepType TYPE = StepType.named(
                     "writedb", "Write to a database", Family.IN_AND_OUT, "mdi2d-database-import-outline")
@@ -46,7 +66,7 @@ public final class WriteDatabase {
                     DatabaseOptions.DRIVER,
                     TABLE,
                     MODE,
-                    KEYS)
+                    KEYS, WHERE, ALLOW_EMPTY, RECREATE)
             .example("""
                     {"url": "jdbc:sqlite:shop.db", "table": "spend", "mode": "upsert", "keys": ["Campaign"]}""", """
                     Campaign, Clicks
@@ -72,10 +92,48 @@ public final class WriteDatabase {
                         link,
                         step.get(TABLE),
                         mode,
-                        keys.stream().map(Field::name).toList()),
+                        keys.stream().map(Field::name).toList(),
+                        replacement(step, mode),
+                        index -> place(step.input(), index, step.probe())),
                 link.file().orElse(step.surroundings().folder()),
                 "the table " + step.get(TABLE)));
         return step.input();
+    }
+
+    private static Replacement replacement(Lowering step, Mode mode) {
+        Optional<List<Field>> where = step.find(WHERE);
+        if (mode != Mode.REPLACE && (where.isPresent() || step.get(RECREATE))) {
+            throw step.options().refuse(where.isPresent() ? WHERE : RECREATE, "It needs 'mode' to be replace.", null);
+        } else if (where.filter(List::isEmpty).isPresent()) {
+            throw step.options().refuse(WHERE, "It names no column.", "To replace all rows, leave it out.");
+        } else if (where.isPresent() && step.get(RECREATE)) {
+            throw step.options().refuse(RECREATE, "It would drop the rows that 'replace_where' keeps.", "Unset one of them.");
+        }
+        return new Replacement(
+                where.orElse(List.of()).stream().map(Field::name).distinct().toList(), step.get(RECREATE), step.get(ALLOW_EMPTY));
+    }
+
+    /** The file and line of a row that the database has refused. They are looked up only then, so a run does not carry them. */
+    private static Optional<String> place(Table rows, long index, Probe probe) {
+        Origin origin = rows.origin();
+        if (origin.files().isEmpty()) {
+            return Optional.empty();
+        }
+        Measure number = Measure.rank(rows.order());
+        Block block = new Block();
+        Column file = block.define("file", origin.file());
+        Column record = block.define("row", origin.record());
+        Table row = rows.window(List.of(), List.of(number))
+                .filter(Op.SAME.of(number.column(), index + 1))
+                .compute(block);
+        for (Probe.Facts found : probe.facts(row, List.of(file, record))) {
+            for (SourceFile source : origin.files()) {
+                if (source.shown().equals(found.get(file)) && found.get(record) instanceof Long position) {
+                    return Optional.of(source.shown() + ", line " + source.lineOf(position));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** Of two rows with one key, a database would keep either; and a row without its key would be added on every run. */

@@ -50,6 +50,10 @@ class DatabaseTest {
                 + (mode.equals("upsert") ? "\", \"keys\": [\"k\"]}" : "\"}");
     }
 
+    private String recreate(String database) {
+        return write(database, "replace").replaceFirst("}$", ", \"recreate\": true}");
+    }
+
     private String read(String database) {
         return "{\"id\": \"db\", \"type\": \"readdb\", " + database + ", \"table\": \"" + table + "\"}";
     }
@@ -65,6 +69,7 @@ class DatabaseTest {
         assertThat(sandbox.rows(read(database))).isEqualTo(ROWS);
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "create"))))
                 .contains("there already", "'mode'");
+        sandbox.rows("k, n\n\"z\", 9\n", recreate(database));
         sandbox.rows("k, n\n\"a\", 1\n", write(database, "replace"));
         sandbox.rows("k, n\n\"b\", 2\n", write(database, "append"));
         sandbox.rows("n, k\n20, \"b\"\n3, \"c\"\n", write(database, "upsert"));
@@ -79,7 +84,7 @@ class DatabaseTest {
         sandbox.table("in.json", "k, n\n\"new\", 1\n");
         assertThat(sandbox.failure(
                         1,
-                        Sandbox.afterReading("in.json", write(database, "replace") + ", " + write(database, "create"))))
+                        Sandbox.afterReading("in.json", recreate(database) + ", " + write(database, "create"))))
                 .contains("there already");
         sandbox.table("in.json", "k\n\"x\"\n\"x\"\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "upsert"))))
@@ -111,13 +116,13 @@ class DatabaseTest {
         String expected =
                 "d, f, day, moment, b, j, l, s\n1.5, 0.1, \"2026-03-01\", \"2026-03-01T08:00:00\", true, {\"a\": 1}, [1, 2], 2\n";
         sandbox.rows("k\n1\n", write(database, "create"));
-        assertThat(sandbox.rows(query(database, values) + ", " + write(database, "replace"))
+        assertThat(sandbox.rows(query(database, values) + ", " + recreate(database))
                         .replace("1.50", "1.5"))
                 .isEqualTo(expected);
         assertThat(sandbox.rows(read(database)).replace("1.50", "1.5")).isEqualTo(expected);
         sandbox.table("in.json", "s\n1.5\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "append"))))
-                .contains("would change its float values");
+                .contains("cannot hold 1.5");
     }
 
     @Test
@@ -168,7 +173,6 @@ class DatabaseTest {
         assertThat(sandbox.failure(2, read(url))).contains("'driver'");
         sandbox.rows(ROWS, write(database, "create"));
         assertThat(sandbox.rows(read(database))).isEqualTo(ROWS);
-        // Dropping the table could not be taken back there.
         sandbox.table("in.json", "k, n\n\"a\", 1\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "replace"))))
                 .contains("has no column 'n'");

@@ -1,0 +1,194 @@
+package dev.pintail.engine;
+
+import java.util.ArrayList;
+import dev.pintail.plan.Column;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Field;
+import dev.pintail.sql.HeldSql;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.sql.RemoteSql;
+import java.sql.SQLException;
+import dev.pintail.plan.Type;
+import java.sql.Types;
+import static dev.pintail.engine.RemoteConnection.bound;
+
+/**
+ * Finds a value that a column would round, cut or reinterpret, by having the database convert it and give it back. Values
+ * that the column's declared type is sure to hold are left out in the engine, so most writes send nothing.
+ */
+final class RemoteValueCheck {
+    private static final String TABLE = "pintail_values";
+    private static final int CASTS_A_QUERY = 200;
+
+    /** What MySQL gives as the scale of a DOUBLE that rounds to no fixed number of places. */
+    private static final int NO_FIXED_SCALE = 31;
+
+    private final RemoteTable table;
+    private final RemoteConnection connection;
+    private final RemoteColumn column;
+    private final Misfit misfit;
+
+    /** Makes the error for a value. */
+    interface Misfit {
+        /** @param outcome completes "it ..." */
+        DiagnosticException of(long row, Object value, String outcome);
+    }
+
+    RemoteValueCheck(RemoteTable table, RemoteColumn column, Misfit misfit) {
+        this.table = table;
+        this.connection = table.connection();
+        this.column = column;
+        this.misfit = misfit;
+    }
+
+    /** @param index of the rows' column whose values go to this one */
+    void require(HeldRows rows, int index) throws SQLException, IOException {
+        Type type = rows.fields().get(index).type();
+        String safe = type.is(Type.Kind.NONE) ? HeldSql.ALWAYS : safe(type);
+        if (safe.equals(HeldSql.ALWAYS)) {
+            return;
+        }
+        HeldRows values = RemoteLoader.derived(
+                rows,
+                TABLE,
+                HeldSql.failing(TABLE, rows.table(), index, safe),
+                List.of(new Field("v", Column.root("v", type)), new Field("n", Column.root("n", Type.INTEGER))));
+        if (values.count() == 0) {
+            return;
+        }
+        // Elsewhere a temporary table has its own syntax, or commits. Making one also takes a privilege.
+        boolean stored = connection.product != Product.OTHER
+                && connection.tolerating(this::createTable).isPresent();
+        if (stored) {
+            storeAndCompare(values);
+        } else {
+            RemoteLoader.inBatches(values, CASTS_A_QUERY, this::castAndCompare);
+        }
+    }
+
+    private boolean createTable() throws SQLException, IOException {
+        connection.execute(connection.sql.createNumbered(TABLE, table.name(), column.name()));
+        return true;
+    }
+
+    /** The condition under which the column is sure to hold a value of this type unchanged. */
+    private String safe(Type type) {
+        String name = column.typeName();
+        boolean text = type.is(Type.Kind.TEXT);
+        Product product = connection.product;
+        if (product == Product.SQLITE) {
+            boolean textColumn = name.matches(".*(char|clob|text).*") && !name.contains("int");
+            return switch (type.kind()) {
+                case TEXT, JSON -> textColumn ? HeldSql.ALWAYS : HeldSql.survivesAffinity();
+                case FLOAT -> textColumn ? HeldSql.NEVER : HeldSql.fitsFloat(type);
+                case INTEGER -> name.contains("int") ? HeldSql.ALWAYS : HeldSql.fitsFloat(type);
+                case DECIMAL -> HeldSql.fitsFloat(type);
+                default -> HeldSql.ALWAYS;
+            };
+        } else if (name.matches("jsonb?")
+                || (product == Product.POSTGRESQL && column.jdbcType() == Types.OTHER && !name.equals("interval"))) {
+            // These parse their own notation, and round nothing.
+            return HeldSql.ALWAYS;
+        } else if (name.matches("(n?var|n|bp)?char.*|(tiny|medium|long|n)?text|n?clob")) {
+            return safeText(text);
+        } else if (text || type.isNumber()) {
+            if (name.matches("double( precision)?|float8")
+                    && (product != Product.MYSQL || column.scale() >= NO_FIXED_SCALE)) {
+                return HeldSql.fitsFloat(type);
+            } else if (name.matches("(tiny|small|medium|big)?(int[248]?|integer|serial)( unsigned)?")) {
+                boolean full = type.is(Type.Kind.INTEGER) && name.matches("bigint|int8|bigserial");
+                return full ? HeldSql.ALWAYS : HeldSql.hasDigits(type, Math.max(1, Math.min(column.precision(), 19) - 1), 0);
+            } else if (name.equals("numeric") && column.precision() == 0 && product == Product.POSTGRESQL) {
+                return HeldSql.hasDigits(type, Type.MOST_DIGITS, Type.MOST_DIGITS);
+            } else if (name.matches("(numeric|decimal|number).*") && column.scale() >= 0 && column.precision() > column.scale()) {
+                return HeldSql.hasDigits(type, column.precision() - column.scale(), column.scale());
+            }
+        }
+        boolean time = column.kind() == Type.Kind.TIMESTAMP && !name.equals("smalldatetime");
+        if (text && (time || column.kind() == Type.Kind.DATE)) {
+            return HeldSql.isIsoDate(time);
+        } else if (time && type.is(Type.Kind.TIMESTAMP)) {
+            return HeldSql.hasFraction(product == Product.DUCKDB && !name.matches(".*_m?s") ? 6 : column.scale());
+        }
+        boolean same = switch (type.kind()) {
+            case DATE -> time || column.kind() == Type.Kind.DATE;
+            case BOOLEAN -> column.kind() == Type.Kind.BOOLEAN || name.equals("tinyint");
+            default -> false;
+        };
+        return same ? HeldSql.ALWAYS : HeldSql.NEVER;
+    }
+
+    private String safeText(boolean text) {
+        Product product = connection.product;
+        if (product == Product.MYSQL && column.isPadded()) {
+            // Its drivers report ENUM and SET as CHAR.
+            return HeldSql.NEVER;
+        }
+        boolean unlimited = column.precision() <= 0 || column.precision() >= 1 << 28;
+        if (unlimited && product != Product.OTHER && !column.isPadded()) {
+            return HeldSql.ALWAYS;
+        }
+        // Java spells a float or a time a little longer than the engine does.
+        int room = unlimited ? Integer.MAX_VALUE : column.precision() - (text ? 0 : 8);
+        // An unknown database may store a question mark for a character that it lacks.
+        return HeldSql.isShort(room, product == Product.OTHER, column.isPadded());
+    }
+
+    private void storeAndCompare(HeldRows values) throws SQLException, IOException {
+        RemoteColumn number = new RemoteColumn(2, "n", Types.BIGINT, "bigint", "BIGINT", 19, 0, Optional.of(Type.INTEGER));
+        RemoteLoader loader = new RemoteLoader(connection);
+        loader.locating(
+                values,
+                part -> loader.load(TABLE, List.of(column, number), part),
+                () -> createTable(),
+                (index, value, complaint) -> refused(value, complaint));
+        connection.query(bound(connection.sql.selectNumbered(TABLE)), 0, stored -> {
+            RemoteColumn result = RemoteColumn.of(stored.getMetaData(), connection).get(0);
+            values.forEach(value -> compare(value, stored.next() ? result.value(stored) : null));
+            return true;
+        });
+        connection.execute(connection.sql.dropTemporary(TABLE));
+    }
+
+    private void castAndCompare(List<List<@Nullable Object>> values) throws SQLException, IOException {
+        List<@Nullable Object> parameters = new ArrayList<>();
+        values.forEach(value -> parameters.add(RemoteValues.parameter(value.get(0), column, connection.product)));
+        String casts = connection.sql.casts(table.name(), column.declaration(), values.size());
+        RemoteConnection.Work<Boolean> comparison = () -> connection.query(new RemoteSql.Bound(casts, parameters), 0, row -> {
+            row.next();
+            List<RemoteColumn> results = RemoteColumn.of(row.getMetaData(), connection);
+            for (int i = 0; i < values.size(); i++) {
+                compare(values.get(i), results.get(i).value(row));
+            }
+            return true;
+        });
+        if (values.size() == 1) {
+            try {
+                comparison.run();
+            } catch (SQLException e) {
+                throw refused(values.get(0), connection.complaint(e));
+            }
+        } else if (connection.tolerating(comparison).isEmpty()) {
+            for (List<@Nullable Object> value : values) {
+                castAndCompare(List.of(value));
+            }
+        }
+    }
+
+    private void compare(List<@Nullable Object> value, @Nullable Object stored) {
+        Object sent = Objects.requireNonNull(value.get(0));
+        if (!RemoteValues.same(sent, stored, column)) {
+            throw misfit.of((Long) Objects.requireNonNull(value.get(1)), sent, "would change to " + RemoteValues.shown(stored));
+        }
+    }
+
+    private DiagnosticException refused(List<@Nullable Object> value, String complaint) {
+        return misfit.of(
+                (Long) Objects.requireNonNull(value.get(1)), Objects.requireNonNull(value.get(0)), "is refused: " + complaint);
+    }
+}
