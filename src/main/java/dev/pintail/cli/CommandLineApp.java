@@ -186,9 +186,9 @@ public final class CommandLineApp implements Callable<Integer> {
     }
 
     @Command(description = "Validates a project without running it.")
-    int check(@Mixin ProjectArguments project) {
+    int check(@Mixin ProjectArguments project, @Mixin Consent consent) {
         Document document = project.open();
-        int code = terminal.report(workspace.get().check(document, control));
+        int code = terminal.report(workspace.get().check(document, consent.given, control));
         if (code == 0) {
             terminal.err()
                     .println(document.name() + " is valid: "

@@ -1,5 +1,6 @@
 package dev.pintail.cli;
 
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
@@ -56,7 +57,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
             @Override
             public void run() {
                 Control.Progress progress = control.progress();
-                String line = Words.oneLine(progress.activity())
+                String line = Words.oneLine(Secrets.mask(progress.activity()))
                         + (progress.fraction() < 0 ? "" : " " + (int) (progress.fraction() * 100) + "%");
                 err.print(interactive ? CLEAR_LINE + line : line + System.lineSeparator());
                 err.flush();

@@ -16,6 +16,11 @@ public record Diagnostic(
         @Nullable String hint,
         List<Fix> fixes) {
 
+    public Diagnostic {
+        message = Secrets.mask(message);
+        hint = hint == null ? null : Secrets.mask(hint);
+    }
+
     public static Diagnostic of(Severity severity, String message) {
         return new Diagnostic(severity, message, null, null, null, null, List.of());
     }

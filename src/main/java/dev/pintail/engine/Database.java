@@ -68,6 +68,7 @@ public final class Database implements AutoCloseable {
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);
             try (java.sql.Statement statement = connection.createStatement()) {
                 statement.execute(DuckDbFunctions.limitMemory(memory));
+                statement.execute(DuckDbFunctions.TIMES_IN_UTC);
             }
             Functions functions = new Functions(connection);
             interpret.define(functions);

@@ -1,5 +1,8 @@
 package dev.pintail.engine;
 
+import java.time.Instant;
+import java.util.GregorianCalendar;
+import java.util.Calendar;
 import dev.pintail.diagnostic.Diagnostic;
 import java.io.IOException;
 import dev.pintail.sql.RemoteCatalog;
@@ -36,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param declaration the type with its size, as a cast takes it
  * @param type empty if only its values can tell, as in SQLite
  */
-record RemoteColumn(int index, String name, int jdbcType, String typeName, String declaration, int precision, int scale, Optional<Type> type) {
+record RemoteColumn(Product product, int index, String name, int jdbcType, String typeName, String declaration, int precision, int scale, Optional<Type> type) {
     private static final LocalDateTime FIRST = LocalDateTime.of(1, 1, 1, 0, 0);
     private static final LocalDateTime LAST = LocalDateTime.of(9999, 12, 31, 23, 59, 59);
     /** Drivers give infinity as a year beyond this one. */
@@ -51,12 +54,13 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Strin
             String typeName = spelt.toLowerCase(Locale.ROOT);
             String name = result.getColumnLabel(i);
             if (connection.product == Product.SQLITE) {
-                columns.add(new RemoteColumn(i, name, Types.JAVA_OBJECT, typeName, spelt, 0, 0, Optional.empty()));
+                columns.add(new RemoteColumn(connection.product, i, name, Types.JAVA_OBJECT, typeName, spelt, 0, 0, Optional.empty()));
             } else if (connection.product == Product.POSTGRESQL && typeName.equals("money")) {
                 int scale = Integer.parseInt(connection.texts(RemoteConnection.bound(RemoteCatalog.POSTGRES_MONEY_SCALE)).get(0).get(0));
-                columns.add(new RemoteColumn(i, name, Types.DOUBLE, typeName, spelt, MONEY_DIGITS, scale, Optional.of(Type.decimal(MONEY_DIGITS - scale, scale))));
+                columns.add(new RemoteColumn(connection.product, i, name, Types.DOUBLE, typeName, spelt, MONEY_DIGITS, scale, Optional.of(Type.decimal(MONEY_DIGITS - scale, scale))));
             } else {
                 columns.add(new RemoteColumn(
+ connection.product,
                         i,
                         name,
                         result.getColumnType(i),
@@ -162,8 +166,8 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Strin
             case BOOLEAN -> row.getBoolean(index);
             case JSON -> typeName.matches("jsonb?") ? row.getString(index) : json(stored);
             case DATE ->
-                bounded(row.getObject(index, LocalDate.class).atStartOfDay()).toLocalDate();
-            case TIMESTAMP -> bounded(time(row, index, isZoned()));
+                bounded((stored instanceof LocalDate day ? day : row.getObject(index, LocalDate.class)).atStartOfDay()).toLocalDate();
+            case TIMESTAMP -> bounded(product == Product.MYSQL ? mySqlTime(row) : time(row, index, isZoned()));
             default -> number(stored);
         };
     }
@@ -175,6 +179,12 @@ record RemoteColumn(int index, String name, int jdbcType, String typeName, Strin
         }
         BigDecimal amount = new BigDecimal(new BigInteger(shown.replaceAll("\\D", "")), scale);
         return shown.contains("-") || shown.contains("(") ? amount.negate() : amount;
+    }
+
+    /** Some of its drivers pass even a LocalDateTime through the machine's zone. */
+    private LocalDateTime mySqlTime(ResultSet row) throws SQLException {
+        Calendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+        return LocalDateTime.ofInstant(row.getTimestamp(index, utc).toInstant(), ZoneOffset.UTC);
     }
 
     private static LocalDateTime time(ResultSet row, int index, boolean zoned) throws SQLException {

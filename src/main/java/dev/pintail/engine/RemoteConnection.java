@@ -264,6 +264,16 @@ public final class RemoteConnection implements AutoCloseable {
         }
     }
 
+    /** Checks what only the commit would, so that no other database of the run has committed when it fails. */
+    public void prepareCommit() {
+        if (product == Product.POSTGRESQL) {
+            attempt("did not take the rows", () -> {
+                execute(RemoteSql.CHECK_DEFERRED);
+                return true;
+            });
+        }
+    }
+
     public void commit() {
         removeFile = attempt("did not take the rows", () -> {
             staged.publish(jdbc::commit);

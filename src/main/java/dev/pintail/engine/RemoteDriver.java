@@ -74,7 +74,6 @@ final class RemoteDriver {
                 Map.ofEntries(
                         Map.entry("tinyInt1isBit", "false"),
                         Map.entry("yearIsDateType", "false"),
-                        Map.entry("useLegacyDatetimeCode", "false"),
                         Map.entry("serverTimezone", "UTC"),
                         Map.entry("rewriteBatchedStatements", "true"));
             case OTHER -> Map.of();

@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import dev.pintail.plan.DatabaseLink.Product;
 import java.io.IOException;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
@@ -39,12 +40,23 @@ final class RemoteReader {
                     describe(connection, query, receiver);
                     return true;
                 }
-                return connection.query(query, 0, rows -> {
+                return connection.query(withNestedTimesAsJson(connection, query, types), 0, rows -> {
                     copy(rows, RemoteColumn.of(rows.getMetaData(), connection), types, receiver);
                     return true;
                 });
             });
         }
+    }
+
+    /** DuckDB's driver passes a time within a list or a struct through the machine's zone. */
+    private static RemoteSql.Bound withNestedTimesAsJson(RemoteConnection connection, RemoteSql.Bound query, List<Type> types) throws SQLException, IOException {
+        if (connection.product != Product.DUCKDB || !types.contains(Type.JSON)) {
+            return query;
+        }
+        List<Boolean> asJson = connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection)).stream()
+                .map(column -> column.kind() == Type.Kind.JSON && column.typeName().contains("timestamp"))
+                .toList();
+        return asJson.contains(true) ? RemoteSql.withJson(query, asJson) : query;
     }
 
     /** What the values of a column that declares no type need. */

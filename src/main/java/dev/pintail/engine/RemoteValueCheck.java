@@ -140,7 +140,7 @@ final class RemoteValueCheck {
     }
 
     private void storeAndCompare(HeldRows values) throws SQLException, IOException {
-        RemoteColumn number = new RemoteColumn(2, "n", Types.BIGINT, "bigint", "BIGINT", 19, 0, Optional.of(Type.INTEGER));
+        RemoteColumn number = new RemoteColumn(connection.product, 2, "n", Types.BIGINT, "bigint", "BIGINT", 19, 0, Optional.of(Type.INTEGER));
         RemoteLoader loader = new RemoteLoader(connection);
         loader.locating(
                 values,

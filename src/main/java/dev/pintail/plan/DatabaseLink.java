@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import dev.pintail.diagnostic.Secrets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -49,7 +50,7 @@ public record DatabaseLink(
 
     /** All that contacting it involves, for the user to agree to. */
     public String describe() {
-        return "the database " + url
+        return "the database " + Secrets.mask(url)
                 + passwordVariable
                         .map(name -> ", with the password in $" + name)
                         .orElse("")

@@ -65,6 +65,8 @@ public sealed interface Expr
     record Variable(String name, Expr today, Meaning meaning, Source.@Nullable Direct file) implements Expr {
         public enum Meaning {
             PARAMETER,
+            /** Its name is that of the environment variable that holds it. */
+            SECRET,
             RUN_ID,
             RUN_TIME,
             FILE_TIME,

@@ -76,6 +76,10 @@ public interface Probe {
      */
     default void contact(String place) {}
 
+    default void contact(DatabaseLink database) {
+        contact(database.describe());
+    }
+
     /** A free name in a folder that goes when the engine stops. */
     default Path temporaryFile() {
         throw new IllegalStateException("no file can be made here");

@@ -118,8 +118,11 @@ public sealed interface Source {
     /** A row for each column of a Parquet file: its name, the engine's name for it, and the engine's type. */
     record ParquetColumns(SourceFile file, Path stored) implements Direct {}
 
-    /** @param stored the file itself, or its copy if it is a member of an archive */
-    record Parquet(SourceFile file, Path stored, List<Stored> columns) implements Direct {
+    /**
+     * @param stored the file itself, or its copy if it is a member of an archive
+     * @param wideAsFloats whether decimals of more digits than any type holds may be read as floats
+     */
+    record Parquet(SourceFile file, Path stored, List<Stored> columns, boolean wideAsFloats) implements Direct {
         /** A column under the engine's name and type for it, and the type that it is read as. */
         public record Stored(String name, String engineType, Type type) {}
     }

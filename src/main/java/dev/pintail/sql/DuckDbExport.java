@@ -50,7 +50,7 @@ final class DuckDbExport extends ExportPrinter {
                 .collect(Collectors.joining("\n"))));
         parts.addAll(dialect.parameters(fixed));
         parts.add(heading(List.of("Settings")));
-        parts.add("SET preserve_insertion_order = true;\n"
+        parts.add("SET preserve_insertion_order = true;\nSET TimeZone = 'UTC';\nSET Calendar = 'gregorian';\n"
                 + Quoting.comment("A join's right side is the small one, which DuckDB cannot tell from a file.")
                 + "\n" + DuckDbSql.JOINS_AS_WRITTEN + ";\n"
                 + Quoting.comment("In one transaction, so that nothing more runs once a check has failed.")

@@ -23,6 +23,11 @@ final class DuckDbFiles {
     /** The threads share a file out in pieces of twice this. */
     private static final int LONGEST_JSON_LINE = 4 << 20;
 
+    private static final String ZONED = "TIMESTAMP WITH TIME ZONE";
+
+    /** DuckDB 1.5 reads it as {@link #ZONED}. */
+    private static final String ZONED_NANOSECONDS = "TIMESTAMPTZ_NS";
+
     private DuckDbFiles() {}
 
     static String read(Source.Direct source, List<String> columns) {
@@ -50,7 +55,7 @@ final class DuckDbFiles {
             return "(SELECT CASE WHEN list_contains((SELECT list(name) FROM parquet_schema(" + path
                     + ")), column_name) THEN column_name"
                     + " ELSE regexp_replace(column_name, '_\\d+$', '') END, column_name, column_type, (SELECT first(num_rows) FROM parquet_file_metadata("
-                    + path + "))::BIGINT"
+                    + path + "))::BIGINT, (SELECT first(name) " + wideDecimals(path) + ")"
                     + " FROM (SELECT *, row_number() OVER () AS place FROM (DESCRIBE FROM " + parquet(path)
                     + ")) ORDER BY place) AS stored(" + String.join(", ", columns) + ")";
         }
@@ -70,19 +75,28 @@ final class DuckDbFiles {
         return "read_parquet(" + path + ", hive_partitioning = false)";
     }
 
+    /** DuckDB reads these columns as floats, and describes them so. */
+    private static String wideDecimals(String path) {
+        return "FROM parquet_schema(" + path + ") WHERE precision > " + Type.MOST_DIGITS;
+    }
+
     private static String typed(Source.Parquet.Stored column, int index) {
         // By its place if the name has a line break, which indenting the statement would change.
         String name = column.name().chars().anyMatch(Character::isISOControl)
                 ? "#" + (index + 1)
                 : Quoting.identifier(column.name());
         String stored = column.engineType();
+        if (column.type().is(Type.Kind.JSON)) {
+            return "to_json(" + name + ")";
+        } else if (stored.equals(ZONED)) {
+            return "timezone('UTC', " + name + ")";
+        } else if (stored.matches("TIMESTAMP(TZ)?_NS")) {
+            // A cast would round the last moment of a day into the next. Only infinity has no nanoseconds.
+            String time = name + "::TIMESTAMP_NS";
+            return "coalesce(make_timestamp((epoch_ns(" + time + ") - (epoch_ns(" + time + ") % 1000 + 1000) % 1000) // 1000), " + time + "::TIMESTAMP)";
+        }
         // Through text, a narrow float keeps the digits that it was written with.
-        return column.type().is(Type.Kind.JSON)
-                ? "to_json(" + name + ")"
-                : stored.equals("TIMESTAMP WITH TIME ZONE")
-                        ? "timezone('UTC', " + name + ")"
-                        : "CAST(" + name + (stored.equals("FLOAT") ? "::VARCHAR" : "") + " AS "
-                                + DuckDbOps.type(column.type()) + ")";
+        return "CAST(" + name + (stored.equals("FLOAT") ? "::VARCHAR" : "") + " AS " + DuckDbOps.type(column.type()) + ")";
     }
 
     private static String csv(Source.Csv csv, List<String> columns, boolean header, String path) {
@@ -150,12 +164,14 @@ final class DuckDbFiles {
     }
 
     static String columnsGuard(Source.Parquet parquet, String path, String message) {
-        return guard(
+        String guard = guard(
                 message,
-                "SELECT list(column_name || ' ' || column_type) AS found FROM (DESCRIBE FROM " + parquet(path) + ")",
+                "SELECT list(column_name || ' ' || replace(column_type, " + Quoting.text(ZONED_NANOSECONDS) + ", " + Quoting.text(ZONED)
+                        + ")) AS found FROM (DESCRIBE FROM " + parquet(path) + ")",
                 parquet.columns().stream()
-                        .map(column -> column.name() + " " + column.engineType())
+                        .map(column -> column.name() + " " + column.engineType().replace(ZONED_NANOSECONDS, ZONED))
                         .toList());
+        return parquet.wideAsFloats() ? guard : guard + "\n  OR EXISTS (" + wideDecimals(path) + ")";
     }
 
     /** Makes a folder whose parent exists, as a side effect of writing no partitions to it. */

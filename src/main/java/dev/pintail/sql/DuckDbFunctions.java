@@ -32,6 +32,9 @@ public final class DuckDbFunctions {
 
     public static final String END_NO_WORKERS = "RESET threads";
 
+    /** Else zoned times within lists and structs, and in a user's SQL, would follow the machine's zone and calendar. */
+    public static final String TIMES_IN_UTC = "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'";
+
     /** Lifts the limit of {@link #streaming}, which would make a later sort or aggregate spill. */
     static final String END_STREAMING = "RESET operator_memory_limit";
 

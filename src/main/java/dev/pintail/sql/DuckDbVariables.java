@@ -58,6 +58,11 @@ final class DuckDbVariables extends DuckDbDialect {
         return switch (variable.meaning()) {
             case RUN_ID ->
                 set + (sameRun ? today : "strftime(" + now + ", '%Y%m%dT%H%M%S-') || left(uuid()::VARCHAR, 6)") + ";";
+            case SECRET ->
+                Quoting.comment("A secret. The duckdb command has getenv, and another client must define it.") + "\n"
+                        + set + (sameRun ? today : "getenv(" + Quoting.text(variable.name()) + ")") + ";\nSELECT error("
+                        + Quoting.text(ExportPrinter.unsetSecret(variable)) + ")\nWHERE coalesce("
+                        + get(String.valueOf(facts.get(variable))) + ", '') = '';";
             case RUN_TIME -> set + (sameRun ? today : "strftime(" + now + ", '%Y-%m-%dT%H:%M:%SZ')") + ";";
             case FILE_TIME ->
                 set + "(SELECT strftime(make_timestamp(epoch_us(last_modified)), '%Y-%m-%dT%H:%M:%SZ') FROM read_blob("

@@ -86,6 +86,10 @@ abstract class ExportPrinter extends ScriptPrinter {
                         + EXPORT_AGAIN);
     }
 
+    static String unsetSecret(Expr.Variable secret) {
+        return "The environment variable " + secret.name() + " is not set, or is empty.";
+    }
+
     static String heading(List<String> lines) {
         return lines.stream().map(Quoting::comment).collect(Collectors.joining("\n", RULE + "\n", "\n" + RULE));
     }

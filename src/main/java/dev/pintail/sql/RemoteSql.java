@@ -27,6 +27,8 @@ public record RemoteSql(Product product, String quote) {
     /** The condition that every row meets. */
     public static final String ALL_ROWS = "1 = 1";
 
+    public static final String CHECK_DEFERRED = "SET CONSTRAINTS ALL IMMEDIATE";
+
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")+)\"(?=\\.|$)|[^.]+");
 
     /** Text in quotes, a quoted name, a comment, or a parameter. */
@@ -59,6 +61,15 @@ public record RemoteSql(Product product, String quote) {
             return "?";
         });
         return new Bound(sql, values);
+    }
+
+    /** A DuckDB query with some of its columns converted to JSON. */
+    public static Bound withJson(Bound query, List<Boolean> columns) {
+        return new Bound(
+                IntStream.rangeClosed(1, columns.size())
+                        .mapToObj(i -> columns.get(i - 1) ? "to_json(#" + i + ")" : "#" + i)
+                        .collect(Collectors.joining(", ", "SELECT ", " FROM (\n" + query.sql.replaceFirst("[;\\s]+$", "") + "\n)")),
+                query.values);
     }
 
     private String name(String name) {
@@ -221,10 +232,6 @@ public record RemoteSql(Product product, String quote) {
         return IntStream.range(0, keys.size())
                 .mapToObj(i -> name(keys.get(i)) + (row.get(i) == null ? " IS NULL" : " = ?"))
                 .collect(Collectors.joining(" AND ", "(", ")"));
-    }
-
-    public String selectWhere(String table, List<String> columns, String condition) {
-        return "SELECT " + each(columns, "#", ", ") + " FROM " + table(table) + " WHERE " + condition;
     }
 
     /** The keys of the table's rows that the database takes for one of these keys, each with the index of the first. */

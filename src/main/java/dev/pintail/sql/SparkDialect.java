@@ -80,6 +80,7 @@ final class SparkDialect implements Dialect {
             case PARAMETER -> exprs.print(variable.today());
             case RUN_ID, RUN_TIME ->
                 "session." + facts.computeIfAbsent(variable, unused -> "pintail_" + variable.name());
+            case SECRET -> "session." + facts.computeIfAbsent(variable, unused -> "pintail_secret_" + facts.size());
             case FILE_TIME, TITLES, ROW_INDEX -> throw SparkGap.FILE_FACTS.refusal();
         };
     }
@@ -88,14 +89,22 @@ final class SparkDialect implements Dialect {
     List<String> declarations(boolean sameRun) {
         return facts.entrySet().stream()
                 .map(fact -> "DECLARE OR REPLACE VARIABLE " + fact.getValue() + " STRING;\nSET VARIABLE "
-                        + fact.getValue() + " = "
-                        + (sameRun
-                                ? literal((Expr.Literal) fact.getKey().today())
-                                : fact.getKey().meaning() == Expr.Variable.Meaning.RUN_ID
-                                        ? "date_format(now(), 'yyyyMMdd') || 'T' || date_format(now(), 'HHmmss-') || left(uuid(), 6)"
-                                        : "date_format(now(), 'yyyy-MM-dd') || 'T' || date_format(now(), 'HH:mm:ss') || 'Z'")
-                        + ";")
+                        + fact.getValue() + " = " + value(fact.getKey(), sameRun) + ";")
                 .toList();
+    }
+
+    private String value(Expr.Variable fact, boolean sameRun) {
+        if (fact.meaning() == Expr.Variable.Meaning.SECRET) {
+            // Spark has no function of its own for the environment.
+            String value = "reflect('java.lang.System', 'getenv', " + SparkCode.text(fact.name()) + ")";
+            return "CASE WHEN coalesce(" + value + ", 'null') IN ('', 'null') THEN raise_error("
+                    + SparkCode.text(ExportPrinter.unsetSecret(fact)) + ") ELSE " + value + " END";
+        } else if (sameRun) {
+            return literal((Expr.Literal) fact.today());
+        }
+        return fact.meaning() == Expr.Variable.Meaning.RUN_ID
+                ? "date_format(now(), 'yyyyMMdd') || 'T' || date_format(now(), 'HHmmss-') || left(uuid(), 6)"
+                : "date_format(now(), 'yyyy-MM-dd') || 'T' || date_format(now(), 'HH:mm:ss') || 'Z'";
     }
 
     @Override

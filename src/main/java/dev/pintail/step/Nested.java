@@ -151,7 +151,7 @@ public final class Nested {
         return new Surroundings() {
             @Override
             public Parameters parameters() {
-                return ownParameters ? new Parameters(project.parameters()) : outer.parameters();
+                return ownParameters ? outer.parameters().ofCalled(project.parameters()) : outer.parameters();
             }
 
             @Override

@@ -1,5 +1,9 @@
 package dev.pintail.step;
 
+import dev.pintail.plan.Block;
+import dev.pintail.project.SecretParameter;
+import dev.pintail.diagnostic.Secrets;
+import dev.pintail.plan.Op;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -54,15 +58,55 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
         return whole.matches() ? require(whole.group(1)) : expand(text);
     }
 
+    /** The same for a called project's parameter, where a reference to a secret stays a secret. */
+    public @Nullable Object passed(@Nullable Object stored) {
+        Matcher whole = REFERENCE.matcher(String.valueOf(stored));
+        return whole.matches() && secret(whole.group(1)).isPresent() ? values.get(whole.group(1)) : value(stored);
+    }
+
+    /** Those of a called project. Of these, a script leaves only the secrets open. */
+    public Parameters ofCalled(Map<String, @Nullable Object> called) {
+        return new Parameters(called, script.map(unused -> new ScriptParameters(called.keySet())));
+    }
+
+    /** With each secret's own reference for its value, for text that is stored. It needs no environment. */
+    public Parameters withoutSecrets() {
+        Map<String, @Nullable Object> shown = new LinkedHashMap<>(values);
+        shown.replaceAll((name, value) -> secret(name).isPresent() ? "${" + name + "}" : value);
+        return new Parameters(shown);
+    }
+
+    /** All values, with those of the secrets. */
+    public Map<String, @Nullable Object> resolved() {
+        Map<String, @Nullable Object> all = new LinkedHashMap<>(values);
+        all.replaceAll((name, stored) -> today(name));
+        return all;
+    }
+
+    /** The reason why a row fails, with no secret in it. */
+    Expr masked(Expr reason, Block block) {
+        Expr masked = reason;
+        for (String name : values.keySet()) {
+            if (secret(name).isPresent()) {
+                Expr replaced = block.let("reason", Op.REPLACE.of(masked, open(name), Secrets.MASK));
+                // A reason may have cut its text short within the secret.
+                masked = Exprs.when(
+                        Op.CONTAINS.of(replaced, Op.SLICE.of(open(name), 1, Secrets.RECOGNISABLE_START)),
+                        "It fails on a value that holds a secret (" + Secrets.MASK + ")",
+                        replaced);
+            }
+        }
+        return masked;
+    }
+
     /** The same as a constant of the plan, in which a script's parameters stay open. */
     Expr constant(@Nullable Object stored) {
         if (!(stored instanceof String text) || script.isEmpty()) {
             return literal(value(stored));
         }
-        Object today = new Parameters(values).value(stored);
-        return REFERENCE.matcher(text).matches()
-                ? script.get().value(text.substring(2, text.length() - 1), literal(today))
-                : within(text);
+        // Refuses a name that is no parameter's.
+        new Parameters(values).value(stored);
+        return REFERENCE.matcher(text).matches() ? open(text.substring(2, text.length() - 1)) : within(text);
     }
 
     /** As {@link #expandKnown}, but with a script's parameters left open. */
@@ -72,9 +116,7 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
         int done = 0;
         while (found.find()) {
             String name = found.group(1);
-            Expr value = script.filter(unused -> values.containsKey(name))
-                    .map(open -> open.value(name, literal(values.get(name))))
-                    .orElse(Exprs.NONE);
+            Expr value = values.containsKey(name) ? open(name) : Exprs.NONE;
             parts.add(text.substring(done, found.start()));
             parts.add(
                     value instanceof Expr.Variable && !value.type().is(Type.Kind.FLOAT)
@@ -89,7 +131,9 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
 
     /** As {@link #expand}, for a path, which a script may put together when it runs. */
     String path(String stored) {
-        String today = new Parameters(values).expand(stored);
+        // A script names its files in comments and messages, so a path cannot leave a secret open.
+        boolean secret = REFERENCE.matcher(stored).results().anyMatch(found -> secret(found.group(1)).isPresent());
+        String today = (secret ? this : new Parameters(values)).expand(stored);
         script.ifPresent(open -> open.notePath(today, within(stored)));
         return today;
     }
@@ -101,9 +145,28 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
 
     public Map<String, Expr> asMeta() {
         Map<String, Expr> meta = new LinkedHashMap<>();
-        values.forEach((name, value) -> meta.put(
-                name, script.map(open -> open.value(name, literal(value))).orElse(literal(value))));
+        values.keySet().forEach(name -> meta.put(name, open(name)));
         return meta;
+    }
+
+    /** A variable where a script can leave it open, and else a constant. */
+    private Expr open(String name) {
+        Expr today = literal(today(name));
+        if (script.isEmpty()) {
+            return today;
+        }
+        return secret(name)
+                .<Expr>map(secret -> new Expr.Variable(secret.variable(), today, Expr.Variable.Meaning.SECRET, null))
+                .orElseGet(() -> script.get().value(name, today));
+    }
+
+    private Optional<SecretParameter> secret(String name) {
+        return SecretParameter.of(values.get(name));
+    }
+
+    private @Nullable Object today(String name) {
+        Optional<SecretParameter> secret = secret(name);
+        return secret.isPresent() ? secret.get().read(name) : values.get(name);
     }
 
     /** A JSON value as a constant of the plan. */
@@ -121,9 +184,13 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
                                     ? "Add it under 'parameters', or pass --param " + name + "=VALUE."
                                     : Nearest.hint(name, values.keySet()))
                     .error();
+        } else if (script.isPresent() && secret(name).isPresent()) {
+            throw Diagnostic.invalid("A script would have to hold the value of the secret parameter " + Words.quote(name)
+                            + ". It can read one from the environment only in an expression or a constant.")
+                    .error();
         }
         script.ifPresent(open -> open.fix(name));
-        return values.get(name);
+        return today(name);
     }
 
     private static String text(@Nullable Object value) {

@@ -96,7 +96,7 @@ public final class Standalone {
         for (Expr value : changing()) {
             if (!(value instanceof Expr.Variable variable && variable.meaning() == Expr.Variable.Meaning.PARAMETER)) {
                 throw Diagnostic.invalid(
-                                "A script cannot settle this in advance, since it depends on the time or on a fact of the run.")
+                                "A script cannot settle this in advance, since it depends on the time, on a secret or on a fact of the run.")
                         .error();
             }
             step.parameters().script().ifPresent(open -> open.fix(value));

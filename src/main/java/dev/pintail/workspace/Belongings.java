@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -50,7 +51,7 @@ final class Belongings {
     /** The inputs with the parameters' values in them. */
     final Set<Use> inputsToday = new LinkedHashSet<>();
 
-    final Set<String> passwordVariables = new TreeSet<>();
+    final Set<String> secretVariables = new TreeSet<>();
     final Set<Library> libraries = EnumSet.of(Library.CORE);
     final Set<Diagnostic> warnings = new LinkedHashSet<>();
 
@@ -83,7 +84,8 @@ final class Belongings {
 
     private void add(Document document, Map<String, @Nullable Object> values, Predicate<Step> runs, int depth) {
         projects.putIfAbsent(document.file(), document);
-        Parameters parameters = new Parameters(values);
+        Parameters parameters = new Parameters(values).withoutSecrets();
+        values.values().forEach(value -> SecretParameter.of(value).ifPresent(secret -> secretVariables.add(secret.variable())));
         for (Step outer : document.project().steps()) {
             StoredValues.unnested(outer, step -> true).forEach(Belongings::refusePassword);
             for (Step step : StoredValues.unnested(outer, runs.and(Belongings::isOn))) {
@@ -166,7 +168,7 @@ final class Belongings {
 
     private void addDatabase(Document document, Parameters parameters, Step step, String stored) {
         DatabaseLink link = DatabaseOptions.link(step.options(), parameters, document.folder());
-        link.passwordVariable().ifPresent(passwordVariables::add);
+        link.passwordVariable().ifPresent(secretVariables::add);
         if (link.file().isEmpty()) {
             servers.add(link.url());
             return;

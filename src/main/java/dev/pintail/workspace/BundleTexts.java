@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Resources;
 import dev.pintail.project.Json;
@@ -49,8 +50,9 @@ final class BundleTexts {
     }
 
     String crontab() {
-        String passwords = layout.belongings.passwordVariables.stream()
-                .map(variable -> "# Set the password above the line: " + variable + "=...\n")
+        String passwords = layout.belongings.secretVariables.stream()
+                .filter(SecretParameter::isVariableName)
+                .map(variable -> "# Set the secret above the line: " + variable + "=...\n")
                 .collect(Collectors.joining());
         return template("crontab", Map.of("name", plainName(), "passwords", passwords));
     }
@@ -83,7 +85,7 @@ final class BundleTexts {
                 document.project().parameters().entrySet().stream()
                         .map(parameter -> parameter.getKey() + " = " + Json.oneLine(parameter.getValue()))
                         .toList());
-        lists.put("Environment variables that must hold passwords", List.copyOf(belongings.passwordVariables));
+        lists.put("Environment variables that must hold passwords and secrets", List.copyOf(belongings.secretVariables));
         lists.values().removeIf(List::isEmpty);
         return lists;
     }

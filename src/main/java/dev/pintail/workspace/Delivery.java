@@ -117,6 +117,7 @@ final class Delivery implements AutoCloseable {
                                     each.getValue())
                             .write());
         }
+        databases.values().forEach(RemoteConnection::prepareCommit);
         return List.copyOf(written);
     }
 

@@ -1,5 +1,7 @@
 package dev.pintail.workspace;
 
+import java.util.Optional;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -91,6 +93,12 @@ public record Document(Project project, Path file) {
             if (!values.containsKey(name) && !used) {
                 throw Diagnostic.invalid("The project has no parameter " + Words.quote(name) + ".")
                         .withHint(Nearest.hint(name, values.keySet()))
+                        .error();
+            }
+            Optional<SecretParameter> secret = SecretParameter.of(values.get(name));
+            if (secret.isPresent()) {
+                throw Diagnostic.invalid("The parameter " + Words.quote(name) + " is a secret, which --param would show to other programs and put in exports.")
+                        .withHint("Set the environment variable " + secret.get().variable() + ".")
                         .error();
             }
             values.put(name, typedLike(values.get(name), name, text));

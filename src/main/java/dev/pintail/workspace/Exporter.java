@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -36,9 +37,13 @@ public final class Exporter {
         this.target = target;
         this.control = control;
         control.report("Planning", -1);
-        this.run = new Planner(
-                document,
-                workspace.queries(known, control, target == Target.BUNDLE ? Queries.Care.GUESS : Queries.Care.EXACT));
+        Queries queries = workspace.queries(known, control, target == Target.BUNDLE ? Queries.Care.GUESS : Queries.Care.EXACT);
+        if (target != Target.BUNDLE) {
+            queries.guardDatabases(link -> {
+                throw Diagnostic.invalid("A script cannot read from another database.").withHint(BUNDLE_HINT).error();
+            });
+        }
+        this.run = new Planner(document, queries);
     }
 
     /** @param text the script, or for a bundle a description */
@@ -67,11 +72,12 @@ public final class Exporter {
         return DiagnosticException.placing(
                 refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(engine)) : refusal, () -> {
                     ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, engine, run).plan();
-                    return new Shown(
-                            engine == Target.SPARK
-                                    ? planned.export().forSpark(trial)
-                                    : planned.export().forDuckDb(trial),
-                            planned.warnings());
+                    String text = engine == Target.SPARK ? planned.export().forSpark(trial) : planned.export().forDuckDb(trial);
+                    // What is planned from the data, such as a pivot's columns, can have come from a secret.
+                    if (trial.isEmpty() && Secrets.occurIn(text)) {
+                        throw Diagnostic.invalid("The script would hold the value of a secret parameter.").error();
+                    }
+                    return new Shown(text, planned.warnings());
                 });
     }
 
@@ -116,9 +122,11 @@ public final class Exporter {
                 }
             }
             control.report("Comparing", -1);
-            new Sameness(workspace.database, control).require(expected, actual);
+            // A bundle's plan has only guessed the types.
+            Planner exact = target == Target.BUNDLE ? new Planner(document, workspace.queries(known, control, Queries.Care.EXACT)) : run;
+            new Sameness(workspace.database, control).require(new TrialOutputs(expected).moved(exact.job()).outputs(), expected, actual);
             return report.written().stream()
-                    .map(written -> "Verified " + written.path() + ": the same " + Words.count(written.rows(), "row")
+                    .map(written -> "Verified " + Secrets.mask(written.path()) + ": the same " + Words.count(written.rows(), "row")
                             + " as a run gives.")
                     .toList();
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -25,7 +26,7 @@ public final class Faults {
         String hint;
         try {
             hint = "Please report it with the details in "
-                    + Files.writeString(Files.createTempFile("pintail-fault-", ".log"), trace.toString()) + ".";
+                    + Files.writeString(Files.createTempFile("pintail-fault-", ".log"), Secrets.mask(trace.toString())) + ".";
         } catch (IOException e) {
             hint = "Its details could not be saved: " + Words.cause(e) + ".";
         }

@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
@@ -295,7 +296,7 @@ public final class Preview {
 
     /** The same, printed only when it is wanted, and then without waiting for any other work. */
     public Optional<Supplier<String>> sqlOnDemand(Port port) {
-        return plan(port.step()).table(port.name()).map(table -> () -> DuckDbSql.display(table, planner::describe));
+        return plan(port.step()).table(port.name()).map(table -> () -> Secrets.mask(DuckDbSql.display(table, planner::describe)));
     }
 
     /** Frees the loaded sources that this version of the project does not read. */

@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.plan.DatabaseLink;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -44,6 +45,7 @@ class Queries implements Probe {
     private final Care care;
     private volatile boolean guessed;
     private Consumer<String> contactGuard = place -> {};
+    private Consumer<DatabaseLink> databaseGuard = link -> {};
 
     /** @param loaded the table to read a scan's source from; without one, the file is read */
     Queries(Database database, Memo memo, Control control, Function<Rel.Scan, Optional<String>> loaded, Care care) {
@@ -62,6 +64,17 @@ class Queries implements Probe {
     @Override
     public void contact(String place) {
         contactGuard.accept(place);
+    }
+
+    /** @param guard throws for a database that must not be contacted */
+    void guardDatabases(Consumer<DatabaseLink> guard) {
+        databaseGuard = guard;
+    }
+
+    @Override
+    public void contact(DatabaseLink link) {
+        databaseGuard.accept(link);
+        contact(link.describe());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Severity;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record RunReport(List<Written> written, List<Diagnostic> diagnostics, List<Read> read, List<StepFigures> steps) {
     public record Written(String step, String path, long rows) {
         public String sentence() {
-            return "Wrote " + Words.count(rows, "row") + " to " + path + ".";
+            return "Wrote " + Words.count(rows, "row") + " to " + Secrets.mask(path) + ".";
         }
     }
 
@@ -163,7 +164,7 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
     private static Map<String, @Nullable Object> object(@Nullable Object... members) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (int i = 0; i < members.length; i += 2) {
-            object.put(String.valueOf(members[i]), members[i + 1]);
+            object.put(String.valueOf(members[i]), members[i + 1] instanceof String text ? Secrets.mask(text) : members[i + 1]);
         }
         return object;
     }

@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -7,12 +8,16 @@ import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.Session;
 import dev.pintail.format.FileFormat;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Type;
 import dev.pintail.sql.DuckDbFunctions;
+import dev.pintail.workspace.OutputCells.Cell;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.SequenceInputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -27,39 +32,81 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
-/** Compares the outputs of a run with those of an export. Sums of floats need agree only to 12 digits. */
+/** Compares the outputs of a run with those of an export, by the types of their columns. Only floats have a tolerance. */
 record Sameness(Database database, Control control) {
-    private static final Pattern FRACTION = Pattern.compile("[0-9]+(?:\\.[0-9]+(?:e[+-]?[0-9]+)?|e[+-]?[0-9]+)");
-    private static final int DIGITS = 12;
+    private static final Pattern NUMBER = Pattern.compile("-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][+-]?\\d{1,3})?");
+
+    /** A sum of floats depends on the order of its terms. */
+    private static final int FLOAT_DIGITS = 12;
+
     private static final int LONGEST_SHOWN = 300;
 
-    /** Throws at the first difference. */
-    void require(Path expected, Path actual) throws IOException {
+    /**
+     * Throws at the first difference.
+     *
+     * @param outputs as {@link TrialOutputs} has placed them in the expected folder
+     */
+    void require(List<Output> outputs, Path expected, Path actual) throws IOException {
         List<String> names = names(expected, "");
         if (!names.equals(names(actual, ""))) {
             throw differs(
                     "It writes " + Words.list(names(actual, "")) + ", and a run writes " + Words.list(names) + ".");
         }
         for (String name : names) {
-            boolean json = !FileFormat.of(name).isDelimited();
-            try (BufferedReader ours = open(expected.resolve(name));
-                    BufferedReader theirs = open(actual.resolve(name))) {
-                for (long line = 1; ; line++) {
-                    control.stopIfCancelled();
-                    String wanted = next(ours, json);
-                    String found = next(theirs, json);
-                    if (wanted == null && found == null) {
-                        break;
-                    } else if (wanted == null || found == null || !agree(wanted, found)) {
-                        throw differs("On line " + line + " of " + Words.quote(name.replaceFirst("^\\d+-", ""))
-                                + " it has " + shown(found) + ", and a run has " + shown(wanted)
-                                + ". If the project uses the time or the run's id, no two runs agree.");
-                    }
-                }
+            if (Files.isDirectory(expected.resolve(name))) {
+                require(writers(outputs, name), expected.resolve(name), actual.resolve(name));
+            } else {
+                requireFile(writers(outputs, name), expected.resolve(name), actual.resolve(name));
+            }
+        }
+    }
+
+    /** Those with the number that starts the name, which parts keep. Within a part's folder there is only one. */
+    private static List<Output> writers(List<Output> outputs, String name) {
+        String start = name.substring(0, name.indexOf('-') + 1);
+        List<Output> found = outputs.stream()
+                .filter(output -> String.valueOf(output.path().getFileName()).startsWith(start))
+                .toList();
+        return found.isEmpty() ? outputs : found;
+    }
+
+    private void requireFile(List<Output> writers, Path expected, Path actual) throws IOException {
+        String name = Words.quote(String.valueOf(expected.getFileName()).replaceFirst("^\\d+-", ""));
+        Output output = writers.get(0);
+        if (output.format() instanceof Output.Sheet) {
+            List<Schema> sheets = writers.stream().map(sheet -> sheet.table().schema()).toList();
+            requireCells(name, OutputCells.ofWorkbook(expected, sheets), OutputCells.ofWorkbook(actual, sheets));
+            return;
+        }
+        try (Reader ours = open(output, expected);
+                Reader theirs = open(output, actual)) {
+            requireCells(name, cells(output, ours), cells(output, theirs));
+        } catch (JsonProcessingException e) {
+            throw differs(name + " is not valid JSON.");
+        }
+    }
+
+    private static OutputCells cells(Output output, Reader text) throws IOException {
+        return output.format() instanceof Output.Csv csv
+                ? new OutputCells.Delimited(text, csv.delimiter(), output.table().schema())
+                : new OutputCells.JsonTokens(text, output.table().schema());
+    }
+
+    private void requireCells(String name, OutputCells ours, OutputCells theirs) throws IOException {
+        while (true) {
+            control.stopIfCancelled();
+            Cell wanted = ours.next();
+            Cell found = theirs.next();
+            Cell either = wanted == null ? found : wanted;
+            if (either == null) {
+                return;
+            } else if (wanted == null || found == null || wanted.row() != found.row() || !agree(wanted.type(), wanted.text(), found.text())) {
+                throw differs("In " + (either.row() == 0 ? "the header" : "row " + Words.number(either.row())) + " of " + name
+                        + (either.column().isEmpty() ? "" : ", column " + Words.quote(either.column()) + ",")
+                        + " it has " + shown(found) + ", and a run has " + shown(wanted)
+                        + ". If the project uses the time or the run's id, no two runs agree.");
             }
         }
     }
@@ -69,10 +116,12 @@ record Sameness(Database database, Control control) {
                 .error();
     }
 
-    private static String shown(@Nullable String line) {
-        return line == null
-                ? "no more"
-                : Words.quote(line.length() > LONGEST_SHOWN ? line.substring(0, LONGEST_SHOWN) + "…" : line);
+    private static String shown(@Nullable Cell cell) {
+        if (cell == null) {
+            return "no more";
+        }
+        String text = cell.text();
+        return Words.quote(text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "…" : text);
     }
 
     private static List<String> names(Path folder, String start) throws IOException {
@@ -84,63 +133,47 @@ record Sameness(Database database, Control control) {
         }
     }
 
-    private static @Nullable String next(BufferedReader lines, boolean json) throws IOException {
-        String line = lines.readLine();
-        while (json && line != null && line.isBlank()) {
-            line = lines.readLine();
-        }
-        return json && line != null ? line.strip() : line;
-    }
-
-    static boolean agree(String wanted, String found) {
+    private static boolean agree(Type type, String wanted, String found) {
         if (wanted.equals(found)) {
             return true;
         }
-        List<String> ours =
-                FRACTION.matcher(wanted).results().map(MatchResult::group).toList();
-        List<String> theirs =
-                FRACTION.matcher(found).results().map(MatchResult::group).toList();
-        return Arrays.equals(FRACTION.split(wanted, -1), FRACTION.split(found, -1))
-                && IntStream.range(0, ours.size()).allMatch(i -> {
-                    BigDecimal a = new BigDecimal(ours.get(i));
-                    BigDecimal b = new BigDecimal(theirs.get(i));
-                    return a.compareTo(b) == 0
-                            || (Math.max(a.precision(), b.precision()) > DIGITS
-                                    && a.subtract(b).abs().compareTo(a.scaleByPowerOfTen(-DIGITS)) <= 0);
-                });
+        Type element = type.element();
+        if (element != null && element.isNumber()) {
+            List<String> ours = NUMBER.matcher(wanted).results().map(MatchResult::group).toList();
+            List<String> theirs = NUMBER.matcher(found).results().map(MatchResult::group).toList();
+            return Arrays.equals(NUMBER.split(wanted, -1), NUMBER.split(found, -1))
+                    && IntStream.range(0, ours.size()).allMatch(i -> agree(element, ours.get(i), theirs.get(i)));
+        }
+        // A script keeps today's places, so it may write 7.50 for 7.5.
+        boolean fraction = type.is(Type.Kind.DECIMAL) || type.is(Type.Kind.FLOAT) || type.is(Type.Kind.JSON);
+        if (!fraction || !NUMBER.matcher(wanted).matches() || !NUMBER.matcher(found).matches()) {
+            return false;
+        }
+        BigDecimal ours = new BigDecimal(wanted);
+        BigDecimal tolerance = type.is(Type.Kind.FLOAT) ? ours.abs().scaleByPowerOfTen(-FLOAT_DIGITS) : BigDecimal.ZERO;
+        return ours.subtract(new BigDecimal(found)).abs().compareTo(tolerance) <= 0;
     }
 
-    /** As text. Spark's output is a folder of parts. */
-    private BufferedReader open(Path output) throws IOException {
-        List<Path> parts = Files.isDirectory(output)
-                ? names(output, "part-").stream().map(output::resolve).toList()
-                : List.of(output);
-        FileFormat format = FileFormat.of(output.toString());
+    /** As text, and Parquet as JSON. Spark's output is a folder of parts. */
+    private Reader open(Output output, Path file) throws IOException {
+        List<Path> parts = Files.isDirectory(file)
+                ? names(file, "part-").stream().map(file::resolve).toList()
+                : List.of(file);
         List<InputStream> streams = new ArrayList<>();
-        if (format == FileFormat.PARQUET) {
-            Path text = output.resolveSibling("." + output.getFileName() + ".json");
+        if (output.format() instanceof Output.Parquet) {
+            Path text = file.resolveSibling("." + file.getFileName() + ".json");
             try (Session session = database.session(control)) {
                 session.execute(DuckDbFunctions.parquetAsJson(parts, text));
             }
             streams.add(Files.newInputStream(text));
-        } else if (format == FileFormat.WORKBOOK) {
-            try (ZipFile workbook = new ZipFile(output.toFile())) {
-                // Its other parts hold the time at which it was written.
-                for (ZipEntry part : workbook.stream()
-                        .filter(entry -> entry.getName().startsWith("xl/"))
-                        .toList()) {
-                    String xml = new String(workbook.getInputStream(part).readAllBytes(), StandardCharsets.UTF_8);
-                    streams.add(
-                            new ByteArrayInputStream(xml.replace("</row>", "\n").getBytes(StandardCharsets.UTF_8)));
-                }
-            }
         } else {
             for (Path part : parts) {
                 InputStream bytes = Files.newInputStream(part);
-                streams.add(FileFormat.isGzipped(output.toString()) ? new GZIPInputStream(bytes) : bytes);
+                streams.add(FileFormat.isGzipped(file.toString()) ? new GZIPInputStream(bytes) : bytes);
             }
         }
         return new BufferedReader(new InputStreamReader(
-                new SequenceInputStream(Collections.enumeration(streams)), StandardCharsets.UTF_8));
+                new SequenceInputStream(Collections.enumeration(streams)),
+                output.foreignCharset().orElse(StandardCharsets.UTF_8)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Expr;
@@ -109,6 +110,7 @@ final class ScriptPlanner {
         planner.requireValid();
         planner.files().forEach(use -> open.fix(parameters.asPath(use.file().shown())));
         Map<String, Expr> today = new Parameters(parameters.values()).asMeta();
+        today.keySet().removeIf(name -> SecretParameter.of(parameters.values().get(name)).isPresent());
         return new Planned(
                 new Export(document.name(), planner.job(), sections, this::heading, today, open.fixed(), open.paths()),
                 planner.diagnostics());

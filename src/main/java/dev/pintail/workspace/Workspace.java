@@ -42,9 +42,24 @@ public final class Workspace implements AutoCloseable {
         return Threads.named(name);
     }
 
-    /** All that is wrong or doubtful in a project, as far as its first rows tell. */
+    /** All that is wrong or doubtful in a project, as far as its first rows tell. It contacts nothing. */
     public List<Diagnostic> check(Document document, Control control) {
-        return planned(care -> attempt(document, queries(answers, control, care), false))
+        return check(document, false, control);
+    }
+
+    /** @param connect whether databases and the network may be contacted; if not, a step that needs them gets a warning */
+    public List<Diagnostic> check(Document document, boolean connect, Control control) {
+        return planned(care -> {
+                    Queries queries = queries(answers, control, care);
+                    if (!connect) {
+                        queries.guardContacts(place -> {
+                            throw Diagnostic.warning("It was not checked, nor were the steps that take its rows, since that would contact " + place + ".")
+                                    .withHint("Add --connect to allow it.")
+                                    .error();
+                        });
+                    }
+                    return attempt(document, queries, false);
+                })
                 .planner
                 .diagnostics();
     }

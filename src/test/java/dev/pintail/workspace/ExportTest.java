@@ -328,17 +328,6 @@ class ExportTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            a,0.3             | a,0.30000000000000004 | true
-            a,0.3             | a,0.31                | false
-            12345678901234567 | 12345678901234568     | false
-            -1.00000000000001 | 1.00000000000001      | false
-            """)
-    void onlyTheLastDigitsOfAFloatMayDiffer(String wanted, String found, boolean agree) {
-        assertThat(Sameness.agree(wanted, found)).isEqualTo(agree);
-    }
-
-    @ParameterizedTest
     @MethodSource("engines")
     void theSamplesGiveWhatARunGives(Engine engine) throws IOException {
         for (File sample : new File("sample-projects").listFiles(File::isDirectory)) {

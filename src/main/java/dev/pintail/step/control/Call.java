@@ -15,7 +15,6 @@ import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Nested;
 import dev.pintail.step.Option;
-import dev.pintail.step.Parameters;
 import dev.pintail.step.StepType;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -90,7 +89,7 @@ public final class Call {
             Table input = step.input();
             given.put(
                     entry(step, project, isSource),
-                    input.withOrigin(input.origin().withMeta(new Parameters(project.parameters()).asMeta())));
+                    input.withOrigin(input.origin().withMeta(step.parameters().ofCalled(project.parameters()).asMeta())));
         }
         String result = step.find(RESULT).orElse(project.ids().get(project.ids().size() - 1));
         Table table = step.options().about(RESULT, () -> Nested.called(step, PATH, file, project, given, result));
@@ -113,7 +112,7 @@ public final class Call {
                                 "That project has no parameter " + Words.quote(name) + ".",
                                 Nearest.hint(name, values.keySet()));
             }
-            values.put(name, step.parameters().value(value));
+            values.put(name, step.parameters().passed(value));
         });
         return values;
     }

@@ -1,5 +1,6 @@
 package dev.pintail.step.io;
 
+import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
@@ -77,7 +78,7 @@ public final class DatabaseOptions {
                     .inOption(URL.name())
                     .error();
         } else if (text.apply(PASSWORD)
-                .filter(name -> !name.matches("[A-Za-z_]\\w*"))
+                .filter(name -> !SecretParameter.isVariableName(name))
                 .isPresent()) {
             throw Diagnostic.invalid("It must be the name of an environment variable, not the password itself.")
                     .inOption(PASSWORD.name())

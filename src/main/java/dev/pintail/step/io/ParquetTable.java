@@ -1,5 +1,7 @@
 package dev.pintail.step.io;
 
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
@@ -26,7 +28,7 @@ final class ParquetTable {
 
     private ParquetTable() {}
 
-    static FileTables.Part read(Lowering step, Content content) {
+    static FileTables.Part read(Lowering step, Content content, boolean wideAsFloats) {
         Path place = content.isPacked()
                 ? step.probe()
                         .remember(List.of("unpacked", content, content.file().stamp()), Path.class, () -> {
@@ -40,14 +42,24 @@ final class ParquetTable {
                 .map(name -> new Field(name, Column.root(name, Type.TEXT)))
                 .toList();
         Field count = new Field("rows", Column.root("rows", Type.INTEGER));
+        Field wide = new Field("wide", Column.root("wide", Type.TEXT));
         List<List<@Nullable Object>> found = step.probe()
                 .rows(Table.scan(
                                 step.id(),
                                 new Source.ParquetColumns(
                                         FileTables.source(content, "columns", "", List.of(), numbers), place),
-                                Stream.concat(facts.stream(), Stream.of(count)).toList(),
+                                Stream.concat(facts.stream(), Stream.of(count, wide)).toList(),
                                 List.of())
                         .query());
+        if (!wideAsFloats && found.get(0).get(facts.size() + 1) instanceof String name) {
+            String option = ReadOptions.WIDE_AS_FLOATS.name();
+            throw Diagnostic.failed(Words.quote(content.shown()) + " has " + Words.quote(name) + " as a decimal of more than " + Type.MOST_DIGITS
+                            + " digits, which can be read only as a float of about 15.")
+                    .withHint("Have the file written with fewer digits or with text there, or set " + Words.quote(option) + ".")
+                    .withFix(new Fix("Read them as floats", option, true))
+                    .inOption(option)
+                    .error();
+        }
         long rows = found.get(0).get(facts.size()) instanceof Long known ? known : 0;
         SourceFile source = FileTables.source(content, "parquet", "", List.of(), receiver -> {
             long number = 1;
@@ -65,7 +77,7 @@ final class ParquetTable {
             String name = Words.unused(String.valueOf(found.get(i).get(0)), wanted -> !names.add(wanted));
             fields.add(new Field(name, Column.root(name, stored.get(i).type())));
         }
-        Table table = Table.scan(step.id(), new Source.Parquet(source, place, stored), fields, List.of(source));
+        Table table = Table.scan(step.id(), new Source.Parquet(source, place, stored, wideAsFloats), fields, List.of(source));
         return FileTables.Part.of(table, source, List.of(), Receipt.ofRecords(content.shown(), "Parquet", rows));
     }
 

@@ -65,8 +65,8 @@ public final class ReadDatabase {
         DatabaseLink.Selection selection = new DatabaseLink.Selection(
                 step.find(QUERY).orElseGet(() -> step.get(TABLE)),
                 step.find(QUERY).isPresent(),
-                step.find(QUERY).isPresent() ? step.parameters().values() : Map.of());
-        step.probe().contact(link.describe());
+                step.find(QUERY).isPresent() ? step.parameters().resolved() : Map.of());
+        step.probe().contact(link);
         String moment = RunFacts.of(step).id();
         List<Field> facts = List.of(
                 field("name", Type.TEXT),

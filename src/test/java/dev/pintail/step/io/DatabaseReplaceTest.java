@@ -195,6 +195,17 @@ class DatabaseReplaceTest {
     }
 
     @Test
+    void aDeferredConstraintFailsBeforeAnyDatabaseCommits() throws Exception {
+        open(Product.POSTGRESQL);
+        database.execute("CREATE TABLE items (id INTEGER REFERENCES orders DEFERRABLE INITIALLY DEFERRED)");
+        TestDatabase first = new TestDatabase(Product.SQLITE, folder);
+        sandbox.file("in.csv", "id\n9\n");
+        assertThat(sandbox.failure(1, Sandbox.afterReading("in.csv", first.step("writedb", "'table': 't'") + ", " + database.step("writedb", "'table': 'items', 'mode': 'append'"))))
+                .contains("foreign key");
+        assertThat(first.tables()).isEmpty();
+    }
+
+    @Test
     void aMariaDbTableWithoutTransactionsIsRefused() throws Exception {
         open(Product.MARIADB);
         database.execute("ALTER TABLE orders ENGINE = MyISAM");

@@ -1,5 +1,9 @@
 package dev.pintail.step.io;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.net.SocketTimeoutException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
@@ -144,6 +148,31 @@ class DatabaseTest {
             workspace.run(project, new Control());
         }
         assertThat(sandbox.read("o.csv")).isEqualTo("k\n1\n2\n");
+    }
+
+    @Test
+    void checkAndAScriptContactNothingUnasked() throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+            sandbox.project(read("\"url\": \"jdbc:postgresql://127.0.0.1:" + server.getLocalPort() + "/shop\"")
+                    + ", {\"type\": \"write\", \"path\": \"o.csv\"}");
+            assertThat(sandbox.call("check").succeeds().err()).contains("not checked", "--connect");
+            assertThat(sandbox.export().err()).contains("--to bundle");
+            server.setSoTimeout(1);
+            assertThatThrownBy(server::accept).isInstanceOf(SocketTimeoutException.class);
+        }
+    }
+
+    @Test
+    void checkFindsAWrongColumnOnceItMayConnect() {
+        String database = databases().findFirst().orElseThrow();
+        sandbox.rows("k\n1\n", write(database, "create"));
+        String cut = ", {\"type\": \"cut\", \"fields\": [\"other\"]}";
+        sandbox.project(read(database) + cut);
+        sandbox.call("check").succeeds();
+        assertThat(sandbox.call("check", "--connect").code()).isEqualTo(2);
+        sandbox.file("called.pintail", sandbox.read("test.pintail"))
+                .project("{\"type\": \"call\", \"path\": \"called.pintail\"}" + cut);
+        assertThat(sandbox.call("check").succeeds().err()).contains("--connect");
     }
 
     @Test

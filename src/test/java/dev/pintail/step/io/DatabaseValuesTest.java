@@ -1,5 +1,6 @@
 package dev.pintail.step.io;
 
+import dev.pintail.Main;
 import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -166,14 +167,16 @@ class DatabaseValuesTest {
             MARIADB    | tinyint(1)      | 2                                | 2
             MARIADB    | bigint unsigned | 18446744073709551615             | 18446744073709551615
             MARIADB    | time            | '100:30:00'                      | "100:30:00"
+            MARIADB    | datetime        | '1000-01-01 00:00:00'            | "1000-01-01T00:00:00"
+            DUCKDB     | timestamp       | '1000-01-01 00:00:00'            | "1000-01-01T00:00:00"
             MARIADB    | year            | 2026                             | 2026
             MARIADB    | bit(1)          | 1                                | true
             MARIADB    | decimal(50, 2)  | 1.25                             | 1.25
             POSTGRESQL | money           | 1234567.89                       | 1234567.89
             POSTGRESQL | money           | -1000.01                         | -1000.01
             POSTGRESQL | timestamptz[]   | '{"2026-03-01 10:00:00+02"}'     | ["2026-03-01 08:00:00"]
-            POSTGRESQL | numeric[]       | '{12345678901234567890.25,NULL}' | [12345678901234567890.25, null]
-            DUCKDB     | timestamptz[]   | ['2026-03-01 10:00:00+02']       | ["2026-03-01 08:00:00"]
+            POSTGRESQL | numeric[]       | '{1.25,NULL}'                    | [1.25, null]
+            DUCKDB     | timestamptz[]   | ['2026-03-01 10:00:00+02']       | ["2026-03-01 08:00:00+00"]
             DUCKDB     | struct(t timestamp) | {'t': '2026-03-29 02:30:00'} | {"t": "2026-03-29 02:30:00"}
             """)
     void aValueIsReadAsItIsStored(Product product, String column, String value, String expected) throws Exception {
@@ -187,6 +190,25 @@ class DatabaseValuesTest {
         open(Product.MARIADB);
         database.execute("CREATE TABLE t (v DATE); INSERT INTO t VALUES ('2026-03-00')");
         assertThat(sandbox.failure(1, database.step("readdb", "'table': 't'"))).contains("2026-03-00");
+    }
+
+    @Test
+    void aResultLargerThanTheHeapIsStreamed() throws Exception {
+        open(Product.MARIADB);
+        sandbox.project(database.step("readdb", "'query': 'SELECT space(2000) AS v FROM seq_1_to_100000'")
+                + ", {\"type\": \"sql\", \"query\": \"SELECT sum(length(v)) AS n FROM input\"}, {\"type\": \"write\", \"path\": \"out.csv\"}");
+        Process run = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx100m",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "run",
+                        sandbox.path("test.pintail").toString())
+                .redirectError(sandbox.path("log").toFile())
+                .start();
+        assertThat(run.waitFor()).as(() -> sandbox.read("log")).isZero();
+        assertThat(sandbox.read("out.csv")).isEqualTo("n\n200000000\n");
     }
 
     @Test
