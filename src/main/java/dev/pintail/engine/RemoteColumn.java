@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.GregorianCalendar;
 import java.util.Calendar;
@@ -147,6 +148,15 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
     /** The cell as a value of the plan. Times are in UTC, and an infinite one is the first or the last there is. */
     @Nullable
     Object value(ResultSet row) throws SQLException {
+        try {
+            return converted(row);
+        } catch (SQLException | DateTimeException | IllegalArgumentException e) {
+            // MySQL stores dates such as 2026-03-00, at which each of its drivers fails in its own way.
+            throw new SQLException("column " + Words.quote(name) + " holds a value that is no valid " + typeName + " (" + e.getMessage() + ")", e);
+        }
+    }
+
+    private @Nullable Object converted(ResultSet row) throws SQLException {
         if (jdbcType == Types.DOUBLE && typeName.equals("money")) {
             return money(row.getString(index), scale);
         } else if (jdbcType == Types.TIME && kind() == Type.Kind.TEXT) {
@@ -184,6 +194,7 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
     /** Some of its drivers pass even a LocalDateTime through the machine's zone. */
     private LocalDateTime mySqlTime(ResultSet row) throws SQLException {
         Calendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+        utc.setLenient(false);
         return LocalDateTime.ofInstant(row.getTimestamp(index, utc).toInstant(), ZoneOffset.UTC);
     }
 

@@ -91,7 +91,7 @@ final class RemoteValueCheck {
                 default -> HeldSql.ALWAYS;
             };
         } else if (name.matches("jsonb?")
-                || (product == Product.POSTGRESQL && column.jdbcType() == Types.OTHER && !name.equals("interval"))) {
+                || (product == Product.POSTGRESQL && column.jdbcType() == Types.OTHER && (!name.equals("interval") || column.scale() == 6))) {
             // These parse their own notation, and round nothing.
             return HeldSql.ALWAYS;
         } else if (name.matches("(n?var|n|bp)?char.*|(tiny|medium|long|n)?text|n?clob")) {

@@ -1,5 +1,6 @@
 package dev.pintail.step.io;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import dev.pintail.Main;
 import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,6 +64,12 @@ class DatabaseValuesTest {
             POSTGRESQL | real[]        |                | {1.5,2}             | {16777217}
             POSTGRESQL | real[]        |                | [1.5,2]             | [16777217]
             POSTGRESQL | varchar(3)[]  |                | {a b,NULL}          | `{a,abcd}`
+            POSTGRESQL | cents         | DECIMAL(9, 3)  | 1.250               | 1.255
+            POSTGRESQL | uuid          |                | A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11 | n/a
+            POSTGRESQL | interval(0)   |                | 01:00:00            | 00:00:01.6
+            POSTGRESQL | interval      |                | 1 hour              | soon
+            POSTGRESQL | interval day  |                | 1 day               | 1 day 02:00:00
+            POSTGRESQL | boolean       |                | TRUE                | maybe
             MARIADB    | float         | DOUBLE         | 0.5                 | 16777217
             MARIADB    | double(6, 2)  | DOUBLE         | 1.25                | 1.255
             MARIADB    | decimal(6, 2) | DECIMAL(9, 3)  | 1.250               | 1.255
@@ -95,6 +102,9 @@ class DatabaseValuesTest {
             """)
     void aValueThatWouldChangeIsRefused(Product product, String column, @Nullable String cast, String fits, String changes) throws Exception {
         open(product);
+        if (column.equals("cents")) {
+            database.execute("CREATE DOMAIN cents AS numeric(6, 2)");
+        }
         database.execute("CREATE TABLE t (v " + column + ")");
         String steps = Sandbox.afterReading("in.json",
                 (cast == null ? "" : "{\"type\": \"sql\", \"query\": \"SELECT v::" + cast + " AS v FROM input\"}, ")
@@ -169,6 +179,8 @@ class DatabaseValuesTest {
             MARIADB    | time            | '100:30:00'                      | "100:30:00"
             MARIADB    | datetime        | '1000-01-01 00:00:00'            | "1000-01-01T00:00:00"
             DUCKDB     | timestamp       | '1000-01-01 00:00:00'            | "1000-01-01T00:00:00"
+            MARIADB    | date            | '0000-00-00'                     | null
+            MARIADB    | datetime        | '0000-00-00'                     | null
             MARIADB    | year            | 2026                             | 2026
             MARIADB    | bit(1)          | 1                                | true
             MARIADB    | decimal(50, 2)  | 1.25                             | 1.25
@@ -185,11 +197,12 @@ class DatabaseValuesTest {
         assertThat(sandbox.rows(database.step("readdb", "'table': 't'"))).isEqualTo("v\n" + expected + "\n");
     }
 
-    @Test
-    void aDateWithoutItsDayIsRefused() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"DATE", "DATETIME"})
+    void aDateWithoutItsDayIsRefused(String type) throws Exception {
         open(Product.MARIADB);
-        database.execute("CREATE TABLE t (v DATE); INSERT INTO t VALUES ('2026-03-00')");
-        assertThat(sandbox.failure(1, database.step("readdb", "'table': 't'"))).contains("2026-03-00");
+        database.execute("CREATE TABLE t (v " + type + "); INSERT INTO t VALUES ('2026-03-00')");
+        assertThat(sandbox.failure(1, database.step("readdb", "'table': 't'"))).contains("column 'v'");
     }
 
     @Test
