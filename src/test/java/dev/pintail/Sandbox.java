@@ -177,7 +177,9 @@ public final class Sandbox {
         // This process cannot change its folder, so the script's relative paths are made absolute.
         String prefix = folder.toString().replace("'", "''") + "/";
         String script = read("test.sql")
-                .replaceAll("(\\) TO '|(?:read_\\w+|glob|parquet_schema)\\(')(?!/)", "$1" + Matcher.quoteReplacement(prefix))
+                .replaceAll(
+                        "(\\) TO '|(?:read_\\w+|glob|parquet_schema)\\(')(?!/)",
+                        "$1" + Matcher.quoteReplacement(prefix))
                 .replaceAll("'/'\\)\\[(?=\\d)", "$0" + prefix.length() + " + ");
         try (Statement statement = stock.createStatement()) {
             statement.execute(script);

@@ -1,7 +1,7 @@
 package dev.pintail.cli;
 
-import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.Control;

@@ -41,7 +41,8 @@ public final class Secrets {
         } else if (Character.isSurrogate((char) c)) {
             return Character.isHighSurrogate((char) c) ? "\\S{1,16}?" : "";
         }
-        return "(?:\\\\*\\x{" + Integer.toHexString(c) + "}+|\\\\+(?:[bfnrt]|[xu]\\p{XDigit}{2,4}?)|(?:%\\p{XDigit}{2}){1,3})";
+        return "(?:\\\\*\\x{" + Integer.toHexString(c)
+                + "}+|\\\\+(?:[bfnrt]|[xu]\\p{XDigit}{2,4}?)|(?:%\\p{XDigit}{2}){1,3})";
     }
 
     public static String mask(String text) {
@@ -51,7 +52,9 @@ public final class Secrets {
             // A message cuts a long text short, maybe within the secret, and Python's do not mark the cut.
             String value = secret.getKey();
             int shortest = Math.min(value.length(), SHORTEST_START);
-            for (int end = value.length() - 1; end >= shortest && masked.contains(value.substring(0, shortest)); end--) {
+            for (int end = value.length() - 1;
+                    end >= shortest && masked.contains(value.substring(0, shortest));
+                    end--) {
                 String start = value.substring(0, end);
                 masked = end >= RECOGNISABLE_START
                         ? masked.replace(start, MASK)

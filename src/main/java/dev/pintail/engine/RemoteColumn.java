@@ -1,29 +1,29 @@
 package dev.pintail.engine;
 
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.util.GregorianCalendar;
-import java.util.Calendar;
-import dev.pintail.diagnostic.Diagnostic;
-import java.io.IOException;
-import dev.pintail.sql.RemoteCatalog;
-import java.sql.Timestamp;
-import dev.pintail.diagnostic.Words;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Type;
+import dev.pintail.sql.RemoteCatalog;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Blob;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +40,16 @@ import org.jspecify.annotations.Nullable;
  * @param declaration the type with its size, as a cast takes it
  * @param type empty if only its values can tell, as in SQLite
  */
-record RemoteColumn(Product product, int index, String name, int jdbcType, String typeName, String declaration, int precision, int scale, Optional<Type> type) {
+record RemoteColumn(
+        Product product,
+        int index,
+        String name,
+        int jdbcType,
+        String typeName,
+        String declaration,
+        int precision,
+        int scale,
+        Optional<Type> type) {
     private static final LocalDateTime FIRST = LocalDateTime.of(1, 1, 1, 0, 0);
     private static final LocalDateTime LAST = LocalDateTime.of(9999, 12, 31, 23, 59, 59);
     /** Drivers give infinity as a year beyond this one. */
@@ -48,20 +57,34 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
 
     private static final int MONEY_DIGITS = 19;
 
-    static List<RemoteColumn> of(ResultSetMetaData result, RemoteConnection connection) throws SQLException, IOException {
+    static List<RemoteColumn> of(ResultSetMetaData result, RemoteConnection connection)
+            throws SQLException, IOException {
         List<RemoteColumn> columns = new ArrayList<>();
         for (int i = 1; i <= result.getColumnCount(); i++) {
             String spelt = String.valueOf(result.getColumnTypeName(i));
             String typeName = spelt.toLowerCase(Locale.ROOT);
             String name = result.getColumnLabel(i);
             if (connection.product == Product.SQLITE) {
-                columns.add(new RemoteColumn(connection.product, i, name, Types.JAVA_OBJECT, typeName, spelt, 0, 0, Optional.empty()));
+                columns.add(new RemoteColumn(
+                        connection.product, i, name, Types.JAVA_OBJECT, typeName, spelt, 0, 0, Optional.empty()));
             } else if (connection.product == Product.POSTGRESQL && typeName.equals("money")) {
-                int scale = Integer.parseInt(connection.texts(RemoteConnection.bound(RemoteCatalog.POSTGRES_MONEY_SCALE)).get(0).get(0));
-                columns.add(new RemoteColumn(connection.product, i, name, Types.DOUBLE, typeName, spelt, MONEY_DIGITS, scale, Optional.of(Type.decimal(MONEY_DIGITS - scale, scale))));
+                int scale = Integer.parseInt(connection
+                        .texts(RemoteConnection.bound(RemoteCatalog.POSTGRES_MONEY_SCALE))
+                        .get(0)
+                        .get(0));
+                columns.add(new RemoteColumn(
+                        connection.product,
+                        i,
+                        name,
+                        Types.DOUBLE,
+                        typeName,
+                        spelt,
+                        MONEY_DIGITS,
+                        scale,
+                        Optional.of(Type.decimal(MONEY_DIGITS - scale, scale))));
             } else {
                 columns.add(new RemoteColumn(
- connection.product,
+                        connection.product,
                         i,
                         name,
                         result.getColumnType(i),
@@ -79,7 +102,10 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
         int precision = result.getPrecision(i);
         if (name.startsWith("_")) {
             return name.substring(1) + "[]";
-        } else if (name.contains("(") || precision <= 0 || precision == Integer.MAX_VALUE || name.matches("(?i).*text|timestamp_.*")) {
+        } else if (name.contains("(")
+                || precision <= 0
+                || precision == Integer.MAX_VALUE
+                || name.matches("(?i).*text|timestamp_.*")) {
             return name;
         }
         return switch (result.getColumnType(i)) {
@@ -152,7 +178,10 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
             return converted(row);
         } catch (SQLException | DateTimeException | IllegalArgumentException e) {
             // MySQL stores dates such as 2026-03-00, at which each of its drivers fails in its own way.
-            throw new SQLException("column " + Words.quote(name) + " holds a value that is no valid " + typeName + " (" + e.getMessage() + ")", e);
+            throw new SQLException(
+                    "column " + Words.quote(name) + " holds a value that is no valid " + typeName + " ("
+                            + e.getMessage() + ")",
+                    e);
         }
     }
 
@@ -176,7 +205,8 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
             case BOOLEAN -> row.getBoolean(index);
             case JSON -> typeName.matches("jsonb?") ? row.getString(index) : json(stored);
             case DATE ->
-                bounded((stored instanceof LocalDate day ? day : row.getObject(index, LocalDate.class)).atStartOfDay()).toLocalDate();
+                bounded((stored instanceof LocalDate day ? day : row.getObject(index, LocalDate.class)).atStartOfDay())
+                        .toLocalDate();
             case TIMESTAMP -> bounded(product == Product.MYSQL ? mySqlTime(row) : time(row, index, isZoned()));
             default -> number(stored);
         };
@@ -226,7 +256,8 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
         if (!time.isBefore(FIRST) && time.getYear() <= LAST.getYear()) {
             return time;
         } else if (Math.abs(time.getYear()) < INFINITE_YEAR) {
-            throw Diagnostic.failed("Column " + Words.quote(name) + " holds " + time + ", which is outside the years 1 to 9999.")
+            throw Diagnostic.failed("Column " + Words.quote(name) + " holds " + time
+                            + ", which is outside the years 1 to 9999.")
                     .withHint("Cast it to text in a query.")
                     .error();
         }
@@ -240,7 +271,10 @@ record RemoteColumn(Product product, int index, String name, int jdbcType, Strin
             try (ResultSet rows = array.getResultSet()) {
                 while (rows.next()) {
                     Object item = rows.getObject(2);
-                    items.add(item instanceof Timestamp ? time(rows, 2, array.getBaseTypeName().endsWith("tz")) : item);
+                    items.add(
+                            item instanceof Timestamp
+                                    ? time(rows, 2, array.getBaseTypeName().endsWith("tz"))
+                                    : item);
                 }
             }
             return json(items.toArray());

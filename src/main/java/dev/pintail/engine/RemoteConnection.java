@@ -1,33 +1,33 @@
 package dev.pintail.engine;
 
-import java.util.SortedSet;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.sql.Connection;
-import dev.pintail.plan.DatabaseLink;
 import dev.pintail.diagnostic.Diagnostic;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.sql.PreparedStatement;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.sql.RemoteSql;
+import dev.pintail.sql.RemoteSql.Bound;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedSet;
 import java.util.TreeSet;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.sql.RemoteSql.Bound;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A connection to another database, in one transaction. Closing it takes back what has not been committed. */
 public final class RemoteConnection implements AutoCloseable {
@@ -108,7 +108,8 @@ public final class RemoteConnection implements AutoCloseable {
     String complaint(Exception failure) {
         String told;
         if (failure instanceof SQLException e) {
-            told = String.valueOf(Objects.requireNonNullElse(e.getNextException(), e).getMessage());
+            told = String.valueOf(
+                    Objects.requireNonNullElse(e.getNextException(), e).getMessage());
         } else {
             told = failure.getCause() instanceof SQLException cause
                     ? String.valueOf(cause.getMessage())

@@ -1,26 +1,27 @@
 package dev.pintail.engine;
 
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
-import dev.pintail.plan.DatabaseLink;
 import dev.pintail.diagnostic.Diagnostic;
-import java.sql.Driver;
-import java.nio.file.Files;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.sql.RemoteSql;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.pintail.plan.DatabaseLink.Product;
 import java.util.Properties;
-import dev.pintail.sql.RemoteSql;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.net.URL;
-import java.net.URLClassLoader;
-import dev.pintail.diagnostic.Words;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** Finds the JDBC driver for a database, and connects with the settings that keep values unchanged. */
 final class RemoteDriver {
     private static final String LOGIN_SECONDS = "15";
@@ -66,7 +67,9 @@ final class RemoteDriver {
             case SQLITE -> writing ? Map.of() : Map.of("open_mode", "1");
             case DUCKDB ->
                 Map.ofEntries(
-                        Map.entry("duckdb.read_only", String.valueOf(!writing && link.file().isPresent())),
+                        Map.entry(
+                                "duckdb.read_only",
+                                String.valueOf(!writing && link.file().isPresent())),
                         Map.entry("enable_external_access", "false"),
                         Map.entry("storage_compatibility_version", "v1.0.0"),
                         Map.entry("jdbc_stream_results", "true"));

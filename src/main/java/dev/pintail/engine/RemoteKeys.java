@@ -1,30 +1,31 @@
 package dev.pintail.engine;
 
+import static dev.pintail.engine.RemoteConnection.bound;
+
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.BiPredicate;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.HeldSql;
+import dev.pintail.sql.RemoteSql;
+import java.io.IOException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.plan.Field;
+import java.util.HashMap;
 import java.util.HashSet;
-import dev.pintail.sql.HeldSql;
-import java.io.IOException;
 import java.util.List;
-import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.sql.RemoteSql;
-import java.sql.SQLException;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.pintail.plan.Type;
-import static dev.pintail.engine.RemoteConnection.bound;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Updates or deletes a table's rows by their keys. A bundled database joins the table to a temporary one, and any other
@@ -54,7 +55,8 @@ final class RemoteKeys {
         this.loader = new RemoteLoader(connection);
         this.rows = rows;
         this.keys = keys;
-        this.keyColumns = keys.stream().map(key -> table.column(key).orElseThrow()).toList();
+        this.keyColumns =
+                keys.stream().map(key -> table.column(key).orElseThrow()).toList();
         this.textKeys = keys.stream()
                 .filter(key -> connection.product == Product.SQLITE
                         || table.column(key).orElseThrow().kind() == Type.Kind.TEXT)
@@ -79,7 +81,10 @@ final class RemoteKeys {
     private HeldRows distinctKeys(HeldRows of) {
         List<Integer> indexes = indexes(of, keys);
         return RemoteLoader.derived(
-                of, DISTINCT, HeldSql.distinct(DISTINCT, of.table(), indexes), indexes.stream().map(of.fields()::get).toList());
+                of,
+                DISTINCT,
+                HeldSql.distinct(DISTINCT, of.table(), indexes),
+                indexes.stream().map(of.fields()::get).toList());
     }
 
     private Set<List<@Nullable Object>> keySet(HeldRows distinct) {
@@ -98,7 +103,8 @@ final class RemoteKeys {
     void delete(RemoteReferences references) throws SQLException, IOException {
         HeldRows distinct = distinctKeys(rows);
         Set<List<@Nullable Object>> wanted = keySet(distinct);
-        BiPredicate<List<@Nullable Object>, List<@Nullable Object>> isWanted = (sent, stored) -> wanted.contains(stored);
+        BiPredicate<List<@Nullable Object>, List<@Nullable Object>> isWanted =
+                (sent, stored) -> wanted.contains(stored);
         if (!connection.product.isBundled()) {
             RemoteLoader.inBatches(distinct, KEYS_A_QUERY, batch -> {
                 if (!textKeys.isEmpty()) {
@@ -110,7 +116,8 @@ final class RemoteKeys {
         }
         connection.execute(sql.createLike(STAGE, table.name(), keys));
         loader.load(STAGE, keyColumns, distinct);
-        // A statement for each set of keys that are not None, since a join that lets None match cannot use a hash table.
+        // A statement for each set of keys that are not None, since a join that lets None match cannot use a hash
+        // table.
         for (List<String> given : wanted.stream().map(this::given).distinct().toList()) {
             requireExactJoin(given, isWanted);
             references.delete(bound(sql.keysIn(STAGE, keys, given)));
@@ -125,7 +132,8 @@ final class RemoteKeys {
     /** @param part all the rows, or some of them */
     void upsert(HeldRows part) throws SQLException, IOException {
         List<String> columns = names(part);
-        List<String> others = columns.stream().filter(column -> !keys.contains(column)).toList();
+        List<String> others =
+                columns.stream().filter(column -> !keys.contains(column)).toList();
         requireDistinct(part);
         if (!connection.product.isBundled()) {
             RemoteLoader.inBatches(part, KEYS_A_QUERY, batch -> upsertBatch(batch, others));
@@ -145,8 +153,9 @@ final class RemoteKeys {
     /** The step has found no key twice, but texts such as 1.5 and 1.50 are one key in a column of another type. */
     private void requireDistinct(HeldRows part) {
         List<Integer> indexes = indexes(part, keys);
-        if (IntStream.range(0, keys.size()).noneMatch(i -> part.fields().get(indexes.get(i)).type().is(Type.Kind.TEXT)
-                && !keyColumns.get(i).typeName().matches("n?varchar.*|.*text"))) {
+        if (IntStream.range(0, keys.size())
+                .noneMatch(i -> part.fields().get(indexes.get(i)).type().is(Type.Kind.TEXT)
+                        && !keyColumns.get(i).typeName().matches("n?varchar.*|.*text"))) {
             return;
         }
         Map<List<@Nullable Object>, List<@Nullable Object>> spellings = new HashMap<>();
@@ -161,9 +170,11 @@ final class RemoteKeys {
 
     private void upsertBatch(List<List<@Nullable Object>> batch, List<String> others) throws SQLException, IOException {
         List<Integer> keyIndexes = indexes(rows, keys);
-        List<List<@Nullable Object>> batchKeys = batch.stream().map(row -> pick(row, keyIndexes)).toList();
+        List<List<@Nullable Object>> batchKeys =
+                batch.stream().map(row -> pick(row, keyIndexes)).toList();
         BitSet found = lookUp(batchKeys, List::equals);
-        List<Integer> order = indexes(rows, Stream.concat(others.stream(), keys.stream()).toList());
+        List<Integer> order =
+                indexes(rows, Stream.concat(others.stream(), keys.stream()).toList());
         if (!others.isEmpty()) {
             try (PreparedStatement update = connection.jdbc.prepareStatement(sql.update(table.name(), others, keys))) {
                 loader.executeBatch(
@@ -174,7 +185,10 @@ final class RemoteKeys {
         }
         found.flip(0, batch.size());
         try (PreparedStatement insert = connection.jdbc.prepareStatement(sql.insert(table.name(), names(rows)))) {
-            loader.executeBatch(insert, table.columnsFor(rows.fields()), found.stream().mapToObj(batch::get).toList());
+            loader.executeBatch(
+                    insert,
+                    table.columnsFor(rows.fields()),
+                    found.stream().mapToObj(batch::get).toList());
         }
         if (!textKeys.isEmpty() && found.cardinality() > 1) {
             lookUp(found.stream().mapToObj(batchKeys::get).toList(), List::equals);
@@ -195,7 +209,8 @@ final class RemoteKeys {
             throws SQLException, IOException {
         BitSet found = new BitSet();
         connection.query(sql.matches(table.name(), keys, parameters(batch)), 0, result -> {
-            List<RemoteColumn> columns = RemoteColumn.of(result.getMetaData(), connection).subList(0, keys.size());
+            List<RemoteColumn> columns =
+                    RemoteColumn.of(result.getMetaData(), connection).subList(0, keys.size());
             while (result.next()) {
                 List<@Nullable Object> stored = RemoteColumn.values(columns, result);
                 int index = result.getInt(keys.size() + 1);

@@ -1,29 +1,30 @@
 package dev.pintail.engine;
 
-import java.io.BufferedWriter;
-import org.postgresql.copy.PGCopyOutputStream;
-import org.postgresql.PGConnection;
-import java.util.ArrayList;
 import dev.pintail.diagnostic.DiagnosticException;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
-import dev.pintail.plan.Field;
-import dev.pintail.sql.HeldSql;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.io.OutputStreamWriter;
-import java.sql.PreparedStatement;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.HeldSql;
 import dev.pintail.sql.RemoteSql;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.nio.charset.StandardCharsets;
-import dev.pintail.plan.Type;
-import dev.pintail.diagnostic.Words;
-import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.PGCopyOutputStream;
+
 /** Sends rows to a table of another database in the quickest way that it has, and finds a row that it refuses. */
 record RemoteLoader(RemoteConnection connection) {
     private static final String BUFFER = "pintail_buffer";
@@ -41,7 +42,10 @@ record RemoteLoader(RemoteConnection connection) {
     /** The rows of a table that the statement makes in the engine. */
     static HeldRows derived(HeldRows rows, String table, String statement, List<Field> fields) {
         rows.session().execute(statement);
-        Object count = rows.session().rows(HeldSql.count(table), List.of(Type.INTEGER)).get(0).get(0);
+        Object count = rows.session()
+                .rows(HeldSql.count(table), List.of(Type.INTEGER))
+                .get(0)
+                .get(0);
         return new HeldRows(rows.session(), table, fields, (Long) Objects.requireNonNull(count));
     }
 
@@ -97,7 +101,8 @@ record RemoteLoader(RemoteConnection connection) {
         }
     }
 
-    private void copy(String table, List<String> names, List<RemoteColumn> columns, HeldRows rows) throws SQLException, IOException {
+    private void copy(String table, List<String> names, List<RemoteColumn> columns, HeldRows rows)
+            throws SQLException, IOException {
         PGConnection postgres = connection.jdbc.unwrap(PGConnection.class);
         boolean arrays = columns.stream().anyMatch(RemoteColumn::isArray);
         connection.cancellable(postgres::cancelQuery, () -> {
@@ -120,7 +125,8 @@ record RemoteLoader(RemoteConnection connection) {
     /** An appender takes only a whole row of its own types, so the rows go through a table that has them. */
     private void append(String table, List<String> names, HeldRows rows) throws SQLException, IOException {
         RemoteSql sql = connection.sql;
-        List<String> types = rows.fields().stream().map(field -> sql.type(field.type())).toList();
+        List<String> types =
+                rows.fields().stream().map(field -> sql.type(field.type())).toList();
         connection.execute(sql.create(BUFFER, names, types, List.of(), true));
         try (DuckDBAppender appender = connection
                 .jdbc
@@ -156,7 +162,11 @@ record RemoteLoader(RemoteConnection connection) {
     }
 
     private void bisect(
-            HeldRows rows, Sender<HeldRows> sender, Optional<Savepoint> start, RemoteConnection.Action redo, Refusal refusal)
+            HeldRows rows,
+            Sender<HeldRows> sender,
+            Optional<Savepoint> start,
+            RemoteConnection.Action redo,
+            Refusal refusal)
             throws SQLException, IOException {
         Optional<Savepoint> good = start;
         long from = 0;

@@ -1,31 +1,32 @@
 package dev.pintail.engine;
 
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.pintail.plan.DatabaseLink;
+import static dev.pintail.engine.RemoteConnection.bound;
+
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Source;
+import dev.pintail.sql.RemoteCatalog;
+import dev.pintail.sql.RemoteSql;
+import dev.pintail.sql.TableReferences;
 import java.io.File;
-import java.nio.file.Files;
-import java.util.HashSet;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
-import dev.pintail.plan.Output;
-import java.util.regex.Pattern;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.sql.RemoteCatalog;
-import dev.pintail.sql.RemoteSql;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.pintail.plan.Source;
-import dev.pintail.sql.TableReferences;
-import static dev.pintail.engine.RemoteConnection.bound;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Says whether replacing a table would change what a read gives. The database resolves both, however they are spelt. */
 public final class RemoteOverwrites {
@@ -45,7 +46,8 @@ public final class RemoteOverwrites {
         if (!mayBeOneDatabase(link, source.link())) {
             return false;
         }
-        Reach written = reach(link, new DatabaseLink.Selection(target.name(), false, Map.of()), Optional.empty(), control);
+        Reach written =
+                reach(link, new DatabaseLink.Selection(target.name(), false, Map.of()), Optional.empty(), control);
         return !written.tables.isEmpty()
                 && !Collections.disjoint(
                         written.tables, reach(source.link(), source.selection(), Optional.of(written), control).tables);
@@ -67,14 +69,18 @@ public final class RemoteOverwrites {
     }
 
     /** @param other if it is in another database, no tables are looked for */
-    private static Reach reach(DatabaseLink link, DatabaseLink.Selection selection, Optional<Reach> other, Control control) {
+    private static Reach reach(
+            DatabaseLink link, DatabaseLink.Selection selection, Optional<Reach> other, Control control) {
         try (RemoteConnection connection = new RemoteConnection(link, false).under(control)) {
             return connection.attempt("does not tell which tables are read", () -> {
                 Reach place = place(connection);
                 boolean elsewhere = other.filter(known -> !known.database.equals(place.database)
                                 || !(known.port.equals(place.port) || known.port.isEmpty() || place.port.isEmpty()))
                         .isPresent();
-                if (elsewhere || (!selection.isQuery() && RemoteTable.find(connection, selection.text()).isEmpty())) {
+                if (elsewhere
+                        || (!selection.isQuery()
+                                && RemoteTable.find(connection, selection.text())
+                                        .isEmpty())) {
                     return place;
                 }
                 return new Reach(place.database, place.port, tables(connection, connection.sql.select(selection)));
@@ -85,8 +91,10 @@ public final class RemoteOverwrites {
     private static Reach place(RemoteConnection connection) throws SQLException, IOException {
         if (connection.product != Product.OTHER) {
             String identity = switch (connection.product) {
-                case POSTGRESQL -> connection.texts(bound(RemoteCatalog.POSTGRES_IDENTITY)).toString();
-                case MYSQL -> connection.texts(bound(RemoteCatalog.MYSQL_IDENTITY)).toString();
+                case POSTGRESQL ->
+                    connection.texts(bound(RemoteCatalog.POSTGRES_IDENTITY)).toString();
+                case MYSQL ->
+                    connection.texts(bound(RemoteCatalog.MYSQL_IDENTITY)).toString();
                 default -> "the same file";
             };
             return new Reach(identity, "", Set.of());
@@ -102,13 +110,16 @@ public final class RemoteOverwrites {
                     Objects.requireNonNullElse(host.group(2), ""),
                     Set.of());
         }
-        File file = new File(url.replaceAll("(?s)^(?:\\w{2,}:)+|[;?].*", "").replaceFirst("^~", Matcher.quoteReplacement(System.getProperty("user.home"))));
+        File file = new File(url.replaceAll("(?s)^(?:\\w{2,}:)+|[;?].*", "")
+                .replaceFirst("^~", Matcher.quoteReplacement(System.getProperty("user.home"))));
         return new Reach(product + file.getCanonicalPath(), "", Set.of());
     }
 
-    private static Set<String> tables(RemoteConnection connection, RemoteSql.Bound query) throws SQLException, IOException {
+    private static Set<String> tables(RemoteConnection connection, RemoteSql.Bound query)
+            throws SQLException, IOException {
         Set<String> tables = new HashSet<>();
-        RemoteSql.Bound explain = new RemoteSql.Bound(RemoteCatalog.explain(connection.product, query.sql()), query.values());
+        RemoteSql.Bound explain =
+                new RemoteSql.Bound(RemoteCatalog.explain(connection.product, query.sql()), query.values());
         switch (connection.product) {
             case POSTGRESQL -> {
                 connection.hasRows(query);
@@ -141,15 +152,20 @@ public final class RemoteOverwrites {
             throws SQLException, IOException {
         for (String name : TableReferences.in(query)) {
             // What is no table, such as a table function, fails.
-            Optional<List<String>> found = connection.tolerating(
-                    () -> connection.query(bound(TableReferences.noRows(name)), 1, none -> resolved(connection, none.getMetaData(), name)));
+            Optional<List<String>> found = connection.tolerating(() -> connection.query(
+                    bound(TableReferences.noRows(name)), 1, none -> resolved(connection, none.getMetaData(), name)));
             if (found.isPresent() && tables.add(found.get().toString())) {
                 String schema = found.get().get(connection.product == Product.MYSQL ? 0 : 1);
                 for (List<String> view : connection
-                        .tolerating(() -> connection.texts(bound(RemoteCatalog.VIEW_DEFINITION, schema, found.get().get(2))))
+                        .tolerating(() -> connection.texts(bound(
+                                RemoteCatalog.VIEW_DEFINITION,
+                                schema,
+                                found.get().get(2))))
                         .orElse(List.of())) {
                     if (view.get(0).isEmpty()) {
-                        throw Diagnostic.failed("The view " + name + " may show the table that is replaced, and the user may not see its definition.")
+                        throw Diagnostic.failed(
+                                        "The view " + name
+                                                + " may show the table that is replaced, and the user may not see its definition.")
                                 .withHint("Grant the user SHOW VIEW on it, or upsert.")
                                 .error();
                     }
@@ -160,12 +176,14 @@ public final class RemoteOverwrites {
     }
 
     /** The catalog, the schema and the name. Some drivers do not tell them. */
-    private static List<String> resolved(RemoteConnection connection, ResultSetMetaData result, String name) throws SQLException {
+    private static List<String> resolved(RemoteConnection connection, ResultSetMetaData result, String name)
+            throws SQLException {
         String table = Objects.requireNonNullElse(result.getTableName(1), "");
         if (!table.isEmpty()) {
             return List.of(String.valueOf(result.getCatalogName(1)), String.valueOf(result.getSchemaName(1)), table);
         }
-        List<String> id = RemoteTable.id(connection, name.replaceAll("[\\[\\]`]", "\"").toUpperCase(Locale.ROOT));
+        List<String> id =
+                RemoteTable.id(connection, name.replaceAll("[\\[\\]`]", "\"").toUpperCase(Locale.ROOT));
         return List.of(String.valueOf(connection.jdbc.getCatalog()), id.get(0).toUpperCase(Locale.ROOT), id.get(1));
     }
 }

@@ -1,18 +1,16 @@
 package dev.pintail.engine;
 
-import dev.pintail.plan.DatabaseLink.Product;
-import java.io.IOException;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.RemoteSql;
+import java.io.IOException;
 import java.math.BigDecimal;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +27,8 @@ final class RemoteReader {
         try (RemoteConnection connection = new RemoteConnection(source.link(), false).under(control)) {
             String text = source.selection().text();
             connection.attempt("does not give the rows", () -> {
-                if (!source.selection().isQuery() && RemoteTable.find(connection, text).isEmpty()) {
+                if (!source.selection().isQuery()
+                        && RemoteTable.find(connection, text).isEmpty()) {
                     throw Diagnostic.failed("The database has no table " + Words.quote(text) + ".")
                             .withHint(Nearest.hint(text, connection.tables()))
                             .inOption("table")
@@ -49,13 +48,16 @@ final class RemoteReader {
     }
 
     /** DuckDB's driver passes a time within a list or a struct through the machine's zone. */
-    private static RemoteSql.Bound withNestedTimesAsJson(RemoteConnection connection, RemoteSql.Bound query, List<Type> types) throws SQLException, IOException {
+    private static RemoteSql.Bound withNestedTimesAsJson(
+            RemoteConnection connection, RemoteSql.Bound query, List<Type> types) throws SQLException, IOException {
         if (connection.product != Product.DUCKDB || !types.contains(Type.JSON)) {
             return query;
         }
-        List<Boolean> asJson = connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection)).stream()
-                .map(column -> column.kind() == Type.Kind.JSON && column.typeName().contains("timestamp"))
-                .toList();
+        List<Boolean> asJson =
+                connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection)).stream()
+                        .map(column -> column.kind() == Type.Kind.JSON
+                                && column.typeName().contains("timestamp"))
+                        .toList();
         return asJson.contains(true) ? RemoteSql.withJson(query, asJson) : query;
     }
 
@@ -88,9 +90,11 @@ final class RemoteReader {
         }
     }
 
-    private static void describe(RemoteConnection connection, RemoteSql.Bound query, Consumer<@Nullable Object[]> receiver)
+    private static void describe(
+            RemoteConnection connection, RemoteSql.Bound query, Consumer<@Nullable Object[]> receiver)
             throws SQLException, IOException {
-        List<RemoteColumn> columns = connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection));
+        List<RemoteColumn> columns =
+                connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection));
         IdentityHashMap<RemoteColumn, Needs> open = new IdentityHashMap<>();
         columns.stream().filter(column -> column.type().isEmpty()).forEach(column -> open.put(column, new Needs()));
         if (!open.isEmpty()) {

@@ -1,22 +1,23 @@
 package dev.pintail.engine;
 
-import java.util.ArrayList;
-import java.sql.DatabaseMetaData;
+import static dev.pintail.engine.RemoteConnection.bound;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.sql.RemoteCatalog;
 import dev.pintail.sql.RemoteSql;
+import java.io.IOException;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.pintail.diagnostic.Words;
-import static dev.pintail.engine.RemoteConnection.bound;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes a table's rows only if no other rows refer to them, so that no foreign key cascades or is left dangling. */
 final class RemoteReferences {
@@ -25,14 +26,21 @@ final class RemoteReferences {
     private final Map<List<String>, ForeignKey> keys = new LinkedHashMap<>();
 
     /** @param deferred whether the database checks it at the commit, and does nothing to the child before */
-    private record ForeignKey(String child, boolean self, boolean deferred, List<String> columns, List<String> parents) {}
+    private record ForeignKey(
+            String child, boolean self, boolean deferred, List<String> columns, List<String> parents) {}
 
     RemoteReferences(RemoteTable table) throws SQLException, IOException {
         this.table = table;
         this.connection = table.connection();
         if (connection.product == Product.SQLITE) {
             for (List<String> row : connection.texts(bound(RemoteCatalog.SQLITE_REFERENCES, table.own()))) {
-                add(List.of(row.get(0)), row.get(1), row.get(0).equalsIgnoreCase(table.own()), false, row.get(2), row.get(3));
+                add(
+                        List.of(row.get(0)),
+                        row.get(1),
+                        row.get(0).equalsIgnoreCase(table.own()),
+                        false,
+                        row.get(2),
+                        row.get(3));
             }
         } else if (connection.product != Product.DUCKDB) {
             // DuckDB has no cascades, and refuses such a delete itself.
@@ -65,7 +73,8 @@ final class RemoteReferences {
     private void add(List<String> child, String id, boolean self, boolean deferred, String column, String parent) {
         String name = RemoteSql.dotted(child);
         ForeignKey key = keys.computeIfAbsent(
-                List.of(name, id), unused -> new ForeignKey(name, self, deferred, new ArrayList<>(), new ArrayList<>()));
+                List.of(name, id),
+                unused -> new ForeignKey(name, self, deferred, new ArrayList<>(), new ArrayList<>()));
         key.columns.add(column);
         key.parents.add(parent);
     }

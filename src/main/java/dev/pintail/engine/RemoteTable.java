@@ -1,19 +1,20 @@
 package dev.pintail.engine;
 
+import static dev.pintail.engine.RemoteConnection.bound;
+
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Field;
+import dev.pintail.sql.RemoteCatalog;
+import dev.pintail.sql.RemoteSql;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.sql.RemoteCatalog;
-import dev.pintail.sql.RemoteSql;
-import java.sql.SQLException;
 import java.util.stream.Stream;
-import dev.pintail.diagnostic.Words;
-import static dev.pintail.engine.RemoteConnection.bound;
 
 /**
  * A table or a view that another database has found by a name.
@@ -24,13 +25,19 @@ import static dev.pintail.engine.RemoteConnection.bound;
  * @param inherited whether other PostgreSQL tables inherit from it
  */
 record RemoteTable(
-        RemoteConnection connection, String name, String schema, String own, boolean inherited, List<RemoteColumn> columns) {
+        RemoteConnection connection,
+        String name,
+        String schema,
+        String own,
+        boolean inherited,
+        List<RemoteColumn> columns) {
 
     static Optional<RemoteTable> find(RemoteConnection connection, String name) throws SQLException, IOException {
         List<String> id = id(connection, name);
         boolean inherited = false;
         if (connection.product == Product.POSTGRESQL) {
-            List<List<String>> found = connection.texts(bound(RemoteCatalog.POSTGRES_TABLE, connection.sql.table(name)));
+            List<List<String>> found =
+                    connection.texts(bound(RemoteCatalog.POSTGRES_TABLE, connection.sql.table(name)));
             if (found.isEmpty()) {
                 return Optional.empty();
             }
@@ -66,7 +73,9 @@ record RemoteTable(
     static List<String> id(RemoteConnection connection, String name) throws SQLException {
         List<String> parts = RemoteSql.parts(name);
         if (parts.isEmpty()) {
-            throw Diagnostic.invalid(Words.quote(name) + " is no table's name.").inOption("table").error();
+            throw Diagnostic.invalid(Words.quote(name) + " is no table's name.")
+                    .inOption("table")
+                    .error();
         }
         String current = switch (connection.product) {
             case MYSQL -> connection.jdbc.getCatalog();
@@ -76,7 +85,9 @@ record RemoteTable(
         boolean catalogOnly = connection.product == Product.DUCKDB
                 && parts.size() == 2
                 && parts.get(0).equalsIgnoreCase(connection.jdbc.getCatalog());
-        String schema = parts.size() > 1 && !catalogOnly ? parts.get(parts.size() - 2) : Objects.requireNonNullElse(current, "");
+        String schema = parts.size() > 1 && !catalogOnly
+                ? parts.get(parts.size() - 2)
+                : Objects.requireNonNullElse(current, "");
         boolean anyCase = switch (connection.product) {
             case SQLITE, DUCKDB -> true;
             case MYSQL -> !connection.jdbc.getMetaData().supportsMixedCaseIdentifiers();
@@ -95,7 +106,8 @@ record RemoteTable(
         boolean anyCase = connection.product != Product.POSTGRESQL && connection.product != Product.OTHER;
         return Stream.concat(
                         columns.stream().filter(column -> column.name().equals(wanted)),
-                        columns.stream().filter(column -> anyCase && column.name().equalsIgnoreCase(wanted)))
+                        columns.stream()
+                                .filter(column -> anyCase && column.name().equalsIgnoreCase(wanted)))
                 .findFirst();
     }
 

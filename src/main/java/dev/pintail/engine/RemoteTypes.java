@@ -1,15 +1,16 @@
 package dev.pintail.engine;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
 import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.plan.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.pintail.plan.Type;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /** The types of a new table's columns. For a database that is not bundled, they come from its driver's list. */
 final class RemoteTypes {
     /** A VARCHAR that can be longer than this does not count against a limit for the whole row. */

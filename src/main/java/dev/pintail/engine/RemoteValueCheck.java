@@ -1,21 +1,22 @@
 package dev.pintail.engine;
 
-import java.util.ArrayList;
-import dev.pintail.plan.Column;
+import static dev.pintail.engine.RemoteConnection.bound;
+
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Column;
+import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Type;
 import dev.pintail.sql.HeldSql;
+import dev.pintail.sql.RemoteSql;
 import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.sql.RemoteSql;
-import java.sql.SQLException;
-import dev.pintail.plan.Type;
-import java.sql.Types;
-import static dev.pintail.engine.RemoteConnection.bound;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a value that a column would round, cut or reinterpret, by having the database convert it and give it back. Values
@@ -91,7 +92,9 @@ final class RemoteValueCheck {
                 default -> HeldSql.ALWAYS;
             };
         } else if (name.matches("jsonb?")
-                || (product == Product.POSTGRESQL && column.jdbcType() == Types.OTHER && (!name.equals("interval") || column.scale() == 6))) {
+                || (product == Product.POSTGRESQL
+                        && column.jdbcType() == Types.OTHER
+                        && (!name.equals("interval") || column.scale() == 6))) {
             // These parse their own notation, and round nothing.
             return HeldSql.ALWAYS;
         } else if (name.matches("(n?var|n|bp)?char.*|(tiny|medium|long|n)?text|n?clob")) {
@@ -102,10 +105,14 @@ final class RemoteValueCheck {
                 return HeldSql.fitsFloat(type);
             } else if (name.matches("(tiny|small|medium|big)?(int[248]?|integer|serial)( unsigned)?")) {
                 boolean full = type.is(Type.Kind.INTEGER) && name.matches("bigint|int8|bigserial");
-                return full ? HeldSql.ALWAYS : HeldSql.hasDigits(type, Math.max(1, Math.min(column.precision(), 19) - 1), 0);
+                return full
+                        ? HeldSql.ALWAYS
+                        : HeldSql.hasDigits(type, Math.max(1, Math.min(column.precision(), 19) - 1), 0);
             } else if (name.equals("numeric") && column.precision() == 0 && product == Product.POSTGRESQL) {
                 return HeldSql.hasDigits(type, Type.MOST_DIGITS, Type.MOST_DIGITS);
-            } else if (name.matches("(numeric|decimal|number).*") && column.scale() >= 0 && column.precision() > column.scale()) {
+            } else if (name.matches("(numeric|decimal|number).*")
+                    && column.scale() >= 0
+                    && column.precision() > column.scale()) {
                 return HeldSql.hasDigits(type, column.precision() - column.scale(), column.scale());
             }
         }
@@ -140,7 +147,8 @@ final class RemoteValueCheck {
     }
 
     private void storeAndCompare(HeldRows values) throws SQLException, IOException {
-        RemoteColumn number = new RemoteColumn(connection.product, 2, "n", Types.BIGINT, "bigint", "BIGINT", 19, 0, Optional.of(Type.INTEGER));
+        RemoteColumn number = new RemoteColumn(
+                connection.product, 2, "n", Types.BIGINT, "bigint", "BIGINT", 19, 0, Optional.of(Type.INTEGER));
         RemoteLoader loader = new RemoteLoader(connection);
         loader.locating(
                 values,
@@ -148,7 +156,8 @@ final class RemoteValueCheck {
                 () -> createTable(),
                 (index, value, complaint) -> refused(value, complaint));
         connection.query(bound(connection.sql.selectNumbered(TABLE)), 0, stored -> {
-            RemoteColumn result = RemoteColumn.of(stored.getMetaData(), connection).get(0);
+            RemoteColumn result =
+                    RemoteColumn.of(stored.getMetaData(), connection).get(0);
             values.forEach(value -> compare(value, stored.next() ? result.value(stored) : null));
             return true;
         });
@@ -159,14 +168,15 @@ final class RemoteValueCheck {
         List<@Nullable Object> parameters = new ArrayList<>();
         values.forEach(value -> parameters.add(RemoteValues.parameter(value.get(0), column, connection.product)));
         String casts = connection.sql.casts(table.name(), column.declaration(), values.size());
-        RemoteConnection.Work<Boolean> comparison = () -> connection.query(new RemoteSql.Bound(casts, parameters), 0, row -> {
-            row.next();
-            List<RemoteColumn> results = RemoteColumn.of(row.getMetaData(), connection);
-            for (int i = 0; i < values.size(); i++) {
-                compare(values.get(i), results.get(i).value(row));
-            }
-            return true;
-        });
+        RemoteConnection.Work<Boolean> comparison =
+                () -> connection.query(new RemoteSql.Bound(casts, parameters), 0, row -> {
+                    row.next();
+                    List<RemoteColumn> results = RemoteColumn.of(row.getMetaData(), connection);
+                    for (int i = 0; i < values.size(); i++) {
+                        compare(values.get(i), results.get(i).value(row));
+                    }
+                    return true;
+                });
         if (values.size() == 1) {
             try {
                 comparison.run();
@@ -183,12 +193,15 @@ final class RemoteValueCheck {
     private void compare(List<@Nullable Object> value, @Nullable Object stored) {
         Object sent = Objects.requireNonNull(value.get(0));
         if (!RemoteValues.same(sent, stored, column)) {
-            throw misfit.of((Long) Objects.requireNonNull(value.get(1)), sent, "would change to " + RemoteValues.shown(stored));
+            throw misfit.of(
+                    (Long) Objects.requireNonNull(value.get(1)), sent, "would change to " + RemoteValues.shown(stored));
         }
     }
 
     private DiagnosticException refused(List<@Nullable Object> value, String complaint) {
         return misfit.of(
-                (Long) Objects.requireNonNull(value.get(1)), Objects.requireNonNull(value.get(0)), "is refused: " + complaint);
+                (Long) Objects.requireNonNull(value.get(1)),
+                Objects.requireNonNull(value.get(0)),
+                "is refused: " + complaint);
     }
 }

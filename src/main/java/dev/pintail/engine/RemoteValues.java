@@ -1,26 +1,27 @@
 package dev.pintail.engine;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import java.util.List;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.plan.Type;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.plan.Type;
-import dev.pintail.diagnostic.Words;
-import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
 /** Says whether a database gives back the value that it was sent, though maybe as another type. */
 final class RemoteValues {
     /** No leading zero, plus sign or bare exponent, which codes and phone numbers have. */
@@ -29,7 +30,8 @@ final class RemoteValues {
 
     private static final Pattern MOMENT = Pattern.compile(
             "(\\d{4}-\\d\\d-\\d\\d)(?:[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?) ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?");
-    private static final Pattern ARRAY_TOKEN = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|[\\[\\]{}]|[^\\[\\]{},\"\\s][^\\[\\]{},\"]*+");
+    private static final Pattern ARRAY_TOKEN =
+            Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|[\\[\\]{}]|[^\\[\\]{},\"\\s][^\\[\\]{},\"]*+");
     private static final int LONGEST_SHOWN = 80;
 
     private RemoteValues() {}
@@ -53,7 +55,9 @@ final class RemoteValues {
     }
 
     static boolean same(Object sent, @Nullable Object stored, RemoteColumn column) {
-        if (stored instanceof String text && sent instanceof Number && number(sent).isPresent()) {
+        if (stored instanceof String text
+                && sent instanceof Number
+                && number(sent).isPresent()) {
             return number(sent).equals(number(text));
         } else if (column.isArray() && stored != null && sent.toString().startsWith("{")) {
             return arrayTokens(sent).equals(arrayTokens(stored));
@@ -85,10 +89,14 @@ final class RemoteValues {
             return value;
         } else if (column.kind() == Type.Kind.TEXT || (value instanceof LocalDate && product == Product.MYSQL)) {
             return text(value);
-        } else if (column.kind() == Type.Kind.TIMESTAMP && column.isZoned() && moment(value).isPresent()) {
+        } else if (column.kind() == Type.Kind.TIMESTAMP
+                && column.isZoned()
+                && moment(value).isPresent()) {
             return moment(value).get().atOffset(ZoneOffset.UTC);
         } else if (value instanceof String && column.type().map(Type::isNumber).orElse(true)) {
-            return number(value).<Object>map(number -> new BigDecimal(value.toString())).orElse(value);
+            return number(value)
+                    .<Object>map(number -> new BigDecimal(value.toString()))
+                    .orElse(value);
         }
         return value;
     }
@@ -104,8 +112,11 @@ final class RemoteValues {
 
     /** The brackets and the items of a list in either notation. */
     private static List<Object> arrayTokens(Object list) {
-        return ARRAY_TOKEN.matcher(arrayLiteral(list.toString())).results()
-                .map(token -> token.group().replaceAll("(?s)^\"(.*)\"$|\\s+$", "$1").replace("NULL", "null"))
+        return ARRAY_TOKEN
+                .matcher(arrayLiteral(list.toString()))
+                .results()
+                .map(token ->
+                        token.group().replaceAll("(?s)^\"(.*)\"$|\\s+$", "$1").replace("NULL", "null"))
                 .map(item -> number(item).<Object>map(exact -> exact).orElse(item))
                 .toList();
     }
@@ -145,7 +156,10 @@ final class RemoteValues {
         List<Object> tokens = new ArrayList<>();
         try (JsonParser parser = new JsonFactory().createParser(value.toString())) {
             while (parser.nextToken() != null) {
-                tokens.add(parser.currentToken().isNumeric() ? parser.getDecimalValue().stripTrailingZeros() : parser.getText());
+                tokens.add(
+                        parser.currentToken().isNumeric()
+                                ? parser.getDecimalValue().stripTrailingZeros()
+                                : parser.getText());
             }
             return Optional.of(tokens);
         } catch (IOException notJson) {
@@ -180,7 +194,8 @@ final class RemoteValues {
         }
         String text = text(value);
         if (text.length() > LONGEST_SHOWN) {
-            return Words.quote(text.substring(0, LONGEST_SHOWN) + "…") + " (" + Words.count(text.length(), "character") + ")";
+            return Words.quote(text.substring(0, LONGEST_SHOWN) + "…") + " (" + Words.count(text.length(), "character")
+                    + ")";
         }
         return value instanceof String ? Words.quote(text) : text;
     }

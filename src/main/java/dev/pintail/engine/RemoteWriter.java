@@ -1,30 +1,30 @@
 package dev.pintail.engine;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import static dev.pintail.engine.RemoteConnection.bound;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.plan.Field;
 import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Output.DatabaseTable.Mode;
+import dev.pintail.plan.Replacement;
+import dev.pintail.sql.RemoteCatalog;
+import dev.pintail.sql.RemoteSql;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.pintail.plan.Output;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.sql.RemoteCatalog;
-import dev.pintail.sql.RemoteSql;
-import dev.pintail.plan.Replacement;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import dev.pintail.diagnostic.Words;
-import static dev.pintail.engine.RemoteConnection.bound;
-
-import dev.pintail.plan.Output.DatabaseTable.Mode;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows to a table of another database, within its connection's transaction. */
 public final class RemoteWriter {
@@ -58,7 +58,8 @@ public final class RemoteWriter {
             List<RemoteColumn> targets = requireColumns(table);
             for (int i = 0; i < targets.size(); i++) {
                 RemoteColumn column = targets.get(i);
-                new RemoteValueCheck(table, column, (row, value, outcome) -> misfit(column, row, value, outcome, opened))
+                new RemoteValueCheck(
+                                table, column, (row, value, outcome) -> misfit(column, row, value, outcome, opened))
                         .require(rows, i);
             }
             clear(opened);
@@ -70,7 +71,10 @@ public final class RemoteWriter {
                             : part -> loader.load(table.name(), targets, part),
                     () -> clear(open()),
                     this::refused);
-            connection.written.computeIfAbsent(table.id(), unused -> new ArrayList<>()).add(rows);
+            connection
+                    .written
+                    .computeIfAbsent(table.id(), unused -> new ArrayList<>())
+                    .add(rows);
             return rows.count();
         });
     }
@@ -106,7 +110,8 @@ public final class RemoteWriter {
                     .inOption("mode")
                     .error();
         } else if (on.product == Product.MYSQL && !replacement.recreate()) {
-            for (List<String> engine : on.texts(bound(RemoteCatalog.MYSQL_UNSAFE_ENGINE, table.schema(), table.own()))) {
+            for (List<String> engine :
+                    on.texts(bound(RemoteCatalog.MYSQL_UNSAFE_ENGINE, table.schema(), table.own()))) {
                 throw Diagnostic.failed(subject + " has the engine " + engine.get(0)
                                 + ", which cannot take back the writes of a run that fails.")
                         .withHint("Change its engine to InnoDB.")
@@ -117,7 +122,10 @@ public final class RemoteWriter {
             return;
         } else if (connection.staged.areNeeded() && isView(table)) {
             // These databases do not tell which foreign keys lead to the table behind it.
-            throw Diagnostic.failed(Words.quote(target.name()) + " is a view.").withHint("Name the table whose rows are to be replaced.").inOption("table").error();
+            throw Diagnostic.failed(Words.quote(target.name()) + " is a view.")
+                    .withHint("Name the table whose rows are to be replaced.")
+                    .inOption("table")
+                    .error();
         }
         boolean whole = replacement.where().isEmpty();
         if (!whole) {
@@ -223,12 +231,16 @@ public final class RemoteWriter {
     }
 
     private String place(long row) {
-        return target.places().apply(row).map(place -> " (" + place + ")").orElse(" (row " + Words.number(row + 1) + ")");
+        return target.places()
+                .apply(row)
+                .map(place -> " (" + place + ")")
+                .orElse(" (row " + Words.number(row + 1) + ")");
     }
 
     private DiagnosticException misfit(RemoteColumn column, long row, Object value, String outcome, Opened opened) {
-        Diagnostic misfit = Diagnostic.failed(subject + " has " + Words.quote(column.name()) + " as " + column.declaration()
-                + ", which cannot hold " + RemoteValues.shown(value) + place(row) + ". It " + outcome + ".");
+        Diagnostic misfit =
+                Diagnostic.failed(subject + " has " + Words.quote(column.name()) + " as " + column.declaration()
+                        + ", which cannot hold " + RemoteValues.shown(value) + place(row) + ". It " + outcome + ".");
         return (opened.created
                         ? misfit.withHint("Round the values first, or make them text.")
                         : orRecreate(misfit, "Convert or round the values first, or change the column's type."))
@@ -249,7 +261,8 @@ public final class RemoteWriter {
                 .limit(MOST_CELLS_SHOWN)
                 .map(i -> columns.get(i) + " = " + RemoteValues.shown(row.get(i)))
                 .collect(Collectors.joining(", "));
-        return Diagnostic.failed(subject + " does not take the row with " + cells + place(index) + ": " + complaint + ".")
+        return Diagnostic.failed(
+                        subject + " does not take the row with " + cells + place(index) + ": " + complaint + ".")
                 .error();
     }
 }

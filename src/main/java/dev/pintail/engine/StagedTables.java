@@ -1,19 +1,20 @@
 package dev.pintail.engine;
 
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.sql.RemoteSql;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.sql.RemoteSql;
-import java.sql.SQLException;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A run's new tables in a database where CREATE and DROP commit the transaction, such as MariaDB or H2. They are made and
  * filled under other names, on a second connection, and renamed when the run commits.

@@ -1,12 +1,12 @@
 package dev.pintail.plan;
 
-import java.util.function.LongFunction;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /**
  * A file, or a table in a database, that a run writes.
@@ -31,7 +31,14 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
      * @param keys the columns by which an upsert finds a row
      * @param places the file and line of the row with an index, for a message
      */
-    public record DatabaseTable(DatabaseLink link, String name, Mode mode, List<String> keys, Replacement replacement, LongFunction<Optional<String>> places) implements Format {
+    public record DatabaseTable(
+            DatabaseLink link,
+            String name,
+            Mode mode,
+            List<String> keys,
+            Replacement replacement,
+            LongFunction<Optional<String>> places)
+            implements Format {
         public enum Mode {
             CREATE,
             REPLACE,

@@ -1,6 +1,7 @@
 package dev.pintail.plan;
 
 import java.util.List;
+
 /**
  * What a write in replace mode may remove from a database's table.
  *

@@ -44,7 +44,8 @@ public record SecretParameter(String variable) {
         }
         String value = System.getenv(variable);
         if (value == null || value.isEmpty()) {
-            throw Diagnostic.invalid(subject + " has no value: the environment variable " + variable + " is not set, or is empty.")
+            throw Diagnostic.invalid(subject + " has no value: the environment variable " + variable
+                            + " is not set, or is empty.")
                     .withHint("Set it before Pintail starts.")
                     .error();
         }

@@ -93,10 +93,12 @@ final class DuckDbFiles {
         } else if (stored.matches("TIMESTAMP(TZ)?_NS")) {
             // A cast would round the last moment of a day into the next. Only infinity has no nanoseconds.
             String time = name + "::TIMESTAMP_NS";
-            return "coalesce(make_timestamp((epoch_ns(" + time + ") - (epoch_ns(" + time + ") % 1000 + 1000) % 1000) // 1000), " + time + "::TIMESTAMP)";
+            return "coalesce(make_timestamp((epoch_ns(" + time + ") - (epoch_ns(" + time
+                    + ") % 1000 + 1000) % 1000) // 1000), " + time + "::TIMESTAMP)";
         }
         // Through text, a narrow float keeps the digits that it was written with.
-        return "CAST(" + name + (stored.equals("FLOAT") ? "::VARCHAR" : "") + " AS " + DuckDbOps.type(column.type()) + ")";
+        return "CAST(" + name + (stored.equals("FLOAT") ? "::VARCHAR" : "") + " AS " + DuckDbOps.type(column.type())
+                + ")";
     }
 
     private static String csv(Source.Csv csv, List<String> columns, boolean header, String path) {
@@ -166,8 +168,8 @@ final class DuckDbFiles {
     static String columnsGuard(Source.Parquet parquet, String path, String message) {
         String guard = guard(
                 message,
-                "SELECT list(column_name || ' ' || replace(column_type, " + Quoting.text(ZONED_NANOSECONDS) + ", " + Quoting.text(ZONED)
-                        + ")) AS found FROM (DESCRIBE FROM " + parquet(path) + ")",
+                "SELECT list(column_name || ' ' || replace(column_type, " + Quoting.text(ZONED_NANOSECONDS) + ", "
+                        + Quoting.text(ZONED) + ")) AS found FROM (DESCRIBE FROM " + parquet(path) + ")",
                 parquet.columns().stream()
                         .map(column -> column.name() + " " + column.engineType().replace(ZONED_NANOSECONDS, ZONED))
                         .toList());

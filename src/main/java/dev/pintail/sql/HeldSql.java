@@ -1,9 +1,10 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.Type;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.pintail.plan.Type;
+
 /** Queries on the table in which the engine holds the rows for another database. Columns are given by index. */
 public final class HeldSql {
     public static final String ALWAYS = "true";
@@ -23,7 +24,9 @@ public final class HeldSql {
     }
 
     public static String range(String table, String source, long from, long to) {
-        return create(table, "SELECT * FROM " + source + " WHERE rowid >= " + from + " AND rowid < " + to + " ORDER BY rowid");
+        return create(
+                table,
+                "SELECT * FROM " + source + " WHERE rowid >= " + from + " AND rowid < " + to + " ORDER BY rowid");
     }
 
     /** The distinct values of some columns. */
@@ -43,8 +46,9 @@ public final class HeldSql {
     public static String failing(String table, String source, int column, String test) {
         return create(
                 table,
-                "SELECT v AS c0, min(n) AS c1 FROM (SELECT " + DuckDbSql.loadedColumn(column) + " AS v, rowid AS n FROM "
-                        + source + ") WHERE v IS NOT NULL AND NOT (" + test + ") GROUP BY v ORDER BY c1");
+                "SELECT v AS c0, min(n) AS c1 FROM (SELECT " + DuckDbSql.loadedColumn(column)
+                        + " AS v, rowid AS n FROM " + source + ") WHERE v IS NOT NULL AND NOT (" + test
+                        + ") GROUP BY v ORDER BY c1");
     }
 
     private static String matches(String pattern) {
@@ -65,7 +69,10 @@ public final class HeldSql {
         }
         int most = Type.MOST_DIGITS;
         return matches("0|-?[1-9]\\d{0," + (Math.min(whole, most) - 1) + "}"
-                        + (scale > 0 ? "|-?(0|[1-9]\\d{0," + (Math.min(whole, most) - 1) + "})\\.\\d{1," + Math.min(scale, most) + "}" : ""))
+                        + (scale > 0
+                                ? "|-?(0|[1-9]\\d{0," + (Math.min(whole, most) - 1) + "})\\.\\d{1,"
+                                        + Math.min(scale, most) + "}"
+                                : ""))
                 + (type.is(Type.Kind.FLOAT) ? " AND " + isShort(FLOAT_DIGITS + 1, false, false) : "");
     }
 

@@ -1,6 +1,7 @@
 package dev.pintail.sql;
 
 import dev.pintail.plan.DatabaseLink.Product;
+
 /** Queries of other databases' catalogs, for what JDBC's metadata does not tell. */
 public final class RemoteCatalog {
     /** Takes a quoted name. Gives the schema, the name, and whether other tables inherit from it. */

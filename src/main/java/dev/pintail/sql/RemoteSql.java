@@ -1,20 +1,19 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.DatabaseLink.Product;
+import dev.pintail.plan.Type;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.IntStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
-import dev.pintail.plan.DatabaseLink;
-import dev.pintail.plan.DatabaseLink.Product;
-import dev.pintail.plan.Field;
-import dev.pintail.plan.Type;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +67,8 @@ public record RemoteSql(Product product, String quote) {
         return new Bound(
                 IntStream.rangeClosed(1, columns.size())
                         .mapToObj(i -> columns.get(i - 1) ? "to_json(#" + i + ")" : "#" + i)
-                        .collect(Collectors.joining(", ", "SELECT ", " FROM (\n" + query.sql.replaceFirst("[;\\s]+$", "") + "\n)")),
+                        .collect(Collectors.joining(
+                                ", ", "SELECT ", " FROM (\n" + query.sql.replaceFirst("[;\\s]+$", "") + "\n)")),
                 query.values);
     }
 
@@ -106,7 +106,10 @@ public record RemoteSql(Product product, String quote) {
         return switch (product) {
             case POSTGRESQL -> List.of("SET TIME ZONE 'UTC'");
             // Else looking for a table that is not there would end the transaction.
-            case DUCKDB -> List.of("SET TIME ZONE 'UTC'", "SET default_transaction_invalidation_policy = 'SYNTACTIC_ERRORS_DO_NOT_INVALIDATE'");
+            case DUCKDB ->
+                List.of(
+                        "SET TIME ZONE 'UTC'",
+                        "SET default_transaction_invalidation_policy = 'SYNTACTIC_ERRORS_DO_NOT_INVALIDATE'");
             case MYSQL ->
                 List.of(
                         "SET time_zone = '+00:00'",

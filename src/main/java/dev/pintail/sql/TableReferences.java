@@ -6,15 +6,27 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+
 /** Finds the names in a query's FROM clauses, for a database that cannot list the tables that a query reads. */
 public final class TableReferences {
     private static final String PART = "(?:`(?:[^`]|``)*+`|\"(?:[^\"]|\"\")*+\"|\\[[^]]*+]|[\\p{L}\\p{N}_$]++)";
-    private static final Pattern TOKEN = Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|(?:--|#\\s)[^\\n]*+|/\\*(?s:.*?)\\*/|("
-            + PART + "(?:\\s*\\.\\s*" + PART + ")*+|[(),])");
+    private static final Pattern TOKEN =
+            Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|(?:--|#\\s)[^\\n]*+|/\\*(?s:.*?)\\*/|(" + PART + "(?:\\s*\\.\\s*"
+                    + PART + ")*+|[(),])");
     private static final Set<String> AFTER_FROM = Set.of(
-            "where", "group", "having", "order", "limit", "window", "qualify", "union", "intersect", "except", "values");
+            "where",
+            "group",
+            "having",
+            "order",
+            "limit",
+            "window",
+            "qualify",
+            "union",
+            "intersect",
+            "except",
+            "values");
 
     /** What has been met within one pair of brackets. */
     private static final class Level {

@@ -1,17 +1,17 @@
 package dev.pintail.step;
 
-import dev.pintail.plan.Block;
-import dev.pintail.project.SecretParameter;
-import dev.pintail.diagnostic.Secrets;
-import dev.pintail.plan.Op;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.Block;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
+import dev.pintail.plan.Op;
 import dev.pintail.plan.Type;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
+import dev.pintail.project.SecretParameter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -132,7 +132,10 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
     /** As {@link #expand}, for a path, which a script may put together when it runs. */
     String path(String stored) {
         // A script names its files in comments and messages, so a path cannot leave a secret open.
-        boolean secret = REFERENCE.matcher(stored).results().anyMatch(found -> secret(found.group(1)).isPresent());
+        boolean secret = REFERENCE
+                .matcher(stored)
+                .results()
+                .anyMatch(found -> secret(found.group(1)).isPresent());
         String today = (secret ? this : new Parameters(values)).expand(stored);
         script.ifPresent(open -> open.notePath(today, within(stored)));
         return today;
@@ -185,8 +188,9 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
                                     : Nearest.hint(name, values.keySet()))
                     .error();
         } else if (script.isPresent() && secret(name).isPresent()) {
-            throw Diagnostic.invalid("A script would have to hold the value of the secret parameter " + Words.quote(name)
-                            + ". It can read one from the environment only in an expression or a constant.")
+            throw Diagnostic.invalid(
+                            "A script would have to hold the value of the secret parameter " + Words.quote(name)
+                                    + ". It can read one from the environment only in an expression or a constant.")
                     .error();
         }
         script.ifPresent(open -> open.fix(name));

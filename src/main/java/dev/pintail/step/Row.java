@@ -159,7 +159,9 @@ public final class Row {
     }
 
     private Optional<Column> reason(String hint, Expr reason) {
-        return Exprs.isNone(reason) ? Optional.empty() : Optional.of(block.define(hint, step.parameters().masked(reason, block)));
+        return Exprs.isNone(reason)
+                ? Optional.empty()
+                : Optional.of(block.define(hint, step.parameters().masked(reason, block)));
     }
 
     private Scope scope(String option) {

@@ -1,6 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Words;
@@ -9,6 +8,7 @@ import dev.pintail.format.FilePattern;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.project.Step;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Kind.FilePath.Role;
@@ -85,7 +85,9 @@ final class Belongings {
     private void add(Document document, Map<String, @Nullable Object> values, Predicate<Step> runs, int depth) {
         projects.putIfAbsent(document.file(), document);
         Parameters parameters = new Parameters(values).withoutSecrets();
-        values.values().forEach(value -> SecretParameter.of(value).ifPresent(secret -> secretVariables.add(secret.variable())));
+        values.values()
+                .forEach(
+                        value -> SecretParameter.of(value).ifPresent(secret -> secretVariables.add(secret.variable())));
         for (Step outer : document.project().steps()) {
             StoredValues.unnested(outer, step -> true).forEach(Belongings::refusePassword);
             for (Step step : StoredValues.unnested(outer, runs.and(Belongings::isOn))) {

@@ -1,9 +1,9 @@
 package dev.pintail.workspace;
 
-import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.function.Resources;
 import dev.pintail.project.Json;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.workspace.Belongings.Use;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -85,7 +85,8 @@ final class BundleTexts {
                 document.project().parameters().entrySet().stream()
                         .map(parameter -> parameter.getKey() + " = " + Json.oneLine(parameter.getValue()))
                         .toList());
-        lists.put("Environment variables that must hold passwords and secrets", List.copyOf(belongings.secretVariables));
+        lists.put(
+                "Environment variables that must hold passwords and secrets", List.copyOf(belongings.secretVariables));
         lists.values().removeIf(List::isEmpty);
         return lists;
     }

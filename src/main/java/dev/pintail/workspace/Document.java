@@ -1,7 +1,5 @@
 package dev.pintail.workspace;
 
-import java.util.Optional;
-import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
@@ -9,12 +7,14 @@ import dev.pintail.engine.AtomicFiles;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.ProjectFile;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.step.Kind;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +97,8 @@ public record Document(Project project, Path file) {
             }
             Optional<SecretParameter> secret = SecretParameter.of(values.get(name));
             if (secret.isPresent()) {
-                throw Diagnostic.invalid("The parameter " + Words.quote(name) + " is a secret, which --param would show to other programs and put in exports.")
+                throw Diagnostic.invalid("The parameter " + Words.quote(name)
+                                + " is a secret, which --param would show to other programs and put in exports.")
                         .withHint("Set the environment variable " + secret.get().variable() + ".")
                         .error();
             }

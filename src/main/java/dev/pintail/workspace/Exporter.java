@@ -1,8 +1,8 @@
 package dev.pintail.workspace;
 
-import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.Control;
@@ -37,10 +37,13 @@ public final class Exporter {
         this.target = target;
         this.control = control;
         control.report("Planning", -1);
-        Queries queries = workspace.queries(known, control, target == Target.BUNDLE ? Queries.Care.GUESS : Queries.Care.EXACT);
+        Queries queries =
+                workspace.queries(known, control, target == Target.BUNDLE ? Queries.Care.GUESS : Queries.Care.EXACT);
         if (target != Target.BUNDLE) {
             queries.guardDatabases(link -> {
-                throw Diagnostic.invalid("A script cannot read from another database.").withHint(BUNDLE_HINT).error();
+                throw Diagnostic.invalid("A script cannot read from another database.")
+                        .withHint(BUNDLE_HINT)
+                        .error();
             });
         }
         this.run = new Planner(document, queries);
@@ -72,10 +75,13 @@ public final class Exporter {
         return DiagnosticException.placing(
                 refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(engine)) : refusal, () -> {
                     ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, engine, run).plan();
-                    String text = engine == Target.SPARK ? planned.export().forSpark(trial) : planned.export().forDuckDb(trial);
+                    String text = engine == Target.SPARK
+                            ? planned.export().forSpark(trial)
+                            : planned.export().forDuckDb(trial);
                     // What is planned from the data, such as a pivot's columns, can have come from a secret.
                     if (trial.isEmpty() && Secrets.occurIn(text)) {
-                        throw Diagnostic.invalid("The script would hold the value of a secret parameter.").error();
+                        throw Diagnostic.invalid("The script would hold the value of a secret parameter.")
+                                .error();
                     }
                     return new Shown(text, planned.warnings());
                 });
@@ -123,11 +129,14 @@ public final class Exporter {
             }
             control.report("Comparing", -1);
             // A bundle's plan has only guessed the types.
-            Planner exact = target == Target.BUNDLE ? new Planner(document, workspace.queries(known, control, Queries.Care.EXACT)) : run;
-            new Sameness(workspace.database, control).require(new TrialOutputs(expected).moved(exact.job()).outputs(), expected, actual);
+            Planner exact = target == Target.BUNDLE
+                    ? new Planner(document, workspace.queries(known, control, Queries.Care.EXACT))
+                    : run;
+            new Sameness(workspace.database, control)
+                    .require(new TrialOutputs(expected).moved(exact.job()).outputs(), expected, actual);
             return report.written().stream()
-                    .map(written -> "Verified " + Secrets.mask(written.path()) + ": the same " + Words.count(written.rows(), "row")
-                            + " as a run gives.")
+                    .map(written -> "Verified " + Secrets.mask(written.path()) + ": the same "
+                            + Words.count(written.rows(), "row") + " as a run gives.")
                     .toList();
         } catch (IOException e) {
             throw Diagnostic.failed("The temporary folder cannot be used: " + Words.cause(e) + ".")

@@ -1,8 +1,8 @@
 package dev.pintail.workspace;
 
-import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Words;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -26,7 +26,8 @@ public final class Faults {
         String hint;
         try {
             hint = "Please report it with the details in "
-                    + Files.writeString(Files.createTempFile("pintail-fault-", ".log"), Secrets.mask(trace.toString())) + ".";
+                    + Files.writeString(Files.createTempFile("pintail-fault-", ".log"), Secrets.mask(trace.toString()))
+                    + ".";
         } catch (IOException e) {
             hint = "Its details could not be saved: " + Words.cause(e) + ".";
         }

@@ -63,7 +63,8 @@ interface OutputCells {
                 c = text.read();
             }
             Cell cell = row > 0 && column < fields.size()
-                    ? new Cell(row, fields.get(column).name(), fields.get(column).type(), value.toString())
+                    ? new Cell(
+                            row, fields.get(column).name(), fields.get(column).type(), value.toString())
                     : new Cell(row, "", Type.TEXT, value.toString());
             column = c == delimiter ? column + 1 : 0;
             row += c == delimiter ? 0 : 1;
@@ -98,7 +99,9 @@ interface OutputCells {
             } else if (token == JsonToken.START_OBJECT && record == null) {
                 record = parser.getParsingContext();
                 row++;
-            } else if (token == JsonToken.END_OBJECT && record != null && parser.getParsingContext().getNestingDepth() < record.getNestingDepth()) {
+            } else if (token == JsonToken.END_OBJECT
+                    && record != null
+                    && parser.getParsingContext().getNestingDepth() < record.getNestingDepth()) {
                 record = null;
             }
             String column = record == null || !record.hasCurrentName() ? "" : record.getCurrentName();
@@ -120,7 +123,9 @@ interface OutputCells {
         List<Map.Entry<String, String>> parts = new ArrayList<>();
         try (ZipFile workbook = new ZipFile(file.toFile())) {
             // Its other parts hold the time at which it was written.
-            for (ZipEntry part : workbook.stream().filter(entry -> entry.getName().startsWith("xl/")).toList()) {
+            for (ZipEntry part : workbook.stream()
+                    .filter(entry -> entry.getName().startsWith("xl/"))
+                    .toList()) {
                 String xml = new String(workbook.getInputStream(part).readAllBytes(), StandardCharsets.UTF_8);
                 // The columns' widths follow the length of a float.
                 parts.add(Map.entry(part.getName(), xml.replaceFirst("<cols>.*?</cols>", "")));
@@ -141,7 +146,8 @@ interface OutputCells {
                         return null;
                     }
                     Map.Entry<String, String> part = remaining.next();
-                    Matcher sheet = Pattern.compile("xl/worksheets/sheet(\\d+)\\.xml").matcher(part.getKey());
+                    Matcher sheet =
+                            Pattern.compile("xl/worksheets/sheet(\\d+)\\.xml").matcher(part.getKey());
                     int index = sheet.matches() ? Integer.parseInt(sheet.group(1)) - 1 : sheets.size();
                     fields = index < sheets.size() ? sheets.get(index).fields() : List.of();
                     pieces = piece.matcher(part.getValue());
@@ -151,7 +157,11 @@ interface OutputCells {
                     row = Long.parseLong(pieces.group(2)) - 1;
                 }
                 boolean known = column < fields.size();
-                Cell cell = new Cell(row, known ? fields.get(column).name() : "", known && number ? fields.get(column).type() : Type.TEXT, pieces.group());
+                Cell cell = new Cell(
+                        row,
+                        known ? fields.get(column).name() : "",
+                        known && number ? fields.get(column).type() : Type.TEXT,
+                        pieces.group());
                 number = pieces.group().equals("<v>");
                 return cell;
             }

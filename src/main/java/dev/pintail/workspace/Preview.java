@@ -1,9 +1,9 @@
 package dev.pintail.workspace;
 
-import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.engine.Control;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
@@ -296,7 +296,9 @@ public final class Preview {
 
     /** The same, printed only when it is wanted, and then without waiting for any other work. */
     public Optional<Supplier<String>> sqlOnDemand(Port port) {
-        return plan(port.step()).table(port.name()).map(table -> () -> Secrets.mask(DuckDbSql.display(table, planner::describe)));
+        return plan(port.step())
+                .table(port.name())
+                .map(table -> () -> Secrets.mask(DuckDbSql.display(table, planner::describe)));
     }
 
     /** Frees the loaded sources that this version of the project does not read. */

@@ -1,6 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.plan.DatabaseLink;
 import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.EngineException;
@@ -8,6 +7,7 @@ import dev.pintail.engine.Session;
 import dev.pintail.engine.Threads;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
+import dev.pintail.plan.DatabaseLink;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.GroupFirst;
 import dev.pintail.plan.Measure;

@@ -1,8 +1,8 @@
 package dev.pintail.workspace;
 
-import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.AtomicFiles;
@@ -164,7 +164,9 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
     private static Map<String, @Nullable Object> object(@Nullable Object... members) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (int i = 0; i < members.length; i += 2) {
-            object.put(String.valueOf(members[i]), members[i + 1] instanceof String text ? Secrets.mask(text) : members[i + 1]);
+            object.put(
+                    String.valueOf(members[i]),
+                    members[i + 1] instanceof String text ? Secrets.mask(text) : members[i + 1]);
         }
         return object;
     }

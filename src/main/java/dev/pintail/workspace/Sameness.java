@@ -76,7 +76,8 @@ record Sameness(Database database, Control control) {
         String name = Words.quote(String.valueOf(expected.getFileName()).replaceFirst("^\\d+-", ""));
         Output output = writers.get(0);
         if (output.format() instanceof Output.Sheet) {
-            List<Schema> sheets = writers.stream().map(sheet -> sheet.table().schema()).toList();
+            List<Schema> sheets =
+                    writers.stream().map(sheet -> sheet.table().schema()).toList();
             requireCells(name, OutputCells.ofWorkbook(expected, sheets), OutputCells.ofWorkbook(actual, sheets));
             return;
         }
@@ -90,7 +91,8 @@ record Sameness(Database database, Control control) {
 
     private static OutputCells cells(Output output, Reader text) throws IOException {
         return output.format() instanceof Output.Csv csv
-                ? new OutputCells.Delimited(text, csv.delimiter(), output.table().schema())
+                ? new OutputCells.Delimited(
+                        text, csv.delimiter(), output.table().schema())
                 : new OutputCells.JsonTokens(text, output.table().schema());
     }
 
@@ -102,11 +104,15 @@ record Sameness(Database database, Control control) {
             Cell either = wanted == null ? found : wanted;
             if (either == null) {
                 return;
-            } else if (wanted == null || found == null || wanted.row() != found.row() || !agree(wanted.type(), wanted.text(), found.text())) {
-                throw differs("In " + (either.row() == 0 ? "the header" : "row " + Words.number(either.row())) + " of " + name
-                        + (either.column().isEmpty() ? "" : ", column " + Words.quote(either.column()) + ",")
-                        + " it has " + shown(found) + ", and a run has " + shown(wanted)
-                        + ". If the project uses the time or the run's id, no two runs agree.");
+            } else if (wanted == null
+                    || found == null
+                    || wanted.row() != found.row()
+                    || !agree(wanted.type(), wanted.text(), found.text())) {
+                throw differs(
+                        "In " + (either.row() == 0 ? "the header" : "row " + Words.number(either.row())) + " of " + name
+                                + (either.column().isEmpty() ? "" : ", column " + Words.quote(either.column()) + ",")
+                                + " it has " + shown(found) + ", and a run has " + shown(wanted)
+                                + ". If the project uses the time or the run's id, no two runs agree.");
             }
         }
     }
@@ -139,14 +145,18 @@ record Sameness(Database database, Control control) {
         }
         Type element = type.element();
         if (element != null && element.isNumber()) {
-            List<String> ours = NUMBER.matcher(wanted).results().map(MatchResult::group).toList();
-            List<String> theirs = NUMBER.matcher(found).results().map(MatchResult::group).toList();
+            List<String> ours =
+                    NUMBER.matcher(wanted).results().map(MatchResult::group).toList();
+            List<String> theirs =
+                    NUMBER.matcher(found).results().map(MatchResult::group).toList();
             return Arrays.equals(NUMBER.split(wanted, -1), NUMBER.split(found, -1))
                     && IntStream.range(0, ours.size()).allMatch(i -> agree(element, ours.get(i), theirs.get(i)));
         }
         // A script keeps today's places, so it may write 7.50 for 7.5.
         boolean fraction = type.is(Type.Kind.DECIMAL) || type.is(Type.Kind.FLOAT) || type.is(Type.Kind.JSON);
-        if (!fraction || !NUMBER.matcher(wanted).matches() || !NUMBER.matcher(found).matches()) {
+        if (!fraction
+                || !NUMBER.matcher(wanted).matches()
+                || !NUMBER.matcher(found).matches()) {
             return false;
         }
         BigDecimal ours = new BigDecimal(wanted);

@@ -1,6 +1,5 @@
 package dev.pintail.workspace;
 
-import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.plan.Expr;
@@ -11,6 +10,7 @@ import dev.pintail.plan.Rel;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.project.Step;
 import dev.pintail.sql.Export;
 import dev.pintail.sql.Section;
@@ -110,7 +110,9 @@ final class ScriptPlanner {
         planner.requireValid();
         planner.files().forEach(use -> open.fix(parameters.asPath(use.file().shown())));
         Map<String, Expr> today = new Parameters(parameters.values()).asMeta();
-        today.keySet().removeIf(name -> SecretParameter.of(parameters.values().get(name)).isPresent());
+        today.keySet()
+                .removeIf(name ->
+                        SecretParameter.of(parameters.values().get(name)).isPresent());
         return new Planned(
                 new Export(document.name(), planner.job(), sections, this::heading, today, open.fixed(), open.paths()),
                 planner.diagnostics());

@@ -53,7 +53,9 @@ public final class Workspace implements AutoCloseable {
                     Queries queries = queries(answers, control, care);
                     if (!connect) {
                         queries.guardContacts(place -> {
-                            throw Diagnostic.warning("It was not checked, nor were the steps that take its rows, since that would contact " + place + ".")
+                            throw Diagnostic.warning(
+                                            "It was not checked, nor were the steps that take its rows, since that would contact "
+                                                    + place + ".")
                                     .withHint("Add --connect to allow it.")
                                     .error();
                         });

@@ -17,7 +17,8 @@ class SecretsTest {
             })
     void aSecretIsMaskedInEverySpelling(String spelt) {
         Secrets.register("zq7'k\"\\é\n$1😀x");
-        assertThat(Diagnostic.failed("(" + spelt + ")").withHint(spelt).advice()).isEqualTo("(***) ***");
+        assertThat(Diagnostic.failed("(" + spelt + ")").withHint(spelt).advice())
+                .isEqualTo("(***) ***");
         assertThat(Secrets.mask("a zq7'k… b")).isEqualTo("a ***… b");
     }
 }

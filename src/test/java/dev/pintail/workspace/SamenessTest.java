@@ -25,8 +25,11 @@ class SamenessTest {
     }
 
     private Document writing(String value, String options) {
-        return sandbox.project(Sandbox.afterReading("in.csv", "{\"type\": \"sql\", \"query\": "
-                + Json.oneLine("SELECT k, 0.5::DOUBLE AS f, " + value + " AS v, 'x' AS part FROM input") + "}, {\"type\": \"write\", " + options + "}"));
+        return sandbox.project(Sandbox.afterReading(
+                "in.csv",
+                "{\"type\": \"sql\", \"query\": "
+                        + Json.oneLine("SELECT k, 0.5::DOUBLE AS f, " + value + " AS v, 'x' AS part FROM input")
+                        + "}, {\"type\": \"write\", " + options + "}"));
     }
 
     /** What the comparison of two real outputs throws, of which the first stands for a run's. */
@@ -71,21 +74,26 @@ class SamenessTest {
     @Test
     void aDecimalMayHaveMorePlaces() {
         for (String ending : List.of("csv", "json", "parquet")) {
-            assertThat(difference("7.5", "7.50", "\"path\": \"out." + ending + "\"")).isNull();
+            assertThat(difference("7.5", "7.50", "\"path\": \"out." + ending + "\""))
+                    .isNull();
         }
     }
 
     @Test
     void textIsDecodedInItsOwnEncoding() {
         String options = "\"path\": \"out.csv\", \"encoding\": ";
-        assertThat(difference("'Müller'", "'Möller'", options + "\"windows-1252\"")).hasMessageContainingAll("Müller", "Möller");
-        assertThat(difference("0.3::DOUBLE", "0.30000000000000004::DOUBLE", options + "\"utf-16\"")).isNull();
+        assertThat(difference("'Müller'", "'Möller'", options + "\"windows-1252\""))
+                .hasMessageContainingAll("Müller", "Möller");
+        assertThat(difference("0.3::DOUBLE", "0.30000000000000004::DOUBLE", options + "\"utf-16\""))
+                .isNull();
     }
 
     @Test
     void partsHaveTheTypesOfTheirOutput() {
         String options = "\"path\": \"out.csv\", \"partition_by\": [\"part\"]";
-        assertThat(difference("0.3::DOUBLE", "0.30000000000000004::DOUBLE", options)).isNull();
-        assertThat(difference("12345678901.23", "12345678901.24", options + " ")).hasMessageContaining("column 'v'");
+        assertThat(difference("0.3::DOUBLE", "0.30000000000000004::DOUBLE", options))
+                .isNull();
+        assertThat(difference("12345678901.23", "12345678901.24", options + " "))
+                .hasMessageContaining("column 'v'");
     }
 }

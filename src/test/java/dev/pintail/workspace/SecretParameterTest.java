@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SecretParameterTest {
     /** A test cannot set a variable, and this one is set everywhere. */
     private static final String SECRET = System.getenv("PATH");
+
     private static final String START = SECRET.substring(0, Math.min(SECRET.length(), 12));
 
     private static final String READ = "{'id': 'in', 'type': 'read', 'path': 'in.csv'}, ";
@@ -41,10 +42,15 @@ class SecretParameterTest {
 
     @BeforeEach
     void layOut(@TempDir Path folder) {
-        sandbox = new Sandbox(folder).file("in.csv", "name\na\n").settings(Tables.json("'parameters': {'salt': {'env': 'PATH'}}"));
+        sandbox = new Sandbox(folder)
+                .file("in.csv", "name\na\n")
+                .settings(Tables.json("'parameters': {'salt': {'env': 'PATH'}}"));
         for (String name : List.of("own", "given")) {
-            sandbox.file(name + ".pintail", Tables.json("{'format': 1, 'parameters': {'salt': "
-                    + (name.equals("own") ? "{'env': 'PATH'}" : "'trial'") + "}, 'steps': [" + READ + SALTED + "]}"));
+            sandbox.file(
+                    name + ".pintail",
+                    Tables.json("{'format': 1, 'parameters': {'salt': "
+                            + (name.equals("own") ? "{'env': 'PATH'}" : "'trial'") + "}, 'steps': [" + READ + SALTED
+                            + "]}"));
         }
     }
 
@@ -73,11 +79,21 @@ class SecretParameterTest {
         sandbox.call("run").succeeds();
         assertThat(sandbox.resultRecords().get(0)).containsEntry("out", "a" + SECRET);
         try (Workspace workspace = new Workspace()) {
-            assertThat(workspace.study(project, new Control()).sql(Port.main("salted")).orElseThrow())
+            assertThat(workspace
+                            .study(project, new Control())
+                            .sql(Port.main("salted"))
+                            .orElseThrow())
                     .contains("***")
                     .doesNotContain(SECRET);
         }
-        sandbox.call("export", "--to", "duckdb", "--verify", "-o", sandbox.path("test.sql").toString()).succeeds();
+        sandbox.call(
+                        "export",
+                        "--to",
+                        "duckdb",
+                        "--verify",
+                        "-o",
+                        sandbox.path("test.sql").toString())
+                .succeeds();
         assertThat(sandbox.read("test.sql") + project.text()).doesNotContain(SECRET);
         runScript("pepper");
         assertThat(sandbox.resultRecords().get(0)).containsEntry("out", "apepper");
@@ -95,7 +111,8 @@ class SecretParameterTest {
     @Test
     void aSparkScriptDoesNotHoldIt() {
         project(SALTED);
-        sandbox.call("export", "--to", "spark", "-o", sandbox.path("spark.sql").toString()).succeeds();
+        sandbox.call("export", "--to", "spark", "-o", sandbox.path("spark.sql").toString())
+                .succeeds();
         assertThat(sandbox.read("spark.sql")).contains("'getenv', 'PATH'").doesNotContain(SECRET);
     }
 
@@ -115,7 +132,8 @@ class SecretParameterTest {
             strings = {
                 "{'type': 'call', 'path': 'given.pintail', 'parameters': {'salt': 'x${salt}'}}",
                 "{'type': 'if', 'condition': 'len(meta[\\\"salt\\\"]) > 1', 'then': [" + SALTED + "]}",
-                SALTED + ", {'type': 'addfield', 'field': 'n', 'value': 1}, {'type': 'recast', 'variable_field': 'out', 'value_field': 'n'}"
+                SALTED
+                        + ", {'type': 'addfield', 'field': 'n', 'value': 1}, {'type': 'recast', 'variable_field': 'out', 'value_field': 'n'}"
             })
     void aScriptThatWouldHoldItIsRefused(String steps) {
         project(steps);
@@ -127,7 +145,8 @@ class SecretParameterTest {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void aBundleNamesTheVariableAndDoesNotNeedIt() throws IOException {
-        Document project = project(SALTED + ", {'type': 'writedb', 'url': 'jdbc:postgresql://127.0.0.1/${salt}', 'table': 't'}");
+        Document project =
+                project(SALTED + ", {'type': 'writedb', 'url': 'jdbc:postgresql://127.0.0.1/${salt}', 'table': 't'}");
         Bundle.write(project, sandbox.path("bundle"), new Control());
         assertThat(sandbox.read("bundle/crontab")).contains("PATH=...");
         try (Stream<Path> files = Files.list(sandbox.path("bundle"))) {
@@ -143,9 +162,13 @@ class SecretParameterTest {
     @ValueSource(strings = {"int(meta[\\\"salt\\\"] + {name})", "next(int(x) for x in [\\\"${salt}\\\" + {name}])"})
     void noMessageOrReportShowsIt(String source) {
         project(expression(source));
-        Sandbox.Call call = sandbox.call("run", "--report", sandbox.path("report.json").toString());
+        Sandbox.Call call =
+                sandbox.call("run", "--report", sandbox.path("report.json").toString());
         assertThat(call.code()).isEqualTo(1);
-        assertThat(List.of(call.err(), sandbox.read("report.json"), sandbox.call("trace", "--line", "2").out()))
+        assertThat(List.of(
+                        call.err(),
+                        sandbox.read("report.json"),
+                        sandbox.call("trace", "--line", "2").out()))
                 .allSatisfy(text -> assertThat(text).contains("***").doesNotContain(START));
     }
 
@@ -159,10 +182,14 @@ class SecretParameterTest {
     @Test
     void itMustComeFromTheEnvironment() {
         project(SALTED);
-        assertThat(sandbox.call("run", "--param", "salt=hunter2").err()).contains("PATH").doesNotContain("hunter2");
+        assertThat(sandbox.call("run", "--param", "salt=hunter2").err())
+                .contains("PATH")
+                .doesNotContain("hunter2");
         sandbox.settings(Tables.json("'parameters': {'salt': {'env': 'PINTAIL_UNSET'}}"));
         assertThat(sandbox.failure(2, Tables.json(READ + SALTED))).contains("'salt'", "PINTAIL_UNSET is not set");
         sandbox.settings(Tables.json("'parameters': {'salt': {'env': 'hunter 2!'}}"));
-        assertThat(sandbox.failure(2, Tables.json(READ + SALTED))).contains("must name").doesNotContain("hunter");
+        assertThat(sandbox.failure(2, Tables.json(READ + SALTED)))
+                .contains("must name")
+                .doesNotContain("hunter");
     }
 }

@@ -89,7 +89,10 @@ public final class Call {
             Table input = step.input();
             given.put(
                     entry(step, project, isSource),
-                    input.withOrigin(input.origin().withMeta(step.parameters().ofCalled(project.parameters()).asMeta())));
+                    input.withOrigin(input.origin()
+                            .withMeta(step.parameters()
+                                    .ofCalled(project.parameters())
+                                    .asMeta())));
         }
         String result = step.find(RESULT).orElse(project.ids().get(project.ids().size() - 1));
         Table table = step.options().about(RESULT, () -> Nested.called(step, PATH, file, project, given, result));

@@ -1,10 +1,10 @@
 package dev.pintail.step.io;
 
-import dev.pintail.project.SecretParameter;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
 import dev.pintail.plan.DatabaseLink;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;

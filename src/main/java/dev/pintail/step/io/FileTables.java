@@ -195,7 +195,8 @@ final class FileTables {
                         case CSV, TSV -> DelimitedTable.read(step, contents.subList(first, next), reading);
                         case WORKBOOK -> List.of(GridTable.sheet(step, content, reading));
                         case JSON, NDJSON -> List.of(JsonTable.read(step, content, reading));
-                        case PARQUET -> List.of(ParquetTable.read(step, content, given.get(ReadOptions.WIDE_AS_FLOATS)));
+                        case PARQUET ->
+                            List.of(ParquetTable.read(step, content, given.get(ReadOptions.WIDE_AS_FLOATS)));
                     });
         }
         return parts;

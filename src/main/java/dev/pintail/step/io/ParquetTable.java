@@ -1,7 +1,7 @@
 package dev.pintail.step.io;
 
-import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.Content;
@@ -48,14 +48,17 @@ final class ParquetTable {
                                 step.id(),
                                 new Source.ParquetColumns(
                                         FileTables.source(content, "columns", "", List.of(), numbers), place),
-                                Stream.concat(facts.stream(), Stream.of(count, wide)).toList(),
+                                Stream.concat(facts.stream(), Stream.of(count, wide))
+                                        .toList(),
                                 List.of())
                         .query());
         if (!wideAsFloats && found.get(0).get(facts.size() + 1) instanceof String name) {
             String option = ReadOptions.WIDE_AS_FLOATS.name();
-            throw Diagnostic.failed(Words.quote(content.shown()) + " has " + Words.quote(name) + " as a decimal of more than " + Type.MOST_DIGITS
-                            + " digits, which can be read only as a float of about 15.")
-                    .withHint("Have the file written with fewer digits or with text there, or set " + Words.quote(option) + ".")
+            throw Diagnostic.failed(
+                            Words.quote(content.shown()) + " has " + Words.quote(name) + " as a decimal of more than "
+                                    + Type.MOST_DIGITS + " digits, which can be read only as a float of about 15.")
+                    .withHint("Have the file written with fewer digits or with text there, or set "
+                            + Words.quote(option) + ".")
                     .withFix(new Fix("Read them as floats", option, true))
                     .inOption(option)
                     .error();
@@ -77,7 +80,8 @@ final class ParquetTable {
             String name = Words.unused(String.valueOf(found.get(i).get(0)), wanted -> !names.add(wanted));
             fields.add(new Field(name, Column.root(name, stored.get(i).type())));
         }
-        Table table = Table.scan(step.id(), new Source.Parquet(source, place, stored, wideAsFloats), fields, List.of(source));
+        Table table =
+                Table.scan(step.id(), new Source.Parquet(source, place, stored, wideAsFloats), fields, List.of(source));
         return FileTables.Part.of(table, source, List.of(), Receipt.ofRecords(content.shown(), "Parquet", rows));
     }
 

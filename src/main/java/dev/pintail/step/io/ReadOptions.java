@@ -119,7 +119,10 @@ final class ReadOptions {
                     "The keys that lead to the rows of a JSON document, such as data.items. A lone dot is the document itself."));
     static final Option<Boolean> WIDE_AS_FLOATS = only(
             EnumSet.of(FileFormat.PARQUET),
-            Option.flag("wide_decimals_as_floats", "Wide decimals as floats", "Reads decimals of more than 38 digits as floats, which keep about 15. Without it they stop the run."));
+            Option.flag(
+                    "wide_decimals_as_floats",
+                    "Wide decimals as floats",
+                    "Reads decimals of more than 38 digits as floats, which keep about 15. Without it they stop the run."));
 
     private ReadOptions() {}
 

@@ -1,10 +1,5 @@
 package dev.pintail.step.io;
 
-import java.util.Optional;
-import dev.pintail.plan.Origin;
-import dev.pintail.plan.Probe;
-import dev.pintail.plan.Replacement;
-import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Block;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.DatabaseLink;
@@ -13,8 +8,12 @@ import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Measure;
 import dev.pintail.plan.Op;
+import dev.pintail.plan.Origin;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Output.DatabaseTable.Mode;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Replacement;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Family;
 import dev.pintail.step.Kind;
@@ -22,6 +21,7 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.StepType;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 public final class WriteDatabase {
@@ -66,7 +66,10 @@ public final class WriteDatabase {
                     DatabaseOptions.DRIVER,
                     TABLE,
                     MODE,
-                    KEYS, WHERE, ALLOW_EMPTY, RECREATE)
+                    KEYS,
+                    WHERE,
+                    ALLOW_EMPTY,
+                    RECREATE)
             .example("""
                     {"url": "jdbc:sqlite:shop.db", "table": "spend", "mode": "upsert", "keys": ["Campaign"]}""", """
                     Campaign, Clicks
@@ -107,10 +110,13 @@ public final class WriteDatabase {
         } else if (where.filter(List::isEmpty).isPresent()) {
             throw step.options().refuse(WHERE, "It names no column.", "To replace all rows, leave it out.");
         } else if (where.isPresent() && step.get(RECREATE)) {
-            throw step.options().refuse(RECREATE, "It would drop the rows that 'replace_where' keeps.", "Unset one of them.");
+            throw step.options()
+                    .refuse(RECREATE, "It would drop the rows that 'replace_where' keeps.", "Unset one of them.");
         }
         return new Replacement(
-                where.orElse(List.of()).stream().map(Field::name).distinct().toList(), step.get(RECREATE), step.get(ALLOW_EMPTY));
+                where.orElse(List.of()).stream().map(Field::name).distinct().toList(),
+                step.get(RECREATE),
+                step.get(ALLOW_EMPTY));
     }
 
     /** The file and line of a row that the database has refused. They are looked up only then, so a run does not carry them. */

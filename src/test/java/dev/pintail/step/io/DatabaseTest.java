@@ -1,10 +1,7 @@
 package dev.pintail.step.io;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.net.SocketTimeoutException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
@@ -13,6 +10,9 @@ import dev.pintail.project.Port;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Workspace;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -87,8 +87,7 @@ class DatabaseTest {
         sandbox.rows("k\n\"old\"\n", write(database, "create"));
         sandbox.table("in.json", "k, n\n\"new\", 1\n");
         assertThat(sandbox.failure(
-                        1,
-                        Sandbox.afterReading("in.json", recreate(database) + ", " + write(database, "create"))))
+                        1, Sandbox.afterReading("in.json", recreate(database) + ", " + write(database, "create"))))
                 .contains("there already");
         sandbox.table("in.json", "k\n\"x\"\n\"x\"\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "upsert"))))
@@ -152,8 +151,8 @@ class DatabaseTest {
 
     @Test
     void checkAndAScriptContactNothingUnasked() throws IOException {
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-            sandbox.project(read("\"url\": \"jdbc:postgresql://127.0.0.1:" + server.getLocalPort() + "/shop\"")
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            sandbox.project(read("\"url\": \"jdbc:postgresql://localhost:" + server.getLocalPort() + "/shop\"")
                     + ", {\"type\": \"write\", \"path\": \"o.csv\"}");
             assertThat(sandbox.call("check").succeeds().err()).contains("not checked", "--connect");
             assertThat(sandbox.export().err()).contains("--to bundle");

@@ -1,11 +1,9 @@
 package dev.pintail.step.io;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.pintail.Main;
-import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pintail.Main;
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.sql.OldestDuckDb;
@@ -21,11 +19,13 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A value goes to a database and comes from it unchanged, or the run stops. */
 class DatabaseValuesTest {
@@ -100,13 +100,15 @@ class DatabaseValuesTest {
             H2         | integer       |                | 501                 | 00501
             H2         | timestamp(0)  | TIMESTAMP      | 2026-03-01 10:00:00 | 2026-03-01 23:59:59.6
             """)
-    void aValueThatWouldChangeIsRefused(Product product, String column, @Nullable String cast, String fits, String changes) throws Exception {
+    void aValueThatWouldChangeIsRefused(
+            Product product, String column, @Nullable String cast, String fits, String changes) throws Exception {
         open(product);
         if (column.equals("cents")) {
             database.execute("CREATE DOMAIN cents AS numeric(6, 2)");
         }
         database.execute("CREATE TABLE t (v " + column + ")");
-        String steps = Sandbox.afterReading("in.json",
+        String steps = Sandbox.afterReading(
+                "in.json",
                 (cast == null ? "" : "{\"type\": \"sql\", \"query\": \"SELECT v::" + cast + " AS v FROM input\"}, ")
                         + database.step("writedb", "'table': 't', 'mode': 'append'"));
         sandbox.table("in.json", "v\n\"" + fits + "\"\nnull\n").rows(steps);
@@ -120,7 +122,8 @@ class DatabaseValuesTest {
     void keysThatTheDatabaseTakesForOneAreRefused(Product product) throws Exception {
         open(product);
         if (product == Product.POSTGRESQL) {
-            database.execute("CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
+            database.execute(
+                    "CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
         }
         String type = switch (product) {
             case MARIADB -> "VARCHAR(9)";
@@ -132,7 +135,8 @@ class DatabaseValuesTest {
         String replace = database.step("writedb", "'table': 't', 'mode': 'replace', 'replace_where': ['k']");
         sandbox.file("in.csv", "k,n\nx,2\nABC,3\n");
         for (String write : List.of(upsert, replace)) {
-            assertThat(sandbox.failure(1, Sandbox.afterReading("in.csv", write))).contains("'ABC' (in.csv, line 3)", "'abc'");
+            assertThat(sandbox.failure(1, Sandbox.afterReading("in.csv", write)))
+                    .contains("'ABC' (in.csv, line 3)", "'abc'");
         }
         sandbox.file("in.csv", "k,n\nx,2\nX,3\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.csv", upsert))).contains("'X'", "'x'");
@@ -146,7 +150,10 @@ class DatabaseValuesTest {
         open(product);
         database.execute("CREATE TABLE t (k DECIMAL(6, 2), n INTEGER); INSERT INTO t VALUES (1.5, 1)");
         sandbox.file("in.csv", "k,n\n1.5,2\n1.50,3\n");
-        assertThat(sandbox.failure(1, Sandbox.afterReading("in.csv", database.step("writedb", "'table': 't', 'mode': 'upsert', 'keys': ['k']"))))
+        assertThat(sandbox.failure(
+                        1,
+                        Sandbox.afterReading(
+                                "in.csv", database.step("writedb", "'table': 't', 'mode': 'upsert', 'keys': ['k']"))))
                 .contains("'1.50' (in.csv, line 3)", "'1.5'");
         assertThat(database.rows("SELECT n FROM t")).isEqualTo("1");
     }
@@ -155,19 +162,22 @@ class DatabaseValuesTest {
     @EnumSource
     void aNewTableHoldsEveryValue(Product product) throws Exception {
         open(product);
-        String row = ", \"00501\", \"東京😀\", \"\", \"b \", \"" + "x".repeat(70_000) + "\", 9007199254740993, 0.30000000000000004\n";
+        String row = ", \"00501\", \"東京😀\", \"\", \"b \", \"" + "x".repeat(70_000)
+                + "\", 9007199254740993, 0.30000000000000004\n";
         String rows = "k, a, b, c, d, e, n, f\n\"a\"" + row + "\"A\"" + row + "\"á\"" + row + "\"a \"" + row;
         String upsert = database.step("writedb", "'table': 't', 'mode': 'upsert', 'keys': ['k']");
         List<String> written = sandbox.rows(rows, upsert).lines().toList();
         sandbox.rows(rows, upsert);
-        assertThat(sandbox.rows(database.step("readdb", "'table': 't'")).lines()).containsExactlyInAnyOrderElementsOf(written);
+        assertThat(sandbox.rows(database.step("readdb", "'table': 't'")).lines())
+                .containsExactlyInAnyOrderElementsOf(written);
     }
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SQLITE")
     void aNewTableKeepsTimesAndDecimals(Product product) throws Exception {
         open(product);
-        String select = "{\"type\": \"sql\", \"query\": \"SELECT TIMESTAMP '2046-03-25 02:30:00.123456' AS t, DATE '1582-10-10' AS d, 12345678901234567890.25 AS m\"}, ";
+        String select =
+                "{\"type\": \"sql\", \"query\": \"SELECT TIMESTAMP '2046-03-25 02:30:00.123456' AS t, DATE '1582-10-10' AS d, 12345678901234567890.25 AS m\"}, ";
         String written = sandbox.rows("k\n1\n", select + database.step("writedb", "'table': 't'"));
         assertThat(sandbox.rows(database.step("readdb", "'table': 't'"))).isEqualTo(written);
     }
@@ -208,8 +218,9 @@ class DatabaseValuesTest {
     @Test
     void aResultLargerThanTheHeapIsStreamed() throws Exception {
         open(Product.MARIADB);
-        sandbox.project(database.step("readdb", "'query': 'SELECT space(2000) AS v FROM seq_1_to_100000'")
-                + ", {\"type\": \"sql\", \"query\": \"SELECT sum(length(v)) AS n FROM input\"}, {\"type\": \"write\", \"path\": \"out.csv\"}");
+        sandbox.project(
+                database.step("readdb", "'query': 'SELECT space(2000) AS v FROM seq_1_to_100000'")
+                        + ", {\"type\": \"sql\", \"query\": \"SELECT sum(length(v)) AS n FROM input\"}, {\"type\": \"write\", \"path\": \"out.csv\"}");
         Process run = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx100m",
@@ -251,9 +262,10 @@ class DatabaseValuesTest {
         open(product);
         database.execute("CREATE TABLE t (k INTEGER); INSERT INTO t VALUES (1)");
         sandbox.table("in.json", "k\n2\n");
-        Document project = sandbox.project(type.equals("readdb")
-                ? database.step(type, "'table': 't'") + ", {\"type\": \"write\", \"path\": \"out.csv\"}"
-                : Sandbox.afterReading("in.json", database.step(type, "'table': 't', 'mode': 'append'")));
+        Document project = sandbox.project(
+                type.equals("readdb")
+                        ? database.step(type, "'table': 't'") + ", {\"type\": \"write\", \"path\": \"out.csv\"}"
+                        : Sandbox.afterReading("in.json", database.step(type, "'table': 't', 'mode': 'append'")));
         String waiting = product == Product.POSTGRESQL
                 ? "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
                 : "SELECT 1 FROM information_schema.processlist WHERE db = database() AND id <> connection_id() AND command = 'Query' AND time_ms > 200";

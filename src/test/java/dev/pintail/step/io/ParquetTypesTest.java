@@ -49,13 +49,16 @@ class ParquetTypesTest {
 
     @Test
     void nanosecondsAreCutToMicrosecondsInUtc() throws SQLException {
-        write("SELECT (t || '+02')::TIMESTAMPTZ_NS AS zoned, t::TIMESTAMP_NS AS plain FROM (VALUES ('2026-03-01 23:59:59.999999999'), (NULL)) v(t)");
-        assertRunAndScriptsGive("zoned, plain\n\"2026-03-01T21:59:59.999999\", \"2026-03-01T23:59:59.999999\"\nnull, null\n");
+        write(
+                "SELECT (t || '+02')::TIMESTAMPTZ_NS AS zoned, t::TIMESTAMP_NS AS plain FROM (VALUES ('2026-03-01 23:59:59.999999999'), (NULL)) v(t)");
+        assertRunAndScriptsGive(
+                "zoned, plain\n\"2026-03-01T21:59:59.999999\", \"2026-03-01T23:59:59.999999\"\nnull, null\n");
     }
 
     @Test
     void nestedTimesAreInUtc() throws SQLException {
-        write("SELECT [TIMESTAMPTZ '2026-03-01 01:00:00+02'] AS list, {'at': '2026-03-01 01:00:00+02'::TIMESTAMPTZ_NS} AS struct");
+        write(
+                "SELECT [TIMESTAMPTZ '2026-03-01 01:00:00+02'] AS list, {'at': '2026-03-01 01:00:00+02'::TIMESTAMPTZ_NS} AS struct");
         assertRunAndScriptsGive("list, struct\n[\"2026-02-28 23:00:00+00\"], {\"at\": \"2026-02-28 23:00:00+00\"}\n");
     }
 
@@ -67,9 +70,11 @@ class ParquetTypesTest {
         write("SELECT 1.25::DECIMAL(38, 2) AS amount");
         // DuckDB writes no wider one, so the footer's scale 2 and precision 38 become 2 and 39.
         String bytes = Files.readString(sandbox.path("in.parquet"), StandardCharsets.ISO_8859_1);
-        sandbox.file("in.parquet", bytes.replace("\025\004\025L", "\025\004\025N").getBytes(StandardCharsets.ISO_8859_1));
+        sandbox.file(
+                "in.parquet", bytes.replace("\025\004\025L", "\025\004\025N").getBytes(StandardCharsets.ISO_8859_1));
         assertThatThrownBy(sandbox::runScript).hasMessageContaining("types have changed");
         assertThat(sandbox.failure(1, READ)).contains("'amount'", "'wide_decimals_as_floats'");
-        assertThat(sandbox.rows(READ.replace("}", ", \"wide_decimals_as_floats\": true}"))).isEqualTo("amount\n1.25\n");
+        assertThat(sandbox.rows(READ.replace("}", ", \"wide_decimals_as_floats\": true}")))
+                .isEqualTo("amount\n1.25\n");
     }
 }

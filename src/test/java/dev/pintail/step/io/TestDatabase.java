@@ -44,7 +44,11 @@ final class TestDatabase {
             case DUCKDB -> url = "jdbc:duckdb:" + folder.resolve("shop.duckdb");
             case H2 -> {
                 url = "jdbc:h2:" + folder.resolve("shop") + ";DATABASE_TO_LOWER=TRUE";
-                options.put("driver", Path.of("target", "test-engines", "h2.jar").toAbsolutePath().toString());
+                options.put(
+                        "driver",
+                        Path.of("target", "test-engines", "h2.jar")
+                                .toAbsolutePath()
+                                .toString());
             }
             case POSTGRESQL -> onServer("PINTAIL_TEST_POSTGRES", "PINTAIL_TEST_PASSWORD");
             case MARIADB -> {
@@ -122,7 +126,9 @@ final class TestDatabase {
     List<String> tables() throws SQLException, IOException {
         List<String> names = new ArrayList<>();
         try (Connection connection = connect();
-                ResultSet tables = connection.getMetaData().getTables(connection.getCatalog(), connection.getSchema(), "%", null)) {
+                ResultSet tables = connection
+                        .getMetaData()
+                        .getTables(connection.getCatalog(), connection.getSchema(), "%", null)) {
             while (tables.next()) {
                 if (tables.getString("TABLE_TYPE").matches("(BASE )?TABLE")) {
                     names.add(tables.getString("TABLE_NAME"));
