@@ -109,6 +109,20 @@ public final class Sandbox {
                 .toArray(String[]::new));
     }
 
+    /** Runs the project as it stands in a process of its own, with a heap of 100 MB and these further variables. */
+    public Call runInSmallProcess(Map<String, String> environment) throws IOException, InterruptedException {
+        ProcessBuilder process = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx100m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "run",
+                path("test.pintail").toString());
+        process.environment().putAll(environment);
+        return new Call(process.redirectError(path("log").toFile()).start().waitFor(), "", read("log"));
+    }
+
     /** Runs the steps, with one more that writes their result to result.json. */
     public Call run(String steps) {
         project(steps + ", {\"id\": \"result\", \"type\": \"write\", \"path\": \"result.json\"}");

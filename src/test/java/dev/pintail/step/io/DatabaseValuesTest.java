@@ -3,7 +3,6 @@ package dev.pintail.step.io;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pintail.Main;
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
 import dev.pintail.sql.OldestDuckDb;
@@ -15,6 +14,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -221,17 +221,7 @@ class DatabaseValuesTest {
         sandbox.project(
                 database.step("readdb", "'query': 'SELECT space(2000) AS v FROM seq_1_to_100000'")
                         + ", {\"type\": \"sql\", \"query\": \"SELECT sum(length(v)) AS n FROM input\"}, {\"type\": \"write\", \"path\": \"out.csv\"}");
-        Process run = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx100m",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName(),
-                        "run",
-                        sandbox.path("test.pintail").toString())
-                .redirectError(sandbox.path("log").toFile())
-                .start();
-        assertThat(run.waitFor()).as(() -> sandbox.read("log")).isZero();
+        sandbox.runInSmallProcess(Map.of()).succeeds();
         assertThat(sandbox.read("out.csv")).isEqualTo("n\n200000000\n");
     }
 

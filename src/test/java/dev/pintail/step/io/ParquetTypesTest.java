@@ -13,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,10 +57,14 @@ class ParquetTypesTest {
     }
 
     @Test
-    void nestedTimesAreInUtc() throws SQLException {
+    void nestedTimesAreInUtc() throws Exception {
         write(
                 "SELECT [TIMESTAMPTZ '2026-03-01 01:00:00+02'] AS list, {'at': '2026-03-01 01:00:00+02'::TIMESTAMPTZ_NS} AS struct");
         assertRunAndScriptsGive("list, struct\n[\"2026-02-28 23:00:00+00\"], {\"at\": \"2026-02-28 23:00:00+00\"}\n");
+        sandbox.file("result.json", "[]")
+                .runInSmallProcess(Map.of("TZ", "Asia/Tokyo"))
+                .succeeds();
+        assertThat(sandbox.result()).contains("23:00:00+00").doesNotContain("+09");
     }
 
     @Test
