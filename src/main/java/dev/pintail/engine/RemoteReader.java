@@ -3,14 +3,14 @@ package dev.pintail.engine;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Nearest;
 import dev.pintail.diagnostic.Words;
+import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Type;
 import dev.pintail.sql.RemoteSql;
+import java.io.IOException;
 import java.math.BigDecimal;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,56 +20,45 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the result of a query in another database. */
 final class RemoteReader {
-    private static final int FETCH_ROWS = 10_000;
-
     private RemoteReader() {}
 
     /** @param types of the scan's columns */
     static void read(Source.Remote source, List<Type> types, Control control, Consumer<@Nullable Object[]> receiver) {
-        try (RemoteConnection connection = new RemoteConnection(source.link(), false)) {
-            RemoteSql.Bound query = connection.sql.select(source.selection());
-            boolean found = connection.attempt("does not give the rows", () -> {
+        try (RemoteConnection connection = new RemoteConnection(source.link(), false).under(control)) {
+            String text = source.selection().text();
+            connection.attempt("does not give the rows", () -> {
                 if (!source.selection().isQuery()
-                        && !connection.has(source.selection().text())) {
-                    return false;
+                        && RemoteTable.find(connection, text).isEmpty()) {
+                    throw Diagnostic.failed("The database has no table " + Words.quote(text) + ".")
+                            .withHint(Nearest.hint(text, connection.tables()))
+                            .inOption("table")
+                            .error();
                 }
-                try (PreparedStatement statement = connection.jdbc.prepareStatement(query.sql())) {
-
-                    for (int i = 0; i < query.values().size(); i++) {
-                        statement.setObject(i + 1, query.values().get(i));
-                    }
-                    statement.setFetchSize(FETCH_ROWS);
-                    Runnable forget = control.whenCancelled(() -> cancel(statement));
-                    try (ResultSet rows = statement.executeQuery()) {
-                        List<RemoteColumn> columns = RemoteColumn.of(
-                                rows.getMetaData(), source.link().product());
-                        if (source.columnsOnly()) {
-                            describe(rows, columns, control, receiver);
-                        } else {
-                            copy(rows, columns, types, receiver);
-                        }
-                    } finally {
-                        forget.run();
-                    }
+                RemoteSql.Bound query = connection.sql.select(source.selection());
+                if (source.columnsOnly()) {
+                    describe(connection, query, receiver);
+                    return true;
                 }
-                return true;
+                return connection.query(withNestedTimesAsJson(connection, query, types), 0, rows -> {
+                    copy(rows, RemoteColumn.of(rows.getMetaData(), connection), types, receiver);
+                    return true;
+                });
             });
-            if (!found) {
-                throw Diagnostic.failed("The database has no table "
-                                + Words.quote(source.selection().text()) + ".")
-                        .withHint(Nearest.hint(source.selection().text(), connection.tables()))
-                        .inOption("table")
-                        .error();
-            }
         }
     }
 
-    private static void cancel(Statement statement) {
-        try {
-            statement.cancel();
-        } catch (SQLException finished) {
-            // There is nothing left to stop.
+    /** DuckDB's driver passes a time within a list or a struct through the machine's zone. */
+    private static RemoteSql.Bound withNestedTimesAsJson(
+            RemoteConnection connection, RemoteSql.Bound query, List<Type> types) throws SQLException, IOException {
+        if (connection.product != Product.DUCKDB || !types.contains(Type.JSON)) {
+            return query;
         }
+        List<Boolean> asJson =
+                connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection)).stream()
+                        .map(column -> column.kind() == Type.Kind.JSON
+                                && column.typeName().contains("timestamp"))
+                        .toList();
+        return asJson.contains(true) ? RemoteSql.withJson(query, asJson) : query;
     }
 
     /** What the values of a column that declares no type need. */
@@ -102,15 +91,22 @@ final class RemoteReader {
     }
 
     private static void describe(
-            ResultSet rows, List<RemoteColumn> columns, Control control, Consumer<@Nullable Object[]> receiver)
-            throws SQLException {
+            RemoteConnection connection, RemoteSql.Bound query, Consumer<@Nullable Object[]> receiver)
+            throws SQLException, IOException {
+        List<RemoteColumn> columns =
+                connection.query(query, 1, first -> RemoteColumn.of(first.getMetaData(), connection));
         IdentityHashMap<RemoteColumn, Needs> open = new IdentityHashMap<>();
         columns.stream().filter(column -> column.type().isEmpty()).forEach(column -> open.put(column, new Needs()));
-        while (!open.isEmpty() && rows.next()) {
-            control.stopIfCancelled();
-            for (Map.Entry<RemoteColumn, Needs> column : open.entrySet()) {
-                column.getValue().note(column.getKey().value(rows));
-            }
+        if (!open.isEmpty()) {
+            connection.query(query, 0, rows -> {
+                while (rows.next()) {
+                    connection.control().stopIfCancelled();
+                    for (Map.Entry<RemoteColumn, Needs> column : open.entrySet()) {
+                        column.getValue().note(column.getKey().value(rows));
+                    }
+                }
+                return true;
+            });
         }
         for (RemoteColumn column : columns) {
             Type type = column.type()

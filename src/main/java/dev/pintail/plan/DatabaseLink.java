@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import dev.pintail.diagnostic.Secrets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +26,13 @@ public record DatabaseLink(
         POSTGRESQL,
         SQLITE,
         DUCKDB,
-        OTHER
+        /** Or MariaDB. */
+        MYSQL,
+        OTHER;
+
+        public boolean isBundled() {
+            return this != MYSQL && this != OTHER;
+        }
     }
 
     /**
@@ -38,12 +45,12 @@ public record DatabaseLink(
         return Stream.of(Product.values())
                 .filter(product -> url.startsWith("jdbc:" + product.name().toLowerCase(Locale.ROOT) + ":"))
                 .findFirst()
-                .orElse(Product.OTHER);
+                .orElse(url.startsWith("jdbc:mariadb:") ? Product.MYSQL : Product.OTHER);
     }
 
     /** All that contacting it involves, for the user to agree to. */
     public String describe() {
-        return "the database " + url
+        return "the database " + Secrets.mask(url)
                 + passwordVariable
                         .map(name -> ", with the password in $" + name)
                         .orElse("")

@@ -205,6 +205,7 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
                                     each.getValue())
                             .write());
         }
+        databases.values().forEach(RemoteConnection::prepareCommit);
         return List.copyOf(written);
     }
 

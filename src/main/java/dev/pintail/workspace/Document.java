@@ -8,11 +8,13 @@ import dev.pintail.format.StoredPaths;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.ProjectFile;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.step.Kind;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +93,13 @@ public record Document(Project project, Path file) {
             if (!values.containsKey(name) && !used) {
                 throw Diagnostic.invalid("The project has no parameter " + Words.quote(name) + ".")
                         .withHint(Nearest.hint(name, values.keySet()))
+                        .error();
+            }
+            Optional<SecretParameter> secret = SecretParameter.of(values.get(name));
+            if (secret.isPresent()) {
+                throw Diagnostic.invalid("The parameter " + Words.quote(name)
+                                + " is a secret, which --param would show to other programs and put in exports.")
+                        .withHint("Set the environment variable " + secret.get().variable() + ".")
                         .error();
             }
             values.put(name, typedLike(values.get(name), name, text));

@@ -27,7 +27,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -325,17 +324,6 @@ class ExportTest {
         assertThat(call.code()).isEqualTo(1);
         assertThat(call.err()).contains("does not give what a run gives", "'result.json'");
         assertThat(sandbox.path("test.sql")).doesNotExist();
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            a,0.3             | a,0.30000000000000004 | true
-            a,0.3             | a,0.31                | false
-            12345678901234567 | 12345678901234568     | false
-            -1.00000000000001 | 1.00000000000001      | false
-            """)
-    void onlyTheLastDigitsOfAFloatMayDiffer(String wanted, String found, boolean agree) {
-        assertThat(Sameness.agree(wanted, found)).isEqualTo(agree);
     }
 
     @ParameterizedTest

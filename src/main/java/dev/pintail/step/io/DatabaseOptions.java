@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
 import dev.pintail.plan.DatabaseLink;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
@@ -77,7 +78,7 @@ public final class DatabaseOptions {
                     .inOption(URL.name())
                     .error();
         } else if (text.apply(PASSWORD)
-                .filter(name -> !name.matches("[A-Za-z_]\\w*"))
+                .filter(name -> !SecretParameter.isVariableName(name))
                 .isPresent()) {
             throw Diagnostic.invalid("It must be the name of an environment variable, not the password itself.")
                     .inOption(PASSWORD.name())

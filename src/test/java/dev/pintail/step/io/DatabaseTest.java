@@ -1,6 +1,7 @@
 package dev.pintail.step.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
 import dev.pintail.engine.Control;
@@ -9,6 +10,9 @@ import dev.pintail.project.Port;
 import dev.pintail.workspace.Document;
 import dev.pintail.workspace.Workspace;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -50,6 +54,10 @@ class DatabaseTest {
                 + (mode.equals("upsert") ? "\", \"keys\": [\"k\"]}" : "\"}");
     }
 
+    private String recreate(String database) {
+        return write(database, "replace").replaceFirst("}$", ", \"recreate\": true}");
+    }
+
     private String read(String database) {
         return "{\"id\": \"db\", \"type\": \"readdb\", " + database + ", \"table\": \"" + table + "\"}";
     }
@@ -65,6 +73,7 @@ class DatabaseTest {
         assertThat(sandbox.rows(read(database))).isEqualTo(ROWS);
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "create"))))
                 .contains("there already", "'mode'");
+        sandbox.rows("k, n\n\"z\", 9\n", recreate(database));
         sandbox.rows("k, n\n\"a\", 1\n", write(database, "replace"));
         sandbox.rows("k, n\n\"b\", 2\n", write(database, "append"));
         sandbox.rows("n, k\n20, \"b\"\n3, \"c\"\n", write(database, "upsert"));
@@ -78,8 +87,7 @@ class DatabaseTest {
         sandbox.rows("k\n\"old\"\n", write(database, "create"));
         sandbox.table("in.json", "k, n\n\"new\", 1\n");
         assertThat(sandbox.failure(
-                        1,
-                        Sandbox.afterReading("in.json", write(database, "replace") + ", " + write(database, "create"))))
+                        1, Sandbox.afterReading("in.json", recreate(database) + ", " + write(database, "create"))))
                 .contains("there already");
         sandbox.table("in.json", "k\n\"x\"\n\"x\"\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "upsert"))))
@@ -111,13 +119,13 @@ class DatabaseTest {
         String expected =
                 "d, f, day, moment, b, j, l, s\n1.5, 0.1, \"2026-03-01\", \"2026-03-01T08:00:00\", true, {\"a\": 1}, [1, 2], 2\n";
         sandbox.rows("k\n1\n", write(database, "create"));
-        assertThat(sandbox.rows(query(database, values) + ", " + write(database, "replace"))
+        assertThat(sandbox.rows(query(database, values) + ", " + recreate(database))
                         .replace("1.50", "1.5"))
                 .isEqualTo(expected);
         assertThat(sandbox.rows(read(database)).replace("1.50", "1.5")).isEqualTo(expected);
         sandbox.table("in.json", "s\n1.5\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "append"))))
-                .contains("would change its float values");
+                .contains("cannot hold 1.5");
     }
 
     @Test
@@ -139,6 +147,31 @@ class DatabaseTest {
             workspace.run(project, new Control());
         }
         assertThat(sandbox.read("o.csv")).isEqualTo("k\n1\n2\n");
+    }
+
+    @Test
+    void checkAndAScriptContactNothingUnasked() throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            sandbox.project(read("\"url\": \"jdbc:postgresql://localhost:" + server.getLocalPort() + "/shop\"")
+                    + ", {\"type\": \"write\", \"path\": \"o.csv\"}");
+            assertThat(sandbox.call("check").succeeds().err()).contains("not checked", "--connect");
+            assertThat(sandbox.export().err()).contains("--to bundle");
+            server.setSoTimeout(1);
+            assertThatThrownBy(server::accept).isInstanceOf(SocketTimeoutException.class);
+        }
+    }
+
+    @Test
+    void checkFindsAWrongColumnOnceItMayConnect() {
+        String database = databases().findFirst().orElseThrow();
+        sandbox.rows("k\n1\n", write(database, "create"));
+        String cut = ", {\"type\": \"cut\", \"fields\": [\"other\"]}";
+        sandbox.project(read(database) + cut);
+        sandbox.call("check").succeeds();
+        assertThat(sandbox.call("check", "--connect").code()).isEqualTo(2);
+        sandbox.file("called.pintail", sandbox.read("test.pintail"))
+                .project("{\"type\": \"call\", \"path\": \"called.pintail\"}" + cut);
+        assertThat(sandbox.call("check").succeeds().err()).contains("--connect");
     }
 
     @Test
@@ -168,7 +201,6 @@ class DatabaseTest {
         assertThat(sandbox.failure(2, read(url))).contains("'driver'");
         sandbox.rows(ROWS, write(database, "create"));
         assertThat(sandbox.rows(read(database))).isEqualTo(ROWS);
-        // Dropping the table could not be taken back there.
         sandbox.table("in.json", "k, n\n\"a\", 1\n");
         assertThat(sandbox.failure(1, Sandbox.afterReading("in.json", write(database, "replace"))))
                 .contains("has no column 'n'");
