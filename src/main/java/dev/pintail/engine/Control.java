@@ -1,5 +1,6 @@
 package dev.pintail.engine;
 
+import dev.pintail.diagnostic.Secrets;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,7 +45,7 @@ public final class Control {
     }
 
     public void report(String activity, double fraction) {
-        progress = new Progress(activity, fraction);
+        progress = new Progress(Secrets.mask(activity), fraction);
         listener.accept(progress);
     }
 

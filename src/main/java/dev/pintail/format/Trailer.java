@@ -42,15 +42,21 @@ final class Trailer {
     Labels.Total label(Cells row) {
         Labels.Total beyond =
                 row.size() > width ? Labels.total(row.text(row.reach() - 1).strip()) : Labels.Total.NONE;
-        if (beyond == Labels.Total.QUALIFIED) { return beyond; }
-Labels.Total label = Labels.total(row);
-return label == Labels.Total.NONE && isTotalBesideDate(row) ? Labels.Total.PARTIAL : label;
+        if (beyond == Labels.Total.QUALIFIED) {
+            return beyond;
+        }
+        Labels.Total label = Labels.total(row);
+        return label == Labels.Total.NONE && isTotalBesideDate(row) ? Labels.Total.PARTIAL : label;
     }
 
     /** Such as Splitwise's "Total balance", which has the day of the export and fewer cells than an expense. */
     private boolean isTotalBesideDate(Cells row) {
         String second = row.text(row.lead() + 1).strip();
-        return Labels.total(second) == Labels.Total.PARTIAL && Labels.startsAsTotal(second) && Look.of(row.label()) == Look.DATE && above != null && row.filled() < above.filled();
+        return Labels.total(second) == Labels.Total.PARTIAL
+                && Labels.startsAsTotal(second)
+                && Look.of(row.label()) == Look.DATE
+                && above != null
+                && row.filled() < above.filled();
     }
 
     /** Whether the row's fate depends on what follows it. */
@@ -130,7 +136,9 @@ return label == Labels.Total.NONE && isTotalBesideDate(row) ? Labels.Total.PARTI
             return Verdict.TOTAL;
         } else if (label == Labels.Total.PARTIAL && figures && isBare(row) && isAmongDates(row)) {
             return Verdict.TOTAL;
-        } else if (label == Labels.Total.PARTIAL && figures && (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row))) {
+        } else if (label == Labels.Total.PARTIAL
+                && figures
+                && (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row))) {
             return Verdict.DOUBT;
         }
         Verdict unnamed = unnamed(row, fit, tally.rows());

@@ -1,8 +1,8 @@
 package dev.pintail.step.io;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
 import dev.pintail.format.DataFile;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.project.SecretParameter;
 import dev.pintail.step.Kind;
@@ -10,7 +10,6 @@ import dev.pintail.step.Lowering;
 import dev.pintail.step.Option;
 import dev.pintail.step.Parameters;
 import java.net.URL;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -84,21 +83,15 @@ public final class DatabaseOptions {
                     .inOption(PASSWORD.name())
                     .error();
         }
-        try {
-            Matcher local = FILE.matcher(url);
-            Optional<Path> file = local.matches()
-                    ? Optional.of(
-                            folder.resolve(local.group(2)).toAbsolutePath().normalize())
-                    : Optional.empty();
-            return new DatabaseLink(
-                    file.map(path -> local.group(1) + path).orElse(url),
-                    text.apply(USER),
-                    text.apply(PASSWORD),
-                    text.apply(DRIVER).map(folder::resolve),
-                    file);
-        } catch (InvalidPathException e) {
-            throw Diagnostic.invalid(Words.quote(e.getInput()) + " is no path on this system.")
-                    .error();
-        }
+        Matcher local = FILE.matcher(url);
+        Optional<Path> file = local.matches()
+                ? Optional.of(StoredPaths.resolve(folder, local.group(2)).normalize())
+                : Optional.empty();
+        return new DatabaseLink(
+                file.map(path -> local.group(1) + path).orElse(url),
+                text.apply(USER),
+                text.apply(PASSWORD),
+                text.apply(DRIVER).map(jar -> StoredPaths.resolve(folder, jar)),
+                file);
     }
 }

@@ -2,9 +2,11 @@ package dev.pintail.ui.view;
 
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.project.Json;
+import dev.pintail.project.SecretParameter;
 import dev.pintail.step.Match;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
@@ -17,6 +19,7 @@ final class ConstantEditor extends HBox {
     private static final String JSON = "JSON";
     private static final String NONE = "None";
     private static final String CONDITION = "condition";
+    private static final String SECRET = "secret";
     private static final String NUMERAL = "-?(0|[1-9][0-9]*)(\\.[0-9]+)?";
 
     private final TextField field = Controls.growing(new TextField());
@@ -24,24 +27,38 @@ final class ConstantEditor extends HBox {
     private boolean chosen;
     private boolean following;
 
-    /** @param conditions whether a Python condition may stand in place of a value */
-    ConstantEditor(Slot slot, boolean conditions) {
+    /** What may stand in place of a value. */
+    enum Alternative {
+        NOTHING,
+        CONDITION,
+        SECRET
+    }
+
+    ConstantEditor(Slot slot, Alternative alternative) {
         getStyleClass().add("inline");
         Object stored = slot.get();
+        boolean conditions = alternative == Alternative.CONDITION;
         Object where = conditions ? Json.members(stored).get(Match.WHERE) : null;
+        Optional<SecretParameter> secret = SecretParameter.of(alternative == Alternative.SECRET ? stored : null);
         type.getItems().addAll(TEXT, NUMBER, conditions ? CONDITION : JSON, NONE);
-        type.setValue(
-                where != null
-                        ? CONDITION
-                        : slot.holdsNone()
-                                ? NONE
-                                : stored instanceof Number
-                                        ? NUMBER
-                                        : stored == null || stored instanceof String ? TEXT : JSON);
+        if (alternative == Alternative.SECRET) {
+            type.getItems().add(SECRET);
+        }
+        if (secret.isPresent()) {
+            type.setValue(SECRET);
+            field.setText(secret.get().variable());
+        } else if (where != null) {
+            type.setValue(CONDITION);
+            field.setText(where.toString());
+        } else {
+            type.setValue(typeOf(slot));
+            field.setText(slot.holdsNone() ? "" : slot.text());
+        }
         type.setMinWidth(104);
         type.setAccessibleText("Type");
         type.setTooltip(Controls.tooltip("Its type. JSON takes true, false, lists and objects."));
-        field.setText(where != null ? where.toString() : slot.holdsNone() ? "" : slot.text());
+        field.promptTextProperty()
+                .bind(type.valueProperty().map(shown -> shown.equals(SECRET) ? "Environment variable" : ""));
 
         chosen = !field.getText().isEmpty();
         field.disableProperty().bind(type.valueProperty().isEqualTo(NONE));
@@ -55,10 +72,24 @@ final class ConstantEditor extends HBox {
         type.valueProperty().addListener((property, old, current) -> {
             if (!following) {
                 chosen = true;
+                if (current.equals(SECRET)) {
+                    // What it holds is the value, which must not stay in the project.
+                    field.clear();
+                }
                 slot.choose(value());
             }
         });
         getChildren().addAll(field, type);
+    }
+
+    private static String typeOf(Slot slot) {
+        Object stored = slot.get();
+        if (slot.holdsNone()) {
+            return NONE;
+        } else if (stored instanceof Number) {
+            return NUMBER;
+        }
+        return stored == null || stored instanceof String ? TEXT : JSON;
     }
 
     TextField field() {
@@ -72,6 +103,7 @@ final class ConstantEditor extends HBox {
             return switch (type.getValue()) {
                 case NONE -> Slot.NONE;
                 case CONDITION -> Map.of(Match.WHERE, typed);
+                case SECRET -> new SecretParameter(typed.strip()).stored();
                 case TEXT -> typed;
                 default -> Objects.requireNonNullElse(Json.parse(typed), Slot.NONE);
             };

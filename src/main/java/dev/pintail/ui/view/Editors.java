@@ -3,6 +3,7 @@ package dev.pintail.ui.view;
 import dev.pintail.project.Json;
 import dev.pintail.step.Kind;
 import dev.pintail.step.Option;
+import dev.pintail.step.Parameters;
 import dev.pintail.step.field.MapValues;
 import dev.pintail.step.io.IoKinds;
 import dev.pintail.step.io.Tags;
@@ -66,7 +67,7 @@ record Editors(FormContext form, Option<?> option, String path) {
         } else if (kind instanceof Kind.Script) {
             return named(new StepsEditor(slot, form, path));
         } else if (kind instanceof Kind.Constant || kind instanceof Kind.ValueOrCondition) {
-            ConstantEditor constant = new ConstantEditor(slot, kind instanceof Kind.ValueOrCondition);
+            ConstantEditor constant = new ConstantEditor(slot, alternative(kind));
             named(constant.field());
             return option.required() || !(option.kind() instanceof Kind.Constant)
                     ? constant
@@ -150,6 +151,15 @@ record Editors(FormContext form, Option<?> option, String path) {
     }
 
     /** An empty field is the constant '', so unsetting needs a button. */
+    private ConstantEditor.Alternative alternative(Kind<?> kind) {
+        if (kind instanceof Kind.ValueOrCondition) {
+            return ConstantEditor.Alternative.CONDITION;
+        }
+        return option.equals(Parameters.SETTING)
+                ? ConstantEditor.Alternative.SECRET
+                : ConstantEditor.Alternative.NOTHING;
+    }
+
     private static Node clearable(ConstantEditor editor, Slot slot) {
         editor.getChildren().add(Controls.iconButton("mdi2c-close", "Unset", () -> {
             editor.field().clear();

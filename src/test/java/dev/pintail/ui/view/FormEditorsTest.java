@@ -7,6 +7,7 @@ import dev.pintail.project.Json;
 import dev.pintail.step.Tables;
 import java.util.Optional;
 import javafx.scene.control.ButtonBase;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,21 @@ class FormEditorsTest extends WindowTest {
         eventually(() -> assertThat(Json.oneLine(designer.project().project().settings()))
                 .isEqualTo(Tables.json(
                         "{'parameters': {'n': 3}, 'lookups': {'7': {'path': 'ads.csv', 'key': 'Campaign'}}}")));
+    }
+
+    @Test
+    void aParameterThatBecomesASecretLeavesItsValueOutOfTheProject() {
+        openStep("'type': 'head'");
+        interact(() -> designer.project().select(Optional.empty()));
+        typeInto("#option-parameters .map-key", "salt");
+        typeInto("#option-parameters .map-value .text-field", "pepper");
+        interact(() -> this.<ComboBox<String>>node("#option-parameters .map-value .combo-box")
+                .setValue("secret"));
+        eventually(() -> assertThat(Json.oneLine(designer.project().project().settings()))
+                .doesNotContain("pepper"));
+        typeInto("#option-parameters .map-value .text-field", "SALT");
+        eventually(() -> assertThat(Json.oneLine(designer.project().project().settings()))
+                .isEqualTo(Tables.json("{'parameters': {'salt': {'env': 'SALT'}}}")));
     }
 
     @Test
