@@ -43,19 +43,16 @@ final class ImportCommand implements Callable<Integer> {
     public Integer call() {
         AdverityImport.Result result;
         try {
-            if (Files.exists(output)
-                    && (Files.isSameFile(output, script) || (Files.exists(data) && Files.isSameFile(output, data)))) {
-                throw Diagnostic.invalid(Words.quote(output.toString()) + " is one of the import's inputs.")
-                        .withHint("Write the project to another file.")
-                        .error();
-            }
             result = AdverityImport.of(Files.readAllBytes(script), data, output);
         } catch (IOException e) {
             throw Diagnostic.invalid(
                             "The script " + Words.quote(script.toString()) + " cannot be read: " + Words.cause(e) + ".")
                     .error();
         }
-        result.document().save();
+        if (holdsOtherText(result.document().text())) {
+throw Diagnostic.invalid(Words.quote(output.toString()) + " is there already.").withHint("Write the project to another file, or delete this one.").error();
+}
+result.document().save();
         terminal.report(result.flags());
         terminal.err()
                 .println("Wrote " + output + " with "
@@ -63,4 +60,11 @@ final class ImportCommand implements Callable<Integer> {
                         + ". Add a write step to keep its result.");
         return 0;
     }
+
+
+private boolean holdsOtherText(String project) {
+try {
+return Files.exists(output) && Files.size(output) > 0 && !Files.readString(output).equals(project);
+} catch (IOException unreadable) { return true; }
+}
 }

@@ -89,7 +89,8 @@ public record UserCode(String name, String source, String option) {
         String spaced = Pattern.compile("(?m)^[ \t\u00a0]+")
                 .matcher(source)
                 .replaceAll(indent -> indent.group().replace('\u00a0', ' '));
-        Matcher first = Pattern.compile("(?m)^([ \t]*)[^\\s#]").matcher(spaced);
+        // A selection often starts after the first line's indent.
+Matcher first = Pattern.compile("(?m)^(?!\\A(?:import|from) [\\w., *]+$)([ \t]*)[^\\s#]").matcher(spaced);
         return first.find() ? spaced.replaceAll("(?m)^" + first.group(1), "") : spaced;
     }
 

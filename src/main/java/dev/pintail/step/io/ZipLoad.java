@@ -1,4 +1,5 @@
 package dev.pintail.step.io;
+import dev.pintail.format.StoredPaths;
 
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
@@ -79,7 +80,7 @@ public final class ZipLoad {
     }
 
     private static List<Content> members(Options options, DataFile archive) {
-        String glob = options.find(MEMBERS).orElse("*");
+        String glob = StoredPaths.slashed(options.find(MEMBERS).orElse("*"));
         Predicate<String> wanted = FilePattern.matcher(glob.contains("/") ? glob : "**/" + glob);
         List<Content> all = Content.members(archive);
         List<Content> found = all.stream()

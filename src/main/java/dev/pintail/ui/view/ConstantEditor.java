@@ -57,8 +57,7 @@ final class ConstantEditor extends HBox {
         type.setMinWidth(104);
         type.setAccessibleText("Type");
         type.setTooltip(Controls.tooltip("Its type. JSON takes true, false, lists and objects."));
-        field.promptTextProperty()
-                .bind(type.valueProperty().map(shown -> shown.equals(SECRET) ? "Environment variable" : ""));
+        
 
         chosen = !field.getText().isEmpty();
         field.disableProperty().bind(type.valueProperty().isEqualTo(NONE));
@@ -72,7 +71,8 @@ final class ConstantEditor extends HBox {
         type.valueProperty().addListener((property, old, current) -> {
             if (!following) {
                 chosen = true;
-                if (current.equals(SECRET)) {
+field.setPromptText(current.equals(SECRET) ? "Environment variable" : "Value");
+if (current.equals(SECRET)) {
                     // What it holds is the value, which must not stay in the project.
                     field.clear();
                 }
