@@ -50,9 +50,11 @@ final class ImportCommand implements Callable<Integer> {
                     .error();
         }
         if (holdsOtherText(result.document().text())) {
-throw Diagnostic.invalid(Words.quote(output.toString()) + " is there already.").withHint("Write the project to another file, or delete this one.").error();
-}
-result.document().save();
+            throw Diagnostic.invalid(Words.quote(output.toString()) + " is there already.")
+                    .withHint("Write the project to another file, or delete this one.")
+                    .error();
+        }
+        result.document().save();
         terminal.report(result.flags());
         terminal.err()
                 .println("Wrote " + output + " with "
@@ -61,10 +63,13 @@ result.document().save();
         return 0;
     }
 
-
-private boolean holdsOtherText(String project) {
-try {
-return Files.exists(output) && Files.size(output) > 0 && !Files.readString(output).equals(project);
-} catch (IOException unreadable) { return true; }
-}
+    private boolean holdsOtherText(String project) {
+        try {
+            return Files.exists(output)
+                    && Files.size(output) > 0
+                    && !Files.readString(output).equals(project);
+        } catch (IOException unreadable) {
+            return true;
+        }
+    }
 }

@@ -4,6 +4,7 @@ import static dev.pintail.engine.RemoteConnection.bound;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Type;
@@ -116,6 +117,7 @@ final class RemoteKeys {
         }
         connection.execute(sql.createLike(STAGE, table.name(), keys));
         loader.load(STAGE, keyColumns, distinct);
+        requireTimesSpeltAlike();
         // A statement for each set of keys that are not None, since a join that lets None match cannot use a hash
         // table.
         for (List<String> given : wanted.stream().map(this::given).distinct().toList()) {
@@ -123,6 +125,18 @@ final class RemoteKeys {
             references.delete(bound(sql.keysIn(STAGE, keys, given)));
         }
         connection.execute(sql.dropTemporary(STAGE));
+    }
+
+    /** SQLite would take such keys for different ones, and so keep the old row beside the new. */
+    private void requireTimesSpeltAlike() throws SQLException, IOException {
+        for (String key : connection.product == Product.SQLITE ? keys : List.<String>of()) {
+            for (List<String> pair : connection.texts(bound(sql.respeltTime(table.name(), STAGE, key)))) {
+                throw Diagnostic.failed("The table spells the key " + Words.quote(pair.get(0)) + " as "
+                                + Words.quote(pair.get(1)) + ", so SQLite would keep both rows.")
+                        .withHint("Make " + Words.quote(key) + " text in the table's spelling, with strftime.")
+                        .error();
+            }
+        }
     }
 
     private List<String> given(List<@Nullable Object> key) {
@@ -141,6 +155,7 @@ final class RemoteKeys {
         }
         connection.execute(sql.createLike(STAGE, table.name(), columns));
         loader.load(STAGE, table.columnsFor(part.fields()), part);
+        requireTimesSpeltAlike();
         if (!others.isEmpty()) {
             connection.execute(sql.updateFrom(table.name(), STAGE, others, keys));
         }

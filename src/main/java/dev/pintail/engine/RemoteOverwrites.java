@@ -37,7 +37,12 @@ public final class RemoteOverwrites {
      * @param port "" where it is left out or does not matter
      * @param tables those that hold the rows, behind any views
      */
-    private record Reach(String database, String port, Set<String> tables) {}
+    private record Reach(String database, String port, Set<String> tables) {
+        boolean isApartFrom(Reach other) {
+            return !database.equals(other.database)
+                    || !(port.equals(other.port) || port.isEmpty() || other.port.isEmpty());
+        }
+    }
 
     private RemoteOverwrites() {}
 
@@ -74,9 +79,7 @@ public final class RemoteOverwrites {
         try (RemoteConnection connection = new RemoteConnection(link, false).under(control)) {
             return connection.attempt("does not tell which tables are read", () -> {
                 Reach place = place(connection);
-                boolean elsewhere = other.filter(known -> !known.database.equals(place.database)
-                                || !(known.port.equals(place.port) || known.port.isEmpty() || place.port.isEmpty()))
-                        .isPresent();
+                boolean elsewhere = other.filter(place::isApartFrom).isPresent();
                 if (elsewhere
                         || (!selection.isQuery()
                                 && RemoteTable.find(connection, selection.text())
@@ -185,5 +188,9 @@ public final class RemoteOverwrites {
         List<String> id =
                 RemoteTable.id(connection, name.replaceAll("[\\[\\]`]", "\"").toUpperCase(Locale.ROOT));
         return List.of(String.valueOf(connection.jdbc.getCatalog()), id.get(0).toUpperCase(Locale.ROOT), id.get(1));
+    }
+
+    static boolean areOneDatabase(RemoteConnection one, RemoteConnection other) throws SQLException, IOException {
+        return mayBeOneDatabase(one.link, other.link) && !place(one).isApartFrom(place(other));
     }
 }

@@ -98,6 +98,12 @@ record RemoteTable(
                 .toList();
     }
 
+    /** Along the search path, or where it would be made. It takes no lock. */
+    static List<String> postgresId(RemoteConnection connection, String name) throws SQLException, IOException {
+        List<List<String>> found = connection.texts(bound(RemoteCatalog.POSTGRES_TABLE, connection.sql.table(name)));
+        return found.isEmpty() ? id(connection, name) : found.get(0).subList(0, 2);
+    }
+
     List<String> id() {
         return List.of(schema, own);
     }

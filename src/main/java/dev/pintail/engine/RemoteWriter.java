@@ -11,12 +11,16 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Output.DatabaseTable.Mode;
 import dev.pintail.plan.Replacement;
+import dev.pintail.plan.Type;
+import dev.pintail.sql.HeldSql;
 import dev.pintail.sql.RemoteCatalog;
 import dev.pintail.sql.RemoteSql;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,8 +55,12 @@ public final class RemoteWriter {
         this.subject = "The table " + Words.quote(target.name());
     }
 
-    public long write() {
+    /** @param open all the run's connections */
+    public long write(Collection<RemoteConnection> open) {
         return connection.attempt("did not take the rows", () -> {
+            for (RemoteConnection other : open) {
+                requireUnwrittenBy(other);
+            }
             Opened opened = open();
             RemoteTable table = opened.table;
             List<RemoteColumn> targets = requireColumns(table);
@@ -61,6 +69,7 @@ public final class RemoteWriter {
                 new RemoteValueCheck(
                                 table, column, (row, value, outcome) -> misfit(column, row, value, outcome, opened))
                         .require(rows, i);
+                refuseNoneAsNow(table, column, i);
             }
             clear(opened);
             RemoteLoader loader = new RemoteLoader(table.connection());
@@ -77,6 +86,22 @@ public final class RemoteWriter {
                     .add(rows);
             return rows.count();
         });
+    }
+
+    /** Neither transaction would see the other's rows, and this one might wait for the other's locks for ever. */
+    private void requireUnwrittenBy(RemoteConnection other) throws SQLException, IOException {
+        if (other.equals(connection) || !RemoteOverwrites.areOneDatabase(connection, other)) {
+            return;
+        }
+        List<String> id = connection.product == Product.POSTGRESQL
+                ? RemoteTable.postgresId(connection, target.name())
+                : RemoteTable.id(connection, target.name());
+        if (other.written.containsKey(id) || other.staged.contains(id)) {
+            throw Diagnostic.failed(subject + " is also written by an earlier step, through another connection.")
+                    .withHint("Give both steps the same 'url' and 'user'.")
+                    .inOption("url")
+                    .error();
+        }
     }
 
     /** Finds the table, or makes it. */
@@ -211,6 +236,30 @@ public final class RemoteWriter {
             }
         }
         return List.copyOf(taken.keySet());
+    }
+
+    /** Even in strict mode, these databases store the current time for it. */
+    private void refuseNoneAsNow(RemoteTable table, RemoteColumn column, int index) throws SQLException, IOException {
+        if (connection.product != Product.MYSQL
+                || !column.typeName().equals("timestamp")
+                || table.connection()
+                        .query(
+                                bound(sql.noRows(table.name())),
+                                1,
+                                none -> none.getMetaData().isNullable(column.index())
+                                        == ResultSetMetaData.columnNullable)) {
+            return;
+        }
+        Object first = rows.session()
+                .rows(HeldSql.firstNone(rows.table(), index), List.of(Type.INTEGER))
+                .get(0)
+                .get(0);
+        if (first instanceof Long row) {
+            throw Diagnostic.failed(subject + " would store the current time for None in " + Words.quote(column.name())
+                            + place(row) + ".")
+                    .withHint("Fill it in, or let the column hold NULL.")
+                    .error();
+        }
     }
 
     private RemoteKeys keys(RemoteTable table) {

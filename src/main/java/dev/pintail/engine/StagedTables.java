@@ -51,6 +51,10 @@ final class StagedTables {
                 : Optional.ofNullable(tables.get(RemoteTable.id(main, table))).map(Staged::name);
     }
 
+    boolean contains(List<String> id) {
+        return tables.containsKey(id);
+    }
+
     /** Returns the name under which to make the table. */
     String add(String table, boolean replaces) throws SQLException {
         String name = beside(table, "pintail_new_");

@@ -51,6 +51,11 @@ public final class HeldSql {
                         + ") GROUP BY v ORDER BY c1");
     }
 
+    /** Gives the index of the first row whose cell is None, or None. */
+    public static String firstNone(String source, int column) {
+        return "SELECT min(rowid) FROM " + source + " WHERE " + DuckDbSql.loadedColumn(column) + " IS NULL";
+    }
+
     private static String matches(String pattern) {
         return "regexp_full_match(v::VARCHAR, " + Quoting.text(pattern) + ")";
     }

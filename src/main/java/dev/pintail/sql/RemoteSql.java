@@ -266,6 +266,20 @@ public record RemoteSql(Product product, String quote) {
                 + each(none, " AND t.# IS NULL AND s.# IS NULL", "") + " WHERE " + each(texts, differ, " OR ");
     }
 
+    /** For SQLite, which holds times as text: a key of the source, and a stored one that spells the same time otherwise. */
+    public String respeltTime(String table, String source, String key) {
+        String padded =
+                "substr(replace(rtrim(#, 'Z'), 'T', ' ') || substr(' 00:00:00.000000', length(rtrim(#, 'Z')) - 9), 1, 26)";
+        String sent = " FROM " + table(source) + " s WHERE s." + name(key)
+                + " GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*'";
+        String stored = "t." + name(key);
+        String own = padded.replace("#", "s." + name(key));
+        return "SELECT (SELECT s." + name(key) + sent + " AND " + own + " = " + padded.replace("#", stored) + "), "
+                + stored + " FROM " + table(table) + " t WHERE EXISTS (SELECT 1" + sent + ") AND "
+                + padded.replace("#", stored) + " IN (SELECT " + own + sent + ") AND " + stored + " NOT IN (SELECT s."
+                + name(key) + sent + ") LIMIT 1";
+    }
+
     /**
      * The child's rows that refer to those of the parent that meet the condition.
      *

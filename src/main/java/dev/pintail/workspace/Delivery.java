@@ -203,7 +203,7 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
                                     databases.computeIfAbsent(table.link(), link -> new RemoteConnection(link, true)),
                                     table,
                                     each.getValue())
-                            .write());
+                            .write(databases.values()));
         }
         databases.values().forEach(RemoteConnection::prepareCommit);
         return List.copyOf(written);

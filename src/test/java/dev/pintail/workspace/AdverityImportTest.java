@@ -32,15 +32,16 @@ class AdverityImportTest {
     }
 
     @Test
-void anotherProjectIsNotOverwritten() {
-imported("[['cut', {'fields': ['Clicks']}]]").succeeds();
-imported("[['cut', {'fields': ['Clicks']}]]").succeeds();
-String first = sandbox.read("test.pintail");
-assertThat(imported("[['cut', {'fields': ['Campaign']}]]").err()).contains("is there already");
-assertThat(sandbox.read("test.pintail")).isEqualTo(first);
-}
+    void anotherProjectIsNotOverwritten() {
+        imported("[['cut', {'fields': ['Clicks']}]]").succeeds();
+        imported("[['cut', {'fields': ['Clicks']}]]").succeeds();
+        String first = sandbox.read("test.pintail");
+        assertThat(imported("[['cut', {'fields': ['Campaign']}]]").err()).contains("is there already");
+        assertThat(sandbox.read("test.pintail")).isEqualTo(first);
+    }
 
-@Test void subtablesBecomeBranches() {
+    @Test
+    void subtablesBecomeBranches() {
         imported("""
                 [['convertnumbers', {'Fields': ['Clicks']}],
                  ['select', {'where': '{Campaign}.startswith(`Brand`)', 'complement': false, 'subtable': 'brand', '_comment': 'Ours'}],

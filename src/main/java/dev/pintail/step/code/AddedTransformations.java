@@ -24,11 +24,12 @@ record AddedTransformations(UserCode code, Map<String, String> functions) {
             "from transformations import [\\w*, ]+|import transformations|\\s*reader\\s*=\\s*\\w*Reader\\(.*\\)\\s*");
 
     /** Comments and short strings are matched too, since triple quotes within them start nothing. */
-private static final Pattern LONG_STRING = Pattern.compile("(?s)((\"{3}|'{3}).*?\\2)|#[^\\n]*|\"[^\"\\n]*\"|'[^'\\n]*'");
+    private static final Pattern LONG_STRING =
+            Pattern.compile("(?s)((\"{3}|'{3}).*?\\2)|#[^\\n]*|\"[^\"\\n]*\"|'[^'\\n]*'");
 
-static AddedTransformations in(UserCode code) {
-List<String> lines = withoutLongStrings(code.source()).lines().toList();
-List<String> kept = new ArrayList<>(code.source().lines().toList());
+    static AddedTransformations in(UserCode code) {
+        List<String> lines = withoutLongStrings(code.source()).lines().toList();
+        List<String> kept = new ArrayList<>(code.source().lines().toList());
         List<String> definitions = new ArrayList<>();
         Map<String, String> functions = new LinkedHashMap<>();
         for (int i = 0; i < lines.size(); i++) {
@@ -61,11 +62,14 @@ List<String> kept = new ArrayList<>(code.source().lines().toList());
     }
 
     /** People turn lines off by putting triple quotes around them. */
-private static String withoutLongStrings(String source) {
-return LONG_STRING.matcher(source).replaceAll(found -> Matcher.quoteReplacement(found.group(1) == null ? found.group() : found.group().replaceAll(".", " ")));
-}
+    private static String withoutLongStrings(String source) {
+        return LONG_STRING
+                .matcher(source)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group(1) == null ? found.group() : found.group().replaceAll(".", " ")));
+    }
 
-/** The line that opens the block in which this one stands; empty at the top level. */
+    /** The line that opens the block in which this one stands; empty at the top level. */
     private static String enclosing(List<String> lines, int index) {
         for (int i = index - 1; i >= 0; i--) {
             if (!lines.get(i).isBlank() && indent(lines.get(i)) < indent(lines.get(index))) {

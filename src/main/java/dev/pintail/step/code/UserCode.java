@@ -90,7 +90,8 @@ public record UserCode(String name, String source, String option) {
                 .matcher(source)
                 .replaceAll(indent -> indent.group().replace('\u00a0', ' '));
         // A selection often starts after the first line's indent.
-Matcher first = Pattern.compile("(?m)^(?!\\A(?:import|from) [\\w., *]+$)([ \t]*)[^\\s#]").matcher(spaced);
+        Matcher first = Pattern.compile("(?m)^(?!\\A(?:import|from) [\\w., *]+$)([ \t]*)[^\\s#]")
+                .matcher(spaced);
         return first.find() ? spaced.replaceAll("(?m)^" + first.group(1), "") : spaced;
     }
 

@@ -3,12 +3,15 @@ package dev.pintail.step.io;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.plan.Block;
+import dev.pintail.plan.Casts;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Expr;
 import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.Type;
+import dev.pintail.step.Failures;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +23,13 @@ import java.util.stream.Stream;
 final class Nesting {
     private Nesting() {}
 
-    static Table of(Table table) {
+    static Table of(Table table, Failures failures) {
         Block block = new Block();
+        for (Field field : table.schema().fields()) {
+            if (!key(field.name()).equals(field.name())) {
+                Casts.checked(block, field.name(), field.column(), Type.JSON);
+            }
+        }
         List<Field> fields = members(table.schema().fields(), "").entrySet().stream()
                 .map(member -> new Field(
                         member.getKey(),
@@ -29,7 +37,7 @@ final class Nesting {
                                 ? kept
                                 : block.define(member.getKey(), member.getValue())))
                 .toList();
-        return table.compute(block).withFields(fields);
+        return Casts.computed(table, block, failures::stop).withFields(fields);
     }
 
     /** The members of the object that the columns with this prefix make, in the order first seen. */

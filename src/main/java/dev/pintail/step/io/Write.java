@@ -129,7 +129,9 @@ public final class Write {
         Table table = switch (format) {
             case CSV, TSV -> step.get(FORMULAS).equals("keep") ? step.input() : withoutFormulas(step);
             case JSON, NDJSON ->
-                step.get(NEST) ? step.options().about(NEST, () -> Nesting.of(fitForJson(step))) : fitForJson(step);
+                step.get(NEST)
+                        ? step.options().about(NEST, () -> Nesting.of(fitForJson(step), step.failures()))
+                        : fitForJson(step);
             case PARQUET -> withDistinctNames(step);
             case WORKBOOK -> withNestedAsText(step.input());
         };

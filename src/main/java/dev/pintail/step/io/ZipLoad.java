@@ -1,5 +1,4 @@
 package dev.pintail.step.io;
-import dev.pintail.format.StoredPaths;
 
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Nearest;
@@ -8,6 +7,7 @@ import dev.pintail.format.Content;
 import dev.pintail.format.DataFile;
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.FilePattern;
+import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
 import dev.pintail.step.Family;

@@ -57,7 +57,6 @@ final class ConstantEditor extends HBox {
         type.setMinWidth(104);
         type.setAccessibleText("Type");
         type.setTooltip(Controls.tooltip("Its type. JSON takes true, false, lists and objects."));
-        
 
         chosen = !field.getText().isEmpty();
         field.disableProperty().bind(type.valueProperty().isEqualTo(NONE));
@@ -71,8 +70,8 @@ final class ConstantEditor extends HBox {
         type.valueProperty().addListener((property, old, current) -> {
             if (!following) {
                 chosen = true;
-field.setPromptText(current.equals(SECRET) ? "Environment variable" : "Value");
-if (current.equals(SECRET)) {
+                field.setPromptText(current.equals(SECRET) ? "Environment variable" : "Value");
+                if (current.equals(SECRET)) {
                     // What it holds is the value, which must not stay in the project.
                     field.clear();
                 }

@@ -34,7 +34,7 @@ class PastedCodeTest {
                 "\u00a0 def transform(input, metadata, args):\n\u00a0 \u00a0 return {'who': input['name']}",
                 "  function transform(input, metadata, args) {\n    return {who: input.name};\n  }",
                 "import re\n    def transform(input, metadata, args):\n        return {'who': input['name']}",
-"const transform = (input) => ({who: input.name});",
+                "const transform = (input) => ({who: input.name});",
                 "[{\"operation\": \"shift\", \"spec\": {\"name\": \"who\"}}]"
             })
     void runsWithoutALanguage(String code) {
@@ -53,12 +53,14 @@ class PastedCodeTest {
     }
 
     @Test
-void aTransformationInTripleQuotesIsOff() {
-String code = "# '''\nreader.add_transformation('name', lambda v: v.upper())\n'''\nreader.add_transformation('birthday', transform_date)\n'''";
-assertThat(sandbox.rows(converting(code))).isEqualTo("name, birthday\n\"ADA\", \"7/4/1980\"\n");
-}
+    void aTransformationInTripleQuotesIsOff() {
+        String code =
+                "# '''\nreader.add_transformation('name', lambda v: v.upper())\n'''\nreader.add_transformation('birthday', transform_date)\n'''";
+        assertThat(sandbox.rows(converting(code))).isEqualTo("name, birthday\n\"ADA\", \"7/4/1980\"\n");
+    }
 
-@Test void aTransformationUnderAConditionIsRefused() {
+    @Test
+    void aTransformationUnderAConditionIsRefused() {
         assertThat(sandbox.failure(
                         2, converting("if False:\n    reader.add_transformation('birthday', transform_date)")))
                 .contains("line 2 of the code");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
+import dev.pintail.step.Tables;
 import dev.pintail.step.io.TestDatabase.Product;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -11,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A write removes only what it was told to replace, and a failed run nothing. */
@@ -187,6 +189,48 @@ class DatabaseReplaceTest {
                 .contains("earlier step");
         sandbox.rows(writing("id,shop\n9,east\n", "'table': 'fresh'", "'table': 'fresh', 'mode': 'append'"));
         assertThat(database.rows("SELECT count(*) FROM fresh")).isEqualTo("2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, orders", "POSTGRESQL, fresh", "MARIADB, orders", "MARIADB, fresh"})
+    void aTableIsNotWrittenThroughTwoConnections(Product product, String table) throws Exception {
+        open(product);
+        String write = "'table': '" + table + "', 'mode': 'replace'";
+        String url = database.url();
+        String second = database.step("writedb", write)
+                .replace(url, url + (url.contains("?") ? "&" : "?") + "connectTimeout=9000");
+        assertThat(sandbox.failure(1, writing("id,shop\n9,east\n", write) + ", " + second))
+                .contains("another connection");
+        assertThat(database.rows("SELECT count(*) FROM orders")).isEqualTo("3");
+        assertThat(database.tables()).containsExactly("orders");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+2026-01-02 00:00:00 | 2026-01-02 | 'mode': 'replace', 'replace_where': ['day']
+2026-01-02T10:00:00Z | 2026-01-02 10:00 | 'mode': 'upsert', 'keys': ['day']
+""")
+    void sqliteKeepsNoDayTwiceUnderTwoSpellings(String stored, String sent, String mode) throws Exception {
+        open(Product.SQLITE);
+        database.execute("CREATE TABLE days (day TEXT); INSERT INTO days VALUES ('" + stored + "')");
+        assertThat(sandbox.failure(1, writing("day\n" + sent + "\n", "'table': 'days', " + mode)))
+                .contains(stored, "both rows");
+        sandbox.rows(writing("day\n" + stored + "\n2026-01-03\n", "'table': 'days', " + mode));
+        assertThat(database.rows("SELECT count(*) FROM days")).isEqualTo("2");
+    }
+
+    @Test
+    void mariaDbDoesNotTurnNoneIntoTheCurrentTime() throws Exception {
+        open(Product.MARIADB);
+        database.execute("CREATE TABLE times (id INTEGER, seen TIMESTAMP NOT NULL)");
+        sandbox.file("in.csv", "id,seen\n1,2026-01-02 10:00\n2,\n");
+        assertThat(sandbox.failure(
+                        1,
+                        Sandbox.afterReading(
+                                "in.csv",
+                                Tables.json("{'type': 'convertdates', 'fields': ['seen']}, ")
+                                        + database.step("writedb", "'table': 'times', 'mode': 'append'"))))
+                .contains("current time", "line 3");
     }
 
     @ParameterizedTest

@@ -41,11 +41,13 @@ class ZipNamesTest {
     }
 
     @Test
-void aBackslashInThePatternPartsFolders() throws IOException {
-assertThat(archive("d/a.csv", "k\n1\n", "b.csv", "k\n2\n").rows(load(", 'members': 'd\\\\*.csv'"))).isEqualTo("k\n\"1\"\n");
-}
+    void aBackslashInThePatternPartsFolders() throws IOException {
+        assertThat(archive("d/a.csv", "k\n1\n", "b.csv", "k\n2\n").rows(load(", 'members': 'd\\\\*.csv'")))
+                .isEqualTo("k\n\"1\"\n");
+    }
 
-@ParameterizedTest @ValueSource(strings = {"UTF-8", "IBM437"})
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "IBM437"})
     void aNameWithoutTheFlagIsRead(String encoding) throws IOException {
         Sandbox sandbox = archive(new String("März.csv".getBytes(encoding), StandardCharsets.ISO_8859_1), "k\n1\n");
         assertThat(sandbox.rows(load(", 'members': 'Mär*', 'filename_field': 'file'")))
