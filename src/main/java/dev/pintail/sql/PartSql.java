@@ -1,5 +1,6 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.Type;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
@@ -106,15 +107,57 @@ public final class PartSql {
         return "SELECT count(*) FROM " + rows;
     }
 
-    /** The number of distinct rows that both have. */
-    public static String countCommon(List<String> some, List<String> others) {
-        return count("((" + texts(some) + ") INTERSECT (" + texts(others) + "))");
+    /** All these rows as texts that are equal for equal values, whatever types they were written with. */
+    public static String comparable(List<String> rows, int width) {
+        String columns = IntStream.range(0, width)
+                .mapToObj(i -> "nullif(" + canonicalTime(canonicalNumber(cell(i))) + ", '') AS " + DuckDbSql.loadedColumn(i))
+                .collect(Collectors.joining(", "));
+        return rows.stream()
+                .map(each -> "SELECT " + columns + " FROM " + each + " AS given("
+                        + String.join(", ", DuckDbSql.loadedColumns(width)) + ")")
+                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
     }
 
-    private static String texts(List<String> rows) {
+    /** For each column of texts: 'integer', 'number', 'text', or NULL if it has no value. */
+    public static String kinds(String rows) {
+        return "SELECT CASE WHEN bool_and(regexp_full_match(COLUMNS(*), '\\d+')) THEN 'integer'"
+                + " WHEN bool_and(regexp_full_match(COLUMNS(*), '[-+(]?[$€£]? ?[\\d.,]+([eE][-+]?\\d+)? ?[%$€£)]?')) THEN 'number'"
+                + " WHEN count(COLUMNS(*)) > 0 THEN 'text' END FROM " + rows;
+    }
+
+    public static String countDistinct(String rows, List<Integer> columns) {
+        return count("(SELECT DISTINCT " + projection(rows, columns) + ")");
+    }
+
+    /** The number of rows for which the others have none with the same values in these columns. */
+    public static String countUnmatched(String rows, String others, List<Integer> columns) {
+        return count("(SELECT " + projection(rows, columns) + " EXCEPT ALL SELECT " + projection(others, columns) + ")");
+    }
+
+    private static String projection(String rows, List<Integer> columns) {
+        return columns.stream().map(i -> ", " + DuckDbSql.loadedColumn(i)).collect(Collectors.joining("", "0", " FROM "))
+                + rows;
+    }
+
+    /** The rows of a table from one index to before another. */
+    public static String slice(String table, long from, long to) {
+        return "(FROM " + table + " WHERE rowid >= " + from + " AND rowid < " + to + ")";
+    }
+
+    /** @param rows at least one, all of one width */
+    public static String values(List<List<String>> rows) {
         return rows.stream()
-                .map(each -> "SELECT COLUMNS(*)::VARCHAR FROM " + each)
-                .collect(Collectors.joining(" UNION ALL "));
+                .map(row -> row.stream().map(Quoting::text).collect(Collectors.joining(", ", "(", ")")))
+                .collect(Collectors.joining(", ", "(VALUES ", ")"));
+    }
+
+    private static String canonicalNumber(String text) {
+        return "regexp_replace(" + text + ", '^(-?\\d+)(?:(\\.\\d*[1-9])0*|\\.0+)$', '\\1\\2')";
+    }
+
+    private static String canonicalTime(String text) {
+        return "regexp_replace(regexp_replace(" + text + ", '^(\\d{4}-\\d\\d-\\d\\d)T', '\\1 '), '^(\\d{4}-\\d\\d-\\d\\d)(?: 00:00:00(?:\\.0+)?|"
+                + "( \\d\\d:\\d\\d:\\d\\d)(?:(\\.\\d*[1-9])0*|\\.0+)?)$', '\\1\\2\\3')";
     }
 
     /** The text of a column, for {@link #key}. */
@@ -129,14 +172,19 @@ public final class PartSql {
                 + Quoting.text(pointer.replaceAll("\\.(?! )", "/")) + "))";
     }
 
-    /** A row's key as a list of texts. A number is the same whatever places it was written with. */
+    /** A row's key as a list of texts. A number is the same with any places, and a date as its midnight. */
     public static String key(List<Output.Parts.Key> keys, List<String> texts) {
         return IntStream.range(0, keys.size())
-                .mapToObj(i -> keys.get(i).type().isNumber()
-                        ? "regexp_replace(" + texts.get(i) + ", '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')"
-                        : texts.get(i))
+                .mapToObj(i -> canonical(keys.get(i).type(), texts.get(i)))
                 .map(text -> "coalesce(" + text + ", '')")
                 .collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    private static String canonical(Type type, String text) {
+        if (type.isNumber()) {
+            return canonicalNumber(text);
+        }
+        return type.is(Type.Kind.TEXT) ? text : canonicalTime(text);
     }
 
     /** Creates a table of rows, each with the number of its part and its key. */

@@ -60,7 +60,10 @@ final class ExistingParts {
         DataFile file = candidate.file();
         Matcher numbered = BATCH.matcher(candidate.ending());
         long batch = numbered.matches() ? Long.parseLong(numbered.group(2)) : 0;
-        if (!candidate.folders().isEmpty() || !options.isSplit()) {
+        // Only its columns show that one file has become parts, or the reverse.
+        if (candidate.isWhole() == options.isSplit() && !reader.hasSameColumns(file)) {
+            return Optional.empty();
+        } else if (!candidate.folders().isEmpty() || candidate.isWhole()) {
             return Optional.of(new Part(file, candidate.folders(), batch));
         } else if (reader.head(file).cells().isEmpty()) {
             return Optional.empty();
@@ -115,7 +118,7 @@ final class ExistingParts {
             List<String> values = partitions.get(i);
             String label = wanted.get(i);
             labels.add(similar.getOrDefault(unnumbered(label), List.of()).stream()
-                    .filter(part -> Spelling.key(part.label).matches(Pattern.quote(Spelling.key(label)) + " *(_\\d+)?")
+                    .filter(part -> comparable(part.label).matches(Pattern.quote(comparable(label)) + " *(_\\d+)?")
                             && holds(part, values))
                     .map(Part::label)
                     .findFirst()
@@ -124,9 +127,13 @@ final class ExistingParts {
         return labels;
     }
 
+    private static String comparable(String label) {
+        return Spelling.key(PartNames.canonical(label));
+    }
+
     /** Equal for a label, those that tell it from others like it, and their batches. */
     private static String unnumbered(String ending) {
-        return Spelling.key(ending).replaceFirst("(?: *_\\d+| *-\\d{4,9})*$", "");
+        return comparable(ending).replaceFirst("(?: *_\\d+| *-\\d{4,9})*$", "");
     }
 
     /** Values of other types than text cannot share a label. */
@@ -143,13 +150,20 @@ final class ExistingParts {
         });
     }
 
+    private static String canonicalFolder(String path) {
+        int value = path.lastIndexOf('=');
+        return path.substring(0, value) + PartNames.canonical(path.substring(value));
+    }
+
     private List<String> hiveLabels(List<List<String>> partitions, boolean afresh) {
         Set<String> folders = new HashSet<>();
         Set<String> taken = new HashSet<>();
+        Map<String, String> byValue = new HashMap<>();
         for (Candidate candidate : afresh ? List.<Candidate>of() : candidates) {
             String path = candidate.folders();
             for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
                 folders.add(path.substring(0, end + 1));
+                byValue.putIfAbsent(canonicalFolder(path.substring(0, end + 1)), path.substring(0, end + 1));
                 taken.add(Spelling.key(path.substring(0, end + 1)));
             }
         }
@@ -159,6 +173,9 @@ final class ExistingParts {
             for (int i = 0; i < values.size(); i++) {
                 String column = options.keys().get(i).name();
                 String plain = label + PartNames.hiveFolder(column, values.get(i), false);
+                if (!options.keys().get(i).type().is(Type.Kind.TEXT) && !folders.contains(plain)) {
+                    plain = byValue.getOrDefault(canonicalFolder(plain), plain);
+                }
                 String escaped = label + PartNames.hiveFolder(column, values.get(i), true);
                 boolean free =
                         folders.contains(plain) || (!folders.contains(escaped) && taken.add(Spelling.key(plain)));

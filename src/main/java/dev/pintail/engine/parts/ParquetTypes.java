@@ -1,5 +1,6 @@
 package dev.pintail.engine.parts;
 
+import java.util.TreeMap;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.Session;
@@ -20,8 +21,8 @@ public final class ParquetTypes {
 
     /** @param own a file that the run has written */
     static void requireSame(Session session, DataFile own, List<DataFile> others) {
-        Map<String, String> types = PartReader.types(session, own);
-        others.forEach(other -> requireSame(types, other, PartReader.types(session, other)));
+        Map<String, String> types = types(session, own);
+        others.forEach(other -> requireSame(types, other, types(session, other)));
     }
 
     /**
@@ -34,18 +35,25 @@ public final class ParquetTypes {
                 || output.parts().series().isEmpty()) {
             return;
         }
-        Map<String, String> types = PartReader.types(session, new DataFile(own, output.shown()));
+        Map<String, String> types = types(session, new DataFile(own, output.shown()));
         for (DataFile other : series(output)) {
             if (!replaced.test(other.path())
                     && Files.isRegularFile(other.path())
                     && other.attributes().size() > 0) {
-                Map<String, String> theirs = PartReader.types(session, other);
+                Map<String, String> theirs = types(session, other);
                 // With other columns it is another table.
                 if (theirs.keySet().equals(types.keySet())) {
                     requireSame(types, other, theirs);
                 }
             }
         }
+    }
+
+    /** Readers match columns whatever their case. */
+    private static Map<String, String> types(Session session, DataFile file) {
+        Map<String, String> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        types.putAll(PartReader.types(session, file));
+        return types;
     }
 
     private static List<DataFile> series(Output output) {

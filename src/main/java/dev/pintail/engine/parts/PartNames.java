@@ -40,7 +40,12 @@ final class PartNames {
     private final String extension;
 
     /** A file that is named as a part would be. Its ending is all between the output's name and the extension. */
-    record Candidate(DataFile file, String folders, String ending) {}
+    record Candidate(DataFile file, String folders, String ending) {
+        /** Whether it has the output's own name. */
+        boolean isWhole() {
+            return folders.isEmpty() && ending.isEmpty();
+        }
+    }
 
     PartNames(Output output) {
         this.output = output;
@@ -87,11 +92,18 @@ final class PartNames {
     static boolean isMadeOf(String label, Collection<String> cells) {
         // A workbook gives 7.50 as 7.5, and midnight as a date.
         String any = cells.stream()
-                .map(cell -> letters(safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 ")))
-                        + (cell.matches("[\\d.-]+") ? "0*" : ""))
+                .map(cell -> safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 ")))
+                .flatMap(cell -> Stream.of(cell, canonical(cell)).distinct())
+                .map(cell -> letters(cell) + (cell.matches("[\\d.-]+") ? "0*" : ""))
                 .collect(Collectors.joining("|", "(?:", ")+"));
         return letters(label).matches(any)
                 || letters(label.replaceFirst("_\\d+$", "")).matches(any);
+    }
+
+    /** Equal for the names of 2 and 2.0, and for those of a date and its midnight. */
+    static String canonical(String name) {
+        return name.replaceAll("(?<=\\d)(?:(\\.\\d*[1-9])0+|\\.0+)(?!\\d)", "$1")
+                .replaceAll(" 00(?:_|%3A)00(?:_|%3A)00(?![.\\d])", "");
     }
 
     private static String letters(String text) {
@@ -114,11 +126,11 @@ final class PartNames {
         return HexFormat.of().withPrefix("%").withUpperCase().formatHex(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** In either layout, since an earlier run may have had the other. */
+    /** In either layout and as one file, since an earlier run may have had other options. */
     List<Candidate> candidates() {
         List<Candidate> found = new ArrayList<>();
-        if (!output.parts().isSplit()) {
-            return Files.exists(output.path()) ? List.of(new Candidate(file("", 0), "", "")) : found;
+        if (Files.isRegularFile(output.path())) {
+            found.add(new Candidate(file("", 0), "", ""));
         }
         search("", found);
         return found;

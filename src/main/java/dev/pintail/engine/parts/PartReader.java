@@ -195,6 +195,22 @@ final class PartReader {
                         .toList());
     }
 
+    /** The same for any format, and with a column for each of the output's. */
+    String cells(DataFile file) {
+        if (output.format() instanceof Output.JsonRecords) {
+            return PartSql.members(rows(file), names);
+        } else if (!(output.format() instanceof Output.Sheet)) {
+            return arrangedRows(file);
+        }
+        List<Integer> places = names.stream().map(head(file).columns::indexOf).toList();
+        List<List<String>> rows = new ArrayList<>();
+        sheetRows(file, row -> row.stream().allMatch(Objects::isNull)
+                || rows.add(places.stream()
+                        .map(i -> i < 0 || i >= row.size() ? "" : StoredWorkbook.text(row.get(i)))
+                        .toList()));
+        return PartSql.withoutHeader(PartSql.values(rows));
+    }
+
     long count(DataFile file) {
         if (output.format() instanceof Output.Sheet) {
             long[] rows = {-1};

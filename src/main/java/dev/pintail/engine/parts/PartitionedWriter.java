@@ -1,5 +1,7 @@
 package dev.pintail.engine.parts;
 
+import java.util.function.Predicate;
+import dev.pintail.engine.parts.PartNames.Candidate;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
@@ -71,7 +73,7 @@ public final class PartitionedWriter {
         void remove(Output part, Session session);
     }
 
-    private record Written(long rows, List<DataFile> staged) {}
+    private record Written(Range range, List<DataFile> staged) {}
 
     public PartitionedWriter(
             Output output, HeldRows held, AtomicFiles files, Destination destination, Consumer<Diagnostic> notes) {
@@ -111,7 +113,7 @@ public final class PartitionedWriter {
                         .write(part(partitions, from, to, file), session)
                         .ifPresent(path -> staged.add(new DataFile(path, file.shown())));
             }
-            written.put(range.label(), new Written(range.rows(), staged));
+            written.put(range.label(), new Written(range, staged));
         }
     }
 
@@ -147,11 +149,14 @@ public final class PartitionedWriter {
     }
 
     private Partitions merged(Partitions incoming) {
-        names.candidates().forEach(candidate -> watch(candidate.file()));
+        Predicate<Candidate> own = candidate -> options.isSplit()
+                ? !(candidate.isWhole() && destination.uses(candidate.file().path(), ""))
+                : candidate.isWhole();
+        names.candidates().stream().filter(own).forEach(candidate -> watch(candidate.file()));
         DataFile whole = new DataFile(output.path(), output.shown());
         DataFile rows =
                 new DataFile(destination.writeScratch(part(incoming, 0, held.count(), whole), session), output.shown());
-        Map<String, List<Part>> parts = existing.find(candidate -> true);
+        Map<String, List<Part>> parts = existing.find(own);
         if (output.format() instanceof Output.Parquet) {
             ParquetTypes.requireSame(session, rows, filesOf(parts));
         }
@@ -186,6 +191,11 @@ public final class PartitionedWriter {
         return parts.values().stream().flatMap(List::stream).map(Part::file).toList();
     }
 
+    /** Whether any file beside the output is named as one of its parts would be. */
+    public static boolean mayHaveParts(Output output) {
+        return new PartNames(output).candidates().stream().anyMatch(candidate -> !candidate.isWhole());
+    }
+
     /** Deals with the parts of earlier runs. It waits for all outputs, since another step may write some of them. */
     public void finish() {
         boolean keeps = options.existing() == Existing.KEEP;
@@ -198,12 +208,15 @@ public final class PartitionedWriter {
         others.forEach((label, parts) -> parts.forEach(
                 part -> (options.existing() == Existing.REPLACE || superseded.contains(label) ? removed : staying)
                         .add(part.file())));
-        if (options.existing() == Existing.ASK && !staying.isEmpty()) {
-            throw question(list(staying) + (staying.size() == 1 ? " is" : " are")
-                            + " from an earlier run, and would be read together with the parts of this one.")
-                    .error();
-        } else if (keeps && options.keys().isEmpty() && !staying.isEmpty()) {
-            notes.accept(Diagnostic.warning("Kept " + list(staying) + " from an earlier run, which had more batches."));
+        if (options.existing() == Existing.REPLACE) {
+            requireRows();
+        } else if (options.existing() == Existing.ASK && !staying.isEmpty()) {
+            throw question(leftOver(staying)).error();
+        } else if (keeps && options.isSplit()) {
+            // Such files hold no partition of their own, so their rows may be among the new ones.
+            requireGone(options.keys().isEmpty() ? staying : filesOf(Map.of("", others.getOrDefault("", List.of()))));
+        } else if (options.merges() && !options.isSplit()) {
+            requireGone(staying);
         } else if (options.existing() == Existing.ASK && !options.keys().isEmpty()) {
             requireNoRowsLost();
         }
@@ -225,10 +238,45 @@ public final class PartitionedWriter {
         }
     }
 
-    /** Rows that come late, in a run with other days' rows, would take the place of their day's. */
+    private static String leftOver(List<DataFile> files) {
+        return list(files) + (files.size() == 1 ? " is" : " are")
+                + " from an earlier run, and would be read together with what this one writes.";
+    }
+
+    private void requireGone(List<DataFile> leftOver) {
+        if (!leftOver.isEmpty()) {
+            throw Diagnostic.failed(leftOver(leftOver))
+                    .withHint("Set 'existing' to replace if this run has all the rows, or move the old files away.")
+                    .inOption("existing")
+                    .withFix(new Fix("Replace all parts", "existing", "replace"))
+                    .error();
+        }
+    }
+
+    private void requireRows() {
+        if (held.count() > 0 || options.allowEmpty()) {
+            return;
+        }
+        List<DataFile> emptied = Stream.concat(
+                        removed.stream(),
+                        existing.find(candidate -> options.keys().isEmpty()).getOrDefault("", List.of()).stream()
+                                .map(Part::file))
+                .distinct()
+                .filter(file -> !reader.head(file).cells().isEmpty())
+                .toList();
+        if (!emptied.isEmpty()) {
+            throw Diagnostic.failed("All rows in " + list(emptied) + " would be removed, since no rows reach this step.")
+                    .withHint("If that is meant, set 'allow_empty'.")
+                    .withFix(new Fix("Remove all rows", "allow_empty", true))
+                    .inOption("allow_empty")
+                    .error();
+        }
+    }
+
+    /** Rows that come late would take the place of their day's. */
     private void requireNoRowsLost() {
         Map<String, List<Part>> before = existing.find(candidate -> true);
-        boolean addsParts = !before.keySet().containsAll(written.keySet());
+        LostRows lostRows = new LostRows(output, fields.stream().map(Field::name).toList(), session, reader);
         written.forEach((label, now) -> {
             List<DataFile> old = before.getOrDefault(label, List.of()).stream()
                     .map(Part::file)
@@ -237,9 +285,18 @@ public final class PartitionedWriter {
                 return;
             }
             long rows = old.stream().mapToLong(reader::count).sum();
-            if (now.rows < rows || (addsParts && rows > 1 && sharesNoRow(now.staged, old))) {
-                throw question(list(old) + " has " + Words.count(rows, "row") + " from an earlier run, which "
-                                + Words.count(now.rows, now.rows < rows ? "row" : "other row") + " would replace.")
+            List<String> fresh = now.staged.isEmpty()
+                    ? List.of(PartSql.slice(held.table(), now.range.first(), now.range.end()))
+                    : now.staged.stream().map(reader::cells).toList();
+            long lost = PartReader.reading(
+                    old.get(0),
+                    () -> lostRows.count(
+                            PartSql.comparable(old.stream().map(reader::cells).toList(), fields.size()),
+                            rows,
+                            PartSql.comparable(fresh, fields.size())));
+            if (lost > 0) {
+                throw question(list(old) + " has " + Words.count(rows, "row") + " from an earlier run, and the new rows lack "
+                                + Words.number(lost) + " of them.")
                         .error();
             }
         });
@@ -262,18 +319,6 @@ public final class PartitionedWriter {
         }
     }
 
-    private boolean sharesNoRow(List<DataFile> staged, List<DataFile> old) {
-        return !staged.isEmpty()
-                && PartReader.reading(
-                                old.get(0),
-                                () -> reader.number(PartSql.countCommon(
-                                        staged.stream()
-                                                .map(reader::arrangedRows)
-                                                .toList(),
-                                        old.stream().map(reader::arrangedRows).toList())))
-                        == 0;
-    }
-
     private static String list(List<DataFile> parts) {
         String named =
                 Words.list(parts.stream().limit(MOST_NAMED).map(DataFile::shown).toList());
@@ -281,7 +326,7 @@ public final class PartitionedWriter {
     }
 
     private Diagnostic question(String message) {
-        boolean merges = !(output.format() instanceof Output.Sheet);
+        boolean merges = options.isSplit() && !(output.format() instanceof Output.Sheet);
         Diagnostic question = Diagnostic.failed(message)
                 .withHint(
                         "Set 'existing' to replace if each run has all the rows, or to keep if it has all the rows of the parts that it writes."

@@ -28,6 +28,7 @@ final class Dependencies {
     private final Set<String> namesInFormulas = new HashSet<>();
     private final Map<String, Xml> settings = new HashMap<>();
     private final Set<String> stale = new HashSet<>();
+    private final FormulaChecks checks = new FormulaChecks(this::sheets);
 
     Dependencies(Book book, List<Book.Sheet> replaced) {
         this.book = book;
@@ -99,6 +100,9 @@ final class Dependencies {
                                         && !element.get("ref").isEmpty()
                                 ? Areas.parse(element.get("ref"))
                                 : new CellRange(column, row.number(), column, row.number());
+                        if (!usages.containsKey(sheet.key())) {
+                            checks.noteCells(formula, sheet.key(), shared, place, usages.keySet());
+                        }
                         note(formula, sheet.key(), place, shared.right() - column, shared.bottom() - row.number());
                     }));
             return true;
@@ -128,8 +132,10 @@ final class Dependencies {
     }
 
     private void note(Formula formula, String home, String sheet, Usage usage, String place, int columns, long rows) {
+        boolean usesSheet = formula.mentions("indirect");
         for (Formula.Reference reference : formula.references()) {
             if (sheets(reference.sheetFrom(home)).contains(sheet)) {
+                usesSheet = true;
                 CellRange first = reference.area();
                 CellRange last = reference.copied(columns, rows).area();
                 if (reference.from().column() < 0 || formula.mentions("offset")) {
@@ -144,8 +150,14 @@ final class Dependencies {
                 }
             }
         }
+        if (usesSheet) {
+            checks.note(formula, home, place, rows > 0);
+        }
         if (formula.mentions("indirect")) {
             usage.useAnyPosition();
+            formula.indirectReferences(home, sheet).stream()
+                    .filter(reference -> !reference.sheet().isEmpty())
+                    .forEach(reference -> usage.usePosition(reference.area(), place));
         }
         for (Formula.Name name : formula.names()) {
             Book.Table table = tables.get(name.key());
@@ -226,6 +238,10 @@ final class Dependencies {
 
     private Optional<Usage> usage(String sheet) {
         return Optional.ofNullable(usages.get(sheet));
+    }
+
+    FormulaChecks checks() {
+        return checks;
     }
 
     Usage usage(Book.Sheet replaced) {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  *
  * @param names its defined names, tables and functions
  */
-record Formula(List<Reference> references, List<Name> names) {
+record Formula(String text, List<Reference> references, List<Name> names) {
     static final int LAST_ROW = 1_048_576;
     static final int LAST_COLUMN = 16_383;
 
@@ -28,6 +28,7 @@ record Formula(List<Reference> references, List<Name> names) {
                     + "|\\$?[A-Za-z]{1,3}:\\$?[A-Za-z]{1,3}|\\$?\\d{1,7}:\\$?\\d{1,7})(?!" + LETTER + "|[(\\[!])"
                     + "|(?<name>" + LETTER + "++)(?<items>\\[(?:'.|[^\\[\\]']|\\[" + BRACKETED + "])*+])?)",
             Pattern.DOTALL);
+    private static final Pattern TEXT = Pattern.compile("\"((?:[^\"]|\"\")*+)\"");
     private static final Pattern ITEM = Pattern.compile("\\[(" + BRACKETED + ")]", Pattern.DOTALL);
     private static final Pattern CORNER = Pattern.compile("(\\$(?=[A-Za-z]))?([A-Za-z]*)(\\$)?(\\d*)");
 
@@ -103,7 +104,7 @@ record Formula(List<Reference> references, List<Name> names) {
     }
 
     static Formula parse(String text) {
-        Formula formula = new Formula(new ArrayList<>(), new ArrayList<>());
+        Formula formula = new Formula(text, new ArrayList<>(), new ArrayList<>());
         for (Matcher token = TOKEN.matcher(text); token.find(); ) {
             if (token.group("area") != null) {
                 formula.references.add(reference(token));
@@ -132,6 +133,23 @@ record Formula(List<Reference> references, List<Name> names) {
 
     boolean mentions(String name) {
         return names.stream().anyMatch(each -> each.key.equals(name));
+    }
+
+    boolean mentions(Pattern name) {
+        return names.stream().anyMatch(each -> name.matcher(each.key).matches());
+    }
+
+    /** Those that INDIRECT may make of its texts, on this sheet or on one whose name is worked out. */
+    List<Reference> indirectReferences(String home, String sheet) {
+        List<Reference> found = new ArrayList<>();
+        for (Matcher literal = TEXT.matcher(mentions("indirect") ? text : ""); literal.find(); ) {
+            String own = literal.group(1).replaceFirst("^'?!", "");
+            boolean anySheet = !own.equals(literal.group(1));
+            parse(own).references.stream()
+                    .filter(each -> anySheet || each.sheetFrom(home).equals(sheet))
+                    .forEach(found::add);
+        }
+        return found;
     }
 
     /** The same formula with other references. Those that do not change keep their spelling. */

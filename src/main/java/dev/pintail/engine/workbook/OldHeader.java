@@ -107,7 +107,7 @@ record OldHeader(int left, long row, List<String> names, long matches, Optional<
         return rows;
     }
 
-    private static String text(Xml cell, StoredWorkbook stored) {
+    static String text(Xml cell, StoredWorkbook stored) {
         String value = cell.first("v").map(Xml::text).orElse("");
         if (cell.get("t").equals("s") && !value.isBlank()) {
             return stored.sharedString(Integer.parseInt(value.strip()));

@@ -1,5 +1,6 @@
 package dev.pintail.engine.workbook;
 
+import java.util.stream.LongStream;
 import dev.pintail.format.CellRange;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,6 +68,10 @@ final class OldSheet {
             return hasNumbers && !hasOthers;
         }
 
+        boolean hasValues() {
+            return hasNumbers || hasOthers;
+        }
+
         boolean hasFormulas() {
             return formulas > 0;
         }
@@ -79,7 +84,7 @@ final class OldSheet {
         this.lastRow = header.row() + 1;
     }
 
-    OldSheet(Book book, Book.Sheet sheet, OldHeader header) {
+    OldSheet(Book book, Book.Sheet sheet, OldHeader header, DataEnd end, long newRows) {
         this.header = header;
         for (String name : header.names()) {
             columns.add(new Column(name, header.left() + columns.size()));
@@ -98,18 +103,25 @@ final class OldSheet {
                 limit = Math.min(limit, object.top() - 1);
             }
         }
+        boolean movesBelow = end.movesBelow(newRows);
         this.root = StoredRows.read(book.parts(), sheet.part(), row -> {
-            take(row, sheet);
+            if (header.table().isEmpty() && row.number() > header.row()) {
+                row.cells().subMap(header.left(), header.right() + 1).values().stream()
+                        .filter(end::isBlank)
+                        .forEach(StoredRows::clearValue);
+            }
+            take(row, sheet, row.number() >= end.firstBelow(), movesBelow);
             return true;
         });
     }
 
-    private void take(StoredRows.Row row, Book.Sheet sheet) {
+    private void take(StoredRows.Row row, Book.Sheet sheet, boolean below, boolean movesBelow) {
         long number = row.number();
         row.cells().forEach((column, cell) -> unshare(cell, column, row.number()));
-        boolean within = number >= header.row() && number <= limit;
-        boolean inFooter =
-                within && (header.table().isPresent() ? number > lastRow : !footer.isEmpty() || isTotal(row, sheet));
+        boolean within =
+                number >= header.row() && number <= limit && (!below || movesBelow || !footer.isEmpty());
+        boolean inFooter = within
+                && (header.table().isPresent() ? number > lastRow : below || !footer.isEmpty() || isTotal(row, sheet));
         row.cells().forEach((column, cell) -> {
             if (!within || column < header.left() || column > header.right()) {
                 if (StoredRows.isFilled(cell) || cell.number("s", 0) != 0) {
@@ -144,8 +156,12 @@ final class OldSheet {
         for (Column column : row.number() > header.row() + 1 ? columns : List.<Column>of()) {
             Xml cell = row.cells().get(column.position);
             Optional<Xml> formula = cell == null ? Optional.empty() : cell.first("f");
-            for (Formula.Reference reference :
-                    formula.map(each -> Formula.parse(each.text()).references()).orElse(List.of())) {
+            List<Formula.Reference> references =
+                    formula.map(each -> Formula.parse(each.text()).references()).orElse(List.of());
+            if (!column.hasFormulas() && namesRowsAbove(references, column, row.number())) {
+                return true;
+            }
+            for (Formula.Reference reference : references) {
                 CellRange area = reference.area();
                 boolean ownColumn = Areas.contains(area, column.position, header.row() + 1);
                 if (reference.isRange()
@@ -159,6 +175,16 @@ final class OldSheet {
             }
         }
         return false;
+    }
+
+    /** As in C2+C3+C4. */
+    private boolean namesRowsAbove(List<Formula.Reference> references, Column column, long row) {
+        return row > header.row() + 2
+                && LongStream.range(header.row() + 1, row)
+                        .allMatch(above -> references.stream()
+                                .anyMatch(each -> each.sheet().isEmpty()
+                                        && !each.isRange()
+                                        && Areas.contains(each.area(), column.position, above)));
     }
 
     private void takeData(Column column, Xml cell, long row) {

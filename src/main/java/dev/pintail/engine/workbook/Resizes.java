@@ -48,10 +48,13 @@ final class Resizes {
      * @param filledDown whether it stands for several rows, so that its relative rows move with those
      */
     String inFormula(String formula, String home, boolean filledDown) {
-        return Formula.changed(formula, reference -> {
-            Resize resize = bySheet.get(reference.sheetFrom(home));
-            return resize == null ? reference : resize.apply(reference, false, filledDown);
-        });
+        return Formula.changed(formula, reference -> resized(reference, reference.sheetFrom(home), filledDown));
+    }
+
+    /** What the reference becomes if it is to this sheet. */
+    Formula.Reference resized(Formula.Reference reference, String sheet, boolean filledDown) {
+        Resize resize = bySheet.get(sheet);
+        return resize == null ? reference : resize.apply(reference, false, filledDown);
     }
 
     /** For a name, a filter or a pivot table's source, which also takes in new columns if it had all the old ones. */

@@ -32,7 +32,7 @@ record SheetLayout(
         return new SheetLayout(old, slots, area(0, 1, slots, data, 0), false, new TreeMap<>());
     }
 
-    static SheetLayout of(Book.Sheet sheet, OldSheet old, SheetData data, Dependencies dependencies) {
+    static SheetLayout of(Book.Sheet sheet, OldSheet old, DataEnd end, SheetData data, Dependencies dependencies) {
         ColumnLayout columns = new ColumnLayout(old, data.columns());
         Usage usage = dependencies.usage(sheet);
         boolean ownFormulas = !columns.formulaColumns().isEmpty()
@@ -46,11 +46,12 @@ record SheetLayout(
         if (!inPlace) {
             return cleared(old, data);
         }
+        end.requireClear(data);
         noteOwnFormulas(sheet, old, columns, dependencies);
         List<Slot> slots = columns.fitting(usage, sheet.name());
         CellRange area = area(old.header().left(), old.header().row(), slots, data, old.footerRows());
         SheetLayout layout = new SheetLayout(old, slots, area, true, new TreeMap<>());
-        layout.keepCells(sheet.name());
+        layout.keepCells(sheet.name(), end.firstBelow());
         return layout;
     }
 
@@ -93,7 +94,7 @@ record SheetLayout(
                 })));
     }
 
-    private void keepCells(String sheet) {
+    private void keepCells(String sheet, long firstBelow) {
         CellRange all = withFooter();
         old.objects().forEach((object, what) -> {
             if (Areas.overlap(object, all)) {
@@ -110,6 +111,15 @@ record SheetLayout(
                     }
                 }));
         old.footer().forEach((row, cells) -> {
+            // A total goes with its column. What else lies below the data must not.
+            cells.forEach((column, cell) -> {
+                if (row >= firstBelow
+                        && StoredRows.isFilled(cell)
+                        && cell.first("f").isEmpty()
+                        && !keeps(old.columns().get(column - old.header().left()))) {
+                    throw inTheWay(sheet, "the cell " + CellRange.address(column, row)).error();
+                }
+            });
             for (int i = 0; i < slots.size(); i++) {
                 Slot slot = slots.get(i);
                 Xml cell = slot.old() == null || isGap(slot) ? null : cells.get(slot.old().position);
@@ -118,6 +128,10 @@ record SheetLayout(
                 }
             }
         });
+    }
+
+    private boolean keeps(OldSheet.Column column) {
+        return slots.stream().anyMatch(slot -> column.equals(slot.old()) && !isGap(slot));
     }
 
     private static boolean isGap(Slot slot) {
@@ -146,8 +160,31 @@ record SheetLayout(
         return inPlace ? old.rowFormats() : Map.of();
     }
 
+    private void reportLosses(String sheet, Consumer<Diagnostic> receiver) {
+        List<String> lost = old.columns().stream()
+                .filter(column -> column.hasValues() && !keeps(column))
+                .map(column -> column.name.isEmpty() ? CellRange.letters(column.position) : column.name)
+                .toList();
+        if (!lost.isEmpty()) {
+            receiver.accept(Diagnostic.warning("The sheet " + Words.quote(sheet) + " loses what it had in "
+                            + Words.list(lost) + ", since the rows have no such column.")
+                    .withHint("Keep what is typed by hand on another sheet, and look it up by a key."));
+        }
+        List<String> overwritten = slots.stream()
+                .filter(slot -> slot.field() >= 0 && slot.old() != null && slot.old().hasFormulas())
+                .map(Slot::name)
+                .toList();
+        if (!overwritten.isEmpty()) {
+            receiver.accept(Diagnostic.warning("Values replace the formulas in " + Words.list(overwritten)
+                    + " of the sheet " + Words.quote(sheet) + "."));
+        }
+    }
+
     /** Says where the sheet is not what the rows are. */
     void report(String sheet, Consumer<Diagnostic> receiver) {
+        if (inPlace || old.header().matches() > 0) {
+            reportLosses(sheet, receiver);
+        }
         List<String> gaps = new ArrayList<>();
         List<Integer> fields = new ArrayList<>();
         for (Slot slot : slots) {

@@ -1,5 +1,6 @@
 package dev.pintail.engine.workbook;
 
+import java.util.stream.Stream;
 import dev.pintail.format.CellRange;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -65,6 +66,10 @@ final class Usage {
         } else {
             reference.columns().forEach(column -> useColumn(column, place));
         }
+    }
+
+    List<CellRange> areas() {
+        return Stream.concat(positions.keySet().stream(), lists.keySet().stream()).toList();
     }
 
     boolean isEmpty() {

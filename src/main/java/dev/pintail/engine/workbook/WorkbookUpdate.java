@@ -117,6 +117,10 @@ public final class WorkbookUpdate {
         Dependencies dependencies = new Dependencies(book, List.copyOf(replaced.keySet()));
         Map<Book.Sheet, SheetLayout> layouts = new LinkedHashMap<>();
         replaced.forEach((sheet, data) -> layouts.put(sheet, inStep(data, () -> layOut(sheet, data, dependencies))));
+        replaced.forEach((sheet, data) -> inStep(data, () -> {
+            dependencies.checks().check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes);
+            return sheet;
+        }));
         for (Book.Sheet sheet : book.sheets()) {
             SheetLayout layout = layouts.get(sheet);
             if (layout != null) {
@@ -144,11 +148,12 @@ public final class WorkbookUpdate {
 
     private SheetLayout layOut(Book.Sheet sheet, SheetData data, Dependencies dependencies) {
         OldHeader header = OldHeader.find(book, sheet, Objects.requireNonNull(stored), data.columns());
-        OldSheet old = new OldSheet(book, sheet, header);
         Usage usage = dependencies.usage(sheet);
+        DataEnd end = new DataEnd(book, sheet, Objects.requireNonNull(stored), header, usage);
+        OldSheet old = new OldSheet(book, sheet, header, end, data.count());
         // Before the sheet's own formulas are noted, since those are filled down with the rows.
         Optional<Usage.FilledDown> filledDown = usage.filledDownTo(old.data().bottom());
-        SheetLayout layout = SheetLayout.of(sheet, old, data, dependencies);
+        SheetLayout layout = SheetLayout.of(sheet, old, end, data, dependencies);
         Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
         layout.report(sheet.name(), own);
         filledDown

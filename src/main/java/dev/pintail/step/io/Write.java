@@ -87,6 +87,9 @@ public final class Write {
                     "keys", "Keys", Kind.COLUMNS, "The columns that identify a row among all the parts.")
             .optional()
             .onlyWith(EXISTING, "merge");
+    private static final Option<Boolean> ALLOW_EMPTY = Option.flag(
+                    "allow_empty", "May remove all rows", "For replace: lets an input with no rows remove every part.")
+            .onlyWith(EXISTING, "replace");
 
     public static final StepType TYPE = StepType.named(
                     "write", "Write a file", Family.IN_AND_OUT, "mdi2f-file-export-outline")
@@ -94,7 +97,7 @@ public final class Write {
                     Writes delimited text, JSON, Parquet or an xlsx workbook, by the file's extension, and passes its
                     input on. The file is put in place only when the whole run has succeeded.""")
             .aliases("csv", "json", "excel", "xlsx", "parquet", "export", "save", "output")
-            .options(PATH, SHEET, NEST, DELIMITER, ENCODING, FORMULAS, PARTITION, BATCH, LAYOUT, EXISTING, KEYS)
+            .options(PATH, SHEET, NEST, DELIMITER, ENCODING, FORMULAS, PARTITION, BATCH, LAYOUT, EXISTING, KEYS, ALLOW_EMPTY)
             .example(Example.of("""
                             {"path": "out/report.csv"}""", """
                             Campaign, Clicks
@@ -159,7 +162,8 @@ public final class Write {
                 step.get(LAYOUT).equals("hive"),
                 step.options().get(EXISTING, Output.Parts.Existing.class),
                 keys(step, KEYS),
-                stored.contains("${") ? stored.replaceAll("\\$\\{[^}]*}", "*") : "");
+                stored.contains("${") ? stored.replaceAll("\\$\\{[^}]*}", "*") : "",
+                step.get(ALLOW_EMPTY));
         if (parts.hive() && parts.keys().isEmpty()) {
             throw step.options().refuse(LAYOUT, "There is no column to name the folders after.", "Set 'partition_by'.");
         } else if (parts.merges() && format == FileFormat.WORKBOOK) {
@@ -172,12 +176,6 @@ public final class Write {
             throw step.options().refuse(KEYS, "A merge needs the columns that identify a row.", null);
         } else if (!parts.merges() && !parts.mergeKeys().isEmpty()) {
             throw step.options().refuse(KEYS, "Only a merge uses keys.", "Set 'existing' to merge, or remove them.");
-        } else if (parts.existing() == Output.Parts.Existing.KEEP && !parts.isSplit()) {
-            throw step.options()
-                    .refuse(
-                            EXISTING,
-                            "One file has no other parts to keep.",
-                            "Set 'partition_by', or set 'existing' to merge.");
         }
         return parts;
     }

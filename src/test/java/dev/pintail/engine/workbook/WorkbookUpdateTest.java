@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.Workbook;
@@ -217,6 +218,85 @@ class WorkbookUpdateTest {
         String shared = "x\n<c><f t=\"shared\" si=\"0\" ref=\"A2:A21\">Data!B2*2</f></c>";
         assertThat(refusal(book().sheet("Data", rows).sheet("Calc", shared), "k,v\n" + "a,1\n".repeat(21)))
                 .contains("grows to row 22", "at row 21");
+    }
+
+    private static XlsxBuilder pack(String data, String... formulas) {
+        return book().sheet("Data", data)
+                .sheet("Sums", Stream.of(formulas).map(WorkbookUpdateTest::formula).collect(Collectors.joining("\n")))
+                .sheet("Feb", DATA);
+    }
+
+    @Test
+    void whatLiesBelowTheDataStaysOrMoves() throws IOException {
+        refresh(pack(DATA + "\n\n\n\n\nRate|7", "SUM(Data!B2:B4)*Data!B9"), FIVE).succeeds();
+        assertThat(part(SECOND)).contains("SUM(Data!B2:B6)*Data!B9");
+        assertThat(part(FIRST)).containsSubsequence("r=\"B9\"", "<v>7<");
+        refresh(pack(DATA + "\n\nRate|7", "SUM(Data!B2:B4)*Data!B6"), FIVE).succeeds();
+        assertThat(part(SECOND)).contains("SUM(Data!B2:B6)*Data!B8");
+        assertThat(part(FIRST)).containsSubsequence("r=\"B8\"", "<v>7<");
+        refresh(pack(DATA + "\nSource", "SUM(Data!B2:B4)"), FIVE).succeeds();
+        assertThat(part(SECOND)).contains("B2:B6");
+        assertThat(part(FIRST)).contains("r=\"A7\"");
+        refresh(pack(DATA + "\n<c t=\"inlineStr\"><is><t> </t></is></c>", "SUM(Data!B2:B4)"), FIVE).succeeds();
+        assertThat(part(SECOND)).contains("B2:B6");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SUM(Data!B2:B6)", "SUM(Data!B:B)", "1+1"})
+    void oldRowsAfterABlankOneAreReplaced(String formula) throws IOException {
+        refresh(pack(DATA + "\n\nd|77", formula), "k,v\np,1\n").succeeds();
+        assertThat(part(FIRST)).doesNotContain(">77<");
+    }
+
+    @Test
+    void stopsAtATotalThatCannotFollow() {
+        assertThat(refusal(pack(DATA + "\nTotal|6", "Data!B5"), FIVE)).contains("Row 5", "typed in");
+        assertThat(refusal(pack(DATA + "\nTotal|" + formula("B2+B3+B4"), "Data!B5"), FIVE))
+                .contains("Data!B5", "each old row");
+        refresh(pack(DATA + "\nTotal|6", "MAX(Data!B:B)"), FIVE + "Total,150\n").succeeds();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "SUM(Data:Feb!B2:B4) | several sheets",
+                "SUM(INDIRECT(\"Data!B2:B4\")) | INDIRECT",
+                "SUMPRODUCT(Data!B2:B4,Feb!B2:B4) | row by row",
+                "SUM((Feb!A2:A4=\"a\")*Data!B2:B4) | row by row",
+                "SUMIF(Feb!A2:A4,\"a\",Data!B2:B4) | row by row",
+                "Data!B2;Data!B3;Data!B4;SUM(A1:A3) | end at row 4"
+            })
+    void stopsAtAFormulaThatCannotFollow(String formulas, String message) {
+        assertThat(refusal(pack(DATA, formulas.split(";", -1)), FIVE)).contains(message, "Sums!A");
+        refresh("k,v\np,1\nq,2\nr,3\n").succeeds();
+    }
+
+    @Test
+    void formulasThatStayRightDoNotStopTheRun() {
+        refresh(
+                        pack(
+                                DATA,
+                                "SUM(Data!B2:B4,Feb!B2:B4)",
+                                "SUM(Data:Feb!B:B)",
+                                "SUMPRODUCT(SUMIF(Data!A2:A4,Feb!A2:A4,Data!B2:B4))"),
+                        FIVE)
+                .succeeds();
+    }
+
+    @Test
+    void linksPastFewerRowsMayBeAddedButNotAveraged() {
+        assertThat(refusal(pack(DATA, "Data!B2", "Data!B3", "Data!B4", "AVERAGE(A1:A3)"), "k,v\np,1\n"))
+                .contains("Sums!A4", "past row 2");
+        refresh(pack(DATA, "Data!B2", "Data!B3", "Data!B4", "SUM(A1:A3)"), "k,v\np,1\n").succeeds();
+    }
+
+    @Test
+    void namesTheColumnsThatAreLost() {
+        String data = "k|v|remark\na|" + formula("1+1") + "|disputed\nb|" + formula("1+1");
+        assertThat(refusal(pack(data, "SUM(Data!B2:B3)"), FIVE)).contains("formulas in the column 'v'");
+        assertThat(refresh(pack(data, "COUNTA(Data!A2:A3)"), FIVE).succeeds().err())
+                .contains("had in 'remark'", "formulas in 'v'");
     }
 
     @Test

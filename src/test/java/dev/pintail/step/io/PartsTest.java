@@ -87,12 +87,87 @@ class PartsTest {
         assertThat(all()).isEqualTo("c, id\nd1, 1\nd1, 2\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"f.csv", "f.json", "f.parquet", "f.xlsx"})
+    void asksAboutAsManyLateRowsButNotAboutARefresh(String name) {
+        write(name, BY_C, "c,who,v\nd1,a,1\nd1,b,2\n").succeeds();
+        assertThat(refused(write(name, BY_C, "c,who,v\nd1,x,1\nd1,b,2\nd1,y,3\n"))).contains("lack 1 of them");
+        write(name, BY_C, "c,who,v\nd1,b,7\nd1,a,8\nd1,x,9\nd2,a,1\n").succeeds();
+    }
+
     @Test
-    void asksAboutAsManyLateRowsButNotAboutARefresh() {
-        write("f.csv", BY_C, "c,id\nd1,1\nd1,2\n").succeeds();
-        assertThat(refused(write("f.csv", BY_C, "c,id\nd2,3\nd1,4\nd1,5\n"))).contains("2 other rows");
-        write("f.csv", BY_C, "c,id\nd1,7\nd1,8\n").succeeds();
-        write("f.csv", BY_C, "c,id\nd1,9\nd1,8\nd2,1\n").succeeds();
+    void numbersMayIdentifyRows() {
+        write("f.csv", BY_C, "c,id,state\nd1,1,open\nd1,2,open\n").succeeds();
+        write("f.csv", BY_C, "c,id,state\nd1,1,paid\nd1,2,paid\n").succeeds();
+        assertThat(refused(write("f.csv", BY_C, "c,id,state\nd1,3,paid\nd1,4,paid\n"))).contains("lack 2");
+        write("g.csv", BY_C, "c,n,v\nd1,1,5\nd1,2,6\n").succeeds();
+        assertThat(refused(write("g.csv", BY_C, "c,n,v\nd1,3,5\nd1,4,6\n"))).contains("lack 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "f.csv | 'existing': 'merge', 'keys': ['c']",
+                "f.json | 'existing': 'merge', 'keys': ['c'], 'partition_by': ['c']",
+                "f.csv | 'existing': 'keep', 'partition_by': ['c']",
+                "f.csv | 'existing': 'keep', 'partition_by': ['c'], 'layout': 'hive'"
+            })
+    void aKeyIsTheSameInAnotherType(String name, String options) {
+        String numbers = "{'type': 'convertnumbers', 'fields': ['c'], 'decimal': '.'}, " + step(name, options);
+        String dates = "{'type': 'convertdates', 'fields': ['c']}, " + step("d" + name, options);
+        for (String rows : List.of("2,old\n", "2,old\n2.5,other\n", "2,new\n")) {
+            run("c,v\n" + rows, numbers).succeeds();
+            run("c,v\n" + rows.replace("2,", "2026-01-01,").replace("2.5", "2026-01-01 10:00"), dates)
+                    .succeeds();
+        }
+        assertThat(all().lines().skip(1).map(line -> line.replaceFirst(".*, ", "")))
+                .containsExactlyInAnyOrder("new", "other", "new", "other");
+    }
+
+    @Test
+    void keepLeavesNoMixtureOfBatches() {
+        String options = "'batch_rows': 1, 'existing': 'keep'";
+        write("f.csv", options, "v\na\nb\n").succeeds();
+        assertThat(refused(write("f.csv", options, "v\nz\n"))).contains("f-0002.csv", "replace");
+        assertThat(all()).isEqualTo("v\na\nb\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {BY_C, "'batch_rows': 5"})
+    void noRowsRemoveNothingUnlessAllowed(String split) {
+        String options = split + ", 'existing': 'replace'";
+        write("f.csv", options, "c,v\nDE,1\n").succeeds();
+        assertThat(refused(write("f.csv", options, "c,v\n"))).contains("'allow_empty'");
+        assertThat(all()).isEqualTo("c, v\nDE, 1\n");
+        write("f.csv", options + ", 'allow_empty': true", "c,v\n").succeeds();
+        write("f.csv", options, "c,v\n").succeeds();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void oneFileAndPartsTakeEachOthersPlace(String extension) throws IOException {
+        String name = "f." + extension;
+        String rows = "c,v\nDE,1\n";
+        write(name, "'existing': 'ask'", rows).succeeds();
+        assertThat(refused(write(name, BY_C, rows))).contains("out/" + name);
+        assertThat(refused(write(name, BY_C + ", 'existing': 'keep'", rows))).contains("out/" + name);
+        write(name, BY_C + ", 'existing': 'replace'", rows).succeeds();
+        assertThat(files()).containsExactly("f-DE." + extension);
+        assertThat(refused(write(name, "'existing': 'ask'", rows))).contains("out/f-DE");
+        write(name, "'existing': 'replace'", rows).succeeds();
+        assertThat(files()).containsExactly(name);
+        write(name, BY_C + ", 'existing': 'replace'", "c,other\nDE,1\n").succeeds();
+        assertThat(files()).hasSize(2);
+    }
+
+    @Test
+    void parquetTypesAreComparedWhateverTheCase() {
+        String steps = "{'type': 'convertnumbers', 'fields': ['%s'], 'decimal': '.'}, "
+                + step("f.parquet", BY_C + ", 'existing': 'keep'");
+        run("c,amt\nd1,1.5\n", steps.formatted("amt")).succeeds();
+        assertThat(refused(run("c,Amt\nd2,1.25\n", steps.formatted("Amt")))).contains("'places'");
     }
 
     @Test
@@ -317,7 +392,6 @@ class PartsTest {
         assertThat(refused(write("f.csv", "'existing': 'merge'", "c\nx\n"))).contains("'keys'");
         assertThat(refused(write("f.csv", "'keys': ['c']", "c\nx\n"))).contains("Only a merge");
         assertThat(refused(write("f.csv", "'layout': 'hive'", "c\nx\n"))).contains("'partition_by'");
-        assertThat(refused(write("f.csv", "'existing': 'keep'", "c\nx\n"))).contains("no other parts");
         assertThat(refused(write("f.xlsx", "'existing': 'merge', 'keys': ['c']", "c\nx\n")))
                 .contains("workbook");
     }
