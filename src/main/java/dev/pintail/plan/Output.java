@@ -60,7 +60,13 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
      * @param series the path as a pattern with * for each parameter, if it has any; else empty
      */
     public record Parts(
-            List<Key> keys, long rows, boolean hive, Existing existing, List<Key> mergeKeys, String series, boolean allowEmpty) {
+            List<Key> keys,
+            long rows,
+            boolean hive,
+            Existing existing,
+            List<Key> mergeKeys,
+            String series,
+            boolean allowEmpty) {
         public static final Parts ONE_FILE = new Parts(List.of(), 0, false, Existing.ASK, List.of(), "", false);
 
         /** A column as the step's input has it, before it is fitted to the format. */

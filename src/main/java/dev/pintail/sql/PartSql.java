@@ -1,9 +1,9 @@
 package dev.pintail.sql;
 
-import dev.pintail.plan.Type;
 import dev.pintail.plan.Column;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Type;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -110,7 +110,8 @@ public final class PartSql {
     /** All these rows as texts that are equal for equal values, whatever types they were written with. */
     public static String comparable(List<String> rows, int width) {
         String columns = IntStream.range(0, width)
-                .mapToObj(i -> "nullif(" + canonicalTime(canonicalNumber(cell(i))) + ", '') AS " + DuckDbSql.loadedColumn(i))
+                .mapToObj(i ->
+                        "nullif(" + canonicalTime(canonicalNumber(cell(i))) + ", '') AS " + DuckDbSql.loadedColumn(i))
                 .collect(Collectors.joining(", "));
         return rows.stream()
                 .map(each -> "SELECT " + columns + " FROM " + each + " AS given("
@@ -131,11 +132,14 @@ public final class PartSql {
 
     /** The number of rows for which the others have none with the same values in these columns. */
     public static String countUnmatched(String rows, String others, List<Integer> columns) {
-        return count("(SELECT " + projection(rows, columns) + " EXCEPT ALL SELECT " + projection(others, columns) + ")");
+        return count(
+                "(SELECT " + projection(rows, columns) + " EXCEPT ALL SELECT " + projection(others, columns) + ")");
     }
 
     private static String projection(String rows, List<Integer> columns) {
-        return columns.stream().map(i -> ", " + DuckDbSql.loadedColumn(i)).collect(Collectors.joining("", "0", " FROM "))
+        return columns.stream()
+                        .map(i -> ", " + DuckDbSql.loadedColumn(i))
+                        .collect(Collectors.joining("", "0", " FROM "))
                 + rows;
     }
 
@@ -156,7 +160,8 @@ public final class PartSql {
     }
 
     private static String canonicalTime(String text) {
-        return "regexp_replace(regexp_replace(" + text + ", '^(\\d{4}-\\d\\d-\\d\\d)T', '\\1 '), '^(\\d{4}-\\d\\d-\\d\\d)(?: 00:00:00(?:\\.0+)?|"
+        return "regexp_replace(regexp_replace(" + text
+                + ", '^(\\d{4}-\\d\\d-\\d\\d)T', '\\1 '), '^(\\d{4}-\\d\\d-\\d\\d)(?: 00:00:00(?:\\.0+)?|"
                 + "( \\d\\d:\\d\\d:\\d\\d)(?:(\\.\\d*[1-9])0*|\\.0+)?)$', '\\1\\2\\3')";
     }
 

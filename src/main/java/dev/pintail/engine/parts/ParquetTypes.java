@@ -1,6 +1,5 @@
 package dev.pintail.engine.parts;
 
-import java.util.TreeMap;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Words;
 import dev.pintail.engine.Session;
@@ -13,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Keeps the types of Parquet parts alike. A reader takes the first file's for all, and so rounds the others' values. */

@@ -204,10 +204,12 @@ final class PartReader {
         }
         List<Integer> places = names.stream().map(head(file).columns::indexOf).toList();
         List<List<String>> rows = new ArrayList<>();
-        sheetRows(file, row -> row.stream().allMatch(Objects::isNull)
-                || rows.add(places.stream()
-                        .map(i -> i < 0 || i >= row.size() ? "" : StoredWorkbook.text(row.get(i)))
-                        .toList()));
+        sheetRows(
+                file,
+                row -> row.stream().allMatch(Objects::isNull)
+                        || rows.add(places.stream()
+                                .map(i -> i < 0 || i >= row.size() ? "" : StoredWorkbook.text(row.get(i)))
+                                .toList()));
         return PartSql.withoutHeader(PartSql.values(rows));
     }
 

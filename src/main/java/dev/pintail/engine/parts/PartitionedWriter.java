@@ -1,7 +1,5 @@
 package dev.pintail.engine.parts;
 
-import java.util.function.Predicate;
-import dev.pintail.engine.parts.PartNames.Candidate;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Words;
@@ -9,6 +7,7 @@ import dev.pintail.engine.AtomicFiles;
 import dev.pintail.engine.HeldRows;
 import dev.pintail.engine.Session;
 import dev.pintail.engine.parts.ExistingParts.Part;
+import dev.pintail.engine.parts.PartNames.Candidate;
 import dev.pintail.engine.parts.Partitions.Range;
 import dev.pintail.format.DataFile;
 import dev.pintail.plan.Field;
@@ -30,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -265,7 +265,8 @@ public final class PartitionedWriter {
                 .filter(file -> !reader.head(file).cells().isEmpty())
                 .toList();
         if (!emptied.isEmpty()) {
-            throw Diagnostic.failed("All rows in " + list(emptied) + " would be removed, since no rows reach this step.")
+            throw Diagnostic.failed(
+                            "All rows in " + list(emptied) + " would be removed, since no rows reach this step.")
                     .withHint("If that is meant, set 'allow_empty'.")
                     .withFix(new Fix("Remove all rows", "allow_empty", true))
                     .inOption("allow_empty")
@@ -276,7 +277,8 @@ public final class PartitionedWriter {
     /** Rows that come late would take the place of their day's. */
     private void requireNoRowsLost() {
         Map<String, List<Part>> before = existing.find(candidate -> true);
-        LostRows lostRows = new LostRows(output, fields.stream().map(Field::name).toList(), session, reader);
+        LostRows lostRows =
+                new LostRows(output, fields.stream().map(Field::name).toList(), session, reader);
         written.forEach((label, now) -> {
             List<DataFile> old = before.getOrDefault(label, List.of()).stream()
                     .map(Part::file)
@@ -295,8 +297,8 @@ public final class PartitionedWriter {
                             rows,
                             PartSql.comparable(fresh, fields.size())));
             if (lost > 0) {
-                throw question(list(old) + " has " + Words.count(rows, "row") + " from an earlier run, and the new rows lack "
-                                + Words.number(lost) + " of them.")
+                throw question(list(old) + " has " + Words.count(rows, "row")
+                                + " from an earlier run, and the new rows lack " + Words.number(lost) + " of them.")
                         .error();
             }
         });

@@ -76,13 +76,14 @@ final class ColumnLayout {
             if (field != null) {
                 Optional<String> user = usage.ofValues(used, column);
                 if (user.isPresent() && old.isCalculated(column)) {
-                    throw Diagnostic.failed("The rows would replace the formulas in the column " + Words.quote(column.name)
-                                    + " of the sheet " + Words.quote(sheet) + ", which is used by " + user.get() + ".")
-                            .withHint("Remove the column before this step to keep the formulas, or clear them in the workbook.")
+                    throw Diagnostic.failed("The rows would replace the formulas in the column "
+                                    + Words.quote(column.name) + " of the sheet " + Words.quote(sheet)
+                                    + ", which is used by " + user.get() + ".")
+                            .withHint(
+                                    "Remove the column before this step to keep the formulas, or clear them in the workbook.")
                             .error();
                 }
-                column.needsNumbers =
-                        column.isNumeric() ? user.orElse(null) : null;
+                column.needsNumbers = column.isNumeric() ? user.orElse(null) : null;
                 if (byPosition.isPresent() || usage.usesAnyPosition()) {
                     fixed.put(index, new Slot(column.name, field, column, false));
                 }

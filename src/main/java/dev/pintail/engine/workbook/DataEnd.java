@@ -43,7 +43,12 @@ final class DataEnd {
      * @param numbers a bit for each column with a typed number; texts likewise
      * @param total its label, if it is a total that was typed
      */
-    private record Row(int number, int typed, BitSet numbers, BitSet texts, @Nullable String total) {}
+    private record Row(
+            int number,
+            int typed,
+            BitSet numbers,
+            BitSet texts,
+            @Nullable String total) {}
 
     DataEnd(Book book, Book.Sheet sheet, StoredWorkbook stored, OldHeader header, Usage usage) {
         this.header = header;
@@ -96,7 +101,8 @@ final class DataEnd {
         for (Map.Entry<Integer, Xml> each : row.cells().entrySet()) {
             Xml cell = each.getValue();
             int index = each.getKey() - header.left();
-            calculates |= cell.first("f").filter(f -> noteRanges(f, row.number())).isPresent();
+            calculates |=
+                    cell.first("f").filter(f -> noteRanges(f, row.number())).isPresent();
             if (row.number() <= header.row() || isBlank(cell)) {
                 continue;
             } else if (index < 0 || index >= sums.length) {
@@ -137,7 +143,10 @@ final class DataEnd {
                 if (reference.isRange() ? area.bottom() != row : reference.to().fixedRow()) {
                     used.add(area);
                 }
-                if (reference.isRange() && startsWithData(area) && area.bottom() > header.row() && area.bottom() < row) {
+                if (reference.isRange()
+                        && startsWithData(area)
+                        && area.bottom() > header.row()
+                        && area.bottom() < row) {
                     lastSummary = row;
                 }
             }
@@ -250,14 +259,19 @@ final class DataEnd {
         }
         boolean[] found = {false};
         try {
-            data.rows().forEach(data.count(), row -> found[0] = row.stream()
-                    .anyMatch(value -> value == null ? "".equals(total.total) : value.equals(total.total)));
+            data.rows()
+                    .forEach(
+                            data.count(),
+                            row -> found[0] = row.stream()
+                                    .anyMatch(value ->
+                                            value == null ? "".equals(total.total) : value.equals(total.total)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return found[0]
                 && (total.number == header.row() + data.count()
-                        || used.stream().noneMatch(area -> area.top() == total.number || area.bottom() == total.number - 1));
+                        || used.stream()
+                                .noneMatch(area -> area.top() == total.number || area.bottom() == total.number - 1));
     }
 
     private Diagnostic failure(Row row, String problem) {

@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 /** Stops a refresh after which a formula would give a wrong number, since its references cannot follow the rows. */
 final class FormulaChecks {
     private static final Pattern ADDS = Pattern.compile("sum.*|subtotal|aggregate");
-    private static final Pattern COUNTS_ZEROS =
-            Pattern.compile("average.*|count.*|(min|max)(a|ifs)?|median|small|product|(stdev|var|percentile|quartile).*");
+    private static final Pattern COUNTS_ZEROS = Pattern.compile(
+            "average.*|count.*|(min|max)(a|ifs)?|median|small|product|(stdev|var|percentile|quartile).*");
 
     private final Function<String, List<String>> spannedSheets;
     private final List<Use> uses = new ArrayList<>();
@@ -113,7 +113,8 @@ final class FormulaChecks {
             for (Formula.Reference range : ranges) {
                 long height = height(resizes.resized(range, range.sheetFrom(use.home), use.filledDown));
                 if (newHeights.computeIfAbsent(height(range), unused -> height) != height
-                        && ranges.stream().anyMatch(each -> each.sheetFrom(use.home).equals(sheet.key()))) {
+                        && ranges.stream()
+                                .anyMatch(each -> each.sheetFrom(use.home).equals(sheet.key()))) {
                     throw failure(
                             sheet,
                             use.place + " pairs them row by row with a range that would have another length",
@@ -138,7 +139,8 @@ final class FormulaChecks {
         long rows = before.bottom() - before.top();
         // Of two rows, anything but a plain sum is more likely a comparison.
         if (rowsByColumn.containsValue(rows)
-                && (rows > 2 || (rows == 2 && !use.filledDown && use.formula.text().matches("[^-/*]*\\+[^-/*]*")))) {
+                && (rows > 2
+                        || (rows == 2 && !use.filledDown && use.formula.text().matches("[^-/*]*\\+[^-/*]*")))) {
             throw failure(sheet, use.place + " names each old row by itself", "Use a range, as in SUM(C2:C9).");
         }
     }
@@ -158,7 +160,8 @@ final class FormulaChecks {
             long last = taken.stream().mapToLong(Link::lastRow).max().orElse(0);
             if (first == last || first > top + 1) {
                 return;
-            } else if (last < newEnd && taken.stream().anyMatch(link -> link.firstRow <= oldEnd && link.lastRow() >= oldEnd)) {
+            } else if (last < newEnd
+                    && taken.stream().anyMatch(link -> link.firstRow <= oldEnd && link.lastRow() >= oldEnd)) {
                 throw failure(
                         sheet,
                         place + " takes them through a formula for each row, and those end at row " + last,

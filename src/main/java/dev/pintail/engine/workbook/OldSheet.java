@@ -1,6 +1,5 @@
 package dev.pintail.engine.workbook;
 
-import java.util.stream.LongStream;
 import dev.pintail.format.CellRange;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a sheet holds before it is replaced: its data, the footer below that, and the cells around them. */
@@ -118,8 +118,7 @@ final class OldSheet {
     private void take(StoredRows.Row row, Book.Sheet sheet, boolean below, boolean movesBelow) {
         long number = row.number();
         row.cells().forEach((column, cell) -> unshare(cell, column, row.number()));
-        boolean within =
-                number >= header.row() && number <= limit && (!below || movesBelow || !footer.isEmpty());
+        boolean within = number >= header.row() && number <= limit && (!below || movesBelow || !footer.isEmpty());
         boolean inFooter = within
                 && (header.table().isPresent() ? number > lastRow : below || !footer.isEmpty() || isTotal(row, sheet));
         row.cells().forEach((column, cell) -> {

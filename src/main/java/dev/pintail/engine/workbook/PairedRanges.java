@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 
 /** Finds the ranges that a formula takes row by row together, which must therefore keep one length. */
 final class PairedRanges {
-    private static final Pattern TOKEN =
-            Pattern.compile("\"(?:[^\"]|\"\")*+\"|'(?:[^']|'')*+'|\\{[^}]*+}|(?:_xl\\w++\\.)*+([\\w.]*+)\\(|[\\w.]++|[,)]");
+    private static final Pattern TOKEN = Pattern.compile(
+            "\"(?:[^\"]|\"\")*+\"|'(?:[^']|'')*+'|\\{[^}]*+}|(?:_xl\\w++\\.)*+([\\w.]*+)\\(|[\\w.]++|[,)]");
 
     /** These give a value for each row of their arguments. */
     private static final Pattern ELEMENTWISE = Pattern.compile("|if|iferror|is.*|not|abs|round|year|month|left|right");
@@ -29,8 +29,22 @@ final class PairedRanges {
 
         boolean pairsArgument() {
             return switch (function) {
-                case "sumproduct", "correl", "pearson", "slope", "intercept", "rsq", "covar", "covariance.p",
-                        "covariance.s", "sumxmy2", "linest", "filter", "sortby", "xirr", "xnpv", "forecast" -> true;
+                case "sumproduct",
+                        "correl",
+                        "pearson",
+                        "slope",
+                        "intercept",
+                        "rsq",
+                        "covar",
+                        "covariance.p",
+                        "covariance.s",
+                        "sumxmy2",
+                        "linest",
+                        "filter",
+                        "sortby",
+                        "xirr",
+                        "xnpv",
+                        "forecast" -> true;
                 case "sumif", "averageif", "countifs" -> index % 2 == 0;
                 case "sumifs", "averageifs", "maxifs", "minifs" -> index == 0 || index % 2 == 1;
                 case "lookup", "xlookup" -> index == 1 || index == 2;
@@ -56,11 +70,14 @@ final class PairedRanges {
         int done = 0;
         String text = formula + ",";
         for (Matcher token = TOKEN.matcher(text); token.find(); ) {
-            if (token.group(1) == null && !token.group().equals(",") && !token.group().equals(")")) {
+            if (token.group(1) == null
+                    && !token.group().equals(",")
+                    && !token.group().equals(")")) {
                 continue;
             }
             Formula.parse(text.substring(done, token.start())).references().stream()
-                    .filter(reference -> reference.area().top() < reference.area().bottom())
+                    .filter(reference ->
+                            reference.area().top() < reference.area().bottom())
                     .forEach(call.argument::add);
             done = token.end();
             if (token.group(1) != null) {

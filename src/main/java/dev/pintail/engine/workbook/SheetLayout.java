@@ -117,7 +117,8 @@ record SheetLayout(
                         && StoredRows.isFilled(cell)
                         && cell.first("f").isEmpty()
                         && !keeps(old.columns().get(column - old.header().left()))) {
-                    throw inTheWay(sheet, "the cell " + CellRange.address(column, row)).error();
+                    throw inTheWay(sheet, "the cell " + CellRange.address(column, row))
+                            .error();
                 }
             });
             for (int i = 0; i < slots.size(); i++) {
@@ -171,7 +172,8 @@ record SheetLayout(
                     .withHint("Keep what is typed by hand on another sheet, and look it up by a key."));
         }
         List<String> overwritten = slots.stream()
-                .filter(slot -> slot.field() >= 0 && slot.old() != null && slot.old().hasFormulas())
+                .filter(slot ->
+                        slot.field() >= 0 && slot.old() != null && slot.old().hasFormulas())
                 .map(Slot::name)
                 .toList();
         if (!overwritten.isEmpty()) {

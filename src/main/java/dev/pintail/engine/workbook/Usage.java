@@ -1,6 +1,5 @@
 package dev.pintail.engine.workbook;
 
-import java.util.stream.Stream;
 import dev.pintail.format.CellRange;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What a workbook uses of a sheet that is replaced. Each use has its place, in words such as "a chart". */
 final class Usage {
@@ -69,7 +69,8 @@ final class Usage {
     }
 
     List<CellRange> areas() {
-        return Stream.concat(positions.keySet().stream(), lists.keySet().stream()).toList();
+        return Stream.concat(positions.keySet().stream(), lists.keySet().stream())
+                .toList();
     }
 
     boolean isEmpty() {

@@ -66,7 +66,7 @@ record AddedTransformations(UserCode code, Map<String, String> functions) {
         return LONG_STRING
                 .matcher(source)
                 .replaceAll(found -> Matcher.quoteReplacement(
-                        found.group(1) == null ? found.group() : found.group().replaceAll(".", " ")));
+                        found.group(1) == null ? found.group() : found.group().replaceAll("[^\\r\\n]", " ")));
     }
 
     /** The line that opens the block in which this one stands; empty at the top level. */

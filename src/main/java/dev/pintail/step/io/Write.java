@@ -97,7 +97,19 @@ public final class Write {
                     Writes delimited text, JSON, Parquet or an xlsx workbook, by the file's extension, and passes its
                     input on. The file is put in place only when the whole run has succeeded.""")
             .aliases("csv", "json", "excel", "xlsx", "parquet", "export", "save", "output")
-            .options(PATH, SHEET, NEST, DELIMITER, ENCODING, FORMULAS, PARTITION, BATCH, LAYOUT, EXISTING, KEYS, ALLOW_EMPTY)
+            .options(
+                    PATH,
+                    SHEET,
+                    NEST,
+                    DELIMITER,
+                    ENCODING,
+                    FORMULAS,
+                    PARTITION,
+                    BATCH,
+                    LAYOUT,
+                    EXISTING,
+                    KEYS,
+                    ALLOW_EMPTY)
             .example(Example.of("""
                             {"path": "out/report.csv"}""", """
                             Campaign, Clicks

@@ -222,13 +222,16 @@ class WorkbookUpdateTest {
 
     private static XlsxBuilder pack(String data, String... formulas) {
         return book().sheet("Data", data)
-                .sheet("Sums", Stream.of(formulas).map(WorkbookUpdateTest::formula).collect(Collectors.joining("\n")))
+                .sheet(
+                        "Sums",
+                        Stream.of(formulas).map(WorkbookUpdateTest::formula).collect(Collectors.joining("\n")))
                 .sheet("Feb", DATA);
     }
 
     @Test
     void whatLiesBelowTheDataStaysOrMoves() throws IOException {
-        refresh(pack(DATA + "\n\n\n\n\nRate|7", "SUM(Data!B2:B4)*Data!B9"), FIVE).succeeds();
+        refresh(pack(DATA + "\n\n\n\n\nRate|7", "SUM(Data!B2:B4)*Data!B9"), FIVE)
+                .succeeds();
         assertThat(part(SECOND)).contains("SUM(Data!B2:B6)*Data!B9");
         assertThat(part(FIRST)).containsSubsequence("r=\"B9\"", "<v>7<");
         refresh(pack(DATA + "\n\nRate|7", "SUM(Data!B2:B4)*Data!B6"), FIVE).succeeds();
@@ -237,7 +240,8 @@ class WorkbookUpdateTest {
         refresh(pack(DATA + "\nSource", "SUM(Data!B2:B4)"), FIVE).succeeds();
         assertThat(part(SECOND)).contains("B2:B6");
         assertThat(part(FIRST)).contains("r=\"A7\"");
-        refresh(pack(DATA + "\n<c t=\"inlineStr\"><is><t> </t></is></c>", "SUM(Data!B2:B4)"), FIVE).succeeds();
+        refresh(pack(DATA + "\n<c t=\"inlineStr\"><is><t> </t></is></c>", "SUM(Data!B2:B4)"), FIVE)
+                .succeeds();
         assertThat(part(SECOND)).contains("B2:B6");
     }
 
@@ -288,7 +292,8 @@ class WorkbookUpdateTest {
     void linksPastFewerRowsMayBeAddedButNotAveraged() {
         assertThat(refusal(pack(DATA, "Data!B2", "Data!B3", "Data!B4", "AVERAGE(A1:A3)"), "k,v\np,1\n"))
                 .contains("Sums!A4", "past row 2");
-        refresh(pack(DATA, "Data!B2", "Data!B3", "Data!B4", "SUM(A1:A3)"), "k,v\np,1\n").succeeds();
+        refresh(pack(DATA, "Data!B2", "Data!B3", "Data!B4", "SUM(A1:A3)"), "k,v\np,1\n")
+                .succeeds();
     }
 
     @Test

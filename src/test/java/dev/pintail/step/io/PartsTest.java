@@ -91,7 +91,8 @@ class PartsTest {
     @ValueSource(strings = {"f.csv", "f.json", "f.parquet", "f.xlsx"})
     void asksAboutAsManyLateRowsButNotAboutARefresh(String name) {
         write(name, BY_C, "c,who,v\nd1,a,1\nd1,b,2\n").succeeds();
-        assertThat(refused(write(name, BY_C, "c,who,v\nd1,x,1\nd1,b,2\nd1,y,3\n"))).contains("lack 1 of them");
+        assertThat(refused(write(name, BY_C, "c,who,v\nd1,x,1\nd1,b,2\nd1,y,3\n")))
+                .contains("lack 1 of them");
         write(name, BY_C, "c,who,v\nd1,b,7\nd1,a,8\nd1,x,9\nd2,a,1\n").succeeds();
     }
 
@@ -99,7 +100,8 @@ class PartsTest {
     void numbersMayIdentifyRows() {
         write("f.csv", BY_C, "c,id,state\nd1,1,open\nd1,2,open\n").succeeds();
         write("f.csv", BY_C, "c,id,state\nd1,1,paid\nd1,2,paid\n").succeeds();
-        assertThat(refused(write("f.csv", BY_C, "c,id,state\nd1,3,paid\nd1,4,paid\n"))).contains("lack 2");
+        assertThat(refused(write("f.csv", BY_C, "c,id,state\nd1,3,paid\nd1,4,paid\n")))
+                .contains("lack 2");
         write("g.csv", BY_C, "c,n,v\nd1,1,5\nd1,2,6\n").succeeds();
         assertThat(refused(write("g.csv", BY_C, "c,n,v\nd1,3,5\nd1,4,6\n"))).contains("lack 2");
     }
