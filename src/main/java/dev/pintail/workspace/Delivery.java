@@ -89,19 +89,6 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
 
     /** Goes on with an output that the engine has put at its target. */
     void take(Output output, long rows, Session session) {
-        HeldRows held = place(output, rows, session);
-        if (output.parts().isSplit() || output.parts().merges() || output.format() instanceof Output.DatabaseTable) {
-            return;
-        }
-        // One file may take the place of an earlier run's parts.
-        runInStep(output, () -> {
-            if (output.parts().existing() == Output.Parts.Existing.REPLACE || PartitionedWriter.mayHaveParts(output)) {
-                partitioned.add(new PartitionedWriter(output, held, files, this, warnings::add));
-            }
-        });
-    }
-
-    private HeldRows place(Output output, long rows, Session session) {
         String target = Objects.requireNonNull(targets.get(output));
         HeldRows held = new HeldRows(session, target, output.table().schema().fields(), rows);
         runInStep(output, () -> {
@@ -125,7 +112,6 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
             }
             written.add(new RunReport.Written(output.step(), output.shown(), rows));
         });
-        return held;
     }
 
     @Override
@@ -136,7 +122,7 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
                 throw conflict.error();
             });
         }
-        place(part, execute(part, session, this::target), session);
+        take(part, execute(part, session, this::target), session);
         return Optional.ofNullable(stagedFiles.get(part));
     }
 
@@ -192,7 +178,7 @@ final class Delivery implements AutoCloseable, PartitionedWriter.Destination {
             return;
         }
         stale.forEach(
-                each -> place(each.getKey(), execute(each.getKey(), each.getValue(), this::target), each.getValue()));
+                each -> take(each.getKey(), execute(each.getKey(), each.getValue(), this::target), each.getValue()));
     }
 
     /** Writes the workbooks and the databases' tables, which waits until all rows have passed. */

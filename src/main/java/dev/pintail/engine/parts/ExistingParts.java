@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -60,8 +61,8 @@ final class ExistingParts {
         DataFile file = candidate.file();
         Matcher numbered = BATCH.matcher(candidate.ending());
         long batch = numbered.matches() ? Long.parseLong(numbered.group(2)) : 0;
-        // Only its columns show that one file has become parts, or the reverse.
-        if (candidate.isWhole() == options.isSplit() && !reader.hasSameColumns(file)) {
+        // Only its columns show that one file has become parts.
+        if (candidate.isWhole() && options.isSplit() && !reader.hasSameColumns(file)) {
             return Optional.empty();
         } else if (!candidate.folders().isEmpty() || candidate.isWhole()) {
             return Optional.of(new Part(file, candidate.folders(), batch));
@@ -73,16 +74,47 @@ final class ExistingParts {
         if (batch > 0 && (batch < 1000 || endings.contains(numbered.group(1) + "-0999"))) {
             readings.add(options.rows() > 0 ? 0 : 1, new Part(file, numbered.group(1), batch));
         }
-        return readings.stream().filter(this::fitsItsRows).findFirst();
+        return readings.stream()
+                .filter(part -> !keyCells(part).isEmpty() && isNamedByKeys(part, ""))
+                .findFirst()
+                .or(() -> readings.stream().filter(this::fitsItsRows).findFirst());
+    }
+
+    private List<String> keyCells(Part part) {
+        return options.keys().stream()
+                .flatMap(key -> reader.head(part.file).cell(key.name()).stream())
+                .toList();
+    }
+
+    private boolean isNamedByKeys(Part part, String before) {
+        return PartNames.endsWith(part.label, before, keyCells(part));
+    }
+
+    /** Whether it has today's layout and partition columns, so that no other part can hold its rows. */
+    boolean hasSameLayout(Part part) {
+        if (!options.hive()) {
+            return !part.label.endsWith("/") && isNamedByKeys(part, "");
+        }
+        return part.label
+                .replaceAll("=[^/]*", "")
+                .equals(options.keys().stream()
+                        .map(key -> PartNames.hiveFolder(key.name(), "", false).replaceAll("=[^/]*", ""))
+                        .collect(Collectors.joining()));
+    }
+
+    /** As sales-North-May.csv may be a part of sales-North.csv rather than of sales.csv. */
+    boolean mayBeOfAnotherOutput(Part part) {
+        return !part.label.endsWith("/")
+                && !keyCells(part).isEmpty()
+                && !isNamedByKeys(part, "")
+                && isNamedByKeys(part, ".+");
     }
 
     private boolean fitsItsRows(Part part) {
         if (part.label.isEmpty()) {
             return options.keys().isEmpty() || reader.hasSameColumns(part.file);
         }
-        List<String> keys = options.keys().stream()
-                .flatMap(key -> reader.head(part.file).cell(key.name()).stream())
-                .toList();
+        List<String> keys = keyCells(part);
         if (!keys.isEmpty() && PartNames.isMadeOf(part.label, keys)) {
             return true;
         }

@@ -90,14 +90,26 @@ final class PartNames {
 
     /** Whether the label may have been made of some of these cells, which a format may spell in its own way. */
     static boolean isMadeOf(String label, Collection<String> cells) {
+        return matches(label, cells.stream().map(PartNames::spellings).collect(Collectors.joining("|", "(?:", ")+")));
+    }
+
+    /** Whether the label is made of all these cells in their order, after text that matches a pattern. */
+    static boolean endsWith(String label, String before, List<String> cells) {
+        return matches(label, cells.stream().map(PartNames::spellings).collect(Collectors.joining("", before, "")));
+    }
+
+    private static String spellings(String cell) {
         // A workbook gives 7.50 as 7.5, and midnight as a date.
-        String any = cells.stream()
-                .map(cell -> safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 ")))
-                .flatMap(cell -> Stream.of(cell, canonical(cell)).distinct())
-                .map(cell -> letters(cell) + (cell.matches("[\\d.-]+") ? "0*" : ""))
-                .collect(Collectors.joining("|", "(?:", ")+"));
-        return letters(label).matches(any)
-                || letters(label.replaceFirst("_\\d+$", "")).matches(any);
+        String name = safe(cell.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d)T", "$1 "));
+        return Stream.of(name, canonical(name))
+                .distinct()
+                .map(each -> letters(each) + (each.matches("[\\d.-]+") ? "0*" : ""))
+                .collect(Collectors.joining("|", "(?:", ")"));
+    }
+
+    private static boolean matches(String label, String pattern) {
+        return letters(label).matches(pattern)
+                || letters(label.replaceFirst("_\\d+$", "")).matches(pattern);
     }
 
     /** Equal for the names of 2 and 2.0, and for those of a date and its midnight. */
@@ -132,7 +144,10 @@ final class PartNames {
         if (Files.isRegularFile(output.path())) {
             found.add(new Candidate(file("", 0), "", ""));
         }
-        search("", found);
+        // Files beside a single file are far more often inputs or other outputs than its old parts.
+        if (output.parts().isSplit()) {
+            search("", found);
+        }
         return found;
     }
 

@@ -149,9 +149,9 @@ public final class PartitionedWriter {
     }
 
     private Partitions merged(Partitions incoming) {
-        Predicate<Candidate> own = candidate -> options.isSplit()
-                ? !(candidate.isWhole() && destination.uses(candidate.file().path(), ""))
-                : candidate.isWhole();
+        Predicate<Candidate> own = candidate -> !(options.isSplit()
+                && candidate.isWhole()
+                && destination.uses(candidate.file().path(), ""));
         names.candidates().stream().filter(own).forEach(candidate -> watch(candidate.file()));
         DataFile whole = new DataFile(output.path(), output.shown());
         DataFile rows =
@@ -188,12 +188,15 @@ public final class PartitionedWriter {
     }
 
     private static List<DataFile> filesOf(Map<String, List<Part>> parts) {
-        return parts.values().stream().flatMap(List::stream).map(Part::file).toList();
+        return select(parts, part -> true);
     }
 
-    /** Whether any file beside the output is named as one of its parts would be. */
-    public static boolean mayHaveParts(Output output) {
-        return new PartNames(output).candidates().stream().anyMatch(candidate -> !candidate.isWhole());
+    private static List<DataFile> select(Map<String, List<Part>> parts, Predicate<Part> wanted) {
+        return parts.values().stream()
+                .flatMap(List::stream)
+                .filter(wanted)
+                .map(Part::file)
+                .toList();
     }
 
     /** Deals with the parts of earlier runs. It waits for all outputs, since another step may write some of them. */
@@ -210,13 +213,12 @@ public final class PartitionedWriter {
                         .add(part.file())));
         if (options.existing() == Existing.REPLACE) {
             requireRows();
+            requireOwn(select(others, existing::mayBeOfAnotherOutput));
         } else if (options.existing() == Existing.ASK && !staying.isEmpty()) {
             throw question(leftOver(staying)).error();
-        } else if (keeps && options.isSplit()) {
-            // Such files hold no partition of their own, so their rows may be among the new ones.
-            requireGone(options.keys().isEmpty() ? staying : filesOf(Map.of("", others.getOrDefault("", List.of()))));
-        } else if (options.merges() && !options.isSplit()) {
-            requireGone(staying);
+        } else if (keeps) {
+            // Such files hold none of today's partitions, so their rows may be among the new ones.
+            requireGone(options.keys().isEmpty() ? staying : select(others, part -> !existing.hasSameLayout(part)));
         } else if (options.existing() == Existing.ASK && !options.keys().isEmpty()) {
             requireNoRowsLost();
         }
@@ -249,6 +251,15 @@ public final class PartitionedWriter {
                     .withHint("Set 'existing' to replace if this run has all the rows, or move the old files away.")
                     .inOption("existing")
                     .withFix(new Fix("Replace all parts", "existing", "replace"))
+                    .error();
+        }
+    }
+
+    private static void requireOwn(List<DataFile> doubtful) {
+        if (!doubtful.isEmpty()) {
+            throw Diagnostic.failed(list(doubtful)
+                            + " may be from an earlier run with other partition columns, or from another project.")
+                    .withHint("Delete old parts yourself, or write to a folder that no other project uses.")
                     .error();
         }
     }
@@ -328,7 +339,7 @@ public final class PartitionedWriter {
     }
 
     private Diagnostic question(String message) {
-        boolean merges = options.isSplit() && !(output.format() instanceof Output.Sheet);
+        boolean merges = !(output.format() instanceof Output.Sheet);
         Diagnostic question = Diagnostic.failed(message)
                 .withHint(
                         "Set 'existing' to replace if each run has all the rows, or to keep if it has all the rows of the parts that it writes."

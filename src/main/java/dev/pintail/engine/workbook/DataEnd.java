@@ -30,6 +30,9 @@ final class DataEnd {
     /** The bottoms of the ranges that start with the data. */
     private final BitSet ends = new BitSet();
 
+    /** The rows to which a formula two or more rows further down refers by itself, as a closing balance does. */
+    private final BitSet quoted = new BitSet();
+
     private long lastRowBeside;
     private long lastSummary;
 
@@ -140,6 +143,9 @@ final class DataEnd {
             CellRange area = reference.area();
             if (reference.sheetFrom(sheet.key()).equals(sheet.key()) && isUnderHeader(area)) {
                 above |= area.bottom() < row && area.bottom() > header.row();
+                if (!reference.isRange() && area.top() < row - 1) {
+                    quoted.set((int) area.top());
+                }
                 if (reference.isRange() ? area.bottom() != row : reference.to().fixedRow()) {
                     used.add(area);
                 }
@@ -216,6 +222,7 @@ final class DataEnd {
     boolean movesBelow(long newRows) {
         return count < rows.size()
                 && (lastSummary >= firstBelow()
+                        || (quoted.get((int) lastRow()) && lastRowBeside < firstBelow())
                         || (header.row() + newRows + 1 >= firstBelow() && lastRowBeside < firstBelow()));
     }
 

@@ -58,6 +58,7 @@ final class OldSheet {
         private long formulas;
         private long lastFormulaRow;
         private boolean irregular;
+        private boolean startsFilled;
 
         private Column(String name, int position) {
             this.name = name;
@@ -74,6 +75,14 @@ final class OldSheet {
 
         boolean hasFormulas() {
             return formulas > 0;
+        }
+
+        /** Whether the first row does not give the formula of the others. */
+        boolean startsDifferently() {
+            return formula != null
+                    && (firstFormula == null
+                            || !Formula.copied(firstFormula.child("f").text(), 0, 1)
+                                    .equals(formula.child("f").text()));
         }
     }
 
@@ -192,6 +201,7 @@ final class OldSheet {
             return;
         } else if (row == header.row() + 1) {
             column.style = cell.number("s", 0);
+            column.startsFilled = StoredRows.isFilled(cell);
         }
         if (StoredRows.isFilled(cell)) {
             lastRow = Math.max(lastRow, row);
@@ -216,12 +226,12 @@ final class OldSheet {
         }
     }
 
-    /** Whether one formula has been filled down the column, with no other value among its cells. */
+    /** Whether one formula has been filled down the column, with no other value among its cells. The first may be blank. */
     boolean isCalculated(Column column) {
         return column.hasFormulas()
                 && !column.irregular
                 && column.lastFormulaRow == lastRow
-                && column.formulas == lastRow - header.row();
+                && column.formulas == lastRow - header.row() - (column.startsFilled ? 0 : 1);
     }
 
     OldHeader header() {

@@ -51,6 +51,24 @@ final class Resizes {
         return Formula.changed(formula, reference -> resized(reference, reference.sheetFrom(home), filledDown));
     }
 
+    /** Under the data, a reference to a cell of its last row, as for a closing balance, stays with the last row. */
+    String inFooter(String formula, String home) {
+        return Formula.changed(formula, reference -> {
+            Resize resize = bySheet.get(reference.sheetFrom(home));
+            CellRange cell = reference.area();
+            if (resize != null
+                    && !reference.isRange()
+                    && reference.sheetFrom(home).equals(home)
+                    && cell.top() == resize.before.bottom()
+                    && cell.top() > resize.before.top() + 1
+                    && Areas.shareColumns(cell, resize.before)) {
+                long last = resize.after.bottom();
+                return reference.over(new CellRange(cell.left(), last, cell.right(), last));
+            }
+            return resized(reference, reference.sheetFrom(home), false);
+        });
+    }
+
     /** What the reference becomes if it is to this sheet. */
     Formula.Reference resized(Formula.Reference reference, String sheet, boolean filledDown) {
         Resize resize = bySheet.get(sheet);

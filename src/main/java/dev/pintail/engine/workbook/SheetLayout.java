@@ -36,7 +36,7 @@ record SheetLayout(
         ColumnLayout columns = new ColumnLayout(old, data.columns());
         Usage usage = dependencies.usage(sheet);
         boolean ownFormulas = !columns.formulaColumns().isEmpty()
-                || old.around().values().stream()
+                || Stream.concat(old.around().values().stream(), old.footer().values().stream())
                         .flatMap(row -> row.values().stream())
                         .anyMatch(cell -> cell.first("f").isPresent());
         boolean inPlace = !usage.isEmpty()
@@ -52,6 +52,7 @@ record SheetLayout(
         CellRange area = area(old.header().left(), old.header().row(), slots, data, old.footerRows());
         SheetLayout layout = new SheetLayout(old, slots, area, true, new TreeMap<>());
         layout.keepCells(sheet.name(), end.firstBelow());
+        FormulaColumnChecks.check(sheet, layout);
         return layout;
     }
 

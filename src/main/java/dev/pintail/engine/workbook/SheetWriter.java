@@ -11,7 +11,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -54,8 +53,13 @@ final class SheetWriter {
         layout.kept()
                 .forEach((number, kept) -> kept.forEach((column, cell) -> {
                     stale.clear(cell, column, number);
+                    boolean inFooter =
+                            number > layout.area().bottom() && Areas.contains(layout.withFooter(), column, number);
                     cell.first("f")
-                            .ifPresent(formula -> formula.setText(resizes.inFormula(formula.text(), sheet, false)));
+                            .ifPresent(formula -> formula.setText(
+                                    inFooter
+                                            ? resizes.inFooter(formula.text(), sheet)
+                                            : resizes.inFormula(formula.text(), sheet, false)));
                 }));
         for (Slot slot : slots) {
             OldSheet.Column old = slot.old();
@@ -137,11 +141,10 @@ final class SheetWriter {
         } else if (old != null && slot.calculated()) {
             boolean first = number == top + 1 || old.formula == null;
             long distance = number - (first ? top + 1 : old.formulaRow);
-            write(
-                    out,
-                    Objects.requireNonNull(first ? old.firstFormula : old.formula),
-                    letters.get(index) + number,
-                    text -> Formula.copied(text, 0, distance));
+            Xml formula = first ? old.firstFormula : old.formula;
+            if (formula != null) {
+                write(out, formula, letters.get(index) + number, text -> Formula.copied(text, 0, distance));
+            }
         } else if (slot.field() >= 0) {
             Object value = values.get(slot.field());
             CellWriter.requireFit(value, slot.name(), number - top);

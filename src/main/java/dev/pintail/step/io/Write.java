@@ -190,6 +190,12 @@ public final class Write {
             throw step.options().refuse(KEYS, "A merge needs the columns that identify a row.", null);
         } else if (!parts.merges() && !parts.mergeKeys().isEmpty()) {
             throw step.options().refuse(KEYS, "Only a merge uses keys.", "Set 'existing' to merge, or remove them.");
+        } else if (parts.existing() == Output.Parts.Existing.KEEP && !parts.isSplit()) {
+            throw step.options()
+                    .refuse(
+                            EXISTING,
+                            "One file has no other parts to keep.",
+                            "Set 'partition_by', or set 'existing' to merge.");
         }
         return parts;
     }

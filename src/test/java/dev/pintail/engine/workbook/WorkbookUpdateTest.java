@@ -296,6 +296,44 @@ class WorkbookUpdateTest {
                 .succeeds();
     }
 
+    private static String withColumn(String header, String... formulas) {
+        return "k|v|" + header
+                + IntStream.range(0, formulas.length)
+                        .mapToObj(i -> "\na|1|" + (header.startsWith("|") ? "|" : "")
+                                + (formulas[i].isEmpty() ? "" : formula(formulas[i])))
+                        .collect(Collectors.joining());
+    }
+
+    @Test
+    void formulasApartFromTheDataMustReachItsEnd() {
+        assertThat(refusal(pack(withColumn("|gross", "B2*2", "B3*2", "B4*2"), "SUM(Data!D:D)"), FIVE))
+                .contains("column D end");
+        refresh(pack(withColumn("|gross", "B2*2", "B3*2", "B4*2"), "SUM(Data!D:D)"), "k,v\np,1\nq,2\n")
+                .succeeds();
+    }
+
+    @Test
+    void aBalanceAndItsClosingFigureFollowTheRows() throws IOException {
+        String data = withColumn("balance", "B2", "C2+B3", "C3+B4") + "\n\nClosing||" + formula("C4");
+        assertThat(refusal(pack(data, "MAX(Data!C2:C4)"), "k,v\np,1\n")).contains("'balance'", "later rows");
+        refresh(FIVE).succeeds();
+        assertThat(part(FIRST)).containsSubsequence("<f>C5+B6<", "r=\"C8\"", "<f>C6<");
+        refresh("k,v\np,1\nq,2\n").succeeds();
+        assertThat(part(FIRST)).containsSubsequence("r=\"C5\"", "<f>C3<");
+    }
+
+    @Test
+    void aColumnOfDifferencesMayStartBlank() throws IOException {
+        refresh(pack(withColumn("change", "", "B3-B2", "B4-B3"), "1"), FIVE).succeeds();
+        assertThat(part(FIRST)).contains("<f>B6-B5<").doesNotContain("B2-B1");
+    }
+
+    @Test
+    void aTotalStaysThoughNoOtherSheetUsesIt() throws IOException {
+        refresh(pack(DATA + "\nTotal|" + formula("SUM(B2:B4)"), "1"), FIVE).succeeds();
+        assertThat(part(FIRST)).contains("SUM(B2:B6)");
+    }
+
     @Test
     void namesTheColumnsThatAreLost() {
         String data = "k|v|remark\na|" + formula("1+1") + "|disputed\nb|" + formula("1+1");

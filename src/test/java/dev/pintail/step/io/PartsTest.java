@@ -128,6 +128,43 @@ class PartsTest {
                 .containsExactlyInAnyOrder("new", "other", "new", "other");
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "'partition_by': ['c'] | 'partition_by': ['c'], 'layout': 'hive'",
+                "'partition_by': ['c'], 'layout': 'hive' | 'partition_by': ['c']",
+                "'partition_by': ['c'] | 'partition_by': ['c', 'r']",
+                "'partition_by': ['c', 'r'] | 'partition_by': ['c']",
+                "'partition_by': ['c', 'r'], 'layout': 'hive' | 'partition_by': ['c'], 'layout': 'hive'"
+            })
+    void keepStopsAtPartsInAnotherLayout(String before, String after) throws IOException {
+        String rows = "c,r\nMay,North\n";
+        write("f.csv", before, rows).succeeds();
+        assertThat(refused(write("f.csv", after + ", 'existing': 'keep'", rows)))
+                .contains("earlier run");
+        write("f.csv", before + ", 'existing': 'keep'", "c,r\nJune,North\n").succeeds();
+        assertThat(files()).hasSize(2);
+    }
+
+    @Test
+    void keepReplacesAllBatchesOfADay() throws IOException {
+        String rows = "c,v\n2026-03-01,1\n2026-03-01,2\n";
+        write("f.csv", BY_C + ", 'batch_rows': 1", rows).succeeds();
+        write("f.csv", BY_C + ", 'existing': 'keep'", rows).succeeds();
+        assertThat(files()).containsExactly("f-2026-03-01.csv");
+    }
+
+    @Test
+    void replaceSparesThePartsOfAnotherOutput() throws IOException {
+        String rows = "c,r\nMay,North\n";
+        write("f-North.csv", BY_C, rows).succeeds();
+        assertThat(refused(write("f.csv", BY_C + ", 'existing': 'replace'", rows)))
+                .contains("f-North-May.csv", "another project");
+        assertThat(files()).containsExactly("f-North-May.csv");
+    }
+
     @Test
     void keepLeavesNoMixtureOfBatches() {
         String options = "'batch_rows': 1, 'existing': 'keep'";
@@ -149,7 +186,7 @@ class PartsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"csv", "parquet"})
-    void oneFileAndPartsTakeEachOthersPlace(String extension) throws IOException {
+    void partsTakeThePlaceOfOneFileButNotTheReverse(String extension) throws IOException {
         String name = "f." + extension;
         String rows = "c,v\nDE,1\n";
         write(name, "'existing': 'ask'", rows).succeeds();
@@ -157,9 +194,8 @@ class PartsTest {
         assertThat(refused(write(name, BY_C + ", 'existing': 'keep'", rows))).contains("out/" + name);
         write(name, BY_C + ", 'existing': 'replace'", rows).succeeds();
         assertThat(files()).containsExactly("f-DE." + extension);
-        assertThat(refused(write(name, "'existing': 'ask'", rows))).contains("out/f-DE");
         write(name, "'existing': 'replace'", rows).succeeds();
-        assertThat(files()).containsExactly(name);
+        assertThat(files()).containsExactlyInAnyOrder(name, "f-DE." + extension);
         write(name, BY_C + ", 'existing': 'replace'", "c,other\nDE,1\n").succeeds();
         assertThat(files()).hasSize(2);
     }
@@ -394,6 +430,7 @@ class PartsTest {
         assertThat(refused(write("f.csv", "'existing': 'merge'", "c\nx\n"))).contains("'keys'");
         assertThat(refused(write("f.csv", "'keys': ['c']", "c\nx\n"))).contains("Only a merge");
         assertThat(refused(write("f.csv", "'layout': 'hive'", "c\nx\n"))).contains("'partition_by'");
+        assertThat(refused(write("f.csv", "'existing': 'keep'", "c\nx\n"))).contains("no other parts");
         assertThat(refused(write("f.xlsx", "'existing': 'merge', 'keys': ['c']", "c\nx\n")))
                 .contains("workbook");
     }

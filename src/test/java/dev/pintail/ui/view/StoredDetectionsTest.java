@@ -75,7 +75,7 @@ class StoredDetectionsTest extends WindowTest {
     void leavesAnOpenedProjectAloneAndFollowsItsColumnsFromTheFirstEdit() {
         sandbox.file("spend.csv", MARCH);
         open(Sandbox.afterReading("spend.csv", """
-                {"id": "cut", "type": "cutout", "fields": ["Device"]}, {"id": "sort", "type": "sort", "by": [{"field": "Cost"}]},
+                {"id": "cut", "type": "cutout", "fields": ["Device"]}, {"id": "sort", "type": "sort", "by": [{"field": "Campaign"}]},
                 {"id": "out", "type": "write", "path": "out.csv"}"""));
         select("in");
         select("cut");
@@ -84,7 +84,7 @@ class StoredDetectionsTest extends WindowTest {
         expectOption("in", "columns", List.of("Campaign", "Cost", "Device"));
         select("out");
         push(KeyCode.DELETE);
-        expectOption("in", "columns", List.of("Cost"));
+        expectOption("in", "columns", List.of("Campaign"));
     }
 
     @Test
