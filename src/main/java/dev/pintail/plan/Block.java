@@ -44,6 +44,13 @@ public final class Block {
         return let("value", value);
     }
 
+    /** Whether it names a value that is never None within its branch, such as a test for equality. */
+    public boolean isNeverNone(Expr named) {
+        return bindings.stream()
+                .anyMatch(binding ->
+                        binding.definition.column().equals(named) && Exprs.neverNull(binding.definition.value()));
+    }
+
     /** Makes a value a column of the table that computes this block. */
     public Column define(String hint, Expr value) {
         return bind(hint, value, guard, true);

@@ -131,7 +131,7 @@ public final class Exprs {
         };
     }
 
-    private static boolean neverNull(Expr value) {
+    static boolean neverNull(Expr value) {
         if (value instanceof Expr.Use use) {
             return neverNull(use.definition().body());
         } else if (value instanceof Expr.Variable variable) {

@@ -165,7 +165,7 @@ final class Compiler {
                             + Words.quote(
                                     node.span().covered().lines().findFirst().orElse(""))
                             + " cannot be computed with None");
-        } else if (context.inTest()) {
+        } else if (context.inTest() && !(value instanceof Value.Scalar known && block.isNeverNone(known.expr()))) {
             block.raise(Block.Concern.REFUSED_NONE, Values.isNone(block, value), "None");
         }
         return value;
