@@ -278,21 +278,21 @@
       </resource>
       <resource>
         <directory>icons</directory>
-        <targetPath>dev/pintail/ui/view</targetPath>
+        <targetPath>dev/pintail/ui/shell</targetPath>
         <includes>
           <include>*.png</include>
         </includes>
       </resource>
       <resource>
         <directory>jlink-config/bin</directory>
-        <targetPath>dev/pintail/workspace/bundle</targetPath>
+        <targetPath>dev/pintail/workspace/export/bundle</targetPath>
         <includes>
           <include>pintail</include>
         </includes>
       </resource>
       <resource>
         <directory>jlink-config</directory>
-        <targetPath>dev/pintail/workspace/bundle</targetPath>
+        <targetPath>dev/pintail/workspace/export/bundle</targetPath>
         <includes>
           <include>jvm.options</include>
         </includes>

@@ -2,8 +2,8 @@ package dev.pintail;
 
 import dev.pintail.cli.CommandLineApp;
 import dev.pintail.cli.Terminal;
-import dev.pintail.engine.Control;
-import dev.pintail.ui.view.DesignerApp;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.ui.shell.DesignerApp;
 import dev.pintail.workspace.Workspace;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -19,15 +19,15 @@ public final class Main {
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17, 21 and 25.
     public static void main(String[] arguments) throws InterruptedException {
         Terminal terminal = new Terminal(utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.console() != null);
-        Control control = new Control();
+        TaskMonitor monitor = new TaskMonitor();
         int[] code = {1};
         Thread worker = Workspace.threads("main")
                 .newThread(() -> code[0] =
-                        CommandLineApp.execute(arguments, terminal, control, file -> DesignerApp.open(file, control)));
+                        CommandLineApp.execute(arguments, terminal, monitor, file -> DesignerApp.open(file, monitor)));
         worker.setUncaughtExceptionHandler((thread, failure) -> code[0] = terminal.fail(failure));
         // On Ctrl+C or SIGTERM the work stops and removes its partial files.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            control.cancel();
+            monitor.cancel();
             try {
                 worker.join(CLEAN_UP_MILLIS);
             } catch (InterruptedException e) {

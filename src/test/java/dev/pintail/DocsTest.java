@@ -2,7 +2,7 @@ package dev.pintail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pintail.workspace.Reference;
+import dev.pintail.workspace.StepReference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +13,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DocsTest {
     static Stream<org.junit.jupiter.params.provider.Arguments> pages() {
         return Stream.of(
-                org.junit.jupiter.params.provider.Arguments.of("docs/steps.md", Reference.steps()),
-                org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", Reference.functions()),
-                org.junit.jupiter.params.provider.Arguments.of("docs/spark-support.md", Reference.sparkSupport()));
+                org.junit.jupiter.params.provider.Arguments.of("docs/steps.md", StepReference.steps()),
+                org.junit.jupiter.params.provider.Arguments.of("docs/functions.md", StepReference.functions()),
+                org.junit.jupiter.params.provider.Arguments.of("docs/spark-support.md", StepReference.sparkSupport()));
     }
 
     @ParameterizedTest(name = "{0}")

@@ -3,22 +3,22 @@ package dev.pintail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.engine.Control;
 import dev.pintail.engine.EngineException;
-import dev.pintail.engine.Threads;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.WorkerThreads;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.Tables;
 import dev.pintail.step.catalog.Steps;
-import dev.pintail.workspace.AdverityImport;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.RunReport;
-import dev.pintail.workspace.Target;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.export.ExportTarget;
+import dev.pintail.workspace.importer.AdverityImport;
+import dev.pintail.workspace.run.RunReport;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -161,7 +161,7 @@ class FuzzTest {
 
     private void attempt(String input, Supplier<?> work) {
         try {
-            Threads.await(Threads.start("fuzz", work).orTimeout(2, TimeUnit.MINUTES));
+            WorkerThreads.await(WorkerThreads.start("fuzz", work).orTimeout(2, TimeUnit.MINUTES));
             accepted++;
         } catch (DiagnosticException refusal) {
             assertThat(refusal.diagnostics()).isNotEmpty();
@@ -181,7 +181,7 @@ class FuzzTest {
         attempt(
                 input,
                 () -> workspace.run(
-                        sandbox.project(steps + ", {\"type\": \"write\", \"path\": \"out.csv\"}"), new Control()));
+                        sandbox.project(steps + ", {\"type\": \"write\", \"path\": \"out.csv\"}"), new TaskMonitor()));
     }
 
     @Test
@@ -195,7 +195,7 @@ class FuzzTest {
                 "datetime.datetime.strptime({Day}, '%Y-%m-%d').strftime('%b')");
         for (int round = 0; round < ROUNDS; round++) {
             String expression = damaged(any(expressions));
-            Document document = sandbox.project(Sandbox.afterReading(
+            ProjectDocument document = sandbox.project(Sandbox.afterReading(
                     "a.csv",
                     "{\"type\": \"addfieldx\", \"field\": \"x\", \"expression\": " + Json.oneLine(expression)
                             + "}, {\"type\": \"write\", \"path\": \"out.csv\"}"));
@@ -203,7 +203,7 @@ class FuzzTest {
             attempt(
                     expression,
                     () -> workspace
-                            .exporter(document, Target.DUCKDB, new Control())
+                            .exporter(document, ExportTarget.DUCKDB, new TaskMonitor())
                             .show());
         }
     }
@@ -251,7 +251,7 @@ class FuzzTest {
         StepType type = any(Steps.all().stream()
                 .filter(each -> !each.examples().isEmpty()
                         && !each.source()
-                        && each.family() != Family.CODE
+                        && each.category() != StepCategory.CODE
                         && !each.name().matches("write.*|currency"))
                 .toList());
         Example example = any(type.examples());
@@ -277,7 +277,7 @@ class FuzzTest {
                     : Json.oneLine(round % 4 == 3 ? damagedValue(project) : project);
             // No path may lead out of the test's folder.
             if (!text.contains("\"/") && !text.contains("..")) {
-                attempt(text, () -> savedAndRun(Document.parse(text, sandbox.path("p.pintail"))));
+                attempt(text, () -> savedAndRun(ProjectDocument.parse(text, sandbox.path("p.pintail"))));
             }
         }
     }
@@ -300,15 +300,15 @@ class FuzzTest {
         }
     }
 
-    private RunReport savedAndRun(Document document) {
+    private RunReport savedAndRun(ProjectDocument document) {
         document.save();
-        Project project = Document.open(document.file()).project();
+        Project project = ProjectDocument.open(document.file()).project();
         List<Step> steps = new ArrayList<>(project.steps());
         steps.add(new Step(
                 "result",
                 "write",
                 steps.isEmpty() ? null : steps.get(steps.size() - 1).id(),
                 Map.of("path", "out.json")));
-        return workspace.run(document.with(project.withSteps(steps)), new Control());
+        return workspace.run(document.with(project.withSteps(steps)), new TaskMonitor());
     }
 }

@@ -3,7 +3,7 @@ package dev.pintail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.project.Json;
-import dev.pintail.workspace.Document;
+import dev.pintail.workspace.ProjectDocument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ class SampleProjectsTest {
                         Files.readAllBytes(file));
             }
         }
-        assertThat(Document.open(sandbox.path("test.pintail")).text())
+        assertThat(ProjectDocument.open(sandbox.path("test.pintail")).text())
                 .as("as the designer saves it")
                 .isEqualTo(sandbox.read("test.pintail"));
         return sandbox;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.pintail.cli.CommandLineApp;
 import dev.pintail.cli.Terminal;
-import dev.pintail.engine.Control;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.project.Json;
 import dev.pintail.step.Example;
-import dev.pintail.workspace.Document;
+import dev.pintail.workspace.ProjectDocument;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -90,16 +90,16 @@ public final class Sandbox {
     }
 
     /** Writes the project from its steps, which are JSON objects with commas between them. */
-    public Document project(String steps) {
+    public ProjectDocument project(String steps) {
         file("test.pintail", "{\"format\": 1, " + settings + "\"steps\": [" + steps + "]}");
-        return Document.open(path("test.pintail"));
+        return ProjectDocument.open(path("test.pintail"));
     }
 
     public static Call pintail(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);
-        int code = CommandLineApp.execute(arguments, terminal, new Control(), file -> fail("opened the designer"));
+        int code = CommandLineApp.execute(arguments, terminal, new TaskMonitor(), file -> fail("opened the designer"));
         return new Call(code, out.toString(), err.toString().replace(System.lineSeparator(), "\n"));
     }
 

@@ -2,16 +2,16 @@ package dev.pintail.cli;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.engine.Control;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.step.catalog.Steps;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Preview;
-import dev.pintail.workspace.Reference;
-import dev.pintail.workspace.RunReport;
-import dev.pintail.workspace.Target;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.StepReference;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.export.ExportTarget;
+import dev.pintail.workspace.preview.Preview;
+import dev.pintail.workspace.run.RunReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -39,7 +39,7 @@ import picocli.CommandLine.Parameters;
 public final class CommandLineApp implements Callable<Integer> {
     private final Terminal terminal;
     private final Supplier<Workspace> workspace;
-    private final Control control;
+    private final TaskMonitor monitor;
     private final Consumer<Optional<Path>> designer;
 
     @Parameters(
@@ -85,8 +85,8 @@ public final class CommandLineApp implements Callable<Integer> {
             return Optional.of(project);
         }
 
-        Document open() {
-            return Document.open(file).withParameters(parameters);
+        ProjectDocument open() {
+            return ProjectDocument.open(file).withParameters(parameters);
         }
     }
 
@@ -96,22 +96,22 @@ public final class CommandLineApp implements Callable<Integer> {
     }
 
     private CommandLineApp(
-            Terminal terminal, Supplier<Workspace> workspace, Control control, Consumer<Optional<Path>> designer) {
+            Terminal terminal, Supplier<Workspace> workspace, TaskMonitor monitor, Consumer<Optional<Path>> designer) {
         this.terminal = terminal;
         this.workspace = workspace;
-        this.control = control;
+        this.monitor = monitor;
         this.designer = designer;
     }
 
     /** Carries out one call and returns its exit code. */
     public static int execute(
-            String[] arguments, Terminal terminal, Control control, Consumer<Optional<Path>> designer) {
+            String[] arguments, Terminal terminal, TaskMonitor monitor, Consumer<Optional<Path>> designer) {
         // The engine starts while the arguments are being read.
         boolean needsEngine =
                 arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
         try (Workspace workspace = needsEngine ? new Workspace() : null) {
             CommandLineApp app =
-                    new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), control, designer);
+                    new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), monitor, designer);
             Optional<ProjectArguments> plainRun = ProjectArguments.ofPlainRun(arguments);
             if (plainRun.isPresent()) {
                 try {
@@ -139,8 +139,8 @@ public final class CommandLineApp implements Callable<Integer> {
     public Integer call() {
         if (file != null && !Files.exists(file)) {
             List<String> commands = List.of("run", "check", "preview", "trace", "export", "import", "steps");
-            throw Diagnostic.invalid(Words.quote(file.toString()) + " is neither a command nor a file.")
-                    .withHint(Nearest.hint(file.toString(), commands))
+            throw Diagnostic.invalid(Wording.quote(file.toString()) + " is neither a command nor a file.")
+                    .withHint(NameSuggestions.hint(file.toString(), commands))
                     .error();
         }
         designer.accept(Optional.ofNullable(file));
@@ -163,14 +163,14 @@ public final class CommandLineApp implements Callable<Integer> {
                             description = "Puts all outputs there, and changes no file or database of the project.")
                     @Nullable
                     Path trial) {
-        Document document = project.open();
+        ProjectDocument document = project.open();
         Consumer<RunReport> save =
                 outcome -> Optional.ofNullable(reportFile).ifPresent(path -> outcome.save(path, document));
         RunReport report;
         try {
             report = terminal.withProgress(
-                    control,
-                    () -> workspace.get().run(document, Optional.ofNullable(trial), reportFile != null, control));
+                    monitor,
+                    () -> workspace.get().run(document, Optional.ofNullable(trial), reportFile != null, monitor));
         } catch (DiagnosticException e) {
             int code = terminal.fail(e);
             save.accept(RunReport.ofFailure(e.diagnostics()));
@@ -180,19 +180,19 @@ public final class CommandLineApp implements Callable<Integer> {
         report.written()
                 .forEach(written -> terminal.err()
                         .println((trial == null ? "" : "As a trial, in " + trial + ": ")
-                                + Words.oneLine(written.sentence())));
+                                + Wording.oneLine(written.sentence())));
         save.accept(report);
         return 0;
     }
 
     @Command(description = "Validates a project without running it.")
     int check(@Mixin ProjectArguments project, @Mixin Consent consent) {
-        Document document = project.open();
-        int code = terminal.report(workspace.get().check(document, consent.given, control));
+        ProjectDocument document = project.open();
+        int code = terminal.report(workspace.get().check(document, consent.given, monitor));
         if (code == 0) {
             terminal.err()
                     .println(document.name() + " is valid: "
-                            + Words.count(document.project().steps().size(), "step") + ".");
+                            + Wording.count(document.project().steps().size(), "step") + ".");
         }
         return code;
     }
@@ -210,8 +210,8 @@ public final class CommandLineApp implements Callable<Integer> {
             @Option(names = "--diff", description = "Prints what the step changed, counted over all rows.")
                     boolean difference,
             @Mixin Consent consent) {
-        Document document = project.open();
-        return new PreviewCommand(terminal, document, study(document, consent))
+        ProjectDocument document = project.open();
+        return new PreviewCommand(terminal, document, previewAll(document, consent))
                 .print(Optional.ofNullable(step), rows, difference);
     }
 
@@ -238,13 +238,13 @@ public final class CommandLineApp implements Callable<Integer> {
                     @Nullable
                     String name,
             @Mixin Consent consent) {
-        Document document = project.open();
-        return new TraceCommand(terminal, document, study(document, consent))
+        ProjectDocument document = project.open();
+        return new TraceCommand(terminal, document, previewAll(document, consent))
                 .print(Optional.ofNullable(source), Optional.ofNullable(name), line);
     }
 
-    private Preview study(Document document, Consent consent) {
-        return workspace.get().study(document, control).allowing(place -> consent.given);
+    private Preview previewAll(ProjectDocument document, Consent consent) {
+        return workspace.get().previewAll(document, monitor).allowing(place -> consent.given);
     }
 
     @Command(description = "Writes what a server runs to the same outputs.")
@@ -255,7 +255,7 @@ public final class CommandLineApp implements Callable<Integer> {
                             required = true,
                             paramLabel = "duckdb|spark|bundle",
                             description = "A SQL script, or a folder with all that a run needs.")
-                    Target target,
+                    ExportTarget target,
             @Option(
                             names = {"-o", "--output"},
                             required = true,
@@ -267,12 +267,12 @@ public final class CommandLineApp implements Callable<Integer> {
                             description =
                                     "First runs the export on the project's data, into a temporary folder, and compares it with a run.")
                     boolean verify) {
-        return new ExportCommand(terminal, workspace.get(), control).write(project.open(), target, output, verify);
+        return new ExportCommand(terminal, workspace.get(), monitor).write(project.open(), target, output, verify);
     }
 
     @Command(description = "Lists the steps, or explains one.")
     int steps(@Parameters(arity = "0..1", paramLabel = "TYPE") @Nullable String type) {
-        terminal.out().print(type == null ? Reference.list() : Reference.entry(Steps.require(type)));
+        terminal.out().print(type == null ? StepReference.list() : StepReference.entry(Steps.require(type)));
         terminal.out().flush();
         return 0;
     }

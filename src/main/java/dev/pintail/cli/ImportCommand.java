@@ -1,8 +1,8 @@
 package dev.pintail.cli;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.workspace.AdverityImport;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.workspace.importer.AdverityImport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,12 +45,12 @@ final class ImportCommand implements Callable<Integer> {
         try {
             result = AdverityImport.of(Files.readAllBytes(script), data, output);
         } catch (IOException e) {
-            throw Diagnostic.invalid(
-                            "The script " + Words.quote(script.toString()) + " cannot be read: " + Words.cause(e) + ".")
+            throw Diagnostic.invalid("The script " + Wording.quote(script.toString()) + " cannot be read: "
+                            + Wording.cause(e) + ".")
                     .error();
         }
         if (holdsOtherText(result.document().text())) {
-            throw Diagnostic.invalid(Words.quote(output.toString()) + " is there already.")
+            throw Diagnostic.invalid(Wording.quote(output.toString()) + " is there already.")
                     .withHint("Write the project to another file, or delete this one.")
                     .error();
         }
@@ -58,7 +58,7 @@ final class ImportCommand implements Callable<Integer> {
         terminal.report(result.flags());
         terminal.err()
                 .println("Wrote " + output + " with "
-                        + Words.count(result.document().project().steps().size(), "step")
+                        + Wording.count(result.document().project().steps().size(), "step")
                         + ". Add a write step to keep its result.");
         return 0;
     }

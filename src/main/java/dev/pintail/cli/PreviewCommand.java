@@ -1,20 +1,20 @@
 package dev.pintail.cli;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
-import dev.pintail.workspace.Change;
-import dev.pintail.workspace.Difference;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Graph;
-import dev.pintail.workspace.Lens;
-import dev.pintail.workspace.Line;
-import dev.pintail.workspace.Preview;
-import dev.pintail.workspace.Reference;
-import dev.pintail.workspace.Sides;
-import dev.pintail.workspace.View;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.StepReference;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.inspect.StepComparison;
+import dev.pintail.workspace.inspect.StepDifference;
+import dev.pintail.workspace.preview.BeforeAfterRows;
+import dev.pintail.workspace.preview.GridRow;
+import dev.pintail.workspace.preview.PagedTable;
+import dev.pintail.workspace.preview.Preview;
+import dev.pintail.workspace.preview.RowFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,16 +25,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code pintail preview}. */
-record PreviewCommand(Terminal terminal, Document document, Preview preview) {
+record PreviewCommand(Terminal terminal, ProjectDocument document, Preview preview) {
     private static final int MOST_ROWS = 1_000_000;
 
     int print(Optional<String> reference, int rows, boolean difference) {
         if (rows < 0 || rows > MOST_ROWS) {
-            throw Diagnostic.invalid("--rows must be from 0 to " + Words.number(MOST_ROWS) + ".")
+            throw Diagnostic.invalid("--rows must be from 0 to " + Wording.number(MOST_ROWS) + ".")
                     .error();
         }
         Port port = port(document.project(), reference);
-        Set<String> upstream = Graph.upstream(document.project(), port.step());
+        Set<String> upstream = StepGraph.upstream(document.project(), port.step());
         int code = terminal.report(document.project().ids().stream()
                 .filter(upstream::contains)
                 .flatMap(id -> Stream.concat(preview.diagnostics(id).stream(), preview.findings(id).stream()))
@@ -43,22 +43,22 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
         if (code != 0) {
             return code;
         }
-        View view = preview.view(port)
-                .orElseThrow(() -> Diagnostic.invalid("The step " + Words.quote(port.step()) + " gives no rows at "
-                                + Words.quote(port.reference()) + ".")
+        PagedTable view = preview.view(port)
+                .orElseThrow(() -> Diagnostic.invalid("The step " + Wording.quote(port.step()) + " gives no rows at "
+                                + Wording.quote(port.reference()) + ".")
                         .error());
         if (difference) {
             preview.change(port)
                     .ifPresentOrElse(
                             change -> printDifference(change, rows),
                             () -> terminal.out()
-                                    .println(Words.count(view.count(), "row") + " out\n"
+                                    .println(Wording.count(view.count(), "row") + " out\n"
                                             + columns("added", view.schema().names())));
         } else {
             List<List<@Nullable String>> cells = view.page(0, rows);
             terminal.out().print(table(view.schema().names(), cells));
             terminal.out().flush();
-            terminal.err().println(Words.number(cells.size()) + " of " + Words.count(view.count(), "row") + ".");
+            terminal.err().println(Wording.number(cells.size()) + " of " + Wording.count(view.count(), "row") + ".");
         }
         terminal.out().flush();
         return 0;
@@ -72,19 +72,19 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
         }
         String wanted = reference.orElse(ids.get(ids.size() - 1));
         return project.port(wanted)
-                .orElseThrow(() -> Diagnostic.invalid("There is no step with the id " + Words.quote(wanted) + ".")
-                        .withHint(Nearest.hint(wanted, ids))
+                .orElseThrow(() -> Diagnostic.invalid("There is no step with the id " + Wording.quote(wanted) + ".")
+                        .withHint(NameSuggestions.hint(wanted, ids))
                         .error());
     }
 
-    private void printDifference(Change change, int rows) {
-        Difference difference = change.count();
-        difference.counts().forEach(count -> terminal.out().println(Words.oneLine(count.sentence())));
+    private void printDifference(StepComparison change, int rows) {
+        StepDifference difference = change.count();
+        difference.counts().forEach(count -> terminal.out().println(Wording.oneLine(count.sentence())));
         difference.columns().byFate().forEach((fate, names) -> terminal.out().println(columns(fate, names)));
-        for (Lens.Kind kind : List.of(Lens.Kind.REMOVED, Lens.Kind.ADDED, Lens.Kind.CHANGED)) {
-            if (rows > 0 && difference.number(Lens.of(kind)) > 0) {
-                Sides sides = change.sides(Lens.of(kind));
-                View view = sides.after().or(sides::before).orElseThrow();
+        for (RowFilter.Kind kind : List.of(RowFilter.Kind.REMOVED, RowFilter.Kind.ADDED, RowFilter.Kind.CHANGED)) {
+            if (rows > 0 && difference.number(RowFilter.of(kind)) > 0) {
+                BeforeAfterRows sides = change.sides(RowFilter.of(kind));
+                PagedTable view = sides.after().or(sides::before).orElseThrow();
                 terminal.out().println("\nThe first " + kind.name().toLowerCase(Locale.ROOT) + " rows:");
                 terminal.out()
                         .print(table(
@@ -97,10 +97,10 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
     }
 
     private static String columns(String fate, List<String> names) {
-        return Words.oneLine(Words.count(names.size(), "column") + " " + fate + ": " + String.join(", ", names));
+        return Wording.oneLine(Wording.count(names.size(), "column") + " " + fate + ": " + String.join(", ", names));
     }
 
-    private static List<@Nullable String> withOldValues(Line line) {
+    private static List<@Nullable String> withOldValues(GridRow line) {
         List<@Nullable String> cells = new ArrayList<>(line.cells());
         line.was().forEach((column, old) -> cells.set(column, spelt(old) + " → " + spelt(cells.get(column))));
         return cells;
@@ -111,7 +111,7 @@ record PreviewCommand(Terminal terminal, Document document, Preview preview) {
     }
 
     static String table(List<String> header, List<List<@Nullable String>> rows) {
-        return Reference.table(
+        return StepReference.table(
                 header,
                 rows.stream()
                         .map(row -> row.stream().map(PreviewCommand::spelt).toList())

@@ -3,9 +3,9 @@ package dev.pintail.cli;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Secrets;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.engine.Control;
-import dev.pintail.workspace.Faults;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ErrorMessages;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +38,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
             err.println((severity.isError() ? "error: " : severity == Severity.WARNING ? "warning: " : "note: ")
                     + diagnostic.line());
             if (severity.isError() && diagnostic.span() != null) {
-                diagnostic.span().underlined().forEach(line -> err.println("    " + Words.oneLine(line)));
+                diagnostic.span().underlined().forEach(line -> err.println("    " + Wording.oneLine(line)));
             }
         }
         Set<Severity> found = diagnostics.stream().map(Diagnostic::severity).collect(Collectors.toSet());
@@ -50,18 +50,18 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
             err.println("Cancelled. No output was changed.");
             return CANCELLED;
         }
-        return report(Faults.explain(failure));
+        return report(ErrorMessages.explain(failure));
     }
 
     /** Does the work, with a line of progress that a log gets only now and then. */
-    <T> T withProgress(Control control, Supplier<T> work) {
+    <T> T withProgress(TaskMonitor monitor, Supplier<T> work) {
         java.util.Timer timer = new java.util.Timer(true);
         int period = interactive ? REDRAW_MILLIS : LOG_MILLIS;
         TimerTask draw = new TimerTask() {
             @Override
             public void run() {
-                Control.Progress progress = control.progress();
-                String line = Words.oneLine(Secrets.mask(progress.activity()))
+                TaskMonitor.Progress progress = monitor.progress();
+                String line = Wording.oneLine(Secrets.mask(progress.activity()))
                         + (progress.fraction() < 0 ? "" : " " + (int) (progress.fraction() * 100) + "%");
                 err.print(
                         interactive

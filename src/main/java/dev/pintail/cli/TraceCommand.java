@@ -1,19 +1,19 @@
 package dev.pintail.cli;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Graph;
-import dev.pintail.workspace.Preview;
-import dev.pintail.workspace.Trace;
-import dev.pintail.workspace.Wire;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.Wire;
+import dev.pintail.workspace.inspect.RowTrace;
+import dev.pintail.workspace.preview.Preview;
 import java.util.List;
 import java.util.Optional;
 
 /** {@code pintail trace}. */
-record TraceCommand(Terminal terminal, Document document, Preview preview) {
+record TraceCommand(Terminal terminal, ProjectDocument document, Preview preview) {
     int print(Optional<String> source, Optional<String> file, long line) {
         List<Diagnostic> errors = preview.diagnostics().stream()
                 .filter(diagnostic -> diagnostic.severity().isError())
@@ -21,8 +21,8 @@ record TraceCommand(Terminal terminal, Document document, Preview preview) {
         if (!errors.isEmpty()) {
             return terminal.report(errors);
         }
-        for (Trace.Stop stop : preview.traceLine(start(source), file, line).stops()) {
-            terminal.out().println(Words.oneLine(stop.port().reference() + ": " + stop.summary()));
+        for (RowTrace.Stop stop : preview.traceLine(start(source), file, line).stops()) {
+            terminal.out().println(Wording.oneLine(stop.port().reference() + ": " + stop.summary()));
             if (stop.rows() > 0) {
                 terminal.out().print(PreviewCommand.table(stop.columns(), stop.first()));
             }
@@ -35,7 +35,7 @@ record TraceCommand(Terminal terminal, Document document, Preview preview) {
     private Port start(Optional<String> source) {
         Project project = document.project();
         Port port = PreviewCommand.port(project, source);
-        List<Wire> wires = Graph.wires(project);
+        List<Wire> wires = StepGraph.wires(project);
         while (true) {
             String id = port.step();
             Optional<Wire> feed =
@@ -43,7 +43,7 @@ record TraceCommand(Terminal terminal, Document document, Preview preview) {
             if (feed.isEmpty()) {
                 return port;
             } else if (source.isPresent()) {
-                throw Diagnostic.invalid("The step " + Words.quote(id) + " is no source.")
+                throw Diagnostic.invalid("The step " + Wording.quote(id) + " is no source.")
                         .withHint("Give --source the id of a step that reads a file.")
                         .error();
             }

@@ -89,11 +89,11 @@ public record Diagnostic(
     public String line() {
         List<String> place = new ArrayList<>();
         if (step != null) {
-            place.add("step " + Words.quote(step));
+            place.add("step " + Wording.quote(step));
         }
         if (option != null) {
-            place.add("option " + Words.quote(option));
+            place.add("option " + Wording.quote(option));
         }
-        return (place.isEmpty() ? "" : String.join(", ", place) + ": ") + Words.oneLine(advice());
+        return (place.isEmpty() ? "" : String.join(", ", place) + ": ") + Wording.oneLine(advice());
     }
 }

@@ -54,8 +54,8 @@ public record Receipt(
     /** Fails a run whose engine has got other rows than a file has. */
     public static void requireReceived(String file, long stated, long received) {
         if (stated != received) {
-            throw Diagnostic.failed(Words.quote(file) + " has " + Words.count(stated, "row")
-                            + ", but the engine received " + Words.number(received) + ".")
+            throw Diagnostic.failed(Wording.quote(file) + " has " + Wording.count(stated, "row")
+                            + ", but the engine received " + Wording.number(received) + ".")
                     .withHint("If the file has not changed during the run, this is a fault in Pintail.")
                     .error();
         }
@@ -78,13 +78,13 @@ public record Receipt(
     }
 
     public String sentence() {
-        String read = "Read " + Words.count(rows, "row") + " from " + file + " (" + form + ")";
+        String read = "Read " + Wording.count(rows, "row") + " from " + file + " (" + form + ")";
         String roles = Arrays.stream(Role.values())
                 .filter(role -> lines.getOrDefault(role, 0L) > 0)
-                .map(role -> Words.number(lines.getOrDefault(role, 0L)) + " " + role.label())
+                .map(role -> Wording.number(lines.getOrDefault(role, 0L)) + " " + role.label())
                 .collect(Collectors.joining(", "));
         return read
-                + (roles.isEmpty() ? "." : ". " + Words.count(lineCount(), "line") + ": " + roles + ".")
+                + (roles.isEmpty() ? "." : ". " + Wording.count(lineCount(), "line") + ": " + roles + ".")
                 + verdict().map(text -> " " + text).orElse("");
     }
 
@@ -106,7 +106,7 @@ public record Receipt(
         }
         String differences = off.stream()
                 .limit(3)
-                .map(total -> Words.quote(total.column) + " sums to " + total.sum + ", not " + total.stated)
+                .map(total -> Wording.quote(total.column) + " sums to " + total.sum + ", not " + total.stated)
                 .collect(Collectors.joining("; "));
         return (off.size() == figures.size()
                         ? "The data does not add up to the total on line " + line

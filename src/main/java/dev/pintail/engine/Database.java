@@ -1,9 +1,15 @@
 package dev.pintail.engine;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.CsvScan;
-import dev.pintail.sql.DuckDbFunctions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.vector.AsciiTextFunctions;
+import dev.pintail.engine.vector.CsvFunctions;
+import dev.pintail.engine.vector.DriverFields;
+import dev.pintail.engine.vector.FormulaFunction;
+import dev.pintail.engine.vector.PlainNumberParser;
+import dev.pintail.engine.vector.RowIndexFunctions;
+import dev.pintail.format.csv.CsvScan;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -24,18 +30,19 @@ import org.duckdb.DuckDBConnection;
 public final class Database implements AutoCloseable {
     private static final String MEMORY = "PINTAIL_MEMORY";
 
-    private final CodeRuns codeRuns = new CodeRuns(this::scratch);
+    private final CodeRunner codeRuns = new CodeRunner(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
-    private final RowIndexes indexes = new RowIndexes();
-    private final Feeds feeds = new Feeds(indexes);
-    private final Counters counters = new Counters();
-    private final CompletableFuture<Instance> instance = Threads.start("open", this::open);
-    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Threads.named("watch"));
+    private final RowIndexFunctions indexes = new RowIndexFunctions();
+    private final CsvFunctions csvFunctions = new CsvFunctions(indexes);
+    private final RowCounters counters = new RowCounters();
+    private final CompletableFuture<Instance> instance = WorkerThreads.start("open", this::open);
+    private final ScheduledExecutorService watcher =
+            Executors.newSingleThreadScheduledExecutor(WorkerThreads.named("watch"));
     private final Set<Session> sessions = new HashSet<>();
     private long opened;
     private boolean closed;
 
-    private record Instance(DuckDBConnection connection, Path scratch, Functions functions) {}
+    private record Instance(DuckDBConnection connection, Path scratch, FunctionRegistry functions) {}
 
     private static OptionalLong givenMemory() {
         String given = Objects.requireNonNullElse(System.getenv(MEMORY), "").strip();
@@ -44,7 +51,7 @@ public final class Database implements AutoCloseable {
         if (given.isEmpty()) {
             return OptionalLong.empty();
         } else if (!size.matches()) {
-            throw Diagnostic.invalid(MEMORY + " is " + Words.quote(given) + ", which is no size.")
+            throw Diagnostic.invalid(MEMORY + " is " + Wording.quote(given) + ", which is no size.")
                     .withHint("Write it as 2GB or 800MB.")
                     .error();
         }
@@ -56,7 +63,7 @@ public final class Database implements AutoCloseable {
         OptionalLong memory = givenMemory();
         DriverFields.verify();
         try {
-            Path scratch = Scratch.create();
+            Path scratch = TempFolders.create();
             Properties settings = new Properties();
             settings.setProperty("autoinstall_known_extensions", "false");
             settings.setProperty("autoload_known_extensions", "false");
@@ -70,19 +77,19 @@ public final class Database implements AutoCloseable {
                 statement.execute(DuckDbFunctions.limitMemory(memory));
                 statement.execute(DuckDbFunctions.TIMES_IN_UTC);
             }
-            Functions functions = new Functions(connection);
+            FunctionRegistry functions = new FunctionRegistry(connection);
             interpret.define(functions);
             indexes.define(functions);
-            feeds.define(functions);
+            csvFunctions.define(functions);
             counters.define(functions);
-            PlainNumbers.define(functions);
-            Formulas.define(functions);
-            AsciiTexts.define(functions);
+            PlainNumberParser.define(functions);
+            FormulaFunction.define(functions);
+            AsciiTextFunctions.define(functions);
             // Nearly every run reads delimited text, and this thread is done before the plan is.
             functions.provideFor(DuckDbFunctions.READ + "(");
             return new Instance(connection, scratch, functions);
         } catch (IOException e) {
-            throw Diagnostic.failed("No temporary folder can be made: " + Words.cause(e) + ".")
+            throw Diagnostic.failed("No temporary folder can be made: " + Wording.cause(e) + ".")
                     .error();
         } catch (Exception e) {
             throw new IllegalStateException("DuckDB does not start", e);
@@ -90,28 +97,28 @@ public final class Database implements AutoCloseable {
     }
 
     private Path scratch() {
-        return Threads.await(instance).scratch;
+        return WorkerThreads.await(instance).scratch;
     }
 
     public Path temporaryFile() {
-        return scratch().resolve(Scratch.unique());
+        return scratch().resolve(TempFolders.unique());
     }
 
-    public CodeRuns codeRuns() {
+    public CodeRunner codeRuns() {
         return codeRuns;
     }
 
-    public Feeds feeds() {
-        return feeds;
+    public CsvFunctions csvFunctions() {
+        return csvFunctions;
     }
 
-    public Counters counters() {
+    public RowCounters counters() {
         return counters;
     }
 
     /** A connection for one thread. Its temporary tables go when it is closed. */
-    public Session session(Control control) {
-        Instance started = Threads.await(instance);
+    public Session session(TaskMonitor monitor) {
+        Instance started = WorkerThreads.await(instance);
         synchronized (this) {
             if (closed) {
                 throw new CancellationException();
@@ -119,8 +126,8 @@ public final class Database implements AutoCloseable {
             try {
                 DuckDBConnection connection = started.connection.duplicate();
                 long number = ++opened;
-                Runnable detach = interpret.attach(number, control);
-                Session session = new Session(number, connection, started.functions, control, watcher, ended -> {
+                Runnable detach = interpret.attach(number, monitor);
+                Session session = new Session(number, connection, started.functions, monitor, watcher, ended -> {
                     detach.run();
                     indexes.release(number);
                     release(ended);
@@ -142,7 +149,7 @@ public final class Database implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        sessions.forEach(session -> session.control().cancel());
+        sessions.forEach(session -> session.monitor().cancel());
         try {
             while (!sessions.isEmpty()) {
                 wait();
@@ -152,7 +159,7 @@ public final class Database implements AutoCloseable {
             Instance started = instance.exceptionally(failure -> null).join();
             if (started != null) {
                 started.connection.close();
-                Scratch.remove(started.scratch);
+                TempFolders.remove(started.scratch);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -2,10 +2,10 @@ package dev.pintail.engine;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
-import dev.pintail.sql.Script;
+import dev.pintail.sql.RunScript;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -24,22 +24,22 @@ public final class EngineException extends RuntimeException {
     }
 
     /** For a function of ours to throw. Only its message comes out of the engine again. */
-    static RuntimeException failedCheck(String reason) {
-        return new IllegalStateException("Error: " + Script.FAILED_CHECK + ": " + reason);
+    public static RuntimeException failedCheck(String reason) {
+        return new IllegalStateException("Error: " + RunScript.FAILED_CHECK + ": " + reason);
     }
 
     /** For a feed whose scan has failed. Its table keeps the reason. */
-    static RuntimeException failedScan() {
+    public static RuntimeException failedScan() {
         return new IllegalStateException(FAILED_SCAN);
     }
 
     /** Whether a check has failed for this reason, which is no user's text. */
     public boolean isFailedCheck(String reason) {
-        return String.valueOf(getMessage()).contains("Error: " + Script.FAILED_CHECK + ": " + reason);
+        return String.valueOf(getMessage()).contains("Error: " + RunScript.FAILED_CHECK + ": " + reason);
     }
 
     public boolean isFailedCheck() {
-        return String.valueOf(getMessage()).contains("Error: " + Script.FAILED_CHECK);
+        return String.valueOf(getMessage()).contains("Error: " + RunScript.FAILED_CHECK);
     }
 
     /** What went wrong, in a user's terms. A file that DuckDB could not read is read again here, to find the line. */
@@ -77,7 +77,7 @@ public final class EngineException extends RuntimeException {
                         || (direct instanceof Source.Csv && message.contains("CSV"))) {
                     Matcher line = Pattern.compile("on Line: (\\d+)").matcher(message);
                     boolean parquet = direct instanceof Source.Parquet || direct instanceof Source.ParquetColumns;
-                    unexplained = Diagnostic.failed(Words.quote(direct.file().shown())
+                    unexplained = Diagnostic.failed(Wording.quote(direct.file().shown())
                                     + (parquet ? " is no Parquet file, or is damaged" : " is not well formed")
                                     + (line.find() ? " near line " + line.group(1) : "") + ".")
                             .inStep(scan.step());

@@ -1,9 +1,9 @@
 package dev.pintail.engine;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.function.Answers;
-import dev.pintail.plan.Type;
-import dev.pintail.sql.DuckDbFunctions;
+import dev.pintail.function.InterpreterProtocol;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -16,14 +16,14 @@ import org.duckdb.DuckDBWritableVector;
 
 /** Lets a query hand batches of rows to the interpreter. */
 final class InterpreterFunction {
-    private final CodeRuns runs;
-    private final Map<Long, Control> controls = new ConcurrentHashMap<>();
+    private final CodeRunner runs;
+    private final Map<Long, TaskMonitor> monitors = new ConcurrentHashMap<>();
 
-    InterpreterFunction(CodeRuns runs) {
+    InterpreterFunction(CodeRunner runs) {
         this.runs = runs;
     }
 
-    void define(Functions functions) {
+    void define(FunctionRegistry functions) {
         // As one with effects, or the optimiser would copy the call to each place that uses its answer.
         functions.define(
                 DuckDbFunctions.INTERPRET,
@@ -32,22 +32,23 @@ final class InterpreterFunction {
     }
 
     /** Ties a session's calls to a control, until the returned action is run. */
-    Runnable attach(long number, Control control) {
-        controls.put(number, control);
-        return () -> controls.remove(number);
+    Runnable attach(long number, TaskMonitor monitor) {
+        monitors.put(number, monitor);
+        return () -> monitors.remove(number);
     }
 
     private void apply(DuckDBDataChunkReader chunk, DuckDBWritableVector result) throws IOException {
-        Control control = Objects.requireNonNull(controls.get(chunk.vector(2).getLong(0)));
+        TaskMonitor monitor =
+                Objects.requireNonNull(monitors.get(chunk.vector(2).getLong(0)));
         List<String> rows = chunk.stream().mapToObj(chunk.vector(1)::getString).toList();
         List<Optional<String>> answers;
         try {
             String program = chunk.vector(0).getString(0);
-            answers = CodeRuns.isHandle(program)
+            answers = CodeRunner.isHandle(program)
                     ? runs.answers(program, rows)
-                    : runs.interpreters().evaluate(program, rows, control::stopIfCancelled);
+                    : runs.interpreters().evaluate(program, rows, monitor::stopIfCancelled);
         } catch (DiagnosticException e) {
-            answers = Collections.nCopies(rows.size(), Optional.of(Answers.STOP + e.getMessage()));
+            answers = Collections.nCopies(rows.size(), Optional.of(InterpreterProtocol.STOP + e.getMessage()));
         }
         for (int row = 0; row < answers.size(); row++) {
             if (answers.get(row).isPresent()) {

@@ -1,13 +1,14 @@
 package dev.pintail.engine;
 
+import dev.pintail.connector.jdbc.JdbcReader;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.CsvScan;
-import dev.pintail.plan.Column;
+import dev.pintail.format.csv.CsvScan;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
-import dev.pintail.plan.Type;
-import dev.pintail.sql.DuckDbFunctions;
-import dev.pintail.sql.DuckDbSql;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import dev.pintail.sql.duckdb.DuckDbSql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -37,8 +38,8 @@ public final class Session implements AutoCloseable {
 
     private final long number;
     private final DuckDBConnection connection;
-    private final Functions functions;
-    private final Control control;
+    private final FunctionRegistry functions;
+    private final TaskMonitor monitor;
     private final ScheduledExecutorService watcher;
     private final Consumer<Session> onClose;
     private boolean prepared;
@@ -51,24 +52,24 @@ public final class Session implements AutoCloseable {
     Session(
             long number,
             DuckDBConnection connection,
-            Functions functions,
-            Control control,
+            FunctionRegistry functions,
+            TaskMonitor monitor,
             ScheduledExecutorService watcher,
             Consumer<Session> onClose) {
         this.number = number;
         this.connection = connection;
         this.functions = functions;
-        this.control = control;
+        this.monitor = monitor;
         this.watcher = watcher;
         this.onClose = onClose;
     }
 
-    long number() {
+    public long number() {
         return number;
     }
 
-    public Control control() {
-        return control;
+    public TaskMonitor monitor() {
+        return monitor;
     }
 
     /** Returns the number of rows written. */
@@ -93,19 +94,19 @@ public final class Session implements AutoCloseable {
      * Has the work done once for each processor, side by side, with a connection and a thread of Java's for each. DuckDB's
      * own threads would attach to Java for every call. The connections share indexes, but no temporary table.
      */
-    void onEachProcessor(Consumer<Session> work) {
+    public void onEachProcessor(Consumer<Session> work) {
         if (profiled) {
             // A profile is of one connection.
             work.accept(this);
             return;
         }
-        try (Session setter = twin(new Control())) {
+        try (Session setter = twin(new TaskMonitor())) {
             setter.execute(DuckDbFunctions.NO_WORKERS);
             try {
-                Threads.await(CompletableFuture.allOf(IntStream.range(
+                WorkerThreads.await(CompletableFuture.allOf(IntStream.range(
                                 0, CsvScan.Settings.current().threads())
-                        .mapToObj(unused -> Threads.start("lane", () -> {
-                            try (Session lane = twin(control)) {
+                        .mapToObj(unused -> WorkerThreads.start("lane", () -> {
+                            try (Session lane = twin(monitor)) {
                                 work.accept(lane);
                                 return true;
                             }
@@ -117,7 +118,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private Session twin(Control stopper) {
+    private Session twin(TaskMonitor stopper) {
         try {
             return new Session(number, connection.duplicate(), functions, stopper, watcher, closed -> {});
         } catch (SQLException e) {
@@ -183,10 +184,10 @@ public final class Session implements AutoCloseable {
             try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
                 if (scan.source() instanceof Source.Remote remote) {
                     DiagnosticException.placing(problem -> problem.inStep(scan.step()), () -> {
-                        RemoteReader.read(
+                        JdbcReader.read(
                                 remote,
                                 scan.columns().stream().map(Column::type).toList(),
-                                control,
+                                monitor,
                                 row -> append(appender, row));
                         return remote;
                     });
@@ -200,16 +201,16 @@ public final class Session implements AutoCloseable {
     }
 
     private void append(DuckDBAppender appender, @Nullable Object[] row) {
-        control.stopIfCancelled();
+        monitor.stopIfCancelled();
         try {
-            Appending.row(appender, row);
+            RowAppender.row(appender, row);
         } catch (SQLException e) {
             throw new EngineException(e);
         }
     }
 
     private <T> T watched(String sql, DoubleConsumer progress, Work<T> work) {
-        control.stopIfCancelled();
+        monitor.stopIfCancelled();
         try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement()) {
             functions.provideFor(sql);
             if (!prepared) {
@@ -220,7 +221,7 @@ public final class Session implements AutoCloseable {
             Future<?> watch = watcher.scheduleWithFixedDelay(
                     () -> watch(statement, progress), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
             // At once too, since the next preview needs the processors.
-            Runnable forget = control.whenCancelled(() -> watcher.execute(() -> watch(statement, progress)));
+            Runnable forget = monitor.whenCancelled(() -> watcher.execute(() -> watch(statement, progress)));
             try {
                 return work.on(statement);
             } finally {
@@ -228,14 +229,14 @@ public final class Session implements AutoCloseable {
                 watch.cancel(false);
             }
         } catch (SQLException e) {
-            control.stopIfCancelled();
+            monitor.stopIfCancelled();
             throw new EngineException(e);
         }
     }
 
     private void watch(DuckDBPreparedStatement statement, DoubleConsumer progress) {
         try {
-            if (control.isCancelled()) {
+            if (monitor.isCancelled()) {
                 statement.cancel();
             }
             QueryProgress done = statement.getQueryProgress();

@@ -1,10 +1,11 @@
 package dev.pintail.engine;
 
+import dev.pintail.engine.vector.CsvFunctions;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.SourceFile;
-import dev.pintail.sql.DuckDbSql;
+import dev.pintail.sql.duckdb.DuckDbSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,19 +26,19 @@ public final class SourceCache {
 
     private int tables;
 
-    private record Load(String sourceKey, Control control, CompletableFuture<String> table) {}
+    private record Load(String sourceKey, TaskMonitor monitor, CompletableFuture<String> table) {}
 
     public SourceCache(Database database) {
         this.database = database;
     }
 
     /** The table that holds all of the source. A load outlives the caller's cancellation: the next edit needs it too. */
-    public String whole(Rel.Scan scan, Control waiter) {
+    public String whole(Rel.Scan scan, TaskMonitor waiter) {
         return await(load(scan, OptionalLong.empty()), waiter);
     }
 
     /** The table that holds the source's first rows. */
-    public String head(Rel.Scan scan, Control waiter) {
+    public String head(Rel.Scan scan, TaskMonitor waiter) {
         return await(load(scan, OptionalLong.of(Probe.SAMPLE_ROWS)), waiter);
     }
 
@@ -61,9 +62,9 @@ public final class SourceCache {
             loads.values().removeAll(dropped);
         }
         for (Load load : dropped) {
-            load.control.cancel();
+            load.monitor.cancel();
             CompletableFuture<Void> unused = load.table.thenAccept(table -> {
-                try (Session session = database.session(new Control())) {
+                try (Session session = database.session(new TaskMonitor())) {
                     session.execute(DuckDbSql.drop(table));
                 }
             });
@@ -84,13 +85,14 @@ public final class SourceCache {
             String table = "source_" + ++tables;
             String activity =
                     "Loading " + scan.source().origin().map(SourceFile::shown).orElse(scan.step());
-            Control control = new Control();
-            control.report(activity, -1);
-            return new Load(scan.source().key(), control, Threads.start("load", () -> {
-                try (Session session = database.session(control)) {
-                    DoubleConsumer progress = fraction -> control.report(activity, fraction);
+            TaskMonitor monitor = new TaskMonitor();
+            monitor.report(activity, -1);
+            return new Load(scan.source().key(), monitor, WorkerThreads.start("load", () -> {
+                try (Session session = database.session(monitor)) {
+                    DoubleConsumer progress = fraction -> monitor.report(activity, fraction);
                     if (scan.source() instanceof Source.Delimited files) {
-                        try (Feeds.OfRun feeds = database.feeds().open()) {
+                        try (CsvFunctions.RunScope feeds =
+                                database.csvFunctions().open()) {
                             feeds.load(session, table, files.table(), firstRows, progress);
                         }
                     } else {
@@ -104,12 +106,12 @@ public final class SourceCache {
         });
     }
 
-    private static String await(Load load, Control waiter) {
-        Control.Progress before = waiter.progress();
-        String table = Threads.await(load.table, () -> {
+    private static String await(Load load, TaskMonitor waiter) {
+        TaskMonitor.Progress before = waiter.progress();
+        String table = WorkerThreads.await(load.table, () -> {
             waiter.stopIfCancelled();
             waiter.report(
-                    load.control.progress().activity(), load.control.progress().fraction());
+                    load.monitor.progress().activity(), load.monitor.progress().fraction());
         });
         waiter.report(before.activity(), before.fraction());
         return table;

@@ -14,21 +14,21 @@ public final class StockDuckDb {
     private StockDuckDb() {}
 
     /** @param folder for what it spills */
-    public static void run(String script, Path folder, Control control) {
+    public static void run(String script, Path folder, TaskMonitor monitor) {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("temp_directory", folder.resolve("spill").toString());
         try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
                 java.sql.Statement statement = connection.createStatement()) {
             CompletableFuture<Optional<SQLException>> failure =
-                    Threads.start("script", () -> attempt(() -> statement.execute(script)));
-            Threads.await(failure, () -> {
-                        if (control.isCancelled()) {
+                    WorkerThreads.start("script", () -> attempt(() -> statement.execute(script)));
+            WorkerThreads.await(failure, () -> {
+                        if (monitor.isCancelled()) {
                             attempt(statement::cancel);
                         }
                     })
                     .ifPresent(e -> {
-                        control.stopIfCancelled();
+                        monitor.stopIfCancelled();
                         throw Diagnostic.failed("The script fails on today's data: "
                                         + String.valueOf(e.getMessage())
                                                 .lines()

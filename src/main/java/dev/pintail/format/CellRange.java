@@ -1,7 +1,7 @@
 package dev.pintail.format;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -9,14 +9,14 @@ import java.util.regex.Pattern;
 
 /** A rectangle of a sheet. Columns count from 0 and rows from 1; both ends are included. */
 public record CellRange(int left, long top, int right, long bottom) {
-    static final CellRange ALL = new CellRange(0, 1, Integer.MAX_VALUE - 1, Long.MAX_VALUE);
+    public static final CellRange ALL = new CellRange(0, 1, Integer.MAX_VALUE - 1, Long.MAX_VALUE);
 
     private static final Pattern FORM = Pattern.compile("([A-Z]{1,3})(\\d{0,7})(?::([A-Z]{1,3})(\\d{0,7}))?");
 
     /** Of the option 'range'. */
-    static CellRange parse(String text) {
+    public static CellRange parse(String text) {
         return find(text)
-                .orElseThrow(() -> Diagnostic.invalid(Words.quote(text) + " is no range of cells.")
+                .orElseThrow(() -> Diagnostic.invalid(Wording.quote(text) + " is no range of cells.")
                         .withHint("Write it as B3:F20, B3:F or B3.")
                         .inOption("range")
                         .error());

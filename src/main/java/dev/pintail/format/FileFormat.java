@@ -1,7 +1,7 @@
 package dev.pintail.format;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +55,7 @@ public enum FileFormat {
     public static FileFormat of(String path) {
         return find(path)
                 .orElseThrow(
-                        () -> Diagnostic.invalid("The name " + Words.quote(path) + " does not end in a known format.")
+                        () -> Diagnostic.invalid("The name " + Wording.quote(path) + " does not end in a known format.")
                                 .withHint(hint(path.toLowerCase(Locale.ROOT)))
                                 .error());
     }
@@ -66,7 +66,7 @@ public enum FileFormat {
         }
         return path.matches("(?s).*\\.(xls|xlsb|ods|numbers)")
                 ? "Save it as .xlsx."
-                : "Use one of " + Words.list(allExtensions()) + ".";
+                : "Use one of " + Wording.list(allExtensions()) + ".";
     }
 
     public boolean isDelimited() {

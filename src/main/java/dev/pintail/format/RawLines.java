@@ -1,5 +1,9 @@
 package dev.pintail.format;
 
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.format.csv.CsvFile;
+import dev.pintail.format.encoding.Encoding;
+import dev.pintail.format.workbook.SheetFile;
 import java.util.List;
 
 /** The start of a file as it stands, for someone to look at. */
@@ -9,20 +13,20 @@ public final class RawLines {
     private RawLines() {}
 
     /** A sheet's first rows that are not blank, spelt as a survey spells titles. */
-    public static List<String> titles(Content content, Reading reading, int count) {
-        return SheetFile.firstRows(content, reading, count).stream()
-                .map(texts -> new Cells(1, 1, texts, texts))
+    public static List<String> titles(FileContent content, ReadSettings readSettings, int count) {
+        return SheetFile.firstRows(content, readSettings, count).stream()
+                .map(texts -> new RawRecord(1, 1, texts, texts))
                 .filter(row -> !row.isBlank())
                 .map(row -> row.joined(", "))
                 .toList();
     }
 
     /** Of delimited text or of a sheet, whose cells are parted by bars. */
-    public static List<String> first(Content content, Reading reading, int count) {
+    public static List<String> first(FileContent content, ReadSettings readSettings, int count) {
         return content.format() == FileFormat.WORKBOOK
-                ? SheetFile.firstRows(content, reading, count).stream()
+                ? SheetFile.firstRows(content, readSettings, count).stream()
                         .map(cells -> cells.stream().allMatch(String::isBlank) ? "" : String.join(" | ", cells))
                         .toList()
-                : DelimitedFile.lines(content, Encoding.of(content, reading.encoding(), BYTES_JUDGED), count);
+                : CsvFile.lines(content, Encoding.of(content, readSettings.encoding(), BYTES_JUDGED), count);
     }
 }

@@ -1,6 +1,8 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Block;
+import dev.pintail.function.number.DecimalArithmetic;
+import dev.pintail.function.text.TextConstantFolder;
+import dev.pintail.plan.expr.Block;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,7 @@ public record Builtin(
     }
 
     /** For a method of a type that has a module's name. */
-    Builtin asMethod() {
+    public Builtin asMethod() {
         return new Builtin(signature, help, example, result, body, true);
     }
 
@@ -59,13 +61,13 @@ public record Builtin(
             } else if (unused.containsKey(name) && parameters.indexOf(parameter) > parameters.indexOf("/")) {
                 bound.put(name, unused.remove(name));
             } else if (!parameter.contains("=")) {
-                throw new Unsupported(name() + " without " + name);
+                throw new UntranslatableException(name() + " without " + name);
             }
         }
         if (next < positional.size() || !unused.isEmpty()) {
-            throw new Unsupported(name() + " with these arguments");
+            throw new UntranslatableException(name() + " with these arguments");
         }
-        bound.replaceAll((name, argument) -> Decimals.forFunction(name(), argument));
+        bound.replaceAll((name, argument) -> DecimalArithmetic.forFunction(name(), argument));
         return distribute(block, bound);
     }
 
@@ -80,7 +82,7 @@ public record Builtin(
                 });
             }
         }
-        return Folding.of(name(), bound).orElseGet(() -> body.apply(new Arguments(name(), block, bound)));
+        return TextConstantFolder.of(name(), bound).orElseGet(() -> body.apply(new Arguments(name(), block, bound)));
     }
 
     @Override

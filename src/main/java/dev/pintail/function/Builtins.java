@@ -1,5 +1,14 @@
 package dev.pintail.function;
 
+import dev.pintail.function.json.JsonValues;
+import dev.pintail.function.number.MathFunctions;
+import dev.pintail.function.regex.Regex;
+import dev.pintail.function.regex.RegexFunctions;
+import dev.pintail.function.text.HashFunctions;
+import dev.pintail.function.text.StringFormatting;
+import dev.pintail.function.text.TextLayoutMethods;
+import dev.pintail.function.text.TextMethods;
+import dev.pintail.function.time.DateTimeFunctions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,13 +27,13 @@ public final class Builtins {
                         CoreFunctions.ALL,
                         Iterables.ALL,
                         TextMethods.ALL,
-                        TextLayout.ALL,
-                        Formats.ALL,
+                        TextLayoutMethods.ALL,
+                        StringFormatting.ALL,
                         RegexFunctions.ALL,
-                        Times.ALL,
+                        DateTimeFunctions.ALL,
                         MathFunctions.ALL,
                         JsonValues.ALL,
-                        Hashes.ALL)
+                        HashFunctions.ALL)
                 .flatMap(List::stream)
                 .forEach(builtin -> (builtin.method() ? METHODS : FUNCTIONS).put(builtin.name(), builtin));
     }

@@ -2,11 +2,14 @@ package dev.pintail.function;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
+import dev.pintail.function.number.Arithmetic;
+import dev.pintail.function.number.DecimalArithmetic;
+import dev.pintail.function.time.DateTimeFunctions;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -88,17 +91,18 @@ public final class Comparisons {
         } else if (a.type().is(Type.Kind.LIST)
                 && Set.of(Type.Kind.FLOAT, Type.Kind.JSON)
                         .contains(a.type().item().kind())) {
-            throw new Unsupported("a comparison of such lists");
+            throw new UntranslatableException("a comparison of such lists");
         } else if (a.type().is(Type.Kind.JSON) || b.type().is(Type.Kind.JSON)) {
-            throw new Unsupported("a comparison of nested values");
+            throw new UntranslatableException("a comparison of nested values");
         } else if (Exprs.constant(a, String.class).isPresent()
                 && Exprs.constant(b, String.class).isPresent()) {
             return Exprs.expr(a.equals(b));
         } else if (a.type().equals(b.type())) {
             return Op.SAME.of(a, b);
         } else if (a.type().is(Type.Kind.LIST) && b.type().is(Type.Kind.LIST)) {
-            throw new Unsupported("a comparison of lists of different types");
-        } else if (a.type().is(Type.Kind.TEXT) != b.type().is(Type.Kind.TEXT) && (Times.isDay(a) || Times.isDay(b))) {
+            throw new UntranslatableException("a comparison of lists of different types");
+        } else if (a.type().is(Type.Kind.TEXT) != b.type().is(Type.Kind.TEXT)
+                && (DateTimeFunctions.isDay(a) || DateTimeFunctions.isDay(b))) {
             throw dayAgainstText();
         }
         return Exprs.and(Exprs.isNull(a), Exprs.isNull(b));
@@ -125,15 +129,15 @@ public final class Comparisons {
                 && !value.type().is(Type.Kind.JSON)) {
             return value.type().is(Type.Kind.BOOLEAN) ? Op.SAME.of(value.expr(), flag.expr()) : Exprs.FALSE;
         }
-        throw new Unsupported("'is' with other values than None, True and False");
+        throw new UntranslatableException("'is' with other values than None, True and False");
     }
 
     private static Expr contains(Block block, Value container, Value item) {
         if (container.typeName().startsWith("fallible")
                 || (!(item instanceof Value.Scalar) && container instanceof Value.Entries)) {
-            throw new Unsupported(item.typeName() + " in " + container.typeName());
-        } else if (container instanceof Sparse dict) {
-            return dict.has(Sparse.known(item));
+            throw new UntranslatableException(item.typeName() + " in " + container.typeName());
+        } else if (container instanceof SparseDict dict) {
+            return dict.has(SparseDict.known(item));
         } else if (container instanceof Value.Items || container instanceof Value.Entries) {
             return Exprs.or(candidates(container).stream()
                     .map(candidate -> equal(block, item, candidate))
@@ -148,7 +152,7 @@ public final class Comparisons {
         } else if (whole.type().is(Type.Kind.TEXT) && item.typeName().equals("str")) {
             return Op.CONTAINS.of(whole, Values.scalar(item));
         }
-        throw new Unsupported(item.typeName() + " in " + container.typeName());
+        throw new UntranslatableException(item.typeName() + " in " + container.typeName());
     }
 
     static Expr ordered(Block block, Op op, Value left, Value right) {
@@ -161,14 +165,14 @@ public final class Comparisons {
             return Exprs.none(Type.BOOLEAN);
         } else if (a.type().isNumber() && b.type().isNumber()) {
             return numbers(op, a, b);
-        } else if (a.type().equals(b.type()) && (a.type().is(Type.Kind.TEXT) || Times.isDay(a))) {
+        } else if (a.type().equals(b.type()) && (a.type().is(Type.Kind.TEXT) || DateTimeFunctions.isDay(a))) {
             return op.of(a, b);
         } else if (a.type().is(Type.Kind.LIST)
                 || b.type().is(Type.Kind.LIST)
                 || a.type().is(Type.Kind.JSON)
                 || b.type().is(Type.Kind.JSON)) {
-            throw new Unsupported("the order of a " + left.typeName() + " and a " + right.typeName());
-        } else if (Times.isDay(a) != Times.isDay(b)
+            throw new UntranslatableException("the order of a " + left.typeName() + " and a " + right.typeName());
+        } else if (DateTimeFunctions.isDay(a) != DateTimeFunctions.isDay(b)
                 && (a.type().is(Type.Kind.TEXT) || b.type().is(Type.Kind.TEXT))) {
             throw dayAgainstText();
         }
@@ -180,10 +184,10 @@ public final class Comparisons {
 
     /** SQL has nan above everything and equal to itself, and rounds an integer that meets a float. */
     private static Expr numbers(Op op, Expr a, Expr b) {
-        if (Decimals.areExact(a, b)) {
-            return Decimals.compare(op, a, b);
+        if (DecimalArithmetic.areExact(a, b)) {
+            return DecimalArithmetic.compare(op, a, b);
         } else if (a.type().is(Type.Kind.DECIMAL) || b.type().is(Type.Kind.DECIMAL)) {
-            return numbers(op, Decimals.asFloat(a), Decimals.asFloat(b));
+            return numbers(op, DecimalArithmetic.asFloat(a), DecimalArithmetic.asFloat(b));
         }
         Expr result = op.of(a, b);
         if (!a.type().equals(b.type())) {
@@ -203,7 +207,7 @@ public final class Comparisons {
         return mayBeNan ? Exprs.when(Exprs.and(Op.IS_NAN.of(b), Exprs.notNull(a)), false, result) : result;
     }
 
-    static boolean isSmall(Expr number) {
+    public static boolean isSmall(Expr number) {
         return Exprs.constant(number, Number.class)
                 .filter(known -> Math.abs(known.doubleValue()) < (double) Type.EXACT_IN_FLOAT)
                 .isPresent();

@@ -1,11 +1,15 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.PlainNumber;
-import dev.pintail.plan.Type;
+import dev.pintail.function.number.Arithmetic;
+import dev.pintail.function.number.DecimalArithmetic;
+import dev.pintail.function.text.Unicode;
+import dev.pintail.function.time.TimeFormats;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.PlainNumber;
+import dev.pintail.plan.expr.Type;
 import java.util.List;
 
 /** Python's conversions between text, numbers and truth. */
@@ -50,14 +54,14 @@ public final class Conversions {
                 one -> Exprs.coalesce(Exprs.cast(textOrNone(block.let(Values.scalar(one))), Type.TEXT), "None"));
     }
 
-    static Expr textOrNone(Expr value) {
+    public static Expr textOrNone(Expr value) {
         return switch (value.type().kind()) {
             case NONE, TEXT, INTEGER, DATE -> Exprs.cast(value, Type.TEXT);
-            case DECIMAL -> Decimals.text(value);
+            case DECIMAL -> DecimalArithmetic.text(value);
             case TIMESTAMP -> TimeFormats.isoText(value, " ");
             case FLOAT -> Op.REPLACE.of(Exprs.cast(value, Type.TEXT), "-nan", "nan");
             case BOOLEAN -> Exprs.when(value, "True", Exprs.when(Exprs.not(value), "False"));
-            default -> throw new Unsupported("a " + Value.of(value).typeName() + " as text");
+            default -> throw new UntranslatableException("a " + Value.of(value).typeName() + " as text");
         };
     }
 
@@ -74,9 +78,9 @@ public final class Conversions {
     }
 
     /** A named number as an integer, by one of the operations that round. */
-    static Expr whole(Block block, Expr given, Op rounding) {
+    public static Expr whole(Block block, Expr given, Op rounding) {
         if (given.type().is(Type.Kind.DECIMAL)) {
-            return Decimals.whole(block, given, rounding);
+            return DecimalArithmetic.whole(block, given, rounding);
         } else if (!given.type().is(Type.Kind.FLOAT)) {
             return given;
         }

@@ -1,10 +1,12 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
+import dev.pintail.function.number.Arithmetic;
+import dev.pintail.function.number.DecimalArithmetic;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,7 +84,7 @@ final class CoreFunctions {
                         }
                         Map<Expr.Literal, Value> entries = new LinkedHashMap<>();
                         Stream.of("mapping", "named")
-                                .flatMap(name -> Sparse.of(call.value(name)).stream())
+                                .flatMap(name -> SparseDict.of(call.value(name)).stream())
                                 .forEach(dict -> entries.putAll(dict.entries()));
                         return new Value.Entries(entries);
                     }),
@@ -101,7 +103,7 @@ final class CoreFunctions {
                                 .mapToObj(Value::of)
                                 .toList();
                         if (items.size() > LONGEST_RANGE) {
-                            throw new Unsupported("so long a range");
+                            throw new UntranslatableException("so long a range");
                         }
                         return new Value.Items("view", items);
                     }),
@@ -128,7 +130,7 @@ final class CoreFunctions {
 
     private static Value view(Arguments call, BinaryOperator<Value> item) {
         if (!(call.value(Arguments.SELF) instanceof Value.Entries dict)) {
-            throw new Unsupported(call.function() + " of a nested value");
+            throw new UntranslatableException(call.function() + " of a nested value");
         }
         return new Value.Items(
                 "view",
@@ -156,9 +158,9 @@ final class CoreFunctions {
         }
         long places = call.constantInteger("ndigits", 0);
         if (places < -MOST_ZEROS || places > MOST_PLACES) {
-            throw new Unsupported("round to " + places + " places");
+            throw new UntranslatableException("round to " + places + " places");
         } else if (number.type().is(Type.Kind.DECIMAL)) {
-            return Value.of(Decimals.round(call.block(), number, (int) places));
+            return Value.of(DecimalArithmetic.round(call.block(), number, (int) places));
         } else if (places < 0) {
             return Value.of(toMultiple(
                     call.block(), number, BigInteger.TEN.pow((int) -places).longValue()));
@@ -170,7 +172,7 @@ final class CoreFunctions {
     /** By remainders, which are exact. */
     private static Expr toMultiple(Block block, Expr number, long unit) {
         Function<Long, Expr> constant = value -> Exprs.cast(Exprs.expr(value), number.type());
-        Arithmetic.doubtIfLarge(block, number, "rounding so large a number");
+        Arithmetic.assumeSmall(block, number, "rounding so large a number");
         Expr size = block.let(Op.ABS.of(number));
         Expr rest = block.let(Op.REMAINDER.of(size, constant.apply(unit)));
         Expr odd = Op.AT_MOST.of(constant.apply(unit), Op.REMAINDER.of(size, constant.apply(2 * unit)));

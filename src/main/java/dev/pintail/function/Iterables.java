@@ -1,11 +1,13 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
+import dev.pintail.function.number.Arithmetic;
+import dev.pintail.function.number.DecimalArithmetic;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,7 +108,7 @@ public final class Iterables {
             boolean fallible = block.count(Block.Concern.FAILURE) > failures
                     || one.typeName().equals(FALLIBLE);
             if (type.equals("dict")) {
-                throw new Unsupported("a dict whose keys are not known before the run");
+                throw new UntranslatableException("a dict whose keys are not known before the run");
             }
             return type.equals("set")
                     ? new Value.Wrapped(type, distinct(block, Values.scalar(result)))
@@ -119,10 +121,10 @@ public final class Iterables {
         for (Value item : items) {
             Produced pair = body.apply(block, item);
             List<Value> parts = ((Value.Items) pair.value).items();
-            Sparse before = Sparse.of(dict).orElseThrow();
+            SparseDict before = SparseDict.of(dict).orElseThrow();
             Value without = dict;
             dict = Values.choose(
-                    block, pair.kept, () -> before.with(Sparse.known(parts.get(0)), parts.get(1)), () -> without);
+                    block, pair.kept, () -> before.with(SparseDict.known(parts.get(0)), parts.get(1)), () -> without);
         }
         return dict;
     }
@@ -205,7 +207,7 @@ public final class Iterables {
     /** @param anyOrder whether a set will do */
     static Expr items(Value value, boolean anyOrder) {
         if (value.typeName().equals("set") && !(anyOrder && value instanceof Value.Wrapped)) {
-            throw new Unsupported("the order of a set");
+            throw new UntranslatableException("the order of a set");
         }
         Optional<List<Value>> known = known(value);
         Expr expr = known.isPresent()
@@ -218,12 +220,12 @@ public final class Iterables {
         } else if (expr.type().is(Type.Kind.NONE)) {
             return Exprs.none(Type.listOf(Type.TEXT));
         } else if (!expr.type().is(Type.Kind.LIST)) {
-            throw new Unsupported("a loop over a " + value.typeName());
+            throw new UntranslatableException("a loop over a " + value.typeName());
         }
         return expr;
     }
 
-    static Expr ordered(Arguments call, String name) {
+    public static Expr ordered(Arguments call, String name) {
         return call.block().let(items(call.value(name), false));
     }
 
@@ -245,7 +247,7 @@ public final class Iterables {
     private static Expr distinct(Block block, Expr list) {
         Expr named = block.let(list);
         if (!Set.of(Type.TEXT, Type.INTEGER, Type.DATE).contains(named.type().item())) {
-            throw new Unsupported("a set of such items");
+            throw new UntranslatableException("a set of such items");
         }
         return Exprs.when(
                 hasNone(named),
@@ -255,11 +257,11 @@ public final class Iterables {
                 Op.LIST_DISTINCT.of(named));
     }
 
-    static Expr some(Expr list, UnaryOperator<Expr> test) {
+    public static Expr some(Expr list, UnaryOperator<Expr> test) {
         return Op.LESS.of(0, Op.LENGTH.of(Op.LIST_FILTER.of(list, Exprs.lambda(list, test))));
     }
 
-    static Expr hasNone(Expr list) {
+    public static Expr hasNone(Expr list) {
         return some(list, Exprs::isNull);
     }
 
@@ -273,9 +275,9 @@ public final class Iterables {
         Expr list = block.let(items(iterable, true));
         Type item = list.type().item();
         if (item.is(Type.Kind.JSON) || item.is(Type.Kind.LIST)) {
-            throw new Unsupported("the order of nested values");
+            throw new UntranslatableException("the order of nested values");
         } else if (item.is(Type.Kind.FLOAT)) {
-            block.doubt(
+            block.assumeNot(
                     some(
                             list,
                             each -> Exprs.or(
@@ -311,21 +313,21 @@ public final class Iterables {
         Expr empty = block.let(Exprs.isTrue(Op.EQUAL.of(Op.LENGTH.of(list), 0)));
         block.fail(
                 Exprs.and(complete, Exprs.not(empty), Exprs.isNull(total)),
-                item.is(Type.Kind.DECIMAL) ? Decimals.TOO_LARGE : Arithmetic.TOO_LARGE);
+                item.is(Type.Kind.DECIMAL) ? DecimalArithmetic.TOO_LARGE : Arithmetic.TOO_LARGE);
         return Values.choose(block, empty, () -> Value.of(0), () -> Value.of(total));
     }
 
     private static Expr total(Expr list) {
         return switch (list.type().item().kind()) {
             case FLOAT -> Op.LIST_SUM.of(list);
-            case DECIMAL -> Decimals.sum(list);
+            case DECIMAL -> DecimalArithmetic.sum(list);
             default -> Exprs.cast(Op.LIST_WIDE_SUM.of(Exprs.cast(list, Type.listOf(Type.INTEGER))), Type.INTEGER);
         };
     }
 
     private static Value stoppable(Arguments call, String name) {
         if (call.value(name).typeName().equals(FALLIBLE)) {
-            throw new Unsupported(call.function() + " over items that can fail");
+            throw new UntranslatableException(call.function() + " over items that can fail");
         }
         return call.value(name);
     }

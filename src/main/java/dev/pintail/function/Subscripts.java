@@ -1,10 +1,13 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
+import dev.pintail.function.json.JsonValues;
+import dev.pintail.function.number.Arithmetic;
+import dev.pintail.function.regex.RegexFunctions;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +32,8 @@ public final class Subscripts {
 
     private static Value single(Block block, Value whole, Value key) {
         Optional<Expr> json = JsonValues.jsonOf(whole);
-        if (Sparse.of(whole).isPresent() || (json.isPresent() && key.typeName().equals("str"))) {
+        if (SparseDict.of(whole).isPresent()
+                || (json.isPresent() && key.typeName().equals("str"))) {
             return lookUp(block, whole, key, () -> {
                 block.fail(Exprs.TRUE, Exprs.concat("KeyError: ", Exprs.shown(Values.scalar(key))));
                 return Value.NONE;
@@ -70,11 +74,11 @@ public final class Subscripts {
     static Value lookUp(Block block, Value container, Value key, Supplier<Value> absent) {
         if (!(key instanceof Value.Scalar)
                 || (!(container instanceof Value.Entries) && !key.typeName().equals("str"))) {
-            throw new Unsupported("a " + key.typeName() + " as a key");
+            throw new UntranslatableException("a " + key.typeName() + " as a key");
         } else if (container instanceof Value.Entries dict) {
             return lookUp(block, dict, key, absent);
-        } else if (container instanceof Sparse dict) {
-            Expr.Literal known = Sparse.known(key);
+        } else if (container instanceof SparseDict dict) {
+            Expr.Literal known = SparseDict.known(key);
             return Values.choose(block, dict.has(known), () -> dict.entries().getOrDefault(known, Value.NONE), absent);
         }
         Expr object = JsonValues.jsonOf(container).orElseThrow();
@@ -89,7 +93,7 @@ public final class Subscripts {
 
     /** Leaves to Python what it does with a value of another shape, which is mostly to raise. */
     private static void requireJson(Block block, Expr json, String opening) {
-        block.doubt(
+        block.assumeNot(
                 Exprs.not(Op.STARTS_WITH.of(Exprs.cast(json, Type.TEXT), opening)),
                 "a part of a value that is no " + (opening.equals("{") ? "dict" : "list"));
     }
@@ -122,7 +126,7 @@ public final class Subscripts {
                 : Exprs.constant(position(step), Long.class).orElse(0L);
         boolean reversal = stride == -1 && start.equals(Value.NONE) && stop.equals(Value.NONE);
         if (stride != 1 && !reversal) {
-            throw new Unsupported("a slice with this step");
+            throw new UntranslatableException("a slice with this step");
         }
         return Values.each(block, Values.named(block, container), whole -> {
             if (whole.equals(Value.NONE)) {
@@ -177,7 +181,7 @@ public final class Subscripts {
     private static Expr position(Value key) {
         Expr index = Arithmetic.number(Values.scalar(key));
         if (!index.type().is(Type.Kind.INTEGER) && !index.type().is(Type.Kind.NONE)) {
-            throw new Unsupported("a " + key.typeName() + " as an index");
+            throw new UntranslatableException("a " + key.typeName() + " as an index");
         }
         return index;
     }
@@ -185,7 +189,7 @@ public final class Subscripts {
     private static Expr sequence(Value whole) {
         Expr sequence = Values.scalar(whole);
         if (!sequence.type().is(Type.Kind.TEXT) && !sequence.type().is(Type.Kind.LIST)) {
-            throw new Unsupported("a part of a " + whole.typeName());
+            throw new UntranslatableException("a part of a " + whole.typeName());
         }
         return sequence;
     }

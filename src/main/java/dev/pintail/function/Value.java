@@ -1,8 +1,9 @@
 package dev.pintail.function;
 
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Type;
+import dev.pintail.function.regex.Regex;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ public sealed interface Value
                 Value.Compiled,
                 Value.Items,
                 Value.Entries,
-                Sparse,
+                SparseDict,
                 Value.Match,
                 Value.Module,
                 Value.Union {

@@ -2,13 +2,16 @@ package dev.pintail.function;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Casts;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Stack;
-import dev.pintail.plan.Type;
+import dev.pintail.function.json.JsonValues;
+import dev.pintail.function.number.Arithmetic;
+import dev.pintail.function.number.DecimalArithmetic;
+import dev.pintail.plan.UnionBuilder;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Casts;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -30,7 +33,7 @@ public final class Values {
 
     /** A cell as plain Python sees it, with a decimal as a float. */
     public static Value cell(Expr cell) {
-        return Decimals.asFloats(exact(cell));
+        return DecimalArithmetic.asFloats(exact(cell));
     }
 
     /** A cell as an expression sees it. */
@@ -66,7 +69,7 @@ public final class Values {
     }
 
     /** A value that has no None of its own, such as a tuple, or None where a named expression is. */
-    static Value unlessNone(Block block, Expr source, Supplier<Value> value) {
+    public static Value unlessNone(Block block, Expr source, Supplier<Value> value) {
         return choose(block, Exprs.notNull(source), value, () -> Value.NONE);
     }
 
@@ -81,7 +84,7 @@ public final class Values {
                 results.add(new Value.Alternative(
                         each.condition(), block.branch(each.condition(), () -> operation.apply(each.value()))));
             } catch (DiagnosticException forThisTypeOnly) {
-                throw new Unsupported("this operation on a value that is a " + union.typeName());
+                throw new UntranslatableException("this operation on a value that is a " + union.typeName());
             }
         }
         return merge(block, results);
@@ -96,7 +99,7 @@ public final class Values {
         for (Value.Alternative alternative : flattened(alternatives)) {
             Object key = alternative.value() instanceof Value.Scalar scalar
                     ? scalar.type()
-                    : Sparse.of(alternative.value()).isPresent() ? "dict" : byType.size();
+                    : SparseDict.of(alternative.value()).isPresent() ? "dict" : byType.size();
             byType.computeIfAbsent(key, unused -> new ArrayList<>()).add(alternative);
         }
         // None needs no alternative of its own: any scalar holds it.
@@ -112,14 +115,14 @@ public final class Values {
             if (group.size() > 1) {
                 value = value instanceof Value.Scalar
                         ? Value.of(select(group, each -> ((Value.Scalar) each).expr()))
-                        : Sparse.merge(block, group);
+                        : SparseDict.merge(block, group);
             }
             Expr condition =
                     Exprs.or(group.stream().map(Value.Alternative::condition).toList());
             merged.add(new Value.Alternative(block.let("taken", condition), named(block, value)));
         }
         if (merged.size() > MOST_TYPES) {
-            throw new Unsupported("a value of so many forms");
+            throw new UntranslatableException("a value of so many forms");
         }
         return merged.size() == 1 ? merged.get(0).value() : merged.isEmpty() ? Value.NONE : new Value.Union(merged);
     }
@@ -195,14 +198,14 @@ public final class Values {
         } else if (value instanceof Value.Items list && list.typeName().equals("list")) {
             return list(list);
         }
-        throw new Unsupported("this use of a " + value.typeName());
+        throw new UntranslatableException("this use of a " + value.typeName());
     }
 
     /** The items as one list, if they are all of one type. */
     public static Expr list(Value.Items given) {
         Value.Items items = withDecimalsAlike(given);
         if (!isUniform(items)) {
-            throw new Unsupported("a " + items.typeName() + " of mixed types");
+            throw new UntranslatableException("a " + items.typeName() + " of mixed types");
         }
         List<Expr> exprs = items.items().stream().map(Values::scalar).toList();
         Type type = exprs.stream()
@@ -221,7 +224,7 @@ public final class Values {
                         item instanceof Value.Scalar && (item.typeName().equals("float") || item.equals(Value.NONE)))
                 .map(Values::scalar)
                 .toList();
-        Type type = numbers.stream().map(Expr::type).reduce(Stack::mixed).orElse(Type.NONE);
+        Type type = numbers.stream().map(Expr::type).reduce(UnionBuilder::mixed).orElse(Type.NONE);
         boolean fit = numbers.size() == items.items().size()
                 && (!type.is(Type.Kind.DECIMAL)
                         || numbers.stream()
@@ -260,7 +263,7 @@ public final class Values {
         } else if (value instanceof Value.Wrapped wrapped
                 && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
             return wrapped.expr();
-        } else if (Sparse.of(value).isPresent() || value instanceof Value.Items) {
+        } else if (SparseDict.of(value).isPresent() || value instanceof Value.Items) {
             return value instanceof Value.Items items
                             && isUniform(withDecimalsAlike(items))
                             && !items.typeName().matches(".*generator|set|view")
@@ -309,7 +312,7 @@ public final class Values {
     }
 
     /** Refuses to treat text as a number: it is nearly always a column that has not been converted. */
-    static DiagnosticException textAgainstNumber(String action) {
+    public static DiagnosticException textAgainstNumber(String action) {
         return Diagnostic.invalid("Text cannot be " + action + " a number.")
                 .withHint("Convert the column first with a convertnumbers step, or use str(...) on the number.")
                 .error();

@@ -1,6 +1,13 @@
 package dev.pintail.plan;
 
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +50,7 @@ public final class FormulaGuard {
             if (text != null) {
                 Expr formula = quick ? isFormula(text) : block.let("formula", isFormula(text));
                 found.add(new Expr.When(
-                        formula, Exprs.concat("Column " + Words.quote(field.name()) + " holds ", Exprs.shown(text))));
+                        formula, Exprs.concat("Column " + Wording.quote(field.name()) + " holds ", Exprs.shown(text))));
                 column = block.define(
                         field.name(), Exprs.when(suspect, Exprs.when(formula, Exprs.concat("'", text), text), text));
             }
@@ -81,7 +88,7 @@ public final class FormulaGuard {
      *
      * @param checked whether a row that has one stops the run, for {@link #FOUND}
      */
-    static Optional<Rel> withNoFormula(Rel rel, boolean checked) {
+    public static Optional<Rel> withNoFormula(Rel rel, boolean checked) {
         if (!(rel instanceof Rel.Check check && check.input() instanceof Rel.Compute guard)) {
             return Optional.empty();
         }
@@ -105,7 +112,7 @@ public final class FormulaGuard {
     }
 
     /** Changes the node, or if it is a quick guard with its check, their input. */
-    static Rel beneath(Rel rel, UnaryOperator<Rel> change) {
+    public static Rel beneath(Rel rel, UnaryOperator<Rel> change) {
         if (withNoFormula(rel, false).isEmpty()) {
             return change.apply(rel);
         }

@@ -1,5 +1,11 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.plan.optimize.CardinalitySampler;
+import dev.pintail.plan.optimize.MemoizeExpressions;
+import dev.pintail.plan.optimize.PreAggregateBySourceColumns;
+import dev.pintail.plan.optimize.ReplaceJoinWithLookup;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
@@ -47,7 +53,7 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
     }
 
     /** The same job on other nodes. */
-    Job over(IdentityHashMap<Rel, Rel> replaced) {
+    public Job over(IdentityHashMap<Rel, Rel> replaced) {
         UnaryOperator<Rel> other = rel -> Objects.requireNonNull(replaced.get(rel));
         return new Job(
                 outputs.stream()
@@ -74,7 +80,7 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
 
     /** The same job, with its aggregates made quicker where the data allows. */
     public Job grouped(Probe probe) {
-        return over(GroupFirst.replacements(queries(), check -> true, probe::rows));
+        return over(PreAggregateBySourceColumns.replacements(queries(), check -> true, probe::rows));
     }
 
     /**
@@ -83,7 +89,7 @@ public record Job(List<Output> outputs, List<Rel> deadEnds) {
      * @param uniqueKeys whether to take it that no key stands twice in a lookup's table, until one does
      */
     public Job indexed(boolean uniqueKeys, Function<Query, List<List<@Nullable Object>>> engine) {
-        return OrderedLookups.apply(OncePerValue.apply(this, new Repeats(engine)), uniqueKeys);
+        return ReplaceJoinWithLookup.apply(MemoizeExpressions.apply(this, new CardinalitySampler(engine)), uniqueKeys);
     }
 
     /** The same job, with delimited text sorted before its cells are spelt. The sort then holds a key once, not twice. */

@@ -1,5 +1,10 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -11,14 +16,14 @@ import java.util.stream.IntStream;
 public record KeyCounts(
         long leftMatched, long leftUnmatched, long rightMatched, long rightUnmatched, long several, long multiplied) {
     public static KeyCounts of(Table leftSide, Table rightSide, List<Rel.Join.Key> keys, Probe allRows) {
-        Measure leftRows = Measure.of("left", Measure.Fold.COUNT);
-        Measure rightRows = Measure.of("right", Measure.Fold.COUNT);
-        Pairing pairing = new Pairing(
+        AggregateCall leftRows = AggregateCall.of("left", AggregateCall.AggregateFunction.COUNT);
+        AggregateCall rightRows = AggregateCall.of("right", AggregateCall.AggregateFunction.COUNT);
+        JoinBuilder pairing = new JoinBuilder(
                 byKey(leftSide, keys.stream().map(Rel.Join.Key::left).toList(), leftRows),
                 byKey(rightSide, keys.stream().map(Rel.Join.Key::right).toList(), rightRows));
         Column left = leftRows.column();
         Column right = pairing.take(rightRows.column());
-        List<Measure> totals = List.of(
+        List<AggregateCall> totals = List.of(
                 sum(left, Exprs.notNull(right)),
                 sum(left, Exprs.isNull(right)),
                 sum(right, Exprs.notNull(left)),
@@ -26,9 +31,9 @@ public record KeyCounts(
                 sum(left, Op.LESS.of(1, right)),
                 sum(Op.MULTIPLY.of(left, right), Op.LESS.of(1, right)));
         long[] counts = allRows
-                .rows(pairing.join(Rel.Join.How.OUTER, keys)
+                .rows(pairing.join(Rel.Join.JoinType.OUTER, keys)
                         .aggregate(List.of(), totals, true)
-                        .query(totals.stream().map(Measure::column).toList()))
+                        .query(totals.stream().map(AggregateCall::column).toList()))
                 .get(0)
                 .stream()
                 .mapToLong(total -> total instanceof Number number ? number.longValue() : 0L)
@@ -36,14 +41,15 @@ public record KeyCounts(
         return new KeyCounts(counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]);
     }
 
-    private static Table byKey(Table side, List<Column> keys, Measure rows) {
+    private static Table byKey(Table side, List<Column> keys, AggregateCall rows) {
         List<Field> fields = IntStream.range(0, keys.size())
                 .mapToObj(i -> new Field("key " + i, keys.get(i)))
                 .toList();
         return side.aggregate(fields, List.of(rows), false);
     }
 
-    private static Measure sum(Expr rows, Expr where) {
-        return Measure.of("rows", Measure.Fold.SUM, rows).where(where);
+    private static AggregateCall sum(Expr rows, Expr where) {
+        return AggregateCall.of("rows", AggregateCall.AggregateFunction.SUM, rows)
+                .where(where);
     }
 }

@@ -1,5 +1,8 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -77,7 +80,7 @@ public final class Liveness {
         return layers;
     }
 
-    public List<Measure> measures(Rel rel, List<Measure> all) {
+    public List<AggregateCall> measures(Rel rel, List<AggregateCall> all) {
         return all.stream()
                 .filter(measure -> of(rel).contains(measure.column()))
                 .toList();
@@ -98,7 +101,7 @@ public final class Liveness {
     }
 
     public boolean isUnused(Rel.Join join) {
-        return (join.how() == Rel.Join.How.LOOKUP || join.how() == Rel.Join.How.AS_OF)
+        return (join.joinType() == Rel.Join.JoinType.LOOKUP || join.joinType() == Rel.Join.JoinType.AS_OF)
                 && fromRight(join).isEmpty();
     }
 
@@ -159,8 +162,8 @@ public final class Liveness {
         }
     }
 
-    private static void replaceByArguments(List<Measure> measures, Set<Column> used) {
-        for (Measure measure : measures) {
+    private static void replaceByArguments(List<AggregateCall> measures, Set<Column> used) {
+        for (AggregateCall measure : measures) {
             used.remove(measure.column());
             measure.forEachColumn(used::add);
         }

@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.Type;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
             String name,
             Mode mode,
             List<String> keys,
-            Replacement replacement,
+            ReplaceScope replacement,
             LongFunction<Optional<String>> places)
             implements Format {
         public enum Mode {
@@ -142,7 +143,7 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
         return of(table.withRel(rel));
     }
 
-    Output of(Table changed) {
+    public Output of(Table changed) {
         return new Output(changed, format, path, shown, parts);
     }
 }

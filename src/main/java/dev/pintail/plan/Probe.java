@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +88,7 @@ public interface Probe {
     }
 
     /** For code that SQL cannot express. */
-    default Scripting scripting() {
+    default CodeExecutor scripting() {
         throw new IllegalStateException("no code can run here");
     }
 }

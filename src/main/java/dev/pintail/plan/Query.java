@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.SortKey;
 import java.util.List;
 
 /**

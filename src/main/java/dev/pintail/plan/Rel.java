@@ -1,5 +1,10 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.SortKey;
 import java.util.List;
 
 /**
@@ -97,8 +102,9 @@ public sealed interface Rel {
     }
 
     /** @param fromRight the right side's values as new columns, since both sides may come from one table */
-    record Join(String step, Rel left, Rel right, How how, List<Key> keys, List<Definition> fromRight) implements Rel {
-        public enum How {
+    record Join(String step, Rel left, Rel right, JoinType joinType, List<Key> keys, List<Definition> fromRight)
+            implements Rel {
+        public enum JoinType {
             LEFT,
             INNER,
             RIGHT,
@@ -126,12 +132,12 @@ public sealed interface Rel {
 
         @Override
         public Rel withInputs(List<Rel> inputs) {
-            return new Join(step, inputs.get(0), inputs.get(1), how, keys, fromRight);
+            return new Join(step, inputs.get(0), inputs.get(1), joinType, keys, fromRight);
         }
 
         @Override
         public Lineage lineage() {
-            return how == How.LOOKUP || how == How.AS_OF ? Lineage.SAME_ROWS : Lineage.PAIRS;
+            return joinType == JoinType.LOOKUP || joinType == JoinType.AS_OF ? Lineage.SAME_ROWS : Lineage.PAIRS;
         }
     }
 
@@ -149,7 +155,7 @@ public sealed interface Rel {
     }
 
     /** One row per distinct key, or one row in all if there are no keys. */
-    record Aggregate(String step, Rel input, List<Column> keys, List<Measure> measures) implements Unary {
+    record Aggregate(String step, Rel input, List<Column> keys, List<AggregateCall> measures) implements Unary {
         @Override
         public Rel over(Rel changed) {
             return new Aggregate(step, changed, keys, measures);
@@ -162,7 +168,7 @@ public sealed interface Rel {
     }
 
     /** Gives each row measures of all the rows that share its keys. */
-    record Window(String step, Rel input, List<Column> keys, List<Measure> measures) implements Unary {
+    record Window(String step, Rel input, List<Column> keys, List<AggregateCall> measures) implements Unary {
         @Override
         public Rel over(Rel changed) {
             return new Window(step, changed, keys, measures);
@@ -171,7 +177,7 @@ public sealed interface Rel {
         /** Whether a measure rests on the order in which the rows arrive. */
         public boolean numbersRowsAsTheyCome() {
             return measures.stream()
-                    .anyMatch(measure -> measure.fold() == Measure.Fold.ROW_NUMBER
+                    .anyMatch(measure -> measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER
                             && measure.order().isEmpty());
         }
     }

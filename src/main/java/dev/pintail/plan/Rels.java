@@ -71,7 +71,7 @@ public final class Rels {
     public static Optional<Rel> sample(Rel rel, long rows) {
         if (rel instanceof Rel.Scan) {
             return Optional.of(new Rel.Limit(rel.step(), rel, List.of(), rows));
-        } else if (rel instanceof Rel.Join join && !join.how().keepsRight()) {
+        } else if (rel instanceof Rel.Join join && !join.joinType().keepsRight()) {
             return sample(join.left(), rows).map(left -> join.withInputs(List.of(left, join.right())));
         } else if (rel instanceof Rel.Union) {
             List<Rel> samples = rel.inputs().stream()

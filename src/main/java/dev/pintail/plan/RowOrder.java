@@ -1,5 +1,7 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.optimize.ReplaceJoinWithLookup;
 import java.util.List;
 
 /**
@@ -11,7 +13,7 @@ public record RowOrder(List<SortKey> keys, Flow flow) {
     public enum Flow {
         /** The engine delivers the rows in order anyway, so that the keys need not be computed. */
         STREAMING,
-        /** It did, and since then only lookups have had the rows; see {@link OrderedLookups}. */
+        /** It did, and since then only lookups have had the rows; see {@link ReplaceJoinWithLookup}. */
         THROUGH_LOOKUPS,
         LOST
     }

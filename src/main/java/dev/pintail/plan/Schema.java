@@ -1,8 +1,9 @@
 package dev.pintail.plan;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.expr.Column;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -35,7 +36,7 @@ public final class Schema {
         this.resolver = resolver;
         for (Field field : all) {
             if (fields.put(field.name(), field) != null) {
-                throw Diagnostic.invalid("Two columns would be named " + Words.quote(field.name()) + ".")
+                throw Diagnostic.invalid("Two columns would be named " + Wording.quote(field.name()) + ".")
                         .withHint("Give one of them another name.")
                         .error();
             }
@@ -77,8 +78,8 @@ public final class Schema {
     }
 
     public Diagnostic missing(String name) {
-        return Diagnostic.invalid("There is no column " + Words.quote(name) + ".")
-                .withHint(Nearest.hint(name, fields.keySet())
+        return Diagnostic.invalid("There is no column " + Wording.quote(name) + ".")
+                .withHint(NameSuggestions.hint(name, fields.keySet())
                         + resolver.advice(name).map(advice -> " " + advice).orElse(""));
     }
 

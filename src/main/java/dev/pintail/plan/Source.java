@@ -1,7 +1,9 @@
 package dev.pintail.plan;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.CsvTable;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.csv.CsvTable;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Type;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +87,7 @@ public sealed interface Source {
 
         @Override
         public String what() {
-            return "the rows of " + Words.quote(files.get(0).shown())
+            return "the rows of " + Wording.quote(files.get(0).shown())
                     + ", which is not plain UTF-8 text with a header and rows of one length";
         }
     }

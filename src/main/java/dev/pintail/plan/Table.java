@@ -1,5 +1,13 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param step the step to which the nodes that are added from here on belong
  */
-public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin origin) {
+public record Table(String step, Rel rel, Schema schema, RowOrder order, RowOrigin origin) {
     public static Table scan(String step, Source source, List<Field> fields, List<SourceFile> files) {
         return scan(step, source, fields, List.of(), files);
     }
@@ -36,13 +44,13 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
                         position),
                 schema,
                 new RowOrder(List.of(SortKey.ascending(position)), true),
-                new Origin(file, position, files, Map.of()));
+                new RowOrigin(file, position, files, Map.of()));
     }
 
     /** One row with no columns. */
     public static Table single(String step) {
         return new Table(
-                step, new Rel.Single(step), new Schema(List.of()), new RowOrder(List.of(), true), Origin.UNKNOWN);
+                step, new Rel.Single(step), new Schema(List.of()), new RowOrder(List.of(), true), RowOrigin.UNKNOWN);
     }
 
     public Table inStep(String id) {
@@ -65,7 +73,7 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
         return new Table(step, rel, schema, changed, origin);
     }
 
-    public Table withOrigin(Origin changed) {
+    public Table withOrigin(RowOrigin changed) {
         return new Table(step, rel, schema, order, changed);
     }
 
@@ -114,9 +122,9 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
     }
 
     /** Adds measures over the rows that share a row's keys, as hidden columns. */
-    public Table window(List<Column> keys, List<Measure> measures) {
+    public Table window(List<Column> keys, List<AggregateCall> measures) {
         Block block = new Block();
-        List<Column> compared = Keys.comparable(block, keys);
+        List<Column> compared = MixedKeys.comparable(block, keys);
         return withRel(new Rel.Window(step, compute(block).rel(), compared, measures))
                 .withOrder(order.lost());
     }
@@ -126,13 +134,14 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
      *
      * @param sorted by key, or else in the order of the groups' first rows
      */
-    public Table aggregate(List<Field> keys, List<Measure> measures, boolean sorted) {
-        List<Measure> all = new ArrayList<>(measures);
+    public Table aggregate(List<Field> keys, List<AggregateCall> measures, boolean sorted) {
+        List<AggregateCall> all = new ArrayList<>(measures);
         Map<Column, Column> firsts = new HashMap<>();
         UnaryOperator<Column> first = column -> firsts.computeIfAbsent(column, unused -> {
-            Measure measure = order.keys().equals(List.of(SortKey.ascending(column)))
-                    ? Measure.of(column.hint(), Measure.Fold.MIN, column)
-                    : Measure.of(column.hint(), Measure.Fold.FIRST, column).inOrder(order.keys());
+            AggregateCall measure = order.keys().equals(List.of(SortKey.ascending(column)))
+                    ? AggregateCall.of(column.hint(), AggregateCall.AggregateFunction.MIN, column)
+                    : AggregateCall.of(column.hint(), AggregateCall.AggregateFunction.FIRST, column)
+                            .inOrder(order.keys());
             all.add(measure);
             return measure.column();
         });
@@ -142,24 +151,24 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, Origin 
                 : order.keys().stream()
                         .map(key -> new SortKey(first.apply(key.column()), key.descending()))
                         .toList();
-        Origin groupOrigin = origin.carried(first);
+        RowOrigin groupOrigin = origin.carried(first);
         Rel groups = new Rel.Aggregate(step, rel, columns, List.copyOf(all));
         Table table = new Table(step, groups, new Schema(keys), new RowOrder(groupOrder, keys.isEmpty()), groupOrigin);
         return sorted ? table.sortBy(columns.stream().map(SortKey::ascending).toList()) : table;
     }
 
-    /** As {@link #aggregate}, but with {@link Keys} of mixed values. A group shows the key of its first row. */
-    public Table groups(List<Field> keys, List<Measure> measures, boolean sorted) {
+    /** As {@link #aggregate}, but with {@link MixedKeys} of mixed values. A group shows the key of its first row. */
+    public Table groups(List<Field> keys, List<AggregateCall> measures, boolean sorted) {
         Block block = new Block();
         List<Field> compared = new ArrayList<>();
         List<Field> shown = new ArrayList<>();
-        List<Measure> all = new ArrayList<>(measures);
+        List<AggregateCall> all = new ArrayList<>(measures);
         for (Field key : keys) {
-            Column column = Keys.comparable(block, key.column());
+            Column column = MixedKeys.comparable(block, key.column());
             compared.add(new Field(key.name(), column));
             if (!column.equals(key.column())) {
-                Measure first =
-                        Measure.of(key.name(), Measure.Fold.FIRST, key.column()).inOrder(order.keys());
+                AggregateCall first = AggregateCall.of(key.name(), AggregateCall.AggregateFunction.FIRST, key.column())
+                        .inOrder(order.keys());
                 all.add(first);
                 column = first.column();
             }

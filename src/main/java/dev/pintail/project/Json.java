@@ -10,7 +10,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ public final class Json {
             return value;
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
-            throw Words.brokenJson(
+            throw Wording.brokenJson(
                             Severity.INVALID,
                             subject,
                             at == null ? 0 : at.getLineNr(),
@@ -61,7 +61,7 @@ public final class Json {
                             e.getOriginalMessage())
                     .error();
         } catch (IOException e) {
-            throw Diagnostic.invalid(subject + " cannot be read: " + Words.cause(e) + ".")
+            throw Diagnostic.invalid(subject + " cannot be read: " + Wording.cause(e) + ".")
                     .error();
         }
     }

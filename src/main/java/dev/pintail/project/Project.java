@@ -1,6 +1,6 @@
 package dev.pintail.project;
 
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,7 +52,7 @@ public record Project(List<Step> steps, Map<String, @Nullable Object> settings, 
 
     /** An id that no step has, as close to the wanted one as may be. */
     public String freeId(String wanted) {
-        return Words.unused(wanted, Set.copyOf(ids())::contains);
+        return Wording.unused(wanted, Set.copyOf(ids())::contains);
     }
 
     /** Whether the two compute the same: they differ at most in where their steps lie. */

@@ -1,7 +1,7 @@
 package dev.pintail.project;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ public final class ProjectFile {
     }
 
     public Project read(Path file) {
-        String subject = "The project " + Words.quote(file.toString());
+        String subject = "The project " + Wording.quote(file.toString());
         try {
             if (Files.size(file) > MOST_BYTES) {
                 throw Diagnostic.invalid(subject + " is larger than 20 MB, so it is no project file.")
@@ -39,7 +39,7 @@ public final class ProjectFile {
             }
             return fromJson(Json.parse(Files.readAllBytes(file), subject), subject);
         } catch (IOException e) {
-            throw Diagnostic.invalid(subject + " cannot be read: " + Words.cause(e) + ".")
+            throw Diagnostic.invalid(subject + " cannot be read: " + Wording.cause(e) + ".")
                     .error();
         }
     }
@@ -79,7 +79,7 @@ public final class ProjectFile {
         for (Object json : stored) {
             Object id = Json.members(json).get("id");
             if (id != null && !ids.add(text(id))) {
-                throw Diagnostic.invalid(subject + " has two steps with the id " + Words.quote(text(id)) + ".")
+                throw Diagnostic.invalid(subject + " has two steps with the id " + Wording.quote(text(id)) + ".")
                         .withHint("Give one of them another id.")
                         .error();
             }
@@ -96,7 +96,8 @@ public final class ProjectFile {
             Map<String, @Nullable Object> options = Json.members(json);
             String type = text(Objects.requireNonNullElse(options.remove("type"), ""));
             Object storedId = options.remove("id");
-            String id = storedId != null ? text(storedId) : Words.unused(type.isEmpty() ? "step" : type, ids::contains);
+            String id =
+                    storedId != null ? text(storedId) : Wording.unused(type.isEmpty() ? "step" : type, ids::contains);
             ids.add(id);
             Object input = options.containsKey("input") ? options.remove("input") : defaultInput(type, above);
             steps.add(new Step(id, type, input == null ? null : text(input), options));

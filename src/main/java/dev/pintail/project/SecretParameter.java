@@ -2,7 +2,7 @@ package dev.pintail.project;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Secrets;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,7 +36,7 @@ public record SecretParameter(String variable) {
 
     /** Gives the value, which from then on is masked in messages. */
     public String read(String parameter) {
-        String subject = "The secret parameter " + Words.quote(parameter);
+        String subject = "The secret parameter " + Wording.quote(parameter);
         if (!isVariableName(variable)) {
             // Not shown, since the secret may have been typed in its place.
             throw Diagnostic.invalid(subject + " must name an environment variable, not hold the value itself.")

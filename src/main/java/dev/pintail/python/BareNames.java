@@ -2,8 +2,8 @@ package dev.pintail.python;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.function.JsonText;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.json.PythonJson;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -95,9 +95,9 @@ public final class BareNames {
                 changes.put(at + 1, Map.entry(at + 1 + old.length(), wanted));
             }
         });
-        boolean staysBare = wanted.matches(NAME) && !KEYWORDS.contains(wanted) && !Names.isPythons(wanted);
+        boolean staysBare = wanted.matches(NAME) && !KEYWORDS.contains(wanted) && !NameResolver.isPythons(wanted);
         in(source, List.of(old)).forEach((at, name) -> {
-            if (name.equals(old) && !Names.isPythons(old)) {
+            if (name.equals(old) && !NameResolver.isPythons(old)) {
                 changes.put(at, Map.entry(at + old.length(), staysBare ? wanted : "{" + wanted + "}"));
             }
         });
@@ -110,7 +110,7 @@ public final class BareNames {
                     .results()
                     .forEach(key -> {
                         int group = key.group(1) == null ? 2 : 1;
-                        String text = JsonText.of(wanted);
+                        String text = PythonJson.of(wanted);
                         changes.put(key.start(group), Map.entry(key.end(group), group == 1 ? text : "[" + text + "]"));
                     });
         }
@@ -122,7 +122,7 @@ public final class BareNames {
     /** The columns that the source names, in braces or bare, in the order in which it does. */
     public static List<String> columns(String source, Collection<String> columns) {
         NavigableMap<Integer, String> names = in(source, columns);
-        names.values().removeIf(name -> !columns.contains(name) || Names.isPythons(name));
+        names.values().removeIf(name -> !columns.contains(name) || NameResolver.isPythons(name));
         names.putAll(Placeholders.find(source, columns).cells());
         return names.values().stream().distinct().toList();
     }
@@ -133,10 +133,10 @@ public final class BareNames {
         in(source, columns).forEach((at, name) -> {
             int end = at + name.length();
             if (columns.contains(name)
-                    && Names.isPythons(name)
+                    && NameResolver.isPythons(name)
                     && !code.substring(end).stripLeading().matches("(?s)[(.\\[].*")
                     && !code.substring(0, at).matches("(?s).*(?:\\bkey\\s*=|\\b(?:map|filter)\\s*\\()\\s*")) {
-                throw Diagnostic.invalid(Words.quote(name) + " is Python's own name here, and not the column.")
+                throw Diagnostic.invalid(Wording.quote(name) + " is Python's own name here, and not the column.")
                         .withHint("Write {" + name + "} for the column.")
                         .at(new Span(source, at, end))
                         .error();

@@ -3,15 +3,15 @@ package dev.pintail.python;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Span;
-import dev.pintail.function.JsonValues;
-import dev.pintail.function.Unsupported;
+import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
+import dev.pintail.function.json.JsonValues;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class PythonFunctions {
     private final Scope scope;
     private final Block block;
     private final List<PythonModule> modules;
-    private final Map<PythonModule, Program> programs = new HashMap<>();
+    private final Map<PythonModule, ModuleCompiler> programs = new HashMap<>();
 
     /** Says which line keeps the code from running as SQL. */
     public static final class NotCompiled extends RuntimeException {
@@ -71,11 +71,11 @@ public final class PythonFunctions {
                 .filter(each -> each.functions().contains(function))
                 .findFirst()
                 .orElseThrow(() -> NotCompiled.because("a function that no def makes"));
-        Program program = programs.computeIfAbsent(module, unused -> new Program(module, scope, block));
+        ModuleCompiler program = programs.computeIfAbsent(module, unused -> new ModuleCompiler(module, scope, block));
         Value result = program.enter(function, arguments);
-        for (Doubts.Doubt doubt : Doubts.settle(scope, block)) {
-            Span span = new Span(module.source(), doubt.start(), doubt.end());
-            throw new NotCompiled(doubt.what(), module.place(span), span);
+        for (Assumptions.Assumption assumption : Assumptions.settle(scope, block)) {
+            Span span = new Span(module.source(), assumption.start(), assumption.end());
+            throw new NotCompiled(assumption.what(), module.place(span), span);
         }
         return result;
     }
@@ -94,7 +94,7 @@ public final class PythonFunctions {
     /** A value as a column in which each keeps its own type, as the interpreter's results do. */
     public Expr column(Value value) {
         try {
-            Value typed = Dynamic.narrowed(scope, block, value);
+            Value typed = TypeInference.narrowed(scope, block, value);
             if (!(typed instanceof Value.Union union)) {
                 return Values.column(block, typed);
             }
@@ -102,10 +102,10 @@ public final class PythonFunctions {
                     "type",
                     Values.across(
                             block, union, one -> Exprs.when(Exprs.not(Values.isNone(block, one)), one.typeName())));
-            Set<String> types = Dynamic.tags(scope, block, tag);
+            Set<String> types = TypeInference.tags(scope, block, tag);
             Value found = Values.each(block, union, one -> types.contains(one.typeName()) ? one : Value.NONE);
             boolean numbers = types.equals(Set.of("int", "float"))
-                    && !Dynamic.tags(
+                    && !TypeInference.tags(
                                     scope,
                                     block,
                                     block.let("width", Values.across(block, union, PythonFunctions::width)))
@@ -113,8 +113,9 @@ public final class PythonFunctions {
             return types.size() <= 1 || numbers || types.equals(Set.of("date", "datetime"))
                     ? Values.column(block, found)
                     : JsonValues.present(JsonValues.toJson(block, found));
-        } catch (Unsupported | DiagnosticException e) {
-            throw NotCompiled.because(e instanceof Unsupported unsupported ? unsupported.what() : "such a result");
+        } catch (UntranslatableException | DiagnosticException e) {
+            throw NotCompiled.because(
+                    e instanceof UntranslatableException unsupported ? unsupported.what() : "such a result");
         }
     }
 }

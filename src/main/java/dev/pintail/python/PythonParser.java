@@ -18,7 +18,7 @@ import com.oracle.graal.python.pegparser.sst.StmtTy;
 import com.oracle.graal.python.pegparser.tokenizer.SourceRange;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -64,7 +64,7 @@ final class PythonParser implements ParserCallbacks {
 
     static Node parse(String source, Collection<String> columns) {
         if (source.length() > LONGEST) {
-            throw Diagnostic.invalid("The expression is longer than " + Words.number(LONGEST) + " characters.")
+            throw Diagnostic.invalid("The expression is longer than " + Wording.number(LONGEST) + " characters.")
                     .error();
         }
         Placeholders found = Placeholders.find(source, columns);
@@ -340,7 +340,7 @@ final class PythonParser implements ParserCallbacks {
                 return imports(span, imports.module + ".", imports.names);
             }
             return new Statement.Other(
-                    span, "this " + Words.quote(span.covered().split("[\\s:]", 2)[0]) + " statement", "");
+                    span, "this " + Wording.quote(span.covered().split("[\\s:]", 2)[0]) + " statement", "");
         }
 
         private Statement define(Span span, StmtTy.FunctionDef function) {

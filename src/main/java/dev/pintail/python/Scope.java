@@ -1,9 +1,9 @@
 package dev.pintail.python;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import java.util.Map;
 import java.util.Set;
 

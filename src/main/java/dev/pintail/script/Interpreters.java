@@ -1,8 +1,8 @@
 package dev.pintail.script;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.function.Answers;
-import dev.pintail.function.JsonText;
+import dev.pintail.function.InterpreterProtocol;
+import dev.pintail.function.json.PythonJson;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ public final class Interpreters implements AutoCloseable {
 
     private final Function<String, Map<String, String>> tables;
     private final Map<String, Interpreter> byLanguage = new HashMap<>();
-    private final Map<String, Host> hosts = new ConcurrentHashMap<>();
+    private final Map<String, HostFunctions> hosts = new ConcurrentHashMap<>();
     private final Map<List<String>, Optional<String>> known = new ConcurrentHashMap<>();
     private final AtomicLong runs = new AtomicLong();
 
@@ -47,26 +47,26 @@ public final class Interpreters implements AutoCloseable {
                         : new Interpreter("js", "records.js"));
     }
 
-    private Host host(String program) {
+    private HostFunctions host(String program) {
         if (hosts.size() > HOSTS_KEPT) {
             hosts.clear();
         }
-        return hosts.computeIfAbsent(program, unused -> new Host(JsonText.parse(program), tables));
+        return hosts.computeIfAbsent(program, unused -> new HostFunctions(PythonJson.parse(program), tables));
     }
 
     /** In a class of its own, so that a call which needs no interpreter loads none of its classes. */
     private static final class Callback {
-        static Object to(Host host) {
+        static Object to(HostFunctions host) {
             return (ProxyExecutable) arguments -> host.answer(arguments[0].asString());
         }
     }
 
     /**
-     * Runs a program of {@link Answers} on rows of arguments, each a JSON array. Analysts' values repeat, so an
+     * Runs a program of {@link InterpreterProtocol} on rows of arguments, each a JSON array. Analysts' values repeat, so an
      * expression that is pure is asked once for each.
      */
     public List<Optional<String>> evaluate(String program, List<String> rows, Runnable stopIfCancelled) {
-        if (program.startsWith(Answers.NEXLA_PROGRAM)) {
+        if (program.startsWith(InterpreterProtocol.NEXLA_PROGRAM)) {
             return rows.stream().map(host(program)::answer).map(Optional::of).toList();
         } else if (IMPURE.matcher(program).find()) {
             return ask(program, rows, stopIfCancelled);
@@ -101,26 +101,27 @@ public final class Interpreters implements AutoCloseable {
                         "[" + String.join(",", rows) + "]",
                         Callback.to(host(program)));
         CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
-        return ((List<?>) Objects.requireNonNull(JsonText.parse(json)))
+        return ((List<?>) Objects.requireNonNull(PythonJson.parse(json)))
                 .stream()
                         .map(answer -> Optional.ofNullable((String) answer)
                                 .map(text -> utf8.canEncode(text)
                                         ? text
-                                        : Answers.ERROR + "UnicodeEncodeError: the text holds half a surrogate pair"))
+                                        : InterpreterProtocol.ERROR
+                                                + "UnicodeEncodeError: the text holds half a surrogate pair"))
                         .toList();
     }
 
     /** Loads a code step's program, with state of its own. */
     public RecordCode start(String program, Runnable stopIfCancelled) {
-        Object parsed = JsonText.parse(program);
-        String language = String.valueOf(JsonText.member(parsed, "language"));
+        Object parsed = PythonJson.parse(program);
+        String language = String.valueOf(PythonJson.member(parsed, "language"));
         if (language.equals("json")) {
-            return new Jolt(String.valueOf(JsonText.member(parsed, "source")), JsonText.member(parsed, "args"));
+            return new Jolt(String.valueOf(PythonJson.member(parsed, "source")), PythonJson.member(parsed, "args"));
         }
         Interpreter interpreter = interpreter(language);
         String run = String.valueOf(runs.incrementAndGet());
         Function<String, String> checked = answer -> {
-            if (answer.startsWith(Answers.STOP)) {
+            if (answer.startsWith(InterpreterProtocol.STOP)) {
                 throw Diagnostic.invalid(answer.substring(1)).error();
             }
             return answer;
@@ -139,7 +140,7 @@ public final class Interpreters implements AutoCloseable {
 
             @Override
             public @Nullable Object finish() {
-                return JsonText.parse(interpreter.call(stopIfCancelled, "finish", run));
+                return PythonJson.parse(interpreter.call(stopIfCancelled, "finish", run));
             }
         };
     }

@@ -3,9 +3,9 @@ package dev.pintail.script;
 import com.bazaarvoice.jolt.Chainr;
 import com.bazaarvoice.jolt.chainr.spec.ChainrEntry;
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.function.JsonText;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.json.PythonJson;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -25,25 +25,25 @@ final class Jolt implements RecordCode {
 
     /** @param args what {@code ^name} looks up in a modify operation */
     Jolt(String source, @Nullable Object args) {
-        if (!(JsonText.parse(source) instanceof List<?> operations)) {
+        if (!(PythonJson.parse(source) instanceof List<?> operations)) {
             throw Diagnostic.invalid("A Jolt chain is a JSON array.")
                     .withHint("Write [{\"operation\": \"shift\", \"spec\": {...}}].")
                     .error();
         }
         for (Object operation : operations) {
             // Jolt would load any other name as a Java class.
-            String name = String.valueOf(JsonText.member(operation, "operation"));
+            String name = String.valueOf(PythonJson.member(operation, "operation"));
             if (!ChainrEntry.STOCK_TRANSFORMS.containsKey(name)) {
-                throw Diagnostic.invalid("Jolt has no operation " + Words.quote(name) + ".")
-                        .withHint(Nearest.hint(name, new TreeSet<>(ChainrEntry.STOCK_TRANSFORMS.keySet())))
+                throw Diagnostic.invalid("Jolt has no operation " + Wording.quote(name) + ".")
+                        .withHint(NameSuggestions.hint(name, new TreeSet<>(ChainrEntry.STOCK_TRANSFORMS.keySet())))
                         .error();
             }
         }
         try {
             for (Object operation : operations) {
                 Chainr one = Chainr.fromSpec(List.of(operation));
-                boolean looksUpKeys = "shift".equals(JsonText.member(operation, "operation"))
-                        && JsonText.of(operation).contains("@");
+                boolean looksUpKeys = "shift".equals(PythonJson.member(operation, "operation"))
+                        && PythonJson.of(operation).contains("@");
                 // The arguments are copied, since Jolt would put them into a record as they are, and may change them
                 // there.
                 chain.add(
@@ -102,7 +102,7 @@ final class Jolt implements RecordCode {
 
     private String answer(String row) {
         try {
-            Object result = ((List<?>) Objects.requireNonNull(JsonText.parse(row))).get(0);
+            Object result = ((List<?>) Objects.requireNonNull(PythonJson.parse(row))).get(0);
             for (UnaryOperator<@Nullable Object> operation : chain) {
                 result = operation.apply(result);
             }
@@ -110,10 +110,10 @@ final class Jolt implements RecordCode {
                     .filter(Objects::nonNull)
                     .toList();
             return records.stream().allMatch(Map.class::isInstance)
-                    ? JsonText.of(records)
-                    : "[]" + FAILED + "The chain gave " + JsonText.of(result) + ", which is no record";
+                    ? PythonJson.of(records)
+                    : "[]" + FAILED + "The chain gave " + PythonJson.of(result) + ", which is no record";
         } catch (RuntimeException e) {
-            return "[]" + FAILED + "The chain failed: " + Words.oneLine(cause(e));
+            return "[]" + FAILED + "The chain failed: " + Wording.oneLine(cause(e));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.pintail.script;
 
-import dev.pintail.function.nexla.Given;
+import dev.pintail.function.nexla.NexlaArguments;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -19,7 +19,7 @@ final class Zones {
     /** The offset and its daylight saving part, in seconds, and the fold. */
     static List<Integer> at(List<?> call) {
         if (call.size() != 4 || !ZoneId.getAvailableZoneIds().contains(String.valueOf(call.get(1)))) {
-            throw new Given.Refusal("there is no such time zone");
+            throw new NexlaArguments.Refusal("there is no such time zone");
         }
         ZoneRules rules = ZoneId.of(String.valueOf(call.get(1))).getRules();
         LocalDateTime time = LocalDateTime.parse(String.valueOf(call.get(2)));

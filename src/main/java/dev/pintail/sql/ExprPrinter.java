@@ -1,11 +1,11 @@
 package dev.pintail.sql;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.SortKey;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,19 +16,19 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prints expressions over one relation's columns. Whatever it prints may stand as an operand without further brackets. */
-final class ExprPrinter {
+public final class ExprPrinter {
     private static final int LONGEST_CASE_LINE = 100;
 
-    private final Dialect dialect;
+    private final SqlDialect dialect;
     private final Map<Column, String> columns;
     private final Map<Column, String> parameters = new HashMap<>();
 
-    ExprPrinter(Dialect dialect, Map<Column, String> columns) {
+    public ExprPrinter(SqlDialect dialect, Map<Column, String> columns) {
         this.dialect = dialect;
         this.columns = columns;
     }
 
-    String print(Expr expr) {
+    public String print(Expr expr) {
         if (expr instanceof Column column) {
             return dialect.identifier(Objects.requireNonNull(
                     columns.getOrDefault(column, parameters.get(column)), () -> "no column " + column.hint()));
@@ -51,8 +51,8 @@ final class ExprPrinter {
     }
 
     /** A function whose parameters hide no column, and none of an enclosing function. */
-    String lambda(List<Column> own, Supplier<String> body) {
-        Names free = new Names(columns.values());
+    public String lambda(List<Column> own, Supplier<String> body) {
+        NameAllocator free = new NameAllocator(columns.values());
         parameters.values().forEach(free::take);
         Map<Column, String> outer = new HashMap<>(parameters);
         own.forEach(parameter -> parameters.put(parameter, free.fresh(parameter.hint())));
@@ -97,23 +97,23 @@ final class ExprPrinter {
     }
 
     /** Prints for a place that needs no outer brackets. */
-    String bare(Expr expr) {
+    public String bare(Expr expr) {
         String sql = print(expr);
         return expr instanceof Expr.Call call && call.op() != Op.SHORTCUT && dialect.isBracketed(call)
                 ? sql.substring(1, sql.length() - 1)
                 : sql;
     }
 
-    String list(List<? extends Expr> exprs) {
+    public String list(List<? extends Expr> exprs) {
         return exprs.stream().map(this::bare).collect(Collectors.joining(", "));
     }
 
     /** The ORDER BY clause with a space before it, or nothing. */
-    String orderBy(List<SortKey> keys) {
+    public String orderBy(List<SortKey> keys) {
         return orderBy(keys, "");
     }
 
-    String orderBy(List<SortKey> keys, String qualifier) {
+    public String orderBy(List<SortKey> keys, String qualifier) {
         return keys.isEmpty()
                 ? ""
                 : keys.stream()
@@ -122,7 +122,7 @@ final class ExprPrinter {
     }
 
     /** The OVER clause with a space before it, or for null nothing. */
-    String over(@Nullable List<Column> window, String order, Measure.@Nullable Frame frame) {
+    public String over(@Nullable List<Column> window, String order, AggregateCall.@Nullable Frame frame) {
         if (window == null) {
             return "";
         }

@@ -1,19 +1,19 @@
 package dev.pintail.sql;
 
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Writes users' text into SQL so that it stays text. */
-final class Quoting {
+public final class Quoting {
     private Quoting() {}
 
-    static String identifier(String name) {
+    public static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    static String text(String value) {
+    public static String text(String value) {
         if (value.indexOf(0) >= 0) {
             return Arrays.stream(value.split("\0", -1))
                     .map(Quoting::text)
@@ -36,17 +36,17 @@ final class Quoting {
         return escaped.toString();
     }
 
-    static String text(char value) {
+    public static String text(char value) {
         return text(String.valueOf(value));
     }
 
-    static String comment(String text) {
+    public static String comment(String text) {
         // Some programs split a script at semicolons before they look for comments.
-        return ("-- " + Words.oneLine(text).replace(';', ',').replace("${", "$ {")).stripTrailing();
+        return ("-- " + Wording.oneLine(text).replace(';', ',').replace("${", "$ {")).stripTrailing();
     }
 
     /** All lines but the first, further in. No constant and no name holds a line break. */
-    static String indented(String sql) {
+    public static String indented(String sql) {
         return sql.replace("\n", "\n  ");
     }
 }

@@ -1,17 +1,18 @@
 package dev.pintail.sql;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Liveness;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
-import dev.pintail.plan.SortKey;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.UserSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,36 +33,37 @@ import java.util.stream.Stream;
  * <p>An engine would move a filter below a check, or drop a check that nothing reads. So a check defines a volatile
  * column, the gate, and whatever could lose rows above it either reads the gate or has its input stored first.
  */
-final class RelPrinter {
+public final class RelPrinter {
 
-    private final Names relations;
-    private final Dialect dialect;
+    private final NameAllocator relations;
+    private final SqlDialect dialect;
     private final Liveness live;
-    private final Statements statements;
-    private final IdentityHashMap<Rel, Section> sections = new IdentityHashMap<>();
+    private final StatementContext statements;
+    private final IdentityHashMap<Rel, ScriptSection> sections = new IdentityHashMap<>();
     private final Map<String, Map<Column, String>> labels = new HashMap<>();
-    private final IdentityHashMap<Rel, Relation> printed = new IdentityHashMap<>();
+    private final IdentityHashMap<Rel, PrintedRelation> printed = new IdentityHashMap<>();
     private final Map<String, Integer> links = new HashMap<>();
 
-    RelPrinter(Names relations, Liveness live, Statements statements, List<Section> sections) {
+    public RelPrinter(
+            NameAllocator relations, Liveness live, StatementContext statements, List<ScriptSection> sections) {
         this.relations = relations;
         this.dialect = statements.dialect();
         this.live = live;
         this.statements = statements;
-        for (Section section : sections) {
+        for (ScriptSection section : sections) {
             this.sections.put(section.rel(), section);
             Map<Column, String> own = labels.computeIfAbsent(section.rel().step(), step -> new HashMap<>());
             section.schema().fields().forEach(field -> own.putIfAbsent(field.column(), field.name()));
         }
     }
 
-    Relation print(Rel rel) {
-        Relation relation = printed.get(rel);
+    public PrintedRelation print(Rel rel) {
+        PrintedRelation relation = printed.get(rel);
         if (relation == null) {
             relation = DiagnosticException.placing(problem -> problem.inStep(rel.step()), () -> node(rel));
-            Section section = sections.get(rel);
+            ScriptSection section = sections.get(rel);
             if (section != null) {
-                Select labelled = select(rel, relation, live.of(rel));
+                SelectBuilder labelled = select(rel, relation, live.of(rel));
                 relation = labelled.relabel() ? finish(rel, labelled, "") : relation;
             }
             boolean worthStoring = live.isShared(rel) || relation.depth() >= Rels.LONGEST_CHAIN;
@@ -76,11 +78,11 @@ final class RelPrinter {
         return relation;
     }
 
-    private Select select(Rel rel, Relation input, Set<Column> wanted) {
-        return new Select(dialect, input, wanted, labels.getOrDefault(rel.step(), Map.of()));
+    private SelectBuilder select(Rel rel, PrintedRelation input, Set<Column> wanted) {
+        return new SelectBuilder(dialect, input, wanted, labels.getOrDefault(rel.step(), Map.of()));
     }
 
-    private Relation finish(Rel rel, Select select, String clauses) {
+    private PrintedRelation finish(Rel rel, SelectBuilder select, String clauses) {
         return select.finish(linkName(rel), rel.step(), clauses);
     }
 
@@ -88,7 +90,7 @@ final class RelPrinter {
         return dialect.identifier(relations.fresh(rel.step() + "_" + links.merge(rel.step(), 1, Integer::sum)));
     }
 
-    private Relation node(Rel rel) {
+    private PrintedRelation node(Rel rel) {
         if (rel instanceof Rel.Scan scan) {
             return scan(scan);
         } else if (rel instanceof Rel.Join join) {
@@ -96,13 +98,13 @@ final class RelPrinter {
         } else if (rel instanceof Rel.Union union) {
             return union(union);
         } else if (rel instanceof Rel.Single) {
-            return finish(rel, select(rel, Relation.table("range(1)", Map.of()), Set.of()), "");
+            return finish(rel, select(rel, PrintedRelation.table("range(1)", Map.of()), Set.of()), "");
         } else if (rel instanceof Rel.Sql sql) {
             statements.requireUserSql();
             return UserSql.relation(
                     sql, sql.inputs().stream().map(this::checked).toList(), relations);
         } else if (rel instanceof Rel.Limit sort && sort.rows() == Rel.Limit.ALL) {
-            Relation input = print(sort.input());
+            PrintedRelation input = print(sort.input());
             ExprPrinter exprs = input.exprs(dialect);
             Column gate = input.gate();
             return finish(
@@ -110,13 +112,13 @@ final class RelPrinter {
                     select(rel, input, live.of(rel)).withoutGate(),
                     (gate == null ? "" : "\nWHERE " + exprs.print(gate)) + exprs.orderBy(sort.order()));
         } else if (rel instanceof Rel.Limit limit) {
-            Relation input = checked(limit.input());
+            PrintedRelation input = checked(limit.input());
             return finish(
                     rel,
                     select(rel, input, live.of(rel)),
                     input.exprs(dialect).orderBy(limit.order()) + " LIMIT " + limit.rows());
         }
-        Relation input = print(rel.inputs().get(0));
+        PrintedRelation input = print(rel.inputs().get(0));
         ExprPrinter exprs = input.exprs(dialect);
         if (rel instanceof Rel.Compute compute) {
             return compute(compute, input);
@@ -141,20 +143,21 @@ final class RelPrinter {
             return aggregate(aggregate, input);
         }
         Rel.Window window = (Rel.Window) rel;
-        List<Measure> measures = live.measures(rel, window.measures());
-        Select select = select(rel, input, live.of(rel));
+        List<AggregateCall> measures = live.measures(rel, window.measures());
+        SelectBuilder select = select(rel, input, live.of(rel));
         measures.forEach(measure -> select.add(measure.column(), dialect.measure(measure, window.keys(), exprs)));
         return measures.isEmpty() ? input : finish(rel, select, "");
     }
 
-    private Relation scan(Rel.Scan scan) {
-        Names names = new Names();
-        Statements.Rows rows = statements.rows(
+    private PrintedRelation scan(Rel.Scan scan) {
+        NameAllocator names = new NameAllocator();
+        StatementContext.Rows rows = statements.rows(
                 scan,
                 scan.columns().stream()
                         .map(column -> dialect.identifier(names.fresh(column.hint())))
                         .toList());
-        Select select = new Select(dialect, Relation.table(rows.from(), Map.of()), Set.of(), Map.of());
+        SelectBuilder select =
+                new SelectBuilder(dialect, PrintedRelation.table(rows.from(), Map.of()), Set.of(), Map.of());
         for (int i = 0; i < scan.columns().size(); i++) {
             if (live.of(scan).contains(scan.columns().get(i))) {
                 select.add(scan.columns().get(i), rows.cells().get(i));
@@ -166,12 +169,12 @@ final class RelPrinter {
             return finish(scan, select.add(scan.position(), rows.position().orElse("row_number() OVER () - 1")), "");
         }
         // Numbering the rows of a file would read it on one thread; a table has its numbers for free.
-        Relation stored = stored(scan, scan.step() + "_rows", finish(scan, select, ""));
+        PrintedRelation stored = stored(scan, scan.step() + "_rows", finish(scan, select, ""));
         return finish(scan, select(scan, stored, live.of(scan)).withoutStar().add(scan.position(), "rowid"), "");
     }
 
     /** One SELECT for each layer of definitions. */
-    private Relation compute(Rel.Compute compute, Relation input) {
+    private PrintedRelation compute(Rel.Compute compute, PrintedRelation input) {
         List<List<Definition>> layers = live.layers(compute);
         Map<Column, Integer> lastUse = new HashMap<>();
         for (int layer = 0; layer < layers.size(); layer++) {
@@ -181,7 +184,7 @@ final class RelPrinter {
                 }
             }
         }
-        Relation relation = input;
+        PrintedRelation relation = input;
         for (int layer = 0; layer < layers.size(); layer++) {
             Set<Column> kept = new HashSet<>(live.of(compute));
             for (Map.Entry<Column, Integer> use : lastUse.entrySet()) {
@@ -189,7 +192,7 @@ final class RelPrinter {
                     kept.add(use.getKey());
                 }
             }
-            Select select = select(compute, relation, kept);
+            SelectBuilder select = select(compute, relation, kept);
             ExprPrinter exprs = relation.exprs(dialect);
             layers.get(layer).forEach(definition -> select.add(definition.column(), exprs.bare(definition.value())));
             relation = finish(compute, select, "");
@@ -197,7 +200,7 @@ final class RelPrinter {
         return relation;
     }
 
-    private Relation check(Rel.Check check, Relation input, String action) {
+    private PrintedRelation check(Rel.Check check, PrintedRelation input, String action) {
         ExprPrinter exprs = input.exprs(dialect);
         Column gate = input.gate();
         String earlier = gate == null ? "" : " WHEN NOT " + exprs.print(gate) + " THEN false";
@@ -206,12 +209,12 @@ final class RelPrinter {
         return finish(check, select(check, input, live.of(check)).gate(statements.gateName(check), value), "");
     }
 
-    private Relation unnest(Rel.Unnest unnest, Relation input) {
+    private PrintedRelation unnest(Rel.Unnest unnest, PrintedRelation input) {
         ExprPrinter exprs = input.exprs(dialect);
-        Dialect.Unnesting rows = dialect.unnest(
+        SqlDialect.Unnesting rows = dialect.unnest(
                 unnest.items().stream().map(item -> exprs.bare(item.value())).toList(),
-                new Names(input.columns().values()).fresh("items"));
-        Select select = select(unnest, input, live.of(unnest)).withoutStar();
+                new NameAllocator(input.columns().values()).fresh("items"));
+        SelectBuilder select = select(unnest, input, live.of(unnest)).withoutStar();
         IntStream.range(0, rows.items().size())
                 .forEach(i ->
                         select.add(unnest.items().get(i).column(), rows.items().get(i)));
@@ -221,20 +224,20 @@ final class RelPrinter {
         return finish(unnest, select, rows.clause());
     }
 
-    private Relation union(Rel.Union union) {
-        List<Relation> inputs = union.inputs().stream().map(this::print).toList();
+    private PrintedRelation union(Rel.Union union) {
+        List<PrintedRelation> inputs = union.inputs().stream().map(this::print).toList();
         List<Column> columns = new ArrayList<>(live.among(union, union.columns()));
         Column gate =
                 inputs.stream().anyMatch(input -> input.gate() != null) ? Column.root("checked", Type.BOOLEAN) : null;
         Optional.ofNullable(gate).ifPresent(columns::add);
-        Names free = new Names();
+        NameAllocator free = new NameAllocator();
         Map<Column, String> names = new LinkedHashMap<>();
         columns.forEach(column -> names.put(column, free.fresh(column.hint())));
         List<String> selects = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             List<Expr> own = new ArrayList<>(live.among(union, union.parts().get(i)));
             own.add(Objects.<Expr>requireNonNullElse(inputs.get(i).gate(), Exprs.TRUE));
-            StringJoiner items = new StringJoiner(", ").setEmptyValue(Dialect.NO_COLUMNS);
+            StringJoiner items = new StringJoiner(", ").setEmptyValue(SqlDialect.NO_COLUMNS);
             for (int at = 0; at < columns.size(); at++) {
                 String value = inputs.get(i).exprs(dialect).print(own.get(at));
                 String alias = dialect.identifier(String.valueOf(names.get(columns.get(at))));
@@ -242,17 +245,18 @@ final class RelPrinter {
             }
             selects.add("SELECT " + items + " FROM " + inputs.get(i).name());
         }
-        return Relation.after(
+        return PrintedRelation.after(
                 inputs,
-                new Relation.Cte(linkName(union), union.step(), String.join("\nUNION ALL\n", selects)),
+                new PrintedRelation.Cte(linkName(union), union.step(), String.join("\nUNION ALL\n", selects)),
                 names,
                 gate);
     }
 
-    private Relation aggregate(Rel.Aggregate aggregate, Relation input) {
+    private PrintedRelation aggregate(Rel.Aggregate aggregate, PrintedRelation input) {
         ExprPrinter exprs = input.exprs(dialect);
-        Select select = select(aggregate, input, Set.copyOf(aggregate.keys())).withoutStar();
-        List<Measure> measures = live.measures(aggregate, aggregate.measures());
+        SelectBuilder select =
+                select(aggregate, input, Set.copyOf(aggregate.keys())).withoutStar();
+        List<AggregateCall> measures = live.measures(aggregate, aggregate.measures());
         measures.forEach(measure -> select.add(measure.column(), dialect.measure(measure, null, exprs)));
         Column gate = input.gate();
         if (gate != null) {
@@ -264,18 +268,21 @@ final class RelPrinter {
                 aggregate, select, aggregate.keys().isEmpty() ? "" : "\nGROUP BY " + exprs.list(aggregate.keys()));
     }
 
-    private Relation join(Rel.Join join) {
-        Relation left = join.how().keepsLeft() && !join.how().keepsRight() ? print(join.left()) : checked(join.left());
-        Relation found = checked(join.right());
+    private PrintedRelation join(Rel.Join join) {
+        PrintedRelation left = join.joinType().keepsLeft() && !join.joinType().keepsRight()
+                ? print(join.left())
+                : checked(join.left());
+        PrintedRelation found = checked(join.right());
 
         ExprPrinter theirs = found.exprs(dialect);
-        Select renaming = select(join, found, Set.of()).avoiding(left.columns().values());
+        SelectBuilder renaming =
+                select(join, found, Set.of()).avoiding(left.columns().values());
         live.fromRight(join).forEach(definition -> renaming.add(definition.column(), theirs.bare(definition.value())));
         List<Expr> conditions = new ArrayList<>();
         for (Rel.Join.Key key : join.keys()) {
             Column renamed = Column.root("right_key", key.right().type());
             renaming.add(renamed, theirs.print(key.right()));
-            boolean nearest = join.how() == Rel.Join.How.AS_OF
+            boolean nearest = join.joinType() == Rel.Join.JoinType.AS_OF
                     && conditions.size() == join.keys().size() - 1;
             conditions.add(
                     nearest
@@ -294,10 +301,10 @@ final class RelPrinter {
                 conditions.add(Exprs.coalesce(Op.LESS.of(key.left(), next), true));
             }
         }
-        Relation right = finish(join, renaming, "");
+        PrintedRelation right = finish(join, renaming, "");
         Map<Column, String> columns = new LinkedHashMap<>(left.columns());
         columns.putAll(right.columns());
-        Relation both = new Relation(
+        PrintedRelation both = new PrintedRelation(
                 left.name(),
                 columns,
                 left.gate(),
@@ -305,7 +312,7 @@ final class RelPrinter {
                         .distinct()
                         .toList(),
                 left.depth() + right.depth());
-        String how = switch (join.how()) {
+        String how = switch (join.joinType()) {
             case LEFT, LOOKUP -> "LEFT";
             case AS_OF -> dialect.hasAsOfJoin() ? "ASOF LEFT" : "LEFT";
             case INNER -> "INNER";
@@ -313,7 +320,7 @@ final class RelPrinter {
             case RIGHT -> "RIGHT";
             case OUTER -> "FULL";
         };
-        Select select = select(join, both, live.of(join));
+        SelectBuilder select = select(join, both, live.of(join));
         return finish(
                 join,
                 left.columns().isEmpty() ? select.withoutStar() : select,
@@ -322,12 +329,12 @@ final class RelPrinter {
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */
-    private Relation checked(Rel rel) {
-        Relation relation = print(rel);
+    private PrintedRelation checked(Rel rel) {
+        PrintedRelation relation = print(rel);
         return relation.gate() == null ? relation : stored(rel, rel.step() + "_rows", relation);
     }
 
-    private Relation stored(Rel rel, String name, Relation relation) {
+    private PrintedRelation stored(Rel rel, String name, PrintedRelation relation) {
         return statements.store(
                 rel.step(),
                 name,

@@ -1,11 +1,11 @@
 package dev.pintail.sql;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.plan.Column;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Liveness;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.expr.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,28 +13,28 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a job as statements: those that store what is needed twice, those that only check, and those that write. */
-abstract class ScriptPrinter implements Statements {
-    final Names relations = new Names();
+public abstract class ScriptPrinter implements StatementContext {
+    public final NameAllocator relations = new NameAllocator();
 
-    abstract void add(String step, String sql, boolean heavy, @Nullable Output output);
+    protected abstract void add(String step, String sql, boolean heavy, @Nullable Output output);
 
-    abstract boolean acts(Rel.Check check);
+    protected abstract boolean acts(Rel.Check check);
 
     /** Whether all outputs are worked out before the first is written, because they cannot be put in place together. */
-    abstract boolean writesLast(Job job);
+    protected abstract boolean writesLast(Job job);
 
-    abstract void write(Output output, Relation relation);
+    protected abstract void write(Output output, PrintedRelation relation);
 
     /** What stands before the query whose rows are kept under a name. */
-    String keeping(String table) {
+    protected String keeping(String table) {
         return "CREATE TEMP TABLE " + table + " AS";
     }
 
-    final void print(Job job, List<Section> sections) {
+    public final void print(Job job, List<ScriptSection> sections) {
         Liveness live = new Liveness(job.queries(), this::acts);
         RelPrinter printer = new RelPrinter(relations, live, this, sections);
         List<Rel> deadEnds = new ArrayList<>(job.deadEnds());
-        for (Section section : sections) {
+        for (ScriptSection section : sections) {
             if (live.reaches(section.rel())) {
                 printer.print(section.rel());
             }
@@ -45,9 +45,9 @@ abstract class ScriptPrinter implements Statements {
             deadEnds.removeIf(check -> check.step().equals(section.rel().step()));
         }
         deadEnds.forEach(check -> check(check, printer));
-        List<Relation> results = new ArrayList<>();
+        List<PrintedRelation> results = new ArrayList<>();
         for (Output output : job.outputs()) {
-            Relation relation = printer.print(output.table().rel());
+            PrintedRelation relation = printer.print(output.table().rel());
             List<Column> columns = relation.columns().keySet().stream()
                     .filter(live.of(output.table().rel())::contains)
                     .toList();
@@ -58,7 +58,7 @@ abstract class ScriptPrinter implements Statements {
         }
         for (int i = 0; i < results.size(); i++) {
             Output output = job.outputs().get(i);
-            Relation relation = results.get(i);
+            PrintedRelation relation = results.get(i);
             DiagnosticException.placing(problem -> problem.inStep(output.step()), () -> {
                 write(output, relation);
                 return output;
@@ -67,7 +67,7 @@ abstract class ScriptPrinter implements Statements {
     }
 
     private void check(Rel check, RelPrinter printer) {
-        Relation relation = printer.print(check);
+        PrintedRelation relation = printer.print(check);
         if (relation.gate() != null) {
             add(
                     check.step(),
@@ -83,7 +83,7 @@ abstract class ScriptPrinter implements Statements {
     }
 
     @Override
-    public final Relation store(String step, String name, Relation relation, List<Column> columns) {
+    public final PrintedRelation store(String step, String name, PrintedRelation relation, List<Column> columns) {
         String table = dialect().identifier(relations.fresh(name));
         Map<Column, String> names = new LinkedHashMap<>();
         columns.forEach(column -> names.put(column, relation.columns().get(column)));
@@ -91,9 +91,9 @@ abstract class ScriptPrinter implements Statements {
                 ? relation.query()
                 : relation.with() + "SELECT "
                         + (columns.isEmpty()
-                                ? Dialect.NO_COLUMNS
+                                ? SqlDialect.NO_COLUMNS
                                 : relation.exprs(dialect()).list(columns)) + "\n" + relation.checkedFrom(dialect());
         add(step, keeping(table) + "\n" + query, true, null);
-        return Relation.table(table, names);
+        return PrintedRelation.table(table, names);
     }
 }

@@ -1,6 +1,6 @@
 package dev.pintail.step;
 
-import dev.pintail.format.DataFile;
+import dev.pintail.connector.file.DataFile;
 
 /**
  * A file that a step reads by itself, such as a mapping table, and that nothing else in the run may write.

@@ -1,13 +1,13 @@
 package dev.pintail.step;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Column;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Schema;
-import dev.pintail.plan.Spelling;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -61,12 +61,12 @@ final class NameResolution {
     NameResolution(String step, StepType type, SourceColumns sources) {
         this.step = step;
         this.fillsGaps = type.name().equals(FILLS_GAPS);
-        this.runsCode = type.family() == Family.CODE;
+        this.runsCode = type.category() == StepCategory.CODE;
         this.sources = sources;
     }
 
     /** Makes attempts at lowering the step, until one has all its columns under the step's names for them. */
-    Lowered settle(Supplier<Lowered> attempt) {
+    LoweredStep settle(Supplier<LoweredStep> attempt) {
         try {
             while (true) {
                 try {
@@ -112,7 +112,7 @@ final class NameResolution {
                         renames.put(given, name);
                     }
                 }));
-        return renames.isEmpty() ? Optional.empty() : Optional.of(Spelling.note(renames, ""));
+        return renames.isEmpty() ? Optional.empty() : Optional.of(NameMatching.note(renames, ""));
     }
 
     /** Carries the lineage over to a table that the step gives. */
@@ -123,7 +123,7 @@ final class NameResolution {
                         .schema()
                         .fields()
                         .forEach(field -> given.computeIfAbsent(field.column(), unused -> new HashSet<>())
-                                .add(Spelling.key(field.name()))));
+                                .add(NameMatching.key(field.name()))));
         Set<Column> candidates = Set.copyOf(given.keySet());
         for (Field field : output.schema().fields()) {
             if (sources.knows(field.column()) && !read.contains(field.column())) {
@@ -131,7 +131,7 @@ final class NameResolution {
             }
             Set<Column> parents =
                     candidates.isEmpty() ? Set.of() : Column.madeFrom(List.of(field.column()), candidates);
-            String key = Spelling.key(field.name());
+            String key = NameMatching.key(field.name());
             if (runsCode && parents.isEmpty()) {
                 // The plan does not show what interpreted code makes of a column, so its name has to do.
                 parents = inputs.values().stream()
@@ -174,7 +174,7 @@ final class NameResolution {
             if (!open) {
                 return exact;
             }
-            Optional<Field> found = exact.or(() -> Spelling.match(name, schema.names())
+            Optional<Field> found = exact.or(() -> NameMatching.match(name, schema.names())
                     .flatMap(schema::exactly)
                     .filter(field -> table.schema()
                             .exactly(field.name())
@@ -204,7 +204,7 @@ final class NameResolution {
                 for (SourceColumns.Entry entry : sources.of(field.column())) {
                     if (entry.gap() != null) {
                         throw new Interruption(entry.gap()
-                                .apply(Spelling.match(entry.name(), List.of(name))
+                                .apply(NameMatching.match(entry.name(), List.of(name))
                                         .orElse(entry.name())));
                     }
                 }
@@ -220,15 +220,16 @@ final class NameResolution {
                     .map(SourceColumns.Entry::step)
                     .distinct()
                     .toList();
-            boolean typo = Nearest.to(name, table.schema().names())
-                    .filter(near -> !Spelling.key(near).startsWith(Spelling.key(name)))
+            boolean typo = NameSuggestions.to(name, table.schema().names())
+                    .filter(near -> !NameMatching.key(near).startsWith(NameMatching.key(name)))
                     .isPresent();
             return typo || reads.size() != 1 || reads.contains(step) || sources.gives(reads.get(0), name)
                     ? Optional.empty()
                     : table.origin().files().stream()
                             .findFirst()
-                            .map(file -> "If " + Words.quote(file.shown())
-                                    + " now has another name for it, set 'same_as' in step " + Words.quote(reads.get(0))
+                            .map(file -> "If " + Wording.quote(file.shown())
+                                    + " now has another name for it, set 'same_as' in step "
+                                    + Wording.quote(reads.get(0))
                                     + ".");
         }
     }

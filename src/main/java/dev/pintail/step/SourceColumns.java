@@ -1,9 +1,9 @@
 package dev.pintail.step;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.plan.Column;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Spelling;
+import dev.pintail.plan.NameMatching;
+import dev.pintail.plan.expr.Column;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -62,16 +62,16 @@ public final class SourceColumns {
 
     /** Whether the field has its name from a source, which may spell it otherwise next time. */
     public boolean isNamedBySource(Field field) {
-        String key = Spelling.key(field.name());
+        String key = NameMatching.key(field.name());
         return of(field.column()).stream()
-                .anyMatch(entry -> Spelling.key(entry.name).equals(key));
+                .anyMatch(entry -> NameMatching.key(entry.name).equals(key));
     }
 
     /** Whether every file of the step has a column of about this name. */
     boolean gives(String step, String name) {
-        String key = Spelling.key(name);
+        String key = NameMatching.key(name);
         return expectable.getOrDefault(step, Set.of()).stream()
-                .anyMatch(entry -> Spelling.key(entry.name).equals(key));
+                .anyMatch(entry -> NameMatching.key(entry.name).equals(key));
     }
 
     void name(Column column) {

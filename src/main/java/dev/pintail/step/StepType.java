@@ -4,6 +4,9 @@ import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.step.option.FailureLimit;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record StepType(
         String name,
         String title,
-        Family family,
+        StepCategory category,
         String icon,
         String help,
         List<String> aliases,
@@ -37,12 +40,12 @@ public record StepType(
         @Nullable Option<?> portOption,
         List<Preset> presets,
         Map<String, @Nullable Object> defaults,
-        Function<Lowering, Table> lowering) {
+        Function<LoweringContext, Table> lowering) {
 
     public static final Option<String> ERRORS = Option.of(
                     "errors",
                     "When a row fails",
-                    Kind.Choice.of("strict", "raise", "ignore"),
+                    OptionType.Choice.of("strict", "raise", "ignore"),
                     "strict stops the run. raise goes on with None in the cell, or without the row, and warns. ignore does the same with no warning.")
             .orElse("strict");
     public static final Option<FailureLimit> MAX_FAILED = Option.of(
@@ -54,13 +57,13 @@ public record StepType(
     public static final Option<Boolean> DISABLED =
             Option.flag("disabled", "Disabled", "Passes the input on unchanged.");
     public static final Option<String> NOTE = Option.of(
-                    "note", "Note", Kind.NOTE, "For the reader; it changes nothing.")
+                    "note", "Note", OptionType.NOTE, "For the reader; it changes nothing.")
             .optional();
     /** The options that every step has. */
     public static final List<Option<?>> COMMON = List.of(ERRORS, MAX_FAILED, DISABLED, NOTE);
 
-    public static Builder named(String name, String title, Family family, String icon) {
-        return new Builder(name, title, family, icon);
+    public static Builder named(String name, String title, StepCategory category, String icon) {
+        return new Builder(name, title, category, icon);
     }
 
     /** The outputs of a step of this type, but for the main one. */
@@ -78,7 +81,7 @@ public record StepType(
         return new StepType(
                 name,
                 preset.title().isEmpty() ? title : preset.title(),
-                family,
+                category,
                 icon,
                 help,
                 List.of(preset.name()),
@@ -107,14 +110,14 @@ public record StepType(
         for (Option<?> option : declared) {
             Object value = rest.remove(option.name());
             if (value instanceof List<?> entries
-                    && option.kind() instanceof Kind.ListOf<?> list
-                    && list.item() instanceof Kind.Group group) {
+                    && option.kind() instanceof OptionType.ListOf<?> list
+                    && list.item() instanceof OptionType.Group group) {
                 value = entries.stream()
                         .map(entry -> entry instanceof Map ? tidy(group.options(), Json.members(entry)) : entry)
                         .toList();
             }
             if (value == null
-                    ? option.kind() instanceof Kind.Constant && stored.containsKey(option.name())
+                    ? option.kind() instanceof OptionType.Constant && stored.containsKey(option.name())
                     : !value.equals(option.fallback())) {
                 tidy.put(option.name(), value);
             }
@@ -126,7 +129,7 @@ public record StepType(
     public static final class Builder {
         private final String name;
         private final String title;
-        private final Family family;
+        private final StepCategory category;
         private final String icon;
         private final List<String> ports = new ArrayList<>();
         private final List<Example> examples = new ArrayList<>();
@@ -138,10 +141,10 @@ public record StepType(
         private @Nullable Option<?> portOption;
         private final List<Preset> presets = new ArrayList<>();
 
-        private Builder(String name, String title, Family family, String icon) {
+        private Builder(String name, String title, StepCategory category, String icon) {
             this.name = name;
             this.title = title;
-            this.family = family;
+            this.category = category;
             this.icon = icon;
         }
 
@@ -202,11 +205,11 @@ public record StepType(
             return example(Example.of(stored, before, after));
         }
 
-        public StepType lower(Function<Lowering, Table> lowering) {
+        public StepType lower(Function<LoweringContext, Table> lowering) {
             return new StepType(
                     name,
                     title,
-                    family,
+                    category,
                     icon,
                     help,
                     aliases,

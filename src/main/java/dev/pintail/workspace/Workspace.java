@@ -2,16 +2,23 @@ package dev.pintail.workspace;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.engine.Control;
 import dev.pintail.engine.Database;
 import dev.pintail.engine.Session;
 import dev.pintail.engine.SourceCache;
-import dev.pintail.engine.Threads;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.WorkerThreads;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Source;
-import dev.pintail.sql.DuckDbSql;
-import dev.pintail.step.Parameters;
-import dev.pintail.step.io.FileStamps;
+import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.step.io.table.FileStamps;
+import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.export.ExportTarget;
+import dev.pintail.workspace.export.Exporter;
+import dev.pintail.workspace.preview.Preview;
+import dev.pintail.workspace.run.Run;
+import dev.pintail.workspace.run.RunReport;
+import dev.pintail.workspace.run.StepProfiler;
+import dev.pintail.workspace.run.TableOverwriteGuard;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -28,29 +35,29 @@ public final class Workspace implements AutoCloseable {
     private static final int RUN_ANSWERS_KEPT = 50_000;
     private static final int RESULTS_KEPT = 4;
 
-    final Database database = new Database();
-    final SourceCache sources = new SourceCache(database);
-    final Memo answers = new Memo(ANSWERS_KEPT, answer -> {});
+    public final Database database = new Database();
+    public final SourceCache sources = new SourceCache(database);
+    public final LruCache answers = new LruCache(ANSWERS_KEPT, answer -> {});
     /** The tables that hold results through which someone is scrolling. */
-    final Memo results = new Memo(RESULTS_KEPT, table -> {
-        try (Session session = database.session(new Control())) {
+    public final LruCache results = new LruCache(RESULTS_KEPT, table -> {
+        try (Session session = database.session(new TaskMonitor())) {
             session.execute(DuckDbSql.drop(table.toString()));
         }
     });
 
     public static ThreadFactory threads(String name) {
-        return Threads.named(name);
+        return WorkerThreads.named(name);
     }
 
     /** All that is wrong or doubtful in a project, as far as its first rows tell. It contacts nothing. */
-    public List<Diagnostic> check(Document document, Control control) {
-        return check(document, false, control);
+    public List<Diagnostic> check(ProjectDocument document, TaskMonitor monitor) {
+        return check(document, false, monitor);
     }
 
     /** @param connect whether databases and the network may be contacted; if not, a step that needs them gets a warning */
-    public List<Diagnostic> check(Document document, boolean connect, Control control) {
-        return planned(care -> {
-                    Queries queries = queries(answers, control, care);
+    public List<Diagnostic> check(ProjectDocument document, boolean connect, TaskMonitor monitor) {
+        return planned(sampling -> {
+                    QueryRunner queries = queries(answers, monitor, sampling);
                     if (!connect) {
                         queries.guardContacts(place -> {
                             throw Diagnostic.warning(
@@ -66,33 +73,33 @@ public final class Workspace implements AutoCloseable {
                 .diagnostics();
     }
 
-    public RunReport run(Document document, Control control) {
-        return run(document, Optional.empty(), false, control);
+    public RunReport run(ProjectDocument document, TaskMonitor monitor) {
+        return run(document, Optional.empty(), false, monitor);
     }
 
     /**
      * @param trial a folder that takes all outputs, so that no file and no database of the project changes
      * @param measured whether each step's rows and time are reported, which costs some speed
      */
-    public RunReport run(Document document, Optional<Path> trial, boolean measured, Control control) {
-        return run(document, new Run.Manner(trial, measured), runMemo(), control);
+    public RunReport run(ProjectDocument document, Optional<Path> trial, boolean measured, TaskMonitor monitor) {
+        return run(document, new Run.Mode(trial, measured), runMemo(), monitor);
     }
 
     /** What a preview has learnt of a database may be out of date, and a run has an id of its own. */
-    static Memo runMemo() {
-        return new Memo(RUN_ANSWERS_KEPT, answer -> {});
+    public static LruCache runMemo() {
+        return new LruCache(RUN_ANSWERS_KEPT, answer -> {});
     }
 
-    RunReport run(Document document, Run.Manner manner, Memo known, Control control) {
-        control.report("Planning", -1);
-        Function<Queries.Care, Attempt> attempts =
-                care -> attempt(document, queries(known, control, care), manner.measured());
+    public RunReport run(ProjectDocument document, Run.Mode mode, LruCache known, TaskMonitor monitor) {
+        monitor.report("Planning", -1);
+        Function<QueryRunner.Sampling, Attempt> attempts =
+                sampling -> attempt(document, queries(known, monitor, sampling), mode.measured());
         Attempt first = planned(attempts);
-        if (manner.trial().isEmpty() && first.planner.errors().isEmpty()) {
-            ReplacedTables.requireUnread(first.planner, control);
+        if (mode.trial().isEmpty() && first.planner.errors().isEmpty()) {
+            TableOverwriteGuard.requireUnread(first.planner, monitor);
         }
         try {
-            return run(first, attempts, manner, control);
+            return run(first, attempts, mode, monitor);
         } catch (DiagnosticException e) {
             // Whatever else has gone wrong may have come of that.
             FileStamps.of(first.queries).requireUnchanged();
@@ -100,13 +107,14 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    private RunReport run(Attempt first, Function<Queries.Care, Attempt> attempts, Run.Manner manner, Control control) {
+    private RunReport run(
+            Attempt first, Function<QueryRunner.Sampling, Attempt> attempts, Run.Mode mode, TaskMonitor monitor) {
         Attempt attempt = first;
         while (true) {
             attempt.planner.requireValid();
-            Run run = new Run(attempt.planner, attempt.queries, database, attempt.meter, manner.trial(), control);
+            Run run = new Run(attempt.planner, attempt.queries, database, attempt.meter, mode.trial(), monitor);
             try {
-                return run.execute(filesDirectly(control));
+                return run.execute(filesDirectly(monitor));
             } catch (Run.CheckFailed e) {
                 if (!attempt.queries.guessed()) {
                     throw run.firstFailure();
@@ -117,54 +125,57 @@ public final class Workspace implements AutoCloseable {
                 }
             }
             FileStamps.of(attempt.queries).requireUnchanged();
-            control.report("Planning from all rows", -1);
-            attempt = attempts.apply(Queries.Care.EXACT);
+            monitor.report("Planning from all rows", -1);
+            attempt = attempts.apply(QueryRunner.Sampling.EXACT);
         }
     }
 
-    public Exporter exporter(Document document, Target target, Control control) {
-        return new Exporter(this, document, target, control);
+    public Exporter exporter(ProjectDocument document, ExportTarget target, TaskMonitor monitor) {
+        return new Exporter(this, document, target, monitor);
     }
 
     /** A look that takes no longer than a large file's first rows do, and so may be partial. */
-    public Preview glance(Document document, Control control) {
-        return new Preview(this, document, control, false);
+    public Preview previewSample(ProjectDocument document, TaskMonitor monitor) {
+        return new Preview(this, document, monitor, false);
     }
 
     /** A look at all the rows, which waits for the sources to load. */
-    public Preview study(Document document, Control control) {
-        return new Preview(this, document, control, true);
+    public Preview previewAll(ProjectDocument document, TaskMonitor monitor) {
+        return new Preview(this, document, monitor, true);
     }
 
-    private record Attempt(Planner planner, Queries queries, Optional<StepMeter> meter) {}
+    private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> meter) {}
 
     /** From the first rows, unless that gives errors, which all the rows may settle. */
-    private static Attempt planned(Function<Queries.Care, Attempt> attempts) {
-        Attempt guess = attempts.apply(Queries.Care.GUESS);
+    private static Attempt planned(Function<QueryRunner.Sampling, Attempt> attempts) {
+        Attempt guess = attempts.apply(QueryRunner.Sampling.GUESS);
         return !guess.planner.errors().isEmpty() && guess.queries.guessed()
-                ? attempts.apply(Queries.Care.EXACT)
+                ? attempts.apply(QueryRunner.Sampling.EXACT)
                 : guess;
     }
 
-    private static Attempt attempt(Document document, Queries queries, boolean measured) {
-        Optional<StepMeter> meter = measured ? Optional.of(new StepMeter(document.project())) : Optional.empty();
-        Planner.Ports ports = measured ? meter.get() : Planner.Ports.AS_THEY_ARE;
+    private static Attempt attempt(ProjectDocument document, QueryRunner queries, boolean measured) {
+        Optional<StepProfiler> meter = measured ? Optional.of(new StepProfiler(document.project())) : Optional.empty();
+        ProjectPlanner.Ports ports = measured ? meter.get() : ProjectPlanner.Ports.AS_THEY_ARE;
         return new Attempt(
-                new Planner(document, queries, new Parameters(document.project().parameters()), ports), queries, meter);
+                new ProjectPlanner(
+                        document, queries, new Parameters(document.project().parameters()), ports),
+                queries,
+                meter);
     }
 
-    Queries queries(Memo known, Control control, Queries.Care care) {
-        return new Queries(database, known, control, filesDirectly(control), care);
+    public QueryRunner queries(LruCache known, TaskMonitor monitor, QueryRunner.Sampling sampling) {
+        return new QueryRunner(database, known, monitor, filesDirectly(monitor), sampling);
     }
 
     /** A run reads its files anew, whatever a preview has loaded. */
-    private Function<Rel.Scan, Optional<String>> filesDirectly(Control control) {
+    private Function<Rel.Scan, Optional<String>> filesDirectly(TaskMonitor monitor) {
         return scan -> {
             if (scan.source() instanceof Source.Delimited files) {
-                return Optional.of(database.feeds().inOrder(files.table()));
+                return Optional.of(database.csvFunctions().inOrder(files.table()));
             }
             return scan.source() instanceof Source.Loaded
-                    ? Optional.of(sources.whole(scan, control))
+                    ? Optional.of(sources.whole(scan, monitor))
                     : Optional.empty();
         };
     }

@@ -1,6 +1,6 @@
 package dev.pintail.bench;
 
-import dev.pintail.engine.AtomicFiles;
+import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.function.Resources;
 import java.nio.file.Path;
 import java.util.ArrayList;

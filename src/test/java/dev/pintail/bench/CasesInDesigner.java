@@ -2,11 +2,11 @@ package dev.pintail.bench;
 
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
-import dev.pintail.ui.model.Designer;
-import dev.pintail.ui.model.ExportModel;
+import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.RunModel;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Target;
+import dev.pintail.ui.shell.ExportModel;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.export.ExportTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,14 +20,14 @@ import org.apache.commons.io.FileUtils;
 /** Times each case in the designer's window, with its file loaded, and prints a Markdown table. */
 final class CasesInDesigner {
     private final Path data;
-    private final Designer designer;
+    private final DesignerModel designer;
     private final Scene scene;
     private final Frames frames;
 
     /** In milliseconds; all but the run's from the opening of the project. */
     private record Times(Case timed, double rows, double difference, double checked, double run) {}
 
-    CasesInDesigner(Path data, Designer designer, Scene scene) {
+    CasesInDesigner(Path data, DesignerModel designer, Scene scene) {
         this.data = data;
         this.designer = designer;
         this.scene = scene;
@@ -61,7 +61,7 @@ final class CasesInDesigner {
 
     private Times time(Case timed) {
         Path file = timed.project(data);
-        List<Step> steps = Document.open(file).project().steps();
+        List<Step> steps = ProjectDocument.open(file).project().steps();
         Step last = steps.get(steps.size() - 2);
         long start = System.nanoTime();
         double rows = frames.until(
@@ -99,9 +99,9 @@ final class CasesInDesigner {
 
     private void exports() {
         ExportModel export = designer.run()
-                .export(Document.open(Case.named("steps: aggregate").project(data)));
+                .export(ProjectDocument.open(Case.named("steps: aggregate").project(data)));
         System.out.println("\n| Exports of the aggregate in the designer | ms |\n|---|---|");
-        for (Target target : Target.values()) {
+        for (ExportTarget target : ExportTarget.values()) {
             double millis = frames.until(
                     () -> export.show(target),
                     () -> !export.stateProperty().get().busy());

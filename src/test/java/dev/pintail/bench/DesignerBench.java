@@ -1,14 +1,14 @@
 package dev.pintail.bench;
 
-import dev.pintail.engine.AtomicFiles;
+import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
-import dev.pintail.ui.model.Designer;
-import dev.pintail.ui.model.GridModel;
-import dev.pintail.ui.model.Inquiry;
-import dev.pintail.ui.model.Look;
-import dev.pintail.ui.view.DesignerApp;
-import dev.pintail.workspace.Trace;
+import dev.pintail.ui.grid.GridModel;
+import dev.pintail.ui.model.AsyncQuery;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.ui.model.StepPreview;
+import dev.pintail.ui.shell.DesignerApp;
+import dev.pintail.workspace.inspect.RowTrace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,11 +46,11 @@ public final class DesignerBench {
 
     private final Path data;
     private final Path scratch;
-    private final Designer designer;
+    private final DesignerModel designer;
     private final Scene scene;
     private final Frames frames;
 
-    private DesignerBench(Path data, Path scratch, Designer designer) {
+    private DesignerBench(Path data, Path scratch, DesignerModel designer) {
         this.data = data;
         this.scratch = scratch;
         this.designer = designer;
@@ -78,7 +78,7 @@ public final class DesignerBench {
             }
             JAVAFX_LOG.setLevel(Level.SEVERE);
             Platform.startup(() -> {});
-            try (Designer designer = new Designer(scratch.resolve("config"))) {
+            try (DesignerModel designer = new DesignerModel(scratch.resolve("config"))) {
                 new DesignerBench(Path.of(arguments[0]).toAbsolutePath(), scratch, designer).measure(wanted);
             } finally {
                 Platform.exit();
@@ -151,13 +151,13 @@ public final class DesignerBench {
                 n -> n < EDITS
                         ? rule.apply(n)
                         : () -> designer.project().setOption("daily", "keys", keys.get(n - EDITS), false));
-        Inquiry<Trace> trace = Frames.onFx(designer::inquiryAboutRow);
+        AsyncQuery<RowTrace> trace = Frames.onFx(designer::inquiryAboutRow);
         settle();
         double traced = frames.until(
                 () -> after().pick(
                                 7,
-                                row -> trace.ask(
-                                        subject -> Optional.of(subject.study().trace(row, Optional.empty())))),
+                                row -> trace.ask(subject ->
+                                        Optional.of(subject.previewAll().trace(row, Optional.empty())))),
                 () -> trace.answerProperty().get().isPresent());
         row("Trace of an aggregate's row to its source", traced, "");
         Frames.run(trace::drop);
@@ -233,7 +233,7 @@ public final class DesignerBench {
     }
 
     private GridModel after() {
-        Look look = designer.preview().lookProperty().get().orElseThrow();
+        StepPreview look = designer.preview().lookProperty().get().orElseThrow();
         return look.after().orElseThrow(() -> new IllegalStateException(look.obstacle()));
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.workspace.Document;
+import dev.pintail.workspace.ProjectDocument;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -49,12 +49,12 @@ class ProjectFileTest {
                   }
                 }
                 """;
-        assertThat(Document.parse(text, Path.of("a.pintail")).text()).isEqualTo(text);
+        assertThat(ProjectDocument.parse(text, Path.of("a.pintail")).text()).isEqualTo(text);
     }
 
     @Test
     void savesOptionsInTheirDeclaredOrderWithoutDefaults() {
-        assertThat(Document.parse("""
+        assertThat(ProjectDocument.parse("""
                 {"steps": [{"errors": "strict", "keys": ["k"], "how": "left", "right": "r", "type": "join"}]}""", Path.of("a.pintail")).text())
                 .contains("{\"id\": \"join\", \"type\": \"join\", \"right\": \"r\", \"keys\": [\"k\"]}");
     }

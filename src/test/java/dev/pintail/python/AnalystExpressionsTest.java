@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.engine.Control;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.function.Resources;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
-import dev.pintail.workspace.Preview;
-import dev.pintail.workspace.View;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.preview.PagedTable;
+import dev.pintail.workspace.preview.Preview;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ class AnalystExpressionsTest {
                         {"type": "read", "path": "a.json"}, {"id": "in", "type": "addfieldx", "field": "Date", "expression": "datetime.date.fromisoformat({Day})"},
                         {"id": "ours", "type": "addfieldx", "field": "v", "expression": %s},
                         {"id": "pythons", "type": "addfieldx", "input": "in", "field": "v", "expression": %s}""".formatted(Json.oneLine(expression), Json.oneLine("(whole := " + expression + ")"));
-                Preview preview = workspace.study(sandbox.project(steps), new Control());
+                Preview preview = workspace.previewAll(sandbox.project(steps), new TaskMonitor());
                 assertThat(preview.diagnostics())
                         .as(expression)
                         .allMatch(diagnostic -> diagnostic.severity() == Severity.NOTE);
@@ -61,7 +61,7 @@ class AnalystExpressionsTest {
 
     /** A number to 14 digits: a branch not taken can make it a float, and libraries differ in a power's last digit. */
     private static Object value(Preview preview, String step) {
-        View view = preview.view(Port.main(step)).orElseThrow();
+        PagedTable view = preview.view(Port.main(step)).orElseThrow();
         List<String> row = view.page(0, 1).get(0);
         String cell = row.get(row.size() - 1);
         return view.schema().field("v").type().isNumber()

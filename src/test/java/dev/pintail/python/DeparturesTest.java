@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.project.Json;
-import dev.pintail.sql.Spark;
+import dev.pintail.sql.spark.Spark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,18 +3,18 @@ package dev.pintail.python;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.engine.Control;
-import dev.pintail.function.Answers;
-import dev.pintail.function.JsonValues;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.function.InterpreterProtocol;
 import dev.pintail.function.Resources;
-import dev.pintail.plan.Type;
+import dev.pintail.function.json.JsonValues;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.script.Interpreters;
-import dev.pintail.workspace.Preview;
-import dev.pintail.workspace.View;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.preview.PagedTable;
+import dev.pintail.workspace.preview.Preview;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -90,21 +90,21 @@ class DifferenceTest {
     private Preview preview(Workspace workspace, RandomExpressions.Sample sample, String file) {
         List<Map<String, Object>> records = Sandbox.records(RandomExpressions.COLUMNS, sample.rows());
         IntStream.range(0, records.size()).forEach(row -> records.get(row).put("row", row));
-        return workspace.study(
+        return workspace.previewAll(
                 new Sandbox(folder)
                         .file(file, Json.oneLine(records))
                         .project(STEPS.formatted(file, Json.oneLine(sample.expression()))),
-                new Control());
+                new TaskMonitor());
     }
 
     private static Optional<String> compare(RandomExpressions.Sample sample, Preview preview, Oracle oracle)
             throws IOException {
         Map<String, String> arguments = new LinkedHashMap<>();
         RandomExpressions.COLUMNS.forEach(column -> arguments.put(column, ""));
-        String program = Answers.program(
+        String program = InterpreterProtocol.program(
                 "(" + sample.expression().replaceAll("\\{([ijxystd])}", "$1") + ")",
                 arguments,
-                Answers.Wanted.COLUMN,
+                InterpreterProtocol.Wanted.COLUMN,
                 Set.of(),
                 Map.of(),
                 Map.of());
@@ -114,7 +114,7 @@ class DifferenceTest {
             if (!preview.isPlanned("v")) {
                 return Optional.of("refused: " + preview.diagnostics("v"));
             }
-            View good = preview.view(Port.main("v")).orElseThrow();
+            PagedTable good = preview.view(Port.main("v")).orElseThrow();
             Type type = good.schema().field("v").type();
             int width = good.schema().names().size();
             Map<String, String> values = new HashMap<>();
@@ -131,14 +131,14 @@ class DifferenceTest {
                         ? failsToo(expected.get(row), reason, sample, row)
                         : same(expected.get(row), value, type);
                 if (!agree) {
-                    return Optional.of(Words.oneLine(sample.rows().get(row) + " Python: "
+                    return Optional.of(Wording.oneLine(sample.rows().get(row) + " Python: "
                             + expected.get(row).orElse("None") + " Pintail: " + type.label() + " "
                             + (reason == null ? value : reason)));
                 }
             }
             return Optional.empty();
         } catch (RuntimeException e) {
-            return Optional.of("crashed: " + Words.oneLine(e.toString()));
+            return Optional.of("crashed: " + Wording.oneLine(e.toString()));
         }
     }
 
@@ -147,12 +147,12 @@ class DifferenceTest {
         boolean large = sample.expression().contains("**")
                 || sample.rows().get(row).stream()
                         .anyMatch(cell -> cell instanceof Number number && Math.abs(number.doubleValue()) > 1e6);
-        return answer.filter(text -> text.startsWith(Answers.ERROR)).isPresent()
+        return answer.filter(text -> text.startsWith(InterpreterProtocol.ERROR)).isPresent()
                 || (large && reason.contains("too large for 64 bits"));
     }
 
     private static boolean same(Optional<String> answer, String value, Type type) {
-        if (answer.isEmpty() || value == null || answer.get().startsWith(Answers.ERROR)) {
+        if (answer.isEmpty() || value == null || answer.get().startsWith(InterpreterProtocol.ERROR)) {
             return answer.isEmpty() && value == null;
         }
         String tag = answer.get().substring(0, 1);
@@ -166,7 +166,7 @@ class DifferenceTest {
                 value.equals(
                         tag.equals(JsonValues.BOOLEAN)
                                 ? text.replace("true", "True").replace("false", "False")
-                                : tag.equals(Answers.TIMESTAMP) ? text.replace('T', ' ') : text);
+                                : tag.equals(InterpreterProtocol.TIMESTAMP) ? text.replace('T', ' ') : text);
             case TIMESTAMP ->
                 LocalDateTime.parse(value.replace(' ', 'T'))
                         .equals(LocalDateTime.parse(text.contains("T") ? text : text + "T00:00"));

@@ -3,11 +3,11 @@ package dev.pintail.python;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Builtins;
 import dev.pintail.project.Json;
-import dev.pintail.sql.Spark;
+import dev.pintail.sql.spark.Spark;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -151,7 +151,7 @@ class SparkExpressionsTest {
                         .filter(row -> !rounded(expected.get(row).get(column))
                                 .equals(rounded(found.get(row).get(column))))
                         .findFirst()
-                        .ifPresent(row -> mismatches.add(Words.oneLine(
+                        .ifPresent(row -> mismatches.add(Wording.oneLine(
                                 (column.startsWith("v") ? taken.get(Integer.parseInt(column.substring(1))) : column)
                                         + " on " + rows.get(row) + " DuckDB: "
                                         + expected.get(row).get(column) + " Spark: "

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
-import dev.pintail.engine.Control;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Preview;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.preview.Preview;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -71,7 +71,7 @@ class LateDisorderTest {
             'type': 'selecttrue', 'field': 'a'                                         | would count as true
             """)
     void aPreviewSaysTheSame(String step, String message) {
-        Document document = new Sandbox(folder)
+        ProjectDocument document = new Sandbox(folder)
                 .lines(
                         "in.csv",
                         "pad,a,b",
@@ -79,7 +79,7 @@ class LateDisorderTest {
                         row -> row >= ROWS ? "x,9" + (row - ROWS) + ",200" : "0".repeat(29) + "1," + row % 2 + "00,200")
                 .project(steps("{'id': 'subject', " + step + "}"));
         try (Workspace workspace = new Workspace()) {
-            Preview preview = workspace.study(document, new Control());
+            Preview preview = workspace.previewAll(document, new TaskMonitor());
             assertThat(Stream.concat(preview.diagnostics("subject").stream(), preview.findings("subject").stream()))
                     .anyMatch(diagnostic -> diagnostic.message().contains(message));
         }

@@ -3,19 +3,20 @@ package dev.pintail.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import dev.pintail.engine.Control;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Schema;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
-import dev.pintail.sql.OldestDuckDb;
-import dev.pintail.sql.Spark;
-import dev.pintail.sql.SparkGap;
+import dev.pintail.sql.duckdb.OldestDuckDb;
+import dev.pintail.sql.spark.Spark;
+import dev.pintail.sql.spark.SparkLimitation;
 import dev.pintail.step.catalog.Steps;
-import dev.pintail.ui.view.Forms;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Preview;
+import dev.pintail.step.option.Option;
+import dev.pintail.ui.form.Forms;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.preview.Preview;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -55,7 +56,8 @@ class StepContractTest {
     record Case(StepType type, Example example, int number) {
         /** Stock DuckDB has no archives, databases or interpreters. */
         boolean exports() {
-            return !Set.of("zipload", "readdb", "writedb").contains(type.name()) && type.family() != Family.CODE;
+            return !Set.of("zipload", "readdb", "writedb").contains(type.name())
+                    && type.category() != StepCategory.CODE;
         }
 
         @Override
@@ -84,7 +86,7 @@ class StepContractTest {
                 .filter(each ->
                         !Set.of("cutre", "cutoutre", "suffixcolumns", "sumup", "melt", "groupby", "sql", "writedb")
                                         .contains(each.type.name())
-                                && each.type.family() != Family.CODE);
+                                && each.type.category() != StepCategory.CODE);
     }
 
     static List<StepType> types() {
@@ -151,7 +153,7 @@ class StepContractTest {
                                     "-o",
                                     sandbox.path("a.sql").toString())
                             .err())
-                    .contains(SUBJECT, SparkGap.USER_SQL.what(), "--to duckdb");
+                    .contains(SUBJECT, SparkLimitation.USER_SQL.what(), "--to duckdb");
             return;
         }
         assertThat(Spark.run(sandbox)).isEmpty();
@@ -166,11 +168,11 @@ class StepContractTest {
     @MethodSource("exportableExamples")
     void predictsTheSchemaThatTheEngineGives(Case test) throws SQLException {
         Sandbox sandbox = new Sandbox(folder);
-        Document document = sandbox.project(steps(sandbox, test, name -> name, ""));
+        ProjectDocument document = sandbox.project(steps(sandbox, test, name -> name, ""));
         try (Workspace workspace = new Workspace();
                 Connection stock = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = stock.createStatement()) {
-            Preview preview = workspace.study(document, new Control());
+            Preview preview = workspace.previewAll(document, new TaskMonitor());
             Schema predicted = preview.view(Port.main(SUBJECT)).orElseThrow().schema();
             assertThat(predicted.names()).isEqualTo(Example.header(test.example.after()));
             List<String> actual = new ArrayList<>();
@@ -202,9 +204,9 @@ class StepContractTest {
     @MethodSource("examples")
     void survivesASaveUnchanged(Case test) {
         Sandbox sandbox = new Sandbox(folder);
-        Document document = sandbox.project(steps(sandbox, test, name -> name, ""));
+        ProjectDocument document = sandbox.project(steps(sandbox, test, name -> name, ""));
         document.save();
-        Document reopened = Document.open(document.file());
+        ProjectDocument reopened = ProjectDocument.open(document.file());
         assertThat(reopened).isEqualTo(document);
         assertThat(reopened.text()).isEqualTo(sandbox.read("test.pintail"));
     }
@@ -213,7 +215,7 @@ class StepContractTest {
     @MethodSource("examples")
     void hasAFormThatShowsEveryOptionAndChangesNone(Case test) throws Exception {
         Sandbox sandbox = new Sandbox(folder);
-        Document document = sandbox.project(steps(sandbox, test, name -> name, ""));
+        ProjectDocument document = sandbox.project(steps(sandbox, test, name -> name, ""));
         assertThat(Forms.editorsOf(document, SUBJECT))
                 .containsAll(test.type.options().stream().map(Option::name).toList());
     }

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
-import dev.pintail.engine.Control;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
-import dev.pintail.sql.OldestDuckDb;
-import dev.pintail.sql.Spark;
+import dev.pintail.sql.duckdb.OldestDuckDb;
+import dev.pintail.sql.spark.Spark;
 import dev.pintail.step.Tables;
+import dev.pintail.workspace.export.bundle.Bundle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ class SecretParameterTest {
         }
     }
 
-    private Document project(String steps) {
+    private ProjectDocument project(String steps) {
         return sandbox.project(Tables.json(READ + steps + WRITE));
     }
 
@@ -75,12 +76,12 @@ class SecretParameterTest {
     @ParameterizedTest
     @MethodSource("uses")
     void aRunAndAScriptReadItFromTheEnvironment(String step) throws SQLException {
-        Document project = project(step);
+        ProjectDocument project = project(step);
         sandbox.call("run").succeeds();
         assertThat(sandbox.resultRecords().get(0)).containsEntry("out", "a" + SECRET);
         try (Workspace workspace = new Workspace()) {
             assertThat(workspace
-                            .study(project, new Control())
+                            .previewAll(project, new TaskMonitor())
                             .sql(Port.main("salted"))
                             .orElseThrow())
                     .contains("***")
@@ -145,16 +146,17 @@ class SecretParameterTest {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void aBundleNamesTheVariableAndDoesNotNeedIt() throws IOException {
-        Document project =
+        ProjectDocument project =
                 project(SALTED + ", {'type': 'writedb', 'url': 'jdbc:postgresql://127.0.0.1/${salt}', 'table': 't'}");
-        Bundle.write(project, sandbox.path("bundle"), new Control());
+        Bundle.write(project, sandbox.path("bundle"), new TaskMonitor());
         assertThat(sandbox.read("bundle/crontab")).contains("PATH=...");
         try (Stream<Path> files = Files.list(sandbox.path("bundle"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 assertThat(Files.readString(file)).doesNotContain(SECRET);
             }
         }
-        assertThat(Bundle.preview(Document.parse(project.text().replace("PATH", "PINTAIL_UNSET"), project.file())))
+        assertThat(Bundle.preview(
+                        ProjectDocument.parse(project.text().replace("PATH", "PINTAIL_UNSET"), project.file())))
                 .contains("PINTAIL_UNSET");
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param result that call's value, as Python writes it
  */
 public record NexlaFunction(
-        String signature, String help, String example, String result, Function<Given, @Nullable Object> body) {
+        String signature, String help, String example, String result, Function<NexlaArguments, @Nullable Object> body) {
     public String name() {
         return signature.substring(0, signature.indexOf('('));
     }

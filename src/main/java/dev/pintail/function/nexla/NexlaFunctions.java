@@ -1,8 +1,8 @@
 package dev.pintail.function.nexla;
 
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.function.JsonText;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.json.PythonJson;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -69,38 +69,41 @@ public final class NexlaFunctions {
                     "Seconds since 1970. A time without a zone is in UTC.",
                     "'1970-01-02T01:00:00+01:00'",
                     "86400",
-                    given -> Moments.read(given.text(0), ZoneOffset.UTC).toEpochSecond()),
+                    given -> DateFunctions.read(given.text(0), ZoneOffset.UTC).toEpochSecond()),
             new NexlaFunction(
                     "iso8601FromEpoch(seconds)",
                     "That time as ISO text, in UTC.",
                     "86400",
                     "'1970-01-02T00:00:00Z'",
-                    given -> Moments.fromEpoch(Given.number(given.values().get(0)))),
+                    given -> DateFunctions.fromEpoch(
+                            NexlaArguments.number(given.values().get(0)))),
             new NexlaFunction(
                     "iso8601FromString(time)",
                     "A date or time in a common spelling as ISO text, in UTC. One that could be day-first or month-first fails.",
                     "'25.02.2026 9:30'",
                     "'2026-02-25T09:30:00Z'",
-                    given -> Moments.inZone(Moments.read(given.text(0), ZoneOffset.UTC), ZoneOffset.UTC)),
+                    given -> DateFunctions.inZone(DateFunctions.read(given.text(0), ZoneOffset.UTC), ZoneOffset.UTC)),
             new NexlaFunction(
                     "extractDate(pattern, time)",
                     "The time by a Java date pattern, in English. 09/08/2017 is read with the month first.",
                     "'d MMM yyyy', '2026-03-01'",
                     "'1 Mar 2026'",
-                    given -> Moments.format(given.text(0), Moments.read(given.text(1), ZoneOffset.UTC, true))),
+                    given -> DateFunctions.format(
+                            given.text(0), DateFunctions.read(given.text(1), ZoneOffset.UTC, true))),
             new NexlaFunction(
                     "convertTimeZone(from, to, time)",
                     "A time of one zone on the clocks of another, with its offset.",
                     "'UTC', 'Asia/Tokyo', '2026-03-01'",
                     "'2026-03-01T09:00:00+09:00'",
-                    given -> Moments.inZone(
-                            Moments.read(given.text(2), Moments.zone(given.text(0))), Moments.zone(given.text(1)))),
+                    given -> DateFunctions.inZone(
+                            DateFunctions.read(given.text(2), DateFunctions.zone(given.text(0))),
+                            DateFunctions.zone(given.text(1)))),
             new NexlaFunction(
                     "timestampDifference(unit, first, second)",
                     "The whole units between two times: sss (milliseconds), s, m, h, d or w.",
                     "'d', '2026-03-01', '2026-02-01'",
                     "28",
-                    Moments::difference),
+                    DateFunctions::difference),
             new NexlaFunction(
                     "min(list)",
                     "The smallest number.",
@@ -143,7 +146,7 @@ public final class NexlaFunctions {
                     "'a-1'",
                     given -> given.list(1).stream()
                             .filter(Objects::nonNull)
-                            .map(Given::textOf)
+                            .map(NexlaArguments::textOf)
                             .collect(Collectors.joining(given.text(0)))),
             new NexlaFunction(
                     "toStringWithLeadingZeroes(length, integer)",
@@ -159,43 +162,43 @@ public final class NexlaFunctions {
                     "An IP address's city, continent, country, country_code, dma, latitude, longitude, postal, region, region_code or timezone, from the project's geo_database.",
                     "",
                     "",
-                    Places::detect),
+                    GeoIpFunctions::detect),
             new NexlaFunction(
                     "UserAgentDetection(part, agent)",
                     "A user agent's browser, browser_version, device_make, device_type or operating_system.",
                     "'device_make', " + AGENT,
                     "'Apple'",
-                    UserAgents::detect),
+                    UserAgentFunctions::detect),
             new NexlaFunction(
                     "VINDetection(part, vin)",
                     "A vehicle's country, manufacturer or year; None if it is not known.",
                     "'manufacturer', 'WVWZZZ1JZ3W386752'",
                     "'Volkswagen'",
-                    Vehicles::detect),
+                    VinFunctions::detect),
             new NexlaFunction(
                     "grok(pattern, text)",
                     "A dict of the pattern's named fields; empty if it does not match. Further lines of the pattern define your own, as NAME regex.",
                     "'%{WORD:verb} %{INT:code:int}', 'GET 200'",
                     "{'verb': 'GET', 'code': 200}",
-                    Patterns::grok),
+                    PatternFunctions::grok),
             new NexlaFunction(
                     "regexFind(pattern, text)",
                     "All the matches of a Java pattern, which is given in base64.",
                     "'XGQr', 'a1 b22'",
                     "['1', '22']",
-                    Patterns::find),
+                    PatternFunctions::find),
             new NexlaFunction(
                     "regexMatch(pattern, text)",
                     "Whether such a pattern matches the whole text.",
                     "'XGQr', '12a'",
                     "False",
-                    Patterns::match),
+                    PatternFunctions::match),
             new NexlaFunction(
                     "toJsonString(value)",
                     "The value as compact JSON.",
                     "{'a': [1, 'é']}",
                     "'{\"a\":[1,\"é\"]}'",
-                    given -> JsonText.of(given.values().get(0))));
+                    given -> PythonJson.of(given.values().get(0))));
 
     private NexlaFunctions() {}
 
@@ -208,25 +211,25 @@ public final class NexlaFunctions {
         NexlaFunction function = ALL.stream()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new Given.Refusal("nexla_fn has no function " + Words.quote(name) + ". "
-                        + Nearest.hint(
+                .orElseThrow(() -> new NexlaArguments.Refusal("nexla_fn has no function " + Wording.quote(name) + ". "
+                        + NameSuggestions.hint(
                                 name, ALL.stream().map(NexlaFunction::name).toList())));
         if (!function.takes(arguments)) {
-            throw new Given.Refusal(
-                    "nexla_fn's " + function.signature() + " cannot take " + Words.count(arguments, "argument") + ".");
+            throw new NexlaArguments.Refusal("nexla_fn's " + function.signature() + " cannot take "
+                    + Wording.count(arguments, "argument") + ".");
         }
         return function;
     }
 
     /** None in gives None out. */
-    public static @Nullable Object call(String name, List<?> arguments, Given.Environment environment) {
+    public static @Nullable Object call(String name, List<?> arguments, NexlaArguments.Environment environment) {
         NexlaFunction function = require(name, arguments.size());
         return arguments.stream().anyMatch(Objects::isNull)
                 ? null
-                : function.body().apply(new Given(List.copyOf(arguments), environment));
+                : function.body().apply(new NexlaArguments(List.copyOf(arguments), environment));
     }
 
-    private static String hash(Given given) {
+    private static String hash(NexlaArguments given) {
         try {
             return HexFormat.of()
                     .formatHex(MessageDigest.getInstance(given.choice(0, DIGESTS))
@@ -236,38 +239,40 @@ public final class NexlaFunctions {
         }
     }
 
-    private static @Nullable Object row(Given given) {
+    private static @Nullable Object row(NexlaArguments given) {
         String row = given.environment().lookup(given.text(0)).get(given.text(1));
-        return row == null ? null : JsonText.parse(row);
+        return row == null ? null : PythonJson.parse(row);
     }
 
-    private static @Nullable Object cell(Given given) {
+    private static @Nullable Object cell(NexlaArguments given) {
         Object row = row(given);
         if (row instanceof Map<?, ?> cells && !cells.containsKey(given.text(2))) {
-            throw new Given.Refusal(
-                    "The lookup " + Words.quote(given.text(0)) + " has no column " + Words.quote(given.text(2)) + ".");
+            throw new NexlaArguments.Refusal("The lookup " + Wording.quote(given.text(0)) + " has no column "
+                    + Wording.quote(given.text(2)) + ".");
         }
-        return JsonText.member(row, given.text(2));
+        return PythonJson.member(row, given.text(2));
     }
 
-    private static Stream<BigDecimal> numbers(Given given) {
-        return given.list(0).stream().filter(Objects::nonNull).map(Given::number);
+    private static Stream<BigDecimal> numbers(NexlaArguments given) {
+        return given.list(0).stream().filter(Objects::nonNull).map(NexlaArguments::number);
     }
 
     private static Object plain(BigDecimal number) {
         return number.scale() <= 0 ? number.toBigInteger() : (Object) number.doubleValue();
     }
 
-    private static @Nullable Object bucket(Given given) {
+    private static @Nullable Object bucket(NexlaArguments given) {
         BigDecimal size = given.values().size() == 1
                 ? BigDecimal.TEN
-                : Given.number(given.values().get(0));
+                : NexlaArguments.number(given.values().get(0));
         if (size.signum() <= 0) {
-            throw new Given.Refusal("a bucket's size must be above 0");
+            throw new NexlaArguments.Refusal("a bucket's size must be above 0");
         }
         Function<@Nullable Object, @Nullable Object> bound = value -> value == null
                 ? null
-                : plain(Given.number(value).divide(size, 0, RoundingMode.FLOOR).multiply(size));
+                : plain(NexlaArguments.number(value)
+                        .divide(size, 0, RoundingMode.FLOOR)
+                        .multiply(size));
         Object values = given.values().get(given.values().size() - 1);
         return values instanceof List<?> items ? items.stream().map(bound).toList() : bound.apply(values);
     }

@@ -1,12 +1,9 @@
 package dev.pintail.step.catalog;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.step.Lookup;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Parameters;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.step.LoweringContext;
 import dev.pintail.step.Preset;
 import dev.pintail.step.StepType;
 import dev.pintail.step.code.CodeSteps;
@@ -21,10 +18,10 @@ import dev.pintail.step.combine.AsOfJoin;
 import dev.pintail.step.combine.GroupBy;
 import dev.pintail.step.combine.Join;
 import dev.pintail.step.combine.Melt;
-import dev.pintail.step.combine.OverRows;
 import dev.pintail.step.combine.Recast;
 import dev.pintail.step.combine.Sql;
 import dev.pintail.step.combine.SumUp;
+import dev.pintail.step.combine.Window;
 import dev.pintail.step.control.Call;
 import dev.pintail.step.control.Conflicts;
 import dev.pintail.step.control.ExpectHeader;
@@ -34,6 +31,7 @@ import dev.pintail.step.control.VerifyUnique;
 import dev.pintail.step.convert.currency.ConvertCurrency;
 import dev.pintail.step.convert.date.ConvertDates;
 import dev.pintail.step.convert.number.ConvertNumbers;
+import dev.pintail.step.expression.Lookup;
 import dev.pintail.step.field.AddField;
 import dev.pintail.step.field.AddFieldX;
 import dev.pintail.step.field.Capture;
@@ -50,6 +48,8 @@ import dev.pintail.step.field.UnpackDict;
 import dev.pintail.step.field.UnpackList;
 import dev.pintail.step.io.IoSteps;
 import dev.pintail.step.io.Streams;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.Parameters;
 import dev.pintail.step.row.Distinct;
 import dev.pintail.step.row.FillDown;
 import dev.pintail.step.row.Head;
@@ -107,7 +107,7 @@ public final class Steps {
                             Aggregate.TYPE,
                             GroupBy.TYPE,
                             SumUp.TYPE,
-                            OverRows.TYPE,
+                            Window.TYPE,
                             Melt.TYPE,
                             Recast.TYPE,
                             Sql.TYPE,
@@ -115,12 +115,12 @@ public final class Steps {
                     List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE),
                     CodeSteps.ALL)
             .flatMap(List::stream)
-            .sorted((one, other) -> one.family().compareTo(other.family()))
+            .sorted((one, other) -> one.category().compareTo(other.category()))
             .toList();
 
     /** The project's top-level keys, but for its steps and layout. */
     public static final List<Option<?>> SETTINGS =
-            List.of(Parameters.SETTING, Streams.SETTING, Lookup.SETTING, Lowering.GEO_DATABASE);
+            List.of(Parameters.SETTING, Streams.SETTING, Lookup.SETTING, LoweringContext.GEO_DATABASE);
 
     private Steps() {}
 
@@ -145,10 +145,10 @@ public final class Steps {
                     .findFirst()
                     .orElse(name);
             return Diagnostic.invalid(
-                            name.isEmpty() ? "The step has no type." : "There is no step " + Words.quote(name) + ".")
+                            name.isEmpty() ? "The step has no type." : "There is no step " + Wording.quote(name) + ".")
                     .withHint(
-                            Nearest.to(meant, names).isPresent()
-                                    ? Nearest.hint(meant, names)
+                            NameSuggestions.to(meant, names).isPresent()
+                                    ? NameSuggestions.hint(meant, names)
                                     : "'pintail steps' lists them all.")
                     .error();
         });

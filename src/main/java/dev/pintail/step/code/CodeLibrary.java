@@ -1,7 +1,7 @@
 package dev.pintail.step.code;
 
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.DataFile;
 import dev.pintail.step.Preset;
 import dev.pintail.step.StepType;
 import java.io.File;

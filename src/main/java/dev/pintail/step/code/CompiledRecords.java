@@ -1,18 +1,18 @@
 package dev.pintail.step.code;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.function.Sparse;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.SparseDict;
 import dev.pintail.function.Value;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.python.PythonFunctions;
-import dev.pintail.step.Failures;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Row;
+import dev.pintail.step.FailureHandling;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Makes a table of what a compiled {@code transform} returns: a record, None, or a list of records. */
-record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
+record CompiledRecords(LoweringContext step, RowBuilder row, PythonFunctions functions) {
     Table table(Value result) {
         Block block = row.block();
         List<Value.Alternative> ways = result instanceof Value.Union union
@@ -31,9 +31,9 @@ record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
                 : List.of(new Value.Alternative(Exprs.TRUE, result));
         List<Value.Alternative> giving =
                 ways.stream().filter(way -> !way.value().equals(Value.NONE)).toList();
-        Sparse record = Optional.of(giving)
+        SparseDict record = Optional.of(giving)
                 .filter(all -> all.size() == 1)
-                .flatMap(all -> Sparse.of(all.get(0).value()))
+                .flatMap(all -> SparseDict.of(all.get(0).value()))
                 .filter(dict -> dict.entries().keySet().stream()
                         .allMatch(key -> key.type().is(Type.Kind.TEXT)))
                 .orElseThrow(() -> PythonFunctions.NotCompiled.because("a result that is not one record or None"));
@@ -47,7 +47,7 @@ record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
                 .map(cell -> new Field(cell.getKey(), block.define(cell.getKey(), cell.getValue())))
                 .toList();
         Expr keep = kept.equals(Exprs.TRUE) ? kept : block.define("kept", kept);
-        return row.finish(Failures.Otherwise.DROPPED).filter(keep).withFields(fields);
+        return row.finish(FailureHandling.Otherwise.DROPPED).filter(keep).withFields(fields);
     }
 
     /** A decimal that the code has only passed on stays one. */
@@ -60,7 +60,7 @@ record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
     }
 
     /** Where only some rows have a key, the rows say which keys there are and in what order. */
-    private List<Expr.Literal> keysFirstSeen(Sparse record) {
+    private List<Expr.Literal> keysFirstSeen(SparseDict record) {
         List<Expr.Literal> keys = List.copyOf(record.entries().keySet());
         if (keys.stream().allMatch(key -> record.has(key).equals(Exprs.TRUE))) {
             return keys;
@@ -74,9 +74,9 @@ record CompiledRecords(Lowering step, Row row, PythonFunctions functions) {
         }
         keys.stream()
                 .filter(key -> !seen.contains(key))
-                .forEach(key -> row.surprisedIf(
+                .forEach(key -> row.replanIf(
                         Exprs.and(record.has(key), block.sound()),
-                        "A record has the key " + Words.quote(String.valueOf(key.value()))
+                        "A record has the key " + Wording.quote(String.valueOf(key.value()))
                                 + ", which none had before."));
         return List.copyOf(seen);
     }

@@ -1,24 +1,24 @@
 package dev.pintail.step.code;
 
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.Resources;
 import dev.pintail.function.Values;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.python.PythonFunctions;
 import dev.pintail.python.PythonModule;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 public final class ConvertFields {
     /** The name of a function. The designer offers those of the step's code and the built-in ones. */
-    public record FunctionName() implements Kind<String> {
+    public record FunctionName() implements OptionType<String> {
         @Override
-        public String read(Object stored, Kind.Reading reading) {
-            return Kind.NOTE.read(stored, reading);
+        public String read(Object stored, OptionType.ReadContext context) {
+            return OptionType.NOTE.read(stored, context);
         }
 
         @Override
@@ -51,12 +51,12 @@ public final class ConvertFields {
     public static final Option<Map<String, String>> FUNCTIONS = Option.of(
                     "functions",
                     "Function for each column",
-                    new Kind.MapOf<>(Kind.NAME, new FunctionName()),
+                    new OptionType.MapOf<>(OptionType.NAME, new FunctionName()),
                     "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "convertfields", "Convert with functions", Family.CODE, "mdi2f-function")
+                    "convertfields", "Convert with functions", StepCategory.CODE, "mdi2f-function")
             .help(
                     "Calls a Python function on each cell of some columns: a function of yours, or a built-in one such as transform_date.")
             .aliases("python", "akamai", "transformations", "value function")
@@ -82,7 +82,7 @@ public final class ConvertFields {
                 "the built-in functions", Resources.text(ConvertFields.class, "transformations.py"), FUNCTIONS.name());
     }
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         UserCode builtIn = builtIn();
         AddedTransformations added =
                 AddedTransformations.in(UserCode.of(step).orElse(new UserCode("the code", "", FUNCTIONS.name())));
@@ -97,7 +97,7 @@ public final class ConvertFields {
         functions.forEach((name, function) -> {
             if (function.isEmpty()) {
                 throw step.options()
-                        .refuse(FUNCTIONS, "The column " + Words.quote(name) + " has no function yet.", null);
+                        .refuse(FUNCTIONS, "The column " + Wording.quote(name) + " has no function yet.", null);
             } else if (!known.contains(function)
                     && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b")
                             .matcher(code.source())
@@ -105,8 +105,8 @@ public final class ConvertFields {
                 throw step.options()
                         .refuse(
                                 FUNCTIONS,
-                                "There is no function " + Words.quote(function) + ".",
-                                Nearest.hint(function, known));
+                                "There is no function " + Wording.quote(function) + ".",
+                                NameSuggestions.hint(function, known));
             }
             Field field = step.options().about(FUNCTIONS, () -> holder(schema, name));
             fields.add(field);
@@ -124,12 +124,12 @@ public final class ConvertFields {
         return code.compiledOr(
                 step,
                 () -> compiled(step, code, modules, functions),
-                () -> new Interpreted(step, step.input(), List.copyOf(fields), Optional.empty(), code, program)
+                () -> new InterpretedRecords(step, step.input(), List.copyOf(fields), Optional.empty(), code, program)
                         .asCells(fields.stream().map(Field::name).toList()));
     }
 
     /** Those that the code adds, then those of the option. */
-    private static Map<String, String> functions(Lowering step, Map<String, String> added) {
+    private static Map<String, String> functions(LoweringContext step, Map<String, String> added) {
         if (added.isEmpty() && !step.options().has(FUNCTIONS)) {
             throw step.options()
                     .refuse(FUNCTIONS, "It is not set.", "Name a function for each column that is to be converted.");
@@ -141,7 +141,7 @@ public final class ConvertFields {
                 throw step.options()
                         .refuse(
                                 FUNCTIONS,
-                                "The code adds another function for " + Words.quote(name) + ".",
+                                "The code adds another function for " + Wording.quote(name) + ".",
                                 "Remove one of the two.");
             }
         });
@@ -162,8 +162,8 @@ public final class ConvertFields {
     }
 
     private static Table compiled(
-            Lowering step, UserCode code, List<PythonModule> modules, Map<String, String> byColumn) {
-        Row row = step.row();
+            LoweringContext step, UserCode code, List<PythonModule> modules, Map<String, String> byColumn) {
+        RowBuilder row = step.row();
         PythonFunctions functions = row.functions(code.option(), modules);
         byColumn.forEach((name, function) -> {
             Field field = step.input()
@@ -177,7 +177,7 @@ public final class ConvertFields {
                             Block.Concern.FAILURE,
                             before,
                             reason -> Exprs.concat(
-                                    "Column " + Words.quote(name) + ": ",
+                                    "Column " + Wording.quote(name) + ": ",
                                     reason,
                                     ", for ",
                                     Exprs.shown(field.column())));

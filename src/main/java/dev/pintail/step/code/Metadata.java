@@ -2,16 +2,16 @@ package dev.pintail.step.code;
 
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Origin;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
+import dev.pintail.plan.RowOrigin;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Failures;
-import dev.pintail.step.Lowering;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.FailureHandling;
+import dev.pintail.step.LoweringContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ record Metadata(Table table, Map<String, Expr> entries, boolean used) {
             Pattern.compile("transform(?:Attribute)?\\s*(?:=\\s*(?:function)?\\s*)?\\(\\s*\\w+\\s*,\\s*(\\w+)");
 
     /** Finding each row's line takes a pass over the file, so the source is searched for signs that it is wanted. */
-    static Metadata of(Lowering step, String source) {
+    static Metadata of(LoweringContext step, String source) {
         List<String> names = PARAMETERS
                 .matcher(source)
                 .results()
@@ -50,11 +50,11 @@ record Metadata(Table table, Map<String, Expr> entries, boolean used) {
         Table table = step.input();
         Expr line = Exprs.none(Type.INTEGER);
         if (passedOn || source.contains("sourceOffset")) {
-            Table located = Failures.explained(table, Exprs.none(Type.TEXT));
+            Table located = FailureHandling.explained(table, Exprs.none(Type.TEXT));
             line = located.schema().columns().get(located.schema().columns().size() - 1);
             table = located.withSchema(table.schema());
         }
-        Origin origin = table.origin();
+        RowOrigin origin = table.origin();
         Map<String, Expr> entries = new LinkedHashMap<>(origin.meta());
         UnaryOperator<Expr> text = value -> Exprs.cast(value, Type.TEXT);
         Function<String, Expr> fact = key -> text.apply(origin.meta().getOrDefault(key, Exprs.NONE));

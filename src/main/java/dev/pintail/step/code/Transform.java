@@ -1,22 +1,22 @@
 package dev.pintail.step.code;
 
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.format.DataFile;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.project.Json;
 import dev.pintail.python.PythonFunctions;
 import dev.pintail.python.PythonModule;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,21 +30,24 @@ public final class Transform {
     public static final Option<String> LANGUAGE = Option.of(
                     "language",
                     "Language",
-                    Kind.Choice.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
+                    OptionType.Choice.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
                     "json is a Jolt chain. Without it, a file's extension says, or else the code itself.")
             .optional();
     public static final Option<String> FIELD = Option.of(
                     "field",
                     "Only set the column",
-                    Kind.NAME,
+                    OptionType.NAME,
                     "With it, transformAttribute is called in place of transform, and its result is stored here.")
             .optional();
     private static final Option<Expr> ARGS = Option.of(
-                    "args", "Arguments", Kind.CONSTANT, "Any JSON, which the function gets as its third argument.")
+                    "args",
+                    "Arguments",
+                    OptionType.CONSTANT,
+                    "Any JSON, which the function gets as its third argument.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "transform", "Transform with code", Family.CODE, "mdi2c-code-braces")
+                    "transform", "Transform with code", StepCategory.CODE, "mdi2c-code-braces")
             .help("""
                     Calls transform(input, metadata, args) on each record. It returns a record, None to drop it, or a
                     list of records. Python runs as SQL where it can.""")
@@ -64,7 +67,7 @@ public final class Transform {
 
     private Transform() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         UserCode code = UserCode.of(step)
                 .orElseThrow(() -> step.options()
                         .refuse(UserCode.CODE, "It is not set.", "Write the code here, or name a 'file'."));
@@ -95,13 +98,13 @@ public final class Transform {
     }
 
     private static Table compiled(
-            Lowering step,
+            LoweringContext step,
             UserCode code,
             PythonModule module,
             String function,
             Metadata metadata,
             @Nullable Object args) {
-        Row row = step.row(metadata.table());
+        RowBuilder row = step.row(metadata.table());
         PythonFunctions functions = row.functions(code.option(), List.of(module));
         Value result = functions.call(
                 function,
@@ -117,11 +120,16 @@ public final class Transform {
     }
 
     private static Table interpreted(
-            Lowering step, UserCode code, String language, String function, Metadata metadata, @Nullable Object args) {
+            LoweringContext step,
+            UserCode code,
+            String language,
+            String function,
+            Metadata metadata,
+            @Nullable Object args) {
         Map<String, @Nullable Object> program = new LinkedHashMap<>(Map.of("language", language, "function", function));
         program.put("args", args);
         program.put("field", step.find(FIELD).orElse(null));
-        Interpreted ran = new Interpreted(
+        InterpretedRecords ran = new InterpretedRecords(
                 step,
                 metadata.table(),
                 step.input().schema().fields(),
@@ -138,7 +146,7 @@ public final class Transform {
     }
 
     /** Without arguments, an empty dict. */
-    private static @Nullable Object withParameters(Lowering step, @Nullable Object stored) {
+    private static @Nullable Object withParameters(LoweringContext step, @Nullable Object stored) {
         return stored == null ? Map.of() : eachText(stored, step.parameters()::value);
     }
 

@@ -1,15 +1,15 @@
 package dev.pintail.step.code;
 
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Table;
 import dev.pintail.python.PythonFunctions;
 import dev.pintail.python.PythonModule;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -32,10 +32,10 @@ public record UserCode(String name, String source, String option) {
     public static final String JOLT = "json";
 
     /** Source text, which the designer edits in its code editor. */
-    public record Text() implements Kind<String> {
+    public record Text() implements OptionType<String> {
         @Override
-        public String read(Object stored, Kind.Reading reading) {
-            return Kind.NOTE.read(stored, reading);
+        public String read(Object stored, OptionType.ReadContext context) {
+            return OptionType.NOTE.read(stored, context);
         }
 
         @Override
@@ -49,7 +49,7 @@ public record UserCode(String name, String source, String option) {
     public static final Option<DataFile> FILE = Option.of(
                     "file",
                     "Or a file",
-                    new Kind.FilePath(Kind.FilePath.Role.PART, List.of("py", "js", "json")),
+                    new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("py", "js", "json")),
                     "A file that holds it, and may serve other steps and projects too.")
             .optional();
 
@@ -58,7 +58,7 @@ public record UserCode(String name, String source, String option) {
     static final Pattern JOLT_CHAIN = Pattern.compile("(?s)\\s*\\[\\s*\\{\\s*\"(?:operation|spec)\".*");
     private static final long MOST_BYTES = 2 << 20;
 
-    static Optional<UserCode> of(Lowering step) {
+    static Optional<UserCode> of(LoweringContext step) {
         if (step.find(CODE).isPresent() && step.find(FILE).isPresent()) {
             throw step.options().refuse(FILE, "A step has either 'code' or a 'file'.", null);
         }
@@ -75,7 +75,7 @@ public record UserCode(String name, String source, String option) {
         try {
             return new UserCode(file.shown(), normal(Files.readString(file.path())), FILE.name());
         } catch (IOException e) {
-            throw file.failure("cannot be read: " + Words.cause(e) + ".").error();
+            throw file.failure("cannot be read: " + Wording.cause(e) + ".").error();
         }
     }
 
@@ -133,7 +133,7 @@ public record UserCode(String name, String source, String option) {
     }
 
     /** Has the code compiled if it can be, and else interpreted, saying why. */
-    Table compiledOr(Lowering step, Supplier<Table> compiled, Supplier<Table> interpreted) {
+    Table compiledOr(LoweringContext step, Supplier<Table> compiled, Supplier<Table> interpreted) {
         return DiagnosticException.placing(
                 diagnostic -> diagnostic.step() == null ? diagnostic.inOption(option) : diagnostic, () -> {
                     try {

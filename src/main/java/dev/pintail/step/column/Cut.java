@@ -1,17 +1,18 @@
 package dev.pintail.step.column;
 
 import dev.pintail.plan.Field;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Option;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class Cut {
     private static final Option<List<Field>> FIELDS =
-            Option.of("fields", "Columns", Kind.COLUMNS, "The columns to keep, in the order to keep them.");
+            Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to keep, in the order to keep them.");
 
-    public static final StepType TYPE = StepType.named("cut", "Keep columns", Family.COLUMNS, "mdi2t-table-column")
+    public static final StepType TYPE = StepType.named(
+                    "cut", "Keep columns", StepCategory.COLUMNS, "mdi2t-table-column")
             .help("Keeps these columns, in this order, and drops the rest.")
             .aliases("ProjectionStep", "project", "choose columns", "pick")
             .options(FIELDS)

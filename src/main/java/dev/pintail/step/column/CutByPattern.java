@@ -1,28 +1,28 @@
 package dev.pintail.step.column;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.PythonPattern;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.PythonPattern;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.stream.IntStream;
 
 public final class CutByPattern {
-    private static final Option<String> PATTERN =
-            Option.of("pattern", "Pattern", Kind.PATTERN, "A regular expression, which may match anywhere in a name.");
+    private static final Option<String> PATTERN = Option.of(
+            "pattern", "Pattern", OptionType.PATTERN, "A regular expression, which may match anywhere in a name.");
 
     public static final StepType KEEP = StepType.named(
-                    "cutre", "Keep columns by pattern", Family.COLUMNS, "mdi2t-table-search")
+                    "cutre", "Keep columns by pattern", StepCategory.COLUMNS, "mdi2t-table-search")
             .help("Keeps the columns whose names match a pattern.")
             .aliases("regex")
             .options(PATTERN)
@@ -37,7 +37,7 @@ public final class CutByPattern {
             .lower(step -> lower(step, true));
 
     public static final StepType REMOVE = StepType.named(
-                    "cutoutre", "Remove columns by pattern", Family.COLUMNS, "mdi2t-table-remove")
+                    "cutoutre", "Remove columns by pattern", StepCategory.COLUMNS, "mdi2t-table-remove")
             .help("Removes the columns whose names match a pattern.")
             .aliases("regex")
             .options(PATTERN)
@@ -53,7 +53,7 @@ public final class CutByPattern {
 
     private CutByPattern() {}
 
-    private static Table lower(Lowering step, boolean keep) {
+    private static Table lower(LoweringContext step, boolean keep) {
         List<Field> fields = step.input().schema().fields();
         Definition name =
                 Definition.itemsOf("name", Exprs.texts(step.input().schema().names()));
@@ -62,7 +62,7 @@ public final class CutByPattern {
         }
         Table names = Table.single(step.id()).unnest(List.of(name), Column.root("index", Type.INTEGER));
         PythonPattern pattern = new PythonPattern(step.get(PATTERN), false, PATTERN);
-        Row row = step.whilePlanning().row(PythonPattern.subject(names, new Field("name", name.column())));
+        RowBuilder row = step.whilePlanning().row(PythonPattern.subject(names, new Field("name", name.column())));
         Column matches = row.cell("matches", pattern.about(() -> row.truth(pattern.search())));
         List<Probe.Facts> found = step.probe().facts(row.finish(), List.of(matches));
         return CutOut.keeping(

@@ -2,19 +2,19 @@ package dev.pintail.step.column;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class CutOut {
     private static final Option<List<Field>> FIELDS =
-            Option.of("fields", "Columns", Kind.COLUMNS, "The columns to remove.");
+            Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to remove.");
 
     public static final StepType TYPE = StepType.named(
-                    "cutout", "Remove columns", Family.COLUMNS, "mdi2t-table-column-remove")
+                    "cutout", "Remove columns", StepCategory.COLUMNS, "mdi2t-table-column-remove")
             .help("Removes these columns and keeps the rest.")
             .aliases("drop", "delete columns")
             .options(FIELDS)
@@ -33,7 +33,7 @@ public final class CutOut {
 
     private CutOut() {}
 
-    static Table keeping(Lowering step, Option<?> cause, List<Field> fields) {
+    static Table keeping(LoweringContext step, Option<?> cause, List<Field> fields) {
         if (fields.isEmpty() && !step.input().schema().fields().isEmpty()) {
             throw step.options().refuse(cause, "No column would be left.", null);
         }

@@ -1,27 +1,31 @@
 package dev.pintail.step.column;
 
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.Map;
 
 public final class Rename {
     private static final Option<Map<Field, String>> NAMES = Option.of(
-                    "names", "New names", new Kind.MapOf<>(Kind.COLUMN, Kind.NAME), "Each column's new name.")
+                    "names",
+                    "New names",
+                    new OptionType.MapOf<>(OptionType.COLUMN, OptionType.NAME),
+                    "Each column's new name.")
             .orElse(Map.of());
     private static final Option<List<Field>> DROP = Option.of(
-                    "drop", "Remove", Kind.COLUMNS, "Columns to remove, by their old names.")
+                    "drop", "Remove", OptionType.COLUMNS, "Columns to remove, by their old names.")
             .orElse(List.of());
     private static final Option<Boolean> DROP_OTHERS =
             Option.flag("drop_not_renamed", "Remove all the others", "Keeps only the columns that are renamed.");
 
-    public static final StepType TYPE = StepType.named("rename", "Rename columns", Family.COLUMNS, "mdi2f-form-textbox")
+    public static final StepType TYPE = StepType.named(
+                    "rename", "Rename columns", StepCategory.COLUMNS, "mdi2f-form-textbox")
             .help(
                     "Renames columns all at once, so that two may swap their names. Two columns of one name are an error.")
             .aliases("RenameStep", "alias", "header")
@@ -38,14 +42,14 @@ public final class Rename {
 
     private Rename() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Map<Field, String> names = step.get(NAMES);
         for (Field field : step.get(DROP)) {
             if (names.containsKey(field)) {
                 throw step.options()
                         .refuse(
                                 DROP,
-                                "The column " + Words.quote(field.name()) + " cannot be both renamed and removed.",
+                                "The column " + Wording.quote(field.name()) + " cannot be both renamed and removed.",
                                 null);
             }
         }

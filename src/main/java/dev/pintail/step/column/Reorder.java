@@ -1,19 +1,19 @@
 package dev.pintail.step.column;
 
 import dev.pintail.plan.Field;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Option;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.stream.Stream;
 
 public final class Reorder {
     private static final Option<List<Field>> FIELDS =
-            Option.of("fields", "First columns", Kind.COLUMNS, "The columns that come first, in order.");
+            Option.of("fields", "First columns", OptionType.COLUMNS, "The columns that come first, in order.");
 
     public static final StepType TYPE = StepType.named(
-                    "reorder", "Reorder columns", Family.COLUMNS, "mdi2s-swap-horizontal")
+                    "reorder", "Reorder columns", StepCategory.COLUMNS, "mdi2s-swap-horizontal")
             .help("Moves these columns to the front. The rest follow in their order.")
             .aliases("move", "arrange columns")
             .options(FIELDS)

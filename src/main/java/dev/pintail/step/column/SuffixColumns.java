@@ -1,20 +1,21 @@
 package dev.pintail.step.column;
 
 import dev.pintail.plan.Field;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Option;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class SuffixColumns {
-    private static final Option<String> SUFFIX = Option.of("suffix", "Suffix", Kind.TEXT, "Goes after each name.");
+    private static final Option<String> SUFFIX =
+            Option.of("suffix", "Suffix", OptionType.TEXT, "Goes after each name.");
     private static final Option<List<Field>> EXCEPT = Option.of(
-                    "except", "Except", Kind.COLUMNS, "Columns that keep their names.")
+                    "except", "Except", OptionType.COLUMNS, "Columns that keep their names.")
             .orElse(List.of());
 
     public static final StepType TYPE = StepType.named(
-                    "suffixcolumns", "Add a suffix to names", Family.COLUMNS, "mdi2f-format-letter-ends-with")
+                    "suffixcolumns", "Add a suffix to names", StepCategory.COLUMNS, "mdi2f-format-letter-ends-with")
             .help("Adds a text to the end of the columns' names, as before a join of two periods.")
             .aliases("SuffixColumnsStep")
             .options(SUFFIX, EXCEPT)

@@ -1,24 +1,24 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Code;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
-import dev.pintail.step.TextOrder;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
+import dev.pintail.step.option.SourceCode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,54 +33,57 @@ public final class Aggregate {
             "\\b(?:min|max|sorted)\\(\\s*(?:\\[?\\s*(\\w+)\\s+for\\s+\\1\\s+in\\s+)?(\\{[^{}]+}|[\\p{L}\\w]+)\\s*(?:[)\\]]|\\sif\\b|,(?![^)]*\\bkey\\s*=))");
 
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.")
+                    "keys", "Group by", OptionType.COLUMNS, "Without any, all rows are one group.")
             .orElse(List.of());
-    private static final Option<String> FIELD = Option.of("field", "Column", Kind.NAME, "The name of the result.");
+    private static final Option<String> FIELD =
+            Option.of("field", "Column", OptionType.NAME, "The name of the result.");
     private static final Option<String> RULE_FUNCTION = Option.of(
                     "function",
                     "Function",
-                    Summary.KIND,
+                    SummaryFunction.KIND,
                     "count counts the values that are not None, or the rows if there is no such column.")
             .optional();
-    private static final Option<Code> EXPRESSION = Option.of(
+    private static final Option<SourceCode> EXPRESSION = Option.of(
                     "expression",
                     "Or expression",
-                    Kind.EXPRESSION,
+                    OptionType.EXPRESSION,
                     "Python in which {Column} is the list of the group's values, None included.")
             .optional();
     private static final Option<Field> SOURCE = Option.of(
-                    "source", "From column", Kind.COLUMN, "Without it, the column of the result's name.")
+                    "source", "From column", OptionType.COLUMN, "Without it, the column of the result's name.")
             .optional();
-    private static final Option<Field> WEIGHT = Option.of("weight", "Weight", Kind.COLUMN, "For weighted_avg.")
+    private static final Option<Field> WEIGHT = Option.of("weight", "Weight", OptionType.COLUMN, "For weighted_avg.")
             .optional()
             .onlyWith(RULE_FUNCTION, "weighted_avg");
-    private static final Option<String> SEPARATOR = Option.of("separator", "Separator", Kind.TEXT, "For join.")
+    private static final Option<String> SEPARATOR = Option.of("separator", "Separator", OptionType.TEXT, "For join.")
             .orElse(", ")
             .onlyWith(RULE_FUNCTION, "join");
     private static final Option<List<Options>> RULES = Option.of(
                     "rules",
                     "Results",
-                    new Kind.ListOf<>(Kind.Group.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
+                    new OptionType.ListOf<>(
+                            OptionType.Group.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
                     "A column for each.")
             .orElse(List.of());
     private static final Option<String> FUNCTION = Option.of(
                     "function",
                     "For all other columns",
-                    Summary.KIND,
+                    SummaryFunction.KIND,
                     "Applies to every column that is no key and has no rule.")
             .optional();
     static final Option<Boolean> SORT = Option.of(
-                    "sort", "Sort by key", Kind.FLAG, "Otherwise groups come in the order of their first rows.")
+                    "sort", "Sort by key", OptionType.FLAG, "Otherwise groups come in the order of their first rows.")
             .orElse(true);
 
-    public static final StepType TYPE = StepType.named("aggregate", "Group and total", Family.COMBINE, "mdi2s-sigma")
+    public static final StepType TYPE = StepType.named(
+                    "aggregate", "Group and total", StepCategory.COMBINE, "mdi2s-sigma")
             .help(
                     "Gives one row per key, with sums, averages and the like. They skip None, and a sum of nothing is None.")
             .aliases("group by", "sum", "summarize", "count", "average")
             .preset("AggregateByColumnStep", "", Map.of("sort", false))
             .preset("GroupByAndAggregateStep", "", Map.of("sort", false))
             .rowsCanFail()
-            .options(KEYS, RULES, FUNCTION, SORT, TextOrder.AS_TEXT)
+            .options(KEYS, RULES, FUNCTION, SORT, TextOrderCheck.AS_TEXT)
             .example("""
                     {"keys": ["Campaign"], "rules": [{"field": "Clicks", "function": "sum"}, {"field": "Rows", "function": "count"}]}""", """
                     Campaign, Clicks
@@ -96,11 +99,11 @@ public final class Aggregate {
 
     private Aggregate() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Table input = step.input();
         List<Field> keys = step.get(KEYS);
-        Summary.Rows rows = new Summary.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
-        Map<String, Function<Row, Expr>> results = new LinkedHashMap<>();
+        SummaryFunction.Rows rows = new SummaryFunction.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
+        Map<String, Function<RowBuilder, Expr>> results = new LinkedHashMap<>();
         List<Field> ordered = new ArrayList<>();
         for (Options rule : step.get(RULES)) {
             String name = rule.get(FIELD);
@@ -109,12 +112,12 @@ public final class Aggregate {
                     || new Schema(keys).has(name)) {
                 throw rule.refuse(
                         FIELD,
-                        "Two columns would be named " + Words.quote(name) + ".",
+                        "Two columns would be named " + Wording.quote(name) + ".",
                         "Give the result another name, and set its 'source'.");
             }
         }
         if (step.find(FUNCTION).isPresent()) {
-            Summary summary = step.options().get(FUNCTION, Summary.class);
+            SummaryFunction summary = step.options().get(FUNCTION, SummaryFunction.class);
             for (Field field : input.schema().without(keys).fields()) {
                 if (summary.ordersValues() && !results.containsKey(field.name())) {
                     ordered.add(field);
@@ -125,7 +128,7 @@ public final class Aggregate {
                                 .about(
                                         FUNCTION,
                                         () -> summary.over(rows, field, Optional.empty(), ", ")
-                                                .compose(Row::block)));
+                                                .compose(RowBuilder::block)));
             }
         } else if (keys.isEmpty() && results.isEmpty()) {
             throw step.options()
@@ -135,27 +138,29 @@ public final class Aggregate {
         List<Field> lists = input.schema().fields().stream()
                 .map(field -> new Field(
                         field.name(),
-                        rows.add(Measure.of(field.name(), Measure.Fold.LIST, field.column())
+                        rows.add(AggregateCall.of(field.name(), AggregateCall.AggregateFunction.LIST, field.column())
                                 .inOrder(rows.order()))))
                 .toList();
-        Table members = TextOrder.checked(step, input, ordered);
+        Table members = TextOrderCheck.checked(step, input, ordered);
         Table groups = members.groups(keys, rows.measures(), step.get(SORT));
-        Row group = step.row(groups.withFields(lists));
+        RowBuilder group = step.row(groups.withFields(lists));
         List<Field> fields = new ArrayList<>(groups.schema().fields());
         results.forEach((name, result) -> fields.add(new Field(name, group.cell(name, result.apply(group)))));
-        return group.finishGroups(members, Cells.columns(keys), groups.schema().columns())
+        return group.finishGroups(
+                        members, CellCoercion.columns(keys), groups.schema().columns())
                 .withFields(fields);
     }
 
     /** @param ordered takes the columns whose values the rule puts in order */
-    private static Function<Row, Expr> result(Options rule, Schema input, Summary.Rows rows, List<Field> ordered) {
+    private static Function<RowBuilder, Expr> result(
+            Options rule, Schema input, SummaryFunction.Rows rows, List<Field> ordered) {
         if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
             throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
         }
         String function = rule.find(RULE_FUNCTION).orElse("An expression");
         rule.refuseUnused(function, WEIGHT, SEPARATOR);
         if (rule.has(RULE_FUNCTION)) {
-            return summary(rule, input, rows, ordered).compose(Row::block);
+            return summary(rule, input, rows, ordered).compose(RowBuilder::block);
         } else if (rule.has(SOURCE)) {
             throw rule.unused(function, SOURCE);
         }
@@ -166,13 +171,14 @@ public final class Aggregate {
         return group -> group.value(rule.get(EXPRESSION));
     }
 
-    private static Function<Block, Expr> summary(Options rule, Schema input, Summary.Rows rows, List<Field> ordered) {
+    private static Function<Block, Expr> summary(
+            Options rule, Schema input, SummaryFunction.Rows rows, List<Field> ordered) {
         String name = rule.get(FIELD);
-        Summary summary = rule.get(RULE_FUNCTION, Summary.class);
-        if (summary == Summary.COUNT
+        SummaryFunction summary = rule.get(RULE_FUNCTION, SummaryFunction.class);
+        if (summary == SummaryFunction.COUNT
                 && rule.find(SOURCE).isEmpty()
                 && input.find(name).isEmpty()) {
-            Column count = rows.add(name, Measure.Fold.COUNT);
+            Column count = rows.add(name, AggregateCall.AggregateFunction.COUNT);
             return block -> count;
         }
         Field source = rule.find(SOURCE).orElseGet(() -> input.field(name));

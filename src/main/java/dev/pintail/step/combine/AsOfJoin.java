@@ -1,47 +1,50 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Pairing;
+import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.List;
 
 public final class AsOfJoin {
     private static final Option<Field> FIELD =
-            Option.of("field", "Time column", Kind.COLUMN, "A date, a time or a number.");
+            Option.of("field", "Time column", OptionType.COLUMN, "A date, a time or a number.");
     private static final Option<Field> RIGHT_FIELD = Option.of(
                     "right_field",
                     "Right time column",
-                    new Kind.ColumnOf(Join.RIGHT),
+                    new OptionType.ColumnOf(Join.RIGHT),
                     "Without it, the column of the same name.")
             .optional();
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Also match on", Kind.COLUMNS, "Columns that both sides have, and that must be equal.")
+                    "keys",
+                    "Also match on",
+                    OptionType.COLUMNS,
+                    "Columns that both sides have, and that must be equal.")
             .orElse(List.of());
     private static final Option<String> TIES = Option.of(
                     "ties",
                     "Right rows of one time",
-                    Kind.Choice.of("stop", "first", "last"),
+                    OptionType.Choice.of("stop", "first", "last"),
                     "Which counts if they differ. stop ends the run at a row that would take one of them.")
             .orElse("stop");
 
     public static final StepType TYPE = StepType.named(
-                    "asofjoin", "Join the latest earlier row", Family.COMBINE, "mdi2t-timeline-clock-outline")
+                    "asofjoin", "Join the latest earlier row", StepCategory.COMBINE, "mdi2t-timeline-clock-outline")
             .help("Adds the columns of the right row whose time is the latest that is not after this row's.")
             .aliases("merge_asof", "nearest", "valid from", "approximate match")
             .options(Join.RIGHT, FIELD, RIGHT_FIELD, KEYS, TIES, Join.FIELDS, Join.SUFFIXES)
@@ -65,7 +68,7 @@ public final class AsOfJoin {
 
     private AsOfJoin() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Table right = step.table(Join.RIGHT);
         Field time = step.get(FIELD);
         requireTime(step, FIELD, time);
@@ -82,12 +85,12 @@ public final class AsOfJoin {
                 .toList();
         List<Field> wanted =
                 step.find(Join.FIELDS).orElse(right.schema().without(shared).fields());
-        Measure rank = Measure.rank(keys.right().order());
-        Measure count = Measure.of("rows", Measure.Fold.COUNT);
-        List<Measure> measures = new ArrayList<>(List.of(rank, count));
+        AggregateCall rank = AggregateCall.rank(keys.right().order());
+        AggregateCall count = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
+        List<AggregateCall> measures = new ArrayList<>(List.of(rank, count));
         Block block = new Block();
         Column conflict = block.define("conflict", conflict(wanted, measures));
-        Pairing pairing = new Pairing(
+        JoinBuilder pairing = new JoinBuilder(
                 keys.left(),
                 keys.right()
                         .window(keys.rightColumns(), measures)
@@ -103,12 +106,12 @@ public final class AsOfJoin {
     }
 
     /** A reason, where right rows of one time differ in a column. Adds the measures that tell. */
-    private static Expr conflict(List<Field> fields, List<Measure> measures) {
+    private static Expr conflict(List<Field> fields, List<AggregateCall> measures) {
         List<Expr.When> reasons = new ArrayList<>();
         for (Field field : fields) {
             Expr text = Exprs.coalesce(Exprs.asText(field.column()), "");
-            Measure least = Measure.of("least", Measure.Fold.MIN, text);
-            Measure greatest = Measure.of("greatest", Measure.Fold.MAX, text);
+            AggregateCall least = AggregateCall.of("least", AggregateCall.AggregateFunction.MIN, text);
+            AggregateCall greatest = AggregateCall.of("greatest", AggregateCall.AggregateFunction.MAX, text);
             measures.addAll(List.of(least, greatest));
             reasons.add(new Expr.When(
                     Op.NOT_EQUAL.of(least.column(), greatest.column()),
@@ -117,20 +120,20 @@ public final class AsOfJoin {
                             Exprs.shown(least.column()),
                             " and ",
                             Exprs.shown(greatest.column()),
-                            " in " + Words.quote(field.name())
+                            " in " + Wording.quote(field.name())
                                     + ". Set 'keys' to tell them apart, or 'ties' to first or last")));
         }
         return Exprs.cases(reasons, Exprs.none(Type.TEXT));
     }
 
-    private static void requireTime(Lowering step, Option<Field> option, Field time) {
+    private static void requireTime(LoweringContext step, Option<Field> option, Field time) {
         if (time.type().is(Type.Kind.TEXT)
                 || time.type().is(Type.Kind.JSON)
                 || time.type().is(Type.Kind.LIST)) {
             throw step.options()
                     .refuse(
                             option,
-                            "The " + time.type().label() + " column " + Words.quote(time.name())
+                            "The " + time.type().label() + " column " + Wording.quote(time.name())
                                     + " has no order in time.",
                             "Convert it with a convertdates or convertnumbers step first.");
         }

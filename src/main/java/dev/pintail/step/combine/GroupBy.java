@@ -1,35 +1,35 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Casts;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Parameters;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Casts;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Parameters;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 public final class GroupBy {
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Group by", Kind.COLUMNS, "Without any, all rows are one group.")
+                    "keys", "Group by", OptionType.COLUMNS, "Without any, all rows are one group.")
             .orElse(List.of());
     private static final Option<String> FIELD = Option.of(
-                    "field", "List column", Kind.NAME, "The name of the column that holds each group's rows.")
+                    "field", "List column", OptionType.NAME, "The name of the column that holds each group's rows.")
             .orElse("rows");
 
     public static final StepType TYPE = StepType.named(
-                    "groupby", "Nest rows by key", Family.COMBINE, "mdi2f-file-tree-outline")
+                    "groupby", "Nest rows by key", StepCategory.COMBINE, "mdi2f-file-tree-outline")
             .help("Gives one row per key, with its other columns as a list of records.")
             .aliases("nest", "collect")
             .preset("GroupByColumnStep", "", Map.of("sort", false))
@@ -49,7 +49,7 @@ public final class GroupBy {
 
     private GroupBy() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         List<Field> keys = step.get(KEYS);
         Block block = new Block();
         for (Field field : step.input().schema().without(keys).fields()) {
@@ -60,10 +60,10 @@ public final class GroupBy {
         Expr record = Op.JSON_OBJECT.over(input.schema().without(keys).fields().stream()
                 .flatMap(field -> Stream.of(Exprs.expr(field.name()), field.column()))
                 .toList());
-        Measure records = Measure.of(name, Measure.Fold.LIST, record)
+        AggregateCall records = AggregateCall.of(name, AggregateCall.AggregateFunction.LIST, record)
                 .inOrder(input.order().keys());
         Table groups = input.groups(keys, List.of(records), step.get(Aggregate.SORT));
-        Row row = step.row(groups);
+        RowBuilder row = step.row(groups);
         Field nested = new Field(
                 name, row.cell(name, Exprs.coalesce(Op.TO_JSON.of(records.column()), Parameters.literal(List.of()))));
         return step.options()

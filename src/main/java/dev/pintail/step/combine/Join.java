@@ -1,28 +1,28 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Pairing;
-import dev.pintail.plan.Rel.Join.How;
+import dev.pintail.plan.JoinBuilder;
+import dev.pintail.plan.Rel.Join.JoinType;
 import dev.pintail.plan.Schema;
-import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
 import dev.pintail.step.Example;
-import dev.pintail.step.Failures;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.FailureHandling;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
-import dev.pintail.step.TextOrder;
-import dev.pintail.step.io.IoKinds;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.io.IoOptionTypes;
 import dev.pintail.step.io.Streams;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,23 +34,24 @@ import java.util.stream.Stream;
 
 public final class Join {
     static final Option<Table> RIGHT = Option.of(
-                    "right", "Right table", Kind.TABLE, "The step whose rows are looked up.")
+                    "right", "Right table", OptionType.TABLE, "The step whose rows are looked up.")
             .optional();
     private static final Option<String> STREAM = Option.of(
-                    "stream", "Or stream", IoKinds.STREAM, "The stream whose latest extract is the right table.")
+                    "stream", "Or stream", IoOptionTypes.STREAM, "The stream whose latest extract is the right table.")
             .optional();
-    private static final Kind<List<Field>> RIGHT_COLUMNS = new Kind.ListOf<>(new Kind.ColumnOf(RIGHT));
+    private static final OptionType<List<Field>> RIGHT_COLUMNS =
+            new OptionType.ListOf<>(new OptionType.ColumnOf(RIGHT));
     private static final Option<String> HOW = Option.of(
                     "how",
                     "Keep",
-                    Kind.Choice.of("left", "inner", "right", "outer"),
+                    OptionType.Choice.of("left", "inner", "right", "outer"),
                     "left keeps every left row, right every right row, outer both, and inner only those that match.")
             .orElse("left");
     static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Match on", Kind.COLUMNS, "Columns that both sides have. They appear once.")
+                    "keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.")
             .optional();
     static final Option<List<Field>> LEFT_KEYS = Option.of(
-                    "left_keys", "Or on left columns", Kind.COLUMNS, "For keys whose names differ.")
+                    "left_keys", "Or on left columns", OptionType.COLUMNS, "For keys whose names differ.")
             .optional();
     static final Option<List<Field>> RIGHT_KEYS = Option.of(
                     "right_keys", "and right columns", RIGHT_COLUMNS, "Their counterparts, which are kept.")
@@ -64,7 +65,7 @@ public final class Join {
     static final Option<List<String>> SUFFIXES = Option.of(
                     "suffixes",
                     "Suffixes",
-                    new Kind.ListOf<>(Kind.TEXT),
+                    new OptionType.ListOf<>(OptionType.TEXT),
                     "For a name that both sides have: the left's, then the right's.")
             .orElse(List.of("_left", "_right"));
     private static final Option<Boolean> SORT =
@@ -76,7 +77,7 @@ public final class Join {
             "Counting takes a further pass, so a run over more than " + JoinCounts.MEGABYTES
                     + " MB does it only with this.");
 
-    public static final StepType TYPE = StepType.named("join", "Join tables", Family.COMBINE, "mdi2s-set-center")
+    public static final StepType TYPE = StepType.named("join", "Join tables", StepCategory.COMBINE, "mdi2s-set-center")
             .help("""
                     Adds the columns of the right table's matching row. None and '' match nothing. A row with several
                     matches fails unless you say what to take, so a join never multiplies rows unasked.""")
@@ -95,7 +96,7 @@ public final class Join {
                     MULTIPLE,
                     SUFFIXES,
                     SORT,
-                    TextOrder.AS_TEXT,
+                    TextOrderCheck.AS_TEXT,
                     COUNT)
             .example(Example.of("""
                             {"right": "other", "keys": ["Product"]}""", """
@@ -117,26 +118,26 @@ public final class Join {
 
     private Join() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         if (step.options().has(RIGHT) && step.options().has(STREAM)) {
             throw step.options().refuse(STREAM, "A join takes either 'right' or 'stream'.", null);
         }
         step.find(STREAM)
                 .ifPresent(name ->
                         step.options().supply(RIGHT, step.options().about(STREAM, () -> Streams.latest(step, name))));
-        How how = step.options().get(HOW, How.class);
+        JoinType joinType = step.options().get(HOW, JoinType.class);
         JoinKeys keys = JoinKeys.of(step, step.table(RIGHT));
         if (step.get(DISTINCT) && step.get(MULTIPLE)) {
             throw step.options()
                     .refuse(MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
         }
-        Measure rank = Measure.rank(keys.right().order());
-        step.remark(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT)));
-        Measure matches = Measure.of("matches", Measure.Fold.COUNT);
+        AggregateCall rank = AggregateCall.rank(keys.right().order());
+        step.defer(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT)));
+        AggregateCall matches = AggregateCall.of("matches", AggregateCall.AggregateFunction.COUNT);
         Table right = keys.right().window(keys.rightColumns(), List.of(rank, matches));
         boolean firstOnly = !step.get(MULTIPLE);
-        Pairing pairing = new Pairing(
-                keys.left(), firstOnly && !how.keepsRight() ? right.filter(Op.EQUAL.of(rank.column(), 1)) : right);
+        JoinBuilder pairing = new JoinBuilder(
+                keys.left(), firstOnly && !joinType.keepsRight() ? right.filter(Op.EQUAL.of(rank.column(), 1)) : right);
         List<Field> added = added(step, right).stream()
                 .map(field -> new Field(field.name(), pairing.take(field.column())))
                 .toList();
@@ -145,25 +146,25 @@ public final class Join {
                 .toList();
         Column joinedRank = pairing.take(rank.column());
         Column joinedMatches = pairing.take(matches.column());
-        Table joined = pairing.join(how, keys.pairs());
+        Table joined = pairing.join(joinType, keys.pairs());
 
-        if (firstOnly && !how.keepsRight()) {
+        if (firstOnly && !joinType.keepsRight()) {
             joined = joined.withOrder(keys.left().order().afterLookup());
         }
         Expr unmatched = Exprs.isNull(keys.pairs().get(0).left());
-        if (firstOnly && how.keepsRight()) {
+        if (firstOnly && joinType.keepsRight()) {
             // Only here, since right rows that match nothing stay, however many share a key.
             joined = joined.filter(Exprs.or(unmatched, Op.EQUAL.of(Exprs.coalesce(joinedRank, 1), 1)));
         }
-        Row row = step.row(joined);
+        RowBuilder row = step.row(joined);
         List<Field> byKey = new ArrayList<>();
         List<Field> leftFields = step.input().schema().fields();
         for (int i = 0; i < rightKeys.size(); i++) {
             Field key = keys.leftFields().get(i);
-            Column either = how.keepsRight()
+            Column either = joinType.keepsRight()
                     ? row.cell(
                             key.name(),
-                            Cells.first(
+                            CellCoercion.first(
                                     row.block(),
                                     List.of(key.name(), key.name()),
                                     List.of(key.column(), rightKeys.get(i))))
@@ -178,21 +179,21 @@ public final class Join {
                     .fail(
                             Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)),
                             Exprs.concat(
-                                    Groups.describe(keys.leftFields()),
+                                    GroupLabels.describe(keys.leftFields()),
                                     " matches ",
                                     joinedMatches,
                                     " rows on the right. Set 'distinct' to take the first, or 'multiple' to take all"));
         }
-        Table result = row.finish(Failures.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
+        Table result = row.finish(FailureHandling.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
         return step.get(SORT)
-                ? TextOrder.checked(step, result, byKey)
-                        .sortBy(Cells.columns(byKey).stream()
+                ? TextOrderCheck.checked(step, result, byKey)
+                        .sortBy(CellCoercion.columns(byKey).stream()
                                 .map(SortKey::ascending)
                                 .toList())
                 : result;
     }
 
-    private static List<Field> added(Lowering step, Table right) {
+    private static List<Field> added(LoweringContext step, Table right) {
         Set<String> shared =
                 step.find(KEYS).orElse(List.of()).stream().map(Field::name).collect(Collectors.toSet());
         List<Field> chosen = step.find(FIELDS).orElse(right.schema().fields());
@@ -204,7 +205,7 @@ public final class Join {
                 .toList();
     }
 
-    static Schema combined(Lowering step, List<Field> left, List<Field> right) {
+    static Schema combined(LoweringContext step, List<Field> left, List<Field> right) {
         List<String> suffixes = step.get(SUFFIXES);
         if (suffixes.size() != 2) {
             throw step.options().refuse(SUFFIXES, "It must be two texts: the left's suffix and the right's.", null);

@@ -1,15 +1,15 @@
 package dev.pintail.step.combine;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.KeyCounts;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rels;
-import dev.pintail.step.Remark;
+import dev.pintail.step.DeferredMessage;
 import java.util.List;
 
 /** Tells how the rows of a join's sides matched. */
-record JoinCounts(JoinKeys keys, boolean multiple, boolean always) implements Remark {
+record JoinCounts(JoinKeys keys, boolean multiple, boolean always) implements DeferredMessage {
     static final int MEGABYTES = 50;
 
     @Override
@@ -25,13 +25,13 @@ record JoinCounts(JoinKeys keys, boolean multiple, boolean always) implements Re
         KeyCounts counts = KeyCounts.of(keys.left(), keys.right(), keys.pairs(), allRows);
         String several = counts.several() == 0
                 ? "none multiplied"
-                : Words.count(counts.several(), "left row")
+                : Wording.count(counts.several(), "left row")
                         + (multiple
-                                ? " multiplied into " + Words.number(counts.multiplied())
+                                ? " multiplied into " + Wording.number(counts.multiplied())
                                 : " with several matches, none multiplied");
-        return List.of(Diagnostic.note(Words.count(counts.leftMatched(), "left row") + " matched; "
-                + Words.number(counts.leftUnmatched()) + " unmatched on the left, "
-                + Words.number(counts.rightUnmatched())
+        return List.of(Diagnostic.note(Wording.count(counts.leftMatched(), "left row") + " matched; "
+                + Wording.number(counts.leftUnmatched()) + " unmatched on the left, "
+                + Wording.number(counts.rightUnmatched())
                 + " unmatched on the right; " + several + "."));
     }
 }

@@ -2,22 +2,22 @@ package dev.pintail.step.combine;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Casts;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Keys;
+import dev.pintail.plan.MixedKeys;
 import dev.pintail.plan.Rel;
-import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
+import dev.pintail.plan.UnionBuilder;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Casts;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.Options;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +25,7 @@ import java.util.List;
 public record JoinKeys(
         Table left, Table right, List<Field> leftFields, List<Field> rightFields, List<Rel.Join.Key> pairs) {
     /** From the options of a join step. */
-    static JoinKeys of(Lowering step, Table right) {
+    static JoinKeys of(LoweringContext step, Table right) {
         Options options = step.options();
         List<Field> shared = step.find(Join.KEYS).orElse(List.of());
         List<Field> leftOnly = step.find(Join.LEFT_KEYS).orElse(List.of());
@@ -42,27 +42,28 @@ public record JoinKeys(
     }
 
     /** The right table's columns of the same names. */
-    static List<Field> counterparts(Lowering step, Option<?> option, List<Field> keys, Table right) {
+    static List<Field> counterparts(LoweringContext step, Option<?> option, List<Field> keys, Table right) {
         return keys.stream()
                 .map(key -> right.schema()
                         .find(key.name())
                         .orElseThrow(() -> step.options()
                                 .refuse(
                                         option,
-                                        "The right table has no column " + Words.quote(key.name()) + ".",
-                                        Nearest.hint(key.name(), right.schema().names()))))
+                                        "The right table has no column " + Wording.quote(key.name()) + ".",
+                                        NameSuggestions.hint(
+                                                key.name(), right.schema().names()))))
                 .toList();
     }
 
     /** The left table is the step's input. */
-    public static JoinKeys of(Lowering step, Table right, List<Field> leftFields, List<Field> rightFields) {
+    public static JoinKeys of(LoweringContext step, Table right, List<Field> leftFields, List<Field> rightFields) {
         Block leftBlock = new Block();
         Block rightBlock = new Block();
         List<Rel.Join.Key> pairs = new ArrayList<>();
         for (int i = 0; i < leftFields.size(); i++) {
             Field ours = leftFields.get(i);
             Field theirs = rightFields.get(i);
-            Type type = Stack.mixed(ours.type(), theirs.type());
+            Type type = UnionBuilder.mixed(ours.type(), theirs.type());
             if (ours.type().common(theirs.type()).isEmpty() && !type.is(Type.Kind.JSON)) {
                 throw incomparable(ours, theirs);
             }
@@ -78,14 +79,15 @@ public record JoinKeys(
 
     private static Column key(Block block, Field field, Type type) {
         Expr key = type.is(Type.Kind.JSON)
-                ? Keys.text(field.column())
+                ? MixedKeys.text(field.column())
                 : Casts.checked(block, field.name(), field.column(), type);
         return block.define("key", Exprs.emptyAsNone(key));
     }
 
     private static DiagnosticException incomparable(Field ours, Field theirs) {
-        return Diagnostic.invalid("The " + ours.type().label() + " column " + Words.quote(ours.name())
-                        + " cannot match the " + theirs.type().label() + " column " + Words.quote(theirs.name()) + ".")
+        return Diagnostic.invalid(
+                        "The " + ours.type().label() + " column " + Wording.quote(ours.name()) + " cannot match the "
+                                + theirs.type().label() + " column " + Wording.quote(theirs.name()) + ".")
                 .withHint(
                         ours.type().isNumber() || theirs.type().isNumber()
                                 ? "Convert the text with a convertnumbers step first."

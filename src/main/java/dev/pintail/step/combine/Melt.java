@@ -1,21 +1,21 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,20 +23,21 @@ public final class Melt {
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys",
                     "Keep",
-                    Kind.COLUMNS,
+                    OptionType.COLUMNS,
                     "The columns that every new row repeats. Without it, those that are not turned into rows.")
             .optional();
     private static final Option<List<Field>> FIELDS = Option.of(
-                    "fields", "Turn into rows", Kind.COLUMNS, "Without it, all but the keys.")
+                    "fields", "Turn into rows", OptionType.COLUMNS, "Without it, all but the keys.")
             .optional();
     private static final Option<String> VARIABLE = Option.of(
-                    "variable_field", "Names into", Kind.NAME, "The new column for the old columns' names.")
+                    "variable_field", "Names into", OptionType.NAME, "The new column for the old columns' names.")
             .orElse("variable");
     private static final Option<String> VALUE = Option.of(
-                    "value_field", "Values into", Kind.NAME, "The new column for their values.")
+                    "value_field", "Values into", OptionType.NAME, "The new column for their values.")
             .orElse("value");
 
-    public static final StepType TYPE = StepType.named("melt", "Unpivot", Family.COMBINE, "mdi2t-table-arrow-down")
+    public static final StepType TYPE = StepType.named(
+                    "melt", "Unpivot", StepCategory.COMBINE, "mdi2t-table-arrow-down")
             .help("Turns columns into rows of a name and a value, row by row. None is kept.")
             .aliases("unpivot", "gather", "long")
             .options(KEYS, FIELDS, VARIABLE, VALUE)
@@ -56,7 +57,7 @@ public final class Melt {
 
     private Melt() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Table input = step.input();
         List<Field> melted = step.find(FIELDS)
                 .orElseGet(() -> input.schema()
@@ -66,8 +67,8 @@ public final class Melt {
             throw step.options().refuse(FIELDS, "No column is left to turn into rows.", null);
         }
         Definition name = Definition.itemsOf(step.get(VARIABLE), Exprs.texts(new Schema(melted).names()));
-        Row row = step.row();
-        List<Expr> cells = Cells.alike(row.block(), new Schema(melted).names(), Cells.columns(melted));
+        RowBuilder row = step.row();
+        List<Expr> cells = CellCoercion.alike(row.block(), new Schema(melted).names(), CellCoercion.columns(melted));
         Table checked = row.finish();
         Definition value = Definition.itemsOf(step.get(VALUE), Op.LIST.over(cells));
         List<Field> fields = new ArrayList<>(

@@ -1,25 +1,25 @@
 package dev.pintail.step.combine;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.ColumnNames;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.PivotColumnNames;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
-import dev.pintail.step.TextOrder;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,23 +30,26 @@ import java.util.function.Function;
 public final class Recast {
 
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "One row per", Kind.COLUMNS, "Without it, all the other columns.")
+                    "keys", "One row per", OptionType.COLUMNS, "Without it, all the other columns.")
             .optional();
     private static final Option<Field> VARIABLE = Option.of(
-                    "variable_field", "Names from", Kind.COLUMN, "Each of its values becomes a column.")
+                    "variable_field", "Names from", OptionType.COLUMN, "Each of its values becomes a column.")
             .orElse("variable");
     private static final Option<Field> VALUE = Option.of(
-                    "value_field", "Values from", Kind.COLUMN, "Fills the new columns.")
+                    "value_field", "Values from", OptionType.COLUMN, "Fills the new columns.")
             .orElse("value");
     private static final Option<String> FUNCTION = Option.of(
-                    "function", "Combine with", Summary.KIND, "For several values in one cell, which fail without it.")
+                    "function",
+                    "Combine with",
+                    SummaryFunction.KIND,
+                    "For several values in one cell, which fail without it.")
             .optional();
 
-    public static final StepType TYPE = StepType.named("recast", "Pivot", Family.COMBINE, "mdi2t-table-pivot")
+    public static final StepType TYPE = StepType.named("recast", "Pivot", StepCategory.COMBINE, "mdi2t-table-pivot")
             .help("Turns the values of one column into columns, sorted by name, with one row per key.")
             .aliases("pivot", "crosstab", "spread", "wide")
             .rowsCanFail()
-            .options(KEYS, VARIABLE, VALUE, FUNCTION, TextOrder.AS_TEXT)
+            .options(KEYS, VARIABLE, VALUE, FUNCTION, TextOrderCheck.AS_TEXT)
             .example("""
                     {"keys": ["Day"], "variable_field": "Platform", "value_field": "Cost"}""", """
                     Day, Platform, Cost
@@ -62,34 +65,36 @@ public final class Recast {
 
     private Recast() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field value = step.get(VALUE);
         List<Field> keys = step.find(KEYS)
                 .orElseGet(() -> step.input()
                         .schema()
                         .without(List.of(step.get(VARIABLE), value))
                         .fields());
-        Summary summary = step.find(FUNCTION).isPresent() ? step.options().get(FUNCTION, Summary.class) : null;
-        Row naming = step.row(TextOrder.checked(
+        SummaryFunction summary =
+                step.find(FUNCTION).isPresent() ? step.options().get(FUNCTION, SummaryFunction.class) : null;
+        RowBuilder naming = step.row(TextOrderCheck.checked(
                 step, step.input(), summary != null && summary.ordersValues() ? List.of(value) : List.of()));
         Column name = naming.cell(
                 "name",
                 Exprs.coalesce(Exprs.emptyAsNone(Exprs.asText(step.get(VARIABLE).column())), "None"));
         Table named = naming.finish();
         List<String> names = names(step, named, name, new Schema(keys));
-        Row guard = step.row(named);
-        guard.surprisedIf(
+        RowBuilder guard = step.row(named);
+        guard.replanIf(
                 Exprs.not(Op.CONTAINS.of(Exprs.texts(names), name)),
                 Exprs.concat("There is no column for ", Exprs.shown(name), "."));
         Table input = guard.finish();
 
-        List<Measure> measures = new ArrayList<>();
+        List<AggregateCall> measures = new ArrayList<>();
         // Filled once the groups are made, and read only then.
         List<Field> shownKeys = new ArrayList<>();
         Map<String, Function<Block, Expr>> cells = new LinkedHashMap<>();
 
         for (String column : names) {
-            Summary.Rows rows = new Summary.Rows(input.order().keys(), Op.EQUAL.of(name, column), measures);
+            SummaryFunction.Rows rows =
+                    new SummaryFunction.Rows(input.order().keys(), Op.EQUAL.of(name, column), measures);
             cells.put(
                     column,
                     summary == null
@@ -98,17 +103,19 @@ public final class Recast {
         }
         Table groups = input.groups(keys, measures, true);
         shownKeys.addAll(groups.schema().fields());
-        Row group = step.row(groups);
+        RowBuilder group = step.row(groups);
         cells.forEach((column, cell) -> group.set(column, cell.apply(group.block())));
-        return group.finishGroups(input, Cells.columns(keys), groups.schema().columns());
+        return group.finishGroups(
+                input, CellCoercion.columns(keys), groups.schema().columns());
     }
 
-    private static List<String> names(Lowering step, Table named, Column name, Schema keys) {
-        List<String> names = ColumnNames.from(step, step.probe().sample(named), name, step.get(VARIABLE), "values");
-        String column = "Column " + Words.quote(step.get(VARIABLE).name());
+    private static List<String> names(LoweringContext step, Table named, Column name, Schema keys) {
+        List<String> names =
+                PivotColumnNames.from(step, step.probe().sample(named), name, step.get(VARIABLE), "values");
+        String column = "Column " + Wording.quote(step.get(VARIABLE).name());
         for (String taken : names) {
             if (keys.has(taken)) {
-                throw Diagnostic.failed(column + " holds " + Words.quote(taken) + ", which is the name of a key.")
+                throw Diagnostic.failed(column + " holds " + Wording.quote(taken) + ", which is the name of a key.")
                         .withHint("Rename the key first.")
                         .error();
             }
@@ -116,17 +123,17 @@ public final class Recast {
         return names;
     }
 
-    private static Function<Block, Expr> only(Summary.Rows rows, List<Field> keys, String column, Field value) {
-        Column count = rows.add("values", Measure.Fold.COUNT, value.column());
-        Column one = rows.add(column, Measure.Fold.MIN, value.column());
+    private static Function<Block, Expr> only(SummaryFunction.Rows rows, List<Field> keys, String column, Field value) {
+        Column count = rows.add("values", AggregateCall.AggregateFunction.COUNT, value.column());
+        Column one = rows.add(column, AggregateCall.AggregateFunction.MIN, value.column());
         return block -> {
             block.fail(
                     Op.LESS.of(1, count),
                     Exprs.concat(
-                            Groups.describe(keys),
+                            GroupLabels.describe(keys),
                             " has ",
                             count,
-                            " values for " + Words.quote(column) + ". Set 'function' to combine them"));
+                            " values for " + Wording.quote(column) + ". Set 'function' to combine them"));
             return one;
         };
     }

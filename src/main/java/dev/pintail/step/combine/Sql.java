@@ -1,15 +1,15 @@
 package dev.pintail.step.combine;
 
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,17 +27,17 @@ public final class Sql {
     private static final Option<String> QUERY = Option.of(
             "query",
             "Query",
-            new Kind.Source("SQL"),
+            new OptionType.Source("SQL"),
             "One SELECT in DuckDB's dialect. The step's input is the table input.");
     private static final Option<List<Table>> TABLES = Option.of(
                     "tables",
                     "Further tables",
-                    new Kind.ListOf<>(Kind.TABLE),
+                    new OptionType.ListOf<>(OptionType.TABLE),
                     "Each is a table under its step's id, with _ for the dot before a port.")
             .orElse(List.of());
 
     public static final StepType TYPE = StepType.named(
-                    "sql", "SQL query", Family.COMBINE, "mdi2d-database-search-outline")
+                    "sql", "SQL query", StepCategory.COMBINE, "mdi2d-database-search-outline")
             .help("""
                     Runs one SELECT over its inputs. It can reach no file, database or extension. The parameters are the
                     columns of the one-row table parameters. Without ORDER BY, grouped or joined rows are sorted by all columns.""")
@@ -58,7 +58,7 @@ public final class Sql {
 
     private Sql() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Map<String, Table> tables = new LinkedHashMap<>(Map.of(INPUT, step.input()));
         List<@Nullable Object> references = Json.items(step.options().stored(TABLES));
         for (int i = 0; i < references.size(); i++) {
@@ -67,17 +67,17 @@ public final class Sql {
                 throw step.options()
                         .refuse(
                                 TABLES,
-                                "Two tables would be named " + Words.quote(name) + ".",
+                                "Two tables would be named " + Wording.quote(name) + ".",
                                 "Rename one of the steps.");
             }
         }
         tables.values().forEach(table -> step.mentions(table, identifiers(step.get(QUERY), table)));
         if (!step.parameters().values().isEmpty()) {
-            Row row = step.row(Table.single(step.id()));
+            RowBuilder row = step.row(Table.single(step.id()));
             step.parameters().asMeta().forEach(row::set);
             tables.putIfAbsent(Project.PARAMETERS, row.finish());
         }
-        return step.options().about(QUERY, () -> step.surroundings().select(step.id(), step.get(QUERY), tables));
+        return step.options().about(QUERY, () -> step.planning().select(step.id(), step.get(QUERY), tables));
     }
 
     /** The query's words that may name the table's columns. SQL ignores case by itself, so that is left as it is. */

@@ -1,21 +1,21 @@
 package dev.pintail.step.control;
 
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
-import dev.pintail.plan.Expr;
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.ProjectFile;
 import dev.pintail.project.Step;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Nested;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.NestedSteps;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -30,28 +30,29 @@ public final class Call {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Project",
-            new Kind.FilePath(Kind.FilePath.Role.PART, List.of("pintail")),
+            new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("pintail")),
             "The project to call. Its own paths are relative to it.");
     private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
                     "parameters",
                     "Parameters",
-                    new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT),
+                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.CONSTANT),
                     "Values for its parameters.")
             .orElse(Map.of());
     private static final Option<String> REPLACE = Option.of(
                     "replace",
                     "In place of step",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "Its step whose rows this step's input replaces. Without it, its only source.")
             .optional();
     private static final Option<String> RESULT = Option.of(
                     "result",
                     "Result from step",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "Its step or port whose rows come out. Without it, its last step.")
             .optional();
 
-    public static final StepType TYPE = StepType.named("call", "Call another project", Family.COMBINE, "mdi2i-import")
+    public static final StepType TYPE = StepType.named(
+                    "call", "Call another project", StepCategory.COMBINE, "mdi2i-import")
             .help(
                     "Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
             .aliases("macro", "subflow", "reuse", "include")
@@ -72,13 +73,13 @@ public final class Call {
 
     private Call() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Path file = step.get(PATH).path().normalize();
-        List<Path> callers = step.surroundings().projects();
+        List<Path> callers = step.planning().projects();
         if (callers.contains(file) || callers.size() > DEEPEST) {
-            throw step.options().refuse(PATH, Words.quote(step.get(PATH).shown()) + " would call itself.", null);
+            throw step.options().refuse(PATH, Wording.quote(step.get(PATH).shown()) + " would call itself.", null);
         }
-        Predicate<String> isSource = type -> step.surroundings().type(type).source();
+        Predicate<String> isSource = type -> step.planning().type(type).source();
         Project stored = step.options().about(PATH, () -> new ProjectFile(isSource).read(file));
         if (stored.steps().isEmpty()) {
             throw step.options().refuse(PATH, "That project has no steps.", null);
@@ -95,7 +96,7 @@ public final class Call {
                                     .asMeta())));
         }
         String result = step.find(RESULT).orElse(project.ids().get(project.ids().size() - 1));
-        Table table = step.options().about(RESULT, () -> Nested.called(step, PATH, file, project, given, result));
+        Table table = step.options().about(RESULT, () -> NestedSteps.called(step, PATH, file, project, given, result));
         // The caller's parameters mean what they did before.
         Map<String, Expr> restored = step.hasInput()
                 ? new HashMap<>(step.input().origin().constantMeta())
@@ -105,22 +106,22 @@ public final class Call {
         return table.withOrigin(table.origin().withMeta(restored));
     }
 
-    private static Map<String, @Nullable Object> parameters(Lowering step, Project called) {
+    private static Map<String, @Nullable Object> parameters(LoweringContext step, Project called) {
         Map<String, @Nullable Object> values = called.parameters();
         Json.members(step.options().stored(PARAMETERS)).forEach((name, value) -> {
             if (!values.containsKey(name)) {
                 throw step.options()
                         .refuse(
                                 PARAMETERS,
-                                "That project has no parameter " + Words.quote(name) + ".",
-                                Nearest.hint(name, values.keySet()));
+                                "That project has no parameter " + Wording.quote(name) + ".",
+                                NameSuggestions.hint(name, values.keySet()));
             }
             values.put(name, step.parameters().passed(value));
         });
         return values;
     }
 
-    private static String entry(Lowering step, Project called, Predicate<String> isSource) {
+    private static String entry(LoweringContext step, Project called, Predicate<String> isSource) {
         List<String> sources = called.steps().stream()
                 .filter(each -> each.input() == null && isSource.test(each.type()))
                 .map(Step::id)
@@ -131,7 +132,7 @@ public final class Call {
                     .refuse(
                             REPLACE,
                             "It must name the step of that project whose rows the input replaces.",
-                            Nearest.hint(id, sources));
+                            NameSuggestions.hint(id, sources));
         }
         return id;
     }

@@ -1,33 +1,33 @@
 package dev.pintail.step.control;
 
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.List;
 
 public final class Conflicts {
     private static final Option<List<Field>> KEYS =
-            Option.of("keys", "Key", Kind.COLUMNS, "The rows that share these should agree.");
+            Option.of("keys", "Key", OptionType.COLUMNS, "The rows that share these should agree.");
     private static final Option<List<Field>> INCLUDE = Option.of(
-                    "include", "Compare", Kind.COLUMNS, "Without it, all the other columns.")
+                    "include", "Compare", OptionType.COLUMNS, "Without it, all the other columns.")
             .optional();
     private static final Option<List<Field>> EXCLUDE = Option.of(
-                    "exclude", "Do not compare", Kind.COLUMNS, "Columns that may differ.")
+                    "exclude", "Do not compare", OptionType.COLUMNS, "Columns that may differ.")
             .orElse(List.of());
 
     public static final StepType TYPE = StepType.named(
-                    "conflicts", "Find conflicting rows", Family.CONTROL, "mdi2c-compare-horizontal")
+                    "conflicts", "Find conflicting rows", StepCategory.CONTROL, "mdi2c-compare-horizontal")
             .help("Keeps all the rows of each key whose rows disagree. An empty cell disagrees with nothing.")
             .aliases("inconsistent", "duplicates")
             .options(KEYS, INCLUDE, EXCLUDE)
@@ -47,18 +47,22 @@ public final class Conflicts {
 
     private Conflicts() {}
 
-    private static Table lower(Lowering step) {
-        List<Measure> measures = new ArrayList<>();
+    private static Table lower(LoweringContext step) {
+        List<AggregateCall> measures = new ArrayList<>();
         List<Expr> disagreements = new ArrayList<>();
         for (Field field : new Schema(step.fieldsOrAll(INCLUDE))
                 .without(step.get(EXCLUDE))
                 .without(step.get(KEYS))
                 .fields()) {
-            Measure least = Measure.of("least", Measure.Fold.MIN, Exprs.emptyAsNone(field.column()));
-            Measure greatest = Measure.of("greatest", Measure.Fold.MAX, Exprs.emptyAsNone(field.column()));
+            AggregateCall least =
+                    AggregateCall.of("least", AggregateCall.AggregateFunction.MIN, Exprs.emptyAsNone(field.column()));
+            AggregateCall greatest = AggregateCall.of(
+                    "greatest", AggregateCall.AggregateFunction.MAX, Exprs.emptyAsNone(field.column()));
             measures.addAll(List.of(least, greatest));
             disagreements.add(Op.NOT_EQUAL.of(least.column(), greatest.column()));
         }
-        return step.input().window(Cells.columns(step.get(KEYS)), measures).filter(Exprs.or(disagreements));
+        return step.input()
+                .window(CellCoercion.columns(step.get(KEYS)), measures)
+                .filter(Exprs.or(disagreements));
     }
 }

@@ -1,22 +1,22 @@
 package dev.pintail.step.control;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class ExpectHeader {
     private static final Option<List<String>> FIELDS =
-            Option.of("fields", "Columns", Kind.NAMES, "All the columns, in order.");
+            Option.of("fields", "Columns", OptionType.NAMES, "All the columns, in order.");
 
     public static final StepType TYPE = StepType.named(
-                    "expectheader", "Check the columns", Family.CONTROL, "mdi2t-table-check")
+                    "expectheader", "Check the columns", StepCategory.CONTROL, "mdi2t-table-check")
             .help("Fails if a column is absent, extra or out of place. With errors set to raise, it only warns.")
             .aliases("schema", "assert", "header")
             .options(FIELDS)
@@ -32,8 +32,8 @@ public final class ExpectHeader {
 
     private ExpectHeader() {}
 
-    private static Table lower(Lowering step) {
-        List<String> expected = Cells.distinctNames(step, FIELDS);
+    private static Table lower(LoweringContext step) {
+        List<String> expected = CellCoercion.distinctNames(step, FIELDS);
         step.mentions(step.input(), expected);
         List<String> actual = step.input().schema().names();
         if (!expected.equals(actual)) {
@@ -42,11 +42,11 @@ public final class ExpectHeader {
             List<String> extra =
                     actual.stream().filter(name -> !expected.contains(name)).toList();
             String message = absent.isEmpty() && extra.isEmpty()
-                    ? "The columns are in another order: " + Words.list(actual) + ", and not " + Words.list(expected)
-                            + "."
+                    ? "The columns are in another order: " + Wording.list(actual) + ", and not "
+                            + Wording.list(expected) + "."
                     : "The columns are not as expected."
-                            + (absent.isEmpty() ? "" : " Absent: " + Words.list(absent) + ".")
-                            + (extra.isEmpty() ? "" : " Extra: " + Words.list(extra) + ".");
+                            + (absent.isEmpty() ? "" : " Absent: " + Wording.list(absent) + ".")
+                            + (extra.isEmpty() ? "" : " Extra: " + Wording.list(extra) + ".");
             switch (step.get(StepType.ERRORS)) {
                 case "strict" ->
                     throw Diagnostic.failed(message).inOption(FIELDS.name()).error();

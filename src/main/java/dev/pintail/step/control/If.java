@@ -2,51 +2,51 @@ package dev.pintail.step.control;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.project.Step;
-import dev.pintail.step.Code;
-import dev.pintail.step.Failures;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Nested;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
-import dev.pintail.step.Standalone;
+import dev.pintail.step.FailureHandling;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.NestedSteps;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.ConstantEvaluator;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCode;
 import java.util.List;
 
 public final class If {
-    private static final Option<Code> CONDITION = Option.of(
+    private static final Option<SourceCode> CONDITION = Option.of(
             "condition",
             "Condition",
-            Kind.EXPRESSION,
+            OptionType.EXPRESSION,
             "With steps to run, it may use only meta. With an action, it may use cells too.");
     private static final Option<List<Step>> THEN = Option.of(
-                    "then", "Then", Kind.STEPS, "The steps to run if it is true.")
+                    "then", "Then", OptionType.STEPS, "The steps to run if it is true.")
             .optional();
     private static final Option<List<Step>> ELSE = Option.of(
-                    "else", "Else", Kind.STEPS, "The steps to run if it is false.")
+                    "else", "Else", OptionType.STEPS, "The steps to run if it is false.")
             .optional();
     private static final Option<String> ACTION = Option.of(
                     "action",
                     "Or if it is false",
-                    Kind.Choice.of("remove", "raise", "notify", "break"),
+                    OptionType.Choice.of("remove", "raise", "notify", "break"),
                     "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.")
             .optional();
     private static final Option<String> MESSAGE = Option.of(
-                    "message", "Message", Kind.TEXT, "What raise and notify say.")
+                    "message", "Message", OptionType.TEXT, "What raise and notify say.")
             .optional()
             .onlyWith(ACTION, "raise", "notify");
 
-    public static final StepType TYPE = StepType.named("if", "If", Family.CONTROL, "mdi2s-source-branch")
+    public static final StepType TYPE = StepType.named("if", "If", StepCategory.CONTROL, "mdi2s-source-branch")
             .help("Runs some steps or others, depending on the metadata; or acts when a condition is false.")
             .aliases("condition", "else", "stop", "alert")
             .rowsCanFail()
@@ -74,36 +74,36 @@ public final class If {
 
     private If() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         boolean branches = step.options().has(THEN) || step.options().has(ELSE);
         if (branches == step.options().has(ACTION)) {
             throw step.options()
                     .refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
         }
         step.options().refuseUnused(step.find(ACTION).orElse("An if with steps"), MESSAGE);
-        Standalone condition = new Standalone(step, row -> row.truth(step.get(CONDITION)));
-        Standalone.Uses uses = condition.uses();
+        ConstantEvaluator condition = new ConstantEvaluator(step, row -> row.truth(step.get(CONDITION)));
+        ConstantEvaluator.Uses uses = condition.uses();
         if (!uses.meta().isEmpty()) {
             throw step.options()
                     .refuse(
                             CONDITION,
-                            "The metadata " + Words.list(uses.meta()) + " differs from row to row here.",
+                            "The metadata " + Wording.list(uses.meta()) + " differs from row to row here.",
                             "Put the if before the tables are stacked, or use a select step.");
         } else if (branches && !uses.isEmpty()) {
             throw step.options()
                     .refuse(
                             CONDITION,
                             "With 'then' or 'else' it may use only meta, and it uses the column "
-                                    + Words.list(uses.columns()) + ".",
+                                    + Wording.list(uses.columns()) + ".",
                             "To treat rows differently, use a split step.");
         } else if (!uses.isEmpty()) {
             return byRow(step);
         }
         boolean holds = step.options().about(CONDITION, condition::constant).equals(Exprs.TRUE);
-        return branches ? Nested.branch(step, holds ? THEN : ELSE) : holds ? step.input() : onFalse(step);
+        return branches ? NestedSteps.branch(step, holds ? THEN : ELSE) : holds ? step.input() : onFalse(step);
     }
 
-    private static Table onFalse(Lowering step) {
+    private static Table onFalse(LoweringContext step) {
         String message = step.find(MESSAGE)
                 .orElse("It is not true that " + step.get(CONDITION).source().strip() + ".");
         switch (step.get(ACTION)) {
@@ -121,37 +121,37 @@ public final class If {
         return step.input();
     }
 
-    private static Table byRow(Lowering step) {
+    private static Table byRow(LoweringContext step) {
         String action = step.get(ACTION);
         if (action.equals("break")) {
             return aboveFirstFalse(step);
         }
-        Row row = step.row();
+        RowBuilder row = step.row();
         Expr isFalse = Exprs.not(row.cell("holds", row.truth(step.get(CONDITION))));
         Expr message = step.find(MESSAGE).map(Exprs::expr).orElseGet(() -> Validate.broken(step, step.get(CONDITION)));
         if (action.equals("raise")) {
             row.block().fail(isFalse, message);
-            return row.finish(Failures.Otherwise.DROPPED);
+            return row.finish(FailureHandling.Otherwise.DROPPED);
         }
         Column reason = row.cell("reason", Exprs.when(isFalse, message));
-        Table table = row.finish(Failures.Otherwise.DROPPED);
+        Table table = row.finish(FailureHandling.Otherwise.DROPPED);
         if (action.equals("notify")) {
             return step.failures().count(table, reason, "did not meet the condition", Severity.WARNING);
         }
-        Measure broken = Measure.of("broken", Measure.Fold.COUNT, reason);
+        AggregateCall broken = AggregateCall.of("broken", AggregateCall.AggregateFunction.COUNT, reason);
         return table.window(List.of(), List.of(broken)).filter(Op.EQUAL.of(broken.column(), 0));
     }
 
     /** The rows below the first false one are never looked at, so that a footer cannot fail the condition. */
-    private static Table aboveFirstFalse(Lowering step) {
-        Row lenient = step.scratch().row();
+    private static Table aboveFirstFalse(LoweringContext step) {
+        RowBuilder lenient = step.scratch().row();
         Column holds = lenient.cell("holds", lenient.truth(step.get(CONDITION)));
         Table tested = lenient.finish();
-        Measure broken = Measure.of("broken", Measure.Fold.COUNT)
+        AggregateCall broken = AggregateCall.of("broken", AggregateCall.AggregateFunction.COUNT)
                 .where(Exprs.not(holds))
-                .over(Measure.Frame.UP_TO_HERE, tested.order().keys());
-        Row row = step.row(tested.window(List.of(), List.of(broken)).filter(Op.EQUAL.of(broken.column(), 0)));
+                .over(AggregateCall.Frame.UP_TO_HERE, tested.order().keys());
+        RowBuilder row = step.row(tested.window(List.of(), List.of(broken)).filter(Op.EQUAL.of(broken.column(), 0)));
         row.cell("holds", row.truth(step.get(CONDITION)));
-        return row.finish(Failures.Otherwise.DROPPED);
+        return row.finish(FailureHandling.Otherwise.DROPPED);
     }
 }

@@ -1,37 +1,37 @@
 package dev.pintail.step.control;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.python.BareNames;
-import dev.pintail.step.Code;
-import dev.pintail.step.Failures;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
-import dev.pintail.step.Row;
+import dev.pintail.step.FailureHandling;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
+import dev.pintail.step.option.SourceCode;
 import java.util.ArrayList;
 import java.util.List;
 
 public final class Validate {
-    private static final Option<Code> WHERE =
-            Option.of("where", "Must hold", Kind.EXPRESSION, "A Python expression that is true for a good row.");
+    private static final Option<SourceCode> WHERE =
+            Option.of("where", "Must hold", OptionType.EXPRESSION, "A Python expression that is true for a good row.");
     private static final Option<String> MESSAGE = Option.of(
-                    "message", "Message", Kind.TEXT, "The reason to give. Without it, the expression.")
+                    "message", "Message", OptionType.TEXT, "The reason to give. Without it, the expression.")
             .optional();
     private static final Option<List<Options>> RULES = Option.of(
             "rules",
             "Rules",
-            new Kind.ListOf<>(Kind.Group.of(WHERE, MESSAGE)),
+            new OptionType.ListOf<>(OptionType.Group.of(WHERE, MESSAGE)),
             "A row gets the reason of the first one that it breaks.");
 
     public static final StepType TYPE = StepType.named(
-                    "validate", "Check rows", Family.CONTROL, "mdi2c-check-decagram-outline")
+                    "validate", "Check rows", StepCategory.CONTROL, "mdi2c-check-decagram-outline")
             .help("Fails each row for which a rule is not true. Wire the rejects port to collect them.")
             .aliases("assert", "quality", "constraint", "test")
             .rowsCanFail()
@@ -50,10 +50,10 @@ public final class Validate {
 
     private Validate() {}
 
-    private static Table lower(Lowering step) {
-        Row row = step.row();
+    private static Table lower(LoweringContext step) {
+        RowBuilder row = step.row();
         for (Options rule : step.get(RULES)) {
-            Code where = rule.get(WHERE);
+            SourceCode where = rule.get(WHERE);
             Column holds = row.cell("holds", row.truth(where));
             row.block()
                     .fail(
@@ -62,11 +62,11 @@ public final class Validate {
             // Closes the rule, so that the next one's cells are no part of its reason.
             row.cell("checked", holds);
         }
-        return row.finish(Failures.Otherwise.DROPPED);
+        return row.finish(FailureHandling.Otherwise.DROPPED);
     }
 
     /** Says that the condition is not true, and what the cells in it are. */
-    static Expr broken(Lowering step, Code condition) {
+    static Expr broken(LoweringContext step, SourceCode condition) {
         Schema schema = step.input().schema();
         List<Object> parts = new ArrayList<>(
                 List.of("It is not true that " + condition.source().strip()));

@@ -1,27 +1,28 @@
 package dev.pintail.step.control;
 
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Failures;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.FailureHandling;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
-import dev.pintail.step.combine.Groups;
+import dev.pintail.step.combine.GroupLabels;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class VerifyUnique {
-    private static final Option<List<Field>> KEYS =
-            Option.of("keys", "Key", Kind.COLUMNS, "Without it, all columns.").optional();
+    private static final Option<List<Field>> KEYS = Option.of(
+                    "keys", "Key", OptionType.COLUMNS, "Without it, all columns.")
+            .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "verifyunique", "Check that keys are unique", Family.CONTROL, "mdi2k-key-outline")
+                    "verifyunique", "Check that keys are unique", StepCategory.CONTROL, "mdi2k-key-outline")
             .help("Fails each row whose key a row above it has too.")
             .aliases("primary key", "duplicates", "assert")
             .rowsCanFail()
@@ -41,11 +42,11 @@ public final class VerifyUnique {
 
     private VerifyUnique() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         List<Field> keys = step.fieldsOrAll(KEYS);
-        Measure rank = Measure.rank(step.input().order());
-        Row row = step.row(step.input().window(Cells.columns(keys), List.of(rank)));
-        row.block().fail(Op.LESS.of(1, rank.column()), Exprs.concat(Groups.describe(keys), " is repeated"));
-        return row.finish(Failures.Otherwise.DROPPED);
+        AggregateCall rank = AggregateCall.rank(step.input().order());
+        RowBuilder row = step.row(step.input().window(CellCoercion.columns(keys), List.of(rank)));
+        row.block().fail(Op.LESS.of(1, rank.column()), Exprs.concat(GroupLabels.describe(keys), " is repeated"));
+        return row.finish(FailureHandling.Otherwise.DROPPED);
     }
 }

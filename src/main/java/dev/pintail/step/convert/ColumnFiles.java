@@ -1,20 +1,20 @@
 package dev.pintail.step.convert;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Lowering;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -29,8 +29,8 @@ import java.util.stream.Stream;
  * @param table all the rows
  * @param perRow whether a row's origin names the file of its value, which it does not for the right side of a join
  */
-public record ColumnFiles(Lowering step, Table table, Field field, List<SourceFile> files, boolean perRow) {
-    public static ColumnFiles of(Lowering step, Table table, Field field) {
+public record ColumnFiles(LoweringContext step, Table table, Field field, List<SourceFile> files, boolean perRow) {
+    public static ColumnFiles of(LoweringContext step, Table table, Field field) {
         List<Rel> nodes = Rels.inputsFirst(List.of(table.rel()));
         List<Column> joined = nodes.stream()
                 .flatMap(node -> node instanceof Rel.Join join ? join.fromRight().stream() : Stream.empty())
@@ -113,12 +113,12 @@ public record ColumnFiles(Lowering step, Table table, Field field, List<SourceFi
 
     /** The start of a message: "Column 'Cost' holds ". */
     public String holds() {
-        return "Column " + Words.quote(field.name()) + " holds ";
+        return "Column " + Wording.quote(field.name()) + " holds ";
     }
 
     /** A value in quotes, with the first place at which these files have it: "'1,20' (a.csv, line 5)". */
     public String located(String value, List<SourceFile> among) {
-        return Words.quote(value)
+        return Wording.quote(value)
                 + place(value, among).map(place -> " (" + place + ")").orElse("");
     }
 

@@ -1,14 +1,14 @@
 package dev.pintail.step.convert;
 
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.FilePattern;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.project.Json;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.option.Option;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -36,7 +36,7 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
 
     /** The votes on one convention in each of the column's groups of files, from all rows. */
     public interface Count<T> {
-        IntFunction<Votes> of(List<List<SourceFile>> groups, T value);
+        IntFunction<ConventionEvidence> of(List<List<SourceFile>> groups, T value);
     }
 
     public T other(T value) {
@@ -49,7 +49,7 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
 
     /** At least one group, which has no files if the column comes from none. */
     public List<FileGroup<T>> groups(ColumnFiles column) {
-        Lowering step = column.step();
+        LoweringContext step = column.step();
         Map<String, T> named = step.find(byFile).orElse(Map.of());
         Map<List<Object>, List<SourceFile>> byKind = new LinkedHashMap<>();
         for (SourceFile file : column.files()) {
@@ -67,7 +67,7 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
                         .refuse(
                                 byFile,
                                 "The rows no longer tell which file each value of "
-                                        + Words.quote(column.field().name()) + " comes from.",
+                                        + Wording.quote(column.field().name()) + " comes from.",
                                 "Convert the column right after the files are read.");
             }
             Optional<T> own = entries.stream().flatMap(Optional::stream).findFirst();
@@ -94,7 +94,7 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
 
     private DiagnosticException question(
             ColumnFiles column, List<SourceFile> files, String message, List<Way<T>> answers) {
-        Lowering step = column.step();
+        LoweringContext step = column.step();
         boolean forAll =
                 files.size() == column.files().size() && !step.options().has(byFile);
         String name = (forAll ? option : byFile).name();
@@ -106,9 +106,9 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
             files.forEach(file -> entries.put(file.shown(), answer.value));
             Object value = forAll ? answer.value : entries;
             question = question.withFix(new Fix(answer.label, name, value));
-            values.add(value instanceof String text ? Words.quote(text) : Json.oneLine(value));
+            values.add(value instanceof String text ? Wording.quote(text) : Json.oneLine(value));
         }
-        return question.withHint("Set " + Words.quote(name) + " to " + String.join(" or to ", values) + ".")
+        return question.withHint("Set " + Wording.quote(name) + " to " + String.join(" or to ", values) + ".")
                 .error();
     }
 
@@ -128,7 +128,7 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
             if (storing.isEmpty()) {
                 continue;
             }
-            IntFunction<Votes> votes = count.of(FileGroup.files(single), way.value);
+            IntFunction<ConventionEvidence> votes = count.of(FileGroup.files(single), way.value);
             List<Integer> objecting =
                     storing.stream().filter(i -> votes.apply(i).clearlyObject()).toList();
             if (!objecting.isEmpty()) {
@@ -146,7 +146,7 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
                                                 .value(),
                                         file.files())
                                 + ", with " + actual.words + ", but "
-                                + Words.quote((file.named() ? byFile : option).name()) + " says " + way.words + ".",
+                                + Wording.quote((file.named() ? byFile : option).name()) + " says " + way.words + ".",
                         List.of(actual));
             }
         }
@@ -171,7 +171,7 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
     public void checkUnlikeFiles(
             ColumnFiles column,
             List<FileGroup<T>> groups,
-            BiFunction<Integer, T, Votes> votes,
+            BiFunction<Integer, T, ConventionEvidence> votes,
             IntFunction<Optional<T>> unaided) {
         T stored = column.step().get(option);
         List<Set<String>> confirming = IntStream.range(0, groups.size())
@@ -180,20 +180,20 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
                 .toList();
         for (int i = 0; i < groups.size() && !confirming.isEmpty(); i++) {
             FileGroup<T> group = groups.get(i);
-            Tally ambiguous = votes.apply(i, stored).ambiguous();
+            ValueCount ambiguous = votes.apply(i, stored).ambiguous();
             if (!group.named() && ambiguous.any() && !confirming.contains(group.delimiters())) {
                 throw ask(
                         column,
                         group,
                         column.located(ambiguous.value(), group.files()) + ", which may have " + first.words + " or "
-                                + second.words + ". The files that fit " + Words.quote(option.name())
+                                + second.words + ". The files that fit " + Wording.quote(option.name())
                                 + " have another delimiter");
             }
         }
     }
 
     /** Offers the designer what the data has shown, if one value describes all columns and files. */
-    public void offer(Lowering step, Collection<T> found) {
+    public void offer(LoweringContext step, Collection<T> found) {
         if (Set.copyOf(found).size() == 1) {
             step.detected(option, found.iterator().next());
         }

@@ -1,16 +1,16 @@
 package dev.pintail.step.convert;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Measure.Fold;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ public final class ValueQuery {
     private final Table values;
     private final List<Field> keys;
     private final Column rows;
-    private final List<Measure> measures = new ArrayList<>();
+    private final List<AggregateCall> measures = new ArrayList<>();
 
     /** @param values a row for each value, with the whole numbers that name its group and how many rows have it */
     public ValueQuery(Table values, List<Field> keys, Column text, Column rows) {
@@ -41,7 +41,7 @@ public final class ValueQuery {
         Block block = new Block();
         Field key = new Field("group", block.define("group", group));
         Field text = new Field("text", block.define("text", cell));
-        Measure rows = Measure.of("rows", Fold.COUNT);
+        AggregateCall rows = AggregateCall.of("rows", AggregateFunction.COUNT);
         return new ValueQuery(
                 table.compute(block).aggregate(List.of(key, text), List.of(rows), true),
                 List.of(key),
@@ -58,31 +58,31 @@ public final class ValueQuery {
                         .toList()));
     }
 
-    public Column ask(Fold fold, Expr value, Expr where) {
-        Measure measure = Measure.of("fact", fold, block.define("fact", Exprs.when(where, value)));
+    public Column ask(AggregateFunction function, Expr value, Expr where) {
+        AggregateCall measure = AggregateCall.of("fact", function, block.define("fact", Exprs.when(where, value)));
         measures.add(measure);
         return measure.column();
     }
 
     public Column count(Expr where) {
-        return ask(Fold.SUM, rows, where);
+        return ask(AggregateFunction.SUM, rows, where);
     }
 
     public Column example(Expr where) {
-        return ask(Fold.MIN, text, where);
+        return ask(AggregateFunction.MIN, text, where);
     }
 
-    public Function<Probe.Facts, Tally> tally(Expr where) {
+    public Function<Probe.Facts, ValueCount> valueCount(Expr where) {
         Expr counted = block.let("counted", where);
         Column count = count(counted);
         Column example = example(counted);
-        return facts -> new Tally(facts.whole(count), facts.text(example));
+        return facts -> new ValueCount(facts.whole(count), facts.text(example));
     }
 
     /** The answers by a group's keys. A group without rows has None for each. */
     public Function<List<Integer>, Probe.Facts> run(Probe probe) {
         List<Column> columns = Stream.concat(
-                        keys.stream().map(Field::column), measures.stream().map(Measure::column))
+                        keys.stream().map(Field::column), measures.stream().map(AggregateCall::column))
                 .toList();
         Map<List<Integer>, Probe.Facts> found = new HashMap<>();
         for (Probe.Facts facts : probe.facts(values.compute(block).aggregate(keys, measures, true), columns)) {

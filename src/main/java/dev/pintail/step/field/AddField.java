@@ -1,27 +1,27 @@
 package dev.pintail.step.field;
 
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.function.Function;
 
 public final class AddField {
     static final Option<String> FIELD =
-            Option.of("field", "New column", Kind.NAME, "Its name. An existing column is replaced in place.");
+            Option.of("field", "New column", OptionType.NAME, "Its name. An existing column is replaced in place.");
     static final Option<Long> INDEX = Option.of(
-                    "index", "Position", Kind.COUNT, "Where it goes; 0 is leftmost. Without it, last.")
+                    "index", "Position", OptionType.COUNT, "Where it goes; 0 is leftmost. Without it, last.")
             .optional();
-    private static final Option<Expr> VALUE =
-            Option.of("value", "Value", Kind.CONSTANT, "Without it, None.").optional();
+    private static final Option<Expr> VALUE = Option.of("value", "Value", OptionType.CONSTANT, "Without it, None.")
+            .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "addfield", "Add a constant column", Family.FIELDS, "mdi2t-table-column-plus-after")
+                    "addfield", "Add a constant column", StepCategory.FIELDS, "mdi2t-table-column-plus-after")
             .help("Adds a column that has the same value in every row.")
             .aliases("literal", "fixed value", "label")
             .options(FIELD, VALUE, INDEX)
@@ -40,8 +40,8 @@ public final class AddField {
     private AddField() {}
 
     /** For every step that adds one column at an index. */
-    static Table add(Lowering step, Function<Row, Expr> value) {
-        Row row = step.row();
+    static Table add(LoweringContext step, Function<RowBuilder, Expr> value) {
+        RowBuilder row = step.row();
         row.set(step.get(FIELD), value.apply(row));
         Table table = row.finish();
         return step.find(INDEX)

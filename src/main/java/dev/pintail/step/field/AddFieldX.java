@@ -1,20 +1,20 @@
 package dev.pintail.step.field;
 
-import dev.pintail.step.Code;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Option;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCode;
 
 public final class AddFieldX {
-    private static final Option<Code> EXPRESSION = Option.of(
+    private static final Option<SourceCode> EXPRESSION = Option.of(
             "expression",
             "Expression",
-            Kind.EXPRESSION,
+            OptionType.EXPRESSION,
             "Its value, in Python. {Name} is the row's cell in that column.");
 
     public static final StepType TYPE = StepType.named(
-                    "addfieldx", "Add a calculated column", Family.FIELDS, "mdi2f-function-variant")
+                    "addfieldx", "Add a calculated column", StepCategory.FIELDS, "mdi2f-function-variant")
             .help("Adds a column whose value is a Python expression over the row.")
             .aliases("formula", "calculate", "derive", "custom column", "python")
             .rowsCanFail()

@@ -1,35 +1,42 @@
 package dev.pintail.step.field;
 
-import dev.pintail.function.Regex;
-import dev.pintail.function.Unsupported;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Exprs;
+import dev.pintail.function.UntranslatableException;
+import dev.pintail.function.regex.Regex;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.PythonPattern;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.PythonPattern;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.List;
 
 public final class Capture {
-    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to search.");
+    private static final Option<Field> FIELD = Option.of("field", "Column", OptionType.COLUMN, "The column to search.");
     private static final Option<String> PATTERN = Option.of(
-            "pattern", "Pattern", Kind.PATTERN, "A regular expression with a group in brackets for each new column.");
+            "pattern",
+            "Pattern",
+            OptionType.PATTERN,
+            "A regular expression with a group in brackets for each new column.");
     private static final Option<List<String>> NEW_FIELDS = Option.of(
-                    "newfields", "New columns", Kind.NAMES, "A name for each group. Without it, the groups' own names.")
+                    "newfields",
+                    "New columns",
+                    OptionType.NAMES,
+                    "A name for each group. Without it, the groups' own names.")
             .optional();
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
     private static final Option<Boolean> REQUIRED =
             Option.flag("must_match", "Must match", "A text that does not match fails its row.");
 
-    public static final StepType TYPE = StepType.named("capture", "Extract by pattern", Family.FIELDS, "mdi2r-regex")
+    public static final StepType TYPE = StepType.named(
+                    "capture", "Extract by pattern", StepCategory.FIELDS, "mdi2r-regex")
             .help("Puts the groups of a pattern's first match into new columns. Without a match they are None.")
             .aliases("regex", "regexextract", "groups")
             .rowsCanFail()
@@ -48,19 +55,19 @@ public final class Capture {
 
     private Capture() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field field = step.get(FIELD);
         PythonPattern pattern = new PythonPattern(step.get(PATTERN), step.get(IGNORE_CASE), PATTERN);
         List<String> names =
-                step.find(NEW_FIELDS).isPresent() ? Cells.distinctNames(step, NEW_FIELDS) : groupNames(step);
+                step.find(NEW_FIELDS).isPresent() ? CellCoercion.distinctNames(step, NEW_FIELDS) : groupNames(step);
         Table subject = PythonPattern.subject(step.input(), field);
         Column text = subject.schema().columns().get(0);
-        Row row = step.row(subject);
+        RowBuilder row = step.row(subject);
         if (step.get(REQUIRED)) {
             row.block()
                     .fail(
                             Exprs.and(Exprs.notNull(text), Exprs.not(pattern.about(() -> row.truth(pattern.search())))),
-                            Cells.about(field, text, "does not match the pattern"));
+                            CellCoercion.about(field, text, "does not match the pattern"));
         }
         List<Field> added = new ArrayList<>();
         for (String name : names) {
@@ -69,12 +76,12 @@ public final class Capture {
         return row.finish().withSchema(Unpacking.remaining(step, field).put(added));
     }
 
-    private static List<String> groupNames(Lowering step) {
+    private static List<String> groupNames(LoweringContext step) {
         List<String> names = List.of();
         try {
             names = step.options()
                     .about(PATTERN, () -> Regex.parse(step.get(PATTERN), 0).groupNames());
-        } catch (Unsupported e) {
+        } catch (UntranslatableException e) {
             // Only the interpreter reads this pattern, so the names must be given.
         }
         if (names.isEmpty() || names.contains("")) {

@@ -1,24 +1,24 @@
 package dev.pintail.step.field;
 
 import dev.pintail.plan.Table;
-import dev.pintail.step.Code;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCode;
 import java.util.Map;
 
 public final class Compute {
-    private static final Option<Map<String, Code>> FIELDS = Option.of(
+    private static final Option<Map<String, SourceCode>> FIELDS = Option.of(
             "fields",
             "Columns",
-            new Kind.MapOf<>(Kind.NAME, Kind.EXPRESSION),
+            new OptionType.MapOf<>(OptionType.NAME, OptionType.EXPRESSION),
             "Each column's expression. A later one sees the earlier ones.");
 
     public static final StepType TYPE = StepType.named(
-                    "compute", "Calculate several columns", Family.FIELDS, "mdi2c-calculator-variant-outline")
+                    "compute", "Calculate several columns", StepCategory.FIELDS, "mdi2c-calculator-variant-outline")
             .help("Adds or replaces columns with Python expressions, one after another.")
             .aliases("ComputeStep", "formulas", "mutate", "assign")
             .rowsCanFail()
@@ -35,8 +35,8 @@ public final class Compute {
 
     private Compute() {}
 
-    private static Table lower(Lowering step) {
-        Row row = step.row();
+    private static Table lower(LoweringContext step) {
+        RowBuilder row = step.row();
         step.get(FIELDS).forEach((name, code) -> row.set(name, row.value(code)));
         return row.finish();
     }

@@ -2,33 +2,33 @@ package dev.pintail.step.field;
 
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Casts;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Code;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Casts;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCode;
 
 public final class ConvertX {
-    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to change.");
-    private static final Option<Code> EXPRESSION = Option.of(
+    private static final Option<Field> FIELD = Option.of("field", "Column", OptionType.COLUMN, "The column to change.");
+    private static final Option<SourceCode> EXPRESSION = Option.of(
             "expression",
             "Expression",
-            Kind.EXPRESSION,
+            OptionType.EXPRESSION,
             "Its new value, in Python. {Name} is the row's cell in that column.");
-    private static final Option<Code> WHERE = Option.of(
-                    "where", "Only where", Kind.EXPRESSION, "Other rows keep their value.")
+    private static final Option<SourceCode> WHERE = Option.of(
+                    "where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "convertx", "Change a column", Family.FIELDS, "mdi2p-pencil-outline")
+                    "convertx", "Change a column", StepCategory.FIELDS, "mdi2p-pencil-outline")
             .help("Replaces a column's values with a Python expression over the row.")
             .aliases("transform", "clean", "replace", "trim", "lower", "formula", "python")
             .rowsCanFail()
@@ -47,9 +47,9 @@ public final class ConvertX {
 
     private ConvertX() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field field = step.get(FIELD);
-        Row row = step.row();
+        RowBuilder row = step.row();
         Block block = row.block();
         Expr chosen = step.find(WHERE).map(row::truth).orElse(Exprs.TRUE);
         Value either = Values.choose(

@@ -1,34 +1,34 @@
 package dev.pintail.step.field;
 
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Pairing;
+import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
-import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Epilogue;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.PythonPattern;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.PreCommitAction;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
-import dev.pintail.step.io.FileStamps;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.PythonPattern;
+import dev.pintail.step.io.table.FileStamps;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -48,29 +48,30 @@ public final class MapValues {
     private static final int MOST_NAMED = 10;
 
     private static final Option<Field> SOURCE =
-            Option.of("source", "Column", Kind.COLUMN, "The column whose values are looked up.");
+            Option.of("source", "Column", OptionType.COLUMN, "The column whose values are looked up.");
     private static final Option<String> FIELD = Option.of(
-                    "field", "New column", Kind.NAME, "Without it, the values are replaced in place.")
+                    "field", "New column", OptionType.NAME, "Without it, the values are replaced in place.")
             .optional();
     public static final Option<DataFile> TABLE = Option.of(
             "table",
             "Mapping table",
-            new Kind.FilePath(Kind.FilePath.Role.PART, List.of("csv")),
+            new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("csv")),
             "A CSV file with the columns match and value. Literal entries count first, then those written as /regex/, in order. A regex must match the whole cell.");
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
     private static final Option<String> MISSING = Option.of(
                     "missing",
                     "Without an entry",
-                    Kind.Choice.of("keep", "ignore", "stop", "create"),
+                    OptionType.Choice.of("keep", "ignore", "stop", "create"),
                     "keep takes the value as it is, ignore gives None, and stop fails the row. create gives the alternative, and adds an entry after a successful run.")
             .orElse("keep");
     private static final Option<String> ALTERNATIVE = Option.of(
-                    "alternative", "Alternative", Kind.TEXT, "The value of the entries that create adds.")
+                    "alternative", "Alternative", OptionType.TEXT, "The value of the entries that create adds.")
             .orElse("")
             .onlyWith(MISSING, "create");
 
-    public static final StepType TYPE = StepType.named("map", "Map values", Family.FIELDS, "mdi2s-swap-horizontal-bold")
+    public static final StepType TYPE = StepType.named(
+                    "map", "Map values", StepCategory.FIELDS, "mdi2s-swap-horizontal-bold")
             .help("Translates values through a mapping table, and reports those that it lacks. None stays None.")
             .aliases("recode", "translate", "classify", "value table", "harmonise")
             .rowsCanFail()
@@ -97,24 +98,24 @@ public final class MapValues {
 
     private MapValues() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field source = step.get(SOURCE);
         String missing = step.get(MISSING);
-        step.options().refuseUnused(Words.quote(MISSING.name()) + " set to " + missing, ALTERNATIVE);
+        step.options().refuseUnused(Wording.quote(MISSING.name()) + " set to " + missing, ALTERNATIVE);
         List<MappingFile.Entry> entries =
                 step.options().about(TABLE, () -> mapping(step)).entries();
         step.uses(step.get(TABLE), missing.equals("create"));
         Table subject = PythonPattern.subject(step.input(), source);
         Column text = subject.schema().columns().get(0);
         Found literal = literal(step, subject, text, entries);
-        Row row = step.row(literal.table());
+        RowBuilder row = step.row(literal.table());
         Column found = row.cell("mapped", byPattern(step, row, literal.value(), entries));
         Expr unmapped = Exprs.and(Exprs.isNull(found), Exprs.notNull(text));
         if (missing.equals("stop")) {
             row.block()
                     .fail(
                             unmapped,
-                            Cells.about(
+                            CellCoercion.about(
                                     source,
                                     text,
                                     "has no entry in " + step.get(TABLE).shown()));
@@ -126,7 +127,7 @@ public final class MapValues {
         Column result = row.cell(name, Exprs.coalesce(found, otherwise));
         Table table = row.finish().withSchema(step.input().schema().put(name, result));
         Table lacking = table.filter(unmapped);
-        step.remark(allRows -> report(step, allRows, lacking, text));
+        step.defer(allRows -> report(step, allRows, lacking, text));
         if (missing.equals("create")) {
             step.afterRun(context -> addEntries(step, context, lacking, text));
             if (step.probe().isForExport()) {
@@ -137,7 +138,7 @@ public final class MapValues {
         return table;
     }
 
-    private static MappingFile mapping(Lowering step) {
+    private static MappingFile mapping(LoweringContext step) {
         DataFile file = step.get(TABLE);
         if (step.get(MISSING).equals("create") && Files.notExists(file.path())) {
             return MappingFile.EMPTY;
@@ -146,7 +147,7 @@ public final class MapValues {
         return MappingFile.read(file);
     }
 
-    private static Found literal(Lowering step, Table table, Column text, List<MappingFile.Entry> entries) {
+    private static Found literal(LoweringContext step, Table table, Column text, List<MappingFile.Entry> entries) {
         boolean fold = step.get(IGNORE_CASE);
         Map<String, String> values = new LinkedHashMap<>();
         for (MappingFile.Entry entry :
@@ -158,8 +159,8 @@ public final class MapValues {
                     .toArray();
             String earlier = values.putIfAbsent(new String(key, 0, key.length), entry.value());
             if (earlier != null && !earlier.equals(entry.value())) {
-                throw Diagnostic.failed(step.get(TABLE).shown() + " maps " + Words.quote(entry.match()) + " both to "
-                                + Words.quote(earlier) + " and to " + Words.quote(entry.value()) + ".")
+                throw Diagnostic.failed(step.get(TABLE).shown() + " maps " + Wording.quote(entry.match()) + " both to "
+                                + Wording.quote(earlier) + " and to " + Wording.quote(entry.value()) + ".")
                         .withHint("Remove one of the entries.")
                         .inOption(TABLE.name())
                         .error();
@@ -175,18 +176,18 @@ public final class MapValues {
                                     Exprs.texts(values.values()),
                                     Op.LIST_POSITION.of(Exprs.texts(values.keySet()), cell)));
         }
-        Definition match = Definition.itemsOf("match", Cells.textList(values.keySet()));
-        Definition value = Definition.itemsOf("value", Cells.textList(values.values()));
+        Definition match = Definition.itemsOf("match", CellCoercion.textList(values.keySet()));
+        Definition value = Definition.itemsOf("value", CellCoercion.textList(values.values()));
         Block block = new Block();
         Column key = block.define("key", cell);
-        Pairing pairing = new Pairing(
+        JoinBuilder pairing = new JoinBuilder(
                 table.compute(block),
                 Table.single(step.id()).unnest(List.of(match, value), Column.root("entry", Type.INTEGER)));
         Column mapped = pairing.take(value.column());
         return new Found(pairing.lookup(List.of(new Rel.Join.Key(key, match.column(), false))), mapped);
     }
 
-    private static Expr byPattern(Lowering step, Row row, Expr literal, List<MappingFile.Entry> entries) {
+    private static Expr byPattern(LoweringContext step, RowBuilder row, Expr literal, List<MappingFile.Entry> entries) {
         Expr known = row.block().let("mapped", literal);
         Expr open = row.block().let("open", Exprs.isNull(known));
         List<Expr.When> matches = new ArrayList<>(List.of(new Expr.When(Exprs.not(open), known)));
@@ -201,9 +202,9 @@ public final class MapValues {
     }
 
     /** The most frequent come first. The designer finds them in the fixes. */
-    private static List<Diagnostic> report(Lowering step, Probe allRows, Table lacking, Column text) {
-        Measure rows = Measure.of("rows", Measure.Fold.COUNT);
-        Measure values = Measure.of("values", Measure.Fold.COUNT);
+    private static List<Diagnostic> report(LoweringContext step, Probe allRows, Table lacking, Column text) {
+        AggregateCall rows = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
+        AggregateCall values = AggregateCall.of("values", AggregateCall.AggregateFunction.COUNT);
         Table counted = lacking.aggregate(List.of(new Field("value", text)), List.of(rows), true)
                 .window(List.of(), List.of(values))
                 .sortBy(List.of(new SortKey(rows.column(), true)))
@@ -216,11 +217,12 @@ public final class MapValues {
                 .map(facts -> new MappingFile.Unmapped(facts.text(text).orElse(""), facts.whole(rows.column())))
                 .toList();
         int all = found.get(0).whole(values.column());
-        Diagnostic report = Diagnostic.warning(step.get(TABLE).shown() + " leaves " + Words.count(all, "value")
+        Diagnostic report = Diagnostic.warning(step.get(TABLE).shown() + " leaves " + Wording.count(all, "value")
                         + " unmapped: "
                         + unmapped.stream()
                                 .limit(MOST_NAMED)
-                                .map(each -> Words.quote(each.value()) + " (" + Words.count(each.rows(), "row") + ")")
+                                .map(each ->
+                                        Wording.quote(each.value()) + " (" + Wording.count(each.rows(), "row") + ")")
                                 .collect(Collectors.joining(", "))
                         + (all > MOST_NAMED ? " and more." : "."))
                 .inOption(TABLE.name());
@@ -230,7 +232,7 @@ public final class MapValues {
         return List.of(report);
     }
 
-    private static void addEntries(Lowering step, Epilogue.Context context, Table lacking, Column text) {
+    private static void addEntries(LoweringContext step, PreCommitAction.Context context, Table lacking, Column text) {
         Set<String> seen = new HashSet<>();
         List<MappingFile.Entry> added =
                 context
@@ -248,12 +250,12 @@ public final class MapValues {
                 Files.writeString(
                         context.stage(file.path()), mapping(step).plus(added).text());
             } catch (IOException e) {
-                throw file.failure("cannot be written: " + Words.cause(e) + ".")
+                throw file.failure("cannot be written: " + Wording.cause(e) + ".")
                         .inStep(step.id())
                         .error();
             }
             context.report(
-                    Diagnostic.note("Added " + Words.count(added.size(), "value") + " to " + file.shown() + "."));
+                    Diagnostic.note("Added " + Wording.count(added.size(), "value") + " to " + file.shown() + "."));
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.pintail.step.field;
 
-import dev.pintail.format.Content;
-import dev.pintail.format.DataFile;
-import dev.pintail.format.DelimitedFile;
-import dev.pintail.format.Encoding;
-import dev.pintail.format.Reading;
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.format.ReadSettings;
+import dev.pintail.format.csv.CsvFile;
+import dev.pintail.format.encoding.Encoding;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,8 +51,8 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
                     .withHint("For so many entries, use a join.")
                     .error();
         }
-        Content content = Content.of(file);
-        Reading plain = new Reading(
+        FileContent content = FileContent.of(file);
+        ReadSettings plain = new ReadSettings(
                 Optional.empty(),
                 Optional.empty(),
                 Optional.of('"'),
@@ -61,13 +61,13 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
                 Optional.of(1L),
                 Optional.of(0L),
                 Optional.empty(),
-                Reading.Totals.DATA,
+                ReadSettings.Totals.DATA,
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 true,
                 true);
-        DelimitedFile table = DelimitedFile.survey(content, plain);
+        CsvFile table = CsvFile.detect(content, plain);
         List<String> header = table.table().names();
         if (!folded(header).containsAll(EMPTY.header)) {
             throw file.failure("is no mapping table.")
@@ -85,8 +85,8 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
         return new MappingFile(above, table.dialect().delimiter(), header, List.copyOf(rows));
     }
 
-    private static long linesAboveHeader(Content content) {
-        List<String> lines = DelimitedFile.firstLines(content);
+    private static long linesAboveHeader(FileContent content) {
+        List<String> lines = CsvFile.firstLines(content);
         return IntStream.range(0, lines.size())
                 .filter(i ->
                         folded(List.of(lines.get(i).split("[,;|\t\"]", -1))).containsAll(EMPTY.header))

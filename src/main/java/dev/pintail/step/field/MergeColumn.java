@@ -1,28 +1,28 @@
 package dev.pintail.step.field;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class MergeColumn {
     private static final Option<List<Field>> FIELDS =
-            Option.of("fields", "Columns", Kind.COLUMNS, "The columns to take values from, in order.");
+            Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to take values from, in order.");
     private static final Option<String> SEPARATOR = Option.of(
-                    "separator", "Separator", Kind.TEXT, "With it, all the values are joined.")
+                    "separator", "Separator", OptionType.TEXT, "With it, all the values are joined.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "mergecolumn", "Merge columns", Family.FIELDS, "mdi2c-call-merge")
+                    "mergecolumn", "Merge columns", StepCategory.FIELDS, "mdi2c-call-merge")
             .help("Takes the first value that is not empty, or with a separator joins all that are not.")
             .aliases("coalesce", "concatenate", "combine columns", "textjoin")
             .options(FIELDS, AddField.FIELD, SEPARATOR, AddField.INDEX)
@@ -40,7 +40,7 @@ public final class MergeColumn {
 
     private MergeColumn() {}
 
-    private static Expr merged(Lowering step, Block block) {
+    private static Expr merged(LoweringContext step, Block block) {
         List<Expr> values = step.get(FIELDS).stream()
                 .map(field -> Exprs.emptyAsNone(field.column()))
                 .toList();
@@ -49,6 +49,6 @@ public final class MergeColumn {
                         Op.LIST_JOIN.of(
                                 Op.LIST.over(values.stream().map(Exprs::asText).toList()), separator),
                         ""))
-                .orElseGet(() -> Cells.first(block, new Schema(step.get(FIELDS)).names(), values));
+                .orElseGet(() -> CellCoercion.first(block, new Schema(step.get(FIELDS)).names(), values));
     }
 }

@@ -1,24 +1,24 @@
 package dev.pintail.step.field;
 
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Expr;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.Map;
 
 public final class MetaAddField {
     private static final Option<String> KEY = Option.of(
             "metaname",
             "Metadata key",
-            Kind.TEXT,
+            OptionType.TEXT,
             "A parameter, a key that set_meta or a stream has set, or a fact such as source_path.");
 
     public static final StepType TYPE = StepType.named(
-                    "metaaddfield", "Add metadata as a column", Family.FIELDS, "mdi2t-tag-plus-outline")
+                    "metaaddfield", "Add metadata as a column", StepCategory.FIELDS, "mdi2t-tag-plus-outline")
             .help("Adds a column with one value of the metadata. A key that is missing is an error.")
             .aliases("parameter", "file name")
             .preset("AddClientIdStep", "Add client ID", Map.of("field", "Client ID", "metaname", "client_id"))
@@ -35,7 +35,7 @@ public final class MetaAddField {
 
     private MetaAddField() {}
 
-    private static Expr value(Lowering step) {
+    private static Expr value(LoweringContext step) {
         Map<String, Expr> meta = step.input().origin().meta();
         String key = step.get(KEY);
         Expr value = meta.get(key);
@@ -43,8 +43,9 @@ public final class MetaAddField {
             throw step.options()
                     .refuse(
                             KEY,
-                            "The metadata has no key " + Words.quote(key) + ".",
-                            "Add it as a parameter, or with a set_meta step. " + Nearest.hint(key, meta.keySet()));
+                            "The metadata has no key " + Wording.quote(key) + ".",
+                            "Add it as a parameter, or with a set_meta step. "
+                                    + NameSuggestions.hint(key, meta.keySet()));
         }
         return value;
     }

@@ -1,31 +1,32 @@
 package dev.pintail.step.field;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Code;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
-import dev.pintail.step.Standalone;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.ConstantEvaluator;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCode;
 import java.util.Map;
 
 public final class SetMeta {
     private static final Option<String> KEY =
-            Option.of("key", "Key", Kind.TEXT, "Later steps find the value as meta['key'].");
+            Option.of("key", "Key", OptionType.TEXT, "Later steps find the value as meta['key'].");
     private static final Option<Expr> VALUE =
-            Option.of("value", "Value", Kind.CONSTANT, "A constant.").optional();
-    private static final Option<Code> EXPRESSION = Option.of(
+            Option.of("value", "Value", OptionType.CONSTANT, "A constant.").optional();
+    private static final Option<SourceCode> EXPRESSION = Option.of(
                     "expression",
                     "Or expression",
-                    Kind.EXPRESSION,
+                    OptionType.EXPRESSION,
                     "If it uses a cell, each row gets a value of its own.")
             .optional();
 
-    public static final StepType TYPE = StepType.named("set_meta", "Set metadata", Family.FIELDS, "mdi2t-tag-outline")
+    public static final StepType TYPE = StepType.named(
+                    "set_meta", "Set metadata", StepCategory.FIELDS, "mdi2t-tag-outline")
             .help("Stores a value in the metadata for the steps after it. The rows stay as they are.")
             .aliases("variable", "setmeta")
             .rowsCanFail()
@@ -42,22 +43,22 @@ public final class SetMeta {
 
     private SetMeta() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         if (step.find(VALUE).isPresent() == step.find(EXPRESSION).isPresent()) {
             throw step.options().refuse(VALUE, "It needs either a 'value' or an 'expression'.", null);
         } else if (step.find(VALUE).isPresent()) {
             return with(step, step.input(), step.get(VALUE));
         }
-        Standalone standalone = new Standalone(step, row -> row.value(step.get(EXPRESSION)));
+        ConstantEvaluator standalone = new ConstantEvaluator(step, row -> row.value(step.get(EXPRESSION)));
         if (standalone.uses().isEmpty() && standalone.changing().isEmpty()) {
             return with(step, step.input(), step.options().about(EXPRESSION, standalone::constant));
         }
-        Row row = step.row();
+        RowBuilder row = step.row();
         Column value = row.cell(step.get(KEY), row.value(step.get(EXPRESSION)));
         return with(step, row.finish(), value);
     }
 
-    private static Table with(Lowering step, Table table, Expr value) {
+    private static Table with(LoweringContext step, Table table, Expr value) {
         return table.withOrigin(table.origin().withMeta(Map.of(step.get(KEY), value)));
     }
 }

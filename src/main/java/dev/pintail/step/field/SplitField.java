@@ -1,34 +1,34 @@
 package dev.pintail.step.field;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.function.Regex;
-import dev.pintail.function.Unsupported;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.UntranslatableException;
+import dev.pintail.function.regex.Regex;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.PythonPattern;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.PythonPattern;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 public final class SplitField {
-    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to split.");
+    private static final Option<Field> FIELD = Option.of("field", "Column", OptionType.COLUMN, "The column to split.");
     private static final Option<String> PATTERN = Option.of(
-            "pattern", "Split at", Kind.PATTERN, "A regular expression. Write \\| for a pipe and \\. for a dot.");
+            "pattern", "Split at", OptionType.PATTERN, "A regular expression. Write \\| for a pipe and \\. for a dot.");
     private static final Option<List<String>> NEW_FIELDS =
-            Option.of("newfields", "New columns", new Kind.ListOf<>(Kind.NAME), "A name for each part.");
+            Option.of("newfields", "New columns", new OptionType.ListOf<>(OptionType.NAME), "A name for each part.");
 
     public static final StepType TYPE = StepType.named(
-                    "splitfield", "Split a column", Family.FIELDS, "mdi2a-arrow-split-vertical")
+                    "splitfield", "Split a column", StepCategory.FIELDS, "mdi2a-arrow-split-vertical")
             .help("Splits text into new columns. Missing parts are None, and any surplus stays, unsplit, in the last.")
             .aliases("text to columns", "separate", "delimiter")
             .options(FIELD, PATTERN, NEW_FIELDS, Unpacking.INCLUDE_ORIGINAL)
@@ -48,11 +48,11 @@ public final class SplitField {
 
     private SplitField() {}
 
-    private static Table lower(Lowering step) {
-        List<String> names = Cells.distinctNames(step, NEW_FIELDS);
+    private static Table lower(LoweringContext step) {
+        List<String> names = CellCoercion.distinctNames(step, NEW_FIELDS);
         Field field = step.get(FIELD);
         Table subject = PythonPattern.subject(step.input(), field);
-        Row row = step.row(subject);
+        RowBuilder row = step.row(subject);
         IntFunction<Expr> part = step.options()
                 .about(PATTERN, () -> parts(row, subject.schema().columns().get(0), step.get(PATTERN), names.size()));
         List<Field> added = IntStream.range(0, names.size())
@@ -61,16 +61,16 @@ public final class SplitField {
         return row.finish().withSchema(Unpacking.remaining(step, field).put(added));
     }
 
-    private static IntFunction<Expr> parts(Row row, Expr text, String pattern, int count) {
+    private static IntFunction<Expr> parts(RowBuilder row, Expr text, String pattern, int count) {
         try {
             Regex regex = Regex.parse(pattern, 0);
             if (regex.matchesEmptyText() || pattern.equals(".")) {
-                throw Diagnostic.invalid("The pattern " + Words.quote(pattern) + " would split at every character.")
+                throw Diagnostic.invalid("The pattern " + Wording.quote(pattern) + " would split at every character.")
                         .withHint("To mean a sign such as | or . itself, put a backslash before it.")
                         .error();
             }
             return regex.split(row.block(), text, count)::get;
-        } catch (Unsupported notInSql) {
+        } catch (UntranslatableException notInSql) {
             PythonPattern python = new PythonPattern(pattern, false, PATTERN);
             return index -> python.about(() -> Exprs.asText(row.value(python.part(index, count))));
         }

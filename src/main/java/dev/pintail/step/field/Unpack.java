@@ -1,30 +1,30 @@
 package dev.pintail.step.field;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 public final class Unpack {
     private static final Option<List<String>> NEW_FIELDS =
-            Option.of("newfields", "New columns", Kind.NAMES, "A name for each item.");
+            Option.of("newfields", "New columns", OptionType.NAMES, "A name for each item.");
 
     private static final Option<Boolean> DROP_SURPLUS =
             Option.flag("drop_surplus", "Drop surplus items", "Leaves out the items that have no name.");
 
     public static final StepType TYPE = StepType.named(
-                    "unpack", "List to columns", Family.FIELDS, "mdi2c-code-brackets")
+                    "unpack", "List to columns", StepCategory.FIELDS, "mdi2c-code-brackets")
             .help(
                     "Puts a list's items into columns. Missing items are None, and a list with more items than names fails its row.")
             .aliases("array", "expand", "json")
@@ -44,15 +44,15 @@ public final class Unpack {
 
     private Unpack() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field field = step.get(Unpacking.FIELD);
-        List<String> names = Cells.distinctNames(step, NEW_FIELDS);
+        List<String> names = CellCoercion.distinctNames(step, NEW_FIELDS);
         Unpacking.Opened lists = Unpacking.lists(step, (block, list) -> {
             Expr length = Op.LENGTH.of(list);
             block.fail(
                     step.get(DROP_SURPLUS) ? Exprs.FALSE : Op.LESS.of(names.size(), length),
                     Exprs.concat(
-                            "Column " + Words.quote(field.name()) + " holds ",
+                            "Column " + Wording.quote(field.name()) + " holds ",
                             length,
                             " items, and 'newfields' names " + names.size()
                                     + ". Name the others, or set 'drop_surplus' to leave them out"));

@@ -2,37 +2,37 @@ package dev.pintail.step.field;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.ColumnNames;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.PivotColumnNames;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 public final class UnpackDict {
     private static final Option<List<String>> KEYS = Option.of(
-                    "keys", "Keys", Kind.TEXTS, "The keys to take. Without it, every key of every row, sorted.")
+                    "keys", "Keys", OptionType.TEXTS, "The keys to take. Without it, every key of every row, sorted.")
             .optional();
     private static final Option<String> PREFIX = Option.of(
-                    "prefix", "Prefix", Kind.TEXT, "Goes before each new column's name.")
+                    "prefix", "Prefix", OptionType.TEXT, "Goes before each new column's name.")
             .orElse("");
 
     public static final StepType TYPE = StepType.named(
-                    "unpackdict", "Object to columns", Family.FIELDS, "mdi2c-code-braces")
+                    "unpackdict", "Object to columns", StepCategory.FIELDS, "mdi2c-code-braces")
             .help("Puts an object's members into columns. A key that a row lacks gives None.")
             .aliases("flatten", "expand record", "json", "struct")
             .rowsCanFail()
@@ -51,10 +51,10 @@ public final class UnpackDict {
 
     private UnpackDict() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field field = step.get(Unpacking.FIELD);
         Unpacking.Opened objects = Unpacking.objects(step);
-        Row row = step.row(objects.table());
+        RowBuilder row = step.row(objects.table());
         List<String> keys =
                 step.find(KEYS).filter(given -> !given.isEmpty()).orElseGet(() -> allKeys(step, row, objects));
         List<String> pointers = keys.stream()
@@ -66,13 +66,14 @@ public final class UnpackDict {
             for (int i = 0; i < keys.size(); i++) {
                 String name = step.get(PREFIX) + keys.get(i);
                 members.put(
-                        name.isEmpty() ? Words.unused(field.name(), keys::contains) : name, Op.ITEM.of(values, i + 1));
+                        name.isEmpty() ? Wording.unused(field.name(), keys::contains) : name,
+                        Op.ITEM.of(values, i + 1));
             }
         }
         Schema remaining = Unpacking.remaining(step, field);
         List<String> replaced = members.keySet().stream().filter(remaining::has).toList();
         if (!replaced.isEmpty() && !step.options().has(KEYS)) {
-            throw Diagnostic.failed("The object's members would replace the columns " + Words.list(replaced) + ".")
+            throw Diagnostic.failed("The object's members would replace the columns " + Wording.list(replaced) + ".")
                     .withHint("Set 'prefix' to keep both, or name them in 'keys' to replace the columns.")
                     .withFix(new Fix("Keep both", PREFIX.name(), field.name() + "_"))
                     .inOption(PREFIX.name())
@@ -81,16 +82,16 @@ public final class UnpackDict {
         return Unpacking.typed(step, row.finish().withSchema(remaining), members);
     }
 
-    private static List<String> allKeys(Lowering step, Row row, Unpacking.Opened objects) {
+    private static List<String> allKeys(LoweringContext step, RowBuilder row, Unpacking.Opened objects) {
         Expr own = Op.JSON_KEYS.of(objects.value());
         Definition key = Definition.itemsOf("key", own);
-        List<String> keys = ColumnNames.from(
+        List<String> keys = PivotColumnNames.from(
                 step,
                 step.probe().sample(objects.table()).unnest(List.of(key), Column.root("index", Type.INTEGER)),
                 key.column(),
                 step.get(Unpacking.FIELD),
                 "keys");
-        row.surprisedIf(
+        row.replanIf(
                 keys.isEmpty()
                         ? Op.LESS.of(0, Op.LENGTH.of(own))
                         : Exprs.not(Op.LIST_HAS_ALL.of(Exprs.texts(keys), own)),

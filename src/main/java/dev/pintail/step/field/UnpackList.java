@@ -1,21 +1,21 @@
 package dev.pintail.step.field;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Family;
-import dev.pintail.step.Lowering;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import java.util.List;
 import java.util.Map;
 
 public final class UnpackList {
     public static final StepType TYPE = StepType.named(
-                    "unpacklist", "List to rows", Family.FIELDS, "mdi2f-format-list-bulleted")
+                    "unpacklist", "List to rows", StepCategory.FIELDS, "mdi2f-format-list-bulleted")
             .help("Gives a row for each item of a list, in place. An empty list keeps its row, with None.")
             .aliases("explode", "unnest", "expand", "json")
             .rowsCanFail()
@@ -35,7 +35,7 @@ public final class UnpackList {
 
     private UnpackList() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         String name = step.get(Unpacking.FIELD).name();
         Unpacking.Opened lists = Unpacking.lists(step);
         Column list = lists.value();

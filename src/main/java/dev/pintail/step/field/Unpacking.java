@@ -1,22 +1,22 @@
 package dev.pintail.step.field;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.function.BiConsumer;
 /** What the unpack steps share: reading a cell as a list or an object, and giving its parts their types. */
 final class Unpacking {
     static final Option<Field> FIELD =
-            Option.of("field", "Column", Kind.COLUMN, "It holds nested values, or JSON as text.");
+            Option.of("field", "Column", OptionType.COLUMN, "It holds nested values, or JSON as text.");
     static final Option<Boolean> INCLUDE_ORIGINAL =
             Option.flag("include_original", "Keep the column", "Keeps the column that the new ones come from.");
 
@@ -43,11 +43,11 @@ final class Unpacking {
 
     private Unpacking() {}
 
-    static Schema remaining(Lowering step, Field consumed) {
+    static Schema remaining(LoweringContext step, Field consumed) {
         return step.input().schema().without(step.get(INCLUDE_ORIGINAL) ? List.of() : List.of(consumed));
     }
 
-    static Opened lists(Lowering step) {
+    static Opened lists(LoweringContext step) {
         Field field = step.get(FIELD);
         return field.type().is(Type.Kind.LIST)
                 ? new Opened(step.input(), field.column())
@@ -55,9 +55,9 @@ final class Unpacking {
     }
 
     /** @param test fails the rows whose list will not do */
-    static Opened lists(Lowering step, BiConsumer<Block, Expr> test) {
+    static Opened lists(LoweringContext step, BiConsumer<Block, Expr> test) {
         Field field = step.get(FIELD);
-        Row row = step.row();
+        RowBuilder row = step.row();
         Expr list = row.block()
                 .let(
                         field.type().is(Type.Kind.LIST)
@@ -67,13 +67,13 @@ final class Unpacking {
         return opened(row, field, list);
     }
 
-    static Opened objects(Lowering step) {
+    static Opened objects(LoweringContext step) {
         Field field = step.get(FIELD);
-        Row row = step.row();
+        RowBuilder row = step.row();
         return opened(row, field, parsed(row.block(), field, "OBJECT", "an object"));
     }
 
-    private static Opened opened(Row row, Field field, Expr value) {
+    private static Opened opened(RowBuilder row, Field field, Expr value) {
         Column column = row.cell(field.name(), value);
         return new Opened(row.finish(), column);
     }
@@ -85,12 +85,12 @@ final class Unpacking {
         Expr fits = block.let("fits", Exprs.isTrue(Op.EQUAL.of(Op.JSON_TYPE.of(json), jsonType)));
         block.fail(
                 Exprs.when(fits, false, Exprs.not(Op.REGEX_FULL_MATCH.of(text, "\\s*(?:null)?\\s*"))),
-                Cells.about(field, field.column(), "is not " + wanted + " in JSON"));
+                CellCoercion.about(field, field.column(), "is not " + wanted + " in JSON"));
         return Exprs.when(fits, json);
     }
 
     /** Shows the values as columns, those that are JSON in the one type that holds them all, if there is one. */
-    static Table typed(Lowering step, Table table, Map<String, Expr> values) {
+    static Table typed(LoweringContext step, Table table, Map<String, Expr> values) {
         Block block = new Block();
         List<Field> raw = values.entrySet().stream()
                 .map(entry -> new Field(
@@ -98,14 +98,14 @@ final class Unpacking {
                         block.define(
                                 entry.getKey(),
                                 entry.getValue().type().is(Type.Kind.JSON)
-                                        ? Cells.withoutJsonNull(entry.getValue())
+                                        ? CellCoercion.withoutJsonNull(entry.getValue())
                                         : entry.getValue())))
                 .toList();
         List<Field> nested =
                 raw.stream().filter(field -> field.type().is(Type.Kind.JSON)).toList();
         Table computed = table.compute(block).put(raw);
         List<String> shapes = shapes(step, computed, nested);
-        Row row = step.row(computed);
+        RowBuilder row = step.row(computed);
         for (int i = 0; i < nested.size(); i++) {
             Field field = nested.get(i);
             String found = shapes.get(i);
@@ -114,10 +114,10 @@ final class Unpacking {
                             found.chars().allMatch(shape -> type.getValue().indexOf(shape) >= 0))
                     .findFirst()
                     .ifPresent(type -> {
-                        row.surprisedIf(
+                        row.replanIf(
                                 Exprs.not(Op.CONTAINS.of(type.getValue(), shape(field.column()))),
                                 Exprs.concat(
-                                        "Column " + Words.quote(field.name()) + " holds ",
+                                        "Column " + Wording.quote(field.name()) + " holds ",
                                         Exprs.shown(field.column()),
                                         ", and was " + type.getKey().label() + "."));
                         row.set(
@@ -131,7 +131,7 @@ final class Unpacking {
     }
 
     /** For each field, the shapes that its values have. */
-    private static List<String> shapes(Lowering step, Table table, List<Field> fields) {
+    private static List<String> shapes(LoweringContext step, Table table, List<Field> fields) {
         if (fields.isEmpty()) {
             return List.of();
         }

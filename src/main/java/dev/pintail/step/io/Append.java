@@ -3,19 +3,20 @@ package dev.pintail.step.io;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.SourceFile;
-import dev.pintail.plan.Stack;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.UnionBuilder;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
 import dev.pintail.step.SourceColumns;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.io.table.FileColumns;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,12 +29,15 @@ import java.util.stream.Collectors;
 
 public final class Append {
     private static final Option<List<Table>> TABLES = Option.of(
-                    "tables", "Tables", new Kind.ListOf<>(Kind.TABLE), "The steps whose rows go under the input's.")
+                    "tables",
+                    "Tables",
+                    new OptionType.ListOf<>(OptionType.TABLE),
+                    "The steps whose rows go under the input's.")
             .optional();
     private static final Option<List<String>> STREAMS = Option.of(
                     "streams",
                     "Streams",
-                    new Kind.ListOf<>(IoKinds.STREAM),
+                    new OptionType.ListOf<>(IoOptionTypes.STREAM),
                     "The streams whose extracts go under those.")
             .optional();
     private static final Option<Boolean> MELTDOWN =
@@ -43,15 +47,15 @@ public final class Append {
     private static final Option<List<String>> INCLUDE = Option.of(
                     "include_tags",
                     "Only with tags",
-                    Kind.TEXTS,
+                    OptionType.TEXTS,
                     "An extract must have one of them. Write region=EU for a tag with that value.")
             .optional();
     private static final Option<List<String>> EXCLUDE = Option.of(
-                    "exclude_tags", "Not with tags", Kind.TEXTS, "An extract must have none of them.")
+                    "exclude_tags", "Not with tags", OptionType.TEXTS, "An extract must have none of them.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "append", "Append rows", Family.COMBINE, "mdi2t-table-row-plus-after")
+                    "append", "Append rows", StepCategory.COMBINE, "mdi2t-table-row-plus-after")
             .help("""
                     Puts the rows of other steps, or of streams, under the input's, by column name. Gaps are None, and
                     each row keeps its own metadata. With errors set, a stream or an extract that cannot be read is left out.""")
@@ -71,15 +75,15 @@ public final class Append {
                     """))
             .lower(Append::lower);
 
-    private final Lowering step;
+    private final LoweringContext step;
     private final List<Table> tables = new ArrayList<>();
     private final List<Streams> streams = new ArrayList<>();
 
-    private Append(Lowering step) {
+    private Append(LoweringContext step) {
         this.step = step;
     }
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Append append = new Append(step);
         append.tables.add(step.input());
         append.tables.addAll(step.find(TABLES).orElse(List.of()));
@@ -103,8 +107,8 @@ public final class Append {
                 .skip(1L + step.find(TABLES).map(List::size).orElse(0))
                 .flatMap(table -> table.schema().fields().stream())
                 .collect(Collectors.toSet());
-        SourceColumns sources = step.surroundings().sourceColumns();
-        Table all = Stack.of(
+        SourceColumns sources = step.planning().sourceColumns();
+        Table all = UnionBuilder.of(
                 FileColumns.unified(
                         tables, field -> extracted.contains(field) || sources.isNamedBySource(field), step::report),
                 step.failures()::stop);
@@ -141,7 +145,7 @@ public final class Append {
                         Collections.disjoint(extract.tags(), step.find(EXCLUDE).orElse(List.of())))
                 .toList();
         if (wanted.isEmpty() && !own) {
-            step.report(Diagnostic.warning("The tags leave no extract of the stream " + Words.quote(name) + "."));
+            step.report(Diagnostic.warning("The tags leave no extract of the stream " + Wording.quote(name) + "."));
         }
         stream
                 .newestFirst(

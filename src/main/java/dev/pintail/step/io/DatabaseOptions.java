@@ -1,14 +1,14 @@
 package dev.pintail.step.io;
 
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.format.DataFile;
-import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.project.SecretParameter;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Parameters;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Parameters;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,20 +26,20 @@ public final class DatabaseOptions {
     static final Option<String> URL = Option.of(
             "url",
             "Database",
-            IoKinds.DATABASE_URL,
+            IoOptionTypes.DATABASE_URL,
             "A JDBC URL, such as jdbc:postgresql://host/shop, jdbc:sqlite:shop.db or jdbc:duckdb:shop.duckdb. A file is relative to the project.");
-    static final Option<String> USER =
-            Option.of("user", "User", Kind.TEXT, "The name to log in with.").optional();
+    static final Option<String> USER = Option.of("user", "User", OptionType.TEXT, "The name to log in with.")
+            .optional();
     static final Option<String> PASSWORD = Option.of(
                     "password_env",
                     "Password variable",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "The name of the environment variable that holds the password, which is never stored.")
             .optional();
     static final Option<DataFile> DRIVER = Option.of(
                     "driver",
                     "Driver",
-                    new Kind.FilePath(Kind.FilePath.Role.PART, List.of("jar")),
+                    new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("jar")),
                     "The JDBC jar of a database other than PostgreSQL, SQLite and DuckDB.")
             .optional();
 
@@ -54,11 +54,11 @@ public final class DatabaseOptions {
         return SECRET.matcher(url).find();
     }
 
-    static DatabaseLink link(Lowering step) {
+    static DatabaseLink link(LoweringContext step) {
         Map<String, @Nullable Object> stored = new HashMap<>();
         Stream.of(URL, USER, PASSWORD, DRIVER)
                 .forEach(option -> stored.put(option.name(), step.options().stored(option)));
-        return link(stored, step.parameters(), step.surroundings().folder());
+        return link(stored, step.parameters(), step.planning().folder());
     }
 
     /** From a step's stored options, whatever state its others are in. */

@@ -1,9 +1,9 @@
 package dev.pintail.step.io;
 
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
-import dev.pintail.format.FilePattern;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +61,7 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
                 file.path().resolveSibling(file.path().getFileName() + FilePattern.SIDECAR),
                 file.shown() + FilePattern.SIDECAR);
         try {
-            Object stored = Json.parse(Files.readAllBytes(sidecar.path()), Words.quote(sidecar.shown()));
+            Object stored = Json.parse(Files.readAllBytes(sidecar.path()), Wording.quote(sidecar.shown()));
             if (!(stored instanceof Map)) {
                 throw sidecar.failure("must hold a JSON object.").error();
             }
@@ -69,7 +69,7 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
         } catch (NoSuchFileException none) {
             return Map.of();
         } catch (IOException e) {
-            throw sidecar.failure("cannot be read: " + Words.cause(e) + ".").error();
+            throw sidecar.failure("cannot be read: " + Wording.cause(e) + ".").error();
         }
     }
 
@@ -89,7 +89,7 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
                     text.contains("T") ? text : text + "T00:00", Instant::from, LocalDateTime::from);
             return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
         } catch (DateTimeParseException e) {
-            throw file.failure("has " + Json.oneLine(stored) + " for " + Words.quote(key) + ", which is no date.")
+            throw file.failure("has " + Json.oneLine(stored) + " for " + Wording.quote(key) + ", which is no date.")
                     .withHint("Write it as 2026-03-31 or 2026-03-31T08:00:00Z.")
                     .error();
         }

@@ -1,17 +1,17 @@
 package dev.pintail.step.io;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Casts;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Failures;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Casts;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.FailureHandling;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 final class Nesting {
     private Nesting() {}
 
-    static Table of(Table table, Failures failures) {
+    static Table of(Table table, FailureHandling failures) {
         Block block = new Block();
         for (Field field : table.schema().fields()) {
             if (!key(field.name()).equals(field.name())) {
@@ -53,9 +53,9 @@ final class Nesting {
                     .filter(field -> field.name().equals(prefix + key))
                     .findFirst();
             if (leaf.isPresent() && group.size() > 1) {
-                throw Diagnostic.invalid(Words.quote(prefix + key)
+                throw Diagnostic.invalid(Wording.quote(prefix + key)
                                 + " would be both a value and an object: there are the columns "
-                                + Words.list(group.stream().map(Field::name).toList()) + ".")
+                                + Wording.list(group.stream().map(Field::name).toList()) + ".")
                         .withHint("Rename one of them.")
                         .error();
             }

@@ -1,17 +1,19 @@
 package dev.pintail.step.io;
 
-import dev.pintail.format.Content;
-import dev.pintail.format.DataFile;
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.file.FilePattern;
 import dev.pintail.format.FileFormat;
-import dev.pintail.format.FilePattern;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.io.table.FileTables;
+import dev.pintail.step.io.table.ScriptInputChecks;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +24,14 @@ public final class Read {
     private static final Option<DataFile> PATH = Option.of(
                     "path",
                     "File",
-                    new Kind.FilePath(Kind.FilePath.Role.INPUT, FileFormat.allExtensions()),
+                    new OptionType.FilePath(OptionType.FilePath.Role.INPUT, FileFormat.allExtensions()),
                     "A file, a folder, or a pattern such as exports/*.csv, relative to the project.")
             .optional();
     private static final Option<String> STREAM = Option.of(
-                    "stream", "Stream", IoKinds.STREAM, "In place of a path: a stream, whose latest extract is read.")
+                    "stream",
+                    "Stream",
+                    IoOptionTypes.STREAM,
+                    "In place of a path: a stream, whose latest extract is read.")
             .optional();
     private static final Option<String> ORDER = new Option<>(
             Streams.ORDER.name(),
@@ -38,7 +43,7 @@ public final class Read {
             stored -> stored.containsKey(STREAM.name()));
 
     public static final StepType TYPE = StepType.named(
-                    "read", "Read a file", Family.IN_AND_OUT, "mdi2f-file-import-outline")
+                    "read", "Read a file", StepCategory.IN_AND_OUT, "mdi2f-file-import-outline")
             .help("""
                     Reads delimited text, JSON, Parquet or an xlsx workbook, by the file's extension. Titles, total rows
                     and footers are set aside, and a receipt accounts for every line. Cells of delimited text stay text
@@ -70,14 +75,14 @@ public final class Read {
     private Read() {}
 
     /** The files of its path; none for a stream. */
-    static List<Content> contents(Options options) {
+    public static List<FileContent> contents(Options options) {
         return options.find(PATH).stream()
                 .flatMap(path -> FilePattern.expand(path).stream())
-                .map(Content::of)
+                .map(FileContent::of)
                 .toList();
     }
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {
             throw step.find(PATH).isPresent()
                     ? step.options().refuse(STREAM, "It cannot be set together with 'path'.", null)
@@ -87,8 +92,8 @@ public final class Read {
             return step.options()
                     .about(
                             PATH,
-                            () -> files.stacked(LaterData.files(step, step.get(PATH)).stream()
-                                    .map(Content::of)
+                            () -> files.stacked(ScriptInputChecks.files(step, step.get(PATH)).stream()
+                                    .map(FileContent::of)
                                     .toList()));
         }
         Map<String, @Nullable Object> own = new HashMap<>();

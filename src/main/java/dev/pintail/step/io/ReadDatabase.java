@@ -1,18 +1,18 @@
 package dev.pintail.step.io;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Column;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,17 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 public final class ReadDatabase {
     private static final Option<String> TABLE = Option.of(
-                    "table", "Table", IoKinds.DATABASE_TABLE, "A table or a view, as name or schema.name.")
+                    "table", "Table", IoOptionTypes.DATABASE_TABLE, "A table or a view, as name or schema.name.")
             .optional();
     private static final Option<String> QUERY = Option.of(
                     "query",
                     "Query",
-                    new Kind.Source("SQL"),
+                    new OptionType.Source("SQL"),
                     "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "readdb", "Read from a database", Family.IN_AND_OUT, "mdi2d-database-export-outline")
+                    "readdb", "Read from a database", StepCategory.IN_AND_OUT, "mdi2d-database-export-outline")
             .help("""
                     Reads a table, or the result of a query, over JDBC in a read-only transaction. Values keep their
                     types. The rows come in the database's order, which only a query with ORDER BY fixes.""")
@@ -55,7 +55,7 @@ public final class ReadDatabase {
 
     private ReadDatabase() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         if (step.find(TABLE).isPresent() == step.find(QUERY).isPresent()) {
             throw step.options().refuse(TABLE, "Exactly one of 'table' and 'query' must be set.", null);
         }
@@ -67,7 +67,7 @@ public final class ReadDatabase {
                 step.find(QUERY).isPresent(),
                 step.find(QUERY).isPresent() ? step.parameters().resolved() : Map.of());
         step.probe().contact(link);
-        String moment = RunFacts.of(step).id();
+        String moment = RunMetadata.of(step).id();
         List<Field> facts = List.of(
                 field("name", Type.TEXT),
                 field("kind", Type.TEXT),
@@ -84,7 +84,7 @@ public final class ReadDatabase {
             Type.Kind kind =
                     Type.Kind.valueOf(column.text(facts.get(1).column()).orElseThrow());
             fields.add(field(
-                    Words.unused(name, wanted -> !names.add(wanted)),
+                    Wording.unused(name, wanted -> !names.add(wanted)),
                     new Type(
                             kind,
                             column.whole(facts.get(2).column()),
@@ -94,7 +94,7 @@ public final class ReadDatabase {
         Map<String, @Nullable Object> own = new LinkedHashMap<>();
         own.put("source_path", step.find(TABLE).orElse(link.url()));
         own.put("source_type", "DATABASE");
-        return RunFacts.describe(
+        return RunMetadata.describe(
                 step, Table.scan(step.id(), new Source.Remote(link, selection, moment, false), fields, List.of()), own);
     }
 

@@ -1,11 +1,11 @@
 package dev.pintail.step.io;
 
-import dev.pintail.format.Encoding;
 import dev.pintail.format.FileFormat;
-import dev.pintail.format.Reading;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
+import dev.pintail.format.ReadSettings;
+import dev.pintail.format.encoding.Encoding;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -15,88 +15,92 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The options that say how a file is read, which read, zipload and streams share. */
-final class ReadOptions {
-    static final Option<String> SHEET = only(
+public final class ReadOptions {
+    public static final Option<String> SHEET = only(
             EnumSet.of(FileFormat.WORKBOOK),
-            Option.of("sheet", "Sheet", IoKinds.SHEET, "Without it, the first visible sheet that holds a table."));
-    static final Option<String> FILENAME_FIELD = Option.of(
+            Option.of(
+                    "sheet", "Sheet", IoOptionTypes.SHEET, "Without it, the first visible sheet that holds a table."));
+    public static final Option<String> FILENAME_FIELD = Option.of(
                     "filename_field",
                     "Column for the file's name",
-                    Kind.NAME,
+                    OptionType.NAME,
                     "A new column that tells which file a row is from.")
             .optional();
 
-    static final Option<List<String>> COLUMNS = Option.of(
+    public static final Option<List<String>> COLUMNS = Option.of(
                     "columns",
                     "Expected columns",
-                    Kind.NAMES,
+                    OptionType.NAMES,
                     "Every file must have them. The designer fills in those that the project uses or writes.")
             .optional();
-    static final Option<Map<String, String>> SAME_AS = Option.of(
+    public static final Option<Map<String, String>> SAME_AS = Option.of(
                     "same_as",
                     "Renamed columns",
-                    new Kind.MapOf<>(Kind.NAME, Kind.NAME),
+                    new OptionType.MapOf<>(OptionType.NAME, OptionType.NAME),
                     "From a file's name for a column to the project's.")
             .optional();
-    static final Option<List<String>> OPTIONAL = Option.of(
-                    "optional", "Optional columns", Kind.NAMES, "A file may lack them. Its rows then have None there.")
+    public static final Option<List<String>> OPTIONAL = Option.of(
+                    "optional",
+                    "Optional columns",
+                    OptionType.NAMES,
+                    "A file may lack them. Its rows then have None there.")
             .optional();
 
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
-    static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
+    public static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
 
     private static final Option<String> ENCODING = only(
             EnumSet.complementOf(EnumSet.of(FileFormat.PARQUET, FileFormat.WORKBOOK)),
             Option.of(
                     "encoding",
                     "Encoding",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "Such as windows-1252. UTF-8, UTF-16 and the Windows encodings are recognised."));
-    static final Option<Character> DELIMITER = only(
+    public static final Option<Character> DELIMITER = only(
             DELIMITED,
             Option.of(
                     "delimiter",
                     "Delimiter",
-                    Kind.CHARACTER,
+                    OptionType.CHARACTER,
                     "Between cells. Comma, semicolon, tab and pipe are recognised."));
     private static final Option<Character> QUOTE = only(
             DELIMITED,
-            Option.of("quote", "Quote", Kind.CHARACTER, "Around cells that hold the delimiter or a line break.")
+            Option.of("quote", "Quote", OptionType.CHARACTER, "Around cells that hold the delimiter or a line break.")
                     .orElse("\""));
     private static final Option<Boolean> HEADER = only(
             TABULAR,
             Option.of(
                     "header",
                     "Has a header",
-                    Kind.FLAG,
+                    OptionType.FLAG,
                     "Without one, the columns are column_1, column_2 and so on. If it is not set, the first row is the header, unless it looks like data."));
-    static final Option<Long> SKIP = only(
+    public static final Option<Long> SKIP = only(
             TABULAR,
             Option.of(
                     "skip",
                     "Lines to skip",
-                    Kind.COUNT,
+                    OptionType.COUNT,
                     "The lines above the header. Without it, the header is found."));
-    static final Option<Long> HEADER_ROWS = only(
+    public static final Option<Long> HEADER_ROWS = only(
             TABULAR,
             Option.of(
                     "header_rows",
                     "Rows in the header",
-                    Kind.COUNT,
+                    OptionType.COUNT,
                     "Upper cells are joined to the lower with a space. Without it, the number is found."));
-    static final Option<String> TABLE = only(
+    public static final Option<String> TABLE = only(
             TABULAR,
             Option.of(
                     "table",
                     "Table",
-                    IoKinds.TABLE,
+                    IoOptionTypes.TABLE,
                     "Which of several tables in the file, from 1, or the name of an Excel table. With 0, all lines are one table."));
     private static final Option<String> TOTALS = only(
             TABULAR,
             Option.of(
                             "totals",
                             "Total rows",
-                            Kind.Choice.of(Reading.Totals.values()),
+                            OptionType.Choice.of(ReadSettings.Totals.values()),
                             "auto sets totals and footers aside on evidence, and asks when in doubt. aside also sets the doubtful ones aside. data keeps every row.")
                     .orElse("auto"));
     private static final Option<String> SHORT_ROWS = only(
@@ -104,20 +108,20 @@ final class ReadOptions {
             Option.of(
                             "short_rows",
                             "Short rows",
-                            Kind.Choice.of("auto", "pad"),
+                            OptionType.Choice.of("auto", "pad"),
                             "auto fills a short row's last cells with None, and asks if the row seems broken or cut off. pad never asks.")
                     .orElse("auto"));
-    static final Option<String> RANGE = only(
+    public static final Option<String> RANGE = only(
             EnumSet.of(FileFormat.WORKBOOK),
-            Option.of("range", "Range", Kind.TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
+            Option.of("range", "Range", OptionType.TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
     private static final Option<String> RECORDS = only(
             EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
             Option.of(
                     "records",
                     "Path to the rows",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "The keys that lead to the rows of a JSON document, such as data.items. A lone dot is the document itself."));
-    static final Option<Boolean> WIDE_AS_FLOATS = only(
+    public static final Option<Boolean> WIDE_AS_FLOATS = only(
             EnumSet.of(FileFormat.PARQUET),
             Option.flag(
                     "wide_decimals_as_floats",
@@ -166,7 +170,7 @@ final class ReadOptions {
     }
 
     /** @param strict whether a row that is too long fails the file */
-    static Reading reading(Options options, boolean strict) {
+    public static ReadSettings readSettings(Options options, boolean strict) {
         char quote = options.get(QUOTE);
         if (options.find(DELIMITER).map(String::valueOf).orElse(",;\t|").indexOf(quote) >= 0) {
             throw options.refuse(QUOTE, "The quote cannot be a delimiter too.", null);
@@ -177,7 +181,7 @@ final class ReadOptions {
         }
         Optional<String> table = options.find(TABLE);
         Predicate<String> isNumber = text -> text.matches("\\d{1,18}");
-        return new Reading(
+        return new ReadSettings(
                 options.about(ENCODING, () -> options.find(ENCODING).map(Encoding::named)),
                 options.find(DELIMITER),
                 Optional.of(quote).filter(unused -> options.has(QUOTE)),
@@ -186,7 +190,7 @@ final class ReadOptions {
                 options.find(HEADER_ROWS),
                 table.filter(isNumber).map(Long::valueOf),
                 table.filter(isNumber.negate()),
-                options.get(TOTALS, Reading.Totals.class),
+                options.get(TOTALS, ReadSettings.Totals.class),
                 options.find(SHEET),
                 options.find(RANGE),
                 options.find(RECORDS),

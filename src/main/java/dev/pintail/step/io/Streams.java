@@ -1,20 +1,22 @@
 package dev.pintail.step.io;
 
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.Content;
-import dev.pintail.format.DataFile;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
-import dev.pintail.plan.Expr;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.project.Json;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
+import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepType;
+import dev.pintail.step.io.table.FileTables;
+import dev.pintail.step.io.table.ScriptInputChecks;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,42 +33,45 @@ public final class Streams {
     static final Option<String> ORDER = Option.of(
                     "order",
                     "Order extracts by",
-                    Kind.Choice.of(Extract.SCHEDULED, Extract.CREATED),
+                    OptionType.Choice.of(Extract.SCHEDULED, Extract.CREATED),
                     "scheduled is the date in an extract's name or its .meta.json; created is when its file was written.")
             .orElse(Extract.SCHEDULED);
 
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Files",
-            new Kind.FilePath(Kind.FilePath.Role.INPUT, FileFormat.allExtensions()),
+            new OptionType.FilePath(OptionType.FilePath.Role.INPUT, FileFormat.allExtensions()),
             "A pattern such as google/*.csv, or a folder.");
     private static final Option<Map<String, @Nullable Object>> TAGS = Option.of(
                     "tags", "Tags", new Tags(), "Every extract has them, beside its own.")
             .optional();
     private static final Option<Map<String, Expr>> META = Option.of(
-                    "meta", "Metadata", new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT), "Values for meta['key'].")
+                    "meta",
+                    "Metadata",
+                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.CONSTANT),
+                    "Values for meta['key'].")
             .optional();
-    private static final Kind.Group ONE = Kind.Group.of(ReadOptions.after(PATH, TAGS, META, ORDER));
+    private static final OptionType.Group ONE = OptionType.Group.of(ReadOptions.after(PATH, TAGS, META, ORDER));
 
     public static final Option<Map<String, Options>> SETTING = Option.of(
                     "streams",
                     "Streams",
-                    new Kind.MapOf<>(Kind.TEXT, ONE),
+                    new OptionType.MapOf<>(OptionType.TEXT, ONE),
                     "Series of files from one origin. Each file is an extract.")
             .optional();
 
     private final String name;
     private final Options options;
     private final FileTables files;
-    private final Lowering step;
+    private final LoweringContext step;
     private final List<FileTables.Part> parts = new ArrayList<>();
 
     /** @param own stored options of the step that take the place of the stream's */
-    Streams(Lowering step, String name, Map<String, @Nullable Object> own, boolean strict) {
+    Streams(LoweringContext step, String name, Map<String, @Nullable Object> own, boolean strict) {
         Map<String, @Nullable Object> all = Json.members(step.settings().get(SETTING.name()));
         if (!all.containsKey(name)) {
-            throw Diagnostic.invalid("There is no stream " + Words.quote(name) + ".")
-                    .withHint(Nearest.hint(name, all.keySet()))
+            throw Diagnostic.invalid("There is no stream " + Wording.quote(name) + ".")
+                    .withHint(NameSuggestions.hint(name, all.keySet()))
                     .error();
         }
         Map<String, @Nullable Object> stored = Json.members(all.get(name));
@@ -85,7 +90,7 @@ public final class Streams {
     }
 
     /** The rows of a stream's latest extract. */
-    public static Table latest(Lowering step, String name) {
+    public static Table latest(LoweringContext step, String name) {
         return step.resolving("stream " + name, () -> new Streams(step, name, Map.of(), true).latest());
     }
 
@@ -100,7 +105,7 @@ public final class Streams {
         Map<String, @Nullable Object> meta = Json.members(options.stored(META));
         meta.replaceAll((key, value) -> step.parameters().value(value));
         meta.put(NAME_KEY, name);
-        return LaterData.files(step, options.get(PATH)).stream()
+        return ScriptInputChecks.files(step, options.get(PATH)).stream()
                 .map(file -> Extract.of(file, options.find(TAGS).orElse(Map.of()), meta))
                 .toList();
     }
@@ -129,7 +134,8 @@ public final class Streams {
     }
 
     private FileTables.Part compare(Extract extract) {
-        FileTables.Part part = files.read(List.of(Content.of(extract.file()))).get(0);
+        FileTables.Part part =
+                files.read(List.of(FileContent.of(extract.file()))).get(0);
         parts.add(part);
         return part;
     }

@@ -1,7 +1,7 @@
 package dev.pintail.step.io;
 
 import dev.pintail.project.Json;
-import dev.pintail.step.Kind;
+import dev.pintail.step.option.OptionType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,19 +9,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tags of a stream or an extract: a list of names, or an object of names and values. A bare name has the value true. */
-public record Tags() implements Kind<Map<String, @Nullable Object>> {
+public record Tags() implements OptionType<Map<String, @Nullable Object>> {
     /** The kind that a stored value has. */
-    public static Kind<?> kindOf(@Nullable Object stored) {
-        return stored instanceof Map ? new Kind.MapOf<>(Kind.TEXT, Kind.CONSTANT) : Kind.TEXTS;
+    public static OptionType<?> kindOf(@Nullable Object stored) {
+        return stored instanceof Map ? new OptionType.MapOf<>(OptionType.TEXT, OptionType.CONSTANT) : OptionType.TEXTS;
     }
 
     @Override
-    public Map<String, @Nullable Object> read(Object stored, Reading reading) {
+    public Map<String, @Nullable Object> read(Object stored, ReadContext context) {
         if (!(stored instanceof Map)) {
-            return of(Kind.TEXTS.read(stored, reading));
+            return of(OptionType.TEXTS.read(stored, context));
         }
         Map<String, @Nullable Object> tags = of(stored);
-        tags.replaceAll((name, value) -> reading.parameters().value(value));
+        tags.replaceAll((name, value) -> context.parameters().value(value));
         return tags;
     }
 

@@ -1,26 +1,26 @@
 package dev.pintail.step.io;
 
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
-import dev.pintail.format.Encoding;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Exprs;
+import dev.pintail.format.encoding.Encoding;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.FormulaGuard;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Output;
-import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
@@ -33,18 +33,22 @@ public final class Write {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "File",
-            new Kind.FilePath(Kind.FilePath.Role.OUTPUT, FileFormat.allExtensions()),
+            new OptionType.FilePath(OptionType.FilePath.Role.OUTPUT, FileFormat.allExtensions()),
             "The file to write, relative to the project.");
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
     private static final Option<Character> DELIMITER = ReadOptions.only(
             DELIMITED,
-            Option.of("delimiter", "Delimiter", Kind.CHARACTER, "Between cells: a comma, or in a .tsv file a tab."));
+            Option.of(
+                    "delimiter",
+                    "Delimiter",
+                    OptionType.CHARACTER,
+                    "Between cells: a comma, or in a .tsv file a tab."));
     private static final Option<String> ENCODING = ReadOptions.only(
             DELIMITED,
             Option.of(
                             "encoding",
                             "Encoding",
-                            Kind.TEXT,
+                            OptionType.TEXT,
                             "Such as windows-1252 or utf-16. utf-8-sig starts with the mark by which Excel knows UTF-8.")
                     .orElse("utf-8"));
     private static final Option<String> FORMULAS = ReadOptions.only(
@@ -52,12 +56,16 @@ public final class Write {
             Option.of(
                             "formulas",
                             "Text like a formula",
-                            Kind.Choice.of("escape", "keep"),
+                            OptionType.Choice.of("escape", "keep"),
                             "escape puts ' before delimited text that a spreadsheet would run.")
                     .orElse("escape"));
     private static final Option<String> SHEET = ReadOptions.only(
             EnumSet.of(FileFormat.WORKBOOK),
-            Option.of("sheet", "Sheet", Kind.TEXT, "The sheet to replace or add. The workbook's other sheets stay.")
+            Option.of(
+                            "sheet",
+                            "Sheet",
+                            OptionType.TEXT,
+                            "The sheet to replace or add. The workbook's other sheets stay.")
                     .orElse("Sheet1"));
     private static final Option<Boolean> NEST = ReadOptions.only(
             EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
@@ -65,26 +73,26 @@ public final class Write {
     private static final Option<List<Field>> PARTITION = Option.of(
                     "partition_by",
                     "A file for each value of",
-                    Kind.COLUMNS,
+                    OptionType.COLUMNS,
                     "The values go into the files' names, as in report-DE.csv.")
             .optional();
     private static final Option<Long> BATCH = Option.of(
-                    "batch_rows", "Rows to a file", Kind.COUNT, "The files are numbered, as in report-0001.csv.")
+                    "batch_rows", "Rows to a file", OptionType.COUNT, "The files are numbered, as in report-0001.csv.")
             .optional();
     private static final Option<String> LAYOUT = Option.of(
                     "layout",
                     "Layout of the parts",
-                    Kind.Choice.of("flat", "hive"),
+                    OptionType.Choice.of("flat", "hive"),
                     "hive makes a folder for each value, as in country=DE/report.parquet.")
             .orElse("flat");
     private static final Option<String> EXISTING = Option.of(
                     "existing",
                     "Parts of earlier runs",
-                    Kind.Choice.of(Output.Parts.Existing.values()),
+                    OptionType.Choice.of(Output.Parts.Existing.values()),
                     "replace removes the parts that this run does not write, and keep leaves them. merge updates the rows that have the same keys and adds the others. ask stops if it matters.")
             .orElse("ask");
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Keys", Kind.COLUMNS, "The columns that identify a row among all the parts.")
+                    "keys", "Keys", OptionType.COLUMNS, "The columns that identify a row among all the parts.")
             .optional()
             .onlyWith(EXISTING, "merge");
     private static final Option<Boolean> ALLOW_EMPTY = Option.flag(
@@ -92,7 +100,7 @@ public final class Write {
             .onlyWith(EXISTING, "replace");
 
     public static final StepType TYPE = StepType.named(
-                    "write", "Write a file", Family.IN_AND_OUT, "mdi2f-file-export-outline")
+                    "write", "Write a file", StepCategory.IN_AND_OUT, "mdi2f-file-export-outline")
             .help("""
                     Writes delimited text, JSON, Parquet or an xlsx workbook, by the file's extension, and passes its
                     input on. The file is put in place only when the whole run has succeeded.""")
@@ -128,7 +136,7 @@ public final class Write {
 
     private Write() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         DataFile file = step.get(PATH);
         FileFormat format = step.options().about(PATH, () -> FileFormat.of(file.shown()));
         boolean json = format == FileFormat.JSON || format == FileFormat.NDJSON;
@@ -168,7 +176,7 @@ public final class Write {
         return step.input();
     }
 
-    private static Output.Parts parts(Lowering step, FileFormat format) {
+    private static Output.Parts parts(LoweringContext step, FileFormat format) {
         String stored = String.valueOf(step.options().stored(PATH));
         Output.Parts parts = new Output.Parts(
                 keys(step, PARTITION),
@@ -200,13 +208,13 @@ public final class Write {
         return parts;
     }
 
-    private static List<Output.Parts.Key> keys(Lowering step, Option<List<Field>> option) {
+    private static List<Output.Parts.Key> keys(LoweringContext step, Option<List<Field>> option) {
         return step.find(option).orElse(List.of()).stream()
                 .map(field -> new Output.Parts.Key(field.name(), field.type()))
                 .toList();
     }
 
-    private static Output.Format format(Lowering step, FileFormat format) {
+    private static Output.Format format(LoweringContext step, FileFormat format) {
         char delimiter = step.find(DELIMITER).orElse(format == FileFormat.TSV ? '\t' : ',');
         if (delimiter == '"') {
             throw step.options().refuse(DELIMITER, "The quote cannot be a delimiter too.", null);
@@ -223,7 +231,7 @@ public final class Write {
         };
     }
 
-    private static Charset charset(Lowering step) {
+    private static Charset charset(LoweringContext step) {
         Charset charset = step.options().about(ENCODING, () -> Encoding.named(step.get(ENCODING)));
         if (!charset.canEncode()) {
             throw step.options().refuse(ENCODING, charset + " can only be read.", null);
@@ -232,14 +240,14 @@ public final class Write {
         return charset.equals(StandardCharsets.UTF_16) ? Charset.forName("x-UTF-16LE-BOM") : charset;
     }
 
-    private static Table withDistinctNames(Lowering step) {
+    private static Table withDistinctNames(LoweringContext step) {
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : step.input().schema().names()) {
             if (!seen.add(name) || name.isEmpty() || name.contains("\0")) {
                 throw step.options()
                         .refuse(
                                 PATH,
-                                "Parquet cannot take the column " + Words.quote(name)
+                                "Parquet cannot take the column " + Wording.quote(name)
                                         + ": names must differ by more than case.",
                                 "Rename it first.");
             }
@@ -256,7 +264,7 @@ public final class Write {
         return table.compute(block).put(texts);
     }
 
-    private static Table withoutFormulas(Lowering step) {
+    private static Table withoutFormulas(LoweringContext step) {
         FormulaGuard guard = new FormulaGuard(step.input(), !step.probe().isForExport());
         return guard.reason()
                 .map(reason -> step.failures()
@@ -268,15 +276,15 @@ public final class Write {
                 .orElse(guard.table());
     }
 
-    private static Table fitForJson(Lowering step) {
-        Row row = step.row();
+    private static Table fitForJson(LoweringContext step) {
+        RowBuilder row = step.row();
         for (Field field : step.input().schema().fields()) {
             if (field.type().is(Type.Kind.FLOAT)) {
                 row.block()
                         .fail(
                                 Exprs.not(Op.IS_FINITE.of(field.column())),
                                 Exprs.concat(
-                                        "Column " + Words.quote(field.name()) + " holds ",
+                                        "Column " + Wording.quote(field.name()) + " holds ",
                                         Exprs.shown(field.column()),
                                         ", which JSON cannot"));
                 row.set(field.name(), field.column());

@@ -1,46 +1,46 @@
 package dev.pintail.step.io;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
 import dev.pintail.plan.DatabaseLink;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Origin;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Output.DatabaseTable.Mode;
 import dev.pintail.plan.Probe;
-import dev.pintail.plan.Replacement;
+import dev.pintail.plan.ReplaceScope;
+import dev.pintail.plan.RowOrigin;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 public final class WriteDatabase {
     private static final Option<String> TABLE = Option.of(
-            "table", "Table", IoKinds.DATABASE_TABLE, "As name or schema.name. It is made if it is not there.");
+            "table", "Table", IoOptionTypes.DATABASE_TABLE, "As name or schema.name. It is made if it is not there.");
     private static final Option<String> MODE = Option.of(
                     "mode",
                     "If the table is there",
-                    Kind.Choice.of(Mode.values()),
+                    OptionType.Choice.of(Mode.values()),
                     "create fails. replace puts the rows in place of its own. append adds them. upsert updates the rows that have their keys, and adds the others.")
             .orElse("create");
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Keys", Kind.COLUMNS, "For upsert: the columns that tell which row is meant.")
+                    "keys", "Keys", OptionType.COLUMNS, "For upsert: the columns that tell which row is meant.")
             .optional()
             .onlyWith(MODE, "upsert");
     private static final Option<List<Field>> WHERE = Option.of(
                     "replace_where",
                     "Replace only by",
-                    Kind.COLUMNS,
+                    OptionType.COLUMNS,
                     "For replace: only the table's rows whose values in these columns occur in the input are replaced.")
             .optional()
             .onlyWith(MODE, "replace");
@@ -54,7 +54,7 @@ public final class WriteDatabase {
             .onlyWith(MODE, "replace");
 
     public static final StepType TYPE = StepType.named(
-                    "writedb", "Write to a database", Family.IN_AND_OUT, "mdi2d-database-import-outline")
+                    "writedb", "Write to a database", StepCategory.IN_AND_OUT, "mdi2d-database-import-outline")
             .help("""
                     Writes the rows to a table over JDBC, and passes its input on. All of a run's writes to one database
                     are one transaction, which is committed only when the whole run has succeeded.""")
@@ -82,7 +82,7 @@ public final class WriteDatabase {
 
     private WriteDatabase() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         DatabaseLink link = DatabaseOptions.link(step);
         Mode mode = step.options().get(MODE, Mode.class);
         List<Field> keys = mode == Mode.UPSERT ? step.get(KEYS) : List.of();
@@ -98,12 +98,12 @@ public final class WriteDatabase {
                         keys.stream().map(Field::name).toList(),
                         replacement(step, mode),
                         index -> place(step.input(), index, step.probe())),
-                link.file().orElse(step.surroundings().folder()),
+                link.file().orElse(step.planning().folder()),
                 "the table " + step.get(TABLE)));
         return step.input();
     }
 
-    private static Replacement replacement(Lowering step, Mode mode) {
+    private static ReplaceScope replacement(LoweringContext step, Mode mode) {
         Optional<List<Field>> where = step.find(WHERE);
         if (mode != Mode.REPLACE && (where.isPresent() || step.get(RECREATE))) {
             throw step.options().refuse(where.isPresent() ? WHERE : RECREATE, "It needs 'mode' to be replace.", null);
@@ -113,7 +113,7 @@ public final class WriteDatabase {
             throw step.options()
                     .refuse(RECREATE, "It would drop the rows that 'replace_where' keeps.", "Unset one of them.");
         }
-        return new Replacement(
+        return new ReplaceScope(
                 where.orElse(List.of()).stream().map(Field::name).distinct().toList(),
                 step.get(RECREATE),
                 step.get(ALLOW_EMPTY));
@@ -121,11 +121,11 @@ public final class WriteDatabase {
 
     /** The file and line of a row that the database has refused. They are looked up only then, so a run does not carry them. */
     private static Optional<String> place(Table rows, long index, Probe probe) {
-        Origin origin = rows.origin();
+        RowOrigin origin = rows.origin();
         if (origin.files().isEmpty()) {
             return Optional.empty();
         }
-        Measure number = Measure.rank(rows.order());
+        AggregateCall number = AggregateCall.rank(rows.order());
         Block block = new Block();
         Column file = block.define("file", origin.file());
         Column record = block.define("row", origin.record());
@@ -143,9 +143,9 @@ public final class WriteDatabase {
     }
 
     /** Of two rows with one key, a database would keep either; and a row without its key would be added on every run. */
-    private static Table withOneRowPerKey(Lowering step, List<Field> keys) {
+    private static Table withOneRowPerKey(LoweringContext step, List<Field> keys) {
         List<Column> columns = keys.stream().map(Field::column).toList();
-        Measure count = Measure.of("rows", Measure.Fold.COUNT);
+        AggregateCall count = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
         Expr key = Exprs.concat(columns.stream()
                 .flatMap(column -> Stream.of(", ", Exprs.shown(column)))
                 .skip(1)

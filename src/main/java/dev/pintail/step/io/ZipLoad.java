@@ -1,21 +1,22 @@
 package dev.pintail.step.io;
 
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.file.FilePattern;
+import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.Content;
-import dev.pintail.format.DataFile;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
-import dev.pintail.format.FilePattern;
-import dev.pintail.format.StoredPaths;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.io.table.FileTables;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,24 +26,24 @@ public final class ZipLoad {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Archive",
-            new Kind.FilePath(Kind.FilePath.Role.INPUT, List.of("zip")),
+            new OptionType.FilePath(OptionType.FilePath.Role.INPUT, List.of("zip")),
             "The zip file, or a pattern for several.");
     private static final Option<String> MEMBERS = Option.of(
                     "members",
                     "Members",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.")
             .optional();
 
     private static final Option<String> REPEATED = Option.of(
                     "repeated",
                     "Members of one name",
-                    Kind.Choice.of("last", "all"),
+                    OptionType.Choice.of("last", "all"),
                     "Where an archive has several different members of one name: the one that was added last, or all of them. Without it, the run asks.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "zipload", "Read a zip archive", Family.IN_AND_OUT, "mdi2f-folder-zip-outline")
+                    "zipload", "Read a zip archive", StepCategory.IN_AND_OUT, "mdi2f-folder-zip-outline")
             .help(
                     "Reads the members of a zip archive as read would, and stacks them by column name, in the order of their names.")
             .aliases("unzip", "archive", "compressed")
@@ -60,12 +61,12 @@ public final class ZipLoad {
 
     private ZipLoad() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         FileTables files = FileTables.ofStep(step);
         return step.options().about(PATH, () -> files.stacked(contents(step.options())));
     }
 
-    static List<Content> contents(Options options) {
+    public static List<FileContent> contents(Options options) {
         return archives(options.get(PATH)).stream()
                 .flatMap(archive -> members(options, archive).stream())
                 .toList();
@@ -79,21 +80,21 @@ public final class ZipLoad {
                         : path);
     }
 
-    private static List<Content> members(Options options, DataFile archive) {
+    private static List<FileContent> members(Options options, DataFile archive) {
         String glob = StoredPaths.slashed(options.find(MEMBERS).orElse("*"));
         Predicate<String> wanted = FilePattern.matcher(glob.contains("/") ? glob : "**/" + glob);
-        List<Content> all = Content.members(archive);
-        List<Content> found = all.stream()
+        List<FileContent> all = FileContent.members(archive);
+        List<FileContent> found = all.stream()
                 .filter(member -> wanted.test(String.valueOf(member.member()))
                         && FilePattern.isData(String.valueOf(member.member()), !glob.endsWith("*")))
                 .toList();
         if (found.isEmpty()) {
             throw archive.failure("has no member "
                             + (options.find(MEMBERS).isPresent()
-                                    ? "that matches " + Words.quote(glob)
+                                    ? "that matches " + Wording.quote(glob)
                                     : "of a known format")
                             + ".")
-                    .withHint(Nearest.hint(
+                    .withHint(NameSuggestions.hint(
                             glob,
                             all.stream()
                                     .map(member -> String.valueOf(member.member()))
@@ -105,12 +106,12 @@ public final class ZipLoad {
     }
 
     /** A later member of a name may correct the earlier one, or add to it. */
-    private static List<Content> withDistinctNames(Options options, DataFile archive, List<Content> members) {
-        Map<String, Content> byName = new LinkedHashMap<>();
-        for (Content member : members) {
+    private static List<FileContent> withDistinctNames(Options options, DataFile archive, List<FileContent> members) {
+        Map<String, FileContent> byName = new LinkedHashMap<>();
+        for (FileContent member : members) {
             String name = String.valueOf(member.member());
             if (byName.containsKey(name) && !options.has(REPEATED)) {
-                throw archive.failure("has two different members named " + Words.quote(name)
+                throw archive.failure("has two different members named " + Wording.quote(name)
                                 + ". The later one may replace the earlier, or add to it.")
                         .withHint("Set 'repeated' to last or to all.")
                         .inOption(REPEATED.name())

@@ -1,19 +1,19 @@
 package dev.pintail.step.row;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.Comparisons;
 import dev.pintail.function.Values;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Keys;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Stack;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Row;
+import dev.pintail.plan.MixedKeys;
+import dev.pintail.plan.UnionBuilder;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.expression.CellCoercion;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Tests a column's cells against constants, as Python would. In a column of mixed values, each counts as what it is. */
-record CellTest(Row row, Field field) {
+record CellTest(RowBuilder row, Field field) {
     /** Beyond so many, texts are joined and not compared one by one. */
     private static final int FEW = 32;
 
@@ -33,7 +33,7 @@ record CellTest(Row row, Field field) {
     Expr compare(String operator, Expr given) {
         Expr constant = isDay(field.type()) && given.type().is(Type.Kind.TEXT) && !(given instanceof Expr.Literal)
                 ? asTime(given)
-                : Cells.beside(field.type(), given);
+                : CellCoercion.beside(field.type(), given);
         if (operator.equals("!=")) {
             return Exprs.not(compare("==", constant));
         } else if (field.type().is(Type.Kind.JSON)
@@ -41,12 +41,12 @@ record CellTest(Row row, Field field) {
                 || constant.type().is(Type.Kind.JSON)) {
             return nested(Exprs.cast(field.column(), Type.JSON), operator, constant);
         } else if (isDay(field.type()) && !Exprs.isNone(constant) && !isDay(constant.type())) {
-            throw Diagnostic.invalid("The column " + Words.quote(field.name()) + " holds dates, and this is no date.")
+            throw Diagnostic.invalid("The column " + Wording.quote(field.name()) + " holds dates, and this is no date.")
                     .withHint("Write it as 2026-03-31, or as 2026-03-31 18:00.")
                     .error();
         }
         if (isDay(field.type()) && !Exprs.isNone(constant)) {
-            Type type = Stack.mixed(field.type(), constant.type());
+            Type type = UnionBuilder.mixed(field.type(), constant.type());
             return Exprs.isTrue(
                     ordered(operator, List.of(Exprs.cast(field.column(), type), Exprs.cast(constant, type))));
         }
@@ -91,7 +91,7 @@ record CellTest(Row row, Field field) {
                                     Exprs.notNull(json),
                                     constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like)),
                             Exprs.concat(
-                                    "Column " + Words.quote(field.name()) + ": ",
+                                    "Column " + Wording.quote(field.name()) + ": ",
                                     Exprs.shown(json),
                                     " cannot be ordered against ",
                                     Exprs.shown(constant)));
@@ -110,7 +110,7 @@ record CellTest(Row row, Field field) {
     }
 
     private static Expr sameKey(Expr json, Expr constant) {
-        return Exprs.isTrue(Op.EQUAL.of(Keys.text(json), Keys.text(constant)));
+        return Exprs.isTrue(Op.EQUAL.of(MixedKeys.text(json), MixedKeys.text(constant)));
     }
 
     private static Expr isExponent(Expr json) {
@@ -140,7 +140,7 @@ record CellTest(Row row, Field field) {
         List<String> keys =
                 constants.stream().flatMap(constant -> keyOf(constant).stream()).toList();
         if (keys.size() > FEW && keys.size() == constants.size()) {
-            return row.isAmong(Keys.text(field.column()), keys);
+            return row.isAmong(MixedKeys.text(field.column()), keys);
         } else if (field.type().is(Type.Kind.TEXT)
                 && constants.size() > 1
                 && constants.stream().allMatch(constant -> constant.type().is(Type.Kind.TEXT))) {
@@ -164,7 +164,7 @@ record CellTest(Row row, Field field) {
         Predicate<Expr> isNumber = constant -> constant.type().isNumber();
         if (field.type().is(Type.Kind.TEXT) && constants.stream().anyMatch(isText)) {
             return constants.stream()
-                    .map(constant -> isNumber.test(constant) ? Keys.text(constant) : constant)
+                    .map(constant -> isNumber.test(constant) ? MixedKeys.text(constant) : constant)
                     .toList();
         } else if (field.type().isNumber() && constants.stream().anyMatch(isNumber)) {
             return constants.stream()
@@ -185,7 +185,7 @@ record CellTest(Row row, Field field) {
         if (field.type().is(Type.Kind.TEXT) || field.type().is(Type.Kind.NONE)) {
             return Exprs.isTrue(Op.CONTAINS.of(Exprs.asText(field.column()), Exprs.asText(constant)));
         } else if (!field.type().is(Type.Kind.JSON) && !field.type().is(Type.Kind.LIST)) {
-            throw Diagnostic.invalid("The " + field.type().label() + " column " + Words.quote(field.name())
+            throw Diagnostic.invalid("The " + field.type().label() + " column " + Wording.quote(field.name())
                             + " holds neither text nor lists.")
                     .withHint("Use a select step with str(...) around the cell.")
                     .error();
@@ -197,7 +197,7 @@ record CellTest(Row row, Field field) {
         Expr equal = Exprs.lambda(
                 items,
                 item -> Exprs.isNone(constant)
-                        ? Exprs.isNull(Cells.withoutJsonNull(item))
+                        ? Exprs.isNull(CellCoercion.withoutJsonNull(item))
                         : same(like(item, constant), constant));
         return Exprs.isTrue(Exprs.cases(
                 List.of(

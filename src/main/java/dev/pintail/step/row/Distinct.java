@@ -1,30 +1,30 @@
 package dev.pintail.step.row;
 
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class Distinct {
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Compare", Kind.COLUMNS, "Without it, all columns.")
+                    "keys", "Compare", OptionType.COLUMNS, "Without it, all columns.")
             .optional();
     private static final Option<String> KEEP = Option.of(
-                    "keep", "Keep", Kind.Choice.of("first", "last"), "Which row of each key stays, in its place.")
+                    "keep", "Keep", OptionType.Choice.of("first", "last"), "Which row of each key stays, in its place.")
             .orElse("first");
     private static final Option<String> COUNT = Option.of(
-                    "count", "Count as", Kind.NAME, "A new column for the number of rows that had the key.")
+                    "count", "Count as", OptionType.NAME, "A new column for the number of rows that had the key.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "distinct", "Remove duplicates", Family.ROWS, "mdi2c-content-duplicate")
+                    "distinct", "Remove duplicates", StepCategory.ROWS, "mdi2c-content-duplicate")
             .help("Keeps one row of each key. Here None equals None.")
             .aliases("dedupe", "deduplicate", "unique", "drop duplicates")
             .options(KEYS, KEEP, COUNT)
@@ -43,11 +43,11 @@ public final class Distinct {
 
     private Distinct() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Table input = step.input();
-        Measure rank = Measure.rank(input.order());
-        Measure count = Measure.of("rows", Measure.Fold.COUNT);
-        Table kept = input.window(Cells.columns(step.fieldsOrAll(KEYS)), List.of(rank, count))
+        AggregateCall rank = AggregateCall.rank(input.order());
+        AggregateCall count = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
+        Table kept = input.window(CellCoercion.columns(step.fieldsOrAll(KEYS)), List.of(rank, count))
                 .filter(Op.EQUAL.of(rank.column(), step.get(KEEP).equals("first") ? 1 : count.column()));
         return kept.put(step.find(COUNT).stream()
                 .map(name -> new Field(name, count.column()))

@@ -1,16 +1,16 @@
 package dev.pintail.step.row;
 
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Option;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 
 public final class Head {
     private static final Option<Long> ROWS =
-            Option.of("rows", "Rows", Kind.COUNT, "How many to keep.").orElse(5L);
+            Option.of("rows", "Rows", OptionType.COUNT, "How many to keep.").orElse(5L);
 
     public static final StepType TYPE = StepType.named(
-                    "head", "Keep the first rows", Family.ROWS, "mdi2a-arrow-collapse-up")
+                    "head", "Keep the first rows", StepCategory.ROWS, "mdi2a-arrow-collapse-up")
             .help("Keeps the first rows. After a sort, these are the top ones.")
             .aliases("limit", "top", "sample")
             .options(ROWS)

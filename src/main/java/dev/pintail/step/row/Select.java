@@ -1,19 +1,19 @@
 package dev.pintail.step.row;
 
 import dev.pintail.plan.Table;
-import dev.pintail.step.Code;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCode;
 import java.util.List;
 
 public final class Select {
-    private static final Option<List<Code>> WHERE = Option.of(
+    private static final Option<List<SourceCode>> WHERE = Option.of(
             "where",
             "Keep rows where",
-            new Kind.ListOf<>(Kind.EXPRESSION),
+            new OptionType.ListOf<>(OptionType.EXPRESSION),
             "A Python expression, or several that must all be true.");
 
     public static final StepType TYPE = Selection.named("select", "Filter rows")
@@ -36,8 +36,8 @@ public final class Select {
 
     private Select() {}
 
-    private static Table lower(Lowering step) {
-        Row row = step.row();
+    private static Table lower(LoweringContext step) {
+        RowBuilder row = step.row();
         return Selection.lower(step, row, row.allTrue(step.get(WHERE)));
     }
 }

@@ -1,22 +1,22 @@
 package dev.pintail.step.row;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepType;
-import dev.pintail.step.TextOrder;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -26,14 +26,15 @@ import java.util.stream.Stream;
 
 /** The select steps that look at one column. */
 public final class SelectByCell {
-    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to look at.");
+    private static final Option<Field> FIELD =
+            Option.of("field", "Column", OptionType.COLUMN, "The column to look at.");
     private static final Option<Expr> VALUE = Option.of(
             "value",
             "Value",
-            Kind.CONSTANT,
+            OptionType.CONSTANT,
             "Text for a text column, a number for a number column, and 2026-03-31 for a date.");
     private static final Option<List<Expr>> VALUES =
-            Option.of("values", "Values", new Kind.ListOf<>(Kind.CONSTANT), "The values to look for.");
+            Option.of("values", "Values", new OptionType.ListOf<>(OptionType.CONSTANT), "The values to look for.");
 
     private static final List<String> NUMBERS = List.of("0", "5", "9", "null");
     private static final List<String> TEXTS = List.of("\"Brand\"", "\"Sale\"", "\"\"", "null");
@@ -92,10 +93,10 @@ public final class SelectByCell {
             return with(VALUE, type, (cell, value) -> cell.compare(operator, value));
         }
         return type.rowsCanFail()
-                .options(FIELD, VALUE, Selection.COMPLEMENT, TextOrder.AS_TEXT)
+                .options(FIELD, VALUE, Selection.COMPLEMENT, TextOrderCheck.AS_TEXT)
                 .lower(step -> {
                     Table input = Exprs.constant(step.get(VALUE), String.class)
-                            .map(bound -> TextOrder.checked(step, step.input(), step.get(FIELD), List.of(bound)))
+                            .map(bound -> TextOrderCheck.checked(step, step.input(), step.get(FIELD), List.of(bound)))
                             .orElseGet(step::input);
                     return step.options()
                             .about(VALUE, () -> lower(step, input, cell -> cell.compare(operator, step.get(VALUE))));
@@ -122,19 +123,20 @@ public final class SelectByCell {
     }
 
     /** The texts '0' and 'false' are true, which nobody means in a column of nothing but numbers or flags. */
-    private static void refuseFalseAsText(Lowering step, Field field) {
+    private static void refuseFalseAsText(LoweringContext step, Field field) {
         Column text = field.column();
-        Measure falseText = Measure.of("false", Measure.Fold.MIN, text)
+        AggregateCall falseText = AggregateCall.of("false", AggregateCall.AggregateFunction.MIN, text)
                 .where(Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:false|-?0+(?:[.,]0+)?) *"));
-        Measure others = Measure.of("others", Measure.Fold.COUNT)
+        AggregateCall others = AggregateCall.of("others", AggregateCall.AggregateFunction.COUNT)
                 .where(Exprs.not(Exprs.or(
-                        Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:true|false|[-+]?[0-9.,]+) *"), Cells.isNoValue(text))));
+                        Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:true|false|[-+]?[0-9.,]+) *"),
+                        CellCoercion.isNoValue(text))));
         Block block = new Block();
         Column reason = block.define(
                 "failure",
                 Exprs.when(
                         Exprs.and(Exprs.notNull(falseText.column()), Op.EQUAL.of(others.column(), 0)),
-                        Cells.about(
+                        CellCoercion.about(
                                 field,
                                 falseText.column(),
                                 "is text, and so would count as true. Convert the column first, or compare it in a selecteq step")));
@@ -146,8 +148,8 @@ public final class SelectByCell {
                         reason);
     }
 
-    private static Table lower(Lowering step, Table input, Function<CellTest, Expr> test) {
-        Row row = step.row(input);
+    private static Table lower(LoweringContext step, Table input, Function<CellTest, Expr> test) {
+        RowBuilder row = step.row(input);
         return Selection.lower(step, row, test.apply(new CellTest(row, step.get(FIELD))));
     }
 

@@ -1,27 +1,27 @@
 package dev.pintail.step.row;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Pairing;
+import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.step.Example;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
+import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepType;
 import dev.pintail.step.combine.JoinKeys;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class SelectMatch {
     private static final Option<Field> FIELD =
-            Option.of("field", "Column", Kind.COLUMN, "The column whose values are looked for.");
+            Option.of("field", "Column", OptionType.COLUMN, "The column whose values are looked for.");
     private static final Option<Table> REFERENCE =
-            Option.of("reference", "Other table", Kind.TABLE, "The step in whose rows they are looked for.");
+            Option.of("reference", "Other table", OptionType.TABLE, "The step in whose rows they are looked for.");
     private static final Option<Field> REFERENCE_FIELD = Option.of(
                     "reference_field",
                     "Its column",
-                    new Kind.ColumnOf(REFERENCE),
+                    new OptionType.ColumnOf(REFERENCE),
                     "Without it, the column of the same name.")
             .optional();
 
@@ -47,7 +47,7 @@ public final class SelectMatch {
 
     private SelectMatch() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field field = step.get(FIELD);
         Table other = step.table(REFERENCE);
         JoinKeys keys = step.options()
@@ -60,8 +60,8 @@ public final class SelectMatch {
                                 List.of(step.find(REFERENCE_FIELD)
                                         .orElseGet(() -> other.schema().field(field.name())))));
         Column key = keys.pairs().get(0).right();
-        Pairing pairing =
-                new Pairing(keys.left(), keys.right().aggregate(List.of(new Field("key", key)), List.of(), false));
+        JoinBuilder pairing =
+                new JoinBuilder(keys.left(), keys.right().aggregate(List.of(new Field("key", key)), List.of(), false));
         Column found = pairing.take(key);
         return Selection.lower(step, step.row(pairing.lookup(keys.pairs())), Exprs.notNull(found));
     }

@@ -1,29 +1,31 @@
 package dev.pintail.step.row;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Options;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
-import dev.pintail.step.TextOrder;
+import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
 import java.util.List;
 import java.util.Map;
 
 public final class Sort {
-    private static final Option<Field> FIELD = Option.of("field", "Column", Kind.COLUMN, "The column to sort by.");
+    private static final Option<Field> FIELD =
+            Option.of("field", "Column", OptionType.COLUMN, "The column to sort by.");
     private static final Option<Boolean> DESCENDING =
             Option.flag("descending", "Descending", "The greatest comes first.");
-    public static final Kind<List<Options>> ORDER = new Kind.ListOf<>(Kind.Group.of(FIELD, DESCENDING));
+    public static final OptionType<List<Options>> ORDER =
+            new OptionType.ListOf<>(OptionType.Group.of(FIELD, DESCENDING));
     private static final Option<List<Options>> BY = Option.of(
             "by", "Sort by", ORDER, "A later column decides between rows that are equal in the earlier ones.");
 
@@ -33,10 +35,10 @@ public final class Sort {
     /** Letters that Unicode does not take apart into a letter and an accent. */
     private static final List<String> PLAIN_LETTERS = List.of("ßss", "æae", "œoe", "øo", "łl", "đd", "ıi", "ςσ");
 
-    public static final StepType TYPE = StepType.named("sort", "Sort rows", Family.ROWS, "mdi2s-sort")
+    public static final StepType TYPE = StepType.named("sort", "Sort rows", StepCategory.ROWS, "mdi2s-sort")
             .help("Sorts the rows. Equal rows keep their order, and None comes last.")
             .aliases("SortStep", "order by", "arrange")
-            .options(BY, ALPHABETICAL, TextOrder.AS_TEXT)
+            .options(BY, ALPHABETICAL, TextOrderCheck.AS_TEXT)
             .defaults(Map.of(ALPHABETICAL.name(), true))
             .example("""
                     {"by": [{"field": "Clicks", "descending": true}]}""", """
@@ -54,8 +56,8 @@ public final class Sort {
 
     private Sort() {}
 
-    private static Table lower(Lowering step) {
-        Table input = TextOrder.checked(step, step.input(), fields(step.get(BY)));
+    private static Table lower(LoweringContext step) {
+        Table input = TextOrderCheck.checked(step, step.input(), fields(step.get(BY)));
         Block block = new Block();
         List<SortKey> keys = keys(step.get(BY)).stream()
                 .map(key -> step.get(ALPHABETICAL) ? alphabetical(block, key) : key)

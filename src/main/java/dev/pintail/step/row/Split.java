@@ -1,22 +1,22 @@
 package dev.pintail.step.row;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
 import dev.pintail.project.Port;
-import dev.pintail.step.Code;
-import dev.pintail.step.Failures;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Match;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.FailureHandling;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.RowMatch;
+import dev.pintail.step.option.SourceCode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,15 +24,15 @@ import java.util.Set;
 
 public final class Split {
     private static final Option<Field> FIELD = Option.of(
-                    "field", "Column", Kind.COLUMN, "The column that the values are compared with.")
+                    "field", "Column", OptionType.COLUMN, "The column that the values are compared with.")
             .optional();
-    private static final Option<Map<String, List<Match>>> OUTPUTS = Option.of(
+    private static final Option<Map<String, List<RowMatch>>> OUTPUTS = Option.of(
             "outputs",
             "Ports",
-            new Kind.MapOf<>(Kind.TEXT, new Kind.ListOf<>(Kind.MATCH)),
+            new OptionType.MapOf<>(OptionType.TEXT, new OptionType.ListOf<>(OptionType.MATCH)),
             "For each port, the values and conditions that send a row there.");
 
-    public static final StepType TYPE = StepType.named("split", "Split rows", Family.ROWS, "mdi2c-call-split")
+    public static final StepType TYPE = StepType.named("split", "Split rows", StepCategory.ROWS, "mdi2c-call-split")
             .help(
                     "Sends each row to every port that it matches, or else to the rest. The main port has the rows that match any.")
             .aliases("SplitByColumnStep", "route", "switch", "branch")
@@ -55,17 +55,20 @@ public final class Split {
 
     private Split() {}
 
-    private static Table lower(Lowering step) {
-        Row row = step.row();
+    private static Table lower(LoweringContext step) {
+        RowBuilder row = step.row();
         Map<String, Column> matches = new LinkedHashMap<>();
         step.get(OUTPUTS).forEach((port, ways) -> {
             if (Set.of(Port.MAIN, Port.REJECTS, Selection.REST).contains(port)) {
                 throw step.options()
-                        .refuse(OUTPUTS, "A port cannot be named " + Words.quote(port) + ".", "Give it another name.");
+                        .refuse(
+                                OUTPUTS,
+                                "A port cannot be named " + Wording.quote(port) + ".",
+                                "Give it another name.");
             }
             matches.put(port, row.cell(port, step.options().about(OUTPUTS, () -> matches(step, row, ways))));
         });
-        Table table = row.finish(Failures.Otherwise.DROPPED);
+        Table table = row.finish(FailureHandling.Otherwise.DROPPED);
         matches.forEach((port, matched) -> step.port(port, table.filter(matched)));
         Expr any = Exprs.isTrue(Exprs.or(List.<Expr>copyOf(matches.values())));
         step.port(Selection.REST, table.filter(Exprs.not(any)));
@@ -73,12 +76,13 @@ public final class Split {
     }
 
     /** As with Python's {@code or}, a condition counts only for the rows that nothing before it has matched. */
-    private static Expr matches(Lowering step, Row row, List<Match> ways) {
+    private static Expr matches(LoweringContext step, RowBuilder row, List<RowMatch> ways) {
         Block block = row.block();
         List<Expr> values = ways.stream().flatMap(way -> way.value().stream()).toList();
         Expr any =
                 values.isEmpty() ? Exprs.FALSE : block.let("matches", new CellTest(row, step.get(FIELD)).isIn(values));
-        for (Code where : ways.stream().flatMap(way -> way.where().stream()).toList()) {
+        for (SourceCode where :
+                ways.stream().flatMap(way -> way.where().stream()).toList()) {
             any = block.let(
                     "matches",
                     Exprs.or(

@@ -3,8 +3,9 @@ package dev.pintail.ui.model;
 import dev.pintail.project.Port;
 import dev.pintail.project.Position;
 import dev.pintail.project.Step;
-import dev.pintail.workspace.Graph;
-import dev.pintail.workspace.Intake;
+import dev.pintail.ui.canvas.AutoLayout;
+import dev.pintail.workspace.assist.FileImport;
+import dev.pintail.workspace.edit.StepGraph;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,14 +17,14 @@ import javafx.application.Platform;
 /** Takes in a data file, and once it can be read, adds the conversions that lose nothing. */
 public final class FileIntake {
     private final ProjectModel model;
-    private final Inquiry<Map<String, List<Step>>> conversions;
+    private final AsyncQuery<Map<String, List<Step>>> conversions;
 
     /** The steps of the files that have not been gone through yet, as while one still asks a question. */
     private final Set<String> waiting = new LinkedHashSet<>();
 
     private int justAdded;
 
-    FileIntake(ProjectModel model, Inquiry<Map<String, List<Step>>> conversions) {
+    FileIntake(ProjectModel model, AsyncQuery<Map<String, List<Step>>> conversions) {
         this.model = model;
         this.conversions = conversions;
         conversions
@@ -45,16 +46,16 @@ public final class FileIntake {
 
     /** A project holds no rows, so the table goes into a file beside it. */
     public void paste(String table) {
-        add(Intake.paste(model.document(), table), Layout.freePlace(model.project(), Optional.empty()));
+        add(FileImport.paste(model.document(), table), AutoLayout.freePlace(model.project(), Optional.empty()));
     }
 
     /** One file at a time, so that the new steps' names are free. */
     private void ask() {
         List<String> sources = List.copyOf(waiting);
         conversions.ask(subject -> sources.stream()
-                .filter(subject.study()::isPlanned)
+                .filter(subject.previewAll()::isPlanned)
                 .findFirst()
-                .map(id -> Map.of(id, subject.study().conversions(Port.main(id)))));
+                .map(id -> Map.of(id, subject.previewAll().conversions(Port.main(id)))));
     }
 
     private void convert(Map<String, List<Step>> found) {
@@ -64,7 +65,7 @@ public final class FileIntake {
         found.forEach((source, steps) -> {
             waiting.remove(source);
             // What the user has built on the text meanwhile must not change under them.
-            boolean inUse = Graph.wires(model.project()).stream()
+            boolean inUse = StepGraph.wires(model.project()).stream()
                     .anyMatch(wire -> wire.from().step().equals(source));
             if (!steps.isEmpty() && !inUse) {
                 boolean untouched = model.edits() == justAdded

@@ -1,20 +1,21 @@
 package dev.pintail.ui.model;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.engine.Control;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
-import dev.pintail.workspace.Detections;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Graph;
-import dev.pintail.workspace.Intermediates;
-import dev.pintail.workspace.Lens;
-import dev.pintail.workspace.Preview;
-import dev.pintail.workspace.Tally;
-import dev.pintail.workspace.Wire;
+import dev.pintail.ui.grid.GridModel;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.edit.Detections;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.Wire;
+import dev.pintail.workspace.inspect.PortTotals;
+import dev.pintail.workspace.preview.Preview;
+import dev.pintail.workspace.preview.RowFilter;
+import dev.pintail.workspace.preview.cache.PreviewCache;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -45,21 +46,21 @@ public final class PreviewModel implements AutoCloseable {
     private static final int KEYSTROKE_MILLIS = 200;
 
     private final ProjectModel model;
-    private final Intermediates previews;
-    private final Background background;
-    private final ReadOnlyObjectWrapper<Optional<Look>> look = new ReadOnlyObjectWrapper<>(Optional.empty());
-    private final ReadOnlyObjectWrapper<Optional<Subject>> subject = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final PreviewCache previews;
+    private final BackgroundTasks background;
+    private final ReadOnlyObjectWrapper<Optional<StepPreview>> look = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final ReadOnlyObjectWrapper<Optional<PortData>> subject = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyObjectWrapper<Topic> topic = new ReadOnlyObjectWrapper<>(new Topic(0, Optional.empty()));
     private final ReadOnlyObjectWrapper<Status> status = new ReadOnlyObjectWrapper<>(new Status(List.of(), Set.of()));
-    private final ReadOnlyObjectWrapper<Focus> focus = new ReadOnlyObjectWrapper<>(Focus.ALL);
+    private final ReadOnlyObjectWrapper<RowSelection> focus = new ReadOnlyObjectWrapper<>(RowSelection.ALL);
     private final ReadOnlyObjectWrapper<Optional<String>> pinned = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyObjectWrapper<Set<String>> refused = new ReadOnlyObjectWrapper<>(Set.of());
     private final ReadOnlyObjectWrapper<List<Path>> files = new ReadOnlyObjectWrapper<>(List.of());
-    private final ObservableMap<Port, Tally> tallies = FXCollections.observableHashMap();
+    private final ObservableMap<Port, PortTotals> totals = FXCollections.observableHashMap();
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private final Set<String> agreed = ConcurrentHashMap.newKeySet();
     private List<Diagnostic> findings = List.of();
-    private Control control = new Control();
+    private TaskMonitor monitor = new TaskMonitor();
 
     /** @param waiting the steps that cannot be planned */
     public record Status(List<Diagnostic> diagnostics, Set<String> waiting) {
@@ -74,20 +75,20 @@ public final class PreviewModel implements AutoCloseable {
     public record Topic(int revision, Optional<Port> port) {}
 
     private record Request(
-            Document document,
+            ProjectDocument document,
             Optional<Port> port,
-            Focus focus,
+            RowSelection focus,
             Optional<String> pinned,
             boolean typed,
             boolean detects,
-            Control control) {}
+            TaskMonitor monitor) {}
 
-    public PreviewModel(ProjectModel model, Workspace workspace, Background background) {
+    public PreviewModel(ProjectModel model, Workspace workspace, BackgroundTasks background) {
         this.model = model;
-        this.previews = new Intermediates(workspace);
+        this.previews = new PreviewCache(workspace);
         this.background = background;
         model.selectionProperty().addListener((property, old, selected) -> {
-            focus.set(Focus.ALL);
+            focus.set(RowSelection.ALL);
             topic.set(new Topic(topic.get().revision, selected));
             refresh();
         });
@@ -95,13 +96,13 @@ public final class PreviewModel implements AutoCloseable {
             if (!current.project().computesSameAs(old.project())
                     || !current.file().equals(old.file())) {
                 Set<String> affected = affected(old.project(), current.project());
-                tallies.keySet().removeIf(port -> affected.contains(port.step()));
+                totals.keySet().removeIf(port -> affected.contains(port.step()));
                 revise();
             }
         });
         model.openingsProperty().addListener((property, old, count) -> {
             agreed.clear();
-            tallies.clear();
+            totals.clear();
             refused.set(Set.of());
             pinned.set(Optional.empty());
         });
@@ -120,9 +121,9 @@ public final class PreviewModel implements AutoCloseable {
                 }
             });
         }
-        List<Wire> wires = Graph.wires(now);
+        List<Wire> wires = StepGraph.wires(now);
         // Wiring a step's rejects changes its output.
-        Stream.concat(wires.stream(), Graph.wires(old).stream())
+        Stream.concat(wires.stream(), StepGraph.wires(old).stream())
                 .filter(wire -> wire.from().name().equals(Port.REJECTS) && affected.contains(wire.to()))
                 .toList()
                 .forEach(wire -> affected.add(wire.from().step()));
@@ -137,7 +138,7 @@ public final class PreviewModel implements AutoCloseable {
         return affected;
     }
 
-    public ReadOnlyObjectProperty<Optional<Look>> lookProperty() {
+    public ReadOnlyObjectProperty<Optional<StepPreview>> lookProperty() {
         return look.getReadOnlyProperty();
     }
 
@@ -149,12 +150,12 @@ public final class PreviewModel implements AutoCloseable {
         return topic.getReadOnlyProperty();
     }
 
-    ReadOnlyObjectProperty<Optional<Subject>> subjectProperty() {
+    public ReadOnlyObjectProperty<Optional<PortData>> subjectProperty() {
         return subject.getReadOnlyProperty();
     }
 
     /** The data files that the project reads. */
-    ReadOnlyObjectProperty<List<Path>> filesProperty() {
+    public ReadOnlyObjectProperty<List<Path>> filesProperty() {
         return files.getReadOnlyProperty();
     }
 
@@ -163,21 +164,21 @@ public final class PreviewModel implements AutoCloseable {
         return busy.getReadOnlyProperty();
     }
 
-    public Control.Progress progress() {
-        return control.progress();
+    public TaskMonitor.Progress progress() {
+        return monitor.progress();
     }
 
     /** What flows from each port that is in use, as far as it has been counted. */
-    public ObservableMap<Port, Tally> tallies() {
-        return tallies;
+    public ObservableMap<Port, PortTotals> totals() {
+        return totals;
     }
 
-    public ReadOnlyObjectProperty<Focus> focusProperty() {
+    public ReadOnlyObjectProperty<RowSelection> focusProperty() {
         return focus.getReadOnlyProperty();
     }
 
-    public void refocus(UnaryOperator<Focus> change) {
-        Focus changed = change.apply(focus.get());
+    public void refocus(UnaryOperator<RowSelection> change) {
+        RowSelection changed = change.apply(focus.get());
         if (!changed.equals(focus.get())) {
             focus.set(changed);
             refresh();
@@ -190,7 +191,7 @@ public final class PreviewModel implements AutoCloseable {
     }
 
     public void pin(Optional<String> column) {
-        tallies.replaceAll((port, tally) -> new Tally(tally.rows(), Optional.empty()));
+        totals.replaceAll((port, totals) -> new PortTotals(totals.rows(), Optional.empty()));
         pinned.set(column);
         refresh();
     }
@@ -209,26 +210,26 @@ public final class PreviewModel implements AutoCloseable {
 
     /** Loads in the background what the first edit would wait for. */
     public void warmUp() {
-        Control own = new Control();
+        TaskMonitor own = new TaskMonitor();
         background.start(own, () -> previews.warmUp(own), problems -> {});
     }
 
     /** Forgets all that was known of the rows, since their sources have changed. */
-    void reload() {
-        tallies.clear();
+    public void reload() {
+        totals.clear();
         revise();
     }
 
     private void revise() {
-        focus.set(focus.get().through(Lens.OUTPUT));
+        focus.set(focus.get().through(RowFilter.OUTPUT));
         topic.set(new Topic(topic.get().revision + 1, topic.get().port));
         refresh();
     }
 
     /** Looks again, as is needed when a file may have changed on disk. */
     public void refresh() {
-        control.cancel();
-        control = new Control();
+        monitor.cancel();
+        monitor = new TaskMonitor();
         Request request = new Request(
                 model.document(),
                 model.selectionProperty().get(),
@@ -236,24 +237,24 @@ public final class PreviewModel implements AutoCloseable {
                 pinned.get(),
                 model.isAmidGesture(),
                 model.detections().isPending(),
-                control);
+                monitor);
         subject.set(Optional.empty());
         if (request.port.isEmpty()) {
             look.set(Optional.empty());
         }
         busy.set(true);
-        background.start(control, () -> examine(request), problems -> {
+        background.start(monitor, () -> examine(request), problems -> {
             status.set(new Status(problems, Set.of()));
             busy.set(false);
         });
     }
 
     private void examine(Request request) {
-        Control current = request.control;
-        Document document = request.document;
+        TaskMonitor current = request.monitor;
+        ProjectDocument document = request.document;
         current.report("Previewing", -1);
         List<String> ids = document.project().ids();
-        Preview glance = previews.glance(document, current).allowing(agreed::contains);
+        Preview glance = previews.previewSample(document, current).allowing(agreed::contains);
         show(glance, request);
         pause(PAINT_MILLIS, current);
         // What all the rows said of a step stands until they have been asked again, so that its mark does not flicker.
@@ -271,33 +272,34 @@ public final class PreviewModel implements AutoCloseable {
         pause(request.typed ? KEYSTROKE_MILLIS : 0, current);
         current.report("Checking all rows", -1);
         Function<UnaryOperator<Project>, Preview> variant =
-                edit -> previews.study(document.with(edit.apply(document.project())), current)
+                edit -> previews.previewAll(document.with(edit.apply(document.project())), current)
                         .allowing(agreed::contains);
         Preview study = variant.apply(project -> project);
         // Storing a layout has the file loaded anew, so that comes before the load.
         if (request.detects) {
             storeDetections(study, current);
         }
-        Optional<Look> shown = show(study, request);
+        Optional<StepPreview> shown = show(study, request);
 
         shown.stream()
                 .flatMap(each -> Stream.concat(each.after().stream(), each.before().stream()))
                 .forEach(GridModel::countRows);
-        Optional<Subject> studied = request.port.map(port -> new Subject(study, port, variant, background, current));
+        Optional<PortData> studied = request.port.map(port -> new PortData(study, port, variant, background, current));
         background.publish(current, () -> subject.set(studied));
         if (!request.detects) {
             storeDetections(study, current);
         }
-        studied.ifPresent(Subject::awaitDifference);
+        studied.ifPresent(PortData::awaitDifference);
         Stream.concat(
                         ids.stream().map(Port::main),
-                        Graph.wires(document.project()).stream().map(Wire::from))
+                        StepGraph.wires(document.project()).stream().map(Wire::from))
                 .distinct()
                 .forEach(port -> {
-                    Optional<Tally> tally = study.tally(port, request.pinned);
+                    Optional<PortTotals> totals = study.totals(port, request.pinned);
                     background.publish(
                             current,
-                            () -> tally.ifPresentOrElse(found -> tallies.put(port, found), () -> tallies.remove(port)));
+                            () -> totals.ifPresentOrElse(
+                                    found -> this.totals.put(port, found), () -> this.totals.remove(port)));
                 });
         List<Diagnostic> found =
                 ids.stream().flatMap(id -> study.findings(id).stream()).toList();
@@ -315,20 +317,20 @@ public final class PreviewModel implements AutoCloseable {
         background.publish(current, () -> busy.set(false));
     }
 
-    private void storeDetections(Preview study, Control current) {
+    private void storeDetections(Preview study, TaskMonitor current) {
         Detections found = study.detections();
         background.publish(current, () -> model.detections().store(found));
     }
 
-    private static void pause(int millis, Control control) {
+    private static void pause(int millis, TaskMonitor monitor) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
-        control.stopIfCancelled();
+        monitor.stopIfCancelled();
     }
 
-    private Optional<Look> show(Preview preview, Request request) {
-        Optional<Look> shown =
-                request.port.map(port -> Look.at(preview, port, request.focus, background, request.control));
-        background.publish(request.control, () -> look.set(shown));
+    private Optional<StepPreview> show(Preview preview, Request request) {
+        Optional<StepPreview> shown =
+                request.port.map(port -> StepPreview.at(preview, port, request.focus, background, request.monitor));
+        background.publish(request.monitor, () -> look.set(shown));
         return shown;
     }
 
@@ -343,6 +345,6 @@ public final class PreviewModel implements AutoCloseable {
 
     @Override
     public void close() {
-        control.cancel();
+        monitor.cancel();
     }
 }

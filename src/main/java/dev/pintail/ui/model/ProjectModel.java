@@ -7,10 +7,12 @@ import dev.pintail.project.Project;
 import dev.pintail.project.ProjectFile;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Fixes;
-import dev.pintail.workspace.Graph;
-import dev.pintail.workspace.Wire;
+import dev.pintail.ui.canvas.AutoLayout;
+import dev.pintail.ui.canvas.ClipboardSteps;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.edit.Fixes;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectModel {
     private static final String UNTITLED = "untitled" + ProjectFile.EXTENSION;
 
-    private final ReadOnlyObjectWrapper<Document> document = new ReadOnlyObjectWrapper<>(untitled());
+    private final ReadOnlyObjectWrapper<ProjectDocument> document = new ReadOnlyObjectWrapper<>(untitled());
     private final ReadOnlyObjectWrapper<Optional<Port>> selection = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyBooleanWrapper changed = new ReadOnlyBooleanWrapper();
     private final ReadOnlyBooleanWrapper canUndo = new ReadOnlyBooleanWrapper();
@@ -48,15 +50,15 @@ public final class ProjectModel {
     private boolean amending;
     private int edits;
 
-    private static Document untitled() {
-        return new Document(Project.EMPTY, Path.of(UNTITLED));
+    private static ProjectDocument untitled() {
+        return new ProjectDocument(Project.EMPTY, Path.of(UNTITLED));
     }
 
-    public ReadOnlyObjectProperty<Document> documentProperty() {
+    public ReadOnlyObjectProperty<ProjectDocument> documentProperty() {
         return document.getReadOnlyProperty();
     }
 
-    public Document document() {
+    public ProjectDocument document() {
         return document.get();
     }
 
@@ -118,7 +120,7 @@ public final class ProjectModel {
     }
 
     /** Opens work that was never saved. */
-    public void restore(Document draft, boolean stored) {
+    public void restore(ProjectDocument draft, boolean stored) {
         start(draft.with(Project.EMPTY), stored);
         history = new History(draft.project());
         publish(draft);
@@ -127,7 +129,7 @@ public final class ProjectModel {
 
     /** Takes what the file holds now, as an edit that can be undone. */
     public void reload() {
-        Project stored = Document.open(document().file()).project();
+        Project stored = ProjectDocument.open(document().file()).project();
         saved = stored;
         onDisk = readDisk();
         detections.reset();
@@ -160,7 +162,7 @@ public final class ProjectModel {
 
     /** Opens a project on its first step that computes something, so that there is data to see. */
     public void open(Path file) {
-        start(Document.open(file), true);
+        start(ProjectDocument.open(file), true);
         selectFirst();
     }
 
@@ -173,7 +175,7 @@ public final class ProjectModel {
                 .map(step -> Port.main(step.id())));
     }
 
-    private void start(Document opened, boolean stored) {
+    private void start(ProjectDocument opened, boolean stored) {
         select(Optional.empty());
         detections.reset();
         history = new History(opened.project());
@@ -192,8 +194,8 @@ public final class ProjectModel {
     }
 
     public void saveAs(Path file) {
-        Document from = document();
-        Document moved = from.movedTo(file);
+        ProjectDocument from = document();
+        ProjectDocument moved = from.movedTo(file);
         moved.save();
         // Earlier versions too, or an undo would bring back paths that lead nowhere from here.
         history.changeAll(version -> from.with(version).movedTo(file).project());
@@ -213,8 +215,8 @@ public final class ProjectModel {
         publish(document().with(history.present()));
     }
 
-    public Adding adding() {
-        return new Adding(this);
+    public StepAdder adding() {
+        return new StepAdder(this);
     }
 
     public void endGesture() {
@@ -223,19 +225,19 @@ public final class ProjectModel {
 
     /** Moves the chosen steps. */
     public void moveBy(int right, int down) {
-        Project pinned = Layout.pinned(project());
-        edit(pinned.place(Layout.shifted(pinned, chosen.get(), right, down)), "move");
+        Project pinned = AutoLayout.pinned(project());
+        edit(pinned.place(AutoLayout.shifted(pinned, chosen.get(), right, down)), "move");
     }
 
     /** Makes any change, as one edit that moves no step. */
     public void edit(UnaryOperator<Project> change) {
-        edit(change.apply(Layout.pinned(project())), null);
+        edit(change.apply(AutoLayout.pinned(project())), null);
     }
 
-    /** Adds steps from {@link Clipping#copy}, and chooses them. */
+    /** Adds steps from {@link ClipboardSteps#copy}, and chooses them. */
     public void paste(String text) {
         Set<String> old = Set.copyOf(project().ids());
-        edit(Clipping.paste(document(), text), null);
+        edit(ClipboardSteps.paste(document(), text), null);
         choose(project().ids().stream().filter(id -> !old.contains(id)).collect(Collectors.toSet()));
     }
 
@@ -251,28 +253,28 @@ public final class ProjectModel {
     /** Deletes the chosen steps, and selects what fed them. */
     public void deleteChosen() {
         Optional<Port> feed = selectedStep().map(Step::input).flatMap(project()::port);
-        editChosen(Graph::delete);
+        editChosen(StepGraph::delete);
         select(feed.filter(port -> project().step(port.step()).isPresent()));
     }
 
     private void editChosen(BiFunction<Project, String, Project> change) {
         Project project = project();
         for (String id : chosen.get()) {
-            project = change.apply(Layout.pinned(project), id);
+            project = change.apply(AutoLayout.pinned(project), id);
         }
         edit(project, null);
     }
 
     public void connect(Wire wire) {
-        edit(Graph.connect(Layout.pinned(project()), wire), null);
+        edit(StepGraph.connect(AutoLayout.pinned(project()), wire), null);
     }
 
     public void disconnect(Wire wire) {
-        edit(Graph.disconnect(Layout.pinned(project()), wire), null);
+        edit(StepGraph.disconnect(AutoLayout.pinned(project()), wire), null);
     }
 
     public void rename(String id, String wanted) {
-        edit(Graph.rename(project(), id, wanted), null);
+        edit(StepGraph.rename(project(), id, wanted), null);
         select(Optional.of(Port.main(wanted)));
     }
 
@@ -289,7 +291,7 @@ public final class ProjectModel {
     /** Moves a project that is still blank to a file's folder, so that its paths and the dialogs start there. */
     void settleBeside(Path file) {
         if (!hasFile && project().equals(Project.EMPTY) && !history.canUndo() && !history.canRedo()) {
-            publish(new Document(project(), file.resolveSibling(UNTITLED)));
+            publish(new ProjectDocument(project(), file.resolveSibling(UNTITLED)));
         }
     }
 
@@ -343,7 +345,7 @@ public final class ProjectModel {
         return amidGesture;
     }
 
-    private void publish(Document current) {
+    private void publish(ProjectDocument current) {
         if (selection
                 .get()
                 .filter(port -> current.project().step(port.step()).isEmpty())

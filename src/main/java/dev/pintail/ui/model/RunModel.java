@@ -1,10 +1,11 @@
 package dev.pintail.ui.model;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.engine.Control;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.RunReport;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.ui.shell.ExportModel;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.RunReport;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
@@ -19,15 +20,15 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 /** Runs the project in the background, one run at a time. */
 public final class RunModel implements AutoCloseable {
     private final Workspace workspace;
-    private final Background background;
+    private final BackgroundTasks background;
     private final ReadOnlyBooleanWrapper running = new ReadOnlyBooleanWrapper();
     private final ReadOnlyObjectWrapper<Outcome> outcome =
             new ReadOnlyObjectWrapper<>(new Outcome("", false, List.of()));
-    private Control control = new Control();
+    private TaskMonitor monitor = new TaskMonitor();
 
     public record Outcome(String headline, boolean failed, List<Diagnostic> diagnostics) {}
 
-    public RunModel(Workspace workspace, Background background) {
+    public RunModel(Workspace workspace, BackgroundTasks background) {
         this.workspace = workspace;
         this.background = background;
     }
@@ -40,11 +41,11 @@ public final class RunModel implements AutoCloseable {
         return outcome.getReadOnlyProperty();
     }
 
-    public Control.Progress progress() {
-        return control.progress();
+    public TaskMonitor.Progress progress() {
+        return monitor.progress();
     }
 
-    public void run(Document document) {
+    public void run(ProjectDocument document) {
         start("The run failed. No output was changed.", current -> {
             long start = System.nanoTime();
             RunReport report = workspace.run(document, current);
@@ -56,20 +57,20 @@ public final class RunModel implements AutoCloseable {
         });
     }
 
-    public ExportModel export(Document document) {
+    public ExportModel export(ProjectDocument document) {
         return new ExportModel(workspace, background, document);
     }
 
-    private void start(String failure, Function<Control, Outcome> work) {
+    private void start(String failure, Function<TaskMonitor, Outcome> work) {
         if (running.get()) {
             return;
         }
-        Control current = new Control();
-        control = current;
+        TaskMonitor current = new TaskMonitor();
+        monitor = current;
         outcome.set(new Outcome("", false, List.of()));
         running.set(true);
         // Never cancelled: only the work itself knows whether a cancel came before its outputs were in place.
-        Control reporting = new Control();
+        TaskMonitor reporting = new TaskMonitor();
         background.start(
                 reporting,
                 () -> {
@@ -79,7 +80,7 @@ public final class RunModel implements AutoCloseable {
                 problems -> finish(new Outcome(failure, true, problems)));
     }
 
-    private static Outcome attempt(Function<Control, Outcome> work, Control current) {
+    private static Outcome attempt(Function<TaskMonitor, Outcome> work, TaskMonitor current) {
         try {
             return work.apply(current);
         } catch (CancellationException e) {
@@ -93,7 +94,7 @@ public final class RunModel implements AutoCloseable {
     }
 
     public void cancel() {
-        control.cancel();
+        monitor.cancel();
     }
 
     @Override

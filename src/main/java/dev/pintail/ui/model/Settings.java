@@ -1,7 +1,7 @@
 package dev.pintail.ui.model;
 
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.engine.AtomicFiles;
+import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.project.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,12 +49,12 @@ public final class Settings {
         return folder.resolve("settings.json");
     }
 
-    Path folder() {
+    public Path folder() {
         return folder;
     }
 
     /** Makes the folder if it is not there yet. */
-    Path privateFolder() throws IOException {
+    public Path privateFolder() throws IOException {
         Files.createDirectories(folder.toAbsolutePath().resolveSibling(""));
         return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
                 ? Files.createDirectories(

@@ -3,7 +3,7 @@ package dev.pintail.ui.model;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
-import dev.pintail.workspace.Detections;
+import dev.pintail.workspace.edit.Detections;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

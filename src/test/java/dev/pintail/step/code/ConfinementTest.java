@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
-import dev.pintail.engine.Control;
-import dev.pintail.engine.Threads;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.WorkerThreads;
 import dev.pintail.step.Tables;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.RunReport;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.RunReport;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -106,13 +106,13 @@ class ConfinementTest {
                 : Code.python("while True:\n    return input");
         // With the interpreter started, the cancellation meets the code itself.
         sandbox.rows(Sandbox.afterReading("in.csv", harmless));
-        Document document = sandbox.project(
+        ProjectDocument document = sandbox.project(
                 Sandbox.afterReading("in.csv", step + ", " + Tables.json("{'type': 'write', 'path': 'out.csv'}")));
-        Control control = new Control();
-        CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(control::cancel);
+        TaskMonitor monitor = new TaskMonitor();
+        CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS).execute(monitor::cancel);
         try (Workspace workspace = new Workspace()) {
-            CompletableFuture<RunReport> run = Threads.start("test", () -> workspace.run(document, control));
-            assertThatThrownBy(() -> Threads.await(run, () -> {})).isInstanceOf(CancellationException.class);
+            CompletableFuture<RunReport> run = WorkerThreads.start("test", () -> workspace.run(document, monitor));
+            assertThatThrownBy(() -> WorkerThreads.await(run, () -> {})).isInstanceOf(CancellationException.class);
         }
         assertThat(sandbox.path("out.csv")).doesNotExist();
         assertThat(sandbox.rows(Sandbox.afterReading("in.csv", harmless))).startsWith("k\n\"aaa");

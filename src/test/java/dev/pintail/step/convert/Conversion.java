@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.engine.Control;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.project.Json;
-import dev.pintail.sql.Spark;
+import dev.pintail.sql.spark.Spark;
 import dev.pintail.step.Tables;
 import dev.pintail.workspace.Workspace;
 import java.io.IOException;
@@ -110,9 +110,10 @@ public final class Conversion {
     /** Presses the button with this label, which the designer must offer. */
     public Conversion answer(String label) {
         try (Workspace workspace = new Workspace()) {
-            List<Fix> fixes = workspace.study(sandbox.project(steps()), new Control()).diagnostics("c").stream()
-                    .flatMap(diagnostic -> diagnostic.fixes().stream())
-                    .toList();
+            List<Fix> fixes =
+                    workspace.previewAll(sandbox.project(steps()), new TaskMonitor()).diagnostics("c").stream()
+                            .flatMap(diagnostic -> diagnostic.fixes().stream())
+                            .toList();
             assertThat(fixes).extracting(Fix::label).contains(label);
             fixes.stream()
                     .filter(fix -> fix.label().equals(label))

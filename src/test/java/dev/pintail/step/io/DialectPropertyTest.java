@@ -3,12 +3,12 @@ package dev.pintail.step.io;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.engine.Control;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.TaskMonitor;
 import dev.pintail.project.Port;
-import dev.pintail.workspace.Preview;
-import dev.pintail.workspace.View;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.preview.PagedTable;
+import dev.pintail.workspace.preview.Preview;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -105,12 +105,12 @@ class DialectPropertyTest {
                         charset.equals("marked")
                                 ? ("\ufeff" + text).getBytes(StandardCharsets.UTF_8)
                                 : text.getBytes(Charset.forName(charset)));
-        Preview preview = workspace.study(sandbox.project(Sandbox.afterReading("a.csv", "")), new Control());
-        String described = "seed " + seed + ": " + Words.oneLine(text);
+        Preview preview = workspace.previewAll(sandbox.project(Sandbox.afterReading("a.csv", "")), new TaskMonitor());
+        String described = "seed " + seed + ": " + Wording.oneLine(text);
         assertThat(preview.diagnostics("in"))
                 .as(described)
                 .noneMatch(found -> found.severity().isError());
-        View view = preview.view(Port.main("in")).orElseThrow();
+        PagedTable view = preview.view(Port.main("in")).orElseThrow();
         assertThat(view.schema().names()).as(described).isEqualTo(header);
         assertThat(view.page(0, 100)).as(described).isEqualTo(rows);
         assertThat(preview.receipts("in").get(0).lineCount())

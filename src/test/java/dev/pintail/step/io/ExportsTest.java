@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Sandbox;
-import dev.pintail.engine.Control;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.RunReport;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.RunReport;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -171,12 +171,12 @@ class ExportsTest {
                 Total: Campaigns, --,EUR,"1,230",2.05%,11.75
                 Total: Account, --,EUR,"9,000",1.00%,99.00
                 """);
-        Document project = sandbox.project(
+        ProjectDocument project = sandbox.project(
                 read("")
                         + ", {\"type\": \"addfieldx\", \"field\": \"t\", \"expression\": \"meta['title_lines'][0]\"}, {\"type\": \"write\", \"path\": \"result.json\"}");
         RunReport report;
         try (Workspace workspace = new Workspace()) {
-            report = workspace.run(project, new Control());
+            report = workspace.run(project, new TaskMonitor());
         }
         assertThat(report.read().get(0).receipt().sentence())
                 .startsWith(

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pintail.Sandbox;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.engine.Control;
-import dev.pintail.workspace.Document;
-import dev.pintail.workspace.Fixes;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.edit.Fixes;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -40,9 +40,9 @@ class FileColumnsTest {
         return "{\"id\": \"in\", \"type\": \"read\", \"path\": \"" + path + "\", " + options + "}, " + steps;
     }
 
-    private Diagnostic question(Document document) {
+    private Diagnostic question(ProjectDocument document) {
         try (Workspace workspace = new Workspace()) {
-            return workspace.check(document, new Control()).stream()
+            return workspace.check(document, new TaskMonitor()).stream()
                     .filter(diagnostic -> diagnostic.severity().isError()
                             && !diagnostic.fixes().isEmpty())
                     .findFirst()
@@ -52,7 +52,7 @@ class FileColumnsTest {
 
     /** Runs the steps after one of the fixes for their first question. */
     private String rowsAfterFix(String steps, int fix) {
-        Document document = sandbox.project(steps + ", {\"type\": \"write\", \"path\": \"result.json\"}");
+        ProjectDocument document = sandbox.project(steps + ", {\"type\": \"write\", \"path\": \"result.json\"}");
         Diagnostic question = question(document);
         document.with(Fixes.apply(
                         document.project(), question.step(), question.fixes().get(fix)))

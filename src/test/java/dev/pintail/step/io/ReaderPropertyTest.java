@@ -3,8 +3,8 @@ package dev.pintail.step.io;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Sandbox;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.ScanSettings;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.csv.ScanSettings;
 import dev.pintail.project.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -103,7 +103,7 @@ class ReaderPropertyTest {
                     .as("%s, row %d", described, row)
                     .isEqualTo(rows.get(row));
         }
-        assertThat(back.get(0).keySet().stream().map(Words::oneLine))
+        assertThat(back.get(0).keySet().stream().map(Wording::oneLine))
                 .as(described)
                 .hasSize(width)
                 .allMatch(name -> name.matches("(?s).* [A-F]"));

@@ -1,26 +1,26 @@
 package dev.pintail.step.convert.currency;
 
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.format.DataFile;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.date.ConvertDates;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,32 +30,34 @@ import java.util.Optional;
 import java.util.function.Function;
 
 public final class ConvertCurrency {
-    private static final Option<Field> FIELD = Option.of("field", "Amount", Kind.COLUMN, "The column to convert.");
+    private static final Option<Field> FIELD =
+            Option.of("field", "Amount", OptionType.COLUMN, "The column to convert.");
     private static final Option<String> SOURCE = Option.of(
-                    "source", "From currency", Kind.TEXT, "A code such as USD, for all rows.")
+                    "source", "From currency", OptionType.TEXT, "A code such as USD, for all rows.")
             .optional();
     private static final Option<Field> CODES = Option.of(
-                    "currency_field", "Or from column", Kind.COLUMN, "It holds each row's code.")
+                    "currency_field", "Or from column", OptionType.COLUMN, "It holds each row's code.")
             .optional();
-    private static final Option<String> TARGET = Option.of("target", "To currency", Kind.TEXT, "A code such as EUR.");
+    private static final Option<String> TARGET =
+            Option.of("target", "To currency", OptionType.TEXT, "A code such as EUR.");
     private static final Option<Field> DATE = Option.of(
                     "date_field",
                     "Date",
-                    Kind.COLUMN,
+                    OptionType.COLUMN,
                     "The day whose rate is used, or else the last published one before it. Without it, the latest.")
             .optional();
     private static final Option<DataFile> RATES = Option.of(
                     "rates",
                     "Rates",
-                    new Kind.FilePath(Kind.FilePath.Role.PART, List.of("csv", "zip")),
+                    new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("csv", "zip")),
                     "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.")
             .optional();
     private static final Option<String> OUTPUT = Option.of(
-                    "output", "New column", Kind.NAME, "Without it, the amount is replaced.")
+                    "output", "New column", OptionType.NAME, "Without it, the amount is replaced.")
             .optional();
 
     public static final StepType TYPE = StepType.named(
-                    "currency", "Convert currency", Family.FIELDS, "mdi2c-currency-eur")
+                    "currency", "Convert currency", StepCategory.FIELDS, "mdi2c-currency-eur")
             .help(
                     "Converts amounts at each day's exchange rate, without rounding. An unknown code, or no rate in the seven days up to the date, fails the row.")
             .aliases("exchange rate", "fx", "money", "ecb")
@@ -81,13 +83,13 @@ public final class ConvertCurrency {
 
     private ConvertCurrency() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         Field amount = step.get(FIELD);
         if (!amount.type().isNumber() && !amount.type().is(Type.Kind.NONE)) {
             throw step.options()
                     .refuse(
                             FIELD,
-                            "The " + amount.type().label() + " column " + Words.quote(amount.name())
+                            "The " + amount.type().label() + " column " + Wording.quote(amount.name())
                                     + " holds no amounts.",
                             "Convert it with a convertnumbers step first.");
         } else if (step.options().has(SOURCE) == step.options().has(CODES)) {
@@ -102,8 +104,8 @@ public final class ConvertCurrency {
         Rates rates = step.options().about(RATES, () -> Rates.read(step, file));
 
         // A date that cannot be read is None here, and fails its row below with all the other causes.
-        Lowering side = step.scratch();
-        Row keys = side.row();
+        LoweringContext side = step.scratch();
+        RowBuilder keys = side.row();
         Expr source = step.find(SOURCE)
                 .map(ConvertCurrency::code)
                 .orElseGet(() ->
@@ -119,7 +121,7 @@ public final class ConvertCurrency {
         Rates.Rated from = rates.lookUp(keyed, source, day);
         Rates.Rated to = rates.lookUp(from.table(), target, day);
 
-        Row row = step.row(to.table());
+        RowBuilder row = step.row(to.table());
         Block block = row.block();
         Expr value = block.let(Exprs.cast(amount.column(), Type.FLOAT));
         Expr converted = block.let(
@@ -144,7 +146,7 @@ public final class ConvertCurrency {
         step.find(DATE)
                 .ifPresent(field -> block.fail(
                         Exprs.and(lacking, Exprs.isNull(day.orElseThrow())),
-                        Cells.about(field, field.column(), "is not a date")));
+                        CellCoercion.about(field, field.column(), "is not a date")));
         block.fail(
                 lacking,
                 Exprs.concat(
@@ -163,7 +165,7 @@ public final class ConvertCurrency {
     }
 
     /** Why the download has failed, if there is an older copy to go on with. */
-    private static Optional<String> download(Lowering step, RateHistory history) {
+    private static Optional<String> download(LoweringContext step, RateHistory history) {
         if (history.isFresh()) {
             return Optional.empty();
         }
@@ -185,7 +187,7 @@ public final class ConvertCurrency {
 
     /** An old copy gives the same amounts as a new one only for the days before it was fetched. */
     private static void checkOldCopy(
-            Lowering step, RateHistory history, String trouble, Table rows, Optional<Column> day) {
+            LoweringContext step, RateHistory history, String trouble, Table rows, Optional<Column> day) {
         LocalDate fetched = history.fetched().orElseThrow();
         Table later = rows.filter(
                 day.map(own -> Op.AT_MOST.of(fetched.toEpochDay(), own)).orElse(Exprs.TRUE));
@@ -197,7 +199,7 @@ public final class ConvertCurrency {
         }
         throw Diagnostic.failed(trouble + " The copy of " + fetched + " may lack the newest rates that are needed.")
                 .withHint("Run again later, or set 'rates' to "
-                        + Words.quote(history.file().toString()) + " to use that copy.")
+                        + Wording.quote(history.file().toString()) + " to use that copy.")
                 .withFix(new Fix(
                         "Use the copy of " + fetched,
                         RATES.name(),

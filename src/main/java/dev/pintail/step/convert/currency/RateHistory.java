@@ -1,6 +1,6 @@
 package dev.pintail.step.convert.currency;
 
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,7 +57,7 @@ record RateHistory(URI address, Path file) {
         } catch (IOException e) {
             String cause = e instanceof ConnectException || e instanceof UnknownHostException
                     ? "there is no connection"
-                    : Words.cause(e);
+                    : Wording.cause(e);
             return Optional.of("The European Central Bank's rates cannot be downloaded: " + cause + ".");
         }
     }

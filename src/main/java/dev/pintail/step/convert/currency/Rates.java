@@ -1,24 +1,24 @@
 package dev.pintail.step.convert.currency;
 
-import dev.pintail.format.DataFile;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.connector.file.DataFile;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Pairing;
+import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.Rel;
-import dev.pintail.plan.SortKey;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
 import dev.pintail.step.RowCheck;
 import dev.pintail.step.convert.date.ConvertDates;
+import dev.pintail.step.expression.CellCoercion;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
@@ -45,7 +45,7 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
     private static final String GROUP_MARK = "[. \u00a0\u202f]";
     private static final long DAY = 86_400_000_000L;
 
-    static Rates read(Lowering step, DataFile file) {
+    static Rates read(LoweringContext step, DataFile file) {
         Table source = step.read(file);
         List<Field> fields = source.schema().fields();
         Optional<Field> date =
@@ -57,14 +57,14 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
                     .withHint("It needs a column Date, and one for each currency's code, with its units per euro.")
                     .error();
         }
-        Lowering side = step.scratch();
-        Row row = side.row(source);
+        LoweringContext side = step.scratch();
+        RowBuilder row = side.row(source);
         Column published = row.cell("day", number(ConvertDates.days(side, row, source, date.get())));
         Table dated = row.finish();
         for (RowCheck check : side.failures().checks()) {
             dated = step.failures().stop(dated, check.check().failure());
         }
-        Measure latest = Measure.of("latest", Measure.Fold.MAX, published);
+        AggregateCall latest = AggregateCall.of("latest", AggregateCall.AggregateFunction.MAX, published);
         List<String> codes = currencies.stream().map(Rates::code).toList();
         Definition code = Definition.itemsOf("code", Exprs.texts(codes));
         Definition cell = Definition.itemsOf(
@@ -77,7 +77,7 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
 
         Block marks = new Block();
         Column proof = marks.define("comma", Exprs.when(Op.REGEX_FULL_MATCH.of(cell.column(), DECIMAL_COMMA), 1, 0));
-        Measure commas = Measure.of("commas", Measure.Fold.MAX, proof);
+        AggregateCall commas = AggregateCall.of("commas", AggregateCall.AggregateFunction.MAX, proof);
         cells = cells.compute(marks).window(List.of(), List.of(commas));
         Block block = new Block();
         Expr number = block.let(Exprs.cast(withPoint(cell.column(), Op.EQUAL.of(commas.column(), 1)), Type.FLOAT));
@@ -86,7 +86,7 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         Column wrong = block.define(
                 "failure",
                 Exprs.when(
-                        Exprs.when(Exprs.isNull(rate), Exprs.not(Cells.isNoValue(cell.column())), false),
+                        Exprs.when(Exprs.isNull(rate), Exprs.not(CellCoercion.isNoValue(cell.column())), false),
                         Exprs.concat(Exprs.shown(cell.column()), " is no rate for ", code.column())));
         Table known = step.failures()
                 .stop(cells.compute(block), wrong)
@@ -94,10 +94,12 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
 
         List<SortKey> byDay =
                 known.sortBy(List.of(SortKey.ascending(published))).order().keys();
-        Measure next = Measure.of("next", Measure.Fold.FIRST, published).over(new Measure.Frame(1, 1), byDay);
+        AggregateCall next = AggregateCall.of("next", AggregateCall.AggregateFunction.FIRST, published)
+                .over(new AggregateCall.Frame(1, 1), byDay);
         Definition day = Definition.itemsOf(
                 "day", Op.RANGE.of(published, Op.LEAST.of(next.column(), Op.ADD.of(published, DAYS_VALID))));
-        Measure nextRate = Measure.of("next_rate", Measure.Fold.FIRST, rate).over(new Measure.Frame(1, 1), byDay);
+        AggregateCall nextRate = AggregateCall.of("next_rate", AggregateCall.AggregateFunction.FIRST, rate)
+                .over(new AggregateCall.Frame(1, 1), byDay);
         Block repeats = new Block();
         Column conflict = repeats.define(
                 "failure",
@@ -171,8 +173,8 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         Column key = block.define("code", wanted);
         List<Rel.Join.Key> keys = new ArrayList<>(List.of(new Rel.Join.Key(key, code, false)));
         onDay.ifPresent(own -> keys.add(new Rel.Join.Key(own, day, false)));
-        Pairing pairing =
-                new Pairing(rows.compute(block), onDay.isPresent() ? table : table.filter(Op.EQUAL.of(day, latest)));
+        JoinBuilder pairing = new JoinBuilder(
+                rows.compute(block), onDay.isPresent() ? table : table.filter(Op.EQUAL.of(day, latest)));
         Column found = pairing.take(rate);
         return new Rated(pairing.lookup(keys), Exprs.when(Op.EQUAL.of(key, EURO), 1.0, found));
     }

@@ -2,22 +2,22 @@ package dev.pintail.step.convert.date;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Nearest;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.ColumnFiles;
 import dev.pintail.step.convert.Convention;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -30,45 +30,45 @@ import java.util.function.UnaryOperator;
 
 public final class ConvertDates {
     private static final Option<List<Field>> FIELDS =
-            Option.of("fields", "Columns", Kind.COLUMNS, "The columns to convert.");
+            Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to convert.");
     static final Option<List<String>> FORMAT = Option.of(
                     "format",
                     "Format",
-                    Kind.TEXTS,
+                    OptionType.TEXTS,
                     "strftime codes such as %d/%m/%Y, or epoch_seconds, epoch_millis or excel_serial; of several, the first that fits counts. Without it, the usual forms are recognised.")
             .optional();
     private static final Option<Boolean> DAY_FIRST = Option.of(
                     "dayfirst",
                     "Day before month",
-                    Kind.FLAG,
+                    OptionType.FLAG,
                     "For 03/04/2026. Without it, the file's other dates must settle it. With it, a file that has the other order stops the run.")
             .optional();
     private static final Option<Map<String, Boolean>> DAY_FIRST_BY_FILE = Option.of(
                     "dayfirst_by_file",
                     "Day before month, by file",
-                    new Kind.MapOf<>(Kind.TEXT, Kind.FLAG),
+                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.FLAG),
                     "For files that differ from the others: a path or a pattern such as us-*.csv, and true or false.")
             .optional();
     static final Option<String> LANGUAGE = Option.of(
                     "language",
                     "Language",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "Of the months' names, as a code such as fr. Without it, the names themselves settle it.")
             .optional();
     static final Option<Map<String, String>> ZONE_NAMES = Option.of(
                     "timezone_names",
                     "Zone names",
-                    new Kind.MapOf<>(Kind.TEXT, Kind.TEXT),
+                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.TEXT),
                     "The offset of a name that has several meanings, such as IST: +05:30.")
             .optional();
     private static final Option<String> ZONE = Option.of(
                     "timezone",
                     "Time zone",
-                    Kind.TEXT,
+                    OptionType.TEXT,
                     "Times that have an offset or a zone's name are moved to this zone, such as Europe/Berlin. Others stay as written.")
             .orElse("UTC");
     private static final Option<String> OUTPUT = Option.of(
-                    "output", "As text", Kind.TEXT, "strftime codes. With it, the result is text in this form.")
+                    "output", "As text", OptionType.TEXT, "strftime codes. With it, the result is text in this form.")
             .optional();
 
     static final Convention<Boolean> ORDER = new Convention<>(
@@ -78,7 +78,7 @@ public final class ConvertDates {
             new Convention.Way<>(false, "Month first", "the month first"));
 
     public static final StepType TYPE = StepType.named(
-                    "convertdates", "Convert to dates", Family.FIELDS, "mdi2c-calendar-outline")
+                    "convertdates", "Convert to dates", StepCategory.FIELDS, "mdi2c-calendar-outline")
             .help("""
                     Reads text as dates: ISO, dotted with the day first, slashed, with month names in any language, as 20260331
                     or as Excel's day numbers, even mixed. If any value has a time, the column holds timestamps. An empty cell, -- and n/a become None.""")
@@ -103,12 +103,12 @@ public final class ConvertDates {
 
     private ConvertDates() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         String zone = zone(step);
         zoneNames(step);
         step.find(LANGUAGE).filter(code -> !MonthNames.isLanguage(code)).ifPresent(code -> {
             throw step.options()
-                    .refuse(LANGUAGE, Words.quote(code) + " is no language's code.", "Write it like fr or de.");
+                    .refuse(LANGUAGE, Wording.quote(code) + " is no language's code.", "Write it like fr or de.");
         });
         List<TimeFormat> formats = step.options()
                 .about(
@@ -117,7 +117,7 @@ public final class ConvertDates {
                                 .map(format -> TimeFormat.of(format).forReading())
                                 .toList());
         Table input = step.input();
-        Row row = step.row();
+        RowBuilder row = step.row();
         List<Boolean> orders = new ArrayList<>();
         for (Field field : step.get(FIELDS)) {
             ColumnFiles column = ColumnFiles.of(step, input, field);
@@ -125,7 +125,7 @@ public final class ConvertDates {
             if (isDay(field)) {
                 value = field.column();
             } else if (formats.isEmpty()) {
-                Map<DateForm, List<SourceFile>> forms = DateSurvey.settle(column);
+                Map<DateForm, List<SourceFile>> forms = DateFormatDetector.settle(column);
                 forms.keySet().stream()
                         .filter(form -> form.basis().isFromData())
                         .forEach(form -> orders.add(form.dayFirst()));
@@ -146,12 +146,13 @@ public final class ConvertDates {
         return row.finish();
     }
 
-    private static Expr convert(Row row, ColumnFiles column, Map<DateForm, List<SourceFile>> forms, String zone) {
+    private static Expr convert(
+            RowBuilder row, ColumnFiles column, Map<DateForm, List<SourceFile>> forms, String zone) {
         return column.convertByFile(row.block(), forms, form -> form.convert(row, column.field(), zone));
     }
 
     /** The day of each cell, for a step that takes dates as they come, and so has no options to answer a question. */
-    public static Expr days(Lowering step, Row row, Table table, Field field) {
+    public static Expr days(LoweringContext step, RowBuilder row, Table table, Field field) {
         if (isDay(field)) {
             return Exprs.cast(field.column(), Type.DATE);
         }
@@ -160,9 +161,13 @@ public final class ConvertDates {
                 ? found
                 : Diagnostic.failed(found.message())
                         .withHint("Convert the column with a convertdates step first, and set its "
-                                + Words.quote(found.fixes().get(0).option()) + ".");
+                                + Wording.quote(found.fixes().get(0).option()) + ".");
         return Exprs.cast(
-                convert(row, column, DiagnosticException.placing(advice, () -> DateSurvey.settle(column)), "UTC"),
+                convert(
+                        row,
+                        column,
+                        DiagnosticException.placing(advice, () -> DateFormatDetector.settle(column)),
+                        "UTC"),
                 Type.DATE);
     }
 
@@ -171,27 +176,30 @@ public final class ConvertDates {
     }
 
     /** By name in lower case. */
-    static Map<String, ZoneOffset> zoneNames(Lowering step) {
+    static Map<String, ZoneOffset> zoneNames(LoweringContext step) {
         Map<String, ZoneOffset> offsets = new HashMap<>();
         step.find(ZONE_NAMES).orElse(Map.of()).forEach((name, offset) -> {
             if (!offset.matches("[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?")) {
                 throw step.options()
-                        .refuse(ZONE_NAMES, Words.quote(offset) + " is no offset.", "Write it like +05:30 or -06:00.");
+                        .refuse(
+                                ZONE_NAMES,
+                                Wording.quote(offset) + " is no offset.",
+                                "Write it like +05:30 or -06:00.");
             }
             offsets.put(name.toLowerCase(Locale.ROOT), ZoneOffset.of(offset));
         });
         return offsets;
     }
 
-    private static String zone(Lowering step) {
+    private static String zone(LoweringContext step) {
         String zone = step.get(ZONE);
         if (!zone.equals("UTC") && (!ZoneId.getAvailableZoneIds().contains(zone) || zone.startsWith("SystemV"))) {
             throw step.options()
                     .refuse(
                             ZONE,
-                            Words.quote(zone) + " is no time zone.",
-                            Nearest.to(zone, new TreeSet<>(ZoneId.getAvailableZoneIds()))
-                                    .map(name -> "Did you mean " + Words.quote(name) + "?")
+                            Wording.quote(zone) + " is no time zone.",
+                            NameSuggestions.to(zone, new TreeSet<>(ZoneId.getAvailableZoneIds()))
+                                    .map(name -> "Did you mean " + Wording.quote(name) + "?")
                                     .orElse("Name one like Europe/Berlin or America/New_York."));
         }
         return zone;

@@ -2,18 +2,18 @@ package dev.pintail.step.convert.date;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.project.Json;
 import dev.pintail.step.convert.ColumnFiles;
-import dev.pintail.step.convert.Tally;
+import dev.pintail.step.convert.ConventionEvidence;
+import dev.pintail.step.convert.ValueCount;
 import dev.pintail.step.convert.ValueQuery;
-import dev.pintail.step.convert.Votes;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -35,22 +35,24 @@ record DateOrder(Expr thisWay, Expr otherWay) {
     }
 
     /** A month beyond 12 is hardly a typing error, so every objection is firm. */
-    Function<Probe.Facts, Votes> votes(ValueQuery query) {
-        Function<Probe.Facts, Tally> support = query.tally(reversed().objects());
-        Function<Probe.Facts, Tally> objections = query.tally(objects());
-        Function<Probe.Facts, Tally> ambiguous = query.tally(isAmbiguous());
-        return facts -> new Votes(support.apply(facts), objections.apply(facts), true, ambiguous.apply(facts));
+    Function<Probe.Facts, ConventionEvidence> votes(ValueQuery query) {
+        Function<Probe.Facts, ValueCount> support = query.valueCount(reversed().objects());
+        Function<Probe.Facts, ValueCount> objections = query.valueCount(objects());
+        Function<Probe.Facts, ValueCount> ambiguous = query.valueCount(isAmbiguous());
+        return facts ->
+                new ConventionEvidence(support.apply(facts), objections.apply(facts), true, ambiguous.apply(facts));
     }
 
     /** The rows' votes, by the index of a group of files. */
-    static IntFunction<Votes> count(
+    static IntFunction<ConventionEvidence> count(
             ColumnFiles column,
             Table rows,
             Expr cell,
             List<List<SourceFile>> groups,
             BiFunction<Block, Expr, DateOrder> read) {
         ValueQuery query = ValueQuery.of(rows, cell, column.groupIndex(groups));
-        Function<Probe.Facts, Votes> votes = read.apply(query.block, query.text).votes(query);
+        Function<Probe.Facts, ConventionEvidence> votes =
+                read.apply(query.block, query.text).votes(query);
         Function<List<Integer>, Probe.Facts> answers = query.run(column.step().probe());
         return group -> votes.apply(answers.apply(List.of(group)));
     }
@@ -69,7 +71,7 @@ record DateOrder(Expr thisWay, Expr otherWay) {
             Function<String, List<String>> fitting) {
         List<List<SourceFile>> files =
                 column.perRow() ? column.files().stream().map(List::of).toList() : List.of(column.files());
-        IntFunction<Votes> votes = count(column, column.table(), column.text(), files, read);
+        IntFunction<ConventionEvidence> votes = count(column, column.table(), column.text(), files, read);
         for (int i = 0; i < files.size(); i++) {
             if (votes.apply(i).clearlyObject()) {
                 String value = votes.apply(i).objections().value();

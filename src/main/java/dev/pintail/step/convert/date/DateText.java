@@ -1,10 +1,10 @@
 package dev.pintail.step.convert.date;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.pintail.step.convert.date;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
-import dev.pintail.step.Lowering;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.step.LoweringContext;
 import dev.pintail.step.convert.ColumnFiles;
 import java.time.Month;
 import java.time.ZoneOffset;
@@ -34,7 +34,7 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
     record InCell(Expr month, Expr zone) {}
 
     /** Those that need no look at the data. */
-    static DateWords usual(Lowering step) {
+    static DateWords usual(LoweringContext step) {
         Map<String, ZoneOffset> zones = new TreeMap<>(ConvertDates.zoneNames(step));
         Stream.of("z", "utc", "gmt").forEach(name -> zones.putIfAbsent(name, ZoneOffset.UTC));
         Optional<String> language = step.find(ConvertDates.LANGUAGE);
@@ -46,12 +46,13 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
 
     /** @param values the column's values, or those that may have new words */
     static DateWords of(ColumnFiles column, Table values, Expr cell, Function<Block, InCell> words) {
-        Lowering step = column.step();
+        LoweringContext step = column.step();
         Block block = new Block();
         InCell found = words.apply(block);
         Column month = block.define("month", found.month);
         Column zone = block.define("zone", found.zone);
-        Measure example = Measure.of("example", Measure.Fold.MIN, block.define("text", cell));
+        AggregateCall example =
+                AggregateCall.of("example", AggregateCall.AggregateFunction.MIN, block.define("text", cell));
         Table pairs = values.compute(block)
                 .aggregate(List.of(new Field("month", month), new Field("zone", zone)), List.of(example), true);
         Map<String, String> months = new TreeMap<>();

@@ -1,16 +1,16 @@
 package dev.pintail.step.convert.date;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.RowBuilder;
 import dev.pintail.step.convert.ColumnFiles;
+import dev.pintail.step.expression.CellCoercion;
 import java.util.List;
 import java.util.function.Function;
 
@@ -58,18 +58,18 @@ final class FormattedDates {
         return new DateOrder(parse(block, formats, text, "UTC"), parse(block, swapped, text, "UTC"));
     }
 
-    Expr convert(Row row, String zone) {
+    Expr convert(RowBuilder row, String zone) {
         Field field = column.field();
         Block block = row.block();
         Expr text = block.let(column.text());
         Expr time = parse(block, formats, text, zone);
-        Expr odd = block.let("odd", Exprs.when(Exprs.isNull(time), Exprs.not(Cells.isNoValue(text)), false));
-        String given = Words.list(column.step().get(ConvertDates.FORMAT));
-        block.fail(odd, Cells.about(field, text, "is not a date in the format " + given));
+        Expr odd = block.let("odd", Exprs.when(Exprs.isNull(time), Exprs.not(CellCoercion.isNoValue(text)), false));
+        String given = Wording.list(column.step().get(ConvertDates.FORMAT));
+        block.fail(odd, CellCoercion.about(field, text, "is not a date in the format " + given));
         if (formats.stream().anyMatch(TimeFormat::hasWords)) {
-            row.surprisedIf(
+            row.replanIf(
                     Exprs.when(odd, block.branch(odd, () -> known.lack(words(block, text)))),
-                    Cells.about(field, text, "has a month or a zone that the column did not have."));
+                    CellCoercion.about(field, text, "has a month or a zone that the column did not have."));
         }
         if (!swapped.isEmpty()
                 && any(survey -> bothOrders(survey, survey.let(column.text())).objects())) {
@@ -81,9 +81,9 @@ final class FormattedDates {
                             .map(format -> format.swapped().orElse(format).codes())
                             .toList());
         } else if (!swapped.isEmpty()) {
-            row.surprisedIf(
+            row.replanIf(
                     Exprs.when(odd, block.branch(odd, () -> Exprs.notNull(parse(block, swapped, text, "UTC")))),
-                    Cells.about(field, text, "puts the order of day and month in doubt."));
+                    CellCoercion.about(field, text, "puts the order of day and month in doubt."));
         }
         List<Expr> timed = formats.stream().map(format -> format.hasTime(text)).toList();
         if (timed.stream().allMatch(Exprs.TRUE::equals)) {
@@ -92,7 +92,7 @@ final class FormattedDates {
             if (any(this::hasTime)) {
                 return time;
             }
-            row.surprisedIf(hasTime(block), Cells.about(field, text, "has a time, and the column had none."));
+            row.replanIf(hasTime(block), CellCoercion.about(field, text, "has a time, and the column had none."));
         }
         return Exprs.cast(time, Type.DATE);
     }

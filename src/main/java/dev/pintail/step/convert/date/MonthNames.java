@@ -2,7 +2,7 @@ package dev.pintail.step.convert.date;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import java.text.Normalizer;
 import java.time.Month;
 import java.time.format.TextStyle;
@@ -172,8 +172,8 @@ record MonthNames(Locale locale, Map<String, Month> names, Map<String, Month> fo
                                         + each.getValue().getDisplayLanguage(Locale.ENGLISH))
                                 .collect(Collectors.joining(" and in "))
                         + ".")
-                .withHint("Set " + Words.quote(option) + " to one of "
-                        + Words.list(languages.values().stream()
+                .withHint("Set " + Wording.quote(option) + " to one of "
+                        + Wording.list(languages.values().stream()
                                 .map(Locale::getLanguage)
                                 .toList()) + ".")
                 .inOption(option);

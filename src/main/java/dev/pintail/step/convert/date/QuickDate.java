@@ -1,8 +1,8 @@
 package dev.pintail.step.convert.date;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Op;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Op;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

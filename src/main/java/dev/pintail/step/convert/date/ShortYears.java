@@ -2,13 +2,13 @@ package dev.pintail.step.convert.date;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Measure.Fold;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
 import dev.pintail.project.Json;
 import dev.pintail.step.convert.ColumnFiles;
 import dev.pintail.step.convert.FileGroup;
@@ -51,11 +51,12 @@ final class ShortYears {
         Expr isShort = query.block.let("short", Exprs.notNull(usual));
         Expr yearFirst = query.block.let("day", text.yearFirst());
         Column unfit = query.count(Exprs.and(isShort, Exprs.isNull(yearFirst)));
-        Column years = query.ask(Fold.COUNT_DISTINCT, Op.TIME_PART.of("year", usual), isShort);
+        Column years = query.ask(AggregateFunction.COUNT_DISTINCT, Op.TIME_PART.of("year", usual), isShort);
         Column example = query.example(isShort);
         Column timed = query.example(Exprs.and(isShort, text.hasTime));
         List<Column> ends = Stream.of(usual, yearFirst)
-                .flatMap(day -> Stream.of(Fold.MIN, Fold.MAX).map(fold -> query.ask(fold, day, isShort)))
+                .flatMap(day -> Stream.of(AggregateFunction.MIN, AggregateFunction.MAX)
+                        .map(function -> query.ask(function, day, isShort)))
                 .toList();
         Function<List<Integer>, Probe.Facts> answers = query.run(column.step().probe());
         boolean open = false;

@@ -1,12 +1,12 @@
 package dev.pintail.step.convert.date;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import java.time.Month;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +52,13 @@ record TimeFormat(String codes) {
         } else if (NUMBERS.contains(format)) {
             return new TimeFormat(format);
         } else if (!format.contains("%")) {
-            throw Diagnostic.invalid(Words.quote(format) + " has no strftime code.")
+            throw Diagnostic.invalid(Wording.quote(format) + " has no strftime code.")
                     .withHint("Write it like %d.%m.%Y %H:%M, or as epoch_seconds, epoch_millis or excel_serial.")
                     .error();
         }
         return new TimeFormat(CODE.matcher(format).replaceAll(code -> {
             if (!code.group(1).matches(KNOWN) && !SHORTHANDS.containsKey(code.group(1))) {
-                throw Diagnostic.invalid(Words.quote(code.group()) + " is no code that Pintail knows.")
+                throw Diagnostic.invalid(Wording.quote(code.group()) + " is no code that Pintail knows.")
                         .withHint(
                                 "The usual ones are %Y, %y, %m, %b, %B, %d, %H, %I, %p, %M, %S, %f, %z and %Z; %s alone is Unix time.")
                         .error();
@@ -145,7 +145,7 @@ record TimeFormat(String codes) {
                 || (isoWeek && !(hasAny("G") && hasAny("V") && hasAny("uwaA") && !hasAny("YyUWj")))
                 || (hasAny("U") && hasAny("W"))
                 || (hasAny("b") && hasAny("B"))) {
-            throw Diagnostic.invalid(Words.quote(codes) + " cannot be used to read a date.")
+            throw Diagnostic.invalid(Wording.quote(codes) + " cannot be used to read a date.")
                     .withHint("Use each code once, and an ISO week only as %G, %V and %u together.")
                     .error();
         }

@@ -2,7 +2,7 @@ package dev.pintail.step.convert.date;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -109,7 +109,7 @@ final class ZoneNames {
                 .toList();
         Diagnostic question = Diagnostic.failed(finding + ", and " + shown + " may be "
                         + answers.stream().map(Fix::label).collect(Collectors.joining(" or ")) + ".")
-                .withHint("Set " + Words.quote(option) + " to its offset, as in "
+                .withHint("Set " + Wording.quote(option) + " to its offset, as in "
                         + Json.oneLine(answers.get(0).value()) + ".")
                 .inOption(option);
         for (Fix answer : answers) {

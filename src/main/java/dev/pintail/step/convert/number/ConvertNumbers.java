@@ -2,48 +2,48 @@ package dev.pintail.step.convert.number;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Family;
-import dev.pintail.step.Kind;
-import dev.pintail.step.Lowering;
-import dev.pintail.step.Option;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.Convention;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.Map;
 
 public final class ConvertNumbers {
     private static final Option<List<Field>> FIELDS =
-            Option.of("fields", "Columns", Kind.COLUMNS, "The columns to convert.");
+            Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to convert.");
     private static final Option<String> DECIMAL = Option.of(
                     "decimal",
                     "Decimal mark",
-                    Kind.Choice.of(".", ","),
+                    OptionType.Choice.of(".", ","),
                     "Without it, the column's own values settle it, or else the file's other columns. With it, a file that has the other mark stops the run.")
             .optional();
     private static final Option<Map<String, String>> DECIMAL_BY_FILE = Option.of(
                     "decimal_by_file",
                     "Decimal mark by file",
-                    new Kind.MapOf<>(Kind.TEXT, DECIMAL.kind()),
+                    new OptionType.MapOf<>(OptionType.TEXT, DECIMAL.kind()),
                     "For files that differ from the others: a path or a pattern such as de-*.csv, and its mark.")
             .optional();
     static final Option<Long> PLACES = Option.of(
                     "places",
                     "Decimal places",
-                    Kind.COUNT,
+                    OptionType.COUNT,
                     "The columns are exact decimals with so many places, whatever the rows hold. A value with more fails its row.")
             .optional();
     static final Option<String> DEBIT = Option.of(
                     "debit",
                     "Debits are",
-                    Kind.Choice.of("negative", "positive"),
+                    OptionType.Choice.of("negative", "positive"),
                     "For amounts such as 5.00 DR and 200.00 CR. Credits get the other sign.")
             .optional();
     static final Option<String> TYPE_OPTION = Option.of(
                     "number_type",
                     "Type",
-                    Kind.Choice.of("integer", "decimal", "float"),
+                    OptionType.Choice.of("integer", "decimal", "float"),
                     "Without it, integer if no value has a fraction, else exact decimal.")
             .optional();
 
@@ -54,7 +54,7 @@ public final class ConvertNumbers {
             new Convention.Way<>(",", "1.234,5", "a decimal comma"));
 
     public static final StepType TYPE = StepType.named(
-                    "convertnumbers", "Convert to numbers", Family.FIELDS, "mdi2n-numeric")
+                    "convertnumbers", "Convert to numbers", StepCategory.FIELDS, "mdi2n-numeric")
             .help("""
                     Reads text as numbers, with thousands marks, currency signs, (12.50) for a negative and 12.5% for
                     0.125. An empty cell, --, n/a, : and ... become None. Amounts stay exact, and so do their sums.""")
@@ -75,12 +75,12 @@ public final class ConvertNumbers {
 
     private ConvertNumbers() {}
 
-    private static Table lower(Lowering step) {
+    private static Table lower(LoweringContext step) {
         checkPlaces(step);
         List<Field> fields = step.get(FIELDS).stream()
                 .filter(field -> !field.type().isNumber() || NumberType.isGiven(step))
                 .toList();
-        List<NumberColumn> columns = new NumberSurvey(step).settle(fields);
+        List<NumberColumn> columns = new NumberFormatDetector(step).settle(fields);
         MARK.offer(
                 step,
                 columns.stream()
@@ -88,12 +88,12 @@ public final class ConvertNumbers {
                         .filter(form -> form.basis().isFromData())
                         .map(form -> String.valueOf(form.mark()))
                         .toList());
-        Row row = step.row();
+        RowBuilder row = step.row();
         columns.forEach(column -> row.set(column.source().field().name(), column.convert(row)));
         return row.finish();
     }
 
-    private static void checkPlaces(Lowering step) {
+    private static void checkPlaces(LoweringContext step) {
         step.find(PLACES).ifPresent(places -> {
             if (places > Type.MOST_SCALE) {
                 throw step.options().refuse(PLACES, "It must be at most " + Type.MOST_SCALE + ".", null);

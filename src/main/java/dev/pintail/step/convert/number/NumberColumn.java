@@ -1,10 +1,10 @@
 package dev.pintail.step.convert.number;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.SourceFile;
-import dev.pintail.step.Row;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.RowBuilder;
 import dev.pintail.step.convert.ColumnFiles;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * @param isStored whether a row's value is stored as a number, to which no file's decimal mark applies
  */
 record NumberColumn(ColumnFiles source, Map<NumberForm, List<SourceFile>> forms, Expr isStored, NumberForm ofStored) {
-    Expr convert(Row row) {
+    Expr convert(RowBuilder row) {
         Block block = row.block();
         Supplier<Expr> number = () -> ofStored.convert(row, source.field());
         Supplier<Expr> text = () -> source.convertByFile(block, forms, form -> form.convert(row, source.field()));

@@ -1,20 +1,20 @@
 package dev.pintail.step.convert.number;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Measure.Fold;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.convert.Tally;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.convert.ConventionEvidence;
+import dev.pintail.step.convert.ValueCount;
 import dev.pintail.step.convert.ValueQuery;
-import dev.pintail.step.convert.Votes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * @param currencies none, the one, or two of several
  */
 record NumberEvidence(
-        Reading point, Reading comma, Tally ambiguous, boolean round, List<String> currencies, Sides sides) {
+        Reading point, Reading comma, ValueCount ambiguous, boolean round, List<String> currencies, Sides sides) {
     private static final int SIMPLE_WHOLE_DIGITS = 12;
     private static final int SIMPLE_SCALE = 6;
 
@@ -44,7 +44,7 @@ record NumberEvidence(
      * @param simple whether every value is empty or has the simplest form
      */
     record Reading(
-            Tally proofs,
+            ValueCount proofs,
             boolean firm,
             boolean millions,
             Optional<String> fraction,
@@ -71,9 +71,9 @@ record NumberEvidence(
         return mark == '.' ? point : comma;
     }
 
-    Votes votes(char mark) {
+    ConventionEvidence votes(char mark) {
         Reading other = reading(NumberForm.opposite(mark));
-        return new Votes(reading(mark).proofs, other.proofs, other.firm, ambiguous);
+        return new ConventionEvidence(reading(mark).proofs, other.proofs, other.firm, ambiguous);
     }
 
     /**
@@ -92,12 +92,12 @@ record NumberEvidence(
 
         NumberText number = new NumberText(query.block, query.text);
         Expr isAmbiguous = query.block.let("ambiguous", number.matches(NumberText.AMBIGUOUS));
-        Function<Probe.Facts, Tally> ambiguous = query.tally(isAmbiguous);
+        Function<Probe.Facts, ValueCount> ambiguous = query.valueCount(isAmbiguous);
         Function<Probe.Facts, Reading> point = reading(query, number, '.', isAmbiguous, ambiguous);
         Function<Probe.Facts, Reading> comma = reading(query, number, ',', isAmbiguous, ambiguous);
         Column uneven = query.count(Exprs.and(isAmbiguous, number.matches(".*[1-9]")));
-        Column lowest = query.ask(Fold.MIN, number.currency, Exprs.TRUE);
-        Column highest = query.ask(Fold.MAX, number.currency, Exprs.TRUE);
+        Column lowest = query.ask(AggregateFunction.MIN, number.currency, Exprs.TRUE);
+        Column highest = query.ask(AggregateFunction.MAX, number.currency, Exprs.TRUE);
         Column debit = query.example(number.isDebit);
         Column credit = query.example(Exprs.not(number.isDebit));
         Column unmarked = query.example(Exprs.and(
@@ -130,9 +130,9 @@ record NumberEvidence(
                         Op.REGEX_SEARCH.of(cell, "[0-9.,][eE][+-]?[0-9]|(?:[0-9][^0-9]?){19}"),
                         cell,
                         Op.TRANSLATE.of(cell, "23456789", "11111111")));
-        Measure ofValue = Measure.of("rows", Fold.COUNT);
-        Measure ofShape = Measure.of("rows", Fold.SUM, ofValue.column());
-        Measure text = Measure.of("text", Fold.MIN, cell);
+        AggregateCall ofValue = AggregateCall.of("rows", AggregateFunction.COUNT);
+        AggregateCall ofShape = AggregateCall.of("rows", AggregateFunction.SUM, ofValue.column());
+        AggregateCall text = AggregateCall.of("text", AggregateFunction.MIN, cell);
         Table shapes = cells.aggregate(with(keys, new Field("cell", cell)), List.of(ofValue), true)
                 .compute(block)
                 .aggregate(with(keys, new Field("shape", shape)), List.of(text, ofShape), true);
@@ -144,13 +144,17 @@ record NumberEvidence(
     }
 
     private static Function<Probe.Facts, Reading> reading(
-            ValueQuery query, NumberText number, char mark, Expr isAmbiguous, Function<Probe.Facts, Tally> ambiguous) {
+            ValueQuery query,
+            NumberText number,
+            char mark,
+            Expr isAmbiguous,
+            Function<Probe.Facts, ValueCount> ambiguous) {
         Expr valid = number.isValid(mark);
         Expr proves = query.block.let("proves", Exprs.and(valid, Exprs.not(number.isValid(NumberForm.opposite(mark)))));
         NumberText.Digits digits = number.digits(mark);
         Expr simple = Op.REGEX_FULL_MATCH.of(
                 query.text, "-?" + NumberText.simple(mark, SIMPLE_WHOLE_DIGITS, SIMPLE_SCALE, true));
-        Function<Probe.Facts, Tally> proofs = query.tally(proves);
+        Function<Probe.Facts, ValueCount> proofs = query.valueCount(proves);
         Column firm = query.count(Exprs.and(proves, Exprs.not(number.matches(NumberText.LIKELY_TYPO))));
         Column fractions = query.count(Exprs.and(proves, number.has(mark)));
         Column millions = query.count(
@@ -162,7 +166,7 @@ record NumberEvidence(
         Column beyondInteger = query.count(Exprs.and(valid, Exprs.isNull(Exprs.cast(digits.plain(), Type.INTEGER))));
         Column beyondFloat = query.count(Exprs.and(valid, digits.exceedsFloat()));
         List<Column> most = Stream.of(digits.whole(), digits.writtenScale(), digits.neededScale())
-                .map(count -> query.ask(Fold.MAX, Op.GREATEST.of(count, 0), valid))
+                .map(count -> query.ask(AggregateFunction.MAX, Op.GREATEST.of(count, 0), valid))
                 .toList();
         return facts -> new Reading(
                 proofs.apply(facts),

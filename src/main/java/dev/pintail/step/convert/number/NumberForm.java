@@ -1,16 +1,16 @@
 package dev.pintail.step.convert.number;
 
-import dev.pintail.diagnostic.Words;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.PlainNumber;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
-import dev.pintail.step.Row;
-import dev.pintail.step.convert.Basis;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.PlainNumber;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.convert.ConventionBasis;
+import dev.pintail.step.expression.CellCoercion;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ import java.util.function.Function;
  */
 record NumberForm(
         char mark,
-        Basis basis,
+        ConventionBasis basis,
         NumberType result,
         String currency,
         Optional<Boolean> negativeDebits,
@@ -47,14 +47,15 @@ record NumberForm(
     }
 
     /** The field's numbers. A row that shows the form to be wrong surprises the plan; one that is no number fails. */
-    Expr convert(Row row, Field field) {
+    Expr convert(RowBuilder row, Field field) {
         Block block = row.block();
         Type type = result.type();
         Expr text = block.let(Exprs.asText(field.column()));
         int whole = type.is(Type.Kind.DECIMAL) ? type.wholeDigits() : Type.INTEGER_DIGITS;
-        int scale = basis == Basis.NOT_NEEDED ? 0 : type.is(Type.Kind.FLOAT) ? Type.MOST_DIGITS : type.scale();
+        int scale =
+                basis == ConventionBasis.NOT_NEEDED ? 0 : type.is(Type.Kind.FLOAT) ? Type.MOST_DIGITS : type.scale();
         String plain = "-?" + NumberText.simple('.', whole, mark == '.' ? scale : 0, false);
-        String grouped = NumberText.simple(mark, whole, scale, basis != Basis.NOT_NEEDED);
+        String grouped = NumberText.simple(mark, whole, scale, basis != ConventionBasis.NOT_NEEDED);
         String sign = "\\Q" + currency + "\\E";
         String usual =
                 currency.isEmpty() ? "-?" + grouped : "-?(?:" + sign + grouped + "|" + grouped + "(?: " + sign + ")?)";
@@ -63,10 +64,10 @@ record NumberForm(
         if (type.is(Type.Kind.FLOAT) && !result.fixed()) {
             watchLongNumbers(row, field, text);
         }
-        if (basis == Basis.TENTATIVE) {
-            row.surprisedIf(
+        if (basis == ConventionBasis.TENTATIVE) {
+            row.replanIf(
                     Op.REGEX_SEARCH.of(text, "(?:^|[^0-9])" + NumberText.AMBIGUOUS + "(?:[^0-9.,]|$)"),
-                    Cells.about(field, text, "puts the decimal mark in doubt."));
+                    CellCoercion.about(field, text, "puts the decimal mark in doubt."));
         }
         // From the cheapest reading to the longest; nearly every cell takes one of the first.
         Expr spelt = Exprs.cases(
@@ -79,19 +80,19 @@ record NumberForm(
                                 mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", ".")),
                         percentage(text, scale)),
                 Exprs.NONE);
-        PlainNumber usualForm = new PlainNumber(mark, whole, scale, basis != Basis.NOT_NEEDED);
+        PlainNumber usualForm = new PlainNumber(mark, whole, scale, basis != ConventionBasis.NOT_NEEDED);
         Expr exact = Exprs.cast(spelt, type);
         Expr quick = block.let(field.name(), currency.isEmpty() ? usualForm.shortcut(text, exact) : exact);
-        Expr noValue = spelling == Spelling.PLAIN ? Op.EQUAL.of(text, "") : Cells.isNoValue(text);
+        Expr noValue = spelling == Spelling.PLAIN ? Op.EQUAL.of(text, "") : CellCoercion.isNoValue(text);
         Expr odd = block.let("odd", Exprs.when(Exprs.isNull(quick), Exprs.not(noValue), false));
         if (spelling != Spelling.ANY) {
-            row.surprisedIf(odd, Cells.about(field, text, "is not as plain a number as the column had."));
+            row.replanIf(odd, CellCoercion.about(field, text, "is not as plain a number as the column had."));
             return quick;
         }
         return Exprs.when(odd, Exprs.cast(block.branch(odd, () -> clean(row, field, text)), type), quick);
     }
 
-    private void watchLongNumbers(Row row, Field field, Expr text) {
+    private void watchLongNumbers(RowBuilder row, Field field, Expr text) {
         Block block = row.block();
         Expr significant = Op.TRIM.of(Op.REGEX_REPLACE_ALL.of(text, "[eE][+-]?[0-9]+|[^0-9]", ""), "0");
         Expr isLong = block.let("long", Op.LESS.of(NumberText.Digits.FLOAT_DIGITS, Op.LENGTH.of(significant)));
@@ -99,7 +100,8 @@ record NumberForm(
             NumberText number = new NumberText(block, text);
             return Exprs.and(number.isValid(mark), number.digits(mark).exceedsFloat());
         });
-        row.surprisedIf(Exprs.when(isLong, exceeds), Cells.about(field, text, "has more digits than a float keeps."));
+        row.replanIf(
+                Exprs.when(isLong, exceeds), CellCoercion.about(field, text, "has more digits than a float keeps."));
     }
 
     private Expr.When percentage(Expr text, int scale) {
@@ -122,23 +124,22 @@ record NumberForm(
                         Type.TEXT));
     }
 
-    private Expr clean(Row row, Field field, Expr text) {
+    private Expr clean(RowBuilder row, Field field, Expr text) {
         Block block = row.block();
         NumberText number = new NumberText(block, text);
-        Function<String, Expr> about = predicate -> Cells.about(field, text, predicate);
+        Function<String, Expr> about = predicate -> CellCoercion.about(field, text, predicate);
         Expr valid = number.isValid(mark);
-        if (basis != Basis.CHECKED) {
+        if (basis != ConventionBasis.CHECKED) {
             Expr other = number.isValid(opposite(mark));
-            Expr contrary = basis == Basis.NOT_NEEDED
+            Expr contrary = basis == ConventionBasis.NOT_NEEDED
                     ? Exprs.and(Exprs.or(valid, other), number.hasMark())
                     : Exprs.and(other, Exprs.not(valid));
-            row.surprisedIf(contrary, about.apply("has another decimal mark than the column had."));
+            row.replanIf(contrary, about.apply("has another decimal mark than the column had."));
         }
-        row.surprisedIf(
+        row.replanIf(
                 Op.NOT_EQUAL.of(number.currency, currency), about.apply("has another currency than the column had."));
         if (negativeDebits.isEmpty()) {
-            row.surprisedIf(
-                    Exprs.notNull(number.isDebit), about.apply("is marked as a debit or a credit; set 'debit'."));
+            row.replanIf(Exprs.notNull(number.isDebit), about.apply("is marked as a debit or a credit; set 'debit'."));
         }
         block.fail(Exprs.not(valid), about.apply("is not a number"));
 
@@ -156,14 +157,14 @@ record NumberForm(
         Expr moreDigits = about.apply("has more digits than the column had.");
         if (!result.fixed()) {
             Expr longer = mayWiden ? Op.LESS.of(type.scale(), digits.writtenScale()) : Exprs.FALSE;
-            row.surprisedIf(Exprs.or(lost, Exprs.and(valid, longer)), moreDigits);
+            row.replanIf(Exprs.or(lost, Exprs.and(valid, longer)), moreDigits);
             return plain;
         } else if (type.is(Type.Kind.DECIMAL)) {
             block.fail(
                     Exprs.and(valid, rounded),
-                    about.apply("has more than the " + Words.count(type.scale(), "decimal place") + " of 'places'"));
+                    about.apply("has more than the " + Wording.count(type.scale(), "decimal place") + " of 'places'"));
             if (mayWiden) {
-                row.surprisedIf(Exprs.and(valid, Op.LESS.of(type.wholeDigits(), digits.whole())), moreDigits);
+                row.replanIf(Exprs.and(valid, Op.LESS.of(type.wholeDigits(), digits.whole())), moreDigits);
             }
         }
         block.fail(lost, about.apply("does not fit the type " + type.label()));

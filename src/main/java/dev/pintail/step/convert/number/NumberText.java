@@ -1,12 +1,12 @@
 package dev.pintail.step.convert.number;
 
-import dev.pintail.function.Unicode;
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Cells;
+import dev.pintail.function.text.Unicode;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.expression.CellCoercion;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
@@ -94,7 +94,7 @@ final class NumberText {
 
     NumberText(Block block, Expr cell) {
         this.block = block;
-        empty = block.let("empty", Cells.isNoValue(cell));
+        empty = block.let("empty", CellCoercion.isNoValue(cell));
         Expr text = block.let("text", rewritten(cell));
         number = block.let("digits", Op.REGEX_GROUP.of(text, DIGITS_AND_MARKS, 0));
         body = block.let("body", Op.REGEX_REPLACE_FIRST.of(number, "[eE].*", ""));

@@ -2,10 +2,10 @@ package dev.pintail.step.convert.number;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
-import dev.pintail.diagnostic.Words;
+import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Type;
-import dev.pintail.step.Lowering;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
 import java.util.Optional;
 
 /**
@@ -22,12 +22,12 @@ record NumberType(Type type, boolean fixed) {
     /** A fixed scale leaves room for this many digits, so that the column's type hardly ever depends on the rows. */
     private static final int USUAL_WHOLE_DIGITS = 12;
 
-    static boolean isGiven(Lowering step) {
+    static boolean isGiven(LoweringContext step) {
         return step.find(ConvertNumbers.TYPE_OPTION).isPresent()
                 || step.find(ConvertNumbers.PLACES).isPresent();
     }
 
-    static NumberType of(Lowering step, Field field, NumberEvidence.Size size) {
+    static NumberType of(LoweringContext step, Field field, NumberEvidence.Size size) {
         Optional<Long> places = step.find(ConvertNumbers.PLACES);
         String given = step.find(ConvertNumbers.TYPE_OPTION).orElse("");
         int digits = size.wholeDigits() + size.neededScale();
@@ -49,8 +49,8 @@ record NumberType(Type type, boolean fixed) {
             return new NumberType(Type.FLOAT, !given.isEmpty());
         }
         String option = ConvertNumbers.TYPE_OPTION.name();
-        throw Diagnostic.failed("Column " + Words.quote(field.name()) + " needs "
-                        + Words.count(size.wholeDigits(), "digit") + " before the point and " + size.neededScale()
+        throw Diagnostic.failed("Column " + Wording.quote(field.name()) + " needs "
+                        + Wording.count(size.wholeDigits(), "digit") + " before the point and " + size.neededScale()
                         + " after it, which is more than an exact number has room for.")
                 .withHint("Set 'number_type' to 'float' to round them.")
                 .withFix(new Fix("Round to floats", option, "float"))

@@ -1,19 +1,19 @@
 package dev.pintail.step.convert.number;
 
-import dev.pintail.plan.Block;
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Measure;
-import dev.pintail.plan.Op;
-import dev.pintail.plan.PlainNumber;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
-import dev.pintail.step.convert.Basis;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.PlainNumber;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.convert.ConventionBasis;
 import dev.pintail.step.convert.FileGroup;
 import dev.pintail.step.convert.ValueQuery;
 import java.util.HashMap;
@@ -55,7 +55,9 @@ final class PlainColumns {
         fields.forEach((field, group) -> Optional.ofNullable(scales.get(field))
                 .map(scale -> new NumberForm(
                         group.stored().orElse(".").charAt(0),
-                        group.stored().isPresent() ? Basis.GIVEN : scale == 0 ? Basis.NOT_NEEDED : Basis.FOUND,
+                        group.stored().isPresent()
+                                ? ConventionBasis.GIVEN
+                                : scale == 0 ? ConventionBasis.NOT_NEEDED : ConventionBasis.FOUND,
                         new NumberType(type(scale), false),
                         "",
                         Optional.empty(),
@@ -75,7 +77,7 @@ final class PlainColumns {
     /** The fields with a cell that is neither empty nor plain with at most their scale. */
     private static Set<Field> straying(Probe probe, Table rows, Map<Field, Integer> scales) {
         Block block = new Block();
-        Map<Field, Measure> counts = new LinkedHashMap<>();
+        Map<Field, AggregateCall> counts = new LinkedHashMap<>();
         scales.forEach((field, scale) -> {
             Expr text = block.let(Exprs.asText(field.column()));
             Expr number = new PlainNumber('.', WHOLE_DIGITS, scale, false)
@@ -83,11 +85,11 @@ final class PlainColumns {
                             text,
                             Exprs.cast(Exprs.when(Op.REGEX_FULL_MATCH.of(text, pattern(scale)), text), type(scale)));
             Column odd = block.define("odd", Exprs.when(Exprs.isNull(number), Exprs.emptyAsNone(text)));
-            counts.put(field, Measure.of("others", Measure.Fold.COUNT, odd));
+            counts.put(field, AggregateCall.of("others", AggregateCall.AggregateFunction.COUNT, odd));
         });
         Probe.Facts found = probe.facts(
                         rows.compute(block).aggregate(List.of(), List.copyOf(counts.values()), true),
-                        counts.values().stream().map(Measure::column).toList())
+                        counts.values().stream().map(AggregateCall::column).toList())
                 .get(0);
         counts.values().removeIf(count -> found.whole(count.column()) == 0);
         return counts.keySet();
@@ -102,20 +104,22 @@ final class PlainColumns {
         Expr plain = Op.REGEX_FULL_MATCH.of(cell.column(), "|" + pattern(MOST_SCALE));
         Expr point = block.let("point", Op.POSITION.of(cell.column(), "."));
         Expr hasPoint = block.let("has_point", Op.LESS.of(0, point));
-        Measure others = Measure.of("others", Measure.Fold.COUNT).where(Exprs.not(plain));
-        Measure points = Measure.of("points", Measure.Fold.COUNT).where(block.define("pointed", hasPoint));
-        Measure ambiguous = Measure.of("ambiguous", Measure.Fold.COUNT)
+        AggregateCall others = AggregateCall.of("others", AggregateCall.AggregateFunction.COUNT)
+                .where(Exprs.not(plain));
+        AggregateCall points = AggregateCall.of("points", AggregateCall.AggregateFunction.COUNT)
+                .where(block.define("pointed", hasPoint));
+        AggregateCall ambiguous = AggregateCall.of("ambiguous", AggregateCall.AggregateFunction.COUNT)
                 .where(Op.REGEX_FULL_MATCH.of(cell.column(), "-?" + NumberText.AMBIGUOUS));
-        Measure places = Measure.of(
+        AggregateCall places = AggregateCall.of(
                 "scale",
-                Measure.Fold.MAX,
+                AggregateCall.AggregateFunction.MAX,
                 block.define("scale", Exprs.when(hasPoint, Op.SUBTRACT.of(Op.BYTE_LENGTH.of(cell.column()), point))));
-        Measure typos = Measure.of("typos", Measure.Fold.COUNT)
+        AggregateCall typos = AggregateCall.of("typos", AggregateCall.AggregateFunction.COUNT)
                 .where(Op.REGEX_FULL_MATCH.of(cell.column(), "-?" + NumberText.LIKELY_TYPO));
-        List<Measure> measures = List.of(others, points, ambiguous, typos, places);
+        List<AggregateCall> measures = List.of(others, points, ambiguous, typos, places);
         List<Probe.Facts> found = probe.facts(
                 rows.unnest(List.of(cell), index.column()).compute(block).aggregate(List.of(index), measures, true),
-                measures.stream().map(Measure::column).toList());
+                measures.stream().map(AggregateCall::column).toList());
         Map<Field, Integer> scales = new LinkedHashMap<>();
         for (int i = 0; i < found.size(); i++) {
             Probe.Facts facts = found.get(i);
@@ -125,7 +129,8 @@ final class PlainColumns {
             int proofs = facts.whole(points.column()) - open;
             boolean proven = group.isOneKind()
                     && ((allRows && proofs >= open)
-                            || DecimalMark.isConclusive(group, '.', proofs, proofs > facts.whole(typos.column())));
+                            || DecimalMarkDetector.isConclusive(
+                                    group, '.', proofs, proofs > facts.whole(typos.column())));
             if (facts.whole(others.column()) == 0
                     && (scale == 0 || group.stored().map("."::equals).orElse(proven))) {
                 scales.put(fields.get(i), scale);

@@ -1,16 +1,16 @@
 package dev.pintail.step.convert.number;
 
-import dev.pintail.plan.Column;
-import dev.pintail.plan.Definition;
-import dev.pintail.plan.Expr;
-import dev.pintail.plan.Exprs;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Op;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
-import dev.pintail.plan.Type;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.step.convert.ColumnFiles;
 import java.util.HashSet;
 import java.util.List;

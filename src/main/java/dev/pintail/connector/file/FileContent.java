@@ -1,0 +1,289 @@
+package dev.pintail.connector.file;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.FileFormat;
+import dev.pintail.format.layout.TotalLabels;
+import dev.pintail.format.memory.MappedChannel;
+import java.io.Closeable;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of a file, or of a member of a zip archive. A member's name is never used as a path.
+ *
+ * @param place of the member in its archive, where several may have one name
+ * @param size as stored, or for what is packed an estimate
+ */
+public record FileContent(DataFile file, @Nullable String member, int place, long size) {
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int SMALLEST_MAPPED = 1 << 19;
+    private static final int PEEK_BYTES = 1 << 10;
+    private static final short GZIP_MAGIC = 0x1f8b;
+    private static final long MOST_EXPANSION = 500;
+    private static final long ALWAYS_ALLOWED = 256L << 20;
+    private static final int MOST_MEMBERS = 10_000;
+
+    /** The zip format's own encoding. macOS and Linux write UTF-8, often without the flag that says so. */
+    private static final String ZIP_NAMES = "IBM437";
+
+    public static FileContent of(DataFile file) {
+        FileFormat.of(file.shown());
+        long size = file.attributes().size();
+        return new FileContent(file, null, 0, FileFormat.isGzipped(file.shown()) ? unpackedSize(file, size) : size);
+    }
+
+    /** A gzip file ends with its size, but for multiples of 4 GB; so this is no more than the truth. */
+    private static long unpackedSize(DataFile file, long packed) {
+        ByteBuffer start = ByteBuffer.allocate(Short.BYTES);
+        ByteBuffer end = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        try (FileChannel bytes = FileChannel.open(file.path())) {
+            bytes.read(start, 0);
+            bytes.read(end, Math.max(0, packed - Integer.BYTES));
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+        long stated = start.getShort(0) == GZIP_MAGIC ? Integer.toUnsignedLong(end.getInt(0)) : 0;
+        if (stated > allowance(packed)) {
+            throw file.failure("is cut short, or unpacks to more than " + MOST_EXPANSION + " times its size.")
+                    .error();
+        }
+        return Math.max(packed, stated);
+    }
+
+    /** The files in an archive, in the order of their names. */
+    public static List<FileContent> members(DataFile archive) {
+        long packed = archive.attributes().size();
+        try (ZipFile zip = zip(archive)) {
+            if (zip.size() > MOST_MEMBERS) {
+                throw archive.failure("has more than " + Wording.count(MOST_MEMBERS, "member") + ".")
+                        .error();
+            } else if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > (double) allowance(packed)) {
+                throw tooLarge(archive);
+            }
+            List<? extends ZipEntry> entries = Collections.list(zip.entries());
+            Set<List<Object>> seen = new HashSet<>();
+            // A file that was added twice as it is counts once.
+            return IntStream.range(0, entries.size())
+                    .filter(i -> !entries.get(i).isDirectory()
+                            && seen.add(List.of(
+                                    entries.get(i).getName(),
+                                    entries.get(i).getCrc(),
+                                    entries.get(i).getSize())))
+                    .mapToObj(i -> new FileContent(
+                            archive,
+                            StoredPaths.slashed(entries.get(i).getName()),
+                            i,
+                            entries.get(i).getSize()))
+                    .sorted(Comparator.comparing(FileContent::shown))
+                    .toList();
+        } catch (ZipException e) {
+            throw archive.failure("is no zip archive, or is damaged or encrypted.")
+                    .error();
+        } catch (IOException e) {
+            throw archive.unreadable(e);
+        }
+    }
+
+    private static ZipFile zip(DataFile archive) throws IOException {
+        try {
+            return new ZipFile(archive.path().toFile(), StandardCharsets.UTF_8);
+        } catch (ZipException namesAreNotUtf8) {
+            return new ZipFile(archive.path().toFile(), Charset.forName(ZIP_NAMES));
+        }
+    }
+
+    /** The same member under a name that tells it from its namesakes. */
+    public FileContent renamed(String name) {
+        return new FileContent(file, name, place, size);
+    }
+
+    private static long allowance(long packed) {
+        return Math.max(ALWAYS_ALLOWED, packed * MOST_EXPANSION);
+    }
+
+    private static DiagnosticException tooLarge(DataFile file) {
+        return file.failure("unpacks to more than " + MOST_EXPANSION + " times its size.")
+                .withHint("If that is as it should be, unpack it first.")
+                .error();
+    }
+
+    public String shown() {
+        return member == null ? file.shown() : file.shown() + "/" + member;
+    }
+
+    public FileFormat format() {
+        return FileFormat.of(shown());
+    }
+
+    public boolean isPacked() {
+        return member != null || FileFormat.isGzipped(shown());
+    }
+
+    /** Whether DuckDB can open it by its path. */
+    public boolean hasPath() {
+        return member == null && (!isPacked() || shown().endsWith(".gz"));
+    }
+
+    public Diagnostic failure(String predicate) {
+        return new DataFile(file.path(), shown()).failure(predicate);
+    }
+
+    public Diagnostic warning(String predicate) {
+        return Diagnostic.warning(Wording.quote(shown()) + " " + predicate);
+    }
+
+    public DiagnosticException unreadable(IOException e) {
+        return new DataFile(file.path(), shown()).unreadable(e);
+    }
+
+    public InputStream open() throws IOException {
+        if (!isPacked()) {
+            return Files.newInputStream(file.path());
+        }
+        ZipFile zip = member == null ? null : zip(file);
+        InputStream stored = zip == null
+                ? Files.newInputStream(file.path())
+                : zip.getInputStream(zip.stream()
+                        .skip(place)
+                        .findFirst()
+                        .orElseThrow(() -> changed().error()));
+        Closeable holder = zip == null ? stored : zip;
+        try {
+            return limited(
+                    FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored,
+                    holder,
+                    new AtomicLong(allowance(file.attributes().size())));
+        } catch (IOException e) {
+            holder.close();
+            throw e;
+        }
+    }
+
+    /** Whether the last lines may hold a total. Those of packed content cannot be seen, and so may. */
+    public boolean mayEndInTotal() {
+        if (isPacked()) {
+            return true;
+        }
+        try (InputStream bytes = open()) {
+            bytes.skipNBytes(Math.max(0, size - PEEK_BYTES));
+            String end = new String(bytes.readNBytes(PEEK_BYTES), StandardCharsets.UTF_8).stripTrailing();
+            String last = end.substring(end.lastIndexOf('\n') + 1);
+            return TotalLabels.mayHoldTotal(end) || end.indexOf(0) >= 0 || last.matches("(?s)(\"\")?[,;|\t].*");
+        } catch (IOException toldByTheScan) {
+            return false;
+        }
+    }
+
+    /** The bytes of the first lines, if they are few and end in line feeds; else none. */
+    public byte[] firstLines(long count) {
+        byte[] start = firstBytes(BUFFER_BYTES);
+        long left = count;
+        int end = 0;
+        while (left > 0 && end < start.length) {
+            left -= start[end++] == '\n' ? 1 : 0;
+        }
+        return Arrays.copyOf(start, left == 0 ? end : 0);
+    }
+
+    public boolean startsWith(byte[] start) {
+        return Arrays.equals(firstBytes(start.length), start);
+    }
+
+    private byte[] firstBytes(int count) {
+        try (InputStream bytes = open()) {
+            return bytes.readNBytes(count);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    public Diagnostic changed() {
+        return new DataFile(file.path(), shown()).changed();
+    }
+
+    public ReadableByteChannel channel() throws IOException {
+        if (isPacked()) {
+            return Channels.newChannel(open());
+        }
+        return size > SMALLEST_MAPPED ? new MappedChannel(file.path()) : FileChannel.open(file.path());
+    }
+
+    public interface PartReader {
+        void read(String name, InputStream bytes) throws IOException;
+    }
+
+    /** Goes through the parts of a workbook. They are counted, since its reader would keep any amount of text in memory. */
+    public void forEachPart(PartReader reader) throws IOException {
+        AtomicLong left = new AtomicLong(allowance(file.attributes().size()));
+        if (member == null) {
+            try (ZipFile zip = zip(file)) {
+                for (ZipEntry entry : Collections.list(zip.entries())) {
+                    reader.read(entry.getName(), limited(zip.getInputStream(entry), zip, left));
+                }
+            }
+            return;
+        }
+        try (ZipInputStream nested = new ZipInputStream(open())) {
+            for (ZipEntry entry = nested.getNextEntry(); entry != null; entry = nested.getNextEntry()) {
+                reader.read(entry.getName(), limited(nested, nested, left));
+            }
+        }
+    }
+
+    /** For a format that is not read from start to end. */
+    public void unpackTo(Path copy) {
+        try (InputStream bytes = open()) {
+            Files.copy(bytes, copy);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** An archive may lie about its sizes, so the bytes are counted as they come. */
+    private InputStream limited(InputStream unpacked, Closeable holder, AtomicLong left) {
+        return new FilterInputStream(unpacked) {
+
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                int count = super.read(into, offset, length);
+                if (left.addAndGet(-count) < 0) {
+                    throw tooLarge(file);
+                }
+                return count;
+            }
+
+            @Override
+            public void close() throws IOException {
+                try (holder) {
+                    super.close();
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,5 @@
+/** Other databases, read and written through JDBC. */
+@NullMarked
+package dev.pintail.connector.jdbc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,54 @@
+package dev.pintail.engine;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Threads for planning and querying, which both recurse as deep as a pipeline is long. */
+public final class WorkerThreads {
+    private static final long STACK_BYTES = 512L << 20;
+
+    private static final int WAIT_MILLIS = 10;
+
+    private WorkerThreads() {}
+
+    public static ThreadFactory named(String name) {
+        return work -> {
+            Thread thread = new Thread(null, work, "pintail-" + name, STACK_BYTES);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    /** Waits for the result, and throws what the work threw. */
+    public static <T> T await(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof RuntimeException thrown) {
+                throw thrown;
+            } else if (e.getCause() instanceof Error thrown) {
+                throw thrown;
+            }
+            throw e;
+        }
+    }
+
+    /** The same, with something to do every few milliseconds, which may end the wait by throwing. */
+    public static <T> T await(CompletableFuture<T> future, Runnable meanwhile) {
+        while (!future.isDone()) {
+            meanwhile.run();
+            future.handle((result, failure) -> true)
+                    .completeOnTimeout(false, WAIT_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        return await(future);
+    }
+
+    public static <T> CompletableFuture<T> start(String name, Supplier<T> work) {
+        return CompletableFuture.supplyAsync(
+                work, task -> named(name).newThread(task).start());
+    }
+}

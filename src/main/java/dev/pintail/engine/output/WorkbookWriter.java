@@ -1,0 +1,47 @@
+package dev.pintail.engine.output;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.engine.BufferedRows;
+import dev.pintail.engine.output.workbook.SheetData;
+import dev.pintail.engine.output.workbook.WorkbookUpdate;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Output;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Writes the rows that the engine holds to sheets of a workbook. */
+public final class WorkbookWriter {
+    private WorkbookWriter() {}
+
+    public record Page(Output output, String name, BufferedRows rows) {}
+
+    /** Stages the workbook with these sheets in place of its own, or beside them. */
+    public static void write(
+            DataFile workbook, Path staged, List<Page> sheets, AtomicFiles files, Consumer<Diagnostic> notes) {
+        BooleanSupplier changed = AtomicFiles.watch(workbook);
+        boolean keepsSheets = WorkbookUpdate.write(
+                workbook, staged, sheets.stream().map(WorkbookWriter::data).toList(), notes);
+        files.beforeCommit(() -> {
+            if (changed.getAsBoolean()
+                    && (keepsSheets
+                            || WorkbookUpdate.hasOtherSheets(
+                                    workbook, sheets.stream().map(Page::name).toList()))) {
+                throw AtomicFiles.changedMeanwhile(workbook);
+            }
+        });
+    }
+
+    private static SheetData data(Page page) {
+        BufferedRows held = page.rows;
+        return new SheetData(
+                page.output.step(),
+                page.name,
+                held.fields().stream().map(Field::name).toList(),
+                held.count(),
+                (count, receiver) ->
+                        new BufferedRows(held.session(), held.table(), held.fields(), count).forEach(receiver::accept));
+    }
+}

@@ -1,0 +1,21 @@
+package dev.pintail.engine.output.workbook;
+
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows for one sheet.
+ *
+ * @param step the id of the step that writes them
+ */
+public record SheetData(String step, String sheet, List<String> columns, long count, Rows rows) {
+    public interface Rows {
+        /** Hands on so many rows from the start, in their order. */
+        void forEach(long count, Receiver receiver) throws IOException;
+    }
+
+    public interface Receiver {
+        void accept(List<@Nullable Object> row) throws IOException;
+    }
+}

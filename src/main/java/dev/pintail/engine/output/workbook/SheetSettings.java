@@ -1,0 +1,184 @@
+package dev.pintail.engine.output.workbook;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.output.workbook.ColumnLayout.Slot;
+import dev.pintail.format.CellRange;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Fits all but the cells of a written sheet to its new data: widths, filter, rules and Excel table. */
+final class SheetSettings {
+    private static final int ROWS_MEASURED = 1_000;
+    private static final int WIDEST = 60;
+    private static final int LONGEST_TABLE_COLUMN = 255;
+
+    private SheetSettings() {}
+
+    /** A sheet with no cells, whose first row does not scroll. */
+    static XmlElement newSheet(WorkbookModel book) {
+        XmlElement root = book.newRoot("worksheet");
+        root.add("sheetViews")
+                .add("sheetView")
+                .set("workbookViewId", 0)
+                .add("pane")
+                .set("ySplit", 1)
+                .set("topLeftCell", "A2")
+                .set("activePane", "bottomLeft")
+                .set("state", "frozen");
+        root.add("sheetData");
+        return root;
+    }
+
+    /** Columns that are where they were keep their widths. */
+    static void setSize(SheetLayout layout, SheetData data) throws IOException {
+        XmlElement root = layout.old().root();
+        CellRange area = layout.withFooter();
+        int right =
+                layout.kept().values().stream().mapToInt(row -> row.lastKey()).reduce(area.right(), Math::max);
+        long bottom = Math.max(
+                area.bottom(), layout.kept().isEmpty() ? 0 : layout.kept().lastKey());
+        root.child("dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData")
+                .set("ref", new CellRange(0, 1, right, bottom).text());
+
+        List<Slot> slots = layout.slots();
+        int[] widths = data.columns().stream().mapToInt(String::length).toArray();
+        data.rows().forEach(Math.min(data.count(), ROWS_MEASURED), row -> {
+            for (int i = 0; i < widths.length; i++) {
+                widths[i] = Math.max(widths[i], CellWriter.width(row.get(i)));
+            }
+        });
+        XmlElement list = root.child("cols", "sheetData");
+        List<XmlElement> columns = new ArrayList<>(list.all("col"));
+        for (int i = 0; i < slots.size(); i++) {
+            Slot slot = slots.get(i);
+            int number = area.left() + i + 1;
+            boolean unmoved = slot.old() != null
+                    ? slot.old().position == number - 1
+                    : layout.old().columns().isEmpty();
+            boolean sized = columns.stream().anyMatch(each -> covers(each, number));
+            if (slot.field() >= 0 && !(unmoved && (sized || layout.inPlace()))) {
+                exclude(columns, number);
+                columns.add(list.create("col")
+                        .set("min", number)
+                        .set("max", number)
+                        .set("width", Math.min(WIDEST, widths[slot.field()] + 3))
+                        .set("customWidth", 1));
+            }
+        }
+        list.removeIf(child -> true);
+        columns.stream()
+                .sorted(Comparator.comparingInt(each -> each.number("min", 0)))
+                .forEach(list::add);
+        root.removeIf(child -> child.is("cols") && columns.isEmpty());
+    }
+
+    private static boolean covers(XmlElement columns, int number) {
+        return columns.number("min", 0) <= number && number <= columns.number("max", 0);
+    }
+
+    private static void exclude(List<XmlElement> columns, int number) {
+        for (XmlElement each :
+                columns.stream().filter(all -> covers(all, number)).toList()) {
+            columns.remove(each);
+            if (each.number("min", 0) < number) {
+                columns.add(each.copy().set("max", number - 1));
+            }
+            if (each.number("max", 0) > number) {
+                columns.add(each.copy().set("min", number + 1));
+            }
+        }
+    }
+
+    /** Removes what belonged to single rows of the old data, and makes the rules for all of them cover the new. */
+    static void follow(SheetLayout layout, RangeResizer resizes, String sheet) {
+        XmlElement root = layout.old().root();
+        for (String name : List.of("mergeCell", "hyperlink")) {
+            root.first(name + "s")
+                    .ifPresent(list -> list.unset("count").removeIf(each -> {
+                        CellRange area = CellRanges.parse(each.get("ref"));
+                        return !layout.inPlace()
+                                || CellRanges.overlap(area, layout.withFooter())
+                                || CellRanges.overlap(
+                                        area,
+                                        CellRanges.withBottom(
+                                                layout.old().data(),
+                                                layout.old().data().bottom() + layout.footerRows()));
+                    }));
+            root.removeIf(list -> list.is(name + "s") && list.all(name).isEmpty());
+        }
+        root.removeIf(child -> child.is("sortState"));
+        for (XmlElement filter : root.all("autoFilter")) {
+            if (!layout.inPlace()) {
+                resetFilter(filter, layout.area().text());
+            } else if (CellRanges.overlap(
+                    CellRanges.parse(filter.get("ref")), layout.old().data())) {
+                resetFilter(filter, resizes.inList(filter.get("ref"), sheet));
+            }
+        }
+        for (XmlElement element : root.tree().toList()) {
+            if (element.is("sqref")) {
+                element.setText(resizes.inFormula(element.text(), sheet, false));
+            } else if (!element.get("sqref").isEmpty() && !element.is("selection")) {
+                element.set("sqref", resizes.inFormula(element.get("sqref"), sheet, false));
+            }
+        }
+        resizes.inElements(root, sheet);
+    }
+
+    /** No new row is hidden, so no criterion may seem to be in force. */
+    private static void resetFilter(XmlElement filter, String range) {
+        filter.set("ref", range).removeIf(criterion -> !criterion.flag("hiddenButton"));
+    }
+
+    /** Gives the table the size and the columns of the new data. */
+    static void follow(SheetLayout layout, WorkbookModel.Table table) {
+        XmlElement root = table.root();
+        XmlElement list = root.child("tableColumns");
+        List<XmlElement> before = list.all("tableColumn");
+        List<String> names = layout.slots().stream().map(Slot::name).toList();
+        if (root.get("tableType").matches("queryTable|xml") && !names.equals(table.columns())) {
+            throw Diagnostic.failed("The table " + Wording.quote(table.name())
+                            + " is linked to a query, so its columns must stay " + Wording.list(table.columns()) + ".")
+                    .withHint("Write just those, or unlink the table in Excel.")
+                    .error();
+        }
+        int lastId =
+                before.stream().mapToInt(column -> column.number("id", 0)).max().orElse(0);
+        Set<String> seen = new HashSet<>();
+        list.set("count", names.size()).removeIf(child -> true);
+        for (Slot slot : layout.slots()) {
+            if (slot.name().isEmpty()
+                    || slot.name().length() > LONGEST_TABLE_COLUMN
+                    || !seen.add(Formula.key(slot.name()))) {
+                throw Diagnostic.failed("The table " + Wording.quote(table.name()) + " cannot take the column "
+                                + Wording.quote(slot.name())
+                                + ": names have 1 to 255 characters, and must differ by more than case.")
+                        .withHint("Rename it first.")
+                        .error();
+            }
+            XmlElement column = slot.old() == null
+                    ? list.create("tableColumn")
+                            .set("id", ++lastId)
+                            .set(
+                                    "name",
+                                    CellWriter.escaped(slot.name())
+                                            .replace("\n", "_x000a_")
+                                            .replace("\t", "_x0009_"))
+                    : before.get(slot.old().position - layout.area().left());
+            if (!slot.calculated()) {
+                column.removeIf(child -> child.is("calculatedColumnFormula"));
+            }
+            list.add(column);
+        }
+        root.set("ref", layout.withFooter().text()).unset("insertRow").removeIf(child -> child.is("sortState"));
+        root.first("autoFilter").ifPresent(filter -> {
+            resetFilter(filter, layout.area().text());
+            filter.removeIf(button -> button.number("colId", 0) >= names.size());
+        });
+    }
+}

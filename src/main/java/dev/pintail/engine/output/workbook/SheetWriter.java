@@ -1,0 +1,169 @@
+package dev.pintail.engine.output.workbook;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.output.workbook.ColumnLayout.Slot;
+import dev.pintail.format.CellRange;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the rows of a sheet: the new data, its calculated columns, and the old cells that stay. */
+final class SheetWriter {
+    private final SheetLayout layout;
+    private final SheetData data;
+    private final CellWriter cells;
+    private final XmlElement root;
+    private final List<Slot> slots;
+    private final List<String> letters;
+    private final int[] headerStyles;
+    private final Set<String> longNumbers = new LinkedHashSet<>();
+    private long row;
+
+    SheetWriter(SheetLayout layout, SheetData data, CellStyles styles, boolean from1904) {
+        this.layout = layout;
+        this.data = data;
+        this.root = layout.old().root();
+        this.cells = new CellWriter(styles, from1904, root.prefix());
+        this.slots = layout.slots();
+        this.letters = IntStream.rangeClosed(layout.area().left(), layout.area().right())
+                .mapToObj(CellRange::letters)
+                .toList();
+        List<ExistingSheet.Column> old = layout.old().columns();
+        boolean sameKind =
+                !old.isEmpty() && (layout.inPlace() || layout.old().header().matches() > 0);
+        int newHeader = sameKind ? old.get(old.size() - 1).headerStyle : styles.bold();
+        this.headerStyles = slots.stream()
+                .mapToInt(slot -> slot.old() == null ? newHeader : slot.old().headerStyle)
+                .toArray();
+    }
+
+    /** Makes the formulas that stay follow the data, and drops their results. Returns whether there are any. */
+    boolean updateFormulas(RangeResizer resizes, String sheet, StaleValues stale) {
+        layout.kept()
+                .forEach((number, kept) -> kept.forEach((column, cell) -> {
+                    stale.clear(cell, column, number);
+                    boolean inFooter =
+                            number > layout.area().bottom() && CellRanges.contains(layout.withFooter(), column, number);
+                    cell.first("f")
+                            .ifPresent(formula -> formula.setText(
+                                    inFooter
+                                            ? resizes.inFooter(formula.text(), sheet)
+                                            : resizes.inFormula(formula.text(), sheet, false)));
+                }));
+        for (Slot slot : slots) {
+            ExistingSheet.Column old = slot.old();
+            if (old != null && slot.calculated()) {
+                for (XmlElement cell : new XmlElement[] {old.firstFormula, old.formula}) {
+                    if (cell != null) {
+                        XmlRows.clearValue(cell);
+                        cell.child("f")
+                                .setText(resizes.inFormula(cell.child("f").text(), sheet, true));
+                    }
+                }
+            }
+        }
+        return stale.hadFormulas() || slots.stream().anyMatch(Slot::calculated);
+    }
+
+    void writeTo(Writer out, Consumer<Diagnostic> notes) throws IOException {
+        CellRange area = layout.area();
+        TreeSet<Long> others = new TreeSet<>(layout.kept().keySet());
+        others.addAll(layout.rowFormats().keySet());
+        for (long number : others.headSet(area.top())) {
+            writeRow(out, number, null);
+        }
+        row = area.top();
+        writeRow(out, row, Collections.unmodifiableList(data.columns()));
+        data.rows().forEach(data.count(), values -> writeRow(out, ++row, values));
+        if (data.count() == 0 && layout.inPlace()) {
+            writeRow(out, ++row, Collections.nCopies(data.columns().size(), null));
+        }
+        for (long number : others.tailSet(row, false)) {
+            writeRow(out, number, null);
+        }
+        if (!longNumbers.isEmpty()) {
+            notes.accept(Diagnostic.warning("Numbers of more than 15 digits in " + Wording.list(longNumbers)
+                            + " are written as text, which keeps every digit but which a spreadsheet's SUM leaves out.")
+                    .withHint("If they are amounts, round them first. If they are ids, make them text."));
+        }
+    }
+
+    /** @param values null for a row with no data */
+    private void writeRow(Writer out, long number, @Nullable List<@Nullable Object> values) throws IOException {
+        XmlElement format = layout.rowFormats().get(number);
+        XmlElement element = (format == null ? root.create("row") : format).set("r", number);
+        NavigableMap<Integer, XmlElement> kept = layout.kept().getOrDefault(number, Collections.emptyNavigableMap());
+        element.writeStart(out);
+        writeKept(out, number, kept.headMap(layout.area().left(), false));
+        for (int i = 0; values != null && i < slots.size(); i++) {
+            writeCell(out, number, i, values);
+        }
+        writeKept(out, number, kept.tailMap(layout.area().left(), true));
+        element.writeEnd(out);
+    }
+
+    private static void writeKept(Writer out, long number, Map<Integer, XmlElement> kept) throws IOException {
+        for (Map.Entry<Integer, XmlElement> cell : kept.entrySet()) {
+            write(out, cell.getValue(), CellRange.address(cell.getKey(), number), text -> text);
+        }
+    }
+
+    private static void write(Writer out, XmlElement stored, String address, UnaryOperator<String> change)
+            throws IOException {
+        XmlElement cell = stored.copy().set("r", address);
+        cell.first("f").ifPresent(formula -> {
+            formula.setText(change.apply(formula.text()));
+            // An array formula in one cell names that cell.
+            if (!formula.get("ref").isEmpty() && !formula.get("ref").contains(":")) {
+                formula.set("ref", address);
+            }
+        });
+        cell.write(out);
+    }
+
+    private void writeCell(Writer out, long number, int index, List<@Nullable Object> values) throws IOException {
+        Slot slot = slots.get(index);
+        ExistingSheet.Column old = slot.old();
+        long top = layout.area().top();
+        if (number == top) {
+            CellWriter.requireFit(slot.name(), slot.name(), 0);
+            cells.write(out, letters.get(index), number, headerStyles[index], slot.name());
+        } else if (old != null && slot.calculated()) {
+            boolean first = number == top + 1 || old.formula == null;
+            long distance = number - (first ? top + 1 : old.formulaRow);
+            XmlElement formula = first ? old.firstFormula : old.formula;
+            if (formula != null) {
+                write(out, formula, letters.get(index) + number, text -> Formula.copied(text, 0, distance));
+            }
+        } else if (slot.field() >= 0) {
+            Object value = values.get(slot.field());
+            CellWriter.requireFit(value, slot.name(), number - top);
+            if (old != null && old.needsNumbers != null && value != null && cells.isText(value)) {
+                throw Diagnostic.failed("Column " + Wording.quote(slot.name()) + " would be the text "
+                                + Wording.quote(CellWriter.text(value))
+                                + " in row " + (number - top) + ". The sheet " + Wording.quote(data.sheet())
+                                + " has numbers or dates there, and "
+                                + old.needsNumbers + " would pass over text.")
+                        .withHint(
+                                value instanceof String
+                                        ? "Convert it first, with convertnumbers or convertdates."
+                                        : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.")
+                        .error();
+            } else if (CellWriter.isLongNumber(value)) {
+                longNumbers.add(slot.name());
+            }
+            cells.write(out, letters.get(index), number, old == null ? 0 : old.style, value);
+        }
+    }
+}

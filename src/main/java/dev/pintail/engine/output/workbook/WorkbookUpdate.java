@@ -1,0 +1,285 @@
+package dev.pintail.engine.output.workbook;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.workbook.RawWorkbook;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces or adds sheets of a workbook, and makes what depends on them follow. A new workbook starts as an empty one. */
+public final class WorkbookUpdate {
+    /** With a header, a list of the top ten. */
+    private static final int MOST_ROWS_SHOWN = 11;
+
+    private final WorkbookModel book;
+    private final WorkbookPackage parts;
+    private final @Nullable RawWorkbook stored;
+    private final Consumer<Diagnostic> notes;
+    private final RangeResizer resizes = new RangeResizer();
+    private final Map<WorkbookModel.Sheet, SheetData> replaced = new LinkedHashMap<>();
+    private final CellStyles styles;
+
+    private WorkbookUpdate(WorkbookPackage parts, @Nullable RawWorkbook stored, Consumer<Diagnostic> notes) {
+        this.parts = parts;
+        this.book = new WorkbookModel(parts);
+        this.stored = stored;
+        this.notes = notes;
+        this.styles = new CellStyles(
+                parts.edit(book.styles()), style -> stored == null ? RawWorkbook.Shown.NUMBER : stored.shown(style));
+    }
+
+    /**
+     * Writes to another file what the workbook becomes with these sheets.
+     *
+     * @return whether that holds sheets of the workbook that were not replaced
+     */
+    public static boolean write(DataFile workbook, Path result, List<SheetData> sheets, Consumer<Diagnostic> notes) {
+        try {
+            if (!Files.exists(workbook.path()) || Files.size(workbook.path()) == 0) {
+                boolean macroEnabled = workbook.shown().toLowerCase(Locale.ROOT).endsWith(".xlsm");
+                return new WorkbookUpdate(WorkbookModel.blank(macroEnabled), null, notes).write(result, sheets);
+            }
+            try (RawWorkbook stored = open(workbook);
+                    WorkbookPackage parts = new WorkbookPackage(workbook.path())) {
+                if (!parts.linked("", "origin").isEmpty()) {
+                    throw workbook.failure("is digitally signed, and a change would break the signature.")
+                            .withHint("Remove the signature, or write to another file.")
+                            .error();
+                }
+                return new WorkbookUpdate(parts, stored, notes).write(result, sheets);
+            }
+        } catch (IOException e) {
+            throw failure(workbook, e);
+        } catch (UncheckedIOException e) {
+            throw failure(workbook, Objects.requireNonNull(e.getCause()));
+        } catch (NumberFormatException e) {
+            throw failure(workbook, new ZipException("it has a number or a range that is none"));
+        }
+    }
+
+    /** Whether the file is there and has a sheet, also one of a chart, that is not among these. */
+    public static boolean hasOtherSheets(DataFile workbook, List<String> sheets) {
+        if (!Files.exists(workbook.path())) {
+            return false;
+        }
+        try (WorkbookPackage parts = new WorkbookPackage(workbook.path())) {
+            return new WorkbookModel(parts)
+                    .sheets().stream().anyMatch(sheet -> sheets.stream().noneMatch(sheet.name()::equalsIgnoreCase));
+        } catch (IOException e) {
+            throw failure(workbook, e);
+        } catch (UncheckedIOException e) {
+            throw failure(workbook, Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    private static RawWorkbook open(DataFile workbook) {
+        try {
+            return new RawWorkbook(workbook);
+        } catch (DiagnosticException e) {
+            throw notUpdated(e.diagnostics().get(0));
+        }
+    }
+
+    private static DiagnosticException failure(DataFile workbook, IOException e) {
+        return e instanceof ZipException || e instanceof EOFException
+                ? notUpdated(workbook.failure("is damaged: " + Wording.cause(e) + "."))
+                : workbook.failure("cannot be written: " + Wording.cause(e) + ".")
+                        .error();
+    }
+
+    private static DiagnosticException notUpdated(Diagnostic cause) {
+        return cause.withHint(
+                        "Its other sheets could not be kept. Save it as .xlsx with no password, delete it, or write to another file.")
+                .error();
+    }
+
+    private boolean write(Path result, List<SheetData> sheets) throws IOException {
+        List<SheetData> added = new ArrayList<>();
+        for (SheetData data : sheets) {
+            inStep(data, () -> book.sheet(data.sheet()))
+                    .ifPresentOrElse(sheet -> replaced.put(sheet, data), () -> added.add(data));
+        }
+        SheetDependencies dependencies = new SheetDependencies(book, List.copyOf(replaced.keySet()));
+        Map<WorkbookModel.Sheet, SheetLayout> layouts = new LinkedHashMap<>();
+        replaced.forEach((sheet, data) -> layouts.put(sheet, inStep(data, () -> layOut(sheet, data, dependencies))));
+        replaced.forEach((sheet, data) -> inStep(data, () -> {
+            dependencies.checks().check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes);
+            return sheet;
+        }));
+        for (WorkbookModel.Sheet sheet : book.sheets()) {
+            SheetLayout layout = layouts.get(sheet);
+            if (layout != null) {
+                replace(sheet, layout, dependencies);
+            } else if (sheet.hasCells()) {
+                updateDependent(sheet, dependencies);
+            }
+        }
+        if (!replaced.isEmpty()) {
+            updateNamesChartsAndPivots(dependencies);
+        }
+        for (SheetData data : added) {
+            SheetLayout layout =
+                    inStep(data, () -> SheetLayout.cleared(new ExistingSheet(SheetSettings.newSheet(book)), data));
+            fill(layout, data);
+            book.addSheet(data.sheet(), layout.old().root());
+        }
+        parts.write(result, book.styles());
+        return book.sheets().size() > replaced.size();
+    }
+
+    private static <T> T inStep(SheetData data, Supplier<T> work) {
+        return DiagnosticException.placing(problem -> problem.inStep(data.step()), work);
+    }
+
+    private SheetLayout layOut(WorkbookModel.Sheet sheet, SheetData data, SheetDependencies dependencies) {
+        ExistingHeader header = ExistingHeader.find(book, sheet, Objects.requireNonNull(stored), data.columns());
+        SheetUsage usage = dependencies.usage(sheet);
+        DataEndDetector end = new DataEndDetector(book, sheet, Objects.requireNonNull(stored), header, usage);
+        ExistingSheet old = new ExistingSheet(book, sheet, header, end, data.count());
+        // Before the sheet's own formulas are noted, since those are filled down with the rows.
+        Optional<SheetUsage.FilledDown> filledDown =
+                usage.filledDownTo(old.data().bottom());
+        SheetLayout layout = SheetLayout.of(sheet, old, end, data, dependencies);
+        Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
+        layout.report(sheet.name(), own);
+        filledDown
+                .filter(formulas ->
+                        formulas.rows() > 1 && formulas.last() < layout.area().bottom())
+                .ifPresent(formulas -> own.accept(outgrown(sheet, layout, formulas)));
+        if (!old.columns().isEmpty()) {
+            resizes.add(sheet, old.data(), layout.area(), layout.footerRows(), usage);
+        }
+        header.table().ifPresent(table -> SheetSettings.follow(layout, table));
+        return layout;
+    }
+
+    /** A few such formulas may be meant to show the first rows. Many are meant to take them all. */
+    private static Diagnostic outgrown(WorkbookModel.Sheet sheet, SheetLayout layout, SheetUsage.FilledDown formulas) {
+        String message = "The sheet " + Wording.quote(sheet.name()) + " grows to row "
+                + layout.area().bottom() + ", but the formulas that take one row each end with " + formulas.place()
+                + ", at row " + formulas.last() + ".";
+        if (formulas.rows() > MOST_ROWS_SHOWN) {
+            throw Diagnostic.failed(message)
+                    .withHint(
+                            "Fill them down further, or move them beside the data, where they are filled down in each run.")
+                    .error();
+        }
+        return Diagnostic.warning(message).withHint("If they are meant to take all rows, fill them down further.");
+    }
+
+    private void replace(WorkbookModel.Sheet sheet, SheetLayout layout, SheetDependencies dependencies)
+            throws IOException {
+        SheetSettings.follow(layout, resizes, sheet.key());
+        SheetWriter writer = fill(layout, Objects.requireNonNull(replaced.get(sheet)));
+        if (writer.updateFormulas(resizes, sheet.key(), new StaleValues(sheet, dependencies))) {
+            book.calculateOnLoad();
+        }
+        parts.put(sheet.part(), layout.old().root());
+        for (WorkbookModel.Table table : sheet.tables()) {
+            resizes.inElements(table.root(), sheet.key());
+            parts.put(table.part(), table.root());
+        }
+    }
+
+    private SheetWriter fill(SheetLayout layout, SheetData data) throws IOException {
+        SheetSettings.setSize(layout, data);
+        SheetWriter writer = new SheetWriter(layout, data, styles, book.countsFrom1904());
+        layout.old().root().child("sheetData").setContent(out -> {
+            try {
+                writer.writeTo(out, note -> notes.accept(note.inStep(data.step())));
+            } catch (DiagnosticException e) {
+                throw e.diagnostics().get(0).inStep(data.step()).error();
+            }
+        });
+        return writer;
+    }
+
+    /** A sheet that uses nothing of the replaced ones stays as it is, with its results. */
+    private void updateDependent(WorkbookModel.Sheet sheet, SheetDependencies dependencies) {
+        Optional<XmlElement> settings = dependencies.settings(sheet);
+        boolean stale = dependencies.isStale(sheet);
+        if (settings.isEmpty() || !(resizes.inElements(settings.get(), sheet.key()) || stale)) {
+            return;
+        }
+        StaleValues values = new StaleValues(sheet, dependencies);
+        parts.put(sheet.part(), settings.get())
+                .child("sheetData")
+                .setContent(out -> XmlRows.read(parts, sheet.part(), row -> {
+                    if (stale) {
+                        row.cells().forEach((column, cell) -> {
+                            values.clear(cell, column, row.number());
+                            cell.first("f").ifPresent(formula -> follow(formula, sheet));
+                        });
+                    }
+                    row.element().write(out);
+                    return true;
+                }));
+        for (WorkbookModel.Table table : sheet.tables()) {
+            if (resizes.inElements(table.root(), sheet.key())) {
+                parts.put(table.part(), table.root());
+            }
+        }
+        if (stale) {
+            book.calculateOnLoad();
+        }
+    }
+
+    private void follow(XmlElement formula, WorkbookModel.Sheet sheet) {
+        if (!formula.text().isEmpty()) {
+            boolean filledDown = formula.get("t").equals("shared")
+                    && !formula.get("ref").isEmpty()
+                    && CellRanges.parse(formula.get("ref")).top()
+                            < CellRanges.parse(formula.get("ref")).bottom();
+            formula.setText(resizes.inFormula(formula.text(), sheet.key(), filledDown));
+        }
+    }
+
+    private void updateNamesChartsAndPivots(SheetDependencies dependencies) {
+        book.dropCalculationChain();
+        for (XmlElement name : book.definedNames()) {
+            String formula = resizes.inList(name.text(), "");
+            if (!formula.equals(name.text())) {
+                name.setText(formula);
+                book.changed();
+            }
+        }
+        for (String part : book.charts()) {
+            XmlElement chart = parts.read(part);
+            boolean changed = resizes.inElements(chart, "");
+            for (XmlElement values : chart.tree().toList()) {
+                if (values.first("f")
+                        .filter(formula -> dependencies.isStaleFormula(formula.text()))
+                        .isPresent()) {
+                    changed |= values.removeIf(child -> child.name().matches("(num|str|multiLvlStr)Cache"));
+                }
+            }
+            if (changed) {
+                parts.put(part, chart);
+            }
+        }
+        book.pivotCaches().stream()
+                .filter(dependencies::isStaleCache)
+                .forEach(part -> PivotCaches.refreshOnLoad(parts.edit(part), resizes));
+        if (book.hasDataModel()) {
+            notes.accept(Diagnostic.warning("The workbook has a data model, which still holds the old rows.")
+                    .withHint("Choose Data, Refresh All in Excel.")
+                    .inStep(replaced.values().iterator().next().step()));
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Outputs that are shared among files, and the files that earlier runs have left. */
-@NullMarked
-package dev.pintail.engine.parts;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,264 @@
+package dev.pintail.engine.vector;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.EngineException;
+import dev.pintail.engine.FunctionRegistry;
+import dev.pintail.engine.Session;
+import dev.pintail.format.csv.CsvScan;
+import dev.pintail.format.csv.CsvTable;
+import dev.pintail.format.memory.Memory;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.plan.optimize.PushFunctionsIntoScan;
+import dev.pintail.sql.RunScript;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import dev.pintail.sql.duckdb.DuckDbSql;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBDataChunkWriter;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBTableFunction;
+import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBTableFunctionBuilder;
+import org.duckdb.DuckDBTableFunctionCallInfo;
+import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+
+/** The functions by which a run's query reads a {@link CsvTableFunction} and writes to a {@link CsvSink}. */
+public final class CsvFunctions {
+
+    private static final long CELL_BYTES = 10;
+
+    private final RowIndexFunctions indexes;
+    private final AtomicLong ids = new AtomicLong();
+    private final Map<Long, Port> ports = new ConcurrentHashMap<>();
+
+    /** The feed of each table that is read in order. It lasts as long as some plan refers to the table. */
+    private final Map<CsvTable, Long> ordered = new WeakHashMap<>();
+
+    /** A table that queries read, and where its rows go if they are written as they come. */
+    private static final class Port {
+        private final WeakReference<CsvTable> table;
+        final List<PushFunctionsIntoScan.Extra> extras;
+        final RunScope run;
+        final int threads;
+        volatile @Nullable CsvSink sink;
+        /** The one scan of the statements that share a sink. */
+        volatile @Nullable CsvScan shared;
+
+        Port(CsvTable table, List<PushFunctionsIntoScan.Extra> extras, RunScope run, int threads) {
+            this.table = new WeakReference<>(table);
+            this.extras = extras;
+            this.run = run;
+            this.threads = threads;
+        }
+
+        CsvTable table() {
+            return Objects.requireNonNull(table.get());
+        }
+    }
+
+    /** The feeds of one run. */
+    public final class RunScope implements AutoCloseable {
+        private volatile DoubleConsumer progress = fraction -> {};
+        private volatile @Nullable IOException unwritten;
+        private volatile long sessionNumber;
+
+        /** Returns the number by which a query names it. Its rows come in any order. */
+        public long add(CsvTable table, List<PushFunctionsIntoScan.Extra> extras) {
+            long id = ids.incrementAndGet();
+            ports.put(
+                    id, new Port(table, extras, this, CsvScan.Settings.current().threads()));
+            return id;
+        }
+
+        /** Loads a table's rows, in their order, into a new table of the engine's. */
+        public void load(Session session, String name, CsvTable table, OptionalLong firstRows, DoubleConsumer done) {
+            progress = done;
+            long id = ids.incrementAndGet();
+            ports.put(id, new Port(table, List.of(), this, 1));
+            session.execute(DuckDbSql.load(name, DuckDbFunctions.READ + "(" + id + ")", firstRows));
+        }
+
+        /** Carries out a statement, and returns the number of rows that it has written. */
+        public long execute(Session session, RunScript.Statement statement, DoubleConsumer done) {
+            progress = done;
+            sessionNumber = session.number();
+            RunScript.Sink to = statement.sink();
+            if (to == null) {
+                return session.execute(statement.sql(), done);
+            }
+            try (CsvSink sink = new CsvSink(to)) {
+                sink.start();
+                Port port = port(to.tableFunction());
+                CsvScan scan = port.table().open();
+                port.sink = sink;
+                port.shared = scan;
+                try {
+                    session.onEachProcessor(lane -> {
+                        // Closing the scan ends the other lanes too.
+                        try (scan) {
+                            lane.execute(DuckDbFunctions.NO_HOLDING_BACK);
+                            lane.execute(statement.sql(), done);
+                            lane.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
+                        }
+                    });
+                } catch (EngineException e) {
+                    IOException cause = unwritten;
+                    if (cause != null) {
+                        throw cause;
+                    }
+                    throw e;
+                }
+                return sink.finish();
+            } catch (IOException e) {
+                throw Diagnostic.failed("The output cannot be written: " + Wording.cause(e) + ".")
+                        .inStep(statement.step())
+                        .error();
+            }
+        }
+
+        @Override
+        public void close() {
+            ports.values().removeIf(port -> port.run == this);
+        }
+    }
+
+    public CsvFunctions(RowIndexFunctions indexes) {
+        this.indexes = indexes;
+    }
+
+    public RunScope open() {
+        return new RunScope();
+    }
+
+    /** The SQL for a table's rows in their order, with the columns that a loaded table has. */
+    public synchronized String inOrder(CsvTable table) {
+        ports.values().removeIf(port -> port.table.get() == null);
+        return DuckDbFunctions.READ + "("
+                + ordered.computeIfAbsent(table, unused -> {
+                    long id = ids.incrementAndGet();
+                    ports.put(id, new Port(table, List.of(), new RunScope(), 1));
+                    return id;
+                })
+                + ")";
+    }
+
+    private Port port(long id) {
+        return Objects.requireNonNull(ports.get(id));
+    }
+
+    public void define(FunctionRegistry functions) {
+        functions.define(DuckDbFunctions.READ, function -> {
+            try (DuckDBTableFunctionBuilder read = DuckDBFunctions.tableFunction()) {
+                read.withName(function.name())
+                        .withParameter(DuckDBColumnType.BIGINT)
+                        .withProjectionPushdown()
+                        .withFunction(new Reading())
+                        .register(function.connection());
+            }
+        });
+        functions.define(
+                DuckDbFunctions.WRITE,
+                function -> function.scalar(
+                        true, List.of(Type.INTEGER, Type.INTEGER), Type.TEXT, Type.BOOLEAN, this::write));
+    }
+
+    private void write(DuckDBDataChunkReader rows, DuckDBWritableVector unused) {
+        Objects.requireNonNull(port(Vector.of(rows.vector(0)).getLong(0)).sink)
+                .add(Vector.of(rows.vector(1)), Vector.all(rows, 2), (int) rows.rowCount());
+    }
+
+    private CsvTableFunction.Derived derived(PushFunctionsIntoScan.Extra extra, long session) {
+        return switch (extra.op()) {
+            case PLAIN_NUMBER ->
+                new CsvTableFunction.Derived(
+                        PlainNumberParser.kernel(extra.type()), extra.constant(), extra.operands());
+            case NULL_IF -> new CsvTableFunction.Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
+            default ->
+                new CsvTableFunction.Derived(
+                        indexes.kernel(extra.op(), extra.type()),
+                        DuckDbFunctions.inSession(session, extra.constant()),
+                        extra.operands());
+        };
+    }
+
+    private static void emptyAsNull(long unused, Vector[] texts, Vector result, int rows) {
+        texts[0].emptyTheNulls(rows);
+        Memory.copyMemory(texts[0].data(), result.data(), (long) rows * Vector.TEXT);
+        for (int row = 0; row < rows; row++) {
+            if (Vector.length(result.text(row)) == 0) {
+                result.setNull(row);
+            }
+        }
+    }
+
+    private final class Reading implements DuckDBTableFunction<Port, CsvTableFunction, CsvTableFunction.Worker> {
+        @Override
+        public Port bind(DuckDBTableFunctionBindInfo call) throws SQLException {
+            Port port = port(call.getParameter(0).getLong());
+            List<Type> types = CsvTableFunction.types(port.table());
+            port.extras.forEach(extra -> types.add(extra.type()));
+            types.add(Type.INTEGER);
+            for (int i = 0; i < types.size(); i++) {
+                try (DuckDBLogicalType type = FunctionRegistry.logical(types.get(i))) {
+                    call.addResultColumn(i < types.size() - 1 ? DuckDbSql.loadedColumn(i) : DuckDbSql.ROW_INDEX, type);
+                }
+            }
+            // Without an estimate, DuckDB would plan for a single row.
+            call.setCardinality(port.table().size() / (CELL_BYTES * port.table().width()), false);
+            return port;
+        }
+
+        @Override
+        public CsvTableFunction init(DuckDBTableFunctionInitInfo scan) {
+            Port port = scan.getBindData();
+            int[] columns = new int[(int) scan.getColumnCount()];
+            Arrays.setAll(columns, i -> (int) scan.getColumnIndex(i));
+            scan.setMaxThreads(port.threads);
+            List<CsvTableFunction.Derived> derived = port.extras.stream()
+                    .map(extra -> derived(extra, port.run.sessionNumber))
+                    .toList();
+            return new CsvTableFunction(
+                    Objects.requireNonNullElseGet(port.shared, port.table()::open),
+                    port.table(),
+                    derived,
+                    columns,
+                    port.sink,
+                    port.run.progress);
+        }
+
+        @Override
+        public CsvTableFunction.Worker localInit(DuckDBTableFunctionInitInfo scan) {
+            return new CsvTableFunction.Worker();
+        }
+
+        @Override
+        public long apply(DuckDBTableFunctionCallInfo call, DuckDBDataChunkWriter chunk) throws IOException {
+            try {
+                return call.<CsvTableFunction>getInitData()
+                        .fill(call.<CsvTableFunction.Worker>getLocalInitData(), chunk);
+            } catch (DiagnosticException e) {
+                throw EngineException.failedScan();
+            } catch (IOException e) {
+                call.<Port>getBindData().run.unwritten = e;
+                throw e;
+            }
+        }
+    }
+}

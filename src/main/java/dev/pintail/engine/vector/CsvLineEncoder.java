@@ -1,0 +1,250 @@
+package dev.pintail.engine.vector;
+
+import dev.pintail.engine.EngineException;
+import dev.pintail.format.csv.CsvChunk;
+import dev.pintail.format.memory.Memory;
+import dev.pintail.plan.FormulaGuard;
+import dev.pintail.plan.optimize.ScanPlanner;
+import dev.pintail.sql.RunScript;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lines of delimited text, made from vectors of text and from the cells that no step has changed. The bytes are those that
+ * DuckDB's own writer would give.
+ */
+final class CsvLineEncoder {
+    /** A cell is copied in whole words, and so a little past its end. */
+    private static final int SPARE = 40;
+
+    private final byte delimiter;
+    private final boolean unguarded;
+    /** What follows a row that is written as it stands; null for delimited text. */
+    private final byte @Nullable [] separator;
+
+    /** For each part of a line, its first column in the source; or for a vector, the complement of its number. */
+    private final int[] firsts;
+
+    /** Neighbours in the source are one part, and are copied at once. */
+    private final int[] lasts;
+
+    // Fields and not constants, which the compiler would build anew at each use.
+    private final long delimiters;
+    private final long belowQuote;
+    private final long aboveHash;
+
+    /** For each length of a short text, the high bits of its bytes in the entry's two words. */
+    private final long[] own = new long[2 * (Vector.LONGEST_INLINED + 1)];
+
+    private ByteBuffer buffer = Memory.allocate(1 << 16);
+    private long start = Memory.address(buffer);
+    private long next = start;
+    private long end = start + buffer.capacity();
+
+    CsvLineEncoder(RunScript.Sink target) {
+        List<Integer> sources = target.sources();
+        int[] first = new int[sources.size()];
+        int[] last = new int[sources.size()];
+        int parts = 0;
+        int vectors = 0;
+        for (int source : sources) {
+            if (source == ScanPlanner.Sink.COMPUTED) {
+                first[parts++] = ~vectors++;
+            } else if (parts == 0 || first[parts - 1] < 0 || last[parts - 1] != source - 1) {
+                first[parts++] = source;
+            }
+            last[parts - 1] = source;
+        }
+        this.firsts = Arrays.copyOf(first, parts);
+        this.lasts = Arrays.copyOf(last, parts);
+        this.unguarded = target.unguarded();
+        this.separator = target.delimiter() == RunScript.Sink.VERBATIM
+                ? target.framing().between().getBytes(StandardCharsets.UTF_8)
+                : null;
+        char delimiter = target.delimiter();
+        this.delimiter = (byte) delimiter;
+        this.delimiters = Memory.ONES * delimiter;
+        this.belowQuote = Memory.ONES * ('"' ^ ' ');
+        this.aboveHash = Memory.ONES * (Byte.MAX_VALUE - ('#' ^ '"' ^ ' '));
+        for (int length = 0; length <= Vector.LONGEST_INLINED; length++) {
+            own[2 * length] = Memory.lowest(Math.min(length, Long.BYTES)) & Memory.HIGH_BITS;
+            own[2 * length + 1] = Memory.lowest(Math.max(0, length - Integer.BYTES)) & Memory.HIGH_BITS;
+        }
+    }
+
+    /** Gives the lines so far, with no separator after the last. The next ones will overwrite them. */
+    ByteBuffer drain() {
+        int size = (int) Math.max(0, next - start - (separator == null ? 0 : separator.length));
+        next = start;
+        return buffer.clear().limit(size);
+    }
+
+    /** @param indexes each row's in the file that the chunk is of */
+    void add(CsvChunk chunk, Vector indexes, Vector[] columns, int rows) {
+        if (separator != null) {
+            addVerbatim(columns[0], rows, separator);
+            return;
+        }
+        long[] texts = new long[columns.length];
+        for (int i = 0; i < texts.length; i++) {
+            if (unguarded && FormulaFunction.next(columns[i], 0, rows) < rows) {
+                throw EngineException.failedCheck(FormulaGuard.FOUND);
+            }
+            columns[i].emptyTheNulls(rows);
+            texts[i] = columns[i].data();
+        }
+        long at = next;
+        for (int row = 0, part = 0; row < rows; ) {
+            int first = firsts[part];
+            at = first < 0
+                    ? put(texts[~first] + (long) row * Vector.TEXT, at)
+                    : put(chunk, (int) (indexes.getLong(row) - chunk.firstRow()), first, lasts[part], at);
+            Memory.putByte(at++, delimiter);
+            if (++part == firsts.length) {
+                Memory.putByte(at - 1, (byte) '\n');
+                part = 0;
+                row++;
+            }
+        }
+        next = at;
+    }
+
+    private void addVerbatim(Vector texts, int rows, byte[] after) {
+        for (int row = 0; row < rows; row++) {
+            int length = Vector.length(texts.text(row));
+            next = withRoom(next, length);
+            Memory.copyMemory(Vector.bytes(texts.text(row)), next, length);
+            next += length;
+            for (byte each : after) {
+                Memory.putByte(next++, each);
+            }
+        }
+    }
+
+    /** Writes a vector's text. This and the next two return where they have ended. */
+    private long put(long text, long to) {
+        int length = Vector.length(text);
+        long at = withRoom(to, length);
+        long suspect = length <= Vector.LONGEST_INLINED
+                ? copyShort(text, length, at)
+                : copyLong(Vector.bytes(text), length, at);
+        // A lone column's empty cell would be a blank line.
+        return suspect != 0 || (length | (firsts.length - 1)) == 0 ? quote(at, length) : at + length;
+    }
+
+    /** Writes some cells of a row as the source has them. */
+    private long put(CsvChunk chunk, int row, int first, int last, long to) {
+        if (!chunk.isBare(row)) {
+            return putEach(chunk, row, first, last, to);
+        }
+        int cell = chunk.cell(row, first);
+        long from = chunk.address() + chunk.startOf(cell);
+        int length = chunk.endOf(cell + last - first) - chunk.startOf(cell);
+        if (unguarded && (first != last || FormulaFunction.isSign(from))) {
+            refuseFormulas(chunk, cell, cell + last - first);
+        }
+        long at = withRoom(to, length);
+        long done = 0;
+        do {
+            for (int word = 0; word < 4; word++, done += Long.BYTES) {
+                Memory.putLong(at + done, Memory.getLong(from + done));
+            }
+        } while (done < length);
+        return at + length;
+    }
+
+    private long putEach(CsvChunk chunk, int row, int first, int last, long to) {
+        long at = to;
+        for (int column = first; column <= last; column++) {
+            long text = chunk.text(row, column);
+            long from = chunk.address() + CsvChunk.start(text);
+            int length = CsvChunk.length(text);
+            if (unguarded && FormulaFunction.isSign(from) && FormulaFunction.isFormula(from, length)) {
+                throw EngineException.failedCheck(FormulaGuard.FOUND);
+            }
+            at = withRoom(at, length);
+            long suspect = length < Long.BYTES ? ~copyWord(from, at) & own[2 * length] : copyLong(from, length, at);
+            at = suspect != 0 ? quote(at, length) : at + length;
+            Memory.putByte(at++, delimiter);
+        }
+        return at - 1;
+    }
+
+    private static void refuseFormulas(CsvChunk chunk, int first, int last) {
+        long text = chunk.address();
+        for (int cell = first; cell <= last; cell++) {
+            int from = chunk.startOf(cell);
+            if (FormulaFunction.isSign(text + from)
+                    && FormulaFunction.isFormula(text + from, chunk.endOf(cell) - from)) {
+                throw EngineException.failedCheck(FormulaGuard.FOUND);
+            }
+        }
+    }
+
+    private long withRoom(long at, int length) {
+        return at + 2L * length + SPARE > end ? grow(at, 2L * length + SPARE) : at;
+    }
+
+    /** This and the next return other than zero if the text may need quotes. */
+    private long copyShort(long text, int length, long to) {
+        return (~copyWord(text + Integer.BYTES, to) & own[2 * length])
+                | (~copyWord(text + Long.BYTES, to + Integer.BYTES) & own[2 * length + 1]);
+    }
+
+    private long copyLong(long from, int length, long to) {
+        // The last word overlaps the one before it, so that nothing past the text is read.
+        long plain = copyWord(from + length - Long.BYTES, to + length - Long.BYTES);
+        long at = 0;
+        do {
+            plain &= copyWord(from + at, to + at);
+            at += Long.BYTES;
+        } while (at < length - Long.BYTES);
+        return ~plain & Memory.HIGH_BITS;
+    }
+
+    /** Sets the high bit of each byte but a delimiter, a quote, # and the control characters. */
+    private long copyWord(long from, long to) {
+        long word = Memory.getLong(from);
+        Memory.putLong(to, word);
+        long low = word & Memory.LOW_BITS;
+        return word | (((low ^ delimiters) + Memory.LOW_BITS) & ((low ^ belowQuote) + aboveHash));
+    }
+
+    /** Quotes a text where it stands if it must be, and returns its end. Some readers take # for a comment. */
+    private long quote(long text, int length) {
+        int quotes = 0;
+        boolean needed = length == 0;
+        for (int i = 0; i < length; i++) {
+            byte each = Memory.getByte(text + i);
+            quotes += each == '"' ? 1 : 0;
+            needed |= each == delimiter || each == '\n' || each == '\r' || each == '#';
+        }
+        if (!needed && quotes == 0) {
+            return text + length;
+        }
+        long last = text + length + quotes + 1;
+        long to = last;
+        for (int i = length - 1; i >= 0; i--) {
+            byte each = Memory.getByte(text + i);
+            Memory.putByte(--to, each);
+            if (each == '"') {
+                Memory.putByte(--to, each);
+            }
+        }
+        Memory.putByte(text, (byte) '"');
+        Memory.putByte(last, (byte) '"');
+        return last + 1;
+    }
+
+    private long grow(long at, long wanted) {
+        int size = (int) (at - start);
+        buffer = Memory.allocate(Math.toIntExact(size + wanted + Math.min(size, 1 << 26)))
+                .put(buffer.clear().limit(size));
+        start = Memory.address(buffer);
+        end = start + buffer.capacity();
+        return start + size;
+    }
+}

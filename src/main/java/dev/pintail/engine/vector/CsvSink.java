@@ -1,0 +1,157 @@
+package dev.pintail.engine.vector;
+
+import dev.pintail.engine.output.BlockFileWriter;
+import dev.pintail.format.csv.CsvChunk;
+import dev.pintail.sql.RunScript;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the rows of a {@link CsvTableFunction} in their order, though threads bring them in any. DuckDB's own writer keeps the
+ * order of a function's rows only by running the whole query on one thread.
+ */
+final class CsvSink implements AutoCloseable {
+    /** With so many chunks waiting for an earlier one, a thread pauses. Not for good, since the query may have failed. */
+    private static final int MOST_WAITING = 16;
+
+    private static final int MOST_PAUSES = 4;
+    private static final int PAUSE_MILLIS = 50;
+
+    private final BlockFileWriter file;
+    private final BlockFileWriter.Block between;
+    private final RunScript.Sink target;
+    private final List<Share> open = new ArrayList<>();
+    private final Map<Long, Finished> waiting = new HashMap<>();
+    private final Deque<CsvLineEncoder> spare = new ArrayDeque<>();
+    private long written;
+    private long rows;
+    /** Read and set by the thread whose turn it is. */
+    private boolean begun;
+
+    private record Finished(CsvLineEncoder lines, BlockFileWriter.Block block) {}
+
+    /** What has come of a chunk's rows so far. */
+    private static final class Share {
+        final CsvChunk chunk;
+        final long end;
+        final CsvLineEncoder lines;
+        long reached;
+
+        Share(CsvChunk chunk, CsvLineEncoder lines) {
+            this.chunk = chunk;
+            this.reached = chunk.firstRow();
+            this.end = chunk.firstRow() + chunk.rows();
+            this.lines = lines;
+        }
+    }
+
+    CsvSink(RunScript.Sink target) throws IOException {
+        this.file = new BlockFileWriter(Path.of(target.path()), target.gzip());
+        this.between = file.prepare(target.framing().between());
+        this.target = target;
+    }
+
+    void start() throws IOException {
+        file.start();
+        file.append(file.prepare(target.framing().header()));
+    }
+
+    synchronized void begin(CsvChunk chunk) {
+        open.add(new Share(chunk, spare.isEmpty() ? new CsvLineEncoder(target) : spare.pop()));
+    }
+
+    /** @param indexes each row's in its file */
+    void add(Vector indexes, Vector[] columns, int count) {
+        Share share = share(indexes.getLong(0), count);
+        long reached = share.reached;
+        boolean ordered = true;
+        for (int row = 0; row < count; row++) {
+            ordered &= reached <= indexes.getLong(row);
+            reached = indexes.getLong(row);
+        }
+        if (!ordered || reached >= share.end) {
+            throw new IllegalStateException("the engine has changed the order of rows");
+        }
+        share.reached = reached;
+        share.lines.add(share.chunk, indexes, columns, count);
+    }
+
+    private synchronized Share share(long index, int count) {
+        rows += count;
+        for (Share share : open) {
+            if (share.reached <= index && index < share.end) {
+                return share;
+            }
+        }
+        throw new IllegalStateException("the engine has held rows back");
+    }
+
+    /** For a chunk whose rows have all left the query. */
+    void end(CsvChunk chunk) throws IOException {
+        CsvLineEncoder lines = close(chunk.number());
+        Finished own = new Finished(lines, file.prepare(lines.drain()));
+        for (Finished next = queue(chunk.number(), own); next != null; next = following(next.lines)) {
+            if (next.block.bytes().hasRemaining()) {
+                if (begun) {
+                    file.append(between);
+                }
+                file.append(next.block);
+                begun = true;
+            }
+        }
+    }
+
+    private synchronized CsvLineEncoder close(long number) {
+        Share share = open.stream()
+                .filter(each -> each.chunk.number() == number)
+                .findFirst()
+                .orElseThrow();
+        open.remove(share);
+        return share.lines;
+    }
+
+    /** Returns the lines whose turn it is, unless another thread is writing those. */
+    private synchronized @Nullable Finished queue(long number, Finished lines) throws InterruptedIOException {
+        waiting.put(number, lines);
+        try {
+            for (int pauses = 0;
+                    pauses < MOST_PAUSES && waiting.size() > MOST_WAITING && !waiting.containsKey(written);
+                    pauses++) {
+                wait(PAUSE_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        }
+        return waiting.remove(written);
+    }
+
+    private synchronized @Nullable Finished following(CsvLineEncoder done) {
+        spare.push(done);
+        notifyAll();
+        return waiting.remove(++written);
+    }
+
+    /** Ends the file once the query has, and returns the number of rows. */
+    synchronized long finish() throws IOException {
+        if (!open.isEmpty() || !waiting.isEmpty()) {
+            throw new IllegalStateException("the engine has not read to the end");
+        }
+        file.append(file.prepare(
+                (begun ? target.framing().afterLast() : "") + target.framing().footer()));
+        file.finish();
+        return rows;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.pintail.engine.vector;
+
+import dev.pintail.engine.FunctionRegistry;
+import dev.pintail.format.memory.Memory;
+import dev.pintail.plan.FormulaGuard;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** The shortcut of {@link Op#MAY_BE_FORMULA}. */
+public final class FormulaFunction {
+    /** The characters with which a formula may start: a bit for each of the 64 from the tab on. */
+    private static final long SIGNS =
+            "\t\n\r+-=@".chars().mapToLong(sign -> 1L << (sign - '\t')).sum();
+
+    private FormulaFunction() {}
+
+    public static void define(FunctionRegistry functions) {
+        functions.define(
+                DuckDbFunctions.name(Op.MAY_BE_FORMULA),
+                function -> function.scalar(false, List.of(), Type.TEXT, Type.BOOLEAN, (rows, result) -> {
+                    Vector flags = Vector.of(result);
+                    int count = (int) rows.rowCount();
+                    for (Vector texts : Vector.all(rows, 0)) {
+                        for (int row = next(texts, 0, count); row < count; row = next(texts, row + 1, count)) {
+                            flags.set(row, Byte.BYTES, 1);
+                        }
+                    }
+                }));
+    }
+
+    /** The first row from one on that holds a formula, or else the number of rows. */
+    static int next(Vector texts, int from, int rows) {
+        for (int row = from; row < rows; row++) {
+            // Every entry has the text's first bytes. With NULL they mean nothing.
+            long text = texts.text(row);
+            if (isSign(text + Integer.BYTES)
+                    && !texts.isNull(row)
+                    && isFormula(Vector.bytes(text), Vector.length(text))) {
+                return row;
+            }
+        }
+        return rows;
+    }
+
+    /** Whether a formula may start with the byte. */
+    static boolean isSign(long address) {
+        int first = Memory.getByte(address) - '\t';
+        return ((SIGNS >>> first) & (((first >>> 6) - 1L) >>> 63)) != 0;
+    }
+
+    /** Asks {@link FormulaGuard}, unless the text lacks what every formula has, as a negative number does. */
+    static boolean isFormula(long bytes, int length) {
+        boolean marked = false;
+        for (int at = 0; at < length; at++) {
+            byte each = Memory.getByte(bytes + at);
+            marked |= each == '=' || each == '(' || each == '|' || each == '!';
+        }
+        return marked && FormulaGuard.isFormula(decode(bytes, length));
+    }
+
+    private static String decode(long bytes, int length) {
+        byte[] text = new byte[length];
+        for (int at = 0; at < length; at++) {
+            text[at] = Memory.getByte(bytes + at);
+        }
+        return new String(text, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.pintail.engine.vector;
+
+import dev.pintail.engine.FunctionRegistry;
+import dev.pintail.format.memory.Memory;
+import dev.pintail.plan.LookupIndex;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.duckdb.DuckDbFunctions;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The functions by which a query fills indexes and asks them. An index lasts as long as its session. */
+public final class RowIndexFunctions {
+    private final Map<Long, Map<Integer, RowIndex>> bySession = new ConcurrentHashMap<>();
+
+    public void define(FunctionRegistry functions) {
+        for (Op op : List.of(Op.FIND_IN_INDEX, Op.ENTER_IN_INDEX, Op.RECALL_IN_INDEX)) {
+            functions.define(
+                    DuckDbFunctions.name(op),
+                    function -> function.scalar(
+                            true,
+                            List.of(Type.INTEGER),
+                            Type.TEXT,
+                            Type.INTEGER,
+                            kernel(op, Type.INTEGER).asFunction()));
+        }
+        functions.define(
+                DuckDbFunctions.name(Op.STORE_IN_INDEX),
+                function -> function.scalar(
+                        true,
+                        List.of(Type.INTEGER, Type.INTEGER, function.type()),
+                        null,
+                        Type.INTEGER,
+                        kernel(Op.STORE_IN_INDEX, function.type()).asFunction()));
+        functions.define(
+                DuckDbFunctions.name(Op.CELL_IN_INDEX),
+                function -> function.scalar(
+                        true,
+                        List.of(Type.INTEGER, Type.INTEGER),
+                        null,
+                        function.type(),
+                        kernel(Op.CELL_IN_INDEX, function.type()).asFunction()));
+    }
+
+    /** @param cells the type of those that it stores or gives */
+    VectorFunction kernel(Op op, Type cells) {
+        int width = Vector.width(cells);
+        return switch (op) {
+            case FIND_IN_INDEX -> (handle, key, places, rows) -> index(handle).find(key, places, rows);
+            case ENTER_IN_INDEX -> (handle, key, places, rows) -> index(handle).enter(key, places, rows);
+            case RECALL_IN_INDEX -> (handle, key, places, rows) -> index(handle).recall(key, places, rows);
+            case CELL_IN_INDEX ->
+                (handle, places, values, rows) ->
+                        index(handle).fetch(LookupIndex.columnOf(handle), places[0], values, width, rows);
+            case STORE_IN_INDEX ->
+                (handle, operands, same, rows) -> {
+                    index(handle).store(LookupIndex.columnOf(handle), operands[0], operands[1], width, rows);
+                    Memory.copyMemory(operands[0].data(), same.data(), (long) rows * Long.BYTES);
+                };
+            default -> throw new IllegalArgumentException(op.name());
+        };
+    }
+
+    public void release(long session) {
+        bySession.remove(session);
+    }
+
+    private RowIndex index(long handle) {
+        LookupIndex shape = LookupIndex.of(handle);
+        return bySession
+                .computeIfAbsent(DuckDbFunctions.sessionOf(handle), session -> new ConcurrentHashMap<>())
+                .computeIfAbsent(shape.number(), number -> new RowIndex(shape));
+    }
+}

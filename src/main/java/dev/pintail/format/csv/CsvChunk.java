@@ -1,0 +1,321 @@
+package dev.pintail.format.csv;
+
+import dev.pintail.format.RawRecord;
+import dev.pintail.format.memory.Memory;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongPredicate;
+
+/**
+ * Some whole lines of a file, as UTF-8 outside the heap, and the places of their records' cells. A thread fills the same
+ * chunk again and again.
+ */
+public final class CsvChunk {
+    /** In place of a span, for a cell that its record lacks. Its length is 0. */
+    public static final long MISSING = 1L << 31;
+
+    /** Bytes past the text that can be read, since it is read in words and blocks. */
+    private static final int SLACK = 2 * DelimiterScanner.BLOCK;
+
+    private static final int BY_MARKS = -1;
+
+    ByteBuffer bytes = Memory.allocate(SLACK);
+    /** Of the lines. Past them lie the texts of cells that differ from their bytes in the file. */
+    int length;
+
+    /** Its place in the scan, from 0. */
+    long number;
+
+    boolean endsFile;
+    /** Whether the file's last line has no line end. The chunk has one all the same. */
+    boolean unterminated;
+
+    /** The line on which it starts. */
+    long firstLine;
+
+    long firstRow;
+    long firstRowInFile;
+    int file;
+
+    private long address = Memory.address(bytes);
+    private int used;
+    private byte quote;
+    /** The places of the cells' ends, and of whatever else {@link DelimiterScanner} has found. */
+    int[] marks = {};
+
+    private int rows;
+    /** For each record, the index of the mark after its first cell. */
+    int[] firstMarks = new int[1];
+
+    private int width;
+    /** For each record, the lines above it in the chunk. */
+    private int[] lines = new int[1];
+
+    /** The records that have quotes, control characters or an unusual number of cells. The next three are about these. */
+    private BitSet marked = new BitSet();
+
+    private int[] sizes = new int[1];
+    private int[] firstSpans = new int[1];
+    private int[] lineBreaks = new int[1];
+    private long[] spans = new long[16];
+    private int spanCount;
+
+    /** A cell's text: its place, with its length in the upper half. */
+    static long span(int from, int to) {
+        return from | ((long) (to - from) << Integer.SIZE);
+    }
+
+    public static int start(long span) {
+        return (int) span & Integer.MAX_VALUE;
+    }
+
+    public static int length(long span) {
+        return (int) (span >>> Integer.SIZE);
+    }
+
+    public long number() {
+        return number;
+    }
+
+    /** The index of its first row among those of all the scan's files. */
+    public long firstRow() {
+        return firstRow;
+    }
+
+    public long firstRowInFile() {
+        return firstRowInFile;
+    }
+
+    /** The index of its file. */
+    public int file() {
+        return file;
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    /** Of the first byte. Some bytes past the last cell can be read too. */
+    public long address() {
+        return address;
+    }
+
+    /** Makes room for so many bytes, and keeps the first that it has. */
+    void reserve(int capacity, int kept) {
+        if (bytes.capacity() < capacity + SLACK) {
+            bytes = Memory.allocate(capacity + capacity / 8 + SLACK).put(0, bytes, 0, kept);
+            address = Memory.address(bytes);
+        }
+        bytes.clear();
+    }
+
+    void prepend(byte[] lines) {
+        reserve(length + lines.length, length);
+        bytes.put(lines.length, bytes, 0, length).put(0, lines);
+        length += lines.length;
+    }
+
+    byte[] copy(int from, int to) {
+        byte[] part = new byte[to - from];
+        bytes.get(from, part);
+        return part;
+    }
+
+    void clearRecords(int[] found, byte quoteByte, int usualSize) {
+        width = usualSize;
+        marks = found;
+        quote = quoteByte;
+        rows = 0;
+        spanCount = 0;
+        used = length;
+        marked.clear();
+    }
+
+    /** Makes room in {@link #firstMarks} for so many more records. */
+    void reserveRecords(int count) {
+        if (rows + count > sizes.length) {
+            grow(2 * (rows + count));
+        }
+    }
+
+    /** Adds the records that have been put into {@link #firstMarks}. They are bare, and each is on the line below the last. */
+    void addBareRecords(int count, int line) {
+        int[] numbers = lines;
+        for (int row = rows, next = line; row < rows + count; row++) {
+            numbers[row] = next++;
+        }
+        rows += count;
+    }
+
+    private void grow(int capacity) {
+        firstMarks = Arrays.copyOf(firstMarks, capacity);
+        sizes = Arrays.copyOf(sizes, capacity);
+        lines = Arrays.copyOf(lines, capacity);
+        firstSpans = Arrays.copyOf(firstSpans, capacity);
+        lineBreaks = Arrays.copyOf(lineBreaks, capacity);
+    }
+
+    /** A record whose cells end at the marks from this one on, and may be quoted. */
+    void addMarkedRecord(int firstMark, int size, int line, int breaks) {
+        reserveRecords(1);
+        firstMarks[rows] = firstMark;
+        sizes[rows] = size;
+        lines[rows++] = line;
+        marked.set(rows - 1);
+        firstSpans[rows - 1] = BY_MARKS;
+        lineBreaks[rows - 1] = breaks;
+    }
+
+    void addSpan(long span) {
+        spans = spanCount < spans.length ? spans : Arrays.copyOf(spans, 2 * spanCount);
+        spans[spanCount++] = span;
+    }
+
+    /** Keeps a text that is not in the file as it stands, and returns its span. */
+    long store(byte[] text) {
+        reserve(used + text.length, used);
+        bytes.put(used, text);
+        used += text.length;
+        return span(used - text.length, used);
+    }
+
+    /** A record whose cells are the latest spans. */
+    void addRecordOfSpans(int size, int line, int breaks) {
+        addMarkedRecord(1, size, line, breaks);
+        firstSpans[rows - 1] = spanCount - size;
+    }
+
+    /** Keeps the records that start below one line, and not below another. */
+    public void trim(long above, long last) {
+        while (rows > 0 && line(rows - 1) > last) {
+            marked.clear(--rows);
+        }
+        int first = 0;
+        while (first < rows && line(first) <= above) {
+            first++;
+        }
+        if (first > 0) {
+            rows -= first;
+            for (int[] values : List.of(firstMarks, sizes, lines, firstSpans, lineBreaks)) {
+                System.arraycopy(values, first, values, 0, rows);
+            }
+            marked = marked.get(first, first + rows);
+        }
+    }
+
+    /** Keeps the records that start on lines which pass the test. */
+    public void retain(LongPredicate byLine) {
+        int kept = 0;
+        for (int row = 0; row < rows; row++) {
+            if (byLine.test(line(row))) {
+                firstMarks[kept] = firstMarks[row];
+                sizes[kept] = sizes[row];
+                lines[kept] = lines[row];
+                firstSpans[kept] = firstSpans[row];
+                lineBreaks[kept] = lineBreaks[row];
+                marked.set(kept++, marked.get(row));
+            }
+        }
+        marked.clear(kept, rows);
+        rows = kept;
+    }
+
+    /** The first row from this one on that is not bare, or else the number of rows. */
+    int nextMarked(int from) {
+        int row = marked.nextSetBit(from);
+        return row < 0 ? rows : row;
+    }
+
+    int size(int row) {
+        return marked.get(row) ? sizes[row] : width;
+    }
+
+    public long line(int row) {
+        return firstLine + lines[row];
+    }
+
+    public long lastLine(int row) {
+        return line(row) + (marked.get(row) ? lineBreaks[row] : 0);
+    }
+
+    /** Whether the row has no quote, no # and no control character, so that its cells can be written as they stand. */
+    public boolean isBare(int row) {
+        return !marked.get(row);
+    }
+
+    /** The number of a bare row's cell among all of the chunk. Those of one row are consecutive. */
+    public int cell(int row, int column) {
+        return firstMarks[row] + column;
+    }
+
+    /** Where a bare row's cell starts. The one before it ends a byte earlier. */
+    public int startOf(int cell) {
+        return marks[cell - 1] + 1;
+    }
+
+    public int endOf(int cell) {
+        return marks[cell];
+    }
+
+    /** The span of a record's cell, or {@link #MISSING}. */
+    public long text(int row, int cell) {
+        if (!marked.get(row)) {
+            return span(startOf(cell(row, cell)), endOf(cell(row, cell)));
+        } else if (cell >= sizes[row]) {
+            return MISSING;
+        } else if (firstSpans[row] != BY_MARKS) {
+            return spans[firstSpans[row] + cell];
+        }
+        int from = marks[firstMarks[row] + cell - 1] + 1;
+        int to = marks[firstMarks[row] + cell];
+        return Memory.getByte(address + from) == quote ? span(from + 1, to - 1) : span(from, to);
+    }
+
+    /** The marks from one row to the next, if some rows are all bare and end in a single byte; else 0. */
+    private int stride(int from, int to) {
+        return nextMarked(from) >= to && firstMarks[to - 1] - firstMarks[from] == (to - 1 - from) * width ? width : 0;
+    }
+
+    /** Gives the spans of a column, and says whether any is {@link #MISSING}. */
+    public boolean locate(int cell, int fromRow, int count, long[] cells) {
+        int[] places = marks;
+        int stride = stride(fromRow, fromRow + count);
+        if (stride > 0) {
+            for (int row = 0, mark = firstMarks[fromRow] + cell; row < count; row++, mark += stride) {
+                cells[row] = span(places[mark - 1] + 1, places[mark]);
+            }
+            return false;
+        }
+        int[] firsts = firstMarks;
+        for (int row = 0; row < count; row++) {
+            int mark = firsts[fromRow + row] + cell;
+            cells[row] = span(places[mark - 1] + 1, places[mark]);
+        }
+        boolean missing = false;
+        for (int row = marked.nextSetBit(fromRow);
+                row >= 0 && row < fromRow + count;
+                row = marked.nextSetBit(row + 1)) {
+            cells[row - fromRow] = text(row, cell);
+            missing |= cells[row - fromRow] == MISSING;
+        }
+        return missing;
+    }
+
+    public RawRecord cells(int row) {
+        String[] texts = new String[size(row)];
+        for (int cell = 0; cell < texts.length; cell++) {
+            long span = text(row, cell);
+            texts[cell] = new String(copy(start(span), start(span) + length(span)), StandardCharsets.UTF_8);
+        }
+        int start = start(text(row, 0));
+        boolean emptyLine = texts.length == 1
+                && texts[0].isEmpty()
+                && (start == 0 || bytes.get(start - 1) == '\n' || bytes.get(start - 1) == '\r');
+        List<String> cells = Arrays.asList(texts);
+        return new RawRecord(line(row), lastLine(row), cells, emptyLine ? Collections.singletonList(null) : cells);
+    }
+}

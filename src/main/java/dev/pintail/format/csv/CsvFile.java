@@ -1,0 +1,234 @@
+package dev.pintail.format.csv;
+
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.RawRecord;
+import dev.pintail.format.ReadSettings;
+import dev.pintail.format.encoding.Encoding;
+import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.HeaderDetector;
+import dev.pintail.format.layout.LayoutDetector;
+import dev.pintail.format.layout.TableLayout;
+import dev.pintail.format.layout.TableStart;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of delimited text, and the table in it.
+ *
+ * @param regular whether a strict reader gives just the table's rows, as far as the file has been looked at
+ * @param model the start that a pass takes for this file's: an earlier file's, or its own once that is known
+ * @param start this one's, if later files can take it
+ */
+public record CsvFile(
+        FileContent content,
+        ReadSettings readSettings,
+        CsvDialect dialect,
+        TableLayout table,
+        boolean regular,
+        Optional<TableStart> model,
+        Optional<TableStart> start) {
+    private static final int FIRST_BYTES = 1 << 16;
+    static final int SMALL_CHUNK = 1 << 15;
+
+    /** Looks at every record. */
+    public static CsvFile detect(FileContent content, ReadSettings readSettings) {
+        return detect(
+                content,
+                readSettings,
+                CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings),
+                Optional.empty());
+    }
+
+    /** @param dialect as the file's start suggests it */
+    private static CsvFile detect(
+            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
+        try {
+            return detect(content, readSettings, dialect, model, ColumnSums.Depth.FIRST_ROWS);
+        } catch (NotUtf8 late) {
+            Encoding encoding = Encoding.of(content, readSettings.encoding(), Long.MAX_VALUE);
+            if (encoding.equals(dialect.encoding())) {
+                throw encoding.unreadable(content, late.cause);
+            }
+            return detectAs(content, readSettings, CsvDialect.of(content, encoding, readSettings), Optional.empty());
+        }
+    }
+
+    private static final class NotUtf8 extends RuntimeException {
+        private final CharacterCodingException cause;
+
+        NotUtf8(CharacterCodingException cause) {
+            super(cause);
+            this.cause = cause;
+        }
+    }
+
+    /** The same in a dialect that is settled. */
+    static CsvFile detectAs(
+            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
+        try {
+            return detect(content, readSettings, dialect, model, ColumnSums.Depth.FIRST_ROWS);
+        } catch (NotUtf8 e) {
+            throw dialect.encoding().unreadable(content, e.cause);
+        }
+    }
+
+    private static CsvFile detect(
+            FileContent content,
+            ReadSettings readSettings,
+            CsvDialect dialect,
+            Optional<TableStart> model,
+            ColumnSums.Depth depth) {
+        LayoutScan pass = new LayoutScan(content, readSettings, dialect, model, depth, dialect.width()) {
+            @Override
+            public RuntimeException unreadable(IOException e) {
+                return e instanceof CharacterCodingException late ? new NotUtf8(late) : super.unreadable(e);
+            }
+        };
+        new CsvScan(1, unused -> pass, content.size(), dialect.width()).drain();
+        return pass.neededDepth().compareTo(depth) > 0
+                ? detect(content, readSettings, dialect, model, pass.neededDepth())
+                : pass.file();
+    }
+
+    /** Looks at the first records only, unless they are all. */
+    public static CsvFile detectFromStart(FileContent content, ReadSettings readSettings) {
+        CsvDialect dialect =
+                CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings);
+        LayoutDetector detector = new LayoutDetector(
+                content, readSettings, String.valueOf(dialect.delimiter()), ColumnSums.Depth.FIRST_ROWS);
+        long uncut = dialect.uncut(readSettings);
+        CsvInput input = new CsvInput(content, dialect, dialect.width(), uncut);
+        try (RawRecord.Cursor records = input.records(SMALL_CHUNK)) {
+            for (long seen = 0; seen < uncut + LayoutDetector.HEADING_SAMPLE; seen++) {
+                RawRecord record = records.next();
+                if (record == null) {
+                    return detect(content, readSettings);
+                } else if (seen < uncut) {
+                    detector.skip(record);
+                } else {
+                    detector.accept(record);
+                }
+            }
+        }
+        TableLayout table = detector.pause(dialect.describe());
+        return new CsvFile(
+                content,
+                readSettings,
+                dialect,
+                table,
+                input.isStrict() && table.uniform(),
+                detector.start(),
+                detector.start());
+    }
+
+    /**
+     * The files of one read. One whose bytes down to the header's end are those of the latest that was looked at has its
+     * dialect and its kinds of columns too, which spares each file of a folder the search.
+     *
+     * @param startOnly whether their first records are enough
+     */
+    public static List<CsvFile> all(List<FileContent> contents, ReadSettings readSettings, boolean startOnly) {
+        List<CsvFile> files = new ArrayList<>();
+        CsvFile model = null;
+        byte[] start = {};
+        for (FileContent content : contents) {
+            if (model != null && start.length > 0 && content.startsWith(start) && model.hasEncodingOf(content)) {
+                files.add(
+                        startOnly
+                                ? new CsvFile(
+                                        content,
+                                        readSettings,
+                                        model.dialect,
+                                        model.table.partial(),
+                                        model.regular,
+                                        model.start,
+                                        Optional.empty())
+                                : detect(content, readSettings, model.dialect, model.start));
+            } else {
+                model = startOnly ? detectFromStart(content, readSettings) : detect(content, readSettings);
+                files.add(model);
+                start = contents.size() == 1
+                                || model.table.header().isEmpty()
+                                || model.table.receipt().rows() == 0
+                        ? new byte[0]
+                        : content.firstLines(model.table.headerEnd());
+            }
+        }
+        return files;
+    }
+
+    /** Text that is not UTF-8 after all is found as it is read. */
+    private boolean hasEncodingOf(FileContent other) {
+        return dialect.encoding().isUtf8()
+                || Encoding.of(other, readSettings.encoding(), FIRST_BYTES).equals(dialect.encoding());
+    }
+
+    /** As they stand, as far down as a header may be. */
+    public static List<String> firstLines(FileContent content) {
+        return lines(content, Encoding.of(content, Optional.empty(), Long.MAX_VALUE), HeaderDetector.MOST_TITLES);
+    }
+
+    /** The first lines, as they stand. */
+    public static List<String> lines(FileContent content, Encoding encoding, long count) {
+        try (RawRecord.Cursor lines = CsvInput.lines(content, encoding)) {
+            return Stream.<@Nullable RawRecord>generate(lines::next)
+                    .limit(count)
+                    .takeWhile(Objects::nonNull)
+                    .map(line -> Objects.requireNonNull(line).text(0))
+                    .toList();
+        }
+    }
+
+    /** Whether DuckDB can read it as it is, for an exported script. */
+    public boolean clean() {
+        return regular && dialect.encoding().isUtf8() && content.hasPath();
+    }
+
+    /** @throws DiagnosticException if the file has become unreadable */
+    public void rows(TableLayout.Receiver receiver) {
+        try (RawRecord.Cursor records =
+                input().records(CsvScan.Settings.current().chunkBytes())) {
+            table.rows(records, receiver);
+        }
+    }
+
+    CsvInput input() {
+        return new CsvInput(content, dialect, table.names().size(), dialect.uncut(readSettings));
+    }
+
+    /** The lines above the header without their quotes and padding, whether they were detected or skipped. */
+    public List<String> titles() {
+        return readSettings.skip().isEmpty()
+                ? table.titles()
+                : table.titles().stream()
+                        .map(this::withoutPadding)
+                        .filter(title -> !title.isEmpty())
+                        .toList();
+    }
+
+    private String withoutPadding(String line) {
+        if (line.indexOf(dialect.quote()) < 0 && line.indexOf(dialect.delimiter()) < 0) {
+            return line;
+        }
+        try (RawRecord.Cursor records = CsvInput.of(content, dialect, line).records(line.length())) {
+            RawRecord cells = Objects.requireNonNull(records.next());
+            return cells.isBlank() ? "" : cells.joined(String.valueOf(dialect.delimiter()));
+        } catch (DiagnosticException quoteNotClosed) {
+            return line;
+        }
+    }
+
+    /** The lines above the header that are not empty, as they stand. */
+    public List<String> linesAbove() {
+        return lines(content, dialect.encoding(), table.above()).stream()
+                .filter(line -> !line.isEmpty())
+                .toList();
+    }
+}

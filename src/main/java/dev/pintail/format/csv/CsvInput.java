@@ -1,0 +1,180 @@
+package dev.pintail.format.csv;
+
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.RawRecord;
+import dev.pintail.format.encoding.Encoding;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over a file's chunks. Each is {@link #read} in order, then {@link #guess}ed at on any thread, and then
+ * {@link #settle}d in order.
+ */
+final class CsvInput implements AutoCloseable {
+    private final FileContent content;
+    private final CsvDialect dialect;
+    private final int width;
+    private final long uncut;
+    private @Nullable ChunkReader reader;
+    private long chunks;
+
+    private byte[] unfinished = {};
+    private long lines;
+    private int lineEnds;
+    private boolean strict = true;
+
+    /** A chunk with what one thread needs to cut it. */
+    static final class Buffer {
+        final CsvChunk chunk = new CsvChunk();
+        private @Nullable CsvTokenizer tokenizer;
+        private @Nullable IOException unread;
+        /** The lines that the latest guess has left uncut; -1 if it has failed. */
+        private long guessedUncut;
+
+        private CsvTokenizer tokenizer(CsvDialect dialect) {
+            if (tokenizer == null || !tokenizer.dialect().equals(dialect)) {
+                tokenizer = new CsvTokenizer(chunk, dialect);
+            }
+            return tokenizer;
+        }
+    }
+
+    /**
+     * @param width the number of cells that most records have
+     * @param uncut so many of the first lines are each one cell
+     */
+    CsvInput(FileContent content, CsvDialect dialect, int width, long uncut) {
+        this.content = content;
+        this.dialect = dialect;
+        this.width = width;
+        this.uncut = uncut;
+    }
+
+    /** For a part of the content. */
+    static CsvInput of(FileContent content, CsvDialect dialect, String text) {
+        CsvInput input = new CsvInput(content, dialect, 1, 0);
+        input.reader =
+                new ChunkReader(Channels.newChannel(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))));
+        return input;
+    }
+
+    /** Each line as one cell, whatever its quotes. */
+    static RawRecord.Cursor lines(FileContent content, Encoding encoding) {
+        return new CsvInput(content, CsvDialect.uncut(encoding), 1, Long.MAX_VALUE).records(CsvFile.SMALL_CHUNK);
+    }
+
+    /** A failure is kept for the chunk's turn, so that the first in the file is the one that is told. */
+    void read(Buffer buffer, int wanted) {
+        buffer.unread = null;
+        buffer.guessedUncut = chunks++ == 0 ? uncut : 0;
+        try {
+            reader = reader == null ? ChunkReader.open(content, dialect.encoding()) : reader;
+            // A small file in one chunk keeps no thread waiting for its turn with a short second one.
+            reader.fill(buffer.chunk, chunks == 1 && content.size() < 2L * wanted ? 2 * wanted : wanted);
+        } catch (IOException e) {
+            buffer.unread = e;
+            buffer.chunk.endsFile = true;
+        }
+    }
+
+    /** Cuts the chunk as if it started with a record, which nearly every chunk does. */
+    void guess(Buffer buffer) {
+        try {
+            if (buffer.unread == null) {
+                buffer.tokenizer(dialect).tokenize(width, buffer.guessedUncut);
+            }
+        } catch (CharacterCodingException | LenientParser.Malformed toldInTurn) {
+            buffer.guessedUncut = -1;
+        }
+    }
+
+    /** Cuts the chunk again if the guess was wrong, and numbers its lines. */
+    void settle(Buffer buffer) throws IOException {
+        if (buffer.unread != null) {
+            throw buffer.unread;
+        }
+        CsvTokenizer tokenizer = buffer.tokenizer(dialect);
+        buffer.chunk.firstLine = lines + 1;
+        long stillUncut = Math.max(0, uncut - lines);
+        if (unfinished.length > 0 || buffer.guessedUncut != stillUncut) {
+            buffer.chunk.prepend(unfinished);
+            try {
+                tokenizer.tokenize(width, stillUncut);
+            } catch (LenientParser.Malformed e) {
+                throw e.in(content, lines + 1);
+            }
+        }
+
+        unfinished = tokenizer.unfinished();
+        lines += tokenizer.lines();
+        lineEnds |= tokenizer.lineEnds();
+        strict &= tokenizer.isStrict();
+    }
+
+    /** Whether what has been settled follows RFC 4180, with one kind of line end. */
+    boolean isStrict() {
+        return strict && Integer.bitCount(lineEnds) <= 1;
+    }
+
+    /** Of a strict file. */
+    String lineEnd() {
+        return lineEnds == CsvTokenizer.CRLF ? "\r\n" : lineEnds == CsvTokenizer.CR ? "\r" : "\n";
+    }
+
+    /** Gives the records one by one, on the caller's thread. */
+    RawRecord.Cursor records(int chunkBytes) {
+        return new RawRecord.Cursor() {
+            private final Buffer buffer = new Buffer();
+            private int row;
+            /** Thrown once the records above it have been given. */
+            private @Nullable DiagnosticException fault;
+
+            @Override
+            public @Nullable RawRecord next() {
+                while (row == buffer.chunk.rows()) {
+                    if (fault != null) {
+                        throw fault;
+                    } else if (buffer.chunk.endsFile) {
+                        return null;
+                    }
+                    advance();
+                }
+                return buffer.chunk.cells(row++);
+            }
+
+            private void advance() {
+                read(buffer, chunkBytes);
+                guess(buffer);
+                try {
+                    settle(buffer);
+                } catch (IOException e) {
+                    throw dialect.encoding().unreadable(content, e);
+                } catch (DiagnosticException e) {
+                    fault = e;
+                }
+                row = 0;
+            }
+
+            @Override
+            public void close() {
+                CsvInput.this.close();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (reader != null) {
+                reader.close();
+            }
+        } catch (IOException e) {
+            throw content.unreadable(e);
+        }
+    }
+}

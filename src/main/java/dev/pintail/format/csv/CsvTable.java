@@ -1,0 +1,239 @@
+package dev.pintail.format.csv;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.TableLayout;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files of delimited text that are read as one table, in one scan. A file of which only the start is known is surveyed as
+ * it is read, and the scan fails if the rows that it has given are not those that the survey finds.
+ */
+public final class CsvTable {
+    private final List<CsvFile> files;
+    private final long size;
+    private final AtomicReferenceArray<CsvFile> detected;
+    private volatile @Nullable Diagnostic failure;
+    private volatile ColumnSums.@Nullable Depth likelyDepth;
+
+    /** @param files with the same columns */
+    public CsvTable(List<CsvFile> files) {
+        this.files = List.copyOf(files);
+        this.size = files.stream().mapToLong(file -> file.content().size()).sum();
+        this.detected = new AtomicReferenceArray<>(files.stream()
+                .map(file -> file.table().isPartial() ? null : file)
+                .toArray(CsvFile[]::new));
+    }
+
+    /** As they were known when the table was made. */
+    public List<CsvFile> files() {
+        return files;
+    }
+
+    public int width() {
+        return files.get(0).table().names().size();
+    }
+
+    /** Of all the files, in bytes. */
+    public long size() {
+        return size;
+    }
+
+    /** Whether a bare row's bytes are its cells as a writer would put them, with this delimiter and double quotes. */
+    public boolean isSpeltWith(char delimiter) {
+        return files.stream()
+                .allMatch(file -> file.dialect().delimiter() == delimiter
+                        && file.dialect().quote() == '"');
+    }
+
+    /** Why the latest scan that failed did. The engine passes on no more than that it has. */
+    public Optional<Diagnostic> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    /** A scan that fails at its end unless its cursors have counted the rows that the receipts state. */
+    public CsvScan open() {
+        return new CsvScan(files.size(), this::pass, size, width(), new CsvScan.Listener() {
+            @Override
+            public void ended(long received) {
+                long stated = IntStream.range(0, files.size())
+                        .mapToLong(index -> whole(index).table().receipt().rows())
+                        .sum();
+                Receipt.requireReceived(files.get(0).content().shown(), stated, received);
+            }
+
+            @Override
+            public void failed(DiagnosticException problem) {
+                failure = problem.diagnostics().get(0);
+            }
+        });
+    }
+
+    private CsvScan.FilePass pass(int index) {
+        CsvFile known = detected.get(index);
+        return known != null && isAsPlanned(index, known)
+                ? new Known(known)
+                : new Guessing(index, files.get(index), depth());
+    }
+
+    /** All columns are added up from the start if the first file seems to end in a total, which spares a second pass. */
+    private ColumnSums.Depth depth() {
+        ColumnSums.Depth known = likelyDepth;
+        if (known == null) {
+            known = files.get(0).content().mayEndInTotal()
+                    ? ColumnSums.Depth.ALL_COLUMNS
+                    : ColumnSums.Depth.LEADING_COLUMNS;
+            likelyDepth = known;
+        }
+        return known;
+    }
+
+    private boolean isAsPlanned(int index, CsvFile whole) {
+        CsvFile planned = files.get(index);
+        return whole.dialect().equals(planned.dialect()) && whole.table().startsLike(planned.table());
+    }
+
+    /** A file as all its lines show it, which takes a pass unless a scan has been through it. */
+    private CsvFile whole(int index) {
+        CsvFile known = detected.get(index);
+        if (known == null) {
+            CsvFile planned = files.get(index);
+            known = CsvFile.detectAs(planned.content(), planned.readSettings(), planned.dialect(), planned.model());
+            detected.set(index, known);
+        }
+        return known;
+    }
+
+    /** Empty if the file is not as its start had suggested. */
+    public Optional<Receipt> receipt(int index) {
+        try {
+            return Optional.of(whole(index))
+                    .filter(whole -> isAsPlanned(index, whole))
+                    .map(whole -> whole.table().receipt());
+        } catch (DiagnosticException toldByAnExactPlan) {
+            return Optional.empty();
+        }
+    }
+
+    /** Reports the line of each of a file's rows, for as long as the receiver answers true. */
+    public void lines(int index, LongPredicate receiver) {
+        CsvFile file = whole(index);
+        TableLayout table = file.table();
+        long rows = table.receipt().rows();
+        if (table.lastLine() - table.headerEnd() == rows) {
+            // With a row on every line, the file need not be read again.
+            for (long row = 1; row <= rows && receiver.test(table.headerEnd() + row); ) {
+                row++;
+            }
+            return;
+        }
+        try (CsvScan scan = new CsvScan(1, unused -> new Known(file), size, width())) {
+            CsvScan.Cursor cursor = new CsvScan.Cursor();
+            while (scan.next(cursor)) {
+                for (int row = 0; row < cursor.chunk().rows(); row++) {
+                    if (!receiver.test(cursor.chunk().line(row))) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /** A pass over a file whose rows are known by their lines. */
+    private static final class Known implements CsvScan.FilePass {
+        private final CsvFile file;
+        private final CsvInput input;
+        private long rows;
+
+        Known(CsvFile file) {
+            this.file = file;
+            this.input = file.input();
+        }
+
+        @Override
+        public CsvInput input() {
+            return input;
+        }
+
+        @Override
+        public void select(CsvChunk chunk) {
+            TableLayout table = file.table();
+            table.select(chunk);
+            rows += chunk.rows();
+            if (chunk.endsFile && rows != table.receipt().rows()) {
+                throw file.content().changed().error();
+            }
+        }
+
+        @Override
+        public RuntimeException unreadable(IOException e) {
+            return file.dialect().encoding().unreadable(file.content(), e);
+        }
+    }
+
+    /** A pass that gives each record which is not yet known to be something else than a row. */
+    private final class Guessing extends LayoutScan {
+        private final int index;
+        private final CsvFile planned;
+        private final ColumnSums.Depth depth;
+        private final BitSet withheld = new BitSet();
+        private long rows;
+
+        Guessing(int index, CsvFile planned, ColumnSums.Depth depth) {
+            super(
+                    planned.content(),
+                    planned.readSettings(),
+                    planned.dialect(),
+                    planned.model(),
+                    depth,
+                    planned.table().names().size());
+            this.index = index;
+            this.planned = planned;
+            this.depth = depth;
+        }
+
+        @Override
+        public void select(CsvChunk chunk) {
+            super.select(chunk);
+            if (chunk.endsFile) {
+                detected.set(index, neededDepth().compareTo(depth) > 0 ? whole(index) : file());
+                whole(index).table().select(chunk);
+            } else {
+                chunk.trim(planned.table().headerEnd(), Long.MAX_VALUE);
+                withhold(chunk);
+            }
+            rows += chunk.rows();
+            if (chunk.endsFile) {
+                CsvFile whole = Objects.requireNonNull(detected.get(index));
+                if (!isAsPlanned(index, whole)
+                        || rows != whole.table().receipt().rows()
+                        || withheld.stream().anyMatch(whole.table()::isRow)) {
+                    throw planned.content()
+                            .failure("is not as its first lines had suggested.")
+                            .error();
+                }
+            }
+        }
+
+        private void withhold(CsvChunk chunk) {
+            if (chunk.rows() > 0) {
+                int from = Math.toIntExact(chunk.line(0));
+                BitSet aside = detector.likelyAside(from, Math.toIntExact(chunk.line(chunk.rows() - 1) + 1));
+                if (!aside.isEmpty()) {
+                    aside.stream().forEach(line -> withheld.set(from + line));
+                    chunk.retain(line -> !aside.get((int) line - from));
+                }
+            }
+        }
+    }
+}

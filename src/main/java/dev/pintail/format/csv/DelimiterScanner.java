@@ -1,0 +1,150 @@
+package dev.pintail.format.csv;
+
+import dev.pintail.format.memory.Memory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * Finds, 64 bytes at a time, the bytes at which delimited text may be cut: delimiters, quotes and control characters.
+ * With double quotes it also finds #, the one other character for which a writer quotes a cell.
+ */
+final class DelimiterScanner {
+    /** It reads up to so many bytes past the end. */
+    static final int BLOCK = 64;
+
+    /** So many places are written for every block, needed or not, since a loop of varying length is mispredicted. */
+    private static final int USUAL_MARKS = 12;
+
+    private static final int BLOCKS_A_CALL = 64;
+
+    // Fields and not constants, which the compiler would build anew at each use.
+    private final long delimiters;
+    private final long belowQuote;
+    private final long aboveHash;
+    private final long[] transposing = {0x00AA00AA00AA00AAL, 0x0000CCCC0000CCCCL, 0x00000000F0F0F0F0L};
+
+    private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
+    private int[] places = new int[1 << 14];
+    private int count;
+
+    /** The words that are not all ASCII, with a zero after each run of them. Only these need decoding. */
+    private ByteBuffer foreign = ByteBuffer.allocate(1 << 14).order(ByteOrder.LITTLE_ENDIAN);
+
+    private CharBuffer decoded = CharBuffer.allocate(0);
+    private long foreignEnd;
+
+    DelimiterScanner(char delimiter, char quote) {
+        this.delimiters = Memory.ONES * delimiter;
+        this.belowQuote = Memory.ONES * (quote ^ ' ');
+        this.aboveHash = Memory.ONES * (Byte.MAX_VALUE - ('#' ^ '"' ^ ' '));
+    }
+
+    static boolean canFind(CsvDialect dialect) {
+        return dialect.delimiter() < Byte.MAX_VALUE && dialect.quote() >= ' ' && dialect.quote() < 2 * ' ';
+    }
+
+    /**
+     * The places of the marks in order, from index 1. The one before them is -1, and the one after them the length.
+     *
+     * @param bytes with room for a block after them, which is overwritten
+     * @param spare how many entries past the last must be there to read
+     * @throws CharacterCodingException unless they are UTF-8
+     */
+    int[] find(long bytes, int length, int spare) throws CharacterCodingException {
+        Memory.setMemory(bytes + length, BLOCK, Byte.MAX_VALUE);
+        places[0] = -1;
+        count = 1;
+        foreign.clear();
+        // In short calls, which the compiler optimises much sooner than one long loop.
+        for (int from = 0; from < length; from += BLOCKS_A_CALL * BLOCK) {
+            makeRoom();
+            findIn(bytes, from, Math.min(length, from + BLOCKS_A_CALL * BLOCK));
+        }
+        places = count + spare < places.length ? places : Arrays.copyOf(places, count + spare + 1);
+        places[count] = length;
+        decoded = decoded.capacity() < foreign.position() ? CharBuffer.allocate(foreign.capacity()) : decoded.clear();
+        CoderResult result = utf8.reset().decode(foreign.flip(), decoded, true);
+        if (result.isError()) {
+            result.throwException();
+        }
+        return places;
+    }
+
+    int count() {
+        return count;
+    }
+
+    private void makeRoom() {
+        int most = 2 * BLOCKS_A_CALL * BLOCK;
+        places = count + most <= places.length ? places : Arrays.copyOf(places, 2 * places.length);
+        if (foreign.remaining() < most) {
+            foreign = ByteBuffer.allocate(2 * foreign.capacity())
+                    .order(foreign.order())
+                    .put(foreign.flip());
+        }
+    }
+
+    private void findIn(long bytes, int from, int to) {
+        int[] found = places;
+        int next = count;
+        for (int block = from; block < to; block += BLOCK) {
+            long others = 0;
+            long all = 0;
+            for (int at = 0; at < BLOCK; at += Long.BYTES) {
+                long word = Memory.getLong(bytes + block + at);
+                others = (others >>> 1) | others(word);
+                all |= word;
+            }
+            long marks = ~transposed(others);
+            int end = next + Long.bitCount(marks);
+            for (int i = 0; i < USUAL_MARKS; i++) {
+                found[next + i] = block + Long.numberOfTrailingZeros(marks);
+                marks &= marks - 1;
+            }
+            for (next += USUAL_MARKS; marks != 0; marks &= marks - 1) {
+                found[next++] = block + Long.numberOfTrailingZeros(marks);
+            }
+            next = end;
+            if ((all & Memory.HIGH_BITS) != 0) {
+                keepForeign(bytes + block);
+            }
+        }
+        count = next;
+    }
+
+    /** The high bit of each byte that is no mark. With the quote and the space swapped, one test finds it and all control characters. */
+    private long others(long word) {
+        long low = word & Memory.LOW_BITS;
+        return (word | (((low ^ delimiters) + Memory.LOW_BITS) & ((low ^ belowQuote) + aboveHash))) & Memory.HIGH_BITS;
+    }
+
+    /** Swaps the rows and columns of eight times eight bits. */
+    private long transposed(long bits) {
+        return swapped(swapped(swapped(bits, 7, transposing[0]), 14, transposing[1]), 28, transposing[2]);
+    }
+
+    private static long swapped(long bits, int distance, long mask) {
+        long differing = (bits ^ (bits >>> distance)) & mask;
+        return bits ^ differing ^ (differing << distance);
+    }
+
+    private void keepForeign(long block) {
+        for (int i = 0; i < BLOCK; i += Long.BYTES) {
+            long at = block + i;
+            long word = Memory.getLong(at);
+            if ((word & Memory.HIGH_BITS) != 0) {
+                if (at != foreignEnd) {
+                    foreign.put((byte) 0);
+                }
+                foreign.putLong(word);
+                foreignEnd = at + Long.BYTES;
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.pintail.format.csv;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Words to look for at the start or the end of a cell, in UTF-8 bytes and in any case. It may find more than it should. */
+final class KeywordMatcher {
+    private static final int LOWER_CASE = 0x202020;
+    private static final byte[][] NONE = {};
+
+    private final boolean atEnd;
+    /** How many bytes at the cell's edge choose the words to compare; no word is shorter. */
+    private final int edge;
+
+    private final byte[][][] words = new byte[1 << 12][][];
+
+    private final boolean[] taken = new boolean[words.length];
+
+    KeywordMatcher(Stream<String> texts, boolean atEnd) {
+        this.atEnd = atEnd;
+        this.edge = atEnd ? 3 : 2;
+        Arrays.fill(words, NONE);
+        texts.forEach(text -> {
+            add(text);
+            if (!text.chars().allMatch(c -> c < 0x80)) {
+                String upper = text.toUpperCase(Locale.ROOT);
+                add(upper);
+                add(upper.charAt(0) + text.substring(1));
+            }
+        });
+    }
+
+    private void add(String text) {
+        byte[] word = text.getBytes(StandardCharsets.UTF_8);
+        int slot = slot(ByteBuffer.wrap(Arrays.copyOf(word, word.length + 2))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getInt(atEnd ? word.length - edge : 0));
+        taken[slot] = true;
+        words[slot] = Arrays.copyOf(words[slot], words[slot].length + 1);
+        words[slot][words[slot].length - 1] = word;
+    }
+
+    private int slot(int fourBytes) {
+        return (((fourBytes | LOWER_CASE) & (atEnd ? 0xffffff : 0xffff)) * 0x9E3779B1) >>> 20;
+    }
+
+    /** A first test, on the bytes that start at the edge. */
+    boolean mayShow(int fourBytes) {
+        return taken[slot(fourBytes)];
+    }
+
+    /** Whether one stands at the edge of the bytes, and is no part of a longer word. */
+    boolean show(ByteBuffer bytes, int from, int to) {
+        if (to - from < edge) {
+            return false;
+        }
+        for (byte[] word : words[slot(bytes.getInt(atEnd ? to - edge : from))]) {
+            int start = atEnd ? to - word.length : from;
+            int end = start + word.length;
+            if (word.length <= to - from
+                    && matches(bytes, start, word)
+                    && (atEnd
+                            ? start > from && bytes.get(start - 1) == ' '
+                            : !isAlphanumeric(word[word.length - 1]) || !isAlphanumeric(bytes.get(end)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean matches(ByteBuffer bytes, int start, byte[] word) {
+        for (int i = 0; i < word.length; i++) {
+            if (((bytes.get(start + i) ^ word[i]) & ~LOWER_CASE & 0xff) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    static boolean isAlphanumeric(byte code) {
+        return code > 0 && Character.isLetterOrDigit(code);
+    }
+}

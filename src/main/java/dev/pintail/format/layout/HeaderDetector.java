@@ -1,0 +1,281 @@
+package dev.pintail.format.layout;
+
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.RawRecord;
+import dev.pintail.format.ReadSettings;
+import dev.pintail.format.csv.SingleColumnCheck;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds the header among the first records, below whatever titles, remarks and account details stand above it. */
+public final class HeaderDetector {
+    /** The most lines that may stand above a header that is to be found. */
+    public static final int MOST_TITLES = 100;
+
+    /** So many lines of names and values are a table, whatever they hold. */
+    private static final int LONGEST_DETAILS = 15;
+
+    private static final int ROWS_COMPARED = 30;
+
+    private final List<RawRecord> records;
+
+    private HeaderDetector(List<RawRecord> records) {
+        this.records = records;
+    }
+
+    /** The index of the header, or the number of records if all are blank. */
+    public static int find(List<RawRecord> records) {
+        HeaderDetector heading = new HeaderDetector(records);
+        int first = heading.nextFilled(0);
+        int header = first;
+        for (int next = first; next < records.size() && next <= MOST_TITLES; next = heading.afterTitle(next)) {
+            header = next;
+        }
+        return header;
+    }
+
+    /** The commonest number of cells, among records of several. */
+    public static int usualSize(List<RawRecord> records) {
+        Map<Integer, Integer> counts = new TreeMap<>();
+        records.stream()
+                .filter(record -> record.size() > 1)
+                .forEach(record -> counts.merge(record.size(), 1, Integer::sum));
+        int usual = 1;
+        for (Map.Entry<Integer, Integer> size : counts.entrySet()) {
+            usual = size.getValue() >= counts.getOrDefault(usual, 0) ? size.getKey() : usual;
+        }
+        return usual;
+    }
+
+    /** Whether records cut at some delimiter make a table, and not one column in which that character occurs. */
+    public static boolean isTable(List<RawRecord> records, ReadSettings readSettings) {
+        HeaderDetector heading = new HeaderDetector(records);
+        int first = heading.nextFilled(0);
+        int index = readSettings.isHeaderUnplaced() ? find(records) : first;
+        if (index >= records.size() || records.get(index).size() < 2) {
+            return false;
+        }
+        RawRecord header = records.get(index);
+        List<RawRecord> rows = heading.below(index);
+        if (index == first || records.get(first).size() > 1) {
+            return true;
+        }
+        long split = rows.stream().filter(row -> row.size() > 1).count();
+        if (split == ROWS_COMPARED && header.text(1).isEmpty() && hasValues(rows, rows.get(0))) {
+            return true;
+        }
+        boolean names = header.isNames() || (CellShape.of(header.label()) == CellShape.TEXT && header.size() > 2);
+        return names
+                && (rows.isEmpty()
+                        ? header.size() > 3
+                                || (records.get(index - 1).isBlank() && (header.size() > 2 || index == first + 2))
+                        : split * 2 > rows.size() || heading.contrasts(index));
+    }
+
+    /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
+    public static void refuseDoubtfulTitle(FileContent content, List<RawRecord> records) {
+        int index = find(records);
+        if (index == 1
+                && records.size() > 1
+                && records.get(0).size() == 1
+                && records.get(1).size() == 2
+                && !records.get(0).isBlank()
+                && records.get(0).line() == 1
+                && !records.get(0).text(0).startsWith("#")
+                && !new HeaderDetector(records).contrasts(index)) {
+            throw content.failure("starts with " + Wording.quote(records.get(0).shown(""))
+                            + ", which may be a title or the name of its only column.")
+                    .withHint("Set 'skip' to 1 for a title, or to 0 for one column.")
+                    .withFix(new Fix("It is a title", "skip", 1L))
+                    .withFix(new Fix("It names the only column", "skip", 0L))
+                    .error();
+        }
+    }
+
+    private int nextFilled(int from) {
+        int index = from;
+        while (index < records.size() && records.get(index).isBlank()) {
+            index++;
+        }
+        return index;
+    }
+
+    private List<RawRecord> below(int index) {
+        return records.stream()
+                .skip(index + 1L)
+                .filter(record -> !record.isBlank())
+                .limit(ROWS_COMPARED)
+                .toList();
+    }
+
+    /** Whether the record is names, of which one stands above numbers or dates. */
+    private boolean contrasts(int index) {
+        RawRecord names = records.get(index);
+        return names.isNames()
+                && hasValues(
+                        below(index).stream().filter(row -> row.filled() > 1).toList(), names);
+    }
+
+    private static boolean hasValues(List<RawRecord> rows, RawRecord names) {
+        return IntStream.range(0, names.reach()).anyMatch(column -> {
+            List<CellShape> shapes = rows.stream()
+                    .map(row -> CellShape.of(row.text(column)))
+                    .filter(shape -> shape != CellShape.EMPTY)
+                    .toList();
+            return 2 * shapes.stream().filter(shape -> shape != CellShape.TEXT).count() > shapes.size();
+        });
+    }
+
+    /** Where to look next if the record is no header; past the end if it is. */
+    private int afterTitle(int index) {
+        RawRecord record = records.get(index);
+        List<RawRecord> rows = below(index);
+        int next = nextFilled(index + 1);
+        if (rows.isEmpty()) {
+            return records.size();
+        }
+        int width = usualSize(rows);
+        if (record.text(0).startsWith("#")
+                && (record.isComment(width)
+                        || (record.size() != width && rows.get(0).isNames())
+                        || (record.text(0).startsWith("# ")
+                                && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next))))) {
+            return next;
+        } else if (record.isProse() && isAboveHeader(next, record)) {
+            return next;
+        } else if (isRepeatedTitle(index)) {
+            return next;
+        } else if (isPlaceholders(record)
+                && rows.get(0).filled() == 1
+                && rows.stream().anyMatch(RawRecord::isNames)) {
+            return next;
+        } else if (record.filled() == 1) {
+            return isTitle(index, rows) ? next : records.size();
+        }
+        int end = index;
+        while (end < records.size() && !records.get(end).isBlank()) {
+            end++;
+        }
+        // A header within this block of lines, or the first thing of several cells after it.
+        for (int later = index + 1; later < Math.min(records.size(), index + MOST_TITLES); later++) {
+            RawRecord candidate = records.get(later);
+            if ((candidate.filled() > record.filled() || record.label().endsWith(":"))
+                    && candidate.isNames()
+                    && !candidate.isBlank()) {
+                List<RawRecord> above = records.subList(index, later).stream()
+                        .filter(line -> !line.isBlank())
+                        .toList();
+                if (areDetails(above, later, later > end)) {
+                    return later;
+                }
+            }
+        }
+        return records.size();
+    }
+
+    /** One text in every cell, as in all lines down to a blank one. That is how a merged title is stored at times. */
+    private boolean isRepeatedTitle(int index) {
+        int end = index;
+        while (end < records.size()
+                && records.get(end).filled() > 2
+                && CellShape.of(records.get(end).label()) == CellShape.TEXT
+                && records.get(end).texts().stream()
+                                .filter(text -> !text.isBlank())
+                                .distinct()
+                                .count()
+                        == 1) {
+            end++;
+        }
+        return end > index && end < records.size() && records.get(end).isBlank();
+    }
+
+    /** The names that Excel gives to text that it has imported whole. */
+    private static boolean isPlaceholders(RawRecord record) {
+        return record.filled() > 1
+                && IntStream.range(0, record.reach())
+                        .allMatch(i -> record.text(i).equals("Column" + (i + 1)));
+    }
+
+    /** Whether sentences and lone cells, from this index on, lead to a header that is cut differently. */
+    private boolean isAboveHeader(int from, RawRecord sentence) {
+        int index = from;
+        while (index < records.size()
+                && (records.get(index).isProse() || records.get(index).filled() <= 1)) {
+            index++;
+        }
+        return index < records.size()
+                && records.get(index).isNames()
+                && (contrasts(index) || records.get(index).size() != sentence.size());
+    }
+
+    /** A lone cell is a title if a header follows. Otherwise it names one column, beside others that have no name. */
+    private boolean isTitle(int index, List<RawRecord> rows) {
+        RawRecord record = records.get(index);
+        Optional<RawRecord> wider = rows.stream()
+                .filter(row -> row.filled() > 1)
+                .min(Comparator.comparing(row -> row.isProse() && !row.isNames()));
+        if (wider.isEmpty()) {
+            if (SingleColumnCheck.startsWithTitle(
+                    Stream.concat(Stream.of(record), rows.stream()).toList())) {
+                return true;
+            }
+            // One column: a title is set off by a blank line, and a name stands above the values.
+            return records.get(index + 1).isBlank()
+                    && rows.size() > 1
+                    && CellShape.of(rows.get(0).label()) == CellShape.TEXT
+                    && rows.stream().skip(1).allMatch(row -> CellShape.of(row.label()) != CellShape.TEXT)
+                    && record.size() == 1;
+        }
+        RawRecord next = wider.get();
+        if (record.size() == 2
+                && next.size() == 2
+                && record.lead() == 0
+                && index > 0
+                && records.get(index - 1).size() == 1
+                && !next.isNames()
+                && rows.get(0).equals(next)) {
+            // Unlike the titles above it, it has a cell for each column.
+            return false;
+        }
+        boolean setOff = records.get(index + 1).isBlank();
+        boolean indexed = record.size() == 2 && record.lead() == 1 && !setOff;
+        boolean headerFollows = next.isNames()
+                || next.label().endsWith(":")
+                || (next.filled() > 2 && CellShape.of(next.label()) == CellShape.TEXT)
+                || rows.stream().limit(LONGEST_DETAILS).anyMatch(row -> row.isNames() && row.filled() > next.filled());
+        return record.size() < next.size() || (!indexed && (setOff || headerFollows));
+    }
+
+    /** Whether lines are details such as "Account:;1234" above the header at the index, and no table of their own. */
+    private boolean areDetails(List<RawRecord> lines, int index, boolean setOff) {
+        RawRecord header = records.get(index);
+        int widest = lines.stream().mapToInt(RawRecord::filled).max().orElse(0);
+        boolean labelled = lines.stream()
+                .allMatch(line -> line.filled() == 1 || line.label().endsWith(":"));
+        if (header.label().endsWith(":")) {
+            return false;
+        } else if (labelled) {
+            return header.filled() > widest || setOff || contrasts(index);
+        } else if (header.filled() <= widest || lines.size() > LONGEST_DETAILS) {
+            return false;
+        }
+        RawRecord first = lines.get(0);
+        List<RawRecord> body =
+                lines.stream().skip(1).filter(line -> line.filled() > 1).toList();
+        boolean table = first.isNames()
+                && !first.label().endsWith(":")
+                && !body.isEmpty()
+                && (IntStream.range(0, first.reach())
+                                .anyMatch(column -> body.stream()
+                                        .allMatch(row -> CellShape.of(row.text(column)) == CellShape.NUMBER))
+                        || (first.filled() > 2 && body.stream().allMatch(row -> row.reach() == first.reach())));
+        return !table && (setOff || contrasts(index));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.pintail.format.layout;
+
+import dev.pintail.format.RawRecord;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The words by which total rows and footers are known. */
+public final class TotalLabels {
+    public static final List<String> WORDS =
+            List.of(("total|totals|grand total|grand totals|grand-total|grandtotal|overall total|overall totals"
+                            + "|report total|report totals|subtotal|subtotals|sub total|sub totals|sub-total|sub-totals|sum|summe|gesamtsumme"
+                            + "|carried forward|brought forward|zwischensumme|endsumme|gesamt|gesamtergebnis|gesamtbetrag|insgesamt|total général|total general|total geral"
+                            + "|totale|totale complessivo|totaal|eindtotaal|totalt|summa|suma|celkem|razem|łącznie|toplam|yhteensä|i alt"
+                            + "|zusammen|összesen|ukupno|σύνολο|итого|всего|合計|合计|总计|総計|小計|小计|합계")
+                    .split("\\|", -1));
+
+    private static final String WORD = String.join("|", WORDS);
+    private static final char FIRST_GREEK = '\u0370';
+    private static final String RESULT = "ergebnis";
+    private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
+    private static final Pattern BALANCE = Pattern.compile(
+            "(?:(?:opening|closing|beginning|ending|starting|previous|new|available|alter|neuer|ancien|nouveau) )?"
+                    + "(?:balance|kontostand|solde|(?:anfangs|end|eind|begin|schluss)?saldo)"
+                    + "(?::| (?:at|as|on|of|b/f|c/f|brought|carried|au|am|vom|per|al|em|inicial|final|anterior|iniziale|finale)\\b.*)?",
+            FLAGS);
+
+    /** Compiled only once a row may have such a label, which most files never do. */
+    private static final class Patterns {
+        static final Pattern PLAIN =
+                Pattern.compile("(?:" + WORD + ")(?:\\W{0,2}| \\(.+| (?:for|of|[-–]) all\\b.*)", FLAGS);
+        static final Pattern LEADING = Pattern.compile("(?:" + WORD + "),? (.+)", FLAGS);
+        static final Pattern SUMMARY = Pattern.compile("summary|overall|ensemble|(?:all|alle)(?: \\p{L}+){0,2}", FLAGS);
+        static final Pattern QUALIFIED = Pattern.compile(
+                "(?:" + WORD + ")\\h?[:：].+|grand total:?|gesamtergebnis|total of \\d+ results?", FLAGS);
+        static final Pattern PARTIAL =
+                Pattern.compile("(?:" + WORD + "),? .+|.+ (?:" + WORD + "|" + RESULT + "):?", FLAGS);
+        static final Pattern REMARK = Pattern.compile(
+                "(?:sources?|notes?|notas?|quelle|fonte|fuente|bron|källa|źródło|источник|stand|hinweis|anmerkung|lecture|champ|disclaimer|(?:total )?(?:rows|records)|(?:row|record) count) ?:.*"
+                        + "|(?:report |data )?(?:generated|exported|downloaded|created|printed|erstellt|last updated)(?::| on | at | by | am | from | with | \\d).*"
+                        + "|[©*].{8,}|(?:\\(c\\)|copyright|confidential) .*|\\W*end of .*|showing (?:top|first|\\d).*|\\(?\\d+ (?:rows?|records?|row\\(s\\))\\b.*",
+                FLAGS);
+
+        private Patterns() {}
+    }
+
+    /** Letters of which every label has some, to spare most rows the patterns. */
+    private static final List<String> STEMS = List.of(
+            "tota",
+            "sum",
+            "gesamt",
+            "ergebnis",
+            "forward",
+            "zusammen",
+            "ukupno",
+            "σύνολο",
+            "celkem",
+            "razem",
+            "cznie",
+            "toplam",
+            "yhteens",
+            "i alt",
+            "sszesen",
+            "итого",
+            "всего",
+            "合",
+            "计",
+            "計",
+            "합계");
+
+    private static final long[] STEM_LETTERS =
+            STEMS.stream().mapToLong(TotalLabels::letters).toArray();
+
+    /** A cell that is a total's label and nothing else, for engines whose patterns have less syntax than Java's. */
+    public static final String TOTAL = "(?is) *(?:" + WORD + ")(?:[ :.]{0,2}|(?: ?[:：]| [-–(]| (?:for|of) all ).+)";
+
+    public enum Total {
+        NONE,
+        /** Such as "Total Energies" or "North total", which only the numbers can settle. */
+        PARTIAL,
+        /** The word alone, which a company may have for its name. */
+        PLAIN,
+        /** Such as "Total: Account". */
+        QUALIFIED
+    }
+
+    private TotalLabels() {}
+
+    /** The words in which a label such as "North total" may end. */
+    public static Stream<String> endings() {
+        return Stream.concat(WORDS.stream(), Stream.of(RESULT));
+    }
+
+    static Total total(String label) {
+
+        long letters = letters(label);
+        for (int i = 0; i < STEM_LETTERS.length; i++) {
+            if ((STEM_LETTERS[i] & ~letters) == 0
+                    && label.toLowerCase(Locale.ROOT).contains(STEMS.get(i))) {
+                return Patterns.QUALIFIED.matcher(label).matches()
+                        ? Total.QUALIFIED
+                        : Patterns.PLAIN.matcher(label).matches()
+                                ? Total.PLAIN
+                                : Patterns.PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
+            }
+        }
+        return Total.NONE;
+    }
+
+    /** A bit for each of the letters A to Z that it has, in either case, and one for all other scripts. */
+    private static long letters(String text) {
+        long bits = 0;
+        for (int i = 0; i < text.length(); i++) {
+            int lower = text.charAt(i) | ' ';
+            bits |= lower >= 'a' && lower <= 'z' ? 1L << (lower - 'a') : lower >= FIRST_GREEK ? Long.MIN_VALUE : 0;
+        }
+        return bits;
+    }
+
+    /** By the row's first filled cell, or by the next, after a date or a group's name. There the word alone needs the sums. */
+    public static Total total(RawRecord row) {
+        Total first = total(row.label());
+        Total second = total(row.text(row.lead() + 1).strip());
+        if (second == Total.QUALIFIED) {
+            return second;
+        }
+        return first == Total.NONE && second == Total.PLAIN ? Total.PARTIAL : first;
+    }
+
+    /** Of the lines in which a bank states what an account held before and after. */
+    static boolean isBalance(RawRecord row) {
+        return row.texts().stream()
+                .anyMatch(text -> BALANCE.matcher(text.strip()).matches());
+    }
+
+    /** Such as "Total assets" or "Total - Brand", but not a name such as "Total Energies". */
+    static boolean startsAsTotal(String label) {
+        Matcher leading = Patterns.LEADING.matcher(label);
+        return leading.matches()
+                && (!Character.isUpperCase(leading.group(1).charAt(0))
+                        || ColumnNameHeuristics.isColumnName(leading.group(1)));
+    }
+
+    /** Such as "Summary" or "All campaigns", which call a row a total only if it holds the sums. */
+    static boolean isSummary(String label) {
+        return Patterns.SUMMARY.matcher(label).matches();
+    }
+
+    /** Whether the text may have a total's label in it. */
+    public static boolean mayHoldTotal(String text) {
+        return STEMS.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains);
+    }
+
+    static boolean isRemark(String text) {
+        return Patterns.REMARK.matcher(text).matches();
+    }
+}

@@ -1,0 +1,331 @@
+package dev.pintail.format.layout;
+
+import dev.pintail.format.RawRecord;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges the rows that may be no data: totals and footers. It sets one aside only on evidence. */
+final class TotalRowDetector {
+    enum Verdict {
+        DATA,
+        TOTAL,
+        FOOTER,
+        DOUBT
+    }
+
+    private final ColumnStatistics statistics;
+    private final ColumnSums sums;
+    private final AmountColumns columns;
+    private final int width;
+    /** The latest row of data. */
+    private @Nullable RawRecord above;
+
+    TotalRowDetector(ColumnStatistics statistics, ColumnSums sums, AmountColumns columns, int width) {
+        this.statistics = statistics;
+        this.sums = sums;
+        this.columns = columns;
+        this.width = width;
+    }
+
+    void follow(RawRecord row) {
+        above = row;
+    }
+
+    /** Whether it has an id or a date other than that of the rows which it sums up. */
+    private boolean isApartFromItsGroup(RawRecord row) {
+        return columns.hasOwnKey(row)
+                && !(above != null
+                        && columns.hasKeysOf(row, above)
+                        && sums.fitGroup(row).isMost());
+    }
+
+    /** Google Analytics labels its total in a cell beyond the last column. */
+    TotalLabels.Total label(RawRecord row) {
+        TotalLabels.Total beyond =
+                row.size() > width ? TotalLabels.total(row.text(row.reach() - 1).strip()) : TotalLabels.Total.NONE;
+        if (beyond == TotalLabels.Total.QUALIFIED) {
+            return beyond;
+        }
+        TotalLabels.Total label = TotalLabels.total(row);
+        return label == TotalLabels.Total.NONE && isTotalBesideDate(row) ? TotalLabels.Total.PARTIAL : label;
+    }
+
+    /** Such as Splitwise's "Total balance", which has the day of the export and fewer cells than an expense. */
+    private boolean isTotalBesideDate(RawRecord row) {
+        String second = row.text(row.lead() + 1).strip();
+        return TotalLabels.total(second) == TotalLabels.Total.PARTIAL
+                && TotalLabels.startsAsTotal(second)
+                && CellShape.of(row.label()) == CellShape.DATE
+                && above != null
+                && row.filled() < above.filled();
+    }
+
+    /** Whether the row's fate depends on what follows it. */
+    boolean isSuspect(RawRecord row, boolean setOff) {
+        return width > 1
+                && (setOff
+                        || row.size() != width
+                        || label(row) != TotalLabels.Total.NONE
+                        || lacksItsName(row)
+                        || row.filled() == 1
+                        || row.text(0).endsWith(":")
+                        || (statistics.shape(0) == CellShape.DATE && isOutOfPlace(row)));
+    }
+
+    /** Empty where the other rows are not: in the first cell, or the first that holds text. */
+    boolean lacksItsName(RawRecord row) {
+        int first = 0;
+        while (first < width - 1 && statistics.rows() > 0 && !statistics.isUsed(first)) {
+            first++;
+        }
+        int named = first;
+        while (named < width && statistics.shape(named) != CellShape.TEXT) {
+            named++;
+        }
+        return (CellShape.isEmpty(row.text(first)) && statistics.isFilled(first))
+                || (named < width && CellShape.isEmpty(row.text(named)) && statistics.isFilled(named));
+    }
+
+    private static boolean hasFigures(RawRecord row) {
+        return row.count(CellShape.NUMBER) > 0;
+    }
+
+    private static long texts(RawRecord row) {
+        return row.count(CellShape.TEXT);
+    }
+
+    /**
+     * For a row below all the data.
+     *
+     * @param setOff whether a blank line, a total or a footer stands above it
+     */
+    Verdict last(RawRecord row, boolean setOff) {
+        Verdict verdict = lastByLabelAndSums(row, setOff);
+        return verdict != Verdict.DATA && label(row) != TotalLabels.Total.QUALIFIED && isKeyedRow(row)
+                ? Verdict.DOUBT
+                : verdict;
+    }
+
+    /** A remark may have a date or a number in it too, but has no amount beside that. */
+    private boolean isKeyedRow(RawRecord row) {
+        return hasFigures(row) && row.filled() > 1 && isApartFromItsGroup(row);
+    }
+
+    private Verdict lastByLabelAndSums(RawRecord row, boolean setOff) {
+        TotalLabels.Total label = label(row);
+        SumMatch fit = sums.fit(row);
+        boolean figures = hasFigures(row);
+        if ((TotalLabels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width))
+                || (TotalLabels.isBalance(row) && (setOff || isOutOfPlace(row) || lacksItsName(row)))) {
+            return Verdict.FOOTER;
+        } else if (label == TotalLabels.Total.QUALIFIED && (figures || row.filled() == 1)) {
+            return Verdict.TOTAL;
+        } else if (label == TotalLabels.Total.PLAIN
+                && statistics.rows() == 0
+                && figures
+                && isBare(row)
+                && fit.numbers() == 0) {
+            // The zeros of a report that has no rows.
+            return Verdict.TOTAL;
+        } else if (label == TotalLabels.Total.PLAIN && statistics.hasNumbers()) {
+            // A firm named Total has a row like any other.
+            boolean likeOthers = fit.numbers() > 0 && row.filled() == width && sums.isBelowHalfTheSums(row);
+            return (isBare(row) && !likeOthers) || fit.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
+        } else if (label == TotalLabels.Total.PARTIAL && fit.matches() > 0 && statistics.rows() > 1) {
+            return fit.matches() > 1 || setOff || isOutOfPlace(row) || (fit.isAll() && startsAsTotal(row))
+                    ? Verdict.TOTAL
+                    : Verdict.DOUBT;
+        } else if (label == TotalLabels.Total.PARTIAL
+                && figures
+                && sums.fitGroup(row).isAll()) {
+            return Verdict.TOTAL;
+        } else if (label == TotalLabels.Total.PARTIAL && figures && isBare(row) && isAmongDates(row)) {
+            return Verdict.TOTAL;
+        } else if (label == TotalLabels.Total.PARTIAL
+                && figures
+                && (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row))) {
+            return Verdict.DOUBT;
+        }
+        Verdict unnamed = unnamed(row, fit, statistics.rows());
+        if (unnamed == Verdict.DATA && statistics.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
+            return Verdict.TOTAL;
+        }
+        if (unnamed != Verdict.DATA) {
+            return unnamed;
+        } else if (isFooter(row, setOff)) {
+            return Verdict.FOOTER;
+        }
+        boolean undated = (isBare(row) && isAmongDates(row) && row.filled() < width)
+                || (statistics.rows() > 2
+                        && statistics.shape(0) == CellShape.DATE
+                        && lacksItsDate(row)
+                        && row.text(0).isBlank());
+        return figures && undated ? Verdict.DOUBT : Verdict.DATA;
+    }
+
+    /** Words where every other row has its date. */
+    private boolean isAmongDates(RawRecord row) {
+        return statistics.shape(row.lead()) == CellShape.DATE
+                && statistics.rows() > 1
+                && statistics.count(row.lead(), CellShape.TEXT) <= ownShare(row)
+                && row.label().chars().noneMatch(Character::isDigit);
+    }
+
+    /** Whether its label is all that it has beside numbers. */
+    private boolean isBare(RawRecord row) {
+        return texts(row) == 1 && row.count(CellShape.DATE) == 0;
+    }
+
+    private boolean startsAsTotal(RawRecord row) {
+        return isBare(row) && !columns.isKeyed(row) && TotalLabels.startsAsTotal(row.label());
+    }
+
+    /** For the first row, where Meta and YouTube put their total. It has been added. */
+    Verdict first(RawRecord row) {
+        if (statistics.rows() < 2) {
+            return Verdict.DATA;
+        }
+        SumMatch fit = sums.fitOthers(row);
+        if ((isAmongDates(row) || (lacksItsName(row) && !columns.isKeyed(row)))
+                && hasFigures(row)
+                && TotalLabels.isBalance(row)) {
+            return Verdict.FOOTER;
+        } else if (statistics.rows() > 3 && lacksUsualCells(row) && sums.holdsSumOfAnotherColumn(row)) {
+            // Amazon's settlement reports have a column for it.
+            return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
+        } else if (label(row) != TotalLabels.Total.PLAIN || !statistics.hasNumbers()) {
+            return unnamed(row, fit, statistics.rows() - 1);
+        }
+        boolean othersBlank = IntStream.range(0, width)
+                .anyMatch(column -> statistics.shape(column) == CellShape.TEXT
+                        && CellShape.isEmpty(row.text(column))
+                        && statistics.isFilled(column));
+        if (fit.matches() > 1 || (texts(row) == 1 && (othersBlank || fit.matches() > 0))) {
+            return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
+        }
+        return Verdict.DATA;
+    }
+
+    private boolean lacksUsualCells(RawRecord row) {
+        int lacking = 0;
+        for (int column = 0; column < width; column++) {
+            lacking += statistics.isFilled(column) && CellShape.isEmpty(row.text(column)) ? 1 : 0;
+        }
+        return lacking > 2;
+    }
+
+    /** For a row with data above and below it. */
+    Verdict between(RawRecord row) {
+        TotalLabels.Total label = label(row);
+        if (label == TotalLabels.Total.NONE || !hasFigures(row)) {
+            return Verdict.DATA;
+        }
+        SumMatch group = sums.fitGroup(row);
+        boolean addsUp = group.isAll() || group.matches() > 1 || sums.fit(row).matches() > 1;
+        if (label == TotalLabels.Total.QUALIFIED) {
+            return addsUp || statistics.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT;
+        } else if (addsUp && (texts(row) == 1 || (texts(row) == 2 && label == TotalLabels.Total.PARTIAL))) {
+            return isApartFromItsGroup(row) ? Verdict.DOUBT : Verdict.TOTAL;
+        }
+        return Verdict.DATA;
+    }
+
+    /** Whether a row that is not found to hold sums is in doubt by its label alone. */
+    boolean claimsToBeTotal(RawRecord row) {
+        return hasFigures(row)
+                && switch (label(row)) {
+                    case PLAIN -> isBare(row) && !columns.hasOwnKey(row);
+                    case PARTIAL -> startsAsTotal(row);
+                    default -> false;
+                };
+    }
+
+    /** Whether any of its cells calls the row a total. */
+    boolean isLabelled(RawRecord row) {
+        return label(row) != TotalLabels.Total.NONE
+                || TotalLabels.isSummary(row.label())
+                || row.texts().stream()
+                        .anyMatch(text -> TotalLabels.total(text.strip()).compareTo(TotalLabels.Total.PLAIN) >= 0);
+    }
+
+    /** For a row that has been found to hold the sums of others. */
+    Verdict ofSums(RawRecord row) {
+        return isLabelled(row) && !columns.hasOwnKey(row) ? Verdict.TOTAL : Verdict.DOUBT;
+    }
+
+    private Verdict unnamed(RawRecord row, SumMatch fit, long others) {
+        if (!lacksItsName(row) || columns.hasOwnKey(row)) {
+            return Verdict.DATA;
+        } else if (fit.matches() == 0) {
+            return others > 2 && hasOnlyFigures(row) ? Verdict.DOUBT : Verdict.DATA;
+        } else if (fit.matches() > 1 && (others > 1 || texts(row) == 0)) {
+            return Verdict.TOTAL;
+        } else if (texts(row) > 0 || others == 1) {
+            return others > 2 && fit.isAll() && lacksItsDate(row) ? Verdict.DOUBT : Verdict.DATA;
+        }
+        boolean named = IntStream.range(0, width)
+                .anyMatch(column ->
+                        statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == CellShape.DATE);
+        return named && fit.isMost() ? Verdict.TOTAL : Verdict.DOUBT;
+    }
+
+    /** Where every other row has several names or dates. */
+    private boolean hasOnlyFigures(RawRecord row) {
+        return hasFigures(row)
+                && row.count(CellShape.NUMBER) == row.size() - row.count(CellShape.EMPTY)
+                && !columns.isKeyed(row)
+                && IntStream.range(0, width)
+                                .filter(column -> statistics.shape(column) == CellShape.TEXT
+                                        || statistics.shape(column) == CellShape.DATE)
+                                .filter(column -> statistics.count(column, CellShape.EMPTY) <= ownShare(row))
+                                .count()
+                        > 1;
+    }
+
+    /** Where every other row has one. */
+    boolean lacksItsDate(RawRecord row) {
+        return row.count(CellShape.DATE) == 0
+                && IntStream.range(0, width)
+                        .anyMatch(column -> statistics.shape(column) == CellShape.DATE
+                                && statistics.count(column, CellShape.EMPTY) <= ownShare(row));
+    }
+
+    /** 1 if the row is part of the sample itself. */
+    private int ownShare(RawRecord row) {
+        return row.line() <= statistics.lastSampledLine() ? 1 : 0;
+    }
+
+    /** The latest row of data. */
+    @Nullable
+    RawRecord latest() {
+        return above;
+    }
+
+    /** Text where the other rows have numbers or dates. */
+    private boolean isOutOfPlace(RawRecord row) {
+        return CellShape.of(row.label()) == CellShape.TEXT && statistics.isTyped(row.lead());
+    }
+
+    /** Too thin for a row, so that among footers it is one of them. */
+    boolean isSlight(RawRecord row) {
+        return row.filled() == 1 || (row.size() < width && row.filled() * 3 <= width * 2);
+    }
+
+    private boolean isFooter(RawRecord row, boolean setOff) {
+        int words = row.label().split("\\s+", -1).length;
+        boolean lone = row.filled() == 1;
+        boolean narrow = row.size() < width;
+        if (setOff) {
+            return ((narrow || row.filled() * 2 <= width || row.filled() <= 2)
+                            && (isOutOfPlace(row) || row.label().endsWith(":")))
+                    || (lone
+                            && (words > 2 || (narrow && row.label().contains(":")))
+                            && CellShape.of(row.label()) == CellShape.TEXT);
+        }
+        boolean remark = row.label().contains(": ")
+                && statistics.hasNumbers()
+                && !statistics.hasLoneCells()
+                && statistics.rows() > 2;
+        return lone && ((isOutOfPlace(row) && words > 1) || (narrow && words > 4) || (remark && words > 2));
+    }
+}

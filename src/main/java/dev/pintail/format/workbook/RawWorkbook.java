@@ -1,0 +1,66 @@
+package dev.pintail.format.workbook;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FileContent;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A workbook's cells as they are stored, with no search for a table, for a run that writes to it. */
+public final class RawWorkbook implements AutoCloseable {
+    private final WorkbookFile workbook;
+
+    /** What a cell style makes of a number when it is read. */
+    public enum Shown {
+        NUMBER,
+        DATE,
+        TEXT
+    }
+
+    public RawWorkbook(DataFile file) {
+        this.workbook = new WorkbookFile(FileContent.of(file));
+    }
+
+    /** Resolves the escapes of a workbook's text, such as _x000D_. */
+    public static String unescaped(String text) {
+        return CellValues.unescaped(text);
+    }
+
+    /** A cell's value as text; empty for none. */
+    public static String text(@Nullable Object value) {
+        return CellValues.text(value);
+    }
+
+    public List<String> sheets() {
+        return workbook.sheets().stream().map(WorkbookFile.Sheet::name).toList();
+    }
+
+    public String sharedString(int index) {
+        return Objects.requireNonNullElse(workbook.sharedString(index), "");
+    }
+
+    public Shown shown(int style) {
+        Object value = workbook.cells().number("1000", style);
+        if (value instanceof Temporal) {
+            return Shown.DATE;
+        }
+        return value instanceof Number ? Shown.NUMBER : Shown.TEXT;
+    }
+
+    /** Hands on the values of each stored row of a sheet, for as long as the receiver answers true. */
+    public void rows(String sheet, Predicate<List<@Nullable Object>> receiver) {
+        try (SheetRows rows = new SheetRows(workbook, SheetSelector.named(workbook, sheet), false)) {
+            SheetRows.Row row = rows.next();
+            while (row != null && receiver.test(row.values())) {
+                row = rows.next();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        workbook.close();
+    }
+}

@@ -1,0 +1,223 @@
+package dev.pintail.format.workbook;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.CellRange;
+import dev.pintail.format.RawRecord;
+import dev.pintail.format.ReadSettings;
+import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.LayoutDetector;
+import dev.pintail.format.layout.TableLayout;
+import dev.pintail.format.workbook.WorkbookFile.DefinedTable;
+import dev.pintail.format.workbook.WorkbookFile.Sheet;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A sheet of a workbook, and the table on it. */
+public final class SheetFile {
+    private final Area area;
+    private final TableLayout table;
+    private final List<Class<?>> classes;
+
+    /** Where the table is looked for, and what must be known of the sheet before its rows are read. */
+    private record Area(
+            FileContent content, Sheet sheet, CellRange range, List<CellRange> merges, boolean zeroIsNoResult) {
+        SheetCursor open(WorkbookFile workbook, boolean rightwards) {
+            return new SheetCursor(
+                    new SheetRows(workbook, sheet, zeroIsNoResult), range, new MergedCells(merges, rightwards));
+        }
+
+        void rows(WorkbookFile workbook, TableLayout table, TableLayout.Receiver receiver) {
+            try (SheetCursor rows = open(workbook, true)) {
+                table.rows(rows, receiver);
+            }
+        }
+    }
+
+    private SheetFile(Area area, TableLayout table, List<Class<?>> classes) {
+        this.area = area;
+        this.table = table;
+        this.classes = classes;
+    }
+
+    /** Also the hidden ones. */
+    public static List<String> sheets(FileContent content) {
+        try (WorkbookFile workbook = new WorkbookFile(content)) {
+            return workbook.sheets().stream().map(Sheet::name).toList();
+        }
+    }
+
+    /** The names of the tables that a sheet defines, or else the whole workbook. */
+    public static List<String> tables(FileContent content, Optional<String> sheet) {
+        try (WorkbookFile workbook = new WorkbookFile(content)) {
+            return DefinedTables.all(workbook, sheet).stream()
+                    .map(DefinedTable::name)
+                    .toList();
+        }
+    }
+
+    /**
+     * The first rows of the sheet that would be read, from A1 on and as they stand, with no cells for an empty row. Only
+     * the start of the sheet is parsed, and nothing is asked.
+     */
+    public static List<List<String>> firstRows(FileContent content, ReadSettings readSettings, int count) {
+        List<List<String>> first = new ArrayList<>();
+        try (WorkbookFile workbook = new WorkbookFile(content);
+                SheetCursor rows = SheetCursor.asStored(
+                        workbook, sheet(workbook, readSettings, named(workbook, readSettings), remark -> {}))) {
+            for (RawRecord row; first.size() < count && (row = rows.next()) != null; ) {
+                while (first.size() < Math.min(count, row.lastLine())) {
+                    first.add(row.texts());
+                }
+            }
+        }
+        return first;
+    }
+
+    private static Optional<DefinedTable> named(WorkbookFile workbook, ReadSettings readSettings) {
+        return readSettings.tableName().map(name -> DefinedTables.named(workbook, readSettings, name));
+    }
+
+    private static Sheet sheet(
+            WorkbookFile workbook, ReadSettings readSettings, Optional<DefinedTable> named, Consumer<Diagnostic> told) {
+        return named.map(DefinedTable::sheet)
+                .or(() -> readSettings.sheet().map(name -> SheetSelector.named(workbook, name)))
+                .orElseGet(() -> SheetSelector.likeliest(workbook, told));
+    }
+
+    public static SheetFile detect(FileContent content, ReadSettings given) {
+        return detect(content, given, ColumnSums.Depth.FIRST_ROWS);
+    }
+
+    private static SheetFile detect(FileContent content, ReadSettings given, ColumnSums.Depth depth) {
+        try (WorkbookFile workbook = new WorkbookFile(content)) {
+            List<Diagnostic> remarks = new ArrayList<>();
+            Optional<DefinedTable> named = named(workbook, given);
+            Sheet sheet = sheet(workbook, given, named, remark -> {
+                if (remark.severity() == Severity.FAILED) {
+                    throw remark.error();
+                }
+                remarks.add(remark);
+            });
+            Optional<DefinedTable> defined = named.or(() -> DefinedTables.only(workbook, sheet, given));
+            ReadSettings readSettings = defined.map(table -> DefinedTables.readSettings(table, given))
+                    .orElse(given);
+            Area area = new Area(
+                    content,
+                    sheet,
+                    range(readSettings),
+                    MergedCells.of(workbook, sheet),
+                    SheetRows.hasOnlyZeroResults(workbook, sheet));
+            String form = "sheet " + Wording.quote(sheet.name())
+                    + defined.map(table -> ", table " + Wording.quote(table.name()))
+                            .orElse("");
+            try (SheetCursor rows = area.open(workbook, false)) {
+                TableLayout table = LayoutDetector.ofSheet(content, readSettings, rows, form, depth)
+                        .orElse(null);
+                if (table == null) {
+                    return detect(content, given, ColumnSums.Depth.ALL_ROWS);
+                }
+                RawRecord below = rows.below();
+                if (below != null
+                        && named.isEmpty()
+                        && defined.isPresent()
+                        && defined.get().totalRows() == 0) {
+                    DefinedTables.refuseRowsBelow(content, defined.get(), table, below);
+                }
+                List<Set<Class<?>>> classes = table.classes().stream()
+                        .<Set<Class<?>>>map(HashSet::new)
+                        .toList();
+                boolean widens = area.merges.stream()
+                        .anyMatch(merge -> merge.right() > merge.left()
+                                && merge.bottom() > table.headerEnd()
+                                && merge.top() <= table.lastLine());
+                if (widens || !rows.checks().isEmpty()) {
+                    BitSet dataRows = dataRows(workbook, area, table, classes);
+                    remarks.addAll(rows.checks().about(content, dataRows, readSettings.strict()));
+                }
+                return new SheetFile(
+                        area,
+                        table.with(table.receipt().warning(remarks)),
+                        classes.stream().<Class<?>>map(SheetFile::common).toList());
+            }
+        }
+    }
+
+    private static CellRange range(ReadSettings readSettings) {
+        CellRange range = readSettings.range().map(CellRange::parse).orElse(CellRange.ALL);
+        return new CellRange(range.left(), range.top() + readSettings.skip().orElse(0L), range.right(), range.bottom());
+    }
+
+    /** Also adds the classes of the values that merged cells bring into a column, which the survey has not seen. */
+    private static BitSet dataRows(WorkbookFile workbook, Area area, TableLayout table, List<Set<Class<?>>> classes) {
+        BitSet rows = new BitSet();
+        area.rows(workbook, table, (line, cells) -> {
+            rows.set(Math.toIntExact(line));
+            for (int i = 0; i < cells.length; i++) {
+                Object value = cells[i];
+                if (value != null) {
+                    classes.get(i).add(value.getClass());
+                }
+            }
+            return true;
+        });
+        return rows;
+    }
+
+    private static Class<?> common(Set<Class<?>> classes) {
+        return classes.size() <= 1
+                ? classes.stream().findFirst().orElse(Void.class)
+                : classes.equals(Set.of(Long.class, Double.class))
+                        ? Double.class
+                        : classes.equals(Set.of(LocalDate.class, LocalDateTime.class))
+                                ? LocalDateTime.class
+                                : Object.class;
+    }
+
+    public String sheet() {
+        return area.sheet.name();
+    }
+
+    public TableLayout table() {
+        return table;
+    }
+
+    /** The class of a column's values: a common one if they have one, else Object; Void if it has none. */
+    public Class<?> classOf(int column) {
+        return classes.get(column);
+    }
+
+    /** Each value has its column's class; in a column of mixed types, it is JSON text. */
+    public void rows(TableLayout.Receiver receiver) {
+        try (WorkbookFile workbook = new WorkbookFile(area.content)) {
+            area.rows(workbook, table, (line, cells) -> {
+                for (int i = 0; i < cells.length; i++) {
+                    Object value = cells[i];
+                    if (value != null && classes.get(i) == Object.class) {
+                        cells[i] = value instanceof Number || value instanceof Boolean
+                                ? CellValues.text(value)
+                                : '"'
+                                        + new String(
+                                                JsonStringEncoder.getInstance().quoteAsString(CellValues.text(value)))
+                                        + '"';
+                    } else if (value != null && !classes.get(i).isInstance(value)) {
+                        cells[i] = value instanceof LocalDate day
+                                ? day.atStartOfDay()
+                                : (Object) ((Number) value).doubleValue();
+                    }
+                }
+                return receiver.accept(line, cells);
+            });
+        }
+    }
+}

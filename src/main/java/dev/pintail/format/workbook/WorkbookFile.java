@@ -1,0 +1,175 @@
+package dev.pintail.format.workbook;
+
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.format.CellRange;
+import dev.pintail.format.workbook.WorkbookParts.Relationship;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An open .xlsx workbook: its sheets, their defined tables, and the strings and formats that their cells share. */
+final class WorkbookFile implements AutoCloseable {
+    private final FileContent content;
+    private final WorkbookParts parts;
+    private final List<Sheet> sheets = new ArrayList<>();
+    private final List<String> strings = new ArrayList<>();
+    private final CellValues cells;
+    private final @Nullable SheetXml moreStrings;
+    private boolean calculatesOnLoad;
+
+    record Sheet(String name, boolean visible, String part) {}
+
+    /** @param range with its header and its row of totals */
+    record DefinedTable(
+            String name, Sheet sheet, CellRange range, boolean hasHeader, int totalRows, List<String> columns) {}
+
+    WorkbookFile(FileContent content) {
+        this.content = content;
+        this.parts = new WorkbookParts(content);
+        String main = related(parts.relationships(""), "officeDocument", "xl/workbook.xml")
+                .filter(part -> !part.endsWith(".bin"))
+                .orElseThrow(() -> WorkbookParts.noWorkbook(content));
+        List<Relationship> links = parts.relationships(main);
+        boolean from1904 = false;
+        try (SheetXml xml = parts.open(main)) {
+            if (!xml.next(0) || !xml.is("workbook")) {
+                throw WorkbookParts.noWorkbook(content);
+            }
+            while (xml.next(0)) {
+                from1904 |= xml.is("workbookPr") && xml.flag("date1904");
+                calculatesOnLoad |= xml.is("calcPr") && xml.flag("fullCalcOnLoad");
+                if (xml.is("sheet")) {
+                    addSheet(xml, links);
+                }
+            }
+        }
+        this.cells = new CellValues(
+                from1904,
+                related(links, "styles", "xl/styles.xml").map(this::formats).orElse(List.of()));
+        this.moreStrings = related(links, "sharedStrings", "xl/sharedStrings.xml")
+                .map(parts::open)
+                .orElse(null);
+    }
+
+    private Optional<String> related(List<Relationship> links, String type, String usual) {
+        return links.stream()
+                .filter(link -> link.type().equals(type) && parts.has(link.target()))
+                .map(Relationship::target)
+                .findFirst()
+                .or(() -> Optional.of(usual).filter(parts::has));
+    }
+
+    /** Charts and macros have sheets too, with no cells. */
+    private void addSheet(SheetXml xml, List<Relationship> links) {
+        String name = CellValues.unescaped(xml.attribute("name"));
+        boolean visible = !xml.attribute("state").matches("hidden|veryHidden");
+        Optional<Relationship> link = links.stream()
+                .filter(each -> each.id().equals(xml.attribute("id")))
+                .findFirst();
+        if (link.isEmpty() && visible) {
+            throw WorkbookParts.damaged(content, "it does not say where the sheet " + name + " is");
+        }
+        link.filter(each -> each.type().equals("worksheet"))
+                .ifPresent(each -> sheets.add(new Sheet(name, visible, each.target())));
+    }
+
+    /** The number format of each cell style. */
+    private List<CellValues.NumberFormat> formats(String part) {
+        Map<Integer, String> codes = new HashMap<>();
+        List<Integer> ids = new ArrayList<>();
+        try (SheetXml xml = parts.open(part)) {
+            while (xml.next(0)) {
+                boolean formats = xml.is("numFmts");
+                if (formats || xml.is("cellXfs")) {
+                    for (int list = xml.depth(); xml.next(list); ) {
+                        if (formats && xml.is("numFmt")) {
+                            codes.put(xml.number("numFmtId", 0), xml.attribute("formatCode"));
+                        } else if (xml.is("xf")) {
+                            ids.add(xml.number("numFmtId", 0));
+                        }
+                    }
+                }
+            }
+        }
+        Map<Integer, CellValues.NumberFormat> byId = new HashMap<>();
+        return ids.stream()
+                .map(id -> byId.computeIfAbsent(id, unused -> CellValues.format(id, codes.getOrDefault(id, ""))))
+                .toList();
+    }
+
+    FileContent content() {
+        return content;
+    }
+
+    WorkbookParts parts() {
+        return parts;
+    }
+
+    CellValues cells() {
+        return cells;
+    }
+
+    /** Whether it asks a spreadsheet not to trust the stored results of its formulas. */
+    boolean calculatesOnLoad() {
+        return calculatesOnLoad;
+    }
+
+    List<Sheet> sheets() {
+        return sheets;
+    }
+
+    List<DefinedTable> tables(Sheet sheet) {
+        List<DefinedTable> tables = new ArrayList<>();
+        for (Relationship link : parts.relationships(sheet.part)) {
+            if (link.type().equals("table") && parts.has(link.target())) {
+                try (SheetXml xml = parts.open(link.target())) {
+                    if (xml.find("table")) {
+                        String shown = xml.attribute("displayName");
+                        tables.add(new DefinedTable(
+                                shown.isEmpty() ? xml.attribute("name") : shown,
+                                sheet,
+                                range(xml),
+                                xml.number("headerRowCount", 1) > 0,
+                                xml.number("totalsRowCount", 0),
+                                columns(xml)));
+                    }
+                }
+            }
+        }
+        return tables;
+    }
+
+    private static List<String> columns(SheetXml table) {
+        List<String> names = new ArrayList<>();
+        while (table.find("tableColumn")) {
+            names.add(table.attribute("name"));
+        }
+        return names;
+    }
+
+    /** Of the table or the merged cells whose element has just begun. */
+    CellRange range(SheetXml xml) {
+        String ref = xml.attribute("ref");
+        return CellRange.find(ref.contains(":") ? ref : ref + ":" + ref)
+                .orElseThrow(() -> WorkbookParts.damaged(content, "it has a range \"" + ref + "\""));
+    }
+
+    /** They are parsed only as far as they are needed, so a sheet's first rows come quickly. */
+    @Nullable
+    String sharedString(int index) {
+        while (index >= strings.size() && moreStrings != null && moreStrings.find("si")) {
+            strings.add(CellValues.unescaped(moreStrings.richText()));
+        }
+        return index >= 0 && index < strings.size() ? strings.get(index) : null;
+    }
+
+    @Override
+    public void close() {
+        if (moreStrings != null) {
+            moreStrings.close();
+        }
+    }
+}

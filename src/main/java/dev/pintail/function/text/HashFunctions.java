@@ -1,0 +1,66 @@
+package dev.pintail.function.text;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.function.Arguments;
+import dev.pintail.function.Builtin;
+import dev.pintail.function.UntranslatableException;
+import dev.pintail.function.Value;
+import dev.pintail.plan.expr.Op;
+import java.util.List;
+
+/** Python's {@code hashlib}. Bytes are held as the text whose UTF-8 they are. */
+public final class HashFunctions {
+    public static final List<Builtin> ALL = List.of(
+            new Builtin(
+                    "str.encode(encoding='utf-8')",
+                    "The text as bytes, for a hash.",
+                    "hashlib.md5('é'.encode()).hexdigest()[:4]",
+                    "'66dd'",
+                    call -> {
+                        if (call.values().containsKey("encoding")
+                                && !call.constantText("encoding").matches("(?i)utf[-_]?8")) {
+                            throw new UntranslatableException("an encoding other than UTF-8");
+                        }
+                        return new Value.Wrapped("bytes", call.self());
+                    }),
+            new Builtin(
+                    "hashlib.md5(bytes, /)",
+                    "The MD5 hash.",
+                    "hashlib.md5('a'.encode()).hexdigest()[:4]",
+                    "'0cc1'",
+                    call -> hash(call, Op.MD5)),
+            new Builtin(
+                    "hashlib.sha1(bytes, /)",
+                    "The SHA-1 hash.",
+                    "hashlib.sha1('a'.encode()).hexdigest()[:4]",
+                    "'86f7'",
+                    call -> hash(call, Op.SHA1)),
+            new Builtin(
+                    "hashlib.sha256(bytes, /)",
+                    "The SHA-256 hash.",
+                    "hashlib.sha256('a'.encode()).hexdigest()[:4]",
+                    "'ca97'",
+                    call -> hash(call, Op.SHA256)),
+            new Builtin(
+                    "hash.hexdigest()",
+                    "The hash in lower-case hex digits.",
+                    "len(hashlib.sha256(''.encode()).hexdigest())",
+                    "64",
+                    call -> Value.of(((Value.Wrapped) call.value(Arguments.SELF)).expr())));
+
+    private HashFunctions() {}
+
+    private static Value hash(Arguments call, Op op) {
+        if (call.value("bytes") instanceof Value.Wrapped bytes
+                && bytes.typeName().equals("bytes")) {
+            return new Value.Wrapped("hash", op.of(bytes.expr()));
+        } else if (call.value("bytes").typeName().equals("str")) {
+            throw Diagnostic.invalid("A hash is made from bytes, not text.")
+                    .withHint("Add .encode() to the text.")
+                    .error();
+        } else if (call.has("bytes")) {
+            throw call.unsupported("bytes");
+        }
+        return Value.NONE;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pintail.plan.optimize;
+
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
+import dev.pintail.plan.expr.Column;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from the first rows of large data whether values repeat, which is when working on each only once pays. */
+public final class CardinalitySampler {
+    private final Function<Query, List<List<@Nullable Object>>> engine;
+
+    public CardinalitySampler(Function<Query, List<List<@Nullable Object>>> engine) {
+        this.engine = engine;
+    }
+
+    /** The share of a sample's rows that differ in these columns from all above them. Empty without a fair sample. */
+    OptionalDouble distinctShare(Rel rel, Collection<Column> keys) {
+        Optional<Rel> sample =
+                Rels.sample(largestPart(rel), Probe.SAMPLE_ROWS).filter(unused -> Rels.bytes(rel) > Probe.SMALL_BYTES);
+        if (sample.isEmpty()) {
+            return OptionalDouble.empty();
+        }
+        AggregateCall rows = AggregateCall.of("rows", AggregateFunction.COUNT);
+        AggregateCall distinct = AggregateCall.of("groups", AggregateFunction.COUNT);
+        AggregateCall all = AggregateCall.of("rows", AggregateFunction.SUM, rows.column());
+        Rel groups = new Rel.Aggregate(rel.step(), sample.get(), List.copyOf(keys), List.of(rows));
+        List<Column> columns = List.of(distinct.column(), all.column());
+        Query query =
+                new Query(new Rel.Aggregate(rel.step(), groups, List.of(), List.of(distinct, all)), columns, List.of());
+        Probe.Facts facts = new Probe.Facts(columns, engine.apply(query).get(0));
+        return facts.whole(all.column()) < Probe.SAMPLE_ROWS / 2
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((double) facts.whole(distinct.column()) / facts.whole(all.column()));
+    }
+
+    /** A sample takes as many rows from a small table of a stack as from a large one. */
+    private static Rel largestPart(Rel rel) {
+        if (rel instanceof Rel.Union union) {
+            int largest = IntStream.range(0, union.inputs().size())
+                    .boxed()
+                    .max(Comparator.comparingLong(i -> Rels.bytes(union.inputs().get(i))))
+                    .orElseThrow();
+            return new Rel.Union(
+                    rel.step(),
+                    List.of(union.inputs().get(largest)),
+                    union.columns(),
+                    List.of(union.parts().get(largest)));
+        }
+        return rel instanceof Rel.Unary link ? link.over(largestPart(link.input())) : rel;
+    }
+}

@@ -1,0 +1,222 @@
+package dev.pintail.plan.optimize;
+
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Liveness;
+import dev.pintail.plan.LookupIndex;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.RowOrder;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Lets rows stream through lookups in their order and on all threads, where a join would have them stored, numbered and
+ * sorted again. The lookup's table is first entered in an {@link LookupIndex}.
+ */
+public final class ReplaceJoinWithLookup {
+    /** The reason with which a run stops if it has taken keys to be unique that are not. It then starts again. */
+    public static final String REPEATED_KEY = "a key stands twice in a lookup";
+
+    /** An index cannot be spilled to disk. */
+    private static final long MOST_BYTES = 32 << 20;
+
+    private final Liveness live;
+    private final boolean uniqueKeys;
+    private int indexes;
+    private final List<Rel> entries = new ArrayList<>();
+
+    private ReplaceJoinWithLookup(Liveness live, boolean uniqueKeys) {
+        this.live = live;
+        this.uniqueKeys = uniqueKeys;
+    }
+
+    public static Job apply(Job job, boolean uniqueKeys) {
+        if (job.outputs().stream().noneMatch(ReplaceJoinWithLookup::wasStreaming)) {
+            return job;
+        }
+        ReplaceJoinWithLookup rewrite =
+                new ReplaceJoinWithLookup(new Liveness(job.queries(), check -> true), uniqueKeys);
+        List<Optional<List<Rel>>> joins =
+                job.outputs().stream().map(rewrite::lookups).toList();
+        Set<Rel> replaced = Rels.identitySet();
+        joins.forEach(own -> own.ifPresent(replaced::addAll));
+        IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
+        for (Rel rel : Rels.inputsFirst(job.roots())) {
+            List<Rel> inputs = rel.inputs().stream().map(done::get).toList();
+            done.put(
+                    rel,
+                    replaced.contains(rel)
+                            ? rewrite.indexed((Rel.Join) rel, inputs.get(0), inputs.get(1))
+                            : rel.withInputs(inputs));
+        }
+        Job indexed = job.over(done);
+        List<Output> outputs = new ArrayList<>();
+        for (Output output : indexed.outputs()) {
+            Table table = output.table();
+            outputs.add(
+                    joins.get(outputs.size()).isPresent()
+                            ? output.of(
+                                    table.withOrder(new RowOrder(table.order().keys(), true)))
+                            : output);
+        }
+        return new Job(
+                outputs,
+                Stream.concat(rewrite.entries.stream(), indexed.deadEnds().stream())
+                        .toList());
+    }
+
+    private static boolean wasStreaming(Output output) {
+        return output.table().order().flow() == RowOrder.Flow.THROUGH_LOOKUPS;
+    }
+
+    /** The joins on the way from the rows' source to the output, if an index can take the place of each. */
+    private Optional<List<Rel>> lookups(Output output) {
+        List<Rel> joins = new ArrayList<>();
+        Rel rel = output.table().rel();
+        for (;
+                wasStreaming(output) && (Rels.isRowByRow(rel) || (rel instanceof Rel.Join join && fitsIndex(join)));
+                rel = rel.inputs().get(0)) {
+            if (rel instanceof Rel.Join) {
+                joins.add(rel);
+            }
+        }
+        boolean all = Rels.inputsFirst(List.of(rel)).stream().noneMatch(Rel.Join.class::isInstance);
+        // Up to here, sorting takes less time than the index would.
+        return Optional.of(joins)
+                .filter(unused -> all
+                        && !joins.isEmpty()
+                        && (indexes += joins.size()) <= LookupIndex.MOST / 2
+                        && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES);
+    }
+
+    private boolean fitsIndex(Rel.Join join) {
+        List<Definition> values = live.fromRight(join);
+        return live.isUnused(join)
+                || (isSmall(join.right())
+                        && Math.max(values.size(), join.keys().size()) <= LookupIndex.MOST
+                        && join.keys().stream().allMatch(ReplaceJoinWithLookup::comparesAsText)
+                        && values.stream()
+                                .allMatch(value ->
+                                        LookupIndex.holds(value.column().type())));
+    }
+
+    /** Whether the sides are equal just if their texts are. A float has two zeros, and JSON many spellings. */
+    private static boolean comparesAsText(Rel.Join.Key key) {
+        Type left = key.left().type();
+        Type right = key.right().type();
+        return left.kind() == right.kind()
+                && left.scale() == right.scale()
+                && !left.is(Type.Kind.FLOAT)
+                && !left.is(Type.Kind.JSON)
+                && !left.is(Type.Kind.LIST);
+    }
+
+    private static boolean isSmall(Rel table) {
+        return table instanceof Rel.Limit
+                || Rels.bytes(table) <= MOST_BYTES
+                || (table instanceof Rel.Unary link && isSmall(link.input()));
+    }
+
+    private Rel indexed(Rel.Join join, Rel left, Rel right) {
+        if (live.isUnused(join)) {
+            return left;
+        }
+        Optional<Rel.Window> ranking = ranking(join).filter(unused -> uniqueKeys);
+        Set<Expr> ones = ranking.stream()
+                .flatMap(window -> window.measures().stream().map(AggregateCall::column))
+                .collect(Collectors.toSet());
+        Map<Boolean, List<Definition>> isOne =
+                live.fromRight(join).stream().collect(Collectors.partitioningBy(taken -> ones.contains(taken.value())));
+        List<Definition> values = Objects.requireNonNull(isOne.get(false));
+        LookupIndex index = new LookupIndex(entries.size(), join.keys().size(), values.size());
+        entries.add(entered(
+                join, ranking.isPresent() ? right.inputs().get(0).inputs().get(0) : right, values, index));
+        Definition place = Definition.of("place", index.place(Op.FIND_IN_INDEX, key(join, Rel.Join.Key::left)));
+        Expr found = Op.AT_MOST.of(0, place.column());
+        List<Definition> definitions = new ArrayList<>(List.of(place));
+        Objects.requireNonNull(isOne.get(true))
+                .forEach(taken -> definitions.add(new Definition(taken.column(), Exprs.when(found, 1))));
+        for (int i = 0; i < values.size(); i++) {
+            Column taken = values.get(i).column();
+            Definition cell = Definition.of("cell", index.cell(i, place.column(), taken.type()));
+            boolean same = cell.column().type().equals(taken.type());
+            definitions.addAll(
+                    same
+                            ? List.of(new Definition(taken, cell.value()))
+                            : List.of(cell, new Definition(taken, new Expr.Cast(cell.column(), taken.type()))));
+        }
+        Rel result = new Rel.Compute(join.step(), left, definitions);
+        return join.joinType() == Rel.Join.JoinType.INNER ? new Rel.Filter(join.step(), result, found) : result;
+    }
+
+    /** The window by which the table is cut down to each key's first row. If keys are unique, all its measures are 1. */
+    private Optional<Rel.Window> ranking(Rel.Join join) {
+        return join.right() instanceof Rel.Filter filter
+                        && filter.input() instanceof Rel.Window window
+                        && window.keys()
+                                .equals(join.keys().stream()
+                                        .map(Rel.Join.Key::right)
+                                        .toList())
+                        && window.measures().stream().allMatch(ReplaceJoinWithLookup::isOneForALoneRow)
+                        && window.measures().stream()
+                                .anyMatch(rank -> filter.condition().equals(Op.EQUAL.of(rank.column(), 1)))
+                        && live.fromRight(join).stream().allMatch(taken -> taken.value() instanceof Column)
+                ? Optional.of(window)
+                : Optional.empty();
+    }
+
+    private static boolean isOneForALoneRow(AggregateCall measure) {
+        return (measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER
+                        || measure.function() == AggregateCall.AggregateFunction.COUNT)
+                && measure.arguments().isEmpty()
+                && measure.frame() == null
+                && measure.filter().equals(Exprs.TRUE);
+    }
+
+    /** The check that fills the index. */
+    private Rel entered(Rel.Join join, Rel right, List<Definition> values, LookupIndex index) {
+        Expr matchable = Exprs.and(join.keys().stream()
+                .filter(key -> !key.noneMatches())
+                .map(key -> Exprs.notNull(key.right()))
+                .toList());
+        Definition fresh = Definition.of("place", index.place(Op.ENTER_IN_INDEX, key(join, Rel.Join.Key::right)));
+        List<Definition> definitions = new ArrayList<>(List.of(fresh));
+        List<Expr> places = new ArrayList<>(List.of(fresh.column()));
+        for (Definition value : values) {
+            places.add(index.store(places.size() - 1, fresh.column(), value.value()));
+        }
+        // It uses what each store gives, so that none can be left out.
+        Definition repeated = Definition.of(
+                "failure", Exprs.when(Op.EQUAL.of(Op.GREATEST.over(places), LookupIndex.ABSENT), REPEATED_KEY));
+        definitions.add(repeated);
+        return new Rel.Check(
+                join.step(),
+                new Rel.Compute(join.step(), new Rel.Filter(join.step(), right, matchable), definitions),
+                repeated.column(),
+                Rel.Check.Action.REPLAN);
+    }
+
+    private static List<Expr> key(Rel.Join join, Function<Rel.Join.Key, Column> side) {
+        return join.keys().stream()
+                .<Expr>map(key -> Exprs.cast(side.apply(key), Type.TEXT))
+                .toList();
+    }
+}

@@ -1,0 +1,210 @@
+package dev.pintail.plan.optimize;
+
+import dev.pintail.plan.FormulaGuard;
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Liveness;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.RowOrder;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.SortKey;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Which scans of delimited text hand their rows to the engine on all threads. The engine keeps their order only on one. So
+ * these are the scans where all that follows sorts or groups the rows, or where Pintail itself writes them as text.
+ *
+ * @param job in which each sunk output needs its scan's index of rows
+ * @param scans with the columns that each has after those of its file
+ * @param sinks the outputs that Pintail itself writes in the order of that index
+ */
+public record ScanPlanner(
+        Job job,
+        IdentityHashMap<Rel.Scan, List<PushFunctionsIntoScan.Extra>> scans,
+        IdentityHashMap<Output, Sink> sinks) {
+    private static final int ORDERED = Rels.LONGEST_CHAIN;
+
+    /**
+     * @param unguarded whether the run must stop if a text is a formula, since it has left the {@link FormulaGuard} out
+     * @param sources for each column of the output, the file's column that it is. Such cells need not pass the engine.
+     */
+    public record Sink(Rel.Scan source, boolean unguarded, List<Integer> sources) {
+        public static final int COMPUTED = -1;
+    }
+
+    public static ScanPlanner none(Job job) {
+        return new ScanPlanner(job, new IdentityHashMap<>(), new IdentityHashMap<>());
+    }
+
+    /**
+     * @param readable whether the reader can take the scan's file
+     * @param noFormulas whether to take it that no cell is a formula, until one is
+     */
+    public static ScanPlanner of(Job job, Predicate<Rel.Scan> readable, boolean noFormulas) {
+        if (Rels.scans(job.roots()).stream().noneMatch(readable)) {
+            return none(job);
+        }
+        Liveness live = new Liveness(job.queries(), check -> true);
+        Search search = new Search(live, readable);
+        List<Optional<Rel.Scan>> sources = new ArrayList<>();
+        for (Output output : job.outputs()) {
+            Optional<Rel.Scan> source = search.soleSource(output.table().rel()).filter(scan -> fitsSink(output));
+            search.visit(
+                    output.table().rel(),
+                    source.isEmpty() && output.table().order().needed().isEmpty() ? ORDERED : 0);
+            sources.add(source);
+        }
+        job.deadEnds().forEach(rel -> search.visit(rel, 0));
+        IdentityHashMap<Rel.Scan, List<PushFunctionsIntoScan.Extra>> scans = new IdentityHashMap<>();
+        IdentityHashMap<Rel, Rel> replaced = PushFunctionsIntoScan.apply(job.roots(), live, search.scans, scans);
+        Job fed = job.over(replaced);
+        IdentityHashMap<Output, Sink> sinks = new IdentityHashMap<>();
+        List<Output> outputs = new ArrayList<>();
+        for (Output output : fed.outputs()) {
+            outputs.add(sources.get(outputs.size())
+                    .map(scan -> sunk(
+                            output,
+                            (Rel.Scan) Objects.requireNonNull(replaced.get(scan)),
+                            scan.columns()
+                                    .subList(
+                                            0,
+                                            ((Source.Delimited) scan.source())
+                                                    .table()
+                                                    .width()),
+                            noFormulas,
+                            sinks))
+                    .orElse(output));
+        }
+        return new ScanPlanner(new Job(outputs, fed.deadEnds()), scans, sinks);
+    }
+
+    private static Output sunk(
+            Output output,
+            Rel.Scan source,
+            List<Column> cells,
+            boolean noFormulas,
+            IdentityHashMap<Output, Sink> sinks) {
+        Table table = output.table();
+        Optional<Rel> unguarded = FormulaGuard.withNoFormula(table.rel(), false).filter(unused -> noFormulas);
+        Output sunk = output.of(table.withRel(unguarded.orElse(table.rel()))
+                .withOrder(new RowOrder(List.of(SortKey.ascending(source.position())), false)));
+        sinks.put(
+                sunk,
+                new Sink(
+                        source,
+                        unguarded.isPresent(),
+                        sources(sunk.table(), isSpeltAlike(source, output) ? cells : List.of())));
+        return sunk;
+    }
+
+    /** A lone column's empty cell is quoted, whatever the source has. */
+    private static boolean isSpeltAlike(Rel.Scan scan, Output output) {
+        return scan.source() instanceof Source.Delimited read
+                && output.format() instanceof Output.Csv written
+                && read.table().isSpeltWith(written.delimiter())
+                && output.table().schema().fields().size() > 1;
+    }
+
+    private static List<Integer> sources(Table table, List<Column> cells) {
+        IdentityHashMap<Expr, Integer> places = new IdentityHashMap<>();
+        cells.forEach(cell -> places.put(cell, places.size()));
+        for (Rel rel : Rels.inputsFirst(List.of(table.rel()))) {
+            if (rel instanceof Rel.Compute compute) {
+                compute.definitions()
+                        .forEach(each -> places.put(each.column(), places.getOrDefault(each.value(), Sink.COMPUTED)));
+            }
+        }
+        return table.schema().columns().stream()
+                .map(column -> places.getOrDefault(column, Sink.COMPUTED))
+                .toList();
+    }
+
+    private static boolean fitsSink(Output output) {
+        boolean text = output.format() instanceof Output.Csv csv
+                ? csv.delimiter() > 0 && csv.delimiter() < Byte.MAX_VALUE
+                : output.format() instanceof Output.JsonRecords;
+        return text
+                && !output.isHeld()
+                && output.table().order().streaming()
+                && !output.table().schema().fields().isEmpty();
+    }
+
+    private static final class Search {
+        final Set<Rel> scans = Rels.identitySet();
+        private final Set<Rel> seen = Rels.identitySet();
+        private final Liveness live;
+        private final Predicate<Rel.Scan> readable;
+
+        Search(Liveness live, Predicate<Rel.Scan> readable) {
+            this.live = live;
+            this.readable = readable;
+        }
+
+        /** The scan from which rows stream to the node, in one statement and with only work on single rows between. */
+        Optional<Rel.Scan> soleSource(Rel rel) {
+            Rel link = rel;
+            int selects = 0;
+            while (!live.isShared(link)
+                    && (Rels.isRowByRow(link) || (link instanceof Rel.Join join && live.isUnused(join)))) {
+                selects += selects(link);
+                link = link.inputs().get(0);
+            }
+            return link instanceof Rel.Scan scan && isFree(scan, selects) && readable.test(scan)
+                    ? Optional.of(scan)
+                    : Optional.empty();
+        }
+
+        private int selects(Rel rel) {
+            return rel instanceof Rel.Compute compute ? live.layers(compute).size() : 1;
+        }
+
+        /** What is shared is stored, as is a long chain. Storing keeps the order. */
+        private boolean isFree(Rel rel, int selectsAbove) {
+            return !live.isShared(rel) && selectsAbove < Rels.LONGEST_CHAIN - 1;
+        }
+
+        /** @param above the SELECTs up to one that takes the node's rows in any order, or {@link #ORDERED} */
+        void visit(Rel rel, int above) {
+            if (!live.reaches(rel) || !seen.add(rel)) {
+                return;
+            }
+            int below = isFree(rel, above) ? above + selects(rel) : ORDERED;
+            if (rel instanceof Rel.Scan scan && isFree(scan, above) && readable.test(scan)) {
+                scans.add(scan);
+            } else if (rel instanceof Rel.Join join) {
+                // Checked rows are stored too, if they may not all be read.
+                boolean allRead =
+                        join.joinType().keepsLeft() && !join.joinType().keepsRight();
+                visit(join.left(), allRead || isUnchecked(join.left()) ? below : ORDERED);
+                visit(join.right(), isUnchecked(join.right()) ? 0 : ORDERED);
+            } else if (rel instanceof Rel.Limit limit) {
+                visit(
+                        limit.input(),
+                        !limit.order().isEmpty() && (limit.rows() == Rel.Limit.ALL || isUnchecked(limit.input()))
+                                ? 0
+                                : ORDERED);
+            } else if (rel instanceof Rel.Window window
+                    && !live.measures(rel, window.measures()).isEmpty()) {
+                visit(window.input(), window.numbersRowsAsTheyCome() ? ORDERED : 0);
+            } else {
+                for (Rel input : rel.inputs()) {
+                    visit(input, rel instanceof Rel.Aggregate ? 0 : rel instanceof Rel.Sql ? ORDERED : below);
+                }
+            }
+        }
+
+        private static boolean isUnchecked(Rel rel) {
+            return Rels.inputsFirst(List.of(rel)).stream().noneMatch(Rel.Check.class::isInstance);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.pintail.sql;
+
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.sql.duckdb.DuckDbExport;
+import dev.pintail.sql.spark.SparkExport;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A project, planned for a script.
+ *
+ * @param headings for a step's id, the lines that introduce it
+ * @param parameters today's value of each
+ * @param fixed the parameters for whose values the steps were planned, so that a script cannot take others
+ * @param paths those that are made of parameters, by their text of today
+ */
+public record ExportPlan(
+        String title,
+        Job job,
+        List<ScriptSection> sections,
+        Function<String, List<String>> headings,
+        Map<String, Expr> parameters,
+        Set<String> fixed,
+        Map<String, Expr> paths) {
+
+    /** Makes a script read from the project's folder wherever it runs, write elsewhere, and keep today's run id and time. */
+    public record Trial(Path folder, Function<Output, Path> outputs) {}
+
+    /** A script for stock DuckDB, to be run in the project's folder. */
+    public String forDuckDb(Optional<Trial> trial) {
+        return new DuckDbExport(this, trial).text();
+    }
+
+    /** A script for {@code spark-sql -f}. */
+    public String forSpark(Optional<Trial> trial) {
+        return new SparkExport(this, trial).text();
+    }
+}

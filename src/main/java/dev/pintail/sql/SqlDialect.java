@@ -1,0 +1,62 @@
+package dev.pintail.sql;
+
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How one engine spells what the printers put together. What it returns may stand as an operand without brackets. */
+public interface SqlDialect {
+    /** SQL has no relation without columns. */
+    String NO_COLUMNS = "true AS no_columns";
+
+    String identifier(String name);
+
+    String literal(Expr.Literal literal);
+
+    String call(Expr.Call call, ExprPrinter exprs);
+
+    /** Whether the call's SQL stands in one pair of brackets. */
+    boolean isBracketed(Expr.Call call);
+
+    String cast(Expr.Cast cast, ExprPrinter exprs);
+
+    String lambda(List<String> parameters, String body);
+
+    /** @param window the keys of its window, or null for a measure of a group */
+    String measure(AggregateCall measure, @Nullable List<Column> window, ExprPrinter exprs);
+
+    default String variable(Expr.Variable variable, ExprPrinter exprs) {
+        return exprs.print(variable.today());
+    }
+
+    default String routine(Expr.Use routine, ExprPrinter exprs) {
+        return exprs.print(routine.inlined());
+    }
+
+    /** The word between a star and the columns that it leaves out. */
+    String except();
+
+    /** True, in a form that the engine will not fold away if its {@link #failure} is not enough for that. */
+    String passed();
+
+    /** Stops the statement with a message. */
+    String failure(String message);
+
+    /**
+     * A row for each item of lists that are equally long.
+     *
+     * @param clause follows the FROM clause
+     */
+    record Unnesting(List<String> items, String index, String clause) {}
+
+    Unnesting unnest(List<String> lists, String alias);
+
+    boolean hasAsOfJoin();
+
+    /** See {@link Op#SHORTCUT}. */
+    default boolean hasShortcuts() {
+        return false;
+    }
+}

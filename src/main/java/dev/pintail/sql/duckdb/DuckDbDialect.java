@@ -1,0 +1,155 @@
+package dev.pintail.sql.duckdb;
+
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.Quoting;
+import dev.pintail.sql.SqlDialect;
+import dev.pintail.sql.SqlTemplates;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** DuckDB's SQL, in forms that are valid on 1.5 and 2.0. */
+public class DuckDbDialect implements SqlDialect {
+    public static final SqlDialect PLAIN = new DuckDbDialect();
+
+    /** Where a bare number would be read as 32 bits, and so decide the type of the result. */
+    private static final Set<Op> TYPED_BY_OPERANDS = EnumSet.of(
+            Op.ADD,
+            Op.SUBTRACT,
+            Op.MULTIPLY,
+            Op.NEGATE,
+            Op.ABS,
+            Op.QUOTIENT,
+            Op.REMAINDER,
+            Op.COALESCE,
+            Op.NULL_IF,
+            Op.LEAST,
+            Op.GREATEST);
+
+    @Override
+    public String identifier(String name) {
+        return Quoting.identifier(name);
+    }
+
+    @Override
+    public String literal(Expr.Literal literal) {
+        Object value = literal.value();
+        String cast = "::" + DuckDbOps.type(literal.type());
+        if (value == null) {
+            return "NULL" + cast;
+        }
+        return switch (literal.type().kind()) {
+            case TEXT -> Quoting.text(value.toString());
+            case BOOLEAN -> value.toString();
+            case INTEGER -> ((Long) value < 0 ? "(" + value + ")" : value) + cast;
+            case DECIMAL -> Quoting.text(((BigDecimal) value).toPlainString()) + cast;
+            case TIMESTAMP -> Quoting.text(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value)) + cast;
+            default -> Quoting.text(value.toString()) + cast;
+        };
+    }
+
+    @Override
+    public String call(Expr.Call call, ExprPrinter exprs) {
+        if (call.op() == Op.SLICE && call.type().is(Type.Kind.TEXT)) {
+            long from = Exprs.constant(call.children().get(1), Long.class).orElse(0L);
+            long to = Exprs.constant(call.children().get(2), Long.class).orElse(-2L);
+            if (from > 0 && to >= -1) {
+                // Twice as fast as the general form.
+                return "substr(" + exprs.bare(call.children().get(0)) + ", " + from
+                        + (to < 0 ? "" : ", " + Math.max(0, to - from + 1)) + ")";
+            }
+        }
+        return SqlTemplates.fill(
+                DuckDbOps.template(call),
+                call.children().stream()
+                        .map(operand -> TYPED_BY_OPERANDS.contains(call.op())
+                                ? exprs.print(operand)
+                                : Exprs.constant(operand, Long.class)
+                                        .filter(n -> n != Long.MIN_VALUE)
+                                        .map(String::valueOf)
+                                        .orElseGet(() -> exprs.print(operand)))
+                        .toList());
+    }
+
+    @Override
+    public boolean isBracketed(Expr.Call call) {
+        return DuckDbOps.template(call).startsWith("(");
+    }
+
+    @Override
+    public String cast(Expr.Cast cast, ExprPrinter exprs) {
+        return "try_cast(" + exprs.bare(cast.value()) + " AS " + DuckDbOps.type(cast.type()) + ")";
+    }
+
+    @Override
+    public String lambda(List<String> parameters, String body) {
+        return "lambda " + String.join(", ", parameters) + ": " + body;
+    }
+
+    @Override
+    public String measure(AggregateCall measure, @Nullable List<Column> window, ExprPrinter exprs) {
+        AggregateCall.Frame frame = measure.frame();
+        boolean numbering = measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER;
+        boolean windowOrdered = numbering || frame != null;
+        String order = exprs.orderBy(measure.order());
+        String arguments = measure.arguments().isEmpty() && !numbering ? "*" : exprs.list(measure.arguments());
+        if (frame != null
+                && measure.arguments().isEmpty()
+                && !numbering
+                && !measure.filter().equals(Exprs.TRUE)) {
+            // With FILTER, DuckDB would count each row's frame anew.
+            return "count(" + exprs.bare(Exprs.when(measure.filter(), true)) + ")" + exprs.over(window, order, frame);
+        }
+        String sql = frame != null
+                        && (measure.function() == AggregateCall.AggregateFunction.FIRST
+                                || measure.function() == AggregateCall.AggregateFunction.LAST)
+                ? (measure.function() == AggregateCall.AggregateFunction.FIRST ? "first" : "last") + "_value("
+                        + arguments + " IGNORE NULLS)"
+                : DuckDbOps.aggregate(measure.function()) + arguments + (windowOrdered ? "" : order) + ")";
+        if (!measure.filter().equals(Exprs.TRUE)) {
+            sql += " FILTER (WHERE " + exprs.bare(measure.filter()) + ")";
+        }
+        sql += exprs.over(window, windowOrdered ? order : "", frame);
+        boolean wholeSum = measure.function() == AggregateCall.AggregateFunction.SUM
+                && measure.arguments().get(0).type().is(Type.Kind.INTEGER);
+        return wholeSum ? "(" + sql + ")::" + DuckDbOps.type(measure.column().type()) : sql;
+    }
+
+    @Override
+    public String except() {
+        return "EXCLUDE";
+    }
+
+    @Override
+    public String passed() {
+        return "true";
+    }
+
+    @Override
+    public String failure(String message) {
+        return "error(" + message + ")";
+    }
+
+    @Override
+    public Unnesting unnest(List<String> lists, String alias) {
+        return new Unnesting(
+                lists.stream().map(list -> "unnest(" + list + ")").toList(),
+                "generate_subscripts(" + lists.get(0) + ", 1)",
+                "");
+    }
+
+    @Override
+    public boolean hasAsOfJoin() {
+        return true;
+    }
+}

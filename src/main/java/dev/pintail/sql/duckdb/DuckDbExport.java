@@ -1,0 +1,175 @@
+package dev.pintail.sql.duckdb;
+
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.sql.ExportPlan;
+import dev.pintail.sql.ExportPrinter;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.PrintedRelation;
+import dev.pintail.sql.Quoting;
+import dev.pintail.sql.SqlDialect;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A script for stock DuckDB. */
+public final class DuckDbExport extends ExportPrinter {
+    private final DuckDbScriptDialect dialect;
+    private final Set<String> guarded = new HashSet<>();
+    private final Set<String> pathsUsed = new LinkedHashSet<>();
+    private final Set<String> inputs = new LinkedHashSet<>();
+
+    public DuckDbExport(ExportPlan export, Optional<ExportPlan.Trial> trial) {
+        super("DuckDB", export, trial);
+        this.dialect = new DuckDbScriptDialect(export.parameters(), trial.isPresent(), this::path);
+    }
+
+    public String text() {
+        List<String> steps = body();
+        Set<String> fixed = new HashSet<>(export.fixed());
+        export.paths().forEach((shown, path) -> {
+            if (!pathsUsed.contains(shown)) {
+                Expr.Variable.in(path).forEach(variable -> fixed.add(variable.name()));
+            }
+        });
+        List<String> parts = new ArrayList<>(List.of(Stream.of(
+                        export.title() + ", exported by Pintail for DuckDB 1.5 or later.",
+                        "Run it in the project's folder, for instance with: duckdb -bail -f THIS_FILE",
+                        "",
+                        "Each step is a view, with the columns that later steps need. Rows are put in order where a step",
+                        "or an output needs it. A column named checked stops the script at the first row that fails.")
+                .map(Quoting::comment)
+                .collect(Collectors.joining("\n"))));
+        parts.addAll(dialect.parameters(fixed));
+        parts.add(heading(List.of("Settings")));
+        parts.add("SET preserve_insertion_order = true;\nSET TimeZone = 'UTC';\nSET Calendar = 'gregorian';\n"
+                + Quoting.comment("A join's right side is the small one, which DuckDB cannot tell from a file.")
+                + "\n" + Quoting.comment("A list of values must not become a join, which would lose the row order.")
+                + "\n" + DuckDbSql.JOINS_AS_WRITTEN + ";\n"
+                + Quoting.comment("In one transaction, so that nothing more runs once a check has failed.")
+                + "\nBEGIN;");
+        parts.addAll(dialect.declarations(fixed));
+        parts.addAll(steps);
+        parts.add("ROLLBACK;\n");
+        return String.join("\n\n", parts);
+    }
+
+    @Override
+    public SqlDialect dialect() {
+        return dialect;
+    }
+
+    private String path(Source.Direct source) {
+        String shown = source.file().shown();
+        return DuckDbFiles.isPattern(shown)
+                ? DuckDbFiles.exactly(folderOf(shown) + shown)
+                : path(DuckDbFiles.escaped(folderOf(shown)), shown);
+    }
+
+    private String path(String folder, String shown) {
+        Expr path = export.paths().get(shown);
+        if (path != null) {
+            pathsUsed.add(shown);
+        }
+        Expr whole = folder.isEmpty() && path != null ? path : Exprs.concat(folder, path == null ? shown : path);
+        return new ExprPrinter(dialect, Map.of()).bare(whole);
+    }
+
+    /** Another value of a parameter must not make a pattern of a path, change its format, or lead an output to an input. */
+    private void guardPath(String step, String shown, String path, Collection<String> others) {
+        if (pathsUsed.contains(shown)) {
+            String extension = shown.replaceFirst("(?is).*?((?:\\.[^./]*)?(?:\\.gz)?)$", "$1");
+            add(
+                    step,
+                    "Whatever the parameters are, this must be one file of the same format"
+                            + (others.isEmpty() ? "." : ", and no input."),
+                    "SELECT error(" + Quoting.text(inStep(step, "This path cannot be used: "))
+                            + " || path)\nFROM (SELECT " + path
+                            + " AS path)\nWHERE path IS NULL OR regexp_matches(parse_filename(path), '[*?\\[]') OR NOT ends_with(path, "
+                            + Quoting.text(extension) + ")"
+                            + (others.isEmpty() ? "" : " OR path IN (" + String.join(", ", others) + ")"));
+        }
+    }
+
+    @Override
+    public Rows rows(Rel.Scan scan, List<String> names) {
+        requireReadable(scan.source());
+        if (scan.source() instanceof Source.Listing listing) {
+            return new Rows(
+                    DuckDbFiles.listing(folderOf(listing.prefix()) + listing.prefix(), listing.depth(), names.get(0)),
+                    names,
+                    Optional.empty());
+        }
+        Source.Direct source = (Source.Direct) scan.source();
+        String path = path(source);
+        inputs.add(path);
+        if (guarded.add(source.key())) {
+            guardPath(scan.step(), source.file().shown(), path, List.of());
+            if (source instanceof Source.Csv csv && !csv.header().isEmpty()) {
+                add(
+                        scan.step(),
+                        "Columns are read by position, so the header must not have changed.",
+                        DuckDbFiles.headerGuard(csv, path, changedHeader(scan.step(), csv)));
+            } else if (source instanceof Source.Parquet parquet) {
+                add(
+                        scan.step(),
+                        "A cast to today's types could round.",
+                        DuckDbFiles.columnsGuard(parquet, path, changedColumns(scan.step(), parquet)));
+            }
+        }
+        return new Rows(DuckDbFiles.read(source, names, path), names, Optional.empty());
+    }
+
+    @Override
+    protected boolean writesLast(Job job) {
+        return job.outputs().size() > 1;
+    }
+
+    @Override
+    protected void write(Output output, PrintedRelation relation) {
+        String shown = output.shown();
+        String path = trial.map(
+                        places -> Quoting.text(places.outputs().apply(output).toString()))
+                .orElseGet(() -> path(folderOf(shown), shown));
+        if (trial.isEmpty()) {
+            guardPath(output.step(), shown, path, inputs);
+            Deque<String> folders = new ArrayDeque<>();
+            String parent = path;
+            for (Path folder = Path.of(shown).getParent();
+                    folder != null && folder.getFileName() != null;
+                    folder = folder.getParent()) {
+                parent = "parse_dirpath(" + parent + ")";
+                folders.addFirst(
+                        export.paths().containsKey(shown)
+                                ? "(coalesce(nullif(" + parent + ", ''), '.'))"
+                                : Quoting.text(folderOf(shown) + folder));
+            }
+            folders.stream()
+                    .filter(guarded::add)
+                    .forEach(folder ->
+                            add(output.step(), "Makes the folder if it is not there.", DuckDbFiles.makeFolder(folder)));
+        } else if (export.paths().containsKey(shown)) {
+            pathsUsed.add(shown);
+        }
+        add(
+                output.step(),
+                DuckDbFiles.copy(
+                        output, relation, dialect, export.paths().containsKey(shown) ? "(" + path + ")" : path, true),
+                true,
+                output);
+    }
+}

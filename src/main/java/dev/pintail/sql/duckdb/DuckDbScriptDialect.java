@@ -1,0 +1,155 @@
+package dev.pintail.sql.duckdb;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Routine;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.ExportPrinter;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.NameAllocator;
+import dev.pintail.sql.Quoting;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** DuckDB's SQL for a script, in which parameters and the facts of a run are variables, and routines are macros. */
+final class DuckDbScriptDialect extends DuckDbDialect {
+    private final Map<String, Expr> parameters;
+    private final boolean sameRun;
+    private final Function<Source.Direct, String> paths;
+    private final NameAllocator names = new NameAllocator();
+    private final Map<String, String> parameterNames = new LinkedHashMap<>();
+    private final Map<Expr.Variable, String> facts = new LinkedHashMap<>();
+    private final List<String> settingFacts = new ArrayList<>();
+    private final Map<String, String> macros = new LinkedHashMap<>();
+
+    /** @param sameRun whether the script keeps today's run id and time */
+    DuckDbScriptDialect(Map<String, Expr> parameters, boolean sameRun, Function<Source.Direct, String> paths) {
+        this.parameters = parameters;
+        this.sameRun = sameRun;
+        this.paths = paths;
+        parameters.keySet().forEach(name -> parameterNames.put(name, names.fresh(name)));
+    }
+
+    @Override
+    public String variable(Expr.Variable variable, ExprPrinter exprs) {
+        if (variable.meaning() == Expr.Variable.Meaning.PARAMETER) {
+            return get(String.valueOf(parameterNames.get(variable.name())))
+                    + (variable.type().is(Type.Kind.TEXT) ? "" : "::" + DuckDbOps.type(variable.type()));
+        } else if (!facts.containsKey(variable)) {
+            facts.put(variable, names.fresh(variable.name()));
+            settingFacts.add(setting(variable, exprs));
+        }
+        return get(String.valueOf(facts.get(variable)));
+    }
+
+    private static String get(String name) {
+        return "getvariable(" + Quoting.text(name) + ")";
+    }
+
+    private String setting(Expr.Variable variable, ExprPrinter exprs) {
+        String today = exprs.print(variable.today());
+        String set = "SET VARIABLE " + identifier(String.valueOf(facts.get(variable))) + " = ";
+        String now = DuckDbOps.template((Expr.Call) Op.NOW.of());
+        return switch (variable.meaning()) {
+            case RUN_ID ->
+                set + (sameRun ? today : "strftime(" + now + ", '%Y%m%dT%H%M%S-') || left(uuid()::VARCHAR, 6)") + ";";
+            case SECRET ->
+                Quoting.comment("A secret. The duckdb command has getenv, and another client must define it.") + "\n"
+                        + set + (sameRun ? today : "getenv(" + Quoting.text(variable.name()) + ")") + ";\nSELECT error("
+                        + Quoting.text(ExportPrinter.unsetSecret(variable)) + ")\nWHERE coalesce("
+                        + get(String.valueOf(facts.get(variable))) + ", '') = '';";
+            case RUN_TIME -> set + (sameRun ? today : "strftime(" + now + ", '%Y-%m-%dT%H:%M:%SZ')") + ";";
+            case FILE_TIME ->
+                set + "(SELECT strftime(make_timestamp(epoch_us(last_modified)), '%Y-%m-%dT%H:%M:%SZ') FROM read_blob("
+                        + paths.apply(Objects.requireNonNull(variable.file())) + "));";
+            case TITLES -> {
+                Source.Csv csv = (Source.Csv) Objects.requireNonNull(variable.file());
+                String message =
+                        "The title lines of " + Wording.quote(csv.file().shown())
+                                + " have changed, and a step uses them. " + ExportPrinter.EXPORT_AGAIN;
+                yield set + today + ";\n" + DuckDbFiles.titlesGuard(csv, paths.apply(csv), message) + ";";
+            }
+            case PARAMETER, ROW_INDEX ->
+                throw new IllegalStateException("DuckDB numbers its rows, and parameters are set apart");
+        };
+    }
+
+    @Override
+    public String routine(Expr.Use routine, ExprPrinter exprs) {
+        Routine definition = routine.definition();
+        if (!macros.containsKey(definition.name())) {
+            String body = new ExprPrinter(
+                            this,
+                            Map.of(
+                                    definition.parameter(),
+                                    definition.parameter().hint()))
+                    .bare(definition.body());
+            macros.put(
+                    definition.name(),
+                    Quoting.comment(definition.help()) + "\nCREATE OR REPLACE TEMP MACRO " + definition.name() + "("
+                            + identifier(definition.parameter().hint()) + ") AS" + Quoting.indented("\n" + body) + ";");
+        }
+        return definition.name() + "(" + exprs.bare(routine.argument()) + ")";
+    }
+
+    private String today(String parameter) {
+        Expr value = Objects.requireNonNull(parameters.get(parameter));
+        return value instanceof Expr.Literal literal
+                        && literal.value() instanceof Number number
+                        && !(number instanceof Double)
+                ? (number instanceof BigDecimal exact ? exact.toPlainString() : number.toString())
+                : new ExprPrinter(this, Map.of()).print(value);
+    }
+
+    /** The statements at the top, which the script's user edits. */
+    List<String> parameters(Set<String> fixed) {
+        return parameters.isEmpty()
+                ? List.of()
+                : List.of(
+                        ExportPrinter.heading(List.of("Parameters")),
+                        parameterNames.entrySet().stream()
+                                .map(name -> (fixed.contains(name.getKey())
+                                                ? Quoting.comment(
+                                                                "The steps were planned for this value. For another, export again with --param.")
+                                                        + "\n"
+                                                : "")
+                                        + "SET VARIABLE " + identifier(name.getValue()) + " = " + today(name.getKey())
+                                        + ";")
+                                .collect(Collectors.joining("\n")));
+    }
+
+    /** What the statements that have been printed need before them. */
+    List<String> declarations(Set<String> fixed) {
+        List<String> parts = new ArrayList<>();
+        parameterNames.forEach((parameter, name) -> {
+            Type type = Objects.requireNonNull(parameters.get(parameter)).type();
+            String value = get(name);
+            String complaint = fixed.contains(parameter)
+                    ? "was fixed when the script was made. Export the project again with --param."
+                    : "must be " + (type.is(Type.Kind.TEXT) ? "text." : "a value like " + today(parameter) + ".");
+            String wrong = fixed.contains(parameter)
+                    ? value + " IS DISTINCT FROM " + today(parameter)
+                    : type.is(Type.Kind.TEXT)
+                            ? "typeof(" + value + ") <> 'VARCHAR'"
+                            : "typeof(" + value + ") = 'VARCHAR' OR coalesce(try_cast(" + value + " AS "
+                                    + DuckDbOps.type(type) + ") <> " + value + ", true)";
+            parts.add("SELECT error(" + Quoting.text("The parameter " + Wording.quote(parameter) + " " + complaint)
+                    + ")\nWHERE " + wrong + ";");
+        });
+        parts.addAll(settingFacts);
+        if (!macros.isEmpty()) {
+            parts.add(ExportPrinter.heading(List.of("Functions")));
+            parts.addAll(macros.values());
+        }
+        return parts;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.pintail.sql.spark;
+
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.sql.ExportPrinter;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.SqlDialect;
+import dev.pintail.sql.SqlTemplates;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Spark SQL, from 4.0 on, in ANSI mode and in UTC. A nested value is its compact JSON text. */
+final class SparkDialect implements SqlDialect {
+    private final Map<Expr.Variable, String> facts = new LinkedHashMap<>();
+
+    @Override
+    public String identifier(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public String literal(Expr.Literal literal) {
+        Object value = literal.value();
+        Type type = literal.type();
+        if (value == null) {
+            return "CAST(NULL AS " + SparkCode.type(type) + ")";
+        }
+        return switch (type.kind()) {
+            case TEXT -> SparkCode.text(value.toString());
+            case JSON -> SparkCode.text(SparkJson.compact(value.toString()));
+            case BOOLEAN -> value.toString();
+            case INTEGER -> (Long) value < 0 ? "(" + value + "L)" : value + "L";
+            default ->
+                "CAST('"
+                        + (value instanceof BigDecimal exact
+                                ? exact.toPlainString()
+                                : value instanceof LocalDateTime time
+                                        ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                                        : value)
+                        + "' AS " + SparkCode.type(type) + ")";
+        };
+    }
+
+    @Override
+    public String call(Expr.Call call, ExprPrinter exprs) {
+        return new SparkOps(new SparkCode(exprs), call).sql();
+    }
+
+    @Override
+    public boolean isBracketed(Expr.Call call) {
+        return SqlTemplates.standard(call.op())
+                .filter(template -> template.startsWith("("))
+                .isPresent();
+    }
+
+    @Override
+    public String cast(Expr.Cast cast, ExprPrinter exprs) {
+        return new SparkCasts(new SparkCode(exprs))
+                .cast(exprs.print(cast.value()), cast.value().type(), cast.type());
+    }
+
+    @Override
+    public String lambda(List<String> parameters, String body) {
+        return (parameters.size() == 1 ? parameters.get(0) : "(" + String.join(", ", parameters) + ")") + " -> " + body;
+    }
+
+    @Override
+    public String measure(AggregateCall measure, @Nullable List<Column> window, ExprPrinter exprs) {
+        return new SparkAggregates(new SparkCode(exprs), measure, window).sql();
+    }
+
+    @Override
+    public String variable(Expr.Variable variable, ExprPrinter exprs) {
+        return switch (variable.meaning()) {
+            case PARAMETER -> exprs.print(variable.today());
+            case RUN_ID, RUN_TIME ->
+                "session." + facts.computeIfAbsent(variable, unused -> "pintail_" + variable.name());
+            case SECRET -> "session." + facts.computeIfAbsent(variable, unused -> "pintail_secret_" + facts.size());
+            case FILE_TIME, TITLES, ROW_INDEX -> throw SparkLimitation.FILE_FACTS.refusal();
+        };
+    }
+
+    /** @param sameRun whether the script keeps today's run id and time */
+    List<String> declarations(boolean sameRun) {
+        return facts.entrySet().stream()
+                .map(fact -> "DECLARE OR REPLACE VARIABLE " + fact.getValue() + " STRING;\nSET VARIABLE "
+                        + fact.getValue() + " = " + value(fact.getKey(), sameRun) + ";")
+                .toList();
+    }
+
+    private String value(Expr.Variable fact, boolean sameRun) {
+        if (fact.meaning() == Expr.Variable.Meaning.SECRET) {
+            // Spark has no function of its own for the environment.
+            String value = "reflect('java.lang.System', 'getenv', " + SparkCode.text(fact.name()) + ")";
+            return "CASE WHEN coalesce(" + value + ", 'null') IN ('', 'null') THEN raise_error("
+                    + SparkCode.text(ExportPrinter.unsetSecret(fact)) + ") ELSE " + value + " END";
+        } else if (sameRun) {
+            return literal((Expr.Literal) fact.today());
+        }
+        return fact.meaning() == Expr.Variable.Meaning.RUN_ID
+                ? "date_format(now(), 'yyyyMMdd') || 'T' || date_format(now(), 'HHmmss-') || left(uuid(), 6)"
+                : "date_format(now(), 'yyyy-MM-dd') || 'T' || date_format(now(), 'HH:mm:ss') || 'Z'";
+    }
+
+    @Override
+    public String except() {
+        return "EXCEPT";
+    }
+
+    /** Spark takes raise_error for deterministic, and would move it past a filter. */
+    @Override
+    public String passed() {
+        return "spark_partition_id() >= 0";
+    }
+
+    @Override
+    public String failure(String message) {
+        return "raise_error(" + message + ")";
+    }
+
+    @Override
+    public Unnesting unnest(List<String> lists, String alias) {
+        String name = identifier(alias);
+        String zipped = lists.size() == 1
+                ? lists.get(0)
+                : "arrays_zip("
+                        + lists.stream().map(list -> "concat(" + list + ")").collect(Collectors.joining(", ")) + ")";
+        return new Unnesting(
+                IntStream.range(0, lists.size())
+                        .mapToObj(i ->
+                                name + "." + identifier(alias + " item") + (lists.size() == 1 ? "" : ".`" + i + "`"))
+                        .toList(),
+                name + "." + identifier(alias + " index") + " + 1L",
+                "\nLATERAL VIEW posexplode(" + zipped + ") " + name + " AS " + identifier(alias + " index") + ", "
+                        + identifier(alias + " item"));
+    }
+
+    @Override
+    public boolean hasAsOfJoin() {
+        return false;
+    }
+}

@@ -1,0 +1,200 @@
+package dev.pintail.sql.spark;
+
+import static dev.pintail.sql.spark.SparkCode.text;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Source;
+import dev.pintail.sql.ExportPrinter;
+import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.StatementContext;
+import dev.pintail.sql.duckdb.DuckDbSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The views through which a Spark script reads a file, with the checks that Spark's readers do not make. */
+record SparkSources(SparkExport script, String step) {
+    /** Rises with a row's place in its file. */
+    private static final String PLACE = "monotonically_increasing_id() AS place";
+
+    StatementContext.Rows rows(Source source, int width) {
+        List<String> cells = DuckDbSql.loadedColumns(width);
+        String select;
+        if (source instanceof Source.Listing listing) {
+            select = listing(listing);
+        } else if (source instanceof Source.Csv csv) {
+            select = csv(csv, cells);
+        } else if (source instanceof Source.Parquet parquet) {
+            select = parquet(parquet);
+        } else {
+            select = json((Source.JsonRecords) source);
+        }
+        String view = name("_records");
+        script.add(step, "CREATE OR REPLACE TEMP VIEW " + view + " AS\n" + select, false, null);
+        return new StatementContext.Rows(view, cells, Optional.of("place"));
+    }
+
+    private String name(String ending) {
+        return script.dialect().identifier(script.relations.fresh(step + ending));
+    }
+
+    /** Spark takes every path as a pattern. */
+    private String path(String shown) {
+        return text((script.folderOf(shown) + shown).replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"));
+    }
+
+    private String open(Source.Direct source, String columns, String format, String options) {
+        if (source.file().shown().matches("(?s)(?:.*/)?[._][^/]*")) {
+            throw SparkLimitation.HIDDEN_FILE.refusal();
+        }
+        String view = name("_file");
+        script.add(
+                step,
+                "CREATE OR REPLACE TEMP VIEW " + view + columns + "\nUSING " + format + " OPTIONS (path "
+                        + path(source.file().shown()) + options + ")",
+                false,
+                null);
+        return view;
+    }
+
+    private String fail(Source.Direct source, String predicate) {
+        return "raise_error("
+                + text(ExportPrinter.inStep(step, Wording.quote(source.file().shown()) + " " + predicate)) + ")";
+    }
+
+    private String whenNotUtf8(Source.Direct source, String text) {
+        return "\n  WHEN contains(" + text + ", " + text("\ufffd") + ") THEN " + fail(source, "is not UTF-8.");
+    }
+
+    private String csv(Source.Csv csv, List<String> cells) {
+        String quote = text(String.valueOf(csv.quote()));
+        String delimiter =
+                csv.file().delimiter().isEmpty() ? "\u001f" : csv.file().delimiter();
+        String file = open(
+                csv,
+                cells.stream().collect(Collectors.joining(" STRING, ", " (", " STRING, malformed STRING)")),
+                "csv",
+                ", sep " + text(delimiter.replace("\\", "\\\\")) + ", quote " + quote + ", escape " + quote
+                        + ",\n  multiLine true, lineSep '\\n', mode 'PERMISSIVE', columnNameOfCorruptRecord 'malformed', unescapedQuoteHandling 'RAISE_ERROR'");
+        // Left to find the line end by itself, Spark would respell those within cells too.
+        String last = cells.get(cells.size() - 1);
+        String numbered = "(SELECT "
+                + cells.stream()
+                        .map(cell -> "coalesce("
+                                + (cell.equals(last)
+                                        ? "regexp_replace(" + cell + ", " + text("\\r\\z") + ", '')"
+                                        : cell)
+                                + ", '') AS " + cell)
+                        .collect(Collectors.joining(", "))
+                + ", malformed, " + PLACE + "\n  FROM " + file + " WHERE NOT (c0 <=> '\\r' AND "
+                + (cells.size() == 1 ? "true" : "malformed IS NOT NULL") + "))";
+        int above = csv.above().size();
+        if (!csv.header().isEmpty()) {
+            String found = "array("
+                    + String.join(", ", cells)
+                            .replaceFirst(
+                                    "c0", Matcher.quoteReplacement("trim(LEADING " + text("\ufeff") + " FROM c0)"))
+                    + ")";
+            script.add(
+                    step,
+                    "Columns are read by position, so the header must not have changed.",
+                    "SELECT raise_error(" + text(ExportPrinter.changedHeader(step, csv))
+                            + ")\nFROM (SELECT count_if(place = " + above + " AND malformed IS NULL AND " + found
+                            + " = "
+                            + csv.header().stream()
+                                    .map(SparkCode::text)
+                                    .collect(Collectors.joining(", ", "array(", ")"))
+                            + ") AS found\nFROM (SELECT * FROM " + numbered + " LIMIT " + (above + 1)
+                            + "))\nWHERE found = 0");
+        }
+        if (cells.size() == 1) {
+            script.add(
+                    step,
+                    "In a lone column an empty line is an empty cell, which Spark would skip.",
+                    "SELECT " + fail(csv, "has an empty line, which Spark cannot read as a row.")
+                            + "\nFROM (SELECT count_if(value = '') AS found FROM " + open(csv, "", "text", "")
+                            + ")\nWHERE found > " + (csv.skip() - above));
+        }
+        // An open quote in the last column takes all later lines for its text.
+        String swallowed = "\\n(?:[^\\n]*" + Pattern.quote(delimiter) + "){" + (cells.size() - 1) + "}[^\\n]*\\n\\z";
+        return "SELECT * FROM " + numbered + "\nWHERE CASE WHEN place < "
+                + (above + (csv.header().isEmpty() ? 0 : 1)) + " THEN false\n  WHEN malformed IS NOT NULL OR rlike("
+                + last + ", " + text(swallowed) + ") THEN "
+                + fail(csv, "has a row with another number of cells, or an open quote.")
+                + whenNotUtf8(csv, "concat(" + String.join(", ", cells) + ")") + "\n  ELSE true END";
+    }
+
+    private String json(Source.JsonRecords records) {
+        SparkJson json = new SparkJson(new SparkCode(new ExprPrinter(script.dialect(), Map.of())));
+        String file = open(records, "", "text", records.array() ? ", wholetext true" : "");
+        String parsed = "coalesce(CASE" + whenNotUtf8(records, "value") + "\n  ELSE " + json.parse("value")
+                + " END,\n  "
+                + fail(records, records.array() ? "is not well formed." : "does not have one record to a line.") + ")";
+        return records.array()
+                ? "SELECT c0, bigint(place) AS place FROM (SELECT " + parsed + " AS value FROM " + file
+                        + ")\nLATERAL VIEW posexplode(coalesce(" + json.items("value") + ", "
+                        + fail(records, "holds no array.") + ")) AS place, c0"
+                : "SELECT " + parsed + " AS c0, " + PLACE + " FROM " + file + " WHERE rlike(value, " + text("\\S")
+                        + ")";
+    }
+
+    private String parquet(Source.Parquet parquet) {
+        String file = open(parquet, "", "parquet", "");
+        List<String> cells = new ArrayList<>();
+        List<String> kinds = new ArrayList<>();
+        for (Source.Parquet.Stored column : parquet.columns()) {
+            String name = script.parquetName(column.name());
+            cells.add("CAST(" + (column.engineType().equals("FLOAT") ? "string(" + name + ")" : name) + " AS "
+                    + SparkCode.type(column.type()) + ") AS c" + cells.size());
+            kinds.add("rlike(typeof(" + name + "), " + text("^(?:" + kind(column) + ")$") + ")");
+        }
+        String names =
+                parquet.columns().stream().map(column -> text(column.name())).collect(Collectors.joining(", "));
+        script.add(
+                step,
+                "A cast to today's types could round.",
+                "SELECT raise_error(" + text(ExportPrinter.changedColumns(step, parquet)) + ")\nFROM (SELECT * FROM "
+                        + file
+                        + " LIMIT 1)\nWHERE NOT (json_object_keys(to_json(struct(*), map('ignoreNullFields', 'false'))) = array("
+                        + names + ")\n  AND " + String.join("\n  AND ", kinds) + ")");
+        return "SELECT " + String.join(", ", cells) + ", " + PLACE + " FROM " + file;
+    }
+
+    private static String kind(Source.Parquet.Stored column) {
+        return switch (column.type().kind()) {
+            case JSON, LIST -> throw SparkLimitation.NESTED_PARQUET.refusal();
+            case INTEGER -> "(?:tiny|small|big)?int";
+            case DECIMAL -> "decimal.[0-9]+," + column.type().scale() + ".";
+            case FLOAT -> column.engineType().toLowerCase(Locale.ROOT);
+            case TIMESTAMP -> "timestamp.*";
+            case BOOLEAN, DATE -> column.type().label();
+            case NONE, TEXT -> {
+                if (!column.engineType().equals("VARCHAR")) {
+                    throw SparkLimitation.PARQUET_TYPE.refusal();
+                }
+                yield "string";
+            }
+        };
+    }
+
+    /** Spark gives whole addresses. Where the folder's own ends is found from the files that are known. */
+    private String listing(Source.Listing listing) {
+        String folder = name("_folder");
+        String root = listing.prefix().isEmpty() ? "./" : listing.prefix();
+        script.add(
+                step,
+                "CREATE OR REPLACE TEMP VIEW " + folder + "\nUSING binaryFile OPTIONS (path " + path(root)
+                        + ", recursiveFileLookup true)",
+                false,
+                null);
+        String known = listing.known().stream().map(SparkCode::text).collect(Collectors.joining(", "));
+        return "SELECT substr(path, 1 + min(array_min(transform(array(" + known
+                + "),\n  known -> if(endswith(path, '/' || known), length(path) - length(known), NULL)))) OVER ()) AS c0, 0L AS place FROM "
+                + folder;
+    }
+}

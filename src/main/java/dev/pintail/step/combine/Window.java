@@ -1,0 +1,192 @@
+package dev.pintail.step.combine;
+
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepType;
+import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
+import dev.pintail.step.row.Sort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+public final class Window {
+    private enum Function {
+        ROW_NUMBER,
+        RANK,
+        DENSE_RANK,
+        PREVIOUS,
+        NEXT,
+        MOVING_SUM,
+        MOVING_AVG,
+        MOVING_MIN,
+        MOVING_MAX,
+        TOTAL,
+        SHARE
+    }
+
+    private static final Option<String> FUNCTION = Option.of(
+            "function",
+            "Function",
+            OptionType.Choice.of(Function.values()),
+            "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
+    private static final Option<Field> SOURCE = Option.of(
+                    "source", "Of column", OptionType.COLUMN, "For all but row_number and the ranks.")
+            .optional()
+            .onlyWith(FUNCTION, allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK));
+    private static final Option<String> FIELD =
+            Option.of("field", "New column", OptionType.NAME, "The name of the result.");
+    private static final Option<List<Options>> BY = Option.of(
+                    "by",
+                    "In the order of",
+                    Sort.ORDER,
+                    "Without it, row order. The rows themselves stay where they are.")
+            .orElse(List.of())
+            .onlyWith(FUNCTION, allBut(Function.TOTAL, Function.SHARE));
+    private static final Option<Long> ROWS = Option.of(
+                    "rows",
+                    "Rows",
+                    OptionType.COUNT,
+                    "How far previous and next look (1 without it), or how many rows, up to this one, a moving function takes.")
+            .optional()
+            .onlyWith(
+                    FUNCTION,
+                    allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK, Function.TOTAL, Function.SHARE));
+
+    public static final StepType TYPE = StepType.named(
+                    "window", "Rank and compare rows", StepCategory.COMBINE, "mdi2p-podium")
+            .help(
+                    "Adds a value that depends on the other rows of a group: a rank, the previous or next value, a moving total or a share.")
+            .aliases("rank", "lag", "lead", "moving average", "rolling", "percent of total", "row number")
+            .rowsCanFail()
+            .options(FUNCTION, SOURCE, FIELD, SumUp.KEYS, BY, ROWS, TextOrderCheck.AS_TEXT)
+            .example("""
+                    {"function": "rank", "field": "Rank", "by": [{"field": "Clicks", "descending": true}]}""", """
+                    Clicks
+                    3
+                    9
+                    9
+                    """, """
+                    Clicks, Rank
+                    3, 3
+                    9, 1
+                    9, 1
+                    """)
+            .example("""
+                    {"function": "moving_avg", "source": "Cost", "field": "Trend", "rows": 2}""", """
+                    Cost
+                    2
+                    4
+                    9
+                    """, """
+                    Cost, Trend
+                    2, 2.0
+                    4, 3.0
+                    9, 6.5
+                    """)
+            .lower(Window::lower);
+
+    private Window() {}
+
+    private static String[] allBut(Function... others) {
+        return Stream.of(Function.values())
+                .filter(function -> !List.of(others).contains(function))
+                .map(function -> function.name().toLowerCase(Locale.ROOT))
+                .toArray(String[]::new);
+    }
+
+    private static Table lower(LoweringContext step) {
+        Function function = step.options().get(FUNCTION, Function.class);
+        step.options().refuseUnused(step.get(FUNCTION), SOURCE, BY, ROWS);
+        List<Field> ordered = new ArrayList<>(Sort.fields(step.get(BY)));
+        if (function == Function.MOVING_MIN || function == Function.MOVING_MAX) {
+            ordered.add(step.get(SOURCE));
+        }
+        Table sorted = TextOrderCheck.checked(step, step.input(), ordered).sortBy(Sort.keys(step.get(BY)));
+        Table result = switch (function) {
+            case ROW_NUMBER, RANK, DENSE_RANK -> ranked(step, sorted, function);
+            case PREVIOUS, NEXT -> {
+                long offset = step.find(ROWS).orElse(1L) * (function == Function.NEXT ? 1 : -1);
+                yield shown(
+                        step,
+                        sorted,
+                        AggregateCall.of(
+                                        "value",
+                                        AggregateCall.AggregateFunction.FIRST,
+                                        step.get(SOURCE).column())
+                                .over(
+                                        new AggregateCall.Frame(offset, offset),
+                                        sorted.order().keys()));
+            }
+            default -> summed(step, sorted, function);
+        };
+        return result.withOrder(step.input().order().lost());
+    }
+
+    private static Table shown(LoweringContext step, Table table, AggregateCall measure) {
+        return table.window(CellCoercion.columns(step.get(SumUp.KEYS)), List.of(measure))
+                .put(List.of(new Field(step.get(FIELD), measure.column())));
+    }
+
+    private static Table ranked(LoweringContext step, Table sorted, Function function) {
+        AggregateCall number = AggregateCall.rank(sorted.order());
+        Table numbered = shown(step, sorted, number);
+        if (function == Function.ROW_NUMBER) {
+            return numbered;
+        } else if (step.get(BY).isEmpty()) {
+            throw step.options().refuse(BY, "It is not set.", "A rank needs the columns to rank by.");
+        }
+        List<Column> peers = new ArrayList<>(CellCoercion.columns(step.get(SumUp.KEYS)));
+        Sort.keys(step.get(BY)).forEach(key -> peers.add(key.column()));
+        AggregateCall rank = AggregateCall.of("rank", AggregateCall.AggregateFunction.MIN, number.column());
+        Table ranked = numbered.window(peers, List.of(rank));
+        return function == Function.RANK
+                ? ranked.put(List.of(new Field(step.get(FIELD), rank.column())))
+                : shown(
+                        step,
+                        ranked,
+                        AggregateCall.of("rank", AggregateCall.AggregateFunction.COUNT)
+                                .where(Op.EQUAL.of(rank.column(), number.column()))
+                                .over(
+                                        AggregateCall.Frame.UP_TO_HERE,
+                                        sorted.order().keys()));
+    }
+
+    private static Table summed(LoweringContext step, Table sorted, Function function) {
+        boolean moving = function != Function.TOTAL && function != Function.SHARE;
+        if (moving && step.get(ROWS) == 0) {
+            throw step.options().refuse(ROWS, "It must be 1 or more.", null);
+        }
+        Field source = step.get(SOURCE);
+        SummaryFunction summary =
+                moving ? SummaryFunction.valueOf(function.name().substring("MOVING_".length())) : SummaryFunction.SUM;
+        SummaryFunction.Rows rows = new SummaryFunction.Rows(sorted.order().keys(), Exprs.TRUE, new ArrayList<>());
+        var result = step.options().about(SOURCE, () -> summary.over(rows, source, Optional.empty(), ""));
+        RowBuilder row = step.row(sorted.window(
+                CellCoercion.columns(step.get(SumUp.KEYS)),
+                moving ? rows.within(new AggregateCall.Frame(1 - step.get(ROWS), 0)) : rows.measures()));
+        Expr value = result.apply(row.block());
+        row.set(
+                step.get(FIELD),
+                function == Function.SHARE
+                        ? Op.DIVIDE.of(
+                                Exprs.cast(source.column(), Type.FLOAT),
+                                Op.NULL_IF.of(Exprs.cast(value, Type.FLOAT), 0.0))
+                        : value);
+        return row.finish();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.pintail.step.expression;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.NameSuggestions;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.FileFormat;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.project.Json;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.PlanningContext;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.Options;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A table that the project declares under {@code lookups}, and the column by which its rows are found. */
+public record Lookup(Table table, Field key) {
+    public static final Option<DataFile> PATH = Option.of(
+                    "path",
+                    "File",
+                    new OptionType.FilePath(OptionType.FilePath.Role.PART, FileFormat.allExtensions()),
+                    "The file of a static lookup.")
+            .optional();
+    public static final Option<Table> INPUT = Option.of(
+                    "input", "Or step", OptionType.TABLE, "The step whose rows are a dynamic lookup.")
+            .optional();
+    private static final Option<String> KEY =
+            Option.of("key", "Key column", OptionType.TEXT, "No two rows may have the same value in it.");
+    private static final OptionType.Group ENTRY = OptionType.Group.of(PATH, INPUT, KEY);
+
+    public static final Option<Map<String, Options>> SETTING = Option.of(
+                    "lookups",
+                    "Lookups",
+                    new OptionType.MapOf<>(OptionType.TEXT, ENTRY),
+                    "Tables that code reaches through nexla_fn, by their ids.")
+            .optional();
+
+    /** Refuses an entry that is wrong in itself. That needs no data. */
+    public static Options validated(String id, @Nullable Object stored, PlanningContext planning) {
+        return validated(id, stored, planning, planning::table);
+    }
+
+    private static Options validated(
+            String id, @Nullable Object stored, PlanningContext planning, Function<String, Table> tables) {
+        Options entry = new Options(
+                        ENTRY.options(),
+                        Json.members(stored),
+                        planning,
+                        () -> Table.single(""),
+                        tables,
+                        SETTING.name() + "." + id)
+                .validated();
+        if (entry.has(PATH) == entry.has(INPUT)) {
+            throw entry.refuse(PATH, "A lookup needs either a 'path' or an 'input'.", null);
+        }
+        return entry;
+    }
+
+    public static Lookup of(LoweringContext step, String id) {
+        Map<String, @Nullable Object> declared = Json.members(step.settings().get(SETTING.name()));
+        if (!declared.containsKey(id)) {
+            throw Diagnostic.invalid("There is no lookup " + Wording.quote(id) + ".")
+                    .withHint(
+                            declared.isEmpty()
+                                    ? "Declare it under the project's 'lookups'."
+                                    : NameSuggestions.hint(id, declared.keySet()))
+                    .error();
+        }
+        Options entry = validated(id, declared.get(id), step.planning(), step::tableAt);
+        Table table = entry.has(INPUT)
+                ? entry.get(INPUT).inStep(step.id())
+                : entry.about(PATH, () -> step.read(entry.get(PATH)));
+        Field key = entry.about(KEY, () -> table.schema().field(entry.get(KEY)));
+        AggregateCall rank = AggregateCall.rank(table.order());
+        Block block = new Block();
+        Column repeated = block.define(
+                "failure",
+                Exprs.when(
+                        Exprs.and(Op.LESS.of(1, rank.column()), Exprs.not(Exprs.isEmpty(key.column()))),
+                        Exprs.concat(
+                                "The lookup " + Wording.quote(id) + " has a repeated key: " + key.name() + " = ",
+                                Exprs.shown(key.column()))));
+        return new Lookup(
+                step.failures()
+                        .stop(table.window(List.of(key.column()), List.of(rank)).compute(block), repeated),
+                key);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.pintail.step.expression;
+
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** For a value that is worked out while planning. It reaches a script as a constant, so the interpreter may make it. */
+public record PlanningProbe(Probe probe) implements Probe {
+    @Override
+    public boolean guesses(long bytes) {
+        return probe.guesses(bytes);
+    }
+
+    @Override
+    public boolean isForExport() {
+        return false;
+    }
+
+    @Override
+    public List<List<@Nullable Object>> rows(Query query) {
+        return probe.rows(query);
+    }
+
+    @Override
+    public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
+        return probe.remember(key, type, find);
+    }
+
+    @Override
+    public void contact(String place) {
+        probe.contact(place);
+    }
+}

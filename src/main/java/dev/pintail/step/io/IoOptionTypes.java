@@ -1,0 +1,28 @@
+package dev.pintail.step.io;
+
+import dev.pintail.step.option.OptionType;
+
+/** Kinds of text for which the designer offers the values that there are. */
+public enum IoOptionTypes implements OptionType<String> {
+    SHEET("a sheet's name"),
+    TABLE("a table's number or name"),
+    STREAM("a stream's name"),
+    DATABASE_URL("a JDBC URL"),
+    DATABASE_TABLE("a table's name");
+
+    private final String description;
+
+    IoOptionTypes(String description) {
+        this.description = description;
+    }
+
+    @Override
+    public String read(Object stored, ReadContext context) {
+        return OptionType.TEXT.read(stored instanceof Long ? stored.toString() : stored, context);
+    }
+
+    @Override
+    public String describe() {
+        return description;
+    }
+}

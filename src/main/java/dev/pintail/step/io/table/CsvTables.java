@@ -1,0 +1,133 @@
+package dev.pintail.step.io.table;
+
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.format.ReadSettings;
+import dev.pintail.format.csv.CsvFile;
+import dev.pintail.format.csv.CsvScan;
+import dev.pintail.format.csv.CsvTable;
+import dev.pintail.format.layout.TableLayout;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.RowOrigin;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Files of delimited text as tables. Neighbours with the same columns are one scan, but in an exported script. */
+final class CsvTables {
+    private record Tables(List<CsvTable> all) {}
+
+    private CsvTables() {}
+
+    static List<FileTables.Part> read(LoweringContext step, List<FileContent> contents, ReadSettings readSettings) {
+        Probe probe = step.probe();
+        boolean guessed = probe.guesses(CsvScan.Settings.current()
+                .asUsual(contents.stream().mapToLong(FileContent::size).sum()));
+        boolean apart = probe.isForExport();
+        List<String> stamps =
+                contents.stream().map(content -> content.file().stamp()).toList();
+        return probe
+                .remember(
+                        List.of(contents, stamps, readSettings, guessed, apart),
+                        Tables.class,
+                        () -> new Tables(grouped(CsvFile.all(contents, readSettings, guessed), apart)))
+                .all
+                .stream()
+                .map(table -> part(step, table))
+                .toList();
+    }
+
+    private static List<CsvTable> grouped(List<CsvFile> files, boolean apart) {
+        List<CsvTable> tables = new ArrayList<>();
+        int first = 0;
+        for (int next = 1; next <= files.size(); next++) {
+            if (apart || next == files.size() || !areAlike(files.get(first), files.get(next))) {
+                tables.add(new CsvTable(files.subList(first, next)));
+                first = next;
+            }
+        }
+        return tables;
+    }
+
+    private static boolean areAlike(CsvFile one, CsvFile other) {
+        return one.dialect().delimiter() == other.dialect().delimiter()
+                && one.table().names().equals(other.table().names())
+                && one.table().from() == other.table().from()
+                && one.table().to() == other.table().to();
+    }
+
+    private static FileTables.Part part(LoweringContext step, CsvTable table) {
+        List<FileTables.Member> members = IntStream.range(0, table.files().size())
+                .mapToObj(index -> member(table, index))
+                .toList();
+        List<SourceFile> sources =
+                members.stream().map(member -> member.read().file()).toList();
+        CsvFile first = table.files().get(0);
+        TableLayout layout = first.table();
+        if (step.probe().isForExport() && first.clean()) {
+            Source.Csv rows = plain(first, sources.get(0), first.linesAbove());
+            Supplier<Table> scanned = () -> GridTable.scan(step, rows, sources.get(0), layout, column -> Type.TEXT);
+            return new FileTables.Part(
+                    ScriptInputChecks.guarded(step, scanned.get(), first, scanned), members, Exprs.NONE);
+        }
+        boolean shown = table.files().stream()
+                .allMatch(file -> file.clean() && file.table().above() == layout.above());
+        Source rows = new Source.Delimited(
+                table,
+                sources,
+                IntStream.range(0, shown ? sources.size() : 0)
+                        .mapToObj(index -> plain(table.files().get(index), sources.get(index), List.of()))
+                        .toList());
+        if (sources.size() == 1) {
+            return new FileTables.Part(
+                    GridTable.scan(step, rows, sources.get(0), layout, column -> Type.TEXT), members, Exprs.NONE);
+        }
+        List<Field> fields = new ArrayList<>();
+        layout.names().forEach(name -> fields.add(new Field(name, Column.root(name, Type.TEXT))));
+        Column file = Column.root("file", Type.INTEGER);
+        Column record = Column.root("row", Type.INTEGER);
+        Table scan = Table.scan(step.id(), rows, fields, List.of(file, record), sources)
+                .withFields(fields.subList(layout.from(), layout.to()));
+        return new FileTables.Part(
+                scan.withOrigin(new RowOrigin(Exprs.none(Type.TEXT), record, sources, Map.of())), members, file);
+    }
+
+    private static FileTables.Member member(CsvTable table, int index) {
+        CsvFile file = table.files().get(index);
+        TableLayout layout = file.table();
+        SourceFile source = FileTables.source(
+                file.content(),
+                List.of(file.readSettings(), file.dialect(), layout.headerEnd(), layout.names()),
+                file.dialect().hasOneColumn()
+                        ? ""
+                        : String.valueOf(file.dialect().delimiter()),
+                layout.names(),
+                receiver -> table.lines(index, receiver));
+        return new FileTables.Member(
+                new FileRead(source, layout.isPartial(), () -> table.receipt(index)),
+                file.titles(),
+                layout.isPartial() ? List.of() : layout.receipt().warnings(),
+                FileLayout.of(file));
+    }
+
+    private static Source.Csv plain(CsvFile file, SourceFile source, List<String> above) {
+        Receipt receipt = file.table().receipt();
+        return new Source.Csv(
+                source,
+                file.readSettings().quote(),
+                receipt.lines().getOrDefault(Receipt.Role.DATA, 0L) > receipt.rows(),
+                Math.toIntExact(file.table().above()),
+                file.table().header(),
+                above);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.pintail.step.io.table;
+
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.ReadSettings;
+import dev.pintail.format.json.JsonLayout;
+import dev.pintail.format.json.JsonLayout.Shape;
+import dev.pintail.format.json.JsonValidator;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.SourceFile;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.step.LoweringContext;
+import dev.pintail.step.RowBuilder;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** A JSON file as a table: a column for each key, of the one type that holds all of its values without loss. */
+final class JsonTable {
+    private static final String WHOLE = "-?[0-9]+";
+
+    private JsonTable() {}
+
+    static FileTables.Part read(LoweringContext step, FileContent content, ReadSettings readSettings) {
+        Probe probe = step.probe();
+        List<Object> key = List.of(content, content.file().stamp(), readSettings);
+        JsonLayout layout = probe.guesses(content.size())
+                ? probe.remember(
+                        List.of("start", key),
+                        JsonLayout.class,
+                        () -> new JsonLayout(content, readSettings, Probe.SAMPLE_ROWS))
+                : whole(probe, key, content, readSettings).get();
+        boolean partial = layout.isPartial() && !layout.isClean();
+        SourceFile source = FileTables.source(
+                content, List.of(readSettings, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
+        Source rows = layout.isClean()
+                ? new Source.JsonRecords(source, form(layout))
+                : new Source.Supplied(
+                        source.key(),
+                        "the records of " + Wording.quote(content.shown())
+                                + ", which are not at the top of a plain UTF-8 file",
+                        receiver -> layout.texts(text -> receiver.accept(new Object[] {text})),
+                        Optional.of(source),
+                        partial);
+        Supplier<Optional<Receipt>> check = () -> Optional.of(layout.receipt());
+        if (layout.isPartial()) {
+            Supplier<JsonLayout> whole = whole(probe, key, content, readSettings);
+            check = () -> partial ? Optional.empty() : confirmed(layout, whole);
+        }
+        return new FileTables.Part(
+                columns(step, rows, source, layout),
+                new FileRead(source, layout.isPartial(), check),
+                List.of(),
+                List.of());
+    }
+
+    /**
+     * Starts the one pass that checks and counts all records, and gives a way to wait for it. DuckDB's reader is more
+     * lenient, so a file that is planned from its start gets this pass too, beside the run.
+     */
+    private static Supplier<JsonLayout> whole(
+            Probe probe, List<Object> key, FileContent content, ReadSettings readSettings) {
+        JsonValidator pass = probe.remember(
+                List.of("pass", key), JsonValidator.class, () -> new JsonValidator(content, readSettings));
+        return () -> probe.remember(key, JsonLayout.class, pass::await);
+    }
+
+    /** Empty if the rest is not like the start. The plan from all records then says what is wrong, if anything. */
+    private static Optional<Receipt> confirmed(JsonLayout start, Supplier<JsonLayout> whole) {
+        try {
+            return Optional.of(whole.get())
+                    .filter(all -> start.hasFormOf(all) && types(start).equals(types(all)))
+                    .map(JsonLayout::receipt);
+        } catch (DiagnosticException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    private static List<Map.Entry<String, Type>> types(JsonLayout layout) {
+        return layout.keys().entrySet().stream()
+                .map(key -> Map.entry(key.getKey(), type(key.getValue())))
+                .toList();
+    }
+
+    /** Only a guess says lines, so that a run which meets another form goes on with the reader that takes any. */
+    private static Source.JsonRecords.Form form(JsonLayout layout) {
+        return layout.isArray()
+                ? Source.JsonRecords.Form.ARRAY
+                : layout.isPartial() && layout.isLineByLine()
+                        ? Source.JsonRecords.Form.LINES
+                        : Source.JsonRecords.Form.SERIES;
+    }
+
+    private static Table columns(LoweringContext step, Source rows, SourceFile source, JsonLayout layout) {
+        Field record = new Field("record", Column.root("record", Type.JSON));
+        RowBuilder row = step.row(Table.scan(step.id(), rows, List.of(record), List.of(source)));
+        row.drop(record);
+
+        List<String> keys = List.copyOf(layout.keys().keySet());
+        Expr own = row.block().let("keys", Op.JSON_KEYS.of(record.column()));
+        // Most records have just these keys in this order, which is quicker to tell.
+        Expr known = Exprs.when(Op.EQUAL.of(own, Exprs.texts(keys)), true, Op.LIST_HAS_ALL.of(Exprs.texts(keys), own));
+        row.replanIf(
+                Exprs.not(Exprs.and(known, Op.STARTS_WITH.of(Exprs.cast(record.column(), Type.TEXT), "{"))),
+                Exprs.concat(
+                        "The record ",
+                        Exprs.shown(record.column()),
+                        " is no object with the keys " + Wording.list(keys) + "."));
+        List<String> pointers = keys.stream()
+                .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
+                .toList();
+        Expr values = row.block().let("values", Op.JSON_VALUES.of(record.column(), Exprs.texts(pointers)));
+        Set<String> names = new HashSet<>(keys);
+        for (int i = 0; i < keys.size(); i++) {
+            String name = keys.get(i).isEmpty() ? Wording.unused("column_" + (i + 1), names::contains) : keys.get(i);
+            Expr json = row.block()
+                    .let(name, Op.NULL_IF.of(Op.ITEM.of(values, i + 1), new Expr.Literal("null", Type.JSON)));
+            row.set(name, typed(row, name, json, type(layout.keys().getOrDefault(keys.get(i), Set.of()))));
+        }
+        return row.finish();
+    }
+
+    private static Type type(Set<Shape> shapes) {
+        if (shapes.isEmpty()) {
+            return Type.NONE;
+        } else if (Set.of(Shape.SMALL_INTEGER, Shape.INTEGER).containsAll(shapes)) {
+            return Type.INTEGER;
+        } else if (Set.of(Shape.SMALL_INTEGER, Shape.INTEGER, Shape.LONG_INTEGER)
+                .containsAll(shapes)) {
+            return Type.decimal(Type.MOST_DIGITS, 0);
+        } else if (Set.of(Shape.SMALL_INTEGER, Shape.FRACTION).containsAll(shapes)) {
+            return Type.FLOAT;
+        }
+        return shapes.equals(Set.of(Shape.TEXT))
+                ? Type.TEXT
+                : shapes.equals(Set.of(Shape.BOOLEAN)) ? Type.BOOLEAN : Type.JSON;
+    }
+
+    /** The value in its column's type, which the engine's own cast would force on any value. */
+    private static Expr typed(RowBuilder row, String name, Expr json, Type type) {
+        if (type.is(Type.Kind.JSON)) {
+            return json;
+        }
+        Expr text = Exprs.cast(json, Type.TEXT);
+        Expr value = row.block()
+                .let(
+                        name,
+                        switch (type.kind()) {
+                            case NONE -> Exprs.NONE;
+                            case TEXT ->
+                                Exprs.when(
+                                        Op.STARTS_WITH.of(text, "\""),
+                                        Exprs.when(
+                                                Op.CONTAINS.of(text, "\\"),
+                                                Op.JSON_TEXT.of(json),
+                                                Op.REPLACE.of(text, "\"", "")));
+                            case BOOLEAN ->
+                                Exprs.when(
+                                        Op.EQUAL.of(text, "true"), true, Exprs.when(Op.EQUAL.of(text, "false"), false));
+                            case FLOAT ->
+                                Exprs.when(
+                                        Exprs.or(
+                                                Op.REGEX_FULL_MATCH.of(text, WHOLE + "[.eE].*|NaN|-?Infinity"),
+                                                Op.AT_MOST.of(
+                                                        Op.ABS.of(Exprs.cast(text, Type.INTEGER)),
+                                                        Type.EXACT_IN_FLOAT)),
+                                        Exprs.cast(text, type));
+                            default -> Exprs.when(Op.REGEX_FULL_MATCH.of(text, WHOLE), Exprs.cast(text, type));
+                        });
+        row.replanIf(
+                Exprs.and(Exprs.notNull(json), Exprs.isNull(value)),
+                Exprs.concat(
+                        "Column " + Wording.quote(name) + " holds ",
+                        Exprs.shown(text),
+                        ", and was " + type.label() + "."));
+        return value;
+    }
+}

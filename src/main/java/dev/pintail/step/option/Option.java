@@ -1,0 +1,52 @@
+package dev.pintail.step.option;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One setting of a step.
+ *
+ * @param name its key in the project file
+ * @param fallback the stored value that applies when it is not set, if any does
+ * @param relevant says from the stored options beside it whether a form should offer it
+ */
+public record Option<T>(
+        String name,
+        String label,
+        OptionType<T> kind,
+        String help,
+        boolean required,
+        @Nullable Object fallback,
+        Predicate<Map<String, @Nullable Object>> relevant) {
+    /** A required option. */
+    public static <T> Option<T> of(String name, String label, OptionType<T> kind, String help) {
+        return new Option<>(name, label, kind, help, true, null, stored -> true);
+    }
+
+    /** An option that is off unless set. */
+    public static Option<Boolean> flag(String name, String label, String help) {
+        return of(name, label, OptionType.FLAG, help).orElse(false);
+    }
+
+    public Option<T> optional() {
+        return new Option<>(name, label, kind, help, false, null, relevant);
+    }
+
+    public Option<T> orElse(Object stored) {
+        return new Option<>(name, label, kind, help, false, stored, relevant);
+    }
+
+    /** Offered only while another option has one of these values. */
+    public Option<T> onlyWith(Option<String> other, String... values) {
+        return new Option<>(
+                name,
+                label,
+                kind,
+                help,
+                required,
+                fallback,
+                stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback)));
+    }
+}

@@ -1,0 +1,227 @@
+package dev.pintail.ui.canvas;
+
+import dev.pintail.project.Port;
+import dev.pintail.project.Position;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.ui.shell.Shell;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.Wire;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.transform.TransformChangedEvent;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The steps and wires. It draws the model; {@link CanvasGestures} and {@link CanvasCommands} change it. */
+public final class CanvasView extends Viewport {
+    public final CanvasCommands commands;
+    private final ProjectModel model;
+    private final PreviewModel preview;
+    private final CanvasGestures gestures;
+    private final Group wireLayer = new Group();
+    private final Group nodeLayer = new Group();
+    private final RowCountLayer rowCounts;
+    private final Minimap minimap = new Minimap(this);
+    private final Map<String, NodeView> nodes = new LinkedHashMap<>();
+    private final Map<Wire, WireView> wires = new LinkedHashMap<>();
+    private final Label emptyHint =
+            Controls.label("Drop a data file here, or drag a step from the left.", "empty-hint");
+    private Optional<Wire> selectedWire = Optional.empty();
+
+    /** For the last step of each chain, a wire to nowhere, on which its count stands. */
+    private List<Wire> ends = List.of();
+
+    /** @param openFile adds a data file at a place, or opens a project */
+    public CanvasView(Shell shell, BiConsumer<Path, Position> openFile) {
+        this.model = shell.designer().project();
+        this.preview = shell.designer().preview();
+        this.rowCounts = new RowCountLayer(preview);
+        this.commands = new CanvasCommands(shell, this);
+        this.gestures = new CanvasGestures(shell, this, openFile);
+        setId("canvas");
+        setFocusTraversable(true);
+        setAccessibleRoleDescription("canvas");
+        // Their children size themselves, and a drag would go through all of them for every frame.
+        nodeLayer.setAutoSizeChildren(false);
+        wireLayer.setAutoSizeChildren(false);
+        plane.getChildren().addAll(wireLayer, nodeLayer, rowCounts);
+        emptyHint.setMouseTransparent(true);
+        emptyHint.setGraphic(new FontIcon("mdi2t-tray-arrow-down"));
+        emptyHint
+                .layoutXProperty()
+                .bind(widthProperty().subtract(emptyHint.widthProperty()).divide(2));
+        emptyHint
+                .layoutYProperty()
+                .bind(heightProperty().subtract(emptyHint.heightProperty()).divide(2));
+        getChildren().addAll(emptyHint, minimap);
+        model.documentProperty()
+                .addListener((property, old, current) ->
+                        draw(old.project().steps().equals(current.project().steps())));
+        camera.addEventHandler(TransformChangedEvent.TRANSFORM_CHANGED, event -> furnish());
+        layoutBoundsProperty().addListener((property, old, size) -> furnish());
+        preview.statusProperty()
+                .addListener((property, old, status) -> nodes.values().forEach(this::showStatus));
+        model.chosenProperty().addListener((property, old, chosen) -> showSelection());
+        model.selectionProperty().addListener((property, old, selected) -> {
+            selectedWire = Optional.empty();
+            showSelection();
+            selected.map(port -> nodes.get(port.step()))
+                    .filter(node -> !node.isPressed())
+                    .ifPresent(node -> reveal(node.place()));
+        });
+        showSelection();
+    }
+
+    Collection<NodeView> nodes() {
+        return nodes.values();
+    }
+
+    Set<Wire> wires() {
+        return wires.keySet();
+    }
+
+    Optional<Wire> selectedWire() {
+        return selectedWire;
+    }
+
+    public void selectWire(Optional<Wire> wire) {
+        model.select(Optional.empty());
+        selectedWire = wire;
+        showSelection();
+    }
+
+    public void fit() {
+        getScene().getRoot().applyCss();
+        getScene().getRoot().layout();
+        fit(nodeLayer.getLayoutBounds());
+    }
+
+    /** Touches only what has changed, since a drag comes here for every frame. */
+    private void draw(boolean sameSteps) {
+        Project project = AutoLayout.pinned(model.project());
+        Set<String> moved = new HashSet<>();
+        if (!sameSteps) {
+            rebuild(project);
+        }
+        nodes.forEach((id, node) -> {
+            Position place = Objects.requireNonNull(project.layout().get(id));
+            if (!sameSteps || node.getLayoutX() != place.x() || node.getLayoutY() != place.y()) {
+                node.setLayoutX(place.x());
+                node.setLayoutY(place.y());
+                moved.add(id);
+            }
+        });
+        wires.forEach((wire, view) -> {
+            if (moved.contains(wire.to()) || moved.contains(wire.from().step())) {
+                Point2D from = nodeOf(wire.from().step()).portPoint(wire.from().name());
+                Point2D to = nodeOf(wire.to()).inputPoint(wire.option());
+                view.stretch(from, to);
+                rowCounts.place(wire, from, to);
+            }
+        });
+        for (Wire end : ends) {
+            Point2D point = nodeOf(end.from().step()).portPoint(Port.MAIN);
+            rowCounts.place(end, point, point);
+        }
+        furnish();
+        List<Bounds> places = nodes.values().stream().map(NodeView::place).toList();
+        minimap.show(places, places.stream().reduce(CanvasView::around).orElse(new BoundingBox(0, 0, -1, -1)));
+    }
+
+    private void furnish() {
+        Bounds seen = inView();
+        nodes.values().stream().filter(node -> seen.intersects(node.place())).forEach(NodeView::furnish);
+        wires.values().forEach(wire -> wire.furnishIfIn(seen));
+        rowCounts.furnish(seen);
+    }
+
+    private void rebuild(Project project) {
+        Map<String, Step> steps = new HashMap<>();
+        project.steps().forEach(step -> steps.putIfAbsent(step.id(), step));
+        Set<Node> gone = new HashSet<>();
+        nodes.values()
+                .removeIf(node -> Optional.ofNullable(steps.get(node.step().id()))
+                                .filter(node::become)
+                                .isEmpty()
+                        && gone.add(node));
+        List<Wire> current = StepGraph.wires(project);
+        Set<Wire> kept = Set.copyOf(current);
+        wires.entrySet().removeIf(wire -> !kept.contains(wire.getKey()) && gone.add(wire.getValue()));
+        nodeLayer.getChildren().removeAll(gone);
+        wireLayer.getChildren().removeAll(gone);
+        project.steps().forEach(step -> nodes.computeIfAbsent(step.id(), id -> node(step)));
+        current.forEach(wire -> wires.computeIfAbsent(wire, this::wire));
+        Set<Port> feeding = current.stream().map(Wire::from).collect(Collectors.toSet());
+        ends = nodes.keySet().stream()
+                .map(Port::main)
+                .filter(port -> !feeding.contains(port))
+                .map(port -> new Wire(port, "", ""))
+                .toList();
+        rowCounts.show(Stream.concat(current.stream(), ends.stream()).toList());
+        selectedWire = selectedWire.filter(kept::contains);
+        emptyHint.setVisible(steps.isEmpty());
+        showSelection();
+    }
+
+    static Bounds around(Bounds a, Bounds b) {
+        double x = Math.min(a.getMinX(), b.getMinX());
+        double y = Math.min(a.getMinY(), b.getMinY());
+        return new BoundingBox(x, y, Math.max(a.getMaxX(), b.getMaxX()) - x, Math.max(a.getMaxY(), b.getMaxY()) - y);
+    }
+
+    NodeView nodeOf(String id) {
+        return Objects.requireNonNull(nodes.get(id));
+    }
+
+    private void showSelection() {
+        nodes.forEach((id, node) ->
+                Controls.setState(node, "selected", model.chosenProperty().get().contains(id)));
+        wires.forEach((wire, view) -> Controls.setState(view, "selected", selectedWire.equals(Optional.of(wire))));
+        setAccessibleText(model.selectedStep()
+                .map(step -> nodes.get(step.id()))
+                .map(Node::getAccessibleText)
+                .orElse("Canvas, no step selected"));
+    }
+
+    private void showStatus(NodeView node) {
+        PreviewModel.Status status = preview.statusProperty().get();
+        node.show(
+                status.of(node.step().id()),
+                status.waiting().contains(node.step().id()));
+    }
+
+    private NodeView node(Step step) {
+        NodeView node = new NodeView(step);
+        gestures.attach(node);
+        nodeLayer.getChildren().add(node);
+        showStatus(node);
+        return node;
+    }
+
+    private WireView wire(Wire wire) {
+        WireView view = new WireView();
+        gestures.attach(view, wire);
+        wireLayer.getChildren().add(view);
+        return view;
+    }
+}

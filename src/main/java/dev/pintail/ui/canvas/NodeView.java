@@ -1,0 +1,209 @@
+package dev.pintail.ui.canvas;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.workspace.edit.StepGraph;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import javafx.beans.binding.Bindings;
+import javafx.geometry.BoundingBox;
+import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
+import javafx.scene.Group;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import javafx.scene.paint.Color;
+import javafx.scene.shape.Circle;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** A step on the canvas, with a socket for each input on its left and for each port on its right. */
+public final class NodeView extends Group {
+    static final double WIDTH = 180;
+    static final double HEIGHT = 64;
+    static final double SOCKET_GAP = 16;
+
+    private static final double SOCKET_RADIUS = 5;
+    private static final double GRIP_RADIUS = 8;
+
+    private Step step;
+    private final VBox card;
+    private final FontIcon mark = Controls.styled(new FontIcon(), "mark");
+    private final Label summary = Controls.label("", "summary");
+    private Optional<Tooltip> problems = Optional.empty();
+    private final Map<String, Node> inputs = new LinkedHashMap<>();
+    private final Map<String, Node> ports = new LinkedHashMap<>();
+
+    private final List<Node> furniture = new ArrayList<>();
+
+    NodeView(Step step) {
+        this.step = step;
+        getStyleClass().add("step");
+        setId("step-" + step.id());
+        describe();
+        card = Controls.styled(new VBox(), "card");
+        List<String> inputNames = StepGraph.inputs(step);
+        List<String> portNames = StepGraph.ports(step);
+        double height = Math.max(HEIGHT, SOCKET_GAP * (Math.max(inputNames.size(), portNames.size()) + 1));
+        card.setPrefSize(WIDTH, height);
+        getChildren().add(card);
+        if (step.options().get(StepType.NOTE.name()) instanceof String text && !text.isBlank()) {
+            Label note = Controls.label(text.replace('\n', ' '), "step-note");
+            note.setMaxWidth(WIDTH - 8);
+            note.relocate(4, height + 4);
+            note.setTooltip(Controls.tooltip(text));
+            getChildren().add(note);
+        }
+        inputNames.forEach(input -> inputs.put(input, socket(input, "input", 0, inputs.size())));
+        portNames.forEach(port -> ports.put(port, socket(port, "output", WIDTH, ports.size())));
+        Controls.setState(
+                this, "switched-off", Boolean.TRUE.equals(step.options().get(StepType.DISABLED.name())));
+        Controls.setShown(mark, false);
+    }
+
+    private void describe() {
+        summary.setText(StepSearch.summary(step));
+        setAccessibleText(step.id() + ", "
+                + Steps.named(step.type()).map(StepType::title).orElse(step.type()) + ", " + summary.getText());
+    }
+
+    /** Shows another version of its step, unless that needs another card. Styling a new one would delay each keystroke. */
+    boolean become(Step edited) {
+        if (!edited.equals(step) && shape(edited).equals(shape(step))) {
+            step = edited;
+            describe();
+        }
+        return edited.equals(step);
+    }
+
+    private static List<@Nullable Object> shape(Step step) {
+        return Arrays.asList(
+                step.type(),
+                StepGraph.inputs(step),
+                StepGraph.ports(step),
+                step.options().get(StepType.NOTE.name()),
+                step.options().get(StepType.DISABLED.name()));
+    }
+
+    /** Gives the card its text and sockets. That waits until it is in view, since each frame goes through all nodes. */
+    void furnish() {
+        if (card.getChildren().isEmpty()) {
+            getChildren().addAll(furniture);
+            Optional<StepType> type = Steps.named(step.type());
+            FontIcon icon = type.map(NodeView::icon).orElseGet(() -> new FontIcon("mdi2h-help-circle-outline"));
+            Label title =
+                    Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
+            title.setMaxWidth(Double.MAX_VALUE);
+            card.getChildren()
+                    .addAll(
+                            Controls.styled(new HBox(icon, title), "heading"),
+                            Controls.styled(
+                                    new HBox(mark, Controls.label(Wording.oneLine(step.id()), "name")), "heading"),
+                            summary);
+        }
+    }
+
+    public static FontIcon icon(StepType type) {
+        return Controls.styled(new FontIcon(type.icon()), familyStyle(type));
+    }
+
+    public static String familyStyle(StepType type) {
+        return "family-" + type.category().name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private Node socket(String name, String side, double x, int index) {
+        // The grip is larger than the dot, so that it is easy to catch.
+        Group socket = Controls.styled(
+                new Group(
+                        new Circle(GRIP_RADIUS, Color.TRANSPARENT), Controls.styled(new Circle(SOCKET_RADIUS), "dot")),
+                "socket",
+                side,
+                side + "-" + (name.isEmpty() ? "main" : name));
+        socket.setLayoutX(x);
+        socket.setLayoutY(SOCKET_GAP * (index + 1));
+        furniture.add(socket);
+        if (index > 0) {
+            Label caption = Controls.label(name, "socket-name");
+            caption.setMouseTransparent(true);
+            caption.setLayoutY(socket.getLayoutY() + 1);
+            caption.layoutXProperty()
+                    .bind(x == 0 ? caption.widthProperty().add(7).negate() : Bindings.createDoubleBinding(() -> x + 7));
+            furniture.add(caption);
+        }
+        return socket;
+    }
+
+    Step step() {
+        return step;
+    }
+
+    /** Where its card lies on the canvas. */
+    Bounds place() {
+        return new BoundingBox(getLayoutX(), getLayoutY(), WIDTH, card.getPrefHeight());
+    }
+
+    Node card() {
+        return card;
+    }
+
+    Map<String, Node> ports() {
+        return ports;
+    }
+
+    /** In the canvas's coordinates. A port that the step does not show, such as an unknown step's, is its main one. */
+    Point2D portPoint(String port) {
+        return point(ports.getOrDefault(port, ports.get(Port.MAIN)));
+    }
+
+    Point2D inputPoint(String input) {
+        return point(inputs.get(input));
+    }
+
+    private Point2D point(@Nullable Node socket) {
+        return localToParent(socket == null ? Point2D.ZERO : new Point2D(socket.getLayoutX(), socket.getLayoutY()));
+    }
+
+    /** The input that a wire dropped here is meant for: the one under it, else the first that is free. */
+    Optional<String> inputAt(Point2D point, Predicate<String> isFree) {
+        return inputs.keySet().stream()
+                .filter(input -> inputPoint(input).distance(point) <= GRIP_RADIUS)
+                .findFirst()
+                .or(() -> inputs.keySet().stream().filter(isFree).findFirst())
+                .or(() -> inputs.keySet().stream().findFirst());
+    }
+
+    void show(List<Diagnostic> diagnostics, boolean waiting) {
+        Optional<Severity> worst =
+                diagnostics.stream().map(Diagnostic::severity).min(Comparator.naturalOrder());
+        for (String tone : List.of("error", "warning")) {
+            Controls.setState(
+                    this, tone, worst.map(Controls::tone).filter(tone::equals).isPresent());
+        }
+        Controls.setState(this, "waiting", waiting && worst.isEmpty());
+        Controls.setShown(mark, worst.isPresent());
+        worst.ifPresent(severity -> mark.setIconLiteral(Controls.icon(severity)));
+        setAccessibleHelp(
+                diagnostics.stream().findFirst().map(Diagnostic::advice).orElse(null));
+        problems.ifPresent(old -> Tooltip.uninstall(card, old));
+        problems = worst.map(unused ->
+                Controls.tooltip(diagnostics.stream().map(Diagnostic::line).collect(Collectors.joining("\n"))));
+        problems.ifPresent(tip -> Tooltip.install(card, tip));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pintail.ui.canvas;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Json;
+import dev.pintail.project.Step;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.Option;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.workspace.edit.Detections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds steps by what a user might call them. */
+public final class StepSearch {
+    private static final int NO_MATCH = 5;
+
+    private StepSearch() {}
+
+    /** Those whose name or title starts with the words come first, then by an alias, then by any of their text. */
+    public static List<StepType> search(String query) {
+        String wanted = query.strip().toLowerCase(Locale.ROOT);
+        return Steps.all().stream()
+                .flatMap(type -> entries(type, wanted))
+                .filter(type -> rank(type, wanted) < NO_MATCH)
+                .sorted(Comparator.comparingInt(type -> rank(type, wanted)))
+                .toList();
+    }
+
+    /** A preset with a title is an entry of its own. Any other stands in for the step when its name is being typed. */
+    private static Stream<StepType> entries(StepType type, String wanted) {
+        StepType first = type.presets().stream()
+                .filter(preset -> preset.title().isEmpty()
+                        && preset.name().toLowerCase(Locale.ROOT).startsWith(wanted)
+                        && rank(type, wanted) > 2)
+                .findFirst()
+                .map(type::as)
+                .orElse(type);
+        return Stream.concat(
+                Stream.of(first),
+                type.presets().stream()
+                        .filter(preset -> !preset.title().isEmpty())
+                        .map(type::as));
+    }
+
+    private static int rank(StepType type, String wanted) {
+        List<String> names = Stream.concat(Stream.of(type.name(), type.title()), type.aliases().stream())
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .toList();
+        String all = String.join(" ", names);
+        if (wanted.isEmpty() || names.contains(wanted)) {
+            return 0;
+        } else if (names.stream().anyMatch(name -> name.startsWith(wanted))) {
+            return names.stream().limit(2).anyMatch(name -> name.startsWith(wanted)) ? 1 : 2;
+        }
+        Predicate<String> holdsAllWords =
+                text -> Pattern.compile("\\s+").splitAsStream(wanted).allMatch(text::contains);
+        return holdsAllWords.test(all)
+                ? 3
+                : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
+    }
+
+    /** A step's settings in a line: the values of its options, in the order of its form. */
+    public static String summary(Step step) {
+        List<Option<?>> options = Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
+                .filter(option -> !Detections.isDetail(step, option.name()))
+                .toList();
+        return Wording.oneLine(values(options, step.options()).collect(Collectors.joining(" · ")));
+    }
+
+    private static Stream<String> values(List<Option<?>> options, Map<String, @Nullable Object> stored) {
+        return options.stream()
+                .filter(option ->
+                        stored.get(option.name()) != null && !(option.kind() instanceof OptionType.StepOutput))
+                .map(option -> option.kind() instanceof OptionType.Flag
+                        ? option.name() + " " + stored.get(option.name())
+                        : value(option.kind(), stored.get(option.name())));
+    }
+
+    private static String value(OptionType<?> kind, @Nullable Object stored) {
+        if (kind instanceof OptionType.ListOf<?> list) {
+            return Json.items(stored).stream()
+                    .map(item -> value(list.item(), item))
+                    .collect(Collectors.joining(", "));
+        } else if (kind instanceof OptionType.MapOf) {
+            return String.join(", ", Json.members(stored).keySet());
+        } else if (kind instanceof OptionType.Script) {
+            return Wording.count(Json.items(stored).size(), "step");
+        } else if (kind instanceof OptionType.Group group) {
+            return values(group.options(), Json.members(stored)).collect(Collectors.joining(" "));
+        }
+        return kind instanceof OptionType.FilePath
+                ? String.valueOf(stored).replaceAll(".*/", "")
+                : String.valueOf(stored);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.pintail.ui.editor;
+
+import dev.pintail.connector.file.StoredPaths;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.project.Json;
+import dev.pintail.project.Step;
+import dev.pintail.step.code.ConvertFields;
+import dev.pintail.step.code.UserCode;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.form.FormContext;
+import dev.pintail.ui.form.MapEditor;
+import dev.pintail.ui.form.OptionBinding;
+import dev.pintail.ui.form.OptionEditors;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.scene.Node;
+import javafx.scene.control.ComboBox;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** The editors for the options of code steps. */
+public final class CodeEditors {
+    private CodeEditors() {}
+
+    public static Optional<Node> of(OptionType<?> kind, OptionBinding slot, FormContext form, String path) {
+        if (kind instanceof UserCode.Text) {
+            return Optional.of(new CodeEditor(slot, form, path));
+        } else if (kind instanceof ConvertFields.FunctionName) {
+            return Optional.of(functionPicker(slot, form));
+        } else if (kind.equals(ConvertFields.FUNCTIONS.kind()) && kind instanceof OptionType.MapOf<?, ?> map) {
+            MapEditor rows =
+                    new MapEditor(map, slot, new OptionEditors(form, ConvertFields.FUNCTIONS, path + ".member"));
+            rows.setId(OptionEditors.id(path));
+            VBox editor = Controls.styled(new VBox(rows, proposals(slot, form)), "list-editor");
+            editor.setId("functions");
+            return Optional.of(editor);
+        }
+        return Optional.empty();
+    }
+
+    /** The step's code, as far as it can be read now. */
+    static Optional<UserCode> codeOf(FormContext form) {
+        Map<String, @Nullable Object> options = optionsOf(form);
+        try {
+            if (options.get(UserCode.FILE.name()) instanceof String file) {
+                return Optional.of(
+                        UserCode.read(StoredPaths.toRead(form.model().document().folder(), file)));
+            }
+        } catch (DiagnosticException shownByThePreview) {
+            return Optional.empty();
+        }
+        return options.get(UserCode.CODE.name()) instanceof String code
+                ? Optional.of(new UserCode("the code", code, UserCode.CODE.name()))
+                : Optional.empty();
+    }
+
+    static Map<String, @Nullable Object> optionsOf(FormContext form) {
+        return form.model().project().step(form.step()).map(Step::options).orElse(Map.of());
+    }
+
+    private static Node functionPicker(OptionBinding slot, FormContext form) {
+        ComboBox<String> picker = Controls.styled(new ComboBox<String>(), "function-picker");
+        picker.setEditable(true);
+        picker.setMaxWidth(Double.MAX_VALUE);
+        picker.setPromptText("Function");
+        picker.setValue(slot.text());
+        picker.setOnShowing(event -> {
+            String typed = picker.getEditor().getText();
+            picker.getItems()
+                    .setAll(Stream.concat(codeOf(form).stream(), Stream.of(ConvertFields.builtIn()))
+                            .flatMap(CodeEditors::functions)
+                            .distinct()
+                            .toList());
+            picker.setValue(typed);
+        });
+        picker.getEditor().setText(slot.text());
+        picker.getEditor()
+                .textProperty()
+                .addListener((property, old, name) -> slot.type(name == null || name.isEmpty() ? null : name));
+        return picker;
+    }
+
+    private static Stream<String> functions(UserCode code) {
+        try {
+            return code.functions(UserCode.PYTHON).stream();
+        } catch (DiagnosticException halfWritten) {
+            return Stream.empty();
+        }
+    }
+
+    private static Node proposals(OptionBinding slot, FormContext form) {
+        VBox buttons = Controls.styled(new VBox(), "list-editor");
+        buttons.setId("proposals");
+        Runnable fill = () -> buttons.getChildren()
+                .setAll(form.columns(null).stream()
+                        .filter(column -> ConvertFields.PROPOSALS.containsKey(column)
+                                && !Json.members(slot.get()).containsKey(column))
+                        .map(column -> proposal(
+                                column, Objects.requireNonNull(ConvertFields.PROPOSALS.get(column)), slot, form))
+                        .toList());
+        form.columns(null).addListener((InvalidationListener) changed -> fill.run());
+        form.afterEachEdit(fill);
+        fill.run();
+        return buttons;
+    }
+
+    private static Node proposal(String column, String function, OptionBinding slot, FormContext form) {
+        Runnable accept = () -> form.model()
+                .setOption(form.step(), ConvertFields.FUNCTIONS.name(), Json.with(slot.get(), column, function), false);
+        return Controls.styled(Controls.button("Use " + function + " for " + column, accept), "proposal");
+    }
+}

@@ -1,0 +1,148 @@
+package dev.pintail.ui.editor;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Span;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Schema;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.form.FormContext;
+import dev.pintail.ui.form.OptionBinding;
+import dev.pintail.ui.form.OptionEditors;
+import dev.pintail.ui.grid.GridModel;
+import dev.pintail.ui.model.StepPreview;
+import dev.pintail.workspace.edit.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import javafx.application.Platform;
+import javafx.beans.InvalidationListener;
+import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.fxmisc.flowless.VirtualizedScrollPane;
+
+/**
+ * Edits a Python expression: in colour, with completion, the open call's signature, its errors underlined and its first
+ * results beneath it. Every keystroke goes to the preview.
+ */
+public final class ExpressionEditor extends VBox {
+    private static final int RESULTS_SHOWN = 4;
+
+    private final CodeView code = new CodeView();
+    private final CompletionPopup completions = new CompletionPopup(code);
+    private final Label signature = Controls.paragraph("", "signature");
+    private final Label results = Controls.label("", "first-results");
+    private final FormContext form;
+    private final String path;
+
+    public ExpressionEditor(OptionBinding slot, FormContext form, String path) {
+        this.form = form;
+        this.path = path;
+        getStyleClass().add("expression-editor");
+        getStylesheets().add(CodeView.STYLES);
+        code.setId(OptionEditors.id(path));
+        code.setWrapText(true);
+        code.replaceText(slot.text());
+        code.textProperty().addListener((property, old, typed) -> slot.type(typed.isEmpty() ? null : typed));
+        code.afterEachChange(this::refresh);
+        code.addEventHandler(KeyEvent.KEY_TYPED, event -> {
+            boolean deletes = event.getCharacter().equals("\b");
+            if (deletes
+                    ? completions.isShowing()
+                    : !event.isShortcutDown() && event.getCharacter().chars().noneMatch(Character::isISOControl)) {
+                Platform.runLater(() -> completions.offer(atCaret().suggestions(false)));
+            }
+        });
+        code.intercept(event -> {
+            boolean asks = event.getCode() == KeyCode.SPACE && event.isControlDown();
+            if (asks) {
+                completions.offer(atCaret().suggestions(true));
+            }
+            return asks;
+        });
+        form.columns(null).addListener((InvalidationListener) changed -> refresh());
+        form.diagnostics().addListener((InvalidationListener) changed -> refresh());
+        form.look().addListener((property, old, look) -> refresh());
+        MenuButton columns = Controls.columnMenu("Insert a column", form.columns(null), this::insert);
+        results.setMaxWidth(Double.MAX_VALUE);
+        results.setPrefWidth(0);
+        getChildren()
+                .addAll(
+                        Controls.styled(new VirtualizedScrollPane<>(code), "code-frame"),
+                        Controls.styled(new HBox(Controls.growing(results), columns), "inline"),
+                        signature);
+        refresh();
+    }
+
+    /** Puts a column at the caret of the expression that is being typed, and says whether one is. */
+    public static boolean insertIntoFocused(Scene scene, String column) {
+        for (Node node = scene.getFocusOwner(); node != null; node = node.getParent()) {
+            if (node instanceof ExpressionEditor editor) {
+                editor.insert(column);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void insert(String column) {
+        code.replaceSelection("{" + column + "}");
+        code.requestFocus();
+    }
+
+    private Completions atCaret() {
+        Schema input =
+                form.look().get().map(look -> look.inputs().get(Wire.INPUT)).orElseGet(() -> new Schema(List.of()));
+        return new Completions(code.getText(), code.getCaretPosition(), input);
+    }
+
+    private void refresh() {
+        String text = code.getText();
+        List<SyntaxHighlighter.Token> marks = new ArrayList<>();
+        for (Diagnostic diagnostic : form.diagnostics()) {
+            Span span = diagnostic.span();
+            if (span != null
+                    && span.text().equals(text)
+                    && diagnostic.option() != null
+                    && path.startsWith(diagnostic.option().replaceFirst("\\..*", ""))) {
+                marks.add(new SyntaxHighlighter.Token(
+                        span.start(), span.end(), Controls.tone(diagnostic.severity()) + "-mark"));
+            }
+        }
+        code.colourWithBrackets(SyntaxHighlighter.python(text, form.columns(null)), marks);
+        signature.setText(code.isFocused() ? atCaret().signature().orElse("") : "");
+        Controls.setShown(signature, !signature.getText().isEmpty());
+        results.setText(
+                text.isBlank()
+                        ? ""
+                        : form.look()
+                                .get()
+                                .flatMap(StepPreview::after)
+                                .map(ExpressionEditor::firstResults)
+                                .orElse(""));
+    }
+
+    /** The first values of the last column that the step makes; nothing for a step that makes none. */
+    private static String firstResults(GridModel rows) {
+        int column = IntStream.range(0, rows.fields().size())
+                .filter(i -> rows.isMarked(rows.fields().get(i)))
+                .max()
+                .orElse(-1);
+        return column < 0
+                ? ""
+                : LongStream.range(0, RESULTS_SHOWN)
+                        .mapToObj(rows::row)
+                        .flatMap(Optional::stream)
+                        .map(row -> Wording.oneLine(Objects.requireNonNullElse(row.get(column), "None")))
+                        .collect(Collectors.joining("  ·  ", "= ", ""));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.pintail.ui.form;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.step.option.Option;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.ui.model.StepPreview;
+import dev.pintail.ui.shell.Dialogs;
+import dev.pintail.workspace.edit.Wire;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.jspecify.annotations.Nullable;
+
+/** What the editors of one step's form share. It goes when the form does, and their listeners with it. */
+public final class FormContext {
+    private final ProjectModel model;
+    private final String step;
+    private final Dialogs dialogs;
+    private final Runnable refreshPreview;
+    private final Map<String, ObservableList<String>> columns = new HashMap<>();
+    private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
+    private final ObjectProperty<Optional<StepPreview>> look = new SimpleObjectProperty<>(Optional.empty());
+    private final List<Runnable> afterEdit = new ArrayList<>();
+
+    /** @param step its id; "" for the project's settings */
+    FormContext(ProjectModel model, String step, Dialogs dialogs, Runnable refreshPreview) {
+        this.refreshPreview = refreshPreview;
+        this.model = model;
+        this.step = step;
+        this.dialogs = dialogs;
+    }
+
+    public ProjectModel model() {
+        return model;
+    }
+
+    public String step() {
+        return step;
+    }
+
+    Dialogs dialogs() {
+        return dialogs;
+    }
+
+    /** The columns of the table that an option names, or for null of the step's input. They come when they are known. */
+    public ObservableList<String> columns(@Nullable Option<Table> side) {
+        return columnsAt(side == null ? Wire.INPUT : side.name());
+    }
+
+    private ObservableList<String> columnsAt(String input) {
+        return columns.computeIfAbsent(input, unused -> FXCollections.observableArrayList());
+    }
+
+    void showInputs(Map<String, Schema> inputs) {
+        inputs.forEach((input, schema) -> update(columnsAt(input), schema.names()));
+    }
+
+    /** The preview of this step, once there is one. */
+    public ObjectProperty<Optional<StepPreview>> look() {
+        return look;
+    }
+
+    public ObservableList<Diagnostic> diagnostics() {
+        return diagnostics;
+    }
+
+    void showDiagnostics(List<Diagnostic> current) {
+        update(diagnostics, current);
+    }
+
+    public static <T> void update(ObservableList<T> list, List<T> items) {
+        if (!list.equals(items)) {
+            list.setAll(items);
+        }
+    }
+
+    public void afterEachEdit(Runnable action) {
+        afterEdit.add(action);
+    }
+
+    void edited() {
+        List.copyOf(afterEdit).forEach(Runnable::run);
+    }
+
+    /** An editor has written a file that the step reads. */
+    void fileChanged() {
+        refreshPreview.run();
+    }
+}

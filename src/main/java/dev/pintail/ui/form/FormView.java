@@ -1,0 +1,271 @@
+package dev.pintail.ui.form;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Json;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.io.table.FirstLines;
+import dev.pintail.step.option.Option;
+import dev.pintail.ui.canvas.NodeView;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.ui.shell.Dialogs;
+import dev.pintail.workspace.edit.StepGraph;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.Separator;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The form of the selected step, built from its declaration; with none selected, the project's settings. */
+public final class FormView extends ScrollPane {
+    /** Steps that follow the errors option, though what fails in them is no row of an input. */
+    private static final Set<String> FAIL_WITHOUT_REJECTS = Set.of("read", "zipload", "append", "expectheader");
+
+    private final ProjectModel model;
+    private final PreviewModel preview;
+    private final Dialogs dialogs;
+    private final Consumer<Runnable> attempt;
+    private final VBox content = Controls.styled(new VBox(), "form");
+    private Optional<FormContext> context = Optional.empty();
+    /** What the form holds. It is rebuilt only when the project says something else, as after an undo. */
+    private Object shown = "";
+
+    /** The option whose editor is making a change. */
+    private Optional<String> editing = Optional.empty();
+
+    private final Map<String, Runnable> rowRebuilders = new HashMap<>();
+    private final FirstLinesView firstLines;
+
+    public FormView(DesignerModel designer, Dialogs dialogs, Consumer<Runnable> attempt) {
+        this.model = designer.project();
+        this.preview = designer.preview();
+        this.firstLines = new FirstLinesView(designer);
+        this.dialogs = dialogs;
+        this.attempt = attempt;
+        setId("form");
+        setContent(content);
+        setFitToWidth(true);
+        model.selectionProperty().addListener((property, old, selected) -> follow());
+        model.documentProperty().addListener((property, old, current) -> follow());
+        preview.lookProperty().addListener((property, old, look) -> showPreview());
+        preview.statusProperty().addListener((property, old, status) -> showPreview());
+        follow();
+    }
+
+    private void follow() {
+        Object current = model.selectedStep()
+                .<Object>map(step -> step)
+                .orElseGet(() -> model.project().settings());
+        if (editing.isPresent() || model.isAmending()) {
+            if (shown instanceof Step old && current instanceof Step step) {
+                rebuildChangedRows(old, step);
+            }
+        } else if (!current.equals(shown)) {
+            boolean sameStep = shown instanceof Step old
+                    && current instanceof Step step
+                    && old.id().equals(step.id());
+            boolean focused = sameStep && content.isFocusWithin();
+            List<String> around = focused ? idsAroundFocus() : List.of();
+            content.getChildren().clear();
+            rowRebuilders.clear();
+            firstLines.follow(model.selectedStep()
+                    .filter(step -> Steps.named(step.type())
+                            .filter(FirstLines::isOffered)
+                            .isPresent())
+                    .map(Step::id));
+            context = model.selectedStep().map(this::build);
+            if (context.isEmpty()) {
+                buildSettings();
+            }
+            showPreview();
+            if (focused) {
+                Stream.concat(
+                                around.stream().flatMap(id -> Stream.ofNullable(content.lookup("#" + id))),
+                                Stream.of(content))
+                        .flatMap(node -> Controls.firstFocusable(node).stream())
+                        .findFirst()
+                        .ifPresent(Node::requestFocus);
+            }
+        }
+        shown = current;
+    }
+
+    /** Shows what the designer has stored or cleared, and leaves alone the editor that the user is in. */
+    private void rebuildChangedRows(Step old, Step step) {
+        rowRebuilders.forEach((option, rebuild) -> {
+            if (!editing.equals(Optional.of(option))
+                    && !Objects.equals(old.options().get(option), step.options().get(option))) {
+                rebuild.run();
+            }
+        });
+    }
+
+    private void addRebuildable(String option, Supplier<Node> row) {
+        int index = content.getChildren().size();
+        content.getChildren().add(row.get());
+        rowRebuilders.put(option, () -> {
+            boolean focused = content.getChildren().get(index).isFocusWithin();
+            Node fresh = row.get();
+            content.getChildren().set(index, fresh);
+            if (focused) {
+                ListEditor.focusFirst(fresh);
+            }
+        });
+    }
+
+    /** The innermost first, so that the focus stays near even where its button has gone. */
+    private List<String> idsAroundFocus() {
+        return Stream.iterate(
+                        getScene().getFocusOwner(), node -> node != null && !node.equals(content), Node::getParent)
+                .map(Node::getId)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void edit(String option, Runnable change) {
+        editing = Optional.of(option);
+        try {
+            change.run();
+        } finally {
+            editing = Optional.empty();
+        }
+    }
+
+    private FormContext build(Step step) {
+        Optional<StepType> type = Steps.named(step.type());
+        FormContext form = new FormContext(model, step.id(), dialogs, preview::refresh);
+        Label title = Controls.label(type.map(StepType::title).orElse("Unknown step"), "form-title");
+        type.ifPresent(
+                known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
+        content.getChildren()
+                .addAll(
+                        title,
+                        Controls.paragraph(
+                                type.map(StepType::help).orElse("It is kept as it is: " + Json.oneLine(step.options())),
+                                "muted"));
+        Function<Option<?>, Node> row = option -> new OptionRow(
+                option,
+                new OptionBinding(
+                        () -> model.selectedStep()
+                                .map(current -> OptionBinding.read(current.options(), option.name()))
+                                .orElse(null),
+                        (value, typed) -> edit(option.name(), () -> set(step.id(), option.name(), value, typed))),
+                () -> model.selectedStep().map(Step::options).orElse(Map.of()),
+                option.name(),
+                form);
+        List<Option<?>> own = new ArrayList<>(type.map(StepType::options).orElse(List.of()));
+        if (StepGraph.ports(step).contains(Port.REJECTS)
+                || FAIL_WITHOUT_REJECTS.contains(step.type())
+                || step.options().containsKey(StepType.ERRORS.name())) {
+            own.add(StepType.ERRORS);
+        }
+        if (StepGraph.ports(step).contains(Port.REJECTS) || step.options().containsKey(StepType.MAX_FAILED.name())) {
+            own.add(StepType.MAX_FAILED);
+        }
+        Set<String> offered = Stream.concat(own.stream(), StepType.COMMON.stream())
+                .map(Option::name)
+                .collect(Collectors.toSet());
+        content.getChildren()
+                .add(new ProblemsView(
+                        form,
+                        diagnostic -> diagnostic.option() == null
+                                || !offered.contains(diagnostic.option().replaceFirst("\\..*", ""))));
+        for (Option<?> option : own) {
+            addRebuildable(option.name(), () -> row.apply(option));
+            if (option.equals(own.get(0)) && type.filter(FirstLines::isOffered).isPresent()) {
+                content.getChildren().add(firstLines);
+            }
+        }
+        for (String key : type.isPresent() ? step.options().keySet() : Set.<String>of()) {
+            if (!offered.contains(key)) {
+                content.getChildren()
+                        .add(Controls.button(
+                                "Remove the option " + Wording.quote(key),
+                                () -> model.setOption(step.id(), key, null, false)));
+            }
+        }
+        content.getChildren()
+                .addAll(new Separator(), nameRow(step), row.apply(StepType.NOTE), row.apply(StepType.DISABLED));
+        return form;
+    }
+
+    private void set(String id, String option, @Nullable Object value, boolean typed) {
+        if (OptionBinding.NONE.equals(value)) {
+            model.edit(project ->
+                    project.change(id, step -> step.withOptions(OptionBinding.written(step.options(), option, value))));
+        } else {
+            model.setOption(id, option, value, typed);
+        }
+    }
+
+    private void buildSettings() {
+        FormContext form = new FormContext(model, "", dialogs, preview::refresh);
+        content.getChildren()
+                .addAll(
+                        Controls.label("Project", "form-title"),
+                        Controls.paragraph("Select a step to see its settings.", "muted"));
+        for (Option<?> setting : Steps.SETTINGS) {
+            OptionBinding slot = new OptionBinding(
+                    () -> model.project().settings().get(setting.name()),
+                    (value, typed) -> edit(setting.name(), () -> model.setSetting(setting.name(), value, typed)));
+            content.getChildren()
+                    .addAll(
+                            new Separator(),
+                            new OptionRow(setting, slot, Map::of, setting.name(), form),
+                            Controls.paragraph(setting.help(), "muted"));
+        }
+    }
+
+    private Node nameRow(Step step) {
+        TextField name = new TextField(step.id());
+        name.setId("step-name");
+        Runnable rename = () -> {
+            if (!name.getText().equals(step.id())
+                    && model.selectedStep()
+                            .filter(selected -> selected.id().equals(step.id()))
+                            .isPresent()) {
+                attempt.accept(() -> model.rename(step.id(), name.getText()));
+            }
+        };
+        name.setOnAction(event -> rename.run());
+        name.focusedProperty().addListener((property, old, focused) -> {
+            if (!focused) {
+                rename.run();
+            }
+        });
+        return Controls.styled(new VBox(Controls.label("Name", "option-label"), name), "option");
+    }
+
+    private void showPreview() {
+        context.ifPresent(form -> {
+            preview.lookProperty()
+                    .get()
+                    .filter(look -> look.port().step().equals(form.step()))
+                    .ifPresent(look -> {
+                        form.showInputs(look.inputs());
+                        form.look().set(Optional.of(look));
+                    });
+            form.showDiagnostics(preview.statusProperty().get().of(form.step()));
+        });
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pintail.ui.form;
+
+import dev.pintail.project.Json;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.ui.control.Controls;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** Edits an object whose keys the user chooses, with a row for each member. A row is stored once it has a key of its own. */
+public final class MapEditor extends VBox {
+    private final OptionType.MapOf<?, ?> kind;
+    private final OptionBinding slot;
+    private final OptionEditors editors;
+    private final List<Member> members = new ArrayList<>();
+    private final VBox rows = Controls.styled(new VBox(), "list-editor");
+
+    private static final class Member {
+        String key = "";
+
+        @Nullable
+        Object value;
+
+        final Label repeated =
+                Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
+    }
+
+    public MapEditor(OptionType.MapOf<?, ?> kind, OptionBinding slot, OptionEditors editors) {
+        this.kind = kind;
+        this.slot = slot;
+        this.editors = editors;
+        getStyleClass().add("list-editor");
+        Json.members(slot.get()).keySet().forEach(key -> add(key, OptionBinding.read(slot.get(), key)));
+        if (members.isEmpty() && !(kind.value() instanceof OptionType.Group)) {
+            add("", null);
+        }
+        getChildren().addAll(rows, ListEditor.addButton("Add", () -> ListEditor.focusFirst(add("", null))));
+    }
+
+    private Node add(String key, @Nullable Object value) {
+        Member member = new Member();
+        member.key = key;
+        member.value = value;
+        members.add(member);
+        Node keyEditor = editors.of(
+                kind.key(), new OptionBinding(() -> member.key.isEmpty() ? null : member.key, (changed, typed) -> {
+                    member.key = changed == null ? "" : changed.toString();
+                    store(typed);
+                }));
+        keyEditor.getStyleClass().add("map-key");
+        prompt(keyEditor, "name");
+        Node valueEditor = editors.of(kind.value(), new OptionBinding(() -> member.value, (changed, typed) -> {
+            member.value = changed;
+            store(typed);
+        }));
+        valueEditor.getStyleClass().add("map-value");
+        prompt(valueEditor, kind.value() instanceof OptionType.Name ? "new name" : "value");
+        VBox row = Controls.styled(new VBox(), "entry");
+        Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> {
+            members.remove(member);
+            rows.getChildren().remove(row);
+            store(false);
+        });
+        Controls.setShown(member.repeated, false);
+        row.getChildren()
+                .addAll(
+                        Controls.styled(new HBox(Controls.growing(keyEditor), remove), "inline"),
+                        member.repeated,
+                        valueEditor);
+        rows.getChildren().add(row);
+        return row;
+    }
+
+    private static void prompt(Node editor, String text) {
+        if ((editor instanceof HBox box ? box.getChildren().get(0) : editor) instanceof TextField field) {
+            field.setPromptText(text);
+        }
+    }
+
+    private void store(boolean typed) {
+        Map<String, @Nullable Object> stored = new LinkedHashMap<>();
+        for (Member member : members) {
+            Controls.setShown(member.repeated, stored.containsKey(member.key));
+            if (!member.key.isEmpty() && !stored.containsKey(member.key)) {
+                stored.put(
+                        member.key,
+                        member.value == null
+                                ? ListEditor.blank(kind.value())
+                                : OptionBinding.NONE.equals(member.value) ? null : member.value);
+            }
+        }
+        slot.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
+    }
+}

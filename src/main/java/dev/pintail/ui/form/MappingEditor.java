@@ -1,0 +1,227 @@
+package dev.pintail.ui.form;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.StoredPaths;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Fix;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.step.field.MappingFile;
+import dev.pintail.step.option.Parameters;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.workspace.ProjectDocument;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
+/** Edits a map step's table in its file. The values that it lacks are listed by frequency, to be filled in place. */
+final class MappingEditor extends VBox {
+    private static final int MOST_SHOWN = 50;
+
+    private final OptionBinding path;
+    private final FormContext form;
+    private final VBox unmapped = Controls.styled(new VBox(), "list-editor", "unmapped");
+    private final VBox entries = Controls.styled(new VBox(), "list-editor", "mapping-entries");
+    private final TextField search = new TextField();
+    private final Label trouble = Controls.paragraph("", "problem", "error");
+    private List<MappingFile.Unmapped> listed = List.of();
+
+    MappingEditor(OptionBinding path, FormContext form) {
+        this.path = path;
+        this.form = form;
+        getStyleClass().add("list-editor");
+        search.setPromptText("Find an entry");
+        search.textProperty().addListener((property, old, typed) -> showEntries());
+        Controls.setShown(trouble, false);
+        getChildren().addAll(trouble, unmapped, entries);
+        form.diagnostics().addListener((InvalidationListener) changed -> showUnmapped());
+        form.afterEachEdit(this::showEntries);
+        showEntries();
+    }
+
+    private Optional<DataFile> file() {
+        ProjectDocument document = form.model().document();
+        String shown = new Parameters(document.project().parameters()).expandKnown(path.text());
+        try {
+            return Optional.of(new DataFile(StoredPaths.resolve(document.folder(), shown), StoredPaths.slashed(shown)))
+                    .filter(file -> shown.toLowerCase(Locale.ROOT).endsWith(".csv"));
+        } catch (DiagnosticException shownByThePreview) {
+            return Optional.empty();
+        }
+    }
+
+    private static MappingFile read(DataFile file) {
+        return Files.exists(file.path()) ? MappingFile.read(file) : MappingFile.EMPTY;
+    }
+
+    private void showUnmapped() {
+        List<MappingFile.Unmapped> values = form.diagnostics().stream()
+                .flatMap(diagnostic -> diagnostic.fixes().stream())
+                .map(Fix::value)
+                .filter(MappingFile.Unmapped.class::isInstance)
+                .map(MappingFile.Unmapped.class::cast)
+                .limit(MOST_SHOWN)
+                .toList();
+        if (values.equals(listed)) {
+            return;
+        }
+        listed = values;
+        // A row that stays keeps its field, with the focus and whatever has been typed into it.
+        unmapped.getChildren().removeIf(row -> !values.contains(row.getUserData()));
+        for (int i = 0; i < values.size(); i++) {
+            MappingFile.Unmapped value = values.get(i);
+            if (unmapped.getChildren().stream().noneMatch(row -> value.equals(row.getUserData()))) {
+                unmapped.getChildren().add(i, unmappedRow(value));
+            }
+        }
+    }
+
+    private Node unmappedRow(MappingFile.Unmapped value) {
+        Label label =
+                Controls.label(Wording.number(value.rows()) + " × " + Wording.quote(Wording.oneLine(value.value())));
+        label.setTooltip(Controls.tooltip(value.value() + ": " + Wording.count(value.rows(), "row")));
+        label.setPrefWidth(140);
+        TextField field = Controls.growing(new TextField());
+        field.setPromptText("maps to…");
+        field.setAccessibleText("Value for " + value.value());
+        HBox row = Controls.styled(new HBox(label, field), "inline");
+        row.setUserData(value);
+        onCommit(field, () -> {
+            int next = unmapped.getChildren().indexOf(row) + 1;
+            if (change(mapping -> mapping.plus(List.of(MappingFile.Entry.exactly(value.value(), field.getText()))))) {
+                if (field.isFocused() && next < unmapped.getChildren().size()) {
+                    ListEditor.focusFirst(unmapped.getChildren().get(next));
+                }
+                field.setDisable(true);
+                showEntries();
+            }
+        });
+        return row;
+    }
+
+    private void showEntries() {
+        entries.getChildren().removeIf(node -> !search.equals(node));
+        Optional<DataFile> file = file();
+        List<MappingFile.Entry> all;
+        try {
+            all = file.map(MappingEditor::read).orElse(MappingFile.EMPTY).entries();
+        } catch (DiagnosticException reportedByTheStep) {
+            return;
+        }
+        if (file.isPresent() && Files.notExists(file.get().path())) {
+            entries.getChildren().add(Controls.button("Create the table", () -> changeAndShow(mapping -> mapping)));
+        } else if (file.isPresent()) {
+            if (entries.getChildren().isEmpty()) {
+                entries.getChildren().add(search);
+            }
+            String wanted = search.getText().toLowerCase(Locale.ROOT);
+            List<Integer> found = IntStream.range(0, all.size())
+                    .filter(i -> (all.get(i).match() + "\n" + all.get(i).value())
+                            .toLowerCase(Locale.ROOT)
+                            .contains(wanted))
+                    .boxed()
+                    .toList();
+            found.stream().limit(MOST_SHOWN).forEach(i -> entries.getChildren().add(entryRow(i, all.get(i))));
+            if (found.size() > MOST_SHOWN) {
+                entries.getChildren()
+                        .add(Controls.label("and " + Wording.number(found.size() - MOST_SHOWN) + " more", "muted"));
+            }
+            entries.getChildren().add(newEntryRow());
+        }
+    }
+
+    private Node entryRow(int index, MappingFile.Entry entry) {
+        TextField match = Controls.growing(new TextField(entry.match()));
+        TextField value = Controls.growing(new TextField(entry.value()));
+        MappingFile.Entry[] stored = {entry};
+        // The file is read again for each change, since another program may have edited it.
+        Function<Optional<MappingFile.Entry>, UnaryOperator<MappingFile>> replacing = replacement -> mapping -> {
+            if (mapping.entries().stream()
+                    .skip(index)
+                    .findFirst()
+                    .filter(stored[0]::equals)
+                    .isEmpty()) {
+                throw Diagnostic.failed("The table has changed on disk. Select the step again.")
+                        .error();
+            }
+            return mapping.with(index, replacement);
+        };
+        Stream.of(match, value)
+                .forEach(field -> onCommit(field, () -> {
+                    MappingFile.Entry edited = new MappingFile.Entry(match.getText(), value.getText());
+                    if (change(replacing.apply(Optional.of(edited)))) {
+                        stored[0] = edited;
+                    }
+                }));
+        return Controls.styled(
+                new HBox(
+                        match,
+                        value,
+                        Controls.iconButton(
+                                "mdi2c-close",
+                                "Remove the entry",
+                                () -> changeAndShow(replacing.apply(Optional.empty())))),
+                "inline");
+    }
+
+    private Node newEntryRow() {
+        TextField match = Controls.growing(new TextField());
+        TextField value = Controls.growing(new TextField());
+        match.setPromptText("text or /regex/");
+        value.setPromptText("value");
+        Button add = Controls.iconButton(
+                "mdi2p-plus",
+                "Add the entry",
+                () -> changeAndShow(
+                        mapping -> mapping.plus(List.of(new MappingFile.Entry(match.getText(), value.getText())))));
+        add.disableProperty().bind(match.textProperty().isEmpty());
+        value.setOnAction(event -> add.fire());
+        return Controls.styled(new HBox(match, value, add), "inline");
+    }
+
+    /** On Enter, or when the focus leaves, if the text has changed. */
+    private static void onCommit(TextField field, Runnable action) {
+        String[] committed = {field.getText()};
+        Runnable commit = () -> {
+            if (!field.getText().equals(committed[0])) {
+                committed[0] = field.getText();
+                action.run();
+            }
+        };
+        field.setOnAction(event -> commit.run());
+        field.focusedProperty().addListener((property, old, focused) -> commit.run());
+    }
+
+    private void changeAndShow(UnaryOperator<MappingFile> edit) {
+        if (change(edit)) {
+            showEntries();
+        }
+    }
+
+    private boolean change(UnaryOperator<MappingFile> edit) {
+        try {
+            file().ifPresent(file ->
+                    AtomicFiles.write(file.path(), edit.apply(read(file)).text()));
+            Controls.setShown(trouble, false);
+            form.fileChanged();
+            return true;
+        } catch (DiagnosticException e) {
+            trouble.setText(e.diagnostics().get(0).advice());
+            Controls.setShown(trouble, true);
+            return false;
+        }
+    }
+}

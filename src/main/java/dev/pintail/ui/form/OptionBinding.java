@@ -1,0 +1,87 @@
+package dev.pintail.ui.form;
+
+import dev.pintail.project.Json;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The place in a step's stored options that one editor reads and writes. */
+public record OptionBinding(Supplier<@Nullable Object> reader, Writer writer) {
+    /** The constant None, which is stored as null, where null itself would unset the option. */
+    static final Object NONE = new Object();
+
+    interface Writer {
+        /** @param value null to unset it */
+        void write(@Nullable Object value, boolean typed);
+    }
+
+    public @Nullable Object get() {
+        Object value = reader.get();
+        return NONE.equals(value) ? null : value;
+    }
+
+    boolean holdsNone() {
+        return NONE.equals(reader.get());
+    }
+
+    /** A member of an object, with {@link #NONE} for a null. */
+    static @Nullable Object read(@Nullable Object object, String key) {
+        return object instanceof Map<?, ?> map && map.containsKey(key)
+                ? Objects.requireNonNullElse(map.get(key), NONE)
+                : null;
+    }
+
+    /** The object with one member set, unset by null, or made null by {@link #NONE}. */
+    static Map<String, @Nullable Object> written(@Nullable Object object, String key, @Nullable Object value) {
+        Map<String, @Nullable Object> members = Json.members(Json.with(object, key, value));
+        members.replace(key, NONE, null);
+        return Collections.unmodifiableMap(members);
+    }
+
+    public String text() {
+        Object value = get();
+        return value == null ? "" : value instanceof String text ? text : Json.oneLine(value);
+    }
+
+    void choose(@Nullable Object value) {
+        writer.write(value, false);
+    }
+
+    public void type(@Nullable Object value) {
+        writer.write(value, true);
+    }
+
+    OptionBinding member(String key) {
+        return new OptionBinding(
+                () -> read(get(), key), (value, typed) -> writer.write(written(get(), key, value), typed));
+    }
+
+    /** @param blank what stands in the list while the item is unset */
+    OptionBinding item(int index, Object blank) {
+        return new OptionBinding(
+                () -> Json.items(get()).stream()
+                        .skip(index)
+                        .map(item -> Objects.requireNonNullElse(item, NONE))
+                        .findFirst()
+                        .orElse(null),
+                (value, typed) -> {
+                    List<@Nullable Object> items = Json.items(get());
+                    while (items.size() <= index) {
+                        items.add(blank);
+                    }
+                    items.set(index, value == null ? blank : NONE.equals(value) ? null : value);
+                    writer.write(items.equals(List.of(blank)) ? null : Collections.unmodifiableList(items), typed);
+                });
+    }
+
+    /** Changes the list that it holds. */
+    void changeItems(Consumer<List<@Nullable Object>> change) {
+        List<@Nullable Object> items = Json.items(get());
+        change.accept(items);
+        choose(items.isEmpty() ? null : Collections.unmodifiableList(items));
+    }
+}

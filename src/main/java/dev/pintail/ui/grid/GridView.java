@@ -1,0 +1,268 @@
+package dev.pintail.ui.grid;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Field;
+import dev.pintail.ui.control.DisplayList;
+import dev.pintail.workspace.inspect.ColumnProfile;
+import dev.pintail.workspace.preview.GridRow;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import javafx.beans.InvalidationListener;
+import javafx.beans.property.DoubleProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.geometry.Orientation;
+import javafx.geometry.Point2D;
+import javafx.scene.AccessibleRole;
+import javafx.scene.Node;
+import javafx.scene.canvas.Canvas;
+import javafx.scene.control.ScrollBar;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
+
+/** A table of any length and width. It draws only the cells in view, since a control per cell scrolls too slowly. */
+public final class GridView extends Region {
+    private static final double BAR = 10;
+    private static final double SMALLEST_THUMB = 0.1;
+
+    public final GridColumns columns = new GridColumns();
+    private final Canvas canvas = new Canvas();
+    private final DisplayList sketch = new DisplayList(canvas.getGraphicsContext2D());
+    private final GridPainter painter = new GridPainter(sketch);
+    private final ScrollBar down = new ScrollBar();
+    private final ScrollBar across = new ScrollBar();
+    private final InvalidationListener redraw = changed -> requestLayout();
+    private final ObjectProperty<Optional<GridSelection>> selection = new SimpleObjectProperty<>(Optional.empty());
+    private Optional<GridModel> model = Optional.empty();
+    private Optional<ColumnProfiles> profiles = Optional.empty();
+    private Function<Field, String> badge = field -> "";
+    private OptionalInt toReveal = OptionalInt.empty();
+    private boolean withOldValues;
+    private List<GridRow> painted = List.of();
+
+    GridView() {
+        getStyleClass().add("grid");
+        setFocusTraversable(true);
+        setAccessibleRole(AccessibleRole.TEXT);
+        setAccessibleRoleDescription("table");
+        setMinSize(0, 0);
+        setPrefSize(0, 0);
+        down.setOrientation(Orientation.VERTICAL);
+        across.setUnitIncrement(40);
+        getChildren().addAll(painter.swatches(redraw));
+        getChildren().addAll(canvas, down, across);
+        down.valueProperty().addListener(redraw);
+        across.valueProperty().addListener(redraw);
+        selection.addListener((property, old, range) -> {
+            requestLayout();
+            range.ifPresent(cells ->
+                    setAccessibleText("Row " + (cells.row() + 1) + ", " + describe(cells.row(), cells.column())));
+        });
+        setOnScroll(event -> {
+            scroll(down, -event.getDeltaY() / GridPainter.ROW * 2);
+            scroll(across, -event.getDeltaX());
+        });
+    }
+
+    Node surface() {
+        return canvas;
+    }
+
+    Optional<GridModel> model() {
+        return model;
+    }
+
+    public ObjectProperty<Optional<GridSelection>> selectionProperty() {
+        return selection;
+    }
+
+    /** The index of the first row in view. */
+    public DoubleProperty topRowProperty() {
+        return down.valueProperty();
+    }
+
+    /** The rows that were last drawn, whole. */
+    public List<GridRow> paintedLines() {
+        return painted;
+    }
+
+    /** @param badges what goes before each column's name */
+    void decorate(ColumnProfiles known, Function<Field, String> badges) {
+        profiles = Optional.of(known);
+        badge = badges;
+        known.changes().addListener(redraw);
+    }
+
+    Optional<ColumnProfile> profile(Field field) {
+        return profiles.flatMap(known -> model.flatMap(rows -> known.of(rows.port(), field.name())));
+    }
+
+    /** Puts each changed cell's old value beside it, for when the rows before are not in view. */
+    public void showOldValues(boolean shown) {
+        withOldValues = shown;
+        columns.show(model, shown);
+        requestLayout();
+    }
+
+    void show(Optional<GridModel> rows, boolean samePlace) {
+        List<Integer> wasMarked = marked();
+        model.ifPresent(old -> old.versionProperty().removeListener(redraw));
+        model = rows;
+        rows.ifPresent(current -> current.versionProperty().addListener(redraw));
+        if (!samePlace) {
+            toTop();
+            across.setValue(0);
+            columns.forgetWidths();
+        }
+        showOldValues(withOldValues);
+        selection.set(
+                selection.get().filter(range -> range.right() < columns.fields().size()));
+        if (!samePlace || !wasMarked.equals(marked())) {
+            toReveal = marked().stream().mapToInt(column -> column).findFirst();
+        }
+    }
+
+    public void toTop() {
+        down.setValue(0);
+        selection.set(Optional.empty());
+    }
+
+    private List<Integer> marked() {
+        return IntStream.range(0, columns.fields().size())
+                .filter(column -> model.orElseThrow().isMarked(columns.fields().get(column)))
+                .boxed()
+                .toList();
+    }
+
+    long rowCount() {
+        return model.map(GridModel::rowCount).orElse(0L);
+    }
+
+    int rowsInView() {
+        return (int) Math.max(1, (getHeight() - BAR - GridPainter.HEADER) / GridPainter.ROW);
+    }
+
+    double gutter() {
+        return GridPainter.gutter(rowCount());
+    }
+
+    private double widthInView() {
+        return Math.max(1, getWidth() - BAR - gutter());
+    }
+
+    /** A distance from the grid's left edge as one from the first column's. */
+    double unscrolled(double x) {
+        return x - gutter() + across.getValue();
+    }
+
+    long rowAt(double y) {
+        return Math.round(down.getValue()) + (long) Math.floor((y - GridPainter.HEADER) / GridPainter.ROW);
+    }
+
+    /** The middle of a cell on the screen. Row -1 is the header. */
+    public Point2D onScreen(long row, int column) {
+        return localToScreen(
+                columns.left(column) + columns.width(column) / 2 - unscrolled(0),
+                row < 0
+                        ? GridPainter.NAME_HEIGHT / 2
+                        : GridPainter.HEADER + ((double) (row - Math.round(down.getValue())) + 0.5) * GridPainter.ROW);
+    }
+
+    /** A cell's column and value, and what it was before. */
+    String describe(long row, int column) {
+        return model.flatMap(rows -> rows.line(row))
+                .map(line -> columns.fields().get(column).name() + ": "
+                        + quoted(line.cells().get(column))
+                        + (line.was().containsKey(column)
+                                ? ", was " + quoted(line.was().get(column))
+                                : ""))
+                .orElse("");
+    }
+
+    static String quoted(@Nullable String cell) {
+        return cell == null ? "None" : Wording.quote(GridPainter.spelt(cell));
+    }
+
+    /** Moves the cursor, within the table, and brings it into view. */
+    void moveTo(long row, int column, boolean extend) {
+        if (rowCount() == 0 || columns.fields().isEmpty()) {
+            return;
+        }
+        long r = Math.max(0, Math.min(rowCount() - 1, row));
+        int c = Math.max(0, Math.min(columns.fields().size() - 1, column));
+        selection.set(Optional.of(selection
+                .get()
+                .filter(range -> extend)
+                .map(range -> range.extendedTo(r, c))
+                .orElse(GridSelection.of(r, c))));
+        double place = (double) r;
+        scroll(down, Math.min(place, Math.max(down.getValue(), place + 1 - rowsInView())) - down.getValue());
+        scroll(
+                across,
+                Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView()))
+                        - across.getValue());
+    }
+
+    private static void scroll(ScrollBar bar, double by) {
+        bar.setValue(Math.max(0, Math.min(bar.getMax(), bar.getValue() + by)));
+    }
+
+    @Override
+    protected void layoutChildren() {
+        double width = Math.max(0, getWidth() - BAR);
+        double height = Math.max(0, getHeight() - BAR);
+        canvas.setWidth(width);
+        canvas.setHeight(height);
+        down.resizeRelocate(width, GridPainter.HEADER, BAR, Math.max(0, height - GridPainter.HEADER));
+        across.resizeRelocate(0, height, width, BAR);
+        range(down, (double) rowCount(), rowsInView());
+        // To the next column's edge, so that the far end cuts no column in two.
+        range(across, widthInView() + edgeFrom(columns.total() - widthInView()), widthInView());
+        toReveal.ifPresent(this::reveal);
+        toReveal = OptionalInt.empty();
+
+        painted = List.of();
+        model.ifPresent(this::paint);
+        sketch.show();
+    }
+
+    private void paint(GridModel rows) {
+        long top = Math.round(down.getValue());
+        rows.show(top, top + rowsInView());
+        List<Optional<GridRow>> lines = LongStream.range(top, Math.min(rowCount(), top + rowsInView() + 1))
+                .mapToObj(rows::line)
+                .toList();
+        painted = lines.stream().flatMap(Optional::stream).toList();
+        painter.paint(
+                new GridPainter.Frame(
+                        rows, top, lines, selection.get(), this::profile, badge, withOldValues, profiles.isPresent()),
+                columns,
+                across.getValue());
+        int end = Math.min(columns.fields().size(), columns.at(across.getValue() + widthInView()) + 1);
+        profiles.ifPresent(known -> known.want(
+                rows.port(), rows.schema().names().subList(Math.min(end, columns.at(across.getValue())), end)));
+    }
+
+    /** Scrolls by whole columns, and no further than brings the column and the marked one after it into view. */
+    private void reveal(int column) {
+        int last = marked().stream().limit(2).reduce(column, (first, second) -> second);
+        double needed = Math.min(columns.left(column), columns.left(last + 1) - widthInView());
+        scroll(across, edgeFrom(needed) - across.getValue());
+    }
+
+    private double edgeFrom(double x) {
+        return x <= 0 ? 0 : Math.max(x, columns.left(Math.min(columns.fields().size() - 1, columns.at(x - 1) + 1)));
+    }
+
+    private static void range(ScrollBar bar, double total, double inView) {
+        bar.setMax(Math.max(0, total - inView));
+        bar.setVisibleAmount(total <= 0 ? 0 : bar.getMax() * Math.max(SMALLEST_THUMB, inView / total));
+        bar.setBlockIncrement(inView);
+        bar.setVisible(total > inView);
+        scroll(bar, 0);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.pintail.ui.pane;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.project.Port;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.editor.CodeView;
+import dev.pintail.ui.editor.SyntaxHighlighter;
+import dev.pintail.ui.model.AsyncQuery;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.shell.Shell;
+import dev.pintail.workspace.preview.RowReference;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.beans.binding.Bindings;
+import javafx.collections.ObservableList;
+import javafx.scene.Node;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import org.fxmisc.flowless.VirtualizedScrollPane;
+
+/** The lower pane: the ways to look at the selected step, and the project's messages. */
+public final class DataPane extends TabPane {
+    private final PreviewModel preview;
+    private final RowsPane rows;
+    private final ProfilePane profile;
+    private final TracePane trace;
+    private final CodeView sql = new CodeView();
+    private final Tab sqlTab = new Tab("SQL", new VirtualizedScrollPane<>(sql));
+
+    public DataPane(Shell shell) {
+        DesignerModel designer = shell.designer();
+        preview = designer.preview();
+        rows = new RowsPane(shell, this);
+        profile = new ProfilePane(designer);
+        trace = new TracePane(designer);
+        ChartPane chart = new ChartPane(designer);
+        SuggestionsPane suggestions = new SuggestionsPane(shell);
+        MessagesView messages = new MessagesView(designer);
+        getStyleClass().addAll("data-pane", Styles.DENSE);
+        setTabClosingPolicy(TabClosingPolicy.UNAVAILABLE);
+        add(new Tab("Data", rows));
+        whenInView(add(new Tab("Profile", profile)), profile::setInView);
+        whenInView(add(new Tab("Chart", chart)), chart::setInView);
+        add(new Tab("Trace", trace));
+        whenInView(
+                counting(add(new Tab("Suggestions", suggestions)), suggestions.suggestions()), suggestions::setInView);
+        whenInView(add(sqlTab), shown -> showSql());
+        counting(
+                add(new Tab("Messages", messages)),
+                messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
+        offerReceipts(designer);
+        sql.setId("sql");
+        sql.setEditable(false);
+        sql.setAccessibleText("SQL");
+        preview.lookProperty().addListener((property, old, look) -> showSql());
+        designer.run().outcomeProperty().addListener((property, old, outcome) -> {
+            if (outcome.failed()) {
+                bringUp(messages);
+            }
+        });
+    }
+
+    private void offerReceipts(DesignerModel designer) {
+        ReceiptView view = new ReceiptView();
+        add(new Tab("Receipt", view));
+        AsyncQuery<List<Receipt>> receipts = designer.inquiryAboutStep();
+        receipts.ask(subject ->
+                Optional.of(subject.previewAll().receipts(subject.port().step())));
+        receipts.answerProperty().addListener((property, old, found) -> view.show(found.orElse(List.of())));
+    }
+
+    private Tab add(Tab tab) {
+        tab.setId("tab-" + tab.getText().toLowerCase(Locale.ROOT));
+        getTabs().add(tab);
+        return tab;
+    }
+
+    private static void whenInView(Tab tab, Consumer<Boolean> listener) {
+        tab.selectedProperty().addListener((property, old, selected) -> listener.accept(selected));
+    }
+
+    private static Tab counting(Tab tab, ObservableList<?> items) {
+        String title = tab.getText();
+        tab.textProperty()
+                .bind(Bindings.createStringBinding(
+                        () -> items.isEmpty() ? title : title + " (" + items.size() + ")", items));
+        return tab;
+    }
+
+    private void bringUp(Node content) {
+        getTabs().stream().filter(tab -> tab.getContent().equals(content)).forEach(getSelectionModel()::select);
+    }
+
+    /** Brings up a tab, and gives it the keys. */
+    public void open(int index) {
+        getSelectionModel().select(index);
+        takeFocus();
+    }
+
+    public void takeFocus() {
+        Node content = getSelectionModel().getSelectedItem().getContent();
+        if (content.equals(rows)) {
+            rows.focusRows();
+        } else {
+            Controls.firstFocusable(content).orElse(this).requestFocus();
+        }
+    }
+
+    public void find() {
+        bringUp(rows);
+        rows.focusSearch();
+    }
+
+    public void profile(Port port, String column) {
+        bringUp(profile);
+        profile.show(port, column);
+    }
+
+    public void trace(RowReference row, String column) {
+        bringUp(trace);
+        trace.follow(row, column);
+    }
+
+    /** Only while it is in view, since it may be long. */
+    private void showSql() {
+        if (!sqlTab.isSelected()) {
+            return;
+        }
+        String text = preview.lookProperty().get().map(look -> look.sql().get()).orElse("");
+        if (!text.equals(sql.getText())) {
+            sql.replaceText(text);
+            sql.colour(SyntaxHighlighter.sql(text), List.of());
+            sql.moveTo(Math.max(0, text.lastIndexOf("\n-- ") + 1));
+            sql.showParagraphAtTop(sql.getCurrentParagraph());
+        }
+    }
+}

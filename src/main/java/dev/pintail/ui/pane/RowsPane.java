@@ -1,0 +1,139 @@
+package dev.pintail.ui.pane;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.project.Port;
+import dev.pintail.project.Step;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.form.FormContext;
+import dev.pintail.ui.grid.GridActions;
+import dev.pintail.ui.grid.GridGestures;
+import dev.pintail.ui.grid.GridPanel;
+import dev.pintail.ui.grid.GridSelection;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.StepPreview;
+import dev.pintail.ui.shell.Shell;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.preview.RowFilter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.controlsfx.control.textfield.TextFields;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The selected step's rows before and after, under the counts of what it did. */
+final class RowsPane extends VBox {
+    private static final String AFTER_ONLY = "after_only";
+
+    private final DesignerModel designer;
+    private final BeforeAndAfter sides = new BeforeAndAfter("");
+    private final ComboBox<String> ports = Controls.styled(new ComboBox<String>(), Styles.SMALL);
+    private final TextField find = TextFields.createClearableTextField();
+    private final ToggleButton withBefore = Controls.styled(
+            new ToggleButton(null, new FontIcon("mdi2c-compare")), Styles.BUTTON_ICON, Styles.FLAT, Styles.SMALL);
+    private final Label hint = Controls.label("Select a row to see those behind it.", "muted", "counts");
+    private boolean showing;
+
+    RowsPane(Shell shell, DataPane pane) {
+        this.designer = shell.designer();
+        PreviewModel preview = designer.preview();
+        for (GridPanel side : List.of(sides.before, sides.after)) {
+            new GridGestures(side.grid(), new GridActions(shell, pane, side.grid(), side.equals(sides.before)));
+        }
+        ports.setId("port");
+        ports.setAccessibleText("Port");
+        ports.setMinWidth(USE_PREF_SIZE);
+        ports.setOnAction(event -> sides.shown()
+                .filter(look -> !showing && ports.getValue() != null)
+                .ifPresent(look -> designer.project()
+                        .select(Optional.of(new Port(
+                                look.port().step(),
+                                ports.getSelectionModel().isSelected(0) ? Port.MAIN : ports.getValue())))));
+        find.setId("find");
+        find.setPromptText("Find in all rows");
+        find.setAccessibleText("Find in all rows");
+        find.setMinWidth(USE_PREF_SIZE);
+        find.textProperty().addListener((property, old, text) -> preview.refocus(focus -> focus.finding(text)));
+        find.setOnAction(event -> focusRows());
+        preview.focusProperty().addListener((property, old, focus) -> {
+            if (!find.getText().equals(focus.find())) {
+                find.setText(focus.find());
+            }
+        });
+        withBefore.setId("with-before");
+        Controls.describe(withBefore, "Show the rows before, side by side");
+        withBefore.setSelected(!designer.settings().flag(AFTER_ONLY));
+        withBefore.setOnAction(event -> {
+            designer.settings().set(Map.of(AFTER_ONLY, !withBefore.isSelected()));
+            show(sides.shown());
+        });
+        sides.after.addToHeading(hint);
+        sides.after.addToHeading(ports);
+        sides.after.grid().selectionProperty().addListener((property, old, range) -> {
+            if (!showing && !old.map(GridSelection::row).equals(range.map(GridSelection::row))) {
+                range.ifPresent(this::showGroup);
+            }
+        });
+        HBox strip =
+                Controls.styled(new HBox(Controls.growing(new DifferenceBar(designer)), find, withBefore), "strip");
+        strip.setMinHeight(USE_PREF_SIZE);
+        getChildren().addAll(strip, Controls.growing(sides));
+        preview.lookProperty().addListener((property, old, look) -> show(look));
+        show(Optional.empty());
+    }
+
+    void focusSearch() {
+        find.requestFocus();
+    }
+
+    void focusRows() {
+        sides.after.grid().requestFocus();
+    }
+
+    private void showGroup(GridSelection range) {
+        sides.shown()
+                .filter(StepPreview::grouped)
+                .flatMap(StepPreview::after)
+                .ifPresent(rows -> rows.pick(
+                        range.row(), row -> designer.preview().refocus(focus -> focus.behind(Optional.of(row)))));
+    }
+
+    private static String label(String port) {
+        return port.isEmpty() ? "output" : port;
+    }
+
+    private void show(Optional<StepPreview> look) {
+        showing = true;
+        Optional<Step> step = look.flatMap(
+                current -> designer.project().project().step(current.port().step()));
+        boolean takesInput =
+                step.filter(current -> !StepGraph.inputs(current).isEmpty()).isPresent();
+        boolean needed = look.filter(current -> current.focus().group().isPresent()
+                        || current.focus().filter().kind() == RowFilter.Kind.IN)
+                .isPresent();
+        sides.show(look, takesInput && (withBefore.isSelected() || needed), "Select a step to see its data.");
+        Controls.setShown(
+                hint,
+                look.filter(current ->
+                                current.grouped() && current.focus().group().isEmpty())
+                        .isPresent());
+        find.setDisable(look.isEmpty());
+        withBefore.setDisable(!takesInput);
+        FormContext.update(
+                ports.getItems(),
+                step.map(StepGraph::ports).orElse(List.of()).stream()
+                        .map(RowsPane::label)
+                        .toList());
+        ports.setValue(look.map(current -> label(current.port().name())).orElse(null));
+        Controls.setShown(ports, ports.getItems().size() > 1);
+        showing = false;
+        // A row that was selected while the last rows were being replaced has not been asked about.
+        sides.after.grid().selectionProperty().get().ifPresent(this::showGroup);
+    }
+}

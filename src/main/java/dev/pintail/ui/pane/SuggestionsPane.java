@@ -1,0 +1,129 @@
+package dev.pintail.ui.pane;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.model.AsyncQuery;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.ui.model.PortData;
+import dev.pintail.ui.shell.Shell;
+import dev.pintail.workspace.assist.Suggestion;
+import dev.pintail.workspace.inspect.StepDifference;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.collections.ObservableList;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
+/** Steps that the data speaks for. The selected one is tried on all rows, and added only when the user says so. */
+final class SuggestionsPane extends HBox {
+    private final ListView<Suggestion> list = Controls.styled(new ListView<>(), "side-list", "wide");
+    private final BeforeAndAfter sides = new BeforeAndAfter("trial-");
+    private final Label effect = Controls.growing(Controls.label("", "counts"));
+    private final AsyncQuery<PortData.Trial> trial;
+    private boolean inView;
+
+    SuggestionsPane(Shell shell) {
+        DesignerModel designer = shell.designer();
+        this.trial = designer.inquiryAboutStep();
+        setId("suggestions");
+        Label placeholder = Controls.paragraph("Select a step.", "muted");
+        list.setPlaceholder(placeholder);
+        list.setAccessibleText("Suggestions");
+        Controls.render(
+                list,
+                each -> new VBox(
+                        Controls.paragraph(Wording.oneLine(each.title()), "option-label"),
+                        Controls.paragraph(each.reason(), "muted", "counts")));
+        InvalidationListener fill = changed -> {
+            Optional<List<Suggestion>> found =
+                    designer.profiles().suggestionsProperty().get();
+            placeholder.setText(
+                    designer.project().selectedStep().isEmpty()
+                            ? "Select a step."
+                            : found.isEmpty() ? "Going through all rows…" : "This step's rows call for nothing.");
+            if (!list.getItems().equals(found.orElse(List.of()))) {
+                list.getItems().setAll(found.orElse(List.of()));
+                list.getSelectionModel().selectFirst();
+            }
+        };
+        designer.profiles().suggestionsProperty().addListener((property, old, found) -> fill.invalidated(property));
+        designer.preview().topicProperty().addListener((property, old, topic) -> fill.invalidated(property));
+        Runnable accept = () -> chosen().ifPresent(suggestion -> designer.project()
+                .selectionProperty()
+                .get()
+                .ifPresent(
+                        port -> shell.attempt(() -> designer.project().adding().apply(suggestion.recipe(), port))));
+        Button add = Controls.styled(Controls.button("Add this step", accept), Styles.ACCENT);
+        add.setId("accept-suggestion");
+        add.setMinWidth(USE_PREF_SIZE);
+        add.disableProperty()
+                .bind(list.getSelectionModel().selectedItemProperty().isNull());
+        list.setOnKeyPressed(event -> {
+            if (event.getCode() == KeyCode.ENTER) {
+                accept.run();
+            }
+        });
+        list.getSelectionModel().selectedItemProperty().addListener((property, old, chosen) -> ask());
+        trial.answerProperty().addListener((property, old, answer) -> show());
+        trial.failureProperty().addListener((property, old, failure) -> show());
+        effect.setId("effect");
+        getChildren()
+                .addAll(
+                        list,
+                        Controls.growing(new VBox(
+                                Controls.styled(new HBox(add, effect), "strip", "inline"), Controls.growing(sides))));
+    }
+
+    ObservableList<Suggestion> suggestions() {
+        return list.getItems();
+    }
+
+    void setInView(boolean shown) {
+        inView = shown;
+        ask();
+    }
+
+    private Optional<Suggestion> chosen() {
+        return Optional.ofNullable(list.getSelectionModel().getSelectedItem());
+    }
+
+    private void ask() {
+        trial.drop();
+        chosen().filter(unused -> inView)
+                .ifPresent(suggestion -> trial.ask(subject -> Optional.of(subject.attempt(suggestion.recipe()))));
+        show();
+    }
+
+    private void show() {
+        Optional<PortData.Trial> tried = trial.answerProperty().get();
+        String failure = trial.failureProperty().get();
+        sides.show(
+                tried.map(PortData.Trial::look),
+                tried.filter(found -> found.look().before().isPresent()).isPresent(),
+                !trial.isAsked()
+                        ? "A suggestion is tried here before you add it."
+                        : failure.isEmpty() ? "Trying it on all rows…" : failure);
+        effect.setText(tried.flatMap(PortData.Trial::difference)
+                .map(SuggestionsPane::sentence)
+                .orElse(""));
+    }
+
+    private static String sentence(StepDifference difference) {
+        return Stream.concat(
+                        difference.counts().stream()
+                                .skip(1)
+                                .filter(count -> count.filter().column().isEmpty())
+                                .map(StepDifference.Count::sentence),
+                        difference.columns().byFate().entrySet().stream()
+                                .map(fate -> Wording.count(fate.getValue().size(), "column") + " " + fate.getKey()))
+                .collect(Collectors.joining(" · "));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.pintail.ui.shell;
+
+import atlantafx.base.theme.Styles;
+import dev.pintail.project.Port;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.model.ProjectModel;
+import dev.pintail.workspace.edit.StepGraph;
+import dev.pintail.workspace.edit.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.scene.control.ListView;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
+/** Finds and does anything by name: a menu's command, adding a step, going to one, or wiring the selected one. */
+final class CommandPalette extends VBox {
+    private record Command(String title, String detail, Runnable action) {}
+
+    private final TextField search = new TextField();
+    private final ListView<Command> list = new ListView<>();
+
+    CommandPalette(Shell shell, List<Menu> menus) {
+        getStyleClass().add("sheet-form");
+        ProjectModel model = shell.designer().project();
+        List<Command> commands = Stream.concat(menus.stream().flatMap(CommandPalette::commands), aboutSteps(model))
+                .toList();
+        search.setId("command-search");
+        search.setPromptText("Type a command or a step");
+        search.setAccessibleText("Search commands");
+        InvalidationListener fill = changed -> {
+            String query = search.getText().strip().toLowerCase(Locale.ROOT);
+            Stream<Command> steps =
+                    shell.designer().library().search(query.replaceFirst("^add (step:? )?", "")).stream()
+                            .map(type -> new Command(
+                                    "Add step: " + type.title(),
+                                    type.name(),
+                                    () -> model.adding().append(type)));
+            list.getItems()
+                    .setAll(Stream.concat(commands.stream().filter(command -> matches(command, query)), steps)
+                            .toList());
+            list.getSelectionModel().selectFirst();
+            list.scrollTo(0);
+        };
+        search.textProperty().addListener((property, old, text) -> fill.invalidated(property));
+        fill.invalidated(search.textProperty());
+        Runnable perform = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
+                .ifPresent(command -> {
+                    shell.overlay().hide();
+                    shell.attempt(command.action);
+                });
+        search.setOnAction(event -> perform.run());
+        Controls.steer(search, list);
+        list.setId("commands");
+        list.setFocusTraversable(false);
+        list.setPrefHeight(300);
+        list.getStyleClass().add(Styles.DENSE);
+        list.setPlaceholder(Controls.label("Nothing matches", "muted"));
+        list.setOnMouseClicked(event -> {
+            if (event.isStillSincePress()) {
+                perform.run();
+            }
+        });
+        Controls.render(
+                list,
+                command -> new HBox(
+                        Controls.label(command.title), Controls.spacer(), Controls.label(command.detail, "muted")));
+        getChildren().addAll(search, list);
+    }
+
+    private static boolean matches(Command command, String query) {
+        return Pattern.compile("\\s+").splitAsStream(query).allMatch(command.title.toLowerCase(Locale.ROOT)::contains);
+    }
+
+    private static Stream<Command> commands(MenuItem item) {
+        if (item instanceof Menu menu) {
+            return menu.getItems().stream().flatMap(CommandPalette::commands);
+        } else if (item.getOnAction() == null || item.isDisable()) {
+            return Stream.empty();
+        }
+        return Stream.of(new Command(
+                item.isMnemonicParsing() ? item.getText().replace("_", "") : item.getText(),
+                item.getAccelerator() == null ? "" : item.getAccelerator().getDisplayText(),
+                item::fire));
+    }
+
+    private static Stream<Command> aboutSteps(ProjectModel model) {
+        Project project = model.project();
+        List<Command> commands = new ArrayList<>();
+        for (Step step : project.steps()) {
+            commands.add(new Command(
+                    "Go to " + step.id(), step.type(), () -> model.select(Optional.of(Port.main(step.id())))));
+        }
+        model.selectedStep().ifPresent(step -> {
+            for (String input : StepGraph.inputs(step)) {
+                for (String feed : StepGraph.feeds(project, step.id())) {
+                    project.port(feed)
+                            .ifPresent(port -> commands.add(new Command(
+                                    "Wire " + input + " from " + feed,
+                                    step.id(),
+                                    () -> model.connect(new Wire(port, step.id(), input)))));
+                }
+            }
+            StepGraph.wires(project).stream()
+                    .filter(wire -> wire.to().equals(step.id()))
+                    .forEach(wire -> commands.add(new Command(
+                            "Disconnect " + wire.from().reference(), step.id(), () -> model.disconnect(wire))));
+        });
+        return commands.stream();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.pintail.ui.shell;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The questions that the window asks through the system's own dialogs. */
+public interface Dialogs {
+    enum Answer {
+        SAVE,
+        DISCARD,
+        CANCEL
+    }
+
+    Optional<Path> chooseToOpen(String title, Path folder, List<String> extensions);
+
+    Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions);
+
+    Answer askToSave(String name);
+}

@@ -1,0 +1,18 @@
+package dev.pintail.ui.shell;
+
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.ui.control.Overlay;
+import dev.pintail.ui.model.DesignerModel;
+
+/** What the window lends to its panes. */
+public record Shell(DesignerModel designer, Dialogs dialogs, Banners notices, Overlay overlay) {
+    /** Does what the user asked for, or says why it cannot be done. */
+    public void attempt(Runnable action) {
+        try {
+            notices.withdraw(Banners.Topic.PROBLEM);
+            action.run();
+        } catch (DiagnosticException e) {
+            notices.complain(e.diagnostics());
+        }
+    }
+}

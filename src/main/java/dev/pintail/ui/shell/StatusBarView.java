@@ -1,0 +1,55 @@
+package dev.pintail.ui.shell;
+
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.model.DesignerModel;
+import dev.pintail.ui.model.RunModel;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import org.controlsfx.control.StatusBar;
+
+/** The bottom line: what is being done and how far it is, or how the last run ended. */
+final class StatusBarView extends StatusBar {
+    /** Work that is over sooner is not announced, so that typing does not make the bar flash. */
+    private static final int QUIET_TICKS = 2;
+
+    private final DesignerModel designer;
+    private final Timeline ticks = new Timeline(new KeyFrame(javafx.util.Duration.millis(80), event -> tick()));
+    private int busyTicks;
+
+    StatusBarView(DesignerModel designer) {
+        this.designer = designer;
+        setId("activity");
+        ticks.setCycleCount(Animation.INDEFINITE);
+        designer.preview().busyProperty().addListener((property, old, busy) -> update());
+        designer.run().runningProperty().addListener((property, old, running) -> update());
+        update();
+    }
+
+    private void tick() {
+        busyTicks++;
+        update();
+    }
+
+    private void update() {
+        boolean running = designer.run().runningProperty().get();
+        boolean busy = running || designer.preview().busyProperty().get();
+        if (busy) {
+            ticks.play();
+        } else {
+            ticks.stop();
+            busyTicks = 0;
+        }
+        RunModel.Outcome outcome = designer.run().outcomeProperty().get();
+        boolean announced = running || busyTicks >= QUIET_TICKS;
+        TaskMonitor.Progress progress =
+                running ? designer.run().progress() : designer.preview().progress();
+        String activity = announced ? progress.activity() + "…" : "";
+        setText(outcome.headline().isEmpty() && !announced ? "Ready" : (outcome.headline() + "   " + activity).strip());
+        // The status bar hides its progress bar at exactly 0. An endless one would repaint the window all the time.
+        setProgress(
+                !announced ? 0 : progress.fraction() < 0 ? (running ? -1 : 0) : Math.max(0.01, progress.fraction()));
+        Controls.setState(this, "error", outcome.failed());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.pintail.ui.shell;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.control.Alert;
+import javafx.scene.control.ButtonBar;
+import javafx.scene.control.ButtonType;
+import javafx.stage.FileChooser;
+import javafx.stage.Stage;
+
+record SystemDialogs(Stage owner) implements Dialogs {
+    @Override
+    public Optional<Path> chooseToOpen(String title, Path folder, List<String> extensions) {
+        return Optional.ofNullable(chooser(title, folder, extensions).showOpenDialog(owner))
+                .map(File::toPath);
+    }
+
+    @Override
+    public Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions) {
+        FileChooser chooser = chooser(title, suggestion.resolveSibling(""), extensions);
+        chooser.setInitialFileName(String.valueOf(suggestion.getFileName()));
+        return Optional.ofNullable(chooser.showSaveDialog(owner))
+                .map(File::toPath)
+                .map(chosen -> {
+                    if (extensions.isEmpty()) {
+                        return chosen;
+                    }
+                    // The dialog has asked about replacing the name as typed, and no other.
+                    Path completed = chosen.resolveSibling(chosen.getFileName() + "." + extensions.get(0));
+                    return String.valueOf(chosen.getFileName()).contains(".") || Files.exists(completed)
+                            ? chosen
+                            : completed;
+                });
+    }
+
+    private static FileChooser chooser(String title, Path folder, List<String> extensions) {
+        FileChooser chooser = new FileChooser();
+        chooser.setTitle(title);
+        chooser.setInitialDirectory(Files.isDirectory(folder) ? folder.toFile() : null);
+        if (extensions.isEmpty()) {
+            return chooser;
+        }
+        chooser.getExtensionFilters()
+                .add(new FileChooser.ExtensionFilter(
+                        String.join(", ", extensions),
+                        extensions.stream().map(extension -> "*." + extension).toList()));
+        return chooser;
+    }
+
+    @Override
+    public Answer askToSave(String name) {
+        ButtonType save = new ButtonType("Save", ButtonBar.ButtonData.YES);
+        ButtonType discard = new ButtonType("Don't save", ButtonBar.ButtonData.NO);
+        Alert alert = new Alert(
+                Alert.AlertType.CONFIRMATION, "Save the changes to " + name + "?", save, discard, ButtonType.CANCEL);
+        alert.initOwner(owner);
+        alert.setTitle("Pintail");
+        alert.setHeaderText(null);
+        // JavaFX 21.0.1 would shrink it, as it would the main window.
+        Stage window = (Stage) alert.getDialogPane().getScene().getWindow();
+        window.setMinWidth(440);
+        window.setMinHeight(160);
+        ButtonType answer = alert.showAndWait().orElse(ButtonType.CANCEL);
+        return answer.equals(save) ? Answer.SAVE : answer.equals(discard) ? Answer.DISCARD : Answer.CANCEL;
+    }
+}

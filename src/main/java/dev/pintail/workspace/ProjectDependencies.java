@@ -1,0 +1,243 @@
+package dev.pintail.workspace;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.FilePattern;
+import dev.pintail.connector.file.StoredPaths;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.project.SecretParameter;
+import dev.pintail.project.Step;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.code.UserCode;
+import dev.pintail.step.control.Call;
+import dev.pintail.step.io.DatabaseOptions;
+import dev.pintail.step.io.IoOptionTypes;
+import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.OptionType.FilePath.Role;
+import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.edit.OptionValues;
+import dev.pintail.workspace.export.bundle.LibraryGroup;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a project and those that it calls use, found from their text, so that a branch not taken today counts. */
+public final class ProjectDependencies {
+    private static final int DEEPEST_CALL = 50;
+
+    /** The outermost first. */
+    public final Map<Path, ProjectDocument> projects = new LinkedHashMap<>();
+
+    public final List<Part> parts = new ArrayList<>();
+    public final Set<Use> inputs = new LinkedHashSet<>();
+    public final Set<Use> outputs = new LinkedHashSet<>();
+    public final Set<String> servers = new LinkedHashSet<>();
+    /** The inputs with the parameters' values in them. */
+    public final Set<Use> inputsToday = new LinkedHashSet<>();
+
+    public final Set<String> secretVariables = new TreeSet<>();
+    public final Set<LibraryGroup> libraries = EnumSet.of(LibraryGroup.CORE);
+    public final Set<Diagnostic> warnings = new LinkedHashSet<>();
+
+    private final Set<ProjectDocument> seen = new HashSet<>();
+
+    /** A path as a project stores it, and that project's folder. */
+    public record Use(Path folder, String stored) {
+        public Use {
+            stored = StoredPaths.slashed(stored);
+        }
+
+        /** The folders that an absolute path starts with, up to its first parameter or wildcard. */
+        public Optional<String> absoluteStart() {
+            return Optional.of(stored.replaceFirst("(?s)(\\$\\{|[*?\\[]).*", "").replaceFirst("[^/]*\\z", ""))
+                    .filter(start -> new File(start).isAbsolute());
+        }
+
+        /** None for a wrong path or a pattern without a match, which a run refuses if it comes to them. */
+        public List<DataFile> files() {
+            try {
+                return FilePattern.expand(StoredPaths.toRead(folder, stored));
+            } catch (DiagnosticException e) {
+                return List.of();
+            }
+        }
+    }
+
+    /** @param file one that the use means today; a mapping table may not be there yet */
+    public record Part(Use use, Path file) {}
+
+    public ProjectDependencies(ProjectDocument document) {
+        add(document, document.project().parameters(), step -> true, 0);
+    }
+
+    private void add(ProjectDocument document, Map<String, @Nullable Object> values, Predicate<Step> runs, int depth) {
+        projects.putIfAbsent(document.file(), document);
+        Parameters parameters = new Parameters(values).withoutSecrets();
+        values.values()
+                .forEach(
+                        value -> SecretParameter.of(value).ifPresent(secret -> secretVariables.add(secret.variable())));
+        for (Step outer : document.project().steps()) {
+            OptionValues.unnested(outer, step -> true).forEach(ProjectDependencies::refusePassword);
+            for (Step step : OptionValues.unnested(outer, runs.and(ProjectDependencies::isOn))) {
+                DiagnosticException.placing(found -> found.inStep(step.id()), () -> {
+                    addStep(document, parameters, step, outer.input() != null, depth);
+                    return step;
+                });
+            }
+        }
+        OptionValues.change(document.project().withSteps(List.of()), (kind, stored) -> {
+            addValue(document, parameters, kind, stored, false);
+            return stored;
+        });
+    }
+
+    private static boolean isOn(Step step) {
+        return !Objects.equals(step.options().get(StepType.DISABLED.name()), true);
+    }
+
+    /** Even in a step that is turned off, since the project is copied whole. */
+    private static void refusePassword(Step step) {
+        OptionValues.change(step, (kind, stored) -> {
+            if (kind == IoOptionTypes.DATABASE_URL && DatabaseOptions.holdsPassword(stored)) {
+                throw Diagnostic.invalid("The URL holds a password, which a bundle would carry along.")
+                        .withHint("Put it in an environment variable, and set 'password_env' to that variable's name.")
+                        .inStep(step.id())
+                        .error();
+            }
+            return stored;
+        });
+    }
+
+    private void addStep(ProjectDocument document, Parameters parameters, Step step, boolean fed, int depth) {
+        int before = parts.size();
+        boolean createsTable = "create".equals(step.options().get("missing"));
+        OptionValues.change(step, (kind, stored) -> {
+            if (kind == IoOptionTypes.DATABASE_URL) {
+                addDatabase(document, parameters, step, stored);
+            }
+            addValue(document, parameters, kind, stored, createsTable);
+            return stored;
+        });
+        Optional<Path> file = parts.stream()
+                .skip(before)
+                .map(Part::file)
+                .filter(Files::isRegularFile)
+                .findFirst();
+        libraries.addAll(LibraryGroup.forStep(
+                step,
+                stored -> file.filter(found -> !hasParameter(stored))
+                        .map(found -> UserCode.read(new DataFile(found, stored)).source())));
+        if (step.type().equals(Call.TYPE.name())) {
+            if (hasParameter(String.valueOf(step.options().get("path")))) {
+                libraries.addAll(EnumSet.complementOf(EnumSet.of(LibraryGroup.NEVER)));
+            }
+            file.ifPresent(called -> addCalled(ProjectDocument.open(called), parameters, step, fed, depth));
+        }
+    }
+
+    private void addCalled(ProjectDocument called, Parameters parameters, Step call, boolean fed, int depth) {
+        Map<String, @Nullable Object> values = called.project().parameters();
+        Json.members(call.options().get(Project.PARAMETERS))
+                .forEach((name, value) -> values.put(name, parameters.value(value)));
+        // Its trial source gives way to the caller's rows, and it writes nothing.
+        Object named = call.options().get("replace");
+        Predicate<Step> replaced = step -> fed
+                && (named == null
+                        ? step.input() == null && called.project().steps().contains(step)
+                        : named.equals(step.id()));
+        Project runs = called.project()
+                .withSteps(called.project().steps().stream()
+                        .filter(replaced.negate())
+                        .toList());
+        if (depth < DEEPEST_CALL && seen.add(called.with(runs.withSetting(Project.PARAMETERS, values)))) {
+            Set<Use> written = new LinkedHashSet<>(outputs);
+            add(called, values, replaced.negate(), depth + 1);
+            outputs.retainAll(written);
+        }
+    }
+
+    private void addDatabase(ProjectDocument document, Parameters parameters, Step step, String stored) {
+        DatabaseLink link = DatabaseOptions.link(step.options(), parameters, document.folder());
+        link.passwordVariable().ifPresent(secretVariables::add);
+        if (link.file().isEmpty()) {
+            servers.add(link.url());
+            return;
+        }
+        boolean reads = Steps.require(step.type()).source();
+        String path = parameters.expand(stored).strip().replaceAll("(?s)^jdbc:\\w+:(file:)?|[?;].*", "");
+        (reads ? inputs : outputs).add(new Use(document.folder(), path));
+        if (reads) {
+            inputsToday.add(new Use(document.folder(), path));
+        }
+    }
+
+    private void addValue(
+            ProjectDocument document, Parameters parameters, OptionType<?> kind, String stored, boolean mayLack) {
+        libraries.addAll(LibraryGroup.forValue(kind, stored));
+        if (!(kind instanceof OptionType.FilePath path)) {
+            return;
+        }
+        Use use = new Use(document.folder(), stored);
+        String today = parameters.expandKnown(stored);
+        if (path.role() == Role.INPUT) {
+            inputsToday.add(new Use(document.folder(), today));
+        }
+        if (path.role() != Role.PART) {
+            (path.role() == Role.INPUT ? inputs : outputs).add(use);
+            if (new File(today).isAbsolute()) {
+                warn(today, "is an absolute path, which the server must have too.", null);
+            }
+        } else if (new File(today).isAbsolute() && use.absoluteStart().isEmpty()) {
+            warn(
+                    stored,
+                    "is left out, since a parameter makes it the absolute path " + Wording.quote(today) + ".",
+                    "Give that parameter a relative path, or put the file on the server.");
+        } else {
+            addPart(use, today, mayLack);
+        }
+    }
+
+    private void addPart(Use use, String today, boolean mayLack) {
+        List<DataFile> files = new Use(use.folder(), today).files();
+        if (files.isEmpty()) {
+            warn(today, "is not in the bundle, since it names no file.", null);
+        }
+        for (DataFile file : files) {
+            parts.add(new Part(use, file.path()));
+            if (!Files.isRegularFile(file.path()) && !mayLack) {
+                warn(file.shown(), "is not in the bundle, since there is no such file.", null);
+            } else if (hasParameter(use.stored())) {
+                warn(
+                        use.stored(),
+                        "is in the bundle only as " + Wording.quote(today) + ".",
+                        "Add the files that other values of the parameters need.");
+            }
+        }
+    }
+
+    private void warn(String path, String predicate, @Nullable String hint) {
+        warnings.add(Diagnostic.warning(Wording.quote(path) + " " + predicate).withHint(hint));
+    }
+
+    private static boolean hasParameter(String stored) {
+        return stored.contains("${");
+    }
+}

@@ -1,0 +1,74 @@
+package dev.pintail.workspace.assist;
+
+import dev.pintail.connector.file.FileContent;
+import dev.pintail.connector.file.FilePattern;
+import dev.pintail.connector.file.StoredPaths;
+import dev.pintail.connector.jdbc.JdbcConnection;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.FileFormat;
+import dev.pintail.format.workbook.SheetFile;
+import dev.pintail.project.Json;
+import dev.pintail.project.Step;
+import dev.pintail.step.io.DatabaseOptions;
+import dev.pintail.step.io.IoOptionTypes;
+import dev.pintail.step.io.Streams;
+import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.ProjectDocument;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The values that a step's form can offer. Finding them may read a file or contact a database: ask only when the user does. */
+public final class OptionChoices {
+    private OptionChoices() {}
+
+    public static List<String> of(IoOptionTypes kind, ProjectDocument document, Step step) {
+        return switch (kind) {
+            case TABLE ->
+                workbook(document, step)
+                        .map(file -> SheetFile.tables(
+                                file,
+                                Optional.ofNullable(step.options().get("sheet"))
+                                        .map(sheet -> expanded(document, sheet))))
+                        .orElse(List.of());
+            case STREAM ->
+                List.copyOf(Json.members(document.project().settings().get(Streams.SETTING.name()))
+                        .keySet());
+            case SHEET -> workbook(document, step).map(SheetFile::sheets).orElse(List.of());
+            case DATABASE_URL ->
+                List.of("jdbc:postgresql://localhost:5432/name", "jdbc:sqlite:name.db", "jdbc:duckdb:name.duckdb");
+            case DATABASE_TABLE -> connected(document, step, JdbcConnection::tables);
+        };
+    }
+
+    /** The first file that the step reads, if it is one. */
+    private static Optional<FileContent> workbook(ProjectDocument document, Step step) {
+        return Optional.ofNullable(step.options().get("path"))
+                .map(path -> expanded(document, path))
+                .map(shown -> FileContent.of(FilePattern.expand(StoredPaths.toRead(document.folder(), shown))
+                        .get(0)))
+                .filter(first -> first.format() == FileFormat.WORKBOOK);
+    }
+
+    private static String expanded(ProjectDocument document, Object stored) {
+        return new Parameters(document.project().parameters()).expand(stored.toString());
+    }
+
+    /** Connects, and says to what. */
+    public static String testConnection(ProjectDocument document, Step step) {
+        return connected(
+                document,
+                step,
+                connection -> "Connected to " + connection.version() + ", which has "
+                        + Wording.count(connection.tables().size(), "table") + ".");
+    }
+
+    private static <T> T connected(ProjectDocument document, Step step, Function<JdbcConnection, T> work) {
+        try (JdbcConnection connection = new JdbcConnection(
+                DatabaseOptions.link(
+                        step.options(), new Parameters(document.project().parameters()), document.folder()),
+                false)) {
+            return work.apply(connection);
+        }
+    }
+}

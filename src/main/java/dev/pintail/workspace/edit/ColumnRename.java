@@ -1,0 +1,61 @@
+package dev.pintail.workspace.edit;
+
+import dev.pintail.project.Json;
+import dev.pintail.project.Project;
+import dev.pintail.project.Step;
+import dev.pintail.python.BareNames;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.OptionType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Puts a column's new name wherever later steps use the old one. The kinds of their options say where that is. */
+record ColumnRename(Project project, String old, String wanted) {
+    Project after(String id) {
+        List<Wire> wires = StepGraph.wires(project);
+        Set<String> carriers = new LinkedHashSet<>(List.of(id));
+        boolean grown = true;
+        while (grown) {
+            grown = carriers.addAll(wires.stream()
+                    .filter(wire -> carriers.contains(wire.from().step()))
+                    .map(Wire::to)
+                    .filter(step -> !endsName(project.step(step).orElseThrow()))
+                    .toList());
+        }
+        return project.withSteps(project.steps().stream()
+                .map(step -> renamed(
+                        step,
+                        wires.stream()
+                                .filter(wire -> wire.to().equals(step.id())
+                                        && carriers.contains(wire.from().step()))
+                                .map(Wire::option)
+                                .collect(Collectors.toSet())))
+                .toList());
+    }
+
+    /** After a step that gives the column yet another name, the old one means something else. */
+    private boolean endsName(Step step) {
+        return Steps.named(step.type()).stream()
+                .flatMap(type -> type.options().stream())
+                .anyMatch(option -> option.kind().equals(new OptionType.MapOf<>(OptionType.COLUMN, OptionType.NAME))
+                        && Json.members(step.options().get(option.name())).containsKey(old));
+    }
+
+    /** @param inputs those of the step's inputs that have the column */
+    private Step renamed(Step step, Set<String> inputs) {
+        return OptionValues.change(step, (kind, stored) -> {
+            if (kind instanceof OptionType.ColumnOf column) {
+                boolean reached = inputs.contains(
+                        column.side() == null ? Wire.INPUT : column.side().name());
+                return reached && stored.equals(old) ? wanted : stored;
+            } else if (!inputs.contains(Wire.INPUT)) {
+                return stored;
+            }
+            return kind instanceof OptionType.Expression
+                    ? BareNames.renamed(stored, old, wanted)
+                    : kind instanceof OptionType.Name && stored.equals(old) ? wanted : stored;
+        });
+    }
+}

@@ -1,0 +1,156 @@
+package dev.pintail.workspace.export;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.RowOrigin;
+import dev.pintail.plan.Schema;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.project.Json;
+import dev.pintail.project.SecretParameter;
+import dev.pintail.project.Step;
+import dev.pintail.sql.ExportPlan;
+import dev.pintail.sql.ScriptSection;
+import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.Parameters;
+import dev.pintail.step.option.ScriptParameters;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a project for a script: with a section for each step, and with as many parameters left open as can be. */
+final class ScriptPlanner {
+    private static final int LONGEST_LINE = 96;
+    private static final int MOST_LINES = 12;
+
+    private final ProjectDocument document;
+    private final Probe probe;
+    private final ExportTarget target;
+    private final List<Schema> expected;
+
+    /** @param run the same project as a run would plan it */
+    ScriptPlanner(ProjectDocument document, Probe probe, ExportTarget target, ProjectPlanner run) {
+        this.document = document;
+        this.probe = probe;
+        this.target = target;
+        this.expected = schemas(run);
+    }
+
+    private static List<Schema> schemas(ProjectPlanner planner) {
+        return planner.job().outputs().stream()
+                .map(output -> output.table().schema())
+                .toList();
+    }
+
+    record Planned(ExportPlan export, List<Diagnostic> warnings) {}
+
+    Planned plan() {
+        Set<String> pinned = new HashSet<>(document.project().parameters().keySet());
+        if (target == ExportTarget.SPARK || pinned.isEmpty()) {
+            return plan(pinned);
+        }
+        return attempt(Set.of()).orElseGet(() -> {
+            Planned best = plan(pinned);
+            for (String name : document.project().parameters().keySet()) {
+                pinned.remove(name);
+                Optional<Planned> better = attempt(Set.copyOf(pinned));
+                best = better.orElse(best);
+                if (better.isEmpty()) {
+                    pinned.add(name);
+                }
+            }
+            return best;
+        });
+    }
+
+    /** Empty where a step needs a constant, or gives another type without one. */
+    private Optional<Planned> attempt(Set<String> pinned) {
+        try {
+            Planned planned = plan(pinned);
+            List<Schema> found = planned.export.job().outputs().stream()
+                    .map(output -> output.table().schema())
+                    .toList();
+            return Optional.of(planned).filter(unused -> shapes(found).equals(shapes(expected)));
+        } catch (DiagnosticException needsConstant) {
+            return Optional.empty();
+        }
+    }
+
+    private static List<List<Object>> shapes(List<Schema> schemas) {
+        return schemas.stream()
+                .flatMap(schema -> schema.fields().stream())
+                .map(field -> List.<Object>of(field.name(), field.type()))
+                .toList();
+    }
+
+    private Planned plan(Set<String> pinned) {
+        ScriptParameters open = new ScriptParameters(Set.copyOf(pinned));
+        Parameters parameters = new Parameters(document.project().parameters(), Optional.of(open));
+        List<ScriptSection> sections = new ArrayList<>();
+        ProjectPlanner planner = new ProjectPlanner(document, probe, parameters, (port, table, nested) -> {
+            Table ordered = target == ExportTarget.SPARK ? withoutStreaming(table) : table;
+            if (nested) {
+                return ordered;
+            }
+            Rel end = new Rel.Compute(port.step(), table.rel(), List.of());
+            sections.add(new ScriptSection(end, port.reference(), table.schema()));
+            return ordered.withRel(end);
+        });
+        planner.requireValid();
+        planner.files().forEach(use -> open.fix(parameters.asPath(use.file().shown())));
+        Map<String, Expr> today = new Parameters(parameters.values()).asMeta();
+        today.keySet()
+                .removeIf(name ->
+                        SecretParameter.of(parameters.values().get(name)).isPresent());
+        return new Planned(
+                new ExportPlan(
+                        document.name(), planner.job(), sections, this::heading, today, open.fixed(), open.paths()),
+                planner.diagnostics());
+    }
+
+    /** Spark keeps no order unasked, and its numbers for rows have gaps. */
+    private static Table withoutStreaming(Table table) {
+        RowOrigin origin = table.origin();
+        Expr index = new Expr.Variable("row", Exprs.expr(0), Expr.Variable.Meaning.ROW_INDEX, null);
+        return table.withOrder(table.order().lost())
+                .withOrigin(new RowOrigin(origin.file(), index, origin.files(), origin.meta()));
+    }
+
+    /** A step's id and title, its note, and its settings. */
+    private List<String> heading(String id) {
+        Step step = document.project().step(id).orElseThrow();
+        List<String> lines =
+                new ArrayList<>(List.of(id + ": " + Steps.require(step.type()).title()));
+        Map<String, @Nullable Object> options = new LinkedHashMap<>(step.options());
+        Optional.ofNullable(options.remove(StepType.NOTE.name()))
+                .ifPresent(note -> lines.addAll(wrapped(note.toString(), "")));
+        options.forEach((name, value) ->
+                lines.addAll(wrapped(name + ": " + (value instanceof String text ? text : Json.oneLine(value)), "  ")));
+        return lines;
+    }
+
+    private static List<String> wrapped(String text, String margin) {
+        List<String> lines = Pattern.compile("(.{1," + LONGEST_LINE + "})(?: |$|\\R)|(.{" + LONGEST_LINE + "})")
+                .matcher(text)
+                .results()
+                .map(line -> margin + line.group().stripTrailing())
+                .toList();
+        return lines.size() <= MOST_LINES
+                ? lines
+                : Stream.concat(lines.stream().limit(MOST_LINES), Stream.of(margin + "..."))
+                        .toList();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.pintail.workspace.export.bundle;
+
+import dev.pintail.format.FileFormat;
+import dev.pintail.project.Step;
+import dev.pintail.step.code.ConvertFields;
+import dev.pintail.step.code.Transform;
+import dev.pintail.step.code.UserCode;
+import dev.pintail.step.field.MapValues;
+import dev.pintail.step.io.IoOptionTypes;
+import dev.pintail.step.io.WriteDatabase;
+import dev.pintail.step.io.ZipLoad;
+import dev.pintail.step.option.OptionType;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The groups of jars that a run may need. A jar may be in several. */
+public enum LibraryGroup {
+    CORE("duckdb.*", "agrona", "jackson-core", "commons-io", "tika-.*", "picocli", "slf4j-api", "slf4j-nop"),
+    WORKBOOK("aalto-xml", "stax2-api"),
+    POSTGRESQL("postgresql"),
+    SQLITE("sqlite-jdbc"),
+    /** What both interpreters stand on. */
+    TRUFFLE("truffle-api", "polyglot", "regex", "nativeimage", "word", "collections", "icu4j", "xz"),
+    /** The parser too, which every expression needs. */
+    PYTHON(
+            "python-language",
+            "python-resources",
+            "profiler-tool",
+            "json",
+            "truffle-nfi",
+            "truffle-nfi-libffi",
+            "truffle-nfi-panama",
+            "bc(prov|pkix|util)-jdk18on"),
+    JAVASCRIPT("js-language"),
+    JOLT("jolt-core", "javax.inject"),
+    NEXLA("uap-java", "snakeyaml", "commons-collections4", "maxmind-db", "java-grok", "commons-lang3"),
+    /** The designer's, and annotations. */
+    NEVER(
+            "javafx-.*",
+            "controlsfx",
+            "richtextfx",
+            "reactfx",
+            "undofx",
+            "flowless",
+            "wellbehavedfx",
+            "atlantafx-base",
+            "ikonli-.*",
+            "jspecify",
+            "checker-qual");
+
+    private static final String NEXLA_MARK = "nexla";
+
+    private final Pattern jars;
+
+    LibraryGroup(String... artifacts) {
+        this.jars = Pattern.compile("(" + String.join("|", artifacts) + ")(-\\d.*)?\\.jar");
+    }
+
+    boolean holds(Path jar) {
+        return jars.matcher(String.valueOf(jar.getFileName())).matches();
+    }
+
+    /** What a stored text may call for, whatever the data and the parameters will be. */
+    public static Set<LibraryGroup> forValue(OptionType<?> kind, String stored) {
+        if (kind instanceof OptionType.FilePath path && path.extensions().contains("xlsx")) {
+            // A folder, or a name that ends in a pattern or a parameter, may give any format.
+            return FileFormat.find(stored).orElse(FileFormat.WORKBOOK) == FileFormat.WORKBOOK
+                    ? Set.of(WORKBOOK)
+                    : Set.of();
+        } else if (kind == IoOptionTypes.DATABASE_URL) {
+            String fixed = stored.strip().replaceFirst("(?s)\\$\\{.*", "");
+            return Stream.of(POSTGRESQL, SQLITE)
+                    .filter(driver -> {
+                        String start = "jdbc:" + driver.name().toLowerCase(Locale.ROOT) + ":";
+                        return fixed.startsWith(start) || start.startsWith(fixed);
+                    })
+                    .collect(Collectors.toSet());
+        }
+        // What compiles today may be interpreted on other data.
+        return kind instanceof OptionType.Expression
+                ? forCode(UserCode.PYTHON, stored)
+                : kind instanceof OptionType.Regex ? forCode(UserCode.PYTHON, "") : Set.of();
+    }
+
+    /** What a step calls for beyond its stored texts. */
+    public static Set<LibraryGroup> forStep(Step step, Function<String, Optional<String>> codeFile) {
+        if (step.type().equals(ZipLoad.TYPE.name())) {
+            return Set.of(WORKBOOK);
+        } else if (step.type().equals(WriteDatabase.TYPE.name())) {
+            // The writer for all databases links to that driver's bulk loader.
+            return Set.of(POSTGRESQL);
+        } else if (step.type().equals(MapValues.TYPE.name())) {
+            // Its table may come to hold patterns.
+            return forCode(UserCode.PYTHON, "");
+        } else if (!Set.of(Transform.TYPE.name(), ConvertFields.TYPE.name()).contains(step.type())) {
+            return Set.of();
+        }
+        String file = String.valueOf(step.options().getOrDefault(UserCode.FILE.name(), ""));
+        String source = file.isEmpty()
+                ? String.valueOf(step.options().get(UserCode.CODE.name()))
+                : codeFile.apply(file).orElse(NEXLA_MARK);
+        Object language = step.options().get(Transform.LANGUAGE.name());
+        List<String> languages = step.type().equals(ConvertFields.TYPE.name())
+                ? List.of(UserCode.PYTHON)
+                : language != null
+                        ? List.of(language.toString())
+                        : file.matches("(?s).*}[^.]*")
+                                ? List.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT)
+                                : List.of(UserCode.languageOf(file, source));
+        return languages.stream()
+                .flatMap(each -> forCode(each, source).stream())
+                .collect(Collectors.toSet());
+    }
+
+    private static Set<LibraryGroup> forCode(String language, String source) {
+        if (language.equals(UserCode.JOLT)) {
+            return Set.of(JOLT);
+        }
+        Set<LibraryGroup> needed = EnumSet.of(TRUFFLE, language.equals(UserCode.JAVASCRIPT) ? JAVASCRIPT : PYTHON);
+        if (source.contains(NEXLA_MARK)) {
+            needed.add(NEXLA);
+        }
+        return needed;
+    }
+}

@@ -1,0 +1,5 @@
+/** Exports a project, and verifies the export against a run. */
+@NullMarked
+package dev.pintail.workspace.export;
+
+import org.jspecify.annotations.NullMarked;

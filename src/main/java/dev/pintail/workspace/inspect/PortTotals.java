@@ -1,0 +1,55 @@
+package dev.pintail.workspace.inspect;
+
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.workspace.preview.PagedTable;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * What flows from a port, over all rows.
+ *
+ * @param sum of the pinned column, if the rows have it as a number
+ */
+public record PortTotals(long rows, Optional<Number> sum) {
+    /** As many as are the same from run to run. */
+    private static final MathContext FLOAT_DIGITS = new MathContext(12);
+
+    public static PortTotals of(PagedTable view, Optional<String> pinned) {
+        return new PortTotals(
+                view.count(),
+                pinned.flatMap(view.schema()::find)
+                        .filter(field -> field.type().isNumber())
+                        .map(field -> {
+                            AggregateCall sum =
+                                    AggregateCall.of("sum", AggregateCall.AggregateFunction.SUM, field.column());
+                            return view.queries()
+                                                    .totals(view.table(), List.of(sum))
+                                                    .get(sum.column())
+                                            instanceof Number total
+                                    ? total
+                                    : BigDecimal.ZERO;
+                        }));
+    }
+
+    /** Whether both have a sum, and the two differ. */
+    public boolean sumDiffersFrom(PortTotals other) {
+        return sum.isPresent() && other.sum.isPresent() && !plain(sum.get()).equals(plain(other.sum.get()));
+    }
+
+    private static String plain(Number number) {
+        return spell(number).replaceFirst("(\\.\\d*?)0+$", "$1").replaceFirst("\\.$", "");
+    }
+
+    /** With thousands marks. An exact number keeps all of its digits. */
+    public static String spell(Number number) {
+        if (number instanceof Double real && !Double.isFinite(real)) {
+            return real.toString();
+        }
+        BigDecimal exact = new BigDecimal(number.toString());
+        BigDecimal shown = number instanceof Double ? exact.round(FLOAT_DIGITS).stripTrailingZeros() : exact;
+        return String.format(Locale.ROOT, "%,." + Math.max(0, shown.scale()) + "f", shown);
+    }
+}

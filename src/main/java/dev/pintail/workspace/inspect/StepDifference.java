@@ -1,0 +1,70 @@
+package dev.pintail.workspace.inspect;
+
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.plan.Field;
+import dev.pintail.plan.Schema;
+import dev.pintail.workspace.preview.RowFilter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a step did, counted over all rows.
+ *
+ * @param counts each can be looked at through its lens
+ */
+public record StepDifference(List<Count> counts, Columns columns) {
+    /** @param words follow the number */
+    public record Count(RowFilter filter, long number, String words) {
+        public String sentence() {
+            return Wording.number(number) + " " + words;
+        }
+    }
+
+    /** Each renamed or retyped column is given with its change, as in "Cost (text → decimal)". */
+    public record Columns(List<String> added, List<String> removed, List<String> renamed, List<String> retyped) {
+        static Columns between(Schema before, Schema after) {
+            List<Field> gone = new ArrayList<>(before.fields());
+            gone.removeIf(field -> after.has(field.name()));
+            List<String> added = new ArrayList<>();
+            List<String> renamed = new ArrayList<>();
+            List<String> retyped = new ArrayList<>();
+            for (Field field : after.fields()) {
+                Optional<Field> old = before.find(field.name());
+                Optional<Field> twin = gone.stream()
+                        .filter(other -> other.column().equals(field.column()))
+                        .findFirst();
+                if (old.isEmpty() && twin.isPresent()) {
+                    gone.remove(twin.get());
+                    renamed.add(twin.get().name() + " → " + field.name());
+                } else if (old.isEmpty()) {
+                    added.add(field.name());
+                } else if (old.get().type().kind() != field.type().kind()) {
+                    retyped.add(field.name() + " (" + old.get().type().label() + " → "
+                            + field.type().label() + ")");
+                }
+            }
+            return new Columns(added, gone.stream().map(Field::name).toList(), renamed, retyped);
+        }
+
+        /** The lists that are not empty, by what happened. */
+        public Map<String, List<String>> byFate() {
+            Map<String, List<String>> fates = new LinkedHashMap<>();
+            fates.put("added", added);
+            fates.put("removed", removed);
+            fates.put("renamed", renamed);
+            fates.put("retyped", retyped);
+            fates.values().removeIf(List::isEmpty);
+            return fates;
+        }
+    }
+
+    public long number(RowFilter filter) {
+        return counts.stream()
+                .filter(count -> count.filter.equals(filter))
+                .mapToLong(Count::number)
+                .sum();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.pintail.workspace.preview;
+
+import dev.pintail.plan.Liveness;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Exprs;
+import dev.pintail.plan.expr.Op;
+import dev.pintail.plan.expr.SortKey;
+import dev.pintail.plan.expr.Type;
+import dev.pintail.workspace.inspect.ColumnPropagator;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans for the start of a table, so that its first page costs no pass of every step over every row. */
+public final class FirstPagePlanner {
+    /** How many rows are picked where picking takes a sort. */
+    public static final int SORTED = 2000;
+
+    /** How many are read where some may be dropped. From 10,000 on, the engine would read them all before it starts. */
+    private static final int FILTERED = 9000;
+
+    private static final int ROWS_FOR_BOUND = 100_000;
+
+    private FirstPagePlanner() {}
+
+    /**
+     * Gives the table's first rows, however few of them. Empty where that saves nothing.
+     *
+     * @param values all that will be asked of them
+     */
+    static Optional<Rel> of(Table table, long wanted, List<Expr> values) {
+        List<Column> used =
+                values.stream().flatMap(value -> value.columns().stream()).toList();
+        return Optional.of(table.rel())
+                .filter(rel -> Rels.bytes(rel) > Probe.SMALL_BYTES)
+                .map(rel -> start(
+                        rel, table.order().needed(), wanted, new Liveness(List.of(table.query(used)), check -> false)));
+    }
+
+    /**
+     * A condition that all rows of the first groups meet, and most others do not. If enough groups of a sample come no
+     * later than some key, then so do the first groups of all rows.
+     */
+    public static Optional<Expr> bound(Rel.Limit first, List<Column> keys, Rel rows, Probe probe) {
+        Optional<SortKey> leading = first.order().stream()
+                .findFirst()
+                .filter(key -> keys.contains(key.column()))
+                .filter(key -> EnumSet.of(Type.Kind.INTEGER, Type.Kind.TEXT, Type.Kind.DATE)
+                        .contains(key.column().type().kind()));
+        return leading.flatMap(key -> Rels.sample(rows, ROWS_FOR_BOUND).flatMap(sample -> {
+            Rel groups = new Rel.Aggregate(first.step(), sample, keys, List.of());
+            List<List<@Nullable Object>> found =
+                    probe.rows(new Query(groups, List.of(key.column()), List.of(key)).first(first.rows()));
+            return Optional.of(found)
+                    .filter(all -> all.size() == first.rows())
+                    .map(all -> all.get(all.size() - 1).get(0))
+                    .map(last -> new Expr.Literal(last, key.column().type()))
+                    .map(last ->
+                            key.descending() ? Op.AT_MOST.of(last, key.column()) : Op.AT_MOST.of(key.column(), last));
+        }));
+    }
+
+    /** Takes the first rows as far down as their order is known. */
+    private static Rel start(Rel rel, List<SortKey> order, long wanted, Liveness live) {
+        if (rel instanceof Rel.Join join && join.joinType().keepsRight() && putsLeftRowsFirst(join, order)) {
+            Rel.Join.JoinType joinType = join.joinType().keepsLeft() ? Rel.Join.JoinType.LEFT : Rel.Join.JoinType.INNER;
+            return start(
+                    new Rel.Join(join.step(), join.left(), join.right(), joinType, join.keys(), join.fromRight()),
+                    order.subList(1, order.size()),
+                    wanted,
+                    live);
+        }
+        Set<Column> added = Set.copyOf(added(rel));
+        List<SortKey> inherited =
+                order.stream().takeWhile(key -> !added.contains(key.column())).toList();
+        boolean ordersWithinRows = !(rel instanceof Rel.Compute)
+                && !(rel instanceof Rel.Window)
+                && !inherited.isEmpty()
+                && order.stream().skip(inherited.size()).allMatch(key -> added.contains(key.column()));
+        boolean perRow = Rels.isRowByRow(rel)
+                || (rel instanceof Rel.Join join && !join.joinType().keepsRight())
+                || (rel instanceof Rel.Window window
+                        && live.measures(rel, window.measures()).stream()
+                                .allMatch(measure -> looksOnlyBack(measure, order)));
+        if (perRow && (inherited.size() == order.size() || ordersWithinRows)) {
+            List<Rel> inputs = new ArrayList<>(rel.inputs());
+            inputs.set(
+                    0,
+                    start(
+                            inputs.get(0),
+                            inherited,
+                            ColumnPropagator.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED),
+                            live));
+            return rel.withInputs(inputs);
+        }
+        boolean streams = order.isEmpty()
+                || (rel instanceof Rel.Scan scan && order.equals(List.of(SortKey.ascending(scan.position()))));
+        return new Rel.Limit(rel.step(), rel, streams ? List.of() : order, streams ? wanted : SORTED);
+    }
+
+    /** Whether a row's measure rests on no row that comes later in this order. */
+    private static boolean looksOnlyBack(AggregateCall measure, List<SortKey> order) {
+        AggregateCall.Frame frame = measure.frame();
+        return measure.order().equals(order)
+                && (frame == null ? measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER : frame.to() <= 0);
+    }
+
+    private static List<Column> added(Rel rel) {
+        if (rel instanceof Rel.Window window) {
+            return window.measures().stream().map(AggregateCall::column).toList();
+        } else if (rel instanceof Rel.Unnest unnest) {
+            return Stream.concat(unnest.items().stream().map(Definition::column), Stream.of(unnest.index()))
+                    .toList();
+        }
+        List<Definition> definitions = rel instanceof Rel.Compute compute
+                ? compute.definitions()
+                : rel instanceof Rel.Join join ? join.fromRight() : List.of();
+        return definitions.stream().map(Definition::column).toList();
+    }
+
+    /** Whether the first key is a constant of the left side, which the unmatched right rows lack. */
+    private static boolean putsLeftRowsFirst(Rel.Join join, List<SortKey> order) {
+        return order.size() > 1
+                && join.left() instanceof Rel.Compute marking
+                && marking.definitions().contains(new Definition(order.get(0).column(), Exprs.TRUE));
+    }
+}

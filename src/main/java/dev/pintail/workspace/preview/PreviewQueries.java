@@ -1,0 +1,152 @@
+package dev.pintail.workspace.preview;
+
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.workspace.LruCache;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.inspect.ColumnPropagator;
+import dev.pintail.workspace.preview.cache.CachedQueryRewriter;
+import dev.pintail.workspace.preview.cache.Fingerprints;
+import dev.pintail.workspace.preview.cache.PreviewCache;
+import dev.pintail.workspace.preview.cache.TableCache;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A preview's queries. With {@link PreviewCache}, they reuse what earlier versions of the project have worked out. */
+public final class PreviewQueries extends QueryRunner {
+    private static final AtomicLong RESULTS = new AtomicLong();
+
+    private final Workspace workspace;
+    private final Optional<PreviewCache> cache;
+    private final Fingerprints planned;
+    private final QueryRunner facts;
+
+    /** Each sample that a step has taken, with the rows that it stands for. */
+    private final Map<Rel, Rel> samples = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    public record Answer(List<List<@Nullable Object>> rows) {
+        public int cells() {
+            return rows.stream().mapToInt(List::size).sum();
+        }
+    }
+
+    /** @param isWhole whether all of a source is read, and not only its first rows */
+    PreviewQueries(
+            Workspace workspace,
+            Optional<PreviewCache> cache,
+            TaskMonitor monitor,
+            Function<Rel.Scan, Optional<String>> loaded,
+            Predicate<Source> isWhole,
+            Sampling sampling) {
+        super(
+                workspace.database,
+                cache.isEmpty() ? workspace.answers : new LruCache(0, answer -> {}),
+                monitor,
+                loaded,
+                sampling);
+        this.workspace = workspace;
+        this.cache = cache;
+        this.planned = new Fingerprints(scan -> isWhole.test(scan.source())
+                + scan.source().getClass().getName()
+                + scan.source().key());
+        this.facts = new QueryRunner(workspace.database, workspace.answers, monitor, loaded, sampling);
+    }
+
+    /** Notes the rows as those of a step. */
+    void planned(Table table) {
+        cache.ifPresent(unused -> planned.of(table.rel()));
+    }
+
+    @Override
+    public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
+        return facts.remember(key, type, find);
+    }
+
+    @Override
+    public Table sample(Table table) {
+        Table sample = super.sample(table);
+        samples.put(sample.rel(), table.rel());
+        return sample;
+    }
+
+    @Override
+    public List<List<@Nullable Object>> rows(Query query) {
+        if (cache.isEmpty()) {
+            return super.rows(query);
+        }
+        // What all the rows have said beats a guess, and keeps a glance's plan the same as the study's before it.
+        LruCache answers = cache.get().answers;
+        Fingerprints exact = planned.forQuery(rel -> Optional.ofNullable(samples.get(rel)));
+        return answers.find(exact.of(query.rel()).of(query), Answer.class)
+                .orElseGet(() -> {
+                    Fingerprints prints = ownPrints();
+                    return answers.get(
+                            prints.of(query.rel()).of(query),
+                            Answer.class,
+                            () -> new Answer(shortened(query, prints, super::rows)));
+                })
+                .rows;
+    }
+
+    /** The table that holds the query's rows in order, for as long as it is among the last few that were asked for. */
+    String result(Query query) {
+        Fingerprints prints = ownPrints();
+        return workspace.results.get(
+                cache.isEmpty() ? sql(query) : prints.of(query.rel()).of(query), String.class, () -> {
+                    String table = "result_" + RESULTS.incrementAndGet();
+                    shortened(query, prints, shorter -> store(table, shorter));
+                    return table;
+                });
+    }
+
+    /** Keeps the table's rows for the steps after it, if they take work to make and there is room for them. */
+    void keep(Table table) {
+        Set<Column> columns = new LinkedHashSet<>(table.schema().columns());
+        columns.addAll(ColumnPropagator.keys(table));
+        Query query = new Query(table.rel(), List.copyOf(columns), List.of());
+        cache.filter(kept -> kept.eager || Rels.bytes(table.rel()) > SMALL_BYTES)
+                .filter(kept -> kept.tableCache.hasRoomFor(TableCache.bytes(count(table), columns)))
+                .ifPresent(kept -> {
+                    try (TableCache.Lease lease = kept.tableCache.new Lease()) {
+                        new CachedQueryRewriter(kept, lease, planned, ownPrints(), this, query).keep(table.rel());
+                    }
+                });
+    }
+
+    private Fingerprints ownPrints() {
+        return planned.forQuery(rel -> Optional.empty());
+    }
+
+    private <T> T shortened(Query query, Fingerprints prints, Function<Query, T> run) {
+        if (cache.isEmpty()) {
+            return run.apply(query);
+        }
+        try (TableCache.Lease lease = cache.get().tableCache.new Lease()) {
+            return run.apply(query.over(
+                    new CachedQueryRewriter(cache.get(), lease, planned, prints, this, query).rewrite(query.rel())));
+        }
+    }
+
+    /** Makes a table of the rows, and says how many they are. */
+    public long store(String table, Query query) {
+        String sql = DuckDbSql.keep(table, sql(query), query.columns().size());
+        return on(Rels.scans(List.of(query.rel())), session -> session.execute(sql, fraction -> {}));
+    }
+}

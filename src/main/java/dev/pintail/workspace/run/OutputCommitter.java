@@ -1,0 +1,250 @@
+package dev.pintail.workspace.run;
+
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.jdbc.JdbcConnection;
+import dev.pintail.connector.jdbc.JdbcWriter;
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.BufferedRows;
+import dev.pintail.engine.Session;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.engine.output.Transcoder;
+import dev.pintail.engine.output.WorkbookWriter;
+import dev.pintail.engine.output.partition.ParquetTypeCheck;
+import dev.pintail.engine.output.partition.PartitionedWriter;
+import dev.pintail.engine.output.workbook.WorkbookUpdate;
+import dev.pintail.plan.DatabaseLink;
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.optimize.ScanPlanner;
+import dev.pintail.sql.RunScript;
+import dev.pintail.sql.duckdb.DuckDbSql;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Takes a run's outputs from the engine to their places. Nothing shows there until it is committed. */
+final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destination {
+    private final AtomicFiles files = new AtomicFiles();
+    private final Map<DatabaseLink, JdbcConnection> databases = new LinkedHashMap<>();
+    private final Map<Path, List<WorkbookWriter.Page>> workbooks = new LinkedHashMap<>();
+    private final Map<Path, Path> stagedWorkbooks = new HashMap<>();
+    private final IdentityHashMap<Output, Path> stagedFiles = new IdentityHashMap<>();
+    private final List<Map.Entry<Output, BufferedRows>> tables = new ArrayList<>();
+    private final IdentityHashMap<Output, String> targets = new IdentityHashMap<>();
+    private final List<RunReport.Written> written = new ArrayList<>();
+    private final List<Diagnostic> warnings = new ArrayList<>();
+    private final List<PartitionedWriter> partitioned = new ArrayList<>();
+    private final Map<Path, List<Map.Entry<Output, Session>>> staleSheets = new LinkedHashMap<>();
+    private final OverwriteGuard guard;
+
+    /** @param guard refuses a file that the run must not write, of those whose names come from the data */
+    OutputCommitter(OverwriteGuard guard) {
+        this.guard = guard;
+    }
+
+    AtomicFiles files() {
+        return files;
+    }
+
+    /** Where the engine puts the output: a file's path, or if it is held a table's name. */
+    String target(Output output) {
+        if (output.format() instanceof Output.Sheet && !output.parts().isSplit()) {
+            inStep(output, () -> stagedWorkbooks.computeIfAbsent(OverwriteGuard.real(output.path()), files::stage));
+        }
+        String target = output.isHeld()
+                ? "held_" + targets.size()
+                : inStep(
+                                output,
+                                () -> output.foreignCharset().isPresent()
+                                        ? files.scratch(output.path())
+                                        : files.stage(output.path()))
+                        .toString();
+        targets.put(output, target);
+        return target;
+    }
+
+    private static <T> T inStep(Output output, Supplier<T> work) {
+        return DiagnosticException.placing(problem -> problem.inStep(output.step()), work);
+    }
+
+    private static void runInStep(Output output, Runnable work) {
+        inStep(output, () -> {
+            work.run();
+            return output;
+        });
+    }
+
+    /** Goes on with an output that the engine has put at its target. */
+    void take(Output output, long rows, Session session) {
+        String target = Objects.requireNonNull(targets.get(output));
+        BufferedRows held =
+                new BufferedRows(session, target, output.table().schema().fields(), rows);
+        runInStep(output, () -> {
+            if (output.parts().isSplit() || output.parts().merges()) {
+                PartitionedWriter writer = new PartitionedWriter(output, held, files, this, warnings::add);
+                partitioned.add(writer);
+                writer.write();
+                return;
+            } else if (output.format() instanceof Output.Sheet sheet) {
+                workbooks
+                        .computeIfAbsent(OverwriteGuard.real(output.path()), path -> new ArrayList<>())
+                        .add(new WorkbookWriter.Page(output, sheet.name(), held));
+            } else if (output.format() instanceof Output.DatabaseTable) {
+                tables.add(Map.entry(output, held));
+            } else if (output.foreignCharset().isPresent()) {
+                stagedFiles.put(output, files.stage(output.path()));
+                Transcoder.copy(Path.of(target), Objects.requireNonNull(stagedFiles.get(output)), output);
+            } else {
+                stagedFiles.put(output, Path.of(target));
+                ParquetTypeCheck.requireSameInSeries(session, output, Path.of(target), path -> uses(path, ""));
+            }
+            written.add(new RunReport.Written(output.step(), output.shown(), rows));
+        });
+    }
+
+    @Override
+    public Optional<Path> write(Output part, Session session) {
+        // The one file of a merge was claimed before the run.
+        if (partitioned.get(partitioned.size() - 1).output().parts().isSplit()) {
+            guard.claim(part).ifPresent(conflict -> {
+                throw conflict.error();
+            });
+        }
+        take(part, execute(part, session, this::target), session);
+        return Optional.ofNullable(stagedFiles.get(part));
+    }
+
+    @Override
+    public Path writeScratch(Output rows, Session session) {
+        Path file = files.scratch(rows.path());
+        execute(rows, session, unused -> file.toString());
+        if (rows.foreignCharset().isEmpty()) {
+            return file;
+        }
+        Path recoded = files.scratch(rows.path());
+        Transcoder.copy(file, recoded, rows);
+        return recoded;
+    }
+
+    /** Writes rows that the engine holds, and returns their number. */
+    private static long execute(Output part, Session session, Function<Output, String> target) {
+        RunScript script = DuckDbSql.run(
+                ScanPlanner.none(new Job(List.of(part), List.of())),
+                scan -> Optional.of(((Source.Stored) scan.source()).table()),
+                scan -> 0,
+                () -> 0,
+                target);
+        long written = 0;
+        for (RunScript.Statement statement : script.statements()) {
+            long rows = session.execute(statement.sql(), fraction -> {});
+            written = statement.output() == null ? written : rows;
+        }
+        return written;
+    }
+
+    @Override
+    public boolean uses(Path file, String sheet) {
+        return guard.isTaken(file, sheet);
+    }
+
+    @Override
+    public void remove(Output part, Session session) {
+        if (!(part.format() instanceof Output.Sheet)) {
+            files.remove(part.path());
+            return;
+        }
+        staleSheets.computeIfAbsent(part.path(), path -> new ArrayList<>()).add(Map.entry(part, session));
+    }
+
+    /** A workbook that has other sheets stays, with no rows in these. */
+    private void removeSheets(Path path, List<Map.Entry<Output, Session>> stale) {
+        List<String> sheets = stale.stream().map(each -> each.getKey().sheet()).toList();
+        if (!uses(path, "")
+                && !WorkbookUpdate.hasOtherSheets(
+                        new DataFile(path, stale.get(0).getKey().shown()), sheets)) {
+            files.remove(path);
+            return;
+        }
+        stale.forEach(
+                each -> take(each.getKey(), execute(each.getKey(), each.getValue(), this::target), each.getValue()));
+    }
+
+    /** Writes the workbooks and the databases' tables, which waits until all rows have passed. */
+    List<RunReport.Written> finish(TaskMonitor monitor) {
+        partitioned.forEach(writer -> runInStep(writer.output(), writer::finish));
+        staleSheets.forEach((path, stale) -> runInStep(stale.get(0).getKey(), () -> removeSheets(path, stale)));
+        workbooks.forEach((path, sheets) -> {
+            Output first = sheets.get(0).output();
+            monitor.report("Writing " + first.shown(), -1);
+            Path staged = Objects.requireNonNull(stagedWorkbooks.get(path));
+            runInStep(
+                    first,
+                    () -> WorkbookWriter.write(
+                            new DataFile(path, first.shown()), staged, sheets, files, warnings::add));
+        });
+        for (Map.Entry<Output, BufferedRows> each : tables) {
+            Output.DatabaseTable table = (Output.DatabaseTable) each.getKey().format();
+            monitor.report("Writing " + each.getKey().shown(), -1);
+            inStep(
+                    each.getKey(),
+                    () -> new JdbcWriter(
+                                    databases.computeIfAbsent(table.link(), link -> new JdbcConnection(link, true)),
+                                    table,
+                                    each.getValue())
+                            .write(databases.values()));
+        }
+        databases.values().forEach(JdbcConnection::prepareCommit);
+        return List.copyOf(written);
+    }
+
+    List<Diagnostic> warnings() {
+        return warnings;
+    }
+
+    /** The files first, since they can be put back if a database refuses. */
+    void commit() {
+        List<String> committed = new ArrayList<>();
+        List<Runnable> commits = new ArrayList<>();
+        databases.forEach((link, connection) -> commits.add(() -> {
+            try {
+                connection.commit();
+            } catch (DiagnosticException e) {
+                throw committed.isEmpty() ? e : partlyCommitted(e, committed);
+            }
+            tables.stream()
+                    .map(Map.Entry::getKey)
+                    .filter(output ->
+                            ((Output.DatabaseTable) output.format()).link().equals(link))
+                    .forEach(output -> committed.add(output.step()));
+        }));
+        files.commit(commits);
+    }
+
+    private static DiagnosticException partlyCommitted(DiagnosticException cause, List<String> steps) {
+        Diagnostic committed = Diagnostic.failed(
+                        "Another database had already committed the rows of " + Wording.list(steps) + ".")
+                .withHint("A step among these that appends would add them twice, so disable it for the next run.");
+        return new DiagnosticException(Stream.concat(cause.diagnostics().stream(), Stream.of(committed))
+                .toList());
+    }
+
+    @Override
+    public void close() {
+        databases.values().forEach(JdbcConnection::close);
+        files.close();
+        partitioned.forEach(PartitionedWriter::removeEmptyFolders);
+    }
+}

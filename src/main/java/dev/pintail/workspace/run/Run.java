@@ -1,0 +1,301 @@
+package dev.pintail.workspace.run;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Receipt;
+import dev.pintail.diagnostic.Severity;
+import dev.pintail.engine.Database;
+import dev.pintail.engine.EngineException;
+import dev.pintail.engine.Session;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.engine.vector.CsvFunctions;
+import dev.pintail.plan.FormulaGuard;
+import dev.pintail.plan.Job;
+import dev.pintail.plan.Output;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rels;
+import dev.pintail.plan.Source;
+import dev.pintail.plan.Table;
+import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.optimize.ReplaceJoinWithLookup;
+import dev.pintail.plan.optimize.ScanPlanner;
+import dev.pintail.sql.RunScript;
+import dev.pintail.sql.duckdb.DuckDbSql;
+import dev.pintail.step.PreCommitAction;
+import dev.pintail.step.RowCheck;
+import dev.pintail.step.io.table.FileRead;
+import dev.pintail.step.io.table.FileStamps;
+import dev.pintail.workspace.CheckMessages;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.StepPlan;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One attempt to carry out a planned project. Its outputs appear only if all of it succeeds. */
+public final class Run {
+    private final ProjectPlanner planner;
+    private final QueryRunner queries;
+    private final Database database;
+    private final Optional<StepProfiler> meter;
+    private final boolean trial;
+    private final TaskMonitor monitor;
+    private final Job job;
+    private final List<Rel.Scan> scans;
+
+    /** With the id of the step that reads it. */
+    private final List<Map.Entry<String, FileRead>> reads;
+
+    /** What the run takes not to happen, which is quicker. Each is the reason of a check that fails if it does. */
+    private final Set<String> hopes = new HashSet<>(Set.of(ReplaceJoinWithLookup.REPEATED_KEY, FormulaGuard.FOUND));
+
+    private boolean confirmed;
+
+    /** A check has failed on the way. Which one, and why, is found afterwards. */
+    public static final class CheckFailed extends RuntimeException {
+        CheckFailed() {
+            super(null, null, false, false);
+        }
+    }
+
+    public record Mode(Optional<Path> trial, boolean measured) {}
+
+    public Run(
+            ProjectPlanner planner,
+            QueryRunner queries,
+            Database database,
+            Optional<StepProfiler> meter,
+            Optional<Path> trialFolder,
+            TaskMonitor monitor) {
+        this.database = database;
+        this.meter = meter;
+        this.trial = trialFolder.isPresent();
+        this.planner = planner;
+        this.queries = queries;
+        this.monitor = monitor;
+        this.job = trialFolder
+                .map(folder -> new TrialOutputs(folder).moved(planner.job()))
+                .orElseGet(planner::job);
+        this.scans = Rels.scans(job.roots());
+        this.reads = planner.all().stream()
+                .flatMap(plan -> Receipts.reads(plan).stream()
+                        .map(read -> Map.entry(plan.step().id(), read)))
+                .toList();
+    }
+
+    /** Whether a failure may come of a file that is not as its start is. */
+    public boolean restsOnGuess() {
+        return !confirmed && reads.stream().anyMatch(read -> read.getValue().guessed());
+    }
+
+    private List<RunReport.Read> receipts() {
+        List<RunReport.Read> receipts = reads.stream()
+                .map(read -> new RunReport.Read(
+                        read.getKey(), read.getValue().check().get().orElseThrow(CheckFailed::new)))
+                .toList();
+        confirmed = true;
+
+        return receipts;
+    }
+
+    public RunReport execute(Function<Rel.Scan, Optional<String>> loaded) {
+        if (planner.scans().stream().anyMatch(scan -> scan.source().isPartial())) {
+            throw new CheckFailed();
+        }
+        Job grouped = job.grouped(queries);
+        while (true) {
+            try {
+                Job hopeful = hopes.contains(FormulaGuard.FOUND) ? grouped.hopingForNoFormula() : grouped;
+                return execute(
+                        hopeful.indexed(hopes.contains(ReplaceJoinWithLookup.REPEATED_KEY), queries::rows)
+                                .sortedFirst(),
+                        loaded);
+            } catch (HopeFails e) {
+                monitor.report("Starting again", -1);
+            }
+        }
+    }
+
+    private static final class HopeFails extends RuntimeException {}
+
+    private RunReport execute(Job quicker, Function<Rel.Scan, Optional<String>> loaded) {
+        OverwriteGuard guard =
+                new OverwriteGuard(planner.scans(), planner.projects().get(0));
+        planner.files().forEach(guard::note);
+        job.outputs().forEach(guard::claim);
+        try (OutputCommitter committer = new OutputCommitter(guard);
+                CsvFunctions.RunScope feeds = database.csvFunctions().open()) {
+            RunScript script = script(quicker, loaded, feeds, committer);
+            RunReport rows = queries.on(scans, session -> report(script, session, feeds, committer));
+            RunReport report = new RunReport(
+                    rows.written(),
+                    Stream.concat(rows.diagnostics().stream(), preCommitActions(committer.files()).stream())
+                            .toList(),
+                    rows.read(),
+                    rows.steps());
+            requireUnchangedSources();
+            monitor.stopIfCancelled();
+            committer.commit();
+            return report;
+        }
+    }
+
+    private RunScript script(
+            Job quicker,
+            Function<Rel.Scan, Optional<String>> loaded,
+            CsvFunctions.RunScope feeds,
+            OutputCommitter committer) {
+
+        ScanPlanner scanPlan = ScanPlanner.of(
+                quicker, scan -> scan.source() instanceof Source.Delimited, hopes.contains(FormulaGuard.FOUND));
+        return DuckDbSql.run(
+                scanPlan,
+                loaded,
+                scan -> feeds.add(
+                        ((Source.Delimited) scan.source()).table(),
+                        Objects.requireNonNull(scanPlan.scans().get(scan))),
+                database.counters()::open,
+                committer::target);
+    }
+
+    private RunReport report(
+            RunScript script, Session session, CsvFunctions.RunScope feeds, OutputCommitter committer) {
+        double shares = (double)
+                script.statements().stream().filter(RunScript.Statement::heavy).count();
+        int done = 0;
+        Optional<Path> profile = meter.map(unused -> Path.of(database.temporaryFile() + ".json"));
+        profile.ifPresent(session::profileTo);
+        for (RunScript.Statement statement : script.statements()) {
+            int before = done;
+            Output output = statement.output();
+            String activity = output == null ? "Running " + statement.step() : "Writing " + output.shown();
+            monitor.report(activity, before / Math.max(1, shares));
+            try {
+                long rows = feeds.execute(
+                        session, statement, fraction -> monitor.report(activity, (before + fraction) / shares));
+                if (statement.heavy() && profile.isPresent()) {
+                    meter.orElseThrow().add(profile.get(), statement.step(), script);
+                }
+                if (output != null) {
+                    committer.take(output, rows, session);
+                }
+            } catch (EngineException e) {
+                if (hopes.removeIf(e::isFailedCheck)) {
+                    throw new HopeFails();
+                }
+                throw e.isFailedCheck() || restsOnGuess()
+                        ? new CheckFailed()
+                        : e.explain(scans).inStep(statement.step()).error();
+            }
+            done += statement.heavy() ? 1 : 0;
+        }
+        List<RunReport.Read> receipts = receipts();
+        Map<Column, Long> counts = new HashMap<>();
+        script.counters()
+                .forEach((column, counter) ->
+                        counts.put(column, database.counters().close(counter)));
+        requireReceived(counts);
+        List<Diagnostic> diagnostics = new ArrayList<>(planner.diagnostics());
+        List<RunReport.Written> written = committer.finish(monitor);
+        diagnostics.addAll(committer.warnings());
+        for (RowCheck check : checks()) {
+            Optional.ofNullable(counts.get(check.check().failure()))
+                    .flatMap(count -> CheckMessages.of(check, count, queries))
+                    .ifPresent(diagnostics::add);
+        }
+        if (job.outputs().isEmpty()) {
+            diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
+        }
+        return new RunReport(
+                written,
+                diagnostics,
+                receipts,
+                meter.map(each -> each.figures(planner, counts::get, written)).orElse(List.of()));
+    }
+
+    private List<Diagnostic> preCommitActions(AtomicFiles files) {
+        List<Diagnostic> reported = new ArrayList<>();
+        for (StepPlan plan : planner.all()) {
+            PreCommitAction.Context context = new PreCommitAction.Context() {
+                @Override
+                public Probe probe() {
+                    return queries;
+                }
+
+                @Override
+                public Path stage(Path target) {
+                    return files.stage(target);
+                }
+
+                @Override
+                public void report(Diagnostic diagnostic) {
+                    reported.add(diagnostic.inStep(plan.step().id()));
+                }
+            };
+            plan.lowered()
+                    .filter(unused -> !trial)
+                    .ifPresent(lowered -> lowered.preCommitActions().forEach(epilogue -> epilogue.run(context)));
+            reported.addAll(plan.deferredMessages(queries));
+        }
+        return reported;
+    }
+
+    /** The first step's first failing row. The engine stopped at whichever one a thread met first. */
+    public DiagnosticException firstFailure() {
+        monitor.report("Finding the row that failed", -1);
+        requireUnchangedSources();
+        return checks().stream()
+                .filter(check -> check.severity() == Severity.FAILED)
+                .map(check -> CheckMessages.of(check, queries))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("a plan made from all rows did not hold for them"))
+                .error();
+    }
+
+    /** Earlier steps' first, whatever their order in the file. */
+    private List<RowCheck> checks() {
+        IdentityHashMap<Rel, RowCheck> byNode = new IdentityHashMap<>();
+        planner.all().forEach(plan -> plan.checks().forEach(check -> byNode.put(check.check(), check)));
+        return Rels.inputsFirst(job.roots()).stream()
+                .map(byNode::get)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private void requireUnchangedSources() {
+        FileStamps.of(queries).requireUnchanged();
+    }
+
+    /**
+     * Fails unless the engine has got the rows that the receipts state. A feed compares its own. JSON is counted as it is
+     * read, a workbook in the table that it was loaded into, and Parquet by its row groups.
+     */
+    private void requireReceived(Map<Column, Long> counts) {
+        Map<String, FileRead> byKey = new HashMap<>();
+        reads.forEach(read -> byKey.put(read.getValue().file().key(), read.getValue()));
+        for (Rel.Scan scan : scans) {
+            Source source = scan.source();
+            FileRead read = byKey.get(source.key());
+            Long received = read != null && (source instanceof Source.Supplied || source instanceof Source.Parquet)
+                    ? Long.valueOf(queries.count(Table.single(scan.step()).withRel(scan)))
+                    : counts.get(scan.position());
+            if (read != null && received != null) {
+                Receipt receipt = read.check().get().orElseThrow(CheckFailed::new);
+                Receipt.requireReceived(receipt.file(), receipt.rows(), received);
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.pintail.python;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.step.Tables;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The parts of expressions that the interpreter runs. */
+class InterpreterFallbackTest {
+    private Sandbox sandbox;
+
+    @BeforeEach
+    void writeData(@TempDir Path folder) {
+        sandbox = new Sandbox(folder).table("in.json", "s, n\n\"a%20b_a1\", 0\nnull, null\n");
+    }
+
+    private static String computing(String expression) {
+        return Sandbox.afterReading(
+                "in.json",
+                "{\"id\": \"x\", \"type\": \"addfieldx\", \"field\": \"v\", \"expression\": " + Json.oneLine(expression)
+                        + "}, {\"type\": \"cut\", \"fields\": [\"v\"]}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
+            urllib.parse.unquote({s}).upper() => 'A B_A1' / null
+            re.search(r'(?<=_)(\\w)', {s}).group(1) => 'a' / null
+            re.search(r'(?<=z)(\\w)', {s}).group(1) => null / null
+            (lambda k: k + 1)({n}) => 1 / null
+            nexla_fn.call('grok', '%{INT:n:int}', {s})['n'] + 1 if {s} else 0 => 21 / 0
+            1 + sum(len(urllib.parse.quote(part)) for part in {s}.split('_')) => 10 / null
+            datetime.date(2027, 1, 2).strftime('%G-W%V %-d %^b' + ('' if {n} else '!')) => '2026-W53 2 JAN!' / '2026-W53 2 JAN!'
+            {s}.encode('utf-16').hex()[:4] if {s} else 'none' => 'fffe' / 'none'
+            urllib.parse.quote({s}) if {n} else 'skipped' => 'skipped' / 'skipped'
+            """)
+    void givesPythonsValueOrNoneForNone(String expression, String rows) {
+        assertThat(Tables.line(sandbox.rows(computing(expression)))).isEqualTo("v / " + rows);
+    }
+
+    @Test
+    void aFailureNamesTheErrorTheCellsAndTheLine() {
+        sandbox.file("in.csv", "s\nab\nzz\n");
+        assertThat(sandbox.failure(1, computing("re.findall(r'(?=b)', {s})[0]").replace("in.json", "in.csv")))
+                .contains("'x'", "IndexError", "{s} is 'zz'", "in.csv, line 3");
+    }
+
+    @Test
+    void checkNamesThePartAndExportRefusesIt() {
+        sandbox.project(computing("{s}.strip() + urllib.parse.unquote({s})")
+                + ", {\"type\": \"write\", \"path\": \"out.csv\"}");
+        assertThat(sandbox.call("check").succeeds().err()).contains("interpreter", "'urllib.parse.unquote({s})' runs");
+        Sandbox.Call export = sandbox.export();
+        assertThat(export.code()).isEqualTo(2);
+        assertThat(export.err()).contains("'x'", "urllib.parse.unquote");
+        assertThat(sandbox.path("test.sql")).doesNotExist();
+    }
+
+    @Test
+    void anExpressionReadsNoFile() {
+        sandbox.file("private.txt", "hidden");
+        Sandbox.Call call = sandbox.run(
+                computing("open('" + sandbox.path("private.txt").toUri().getPath() + "').read() + {s}"));
+        assertThat(call.code()).as(call.err()).isNotZero();
+        assertThat(call.err()).contains("PermissionError").doesNotContain("hidden");
+    }
+
+    @Test
+    void aPastedByteOrderMarkIsASpace() {
+        sandbox.table("in.json", "s\n\"ab\"\n");
+        assertThat(sandbox.rows(computing("\ufeff{s}.upper() if {s} else None")))
+                .isEqualTo("v\n\"AB\"\n");
+    }
+}

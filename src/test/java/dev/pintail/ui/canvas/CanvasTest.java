@@ -1,0 +1,120 @@
+package dev.pintail.ui.canvas;
+
+import static dev.pintail.Sandbox.afterReading;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.project.Position;
+import dev.pintail.project.Project;
+import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.shell.WindowTest;
+import java.util.function.BooleanSupplier;
+import javafx.geometry.Point2D;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+
+class CanvasTest extends WindowTest {
+    private static final String CHAIN = """
+            {"id": "s", "type": "select", "where": "{Clicks} != '3'"}, {"id": "c", "type": "cut", "fields": ["Clicks"]}""";
+
+    private Project project() {
+        return onFx(() -> designer.project().project());
+    }
+
+    @Test
+    void stepsAreBoxedMovedAndPastedIntoAnotherProject() {
+        open(afterReading("ads.csv", CHAIN));
+        expectText("#tally-s", "2");
+        press(KeyCode.SHIFT).drag(onCanvas(8, 150)).dropTo("#step-s .card").release(KeyCode.SHIFT);
+        expectState("in", "selected", true);
+        expectState("c", "selected", false);
+        drag("#step-s .card").dropBy(0, 63);
+        assertThat(project().layout())
+                .containsEntry("in", new Position(40, 100))
+                .containsEntry("c", new Position(560, 40));
+
+        push(KeyCode.SHORTCUT, KeyCode.C)
+                .push(KeyCode.SHORTCUT, KeyCode.N)
+                .push(KeyCode.SHORTCUT, KeyCode.V)
+                .push(KeyCode.SHORTCUT, KeyCode.V);
+        assertThat(project().ids()).containsExactly("in", "s", "in_2", "s_2");
+        select("s_2");
+        expectRows("after", "Generic|12", "BRAND_de|4");
+        assertThat(project().step("s_2").orElseThrow().input()).isEqualTo("in_2");
+    }
+
+    @Test
+    void aStepDroppedOnAWireIsInsertedAndDeletingItHealsTheChain() {
+        open(afterReading("ads.csv", CHAIN));
+        Point2D socket = point("#step-s .output-main").query();
+        dragFromPalette("change a", socket.add(18, 0));
+        assertThat(project().step("c").orElseThrow().input()).isEqualTo("convertx");
+        select("convertx");
+        push(KeyCode.DELETE);
+        select("c");
+        expectRows("after", "12", "4");
+    }
+
+    @Test
+    void theKeyboardAloneSelectsDisablesWiresAndAnnotates() {
+        open(afterReading("ads.csv", CHAIN));
+        push(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.D).push(KeyCode.RIGHT);
+        expectRows("after", "3", "12", "4");
+        push(KeyCode.SHORTCUT, KeyCode.Z);
+        command("wire from s.rest");
+        expectRows("after", "3");
+        command("write a note");
+        write("Only the rest");
+        expectText("#step-c .step-note", "Only the rest");
+        push(KeyCode.F6).push(KeyCode.DOWN);
+        settle();
+        assertThat(onFx(() -> grid("after").getAccessibleText())).isEqualTo("Row 1, Clicks: '3'");
+    }
+
+    @Test
+    void aWireSaysWhyItCannotConnectWhileItIsDragged() {
+        open(afterReading("ads.csv", CHAIN));
+        drag("#step-c .output-main").moveTo("#step-in .card");
+        expectText(".refusal", "is a source");
+        drop();
+    }
+
+    @Test
+    void theMinimapLeadsToWhatIsOutOfViewAndLayoutBringsItBack() {
+        sandbox.settings("\"layout\": {\"in\": [0, 0], \"s\": [300, 0], \"c\": [2400, 0]}");
+        open(afterReading("ads.csv", CHAIN));
+        BooleanSupplier lastInView = () -> {
+            CanvasView canvas = node("#canvas");
+            return canvas.inView().intersects(canvas.nodeOf("c").place());
+        };
+        for (int i = 0; i < 3; i++) {
+            push(KeyCode.SHORTCUT, KeyCode.EQUALS);
+        }
+        eventually(() -> assertThat(lastInView.getAsBoolean()).isFalse());
+        clickOn(point("#minimap").query().add(52, 0));
+        eventually(() -> assertThat(lastInView.getAsBoolean()).isTrue());
+        clickOn("#tidy");
+        assertThat(project().layout()).containsEntry("c", new Position(560, 40));
+        eventually(() -> assertThat(node("#minimap").isVisible()).isFalse());
+    }
+
+    @Test
+    void aPastedTableIsReadAndItsConversionsAreAdded() {
+        open(afterReading("ads.csv", ""));
+        interact(() -> Controls.copy("Zip\tCost\n01067\t$1,200.50\n"));
+        push(KeyCode.SHORTCUT, KeyCode.V);
+        expectRows("after", "01067|1200.50");
+        select("pasted");
+        clickOn("#tab-receipt");
+        expectText("#receipt", "pasted.tsv", "1 data");
+    }
+
+    @Test
+    void thePaletteListsTheFunctionsBesideTheProject() {
+        sandbox.file("shout.py", "def transform(input, metadata):\n    return {'Loud': input['Campaign'].upper()}\n");
+        open(afterReading("ads.csv", ""));
+        push(KeyCode.SHORTCUT, KeyCode.K).write("shout");
+        expectText("#palette-list", "shout.py");
+        push(KeyCode.DOWN).push(KeyCode.ENTER);
+        expectRows("after", " BRAND_DE ", "GENERIC", "BRAND_DE");
+    }
+}

@@ -1,0 +1,26 @@
+package dev.pintail.ui.shell;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Answers in place of the system's dialogs, which have no headless form. */
+public final class ScriptedDialogs implements Dialogs {
+    volatile Path file;
+    volatile Answer answer = Answer.DISCARD;
+
+    @Override
+    public Optional<Path> chooseToOpen(String title, Path folder, List<String> extensions) {
+        return Optional.ofNullable(file);
+    }
+
+    @Override
+    public Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions) {
+        return Optional.ofNullable(file);
+    }
+
+    @Override
+    public Answer askToSave(String name) {
+        return answer;
+    }
+}

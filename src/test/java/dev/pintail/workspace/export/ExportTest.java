@@ -1,0 +1,354 @@
+package dev.pintail.workspace.export;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pintail.Sandbox;
+import dev.pintail.project.Json;
+import dev.pintail.sql.duckdb.OldestDuckDb;
+import dev.pintail.sql.spark.Spark;
+import dev.pintail.step.Tables;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An exported script meets next month's file: it reads it right, or it fails. In the tables, ~ is a line break. */
+class ExportTest {
+    private static final String WRITE = "{'type': 'write', 'path': 'result.json'}";
+    private static final String PIVOT =
+            "{'id': 'x\\n; DROP -- ${a}', 'type': 'convertnumbers', 'fields': ['value']}, {'type': 'recast'}, " + WRITE;
+
+    private Sandbox sandbox;
+
+    enum Engine {
+        DUCKDB,
+        OLDEST_DUCKDB,
+        SPARK
+    }
+
+    static Stream<Engine> engines() {
+        return Stream.of(Engine.values())
+                .filter(engine -> engine != Engine.SPARK || System.getProperty(Spark.JARS) != null);
+    }
+
+    @BeforeEach
+    void makeSandbox(@TempDir Path folder) {
+        sandbox = new Sandbox(folder).file("a.csv", "id,variable,value\n1,a,1.50\n");
+    }
+
+    private void export(Engine engine, String steps) {
+        sandbox.project(Tables.json(steps));
+        export(engine == Engine.SPARK ? "spark" : "duckdb").succeeds();
+    }
+
+    private Sandbox.Call export(String target, String... more) {
+        String script =
+                sandbox.path(target.equals("spark") ? "spark.sql" : "test.sql").toString();
+        return sandbox.call(
+                "export",
+                Stream.concat(Stream.of("--to", target, "-o", script), Stream.of(more))
+                        .toArray(String[]::new));
+    }
+
+    /** The script's error, or "". */
+    private String run(Engine engine, String output) throws IOException {
+        FileUtils.deleteQuietly(sandbox.path(output).toFile());
+        if (engine == Engine.SPARK) {
+            String error = Spark.runAgain(sandbox);
+            return error.isEmpty() ? Spark.joinParts(sandbox, output).substring(0, 0) : error;
+        }
+        try (Connection stock =
+                engine == Engine.DUCKDB ? DriverManager.getConnection("jdbc:duckdb:") : OldestDuckDb.connect()) {
+            sandbox.runScript(stock);
+            return "";
+        } catch (SQLException e) {
+            return e.getMessage();
+        }
+    }
+
+    private void assertGivesWhatARunDoes(Engine engine, String output, String... arguments) throws IOException {
+        assertThat(run(engine, output)).isEmpty();
+        String exported = sandbox.read(output);
+        sandbox.call("run", arguments).succeeds();
+        assertThat(exported).isEqualTo(sandbox.read(output));
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void readsOtherRowsOfTheSameKind(Engine engine) throws IOException {
+        export(engine, "{'type': 'read', 'path': 'a.csv'}, " + PIVOT.replace("result.json", "o.csv"));
+        sandbox.file(
+                "a.csv", "\ufeffid,variable,value\r\n\"2;\r\n\"\"ü#\",a,\"(1,200.50)\"\r\n\r\n,a,7\r\n=3,a,n/a\r\n");
+        assertGivesWhatARunDoes(engine, "o.csv");
+        assertThat(sandbox.read("o.csv")).contains("-1200.50");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void failsWhereWhatWasSettledNoLongerHolds(Engine engine) throws IOException {
+        export(engine, "{'type': 'read', 'path': 'a.csv'}, " + PIVOT);
+        for (String change : List.of(
+                "value,variable,id~1,a,2|header",
+                "id;variable;value~1;a;2|",
+                "id,variable,value~1,a,1.255|more digits",
+                "id,variable,value~1,a,\"1,5\"|decimal mark",
+                "id,variable,value~1,b,1|no column for 'b'",
+                "id,variable,value~1,a,1~2,a,2,3|",
+                "id,variable,value~1,a,\"1~2,a,2~|",
+                "id,variable,value~1,a,1~Summe,a,1|may be a total",
+                "id,variable,value~1,a,1~2,a,2~3,,3|may be a total",
+                "id,variable,value~1,a,1~,,~2,a,2|empty cells",
+                "id,variable,value~1,a,1~Made on Monday,,~2,a,2|footer")) {
+            String[] parts = change.split("\\|", -1);
+            sandbox.file("a.csv", parts[0].replace('~', '\n'));
+            assertThat(run(engine, "result.json")).as(change).isNotEmpty().contains(parts[1]);
+            assertThat(sandbox.path("result.json")).doesNotExist();
+        }
+        sandbox.file("a.csv", "id,variable,value\nKöln,a,1\n".getBytes(StandardCharsets.ISO_8859_1));
+        assertThat(run(engine, "result.json")).containsIgnoringCase("utf-8");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void failsWhereAPatternHasANewFile(Engine engine) throws IOException {
+        sandbox.file("m/1.csv", "Title\nk,v\na,1\n").file("m/2.CSV", "k,v\nb,2\n");
+        export(engine, "{'type': 'read', 'path': 'm', 'filename_field': 'from'}, {'type': 'write', 'path': 'o.tsv'}");
+        sandbox.file("m/README.txt", "x")
+                .file("m/~$1.csv", "x")
+                .file("m/old/3.csv", "k\n")
+                .file("m/notes.md", "x");
+        assertGivesWhatARunDoes(engine, "o.tsv");
+        sandbox.file("m/3.csv", "k,v\nc,3\n");
+        assertThat(run(engine, "o.tsv")).contains("new file '3.csv'");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void parquetMustKeepItsTypes(Engine engine) throws IOException {
+        String typed =
+                "{'type': 'addfieldx', 'field': 'at', 'expression': 'datetime.datetime(2026, 3, 1, 9)'}, {'type': 'write', 'path': 'a.parquet'}";
+        sandbox.rows("k, v\n\"a\", 1\n", Tables.json(typed));
+        export(engine, "{'type': 'read', 'path': 'a.parquet'}, {'type': 'write', 'path': 'o.csv'}");
+        assertGivesWhatARunDoes(engine, "o.csv");
+        sandbox.rows("k, v\n\"a\", 1.5\n", Tables.json(typed));
+        assertThat(run(engine, "o.csv")).contains("types have changed");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void aCheckActsOnRowsThatAreDroppedLater(Engine engine) throws IOException {
+        export(engine, """
+                {'type': 'read', 'path': 'a.csv'}, {'id': 'n', 'type': 'convertnumbers', 'fields': ['value']},
+                {'type': 'selecteq', 'field': 'id', 'value': '1'}, {'type': 'head', 'rows': 1}, {'type': 'cut', 'fields': ['id']},""" + WRITE);
+        sandbox.file("a.csv", "id,variable,value\n1,a,1\n2,a,twelve\n");
+        assertThat(run(engine, "result.json")).contains("step 'n'", "'twelve' is not a number");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void keepsTheOrderOfManyRowsThroughAJoin(Engine engine) throws IOException {
+        sandbox.lines("big.csv", "i,id", 20_000, row -> row + "," + row * 7919 % 3);
+        export(engine, """
+                {'id': 'a', 'type': 'read', 'path': 'a.csv'}, {'type': 'read', 'path': 'big.csv'}, {'type': 'join', 'right': 'a', 'keys': ['id']},
+                {'type': 'sort', 'by': [{'field': 'id', 'descending': true}]}, {'type': 'head', 'rows': 15000},
+                {'type': 'filldown', 'fields': ['value']}, {'type': 'write', 'path': 'o.csv'}""");
+        assertGivesWhatARunDoes(engine, "o.csv");
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void eachRunHasAnIdOfItsOwn(Engine engine) throws IOException {
+        export(
+                engine,
+                "{'type': 'read', 'path': 'a.csv'}, {'type': 'set_meta', 'key': 'mine', 'expression': 'meta[\\'run_id\\'] + meta[\\'run_time\\']'}, "
+                                .replace("\\'", "\\\"")
+                        + "{'type': 'metaaddfield', 'field': 'run', 'metaname': 'mine'}, " + WRITE);
+        Set<Object> ids = new HashSet<>();
+        for (int i = 0; i < 2; i++) {
+            assertThat(run(engine, "result.json")).isEmpty();
+            ids.add(sandbox.resultRecords().get(0).get("run"));
+        }
+        assertThat(ids)
+                .hasSize(2)
+                .allMatch(id -> id.toString().matches("\\d{8}T\\d{6}-\\p{XDigit}{6}[-\\d]{10}T[:\\d]{8}Z"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUCKDB", "OLDEST_DUCKDB"})
+    void parametersAreVariablesAtTheTop(Engine engine) throws IOException {
+        sandbox.file("ads-03.csv", "Day,n\n2026-03-01,1\n")
+                .file("ads-04.csv", "Day,n\n2026-04-01,1\n2026-04-09,5\n2026-04-10,7\n");
+        sandbox.settings("\"parameters\": "
+                + Json.oneLine(Map.of(
+                        "data",
+                        sandbox.path("").toString(),
+                        "month",
+                        "03",
+                        "from",
+                        "2026-03-01",
+                        "least",
+                        1,
+                        "rows",
+                        9,
+                        "who",
+                        "it's")));
+        export(engine, """
+                {'type': 'read', 'path': '${data}/ads-${month}.csv'}, {'type': 'convertdates', 'fields': ['Day']}, {'type': 'convertnumbers', 'fields': ['n']},
+                {'type': 'selectge', 'field': 'Day', 'value': '${from}'}, {'type': 'selectge', 'field': 'n', 'value': '${least}'}, {'type': 'head', 'rows': '${rows}'},
+                {'type': 'addfieldx', 'field': 'tag', 'expression': '\\"${who}: \\" + meta[\\"month\\"] + meta[\\"source_path\\"][-6:]'},
+                {'type': 'write', 'path': '${data}/out/${month}/o.csv'}""");
+        String script = sandbox.read("test.sql");
+        sandbox.file(
+                "test.sql",
+                script.replace("\"month\" = '03'", "\"month\" = '04'")
+                        .replace("\"from\" = '2026-03-01'", "\"from\" = '2026-04-02'")
+                        .replace("\"least\" = 1", "\"least\" = 6")
+                        .replace("\"who\" = 'it''s'", "\"who\" = '''; --'"));
+        assertGivesWhatARunDoes(
+                engine,
+                "out/04/o.csv",
+                "--param",
+                "month=04",
+                "--param",
+                "from=2026-04-02",
+                "--param",
+                "least=6",
+                "--param",
+                "who='; --");
+        assertThat(sandbox.read("out/04/o.csv")).isEqualTo("Day,n,tag\n2026-04-10,7,'; --: 0404.csv\n");
+        Map.of(
+                        "\"rows\" = 8",
+                        "'rows' was fixed",
+                        "\"least\" = 1.5",
+                        "'least' must be",
+                        "\"month\" = '*'",
+                        "cannot be used",
+                        "\"from\" = 'March'",
+                        "is no date")
+                .forEach((setting, message) -> {
+                    sandbox.file("test.sql", script.replaceFirst(setting.split(" ", -1)[0] + " = .*;", setting + ";"));
+                    assertThatThrownBy(sandbox::runScript).hasMessageContaining(message);
+                });
+    }
+
+    @Test
+    void aScriptHasASectionForEachStepWithTheUsersNames() {
+        export(Engine.DUCKDB, """
+                {'id': 'in', 'type': 'read', 'path': 'a.csv'}, {'id': 'named', 'type': 'rename', 'names': {'value': 'Cost (€)'}, 'note': 'As finance says.'},
+                {'id': 'loud', 'type': 'convertx', 'field': 'id', 'expression': '{id} * 2'},""" + WRITE);
+        assertThat(sandbox.read("test.sql"))
+                .containsSubsequence(
+                        "-- in: Read a file",
+                        "VIEW \"in\"",
+                        "-- named: ",
+                        "-- As finance says.",
+                        "VIEW \"named\"",
+                        "\"value\" AS \"Cost (€)\"",
+                        "-- loud: ",
+                        "expression: {id} * 2",
+                        "AS \"id\"");
+    }
+
+    @Test
+    void titleLinesThatAStepUsesMustStay() throws IOException {
+        sandbox.file("a.csv", "March\n\nk,v\na,1\n");
+        export(
+                Engine.DUCKDB,
+                "{'type': 'read', 'path': 'a.csv'}, {'type': 'metaaddfield', 'field': 't', 'metaname': 'title_lines'}, {'type': 'metaaddfield', 'field': 'c', 'metaname': 'created'}, "
+                        + WRITE);
+        Files.setLastModifiedTime(sandbox.path("a.csv"), FileTime.fromMillis(86_400_000));
+        assertGivesWhatARunDoes(Engine.DUCKDB, "result.json");
+        sandbox.file("a.csv", "April\n\nk,v\na,1\n");
+        assertThat(run(Engine.DUCKDB, "result.json")).contains("title lines");
+        assertThat(export("spark").err()).contains("title lines", "--to duckdb");
+    }
+
+    @Test
+    void refusesWhatAScriptCannotDoByName() throws SQLException {
+        String rejects = Sandbox.afterReading(
+                "a.csv",
+                Tables.json(
+                        "{'id': 'n', 'type': 'convertnumbers', 'fields': ['variable']}, {'type': 'cut', 'input': 'n.rejects', 'fields': "));
+        sandbox.run(rejects + "[\"line\"]}").succeeds();
+        assertThat(sandbox.export().err()).contains("step 'n'", "line numbers", "--to bundle");
+        assertThat(export("spark").err()).contains("step 'n'", "--to bundle").doesNotContain("--to duckdb");
+        String withoutLines = sandbox.rows(rejects + "[\"variable\", \"reason\", \"file\"]}");
+        sandbox.file("result.json", "").export().succeeds();
+        sandbox.runScript();
+        assertThat(sandbox.result()).isEqualTo(withoutLines);
+        sandbox.run(
+                        Sandbox.afterReading(
+                                "a.csv",
+                                "{\"id\": \"when\", \"type\": \"if\", \"condition\": \"datetime.date.today().year > 2000\", \"action\": \"raise\"}"))
+                .succeeds();
+        assertThat(sandbox.export().err()).contains("step 'when'", "in advance");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb", "bundle"})
+    void verifyingComparesAndWritesNoOutput(String target) {
+        String outputs = target.equals("bundle")
+                ? "{'type': 'write', 'path': 'o.xlsx'}, {'type': 'writedb', 'url': 'jdbc:sqlite:o.db', 'table': 't'}, "
+                : "";
+        sandbox.project(Tables.json(
+                "{'type': 'read', 'path': 'a.csv'}, {'type': 'write', 'path': 'o.parquet'}, {'type': 'write', 'path': 'o.csv.gz'}, "
+                        + outputs + WRITE));
+        assertThat(export(target, "--verify").succeeds().err())
+                .contains("Verified o.parquet: the same 1 row", "Verified result.json");
+        assertThat(sandbox.path("").toFile().list()).containsExactlyInAnyOrder("a.csv", "test.pintail", "test.sql");
+        FileUtils.deleteQuietly(sandbox.path("test.sql").toFile());
+
+        sandbox.project(Tables.json(
+                "{'type': 'read', 'path': 'a.csv'}, {'type': 'addfieldx', 'field': 'at', 'expression': 'datetime.datetime.now()'}, "
+                        + WRITE));
+        Sandbox.Call call = export(target, "--verify");
+        assertThat(call.code()).isEqualTo(1);
+        assertThat(call.err()).contains("does not give what a run gives", "'result.json'");
+        assertThat(sandbox.path("test.sql")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void theSamplesGiveWhatARunGives(Engine engine) throws IOException {
+        for (File sample : new File("sample-projects").listFiles(File::isDirectory)) {
+            sandbox = new Sandbox(sandbox.path("").resolve(sample.getName()));
+            FileUtils.copyDirectory(
+                    sample, sandbox.path("").toFile(), file -> !file.getName().equals("out"));
+            Files.move(sandbox.path(sample.getName() + ".pintail"), sandbox.path("test.pintail"));
+            Sandbox.Call exported = export(engine == Engine.SPARK ? "spark" : "duckdb");
+            if (sample.getName().equals("profile-migration")) {
+                assertThat(exported.err()).contains("--to bundle");
+                continue;
+            }
+            sandbox.call("run").succeeds();
+            Files.move(sandbox.path("out"), sandbox.path("expected"));
+            List<String> names = List.of(sandbox.path("expected").toFile().list());
+            assertThat(run(engine, "out/" + names.get(0))).isEmpty();
+            for (String name : names) {
+                String found = Files.isDirectory(sandbox.path("out/" + name))
+                        ? Spark.joinParts(sandbox, "out/" + name)
+                        : sandbox.read("out/" + name);
+                assertThat(found).isEqualTo(sandbox.read("expected/" + name));
+            }
+        }
+    }
+}
