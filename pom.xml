@@ -52,15 +52,8 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <artifactId>jackson-databind</artifactId>
       <version>2.23.0</version>
-    </dependency>
-    <!-- For dev.pintail.build, which is in no jar. -->
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-commons</artifactId>
-      <version>9.9.1</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.agrona</groupId>
@@ -371,9 +364,6 @@
         <version>3.5.1</version>
         <configuration>
           <outputDirectory>${dist}/lib</outputDirectory>
-          <excludes>
-            <exclude>dev/pintail/build/**</exclude>
-          </excludes>
           <archive>
             <manifest>
               <mainClass>dev.pintail.Main</mainClass>
@@ -463,21 +453,6 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
-          <!-- Before the tests, so that they run the classes that ship. -->
-          <execution>
-            <id>prelink</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <java classname="dev.pintail.build.Prelink" classpathref="maven.compile.classpath" fork="true" failonerror="true">
-                  <arg file="${project.build.outputDirectory}"/>
-                </java>
-              </target>
-            </configuration>
-          </execution>
           <execution>
             <id>launcher</id>
             <phase>package</phase>

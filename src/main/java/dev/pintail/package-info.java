@@ -1,5 +1,3 @@
 /** The entry point. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail;
-
-import org.jspecify.annotations.NullMarked;

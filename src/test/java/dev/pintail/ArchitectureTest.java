@@ -1,13 +1,16 @@
 package dev.pintail;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,7 +24,6 @@ class ArchitectureTest {
 
     /** A package may also use what those that it lists may use. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
-            Map.entry("build", List.of()),
             Map.entry("diagnostic", List.of()),
             Map.entry("project", List.of("diagnostic")),
             Map.entry("plan", List.of("format")),
@@ -34,61 +36,77 @@ class ArchitectureTest {
             Map.entry("engine", List.of("sql", "script", "format")),
             Map.entry("workspace", List.of("step", "engine")),
             Map.entry("cli", List.of("workspace")),
-            Map.entry("ui.model", List.of("workspace")),
-            Map.entry("ui.view", List.of("ui.model")));
+            Map.entry("ui", List.of("workspace")));
 
     private static Stream<String> allowed(String layer) {
         return Stream.concat(Stream.of(layer), MAY_USE.get(layer).stream().flatMap(ArchitectureTest::allowed));
     }
 
-    private static String tree(String layer) {
-        return "dev.pintail." + layer + "..";
+    /** A file's connector and its format need each other, as do the engine and other databases. */
+    private static String layerOf(JavaClass type) {
+        String name = type.getPackageName().replaceFirst("^dev\\.pintail\\.?", "");
+        if (name.equals("connector.jdbc")) {
+            return "engine";
+        }
+        return name.startsWith("connector") ? "format" : name.replaceFirst("\\..*", "");
     }
 
     @Test
     void eachPackageUsesOnlyThoseBelowIt() {
-        for (String layer : MAY_USE.keySet()) {
-            Set<String> allowed = allowed(layer).collect(Collectors.toSet());
-            String[] forbidden = Stream.concat(
-                            Stream.of("dev.pintail"),
-                            MAY_USE.keySet().stream()
-                                    .filter(other -> !allowed.contains(other))
-                                    .map(ArchitectureTest::tree))
-                    .toArray(String[]::new);
-            noClasses()
-                    .that()
-                    .resideInAPackage(tree(layer))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(forbidden)
-                    .allowEmptyShould(true)
-                    .check(SOURCE);
+        for (JavaClass type : SOURCE) {
+            if (!layerOf(type).isEmpty()) {
+                assertThat(MAY_USE).containsKey(layerOf(type));
+                assertThat(type.getDirectDependenciesFromSelf().stream()
+                                .map(Dependency::getTargetClass)
+                                .filter(used -> used.getPackageName().startsWith("dev.pintail"))
+                                .map(ArchitectureTest::layerOf)
+                                .distinct())
+                        .as(type.getName())
+                        .isSubsetOf(allowed(layerOf(type)).toList());
+            }
         }
     }
 
     @Test
-    void everyClassButMainIsInAListedPackage() {
+    void noPackageHasMoreThanTwentyFiveFiles() {
+        assertThat(SOURCE.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting())))
+                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(25));
+    }
+
+    @Test
+    void viewModelsHaveNoControls() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.pintail")
+                .resideInAPackage("..ui.model")
+                .or()
+                .haveSimpleNameEndingWith("Model")
                 .should()
-                .resideOutsideOfPackages(
-                        MAY_USE.keySet().stream().map(ArchitectureTest::tree).toArray(String[]::new))
+                .dependOnClassesThat()
+                .resideInAPackage("javafx.scene..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void sharedPrintersKnowNoDialect() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pintail.sql")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.pintail.sql.(*)")
                 .check(SOURCE);
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "java.sql.., engine",
-        "org.duckdb.., engine",
-        "javafx.., ui",
-        "javafx.scene.., ui.view",
-        "picocli.., cli"
-    })
-    void aLibraryStaysInItsPackage(String library, String layer) {
+    @CsvSource({"java.sql.., engine", "org.duckdb.., engine", "javafx.., ui", "picocli.., cli"})
+    void aLibraryStaysInItsLayer(String library, String layer) {
         noClasses()
-                .that()
-                .resideOutsideOfPackage(tree(layer))
+                .that(DescribedPredicate.describe(
+                        "are outside " + layer,
+                        (JavaClass type) -> !layerOf(type).equals(layer)))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(library)

@@ -14,7 +14,14 @@ public record Diagnostic(
         @Nullable String option,
         @Nullable Span span,
         @Nullable String hint,
-        List<Fix> fixes) {
+        List<Fix> fixes,
+        Cause cause) {
+    /** For the few diagnostics on which other code acts. */
+    public enum Cause {
+        OTHER,
+        SCRIPT_LIMIT,
+        INTERPRETED
+    }
 
     public Diagnostic {
         message = Secrets.mask(message);
@@ -22,7 +29,7 @@ public record Diagnostic(
     }
 
     public static Diagnostic of(Severity severity, String message) {
-        return new Diagnostic(severity, message, null, null, null, null, List.of());
+        return new Diagnostic(severity, message, null, null, null, null, List.of(), Cause.OTHER);
     }
 
     public static Diagnostic invalid(String message) {
@@ -43,26 +50,26 @@ public record Diagnostic(
 
     /** Names the step, unless one is named already. */
     public Diagnostic inStep(String id) {
-        return step != null ? this : new Diagnostic(severity, message, id, option, span, hint, fixes);
+        return step != null ? this : new Diagnostic(severity, message, id, option, span, hint, fixes, cause);
     }
 
     /** Names the option, unless one is named already. */
     public Diagnostic inOption(String name) {
-        return option != null ? this : new Diagnostic(severity, message, step, name, span, hint, fixes);
+        return option != null ? this : new Diagnostic(severity, message, step, name, span, hint, fixes, cause);
     }
 
     /** Marks the text, unless some is marked already. */
     public Diagnostic at(Span place) {
-        return span != null ? this : new Diagnostic(severity, message, step, option, place, hint, fixes);
+        return span != null ? this : new Diagnostic(severity, message, step, option, place, hint, fixes, cause);
     }
 
     public Diagnostic withHint(@Nullable String advice) {
-        return new Diagnostic(severity, message, step, option, span, advice, fixes);
+        return new Diagnostic(severity, message, step, option, span, advice, fixes, cause);
     }
 
     public Diagnostic withFix(Fix fix) {
         List<Fix> all = Stream.concat(fixes.stream(), Stream.of(fix)).toList();
-        return new Diagnostic(severity, message, step, option, span, hint, all);
+        return new Diagnostic(severity, message, step, option, span, hint, all, cause);
     }
 
     public Diagnostic withFixes(UnaryOperator<Fix> change) {
@@ -73,7 +80,12 @@ public record Diagnostic(
                 option,
                 span,
                 hint,
-                fixes.stream().map(change).toList());
+                fixes.stream().map(change).toList(),
+                cause);
+    }
+
+    public Diagnostic because(Cause reason) {
+        return new Diagnostic(severity, message, step, option, span, hint, fixes, reason);
     }
 
     public DiagnosticException error() {

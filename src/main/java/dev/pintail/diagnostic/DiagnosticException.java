@@ -26,4 +26,16 @@ public final class DiagnosticException extends RuntimeException {
             throw new DiagnosticException(e.diagnostics.stream().map(place).toList());
         }
     }
+
+    /** Does the work, and names the step in whatever it reports. */
+    public static <T> T inStep(String step, Supplier<T> work) {
+        return placing(problem -> problem.inStep(step), work);
+    }
+
+    public static void runInStep(String step, Runnable work) {
+        inStep(step, () -> {
+            work.run();
+            return step;
+        });
+    }
 }

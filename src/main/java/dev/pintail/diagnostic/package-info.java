@@ -1,5 +1,3 @@
 /** Messages for users, each with the place that it is about. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.diagnostic;
-
-import org.jspecify.annotations.NullMarked;

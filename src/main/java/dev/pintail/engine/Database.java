@@ -33,8 +33,8 @@ public final class Database implements AutoCloseable {
     private final CodeRunner codeRuns = new CodeRunner(this::scratch);
     private final InterpreterFunction interpret = new InterpreterFunction(codeRuns);
     private final RowIndexFunctions indexes = new RowIndexFunctions();
-    private final CsvFunctions csvFunctions = new CsvFunctions(indexes);
     private final RowCounters counters = new RowCounters();
+    private final CsvFunctions csvFunctions = new CsvFunctions(indexes, counters);
     private final CompletableFuture<Instance> instance = WorkerThreads.start("open", this::open);
     private final ScheduledExecutorService watcher =
             Executors.newSingleThreadScheduledExecutor(WorkerThreads.named("watch"));

@@ -4,10 +4,12 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.RestartReason;
 import dev.pintail.plan.Source;
 import dev.pintail.sql.RunScript;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,23 +25,19 @@ public final class EngineException extends RuntimeException {
         super(cause.getMessage(), cause);
     }
 
-    /** For a function of ours to throw. Only its message comes out of the engine again. */
-    public static RuntimeException failedCheck(String reason) {
-        return new IllegalStateException("Error: " + RunScript.FAILED_CHECK + ": " + reason);
-    }
-
     /** For a feed whose scan has failed. Its table keeps the reason. */
     public static RuntimeException failedScan() {
         return new IllegalStateException(FAILED_SCAN);
     }
 
-    /** Whether a check has failed for this reason, which is no user's text. */
-    public boolean isFailedCheck(String reason) {
-        return String.valueOf(getMessage()).contains("Error: " + RunScript.FAILED_CHECK + ": " + reason);
-    }
-
-    public boolean isFailedCheck() {
-        return String.valueOf(getMessage()).contains("Error: " + RunScript.FAILED_CHECK);
+    /** Present if a check has failed. */
+    public Optional<RestartReason> restartReason() {
+        String message = String.valueOf(getMessage());
+        String failed = "Error: " + RunScript.FAILED_CHECK;
+        if (message.contains(failed + ": " + RestartReason.REPEATED_LOOKUP_KEY)) {
+            return Optional.of(RestartReason.REPEATED_LOOKUP_KEY);
+        }
+        return message.contains(failed) ? Optional.of(RestartReason.FAILED_CHECK) : Optional.empty();
     }
 
     /** What went wrong, in a user's terms. A file that DuckDB could not read is read again here, to find the line. */

@@ -22,8 +22,7 @@ public final class RowCounters {
         functions.define(
                 RunScript.COUNT_FUNCTION,
                 function -> function.scalar(true, List.of(Type.INTEGER), null, Type.BOOLEAN, (rows, result) -> {
-                    counts.computeIfAbsent(rows.vector(0).getLong(0), id -> new LongAdder())
-                            .add(rows.rowCount());
+                    get(rows.vector(0).getLong(0)).add(rows.rowCount());
                     Memory.setMemory(Vector.of(result).data(), rows.rowCount(), (byte) 1);
                 }));
     }
@@ -37,5 +36,9 @@ public final class RowCounters {
     public long close(long id) {
         LongAdder count = counts.remove(id);
         return count == null ? 0 : count.sum();
+    }
+
+    public LongAdder get(long id) {
+        return counts.computeIfAbsent(id, unused -> new LongAdder());
     }
 }

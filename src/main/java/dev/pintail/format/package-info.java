@@ -1,5 +1,3 @@
 /** What a file is: its format, its dialect, its header, and the lines on which its records stand. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.format;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Python's operators and built-in functions, each declared once, as plan expressions that give Python's answers. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.function;
-
-import org.jspecify.annotations.NullMarked;

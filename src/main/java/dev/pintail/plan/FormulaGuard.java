@@ -15,13 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Puts ' before the cells of delimited text that a spreadsheet would run. */
 public final class FormulaGuard {
-    /** The reason with which a run stops if it has taken it that no cell is a formula. It then starts again. */
-    public static final String FOUND = "a cell is a formula";
-
     /**
      * Starts with =, or with +, - or @ and holds a letter and something that calls, pipes or refers. A spreadsheet may
      * pass over tabs and line breaks before it. Both Java and the engines read this pattern.
@@ -83,37 +79,27 @@ public final class FormulaGuard {
         return Exprs.when(signed, Op.REGEX_SEARCH.of(text, FORMULA.pattern()));
     }
 
-    /**
-     * If the node is a quick guard with the check that counts its rows: what it comes to where no row has a formula.
-     *
-     * @param checked whether a row that has one stops the run, for {@link #FOUND}
-     */
-    public static Optional<Rel> withNoFormula(Rel rel, boolean checked) {
-        if (!(rel instanceof Rel.Check check && check.input() instanceof Rel.Compute guard)) {
-            return Optional.empty();
-        }
-        return guard.definitions().stream()
-                .filter(each -> each.value() instanceof Expr.Call shortcut
+    /** If the node is a quick guard with the check that counts its rows: its cells as they came, for a writer that escapes them. */
+    public static Optional<Rel> without(Rel rel) {
+        if (rel instanceof Rel.Check check && check.input() instanceof Rel.Compute guard) {
+            for (Definition each : guard.definitions()) {
+                if (each.value() instanceof Expr.Call shortcut
                         && shortcut.op() == Op.SHORTCUT
-                        && shortcut.children().get(0) instanceof Expr.Call look
-                        && look.op() == Op.MAY_BE_FORMULA)
-                .findFirst()
-                .map(suspect -> {
-                    Definition found = Definition.of("failure", Exprs.when(suspect.column(), FOUND));
-                    Stream<Definition> plain = guard.definitions().stream().map(each -> unless(suspect.column(), each));
-                    Rel cells = new Rel.Compute(
-                            guard.step(),
-                            guard.input(),
-                            Stream.concat(plain, Stream.of(found)).toList());
-                    return checked
-                            ? new Rel.Check(guard.step(), cells, found.column(), Rel.Check.Action.REPLAN)
-                            : cells;
-                });
+                        && shortcut.children().get(0) instanceof Expr.Call test
+                        && test.op() == Op.MAY_BE_FORMULA) {
+                    List<Definition> plain = guard.definitions().stream()
+                            .map(cell -> unless(each.column(), cell))
+                            .toList();
+                    return Optional.of(new Rel.Compute(guard.step(), guard.input(), plain));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** Changes the node, or if it is a quick guard with its check, their input. */
     public static Rel beneath(Rel rel, UnaryOperator<Rel> change) {
-        if (withNoFormula(rel, false).isEmpty()) {
+        if (without(rel).isEmpty()) {
             return change.apply(rel);
         }
         Rel.Unary guard = (Rel.Unary) rel.inputs().get(0);

@@ -105,49 +105,97 @@ public final class Liveness {
                 && fromRight(join).isEmpty();
     }
 
-    private void propagate(Rel rel, Predicate<Rel.Check> acts) {
-        Set<Column> used = new LinkedHashSet<>(of(rel));
-        if (rel instanceof Rel.Union union) {
-            for (int i = 0; i < union.inputs().size(); i++) {
-                need(
-                        union.inputs().get(i),
-                        new LinkedHashSet<>(among(union, union.parts().get(i))));
+    /** Takes the columns that are used of a node, and gives those that it needs of each input. */
+    private record Requirements(Liveness live, Set<Column> used, Predicate<Rel.Check> acts)
+            implements Rel.Visitor<List<Set<Column>>> {
+        @Override
+        public List<Set<Column>> visit(Rel.Scan scan) {
+            return List.of();
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Single single) {
+            return List.of();
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Union union) {
+            return union.parts().stream()
+                    .<Set<Column>>map(part -> new LinkedHashSet<>(live.among(union, part)))
+                    .toList();
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Sql sql) {
+            List<Set<Column>> needed = new ArrayList<>();
+            for (Rel.Sql.View view : sql.views()) {
+                Set<Column> seen = new LinkedHashSet<>(new Schema(view.fields()).columns());
+                view.order().forEach(key -> seen.add(key.column()));
+                needed.add(seen);
             }
-            return;
-        } else if (rel instanceof Rel.Sql sql) {
-            for (int i = 0; i < sql.inputs().size(); i++) {
-                Set<Column> seen =
-                        new LinkedHashSet<>(new Schema(sql.views().get(i).fields()).columns());
-                sql.views().get(i).order().forEach(key -> seen.add(key.column()));
-                need(sql.inputs().get(i), seen);
-            }
-            return;
-        } else if (rel instanceof Rel.Compute compute) {
-            List<Definition> definitions = definitions(compute);
+            return needed;
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Compute compute) {
+            List<Definition> definitions = live.definitions(compute);
             definitions.forEach(definition -> definition.value().forEachColumn(used::add));
             definitions.forEach(definition -> used.remove(definition.column()));
-        } else if (rel instanceof Rel.Filter filter) {
+            return List.of(used);
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Filter filter) {
             filter.condition().forEachColumn(used::add);
-        } else if (rel instanceof Rel.Check check && acts.test(check)) {
-            used.add(check.failure());
-        } else if (rel instanceof Rel.Limit limit) {
+            return List.of(used);
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Check check) {
+            if (acts.test(check)) {
+                used.add(check.failure());
+            }
+            return List.of(used);
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Limit limit) {
             limit.order().forEach(key -> used.add(key.column()));
-        } else if (rel instanceof Rel.Unnest unnest) {
+            return List.of(used);
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Unnest unnest) {
             used.remove(unnest.index());
             for (Definition item : unnest.items()) {
                 used.remove(item.column());
                 item.value().forEachColumn(used::add);
             }
-        } else if (rel instanceof Rel.Aggregate aggregate) {
-            replaceByArguments(measures(rel, aggregate.measures()), used);
+            return List.of(used);
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Aggregate aggregate) {
+            replaceByArguments(live.measures(aggregate, aggregate.measures()), used);
             used.addAll(aggregate.keys());
-        } else if (rel instanceof Rel.Window window
-                && !measures(rel, window.measures()).isEmpty()) {
-            replaceByArguments(measures(rel, window.measures()), used);
-            used.addAll(window.keys());
-        } else if (rel instanceof Rel.Join join && !isUnused(join)) {
+            return List.of(used);
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Window window) {
+            List<AggregateCall> measures = live.measures(window, window.measures());
+            replaceByArguments(measures, used);
+            used.addAll(measures.isEmpty() ? List.of() : window.keys());
+            return List.of(used);
+        }
+
+        @Override
+        public List<Set<Column>> visit(Rel.Join join) {
+            if (live.isUnused(join)) {
+                return List.of(used);
+            }
             Set<Column> right = new LinkedHashSet<>();
-            for (Definition definition : fromRight(join)) {
+            for (Definition definition : live.fromRight(join)) {
                 used.remove(definition.column());
                 definition.value().forEachColumn(right::add);
             }
@@ -155,10 +203,14 @@ public final class Liveness {
                 used.add(key.left());
                 right.add(key.right());
             }
-            need(join.right(), right);
+            return List.of(used, right);
         }
-        if (!rel.inputs().isEmpty()) {
-            need(rel.inputs().get(0), used);
+    }
+
+    private void propagate(Rel rel, Predicate<Rel.Check> acts) {
+        List<Set<Column>> needed = rel.accept(new Requirements(this, new LinkedHashSet<>(of(rel)), acts));
+        for (int i = 0; i < needed.size(); i++) {
+            need(rel.inputs().get(i), needed.get(i));
         }
     }
 

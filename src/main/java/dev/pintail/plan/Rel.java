@@ -21,6 +21,35 @@ public sealed interface Rel {
 
     Lineage lineage();
 
+    <R> R accept(Visitor<R> visitor);
+
+    /** For code that must handle every kind of node, so that the compiler finds a new one. */
+    interface Visitor<R> {
+        R visit(Scan scan);
+
+        R visit(Compute compute);
+
+        R visit(Filter filter);
+
+        R visit(Check check);
+
+        R visit(Join join);
+
+        R visit(Union union);
+
+        R visit(Aggregate aggregate);
+
+        R visit(Window window);
+
+        R visit(Unnest unnest);
+
+        R visit(Limit limit);
+
+        R visit(Single single);
+
+        R visit(Sql sql);
+    }
+
     /** A node that has one input. */
     sealed interface Unary extends Rel {
         Rel input();
@@ -59,6 +88,11 @@ public sealed interface Rel {
         public Lineage lineage() {
             return Lineage.SOURCE;
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** @param definitions each may use those before it */
@@ -66,6 +100,11 @@ public sealed interface Rel {
         @Override
         public Rel over(Rel changed) {
             return new Compute(step, changed, definitions);
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -78,6 +117,11 @@ public sealed interface Rel {
         @Override
         public Lineage lineage() {
             return Lineage.FEWER_ROWS;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -98,6 +142,11 @@ public sealed interface Rel {
         @Override
         public Rel over(Rel changed) {
             return new Check(step, changed, failure, action);
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -139,6 +188,11 @@ public sealed interface Rel {
         public Lineage lineage() {
             return joinType == JoinType.LOOKUP || joinType == JoinType.AS_OF ? Lineage.SAME_ROWS : Lineage.PAIRS;
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** @param parts for each input, its column for each of {@code columns}; no other column comes through */
@@ -152,6 +206,11 @@ public sealed interface Rel {
         public Lineage lineage() {
             return Lineage.STACKS;
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** One row per distinct key, or one row in all if there are no keys. */
@@ -164,6 +223,11 @@ public sealed interface Rel {
         @Override
         public Lineage lineage() {
             return Lineage.GROUPS;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -179,6 +243,11 @@ public sealed interface Rel {
             return measures.stream()
                     .anyMatch(measure -> measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER
                             && measure.order().isEmpty());
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -198,6 +267,11 @@ public sealed interface Rel {
         public Lineage lineage() {
             return Lineage.EXPANDS;
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** @param order empty if the input streams in order */
@@ -213,6 +287,11 @@ public sealed interface Rel {
         @Override
         public Lineage lineage() {
             return Lineage.FEWER_ROWS;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -231,6 +310,11 @@ public sealed interface Rel {
         @Override
         public Lineage lineage() {
             return Lineage.SOURCE;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -252,6 +336,11 @@ public sealed interface Rel {
         @Override
         public Lineage lineage() {
             return Lineage.SOURCE;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 }

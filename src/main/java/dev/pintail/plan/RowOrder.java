@@ -1,7 +1,6 @@
 package dev.pintail.plan;
 
 import dev.pintail.plan.expr.SortKey;
-import dev.pintail.plan.optimize.ReplaceJoinWithLookup;
 import java.util.List;
 
 /**
@@ -13,7 +12,7 @@ public record RowOrder(List<SortKey> keys, Flow flow) {
     public enum Flow {
         /** The engine delivers the rows in order anyway, so that the keys need not be computed. */
         STREAMING,
-        /** It did, and since then only lookups have had the rows; see {@link ReplaceJoinWithLookup}. */
+        /** It did, and since then only lookups have had the rows; see ReplaceJoinWithLookup. */
         THROUGH_LOOKUPS,
         LOST
     }

@@ -1,5 +1,3 @@
 /** The typed plan: relations, expressions, and the ordered, named tables that steps build from them. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.plan;
-
-import org.jspecify.annotations.NullMarked;

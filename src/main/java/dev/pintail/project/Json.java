@@ -1,6 +1,7 @@
 package dev.pintail.project;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -8,6 +9,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Wording;
@@ -22,16 +27,47 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON as unmodifiable Java values: {@code Map}, {@code List}, {@code String}, {@code Boolean}, {@code Long},
+ * JSON as Java values that nothing may change: {@code Map}, {@code List}, {@code String}, {@code Boolean}, {@code Long},
  * {@code BigDecimal} and null. Objects keep their key order.
  */
 public final class Json {
     private static final int LINE_WIDTH = 100;
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(200).build())
-            .build();
+    private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .streamReadConstraints(
+                            StreamReadConstraints.builder().maxNestingDepth(200).build())
+                    .build())
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+    /** Gives a whole number as a Long if it fits, and any other as a BigDecimal. */
+    private static final class ExactNumbers extends JsonParserDelegate {
+        ExactNumbers(JsonParser parser) {
+            super(parser);
+        }
+
+        @Override
+        public Number getNumberValue() throws IOException {
+            boolean fits = hasToken(JsonToken.VALUE_NUMBER_INT) && getNumberType() != NumberType.BIG_INTEGER;
+            return fits ? (Number) getLongValue() : getDecimalValue();
+        }
+    }
+
+    private static final class OneLine extends MinimalPrettyPrinter {
+        @Override
+        public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
+            out.writeRaw(": ");
+        }
+
+        @Override
+        public void writeObjectEntrySeparator(JsonGenerator out) throws IOException {
+            out.writeRaw(", ");
+        }
+
+        @Override
+        public void writeArrayValueSeparator(JsonGenerator out) throws IOException {
+            out.writeRaw(", ");
+        }
+    }
 
     private Json() {}
 
@@ -41,12 +77,12 @@ public final class Json {
 
     /** Reads one JSON value; {@code subject} starts the message about a mistake in it. */
     public static @Nullable Object parse(byte[] content, String subject) {
-        try (JsonParser parser = FACTORY.createParser(content)) {
+        try (JsonParser parser = new ExactNumbers(MAPPER.createParser(content))) {
             if (parser.nextToken() == null) {
                 throw Diagnostic.invalid(subject + " is empty, where JSON was expected.")
                         .error();
             }
-            Object value = value(parser);
+            Object value = MAPPER.readValue(parser, Object.class);
             if (parser.nextToken() != null) {
                 throw new JsonParseException(parser, "More text follows the closing bracket");
             }
@@ -63,40 +99,6 @@ public final class Json {
         } catch (IOException e) {
             throw Diagnostic.invalid(subject + " cannot be read: " + Wording.cause(e) + ".")
                     .error();
-        }
-    }
-
-    private static @Nullable Object value(JsonParser parser) throws IOException {
-        switch (parser.currentToken()) {
-            case START_OBJECT -> {
-                Map<String, @Nullable Object> members = new LinkedHashMap<>();
-                while (parser.nextToken() == JsonToken.FIELD_NAME) {
-                    String key = parser.currentName();
-                    parser.nextToken();
-                    members.put(key, value(parser));
-                }
-                return Collections.unmodifiableMap(members);
-            }
-            case START_ARRAY -> {
-                List<@Nullable Object> items = new ArrayList<>();
-                while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(value(parser));
-                }
-                return Collections.unmodifiableList(items);
-            }
-            case VALUE_NUMBER_INT -> {
-                boolean fits = parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
-                return fits ? (Object) parser.getLongValue() : parser.getDecimalValue();
-            }
-            case VALUE_NUMBER_FLOAT -> {
-                return parser.getDecimalValue();
-            }
-            case VALUE_TRUE, VALUE_FALSE -> {
-                return parser.getBooleanValue();
-            }
-            default -> {
-                return parser.getValueAsString();
-            }
         }
     }
 
@@ -132,19 +134,14 @@ public final class Json {
     }
 
     public static String oneLine(@Nullable Object value) {
-        if (value instanceof Map<?, ?> map) {
-            return map.entrySet().stream()
-                    .map(member -> oneLine(member.getKey()) + ": " + oneLine(member.getValue()))
-                    .collect(Collectors.joining(", ", "{", "}"));
-        } else if (value instanceof List<?> list) {
-            return list.stream().map(Json::oneLine).collect(Collectors.joining(", ", "[", "]"));
-        } else if (value instanceof String text) {
-            return '"'
-                    + new String(com.fasterxml.jackson.core.io.JsonStringEncoder.getInstance()
-                            .quoteAsString(text))
-                    + '"';
+        if (!(value instanceof Map || value instanceof List || value instanceof String)) {
+            return String.valueOf(value);
         }
-        return String.valueOf(value);
+        try {
+            return MAPPER.writer(new OneLine()).writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
 
     /** Writes what fits on a line on one, so that a diff shows a short step, or one option of a long one. */

@@ -1,5 +1,3 @@
 /** The immutable project, its edits and their history, and its file. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.project;
-
-import org.jspecify.annotations.NullMarked;

@@ -88,6 +88,7 @@ final class InterpreterFallback {
         String part = Wording.quote(node.span().covered());
         if (context.scope().isForExport()) {
             throw Diagnostic.invalid("A SQL script cannot compute " + part + ": SQL has no exact form of " + why + ".")
+                    .because(Diagnostic.Cause.SCRIPT_LIMIT)
                     .withHint("Run the project with 'pintail run'.")
                     .at(node.span())
                     .error();

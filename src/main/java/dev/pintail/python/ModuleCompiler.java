@@ -1,5 +1,6 @@
 package dev.pintail.python;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
@@ -166,7 +167,7 @@ final class ModuleCompiler {
             Span part = Objects.requireNonNullElse(e.diagnostics().get(0).span(), span);
             if (e.diagnostics().get(0).step() != null
                     || e.diagnostics().get(0).severity() == Severity.FAILED
-                    || e.diagnostics().get(0).message().contains("script cannot")) {
+                    || e.diagnostics().get(0).cause() == Diagnostic.Cause.SCRIPT_LIMIT) {
                 throw e;
             }
             // What is a mistake in an expression is left to Python here, which may never reach it.

@@ -95,6 +95,7 @@ record NexlaCallCompiler(CompilationContext context, Block block) {
     private Value inJava(String name, List<Value> all, Span span) {
         if (context.scope().isForExport()) {
             throw Diagnostic.invalid("A SQL script cannot call nexla_fn's " + name + " in this way.")
+                    .because(Diagnostic.Cause.SCRIPT_LIMIT)
                     .withHint("Run the project with 'pintail run'.")
                     .at(span)
                     .error();

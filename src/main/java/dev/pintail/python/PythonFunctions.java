@@ -27,9 +27,8 @@ public final class PythonFunctions {
     private static final String WIDE = "wide";
 
     /** Starts the note that says why code does not run as SQL. */
-    public static final String INTERPRETED = "The code runs in the Python interpreter";
-
     private final Scope scope;
+
     private final Block block;
     private final List<PythonModule> modules;
     private final Map<PythonModule, ModuleCompiler> programs = new HashMap<>();
@@ -40,8 +39,10 @@ public final class PythonFunctions {
 
         NotCompiled(String what, String place, @Nullable Span span) {
             super(what, null, false, false);
-            Diagnostic plain =
-                    Diagnostic.note(INTERPRETED + ", which is slower: SQL has no exact form of " + what + place + ".");
+            Diagnostic plain = Diagnostic.note(
+                            "The code runs in the Python interpreter, which is slower: SQL has no exact form of " + what
+                                    + place + ".")
+                    .because(Diagnostic.Cause.INTERPRETED);
             this.note = span == null ? plain : plain.at(span);
         }
 

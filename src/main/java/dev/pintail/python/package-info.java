@@ -1,5 +1,3 @@
 /** Python source to typed plan expressions. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.python;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Sandboxed interpreters, for what does not compile to SQL. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.script;
-
-import org.jspecify.annotations.NullMarked;

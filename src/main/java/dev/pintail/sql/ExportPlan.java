@@ -3,12 +3,9 @@ package dev.pintail.sql;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Expr;
-import dev.pintail.sql.duckdb.DuckDbExport;
-import dev.pintail.sql.spark.SparkExport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -31,14 +28,4 @@ public record ExportPlan(
 
     /** Makes a script read from the project's folder wherever it runs, write elsewhere, and keep today's run id and time. */
     public record Trial(Path folder, Function<Output, Path> outputs) {}
-
-    /** A script for stock DuckDB, to be run in the project's folder. */
-    public String forDuckDb(Optional<Trial> trial) {
-        return new DuckDbExport(this, trial).text();
-    }
-
-    /** A script for {@code spark-sql -f}. */
-    public String forSpark(Optional<Trial> trial) {
-        return new SparkExport(this, trial).text();
-    }
 }

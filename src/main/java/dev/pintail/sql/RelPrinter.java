@@ -12,7 +12,6 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
-import dev.pintail.sql.duckdb.UserSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +32,7 @@ import java.util.stream.Stream;
  * <p>An engine would move a filter below a check, or drop a check that nothing reads. So a check defines a volatile
  * column, the gate, and whatever could lose rows above it either reads the gate or has its input stored first.
  */
-public final class RelPrinter {
+public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
 
     private final NameAllocator relations;
     private final SqlDialect dialect;
@@ -60,7 +59,7 @@ public final class RelPrinter {
     public PrintedRelation print(Rel rel) {
         PrintedRelation relation = printed.get(rel);
         if (relation == null) {
-            relation = DiagnosticException.placing(problem -> problem.inStep(rel.step()), () -> node(rel));
+            relation = DiagnosticException.inStep(rel.step(), () -> rel.accept(this));
             ScriptSection section = sections.get(rel);
             if (section != null) {
                 SelectBuilder labelled = select(rel, relation, live.of(rel));
@@ -90,66 +89,59 @@ public final class RelPrinter {
         return dialect.identifier(relations.fresh(rel.step() + "_" + links.merge(rel.step(), 1, Integer::sum)));
     }
 
-    private PrintedRelation node(Rel rel) {
-        if (rel instanceof Rel.Scan scan) {
-            return scan(scan);
-        } else if (rel instanceof Rel.Join join) {
-            return live.isUnused(join) ? print(join.left()) : join(join);
-        } else if (rel instanceof Rel.Union union) {
-            return union(union);
-        } else if (rel instanceof Rel.Single) {
-            return finish(rel, select(rel, PrintedRelation.table("range(1)", Map.of()), Set.of()), "");
-        } else if (rel instanceof Rel.Sql sql) {
-            statements.requireUserSql();
-            return UserSql.relation(
-                    sql, sql.inputs().stream().map(this::checked).toList(), relations);
-        } else if (rel instanceof Rel.Limit sort && sort.rows() == Rel.Limit.ALL) {
-            PrintedRelation input = print(sort.input());
-            ExprPrinter exprs = input.exprs(dialect);
-            Column gate = input.gate();
-            return finish(
-                    rel,
-                    select(rel, input, live.of(rel)).withoutGate(),
-                    (gate == null ? "" : "\nWHERE " + exprs.print(gate)) + exprs.orderBy(sort.order()));
-        } else if (rel instanceof Rel.Limit limit) {
-            PrintedRelation input = checked(limit.input());
-            return finish(
-                    rel,
-                    select(rel, input, live.of(rel)),
-                    input.exprs(dialect).orderBy(limit.order()) + " LIMIT " + limit.rows());
-        }
-        PrintedRelation input = print(rel.inputs().get(0));
-        ExprPrinter exprs = input.exprs(dialect);
-        if (rel instanceof Rel.Compute compute) {
-            return compute(compute, input);
-        } else if (rel instanceof Rel.Check check) {
-            return statements
-                    .onFailure(check, exprs)
-                    .map(action -> check(check, input, action))
-                    .orElse(input);
-        } else if (rel instanceof Rel.Filter filter) {
-            String condition = exprs.bare(filter.condition());
-            Column gate = input.gate();
-            return finish(
-                    rel,
-                    select(rel, input, live.of(rel)),
-                    "\nWHERE "
-                            + (gate == null
-                                    ? condition
-                                    : "CASE WHEN " + exprs.print(gate) + " THEN " + condition + " END"));
-        } else if (rel instanceof Rel.Unnest unnest) {
-            return unnest(unnest, input);
-        } else if (rel instanceof Rel.Aggregate aggregate) {
-            return aggregate(aggregate, input);
-        }
-        Rel.Window window = (Rel.Window) rel;
-        List<AggregateCall> measures = live.measures(rel, window.measures());
-        SelectBuilder select = select(rel, input, live.of(rel));
-        measures.forEach(measure -> select.add(measure.column(), dialect.measure(measure, window.keys(), exprs)));
-        return measures.isEmpty() ? input : finish(rel, select, "");
+    @Override
+    public PrintedRelation visit(Rel.Single single) {
+        return finish(single, select(single, PrintedRelation.table(dialect.singleRow(), Map.of()), Set.of()), "");
     }
 
-    private PrintedRelation scan(Rel.Scan scan) {
+    @Override
+    public PrintedRelation visit(Rel.Sql sql) {
+        return dialect.userSql(sql, sql.inputs().stream().map(this::checked).toList(), relations);
+    }
+
+    @Override
+    public PrintedRelation visit(Rel.Limit limit) {
+        boolean onlySorts = limit.rows() == Rel.Limit.ALL;
+        PrintedRelation input = onlySorts ? print(limit.input()) : checked(limit.input());
+        ExprPrinter exprs = input.exprs(dialect);
+        SelectBuilder select = select(limit, input, live.of(limit));
+        if (!onlySorts) {
+            return finish(limit, select, exprs.orderBy(limit.order()) + " LIMIT " + limit.rows());
+        }
+        Column gate = input.gate();
+        String where = gate == null ? "" : "\nWHERE " + exprs.print(gate);
+        return finish(limit, select.withoutGate(), where + exprs.orderBy(limit.order()));
+    }
+
+    @Override
+    public PrintedRelation visit(Rel.Check check) {
+        PrintedRelation input = print(check.input());
+        Optional<String> action = statements.onFailure(check, input.exprs(dialect));
+        return action.isEmpty() ? input : check(check, input, action.get());
+    }
+
+    @Override
+    public PrintedRelation visit(Rel.Filter filter) {
+        PrintedRelation input = print(filter.input());
+        ExprPrinter exprs = input.exprs(dialect);
+        String condition = exprs.bare(filter.condition());
+        Column gate = input.gate();
+        String gated = gate == null ? condition : "CASE WHEN " + exprs.print(gate) + " THEN " + condition + " END";
+        return finish(filter, select(filter, input, live.of(filter)), "\nWHERE " + gated);
+    }
+
+    @Override
+    public PrintedRelation visit(Rel.Window window) {
+        PrintedRelation input = print(window.input());
+        ExprPrinter exprs = input.exprs(dialect);
+        List<AggregateCall> measures = live.measures(window, window.measures());
+        SelectBuilder select = select(window, input, live.of(window));
+        measures.forEach(measure -> select.add(measure.column(), dialect.measure(measure, window.keys(), exprs)));
+        return measures.isEmpty() ? input : finish(window, select, "");
+    }
+
+    @Override
+    public PrintedRelation visit(Rel.Scan scan) {
         NameAllocator names = new NameAllocator();
         StatementContext.Rows rows = statements.rows(
                 scan,
@@ -165,16 +157,25 @@ public final class RelPrinter {
         }
         if (!live.of(scan).contains(scan.position())) {
             return finish(scan, select, "");
-        } else if (rows.position().isPresent() || !statements.canStore()) {
+        } else if (rows.position().isPresent()
+                || !statements.canStore()
+                || dialect.rowIndex().isEmpty()) {
             return finish(scan, select.add(scan.position(), rows.position().orElse("row_number() OVER () - 1")), "");
         }
         // Numbering the rows of a file would read it on one thread; a table has its numbers for free.
         PrintedRelation stored = stored(scan, scan.step() + "_rows", finish(scan, select, ""));
-        return finish(scan, select(scan, stored, live.of(scan)).withoutStar().add(scan.position(), "rowid"), "");
+        return finish(
+                scan,
+                select(scan, stored, live.of(scan))
+                        .withoutStar()
+                        .add(scan.position(), dialect.rowIndex().get()),
+                "");
     }
 
     /** One SELECT for each layer of definitions. */
-    private PrintedRelation compute(Rel.Compute compute, PrintedRelation input) {
+    @Override
+    public PrintedRelation visit(Rel.Compute compute) {
+        PrintedRelation input = print(compute.input());
         List<List<Definition>> layers = live.layers(compute);
         Map<Column, Integer> lastUse = new HashMap<>();
         for (int layer = 0; layer < layers.size(); layer++) {
@@ -209,7 +210,9 @@ public final class RelPrinter {
         return finish(check, select(check, input, live.of(check)).gate(statements.gateName(check), value), "");
     }
 
-    private PrintedRelation unnest(Rel.Unnest unnest, PrintedRelation input) {
+    @Override
+    public PrintedRelation visit(Rel.Unnest unnest) {
+        PrintedRelation input = print(unnest.input());
         ExprPrinter exprs = input.exprs(dialect);
         SqlDialect.Unnesting rows = dialect.unnest(
                 unnest.items().stream().map(item -> exprs.bare(item.value())).toList(),
@@ -224,7 +227,8 @@ public final class RelPrinter {
         return finish(unnest, select, rows.clause());
     }
 
-    private PrintedRelation union(Rel.Union union) {
+    @Override
+    public PrintedRelation visit(Rel.Union union) {
         List<PrintedRelation> inputs = union.inputs().stream().map(this::print).toList();
         List<Column> columns = new ArrayList<>(live.among(union, union.columns()));
         Column gate =
@@ -252,7 +256,9 @@ public final class RelPrinter {
                 gate);
     }
 
-    private PrintedRelation aggregate(Rel.Aggregate aggregate, PrintedRelation input) {
+    @Override
+    public PrintedRelation visit(Rel.Aggregate aggregate) {
+        PrintedRelation input = print(aggregate.input());
         ExprPrinter exprs = input.exprs(dialect);
         SelectBuilder select =
                 select(aggregate, input, Set.copyOf(aggregate.keys())).withoutStar();
@@ -268,7 +274,11 @@ public final class RelPrinter {
                 aggregate, select, aggregate.keys().isEmpty() ? "" : "\nGROUP BY " + exprs.list(aggregate.keys()));
     }
 
-    private PrintedRelation join(Rel.Join join) {
+    @Override
+    public PrintedRelation visit(Rel.Join join) {
+        if (live.isUnused(join)) {
+            return print(join.left());
+        }
         PrintedRelation left = join.joinType().keepsLeft() && !join.joinType().keepsRight()
                 ? print(join.left())
                 : checked(join.left());

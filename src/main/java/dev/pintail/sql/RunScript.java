@@ -4,6 +4,7 @@ import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Column;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,7 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
      * A file of text to which a statement hands the rows of a feed.
      *
      * @param delimiter between cells; {@link #VERBATIM} if each row is one text that is written as it stands
-     * @param unguarded whether a cell that is a formula stops the statement, for {@link dev.pintail.plan.FormulaGuard#FOUND}
+     * @param formulaCounter if formulas are escaped, the counter for the rows that have one
      * @param sources as a {@link dev.pintail.plan.optimize.ScanPlanner.Sink} has them; the statement hands over only the computed columns
      */
     public record Sink(
@@ -46,7 +47,7 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
             char delimiter,
             Framing framing,
             boolean gzip,
-            boolean unguarded,
+            OptionalLong formulaCounter,
             List<Integer> sources) {
         public static final char VERBATIM = 0;
     }

@@ -59,10 +59,7 @@ public abstract class ScriptPrinter implements StatementContext {
         for (int i = 0; i < results.size(); i++) {
             Output output = job.outputs().get(i);
             PrintedRelation relation = results.get(i);
-            DiagnosticException.placing(problem -> problem.inStep(output.step()), () -> {
-                write(output, relation);
-                return output;
-            });
+            DiagnosticException.runInStep(output.step(), () -> write(output, relation));
         }
     }
 

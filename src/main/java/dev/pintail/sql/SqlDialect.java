@@ -1,9 +1,11 @@
 package dev.pintail.sql;
 
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How one engine spells what the printers put together. What it returns may stand as an operand without brackets. */
@@ -54,6 +56,15 @@ public interface SqlDialect {
     Unnesting unnest(List<String> lists, String alias);
 
     boolean hasAsOfJoin();
+
+    /** What FROM takes for one row, whose columns do not matter. */
+    String singleRow();
+
+    /** The index of each row in a stored table, where the engine has one. */
+    Optional<String> rowIndex();
+
+    /** The result of a user's SELECT over these inputs. */
+    PrintedRelation userSql(Rel.Sql sql, List<PrintedRelation> inputs, NameAllocator relations);
 
     /** See {@link Op#SHORTCUT}. */
     default boolean hasShortcuts() {

@@ -43,6 +43,4 @@ public interface StatementContext {
     default String gateName(Rel.Check check) {
         return "checked";
     }
-
-    default void requireUserSql() {}
 }

@@ -1,5 +1,3 @@
 /** Prints plans as SQL. No other package makes SQL text. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.sql;
-
-import org.jspecify.annotations.NullMarked;

@@ -15,8 +15,8 @@ import dev.pintail.step.expression.Lookup;
 import dev.pintail.step.expression.PlanningProbe;
 import dev.pintail.step.io.table.FileRead;
 import dev.pintail.step.option.FailureLimit;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
 import dev.pintail.step.option.Parameters;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ public final class LoweringContext {
     public static final Option<DataFile> GEO_DATABASE = Option.of(
                     "geo_database",
                     "Geo database",
-                    new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("mmdb")),
+                    new FileType(FileType.Role.PART, List.of("mmdb")),
                     "The .mmdb file in which code looks up IP addresses.")
             .optional();
 

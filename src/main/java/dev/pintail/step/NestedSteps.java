@@ -148,7 +148,14 @@ public final class NestedSteps {
         return found.step() != null && !found.step().equals(host.id())
                 ? found
                 : place.apply(new Diagnostic(
-                        found.severity(), found.message(), id, found.option(), null, found.hint(), List.of()));
+                        found.severity(),
+                        found.message(),
+                        id,
+                        found.option(),
+                        null,
+                        found.hint(),
+                        List.of(),
+                        Diagnostic.Cause.OTHER));
     }
 
     private PlanningContext around(String id) {

@@ -4,7 +4,10 @@ import dev.pintail.plan.Table;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.FailureLimit;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param ports its outputs, but for the main one
  * @param portOption the option whose keys are further ports, if it has one
  * @param defaults the options with which the palette adds it
+ * @param detects for each option that it can detect, the options whose change makes the finding stale
  */
 public record StepType(
         String name,
@@ -40,18 +44,20 @@ public record StepType(
         @Nullable Option<?> portOption,
         List<Preset> presets,
         Map<String, @Nullable Object> defaults,
+        Set<StepTrait> traits,
+        Map<String, Set<String>> detects,
         Function<LoweringContext, Table> lowering) {
 
     public static final Option<String> ERRORS = Option.of(
                     "errors",
                     "When a row fails",
-                    OptionType.Choice.of("strict", "raise", "ignore"),
+                    ChoiceType.of("strict", "raise", "ignore"),
                     "strict stops the run. raise goes on with None in the cell, or without the row, and warns. ignore does the same with no warning.")
             .orElse("strict");
     public static final Option<FailureLimit> MAX_FAILED = Option.of(
                     "max_failed",
                     "Most failed rows",
-                    FailureLimit.KIND,
+                    FailureLimit.TYPE,
                     "With more failed rows than this, the run stops, whatever errors says and though the rejects port is wired.")
             .optional();
     public static final Option<Boolean> DISABLED =
@@ -92,6 +98,8 @@ public record StepType(
                 portOption,
                 List.of(),
                 preset.options(),
+                traits,
+                detects,
                 lowering);
     }
 
@@ -110,14 +118,14 @@ public record StepType(
         for (Option<?> option : declared) {
             Object value = rest.remove(option.name());
             if (value instanceof List<?> entries
-                    && option.kind() instanceof OptionType.ListOf<?> list
-                    && list.item() instanceof OptionType.Group group) {
+                    && option.kind() instanceof ListType<?> list
+                    && list.item() instanceof GroupType group) {
                 value = entries.stream()
                         .map(entry -> entry instanceof Map ? tidy(group.options(), Json.members(entry)) : entry)
                         .toList();
             }
             if (value == null
-                    ? option.kind() instanceof OptionType.Constant && stored.containsKey(option.name())
+                    ? option.kind() == OptionType.CONSTANT && stored.containsKey(option.name())
                     : !value.equals(option.fallback())) {
                 tidy.put(option.name(), value);
             }
@@ -137,6 +145,8 @@ public record StepType(
         private List<String> aliases = List.of();
         private List<Option<?>> options = List.of();
         private boolean source;
+        private List<StepTrait> traits = List.of();
+        private Map<String, Set<String>> detects = Map.of();
         private Map<String, @Nullable Object> defaults = Map.of();
         private @Nullable Option<?> portOption;
         private final List<Preset> presets = new ArrayList<>();
@@ -161,6 +171,16 @@ public record StepType(
         /** It takes no input. */
         public Builder source() {
             source = true;
+            return this;
+        }
+
+        public Builder traits(StepTrait... all) {
+            traits = List.of(all);
+            return this;
+        }
+
+        public Builder detects(Map<String, Set<String>> dependencies) {
+            detects = dependencies;
             return this;
         }
 
@@ -220,6 +240,8 @@ public record StepType(
                     portOption,
                     List.copyOf(presets),
                     defaults,
+                    Set.copyOf(traits),
+                    detects,
                     lowering);
         }
     }

@@ -1,5 +1,3 @@
 /** What a step is: one declaration, from which its form, validation, reference entry and tests derive. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,7 @@
 package dev.pintail.workspace;
 
+import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
-import dev.pintail.connector.file.FilePattern;
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -11,14 +11,15 @@ import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.SecretParameter;
 import dev.pintail.project.Step;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.code.UserCode;
-import dev.pintail.step.control.Call;
 import dev.pintail.step.io.DatabaseOptions;
 import dev.pintail.step.io.IoOptionTypes;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.FileType.Role;
 import dev.pintail.step.option.OptionType;
-import dev.pintail.step.option.OptionType.FilePath.Role;
 import dev.pintail.step.option.Parameters;
 import dev.pintail.workspace.edit.OptionValues;
 import dev.pintail.workspace.export.bundle.LibraryGroup;
@@ -74,7 +75,7 @@ public final class ProjectDependencies {
         /** None for a wrong path or a pattern without a match, which a run refuses if it comes to them. */
         public List<DataFile> files() {
             try {
-                return FilePattern.expand(StoredPaths.toRead(folder, stored));
+                return Connectors.list(Connectors.resolve(folder, stored));
             } catch (DiagnosticException e) {
                 return List.of();
             }
@@ -97,10 +98,8 @@ public final class ProjectDependencies {
         for (Step outer : document.project().steps()) {
             OptionValues.unnested(outer, step -> true).forEach(ProjectDependencies::refusePassword);
             for (Step step : OptionValues.unnested(outer, runs.and(ProjectDependencies::isOn))) {
-                DiagnosticException.placing(found -> found.inStep(step.id()), () -> {
-                    addStep(document, parameters, step, outer.input() != null, depth);
-                    return step;
-                });
+                DiagnosticException.runInStep(
+                        step.id(), () -> addStep(document, parameters, step, outer.input() != null, depth));
             }
         }
         OptionValues.change(document.project().withSteps(List.of()), (kind, stored) -> {
@@ -145,7 +144,7 @@ public final class ProjectDependencies {
                 step,
                 stored -> file.filter(found -> !hasParameter(stored))
                         .map(found -> UserCode.read(new DataFile(found, stored)).source())));
-        if (step.type().equals(Call.TYPE.name())) {
+        if (Steps.has(step, StepTrait.CALLS_PROJECT)) {
             if (hasParameter(String.valueOf(step.options().get("path")))) {
                 libraries.addAll(EnumSet.complementOf(EnumSet.of(LibraryGroup.NEVER)));
             }
@@ -192,7 +191,7 @@ public final class ProjectDependencies {
     private void addValue(
             ProjectDocument document, Parameters parameters, OptionType<?> kind, String stored, boolean mayLack) {
         libraries.addAll(LibraryGroup.forValue(kind, stored));
-        if (!(kind instanceof OptionType.FilePath path)) {
+        if (!(kind instanceof FileType path)) {
             return;
         }
         Use use = new Use(document.folder(), stored);

@@ -1,5 +1,6 @@
 package dev.pintail.workspace;
 
+import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -11,7 +12,7 @@ import dev.pintail.project.ProjectFile;
 import dev.pintail.project.SecretParameter;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
-import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.FileType;
 import dev.pintail.workspace.edit.OptionValues;
 import java.nio.file.Path;
 import java.util.Map;
@@ -68,11 +69,11 @@ public record ProjectDocument(Project project, Path file) {
         ProjectDocument moved = new ProjectDocument(project, elsewhere);
         return moved.folder().equals(folder())
                 ? moved
-                : moved.with(OptionValues.change(project, OptionType.FilePath.class, path -> {
+                : moved.with(OptionValues.change(project, FileType.class::isInstance, path -> {
                     boolean fixed = path.startsWith("${") || StoredPaths.isAbsolute(path);
                     return fixed
                             ? path
-                            : moved.pathTo(StoredPaths.toRead(folder(), path).path());
+                            : moved.pathTo(Connectors.resolve(folder(), path).path());
                 }));
     }
 

@@ -16,7 +16,7 @@ import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.optimize.PreAggregateBySourceColumns;
+import dev.pintail.plan.optimize.Optimizer;
 import dev.pintail.sql.duckdb.DuckDbSql;
 import java.nio.file.Path;
 import java.util.List;
@@ -109,10 +109,7 @@ public class QueryRunner implements Probe {
     }
 
     public String sql(Query query) {
-        return DuckDbSql.select(
-                PreAggregateBySourceColumns.apply(List.of(query), check -> false, this::rows)
-                        .get(0),
-                loaded);
+        return DuckDbSql.select(new Optimizer(this::rows, Optimizer.RULES).optimize(query), loaded);
     }
 
     @Override

@@ -9,8 +9,9 @@ import dev.pintail.step.Example;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -126,7 +127,7 @@ public final class StepReference {
                 : option.fallback() == null ? "" : "; default " + code(Json.oneLine(option.fallback()));
         Stream<String> own = Stream.of(indent + "- " + code(option.name()) + " ("
                 + option.kind().describe() + need + "). " + option.help() + "\n");
-        return option.kind() instanceof OptionType.ListOf<?> list && list.item() instanceof OptionType.Group group
+        return option.kind() instanceof ListType<?> list && list.item() instanceof GroupType group
                 ? Stream.concat(own, group.options().stream().flatMap(inner -> option(inner, indent + "  ")))
                 : own;
     }

@@ -15,6 +15,7 @@ import dev.pintail.step.option.Parameters;
 import dev.pintail.workspace.export.ExportTarget;
 import dev.pintail.workspace.export.Exporter;
 import dev.pintail.workspace.preview.Preview;
+import dev.pintail.workspace.run.RestartException;
 import dev.pintail.workspace.run.Run;
 import dev.pintail.workspace.run.RunReport;
 import dev.pintail.workspace.run.StepProfiler;
@@ -115,7 +116,7 @@ public final class Workspace implements AutoCloseable {
             Run run = new Run(attempt.planner, attempt.queries, database, attempt.meter, mode.trial(), monitor);
             try {
                 return run.execute(filesDirectly(monitor));
-            } catch (Run.CheckFailed e) {
+            } catch (RestartException e) {
                 if (!attempt.queries.guessed()) {
                     throw run.firstFailure();
                 }
@@ -131,7 +132,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     public Exporter exporter(ProjectDocument document, ExportTarget target, TaskMonitor monitor) {
-        return new Exporter(this, document, target, monitor);
+        return target.exporter(this, document, monitor);
     }
 
     /** A look that takes no longer than a large file's first rows do, and so may be partial. */

@@ -1,5 +1,3 @@
 /** All that a front end calls: open, check, preview, run and export. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,7 @@
 package dev.pintail.connector.file;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -48,13 +49,22 @@ public final class StoredPaths {
                 || SCHEME.matcher(stored).lookingAt();
     }
 
+    /** Empty for a local path. */
+    public static String scheme(String stored) {
+        Matcher scheme = SCHEME.matcher(slashed(stored));
+        return scheme.lookingAt() ? scheme.group(1) : "";
+    }
+
+    /** It names only the scheme, since the rest may hold a password. */
+    public static DiagnosticException unreachable(String stored) {
+        return Diagnostic.invalid("Pintail cannot reach addresses that start with " + scheme(stored) + "://.")
+                .withHint("Give the path of a file on this computer, or on a drive that it has mounted.")
+                .error();
+    }
+
     private static Path resolve(Path folder, String path, String stored) {
-        Matcher scheme = SCHEME.matcher(slashed(path));
-        if (scheme.lookingAt()) {
-            // The rest may hold a password.
-            throw Diagnostic.invalid("Pintail cannot reach addresses that start with " + scheme.group() + ".")
-                    .withHint("Give the path of a file on this computer, or on a drive that it has mounted.")
-                    .error();
+        if (!scheme(path).isEmpty()) {
+            throw unreachable(path);
         } else if (!isWindows(folder) && DRIVE_OR_SHARE.matcher(path).lookingAt()) {
             throw Diagnostic.invalid(
                             Wording.quote(stored) + " names a Windows drive or share, which this system does not have.")

@@ -1,5 +1,3 @@
 /** Files on this computer: their stored paths, patterns and bytes. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.connector.file;
-
-import org.jspecify.annotations.NullMarked;

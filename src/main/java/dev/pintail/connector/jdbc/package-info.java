@@ -1,5 +1,3 @@
 /** Other databases, read and written through JDBC. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.connector.jdbc;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Files that a run writes, which appear together or not at all. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.engine.output;
-
-import org.jspecify.annotations.NullMarked;

@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.EngineException;
 import dev.pintail.engine.FunctionRegistry;
+import dev.pintail.engine.RowCounters;
 import dev.pintail.engine.Session;
 import dev.pintail.format.csv.CsvScan;
 import dev.pintail.format.csv.CsvTable;
@@ -103,7 +104,7 @@ public final class CsvFunctions {
             if (to == null) {
                 return session.execute(statement.sql(), done);
             }
-            try (CsvSink sink = new CsvSink(to)) {
+            try (CsvSink sink = new CsvSink(to, counters)) {
                 sink.start();
                 Port port = port(to.tableFunction());
                 CsvScan scan = port.table().open();
@@ -139,7 +140,10 @@ public final class CsvFunctions {
         }
     }
 
-    public CsvFunctions(RowIndexFunctions indexes) {
+    private final RowCounters counters;
+
+    public CsvFunctions(RowIndexFunctions indexes, RowCounters counters) {
+        this.counters = counters;
         this.indexes = indexes;
     }
 

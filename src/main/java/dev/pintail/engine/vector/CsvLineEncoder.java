@@ -1,15 +1,14 @@
 package dev.pintail.engine.vector;
 
-import dev.pintail.engine.EngineException;
 import dev.pintail.format.csv.CsvChunk;
 import dev.pintail.format.memory.Memory;
-import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.optimize.ScanPlanner;
 import dev.pintail.sql.RunScript;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,9 @@ final class CsvLineEncoder {
     private static final int SPARE = 40;
 
     private final byte delimiter;
-    private final boolean unguarded;
+    private final boolean escapesFormulas;
+    private final LongAdder escapedRows;
+    private boolean rowEscaped;
     /** What follows a row that is written as it stands; null for delimited text. */
     private final byte @Nullable [] separator;
 
@@ -44,7 +45,7 @@ final class CsvLineEncoder {
     private long next = start;
     private long end = start + buffer.capacity();
 
-    CsvLineEncoder(RunScript.Sink target) {
+    CsvLineEncoder(RunScript.Sink target, LongAdder escapedRows) {
         List<Integer> sources = target.sources();
         int[] first = new int[sources.size()];
         int[] last = new int[sources.size()];
@@ -60,7 +61,8 @@ final class CsvLineEncoder {
         }
         this.firsts = Arrays.copyOf(first, parts);
         this.lasts = Arrays.copyOf(last, parts);
-        this.unguarded = target.unguarded();
+        this.escapesFormulas = target.formulaCounter().isPresent();
+        this.escapedRows = escapedRows;
         this.separator = target.delimiter() == RunScript.Sink.VERBATIM
                 ? target.framing().between().getBytes(StandardCharsets.UTF_8)
                 : null;
@@ -89,10 +91,9 @@ final class CsvLineEncoder {
             return;
         }
         long[] texts = new long[columns.length];
+        boolean hasFormulas = false;
         for (int i = 0; i < texts.length; i++) {
-            if (unguarded && FormulaFunction.next(columns[i], 0, rows) < rows) {
-                throw EngineException.failedCheck(FormulaGuard.FOUND);
-            }
+            hasFormulas |= escapesFormulas && FormulaFunction.next(columns[i], 0, rows) < rows;
             columns[i].emptyTheNulls(rows);
             texts[i] = columns[i].data();
         }
@@ -100,13 +101,17 @@ final class CsvLineEncoder {
         for (int row = 0, part = 0; row < rows; ) {
             int first = firsts[part];
             at = first < 0
-                    ? put(texts[~first] + (long) row * Vector.TEXT, at)
+                    ? put(texts[~first] + (long) row * Vector.TEXT, at, hasFormulas)
                     : put(chunk, (int) (indexes.getLong(row) - chunk.firstRow()), first, lasts[part], at);
             Memory.putByte(at++, delimiter);
             if (++part == firsts.length) {
                 Memory.putByte(at - 1, (byte) '\n');
                 part = 0;
                 row++;
+                if (rowEscaped) {
+                    escapedRows.increment();
+                    rowEscaped = false;
+                }
             }
         }
         next = at;
@@ -125,12 +130,15 @@ final class CsvLineEncoder {
     }
 
     /** Writes a vector's text. This and the next two return where they have ended. */
-    private long put(long text, long to) {
+    private long put(long text, long to, boolean mayBeFormula) {
         int length = Vector.length(text);
         long at = withRoom(to, length);
         long suspect = length <= Vector.LONGEST_INLINED
                 ? copyShort(text, length, at)
                 : copyLong(Vector.bytes(text), length, at);
+        if (mayBeFormula && FormulaFunction.isFormula(at, length)) {
+            return escape(at, length);
+        }
         // A lone column's empty cell would be a blank line.
         return suspect != 0 || (length | (firsts.length - 1)) == 0 ? quote(at, length) : at + length;
     }
@@ -143,8 +151,10 @@ final class CsvLineEncoder {
         int cell = chunk.cell(row, first);
         long from = chunk.address() + chunk.startOf(cell);
         int length = chunk.endOf(cell + last - first) - chunk.startOf(cell);
-        if (unguarded && (first != last || FormulaFunction.isSign(from))) {
-            refuseFormulas(chunk, cell, cell + last - first);
+        if (escapesFormulas
+                && (first != last || FormulaFunction.isSign(from))
+                && hasFormula(chunk, cell, cell + last - first)) {
+            return putEach(chunk, row, first, last, to);
         }
         long at = withRoom(to, length);
         long done = 0;
@@ -162,26 +172,38 @@ final class CsvLineEncoder {
             long text = chunk.text(row, column);
             long from = chunk.address() + CsvChunk.start(text);
             int length = CsvChunk.length(text);
-            if (unguarded && FormulaFunction.isSign(from) && FormulaFunction.isFormula(from, length)) {
-                throw EngineException.failedCheck(FormulaGuard.FOUND);
-            }
             at = withRoom(at, length);
             long suspect = length < Long.BYTES ? ~copyWord(from, at) & own[2 * length] : copyLong(from, length, at);
-            at = suspect != 0 ? quote(at, length) : at + length;
+            if (escapesFormulas && FormulaFunction.isSign(from) && FormulaFunction.isFormula(from, length)) {
+                at = escape(at, length);
+            } else {
+                at = suspect != 0 ? quote(at, length) : at + length;
+            }
             Memory.putByte(at++, delimiter);
         }
         return at - 1;
     }
 
-    private static void refuseFormulas(CsvChunk chunk, int first, int last) {
+    private static boolean hasFormula(CsvChunk chunk, int first, int last) {
         long text = chunk.address();
         for (int cell = first; cell <= last; cell++) {
             int from = chunk.startOf(cell);
             if (FormulaFunction.isSign(text + from)
                     && FormulaFunction.isFormula(text + from, chunk.endOf(cell) - from)) {
-                throw EngineException.failedCheck(FormulaGuard.FOUND);
+                return true;
             }
         }
+        return false;
+    }
+
+    /** Puts ' before a text where it stands, and returns its end. */
+    private long escape(long text, int length) {
+        for (int i = length; i > 0; i--) {
+            Memory.putByte(text + i, Memory.getByte(text + i - 1));
+        }
+        Memory.putByte(text, (byte) '\'');
+        rowEscaped = true;
+        return quote(text, length + 1);
     }
 
     private long withRoom(long at, int length) {

@@ -1,5 +1,6 @@
 package dev.pintail.engine.vector;
 
+import dev.pintail.engine.RowCounters;
 import dev.pintail.engine.output.BlockFileWriter;
 import dev.pintail.format.csv.CsvChunk;
 import dev.pintail.sql.RunScript;
@@ -12,6 +13,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ final class CsvSink implements AutoCloseable {
     private final List<Share> open = new ArrayList<>();
     private final Map<Long, Finished> waiting = new HashMap<>();
     private final Deque<CsvLineEncoder> spare = new ArrayDeque<>();
+    private final LongAdder escapedRows;
     private long written;
     private long rows;
     /** Read and set by the thread whose turn it is. */
@@ -53,7 +56,10 @@ final class CsvSink implements AutoCloseable {
         }
     }
 
-    CsvSink(RunScript.Sink target) throws IOException {
+    CsvSink(RunScript.Sink target, RowCounters counters) throws IOException {
+        this.escapedRows = target.formulaCounter().isPresent()
+                ? counters.get(target.formulaCounter().getAsLong())
+                : new LongAdder();
         this.file = new BlockFileWriter(Path.of(target.path()), target.gzip());
         this.between = file.prepare(target.framing().between());
         this.target = target;
@@ -65,7 +71,7 @@ final class CsvSink implements AutoCloseable {
     }
 
     synchronized void begin(CsvChunk chunk) {
-        open.add(new Share(chunk, spare.isEmpty() ? new CsvLineEncoder(target) : spare.pop()));
+        open.add(new Share(chunk, spare.isEmpty() ? new CsvLineEncoder(target, escapedRows) : spare.pop()));
     }
 
     /** @param indexes each row's in its file */

@@ -1,5 +1,3 @@
 /** Java functions that DuckDB calls, which work on the memory of its vectors. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.engine.vector;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Reads delimited text on all threads. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.format.csv;
-
-import org.jspecify.annotations.NullMarked;

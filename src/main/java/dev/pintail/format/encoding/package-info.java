@@ -1,5 +1,3 @@
 /** Turns bytes into text. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.format.encoding;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Finds and validates the records of a JSON file. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.format.json;
-
-import org.jspecify.annotations.NullMarked;

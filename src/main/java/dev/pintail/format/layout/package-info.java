@@ -1,5 +1,3 @@
 /** Tells data rows from titles, headers, totals and footers, in delimited text and in sheets. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.format.layout;
-
-import org.jspecify.annotations.NullMarked;

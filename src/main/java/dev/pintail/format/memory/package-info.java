@@ -1,5 +1,3 @@
 /** All access to memory outside the heap. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.format.memory;
-
-import org.jspecify.annotations.NullMarked;

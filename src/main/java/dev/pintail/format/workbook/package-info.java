@@ -1,5 +1,3 @@
 /** Reads the sheets of .xlsx workbooks. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.format.workbook;
-
-import org.jspecify.annotations.NullMarked;

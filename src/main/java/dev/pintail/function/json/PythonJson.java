@@ -1,25 +1,25 @@
 package dev.pintail.function.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Wording;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as code sees it: maps and lists that may be changed, fractions as doubles, and Python's NaN. */
@@ -32,22 +32,27 @@ public final class PythonJson {
                     .build())
             .build();
 
+    private static final ObjectMapper MAPPER = new ObjectMapper(FACTORY)
+            .registerModule(new SimpleModule()
+                    .addSerializer(Double.class, new Floats())
+                    .addSerializer(Temporal.class, ToStringSerializer.instance));
+
+    private static final class Floats extends JsonSerializer<Double> {
+        @Override
+        public void serialize(Double number, JsonGenerator out, SerializerProvider unused) throws IOException {
+            out.writeNumber(floatText(number));
+        }
+    }
+
     private PythonJson() {}
 
     /** Compact. */
     public static String of(@Nullable Object value) {
-        if (value instanceof Map<?, ?> map) {
-            return map.entrySet().stream()
-                    .map(member -> of(String.valueOf(member.getKey())) + ":" + of(member.getValue()))
-                    .collect(Collectors.joining(",", "{", "}"));
-        } else if (value instanceof Collection<?> items) {
-            return items.stream().map(PythonJson::of).collect(Collectors.joining(",", "[", "]"));
-        } else if (value instanceof Double number) {
-            return floatText(number);
-        } else if (value == null || value instanceof Number || value instanceof Boolean) {
-            return String.valueOf(value);
+        try {
+            return MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e);
         }
-        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(value.toString())) + '"';
     }
 
     /** As Python's json spells it. */
@@ -67,7 +72,7 @@ public final class PythonJson {
 
     public static @Nullable Object parse(String json) {
         try (JsonParser parser = FACTORY.createParser(json)) {
-            Object value = parser.nextToken() == null ? null : value(parser);
+            Object value = parser.nextToken() == null ? null : MAPPER.readValue(parser, Object.class);
             if (parser.nextToken() != null) {
                 throw new JsonParseException(parser, "More text follows the closing bracket");
             }
@@ -83,32 +88,6 @@ public final class PythonJson {
                             at == null ? 0 : at.getColumnNr(),
                             complaint)
                     .error();
-        }
-    }
-
-    private static @Nullable Object value(JsonParser parser) throws IOException {
-        switch (parser.currentToken()) {
-            case START_OBJECT -> {
-                Map<String, @Nullable Object> members = new LinkedHashMap<>();
-                for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                    parser.nextToken();
-                    members.put(key, value(parser));
-                }
-                return members;
-            }
-            case START_ARRAY -> {
-                List<@Nullable Object> items = new ArrayList<>();
-                while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(value(parser));
-                }
-                return items;
-            }
-            default -> {
-                JsonToken token = parser.currentToken();
-                return token.isNumeric()
-                        ? parser.getNumberValue()
-                        : token.isBoolean() ? (Object) parser.getBooleanValue() : parser.getValueAsString();
-            }
         }
     }
 

@@ -1,5 +1,3 @@
 /** Python's json module, and values whose type only the data can tell. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.function.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Python's arithmetic and its math module. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.function.number;
-
-import org.jspecify.annotations.NullMarked;

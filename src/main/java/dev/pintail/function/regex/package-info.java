@@ -1,5 +1,3 @@
 /** Python's re module. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.function.regex;
-
-import org.jspecify.annotations.NullMarked;

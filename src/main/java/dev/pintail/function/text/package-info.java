@@ -1,5 +1,3 @@
 /** Python's str methods, string formatting and hashes. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.function.text;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Python's datetime module. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.function.time;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Typed expressions over the columns of one row, and aggregate calls. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.plan.expr;
-
-import org.jspecify.annotations.NullMarked;

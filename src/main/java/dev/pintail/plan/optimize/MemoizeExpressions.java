@@ -23,13 +23,18 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * Computes what costly expressions make of one text once for each value, and remembers it in an {@link LookupIndex}. A row
  * whose value is not there is computed as it is written. The index gives up by itself if the values do not repeat.
+ *
+ * <pre>Compute(y = f(x))  ->  Compute(y = remembered(x), or else f(x))</pre>
  */
-public final class MemoizeExpressions {
+final class MemoizeExpressions {
+    static final Rule RULE = MemoizeExpressions::apply;
+
     private static final long LEAST_BYTES = 8 * Probe.SMALL_BYTES;
 
     /** Of a sample. That is some 120,000 values in all, which an index still holds. */
@@ -40,17 +45,18 @@ public final class MemoizeExpressions {
     private int indexes;
 
     private MemoizeExpressions(Liveness live, CardinalitySampler sampler) {
-        this.sampler = sampler;
         this.live = live;
+        this.sampler = sampler;
     }
 
-    public static Job apply(Job given, CardinalitySampler sampler) {
+    static Optional<Job> apply(Job given, Rule.Context context) {
         if (given.roots().stream().allMatch(root -> Rels.bytes(root) < LEAST_BYTES)) {
-            return given;
+            return Optional.empty();
         }
         Job job = new Job(
                 given.outputs().stream().map(MemoizeExpressions::withDatesSpelt).toList(), given.deadEnds());
-        MemoizeExpressions rewrite = new MemoizeExpressions(new Liveness(job.queries(), check -> true), sampler);
+        MemoizeExpressions rewrite =
+                new MemoizeExpressions(new Liveness(job.queries(), check -> true), context.sampler());
         List<Rel> nodes = Rels.inputsFirst(job.roots());
         Set<Rel> inner = Rels.identitySet();
         nodes.stream()
@@ -59,17 +65,15 @@ public final class MemoizeExpressions {
         IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
         IdentityHashMap<Rel, Long> bytes = new IdentityHashMap<>();
         for (Rel rel : nodes) {
+            long most = rel.inputs().stream().mapToLong(bytes::get).max().orElse(0);
             boolean few = rel instanceof Rel.Aggregate || rel instanceof Rel.Limit;
             bytes.put(
                     rel,
-                    rel instanceof Rel.Scan scan
-                            ? scan.source().bytes()
-                            : few
-                                    ? 0
-                                    : rel.inputs().stream()
-                                            .mapToLong(bytes::get)
-                                            .max()
-                                            .orElse(0));
+                    few
+                            ? 0
+                            : Math.max(
+                                    most,
+                                    rel instanceof Rel.Scan scan ? scan.source().bytes() : 0));
             done.put(
                     rel,
                     rewrite.keepsRows(rel) && !inner.contains(rel) && bytes.getOrDefault(rel, 0L) >= LEAST_BYTES
@@ -77,7 +81,7 @@ public final class MemoizeExpressions {
                             : rel.withInputs(
                                     rel.inputs().stream().map(done::get).toList()));
         }
-        return job.over(done);
+        return rewrite.indexes == 0 ? Optional.empty() : Optional.of(job.over(done));
     }
 
     /** The text that the writer would make of a date is then remembered with the text that it was read from. */

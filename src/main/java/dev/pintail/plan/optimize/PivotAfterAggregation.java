@@ -7,6 +7,7 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.python.Scope;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +19,18 @@ import java.util.stream.Stream;
 /**
  * Totals by a pivot's column as by one more key, and spreads the totals afterwards. Otherwise every row would be tested
  * once for each of the pivot's columns.
+ *
+ * <pre>Aggregate(k; sum(v) where c = a, ...)  ->  Aggregate(k; ...)(Aggregate(k, c; sum(v)))</pre>
  */
-final class PivotAfterAggregation {
+final class PivotAfterAggregation extends AggregateRule {
+    static final Rule RULE = new PivotAfterAggregation();
+
     private static final int FEWEST_MEASURES = 6;
 
-    private PivotAfterAggregation() {}
-
-    /** @param measures those of the aggregate that are used */
-    static Optional<Rel> apply(Rel.Aggregate aggregate, List<AggregateCall> measures, Rel input) {
+    @Override
+    Optional<Rel> rewrite(Rel.Aggregate aggregate, Scope scope) {
+        List<AggregateCall> measures = scope.live().measures(aggregate, aggregate.measures());
+        Rel input = scope.rewritten().apply(aggregate.input());
         Set<Optional<Column>> tested = measures.stream()
                 .filter(measure -> !measure.filter().equals(Exprs.TRUE))
                 .map(PivotAfterAggregation::tested)

@@ -11,78 +11,36 @@ import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.python.Scope;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Computes an aggregate's keys once per distinct value of the columns that they are made from, and not once per row.
  * Analysts' text repeats heavily, so this often removes most of a run's work. The engine does not do it by itself.
+ *
+ * <pre>Aggregate(key)(Compute(key = f(a)))  ->  Aggregate(key)(Compute(key = f(a))(Aggregate(a)))</pre>
  */
-public final class PreAggregateBySourceColumns {
+final class PreAggregateBySourceColumns extends AggregateRule {
+    static final Rule RULE = new PreAggregateBySourceColumns();
+
     /** Of a sample, at most this share may be distinct. That is some 50,000 values in all. */
     private static final double MOST_DISTINCT = 0.9;
 
-    private final Liveness live;
-    private final Predicate<Rel.Check> acts;
-    private final CardinalitySampler sampler;
-    private final IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
-
-    private PreAggregateBySourceColumns(
-            Liveness live, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
-        this.live = live;
-        this.acts = acts;
-        this.sampler = new CardinalitySampler(engine);
-    }
-
-    /** @param acts says which checks act when the queries are run */
-    public static List<Query> apply(
-            List<Query> queries, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
-        IdentityHashMap<Rel, Rel> done = replacements(queries, acts, engine);
-        return queries.stream()
-                .map(query -> query.over(Objects.requireNonNull(done.get(query.rel()))))
-                .toList();
-    }
-
-    public static IdentityHashMap<Rel, Rel> replacements(
-            List<Query> queries, Predicate<Rel.Check> acts, Function<Query, List<List<@Nullable Object>>> engine) {
-        PreAggregateBySourceColumns rewrite =
-                new PreAggregateBySourceColumns(new Liveness(queries, acts), acts, engine);
-        for (Rel rel : Rels.inputsFirst(queries.stream().map(Query::rel).toList())) {
-            Optional<Rel> better = rel instanceof Rel.Aggregate aggregate && rewrite.live.reaches(rel)
-                    ? PivotAfterAggregation.apply(
-                                    aggregate,
-                                    rewrite.live.measures(rel, aggregate.measures()),
-                                    rewrite.rewritten(aggregate.input()))
-                            .or(() -> rewrite.inTwoStages(aggregate))
-                    : Optional.empty();
-            rewrite.done.put(
-                    rel,
-                    better.orElseGet(() -> rel.withInputs(
-                            rel.inputs().stream().map(rewrite::rewritten).toList())));
-        }
-        return rewrite.done;
-    }
-
-    private Rel rewritten(Rel rel) {
-        return Objects.requireNonNull(done.get(rel));
-    }
-
-    private Optional<Rel> inTwoStages(Rel.Aggregate aggregate) {
+    @Override
+    Optional<Rel> rewrite(Rel.Aggregate aggregate, Scope scope) {
+        Liveness live = scope.live();
         List<AggregateCall> measures = live.measures(aggregate, aggregate.measures());
         Deque<Rel.Unary> chain = new ArrayDeque<>();
         Rel base = aggregate.input();
@@ -94,7 +52,7 @@ public final class PreAggregateBySourceColumns {
             base = link.input();
         }
         Map<Column, Set<Column>> roots = new HashMap<>();
-        definitions(chain)
+        definitions(chain, live)
                 .forEach(definition -> roots.put(
                         definition.column(), rootsOf(definition.value().columns(), roots)));
         Set<Column> sources = rootsOf(aggregate.keys(), roots);
@@ -105,9 +63,9 @@ public final class PreAggregateBySourceColumns {
             return Optional.empty();
         }
         Predicate<Expr> perGroup = expr -> sources.containsAll(rootsOf(expr.columns(), roots));
-        Set<Rel> late = late(chain, perGroup);
+        Set<Rel> late = late(chain, perGroup, scope.checksAct());
 
-        Rel below = rewritten(base);
+        Rel below = scope.rewritten().apply(base);
         for (Rel.Unary link : chain) {
             below = late.contains(link) ? below : link.over(below);
         }
@@ -115,8 +73,8 @@ public final class PreAggregateBySourceColumns {
                 .map(measure -> PartialAggregation.partial(measure, measure.filter()))
                 .toList();
         Rel firstStage = new Rel.Aggregate(aggregate.step(), below, List.copyOf(sources), partials);
-        if (!savesWork(chain, firstStage, partials)
-                || sampler.distinctShare(base, sources).orElse(1) > MOST_DISTINCT) {
+        if (!savesWork(chain, firstStage, partials, scope)
+                || scope.sampler().distinctShare(base, sources).orElse(1) > MOST_DISTINCT) {
             return Optional.empty();
         }
         Rel above = firstStage;
@@ -136,7 +94,7 @@ public final class PreAggregateBySourceColumns {
     }
 
     /** The filters and checks that can wait. A check must still see exactly the rows that it saw. */
-    private Set<Rel> late(Deque<Rel.Unary> chain, Predicate<Expr> perGroup) {
+    private static Set<Rel> late(Deque<Rel.Unary> chain, Predicate<Expr> perGroup, boolean checksAct) {
         Set<Rel> late = Rels.identitySet();
         boolean earlyCheckAbove = false;
         boolean earlyFilterAbove = false;
@@ -145,7 +103,7 @@ public final class PreAggregateBySourceColumns {
             if (link instanceof Rel.Filter filter) {
                 boolean waits = !earlyCheckAbove && perGroup.test(filter.condition()) && late.add(link);
                 earlyFilterAbove |= !waits;
-            } else if (link instanceof Rel.Check check && acts.test(check)) {
+            } else if (link instanceof Rel.Check check && checksAct) {
                 boolean waits = !earlyFilterAbove
                         && check.action() != Rel.Check.Action.COUNT
                         && perGroup.test(check.failure())
@@ -157,11 +115,12 @@ public final class PreAggregateBySourceColumns {
     }
 
     /** Whether some work on text is no longer done for every row. */
-    private boolean savesWork(Deque<Rel.Unary> chain, Rel firstStage, List<AggregateCall> partials) {
+    private static boolean savesWork(
+            Deque<Rel.Unary> chain, Rel firstStage, List<AggregateCall> partials, Scope scope) {
         Liveness after = new Liveness(
                 List.of(new Query(
                         firstStage, partials.stream().map(AggregateCall::column).toList(), List.of())),
-                acts);
+                check -> scope.checksAct());
         Set<Column> stillPerRow = new HashSet<>();
         for (Rel rel = firstStage.inputs().get(0);
                 rel instanceof Rel.Unary link && Rels.isRowByRow(link);
@@ -170,7 +129,7 @@ public final class PreAggregateBySourceColumns {
                 after.definitions(compute).forEach(definition -> stillPerRow.add(definition.column()));
             }
         }
-        return definitions(chain)
+        return definitions(chain, scope.live())
                 .anyMatch(definition -> !stillPerRow.contains(definition.column()) && worksOnText(definition.value()));
     }
 
@@ -181,7 +140,7 @@ public final class PreAggregateBySourceColumns {
                 || expr.children().stream().anyMatch(PreAggregateBySourceColumns::worksOnText);
     }
 
-    private Stream<Definition> definitions(Deque<Rel.Unary> chain) {
+    private static Stream<Definition> definitions(Deque<Rel.Unary> chain, Liveness live) {
         return chain.stream()
                 .flatMap(link ->
                         link instanceof Rel.Compute compute ? live.definitions(compute).stream() : Stream.empty());

@@ -7,6 +7,7 @@ import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
+import dev.pintail.plan.RestartReason;
 import dev.pintail.plan.RowOrder;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
@@ -25,15 +26,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Lets rows stream through lookups in their order and on all threads, where a join would have them stored, numbered and
  * sorted again. The lookup's table is first entered in an {@link LookupIndex}.
+ *
+ * <pre>Sort(Join(Number(rows), table))  ->  Compute(find in index)(rows)</pre>
  */
-public final class ReplaceJoinWithLookup {
-    /** The reason with which a run stops if it has taken keys to be unique that are not. It then starts again. */
-    public static final String REPEATED_KEY = "a key stands twice in a lookup";
+final class ReplaceJoinWithLookup {
+    static final Rule RULE = ReplaceJoinWithLookup::apply;
 
     /** An index cannot be spilled to disk. */
     private static final long MOST_BYTES = 32 << 20;
@@ -48,16 +49,19 @@ public final class ReplaceJoinWithLookup {
         this.uniqueKeys = uniqueKeys;
     }
 
-    public static Job apply(Job job, boolean uniqueKeys) {
+    static Optional<Job> apply(Job job, Rule.Context context) {
         if (job.outputs().stream().noneMatch(ReplaceJoinWithLookup::wasStreaming)) {
-            return job;
+            return Optional.empty();
         }
         ReplaceJoinWithLookup rewrite =
-                new ReplaceJoinWithLookup(new Liveness(job.queries(), check -> true), uniqueKeys);
+                new ReplaceJoinWithLookup(new Liveness(job.queries(), check -> true), context.uniqueKeys());
         List<Optional<List<Rel>>> joins =
                 job.outputs().stream().map(rewrite::lookups).toList();
         Set<Rel> replaced = Rels.identitySet();
         joins.forEach(own -> own.ifPresent(replaced::addAll));
+        if (replaced.isEmpty()) {
+            return Optional.empty();
+        }
         IdentityHashMap<Rel, Rel> done = new IdentityHashMap<>();
         for (Rel rel : Rels.inputsFirst(job.roots())) {
             List<Rel> inputs = rel.inputs().stream().map(done::get).toList();
@@ -77,10 +81,8 @@ public final class ReplaceJoinWithLookup {
                                     table.withOrder(new RowOrder(table.order().keys(), true)))
                             : output);
         }
-        return new Job(
-                outputs,
-                Stream.concat(rewrite.entries.stream(), indexed.deadEnds().stream())
-                        .toList());
+        rewrite.entries.addAll(indexed.deadEnds());
+        return Optional.of(new Job(outputs, List.copyOf(rewrite.entries)));
     }
 
     private static boolean wasStreaming(Output output) {
@@ -100,11 +102,11 @@ public final class ReplaceJoinWithLookup {
         }
         boolean all = Rels.inputsFirst(List.of(rel)).stream().noneMatch(Rel.Join.class::isInstance);
         // Up to here, sorting takes less time than the index would.
-        return Optional.of(joins)
-                .filter(unused -> all
-                        && !joins.isEmpty()
-                        && (indexes += joins.size()) <= LookupIndex.MOST / 2
-                        && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES);
+        boolean pays = all
+                && !joins.isEmpty()
+                && (indexes += joins.size()) <= LookupIndex.MOST / 2
+                && Rels.bytes(output.table().rel()) > Probe.SMALL_BYTES;
+        return pays ? Optional.of(joins) : Optional.empty();
     }
 
     private boolean fitsIndex(Rel.Join join) {
@@ -139,7 +141,7 @@ public final class ReplaceJoinWithLookup {
         if (live.isUnused(join)) {
             return left;
         }
-        Optional<Rel.Window> ranking = ranking(join).filter(unused -> uniqueKeys);
+        Optional<Rel.Window> ranking = uniqueKeys ? ranking(join) : Optional.empty();
         Set<Expr> ones = ranking.stream()
                 .flatMap(window -> window.measures().stream().map(AggregateCall::column))
                 .collect(Collectors.toSet());
@@ -205,7 +207,10 @@ public final class ReplaceJoinWithLookup {
         }
         // It uses what each store gives, so that none can be left out.
         Definition repeated = Definition.of(
-                "failure", Exprs.when(Op.EQUAL.of(Op.GREATEST.over(places), LookupIndex.ABSENT), REPEATED_KEY));
+                "failure",
+                Exprs.when(
+                        Op.EQUAL.of(Op.GREATEST.over(places), LookupIndex.ABSENT),
+                        RestartReason.REPEATED_LOOKUP_KEY.name()));
         definitions.add(repeated);
         return new Rel.Check(
                 join.step(),

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * Which scans of delimited text hand their rows to the engine on all threads. The engine keeps their order only on one. So
@@ -35,10 +34,10 @@ public record ScanPlanner(
     private static final int ORDERED = Rels.LONGEST_CHAIN;
 
     /**
-     * @param unguarded whether the run must stop if a text is a formula, since it has left the {@link FormulaGuard} out
+     * @param formulas the failure column of the {@link FormulaGuard} whose escaping and counting the writer takes over
      * @param sources for each column of the output, the file's column that it is. Such cells need not pass the engine.
      */
-    public record Sink(Rel.Scan source, boolean unguarded, List<Integer> sources) {
+    public record Sink(Rel.Scan source, Optional<Column> formulas, List<Integer> sources) {
         public static final int COMPUTED = -1;
     }
 
@@ -46,16 +45,12 @@ public record ScanPlanner(
         return new ScanPlanner(job, new IdentityHashMap<>(), new IdentityHashMap<>());
     }
 
-    /**
-     * @param readable whether the reader can take the scan's file
-     * @param noFormulas whether to take it that no cell is a formula, until one is
-     */
-    public static ScanPlanner of(Job job, Predicate<Rel.Scan> readable, boolean noFormulas) {
-        if (Rels.scans(job.roots()).stream().noneMatch(readable)) {
+    public static ScanPlanner of(Job job) {
+        if (Rels.scans(job.roots()).stream().noneMatch(ScanPlanner::isDelimited)) {
             return none(job);
         }
         Liveness live = new Liveness(job.queries(), check -> true);
-        Search search = new Search(live, readable);
+        Search search = new Search(live);
         List<Optional<Rel.Scan>> sources = new ArrayList<>();
         for (Output output : job.outputs()) {
             Optional<Rel.Scan> source = search.soleSource(output.table().rel()).filter(scan -> fitsSink(output));
@@ -71,39 +66,32 @@ public record ScanPlanner(
         IdentityHashMap<Output, Sink> sinks = new IdentityHashMap<>();
         List<Output> outputs = new ArrayList<>();
         for (Output output : fed.outputs()) {
-            outputs.add(sources.get(outputs.size())
-                    .map(scan -> sunk(
-                            output,
-                            (Rel.Scan) Objects.requireNonNull(replaced.get(scan)),
-                            scan.columns()
-                                    .subList(
-                                            0,
-                                            ((Source.Delimited) scan.source())
-                                                    .table()
-                                                    .width()),
-                            noFormulas,
-                            sinks))
-                    .orElse(output));
+            Optional<Rel.Scan> source = sources.get(outputs.size());
+            outputs.add(
+                    source.isEmpty()
+                            ? output
+                            : sunk(output, (Rel.Scan) Objects.requireNonNull(replaced.get(source.get())), sinks));
         }
         return new ScanPlanner(new Job(outputs, fed.deadEnds()), scans, sinks);
     }
 
-    private static Output sunk(
-            Output output,
-            Rel.Scan source,
-            List<Column> cells,
-            boolean noFormulas,
-            IdentityHashMap<Output, Sink> sinks) {
+    private static boolean isDelimited(Rel.Scan scan) {
+        return scan.source() instanceof Source.Delimited;
+    }
+
+    private static Output sunk(Output output, Rel.Scan source, IdentityHashMap<Output, Sink> sinks) {
         Table table = output.table();
-        Optional<Rel> unguarded = FormulaGuard.withNoFormula(table.rel(), false).filter(unused -> noFormulas);
-        Output sunk = output.of(table.withRel(unguarded.orElse(table.rel()))
-                .withOrder(new RowOrder(List.of(SortKey.ascending(source.position())), false)));
+        Optional<Rel> unguarded = FormulaGuard.without(table.rel());
+        Optional<Column> formulas = unguarded.map(unused -> ((Rel.Check) table.rel()).failure());
+        RowOrder order = new RowOrder(List.of(SortKey.ascending(source.position())), false);
+        Output sunk = output.of(table.withRel(unguarded.orElse(table.rel())).withOrder(order));
+        int copied = isSpeltAlike(source, output)
+                ? ((Source.Delimited) source.source()).table().width()
+                : 0;
         sinks.put(
                 sunk,
                 new Sink(
-                        source,
-                        unguarded.isPresent(),
-                        sources(sunk.table(), isSpeltAlike(source, output) ? cells : List.of())));
+                        source, formulas, sources(sunk.table(), source.columns().subList(0, copied))));
         return sunk;
     }
 
@@ -143,11 +131,9 @@ public record ScanPlanner(
         final Set<Rel> scans = Rels.identitySet();
         private final Set<Rel> seen = Rels.identitySet();
         private final Liveness live;
-        private final Predicate<Rel.Scan> readable;
 
-        Search(Liveness live, Predicate<Rel.Scan> readable) {
+        Search(Liveness live) {
             this.live = live;
-            this.readable = readable;
         }
 
         /** The scan from which rows stream to the node, in one statement and with only work on single rows between. */
@@ -159,7 +145,7 @@ public record ScanPlanner(
                 selects += selects(link);
                 link = link.inputs().get(0);
             }
-            return link instanceof Rel.Scan scan && isFree(scan, selects) && readable.test(scan)
+            return link instanceof Rel.Scan scan && isFree(scan, selects) && isDelimited(scan)
                     ? Optional.of(scan)
                     : Optional.empty();
         }
@@ -178,8 +164,8 @@ public record ScanPlanner(
             if (!live.reaches(rel) || !seen.add(rel)) {
                 return;
             }
-            int below = isFree(rel, above) ? above + selects(rel) : ORDERED;
-            if (rel instanceof Rel.Scan scan && isFree(scan, above) && readable.test(scan)) {
+            int below = isFree(rel, above) && !(rel instanceof Rel.Sql) ? above + selects(rel) : ORDERED;
+            if (rel instanceof Rel.Scan scan && isFree(scan, above) && isDelimited(scan)) {
                 scans.add(scan);
             } else if (rel instanceof Rel.Join join) {
                 // Checked rows are stored too, if they may not all be read.
@@ -198,7 +184,7 @@ public record ScanPlanner(
                 visit(window.input(), window.numbersRowsAsTheyCome() ? ORDERED : 0);
             } else {
                 for (Rel input : rel.inputs()) {
-                    visit(input, rel instanceof Rel.Aggregate ? 0 : rel instanceof Rel.Sql ? ORDERED : below);
+                    visit(input, rel instanceof Rel.Aggregate ? 0 : below);
                 }
             }
         }

@@ -1,5 +1,3 @@
 /** Rewrites that make a run quicker and never change its result. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.plan.optimize;
-
-import org.jspecify.annotations.NullMarked;

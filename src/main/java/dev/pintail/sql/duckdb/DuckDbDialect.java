@@ -1,5 +1,6 @@
 package dev.pintail.sql.duckdb;
 
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
@@ -7,6 +8,8 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.NameAllocator;
+import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.Quoting;
 import dev.pintail.sql.SqlDialect;
 import dev.pintail.sql.SqlTemplates;
@@ -15,6 +18,7 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -151,5 +155,20 @@ public class DuckDbDialect implements SqlDialect {
     @Override
     public boolean hasAsOfJoin() {
         return true;
+    }
+
+    @Override
+    public String singleRow() {
+        return "range(1)";
+    }
+
+    @Override
+    public Optional<String> rowIndex() {
+        return Optional.of(DuckDbSql.ROW_INDEX);
+    }
+
+    @Override
+    public PrintedRelation userSql(Rel.Sql sql, List<PrintedRelation> inputs, NameAllocator relations) {
+        return UserSql.relation(sql, inputs, relations);
     }
 }

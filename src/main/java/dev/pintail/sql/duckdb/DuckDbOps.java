@@ -112,7 +112,28 @@ public final class DuckDbOps {
             case JSON_KEYS -> "json_keys($1)";
             case JSON_VALUES -> "json_extract($1, $2)";
             case JSON_TEXT -> "json_extract_string($1, '$')";
-            default -> SqlTemplates.standard(op).orElseThrow();
+            case AND,
+                    OR,
+                    NOT,
+                    IS_NULL,
+                    IS_NOT_NULL,
+                    EQUAL,
+                    NOT_EQUAL,
+                    SAME,
+                    LESS,
+                    AT_MOST,
+                    BETWEEN,
+                    COALESCE,
+                    LEAST,
+                    GREATEST,
+                    POWER,
+                    EXP,
+                    CONCAT,
+                    LIST_CONCAT,
+                    REPLACE,
+                    TRANSLATE,
+                    MD5,
+                    SHA1 -> SqlTemplates.standard(op).orElseThrow();
         };
     }
 

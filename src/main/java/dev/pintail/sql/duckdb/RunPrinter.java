@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
@@ -81,7 +82,7 @@ final class RunPrinter extends ScriptPrinter {
 
     /** Has a counter, under the scan's column of indexes, take the number of rows that the engine reads. */
     private Rows counted(Rel.Scan scan, Rows rows) {
-        long counter = counters.computeIfAbsent(scan.position(), unused -> newCounter.getAsLong());
+        long counter = counter(scan.position());
         return new Rows(
                 "(FROM " + rows.from() + " WHERE " + RunScript.COUNT_FUNCTION + "(" + counter + "))",
                 rows.cells(),
@@ -92,8 +93,7 @@ final class RunPrinter extends ScriptPrinter {
     public Optional<String> onFailure(Rel.Check check, ExprPrinter exprs) {
         return Optional.of(
                 check.action() == Rel.Check.Action.COUNT
-                        ? RunScript.COUNT_FUNCTION + "("
-                                + counters.computeIfAbsent(check.failure(), unused -> newCounter.getAsLong()) + ")"
+                        ? RunScript.COUNT_FUNCTION + "(" + counter(check.failure()) + ")"
                         : dialect().failure(exprs.bare(Exprs.concat(RunScript.FAILED_CHECK + ": ", check.failure()))));
     }
 
@@ -167,14 +167,22 @@ final class RunPrinter extends ScriptPrinter {
                     .mapToObj(i -> DuckDbFiles.cell(fields.get(i)))
                     .toList();
             RunScript.Framing lines = new RunScript.Framing(DuckDbFiles.header(csv, fields) + "\n", "", "", "");
-            target = new RunScript.Sink(feed, path, csv.delimiter(), lines, gzip, sink.unguarded(), sink.sources());
+            OptionalLong formulas =
+                    sink.formulas().stream().mapToLong(this::counter).findAny();
+            target = new RunScript.Sink(feed, path, csv.delimiter(), lines, gzip, formulas, sink.sources());
         } else {
             texts = List.of(DuckDbFiles.object(fields));
             RunScript.Framing records = ((Output.JsonRecords) output.format()).array()
                     ? new RunScript.Framing("[\n\t", ",\n\t", "", "\n]\n")
                     : new RunScript.Framing("", "\n", "\n", "");
             target = new RunScript.Sink(
-                    feed, path, RunScript.Sink.VERBATIM, records, gzip, false, List.of(ScanPlanner.Sink.COMPUTED));
+                    feed,
+                    path,
+                    RunScript.Sink.VERBATIM,
+                    records,
+                    gzip,
+                    OptionalLong.empty(),
+                    List.of(ScanPlanner.Sink.COMPUTED));
         }
         ExprPrinter exprs = relation.exprs(dialect());
         String cells = texts.stream()
@@ -187,5 +195,9 @@ final class RunPrinter extends ScriptPrinter {
                 true,
                 output,
                 target));
+    }
+
+    private long counter(Column counted) {
+        return counters.computeIfAbsent(counted, unused -> newCounter.getAsLong());
     }
 }

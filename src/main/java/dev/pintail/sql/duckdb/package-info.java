@@ -1,5 +1,3 @@
 /** DuckDB's SQL, for runs and for exported scripts. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.sql.duckdb;
-
-import org.jspecify.annotations.NullMarked;

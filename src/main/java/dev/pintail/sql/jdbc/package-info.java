@@ -1,5 +1,3 @@
 /** The SQL that is sent to other databases. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.sql.jdbc;
-
-import org.jspecify.annotations.NullMarked;

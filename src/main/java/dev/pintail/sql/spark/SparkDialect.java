@@ -1,11 +1,14 @@
 package dev.pintail.sql.spark;
 
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.ExportPrinter;
 import dev.pintail.sql.ExprPrinter;
+import dev.pintail.sql.NameAllocator;
+import dev.pintail.sql.PrintedRelation;
 import dev.pintail.sql.SqlDialect;
 import dev.pintail.sql.SqlTemplates;
 import java.math.BigDecimal;
@@ -14,6 +17,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -147,5 +151,20 @@ final class SparkDialect implements SqlDialect {
     @Override
     public boolean hasAsOfJoin() {
         return false;
+    }
+
+    @Override
+    public String singleRow() {
+        return "range(1)";
+    }
+
+    @Override
+    public Optional<String> rowIndex() {
+        return Optional.empty();
+    }
+
+    @Override
+    public PrintedRelation userSql(Rel.Sql sql, List<PrintedRelation> inputs, NameAllocator relations) {
+        throw SparkLimitation.USER_SQL.refusal();
     }
 }

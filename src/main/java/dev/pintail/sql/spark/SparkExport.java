@@ -79,11 +79,6 @@ public final class SparkExport extends ExportPrinter {
     }
 
     @Override
-    public void requireUserSql() {
-        throw SparkLimitation.USER_SQL.refusal();
-    }
-
-    @Override
     protected String keeping(String table) {
         return "CACHE TABLE " + table + " AS";
     }

@@ -157,7 +157,40 @@ final class SparkOps {
                     JSON_KEYS,
                     JSON_VALUES,
                     JSON_TEXT -> new SparkJson(code).apply(call, operands);
-            default -> fill(SqlTemplates.standard(call.op()).orElseThrow());
+            case SHORTCUT,
+                    PLAIN_NUMBER,
+                    MAY_BE_FORMULA,
+                    ASCII_LOWER,
+                    ASCII_UPPER,
+                    ASCII_STRIP,
+                    FIND_IN_INDEX,
+                    ENTER_IN_INDEX,
+                    RECALL_IN_INDEX,
+                    STORE_IN_INDEX,
+                    CELL_IN_INDEX,
+                    INTERPRET -> throw new IllegalArgumentException(call.op() + " is only for Pintail's own engine");
+            case AND,
+                    OR,
+                    NOT,
+                    IS_NULL,
+                    IS_NOT_NULL,
+                    EQUAL,
+                    NOT_EQUAL,
+                    SAME,
+                    LESS,
+                    AT_MOST,
+                    BETWEEN,
+                    COALESCE,
+                    LEAST,
+                    GREATEST,
+                    POWER,
+                    EXP,
+                    CONCAT,
+                    LIST_CONCAT,
+                    REPLACE,
+                    TRANSLATE,
+                    MD5,
+                    SHA1 -> fill(SqlTemplates.standard(call.op()).orElseThrow());
         };
     }
 

@@ -1,5 +1,3 @@
 /** Spark SQL, for exported scripts. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.sql.spark;
-
-import org.jspecify.annotations.NullMarked;

@@ -3,8 +3,10 @@ package dev.pintail.step.catalog;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.project.Step;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.Preset;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.code.CodeSteps;
 import dev.pintail.step.column.Cut;
@@ -130,6 +132,10 @@ public final class Steps {
 
     public static Optional<StepType> named(String name) {
         return ALL.stream().filter(type -> type.name().equals(name)).findFirst();
+    }
+
+    public static boolean has(Step step, StepTrait trait) {
+        return named(step.type()).filter(type -> type.traits().contains(trait)).isPresent();
     }
 
     /** The step of this name, or an error that offers the nearest one. */

@@ -1,5 +1,3 @@
 /** The one list of all steps. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.catalog;
-
-import org.jspecify.annotations.NullMarked;

@@ -16,9 +16,12 @@ import dev.pintail.python.PythonModule;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.ReadContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,9 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 public final class ConvertFields {
     /** The name of a function. The designer offers those of the step's code and the built-in ones. */
-    public record FunctionName() implements OptionType<String> {
+    public record FunctionName() implements OptionType.Custom<String> {
         @Override
-        public String read(Object stored, OptionType.ReadContext context) {
+        public String read(Object stored, ReadContext context) {
             return OptionType.NOTE.read(stored, context);
         }
 
@@ -51,7 +54,7 @@ public final class ConvertFields {
     public static final Option<Map<String, String>> FUNCTIONS = Option.of(
                     "functions",
                     "Function for each column",
-                    new OptionType.MapOf<>(OptionType.NAME, new FunctionName()),
+                    new MapType<>(OptionType.NAME, new FunctionName()),
                     "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.")
             .optional();
 
@@ -61,6 +64,7 @@ public final class ConvertFields {
                     "Calls a Python function on each cell of some columns: a function of yours, or a built-in one such as transform_date.")
             .aliases("python", "akamai", "transformations", "value function")
             .rowsCanFail()
+            .traits(StepTrait.RUNS_CODE, StepTrait.USES_PYTHON)
             .options(FUNCTIONS, UserCode.CODE, UserCode.FILE)
             .example("""
                     {"functions": {"Born": "transform_date", "Country": "code"}, "code": "def code(value):\\n    return {'Canada': 'CA'}.get(value)\\n"}""", """

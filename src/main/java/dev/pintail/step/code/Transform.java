@@ -14,7 +14,9 @@ import dev.pintail.python.PythonModule;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.math.BigDecimal;
@@ -30,7 +32,7 @@ public final class Transform {
     public static final Option<String> LANGUAGE = Option.of(
                     "language",
                     "Language",
-                    OptionType.Choice.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
+                    ChoiceType.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
                     "json is a Jolt chain. Without it, a file's extension says, or else the code itself.")
             .optional();
     public static final Option<String> FIELD = Option.of(
@@ -53,6 +55,7 @@ public final class Transform {
                     list of records. Python runs as SQL where it can.""")
             .aliases("python", "javascript", "jolt", "nexla", "script", "custom code")
             .rowsCanFail()
+            .traits(StepTrait.RUNS_CODE)
             .options(LANGUAGE, UserCode.CODE, UserCode.FILE, FIELD, ARGS)
             .example("""
                     {"code": "def transform(input, metadata, args):\\n    name, clicks = input.values()\\n    if clicks > 0:\\n        return {'Label': name.upper(), 'Twice': 2 * clicks}\\n"}""", """

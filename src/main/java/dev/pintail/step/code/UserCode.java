@@ -8,8 +8,10 @@ import dev.pintail.plan.Table;
 import dev.pintail.python.PythonFunctions;
 import dev.pintail.python.PythonModule;
 import dev.pintail.step.LoweringContext;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.ReadContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -32,9 +34,9 @@ public record UserCode(String name, String source, String option) {
     public static final String JOLT = "json";
 
     /** Source text, which the designer edits in its code editor. */
-    public record Text() implements OptionType<String> {
+    public record Text() implements OptionType.Custom<String> {
         @Override
-        public String read(Object stored, OptionType.ReadContext context) {
+        public String read(Object stored, ReadContext context) {
             return OptionType.NOTE.read(stored, context);
         }
 
@@ -49,7 +51,7 @@ public record UserCode(String name, String source, String option) {
     public static final Option<DataFile> FILE = Option.of(
                     "file",
                     "Or a file",
-                    new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("py", "js", "json")),
+                    new FileType(FileType.Role.PART, List.of("py", "js", "json")),
                     "A file that holds it, and may serve other steps and projects too.")
             .optional();
 

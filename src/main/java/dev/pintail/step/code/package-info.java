@@ -1,5 +1,3 @@
 /** Steps that run users' own code. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.code;
-
-import org.jspecify.annotations.NullMarked;

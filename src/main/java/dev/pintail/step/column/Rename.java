@@ -6,6 +6,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
@@ -13,10 +14,7 @@ import java.util.Map;
 
 public final class Rename {
     private static final Option<Map<Field, String>> NAMES = Option.of(
-                    "names",
-                    "New names",
-                    new OptionType.MapOf<>(OptionType.COLUMN, OptionType.NAME),
-                    "Each column's new name.")
+                    "names", "New names", new MapType<>(OptionType.COLUMN, OptionType.NAME), "Each column's new name.")
             .orElse(Map.of());
     private static final Option<List<Field>> DROP = Option.of(
                     "drop", "Remove", OptionType.COLUMNS, "Columns to remove, by their old names.")

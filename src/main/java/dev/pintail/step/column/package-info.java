@@ -1,5 +1,3 @@
 /** Steps that keep, drop, order and rename columns. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.column;
-
-import org.jspecify.annotations.NullMarked;

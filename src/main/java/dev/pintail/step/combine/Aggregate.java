@@ -15,6 +15,8 @@ import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -61,8 +63,7 @@ public final class Aggregate {
     private static final Option<List<Options>> RULES = Option.of(
                     "rules",
                     "Results",
-                    new OptionType.ListOf<>(
-                            OptionType.Group.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
+                    new ListType<>(GroupType.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
                     "A column for each.")
             .orElse(List.of());
     private static final Option<String> FUNCTION = Option.of(

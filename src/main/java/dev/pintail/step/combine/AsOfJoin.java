@@ -16,6 +16,8 @@ import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.ColumnType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
@@ -27,7 +29,7 @@ public final class AsOfJoin {
     private static final Option<Field> RIGHT_FIELD = Option.of(
                     "right_field",
                     "Right time column",
-                    new OptionType.ColumnOf(Join.RIGHT),
+                    new ColumnType(Join.RIGHT),
                     "Without it, the column of the same name.")
             .optional();
     private static final Option<List<Field>> KEYS = Option.of(
@@ -39,7 +41,7 @@ public final class AsOfJoin {
     private static final Option<String> TIES = Option.of(
                     "ties",
                     "Right rows of one time",
-                    OptionType.Choice.of("stop", "first", "last"),
+                    ChoiceType.of("stop", "first", "last"),
                     "Which counts if they differ. stop ends the run at a row that would take one of them.")
             .orElse("stop");
 

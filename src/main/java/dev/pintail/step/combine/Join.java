@@ -21,6 +21,9 @@ import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
 import dev.pintail.step.io.IoOptionTypes;
 import dev.pintail.step.io.Streams;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.ColumnType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
@@ -39,12 +42,11 @@ public final class Join {
     private static final Option<String> STREAM = Option.of(
                     "stream", "Or stream", IoOptionTypes.STREAM, "The stream whose latest extract is the right table.")
             .optional();
-    private static final OptionType<List<Field>> RIGHT_COLUMNS =
-            new OptionType.ListOf<>(new OptionType.ColumnOf(RIGHT));
+    private static final OptionType<List<Field>> RIGHT_COLUMNS = new ListType<>(new ColumnType(RIGHT));
     private static final Option<String> HOW = Option.of(
                     "how",
                     "Keep",
-                    OptionType.Choice.of("left", "inner", "right", "outer"),
+                    ChoiceType.of("left", "inner", "right", "outer"),
                     "left keeps every left row, right every right row, outer both, and inner only those that match.")
             .orElse("left");
     static final Option<List<Field>> KEYS = Option.of(
@@ -65,7 +67,7 @@ public final class Join {
     static final Option<List<String>> SUFFIXES = Option.of(
                     "suffixes",
                     "Suffixes",
-                    new OptionType.ListOf<>(OptionType.TEXT),
+                    new ListType<>(OptionType.TEXT),
                     "For a name that both sides have: the left's, then the right's.")
             .orElse(List.of("_left", "_right"));
     private static final Option<Boolean> SORT =

@@ -8,8 +8,10 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCodeType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +29,12 @@ public final class Sql {
     private static final Option<String> QUERY = Option.of(
             "query",
             "Query",
-            new OptionType.Source("SQL"),
+            new SourceCodeType("SQL"),
             "One SELECT in DuckDB's dialect. The step's input is the table input.");
     private static final Option<List<Table>> TABLES = Option.of(
                     "tables",
                     "Further tables",
-                    new OptionType.ListOf<>(OptionType.TABLE),
+                    new ListType<>(OptionType.TABLE),
                     "Each is a table under its step's id, with _ for the dot before a port.")
             .orElse(List.of());
 

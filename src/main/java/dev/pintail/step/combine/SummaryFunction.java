@@ -14,6 +14,7 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +39,7 @@ enum SummaryFunction {
     LIST,
     JOIN;
 
-    static final OptionType<String> KIND = OptionType.Choice.of(values());
+    static final OptionType<String> KIND = ChoiceType.of(values());
 
     /** The rows to sum up, and where the measures over them are gathered. */
     record Rows(List<SortKey> order, Expr filter, List<AggregateCall> measures) {

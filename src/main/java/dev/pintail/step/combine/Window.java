@@ -14,6 +14,7 @@ import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -42,7 +43,7 @@ public final class Window {
     private static final Option<String> FUNCTION = Option.of(
             "function",
             "Function",
-            OptionType.Choice.of(Function.values()),
+            ChoiceType.of(Function.values()),
             "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
     private static final Option<Field> SOURCE = Option.of(
                     "source", "Of column", OptionType.COLUMN, "For all but row_number and the ranks.")

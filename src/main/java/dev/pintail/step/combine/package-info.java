@@ -1,5 +1,3 @@
 /** Steps that combine tables and reshape them. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.combine;
-
-import org.jspecify.annotations.NullMarked;

@@ -13,7 +13,10 @@ import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.NestedSteps;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
@@ -30,12 +33,12 @@ public final class Call {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Project",
-            new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("pintail")),
+            new FileType(FileType.Role.PART, List.of("pintail")),
             "The project to call. Its own paths are relative to it.");
     private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
                     "parameters",
                     "Parameters",
-                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.CONSTANT),
+                    new MapType<>(OptionType.TEXT, OptionType.CONSTANT),
                     "Values for its parameters.")
             .orElse(Map.of());
     private static final Option<String> REPLACE = Option.of(
@@ -56,6 +59,7 @@ public final class Call {
             .help(
                     "Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
             .aliases("macro", "subflow", "reuse", "include")
+            .traits(StepTrait.CALLS_PROJECT)
             .options(PATH, PARAMETERS, REPLACE, RESULT)
             .example(Example.of("""
                     {"path": "label.pintail", "parameters": {"client": "Acme"}}""", """

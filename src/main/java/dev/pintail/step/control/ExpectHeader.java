@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Table;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.option.Option;
@@ -19,6 +20,7 @@ public final class ExpectHeader {
                     "expectheader", "Check the columns", StepCategory.CONTROL, "mdi2t-table-check")
             .help("Fails if a column is absent, extra or out of place. With errors set to raise, it only warns.")
             .aliases("schema", "assert", "header")
+            .traits(StepTrait.FAILS_WITHOUT_REJECTS)
             .options(FIELDS)
             .example("""
                     {"fields": ["Campaign", "Clicks"]}""", """

@@ -18,6 +18,7 @@ import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.ConstantEvaluator;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.SourceCode;
@@ -38,7 +39,7 @@ public final class If {
     private static final Option<String> ACTION = Option.of(
                     "action",
                     "Or if it is false",
-                    OptionType.Choice.of("remove", "raise", "notify", "break"),
+                    ChoiceType.of("remove", "raise", "notify", "break"),
                     "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.")
             .optional();
     private static final Option<String> MESSAGE = Option.of(

@@ -11,6 +11,8 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -27,7 +29,7 @@ public final class Validate {
     private static final Option<List<Options>> RULES = Option.of(
             "rules",
             "Rules",
-            new OptionType.ListOf<>(OptionType.Group.of(WHERE, MESSAGE)),
+            new ListType<>(GroupType.of(WHERE, MESSAGE)),
             "A row gets the reason of the first one that it breaks.");
 
     public static final StepType TYPE = StepType.named(

@@ -1,5 +1,3 @@
 /** Steps that check rows, or choose which steps run. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.control;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** What the conversion steps share: a column's files, questions about its values, and stored conventions. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.convert;
-
-import org.jspecify.annotations.NullMarked;

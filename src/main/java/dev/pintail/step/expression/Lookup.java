@@ -15,6 +15,9 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.project.Json;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.PlanningContext;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -28,7 +31,7 @@ public record Lookup(Table table, Field key) {
     public static final Option<DataFile> PATH = Option.of(
                     "path",
                     "File",
-                    new OptionType.FilePath(OptionType.FilePath.Role.PART, FileFormat.allExtensions()),
+                    new FileType(FileType.Role.PART, FileFormat.allExtensions()),
                     "The file of a static lookup.")
             .optional();
     public static final Option<Table> INPUT = Option.of(
@@ -36,12 +39,12 @@ public record Lookup(Table table, Field key) {
             .optional();
     private static final Option<String> KEY =
             Option.of("key", "Key column", OptionType.TEXT, "No two rows may have the same value in it.");
-    private static final OptionType.Group ENTRY = OptionType.Group.of(PATH, INPUT, KEY);
+    private static final GroupType ENTRY = GroupType.of(PATH, INPUT, KEY);
 
     public static final Option<Map<String, Options>> SETTING = Option.of(
                     "lookups",
                     "Lookups",
-                    new OptionType.MapOf<>(OptionType.TEXT, ENTRY),
+                    new MapType<>(OptionType.TEXT, ENTRY),
                     "Tables that code reaches through nexla_fn, by their ids.")
             .optional();
 

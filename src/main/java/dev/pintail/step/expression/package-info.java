@@ -1,5 +1,3 @@
 /** What steps share to evaluate expressions and to compare cells. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.expression;
-
-import org.jspecify.annotations.NullMarked;

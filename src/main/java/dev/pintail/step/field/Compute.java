@@ -5,6 +5,7 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.SourceCode;
@@ -14,7 +15,7 @@ public final class Compute {
     private static final Option<Map<String, SourceCode>> FIELDS = Option.of(
             "fields",
             "Columns",
-            new OptionType.MapOf<>(OptionType.NAME, OptionType.EXPRESSION),
+            new MapType<>(OptionType.NAME, OptionType.EXPRESSION),
             "Each column's expression. A later one sees the earlier ones.");
 
     public static final StepType TYPE = StepType.named(

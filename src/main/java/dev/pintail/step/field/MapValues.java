@@ -23,10 +23,13 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.PreCommitAction;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.PythonPattern;
 import dev.pintail.step.io.table.FileStamps;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.io.IOException;
@@ -55,14 +58,14 @@ public final class MapValues {
     public static final Option<DataFile> TABLE = Option.of(
             "table",
             "Mapping table",
-            new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("csv")),
+            new FileType(FileType.Role.PART, List.of("csv")),
             "A CSV file with the columns match and value. Literal entries count first, then those written as /regex/, in order. A regex must match the whole cell.");
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
     private static final Option<String> MISSING = Option.of(
                     "missing",
                     "Without an entry",
-                    OptionType.Choice.of("keep", "ignore", "stop", "create"),
+                    ChoiceType.of("keep", "ignore", "stop", "create"),
                     "keep takes the value as it is, ignore gives None, and stop fails the row. create gives the alternative, and adds an entry after a successful run.")
             .orElse("keep");
     private static final Option<String> ALTERNATIVE = Option.of(
@@ -75,6 +78,7 @@ public final class MapValues {
             .help("Translates values through a mapping table, and reports those that it lacks. None stays None.")
             .aliases("recode", "translate", "classify", "value table", "harmonise")
             .rowsCanFail()
+            .traits(StepTrait.USES_PYTHON)
             .options(SOURCE, FIELD, TABLE, IGNORE_CASE, MISSING, ALTERNATIVE)
             .example(Example.of("""
                     {"source": "Source", "field": "Channel", "table": "channels.csv"}""", """

@@ -14,6 +14,7 @@ import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.PythonPattern;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class SplitField {
     private static final Option<String> PATTERN = Option.of(
             "pattern", "Split at", OptionType.PATTERN, "A regular expression. Write \\| for a pipe and \\. for a dot.");
     private static final Option<List<String>> NEW_FIELDS =
-            Option.of("newfields", "New columns", new OptionType.ListOf<>(OptionType.NAME), "A name for each part.");
+            Option.of("newfields", "New columns", new ListType<>(OptionType.NAME), "A name for each part.");
 
     public static final StepType TYPE = StepType.named(
                     "splitfield", "Split a column", StepCategory.FIELDS, "mdi2a-arrow-split-vertical")

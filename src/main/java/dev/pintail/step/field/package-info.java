@@ -1,5 +1,3 @@
 /** Steps that compute cells. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.field;
-
-import org.jspecify.annotations.NullMarked;

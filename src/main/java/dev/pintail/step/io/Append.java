@@ -13,8 +13,10 @@ import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.SourceColumns;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.io.table.FileColumns;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
@@ -29,15 +31,12 @@ import java.util.stream.Collectors;
 
 public final class Append {
     private static final Option<List<Table>> TABLES = Option.of(
-                    "tables",
-                    "Tables",
-                    new OptionType.ListOf<>(OptionType.TABLE),
-                    "The steps whose rows go under the input's.")
+                    "tables", "Tables", new ListType<>(OptionType.TABLE), "The steps whose rows go under the input's.")
             .optional();
     private static final Option<List<String>> STREAMS = Option.of(
                     "streams",
                     "Streams",
-                    new OptionType.ListOf<>(IoOptionTypes.STREAM),
+                    new ListType<>(IoOptionTypes.STREAM),
                     "The streams whose extracts go under those.")
             .optional();
     private static final Option<Boolean> MELTDOWN =
@@ -60,6 +59,7 @@ public final class Append {
                     Puts the rows of other steps, or of streams, under the input's, by column name. Gaps are None, and
                     each row keeps its own metadata. With errors set, a stream or an extract that cannot be read is left out.""")
             .aliases("union", "stack", "concat", "cat", "ConcatStep")
+            .traits(StepTrait.FAILS_WITHOUT_REJECTS)
             .options(TABLES, STREAMS, MELTDOWN, ALL, Streams.ORDER, INCLUDE, EXCLUDE)
             .example(Example.of("""
                     {"tables": ["other"]}""", """

@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.project.SecretParameter;
 import dev.pintail.step.LoweringContext;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Parameters;
@@ -39,7 +40,7 @@ public final class DatabaseOptions {
     static final Option<DataFile> DRIVER = Option.of(
                     "driver",
                     "Driver",
-                    new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("jar")),
+                    new FileType(FileType.Role.PART, List.of("jar")),
                     "The JDBC jar of a database other than PostgreSQL, SQLite and DuckDB.")
             .optional();
 

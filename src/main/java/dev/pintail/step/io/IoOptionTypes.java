@@ -1,9 +1,10 @@
 package dev.pintail.step.io;
 
 import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.ReadContext;
 
 /** Kinds of text for which the designer offers the values that there are. */
-public enum IoOptionTypes implements OptionType<String> {
+public enum IoOptionTypes implements OptionType.Custom<String> {
     SHEET("a sheet's name"),
     TABLE("a table's number or name"),
     STREAM("a stream's name"),

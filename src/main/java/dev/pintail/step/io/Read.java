@@ -1,18 +1,19 @@
 package dev.pintail.step.io;
 
+import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
-import dev.pintail.connector.file.FilePattern;
 import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.io.table.FileTables;
 import dev.pintail.step.io.table.ScriptInputChecks;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class Read {
     private static final Option<DataFile> PATH = Option.of(
                     "path",
                     "File",
-                    new OptionType.FilePath(OptionType.FilePath.Role.INPUT, FileFormat.allExtensions()),
+                    new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
                     "A file, a folder, or a pattern such as exports/*.csv, relative to the project.")
             .optional();
     private static final Option<String> STREAM = Option.of(
@@ -50,6 +51,8 @@ public final class Read {
                     until a step converts them; other formats keep their types. Several files are stacked by column name.""")
             .aliases("csv", "json", "excel", "xlsx", "parquet", "folder", "import", "load", "input", "source", "open")
             .source()
+            .traits(StepTrait.READS_FILES, StepTrait.FAILS_WITHOUT_REJECTS)
+            .detects(ReadOptions.DETECTED)
             .options(ReadOptions.after(PATH, STREAM, ORDER))
             .example(Example.of("""
                             {"path": "shops.csv"}""", "", """
@@ -77,7 +80,7 @@ public final class Read {
     /** The files of its path; none for a stream. */
     public static List<FileContent> contents(Options options) {
         return options.find(PATH).stream()
-                .flatMap(path -> FilePattern.expand(path).stream())
+                .flatMap(path -> Connectors.list(path).stream())
                 .map(FileContent::of)
                 .toList();
     }

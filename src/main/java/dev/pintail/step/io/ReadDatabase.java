@@ -12,7 +12,7 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.SourceCodeType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ public final class ReadDatabase {
     private static final Option<String> QUERY = Option.of(
                     "query",
                     "Query",
-                    new OptionType.Source("SQL"),
+                    new SourceCodeType("SQL"),
                     "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.")
             .optional();
 

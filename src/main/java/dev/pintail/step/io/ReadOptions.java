@@ -3,6 +3,8 @@ package dev.pintail.step.io;
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.encoding.Encoding;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -12,10 +14,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The options that say how a file is read, which read, zipload and streams share. */
 public final class ReadOptions {
+    /** The options that say which files a step reads. */
+    public static final Set<String> FILES = Set.of("path", "members", "stream");
+
+    static final Map<String, Set<String>> DETECTED = Map.of(
+            "sheet",
+            FILES,
+            "delimiter",
+            FILES,
+            "skip",
+            filesAnd("sheet", "delimiter", "table", "range"),
+            "header_rows",
+            filesAnd("sheet", "delimiter", "table", "range", "header", "skip"));
+
     public static final Option<String> SHEET = only(
             EnumSet.of(FileFormat.WORKBOOK),
             Option.of(
@@ -36,7 +52,7 @@ public final class ReadOptions {
     public static final Option<Map<String, String>> SAME_AS = Option.of(
                     "same_as",
                     "Renamed columns",
-                    new OptionType.MapOf<>(OptionType.NAME, OptionType.NAME),
+                    new MapType<>(OptionType.NAME, OptionType.NAME),
                     "From a file's name for a column to the project's.")
             .optional();
     public static final Option<List<String>> OPTIONAL = Option.of(
@@ -100,7 +116,7 @@ public final class ReadOptions {
             Option.of(
                             "totals",
                             "Total rows",
-                            OptionType.Choice.of(ReadSettings.Totals.values()),
+                            ChoiceType.of(ReadSettings.Totals.values()),
                             "auto sets totals and footers aside on evidence, and asks when in doubt. aside also sets the doubtful ones aside. data keeps every row.")
                     .orElse("auto"));
     private static final Option<String> SHORT_ROWS = only(
@@ -108,7 +124,7 @@ public final class ReadOptions {
             Option.of(
                             "short_rows",
                             "Short rows",
-                            OptionType.Choice.of("auto", "pad"),
+                            ChoiceType.of("auto", "pad"),
                             "auto fills a short row's last cells with None, and asks if the row seems broken or cut off. pad never asks.")
                     .orElse("auto"));
     public static final Option<String> RANGE = only(
@@ -196,5 +212,9 @@ public final class ReadOptions {
                 options.find(RECORDS),
                 options.get(SHORT_ROWS).equals("pad"),
                 strict);
+    }
+
+    private static Set<String> filesAnd(String... options) {
+        return Stream.concat(FILES.stream(), Stream.of(options)).collect(Collectors.toSet());
     }
 }

@@ -14,6 +14,10 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepType;
 import dev.pintail.step.io.table.FileTables;
 import dev.pintail.step.io.table.ScriptInputChecks;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -33,30 +37,27 @@ public final class Streams {
     static final Option<String> ORDER = Option.of(
                     "order",
                     "Order extracts by",
-                    OptionType.Choice.of(Extract.SCHEDULED, Extract.CREATED),
+                    ChoiceType.of(Extract.SCHEDULED, Extract.CREATED),
                     "scheduled is the date in an extract's name or its .meta.json; created is when its file was written.")
             .orElse(Extract.SCHEDULED);
 
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Files",
-            new OptionType.FilePath(OptionType.FilePath.Role.INPUT, FileFormat.allExtensions()),
+            new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
             "A pattern such as google/*.csv, or a folder.");
     private static final Option<Map<String, @Nullable Object>> TAGS = Option.of(
                     "tags", "Tags", new Tags(), "Every extract has them, beside its own.")
             .optional();
     private static final Option<Map<String, Expr>> META = Option.of(
-                    "meta",
-                    "Metadata",
-                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.CONSTANT),
-                    "Values for meta['key'].")
+                    "meta", "Metadata", new MapType<>(OptionType.TEXT, OptionType.CONSTANT), "Values for meta['key'].")
             .optional();
-    private static final OptionType.Group ONE = OptionType.Group.of(ReadOptions.after(PATH, TAGS, META, ORDER));
+    private static final GroupType ONE = GroupType.of(ReadOptions.after(PATH, TAGS, META, ORDER));
 
     public static final Option<Map<String, Options>> SETTING = Option.of(
                     "streams",
                     "Streams",
-                    new OptionType.MapOf<>(OptionType.TEXT, ONE),
+                    new MapType<>(OptionType.TEXT, ONE),
                     "Series of files from one origin. Each file is an extract.")
             .optional();
 

@@ -1,7 +1,9 @@
 package dev.pintail.step.io;
 
 import dev.pintail.project.Json;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.OptionType;
+import dev.pintail.step.option.ReadContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,10 +11,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tags of a stream or an extract: a list of names, or an object of names and values. A bare name has the value true. */
-public record Tags() implements OptionType<Map<String, @Nullable Object>> {
+public record Tags() implements OptionType.Custom<Map<String, @Nullable Object>> {
     /** The kind that a stored value has. */
     public static OptionType<?> kindOf(@Nullable Object stored) {
-        return stored instanceof Map ? new OptionType.MapOf<>(OptionType.TEXT, OptionType.CONSTANT) : OptionType.TEXTS;
+        return stored instanceof Map ? new MapType<>(OptionType.TEXT, OptionType.CONSTANT) : OptionType.TEXTS;
     }
 
     @Override

@@ -18,7 +18,10 @@ import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.nio.charset.Charset;
@@ -33,7 +36,7 @@ public final class Write {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "File",
-            new OptionType.FilePath(OptionType.FilePath.Role.OUTPUT, FileFormat.allExtensions()),
+            new FileType(FileType.Role.OUTPUT, FileFormat.allExtensions()),
             "The file to write, relative to the project.");
     private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
     private static final Option<Character> DELIMITER = ReadOptions.only(
@@ -56,7 +59,7 @@ public final class Write {
             Option.of(
                             "formulas",
                             "Text like a formula",
-                            OptionType.Choice.of("escape", "keep"),
+                            ChoiceType.of("escape", "keep"),
                             "escape puts ' before delimited text that a spreadsheet would run.")
                     .orElse("escape"));
     private static final Option<String> SHEET = ReadOptions.only(
@@ -82,13 +85,13 @@ public final class Write {
     private static final Option<String> LAYOUT = Option.of(
                     "layout",
                     "Layout of the parts",
-                    OptionType.Choice.of("flat", "hive"),
+                    ChoiceType.of("flat", "hive"),
                     "hive makes a folder for each value, as in country=DE/report.parquet.")
             .orElse("flat");
     private static final Option<String> EXISTING = Option.of(
                     "existing",
                     "Parts of earlier runs",
-                    OptionType.Choice.of(Output.Parts.Existing.values()),
+                    ChoiceType.of(Output.Parts.Existing.values()),
                     "replace removes the parts that this run does not write, and keep leaves them. merge updates the rows that have the same keys and adds the others. ask stops if it matters.")
             .orElse("ask");
     private static final Option<List<Field>> KEYS = Option.of(
@@ -105,6 +108,7 @@ public final class Write {
                     Writes delimited text, JSON, Parquet or an xlsx workbook, by the file's extension, and passes its
                     input on. The file is put in place only when the whole run has succeeded.""")
             .aliases("csv", "json", "excel", "xlsx", "parquet", "export", "save", "output")
+            .traits(StepTrait.WRITES_FILES)
             .options(
                     PATH,
                     SHEET,

@@ -17,7 +17,9 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
@@ -30,7 +32,7 @@ public final class WriteDatabase {
     private static final Option<String> MODE = Option.of(
                     "mode",
                     "If the table is there",
-                    OptionType.Choice.of(Mode.values()),
+                    ChoiceType.of(Mode.values()),
                     "create fails. replace puts the rows in place of its own. append adds them. upsert updates the rows that have their keys, and adds the others.")
             .orElse("create");
     private static final Option<List<Field>> KEYS = Option.of(
@@ -59,6 +61,7 @@ public final class WriteDatabase {
                     Writes the rows to a table over JDBC, and passes its input on. All of a run's writes to one database
                     are one transaction, which is committed only when the whole run has succeeded.""")
             .aliases("postgresql", "sqlite", "duckdb", "mysql", "jdbc", "todb", "upsert", "output")
+            .traits(StepTrait.WRITES_DATABASE)
             .options(
                     DatabaseOptions.URL,
                     DatabaseOptions.USER,

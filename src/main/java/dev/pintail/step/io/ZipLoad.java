@@ -1,5 +1,6 @@
 package dev.pintail.step.io;
 
+import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.connector.file.FilePattern;
@@ -12,8 +13,11 @@ import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.io.table.FileTables;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -26,7 +30,7 @@ public final class ZipLoad {
     private static final Option<DataFile> PATH = Option.of(
             "path",
             "Archive",
-            new OptionType.FilePath(OptionType.FilePath.Role.INPUT, List.of("zip")),
+            new FileType(FileType.Role.INPUT, List.of("zip")),
             "The zip file, or a pattern for several.");
     private static final Option<String> MEMBERS = Option.of(
                     "members",
@@ -38,7 +42,7 @@ public final class ZipLoad {
     private static final Option<String> REPEATED = Option.of(
                     "repeated",
                     "Members of one name",
-                    OptionType.Choice.of("last", "all"),
+                    ChoiceType.of("last", "all"),
                     "Where an archive has several different members of one name: the one that was added last, or all of them. Without it, the run asks.")
             .optional();
 
@@ -48,6 +52,8 @@ public final class ZipLoad {
                     "Reads the members of a zip archive as read would, and stacks them by column name, in the order of their names.")
             .aliases("unzip", "archive", "compressed")
             .source()
+            .traits(StepTrait.READS_FILES, StepTrait.READS_ANY_FORMAT, StepTrait.FAILS_WITHOUT_REJECTS)
+            .detects(ReadOptions.DETECTED)
             .options(ReadOptions.after(PATH, MEMBERS, REPEATED))
             .example(Example.of("""
                     {"path": "spend.zip", "members": "*.csv"}""", "", """
@@ -73,7 +79,7 @@ public final class ZipLoad {
     }
 
     private static List<DataFile> archives(DataFile path) {
-        return FilePattern.expand(
+        return Connectors.list(
                 path.shown().endsWith("*")
                         ? new DataFile(
                                 path.path().resolveSibling(path.path().getFileName() + ".zip"), path.shown() + ".zip")

@@ -1,5 +1,3 @@
 /** Steps that read and write. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.io;
-
-import org.jspecify.annotations.NullMarked;

@@ -10,7 +10,6 @@ import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import dev.pintail.project.Json;
 import dev.pintail.step.FailureHandling;
 import dev.pintail.step.StepType;
 import java.math.BigDecimal;
@@ -22,18 +21,17 @@ import java.util.regex.Pattern;
 
 /** How many of a step's rows may fail: a count, or a share in percent. */
 public record FailureLimit(BigDecimal amount, boolean percent) {
-    public static final OptionType<FailureLimit> KIND = new CountOrShare();
+    public static final OptionType<FailureLimit> TYPE = new CountOrShare();
 
     private static final Pattern FORM = Pattern.compile("(\\d{1,18})|(100|\\d{1,2}(?:\\.\\d{1,6})?) ?%");
 
-    private record CountOrShare() implements OptionType<FailureLimit> {
+    private record CountOrShare() implements OptionType.Custom<FailureLimit> {
         @Override
         public FailureLimit read(Object stored, ReadContext context) {
             Matcher form = FORM.matcher(
                     String.valueOf(context.parameters().value(stored)).strip());
             if (!form.matches()) {
-                throw Diagnostic.invalid("It must be " + describe() + ", and is " + Json.oneLine(stored) + ".")
-                        .error();
+                throw BasicType.mismatch(this, stored);
             }
             boolean percent = form.group(1) == null;
             return new FailureLimit(new BigDecimal(form.group(percent ? 2 : 1)), percent);

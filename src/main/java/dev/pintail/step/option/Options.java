@@ -1,5 +1,6 @@
 package dev.pintail.step.option;
 
+import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -74,8 +75,7 @@ public final class Options {
             if (option.required()
                     && (!has(option)
                             || List.of().equals(value)
-                            || (option.kind() instanceof OptionType.MapOf
-                                    && Map.of().equals(value)))) {
+                            || (option.kind() instanceof MapType && Map.of().equals(value)))) {
                 problems.add(missing(option));
             }
         }
@@ -113,9 +113,9 @@ public final class Options {
 
     /** Columns of a table that the step has yet to supply. */
     private boolean awaitsTable(OptionType<?> kind) {
-        return kind instanceof OptionType.ListOf<?> list
+        return kind instanceof ListType<?> list
                 ? awaitsTable(list.item())
-                : kind instanceof OptionType.ColumnOf column && column.side() != null && !has(column.side());
+                : kind instanceof ColumnType column && column.side() != null && !has(column.side());
     }
 
     /** Gives an option that is not set a table from elsewhere, whose columns other options may then name. */
@@ -143,7 +143,7 @@ public final class Options {
 
     /** Of a constant, null is a value. */
     private boolean isNone(Option<?> option) {
-        return option.kind() instanceof OptionType.Constant
+        return option.kind() == OptionType.CONSTANT
                 && stored.containsKey(option.name())
                 && stored.get(option.name()) == null;
     }
@@ -153,7 +153,7 @@ public final class Options {
         return stored.get(option.name());
     }
 
-    /** The constant of an enum that a {@link OptionType.Choice} names. */
+    /** The constant of an enum that a {@link ChoiceType} names. */
     public <E extends Enum<E>> E get(Option<String> option, Class<E> type) {
         return Enum.valueOf(type, get(option).toUpperCase(Locale.ROOT));
     }
@@ -198,8 +198,8 @@ public final class Options {
         return holder == null ? name : holder + "." + name;
     }
 
-    private OptionType.ReadContext context(String path) {
-        return new OptionType.ReadContext() {
+    private ReadContext context(String path) {
+        return new ReadContext() {
             @Override
             public String option() {
                 return path;
@@ -221,7 +221,7 @@ public final class Options {
                 return outermost.equals(folder()) || StoredPaths.isAbsolute(file)
                         ? file
                         : StoredPaths.text(outermost.relativize(
-                                StoredPaths.toRead(folder(), file).path()));
+                                Connectors.resolve(folder(), file).path()));
             }
 
             @Override

@@ -26,7 +26,7 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
     public static final Option<Map<String, Expr>> SETTING = Option.of(
                     Project.PARAMETERS,
                     "Parameters",
-                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.CONSTANT),
+                    new MapType<>(OptionType.TEXT, OptionType.CONSTANT),
                     "Write ${name} in a path or a constant, or meta['name'] in an expression.")
             .optional();
 

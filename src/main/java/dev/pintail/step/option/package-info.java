@@ -1,5 +1,3 @@
 /** The types of a step's options, and how their stored values are read. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.option;
-
-import org.jspecify.annotations.NullMarked;

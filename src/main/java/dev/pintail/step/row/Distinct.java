@@ -8,6 +8,7 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class Distinct {
                     "keys", "Compare", OptionType.COLUMNS, "Without it, all columns.")
             .optional();
     private static final Option<String> KEEP = Option.of(
-                    "keep", "Keep", OptionType.Choice.of("first", "last"), "Which row of each key stays, in its place.")
+                    "keep", "Keep", ChoiceType.of("first", "last"), "Which row of each key stays, in its place.")
             .orElse("first");
     private static final Option<String> COUNT = Option.of(
                     "count", "Count as", OptionType.NAME, "A new column for the number of rows that had the key.")

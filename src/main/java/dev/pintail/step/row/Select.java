@@ -4,6 +4,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.SourceCode;
@@ -13,7 +14,7 @@ public final class Select {
     private static final Option<List<SourceCode>> WHERE = Option.of(
             "where",
             "Keep rows where",
-            new OptionType.ListOf<>(OptionType.EXPRESSION),
+            new ListType<>(OptionType.EXPRESSION),
             "A Python expression, or several that must all be true.");
 
     public static final StepType TYPE = Selection.named("select", "Filter rows")

@@ -15,6 +15,7 @@ import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.Arrays;
@@ -34,7 +35,7 @@ public final class SelectByCell {
             OptionType.CONSTANT,
             "Text for a text column, a number for a number column, and 2026-03-31 for a date.");
     private static final Option<List<Expr>> VALUES =
-            Option.of("values", "Values", new OptionType.ListOf<>(OptionType.CONSTANT), "The values to look for.");
+            Option.of("values", "Values", new ListType<>(OptionType.CONSTANT), "The values to look for.");
 
     private static final List<String> NUMBERS = List.of("0", "5", "9", "null");
     private static final List<String> TEXTS = List.of("\"Brand\"", "\"Sale\"", "\"\"", "null");

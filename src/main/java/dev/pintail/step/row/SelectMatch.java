@@ -9,6 +9,7 @@ import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepType;
 import dev.pintail.step.combine.JoinKeys;
+import dev.pintail.step.option.ColumnType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class SelectMatch {
     private static final Option<Field> REFERENCE_FIELD = Option.of(
                     "reference_field",
                     "Its column",
-                    new OptionType.ColumnOf(REFERENCE),
+                    new ColumnType(REFERENCE),
                     "Without it, the column of the same name.")
             .optional();
 

@@ -13,6 +13,8 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.TextOrderCheck;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
@@ -24,8 +26,7 @@ public final class Sort {
             Option.of("field", "Column", OptionType.COLUMN, "The column to sort by.");
     private static final Option<Boolean> DESCENDING =
             Option.flag("descending", "Descending", "The greatest comes first.");
-    public static final OptionType<List<Options>> ORDER =
-            new OptionType.ListOf<>(OptionType.Group.of(FIELD, DESCENDING));
+    public static final OptionType<List<Options>> ORDER = new ListType<>(GroupType.of(FIELD, DESCENDING));
     private static final Option<List<Options>> BY = Option.of(
             "by", "Sort by", ORDER, "A later column decides between rows that are equal in the earlier ones.");
 

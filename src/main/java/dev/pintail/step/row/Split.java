@@ -13,6 +13,8 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.RowMatch;
@@ -29,7 +31,7 @@ public final class Split {
     private static final Option<Map<String, List<RowMatch>>> OUTPUTS = Option.of(
             "outputs",
             "Ports",
-            new OptionType.MapOf<>(OptionType.TEXT, new OptionType.ListOf<>(OptionType.MATCH)),
+            new MapType<>(OptionType.TEXT, new ListType<>(OptionType.MATCH)),
             "For each port, the values and conditions that send a row there.");
 
     public static final StepType TYPE = StepType.named("split", "Split rows", StepCategory.ROWS, "mdi2c-call-split")

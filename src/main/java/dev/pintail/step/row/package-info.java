@@ -1,5 +1,3 @@
 /** Steps that keep, drop and order rows. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.row;
-
-import org.jspecify.annotations.NullMarked;

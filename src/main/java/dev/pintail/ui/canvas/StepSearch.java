@@ -5,6 +5,10 @@ import dev.pintail.project.Json;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.workspace.edit.Detections;
@@ -77,27 +81,24 @@ public final class StepSearch {
 
     private static Stream<String> values(List<Option<?>> options, Map<String, @Nullable Object> stored) {
         return options.stream()
-                .filter(option ->
-                        stored.get(option.name()) != null && !(option.kind() instanceof OptionType.StepOutput))
-                .map(option -> option.kind() instanceof OptionType.Flag
+                .filter(option -> stored.get(option.name()) != null && option.kind() != OptionType.TABLE)
+                .map(option -> option.kind() == OptionType.FLAG
                         ? option.name() + " " + stored.get(option.name())
                         : value(option.kind(), stored.get(option.name())));
     }
 
     private static String value(OptionType<?> kind, @Nullable Object stored) {
-        if (kind instanceof OptionType.ListOf<?> list) {
+        if (kind instanceof ListType<?> list) {
             return Json.items(stored).stream()
                     .map(item -> value(list.item(), item))
                     .collect(Collectors.joining(", "));
-        } else if (kind instanceof OptionType.MapOf) {
+        } else if (kind instanceof MapType) {
             return String.join(", ", Json.members(stored).keySet());
-        } else if (kind instanceof OptionType.Script) {
+        } else if (kind == OptionType.STEPS) {
             return Wording.count(Json.items(stored).size(), "step");
-        } else if (kind instanceof OptionType.Group group) {
+        } else if (kind instanceof GroupType group) {
             return values(group.options(), Json.members(stored)).collect(Collectors.joining(" "));
         }
-        return kind instanceof OptionType.FilePath
-                ? String.valueOf(stored).replaceAll(".*/", "")
-                : String.valueOf(stored);
+        return kind instanceof FileType ? String.valueOf(stored).replaceAll(".*/", "") : String.valueOf(stored);
     }
 }

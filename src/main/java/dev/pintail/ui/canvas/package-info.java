@@ -1,5 +1,3 @@
 /** The canvas with its steps and wires, and the palette. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.canvas;
-
-import org.jspecify.annotations.NullMarked;

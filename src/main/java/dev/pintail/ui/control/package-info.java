@@ -1,5 +1,3 @@
 /** Controls that several views share. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.control;
-
-import org.jspecify.annotations.NullMarked;

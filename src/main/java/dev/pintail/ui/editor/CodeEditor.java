@@ -4,8 +4,8 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.python.PythonFunctions;
-import dev.pintail.step.code.ConvertFields;
+import dev.pintail.step.StepTrait;
+import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.code.Transform;
 import dev.pintail.step.code.UserCode;
 import dev.pintail.ui.control.Controls;
@@ -106,7 +106,7 @@ final class CodeEditor extends VBox {
         boolean transform = form.model()
                 .project()
                 .step(form.step())
-                .filter(step -> step.type().equals(ConvertFields.TYPE.name()))
+                .filter(step -> Steps.has(step, StepTrait.USES_PYTHON))
                 .isEmpty();
         boolean attribute = CodeEditors.optionsOf(form).containsKey(Transform.FIELD.name());
         String head = (attribute ? "transformAttribute" : "transform") + "(input, metadata, args)";
@@ -158,7 +158,7 @@ final class CodeEditor extends VBox {
         Optional<StepPreview> look = form.look().get();
         boolean interpreted = !language().equals(UserCode.PYTHON)
                 || form.diagnostics().stream()
-                        .anyMatch(diagnostic -> diagnostic.message().startsWith(PythonFunctions.INTERPRETED));
+                        .anyMatch(diagnostic -> diagnostic.cause() == Diagnostic.Cause.INTERPRETED);
         tier.setText(
                 look.flatMap(StepPreview::after).isEmpty()
                         ? ""

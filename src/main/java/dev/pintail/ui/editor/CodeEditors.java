@@ -1,11 +1,12 @@
 package dev.pintail.ui.editor;
 
-import dev.pintail.connector.file.StoredPaths;
+import dev.pintail.connector.Connectors;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
 import dev.pintail.step.code.ConvertFields;
 import dev.pintail.step.code.UserCode;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.form.FormContext;
@@ -31,7 +32,7 @@ public final class CodeEditors {
             return Optional.of(new CodeEditor(slot, form, path));
         } else if (kind instanceof ConvertFields.FunctionName) {
             return Optional.of(functionPicker(slot, form));
-        } else if (kind.equals(ConvertFields.FUNCTIONS.kind()) && kind instanceof OptionType.MapOf<?, ?> map) {
+        } else if (kind.equals(ConvertFields.FUNCTIONS.kind()) && kind instanceof MapType<?, ?> map) {
             MapEditor rows =
                     new MapEditor(map, slot, new OptionEditors(form, ConvertFields.FUNCTIONS, path + ".member"));
             rows.setId(OptionEditors.id(path));
@@ -48,7 +49,7 @@ public final class CodeEditors {
         try {
             if (options.get(UserCode.FILE.name()) instanceof String file) {
                 return Optional.of(
-                        UserCode.read(StoredPaths.toRead(form.model().document().folder(), file)));
+                        UserCode.read(Connectors.resolve(form.model().document().folder(), file)));
             }
         } catch (DiagnosticException shownByThePreview) {
             return Optional.empty();

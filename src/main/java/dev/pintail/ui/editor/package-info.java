@@ -1,5 +1,3 @@
 /** Editors for code and expressions. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.editor;
-
-import org.jspecify.annotations.NullMarked;

@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
 import dev.pintail.project.Step;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.table.FirstLines;
@@ -38,8 +39,6 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The form of the selected step, built from its declaration; with none selected, the project's settings. */
 public final class FormView extends ScrollPane {
-    /** Steps that follow the errors option, though what fails in them is no row of an input. */
-    private static final Set<String> FAIL_WITHOUT_REJECTS = Set.of("read", "zipload", "append", "expectheader");
 
     private final ProjectModel model;
     private final PreviewModel preview;
@@ -175,7 +174,7 @@ public final class FormView extends ScrollPane {
                 form);
         List<Option<?>> own = new ArrayList<>(type.map(StepType::options).orElse(List.of()));
         if (StepGraph.ports(step).contains(Port.REJECTS)
-                || FAIL_WITHOUT_REJECTS.contains(step.type())
+                || Steps.has(step, StepTrait.FAILS_WITHOUT_REJECTS)
                 || step.options().containsKey(StepType.ERRORS.name())) {
             own.add(StepType.ERRORS);
         }

@@ -2,6 +2,9 @@ package dev.pintail.ui.form;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Json;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.ui.control.Controls;
 import java.util.List;
@@ -51,9 +54,9 @@ final class ListEditor extends VBox {
 
     /** What stands for a value that is not set yet. */
     static Object blank(OptionType<?> kind) {
-        return kind instanceof OptionType.Group || kind instanceof OptionType.MapOf
+        return kind instanceof GroupType || kind instanceof MapType
                 ? Map.of()
-                : kind instanceof OptionType.ListOf ? List.of() : "";
+                : kind instanceof ListType ? List.of() : "";
     }
 
     static Button addButton(String text, Runnable action) {

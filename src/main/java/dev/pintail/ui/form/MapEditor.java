@@ -1,6 +1,8 @@
 package dev.pintail.ui.form;
 
 import dev.pintail.project.Json;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.ui.control.Controls;
 import java.util.ArrayList;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits an object whose keys the user chooses, with a row for each member. A row is stored once it has a key of its own. */
 public final class MapEditor extends VBox {
-    private final OptionType.MapOf<?, ?> kind;
+    private final MapType<?, ?> kind;
     private final OptionBinding slot;
     private final OptionEditors editors;
     private final List<Member> members = new ArrayList<>();
@@ -34,13 +36,13 @@ public final class MapEditor extends VBox {
                 Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
     }
 
-    public MapEditor(OptionType.MapOf<?, ?> kind, OptionBinding slot, OptionEditors editors) {
+    public MapEditor(MapType<?, ?> kind, OptionBinding slot, OptionEditors editors) {
         this.kind = kind;
         this.slot = slot;
         this.editors = editors;
         getStyleClass().add("list-editor");
         Json.members(slot.get()).keySet().forEach(key -> add(key, OptionBinding.read(slot.get(), key)));
-        if (members.isEmpty() && !(kind.value() instanceof OptionType.Group)) {
+        if (members.isEmpty() && !(kind.value() instanceof GroupType)) {
             add("", null);
         }
         getChildren().addAll(rows, ListEditor.addButton("Add", () -> ListEditor.focusFirst(add("", null))));
@@ -63,7 +65,7 @@ public final class MapEditor extends VBox {
             store(typed);
         }));
         valueEditor.getStyleClass().add("map-value");
-        prompt(valueEditor, kind.value() instanceof OptionType.Name ? "new name" : "value");
+        prompt(valueEditor, kind.value() == OptionType.NAME ? "new name" : "value");
         VBox row = Controls.styled(new VBox(), "entry");
         Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> {
             members.remove(member);

@@ -4,9 +4,17 @@ import dev.pintail.project.Json;
 import dev.pintail.step.field.MapValues;
 import dev.pintail.step.io.IoOptionTypes;
 import dev.pintail.step.io.Tags;
+import dev.pintail.step.option.BasicType;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.ColumnType;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.step.option.SourceCodeType;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.editor.CodeEditors;
 import dev.pintail.ui.editor.ExpressionEditor;
@@ -38,83 +46,118 @@ import org.controlsfx.control.SearchableComboBox;
 public record OptionEditors(FormContext form, Option<?> option, String path) {
     private static final String UNSET = "(not set)";
 
-    Node of(OptionType<?> kind, OptionBinding slot) {
-        // A nested step may use a column that one before it adds, which no list has.
-        boolean typesNames = path.contains(StepsEditor.WITHIN);
-        Optional<Node> forCode = CodeEditors.of(kind, slot, form, path);
-        if (forCode.isPresent()) {
-            return forCode.get();
-        } else if (kind instanceof Tags) {
-            return of(Tags.kindOf(slot.get()), slot);
-        } else if (kind instanceof IoOptionTypes io) {
-            return named(IoEditors.of(io, slot, form));
-        } else if (kind instanceof OptionType.ListOf<?> list) {
-            return list.item() instanceof OptionType.ColumnOf column && !typesNames
-                    ? named(new ColumnsEditor(slot, form.columns(column.side())))
-                    : new ListEditor(list.item(), slot, this);
-        } else if (kind instanceof OptionType.Group group) {
+    Node of(OptionType<?> type, OptionBinding slot) {
+        return CodeEditors.of(type, slot, form, path).orElseGet(() -> type.accept(new Factory(slot)));
+    }
+
+    private final class Factory implements OptionType.Visitor<Node> {
+        private final OptionBinding slot;
+
+        /** A nested step may use a column that one before it adds, which no list has. */
+        private final boolean typesNames = path.contains(StepsEditor.WITHIN);
+
+        Factory(OptionBinding slot) {
+            this.slot = slot;
+        }
+
+        @Override
+        public Node visit(BasicType<?> type) {
+            return switch (type.kind()) {
+                case TEXT, PATTERN, CHARACTER -> text(new TextField(), slot);
+                case NOTE -> {
+                    TextArea note = new TextArea();
+                    note.setPrefRowCount(2);
+                    note.setWrapText(true);
+                    yield text(note, slot);
+                }
+                case NAME -> columnName();
+                case FLAG -> option.fallback() == null ? undecidedFlag(slot) : flag(slot);
+                case COUNT ->
+                    text(new TextField(), slot, typed -> typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
+                case EXPRESSION -> new ExpressionEditor(slot, form, path);
+                case TABLE ->
+                    picker(
+                            new ComboBox<>(),
+                            FXCollections.observableArrayList(
+                                    StepGraph.feeds(form.model().project(), form.step())),
+                            slot);
+                case CONSTANT, MATCH -> {
+                    ConstantEditor constant = new ConstantEditor(slot, alternative(type));
+                    named(constant.field());
+                    yield option.required() || option.kind() != OptionType.CONSTANT
+                            ? constant
+                            : clearable(constant, slot);
+                }
+                case STEPS -> named(new StepsEditor(slot, form, path));
+            };
+        }
+
+        @Override
+        public Node visit(ChoiceType type) {
+            return picker(new ComboBox<>(), FXCollections.observableArrayList(type.values()), slot);
+        }
+
+        @Override
+        public Node visit(ColumnType type) {
+            return typesNames ? columnName() : picker(new SearchableComboBox<>(), form.columns(type.side()), slot);
+        }
+
+        @Override
+        public Node visit(FileType type) {
+            return option.equals(MapValues.TABLE)
+                    ? Controls.styled(new VBox(path(type, slot), new MappingEditor(slot, form)), "list-editor")
+                    : path(type, slot);
+        }
+
+        @Override
+        public Node visit(GroupType type) {
             VBox rows = Controls.styled(new VBox(), "entry");
-            group.options()
-                    .forEach(inner -> rows.getChildren()
-                            .add(new OptionRow(
-                                    inner,
-                                    slot.member(inner.name()),
-                                    () -> Json.members(slot.get()),
-                                    path + "." + inner.name(),
-                                    form)));
+            for (Option<?> inner : type.options()) {
+                String name = inner.name();
+                rows.getChildren()
+                        .add(new OptionRow(
+                                inner, slot.member(name), () -> Json.members(slot.get()), path + "." + name, form));
+            }
             return rows;
-        } else if (kind instanceof OptionType.Expression) {
-            return new ExpressionEditor(slot, form, path);
-        } else if (kind instanceof OptionType.MapOf<?, ?> map) {
-            return named(new MapEditor(map, slot, new OptionEditors(form, option, path + ".member")));
-        } else if (kind instanceof OptionType.Script) {
-            return named(new StepsEditor(slot, form, path));
-        } else if (kind instanceof OptionType.Constant || kind instanceof OptionType.ValueOrCondition) {
-            ConstantEditor constant = new ConstantEditor(slot, alternative(kind));
-            named(constant.field());
-            return option.required() || !(option.kind() instanceof OptionType.Constant)
-                    ? constant
-                    : clearable(constant, slot);
-        } else if (kind instanceof OptionType.Source) {
+        }
+
+        @Override
+        public Node visit(ListType<?> type) {
+            return type.item() instanceof ColumnType column && !typesNames
+                    ? named(new ColumnsEditor(slot, form.columns(column.side())))
+                    : new ListEditor(type.item(), slot, OptionEditors.this);
+        }
+
+        @Override
+        public Node visit(MapType<?, ?> type) {
+            return named(new MapEditor(type, slot, new OptionEditors(form, option, path + ".member")));
+        }
+
+        @Override
+        public Node visit(SourceCodeType type) {
             TextArea source = new TextArea();
             source.setPrefRowCount(10);
             source.setFont(Font.font("Monospaced"));
-            return text(source, slot, typed -> typed);
-        } else if (kind instanceof OptionType.FilePath file) {
-            return option.equals(MapValues.TABLE)
-                    ? Controls.styled(new VBox(path(file, slot), new MappingEditor(slot, form)), "list-editor")
-                    : path(file, slot);
-        } else if (kind instanceof OptionType.Flag && option.fallback() == null) {
-            return undecidedFlag(slot);
-        } else if (kind instanceof OptionType.Flag) {
-            return flag(slot);
-        } else if (kind instanceof OptionType.Choice choice) {
-            return picker(new ComboBox<>(), FXCollections.observableArrayList(choice.values()), slot);
-        } else if (kind instanceof OptionType.ColumnOf column && !typesNames) {
-            return picker(new SearchableComboBox<>(), form.columns(column.side()), slot);
-        } else if (kind instanceof OptionType.StepOutput) {
-            return picker(
-                    new ComboBox<>(),
-                    FXCollections.observableArrayList(
-                            StepGraph.feeds(form.model().project(), form.step())),
-                    slot);
-        } else if (kind instanceof OptionType.Note) {
-            TextArea note = new TextArea();
-            note.setPrefRowCount(2);
-            note.setWrapText(true);
-            return text(note, slot, typed -> typed);
-        } else if (kind instanceof OptionType.Name || kind instanceof OptionType.ColumnOf) {
-            TextField name = text(new TextField(), slot, typed -> typed);
-            return Controls.styled(
-                    new HBox(
-                            Controls.growing(name),
-                            Controls.columnMenu("Use an existing column's name", form.columns(null), name::setText)),
-                    "inline");
+            return text(source, slot);
         }
-        return text(
-                new TextField(),
-                slot,
-                typed -> kind instanceof OptionType.Count && typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
+
+        @Override
+        public Node visit(OptionType.Custom<?> type) {
+            if (type instanceof Tags) {
+                return of(Tags.kindOf(slot.get()), slot);
+            }
+            return type instanceof IoOptionTypes io ? named(IoEditors.of(io, slot, form)) : text(new TextField(), slot);
+        }
+
+        private Node columnName() {
+            TextField name = text(new TextField(), slot);
+            Node menu = Controls.columnMenu("Use an existing column's name", form.columns(null), name::setText);
+            return Controls.styled(new HBox(Controls.growing(name), menu), "inline");
+        }
+    }
+
+    private <T extends TextInputControl> T text(T field, OptionBinding slot) {
+        return text(field, slot, typed -> typed);
     }
 
     /** Lets the form find it again after an undo, to give it back the focus. */
@@ -149,14 +192,15 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
     /** A flag that may also be left unset. */
     private Node undecidedFlag(OptionBinding slot) {
         OptionBinding answer = new OptionBinding(
-                () -> slot.get() instanceof Boolean flag ? (flag ? "yes" : "no") : slot.get(),
+                () -> slot.get() instanceof Boolean flag
+                        ? Map.of(true, "yes", false, "no").get(flag)
+                        : slot.get(),
                 (value, typed) -> slot.choose(value == null ? null : value.equals("yes")));
         return picker(new ComboBox<>(), FXCollections.observableArrayList("yes", "no"), answer);
     }
 
-    /** An empty field is the constant '', so unsetting needs a button. */
     private ConstantEditor.Alternative alternative(OptionType<?> kind) {
-        if (kind instanceof OptionType.ValueOrCondition) {
+        if (kind == OptionType.MATCH) {
             return ConstantEditor.Alternative.CONDITION;
         }
         return option.equals(Parameters.SETTING)
@@ -164,6 +208,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                 : ConstantEditor.Alternative.NOTHING;
     }
 
+    /** An empty field is the constant '', so unsetting needs a button. */
     private static Node clearable(ConstantEditor editor, OptionBinding slot) {
         editor.getChildren().add(Controls.iconButton("mdi2c-close", "Unset", () -> {
             editor.field().clear();
@@ -177,11 +222,12 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         box.setPromptText("Choose…");
         boolean[] filling = {false};
         Runnable fill = () -> {
-            String current = !slot.text().isEmpty()
-                    ? slot.text()
-                    : option.fallback() instanceof String fallback
-                            ? fallback
-                            : option.required() || option.fallback() != null ? null : UNSET;
+            String current = slot.text();
+            if (current.isEmpty() && option.fallback() instanceof String fallback) {
+                current = fallback;
+            } else if (current.isEmpty()) {
+                current = option.required() || option.fallback() != null ? null : UNSET;
+            }
             // A stored value that is not on offer, such as a column that has gone, stays until another is chosen.
             Set<String> items =
                     new LinkedHashSet<>(option.required() || option.fallback() != null ? List.of() : List.of(UNSET));
@@ -202,11 +248,11 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         return named(box);
     }
 
-    private Node path(OptionType.FilePath kind, OptionBinding slot) {
-        TextField field = text(new TextField(), slot, typed -> typed);
+    private Node path(FileType kind, OptionBinding slot) {
+        TextField field = text(new TextField(), slot);
         Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> {
             ProjectDocument document = form.model().document();
-            Optional<Path> chosen = kind.role() == OptionType.FilePath.Role.OUTPUT
+            Optional<Path> chosen = kind.role() == FileType.Role.OUTPUT
                     ? form.dialogs()
                             .chooseToSave(
                                     "Write to",

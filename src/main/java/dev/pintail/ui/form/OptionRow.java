@@ -1,8 +1,8 @@
 package dev.pintail.ui.form;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import dev.pintail.ui.control.Controls;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +30,7 @@ final class OptionRow extends VBox {
             FormContext form) {
         getStyleClass().add("option");
         OptionBinding slot = new OptionBinding(
-                () -> stored.get() == null && option.kind() instanceof OptionType.ListOf
+                () -> stored.get() == null && option.kind() instanceof ListType
                         ? option.fallback()
                         : stored.reader().get(),
                 (value, typed) -> {

@@ -1,5 +1,3 @@
 /** The form of the selected step, with an editor for each type of option. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.form;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** The grid that shows rows. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.grid;
-
-import org.jspecify.annotations.NullMarked;

@@ -3,6 +3,7 @@ package dev.pintail.ui.model;
 import dev.pintail.project.Json;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
+import dev.pintail.step.io.ReadOptions;
 import dev.pintail.workspace.edit.Detections;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -75,7 +76,7 @@ final class StoredDetections {
         }
         Predicate<String> changed = option ->
                 !Objects.equals(old.options().get(option), step.options().get(option));
-        boolean otherFiles = Detections.FILES.stream().anyMatch(changed);
+        boolean otherFiles = ReadOptions.FILES.stream().anyMatch(changed);
         Step revised = step;
         for (Map.Entry<String, Set<String>> finding : dependencies.entrySet()) {
             Key key = new Key(step.id(), finding.getKey());

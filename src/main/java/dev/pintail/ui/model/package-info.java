@@ -1,5 +1,3 @@
 /** The designer's state, with no controls in it. All of it is used on the JavaFX thread. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.model;
-
-import org.jspecify.annotations.NullMarked;

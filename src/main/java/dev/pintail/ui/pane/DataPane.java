@@ -12,8 +12,10 @@ import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.PreviewModel;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.preview.RowReference;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
@@ -32,6 +34,19 @@ public final class DataPane extends TabPane {
     private final CodeView sql = new CodeView();
     private final Tab sqlTab = new Tab("SQL", new VirtualizedScrollPane<>(sql));
 
+    private final Map<Page, Tab> tabs = new EnumMap<>(Page.class);
+
+    public enum Page {
+        DATA,
+        PROFILE,
+        CHART,
+        TRACE,
+        SUGGESTIONS,
+        SQL,
+        MESSAGES,
+        RECEIPT
+    }
+
     public DataPane(Shell shell) {
         DesignerModel designer = shell.designer();
         preview = designer.preview();
@@ -43,15 +58,16 @@ public final class DataPane extends TabPane {
         MessagesView messages = new MessagesView(designer);
         getStyleClass().addAll("data-pane", Styles.DENSE);
         setTabClosingPolicy(TabClosingPolicy.UNAVAILABLE);
-        add(new Tab("Data", rows));
-        whenInView(add(new Tab("Profile", profile)), profile::setInView);
-        whenInView(add(new Tab("Chart", chart)), chart::setInView);
-        add(new Tab("Trace", trace));
+        add(Page.DATA, new Tab("Data", rows));
+        whenInView(add(Page.PROFILE, new Tab("Profile", profile)), profile::setInView);
+        whenInView(add(Page.CHART, new Tab("Chart", chart)), chart::setInView);
+        add(Page.TRACE, new Tab("Trace", trace));
         whenInView(
-                counting(add(new Tab("Suggestions", suggestions)), suggestions.suggestions()), suggestions::setInView);
-        whenInView(add(sqlTab), shown -> showSql());
+                counting(add(Page.SUGGESTIONS, new Tab("Suggestions", suggestions)), suggestions.suggestions()),
+                suggestions::setInView);
+        whenInView(add(Page.SQL, sqlTab), shown -> showSql());
         counting(
-                add(new Tab("Messages", messages)),
+                add(Page.MESSAGES, new Tab("Messages", messages)),
                 messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
         offerReceipts(designer);
         sql.setId("sql");
@@ -60,21 +76,22 @@ public final class DataPane extends TabPane {
         preview.lookProperty().addListener((property, old, look) -> showSql());
         designer.run().outcomeProperty().addListener((property, old, outcome) -> {
             if (outcome.failed()) {
-                bringUp(messages);
+                select(Page.MESSAGES);
             }
         });
     }
 
     private void offerReceipts(DesignerModel designer) {
         ReceiptView view = new ReceiptView();
-        add(new Tab("Receipt", view));
+        add(Page.RECEIPT, new Tab("Receipt", view));
         AsyncQuery<List<Receipt>> receipts = designer.inquiryAboutStep();
         receipts.ask(subject ->
                 Optional.of(subject.previewAll().receipts(subject.port().step())));
         receipts.answerProperty().addListener((property, old, found) -> view.show(found.orElse(List.of())));
     }
 
-    private Tab add(Tab tab) {
+    private Tab add(Page page, Tab tab) {
+        tabs.put(page, tab);
         tab.setId("tab-" + tab.getText().toLowerCase(Locale.ROOT));
         getTabs().add(tab);
         return tab;
@@ -92,13 +109,13 @@ public final class DataPane extends TabPane {
         return tab;
     }
 
-    private void bringUp(Node content) {
-        getTabs().stream().filter(tab -> tab.getContent().equals(content)).forEach(getSelectionModel()::select);
+    private void select(Page page) {
+        getSelectionModel().select(tabs.get(page));
     }
 
-    /** Brings up a tab, and gives it the keys. */
-    public void open(int index) {
-        getSelectionModel().select(index);
+    /** Selects a tab, and gives it the focus. */
+    public void open(Page page) {
+        select(page);
         takeFocus();
     }
 
@@ -112,17 +129,17 @@ public final class DataPane extends TabPane {
     }
 
     public void find() {
-        bringUp(rows);
+        select(Page.DATA);
         rows.focusSearch();
     }
 
     public void profile(Port port, String column) {
-        bringUp(profile);
+        select(Page.PROFILE);
         profile.show(port, column);
     }
 
     public void trace(RowReference row, String column) {
-        bringUp(trace);
+        select(Page.TRACE);
         trace.follow(row, column);
     }
 

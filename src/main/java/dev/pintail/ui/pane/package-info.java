@@ -1,5 +1,3 @@
 /** The tabs under the canvas. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.pane;
-
-import org.jspecify.annotations.NullMarked;

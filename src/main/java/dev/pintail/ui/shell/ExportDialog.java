@@ -58,10 +58,7 @@ final class ExportDialog extends Dialog<ButtonType> {
         Node verify = button("Verify", "export-verify", ButtonBar.ButtonData.LEFT, model::verify);
         Node save = button("Save…", "export-save", ButtonBar.ButtonData.OK_DONE, () -> {
             ExportTarget target = model.stateProperty().get().target();
-            dialogs.chooseToSave(
-                            "Export",
-                            target.suggestion(document),
-                            target == ExportTarget.BUNDLE ? List.of() : List.of("sql"))
+            dialogs.chooseToSave("Export", target.suggestion(document), target.isScript() ? List.of("sql") : List.of())
                     .ifPresent(model::save);
         });
         getDialogPane().getButtonTypes().add(ButtonType.CLOSE);

@@ -248,44 +248,52 @@ public final class MainWindow {
     /** Every command, by the name that their menu item or button carries. */
     @FXML
     void perform(ActionEvent event) {
-        Object name = event.getSource() instanceof MenuItem item
-                ? item.getUserData()
-                : ((Node) event.getSource()).getUserData();
-        switch (name.toString()) {
-            case "new" -> files.startNew();
-            case "open" -> files.chooseProject();
-            case "add file" -> files.addFile();
-            case "import" -> files.importScript();
-            case "save" -> files.save();
-            case "save as" -> files.saveAs();
-            case "export" -> files.export();
-            case "quit" -> files.quit();
-            case "undo" -> model.undo();
-            case "redo" -> model.redo();
-            case "cut" -> canvas.commands.cut();
-            case "copy" -> canvas.commands.copy();
-            case "paste" -> canvas.commands.paste();
-            case "duplicate" -> canvas.commands.duplicate();
-            case "delete" -> canvas.commands.delete();
-            case "choose all" -> canvas.commands.chooseAll();
-            case "disable" -> model.toggleDisabled();
-            case "note" -> canvas.commands.editOption("option-note");
-            case "tidy" -> canvas.commands.tidy();
-            case "fit" -> canvas.fit();
-            case "zoom in" -> canvas.zoom(ZOOM_STEP);
-            case "zoom out" -> canvas.zoom(1 / ZOOM_STEP);
-            case "find step" -> palette.focusSearch();
-            case "find rows" -> data.find();
-            case "next pane" -> movePane(1);
-            case "theme" -> appearance.toggleTheme();
-            case "unpin" -> designer.preview().pin(Optional.empty());
-            case "commands" -> shell.overlay().show("Commands", new CommandPalette(shell, menus.getMenus()));
-            case "settings" -> canvas.selectWire(Optional.empty());
-            case "connect" ->
+        switch (WindowCommand.valueOf(userData(event))) {
+            case NEW -> files.startNew();
+            case OPEN -> files.chooseProject();
+            case ADD_FILE -> files.addFile();
+            case IMPORT -> files.importScript();
+            case SAVE -> files.save();
+            case SAVE_AS -> files.saveAs();
+            case EXPORT -> files.export();
+            case QUIT -> files.quit();
+            case UNDO -> model.undo();
+            case REDO -> model.redo();
+            case CUT -> canvas.commands.cut();
+            case COPY -> canvas.commands.copy();
+            case PASTE -> canvas.commands.paste();
+            case DUPLICATE -> canvas.commands.duplicate();
+            case DELETE -> canvas.commands.delete();
+            case SELECT_ALL -> canvas.commands.chooseAll();
+            case DISABLE -> model.toggleDisabled();
+            case NOTE -> canvas.commands.editOption("option-note");
+            case TIDY -> canvas.commands.tidy();
+            case FIT -> canvas.fit();
+            case ZOOM_IN -> canvas.zoom(ZOOM_STEP);
+            case ZOOM_OUT -> canvas.zoom(1 / ZOOM_STEP);
+            case FIND_STEP -> palette.focusSearch();
+            case FIND_ROWS -> data.find();
+            case NEXT_PANE -> movePane(1);
+            case THEME -> appearance.toggleTheme();
+            case UNPIN -> designer.preview().pin(Optional.empty());
+            case COMMANDS -> shell.overlay().show("Commands", new CommandPalette(shell, menus.getMenus()));
+            case SETTINGS -> canvas.selectWire(Optional.empty());
+            case CONNECT ->
                 files.alerts.askToConnect(designer.preview().refusedProperty().get());
-            case "run" -> designer.run().run(model.document());
-            case "cancel" -> designer.run().cancel();
-            default -> data.open(Integer.parseInt(name.toString()));
+            case RUN -> designer.run().run(model.document());
+            case CANCEL -> designer.run().cancel();
         }
+    }
+
+    @FXML
+    void showPane(ActionEvent event) {
+        data.open(DataPane.Page.valueOf(userData(event)));
+    }
+
+    private static String userData(ActionEvent event) {
+        return String.valueOf(
+                event.getSource() instanceof MenuItem item
+                        ? item.getUserData()
+                        : ((Node) event.getSource()).getUserData());
     }
 }

@@ -1,5 +1,3 @@
 /** The window: menus, dialogs, the status bar, opening and saving. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.ui.shell;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,7 @@
 package dev.pintail.workspace.assist;
 
+import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.FileContent;
-import dev.pintail.connector.file.FilePattern;
-import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.connector.jdbc.JdbcConnection;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
@@ -45,7 +44,7 @@ public final class OptionChoices {
     private static Optional<FileContent> workbook(ProjectDocument document, Step step) {
         return Optional.ofNullable(step.options().get("path"))
                 .map(path -> expanded(document, path))
-                .map(shown -> FileContent.of(FilePattern.expand(StoredPaths.toRead(document.folder(), shown))
+                .map(shown -> FileContent.of(Connectors.list(Connectors.resolve(document.folder(), shown))
                         .get(0)))
                 .filter(first -> first.format() == FileFormat.WORKBOOK);
     }

@@ -1,5 +1,3 @@
 /** Proposes steps and option values from the data. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.assist;
-
-import org.jspecify.annotations.NullMarked;

@@ -5,6 +5,8 @@ import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.python.BareNames;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.ColumnType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.OptionType;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,23 +41,23 @@ record ColumnRename(Project project, String old, String wanted) {
     private boolean endsName(Step step) {
         return Steps.named(step.type()).stream()
                 .flatMap(type -> type.options().stream())
-                .anyMatch(option -> option.kind().equals(new OptionType.MapOf<>(OptionType.COLUMN, OptionType.NAME))
+                .anyMatch(option -> option.kind().equals(new MapType<>(OptionType.COLUMN, OptionType.NAME))
                         && Json.members(step.options().get(option.name())).containsKey(old));
     }
 
     /** @param inputs those of the step's inputs that have the column */
     private Step renamed(Step step, Set<String> inputs) {
         return OptionValues.change(step, (kind, stored) -> {
-            if (kind instanceof OptionType.ColumnOf column) {
+            if (kind instanceof ColumnType column) {
                 boolean reached = inputs.contains(
                         column.side() == null ? Wire.INPUT : column.side().name());
                 return reached && stored.equals(old) ? wanted : stored;
             } else if (!inputs.contains(Wire.INPUT)) {
                 return stored;
             }
-            return kind instanceof OptionType.Expression
+            return kind == OptionType.EXPRESSION
                     ? BareNames.renamed(stored, old, wanted)
-                    : kind instanceof OptionType.Name && stored.equals(old) ? wanted : stored;
+                    : kind == OptionType.NAME && stored.equals(old) ? wanted : stored;
         });
     }
 }

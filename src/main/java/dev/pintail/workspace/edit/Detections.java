@@ -9,7 +9,9 @@ import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.step.SourceColumns;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.Streams;
 import dev.pintail.workspace.ProjectPlanner;
 import dev.pintail.workspace.StepPlan;
@@ -19,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What a look at all the rows has found that the designer stores, and which options each finding depends on.
@@ -33,47 +34,18 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
     public static final String OPTIONAL = "optional";
     public static final String PLACES = "places";
 
-    /** The options that say which files a step reads. */
-    public static final Set<String> FILES = Set.of("path", "members", "stream");
-
-    private static final Set<String> READS = Set.of("read", "zipload");
-
-    private static final Map<String, Set<String>> LAYOUT = Map.of(
-            "sheet",
-            FILES,
-            "delimiter",
-            FILES,
-            "skip",
-            with(FILES, "sheet", "delimiter", "table", "range"),
-            "header_rows",
-            with(FILES, "sheet", "delimiter", "table", "range", "header", "skip"));
-
-    private static final Map<String, Map<String, Set<String>>> DEPENDENCIES = Map.of(
-            "read",
-            LAYOUT,
-            "zipload",
-            LAYOUT,
-            "convertnumbers",
-            Map.of("decimal", Set.of("fields"), PLACES, Set.of("fields", "decimal", "number_type")),
-            "convertdates",
-            Map.of("dayfirst", Set.of("fields", "format")));
-
     /** @param onlyWritten those of the used ones that no step names */
     public record Columns(List<String> used, List<String> onlyWritten) {}
 
-    private static Set<String> with(Set<String> options, String... more) {
-        return Stream.concat(options.stream(), Stream.of(more)).collect(Collectors.toSet());
-    }
-
     /** For each option that a step can detect, the options whose change makes the finding stale. */
     public static Map<String, Set<String>> dependencies(Step step) {
-        return DEPENDENCIES.getOrDefault(step.type(), Map.of());
+        return Steps.named(step.type()).map(StepType::detects).orElse(Map.of());
     }
 
     /** Whether an option is one that the designer stores, and that says little about what the step is for. */
     public static boolean isDetail(Step step, String option) {
         return (dependencies(step).containsKey(option) && !option.equals("sheet"))
-                || (READS.contains(step.type()) && option.equals(COLUMNS));
+                || (Steps.has(step, StepTrait.READS_FILES) && option.equals(COLUMNS));
     }
 
     public static Detections of(ProjectPlanner planner) {
@@ -92,7 +64,7 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
                             .ifPresent(places -> found.putIfAbsent(PLACES, places));
                 }
                 options.put(step.id(), found);
-                if (READS.contains(step.type()) && !hasColumnsOfItsStream(planner.project(), step)) {
+                if (Steps.has(step, StepTrait.READS_FILES) && !hasColumnsOfItsStream(planner.project(), step)) {
                     SourceColumns sources = planner.sourceColumns();
                     columns.put(
                             step.id(), new Columns(sources.usedFrom(step.id()), sources.onlyWrittenFrom(step.id())));
@@ -129,14 +101,14 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
     /** Only a database table or a folder of Parquet parts needs a column's type to be the same in each run. */
     private static boolean feedsFixedTypes(Project project, Step step) {
         return project.steps().stream()
-                .filter(write -> write.type().equals("writedb") || writesParquetParts(write))
+                .filter(write -> Steps.has(write, StepTrait.WRITES_DATABASE) || writesParquetParts(write))
                 .anyMatch(write -> StepGraph.upstream(project, write.id()).contains(step.id()));
     }
 
     /** A path with a parameter in it, such as the day, makes a part in each run. */
     private static boolean writesParquetParts(Step step) {
         String path = String.valueOf(step.options().get("path"));
-        return step.type().equals("write")
+        return Steps.has(step, StepTrait.WRITES_FILES)
                 && FileFormat.find(path).equals(Optional.of(FileFormat.PARQUET))
                 && (step.options().containsKey("partition_by")
                         || step.options().containsKey("batch_rows")

@@ -5,6 +5,9 @@ import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.RowMatch;
@@ -33,8 +36,9 @@ public final class OptionValues {
     }
 
     /** In the steps and in the project's settings. */
-    public static Project change(Project project, Class<?> kind, Function<String, @Nullable String> change) {
-        return change(project, (actual, stored) -> kind.isInstance(actual) ? change.apply(stored) : stored);
+    public static Project change(
+            Project project, Predicate<OptionType<?>> wanted, Function<String, @Nullable String> change) {
+        return change(project, (actual, stored) -> wanted.test(actual) ? change.apply(stored) : stored);
     }
 
     public static Project change(Project project, Change change) {
@@ -56,7 +60,7 @@ public final class OptionValues {
         Map<String, @Nullable Object> own = new LinkedHashMap<>(step.options());
         List<Step> steps = new ArrayList<>();
         for (Option<?> option : optionsOf(step.type())) {
-            if (option.kind() instanceof OptionType.Script && own.get(option.name()) != null) {
+            if (option.kind() == OptionType.STEPS && own.get(option.name()) != null) {
                 for (Object stored : Json.items(own.remove(option.name()))) {
                     Map<String, @Nullable Object> inner = Json.members(stored);
                     steps.addAll(unnested(new Step(step.id(), String.valueOf(inner.get("type")), null, inner), wanted));
@@ -79,9 +83,8 @@ public final class OptionValues {
     }
 
     private @Nullable Object value(OptionType<?> kind, @Nullable Object stored) {
-        OptionType<?> item = kind instanceof OptionType.ListOf<?> list ? list.item() : kind;
-        if (stored instanceof List<?> items
-                && (kind instanceof OptionType.ListOf || kind instanceof OptionType.Script)) {
+        OptionType<?> item = kind instanceof ListType<?> list ? list.item() : kind;
+        if (stored instanceof List<?> items && (kind instanceof ListType || kind == OptionType.STEPS)) {
             return items.stream()
                     .flatMap(each -> each == null ? Stream.of(each) : Stream.ofNullable(value(item, each)))
                     .toList();
@@ -89,19 +92,19 @@ public final class OptionValues {
             return change.apply(item, text);
         } else if (!(stored instanceof Map<?, ?> object)) {
             return stored;
-        } else if (item instanceof OptionType.MapOf<?, ?> map) {
+        } else if (item instanceof MapType<?, ?> map) {
             Map<String, @Nullable Object> entries = new LinkedHashMap<>();
             Json.members(stored)
                     .forEach((key, member) -> entries.put(
                             Objects.requireNonNullElse(change.apply(map.key(), key), key), value(map.value(), member)));
             return entries;
-        } else if (item instanceof OptionType.ValueOrCondition) {
+        } else if (item == OptionType.MATCH) {
             return members(List.of(Option.of(RowMatch.WHERE, "", OptionType.EXPRESSION, "")), stored);
-        } else if (item instanceof OptionType.Script) {
+        } else if (item == OptionType.STEPS) {
             Map<String, @Nullable Object> step = members(optionsOf(String.valueOf(object.get("type"))), stored);
             step.computeIfPresent(Wire.INPUT, (name, input) -> value(OptionType.TABLE, input));
             return step;
         }
-        return item instanceof OptionType.Group group ? members(group.options(), stored) : stored;
+        return item instanceof GroupType group ? members(group.options(), stored) : stored;
     }
 }

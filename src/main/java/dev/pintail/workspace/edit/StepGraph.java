@@ -9,6 +9,7 @@ import dev.pintail.project.Project;
 import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.ArrayDeque;
@@ -53,7 +54,7 @@ public final class StepGraph {
     public static Set<Port> usedPorts(Project project) {
         Set<Port> used = new HashSet<>();
         wires(project).forEach(wire -> used.add(wire.from()));
-        OptionValues.change(project, OptionType.StepOutput.class, reference -> {
+        OptionValues.change(project, OptionType.TABLE::equals, reference -> {
             project.port(reference).ifPresent(used::add);
             return reference;
         });
@@ -65,7 +66,7 @@ public final class StepGraph {
         Optional<StepType> type = Steps.named(step.type());
         Stream<String> further = type.stream()
                 .flatMap(known -> known.options().stream())
-                .filter(option -> option.kind() instanceof OptionType.StepOutput || takesSeveral(option))
+                .filter(option -> option.kind() == OptionType.TABLE || takesSeveral(option))
                 .map(Option::name);
         return Stream.concat(type.map(StepType::source).orElse(false) ? Stream.empty() : Stream.of(Wire.INPUT), further)
                 .toList();
@@ -80,7 +81,7 @@ public final class StepGraph {
     }
 
     private static boolean takesSeveral(Option<?> option) {
-        return option.kind() instanceof OptionType.ListOf<?> list && list.item() instanceof OptionType.StepOutput;
+        return option.kind() instanceof ListType<?> list && list.item() == OptionType.TABLE;
     }
 
     /** Whether any number of wires may end at this input of the step. */
@@ -196,7 +197,7 @@ public final class StepGraph {
                     project.port(reference).filter(found -> found.step().equals(id));
             return port.isPresent() ? target.apply(port.get()) : reference;
         };
-        Project changed = OptionValues.change(project, OptionType.StepOutput.class, change);
+        Project changed = OptionValues.change(project, OptionType.TABLE::equals, change);
         return changed.withSteps(changed.steps().stream()
                 .map(step -> step.withInput(step.input() == null ? null : change.apply(step.input())))
                 .toList());

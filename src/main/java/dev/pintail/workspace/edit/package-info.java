@@ -1,5 +1,3 @@
 /** Edits of a project that involve several steps. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.edit;
-
-import org.jspecify.annotations.NullMarked;

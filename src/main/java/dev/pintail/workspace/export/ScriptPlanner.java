@@ -38,14 +38,14 @@ final class ScriptPlanner {
 
     private final ProjectDocument document;
     private final Probe probe;
-    private final ExportTarget target;
+    private final ScriptEngine engine;
     private final List<Schema> expected;
 
     /** @param run the same project as a run would plan it */
-    ScriptPlanner(ProjectDocument document, Probe probe, ExportTarget target, ProjectPlanner run) {
+    ScriptPlanner(ProjectDocument document, Probe probe, ScriptEngine engine, ProjectPlanner run) {
         this.document = document;
         this.probe = probe;
-        this.target = target;
+        this.engine = engine;
         this.expected = schemas(run);
     }
 
@@ -59,7 +59,7 @@ final class ScriptPlanner {
 
     Planned plan() {
         Set<String> pinned = new HashSet<>(document.project().parameters().keySet());
-        if (target == ExportTarget.SPARK || pinned.isEmpty()) {
+        if (!engine.hasVariables() || pinned.isEmpty()) {
             return plan(pinned);
         }
         return attempt(Set.of()).orElseGet(() -> {
@@ -101,7 +101,7 @@ final class ScriptPlanner {
         Parameters parameters = new Parameters(document.project().parameters(), Optional.of(open));
         List<ScriptSection> sections = new ArrayList<>();
         ProjectPlanner planner = new ProjectPlanner(document, probe, parameters, (port, table, nested) -> {
-            Table ordered = target == ExportTarget.SPARK ? withoutStreaming(table) : table;
+            Table ordered = engine.keepsRowOrder() ? table : withoutStreaming(table);
             if (nested) {
                 return ordered;
             }
@@ -121,7 +121,7 @@ final class ScriptPlanner {
                 planner.diagnostics());
     }
 
-    /** Spark keeps no order unasked, and its numbers for rows have gaps. */
+    /** For an engine that keeps no order unasked. */
     private static Table withoutStreaming(Table table) {
         RowOrigin origin = table.origin();
         Expr index = new Expr.Variable("row", Exprs.expr(0), Expr.Variable.Meaning.ROW_INDEX, null);

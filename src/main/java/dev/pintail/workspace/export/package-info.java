@@ -1,5 +1,3 @@
 /** Exports a project, and verifies the export against a run. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.export;
-
-import org.jspecify.annotations.NullMarked;

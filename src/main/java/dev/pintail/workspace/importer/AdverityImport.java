@@ -9,6 +9,9 @@ import dev.pintail.project.Step;
 import dev.pintail.step.StepType;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.IoOptionTypes;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.GroupType;
+import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.workspace.ProjectDocument;
@@ -114,7 +117,7 @@ public final class AdverityImport {
             Optional<Option<?>> option = type.flatMap(known -> AdverityNames.option(known, key));
             boolean blank = value == null
                     || (Set.of("", List.of(), Map.of()).contains(value)
-                            && option.filter(known -> known.kind() instanceof OptionType.Constant)
+                            && option.filter(known -> known.kind() == OptionType.CONSTANT)
                                     .isEmpty());
             if (blank && (option.isEmpty() || !option.get().required() || value != null)) {
                 return;
@@ -146,7 +149,7 @@ public final class AdverityImport {
 
     private Object value(String id, Option<?> option, String key, Object given) {
         // A form has a list where Pintail takes one stream or one table.
-        boolean single = option.kind() instanceof OptionType.StepOutput || option.kind() == IoOptionTypes.STREAM;
+        boolean single = option.kind() == OptionType.TABLE || option.kind() == IoOptionTypes.STREAM;
         Object value = single && given instanceof List<?> one && one.size() == 1 ? one.get(0) : given;
         if (single && value instanceof List) {
             flag(
@@ -154,18 +157,18 @@ public final class AdverityImport {
                     "A join takes one other table, and " + Wording.quote(key) + " names several.",
                     "Add a join for each.");
         }
-        OptionType<?> kind = option.kind() instanceof OptionType.ListOf<?> list ? list.item() : option.kind();
+        OptionType<?> kind = option.kind() instanceof ListType<?> list ? list.item() : option.kind();
         if (!option.name().equals(key) && !option.name().equals(AdverityNames.plain(key))) {
             flags.add(Diagnostic.note(Wording.quote(key) + " was taken as " + Wording.quote(option.name()) + ".")
                     .inStep(id));
         }
-        if (kind instanceof OptionType.StepOutput) {
+        if (kind == OptionType.TABLE) {
             return value instanceof List<?> names
                     ? names.stream()
                             .map(name -> reference(id, String.valueOf(name)))
                             .toList()
                     : reference(id, value.toString());
-        } else if (kind instanceof OptionType.Script) {
+        } else if (kind == OptionType.STEPS) {
             return instructions(value).stream()
                     .map(inner -> {
                         Step step = translate(id, inner);
@@ -174,7 +177,7 @@ public final class AdverityImport {
                         return stored;
                     })
                     .toList();
-        } else if (kind instanceof OptionType.Group group && option.kind() instanceof OptionType.ListOf<?>) {
+        } else if (kind instanceof GroupType group && option.kind() instanceof ListType<?>) {
             return Json.items(value).stream()
                     .map(entry -> entry instanceof Map ? entry(id, group, Json.members(entry)) : entry)
                     .toList();
@@ -182,9 +185,9 @@ public final class AdverityImport {
             flags.add(Diagnostic.note(
                             "Add " + Json.oneLine(value) + " to the project's streams, with the path of the files.")
                     .inStep(id));
-        } else if (kind instanceof OptionType.Choice choice && choice.values().contains(AdverityNames.choice(value))) {
+        } else if (kind instanceof ChoiceType choice && choice.values().contains(AdverityNames.choice(value))) {
             return AdverityNames.choice(value);
-        } else if (kind instanceof OptionType.Choice choice) {
+        } else if (kind instanceof ChoiceType choice) {
             flag(
                     id,
                     Json.oneLine(value) + " is no value of " + Wording.quote(option.name()) + ".",
@@ -194,8 +197,7 @@ public final class AdverityImport {
     }
 
     /** One of a list of rules. */
-    private Map<String, @Nullable Object> entry(
-            String id, OptionType.Group group, Map<String, @Nullable Object> given) {
+    private Map<String, @Nullable Object> entry(String id, GroupType group, Map<String, @Nullable Object> given) {
         Map<String, @Nullable Object> entry = new LinkedHashMap<>();
         given.forEach((key, value) -> {
             Optional<Option<?>> option =

@@ -2,8 +2,8 @@ package dev.pintail.workspace.importer;
 
 import dev.pintail.project.Json;
 import dev.pintail.step.StepType;
+import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -90,7 +90,7 @@ final class AdverityNames {
                     List.of(
                             Option.flag("keep_source_columns", "", ""),
                             Option.flag("replace_source_columns", "", ""),
-                            Option.of("currency_service", "", OptionType.Choice.of("ecb"), "")
+                            Option.of("currency_service", "", ChoiceType.of("ecb"), "")
                                     .optional()));
 
     private AdverityNames() {}

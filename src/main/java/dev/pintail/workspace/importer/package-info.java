@@ -1,5 +1,3 @@
 /** Makes projects from the scripts of other tools. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.importer;
-
-import org.jspecify.annotations.NullMarked;

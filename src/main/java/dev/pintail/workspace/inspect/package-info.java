@@ -1,5 +1,3 @@
 /** Shows what a step did: differences, profiles, charts and row traces. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.inspect;
-
-import org.jspecify.annotations.NullMarked;

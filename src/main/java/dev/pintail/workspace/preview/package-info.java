@@ -1,5 +1,3 @@
 /** The rows of each step, a page at a time. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.preview;
-
-import org.jspecify.annotations.NullMarked;

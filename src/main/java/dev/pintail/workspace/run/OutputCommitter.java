@@ -1,5 +1,8 @@
 package dev.pintail.workspace.run;
 
+import static dev.pintail.diagnostic.DiagnosticException.inStep;
+import static dev.pintail.diagnostic.DiagnosticException.runInStep;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.jdbc.JdbcConnection;
 import dev.pintail.connector.jdbc.JdbcWriter;
@@ -32,7 +35,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Takes a run's outputs from the engine to their places. Nothing shows there until it is committed. */
@@ -62,12 +64,14 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     /** Where the engine puts the output: a file's path, or if it is held a table's name. */
     String target(Output output) {
         if (output.format() instanceof Output.Sheet && !output.parts().isSplit()) {
-            inStep(output, () -> stagedWorkbooks.computeIfAbsent(OverwriteGuard.real(output.path()), files::stage));
+            inStep(
+                    output.step(),
+                    () -> stagedWorkbooks.computeIfAbsent(OverwriteGuard.real(output.path()), files::stage));
         }
         String target = output.isHeld()
                 ? "held_" + targets.size()
                 : inStep(
-                                output,
+                                output.step(),
                                 () -> output.foreignCharset().isPresent()
                                         ? files.scratch(output.path())
                                         : files.stage(output.path()))
@@ -76,23 +80,12 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
         return target;
     }
 
-    private static <T> T inStep(Output output, Supplier<T> work) {
-        return DiagnosticException.placing(problem -> problem.inStep(output.step()), work);
-    }
-
-    private static void runInStep(Output output, Runnable work) {
-        inStep(output, () -> {
-            work.run();
-            return output;
-        });
-    }
-
     /** Goes on with an output that the engine has put at its target. */
     void take(Output output, long rows, Session session) {
         String target = Objects.requireNonNull(targets.get(output));
         BufferedRows held =
                 new BufferedRows(session, target, output.table().schema().fields(), rows);
-        runInStep(output, () -> {
+        runInStep(output.step(), () -> {
             if (output.parts().isSplit() || output.parts().merges()) {
                 PartitionedWriter writer = new PartitionedWriter(output, held, files, this, warnings::add);
                 partitioned.add(writer);
@@ -184,14 +177,14 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
 
     /** Writes the workbooks and the databases' tables, which waits until all rows have passed. */
     List<RunReport.Written> finish(TaskMonitor monitor) {
-        partitioned.forEach(writer -> runInStep(writer.output(), writer::finish));
-        staleSheets.forEach((path, stale) -> runInStep(stale.get(0).getKey(), () -> removeSheets(path, stale)));
+        partitioned.forEach(writer -> runInStep(writer.output().step(), writer::finish));
+        staleSheets.forEach((path, stale) -> runInStep(stale.get(0).getKey().step(), () -> removeSheets(path, stale)));
         workbooks.forEach((path, sheets) -> {
             Output first = sheets.get(0).output();
             monitor.report("Writing " + first.shown(), -1);
             Path staged = Objects.requireNonNull(stagedWorkbooks.get(path));
             runInStep(
-                    first,
+                    first.step(),
                     () -> WorkbookWriter.write(
                             new DataFile(path, first.shown()), staged, sheets, files, warnings::add));
         });
@@ -199,7 +192,7 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
             Output.DatabaseTable table = (Output.DatabaseTable) each.getKey().format();
             monitor.report("Writing " + each.getKey().shown(), -1);
             inStep(
-                    each.getKey(),
+                    each.getKey().step(),
                     () -> new JdbcWriter(
                                     databases.computeIfAbsent(table.link(), link -> new JdbcConnection(link, true)),
                                     table,

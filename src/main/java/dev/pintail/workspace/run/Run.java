@@ -10,16 +10,16 @@ import dev.pintail.engine.Session;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.engine.vector.CsvFunctions;
-import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
+import dev.pintail.plan.RestartReason;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
-import dev.pintail.plan.optimize.ReplaceJoinWithLookup;
+import dev.pintail.plan.optimize.Optimizer;
 import dev.pintail.plan.optimize.ScanPlanner;
 import dev.pintail.sql.RunScript;
 import dev.pintail.sql.duckdb.DuckDbSql;
@@ -34,13 +34,11 @@ import dev.pintail.workspace.StepPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -58,17 +56,7 @@ public final class Run {
     /** With the id of the step that reads it. */
     private final List<Map.Entry<String, FileRead>> reads;
 
-    /** What the run takes not to happen, which is quicker. Each is the reason of a check that fails if it does. */
-    private final Set<String> hopes = new HashSet<>(Set.of(ReplaceJoinWithLookup.REPEATED_KEY, FormulaGuard.FOUND));
-
     private boolean confirmed;
-
-    /** A check has failed on the way. Which one, and why, is found afterwards. */
-    public static final class CheckFailed extends RuntimeException {
-        CheckFailed() {
-            super(null, null, false, false);
-        }
-    }
 
     public record Mode(Optional<Path> trial, boolean measured) {}
 
@@ -103,7 +91,7 @@ public final class Run {
     private List<RunReport.Read> receipts() {
         List<RunReport.Read> receipts = reads.stream()
                 .map(read -> new RunReport.Read(
-                        read.getKey(), read.getValue().check().get().orElseThrow(CheckFailed::new)))
+                        read.getKey(), read.getValue().check().get().orElseThrow(RestartException::failedCheck)))
                 .toList();
         confirmed = true;
 
@@ -112,32 +100,28 @@ public final class Run {
 
     public RunReport execute(Function<Rel.Scan, Optional<String>> loaded) {
         if (planner.scans().stream().anyMatch(scan -> scan.source().isPartial())) {
-            throw new CheckFailed();
+            throw RestartException.failedCheck();
         }
-        Job grouped = job.grouped(queries);
-        while (true) {
-            try {
-                Job hopeful = hopes.contains(FormulaGuard.FOUND) ? grouped.hopingForNoFormula() : grouped;
-                return execute(
-                        hopeful.indexed(hopes.contains(ReplaceJoinWithLookup.REPEATED_KEY), queries::rows)
-                                .sortedFirst(),
-                        loaded);
-            } catch (HopeFails e) {
-                monitor.report("Starting again", -1);
+        Optimizer optimizer = new Optimizer(queries::rows, Optimizer.RULES);
+        try {
+            return execute(optimizer.optimize(job, true).job(), loaded);
+        } catch (RestartException e) {
+            if (e.reason != RestartReason.REPEATED_LOOKUP_KEY) {
+                throw e;
             }
+            monitor.report("Starting again", -1);
+            return execute(optimizer.optimize(job, false).job(), loaded);
         }
     }
 
-    private static final class HopeFails extends RuntimeException {}
-
-    private RunReport execute(Job quicker, Function<Rel.Scan, Optional<String>> loaded) {
+    private RunReport execute(Job optimized, Function<Rel.Scan, Optional<String>> loaded) {
         OverwriteGuard guard =
                 new OverwriteGuard(planner.scans(), planner.projects().get(0));
         planner.files().forEach(guard::note);
         job.outputs().forEach(guard::claim);
         try (OutputCommitter committer = new OutputCommitter(guard);
                 CsvFunctions.RunScope feeds = database.csvFunctions().open()) {
-            RunScript script = script(quicker, loaded, feeds, committer);
+            RunScript script = script(optimized, loaded, feeds, committer);
             RunReport rows = queries.on(scans, session -> report(script, session, feeds, committer));
             RunReport report = new RunReport(
                     rows.written(),
@@ -153,13 +137,12 @@ public final class Run {
     }
 
     private RunScript script(
-            Job quicker,
+            Job optimized,
             Function<Rel.Scan, Optional<String>> loaded,
             CsvFunctions.RunScope feeds,
             OutputCommitter committer) {
 
-        ScanPlanner scanPlan = ScanPlanner.of(
-                quicker, scan -> scan.source() instanceof Source.Delimited, hopes.contains(FormulaGuard.FOUND));
+        ScanPlanner scanPlan = ScanPlanner.of(optimized);
         return DuckDbSql.run(
                 scanPlan,
                 loaded,
@@ -192,12 +175,11 @@ public final class Run {
                     committer.take(output, rows, session);
                 }
             } catch (EngineException e) {
-                if (hopes.removeIf(e::isFailedCheck)) {
-                    throw new HopeFails();
+                Optional<RestartReason> reason = e.restartReason();
+                if (reason.isPresent() || restsOnGuess()) {
+                    throw new RestartException(reason.orElse(RestartReason.FAILED_CHECK));
                 }
-                throw e.isFailedCheck() || restsOnGuess()
-                        ? new CheckFailed()
-                        : e.explain(scans).inStep(statement.step()).error();
+                throw e.explain(scans).inStep(statement.step()).error();
             }
             done += statement.heavy() ? 1 : 0;
         }
@@ -293,7 +275,7 @@ public final class Run {
                     ? Long.valueOf(queries.count(Table.single(scan.step()).withRel(scan)))
                     : counts.get(scan.position());
             if (read != null && received != null) {
-                Receipt receipt = read.check().get().orElseThrow(CheckFailed::new);
+                Receipt receipt = read.check().get().orElseThrow(RestartException::failedCheck);
                 Receipt.requireReceived(receipt.file(), receipt.rows(), received);
             }
         }

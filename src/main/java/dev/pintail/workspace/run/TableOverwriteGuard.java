@@ -20,9 +20,8 @@ public final class TableOverwriteGuard {
             if (output.format() instanceof DatabaseTable table && table.mode() == DatabaseTable.Mode.REPLACE) {
                 for (Rel.Scan scan : planner.scans()) {
                     if (scan.source() instanceof Source.Remote source
-                            && DiagnosticException.placing(
-                                    problem -> problem.inStep(output.step()),
-                                    () -> TableOverwriteCheck.overwrites(table, source, monitor))) {
+                            && DiagnosticException.inStep(
+                                    output.step(), () -> TableOverwriteCheck.overwrites(table, source, monitor))) {
                         throw Diagnostic.invalid("The table " + Wording.quote(table.name())
                                         + " is one of the project's inputs: step " + Wording.quote(scan.step())
                                         + " reads it.")

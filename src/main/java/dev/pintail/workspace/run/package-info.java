@@ -1,5 +1,3 @@
 /** Runs a planned project, and commits its outputs. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.run;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Validates and binds the SELECT of a sql step. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.sql;
-
-import org.jspecify.annotations.NullMarked;

@@ -105,12 +105,14 @@ class CsvTableFunctionTest {
                 "1,k,-A1(2),b|1,k,'-A1(2),b",
                 "1,k,a,@b!|1,k,a,'@b!",
                 "1,\"k\",a,\"=b\"|1,k,a,'=b",
+                "=1,=2,\"=a,b\",b|'=1,'=2,\"'=a,b\",b",
                 "1,-2,,(#)|1,-2,,\"(#)\""
             })
     void guardsALateFormulaInACellThatIsCopied(String line, String written) {
         Sandbox sandbox = project("", "", "")
                 .lines("a.csv", "id,key,a,b", ROWS, i -> i == 80_000 ? line : i + ",key,some text,some more text");
-        sandbox.call("run").succeeds();
+        assertThat(sandbox.call("run").succeeds().err().contains("1 row had text"))
+                .isEqualTo(written.contains("'"));
         assertThat(sandbox.read("o.csv").lines().skip(80_001).findFirst()).contains(written);
     }
 

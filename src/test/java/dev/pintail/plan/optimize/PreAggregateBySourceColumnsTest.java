@@ -90,9 +90,8 @@ class PreAggregateBySourceColumnsTest {
                 .compute(block)
                 .aggregate(List.of(key), List.of(), true)
                 .query();
-        Rel result = PreAggregateBySourceColumns.apply(
-                        List.of(query), check -> true, sample -> List.of(List.of(distinct, 10_000L)))
-                .get(0)
+        Rel result = new Optimizer(sample -> List.of(List.of(distinct, 10_000L)), Optimizer.RULES)
+                .optimize(query)
                 .rel();
         assertThat(Rels.inputsFirst(List.of(result)))
                 .filteredOn(Rel.Aggregate.class::isInstance)

@@ -140,7 +140,10 @@ class RewritesTest {
                 .compute(block)
                 .put(List.of(key));
         Job job = new Job(List.of(new Output(table, new Output.Parquet(), Path.of("o"), "o")), List.of());
-        return ((Rel.Compute) job.indexed(true, query -> List.of(List.of(distinct, (long) Probe.SAMPLE_ROWS)))
+        return ((Rel.Compute) new Optimizer(
+                                query -> List.of(List.of(distinct, (long) Probe.SAMPLE_ROWS)), Optimizer.RULES)
+                        .optimize(job, true)
+                        .job()
                         .roots()
                         .get(0))
                 .definitions().stream()

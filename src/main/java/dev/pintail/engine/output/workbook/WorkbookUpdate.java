@@ -1,5 +1,8 @@
 package dev.pintail.engine.output.workbook;
 
+import static dev.pintail.diagnostic.DiagnosticException.inStep;
+import static dev.pintail.diagnostic.DiagnosticException.runInStep;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
@@ -18,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -112,16 +114,16 @@ public final class WorkbookUpdate {
     private boolean write(Path result, List<SheetData> sheets) throws IOException {
         List<SheetData> added = new ArrayList<>();
         for (SheetData data : sheets) {
-            inStep(data, () -> book.sheet(data.sheet()))
+            inStep(data.step(), () -> book.sheet(data.sheet()))
                     .ifPresentOrElse(sheet -> replaced.put(sheet, data), () -> added.add(data));
         }
         SheetDependencies dependencies = new SheetDependencies(book, List.copyOf(replaced.keySet()));
         Map<WorkbookModel.Sheet, SheetLayout> layouts = new LinkedHashMap<>();
-        replaced.forEach((sheet, data) -> layouts.put(sheet, inStep(data, () -> layOut(sheet, data, dependencies))));
-        replaced.forEach((sheet, data) -> inStep(data, () -> {
-            dependencies.checks().check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes);
-            return sheet;
-        }));
+        replaced.forEach((sheet, data) ->
+                layouts.put(sheet, inStep(data.step(), () -> layOut(sheet, data, dependencies))));
+        replaced.forEach((sheet, data) -> runInStep(
+                data.step(),
+                () -> dependencies.checks().check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes)));
         for (WorkbookModel.Sheet sheet : book.sheets()) {
             SheetLayout layout = layouts.get(sheet);
             if (layout != null) {
@@ -134,17 +136,13 @@ public final class WorkbookUpdate {
             updateNamesChartsAndPivots(dependencies);
         }
         for (SheetData data : added) {
-            SheetLayout layout =
-                    inStep(data, () -> SheetLayout.cleared(new ExistingSheet(SheetSettings.newSheet(book)), data));
+            SheetLayout layout = inStep(
+                    data.step(), () -> SheetLayout.cleared(new ExistingSheet(SheetSettings.newSheet(book)), data));
             fill(layout, data);
             book.addSheet(data.sheet(), layout.old().root());
         }
         parts.write(result, book.styles());
         return book.sheets().size() > replaced.size();
-    }
-
-    private static <T> T inStep(SheetData data, Supplier<T> work) {
-        return DiagnosticException.placing(problem -> problem.inStep(data.step()), work);
     }
 
     private SheetLayout layOut(WorkbookModel.Sheet sheet, SheetData data, SheetDependencies dependencies) {

@@ -1,5 +1,3 @@
 /** Writes sheets into a workbook, and keeps what depends on them right. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.engine.output.workbook;
-
-import org.jspecify.annotations.NullMarked;

@@ -19,6 +19,7 @@ import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.date.ConvertDates;
 import dev.pintail.step.expression.CellCoercion;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.time.Duration;
@@ -49,7 +50,7 @@ public final class ConvertCurrency {
     private static final Option<DataFile> RATES = Option.of(
                     "rates",
                     "Rates",
-                    new OptionType.FilePath(OptionType.FilePath.Role.PART, List.of("csv", "zip")),
+                    new FileType(FileType.Role.PART, List.of("csv", "zip")),
                     "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.")
             .optional();
     private static final Option<String> OUTPUT = Option.of(

@@ -1,12 +1,11 @@
 package dev.pintail.step.convert.currency;
 
+import dev.pintail.connector.http.Download;
 import dev.pintail.diagnostic.Wording;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.URLConnection;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +22,6 @@ import java.util.zip.ZipFile;
 record RateHistory(URI address, Path file) {
     private static final String BANK = "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-hist.zip";
     private static final Duration FRESH = Duration.ofHours(12);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     /** The system properties name a mirror, and another folder. */
     static RateHistory configured() {
@@ -65,12 +63,7 @@ record RateHistory(URI address, Path file) {
     private void download() throws IOException {
         Path part = Files.createTempFile(Files.createDirectories(file.resolveSibling("")), "rates", ".part");
         try {
-            URLConnection connection = address.toURL().openConnection();
-            connection.setConnectTimeout((int) PATIENCE.toMillis());
-            connection.setReadTimeout((int) PATIENCE.toMillis());
-            try (InputStream body = connection.getInputStream()) {
-                Files.copy(body, part, StandardCopyOption.REPLACE_EXISTING);
-            }
+            Download.to(part, address);
             // A network's login page must not replace a good copy.
             new ZipFile(part.toFile()).close();
             Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);

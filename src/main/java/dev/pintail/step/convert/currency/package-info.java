@@ -1,5 +1,3 @@
 /** The step that converts amounts to another currency. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.convert.currency;
-
-import org.jspecify.annotations.NullMarked;

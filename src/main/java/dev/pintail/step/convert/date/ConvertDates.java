@@ -16,6 +16,7 @@ import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.ColumnFiles;
 import dev.pintail.step.convert.Convention;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.time.ZoneId;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
@@ -46,7 +48,7 @@ public final class ConvertDates {
     private static final Option<Map<String, Boolean>> DAY_FIRST_BY_FILE = Option.of(
                     "dayfirst_by_file",
                     "Day before month, by file",
-                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.FLAG),
+                    new MapType<>(OptionType.TEXT, OptionType.FLAG),
                     "For files that differ from the others: a path or a pattern such as us-*.csv, and true or false.")
             .optional();
     static final Option<String> LANGUAGE = Option.of(
@@ -58,7 +60,7 @@ public final class ConvertDates {
     static final Option<Map<String, String>> ZONE_NAMES = Option.of(
                     "timezone_names",
                     "Zone names",
-                    new OptionType.MapOf<>(OptionType.TEXT, OptionType.TEXT),
+                    new MapType<>(OptionType.TEXT, OptionType.TEXT),
                     "The offset of a name that has several meanings, such as IST: +05:30.")
             .optional();
     private static final Option<String> ZONE = Option.of(
@@ -84,6 +86,7 @@ public final class ConvertDates {
                     or as Excel's day numbers, even mixed. If any value has a time, the column holds timestamps. An empty cell, -- and n/a become None.""")
             .aliases("parse", "change type", "datetime", "timestamp", "strptime", "time zone")
             .rowsCanFail()
+            .detects(Map.of("dayfirst", Set.of("fields", "format")))
             .options(FIELDS, FORMAT, DAY_FIRST, DAY_FIRST_BY_FILE, LANGUAGE, ZONE, ZONE_NAMES, OUTPUT)
             .example("""
                     {"fields": ["Day"]}""", """

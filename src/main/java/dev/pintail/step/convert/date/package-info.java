@@ -1,5 +1,3 @@
 /** The step that converts text to dates and times. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.convert.date;
-
-import org.jspecify.annotations.NullMarked;

@@ -8,10 +8,13 @@ import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.Convention;
+import dev.pintail.step.option.ChoiceType;
+import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 public final class ConvertNumbers {
     private static final Option<List<Field>> FIELDS =
@@ -19,13 +22,13 @@ public final class ConvertNumbers {
     private static final Option<String> DECIMAL = Option.of(
                     "decimal",
                     "Decimal mark",
-                    OptionType.Choice.of(".", ","),
+                    ChoiceType.of(".", ","),
                     "Without it, the column's own values settle it, or else the file's other columns. With it, a file that has the other mark stops the run.")
             .optional();
     private static final Option<Map<String, String>> DECIMAL_BY_FILE = Option.of(
                     "decimal_by_file",
                     "Decimal mark by file",
-                    new OptionType.MapOf<>(OptionType.TEXT, DECIMAL.kind()),
+                    new MapType<>(OptionType.TEXT, DECIMAL.kind()),
                     "For files that differ from the others: a path or a pattern such as de-*.csv, and its mark.")
             .optional();
     static final Option<Long> PLACES = Option.of(
@@ -37,13 +40,13 @@ public final class ConvertNumbers {
     static final Option<String> DEBIT = Option.of(
                     "debit",
                     "Debits are",
-                    OptionType.Choice.of("negative", "positive"),
+                    ChoiceType.of("negative", "positive"),
                     "For amounts such as 5.00 DR and 200.00 CR. Credits get the other sign.")
             .optional();
     static final Option<String> TYPE_OPTION = Option.of(
                     "number_type",
                     "Type",
-                    OptionType.Choice.of("integer", "decimal", "float"),
+                    ChoiceType.of("integer", "decimal", "float"),
                     "Without it, integer if no value has a fraction, else exact decimal.")
             .optional();
 
@@ -60,6 +63,7 @@ public final class ConvertNumbers {
                     0.125. An empty cell, --, n/a, : and ... become None. Amounts stay exact, and so do their sums.""")
             .aliases("parse", "cast", "change type", "numeric", "decimal", "integer")
             .rowsCanFail()
+            .detects(Map.of("decimal", Set.of("fields"), "places", Set.of("fields", "decimal", "number_type")))
             .options(FIELDS, DECIMAL, DECIMAL_BY_FILE, TYPE_OPTION, PLACES, DEBIT)
             .example("""
                     {"fields": ["Clicks", "Cost"]}""", """

@@ -1,5 +1,3 @@
 /** The step that converts text to numbers. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.convert.number;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,6 @@
 package dev.pintail.step.io.table;
 
+import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FilePattern;
 import dev.pintail.diagnostic.Wording;
@@ -122,7 +123,7 @@ public final class ScriptInputChecks {
 
     /** The files that a path means. A script reads today's, so it fails if there is one more. */
     public static List<DataFile> files(LoweringContext step, DataFile path) {
-        List<DataFile> files = FilePattern.expand(path);
+        List<DataFile> files = Connectors.list(path);
         FilePattern.search(path).filter(unused -> step.probe().isForExport()).ifPresent(search -> {
             List<String> known = files.stream()
                     .map(file -> file.shown().substring(search.prefix().length()))

@@ -1,5 +1,3 @@
 /** Turns files of each format into tables of the plan. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.step.io.table;
-
-import org.jspecify.annotations.NullMarked;

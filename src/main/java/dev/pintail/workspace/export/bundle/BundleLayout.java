@@ -3,8 +3,8 @@ package dev.pintail.workspace.export.bundle;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Project;
-import dev.pintail.step.option.OptionType;
-import dev.pintail.step.option.OptionType.FilePath.Role;
+import dev.pintail.step.option.FileType;
+import dev.pintail.step.option.FileType.Role;
 import dev.pintail.workspace.ProjectDependencies;
 import dev.pintail.workspace.ProjectDependencies.Part;
 import dev.pintail.workspace.ProjectDependencies.Use;
@@ -124,7 +124,7 @@ final class BundleLayout {
         dependencies.projects.forEach((file, document) -> {
             Project moved = OptionValues.change(
                     document.project(),
-                    (kind, stored) -> kind instanceof OptionType.FilePath path && path.role() == Role.PART
+                    (kind, stored) -> kind instanceof FileType path && path.role() == Role.PART
                             ? relative(new Use(document.folder(), stored))
                             : stored);
             texts.put(mirrored(file), document.with(moved).text());

@@ -2,13 +2,12 @@ package dev.pintail.workspace.export.bundle;
 
 import dev.pintail.format.FileFormat;
 import dev.pintail.project.Step;
-import dev.pintail.step.code.ConvertFields;
+import dev.pintail.step.StepTrait;
+import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.code.Transform;
 import dev.pintail.step.code.UserCode;
-import dev.pintail.step.field.MapValues;
 import dev.pintail.step.io.IoOptionTypes;
-import dev.pintail.step.io.WriteDatabase;
-import dev.pintail.step.io.ZipLoad;
+import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -23,7 +22,15 @@ import java.util.stream.Stream;
 
 /** The groups of jars that a run may need. A jar may be in several. */
 public enum LibraryGroup {
-    CORE("duckdb.*", "agrona", "jackson-core", "commons-io", "tika-.*", "picocli", "slf4j-api", "slf4j-nop"),
+    CORE(
+            "duckdb.*",
+            "agrona",
+            "jackson-(core|databind|annotations)",
+            "commons-io",
+            "tika-.*",
+            "picocli",
+            "slf4j-api",
+            "slf4j-nop"),
     WORKBOOK("aalto-xml", "stax2-api"),
     POSTGRESQL("postgresql"),
     SQLITE("sqlite-jdbc"),
@@ -70,7 +77,7 @@ public enum LibraryGroup {
 
     /** What a stored text may call for, whatever the data and the parameters will be. */
     public static Set<LibraryGroup> forValue(OptionType<?> kind, String stored) {
-        if (kind instanceof OptionType.FilePath path && path.extensions().contains("xlsx")) {
+        if (kind instanceof FileType path && path.extensions().contains("xlsx")) {
             // A folder, or a name that ends in a pattern or a parameter, may give any format.
             return FileFormat.find(stored).orElse(FileFormat.WORKBOOK) == FileFormat.WORKBOOK
                     ? Set.of(WORKBOOK)
@@ -85,36 +92,34 @@ public enum LibraryGroup {
                     .collect(Collectors.toSet());
         }
         // What compiles today may be interpreted on other data.
-        return kind instanceof OptionType.Expression
-                ? forCode(UserCode.PYTHON, stored)
-                : kind instanceof OptionType.Regex ? forCode(UserCode.PYTHON, "") : Set.of();
+        if (kind == OptionType.EXPRESSION) {
+            return forCode(UserCode.PYTHON, stored);
+        }
+        return kind == OptionType.PATTERN ? forCode(UserCode.PYTHON, "") : Set.of();
     }
 
     /** What a step calls for beyond its stored texts. */
     public static Set<LibraryGroup> forStep(Step step, Function<String, Optional<String>> codeFile) {
-        if (step.type().equals(ZipLoad.TYPE.name())) {
+        boolean python = Steps.has(step, StepTrait.USES_PYTHON);
+        if (Steps.has(step, StepTrait.READS_ANY_FORMAT)) {
             return Set.of(WORKBOOK);
-        } else if (step.type().equals(WriteDatabase.TYPE.name())) {
+        } else if (Steps.has(step, StepTrait.WRITES_DATABASE)) {
             // The writer for all databases links to that driver's bulk loader.
             return Set.of(POSTGRESQL);
-        } else if (step.type().equals(MapValues.TYPE.name())) {
-            // Its table may come to hold patterns.
-            return forCode(UserCode.PYTHON, "");
-        } else if (!Set.of(Transform.TYPE.name(), ConvertFields.TYPE.name()).contains(step.type())) {
-            return Set.of();
+        } else if (!Steps.has(step, StepTrait.RUNS_CODE)) {
+            return python ? forCode(UserCode.PYTHON, "") : Set.of();
         }
         String file = String.valueOf(step.options().getOrDefault(UserCode.FILE.name(), ""));
         String source = file.isEmpty()
                 ? String.valueOf(step.options().get(UserCode.CODE.name()))
                 : codeFile.apply(file).orElse(NEXLA_MARK);
-        Object language = step.options().get(Transform.LANGUAGE.name());
-        List<String> languages = step.type().equals(ConvertFields.TYPE.name())
-                ? List.of(UserCode.PYTHON)
-                : language != null
-                        ? List.of(language.toString())
-                        : file.matches("(?s).*}[^.]*")
-                                ? List.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT)
-                                : List.of(UserCode.languageOf(file, source));
+        Object language = python ? UserCode.PYTHON : step.options().get(Transform.LANGUAGE.name());
+        List<String> languages = List.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT);
+        if (language != null) {
+            languages = List.of(language.toString());
+        } else if (!file.matches("(?s).*}[^.]*")) {
+            languages = List.of(UserCode.languageOf(file, source));
+        }
         return languages.stream()
                 .flatMap(each -> forCode(each, source).stream())
                 .collect(Collectors.toSet());

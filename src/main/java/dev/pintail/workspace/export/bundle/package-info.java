@@ -1,5 +1,3 @@
 /** A folder that runs a project on a server. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.export.bundle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,3 @@
 /** Keeps the results of one preview for the next. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pintail.workspace.preview.cache;
-
-import org.jspecify.annotations.NullMarked;

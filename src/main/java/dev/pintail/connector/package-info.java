@@ -1,0 +1,3 @@
+/** Where data comes from: files by their URI scheme, and databases. */
+@org.jspecify.annotations.NullMarked
+package dev.pintail.connector;

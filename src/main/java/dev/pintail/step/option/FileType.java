@@ -1,0 +1,42 @@
+package dev.pintail.step.option;
+
+import dev.pintail.connector.Connectors;
+import dev.pintail.connector.file.DataFile;
+import dev.pintail.connector.file.StoredPaths;
+import java.util.List;
+
+/** The path of a file, a folder or a pattern. */
+public record FileType(Role role, List<String> extensions) implements OptionType<DataFile> {
+    public enum Role {
+        INPUT,
+        /** A part of the project, such as its code or a mapping table. */
+        PART,
+        OUTPUT
+    }
+
+    @Override
+    public DataFile read(Object stored, ReadContext context) {
+        String given = BasicType.text(this, stored);
+        String template = StoredPaths.slashed(given);
+        String today = context.parameters().path(template);
+        if (today.contains("\\")) {
+            // A script would not take the backslashes in a parameter for separators, so it gets today's value.
+            context.parameters().expand(template);
+        }
+        String path = new Parameters(context.parameters().values()).expand(given);
+        DataFile file = role == Role.OUTPUT
+                ? new DataFile(StoredPaths.resolve(context.folder(), path), StoredPaths.slashed(path))
+                : Connectors.resolve(context.folder(), path);
+        return new DataFile(file.path(), context.fromOutermost(file.shown()));
+    }
+
+    @Override
+    public String describe() {
+        return "a path";
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.pintail.ui.shell;
+
+/** What a menu item or a button does. main-window.fxml names one as each control's user data. */
+enum WindowCommand {
+    NEW,
+    OPEN,
+    ADD_FILE,
+    IMPORT,
+    SAVE,
+    SAVE_AS,
+    EXPORT,
+    QUIT,
+    UNDO,
+    REDO,
+    CUT,
+    COPY,
+    PASTE,
+    DUPLICATE,
+    DELETE,
+    SELECT_ALL,
+    DISABLE,
+    NOTE,
+    TIDY,
+    FIT,
+    ZOOM_IN,
+    ZOOM_OUT,
+    FIND_STEP,
+    FIND_ROWS,
+    NEXT_PANE,
+    THEME,
+    UNPIN,
+    COMMANDS,
+    SETTINGS,
+    CONNECT,
+    RUN,
+    CANCEL
+}

@@ -1,0 +1,90 @@
+package dev.pintail.workspace.export;
+
+import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.diagnostic.Secrets;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.engine.output.AtomicFiles;
+import dev.pintail.sql.ExportPlan;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.Workspace;
+import dev.pintail.workspace.run.OverwriteGuard;
+import dev.pintail.workspace.run.TrialOutputs;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Exports a project as a SQL script. */
+final class ScriptExporter extends Exporter {
+    private static final String BUNDLE_HINT = "Export it with --to bundle, or run it with 'pintail run'.";
+
+    private final ScriptEngine engine;
+    private final ProjectPlanner run;
+
+    ScriptExporter(Workspace workspace, ProjectDocument document, ScriptEngine engine, TaskMonitor monitor) {
+        super(workspace, document, monitor);
+        this.engine = engine;
+        QueryRunner queries = queries(QueryRunner.Sampling.EXACT);
+        queries.guardDatabases(link -> {
+            throw Diagnostic.invalid("A script cannot read from another database.")
+                    .withHint(BUNDLE_HINT)
+                    .error();
+        });
+        this.run = new ProjectPlanner(document, queries);
+    }
+
+    @Override
+    public Shown show() {
+        return script(engine, Optional.empty());
+    }
+
+    @Override
+    public List<Diagnostic> write(Path place) {
+        Shown script = show();
+        OverwriteGuard.refuseForScript(run, place);
+        AtomicFiles.write(place, script.text());
+        return script.warnings();
+    }
+
+    @Override
+    Trial trial(Path folder, Path outputs) {
+        TrialOutputs places = new TrialOutputs(outputs);
+        ExportPlan.Trial moved = new ExportPlan.Trial(
+                document.folder(), output -> places.moved(output).path());
+        String script = script(engine, Optional.of(moved)).text();
+        return () -> {
+            engine.runner().run(script, folder, monitor);
+            return run;
+        };
+    }
+
+    private Shown script(ScriptEngine target, Optional<ExportPlan.Trial> trial) {
+        run.requireValid();
+        QueryRunner queries = queries(QueryRunner.Sampling.EXPORT);
+        return DiagnosticException.placing(
+                refusal -> refusal.severity().isError() ? refusal.withHint(otherTarget(target)) : refusal, () -> {
+                    ScriptPlanner.Planned planned = new ScriptPlanner(document, queries, target, run).plan();
+                    String text = target.printer().print(planned.export(), trial);
+                    // What is planned from the data, such as a pivot's columns, can have come from a secret.
+                    if (trial.isEmpty() && Secrets.occurIn(text)) {
+                        throw Diagnostic.invalid("The script would hold the value of a secret parameter.")
+                                .error();
+                    }
+                    return new Shown(text, planned.warnings());
+                });
+    }
+
+    private String otherTarget(ScriptEngine refusing) {
+        if (refusing.equals(ScriptEngine.DUCKDB)) {
+            return BUNDLE_HINT;
+        }
+        try {
+            script(ScriptEngine.DUCKDB, Optional.empty());
+            return "Export it with --to duckdb or --to bundle.";
+        } catch (DiagnosticException alsoRefused) {
+            return BUNDLE_HINT;
+        }
+    }
+}

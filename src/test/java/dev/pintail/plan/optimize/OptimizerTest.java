@@ -1,0 +1,130 @@
+package dev.pintail.plan.optimize;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.Sandbox;
+import dev.pintail.engine.TaskMonitor;
+import dev.pintail.workspace.ProjectDocument;
+import dev.pintail.workspace.ProjectPlanner;
+import dev.pintail.workspace.QueryRunner;
+import dev.pintail.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** When each rule fires on a real project, and when it does not. {@link RewritesTest} shows that results stay the same. */
+class OptimizerTest {
+    private static final String TIDY =
+            "{'type': 'addfieldx', 'field': 'tidy', 'expression': 're.sub(`[aeiou]+`, `-`, {%s}.strip().lower())'}, ";
+    private static final String COUNT =
+            "{'type': 'aggregate', 'keys': ['%s'], 'rules': [{'field': 'rows', 'function': 'count'}]}, ";
+    private static final String PIVOT =
+            "{'type': 'recast', 'keys': ['name'], 'variable_field': '%s', 'value_field': 'id', 'function': 'count'}, ";
+    private static final String JOIN = "{'type': 'join', 'right': 'keys', 'keys': ['digit'], 'how': '%s'}, ";
+    private static final String SORT = "{'type': 'sort', 'by': [{'field': 'name'}]}, ";
+
+    @TempDir
+    static Path folder;
+
+    private static Workspace workspace;
+
+    @BeforeAll
+    static void writeData() {
+        workspace = new Workspace();
+        IntFunction<String> line = i -> "row " + i + ",Name " + i % 211 + ",d" + i % 10 + ",p" + i % 2 + "," + i % 77
+                + "," + "padding".repeat(12);
+        new Sandbox(folder)
+                .lines("large.csv", "id,name,digit,parity,n,pad", 90_000, line)
+                .lines("small.csv", "id,name,digit,parity,n,pad", 100, line)
+                .lines("keys.csv", "digit,label", 10, i -> "d" + i + ",label " + i);
+    }
+
+    @AfterAll
+    static void close() {
+        workspace.close();
+    }
+
+    private static Optimizer.Result optimize(String file, String steps, String output, List<Rule> rules) {
+        String all = "{'id': 'keys', 'type': 'read', 'path': 'keys.csv'}, {'id': 'rows', 'type': 'read', 'path': '"
+                + file + ".csv'}, " + steps + "{'type': 'write', 'path': '" + output + "'}";
+        ProjectDocument document =
+                new Sandbox(folder).project(all.replace('\'', '"').replace('`', '\''));
+        QueryRunner queries = workspace.queries(Workspace.runMemo(), new TaskMonitor(), QueryRunner.Sampling.GUESS);
+        ProjectPlanner planner = new ProjectPlanner(document, queries);
+        planner.requireValid();
+        return new Optimizer(queries::rows, rules).optimize(planner.job(), true);
+    }
+
+    private static List<Rule> fired(String file, String steps) {
+        return optimize(file, steps, "o.csv", Optimizer.RULES).fired();
+    }
+
+    @Test
+    void preAggregatesOnlyByColumnsThatRepeat() {
+        String count = COUNT.formatted("tidy");
+        assertThat(fired("large", TIDY.formatted("name") + count)).contains(PreAggregateBySourceColumns.RULE);
+        assertThat(fired("large", TIDY.formatted("id") + count)).doesNotContain(PreAggregateBySourceColumns.RULE);
+        assertThat(fired("large", COUNT.formatted("name"))).doesNotContain(PreAggregateBySourceColumns.RULE);
+    }
+
+    @Test
+    void pivotsLastOnlyIntoManyColumns() {
+        assertThat(fired("small", PIVOT.formatted("digit"))).containsExactly(PivotAfterAggregation.RULE);
+        assertThat(fired("small", PIVOT.formatted("parity"))).isEmpty();
+    }
+
+    @Test
+    void memoizesOnlyCostlyExpressionsOnLargeFiles() {
+        assertThat(fired("large", TIDY.formatted("name"))).containsExactly(MemoizeExpressions.RULE);
+        assertThat(fired("small", TIDY.formatted("name"))).isEmpty();
+        assertThat(fired("large", "")).isEmpty();
+    }
+
+    @Test
+    void looksUpOnlyWhereALargeFileKeepsItsOrder() {
+        assertThat(fired("large", JOIN.formatted("left"))).containsExactly(ReplaceJoinWithLookup.RULE);
+        assertThat(fired("large", JOIN.formatted("outer"))).doesNotContain(ReplaceJoinWithLookup.RULE);
+        assertThat(fired("small", JOIN.formatted("left"))).isEmpty();
+    }
+
+    @Test
+    void sortsFirstOnlyForLargeDelimitedText() {
+        assertThat(fired("large", SORT)).containsExactly(SortBeforeFormatting.RULE);
+        assertThat(fired("small", SORT)).isEmpty();
+        assertThat(optimize("large", SORT, "o.parquet", Optimizer.RULES).fired())
+                .isEmpty();
+    }
+
+    @Test
+    void appliesOnlyTheRulesThatItIsGiven() {
+        assertThat(optimize("large", SORT, "o.csv", List.of(MemoizeExpressions.RULE))
+                        .fired())
+                .isEmpty();
+    }
+
+    private static ScanPlanner scanPlan(String steps, String output) {
+        return ScanPlanner.of(optimize("large", steps, output, List.of()).job());
+    }
+
+    @Test
+    void scansOnAllThreadsOnlyWhereTheOrderIsKeptOrNotNeeded() {
+        assertThat(scanPlan("", "o.csv").sinks()).hasSize(1);
+        assertThat(scanPlan(SORT, "o.csv").sinks()).isEmpty();
+        assertThat(scanPlan(SORT, "o.csv").scans()).hasSize(1);
+        assertThat(scanPlan("", "o.parquet").scans()).isEmpty();
+    }
+
+    @Test
+    void pushesIntoTheScanOnlyFunctionsOfItsCells() {
+        String convert = "{'type': 'convertnumbers', 'fields': ['n']}, ";
+        String computed = "{'type': 'addfieldx', 'field': 'n', 'expression': '{id}[4:]'}, ";
+        assertThat(scanPlan(convert, "o.csv").scans().values()).singleElement().matches(extras -> !extras.isEmpty());
+        assertThat(scanPlan(computed + convert, "o.csv").scans().values())
+                .singleElement()
+                .matches(List::isEmpty);
+    }
+}
