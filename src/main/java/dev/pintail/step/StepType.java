@@ -118,14 +118,14 @@ public record StepType(
         for (Option<?> option : declared) {
             Object value = rest.remove(option.name());
             if (value instanceof List<?> entries
-                    && option.kind() instanceof ListType<?> list
+                    && option.type() instanceof ListType<?> list
                     && list.item() instanceof GroupType group) {
                 value = entries.stream()
                         .map(entry -> entry instanceof Map ? tidy(group.options(), Json.members(entry)) : entry)
                         .toList();
             }
             if (value == null
-                    ? option.kind() == OptionType.CONSTANT && stored.containsKey(option.name())
+                    ? option.type() == OptionType.CONSTANT && stored.containsKey(option.name())
                     : !value.equals(option.fallback())) {
                 tidy.put(option.name(), value);
             }

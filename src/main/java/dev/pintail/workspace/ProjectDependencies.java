@@ -102,8 +102,8 @@ public final class ProjectDependencies {
                         step.id(), () -> addStep(document, parameters, step, outer.input() != null, depth));
             }
         }
-        OptionValues.change(document.project().withSteps(List.of()), (kind, stored) -> {
-            addValue(document, parameters, kind, stored, false);
+        OptionValues.change(document.project().withSteps(List.of()), (type, stored) -> {
+            addValue(document, parameters, type, stored, false);
             return stored;
         });
     }
@@ -114,8 +114,8 @@ public final class ProjectDependencies {
 
     /** Even in a step that is turned off, since the project is copied whole. */
     private static void refusePassword(Step step) {
-        OptionValues.change(step, (kind, stored) -> {
-            if (kind == IoOptionTypes.DATABASE_URL && DatabaseOptions.holdsPassword(stored)) {
+        OptionValues.change(step, (type, stored) -> {
+            if (type == IoOptionTypes.DATABASE_URL && DatabaseOptions.holdsPassword(stored)) {
                 throw Diagnostic.invalid("The URL holds a password, which a bundle would carry along.")
                         .withHint("Put it in an environment variable, and set 'password_env' to that variable's name.")
                         .inStep(step.id())
@@ -128,11 +128,11 @@ public final class ProjectDependencies {
     private void addStep(ProjectDocument document, Parameters parameters, Step step, boolean fed, int depth) {
         int before = parts.size();
         boolean createsTable = "create".equals(step.options().get("missing"));
-        OptionValues.change(step, (kind, stored) -> {
-            if (kind == IoOptionTypes.DATABASE_URL) {
+        OptionValues.change(step, (type, stored) -> {
+            if (type == IoOptionTypes.DATABASE_URL) {
                 addDatabase(document, parameters, step, stored);
             }
-            addValue(document, parameters, kind, stored, createsTable);
+            addValue(document, parameters, type, stored, createsTable);
             return stored;
         });
         Optional<Path> file = parts.stream()
@@ -189,9 +189,9 @@ public final class ProjectDependencies {
     }
 
     private void addValue(
-            ProjectDocument document, Parameters parameters, OptionType<?> kind, String stored, boolean mayLack) {
-        libraries.addAll(LibraryGroup.forValue(kind, stored));
-        if (!(kind instanceof FileType path)) {
+            ProjectDocument document, Parameters parameters, OptionType<?> type, String stored, boolean mayLack) {
+        libraries.addAll(LibraryGroup.forValue(type, stored));
+        if (!(type instanceof FileType path)) {
             return;
         }
         Use use = new Use(document.folder(), stored);

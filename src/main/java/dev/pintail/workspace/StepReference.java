@@ -126,8 +126,8 @@ public final class StepReference {
                 ? "; required"
                 : option.fallback() == null ? "" : "; default " + code(Json.oneLine(option.fallback()));
         Stream<String> own = Stream.of(indent + "- " + code(option.name()) + " ("
-                + option.kind().describe() + need + "). " + option.help() + "\n");
-        return option.kind() instanceof ListType<?> list && list.item() instanceof GroupType group
+                + option.type().describe() + need + "). " + option.help() + "\n");
+        return option.type() instanceof ListType<?> list && list.item() instanceof GroupType group
                 ? Stream.concat(own, group.options().stream().flatMap(inner -> option(inner, indent + "  ")))
                 : own;
     }

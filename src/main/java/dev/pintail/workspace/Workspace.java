@@ -83,11 +83,11 @@ public final class Workspace implements AutoCloseable {
      * @param measured whether each step's rows and time are reported, which costs some speed
      */
     public RunReport run(ProjectDocument document, Optional<Path> trial, boolean measured, TaskMonitor monitor) {
-        return run(document, new Run.Mode(trial, measured), runMemo(), monitor);
+        return run(document, new Run.Mode(trial, measured), runCache(), monitor);
     }
 
     /** What a preview has learnt of a database may be out of date, and a run has an id of its own. */
-    public static LruCache runMemo() {
+    public static LruCache runCache() {
         return new LruCache(RUN_ANSWERS_KEPT, answer -> {});
     }
 

@@ -69,7 +69,7 @@ final class CasesInDesigner {
                     designer.project().open(file);
                     designer.project().select(Optional.of(Port.main(last.id())));
                 },
-                () -> designer.preview().lookProperty().get().isPresent());
+                () -> designer.preview().stepPreviewProperty().get().isPresent());
         frames.until(() -> {}, () -> isIdle() || scene.lookup("#difference #count-in") != null);
         double difference = Frames.millisSince(start);
         frames.until(() -> {}, this::isIdle);

@@ -233,7 +233,7 @@ public final class DesignerBench {
     }
 
     private GridModel after() {
-        StepPreview look = designer.preview().lookProperty().get().orElseThrow();
+        StepPreview look = designer.preview().stepPreviewProperty().get().orElseThrow();
         return look.after().orElseThrow(() -> new IllegalStateException(look.obstacle()));
     }
 

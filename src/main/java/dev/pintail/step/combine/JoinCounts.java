@@ -2,7 +2,6 @@ package dev.pintail.step.combine;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.KeyCounts;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rels;
 import dev.pintail.step.DeferredMessage;

@@ -37,7 +37,7 @@ public final class Read {
     private static final Option<String> ORDER = new Option<>(
             Streams.ORDER.name(),
             Streams.ORDER.label(),
-            Streams.ORDER.kind(),
+            Streams.ORDER.type(),
             Streams.ORDER.help(),
             false,
             null,

@@ -151,7 +151,7 @@ public final class ReadOptions {
         return new Option<>(
                 option.name(),
                 option.label(),
-                option.kind(),
+                option.type(),
                 option.help(),
                 false,
                 option.fallback(),

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 public record Option<T>(
         String name,
         String label,
-        OptionType<T> kind,
+        OptionType<T> type,
         String help,
         boolean required,
         @Nullable Object fallback,
         Predicate<Map<String, @Nullable Object>> relevant) {
     /** A required option. */
-    public static <T> Option<T> of(String name, String label, OptionType<T> kind, String help) {
-        return new Option<>(name, label, kind, help, true, null, stored -> true);
+    public static <T> Option<T> of(String name, String label, OptionType<T> type, String help) {
+        return new Option<>(name, label, type, help, true, null, stored -> true);
     }
 
     /** An option that is off unless set. */
@@ -31,11 +31,11 @@ public record Option<T>(
     }
 
     public Option<T> optional() {
-        return new Option<>(name, label, kind, help, false, null, relevant);
+        return new Option<>(name, label, type, help, false, null, relevant);
     }
 
     public Option<T> orElse(Object stored) {
-        return new Option<>(name, label, kind, help, false, stored, relevant);
+        return new Option<>(name, label, type, help, false, stored, relevant);
     }
 
     /** Offered only while another option has one of these values. */
@@ -43,7 +43,7 @@ public record Option<T>(
         return new Option<>(
                 name,
                 label,
-                kind,
+                type,
                 help,
                 required,
                 fallback,

@@ -75,7 +75,7 @@ public final class Options {
             if (option.required()
                     && (!has(option)
                             || List.of().equals(value)
-                            || (option.kind() instanceof MapType && Map.of().equals(value)))) {
+                            || (option.type() instanceof MapType && Map.of().equals(value)))) {
                 problems.add(missing(option));
             }
         }
@@ -88,7 +88,7 @@ public final class Options {
     /** Reads every option, so that a wrong one is refused even where the step would not look at it. */
     public void readAll() {
         declared.stream()
-                .filter(option -> !awaitsTable(option.kind()))
+                .filter(option -> !awaitsTable(option.type()))
                 .forEach(option -> read.put(option, find(option)));
     }
 
@@ -105,17 +105,17 @@ public final class Options {
                     ? Optional.of(Exprs.NONE)
                     : Optional.ofNullable(stored.get(option.name()))
                             .or(() -> Optional.ofNullable(option.fallback()))
-                            .map(value -> about(option, () -> option.kind().read(value, context(path(option.name())))));
+                            .map(value -> about(option, () -> option.type().read(value, context(path(option.name())))));
             read.put(option, known);
         }
         return (Optional<T>) known;
     }
 
     /** Columns of a table that the step has yet to supply. */
-    private boolean awaitsTable(OptionType<?> kind) {
-        return kind instanceof ListType<?> list
+    private boolean awaitsTable(OptionType<?> type) {
+        return type instanceof ListType<?> list
                 ? awaitsTable(list.item())
-                : kind instanceof ColumnType column && column.side() != null && !has(column.side());
+                : type instanceof ColumnType column && column.side() != null && !has(column.side());
     }
 
     /** Gives an option that is not set a table from elsewhere, whose columns other options may then name. */
@@ -143,7 +143,7 @@ public final class Options {
 
     /** Of a constant, null is a value. */
     private boolean isNone(Option<?> option) {
-        return option.kind() == OptionType.CONSTANT
+        return option.type() == OptionType.CONSTANT
                 && stored.containsKey(option.name())
                 && stored.get(option.name()) == null;
     }
@@ -190,7 +190,7 @@ public final class Options {
 
     private Diagnostic missing(Option<?> option) {
         return Diagnostic.invalid("It is not set.")
-                .withHint("Set it to " + option.kind().describe() + ".")
+                .withHint("Set it to " + option.type().describe() + ".")
                 .inOption(path(option.name()));
     }
 

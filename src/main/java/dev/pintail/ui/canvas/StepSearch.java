@@ -81,24 +81,24 @@ public final class StepSearch {
 
     private static Stream<String> values(List<Option<?>> options, Map<String, @Nullable Object> stored) {
         return options.stream()
-                .filter(option -> stored.get(option.name()) != null && option.kind() != OptionType.TABLE)
-                .map(option -> option.kind() == OptionType.FLAG
+                .filter(option -> stored.get(option.name()) != null && option.type() != OptionType.TABLE)
+                .map(option -> option.type() == OptionType.FLAG
                         ? option.name() + " " + stored.get(option.name())
-                        : value(option.kind(), stored.get(option.name())));
+                        : value(option.type(), stored.get(option.name())));
     }
 
-    private static String value(OptionType<?> kind, @Nullable Object stored) {
-        if (kind instanceof ListType<?> list) {
+    private static String value(OptionType<?> type, @Nullable Object stored) {
+        if (type instanceof ListType<?> list) {
             return Json.items(stored).stream()
                     .map(item -> value(list.item(), item))
                     .collect(Collectors.joining(", "));
-        } else if (kind instanceof MapType) {
+        } else if (type instanceof MapType) {
             return String.join(", ", Json.members(stored).keySet());
-        } else if (kind == OptionType.STEPS) {
+        } else if (type == OptionType.STEPS) {
             return Wording.count(Json.items(stored).size(), "step");
-        } else if (kind instanceof GroupType group) {
+        } else if (type instanceof GroupType group) {
             return values(group.options(), Json.members(stored)).collect(Collectors.joining(" "));
         }
-        return kind instanceof FileType ? String.valueOf(stored).replaceAll(".*/", "") : String.valueOf(stored);
+        return type instanceof FileType ? String.valueOf(stored).replaceAll(".*/", "") : String.valueOf(stored);
     }
 }

@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class CodeEditors {
     private CodeEditors() {}
 
-    public static Optional<Node> of(OptionType<?> kind, OptionBinding slot, FormContext form, String path) {
-        if (kind instanceof UserCode.Text) {
+    public static Optional<Node> of(OptionType<?> type, OptionBinding slot, FormContext form, String path) {
+        if (type instanceof UserCode.Text) {
             return Optional.of(new CodeEditor(slot, form, path));
-        } else if (kind instanceof ConvertFields.FunctionName) {
+        } else if (type instanceof ConvertFields.FunctionName) {
             return Optional.of(functionPicker(slot, form));
-        } else if (kind.equals(ConvertFields.FUNCTIONS.kind()) && kind instanceof MapType<?, ?> map) {
+        } else if (type.equals(ConvertFields.FUNCTIONS.type()) && type instanceof MapType<?, ?> map) {
             MapEditor rows =
                     new MapEditor(map, slot, new OptionEditors(form, ConvertFields.FUNCTIONS, path + ".member"));
             rows.setId(OptionEditors.id(path));

@@ -35,7 +35,7 @@ final class FirstLinesView extends VBox {
 
     FirstLinesView(DesignerModel designer) {
         this.model = designer.project();
-        this.inquiry = designer.inquiryAboutStep();
+        this.inquiry = designer.queryAboutStep();
         setId("first-lines");
         getStyleClass().add("option");
         getChildren().addAll(heading, lines, legend, help);

@@ -66,7 +66,7 @@ public final class FormView extends ScrollPane {
         setFitToWidth(true);
         model.selectionProperty().addListener((property, old, selected) -> follow());
         model.documentProperty().addListener((property, old, current) -> follow());
-        preview.lookProperty().addListener((property, old, look) -> showPreview());
+        preview.stepPreviewProperty().addListener((property, old, look) -> showPreview());
         preview.statusProperty().addListener((property, old, status) -> showPreview());
         follow();
     }
@@ -257,7 +257,7 @@ public final class FormView extends ScrollPane {
 
     private void showPreview() {
         context.ifPresent(form -> {
-            preview.lookProperty()
+            preview.stepPreviewProperty()
                     .get()
                     .filter(look -> look.port().step().equals(form.step()))
                     .ifPresent(look -> {

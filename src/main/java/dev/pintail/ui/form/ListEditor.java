@@ -53,10 +53,10 @@ final class ListEditor extends VBox {
     }
 
     /** What stands for a value that is not set yet. */
-    static Object blank(OptionType<?> kind) {
-        return kind instanceof GroupType || kind instanceof MapType
+    static Object blank(OptionType<?> type) {
+        return type instanceof GroupType || type instanceof MapType
                 ? Map.of()
-                : kind instanceof ListType ? List.of() : "";
+                : type instanceof ListType ? List.of() : "";
     }
 
     static Button addButton(String text, Runnable action) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits an object whose keys the user chooses, with a row for each member. A row is stored once it has a key of its own. */
 public final class MapEditor extends VBox {
-    private final MapType<?, ?> kind;
+    private final MapType<?, ?> type;
     private final OptionBinding slot;
     private final OptionEditors editors;
     private final List<Member> members = new ArrayList<>();
@@ -36,13 +36,13 @@ public final class MapEditor extends VBox {
                 Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
     }
 
-    public MapEditor(MapType<?, ?> kind, OptionBinding slot, OptionEditors editors) {
-        this.kind = kind;
+    public MapEditor(MapType<?, ?> type, OptionBinding slot, OptionEditors editors) {
+        this.type = type;
         this.slot = slot;
         this.editors = editors;
         getStyleClass().add("list-editor");
         Json.members(slot.get()).keySet().forEach(key -> add(key, OptionBinding.read(slot.get(), key)));
-        if (members.isEmpty() && !(kind.value() instanceof GroupType)) {
+        if (members.isEmpty() && !(type.value() instanceof GroupType)) {
             add("", null);
         }
         getChildren().addAll(rows, ListEditor.addButton("Add", () -> ListEditor.focusFirst(add("", null))));
@@ -54,18 +54,18 @@ public final class MapEditor extends VBox {
         member.value = value;
         members.add(member);
         Node keyEditor = editors.of(
-                kind.key(), new OptionBinding(() -> member.key.isEmpty() ? null : member.key, (changed, typed) -> {
+                type.key(), new OptionBinding(() -> member.key.isEmpty() ? null : member.key, (changed, typed) -> {
                     member.key = changed == null ? "" : changed.toString();
                     store(typed);
                 }));
         keyEditor.getStyleClass().add("map-key");
         prompt(keyEditor, "name");
-        Node valueEditor = editors.of(kind.value(), new OptionBinding(() -> member.value, (changed, typed) -> {
+        Node valueEditor = editors.of(type.value(), new OptionBinding(() -> member.value, (changed, typed) -> {
             member.value = changed;
             store(typed);
         }));
         valueEditor.getStyleClass().add("map-value");
-        prompt(valueEditor, kind.value() == OptionType.NAME ? "new name" : "value");
+        prompt(valueEditor, type.value() == OptionType.NAME ? "new name" : "value");
         VBox row = Controls.styled(new VBox(), "entry");
         Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> {
             members.remove(member);
@@ -96,7 +96,7 @@ public final class MapEditor extends VBox {
                 stored.put(
                         member.key,
                         member.value == null
-                                ? ListEditor.blank(kind.value())
+                                ? ListEditor.blank(type.value())
                                 : OptionBinding.NONE.equals(member.value) ? null : member.value);
             }
         }

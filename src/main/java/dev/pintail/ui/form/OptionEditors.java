@@ -84,7 +84,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                 case CONSTANT, MATCH -> {
                     ConstantEditor constant = new ConstantEditor(slot, alternative(type));
                     named(constant.field());
-                    yield option.required() || option.kind() != OptionType.CONSTANT
+                    yield option.required() || option.type() != OptionType.CONSTANT
                             ? constant
                             : clearable(constant, slot);
                 }
@@ -144,7 +144,7 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         @Override
         public Node visit(OptionType.Custom<?> type) {
             if (type instanceof Tags) {
-                return of(Tags.kindOf(slot.get()), slot);
+                return of(Tags.typeOf(slot.get()), slot);
             }
             return type instanceof IoOptionTypes io ? named(IoEditors.of(io, slot, form)) : text(new TextField(), slot);
         }
@@ -199,8 +199,8 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         return picker(new ComboBox<>(), FXCollections.observableArrayList("yes", "no"), answer);
     }
 
-    private ConstantEditor.Alternative alternative(OptionType<?> kind) {
-        if (kind == OptionType.MATCH) {
+    private ConstantEditor.Alternative alternative(OptionType<?> type) {
+        if (type == OptionType.MATCH) {
             return ConstantEditor.Alternative.CONDITION;
         }
         return option.equals(Parameters.SETTING)
@@ -248,19 +248,19 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         return named(box);
     }
 
-    private Node path(FileType kind, OptionBinding slot) {
+    private Node path(FileType type, OptionBinding slot) {
         TextField field = text(new TextField(), slot);
         Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> {
             ProjectDocument document = form.model().document();
-            Optional<Path> chosen = kind.role() == FileType.Role.OUTPUT
+            Optional<Path> chosen = type.role() == FileType.Role.OUTPUT
                     ? form.dialogs()
                             .chooseToSave(
                                     "Write to",
                                     document.folder()
                                             .resolve("result."
-                                                    + kind.extensions().get(0)),
-                                    kind.extensions())
-                    : form.dialogs().chooseToOpen("Read from", document.folder(), kind.extensions());
+                                                    + type.extensions().get(0)),
+                                    type.extensions())
+                    : form.dialogs().chooseToOpen("Read from", document.folder(), type.extensions());
             chosen.ifPresent(file -> field.setText(document.pathTo(file)));
         });
         return Controls.styled(new HBox(Controls.growing(field), browse), "inline");

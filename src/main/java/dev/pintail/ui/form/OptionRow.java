@@ -30,14 +30,14 @@ final class OptionRow extends VBox {
             FormContext form) {
         getStyleClass().add("option");
         OptionBinding slot = new OptionBinding(
-                () -> stored.get() == null && option.kind() instanceof ListType
+                () -> stored.get() == null && option.type() instanceof ListType
                         ? option.fallback()
                         : stored.reader().get(),
                 (value, typed) -> {
                     stored.writer().write(Objects.equals(value, option.fallback()) ? null : value, typed);
                     form.edited();
                 });
-        Node editor = new OptionEditors(form, option, path).of(option.kind(), slot);
+        Node editor = new OptionEditors(form, option, path).of(option.type(), slot);
         editor.setAccessibleText(option.label());
         Label label = Controls.label(option.label(), "option-label");
         label.setLabelFor(editor);

@@ -89,7 +89,7 @@ public final class ColumnProfiles {
         }
         Port port = subject.get().port();
         Optional<Schema> schema =
-                preview.lookProperty().get().flatMap(StepPreview::after).map(GridModel::schema);
+                preview.stepPreviewProperty().get().flatMap(StepPreview::after).map(GridModel::schema);
         List<Key> own = keys(port, schema.map(Schema::names).orElse(List.of())).toList();
         Optional<Key> wanted = Stream.of(
                         keys(port, inView.getOrDefault(port, List.of())),

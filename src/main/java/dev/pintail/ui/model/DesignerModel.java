@@ -16,7 +16,7 @@ public final class DesignerModel implements AutoCloseable {
     private final RunModel run = new RunModel(workspace, background);
     private final ColumnProfiles profiles = new ColumnProfiles(preview, run, background);
     private final FileWatcher disk = new FileWatcher(project, preview);
-    private final FileIntake intake = new FileIntake(project, inquiryAboutStep());
+    private final FileIntake intake = new FileIntake(project, queryAboutStep());
     private final CodePalette library = new CodePalette(project, background);
     private final Settings settings;
     private final DraftRecovery recovery;
@@ -63,7 +63,7 @@ public final class DesignerModel implements AutoCloseable {
         return recovery;
     }
 
-    public <T> AsyncQuery<T> inquiryAboutStep() {
+    public <T> AsyncQuery<T> queryAboutStep() {
         return new AsyncQuery<>(preview, background, false);
     }
 

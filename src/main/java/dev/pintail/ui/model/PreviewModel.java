@@ -138,7 +138,7 @@ public final class PreviewModel implements AutoCloseable {
         return affected;
     }
 
-    public ReadOnlyObjectProperty<Optional<StepPreview>> lookProperty() {
+    public ReadOnlyObjectProperty<Optional<StepPreview>> stepPreviewProperty() {
         return look.getReadOnlyProperty();
     }
 

@@ -46,7 +46,7 @@ final class ChartPane extends VBox {
     private boolean filling;
 
     ChartPane(DesignerModel designer) {
-        this.plot = designer.inquiryAboutStep();
+        this.plot = designer.queryAboutStep();
         setId("chart");
         caption.setId("chart-caption");
         shape.getItems().setAll("Bar", "Line", "Scatter");
@@ -54,7 +54,7 @@ final class ChartPane extends VBox {
         List.of(shape, across, up)
                 .forEach(picker -> picker.valueProperty().addListener((property, old, value) -> ask()));
         designer.preview()
-                .lookProperty()
+                .stepPreviewProperty()
                 .addListener((property, old, look) -> offer(
                         look.flatMap(StepPreview::after).map(GridModel::fields).orElse(List.of())));
         plot.answerProperty().addListener((property, old, answer) -> draw());

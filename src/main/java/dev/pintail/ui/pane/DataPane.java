@@ -73,7 +73,7 @@ public final class DataPane extends TabPane {
         sql.setId("sql");
         sql.setEditable(false);
         sql.setAccessibleText("SQL");
-        preview.lookProperty().addListener((property, old, look) -> showSql());
+        preview.stepPreviewProperty().addListener((property, old, look) -> showSql());
         designer.run().outcomeProperty().addListener((property, old, outcome) -> {
             if (outcome.failed()) {
                 select(Page.MESSAGES);
@@ -84,7 +84,7 @@ public final class DataPane extends TabPane {
     private void offerReceipts(DesignerModel designer) {
         ReceiptView view = new ReceiptView();
         add(Page.RECEIPT, new Tab("Receipt", view));
-        AsyncQuery<List<Receipt>> receipts = designer.inquiryAboutStep();
+        AsyncQuery<List<Receipt>> receipts = designer.queryAboutStep();
         receipts.ask(subject ->
                 Optional.of(subject.previewAll().receipts(subject.port().step())));
         receipts.answerProperty().addListener((property, old, found) -> view.show(found.orElse(List.of())));
@@ -148,7 +148,10 @@ public final class DataPane extends TabPane {
         if (!sqlTab.isSelected()) {
             return;
         }
-        String text = preview.lookProperty().get().map(look -> look.sql().get()).orElse("");
+        String text = preview.stepPreviewProperty()
+                .get()
+                .map(look -> look.sql().get())
+                .orElse("");
         if (!text.equals(sql.getText())) {
             sql.replaceText(text);
             sql.colour(SyntaxHighlighter.sql(text), List.of());

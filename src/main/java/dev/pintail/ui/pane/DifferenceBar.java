@@ -29,7 +29,7 @@ final class DifferenceBar extends FlowPane {
 
     DifferenceBar(DesignerModel designer) {
         this.preview = designer.preview();
-        this.difference = designer.inquiryAboutStep();
+        this.difference = designer.queryAboutStep();
         setId("difference");
         difference.ask(PortData::difference);
         difference.answerProperty().addListener((property, old, answer) -> fill());

@@ -42,7 +42,7 @@ public final class ProfilePane extends HBox {
 
     ProfilePane(DesignerModel designer) {
         this.designer = designer;
-        this.patterns = designer.inquiryAboutStep();
+        this.patterns = designer.queryAboutStep();
         setId("profile");
         columns.setAccessibleText("Columns");
         columns.setPlaceholder(Controls.label("No columns", "muted"));
@@ -53,7 +53,7 @@ public final class ProfilePane extends HBox {
                         Controls.spacer(),
                         Controls.label(field.type().label(), "muted", "counts")));
         columns.getSelectionModel().selectedItemProperty().addListener((property, old, field) -> ask());
-        designer.preview().lookProperty().addListener((property, old, look) -> follow());
+        designer.preview().stepPreviewProperty().addListener((property, old, look) -> follow());
         designer.profiles().changes().addListener(changed -> fill());
         patterns.answerProperty().addListener((property, old, answer) -> fill());
         getChildren().addAll(columns, Controls.growing(Controls.scrolling(cards)));
@@ -66,7 +66,7 @@ public final class ProfilePane extends HBox {
 
     private void follow() {
         if (inView) {
-            list(designer.preview().lookProperty().get().flatMap(StepPreview::after), chosen().map(Field::name));
+            list(designer.preview().stepPreviewProperty().get().flatMap(StepPreview::after), chosen().map(Field::name));
         } else {
             patterns.drop();
         }
@@ -74,7 +74,7 @@ public final class ProfilePane extends HBox {
 
     void show(Port side, String column) {
         list(
-                designer.preview().lookProperty().get().stream()
+                designer.preview().stepPreviewProperty().get().stream()
                         .flatMap(look -> Stream.concat(look.after().stream(), look.before().stream()))
                         .filter(rows -> rows.port().equals(side))
                         .findFirst(),

@@ -84,7 +84,7 @@ final class RowsPane extends VBox {
                 Controls.styled(new HBox(Controls.growing(new DifferenceBar(designer)), find, withBefore), "strip");
         strip.setMinHeight(USE_PREF_SIZE);
         getChildren().addAll(strip, Controls.growing(sides));
-        preview.lookProperty().addListener((property, old, look) -> show(look));
+        preview.stepPreviewProperty().addListener((property, old, look) -> show(look));
         show(Optional.empty());
     }
 

@@ -32,7 +32,7 @@ final class SuggestionsPane extends HBox {
 
     SuggestionsPane(Shell shell) {
         DesignerModel designer = shell.designer();
-        this.trial = designer.inquiryAboutStep();
+        this.trial = designer.queryAboutStep();
         setId("suggestions");
         Label placeholder = Controls.paragraph("Select a step.", "muted");
         list.setPlaceholder(placeholder);

@@ -41,23 +41,23 @@ record ColumnRename(Project project, String old, String wanted) {
     private boolean endsName(Step step) {
         return Steps.named(step.type()).stream()
                 .flatMap(type -> type.options().stream())
-                .anyMatch(option -> option.kind().equals(new MapType<>(OptionType.COLUMN, OptionType.NAME))
+                .anyMatch(option -> option.type().equals(new MapType<>(OptionType.COLUMN, OptionType.NAME))
                         && Json.members(step.options().get(option.name())).containsKey(old));
     }
 
     /** @param inputs those of the step's inputs that have the column */
     private Step renamed(Step step, Set<String> inputs) {
-        return OptionValues.change(step, (kind, stored) -> {
-            if (kind instanceof ColumnType column) {
+        return OptionValues.change(step, (type, stored) -> {
+            if (type instanceof ColumnType column) {
                 boolean reached = inputs.contains(
                         column.side() == null ? Wire.INPUT : column.side().name());
                 return reached && stored.equals(old) ? wanted : stored;
             } else if (!inputs.contains(Wire.INPUT)) {
                 return stored;
             }
-            return kind == OptionType.EXPRESSION
+            return type == OptionType.EXPRESSION
                     ? BareNames.renamed(stored, old, wanted)
-                    : kind == OptionType.NAME && stored.equals(old) ? wanted : stored;
+                    : type == OptionType.NAME && stored.equals(old) ? wanted : stored;
         });
     }
 }

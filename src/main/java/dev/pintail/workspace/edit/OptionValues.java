@@ -26,7 +26,7 @@ public final class OptionValues {
     /** Gives the text that replaces one, or null to remove it. */
     public interface Change {
         @Nullable
-        String apply(OptionType<?> kind, String stored);
+        String apply(OptionType<?> type, String stored);
     }
 
     private final Change change;
@@ -60,7 +60,7 @@ public final class OptionValues {
         Map<String, @Nullable Object> own = new LinkedHashMap<>(step.options());
         List<Step> steps = new ArrayList<>();
         for (Option<?> option : optionsOf(step.type())) {
-            if (option.kind() == OptionType.STEPS && own.get(option.name()) != null) {
+            if (option.type() == OptionType.STEPS && own.get(option.name()) != null) {
                 for (Object stored : Json.items(own.remove(option.name()))) {
                     Map<String, @Nullable Object> inner = Json.members(stored);
                     steps.addAll(unnested(new Step(step.id(), String.valueOf(inner.get("type")), null, inner), wanted));
@@ -78,13 +78,13 @@ public final class OptionValues {
     private Map<String, @Nullable Object> members(List<Option<?>> declared, Object stored) {
         Map<String, @Nullable Object> members = Json.members(stored);
         declared.forEach(
-                option -> members.computeIfPresent(option.name(), (name, value) -> value(option.kind(), value)));
+                option -> members.computeIfPresent(option.name(), (name, value) -> value(option.type(), value)));
         return members;
     }
 
-    private @Nullable Object value(OptionType<?> kind, @Nullable Object stored) {
-        OptionType<?> item = kind instanceof ListType<?> list ? list.item() : kind;
-        if (stored instanceof List<?> items && (kind instanceof ListType || kind == OptionType.STEPS)) {
+    private @Nullable Object value(OptionType<?> type, @Nullable Object stored) {
+        OptionType<?> item = type instanceof ListType<?> list ? list.item() : type;
+        if (stored instanceof List<?> items && (type instanceof ListType || type == OptionType.STEPS)) {
             return items.stream()
                     .flatMap(each -> each == null ? Stream.of(each) : Stream.ofNullable(value(item, each)))
                     .toList();

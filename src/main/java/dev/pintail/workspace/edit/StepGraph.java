@@ -66,7 +66,7 @@ public final class StepGraph {
         Optional<StepType> type = Steps.named(step.type());
         Stream<String> further = type.stream()
                 .flatMap(known -> known.options().stream())
-                .filter(option -> option.kind() == OptionType.TABLE || takesSeveral(option))
+                .filter(option -> option.type() == OptionType.TABLE || takesSeveral(option))
                 .map(Option::name);
         return Stream.concat(type.map(StepType::source).orElse(false) ? Stream.empty() : Stream.of(Wire.INPUT), further)
                 .toList();
@@ -81,7 +81,7 @@ public final class StepGraph {
     }
 
     private static boolean takesSeveral(Option<?> option) {
-        return option.kind() instanceof ListType<?> list && list.item() == OptionType.TABLE;
+        return option.type() instanceof ListType<?> list && list.item() == OptionType.TABLE;
     }
 
     /** Whether any number of wires may end at this input of the step. */

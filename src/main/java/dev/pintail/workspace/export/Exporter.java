@@ -26,7 +26,7 @@ public abstract class Exporter {
     private final Workspace workspace;
 
     /** Shared with the run that verifies, so that both have one id and one time. */
-    private final LruCache known = Workspace.runMemo();
+    private final LruCache known = Workspace.runCache();
 
     Exporter(Workspace workspace, ProjectDocument document, TaskMonitor monitor) {
         this.workspace = workspace;

@@ -117,7 +117,7 @@ public final class AdverityImport {
             Optional<Option<?>> option = type.flatMap(known -> AdverityNames.option(known, key));
             boolean blank = value == null
                     || (Set.of("", List.of(), Map.of()).contains(value)
-                            && option.filter(known -> known.kind() == OptionType.CONSTANT)
+                            && option.filter(known -> known.type() == OptionType.CONSTANT)
                                     .isEmpty());
             if (blank && (option.isEmpty() || !option.get().required() || value != null)) {
                 return;
@@ -149,7 +149,7 @@ public final class AdverityImport {
 
     private Object value(String id, Option<?> option, String key, Object given) {
         // A form has a list where Pintail takes one stream or one table.
-        boolean single = option.kind() == OptionType.TABLE || option.kind() == IoOptionTypes.STREAM;
+        boolean single = option.type() == OptionType.TABLE || option.type() == IoOptionTypes.STREAM;
         Object value = single && given instanceof List<?> one && one.size() == 1 ? one.get(0) : given;
         if (single && value instanceof List) {
             flag(
@@ -157,18 +157,18 @@ public final class AdverityImport {
                     "A join takes one other table, and " + Wording.quote(key) + " names several.",
                     "Add a join for each.");
         }
-        OptionType<?> kind = option.kind() instanceof ListType<?> list ? list.item() : option.kind();
+        OptionType<?> type = option.type() instanceof ListType<?> list ? list.item() : option.type();
         if (!option.name().equals(key) && !option.name().equals(AdverityNames.plain(key))) {
             flags.add(Diagnostic.note(Wording.quote(key) + " was taken as " + Wording.quote(option.name()) + ".")
                     .inStep(id));
         }
-        if (kind == OptionType.TABLE) {
+        if (type == OptionType.TABLE) {
             return value instanceof List<?> names
                     ? names.stream()
                             .map(name -> reference(id, String.valueOf(name)))
                             .toList()
                     : reference(id, value.toString());
-        } else if (kind == OptionType.STEPS) {
+        } else if (type == OptionType.STEPS) {
             return instructions(value).stream()
                     .map(inner -> {
                         Step step = translate(id, inner);
@@ -177,17 +177,17 @@ public final class AdverityImport {
                         return stored;
                     })
                     .toList();
-        } else if (kind instanceof GroupType group && option.kind() instanceof ListType<?>) {
+        } else if (type instanceof GroupType group && option.type() instanceof ListType<?>) {
             return Json.items(value).stream()
                     .map(entry -> entry instanceof Map ? entry(id, group, Json.members(entry)) : entry)
                     .toList();
-        } else if (kind == IoOptionTypes.STREAM) {
+        } else if (type == IoOptionTypes.STREAM) {
             flags.add(Diagnostic.note(
                             "Add " + Json.oneLine(value) + " to the project's streams, with the path of the files.")
                     .inStep(id));
-        } else if (kind instanceof ChoiceType choice && choice.values().contains(AdverityNames.choice(value))) {
+        } else if (type instanceof ChoiceType choice && choice.values().contains(AdverityNames.choice(value))) {
             return AdverityNames.choice(value);
-        } else if (kind instanceof ChoiceType choice) {
+        } else if (type instanceof ChoiceType choice) {
             flag(
                     id,
                     Json.oneLine(value) + " is no value of " + Wording.quote(option.name()) + ".",

@@ -1,6 +1,5 @@
 package dev.pintail.workspace.inspect;
 
-import dev.pintail.plan.KeyCounts;
 import dev.pintail.plan.Lineage;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
@@ -8,6 +7,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Exprs;
+import dev.pintail.step.combine.KeyCounts;
 import dev.pintail.workspace.preview.PagedTable;
 import dev.pintail.workspace.preview.RowFilter;
 import java.util.EnumMap;

@@ -53,7 +53,7 @@ class OptimizerTest {
                 + file + ".csv'}, " + steps + "{'type': 'write', 'path': '" + output + "'}";
         ProjectDocument document =
                 new Sandbox(folder).project(all.replace('\'', '"').replace('`', '\''));
-        QueryRunner queries = workspace.queries(Workspace.runMemo(), new TaskMonitor(), QueryRunner.Sampling.GUESS);
+        QueryRunner queries = workspace.queries(Workspace.runCache(), new TaskMonitor(), QueryRunner.Sampling.GUESS);
         ProjectPlanner planner = new ProjectPlanner(document, queries);
         planner.requireValid();
         return new Optimizer(queries::rows, rules).optimize(planner.job(), true);

@@ -20,7 +20,7 @@ class RapidEditsTest extends WindowTest {
                 {"id": "mark", "type": "addfieldx", "field": "Mark", "expression": "0"}"""));
         List<String> stale = new ArrayList<>();
         List<WeakReference<Object>> shown = new ArrayList<>();
-        interact(() -> designer.preview().lookProperty().addListener((property, old, look) -> {
+        interact(() -> designer.preview().stepPreviewProperty().addListener((property, old, look) -> {
             GridModel rows = look.orElseThrow().after().orElseThrow();
             shown.add(new WeakReference<>(rows.schema().columns().get(2)));
             if (!mark().equals(rows.row(0).orElseThrow().get(2))) {

@@ -98,7 +98,8 @@ public abstract class WindowTest extends ApplicationTest {
     public void open(String steps) {
         Path file = sandbox.project(steps).file();
         interact(() -> window.open(file));
-        eventually(() -> assertThat(designer.preview().lookProperty().get()).isPresent());
+        eventually(
+                () -> assertThat(designer.preview().stepPreviewProperty().get()).isPresent());
         WaitForAsyncUtils.waitForFxEvents();
     }
 

@@ -38,7 +38,8 @@ class DetectedConventionsTest {
         ProjectDocument project = sandbox.project(
                 Sandbox.afterReading("in", Tables.json("{'id': 'c', 'type': '" + type + "', 'fields': ['v', 'w']}")));
         try (Workspace workspace = new Workspace()) {
-            QueryRunner queries = workspace.queries(Workspace.runMemo(), new TaskMonitor(), QueryRunner.Sampling.EXACT);
+            QueryRunner queries =
+                    workspace.queries(Workspace.runCache(), new TaskMonitor(), QueryRunner.Sampling.EXACT);
             assertThat(Json.oneLine(new ProjectPlanner(project, queries)
                             .plan("c")
                             .lowered()

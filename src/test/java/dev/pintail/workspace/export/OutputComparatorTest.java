@@ -47,7 +47,7 @@ class OutputComparatorTest {
             ProjectDocument project = writing(wanted, options);
             workspace.run(project, Optional.of(ours), false, monitor);
             ProjectPlanner planner = new ProjectPlanner(
-                    project, workspace.queries(Workspace.runMemo(), monitor, QueryRunner.Sampling.EXACT));
+                    project, workspace.queries(Workspace.runCache(), monitor, QueryRunner.Sampling.EXACT));
             return catchThrowable(() -> new OutputComparator(workspace.database, monitor)
                     .require(new TrialOutputs(ours).moved(planner.job()).outputs(), ours, theirs));
         }

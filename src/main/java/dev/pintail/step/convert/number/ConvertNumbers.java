@@ -28,7 +28,7 @@ public final class ConvertNumbers {
     private static final Option<Map<String, String>> DECIMAL_BY_FILE = Option.of(
                     "decimal_by_file",
                     "Decimal mark by file",
-                    new MapType<>(OptionType.TEXT, DECIMAL.kind()),
+                    new MapType<>(OptionType.TEXT, DECIMAL.type()),
                     "For files that differ from the others: a path or a pattern such as de-*.csv, and its mark.")
             .optional();
     static final Option<Long> PLACES = Option.of(

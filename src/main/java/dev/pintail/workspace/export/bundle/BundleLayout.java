@@ -124,7 +124,7 @@ final class BundleLayout {
         dependencies.projects.forEach((file, document) -> {
             Project moved = OptionValues.change(
                     document.project(),
-                    (kind, stored) -> kind instanceof FileType path && path.role() == Role.PART
+                    (type, stored) -> type instanceof FileType path && path.role() == Role.PART
                             ? relative(new Use(document.folder(), stored))
                             : stored);
             texts.put(mirrored(file), document.with(moved).text());

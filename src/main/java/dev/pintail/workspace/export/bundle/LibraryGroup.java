@@ -76,13 +76,13 @@ public enum LibraryGroup {
     }
 
     /** What a stored text may call for, whatever the data and the parameters will be. */
-    public static Set<LibraryGroup> forValue(OptionType<?> kind, String stored) {
-        if (kind instanceof FileType path && path.extensions().contains("xlsx")) {
+    public static Set<LibraryGroup> forValue(OptionType<?> type, String stored) {
+        if (type instanceof FileType path && path.extensions().contains("xlsx")) {
             // A folder, or a name that ends in a pattern or a parameter, may give any format.
             return FileFormat.find(stored).orElse(FileFormat.WORKBOOK) == FileFormat.WORKBOOK
                     ? Set.of(WORKBOOK)
                     : Set.of();
-        } else if (kind == IoOptionTypes.DATABASE_URL) {
+        } else if (type == IoOptionTypes.DATABASE_URL) {
             String fixed = stored.strip().replaceFirst("(?s)\\$\\{.*", "");
             return Stream.of(POSTGRESQL, SQLITE)
                     .filter(driver -> {
@@ -92,10 +92,10 @@ public enum LibraryGroup {
                     .collect(Collectors.toSet());
         }
         // What compiles today may be interpreted on other data.
-        if (kind == OptionType.EXPRESSION) {
+        if (type == OptionType.EXPRESSION) {
             return forCode(UserCode.PYTHON, stored);
         }
-        return kind == OptionType.PATTERN ? forCode(UserCode.PYTHON, "") : Set.of();
+        return type == OptionType.PATTERN ? forCode(UserCode.PYTHON, "") : Set.of();
     }
 
     /** What a step calls for beyond its stored texts. */

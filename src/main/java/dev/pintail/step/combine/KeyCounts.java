@@ -1,5 +1,10 @@
-package dev.pintail.plan;
+package dev.pintail.step.combine;
 
+import dev.pintail.plan.Field;
+import dev.pintail.plan.JoinBuilder;
+import dev.pintail.plan.Probe;
+import dev.pintail.plan.Rel;
+import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
