@@ -258,6 +258,16 @@ final class ExpressionCompiler {
                     .withHint("Write ** for a power.")
                     .error();
         }
+        Node text = left.typeName().equals("str") ? binary.left() : binary.right();
+        if (binary.operator().equals("*")
+                && !context.isPlain()
+                && types.containsAll(List.of("str", "int"))
+                && text instanceof Node.Cell cell) {
+            context.scope()
+                    .schema()
+                    .find(cell.column())
+                    .ifPresent(context.findings().repeated()::add);
+        }
         return Arithmetic.binary(block, binary.operator(), left, right);
     }
 

@@ -34,13 +34,13 @@ public final class PythonExpressions {
     public record Ordering(List<Field> columns, List<String> constants) {}
 
     /** What one attempt has found on its way. The orderings include those of parts that SQL has since given up. */
-    record Findings(Set<Field> fields, List<Diagnostic> diagnostics, Set<Ordering> orderings) {
+    record Findings(Set<Field> fields, List<Diagnostic> diagnostics, Set<Ordering> orderings, Set<Field> repeated) {
         Findings() {
-            this(new LinkedHashSet<>());
+            this(new LinkedHashSet<>(), new ArrayList<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
         }
 
-        Findings(Set<Ordering> orderings) {
-            this(new LinkedHashSet<>(), new ArrayList<>(), orderings);
+        Findings forRetry() {
+            return new Findings(new LinkedHashSet<>(), new ArrayList<>(), orderings, repeated);
         }
     }
 
@@ -80,6 +80,11 @@ public final class PythonExpressions {
         return List.copyOf(findings.fields);
     }
 
+    /** The text columns that it multiplies by a number. */
+    public Set<Field> repeated() {
+        return findings.repeated;
+    }
+
     public List<Ordering> orderings() {
         return List.copyOf(findings.orderings);
     }
@@ -87,7 +92,7 @@ public final class PythonExpressions {
     private Expr compile(Function<ExpressionCompiler, Expr> result) {
         Runnable forget = block.mark();
         while (true) {
-            findings = new Findings(findings.orderings);
+            findings = findings.forRetry();
             try {
                 Expr expr = DiagnosticException.placing(
                         diagnostic -> diagnostic.at(root.span()),

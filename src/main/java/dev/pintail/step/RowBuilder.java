@@ -79,6 +79,7 @@ public final class RowBuilder {
                     new PythonExpressions(code.source(), code.subject(), scope(code.option()), block);
             Expr expr = result.apply(python);
             usedByCell.addAll(python.fields());
+            python.repeated().forEach(field -> TextOrderCheck.refuseRepeatedNumbers(step.probe(), withOnly(field)));
             for (PythonExpressions.Ordering ordering : python.orderings()) {
                 TextOrderCheck.check(step.probe(), this, ordering);
             }

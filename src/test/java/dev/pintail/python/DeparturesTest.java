@@ -196,4 +196,13 @@ class DeparturesTest {
     void aRenamedColumnIsFollowed(String before, String after) {
         assertThat(BareNames.renamed(before, "Cost", "Net cost")).isEqualTo(after);
     }
+
+    @Test
+    void numbersThatAreStillTextAreNotRepeated(@TempDir Path folder) {
+        Sandbox files = new Sandbox(folder).file("in.csv", "Name,Cost\nab,55.20\n");
+        String steps =
+                Sandbox.afterReading("in.csv", "{\"type\": \"addfieldx\", \"field\": \"x\", \"expression\": \"%s\"}");
+        assertThat(files.failure(1, steps.formatted("2 * {Cost}"))).contains("'Cost' is still text", "convertnumbers");
+        assertThat(files.rows(steps.formatted("{Name} * 2 + str({Cost}) * 2"))).contains("abab55.2055.20");
+    }
 }

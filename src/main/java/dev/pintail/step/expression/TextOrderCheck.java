@@ -100,6 +100,17 @@ public final class TextOrderCheck {
                 .ifPresent(assumed -> fields.forEach(field -> guard(row, field, assumed)));
     }
 
+    /** In Python '55' * 2 is '5555'. */
+    public static void refuseRepeatedNumbers(Probe probe, Table column) {
+        Survey first = survey(probe, List.of(start(column)), List.of());
+        if (!first.isText() && !first.candidates.isEmpty()) {
+            String name = column.schema().names().get(0);
+            throw Diagnostic.failed("Column " + Wording.quote(name) + " is still text, which * would repeat.")
+                    .withHint("Add a convertnumbers step first, or write str({" + name + "}) to repeat it.")
+                    .error();
+        }
+    }
+
     /**
      * Refuses the values if they are out of order. Returns what later rows must be like, if they need a check.
      *
