@@ -17,12 +17,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
@@ -33,6 +34,7 @@ import java.util.stream.Stream;
 public final class Sandbox {
     private final Path folder;
     private String settings = "";
+    private boolean isolated;
 
     /** @param out standard output; {@code err} is standard error */
     public record Call(int code, String out, String err) {
@@ -44,6 +46,12 @@ public final class Sandbox {
 
     public Sandbox(Path folder) {
         this.folder = folder;
+    }
+
+    /** Starts and stops an engine for each call, as the command line does. */
+    public Sandbox isolated() {
+        isolated = true;
+        return this;
     }
 
     public Path path(String name) {
@@ -96,17 +104,26 @@ public final class Sandbox {
     }
 
     public static Call pintail(String... arguments) {
+        return execute(false, arguments);
+    }
+
+    private static Call execute(boolean shared, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);
-        int code = CommandLineApp.execute(arguments, terminal, new TaskMonitor(), file -> fail("opened the designer"));
+        Consumer<Optional<Path>> designer = file -> fail("opened the designer");
+        int code = shared
+                ? CommandLineApp.execute(arguments, terminal, new TaskMonitor(), designer, SharedEngines::workspace)
+                : CommandLineApp.execute(arguments, terminal, new TaskMonitor(), designer);
         return new Call(code, out.toString(), err.toString().replace(System.lineSeparator(), "\n"));
     }
 
     /** Calls a command on the project as it stands. */
     public Call call(String command, String... arguments) {
-        return pintail(Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments))
-                .toArray(String[]::new));
+        return execute(
+                !isolated,
+                Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments))
+                        .toArray(String[]::new));
     }
 
     /** Runs the project as it stands in a process of its own, with a heap of 100 MB and these further variables. */
@@ -180,9 +197,9 @@ public final class Sandbox {
         return call("export", "--to", "duckdb", "-o", path("test.sql").toString());
     }
 
-    /** Runs test.sql on a DuckDB of its own, with none of Pintail's settings. */
+    /** Runs test.sql on a DuckDB with none of Pintail's settings. */
     public void runScript() throws SQLException {
-        try (Connection stock = DriverManager.getConnection("jdbc:duckdb:")) {
+        try (Connection stock = SharedEngines.stock()) {
             runScript(stock);
         }
     }

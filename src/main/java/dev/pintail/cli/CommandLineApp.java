@@ -110,29 +110,37 @@ public final class CommandLineApp implements Callable<Integer> {
         boolean needsEngine =
                 arguments.length > 1 && !List.of("steps", "import").contains(arguments[0]);
         try (Workspace workspace = needsEngine ? new Workspace() : null) {
-            CommandLineApp app =
-                    new CommandLineApp(terminal, () -> Objects.requireNonNull(workspace), monitor, designer);
-            Optional<ProjectArguments> plainRun = ProjectArguments.ofPlainRun(arguments);
-            if (plainRun.isPresent()) {
-                try {
-                    return app.run(plainRun.get(), null, null);
-                } catch (RuntimeException e) {
-                    return terminal.fail(e);
-                }
-            }
-            return new CommandLine(app)
-                    .addSubcommand(new ImportCommand(terminal))
-                    .setOut(terminal.out())
-                    .setErr(terminal.err())
-                    .setExpandAtFiles(false)
-                    .setCaseInsensitiveEnumValuesAllowed(true)
-                    .setParameterExceptionHandler((e, unused) -> terminal.fail(Diagnostic.invalid(e.getMessage() + ".")
-                            .withHint("See '"
-                                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.")
-                            .error()))
-                    .setExecutionExceptionHandler((e, command, parsed) -> terminal.fail(e))
-                    .execute(arguments);
+            return execute(arguments, terminal, monitor, designer, () -> Objects.requireNonNull(workspace));
         }
+    }
+
+    /** The same on an engine that the caller keeps. */
+    public static int execute(
+            String[] arguments,
+            Terminal terminal,
+            TaskMonitor monitor,
+            Consumer<Optional<Path>> designer,
+            Supplier<Workspace> workspace) {
+        CommandLineApp app = new CommandLineApp(terminal, workspace, monitor, designer);
+        Optional<ProjectArguments> plainRun = ProjectArguments.ofPlainRun(arguments);
+        if (plainRun.isPresent()) {
+            try {
+                return app.run(plainRun.get(), null, null);
+            } catch (RuntimeException e) {
+                return terminal.fail(e);
+            }
+        }
+        return new CommandLine(app)
+                .addSubcommand(new ImportCommand(terminal))
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((e, unused) -> terminal.fail(Diagnostic.invalid(e.getMessage() + ".")
+                        .withHint("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.")
+                        .error()))
+                .setExecutionExceptionHandler((e, command, parsed) -> terminal.fail(e))
+                .execute(arguments);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.pintail.engine.TaskMonitor;
 import dev.pintail.workspace.ErrorMessages;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TimerTask;
 import java.util.concurrent.CancellationException;
@@ -35,14 +36,17 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
     int report(List<Diagnostic> diagnostics) {
         for (Diagnostic diagnostic : diagnostics) {
             Severity severity = diagnostic.severity();
-            err.println((severity.isError() ? "error: " : severity == Severity.WARNING ? "warning: " : "note: ")
+            err.println((severity.isError() ? "error" : severity.name().toLowerCase(Locale.ROOT)) + ": "
                     + diagnostic.line());
             if (severity.isError() && diagnostic.span() != null) {
                 diagnostic.span().underlined().forEach(line -> err.println("    " + Wording.oneLine(line)));
             }
         }
         Set<Severity> found = diagnostics.stream().map(Diagnostic::severity).collect(Collectors.toSet());
-        return found.contains(Severity.INVALID) ? INVALID : found.contains(Severity.FAILED) ? DATA_FAILED : 0;
+        if (found.contains(Severity.INVALID)) {
+            return INVALID;
+        }
+        return found.contains(Severity.FAILED) ? DATA_FAILED : 0;
     }
 
     public int fail(Throwable failure) {

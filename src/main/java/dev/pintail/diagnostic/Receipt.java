@@ -92,11 +92,11 @@ public record Receipt(
     public Optional<String> verdict() {
         Map<Long, List<Total>> byLine =
                 totals.stream().collect(Collectors.groupingBy(Total::line, TreeMap::new, Collectors.toList()));
-        return Optional.of(byLine.entrySet().stream()
-                        .limit(3)
-                        .map(row -> verdict(row.getKey(), row.getValue()))
-                        .collect(Collectors.joining(" ")))
-                .filter(text -> !text.isEmpty());
+        String text = byLine.entrySet().stream()
+                .limit(3)
+                .map(row -> verdict(row.getKey(), row.getValue()))
+                .collect(Collectors.joining(" "));
+        return text.isEmpty() ? Optional.empty() : Optional.of(text);
     }
 
     private static String verdict(long line, List<Total> figures) {

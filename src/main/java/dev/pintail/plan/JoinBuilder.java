@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.Rel.Join.JoinType;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
@@ -31,18 +32,18 @@ public final class JoinBuilder {
 
     /** The left rows, each with the columns taken from the one right row that matches it. */
     public Table lookup(List<Rel.Join.Key> keys) {
-        return left.withRel(rel(left, Rel.Join.JoinType.LOOKUP, keys))
+        return left.withRel(rel(left, JoinType.LOOKUP, keys))
                 .withOrder(left.order().afterLookup());
     }
 
     /** The same, where the last key matches the right's nearest value that is not greater. */
     public Table asOf(List<Rel.Join.Key> keys) {
-        return left.withRel(rel(left, Rel.Join.JoinType.AS_OF, keys))
+        return left.withRel(rel(left, JoinType.AS_OF, keys))
                 .withOrder(left.order().lost());
     }
 
     /** Pairs in the left's order and then the right's; unmatched right rows come last and keep their own origin. */
-    public Table join(Rel.Join.JoinType joinType, List<Rel.Join.Key> keys) {
+    public Table join(JoinType joinType, List<Rel.Join.Key> keys) {
         List<SortKey> order = new ArrayList<>(left.order().keys());
         right.order().keys().forEach(key -> order.add(new SortKey(take(key.column()), key.descending())));
         if (!joinType.keepsRight()) {
@@ -67,7 +68,7 @@ public final class JoinBuilder {
                 .withOrigin(origin);
     }
 
-    private Rel rel(Table from, Rel.Join.JoinType joinType, List<Rel.Join.Key> keys) {
+    private Rel rel(Table from, JoinType joinType, List<Rel.Join.Key> keys) {
         return new Rel.Join(left.step(), from.rel(), right.rel(), joinType, keys, List.copyOf(fromRight.values()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.plan;
 
+import dev.pintail.plan.Rel.Join.JoinType;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
@@ -101,7 +102,7 @@ public final class Liveness {
     }
 
     public boolean isUnused(Rel.Join join) {
-        return (join.joinType() == Rel.Join.JoinType.LOOKUP || join.joinType() == Rel.Join.JoinType.AS_OF)
+        return (join.joinType() == JoinType.LOOKUP || join.joinType() == JoinType.AS_OF)
                 && fromRight(join).isEmpty();
     }
 

@@ -127,16 +127,14 @@ public record Output(Table table, Format format, Path path, String shown, Parts 
 
     /** What keeps a script from writing it, in words that complete "a script cannot write ...". */
     public Optional<String> refusal() {
-        return format instanceof Sheet
-                ? Optional.of("a workbook")
-                : format instanceof DatabaseTable
-                        ? Optional.of("to another database")
-                        : isHeld()
-                                ? Optional.of(
-                                        parts.isSplit()
-                                                ? "files by 'partition_by' or 'batch_rows'"
-                                                : "into an existing file")
-                                : foreignCharset().map(charset -> "text in " + charset);
+        if (format instanceof Sheet) {
+            return Optional.of("a workbook");
+        } else if (format instanceof DatabaseTable) {
+            return Optional.of("to another database");
+        } else if (isHeld()) {
+            return Optional.of(parts.isSplit() ? "files by 'partition_by' or 'batch_rows'" : "into an existing file");
+        }
+        return foreignCharset().map(charset -> "text in " + charset);
     }
 
     Output over(Rel rel) {

@@ -33,10 +33,8 @@ public interface Probe {
 
     /** Some of the table's rows if the step may guess, else all. */
     default Table sample(Table table) {
-        return Rels.sample(table.rel(), SAMPLE_ROWS)
-                .filter(unused -> guesses(Rels.bytes(table.rel())))
-                .map(table::withRel)
-                .orElse(table);
+        Optional<Rel> start = Rels.sample(table.rel(), SAMPLE_ROWS);
+        return start.isPresent() && guesses(Rels.bytes(table.rel())) ? table.withRel(start.get()) : table;
     }
 
     /**
@@ -44,9 +42,8 @@ public interface Probe {
      * than asking all rows what they are.
      */
     static Optional<Table> start(Table sample) {
-        return Rels.sample(sample.rel(), SAMPLE_ROWS)
-                .filter(unused -> Rels.bytes(sample.rel()) > SMALL_BYTES && !Rels.isCutShort(sample.rel()))
-                .map(sample::withRel);
+        boolean large = Rels.bytes(sample.rel()) > SMALL_BYTES && !Rels.isCutShort(sample.rel());
+        return large ? Rels.sample(sample.rel(), SAMPLE_ROWS).map(sample::withRel) : Optional.empty();
     }
 
     /** The rows of a table, each with the values of some of its columns. */

@@ -1,6 +1,7 @@
 package dev.pintail.plan;
 
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
@@ -241,7 +242,7 @@ public sealed interface Rel {
         /** Whether a measure rests on the order in which the rows arrive. */
         public boolean numbersRowsAsTheyCome() {
             return measures.stream()
-                    .anyMatch(measure -> measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER
+                    .anyMatch(measure -> measure.function() == AggregateFunction.ROW_NUMBER
                             && measure.order().isEmpty());
         }
 

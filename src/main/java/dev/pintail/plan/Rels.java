@@ -77,9 +77,7 @@ public final class Rels {
             List<Rel> samples = rel.inputs().stream()
                     .flatMap(input -> sample(input, rows).stream())
                     .toList();
-            return Optional.of(rel)
-                    .filter(union -> samples.size() == union.inputs().size())
-                    .map(union -> union.withInputs(samples));
+            return samples.size() == rel.inputs().size() ? Optional.of(rel.withInputs(samples)) : Optional.empty();
         } else if (isRowByRow(rel)) {
             return sample(rel.inputs().get(0), rows).map(input -> rel.withInputs(List.of(input)));
         }

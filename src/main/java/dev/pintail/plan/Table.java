@@ -1,6 +1,7 @@
 package dev.pintail.plan;
 
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
@@ -139,8 +140,8 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, RowOrig
         Map<Column, Column> firsts = new HashMap<>();
         UnaryOperator<Column> first = column -> firsts.computeIfAbsent(column, unused -> {
             AggregateCall measure = order.keys().equals(List.of(SortKey.ascending(column)))
-                    ? AggregateCall.of(column.hint(), AggregateCall.AggregateFunction.MIN, column)
-                    : AggregateCall.of(column.hint(), AggregateCall.AggregateFunction.FIRST, column)
+                    ? AggregateCall.of(column.hint(), AggregateFunction.MIN, column)
+                    : AggregateCall.of(column.hint(), AggregateFunction.FIRST, column)
                             .inOrder(order.keys());
             all.add(measure);
             return measure.column();
@@ -167,7 +168,7 @@ public record Table(String step, Rel rel, Schema schema, RowOrder order, RowOrig
             Column column = MixedKeys.comparable(block, key.column());
             compared.add(new Field(key.name(), column));
             if (!column.equals(key.column())) {
-                AggregateCall first = AggregateCall.of(key.name(), AggregateCall.AggregateFunction.FIRST, key.column())
+                AggregateCall first = AggregateCall.of(key.name(), AggregateFunction.FIRST, key.column())
                         .inOrder(order.keys());
                 all.add(first);
                 column = first.column();

@@ -93,7 +93,11 @@ public final class Exprs {
         if (open.contains(decisive)) {
             return decisive;
         }
-        return open.isEmpty() ? neutral : open.size() == 1 ? open.get(0) : op.over(open);
+        return open.isEmpty() ? neutral : combine(op, open);
+    }
+
+    private static Expr combine(Op op, List<Expr> operands) {
+        return operands.size() == 1 ? operands.get(0) : op.over(operands);
     }
 
     public static Expr not(Expr condition) {
@@ -106,7 +110,7 @@ public final class Exprs {
     }
 
     public static Expr isNull(Expr value) {
-        return isNone(value) ? TRUE : neverNull(value) ? FALSE : Op.IS_NULL.of(value);
+        return isNone(value) || neverNull(value) ? expr(isNone(value)) : Op.IS_NULL.of(value);
     }
 
     public static Expr notNull(Expr value) {
@@ -155,7 +159,7 @@ public final class Exprs {
                 open.add(next);
             }
         }
-        return open.isEmpty() ? expr(values[0]) : open.size() == 1 ? open.get(0) : Op.COALESCE.over(open);
+        return open.isEmpty() ? expr(values[0]) : combine(Op.COALESCE, open);
     }
 
     /** The value where the condition is true, else None. */
@@ -238,7 +242,7 @@ public final class Exprs {
                 merged.add(next);
             }
         }
-        return merged.isEmpty() ? expr("") : merged.size() == 1 ? merged.get(0) : Op.CONCAT.over(merged);
+        return merged.isEmpty() ? expr("") : combine(Op.CONCAT, merged);
     }
 
     /** A function of each item of the list. */

@@ -187,7 +187,7 @@ public enum Op {
     /** Takes ASCII's white space off both ends; None unless what is left starts and ends in ASCII. */
     ASCII_STRIP(Type.TEXT),
 
-    /** The handle of an {@link LookupIndex} and a key: the place of its row, or that it is absent. */
+    /** The handle of a {@link LookupIndex} and a key: the place of its row, or that it is absent. */
     FIND_IN_INDEX(Type.INTEGER),
     /** The same operands: a fresh place, or absent if the key has a row already. */
     ENTER_IN_INDEX(Type.INTEGER),

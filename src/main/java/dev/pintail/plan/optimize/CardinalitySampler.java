@@ -26,9 +26,8 @@ public final class CardinalitySampler {
 
     /** The share of a sample's rows that differ in these columns from all above them. Empty without a fair sample. */
     OptionalDouble distinctShare(Rel rel, Collection<Column> keys) {
-        Optional<Rel> sample =
-                Rels.sample(largestPart(rel), Probe.SAMPLE_ROWS).filter(unused -> Rels.bytes(rel) > Probe.SMALL_BYTES);
-        if (sample.isEmpty()) {
+        Optional<Rel> sample = Rels.sample(largestPart(rel), Probe.SAMPLE_ROWS);
+        if (sample.isEmpty() || Rels.bytes(rel) <= Probe.SMALL_BYTES) {
             return OptionalDouble.empty();
         }
         AggregateCall rows = AggregateCall.of("rows", AggregateFunction.COUNT);

@@ -21,9 +21,10 @@ final class ExprCost {
             // A branch with no other beside it is mostly there for rare rows.
             return first + rest / (choice.whens().size() == 1 && Exprs.isNone(choice.otherwise()) ? 8 : 3);
         }
-        int own = expr instanceof Expr.Call call
-                ? of(call.op()) + (call.op() == Op.LIST ? 4 * call.children().size() : 0)
-                : expr instanceof Expr.Cast ? 22 : 0;
+        int own = expr instanceof Expr.Cast ? 22 : 0;
+        if (expr instanceof Expr.Call call) {
+            own = of(call.op()) + (call.op() == Op.LIST ? 4 * call.children().size() : 0);
+        }
         return own + expr.children().stream().mapToInt(ExprCost::of).sum();
     }
 

@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Computes what costly expressions make of one text once for each value, and remembers it in an {@link LookupIndex}. A row
+ * Computes what costly expressions make of one text once for each value, and remembers it in a {@link LookupIndex}. A row
  * whose value is not there is computed as it is written. The index gives up by itself if the values do not repeat.
  *
  * <pre>Compute(y = f(x))  ->  Compute(y = remembered(x), or else f(x))</pre>

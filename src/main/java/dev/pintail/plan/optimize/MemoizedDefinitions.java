@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The definitions that depend on one text alone, and their form in which an {@link LookupIndex} remembers their results.
+ * The definitions that depend on one text alone, and their form in which a {@link LookupIndex} remembers their results.
  *
  * <p>A value that raises an alarm, which is a condition of a check, is never remembered. So a row that is found needs
  * nothing for its checks.

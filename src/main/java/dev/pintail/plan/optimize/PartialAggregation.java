@@ -2,6 +2,7 @@ package dev.pintail.plan.optimize;
 
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
@@ -14,11 +15,8 @@ import java.util.function.Function;
 
 /** An aggregate as one over finer groups, and another over those. */
 final class PartialAggregation {
-    private static final Set<AggregateCall.AggregateFunction> FUNCTIONS = EnumSet.of(
-            AggregateCall.AggregateFunction.COUNT,
-            AggregateCall.AggregateFunction.SUM,
-            AggregateCall.AggregateFunction.MIN,
-            AggregateCall.AggregateFunction.MAX);
+    private static final Set<AggregateFunction> FUNCTIONS =
+            EnumSet.of(AggregateFunction.COUNT, AggregateFunction.SUM, AggregateFunction.MIN, AggregateFunction.MAX);
 
     private PartialAggregation() {}
 
@@ -46,12 +44,10 @@ final class PartialAggregation {
         List<Definition> results = new ArrayList<>();
         for (int i = 0; i < measures.size(); i++) {
             Column result = measures.get(i).column();
-            boolean count = measures.get(i).function() == AggregateCall.AggregateFunction.COUNT;
+            boolean count = measures.get(i).function() == AggregateFunction.COUNT;
             AggregateCall total = AggregateCall.of(
                             result.hint(),
-                            count
-                                    ? AggregateCall.AggregateFunction.SUM
-                                    : measures.get(i).function(),
+                            count ? AggregateFunction.SUM : measures.get(i).function(),
                             partials.get(i).column())
                     .where(filter.apply(measures.get(i)));
             totals.add(total);

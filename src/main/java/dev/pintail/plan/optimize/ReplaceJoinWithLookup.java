@@ -6,11 +6,13 @@ import dev.pintail.plan.LookupIndex;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rel.Join.JoinType;
 import dev.pintail.plan.Rels;
 import dev.pintail.plan.RestartReason;
 import dev.pintail.plan.RowOrder;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
 import dev.pintail.plan.expr.Expr;
@@ -29,7 +31,7 @@ import java.util.stream.Collectors;
 
 /**
  * Lets rows stream through lookups in their order and on all threads, where a join would have them stored, numbered and
- * sorted again. The lookup's table is first entered in an {@link LookupIndex}.
+ * sorted again. The lookup's table is first entered in a {@link LookupIndex}.
  *
  * <pre>Sort(Join(Number(rows), table))  ->  Compute(find in index)(rows)</pre>
  */
@@ -166,7 +168,7 @@ final class ReplaceJoinWithLookup {
                             : List.of(cell, new Definition(taken, new Expr.Cast(cell.column(), taken.type()))));
         }
         Rel result = new Rel.Compute(join.step(), left, definitions);
-        return join.joinType() == Rel.Join.JoinType.INNER ? new Rel.Filter(join.step(), result, found) : result;
+        return join.joinType() == JoinType.INNER ? new Rel.Filter(join.step(), result, found) : result;
     }
 
     /** The window by which the table is cut down to each key's first row. If keys are unique, all its measures are 1. */
@@ -186,8 +188,7 @@ final class ReplaceJoinWithLookup {
     }
 
     private static boolean isOneForALoneRow(AggregateCall measure) {
-        return (measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER
-                        || measure.function() == AggregateCall.AggregateFunction.COUNT)
+        return (measure.function() == AggregateFunction.ROW_NUMBER || measure.function() == AggregateFunction.COUNT)
                 && measure.arguments().isEmpty()
                 && measure.frame() == null
                 && measure.filter().equals(Exprs.TRUE);

@@ -254,7 +254,7 @@ class ExportTest {
     void aScriptHasASectionForEachStepWithTheUsersNames() {
         export(Engine.DUCKDB, """
                 {'id': 'in', 'type': 'read', 'path': 'a.csv'}, {'id': 'named', 'type': 'rename', 'names': {'value': 'Cost (€)'}, 'note': 'As finance says.'},
-                {'id': 'loud', 'type': 'convertx', 'field': 'id', 'expression': '{id} * 2'},""" + WRITE);
+                {'id': 'loud', 'type': 'convertx', 'field': 'id', 'expression': 'str({id}) * 2'},""" + WRITE);
         assertThat(sandbox.read("test.sql"))
                 .containsSubsequence(
                         "-- in: Read a file",
