@@ -92,15 +92,11 @@ public final class Conversions {
     }
 
     private static Value floating(Arguments call) {
-        return Value.of(
-                call.value("x").typeName().equals("str")
-                        ? parsed(
-                                call.block(),
-                                call.text("x"),
-                                Type.FLOAT,
-                                FLOAT,
-                                "ValueError: could not convert string to float: ")
-                        : Exprs.cast(call.number("x"), Type.FLOAT));
+        if (!call.value("x").typeName().equals("str")) {
+            return Value.of(Exprs.cast(call.number("x"), Type.FLOAT));
+        }
+        String complaint = "ValueError: could not convert string to float: ";
+        return Value.of(parsed(call.block(), call.text("x"), Type.FLOAT, FLOAT, complaint));
     }
 
     /** The number that the text spells. Only text that is not of the usual form is cleaned first. */

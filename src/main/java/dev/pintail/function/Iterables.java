@@ -29,17 +29,13 @@ public final class Iterables {
 
     static final List<Builtin> ALL = List.of(
             new Builtin(
-                    "list(iterable, /)",
-                    "The items as a list.",
-                    "list('ab')",
-                    "['a', 'b']",
-                    call -> as("list", call, "iterable")),
+                    "list(iterable, /)", "The items as a list.", "list('ab')", "['a', 'b']", call -> as("list", call)),
             new Builtin(
                     "tuple(iterable, /)",
                     "The items as a tuple.",
                     "'ab'.startswith(tuple(['a']))",
                     "True",
-                    call -> as("tuple", call, "iterable")),
+                    call -> as("tuple", call)),
             new Builtin(
                     "set(iterable, /)",
                     "The different items, in no order.",
@@ -190,12 +186,8 @@ public final class Iterables {
         Expr list = block.let(scalar.expr());
         Expr length = block.let(Op.LENGTH.of(list));
         block.fail(Exprs.isNull(list), "TypeError: cannot unpack non-iterable NoneType object");
-        block.fail(
-                Op.LESS.of(length, count),
-                Exprs.concat(
-                        "ValueError: not enough values to unpack (expected " + count + ", got ",
-                        Exprs.cast(length, Type.TEXT),
-                        ")"));
+        String tooFew = "ValueError: not enough values to unpack (expected " + count + ", got ";
+        block.fail(Op.LESS.of(length, count), Exprs.concat(tooFew, Exprs.cast(length, Type.TEXT), ")"));
         block.fail(Op.LESS.of(count, length), "ValueError: too many values to unpack (expected " + count + ")");
         return new Value.Items(
                 "tuple",
@@ -212,7 +204,7 @@ public final class Iterables {
         Optional<List<Value>> known = known(value);
         Expr expr = known.isPresent()
                 ? Values.list(new Value.Items("list", known.get()))
-                : value instanceof Value.Wrapped wrapped ? wrapped.expr() : Values.scalar(value);
+                : Values.held(value).orElseGet(() -> Values.scalar(value));
         if (value instanceof Value.Wrapped && expr.type().is(Type.Kind.JSON)) {
             return value.typeName().equals("list") ? Op.JSON_ITEMS.of(expr) : Op.JSON_KEYS.of(expr);
         } else if (value.typeName().equals("str")) {
@@ -229,12 +221,11 @@ public final class Iterables {
         return call.block().let(items(call.value(name), false));
     }
 
-    private static Value as(String type, Arguments call, String name) {
-        return retyped(
-                known(call.value(name))
-                        .<Value>map(items -> new Value.Items(type, items))
-                        .orElseGet(() -> Value.of(ordered(call, name))),
-                type);
+    private static Value as(String type, Arguments call) {
+        Optional<List<Value>> known = known(call.value("iterable"));
+        return known.isPresent()
+                ? new Value.Items(type, known.get())
+                : retyped(Value.of(ordered(call, "iterable")), type);
     }
 
     private static Value reversed(Arguments call) {
@@ -249,12 +240,9 @@ public final class Iterables {
         if (!Set.of(Type.TEXT, Type.INTEGER, Type.DATE).contains(named.type().item())) {
             throw new UntranslatableException("a set of such items");
         }
-        return Exprs.when(
-                hasNone(named),
-                Op.LIST_CONCAT.of(
-                        Op.LIST_DISTINCT.of(named),
-                        Op.LIST.of(Exprs.none(named.type().item()))),
-                Op.LIST_DISTINCT.of(named));
+        Expr distinct = Op.LIST_DISTINCT.of(named);
+        Expr none = Op.LIST.of(Exprs.none(named.type().item()));
+        return Exprs.when(hasNone(named), Op.LIST_CONCAT.of(distinct, none), distinct);
     }
 
     public static Expr some(Expr list, UnaryOperator<Expr> test) {
@@ -277,12 +265,9 @@ public final class Iterables {
         if (item.is(Type.Kind.JSON) || item.is(Type.Kind.LIST)) {
             throw new UntranslatableException("the order of nested values");
         } else if (item.is(Type.Kind.FLOAT)) {
-            block.assumeNot(
-                    some(
-                            list,
-                            each -> Exprs.or(
-                                    Op.IS_NAN.of(each), Exprs.and(Op.EQUAL.of(each, 0), Op.SIGN_BIT.of(each)))),
-                    "the order of nan and -0.0");
+            Expr unordered = some(
+                    list, each -> Exprs.or(Op.IS_NAN.of(each), Exprs.and(Op.EQUAL.of(each, 0), Op.SIGN_BIT.of(each))));
+            block.assumeNot(unordered, "the order of nan and -0.0");
         }
         return block.let(Exprs.when(
                 Exprs.or(Op.LESS.of(Op.LENGTH.of(list), 2), Exprs.not(hasNone(list))), Op.LIST_SORT.of(list)));
@@ -341,11 +326,10 @@ public final class Iterables {
                     .toList();
             return Value.of(any ? Exprs.or(truths) : Exprs.and(truths));
         }
-        Expr deciding = mapped(
-                block,
-                block.let(items(iterable, true)),
-                (inner, item) ->
-                        new Produced(any ? Values.truth(inner, item) : Exprs.not(Values.truth(inner, item)), item));
+        Expr deciding = mapped(block, block.let(items(iterable, true)), (inner, item) -> {
+            Expr truth = Values.truth(inner, item);
+            return new Produced(any ? truth : Exprs.not(truth), item);
+        });
         return Value.of((any ? Op.NOT_EQUAL : Op.EQUAL).of(Op.LENGTH.of(deciding), 0));
     }
 

@@ -84,11 +84,8 @@ public final class Subscripts {
         Expr object = JsonValues.jsonOf(container).orElseThrow();
         requireJson(block, object, "{");
         Expr found = block.let(JsonValues.member(object, Values.scalar(key)));
-        return Values.choose(
-                block,
-                block.let("missing", Exprs.and(Exprs.isNull(found), Exprs.notNull(object))),
-                absent,
-                () -> Values.exact(found));
+        Expr missing = block.let("missing", Exprs.and(Exprs.isNull(found), Exprs.notNull(object)));
+        return Values.choose(block, missing, absent, () -> Values.exact(found));
     }
 
     /** Leaves to Python what it does with a value of another shape, which is mostly to raise. */
@@ -111,10 +108,7 @@ public final class Subscripts {
         dict.entries()
                 .forEach((candidate, value) -> alternatives.add(
                         new Value.Alternative(block.let(Comparisons.equal(block, key, Value.of(candidate))), value)));
-        Expr missing = block.let(
-                "missing",
-                Exprs.not(Exprs.or(
-                        alternatives.stream().map(Value.Alternative::condition).toList())));
+        Expr missing = block.let("missing", Exprs.not(Value.Alternative.any(alternatives)));
         alternatives.add(new Value.Alternative(missing, block.branch(missing, absent)));
         return Values.merge(block, alternatives);
     }

@@ -1,12 +1,14 @@
 package dev.pintail.function;
 
 import dev.pintail.function.regex.Regex;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,13 @@ public sealed interface Value
             return new Entries(entries);
         }
 
+        /** A row as a dict from its columns' names. */
+        public static Entries ofRow(List<Field> fields, Function<Expr, Value> cell) {
+            Map<String, Value> cells = new LinkedHashMap<>();
+            fields.forEach(field -> cells.put(field.name(), cell.apply(field.column())));
+            return of(cells);
+        }
+
         @Override
         public String typeName() {
             return "dict";
@@ -107,5 +116,10 @@ public sealed interface Value
         }
     }
 
-    record Alternative(Expr condition, Value value) {}
+    record Alternative(Expr condition, Value value) {
+        /** Whether a row takes one of them. */
+        public static Expr any(List<Alternative> alternatives) {
+            return Exprs.or(alternatives.stream().map(Alternative::condition).toList());
+        }
+    }
 }

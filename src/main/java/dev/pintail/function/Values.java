@@ -14,6 +14,7 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,9 +98,12 @@ public final class Values {
         }
         Map<Object, List<Value.Alternative>> byType = new LinkedHashMap<>();
         for (Value.Alternative alternative : flattened(alternatives)) {
-            Object key = alternative.value() instanceof Value.Scalar scalar
-                    ? scalar.type()
-                    : SparseDict.of(alternative.value()).isPresent() ? "dict" : byType.size();
+            Object key = byType.size();
+            if (alternative.value() instanceof Value.Scalar scalar) {
+                key = scalar.type();
+            } else if (SparseDict.of(alternative.value()).isPresent()) {
+                key = "dict";
+            }
             byType.computeIfAbsent(key, unused -> new ArrayList<>()).add(alternative);
         }
         // None needs no alternative of its own: any scalar holds it.
@@ -117,14 +121,15 @@ public final class Values {
                         ? Value.of(select(group, each -> ((Value.Scalar) each).expr()))
                         : SparseDict.merge(block, group);
             }
-            Expr condition =
-                    Exprs.or(group.stream().map(Value.Alternative::condition).toList());
-            merged.add(new Value.Alternative(block.let("taken", condition), named(block, value)));
+
+            merged.add(new Value.Alternative(block.let("taken", Value.Alternative.any(group)), named(block, value)));
         }
         if (merged.size() > MOST_TYPES) {
             throw new UntranslatableException("a value of so many forms");
+        } else if (merged.isEmpty()) {
+            return Value.NONE;
         }
-        return merged.size() == 1 ? merged.get(0).value() : merged.isEmpty() ? Value.NONE : new Value.Union(merged);
+        return merged.size() == 1 ? merged.get(0).value() : new Value.Union(merged);
     }
 
     private static List<Value.Alternative> flattened(List<Value.Alternative> alternatives) {
@@ -184,11 +189,17 @@ public final class Values {
         return across(
                 block,
                 value,
-                one -> one instanceof Value.Scalar scalar
-                        ? Exprs.isNull(scalar.expr())
-                        : one instanceof Value.Wrapped wrapped
-                                ? Exprs.isNull(wrapped.expr())
-                                : one instanceof Value.Match match ? Exprs.not(match.found()) : Exprs.FALSE);
+                one -> one instanceof Value.Match match
+                        ? Exprs.not(match.found())
+                        : held(one).map(Exprs::isNull).orElse(Exprs.FALSE));
+    }
+
+    /** The expression that holds a scalar or a wrapped value; empty for any other. */
+    public static Optional<Expr> held(Value value) {
+        if (value instanceof Value.Wrapped wrapped) {
+            return Optional.of(wrapped.expr());
+        }
+        return value instanceof Value.Scalar scalar ? Optional.of(scalar.expr()) : Optional.empty();
     }
 
     /** The value as one expression, with nothing about it changed. */
@@ -229,46 +240,47 @@ public final class Values {
                 && (!type.is(Type.Kind.DECIMAL)
                         || numbers.stream()
                                 .allMatch(number -> Casts.loses(number, type).equals(Exprs.FALSE)));
-        return fit
-                ? new Value.Items(
-                        items.typeName(),
-                        numbers.stream()
-                                .map(number -> Value.of(Exprs.cast(number, type)))
-                                .toList())
-                : items;
+        if (!fit) {
+            return items;
+        }
+        List<Value> cast = numbers.stream()
+                .map(number -> Value.of(Exprs.cast(number, type)))
+                .toList();
+        return new Value.Items(items.typeName(), cast);
     }
 
     private static boolean isUniform(Value.Items items) {
-        return items.items().stream().allMatch(Value.Scalar.class::isInstance)
-                && items.items().stream()
-                                .map(item -> scalar(item).type())
-                                .filter(type -> !type.equals(Type.NONE))
-                                .distinct()
-                                .count()
-                        <= 1;
+        return items.items().stream().allMatch(Value.Scalar.class::isInstance) && haveOneType(items.items());
+    }
+
+    /** Whether the scalars that are not None all have the same type. */
+    private static boolean haveOneType(List<Value> scalars) {
+        Set<Type> types = new HashSet<>();
+        scalars.forEach(value -> types.add(scalar(value).type()));
+        types.remove(Type.NONE);
+        return types.size() <= 1;
     }
 
     /** The value as a column holds it: whole numbers beside fractions are floats, and anything beside text is text. */
     public static Expr column(Block block, Value value) {
-        if (value instanceof Value.Match
-                || (value instanceof Value.Module module
-                        && Builtins.function(module.name()).isPresent())) {
-            throw Diagnostic.invalid(
-                            "A column cannot hold a " + (value instanceof Value.Match ? "match." : "function."))
-                    .withHint(
-                            value instanceof Value.Match
-                                    ? "Add .group(0) for the text that matched, or put bool(...) around it."
-                                    : "Add (...) to call it.")
+        if (value instanceof Value.Match) {
+            throw Diagnostic.invalid("A column cannot hold a match.")
+                    .withHint("Add .group(0) for the text that matched, or put bool(...) around it.")
+                    .error();
+        } else if (value instanceof Value.Module module
+                && Builtins.function(module.name()).isPresent()) {
+            throw Diagnostic.invalid("A column cannot hold a function.")
+                    .withHint("Add (...) to call it.")
                     .error();
         } else if (value instanceof Value.Wrapped wrapped
                 && Set.of("list", "dict", "tuple").contains(wrapped.typeName())) {
             return wrapped.expr();
-        } else if (SparseDict.of(value).isPresent() || value instanceof Value.Items) {
-            return value instanceof Value.Items items
-                            && isUniform(withDecimalsAlike(items))
-                            && !items.typeName().matches(".*generator|set|view")
-                    ? list(items)
-                    : JsonValues.toJson(block, value);
+        } else if (value instanceof Value.Items items) {
+            boolean plain =
+                    isUniform(withDecimalsAlike(items)) && !items.typeName().matches(".*generator|set|view");
+            return plain ? list(items) : JsonValues.toJson(block, value);
+        } else if (SparseDict.of(value).isPresent()) {
+            return JsonValues.toJson(block, value);
         } else if (!(value instanceof Value.Union)) {
             return scalar(value);
         }
@@ -279,12 +291,7 @@ public final class Values {
         Set<Type.Kind> kinds = EnumSet.noneOf(Type.Kind.class);
         columns.forEach(each -> kinds.add(scalar(each.value()).type().kind()));
         kinds.remove(Type.Kind.NONE);
-        if (columns.stream()
-                        .map(each -> scalar(each.value()).type())
-                        .filter(type -> !type.equals(Type.NONE))
-                        .distinct()
-                        .count()
-                <= 1) {
+        if (haveOneType(columns.stream().map(Value.Alternative::value).toList())) {
             return select(columns, Values::scalar);
         } else if (EnumSet.of(Type.Kind.BOOLEAN, Type.Kind.INTEGER, Type.Kind.DECIMAL, Type.Kind.FLOAT)
                 .containsAll(kinds)) {

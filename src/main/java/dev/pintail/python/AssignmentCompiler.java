@@ -1,5 +1,6 @@
 package dev.pintail.python;
 
+import dev.pintail.diagnostic.Span;
 import dev.pintail.function.Iterables;
 import dev.pintail.function.SparseDict;
 import dev.pintail.function.UntranslatableException;
@@ -58,11 +59,7 @@ record AssignmentCompiler(LocalVariables variables, Supplier<ExpressionCompiler>
             throw new UntranslatableException("+= on a list");
         } else if (target instanceof Node.Index item) {
             Expr.Literal key = key(item.key());
-            change(
-                    item.container(),
-                    dict -> SparseDict.of(dict)
-                            .orElseThrow(() -> new UntranslatableException("a change to a " + dict.typeName()))
-                            .with(key, value));
+            change(item.container(), dict -> asDict(dict, "a change to").with(key, value));
             store(item.container(), value, source);
         } else if (target instanceof Node.Name name) {
             variables.set(name.name(), value, isNew(source), isNewThroughout(source, value));
@@ -72,14 +69,12 @@ record AssignmentCompiler(LocalVariables variables, Supplier<ExpressionCompiler>
     }
 
     void bind(Node target, Value value) {
+        Value unpacked = target instanceof Node.Items several
+                ? Iterables.unpacked(
+                        compiler.get().block(), value, several.items().size())
+                : value;
         Map<String, Value> names = new HashMap<>();
-        NameResolver.bind(
-                target,
-                target instanceof Node.Items several
-                        ? Iterables.unpacked(
-                                compiler.get().block(), value, several.items().size())
-                        : value,
-                names);
+        NameResolver.bind(target, unpacked, names);
         names.forEach((name, each) -> variables.set(name, each, false, false));
     }
 
@@ -117,14 +112,13 @@ record AssignmentCompiler(LocalVariables variables, Supplier<ExpressionCompiler>
     }
 
     private static boolean isNew(Node source) {
-        return source instanceof Node.Dict
-                || source instanceof Node.Items
-                || source instanceof Node.Loop
-                || (source instanceof Node.Call call
-                        && (call.function() instanceof Node.Attribute method
-                                ? method.name().equals("copy")
-                                : call.function() instanceof Node.Name name
-                                        && Set.of("dict", "list").contains(name.name())));
+        if (source instanceof Node.Call call) {
+            return call.function() instanceof Node.Attribute method
+                    ? method.name().equals("copy")
+                    : call.function() instanceof Node.Name name
+                            && Set.of("dict", "list").contains(name.name());
+        }
+        return source instanceof Node.Dict || source instanceof Node.Items || source instanceof Node.Loop;
     }
 
     private static boolean isNewThroughout(Node source, Value value) {
@@ -174,9 +168,7 @@ record AssignmentCompiler(LocalVariables variables, Supplier<ExpressionCompiler>
             if (method.name().equals("update") && given instanceof Value.Entries more) {
                 Value updated = owner;
                 for (Map.Entry<Expr.Literal, Value> entry : more.entries().entrySet()) {
-                    updated = SparseDict.of(updated)
-                            .orElseThrow(() -> new UntranslatableException("update of a " + owner.typeName()))
-                            .with(entry.getKey(), entry.getValue());
+                    updated = asDict(updated, "update of").with(entry.getKey(), entry.getValue());
                 }
                 return updated;
             } else if (method.name().equals("append")
@@ -194,22 +186,21 @@ record AssignmentCompiler(LocalVariables variables, Supplier<ExpressionCompiler>
 
     private Value remove(Node container, Node keyNode, Optional<Node> fallback) {
         Expr.Literal key = key(keyNode);
-        Node reading = fallback.<Node>map(other -> new Node.Call(
-                        container.span(),
-                        new Node.Attribute(container.span(), container, "get"),
-                        List.of(keyNode, other),
-                        Map.of()))
-                .orElse(new Node.Index(container.span(), container, keyNode));
+        Span span = container.span();
+        Node reading = fallback.isEmpty()
+                ? new Node.Index(span, container, keyNode)
+                : new Node.Call(
+                        span, new Node.Attribute(span, container, "get"), List.of(keyNode, fallback.get()), Map.of());
         Value value = compiler.get().value(reading);
         if (LocalVariables.isMutable(value)) {
             fallback.stream().flatMap(AssignmentCompiler::names).forEach(name -> variables.share(name, true));
         }
-        change(
-                container,
-                dict -> SparseDict.of(dict)
-                        .orElseThrow(() -> new UntranslatableException("a change to a " + dict.typeName()))
-                        .without(key));
+        change(container, dict -> asDict(dict, "a change to").without(key));
         return value;
+    }
+
+    private static SparseDict asDict(Value value, String use) {
+        return SparseDict.of(value).orElseThrow(() -> new UntranslatableException(use + " a " + value.typeName()));
     }
 
     private Expr.Literal key(Node node) {

@@ -17,24 +17,24 @@ final class Assumptions {
 
     private Assumptions() {}
 
-    /** Marks the doubts that have been raised since the count was {@code from}. The innermost mark counts. */
+    /** Adds the span to the assumptions that have been made since the count was {@code from}. The innermost mark counts. */
     static void place(Block block, int from, Span span) {
         block.reword(Block.Concern.INEXACT, from, what -> Exprs.concat(span.start() + ":" + span.end() + "|", what));
     }
 
-    /** The doubts that some row bears out. If there are none, a later row that does is a surprise. */
+    /** The assumptions that some row violates. If there are none, a later violation has the run planned again. */
     static List<Assumption> settle(Scope scope, Block block) {
-        Expr doubt = block.take(Block.Concern.INEXACT);
-        if (Exprs.isNone(doubt)) {
+        Expr inexact = block.take(Block.Concern.INEXACT);
+        if (Exprs.isNone(inexact)) {
             return List.of();
         }
-        List<Assumption> found = scope.observe(doubt).stream()
+        List<Assumption> found = scope.observe(inexact).stream()
                 .map(PLACED::matcher)
                 .filter(Matcher::matches)
                 .map(placed -> new Assumption(
                         Integer.parseInt(placed.group(1)), Integer.parseInt(placed.group(2)), placed.group(3)))
                 .toList();
-        Expr named = block.let("doubt", doubt);
+        Expr named = block.let("doubt", inexact);
         block.raise(
                 Block.Concern.VIOLATION,
                 Exprs.notNull(named),

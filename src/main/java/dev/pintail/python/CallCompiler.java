@@ -42,9 +42,11 @@ record CallCompiler(ExpressionCompiler compiler, CompilationContext context) {
             }
         }
         // A key is looked up in a nested value as it is, which spares a question to the rows.
-        Value target = function instanceof Node.Attribute method
-                ? method.name().equals("get") ? compiler.value(method.owner()) : compiler.operand(method.owner())
-                : compiler.value(function);
+        Node subject = function instanceof Node.Attribute method ? method.owner() : function;
+        Value target =
+                function instanceof Node.Attribute method && !method.name().equals("get")
+                        ? compiler.operand(subject)
+                        : compiler.value(subject);
         List<Value> arguments = call.arguments().stream().map(compiler::operand).toList();
         Map<String, Value> keywords = new LinkedHashMap<>();
         call.keywords().forEach((name, argument) -> keywords.put(name, compiler.operand(argument)));
@@ -67,19 +69,12 @@ record CallCompiler(ExpressionCompiler compiler, CompilationContext context) {
             }
             ModuleCompiler program = context.program();
             if (program != null && name.startsWith(CompilationContext.DEFINED)) {
-                return program.call(
-                        compiler.block(),
-                        context.perItem(),
-                        name.substring(CompilationContext.DEFINED.length()),
-                        arguments,
-                        keywords);
+                String defined = name.substring(CompilationContext.DEFINED.length());
+                return program.call(compiler.block(), context.perItem(), defined, arguments, keywords);
             } else if (name.equals("nexla_fn.call") && keywords.isEmpty()) {
-                return new NexlaCallCompiler(context, compiler.block())
-                        .call(
-                                arguments.stream()
-                                        .map(DecimalArithmetic::asFloats)
-                                        .toList(),
-                                call.span());
+                List<Value> plain =
+                        arguments.stream().map(DecimalArithmetic::asFloats).toList();
+                return new NexlaCallCompiler(context, compiler.block()).call(plain, call.span());
             }
             return checked(call, name.replaceAll(".*\\.", ""), arguments, function(callee, arguments, keywords));
         });
@@ -153,12 +148,13 @@ record CallCompiler(ExpressionCompiler compiler, CompilationContext context) {
         Node item = new Node.Name(function.span(), "<item>");
         boolean byTruth = !map && function instanceof Node.Constant constant && constant.value() == null;
         Node applied = byTruth ? item : new Node.Call(function.span(), function, List.of(item), Map.of());
+        List<Node> conditions = map ? List.of() : List.of(applied);
         return new Node.Loop(
                 function.span(),
                 "generator",
                 map ? applied : item,
                 item,
                 call.arguments().get(1),
-                map ? List.of() : List.of(applied));
+                conditions);
     }
 }

@@ -70,9 +70,7 @@ record CompilationContext(
             findings.fields().add(parameter.subject);
             return Optional.of(Values.exact(parameter.subject.column()));
         }
-        Map<String, Value> cells = new LinkedHashMap<>();
-        scope.schema().fields().forEach(field -> cells.put(field.name(), Values.exact(field.column())));
-        return Optional.of(Value.Entries.of(cells));
+        return Optional.of(Value.Entries.ofRow(scope.schema().fields(), Values::exact));
     }
 
     /** Whether it is plain Python, with none of the departures that expressions have. */

@@ -124,13 +124,13 @@ final class ExpressionCompiler {
     }
 
     private <T> T compiled(Node node, Supplier<T> work) {
-        int doubts = block.count(Block.Concern.INEXACT);
+        int assumptions = block.count(Block.Concern.INEXACT);
         boolean separable =
                 !enclosed && (node.standsAlone() || context.interpreted().isRoot(node));
         try {
             T result = DiagnosticException.placing(diagnostic -> diagnostic.at(node.span()), work);
             if (separable) {
-                Assumptions.place(block, doubts, node.span());
+                Assumptions.place(block, assumptions, node.span());
             }
             return result;
         } catch (UntranslatableException e) {
@@ -162,12 +162,9 @@ final class ExpressionCompiler {
 
     Value refuseNone(Value value, Node node) {
         if (context.isPlain()) {
+            String line = node.span().covered().lines().findFirst().orElse("");
             block.fail(
-                    Values.isNone(block, value),
-                    "TypeError: "
-                            + Wording.quote(
-                                    node.span().covered().lines().findFirst().orElse(""))
-                            + " cannot be computed with None");
+                    Values.isNone(block, value), "TypeError: " + Wording.quote(line) + " cannot be computed with None");
         } else if (context.inTest() && !(value instanceof Value.Scalar known && block.isNeverNone(known.expr()))) {
             block.raise(Block.Concern.REFUSED_NONE, Values.isNone(block, value), "None");
         }
@@ -208,12 +205,9 @@ final class ExpressionCompiler {
         } else if (node instanceof Node.Logical logical) {
             return logical(logical.and(), logical.operands());
         } else if (node instanceof Node.Comparison chain) {
-            return Value.of(comparison(
-                    chain,
-                    0,
-                    chain.operators().get(0).startsWith("is")
-                            ? value(chain.operands().get(0))
-                            : operand(chain.operands().get(0))));
+            Node first = chain.operands().get(0);
+            Value left = chain.operators().get(0).startsWith("is") ? value(first) : operand(first);
+            return Value.of(comparison(chain, 0, left));
         } else if (node instanceof Node.Conditional conditional) {
             return conditional(conditional);
         } else if (node instanceof Node.Items items) {
@@ -326,11 +320,8 @@ final class ExpressionCompiler {
         Expr truth = block.let("test", Values.truth(block, first));
         // A failed search is None, which a column can hold.
         Value decided = and && first instanceof Value.Match ? Value.NONE : first;
-        return Values.choose(
-                block,
-                and ? truth : Exprs.not(truth),
-                () -> logical(and, operands.subList(1, operands.size())),
-                () -> decided);
+        List<Node> rest = operands.subList(1, operands.size());
+        return Values.choose(block, and ? truth : Exprs.not(truth), () -> logical(and, rest), () -> decided);
     }
 
     private Expr comparison(Node.Comparison chain, int link, Value left) {

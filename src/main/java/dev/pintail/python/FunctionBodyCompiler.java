@@ -29,10 +29,10 @@ final class FunctionBodyCompiler {
     private final List<Value.Alternative> results = new ArrayList<>();
     private final Deque<Jumps> loops = new ArrayDeque<>();
 
-    /** Some rows at one point of the code. */
-    private record Way(Expr taken, LocalVariables variables) {}
+    /** The rows that reach one point of the code, and their variables there. */
+    private record Branch(Expr taken, LocalVariables variables) {}
 
-    private record Jumps(List<Way> leaving, List<Way> goingOn) {}
+    private record Jumps(List<Branch> breaking, List<Branch> continuing) {}
 
     FunctionBodyCompiler(ModuleCompiler program, Block block, boolean perItem) {
         this.program = program;
@@ -41,48 +41,39 @@ final class FunctionBodyCompiler {
     }
 
     Value run(List<Statement> body, LocalVariables variables) {
-        run(body, new Way(block.taken(), variables))
+        run(body, new Branch(block.taken(), variables))
                 .ifPresent(end -> results.add(new Value.Alternative(end.taken, Value.NONE)));
         return Values.merge(block, results);
     }
 
     /** The rows that get to the end of the statements; empty if none can. */
-    private Optional<Way> run(List<Statement> statements, Way start) {
-        Optional<Way> way = Optional.of(start);
+    private Optional<Branch> run(List<Statement> statements, Branch start) {
+        Optional<Branch> way = Optional.of(start);
         for (Statement statement : statements) {
             way = way.flatMap(current -> block.at(current.taken, () -> step(statement, current)));
         }
         return way;
     }
 
-    private Optional<Way> step(Statement statement, Way way) {
+    private Optional<Branch> step(Statement statement, Branch way) {
         if (statement instanceof Statement.If choice) {
             Expr test = evaluate(choice.test(), way, compiler -> compiler.truth(choice.test()));
-            List<Way> ends = new ArrayList<>();
+            List<Branch> ends = new ArrayList<>();
             branch(way, test, choice.then()).ifPresent(ends::add);
             branch(way, Exprs.not(test), choice.otherwise()).ifPresent(ends::add);
-            return join(
-                    choice.span(),
-                    ends,
-                    choice.then().stream().noneMatch(FunctionBodyCompiler::mayLeave)
-                                    && choice.otherwise().stream().noneMatch(FunctionBodyCompiler::mayLeave)
-                            ? way.taken
-                            : null);
+            return join(choice.span(), ends, mayLeave(choice) ? null : way.taken);
         } else if (statement instanceof Statement.For loop) {
             return loop(loop, way);
         } else if (statement instanceof Statement.Jump jump) {
-            (jump.leaves() ? loops.element().leaving : loops.element().goingOn).add(way);
+            (jump.leaves() ? loops.element().breaking : loops.element().continuing).add(way);
         } else if (statement instanceof Statement.Return result) {
             results.add(new Value.Alternative(
                     way.taken, evaluate(result.value(), way, compiler -> compiler.value(result.value()))));
         } else if (statement instanceof Statement.Raise raise) {
-            program.at(block, raise.span(), () -> block.fail(Exprs.TRUE, exception(raise.exception(), way)));
+            program.runAt(block, raise.span(), () -> block.fail(Exprs.TRUE, exception(raise.exception(), way)));
             results.add(new Value.Alternative(way.taken, Value.NONE));
         } else {
-            program.at(
-                    block,
-                    statement.span(),
-                    () -> new AssignmentCompiler(way.variables, () -> compiler(way)).apply(statement));
+            program.runAt(block, statement.span(), () -> assignments(way).apply(statement));
             return Optional.of(way);
         }
         return Optional.empty();
@@ -99,31 +90,26 @@ final class FunctionBodyCompiler {
                 || statement instanceof Statement.For;
     }
 
-    private Optional<Way> branch(Way way, Expr test, List<Statement> body) {
+    private Optional<Branch> branch(Branch way, Expr test, List<Statement> body) {
         return test.equals(Exprs.FALSE)
                 ? Optional.empty()
-                : run(body, new Way(block.branch(test, block::taken), way.variables.copy()));
+                : run(body, new Branch(block.branch(test, block::taken), way.variables.copy()));
     }
 
     /** @param all the rows of all the ways together, if that is known more simply than by adding them up */
-    private Optional<Way> join(Span span, List<Way> ways, @Nullable Expr all) {
+    private Optional<Branch> join(Span span, List<Branch> ways, @Nullable Expr all) {
         if (ways.size() <= 1) {
             return ways.stream().findFirst();
         }
-        List<Expr> conditions = ways.stream().map(Way::taken).toList();
+        List<Expr> conditions = ways.stream().map(Branch::taken).toList();
         Expr taken = all != null ? all : block.at(Exprs.TRUE, () -> block.let("taken", Exprs.or(conditions)));
-        LocalVariables[] merged = new LocalVariables[1];
-        program.at(
-                block,
-                span,
-                () -> merged[0] = block.at(
-                        taken,
-                        () -> LocalVariables.merge(
-                                block, ways.stream().map(Way::variables).toList(), conditions)));
-        return Optional.of(new Way(taken, merged[0]));
+        List<LocalVariables> variables = ways.stream().map(Branch::variables).toList();
+        LocalVariables merged = program.at(
+                block, span, () -> block.at(taken, () -> LocalVariables.merge(block, variables, conditions)));
+        return Optional.of(new Branch(taken, merged));
     }
 
-    private Optional<Way> loop(Statement.For loop, Way start) {
+    private Optional<Branch> loop(Statement.For loop, Branch start) {
         List<Value> items = evaluate(
                 loop.source(),
                 start,
@@ -137,27 +123,24 @@ final class FunctionBodyCompiler {
                         : LocalVariables.isMutable(item))) {
             AssignmentCompiler.names(loop.source()).forEach(name -> start.variables.share(name, false));
         }
-        List<Way> leaving = new ArrayList<>();
-        Optional<Way> way = Optional.of(start);
+        List<Branch> breaking = new ArrayList<>();
+        Optional<Branch> way = Optional.of(start);
         for (Value item : items) {
             way = way.flatMap(current -> {
-                program.at(
-                        block,
-                        loop.target().span(),
-                        () -> new AssignmentCompiler(current.variables, () -> compiler(current))
-                                .bind(loop.target(), item));
-                Jumps jumps = new Jumps(leaving, new ArrayList<>());
+                program.runAt(
+                        block, loop.target().span(), () -> assignments(current).bind(loop.target(), item));
+                Jumps jumps = new Jumps(breaking, new ArrayList<>());
                 loops.push(jumps);
-                run(loop.body(), current).ifPresent(jumps.goingOn::add);
+                run(loop.body(), current).ifPresent(jumps.continuing::add);
                 loops.pop();
-                return join(loop.span(), jumps.goingOn, null);
+                return join(loop.span(), jumps.continuing, null);
             });
         }
-        way.ifPresent(leaving::add);
-        return join(loop.span(), leaving, null);
+        way.ifPresent(breaking::add);
+        return join(loop.span(), breaking, null);
     }
 
-    private Expr exception(Node exception, Way way) {
+    private Expr exception(Node exception, Branch way) {
         Node type = exception instanceof Node.Call call
                         && call.arguments().size() == 1
                         && call.keywords().isEmpty()
@@ -176,13 +159,15 @@ final class FunctionBodyCompiler {
                         : "");
     }
 
-    private ExpressionCompiler compiler(Way way) {
+    private AssignmentCompiler assignments(Branch way) {
+        return new AssignmentCompiler(way.variables, () -> compiler(way));
+    }
+
+    private ExpressionCompiler compiler(Branch way) {
         return program.compiler(block, way.variables.values(), perItem);
     }
 
-    private <T> T evaluate(Node node, Way way, Function<ExpressionCompiler, T> work) {
-        List<T> result = new ArrayList<>();
-        program.at(block, node.span(), () -> result.add(work.apply(compiler(way))));
-        return result.get(0);
+    private <T> T evaluate(Node node, Branch way, Function<ExpressionCompiler, T> work) {
+        return program.at(block, node.span(), () -> work.apply(compiler(way)));
     }
 }

@@ -95,13 +95,9 @@ final class InterpreterFallback {
         }
         hoistFrom(node);
         String source = source();
+        Scope scope = context.scope();
         String program = InterpreterProtocol.program(
-                source,
-                decodings,
-                wanted,
-                modes(),
-                context.scope().parameters(),
-                context.scope().environment(source));
+                source, decodings, wanted, modes(), scope.parameters(), scope.environment(source));
         Expr answer =
                 block.let("answer", Op.INTERPRET.of(program, Op.JSON_ARRAY.over(List.copyOf(arguments.values()))));
         Expr reason = Op.SLICE.of(answer, 2, -1);
@@ -110,12 +106,8 @@ final class InterpreterFallback {
         if (context.inTest()) {
             block.raise(Block.Concern.REFUSED_NONE, Op.EQUAL.of(answer, InterpreterProtocol.REFUSED), "None");
         }
-        context.findings()
-                .diagnostics()
-                .add(Diagnostic.note(
-                                part + " runs in the Python interpreter, which is slower: SQL has no exact form of "
-                                        + why + ".")
-                        .at(node.span()));
+        String note = part + " runs in the Python interpreter, which is slower: SQL has no exact form of " + why + ".";
+        context.findings().diagnostics().add(Diagnostic.note(note).at(node.span()));
         return answer;
     }
 

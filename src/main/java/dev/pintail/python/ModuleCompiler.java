@@ -40,15 +40,9 @@ final class ModuleCompiler {
     ModuleCompiler(PythonModule module, Scope scope, Block block) {
         this.module = module;
         this.block = block;
-        this.context = new CompilationContext(
-                scope,
-                new InterpretedParts(new Node.Other(new Span("", 0, 0), "")),
-                new PythonExpressions.Findings(),
-                this,
-                false,
-                false,
-                null);
-        module.statements().forEach(statement -> at(block, statement.span(), () -> load(statement)));
+        InterpretedParts none = new InterpretedParts(new Node.Other(new Span("", 0, 0), ""));
+        this.context = new CompilationContext(scope, none, new PythonExpressions.Findings(), this, false, false, null);
+        module.statements().forEach(statement -> runAt(block, statement.span(), () -> load(statement)));
     }
 
     /** Only definitions and constants may stand at the top, since they are not run again for each row. */
@@ -106,19 +100,14 @@ final class ModuleCompiler {
     Value enter(String name, List<Supplier<Value>> arguments) {
         Statement function = Objects.requireNonNull(
                 functions.getOrDefault(name, module.statements().get(0)));
-        Value[] result = {Value.NONE};
-        at(block, function.span(), () -> {
-            int wanted = function instanceof Statement.Define define
-                    ? define.parameters().size()
-                    : 0;
-            result[0] = call(
-                    block,
-                    false,
-                    name,
-                    arguments.stream().limit(wanted).map(Supplier::get).toList(),
-                    Map.of());
+        int wanted = function instanceof Statement.Define define
+                ? define.parameters().size()
+                : 0;
+        return at(block, function.span(), () -> {
+            List<Value> given =
+                    arguments.stream().limit(wanted).map(Supplier::get).toList();
+            return call(block, false, name, given, Map.of());
         });
-        return result[0];
     }
 
     Value call(Block where, boolean perItem, String name, List<Value> arguments, Map<String, Value> keywords) {
@@ -155,30 +144,40 @@ final class ModuleCompiler {
         return result;
     }
 
-    /** Does the work for a part of the source, and names its line in whatever goes wrong there. */
-    void at(Block where, Span span, Runnable work) {
-        int failures = where.count(Block.Concern.FAILURE);
-        int doubts = where.count(Block.Concern.INEXACT);
-        try {
+    void runAt(Block where, Span span, Runnable work) {
+        at(where, span, () -> {
             work.run();
+            return true;
+        });
+    }
+
+    /** Does the work for a part of the source, and names its line in whatever goes wrong there. */
+    <T> T at(Block where, Span span, Supplier<T> work) {
+        int failures = where.count(Block.Concern.FAILURE);
+        int assumptions = where.count(Block.Concern.INEXACT);
+        T result;
+        try {
+            result = work.get();
         } catch (UntranslatableException e) {
             throw new PythonFunctions.NotCompiled(e.what(), module.place(span), span);
         } catch (DiagnosticException e) {
-            Span part = Objects.requireNonNullElse(e.diagnostics().get(0).span(), span);
-            if (e.diagnostics().get(0).step() != null
-                    || e.diagnostics().get(0).severity() == Severity.FAILED
-                    || e.diagnostics().get(0).cause() == Diagnostic.Cause.SCRIPT_LIMIT) {
+            Diagnostic first = e.diagnostics().get(0);
+            Span part = Objects.requireNonNullElse(first.span(), span);
+            if (first.step() != null
+                    || first.severity() == Severity.FAILED
+                    || first.cause() == Diagnostic.Cause.SCRIPT_LIMIT) {
                 throw e;
             }
             // What is a mistake in an expression is left to Python here, which may never reach it.
             throw new PythonFunctions.NotCompiled(
                     Wording.quote(part.covered().lines().findFirst().orElse("")), module.place(part), part);
         }
-        Assumptions.place(where, doubts, span);
+        Assumptions.place(where, assumptions, span);
         where.reword(Block.Concern.FAILURE, failures, reason -> {
             Expr withLine = placed.contains(reason) ? reason : Exprs.concat(reason, module.place(span));
             placed.add(withLine);
             return withLine;
         });
+        return result;
     }
 }

@@ -10,13 +10,13 @@ import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
 import dev.pintail.function.time.DateTimeFunctions;
 import dev.pintail.plan.expr.Block;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What a name or an attribute stands for. One that Python does not have is a mistake; one that SQL lacks is not. */
 final class NameResolver {
@@ -40,14 +40,10 @@ final class NameResolver {
         if (cell.isPresent()) {
             return cell.get();
         }
-        List<String> known = Stream.of(
-                        Builtins.namesInModule("").orElseThrow(),
-                        CompilationContext.MODULES,
-                        List.of(CompilationContext.META))
-                .flatMap(Collection::stream)
-                .sorted()
-                .toList();
-
+        List<String> known = new ArrayList<>(Builtins.namesInModule("").orElseThrow());
+        known.addAll(CompilationContext.MODULES);
+        known.add(CompilationContext.META);
+        Collections.sort(known);
         String hint = NameSuggestions.to(name, context.scope().schema().names())
                 .map(column ->
                         "Write {" + column + "} for the column; to put it into text, '{}'.format({" + column + "}).")

@@ -16,7 +16,6 @@ import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,9 +52,10 @@ record NexlaCallCompiler(CompilationContext context, Block block) {
     }
 
     private Optional<Expr> text(Value value) {
-        return Optional.of(value)
-                .filter(one -> PLAIN.contains(one.typeName()))
-                .map(one -> Exprs.when(Exprs.not(Values.isNone(block, one)), Conversions.text(block, one)));
+        if (!PLAIN.contains(value.typeName())) {
+            return Optional.empty();
+        }
+        return Optional.of(Exprs.when(Exprs.not(Values.isNone(block, value)), Conversions.text(block, value)));
     }
 
     private Optional<Value> inSql(String name, List<Value> arguments) {
@@ -70,7 +70,10 @@ record NexlaCallCompiler(CompilationContext context, Block block) {
             case "getMap" ->
                 row(first, arguments.get(1))
                         .map(row -> Values.choose(
-                                block, row.found(), () -> Value.Entries.of(cells(row)), () -> Value.NONE));
+                                block,
+                                row.found(),
+                                () -> Value.Entries.ofRow(row.schema().fields(), Values::cell),
+                                () -> Value.NONE));
             case "toMapValue2" ->
                 constant(arguments.get(2))
                         .flatMap(column -> row(first, arguments.get(1))
@@ -84,12 +87,6 @@ record NexlaCallCompiler(CompilationContext context, Block block) {
         return context.perItem()
                 ? Optional.empty()
                 : id.flatMap(lookup -> text(key).map(text -> context.scope().lookUp(lookup, text)));
-    }
-
-    private static Map<String, Value> cells(Scope.Found row) {
-        Map<String, Value> cells = new LinkedHashMap<>();
-        row.schema().fields().forEach(field -> cells.put(field.name(), Values.cell(field.column())));
-        return cells;
     }
 
     private Value inJava(String name, List<Value> all, Span span) {

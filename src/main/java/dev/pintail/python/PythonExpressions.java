@@ -33,7 +33,7 @@ public final class PythonExpressions {
     /** Text columns and constants that are compared by order, as they are. */
     public record Ordering(List<Field> columns, List<String> constants) {}
 
-    /** What one attempt has found on its way. The orderings include those of parts that SQL has since given up. */
+    /** What one attempt at compiling has found. The orderings include those of parts that SQL has since given up. */
     record Findings(Set<Field> fields, List<Diagnostic> diagnostics, Set<Ordering> orderings, Set<Field> repeated) {
         Findings() {
             this(new LinkedHashSet<>(), new ArrayList<>(), new LinkedHashSet<>(), new LinkedHashSet<>());

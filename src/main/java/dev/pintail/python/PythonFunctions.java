@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class PythonFunctions {
     private static final String WIDE = "wide";
 
-    /** Starts the note that says why code does not run as SQL. */
     private final Scope scope;
 
     private final Block block;
@@ -83,13 +82,11 @@ public final class PythonFunctions {
 
     /** Marks an integer that a float cannot hold. */
     private static Expr width(Value value) {
-        return value instanceof Value.Scalar scalar && value.typeName().equals("int")
-                ? Exprs.when(
-                        Exprs.or(
-                                Op.LESS.of(Type.EXACT_IN_FLOAT, scalar.expr()),
-                                Op.LESS.of(scalar.expr(), -Type.EXACT_IN_FLOAT)),
-                        WIDE)
-                : Exprs.NONE;
+        if (value instanceof Value.Scalar scalar && value.typeName().equals("int")) {
+            Expr above = Op.LESS.of(Type.EXACT_IN_FLOAT, scalar.expr());
+            return Exprs.when(Exprs.or(above, Op.LESS.of(scalar.expr(), -Type.EXACT_IN_FLOAT)), WIDE);
+        }
+        return Exprs.NONE;
     }
 
     /** A value as a column in which each keeps its own type, as the interpreter's results do. */

@@ -3,7 +3,9 @@ package dev.pintail.python;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Span;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** A file of Python code, parsed, with the name that messages give it. */
 public final class PythonModule {
@@ -35,23 +37,21 @@ public final class PythonModule {
 
     /** The functions that it defines at its top level. */
     public List<String> functions() {
-        return statements.stream()
-                .map(statement -> statement instanceof Statement.Define function
-                        ? function.name()
-                        : statement instanceof Statement.Other other ? other.defines() : "")
-                .filter(function -> !function.isEmpty())
-                .distinct()
-                .toList();
+        Set<String> names = new LinkedHashSet<>();
+        for (Statement statement : statements) {
+            if (statement instanceof Statement.Define function) {
+                names.add(function.name());
+            } else if (statement instanceof Statement.Other other
+                    && !other.defines().isEmpty()) {
+                names.add(other.defines());
+            }
+        }
+        return List.copyOf(names);
     }
 
     /** Words to follow a message, such as " on line 7 of the code". */
     String place(Span span) {
-        return " on line "
-                + (span.text()
-                                .substring(0, span.start())
-                                .chars()
-                                .filter(c -> c == '\n')
-                                .count()
-                        + 1) + " of " + name;
+        String before = span.text().substring(0, span.start());
+        return " on line " + (before.chars().filter(c -> c == '\n').count() + 1) + " of " + name;
     }
 }

@@ -14,6 +14,7 @@ import com.oracle.graal.python.pegparser.sst.ExprTy;
 import com.oracle.graal.python.pegparser.sst.KeywordTy;
 import com.oracle.graal.python.pegparser.sst.ModTy;
 import com.oracle.graal.python.pegparser.sst.OperatorTy;
+import com.oracle.graal.python.pegparser.sst.SSTNode;
 import com.oracle.graal.python.pegparser.sst.StmtTy;
 import com.oracle.graal.python.pegparser.tokenizer.SourceRange;
 import dev.pintail.diagnostic.Diagnostic;
@@ -53,13 +54,11 @@ final class PythonParser implements ParserCallbacks {
 
     static List<Statement> parseModule(String source) {
         PythonParser reader = new PythonParser(source, new Placeholders(source, new TreeMap<>()), 0);
-        Parser parser = new Parser(
-                source + "\n",
-                reader,
-                InputType.FILE,
-                EnumSet.noneOf(AbstractParser.Flags.class),
-                PYTHON_MINOR_VERSION);
-        return new Statements(reader).of(((ModTy.Module) parser.parse()).body);
+        return new Statements(reader).of(((ModTy.Module) reader.read(source + "\n", InputType.FILE)).body);
+    }
+
+    private SSTNode read(String python, InputType type) {
+        return new Parser(python, this, type, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION).parse();
     }
 
     static Node parse(String source, Collection<String> columns) {
@@ -74,9 +73,7 @@ final class PythonParser implements ParserCallbacks {
         if (python.isEmpty()) {
             throw Diagnostic.invalid("The expression is empty.").error();
         }
-        Parser parser = new Parser(
-                python, reader, InputType.EVAL, EnumSet.noneOf(AbstractParser.Flags.class), PYTHON_MINOR_VERSION);
-        ExprTy whole = ((ModTy.Expression) parser.parse()).body;
+        ExprTy whole = ((ModTy.Expression) reader.read(python, InputType.EVAL)).body;
         Node body = reader.node(whole instanceof ExprTy.Lambda lambda ? lambda.body : whole);
         // A name that := binds is seen by the whole expression, so none of it can be computed apart.
         if (BINDING.matcher(STRING.matcher(python).replaceAll("")).find()) {
@@ -110,14 +107,15 @@ final class PythonParser implements ParserCallbacks {
         } else if (expr instanceof ExprTy.Call call) {
             return call(span, call);
         } else if (expr instanceof ExprTy.Subscript subscript) {
+            Node container = node(subscript.value);
             return subscript.slice instanceof ExprTy.Slice slice
                     ? new Node.Slice(
                             span,
-                            node(subscript.value),
+                            container,
                             bound(slice.lower, span),
                             bound(slice.upper, span),
                             bound(slice.step, span))
-                    : new Node.Index(span, node(subscript.value), node(subscript.slice));
+                    : new Node.Index(span, container, node(subscript.slice));
         } else if (expr instanceof ExprTy.UnaryOp unary) {
             String operator = switch (unary.op) {
                 case Invert -> "~";
@@ -162,17 +160,17 @@ final class PythonParser implements ParserCallbacks {
         } else if (expr instanceof ExprTy.GeneratorExp generator) {
             return loop(span, "generator", node(generator.element), generator.generators);
         } else if (expr instanceof ExprTy.DictComp dict) {
-            return loop(
-                    span,
-                    "dict",
-                    new Node.Items(span, "tuple", List.of(node(dict.key), node(dict.value))),
-                    dict.generators);
+            Node pair = new Node.Items(span, "tuple", List.of(node(dict.key), node(dict.value)));
+            return loop(span, "dict", pair, dict.generators);
         } else if (expr instanceof ExprTy.JoinedStr joined) {
             return new Node.Joined(span, nodes(joined.values));
         } else if (expr instanceof ExprTy.FormattedValue field) {
-            List<Node> spec = field.formatSpec instanceof ExprTy.JoinedStr parts
-                    ? nodes(parts.values)
-                    : field.formatSpec == null ? List.of() : List.of(node(field.formatSpec));
+            List<Node> spec = List.of();
+            if (field.formatSpec != null) {
+                spec = field.formatSpec instanceof ExprTy.JoinedStr parts
+                        ? nodes(parts.values)
+                        : List.of(node(field.formatSpec));
+            }
             if ((field.conversion == -1 || field.conversion == 's')
                     && spec.stream().allMatch(Node.Constant.class::isInstance)) {
                 String text = spec.stream()
@@ -350,11 +348,7 @@ final class PythonParser implements ParserCallbacks {
             if (!plain || parameters.varArg != null || parameters.kwArg != null) {
                 return new Statement.Other(span, "a function with a decorator or special parameters", function.name);
             }
-            List<String> names = parameters.args == null
-                    ? List.of()
-                    : Arrays.stream(parameters.args)
-                            .map(parameter -> parameter.arg)
-                            .toList();
+            List<String> names = parameters(parameters);
             return new Statement.Define(
                     span, function.name, names, reader.nodes(parameters.defaults), of(function.body));
         }

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** Gives a type to values that have none before the run, from the rows. A row of another type is then a surprise. */
+/** Gives a type to values that have none before the run, from the rows. A row of another type is then a violation. */
 final class TypeInference {
     private TypeInference() {}
 
@@ -49,10 +49,7 @@ final class TypeInference {
             alternatives.add(new Value.Alternative(
                     has, block.branch(has, () -> Values.named(block, typed.apply(each)))));
         }
-        alternatives.add(new Value.Alternative(
-                Exprs.not(Exprs.or(
-                        alternatives.stream().map(Value.Alternative::condition).toList())),
-                Value.NONE));
+        alternatives.add(new Value.Alternative(Exprs.not(Value.Alternative.any(alternatives)), Value.NONE));
         return Values.merge(block, alternatives);
     }
 }

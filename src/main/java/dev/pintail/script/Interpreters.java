@@ -93,13 +93,9 @@ public final class Interpreters implements AutoCloseable {
     }
 
     private List<Optional<String>> ask(String program, List<String> rows, Runnable stopIfCancelled) {
-        String json = interpreter("python")
-                .call(
-                        stopIfCancelled,
-                        "evaluate",
-                        program,
-                        "[" + String.join(",", rows) + "]",
-                        Callback.to(host(program)));
+        String batch = "[" + String.join(",", rows) + "]";
+        String json =
+                interpreter("python").call(stopIfCancelled, "evaluate", program, batch, Callback.to(host(program)));
         CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
         return ((List<?>) Objects.requireNonNull(PythonJson.parse(json)))
                 .stream()

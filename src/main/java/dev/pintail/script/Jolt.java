@@ -44,8 +44,7 @@ final class Jolt implements RecordCode {
                 Chainr one = Chainr.fromSpec(List.of(operation));
                 boolean looksUpKeys = "shift".equals(PythonJson.member(operation, "operation"))
                         && PythonJson.of(operation).contains("@");
-                // The arguments are copied, since Jolt would put them into a record as they are, and may change them
-                // there.
+                // The arguments are copied, since Jolt would put them into a record and may change them there.
                 chain.add(
                         looksUpKeys
                                 ? record -> withWideNumbersAsText(record, one)
@@ -75,8 +74,10 @@ final class Jolt implements RecordCode {
             List<@Nullable Object> items = new ArrayList<>();
             list.forEach(item -> items.add(copy(item, change)));
             return items;
+        } else if (json instanceof Map) {
+            return members(json, change);
         }
-        return json instanceof Map ? members(json, change) : json == null ? null : change.apply(json);
+        return json == null ? null : change.apply(json);
     }
 
     /** None if it is no object. */

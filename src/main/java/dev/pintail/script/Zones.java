@@ -32,12 +32,9 @@ final class Zones {
             return answer(rules, instant, repeated ? 1 : 0);
         }
         ZoneOffsetTransition change = rules.getTransition(time);
-        return answer(
-                rules,
-                change == null
-                        ? time.toInstant(rules.getOffset(time))
-                        : change.getInstant().minusSeconds(side.equals("0") ? 1 : 0),
-                0);
+        return change == null
+                ? answer(rules, time.toInstant(rules.getOffset(time)), 0)
+                : answer(rules, change.getInstant().minusSeconds(side.equals("0") ? 1 : 0), 0);
     }
 
     private static List<Integer> answer(ZoneRules rules, Instant instant, int fold) {

@@ -4,7 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.plan.Probe;
 import java.util.List;
 
-/** What a step has to say of all its rows together. It is asked after a run, and in the designer. */
+/** A message that needs all of a step's rows. It is computed after a run, and in the designer. */
 public interface DeferredMessage {
     List<Diagnostic> about(Probe allRows);
 

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,7 @@ public final class FailureHandling {
     private final boolean rejectsWired;
     private final List<RowCheck> checks = new ArrayList<>();
     private @Nullable Table rejects;
-    private boolean heeded = true;
+    private boolean inPlan = true;
 
     /** What a failing row does if the run goes on and nothing takes the rejects. */
     public enum Otherwise {
@@ -55,10 +54,10 @@ public final class FailureHandling {
         this.rejectsWired = rejectsWired;
     }
 
-    /** Notes the failures, and leaves them out of the plan. */
-    static FailureHandling unheeded(LoweringContext step) {
+    /** Records the checks, but leaves them out of the plan. */
+    static FailureHandling outsidePlan(LoweringContext step) {
         FailureHandling failures = new FailureHandling(step, false);
-        failures.heeded = false;
+        failures.inPlan = false;
         return failures;
     }
 
@@ -68,11 +67,7 @@ public final class FailureHandling {
      * @param table its rows still carry the input's columns, though it may not show them
      */
     public Table check(Table table, Column failure, Otherwise otherwise) {
-        return handle(
-                table,
-                failure,
-                otherwise,
-                failed -> explained(failed.withSchema(step.input().schema()), failure));
+        return handle(table, failure, otherwise, failed -> asRejects(failed, failure));
     }
 
     /**
@@ -85,23 +80,24 @@ public final class FailureHandling {
         return handle(groups, failure, Otherwise.NONE_IN_CELL, failed -> {
             Block ours = new Block();
             Block theirs = new Block();
-            List<Rel.Join.Key> pairs = IntStream.range(0, keys.size())
-                    .mapToObj(i -> new Rel.Join.Key(
-                            MixedKeys.comparable(ours, keys.get(i)),
-                            MixedKeys.comparable(theirs, groupKeys.get(i)),
-                            true))
-                    .toList();
+            List<Rel.Join.Key> pairs = new ArrayList<>();
+            for (int i = 0; i < keys.size(); i++) {
+                Column key = MixedKeys.comparable(ours, keys.get(i));
+                pairs.add(new Rel.Join.Key(key, MixedKeys.comparable(theirs, groupKeys.get(i)), true));
+            }
             JoinBuilder pairing = new JoinBuilder(members.compute(ours), failed.compute(theirs));
             Column reason = pairing.take(failure);
-            Table marked = pairing.lookup(pairs);
-            return explained(
-                    marked.filter(Exprs.notNull(reason)).withSchema(step.input().schema()), reason);
+            return asRejects(pairing.lookup(pairs).filter(Exprs.notNull(reason)), reason);
         });
+    }
+
+    private Table asRejects(Table failed, Column reason) {
+        return explained(failed.withSchema(step.input().schema()), reason);
     }
 
     private Table handle(Table table, Column failure, Otherwise otherwise, UnaryOperator<Table> asRejects) {
         String mode = step.get(StepType.ERRORS);
-        if (!heeded || (!rejectsWired && mode.equals("strict"))) {
+        if (!inPlan || (!rejectsWired && mode.equals("strict"))) {
             return add(table.check(failure, Rel.Check.Action.STOP), "failed", Severity.FAILED, true);
         }
         step.find(StepType.MAX_FAILED).ifPresent(limit -> limit.enforce(table, failure, this));
@@ -128,6 +124,13 @@ public final class FailureHandling {
         return add(table.check(reason, Rel.Check.Action.STOP), "failed", Severity.FAILED, false);
     }
 
+    /** The same at a row for which the condition is true. */
+    public Table stopIf(Table table, Expr condition, Object reason) {
+        Block block = new Block();
+        Column failure = block.define("failure", Exprs.when(condition, reason));
+        return stop(table.compute(block), failure);
+    }
+
     /** Counts the rows whose {@code reason} is not None, for the run's summary. */
     public Table count(Table table, Column reason, String fate, Severity severity) {
         return add(table.check(reason, Rel.Check.Action.COUNT), fate, severity, false);
@@ -135,7 +138,7 @@ public final class FailureHandling {
 
     private Table add(Table checked, String fate, Severity severity, boolean followsErrors) {
         checks.add(new RowCheck(checked, fate, severity, followsErrors));
-        return heeded ? checked : checked.withRel(checked.rel().inputs().get(0));
+        return inPlan ? checked : checked.withRel(checked.rel().inputs().get(0));
     }
 
     void adopt(RowCheck check) {
@@ -168,10 +171,9 @@ public final class FailureHandling {
         List<Field> added = Stream.of(new Field("reason", why), new Field("file", file), new Field("line", own))
                 .map(field -> new Field(Wording.unused(field.name(), rows.schema()::has), field.column()))
                 .toList();
-        return pairing.asOf(
-                        List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false)))
-                .compute(counting)
-                .put(added);
+        List<Rel.Join.Key> keys =
+                List.of(new Rel.Join.Key(file, lineFile, false), new Rel.Join.Key(record, lineRecord, false));
+        return pairing.asOf(keys).compute(counting).put(added);
     }
 
     /** A row's index is not its line, because of blank lines and quoted line breaks. This tells where the gap changes. */

@@ -35,7 +35,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One step on its way to a plan: what its declaration's function reads, and where it puts all but its main table. */
+/** What a step's lowering function reads, and where it puts all of its results but the main table. */
 public final class LoweringContext {
     public static final Option<DataFile> GEO_DATABASE = Option.of(
                     "geo_database",
@@ -65,7 +65,7 @@ public final class LoweringContext {
         this.names = original.names;
         this.planning = original.planning;
         this.options = original.options;
-        this.failures = FailureHandling.unheeded(this);
+        this.failures = FailureHandling.outsidePlan(this);
     }
 
     private LoweringContext(StepType type, Step step, PlanningContext planning, NameResolution names) {
@@ -118,7 +118,7 @@ public final class LoweringContext {
     /** A step that reads files has no rejects port, and counts its bad lines in their receipts. */
     private void limitRejectedLines(StepType type, FailureLimit limit) {
         List<FileRead> reads = deferredMessages.stream()
-                .flatMap(defer -> defer instanceof FileRead.All all ? all.files().stream() : Stream.empty())
+                .flatMap(message -> message instanceof FileRead.All all ? all.files().stream() : Stream.empty())
                 .toList();
         if (!type.ports().contains(Port.REJECTS)) {
             if (reads.isEmpty()) {
@@ -152,15 +152,9 @@ public final class LoweringContext {
      * @param gap what stops a step that names it, if one of the files lacks it
      */
     public void fromSource(Field field, boolean required, @Nullable Function<String, Diagnostic> gap) {
-        names.read(
-                field.column(),
-                new SourceColumns.Entry(
-                        id(),
-                        field.name(),
-                        required,
-                        gap == null
-                                ? null
-                                : name -> planning.placed(gap.apply(name)).inStep(id())));
+        Function<String, Diagnostic> placedGap =
+                gap == null ? null : name -> planning.placed(gap.apply(name)).inStep(id());
+        names.read(field.column(), new SourceColumns.Entry(id(), field.name(), required, placedGap));
     }
 
     /**
@@ -208,6 +202,15 @@ public final class LoweringContext {
         return options.find(option);
     }
 
+    public DiagnosticException refuse(Option<?> option, String message, @Nullable String hint) {
+        return options.refuse(option, message, hint);
+    }
+
+    /** Does work whose errors are about an option. */
+    public <T> T about(Option<?> option, Supplier<T> work) {
+        return options.about(option, work);
+    }
+
     /** The table that an option names, ready for this step to build on. */
     public Table table(Option<Table> option) {
         return get(option).inStep(step.id());
@@ -242,8 +245,8 @@ public final class LoweringContext {
         outputs.add(output);
     }
 
-    public void afterRun(PreCommitAction epilogue) {
-        preCommitActions.add(epilogue);
+    public void afterRun(PreCommitAction action) {
+        preCommitActions.add(action);
     }
 
     public void report(Diagnostic diagnostic) {
@@ -297,11 +300,11 @@ public final class LoweringContext {
         }
     }
 
-    public void defer(DeferredMessage defer) {
-        deferredMessages.add(defer);
+    public void defer(DeferredMessage message) {
+        deferredMessages.add(message);
     }
 
-    /** Takes on what a step within this one does. */
+    /** Adds a nested step's checks, messages, files and outputs to this step's. */
     void absorb(LoweredStep inner, UnaryOperator<Diagnostic> place, boolean writes) {
         inner.checks().forEach(failures::adopt);
         inner.diagnostics().forEach(diagnostic -> report(place.apply(diagnostic)));

@@ -6,6 +6,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Schema;
+import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ final class NameResolution {
     private final boolean runsCode;
     private final SourceColumns sources;
 
-    /** For each table, the names under which the step knows its columns. They outlast an attempt. */
+    /** For each table, the names under which the step knows its columns. They are kept between attempts. */
     private final Map<String, Map<String, String>> spellings = new LinkedHashMap<>();
 
     private final Map<String, Input> inputs = new LinkedHashMap<>();
@@ -118,12 +119,11 @@ final class NameResolution {
     /** Carries the lineage over to a table that the step gives. */
     void passOn(Table output) {
         Map<Column, Set<String>> given = new HashMap<>();
-        inputs.values()
-                .forEach(input -> input.table
-                        .schema()
-                        .fields()
-                        .forEach(field -> given.computeIfAbsent(field.column(), unused -> new HashSet<>())
-                                .add(NameMatching.key(field.name()))));
+        for (Input input : inputs.values()) {
+            for (Field field : input.table.schema().fields()) {
+                given.computeIfAbsent(field.column(), unused -> new HashSet<>()).add(NameMatching.key(field.name()));
+            }
+        }
         Set<Column> candidates = Set.copyOf(given.keySet());
         for (Field field : output.schema().fields()) {
             if (sources.knows(field.column()) && !read.contains(field.column())) {
@@ -223,14 +223,18 @@ final class NameResolution {
             boolean typo = NameSuggestions.to(name, table.schema().names())
                     .filter(near -> !NameMatching.key(near).startsWith(NameMatching.key(name)))
                     .isPresent();
-            return typo || reads.size() != 1 || reads.contains(step) || sources.gives(reads.get(0), name)
-                    ? Optional.empty()
-                    : table.origin().files().stream()
-                            .findFirst()
-                            .map(file -> "If " + Wording.quote(file.shown())
-                                    + " now has another name for it, set 'same_as' in step "
-                                    + Wording.quote(reads.get(0))
-                                    + ".");
+            List<SourceFile> files = table.origin().files();
+            if (typo
+                    || reads.size() != 1
+                    || reads.contains(step)
+                    || sources.gives(reads.get(0), name)
+                    || files.isEmpty()) {
+                return Optional.empty();
+            }
+            return Optional.of("If " + Wording.quote(files.get(0).shown())
+                    + " now has another name for it, set 'same_as' in step "
+                    + Wording.quote(reads.get(0))
+                    + ".");
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.pintail.project.Step;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.Parameters;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -66,12 +67,10 @@ public final class NestedSteps {
         if (steps.isEmpty()) {
             return host.input();
         }
-        Project project = Project.EMPTY.withSteps(steps.stream()
-                .map(step -> step.input() == null
-                                && !host.planning().type(step.type()).source()
-                        ? step.withInput(INPUT)
-                        : step)
-                .toList());
+        List<Step> wired = new ArrayList<>(steps);
+        wired.replaceAll(step ->
+                step.input() == null && !host.planning().type(step.type()).source() ? step.withInput(INPUT) : step);
+        Project project = Project.EMPTY.withSteps(List.copyOf(wired));
         NestedSteps nested = new NestedSteps(
                 host, project, null, host.planning().folder(), diagnostic -> within(diagnostic, option));
         project.ids().forEach(nested::lower);
@@ -133,8 +132,10 @@ public final class NestedSteps {
                     .error();
         }
         Step step = project.step(id).orElseThrow();
-        // Its inputs first, so that their faults are placed once.
-        Optional.ofNullable(step.input()).ifPresent(this::table);
+        // Its inputs first, so that their errors get their location only once.
+        if (step.input() != null) {
+            table(step.input());
+        }
         UnaryOperator<Diagnostic> placed = found -> placed(id, found);
         LoweredStep result = DiagnosticException.placing(
                 placed, () -> LoweringContext.lower(outer.type(step.type()), step.withId(host.id()), around(id)));
@@ -145,17 +146,18 @@ public final class NestedSteps {
 
     /** What is about a step around the host, such as a file that lacks a column, stays there with its fixes. */
     private Diagnostic placed(String id, Diagnostic found) {
-        return found.step() != null && !found.step().equals(host.id())
-                ? found
-                : place.apply(new Diagnostic(
-                        found.severity(),
-                        found.message(),
-                        id,
-                        found.option(),
-                        null,
-                        found.hint(),
-                        List.of(),
-                        Diagnostic.Cause.OTHER));
+        if (found.step() != null && !found.step().equals(host.id())) {
+            return found;
+        }
+        return place.apply(new Diagnostic(
+                found.severity(),
+                found.message(),
+                id,
+                found.option(),
+                null,
+                found.hint(),
+                List.of(),
+                Diagnostic.Cause.OTHER));
     }
 
     private PlanningContext around(String id) {

@@ -143,15 +143,20 @@ public final class RowBuilder {
     /** Finishes a cell, as a hidden column: the value, or None if the row has failed since the last cell. */
     public Column cell(String hint, Expr value) {
         Expr failure = block.let("error", block.takeFailure());
-        List<Object> reason = new ArrayList<>(List.of(failure));
-        for (Field field : usedByCell) {
-            reason.addAll(List.of(
-                    (reason.size() == 1 ? ", where {" : ", {") + field.name() + "} is ", Exprs.shown(field.column())));
-        }
         failures.add(
-                usedByCell.isEmpty() ? failure : Exprs.when(Exprs.notNull(failure), Exprs.concat(reason.toArray())));
+                usedByCell.isEmpty() ? failure : Exprs.when(Exprs.notNull(failure), withCells(failure, usedByCell)));
         usedByCell.clear();
         return block.define(hint, Exprs.when(Exprs.isNull(failure), value));
+    }
+
+    /** A reason, followed by the row's values in these columns. */
+    public static Expr withCells(Object reason, Collection<Field> fields) {
+        List<Object> parts = new ArrayList<>(List.of(reason));
+        for (Field field : fields) {
+            parts.add((parts.size() == 1 ? ", where {" : ", {") + field.name() + "} is ");
+            parts.add(Exprs.shown(field.column()));
+        }
+        return Exprs.concat(parts.toArray());
     }
 
     /** Finishes a cell and shows it: a new name goes last, an existing one is replaced in place. */
@@ -163,7 +168,12 @@ public final class RowBuilder {
         schema = schema.without(List.of(field));
     }
 
-    /** Says that the plan is not right for a row for which the condition is true: a probe did not see its like. */
+    /** Fails the rows for which the condition is true. */
+    public void failIf(Expr condition, Object reason) {
+        block.fail(condition, reason);
+    }
+
+    /** Has the run planned again at a row for which the condition is true, since it violates an assumption. */
     public void replanIf(Expr condition, Object reason) {
         block.raise(Block.Concern.VIOLATION, condition, reason);
     }
@@ -184,12 +194,12 @@ public final class RowBuilder {
 
     private Table finish(BiFunction<Table, Column, Table> check) {
         failures.add(block.takeFailure());
-        Optional<Column> surprise = reason("surprise", block.take(Block.Concern.VIOLATION));
+        Optional<Column> violation = reason("surprise", block.take(Block.Concern.VIOLATION));
         Optional<Column> stop = reason("failure", block.take(Block.Concern.STOP));
         Optional<Column> failure = reason("failure", Exprs.coalesce(failures.toArray()));
         Table result = table.compute(block).withSchema(schema);
-        if (surprise.isPresent()) {
-            result = result.check(surprise.get(), Rel.Check.Action.REPLAN);
+        if (violation.isPresent()) {
+            result = result.check(violation.get(), Rel.Check.Action.REPLAN);
         }
         if (stop.isPresent()) {
             result = step.failures().stop(result, stop.get());
@@ -218,10 +228,9 @@ public final class RowBuilder {
             @Override
             public Map<String, String> parameters() {
                 Map<String, String> texts = new TreeMap<>();
-                step.parameters()
-                        .values()
-                        .keySet()
-                        .forEach(name -> texts.put(name, step.parameters().expandKnown("${" + name + "}")));
+                for (String name : step.parameters().values().keySet()) {
+                    texts.put(name, step.parameters().expandKnown("${" + name + "}"));
+                }
                 return texts;
             }
 

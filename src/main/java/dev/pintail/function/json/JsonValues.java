@@ -49,13 +49,18 @@ public final class JsonValues {
                     "The value as JSON text.",
                     "json.dumps({'a': [1, 'é']})",
                     "'{\"a\": [1, \"\\\\u00e9\"]}'",
-                    call -> Value.of(dump(call.block(), call.value("value"), true))));
+                    call -> Value.of(dump(call.block(), call.value("value")))));
 
     private JsonValues() {}
 
     /** JSON's null as None. */
     public static Expr present(Expr json) {
         return Op.NULL_IF.of(json, new Expr.Literal("null", Type.JSON));
+    }
+
+    /** The JSON pointer to an object's member. */
+    public static String pointer(String key) {
+        return "/" + key.replace("~", "~0").replace("/", "~1");
     }
 
     /** The Python type of a named JSON value, as one letter; None for None. */
@@ -103,10 +108,8 @@ public final class JsonValues {
 
     /** The JSON in a value that is nested, or not yet typed. */
     public static Optional<Expr> jsonOf(Value value) {
-        Expr expr = value instanceof Value.Wrapped wrapped
-                ? wrapped.expr()
-                : value instanceof Value.Scalar scalar ? scalar.expr() : Exprs.NONE;
-        return Optional.of(expr).filter(json -> json.type().is(Type.Kind.JSON));
+        Expr expr = Values.held(value).orElse(Exprs.NONE);
+        return expr.type().is(Type.Kind.JSON) ? Optional.of(expr) : Optional.empty();
     }
 
     private static Value parse(Arguments call) {
@@ -142,16 +145,14 @@ public final class JsonValues {
                                 members.addAll(List.of(Exprs.cast(textKey(key), Type.TEXT), toJson(block, member))));
                 return Op.JSON_OBJECT.over(members);
             } else if (one instanceof SparseDict dict) {
-                Expr members = Op.LIST.over(dict.entries().entrySet().stream()
-                        .map(entry -> Exprs.when(
-                                dict.has(entry.getKey()),
-                                Exprs.concat(
-                                        PythonJson.of(String.valueOf(
-                                                        textKey(entry.getKey()).value())) + ":",
-                                        Exprs.coalesce(
-                                                Exprs.cast(toJson(block, entry.getValue()), Type.TEXT), "null"))))
-                        .toList());
-                return Op.PARSE_JSON.of(Exprs.concat("{", Exprs.coalesce(Op.LIST_JOIN.of(members, ","), ""), "}"));
+                List<Expr> members = new ArrayList<>();
+                dict.entries().forEach((key, member) -> {
+                    String name = PythonJson.of(String.valueOf(textKey(key).value()));
+                    Expr text = Exprs.coalesce(Exprs.cast(toJson(block, member), Type.TEXT), "null");
+                    members.add(Exprs.when(dict.has(key), Exprs.concat(name + ":", text)));
+                });
+                Expr joined = Exprs.coalesce(Op.LIST_JOIN.of(Op.LIST.over(members), ","), "");
+                return Op.PARSE_JSON.of(Exprs.concat("{", joined, "}"));
             } else if (one instanceof Value.Items items
                     && Set.of("list", "tuple", "calendar").contains(items.typeName())) {
                 return Op.JSON_ARRAY.over(
@@ -172,24 +173,19 @@ public final class JsonValues {
         return key;
     }
 
-    /** @param spaced with Python's spaces and escapes, or else as compact as may be */
-    static Expr dump(Block block, Value value, boolean spaced) {
-        String comma = spaced ? ", " : ",";
+    /** As json.dumps writes it, with spaces and ASCII escapes. */
+    private static Expr dump(Block block, Value value) {
         return Values.across(block, value, one -> {
             List<Object> parts = new ArrayList<>();
             if (one instanceof Value.Entries dict) {
-                dict.entries()
-                        .forEach((key, member) -> parts.addAll(List.of(
-                                parts.isEmpty() ? "" : comma,
-                                dump(block, Value.of(Exprs.cast(textKey(key), Type.TEXT)), spaced),
-                                spaced ? ": " : ":",
-                                dump(block, member, spaced))));
+                dict.entries().forEach((key, member) -> {
+                    Expr name = dump(block, Value.of(Exprs.cast(textKey(key), Type.TEXT)));
+                    parts.addAll(List.of(parts.isEmpty() ? "" : ", ", name, ": ", dump(block, member)));
+                });
                 return Exprs.concat("{", Exprs.concat(parts.toArray()), "}");
             } else if (one instanceof Value.Items items
                     && Set.of("list", "tuple").contains(items.typeName())) {
-                items.items()
-                        .forEach(
-                                item -> parts.addAll(List.of(parts.isEmpty() ? "" : comma, dump(block, item, spaced))));
+                items.items().forEach(item -> parts.addAll(List.of(parts.isEmpty() ? "" : ", ", dump(block, item))));
                 return Exprs.concat("[", Exprs.concat(parts.toArray()), "]");
             }
             Expr expr = block.let(Values.scalar(one));
@@ -197,26 +193,22 @@ public final class JsonValues {
                 case NONE, BOOLEAN, INTEGER -> Exprs.cast(expr, Type.TEXT);
                 case FLOAT ->
                     Op.REPLACE.of(Op.REPLACE.of(Conversions.textOrNone(expr), "inf", "Infinity"), "nan", "NaN");
-                case TEXT -> quoted(block, expr, spaced);
-                case LIST ->
-                    Exprs.concat(
-                            "[",
-                            Op.LIST_JOIN.of(
-                                    Values.scalar(Iterables.loop(
-                                            block,
-                                            "list",
-                                            one,
-                                            (inner, item) -> new Iterables.Produced(
-                                                    Exprs.TRUE, Value.of(dump(inner, item, spaced))))),
-                                    comma),
-                            "]");
+                case TEXT -> quoted(block, expr);
+                case LIST -> {
+                    Value items = Iterables.loop(
+                            block,
+                            "list",
+                            one,
+                            (inner, item) -> new Iterables.Produced(Exprs.TRUE, Value.of(dump(inner, item))));
+                    yield Exprs.concat("[", Op.LIST_JOIN.of(Values.scalar(items), ", "), "]");
+                }
                 default -> throw new UntranslatableException("a " + one.typeName() + " in json.dumps");
             };
             return Exprs.coalesce(text, "null");
         });
     }
 
-    private static Expr quoted(Block block, Expr text, boolean ascii) {
+    private static Expr quoted(Block block, Expr text) {
         block.assumeNot(Op.REGEX_SEARCH.of(text, "[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f]"), "control characters in JSON");
         Expr json = block.let(Exprs.cast(Op.TO_JSON.of(text), Type.TEXT));
         Expr characters = Op.SPLIT.of(json, "");
@@ -231,6 +223,6 @@ public final class JsonValues {
                     each,
                     Exprs.when(Op.LESS.of(code, 0x10000), Op.PRINTF.of("\\u%04x", code), pair));
         }));
-        return ascii ? Exprs.when(Op.REGEX_SEARCH.of(json, "[^ -~]"), Op.LIST_JOIN.of(escaped, ""), json) : json;
+        return Exprs.when(Op.REGEX_SEARCH.of(json, "[^ -~]"), Op.LIST_JOIN.of(escaped, ""), json);
     }
 }

@@ -81,12 +81,9 @@ public final class PythonJson {
             JsonLocation at = e instanceof JsonProcessingException broken ? broken.getLocation() : null;
             String complaint =
                     e instanceof JsonProcessingException broken ? broken.getOriginalMessage() : Wording.cause(e);
-            throw Wording.brokenJson(
-                            Severity.INVALID,
-                            "The code",
-                            at == null ? 0 : at.getLineNr(),
-                            at == null ? 0 : at.getColumnNr(),
-                            complaint)
+            int line = at == null ? 0 : at.getLineNr();
+            int column = at == null ? 0 : at.getColumnNr();
+            throw Wording.brokenJson(Severity.INVALID, "The code", line, column, complaint)
                     .error();
         }
     }

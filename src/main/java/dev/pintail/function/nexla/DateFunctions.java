@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Wording;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -54,15 +55,13 @@ final class DateFunctions {
             Matcher parts = spelling.matcher(text.strip());
             if (parts.matches()) {
                 boolean eitherOrder = spelling.equals(SPELLINGS.get(SPELLINGS.size() - 1));
+                String given = parts.group("zone");
                 return within(
                         "is no date",
                         text,
                         () -> day(parts, eitherOrder, monthFirst)
                                 .atTime(clock(parts))
-                                .atZone(
-                                        parts.group("zone") == null
-                                                ? zone
-                                                : ZoneId.of(parts.group("zone").toUpperCase(Locale.ROOT))));
+                                .atZone(given == null ? zone : ZoneId.of(given.toUpperCase(Locale.ROOT))));
             }
         }
         throw new NexlaArguments.Refusal(Wording.quote(text) + " is no date");
@@ -131,10 +130,8 @@ final class DateFunctions {
     }
 
     static long difference(NexlaArguments given) {
-        return java.time.Duration.between(read(given.text(1), ZoneOffset.UTC), read(given.text(2), ZoneOffset.UTC))
-                        .abs()
-                        .toMillis()
-                / given.choice(0, UNITS);
+        Duration span = Duration.between(read(given.text(1), ZoneOffset.UTC), read(given.text(2), ZoneOffset.UTC));
+        return span.abs().toMillis() / given.choice(0, UNITS);
     }
 
     private static <T> T within(String complaint, String subject, Supplier<T> work) {

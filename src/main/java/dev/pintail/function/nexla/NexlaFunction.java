@@ -4,6 +4,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * One function of {@code nexla_fn}, with its entry in the reference.
+ *
  * @param signature its name and its arguments
  * @param example the arguments of a call that needs nothing of the project, as Python, or ""
  * @param result that call's value, as Python writes it

@@ -77,14 +77,10 @@ final class PatternFunctions {
                 .map(line -> line.strip().split("\\s+", 2))
                 .filter(words -> words.length == 2)
                 .forEach(words -> compiler.register(words[0], words[1]));
-        return compiler.compile(
-                lines.isEmpty()
-                        ? ""
-                        : lines.get(0)
-                                .replaceAll("(%\\{\\w+:[^:}]+):float}", "$1:double}")
-                                .replaceAll("(%\\{\\w+:[^:}]+):int}", "$1:long}"),
-                ZoneOffset.UTC,
-                true);
+        String first = lines.isEmpty() ? "" : lines.get(0);
+        String widened = first.replaceAll("(%\\{\\w+:[^:}]+):float}", "$1:double}")
+                .replaceAll("(%\\{\\w+:[^:}]+):int}", "$1:long}");
+        return compiler.compile(widened, ZoneOffset.UTC, true);
     }
 
     private static <T> T guarded(Supplier<T> work) {

@@ -2,6 +2,7 @@ package dev.pintail.function.nexla;
 
 import dev.pintail.function.Resources;
 import dev.pintail.function.json.PythonJson;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -66,31 +67,26 @@ final class UserAgentFunctions {
     private static String type(String agent) {
         if (PARSER.parseDevice(agent).family.equals("Spider")) {
             return "Bot";
+        } else if (TELEVISION.matcher(agent).find()) {
+            return "TV";
+        } else if (TABLET.matcher(agent).find()) {
+            return "Tablet";
+        } else if (MOBILE.matcher(agent).find()) {
+            return "Mobile";
         }
-        return Stream.of(
-                        Map.entry(TELEVISION, "TV"),
-                        Map.entry(TABLET, "Tablet"),
-                        Map.entry(MOBILE, "Mobile"),
-                        Map.entry(DESKTOP, "Desktop"))
-                .filter(kind -> kind.getKey().matcher(agent).find())
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse("");
+        return DESKTOP.matcher(agent).find() ? "Desktop" : "";
     }
 
     /** The library has these rules but offers no brand. */
     private static List<Brand> brands() {
         Object rules = new Yaml(new SafeConstructor(Parser.getDefaultLoaderOptions()))
                 .load(Resources.text(Parser.class, "regexes.yaml"));
-        return ((List<?>) Objects.requireNonNull(PythonJson.member(rules, "device_parsers")))
-                .stream()
-                        .map(rule -> new Brand(
-                                Pattern.compile(
-                                        String.valueOf(PythonJson.member(rule, "regex")),
-                                        "i".equals(PythonJson.member(rule, "regex_flag"))
-                                                ? Pattern.CASE_INSENSITIVE
-                                                : 0),
-                                Objects.toString(PythonJson.member(rule, "brand_replacement"), "")))
-                        .toList();
+        List<Brand> brands = new ArrayList<>();
+        for (Object rule : (List<?>) Objects.requireNonNull(PythonJson.member(rules, "device_parsers"))) {
+            int flags = "i".equals(PythonJson.member(rule, "regex_flag")) ? Pattern.CASE_INSENSITIVE : 0;
+            Pattern pattern = Pattern.compile(String.valueOf(PythonJson.member(rule, "regex")), flags);
+            brands.add(new Brand(pattern, Objects.toString(PythonJson.member(rule, "brand_replacement"), "")));
+        }
+        return brands;
     }
 }

@@ -52,18 +52,12 @@ final class CharacterSet {
         String re2 = single && turkish.isEmpty() ? escape(ranges.get(0)[0]) : bracketed(negated, turkish);
         boolean newline =
                 negated != (inRanges('\n') || classes.contains('s') || classes.contains('D') || classes.contains('W'));
-        int weight = ranges.size() * 4
-                + (ascii
-                        ? 10
-                        : classes.stream()
-                                .mapToInt(c -> c == 'w' || c == 'W' ? UNICODE_CLASS_WEIGHT : 200)
-                                .sum());
-        return new RegexNode.Chars(
-                cased ? "(?i:" + re2 + ")" : re2,
-                single && !cased ? ranges.get(0)[0] : -1,
-                newline,
-                negated ? null : word(),
-                weight);
+        int classWeight = classes.stream()
+                .mapToInt(c -> c == 'w' || c == 'W' ? UNICODE_CLASS_WEIGHT : 200)
+                .sum();
+        int weight = ranges.size() * 4 + (ascii ? 10 : classWeight);
+        int literal = single && !cased ? ranges.get(0)[0] : -1;
+        return new RegexNode.Chars(cased ? "(?i:" + re2 + ")" : re2, literal, newline, negated ? null : word(), weight);
     }
 
     private String bracketed(boolean negated, String extra) {

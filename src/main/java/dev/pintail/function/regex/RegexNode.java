@@ -42,9 +42,10 @@ sealed interface RegexNode {
     record Choice(List<RegexNode> parts) implements RegexNode {}
 
     default List<RegexNode> parts() {
-        return this instanceof Group group
-                ? List.of(group.body)
-                : this instanceof Repeat repeat ? List.of(repeat.body) : List.of();
+        if (this instanceof Group group) {
+            return List.of(group.body);
+        }
+        return this instanceof Repeat repeat ? List.of(repeat.body) : List.of();
     }
 
     default boolean has(Predicate<RegexNode> test) {

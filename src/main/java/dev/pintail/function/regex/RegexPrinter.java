@@ -114,7 +114,11 @@ final class RegexPrinter {
 
     private static String counts(RegexNode.Repeat repeat) {
         if (repeat.most() < 0) {
-            return repeat.least() == 0 ? "*" : repeat.least() == 1 ? "+" : "{" + repeat.least() + ",}";
+            return switch (repeat.least()) {
+                case 0 -> "*";
+                case 1 -> "+";
+                default -> "{" + repeat.least() + ",}";
+            };
         }
         return repeat.least() == 0 && repeat.most() == 1
                 ? "?"

@@ -73,8 +73,10 @@ public final class StringFormatting {
     private static Expr formatted(Block block, Expr value, Matcher spec) {
         boolean text = value.type().is(Type.Kind.TEXT);
         boolean zeros = spec.group(4) != null;
-        String fill = spec.group(1) != null ? spec.group(1) : zeros ? "0" : " ";
-        char align = spec.group(2) != null ? spec.group(2).charAt(0) : text ? '<' : zeros ? '=' : '>';
+        String fill = Objects.requireNonNullElse(spec.group(1), zeros ? "0" : " ");
+        String numberAlign = zeros ? "=" : ">";
+        char align = Objects.requireNonNullElse(spec.group(2), text ? "<" : numberAlign)
+                .charAt(0);
         String type = Objects.requireNonNullElse(spec.group(8), "");
         boolean grouped = spec.group(6) != null;
         if (text && "dfe%".contains(type) && !type.isEmpty()) {
@@ -131,11 +133,11 @@ public final class StringFormatting {
         if (values instanceof Value.Wrapped) {
             throw new UntranslatableException("% with a " + values.typeName());
         }
-        Iterator<Value> next = (values instanceof Value.Items tuple
-                                && tuple.typeName().equals("tuple")
+        List<Value> given =
+                values instanceof Value.Items tuple && tuple.typeName().equals("tuple")
                         ? tuple.items()
-                        : List.of(values))
-                .iterator();
+                        : List.of(values);
+        Iterator<Value> next = given.iterator();
         Expr result = replacing(text, PERCENT, field -> {
             if (field.group().equals("%%")) {
                 return Exprs.expr("%");
@@ -155,13 +157,14 @@ public final class StringFormatting {
         String width = Objects.requireNonNullElse(field.group(2), "");
         String precision = Objects.requireNonNullElse(field.group(3), "");
         String type = field.group(4).replace('i', 'd');
+        boolean left = flags.contains("-");
         if (type.equals("s")) {
             return format(
-                    block,
-                    Value.of(Conversions.text(block, value)),
-                    (flags.contains("-") ? "<" : ">") + width + precision + type);
+                    block, Value.of(Conversions.text(block, value)), (left ? "<" : ">") + width + precision + type);
         }
-        String align = flags.contains("-") ? "<" : flags.contains("0") ? "0=" : ">";
+        String right = flags.contains("0") ? "0=" : ">";
+        String space = flags.contains(" ") ? " " : "";
+        String spec = (left ? "<" : right) + (flags.contains("+") ? "+" : space) + width + precision + type;
         Value number = Values.each(
                 block,
                 value,
@@ -172,10 +175,7 @@ public final class StringFormatting {
             if (DateTimeFunctions.isDay(Values.scalar(one))) {
                 throw new UntranslatableException("a date as a number");
             }
-            return format(
-                    block,
-                    one,
-                    align + (flags.contains("+") ? "+" : flags.contains(" ") ? " " : "") + width + precision + type);
+            return format(block, one, spec);
         });
     }
 

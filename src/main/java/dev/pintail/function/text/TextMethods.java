@@ -248,12 +248,7 @@ public final class TextMethods {
         Block block = call.block();
         Expr text = call.self();
         Expr sign = block.let(Op.REGEX_GROUP.of(text, "^[+-]?", 0));
-        return Value.of(TextLayoutMethods.pad(
-                block,
-                sign,
-                block.let(Op.SLICE.of(text, Op.ADD.of(Op.LENGTH.of(sign), 1), -1)),
-                call.integer("width"),
-                "0",
-                '='));
+        Expr digits = block.let(Op.SLICE.of(text, Op.ADD.of(Op.LENGTH.of(sign), 1), -1));
+        return Value.of(TextLayoutMethods.pad(block, sign, digits, call.integer("width"), "0", '='));
     }
 }

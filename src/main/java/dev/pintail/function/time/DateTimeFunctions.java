@@ -181,9 +181,7 @@ public final class DateTimeFunctions {
         }
         List<Expr> parts = PARTS.stream()
                 .limit(withClock ? PARTS.size() : 3)
-                .map(name -> call.values().containsKey(name)
-                        ? call.integer(name)
-                        : Exprs.isNone(base) ? Exprs.expr(0) : block.let(part(base, name)))
+                .map(name -> call.values().containsKey(name) ? call.integer(name) : partOrZero(block, base, name))
                 .toList();
         List<Expr> valid = new ArrayList<>(List.of(Op.AT_MOST.of(1, parts.get(0)), Op.AT_MOST.of(parts.get(0), 9999)));
         Expr day = Op.MAKE_DATE.over(parts.subList(0, 3));
@@ -199,22 +197,19 @@ public final class DateTimeFunctions {
         return Exprs.when(given, result);
     }
 
+    private static Expr partOrZero(Block block, Expr base, String name) {
+        return Exprs.isNone(base) ? Exprs.expr(0) : block.let(part(base, name));
+    }
+
     private static Value delta(Arguments call) {
-        Map<String, Long> units = Map.of(
-                "weeks",
-                7 * DAY,
-                "days",
-                DAY,
-                "hours",
-                3600 * SECOND,
-                "minutes",
-                60 * SECOND,
-                "seconds",
-                SECOND,
-                "milliseconds",
-                1000L,
-                "microseconds",
-                1L);
+        Map<String, Long> units = Map.ofEntries(
+                Map.entry("weeks", 7 * DAY),
+                Map.entry("days", DAY),
+                Map.entry("hours", 3600 * SECOND),
+                Map.entry("minutes", 60 * SECOND),
+                Map.entry("seconds", SECOND),
+                Map.entry("milliseconds", 1000L),
+                Map.entry("microseconds", 1L));
         List<String> given =
                 call.values().keySet().stream().filter(units::containsKey).toList();
         Expr total = call.block()
@@ -246,7 +241,11 @@ public final class DateTimeFunctions {
     /** Arithmetic on dates, times and timedeltas; empty for other operands. */
     public static Optional<Value> binary(Block block, String operator, Value left, Value right) {
         String form = left.typeName() + " " + operator + " " + right.typeName();
-        Op op = operator.equals("+") ? Op.ADD : operator.equals("-") ? Op.SUBTRACT : Op.MULTIPLY;
+        Op op = switch (operator) {
+            case "+" -> Op.ADD;
+            case "-" -> Op.SUBTRACT;
+            default -> Op.MULTIPLY;
+        };
         return switch (form) {
             case "timedelta + date", "timedelta + datetime", "int * timedelta" -> binary(block, operator, right, left);
             case "date + timedelta", "date - timedelta" -> {

@@ -138,6 +138,7 @@ public final class TimeFormats {
         for (String part : parts) {
             String literal = Regex.escape(part);
             usual.append(USUAL.containsKey(part) ? USUAL.get(part).replace("0?", runTogether ? "0" : "0?") : literal);
+            String loose = part.isBlank() ? "[" + Unicode.SPACE_CLASS + "]+" : literal;
             possible.append(
                     switch (part) {
                         case "%Y" -> "\\p{Nd}{4}";
@@ -145,18 +146,12 @@ public final class TimeFormats {
                         case "%d" -> "(?:3[01]|[12]\\p{Nd}|[0 ]?[1-9])";
                         case "%f" -> "[0-9]{1,6}";
                         case "%b", "%B", "%p" -> "\\pL+";
-                        default ->
-                            part.startsWith("%")
-                                    ? "\\p{Nd}{1,2}"
-                                    : part.isBlank() ? "[" + Unicode.SPACE_CLASS + "]+" : literal;
+                        default -> part.startsWith("%") ? "\\p{Nd}{1,2}" : loose;
                     });
         }
-        return read(
-                call,
-                usual.toString(),
-                possible.toString(),
-                Op.PARSE_TIME.of(call.text("text"), format),
-                "does not match the format " + Wording.quote(format));
+        Expr reading = Op.PARSE_TIME.of(call.text("text"), format);
+        String complaint = "does not match the format " + Wording.quote(format);
+        return read(call, usual.toString(), possible.toString(), reading, complaint);
     }
 
     /** The engine reads the usual form; whatever else Python might accept is left to Python. */

@@ -140,23 +140,21 @@ public final class Steps {
 
     /** The step of this name, or an error that offers the nearest one. */
     public static StepType require(String name) {
-        return named(name).orElseThrow(() -> {
-            List<String> names = ALL.stream().map(StepType::name).toList();
-            String meant = ALL.stream()
-                    .filter(type -> Stream.concat(
-                                    type.aliases().stream(),
-                                    type.presets().stream().map(Preset::name))
-                            .anyMatch(name::equalsIgnoreCase))
-                    .map(StepType::name)
-                    .findFirst()
-                    .orElse(name);
-            return Diagnostic.invalid(
-                            name.isEmpty() ? "The step has no type." : "There is no step " + Wording.quote(name) + ".")
-                    .withHint(
-                            NameSuggestions.to(meant, names).isPresent()
-                                    ? NameSuggestions.hint(meant, names)
-                                    : "'pintail steps' lists them all.")
-                    .error();
-        });
+        return named(name).orElseThrow(() -> unknown(name).error());
+    }
+
+    private static Diagnostic unknown(String name) {
+        List<String> names = ALL.stream().map(StepType::name).toList();
+        String meant = ALL.stream()
+                .filter(type -> Stream.concat(
+                                type.aliases().stream(), type.presets().stream().map(Preset::name))
+                        .anyMatch(name::equalsIgnoreCase))
+                .map(StepType::name)
+                .findFirst()
+                .orElse(name);
+        boolean near = NameSuggestions.to(meant, names).isPresent();
+        String message = name.isEmpty() ? "The step has no type." : "There is no step " + Wording.quote(name) + ".";
+        return Diagnostic.invalid(message)
+                .withHint(near ? NameSuggestions.hint(meant, names) : "'pintail steps' lists them all.");
     }
 }

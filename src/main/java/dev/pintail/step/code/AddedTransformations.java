@@ -50,11 +50,8 @@ record AddedTransformations(UserCode code, Map<String, String> functions) {
                 continue;
             }
             String above = i == 0 ? "" : lines.get(i - 1).stripTrailing();
-            kept.set(
-                    i,
-                    above.endsWith(":") && indent(line) > indent(above)
-                            ? line.substring(0, indent(line)) + "pass"
-                            : "");
+            boolean opensBlock = above.endsWith(":") && indent(line) > indent(above);
+            kept.set(i, opensBlock ? line.substring(0, indent(line)) + "pass" : "");
         }
         kept.addAll(definitions);
         return new AddedTransformations(

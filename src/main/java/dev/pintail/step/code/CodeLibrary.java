@@ -41,9 +41,11 @@ public final class CodeLibrary {
         try {
             UserCode code = UserCode.read(file);
             String language = UserCode.languageOf(file.shown());
-            List<String> functions = language.equals(UserCode.JOLT)
-                    ? UserCode.JOLT_CHAIN.matcher(code.source()).matches() ? List.of("transform") : List.of()
-                    : code.functions(language);
+            boolean jolt = language.equals(UserCode.JOLT);
+            if (jolt && !UserCode.JOLT_CHAIN.matcher(code.source()).matches()) {
+                return Stream.empty();
+            }
+            List<String> functions = jolt ? List.of("transform") : code.functions(language);
             return functions.stream()
                     .filter(function -> !function.startsWith("_"))
                     .flatMap(function -> entry(file.shown(), language, function).stream());
@@ -59,12 +61,13 @@ public final class CodeLibrary {
         if (function.equals("transformAttribute")) {
             options.put(Transform.FIELD.name(), "result");
         } else if (!function.equals("transform")) {
+            if (!language.equals(UserCode.PYTHON)) {
+                return Optional.empty();
+            }
             type = ConvertFields.TYPE;
             options.put(ConvertFields.FUNCTIONS.name(), Map.of("", function));
         }
         String title = function + " (" + path + ")";
-        return Optional.of(type.as(new Preset(title, title, options)))
-                .filter(entry ->
-                        language.equals(UserCode.PYTHON) || entry.name().equals(Transform.TYPE.name()));
+        return Optional.of(type.as(new Preset(title, title, options)));
     }
 }

@@ -18,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -31,12 +30,13 @@ record CompiledRecords(LoweringContext step, RowBuilder row, PythonFunctions fun
                 : List.of(new Value.Alternative(Exprs.TRUE, result));
         List<Value.Alternative> giving =
                 ways.stream().filter(way -> !way.value().equals(Value.NONE)).toList();
-        SparseDict record = Optional.of(giving)
-                .filter(all -> all.size() == 1)
-                .flatMap(all -> SparseDict.of(all.get(0).value()))
-                .filter(dict -> dict.entries().keySet().stream()
-                        .allMatch(key -> key.type().is(Type.Kind.TEXT)))
-                .orElseThrow(() -> PythonFunctions.NotCompiled.because("a result that is not one record or None"));
+        SparseDict record =
+                giving.size() == 1 ? SparseDict.of(giving.get(0).value()).orElse(null) : null;
+        if (record == null
+                || !record.entries().keySet().stream()
+                        .allMatch(key -> key.type().is(Type.Kind.TEXT))) {
+            throw PythonFunctions.NotCompiled.because("a result that is not one record or None");
+        }
         Expr kept = giving.get(0).condition();
         Map<String, Expr> cells = new LinkedHashMap<>();
         for (Expr.Literal key : block.branch(kept, () -> keysFirstSeen(record))) {
@@ -52,11 +52,10 @@ record CompiledRecords(LoweringContext step, RowBuilder row, PythonFunctions fun
 
     /** A decimal that the code has only passed on stays one. */
     private static Expr exact(Expr value) {
-        return value instanceof Expr.Cast cast
-                        && cast.type().is(Type.Kind.FLOAT)
-                        && cast.value().type().is(Type.Kind.DECIMAL)
-                ? cast.value()
-                : value;
+        if (value instanceof Expr.Cast cast && cast.type().is(Type.Kind.FLOAT)) {
+            return cast.value().type().is(Type.Kind.DECIMAL) ? cast.value() : value;
+        }
+        return value;
     }
 
     /** Where only some rows have a key, the rows say which keys there are and in what order. */
@@ -72,12 +71,13 @@ record CompiledRecords(LoweringContext step, RowBuilder row, PythonFunctions fun
         for (String has : row.observeInOrder(Exprs.when(Exprs.and(block.taken(), block.sound()), signature))) {
             IntStream.range(0, keys.size()).filter(i -> has.charAt(i) == '1').forEach(i -> seen.add(keys.get(i)));
         }
-        keys.stream()
-                .filter(key -> !seen.contains(key))
-                .forEach(key -> row.replanIf(
-                        Exprs.and(record.has(key), block.sound()),
-                        "A record has the key " + Wording.quote(String.valueOf(key.value()))
-                                + ", which none had before."));
+        for (Expr.Literal key : keys) {
+            if (!seen.contains(key)) {
+                String reason = "A record has the key " + Wording.quote(String.valueOf(key.value()))
+                        + ", which none had before.";
+                row.replanIf(Exprs.and(record.has(key), block.sound()), reason);
+            }
+        }
         return List.copyOf(seen);
     }
 }

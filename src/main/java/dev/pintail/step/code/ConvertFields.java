@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public final class ConvertFields {
@@ -100,26 +99,20 @@ public final class ConvertFields {
         Set<Field> fields = new LinkedHashSet<>();
         functions.forEach((name, function) -> {
             if (function.isEmpty()) {
-                throw step.options()
-                        .refuse(FUNCTIONS, "The column " + Wording.quote(name) + " has no function yet.", null);
+                throw step.refuse(FUNCTIONS, "The column " + Wording.quote(name) + " has no function yet.", null);
             } else if (!known.contains(function)
                     && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b")
                             .matcher(code.source())
                             .find()) {
-                throw step.options()
-                        .refuse(
-                                FUNCTIONS,
-                                "There is no function " + Wording.quote(function) + ".",
-                                NameSuggestions.hint(function, known));
+                throw step.refuse(
+                        FUNCTIONS,
+                        "There is no function " + Wording.quote(function) + ".",
+                        NameSuggestions.hint(function, known));
             }
-            Field field = step.options().about(FUNCTIONS, () -> holder(schema, name));
+            Field field = step.about(FUNCTIONS, () -> holder(schema, name));
             fields.add(field);
-            calls.add(List.of(
-                    field.name(),
-                    Stream.of(name.substring(field.name().length()).split("\\.", -1))
-                            .skip(1)
-                            .toList(),
-                    function));
+            String[] path = name.substring(field.name().length()).split("\\.", -1);
+            calls.add(List.of(field.name(), List.of(path).subList(1, path.length), function));
         });
         Map<String, @Nullable Object> program = new LinkedHashMap<>();
         program.put("language", UserCode.PYTHON);
@@ -135,18 +128,16 @@ public final class ConvertFields {
     /** Those that the code adds, then those of the option. */
     private static Map<String, String> functions(LoweringContext step, Map<String, String> added) {
         if (added.isEmpty() && !step.options().has(FUNCTIONS)) {
-            throw step.options()
-                    .refuse(FUNCTIONS, "It is not set.", "Name a function for each column that is to be converted.");
+            throw step.refuse(FUNCTIONS, "It is not set.", "Name a function for each column that is to be converted.");
         }
         Map<String, String> all = new LinkedHashMap<>(added);
         step.find(FUNCTIONS).orElse(Map.of()).forEach((name, function) -> {
             String other = all.put(name, function);
             if (other != null && !other.equals(function)) {
-                throw step.options()
-                        .refuse(
-                                FUNCTIONS,
-                                "The code adds another function for " + Wording.quote(name) + ".",
-                                "Remove one of the two.");
+                throw step.refuse(
+                        FUNCTIONS,
+                        "The code adds another function for " + Wording.quote(name) + ".",
+                        "Remove one of the two.");
             }
         });
         return all;
@@ -176,15 +167,12 @@ public final class ConvertFields {
                     .orElseThrow(() -> PythonFunctions.NotCompiled.because("a path into a nested column"));
             int before = row.block().count(Block.Concern.FAILURE);
             Expr value = functions.column(functions.call(function, List.of(() -> Values.cell(field.column()))));
+            String prefix = "Column " + Wording.quote(name) + ": ";
             row.block()
                     .reword(
                             Block.Concern.FAILURE,
                             before,
-                            reason -> Exprs.concat(
-                                    "Column " + Wording.quote(name) + ": ",
-                                    reason,
-                                    ", for ",
-                                    Exprs.shown(field.column())));
+                            reason -> Exprs.concat(prefix, reason, ", for ", Exprs.shown(field.column())));
             row.set(name, value);
         });
         return row.finish();

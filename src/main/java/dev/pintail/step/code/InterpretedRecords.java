@@ -33,7 +33,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Code that has run on a table's rows, once and in order, and the way from its answers back to columns. */
+/** Runs code on a table's rows, once and in order, and turns its results into columns. */
 final class InterpretedRecords {
     private static final int MOST_PRINTED_SHOWN = 20;
 
@@ -58,39 +58,27 @@ final class InterpretedRecords {
         this.step = step;
         Block block = new Block();
         given.forEach(field -> Casts.checked(block, field.name(), field.column(), Type.JSON));
-        Value record = Transform.record(given, field -> Value.of(field.column()));
-        Column line = block.define(
-                "record",
-                Exprs.cast(
-                        JsonValues.toJson(block, new Value.Items("list", List.of(record, metadata.orElse(Value.NONE)))),
-                        Type.TEXT));
+        Value record = Value.Entries.ofRow(given, Value::of);
+        Value arguments = new Value.Items("list", List.of(record, metadata.orElse(Value.NONE)));
+        Column line = block.define("record", Exprs.cast(JsonValues.toJson(block, arguments), Type.TEXT));
         Query rows = Casts.computed(input, block, step.failures()::stop).query(List.of(line));
         Map<String, @Nullable Object> whole = new LinkedHashMap<>(program);
         whole.putAll(Map.of("name", code.name(), "source", code.source()));
-        whole.put(
-                "decodings",
-                given.stream()
-                        .filter(field ->
-                                !InterpreterProtocol.decoding(field.type()).isEmpty())
-                        .map(field -> List.of(field.name(), InterpreterProtocol.decoding(field.type())))
-                        .toList());
+        List<List<String>> decodings = given.stream()
+                .map(field -> List.of(field.name(), InterpreterProtocol.decoding(field.type())))
+                .filter(pair -> !pair.get(1).isEmpty())
+                .toList();
+        whole.put("decodings", decodings);
         whole.putAll(Lookups.environment(step, code.source() + Json.oneLine(program.get("args"))));
         boolean guesses = step.probe().guesses(Rels.bytes(input.rel()));
         ran = step.probe().scripting().run(guesses ? rows.first(Probe.SAMPLE_ROWS) : rows, Json.oneLine(whole));
         sampled = guesses && ran.rows() == Probe.SAMPLE_ROWS;
         if (!ran.printed().isEmpty()) {
-            step.report(Diagnostic.note("The code printed:\n"
-                            + String.join(
-                                    "\n",
-                                    ran.printed()
-                                            .subList(
-                                                    0,
-                                                    Math.min(
-                                                            MOST_PRINTED_SHOWN,
-                                                            ran.printed().size()))))
+            List<String> shown =
+                    ran.printed().stream().limit(MOST_PRINTED_SHOWN).toList();
+            step.report(Diagnostic.note("The code printed:\n" + String.join("\n", shown))
                     .inOption(code.option()));
         }
-
         // With no keys and no order of its own, this numbering keeps the rows streaming.
         AggregateCall number = AggregateCall.of("number", AggregateCall.AggregateFunction.ROW_NUMBER)
                 .inOrder(input.order().needed());
@@ -102,22 +90,13 @@ final class InterpretedRecords {
         records = ran.anyFailed() ? Op.ITEM.of(Op.SPLIT.of(answer, String.valueOf(RecordCode.FAILED)), 1) : answer;
         if (ran.anyFailed()) {
             Expr reason = row.block().let(Op.ITEM.of(Op.SPLIT.of(answer, String.valueOf(RecordCode.FAILED)), 2));
-            row.block().fail(Exprs.notNull(reason), reason);
+            row.failIf(Exprs.notNull(reason), reason);
         }
     }
 
     /** The input, with the columns of each row's one record set. */
     Table asCells(List<String> names) {
-        Block block = row.block();
-        Expr values = block.let(
-                "values",
-                Op.JSON_VALUES.of(
-                        records,
-                        Exprs.texts(
-                                names.stream().map(name -> "/0" + pointer(name)).toList())));
-        List<Field> fields = IntStream.range(0, names.size())
-                .mapToObj(i -> cell(block, names.get(i), Op.ITEM.of(values, i + 1)))
-                .toList();
+        List<Field> fields = cells(row.block(), records, "/0", names);
         return seen(row.finish().put(fields));
     }
 
@@ -134,23 +113,14 @@ final class InterpretedRecords {
             table = table.filter(Op.NOT_EQUAL.of(json, "[]"));
         }
         Block block = new Block();
-        Expr values = block.let(
-                "values",
-                Op.JSON_VALUES.of(
-                        several ? each.column() : json,
-                        Exprs.texts(names.stream()
-                                .map(name -> (several ? "" : "/0") + pointer(name))
-                                .toList())));
-        List<Field> fields = IntStream.range(0, names.size())
-                .mapToObj(i -> cell(block, names.get(i), Op.ITEM.of(values, i + 1)))
-                .toList();
+        List<Field> fields = several ? cells(block, each.column(), "", names) : cells(block, json, "/0", names);
         // Where the code has given no record there are no rows either, and the steps after it still find their columns.
         return names.isEmpty() && ran.mostRecords() == 0
                 ? table
                 : table.compute(block).withFields(fields);
     }
 
-    /** A first look shows no rows that the code has not seen. */
+    /** A sample preview shows no rows that the code has not seen. */
     private Table seen(Table table) {
         return sampled
                 ? table.withRel(
@@ -158,8 +128,14 @@ final class InterpretedRecords {
                 : table;
     }
 
-    private static String pointer(String key) {
-        return "/" + key.replace("~", "~0").replace("/", "~1");
+    /** The members of a record as columns. {@code root} is the record's JSON pointer within {@code json}. */
+    private List<Field> cells(Block block, Expr json, String root, List<String> names) {
+        List<String> pointers =
+                names.stream().map(name -> root + JsonValues.pointer(name)).toList();
+        Expr values = block.let("values", Op.JSON_VALUES.of(json, Exprs.texts(pointers)));
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> cell(block, names.get(i), Op.ITEM.of(values, i + 1)))
+                .toList();
     }
 
     private Field cell(Block block, String name, Expr json) {

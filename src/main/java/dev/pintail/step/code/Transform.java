@@ -72,8 +72,8 @@ public final class Transform {
 
     private static Table lower(LoweringContext step) {
         UserCode code = UserCode.of(step)
-                .orElseThrow(() -> step.options()
-                        .refuse(UserCode.CODE, "It is not set.", "Write the code here, or name a 'file'."));
+                .orElseThrow(
+                        () -> step.refuse(UserCode.CODE, "It is not set.", "Write the code here, or name a 'file'."));
         String language = step.find(LANGUAGE)
                 .orElse(UserCode.languageOf(
                         step.find(UserCode.FILE).map(DataFile::shown).orElse(""), code.source()));
@@ -88,13 +88,12 @@ public final class Transform {
             PythonModule module = code.module();
             return code.compiledOr(step, () -> compiled(step, code, module, function, metadata, args), interpreted);
         } else if (step.probe().isForExport()) {
-            throw step.options()
-                    .refuse(
-                            LANGUAGE,
-                            "A DuckDB script can run only Python that compiles to SQL.",
-                            "Run the project with 'pintail run'.");
+            throw step.refuse(
+                    LANGUAGE,
+                    "A DuckDB script can run only Python that compiles to SQL.",
+                    "Run the project with 'pintail run'.");
         } else if (language.equals(UserCode.JOLT) && step.find(FIELD).isPresent()) {
-            throw step.options().refuse(FIELD, "A Jolt chain transforms whole records.", null);
+            throw step.refuse(FIELD, "A Jolt chain transforms whole records.", null);
         }
         return DiagnosticException.placing(
                 diagnostic -> diagnostic.step() == null ? diagnostic.inOption(code.option()) : diagnostic, interpreted);
@@ -109,12 +108,8 @@ public final class Transform {
             @Nullable Object args) {
         RowBuilder row = step.row(metadata.table());
         PythonFunctions functions = row.functions(code.option(), List.of(module));
-        Value result = functions.call(
-                function,
-                List.of(
-                        () -> record(step.input().schema().fields(), field -> Values.cell(field.column())),
-                        metadata::value,
-                        () -> constant(args)));
+        Supplier<Value> record = () -> Value.Entries.ofRow(step.input().schema().fields(), Values::cell);
+        Value result = functions.call(function, List.of(record, metadata::value, () -> constant(args)));
         if (step.find(FIELD).isEmpty()) {
             return new CompiledRecords(step, row, functions).table(result);
         }
@@ -132,20 +127,10 @@ public final class Transform {
         Map<String, @Nullable Object> program = new LinkedHashMap<>(Map.of("language", language, "function", function));
         program.put("args", args);
         program.put("field", step.find(FIELD).orElse(null));
-        InterpretedRecords ran = new InterpretedRecords(
-                step,
-                metadata.table(),
-                step.input().schema().fields(),
-                Optional.of(metadata).filter(Metadata::used).map(Metadata::value),
-                code,
-                program);
+        List<Field> fields = step.input().schema().fields();
+        Optional<Value> meta = metadata.used() ? Optional.of(metadata.value()) : Optional.empty();
+        InterpretedRecords ran = new InterpretedRecords(step, metadata.table(), fields, meta, code, program);
         return step.find(FIELD).map(field -> ran.asCells(List.of(field))).orElseGet(ran::asRecords);
-    }
-
-    static Value record(List<Field> fields, Function<Field, Value> cell) {
-        Map<String, Value> cells = new LinkedHashMap<>();
-        fields.forEach(field -> cells.put(field.name(), cell.apply(field)));
-        return Value.Entries.of(cells);
     }
 
     /** Without arguments, an empty dict. */
@@ -158,10 +143,10 @@ public final class Transform {
             Map<String, @Nullable Object> members = Json.members(json);
             members.replaceAll((key, member) -> eachText(member, change));
             return members;
+        } else if (json instanceof List<?> items) {
+            return items.stream().map(item -> eachText(item, change)).toList();
         }
-        return json instanceof List<?> items
-                ? items.stream().map(item -> eachText(item, change)).toList()
-                : json instanceof String ? change.apply(json) : json;
+        return json instanceof String ? change.apply(json) : json;
     }
 
     private static Value constant(@Nullable Object json) {
@@ -171,10 +156,10 @@ public final class Transform {
             return Value.Entries.of(members);
         } else if (json instanceof BigDecimal number && number.scale() == 0) {
             throw PythonFunctions.NotCompiled.because("an argument of more than 64 bits");
+        } else if (json instanceof List<?> items) {
+            return new Value.Items(
+                    "list", items.stream().map(Transform::constant).toList());
         }
-        return json instanceof List<?> items
-                ? new Value.Items(
-                        "list", items.stream().map(Transform::constant).toList())
-                : Values.cell(Exprs.expr(json));
+        return Values.cell(Exprs.expr(json));
     }
 }

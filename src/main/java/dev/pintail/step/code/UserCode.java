@@ -62,11 +62,11 @@ public record UserCode(String name, String source, String option) {
 
     static Optional<UserCode> of(LoweringContext step) {
         if (step.find(CODE).isPresent() && step.find(FILE).isPresent()) {
-            throw step.options().refuse(FILE, "A step has either 'code' or a 'file'.", null);
+            throw step.refuse(FILE, "A step has either 'code' or a 'file'.", null);
         }
         return step.find(CODE)
                 .map(code -> new UserCode("the code", normal(code), CODE.name()))
-                .or(() -> step.find(FILE).map(file -> step.options().about(FILE, () -> read(file))));
+                .or(() -> step.find(FILE).map(file -> step.about(FILE, () -> read(file))));
     }
 
     public static UserCode read(DataFile file) {
@@ -114,7 +114,10 @@ public record UserCode(String name, String source, String option) {
     /** By a file's extension. */
     public static String languageOf(String path) {
         String lower = path.toLowerCase(Locale.ROOT);
-        return lower.endsWith(".js") ? JAVASCRIPT : lower.endsWith(".json") ? JOLT : PYTHON;
+        if (lower.endsWith(".js")) {
+            return JAVASCRIPT;
+        }
+        return lower.endsWith(".json") ? JOLT : PYTHON;
     }
 
     public PythonModule module() {
@@ -124,14 +127,15 @@ public record UserCode(String name, String source, String option) {
 
     /** The functions that it defines. */
     public List<String> functions(String language) {
-        return language.equals(PYTHON)
-                ? module().functions()
-                : Pattern.compile(
-                                "(?m)^\\s*(?:function\\s+(\\w+)|(?:const|let|var)\\s+(\\w+)\\s*=\\s*(?:function|\\(|\\w+\\s*=>))")
-                        .matcher(source)
-                        .results()
-                        .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)))
-                        .toList();
+        if (language.equals(PYTHON)) {
+            return module().functions();
+        }
+        return Pattern.compile(
+                        "(?m)^\\s*(?:function\\s+(\\w+)|(?:const|let|var)\\s+(\\w+)\\s*=\\s*(?:function|\\(|\\w+\\s*=>))")
+                .matcher(source)
+                .results()
+                .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)))
+                .toList();
     }
 
     /** Has the code compiled if it can be, and else interpreted, saying why. */

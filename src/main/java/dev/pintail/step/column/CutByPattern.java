@@ -65,12 +65,10 @@ public final class CutByPattern {
         RowBuilder row = step.whilePlanning().row(PythonPattern.subject(names, new Field("name", name.column())));
         Column matches = row.cell("matches", pattern.about(() -> row.truth(pattern.search())));
         List<Probe.Facts> found = step.probe().facts(row.finish(), List.of(matches));
-        return CutOut.keeping(
-                step,
-                PATTERN,
-                IntStream.range(0, fields.size())
-                        .filter(i -> Boolean.valueOf(keep).equals(found.get(i).get(matches)))
-                        .mapToObj(fields::get)
-                        .toList());
+        List<Field> kept = IntStream.range(0, fields.size())
+                .filter(i -> Boolean.valueOf(keep).equals(found.get(i).get(matches)))
+                .mapToObj(fields::get)
+                .toList();
+        return CutOut.keeping(step, PATTERN, kept);
     }
 }

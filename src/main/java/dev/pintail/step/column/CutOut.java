@@ -35,8 +35,8 @@ public final class CutOut {
 
     static Table keeping(LoweringContext step, Option<?> cause, List<Field> fields) {
         if (fields.isEmpty() && !step.input().schema().fields().isEmpty()) {
-            throw step.options().refuse(cause, "No column would be left.", null);
+            throw step.refuse(cause, "No column would be left.", null);
         }
-        return step.options().about(cause, () -> step.input().withFields(fields));
+        return step.about(cause, () -> step.input().withFields(fields));
     }
 }

@@ -44,19 +44,16 @@ public final class Rename {
         Map<Field, String> names = step.get(NAMES);
         for (Field field : step.get(DROP)) {
             if (names.containsKey(field)) {
-                throw step.options()
-                        .refuse(
-                                DROP,
-                                "The column " + Wording.quote(field.name()) + " cannot be both renamed and removed.",
-                                null);
+                throw step.refuse(
+                        DROP,
+                        "The column " + Wording.quote(field.name()) + " cannot be both renamed and removed.",
+                        null);
             }
         }
-        return CutOut.keeping(
-                step,
-                NAMES,
-                step.input().schema().without(step.get(DROP)).fields().stream()
-                        .filter(field -> names.containsKey(field) || !step.get(DROP_OTHERS))
-                        .map(field -> new Field(names.getOrDefault(field, field.name()), field.column()))
-                        .toList());
+        List<Field> renamed = step.input().schema().without(step.get(DROP)).fields().stream()
+                .filter(field -> names.containsKey(field) || !step.get(DROP_OTHERS))
+                .map(field -> new Field(names.getOrDefault(field, field.name()), field.column()))
+                .toList();
+        return CutOut.keeping(step, NAMES, renamed);
     }
 }

@@ -8,7 +8,6 @@ import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.expr.Exprs;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
@@ -25,7 +24,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -42,7 +40,7 @@ public final class Aggregate {
     private static final Option<String> RULE_FUNCTION = Option.of(
                     "function",
                     "Function",
-                    SummaryFunction.KIND,
+                    SummaryFunction.TYPE,
                     "count counts the values that are not None, or the rows if there is no such column.")
             .optional();
     private static final Option<SourceCode> EXPRESSION = Option.of(
@@ -69,7 +67,7 @@ public final class Aggregate {
     private static final Option<String> FUNCTION = Option.of(
                     "function",
                     "For all other columns",
-                    SummaryFunction.KIND,
+                    SummaryFunction.TYPE,
                     "Applies to every column that is no key and has no rule.")
             .optional();
     static final Option<Boolean> SORT = Option.of(
@@ -103,13 +101,12 @@ public final class Aggregate {
     private static Table lower(LoweringContext step) {
         Table input = step.input();
         List<Field> keys = step.get(KEYS);
-        SummaryFunction.Rows rows = new SummaryFunction.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
+        SummaryFunction.Rows rows = new SummaryFunction.Rows(input);
         Map<String, Function<RowBuilder, Expr>> results = new LinkedHashMap<>();
         List<Field> ordered = new ArrayList<>();
         for (Options rule : step.get(RULES)) {
             String name = rule.get(FIELD);
-            if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows, ordered)))
-                            != null
+            if (results.put(name, step.about(RULES, () -> result(rule, input.schema(), rows, ordered))) != null
                     || new Schema(keys).has(name)) {
                 throw rule.refuse(
                         FIELD,
@@ -125,23 +122,18 @@ public final class Aggregate {
                 }
                 results.computeIfAbsent(
                         field.name(),
-                        name -> step.options()
-                                .about(
-                                        FUNCTION,
-                                        () -> summary.over(rows, field, Optional.empty(), ", ")
-                                                .compose(RowBuilder::block)));
+                        name -> step.about(
+                                FUNCTION, () -> summary.over(rows, field).compose(RowBuilder::block)));
             }
         } else if (keys.isEmpty() && results.isEmpty()) {
-            throw step.options()
-                    .refuse(RULES, "There is nothing to group by and nothing to total.", "Set 'keys' or 'rules'.");
+            throw step.refuse(RULES, "There is nothing to group by and nothing to total.", "Set 'keys' or 'rules'.");
         }
         // What an expression sees. A list that none of them uses is never made.
-        List<Field> lists = input.schema().fields().stream()
-                .map(field -> new Field(
-                        field.name(),
-                        rows.add(AggregateCall.of(field.name(), AggregateCall.AggregateFunction.LIST, field.column())
-                                .inOrder(rows.order()))))
-                .toList();
+        List<Field> lists = new ArrayList<>();
+        for (Field field : input.schema().fields()) {
+            AggregateCall list = AggregateCall.of(field.name(), AggregateCall.AggregateFunction.LIST, field.column());
+            lists.add(new Field(field.name(), rows.add(list.inOrder(rows.order()))));
+        }
         Table members = TextOrderCheck.checked(step, input, ordered);
         Table groups = members.groups(keys, rows.measures(), step.get(SORT));
         RowBuilder group = step.row(groups.withFields(lists));

@@ -81,7 +81,7 @@ public final class AsOfJoin {
                 .orElseGet(() ->
                         JoinKeys.counterparts(step, FIELD, List.of(time), right).get(0)));
         requireTime(step, step.options().has(RIGHT_FIELD) ? RIGHT_FIELD : FIELD, theirs.get(theirs.size() - 1));
-        JoinKeys keys = step.options().about(FIELD, () -> JoinKeys.of(step, right, ours, theirs));
+        JoinKeys keys = step.about(FIELD, () -> JoinKeys.of(step, right, ours, theirs));
         List<Field> shared = theirs.stream()
                 .filter(field -> new Schema(ours.stream().distinct().toList()).has(field.name()))
                 .toList();
@@ -92,12 +92,9 @@ public final class AsOfJoin {
         List<AggregateCall> measures = new ArrayList<>(List.of(rank, count));
         Block block = new Block();
         Column conflict = block.define("conflict", conflict(wanted, measures));
-        JoinBuilder pairing = new JoinBuilder(
-                keys.left(),
-                keys.right()
-                        .window(keys.rightColumns(), measures)
-                        .filter(Op.EQUAL.of(rank.column(), step.get(TIES).equals("first") ? 1 : count.column()))
-                        .compute(block));
+        Expr chosen = Op.EQUAL.of(rank.column(), step.get(TIES).equals("first") ? 1 : count.column());
+        Table candidates = keys.right().window(keys.rightColumns(), measures).filter(chosen);
+        JoinBuilder pairing = new JoinBuilder(keys.left(), candidates.compute(block));
         List<Field> added = wanted.stream()
                 .map(field -> new Field(field.name(), pairing.take(field.column())))
                 .toList();
@@ -115,15 +112,15 @@ public final class AsOfJoin {
             AggregateCall least = AggregateCall.of("least", AggregateCall.AggregateFunction.MIN, text);
             AggregateCall greatest = AggregateCall.of("greatest", AggregateCall.AggregateFunction.MAX, text);
             measures.addAll(List.of(least, greatest));
-            reasons.add(new Expr.When(
-                    Op.NOT_EQUAL.of(least.column(), greatest.column()),
-                    Exprs.concat(
-                            "Right rows of the same time have both ",
-                            Exprs.shown(least.column()),
-                            " and ",
-                            Exprs.shown(greatest.column()),
-                            " in " + Wording.quote(field.name())
-                                    + ". Set 'keys' to tell them apart, or 'ties' to first or last")));
+            String advice = " in " + Wording.quote(field.name())
+                    + ". Set 'keys' to tell them apart, or 'ties' to first or last";
+            Expr both = Exprs.concat(
+                    "Right rows of the same time have both ",
+                    Exprs.shown(least.column()),
+                    " and ",
+                    Exprs.shown(greatest.column()),
+                    advice);
+            reasons.add(new Expr.When(Op.NOT_EQUAL.of(least.column(), greatest.column()), both));
         }
         return Exprs.cases(reasons, Exprs.none(Type.TEXT));
     }
@@ -132,12 +129,10 @@ public final class AsOfJoin {
         if (time.type().is(Type.Kind.TEXT)
                 || time.type().is(Type.Kind.JSON)
                 || time.type().is(Type.Kind.LIST)) {
-            throw step.options()
-                    .refuse(
-                            option,
-                            "The " + time.type().label() + " column " + Wording.quote(time.name())
-                                    + " has no order in time.",
-                            "Convert it with a convertdates or convertnumbers step first.");
+            throw step.refuse(
+                    option,
+                    "The " + time.type().label() + " column " + Wording.quote(time.name()) + " has no order in time.",
+                    "Convert it with a convertdates or convertnumbers step first.");
         }
     }
 }

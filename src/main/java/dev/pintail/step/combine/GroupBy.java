@@ -66,11 +66,8 @@ public final class GroupBy {
         RowBuilder row = step.row(groups);
         Field nested = new Field(
                 name, row.cell(name, Exprs.coalesce(Op.TO_JSON.of(records.column()), Parameters.literal(List.of()))));
-        return step.options()
-                .about(
-                        FIELD,
-                        () -> row.finish()
-                                .withFields(Stream.concat(groups.schema().fields().stream(), Stream.of(nested))
-                                        .toList()));
+        List<Field> fields = Stream.concat(groups.schema().fields().stream(), Stream.of(nested))
+                .toList();
+        return step.about(FIELD, () -> row.finish().withFields(fields));
     }
 }

@@ -31,7 +31,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -122,16 +121,15 @@ public final class Join {
 
     private static Table lower(LoweringContext step) {
         if (step.options().has(RIGHT) && step.options().has(STREAM)) {
-            throw step.options().refuse(STREAM, "A join takes either 'right' or 'stream'.", null);
+            throw step.refuse(STREAM, "A join takes either 'right' or 'stream'.", null);
         }
         step.find(STREAM)
-                .ifPresent(name ->
-                        step.options().supply(RIGHT, step.options().about(STREAM, () -> Streams.latest(step, name))));
+                .ifPresent(name -> step.options().supply(RIGHT, step.about(STREAM, () -> Streams.latest(step, name))));
         JoinType joinType = step.options().get(HOW, JoinType.class);
         JoinKeys keys = JoinKeys.of(step, step.table(RIGHT));
         if (step.get(DISTINCT) && step.get(MULTIPLE)) {
-            throw step.options()
-                    .refuse(MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
+            throw step.refuse(
+                    MULTIPLE, "A join takes either the first match or all.", "Unset 'distinct' or 'multiple'.");
         }
         AggregateCall rank = AggregateCall.rank(keys.right().order());
         step.defer(new JoinCounts(keys, step.get(MULTIPLE), step.get(COUNT)));
@@ -163,36 +161,32 @@ public final class Join {
         List<Field> leftFields = step.input().schema().fields();
         for (int i = 0; i < rightKeys.size(); i++) {
             Field key = keys.leftFields().get(i);
-            Column either = joinType.keepsRight()
-                    ? row.cell(
-                            key.name(),
-                            CellCoercion.first(
-                                    row.block(),
-                                    List.of(key.name(), key.name()),
-                                    List.of(key.column(), rightKeys.get(i))))
-                    : key.column();
+            Column either = key.column();
+            if (joinType.keepsRight()) {
+                List<Column> sides = List.of(key.column(), rightKeys.get(i));
+                either = row.cell(key.name(), CellCoercion.first(row.block(), List.of(key.name(), key.name()), sides));
+            }
             byKey.add(new Field(key.name(), either));
             leftFields = step.find(KEYS).isEmpty()
                     ? leftFields
                     : new Schema(leftFields).put(key.name(), either).fields();
         }
         if (firstOnly && !step.get(DISTINCT)) {
-            row.block()
-                    .fail(
-                            Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)),
-                            Exprs.concat(
-                                    GroupLabels.describe(keys.leftFields()),
-                                    " matches ",
-                                    joinedMatches,
-                                    " rows on the right. Set 'distinct' to take the first, or 'multiple' to take all"));
+            row.failIf(
+                    Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)),
+                    Exprs.concat(
+                            GroupLabels.describe(keys.leftFields()),
+                            " matches ",
+                            joinedMatches,
+                            " rows on the right. Set 'distinct' to take the first, or 'multiple' to take all"));
         }
         Table result = row.finish(FailureHandling.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
-        return step.get(SORT)
-                ? TextOrderCheck.checked(step, result, byKey)
-                        .sortBy(CellCoercion.columns(byKey).stream()
-                                .map(SortKey::ascending)
-                                .toList())
-                : result;
+        if (!step.get(SORT)) {
+            return result;
+        }
+        List<SortKey> order =
+                byKey.stream().map(key -> SortKey.ascending(key.column())).toList();
+        return TextOrderCheck.checked(step, result, byKey).sortBy(order);
     }
 
     private static List<Field> added(LoweringContext step, Table right) {
@@ -210,18 +204,19 @@ public final class Join {
     static Schema combined(LoweringContext step, List<Field> left, List<Field> right) {
         List<String> suffixes = step.get(SUFFIXES);
         if (suffixes.size() != 2) {
-            throw step.options().refuse(SUFFIXES, "It must be two texts: the left's suffix and the right's.", null);
+            throw step.refuse(SUFFIXES, "It must be two texts: the left's suffix and the right's.", null);
         }
         Set<String> clashes = new HashSet<>(new Schema(left).names());
         clashes.retainAll(new HashSet<>(new Schema(right).names()));
-        BiFunction<List<Field>, String, Stream<Field>> suffixed = (fields, suffix) -> fields.stream()
-                .map(field ->
-                        clashes.contains(field.name()) ? new Field(field.name() + suffix, field.column()) : field);
-        return step.options()
-                .about(
-                        SUFFIXES,
-                        () -> new Schema(Stream.concat(
-                                        suffixed.apply(left, suffixes.get(0)), suffixed.apply(right, suffixes.get(1)))
-                                .toList()));
+        List<Field> fields = new ArrayList<>();
+        for (int side = 0; side < 2; side++) {
+            for (Field field : side == 0 ? left : right) {
+                fields.add(
+                        clashes.contains(field.name())
+                                ? new Field(field.name() + suffixes.get(side), field.column())
+                                : field);
+            }
+        }
+        return step.about(SUFFIXES, () -> new Schema(List.copyOf(fields)));
     }
 }

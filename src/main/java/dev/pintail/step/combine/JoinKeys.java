@@ -43,16 +43,16 @@ public record JoinKeys(
 
     /** The right table's columns of the same names. */
     static List<Field> counterparts(LoweringContext step, Option<?> option, List<Field> keys, Table right) {
-        return keys.stream()
-                .map(key -> right.schema()
-                        .find(key.name())
-                        .orElseThrow(() -> step.options()
-                                .refuse(
-                                        option,
-                                        "The right table has no column " + Wording.quote(key.name()) + ".",
-                                        NameSuggestions.hint(
-                                                key.name(), right.schema().names()))))
-                .toList();
+        List<Field> found = new ArrayList<>();
+        for (Field key : keys) {
+            found.add(right.schema()
+                    .find(key.name())
+                    .orElseThrow(() -> step.refuse(
+                            option,
+                            "The right table has no column " + Wording.quote(key.name()) + ".",
+                            NameSuggestions.hint(key.name(), right.schema().names()))));
+        }
+        return found;
     }
 
     /** The left table is the step's input. */
@@ -69,12 +69,9 @@ public record JoinKeys(
             }
             pairs.add(new Rel.Join.Key(key(leftBlock, ours, type), key(rightBlock, theirs, type), false));
         }
-        return new JoinKeys(
-                Casts.computed(step.input(), leftBlock, step.failures()::stop),
-                Casts.computed(right, rightBlock, step.failures()::stop),
-                leftFields,
-                rightFields,
-                pairs);
+        Table leftKeyed = Casts.computed(step.input(), leftBlock, step.failures()::stop);
+        Table rightKeyed = Casts.computed(right, rightBlock, step.failures()::stop);
+        return new JoinKeys(leftKeyed, rightKeyed, leftFields, rightFields, pairs);
     }
 
     private static Column key(Block block, Field field, Type type) {

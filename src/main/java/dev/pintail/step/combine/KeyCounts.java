@@ -10,6 +10,7 @@ import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.step.convert.ValueQuery;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -35,12 +36,8 @@ public record KeyCounts(
                 sum(right, Exprs.isNull(left)),
                 sum(left, Op.LESS.of(1, right)),
                 sum(Op.MULTIPLY.of(left, right), Op.LESS.of(1, right)));
-        long[] counts = allRows
-                .rows(pairing.join(Rel.Join.JoinType.OUTER, keys)
-                        .aggregate(List.of(), totals, true)
-                        .query(totals.stream().map(AggregateCall::column).toList()))
-                .get(0)
-                .stream()
+        Table joined = pairing.join(Rel.Join.JoinType.OUTER, keys);
+        long[] counts = ValueQuery.totals(allRows, joined, totals).values().stream()
                 .mapToLong(total -> total instanceof Number number ? number.longValue() : 0L)
                 .toArray();
         return new KeyCounts(counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]);

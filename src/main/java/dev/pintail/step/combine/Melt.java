@@ -59,12 +59,11 @@ public final class Melt {
 
     private static Table lower(LoweringContext step) {
         Table input = step.input();
-        List<Field> melted = step.find(FIELDS)
-                .orElseGet(() -> input.schema()
-                        .without(step.find(KEYS).orElse(List.of()))
-                        .fields());
+        List<Field> keys = step.find(KEYS).orElse(List.of());
+        List<Field> melted =
+                step.find(FIELDS).orElse(input.schema().without(keys).fields());
         if (melted.isEmpty()) {
-            throw step.options().refuse(FIELDS, "No column is left to turn into rows.", null);
+            throw step.refuse(FIELDS, "No column is left to turn into rows.", null);
         }
         Definition name = Definition.itemsOf(step.get(VARIABLE), Exprs.texts(new Schema(melted).names()));
         RowBuilder row = step.row();
@@ -75,10 +74,9 @@ public final class Melt {
                 step.find(KEYS).orElseGet(() -> input.schema().without(melted).fields()));
         fields.add(new Field(step.get(VARIABLE), name.column()));
         fields.add(new Field(step.get(VALUE), value.column()));
-        return step.options()
-                .about(
-                        VALUE,
-                        () -> checked.unnest(List.of(name, value), Column.root("column", Type.INTEGER))
-                                .withFields(fields));
+        return step.about(
+                VALUE,
+                () -> checked.unnest(List.of(name, value), Column.root("column", Type.INTEGER))
+                        .withFields(fields));
     }
 }

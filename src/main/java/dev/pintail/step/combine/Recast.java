@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 public final class Recast {
@@ -41,7 +40,7 @@ public final class Recast {
     private static final Option<String> FUNCTION = Option.of(
                     "function",
                     "Combine with",
-                    SummaryFunction.KIND,
+                    SummaryFunction.TYPE,
                     "For several values in one cell, which fail without it.")
             .optional();
 
@@ -67,11 +66,8 @@ public final class Recast {
 
     private static Table lower(LoweringContext step) {
         Field value = step.get(VALUE);
-        List<Field> keys = step.find(KEYS)
-                .orElseGet(() -> step.input()
-                        .schema()
-                        .without(List.of(step.get(VARIABLE), value))
-                        .fields());
+        Schema others = step.input().schema().without(List.of(step.get(VARIABLE), value));
+        List<Field> keys = step.find(KEYS).orElse(others.fields());
         SummaryFunction summary =
                 step.find(FUNCTION).isPresent() ? step.options().get(FUNCTION, SummaryFunction.class) : null;
         RowBuilder naming = step.row(TextOrderCheck.checked(
@@ -99,7 +95,7 @@ public final class Recast {
                     column,
                     summary == null
                             ? only(rows, shownKeys, column, value)
-                            : step.options().about(FUNCTION, () -> summary.over(rows, value, Optional.empty(), ", ")));
+                            : step.about(FUNCTION, () -> summary.over(rows, value)));
         }
         Table groups = input.groups(keys, measures, true);
         shownKeys.addAll(groups.schema().fields());
@@ -127,13 +123,8 @@ public final class Recast {
         Column count = rows.add("values", AggregateCall.AggregateFunction.COUNT, value.column());
         Column one = rows.add(column, AggregateCall.AggregateFunction.MIN, value.column());
         return block -> {
-            block.fail(
-                    Op.LESS.of(1, count),
-                    Exprs.concat(
-                            GroupLabels.describe(keys),
-                            " has ",
-                            count,
-                            " values for " + Wording.quote(column) + ". Set 'function' to combine them"));
+            String advice = " values for " + Wording.quote(column) + ". Set 'function' to combine them";
+            block.fail(Op.LESS.of(1, count), Exprs.concat(GroupLabels.describe(keys), " has ", count, advice));
             return one;
         };
     }

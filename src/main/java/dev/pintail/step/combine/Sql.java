@@ -66,11 +66,8 @@ public final class Sql {
         for (int i = 0; i < references.size(); i++) {
             String name = String.valueOf(references.get(i)).replace('.', '_');
             if (tables.put(name, step.get(TABLES).get(i).inStep(step.id())) != null) {
-                throw step.options()
-                        .refuse(
-                                TABLES,
-                                "Two tables would be named " + Wording.quote(name) + ".",
-                                "Rename one of the steps.");
+                throw step.refuse(
+                        TABLES, "Two tables would be named " + Wording.quote(name) + ".", "Rename one of the steps.");
             }
         }
         tables.values().forEach(table -> step.mentions(table, identifiers(step.get(QUERY), table)));
@@ -79,7 +76,7 @@ public final class Sql {
             step.parameters().asMeta().forEach(row::set);
             tables.putIfAbsent(Project.PARAMETERS, row.finish());
         }
-        return step.options().about(QUERY, () -> step.planning().select(step.id(), step.get(QUERY), tables));
+        return step.about(QUERY, () -> step.planning().select(step.id(), step.get(QUERY), tables));
     }
 
     /** The query's words that may name the table's columns. SQL ignores case by itself, so that is left as it is. */

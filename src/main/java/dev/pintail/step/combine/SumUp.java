@@ -14,11 +14,9 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 public final class SumUp {
@@ -58,20 +56,15 @@ public final class SumUp {
 
     private static Table lower(LoweringContext step) {
         Table input = step.input();
-        SummaryFunction.Rows rows = new SummaryFunction.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
+        SummaryFunction.Rows rows = new SummaryFunction.Rows(input);
         Map<String, Function<Block, Expr>> totals = new LinkedHashMap<>();
         for (Field field : step.get(FIELDS)) {
             String name = field.name() + step.get(SUFFIX);
             if (!step.options().has(SUFFIX) && input.schema().names().contains(name)) {
-                throw step.options()
-                        .refuse(
-                                SUFFIX,
-                                "There is a column " + Wording.quote(name) + " already.",
-                                "Choose another suffix.");
+                throw step.refuse(
+                        SUFFIX, "There is a column " + Wording.quote(name) + " already.", "Choose another suffix.");
             }
-            totals.put(
-                    name,
-                    step.options().about(FIELDS, () -> SummaryFunction.SUM.over(rows, field, Optional.empty(), "")));
+            totals.put(name, step.about(FIELDS, () -> SummaryFunction.SUM.over(rows, field)));
         }
         RowBuilder row = step.row(
                 input.window(CellCoercion.columns(step.get(KEYS)), rows.within(AggregateCall.Frame.UP_TO_HERE)));

@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.MixedKeys;
+import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Block;
@@ -16,6 +17,7 @@ import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.OptionType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -39,10 +41,14 @@ enum SummaryFunction {
     LIST,
     JOIN;
 
-    static final OptionType<String> KIND = ChoiceType.of(values());
+    static final OptionType<String> TYPE = ChoiceType.of(values());
 
-    /** The rows to sum up, and where the measures over them are gathered. */
+    /** The rows to sum up, and the list that collects the aggregate calls over them. */
     record Rows(List<SortKey> order, Expr filter, List<AggregateCall> measures) {
+        Rows(Table all) {
+            this(all.order().keys(), Exprs.TRUE, new ArrayList<>());
+        }
+
         Column add(String hint, AggregateFunction function, Expr... arguments) {
             return add(AggregateCall.of(hint, function, arguments));
         }
@@ -69,17 +75,20 @@ enum SummaryFunction {
     }
 
     /** Adds the measures that it needs, and returns what makes its value from them in the group's row. */
+    Function<Block, Expr> over(Rows rows, Field field) {
+        return over(rows, field, Optional.empty(), ", ");
+    }
+
     Function<Block, Expr> over(Rows rows, Field field, Optional<Field> weight, String separator) {
         String hint = field.name();
         Column cell = field.column();
         if (this == SUM) {
             return sum(rows, field);
         } else if (this == WEIGHTED_AVG) {
-            return weighted(
-                    rows,
-                    field,
-                    weight.orElseThrow(() ->
-                            Diagnostic.invalid("weighted_avg needs a 'weight'.").error()));
+            if (weight.isEmpty()) {
+                throw Diagnostic.invalid("weighted_avg needs a 'weight'.").error();
+            }
+            return weighted(rows, field, weight.get());
         }
         Expr value = switch (this) {
             case AVG, MEAN -> rows.add(hint, AggregateFunction.AVERAGE, number(field));

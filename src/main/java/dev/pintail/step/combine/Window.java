@@ -3,6 +3,7 @@ package dev.pintail.step.combine;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -22,11 +23,11 @@ import dev.pintail.step.row.Sort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 public final class Window {
-    private enum Function {
+    private enum Operation {
         ROW_NUMBER,
         RANK,
         DENSE_RANK,
@@ -43,12 +44,12 @@ public final class Window {
     private static final Option<String> FUNCTION = Option.of(
             "function",
             "Function",
-            ChoiceType.of(Function.values()),
+            ChoiceType.of(Operation.values()),
             "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
     private static final Option<Field> SOURCE = Option.of(
                     "source", "Of column", OptionType.COLUMN, "For all but row_number and the ranks.")
             .optional()
-            .onlyWith(FUNCTION, allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK));
+            .onlyWith(FUNCTION, allBut(Operation.ROW_NUMBER, Operation.RANK, Operation.DENSE_RANK));
     private static final Option<String> FIELD =
             Option.of("field", "New column", OptionType.NAME, "The name of the result.");
     private static final Option<List<Options>> BY = Option.of(
@@ -57,7 +58,7 @@ public final class Window {
                     Sort.ORDER,
                     "Without it, row order. The rows themselves stay where they are.")
             .orElse(List.of())
-            .onlyWith(FUNCTION, allBut(Function.TOTAL, Function.SHARE));
+            .onlyWith(FUNCTION, allBut(Operation.TOTAL, Operation.SHARE));
     private static final Option<Long> ROWS = Option.of(
                     "rows",
                     "Rows",
@@ -66,7 +67,12 @@ public final class Window {
             .optional()
             .onlyWith(
                     FUNCTION,
-                    allBut(Function.ROW_NUMBER, Function.RANK, Function.DENSE_RANK, Function.TOTAL, Function.SHARE));
+                    allBut(
+                            Operation.ROW_NUMBER,
+                            Operation.RANK,
+                            Operation.DENSE_RANK,
+                            Operation.TOTAL,
+                            Operation.SHARE));
 
     public static final StepType TYPE = StepType.named(
                     "window", "Rank and compare rows", StepCategory.COMBINE, "mdi2p-podium")
@@ -103,35 +109,35 @@ public final class Window {
 
     private Window() {}
 
-    private static String[] allBut(Function... others) {
-        return Stream.of(Function.values())
+    private static String[] allBut(Operation... others) {
+        return Stream.of(Operation.values())
                 .filter(function -> !List.of(others).contains(function))
                 .map(function -> function.name().toLowerCase(Locale.ROOT))
                 .toArray(String[]::new);
     }
 
     private static Table lower(LoweringContext step) {
-        Function function = step.options().get(FUNCTION, Function.class);
+        Operation function = step.options().get(FUNCTION, Operation.class);
         step.options().refuseUnused(step.get(FUNCTION), SOURCE, BY, ROWS);
         List<Field> ordered = new ArrayList<>(Sort.fields(step.get(BY)));
-        if (function == Function.MOVING_MIN || function == Function.MOVING_MAX) {
+        if (function == Operation.MOVING_MIN || function == Operation.MOVING_MAX) {
             ordered.add(step.get(SOURCE));
         }
         Table sorted = TextOrderCheck.checked(step, step.input(), ordered).sortBy(Sort.keys(step.get(BY)));
         Table result = switch (function) {
             case ROW_NUMBER, RANK, DENSE_RANK -> ranked(step, sorted, function);
             case PREVIOUS, NEXT -> {
-                long offset = step.find(ROWS).orElse(1L) * (function == Function.NEXT ? 1 : -1);
+                long offset = step.find(ROWS).orElse(1L) * (function == Operation.NEXT ? 1 : -1);
+                AggregateCall value = AggregateCall.of(
+                        "value",
+                        AggregateCall.AggregateFunction.FIRST,
+                        step.get(SOURCE).column());
                 yield shown(
                         step,
                         sorted,
-                        AggregateCall.of(
-                                        "value",
-                                        AggregateCall.AggregateFunction.FIRST,
-                                        step.get(SOURCE).column())
-                                .over(
-                                        new AggregateCall.Frame(offset, offset),
-                                        sorted.order().keys()));
+                        value.over(
+                                new AggregateCall.Frame(offset, offset),
+                                sorted.order().keys()));
             }
             default -> summed(step, sorted, function);
         };
@@ -143,51 +149,48 @@ public final class Window {
                 .put(List.of(new Field(step.get(FIELD), measure.column())));
     }
 
-    private static Table ranked(LoweringContext step, Table sorted, Function function) {
+    private static Table ranked(LoweringContext step, Table sorted, Operation function) {
         AggregateCall number = AggregateCall.rank(sorted.order());
         Table numbered = shown(step, sorted, number);
-        if (function == Function.ROW_NUMBER) {
+        if (function == Operation.ROW_NUMBER) {
             return numbered;
         } else if (step.get(BY).isEmpty()) {
-            throw step.options().refuse(BY, "It is not set.", "A rank needs the columns to rank by.");
+            throw step.refuse(BY, "It is not set.", "A rank needs the columns to rank by.");
         }
         List<Column> peers = new ArrayList<>(CellCoercion.columns(step.get(SumUp.KEYS)));
         Sort.keys(step.get(BY)).forEach(key -> peers.add(key.column()));
         AggregateCall rank = AggregateCall.of("rank", AggregateCall.AggregateFunction.MIN, number.column());
         Table ranked = numbered.window(peers, List.of(rank));
-        return function == Function.RANK
-                ? ranked.put(List.of(new Field(step.get(FIELD), rank.column())))
-                : shown(
-                        step,
-                        ranked,
-                        AggregateCall.of("rank", AggregateCall.AggregateFunction.COUNT)
-                                .where(Op.EQUAL.of(rank.column(), number.column()))
-                                .over(
-                                        AggregateCall.Frame.UP_TO_HERE,
-                                        sorted.order().keys()));
+        if (function == Operation.RANK) {
+            return ranked.put(List.of(new Field(step.get(FIELD), rank.column())));
+        }
+        AggregateCall dense = AggregateCall.of("rank", AggregateCall.AggregateFunction.COUNT)
+                .where(Op.EQUAL.of(rank.column(), number.column()));
+        return shown(
+                step,
+                ranked,
+                dense.over(AggregateCall.Frame.UP_TO_HERE, sorted.order().keys()));
     }
 
-    private static Table summed(LoweringContext step, Table sorted, Function function) {
-        boolean moving = function != Function.TOTAL && function != Function.SHARE;
+    private static Table summed(LoweringContext step, Table sorted, Operation function) {
+        boolean moving = function != Operation.TOTAL && function != Operation.SHARE;
         if (moving && step.get(ROWS) == 0) {
-            throw step.options().refuse(ROWS, "It must be 1 or more.", null);
+            throw step.refuse(ROWS, "It must be 1 or more.", null);
         }
         Field source = step.get(SOURCE);
         SummaryFunction summary =
                 moving ? SummaryFunction.valueOf(function.name().substring("MOVING_".length())) : SummaryFunction.SUM;
-        SummaryFunction.Rows rows = new SummaryFunction.Rows(sorted.order().keys(), Exprs.TRUE, new ArrayList<>());
-        var result = step.options().about(SOURCE, () -> summary.over(rows, source, Optional.empty(), ""));
+        SummaryFunction.Rows rows = new SummaryFunction.Rows(sorted);
+        Function<Block, Expr> result = step.about(SOURCE, () -> summary.over(rows, source));
         RowBuilder row = step.row(sorted.window(
                 CellCoercion.columns(step.get(SumUp.KEYS)),
                 moving ? rows.within(new AggregateCall.Frame(1 - step.get(ROWS), 0)) : rows.measures()));
         Expr value = result.apply(row.block());
-        row.set(
-                step.get(FIELD),
-                function == Function.SHARE
-                        ? Op.DIVIDE.of(
-                                Exprs.cast(source.column(), Type.FLOAT),
-                                Op.NULL_IF.of(Exprs.cast(value, Type.FLOAT), 0.0))
-                        : value);
+        if (function == Operation.SHARE) {
+            Expr total = Op.NULL_IF.of(Exprs.cast(value, Type.FLOAT), 0.0);
+            value = Op.DIVIDE.of(Exprs.cast(source.column(), Type.FLOAT), total);
+        }
+        row.set(step.get(FIELD), value);
         return row.finish();
     }
 }

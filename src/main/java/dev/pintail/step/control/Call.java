@@ -81,26 +81,24 @@ public final class Call {
         Path file = step.get(PATH).path().normalize();
         List<Path> callers = step.planning().projects();
         if (callers.contains(file) || callers.size() > DEEPEST) {
-            throw step.options().refuse(PATH, Wording.quote(step.get(PATH).shown()) + " would call itself.", null);
+            throw step.refuse(PATH, Wording.quote(step.get(PATH).shown()) + " would call itself.", null);
         }
         Predicate<String> isSource = type -> step.planning().type(type).source();
-        Project stored = step.options().about(PATH, () -> new ProjectFile(isSource).read(file));
+        Project stored = step.about(PATH, () -> new ProjectFile(isSource).read(file));
         if (stored.steps().isEmpty()) {
-            throw step.options().refuse(PATH, "That project has no steps.", null);
+            throw step.refuse(PATH, "That project has no steps.", null);
         }
         Project project = stored.withSetting(Project.PARAMETERS, parameters(step, stored));
         Map<String, Table> given = new HashMap<>();
         if (step.hasInput()) {
             Table input = step.input();
-            given.put(
-                    entry(step, project, isSource),
-                    input.withOrigin(input.origin()
-                            .withMeta(step.parameters()
-                                    .ofCalled(project.parameters())
-                                    .asMeta())));
+            String entry = entry(step, project, isSource);
+            Map<String, Expr> meta =
+                    step.parameters().ofCalled(project.parameters()).asMeta();
+            given.put(entry, input.withOrigin(input.origin().withMeta(meta)));
         }
         String result = step.find(RESULT).orElse(project.ids().get(project.ids().size() - 1));
-        Table table = step.options().about(RESULT, () -> NestedSteps.called(step, PATH, file, project, given, result));
+        Table table = step.about(RESULT, () -> NestedSteps.called(step, PATH, file, project, given, result));
         // The caller's parameters mean what they did before.
         Map<String, Expr> restored = step.hasInput()
                 ? new HashMap<>(step.input().origin().constantMeta())
@@ -114,11 +112,10 @@ public final class Call {
         Map<String, @Nullable Object> values = called.parameters();
         Json.members(step.options().stored(PARAMETERS)).forEach((name, value) -> {
             if (!values.containsKey(name)) {
-                throw step.options()
-                        .refuse(
-                                PARAMETERS,
-                                "That project has no parameter " + Wording.quote(name) + ".",
-                                NameSuggestions.hint(name, values.keySet()));
+                throw step.refuse(
+                        PARAMETERS,
+                        "That project has no parameter " + Wording.quote(name) + ".",
+                        NameSuggestions.hint(name, values.keySet()));
             }
             values.put(name, step.parameters().passed(value));
         });
@@ -132,11 +129,10 @@ public final class Call {
                 .toList();
         String id = step.find(REPLACE).orElse(sources.size() == 1 ? sources.get(0) : "");
         if (called.step(id).isEmpty()) {
-            throw step.options()
-                    .refuse(
-                            REPLACE,
-                            "It must name the step of that project whose rows the input replaces.",
-                            NameSuggestions.hint(id, sources));
+            throw step.refuse(
+                    REPLACE,
+                    "It must name the step of that project whose rows the input replaces.",
+                    NameSuggestions.hint(id, sources));
         }
         return id;
     }

@@ -50,10 +50,8 @@ public final class Conflicts {
     private static Table lower(LoweringContext step) {
         List<AggregateCall> measures = new ArrayList<>();
         List<Expr> disagreements = new ArrayList<>();
-        for (Field field : new Schema(step.fieldsOrAll(INCLUDE))
-                .without(step.get(EXCLUDE))
-                .without(step.get(KEYS))
-                .fields()) {
+        Schema included = new Schema(step.fieldsOrAll(INCLUDE)).without(step.get(EXCLUDE));
+        for (Field field : included.without(step.get(KEYS)).fields()) {
             AggregateCall least =
                     AggregateCall.of("least", AggregateCall.AggregateFunction.MIN, Exprs.emptyAsNone(field.column()));
             AggregateCall greatest = AggregateCall.of(

@@ -78,30 +78,30 @@ public final class If {
     private static Table lower(LoweringContext step) {
         boolean branches = step.options().has(THEN) || step.options().has(ELSE);
         if (branches == step.options().has(ACTION)) {
-            throw step.options()
-                    .refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
+            throw step.refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
         }
         step.options().refuseUnused(step.find(ACTION).orElse("An if with steps"), MESSAGE);
         ConstantEvaluator condition = new ConstantEvaluator(step, row -> row.truth(step.get(CONDITION)));
         ConstantEvaluator.Uses uses = condition.uses();
         if (!uses.meta().isEmpty()) {
-            throw step.options()
-                    .refuse(
-                            CONDITION,
-                            "The metadata " + Wording.list(uses.meta()) + " differs from row to row here.",
-                            "Put the if before the tables are stacked, or use a select step.");
+            throw step.refuse(
+                    CONDITION,
+                    "The metadata " + Wording.list(uses.meta()) + " differs from row to row here.",
+                    "Put the if before the tables are stacked, or use a select step.");
         } else if (branches && !uses.isEmpty()) {
-            throw step.options()
-                    .refuse(
-                            CONDITION,
-                            "With 'then' or 'else' it may use only meta, and it uses the column "
-                                    + Wording.list(uses.columns()) + ".",
-                            "To treat rows differently, use a split step.");
+            throw step.refuse(
+                    CONDITION,
+                    "With 'then' or 'else' it may use only meta, and it uses the column " + Wording.list(uses.columns())
+                            + ".",
+                    "To treat rows differently, use a split step.");
         } else if (!uses.isEmpty()) {
             return byRow(step);
         }
-        boolean holds = step.options().about(CONDITION, condition::constant).equals(Exprs.TRUE);
-        return branches ? NestedSteps.branch(step, holds ? THEN : ELSE) : holds ? step.input() : onFalse(step);
+        boolean holds = step.about(CONDITION, condition::constant).equals(Exprs.TRUE);
+        if (branches) {
+            return NestedSteps.branch(step, holds ? THEN : ELSE);
+        }
+        return holds ? step.input() : onFalse(step);
     }
 
     private static Table onFalse(LoweringContext step) {
@@ -131,7 +131,7 @@ public final class If {
         Expr isFalse = Exprs.not(row.cell("holds", row.truth(step.get(CONDITION))));
         Expr message = step.find(MESSAGE).map(Exprs::expr).orElseGet(() -> Validate.broken(step, step.get(CONDITION)));
         if (action.equals("raise")) {
-            row.block().fail(isFalse, message);
+            row.failIf(isFalse, message);
             return row.finish(FailureHandling.Otherwise.DROPPED);
         }
         Column reason = row.cell("reason", Exprs.when(isFalse, message));

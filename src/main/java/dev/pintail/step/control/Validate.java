@@ -1,5 +1,6 @@
 package dev.pintail.step.control;
 
+import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
@@ -17,7 +18,6 @@ import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
 import dev.pintail.step.option.SourceCode;
-import java.util.ArrayList;
 import java.util.List;
 
 public final class Validate {
@@ -57,10 +57,7 @@ public final class Validate {
         for (Options rule : step.get(RULES)) {
             SourceCode where = rule.get(WHERE);
             Column holds = row.cell("holds", row.truth(where));
-            row.block()
-                    .fail(
-                            Exprs.not(holds),
-                            rule.find(MESSAGE).<Object>map(message -> message).orElseGet(() -> broken(step, where)));
+            row.failIf(Exprs.not(holds), rule.has(MESSAGE) ? rule.get(MESSAGE) : broken(step, where));
             // Closes the rule, so that the next one's cells are no part of its reason.
             row.cell("checked", holds);
         }
@@ -70,13 +67,9 @@ public final class Validate {
     /** Says that the condition is not true, and what the cells in it are. */
     static Expr broken(LoweringContext step, SourceCode condition) {
         Schema schema = step.input().schema();
-        List<Object> parts = new ArrayList<>(
-                List.of("It is not true that " + condition.source().strip()));
-        BareNames.columns(condition.source(), schema.names()).stream()
+        List<Field> used = BareNames.columns(condition.source(), schema.names()).stream()
                 .flatMap(name -> schema.find(name).stream())
-                .forEach(field -> parts.addAll(List.of(
-                        (parts.size() == 1 ? ", where {" : ", {") + field.name() + "} is ",
-                        Exprs.shown(field.column()))));
-        return Exprs.concat(parts.toArray());
+                .toList();
+        return RowBuilder.withCells("It is not true that " + condition.source().strip(), used);
     }
 }

@@ -46,7 +46,7 @@ public final class VerifyUnique {
         List<Field> keys = step.fieldsOrAll(KEYS);
         AggregateCall rank = AggregateCall.rank(step.input().order());
         RowBuilder row = step.row(step.input().window(CellCoercion.columns(keys), List.of(rank)));
-        row.block().fail(Op.LESS.of(1, rank.column()), Exprs.concat(GroupLabels.describe(keys), " is repeated"));
+        row.failIf(Op.LESS.of(1, rank.column()), Exprs.concat(GroupLabels.describe(keys), " is repeated"));
         return row.finish(FailureHandling.Otherwise.DROPPED);
     }
 }

@@ -126,16 +126,18 @@ public record ColumnFiles(LoweringContext step, Table table, Field field, List<S
         if (!perRow) {
             return among.size() == 1 ? Optional.of(among.get(0).shown()) : Optional.empty();
         }
+        Table rows = step.probe().sample(table).filter(Exprs.and(Op.EQUAL.of(text(), value), isFrom(among)));
         Block block = new Block();
         Column name = block.define("file", table.origin().file());
         Column record = block.define("row", table.origin().record());
-        Table rows = step.probe()
-                .sample(table)
-                .filter(Exprs.and(Op.EQUAL.of(text(), value), isFrom(among)))
-                .compute(block);
-        for (Probe.Facts first : step.probe().facts(rows.head(1), List.of(name, record))) {
+        return place(step.probe().facts(rows.compute(block).head(1), List.of(name, record)), among);
+    }
+
+    /** The file and line of the first of the rows that is from these files. Each row is a file's name and an index. */
+    public static Optional<String> place(List<Probe.Facts> rows, List<SourceFile> among) {
+        for (Probe.Facts row : rows) {
             for (SourceFile file : among) {
-                if (file.shown().equals(first.get(name)) && first.get(record) instanceof Long index) {
+                if (file.shown().equals(row.values().get(0)) && row.values().get(1) instanceof Long index) {
                     return Optional.of(file.shown() + ", line " + file.lineOf(index));
                 }
             }

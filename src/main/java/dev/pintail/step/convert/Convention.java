@@ -39,10 +39,6 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
         IntFunction<ConventionEvidence> of(List<List<SourceFile>> groups, T value);
     }
 
-    public T other(T value) {
-        return (value.equals(first.value) ? second : first).value;
-    }
-
     public Way<T> way(T value) {
         return value.equals(first.value) ? first : second;
     }
@@ -53,22 +49,19 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
         Map<String, T> named = step.find(byFile).orElse(Map.of());
         Map<List<Object>, List<SourceFile>> byKind = new LinkedHashMap<>();
         for (SourceFile file : column.files()) {
-            byKind.computeIfAbsent(
-                            column.perRow() ? List.of(FileGroup.kind(file), entry(named, file)) : List.of(),
-                            unused -> new ArrayList<>())
-                    .add(file);
+            List<Object> kind = column.perRow() ? List.of(FileGroup.kind(file), entry(named, file)) : List.of();
+            byKind.computeIfAbsent(kind, unused -> new ArrayList<>()).add(file);
         }
         List<FileGroup<T>> groups = new ArrayList<>();
         for (List<SourceFile> files : byKind.isEmpty() ? List.of(List.<SourceFile>of()) : byKind.values()) {
             List<Optional<T>> entries =
                     files.stream().map(file -> entry(named, file)).distinct().toList();
             if (entries.size() > 1) {
-                throw step.options()
-                        .refuse(
-                                byFile,
-                                "The rows no longer tell which file each value of "
-                                        + Wording.quote(column.field().name()) + " comes from.",
-                                "Convert the column right after the files are read.");
+                throw step.refuse(
+                        byFile,
+                        "The rows no longer tell which file each value of "
+                                + Wording.quote(column.field().name()) + " comes from.",
+                        "Convert the column right after the files are read.");
             }
             Optional<T> own = entries.stream().flatMap(Optional::stream).findFirst();
             groups.add(new FileGroup<>(files, own.or(() -> step.find(option)), own.isPresent()));
@@ -133,21 +126,15 @@ public record Convention<T>(Option<T> option, Option<Map<String, T>> byFile, Way
                     storing.stream().filter(i -> votes.apply(i).clearlyObject()).toList();
             if (!objecting.isEmpty()) {
                 FileGroup<T> file = single.get(objecting.get(0));
-                Way<T> actual = way(other(way.value));
-                throw question(
-                        column,
-                        objecting.stream()
-                                .flatMap(i -> single.get(i).files().stream())
-                                .toList(),
-                        column.holds()
-                                + column.located(
-                                        votes.apply(objecting.get(0))
-                                                .objections()
-                                                .value(),
-                                        file.files())
-                                + ", with " + actual.words + ", but "
-                                + Wording.quote((file.named() ? byFile : option).name()) + " says " + way.words + ".",
-                        List.of(actual));
+                Way<T> actual = way.value.equals(first.value) ? second : first;
+                String value = votes.apply(objecting.get(0)).objections().value();
+                String message =
+                        column.holds() + column.located(value, file.files()) + ", with " + actual.words + ", but "
+                                + Wording.quote((file.named() ? byFile : option).name()) + " says " + way.words + ".";
+                List<SourceFile> files = objecting.stream()
+                        .flatMap(i -> single.get(i).files().stream())
+                        .toList();
+                throw question(column, files, message, List.of(actual));
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.pintail.step.convert;
 
-/** What a decimal mark or a date order rests on, and so which later values make the plan start again. */
+/** What a decimal mark or a date order is based on, and so which later values make the plan start again. */
 public enum ConventionBasis {
     /** An option, which no value seen so far contradicts. */
     GIVEN,

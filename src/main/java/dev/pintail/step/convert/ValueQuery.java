@@ -12,6 +12,7 @@ import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -42,20 +43,22 @@ public final class ValueQuery {
         Field key = new Field("group", block.define("group", group));
         Field text = new Field("text", block.define("text", cell));
         AggregateCall rows = AggregateCall.of("rows", AggregateFunction.COUNT);
-        return new ValueQuery(
-                table.compute(block).aggregate(List.of(key, text), List.of(rows), true),
-                List.of(key),
-                text.column(),
-                rows.column());
+        Table values = table.compute(block).aggregate(List.of(key, text), List.of(rows), true);
+        return new ValueQuery(values, List.of(key), text.column(), rows.column());
     }
 
-    /** For a row to each of the fields' cells. */
+    /** For unnesting a row into the texts of these fields' cells. */
     public static Definition cells(List<Field> fields) {
-        return Definition.itemsOf(
-                "cell",
-                Op.LIST.over(fields.stream()
-                        .map(field -> Exprs.asText(field.column()))
-                        .toList()));
+        List<Expr> texts =
+                fields.stream().map(field -> Exprs.asText(field.column())).toList();
+        return Definition.itemsOf("cell", Op.LIST.over(texts));
+    }
+
+    /** The values of some aggregate calls over all of a table's rows. */
+    public static Probe.Facts totals(Probe probe, Table table, Collection<AggregateCall> calls) {
+        List<Column> columns = calls.stream().map(AggregateCall::column).toList();
+        return probe.facts(table.aggregate(List.of(), List.copyOf(calls), true), columns)
+                .get(0);
     }
 
     public Column ask(AggregateFunction function, Expr value, Expr where) {

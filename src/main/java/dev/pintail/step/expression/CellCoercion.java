@@ -39,6 +39,11 @@ public final class CellCoercion {
         return Op.REGEX_FULL_MATCH.of(text, NO_VALUE);
     }
 
+    /** Whether a text has not been read as a value, though it is no mark for a missing one. */
+    public static Expr isUnread(Expr text, Expr value) {
+        return Exprs.when(Exprs.isNull(value), Exprs.not(isNoValue(text)), false);
+    }
+
     /**
      * Named values in the one type that holds them all. The run stops at a value which that type would change.
      *
@@ -70,7 +75,7 @@ public final class CellCoercion {
     /** JSON has no dates, so beside a column of dates a text in ISO form is one. */
     public static Expr beside(Type column, Expr constant) {
         Optional<String> text = Exprs.constant(constant, String.class);
-        if (text.isEmpty() || !(column.is(Type.Kind.DATE) || column.is(Type.Kind.TIMESTAMP))) {
+        if (text.isEmpty() || !isDay(column)) {
             return constant;
         }
         try {
@@ -83,9 +88,8 @@ public final class CellCoercion {
         }
     }
 
-    /** The value with JSON's null as None. */
-    public static Expr withoutJsonNull(Expr json) {
-        return Op.NULL_IF.of(json, new Expr.Literal("null", Type.JSON));
+    public static boolean isDay(Type type) {
+        return type.is(Type.Kind.DATE) || type.is(Type.Kind.TIMESTAMP);
     }
 
     public static List<Column> columns(List<Field> fields) {
@@ -96,7 +100,7 @@ public final class CellCoercion {
     public static List<String> distinctNames(LoweringContext step, Option<List<String>> option) {
         List<String> names = step.get(option);
         if (Set.copyOf(names).size() < names.size()) {
-            throw step.options().refuse(option, "Two columns would have the same name.", null);
+            throw step.refuse(option, "Two columns would have the same name.", null);
         }
         return names;
     }
@@ -104,6 +108,12 @@ public final class CellCoercion {
     /** The reason for which a cell fails, such as "Column 'Cost': 'n.a' is not a number". */
     public static Expr about(Field field, Expr cell, String predicate) {
         return Exprs.concat("Column " + Wording.quote(field.name()) + ": ", Exprs.shown(cell), " " + predicate);
+    }
+
+    /** The reason to plan again at a value that does not have the type which was detected for its column. */
+    public static Expr ofOtherType(String column, Expr value, Type type) {
+        return Exprs.concat(
+                "Column " + Wording.quote(column) + " holds ", Exprs.shown(value), ", and was " + type.label() + ".");
     }
 
     /** As one constant, which the engine reads far faster than so many. */

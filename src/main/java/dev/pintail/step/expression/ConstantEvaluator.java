@@ -53,16 +53,15 @@ public final class ConstantEvaluator {
                 .toList();
         Set<Column> used =
                 new Liveness(List.of(new Query(trial.table.rel(), results, List.of())), check -> false).of(input.rel());
-        return new Uses(
-                input.schema().fields().stream()
-                        .filter(field -> used.contains(field.column()))
-                        .map(Field::name)
-                        .toList(),
-                input.origin().meta().entrySet().stream()
-                        .filter(entry ->
-                                !Collections.disjoint(used, entry.getValue().columns()))
-                        .map(Map.Entry::getKey)
-                        .toList());
+        List<String> columns = input.schema().fields().stream()
+                .filter(field -> used.contains(field.column()))
+                .map(Field::name)
+                .toList();
+        List<String> meta = input.origin().meta().entrySet().stream()
+                .filter(entry -> !Collections.disjoint(used, entry.getValue().columns()))
+                .map(Map.Entry::getKey)
+                .toList();
+        return new Uses(columns, meta);
     }
 
     private Trial withoutRows() {
@@ -117,12 +116,12 @@ public final class ConstantEvaluator {
     }
 
     private static Expr literal(@Nullable Object value, Type type) {
-        return value instanceof List<?> items
-                ? new Expr.Call(
-                        Op.LIST,
-                        items.stream().map(item -> literal(item, type.item())).toList(),
-                        type)
-                : new Expr.Literal(value, type);
+        if (value instanceof List<?> items) {
+            List<Expr> literals =
+                    items.stream().map(item -> literal(item, type.item())).toList();
+            return new Expr.Call(Op.LIST, literals, type);
+        }
+        return new Expr.Literal(value, type);
     }
 
     private @Nullable Object only(Table table, Column column) {

@@ -8,8 +8,7 @@ import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.project.Json;
@@ -55,13 +54,9 @@ public record Lookup(Table table, Field key) {
 
     private static Options validated(
             String id, @Nullable Object stored, PlanningContext planning, Function<String, Table> tables) {
+        String holder = SETTING.name() + "." + id;
         Options entry = new Options(
-                        ENTRY.options(),
-                        Json.members(stored),
-                        planning,
-                        () -> Table.single(""),
-                        tables,
-                        SETTING.name() + "." + id)
+                        ENTRY.options(), Json.members(stored), planning, () -> Table.single(""), tables, holder)
                 .validated();
         if (entry.has(PATH) == entry.has(INPUT)) {
             throw entry.refuse(PATH, "A lookup needs either a 'path' or an 'input'.", null);
@@ -85,17 +80,10 @@ public record Lookup(Table table, Field key) {
                 : entry.about(PATH, () -> step.read(entry.get(PATH)));
         Field key = entry.about(KEY, () -> table.schema().field(entry.get(KEY)));
         AggregateCall rank = AggregateCall.rank(table.order());
-        Block block = new Block();
-        Column repeated = block.define(
-                "failure",
-                Exprs.when(
-                        Exprs.and(Op.LESS.of(1, rank.column()), Exprs.not(Exprs.isEmpty(key.column()))),
-                        Exprs.concat(
-                                "The lookup " + Wording.quote(id) + " has a repeated key: " + key.name() + " = ",
-                                Exprs.shown(key.column()))));
+        Expr repeated = Exprs.and(Op.LESS.of(1, rank.column()), Exprs.not(Exprs.isEmpty(key.column())));
+        String reason = "The lookup " + Wording.quote(id) + " has a repeated key: " + key.name() + " = ";
+        Table ranked = table.window(List.of(key.column()), List.of(rank));
         return new Lookup(
-                step.failures()
-                        .stop(table.window(List.of(key.column()), List.of(rank)).compute(block), repeated),
-                key);
+                step.failures().stopIf(ranked, repeated, Exprs.concat(reason, Exprs.shown(key.column()))), key);
     }
 }

@@ -13,6 +13,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
@@ -38,12 +39,12 @@ public final class Lookups {
         Lookup lookup = step.lookup(id);
         Block block = new Block();
         Column cell = lookup.key().column();
-        Column key = block.define(
-                "key",
-                Exprs.emptyAsNone(
-                        cell.type().is(Type.Kind.BOOLEAN)
-                                ? Exprs.when(Exprs.notNull(cell), Conversions.text(block, Value.of(cell)))
-                                : cell.type().is(Type.Kind.JSON) ? MixedKeys.text(cell) : Exprs.asText(cell)));
+        Expr text = switch (cell.type().kind()) {
+            case BOOLEAN -> Exprs.when(Exprs.notNull(cell), Conversions.text(block, Value.of(cell)));
+            case JSON -> MixedKeys.text(cell);
+            default -> Exprs.asText(cell);
+        };
+        Column key = block.define("key", Exprs.emptyAsNone(text));
         return new Keyed(lookup.table().compute(block).filter(Exprs.notNull(key)), key);
     }
 
@@ -77,9 +78,8 @@ public final class Lookups {
     private static String handle(LoweringContext step, String id) {
         Keyed lookup = keyed(step, id);
         Block block = new Block();
-        Map<String, Value> cells = new LinkedHashMap<>();
-        lookup.table.schema().fields().forEach(field -> cells.put(field.name(), Value.of(field.column())));
-        Column row = block.define("row", Exprs.cast(JsonValues.toJson(block, Value.Entries.of(cells)), Type.TEXT));
+        Value cells = Value.Entries.ofRow(lookup.table.schema().fields(), Value::of);
+        Column row = block.define("row", Exprs.cast(JsonValues.toJson(block, cells), Type.TEXT));
         Table rows = lookup.table.compute(block);
         // No output depends on these rows, so the check for a repeated key would not act by itself.
         AggregateCall count = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);

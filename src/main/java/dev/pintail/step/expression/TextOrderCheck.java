@@ -42,7 +42,7 @@ public final class TextOrderCheck {
      * @param candidates stand for the values that look like numbers or dates, in their order as text
      * @param hasOther whether any value does not
      */
-    private record Survey(List<String> candidates, boolean hasOther) {
+    private record Observed(List<String> candidates, boolean hasOther) {
         boolean isText() {
             return hasOther || (!candidates.isEmpty() && !TextValueParser.areNumbersOrDates(candidates));
         }
@@ -74,12 +74,13 @@ public final class TextOrderCheck {
         if (!field.type().is(Type.Kind.TEXT) || step.get(AS_TEXT)) {
             return table;
         }
-        Optional<Survey> assumed = examine(
+        Fix asText = new Fix("Order as text", AS_TEXT.name(), true);
+        List<Table> columns = List.of(table.withFields(List.of(field)));
+        Optional<Observed> assumed = examine(
                 step.probe(),
-                List.of(table.withFields(List.of(field))),
+                columns,
                 bounds,
-                found -> refusal(List.of(field), found, "set 'as_text'")
-                        .withFix(new Fix("Order as text", AS_TEXT.name(), true)));
+                found -> refusal(List.of(field), found, "set 'as_text'").withFix(asText));
         if (assumed.isEmpty()) {
             return table;
         }
@@ -91,18 +92,15 @@ public final class TextOrderCheck {
     /** The same within an expression, such as {@code {Spend} > {Budget}}. */
     public static void check(Probe probe, RowBuilder row, PythonExpressions.Ordering ordering) {
         List<Field> fields = ordering.columns();
-        examine(
-                        probe,
-                        fields.stream().map(row::withOnly).toList(),
-                        ordering.constants(),
-                        found -> refusal(
-                                fields, found, "write str({" + fields.get(0).name() + "})"))
+        List<Table> columns = fields.stream().map(row::withOnly).toList();
+        String allowing = "write str({" + fields.get(0).name() + "})";
+        examine(probe, columns, ordering.constants(), found -> refusal(fields, found, allowing))
                 .ifPresent(assumed -> fields.forEach(field -> guard(row, field, assumed)));
     }
 
     /** In Python '55' * 2 is '5555'. */
     public static void refuseRepeatedNumbers(Probe probe, Table column) {
-        Survey first = survey(probe, List.of(start(column)), List.of());
+        Observed first = observe(probe, List.of(start(column)), List.of());
         if (!first.isText() && !first.candidates.isEmpty()) {
             String name = column.schema().names().get(0);
             throw Diagnostic.failed("Column " + Wording.quote(name) + " is still text, which * would repeat.")
@@ -116,7 +114,7 @@ public final class TextOrderCheck {
      *
      * @param columns tables of one column each
      */
-    private static Optional<Survey> examine(
+    private static Optional<Observed> examine(
             Probe probe,
             List<Table> columns,
             List<String> bounds,
@@ -126,8 +124,8 @@ public final class TextOrderCheck {
         }
         long bytes = Rels.bytes(columns.get(0).rel());
         if (bytes > Probe.SMALL_BYTES) {
-            Survey sample =
-                    survey(probe, columns.stream().map(TextOrderCheck::start).toList(), bounds);
+            Observed sample =
+                    observe(probe, columns.stream().map(TextOrderCheck::start).toList(), bounds);
             if (sample.isText()
                     && Rels.sample(columns.get(0).rel(), Probe.SAMPLE_ROWS).isPresent()) {
                 return Optional.empty();
@@ -135,7 +133,7 @@ public final class TextOrderCheck {
                 return Optional.of(sample);
             }
         }
-        Survey all = survey(probe, columns, bounds);
+        Observed all = observe(probe, columns, bounds);
         if (all.isText()) {
             return Optional.empty();
         }
@@ -148,20 +146,20 @@ public final class TextOrderCheck {
                 : Optional.empty();
     }
 
-    /** Above an aggregate the start of the sources gives no true rows, and so only a guess. */
+    /** The first rows. After an aggregate they are approximate, since only the sources' first rows are read. */
     private static Table start(Table table) {
         return table.withRel(Rels.sample(table.rel(), Probe.SAMPLE_ROWS)
                 .orElseGet(() -> Rels.replaceScans(
                         table.rel(), scan -> new Rel.Limit(scan.step(), scan, List.of(), Probe.SAMPLE_ROWS))));
     }
 
-    private static Survey survey(Probe probe, List<Table> columns, List<String> bounds) {
+    private static Observed observe(Probe probe, List<Table> columns, List<String> bounds) {
         Set<String> candidates = new TreeSet<>(bounds);
         boolean hasOther = false;
         for (Table column : columns) {
             hasOther |= collect(probe, column, candidates);
         }
-        return new Survey(List.copyOf(candidates), hasOther);
+        return new Observed(List.copyOf(candidates), hasOther);
     }
 
     /** Adds the column's candidates, and returns whether it has other values. */
@@ -192,19 +190,19 @@ public final class TextOrderCheck {
         return Op.REGEX_FULL_MATCH.of(text, TextValueParser.CANDIDATE);
     }
 
-    /** A quick test for a row that could put the order in doubt, if the values so far are uniform. */
-    private static Expr unlike(Survey survey, Column text) {
-        if (survey.candidates.isEmpty()) {
+    /** A quick test for a row that could be out of order, if the values so far are uniform. */
+    private static Expr unlike(Observed seen, Column text) {
+        if (seen.candidates.isEmpty()) {
             return isCandidate(text);
         }
-        Expr odd = survey.allMatch(DIGITS)
+        Expr odd = seen.allMatch(DIGITS)
                 ? Exprs.or(Op.LESS.of(text, "0"), Op.CONTAINS.of(text, "."), Op.CONTAINS.of(text, ","))
                 : Op.NOT_EQUAL.of(Op.POSITION.of(text, "-"), "2026-".length());
-        int length = survey.candidates.get(0).length();
+        int length = seen.candidates.get(0).length();
         return Exprs.when(Exprs.or(Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(text), length), odd), isCandidate(text));
     }
 
-    private static void guard(RowBuilder row, Field field, Survey assumed) {
+    private static void guard(RowBuilder row, Field field, Observed assumed) {
         row.replanIf(
                 unlike(assumed, field.column()),
                 CellCoercion.about(

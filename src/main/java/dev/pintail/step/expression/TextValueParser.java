@@ -54,7 +54,7 @@ final class TextValueParser {
                     .takeWhile(Optional::isPresent)
                     .map(Optional::orElseThrow)
                     .toList();
-            return Optional.of(values).filter(all -> all.size() == texts.size());
+            return values.size() == texts.size() ? Optional.of(values) : Optional.empty();
         }
     }
 

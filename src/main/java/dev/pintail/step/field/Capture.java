@@ -64,10 +64,9 @@ public final class Capture {
         Column text = subject.schema().columns().get(0);
         RowBuilder row = step.row(subject);
         if (step.get(REQUIRED)) {
-            row.block()
-                    .fail(
-                            Exprs.and(Exprs.notNull(text), Exprs.not(pattern.about(() -> row.truth(pattern.search())))),
-                            CellCoercion.about(field, text, "does not match the pattern"));
+            row.failIf(
+                    Exprs.and(Exprs.notNull(text), Exprs.not(pattern.about(() -> row.truth(pattern.search())))),
+                    CellCoercion.about(field, text, "does not match the pattern"));
         }
         List<Field> added = new ArrayList<>();
         for (String name : names) {
@@ -79,17 +78,15 @@ public final class Capture {
     private static List<String> groupNames(LoweringContext step) {
         List<String> names = List.of();
         try {
-            names = step.options()
-                    .about(PATTERN, () -> Regex.parse(step.get(PATTERN), 0).groupNames());
+            names = step.about(PATTERN, () -> Regex.parse(step.get(PATTERN), 0).groupNames());
         } catch (UntranslatableException e) {
             // Only the interpreter reads this pattern, so the names must be given.
         }
         if (names.isEmpty() || names.contains("")) {
-            throw step.options()
-                    .refuse(
-                            NEW_FIELDS,
-                            "It is not set.",
-                            "Give a name for each group, here or in the pattern as (?P<name>...).");
+            throw step.refuse(
+                    NEW_FIELDS,
+                    "It is not set.",
+                    "Give a name for each group, here or in the pattern as (?P<name>...).");
         }
         return names;
     }

@@ -7,6 +7,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
@@ -106,8 +107,7 @@ public final class MapValues {
         Field source = step.get(SOURCE);
         String missing = step.get(MISSING);
         step.options().refuseUnused(Wording.quote(MISSING.name()) + " set to " + missing, ALTERNATIVE);
-        List<MappingFile.Entry> entries =
-                step.options().about(TABLE, () -> mapping(step)).entries();
+        List<MappingFile.Entry> entries = step.about(TABLE, () -> mapping(step)).entries();
         step.uses(step.get(TABLE), missing.equals("create"));
         Table subject = PythonPattern.subject(step.input(), source);
         Column text = subject.schema().columns().get(0);
@@ -116,17 +116,16 @@ public final class MapValues {
         Column found = row.cell("mapped", byPattern(step, row, literal.value(), entries));
         Expr unmapped = Exprs.and(Exprs.isNull(found), Exprs.notNull(text));
         if (missing.equals("stop")) {
-            row.block()
-                    .fail(
-                            unmapped,
-                            CellCoercion.about(
-                                    source,
-                                    text,
-                                    "has no entry in " + step.get(TABLE).shown()));
+            row.failIf(
+                    unmapped,
+                    CellCoercion.about(
+                            source, text, "has no entry in " + step.get(TABLE).shown()));
         }
-        Expr otherwise = missing.equals("keep")
-                ? text
-                : missing.equals("create") ? Exprs.when(unmapped, step.get(ALTERNATIVE)) : Exprs.NONE;
+        Expr otherwise = switch (missing) {
+            case "keep" -> text;
+            case "create" -> Exprs.when(unmapped, step.get(ALTERNATIVE));
+            default -> Exprs.NONE;
+        };
         String name = step.find(FIELD).orElse(source.name());
         Column result = row.cell(name, Exprs.coalesce(found, otherwise));
         Table table = row.finish().withSchema(step.input().schema().put(name, result));
@@ -171,14 +170,11 @@ public final class MapValues {
             }
         }
         Expr cell = fold ? Op.LOWER.of(text) : text;
-        if (values.size() <= FEW) {
-            return new Found(
-                    table,
-                    values.isEmpty()
-                            ? Exprs.none(Type.TEXT)
-                            : Op.ITEM.of(
-                                    Exprs.texts(values.values()),
-                                    Op.LIST_POSITION.of(Exprs.texts(values.keySet()), cell)));
+        if (values.isEmpty()) {
+            return new Found(table, Exprs.none(Type.TEXT));
+        } else if (values.size() <= FEW) {
+            Expr position = Op.LIST_POSITION.of(Exprs.texts(values.keySet()), cell);
+            return new Found(table, Op.ITEM.of(Exprs.texts(values.values()), position));
         }
         Definition match = Definition.itemsOf("match", CellCoercion.textList(values.keySet()));
         Definition value = Definition.itemsOf("value", CellCoercion.textList(values.values()));
@@ -238,16 +234,13 @@ public final class MapValues {
 
     private static void addEntries(LoweringContext step, PreCommitAction.Context context, Table lacking, Column text) {
         Set<String> seen = new HashSet<>();
-        List<MappingFile.Entry> added =
-                context
-                        .probe()
-                        .rows(lacking.aggregate(List.of(new Field("value", text)), List.of(), false)
-                                .query())
-                        .stream()
-                        .map(row -> String.valueOf(row.get(0)))
-                        .filter(value -> seen.add(step.get(IGNORE_CASE) ? value.toLowerCase(Locale.ROOT) : value))
-                        .map(value -> MappingFile.Entry.exactly(value, step.get(ALTERNATIVE)))
-                        .toList();
+        Query distinct = lacking.aggregate(List.of(new Field("value", text)), List.of(), false)
+                .query();
+        List<MappingFile.Entry> added = context.probe().rows(distinct).stream()
+                .map(row -> String.valueOf(row.get(0)))
+                .filter(value -> seen.add(step.get(IGNORE_CASE) ? value.toLowerCase(Locale.ROOT) : value))
+                .map(value -> MappingFile.Entry.exactly(value, step.get(ALTERNATIVE)))
+                .toList();
         if (!added.isEmpty()) {
             DataFile file = step.get(TABLE);
             try {

@@ -30,9 +30,8 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
     public record Entry(String match, String value) {
         /** The pattern of an entry that is written as /pattern/. */
         Optional<String> pattern() {
-            return Optional.of(match)
-                    .filter(text -> text.length() > 2 && text.startsWith("/") && text.endsWith("/"))
-                    .map(text -> text.substring(1, text.length() - 1));
+            boolean slashed = match.length() > 2 && match.startsWith("/") && match.endsWith("/");
+            return slashed ? Optional.of(match.substring(1, match.length() - 1)) : Optional.empty();
         }
 
         /** For exactly this cell. As a pattern if it would else be taken for one, or be run by a spreadsheet. */
@@ -108,12 +107,9 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
 
     public MappingFile plus(List<Entry> added) {
         List<String> blank = Collections.nCopies(header.size(), "");
-        return new MappingFile(
-                above,
-                delimiter,
-                header,
-                Stream.concat(rows.stream(), added.stream().map(entry -> filled(blank, entry)))
-                        .toList());
+        List<List<String>> all = new ArrayList<>(rows);
+        added.forEach(entry -> all.add(filled(blank, entry)));
+        return new MappingFile(above, delimiter, header, List.copyOf(all));
     }
 
     /** With one entry replaced, or removed if there is none to put there. */

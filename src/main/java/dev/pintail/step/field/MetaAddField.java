@@ -40,12 +40,10 @@ public final class MetaAddField {
         String key = step.get(KEY);
         Expr value = meta.get(key);
         if (value == null) {
-            throw step.options()
-                    .refuse(
-                            KEY,
-                            "The metadata has no key " + Wording.quote(key) + ".",
-                            "Add it as a parameter, or with a set_meta step. "
-                                    + NameSuggestions.hint(key, meta.keySet()));
+            throw step.refuse(
+                    KEY,
+                    "The metadata has no key " + Wording.quote(key) + ".",
+                    "Add it as a parameter, or with a set_meta step. " + NameSuggestions.hint(key, meta.keySet()));
         }
         return value;
     }

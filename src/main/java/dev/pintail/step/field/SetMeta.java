@@ -45,13 +45,13 @@ public final class SetMeta {
 
     private static Table lower(LoweringContext step) {
         if (step.find(VALUE).isPresent() == step.find(EXPRESSION).isPresent()) {
-            throw step.options().refuse(VALUE, "It needs either a 'value' or an 'expression'.", null);
+            throw step.refuse(VALUE, "It needs either a 'value' or an 'expression'.", null);
         } else if (step.find(VALUE).isPresent()) {
             return with(step, step.input(), step.get(VALUE));
         }
         ConstantEvaluator standalone = new ConstantEvaluator(step, row -> row.value(step.get(EXPRESSION)));
         if (standalone.uses().isEmpty() && standalone.changing().isEmpty()) {
-            return with(step, step.input(), step.options().about(EXPRESSION, standalone::constant));
+            return with(step, step.input(), step.about(EXPRESSION, standalone::constant));
         }
         RowBuilder row = step.row();
         Column value = row.cell(step.get(KEY), row.value(step.get(EXPRESSION)));

@@ -54,8 +54,8 @@ public final class SplitField {
         Field field = step.get(FIELD);
         Table subject = PythonPattern.subject(step.input(), field);
         RowBuilder row = step.row(subject);
-        IntFunction<Expr> part = step.options()
-                .about(PATTERN, () -> parts(row, subject.schema().columns().get(0), step.get(PATTERN), names.size()));
+        IntFunction<Expr> part = step.about(
+                PATTERN, () -> parts(row, subject.schema().columns().get(0), step.get(PATTERN), names.size()));
         List<Field> added = IntStream.range(0, names.size())
                 .mapToObj(i -> new Field(names.get(i), row.cell(names.get(i), part.apply(i))))
                 .toList();

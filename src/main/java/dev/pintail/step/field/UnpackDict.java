@@ -3,6 +3,7 @@ package dev.pintail.step.field;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
@@ -57,9 +58,7 @@ public final class UnpackDict {
         RowBuilder row = step.row(objects.table());
         List<String> keys =
                 step.find(KEYS).filter(given -> !given.isEmpty()).orElseGet(() -> allKeys(step, row, objects));
-        List<String> pointers = keys.stream()
-                .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
-                .toList();
+        List<String> pointers = keys.stream().map(JsonValues::pointer).toList();
         Map<String, Expr> members = new LinkedHashMap<>();
         if (!keys.isEmpty()) {
             Column values = row.cell("values", Op.JSON_VALUES.of(objects.value(), Exprs.texts(pointers)));
@@ -85,12 +84,8 @@ public final class UnpackDict {
     private static List<String> allKeys(LoweringContext step, RowBuilder row, Unpacking.Opened objects) {
         Expr own = Op.JSON_KEYS.of(objects.value());
         Definition key = Definition.itemsOf("key", own);
-        List<String> keys = PivotColumnNames.from(
-                step,
-                step.probe().sample(objects.table()).unnest(List.of(key), Column.root("index", Type.INTEGER)),
-                key.column(),
-                step.get(Unpacking.FIELD),
-                "keys");
+        Table rows = step.probe().sample(objects.table()).unnest(List.of(key), Column.root("index", Type.INTEGER));
+        List<String> keys = PivotColumnNames.from(step, rows, key.column(), step.get(Unpacking.FIELD), "keys");
         row.replanIf(
                 keys.isEmpty()
                         ? Op.LESS.of(0, Op.LENGTH.of(own))

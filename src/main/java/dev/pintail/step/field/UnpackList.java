@@ -4,6 +4,7 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
@@ -40,12 +41,8 @@ public final class UnpackList {
         Unpacking.Opened lists = Unpacking.lists(step);
         Column list = lists.value();
         Block block = new Block();
-        Column padded = block.define(
-                "items",
-                Exprs.when(
-                        Op.LESS.of(0, Op.LENGTH.of(list)),
-                        list,
-                        Op.LIST.of(Exprs.none(list.type().item()))));
+        Expr onlyNone = Op.LIST.of(Exprs.none(list.type().item()));
+        Column padded = block.define("items", Exprs.when(Op.LESS.of(0, Op.LENGTH.of(list)), list, onlyNone));
         Definition item = Definition.itemsOf(name, padded);
         return Unpacking.typed(
                 step,

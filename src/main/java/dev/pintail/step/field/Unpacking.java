@@ -1,6 +1,6 @@
 package dev.pintail.step.field;
 
-import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Schema;
@@ -58,11 +58,9 @@ final class Unpacking {
     static Opened lists(LoweringContext step, BiConsumer<Block, Expr> test) {
         Field field = step.get(FIELD);
         RowBuilder row = step.row();
+        boolean isList = field.type().is(Type.Kind.LIST);
         Expr list = row.block()
-                .let(
-                        field.type().is(Type.Kind.LIST)
-                                ? field.column()
-                                : Op.JSON_ITEMS.of(parsed(row.block(), field, "ARRAY", "a list")));
+                .let(isList ? field.column() : Op.JSON_ITEMS.of(parsed(row.block(), field, "ARRAY", "a list")));
         test.accept(row.block(), list);
         return opened(row, field, list);
     }
@@ -92,42 +90,35 @@ final class Unpacking {
     /** Shows the values as columns, those that are JSON in the one type that holds them all, if there is one. */
     static Table typed(LoweringContext step, Table table, Map<String, Expr> values) {
         Block block = new Block();
-        List<Field> raw = values.entrySet().stream()
-                .map(entry -> new Field(
-                        entry.getKey(),
-                        block.define(
-                                entry.getKey(),
-                                entry.getValue().type().is(Type.Kind.JSON)
-                                        ? CellCoercion.withoutJsonNull(entry.getValue())
-                                        : entry.getValue())))
-                .toList();
+        List<Field> raw = new ArrayList<>();
+        values.forEach((name, value) -> {
+            Expr cell = value.type().is(Type.Kind.JSON) ? JsonValues.present(value) : value;
+            raw.add(new Field(name, block.define(name, cell)));
+        });
         List<Field> nested =
                 raw.stream().filter(field -> field.type().is(Type.Kind.JSON)).toList();
         Table computed = table.compute(block).put(raw);
         List<String> shapes = shapes(step, computed, nested);
         RowBuilder row = step.row(computed);
         for (int i = 0; i < nested.size(); i++) {
-            Field field = nested.get(i);
-            String found = shapes.get(i);
-            HOLDS.stream()
-                    .filter(type ->
-                            found.chars().allMatch(shape -> type.getValue().indexOf(shape) >= 0))
-                    .findFirst()
-                    .ifPresent(type -> {
-                        row.replanIf(
-                                Exprs.not(Op.CONTAINS.of(type.getValue(), shape(field.column()))),
-                                Exprs.concat(
-                                        "Column " + Wording.quote(field.name()) + " holds ",
-                                        Exprs.shown(field.column()),
-                                        ", and was " + type.getKey().label() + "."));
-                        row.set(
-                                field.name(),
-                                type.getKey().equals(Type.NONE)
-                                        ? Exprs.NONE
-                                        : Exprs.cast(Op.JSON_TEXT.of(field.column()), type.getKey()));
-                    });
+            narrow(row, nested.get(i), shapes.get(i));
         }
         return row.finish();
+    }
+
+    /** Gives a JSON column the narrowest type that holds values of these shapes, if any does. */
+    private static void narrow(RowBuilder row, Field field, String shapes) {
+        Column json = field.column();
+        for (Map.Entry<Type, String> holds : HOLDS) {
+            if (shapes.chars().allMatch(shape -> holds.getValue().indexOf(shape) >= 0)) {
+                Type type = holds.getKey();
+                row.replanIf(
+                        Exprs.not(Op.CONTAINS.of(holds.getValue(), shape(json))),
+                        CellCoercion.ofOtherType(field.name(), json, type));
+                row.set(field.name(), type.equals(Type.NONE) ? Exprs.NONE : Exprs.cast(Op.JSON_TEXT.of(json), type));
+                return;
+            }
+        }
     }
 
     /** For each field, the shapes that its values have. */

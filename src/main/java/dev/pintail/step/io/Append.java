@@ -90,11 +90,8 @@ public final class Append {
         Set<String> streams = new LinkedHashSet<>(step.find(STREAMS).orElse(List.of()));
         Optional<String> own = step.get(MELTDOWN) ? Optional.of(append.ownStream()) : Optional.empty();
         if (append.tables.size() == 1 && streams.isEmpty() && own.isEmpty()) {
-            throw step.options()
-                    .refuse(
-                            TABLES,
-                            "There is nothing to append.",
-                            "Wire a step to it, or set 'streams' or 'meltdown'.");
+            throw step.refuse(
+                    TABLES, "There is nothing to append.", "Wire a step to it, or set 'streams' or 'meltdown'.");
         }
         own.ifPresent(name -> append.tolerating(() -> append.stream(name, true)));
         own.ifPresent(streams::remove);
@@ -120,15 +117,12 @@ public final class Append {
 
     private String ownStream() {
         return Exprs.constant(step.input().origin().meta().getOrDefault(Streams.NAME_KEY, Exprs.NONE), String.class)
-                .orElseThrow(() -> step.options()
-                        .refuse(
-                                MELTDOWN,
-                                "The input does not come from one stream.",
-                                "Set 'stream' in its read step."));
+                .orElseThrow(() -> step.refuse(
+                        MELTDOWN, "The input does not come from one stream.", "Set 'stream' in its read step."));
     }
 
     private void stream(String name, boolean own) {
-        Streams stream = step.options().about(STREAMS, () -> new Streams(step, name, Map.of(), true));
+        Streams stream = step.about(STREAMS, () -> new Streams(step, name, Map.of(), true));
         Set<Path> read = own
                 ? step.input().origin().files().stream().map(SourceFile::path).collect(Collectors.toSet())
                 : Set.of();
@@ -147,11 +141,8 @@ public final class Append {
         if (wanted.isEmpty() && !own) {
             step.report(Diagnostic.warning("The tags leave no extract of the stream " + Wording.quote(name) + "."));
         }
-        stream
-                .newestFirst(
-                        wanted,
-                        step.find(Streams.ORDER).filter(order -> step.options().has(Streams.ORDER)))
-                .stream()
+        Optional<String> order = step.options().has(Streams.ORDER) ? step.find(Streams.ORDER) : Optional.empty();
+        stream.newestFirst(wanted, order).stream()
                 .limit(step.get(ALL) ? Long.MAX_VALUE : 1)
                 .forEach(extract -> tolerating(() -> tables.add(stream.read(extract))));
     }

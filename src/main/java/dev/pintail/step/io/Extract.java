@@ -39,21 +39,19 @@ record Extract(DataFile file, List<String> tags, Map<String, @Nullable Object> m
         Map<String, @Nullable Object> meta = new LinkedHashMap<>(streamMeta);
         meta.put(CREATED, file.attributes().lastModifiedTime().toInstant().toString());
         Matcher day = DAY.matcher(String.valueOf(file.path().getFileName()));
-        meta.put(
-                SCHEDULED,
-                !day.find()
-                        ? null
-                        : day.group(1) + "-" + day.group(3) + "-" + day.group(4)
-                                + (day.group(5) == null
-                                        ? ""
-                                        : "T" + day.group(5) + ":" + day.group(6) + ":"
-                                                + Objects.requireNonNullElse(day.group(7), "00")));
+        meta.put(SCHEDULED, day.find() ? iso(day) : null);
         Map<String, @Nullable Object> own = sidecar(file);
         own.forEach((key, value) -> meta.put(key, value == null ? meta.get(key) : value));
         Map<String, @Nullable Object> tags = new LinkedHashMap<>(streamTags);
         tags.putAll(Tags.of(own.get("tags")));
         meta.put("tags", Tags.asMeta(tags));
         return new Extract(file, Tags.selectors(tags), meta);
+    }
+
+    private static String iso(Matcher day) {
+        String date = day.group(1) + "-" + day.group(3) + "-" + day.group(4);
+        String seconds = Objects.requireNonNullElse(day.group(7), "00");
+        return day.group(5) == null ? date : date + "T" + day.group(5) + ":" + day.group(6) + ":" + seconds;
     }
 
     private static Map<String, @Nullable Object> sidecar(DataFile file) {

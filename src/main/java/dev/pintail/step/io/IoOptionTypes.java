@@ -3,7 +3,7 @@ package dev.pintail.step.io;
 import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.ReadContext;
 
-/** Kinds of text for which the designer offers the values that there are. */
+/** Types of text option for which the designer suggests the existing values. */
 public enum IoOptionTypes implements OptionType.Custom<String> {
     SHEET("a sheet's name"),
     TABLE("a table's number or name"),

@@ -12,6 +12,7 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.FailureHandling;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +31,10 @@ final class Nesting {
                 Casts.checked(block, field.name(), field.column(), Type.JSON);
             }
         }
-        List<Field> fields = members(table.schema().fields(), "").entrySet().stream()
-                .map(member -> new Field(
-                        member.getKey(),
-                        member.getValue() instanceof Column kept
-                                ? kept
-                                : block.define(member.getKey(), member.getValue())))
-                .toList();
+        List<Field> fields = new ArrayList<>();
+        members(table.schema().fields(), "")
+                .forEach((name, value) ->
+                        fields.add(new Field(name, value instanceof Column kept ? kept : block.define(name, value))));
         return Casts.computed(table, block, failures::stop).withFields(fields);
     }
 

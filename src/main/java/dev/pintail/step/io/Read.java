@@ -88,29 +88,20 @@ public final class Read {
     private static Table lower(LoweringContext step) {
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {
             throw step.find(PATH).isPresent()
-                    ? step.options().refuse(STREAM, "It cannot be set together with 'path'.", null)
-                    : step.options().refuse(PATH, "It is not set.", "Set it to a path, or set 'stream'.");
+                    ? step.refuse(STREAM, "It cannot be set together with 'path'.", null)
+                    : step.refuse(PATH, "It is not set.", "Set it to a path, or set 'stream'.");
         } else if (step.find(PATH).isPresent()) {
             FileTables files = FileTables.ofStep(step);
-            return step.options()
-                    .about(
-                            PATH,
-                            () -> files.stacked(ScriptInputChecks.files(step, step.get(PATH)).stream()
-                                    .map(FileContent::of)
-                                    .toList()));
+            return step.about(PATH, () -> {
+                List<DataFile> found = ScriptInputChecks.files(step, step.get(PATH));
+                return files.stacked(found.stream().map(FileContent::of).toList());
+            });
         }
         Map<String, @Nullable Object> own = new HashMap<>();
         Stream.of(ReadOptions.after(ORDER))
                 .filter(step.options()::has)
                 .forEach(option -> own.put(option.name(), step.options().stored(option)));
-        return step.options()
-                .about(
-                        STREAM,
-                        () -> new Streams(
-                                        step,
-                                        step.get(STREAM),
-                                        own,
-                                        step.get(StepType.ERRORS).equals("strict"))
-                                .latest());
+        boolean strict = step.get(StepType.ERRORS).equals("strict");
+        return step.about(STREAM, () -> new Streams(step, step.get(STREAM), own, strict).latest());
     }
 }

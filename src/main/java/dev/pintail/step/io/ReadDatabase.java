@@ -57,11 +57,11 @@ public final class ReadDatabase {
 
     private static Table lower(LoweringContext step) {
         if (step.find(TABLE).isPresent() == step.find(QUERY).isPresent()) {
-            throw step.options().refuse(TABLE, "Exactly one of 'table' and 'query' must be set.", null);
+            throw step.refuse(TABLE, "Exactly one of 'table' and 'query' must be set.", null);
         }
         DatabaseLink link = DatabaseOptions.link(step);
         // Refuses a name that is no parameter's.
-        step.options().about(QUERY, () -> step.find(QUERY).map(step.parameters()::expand));
+        step.about(QUERY, () -> step.find(QUERY).map(step.parameters()::expand));
         DatabaseLink.Selection selection = new DatabaseLink.Selection(
                 step.find(QUERY).orElseGet(() -> step.get(TABLE)),
                 step.find(QUERY).isPresent(),
@@ -83,13 +83,12 @@ public final class ReadDatabase {
                     .orElse("column_" + (fields.size() + 1));
             Type.Kind kind =
                     Type.Kind.valueOf(column.text(facts.get(1).column()).orElseThrow());
-            fields.add(field(
-                    Wording.unused(name, wanted -> !names.add(wanted)),
-                    new Type(
-                            kind,
-                            column.whole(facts.get(2).column()),
-                            column.whole(facts.get(3).column()),
-                            null)));
+            Type type = new Type(
+                    kind,
+                    column.whole(facts.get(2).column()),
+                    column.whole(facts.get(3).column()),
+                    null);
+            fields.add(field(Wording.unused(name, wanted -> !names.add(wanted)), type));
         }
         Map<String, @Nullable Object> own = new LinkedHashMap<>();
         own.put("source_path", step.find(TABLE).orElse(link.url()));

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The options that say how a file is read, which read, zipload and streams share. */
 public final class ReadOptions {
@@ -62,7 +63,7 @@ public final class ReadOptions {
                     "A file may lack them. Its rows then have None there.")
             .optional();
 
-    private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
+    static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
     public static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
 
     private static final Option<String> ENCODING = only(
@@ -148,17 +149,12 @@ public final class ReadOptions {
 
     /** An option that is not required, and that a form offers only where the path may be of these formats. */
     static <T> Option<T> only(Set<FileFormat> formats, Option<T> option) {
+        Predicate<Map<String, @Nullable Object>> relevant = stored -> !stored.containsKey("stream")
+                && FileFormat.find(String.valueOf(stored.get("path")))
+                        .map(formats::contains)
+                        .orElse(true);
         return new Option<>(
-                option.name(),
-                option.label(),
-                option.type(),
-                option.help(),
-                false,
-                option.fallback(),
-                stored -> !stored.containsKey("stream")
-                        && FileFormat.find(String.valueOf(stored.get("path")))
-                                .map(formats::contains)
-                                .orElse(true));
+                option.name(), option.label(), option.type(), option.help(), false, option.fallback(), relevant);
     }
 
     static Option<?>[] after(Option<?>... own) {
@@ -200,7 +196,7 @@ public final class ReadOptions {
         return new ReadSettings(
                 options.about(ENCODING, () -> options.find(ENCODING).map(Encoding::named)),
                 options.find(DELIMITER),
-                Optional.of(quote).filter(unused -> options.has(QUOTE)),
+                options.has(QUOTE) ? Optional.of(quote) : Optional.empty(),
                 options.find(HEADER),
                 options.find(SKIP),
                 options.find(HEADER_ROWS),

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tags of a stream or an extract: a list of names, or an object of names and values. A bare name has the value true. */
 public record Tags() implements OptionType.Custom<Map<String, @Nullable Object>> {
-    /** The kind that a stored value has. */
+    /** The option type that a stored value has. */
     public static OptionType<?> typeOf(@Nullable Object stored) {
         return stored instanceof Map ? new MapType<>(OptionType.TEXT, OptionType.CONSTANT) : OptionType.TEXTS;
     }

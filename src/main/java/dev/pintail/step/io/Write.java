@@ -10,6 +10,7 @@ import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Block;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.SortKey;
@@ -38,16 +39,16 @@ public final class Write {
             "File",
             new FileType(FileType.Role.OUTPUT, FileFormat.allExtensions()),
             "The file to write, relative to the project.");
-    private static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
+
     private static final Option<Character> DELIMITER = ReadOptions.only(
-            DELIMITED,
+            ReadOptions.DELIMITED,
             Option.of(
                     "delimiter",
                     "Delimiter",
                     OptionType.CHARACTER,
                     "Between cells: a comma, or in a .tsv file a tab."));
     private static final Option<String> ENCODING = ReadOptions.only(
-            DELIMITED,
+            ReadOptions.DELIMITED,
             Option.of(
                             "encoding",
                             "Encoding",
@@ -55,7 +56,7 @@ public final class Write {
                             "Such as windows-1252 or utf-16. utf-8-sig starts with the mark by which Excel knows UTF-8.")
                     .orElse("utf-8"));
     private static final Option<String> FORMULAS = ReadOptions.only(
-            DELIMITED,
+            ReadOptions.DELIMITED,
             Option.of(
                             "formulas",
                             "Text like a formula",
@@ -142,22 +143,22 @@ public final class Write {
 
     private static Table lower(LoweringContext step) {
         DataFile file = step.get(PATH);
-        FileFormat format = step.options().about(PATH, () -> FileFormat.of(file.shown()));
+        FileFormat format = step.about(PATH, () -> FileFormat.of(file.shown()));
         boolean json = format == FileFormat.JSON || format == FileFormat.NDJSON;
         if (step.get(NEST) && !json) {
-            throw step.options().refuse(NEST, "Only JSON can hold objects.", "Write to a .json or .ndjson file.");
+            throw step.refuse(NEST, "Only JSON can hold objects.", "Write to a .json or .ndjson file.");
         } else if (!format.isDelimited() && !charset(step).equals(StandardCharsets.UTF_8)) {
-            throw step.options().refuse(ENCODING, "Only delimited text has a choice of encodings.", null);
+            throw step.refuse(ENCODING, "Only delimited text has a choice of encodings.", null);
         } else if (step.find(BATCH).equals(Optional.of(0L))) {
-            throw step.options().refuse(BATCH, "It must be at least 1.", null);
+            throw step.refuse(BATCH, "It must be at least 1.", null);
         } else if (!format.isText() && step.input().schema().fields().isEmpty()) {
-            throw step.options().refuse(PATH, "There is no column to write.", null);
+            throw step.refuse(PATH, "There is no column to write.", null);
         }
         Table table = switch (format) {
             case CSV, TSV -> step.get(FORMULAS).equals("keep") ? step.input() : withoutFormulas(step);
             case JSON, NDJSON ->
                 step.get(NEST)
-                        ? step.options().about(NEST, () -> Nesting.of(fitForJson(step), step.failures()))
+                        ? step.about(NEST, () -> Nesting.of(fitForJson(step), step.failures()))
                         : fitForJson(step);
             case PARQUET -> withDistinctNames(step);
             case WORKBOOK -> withNestedAsText(step.input());
@@ -167,16 +168,10 @@ public final class Write {
                 .map(key -> new Field(
                         "\0" + key.name(), block.define(key.name(), Exprs.coalesce(Exprs.asText(key.column()), ""))))
                 .toList();
-        step.write(new Output(
-                table.compute(block)
-                        .put(keys)
-                        .sortBy(keys.stream()
-                                .map(key -> SortKey.ascending(key.column()))
-                                .toList()),
-                format(step, format),
-                file.path(),
-                file.shown(),
-                parts(step, format)));
+        List<SortKey> order =
+                keys.stream().map(key -> SortKey.ascending(key.column())).toList();
+        Table sorted = table.compute(block).put(keys).sortBy(order);
+        step.write(new Output(sorted, format(step, format), file.path(), file.shown(), parts(step, format)));
         return step.input();
     }
 
@@ -191,23 +186,21 @@ public final class Write {
                 stored.contains("${") ? stored.replaceAll("\\$\\{[^}]*}", "*") : "",
                 step.get(ALLOW_EMPTY));
         if (parts.hive() && parts.keys().isEmpty()) {
-            throw step.options().refuse(LAYOUT, "There is no column to name the folders after.", "Set 'partition_by'.");
+            throw step.refuse(LAYOUT, "There is no column to name the folders after.", "Set 'partition_by'.");
         } else if (parts.merges() && format == FileFormat.WORKBOOK) {
-            throw step.options()
-                    .refuse(
-                            EXISTING,
-                            "Rows cannot be merged into a workbook.",
-                            "Merge into CSV, JSON or Parquet, and write the workbook from that.");
+            throw step.refuse(
+                    EXISTING,
+                    "Rows cannot be merged into a workbook.",
+                    "Merge into CSV, JSON or Parquet, and write the workbook from that.");
         } else if (parts.merges() && parts.mergeKeys().isEmpty()) {
-            throw step.options().refuse(KEYS, "A merge needs the columns that identify a row.", null);
+            throw step.refuse(KEYS, "A merge needs the columns that identify a row.", null);
         } else if (!parts.merges() && !parts.mergeKeys().isEmpty()) {
-            throw step.options().refuse(KEYS, "Only a merge uses keys.", "Set 'existing' to merge, or remove them.");
+            throw step.refuse(KEYS, "Only a merge uses keys.", "Set 'existing' to merge, or remove them.");
         } else if (parts.existing() == Output.Parts.Existing.KEEP && !parts.isSplit()) {
-            throw step.options()
-                    .refuse(
-                            EXISTING,
-                            "One file has no other parts to keep.",
-                            "Set 'partition_by', or set 'existing' to merge.");
+            throw step.refuse(
+                    EXISTING,
+                    "One file has no other parts to keep.",
+                    "Set 'partition_by', or set 'existing' to merge.");
         }
         return parts;
     }
@@ -221,10 +214,9 @@ public final class Write {
     private static Output.Format format(LoweringContext step, FileFormat format) {
         char delimiter = step.find(DELIMITER).orElse(format == FileFormat.TSV ? '\t' : ',');
         if (delimiter == '"') {
-            throw step.options().refuse(DELIMITER, "The quote cannot be a delimiter too.", null);
+            throw step.refuse(DELIMITER, "The quote cannot be a delimiter too.", null);
         } else if (!step.get(SHEET).matches("(?!')[^\\\\/?*:\\[\\]\\p{Cntrl}]{1,31}(?<!')")) {
-            throw step.options()
-                    .refuse(SHEET, "A sheet's name has 1 to 31 characters, and none of \\ / ? * : [ ].", null);
+            throw step.refuse(SHEET, "A sheet's name has 1 to 31 characters, and none of \\ / ? * : [ ].", null);
         }
         return switch (format) {
             case CSV, TSV ->
@@ -236,9 +228,9 @@ public final class Write {
     }
 
     private static Charset charset(LoweringContext step) {
-        Charset charset = step.options().about(ENCODING, () -> Encoding.named(step.get(ENCODING)));
+        Charset charset = step.about(ENCODING, () -> Encoding.named(step.get(ENCODING)));
         if (!charset.canEncode()) {
-            throw step.options().refuse(ENCODING, charset + " can only be read.", null);
+            throw step.refuse(ENCODING, charset + " can only be read.", null);
         }
         // Excel takes UTF-16 only in this byte order.
         return charset.equals(StandardCharsets.UTF_16) ? Charset.forName("x-UTF-16LE-BOM") : charset;
@@ -248,12 +240,11 @@ public final class Write {
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : step.input().schema().names()) {
             if (!seen.add(name) || name.isEmpty() || name.contains("\0")) {
-                throw step.options()
-                        .refuse(
-                                PATH,
-                                "Parquet cannot take the column " + Wording.quote(name)
-                                        + ": names must differ by more than case.",
-                                "Rename it first.");
+                throw step.refuse(
+                        PATH,
+                        "Parquet cannot take the column " + Wording.quote(name)
+                                + ": names must differ by more than case.",
+                        "Rename it first.");
             }
         }
         return step.input();
@@ -270,13 +261,9 @@ public final class Write {
 
     private static Table withoutFormulas(LoweringContext step) {
         FormulaGuard guard = new FormulaGuard(step.input(), !step.probe().isForExport());
+        String fate = "had text that a spreadsheet would run as a formula, and got a leading '";
         return guard.reason()
-                .map(reason -> step.failures()
-                        .count(
-                                guard.table(),
-                                reason,
-                                "had text that a spreadsheet would run as a formula, and got a leading '",
-                                Severity.NOTE))
+                .map(reason -> step.failures().count(guard.table(), reason, fate, Severity.NOTE))
                 .orElse(guard.table());
     }
 
@@ -284,13 +271,9 @@ public final class Write {
         RowBuilder row = step.row();
         for (Field field : step.input().schema().fields()) {
             if (field.type().is(Type.Kind.FLOAT)) {
-                row.block()
-                        .fail(
-                                Exprs.not(Op.IS_FINITE.of(field.column())),
-                                Exprs.concat(
-                                        "Column " + Wording.quote(field.name()) + " holds ",
-                                        Exprs.shown(field.column()),
-                                        ", which JSON cannot"));
+                String holds = "Column " + Wording.quote(field.name()) + " holds ";
+                Expr reason = Exprs.concat(holds, Exprs.shown(field.column()), ", which JSON cannot");
+                row.failIf(Exprs.not(Op.IS_FINITE.of(field.column())), reason);
                 row.set(field.name(), field.column());
             } else if (field.type().is(Type.Kind.TIMESTAMP)) {
                 row.set(field.name(), Op.REPLACE.of(Exprs.asText(field.column()), " ", "T"));

@@ -7,7 +7,6 @@ import dev.pintail.plan.Output.DatabaseTable.Mode;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.ReplaceScope;
 import dev.pintail.plan.RowOrigin;
-import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
@@ -19,6 +18,7 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
+import dev.pintail.step.convert.ColumnFiles;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
@@ -90,31 +90,25 @@ public final class WriteDatabase {
         Mode mode = step.options().get(MODE, Mode.class);
         List<Field> keys = mode == Mode.UPSERT ? step.get(KEYS) : List.of();
         if (mode == Mode.UPSERT && keys.isEmpty()) {
-            throw step.options().refuse(KEYS, "An upsert needs at least one key.", null);
+            throw step.refuse(KEYS, "An upsert needs at least one key.", null);
         }
-        step.write(new Output(
-                keys.isEmpty() ? step.input() : withOneRowPerKey(step, keys),
-                new Output.DatabaseTable(
-                        link,
-                        step.get(TABLE),
-                        mode,
-                        keys.stream().map(Field::name).toList(),
-                        replacement(step, mode),
-                        index -> place(step.input(), index, step.probe())),
-                link.file().orElse(step.planning().folder()),
-                "the table " + step.get(TABLE)));
+        Table rows = keys.isEmpty() ? step.input() : withOneRowPerKey(step, keys);
+        String name = step.get(TABLE);
+        List<String> keyNames = keys.stream().map(Field::name).toList();
+        Output.DatabaseTable target = new Output.DatabaseTable(
+                link, name, mode, keyNames, replacement(step, mode), index -> place(step.input(), index, step.probe()));
+        step.write(new Output(rows, target, link.file().orElse(step.planning().folder()), "the table " + name));
         return step.input();
     }
 
     private static ReplaceScope replacement(LoweringContext step, Mode mode) {
         Optional<List<Field>> where = step.find(WHERE);
         if (mode != Mode.REPLACE && (where.isPresent() || step.get(RECREATE))) {
-            throw step.options().refuse(where.isPresent() ? WHERE : RECREATE, "It needs 'mode' to be replace.", null);
+            throw step.refuse(where.isPresent() ? WHERE : RECREATE, "It needs 'mode' to be replace.", null);
         } else if (where.filter(List::isEmpty).isPresent()) {
-            throw step.options().refuse(WHERE, "It names no column.", "To replace all rows, leave it out.");
+            throw step.refuse(WHERE, "It names no column.", "To replace all rows, leave it out.");
         } else if (where.isPresent() && step.get(RECREATE)) {
-            throw step.options()
-                    .refuse(RECREATE, "It would drop the rows that 'replace_where' keeps.", "Unset one of them.");
+            throw step.refuse(RECREATE, "It would drop the rows that 'replace_where' keeps.", "Unset one of them.");
         }
         return new ReplaceScope(
                 where.orElse(List.of()).stream().map(Field::name).distinct().toList(),
@@ -135,14 +129,7 @@ public final class WriteDatabase {
         Table row = rows.window(List.of(), List.of(number))
                 .filter(Op.SAME.of(number.column(), index + 1))
                 .compute(block);
-        for (Probe.Facts found : probe.facts(row, List.of(file, record))) {
-            for (SourceFile source : origin.files()) {
-                if (source.shown().equals(found.get(file)) && found.get(record) instanceof Long position) {
-                    return Optional.of(source.shown() + ", line " + source.lineOf(position));
-                }
-            }
-        }
-        return Optional.empty();
+        return ColumnFiles.place(probe.facts(row, List.of(file, record)), origin.files());
     }
 
     /** Of two rows with one key, a database would keep either; and a row without its key would be added on every run. */

@@ -69,7 +69,7 @@ public final class ZipLoad {
 
     private static Table lower(LoweringContext step) {
         FileTables files = FileTables.ofStep(step);
-        return step.options().about(PATH, () -> files.stacked(contents(step.options())));
+        return step.about(PATH, () -> files.stacked(contents(step.options())));
     }
 
     public static List<FileContent> contents(Options options) {
@@ -95,16 +95,12 @@ public final class ZipLoad {
                         && FilePattern.isData(String.valueOf(member.member()), !glob.endsWith("*")))
                 .toList();
         if (found.isEmpty()) {
-            throw archive.failure("has no member "
-                            + (options.find(MEMBERS).isPresent()
-                                    ? "that matches " + Wording.quote(glob)
-                                    : "of a known format")
-                            + ".")
-                    .withHint(NameSuggestions.hint(
-                            glob,
-                            all.stream()
-                                    .map(member -> String.valueOf(member.member()))
-                                    .toList()))
+            String which =
+                    options.find(MEMBERS).isPresent() ? "that matches " + Wording.quote(glob) : "of a known format";
+            List<String> names =
+                    all.stream().map(member -> String.valueOf(member.member())).toList();
+            throw archive.failure("has no member " + which + ".")
+                    .withHint(NameSuggestions.hint(glob, names))
                     .inOption(MEMBERS.name())
                     .error();
         }

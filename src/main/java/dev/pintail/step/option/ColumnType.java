@@ -4,7 +4,11 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import org.jspecify.annotations.Nullable;
 
-/** @param side the option that names the table which has the column; null for the step's input */
+/**
+ * An existing column.
+ *
+ * @param side the option that names the table which has the column; null for the step's input
+ */
 public record ColumnType(@Nullable Option<Table> side) implements OptionType<Field> {
     @Override
     public Field read(Object stored, ReadContext context) {

@@ -5,7 +5,6 @@ import dev.pintail.diagnostic.Receipt;
 import dev.pintail.plan.RowOrigin;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -57,19 +56,10 @@ public record FailureLimit(BigDecimal amount, boolean percent) {
         };
         Column firstReason = ofFirst.apply(failure);
         RowOrigin origin = table.origin().carried(ofFirst);
-        Block block = new Block();
-        Column reason = block.define(
-                "failure",
-                Exprs.when(
-                        isExceeded(failed.column(), rows.column()),
-                        Exprs.concat(
-                                failed.column(),
-                                " of ",
-                                rows.column(),
-                                " rows failed, and 'max_failed' allows " + this + ". The first: ",
-                                firstReason)));
-        failures.stop(
-                table.aggregate(List.of(), measures, true).withOrigin(origin).compute(block), reason);
+        String allowed = " rows failed, and 'max_failed' allows " + this + ". The first: ";
+        Expr reason = Exprs.concat(failed.column(), " of ", rows.column(), allowed, firstReason);
+        Table totals = table.aggregate(List.of(), measures, true).withOrigin(origin);
+        failures.stopIf(totals, isExceeded(failed.column(), rows.column()), reason);
     }
 
     /** The same for the lines that a step's files have lost. */

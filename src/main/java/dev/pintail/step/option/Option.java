@@ -40,13 +40,8 @@ public record Option<T>(
 
     /** Offered only while another option has one of these values. */
     public Option<T> onlyWith(Option<String> other, String... values) {
-        return new Option<>(
-                name,
-                label,
-                type,
-                help,
-                required,
-                fallback,
-                stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback)));
+        Predicate<Map<String, @Nullable Object>> chosen =
+                stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback));
+        return new Option<>(name, label, type, help, required, fallback, chosen);
     }
 }

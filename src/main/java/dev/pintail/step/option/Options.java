@@ -53,7 +53,7 @@ public final class Options {
         this.holder = holder;
     }
 
-    /** Those of a step that takes no input, for a look at them without lowering it. */
+    /** Those of a step that takes no input, for reading them without lowering it. */
     public static Options ofSource(StepType type, Step step, PlanningContext planning) {
         return new Options(
                 type.allOptions(), step.options(), planning, () -> Table.single(step.id()), planning::table, null);
@@ -97,7 +97,7 @@ public final class Options {
         return find(option).orElseThrow(() -> missing(option).error());
     }
 
-    @SuppressWarnings("unchecked") // Each option is stored with a value that its own kind has read.
+    @SuppressWarnings("unchecked") // Each option is stored with a value that its own type has read.
     public <T> Optional<T> find(Option<T> option) {
         Optional<?> known = read.get(option);
         if (known == null) {
@@ -246,14 +246,10 @@ public final class Options {
                         .parse(Json.oneLine(Map.of("steps", entries)))
                         .steps();
                 // Also those of a branch that is not taken, which nothing else looks at.
-                steps.forEach(step -> new Options(
-                                planning.type(step.type()).allOptions(),
-                                step.options(),
-                                planning,
-                                input,
-                                tables,
-                                path + "." + step.id())
-                        .validated());
+                for (Step step : steps) {
+                    List<Option<?>> options = planning.type(step.type()).allOptions();
+                    new Options(options, step.options(), planning, input, tables, path + "." + step.id()).validated();
+                }
                 return steps;
             }
 

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Notes, while a script is planned, which parameters it can leave open, as variables, and which it rests on. */
+/** Notes, while a script is planned, which parameters it can leave open, as variables, and which it depends on. */
 public final class ScriptParameters {
     private final Set<String> pinned;
     private final Set<String> fixed = new HashSet<>();

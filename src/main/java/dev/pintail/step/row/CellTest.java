@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.Comparisons;
 import dev.pintail.function.Values;
+import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.MixedKeys;
 import dev.pintail.plan.UnionBuilder;
@@ -31,21 +32,24 @@ record CellTest(RowBuilder row, Field field) {
 
     /** @param operator as Python spells it */
     Expr compare(String operator, Expr given) {
-        Expr constant = isDay(field.type()) && given.type().is(Type.Kind.TEXT) && !(given instanceof Expr.Literal)
-                ? asTime(given)
-                : CellCoercion.beside(field.type(), given);
+        Expr constant =
+                CellCoercion.isDay(field.type()) && given.type().is(Type.Kind.TEXT) && !(given instanceof Expr.Literal)
+                        ? asTime(given)
+                        : CellCoercion.beside(field.type(), given);
         if (operator.equals("!=")) {
             return Exprs.not(compare("==", constant));
         } else if (field.type().is(Type.Kind.JSON)
                 || field.type().is(Type.Kind.LIST)
                 || constant.type().is(Type.Kind.JSON)) {
             return nested(Exprs.cast(field.column(), Type.JSON), operator, constant);
-        } else if (isDay(field.type()) && !Exprs.isNone(constant) && !isDay(constant.type())) {
+        } else if (CellCoercion.isDay(field.type())
+                && !Exprs.isNone(constant)
+                && !CellCoercion.isDay(constant.type())) {
             throw Diagnostic.invalid("The column " + Wording.quote(field.name()) + " holds dates, and this is no date.")
                     .withHint("Write it as 2026-03-31, or as 2026-03-31 18:00.")
                     .error();
         }
-        if (isDay(field.type()) && !Exprs.isNone(constant)) {
+        if (CellCoercion.isDay(field.type()) && !Exprs.isNone(constant)) {
             Type type = UnionBuilder.mixed(field.type(), constant.type());
             return Exprs.isTrue(
                     ordered(operator, List.of(Exprs.cast(field.column(), type), Exprs.cast(constant, type))));
@@ -54,25 +58,21 @@ record CellTest(RowBuilder row, Field field) {
     }
 
     private static Expr ordered(String operator, List<Expr> pair) {
-        Op op = operator.equals("==") ? Op.EQUAL : operator.endsWith("=") ? Op.AT_MOST : Op.LESS;
+        Op op = switch (operator) {
+            case "==" -> Op.EQUAL;
+            case "<=", ">=" -> Op.AT_MOST;
+            default -> Op.LESS;
+        };
         return operator.startsWith(">") ? op.of(pair.get(1), pair.get(0)) : op.of(pair.get(0), pair.get(1));
     }
 
     /** A script's parameter, which is known only when it runs. */
     private Expr asTime(Expr text) {
-        Expr time = block().let(
-                        "time",
-                        Exprs.when(
-                                Op.REGEX_FULL_MATCH.of(
-                                        text,
-                                        "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?)?"),
-                                Exprs.cast(Op.REGEX_REPLACE_FIRST.of(text, "^(.{16})$", "\\1:00"), Type.TIMESTAMP)));
+        String iso = "[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?)?";
+        Expr parsed = Exprs.cast(Op.REGEX_REPLACE_FIRST.of(text, "^(.{16})$", "\\1:00"), Type.TIMESTAMP);
+        Expr time = block().let("time", Exprs.when(Op.REGEX_FULL_MATCH.of(text, iso), parsed));
         block().raise(Block.Concern.STOP, Exprs.isNull(time), Exprs.concat(Exprs.shown(text), " is no date"));
         return time;
-    }
-
-    private static boolean isDay(Type type) {
-        return type.is(Type.Kind.DATE) || type.is(Type.Kind.TIMESTAMP);
     }
 
     private Expr python(Expr cell, String operator, Expr constant) {
@@ -86,15 +86,10 @@ record CellTest(RowBuilder row, Field field) {
         }
         Expr like = block().let(like(json, constant));
         if (!operator.equals("==")) {
-            block().fail(
-                            Exprs.and(
-                                    Exprs.notNull(json),
-                                    constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like)),
-                            Exprs.concat(
-                                    "Column " + Wording.quote(field.name()) + ": ",
-                                    Exprs.shown(json),
-                                    " cannot be ordered against ",
-                                    Exprs.shown(constant)));
+            Expr unlike = constant.type().is(Type.Kind.JSON) ? Exprs.TRUE : Exprs.isNull(like);
+            String column = "Column " + Wording.quote(field.name()) + ": ";
+            Expr reason = Exprs.concat(column, Exprs.shown(json), " cannot be ordered against ", Exprs.shown(constant));
+            block().fail(Exprs.and(Exprs.notNull(json), unlike), reason);
         }
         if (constant.type().is(Type.Kind.JSON)) {
             return same(like, constant);
@@ -197,7 +192,7 @@ record CellTest(RowBuilder row, Field field) {
         Expr equal = Exprs.lambda(
                 items,
                 item -> Exprs.isNone(constant)
-                        ? Exprs.isNull(CellCoercion.withoutJsonNull(item))
+                        ? Exprs.isNull(JsonValues.present(item))
                         : same(like(item, constant), constant));
         return Exprs.isTrue(Exprs.cases(
                 List.of(

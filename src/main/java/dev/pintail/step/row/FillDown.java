@@ -48,13 +48,11 @@ public final class FillDown {
         Table input = step.input();
         Map<Field, AggregateCall> above = new LinkedHashMap<>();
         for (Field field : step.fieldsOrAll(FIELDS)) {
+            AggregateCall last = AggregateCall.of(
+                    field.name(), AggregateCall.AggregateFunction.LAST, Exprs.emptyAsNone(field.column()));
             above.put(
                     field,
-                    AggregateCall.of(
-                                    field.name(),
-                                    AggregateCall.AggregateFunction.LAST,
-                                    Exprs.emptyAsNone(field.column()))
-                            .over(AggregateCall.Frame.UP_TO_HERE, input.order().keys()));
+                    last.over(AggregateCall.Frame.UP_TO_HERE, input.order().keys()));
         }
         RowBuilder row = step.row(input.window(CellCoercion.columns(step.get(KEYS)), List.copyOf(above.values())));
         above.forEach((field, last) -> row.set(field.name(), Exprs.coalesce(last.column(), field.column())));

@@ -3,7 +3,6 @@ package dev.pintail.step.row;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -99,15 +98,14 @@ public final class SelectByCell {
                     Table input = Exprs.constant(step.get(VALUE), String.class)
                             .map(bound -> TextOrderCheck.checked(step, step.input(), step.get(FIELD), List.of(bound)))
                             .orElseGet(step::input);
-                    return step.options()
-                            .about(VALUE, () -> lower(step, input, cell -> cell.compare(operator, step.get(VALUE))));
+                    return step.about(VALUE, () -> lower(step, input, cell -> cell.compare(operator, step.get(VALUE))));
                 });
     }
 
     private static <T> StepType with(Option<T> option, StepType.Builder type, BiFunction<CellTest, T, Expr> test) {
         return type.options(FIELD, option, Selection.COMPLEMENT)
-                .lower(step -> step.options()
-                        .about(option, () -> lower(step, step.input(), cell -> test.apply(cell, step.get(option)))));
+                .lower(step -> step.about(
+                        option, () -> lower(step, step.input(), cell -> test.apply(cell, step.get(option)))));
     }
 
     private static StepType testing(StepType.Builder type, Function<CellTest, Expr> test) {
@@ -132,21 +130,11 @@ public final class SelectByCell {
                 .where(Exprs.not(Exprs.or(
                         Op.REGEX_FULL_MATCH.of(text, "(?i) *(?:true|false|[-+]?[0-9.,]+) *"),
                         CellCoercion.isNoValue(text))));
-        Block block = new Block();
-        Column reason = block.define(
-                "failure",
-                Exprs.when(
-                        Exprs.and(Exprs.notNull(falseText.column()), Op.EQUAL.of(others.column(), 0)),
-                        CellCoercion.about(
-                                field,
-                                falseText.column(),
-                                "is text, and so would count as true. Convert the column first, or compare it in a selecteq step")));
-        step.failures()
-                .stop(
-                        step.input()
-                                .aggregate(List.of(), List.of(falseText, others), true)
-                                .compute(block),
-                        reason);
+        String advice =
+                "is text, and so would count as true. Convert the column first, or compare it in a selecteq step";
+        Expr onlyFlags = Exprs.and(Exprs.notNull(falseText.column()), Op.EQUAL.of(others.column(), 0));
+        Table totals = step.input().aggregate(List.of(), List.of(falseText, others), true);
+        step.failures().stopIf(totals, onlyFlags, CellCoercion.about(field, falseText.column(), advice));
     }
 
     private static Table lower(LoweringContext step, Table input, Function<CellTest, Expr> test) {

@@ -51,15 +51,10 @@ public final class SelectMatch {
     private static Table lower(LoweringContext step) {
         Field field = step.get(FIELD);
         Table other = step.table(REFERENCE);
-        JoinKeys keys = step.options()
-                .about(
-                        REFERENCE_FIELD,
-                        () -> JoinKeys.of(
-                                step,
-                                other,
-                                List.of(field),
-                                List.of(step.find(REFERENCE_FIELD)
-                                        .orElseGet(() -> other.schema().field(field.name())))));
+        Field theirs = step.about(
+                REFERENCE_FIELD,
+                () -> step.find(REFERENCE_FIELD).orElseGet(() -> other.schema().field(field.name())));
+        JoinKeys keys = step.about(REFERENCE_FIELD, () -> JoinKeys.of(step, other, List.of(field), List.of(theirs)));
         Column key = keys.pairs().get(0).right();
         JoinBuilder pairing =
                 new JoinBuilder(keys.left(), keys.right().aggregate(List.of(new Field("key", key)), List.of(), false));

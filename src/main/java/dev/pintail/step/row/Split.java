@@ -62,13 +62,10 @@ public final class Split {
         Map<String, Column> matches = new LinkedHashMap<>();
         step.get(OUTPUTS).forEach((port, ways) -> {
             if (Set.of(Port.MAIN, Port.REJECTS, Selection.REST).contains(port)) {
-                throw step.options()
-                        .refuse(
-                                OUTPUTS,
-                                "A port cannot be named " + Wording.quote(port) + ".",
-                                "Give it another name.");
+                throw step.refuse(
+                        OUTPUTS, "A port cannot be named " + Wording.quote(port) + ".", "Give it another name.");
             }
-            matches.put(port, row.cell(port, step.options().about(OUTPUTS, () -> matches(step, row, ways))));
+            matches.put(port, row.cell(port, step.about(OUTPUTS, () -> matches(step, row, ways))));
         });
         Table table = row.finish(FailureHandling.Otherwise.DROPPED);
         matches.forEach((port, matched) -> step.port(port, table.filter(matched)));
@@ -85,14 +82,8 @@ public final class Split {
                 values.isEmpty() ? Exprs.FALSE : block.let("matches", new CellTest(row, step.get(FIELD)).isIn(values));
         for (SourceCode where :
                 ways.stream().flatMap(way -> way.where().stream()).toList()) {
-            any = block.let(
-                    "matches",
-                    Exprs.or(
-                            any,
-                            block.branch(
-                                    Exprs.not(any),
-                                    () -> row.truth(
-                                            step.find(FIELD).map(where::about).orElse(where)))));
+            SourceCode condition = step.find(FIELD).map(where::about).orElse(where);
+            any = block.let("matches", Exprs.or(any, block.branch(Exprs.not(any), () -> row.truth(condition))));
         }
         return any;
     }

@@ -87,22 +87,19 @@ public final class ConvertCurrency {
     private static Table lower(LoweringContext step) {
         Field amount = step.get(FIELD);
         if (!amount.type().isNumber() && !amount.type().is(Type.Kind.NONE)) {
-            throw step.options()
-                    .refuse(
-                            FIELD,
-                            "The " + amount.type().label() + " column " + Wording.quote(amount.name())
-                                    + " holds no amounts.",
-                            "Convert it with a convertnumbers step first.");
+            throw step.refuse(
+                    FIELD,
+                    "The " + amount.type().label() + " column " + Wording.quote(amount.name()) + " holds no amounts.",
+                    "Convert it with a convertnumbers step first.");
         } else if (step.options().has(SOURCE) == step.options().has(CODES)) {
-            throw step.options().refuse(SOURCE, "It needs either 'source' or 'currency_field'.", null);
+            throw step.refuse(SOURCE, "It needs either 'source' or 'currency_field'.", null);
         }
         RateHistory history = RateHistory.configured();
-        Optional<String> offline = step.options().has(RATES)
-                ? Optional.empty()
-                : step.options().about(RATES, () -> download(step, history));
+        Optional<String> offline =
+                step.options().has(RATES) ? Optional.empty() : step.about(RATES, () -> download(step, history));
         DataFile file = step.find(RATES)
                 .orElseGet(() -> new DataFile(history.file(), history.file().toString()));
-        Rates rates = step.options().about(RATES, () -> Rates.read(step, file));
+        Rates rates = step.about(RATES, () -> Rates.read(step, file));
 
         // A date that cannot be read is None here, and fails its row below with all the other causes.
         LoweringContext side = step.scratch();
@@ -125,12 +122,8 @@ public final class ConvertCurrency {
         RowBuilder row = step.row(to.table());
         Block block = row.block();
         Expr value = block.let(Exprs.cast(amount.column(), Type.FLOAT));
-        Expr converted = block.let(
-                "amount",
-                Exprs.when(
-                        Op.EQUAL.of(source, target),
-                        value,
-                        Op.MULTIPLY.of(Op.DIVIDE.of(value, from.rate()), to.rate())));
+        Expr exchanged = Op.MULTIPLY.of(Op.DIVIDE.of(value, from.rate()), to.rate());
+        Expr converted = block.let("amount", Exprs.when(Op.EQUAL.of(source, target), value, exchanged));
         Function<Expr, Expr> unknown =
                 code -> Exprs.not(Exprs.isTrue(Op.CONTAINS.of(Exprs.texts(rates.codes()), code)));
         Function<Expr, Expr> noSuchCode =
@@ -138,25 +131,20 @@ public final class ConvertCurrency {
         block.fail(unknown.apply(target), noSuchCode.apply(target));
         // A row without an amount needs no code or date, but a wrong code is wrong all the same.
         Expr lacking = block.let("lacking", Exprs.and(Exprs.isNull(converted), Exprs.notNull(value)));
-        block.fail(
-                Exprs.when(
-                        Exprs.notNull(converted),
-                        false,
-                        Exprs.and(Exprs.or(lacking, Exprs.not(Exprs.isEmpty(source))), unknown.apply(source))),
-                noSuchCode.apply(source));
-        step.find(DATE)
-                .ifPresent(field -> block.fail(
-                        Exprs.and(lacking, Exprs.isNull(day.orElseThrow())),
-                        CellCoercion.about(field, field.column(), "is not a date")));
+        Expr wrongSource = Exprs.and(Exprs.or(lacking, Exprs.not(Exprs.isEmpty(source))), unknown.apply(source));
+        block.fail(Exprs.when(Exprs.notNull(converted), false, wrongSource), noSuchCode.apply(source));
+        Expr until = Exprs.expr("the last published day");
+        if (day.isPresent()) {
+            Field date = step.get(DATE);
+            block.fail(
+                    Exprs.and(lacking, Exprs.isNull(day.get())),
+                    CellCoercion.about(date, date.column(), "is not a date"));
+            until = Exprs.asText(date.column());
+        }
+        Expr unrated = Exprs.when(Exprs.isNull(from.rate()), source, target);
         block.fail(
                 lacking,
-                Exprs.concat(
-                        "There is no rate for ",
-                        Exprs.when(Exprs.isNull(from.rate()), source, target),
-                        " in the " + Rates.DAYS_VALID + " days up to ",
-                        step.find(DATE)
-                                .map(field -> Exprs.asText(field.column()))
-                                .orElse(Exprs.expr("the last published day"))));
+                Exprs.concat("There is no rate for ", unrated, " in the " + Rates.DAYS_VALID + " days up to ", until));
         row.set(step.find(OUTPUT).orElse(amount.name()), converted);
         return row.finish();
     }

@@ -25,14 +25,9 @@ record RateHistory(URI address, Path file) {
 
     /** The system properties name a mirror, and another folder. */
     static RateHistory configured() {
-        return new RateHistory(
-                URI.create(System.getProperty("pintail.rates.url", BANK)),
-                Path.of(
-                        System.getProperty(
-                                "pintail.cache",
-                                Path.of(System.getProperty("user.home"), ".cache", "pintail")
-                                        .toString()),
-                        "eurofxref-hist.zip"));
+        Path cache = Path.of(System.getProperty("user.home"), ".cache", "pintail");
+        Path file = Path.of(System.getProperty("pintail.cache", cache.toString()), "eurofxref-hist.zip");
+        return new RateHistory(URI.create(System.getProperty("pintail.rates.url", BANK)), file);
     }
 
     boolean isFresh() {
@@ -41,10 +36,8 @@ record RateHistory(URI address, Path file) {
 
     /** The day on which the copy was fetched, if there is one. It has the rates of all earlier days. */
     Optional<LocalDate> fetched() {
-        return Optional.of(file)
-                .filter(Files::exists)
-                .map(copy ->
-                        LocalDate.ofInstant(Instant.ofEpochMilli(copy.toFile().lastModified()), ZoneOffset.UTC));
+        Instant modified = Instant.ofEpochMilli(file.toFile().lastModified());
+        return Files.exists(file) ? Optional.of(LocalDate.ofInstant(modified, ZoneOffset.UTC)) : Optional.empty();
     }
 
     /** Fetches the file. If that fails, the answer says why. */

@@ -17,6 +17,7 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.RowCheck;
+import dev.pintail.step.convert.ValueQuery;
 import dev.pintail.step.convert.date.ConvertDates;
 import dev.pintail.step.expression.CellCoercion;
 import java.util.ArrayList;
@@ -67,11 +68,7 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         AggregateCall latest = AggregateCall.of("latest", AggregateCall.AggregateFunction.MAX, published);
         List<String> codes = currencies.stream().map(Rates::code).toList();
         Definition code = Definition.itemsOf("code", Exprs.texts(codes));
-        Definition cell = Definition.itemsOf(
-                "cell",
-                Op.LIST.over(currencies.stream()
-                        .map(field -> Exprs.asText(field.column()))
-                        .toList()));
+        Definition cell = ValueQuery.cells(currencies);
         Table cells = dated.window(List.of(), List.of(latest))
                 .unnest(List.of(code, cell), Column.root("column", Type.INTEGER));
 
@@ -83,11 +80,8 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
         Expr number = block.let(Exprs.cast(withPoint(cell.column(), Op.EQUAL.of(commas.column(), 1)), Type.FLOAT));
         Column rate =
                 block.define("rate", Exprs.when(Exprs.and(Op.LESS.of(0.0, number), Op.IS_FINITE.of(number)), number));
-        Column wrong = block.define(
-                "failure",
-                Exprs.when(
-                        Exprs.when(Exprs.isNull(rate), Exprs.not(CellCoercion.isNoValue(cell.column())), false),
-                        Exprs.concat(Exprs.shown(cell.column()), " is no rate for ", code.column())));
+        Expr noRate = Exprs.concat(Exprs.shown(cell.column()), " is no rate for ", code.column());
+        Column wrong = block.define("failure", Exprs.when(CellCoercion.isUnread(cell.column(), rate), noRate));
         Table known = step.failures()
                 .stop(cells.compute(block), wrong)
                 .filter(Exprs.and(Exprs.notNull(rate), Exprs.notNull(published)));
@@ -100,33 +94,16 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
                 "day", Op.RANGE.of(published, Op.LEAST.of(next.column(), Op.ADD.of(published, DAYS_VALID))));
         AggregateCall nextRate = AggregateCall.of("next_rate", AggregateCall.AggregateFunction.FIRST, rate)
                 .over(new AggregateCall.Frame(1, 1), byDay);
-        Block repeats = new Block();
-        Column conflict = repeats.define(
-                "failure",
-                Exprs.when(
-                        Exprs.and(Op.EQUAL.of(next.column(), published), Op.NOT_EQUAL.of(nextRate.column(), rate)),
-                        Exprs.concat(
-                                "There are two rates for ",
-                                code.column(),
-                                " on ",
-                                Exprs.asText(date.get().column()),
-                                ": ",
-                                rate,
-                                " and ",
-                                nextRate.column())));
+        Expr conflict = Exprs.and(Op.EQUAL.of(next.column(), published), Op.NOT_EQUAL.of(nextRate.column(), rate));
+        Expr onDay = Exprs.asText(date.get().column());
+        Expr reason = Exprs.concat(
+                "There are two rates for ", code.column(), " on ", onDay, ": ", rate, " and ", nextRate.column());
+        Table withNext = known.window(List.of(code.column()), List.of(next, nextRate));
         Table days = step.failures()
-                .stop(
-                        known.window(List.of(code.column()), List.of(next, nextRate))
-                                .compute(repeats),
-                        conflict)
+                .stopIf(withNext, conflict, reason)
                 .unnest(List.of(day), Column.root("offset", Type.INTEGER));
-        return new Rates(
-                days,
-                code.column(),
-                day.column(),
-                rate,
-                latest.column(),
-                Stream.concat(Stream.of(EURO), codes.stream()).toList());
+        List<String> allCodes = Stream.concat(Stream.of(EURO), codes.stream()).toList();
+        return new Rates(days, code.column(), day.column(), rate, latest.column(), allCodes);
     }
 
     private static String code(Field field) {
@@ -144,16 +121,11 @@ record Rates(Table table, Column code, Column day, Column rate, Column latest, L
 
     /** Thousands marks count only before a decimal mark, so that 1.160 among decimal commas fails. */
     private static Expr withPoint(Expr text, Expr decimalCommas) {
-        return Exprs.when(
-                decimalCommas,
-                Exprs.when(
-                        Op.REGEX_FULL_MATCH.of(
-                                text, " *([0-9]+(,[0-9]+)?|[0-9]{1,3}(" + GROUP_MARK + "[0-9]{3})+,[0-9]+) *"),
-                        Op.REPLACE.of(Op.REGEX_REPLACE_ALL.of(text, GROUP_MARK, ""), ",", ".")),
-                Exprs.when(
-                        Op.REGEX_FULL_MATCH.of(text, " *[0-9]{1,3}(,[0-9]{3})+\\.[0-9]+ *"),
-                        Op.REPLACE.of(text, ",", ""),
-                        text));
+        String commaForm = " *([0-9]+(,[0-9]+)?|[0-9]{1,3}(" + GROUP_MARK + "[0-9]{3})+,[0-9]+) *";
+        Expr fromComma = Op.REPLACE.of(Op.REGEX_REPLACE_ALL.of(text, GROUP_MARK, ""), ",", ".");
+        Expr grouped = Op.REGEX_FULL_MATCH.of(text, " *[0-9]{1,3}(,[0-9]{3})+\\.[0-9]+ *");
+        Expr fromPoint = Exprs.when(grouped, Op.REPLACE.of(text, ",", ""), text);
+        return Exprs.when(decimalCommas, Exprs.when(Op.REGEX_FULL_MATCH.of(text, commaForm), fromComma), fromPoint);
     }
 
     /** A date as a count of days. */

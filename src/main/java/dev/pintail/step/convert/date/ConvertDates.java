@@ -16,6 +16,7 @@ import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.ColumnFiles;
 import dev.pintail.step.convert.Convention;
+import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
@@ -110,22 +111,21 @@ public final class ConvertDates {
         String zone = zone(step);
         zoneNames(step);
         step.find(LANGUAGE).filter(code -> !MonthNames.isLanguage(code)).ifPresent(code -> {
-            throw step.options()
-                    .refuse(LANGUAGE, Wording.quote(code) + " is no language's code.", "Write it like fr or de.");
+            throw step.refuse(LANGUAGE, Wording.quote(code) + " is no language's code.", "Write it like fr or de.");
         });
-        List<TimeFormat> formats = step.options()
-                .about(
-                        FORMAT,
-                        () -> step.find(FORMAT).orElse(List.of()).stream()
-                                .map(format -> TimeFormat.of(format).forReading())
-                                .toList());
+        List<String> given = step.find(FORMAT).orElse(List.of());
+        List<TimeFormat> formats = step.about(
+                FORMAT,
+                () -> given.stream()
+                        .map(format -> TimeFormat.of(format).forReading())
+                        .toList());
         Table input = step.input();
         RowBuilder row = step.row();
         List<Boolean> orders = new ArrayList<>();
         for (Field field : step.get(FIELDS)) {
             ColumnFiles column = ColumnFiles.of(step, input, field);
             Expr value;
-            if (isDay(field)) {
+            if (CellCoercion.isDay(field.type())) {
                 value = field.column();
             } else if (formats.isEmpty()) {
                 Map<DateForm, List<SourceFile>> forms = DateFormatDetector.settle(column);
@@ -134,16 +134,16 @@ public final class ConvertDates {
                         .forEach(form -> orders.add(form.dayFirst()));
                 value = convert(row, column, forms, zone);
             } else {
-                value = step.options().about(FORMAT, () -> new FormattedDates(column, formats).convert(row, zone));
+                value = step.about(FORMAT, () -> new FormattedDates(column, formats).convert(row, zone));
             }
+            boolean asText = step.find(OUTPUT).isPresent();
             row.set(
                     field.name(),
-                    step.options()
-                            .about(
+                    asText
+                            ? step.about(
                                     OUTPUT,
-                                    () -> step.find(OUTPUT)
-                                            .map(output -> TimeFormat.of(output).print(value))
-                                            .orElse(value)));
+                                    () -> TimeFormat.of(step.get(OUTPUT)).print(value))
+                            : value);
         }
         ORDER.offer(step, orders);
         return row.finish();
@@ -156,7 +156,7 @@ public final class ConvertDates {
 
     /** The day of each cell, for a step that takes dates as they come, and so has no options to answer a question. */
     public static Expr days(LoweringContext step, RowBuilder row, Table table, Field field) {
-        if (isDay(field)) {
+        if (CellCoercion.isDay(field.type())) {
             return Exprs.cast(field.column(), Type.DATE);
         }
         ColumnFiles column = ColumnFiles.of(step, table, field);
@@ -165,17 +165,9 @@ public final class ConvertDates {
                 : Diagnostic.failed(found.message())
                         .withHint("Convert the column with a convertdates step first, and set its "
                                 + Wording.quote(found.fixes().get(0).option()) + ".");
-        return Exprs.cast(
-                convert(
-                        row,
-                        column,
-                        DiagnosticException.placing(advice, () -> DateFormatDetector.settle(column)),
-                        "UTC"),
-                Type.DATE);
-    }
-
-    private static boolean isDay(Field field) {
-        return field.type().is(Type.Kind.DATE) || field.type().is(Type.Kind.TIMESTAMP);
+        Map<DateForm, List<SourceFile>> forms =
+                DiagnosticException.placing(advice, () -> DateFormatDetector.settle(column));
+        return Exprs.cast(convert(row, column, forms, "UTC"), Type.DATE);
     }
 
     /** By name in lower case. */
@@ -183,11 +175,8 @@ public final class ConvertDates {
         Map<String, ZoneOffset> offsets = new HashMap<>();
         step.find(ZONE_NAMES).orElse(Map.of()).forEach((name, offset) -> {
             if (!offset.matches("[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?")) {
-                throw step.options()
-                        .refuse(
-                                ZONE_NAMES,
-                                Wording.quote(offset) + " is no offset.",
-                                "Write it like +05:30 or -06:00.");
+                throw step.refuse(
+                        ZONE_NAMES, Wording.quote(offset) + " is no offset.", "Write it like +05:30 or -06:00.");
             }
             offsets.put(name.toLowerCase(Locale.ROOT), ZoneOffset.of(offset));
         });
@@ -197,13 +186,10 @@ public final class ConvertDates {
     private static String zone(LoweringContext step) {
         String zone = step.get(ZONE);
         if (!zone.equals("UTC") && (!ZoneId.getAvailableZoneIds().contains(zone) || zone.startsWith("SystemV"))) {
-            throw step.options()
-                    .refuse(
-                            ZONE,
-                            Wording.quote(zone) + " is no time zone.",
-                            NameSuggestions.to(zone, new TreeSet<>(ZoneId.getAvailableZoneIds()))
-                                    .map(name -> "Did you mean " + Wording.quote(name) + "?")
-                                    .orElse("Name one like Europe/Berlin or America/New_York."));
+            String hint = NameSuggestions.to(zone, new TreeSet<>(ZoneId.getAvailableZoneIds()))
+                    .map(name -> "Did you mean " + Wording.quote(name) + "?")
+                    .orElse("Name one like Europe/Berlin or America/New_York.");
+            throw step.refuse(ZONE, Wording.quote(zone) + " is no time zone.", hint);
         }
         return zone;
     }

@@ -20,6 +20,7 @@ import dev.pintail.step.convert.ConventionBasis;
 import dev.pintail.step.convert.ConventionEvidence;
 import dev.pintail.step.convert.FileGroup;
 import dev.pintail.step.convert.ValueQuery;
+import dev.pintail.step.expression.CellCoercion;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,17 +78,25 @@ final class DateFormatDetector {
 
     private Map<DateForm, List<SourceFile>> settle() {
         Table rows = probe.sample(column.table());
-        return Probe.start(rows)
-                .flatMap(start -> {
-                    try {
-                        return Optional.of(of(start));
-                    } catch (DiagnosticException unsettled) {
-                        return Optional.empty();
-                    }
-                })
-                .filter(forms -> forms.size() == 1
-                        && isEmpty(odd(forms.keySet().iterator().next(), rows)))
-                .orElseGet(() -> of(rows));
+        Map<DateForm, List<SourceFile>> guess =
+                Probe.start(rows).map(this::guess).orElse(Map.of());
+        if (guess.size() != 1) {
+            return of(rows);
+        }
+        DateForm form = guess.keySet().iterator().next();
+        if (isEmpty(odd(form, rows))) {
+            return guess;
+        }
+        return form.equals(USUAL) ? of(rows, false) : of(rows);
+    }
+
+    /** Empty if the first rows leave a question open. */
+    private Map<DateForm, List<SourceFile>> guess(Table start) {
+        try {
+            return of(start);
+        } catch (DiagnosticException unsettled) {
+            return Map.of();
+        }
     }
 
     /** The rows that a form cannot read quickly. */
@@ -95,7 +104,7 @@ final class DateFormatDetector {
         Block block = new Block();
         Column cell = block.define("text", column.text());
         Column quick = block.define("day", form.quick(block, cell, "UTC"));
-        return rows.compute(block).filter(DateForm.isOdd(cell, quick));
+        return rows.compute(block).filter(CellCoercion.isUnread(cell, quick));
     }
 
     private boolean isEmpty(Table rows) {
@@ -105,14 +114,18 @@ final class DateFormatDetector {
     }
 
     private Map<DateForm, List<SourceFile>> of(Table rows) {
-        Table odd = odd(USUAL, rows);
-        // Nearly always there is none, and the next queries take long to plan.
-        boolean usual = isEmpty(odd);
+        return of(rows, isEmpty(odd(USUAL, rows)));
+    }
+
+    /** @param usual whether all the rows have one of the usual spellings */
+    private Map<DateForm, List<SourceFile>> of(Table rows, boolean usual) {
+        // Nearly always they have, and the next queries take long to plan.
         if (usual && !probe.isForExport()) {
             return Map.of(USUAL, column.files());
         } else if (!usual && ConvertDates.ORDER.spansDelimiters(groups) && !rows.equals(column.table())) {
             return of(column.table());
         }
+        Table odd = odd(USUAL, rows);
         DateWords words = DateWords.usual(column.step());
         List<Evidence> evidence = gather(odd, words);
         if (evidence.stream().anyMatch(Evidence::newWords)) {
@@ -130,18 +143,15 @@ final class DateFormatDetector {
             FileGroup<Boolean> group = groups.get(i);
             Optional<Boolean> order =
                     group.stored().isPresent() ? group.stored() : order(i, evidence.get(i).dayFirst, words);
-            ConventionBasis basis = group.stored().isPresent()
-                    ? ofOption
-                    : order.isPresent() ? ConventionBasis.FOUND : ConventionBasis.NOT_NEEDED;
+            ConventionBasis ofData = order.isPresent() ? ConventionBasis.FOUND : ConventionBasis.NOT_NEEDED;
+            ConventionBasis basis = group.stored().isPresent() ? ofOption : ofData;
             List<QuickDate> spellings = shapes.stream()
                     .flatMap(example -> QuickDate.of(example, order, hasTime).stream())
                     .distinct()
                     .limit(MOST_SPELLINGS)
                     .toList();
-            forms.computeIfAbsent(
-                            new DateForm(order.orElse(true), basis, hasTime, spellings, Optional.of(rest)),
-                            unused -> new ArrayList<>())
-                    .addAll(group.files());
+            DateForm form = new DateForm(order.orElse(true), basis, hasTime, spellings, Optional.of(rest));
+            forms.computeIfAbsent(form, unused -> new ArrayList<>()).addAll(group.files());
         }
         return forms;
     }
@@ -206,12 +216,12 @@ final class DateFormatDetector {
 
     /** Whether some values contradict the stored order, though no file does as a whole. */
     private boolean checkOption(List<Evidence> evidence, DateWords words) {
-        boolean contradicted = IntStream.range(0, groups.size())
-                .anyMatch(i -> groups.get(i)
-                        .stored()
-                        .filter(first ->
-                                evidence.get(i).votes(first).objections().any())
-                        .isPresent());
+        boolean contradicted = false;
+        for (int i = 0; i < groups.size(); i++) {
+            Optional<Boolean> stored = groups.get(i).stored();
+            contradicted |= stored.isPresent()
+                    && evidence.get(i).votes(stored.get()).objections().any();
+        }
         if (contradicted) {
             ConvertDates.ORDER.checkEachFile(
                     column, groups, (files, dayFirst) -> count(column.table(), column.text(), files, dayFirst, words));
@@ -246,7 +256,7 @@ final class DateFormatDetector {
         return found;
     }
 
-    /** Empty also if it is in doubt. */
+    /** Empty also if it is ambiguous. */
     private Optional<Boolean> find(int group, ConventionEvidence dayFirst, DateWords words) {
         if (dayFirst.ambiguous().any() && !groups.get(group).isOneKind()) {
             return Optional.empty();
@@ -265,18 +275,12 @@ final class DateFormatDetector {
         Map<Boolean, List<Column>> measures = new LinkedHashMap<>();
         for (boolean dayFirst : List.of(true, false)) {
             Expr day = text.day(dayFirst, words);
-            measures.put(
-                    dayFirst,
-                    List.of(
-                            query.ask(AggregateCall.AggregateFunction.MAX, Op.TIME_PART.of("day", day), Exprs.TRUE),
-                            query.ask(
-                                    AggregateCall.AggregateFunction.COUNT_DISTINCT,
-                                    Op.TIME_PART.of("month", day),
-                                    Exprs.TRUE),
-                            query.ask(
-                                    AggregateCall.AggregateFunction.COUNT_DISTINCT,
-                                    Op.TIME_PART.of("year", day),
-                                    Exprs.TRUE)));
+            Column lastDay = query.ask(AggregateCall.AggregateFunction.MAX, Op.TIME_PART.of("day", day), Exprs.TRUE);
+            Column months = query.ask(
+                    AggregateCall.AggregateFunction.COUNT_DISTINCT, Op.TIME_PART.of("month", day), Exprs.TRUE);
+            Column years =
+                    query.ask(AggregateCall.AggregateFunction.COUNT_DISTINCT, Op.TIME_PART.of("year", day), Exprs.TRUE);
+            measures.put(dayFirst, List.of(lastDay, months, years));
         }
         Probe.Facts facts = query.run(probe).apply(List.of(group));
         return measures.entrySet().stream()
@@ -288,8 +292,8 @@ final class DateFormatDetector {
     }
 
     private static Optional<Boolean> proven(ConventionEvidence dayFirst) {
-        return Optional.of(dayFirst.support().any())
-                .filter(first -> first != dayFirst.objections().any());
+        boolean supported = dayFirst.support().any();
+        return supported == dayFirst.objections().any() ? Optional.empty() : Optional.of(supported);
     }
 
     /**

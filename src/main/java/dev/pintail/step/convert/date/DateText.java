@@ -109,15 +109,11 @@ final class DateText {
 
     /** The day of a cell such as 2026-03-31 or 31.03.2026, at a fraction of the cost; else None. */
     static Expr usual(Block block, Expr cell) {
-        Expr day = block.let(
-                "day",
-                Exprs.cases(
-                        List.of(
-                                new Expr.When(
-                                        Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(cell), "2026-03-31".length()), Exprs.NONE),
-                                new Expr.When(Op.CONTAINS.of(cell, "-"), Op.PARSE_TIME.of(cell, "%Y-%m-%d")),
-                                new Expr.When(Op.CONTAINS.of(cell, "."), Op.PARSE_TIME.of(cell, "%d.%m.%Y"))),
-                        Exprs.NONE));
+        List<Expr.When> readings = List.of(
+                new Expr.When(Op.NOT_EQUAL.of(Op.BYTE_LENGTH.of(cell), "2026-03-31".length()), Exprs.NONE),
+                new Expr.When(Op.CONTAINS.of(cell, "-"), Op.PARSE_TIME.of(cell, "%Y-%m-%d")),
+                new Expr.When(Op.CONTAINS.of(cell, "."), Op.PARSE_TIME.of(cell, "%d.%m.%Y")));
+        Expr day = block.let("day", Exprs.cases(readings, Exprs.NONE));
         return block.let("day", Exprs.cast(withFullYear(day), Type.DATE));
     }
 
@@ -132,19 +128,16 @@ final class DateText {
 
     /** None if it is no day. */
     Expr day(boolean dayFirst, DateWords known) {
-        Expr second = Exprs.coalesce(whole(Op.ITEM.of(parts, 2)), known.month(words.month(), Month::getValue));
-        Expr third = whole(Op.ITEM.of(parts, 3));
+        Expr second = Exprs.coalesce(part(2), known.month(words.month(), Month::getValue));
+        Expr third = part(3);
         Expr day = dayFirst
                 ? day(1, second, third)
-                : day(
-                        1,
-                        Exprs.when(isSlashed, third, second),
-                        Exprs.when(isSlashed, whole(Op.ITEM.of(parts, 2)), third));
+                : day(1, Exprs.when(isSlashed, third, second), Exprs.when(isSlashed, part(2), third));
         return block.let("day", Exprs.coalesce(day, Exprs.cast(serial, Type.DATE)));
     }
 
     private Expr day(int yearPart, Expr month, Expr day) {
-        Expr year = block.let("year", whole(Op.ITEM.of(parts, yearPart)));
+        Expr year = block.let("year", part(yearPart));
         Expr century = Exprs.when(
                 Op.LESS.of(2, Op.LENGTH.of(Op.ITEM.of(parts, yearPart))),
                 Exprs.when(Op.LESS.of(0, year), 0),
@@ -159,9 +152,7 @@ final class DateText {
 
     /** The day of such a date if its first number is the year; else None. */
     Expr yearFirst() {
-        return Exprs.when(
-                Op.EQUAL.of(Op.LENGTH.of(Op.ITEM.of(parts, 3)), 2),
-                day(3, whole(Op.ITEM.of(parts, 2)), whole(Op.ITEM.of(parts, 1))));
+        return Exprs.when(Op.EQUAL.of(Op.LENGTH.of(Op.ITEM.of(parts, 3)), 2), day(3, part(2), part(1)));
     }
 
     Expr isDotted() {
@@ -170,40 +161,26 @@ final class DateText {
 
     /** The day of a dotted date if, against custom, it has the month first; else None. */
     Expr dottedMonthFirst() {
-        return block.let(
-                "day", Exprs.when(isDotted(), day(1, whole(Op.ITEM.of(parts, 3)), whole(Op.ITEM.of(parts, 2)))));
+        return block.let("day", Exprs.when(isDotted(), day(1, part(3), part(2))));
     }
 
     /** The day with its time. One that has an offset is moved to the zone; None if the clock has no such time. */
     Expr time(Expr day, String zone, DateWords known) {
         Expr hour = block.let("hour", whole(group(1)));
         Expr half = block.let("half", group(5));
-        Expr hours = Exprs.when(
-                Op.EQUAL.of(half, ""),
-                hour,
-                Exprs.when(
-                        Op.AT_MOST.of(hour, 12),
-                        Op.ADD.of(Op.REMAINDER.of(hour, 12), Exprs.when(Op.EQUAL.of(half, "p"), 12, 0))));
-        Expr clock = Exprs.concat(
-                day,
-                " ",
-                hours,
-                ":",
-                group(2),
-                ":",
-                Exprs.coalesce(Op.NULL_IF.of(group(3), ""), "00"),
-                ".",
-                group(4),
-                "0");
+        Expr afternoon = Exprs.when(Op.EQUAL.of(half, "p"), 12, 0);
+        Expr ofHalf = Exprs.when(Op.AT_MOST.of(hour, 12), Op.ADD.of(Op.REMAINDER.of(hour, 12), afternoon));
+        Expr hours = Exprs.when(Op.EQUAL.of(half, ""), hour, ofHalf);
+        Expr seconds = Exprs.coalesce(Op.NULL_IF.of(group(3), ""), "00");
+        Expr clock = Exprs.concat(day, " ", hours, ":", group(2), ":", seconds, ".", group(4), "0");
         Expr local = block.let("time", Exprs.cast(clock, Type.TIMESTAMP));
         Expr offset = block.let(
                 "offset", Exprs.when(Exprs.isNull(words.zone()), group(OFFSET_GROUP), known.offset(words.zone())));
 
-        Expr minutes = Op.ADD.of(
-                Op.MULTIPLY.of(
-                        Exprs.coalesce(whole(Op.REGEX_GROUP.of(offset, "[+-]([0-9]{2}|[0-9])(?::?[0-9]{2})?$", 1)), 0),
-                        60),
-                Exprs.coalesce(whole(Op.REGEX_GROUP.of(offset, "[0-9]:?([0-9]{2})$", 1)), 0));
+        Expr offsetHours =
+                Exprs.coalesce(whole(Op.REGEX_GROUP.of(offset, "[+-]([0-9]{2}|[0-9])(?::?[0-9]{2})?$", 1)), 0);
+        Expr offsetMinutes = Exprs.coalesce(whole(Op.REGEX_GROUP.of(offset, "[0-9]:?([0-9]{2})$", 1)), 0);
+        Expr minutes = Op.ADD.of(Op.MULTIPLY.of(offsetHours, 60), offsetMinutes);
         Expr utc = Op.FROM_EPOCH.of(Op.ADD.of(
                 Op.TO_EPOCH.of(local),
                 Op.MULTIPLY.of(minutes, Exprs.when(Op.CONTAINS.of(offset, "-"), MINUTE, -MINUTE))));
@@ -215,6 +192,10 @@ final class DateText {
 
     static Expr inZone(Expr utc, String zone) {
         return zone.equals("UTC") ? utc : Op.UTC_TO_ZONE.of(utc, zone);
+    }
+
+    private Expr part(int number) {
+        return whole(Op.ITEM.of(parts, number));
     }
 
     private Expr group(int number) {

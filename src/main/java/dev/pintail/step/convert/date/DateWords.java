@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +34,7 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
     /** A cell's words, each None if it has none. */
     record InCell(Expr month, Expr zone) {}
 
-    /** Those that need no look at the data. */
+    /** The words that are known without reading the data. */
     static DateWords usual(LoweringContext step) {
         Map<String, ZoneOffset> zones = new TreeMap<>(ConvertDates.zoneNames(step));
         Stream.of("z", "utc", "gmt").forEach(name -> zones.putIfAbsent(name, ZoneOffset.UTC));
@@ -63,18 +64,18 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
             pair.text(zone).ifPresent(word -> zones.putIfAbsent(word, value));
         }
         DateWords usual = usual(step);
-        Function<Map<String, String>, Function<String, String>> located =
+        Function<Map<String, String>, UnaryOperator<String>> located =
                 examples -> word -> column.holds() + column.located(examples.getOrDefault(word, word), column.files());
         Map<String, Month> allMonths = usual.months.keySet().containsAll(months.keySet())
                 ? usual.months
-                : MonthNames.resolve(months.keySet(), step.find(ConvertDates.LANGUAGE), located.apply(months)::apply);
+                : MonthNames.resolve(months.keySet(), step.find(ConvertDates.LANGUAGE), located.apply(months));
         Map<String, ZoneOffset> allZones = usual.zones.keySet().containsAll(zones.keySet())
                 ? usual.zones
                 : ZoneNames.resolve(
                         zones.keySet(),
                         usual.zones,
                         step.options().stored(ConvertDates.ZONE_NAMES),
-                        located.apply(zones)::apply);
+                        located.apply(zones));
         Set<String> unknown = new TreeSet<>();
         months.keySet().stream().filter(word -> !allMonths.containsKey(word)).forEach(unknown::add);
         zones.keySet().stream().filter(word -> !allZones.containsKey(word)).forEach(unknown::add);

@@ -2,6 +2,7 @@ package dev.pintail.step.convert.date;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.Query;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
@@ -13,6 +14,7 @@ import dev.pintail.step.convert.ColumnFiles;
 import dev.pintail.step.expression.CellCoercion;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Converts a column by the formats that an option gives. */
 final class FormattedDates {
@@ -36,22 +38,14 @@ final class FormattedDates {
     private DateWords.InCell words(Block block, Expr text) {
         List<DateWords.InCell> each =
                 formats.stream().map(format -> format.words(text)).toList();
-        return new DateWords.InCell(
-                block.let(
-                        "month_name",
-                        Exprs.coalesce(
-                                each.stream().map(DateWords.InCell::month).toArray())),
-                block.let(
-                        "zone_name",
-                        Exprs.coalesce(each.stream().map(DateWords.InCell::zone).toArray())));
+        Expr month = Exprs.coalesce(each.stream().map(DateWords.InCell::month).toArray());
+        Expr zone = Exprs.coalesce(each.stream().map(DateWords.InCell::zone).toArray());
+        return new DateWords.InCell(block.let("month_name", month), block.let("zone_name", zone));
     }
 
     private Expr parse(Block block, List<TimeFormat> tried, Expr text, String zone) {
-        return block.let(
-                "time",
-                Exprs.coalesce(tried.stream()
-                        .map(format -> format.parse(block, text, zone, known))
-                        .toArray()));
+        Stream<Expr> readings = tried.stream().map(format -> format.parse(block, text, zone, known));
+        return block.let("time", Exprs.coalesce(readings.toArray()));
     }
 
     private DateOrder bothOrders(Block block, Expr text) {
@@ -63,7 +57,7 @@ final class FormattedDates {
         Block block = row.block();
         Expr text = block.let(column.text());
         Expr time = parse(block, formats, text, zone);
-        Expr odd = block.let("odd", Exprs.when(Exprs.isNull(time), Exprs.not(CellCoercion.isNoValue(text)), false));
+        Expr odd = block.let("odd", CellCoercion.isUnread(text, time));
         String given = Wording.list(column.step().get(ConvertDates.FORMAT));
         block.fail(odd, CellCoercion.about(field, text, "is not a date in the format " + given));
         if (formats.stream().anyMatch(TimeFormat::hasWords)) {
@@ -72,14 +66,11 @@ final class FormattedDates {
                     CellCoercion.about(field, text, "has a month or a zone that the column did not have."));
         }
         if (!swapped.isEmpty()
-                && any(survey -> bothOrders(survey, survey.let(column.text())).objects())) {
-            DateOrder.checkEachFile(
-                    column,
-                    this::bothOrders,
-                    "'format' is " + given,
-                    unused -> formats.stream()
-                            .map(format -> format.swapped().orElse(format).codes())
-                            .toList());
+                && any(trial -> bothOrders(trial, trial.let(column.text())).objects())) {
+            List<String> fitting = formats.stream()
+                    .map(format -> format.swapped().orElse(format).codes())
+                    .toList();
+            DateOrder.checkEachFile(column, this::bothOrders, "'format' is " + given, unused -> fitting);
         } else if (!swapped.isEmpty()) {
             row.replanIf(
                     Exprs.when(odd, block.branch(odd, () -> Exprs.notNull(parse(block, swapped, text, "UTC")))),
@@ -100,10 +91,8 @@ final class FormattedDates {
     private boolean any(Function<Block, Expr> condition) {
         Block block = new Block();
         Column met = block.define("met", condition.apply(block));
-        return !column.step()
-                .probe()
-                .rows(sample.compute(block).filter(met).query(List.of(met)).first(1))
-                .isEmpty();
+        Query first = sample.compute(block).filter(met).query(List.of(met)).first(1);
+        return !column.step().probe().rows(first).isEmpty();
     }
 
     private Expr hasTime(Block block) {

@@ -108,7 +108,7 @@ record MonthNames(Locale locale, Map<String, Month> names, Map<String, Month> fo
 
     private static Optional<Month> only(Stream<Month> months) {
         List<Month> distinct = months.distinct().toList();
-        return distinct.stream().findFirst().filter(unused -> distinct.size() == 1);
+        return distinct.size() == 1 ? Optional.of(distinct.get(0)) : Optional.empty();
     }
 
     /**

@@ -72,9 +72,10 @@ record QuickDate(String pattern, String format) {
 
     /** The example's spelling, if its day has this format. */
     private static Optional<QuickDate> startingWith(String day, String example, boolean hasTime) {
-        return Stream.of(day)
-                .filter(unused -> example.matches(of(day).pattern + "(?:[T ,].*)?"))
-                .flatMap(unused -> Stream.concat(Stream.of(day), hasTime ? withTimes(day) : Stream.empty()))
+        if (!example.matches(of(day).pattern + "(?:[T ,].*)?")) {
+            return Optional.empty();
+        }
+        return Stream.concat(Stream.of(day), hasTime ? withTimes(day) : Stream.empty())
                 .map(QuickDate::of)
                 .filter(spelling -> example.matches(spelling.pattern))
                 .findFirst();

@@ -21,21 +21,14 @@ record TimeFormat(String codes) {
     private static final Pattern CODE = Pattern.compile("(?s)%(-?.?)");
     private static final Pattern PART = Pattern.compile("(?s)%-?.|\\s+|.");
     private static final String KNOWN = "[aAwdbBmyYHIpMSfzZjUWGuV%]|-[dmyHIMSj]";
-    private static final Map<String, String> SHORTHANDS = Map.of(
-            "F",
-            "%Y-%m-%d",
-            "T",
-            "%H:%M:%S",
-            "X",
-            "%H:%M:%S",
-            "R",
-            "%H:%M",
-            "D",
-            "%m/%d/%y",
-            "x",
-            "%m/%d/%y",
-            "h",
-            "%b");
+    private static final Map<String, String> SHORTHANDS = Map.ofEntries(
+            Map.entry("F", "%Y-%m-%d"),
+            Map.entry("T", "%H:%M:%S"),
+            Map.entry("X", "%H:%M:%S"),
+            Map.entry("R", "%H:%M"),
+            Map.entry("D", "%m/%d/%y"),
+            Map.entry("x", "%m/%d/%y"),
+            Map.entry("h", "%b"));
     private static final String EPOCH = "%s";
     private static final String EPOCH_MILLIS = "epoch_millis";
     private static final String SERIAL = "excel_serial";
@@ -95,7 +88,11 @@ record TimeFormat(String codes) {
         if (!hasAny("d") || !hasAny("m") || "Yy".indexOf(letters().get(0)) >= 0) {
             return Optional.empty();
         }
-        return Optional.of(with(code -> code.endsWith("d") ? "%m" : code.endsWith("m") ? "%d" : code));
+        return Optional.of(with(code -> switch (code.charAt(code.length() - 1)) {
+            case 'd' -> "%m";
+            case 'm' -> "%d";
+            default -> code;
+        }));
     }
 
     private TimeFormat with(UnaryOperator<String> change) {
@@ -113,9 +110,10 @@ record TimeFormat(String codes) {
                 pattern.append(last < 128 && !Character.isLetterOrDigit(last) ? "\\" + last : part);
             } else if (letters.indexOf(last) >= 0) {
                 pattern.append(")(" + MonthNames.WORD + ")\\.?(");
+            } else if ("aAbBpZ".indexOf(last) >= 0) {
+                pattern.append(MonthNames.WORD + "\\.?");
             } else {
-                pattern.append(
-                        "aAbBpZ".indexOf(last) >= 0 ? MonthNames.WORD + "\\.?" : last == 'z' ? "[-+:0-9z]+" : "[0-9]+");
+                pattern.append(last == 'z' ? "[-+:0-9z]+" : "[0-9]+");
             }
         });
         return pattern + "\\s*)$";
@@ -160,7 +158,8 @@ record TimeFormat(String codes) {
             // The engine knows few zones' names, so the name becomes an offset, or goes if there is one already.
             boolean hasOffset = hasAny("z");
             Expr offset = hasOffset ? Exprs.expr("") : known.offset(word(text, "Z"));
-            return with(code -> code.equals("%Z") ? (hasOffset ? "" : "%z") : code)
+            String replacement = hasOffset ? "" : "%z";
+            return with(code -> code.equals("%Z") ? replacement : code)
                     .parse(block, replacingWord(block, text, "Z", offset), zone, known);
         }
         Expr time = block.let("time", byEngine(block, text, zone));
@@ -175,11 +174,8 @@ record TimeFormat(String codes) {
 
     private Expr fromNumber(Block block, Expr text, String zone) {
         if (codes.equals(SERIAL)) {
-            Expr days = block.let(
-                    "days",
-                    Exprs.when(
-                            Op.REGEX_FULL_MATCH.of(text, "[0-9]{1,6}([.,][0-9]*)?"),
-                            Exprs.cast(Op.REPLACE.of(text, ",", "."), Type.FLOAT)));
+            Expr number = Exprs.cast(Op.REPLACE.of(text, ",", "."), Type.FLOAT);
+            Expr days = block.let("days", Exprs.when(Op.REGEX_FULL_MATCH.of(text, "[0-9]{1,6}([.,][0-9]*)?"), number));
             return DateText.fromSerial(Exprs.when(Op.AT_MOST.of(FIRST_SERIAL, days), days));
         }
         boolean millis = codes.equals(EPOCH_MILLIS);

@@ -44,10 +44,9 @@ final class ZoneNames {
             }
             for (boolean summer : zone.useDaylightTime() ? List.of(false, true) : List.of(false)) {
                 int millis = zone.getRawOffset() + (summer ? zone.getDSTSavings() : 0);
-                zones.computeIfAbsent(
-                                zone.getDisplayName(summer, TimeZone.SHORT, locale)
-                                        .toLowerCase(Locale.ROOT),
-                                unused -> new TreeMap<>(Comparator.reverseOrder()))
+                String name =
+                        zone.getDisplayName(summer, TimeZone.SHORT, locale).toLowerCase(Locale.ROOT);
+                zones.computeIfAbsent(name, unused -> new TreeMap<>(Comparator.reverseOrder()))
                         .computeIfAbsent(ZoneOffset.ofTotalSeconds(millis / 1000), unused -> new TreeSet<>())
                         .add(id);
             }

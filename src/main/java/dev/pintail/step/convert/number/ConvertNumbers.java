@@ -14,6 +14,7 @@ import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 public final class ConvertNumbers {
@@ -85,25 +86,24 @@ public final class ConvertNumbers {
                 .filter(field -> !field.type().isNumber() || NumberType.isGiven(step))
                 .toList();
         List<NumberColumn> columns = new NumberFormatDetector(step).settle(fields);
-        MARK.offer(
-                step,
-                columns.stream()
-                        .flatMap(column -> column.forms().keySet().stream())
-                        .filter(form -> form.basis().isFromData())
-                        .map(form -> String.valueOf(form.mark()))
-                        .toList());
+        List<String> marks = columns.stream()
+                .flatMap(column -> column.forms().keySet().stream())
+                .filter(form -> form.basis().isFromData())
+                .map(form -> String.valueOf(form.mark()))
+                .toList();
+        MARK.offer(step, marks);
         RowBuilder row = step.row();
         columns.forEach(column -> row.set(column.source().field().name(), column.convert(row)));
         return row.finish();
     }
 
     private static void checkPlaces(LoweringContext step) {
-        step.find(PLACES).ifPresent(places -> {
-            if (places > Type.MOST_SCALE) {
-                throw step.options().refuse(PLACES, "It must be at most " + Type.MOST_SCALE + ".", null);
-            } else if (!step.find(TYPE_OPTION).orElse("decimal").equals("decimal")) {
-                throw step.options().refuse(PLACES, "Only a decimal has places.", "Remove it or 'number_type'.");
-            }
-        });
+        Optional<Long> places = step.find(PLACES);
+        if (places.orElse(0L) > Type.MOST_SCALE) {
+            throw step.refuse(PLACES, "It must be at most " + Type.MOST_SCALE + ".", null);
+        } else if (places.isPresent()
+                && !step.find(TYPE_OPTION).orElse("decimal").equals("decimal")) {
+            throw step.refuse(PLACES, "Only a decimal has places.", "Remove it or 'number_type'.");
+        }
     }
 }

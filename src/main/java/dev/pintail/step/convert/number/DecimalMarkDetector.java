@@ -35,7 +35,7 @@ record DecimalMarkDetector(
         if (Set.of(",", "").containsAll(group.delimiters())) {
             return Optional.of('.');
         }
-        return Optional.of(',').filter(unused -> group.delimiters().equals(Set.of(";")));
+        return group.delimiters().equals(Set.of(";")) ? Optional.of(',') : Optional.empty();
     }
 
     /** Whether values that prove a mark settle it, however many ambiguous ones there are beside them. */
@@ -63,12 +63,12 @@ record DecimalMarkDetector(
     Optional<Character> settle() {
         Optional<Character> found = find();
         if (found.isEmpty() && (evidence.ambiguous().any() || !proven().isEmpty())) {
-            throw ConvertNumbers.MARK.ask(column, group, doubt());
+            throw ConvertNumbers.MARK.ask(column, group, ambiguity());
         }
         return found;
     }
 
-    /** Empty also if it is in doubt. */
+    /** Empty also if it is ambiguous. */
     Optional<Character> find() {
         List<Character> proven = proven();
         int ambiguous = evidence.ambiguous().rows();
@@ -76,10 +76,10 @@ record DecimalMarkDetector(
             return Optional.empty();
         } else if (proven.size() == 1) {
             char mark = proven.get(0);
-            return Optional.of(mark)
-                    .filter(unused -> evidence.reading(mark).proofs().rows() >= ambiguous
-                            || isConclusive(mark)
-                            || usual(ofDelimiter(group)).equals(Optional.of(mark)));
+            boolean settled = evidence.reading(mark).proofs().rows() >= ambiguous
+                    || isConclusive(mark)
+                    || usual(ofDelimiter(group)).equals(Optional.of(mark));
+            return settled ? Optional.of(mark) : Optional.empty();
         } else if (ambiguous == 0) {
             return Optional.empty();
         }
@@ -90,7 +90,10 @@ record DecimalMarkDetector(
 
     private Optional<Character> usual(Optional<Character> otherwise) {
         Set<Character> marks = neighbours.get();
-        return marks.isEmpty() ? otherwise : marks.stream().findFirst().filter(unused -> marks.size() == 1);
+        if (marks.isEmpty()) {
+            return otherwise;
+        }
+        return marks.size() == 1 ? marks.stream().findFirst() : Optional.empty();
     }
 
     /** Text in a sheet or among stored numbers is often what a spreadsheet could not read. Only 1,200 is trusted there. */
@@ -116,7 +119,7 @@ record DecimalMarkDetector(
                                 .anyMatch(currency -> words.contains(currency.getCurrencyCode())));
     }
 
-    private String doubt() {
+    private String ambiguity() {
         List<Character> proven = proven();
         if (proven.size() > 1) {
             ValueCount points = evidence.point().proofs();

@@ -108,28 +108,23 @@ record NumberEvidence(
         Function<List<Integer>, Probe.Facts> answers = query.run(probe);
         return (field, index) -> {
             Probe.Facts facts = answers.apply(List.of(fields.indexOf(field) + 1, index));
+            List<String> currencies = Stream.of(lowest, highest)
+                    .flatMap(column -> facts.text(column).stream())
+                    .distinct()
+                    .toList();
+            Sides sides = new Sides(facts.text(debit), facts.text(credit), facts.text(unmarked));
+            boolean round = facts.whole(uneven) == 0;
             return new NumberEvidence(
-                    point.apply(facts),
-                    comma.apply(facts),
-                    ambiguous.apply(facts),
-                    facts.whole(uneven) == 0,
-                    Stream.of(lowest, highest)
-                            .flatMap(column -> facts.text(column).stream())
-                            .distinct()
-                            .toList(),
-                    new Sides(facts.text(debit), facts.text(credit), facts.text(unmarked)));
+                    point.apply(facts), comma.apply(facts), ambiguous.apply(facts), round, currencies, sides);
         };
     }
 
     /** Values that differ only in digits from 1 to 9 say the same, unless these are an exponent or near 64 bits. */
     private static ValueQuery byShape(Table cells, List<Field> keys, Column cell) {
         Block block = new Block();
-        Column shape = block.define(
-                "shape",
-                Exprs.when(
-                        Op.REGEX_SEARCH.of(cell, "[0-9.,][eE][+-]?[0-9]|(?:[0-9][^0-9]?){19}"),
-                        cell,
-                        Op.TRANSLATE.of(cell, "23456789", "11111111")));
+        Expr digitsMatter = Op.REGEX_SEARCH.of(cell, "[0-9.,][eE][+-]?[0-9]|(?:[0-9][^0-9]?){19}");
+        Column shape =
+                block.define("shape", Exprs.when(digitsMatter, cell, Op.TRANSLATE.of(cell, "23456789", "11111111")));
         AggregateCall ofValue = AggregateCall.of("rows", AggregateFunction.COUNT);
         AggregateCall ofShape = AggregateCall.of("rows", AggregateFunction.SUM, ofValue.column());
         AggregateCall text = AggregateCall.of("text", AggregateFunction.MIN, cell);

@@ -46,14 +46,14 @@ record NumberForm(
         return mark == '.' ? ',' : '.';
     }
 
-    /** The field's numbers. A row that shows the form to be wrong surprises the plan; one that is no number fails. */
+    /** The field's numbers. A row that shows the form to be wrong causes a replan; one that is no number fails. */
     Expr convert(RowBuilder row, Field field) {
         Block block = row.block();
         Type type = result.type();
         Expr text = block.let(Exprs.asText(field.column()));
         int whole = type.is(Type.Kind.DECIMAL) ? type.wholeDigits() : Type.INTEGER_DIGITS;
-        int scale =
-                basis == ConventionBasis.NOT_NEEDED ? 0 : type.is(Type.Kind.FLOAT) ? Type.MOST_DIGITS : type.scale();
+        int places = type.is(Type.Kind.FLOAT) ? Type.MOST_DIGITS : type.scale();
+        int scale = basis == ConventionBasis.NOT_NEEDED ? 0 : places;
         String plain = "-?" + NumberText.simple('.', whole, mark == '.' ? scale : 0, false);
         String grouped = NumberText.simple(mark, whole, scale, basis != ConventionBasis.NOT_NEEDED);
         String sign = "\\Q" + currency + "\\E";
@@ -70,16 +70,11 @@ record NumberForm(
                     CellCoercion.about(field, text, "puts the decimal mark in doubt."));
         }
         // From the cheapest reading to the longest; nearly every cell takes one of the first.
-        Expr spelt = Exprs.cases(
-                List.of(
-                        new Expr.When(Op.REGEX_FULL_MATCH.of(text, plain), text),
-                        new Expr.When(
-                                usual.equals(plain) || spelling == Spelling.PLAIN
-                                        ? Exprs.FALSE
-                                        : Op.REGEX_FULL_MATCH.of(text, usual),
-                                mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", ".")),
-                        percentage(text, scale)),
-                Exprs.NONE);
+        boolean onlyPlain = usual.equals(plain) || spelling == Spelling.PLAIN;
+        Expr isUsual = onlyPlain ? Exprs.FALSE : Op.REGEX_FULL_MATCH.of(text, usual);
+        Expr.When asPlain = new Expr.When(Op.REGEX_FULL_MATCH.of(text, plain), text);
+        Expr.When asUsual = new Expr.When(isUsual, mark == '.' ? ungrouped : Op.REPLACE.of(ungrouped, ",", "."));
+        Expr spelt = Exprs.cases(List.of(asPlain, asUsual, percentage(text, scale)), Exprs.NONE);
         PlainNumber usualForm = new PlainNumber(mark, whole, scale, basis != ConventionBasis.NOT_NEEDED);
         Expr exact = Exprs.cast(spelt, type);
         Expr quick = block.let(field.name(), currency.isEmpty() ? usualForm.shortcut(text, exact) : exact);

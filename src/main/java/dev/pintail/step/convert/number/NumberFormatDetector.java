@@ -60,29 +60,32 @@ final class NumberFormatDetector {
         List<Subject> open = subjects.stream()
                 .filter(subject -> !plain.containsKey(subject.column.field()))
                 .toList();
-        look(sample, open);
+        examine(sample, open);
         if (!sample.equals(input)) {
-            look(input, open.stream().filter(Subject::needsAllRows).toList());
+            examine(input, open.stream().filter(Subject::needsAllRows).toList());
         }
-        return subjects.stream()
-                .map(subject -> Optional.ofNullable(plain.get(subject.column.field()))
-                        .map(form -> new NumberColumn(
-                                subject.column, Map.of(form, subject.column.files()), Exprs.FALSE, form))
-                        .orElseGet(subject::settle))
-                .toList();
+        List<NumberColumn> columns = new ArrayList<>();
+        for (Subject subject : subjects) {
+            ColumnFiles column = subject.column;
+            NumberForm form = plain.get(column.field());
+            columns.add(
+                    form == null
+                            ? subject.settle()
+                            : new NumberColumn(column, Map.of(form, column.files()), Exprs.FALSE, form));
+        }
+        return columns;
     }
 
-    private void look(Table rows, List<Subject> subjects) {
+    private void examine(Table rows, List<Subject> subjects) {
         if (subjects.isEmpty()) {
             return;
         }
-        BiFunction<Field, Integer, NumberEvidence> found = NumberEvidence.gather(
-                step.probe(),
-                rows,
-                subjects.stream().map(subject -> subject.column.field()).toList(),
-                subjects.stream()
-                        .map(subject -> subject.group(FileGroup.files(subject.groups)))
-                        .toList());
+        List<Field> fields =
+                subjects.stream().map(subject -> subject.column.field()).toList();
+        List<Expr> groups = subjects.stream()
+                .map(subject -> subject.group(FileGroup.files(subject.groups)))
+                .toList();
+        BiFunction<Field, Integer, NumberEvidence> found = NumberEvidence.gather(step.probe(), rows, fields, groups);
         for (Subject subject : subjects) {
             subject.evidence = group -> found.apply(subject.column.field(), group);
             subject.complete = rows.equals(step.input());
@@ -131,13 +134,11 @@ final class NumberFormatDetector {
         }
 
         private DecimalMarkDetector mark(int group) {
+            Optional<NumberEvidence.Size> stored = column.field().type().is(Type.Kind.JSON)
+                    ? Optional.of(evidence.apply(STORED).point().size())
+                    : Optional.empty();
             return new DecimalMarkDetector(
-                    column,
-                    groups.get(group),
-                    evidence.apply(group),
-                    () -> marksOfNeighbours(group),
-                    Optional.of(evidence.apply(STORED).point().size())
-                            .filter(size -> column.field().type().is(Type.Kind.JSON)));
+                    column, groups.get(group), evidence.apply(group), () -> marksOfNeighbours(group), stored);
         }
 
         /** From all rows, since nothing later verifies the other columns. */
@@ -167,38 +168,31 @@ final class NumberFormatDetector {
             ConventionBasis ofOption = checkOption() ? ConventionBasis.CHECKED : ConventionBasis.GIVEN;
             List<Optional<Character>> marks =
                     indexes().mapToObj(i -> given(i).or(() -> mark(i).settle())).toList();
-            List<NumberEvidence.Reading> readings = Stream.concat(
-                            indexes()
-                                    .mapToObj(i -> evidence.apply(i)
-                                            .reading(marks.get(i).orElse('.'))),
-                            Stream.of(evidence.apply(STORED).point()))
-                    .toList();
-            NumberType type = NumberType.of(
-                    step,
-                    column.field(),
-                    readings.stream()
-                            .map(NumberEvidence.Reading::size)
-                            .reduce(NumberEvidence.Size::max)
-                            .orElseThrow());
+            List<NumberEvidence.Reading> readings = new ArrayList<>();
+            indexes()
+                    .forEach(i ->
+                            readings.add(evidence.apply(i).reading(marks.get(i).orElse('.'))));
+            readings.add(evidence.apply(STORED).point());
+            NumberEvidence.Size size = readings.stream()
+                    .map(NumberEvidence.Reading::size)
+                    .reduce(NumberEvidence.Size::max)
+                    .orElseThrow();
+            NumberType type = NumberType.of(step, column.field(), size);
             boolean simple = readings.stream().allMatch(NumberEvidence.Reading::simple)
                     && !NumberType.isGiven(step)
                     && !step.probe().isForExport();
-            BiFunction<Character, ConventionBasis, NumberForm> form = (mark, basis) -> new NumberForm(
-                    mark,
-                    basis,
-                    type,
-                    currency,
-                    step.find(ConvertNumbers.DEBIT).map("negative"::equals),
-                    simple ? NumberForm.Spelling.SIMPLE : NumberForm.Spelling.ANY);
+            NumberForm.Spelling spelling = simple ? NumberForm.Spelling.SIMPLE : NumberForm.Spelling.ANY;
+            Optional<Boolean> negativeDebits = step.find(ConvertNumbers.DEBIT).map("negative"::equals);
+            BiFunction<Character, ConventionBasis, NumberForm> form =
+                    (mark, basis) -> new NumberForm(mark, basis, type, currency, negativeDebits, spelling);
             Map<NumberForm, List<SourceFile>> forms = new LinkedHashMap<>();
             for (int i = 0; i < groups.size(); i++) {
-                ConventionBasis basis = given(i).isPresent()
-                        ? ofOption
-                        : marks.get(i).isEmpty()
-                                ? ConventionBasis.NOT_NEEDED
-                                : !complete && mark(i).isTentative()
-                                        ? ConventionBasis.TENTATIVE
-                                        : ConventionBasis.FOUND;
+                ConventionBasis basis = ConventionBasis.NOT_NEEDED;
+                if (given(i).isPresent()) {
+                    basis = ofOption;
+                } else if (marks.get(i).isPresent()) {
+                    basis = !complete && mark(i).isTentative() ? ConventionBasis.TENTATIVE : ConventionBasis.FOUND;
+                }
                 forms.computeIfAbsent(form.apply(marks.get(i).orElse('.'), basis), unused -> new ArrayList<>())
                         .addAll(groups.get(i).files());
             }

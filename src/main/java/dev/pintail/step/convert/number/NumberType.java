@@ -33,11 +33,8 @@ record NumberType(Type type, boolean fixed) {
         int digits = size.wholeDigits() + size.neededScale();
         int mostScale = given.isEmpty() ? Type.MOST_SCALE : Type.MOST_DIGITS;
         if (places.isPresent()) {
-            return new NumberType(
-                    Type.decimal(
-                            Math.max(USUAL_WHOLE_DIGITS, size.wholeDigits()),
-                            places.get().intValue()),
-                    true);
+            int whole = Math.max(USUAL_WHOLE_DIGITS, size.wholeDigits());
+            return new NumberType(Type.decimal(whole, places.get().intValue()), true);
         } else if (given.equals("integer") || (given.isEmpty() && size.writtenScale() == 0 && size.fitsInteger())) {
             return new NumberType(Type.INTEGER, !given.isEmpty());
         } else if (!given.equals("float") && digits <= Type.MOST_DIGITS && size.neededScale() <= mostScale) {

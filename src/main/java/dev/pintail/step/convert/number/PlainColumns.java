@@ -46,23 +46,18 @@ final class PlainColumns {
         }
         Map<Field, Integer> scales = scales(probe, start.orElse(rows), fields, small);
         if (start.isPresent() && !scales.isEmpty()) {
-            scales.keySet().removeAll(straying(probe, rows, scales));
+            scales.keySet().removeAll(withOtherCells(probe, rows, scales));
         }
-        NumberForm.Spelling spelling = probe.isForExport()
-                ? NumberForm.Spelling.ANY
-                : small ? NumberForm.Spelling.PLAIN : NumberForm.Spelling.SIMPLE;
+        NumberForm.Spelling seen = small ? NumberForm.Spelling.PLAIN : NumberForm.Spelling.SIMPLE;
+        NumberForm.Spelling spelling = probe.isForExport() ? NumberForm.Spelling.ANY : seen;
         Map<Field, NumberForm> forms = new HashMap<>();
-        fields.forEach((field, group) -> Optional.ofNullable(scales.get(field))
-                .map(scale -> new NumberForm(
-                        group.stored().orElse(".").charAt(0),
-                        group.stored().isPresent()
-                                ? ConventionBasis.GIVEN
-                                : scale == 0 ? ConventionBasis.NOT_NEEDED : ConventionBasis.FOUND,
-                        new NumberType(type(scale), false),
-                        "",
-                        Optional.empty(),
-                        spelling))
-                .ifPresent(form -> forms.put(field, form)));
+        scales.forEach((field, scale) -> {
+            Optional<String> stored = Objects.requireNonNull(fields.get(field)).stored();
+            ConventionBasis ofData = scale == 0 ? ConventionBasis.NOT_NEEDED : ConventionBasis.FOUND;
+            ConventionBasis basis = stored.isPresent() ? ConventionBasis.GIVEN : ofData;
+            NumberType type = new NumberType(type(scale), false);
+            forms.put(field, new NumberForm(stored.orElse(".").charAt(0), basis, type, "", Optional.empty(), spelling));
+        });
         return forms;
     }
 
@@ -75,7 +70,7 @@ final class PlainColumns {
     }
 
     /** The fields with a cell that is neither empty nor plain with at most their scale. */
-    private static Set<Field> straying(Probe probe, Table rows, Map<Field, Integer> scales) {
+    private static Set<Field> withOtherCells(Probe probe, Table rows, Map<Field, Integer> scales) {
         Block block = new Block();
         Map<Field, AggregateCall> counts = new LinkedHashMap<>();
         scales.forEach((field, scale) -> {
@@ -87,10 +82,7 @@ final class PlainColumns {
             Column odd = block.define("odd", Exprs.when(Exprs.isNull(number), Exprs.emptyAsNone(text)));
             counts.put(field, AggregateCall.of("others", AggregateCall.AggregateFunction.COUNT, odd));
         });
-        Probe.Facts found = probe.facts(
-                        rows.compute(block).aggregate(List.of(), List.copyOf(counts.values()), true),
-                        counts.values().stream().map(AggregateCall::column).toList())
-                .get(0);
+        Probe.Facts found = ValueQuery.totals(probe, rows.compute(block), counts.values());
         counts.values().removeIf(count -> found.whole(count.column()) == 0);
         return counts.keySet();
     }

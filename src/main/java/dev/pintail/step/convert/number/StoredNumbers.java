@@ -45,11 +45,9 @@ final class StoredNumbers {
         }
         // Two sheets of one workbook have the same name, so a row's origin cannot tell them apart.
         numbers.removeAll(texts);
-        return numbers.isEmpty()
-                ? Exprs.FALSE
-                : source.isFrom(files.stream()
-                        .filter(file -> numbers.contains(file.shown()))
-                        .toList());
+        List<SourceFile> numeric =
+                files.stream().filter(file -> numbers.contains(file.shown())).toList();
+        return numbers.isEmpty() ? Exprs.FALSE : source.isFrom(numeric);
     }
 
     private static boolean wasNumber(Expr value) {

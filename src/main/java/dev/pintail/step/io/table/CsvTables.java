@@ -36,15 +36,10 @@ final class CsvTables {
         boolean apart = probe.isForExport();
         List<String> stamps =
                 contents.stream().map(content -> content.file().stamp()).toList();
-        return probe
-                .remember(
-                        List.of(contents, stamps, readSettings, guessed, apart),
-                        Tables.class,
-                        () -> new Tables(grouped(CsvFile.all(contents, readSettings, guessed), apart)))
-                .all
-                .stream()
-                .map(table -> part(step, table))
-                .toList();
+        List<Object> key = List.of(contents, stamps, readSettings, guessed, apart);
+        Tables tables = probe.remember(
+                key, Tables.class, () -> new Tables(grouped(CsvFile.all(contents, readSettings, guessed), apart)));
+        return tables.all.stream().map(table -> part(step, table)).toList();
     }
 
     private static List<CsvTable> grouped(List<CsvFile> files, boolean apart) {

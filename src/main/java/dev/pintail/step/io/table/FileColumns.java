@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 
 /** The columns of the files of one read: gives each one name in all files, and finds the files that lack one. */
 public final class FileColumns {
-    private static final int MOST_TOLD = 5;
+    private static final int MOST_REPORTED = 5;
 
     private final LoweringContext step;
     private final Options options;
@@ -77,7 +77,7 @@ public final class FileColumns {
                     table.schema().renamed(renames(fileOf(table), table.schema().names(), notes::add))));
         }
         List<Table> aligned = unified(named, field -> true, notes::add);
-        notes.stream().limit(MOST_TOLD).forEach(step::report);
+        notes.stream().limit(MOST_REPORTED).forEach(step::report);
         return aligned;
     }
 
@@ -160,7 +160,7 @@ public final class FileColumns {
             List<Header> lacking = headers.stream()
                     .filter(header -> !header.names.isEmpty() && !header.names.contains(name))
                     .toList();
-            if (!lacking.isEmpty() && problems.size() < MOST_TOLD) {
+            if (!lacking.isEmpty() && problems.size() < MOST_REPORTED) {
                 problems.add(question(name, name, lacking, headers));
             }
         }

@@ -18,20 +18,20 @@ import java.util.function.Supplier;
  * @param check the receipt of the whole file; empty if the rest is not like the start, so that the plan is wrong
  */
 public record FileRead(SourceFile file, boolean guessed, Supplier<Optional<Receipt>> check) {
-    private static final int MOST_TOLD = 10;
+    private static final int MOST_REPORTED = 10;
 
-    /** The files of one step, which it tells of after a run. */
+    /** The files of one step, which it reports on after a run. */
     public record All(List<FileRead> files) implements DeferredMessage {
         @Override
         public List<Diagnostic> about(Probe allRows) {
             List<Receipt> receipts =
                     files.stream().flatMap(read -> read.check.get().stream()).toList();
             List<Diagnostic> notes = new ArrayList<>();
-            receipts.stream().limit(MOST_TOLD).forEach(receipt -> notes.add(Diagnostic.note(receipt.sentence())));
-            if (receipts.size() > MOST_TOLD) {
-                notes.add(Diagnostic.note("Read " + Wording.count(receipts.size() - MOST_TOLD, "more file") + "."));
+            receipts.stream().limit(MOST_REPORTED).forEach(receipt -> notes.add(Diagnostic.note(receipt.sentence())));
+            if (receipts.size() > MOST_REPORTED) {
+                notes.add(Diagnostic.note("Read " + Wording.count(receipts.size() - MOST_REPORTED, "more file") + "."));
             }
-            // Those of a file that was surveyed whole have been told with the plan.
+            // The warnings for a file that was read whole while planning have been reported already.
             files.stream()
                     .filter(FileRead::guessed)
                     .flatMap(read -> read.check.get().stream())

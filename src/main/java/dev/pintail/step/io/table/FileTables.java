@@ -59,10 +59,6 @@ public final class FileTables {
             this(table, List.of(new Member(read, titles, warnings, FileLayout.NONE)), Exprs.NONE);
         }
 
-        static Part of(Table table, SourceFile file, List<String> titles, Receipt receipt) {
-            return of(table, file, titles, receipt, FileLayout.NONE);
-        }
-
         static Part of(Table table, SourceFile file, List<String> titles, Receipt receipt, FileLayout layout) {
             FileRead read = new FileRead(file, false, () -> Optional.of(receipt));
             return new Part(table, List.of(new Member(read, titles, receipt.warnings(), layout)), Exprs.NONE);
@@ -70,7 +66,7 @@ public final class FileTables {
     }
 
     record Member(FileRead read, List<String> titles, List<Diagnostic> warnings, FileLayout layout) {
-        /** A large file is not gone through for this: it has rows. */
+        /** A large file is assumed to have rows, which saves reading it. */
         boolean isEmpty() {
             return read.file().size() <= Probe.SMALL_BYTES
                     && read.check().get().filter(receipt -> receipt.rows() == 0).isPresent();
@@ -98,11 +94,12 @@ public final class FileTables {
     /** @param variant tells apart ways of reading one file */
     static SourceFile source(
             FileContent content, Object variant, String delimiter, List<String> header, SourceFile.Lines lines) {
+        DataFile file = content.file();
         return new SourceFile(
-                content.file().path(),
+                file.path(),
                 content.shown(),
                 content.size(),
-                content.file().stamp(),
+                file.stamp(),
                 variant.toString(),
                 delimiter,
                 header,
@@ -222,16 +219,11 @@ public final class FileTables {
                 member -> step.parameters().asPath(member.read.file().shown()));
         own.put("source_path", path);
         own.put("source_type", "FILE");
-        own.put(
-                "title_lines",
-                ofMember(
-                        part,
-                        block,
-                        "title_lines",
-                        member -> file instanceof Source.Csv csv && csv.skip() > 0
-                                ? RunMetadata.changing(
-                                        step, "title_lines", member.titles, Expr.Variable.Meaning.TITLES, file)
-                                : Parameters.literal(member.titles)));
+        boolean hasTitles = file instanceof Source.Csv csv && csv.skip() > 0;
+        Function<Member, Expr> titles = member -> hasTitles
+                ? RunMetadata.changing(step, "title_lines", member.titles, Expr.Variable.Meaning.TITLES, file)
+                : Parameters.literal(member.titles);
+        own.put("title_lines", ofMember(part, block, "title_lines", titles));
         own.put("created", ofMember(part, block, "created", member -> {
             SourceFile source = member.read.file();
             String created = RunMetadata.text(new DataFile(source.path(), source.shown())
@@ -244,12 +236,8 @@ public final class FileTables {
         }));
         own.putAll(facts);
         RowOrigin origin = part.table.origin();
-        return RunMetadata.describe(
-                step,
-                part.table
-                        .compute(block)
-                        .withOrigin(new RowOrigin(path, origin.record(), origin.files(), origin.meta())),
-                own);
+        RowOrigin withPath = new RowOrigin(path, origin.record(), origin.files(), origin.meta());
+        return RunMetadata.describe(step, part.table.compute(block).withOrigin(withPath), own);
     }
 
     /** A constant if all the files agree on it. */
@@ -281,7 +269,7 @@ public final class FileTables {
         return finish(all);
     }
 
-    /** Hands in the receipts, and adds the optional columns that are absent and the one that names each row's file. */
+    /** Reports the receipts, and adds the optional columns that are absent and the one that names each row's file. */
     public Table finish(Table read) {
         Table table = columns.withOptional(read);
         step.defer(new FileRead.All(List.copyOf(reads)));

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,24 +102,20 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
             List<Line> lines = new ArrayList<>();
             for (String text : texts) {
                 long number = lines.size() + 1L;
-                Optional<Role> role = chosen.map(layout -> role(layout, number, text))
-                        .or(() -> Optional.of(Role.BLANK).filter(unused -> text.isBlank()))
-                        .or(() -> Optional.of(Role.OTHER_TABLE).filter(unused -> open));
-                int table = role.equals(Optional.of(Role.OTHER_TABLE)) && !tables.isEmpty()
-                        ? Math.max(
-                                1,
-                                1
-                                        + IntStream.range(0, starts.size())
-                                                .filter(i -> starts.get(i) <= number)
-                                                .max()
-                                                .orElse(0))
-                        : 0;
-                lines.add(new Line(
-                        number,
-                        text,
-                        role,
-                        table,
-                        table > 0 ? tables.get(table - 1) : header(number, !tables.isEmpty())));
+                Role role = open ? Role.OTHER_TABLE : null;
+                if (chosen.isPresent()) {
+                    role = role(chosen.get(), number, text);
+                } else if (text.isBlank()) {
+                    role = Role.BLANK;
+                }
+                int table = 0;
+                for (int i = 0; role == Role.OTHER_TABLE && i < starts.size(); i++) {
+                    if (i == 0 || starts.get(i) <= number) {
+                        table = i + 1;
+                    }
+                }
+                Fix choice = table > 0 ? tables.get(table - 1) : header(number, !tables.isEmpty());
+                lines.add(new Line(number, text, Optional.ofNullable(role), table, choice));
             }
             return new FirstLines(content.shown(), files, lines, sure);
         }
@@ -208,8 +203,10 @@ public record FirstLines(String file, int files, List<Line> lines, boolean settl
                 return hasOthers && line < start(layout) ? Role.OTHER_TABLE : Role.TITLE;
             } else if (line <= layout.headerEnd()) {
                 return Role.HEADER;
+            } else if (line <= layout.lastLine()) {
+                return Role.DATA;
             }
-            return line <= layout.lastLine() ? Role.DATA : hasOthers ? Role.OTHER_TABLE : Role.FOOTER;
+            return hasOthers ? Role.OTHER_TABLE : Role.FOOTER;
         }
     }
 }

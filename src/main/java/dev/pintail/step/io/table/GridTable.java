@@ -19,28 +19,20 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The cells of a sheet, or of other text that only Pintail can cut, as a table. */
+/** The cells of a sheet or of delimited text as a table. */
 final class GridTable {
-    private static final Map<Class<?>, Type> TYPES = Map.of(
-            Void.class,
-            Type.NONE,
-            Boolean.class,
-            Type.BOOLEAN,
-            Long.class,
-            Type.INTEGER,
-            Double.class,
-            Type.FLOAT,
-            String.class,
-            Type.TEXT,
-            LocalDate.class,
-            Type.DATE,
-            LocalDateTime.class,
-            Type.TIMESTAMP);
+    private static final Map<Class<?>, Type> TYPES = Map.ofEntries(
+            Map.entry(Void.class, Type.NONE),
+            Map.entry(Boolean.class, Type.BOOLEAN),
+            Map.entry(Long.class, Type.INTEGER),
+            Map.entry(Double.class, Type.FLOAT),
+            Map.entry(String.class, Type.TEXT),
+            Map.entry(LocalDate.class, Type.DATE),
+            Map.entry(LocalDateTime.class, Type.TIMESTAMP));
 
     private static final int MOST_TITLES = 1000;
 
@@ -57,25 +49,26 @@ final class GridTable {
 
     static FileTables.Part sheet(LoweringContext step, FileContent content, ReadSettings readSettings) {
         SheetFile file = detect(step.probe(), content, readSettings);
+        SourceFile.Lines lines = receiver -> file.rows((line, cells) -> receiver.test(line));
         SourceFile source = FileTables.source(
-                        content,
-                        readSettings,
-                        "",
-                        file.table().names(),
-                        receiver -> file.rows((line, cells) -> receiver.test(line)))
+                        content, readSettings, "", file.table().names(), lines)
                 .onSheet(file.sheet());
-        Source rows = supplied(source, "the rows of the workbook " + Wording.quote(content.shown()), file::rows);
+        Source rows = new Source.Supplied(
+                source.key(),
+                "the rows of the workbook " + Wording.quote(content.shown()),
+                receiver -> file.rows((line, cells) -> {
+                    receiver.accept(cells);
+                    return true;
+                }),
+                Optional.of(source),
+                false);
         Table table =
                 scan(step, rows, source, file.table(), column -> TYPES.getOrDefault(file.classOf(column), Type.JSON));
-        return FileTables.Part.of(
-                table,
-                source,
-                titles(step.probe(), content, readSettings, file),
-                file.table().receipt(),
-                FileLayout.of(file, readSettings));
+        List<String> titles = titles(step.probe(), content, readSettings, file);
+        return FileTables.Part.of(table, source, titles, file.table().receipt(), FileLayout.of(file, readSettings));
     }
 
-    /** With the skipped rows, which a survey does not see: storing where the header was found must not lose them. */
+    /** With the skipped rows, which detection does not see: storing where the header was found must not lose them. */
     private static List<String> titles(Probe probe, FileContent content, ReadSettings readSettings, SheetFile file) {
         long skip = readSettings.skip().orElse(0L);
         if (skip == 0
@@ -89,18 +82,6 @@ final class GridTable {
                 () -> new Titles(RawLines.titles(content, readSettings, (int) Math.min(skip, MOST_TITLES))));
         return Stream.concat(skipped.lines.stream(), file.table().titles().stream())
                 .toList();
-    }
-
-    private static Source supplied(SourceFile source, String what, Consumer<TableLayout.Receiver> rows) {
-        return new Source.Supplied(
-                source.key(),
-                what,
-                receiver -> rows.accept((line, cells) -> {
-                    receiver.accept(cells);
-                    return true;
-                }),
-                Optional.of(source),
-                false);
     }
 
     static Table scan(

@@ -8,6 +8,7 @@ import dev.pintail.format.ReadSettings;
 import dev.pintail.format.json.JsonLayout;
 import dev.pintail.format.json.JsonLayout.Shape;
 import dev.pintail.format.json.JsonValidator;
+import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Source;
@@ -20,6 +21,7 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
+import dev.pintail.step.expression.CellCoercion;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -80,9 +82,9 @@ final class JsonTable {
     /** Empty if the rest is not like the start. The plan from all records then says what is wrong, if anything. */
     private static Optional<Receipt> confirmed(JsonLayout start, Supplier<JsonLayout> whole) {
         try {
-            return Optional.of(whole.get())
-                    .filter(all -> start.hasFormOf(all) && types(start).equals(types(all)))
-                    .map(JsonLayout::receipt);
+            JsonLayout all = whole.get();
+            boolean alike = start.hasFormOf(all) && types(start).equals(types(all));
+            return alike ? Optional.of(all.receipt()) : Optional.empty();
         } catch (DiagnosticException damaged) {
             return Optional.empty();
         }
@@ -96,11 +98,12 @@ final class JsonTable {
 
     /** Only a guess says lines, so that a run which meets another form goes on with the reader that takes any. */
     private static Source.JsonRecords.Form form(JsonLayout layout) {
-        return layout.isArray()
-                ? Source.JsonRecords.Form.ARRAY
-                : layout.isPartial() && layout.isLineByLine()
-                        ? Source.JsonRecords.Form.LINES
-                        : Source.JsonRecords.Form.SERIES;
+        if (layout.isArray()) {
+            return Source.JsonRecords.Form.ARRAY;
+        }
+        return layout.isPartial() && layout.isLineByLine()
+                ? Source.JsonRecords.Form.LINES
+                : Source.JsonRecords.Form.SERIES;
     }
 
     private static Table columns(LoweringContext step, Source rows, SourceFile source, JsonLayout layout) {
@@ -118,15 +121,12 @@ final class JsonTable {
                         "The record ",
                         Exprs.shown(record.column()),
                         " is no object with the keys " + Wording.list(keys) + "."));
-        List<String> pointers = keys.stream()
-                .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
-                .toList();
+        List<String> pointers = keys.stream().map(JsonValues::pointer).toList();
         Expr values = row.block().let("values", Op.JSON_VALUES.of(record.column(), Exprs.texts(pointers)));
         Set<String> names = new HashSet<>(keys);
         for (int i = 0; i < keys.size(); i++) {
             String name = keys.get(i).isEmpty() ? Wording.unused("column_" + (i + 1), names::contains) : keys.get(i);
-            Expr json = row.block()
-                    .let(name, Op.NULL_IF.of(Op.ITEM.of(values, i + 1), new Expr.Literal("null", Type.JSON)));
+            Expr json = row.block().let(name, JsonValues.present(Op.ITEM.of(values, i + 1)));
             row.set(name, typed(row, name, json, type(layout.keys().getOrDefault(keys.get(i), Set.of()))));
         }
         return row.finish();
@@ -142,10 +142,10 @@ final class JsonTable {
             return Type.decimal(Type.MOST_DIGITS, 0);
         } else if (Set.of(Shape.SMALL_INTEGER, Shape.FRACTION).containsAll(shapes)) {
             return Type.FLOAT;
+        } else if (shapes.equals(Set.of(Shape.TEXT))) {
+            return Type.TEXT;
         }
-        return shapes.equals(Set.of(Shape.TEXT))
-                ? Type.TEXT
-                : shapes.equals(Set.of(Shape.BOOLEAN)) ? Type.BOOLEAN : Type.JSON;
+        return shapes.equals(Set.of(Shape.BOOLEAN)) ? Type.BOOLEAN : Type.JSON;
     }
 
     /** The value in its column's type, which the engine's own cast would force on any value. */
@@ -154,37 +154,23 @@ final class JsonTable {
             return json;
         }
         Expr text = Exprs.cast(json, Type.TEXT);
-        Expr value = row.block()
-                .let(
-                        name,
-                        switch (type.kind()) {
-                            case NONE -> Exprs.NONE;
-                            case TEXT ->
-                                Exprs.when(
-                                        Op.STARTS_WITH.of(text, "\""),
-                                        Exprs.when(
-                                                Op.CONTAINS.of(text, "\\"),
-                                                Op.JSON_TEXT.of(json),
-                                                Op.REPLACE.of(text, "\"", "")));
-                            case BOOLEAN ->
-                                Exprs.when(
-                                        Op.EQUAL.of(text, "true"), true, Exprs.when(Op.EQUAL.of(text, "false"), false));
-                            case FLOAT ->
-                                Exprs.when(
-                                        Exprs.or(
-                                                Op.REGEX_FULL_MATCH.of(text, WHOLE + "[.eE].*|NaN|-?Infinity"),
-                                                Op.AT_MOST.of(
-                                                        Op.ABS.of(Exprs.cast(text, Type.INTEGER)),
-                                                        Type.EXACT_IN_FLOAT)),
-                                        Exprs.cast(text, type));
-                            default -> Exprs.when(Op.REGEX_FULL_MATCH.of(text, WHOLE), Exprs.cast(text, type));
-                        });
-        row.replanIf(
-                Exprs.and(Exprs.notNull(json), Exprs.isNull(value)),
-                Exprs.concat(
-                        "Column " + Wording.quote(name) + " holds ",
-                        Exprs.shown(text),
-                        ", and was " + type.label() + "."));
+        Expr read = switch (type.kind()) {
+            case NONE -> Exprs.NONE;
+            case TEXT ->
+                Exprs.when(
+                        Op.STARTS_WITH.of(text, "\""),
+                        Exprs.when(Op.CONTAINS.of(text, "\\"), Op.JSON_TEXT.of(json), Op.REPLACE.of(text, "\"", "")));
+            case BOOLEAN -> Exprs.when(Op.EQUAL.of(text, "true"), true, Exprs.when(Op.EQUAL.of(text, "false"), false));
+            case FLOAT ->
+                Exprs.when(
+                        Exprs.or(
+                                Op.REGEX_FULL_MATCH.of(text, WHOLE + "[.eE].*|NaN|-?Infinity"),
+                                Op.AT_MOST.of(Op.ABS.of(Exprs.cast(text, Type.INTEGER)), Type.EXACT_IN_FLOAT)),
+                        Exprs.cast(text, type));
+            default -> Exprs.when(Op.REGEX_FULL_MATCH.of(text, WHOLE), Exprs.cast(text, type));
+        };
+        Expr value = row.block().let(name, read);
+        row.replanIf(Exprs.and(Exprs.notNull(json), Exprs.isNull(value)), CellCoercion.ofOtherType(name, text, type));
         return value;
     }
 }

@@ -59,15 +59,14 @@ final class LayoutChange {
                     ? question(content, detected.layout, contents)
                     : Optional.empty();
             if (question.isPresent()) {
-                Diagnostic asked = problems.isEmpty() && stored.width == 1
-                        ? question.get()
-                                .withFix(new Fix(
-                                        "It is one column",
-                                        ReadOptions.DELIMITER.name(),
-                                        String.valueOf(CsvDialect.NO_DELIMITER)))
-                        : question.get();
-                return Stream.concat(Stream.of(asked), problems.stream().filter(unused -> !proven))
-                        .toList();
+                Diagnostic asked = question.get();
+                if (problems.isEmpty() && stored.width == 1) {
+                    String none = String.valueOf(CsvDialect.NO_DELIMITER);
+                    asked = asked.withFix(new Fix("It is one column", ReadOptions.DELIMITER.name(), none));
+                }
+                return proven
+                        ? List.of(asked)
+                        : Stream.concat(Stream.of(asked), problems.stream()).toList();
             }
         }
         return problems;
@@ -95,11 +94,9 @@ final class LayoutChange {
         try {
             FileTables.Part part = reader.apply(content, tried);
             List<String> names = part.table().schema().names();
-            return Optional.of(new Trial(
-                    part.members().get(0).layout(),
-                    columns.expected().size()
-                            - columns.absentFrom(content.shown(), names).size(),
-                    names.size()));
+            int found = columns.expected().size()
+                    - columns.absentFrom(content.shown(), names).size();
+            return Optional.of(new Trial(part.members().get(0).layout(), found, names.size()));
         } catch (DiagnosticException unreadable) {
             return Optional.empty();
         }
@@ -108,15 +105,12 @@ final class LayoutChange {
     private Optional<Diagnostic> question(FileContent content, FileLayout found, List<FileContent> all) {
         Map<Option<?>, Object> changed = new LinkedHashMap<>();
         for (Option<?> option : FileLayout.OPTIONS) {
-            found.get(option)
-                    .or(() -> option.equals(ReadOptions.HEADER_ROWS)
-                                    && found.get(ReadOptions.SKIP).isPresent()
-                            ? Optional.of(1L)
-                            : Optional.empty())
-                    .filter(value -> stored(option)
-                            .filter(stored -> !stored.equals(value.toString()))
-                            .isPresent())
-                    .ifPresent(value -> changed.put(option, value));
+            boolean oneRow = option.equals(ReadOptions.HEADER_ROWS)
+                    && found.get(ReadOptions.SKIP).isPresent();
+            Object value = found.get(option).orElse(oneRow ? 1L : null);
+            if (value != null && !stored(option).orElse(value.toString()).equals(value.toString())) {
+                changed.put(option, value);
+            }
         }
         if (changed.isEmpty()) {
             return Optional.empty();

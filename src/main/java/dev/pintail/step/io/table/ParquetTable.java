@@ -38,21 +38,18 @@ final class ParquetTable {
                             return copy;
                         })
                 : content.file().path();
-        SourceFile.Lines numbers = receiver -> {};
+
         List<Field> facts = Stream.of("name", "engine name", "type")
                 .map(name -> new Field(name, Column.root(name, Type.TEXT)))
                 .toList();
         Field count = new Field("rows", Column.root("rows", Type.INTEGER));
         Field wide = new Field("wide", Column.root("wide", Type.TEXT));
+        Source columns =
+                new Source.ParquetColumns(FileTables.source(content, "columns", "", List.of(), receiver -> {}), place);
+        List<Field> asked =
+                Stream.concat(facts.stream(), Stream.of(count, wide)).toList();
         List<List<@Nullable Object>> found = step.probe()
-                .rows(Table.scan(
-                                step.id(),
-                                new Source.ParquetColumns(
-                                        FileTables.source(content, "columns", "", List.of(), numbers), place),
-                                Stream.concat(facts.stream(), Stream.of(count, wide))
-                                        .toList(),
-                                List.of())
-                        .query());
+                .rows(Table.scan(step.id(), columns, asked, List.of()).query());
         if (!wideAsFloats && found.get(0).get(facts.size() + 1) instanceof String name) {
             String option = ReadOptions.WIDE_AS_FLOATS.name();
             throw Diagnostic.failed(Wording.quote(content.shown()) + " has " + Wording.quote(name)
@@ -83,7 +80,8 @@ final class ParquetTable {
         }
         Table table =
                 Table.scan(step.id(), new Source.Parquet(source, place, stored, wideAsFloats), fields, List.of(source));
-        return FileTables.Part.of(table, source, List.of(), Receipt.ofRecords(content.shown(), "Parquet", rows));
+        return FileTables.Part.of(
+                table, source, List.of(), Receipt.ofRecords(content.shown(), "Parquet", rows), FileLayout.NONE);
     }
 
     private static Type type(String stored) {

@@ -14,7 +14,6 @@ import dev.pintail.plan.Query;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -22,18 +21,21 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
+import dev.pintail.step.convert.ValueQuery;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Checks for a script, which meets files that nobody has surveyed: it must fail where a run would set rows aside. */
+/** Checks for a script, which reads files without layout detection: it must fail where a run would set rows aside. */
 public final class ScriptInputChecks {
     private static final int LABELLED_CELLS = 3;
 
     private ScriptInputChecks() {}
 
-    /** The table, with a surprise for each kind of row that may be no data, and that today's file does not have. */
+    /** The table, with a replan check for each kind of row that may be no data, and that today's file does not have. */
     static Table guarded(LoweringContext step, Table table, CsvFile file, Supplier<Table> again) {
         List<Column> columns = table.schema().columns();
         if (columns.size() < 2) {
@@ -45,21 +47,17 @@ public final class ScriptInputChecks {
         Map<String, Expr> kinds = new LinkedHashMap<>();
         kinds.put("a row of empty cells", Exprs.when(Op.EQUAL.of(first, ""), restIsEmpty));
         if (file.readSettings().totals() != ReadSettings.Totals.DATA) {
-            Expr label = Exprs.coalesce(columns.stream()
-                    .limit(LABELLED_CELLS)
-                    .map(Exprs::emptyAsNone)
-                    .toArray());
+            Stream<Expr> cells = columns.stream().limit(LABELLED_CELLS).map(Exprs::emptyAsNone);
+            Expr label = Exprs.coalesce(cells.toArray());
             kinds.put("a row that may be a total", Op.REGEX_FULL_MATCH.of(label, TotalLabels.TOTAL));
             kinds.put(
                     "a row that may be a footer",
                     Exprs.when(restIsEmpty, Op.REGEX_SEARCH.of(first, "^# |^##|: | \\S+ ")));
-            if (!file.table().header().isEmpty()) {
+            List<String> header = file.table().header();
+            if (!header.isEmpty()) {
                 kinds.put(
                         "its header again",
-                        Exprs.and(
-                                Op.EQUAL.of(first, file.table().header().get(0)),
-                                Op.EQUAL.of(
-                                        columns.get(1), file.table().header().get(1))));
+                        Exprs.and(Op.EQUAL.of(first, header.get(0)), Op.EQUAL.of(columns.get(1), header.get(1))));
             }
             unnamedAtAnEnd(step, again.get(), file);
         }
@@ -67,20 +65,12 @@ public final class ScriptInputChecks {
         kinds.forEach((kind, condition) -> counts.put(
                 kind,
                 AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT).where(condition)));
-        Probe.Facts found = step.probe()
-                .facts(
-                        table.aggregate(List.of(), List.copyOf(counts.values()), true),
-                        counts.values().stream().map(AggregateCall::column).toList())
-                .get(0);
+        Probe.Facts found = ValueQuery.totals(step.probe(), table, counts.values());
         RowBuilder row = step.row(table);
         counts.forEach((kind, rows) -> {
             if (found.whole(rows.column()) == 0) {
-                row.replanIf(
-                        rows.filter(),
-                        Exprs.concat(
-                                Wording.quote(file.content().shown()) + " has " + kind + ": ",
-                                Exprs.shown(first),
-                                "."));
+                String has = Wording.quote(file.content().shown()) + " has " + kind + ": ";
+                row.replanIf(rows.filter(), Exprs.concat(has, Exprs.shown(first), "."));
             }
         });
         return row.finish();
@@ -106,57 +96,48 @@ public final class ScriptInputChecks {
         AggregateCall top = AggregateCall.of("first_row", AggregateCall.AggregateFunction.MIN, place);
         AggregateCall bottom = AggregateCall.of("last_row", AggregateCall.AggregateFunction.MAX, place);
         Table ends = table.aggregate(List.of(), List.of(lacking, where, top, bottom), true);
-        Expr doubtful = Exprs.and(
+        Expr mayBeTotal = Exprs.and(
                 Op.EQUAL.of(lacking.column(), 1),
                 Op.LESS.of(Op.ADD.of(top.column(), 1), bottom.column()),
                 Exprs.or(Op.EQUAL.of(where.column(), top.column()), Op.EQUAL.of(where.column(), bottom.column())));
-        if (!occurs(step, ends.filter(doubtful))) {
-            stopIf(
-                    step,
-                    ends,
-                    doubtful,
-                    Exprs.expr(Wording.quote(file.content().shown()) + " starts or ends with a row that has no "
-                            + Wording.quote(name.hint())
-                            + ", and may be a total. If it is data, set 'totals' to data."));
+        if (!occurs(step, ends.filter(mayBeTotal))) {
+            String reason = Wording.quote(file.content().shown()) + " starts or ends with a row that has no "
+                    + Wording.quote(name.hint())
+                    + ", and may be a total. If it is data, set 'totals' to data.";
+            step.failures().stopIf(ends, mayBeTotal, reason);
         }
     }
 
     /** The files that a path means. A script reads today's, so it fails if there is one more. */
     public static List<DataFile> files(LoweringContext step, DataFile path) {
         List<DataFile> files = Connectors.list(path);
-        FilePattern.search(path).filter(unused -> step.probe().isForExport()).ifPresent(search -> {
-            List<String> known = files.stream()
-                    .map(file -> file.shown().substring(search.prefix().length()))
-                    .toList();
-            Column name = Column.root("file", Type.TEXT);
-            Table listing = Table.scan(
-                    step.id(),
-                    new Source.Listing(search.prefix(), search.depth(), known),
-                    List.of(new Field("file", name)),
-                    List.of());
-            Expr isData = Exprs.and(
-                    Op.REGEX_FULL_MATCH.of(name, "(?is).*[.](?:" + String.join("|", FileFormat.allExtensions()) + ")"),
-                    Exprs.not(Op.REGEX_FULL_MATCH.of(
-                            Op.REGEX_REPLACE_FIRST.of(name, "(?s).*/", ""), FilePattern.NOTICE)));
-            stopIf(
-                    step,
-                    listing,
-                    Exprs.and(
-                            Op.REGEX_FULL_MATCH.of(name, search.regex()),
-                            Exprs.not(Op.REGEX_FULL_MATCH.of(name, FilePattern.IGNORED)),
-                            search.namesExtension() ? Exprs.TRUE : isData,
-                            Exprs.not(Op.CONTAINS.of(Exprs.texts(known), name))),
-                    Exprs.concat(
-                            Wording.quote(path.shown()) + " has the new file ",
-                            Exprs.shown(name),
-                            ", which this script would leave out. A bundle finds new files by itself."));
-        });
+        Optional<FilePattern.Search> search = FilePattern.search(path);
+        if (search.isPresent() && step.probe().isForExport()) {
+            stopAtNewFile(step, path, search.get(), files);
+        }
         return files;
     }
 
-    private static void stopIf(LoweringContext step, Table table, Expr condition, Expr reason) {
-        Block block = new Block();
-        Column failure = block.define("failure", Exprs.when(condition, reason));
-        step.failures().stop(table.compute(block), failure);
+    private static void stopAtNewFile(
+            LoweringContext step, DataFile path, FilePattern.Search search, List<DataFile> files) {
+        List<String> known = files.stream()
+                .map(file -> file.shown().substring(search.prefix().length()))
+                .toList();
+        Column name = Column.root("file", Type.TEXT);
+        Source source = new Source.Listing(search.prefix(), search.depth(), known);
+        Table listing = Table.scan(step.id(), source, List.of(new Field("file", name)), List.of());
+        Expr isData = Exprs.and(
+                Op.REGEX_FULL_MATCH.of(name, "(?is).*[.](?:" + String.join("|", FileFormat.allExtensions()) + ")"),
+                Exprs.not(Op.REGEX_FULL_MATCH.of(Op.REGEX_REPLACE_FIRST.of(name, "(?s).*/", ""), FilePattern.NOTICE)));
+        Expr isNew = Exprs.and(
+                Op.REGEX_FULL_MATCH.of(name, search.regex()),
+                Exprs.not(Op.REGEX_FULL_MATCH.of(name, FilePattern.IGNORED)),
+                search.namesExtension() ? Exprs.TRUE : isData,
+                Exprs.not(Op.CONTAINS.of(Exprs.texts(known), name)));
+        Expr reason = Exprs.concat(
+                Wording.quote(path.shown()) + " has the new file ",
+                Exprs.shown(name),
+                ", which this script would leave out. A bundle finds new files by itself.");
+        step.failures().stopIf(listing, isNew, reason);
     }
 }
