@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -200,11 +201,8 @@ final class CoreFunctions {
         return values.stream()
                 .reduce((held, next) -> {
                     Expr better = block.let(Comparisons.compare(block, largest ? ">" : "<", next, held));
-                    return Values.choose(
-                            block,
-                            Exprs.isNull(better),
-                            () -> Value.NONE,
-                            () -> Values.choose(block, Exprs.isTrue(better), () -> next, () -> held));
+                    Supplier<Value> winner = () -> Values.choose(block, Exprs.isTrue(better), () -> next, () -> held);
+                    return Values.choose(block, Exprs.isNull(better), () -> Value.NONE, winner);
                 })
                 .orElseThrow(() -> call.unsupported("values"));
     }

@@ -1,5 +1,6 @@
 package dev.pintail.function;
 
+import dev.pintail.function.Value.Items;
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.function.number.DecimalArithmetic;
 import dev.pintail.plan.expr.Block;
@@ -116,7 +117,7 @@ public final class Iterables {
         Value dict = Value.Entries.of(Map.of());
         for (Value item : items) {
             Produced pair = body.apply(block, item);
-            List<Value> parts = ((Value.Items) pair.value).items();
+            List<Value> parts = ((Items) pair.value).items();
             SparseDict before = SparseDict.of(dict).orElseThrow();
             Value without = dict;
             dict = Values.choose(
@@ -126,8 +127,8 @@ public final class Iterables {
     }
 
     private static Value retyped(Value list, String type) {
-        if (list instanceof Value.Items items) {
-            return new Value.Items(type, items.items());
+        if (list instanceof Items items) {
+            return new Items(type, items.items());
         }
         return type.equals("list") ? list : new Value.Wrapped(type, Values.scalar(list));
     }
@@ -135,8 +136,7 @@ public final class Iterables {
     private static Value unrolled(Block block, List<Value> items, BiFunction<Block, Value, Produced> body) {
         List<Produced> produced =
                 items.stream().map(item -> body.apply(block, item)).toList();
-        Value.Items all =
-                new Value.Items("list", produced.stream().map(Produced::value).toList());
+        Items all = new Items("list", produced.stream().map(Produced::value).toList());
         if (produced.stream().allMatch(each -> each.kept.equals(Exprs.TRUE))) {
             return all;
         }
@@ -173,7 +173,7 @@ public final class Iterables {
         if (value instanceof Value.Entries dict) {
             return Optional.of(dict.entries().keySet().stream().map(Value::of).toList());
         }
-        return value instanceof Value.Items items && !items.typeName().equals("set")
+        return value instanceof Items items && !items.typeName().equals("set")
                 ? Optional.of(items.items())
                 : Optional.empty();
     }
@@ -189,7 +189,7 @@ public final class Iterables {
         String tooFew = "ValueError: not enough values to unpack (expected " + count + ", got ";
         block.fail(Op.LESS.of(length, count), Exprs.concat(tooFew, Exprs.cast(length, Type.TEXT), ")"));
         block.fail(Op.LESS.of(count, length), "ValueError: too many values to unpack (expected " + count + ")");
-        return new Value.Items(
+        return new Items(
                 "tuple",
                 IntStream.rangeClosed(1, count)
                         .mapToObj(place -> Values.exact(block.let(Op.ITEM.of(list, place))))
@@ -203,7 +203,7 @@ public final class Iterables {
         }
         Optional<List<Value>> known = known(value);
         Expr expr = known.isPresent()
-                ? Values.list(new Value.Items("list", known.get()))
+                ? Values.list(new Items("list", known.get()))
                 : Values.held(value).orElseGet(() -> Values.scalar(value));
         if (value instanceof Value.Wrapped && expr.type().is(Type.Kind.JSON)) {
             return value.typeName().equals("list") ? Op.JSON_ITEMS.of(expr) : Op.JSON_KEYS.of(expr);
@@ -223,9 +223,7 @@ public final class Iterables {
 
     private static Value as(String type, Arguments call) {
         Optional<List<Value>> known = known(call.value("iterable"));
-        return known.isPresent()
-                ? new Value.Items(type, known.get())
-                : retyped(Value.of(ordered(call, "iterable")), type);
+        return known.isPresent() ? new Items(type, known.get()) : retyped(Value.of(ordered(call, "iterable")), type);
     }
 
     private static Value reversed(Arguments call) {
@@ -320,7 +318,7 @@ public final class Iterables {
     private static Value quantify(Arguments call, boolean any) {
         Block block = call.block();
         Value iterable = stoppable(call, "iterable");
-        if (iterable instanceof Value.Items items) {
+        if (iterable instanceof Items items) {
             List<Expr> truths = items.items().stream()
                     .map(item -> Values.truth(block, item))
                     .toList();

@@ -1,5 +1,6 @@
 package dev.pintail.function;
 
+import dev.pintail.function.Value.Entries;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -22,7 +23,7 @@ public record SparseDict(Map<Expr.Literal, Value> entries, Map<Expr.Literal, Exp
     }
 
     public static Optional<SparseDict> of(Value value) {
-        if (value instanceof Value.Entries dict) {
+        if (value instanceof Entries dict) {
             return Optional.of(new SparseDict(dict.entries(), Map.of()));
         }
         return value instanceof SparseDict sparse ? Optional.of(sparse) : Optional.empty();
@@ -34,9 +35,7 @@ public record SparseDict(Map<Expr.Literal, Value> entries, Map<Expr.Literal, Exp
 
     /** As a plain dict, if every row has every key. */
     private Value simplest() {
-        return entries.keySet().stream().allMatch(key -> has(key).equals(Exprs.TRUE))
-                ? new Value.Entries(entries)
-                : this;
+        return entries.keySet().stream().allMatch(key -> has(key).equals(Exprs.TRUE)) ? new Entries(entries) : this;
     }
 
     /** A key that a row lacks goes last, so it can be set only if it is last already. */

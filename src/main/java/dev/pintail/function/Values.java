@@ -62,11 +62,8 @@ public final class Values {
     /** @param condition a named value that is never None */
     public static Value choose(Block block, Expr condition, Supplier<Value> then, Supplier<Value> otherwise) {
         Expr opposite = Exprs.not(condition);
-        return merge(
-                block,
-                List.of(
-                        new Value.Alternative(condition, block.branch(condition, then)),
-                        new Value.Alternative(opposite, block.branch(opposite, otherwise))));
+        Value.Alternative first = new Value.Alternative(condition, block.branch(condition, then));
+        return merge(block, List.of(first, new Value.Alternative(opposite, block.branch(opposite, otherwise))));
     }
 
     /** A value that has no None of its own, such as a tuple, or None where a named expression is. */

@@ -8,6 +8,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Type;
+import dev.pintail.python.PythonExpressions.Findings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 record CompilationContext(
         Scope scope,
         InterpretedParts interpreted,
-        PythonExpressions.Findings findings,
+        Findings findings,
         @Nullable ModuleCompiler program,
         boolean perItem,
         boolean inTest,
@@ -41,11 +42,7 @@ record CompilationContext(
     /** @param subject the column whose value it is; without one it is the row */
     record Parameter(String name, @Nullable Field subject) {}
 
-    CompilationContext(
-            Scope scope,
-            InterpretedParts interpreted,
-            PythonExpressions.Findings findings,
-            @Nullable Parameter parameter) {
+    CompilationContext(Scope scope, InterpretedParts interpreted, Findings findings, @Nullable Parameter parameter) {
         this(scope, interpreted, findings, null, false, false, parameter);
     }
 

@@ -16,6 +16,7 @@ import dev.pintail.function.Values;
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.function.number.DecimalArithmetic;
 import dev.pintail.function.text.StringFormatting;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -190,12 +191,9 @@ final class ExpressionCompiler {
         } else if (node instanceof Node.Index index) {
             return index(index);
         } else if (node instanceof Node.Slice slice) {
+            Value container = operand(slice.container());
             return Subscripts.slice(
-                    block,
-                    operand(slice.container()),
-                    operand(slice.start()),
-                    operand(slice.stop()),
-                    operand(slice.step()));
+                    block, container, operand(slice.start()), operand(slice.stop()), operand(slice.step()));
         } else if (node instanceof Node.Unary unary) {
             return unary.operator().equals("not")
                     ? Value.of(Exprs.not(truth(unary.operand())))
@@ -257,10 +255,8 @@ final class ExpressionCompiler {
                 && !context.isPlain()
                 && types.containsAll(List.of("str", "int"))
                 && text instanceof Node.Cell cell) {
-            context.scope()
-                    .schema()
-                    .find(cell.column())
-                    .ifPresent(context.findings().repeated()::add);
+            Optional<Field> field = context.scope().schema().find(cell.column());
+            field.ifPresent(context.findings().repeated()::add);
         }
         return Arithmetic.binary(block, binary.operator(), left, right);
     }
@@ -354,12 +350,8 @@ final class ExpressionCompiler {
             entries.put(key, value(dict.values().get(i)));
         }
         // To Python 1, 1.0 and True are one key.
-        if (entries.keySet().stream()
-                        .map(Expr::type)
-                        .filter(type -> type.isNumber() || type.is(Type.Kind.BOOLEAN))
-                        .distinct()
-                        .count()
-                > 1) {
+        Stream<Type> types = entries.keySet().stream().map(Expr::type).distinct();
+        if (types.filter(type -> type.isNumber() || type.is(Type.Kind.BOOLEAN)).count() > 1) {
             throw new UntranslatableException("a dict with keys of several number types");
         }
         return new Value.Entries(entries);

@@ -141,22 +141,21 @@ final class FunctionBodyCompiler {
     }
 
     private Expr exception(Node exception, Branch way) {
-        Node type = exception instanceof Node.Call call
-                        && call.arguments().size() == 1
-                        && call.keywords().isEmpty()
-                ? call.function()
-                : exception;
+        Node type = exception;
+        if (exception instanceof Node.Call call
+                && call.arguments().size() == 1
+                && call.keywords().isEmpty()) {
+            type = call.function();
+        }
         if (!(type instanceof Node.Name name)
                 || !Set.of("Exception", "ValueError", "TypeError", "RuntimeError")
                         .contains(name.name())) {
             throw new UntranslatableException("raising this exception");
         }
-        return Exprs.concat(
-                name.name() + ": ",
-                exception instanceof Node.Call call
-                        ? Conversions.text(
-                                block, compiler(way).operand(call.arguments().get(0)))
-                        : "");
+        Object message = exception instanceof Node.Call call
+                ? Conversions.text(block, compiler(way).operand(call.arguments().get(0)))
+                : "";
+        return Exprs.concat(name.name() + ": ", message);
     }
 
     private AssignmentCompiler assignments(Branch way) {

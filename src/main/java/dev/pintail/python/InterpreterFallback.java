@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.InterpreterProtocol;
+import dev.pintail.function.InterpreterProtocol.Wanted;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
 import dev.pintail.function.Values;
@@ -53,11 +54,7 @@ final class InterpreterFallback {
 
     /** @throws UntranslatableException if the value is of a type that only Python can go on with, so that the part around it must follow */
     Value value(String why) {
-        Expr answer = ask(
-                context.interpreted().isRoot(node)
-                        ? InterpreterProtocol.Wanted.COLUMN
-                        : InterpreterProtocol.Wanted.OPERAND,
-                why);
+        Expr answer = ask(context.interpreted().isRoot(node) ? Wanted.COLUMN : Wanted.OPERAND, why);
         Expr tag = block.let("type", Op.SLICE.of(answer, 1, 1));
         Set<String> tags = TypeInference.tags(
                 context.scope(),
@@ -81,10 +78,10 @@ final class InterpreterFallback {
     }
 
     Expr truth(String why) {
-        return Op.SAME.of(ask(InterpreterProtocol.Wanted.TRUTH, why), JsonValues.BOOLEAN + "true");
+        return Op.SAME.of(ask(Wanted.TRUTH, why), JsonValues.BOOLEAN + "true");
     }
 
-    private Expr ask(InterpreterProtocol.Wanted wanted, String why) {
+    private Expr ask(Wanted wanted, String why) {
         String part = Wording.quote(node.span().covered());
         if (context.scope().isForExport()) {
             throw Diagnostic.invalid("A SQL script cannot compute " + part + ": SQL has no exact form of " + why + ".")

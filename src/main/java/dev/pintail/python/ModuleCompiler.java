@@ -1,6 +1,7 @@
 package dev.pintail.python;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Diagnostic.Cause;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
@@ -163,9 +164,7 @@ final class ModuleCompiler {
         } catch (DiagnosticException e) {
             Diagnostic first = e.diagnostics().get(0);
             Span part = Objects.requireNonNullElse(first.span(), span);
-            if (first.step() != null
-                    || first.severity() == Severity.FAILED
-                    || first.cause() == Diagnostic.Cause.SCRIPT_LIMIT) {
+            if (first.step() != null || first.severity() == Severity.FAILED || first.cause() == Cause.SCRIPT_LIMIT) {
                 throw e;
             }
             // What is a mistake in an expression is left to Python here, which may never reach it.

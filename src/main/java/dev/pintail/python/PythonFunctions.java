@@ -102,12 +102,11 @@ public final class PythonFunctions {
                             block, union, one -> Exprs.when(Exprs.not(Values.isNone(block, one)), one.typeName())));
             Set<String> types = TypeInference.tags(scope, block, tag);
             Value found = Values.each(block, union, one -> types.contains(one.typeName()) ? one : Value.NONE);
-            boolean numbers = types.equals(Set.of("int", "float"))
-                    && !TypeInference.tags(
-                                    scope,
-                                    block,
-                                    block.let("width", Values.across(block, union, PythonFunctions::width)))
-                            .contains(WIDE);
+            boolean numbers = types.equals(Set.of("int", "float"));
+            if (numbers) {
+                Expr width = block.let("width", Values.across(block, union, PythonFunctions::width));
+                numbers = !TypeInference.tags(scope, block, width).contains(WIDE);
+            }
             return types.size() <= 1 || numbers || types.equals(Set.of("date", "datetime"))
                     ? Values.column(block, found)
                     : JsonValues.present(JsonValues.toJson(block, found));

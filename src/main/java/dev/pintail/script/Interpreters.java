@@ -97,14 +97,11 @@ public final class Interpreters implements AutoCloseable {
         String json =
                 interpreter("python").call(stopIfCancelled, "evaluate", program, batch, Callback.to(host(program)));
         CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
-        return ((List<?>) Objects.requireNonNull(PythonJson.parse(json)))
-                .stream()
-                        .map(answer -> Optional.ofNullable((String) answer)
-                                .map(text -> utf8.canEncode(text)
-                                        ? text
-                                        : InterpreterProtocol.ERROR
-                                                + "UnicodeEncodeError: the text holds half a surrogate pair"))
-                        .toList();
+        List<?> answers = (List<?>) Objects.requireNonNull(PythonJson.parse(json));
+        String broken = InterpreterProtocol.ERROR + "UnicodeEncodeError: the text holds half a surrogate pair";
+        return answers.stream()
+                .map(answer -> Optional.ofNullable((String) answer).map(text -> utf8.canEncode(text) ? text : broken))
+                .toList();
     }
 
     /** Loads a code step's program, with state of its own. */

@@ -76,7 +76,7 @@ public final class FailureHandling {
      * @param keys the members' columns
      * @param groupKeys the groups' columns for them
      */
-    public Table checkGroups(Table groups, Column failure, Table members, List<Column> keys, List<Column> groupKeys) {
+    Table checkGroups(Table groups, Column failure, Table members, List<Column> keys, List<Column> groupKeys) {
         return handle(groups, failure, Otherwise.NONE_IN_CELL, failed -> {
             Block ours = new Block();
             Block theirs = new Block();

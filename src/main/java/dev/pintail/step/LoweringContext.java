@@ -37,12 +37,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a step's lowering function reads, and where it puts all of its results but the main table. */
 public final class LoweringContext {
-    public static final Option<DataFile> GEO_DATABASE = Option.of(
-                    "geo_database",
-                    "Geo database",
-                    new FileType(FileType.Role.PART, List.of("mmdb")),
-                    "The .mmdb file in which code looks up IP addresses.")
-            .optional();
+    public static final Option<DataFile> GEO_DATABASE = Option.optional(
+            "geo_database",
+            "Geo database",
+            new FileType(FileType.Role.PART, List.of("mmdb")),
+            "The .mmdb file in which code looks up IP addresses.");
 
     private final Step step;
     private final PlanningContext planning;

@@ -1,6 +1,7 @@
 package dev.pintail.step;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Diagnostic.Cause;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
@@ -150,14 +151,7 @@ public final class NestedSteps {
             return found;
         }
         return place.apply(new Diagnostic(
-                found.severity(),
-                found.message(),
-                id,
-                found.option(),
-                null,
-                found.hint(),
-                List.of(),
-                Diagnostic.Cause.OTHER));
+                found.severity(), found.message(), id, found.option(), null, found.hint(), List.of(), Cause.OTHER));
     }
 
     private PlanningContext around(String id) {

@@ -54,17 +54,15 @@ public record StepType(
                     ChoiceType.of("strict", "raise", "ignore"),
                     "strict stops the run. raise goes on with None in the cell, or without the row, and warns. ignore does the same with no warning.")
             .orElse("strict");
-    public static final Option<FailureLimit> MAX_FAILED = Option.of(
-                    "max_failed",
-                    "Most failed rows",
-                    FailureLimit.TYPE,
-                    "With more failed rows than this, the run stops, whatever errors says and though the rejects port is wired.")
-            .optional();
+    public static final Option<FailureLimit> MAX_FAILED = Option.optional(
+            "max_failed",
+            "Most failed rows",
+            FailureLimit.TYPE,
+            "With more failed rows than this, the run stops, whatever errors says and though the rejects port is wired.");
     public static final Option<Boolean> DISABLED =
             Option.flag("disabled", "Disabled", "Passes the input on unchanged.");
-    public static final Option<String> NOTE = Option.of(
-                    "note", "Note", OptionType.NOTE, "For the reader; it changes nothing.")
-            .optional();
+    public static final Option<String> NOTE =
+            Option.optional("note", "Note", OptionType.NOTE, "For the reader; it changes nothing.");
     /** The options that every step has. */
     public static final List<Option<?>> COMMON = List.of(ERRORS, MAX_FAILED, DISABLED, NOTE);
 

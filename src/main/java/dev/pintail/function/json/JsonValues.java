@@ -4,6 +4,7 @@ import dev.pintail.function.Arguments;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.Conversions;
 import dev.pintail.function.Iterables;
+import dev.pintail.function.Iterables.Produced;
 import dev.pintail.function.SparseDict;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
@@ -196,10 +197,7 @@ public final class JsonValues {
                 case TEXT -> quoted(block, expr);
                 case LIST -> {
                     Value items = Iterables.loop(
-                            block,
-                            "list",
-                            one,
-                            (inner, item) -> new Iterables.Produced(Exprs.TRUE, Value.of(dump(inner, item))));
+                            block, "list", one, (inner, item) -> new Produced(Exprs.TRUE, Value.of(dump(inner, item))));
                     yield Exprs.concat("[", Op.LIST_JOIN.of(Values.scalar(items), ", "), "]");
                 }
                 default -> throw new UntranslatableException("a " + one.typeName() + " in json.dumps");

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,10 +59,9 @@ public final class NexlaFunctions {
                     "",
                     given -> {
                         Map<String, Integer> flags = new LinkedHashMap<>();
-                        given.environment()
-                                .lookup(given.text(0))
-                                .keySet()
-                                .forEach(key -> flags.put(key, key.equals(given.text(1)) ? 1 : 0));
+                        Set<String> keys =
+                                given.environment().lookup(given.text(0)).keySet();
+                        keys.forEach(key -> flags.put(key, key.equals(given.text(1)) ? 1 : 0));
                         return flags;
                     }),
             new NexlaFunction(

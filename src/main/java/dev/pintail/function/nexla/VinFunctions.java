@@ -60,21 +60,19 @@ final class VinFunctions {
     /** From lines of a name, a colon and prefixes, where SA-M stands for SA to SM. */
     private static Map<String, String> prefixes(String file) {
         Map<String, String> table = new HashMap<>();
-        Resources.text(VinFunctions.class, file)
-                .lines()
-                .filter(line -> !line.startsWith("#"))
-                .forEach(line -> {
-                    String name = line.substring(0, line.indexOf(':'));
-                    for (String prefix : line.substring(name.length() + 2).split(" ", -1)) {
-                        if (prefix.contains("-")) {
-                            SECONDS.substring(SECONDS.indexOf(prefix.charAt(1)), SECONDS.indexOf(prefix.charAt(3)) + 1)
-                                    .chars()
-                                    .forEach(second -> table.put(prefix.substring(0, 1) + (char) second, name));
-                        } else {
-                            table.put(prefix, name);
-                        }
-                    }
-                });
+        String text = Resources.text(VinFunctions.class, file);
+        text.lines().filter(line -> !line.startsWith("#")).forEach(line -> {
+            String name = line.substring(0, line.indexOf(':'));
+            for (String prefix : line.substring(name.length() + 2).split(" ", -1)) {
+                if (prefix.contains("-")) {
+                    SECONDS.substring(SECONDS.indexOf(prefix.charAt(1)), SECONDS.indexOf(prefix.charAt(3)) + 1)
+                            .chars()
+                            .forEach(second -> table.put(prefix.substring(0, 1) + (char) second, name));
+                } else {
+                    table.put(prefix, name);
+                }
+            }
+        });
         return table;
     }
 }

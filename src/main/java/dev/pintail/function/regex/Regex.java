@@ -3,6 +3,7 @@ package dev.pintail.function.regex;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.UntranslatableException;
+import dev.pintail.function.regex.RegexNode.Anchor;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -69,9 +70,7 @@ public final class Regex {
 
     /** Held to the start of the text, and perhaps to its end. */
     Regex anchored(boolean atEndToo) {
-        List<RegexNode> parts = atEndToo
-                ? List.of(RegexNode.Anchor.START, root, RegexNode.Anchor.END)
-                : List.of(RegexNode.Anchor.START, root);
+        List<RegexNode> parts = atEndToo ? List.of(Anchor.START, root, Anchor.END) : List.of(Anchor.START, root);
         return new Regex(new RegexNode.Sequence(parts), groups, names);
     }
 
@@ -93,7 +92,7 @@ public final class Regex {
     }
 
     private void requireSplittable(int repeats) {
-        if (root.mayBeEmpty() || root.has(RegexNode.Anchor.class::isInstance) || root.size() * repeats > LARGEST) {
+        if (root.mayBeEmpty() || root.has(Anchor.class::isInstance) || root.size() * repeats > LARGEST) {
             throw new UntranslatableException("a split at this pattern");
         }
     }
@@ -125,10 +124,10 @@ public final class Regex {
         List<RegexNode> parts = new ArrayList<>(flat(node));
         int from = 0;
         int to = parts.size();
-        while (from < to && parts.get(from) instanceof RegexNode.Anchor) {
+        while (from < to && parts.get(from) instanceof Anchor) {
             from++;
         }
-        while (from < to && parts.get(to - 1) instanceof RegexNode.Anchor) {
+        while (from < to && parts.get(to - 1) instanceof Anchor) {
             to--;
         }
         RegexNode middle = new RegexNode.Group(0, new RegexNode.Sequence(List.copyOf(parts.subList(from, to))));
@@ -183,20 +182,19 @@ public final class Regex {
     }
 
     private static boolean startsAtStart(RegexNode node) {
-        return flat(node).indexOf(RegexNode.Anchor.START) == 0;
+        return flat(node).indexOf(Anchor.START) == 0;
     }
 
     /** One match must not consume what the next would start with. */
     private void requireSeparateMatches() {
-        if (root.has(RegexNode.Anchor.WORD_BOUNDARY::equals)) {
+        if (root.has(Anchor.WORD_BOUNDARY::equals)) {
             throw new UntranslatableException("\\b in a pattern that is matched more than once");
         }
         List<RegexNode> branches = root instanceof RegexNode.Choice ? root.parts() : List.of(root);
         boolean newlineMatches =
                 branches.stream().anyMatch(branch -> !startsAtStart(branch) && matchesLoneNewline(branch));
         boolean newlineLeftOver = branches.stream()
-                .anyMatch(branch ->
-                        branch.has(RegexNode.Anchor.END_OR_LAST_NEWLINE::equals) && !takesLastNewline(flat(branch)));
+                .anyMatch(branch -> branch.has(Anchor.END_OR_LAST_NEWLINE::equals) && !takesLastNewline(flat(branch)));
         if (newlineMatches && newlineLeftOver) {
             throw new UntranslatableException("$ in a pattern that also matches a line break");
         }

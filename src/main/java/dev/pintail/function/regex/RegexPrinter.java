@@ -1,6 +1,7 @@
 package dev.pintail.function.regex;
 
 import dev.pintail.function.UntranslatableException;
+import dev.pintail.function.regex.RegexNode.Anchor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,7 +68,7 @@ final class RegexPrinter {
             RegexNode before = new RegexNode.Sequence(parts.subList(0, i));
             RegexNode after = new RegexNode.Sequence(parts.subList(i + 1, parts.size()));
             RegexNode part = parts.get(i);
-            if (part instanceof RegexNode.Anchor anchor) {
+            if (part instanceof Anchor anchor) {
                 re2.append(anchor(anchor, before, after, first, last));
             } else {
                 String inner = print(part, first && i == 0, last && i == parts.size() - 1);
@@ -77,14 +78,14 @@ final class RegexPrinter {
         return parts.size() == 1 && parts.get(0) instanceof RegexNode.Choice ? "(?:" + re2 + ")" : re2.toString();
     }
 
-    private String anchor(RegexNode.Anchor anchor, RegexNode before, RegexNode after, boolean first, boolean last) {
+    private String anchor(Anchor anchor, RegexNode before, RegexNode after, boolean first, boolean last) {
         return switch (anchor) {
             case START -> "^";
             case END -> "$";
             case LINE_START -> "(?m:^)";
             case LINE_END -> "(?m:$)";
             case END_OR_LAST_NEWLINE -> {
-                if (after.parts().equals(List.of(RegexNode.Anchor.END))) {
+                if (after.parts().equals(List.of(Anchor.END))) {
                     yield "";
                 } else if (!last || !after.parts().isEmpty()) {
                     throw new UntranslatableException("$ inside a pattern");
@@ -98,10 +99,8 @@ final class RegexPrinter {
     }
 
     private static String boundary(RegexNode before, RegexNode after, boolean first, boolean last) {
-        Boolean wordBefore =
-                before.parts().equals(List.of(RegexNode.Anchor.START)) ? Boolean.FALSE : before.edgeIsWord(false);
-        Boolean wordAfter =
-                after.parts().equals(List.of(RegexNode.Anchor.END)) ? Boolean.FALSE : after.edgeIsWord(true);
+        Boolean wordBefore = before.parts().equals(List.of(Anchor.START)) ? Boolean.FALSE : before.edgeIsWord(false);
+        Boolean wordAfter = after.parts().equals(List.of(Anchor.END)) ? Boolean.FALSE : after.edgeIsWord(true);
         if (wordBefore != null && wordAfter != null && !wordBefore.equals(wordAfter)) {
             return "";
         } else if (first && before.parts().isEmpty() && Boolean.TRUE.equals(wordAfter)) {

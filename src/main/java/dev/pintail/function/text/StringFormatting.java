@@ -6,6 +6,7 @@ import dev.pintail.function.Builtin;
 import dev.pintail.function.Conversions;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
+import dev.pintail.function.Value.Items;
 import dev.pintail.function.Values;
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.function.time.DateTimeFunctions;
@@ -134,9 +135,7 @@ public final class StringFormatting {
             throw new UntranslatableException("% with a " + values.typeName());
         }
         List<Value> given =
-                values instanceof Value.Items tuple && tuple.typeName().equals("tuple")
-                        ? tuple.items()
-                        : List.of(values);
+                values instanceof Items tuple && tuple.typeName().equals("tuple") ? tuple.items() : List.of(values);
         Iterator<Value> next = given.iterator();
         Expr result = replacing(text, PERCENT, field -> {
             if (field.group().equals("%%")) {
@@ -180,7 +179,7 @@ public final class StringFormatting {
     }
 
     private static Value fill(Arguments call) {
-        List<Value> values = ((Value.Items) call.value("values")).items();
+        List<Value> values = ((Items) call.value("values")).items();
         Map<Expr.Literal, Value> named = ((Value.Entries) call.value("named")).entries();
         int[] automatic = {0};
         Set<Boolean> numbering = new HashSet<>();

@@ -143,12 +143,10 @@ public final class TextLayoutMethods {
             case '<' -> Exprs.concat(sign, text, filling.apply(lacking));
             case '>' -> Exprs.concat(filling.apply(lacking), sign, text);
             case '=' -> Exprs.concat(sign, filling.apply(lacking), text);
-            default ->
-                Exprs.concat(
-                        filling.apply(Op.QUOTIENT.of(lacking, 2)),
-                        sign,
-                        text,
-                        filling.apply(Op.QUOTIENT.of(Op.ADD.of(lacking, 1), 2)));
+            default -> {
+                Expr before = filling.apply(Op.QUOTIENT.of(lacking, 2));
+                yield Exprs.concat(before, sign, text, filling.apply(Op.QUOTIENT.of(Op.ADD.of(lacking, 1), 2)));
+            }
         };
     }
 

@@ -4,6 +4,7 @@ import dev.pintail.function.Arguments;
 import dev.pintail.function.Builtin;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
+import dev.pintail.function.Value.Items;
 import dev.pintail.function.Values;
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.plan.expr.Block;
@@ -115,7 +116,7 @@ public final class DateTimeFunctions {
                                     call -> Values.unlessNone(
                                             call.block(),
                                             self(call),
-                                            () -> new Value.Items(
+                                            () -> new Items(
                                                     "calendar",
                                                     Stream.of("isoyear", "week", "isodow")
                                                             .map(part -> Value.of(Op.TIME_PART.of(part, self(call))))
@@ -146,9 +147,7 @@ public final class DateTimeFunctions {
 
     /** An attribute of a date, a time, a timedelta or an ISO calendar, if the value is one and has it. */
     public static Optional<Value> attribute(Block block, Value owner, String name) {
-        if (owner instanceof Value.Items calendar
-                && calendar.typeName().equals("calendar")
-                && CALENDAR.contains(name)) {
+        if (owner instanceof Items calendar && calendar.typeName().equals("calendar") && CALENDAR.contains(name)) {
             return Optional.of(calendar.items().get(CALENDAR.indexOf(name)));
         } else if (owner.typeName().equals(DELTA) && Set.of("days", "seconds").contains(name)) {
             Value micros = Value.of(micros(owner));

@@ -99,12 +99,11 @@ public final class TimeFormats {
     /** @param time a named value */
     public static Expr isoText(Expr time, String separator) {
         String seconds = "%Y-%m-%d" + separator + "%H:%M:%S";
-        return time.type().is(Type.Kind.DATE)
-                ? Exprs.cast(time, Type.TEXT)
-                : Exprs.when(
-                        Op.EQUAL.of(DateTimeFunctions.part(time, "microsecond"), 0),
-                        Op.FORMAT_TIME.of(time, seconds),
-                        Op.FORMAT_TIME.of(time, seconds + ".%f"));
+        if (time.type().is(Type.Kind.DATE)) {
+            return Exprs.cast(time, Type.TEXT);
+        }
+        Expr whole = Op.EQUAL.of(DateTimeFunctions.part(time, "microsecond"), 0);
+        return Exprs.when(whole, Op.FORMAT_TIME.of(time, seconds), Op.FORMAT_TIME.of(time, seconds + ".%f"));
     }
 
     private static Value iso(Arguments call, String usual, Type type) {

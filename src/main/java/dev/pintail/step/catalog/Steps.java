@@ -8,7 +8,8 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.Preset;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
-import dev.pintail.step.code.CodeSteps;
+import dev.pintail.step.code.ConvertFields;
+import dev.pintail.step.code.Transform;
 import dev.pintail.step.column.Cut;
 import dev.pintail.step.column.CutByPattern;
 import dev.pintail.step.column.CutOut;
@@ -48,8 +49,13 @@ import dev.pintail.step.field.SplitField;
 import dev.pintail.step.field.Unpack;
 import dev.pintail.step.field.UnpackDict;
 import dev.pintail.step.field.UnpackList;
-import dev.pintail.step.io.IoSteps;
+import dev.pintail.step.io.Append;
+import dev.pintail.step.io.Read;
+import dev.pintail.step.io.ReadDatabase;
 import dev.pintail.step.io.Streams;
+import dev.pintail.step.io.Write;
+import dev.pintail.step.io.WriteDatabase;
+import dev.pintail.step.io.ZipLoad;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.Parameters;
 import dev.pintail.step.row.Distinct;
@@ -67,55 +73,23 @@ import java.util.stream.Stream;
 /** Every step, in the order of the palette and the reference. */
 public final class Steps {
     private static final List<StepType> ALL = Stream.of(
-                    IoSteps.ALL,
-                    List.of(
-                            AddField.TYPE,
-                            AddFieldX.TYPE,
-                            Compute.TYPE,
-                            ConvertX.TYPE,
-                            ConvertNumbers.TYPE,
-                            ConvertDates.TYPE,
-                            ConvertCurrency.TYPE,
-                            MapValues.TYPE,
-                            MergeColumn.TYPE,
-                            SplitField.TYPE,
-                            Capture.TYPE,
-                            Unpack.TYPE,
-                            UnpackDict.TYPE,
-                            UnpackList.TYPE,
-                            ExtendMissing.TYPE,
-                            MetaAddField.TYPE,
-                            SetMeta.TYPE),
-                    List.of(
-                            Cut.TYPE,
-                            CutOut.TYPE,
-                            CutByPattern.KEEP,
-                            CutByPattern.REMOVE,
-                            Rename.TYPE,
-                            Reorder.TYPE,
-                            SuffixColumns.TYPE),
-                    List.of(
-                            Select.TYPE,
-                            Distinct.TYPE,
-                            Sort.TYPE,
-                            Head.TYPE,
-                            FillDown.TYPE,
-                            Split.TYPE,
-                            SelectMatch.TYPE),
+                    List.of(Read.TYPE, ZipLoad.TYPE, ReadDatabase.TYPE),
+                    List.of(Write.TYPE, WriteDatabase.TYPE, Append.TYPE),
+                    List.of(AddField.TYPE, AddFieldX.TYPE, Compute.TYPE, ConvertX.TYPE),
+                    List.of(ConvertNumbers.TYPE, ConvertDates.TYPE, ConvertCurrency.TYPE, MapValues.TYPE),
+                    List.of(MergeColumn.TYPE, SplitField.TYPE, Capture.TYPE),
+                    List.of(Unpack.TYPE, UnpackDict.TYPE, UnpackList.TYPE),
+                    List.of(ExtendMissing.TYPE, MetaAddField.TYPE, SetMeta.TYPE),
+                    List.of(Cut.TYPE, CutOut.TYPE, CutByPattern.KEEP, CutByPattern.REMOVE),
+                    List.of(Rename.TYPE, Reorder.TYPE, SuffixColumns.TYPE),
+                    List.of(Select.TYPE, Distinct.TYPE, Sort.TYPE, Head.TYPE, FillDown.TYPE),
+                    List.of(Split.TYPE, SelectMatch.TYPE),
                     SelectByCell.ALL,
-                    List.of(
-                            Join.TYPE,
-                            AsOfJoin.TYPE,
-                            Aggregate.TYPE,
-                            GroupBy.TYPE,
-                            SumUp.TYPE,
-                            Window.TYPE,
-                            Melt.TYPE,
-                            Recast.TYPE,
-                            Sql.TYPE,
-                            Call.TYPE),
+                    List.of(Join.TYPE, AsOfJoin.TYPE),
+                    List.of(Aggregate.TYPE, GroupBy.TYPE, SumUp.TYPE, Window.TYPE),
+                    List.of(Melt.TYPE, Recast.TYPE, Sql.TYPE, Call.TYPE),
                     List.of(VerifyUnique.TYPE, ExpectHeader.TYPE, Conflicts.TYPE, Validate.TYPE, If.TYPE),
-                    CodeSteps.ALL)
+                    List.of(Transform.TYPE, ConvertFields.TYPE))
             .flatMap(List::stream)
             .sorted((one, other) -> one.category().compareTo(other.category()))
             .toList();

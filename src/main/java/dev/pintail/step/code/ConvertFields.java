@@ -1,7 +1,8 @@
 package dev.pintail.step.code;
 
+import static dev.pintail.diagnostic.Wording.quote;
+
 import dev.pintail.diagnostic.NameSuggestions;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.function.Resources;
 import dev.pintail.function.Values;
 import dev.pintail.plan.Field;
@@ -50,12 +51,11 @@ public final class ConvertFields {
     public static final Map<String, String> PROPOSALS =
             Map.of("password", "transform_password", "birthday", "transform_date", "profiles", "transform_plural");
 
-    public static final Option<Map<String, String>> FUNCTIONS = Option.of(
-                    "functions",
-                    "Function for each column",
-                    new MapType<>(OptionType.NAME, new FunctionName()),
-                    "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.")
-            .optional();
+    public static final Option<Map<String, String>> FUNCTIONS = Option.optional(
+            "functions",
+            "Function for each column",
+            new MapType<>(OptionType.NAME, new FunctionName()),
+            "A dotted name is a column of that name, or else a path into a nested one. Lines such as reader.add_transformation('birthday', transform_date) in the code add to them.");
 
     public static final StepType TYPE = StepType.named(
                     "convertfields", "Convert with functions", StepCategory.CODE, "mdi2f-function")
@@ -99,14 +99,14 @@ public final class ConvertFields {
         Set<Field> fields = new LinkedHashSet<>();
         functions.forEach((name, function) -> {
             if (function.isEmpty()) {
-                throw step.refuse(FUNCTIONS, "The column " + Wording.quote(name) + " has no function yet.", null);
+                throw step.refuse(FUNCTIONS, "The column " + quote(name) + " has no function yet.", null);
             } else if (!known.contains(function)
                     && !Pattern.compile("\\b" + Pattern.quote(function) + "\\b")
                             .matcher(code.source())
                             .find()) {
                 throw step.refuse(
                         FUNCTIONS,
-                        "There is no function " + Wording.quote(function) + ".",
+                        "There is no function " + quote(function) + ".",
                         NameSuggestions.hint(function, known));
             }
             Field field = step.about(FUNCTIONS, () -> holder(schema, name));
@@ -135,9 +135,7 @@ public final class ConvertFields {
             String other = all.put(name, function);
             if (other != null && !other.equals(function)) {
                 throw step.refuse(
-                        FUNCTIONS,
-                        "The code adds another function for " + Wording.quote(name) + ".",
-                        "Remove one of the two.");
+                        FUNCTIONS, "The code adds another function for " + quote(name) + ".", "Remove one of the two.");
             }
         });
         return all;
@@ -167,7 +165,7 @@ public final class ConvertFields {
                     .orElseThrow(() -> PythonFunctions.NotCompiled.because("a path into a nested column"));
             int before = row.block().count(Block.Concern.FAILURE);
             Expr value = functions.column(functions.call(function, List.of(() -> Values.cell(field.column()))));
-            String prefix = "Column " + Wording.quote(name) + ": ";
+            String prefix = "Column " + quote(name) + ": ";
             row.block()
                     .reword(
                             Block.Concern.FAILURE,

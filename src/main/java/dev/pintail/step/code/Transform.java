@@ -1,5 +1,9 @@
 package dev.pintail.step.code;
 
+import static dev.pintail.step.StepCategory.CODE;
+import static dev.pintail.step.option.OptionType.CONSTANT;
+import static dev.pintail.step.option.OptionType.NAME;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.function.Value;
@@ -13,12 +17,10 @@ import dev.pintail.python.PythonFunctions;
 import dev.pintail.python.PythonModule;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
-import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,27 +31,20 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 public final class Transform {
-    public static final Option<String> LANGUAGE = Option.of(
-                    "language",
-                    "Language",
-                    ChoiceType.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
-                    "json is a Jolt chain. Without it, a file's extension says, or else the code itself.")
-            .optional();
-    public static final Option<String> FIELD = Option.of(
-                    "field",
-                    "Only set the column",
-                    OptionType.NAME,
-                    "With it, transformAttribute is called in place of transform, and its result is stored here.")
-            .optional();
-    private static final Option<Expr> ARGS = Option.of(
-                    "args",
-                    "Arguments",
-                    OptionType.CONSTANT,
-                    "Any JSON, which the function gets as its third argument.")
-            .optional();
+    public static final Option<String> LANGUAGE = Option.optional(
+            "language",
+            "Language",
+            ChoiceType.of(UserCode.PYTHON, UserCode.JAVASCRIPT, UserCode.JOLT),
+            "json is a Jolt chain. Without it, a file's extension says, or else the code itself.");
+    public static final Option<String> FIELD = Option.optional(
+            "field",
+            "Only set the column",
+            NAME,
+            "With it, transformAttribute is called in place of transform, and its result is stored here.");
+    private static final Option<Expr> ARGS =
+            Option.optional("args", "Arguments", CONSTANT, "Any JSON, which the function gets as its third argument.");
 
-    public static final StepType TYPE = StepType.named(
-                    "transform", "Transform with code", StepCategory.CODE, "mdi2c-code-braces")
+    public static final StepType TYPE = StepType.named("transform", "Transform with code", CODE, "mdi2c-code-braces")
             .help("""
                     Calls transform(input, metadata, args) on each record. It returns a record, None to drop it, or a
                     list of records. Python runs as SQL where it can.""")

@@ -1,10 +1,11 @@
 package dev.pintail.step.column;
 
-import dev.pintail.diagnostic.Wording;
+import static dev.pintail.diagnostic.Wording.quote;
+import static dev.pintail.step.StepCategory.COLUMNS;
+
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.step.LoweringContext;
-import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
@@ -22,8 +23,7 @@ public final class Rename {
     private static final Option<Boolean> DROP_OTHERS =
             Option.flag("drop_not_renamed", "Remove all the others", "Keeps only the columns that are renamed.");
 
-    public static final StepType TYPE = StepType.named(
-                    "rename", "Rename columns", StepCategory.COLUMNS, "mdi2f-form-textbox")
+    public static final StepType TYPE = StepType.named("rename", "Rename columns", COLUMNS, "mdi2f-form-textbox")
             .help(
                     "Renames columns all at once, so that two may swap their names. Two columns of one name are an error.")
             .aliases("RenameStep", "alias", "header")
@@ -45,9 +45,7 @@ public final class Rename {
         for (Field field : step.get(DROP)) {
             if (names.containsKey(field)) {
                 throw step.refuse(
-                        DROP,
-                        "The column " + Wording.quote(field.name()) + " cannot be both renamed and removed.",
-                        null);
+                        DROP, "The column " + quote(field.name()) + " cannot be both renamed and removed.", null);
             }
         }
         List<Field> renamed = step.input().schema().without(step.get(DROP)).fields().stream()

@@ -12,6 +12,7 @@ import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.combine.SummaryFunction.Rows;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
 import dev.pintail.step.option.GroupType;
@@ -37,23 +38,20 @@ public final class Aggregate {
             .orElse(List.of());
     private static final Option<String> FIELD =
             Option.of("field", "Column", OptionType.NAME, "The name of the result.");
-    private static final Option<String> RULE_FUNCTION = Option.of(
-                    "function",
-                    "Function",
-                    SummaryFunction.TYPE,
-                    "count counts the values that are not None, or the rows if there is no such column.")
-            .optional();
-    private static final Option<SourceCode> EXPRESSION = Option.of(
-                    "expression",
-                    "Or expression",
-                    OptionType.EXPRESSION,
-                    "Python in which {Column} is the list of the group's values, None included.")
-            .optional();
-    private static final Option<Field> SOURCE = Option.of(
-                    "source", "From column", OptionType.COLUMN, "Without it, the column of the result's name.")
-            .optional();
-    private static final Option<Field> WEIGHT = Option.of("weight", "Weight", OptionType.COLUMN, "For weighted_avg.")
-            .optional()
+    private static final Option<String> RULE_FUNCTION = Option.optional(
+            "function",
+            "Function",
+            SummaryFunction.TYPE,
+            "count counts the values that are not None, or the rows if there is no such column.");
+    private static final Option<SourceCode> EXPRESSION = Option.optional(
+            "expression",
+            "Or expression",
+            OptionType.EXPRESSION,
+            "Python in which {Column} is the list of the group's values, None included.");
+    private static final Option<Field> SOURCE =
+            Option.optional("source", "From column", OptionType.COLUMN, "Without it, the column of the result's name.");
+    private static final Option<Field> WEIGHT = Option.optional(
+                    "weight", "Weight", OptionType.COLUMN, "For weighted_avg.")
             .onlyWith(RULE_FUNCTION, "weighted_avg");
     private static final Option<String> SEPARATOR = Option.of("separator", "Separator", OptionType.TEXT, "For join.")
             .orElse(", ")
@@ -64,12 +62,11 @@ public final class Aggregate {
                     new ListType<>(GroupType.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
                     "A column for each.")
             .orElse(List.of());
-    private static final Option<String> FUNCTION = Option.of(
-                    "function",
-                    "For all other columns",
-                    SummaryFunction.TYPE,
-                    "Applies to every column that is no key and has no rule.")
-            .optional();
+    private static final Option<String> FUNCTION = Option.optional(
+            "function",
+            "For all other columns",
+            SummaryFunction.TYPE,
+            "Applies to every column that is no key and has no rule.");
     static final Option<Boolean> SORT = Option.of(
                     "sort", "Sort by key", OptionType.FLAG, "Otherwise groups come in the order of their first rows.")
             .orElse(true);
@@ -101,7 +98,7 @@ public final class Aggregate {
     private static Table lower(LoweringContext step) {
         Table input = step.input();
         List<Field> keys = step.get(KEYS);
-        SummaryFunction.Rows rows = new SummaryFunction.Rows(input);
+        Rows rows = new Rows(input);
         Map<String, Function<RowBuilder, Expr>> results = new LinkedHashMap<>();
         List<Field> ordered = new ArrayList<>();
         for (Options rule : step.get(RULES)) {
@@ -145,8 +142,7 @@ public final class Aggregate {
     }
 
     /** @param ordered takes the columns whose values the rule puts in order */
-    private static Function<RowBuilder, Expr> result(
-            Options rule, Schema input, SummaryFunction.Rows rows, List<Field> ordered) {
+    private static Function<RowBuilder, Expr> result(Options rule, Schema input, Rows rows, List<Field> ordered) {
         if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
             throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
         }
@@ -164,8 +160,7 @@ public final class Aggregate {
         return group -> group.value(rule.get(EXPRESSION));
     }
 
-    private static Function<Block, Expr> summary(
-            Options rule, Schema input, SummaryFunction.Rows rows, List<Field> ordered) {
+    private static Function<Block, Expr> summary(Options rule, Schema input, Rows rows, List<Field> ordered) {
         String name = rule.get(FIELD);
         SummaryFunction summary = rule.get(RULE_FUNCTION, SummaryFunction.class);
         if (summary == SummaryFunction.COUNT

@@ -1,5 +1,8 @@
 package dev.pintail.step.combine;
 
+import static dev.pintail.step.option.OptionType.COLUMN;
+import static dev.pintail.step.option.OptionType.COLUMNS;
+
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
@@ -19,24 +22,15 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.ColumnType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.List;
 
 public final class AsOfJoin {
-    private static final Option<Field> FIELD =
-            Option.of("field", "Time column", OptionType.COLUMN, "A date, a time or a number.");
-    private static final Option<Field> RIGHT_FIELD = Option.of(
-                    "right_field",
-                    "Right time column",
-                    new ColumnType(Join.RIGHT),
-                    "Without it, the column of the same name.")
-            .optional();
+    private static final Option<Field> FIELD = Option.of("field", "Time column", COLUMN, "A date, a time or a number.");
+    private static final Option<Field> RIGHT_FIELD = Option.optional(
+            "right_field", "Right time column", new ColumnType(Join.RIGHT), "Without it, the column of the same name.");
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys",
-                    "Also match on",
-                    OptionType.COLUMNS,
-                    "Columns that both sides have, and that must be equal.")
+                    "keys", "Also match on", COLUMNS, "Columns that both sides have, and that must be equal.")
             .orElse(List.of());
     private static final Option<String> TIES = Option.of(
                     "ties",

@@ -35,12 +35,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 public final class Join {
-    static final Option<Table> RIGHT = Option.of(
-                    "right", "Right table", OptionType.TABLE, "The step whose rows are looked up.")
-            .optional();
-    private static final Option<String> STREAM = Option.of(
-                    "stream", "Or stream", IoOptionTypes.STREAM, "The stream whose latest extract is the right table.")
-            .optional();
+    static final Option<Table> RIGHT =
+            Option.optional("right", "Right table", OptionType.TABLE, "The step whose rows are looked up.");
+    private static final Option<String> STREAM = Option.optional(
+            "stream", "Or stream", IoOptionTypes.STREAM, "The stream whose latest extract is the right table.");
     private static final OptionType<List<Field>> RIGHT_COLUMNS = new ListType<>(new ColumnType(RIGHT));
     private static final Option<String> HOW = Option.of(
                     "how",
@@ -48,17 +46,14 @@ public final class Join {
                     ChoiceType.of("left", "inner", "right", "outer"),
                     "left keeps every left row, right every right row, outer both, and inner only those that match.")
             .orElse("left");
-    static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.")
-            .optional();
-    static final Option<List<Field>> LEFT_KEYS = Option.of(
-                    "left_keys", "Or on left columns", OptionType.COLUMNS, "For keys whose names differ.")
-            .optional();
-    static final Option<List<Field>> RIGHT_KEYS = Option.of(
-                    "right_keys", "and right columns", RIGHT_COLUMNS, "Their counterparts, which are kept.")
-            .optional();
-    static final Option<List<Field>> FIELDS = Option.of("fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.")
-            .optional();
+    static final Option<List<Field>> KEYS =
+            Option.optional("keys", "Match on", OptionType.COLUMNS, "Columns that both sides have. They appear once.");
+    static final Option<List<Field>> LEFT_KEYS =
+            Option.optional("left_keys", "Or on left columns", OptionType.COLUMNS, "For keys whose names differ.");
+    static final Option<List<Field>> RIGHT_KEYS =
+            Option.optional("right_keys", "and right columns", RIGHT_COLUMNS, "Their counterparts, which are kept.");
+    static final Option<List<Field>> FIELDS =
+            Option.optional("fields", "Columns to add", RIGHT_COLUMNS, "Without it, all.");
     private static final Option<Boolean> DISTINCT =
             Option.flag("distinct", "Take the first match", "A left row with several matches takes the first.");
     private static final Option<Boolean> MULTIPLE =
@@ -172,13 +167,9 @@ public final class Join {
                     : new Schema(leftFields).put(key.name(), either).fields();
         }
         if (firstOnly && !step.get(DISTINCT)) {
-            row.failIf(
-                    Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)),
-                    Exprs.concat(
-                            GroupLabels.describe(keys.leftFields()),
-                            " matches ",
-                            joinedMatches,
-                            " rows on the right. Set 'distinct' to take the first, or 'multiple' to take all"));
+            String advice = " rows on the right. Set 'distinct' to take the first, or 'multiple' to take all";
+            Expr reason = Exprs.concat(GroupLabels.describe(keys.leftFields()), " matches ", joinedMatches, advice);
+            row.failIf(Exprs.and(Exprs.not(unmatched), Op.LESS.of(1, joinedMatches)), reason);
         }
         Table result = row.finish(FailureHandling.Otherwise.DROPPED).withSchema(combined(step, leftFields, added));
         if (!step.get(SORT)) {

@@ -6,6 +6,7 @@ import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -22,8 +23,8 @@ import java.util.stream.IntStream;
 public record KeyCounts(
         long leftMatched, long leftUnmatched, long rightMatched, long rightUnmatched, long several, long multiplied) {
     public static KeyCounts of(Table leftSide, Table rightSide, List<Rel.Join.Key> keys, Probe allRows) {
-        AggregateCall leftRows = AggregateCall.of("left", AggregateCall.AggregateFunction.COUNT);
-        AggregateCall rightRows = AggregateCall.of("right", AggregateCall.AggregateFunction.COUNT);
+        AggregateCall leftRows = AggregateCall.of("left", AggregateFunction.COUNT);
+        AggregateCall rightRows = AggregateCall.of("right", AggregateFunction.COUNT);
         JoinBuilder pairing = new JoinBuilder(
                 byKey(leftSide, keys.stream().map(Rel.Join.Key::left).toList(), leftRows),
                 byKey(rightSide, keys.stream().map(Rel.Join.Key::right).toList(), rightRows));
@@ -51,7 +52,6 @@ public record KeyCounts(
     }
 
     private static AggregateCall sum(Expr rows, Expr where) {
-        return AggregateCall.of("rows", AggregateCall.AggregateFunction.SUM, rows)
-                .where(where);
+        return AggregateCall.of("rows", AggregateFunction.SUM, rows).where(where);
     }
 }

@@ -20,15 +20,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 public final class Melt {
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys",
-                    "Keep",
-                    OptionType.COLUMNS,
-                    "The columns that every new row repeats. Without it, those that are not turned into rows.")
-            .optional();
-    private static final Option<List<Field>> FIELDS = Option.of(
-                    "fields", "Turn into rows", OptionType.COLUMNS, "Without it, all but the keys.")
-            .optional();
+    private static final Option<List<Field>> KEYS = Option.optional(
+            "keys",
+            "Keep",
+            OptionType.COLUMNS,
+            "The columns that every new row repeats. Without it, those that are not turned into rows.");
+    private static final Option<List<Field>> FIELDS =
+            Option.optional("fields", "Turn into rows", OptionType.COLUMNS, "Without it, all but the keys.");
     private static final Option<String> VARIABLE = Option.of(
                     "variable_field", "Names into", OptionType.NAME, "The new column for the old columns' names.")
             .orElse("variable");

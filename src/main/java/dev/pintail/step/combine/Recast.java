@@ -28,21 +28,16 @@ import java.util.function.Function;
 
 public final class Recast {
 
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "One row per", OptionType.COLUMNS, "Without it, all the other columns.")
-            .optional();
+    private static final Option<List<Field>> KEYS =
+            Option.optional("keys", "One row per", OptionType.COLUMNS, "Without it, all the other columns.");
     private static final Option<Field> VARIABLE = Option.of(
                     "variable_field", "Names from", OptionType.COLUMN, "Each of its values becomes a column.")
             .orElse("variable");
     private static final Option<Field> VALUE = Option.of(
                     "value_field", "Values from", OptionType.COLUMN, "Fills the new columns.")
             .orElse("value");
-    private static final Option<String> FUNCTION = Option.of(
-                    "function",
-                    "Combine with",
-                    SummaryFunction.TYPE,
-                    "For several values in one cell, which fail without it.")
-            .optional();
+    private static final Option<String> FUNCTION = Option.optional(
+            "function", "Combine with", SummaryFunction.TYPE, "For several values in one cell, which fail without it.");
 
     public static final StepType TYPE = StepType.named("recast", "Pivot", StepCategory.COMBINE, "mdi2t-table-pivot")
             .help("Turns the values of one column into columns, sorted by name, with one row per key.")

@@ -81,12 +81,13 @@ public final class Sql {
 
     /** The query's words that may name the table's columns. SQL ignores case by itself, so that is left as it is. */
     private static List<String> identifiers(String query, Table table) {
+        List<String> names = table.schema().names();
         return TOKEN.matcher(query)
                 .results()
                 .flatMap(token -> Stream.of(token.group(1), token.group(2)).filter(Objects::nonNull))
                 .map(word -> word.replace("\"\"", "\""))
                 .distinct()
-                .map(word -> table.schema().names().stream()
+                .map(word -> names.stream()
                         .filter(word::equalsIgnoreCase)
                         .findFirst()
                         .orElse(word))

@@ -1,8 +1,13 @@
 package dev.pintail.step.combine;
 
+import static dev.pintail.plan.expr.AggregateCall.Frame.UP_TO_HERE;
+import static dev.pintail.step.StepCategory.COMBINE;
+
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
+import dev.pintail.plan.expr.AggregateCall.Frame;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
@@ -11,7 +16,6 @@ import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
-import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
@@ -46,9 +50,8 @@ public final class Window {
             "Function",
             ChoiceType.of(Operation.values()),
             "The ranks go by 'by'. total is the group's sum, and share is the row's part of it.");
-    private static final Option<Field> SOURCE = Option.of(
+    private static final Option<Field> SOURCE = Option.optional(
                     "source", "Of column", OptionType.COLUMN, "For all but row_number and the ranks.")
-            .optional()
             .onlyWith(FUNCTION, allBut(Operation.ROW_NUMBER, Operation.RANK, Operation.DENSE_RANK));
     private static final Option<String> FIELD =
             Option.of("field", "New column", OptionType.NAME, "The name of the result.");
@@ -59,12 +62,11 @@ public final class Window {
                     "Without it, row order. The rows themselves stay where they are.")
             .orElse(List.of())
             .onlyWith(FUNCTION, allBut(Operation.TOTAL, Operation.SHARE));
-    private static final Option<Long> ROWS = Option.of(
+    private static final Option<Long> ROWS = Option.optional(
                     "rows",
                     "Rows",
                     OptionType.COUNT,
                     "How far previous and next look (1 without it), or how many rows, up to this one, a moving function takes.")
-            .optional()
             .onlyWith(
                     FUNCTION,
                     allBut(
@@ -74,8 +76,7 @@ public final class Window {
                             Operation.TOTAL,
                             Operation.SHARE));
 
-    public static final StepType TYPE = StepType.named(
-                    "window", "Rank and compare rows", StepCategory.COMBINE, "mdi2p-podium")
+    public static final StepType TYPE = StepType.named("window", "Rank and compare rows", COMBINE, "mdi2p-podium")
             .help(
                     "Adds a value that depends on the other rows of a group: a rank, the previous or next value, a moving total or a share.")
             .aliases("rank", "lag", "lead", "moving average", "rolling", "percent of total", "row number")
@@ -129,15 +130,11 @@ public final class Window {
             case PREVIOUS, NEXT -> {
                 long offset = step.find(ROWS).orElse(1L) * (function == Operation.NEXT ? 1 : -1);
                 AggregateCall value = AggregateCall.of(
-                        "value",
-                        AggregateCall.AggregateFunction.FIRST,
-                        step.get(SOURCE).column());
+                        "value", AggregateFunction.FIRST, step.get(SOURCE).column());
                 yield shown(
                         step,
                         sorted,
-                        value.over(
-                                new AggregateCall.Frame(offset, offset),
-                                sorted.order().keys()));
+                        value.over(new Frame(offset, offset), sorted.order().keys()));
             }
             default -> summed(step, sorted, function);
         };
@@ -159,17 +156,14 @@ public final class Window {
         }
         List<Column> peers = new ArrayList<>(CellCoercion.columns(step.get(SumUp.KEYS)));
         Sort.keys(step.get(BY)).forEach(key -> peers.add(key.column()));
-        AggregateCall rank = AggregateCall.of("rank", AggregateCall.AggregateFunction.MIN, number.column());
+        AggregateCall rank = AggregateCall.of("rank", AggregateFunction.MIN, number.column());
         Table ranked = numbered.window(peers, List.of(rank));
         if (function == Operation.RANK) {
             return ranked.put(List.of(new Field(step.get(FIELD), rank.column())));
         }
-        AggregateCall dense = AggregateCall.of("rank", AggregateCall.AggregateFunction.COUNT)
-                .where(Op.EQUAL.of(rank.column(), number.column()));
-        return shown(
-                step,
-                ranked,
-                dense.over(AggregateCall.Frame.UP_TO_HERE, sorted.order().keys()));
+        AggregateCall dense =
+                AggregateCall.of("rank", AggregateFunction.COUNT).where(Op.EQUAL.of(rank.column(), number.column()));
+        return shown(step, ranked, dense.over(UP_TO_HERE, sorted.order().keys()));
     }
 
     private static Table summed(LoweringContext step, Table sorted, Operation function) {
@@ -184,7 +178,7 @@ public final class Window {
         Function<Block, Expr> result = step.about(SOURCE, () -> summary.over(rows, source));
         RowBuilder row = step.row(sorted.window(
                 CellCoercion.columns(step.get(SumUp.KEYS)),
-                moving ? rows.within(new AggregateCall.Frame(1 - step.get(ROWS), 0)) : rows.measures()));
+                moving ? rows.within(new Frame(1 - step.get(ROWS), 0)) : rows.measures()));
         Expr value = result.apply(row.block());
         if (function == Operation.SHARE) {
             Expr total = Op.NULL_IF.of(Exprs.cast(value, Type.FLOAT), 0.0);

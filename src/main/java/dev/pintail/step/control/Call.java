@@ -1,5 +1,9 @@
 package dev.pintail.step.control;
 
+import static dev.pintail.step.StepCategory.COMBINE;
+import static dev.pintail.step.option.OptionType.CONSTANT;
+import static dev.pintail.step.option.OptionType.TEXT;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
@@ -12,13 +16,11 @@ import dev.pintail.project.Step;
 import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.NestedSteps;
-import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -36,26 +38,17 @@ public final class Call {
             new FileType(FileType.Role.PART, List.of("pintail")),
             "The project to call. Its own paths are relative to it.");
     private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
-                    "parameters",
-                    "Parameters",
-                    new MapType<>(OptionType.TEXT, OptionType.CONSTANT),
-                    "Values for its parameters.")
+                    "parameters", "Parameters", new MapType<>(TEXT, CONSTANT), "Values for its parameters.")
             .orElse(Map.of());
-    private static final Option<String> REPLACE = Option.of(
-                    "replace",
-                    "In place of step",
-                    OptionType.TEXT,
-                    "Its step whose rows this step's input replaces. Without it, its only source.")
-            .optional();
-    private static final Option<String> RESULT = Option.of(
-                    "result",
-                    "Result from step",
-                    OptionType.TEXT,
-                    "Its step or port whose rows come out. Without it, its last step.")
-            .optional();
+    private static final Option<String> REPLACE = Option.optional(
+            "replace",
+            "In place of step",
+            TEXT,
+            "Its step whose rows this step's input replaces. Without it, its only source.");
+    private static final Option<String> RESULT = Option.optional(
+            "result", "Result from step", TEXT, "Its step or port whose rows come out. Without it, its last step.");
 
-    public static final StepType TYPE = StepType.named(
-                    "call", "Call another project", StepCategory.COMBINE, "mdi2i-import")
+    public static final StepType TYPE = StepType.named("call", "Call another project", COMBINE, "mdi2i-import")
             .help(
                     "Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
             .aliases("macro", "subflow", "reuse", "include")

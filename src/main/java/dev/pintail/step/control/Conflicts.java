@@ -4,6 +4,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
@@ -19,9 +20,8 @@ import java.util.List;
 public final class Conflicts {
     private static final Option<List<Field>> KEYS =
             Option.of("keys", "Key", OptionType.COLUMNS, "The rows that share these should agree.");
-    private static final Option<List<Field>> INCLUDE = Option.of(
-                    "include", "Compare", OptionType.COLUMNS, "Without it, all the other columns.")
-            .optional();
+    private static final Option<List<Field>> INCLUDE =
+            Option.optional("include", "Compare", OptionType.COLUMNS, "Without it, all the other columns.");
     private static final Option<List<Field>> EXCLUDE = Option.of(
                     "exclude", "Do not compare", OptionType.COLUMNS, "Columns that may differ.")
             .orElse(List.of());
@@ -52,10 +52,9 @@ public final class Conflicts {
         List<Expr> disagreements = new ArrayList<>();
         Schema included = new Schema(step.fieldsOrAll(INCLUDE)).without(step.get(EXCLUDE));
         for (Field field : included.without(step.get(KEYS)).fields()) {
-            AggregateCall least =
-                    AggregateCall.of("least", AggregateCall.AggregateFunction.MIN, Exprs.emptyAsNone(field.column()));
-            AggregateCall greatest = AggregateCall.of(
-                    "greatest", AggregateCall.AggregateFunction.MAX, Exprs.emptyAsNone(field.column()));
+            AggregateCall least = AggregateCall.of("least", AggregateFunction.MIN, Exprs.emptyAsNone(field.column()));
+            AggregateCall greatest =
+                    AggregateCall.of("greatest", AggregateFunction.MAX, Exprs.emptyAsNone(field.column()));
             measures.addAll(List.of(least, greatest));
             disagreements.add(Op.NOT_EQUAL.of(least.column(), greatest.column()));
         }

@@ -30,21 +30,17 @@ public final class If {
             "Condition",
             OptionType.EXPRESSION,
             "With steps to run, it may use only meta. With an action, it may use cells too.");
-    private static final Option<List<Step>> THEN = Option.of(
-                    "then", "Then", OptionType.STEPS, "The steps to run if it is true.")
-            .optional();
-    private static final Option<List<Step>> ELSE = Option.of(
-                    "else", "Else", OptionType.STEPS, "The steps to run if it is false.")
-            .optional();
-    private static final Option<String> ACTION = Option.of(
-                    "action",
-                    "Or if it is false",
-                    ChoiceType.of("remove", "raise", "notify", "break"),
-                    "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.")
-            .optional();
-    private static final Option<String> MESSAGE = Option.of(
+    private static final Option<List<Step>> THEN =
+            Option.optional("then", "Then", OptionType.STEPS, "The steps to run if it is true.");
+    private static final Option<List<Step>> ELSE =
+            Option.optional("else", "Else", OptionType.STEPS, "The steps to run if it is false.");
+    private static final Option<String> ACTION = Option.optional(
+            "action",
+            "Or if it is false",
+            ChoiceType.of("remove", "raise", "notify", "break"),
+            "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.");
+    private static final Option<String> MESSAGE = Option.optional(
                     "message", "Message", OptionType.TEXT, "What raise and notify say.")
-            .optional()
             .onlyWith(ACTION, "raise", "notify");
 
     public static final StepType TYPE = StepType.named("if", "If", StepCategory.CONTROL, "mdi2s-source-branch")

@@ -17,9 +17,8 @@ import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class VerifyUnique {
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Key", OptionType.COLUMNS, "Without it, all columns.")
-            .optional();
+    private static final Option<List<Field>> KEYS =
+            Option.optional("keys", "Key", OptionType.COLUMNS, "Without it, all columns.");
 
     public static final StepType TYPE = StepType.named(
                     "verifyunique", "Check that keys are unique", StepCategory.CONTROL, "mdi2k-key-outline")

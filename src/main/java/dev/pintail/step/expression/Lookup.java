@@ -1,5 +1,7 @@
 package dev.pintail.step.expression;
 
+import static dev.pintail.step.option.FileType.Role.PART;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -27,25 +29,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that the project declares under {@code lookups}, and the column by which its rows are found. */
 public record Lookup(Table table, Field key) {
-    public static final Option<DataFile> PATH = Option.of(
-                    "path",
-                    "File",
-                    new FileType(FileType.Role.PART, FileFormat.allExtensions()),
-                    "The file of a static lookup.")
-            .optional();
-    public static final Option<Table> INPUT = Option.of(
-                    "input", "Or step", OptionType.TABLE, "The step whose rows are a dynamic lookup.")
-            .optional();
+    public static final Option<DataFile> PATH = Option.optional(
+            "path", "File", new FileType(PART, FileFormat.allExtensions()), "The file of a static lookup.");
+    public static final Option<Table> INPUT =
+            Option.optional("input", "Or step", OptionType.TABLE, "The step whose rows are a dynamic lookup.");
     private static final Option<String> KEY =
             Option.of("key", "Key column", OptionType.TEXT, "No two rows may have the same value in it.");
     private static final GroupType ENTRY = GroupType.of(PATH, INPUT, KEY);
 
-    public static final Option<Map<String, Options>> SETTING = Option.of(
-                    "lookups",
-                    "Lookups",
-                    new MapType<>(OptionType.TEXT, ENTRY),
-                    "Tables that code reaches through nexla_fn, by their ids.")
-            .optional();
+    public static final Option<Map<String, Options>> SETTING = Option.optional(
+            "lookups",
+            "Lookups",
+            new MapType<>(OptionType.TEXT, ENTRY),
+            "Tables that code reaches through nexla_fn, by their ids.");
 
     /** Refuses an entry that is wrong in itself. That needs no data. */
     public static Options validated(String id, @Nullable Object stored, PlanningContext planning) {

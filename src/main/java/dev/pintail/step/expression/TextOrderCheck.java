@@ -18,6 +18,7 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.python.PythonExpressions;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
+import dev.pintail.step.expression.TextValueParser.Disorder;
 import dev.pintail.step.option.Option;
 import java.util.List;
 import java.util.Optional;
@@ -115,10 +116,7 @@ public final class TextOrderCheck {
      * @param columns tables of one column each
      */
     private static Optional<Observed> examine(
-            Probe probe,
-            List<Table> columns,
-            List<String> bounds,
-            Function<TextValueParser.Disorder, Diagnostic> refusal) {
+            Probe probe, List<Table> columns, List<String> bounds, Function<Disorder, Diagnostic> refusal) {
         if (!bounds.stream().allMatch(bound -> bound.matches(TextValueParser.CANDIDATE))) {
             return Optional.empty();
         }
@@ -137,7 +135,7 @@ public final class TextOrderCheck {
         if (all.isText()) {
             return Optional.empty();
         }
-        Optional<TextValueParser.Disorder> disorder = TextValueParser.disorder(all.candidates);
+        Optional<Disorder> disorder = TextValueParser.disorder(all.candidates);
         if (disorder.isPresent()) {
             throw refusal.apply(disorder.get()).error();
         }
@@ -209,7 +207,7 @@ public final class TextOrderCheck {
                         field, field.column(), "is unlike the other values, and may be out of order as text."));
     }
 
-    private static Diagnostic refusal(List<Field> fields, TextValueParser.Disorder found, String allowing) {
+    private static Diagnostic refusal(List<Field> fields, Disorder found, String allowing) {
         List<String> names = fields.stream().map(Field::name).distinct().toList();
         boolean one = names.size() == 1;
         return Diagnostic.failed((one ? "Column " : "Columns ") + Wording.list(names) + (one ? " holds " : " hold ")

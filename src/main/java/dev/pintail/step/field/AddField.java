@@ -14,11 +14,10 @@ import java.util.function.Function;
 public final class AddField {
     static final Option<String> FIELD =
             Option.of("field", "New column", OptionType.NAME, "Its name. An existing column is replaced in place.");
-    static final Option<Long> INDEX = Option.of(
-                    "index", "Position", OptionType.COUNT, "Where it goes; 0 is leftmost. Without it, last.")
-            .optional();
-    private static final Option<Expr> VALUE = Option.of("value", "Value", OptionType.CONSTANT, "Without it, None.")
-            .optional();
+    static final Option<Long> INDEX =
+            Option.optional("index", "Position", OptionType.COUNT, "Where it goes; 0 is leftmost. Without it, last.");
+    private static final Option<Expr> VALUE =
+            Option.optional("value", "Value", OptionType.CONSTANT, "Without it, None.");
 
     public static final StepType TYPE = StepType.named(
                     "addfield", "Add a constant column", StepCategory.FIELDS, "mdi2t-table-column-plus-after")

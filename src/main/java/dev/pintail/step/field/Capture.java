@@ -24,12 +24,8 @@ public final class Capture {
             "Pattern",
             OptionType.PATTERN,
             "A regular expression with a group in brackets for each new column.");
-    private static final Option<List<String>> NEW_FIELDS = Option.of(
-                    "newfields",
-                    "New columns",
-                    OptionType.NAMES,
-                    "A name for each group. Without it, the groups' own names.")
-            .optional();
+    private static final Option<List<String>> NEW_FIELDS = Option.optional(
+            "newfields", "New columns", OptionType.NAMES, "A name for each group. Without it, the groups' own names.");
     private static final Option<Boolean> IGNORE_CASE =
             Option.flag("ignore_case", "Ignore case", "Upper and lower case match each other.");
     private static final Option<Boolean> REQUIRED =

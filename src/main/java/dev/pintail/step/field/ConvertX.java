@@ -23,9 +23,8 @@ public final class ConvertX {
             "Expression",
             OptionType.EXPRESSION,
             "Its new value, in Python. {Name} is the row's cell in that column.");
-    private static final Option<SourceCode> WHERE = Option.of(
-                    "where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.")
-            .optional();
+    private static final Option<SourceCode> WHERE =
+            Option.optional("where", "Only where", OptionType.EXPRESSION, "Other rows keep their value.");
 
     public static final StepType TYPE = StepType.named(
                     "convertx", "Change a column", StepCategory.FIELDS, "mdi2p-pencil-outline")

@@ -16,9 +16,8 @@ import java.util.List;
 public final class ExtendMissing {
     private static final Option<List<String>> FIELDS =
             Option.of("fields", "Columns", OptionType.NAMES, "The columns that must be there.");
-    private static final Option<Expr> VALUE = Option.of(
-                    "value", "Value", OptionType.CONSTANT, "Takes the place of None and ''. Without it, they stay.")
-            .optional();
+    private static final Option<Expr> VALUE = Option.optional(
+            "value", "Value", OptionType.CONSTANT, "Takes the place of None and ''. Without it, they stay.");
 
     public static final StepType TYPE = StepType.named(
                     "extendmissing", "Fill what is missing", StepCategory.FIELDS, "mdi2f-format-color-fill")

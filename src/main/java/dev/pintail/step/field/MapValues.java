@@ -53,9 +53,8 @@ public final class MapValues {
 
     private static final Option<Field> SOURCE =
             Option.of("source", "Column", OptionType.COLUMN, "The column whose values are looked up.");
-    private static final Option<String> FIELD = Option.of(
-                    "field", "New column", OptionType.NAME, "Without it, the values are replaced in place.")
-            .optional();
+    private static final Option<String> FIELD =
+            Option.optional("field", "New column", OptionType.NAME, "Without it, the values are replaced in place.");
     public static final Option<DataFile> TABLE = Option.of(
             "table",
             "Mapping table",

@@ -17,9 +17,8 @@ import java.util.List;
 public final class MergeColumn {
     private static final Option<List<Field>> FIELDS =
             Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to take values from, in order.");
-    private static final Option<String> SEPARATOR = Option.of(
-                    "separator", "Separator", OptionType.TEXT, "With it, all the values are joined.")
-            .optional();
+    private static final Option<String> SEPARATOR =
+            Option.optional("separator", "Separator", OptionType.TEXT, "With it, all the values are joined.");
 
     public static final StepType TYPE = StepType.named(
                     "mergecolumn", "Merge columns", StepCategory.FIELDS, "mdi2c-call-merge")

@@ -16,14 +16,12 @@ import java.util.Map;
 public final class SetMeta {
     private static final Option<String> KEY =
             Option.of("key", "Key", OptionType.TEXT, "Later steps find the value as meta['key'].");
-    private static final Option<Expr> VALUE =
-            Option.of("value", "Value", OptionType.CONSTANT, "A constant.").optional();
-    private static final Option<SourceCode> EXPRESSION = Option.of(
-                    "expression",
-                    "Or expression",
-                    OptionType.EXPRESSION,
-                    "If it uses a cell, each row gets a value of its own.")
-            .optional();
+    private static final Option<Expr> VALUE = Option.optional("value", "Value", OptionType.CONSTANT, "A constant.");
+    private static final Option<SourceCode> EXPRESSION = Option.optional(
+            "expression",
+            "Or expression",
+            OptionType.EXPRESSION,
+            "If it uses a cell, each row gets a value of its own.");
 
     public static final StepType TYPE = StepType.named(
                     "set_meta", "Set metadata", StepCategory.FIELDS, "mdi2t-tag-outline")

@@ -49,13 +49,10 @@ public final class Unpack {
         List<String> names = CellCoercion.distinctNames(step, NEW_FIELDS);
         Unpacking.Opened lists = Unpacking.lists(step, (block, list) -> {
             Expr length = Op.LENGTH.of(list);
-            block.fail(
-                    step.get(DROP_SURPLUS) ? Exprs.FALSE : Op.LESS.of(names.size(), length),
-                    Exprs.concat(
-                            "Column " + Wording.quote(field.name()) + " holds ",
-                            length,
-                            " items, and 'newfields' names " + names.size()
-                                    + ". Name the others, or set 'drop_surplus' to leave them out"));
+            String advice = " items, and 'newfields' names " + names.size()
+                    + ". Name the others, or set 'drop_surplus' to leave them out";
+            Expr reason = Exprs.concat("Column " + Wording.quote(field.name()) + " holds ", length, advice);
+            block.fail(step.get(DROP_SURPLUS) ? Exprs.FALSE : Op.LESS.of(names.size(), length), reason);
         });
         Map<String, Expr> items = new LinkedHashMap<>();
         names.forEach(name -> items.put(name, Op.ITEM.of(lists.value(), items.size() + 1)));

@@ -25,9 +25,8 @@ import java.util.List;
 import java.util.Map;
 
 public final class UnpackDict {
-    private static final Option<List<String>> KEYS = Option.of(
-                    "keys", "Keys", OptionType.TEXTS, "The keys to take. Without it, every key of every row, sorted.")
-            .optional();
+    private static final Option<List<String>> KEYS = Option.optional(
+            "keys", "Keys", OptionType.TEXTS, "The keys to take. Without it, every key of every row, sorted.");
     private static final Option<String> PREFIX = Option.of(
                     "prefix", "Prefix", OptionType.TEXT, "Goes before each new column's name.")
             .orElse("");

@@ -8,6 +8,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.UnionBuilder;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
@@ -30,28 +31,21 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 public final class Append {
-    private static final Option<List<Table>> TABLES = Option.of(
-                    "tables", "Tables", new ListType<>(OptionType.TABLE), "The steps whose rows go under the input's.")
-            .optional();
-    private static final Option<List<String>> STREAMS = Option.of(
-                    "streams",
-                    "Streams",
-                    new ListType<>(IoOptionTypes.STREAM),
-                    "The streams whose extracts go under those.")
-            .optional();
+    private static final Option<List<Table>> TABLES = Option.optional(
+            "tables", "Tables", new ListType<>(OptionType.TABLE), "The steps whose rows go under the input's.");
+    private static final Option<List<String>> STREAMS = Option.optional(
+            "streams", "Streams", new ListType<>(IoOptionTypes.STREAM), "The streams whose extracts go under those.");
     private static final Option<Boolean> MELTDOWN =
             Option.flag("meltdown", "The input's own stream", "Adds it, without the extract that has been read.");
     private static final Option<Boolean> ALL =
             Option.flag("all", "Every extract", "Newest first. Without it, a stream gives its latest.");
-    private static final Option<List<String>> INCLUDE = Option.of(
-                    "include_tags",
-                    "Only with tags",
-                    OptionType.TEXTS,
-                    "An extract must have one of them. Write region=EU for a tag with that value.")
-            .optional();
-    private static final Option<List<String>> EXCLUDE = Option.of(
-                    "exclude_tags", "Not with tags", OptionType.TEXTS, "An extract must have none of them.")
-            .optional();
+    private static final Option<List<String>> INCLUDE = Option.optional(
+            "include_tags",
+            "Only with tags",
+            OptionType.TEXTS,
+            "An extract must have one of them. Write region=EU for a tag with that value.");
+    private static final Option<List<String>> EXCLUDE =
+            Option.optional("exclude_tags", "Not with tags", OptionType.TEXTS, "An extract must have none of them.");
 
     public static final StepType TYPE = StepType.named(
                     "append", "Append rows", StepCategory.COMBINE, "mdi2t-table-row-plus-after")
@@ -116,7 +110,8 @@ public final class Append {
     }
 
     private String ownStream() {
-        return Exprs.constant(step.input().origin().meta().getOrDefault(Streams.NAME_KEY, Exprs.NONE), String.class)
+        Expr name = step.input().origin().meta().getOrDefault(Streams.NAME_KEY, Exprs.NONE);
+        return Exprs.constant(name, String.class)
                 .orElseThrow(() -> step.refuse(
                         MELTDOWN, "The input does not come from one stream.", "Set 'stream' in its read step."));
     }

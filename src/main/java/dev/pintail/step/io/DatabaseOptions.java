@@ -29,20 +29,17 @@ public final class DatabaseOptions {
             "Database",
             IoOptionTypes.DATABASE_URL,
             "A JDBC URL, such as jdbc:postgresql://host/shop, jdbc:sqlite:shop.db or jdbc:duckdb:shop.duckdb. A file is relative to the project.");
-    static final Option<String> USER = Option.of("user", "User", OptionType.TEXT, "The name to log in with.")
-            .optional();
-    static final Option<String> PASSWORD = Option.of(
-                    "password_env",
-                    "Password variable",
-                    OptionType.TEXT,
-                    "The name of the environment variable that holds the password, which is never stored.")
-            .optional();
-    static final Option<DataFile> DRIVER = Option.of(
-                    "driver",
-                    "Driver",
-                    new FileType(FileType.Role.PART, List.of("jar")),
-                    "The JDBC jar of a database other than PostgreSQL, SQLite and DuckDB.")
-            .optional();
+    static final Option<String> USER = Option.optional("user", "User", OptionType.TEXT, "The name to log in with.");
+    static final Option<String> PASSWORD = Option.optional(
+            "password_env",
+            "Password variable",
+            OptionType.TEXT,
+            "The name of the environment variable that holds the password, which is never stored.");
+    static final Option<DataFile> DRIVER = Option.optional(
+            "driver",
+            "Driver",
+            new FileType(FileType.Role.PART, List.of("jar")),
+            "The JDBC jar of a database other than PostgreSQL, SQLite and DuckDB.");
 
     private static final Pattern SECRET =
             Pattern.compile("(?i)(password|passwd|pwd|secret|token)\\d?\\s*=|//[^/?;@]*:[^/?;@]*@|:thin:[^@]*/");

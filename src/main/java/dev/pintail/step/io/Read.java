@@ -22,18 +22,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public final class Read {
-    private static final Option<DataFile> PATH = Option.of(
-                    "path",
-                    "File",
-                    new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
-                    "A file, a folder, or a pattern such as exports/*.csv, relative to the project.")
-            .optional();
-    private static final Option<String> STREAM = Option.of(
-                    "stream",
-                    "Stream",
-                    IoOptionTypes.STREAM,
-                    "In place of a path: a stream, whose latest extract is read.")
-            .optional();
+    private static final Option<DataFile> PATH = Option.optional(
+            "path",
+            "File",
+            new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
+            "A file, a folder, or a pattern such as exports/*.csv, relative to the project.");
+    private static final Option<String> STREAM = Option.optional(
+            "stream", "Stream", IoOptionTypes.STREAM, "In place of a path: a stream, whose latest extract is read.");
     private static final Option<String> ORDER = new Option<>(
             Streams.ORDER.name(),
             Streams.ORDER.label(),

@@ -3,7 +3,7 @@ package dev.pintail.step.io;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.DatabaseLink;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.Probe;
+import dev.pintail.plan.Probe.Facts;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
@@ -22,15 +22,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 public final class ReadDatabase {
-    private static final Option<String> TABLE = Option.of(
-                    "table", "Table", IoOptionTypes.DATABASE_TABLE, "A table or a view, as name or schema.name.")
-            .optional();
-    private static final Option<String> QUERY = Option.of(
-                    "query",
-                    "Query",
-                    new SourceCodeType("SQL"),
-                    "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.")
-            .optional();
+    private static final Option<String> TABLE = Option.optional(
+            "table", "Table", IoOptionTypes.DATABASE_TABLE, "A table or a view, as name or schema.name.");
+    private static final Option<String> QUERY = Option.optional(
+            "query",
+            "Query",
+            new SourceCodeType("SQL"),
+            "In place of a table: a SELECT in the database's own SQL. A ${name} in it is bound as a value.");
 
     public static final StepType TYPE = StepType.named(
                     "readdb", "Read from a database", StepCategory.IN_AND_OUT, "mdi2d-database-export-outline")
@@ -62,10 +60,11 @@ public final class ReadDatabase {
         DatabaseLink link = DatabaseOptions.link(step);
         // Refuses a name that is no parameter's.
         step.about(QUERY, () -> step.find(QUERY).map(step.parameters()::expand));
+        boolean isQuery = step.find(QUERY).isPresent();
         DatabaseLink.Selection selection = new DatabaseLink.Selection(
-                step.find(QUERY).orElseGet(() -> step.get(TABLE)),
-                step.find(QUERY).isPresent(),
-                step.find(QUERY).isPresent() ? step.parameters().resolved() : Map.of());
+                step.get(isQuery ? QUERY : TABLE),
+                isQuery,
+                isQuery ? step.parameters().resolved() : Map.of());
         step.probe().contact(link);
         String moment = RunMetadata.of(step).id();
         List<Field> facts = List.of(
@@ -76,8 +75,7 @@ public final class ReadDatabase {
         Table described = Table.scan(step.id(), new Source.Remote(link, selection, moment, true), facts, List.of());
         Set<String> names = new HashSet<>();
         List<Field> fields = new ArrayList<>();
-        for (Probe.Facts column :
-                step.probe().facts(described, described.schema().columns())) {
+        for (Facts column : step.probe().facts(described, described.schema().columns())) {
             String name = column.text(facts.get(0).column())
                     .filter(given -> !given.isEmpty())
                     .orElse("column_" + (fields.size() + 1));

@@ -1,13 +1,21 @@
 package dev.pintail.step.io;
 
+import static dev.pintail.step.option.OptionType.CHARACTER;
+import static dev.pintail.step.option.OptionType.COUNT;
+import static dev.pintail.step.option.OptionType.FLAG;
+import static dev.pintail.step.option.OptionType.NAME;
+import static dev.pintail.step.option.OptionType.NAMES;
+import static dev.pintail.step.option.OptionType.TEXT;
+
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.encoding.Encoding;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import dev.pintail.step.option.Options;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -37,31 +45,21 @@ public final class ReadOptions {
             EnumSet.of(FileFormat.WORKBOOK),
             Option.of(
                     "sheet", "Sheet", IoOptionTypes.SHEET, "Without it, the first visible sheet that holds a table."));
-    public static final Option<String> FILENAME_FIELD = Option.of(
-                    "filename_field",
-                    "Column for the file's name",
-                    OptionType.NAME,
-                    "A new column that tells which file a row is from.")
-            .optional();
+    public static final Option<String> FILENAME_FIELD = Option.optional(
+            "filename_field", "Column for the file's name", NAME, "A new column that tells which file a row is from.");
 
-    public static final Option<List<String>> COLUMNS = Option.of(
-                    "columns",
-                    "Expected columns",
-                    OptionType.NAMES,
-                    "Every file must have them. The designer fills in those that the project uses or writes.")
-            .optional();
-    public static final Option<Map<String, String>> SAME_AS = Option.of(
-                    "same_as",
-                    "Renamed columns",
-                    new MapType<>(OptionType.NAME, OptionType.NAME),
-                    "From a file's name for a column to the project's.")
-            .optional();
-    public static final Option<List<String>> OPTIONAL = Option.of(
-                    "optional",
-                    "Optional columns",
-                    OptionType.NAMES,
-                    "A file may lack them. Its rows then have None there.")
-            .optional();
+    public static final Option<List<String>> COLUMNS = Option.optional(
+            "columns",
+            "Expected columns",
+            NAMES,
+            "Every file must have them. The designer fills in those that the project uses or writes.");
+    public static final Option<Map<String, String>> SAME_AS = Option.optional(
+            "same_as",
+            "Renamed columns",
+            new MapType<>(NAME, NAME),
+            "From a file's name for a column to the project's.");
+    public static final Option<List<String>> OPTIONAL = Option.optional(
+            "optional", "Optional columns", NAMES, "A file may lack them. Its rows then have None there.");
 
     static final Set<FileFormat> DELIMITED = EnumSet.of(FileFormat.CSV, FileFormat.TSV);
     public static final Set<FileFormat> TABULAR = EnumSet.of(FileFormat.CSV, FileFormat.TSV, FileFormat.WORKBOOK);
@@ -71,39 +69,35 @@ public final class ReadOptions {
             Option.of(
                     "encoding",
                     "Encoding",
-                    OptionType.TEXT,
+                    TEXT,
                     "Such as windows-1252. UTF-8, UTF-16 and the Windows encodings are recognised."));
     public static final Option<Character> DELIMITER = only(
             DELIMITED,
             Option.of(
                     "delimiter",
                     "Delimiter",
-                    OptionType.CHARACTER,
+                    CHARACTER,
                     "Between cells. Comma, semicolon, tab and pipe are recognised."));
     private static final Option<Character> QUOTE = only(
             DELIMITED,
-            Option.of("quote", "Quote", OptionType.CHARACTER, "Around cells that hold the delimiter or a line break.")
+            Option.of("quote", "Quote", CHARACTER, "Around cells that hold the delimiter or a line break.")
                     .orElse("\""));
     private static final Option<Boolean> HEADER = only(
             TABULAR,
             Option.of(
                     "header",
                     "Has a header",
-                    OptionType.FLAG,
+                    FLAG,
                     "Without one, the columns are column_1, column_2 and so on. If it is not set, the first row is the header, unless it looks like data."));
     public static final Option<Long> SKIP = only(
             TABULAR,
-            Option.of(
-                    "skip",
-                    "Lines to skip",
-                    OptionType.COUNT,
-                    "The lines above the header. Without it, the header is found."));
+            Option.of("skip", "Lines to skip", COUNT, "The lines above the header. Without it, the header is found."));
     public static final Option<Long> HEADER_ROWS = only(
             TABULAR,
             Option.of(
                     "header_rows",
                     "Rows in the header",
-                    OptionType.COUNT,
+                    COUNT,
                     "Upper cells are joined to the lower with a space. Without it, the number is found."));
     public static final Option<String> TABLE = only(
             TABULAR,
@@ -130,13 +124,13 @@ public final class ReadOptions {
                     .orElse("auto"));
     public static final Option<String> RANGE = only(
             EnumSet.of(FileFormat.WORKBOOK),
-            Option.of("range", "Range", OptionType.TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
+            Option.of("range", "Range", TEXT, "The cells to read, header first: B3:F20, B3:F or B3."));
     private static final Option<String> RECORDS = only(
             EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
             Option.of(
                     "records",
                     "Path to the rows",
-                    OptionType.TEXT,
+                    TEXT,
                     "The keys that lead to the rows of a JSON document, such as data.items. A lone dot is the document itself."));
     public static final Option<Boolean> WIDE_AS_FLOATS = only(
             EnumSet.of(FileFormat.PARQUET),
@@ -158,27 +152,11 @@ public final class ReadOptions {
     }
 
     static Option<?>[] after(Option<?>... own) {
-        return Stream.concat(
-                        Stream.of(own),
-                        Stream.of(
-                                SHEET,
-                                RANGE,
-                                RECORDS,
-                                WIDE_AS_FLOATS,
-                                ENCODING,
-                                DELIMITER,
-                                QUOTE,
-                                HEADER,
-                                SKIP,
-                                HEADER_ROWS,
-                                TABLE,
-                                TOTALS,
-                                SHORT_ROWS,
-                                COLUMNS,
-                                SAME_AS,
-                                OPTIONAL,
-                                FILENAME_FIELD))
-                .toArray(Option<?>[]::new);
+        List<Option<?>> all = new ArrayList<>(List.of(own));
+        Collections.addAll(all, SHEET, RANGE, RECORDS, WIDE_AS_FLOATS, ENCODING, DELIMITER, QUOTE);
+        Collections.addAll(all, HEADER, SKIP, HEADER_ROWS, TABLE, TOTALS, SHORT_ROWS);
+        Collections.addAll(all, COLUMNS, SAME_AS, OPTIONAL, FILENAME_FIELD);
+        return all.toArray(Option<?>[]::new);
     }
 
     /** @param strict whether a row that is too long fails the file */

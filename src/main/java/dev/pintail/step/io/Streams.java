@@ -46,20 +46,17 @@ public final class Streams {
             "Files",
             new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
             "A pattern such as google/*.csv, or a folder.");
-    private static final Option<Map<String, @Nullable Object>> TAGS = Option.of(
-                    "tags", "Tags", new Tags(), "Every extract has them, beside its own.")
-            .optional();
-    private static final Option<Map<String, Expr>> META = Option.of(
-                    "meta", "Metadata", new MapType<>(OptionType.TEXT, OptionType.CONSTANT), "Values for meta['key'].")
-            .optional();
+    private static final Option<Map<String, @Nullable Object>> TAGS =
+            Option.optional("tags", "Tags", new Tags(), "Every extract has them, beside its own.");
+    private static final Option<Map<String, Expr>> META = Option.optional(
+            "meta", "Metadata", new MapType<>(OptionType.TEXT, OptionType.CONSTANT), "Values for meta['key'].");
     private static final GroupType ONE = GroupType.of(ReadOptions.after(PATH, TAGS, META, ORDER));
 
-    public static final Option<Map<String, Options>> SETTING = Option.of(
-                    "streams",
-                    "Streams",
-                    new MapType<>(OptionType.TEXT, ONE),
-                    "Series of files from one origin. Each file is an extract.")
-            .optional();
+    public static final Option<Map<String, Options>> SETTING = Option.optional(
+            "streams",
+            "Streams",
+            new MapType<>(OptionType.TEXT, ONE),
+            "Series of files from one origin. Each file is an extract.");
 
     private final String name;
     private final Options options;

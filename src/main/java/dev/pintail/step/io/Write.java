@@ -1,8 +1,14 @@
 package dev.pintail.step.io;
 
+import static dev.pintail.diagnostic.Wording.quote;
+import static dev.pintail.step.StepCategory.IN_AND_OUT;
+import static dev.pintail.step.option.OptionType.CHARACTER;
+import static dev.pintail.step.option.OptionType.COLUMNS;
+import static dev.pintail.step.option.OptionType.COUNT;
+import static dev.pintail.step.option.OptionType.TEXT;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Severity;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.encoding.Encoding;
 import dev.pintail.plan.Field;
@@ -18,13 +24,11 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
-import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
@@ -42,17 +46,13 @@ public final class Write {
 
     private static final Option<Character> DELIMITER = ReadOptions.only(
             ReadOptions.DELIMITED,
-            Option.of(
-                    "delimiter",
-                    "Delimiter",
-                    OptionType.CHARACTER,
-                    "Between cells: a comma, or in a .tsv file a tab."));
+            Option.of("delimiter", "Delimiter", CHARACTER, "Between cells: a comma, or in a .tsv file a tab."));
     private static final Option<String> ENCODING = ReadOptions.only(
             ReadOptions.DELIMITED,
             Option.of(
                             "encoding",
                             "Encoding",
-                            OptionType.TEXT,
+                            TEXT,
                             "Such as windows-1252 or utf-16. utf-8-sig starts with the mark by which Excel knows UTF-8.")
                     .orElse("utf-8"));
     private static final Option<String> FORMULAS = ReadOptions.only(
@@ -65,24 +65,18 @@ public final class Write {
                     .orElse("escape"));
     private static final Option<String> SHEET = ReadOptions.only(
             EnumSet.of(FileFormat.WORKBOOK),
-            Option.of(
-                            "sheet",
-                            "Sheet",
-                            OptionType.TEXT,
-                            "The sheet to replace or add. The workbook's other sheets stay.")
+            Option.of("sheet", "Sheet", TEXT, "The sheet to replace or add. The workbook's other sheets stay.")
                     .orElse("Sheet1"));
     private static final Option<Boolean> NEST = ReadOptions.only(
             EnumSet.of(FileFormat.JSON, FileFormat.NDJSON),
             Option.flag("nest", "Nest dotted names", "In JSON, writes the columns a.b and a.c as one object a."));
-    private static final Option<List<Field>> PARTITION = Option.of(
-                    "partition_by",
-                    "A file for each value of",
-                    OptionType.COLUMNS,
-                    "The values go into the files' names, as in report-DE.csv.")
-            .optional();
-    private static final Option<Long> BATCH = Option.of(
-                    "batch_rows", "Rows to a file", OptionType.COUNT, "The files are numbered, as in report-0001.csv.")
-            .optional();
+    private static final Option<List<Field>> PARTITION = Option.optional(
+            "partition_by",
+            "A file for each value of",
+            COLUMNS,
+            "The values go into the files' names, as in report-DE.csv.");
+    private static final Option<Long> BATCH =
+            Option.optional("batch_rows", "Rows to a file", COUNT, "The files are numbered, as in report-0001.csv.");
     private static final Option<String> LAYOUT = Option.of(
                     "layout",
                     "Layout of the parts",
@@ -95,16 +89,14 @@ public final class Write {
                     ChoiceType.of(Output.Parts.Existing.values()),
                     "replace removes the parts that this run does not write, and keep leaves them. merge updates the rows that have the same keys and adds the others. ask stops if it matters.")
             .orElse("ask");
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Keys", OptionType.COLUMNS, "The columns that identify a row among all the parts.")
-            .optional()
+    private static final Option<List<Field>> KEYS = Option.optional(
+                    "keys", "Keys", COLUMNS, "The columns that identify a row among all the parts.")
             .onlyWith(EXISTING, "merge");
     private static final Option<Boolean> ALLOW_EMPTY = Option.flag(
                     "allow_empty", "May remove all rows", "For replace: lets an input with no rows remove every part.")
             .onlyWith(EXISTING, "replace");
 
-    public static final StepType TYPE = StepType.named(
-                    "write", "Write a file", StepCategory.IN_AND_OUT, "mdi2f-file-export-outline")
+    public static final StepType TYPE = StepType.named("write", "Write a file", IN_AND_OUT, "mdi2f-file-export-outline")
             .help("""
                     Writes delimited text, JSON, Parquet or an xlsx workbook, by the file's extension, and passes its
                     input on. The file is put in place only when the whole run has succeeded.""")
@@ -242,8 +234,7 @@ public final class Write {
             if (!seen.add(name) || name.isEmpty() || name.contains("\0")) {
                 throw step.refuse(
                         PATH,
-                        "Parquet cannot take the column " + Wording.quote(name)
-                                + ": names must differ by more than case.",
+                        "Parquet cannot take the column " + quote(name) + ": names must differ by more than case.",
                         "Rename it first.");
             }
         }
@@ -271,7 +262,7 @@ public final class Write {
         RowBuilder row = step.row();
         for (Field field : step.input().schema().fields()) {
             if (field.type().is(Type.Kind.FLOAT)) {
-                String holds = "Column " + Wording.quote(field.name()) + " holds ";
+                String holds = "Column " + quote(field.name()) + " holds ";
                 Expr reason = Exprs.concat(holds, Exprs.shown(field.column()), ", which JSON cannot");
                 row.failIf(Exprs.not(Op.IS_FINITE.of(field.column())), reason);
                 row.set(field.name(), field.column());

@@ -35,16 +35,14 @@ public final class WriteDatabase {
                     ChoiceType.of(Mode.values()),
                     "create fails. replace puts the rows in place of its own. append adds them. upsert updates the rows that have their keys, and adds the others.")
             .orElse("create");
-    private static final Option<List<Field>> KEYS = Option.of(
+    private static final Option<List<Field>> KEYS = Option.optional(
                     "keys", "Keys", OptionType.COLUMNS, "For upsert: the columns that tell which row is meant.")
-            .optional()
             .onlyWith(MODE, "upsert");
-    private static final Option<List<Field>> WHERE = Option.of(
+    private static final Option<List<Field>> WHERE = Option.optional(
                     "replace_where",
                     "Replace only by",
                     OptionType.COLUMNS,
                     "For replace: only the table's rows whose values in these columns occur in the input are replaced.")
-            .optional()
             .onlyWith(MODE, "replace");
     private static final Option<Boolean> ALLOW_EMPTY = Option.flag(
                     "allow_empty", "May empty the table", "For replace: lets an input with no rows empty the table.")

@@ -1,5 +1,8 @@
 package dev.pintail.step.io;
 
+import static dev.pintail.diagnostic.Wording.quote;
+import static dev.pintail.step.option.FileType.Role.INPUT;
+
 import dev.pintail.connector.Connectors;
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.connector.file.FileContent;
@@ -7,7 +10,6 @@ import dev.pintail.connector.file.FilePattern;
 import dev.pintail.connector.file.StoredPaths;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.NameSuggestions;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Table;
 import dev.pintail.step.Example;
@@ -28,23 +30,18 @@ import java.util.function.Predicate;
 
 public final class ZipLoad {
     private static final Option<DataFile> PATH = Option.of(
-            "path",
-            "Archive",
-            new FileType(FileType.Role.INPUT, List.of("zip")),
-            "The zip file, or a pattern for several.");
-    private static final Option<String> MEMBERS = Option.of(
-                    "members",
-                    "Members",
-                    OptionType.TEXT,
-                    "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.")
-            .optional();
+            "path", "Archive", new FileType(INPUT, List.of("zip")), "The zip file, or a pattern for several.");
+    private static final Option<String> MEMBERS = Option.optional(
+            "members",
+            "Members",
+            OptionType.TEXT,
+            "A pattern such as *.csv; without a slash it applies in every folder. Without it, all members of a known format.");
 
-    private static final Option<String> REPEATED = Option.of(
-                    "repeated",
-                    "Members of one name",
-                    ChoiceType.of("last", "all"),
-                    "Where an archive has several different members of one name: the one that was added last, or all of them. Without it, the run asks.")
-            .optional();
+    private static final Option<String> REPEATED = Option.optional(
+            "repeated",
+            "Members of one name",
+            ChoiceType.of("last", "all"),
+            "Where an archive has several different members of one name: the one that was added last, or all of them. Without it, the run asks.");
 
     public static final StepType TYPE = StepType.named(
                     "zipload", "Read a zip archive", StepCategory.IN_AND_OUT, "mdi2f-folder-zip-outline")
@@ -95,8 +92,7 @@ public final class ZipLoad {
                         && FilePattern.isData(String.valueOf(member.member()), !glob.endsWith("*")))
                 .toList();
         if (found.isEmpty()) {
-            String which =
-                    options.find(MEMBERS).isPresent() ? "that matches " + Wording.quote(glob) : "of a known format";
+            String which = options.find(MEMBERS).isPresent() ? "that matches " + quote(glob) : "of a known format";
             List<String> names =
                     all.stream().map(member -> String.valueOf(member.member())).toList();
             throw archive.failure("has no member " + which + ".")
@@ -113,7 +109,7 @@ public final class ZipLoad {
         for (FileContent member : members) {
             String name = String.valueOf(member.member());
             if (byName.containsKey(name) && !options.has(REPEATED)) {
-                throw archive.failure("has two different members named " + Wording.quote(name)
+                throw archive.failure("has two different members named " + quote(name)
                                 + ". The later one may replace the earlier, or add to it.")
                         .withHint("Set 'repeated' to last or to all.")
                         .inOption(REPEATED.name())

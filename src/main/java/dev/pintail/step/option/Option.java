@@ -25,6 +25,11 @@ public record Option<T>(
         return new Option<>(name, label, type, help, true, null, stored -> true);
     }
 
+    /** An option that may be left out, and has no default. */
+    public static <T> Option<T> optional(String name, String label, OptionType<T> type, String help) {
+        return of(name, label, type, help).optional();
+    }
+
     /** An option that is off unless set. */
     public static Option<Boolean> flag(String name, String label, String help) {
         return of(name, label, OptionType.FLAG, help).orElse(false);

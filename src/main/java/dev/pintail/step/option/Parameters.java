@@ -1,9 +1,11 @@
 package dev.pintail.step.option;
 
+import static dev.pintail.diagnostic.Wording.quote;
+import static dev.pintail.plan.expr.Type.Kind.FLOAT;
+
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Secrets;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -23,12 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A project's parameters. {@code ${name}} stands for a value, and is never read as SQL or code. */
 public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptParameters> script) {
-    public static final Option<Map<String, Expr>> SETTING = Option.of(
-                    Project.PARAMETERS,
-                    "Parameters",
-                    new MapType<>(OptionType.TEXT, OptionType.CONSTANT),
-                    "Write ${name} in a path or a constant, or meta['name'] in an expression.")
-            .optional();
+    public static final Option<Map<String, Expr>> SETTING = Option.optional(
+            Project.PARAMETERS,
+            "Parameters",
+            new MapType<>(OptionType.TEXT, OptionType.CONSTANT),
+            "Write ${name} in a path or a constant, or meta['name'] in an expression.");
 
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^{}]+)}");
 
@@ -118,10 +119,7 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
             String name = found.group(1);
             Expr value = values.containsKey(name) ? open(name) : Exprs.NONE;
             parts.add(text.substring(done, found.start()));
-            parts.add(
-                    value instanceof Expr.Variable && !value.type().is(Type.Kind.FLOAT)
-                            ? value
-                            : expandKnown(found.group()));
+            parts.add(value instanceof Expr.Variable && !value.type().is(FLOAT) ? value : expandKnown(found.group()));
             done = found.end();
         }
         parts.add(text.substring(done));
@@ -181,16 +179,15 @@ public record Parameters(Map<String, @Nullable Object> values, Optional<ScriptPa
 
     private @Nullable Object require(String name) {
         if (!values.containsKey(name)) {
-            throw Diagnostic.invalid("There is no parameter " + Wording.quote(name) + ".")
+            throw Diagnostic.invalid("There is no parameter " + quote(name) + ".")
                     .withHint(
                             values.isEmpty()
                                     ? "Add it under 'parameters', or pass --param " + name + "=VALUE."
                                     : NameSuggestions.hint(name, values.keySet()))
                     .error();
         } else if (script.isPresent() && secret(name).isPresent()) {
-            throw Diagnostic.invalid(
-                            "A script would have to hold the value of the secret parameter " + Wording.quote(name)
-                                    + ". It can read one from the environment only in an expression or a constant.")
+            throw Diagnostic.invalid("A script would have to hold the value of the secret parameter " + quote(name)
+                            + ". It can read one from the environment only in an expression or a constant.")
                     .error();
         }
         script.ifPresent(open -> open.fix(name));

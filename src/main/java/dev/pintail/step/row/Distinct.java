@@ -14,15 +14,13 @@ import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class Distinct {
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Compare", OptionType.COLUMNS, "Without it, all columns.")
-            .optional();
+    private static final Option<List<Field>> KEYS =
+            Option.optional("keys", "Compare", OptionType.COLUMNS, "Without it, all columns.");
     private static final Option<String> KEEP = Option.of(
                     "keep", "Keep", ChoiceType.of("first", "last"), "Which row of each key stays, in its place.")
             .orElse("first");
-    private static final Option<String> COUNT = Option.of(
-                    "count", "Count as", OptionType.NAME, "A new column for the number of rows that had the key.")
-            .optional();
+    private static final Option<String> COUNT = Option.optional(
+            "count", "Count as", OptionType.NAME, "A new column for the number of rows that had the key.");
 
     public static final StepType TYPE = StepType.named(
                     "distinct", "Remove duplicates", StepCategory.ROWS, "mdi2c-content-duplicate")

@@ -3,6 +3,7 @@ package dev.pintail.step.row;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.Frame;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
@@ -16,9 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 public final class FillDown {
-    private static final Option<List<Field>> FIELDS = Option.of(
-                    "fields", "Columns", OptionType.COLUMNS, "Without it, all.")
-            .optional();
+    private static final Option<List<Field>> FIELDS =
+            Option.optional("fields", "Columns", OptionType.COLUMNS, "Without it, all.");
     private static final Option<List<Field>> KEYS = Option.of(
                     "keys", "Within each", OptionType.COLUMNS, "A value is taken only from a row with the same keys.")
             .orElse(List.of());
@@ -50,9 +50,7 @@ public final class FillDown {
         for (Field field : step.fieldsOrAll(FIELDS)) {
             AggregateCall last = AggregateCall.of(
                     field.name(), AggregateCall.AggregateFunction.LAST, Exprs.emptyAsNone(field.column()));
-            above.put(
-                    field,
-                    last.over(AggregateCall.Frame.UP_TO_HERE, input.order().keys()));
+            above.put(field, last.over(Frame.UP_TO_HERE, input.order().keys()));
         }
         RowBuilder row = step.row(input.window(CellCoercion.columns(step.get(KEYS)), List.copyOf(above.values())));
         above.forEach((field, last) -> row.set(field.name(), Exprs.coalesce(last.column(), field.column())));

@@ -19,12 +19,8 @@ public final class SelectMatch {
             Option.of("field", "Column", OptionType.COLUMN, "The column whose values are looked for.");
     private static final Option<Table> REFERENCE =
             Option.of("reference", "Other table", OptionType.TABLE, "The step in whose rows they are looked for.");
-    private static final Option<Field> REFERENCE_FIELD = Option.of(
-                    "reference_field",
-                    "Its column",
-                    new ColumnType(REFERENCE),
-                    "Without it, the column of the same name.")
-            .optional();
+    private static final Option<Field> REFERENCE_FIELD = Option.optional(
+            "reference_field", "Its column", new ColumnType(REFERENCE), "Without it, the column of the same name.");
 
     public static final StepType TYPE = Selection.named("selectmatch", "Keep rows found in another table")
             .help(

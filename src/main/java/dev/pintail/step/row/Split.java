@@ -25,9 +25,8 @@ import java.util.Map;
 import java.util.Set;
 
 public final class Split {
-    private static final Option<Field> FIELD = Option.of(
-                    "field", "Column", OptionType.COLUMN, "The column that the values are compared with.")
-            .optional();
+    private static final Option<Field> FIELD =
+            Option.optional("field", "Column", OptionType.COLUMN, "The column that the values are compared with.");
     private static final Option<Map<String, List<RowMatch>>> OUTPUTS = Option.of(
             "outputs",
             "Ports",

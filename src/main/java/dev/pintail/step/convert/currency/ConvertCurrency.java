@@ -33,29 +33,24 @@ import java.util.function.Function;
 public final class ConvertCurrency {
     private static final Option<Field> FIELD =
             Option.of("field", "Amount", OptionType.COLUMN, "The column to convert.");
-    private static final Option<String> SOURCE = Option.of(
-                    "source", "From currency", OptionType.TEXT, "A code such as USD, for all rows.")
-            .optional();
-    private static final Option<Field> CODES = Option.of(
-                    "currency_field", "Or from column", OptionType.COLUMN, "It holds each row's code.")
-            .optional();
+    private static final Option<String> SOURCE =
+            Option.optional("source", "From currency", OptionType.TEXT, "A code such as USD, for all rows.");
+    private static final Option<Field> CODES =
+            Option.optional("currency_field", "Or from column", OptionType.COLUMN, "It holds each row's code.");
     private static final Option<String> TARGET =
             Option.of("target", "To currency", OptionType.TEXT, "A code such as EUR.");
-    private static final Option<Field> DATE = Option.of(
-                    "date_field",
-                    "Date",
-                    OptionType.COLUMN,
-                    "The day whose rate is used, or else the last published one before it. Without it, the latest.")
-            .optional();
-    private static final Option<DataFile> RATES = Option.of(
-                    "rates",
-                    "Rates",
-                    new FileType(FileType.Role.PART, List.of("csv", "zip")),
-                    "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.")
-            .optional();
-    private static final Option<String> OUTPUT = Option.of(
-                    "output", "New column", OptionType.NAME, "Without it, the amount is replaced.")
-            .optional();
+    private static final Option<Field> DATE = Option.optional(
+            "date_field",
+            "Date",
+            OptionType.COLUMN,
+            "The day whose rate is used, or else the last published one before it. Without it, the latest.");
+    private static final Option<DataFile> RATES = Option.optional(
+            "rates",
+            "Rates",
+            new FileType(FileType.Role.PART, List.of("csv", "zip")),
+            "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.");
+    private static final Option<String> OUTPUT =
+            Option.optional("output", "New column", OptionType.NAME, "Without it, the amount is replaced.");
 
     public static final StepType TYPE = StepType.named(
                     "currency", "Convert currency", StepCategory.FIELDS, "mdi2c-currency-eur")

@@ -34,45 +34,39 @@ import java.util.function.UnaryOperator;
 public final class ConvertDates {
     private static final Option<List<Field>> FIELDS =
             Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to convert.");
-    static final Option<List<String>> FORMAT = Option.of(
-                    "format",
-                    "Format",
-                    OptionType.TEXTS,
-                    "strftime codes such as %d/%m/%Y, or epoch_seconds, epoch_millis or excel_serial; of several, the first that fits counts. Without it, the usual forms are recognised.")
-            .optional();
-    private static final Option<Boolean> DAY_FIRST = Option.of(
-                    "dayfirst",
-                    "Day before month",
-                    OptionType.FLAG,
-                    "For 03/04/2026. Without it, the file's other dates must settle it. With it, a file that has the other order stops the run.")
-            .optional();
-    private static final Option<Map<String, Boolean>> DAY_FIRST_BY_FILE = Option.of(
-                    "dayfirst_by_file",
-                    "Day before month, by file",
-                    new MapType<>(OptionType.TEXT, OptionType.FLAG),
-                    "For files that differ from the others: a path or a pattern such as us-*.csv, and true or false.")
-            .optional();
-    static final Option<String> LANGUAGE = Option.of(
-                    "language",
-                    "Language",
-                    OptionType.TEXT,
-                    "Of the months' names, as a code such as fr. Without it, the names themselves settle it.")
-            .optional();
-    static final Option<Map<String, String>> ZONE_NAMES = Option.of(
-                    "timezone_names",
-                    "Zone names",
-                    new MapType<>(OptionType.TEXT, OptionType.TEXT),
-                    "The offset of a name that has several meanings, such as IST: +05:30.")
-            .optional();
+    static final Option<List<String>> FORMAT = Option.optional(
+            "format",
+            "Format",
+            OptionType.TEXTS,
+            "strftime codes such as %d/%m/%Y, or epoch_seconds, epoch_millis or excel_serial; of several, the first that fits counts. Without it, the usual forms are recognised.");
+    private static final Option<Boolean> DAY_FIRST = Option.optional(
+            "dayfirst",
+            "Day before month",
+            OptionType.FLAG,
+            "For 03/04/2026. Without it, the file's other dates must settle it. With it, a file that has the other order stops the run.");
+    private static final Option<Map<String, Boolean>> DAY_FIRST_BY_FILE = Option.optional(
+            "dayfirst_by_file",
+            "Day before month, by file",
+            new MapType<>(OptionType.TEXT, OptionType.FLAG),
+            "For files that differ from the others: a path or a pattern such as us-*.csv, and true or false.");
+    static final Option<String> LANGUAGE = Option.optional(
+            "language",
+            "Language",
+            OptionType.TEXT,
+            "Of the months' names, as a code such as fr. Without it, the names themselves settle it.");
+    static final Option<Map<String, String>> ZONE_NAMES = Option.optional(
+            "timezone_names",
+            "Zone names",
+            new MapType<>(OptionType.TEXT, OptionType.TEXT),
+            "The offset of a name that has several meanings, such as IST: +05:30.");
     private static final Option<String> ZONE = Option.of(
                     "timezone",
                     "Time zone",
                     OptionType.TEXT,
                     "Times that have an offset or a zone's name are moved to this zone, such as Europe/Berlin. Others stay as written.")
             .orElse("UTC");
-    private static final Option<String> OUTPUT = Option.of(
-                    "output", "As text", OptionType.TEXT, "strftime codes. With it, the result is text in this form.")
-            .optional();
+    private static final Option<String> OUTPUT = Option.optional(
+            "output", "As text", OptionType.TEXT, "strftime codes. With it, the result is text in this form.");
 
     static final Convention<Boolean> ORDER = new Convention<>(
             DAY_FIRST,

@@ -7,6 +7,7 @@ import dev.pintail.plan.RowOrder;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Definition;
@@ -275,11 +276,9 @@ final class DateFormatDetector {
         Map<Boolean, List<Column>> measures = new LinkedHashMap<>();
         for (boolean dayFirst : List.of(true, false)) {
             Expr day = text.day(dayFirst, words);
-            Column lastDay = query.ask(AggregateCall.AggregateFunction.MAX, Op.TIME_PART.of("day", day), Exprs.TRUE);
-            Column months = query.ask(
-                    AggregateCall.AggregateFunction.COUNT_DISTINCT, Op.TIME_PART.of("month", day), Exprs.TRUE);
-            Column years =
-                    query.ask(AggregateCall.AggregateFunction.COUNT_DISTINCT, Op.TIME_PART.of("year", day), Exprs.TRUE);
+            Column lastDay = query.ask(AggregateFunction.MAX, Op.TIME_PART.of("day", day), Exprs.TRUE);
+            Column months = query.ask(AggregateFunction.COUNT_DISTINCT, Op.TIME_PART.of("month", day), Exprs.TRUE);
+            Column years = query.ask(AggregateFunction.COUNT_DISTINCT, Op.TIME_PART.of("year", day), Exprs.TRUE);
             measures.put(dayFirst, List.of(lastDay, months, years));
         }
         Probe.Facts facts = query.run(probe).apply(List.of(group));
@@ -318,8 +317,8 @@ final class DateFormatDetector {
         Column shape = block.define(
                 "shape",
                 Op.REGEX_REPLACE_ALL.of(Op.TRANSLATE.of(cell, "023456789", "111111111"), "[A-Z][a-z]{2}", "Abc"));
-        AggregateCall example = AggregateCall.of("example", AggregateCall.AggregateFunction.MIN, cell);
-        AggregateCall count = AggregateCall.of("values", AggregateCall.AggregateFunction.COUNT);
+        AggregateCall example = AggregateCall.of("example", AggregateFunction.MIN, cell);
+        AggregateCall count = AggregateCall.of("values", AggregateFunction.COUNT);
         Table shapes = values.head(Probe.SAMPLE_ROWS)
                 .compute(block)
                 .aggregate(List.of(new Field("shape", shape)), List.of(example, count), true)

@@ -4,6 +4,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
@@ -52,8 +53,7 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
         InCell found = words.apply(block);
         Column month = block.define("month", found.month);
         Column zone = block.define("zone", found.zone);
-        AggregateCall example =
-                AggregateCall.of("example", AggregateCall.AggregateFunction.MIN, block.define("text", cell));
+        AggregateCall example = AggregateCall.of("example", AggregateFunction.MIN, block.define("text", cell));
         Table pairs = values.compute(block)
                 .aggregate(List.of(new Field("month", month), new Field("zone", zone)), List.of(example), true);
         Map<String, String> months = new TreeMap<>();

@@ -20,36 +20,31 @@ import java.util.Set;
 public final class ConvertNumbers {
     private static final Option<List<Field>> FIELDS =
             Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to convert.");
-    private static final Option<String> DECIMAL = Option.of(
-                    "decimal",
-                    "Decimal mark",
-                    ChoiceType.of(".", ","),
-                    "Without it, the column's own values settle it, or else the file's other columns. With it, a file that has the other mark stops the run.")
-            .optional();
-    private static final Option<Map<String, String>> DECIMAL_BY_FILE = Option.of(
-                    "decimal_by_file",
-                    "Decimal mark by file",
-                    new MapType<>(OptionType.TEXT, DECIMAL.type()),
-                    "For files that differ from the others: a path or a pattern such as de-*.csv, and its mark.")
-            .optional();
-    static final Option<Long> PLACES = Option.of(
-                    "places",
-                    "Decimal places",
-                    OptionType.COUNT,
-                    "The columns are exact decimals with so many places, whatever the rows hold. A value with more fails its row.")
-            .optional();
-    static final Option<String> DEBIT = Option.of(
-                    "debit",
-                    "Debits are",
-                    ChoiceType.of("negative", "positive"),
-                    "For amounts such as 5.00 DR and 200.00 CR. Credits get the other sign.")
-            .optional();
-    static final Option<String> TYPE_OPTION = Option.of(
-                    "number_type",
-                    "Type",
-                    ChoiceType.of("integer", "decimal", "float"),
-                    "Without it, integer if no value has a fraction, else exact decimal.")
-            .optional();
+    private static final Option<String> DECIMAL = Option.optional(
+            "decimal",
+            "Decimal mark",
+            ChoiceType.of(".", ","),
+            "Without it, the column's own values settle it, or else the file's other columns. With it, a file that has the other mark stops the run.");
+    private static final Option<Map<String, String>> DECIMAL_BY_FILE = Option.optional(
+            "decimal_by_file",
+            "Decimal mark by file",
+            new MapType<>(OptionType.TEXT, DECIMAL.type()),
+            "For files that differ from the others: a path or a pattern such as de-*.csv, and its mark.");
+    static final Option<Long> PLACES = Option.optional(
+            "places",
+            "Decimal places",
+            OptionType.COUNT,
+            "The columns are exact decimals with so many places, whatever the rows hold. A value with more fails its row.");
+    static final Option<String> DEBIT = Option.optional(
+            "debit",
+            "Debits are",
+            ChoiceType.of("negative", "positive"),
+            "For amounts such as 5.00 DR and 200.00 CR. Credits get the other sign.");
+    static final Option<String> TYPE_OPTION = Option.optional(
+            "number_type",
+            "Type",
+            ChoiceType.of("integer", "decimal", "float"),
+            "Without it, integer if no value has a fraction, else exact decimal.");
 
     static final Convention<String> MARK = new Convention<>(
             DECIMAL,

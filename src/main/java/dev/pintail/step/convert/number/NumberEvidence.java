@@ -2,6 +2,7 @@ package dev.pintail.step.convert.number;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.Probe.Facts;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
@@ -92,9 +93,9 @@ record NumberEvidence(
 
         NumberText number = new NumberText(query.block, query.text);
         Expr isAmbiguous = query.block.let("ambiguous", number.matches(NumberText.AMBIGUOUS));
-        Function<Probe.Facts, ValueCount> ambiguous = query.valueCount(isAmbiguous);
-        Function<Probe.Facts, Reading> point = reading(query, number, '.', isAmbiguous, ambiguous);
-        Function<Probe.Facts, Reading> comma = reading(query, number, ',', isAmbiguous, ambiguous);
+        Function<Facts, ValueCount> ambiguous = query.valueCount(isAmbiguous);
+        Function<Facts, Reading> point = reading(query, number, '.', isAmbiguous, ambiguous);
+        Function<Facts, Reading> comma = reading(query, number, ',', isAmbiguous, ambiguous);
         Column uneven = query.count(Exprs.and(isAmbiguous, number.matches(".*[1-9]")));
         Column lowest = query.ask(AggregateFunction.MIN, number.currency, Exprs.TRUE);
         Column highest = query.ask(AggregateFunction.MAX, number.currency, Exprs.TRUE);
@@ -105,9 +106,9 @@ record NumberEvidence(
                 number.matches(".*[1-9].*"),
                 Exprs.not(number.digits('.').negative())));
 
-        Function<List<Integer>, Probe.Facts> answers = query.run(probe);
+        Function<List<Integer>, Facts> answers = query.run(probe);
         return (field, index) -> {
-            Probe.Facts facts = answers.apply(List.of(fields.indexOf(field) + 1, index));
+            Facts facts = answers.apply(List.of(fields.indexOf(field) + 1, index));
             List<String> currencies = Stream.of(lowest, highest)
                     .flatMap(column -> facts.text(column).stream())
                     .distinct()
@@ -138,18 +139,14 @@ record NumberEvidence(
         return Stream.concat(keys.stream(), Stream.of(last)).toList();
     }
 
-    private static Function<Probe.Facts, Reading> reading(
-            ValueQuery query,
-            NumberText number,
-            char mark,
-            Expr isAmbiguous,
-            Function<Probe.Facts, ValueCount> ambiguous) {
+    private static Function<Facts, Reading> reading(
+            ValueQuery query, NumberText number, char mark, Expr isAmbiguous, Function<Facts, ValueCount> ambiguous) {
         Expr valid = number.isValid(mark);
         Expr proves = query.block.let("proves", Exprs.and(valid, Exprs.not(number.isValid(NumberForm.opposite(mark)))));
         NumberText.Digits digits = number.digits(mark);
         Expr simple = Op.REGEX_FULL_MATCH.of(
                 query.text, "-?" + NumberText.simple(mark, SIMPLE_WHOLE_DIGITS, SIMPLE_SCALE, true));
-        Function<Probe.Facts, ValueCount> proofs = query.valueCount(proves);
+        Function<Facts, ValueCount> proofs = query.valueCount(proves);
         Column firm = query.count(Exprs.and(proves, Exprs.not(number.matches(NumberText.LIKELY_TYPO))));
         Column fractions = query.count(Exprs.and(proves, number.has(mark)));
         Column millions = query.count(

@@ -77,12 +77,10 @@ final class CsvTables {
         }
         boolean shown = table.files().stream()
                 .allMatch(file -> file.clean() && file.table().above() == layout.above());
-        Source rows = new Source.Delimited(
-                table,
-                sources,
-                IntStream.range(0, shown ? sources.size() : 0)
-                        .mapToObj(index -> plain(table.files().get(index), sources.get(index), List.of()))
-                        .toList());
+        List<Source.Csv> plain = IntStream.range(0, shown ? sources.size() : 0)
+                .mapToObj(index -> plain(table.files().get(index), sources.get(index), List.of()))
+                .toList();
+        Source rows = new Source.Delimited(table, sources, plain);
         if (sources.size() == 1) {
             return new FileTables.Part(
                     GridTable.scan(step, rows, sources.get(0), layout, column -> Type.TEXT), members, Exprs.NONE);

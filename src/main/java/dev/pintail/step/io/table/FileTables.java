@@ -28,6 +28,7 @@ import dev.pintail.step.io.ReadOptions;
 import dev.pintail.step.io.RunMetadata;
 import dev.pintail.step.option.Options;
 import dev.pintail.step.option.Parameters;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -212,11 +213,12 @@ public final class FileTables {
                 Rels.scans(List.of(part.table.rel())).get(0).source() instanceof Source.Direct direct ? direct : null;
         Block block = new Block();
         Map<String, @Nullable Object> own = new LinkedHashMap<>();
+        Parameters parameters = step.parameters();
         Expr path = ofMember(
                 part,
                 block,
                 "file",
-                member -> step.parameters().asPath(member.read.file().shown()));
+                member -> parameters.asPath(member.read.file().shown()));
         own.put("source_path", path);
         own.put("source_type", "FILE");
         boolean hasTitles = file instanceof Source.Csv csv && csv.skip() > 0;
@@ -226,10 +228,9 @@ public final class FileTables {
         own.put("title_lines", ofMember(part, block, "title_lines", titles));
         own.put("created", ofMember(part, block, "created", member -> {
             SourceFile source = member.read.file();
-            String created = RunMetadata.text(new DataFile(source.path(), source.shown())
-                    .attributes()
-                    .lastModifiedTime()
-                    .toInstant());
+            FileTime modified =
+                    new DataFile(source.path(), source.shown()).attributes().lastModifiedTime();
+            String created = RunMetadata.text(modified.toInstant());
             return file == null
                     ? Exprs.expr(created)
                     : RunMetadata.changing(step, "created", created, Expr.Variable.Meaning.FILE_TIME, file);

@@ -12,6 +12,7 @@ import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.Source.JsonRecords;
 import dev.pintail.plan.SourceFile;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
@@ -48,7 +49,7 @@ final class JsonTable {
         SourceFile source = FileTables.source(
                 content, List.of(readSettings, layout.isClean(), partial, form(layout)), "", List.of(), layout::lines);
         Source rows = layout.isClean()
-                ? new Source.JsonRecords(source, form(layout))
+                ? new JsonRecords(source, form(layout))
                 : new Source.Supplied(
                         source.key(),
                         "the records of " + Wording.quote(content.shown())
@@ -97,13 +98,11 @@ final class JsonTable {
     }
 
     /** Only a guess says lines, so that a run which meets another form goes on with the reader that takes any. */
-    private static Source.JsonRecords.Form form(JsonLayout layout) {
+    private static JsonRecords.Form form(JsonLayout layout) {
         if (layout.isArray()) {
-            return Source.JsonRecords.Form.ARRAY;
+            return JsonRecords.Form.ARRAY;
         }
-        return layout.isPartial() && layout.isLineByLine()
-                ? Source.JsonRecords.Form.LINES
-                : Source.JsonRecords.Form.SERIES;
+        return layout.isPartial() && layout.isLineByLine() ? JsonRecords.Form.LINES : JsonRecords.Form.SERIES;
     }
 
     private static Table columns(LoweringContext step, Source rows, SourceFile source, JsonLayout layout) {

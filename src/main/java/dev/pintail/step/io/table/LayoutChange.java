@@ -49,11 +49,11 @@ final class LayoutChange {
             return problems;
         }
         for (FileContent content : contents) {
-            Trial stored = trial(content, options).orElse(Trial.FAILED);
+            Trial stored = trial(content, options);
             if (stored.found == columns.expected().size() && stored.width > 1) {
                 continue;
             }
-            Trial detected = detected(content).orElse(Trial.FAILED);
+            Trial detected = detected(content);
             boolean proven = detected.found > stored.found;
             Optional<Diagnostic> question = proven || (detected.found == stored.found && detected.width > stored.width)
                     ? question(content, detected.layout, contents)
@@ -72,7 +72,7 @@ final class LayoutChange {
         return problems;
     }
 
-    private Optional<Trial> detected(FileContent content) {
+    private Trial detected(FileContent content) {
         List<Option<?>> unset = new ArrayList<>(FileLayout.OPTIONS);
         if (content.format() == FileFormat.WORKBOOK && hasSheet(content)) {
             unset.remove(ReadOptions.SHEET);
@@ -90,15 +90,15 @@ final class LayoutChange {
         }
     }
 
-    private Optional<Trial> trial(FileContent content, Options tried) {
+    private Trial trial(FileContent content, Options tried) {
         try {
             FileTables.Part part = reader.apply(content, tried);
             List<String> names = part.table().schema().names();
             int found = columns.expected().size()
                     - columns.absentFrom(content.shown(), names).size();
-            return Optional.of(new Trial(part.members().get(0).layout(), found, names.size()));
+            return new Trial(part.members().get(0).layout(), found, names.size());
         } catch (DiagnosticException unreadable) {
-            return Optional.empty();
+            return Trial.FAILED;
         }
     }
 
@@ -115,9 +115,8 @@ final class LayoutChange {
         if (changed.isEmpty()) {
             return Optional.empty();
         }
-        FileLayout common = FileLayout.common(all.stream()
-                .map(each -> detected(each).map(Trial::layout).orElse(FileLayout.NONE))
-                .toList());
+        FileLayout common = FileLayout.common(
+                all.stream().map(each -> detected(each).layout).toList());
         // Where the files differ among themselves no one value fits, and each file's is detected.
         Map<String, @Nullable Object> changes = new LinkedHashMap<>();
         changed.keySet()

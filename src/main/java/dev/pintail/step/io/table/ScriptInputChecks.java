@@ -14,6 +14,7 @@ import dev.pintail.plan.Query;
 import dev.pintail.plan.Source;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -63,8 +64,7 @@ public final class ScriptInputChecks {
         }
         Map<String, AggregateCall> counts = new LinkedHashMap<>();
         kinds.forEach((kind, condition) -> counts.put(
-                kind,
-                AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT).where(condition)));
+                kind, AggregateCall.of("rows", AggregateFunction.COUNT).where(condition)));
         Probe.Facts found = ValueQuery.totals(step.probe(), table, counts.values());
         RowBuilder row = step.row(table);
         counts.forEach((kind, rows) -> {
@@ -89,12 +89,12 @@ public final class ScriptInputChecks {
         Column name = columns.get(
                 Math.max(0, Math.min(file.table().firstText() - file.table().from(), columns.size() - 1)));
         Expr unnamed = Op.EQUAL.of(name, "");
-        AggregateCall lacking = AggregateCall.of("unnamed_rows", AggregateCall.AggregateFunction.COUNT)
-                .where(unnamed);
-        AggregateCall where = AggregateCall.of("unnamed_row", AggregateCall.AggregateFunction.MIN, place)
-                .where(unnamed);
-        AggregateCall top = AggregateCall.of("first_row", AggregateCall.AggregateFunction.MIN, place);
-        AggregateCall bottom = AggregateCall.of("last_row", AggregateCall.AggregateFunction.MAX, place);
+        AggregateCall lacking =
+                AggregateCall.of("unnamed_rows", AggregateFunction.COUNT).where(unnamed);
+        AggregateCall where =
+                AggregateCall.of("unnamed_row", AggregateFunction.MIN, place).where(unnamed);
+        AggregateCall top = AggregateCall.of("first_row", AggregateFunction.MIN, place);
+        AggregateCall bottom = AggregateCall.of("last_row", AggregateFunction.MAX, place);
         Table ends = table.aggregate(List.of(), List.of(lacking, where, top, bottom), true);
         Expr mayBeTotal = Exprs.and(
                 Op.EQUAL.of(lacking.column(), 1),
