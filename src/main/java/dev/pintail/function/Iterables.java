@@ -1,5 +1,6 @@
 package dev.pintail.function;
 
+import dev.pintail.function.Value.Items;
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.function.number.DecimalArithmetic;
 import dev.pintail.plan.expr.Block;
@@ -29,17 +30,13 @@ public final class Iterables {
 
     static final List<Builtin> ALL = List.of(
             new Builtin(
-                    "list(iterable, /)",
-                    "The items as a list.",
-                    "list('ab')",
-                    "['a', 'b']",
-                    call -> as("list", call, "iterable")),
+                    "list(iterable, /)", "The items as a list.", "list('ab')", "['a', 'b']", call -> as("list", call)),
             new Builtin(
                     "tuple(iterable, /)",
                     "The items as a tuple.",
                     "'ab'.startswith(tuple(['a']))",
                     "True",
-                    call -> as("tuple", call, "iterable")),
+                    call -> as("tuple", call)),
             new Builtin(
                     "set(iterable, /)",
                     "The different items, in no order.",
@@ -120,7 +117,7 @@ public final class Iterables {
         Value dict = Value.Entries.of(Map.of());
         for (Value item : items) {
             Produced pair = body.apply(block, item);
-            List<Value> parts = ((Value.Items) pair.value).items();
+            List<Value> parts = ((Items) pair.value).items();
             SparseDict before = SparseDict.of(dict).orElseThrow();
             Value without = dict;
             dict = Values.choose(
@@ -130,8 +127,8 @@ public final class Iterables {
     }
 
     private static Value retyped(Value list, String type) {
-        if (list instanceof Value.Items items) {
-            return new Value.Items(type, items.items());
+        if (list instanceof Items items) {
+            return new Items(type, items.items());
         }
         return type.equals("list") ? list : new Value.Wrapped(type, Values.scalar(list));
     }
@@ -139,8 +136,7 @@ public final class Iterables {
     private static Value unrolled(Block block, List<Value> items, BiFunction<Block, Value, Produced> body) {
         List<Produced> produced =
                 items.stream().map(item -> body.apply(block, item)).toList();
-        Value.Items all =
-                new Value.Items("list", produced.stream().map(Produced::value).toList());
+        Items all = new Items("list", produced.stream().map(Produced::value).toList());
         if (produced.stream().allMatch(each -> each.kept.equals(Exprs.TRUE))) {
             return all;
         }
@@ -177,7 +173,7 @@ public final class Iterables {
         if (value instanceof Value.Entries dict) {
             return Optional.of(dict.entries().keySet().stream().map(Value::of).toList());
         }
-        return value instanceof Value.Items items && !items.typeName().equals("set")
+        return value instanceof Items items && !items.typeName().equals("set")
                 ? Optional.of(items.items())
                 : Optional.empty();
     }
@@ -190,14 +186,10 @@ public final class Iterables {
         Expr list = block.let(scalar.expr());
         Expr length = block.let(Op.LENGTH.of(list));
         block.fail(Exprs.isNull(list), "TypeError: cannot unpack non-iterable NoneType object");
-        block.fail(
-                Op.LESS.of(length, count),
-                Exprs.concat(
-                        "ValueError: not enough values to unpack (expected " + count + ", got ",
-                        Exprs.cast(length, Type.TEXT),
-                        ")"));
+        String tooFew = "ValueError: not enough values to unpack (expected " + count + ", got ";
+        block.fail(Op.LESS.of(length, count), Exprs.concat(tooFew, Exprs.cast(length, Type.TEXT), ")"));
         block.fail(Op.LESS.of(count, length), "ValueError: too many values to unpack (expected " + count + ")");
-        return new Value.Items(
+        return new Items(
                 "tuple",
                 IntStream.rangeClosed(1, count)
                         .mapToObj(place -> Values.exact(block.let(Op.ITEM.of(list, place))))
@@ -211,8 +203,8 @@ public final class Iterables {
         }
         Optional<List<Value>> known = known(value);
         Expr expr = known.isPresent()
-                ? Values.list(new Value.Items("list", known.get()))
-                : value instanceof Value.Wrapped wrapped ? wrapped.expr() : Values.scalar(value);
+                ? Values.list(new Items("list", known.get()))
+                : Values.held(value).orElseGet(() -> Values.scalar(value));
         if (value instanceof Value.Wrapped && expr.type().is(Type.Kind.JSON)) {
             return value.typeName().equals("list") ? Op.JSON_ITEMS.of(expr) : Op.JSON_KEYS.of(expr);
         } else if (value.typeName().equals("str")) {
@@ -229,12 +221,9 @@ public final class Iterables {
         return call.block().let(items(call.value(name), false));
     }
 
-    private static Value as(String type, Arguments call, String name) {
-        return retyped(
-                known(call.value(name))
-                        .<Value>map(items -> new Value.Items(type, items))
-                        .orElseGet(() -> Value.of(ordered(call, name))),
-                type);
+    private static Value as(String type, Arguments call) {
+        Optional<List<Value>> known = known(call.value("iterable"));
+        return known.isPresent() ? new Items(type, known.get()) : retyped(Value.of(ordered(call, "iterable")), type);
     }
 
     private static Value reversed(Arguments call) {
@@ -249,12 +238,9 @@ public final class Iterables {
         if (!Set.of(Type.TEXT, Type.INTEGER, Type.DATE).contains(named.type().item())) {
             throw new UntranslatableException("a set of such items");
         }
-        return Exprs.when(
-                hasNone(named),
-                Op.LIST_CONCAT.of(
-                        Op.LIST_DISTINCT.of(named),
-                        Op.LIST.of(Exprs.none(named.type().item()))),
-                Op.LIST_DISTINCT.of(named));
+        Expr distinct = Op.LIST_DISTINCT.of(named);
+        Expr none = Op.LIST.of(Exprs.none(named.type().item()));
+        return Exprs.when(hasNone(named), Op.LIST_CONCAT.of(distinct, none), distinct);
     }
 
     public static Expr some(Expr list, UnaryOperator<Expr> test) {
@@ -277,12 +263,9 @@ public final class Iterables {
         if (item.is(Type.Kind.JSON) || item.is(Type.Kind.LIST)) {
             throw new UntranslatableException("the order of nested values");
         } else if (item.is(Type.Kind.FLOAT)) {
-            block.assumeNot(
-                    some(
-                            list,
-                            each -> Exprs.or(
-                                    Op.IS_NAN.of(each), Exprs.and(Op.EQUAL.of(each, 0), Op.SIGN_BIT.of(each)))),
-                    "the order of nan and -0.0");
+            Expr unordered = some(
+                    list, each -> Exprs.or(Op.IS_NAN.of(each), Exprs.and(Op.EQUAL.of(each, 0), Op.SIGN_BIT.of(each))));
+            block.assumeNot(unordered, "the order of nan and -0.0");
         }
         return block.let(Exprs.when(
                 Exprs.or(Op.LESS.of(Op.LENGTH.of(list), 2), Exprs.not(hasNone(list))), Op.LIST_SORT.of(list)));
@@ -335,17 +318,16 @@ public final class Iterables {
     private static Value quantify(Arguments call, boolean any) {
         Block block = call.block();
         Value iterable = stoppable(call, "iterable");
-        if (iterable instanceof Value.Items items) {
+        if (iterable instanceof Items items) {
             List<Expr> truths = items.items().stream()
                     .map(item -> Values.truth(block, item))
                     .toList();
             return Value.of(any ? Exprs.or(truths) : Exprs.and(truths));
         }
-        Expr deciding = mapped(
-                block,
-                block.let(items(iterable, true)),
-                (inner, item) ->
-                        new Produced(any ? Values.truth(inner, item) : Exprs.not(Values.truth(inner, item)), item));
+        Expr deciding = mapped(block, block.let(items(iterable, true)), (inner, item) -> {
+            Expr truth = Values.truth(inner, item);
+            return new Produced(any ? truth : Exprs.not(truth), item);
+        });
         return Value.of((any ? Op.NOT_EQUAL : Op.EQUAL).of(Op.LENGTH.of(deciding), 0));
     }
 

@@ -16,6 +16,7 @@ import dev.pintail.function.Values;
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.function.number.DecimalArithmetic;
 import dev.pintail.function.text.StringFormatting;
+import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -124,13 +125,13 @@ final class ExpressionCompiler {
     }
 
     private <T> T compiled(Node node, Supplier<T> work) {
-        int doubts = block.count(Block.Concern.INEXACT);
+        int assumptions = block.count(Block.Concern.INEXACT);
         boolean separable =
                 !enclosed && (node.standsAlone() || context.interpreted().isRoot(node));
         try {
             T result = DiagnosticException.placing(diagnostic -> diagnostic.at(node.span()), work);
             if (separable) {
-                Assumptions.place(block, doubts, node.span());
+                Assumptions.place(block, assumptions, node.span());
             }
             return result;
         } catch (UntranslatableException e) {
@@ -162,12 +163,9 @@ final class ExpressionCompiler {
 
     Value refuseNone(Value value, Node node) {
         if (context.isPlain()) {
+            String line = node.span().covered().lines().findFirst().orElse("");
             block.fail(
-                    Values.isNone(block, value),
-                    "TypeError: "
-                            + Wording.quote(
-                                    node.span().covered().lines().findFirst().orElse(""))
-                            + " cannot be computed with None");
+                    Values.isNone(block, value), "TypeError: " + Wording.quote(line) + " cannot be computed with None");
         } else if (context.inTest() && !(value instanceof Value.Scalar known && block.isNeverNone(known.expr()))) {
             block.raise(Block.Concern.REFUSED_NONE, Values.isNone(block, value), "None");
         }
@@ -193,12 +191,9 @@ final class ExpressionCompiler {
         } else if (node instanceof Node.Index index) {
             return index(index);
         } else if (node instanceof Node.Slice slice) {
+            Value container = operand(slice.container());
             return Subscripts.slice(
-                    block,
-                    operand(slice.container()),
-                    operand(slice.start()),
-                    operand(slice.stop()),
-                    operand(slice.step()));
+                    block, container, operand(slice.start()), operand(slice.stop()), operand(slice.step()));
         } else if (node instanceof Node.Unary unary) {
             return unary.operator().equals("not")
                     ? Value.of(Exprs.not(truth(unary.operand())))
@@ -208,12 +203,9 @@ final class ExpressionCompiler {
         } else if (node instanceof Node.Logical logical) {
             return logical(logical.and(), logical.operands());
         } else if (node instanceof Node.Comparison chain) {
-            return Value.of(comparison(
-                    chain,
-                    0,
-                    chain.operators().get(0).startsWith("is")
-                            ? value(chain.operands().get(0))
-                            : operand(chain.operands().get(0))));
+            Node first = chain.operands().get(0);
+            Value left = chain.operators().get(0).startsWith("is") ? value(first) : operand(first);
+            return Value.of(comparison(chain, 0, left));
         } else if (node instanceof Node.Conditional conditional) {
             return conditional(conditional);
         } else if (node instanceof Node.Items items) {
@@ -263,10 +255,8 @@ final class ExpressionCompiler {
                 && !context.isPlain()
                 && types.containsAll(List.of("str", "int"))
                 && text instanceof Node.Cell cell) {
-            context.scope()
-                    .schema()
-                    .find(cell.column())
-                    .ifPresent(context.findings().repeated()::add);
+            Optional<Field> field = context.scope().schema().find(cell.column());
+            field.ifPresent(context.findings().repeated()::add);
         }
         return Arithmetic.binary(block, binary.operator(), left, right);
     }
@@ -326,11 +316,8 @@ final class ExpressionCompiler {
         Expr truth = block.let("test", Values.truth(block, first));
         // A failed search is None, which a column can hold.
         Value decided = and && first instanceof Value.Match ? Value.NONE : first;
-        return Values.choose(
-                block,
-                and ? truth : Exprs.not(truth),
-                () -> logical(and, operands.subList(1, operands.size())),
-                () -> decided);
+        List<Node> rest = operands.subList(1, operands.size());
+        return Values.choose(block, and ? truth : Exprs.not(truth), () -> logical(and, rest), () -> decided);
     }
 
     private Expr comparison(Node.Comparison chain, int link, Value left) {
@@ -363,12 +350,8 @@ final class ExpressionCompiler {
             entries.put(key, value(dict.values().get(i)));
         }
         // To Python 1, 1.0 and True are one key.
-        if (entries.keySet().stream()
-                        .map(Expr::type)
-                        .filter(type -> type.isNumber() || type.is(Type.Kind.BOOLEAN))
-                        .distinct()
-                        .count()
-                > 1) {
+        Stream<Type> types = entries.keySet().stream().map(Expr::type).distinct();
+        if (types.filter(type -> type.isNumber() || type.is(Type.Kind.BOOLEAN)).count() > 1) {
             throw new UntranslatableException("a dict with keys of several number types");
         }
         return new Value.Entries(entries);

@@ -6,6 +6,7 @@ import dev.pintail.function.Builtin;
 import dev.pintail.function.Conversions;
 import dev.pintail.function.UntranslatableException;
 import dev.pintail.function.Value;
+import dev.pintail.function.Value.Items;
 import dev.pintail.function.Values;
 import dev.pintail.function.number.Arithmetic;
 import dev.pintail.function.time.DateTimeFunctions;
@@ -73,8 +74,10 @@ public final class StringFormatting {
     private static Expr formatted(Block block, Expr value, Matcher spec) {
         boolean text = value.type().is(Type.Kind.TEXT);
         boolean zeros = spec.group(4) != null;
-        String fill = spec.group(1) != null ? spec.group(1) : zeros ? "0" : " ";
-        char align = spec.group(2) != null ? spec.group(2).charAt(0) : text ? '<' : zeros ? '=' : '>';
+        String fill = Objects.requireNonNullElse(spec.group(1), zeros ? "0" : " ");
+        String numberAlign = zeros ? "=" : ">";
+        char align = Objects.requireNonNullElse(spec.group(2), text ? "<" : numberAlign)
+                .charAt(0);
         String type = Objects.requireNonNullElse(spec.group(8), "");
         boolean grouped = spec.group(6) != null;
         if (text && "dfe%".contains(type) && !type.isEmpty()) {
@@ -131,11 +134,9 @@ public final class StringFormatting {
         if (values instanceof Value.Wrapped) {
             throw new UntranslatableException("% with a " + values.typeName());
         }
-        Iterator<Value> next = (values instanceof Value.Items tuple
-                                && tuple.typeName().equals("tuple")
-                        ? tuple.items()
-                        : List.of(values))
-                .iterator();
+        List<Value> given =
+                values instanceof Items tuple && tuple.typeName().equals("tuple") ? tuple.items() : List.of(values);
+        Iterator<Value> next = given.iterator();
         Expr result = replacing(text, PERCENT, field -> {
             if (field.group().equals("%%")) {
                 return Exprs.expr("%");
@@ -155,13 +156,14 @@ public final class StringFormatting {
         String width = Objects.requireNonNullElse(field.group(2), "");
         String precision = Objects.requireNonNullElse(field.group(3), "");
         String type = field.group(4).replace('i', 'd');
+        boolean left = flags.contains("-");
         if (type.equals("s")) {
             return format(
-                    block,
-                    Value.of(Conversions.text(block, value)),
-                    (flags.contains("-") ? "<" : ">") + width + precision + type);
+                    block, Value.of(Conversions.text(block, value)), (left ? "<" : ">") + width + precision + type);
         }
-        String align = flags.contains("-") ? "<" : flags.contains("0") ? "0=" : ">";
+        String right = flags.contains("0") ? "0=" : ">";
+        String space = flags.contains(" ") ? " " : "";
+        String spec = (left ? "<" : right) + (flags.contains("+") ? "+" : space) + width + precision + type;
         Value number = Values.each(
                 block,
                 value,
@@ -172,15 +174,12 @@ public final class StringFormatting {
             if (DateTimeFunctions.isDay(Values.scalar(one))) {
                 throw new UntranslatableException("a date as a number");
             }
-            return format(
-                    block,
-                    one,
-                    align + (flags.contains("+") ? "+" : flags.contains(" ") ? " " : "") + width + precision + type);
+            return format(block, one, spec);
         });
     }
 
     private static Value fill(Arguments call) {
-        List<Value> values = ((Value.Items) call.value("values")).items();
+        List<Value> values = ((Items) call.value("values")).items();
         Map<Expr.Literal, Value> named = ((Value.Entries) call.value("named")).entries();
         int[] automatic = {0};
         Set<Boolean> numbering = new HashSet<>();

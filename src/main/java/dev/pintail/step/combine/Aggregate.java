@@ -8,11 +8,11 @@ import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
-import dev.pintail.plan.expr.Exprs;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
+import dev.pintail.step.combine.SummaryFunction.Rows;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
 import dev.pintail.step.option.GroupType;
@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -39,23 +38,20 @@ public final class Aggregate {
             .orElse(List.of());
     private static final Option<String> FIELD =
             Option.of("field", "Column", OptionType.NAME, "The name of the result.");
-    private static final Option<String> RULE_FUNCTION = Option.of(
-                    "function",
-                    "Function",
-                    SummaryFunction.KIND,
-                    "count counts the values that are not None, or the rows if there is no such column.")
-            .optional();
-    private static final Option<SourceCode> EXPRESSION = Option.of(
-                    "expression",
-                    "Or expression",
-                    OptionType.EXPRESSION,
-                    "Python in which {Column} is the list of the group's values, None included.")
-            .optional();
-    private static final Option<Field> SOURCE = Option.of(
-                    "source", "From column", OptionType.COLUMN, "Without it, the column of the result's name.")
-            .optional();
-    private static final Option<Field> WEIGHT = Option.of("weight", "Weight", OptionType.COLUMN, "For weighted_avg.")
-            .optional()
+    private static final Option<String> RULE_FUNCTION = Option.optional(
+            "function",
+            "Function",
+            SummaryFunction.TYPE,
+            "count counts the values that are not None, or the rows if there is no such column.");
+    private static final Option<SourceCode> EXPRESSION = Option.optional(
+            "expression",
+            "Or expression",
+            OptionType.EXPRESSION,
+            "Python in which {Column} is the list of the group's values, None included.");
+    private static final Option<Field> SOURCE =
+            Option.optional("source", "From column", OptionType.COLUMN, "Without it, the column of the result's name.");
+    private static final Option<Field> WEIGHT = Option.optional(
+                    "weight", "Weight", OptionType.COLUMN, "For weighted_avg.")
             .onlyWith(RULE_FUNCTION, "weighted_avg");
     private static final Option<String> SEPARATOR = Option.of("separator", "Separator", OptionType.TEXT, "For join.")
             .orElse(", ")
@@ -66,12 +62,11 @@ public final class Aggregate {
                     new ListType<>(GroupType.of(FIELD, RULE_FUNCTION, SOURCE, WEIGHT, SEPARATOR, EXPRESSION)),
                     "A column for each.")
             .orElse(List.of());
-    private static final Option<String> FUNCTION = Option.of(
-                    "function",
-                    "For all other columns",
-                    SummaryFunction.KIND,
-                    "Applies to every column that is no key and has no rule.")
-            .optional();
+    private static final Option<String> FUNCTION = Option.optional(
+            "function",
+            "For all other columns",
+            SummaryFunction.TYPE,
+            "Applies to every column that is no key and has no rule.");
     static final Option<Boolean> SORT = Option.of(
                     "sort", "Sort by key", OptionType.FLAG, "Otherwise groups come in the order of their first rows.")
             .orElse(true);
@@ -103,13 +98,12 @@ public final class Aggregate {
     private static Table lower(LoweringContext step) {
         Table input = step.input();
         List<Field> keys = step.get(KEYS);
-        SummaryFunction.Rows rows = new SummaryFunction.Rows(input.order().keys(), Exprs.TRUE, new ArrayList<>());
+        Rows rows = new Rows(input);
         Map<String, Function<RowBuilder, Expr>> results = new LinkedHashMap<>();
         List<Field> ordered = new ArrayList<>();
         for (Options rule : step.get(RULES)) {
             String name = rule.get(FIELD);
-            if (results.put(name, step.options().about(RULES, () -> result(rule, input.schema(), rows, ordered)))
-                            != null
+            if (results.put(name, step.about(RULES, () -> result(rule, input.schema(), rows, ordered))) != null
                     || new Schema(keys).has(name)) {
                 throw rule.refuse(
                         FIELD,
@@ -125,23 +119,18 @@ public final class Aggregate {
                 }
                 results.computeIfAbsent(
                         field.name(),
-                        name -> step.options()
-                                .about(
-                                        FUNCTION,
-                                        () -> summary.over(rows, field, Optional.empty(), ", ")
-                                                .compose(RowBuilder::block)));
+                        name -> step.about(
+                                FUNCTION, () -> summary.over(rows, field).compose(RowBuilder::block)));
             }
         } else if (keys.isEmpty() && results.isEmpty()) {
-            throw step.options()
-                    .refuse(RULES, "There is nothing to group by and nothing to total.", "Set 'keys' or 'rules'.");
+            throw step.refuse(RULES, "There is nothing to group by and nothing to total.", "Set 'keys' or 'rules'.");
         }
         // What an expression sees. A list that none of them uses is never made.
-        List<Field> lists = input.schema().fields().stream()
-                .map(field -> new Field(
-                        field.name(),
-                        rows.add(AggregateCall.of(field.name(), AggregateCall.AggregateFunction.LIST, field.column())
-                                .inOrder(rows.order()))))
-                .toList();
+        List<Field> lists = new ArrayList<>();
+        for (Field field : input.schema().fields()) {
+            AggregateCall list = AggregateCall.of(field.name(), AggregateCall.AggregateFunction.LIST, field.column());
+            lists.add(new Field(field.name(), rows.add(list.inOrder(rows.order()))));
+        }
         Table members = TextOrderCheck.checked(step, input, ordered);
         Table groups = members.groups(keys, rows.measures(), step.get(SORT));
         RowBuilder group = step.row(groups.withFields(lists));
@@ -153,8 +142,7 @@ public final class Aggregate {
     }
 
     /** @param ordered takes the columns whose values the rule puts in order */
-    private static Function<RowBuilder, Expr> result(
-            Options rule, Schema input, SummaryFunction.Rows rows, List<Field> ordered) {
+    private static Function<RowBuilder, Expr> result(Options rule, Schema input, Rows rows, List<Field> ordered) {
         if (rule.has(EXPRESSION) == rule.has(RULE_FUNCTION)) {
             throw rule.refuse(RULE_FUNCTION, "A rule needs either a 'function' or an 'expression'.", null);
         }
@@ -172,8 +160,7 @@ public final class Aggregate {
         return group -> group.value(rule.get(EXPRESSION));
     }
 
-    private static Function<Block, Expr> summary(
-            Options rule, Schema input, SummaryFunction.Rows rows, List<Field> ordered) {
+    private static Function<Block, Expr> summary(Options rule, Schema input, Rows rows, List<Field> ordered) {
         String name = rule.get(FIELD);
         SummaryFunction summary = rule.get(RULE_FUNCTION, SummaryFunction.class);
         if (summary == SummaryFunction.COUNT

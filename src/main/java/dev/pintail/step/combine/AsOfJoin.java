@@ -1,5 +1,8 @@
 package dev.pintail.step.combine;
 
+import static dev.pintail.step.option.OptionType.COLUMN;
+import static dev.pintail.step.option.OptionType.COLUMNS;
+
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.JoinBuilder;
@@ -19,24 +22,15 @@ import dev.pintail.step.StepType;
 import dev.pintail.step.option.ChoiceType;
 import dev.pintail.step.option.ColumnType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.util.ArrayList;
 import java.util.List;
 
 public final class AsOfJoin {
-    private static final Option<Field> FIELD =
-            Option.of("field", "Time column", OptionType.COLUMN, "A date, a time or a number.");
-    private static final Option<Field> RIGHT_FIELD = Option.of(
-                    "right_field",
-                    "Right time column",
-                    new ColumnType(Join.RIGHT),
-                    "Without it, the column of the same name.")
-            .optional();
+    private static final Option<Field> FIELD = Option.of("field", "Time column", COLUMN, "A date, a time or a number.");
+    private static final Option<Field> RIGHT_FIELD = Option.optional(
+            "right_field", "Right time column", new ColumnType(Join.RIGHT), "Without it, the column of the same name.");
     private static final Option<List<Field>> KEYS = Option.of(
-                    "keys",
-                    "Also match on",
-                    OptionType.COLUMNS,
-                    "Columns that both sides have, and that must be equal.")
+                    "keys", "Also match on", COLUMNS, "Columns that both sides have, and that must be equal.")
             .orElse(List.of());
     private static final Option<String> TIES = Option.of(
                     "ties",
@@ -81,7 +75,7 @@ public final class AsOfJoin {
                 .orElseGet(() ->
                         JoinKeys.counterparts(step, FIELD, List.of(time), right).get(0)));
         requireTime(step, step.options().has(RIGHT_FIELD) ? RIGHT_FIELD : FIELD, theirs.get(theirs.size() - 1));
-        JoinKeys keys = step.options().about(FIELD, () -> JoinKeys.of(step, right, ours, theirs));
+        JoinKeys keys = step.about(FIELD, () -> JoinKeys.of(step, right, ours, theirs));
         List<Field> shared = theirs.stream()
                 .filter(field -> new Schema(ours.stream().distinct().toList()).has(field.name()))
                 .toList();
@@ -92,12 +86,9 @@ public final class AsOfJoin {
         List<AggregateCall> measures = new ArrayList<>(List.of(rank, count));
         Block block = new Block();
         Column conflict = block.define("conflict", conflict(wanted, measures));
-        JoinBuilder pairing = new JoinBuilder(
-                keys.left(),
-                keys.right()
-                        .window(keys.rightColumns(), measures)
-                        .filter(Op.EQUAL.of(rank.column(), step.get(TIES).equals("first") ? 1 : count.column()))
-                        .compute(block));
+        Expr chosen = Op.EQUAL.of(rank.column(), step.get(TIES).equals("first") ? 1 : count.column());
+        Table candidates = keys.right().window(keys.rightColumns(), measures).filter(chosen);
+        JoinBuilder pairing = new JoinBuilder(keys.left(), candidates.compute(block));
         List<Field> added = wanted.stream()
                 .map(field -> new Field(field.name(), pairing.take(field.column())))
                 .toList();
@@ -115,15 +106,15 @@ public final class AsOfJoin {
             AggregateCall least = AggregateCall.of("least", AggregateCall.AggregateFunction.MIN, text);
             AggregateCall greatest = AggregateCall.of("greatest", AggregateCall.AggregateFunction.MAX, text);
             measures.addAll(List.of(least, greatest));
-            reasons.add(new Expr.When(
-                    Op.NOT_EQUAL.of(least.column(), greatest.column()),
-                    Exprs.concat(
-                            "Right rows of the same time have both ",
-                            Exprs.shown(least.column()),
-                            " and ",
-                            Exprs.shown(greatest.column()),
-                            " in " + Wording.quote(field.name())
-                                    + ". Set 'keys' to tell them apart, or 'ties' to first or last")));
+            String advice = " in " + Wording.quote(field.name())
+                    + ". Set 'keys' to tell them apart, or 'ties' to first or last";
+            Expr both = Exprs.concat(
+                    "Right rows of the same time have both ",
+                    Exprs.shown(least.column()),
+                    " and ",
+                    Exprs.shown(greatest.column()),
+                    advice);
+            reasons.add(new Expr.When(Op.NOT_EQUAL.of(least.column(), greatest.column()), both));
         }
         return Exprs.cases(reasons, Exprs.none(Type.TEXT));
     }
@@ -132,12 +123,10 @@ public final class AsOfJoin {
         if (time.type().is(Type.Kind.TEXT)
                 || time.type().is(Type.Kind.JSON)
                 || time.type().is(Type.Kind.LIST)) {
-            throw step.options()
-                    .refuse(
-                            option,
-                            "The " + time.type().label() + " column " + Wording.quote(time.name())
-                                    + " has no order in time.",
-                            "Convert it with a convertdates or convertnumbers step first.");
+            throw step.refuse(
+                    option,
+                    "The " + time.type().label() + " column " + Wording.quote(time.name()) + " has no order in time.",
+                    "Convert it with a convertdates or convertnumbers step first.");
         }
     }
 }

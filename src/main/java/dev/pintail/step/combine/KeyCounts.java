@@ -6,10 +6,12 @@ import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import dev.pintail.step.convert.ValueQuery;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -21,8 +23,8 @@ import java.util.stream.IntStream;
 public record KeyCounts(
         long leftMatched, long leftUnmatched, long rightMatched, long rightUnmatched, long several, long multiplied) {
     public static KeyCounts of(Table leftSide, Table rightSide, List<Rel.Join.Key> keys, Probe allRows) {
-        AggregateCall leftRows = AggregateCall.of("left", AggregateCall.AggregateFunction.COUNT);
-        AggregateCall rightRows = AggregateCall.of("right", AggregateCall.AggregateFunction.COUNT);
+        AggregateCall leftRows = AggregateCall.of("left", AggregateFunction.COUNT);
+        AggregateCall rightRows = AggregateCall.of("right", AggregateFunction.COUNT);
         JoinBuilder pairing = new JoinBuilder(
                 byKey(leftSide, keys.stream().map(Rel.Join.Key::left).toList(), leftRows),
                 byKey(rightSide, keys.stream().map(Rel.Join.Key::right).toList(), rightRows));
@@ -35,12 +37,8 @@ public record KeyCounts(
                 sum(right, Exprs.isNull(left)),
                 sum(left, Op.LESS.of(1, right)),
                 sum(Op.MULTIPLY.of(left, right), Op.LESS.of(1, right)));
-        long[] counts = allRows
-                .rows(pairing.join(Rel.Join.JoinType.OUTER, keys)
-                        .aggregate(List.of(), totals, true)
-                        .query(totals.stream().map(AggregateCall::column).toList()))
-                .get(0)
-                .stream()
+        Table joined = pairing.join(Rel.Join.JoinType.OUTER, keys);
+        long[] counts = ValueQuery.totals(allRows, joined, totals).values().stream()
                 .mapToLong(total -> total instanceof Number number ? number.longValue() : 0L)
                 .toArray();
         return new KeyCounts(counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]);
@@ -54,7 +52,6 @@ public record KeyCounts(
     }
 
     private static AggregateCall sum(Expr rows, Expr where) {
-        return AggregateCall.of("rows", AggregateCall.AggregateFunction.SUM, rows)
-                .where(where);
+        return AggregateCall.of("rows", AggregateFunction.SUM, rows).where(where);
     }
 }

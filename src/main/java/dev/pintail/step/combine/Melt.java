@@ -20,15 +20,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 public final class Melt {
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys",
-                    "Keep",
-                    OptionType.COLUMNS,
-                    "The columns that every new row repeats. Without it, those that are not turned into rows.")
-            .optional();
-    private static final Option<List<Field>> FIELDS = Option.of(
-                    "fields", "Turn into rows", OptionType.COLUMNS, "Without it, all but the keys.")
-            .optional();
+    private static final Option<List<Field>> KEYS = Option.optional(
+            "keys",
+            "Keep",
+            OptionType.COLUMNS,
+            "The columns that every new row repeats. Without it, those that are not turned into rows.");
+    private static final Option<List<Field>> FIELDS =
+            Option.optional("fields", "Turn into rows", OptionType.COLUMNS, "Without it, all but the keys.");
     private static final Option<String> VARIABLE = Option.of(
                     "variable_field", "Names into", OptionType.NAME, "The new column for the old columns' names.")
             .orElse("variable");
@@ -59,12 +57,11 @@ public final class Melt {
 
     private static Table lower(LoweringContext step) {
         Table input = step.input();
-        List<Field> melted = step.find(FIELDS)
-                .orElseGet(() -> input.schema()
-                        .without(step.find(KEYS).orElse(List.of()))
-                        .fields());
+        List<Field> keys = step.find(KEYS).orElse(List.of());
+        List<Field> melted =
+                step.find(FIELDS).orElse(input.schema().without(keys).fields());
         if (melted.isEmpty()) {
-            throw step.options().refuse(FIELDS, "No column is left to turn into rows.", null);
+            throw step.refuse(FIELDS, "No column is left to turn into rows.", null);
         }
         Definition name = Definition.itemsOf(step.get(VARIABLE), Exprs.texts(new Schema(melted).names()));
         RowBuilder row = step.row();
@@ -75,10 +72,9 @@ public final class Melt {
                 step.find(KEYS).orElseGet(() -> input.schema().without(melted).fields()));
         fields.add(new Field(step.get(VARIABLE), name.column()));
         fields.add(new Field(step.get(VALUE), value.column()));
-        return step.options()
-                .about(
-                        VALUE,
-                        () -> checked.unnest(List.of(name, value), Column.root("column", Type.INTEGER))
-                                .withFields(fields));
+        return step.about(
+                VALUE,
+                () -> checked.unnest(List.of(name, value), Column.root("column", Type.INTEGER))
+                        .withFields(fields));
     }
 }

@@ -24,26 +24,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 public final class Recast {
 
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "One row per", OptionType.COLUMNS, "Without it, all the other columns.")
-            .optional();
+    private static final Option<List<Field>> KEYS =
+            Option.optional("keys", "One row per", OptionType.COLUMNS, "Without it, all the other columns.");
     private static final Option<Field> VARIABLE = Option.of(
                     "variable_field", "Names from", OptionType.COLUMN, "Each of its values becomes a column.")
             .orElse("variable");
     private static final Option<Field> VALUE = Option.of(
                     "value_field", "Values from", OptionType.COLUMN, "Fills the new columns.")
             .orElse("value");
-    private static final Option<String> FUNCTION = Option.of(
-                    "function",
-                    "Combine with",
-                    SummaryFunction.KIND,
-                    "For several values in one cell, which fail without it.")
-            .optional();
+    private static final Option<String> FUNCTION = Option.optional(
+            "function", "Combine with", SummaryFunction.TYPE, "For several values in one cell, which fail without it.");
 
     public static final StepType TYPE = StepType.named("recast", "Pivot", StepCategory.COMBINE, "mdi2t-table-pivot")
             .help("Turns the values of one column into columns, sorted by name, with one row per key.")
@@ -67,11 +61,8 @@ public final class Recast {
 
     private static Table lower(LoweringContext step) {
         Field value = step.get(VALUE);
-        List<Field> keys = step.find(KEYS)
-                .orElseGet(() -> step.input()
-                        .schema()
-                        .without(List.of(step.get(VARIABLE), value))
-                        .fields());
+        Schema others = step.input().schema().without(List.of(step.get(VARIABLE), value));
+        List<Field> keys = step.find(KEYS).orElse(others.fields());
         SummaryFunction summary =
                 step.find(FUNCTION).isPresent() ? step.options().get(FUNCTION, SummaryFunction.class) : null;
         RowBuilder naming = step.row(TextOrderCheck.checked(
@@ -99,7 +90,7 @@ public final class Recast {
                     column,
                     summary == null
                             ? only(rows, shownKeys, column, value)
-                            : step.options().about(FUNCTION, () -> summary.over(rows, value, Optional.empty(), ", ")));
+                            : step.about(FUNCTION, () -> summary.over(rows, value)));
         }
         Table groups = input.groups(keys, measures, true);
         shownKeys.addAll(groups.schema().fields());
@@ -127,13 +118,8 @@ public final class Recast {
         Column count = rows.add("values", AggregateCall.AggregateFunction.COUNT, value.column());
         Column one = rows.add(column, AggregateCall.AggregateFunction.MIN, value.column());
         return block -> {
-            block.fail(
-                    Op.LESS.of(1, count),
-                    Exprs.concat(
-                            GroupLabels.describe(keys),
-                            " has ",
-                            count,
-                            " values for " + Wording.quote(column) + ". Set 'function' to combine them"));
+            String advice = " values for " + Wording.quote(column) + ". Set 'function' to combine them";
+            block.fail(Op.LESS.of(1, count), Exprs.concat(GroupLabels.describe(keys), " has ", count, advice));
             return one;
         };
     }

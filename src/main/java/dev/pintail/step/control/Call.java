@@ -1,5 +1,9 @@
 package dev.pintail.step.control;
 
+import static dev.pintail.step.StepCategory.COMBINE;
+import static dev.pintail.step.option.OptionType.CONSTANT;
+import static dev.pintail.step.option.OptionType.TEXT;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
@@ -12,13 +16,11 @@ import dev.pintail.project.Step;
 import dev.pintail.step.Example;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.NestedSteps;
-import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.option.FileType;
 import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
-import dev.pintail.step.option.OptionType;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -36,26 +38,17 @@ public final class Call {
             new FileType(FileType.Role.PART, List.of("pintail")),
             "The project to call. Its own paths are relative to it.");
     private static final Option<Map<String, Expr>> PARAMETERS = Option.of(
-                    "parameters",
-                    "Parameters",
-                    new MapType<>(OptionType.TEXT, OptionType.CONSTANT),
-                    "Values for its parameters.")
+                    "parameters", "Parameters", new MapType<>(TEXT, CONSTANT), "Values for its parameters.")
             .orElse(Map.of());
-    private static final Option<String> REPLACE = Option.of(
-                    "replace",
-                    "In place of step",
-                    OptionType.TEXT,
-                    "Its step whose rows this step's input replaces. Without it, its only source.")
-            .optional();
-    private static final Option<String> RESULT = Option.of(
-                    "result",
-                    "Result from step",
-                    OptionType.TEXT,
-                    "Its step or port whose rows come out. Without it, its last step.")
-            .optional();
+    private static final Option<String> REPLACE = Option.optional(
+            "replace",
+            "In place of step",
+            TEXT,
+            "Its step whose rows this step's input replaces. Without it, its only source.");
+    private static final Option<String> RESULT = Option.optional(
+            "result", "Result from step", TEXT, "Its step or port whose rows come out. Without it, its last step.");
 
-    public static final StepType TYPE = StepType.named(
-                    "call", "Call another project", StepCategory.COMBINE, "mdi2i-import")
+    public static final StepType TYPE = StepType.named("call", "Call another project", COMBINE, "mdi2i-import")
             .help(
                     "Runs another project as one step, which writes none of its files. With nothing wired to the input, it reads its own sources.")
             .aliases("macro", "subflow", "reuse", "include")
@@ -81,26 +74,24 @@ public final class Call {
         Path file = step.get(PATH).path().normalize();
         List<Path> callers = step.planning().projects();
         if (callers.contains(file) || callers.size() > DEEPEST) {
-            throw step.options().refuse(PATH, Wording.quote(step.get(PATH).shown()) + " would call itself.", null);
+            throw step.refuse(PATH, Wording.quote(step.get(PATH).shown()) + " would call itself.", null);
         }
         Predicate<String> isSource = type -> step.planning().type(type).source();
-        Project stored = step.options().about(PATH, () -> new ProjectFile(isSource).read(file));
+        Project stored = step.about(PATH, () -> new ProjectFile(isSource).read(file));
         if (stored.steps().isEmpty()) {
-            throw step.options().refuse(PATH, "That project has no steps.", null);
+            throw step.refuse(PATH, "That project has no steps.", null);
         }
         Project project = stored.withSetting(Project.PARAMETERS, parameters(step, stored));
         Map<String, Table> given = new HashMap<>();
         if (step.hasInput()) {
             Table input = step.input();
-            given.put(
-                    entry(step, project, isSource),
-                    input.withOrigin(input.origin()
-                            .withMeta(step.parameters()
-                                    .ofCalled(project.parameters())
-                                    .asMeta())));
+            String entry = entry(step, project, isSource);
+            Map<String, Expr> meta =
+                    step.parameters().ofCalled(project.parameters()).asMeta();
+            given.put(entry, input.withOrigin(input.origin().withMeta(meta)));
         }
         String result = step.find(RESULT).orElse(project.ids().get(project.ids().size() - 1));
-        Table table = step.options().about(RESULT, () -> NestedSteps.called(step, PATH, file, project, given, result));
+        Table table = step.about(RESULT, () -> NestedSteps.called(step, PATH, file, project, given, result));
         // The caller's parameters mean what they did before.
         Map<String, Expr> restored = step.hasInput()
                 ? new HashMap<>(step.input().origin().constantMeta())
@@ -114,11 +105,10 @@ public final class Call {
         Map<String, @Nullable Object> values = called.parameters();
         Json.members(step.options().stored(PARAMETERS)).forEach((name, value) -> {
             if (!values.containsKey(name)) {
-                throw step.options()
-                        .refuse(
-                                PARAMETERS,
-                                "That project has no parameter " + Wording.quote(name) + ".",
-                                NameSuggestions.hint(name, values.keySet()));
+                throw step.refuse(
+                        PARAMETERS,
+                        "That project has no parameter " + Wording.quote(name) + ".",
+                        NameSuggestions.hint(name, values.keySet()));
             }
             values.put(name, step.parameters().passed(value));
         });
@@ -132,11 +122,10 @@ public final class Call {
                 .toList();
         String id = step.find(REPLACE).orElse(sources.size() == 1 ? sources.get(0) : "");
         if (called.step(id).isEmpty()) {
-            throw step.options()
-                    .refuse(
-                            REPLACE,
-                            "It must name the step of that project whose rows the input replaces.",
-                            NameSuggestions.hint(id, sources));
+            throw step.refuse(
+                    REPLACE,
+                    "It must name the step of that project whose rows the input replaces.",
+                    NameSuggestions.hint(id, sources));
         }
         return id;
     }

@@ -30,21 +30,17 @@ public final class If {
             "Condition",
             OptionType.EXPRESSION,
             "With steps to run, it may use only meta. With an action, it may use cells too.");
-    private static final Option<List<Step>> THEN = Option.of(
-                    "then", "Then", OptionType.STEPS, "The steps to run if it is true.")
-            .optional();
-    private static final Option<List<Step>> ELSE = Option.of(
-                    "else", "Else", OptionType.STEPS, "The steps to run if it is false.")
-            .optional();
-    private static final Option<String> ACTION = Option.of(
-                    "action",
-                    "Or if it is false",
-                    ChoiceType.of("remove", "raise", "notify", "break"),
-                    "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.")
-            .optional();
-    private static final Option<String> MESSAGE = Option.of(
+    private static final Option<List<Step>> THEN =
+            Option.optional("then", "Then", OptionType.STEPS, "The steps to run if it is true.");
+    private static final Option<List<Step>> ELSE =
+            Option.optional("else", "Else", OptionType.STEPS, "The steps to run if it is false.");
+    private static final Option<String> ACTION = Option.optional(
+            "action",
+            "Or if it is false",
+            ChoiceType.of("remove", "raise", "notify", "break"),
+            "If it is false for any row: remove leaves no rows, raise fails, notify warns, and break keeps the rows above the first such row.");
+    private static final Option<String> MESSAGE = Option.optional(
                     "message", "Message", OptionType.TEXT, "What raise and notify say.")
-            .optional()
             .onlyWith(ACTION, "raise", "notify");
 
     public static final StepType TYPE = StepType.named("if", "If", StepCategory.CONTROL, "mdi2s-source-branch")
@@ -78,30 +74,30 @@ public final class If {
     private static Table lower(LoweringContext step) {
         boolean branches = step.options().has(THEN) || step.options().has(ELSE);
         if (branches == step.options().has(ACTION)) {
-            throw step.options()
-                    .refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
+            throw step.refuse(ACTION, "An if needs either steps under 'then' or 'else', or an 'action'.", null);
         }
         step.options().refuseUnused(step.find(ACTION).orElse("An if with steps"), MESSAGE);
         ConstantEvaluator condition = new ConstantEvaluator(step, row -> row.truth(step.get(CONDITION)));
         ConstantEvaluator.Uses uses = condition.uses();
         if (!uses.meta().isEmpty()) {
-            throw step.options()
-                    .refuse(
-                            CONDITION,
-                            "The metadata " + Wording.list(uses.meta()) + " differs from row to row here.",
-                            "Put the if before the tables are stacked, or use a select step.");
+            throw step.refuse(
+                    CONDITION,
+                    "The metadata " + Wording.list(uses.meta()) + " differs from row to row here.",
+                    "Put the if before the tables are stacked, or use a select step.");
         } else if (branches && !uses.isEmpty()) {
-            throw step.options()
-                    .refuse(
-                            CONDITION,
-                            "With 'then' or 'else' it may use only meta, and it uses the column "
-                                    + Wording.list(uses.columns()) + ".",
-                            "To treat rows differently, use a split step.");
+            throw step.refuse(
+                    CONDITION,
+                    "With 'then' or 'else' it may use only meta, and it uses the column " + Wording.list(uses.columns())
+                            + ".",
+                    "To treat rows differently, use a split step.");
         } else if (!uses.isEmpty()) {
             return byRow(step);
         }
-        boolean holds = step.options().about(CONDITION, condition::constant).equals(Exprs.TRUE);
-        return branches ? NestedSteps.branch(step, holds ? THEN : ELSE) : holds ? step.input() : onFalse(step);
+        boolean holds = step.about(CONDITION, condition::constant).equals(Exprs.TRUE);
+        if (branches) {
+            return NestedSteps.branch(step, holds ? THEN : ELSE);
+        }
+        return holds ? step.input() : onFalse(step);
     }
 
     private static Table onFalse(LoweringContext step) {
@@ -131,7 +127,7 @@ public final class If {
         Expr isFalse = Exprs.not(row.cell("holds", row.truth(step.get(CONDITION))));
         Expr message = step.find(MESSAGE).map(Exprs::expr).orElseGet(() -> Validate.broken(step, step.get(CONDITION)));
         if (action.equals("raise")) {
-            row.block().fail(isFalse, message);
+            row.failIf(isFalse, message);
             return row.finish(FailureHandling.Otherwise.DROPPED);
         }
         Column reason = row.cell("reason", Exprs.when(isFalse, message));

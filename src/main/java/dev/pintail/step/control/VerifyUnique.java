@@ -17,9 +17,8 @@ import dev.pintail.step.option.OptionType;
 import java.util.List;
 
 public final class VerifyUnique {
-    private static final Option<List<Field>> KEYS = Option.of(
-                    "keys", "Key", OptionType.COLUMNS, "Without it, all columns.")
-            .optional();
+    private static final Option<List<Field>> KEYS =
+            Option.optional("keys", "Key", OptionType.COLUMNS, "Without it, all columns.");
 
     public static final StepType TYPE = StepType.named(
                     "verifyunique", "Check that keys are unique", StepCategory.CONTROL, "mdi2k-key-outline")
@@ -46,7 +45,7 @@ public final class VerifyUnique {
         List<Field> keys = step.fieldsOrAll(KEYS);
         AggregateCall rank = AggregateCall.rank(step.input().order());
         RowBuilder row = step.row(step.input().window(CellCoercion.columns(keys), List.of(rank)));
-        row.block().fail(Op.LESS.of(1, rank.column()), Exprs.concat(GroupLabels.describe(keys), " is repeated"));
+        row.failIf(Op.LESS.of(1, rank.column()), Exprs.concat(GroupLabels.describe(keys), " is repeated"));
         return row.finish(FailureHandling.Otherwise.DROPPED);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.step.expression;
 
+import static dev.pintail.step.option.FileType.Role.PART;
+
 import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.NameSuggestions;
@@ -8,8 +10,7 @@ import dev.pintail.format.FileFormat;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
-import dev.pintail.plan.expr.Block;
-import dev.pintail.plan.expr.Column;
+import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.project.Json;
@@ -28,25 +29,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that the project declares under {@code lookups}, and the column by which its rows are found. */
 public record Lookup(Table table, Field key) {
-    public static final Option<DataFile> PATH = Option.of(
-                    "path",
-                    "File",
-                    new FileType(FileType.Role.PART, FileFormat.allExtensions()),
-                    "The file of a static lookup.")
-            .optional();
-    public static final Option<Table> INPUT = Option.of(
-                    "input", "Or step", OptionType.TABLE, "The step whose rows are a dynamic lookup.")
-            .optional();
+    public static final Option<DataFile> PATH = Option.optional(
+            "path", "File", new FileType(PART, FileFormat.allExtensions()), "The file of a static lookup.");
+    public static final Option<Table> INPUT =
+            Option.optional("input", "Or step", OptionType.TABLE, "The step whose rows are a dynamic lookup.");
     private static final Option<String> KEY =
             Option.of("key", "Key column", OptionType.TEXT, "No two rows may have the same value in it.");
     private static final GroupType ENTRY = GroupType.of(PATH, INPUT, KEY);
 
-    public static final Option<Map<String, Options>> SETTING = Option.of(
-                    "lookups",
-                    "Lookups",
-                    new MapType<>(OptionType.TEXT, ENTRY),
-                    "Tables that code reaches through nexla_fn, by their ids.")
-            .optional();
+    public static final Option<Map<String, Options>> SETTING = Option.optional(
+            "lookups",
+            "Lookups",
+            new MapType<>(OptionType.TEXT, ENTRY),
+            "Tables that code reaches through nexla_fn, by their ids.");
 
     /** Refuses an entry that is wrong in itself. That needs no data. */
     public static Options validated(String id, @Nullable Object stored, PlanningContext planning) {
@@ -55,13 +50,9 @@ public record Lookup(Table table, Field key) {
 
     private static Options validated(
             String id, @Nullable Object stored, PlanningContext planning, Function<String, Table> tables) {
+        String holder = SETTING.name() + "." + id;
         Options entry = new Options(
-                        ENTRY.options(),
-                        Json.members(stored),
-                        planning,
-                        () -> Table.single(""),
-                        tables,
-                        SETTING.name() + "." + id)
+                        ENTRY.options(), Json.members(stored), planning, () -> Table.single(""), tables, holder)
                 .validated();
         if (entry.has(PATH) == entry.has(INPUT)) {
             throw entry.refuse(PATH, "A lookup needs either a 'path' or an 'input'.", null);
@@ -85,17 +76,10 @@ public record Lookup(Table table, Field key) {
                 : entry.about(PATH, () -> step.read(entry.get(PATH)));
         Field key = entry.about(KEY, () -> table.schema().field(entry.get(KEY)));
         AggregateCall rank = AggregateCall.rank(table.order());
-        Block block = new Block();
-        Column repeated = block.define(
-                "failure",
-                Exprs.when(
-                        Exprs.and(Op.LESS.of(1, rank.column()), Exprs.not(Exprs.isEmpty(key.column()))),
-                        Exprs.concat(
-                                "The lookup " + Wording.quote(id) + " has a repeated key: " + key.name() + " = ",
-                                Exprs.shown(key.column()))));
+        Expr repeated = Exprs.and(Op.LESS.of(1, rank.column()), Exprs.not(Exprs.isEmpty(key.column())));
+        String reason = "The lookup " + Wording.quote(id) + " has a repeated key: " + key.name() + " = ";
+        Table ranked = table.window(List.of(key.column()), List.of(rank));
         return new Lookup(
-                step.failures()
-                        .stop(table.window(List.of(key.column()), List.of(rank)).compute(block), repeated),
-                key);
+                step.failures().stopIf(ranked, repeated, Exprs.concat(reason, Exprs.shown(key.column()))), key);
     }
 }

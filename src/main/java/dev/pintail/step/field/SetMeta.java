@@ -16,14 +16,12 @@ import java.util.Map;
 public final class SetMeta {
     private static final Option<String> KEY =
             Option.of("key", "Key", OptionType.TEXT, "Later steps find the value as meta['key'].");
-    private static final Option<Expr> VALUE =
-            Option.of("value", "Value", OptionType.CONSTANT, "A constant.").optional();
-    private static final Option<SourceCode> EXPRESSION = Option.of(
-                    "expression",
-                    "Or expression",
-                    OptionType.EXPRESSION,
-                    "If it uses a cell, each row gets a value of its own.")
-            .optional();
+    private static final Option<Expr> VALUE = Option.optional("value", "Value", OptionType.CONSTANT, "A constant.");
+    private static final Option<SourceCode> EXPRESSION = Option.optional(
+            "expression",
+            "Or expression",
+            OptionType.EXPRESSION,
+            "If it uses a cell, each row gets a value of its own.");
 
     public static final StepType TYPE = StepType.named(
                     "set_meta", "Set metadata", StepCategory.FIELDS, "mdi2t-tag-outline")
@@ -45,13 +43,13 @@ public final class SetMeta {
 
     private static Table lower(LoweringContext step) {
         if (step.find(VALUE).isPresent() == step.find(EXPRESSION).isPresent()) {
-            throw step.options().refuse(VALUE, "It needs either a 'value' or an 'expression'.", null);
+            throw step.refuse(VALUE, "It needs either a 'value' or an 'expression'.", null);
         } else if (step.find(VALUE).isPresent()) {
             return with(step, step.input(), step.get(VALUE));
         }
         ConstantEvaluator standalone = new ConstantEvaluator(step, row -> row.value(step.get(EXPRESSION)));
         if (standalone.uses().isEmpty() && standalone.changing().isEmpty()) {
-            return with(step, step.input(), step.options().about(EXPRESSION, standalone::constant));
+            return with(step, step.input(), step.about(EXPRESSION, standalone::constant));
         }
         RowBuilder row = step.row();
         Column value = row.cell(step.get(KEY), row.value(step.get(EXPRESSION)));

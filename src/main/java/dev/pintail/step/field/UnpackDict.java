@@ -3,6 +3,7 @@ package dev.pintail.step.field;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.function.json.JsonValues;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
@@ -24,9 +25,8 @@ import java.util.List;
 import java.util.Map;
 
 public final class UnpackDict {
-    private static final Option<List<String>> KEYS = Option.of(
-                    "keys", "Keys", OptionType.TEXTS, "The keys to take. Without it, every key of every row, sorted.")
-            .optional();
+    private static final Option<List<String>> KEYS = Option.optional(
+            "keys", "Keys", OptionType.TEXTS, "The keys to take. Without it, every key of every row, sorted.");
     private static final Option<String> PREFIX = Option.of(
                     "prefix", "Prefix", OptionType.TEXT, "Goes before each new column's name.")
             .orElse("");
@@ -57,9 +57,7 @@ public final class UnpackDict {
         RowBuilder row = step.row(objects.table());
         List<String> keys =
                 step.find(KEYS).filter(given -> !given.isEmpty()).orElseGet(() -> allKeys(step, row, objects));
-        List<String> pointers = keys.stream()
-                .map(key -> "/" + key.replace("~", "~0").replace("/", "~1"))
-                .toList();
+        List<String> pointers = keys.stream().map(JsonValues::pointer).toList();
         Map<String, Expr> members = new LinkedHashMap<>();
         if (!keys.isEmpty()) {
             Column values = row.cell("values", Op.JSON_VALUES.of(objects.value(), Exprs.texts(pointers)));
@@ -85,12 +83,8 @@ public final class UnpackDict {
     private static List<String> allKeys(LoweringContext step, RowBuilder row, Unpacking.Opened objects) {
         Expr own = Op.JSON_KEYS.of(objects.value());
         Definition key = Definition.itemsOf("key", own);
-        List<String> keys = PivotColumnNames.from(
-                step,
-                step.probe().sample(objects.table()).unnest(List.of(key), Column.root("index", Type.INTEGER)),
-                key.column(),
-                step.get(Unpacking.FIELD),
-                "keys");
+        Table rows = step.probe().sample(objects.table()).unnest(List.of(key), Column.root("index", Type.INTEGER));
+        List<String> keys = PivotColumnNames.from(step, rows, key.column(), step.get(Unpacking.FIELD), "keys");
         row.replanIf(
                 keys.isEmpty()
                         ? Op.LESS.of(0, Op.LENGTH.of(own))

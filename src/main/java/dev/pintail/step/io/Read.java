@@ -22,18 +22,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 public final class Read {
-    private static final Option<DataFile> PATH = Option.of(
-                    "path",
-                    "File",
-                    new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
-                    "A file, a folder, or a pattern such as exports/*.csv, relative to the project.")
-            .optional();
-    private static final Option<String> STREAM = Option.of(
-                    "stream",
-                    "Stream",
-                    IoOptionTypes.STREAM,
-                    "In place of a path: a stream, whose latest extract is read.")
-            .optional();
+    private static final Option<DataFile> PATH = Option.optional(
+            "path",
+            "File",
+            new FileType(FileType.Role.INPUT, FileFormat.allExtensions()),
+            "A file, a folder, or a pattern such as exports/*.csv, relative to the project.");
+    private static final Option<String> STREAM = Option.optional(
+            "stream", "Stream", IoOptionTypes.STREAM, "In place of a path: a stream, whose latest extract is read.");
     private static final Option<String> ORDER = new Option<>(
             Streams.ORDER.name(),
             Streams.ORDER.label(),
@@ -88,29 +83,20 @@ public final class Read {
     private static Table lower(LoweringContext step) {
         if (step.find(PATH).isPresent() == step.find(STREAM).isPresent()) {
             throw step.find(PATH).isPresent()
-                    ? step.options().refuse(STREAM, "It cannot be set together with 'path'.", null)
-                    : step.options().refuse(PATH, "It is not set.", "Set it to a path, or set 'stream'.");
+                    ? step.refuse(STREAM, "It cannot be set together with 'path'.", null)
+                    : step.refuse(PATH, "It is not set.", "Set it to a path, or set 'stream'.");
         } else if (step.find(PATH).isPresent()) {
             FileTables files = FileTables.ofStep(step);
-            return step.options()
-                    .about(
-                            PATH,
-                            () -> files.stacked(ScriptInputChecks.files(step, step.get(PATH)).stream()
-                                    .map(FileContent::of)
-                                    .toList()));
+            return step.about(PATH, () -> {
+                List<DataFile> found = ScriptInputChecks.files(step, step.get(PATH));
+                return files.stacked(found.stream().map(FileContent::of).toList());
+            });
         }
         Map<String, @Nullable Object> own = new HashMap<>();
         Stream.of(ReadOptions.after(ORDER))
                 .filter(step.options()::has)
                 .forEach(option -> own.put(option.name(), step.options().stored(option)));
-        return step.options()
-                .about(
-                        STREAM,
-                        () -> new Streams(
-                                        step,
-                                        step.get(STREAM),
-                                        own,
-                                        step.get(StepType.ERRORS).equals("strict"))
-                                .latest());
+        boolean strict = step.get(StepType.ERRORS).equals("strict");
+        return step.about(STREAM, () -> new Streams(step, step.get(STREAM), own, strict).latest());
     }
 }

@@ -25,6 +25,11 @@ public record Option<T>(
         return new Option<>(name, label, type, help, true, null, stored -> true);
     }
 
+    /** An option that may be left out, and has no default. */
+    public static <T> Option<T> optional(String name, String label, OptionType<T> type, String help) {
+        return of(name, label, type, help).optional();
+    }
+
     /** An option that is off unless set. */
     public static Option<Boolean> flag(String name, String label, String help) {
         return of(name, label, OptionType.FLAG, help).orElse(false);
@@ -40,13 +45,8 @@ public record Option<T>(
 
     /** Offered only while another option has one of these values. */
     public Option<T> onlyWith(Option<String> other, String... values) {
-        return new Option<>(
-                name,
-                label,
-                type,
-                help,
-                required,
-                fallback,
-                stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback)));
+        Predicate<Map<String, @Nullable Object>> chosen =
+                stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback));
+        return new Option<>(name, label, type, help, required, fallback, chosen);
     }
 }

@@ -19,12 +19,8 @@ public final class SelectMatch {
             Option.of("field", "Column", OptionType.COLUMN, "The column whose values are looked for.");
     private static final Option<Table> REFERENCE =
             Option.of("reference", "Other table", OptionType.TABLE, "The step in whose rows they are looked for.");
-    private static final Option<Field> REFERENCE_FIELD = Option.of(
-                    "reference_field",
-                    "Its column",
-                    new ColumnType(REFERENCE),
-                    "Without it, the column of the same name.")
-            .optional();
+    private static final Option<Field> REFERENCE_FIELD = Option.optional(
+            "reference_field", "Its column", new ColumnType(REFERENCE), "Without it, the column of the same name.");
 
     public static final StepType TYPE = Selection.named("selectmatch", "Keep rows found in another table")
             .help(
@@ -51,15 +47,10 @@ public final class SelectMatch {
     private static Table lower(LoweringContext step) {
         Field field = step.get(FIELD);
         Table other = step.table(REFERENCE);
-        JoinKeys keys = step.options()
-                .about(
-                        REFERENCE_FIELD,
-                        () -> JoinKeys.of(
-                                step,
-                                other,
-                                List.of(field),
-                                List.of(step.find(REFERENCE_FIELD)
-                                        .orElseGet(() -> other.schema().field(field.name())))));
+        Field theirs = step.about(
+                REFERENCE_FIELD,
+                () -> step.find(REFERENCE_FIELD).orElseGet(() -> other.schema().field(field.name())));
+        JoinKeys keys = step.about(REFERENCE_FIELD, () -> JoinKeys.of(step, other, List.of(field), List.of(theirs)));
         Column key = keys.pairs().get(0).right();
         JoinBuilder pairing =
                 new JoinBuilder(keys.left(), keys.right().aggregate(List.of(new Field("key", key)), List.of(), false));

@@ -33,29 +33,24 @@ import java.util.function.Function;
 public final class ConvertCurrency {
     private static final Option<Field> FIELD =
             Option.of("field", "Amount", OptionType.COLUMN, "The column to convert.");
-    private static final Option<String> SOURCE = Option.of(
-                    "source", "From currency", OptionType.TEXT, "A code such as USD, for all rows.")
-            .optional();
-    private static final Option<Field> CODES = Option.of(
-                    "currency_field", "Or from column", OptionType.COLUMN, "It holds each row's code.")
-            .optional();
+    private static final Option<String> SOURCE =
+            Option.optional("source", "From currency", OptionType.TEXT, "A code such as USD, for all rows.");
+    private static final Option<Field> CODES =
+            Option.optional("currency_field", "Or from column", OptionType.COLUMN, "It holds each row's code.");
     private static final Option<String> TARGET =
             Option.of("target", "To currency", OptionType.TEXT, "A code such as EUR.");
-    private static final Option<Field> DATE = Option.of(
-                    "date_field",
-                    "Date",
-                    OptionType.COLUMN,
-                    "The day whose rate is used, or else the last published one before it. Without it, the latest.")
-            .optional();
-    private static final Option<DataFile> RATES = Option.of(
-                    "rates",
-                    "Rates",
-                    new FileType(FileType.Role.PART, List.of("csv", "zip")),
-                    "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.")
-            .optional();
-    private static final Option<String> OUTPUT = Option.of(
-                    "output", "New column", OptionType.NAME, "Without it, the amount is replaced.")
-            .optional();
+    private static final Option<Field> DATE = Option.optional(
+            "date_field",
+            "Date",
+            OptionType.COLUMN,
+            "The day whose rate is used, or else the last published one before it. Without it, the latest.");
+    private static final Option<DataFile> RATES = Option.optional(
+            "rates",
+            "Rates",
+            new FileType(FileType.Role.PART, List.of("csv", "zip")),
+            "A file in the European Central Bank's layout. Without it, the bank's history is downloaded and cached.");
+    private static final Option<String> OUTPUT =
+            Option.optional("output", "New column", OptionType.NAME, "Without it, the amount is replaced.");
 
     public static final StepType TYPE = StepType.named(
                     "currency", "Convert currency", StepCategory.FIELDS, "mdi2c-currency-eur")
@@ -87,22 +82,19 @@ public final class ConvertCurrency {
     private static Table lower(LoweringContext step) {
         Field amount = step.get(FIELD);
         if (!amount.type().isNumber() && !amount.type().is(Type.Kind.NONE)) {
-            throw step.options()
-                    .refuse(
-                            FIELD,
-                            "The " + amount.type().label() + " column " + Wording.quote(amount.name())
-                                    + " holds no amounts.",
-                            "Convert it with a convertnumbers step first.");
+            throw step.refuse(
+                    FIELD,
+                    "The " + amount.type().label() + " column " + Wording.quote(amount.name()) + " holds no amounts.",
+                    "Convert it with a convertnumbers step first.");
         } else if (step.options().has(SOURCE) == step.options().has(CODES)) {
-            throw step.options().refuse(SOURCE, "It needs either 'source' or 'currency_field'.", null);
+            throw step.refuse(SOURCE, "It needs either 'source' or 'currency_field'.", null);
         }
         RateHistory history = RateHistory.configured();
-        Optional<String> offline = step.options().has(RATES)
-                ? Optional.empty()
-                : step.options().about(RATES, () -> download(step, history));
+        Optional<String> offline =
+                step.options().has(RATES) ? Optional.empty() : step.about(RATES, () -> download(step, history));
         DataFile file = step.find(RATES)
                 .orElseGet(() -> new DataFile(history.file(), history.file().toString()));
-        Rates rates = step.options().about(RATES, () -> Rates.read(step, file));
+        Rates rates = step.about(RATES, () -> Rates.read(step, file));
 
         // A date that cannot be read is None here, and fails its row below with all the other causes.
         LoweringContext side = step.scratch();
@@ -125,12 +117,8 @@ public final class ConvertCurrency {
         RowBuilder row = step.row(to.table());
         Block block = row.block();
         Expr value = block.let(Exprs.cast(amount.column(), Type.FLOAT));
-        Expr converted = block.let(
-                "amount",
-                Exprs.when(
-                        Op.EQUAL.of(source, target),
-                        value,
-                        Op.MULTIPLY.of(Op.DIVIDE.of(value, from.rate()), to.rate())));
+        Expr exchanged = Op.MULTIPLY.of(Op.DIVIDE.of(value, from.rate()), to.rate());
+        Expr converted = block.let("amount", Exprs.when(Op.EQUAL.of(source, target), value, exchanged));
         Function<Expr, Expr> unknown =
                 code -> Exprs.not(Exprs.isTrue(Op.CONTAINS.of(Exprs.texts(rates.codes()), code)));
         Function<Expr, Expr> noSuchCode =
@@ -138,25 +126,20 @@ public final class ConvertCurrency {
         block.fail(unknown.apply(target), noSuchCode.apply(target));
         // A row without an amount needs no code or date, but a wrong code is wrong all the same.
         Expr lacking = block.let("lacking", Exprs.and(Exprs.isNull(converted), Exprs.notNull(value)));
-        block.fail(
-                Exprs.when(
-                        Exprs.notNull(converted),
-                        false,
-                        Exprs.and(Exprs.or(lacking, Exprs.not(Exprs.isEmpty(source))), unknown.apply(source))),
-                noSuchCode.apply(source));
-        step.find(DATE)
-                .ifPresent(field -> block.fail(
-                        Exprs.and(lacking, Exprs.isNull(day.orElseThrow())),
-                        CellCoercion.about(field, field.column(), "is not a date")));
+        Expr wrongSource = Exprs.and(Exprs.or(lacking, Exprs.not(Exprs.isEmpty(source))), unknown.apply(source));
+        block.fail(Exprs.when(Exprs.notNull(converted), false, wrongSource), noSuchCode.apply(source));
+        Expr until = Exprs.expr("the last published day");
+        if (day.isPresent()) {
+            Field date = step.get(DATE);
+            block.fail(
+                    Exprs.and(lacking, Exprs.isNull(day.get())),
+                    CellCoercion.about(date, date.column(), "is not a date"));
+            until = Exprs.asText(date.column());
+        }
+        Expr unrated = Exprs.when(Exprs.isNull(from.rate()), source, target);
         block.fail(
                 lacking,
-                Exprs.concat(
-                        "There is no rate for ",
-                        Exprs.when(Exprs.isNull(from.rate()), source, target),
-                        " in the " + Rates.DAYS_VALID + " days up to ",
-                        step.find(DATE)
-                                .map(field -> Exprs.asText(field.column()))
-                                .orElse(Exprs.expr("the last published day"))));
+                Exprs.concat("There is no rate for ", unrated, " in the " + Rates.DAYS_VALID + " days up to ", until));
         row.set(step.find(OUTPUT).orElse(amount.name()), converted);
         return row.finish();
     }

@@ -16,6 +16,7 @@ import dev.pintail.step.StepCategory;
 import dev.pintail.step.StepType;
 import dev.pintail.step.convert.ColumnFiles;
 import dev.pintail.step.convert.Convention;
+import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.Option;
 import dev.pintail.step.option.OptionType;
@@ -33,45 +34,39 @@ import java.util.function.UnaryOperator;
 public final class ConvertDates {
     private static final Option<List<Field>> FIELDS =
             Option.of("fields", "Columns", OptionType.COLUMNS, "The columns to convert.");
-    static final Option<List<String>> FORMAT = Option.of(
-                    "format",
-                    "Format",
-                    OptionType.TEXTS,
-                    "strftime codes such as %d/%m/%Y, or epoch_seconds, epoch_millis or excel_serial; of several, the first that fits counts. Without it, the usual forms are recognised.")
-            .optional();
-    private static final Option<Boolean> DAY_FIRST = Option.of(
-                    "dayfirst",
-                    "Day before month",
-                    OptionType.FLAG,
-                    "For 03/04/2026. Without it, the file's other dates must settle it. With it, a file that has the other order stops the run.")
-            .optional();
-    private static final Option<Map<String, Boolean>> DAY_FIRST_BY_FILE = Option.of(
-                    "dayfirst_by_file",
-                    "Day before month, by file",
-                    new MapType<>(OptionType.TEXT, OptionType.FLAG),
-                    "For files that differ from the others: a path or a pattern such as us-*.csv, and true or false.")
-            .optional();
-    static final Option<String> LANGUAGE = Option.of(
-                    "language",
-                    "Language",
-                    OptionType.TEXT,
-                    "Of the months' names, as a code such as fr. Without it, the names themselves settle it.")
-            .optional();
-    static final Option<Map<String, String>> ZONE_NAMES = Option.of(
-                    "timezone_names",
-                    "Zone names",
-                    new MapType<>(OptionType.TEXT, OptionType.TEXT),
-                    "The offset of a name that has several meanings, such as IST: +05:30.")
-            .optional();
+    static final Option<List<String>> FORMAT = Option.optional(
+            "format",
+            "Format",
+            OptionType.TEXTS,
+            "strftime codes such as %d/%m/%Y, or epoch_seconds, epoch_millis or excel_serial; of several, the first that fits counts. Without it, the usual forms are recognised.");
+    private static final Option<Boolean> DAY_FIRST = Option.optional(
+            "dayfirst",
+            "Day before month",
+            OptionType.FLAG,
+            "For 03/04/2026. Without it, the file's other dates must settle it. With it, a file that has the other order stops the run.");
+    private static final Option<Map<String, Boolean>> DAY_FIRST_BY_FILE = Option.optional(
+            "dayfirst_by_file",
+            "Day before month, by file",
+            new MapType<>(OptionType.TEXT, OptionType.FLAG),
+            "For files that differ from the others: a path or a pattern such as us-*.csv, and true or false.");
+    static final Option<String> LANGUAGE = Option.optional(
+            "language",
+            "Language",
+            OptionType.TEXT,
+            "Of the months' names, as a code such as fr. Without it, the names themselves settle it.");
+    static final Option<Map<String, String>> ZONE_NAMES = Option.optional(
+            "timezone_names",
+            "Zone names",
+            new MapType<>(OptionType.TEXT, OptionType.TEXT),
+            "The offset of a name that has several meanings, such as IST: +05:30.");
     private static final Option<String> ZONE = Option.of(
                     "timezone",
                     "Time zone",
                     OptionType.TEXT,
                     "Times that have an offset or a zone's name are moved to this zone, such as Europe/Berlin. Others stay as written.")
             .orElse("UTC");
-    private static final Option<String> OUTPUT = Option.of(
-                    "output", "As text", OptionType.TEXT, "strftime codes. With it, the result is text in this form.")
-            .optional();
+    private static final Option<String> OUTPUT = Option.optional(
+            "output", "As text", OptionType.TEXT, "strftime codes. With it, the result is text in this form.");
 
     static final Convention<Boolean> ORDER = new Convention<>(
             DAY_FIRST,
@@ -110,22 +105,21 @@ public final class ConvertDates {
         String zone = zone(step);
         zoneNames(step);
         step.find(LANGUAGE).filter(code -> !MonthNames.isLanguage(code)).ifPresent(code -> {
-            throw step.options()
-                    .refuse(LANGUAGE, Wording.quote(code) + " is no language's code.", "Write it like fr or de.");
+            throw step.refuse(LANGUAGE, Wording.quote(code) + " is no language's code.", "Write it like fr or de.");
         });
-        List<TimeFormat> formats = step.options()
-                .about(
-                        FORMAT,
-                        () -> step.find(FORMAT).orElse(List.of()).stream()
-                                .map(format -> TimeFormat.of(format).forReading())
-                                .toList());
+        List<String> given = step.find(FORMAT).orElse(List.of());
+        List<TimeFormat> formats = step.about(
+                FORMAT,
+                () -> given.stream()
+                        .map(format -> TimeFormat.of(format).forReading())
+                        .toList());
         Table input = step.input();
         RowBuilder row = step.row();
         List<Boolean> orders = new ArrayList<>();
         for (Field field : step.get(FIELDS)) {
             ColumnFiles column = ColumnFiles.of(step, input, field);
             Expr value;
-            if (isDay(field)) {
+            if (CellCoercion.isDay(field.type())) {
                 value = field.column();
             } else if (formats.isEmpty()) {
                 Map<DateForm, List<SourceFile>> forms = DateFormatDetector.settle(column);
@@ -134,16 +128,16 @@ public final class ConvertDates {
                         .forEach(form -> orders.add(form.dayFirst()));
                 value = convert(row, column, forms, zone);
             } else {
-                value = step.options().about(FORMAT, () -> new FormattedDates(column, formats).convert(row, zone));
+                value = step.about(FORMAT, () -> new FormattedDates(column, formats).convert(row, zone));
             }
+            boolean asText = step.find(OUTPUT).isPresent();
             row.set(
                     field.name(),
-                    step.options()
-                            .about(
+                    asText
+                            ? step.about(
                                     OUTPUT,
-                                    () -> step.find(OUTPUT)
-                                            .map(output -> TimeFormat.of(output).print(value))
-                                            .orElse(value)));
+                                    () -> TimeFormat.of(step.get(OUTPUT)).print(value))
+                            : value);
         }
         ORDER.offer(step, orders);
         return row.finish();
@@ -156,7 +150,7 @@ public final class ConvertDates {
 
     /** The day of each cell, for a step that takes dates as they come, and so has no options to answer a question. */
     public static Expr days(LoweringContext step, RowBuilder row, Table table, Field field) {
-        if (isDay(field)) {
+        if (CellCoercion.isDay(field.type())) {
             return Exprs.cast(field.column(), Type.DATE);
         }
         ColumnFiles column = ColumnFiles.of(step, table, field);
@@ -165,17 +159,9 @@ public final class ConvertDates {
                 : Diagnostic.failed(found.message())
                         .withHint("Convert the column with a convertdates step first, and set its "
                                 + Wording.quote(found.fixes().get(0).option()) + ".");
-        return Exprs.cast(
-                convert(
-                        row,
-                        column,
-                        DiagnosticException.placing(advice, () -> DateFormatDetector.settle(column)),
-                        "UTC"),
-                Type.DATE);
-    }
-
-    private static boolean isDay(Field field) {
-        return field.type().is(Type.Kind.DATE) || field.type().is(Type.Kind.TIMESTAMP);
+        Map<DateForm, List<SourceFile>> forms =
+                DiagnosticException.placing(advice, () -> DateFormatDetector.settle(column));
+        return Exprs.cast(convert(row, column, forms, "UTC"), Type.DATE);
     }
 
     /** By name in lower case. */
@@ -183,11 +169,8 @@ public final class ConvertDates {
         Map<String, ZoneOffset> offsets = new HashMap<>();
         step.find(ZONE_NAMES).orElse(Map.of()).forEach((name, offset) -> {
             if (!offset.matches("[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?")) {
-                throw step.options()
-                        .refuse(
-                                ZONE_NAMES,
-                                Wording.quote(offset) + " is no offset.",
-                                "Write it like +05:30 or -06:00.");
+                throw step.refuse(
+                        ZONE_NAMES, Wording.quote(offset) + " is no offset.", "Write it like +05:30 or -06:00.");
             }
             offsets.put(name.toLowerCase(Locale.ROOT), ZoneOffset.of(offset));
         });
@@ -197,13 +180,10 @@ public final class ConvertDates {
     private static String zone(LoweringContext step) {
         String zone = step.get(ZONE);
         if (!zone.equals("UTC") && (!ZoneId.getAvailableZoneIds().contains(zone) || zone.startsWith("SystemV"))) {
-            throw step.options()
-                    .refuse(
-                            ZONE,
-                            Wording.quote(zone) + " is no time zone.",
-                            NameSuggestions.to(zone, new TreeSet<>(ZoneId.getAvailableZoneIds()))
-                                    .map(name -> "Did you mean " + Wording.quote(name) + "?")
-                                    .orElse("Name one like Europe/Berlin or America/New_York."));
+            String hint = NameSuggestions.to(zone, new TreeSet<>(ZoneId.getAvailableZoneIds()))
+                    .map(name -> "Did you mean " + Wording.quote(name) + "?")
+                    .orElse("Name one like Europe/Berlin or America/New_York.");
+            throw step.refuse(ZONE, Wording.quote(zone) + " is no time zone.", hint);
         }
         return zone;
     }

@@ -4,6 +4,7 @@ import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
+import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +35,7 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
     /** A cell's words, each None if it has none. */
     record InCell(Expr month, Expr zone) {}
 
-    /** Those that need no look at the data. */
+    /** The words that are known without reading the data. */
     static DateWords usual(LoweringContext step) {
         Map<String, ZoneOffset> zones = new TreeMap<>(ConvertDates.zoneNames(step));
         Stream.of("z", "utc", "gmt").forEach(name -> zones.putIfAbsent(name, ZoneOffset.UTC));
@@ -51,8 +53,7 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
         InCell found = words.apply(block);
         Column month = block.define("month", found.month);
         Column zone = block.define("zone", found.zone);
-        AggregateCall example =
-                AggregateCall.of("example", AggregateCall.AggregateFunction.MIN, block.define("text", cell));
+        AggregateCall example = AggregateCall.of("example", AggregateFunction.MIN, block.define("text", cell));
         Table pairs = values.compute(block)
                 .aggregate(List.of(new Field("month", month), new Field("zone", zone)), List.of(example), true);
         Map<String, String> months = new TreeMap<>();
@@ -63,18 +64,18 @@ record DateWords(Map<String, Month> months, Map<String, ZoneOffset> zones, Set<S
             pair.text(zone).ifPresent(word -> zones.putIfAbsent(word, value));
         }
         DateWords usual = usual(step);
-        Function<Map<String, String>, Function<String, String>> located =
+        Function<Map<String, String>, UnaryOperator<String>> located =
                 examples -> word -> column.holds() + column.located(examples.getOrDefault(word, word), column.files());
         Map<String, Month> allMonths = usual.months.keySet().containsAll(months.keySet())
                 ? usual.months
-                : MonthNames.resolve(months.keySet(), step.find(ConvertDates.LANGUAGE), located.apply(months)::apply);
+                : MonthNames.resolve(months.keySet(), step.find(ConvertDates.LANGUAGE), located.apply(months));
         Map<String, ZoneOffset> allZones = usual.zones.keySet().containsAll(zones.keySet())
                 ? usual.zones
                 : ZoneNames.resolve(
                         zones.keySet(),
                         usual.zones,
                         step.options().stored(ConvertDates.ZONE_NAMES),
-                        located.apply(zones)::apply);
+                        located.apply(zones));
         Set<String> unknown = new TreeSet<>();
         months.keySet().stream().filter(word -> !allMonths.containsKey(word)).forEach(unknown::add);
         zones.keySet().stream().filter(word -> !allZones.containsKey(word)).forEach(unknown::add);

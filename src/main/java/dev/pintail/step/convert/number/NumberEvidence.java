@@ -2,6 +2,7 @@ package dev.pintail.step.convert.number;
 
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Probe;
+import dev.pintail.plan.Probe.Facts;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.AggregateCall.AggregateFunction;
@@ -92,9 +93,9 @@ record NumberEvidence(
 
         NumberText number = new NumberText(query.block, query.text);
         Expr isAmbiguous = query.block.let("ambiguous", number.matches(NumberText.AMBIGUOUS));
-        Function<Probe.Facts, ValueCount> ambiguous = query.valueCount(isAmbiguous);
-        Function<Probe.Facts, Reading> point = reading(query, number, '.', isAmbiguous, ambiguous);
-        Function<Probe.Facts, Reading> comma = reading(query, number, ',', isAmbiguous, ambiguous);
+        Function<Facts, ValueCount> ambiguous = query.valueCount(isAmbiguous);
+        Function<Facts, Reading> point = reading(query, number, '.', isAmbiguous, ambiguous);
+        Function<Facts, Reading> comma = reading(query, number, ',', isAmbiguous, ambiguous);
         Column uneven = query.count(Exprs.and(isAmbiguous, number.matches(".*[1-9]")));
         Column lowest = query.ask(AggregateFunction.MIN, number.currency, Exprs.TRUE);
         Column highest = query.ask(AggregateFunction.MAX, number.currency, Exprs.TRUE);
@@ -105,31 +106,26 @@ record NumberEvidence(
                 number.matches(".*[1-9].*"),
                 Exprs.not(number.digits('.').negative())));
 
-        Function<List<Integer>, Probe.Facts> answers = query.run(probe);
+        Function<List<Integer>, Facts> answers = query.run(probe);
         return (field, index) -> {
-            Probe.Facts facts = answers.apply(List.of(fields.indexOf(field) + 1, index));
+            Facts facts = answers.apply(List.of(fields.indexOf(field) + 1, index));
+            List<String> currencies = Stream.of(lowest, highest)
+                    .flatMap(column -> facts.text(column).stream())
+                    .distinct()
+                    .toList();
+            Sides sides = new Sides(facts.text(debit), facts.text(credit), facts.text(unmarked));
+            boolean round = facts.whole(uneven) == 0;
             return new NumberEvidence(
-                    point.apply(facts),
-                    comma.apply(facts),
-                    ambiguous.apply(facts),
-                    facts.whole(uneven) == 0,
-                    Stream.of(lowest, highest)
-                            .flatMap(column -> facts.text(column).stream())
-                            .distinct()
-                            .toList(),
-                    new Sides(facts.text(debit), facts.text(credit), facts.text(unmarked)));
+                    point.apply(facts), comma.apply(facts), ambiguous.apply(facts), round, currencies, sides);
         };
     }
 
     /** Values that differ only in digits from 1 to 9 say the same, unless these are an exponent or near 64 bits. */
     private static ValueQuery byShape(Table cells, List<Field> keys, Column cell) {
         Block block = new Block();
-        Column shape = block.define(
-                "shape",
-                Exprs.when(
-                        Op.REGEX_SEARCH.of(cell, "[0-9.,][eE][+-]?[0-9]|(?:[0-9][^0-9]?){19}"),
-                        cell,
-                        Op.TRANSLATE.of(cell, "23456789", "11111111")));
+        Expr digitsMatter = Op.REGEX_SEARCH.of(cell, "[0-9.,][eE][+-]?[0-9]|(?:[0-9][^0-9]?){19}");
+        Column shape =
+                block.define("shape", Exprs.when(digitsMatter, cell, Op.TRANSLATE.of(cell, "23456789", "11111111")));
         AggregateCall ofValue = AggregateCall.of("rows", AggregateFunction.COUNT);
         AggregateCall ofShape = AggregateCall.of("rows", AggregateFunction.SUM, ofValue.column());
         AggregateCall text = AggregateCall.of("text", AggregateFunction.MIN, cell);
@@ -143,18 +139,14 @@ record NumberEvidence(
         return Stream.concat(keys.stream(), Stream.of(last)).toList();
     }
 
-    private static Function<Probe.Facts, Reading> reading(
-            ValueQuery query,
-            NumberText number,
-            char mark,
-            Expr isAmbiguous,
-            Function<Probe.Facts, ValueCount> ambiguous) {
+    private static Function<Facts, Reading> reading(
+            ValueQuery query, NumberText number, char mark, Expr isAmbiguous, Function<Facts, ValueCount> ambiguous) {
         Expr valid = number.isValid(mark);
         Expr proves = query.block.let("proves", Exprs.and(valid, Exprs.not(number.isValid(NumberForm.opposite(mark)))));
         NumberText.Digits digits = number.digits(mark);
         Expr simple = Op.REGEX_FULL_MATCH.of(
                 query.text, "-?" + NumberText.simple(mark, SIMPLE_WHOLE_DIGITS, SIMPLE_SCALE, true));
-        Function<Probe.Facts, ValueCount> proofs = query.valueCount(proves);
+        Function<Facts, ValueCount> proofs = query.valueCount(proves);
         Column firm = query.count(Exprs.and(proves, Exprs.not(number.matches(NumberText.LIKELY_TYPO))));
         Column fractions = query.count(Exprs.and(proves, number.has(mark)));
         Column millions = query.count(

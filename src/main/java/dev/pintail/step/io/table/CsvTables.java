@@ -36,15 +36,10 @@ final class CsvTables {
         boolean apart = probe.isForExport();
         List<String> stamps =
                 contents.stream().map(content -> content.file().stamp()).toList();
-        return probe
-                .remember(
-                        List.of(contents, stamps, readSettings, guessed, apart),
-                        Tables.class,
-                        () -> new Tables(grouped(CsvFile.all(contents, readSettings, guessed), apart)))
-                .all
-                .stream()
-                .map(table -> part(step, table))
-                .toList();
+        List<Object> key = List.of(contents, stamps, readSettings, guessed, apart);
+        Tables tables = probe.remember(
+                key, Tables.class, () -> new Tables(grouped(CsvFile.all(contents, readSettings, guessed), apart)));
+        return tables.all.stream().map(table -> part(step, table)).toList();
     }
 
     private static List<CsvTable> grouped(List<CsvFile> files, boolean apart) {
@@ -82,12 +77,10 @@ final class CsvTables {
         }
         boolean shown = table.files().stream()
                 .allMatch(file -> file.clean() && file.table().above() == layout.above());
-        Source rows = new Source.Delimited(
-                table,
-                sources,
-                IntStream.range(0, shown ? sources.size() : 0)
-                        .mapToObj(index -> plain(table.files().get(index), sources.get(index), List.of()))
-                        .toList());
+        List<Source.Csv> plain = IntStream.range(0, shown ? sources.size() : 0)
+                .mapToObj(index -> plain(table.files().get(index), sources.get(index), List.of()))
+                .toList();
+        Source rows = new Source.Delimited(table, sources, plain);
         if (sources.size() == 1) {
             return new FileTables.Part(
                     GridTable.scan(step, rows, sources.get(0), layout, column -> Type.TEXT), members, Exprs.NONE);

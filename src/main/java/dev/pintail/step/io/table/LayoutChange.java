@@ -49,31 +49,30 @@ final class LayoutChange {
             return problems;
         }
         for (FileContent content : contents) {
-            Trial stored = trial(content, options).orElse(Trial.FAILED);
+            Trial stored = trial(content, options);
             if (stored.found == columns.expected().size() && stored.width > 1) {
                 continue;
             }
-            Trial detected = detected(content).orElse(Trial.FAILED);
+            Trial detected = detected(content);
             boolean proven = detected.found > stored.found;
             Optional<Diagnostic> question = proven || (detected.found == stored.found && detected.width > stored.width)
                     ? question(content, detected.layout, contents)
                     : Optional.empty();
             if (question.isPresent()) {
-                Diagnostic asked = problems.isEmpty() && stored.width == 1
-                        ? question.get()
-                                .withFix(new Fix(
-                                        "It is one column",
-                                        ReadOptions.DELIMITER.name(),
-                                        String.valueOf(CsvDialect.NO_DELIMITER)))
-                        : question.get();
-                return Stream.concat(Stream.of(asked), problems.stream().filter(unused -> !proven))
-                        .toList();
+                Diagnostic asked = question.get();
+                if (problems.isEmpty() && stored.width == 1) {
+                    String none = String.valueOf(CsvDialect.NO_DELIMITER);
+                    asked = asked.withFix(new Fix("It is one column", ReadOptions.DELIMITER.name(), none));
+                }
+                return proven
+                        ? List.of(asked)
+                        : Stream.concat(Stream.of(asked), problems.stream()).toList();
             }
         }
         return problems;
     }
 
-    private Optional<Trial> detected(FileContent content) {
+    private Trial detected(FileContent content) {
         List<Option<?>> unset = new ArrayList<>(FileLayout.OPTIONS);
         if (content.format() == FileFormat.WORKBOOK && hasSheet(content)) {
             unset.remove(ReadOptions.SHEET);
@@ -91,39 +90,33 @@ final class LayoutChange {
         }
     }
 
-    private Optional<Trial> trial(FileContent content, Options tried) {
+    private Trial trial(FileContent content, Options tried) {
         try {
             FileTables.Part part = reader.apply(content, tried);
             List<String> names = part.table().schema().names();
-            return Optional.of(new Trial(
-                    part.members().get(0).layout(),
-                    columns.expected().size()
-                            - columns.absentFrom(content.shown(), names).size(),
-                    names.size()));
+            int found = columns.expected().size()
+                    - columns.absentFrom(content.shown(), names).size();
+            return new Trial(part.members().get(0).layout(), found, names.size());
         } catch (DiagnosticException unreadable) {
-            return Optional.empty();
+            return Trial.FAILED;
         }
     }
 
     private Optional<Diagnostic> question(FileContent content, FileLayout found, List<FileContent> all) {
         Map<Option<?>, Object> changed = new LinkedHashMap<>();
         for (Option<?> option : FileLayout.OPTIONS) {
-            found.get(option)
-                    .or(() -> option.equals(ReadOptions.HEADER_ROWS)
-                                    && found.get(ReadOptions.SKIP).isPresent()
-                            ? Optional.of(1L)
-                            : Optional.empty())
-                    .filter(value -> stored(option)
-                            .filter(stored -> !stored.equals(value.toString()))
-                            .isPresent())
-                    .ifPresent(value -> changed.put(option, value));
+            boolean oneRow = option.equals(ReadOptions.HEADER_ROWS)
+                    && found.get(ReadOptions.SKIP).isPresent();
+            Object value = found.get(option).orElse(oneRow ? 1L : null);
+            if (value != null && !stored(option).orElse(value.toString()).equals(value.toString())) {
+                changed.put(option, value);
+            }
         }
         if (changed.isEmpty()) {
             return Optional.empty();
         }
-        FileLayout common = FileLayout.common(all.stream()
-                .map(each -> detected(each).map(Trial::layout).orElse(FileLayout.NONE))
-                .toList());
+        FileLayout common = FileLayout.common(
+                all.stream().map(each -> detected(each).layout).toList());
         // Where the files differ among themselves no one value fits, and each file's is detected.
         Map<String, @Nullable Object> changes = new LinkedHashMap<>();
         changed.keySet()
