@@ -63,9 +63,10 @@ public abstract class ExportPrinter extends ScriptPrinter {
 
     /** What stands before a path that the project gives. */
     public final String folderOf(String shown) {
-        return trial.isPresent() && !StoredPaths.isAbsolute(shown)
-                ? trial.get().folder().toString().replace(File.separatorChar, '/') + "/"
-                : shown.startsWith("~") || shown.matches("(?s)[^/]{2,}:.*") ? "./" : "";
+        if (trial.isPresent() && !StoredPaths.isAbsolute(shown)) {
+            return trial.get().folder().toString().replace(File.separatorChar, '/') + "/";
+        }
+        return shown.startsWith("~") || shown.matches("(?s)[^/]{2,}:.*") ? "./" : "";
     }
 
     public static String inStep(String step, String message) {
@@ -73,17 +74,13 @@ public abstract class ExportPrinter extends ScriptPrinter {
     }
 
     public static String changedHeader(String step, Source.Csv csv) {
-        return inStep(
-                step,
-                "The header of " + Wording.quote(csv.file().shown()) + " is no longer " + Wording.list(csv.header())
-                        + ". " + EXPORT_AGAIN);
+        String change = Wording.quote(csv.file().shown()) + " is no longer " + Wording.list(csv.header());
+        return inStep(step, "The header of " + change + ". " + EXPORT_AGAIN);
     }
 
     public static String changedColumns(String step, Source.Parquet parquet) {
-        return inStep(
-                step,
-                "The columns of " + Wording.quote(parquet.file().shown()) + " or their types have changed. "
-                        + EXPORT_AGAIN);
+        String file = Wording.quote(parquet.file().shown());
+        return inStep(step, "The columns of " + file + " or their types have changed. " + EXPORT_AGAIN);
     }
 
     public static String unsetSecret(Expr.Variable secret) {
@@ -114,14 +111,14 @@ public abstract class ExportPrinter extends ScriptPrinter {
 
     @Override
     public final Optional<String> onFailure(Rel.Check check, ExprPrinter exprs) {
-        Expr message = Exprs.concat(inStep(check.step(), ""), check.failure());
-        return Optional.of(check)
-                .filter(this::acts)
-                .map(unused -> dialect()
-                        .failure(exprs.bare(
-                                check.action() == Rel.Check.Action.REPLAN
-                                        ? Exprs.concat(inStep(check.step(), ""), check.failure(), " " + EXPORT_AGAIN)
-                                        : message)));
+        if (!acts(check)) {
+            return Optional.empty();
+        }
+        String prefix = inStep(check.step(), "");
+        Expr message = check.action() == Rel.Check.Action.REPLAN
+                ? Exprs.concat(prefix, check.failure(), " " + EXPORT_AGAIN)
+                : Exprs.concat(prefix, check.failure());
+        return Optional.of(dialect().failure(exprs.bare(message)));
     }
 
     @Override

@@ -62,10 +62,6 @@ public final class ExprPrinter {
         return sql;
     }
 
-    boolean isWithinLambda() {
-        return !parameters.isEmpty();
-    }
-
     private String choice(Expr.Case choice) {
         List<String> arms = new ArrayList<>();
         for (Expr.When when : choice.whens()) {
@@ -132,10 +128,11 @@ public final class ExprPrinter {
     }
 
     private static String bound(long offset) {
-        return offset == 0
-                ? "CURRENT ROW"
-                : offset == Long.MIN_VALUE
-                        ? "UNBOUNDED PRECEDING"
-                        : offset < 0 ? -offset + " PRECEDING" : offset + " FOLLOWING";
+        if (offset == 0) {
+            return "CURRENT ROW";
+        } else if (offset == Long.MIN_VALUE) {
+            return "UNBOUNDED PRECEDING";
+        }
+        return offset < 0 ? -offset + " PRECEDING" : offset + " FOLLOWING";
     }
 }

@@ -4,6 +4,7 @@ import dev.pintail.plan.expr.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +39,12 @@ public record PrintedRelation(
                         .distinct()
                         .collect(Collectors.toCollection(ArrayList::new));
         ctes.add(link);
-        return new PrintedRelation(
-                link.name,
-                columns,
-                gate,
-                ctes,
-                inputs.stream().mapToInt(PrintedRelation::depth).sum() + 1);
+        int depth = inputs.stream().mapToInt(PrintedRelation::depth).sum() + 1;
+        return new PrintedRelation(link.name, columns, gate, ctes, depth);
+    }
+
+    List<Column> columnsAmong(Set<Column> wanted) {
+        return columns.keySet().stream().filter(wanted::contains).toList();
     }
 
     public ExprPrinter exprs(SqlDialect dialect) {

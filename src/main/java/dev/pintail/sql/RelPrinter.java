@@ -164,12 +164,8 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         }
         // Numbering the rows of a file would read it on one thread; a table has its numbers for free.
         PrintedRelation stored = stored(scan, scan.step() + "_rows", finish(scan, select, ""));
-        return finish(
-                scan,
-                select(scan, stored, live.of(scan))
-                        .withoutStar()
-                        .add(scan.position(), dialect.rowIndex().get()),
-                "");
+        SelectBuilder numbered = select(scan, stored, live.of(scan)).withoutStar();
+        return finish(scan, numbered.add(scan.position(), dialect.rowIndex().get()), "");
     }
 
     /** One SELECT for each layer of definitions. */
@@ -249,11 +245,8 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
             }
             selects.add("SELECT " + items + " FROM " + inputs.get(i).name());
         }
-        return PrintedRelation.after(
-                inputs,
-                new PrintedRelation.Cte(linkName(union), union.step(), String.join("\nUNION ALL\n", selects)),
-                names,
-                gate);
+        String sql = String.join("\nUNION ALL\n", selects);
+        return PrintedRelation.after(inputs, new PrintedRelation.Cte(linkName(union), union.step(), sql), names, gate);
     }
 
     @Override
@@ -331,11 +324,9 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
             case OUTER -> "FULL";
         };
         SelectBuilder select = select(join, both, live.of(join));
-        return finish(
-                join,
-                left.columns().isEmpty() ? select.withoutStar() : select,
-                "\n" + how + " JOIN " + right.name() + " ON "
-                        + both.exprs(dialect).bare(Exprs.and(conditions)));
+        String on = both.exprs(dialect).bare(Exprs.and(conditions));
+        String clause = "\n" + how + " JOIN " + right.name() + " ON " + on;
+        return finish(join, left.columns().isEmpty() ? select.withoutStar() : select, clause);
     }
 
     /** The relation with its checks done, for a consumer that may not read all of its rows. */
@@ -345,12 +336,6 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
     }
 
     private PrintedRelation stored(Rel rel, String name, PrintedRelation relation) {
-        return statements.store(
-                rel.step(),
-                name,
-                relation,
-                relation.columns().keySet().stream()
-                        .filter(live.of(rel)::contains)
-                        .toList());
+        return statements.store(rel.step(), name, relation, relation.columnsAmong(live.of(rel)));
     }
 }

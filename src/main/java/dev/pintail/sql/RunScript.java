@@ -35,7 +35,7 @@ public record RunScript(List<Statement> statements, Map<Column, Long> counters) 
             @Nullable Sink sink) {}
 
     /**
-     * A file of text to which a statement hands the rows of a feed.
+     * A file of text to which a statement hands the rows of a table function.
      *
      * @param delimiter between cells; {@link #VERBATIM} if each row is one text that is written as it stands
      * @param formulaCounter if formulas are escaped, the counter for the rows that have one

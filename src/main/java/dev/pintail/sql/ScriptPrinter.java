@@ -48,9 +48,7 @@ public abstract class ScriptPrinter implements StatementContext {
         List<PrintedRelation> results = new ArrayList<>();
         for (Output output : job.outputs()) {
             PrintedRelation relation = printer.print(output.table().rel());
-            List<Column> columns = relation.columns().keySet().stream()
-                    .filter(live.of(output.table().rel())::contains)
-                    .toList();
+            List<Column> columns = relation.columnsAmong(live.of(output.table().rel()));
             results.add(
                     writesLast(job) && relation.depth() > 0
                             ? store(output.step(), output.step() + "_rows", relation, columns)
@@ -66,11 +64,8 @@ public abstract class ScriptPrinter implements StatementContext {
     private void check(Rel check, RelPrinter printer) {
         PrintedRelation relation = printer.print(check);
         if (relation.gate() != null) {
-            add(
-                    check.step(),
-                    relation.with() + "SELECT count(*) AS rows_checked\n" + relation.checkedFrom(dialect()),
-                    true,
-                    null);
+            String sql = relation.with() + "SELECT count(*) AS rows_checked\n" + relation.checkedFrom(dialect());
+            add(check.step(), sql, true, null);
         }
     }
 

@@ -86,11 +86,8 @@ final class SelectBuilder {
         });
         String line = items.isEmpty() ? SqlDialect.NO_COLUMNS : String.join(", ", items);
         String list = line.length() <= LONGEST_LINE ? " " + line : Quoting.indented("\n" + String.join(",\n", items));
-        return PrintedRelation.after(
-                List.of(input),
-                new PrintedRelation.Cte(name, step, "SELECT" + list + "\nFROM " + input.name() + clauses),
-                names,
-                gate);
+        String sql = "SELECT" + list + "\nFROM " + input.name() + clauses;
+        return PrintedRelation.after(List.of(input), new PrintedRelation.Cte(name, step, sql), names, gate);
     }
 
     /** A new column may take the name of one that goes, since an input's column hides an alias. */

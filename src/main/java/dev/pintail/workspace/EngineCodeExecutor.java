@@ -4,6 +4,7 @@ import dev.pintail.engine.Database;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.CodeExecutor;
 import dev.pintail.plan.Query;
+import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.sql.duckdb.DuckDbFunctions;
 import java.util.List;
@@ -17,22 +18,19 @@ record EngineCodeExecutor(Database database, QueryRunner queries, TaskMonitor mo
 
     @Override
     public Ran run(Query rows, String program) {
-        return database.codeRuns()
-                .run(
-                        List.of(fingerprint(rows), program),
-                        program,
-                        monitor,
-                        file -> queries.on(Rels.scans(List.of(rows.rel())), session -> {
-                            session.execute(DuckDbFunctions.spool(queries.sql(rows), file));
-                            return file;
-                        }));
+        List<Rel.Scan> scans = Rels.scans(List.of(rows.rel()));
+        return database.codeRuns().run(List.of(fingerprint(rows), program), program, monitor, file -> {
+            return queries.on(scans, session -> {
+                session.execute(DuckDbFunctions.spool(queries.sql(rows), file));
+                return file;
+            });
+        });
     }
 
     private Object fingerprint(Query rows) {
+        List<Rel.Scan> scans = Rels.scans(List.of(rows.rel()));
         return List.of(
                 queries.sql(rows),
-                Rels.scans(List.of(rows.rel())).stream()
-                        .map(scan -> scan.source().key())
-                        .toList());
+                scans.stream().map(scan -> scan.source().key()).toList());
     }
 }

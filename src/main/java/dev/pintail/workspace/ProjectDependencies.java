@@ -68,8 +68,8 @@ public final class ProjectDependencies {
 
         /** The folders that an absolute path starts with, up to its first parameter or wildcard. */
         public Optional<String> absoluteStart() {
-            return Optional.of(stored.replaceFirst("(?s)(\\$\\{|[*?\\[]).*", "").replaceFirst("[^/]*\\z", ""))
-                    .filter(start -> new File(start).isAbsolute());
+            String start = stored.replaceFirst("(?s)(\\$\\{|[*?\\[]).*", "").replaceFirst("[^/]*\\z", "");
+            return new File(start).isAbsolute() ? Optional.of(start) : Optional.empty();
         }
 
         /** None for a wrong path or a pattern without a match, which a run refuses if it comes to them. */

@@ -67,14 +67,15 @@ public record ProjectDocument(Project project, Path file) {
     /** The same project stored elsewhere, with its paths still leading to the same files. */
     public ProjectDocument movedTo(Path elsewhere) {
         ProjectDocument moved = new ProjectDocument(project, elsewhere);
-        return moved.folder().equals(folder())
-                ? moved
-                : moved.with(OptionValues.change(project, FileType.class::isInstance, path -> {
-                    boolean fixed = path.startsWith("${") || StoredPaths.isAbsolute(path);
-                    return fixed
-                            ? path
-                            : moved.pathTo(Connectors.resolve(folder(), path).path());
-                }));
+        if (moved.folder().equals(folder())) {
+            return moved;
+        }
+        return moved.with(OptionValues.change(project, FileType.class::isInstance, path -> {
+            boolean fixed = path.startsWith("${") || StoredPaths.isAbsolute(path);
+            return fixed
+                    ? path
+                    : moved.pathTo(Connectors.resolve(folder(), path).path());
+        }));
     }
 
     /** A file's path as this project would store it: relative if the file is nearby. */
@@ -113,9 +114,10 @@ public record ProjectDocument(Project project, Path file) {
         if (old == null || old instanceof String) {
             return text;
         }
-        String form = old instanceof Number
-                ? "-?(0|[1-9]\\d*)(\\.\\d+)?"
-                : old instanceof Boolean ? "true|false" : "(?s)\\s*[\\[{].*";
+        String form = old instanceof Boolean ? "true|false" : "(?s)\\s*[\\[{].*";
+        if (old instanceof Number) {
+            form = "-?(0|[1-9]\\d*)(\\.\\d+)?";
+        }
         if (!text.matches(form)) {
             throw Diagnostic.invalid("The parameter " + Wording.quote(name) + " needs a value like " + Json.oneLine(old)
                             + ", not " + Wording.quote(text) + ".")

@@ -54,14 +54,14 @@ public final class ProjectPlanner implements PlanningContext {
     private final SourceColumns sourceColumns = new SourceColumns();
     private final List<String> underway = new ArrayList<>();
 
-    /** Leaves a step unplanned, with nothing to say, because one before it has said it. */
+    /** Leaves a step unplanned and without a message, since a step before it has reported the error. */
     private static final class Blocked extends RuntimeException {
         Blocked() {
             super(null, null, false, false);
         }
     }
 
-    /** Has a say in what goes along each wire; see {@link PlanningContext#finished}. */
+    /** May replace the table on each port; see {@link PlanningContext#finished}. */
     public interface Ports {
         Ports AS_THEY_ARE = (port, table, nested) -> table;
 
@@ -90,12 +90,8 @@ public final class ProjectPlanner implements PlanningContext {
                 LoweredStep lowered = LoweringContext.lower(Steps.require(step.type()), step, this);
                 plan = new StepPlan(step, Optional.of(lowered), lowered.diagnostics());
             } catch (DiagnosticException e) {
-                plan = new StepPlan(
-                        step,
-                        Optional.empty(),
-                        e.diagnostics().stream()
-                                .map(diagnostic -> diagnostic.inStep(id))
-                                .toList());
+                Stream<Diagnostic> errors = e.diagnostics().stream().map(diagnostic -> diagnostic.inStep(id));
+                plan = new StepPlan(step, Optional.empty(), errors.toList());
             } catch (Blocked e) {
                 plan = new StepPlan(step, Optional.empty(), List.of());
             } finally {
@@ -229,12 +225,8 @@ public final class ProjectPlanner implements PlanningContext {
 
     /** A step's id and title, for comments in SQL. */
     public String describe(String id) {
-        return id
-                + document.project()
-                        .step(id)
-                        .flatMap(step -> Steps.named(step.type()))
-                        .map(type -> ": " + type.title())
-                        .orElse("");
+        Optional<StepType> type = document.project().step(id).flatMap(step -> Steps.named(step.type()));
+        return type.isPresent() ? id + ": " + type.get().title() : id;
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.plan.expr.Block;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
+import dev.pintail.plan.expr.Type;
 import dev.pintail.plan.optimize.Optimizer;
 import dev.pintail.sql.duckdb.DuckDbSql;
 import java.nio.file.Path;
@@ -118,33 +119,19 @@ public class QueryRunner implements Probe {
         List<Rel.Scan> scans = Rels.scans(List.of(query.rel()));
         List<Object> question =
                 List.of(sql, scans.stream().map(scan -> scan.source().key()).toList());
-        return memo.get(
-                        question,
-                        Rows.class,
-                        () -> new Rows(on(
-                                scans,
-                                session -> session.rows(
-                                        sql,
-                                        query.columns().stream()
-                                                .map(Column::type)
-                                                .toList()))))
-                .rows;
+        List<Type> types = query.columns().stream().map(Column::type).toList();
+        return memo.get(question, Rows.class, () -> new Rows(on(scans, session -> session.rows(sql, types)))).rows;
     }
 
     public long count(Table table) {
         AggregateCall count = AggregateCall.of("rows", AggregateCall.AggregateFunction.COUNT);
-        return (Long) Objects.requireNonNull(
-                rows(table.aggregate(List.of(), List.of(count), true).query(List.of(count.column())))
-                        .get(0)
-                        .get(0));
+        return (Long) Objects.requireNonNull(totals(table, List.of(count)).get(count.column()));
     }
 
     /** Measures over all the rows. */
     public Facts totals(Table table, List<AggregateCall> measures) {
-        return facts(
-                        table.aggregate(List.of(), measures, true),
-                        measures.stream().map(AggregateCall::column).toList())
-                .get(0);
+        List<Column> columns = measures.stream().map(AggregateCall::column).toList();
+        return facts(table.aggregate(List.of(), measures, true), columns).get(0);
     }
 
     /** How many rows meet each condition. They are keys, so that {@link PreAggregateBySourceColumns} tests each distinct value once. */

@@ -36,7 +36,7 @@ public record StepPlan(Step step, Optional<LoweredStep> lowered, List<Diagnostic
     /** @param loaded whether the sources are in memory */
     public List<Diagnostic> deferredMessages(Probe allRows, boolean loaded) {
         return lowered.map(LoweredStep::deferredMessages).orElse(List.of()).stream()
-                .flatMap(remark -> (loaded ? remark.aboutLoaded(allRows) : remark.about(allRows)).stream())
+                .flatMap(message -> (loaded ? message.aboutLoaded(allRows) : message.about(allRows)).stream())
                 .map(diagnostic -> diagnostic.inStep(step.id()))
                 .toList();
     }

@@ -122,9 +122,8 @@ public final class StepReference {
     }
 
     private static Stream<String> option(Option<?> option, String indent) {
-        String need = option.required()
-                ? "; required"
-                : option.fallback() == null ? "" : "; default " + code(Json.oneLine(option.fallback()));
+        String fallback = option.fallback() == null ? "" : "; default " + code(Json.oneLine(option.fallback()));
+        String need = option.required() ? "; required" : fallback;
         Stream<String> own = Stream.of(indent + "- " + code(option.name()) + " ("
                 + option.type().describe() + need + "). " + option.help() + "\n");
         return option.type() instanceof ListType<?> list && list.item() instanceof GroupType group

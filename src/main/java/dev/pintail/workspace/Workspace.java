@@ -29,7 +29,7 @@ import java.util.function.Function;
 /**
  * Checks, runs, exports and previews projects on one engine. Its methods block, and recurse as deep as a pipeline is
  * long: call them on a thread from {@link #threads}. They throw {@link DiagnosticException} for what a user must mend,
- * and {@link CancellationException} once their control is cancelled.
+ * and {@link CancellationException} once their monitor is cancelled.
  */
 public final class Workspace implements AutoCloseable {
     private static final int ANSWERS_KEPT = 500;
@@ -57,21 +57,20 @@ public final class Workspace implements AutoCloseable {
 
     /** @param connect whether databases and the network may be contacted; if not, a step that needs them gets a warning */
     public List<Diagnostic> check(ProjectDocument document, boolean connect, TaskMonitor monitor) {
-        return planned(sampling -> {
-                    QueryRunner queries = queries(answers, monitor, sampling);
-                    if (!connect) {
-                        queries.guardContacts(place -> {
-                            throw Diagnostic.warning(
-                                            "It was not checked, nor were the steps that take its rows, since that would contact "
-                                                    + place + ".")
-                                    .withHint("Add --connect to allow it.")
-                                    .error();
-                        });
-                    }
-                    return attempt(document, queries, false);
-                })
-                .planner
-                .diagnostics();
+        Attempt attempt = planned(sampling -> {
+            QueryRunner queries = queries(answers, monitor, sampling);
+            if (!connect) {
+                queries.guardContacts(place -> {
+                    throw Diagnostic.warning(
+                                    "It was not checked, nor were the steps that take its rows, since that would contact "
+                                            + place + ".")
+                            .withHint("Add --connect to allow it.")
+                            .error();
+                });
+            }
+            return attempt(document, queries, false);
+        });
+        return attempt.planner.diagnostics();
     }
 
     public RunReport run(ProjectDocument document, TaskMonitor monitor) {
@@ -102,7 +101,7 @@ public final class Workspace implements AutoCloseable {
         try {
             return run(first, attempts, mode, monitor);
         } catch (DiagnosticException e) {
-            // Whatever else has gone wrong may have come of that.
+            // A file that has changed during the run may be the real cause.
             FileStamps.of(first.queries).requireUnchanged();
             throw e;
         }
@@ -113,7 +112,7 @@ public final class Workspace implements AutoCloseable {
         Attempt attempt = first;
         while (true) {
             attempt.planner.requireValid();
-            Run run = new Run(attempt.planner, attempt.queries, database, attempt.meter, mode.trial(), monitor);
+            Run run = new Run(attempt.planner, attempt.queries, database, attempt.profiler, mode.trial(), monitor);
             try {
                 return run.execute(filesDirectly(monitor));
             } catch (RestartException e) {
@@ -135,17 +134,17 @@ public final class Workspace implements AutoCloseable {
         return target.exporter(this, document, monitor);
     }
 
-    /** A look that takes no longer than a large file's first rows do, and so may be partial. */
+    /** A preview that takes no longer than a large file's first rows do, and so may be partial. */
     public Preview previewSample(ProjectDocument document, TaskMonitor monitor) {
         return new Preview(this, document, monitor, false);
     }
 
-    /** A look at all the rows, which waits for the sources to load. */
+    /** A preview of all the rows, which waits for the sources to load. */
     public Preview previewAll(ProjectDocument document, TaskMonitor monitor) {
         return new Preview(this, document, monitor, true);
     }
 
-    private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> meter) {}
+    private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> profiler) {}
 
     /** From the first rows, unless that gives errors, which all the rows may settle. */
     private static Attempt planned(Function<QueryRunner.Sampling, Attempt> attempts) {
@@ -156,13 +155,11 @@ public final class Workspace implements AutoCloseable {
     }
 
     private static Attempt attempt(ProjectDocument document, QueryRunner queries, boolean measured) {
-        Optional<StepProfiler> meter = measured ? Optional.of(new StepProfiler(document.project())) : Optional.empty();
-        ProjectPlanner.Ports ports = measured ? meter.get() : ProjectPlanner.Ports.AS_THEY_ARE;
-        return new Attempt(
-                new ProjectPlanner(
-                        document, queries, new Parameters(document.project().parameters()), ports),
-                queries,
-                meter);
+        Optional<StepProfiler> profiler =
+                measured ? Optional.of(new StepProfiler(document.project())) : Optional.empty();
+        ProjectPlanner.Ports ports = measured ? profiler.get() : ProjectPlanner.Ports.AS_THEY_ARE;
+        Parameters parameters = new Parameters(document.project().parameters());
+        return new Attempt(new ProjectPlanner(document, queries, parameters, ports), queries, profiler);
     }
 
     public QueryRunner queries(LruCache known, TaskMonitor monitor, QueryRunner.Sampling sampling) {

@@ -74,11 +74,9 @@ public final class BufferedRowsSql {
                     + (type.scale() <= scale ? "" : " AND v = round(v, " + scale + ")");
         }
         int most = Type.MOST_DIGITS;
-        return matches("0|-?[1-9]\\d{0," + (Math.min(whole, most) - 1) + "}"
-                        + (scale > 0
-                                ? "|-?(0|[1-9]\\d{0," + (Math.min(whole, most) - 1) + "})\\.\\d{1,"
-                                        + Math.min(scale, most) + "}"
-                                : ""))
+        String digits = "[1-9]\\d{0," + (Math.min(whole, most) - 1) + "}";
+        String fraction = scale > 0 ? "|-?(0|" + digits + ")\\.\\d{1," + Math.min(scale, most) + "}" : "";
+        return matches("0|-?" + digits + fraction)
                 + (type.is(Type.Kind.FLOAT) ? " AND " + isShort(FLOAT_DIGITS + 1, false, false) : "");
     }
 

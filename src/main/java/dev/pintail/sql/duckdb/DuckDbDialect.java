@@ -16,6 +16,7 @@ import dev.pintail.sql.SqlTemplates;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -73,16 +74,13 @@ public class DuckDbDialect implements SqlDialect {
                         + (to < 0 ? "" : ", " + Math.max(0, to - from + 1)) + ")";
             }
         }
-        return SqlTemplates.fill(
-                DuckDbOps.template(call),
-                call.children().stream()
-                        .map(operand -> TYPED_BY_OPERANDS.contains(call.op())
-                                ? exprs.print(operand)
-                                : Exprs.constant(operand, Long.class)
-                                        .filter(n -> n != Long.MIN_VALUE)
-                                        .map(String::valueOf)
-                                        .orElseGet(() -> exprs.print(operand)))
-                        .toList());
+        List<String> operands = new ArrayList<>();
+        for (Expr operand : call.children()) {
+            long number = Exprs.constant(operand, Long.class).orElse(Long.MIN_VALUE);
+            boolean bare = number != Long.MIN_VALUE && !TYPED_BY_OPERANDS.contains(call.op());
+            operands.add(bare ? String.valueOf(number) : exprs.print(operand));
+        }
+        return SqlTemplates.fill(DuckDbOps.template(call), operands);
     }
 
     @Override
@@ -114,11 +112,9 @@ public class DuckDbDialect implements SqlDialect {
             // With FILTER, DuckDB would count each row's frame anew.
             return "count(" + exprs.bare(Exprs.when(measure.filter(), true)) + ")" + exprs.over(window, order, frame);
         }
-        String sql = frame != null
-                        && (measure.function() == AggregateCall.AggregateFunction.FIRST
-                                || measure.function() == AggregateCall.AggregateFunction.LAST)
-                ? (measure.function() == AggregateCall.AggregateFunction.FIRST ? "first" : "last") + "_value("
-                        + arguments + " IGNORE NULLS)"
+        boolean first = measure.function() == AggregateCall.AggregateFunction.FIRST;
+        String sql = frame != null && (first || measure.function() == AggregateCall.AggregateFunction.LAST)
+                ? (first ? "first" : "last") + "_value(" + arguments + " IGNORE NULLS)"
                 : DuckDbOps.aggregate(measure.function()) + arguments + (windowOrdered ? "" : order) + ")";
         if (!measure.filter().equals(Exprs.TRUE)) {
             sql += " FILTER (WHERE " + exprs.bare(measure.filter()) + ")";

@@ -109,10 +109,8 @@ public final class DuckDbExport extends ExportPrinter {
     public Rows rows(Rel.Scan scan, List<String> names) {
         requireReadable(scan.source());
         if (scan.source() instanceof Source.Listing listing) {
-            return new Rows(
-                    DuckDbFiles.listing(folderOf(listing.prefix()) + listing.prefix(), listing.depth(), names.get(0)),
-                    names,
-                    Optional.empty());
+            String prefix = folderOf(listing.prefix()) + listing.prefix();
+            return new Rows(DuckDbFiles.listing(prefix, listing.depth(), names.get(0)), names, Optional.empty());
         }
         Source.Direct source = (Source.Direct) scan.source();
         String path = path(source);
@@ -120,15 +118,11 @@ public final class DuckDbExport extends ExportPrinter {
         if (guarded.add(source.key())) {
             guardPath(scan.step(), source.file().shown(), path, List.of());
             if (source instanceof Source.Csv csv && !csv.header().isEmpty()) {
-                add(
-                        scan.step(),
-                        "Columns are read by position, so the header must not have changed.",
-                        DuckDbFiles.headerGuard(csv, path, changedHeader(scan.step(), csv)));
+                String guard = DuckDbFiles.headerGuard(csv, path, changedHeader(scan.step(), csv));
+                add(scan.step(), "Columns are read by position, so the header must not have changed.", guard);
             } else if (source instanceof Source.Parquet parquet) {
-                add(
-                        scan.step(),
-                        "A cast to today's types could round.",
-                        DuckDbFiles.columnsGuard(parquet, path, changedColumns(scan.step(), parquet)));
+                String guard = DuckDbFiles.columnsGuard(parquet, path, changedColumns(scan.step(), parquet));
+                add(scan.step(), "A cast to today's types could round.", guard);
             }
         }
         return new Rows(DuckDbFiles.read(source, names, path), names, Optional.empty());
@@ -165,11 +159,7 @@ public final class DuckDbExport extends ExportPrinter {
         } else if (export.paths().containsKey(shown)) {
             pathsUsed.add(shown);
         }
-        add(
-                output.step(),
-                DuckDbFiles.copy(
-                        output, relation, dialect, export.paths().containsKey(shown) ? "(" + path + ")" : path, true),
-                true,
-                output);
+        String target = export.paths().containsKey(shown) ? "(" + path + ")" : path;
+        add(output.step(), DuckDbFiles.copy(output, relation, dialect, target, true), true, output);
     }
 }

@@ -153,11 +153,9 @@ public final class DuckDbFiles {
     /** Fails unless the file still has the header that the columns were named after. */
     static String headerGuard(Source.Csv csv, String path, String message) {
         List<String> columns = DuckDbSql.loadedColumns(csv.header().size());
+        String first = "(FROM " + csv(csv, columns, false, path) + " LIMIT 1)";
         return guard(
-                message,
-                "SELECT first([" + String.join(", ", columns) + "]) AS found FROM (FROM "
-                        + csv(csv, columns, false, path) + " LIMIT 1)",
-                csv.header());
+                message, "SELECT first([" + String.join(", ", columns) + "]) AS found FROM " + first, csv.header());
     }
 
     static String titlesGuard(Source.Csv csv, String path, String message) {
@@ -197,9 +195,8 @@ public final class DuckDbFiles {
     /** @param staged whether DuckDB itself writes under another name first */
     static String copy(Output output, PrintedRelation relation, SqlDialect dialect, String path, boolean staged) {
         Copy copy = copy(output, relation.exprs(dialect));
-        String compression = output.format() instanceof Output.Parquet
-                ? "snappy"
-                : output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
+        String forText = output.isGzipped() && output.foreignCharset().isEmpty() ? "gzip" : "none";
+        String compression = output.format() instanceof Output.Parquet ? "snappy" : forText;
         return "COPY (" + Quoting.indented("\n" + ordered(output, relation, dialect, copy.columns)) + "\n) TO " + path
                 + " (" + copy.options + ", COMPRESSION " + compression + ", USE_TMP_FILE " + staged
                 + ")";
@@ -236,10 +233,7 @@ public final class DuckDbFiles {
     }
 
     private static Copy copyCsv(Output.Csv csv, List<Field> fields, ExprPrinter exprs) {
-        // An empty cell is written as nothing, but for a lone column, where that would be a blank line.
-        Function<Field, Expr> cell = field -> fields.size() == 1
-                ? Exprs.coalesce(Exprs.asText(field.column()), "")
-                : cell(field).type().is(Type.Kind.TEXT) ? Exprs.emptyAsNone(cell(field)) : field.column();
+        Function<Field, Expr> cell = field -> csvCell(field, fields.size() == 1);
         String options = "FORMAT csv, DELIMITER " + Quoting.text(csv.delimiter());
         if (hasPlainNames(fields) && !csv.marked()) {
             return new Copy(named(fields, cell, exprs), options + ", HEADER true");
@@ -247,6 +241,14 @@ public final class DuckDbFiles {
         return new Copy(
                 exprs.list(fields.stream().map(cell).toList()),
                 options + ", HEADER false, PREFIX " + Quoting.text(header(csv, fields) + "\n") + ", SUFFIX e'\\n'");
+    }
+
+    /** An empty cell is written as nothing, but for a lone column, where that would be a blank line. */
+    private static Expr csvCell(Field field, boolean lone) {
+        if (lone) {
+            return Exprs.coalesce(Exprs.asText(field.column()), "");
+        }
+        return cell(field).type().is(Type.Kind.TEXT) ? Exprs.emptyAsNone(cell(field)) : field.column();
     }
 
     /** As text, unless DuckDB's own text for it is right. */

@@ -17,10 +17,10 @@ public final class DuckDbFunctions {
     /** Takes a program, its arguments and the session's number, and gives the interpreter's answer. */
     public static final String INTERPRET = "pintail_interpret";
 
-    /** Takes a feed's number, and gives the cells of its file and then each row's index. */
+    /** Takes a table function's number, and gives the cells of its file and then each row's index. */
     public static final String READ = "pintail_read";
 
-    /** Takes a feed's number, a row's index and its cells as text. */
+    /** Takes a table function's number, a row's index and its cells as text. */
     public static final String WRITE = "pintail_write";
 
     /** Else a filter would keep its last few rows until it has more, though their piece of the file has been written. */

@@ -2,6 +2,7 @@ package dev.pintail.sql.duckdb;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.Source;
+import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Routine;
@@ -17,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** DuckDB's SQL for a script, in which parameters and the facts of a run are variables, and routines are macros. */
 final class DuckDbScriptDialect extends DuckDbDialect {
@@ -87,12 +88,8 @@ final class DuckDbScriptDialect extends DuckDbDialect {
     public String routine(Expr.Use routine, ExprPrinter exprs) {
         Routine definition = routine.definition();
         if (!macros.containsKey(definition.name())) {
-            String body = new ExprPrinter(
-                            this,
-                            Map.of(
-                                    definition.parameter(),
-                                    definition.parameter().hint()))
-                    .bare(definition.body());
+            Column parameter = definition.parameter();
+            String body = new ExprPrinter(this, Map.of(parameter, parameter.hint())).bare(definition.body());
             macros.put(
                     definition.name(),
                     Quoting.comment(definition.help()) + "\nCREATE OR REPLACE TEMP MACRO " + definition.name() + "("
@@ -103,28 +100,28 @@ final class DuckDbScriptDialect extends DuckDbDialect {
 
     private String today(String parameter) {
         Expr value = Objects.requireNonNull(parameters.get(parameter));
-        return value instanceof Expr.Literal literal
-                        && literal.value() instanceof Number number
-                        && !(number instanceof Double)
-                ? (number instanceof BigDecimal exact ? exact.toPlainString() : number.toString())
-                : new ExprPrinter(this, Map.of()).print(value);
+        if (value instanceof Expr.Literal literal
+                && literal.value() instanceof Number number
+                && !(number instanceof Double)) {
+            return number instanceof BigDecimal exact ? exact.toPlainString() : number.toString();
+        }
+        return new ExprPrinter(this, Map.of()).print(value);
     }
 
     /** The statements at the top, which the script's user edits. */
     List<String> parameters(Set<String> fixed) {
-        return parameters.isEmpty()
-                ? List.of()
-                : List.of(
-                        ExportPrinter.heading(List.of("Parameters")),
-                        parameterNames.entrySet().stream()
-                                .map(name -> (fixed.contains(name.getKey())
-                                                ? Quoting.comment(
-                                                                "The steps were planned for this value. For another, export again with --param.")
-                                                        + "\n"
-                                                : "")
-                                        + "SET VARIABLE " + identifier(name.getValue()) + " = " + today(name.getKey())
-                                        + ";")
-                                .collect(Collectors.joining("\n")));
+        if (parameters.isEmpty()) {
+            return List.of();
+        }
+        StringJoiner lines = new StringJoiner("\n");
+        parameterNames.forEach((parameter, name) -> {
+            if (fixed.contains(parameter)) {
+                lines.add(Quoting.comment(
+                        "The steps were planned for this value. For another, export again with --param."));
+            }
+            lines.add("SET VARIABLE " + identifier(name) + " = " + today(parameter) + ";");
+        });
+        return List.of(ExportPrinter.heading(List.of("Parameters")), lines.toString());
     }
 
     /** What the statements that have been printed need before them. */
@@ -133,15 +130,19 @@ final class DuckDbScriptDialect extends DuckDbDialect {
         parameterNames.forEach((parameter, name) -> {
             Type type = Objects.requireNonNull(parameters.get(parameter)).type();
             String value = get(name);
-            String complaint = fixed.contains(parameter)
-                    ? "was fixed when the script was made. Export the project again with --param."
-                    : "must be " + (type.is(Type.Kind.TEXT) ? "text." : "a value like " + today(parameter) + ".");
-            String wrong = fixed.contains(parameter)
-                    ? value + " IS DISTINCT FROM " + today(parameter)
-                    : type.is(Type.Kind.TEXT)
-                            ? "typeof(" + value + ") <> 'VARCHAR'"
-                            : "typeof(" + value + ") = 'VARCHAR' OR coalesce(try_cast(" + value + " AS "
-                                    + DuckDbOps.type(type) + ") <> " + value + ", true)";
+            String complaint;
+            String wrong;
+            if (fixed.contains(parameter)) {
+                complaint = "was fixed when the script was made. Export the project again with --param.";
+                wrong = value + " IS DISTINCT FROM " + today(parameter);
+            } else if (type.is(Type.Kind.TEXT)) {
+                complaint = "must be text.";
+                wrong = "typeof(" + value + ") <> 'VARCHAR'";
+            } else {
+                complaint = "must be a value like " + today(parameter) + ".";
+                wrong = "typeof(" + value + ") = 'VARCHAR' OR coalesce(try_cast(" + value + " AS "
+                        + DuckDbOps.type(type) + ") <> " + value + ", true)";
+            }
             parts.add("SELECT error(" + Quoting.text("The parameter " + Wording.quote(parameter) + " " + complaint)
                     + ")\nWHERE " + wrong + ";");
         });

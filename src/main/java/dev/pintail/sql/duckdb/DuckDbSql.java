@@ -37,7 +37,7 @@ public final class DuckDbSql {
      */
     static final String JOINS_AS_WRITTEN = "SET disabled_optimizers = 'build_side_probe_side,join_order,in_clause'";
 
-    /** The column with each row's index. A feed names it as a table does, so that either can stand for a source. */
+    /** The column with each row's index. A table function names it as a table does, so that either can stand for a source. */
     public static final String ROW_INDEX = "rowid";
 
     private DuckDbSql() {}
@@ -48,25 +48,24 @@ public final class DuckDbSql {
      * @param loaded the table that holds a scan's source, if one does
      */
     public static String select(Query query, Function<Rel.Scan, Optional<String>> loaded) {
-        return select(query, EmbeddedDuckDbDialect.INSTANCE, loaded, step -> step, List.of());
+        return select(query, true, loaded, step -> step, List.of());
     }
 
     /** The same for a reader: from the files, under the user's names, with a comment on each step. */
     public static String display(Table table, UnaryOperator<String> describeStep) {
-        return select(
-                table.query(),
-                DuckDbDialect.PLAIN,
-                scan -> Optional.of("supplied_by_pintail").filter(unused -> !(scan.source() instanceof Source.Direct)),
-                describeStep,
-                table.schema().names());
+        Function<Rel.Scan, Optional<String>> loaded =
+                scan -> scan.source() instanceof Source.Direct ? Optional.empty() : Optional.of("supplied_by_pintail");
+        return select(table.query(), false, loaded, describeStep, table.schema().names());
     }
 
+    /** @param embedded whether Pintail's own engine runs it, or else a user reads it */
     private static String select(
             Query query,
-            SqlDialect dialect,
+            boolean embedded,
             Function<Rel.Scan, Optional<String>> loaded,
             UnaryOperator<String> describeStep,
             List<String> labels) {
+        SqlDialect dialect = embedded ? EmbeddedDuckDbDialect.INSTANCE : DuckDbDialect.PLAIN;
         StatementContext none = new StatementContext() {
             @Override
             public SqlDialect dialect() {
@@ -75,29 +74,23 @@ public final class DuckDbSql {
 
             @Override
             public Rows rows(Rel.Scan scan, List<String> names) {
-                return !dialect.hasShortcuts()
-                                && scan.source() instanceof Source.Delimited files
-                                && !files.plain().isEmpty()
-                        ? new Rows(
-                                DuckDbFiles.show(
-                                        files.plain(),
-                                        names.subList(0, files.table().width())),
-                                names,
-                                Optional.empty())
-                        : DuckDbSql.rows(scan, names, loaded.apply(scan));
+                if (!embedded
+                        && scan.source() instanceof Source.Delimited files
+                        && !files.plain().isEmpty()) {
+                    List<String> cells = names.subList(0, files.table().width());
+                    return new Rows(DuckDbFiles.show(files.plain(), cells), names, Optional.empty());
+                }
+                return DuckDbSql.rows(scan, names, loaded.apply(scan));
             }
         };
-        PrintedRelation relation = new RelPrinter(
-                        new NameAllocator(), new Liveness(List.of(query), check -> false), none, List.of())
-                .print(query.rel());
+        Liveness live = new Liveness(List.of(query), check -> false);
+        PrintedRelation relation = new RelPrinter(new NameAllocator(), live, none, List.of()).print(query.rel());
         ExprPrinter exprs = relation.exprs(dialect);
         StringJoiner columns = new StringJoiner(", ").setEmptyValue(SqlDialect.NO_COLUMNS);
         for (int i = 0; i < query.columns().size(); i++) {
             String name = exprs.print(query.columns().get(i));
-            columns.add(
-                    labels.isEmpty() || name.equals(Quoting.identifier(labels.get(i)))
-                            ? name
-                            : name + " AS " + Quoting.identifier(labels.get(i)));
+            String label = labels.isEmpty() ? name : Quoting.identifier(labels.get(i));
+            columns.add(name.equals(label) ? name : name + " AS " + label);
         }
         return relation.with(describeStep) + "SELECT " + columns + "\nFROM " + relation.name()
                 + exprs.orderBy(query.order(), relation.name() + ".");
@@ -119,10 +112,10 @@ public final class DuckDbSql {
     public static RunScript run(
             ScanPlanner job,
             Function<Rel.Scan, Optional<String>> loaded,
-            ToLongFunction<Rel.Scan> newFeed,
+            ToLongFunction<Rel.Scan> newTableFunction,
             LongSupplier newCounter,
             Function<Output, String> target) {
-        return new RunPrinter(job, loaded, newFeed, newCounter, target).script();
+        return new RunPrinter(job, loaded, newTableFunction, newCounter, target).script();
     }
 
     /** Creates a table for a scan's source: filled if the engine reads it by itself, else empty. */
@@ -153,9 +146,7 @@ public final class DuckDbSql {
 
     /** Creates a table that holds a SELECT's rows, as a loaded source would. */
     public static String keep(String table, String select, int width) {
-        String columns = IntStream.range(0, Math.max(1, width))
-                .mapToObj(DuckDbSql::loadedColumn)
-                .collect(Collectors.joining(", "));
+        String columns = String.join(", ", loadedColumns(Math.max(1, width)));
         return "CREATE TABLE " + table + " (" + columns + ") AS " + select;
     }
 

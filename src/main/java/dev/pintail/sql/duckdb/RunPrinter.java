@@ -83,10 +83,8 @@ final class RunPrinter extends ScriptPrinter {
     /** Has a counter, under the scan's column of indexes, take the number of rows that the engine reads. */
     private Rows counted(Rel.Scan scan, Rows rows) {
         long counter = counter(scan.position());
-        return new Rows(
-                "(FROM " + rows.from() + " WHERE " + RunScript.COUNT_FUNCTION + "(" + counter + "))",
-                rows.cells(),
-                rows.position());
+        String from = "(FROM " + rows.from() + " WHERE " + RunScript.COUNT_FUNCTION + "(" + counter + "))";
+        return new Rows(from, rows.cells(), rows.position());
     }
 
     @Override
@@ -128,16 +126,9 @@ final class RunPrinter extends ScriptPrinter {
         } else if (output.isHeld()) {
             List<Column> columns = output.table().schema().columns();
             add(output.step(), DuckDbSql.create("TEMP TABLE " + place, columns), false, null);
-            add(
-                    output.step(),
-                    "INSERT INTO " + place + "\n"
-                            + DuckDbFiles.ordered(
-                                    output,
-                                    relation,
-                                    dialect(),
-                                    relation.exprs(dialect()).list(columns)),
-                    true,
-                    output);
+            String list = relation.exprs(dialect()).list(columns);
+            String select = DuckDbFiles.ordered(output, relation, dialect(), list);
+            add(output.step(), "INSERT INTO " + place + "\n" + select, true, output);
         } else {
             boolean streams = output.table().order().streaming()
                     && Rels.inputsFirst(List.of(output.table().rel())).stream()
@@ -157,7 +148,7 @@ final class RunPrinter extends ScriptPrinter {
 
     private void sink(Output output, PrintedRelation relation, ScanPlanner.Sink sink, String path) {
         List<Field> fields = output.table().schema().fields();
-        long feed = Objects.requireNonNull(tableFunctions.get(sink.source()));
+        long function = Objects.requireNonNull(tableFunctions.get(sink.source()));
         boolean gzip = output.isGzipped() && output.foreignCharset().isEmpty();
         List<Expr> texts;
         RunScript.Sink target;
@@ -169,32 +160,24 @@ final class RunPrinter extends ScriptPrinter {
             RunScript.Framing lines = new RunScript.Framing(DuckDbFiles.header(csv, fields) + "\n", "", "", "");
             OptionalLong formulas =
                     sink.formulas().stream().mapToLong(this::counter).findAny();
-            target = new RunScript.Sink(feed, path, csv.delimiter(), lines, gzip, formulas, sink.sources());
+            target = new RunScript.Sink(function, path, csv.delimiter(), lines, gzip, formulas, sink.sources());
         } else {
             texts = List.of(DuckDbFiles.object(fields));
             RunScript.Framing records = ((Output.JsonRecords) output.format()).array()
                     ? new RunScript.Framing("[\n\t", ",\n\t", "", "\n]\n")
                     : new RunScript.Framing("", "\n", "\n", "");
+            List<Integer> sources = List.of(ScanPlanner.Sink.COMPUTED);
             target = new RunScript.Sink(
-                    feed,
-                    path,
-                    RunScript.Sink.VERBATIM,
-                    records,
-                    gzip,
-                    OptionalLong.empty(),
-                    List.of(ScanPlanner.Sink.COMPUTED));
+                    function, path, RunScript.Sink.VERBATIM, records, gzip, OptionalLong.empty(), sources);
         }
         ExprPrinter exprs = relation.exprs(dialect());
         String cells = texts.stream()
                 .map(text -> ", " + exprs.print(text) + "::VARCHAR")
                 .collect(Collectors.joining());
-        statements.add(new RunScript.Statement(
-                output.step(),
-                relation.with() + "SELECT count(" + DuckDbFunctions.WRITE + "(" + feed + ", "
-                        + exprs.print(sink.source().position()) + cells + "))\n" + relation.checkedFrom(dialect()),
-                true,
-                output,
-                target));
+        String call = DuckDbFunctions.WRITE + "(" + function + ", "
+                + exprs.print(sink.source().position()) + cells + ")";
+        String sql = relation.with() + "SELECT count(" + call + ")\n" + relation.checkedFrom(dialect());
+        statements.add(new RunScript.Statement(output.step(), sql, true, output, target));
     }
 
     private long counter(Column counted) {

@@ -74,12 +74,8 @@ public final class UserSql {
         String select = with(sql.views(), i -> "FROM " + sorted.get(i).name()) + "SELECT " + typed
                 + ", row_number() OVER () AS " + exprs.print(sql.position()) + "\nFROM " + query(sql.text())
                 + " AS result(" + exprs.list(sql.columns()) + ")";
-        return PrintedRelation.after(
-                sorted,
-                new PrintedRelation.Cte(
-                        Quoting.identifier(relations.fresh("(result) " + sql.step())), sql.step(), select),
-                names,
-                null);
+        String name = Quoting.identifier(relations.fresh("(result) " + sql.step()));
+        return PrintedRelation.after(sorted, new PrintedRelation.Cte(name, sql.step(), select), names, null);
     }
 
     private static String query(String text) {
@@ -115,14 +111,12 @@ public final class UserSql {
             return Optional.of(Type.JSON);
         }
         return Optional.of(
-                name.matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)")
-                        ? Type.INTEGER
-                        : switch (name) {
-                            case "BOOLEAN" -> Type.BOOLEAN;
-                            case "FLOAT", "DOUBLE" -> Type.FLOAT;
-                            case "DATE" -> Type.DATE;
-                            case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> Type.TIMESTAMP;
-                            default -> Type.TEXT;
-                        });
+                switch (name) {
+                    case "BOOLEAN" -> Type.BOOLEAN;
+                    case "FLOAT", "DOUBLE" -> Type.FLOAT;
+                    case "DATE" -> Type.DATE;
+                    case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> Type.TIMESTAMP;
+                    default -> name.matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)") ? Type.INTEGER : Type.TEXT;
+                });
     }
 }

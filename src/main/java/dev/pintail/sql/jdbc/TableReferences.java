@@ -15,18 +15,8 @@ public final class TableReferences {
     private static final Pattern TOKEN =
             Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|(?:--|#\\s)[^\\n]*+|/\\*(?s:.*?)\\*/|(" + PART + "(?:\\s*\\.\\s*"
                     + PART + ")*+|[(),])");
-    private static final Set<String> AFTER_FROM = Set.of(
-            "where",
-            "group",
-            "having",
-            "order",
-            "limit",
-            "window",
-            "qualify",
-            "union",
-            "intersect",
-            "except",
-            "values");
+    private static final Set<String> AFTER_FROM =
+            Set.of("where group having order limit window qualify union intersect except values".split(" "));
 
     /** What has been met within one pair of brackets. */
     private static final class Level {

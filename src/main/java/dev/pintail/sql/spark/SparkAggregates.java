@@ -56,9 +56,10 @@ record SparkAggregates(
 
     private String aggregate(String call) {
         boolean ordered = measure.function() == AggregateCall.AggregateFunction.ROW_NUMBER || measure.frame() != null;
-        String order = !ordered
-                ? ""
-                : measure.order().isEmpty() ? " ORDER BY true" : code.exprs().orderBy(measure.order());
+        String order = "";
+        if (ordered) {
+            order = measure.order().isEmpty() ? " ORDER BY true" : code.exprs().orderBy(measure.order());
+        }
         return call + code.exprs().over(window, order, measure.frame());
     }
 
@@ -72,10 +73,8 @@ record SparkAggregates(
                 .map(key -> code.exprs().print(key.column()))
                 .map(key -> key + " IS NULL, " + key + ", ")
                 .collect(Collectors.joining("", "struct(", "0)"));
-        return "("
-                + aggregate(
-                        (first ? "min_by" : "max_by") + "(named_struct('v', " + value + "), " + filtered(keys) + ")")
-                + ").v";
+        String call = (first ? "min_by" : "max_by") + "(named_struct('v', " + value + "), " + filtered(keys) + ")";
+        return "(" + aggregate(call) + ").v";
     }
 
     /** Each value is wrapped, since Spark would leave None out of a list. */

@@ -29,30 +29,31 @@ record SparkCasts(SparkCode code) {
         boolean ofText = from.is(Type.Kind.TEXT);
         return switch (to.kind()) {
             case TEXT -> from.is(Type.Kind.FLOAT) ? new SparkNumbers(code).plain(value) : plain;
-            case INTEGER ->
-                from.is(Type.Kind.FLOAT)
-                        ? code.let(
-                                value,
-                                real -> when(
-                                        real + " < 9223372036854775808D", "try_cast(rint(" + real + ") AS BIGINT)"))
-                        : from.is(Type.Kind.DECIMAL) ? "try_cast(round(" + value + ") AS BIGINT)" : plain;
-            case FLOAT ->
-                ofText
-                        ? code.let(
-                                value,
-                                text -> when(
-                                        "rlike(" + text + ", " + text(FLOAT) + ")",
-                                        "coalesce(try_cast(" + text + " AS DOUBLE), double('nan'))"))
-                        : plain;
-            case DATE, TIMESTAMP ->
-                ofText
-                        ? code.let(
-                                value,
-                                text -> when(
-                                        "rlike(" + text + ", " + text(DAY) + ")",
-                                        "try_cast(" + text + " AS " + SparkCode.type(to) + ")"))
-                        : plain;
+            case INTEGER -> {
+                if (from.is(Type.Kind.FLOAT)) {
+                    yield code.let(value, SparkCasts::floatToInteger);
+                }
+                yield from.is(Type.Kind.DECIMAL) ? "try_cast(round(" + value + ") AS BIGINT)" : plain;
+            }
+            case FLOAT -> ofText ? code.let(value, SparkCasts::textToFloat) : plain;
+            case DATE, TIMESTAMP -> ofText ? code.let(value, text -> textToTime(text, to)) : plain;
             default -> plain;
         };
+    }
+
+    private static String floatToInteger(String real) {
+        return when(real + " < 9223372036854775808D", "try_cast(rint(" + real + ") AS BIGINT)");
+    }
+
+    private static String textToFloat(String text) {
+        return when(matches(text, FLOAT), "coalesce(try_cast(" + text + " AS DOUBLE), double('nan'))");
+    }
+
+    private static String textToTime(String text, Type to) {
+        return when(matches(text, DAY), "try_cast(" + text + " AS " + SparkCode.type(to) + ")");
+    }
+
+    private static String matches(String text, String pattern) {
+        return "rlike(" + text + ", " + text(pattern) + ")";
     }
 }

@@ -43,15 +43,15 @@ final class SparkDialect implements SqlDialect {
             case JSON -> SparkCode.text(SparkJson.compact(value.toString()));
             case BOOLEAN -> value.toString();
             case INTEGER -> (Long) value < 0 ? "(" + value + "L)" : value + "L";
-            default ->
-                "CAST('"
-                        + (value instanceof BigDecimal exact
-                                ? exact.toPlainString()
-                                : value instanceof LocalDateTime time
-                                        ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
-                                        : value)
-                        + "' AS " + SparkCode.type(type) + ")";
+            default -> "CAST('" + spelt(value) + "' AS " + SparkCode.type(type) + ")";
         };
+    }
+
+    private static String spelt(Object value) {
+        if (value instanceof LocalDateTime time) {
+            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+        }
+        return value instanceof BigDecimal exact ? exact.toPlainString() : value.toString();
     }
 
     @Override

@@ -106,11 +106,8 @@ public final class SparkExport extends ExportPrinter {
         List<SortKey> order = output.table().order().keys();
         if (output.format() instanceof Output.Parquet) {
             String columns = fields.stream().map(field -> stored(field, exprs)).collect(Collectors.joining(",\n"));
-            add(
-                    output.step(),
-                    start + "parquet\n" + DuckDbFiles.ordered(output, relation, dialect, columns),
-                    true,
-                    output);
+            String select = DuckDbFiles.ordered(output, relation, dialect, columns);
+            add(output.step(), start + "parquet\n" + select, true, output);
             return;
         }
         String keys = IntStream.range(0, order.size())
@@ -125,27 +122,21 @@ public final class SparkExport extends ExportPrinter {
         } else {
             line = exprs.print(DuckDbFiles.object(fields));
             if (((Output.JsonRecords) output.format()).array()) {
-                line += " || if(lead(true) OVER ("
-                        + (order.isEmpty()
-                                ? "ORDER BY true"
-                                : exprs.orderBy(order).strip()) + "), ',', '')";
+                String orderBy =
+                        order.isEmpty() ? "ORDER BY true" : exprs.orderBy(order).strip();
+                line += " || if(lead(true) OVER (" + orderBy + "), ',', '')";
                 pieces.addAll(List.of("SELECT 1, '['" + noKeys, "SELECT 3, ']'" + noKeys));
             }
         }
-        pieces.add(
-                0,
-                "SELECT 2 AS piece,\n  " + Quoting.indented(line) + " AS line" + keys + "\n"
-                        + relation.checkedFrom(dialect));
+        String rows = "SELECT 2 AS piece,\n  " + Quoting.indented(line) + " AS line" + keys;
+        pieces.add(0, rows + "\n" + relation.checkedFrom(dialect));
         String byKeys = IntStream.range(0, order.size())
                 .mapToObj(i -> ", key" + i + (order.get(i).descending() ? " DESC" : "") + " NULLS LAST")
                 .collect(Collectors.joining());
-        add(
-                output.step(),
-                start + "text OPTIONS (compression '" + (output.isGzipped() ? "gzip" : "none")
-                        + "')\nSELECT line FROM (" + Quoting.indented("\n" + String.join("\nUNION ALL ", pieces))
-                        + "\n)\nORDER BY piece" + byKeys,
-                true,
-                output);
+        String options = "text OPTIONS (compression '" + (output.isGzipped() ? "gzip" : "none") + "')";
+        String union = Quoting.indented("\n" + String.join("\nUNION ALL ", pieces));
+        String select = "SELECT line FROM (" + union + "\n)\nORDER BY piece" + byKeys;
+        add(output.step(), start + options + "\n" + select, true, output);
     }
 
     private String stored(Field field, ExprPrinter exprs) {
@@ -172,13 +163,10 @@ public final class SparkExport extends ExportPrinter {
         String cells = fields.stream()
                 .map(field -> exprs.print(Exprs.coalesce(Exprs.asText(field.column()), "")))
                 .collect(Collectors.joining(",\n"));
-        return "array_join("
-                + code.each(
-                        "array(" + Quoting.indented("\n" + cells) + ")",
-                        cell -> SparkCode.when(
-                                "rlike(" + cell + ", " + quoting + ")",
-                                "'\"' || replace(" + cell + ", '\"', '\"\"') || '\"'",
-                                cell))
-                + ", " + SparkCode.text(delimiter) + ")";
+        String quoted = code.each("array(" + Quoting.indented("\n" + cells) + ")", cell -> {
+            String escaped = "'\"' || replace(" + cell + ", '\"', '\"\"') || '\"'";
+            return SparkCode.when("rlike(" + cell + ", " + quoting + ")", escaped, cell);
+        });
+        return "array_join(" + quoted + ", " + SparkCode.text(delimiter) + ")";
     }
 }

@@ -8,6 +8,7 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
 import dev.pintail.plan.expr.Type;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -36,6 +37,7 @@ record SparkJson(SparkCode code) {
     String apply(Expr.Call call, List<String> operands) {
         List<Expr> given = call.children();
         String first = operands.isEmpty() ? "" : operands.get(0);
+        IntFunction<String> value = i -> orNull(operands.get(i), given.get(i).type());
         return switch (call.op()) {
             case PARSE_JSON -> parse(first);
             case JSON_TYPE -> type(first);
@@ -54,23 +56,19 @@ record SparkJson(SparkCode code) {
                                         + when(index + " < 0", index, "try_add(" + index + ", 1)") + ")")
                         : at(first, operands.get(1));
             case JSON_VALUES -> values(first, given.get(1), operands.get(1));
-            case JSON_ARRAY ->
-                "concat('[', concat_ws(',', array("
-                        + IntStream.range(0, operands.size())
-                                .mapToObj(i ->
-                                        orNull(operands.get(i), given.get(i).type()))
-                                .collect(Collectors.joining(", "))
-                        + ")), ']')";
+            case JSON_ARRAY -> enclosed('[', operands.size(), value, ']');
             default ->
-                "concat('{', concat_ws(',', array("
-                        + IntStream.range(0, operands.size() / 2)
-                                .mapToObj(i -> quoted(operands.get(2 * i)) + " || ':' || "
-                                        + orNull(
-                                                operands.get(2 * i + 1),
-                                                given.get(2 * i + 1).type()))
-                                .collect(Collectors.joining(", "))
-                        + ")), '}')";
+                enclosed(
+                        '{',
+                        operands.size() / 2,
+                        i -> quoted(operands.get(2 * i)) + " || ':' || " + value.apply(2 * i + 1),
+                        '}');
         };
+    }
+
+    private static String enclosed(char open, int count, IntFunction<String> item, char close) {
+        String items = IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(", "));
+        return "concat('" + open + "', concat_ws(',', array(" + items + ")), '" + close + "')";
     }
 
     private String orEmpty(String value, UnaryOperator<String> list) {
@@ -122,12 +120,14 @@ record SparkJson(SparkCode code) {
         return "regexp_extract_all(" + json + ", " + text(TOKEN) + ", 0)";
     }
 
+    private String joinEach(String list, UnaryOperator<String> body) {
+        return "array_join(" + code.each(list, body) + ", '')";
+    }
+
     private String covered(String tokens) {
-        return "array_join("
-                + code.each(
-                        tokens,
-                        token -> when("contains('[]{},:', " + token + ")", token, "'\"' || hex(" + token + ") || '\"'"))
-                + ", '')";
+        return joinEach(
+                tokens,
+                token -> when("contains('[]{},:', " + token + ")", token, "'\"' || hex(" + token + ") || '\"'"));
     }
 
     private static String unhexed(String digits) {
@@ -135,11 +135,8 @@ record SparkJson(SparkCode code) {
     }
 
     private String uncovered(String json) {
-        return "array_join("
-                + code.each(
-                        "split(" + json + ", '\"')",
-                        part -> when("rlike(" + part + ", '^[0-9A-F]')", unhexed(part), part))
-                + ", '')";
+        return joinEach(
+                "split(" + json + ", '\"')", part -> when("rlike(" + part + ", '^[0-9A-F]')", unhexed(part), part));
     }
 
     /** None for what is no array. */
@@ -157,36 +154,29 @@ record SparkJson(SparkCode code) {
 
     /** Spelt as DuckDB spells it, so that equal values are equal texts. */
     String parse(String value) {
-        return code.let(
-                tokens(value),
-                tokens -> when(
-                        "forall(" + tokens + ", " + code.function(token -> "rlike(" + token + ", " + text(SCALAR) + ")")
-                                + ") AND "
-                                + code.let(
-                                        "from_json('[' || " + covered(tokens) + " || ',\"end\"]', 'array<string>')",
-                                        all -> "(array_size(" + all + ") = 2 AND try_element_at(" + all
-                                                + ", 2) = 'end')"),
-                        "array_join("
-                                + code.each(
-                                        tokens,
-                                        token -> "CASE WHEN startswith(" + token + ", '\"') THEN "
-                                                + when("contains(" + token + ", '\\\\')", quoted(content(token)), token)
-                                                + " WHEN rlike(" + token + ", '^-?[0-9]+[.eE]') THEN "
-                                                + new SparkNumbers(code).inJson("double(" + token + ")") + " ELSE "
-                                                + token + " END")
-                                + ", '')"));
+        return code.let(tokens(value), tokens -> {
+            String valid = "forall(" + tokens + ", "
+                    + code.function(token -> "rlike(" + token + ", " + text(SCALAR) + ")") + ")";
+            String list = "from_json('[' || " + covered(tokens) + " || ',\"end\"]', 'array<string>')";
+            String single =
+                    code.let(list, all -> "(array_size(" + all + ") = 2 AND try_element_at(" + all + ", 2) = 'end')");
+            return when(valid + " AND " + single, joinEach(tokens, this::normalised));
+        });
+    }
+
+    private String normalised(String token) {
+        return "CASE WHEN startswith(" + token + ", '\"') THEN "
+                + when("contains(" + token + ", '\\\\')", quoted(content(token)), token) + " WHEN rlike(" + token
+                + ", '^-?[0-9]+[.eE]') THEN " + new SparkNumbers(code).inJson("double(" + token + ")") + " ELSE "
+                + token + " END";
     }
 
     private String step(String json, String key) {
-        return code.let(
-                json,
-                key,
-                (value, name) -> when(
-                        "startswith(" + value + ", '[')",
-                        when(
-                                "rlike(" + name + ", '^(0|[1-9][0-9]{0,8})$')",
-                                "get(" + items(value) + ", int(" + name + "))"),
-                        member(members(value), name)));
+        return code.let(json, key, (value, name) -> {
+            String item = when(
+                    "rlike(" + name + ", '^(0|[1-9][0-9]{0,8})$')", "get(" + items(value) + ", int(" + name + "))");
+            return when("startswith(" + value + ", '[')", item, member(members(value), name));
+        });
     }
 
     private String member(String members, String key) {
@@ -209,14 +199,10 @@ record SparkJson(SparkCode code) {
                         .allMatch(pointer -> Exprs.constant(pointer, String.class)
                                 .filter(path -> path.matches("/[^/~]*"))
                                 .isPresent());
-        return code.let(
-                json,
-                value -> when(
-                        value + " IS NOT NULL",
-                        flat
-                                ? code.let(
-                                        members(value),
-                                        all -> code.each(printed, pointer -> member(all, "substr(" + pointer + ", 2)")))
-                                : code.each(printed, pointer -> at(value, pointer))));
+        UnaryOperator<String> fromMembers = all -> code.each(printed, path -> member(all, "substr(" + path + ", 2)"));
+        return code.let(json, value -> {
+            String found = flat ? code.let(members(value), fromMembers) : code.each(printed, path -> at(value, path));
+            return when(value + " IS NOT NULL", found);
+        });
     }
 }

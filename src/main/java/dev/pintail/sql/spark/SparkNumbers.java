@@ -51,34 +51,30 @@ record SparkNumbers(SparkCode code) {
         double scaleHigh = SPLITTER * scale - (SPLITTER * scale - scale);
         String high = scaleHigh + "D";
         String low = "(" + (scale - scaleHigh) + "D)";
-        return code.let(
-                size + " % 1D",
-                fraction -> code.let(
-                        fraction + " * " + scale + "D",
-                        SPLITTER + "D * " + fraction + " - (" + SPLITTER + "D * " + fraction + " - " + fraction + ")",
-                        (product, upper) -> {
-                            String lower = "(" + fraction + " - " + upper + ")";
-                            String error = upper + " * " + high + " - " + product + " + " + upper + " * " + low + " + "
-                                    + lower + " * " + high + " + " + lower + " * " + low;
-                            return code.let(error, lost -> {
-                                String carried = when(product + " % 1D = 0", "floor(" + lost + ")", "0L");
-                                String beyondHalf = "(" + product + " % 1D - 0.5D) + (" + lost + " - " + carried + ")";
-                                String down = "CAST(floor(" + size + ") AS DECIMAL(19, 0)) * 1" + "0".repeat(places)
-                                        + "BD + (floor(" + product + ") + " + carried + ")";
-                                return code.let(
-                                        down,
-                                        beyondHalf,
-                                        (whole, rest) -> withPoint(
-                                                "string(" + whole + " + "
-                                                        + when(
-                                                                rest + " > 0 OR (" + rest + " = 0 AND " + whole
-                                                                        + " % 2 = 1)",
-                                                                "1",
-                                                                "0")
-                                                        + ")",
-                                                places));
-                            });
-                        }));
+        return code.let(size + " % 1D", fraction -> {
+            String split = SPLITTER + "D * " + fraction;
+            return code.let(
+                    fraction + " * " + scale + "D",
+                    split + " - (" + split + " - " + fraction + ")",
+                    (product, upper) -> {
+                        String lower = "(" + fraction + " - " + upper + ")";
+                        String error = upper + " * " + high + " - " + product + " + " + upper + " * " + low + " + "
+                                + lower + " * " + high + " + " + lower + " * " + low;
+                        return code.let(error, lost -> roundHalfEven(size, product, lost, places));
+                    });
+        });
+    }
+
+    /** @param product the scaled fraction, of which {@code lost} is the rounding error */
+    private String roundHalfEven(String size, String product, String lost, int places) {
+        String carried = when(product + " % 1D = 0", "floor(" + lost + ")", "0L");
+        String beyondHalf = "(" + product + " % 1D - 0.5D) + (" + lost + " - " + carried + ")";
+        String down = "CAST(floor(" + size + ") AS DECIMAL(19, 0)) * 1" + "0".repeat(places) + "BD + (floor(" + product
+                + ") + " + carried + ")";
+        return code.let(down, beyondHalf, (whole, rest) -> {
+            String up = when(rest + " > 0 OR (" + rest + " = 0 AND " + whole + " % 2 = 1)", "1", "0");
+            return withPoint("string(" + whole + " + " + up + ")", places);
+        });
     }
 
     private String withPoint(String digits, int places) {
@@ -108,25 +104,19 @@ record SparkNumbers(SparkCode code) {
                             "array('%.0e', '%.14e', '%.15e', '%.16e')",
                             format -> "format_string(" + format + ", " + size + ")")
                     + ", " + code.function(text -> "double(" + text + ") = " + size) + ")[0]";
-            String spelt = code.let(
-                    scientific,
-                    text -> code.let(
-                            "replace(regexp_replace(" + text + ", '0*e.*', ''), '.', '')",
-                            "int(substring_index(" + text + ", 'e', -1))",
-                            (digits, power) -> {
-                                String exponent = paddedExponent ? "substring_index(" + text + ", 'e', -1)" : power;
-                                return "CASE WHEN " + power + " < " + least + " OR " + power + " >= " + most
-                                        + " THEN regexp_replace(" + digits + ", '^(.)(?=.)', '$1.') || 'e' || "
-                                        + exponent
-                                        + " WHEN " + power + " < 0 THEN '0.' || repeat('0', -1 - " + power + ") || "
-                                        + digits
-                                        + " ELSE rpad(" + digits + ", " + power + " + 1, '0') || '.' || "
-                                        + when(
-                                                "length(" + digits + ") > " + power + " + 1",
-                                                "substr(" + digits + ", " + power + " + 2)",
-                                                "'0'")
-                                        + " END";
-                            }));
+            String spelt = code.let(scientific, text -> {
+                String significand = "replace(regexp_replace(" + text + ", '0*e.*', ''), '.', '')";
+                String exponent = "substring_index(" + text + ", 'e', -1)";
+                return code.let(significand, "int(" + exponent + ")", (digits, power) -> {
+                    String rest = "substr(" + digits + ", " + power + " + 2)";
+                    return "CASE WHEN " + power + " < " + least + " OR " + power + " >= " + most
+                            + " THEN regexp_replace(" + digits + ", '^(.)(?=.)', '$1.') || 'e' || "
+                            + (paddedExponent ? exponent : power)
+                            + " WHEN " + power + " < 0 THEN '0.' || repeat('0', -1 - " + power + ") || " + digits
+                            + " ELSE rpad(" + digits + ", " + power + " + 1, '0') || '.' || "
+                            + when("length(" + digits + ") > " + power + " + 1", rest, "'0'") + " END";
+                });
+            });
             return "CASE WHEN isnan(" + real + ") THEN " + nan + " WHEN " + real + " IS NOT NULL THEN "
                     + when(SparkOps.isSigned(real), "'-'", "''") + " || CASE WHEN " + size + " = 0 THEN '0.0' WHEN "
                     + size + " = double('inf') THEN " + infinity + " ELSE " + spelt + " END END";

@@ -43,13 +43,10 @@ final class SparkOps {
                         ? one(a -> when(a + " < 0", "try_subtract(0L, " + a + ")", a))
                         : fill("abs($1)");
             case DIVIDE ->
-                code.let(
-                        fill("CAST($1 AS DOUBLE)"),
-                        operands.get(1),
-                        (a, b) -> when(
-                                b + " = 0",
-                                a + " * CAST(" + when(isSigned(b), "'-inf'", "'inf'") + " AS DOUBLE)",
-                                a + " / " + b));
+                code.let(fill("CAST($1 AS DOUBLE)"), operands.get(1), (a, b) -> {
+                    String infinity = "CAST(" + when(isSigned(b), "'-inf'", "'inf'") + " AS DOUBLE)";
+                    return when(b + " = 0", a + " * " + infinity, a + " / " + b);
+                });
             case QUOTIENT ->
                 both((a, b) -> "CASE WHEN " + b + " = -1 THEN try_subtract(0L, " + a + ") WHEN " + b + " <> 0 THEN " + a
                         + " div " + b + " END");
@@ -118,14 +115,11 @@ final class SparkOps {
             case LIST_DISTINCT -> "array_distinct(" + present() + ")";
             case LIST_SUM, LIST_WIDE_SUM -> {
                 String type = SparkCode.type(call.type());
-                yield code.let(
-                        present(),
-                        items -> when(
-                                "array_size(" + items + ") > 0",
-                                "aggregate(" + items + ", CAST(0 AS " + type + "), "
-                                        + code.function(
-                                                (sum, item) -> "CAST(" + sum + " + " + item + " AS " + type + ")")
-                                        + ")"));
+                yield code.let(present(), items -> {
+                    String add = code.function((sum, item) -> "CAST(" + sum + " + " + item + " AS " + type + ")");
+                    String total = "aggregate(" + items + ", CAST(0 AS " + type + "), " + add + ")";
+                    return when("array_size(" + items + ") > 0", total);
+                });
             }
             case LIST_POSITION -> code.let(fill("array_position($1, $2)"), place -> when(place + " > 0", place));
             case RANGE ->
@@ -137,10 +131,8 @@ final class SparkOps {
             case FORMAT_TIME -> new SparkTimes(code).format(operands.get(0), SparkCode.constant(operand(1)));
             case TIME_PART -> "bigint(" + SparkTimes.part(SparkCode.constant(operand(0)), operands.get(1)) + ")";
             case MAKE_DATE ->
-                "date("
-                        + fill(
-                                "try_make_timestamp(try_cast($1 AS INT), try_cast($2 AS INT), try_cast($3 AS INT), 0, 0, 0)")
-                        + ")";
+                fill(
+                        "date(try_make_timestamp(try_cast($1 AS INT), try_cast($2 AS INT), try_cast($3 AS INT), 0, 0, 0))");
             case NOW -> "now()";
             case TO_EPOCH -> fill("unix_micros(timestamp($1))");
             case FROM_EPOCH -> fill("timestamp_micros($1)");

@@ -4,6 +4,7 @@ import static dev.pintail.sql.spark.SparkCode.text;
 
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -52,7 +53,8 @@ final class SparkRegex {
             case REGEX_FULL_MATCH -> "rlike" + start + text("\\A" + pattern + "\\z") + ")";
             case REGEX_GROUP -> "regexp_extract" + start + text(pattern) + ", " + group(call) + ")";
             case REGEX_ALL -> all(subject, group(call));
-            case REGEX_REPLACE_ALL -> "regexp_replace" + start + text(pattern) + ", " + text(replacement(call)) + ")";
+            case REGEX_REPLACE_ALL ->
+                "regexp_replace" + start + text(pattern) + ", " + text(replacement(call, 0)) + ")";
             // Spark replaces every match, so this one starts where the text does.
             case REGEX_REPLACE_FIRST ->
                 "regexp_replace" + start + text("\\A((?s:.*?))" + pattern) + ", " + text("$1" + replacement(call, 1))
@@ -79,18 +81,17 @@ final class SparkRegex {
         return Exprs.constant(call.children().get(2), Long.class).orElseThrow(SparkLimitation.VARYING_PATTERN::refusal);
     }
 
-    private static String replacement(Expr.Call call) {
-        return replacement(call, 0);
-    }
-
     private static String replacement(Expr.Call call, int groupsBefore) {
         return Pattern.compile("(?s)\\\\(.)|[$0-9]")
                 .matcher(SparkCode.constant(call.children().get(2)))
-                .replaceAll(token -> Matcher.quoteReplacement(
-                        token.group(1) == null
-                                ? "\\" + token.group()
-                                : Character.isDigit(token.group(1).charAt(0))
-                                        ? "$" + (Integer.parseInt(token.group(1)) + groupsBefore)
-                                        : token.group()));
+                .replaceAll(token -> Matcher.quoteReplacement(replacementToken(token, groupsBefore)));
+    }
+
+    private static String replacementToken(MatchResult token, int groupsBefore) {
+        String escaped = token.group(1);
+        if (escaped == null) {
+            return "\\" + token.group();
+        }
+        return Character.isDigit(escaped.charAt(0)) ? "$" + (Integer.parseInt(escaped) + groupsBefore) : token.group();
     }
 }

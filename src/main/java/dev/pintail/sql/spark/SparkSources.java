@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -35,8 +36,12 @@ record SparkSources(SparkExport script, String step) {
             select = json((Source.JsonRecords) source);
         }
         String view = name("_records");
-        script.add(step, "CREATE OR REPLACE TEMP VIEW " + view + " AS\n" + select, false, null);
+        createView(view + " AS\n" + select);
         return new StatementContext.Rows(view, cells, Optional.of("place"));
+    }
+
+    private void createView(String definition) {
+        script.add(step, "CREATE OR REPLACE TEMP VIEW " + definition, false, null);
     }
 
     private String name(String ending) {
@@ -53,12 +58,8 @@ record SparkSources(SparkExport script, String step) {
             throw SparkLimitation.HIDDEN_FILE.refusal();
         }
         String view = name("_file");
-        script.add(
-                step,
-                "CREATE OR REPLACE TEMP VIEW " + view + columns + "\nUSING " + format + " OPTIONS (path "
-                        + path(source.file().shown()) + options + ")",
-                false,
-                null);
+        createView(view + columns + "\nUSING " + format + " OPTIONS (path "
+                + path(source.file().shown()) + options + ")");
         return view;
     }
 
@@ -83,33 +84,27 @@ record SparkSources(SparkExport script, String step) {
                         + ",\n  multiLine true, lineSep '\\n', mode 'PERMISSIVE', columnNameOfCorruptRecord 'malformed', unescapedQuoteHandling 'RAISE_ERROR'");
         // Left to find the line end by itself, Spark would respell those within cells too.
         String last = cells.get(cells.size() - 1);
-        String numbered = "(SELECT "
-                + cells.stream()
-                        .map(cell -> "coalesce("
-                                + (cell.equals(last)
-                                        ? "regexp_replace(" + cell + ", " + text("\\r\\z") + ", '')"
-                                        : cell)
-                                + ", '') AS " + cell)
-                        .collect(Collectors.joining(", "))
+        StringJoiner columns = new StringJoiner(", ");
+        for (String cell : cells) {
+            String value = cell.equals(last) ? "regexp_replace(" + cell + ", " + text("\\r\\z") + ", '')" : cell;
+            columns.add("coalesce(" + value + ", '') AS " + cell);
+        }
+        String numbered = "(SELECT " + columns
                 + ", malformed, " + PLACE + "\n  FROM " + file + " WHERE NOT (c0 <=> '\\r' AND "
                 + (cells.size() == 1 ? "true" : "malformed IS NOT NULL") + "))";
         int above = csv.above().size();
         if (!csv.header().isEmpty()) {
-            String found = "array("
-                    + String.join(", ", cells)
-                            .replaceFirst(
-                                    "c0", Matcher.quoteReplacement("trim(LEADING " + text("\ufeff") + " FROM c0)"))
-                    + ")";
+            String first = "trim(LEADING " + text("\ufeff") + " FROM c0)";
+            String found =
+                    "array(" + String.join(", ", cells).replaceFirst("c0", Matcher.quoteReplacement(first)) + ")";
+            String expected = csv.header().stream().map(SparkCode::text).collect(Collectors.joining(", "));
             script.add(
                     step,
                     "Columns are read by position, so the header must not have changed.",
                     "SELECT raise_error(" + text(ExportPrinter.changedHeader(step, csv))
                             + ")\nFROM (SELECT count_if(place = " + above + " AND malformed IS NULL AND " + found
-                            + " = "
-                            + csv.header().stream()
-                                    .map(SparkCode::text)
-                                    .collect(Collectors.joining(", ", "array(", ")"))
-                            + ") AS found\nFROM (SELECT * FROM " + numbered + " LIMIT " + (above + 1)
+                            + " = array(" + expected + ")) AS found\nFROM (SELECT * FROM " + numbered + " LIMIT "
+                            + (above + 1)
                             + "))\nWHERE found = 0");
         }
         if (cells.size() == 1) {
@@ -186,12 +181,7 @@ record SparkSources(SparkExport script, String step) {
     private String listing(Source.Listing listing) {
         String folder = name("_folder");
         String root = listing.prefix().isEmpty() ? "./" : listing.prefix();
-        script.add(
-                step,
-                "CREATE OR REPLACE TEMP VIEW " + folder + "\nUSING binaryFile OPTIONS (path " + path(root)
-                        + ", recursiveFileLookup true)",
-                false,
-                null);
+        createView(folder + "\nUSING binaryFile OPTIONS (path " + path(root) + ", recursiveFileLookup true)");
         String known = listing.known().stream().map(SparkCode::text).collect(Collectors.joining(", "));
         return "SELECT substr(path, 1 + min(array_min(transform(array(" + known
                 + "),\n  known -> if(endswith(path, '/' || known), length(path) - length(known), NULL)))) OVER ()) AS c0, 0L AS place FROM "

@@ -61,22 +61,23 @@ record SparkTimes(SparkCode code) {
         return code.let(
                 value,
                 time -> parts(format).stream()
-                        .map(part -> LETTERS.containsKey(part)
-                                ? "date_format(" + time + ", '" + LETTERS.get(part) + "')"
-                                : switch (part) {
-                                    case "%%" -> "'%'";
-                                    case "%-y" -> "string(year(" + time + ") % 100)";
-                                    case "%u" -> "string(" + part("isodow", time) + ")";
-                                    case "%w" -> "string(dayofweek(" + time + ") - 1)";
-                                    case "%G" -> "lpad(" + part("isoyear", time) + ", 4, '0')";
-                                    case "%V" -> "lpad(" + part("week", time) + ", 2, '0')";
-                                    case "%U" ->
-                                        "lpad((dayofyear(" + time + ") + 7 - dayofweek(" + time + ")) div 7, 2, '0')";
-                                    case "%W" ->
-                                        "lpad((dayofyear(" + time + ") + 6 - weekday(" + time + ")) div 7, 2, '0')";
-                                    default -> text(part);
-                                })
+                        .map(part -> formatPart(part, time))
                         .collect(Collectors.joining(", ", "CASE WHEN " + time + " IS NOT NULL THEN concat(", ") END")));
+    }
+
+    private static String formatPart(String part, String time) {
+        return switch (part) {
+            case "%%" -> "'%'";
+            case "%-y" -> "string(year(" + time + ") % 100)";
+            case "%u" -> "string(" + part("isodow", time) + ")";
+            case "%w" -> "string(dayofweek(" + time + ") - 1)";
+            case "%G" -> "lpad(" + part("isoyear", time) + ", 4, '0')";
+            case "%V" -> "lpad(" + part("week", time) + ", 2, '0')";
+            case "%U" -> "lpad((dayofyear(" + time + ") + 7 - dayofweek(" + time + ")) div 7, 2, '0')";
+            case "%W" -> "lpad((dayofyear(" + time + ") + 6 - weekday(" + time + ")) div 7, 2, '0')";
+            default ->
+                LETTERS.containsKey(part) ? "date_format(" + time + ", '" + LETTERS.get(part) + "')" : text(part);
+        };
     }
 
     /** As DuckDB reads: each number takes as many digits as it may have, and white space stands for any. */
@@ -93,14 +94,12 @@ record SparkTimes(SparkCode code) {
             }
         }
         String whole = text(pattern + "\\s*\\z");
-        return code.let(
-                value,
-                text -> when(
-                        "rlike(" + text + ", " + whole + ")",
-                        time(
-                                fields,
-                                letter -> "regexp_extract(" + text + ", " + whole + ", " + (fields.indexOf(letter) + 1)
-                                        + ")")));
+        return code.let(value, text -> {
+            String arguments = "(" + text + ", " + whole;
+            String time =
+                    time(fields, letter -> "regexp_extract" + arguments + ", " + (fields.indexOf(letter) + 1) + ")");
+            return when("rlike" + arguments + ")", time);
+        });
     }
 
     private static String field(char letter) {

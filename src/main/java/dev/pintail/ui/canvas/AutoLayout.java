@@ -59,12 +59,10 @@ public final class AutoLayout {
         Map<String, Integer> before = Map.of("", -1);
         for (int pass = 0; pass < project.steps().size() && !before.equals(depth); pass++) {
             before = new HashMap<>(depth);
-            wires.forEach(wire -> depth.merge(
-                    wire.to(),
-                    Math.min(
-                            project.steps().size(),
-                            depth.getOrDefault(wire.from().step(), 0) + 1),
-                    Math::max));
+            for (Wire wire : wires) {
+                int behind = depth.getOrDefault(wire.from().step(), 0) + 1;
+                depth.merge(wire.to(), Math.min(project.steps().size(), behind), Math::max);
+            }
         }
         Set<String> fed = Set.copyOf(depth.keySet());
         for (String id : project.ids()) {
@@ -112,15 +110,12 @@ public final class AutoLayout {
 
     /** Laid out afresh, in the bands that let it appear largest in a view, and of those in the widest. */
     public static Project tidiedFor(Project project, double width, double height) {
-        ToDoubleFunction<Project> zoom = laid -> Math.min(
-                1,
-                Math.min(
-                        width
-                                / places(laid).stream()
-                                        .mapToInt(place -> place.x() + COLUMN)
-                                        .max()
-                                        .orElse(1),
-                        height / bottom(places(laid))));
+        ToDoubleFunction<Project> zoom = laid -> {
+            List<Position> places = places(laid);
+            int right =
+                    places.stream().mapToInt(place -> place.x() + COLUMN).max().orElse(1);
+            return Math.min(1, Math.min(width / right, height / bottom(places)));
+        };
         return IntStream.iterate(MOST_COLUMNS, columns -> columns >= COLUMNS_AT_FIRST, columns -> columns - 1)
                 .mapToObj(columns -> tidied(project, columns))
                 .max(Comparator.comparingDouble(zoom))

@@ -1,7 +1,6 @@
 package dev.pintail.ui.canvas;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.project.Port;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.Shell;
@@ -9,7 +8,6 @@ import dev.pintail.workspace.assist.FileImport;
 import dev.pintail.workspace.edit.StepGraph;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +17,6 @@ import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.input.Clipboard;
-import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseEvent;
 
@@ -130,20 +127,18 @@ public final class CanvasCommands {
             case ESCAPE -> canvas.selectWire(Optional.empty());
             case SPACE, CONTEXT_MENU -> showMenu(canvas.localToScreen(canvas.getWidth() / 2, canvas.getHeight() / 2));
             default -> {
-                Runnable action = Map.<KeyCode, Runnable>of(
-                                KeyCode.C,
-                                this::copy,
-                                KeyCode.X,
-                                this::cut,
-                                KeyCode.V,
-                                this::paste,
-                                KeyCode.A,
-                                this::chooseAll)
-                        .get(event.getCode());
-                if (action == null || !event.isShortcutDown()) {
+                if (!event.isShortcutDown()) {
                     return;
                 }
-                action.run();
+                switch (event.getCode()) {
+                    case C -> copy();
+                    case X -> cut();
+                    case V -> paste();
+                    case A -> chooseAll();
+                    default -> {
+                        return;
+                    }
+                }
             }
         }
         event.consume();
@@ -161,7 +156,7 @@ public final class CanvasCommands {
                 .orElseGet(() -> model.project().ids().stream().findFirst())
                 .ifPresent(id -> {
                     chosen.add(id);
-                    model.select(Optional.of(Port.main(id)));
+                    model.selectStep(id);
                     model.choose(chosen);
                 });
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
@@ -101,7 +102,7 @@ final class CanvasGestures {
                 }
                 model.choose(chosen);
             } else if (!chosen.contains(id)) {
-                model.select(Optional.of(Port.main(id)));
+                model.selectStep(id);
             }
         });
         node.card().setOnMouseDragged(event -> {
@@ -118,11 +119,11 @@ final class CanvasGestures {
                     && !MacOs.isMenuClick(event)
                     && !event.isShiftDown()
                     && !event.isShortcutDown()) {
-                model.select(Optional.of(Port.main(id)));
+                model.selectStep(id);
             }
         });
         node.setOnDragDropped(event -> PaletteView.dragged(event).ifPresent(type -> {
-            model.select(Optional.of(Port.main(id)));
+            model.selectStep(id);
             model.adding().append(type);
             canvas.commands.editOption("form");
             event.setDropCompleted(true);
@@ -160,7 +161,7 @@ final class CanvasGestures {
             } else {
                 shell.attempt(() -> wireTo(port, onPlane(event)).ifPresent(wire -> {
                     model.connect(wire);
-                    model.select(Optional.of(Port.main(wire.to())));
+                    model.selectStep(wire.to());
                 }));
             }
         });
@@ -182,15 +183,13 @@ final class CanvasGestures {
                 .findFirst()
                 .map(target -> {
                     String id = target.step().id();
-                    String input = target.inputAt(
-                                    point,
-                                    name -> StepGraph.takesSeveral(target.step(), name)
-                                            || canvas.wires().stream()
-                                                    .noneMatch(wire -> wire.to().equals(id)
-                                                            && wire.option().equals(name)))
-                            .orElseThrow(
-                                    () -> Diagnostic.invalid(Wording.quote(id) + " is a source, so it takes no input.")
-                                            .error());
+                    Predicate<String> isFree = name -> StepGraph.takesSeveral(target.step(), name)
+                            || canvas.wires().stream()
+                                    .noneMatch(wire -> wire.to().equals(id)
+                                            && wire.option().equals(name));
+                    String problem = Wording.quote(id) + " is a source, so it takes no input.";
+                    String input = target.inputAt(point, isFree)
+                            .orElseThrow(() -> Diagnostic.invalid(problem).error());
                     return new Wire(from, id, input);
                 });
     }

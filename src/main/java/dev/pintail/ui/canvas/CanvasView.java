@@ -205,9 +205,8 @@ public final class CanvasView extends Viewport {
 
     private void showStatus(NodeView node) {
         PreviewModel.Status status = preview.statusProperty().get();
-        node.show(
-                status.of(node.step().id()),
-                status.waiting().contains(node.step().id()));
+        String id = node.step().id();
+        node.show(status.of(id), status.waiting().contains(id));
     }
 
     private NodeView node(Step step) {

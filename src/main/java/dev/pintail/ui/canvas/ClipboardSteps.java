@@ -34,11 +34,9 @@ public final class ClipboardSteps {
         parameters
                 .keySet()
                 .removeIf(name -> !options.contains("${" + name + "}") && !options.contains("'" + name + "'"));
-        return document.with(new Project(
-                        steps,
-                        Map.of(FROM, document.file().toString(), Project.PARAMETERS, parameters),
-                        project.layout()))
-                .text();
+        Map<String, @Nullable Object> settings =
+                Map.of(FROM, document.file().toString(), Project.PARAMETERS, parameters);
+        return document.with(new Project(steps, settings, project.layout())).text();
     }
 
     public static boolean holdsSteps(String text) {

@@ -21,7 +21,7 @@ final class Minimap extends Pane {
 
     private final Viewport viewport;
     private final Canvas steps = new Canvas(WIDTH, HEIGHT);
-    private final DisplayList sketch = new DisplayList(steps.getGraphicsContext2D());
+    private final DisplayList displayList = new DisplayList(steps.getGraphicsContext2D());
 
     /** Has no size, and takes the steps' colour from the style sheet. */
     private final Rectangle swatch = Controls.styled(new Rectangle(), "small-step");
@@ -63,9 +63,9 @@ final class Minimap extends Pane {
         places.stream()
                 .map(this::small)
                 .distinct()
-                .forEach(box ->
-                        sketch.fill(swatch.getFill(), box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight()));
-        sketch.show();
+                .forEach(box -> displayList.fill(
+                        swatch.getFill(), box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight()));
+        displayList.show();
     }
 
     /** In whole pixels, so that most frames of a drag leave the map as it is. */

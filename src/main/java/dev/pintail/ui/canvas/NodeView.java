@@ -111,12 +111,9 @@ public final class NodeView extends Group {
             Label title =
                     Controls.growing(Controls.label(type.map(StepType::title).orElse(step.type()), "title"));
             title.setMaxWidth(Double.MAX_VALUE);
-            card.getChildren()
-                    .addAll(
-                            Controls.styled(new HBox(icon, title), "heading"),
-                            Controls.styled(
-                                    new HBox(mark, Controls.label(Wording.oneLine(step.id()), "name")), "heading"),
-                            summary);
+            HBox heading = Controls.styled(new HBox(icon, title), "heading");
+            HBox name = Controls.styled(new HBox(mark, Controls.label(Wording.oneLine(step.id()), "name")), "heading");
+            card.getChildren().addAll(heading, name, summary);
         }
     }
 
@@ -130,12 +127,9 @@ public final class NodeView extends Group {
 
     private Node socket(String name, String side, double x, int index) {
         // The grip is larger than the dot, so that it is easy to catch.
-        Group socket = Controls.styled(
-                new Group(
-                        new Circle(GRIP_RADIUS, Color.TRANSPARENT), Controls.styled(new Circle(SOCKET_RADIUS), "dot")),
-                "socket",
-                side,
-                side + "-" + (name.isEmpty() ? "main" : name));
+        Group socket = new Group(
+                new Circle(GRIP_RADIUS, Color.TRANSPARENT), Controls.styled(new Circle(SOCKET_RADIUS), "dot"));
+        socket.getStyleClass().addAll("socket", side, side + "-" + (name.isEmpty() ? "main" : name));
         socket.setLayoutX(x);
         socket.setLayoutY(SOCKET_GAP * (index + 1));
         furniture.add(socket);

@@ -13,7 +13,6 @@ import javafx.scene.control.ListView;
 import javafx.scene.input.DataFormat;
 import javafx.scene.input.DragEvent;
 import javafx.scene.input.Dragboard;
-import javafx.scene.input.KeyCode;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.VBox;
 import org.controlsfx.control.textfield.CustomTextField;
@@ -51,11 +50,7 @@ public final class PaletteView extends VBox {
         list.getItems().setAll(library.search(""));
         list.setPlaceholder(Controls.label("No step matches", "muted"));
         list.setCellFactory(view -> new Entry(add));
-        list.setOnKeyPressed(event -> {
-            if (event.getCode() == KeyCode.ENTER) {
-                addChosen.run();
-            }
-        });
+        Controls.onEnter(list, addChosen);
         setMargin(search, new Insets(8, 8, 0, 8));
         getChildren().addAll(search, Controls.growing(list));
     }

@@ -127,6 +127,7 @@ final class RowCountLayer extends Group {
         double aboveSteps = spot.to.getY() - NodeView.SOCKET_GAP - 2 - size.getHeight();
         double onWire = middle.getY() - size.getHeight() / 2;
         boolean runsBackDown = spot.to.getX() < spot.from.getX() && spot.to.getY() > spot.from.getY();
-        badge.setLayoutY(Math.rint(cramped ? aboveSteps : runsBackDown ? Math.min(onWire, aboveSteps) : onWire));
+        double usual = runsBackDown ? Math.min(onWire, aboveSteps) : onWire;
+        badge.setLayoutY(Math.rint(cramped ? aboveSteps : usual));
     }
 }

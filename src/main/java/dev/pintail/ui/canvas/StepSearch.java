@@ -66,9 +66,10 @@ public final class StepSearch {
         }
         Predicate<String> holdsAllWords =
                 text -> Pattern.compile("\\s+").splitAsStream(wanted).allMatch(text::contains);
-        return holdsAllWords.test(all)
-                ? 3
-                : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
+        if (holdsAllWords.test(all)) {
+            return 3;
+        }
+        return holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
     }
 
     /** A step's settings in a line: the values of its options, in the order of its form. */

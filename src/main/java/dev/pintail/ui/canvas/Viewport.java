@@ -75,15 +75,13 @@ public class Viewport extends Pane {
         camera.prependTranslation(getWidth() / 2 - seen.getX(), getHeight() / 2 - seen.getY());
     }
 
-    /** Brings a part of the plane into view whole, no larger than life. */
+    /** Brings a part of the plane into view whole, at no more than its natural size. */
     final void fit(Bounds content) {
         camera.setToIdentity();
         if (!content.isEmpty()) {
-            double zoom = limited(Math.min(
-                    1,
-                    Math.min(
-                            (getWidth() - 2 * MARGIN) / (content.getWidth() + TAIL),
-                            (getHeight() - 2 * MARGIN) / content.getHeight())));
+            double across = (getWidth() - 2 * MARGIN) / (content.getWidth() + TAIL);
+            double down = (getHeight() - 2 * MARGIN) / content.getHeight();
+            double zoom = limited(Math.min(1, Math.min(across, down)));
             camera.appendTranslation(
                     Math.rint(MARGIN - content.getMinX() * zoom), Math.rint(MARGIN - content.getMinY() * zoom));
             camera.appendScale(zoom, zoom);
@@ -99,6 +97,9 @@ public class Viewport extends Pane {
     }
 
     private static double shift(double start, double end, double size, double margin) {
-        return start < 0 ? margin - start : end > size ? size - margin - end : 0;
+        if (start < 0) {
+            return margin - start;
+        }
+        return end > size ? size - margin - end : 0;
     }
 }

@@ -79,7 +79,13 @@ public final class Controls {
     }
 
     public static MenuItem item(String text, String icon, Runnable action) {
-        MenuItem item = new MenuItem(text, new FontIcon(icon));
+        MenuItem item = item(text, action);
+        item.setGraphic(new FontIcon(icon));
+        return item;
+    }
+
+    public static MenuItem item(String text, Runnable action) {
+        MenuItem item = new MenuItem(text);
         item.setMnemonicParsing(false);
         item.setOnAction(event -> action.run());
         return item;
@@ -98,6 +104,19 @@ public final class Controls {
         dialog.getDialogPane()
                 .getStylesheets()
                 .setAll(dialog.getOwner().getScene().getRoot().getStylesheets());
+    }
+
+    /** A row of controls on one line. */
+    public static HBox inline(Node... children) {
+        return styled(new HBox(children), "inline");
+    }
+
+    public static void onEnter(Node node, Runnable action) {
+        node.setOnKeyPressed(event -> {
+            if (event.getCode() == KeyCode.ENTER) {
+                action.run();
+            }
+        });
     }
 
     public static Region spacer() {
@@ -189,13 +208,17 @@ public final class Controls {
 
     /** The style class, and pseudo-class, of a diagnostic. */
     public static String tone(Severity severity) {
-        return severity.isError() ? "error" : severity == Severity.WARNING ? "warning" : "note";
+        if (severity.isError()) {
+            return "error";
+        }
+        return severity == Severity.WARNING ? "warning" : "note";
     }
 
     public static String icon(Severity severity) {
-        return severity.isError()
-                ? "mdi2a-alert-circle"
-                : severity == Severity.WARNING ? "mdi2a-alert" : "mdi2i-information-outline";
+        if (severity.isError()) {
+            return "mdi2a-alert-circle";
+        }
+        return severity == Severity.WARNING ? "mdi2a-alert" : "mdi2i-information-outline";
     }
 
     public static Tooltip tooltip(String text) {
@@ -211,18 +234,12 @@ public final class Controls {
     public static MenuButton columnMenu(String purpose, List<String> columns, Consumer<String> choose) {
         MenuButton menu = styled(
                 new MenuButton(null, new FontIcon("mdi2t-table-column")), Styles.FLAT, Styles.SMALL, "column-menu");
-        menu.setAccessibleText(purpose);
-        menu.setTooltip(tooltip(purpose));
+        describe(menu, purpose);
         menu.setFocusTraversable(false);
         menu.setMinWidth(Region.USE_PREF_SIZE);
         menu.setOnShowing(event -> menu.getItems()
                 .setAll(columns.stream()
-                        .map(name -> {
-                            MenuItem item = new MenuItem(name);
-                            item.setMnemonicParsing(false);
-                            item.setOnAction(chosen -> choose.accept(name));
-                            return item;
-                        })
+                        .map(name -> item(name, () -> choose.accept(name)))
                         .toList()));
         return menu;
     }

@@ -34,8 +34,7 @@ public final class Overlay extends StackPane {
             focusedBefore = Optional.ofNullable(getScene().getFocusOwner());
         }
         Button close = Controls.iconButton("mdi2c-close", "Close", this::hide);
-        HBox heading = Controls.styled(
-                new HBox(Controls.label(Wording.oneLine(title), "form-title"), Controls.spacer(), close), "inline");
+        HBox heading = Controls.inline(Controls.label(Wording.oneLine(title), "form-title"), Controls.spacer(), close);
         VBox sheet = Controls.styled(new VBox(heading, content), "sheet");
         sheet.setMaxHeight(USE_PREF_SIZE);
         setMargin(sheet, new Insets(70, 0, 20, 0));

@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Wording;
+import javafx.scene.Node;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.code.Transform;
@@ -22,12 +23,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import javafx.beans.InvalidationListener;
 import javafx.scene.Scene;
 import javafx.scene.control.Label;
-import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -49,12 +47,12 @@ final class CodeEditor extends VBox {
     private final Label input = record("record-in");
     private final Label output = record("record-out");
     private final VBox body = Controls.styled(new VBox(), "list-editor");
-    private final OptionBinding slot;
+    private final OptionBinding binding;
     private final FormContext form;
     private boolean filling;
 
-    CodeEditor(OptionBinding slot, FormContext form, String path) {
-        this.slot = slot;
+    CodeEditor(OptionBinding binding, FormContext form, String path) {
+        this.binding = binding;
         this.form = form;
         body.getStylesheets().add(CodeView.STYLES);
         code.setId(OptionEditors.id(path));
@@ -62,24 +60,17 @@ final class CodeEditor extends VBox {
         code.intercept(this::indent);
         code.textProperty().addListener((property, old, typed) -> {
             if (!filling) {
-                slot.type(typed.isBlank() ? null : typed);
+                binding.type(typed.isBlank() ? null : typed);
             }
         });
         code.afterEachChange(this::refresh);
         form.diagnostics().addListener((InvalidationListener) changed -> refresh());
-        form.look().addListener((property, old, look) -> fill());
+        form.look().addListener((property, old, stepPreview) -> fill());
         form.afterEachEdit(this::fill);
         tier.setMaxWidth(Double.MAX_VALUE);
+        Node enlarge = Controls.iconButton("mdi2a-arrow-expand", "Edit in a window of its own", this::enlarge);
         body.getChildren()
-                .addAll(
-                        frame,
-                        Controls.styled(
-                                new HBox(
-                                        tier,
-                                        Controls.iconButton(
-                                                "mdi2a-arrow-expand", "Edit in a window of its own", this::enlarge)),
-                                "inline"),
-                        Controls.styled(new HBox(input, output), "records"));
+                .addAll(frame, Controls.inline(tier, enlarge), Controls.styled(new HBox(input, output), "records"));
         getChildren().add(body);
         fill();
     }
@@ -120,10 +111,11 @@ final class CodeEditor extends VBox {
     }
 
     private void fill() {
-        boolean inFile = slot.get() == null && CodeEditors.optionsOf(form).containsKey(UserCode.FILE.name());
-        String text = inFile
-                ? CodeEditors.codeOf(form).map(UserCode::source).orElse("")
-                : slot.get() == null ? template() : slot.text();
+        boolean inFile = binding.get() == null && CodeEditors.optionsOf(form).containsKey(UserCode.FILE.name());
+        String text = binding.text();
+        if (binding.get() == null) {
+            text = inFile ? CodeEditors.codeOf(form).map(UserCode::source).orElse("") : template();
+        }
         code.setEditable(!inFile);
         if (!text.equals(code.getText()) && !(code.isFocused() && !inFile)) {
             filling = true;
@@ -155,29 +147,25 @@ final class CodeEditor extends VBox {
             }
         }
         code.colourWithBrackets(SyntaxHighlighter.code(text, language().equals(UserCode.PYTHON)), marks);
-        Optional<StepPreview> look = form.look().get();
+        Optional<StepPreview> stepPreview = form.look().get();
         boolean interpreted = !language().equals(UserCode.PYTHON)
                 || form.diagnostics().stream()
                         .anyMatch(diagnostic -> diagnostic.cause() == Diagnostic.Cause.INTERPRETED);
-        tier.setText(
-                look.flatMap(StepPreview::after).isEmpty()
-                        ? ""
-                        : interpreted ? "Runs in the interpreter" : "Runs as SQL");
+        String runs = interpreted ? "Runs in the interpreter" : "Runs as SQL";
+        tier.setText(stepPreview.flatMap(StepPreview::after).isEmpty() ? "" : runs);
         Controls.setState(tier, "compiled", !interpreted);
-        input.setText(firstRecord("First record in", look.flatMap(StepPreview::before)));
-        output.setText(firstRecord("First record out", look.flatMap(StepPreview::after)));
+        input.setText(firstRecord("First record in", stepPreview.flatMap(StepPreview::before)));
+        output.setText(firstRecord("First record out", stepPreview.flatMap(StepPreview::after)));
     }
 
     private static String firstRecord(String title, Optional<GridModel> rows) {
-        return title
-                + rows.flatMap(grid -> grid.row(0)
-                                .map(row -> IntStream.range(0, Math.min(MOST_KEYS_SHOWN, row.size()))
-                                        .mapToObj(i -> "\n"
-                                                + Wording.oneLine(
-                                                        grid.fields().get(i).name() + ": "
-                                                                + Objects.requireNonNullElse(row.get(i), "None")))
-                                        .collect(Collectors.joining())))
-                        .orElse("");
+        List<@Nullable String> row = rows.flatMap(grid -> grid.row(0)).orElse(List.of());
+        StringBuilder text = new StringBuilder(title);
+        for (int i = 0; i < Math.min(MOST_KEYS_SHOWN, row.size()); i++) {
+            String name = rows.orElseThrow().fields().get(i).name();
+            text.append('\n').append(Wording.oneLine(name + ": " + Objects.requireNonNullElse(row.get(i), "None")));
+        }
+        return text.toString();
     }
 
     /** Tab indents, and Enter keeps the indentation. Shift+Tab leaves the editor. */
@@ -185,9 +173,11 @@ final class CodeEditor extends VBox {
         String line = code.getText(code.getCurrentParagraph()).substring(0, code.getCaretColumn());
         String spaces = line.substring(0, line.length() - line.stripLeading().length());
         boolean opens = line.stripTrailing().matches(".*[:{\\[(]");
-        String typed = event.getCode() == KeyCode.ENTER
-                ? "\n" + spaces + (opens ? INDENT : "")
-                : event.getCode() == KeyCode.TAB && !event.isShiftDown() ? INDENT : "";
+        String typed = switch (event.getCode()) {
+            case ENTER -> "\n" + spaces + (opens ? INDENT : "");
+            case TAB -> event.isShiftDown() ? "" : INDENT;
+            default -> "";
+        };
         if (typed.isEmpty() || !code.isEditable() || event.isShortcutDown()) {
             return false;
         }

@@ -27,16 +27,16 @@ import org.jspecify.annotations.Nullable;
 public final class CodeEditors {
     private CodeEditors() {}
 
-    public static Optional<Node> of(OptionType<?> type, OptionBinding slot, FormContext form, String path) {
+    public static Optional<Node> of(OptionType<?> type, OptionBinding binding, FormContext form, String path) {
         if (type instanceof UserCode.Text) {
-            return Optional.of(new CodeEditor(slot, form, path));
+            return Optional.of(new CodeEditor(binding, form, path));
         } else if (type instanceof ConvertFields.FunctionName) {
-            return Optional.of(functionPicker(slot, form));
+            return Optional.of(functionPicker(binding, form));
         } else if (type.equals(ConvertFields.FUNCTIONS.type()) && type instanceof MapType<?, ?> map) {
             MapEditor rows =
-                    new MapEditor(map, slot, new OptionEditors(form, ConvertFields.FUNCTIONS, path + ".member"));
+                    new MapEditor(map, binding, new OptionEditors(form, ConvertFields.FUNCTIONS, path + ".member"));
             rows.setId(OptionEditors.id(path));
-            VBox editor = Controls.styled(new VBox(rows, proposals(slot, form)), "list-editor");
+            VBox editor = Controls.styled(new VBox(rows, proposals(binding, form)), "list-editor");
             editor.setId("functions");
             return Optional.of(editor);
         }
@@ -63,12 +63,12 @@ public final class CodeEditors {
         return form.model().project().step(form.step()).map(Step::options).orElse(Map.of());
     }
 
-    private static Node functionPicker(OptionBinding slot, FormContext form) {
+    private static Node functionPicker(OptionBinding binding, FormContext form) {
         ComboBox<String> picker = Controls.styled(new ComboBox<String>(), "function-picker");
         picker.setEditable(true);
         picker.setMaxWidth(Double.MAX_VALUE);
         picker.setPromptText("Function");
-        picker.setValue(slot.text());
+        picker.setValue(binding.text());
         picker.setOnShowing(event -> {
             String typed = picker.getEditor().getText();
             picker.getItems()
@@ -78,10 +78,10 @@ public final class CodeEditors {
                             .toList());
             picker.setValue(typed);
         });
-        picker.getEditor().setText(slot.text());
+        picker.getEditor().setText(binding.text());
         picker.getEditor()
                 .textProperty()
-                .addListener((property, old, name) -> slot.type(name == null || name.isEmpty() ? null : name));
+                .addListener((property, old, name) -> binding.type(name == null || name.isEmpty() ? null : name));
         return picker;
     }
 
@@ -93,15 +93,15 @@ public final class CodeEditors {
         }
     }
 
-    private static Node proposals(OptionBinding slot, FormContext form) {
+    private static Node proposals(OptionBinding binding, FormContext form) {
         VBox buttons = Controls.styled(new VBox(), "list-editor");
         buttons.setId("proposals");
         Runnable fill = () -> buttons.getChildren()
                 .setAll(form.columns(null).stream()
                         .filter(column -> ConvertFields.PROPOSALS.containsKey(column)
-                                && !Json.members(slot.get()).containsKey(column))
+                                && !Json.members(binding.get()).containsKey(column))
                         .map(column -> proposal(
-                                column, Objects.requireNonNull(ConvertFields.PROPOSALS.get(column)), slot, form))
+                                column, Objects.requireNonNull(ConvertFields.PROPOSALS.get(column)), binding, form))
                         .toList());
         form.columns(null).addListener((InvalidationListener) changed -> fill.run());
         form.afterEachEdit(fill);
@@ -109,9 +109,10 @@ public final class CodeEditors {
         return buttons;
     }
 
-    private static Node proposal(String column, String function, OptionBinding slot, FormContext form) {
+    private static Node proposal(String column, String function, OptionBinding binding, FormContext form) {
         Runnable accept = () -> form.model()
-                .setOption(form.step(), ConvertFields.FUNCTIONS.name(), Json.with(slot.get(), column, function), false);
+                .setOption(
+                        form.step(), ConvertFields.FUNCTIONS.name(), Json.with(binding.get(), column, function), false);
         return Controls.styled(Controls.button("Use " + function + " for " + column, accept), "proposal");
     }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.ui.editor;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
@@ -39,14 +40,11 @@ public final class CodeView extends CodeArea {
 
     /** The same as {@link #colour}, with the brackets at the caret marked too. */
     void colourWithBrackets(List<SyntaxHighlighter.Token> tokens, List<SyntaxHighlighter.Token> marks) {
-        colour(
-                tokens,
-                Stream.concat(
-                                marks.stream(),
-                                isFocused()
-                                        ? SyntaxHighlighter.brackets(getText(), tokens, getCaretPosition()).stream()
-                                        : Stream.empty())
-                        .toList());
+        List<SyntaxHighlighter.Token> all = new ArrayList<>(marks);
+        if (isFocused()) {
+            all.addAll(SyntaxHighlighter.brackets(getText(), tokens, getCaretPosition()));
+        }
+        colour(tokens, all);
     }
 
     /** Runs the action once an edit or a move of the caret is complete. */

@@ -56,12 +56,11 @@ public record Completions(String source, int caret, Schema schema) {
             return matching(word.group(), typeBefore(start - 1).stream().flatMap(type -> members(type, start)));
         }
         Stream<Suggestion> names = GLOBALS.stream().map(name -> new Suggestion(name, "", start, name, 0));
-        return word.group().length() < 2 && !asked
-                ? List.of()
-                : matching(
-                        word.group(),
-                        Stream.of(columns(start, "}"), members("module ", start), names)
-                                .flatMap(each -> each));
+        if (word.group().length() < 2 && !asked) {
+            return List.of();
+        }
+        return matching(
+                word.group(), Stream.concat(Stream.concat(columns(start, "}"), members("module ", start)), names));
     }
 
     private boolean isInString() {
@@ -123,9 +122,10 @@ public record Completions(String source, int caret, Schema schema) {
         int start = dot;
         while (start > 0) {
             char c = bare.charAt(start - 1);
-            int before = ")]}".indexOf(c) >= 0
-                    ? SyntaxHighlighter.partner(bare, start - 1)
-                    : Character.isJavaIdentifierPart(c) || c == '.' ? start - 1 : -1;
+            int before = Character.isJavaIdentifierPart(c) || c == '.' ? start - 1 : -1;
+            if (")]}".indexOf(c) >= 0) {
+                before = SyntaxHighlighter.partner(bare, start - 1);
+            }
             if (before < 0) {
                 break;
             }

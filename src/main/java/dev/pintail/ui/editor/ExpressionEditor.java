@@ -26,7 +26,6 @@ import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.fxmisc.flowless.VirtualizedScrollPane;
 
@@ -44,15 +43,15 @@ public final class ExpressionEditor extends VBox {
     private final FormContext form;
     private final String path;
 
-    public ExpressionEditor(OptionBinding slot, FormContext form, String path) {
+    public ExpressionEditor(OptionBinding binding, FormContext form, String path) {
         this.form = form;
         this.path = path;
         getStyleClass().add("expression-editor");
         getStylesheets().add(CodeView.STYLES);
         code.setId(OptionEditors.id(path));
         code.setWrapText(true);
-        code.replaceText(slot.text());
-        code.textProperty().addListener((property, old, typed) -> slot.type(typed.isEmpty() ? null : typed));
+        code.replaceText(binding.text());
+        code.textProperty().addListener((property, old, typed) -> binding.type(typed.isEmpty() ? null : typed));
         code.afterEachChange(this::refresh);
         code.addEventHandler(KeyEvent.KEY_TYPED, event -> {
             boolean deletes = event.getCharacter().equals("\b");
@@ -71,14 +70,14 @@ public final class ExpressionEditor extends VBox {
         });
         form.columns(null).addListener((InvalidationListener) changed -> refresh());
         form.diagnostics().addListener((InvalidationListener) changed -> refresh());
-        form.look().addListener((property, old, look) -> refresh());
+        form.look().addListener((property, old, stepPreview) -> refresh());
         MenuButton columns = Controls.columnMenu("Insert a column", form.columns(null), this::insert);
         results.setMaxWidth(Double.MAX_VALUE);
         results.setPrefWidth(0);
         getChildren()
                 .addAll(
                         Controls.styled(new VirtualizedScrollPane<>(code), "code-frame"),
-                        Controls.styled(new HBox(Controls.growing(results), columns), "inline"),
+                        Controls.inline(Controls.growing(results), columns),
                         signature);
         refresh();
     }
@@ -100,8 +99,10 @@ public final class ExpressionEditor extends VBox {
     }
 
     private Completions atCaret() {
-        Schema input =
-                form.look().get().map(look -> look.inputs().get(Wire.INPUT)).orElseGet(() -> new Schema(List.of()));
+        Schema input = form.look()
+                .get()
+                .map(stepPreview -> stepPreview.inputs().get(Wire.INPUT))
+                .orElseGet(() -> new Schema(List.of()));
         return new Completions(code.getText(), code.getCaretPosition(), input);
     }
 
@@ -121,14 +122,8 @@ public final class ExpressionEditor extends VBox {
         code.colourWithBrackets(SyntaxHighlighter.python(text, form.columns(null)), marks);
         signature.setText(code.isFocused() ? atCaret().signature().orElse("") : "");
         Controls.setShown(signature, !signature.getText().isEmpty());
-        results.setText(
-                text.isBlank()
-                        ? ""
-                        : form.look()
-                                .get()
-                                .flatMap(StepPreview::after)
-                                .map(ExpressionEditor::firstResults)
-                                .orElse(""));
+        Optional<GridModel> rows = form.look().get().flatMap(StepPreview::after);
+        results.setText(text.isBlank() || rows.isEmpty() ? "" : firstResults(rows.get()));
     }
 
     /** The first values of the last column that the step makes; nothing for a step that makes none. */

@@ -65,13 +65,10 @@ public final class SyntaxHighlighter {
 
     public static List<Token> sql(String source) {
         List<Token> tokens = new ArrayList<>();
+        List<String> styles =
+                Stream.concat(Stream.of("column"), STYLES.stream()).toList();
         for (Matcher matcher = SQL.matcher(source); matcher.find(); ) {
-            tokens.add(new Token(
-                    matcher.start(),
-                    matcher.end(),
-                    style(
-                            matcher,
-                            Stream.concat(Stream.of("column"), STYLES.stream()).toList())));
+            tokens.add(new Token(matcher.start(), matcher.end(), style(matcher, styles)));
         }
         return tokens;
     }
@@ -114,7 +111,9 @@ public final class SyntaxHighlighter {
         int depth = 0;
         for (int at = bracket; at >= 0 && at < bare.length(); at += direction) {
             int other = BRACKETS.indexOf(bare.charAt(at));
-            depth += other < 0 ? 0 : other < 3 ? direction : -direction;
+            if (other >= 0) {
+                depth += other < 3 ? direction : -direction;
+            }
             if (depth == 0) {
                 return other % 3 == kind % 3 ? at : -1;
             }

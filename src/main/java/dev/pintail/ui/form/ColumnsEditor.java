@@ -13,7 +13,6 @@ import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.FlowPane;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.controlsfx.control.SearchableComboBox;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +20,12 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Edits an ordered choice of columns: a chip for each, and a searchable list of the others. */
 final class ColumnsEditor extends VBox {
-    private final OptionBinding slot;
+    private final OptionBinding binding;
     private final ObservableList<String> available;
     private final FlowPane chips = Controls.styled(new FlowPane(), "chips");
 
-    ColumnsEditor(OptionBinding slot, ObservableList<String> available) {
-        this.slot = slot;
+    ColumnsEditor(OptionBinding binding, ObservableList<String> available) {
+        this.binding = binding;
         this.available = available;
         getStyleClass().add("list-editor");
         available.addListener((InvalidationListener) changed -> fill());
@@ -36,7 +35,7 @@ final class ColumnsEditor extends VBox {
     private void fill() {
         boolean focused = isFocusWithin();
         List<String> chosen =
-                Json.items(slot.get()).stream().map(String::valueOf).toList();
+                Json.items(binding.get()).stream().map(String::valueOf).toList();
         chips.getChildren().clear();
         for (int i = 0; i < chosen.size(); i++) {
             int index = i;
@@ -53,10 +52,7 @@ final class ColumnsEditor extends VBox {
                 Controls.growing(adder("Add a column…", others, name -> change(items -> items.add(name))));
         Button all = Controls.iconButton(
                 "mdi2c-check-all", "Add all the others", () -> change(items -> items.addAll(others)));
-        getChildren()
-                .setAll(
-                        chips,
-                        Controls.styled(available.isEmpty() ? new HBox(byName()) : new HBox(picker, all), "inline"));
+        getChildren().setAll(chips, available.isEmpty() ? Controls.inline(byName()) : Controls.inline(picker, all));
         if (focused) {
             ListEditor.focusFirst(getChildren().get(1));
         }
@@ -66,14 +62,16 @@ final class ColumnsEditor extends VBox {
     private TextField byName() {
         TextField name = Controls.growing(new TextField());
         name.setPromptText("Type a column's name, then Enter");
-        name.setOnAction(event -> Optional.of(name.getText())
-                .filter(typed -> !typed.isEmpty())
-                .ifPresent(typed -> change(items -> items.add(typed))));
+        name.setOnAction(event -> {
+            if (!name.getText().isEmpty()) {
+                change(items -> items.add(name.getText()));
+            }
+        });
         return name;
     }
 
     private void change(Consumer<List<@Nullable Object>> edit) {
-        slot.changeItems(edit);
+        binding.changeItems(edit);
         fill();
     }
 

@@ -35,9 +35,9 @@ final class ConstantEditor extends HBox {
         SECRET
     }
 
-    ConstantEditor(OptionBinding slot, Alternative alternative) {
+    ConstantEditor(OptionBinding binding, Alternative alternative) {
         getStyleClass().add("inline");
-        Object stored = slot.get();
+        Object stored = binding.get();
         boolean conditions = alternative == Alternative.CONDITION;
         Object where = conditions ? Json.members(stored).get(RowMatch.WHERE) : null;
         Optional<SecretParameter> secret = SecretParameter.of(alternative == Alternative.SECRET ? stored : null);
@@ -52,8 +52,8 @@ final class ConstantEditor extends HBox {
             type.setValue(CONDITION);
             field.setText(where.toString());
         } else {
-            type.setValue(typeOf(slot));
-            field.setText(slot.holdsNone() ? "" : slot.text());
+            type.setValue(typeOf(binding));
+            field.setText(binding.holdsNone() ? "" : binding.text());
         }
         type.setMinWidth(104);
         type.setAccessibleText("Type");
@@ -64,9 +64,11 @@ final class ConstantEditor extends HBox {
         field.textProperty().addListener((property, old, typed) -> {
             chosen &= !typed.isEmpty() || !Set.of(TEXT, NUMBER).contains(type.getValue());
             following = true;
-            type.setValue(chosen ? type.getValue() : typed.matches(NUMERAL) ? NUMBER : TEXT);
+            if (!chosen) {
+                type.setValue(typed.matches(NUMERAL) ? NUMBER : TEXT);
+            }
             following = false;
-            slot.type(value());
+            binding.type(value());
         });
         type.valueProperty().addListener((property, old, current) -> {
             if (!following) {
@@ -76,15 +78,15 @@ final class ConstantEditor extends HBox {
                     // What it holds is the value, which must not stay in the project.
                     field.clear();
                 }
-                slot.choose(value());
+                binding.choose(value());
             }
         });
         getChildren().addAll(field, type);
     }
 
-    private static String typeOf(OptionBinding slot) {
-        Object stored = slot.get();
-        if (slot.holdsNone()) {
+    private static String typeOf(OptionBinding binding) {
+        Object stored = binding.get();
+        if (binding.holdsNone()) {
             return NONE;
         } else if (stored instanceof Number) {
             return NUMBER;

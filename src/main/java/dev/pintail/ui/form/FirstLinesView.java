@@ -12,7 +12,6 @@ import java.util.Optional;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
-import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
@@ -26,7 +25,7 @@ final class FirstLinesView extends VBox {
     private static final int MOST_CHARACTERS = 300;
 
     private final ProjectModel model;
-    private final AsyncQuery<Optional<FirstLines>> inquiry;
+    private final AsyncQuery<Optional<FirstLines>> query;
     private final Label heading = Controls.paragraph("", "option-label");
     private final ListView<FirstLines.Line> lines = new ListView<>();
     private final FlowPane legend = Controls.styled(new FlowPane(), "chips", "legend");
@@ -35,7 +34,7 @@ final class FirstLinesView extends VBox {
 
     FirstLinesView(DesignerModel designer) {
         this.model = designer.project();
-        this.inquiry = designer.queryAboutStep();
+        this.query = designer.queryAboutStep();
         setId("first-lines");
         getStyleClass().add("option");
         getChildren().addAll(heading, lines, legend, help);
@@ -43,13 +42,9 @@ final class FirstLinesView extends VBox {
         lines.setFixedCellSize(LINE_HEIGHT);
         lines.setPrefWidth(100);
         lines.setCellFactory(view -> new LineCell());
-        lines.setOnKeyPressed(event -> {
-            if (event.getCode() == KeyCode.ENTER) {
-                choose(lines.getSelectionModel().getSelectedItem());
-            }
-        });
+        Controls.onEnter(lines, () -> choose(lines.getSelectionModel().getSelectedItem()));
         // The old lines stay while the new are looked for, so that the form does not jump at each edit.
-        inquiry.answerProperty().addListener((property, old, answer) -> answer.ifPresent(this::show));
+        query.answerProperty().addListener((property, old, answer) -> answer.ifPresent(this::show));
         show(Optional.empty());
     }
 
@@ -59,9 +54,7 @@ final class FirstLinesView extends VBox {
             step = id.orElse("");
             show(Optional.empty());
             id.ifPresentOrElse(
-                    own -> inquiry.ask(
-                            subject -> Optional.of(subject.previewAll().firstLines(own))),
-                    inquiry::drop);
+                    own -> query.ask(subject -> Optional.of(subject.previewAll().firstLines(own))), query::drop);
         }
     }
 

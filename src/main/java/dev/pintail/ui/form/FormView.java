@@ -1,5 +1,6 @@
 package dev.pintail.ui.form;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.project.Json;
 import dev.pintail.project.Port;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -66,7 +68,7 @@ public final class FormView extends ScrollPane {
         setFitToWidth(true);
         model.selectionProperty().addListener((property, old, selected) -> follow());
         model.documentProperty().addListener((property, old, current) -> follow());
-        preview.stepPreviewProperty().addListener((property, old, look) -> showPreview());
+        preview.stepPreviewProperty().addListener((property, old, stepPreview) -> showPreview());
         preview.statusProperty().addListener((property, old, status) -> showPreview());
         follow();
     }
@@ -156,12 +158,8 @@ public final class FormView extends ScrollPane {
         Label title = Controls.label(type.map(StepType::title).orElse("Unknown step"), "form-title");
         type.ifPresent(
                 known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
-        content.getChildren()
-                .addAll(
-                        title,
-                        Controls.paragraph(
-                                type.map(StepType::help).orElse("It is kept as it is: " + Json.oneLine(step.options())),
-                                "muted"));
+        String help = type.map(StepType::help).orElse("It is kept as it is: " + Json.oneLine(step.options()));
+        content.getChildren().addAll(title, Controls.paragraph(help, "muted"));
         Function<Option<?>, Node> row = option -> new OptionRow(
                 option,
                 new OptionBinding(
@@ -184,11 +182,9 @@ public final class FormView extends ScrollPane {
         Set<String> offered = Stream.concat(own.stream(), StepType.COMMON.stream())
                 .map(Option::name)
                 .collect(Collectors.toSet());
-        content.getChildren()
-                .add(new ProblemsView(
-                        form,
-                        diagnostic -> diagnostic.option() == null
-                                || !offered.contains(diagnostic.option().replaceFirst("\\..*", ""))));
+        Predicate<Diagnostic> hasNoRow = found ->
+                found.option() == null || !offered.contains(found.option().replaceFirst("\\..*", ""));
+        content.getChildren().add(new ProblemsView(form, hasNoRow));
         for (Option<?> option : own) {
             addRebuildable(option.name(), () -> row.apply(option));
             if (option.equals(own.get(0)) && type.filter(FirstLines::isOffered).isPresent()) {
@@ -197,10 +193,8 @@ public final class FormView extends ScrollPane {
         }
         for (String key : type.isPresent() ? step.options().keySet() : Set.<String>of()) {
             if (!offered.contains(key)) {
-                content.getChildren()
-                        .add(Controls.button(
-                                "Remove the option " + Wording.quote(key),
-                                () -> model.setOption(step.id(), key, null, false)));
+                Runnable remove = () -> model.setOption(step.id(), key, null, false);
+                content.getChildren().add(Controls.button("Remove the option " + Wording.quote(key), remove));
             }
         }
         content.getChildren()
@@ -219,19 +213,14 @@ public final class FormView extends ScrollPane {
 
     private void buildSettings() {
         FormContext form = new FormContext(model, "", dialogs, preview::refresh);
-        content.getChildren()
-                .addAll(
-                        Controls.label("Project", "form-title"),
-                        Controls.paragraph("Select a step to see its settings.", "muted"));
+        content.getChildren().add(Controls.label("Project", "form-title"));
+        content.getChildren().add(Controls.paragraph("Select a step to see its settings.", "muted"));
         for (Option<?> setting : Steps.SETTINGS) {
-            OptionBinding slot = new OptionBinding(
+            OptionBinding binding = new OptionBinding(
                     () -> model.project().settings().get(setting.name()),
                     (value, typed) -> edit(setting.name(), () -> model.setSetting(setting.name(), value, typed)));
-            content.getChildren()
-                    .addAll(
-                            new Separator(),
-                            new OptionRow(setting, slot, Map::of, setting.name(), form),
-                            Controls.paragraph(setting.help(), "muted"));
+            Node row = new OptionRow(setting, binding, Map::of, setting.name(), form);
+            content.getChildren().addAll(new Separator(), row, Controls.paragraph(setting.help(), "muted"));
         }
     }
 
@@ -239,10 +228,8 @@ public final class FormView extends ScrollPane {
         TextField name = new TextField(step.id());
         name.setId("step-name");
         Runnable rename = () -> {
-            if (!name.getText().equals(step.id())
-                    && model.selectedStep()
-                            .filter(selected -> selected.id().equals(step.id()))
-                            .isPresent()) {
+            boolean selected = model.selectedStep().map(Step::id).equals(Optional.of(step.id()));
+            if (selected && !name.getText().equals(step.id())) {
                 attempt.accept(() -> model.rename(step.id(), name.getText()));
             }
         };
@@ -259,10 +246,10 @@ public final class FormView extends ScrollPane {
         context.ifPresent(form -> {
             preview.stepPreviewProperty()
                     .get()
-                    .filter(look -> look.port().step().equals(form.step()))
-                    .ifPresent(look -> {
-                        form.showInputs(look.inputs());
-                        form.look().set(Optional.of(look));
+                    .filter(stepPreview -> stepPreview.port().step().equals(form.step()))
+                    .ifPresent(stepPreview -> {
+                        form.showInputs(stepPreview.inputs());
+                        form.look().set(Optional.of(stepPreview));
                     });
             form.showDiagnostics(preview.statusProperty().get().of(form.step()));
         });

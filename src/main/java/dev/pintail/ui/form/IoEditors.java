@@ -19,49 +19,48 @@ import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.TextField;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 /** The editor of a sheet, a stream, a database or a table: a text field, with a menu that looks the choices up when it opens. */
 final class IoEditors {
-    private final IoOptionTypes kind;
+    private final IoOptionTypes type;
     private final Supplier<ProjectDocument> document;
     private final String step;
     private final TextField field = new TextField();
     private final MenuButton menu = Controls.styled(new MenuButton(), "flat", "small", "choices");
     private final Label status = Controls.paragraph("", "text-small", "status");
 
-    private IoEditors(IoOptionTypes kind, Supplier<ProjectDocument> document, String step) {
-        this.kind = kind;
+    private IoEditors(IoOptionTypes type, Supplier<ProjectDocument> document, String step) {
+        this.type = type;
         this.document = document;
         this.step = step;
     }
 
-    static Node of(IoOptionTypes kind, OptionBinding slot, FormContext form) {
-        return of(kind, slot, form.model()::document, form.step());
+    static Node of(IoOptionTypes type, OptionBinding binding, FormContext form) {
+        return of(type, binding, form.model()::document, form.step());
     }
 
-    static Node of(IoOptionTypes kind, OptionBinding slot, Supplier<ProjectDocument> document, String step) {
-        return new IoEditors(kind, document, step).build(slot);
+    static Node of(IoOptionTypes type, OptionBinding binding, Supplier<ProjectDocument> document, String step) {
+        return new IoEditors(type, document, step).build(binding);
     }
 
-    private Node build(OptionBinding slot) {
-        field.setText(slot.text());
+    private Node build(OptionBinding binding) {
+        field.setText(binding.text());
         field.textProperty().addListener((property, old, typed) -> {
-            boolean secret = kind == IoOptionTypes.DATABASE_URL && DatabaseOptions.holdsPassword(typed);
+            boolean secret = type == IoOptionTypes.DATABASE_URL && DatabaseOptions.holdsPassword(typed);
             tell(
                     secret ? "A URL with a password is not stored. Put the password in an environment variable." : "",
                     true);
-            slot.type(typed.isEmpty() || secret ? null : typed);
+            binding.type(typed.isEmpty() || secret ? null : typed);
         });
-        menu.setAccessibleText("Choose " + kind.describe());
+        menu.setAccessibleText("Choose " + type.describe());
         menu.setMinWidth(Region.USE_PREF_SIZE);
         menu.setOnShowing(event -> fillMenu());
         menu.getItems().add(notice("Looking…"));
         tell("", false);
-        VBox box = new VBox(4, Controls.styled(new HBox(Controls.growing(field), menu), "inline"));
-        if (kind == IoOptionTypes.DATABASE_URL) {
+        VBox box = new VBox(4, Controls.inline(Controls.growing(field), menu));
+        if (type == IoOptionTypes.DATABASE_URL) {
             box.getChildren().add(Controls.button("Test connection", () -> {
                 tell("Connecting…", false);
                 ask(OptionChoices::testConnection, answer -> tell(answer, false));
@@ -73,20 +72,12 @@ final class IoEditors {
 
     private void fillMenu() {
         menu.getItems().setAll(List.of(notice("Looking…")));
-        ask(
-                (now, own) -> OptionChoices.of(kind, now, own),
-                choices -> menu.getItems()
-                        .setAll(
-                                choices.isEmpty()
-                                        ? List.of(notice("There is none"))
-                                        : choices.stream().map(this::item).toList()));
-    }
-
-    private MenuItem item(String choice) {
-        MenuItem item = new MenuItem(choice);
-        item.setMnemonicParsing(false);
-        item.setOnAction(event -> field.setText(choice));
-        return item;
+        ask((now, own) -> OptionChoices.of(type, now, own), choices -> {
+            List<MenuItem> items = choices.stream()
+                    .map(choice -> Controls.item(choice, () -> field.setText(choice)))
+                    .toList();
+            menu.getItems().setAll(items.isEmpty() ? List.of(notice("There is none")) : items);
+        });
     }
 
     private static MenuItem notice(String text) {
@@ -98,20 +89,19 @@ final class IoEditors {
     private <T> void ask(BiFunction<ProjectDocument, Step, T> question, Consumer<T> answer) {
         ProjectDocument now = document.get();
         Step own = now.project().step(step).orElse(new Step(step, "", null, Map.of()));
-        Workspace.threads("choices")
-                .newThread(() -> {
-                    try {
-                        T found = question.apply(now, own);
-                        Platform.runLater(() -> answer.accept(found));
-                    } catch (RuntimeException e) {
-                        String problem = ErrorMessages.explain(e).get(0).advice();
-                        Platform.runLater(() -> {
-                            menu.hide();
-                            tell(problem, true);
-                        });
-                    }
-                })
-                .start();
+        Runnable task = () -> {
+            try {
+                T found = question.apply(now, own);
+                Platform.runLater(() -> answer.accept(found));
+            } catch (RuntimeException e) {
+                String problem = ErrorMessages.explain(e).get(0).advice();
+                Platform.runLater(() -> {
+                    menu.hide();
+                    tell(problem, true);
+                });
+            }
+        };
+        Workspace.threads("choices").newThread(task).start();
     }
 
     private void tell(String text, boolean problem) {

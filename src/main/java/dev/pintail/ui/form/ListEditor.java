@@ -15,20 +15,20 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** Edits a list of any kind, with a row for each item. An empty list shows one row to fill in. */
+/** Edits a list of any type, with a row for each item. An empty list shows one row to fill in. */
 final class ListEditor extends VBox {
     private final OptionType<?> item;
-    private final OptionBinding slot;
+    private final OptionBinding binding;
     private final OptionEditors editors;
     private final Object blank;
 
-    ListEditor(OptionType<?> item, OptionBinding slot, OptionEditors editors) {
+    ListEditor(OptionType<?> item, OptionBinding binding, OptionEditors editors) {
         this.item = item;
-        this.slot = slot;
+        this.binding = binding;
         this.editors = editors;
         this.blank = blank(item);
         getStyleClass().add("list-editor");
-        fill(Math.max(1, Json.items(slot.get()).size()));
+        fill(Math.max(1, Json.items(binding.get()).size()));
     }
 
     private void fill(int rows) {
@@ -36,15 +36,16 @@ final class ListEditor extends VBox {
         for (int i = 0; i < rows; i++) {
             int index = i;
             Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> {
-                if (index < Json.items(slot.get()).size()) {
-                    slot.changeItems(items -> items.remove(index));
+                if (index < Json.items(binding.get()).size()) {
+                    binding.changeItems(items -> items.remove(index));
                 }
                 fill(Math.max(1, rows - 1));
             });
             remove.setFocusTraversable(false);
             getChildren()
                     .add(Controls.styled(
-                            new HBox(Controls.growing(editors.of(item, slot.item(index, blank))), remove), "list-row"));
+                            new HBox(Controls.growing(editors.of(item, binding.item(index, blank))), remove),
+                            "list-row"));
         }
         getChildren().add(addButton("Add", () -> {
             fill(rows + 1);
@@ -54,9 +55,10 @@ final class ListEditor extends VBox {
 
     /** What stands for a value that is not set yet. */
     static Object blank(OptionType<?> type) {
-        return type instanceof GroupType || type instanceof MapType
-                ? Map.of()
-                : type instanceof ListType ? List.of() : "";
+        if (type instanceof GroupType || type instanceof MapType) {
+            return Map.of();
+        }
+        return type instanceof ListType ? List.of() : "";
     }
 
     static Button addButton(String text, Runnable action) {

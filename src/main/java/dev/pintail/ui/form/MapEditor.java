@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Edits an object whose keys the user chooses, with a row for each member. A row is stored once it has a key of its own. */
 public final class MapEditor extends VBox {
     private final MapType<?, ?> type;
-    private final OptionBinding slot;
+    private final OptionBinding binding;
     private final OptionEditors editors;
     private final List<Member> members = new ArrayList<>();
     private final VBox rows = Controls.styled(new VBox(), "list-editor");
@@ -36,12 +36,12 @@ public final class MapEditor extends VBox {
                 Controls.paragraph("Another row has this name, so this one is not stored.", "problem", "error");
     }
 
-    public MapEditor(MapType<?, ?> type, OptionBinding slot, OptionEditors editors) {
+    public MapEditor(MapType<?, ?> type, OptionBinding binding, OptionEditors editors) {
         this.type = type;
-        this.slot = slot;
+        this.binding = binding;
         this.editors = editors;
         getStyleClass().add("list-editor");
-        Json.members(slot.get()).keySet().forEach(key -> add(key, OptionBinding.read(slot.get(), key)));
+        Json.members(binding.get()).keySet().forEach(key -> add(key, OptionBinding.read(binding.get(), key)));
         if (members.isEmpty() && !(type.value() instanceof GroupType)) {
             add("", null);
         }
@@ -73,11 +73,7 @@ public final class MapEditor extends VBox {
             store(false);
         });
         Controls.setShown(member.repeated, false);
-        row.getChildren()
-                .addAll(
-                        Controls.styled(new HBox(Controls.growing(keyEditor), remove), "inline"),
-                        member.repeated,
-                        valueEditor);
+        row.getChildren().addAll(Controls.inline(Controls.growing(keyEditor), remove), member.repeated, valueEditor);
         rows.getChildren().add(row);
         return row;
     }
@@ -93,13 +89,9 @@ public final class MapEditor extends VBox {
         for (Member member : members) {
             Controls.setShown(member.repeated, stored.containsKey(member.key));
             if (!member.key.isEmpty() && !stored.containsKey(member.key)) {
-                stored.put(
-                        member.key,
-                        member.value == null
-                                ? ListEditor.blank(type.value())
-                                : OptionBinding.NONE.equals(member.value) ? null : member.value);
+                stored.put(member.key, OptionBinding.stored(member.value, ListEditor.blank(type.value())));
             }
         }
-        slot.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
+        binding.writer().write(stored.isEmpty() ? null : Collections.unmodifiableMap(stored), typed);
     }
 }

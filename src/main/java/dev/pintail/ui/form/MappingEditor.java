@@ -56,8 +56,8 @@ final class MappingEditor extends VBox {
         ProjectDocument document = form.model().document();
         String shown = new Parameters(document.project().parameters()).expandKnown(path.text());
         try {
-            return Optional.of(new DataFile(StoredPaths.resolve(document.folder(), shown), StoredPaths.slashed(shown)))
-                    .filter(file -> shown.toLowerCase(Locale.ROOT).endsWith(".csv"));
+            DataFile file = new DataFile(StoredPaths.resolve(document.folder(), shown), StoredPaths.slashed(shown));
+            return shown.toLowerCase(Locale.ROOT).endsWith(".csv") ? Optional.of(file) : Optional.empty();
         } catch (DiagnosticException shownByThePreview) {
             return Optional.empty();
         }
@@ -97,7 +97,7 @@ final class MappingEditor extends VBox {
         TextField field = Controls.growing(new TextField());
         field.setPromptText("maps to…");
         field.setAccessibleText("Value for " + value.value());
-        HBox row = Controls.styled(new HBox(label, field), "inline");
+        HBox row = Controls.inline(label, field);
         row.setUserData(value);
         onCommit(field, () -> {
             int next = unmapped.getChildren().indexOf(row) + 1;
@@ -149,11 +149,8 @@ final class MappingEditor extends VBox {
         MappingFile.Entry[] stored = {entry};
         // The file is read again for each change, since another program may have edited it.
         Function<Optional<MappingFile.Entry>, UnaryOperator<MappingFile>> replacing = replacement -> mapping -> {
-            if (mapping.entries().stream()
-                    .skip(index)
-                    .findFirst()
-                    .filter(stored[0]::equals)
-                    .isEmpty()) {
+            if (index >= mapping.entries().size()
+                    || !stored[0].equals(mapping.entries().get(index))) {
                 throw Diagnostic.failed("The table has changed on disk. Select the step again.")
                         .error();
             }
@@ -166,15 +163,8 @@ final class MappingEditor extends VBox {
                         stored[0] = edited;
                     }
                 }));
-        return Controls.styled(
-                new HBox(
-                        match,
-                        value,
-                        Controls.iconButton(
-                                "mdi2c-close",
-                                "Remove the entry",
-                                () -> changeAndShow(replacing.apply(Optional.empty())))),
-                "inline");
+        Runnable remove = () -> changeAndShow(replacing.apply(Optional.empty()));
+        return Controls.inline(match, value, Controls.iconButton("mdi2c-close", "Remove the entry", remove));
     }
 
     private Node newEntryRow() {
@@ -182,14 +172,12 @@ final class MappingEditor extends VBox {
         TextField value = Controls.growing(new TextField());
         match.setPromptText("text or /regex/");
         value.setPromptText("value");
-        Button add = Controls.iconButton(
-                "mdi2p-plus",
-                "Add the entry",
-                () -> changeAndShow(
-                        mapping -> mapping.plus(List.of(new MappingFile.Entry(match.getText(), value.getText())))));
+        UnaryOperator<MappingFile> append =
+                mapping -> mapping.plus(List.of(new MappingFile.Entry(match.getText(), value.getText())));
+        Button add = Controls.iconButton("mdi2p-plus", "Add the entry", () -> changeAndShow(append));
         add.disableProperty().bind(match.textProperty().isEmpty());
         value.setOnAction(event -> add.fire());
-        return Controls.styled(new HBox(match, value, add), "inline");
+        return Controls.inline(match, value, add);
     }
 
     /** On Enter, or when the focus leaves, if the text has changed. */

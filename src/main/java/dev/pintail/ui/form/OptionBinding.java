@@ -44,7 +44,10 @@ public record OptionBinding(Supplier<@Nullable Object> reader, Writer writer) {
 
     public String text() {
         Object value = get();
-        return value == null ? "" : value instanceof String text ? text : Json.oneLine(value);
+        if (value == null) {
+            return "";
+        }
+        return value instanceof String text ? text : Json.oneLine(value);
     }
 
     void choose(@Nullable Object value) {
@@ -73,9 +76,14 @@ public record OptionBinding(Supplier<@Nullable Object> reader, Writer writer) {
                     while (items.size() <= index) {
                         items.add(blank);
                     }
-                    items.set(index, value == null ? blank : NONE.equals(value) ? null : value);
+                    items.set(index, stored(value, blank));
                     writer.write(items.equals(List.of(blank)) ? null : Collections.unmodifiableList(items), typed);
                 });
+    }
+
+    /** What is stored for an editor's value: {@code blank} if it is unset, and null for {@link #NONE}. */
+    static @Nullable Object stored(@Nullable Object value, Object blank) {
+        return NONE.equals(value) ? null : Objects.requireNonNullElse(value, blank);
     }
 
     /** Changes the list that it holds. */

@@ -37,76 +37,70 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TextInputControl;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.Font;
 import org.controlsfx.control.SearchableComboBox;
 
-/** Makes the editor for each kind of option. No step has a form of its own. */
+/** Makes the editor for each type of option. No step has a form of its own. */
 public record OptionEditors(FormContext form, Option<?> option, String path) {
     private static final String UNSET = "(not set)";
 
-    Node of(OptionType<?> type, OptionBinding slot) {
-        return CodeEditors.of(type, slot, form, path).orElseGet(() -> type.accept(new Factory(slot)));
+    Node of(OptionType<?> type, OptionBinding binding) {
+        return CodeEditors.of(type, binding, form, path).orElseGet(() -> type.accept(new Factory(binding)));
     }
 
     private final class Factory implements OptionType.Visitor<Node> {
-        private final OptionBinding slot;
+        private final OptionBinding binding;
 
         /** A nested step may use a column that one before it adds, which no list has. */
         private final boolean typesNames = path.contains(StepsEditor.WITHIN);
 
-        Factory(OptionBinding slot) {
-            this.slot = slot;
+        Factory(OptionBinding binding) {
+            this.binding = binding;
         }
 
         @Override
         public Node visit(BasicType<?> type) {
             return switch (type.kind()) {
-                case TEXT, PATTERN, CHARACTER -> text(new TextField(), slot);
+                case TEXT, PATTERN, CHARACTER -> text(new TextField(), binding);
                 case NOTE -> {
                     TextArea note = new TextArea();
                     note.setPrefRowCount(2);
                     note.setWrapText(true);
-                    yield text(note, slot);
+                    yield text(note, binding);
                 }
                 case NAME -> columnName();
-                case FLAG -> option.fallback() == null ? undecidedFlag(slot) : flag(slot);
+                case FLAG -> option.fallback() == null ? undecidedFlag(binding) : flag(binding);
                 case COUNT ->
-                    text(new TextField(), slot, typed -> typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
-                case EXPRESSION -> new ExpressionEditor(slot, form, path);
-                case TABLE ->
-                    picker(
-                            new ComboBox<>(),
-                            FXCollections.observableArrayList(
-                                    StepGraph.feeds(form.model().project(), form.step())),
-                            slot);
+                    text(new TextField(), binding, typed -> typed.matches("\\d{1,18}") ? Long.valueOf(typed) : typed);
+                case EXPRESSION -> new ExpressionEditor(binding, form, path);
+                case TABLE -> picker(StepGraph.feeds(form.model().project(), form.step()), binding);
                 case CONSTANT, MATCH -> {
-                    ConstantEditor constant = new ConstantEditor(slot, alternative(type));
+                    ConstantEditor constant = new ConstantEditor(binding, alternative(type));
                     named(constant.field());
                     yield option.required() || option.type() != OptionType.CONSTANT
                             ? constant
-                            : clearable(constant, slot);
+                            : clearable(constant, binding);
                 }
-                case STEPS -> named(new StepsEditor(slot, form, path));
+                case STEPS -> named(new StepsEditor(binding, form, path));
             };
         }
 
         @Override
         public Node visit(ChoiceType type) {
-            return picker(new ComboBox<>(), FXCollections.observableArrayList(type.values()), slot);
+            return picker(type.values(), binding);
         }
 
         @Override
         public Node visit(ColumnType type) {
-            return typesNames ? columnName() : picker(new SearchableComboBox<>(), form.columns(type.side()), slot);
+            return typesNames ? columnName() : picker(new SearchableComboBox<>(), form.columns(type.side()), binding);
         }
 
         @Override
         public Node visit(FileType type) {
             return option.equals(MapValues.TABLE)
-                    ? Controls.styled(new VBox(path(type, slot), new MappingEditor(slot, form)), "list-editor")
-                    : path(type, slot);
+                    ? Controls.styled(new VBox(path(type, binding), new MappingEditor(binding, form)), "list-editor")
+                    : path(type, binding);
         }
 
         @Override
@@ -116,7 +110,11 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
                 String name = inner.name();
                 rows.getChildren()
                         .add(new OptionRow(
-                                inner, slot.member(name), () -> Json.members(slot.get()), path + "." + name, form));
+                                inner,
+                                binding.member(name),
+                                () -> Json.members(binding.get()),
+                                path + "." + name,
+                                form));
             }
             return rows;
         }
@@ -124,13 +122,13 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         @Override
         public Node visit(ListType<?> type) {
             return type.item() instanceof ColumnType column && !typesNames
-                    ? named(new ColumnsEditor(slot, form.columns(column.side())))
-                    : new ListEditor(type.item(), slot, OptionEditors.this);
+                    ? named(new ColumnsEditor(binding, form.columns(column.side())))
+                    : new ListEditor(type.item(), binding, OptionEditors.this);
         }
 
         @Override
         public Node visit(MapType<?, ?> type) {
-            return named(new MapEditor(type, slot, new OptionEditors(form, option, path + ".member")));
+            return named(new MapEditor(type, binding, new OptionEditors(form, option, path + ".member")));
         }
 
         @Override
@@ -138,26 +136,28 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
             TextArea source = new TextArea();
             source.setPrefRowCount(10);
             source.setFont(Font.font("Monospaced"));
-            return text(source, slot);
+            return text(source, binding);
         }
 
         @Override
         public Node visit(OptionType.Custom<?> type) {
             if (type instanceof Tags) {
-                return of(Tags.typeOf(slot.get()), slot);
+                return of(Tags.typeOf(binding.get()), binding);
             }
-            return type instanceof IoOptionTypes io ? named(IoEditors.of(io, slot, form)) : text(new TextField(), slot);
+            return type instanceof IoOptionTypes io
+                    ? named(IoEditors.of(io, binding, form))
+                    : text(new TextField(), binding);
         }
 
         private Node columnName() {
-            TextField name = text(new TextField(), slot);
+            TextField name = text(new TextField(), binding);
             Node menu = Controls.columnMenu("Use an existing column's name", form.columns(null), name::setText);
-            return Controls.styled(new HBox(Controls.growing(name), menu), "inline");
+            return Controls.inline(Controls.growing(name), menu);
         }
     }
 
-    private <T extends TextInputControl> T text(T field, OptionBinding slot) {
-        return text(field, slot, typed -> typed);
+    private <T extends TextInputControl> T text(T field, OptionBinding binding) {
+        return text(field, binding, typed -> typed);
     }
 
     /** Lets the form find it again after an undo, to give it back the focus. */
@@ -170,33 +170,33 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         return "option-" + path.replace('.', '-');
     }
 
-    private <T extends TextInputControl> T text(T field, OptionBinding slot, Function<String, Object> stored) {
-        field.setText(slot.text().replace("\t", field instanceof TextArea ? "\t" : "\\t"));
+    private <T extends TextInputControl> T text(T field, OptionBinding binding, Function<String, Object> stored) {
+        field.setText(binding.text().replace("\t", field instanceof TextArea ? "\t" : "\\t"));
         field.positionCaret(field.getLength());
         field.setPromptText(
                 option.fallback() == null || option.fallback() instanceof List || option.fallback() instanceof Map
                         ? ""
                         : String.valueOf(option.fallback()));
         field.textProperty()
-                .addListener((property, old, typed) -> slot.type(typed.isEmpty() ? null : stored.apply(typed)));
+                .addListener((property, old, typed) -> binding.type(typed.isEmpty() ? null : stored.apply(typed)));
         return named(field);
     }
 
-    private Node flag(OptionBinding slot) {
+    private Node flag(OptionBinding binding) {
         CheckBox box = new CheckBox(option.label());
-        box.setSelected(Boolean.TRUE.equals(slot.get() == null ? option.fallback() : slot.get()));
-        box.setOnAction(event -> slot.choose(box.isSelected()));
+        box.setSelected(Boolean.TRUE.equals(binding.get() == null ? option.fallback() : binding.get()));
+        box.setOnAction(event -> binding.choose(box.isSelected()));
         return named(box);
     }
 
     /** A flag that may also be left unset. */
-    private Node undecidedFlag(OptionBinding slot) {
+    private Node undecidedFlag(OptionBinding binding) {
         OptionBinding answer = new OptionBinding(
-                () -> slot.get() instanceof Boolean flag
+                () -> binding.get() instanceof Boolean flag
                         ? Map.of(true, "yes", false, "no").get(flag)
-                        : slot.get(),
-                (value, typed) -> slot.choose(value == null ? null : value.equals("yes")));
-        return picker(new ComboBox<>(), FXCollections.observableArrayList("yes", "no"), answer);
+                        : binding.get(),
+                (value, typed) -> binding.choose(value == null ? null : value.equals("yes")));
+        return picker(List.of("yes", "no"), answer);
     }
 
     private ConstantEditor.Alternative alternative(OptionType<?> type) {
@@ -209,20 +209,24 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
     }
 
     /** An empty field is the constant '', so unsetting needs a button. */
-    private static Node clearable(ConstantEditor editor, OptionBinding slot) {
+    private static Node clearable(ConstantEditor editor, OptionBinding binding) {
         editor.getChildren().add(Controls.iconButton("mdi2c-close", "Unset", () -> {
             editor.field().clear();
-            slot.choose(null);
+            binding.choose(null);
         }));
         return editor;
     }
 
-    private Node picker(ComboBox<String> box, ObservableList<String> choices, OptionBinding slot) {
+    private Node picker(List<String> choices, OptionBinding binding) {
+        return picker(new ComboBox<>(), FXCollections.observableArrayList(choices), binding);
+    }
+
+    private Node picker(ComboBox<String> box, ObservableList<String> choices, OptionBinding binding) {
         box.setMaxWidth(Double.MAX_VALUE);
         box.setPromptText("Choose…");
         boolean[] filling = {false};
         Runnable fill = () -> {
-            String current = slot.text();
+            String current = binding.text();
             if (current.isEmpty() && option.fallback() instanceof String fallback) {
                 current = fallback;
             } else if (current.isEmpty()) {
@@ -242,27 +246,23 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         choices.addListener((InvalidationListener) changed -> fill.run());
         box.valueProperty().addListener((property, old, chosen) -> {
             if (!filling[0] && chosen != null) {
-                slot.choose(chosen.equals(UNSET) ? null : chosen);
+                binding.choose(chosen.equals(UNSET) ? null : chosen);
             }
         });
         return named(box);
     }
 
-    private Node path(FileType type, OptionBinding slot) {
-        TextField field = text(new TextField(), slot);
+    private Node path(FileType type, OptionBinding binding) {
+        TextField field = text(new TextField(), binding);
         Button browse = Controls.iconButton("mdi2f-folder-open-outline", "Choose the file", () -> {
             ProjectDocument document = form.model().document();
+            Path folder = document.folder();
+            List<String> extensions = type.extensions();
             Optional<Path> chosen = type.role() == FileType.Role.OUTPUT
-                    ? form.dialogs()
-                            .chooseToSave(
-                                    "Write to",
-                                    document.folder()
-                                            .resolve("result."
-                                                    + type.extensions().get(0)),
-                                    type.extensions())
-                    : form.dialogs().chooseToOpen("Read from", document.folder(), type.extensions());
+                    ? form.dialogs().chooseToSave("Write to", folder.resolve("result." + extensions.get(0)), extensions)
+                    : form.dialogs().chooseToOpen("Read from", folder, extensions);
             chosen.ifPresent(file -> field.setText(document.pathTo(file)));
         });
-        return Controls.styled(new HBox(Controls.growing(field), browse), "inline");
+        return Controls.inline(Controls.growing(field), browse);
     }
 }

@@ -12,7 +12,6 @@ import javafx.beans.InvalidationListener;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class OptionRow extends VBox {
             String path,
             FormContext form) {
         getStyleClass().add("option");
-        OptionBinding slot = new OptionBinding(
+        OptionBinding binding = new OptionBinding(
                 () -> stored.get() == null && option.type() instanceof ListType
                         ? option.fallback()
                         : stored.reader().get(),
@@ -37,7 +36,7 @@ final class OptionRow extends VBox {
                     stored.writer().write(Objects.equals(value, option.fallback()) ? null : value, typed);
                     form.edited();
                 });
-        Node editor = new OptionEditors(form, option, path).of(option.type(), slot);
+        Node editor = new OptionEditors(form, option, path).of(option.type(), binding);
         editor.setAccessibleText(option.label());
         Label label = Controls.label(option.label(), "option-label");
         label.setLabelFor(editor);
@@ -47,7 +46,7 @@ final class OptionRow extends VBox {
             box.setTooltip(label.getTooltip());
             getChildren().add(editor);
         } else if (nested && !(editor instanceof VBox)) {
-            getChildren().add(Controls.styled(new HBox(label, Controls.growing(editor)), "inline"));
+            getChildren().add(Controls.inline(label, Controls.growing(editor)));
         } else {
             getChildren().addAll(label, editor);
         }

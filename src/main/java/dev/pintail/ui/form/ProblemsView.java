@@ -1,6 +1,7 @@
 package dev.pintail.ui.form;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.Fix;
 import dev.pintail.step.field.MappingFile;
 import dev.pintail.ui.control.Controls;
 import java.util.function.Predicate;
@@ -22,10 +23,9 @@ public final class ProblemsView extends VBox {
                 // Unmapped values are listed by the table's own editor.
                 if (diagnostic.fixes().stream().anyMatch(fix -> !(fix.value() instanceof MappingFile.Unmapped))) {
                     FlowPane fixes = Controls.styled(new FlowPane(), "chips");
-                    diagnostic
-                            .fixes()
-                            .forEach(
-                                    fix -> fixes.getChildren().add(Controls.fixButton(fix, form.model(), form.step())));
+                    for (Fix fix : diagnostic.fixes()) {
+                        fixes.getChildren().add(Controls.fixButton(fix, form.model(), form.step()));
+                    }
                     getChildren().add(fixes);
                 }
             }

@@ -27,12 +27,12 @@ final class StepsEditor extends VBox {
 
     private static final String TYPE = "type";
 
-    private final OptionBinding slot;
+    private final OptionBinding binding;
     private final FormContext form;
     private final String path;
 
-    StepsEditor(OptionBinding slot, FormContext form, String path) {
-        this.slot = slot;
+    StepsEditor(OptionBinding binding, FormContext form, String path) {
+        this.binding = binding;
         this.form = form;
         this.path = path;
         getStyleClass().add("list-editor");
@@ -41,22 +41,21 @@ final class StepsEditor extends VBox {
 
     private void fill() {
         getChildren().clear();
-        for (int i = 0; i < Json.items(slot.get()).size(); i++) {
+        for (int i = 0; i < Json.items(binding.get()).size(); i++) {
             getChildren().add(entry(i));
         }
         List<StepType> types = Steps.all();
-        getChildren()
-                .add(ColumnsEditor.adder(
-                        "Add a step…",
-                        types.stream().map(StepType::title).toList(),
-                        title -> types.stream()
-                                .filter(type -> type.title().equals(title))
-                                .findFirst()
-                                .ifPresent(type -> change(items -> items.add(Map.of(TYPE, type.name()))))));
+        List<String> titles = types.stream().map(StepType::title).toList();
+        getChildren().add(ColumnsEditor.adder("Add a step…", titles, title -> {
+            int index = titles.indexOf(title);
+            if (index >= 0) {
+                change(items -> items.add(Map.of(TYPE, types.get(index).name())));
+            }
+        }));
     }
 
     private Node entry(int index) {
-        OptionBinding step = slot.item(index, Map.of());
+        OptionBinding step = binding.item(index, Map.of());
         String name = step.member(TYPE).text();
         Optional<StepType> type = Steps.named(name);
         Label title = Controls.growing(Controls.label(
@@ -65,31 +64,25 @@ final class StepsEditor extends VBox {
         Button up = Controls.iconButton(
                 "mdi2a-arrow-up", "Move up", () -> change(items -> Collections.swap(items, index, index - 1)));
         up.setDisable(index == 0);
-        VBox entry = Controls.styled(
-                new VBox(new HBox(
-                        title,
-                        up,
-                        Controls.iconButton("mdi2c-close", "Remove", () -> change(items -> items.remove(index))))),
-                "entry");
+        Button remove = Controls.iconButton("mdi2c-close", "Remove", () -> change(items -> items.remove(index)));
+        VBox entry = Controls.styled(new VBox(new HBox(title, up, remove)), "entry");
         type.ifPresent(known -> {
             List<Option<?>> options = new ArrayList<>(known.options());
             if (known.ports().contains(Port.REJECTS)) {
                 options.addAll(List.of(StepType.ERRORS, StepType.MAX_FAILED));
             }
             options.add(StepType.DISABLED);
-            options.forEach(option -> entry.getChildren()
-                    .add(new OptionRow(
-                            option,
-                            step.member(option.name()),
-                            () -> Json.members(step.get()),
-                            path + WITHIN + option.name(),
-                            form)));
+            for (Option<?> option : options) {
+                OptionBinding member = step.member(option.name());
+                String inner = path + WITHIN + option.name();
+                entry.getChildren().add(new OptionRow(option, member, () -> Json.members(step.get()), inner, form));
+            }
         });
         return entry;
     }
 
     private void change(Consumer<List<@Nullable Object>> edit) {
-        slot.changeItems(edit);
+        binding.changeItems(edit);
         fill();
     }
 }

@@ -99,10 +99,9 @@ public final class ColumnProfiles {
                 .filter(key -> !asked.contains(key))
                 .findFirst();
         if (schema.isPresent() && asked.containsAll(own) && !subject.equals(suggestedFor)) {
-            suggest(
-                    subject.get(),
-                    own.stream().map(known::get).filter(Objects::nonNull).toList(),
-                    schema.get());
+            List<ColumnProfile> profiles =
+                    own.stream().map(known::get).filter(Objects::nonNull).toList();
+            suggest(subject.get(), profiles, schema.get());
         }
         wanted.ifPresent(key -> profile(subject.get(), key));
     }
@@ -132,10 +131,7 @@ public final class ColumnProfiles {
         };
         background.fetch(
                 subject.monitor,
-                () -> subject.previewAll()
-                        .view(key.port)
-                        .flatMap(view ->
-                                view.schema().find(key.column).map(field -> new ColumnProfiler(view, field).profile())),
+                () -> subject.profiler(key.port, key.column).map(ColumnProfiler::profile),
                 done,
                 problems -> done.accept(Optional.empty()));
     }

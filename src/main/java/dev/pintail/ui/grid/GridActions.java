@@ -9,6 +9,7 @@ import dev.pintail.step.catalog.Steps;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.editor.ExpressionEditor;
 import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.StepAdder;
 import dev.pintail.ui.pane.DataPane;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.StepTemplate;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import javafx.geometry.Point2D;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Menu;
@@ -46,12 +48,12 @@ public final class GridActions implements GridGestures.Target {
         this.pane = pane;
         this.grid = grid;
         this.before = before;
-        grid.decorate(
-                shell.designer().profiles(),
-                field -> (isPinned(field) ? "Σ " : "")
-                        + sorting(field)
-                                .map(order -> order.descending() ? "↓ " : "↑ ")
-                                .orElse(""));
+        grid.decorate(shell.designer().profiles(), field -> {
+            String arrow = sorting(field)
+                    .map(order -> order.descending() ? "↓ " : "↑ ")
+                    .orElse("");
+            return (isPinned(field) ? "Σ " : "") + arrow;
+        });
         grid.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> menu.hide());
     }
 
@@ -74,9 +76,11 @@ public final class GridActions implements GridGestures.Target {
     @Override
     public void sort(Field field) {
         Optional<BeforeAfterRows.Sorting> now = sorting(field);
-        preview.refocus(focus -> focus.sorted(Optional.of(
-                        new BeforeAfterRows.Sorting(before, field.name(), now.isPresent()))
-                .filter(next -> now.filter(BeforeAfterRows.Sorting::descending).isEmpty())));
+        // Each click goes on from unsorted to ascending, to descending, and back to unsorted.
+        Optional<BeforeAfterRows.Sorting> next = now.isPresent() && now.get().descending()
+                ? Optional.empty()
+                : Optional.of(new BeforeAfterRows.Sorting(before, field.name(), now.isPresent()));
+        preview.refocus(focus -> focus.sorted(next));
     }
 
     @Override
@@ -117,7 +121,7 @@ public final class GridActions implements GridGestures.Target {
     public void menu(Field field, boolean onCell, Point2D screen) {
         GridModel rows = grid.model().orElseThrow();
         List<List<MenuItem>> groups = new ArrayList<>();
-        Optional<GridRow> line = lineAtCursor().filter(unused -> onCell);
+        Optional<GridRow> line = onCell ? lineAtCursor() : Optional.empty();
         if (line.isPresent()) {
             groups.add(List.of(
                     Controls.item("Trace this cell", "mdi2m-map-marker-path", () -> trace(field)),
@@ -129,13 +133,11 @@ public final class GridActions implements GridGestures.Target {
             line.filter(each -> StepTemplate.canMatch(field, each.cells().get(column)))
                     .ifPresent(each -> groups.add(cellSteps(field, each.cells().get(column))));
             List<MenuItem> steps = columnSteps(field, rows);
-            groups.add(
-                    line.isEmpty()
-                            ? steps
-                            : List.of(new Menu(
-                                    "This column",
-                                    new FontIcon("mdi2t-table-column"),
-                                    steps.toArray(MenuItem[]::new))));
+            if (line.isPresent()) {
+                steps = List.of(
+                        new Menu("This column", new FontIcon("mdi2t-table-column"), steps.toArray(MenuItem[]::new)));
+            }
+            groups.add(steps);
         }
         groups.add(looks(field));
         menu.getItems().clear();
@@ -150,23 +152,20 @@ public final class GridActions implements GridGestures.Target {
     private List<MenuItem> looks(Field field) {
         List<MenuItem> items = new ArrayList<>();
         if (field.type().isNumber()) {
-            items.add(Controls.item(
-                    isPinned(field) ? "Unpin its sum" : "Pin its sum to the wires",
-                    "mdi2p-pin-outline",
-                    () -> preview.pin(Optional.of(field.name()).filter(name -> !isPinned(field)))));
+            Runnable toggle = () -> preview.pin(isPinned(field) ? Optional.empty() : Optional.of(field.name()));
+            String title = isPinned(field) ? "Unpin its sum" : "Pin its sum to the wires";
+            items.add(Controls.item(title, "mdi2p-pin-outline", toggle));
         }
         items.add(Controls.item("Show its profile", "mdi2c-chart-histogram", () -> profile(field)));
         items.add(Controls.item("Sort only this view", "mdi2s-swap-vertical", () -> sort(field)));
         return items;
     }
 
-    private MenuItem step(String title, StepTemplate recipe) {
-        return Controls.item(
-                title,
-                Steps.named(recipe.type()).map(StepType::icon).orElse("mdi2p-plus"),
-                () -> grid.model()
-                        .ifPresent(rows -> shell.attempt(
-                                () -> shell.designer().project().adding().apply(recipe, rows.port()))));
+    private MenuItem step(String title, StepTemplate template) {
+        String icon = Steps.named(template.type()).map(StepType::icon).orElse("mdi2p-plus");
+        StepAdder adder = shell.designer().project().adding();
+        Consumer<GridModel> add = rows -> shell.attempt(() -> adder.apply(template, rows.port()));
+        return Controls.item(title, icon, () -> grid.model().ifPresent(add));
     }
 
     private List<MenuItem> cellSteps(Field field, @Nullable String cell) {
@@ -186,12 +185,10 @@ public final class GridActions implements GridGestures.Target {
                 .map(List::copyOf)
                 .orElse(List.of(name));
         String them = names.size() == 1 ? "" : " these " + names.size();
+        Runnable rename =
+                () -> shell.overlay().show("Rename " + Wording.quote(name), new RenameForm(shell, rows.port(), name));
         List<MenuItem> items = new ArrayList<>(List.of(
-                Controls.item(
-                        "Rename…",
-                        "mdi2r-rename-box",
-                        () -> shell.overlay()
-                                .show("Rename " + Wording.quote(name), new RenameForm(shell, rows.port(), name))),
+                Controls.item("Rename…", "mdi2r-rename-box", rename),
                 step("Remove" + them, StepTemplate.of("cutout", "fields", names)),
                 step("Keep only" + (them.isEmpty() ? " this" : them), StepTemplate.of("cut", "fields", names))));
         if (field.type().is(Type.Kind.TEXT)) {
@@ -199,13 +196,9 @@ public final class GridActions implements GridGestures.Target {
                     grid.profile(field).map(ColumnProfile::habits).filter(found -> found.parts() > 1);
             items.add(step("Convert" + them + " to numbers", StepTemplate.of("convertnumbers", "fields", names)));
             items.add(step("Convert" + them + " to dates", StepTemplate.of("convertdates", "fields", names)));
-            items.add(step(
-                    "Split",
-                    StepTemplate.splitting(
-                            name,
-                            habits.map(ColumnProfile.Patterns::separator).orElse(" "),
-                            habits.map(ColumnProfile.Patterns::parts).orElse(2),
-                            rows.schema())));
+            String separator = habits.map(ColumnProfile.Patterns::separator).orElse(" ");
+            int parts = habits.map(ColumnProfile.Patterns::parts).orElse(2);
+            items.add(step("Split", StepTemplate.splitting(name, separator, parts, rows.schema())));
         } else if (field.type().is(Type.Kind.JSON) || field.type().is(Type.Kind.LIST)) {
             items.add(step("Unpack into columns", StepTemplate.of("unpackdict", "field", name)));
             items.add(step("Unpack into rows", StepTemplate.of("unpacklist", "field", name)));

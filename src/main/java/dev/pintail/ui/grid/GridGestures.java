@@ -77,14 +77,15 @@ public final class GridGestures {
     }
 
     private void hover(MouseEvent event) {
-        grid.surface()
-                .setCursor(
-                        edgeAt(event).isPresent() ? Cursor.H_RESIZE : onHeader(event) ? Cursor.HAND : Cursor.DEFAULT);
-        String text = !onColumn(event)
-                ? ""
-                : onHeader(event)
-                        ? about(columns.fields().get(column(event)))
-                        : grid.describe(grid.rowAt(event.getY()), column(event));
+        Cursor cursor = onHeader(event) ? Cursor.HAND : Cursor.DEFAULT;
+        grid.surface().setCursor(edgeAt(event).isPresent() ? Cursor.H_RESIZE : cursor);
+        String text = "";
+        if (onColumn(event)) {
+            int column = column(event);
+            text = onHeader(event)
+                    ? about(columns.fields().get(column))
+                    : grid.describe(grid.rowAt(event.getY()), column);
+        }
         if (!text.equals(tip.getText())) {
             tip.hide();
             tip.setText(text);
@@ -116,21 +117,14 @@ public final class GridGestures {
         grid.requestFocus();
         selecting = onRow(event) && onColumn(event);
         long row = grid.rowAt(event.getY());
+        GridSelection old = grid.selectionProperty().get().orElse(null);
         if (onRow(event) && event.getX() < grid.gutter()) {
-            long anchor = grid.selectionProperty()
-                    .get()
-                    .filter(range -> event.isShiftDown())
-                    .map(GridSelection::anchorRow)
-                    .orElse(row);
+            long anchor = old != null && event.isShiftDown() ? old.anchorRow() : row;
+            int last = columns.fields().size() - 1;
             grid.selectionProperty()
-                    .set(Optional.of(new GridSelection(
-                                    anchor, Math.max(0, columns.fields().size() - 1), row, 0))
-                            .filter(range -> !columns.fields().isEmpty()));
+                    .set(last < 0 ? Optional.empty() : Optional.of(new GridSelection(anchor, last, row, 0)));
         } else if (selecting) {
-            boolean within = grid.selectionProperty()
-                    .get()
-                    .filter(range -> range.contains(row, column(event)))
-                    .isPresent();
+            boolean within = old != null && old.contains(row, column(event));
             grid.moveTo(row, column(event), event.isShiftDown() || (MacOs.isMenuClick(event) && within));
         }
     }
@@ -177,7 +171,8 @@ public final class GridGestures {
         Optional<GridSelection> cursor = grid.selectionProperty().get();
         long row = cursor.map(GridSelection::row).orElse(grid.rowAt(GridPainter.HEADER));
         int column = cursor.map(GridSelection::column).orElse(0);
-        int step = cursor.isEmpty() ? 0 : event.isShortcutDown() ? Integer.MAX_VALUE / 2 : 1;
+        int stride = event.isShortcutDown() ? Integer.MAX_VALUE / 2 : 1;
+        int step = cursor.isEmpty() ? 0 : stride;
         boolean extend = event.isShiftDown();
         switch (event.getCode()) {
             case UP -> grid.moveTo(row - step, column, extend);

@@ -87,7 +87,7 @@ public final class GridModel {
 
     /** Some cells as a spreadsheet pastes them. More than one come under their columns' names. */
     public void copy(long first, long last, int left, int right, Consumer<String> receiver) {
-        if (!isCounted() && last >= PAGE_ROWS - 1) {
+        if (count.isEmpty() && last >= PAGE_ROWS - 1) {
             throw Diagnostic.invalid("The rows are still being counted.")
                     .withHint("Copy them in a moment.")
                     .error();
@@ -112,12 +112,11 @@ public final class GridModel {
 
     /** Text that a spreadsheet would run stays text. */
     private static String pasteable(@Nullable String cell) {
-        String text = cell == null ? "" : cell.matches("(?s)=.*|[-+@].*[(|!].*") ? "'" + cell : cell;
+        if (cell == null) {
+            return "";
+        }
+        String text = cell.matches("(?s)=.*|[-+@].*[(|!].*") ? "'" + cell : cell;
         return text.matches("(?s)\".*|.*[\t\r\n].*") ? '"' + text.replace("\"", "\"\"") + '"' : text;
-    }
-
-    private boolean isCounted() {
-        return count.isPresent();
     }
 
     private void fail(List<Diagnostic> problems) {
@@ -146,11 +145,11 @@ public final class GridModel {
 
     public String summary() {
         String rows = count.isPresent() ? Wording.count(count.getAsLong(), "row") : "Counting rows…";
-        return failure.map(Diagnostic::advice)
-                .orElse(rows + " · " + Wording.count(fields().size(), "column")
-                        + (view.isPartial()
-                                ? " · from the file's first " + Wording.number(Probe.SAMPLE_ROWS) + " rows"
-                                : view.isGuessed() ? " · not yet checked on all rows" : ""));
+        String note = view.isGuessed() ? " · not yet checked on all rows" : "";
+        if (view.isPartial()) {
+            note = " · from the file's first " + Wording.number(Probe.SAMPLE_ROWS) + " rows";
+        }
+        return failure.map(Diagnostic::advice).orElse(rows + " · " + Wording.count(fields().size(), "column") + note);
     }
 
     /** Says which rows are on screen, so that they are fetched and pages that were scrolled past are not. */
@@ -180,20 +179,18 @@ public final class GridModel {
             return;
         }
         fetching = true;
-        background.start(
-                monitor,
-                () -> {
-                    List<GridRow> rows = view.lines(next.get() * PAGE_ROWS, PAGE_ROWS);
-                    background.publish(monitor, () -> {
-                        pages.put(next.get(), rows);
-                        if (pages.size() > PAGES_KEPT) {
-                            pages.remove(pages.keySet().iterator().next());
-                        }
-                        fetching = false;
-                        version.set(version.get() + 1);
-                        fetchNext();
-                    });
-                },
-                this::fail);
+        long page = next.get();
+        background.fetch(
+                monitor, () -> view.lines(page * PAGE_ROWS, PAGE_ROWS), rows -> receive(page, rows), this::fail);
+    }
+
+    private void receive(long page, List<GridRow> rows) {
+        pages.put(page, rows);
+        if (pages.size() > PAGES_KEPT) {
+            pages.remove(pages.keySet().iterator().next());
+        }
+        fetching = false;
+        version.set(version.get() + 1);
+        fetchNext();
     }
 }

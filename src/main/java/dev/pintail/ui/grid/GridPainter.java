@@ -74,7 +74,7 @@ public final class GridPainter {
      * All that one frame shows.
      *
      * @param lines those in view, each empty until it has come
-     * @param badge what follows a column's name
+     * @param badge what goes before a column's name
      */
     record Frame(
             GridModel rows,
@@ -88,11 +88,11 @@ public final class GridPainter {
 
     private record Span(double left, double right) {}
 
-    private final DisplayList sketch;
+    private final DisplayList displayList;
     private final Map<Role, Rectangle> swatches = new EnumMap<>(Role.class);
 
-    GridPainter(DisplayList sketch) {
-        this.sketch = sketch;
+    GridPainter(DisplayList displayList) {
+        this.displayList = displayList;
     }
 
     List<Node> swatches(InvalidationListener onChange) {
@@ -144,7 +144,7 @@ public final class GridPainter {
     }
 
     void paint(Frame frame, GridColumns columns, double scrolled) {
-        double width = sketch.width();
+        double width = displayList.width();
         double bottom = HEADER + frame.lines.size() * ROW;
         double gutter = gutter(frame.rows.rowCount());
         double x = Math.round(gutter - scrolled);
@@ -171,14 +171,8 @@ public final class GridPainter {
             fill(Role.RULE, 0, y + ROW - 1, x, 1);
             write(Wording.number(frame.top + row + 1), SMALL, Role.FAINT, true, new Span(0, gutter), y + ROW / 2);
             if (state == GridRow.State.ADDED || state == GridRow.State.REMOVED) {
-                sketch.write(
-                        state == GridRow.State.ADDED ? "+" : "−",
-                        SMALL,
-                        colour(Role.FAINT),
-                        TextAlignment.LEFT,
-                        1,
-                        y + ROW / 2,
-                        gutter);
+                String sign = state == GridRow.State.ADDED ? "+" : "−";
+                displayList.write(sign, SMALL, colour(Role.FAINT), TextAlignment.LEFT, 1, y + ROW / 2, gutter);
             }
         }
     }
@@ -188,16 +182,11 @@ public final class GridPainter {
         if (frame.rows.isMarked(field)) {
             fill(Role.MARKED, span.left, 0, span.right - span.left, HEADER);
         }
-        write(
-                frame.badge.apply(field) + Wording.oneLine(field.name()),
-                NAME,
-                Role.INK,
-                false,
-                new Span(span.left, span.right - MENU_WIDTH + PADDING),
-                12);
+        String name = frame.badge.apply(field) + Wording.oneLine(field.name());
+        write(name, NAME, Role.INK, false, new Span(span.left, span.right - MENU_WIDTH + PADDING), 12);
         write(field.type().label(), SMALL, Role.FAINT, false, span, 31);
         if (frame.withMenus) {
-            sketch.arrow(colour(Role.FAINT), span.right - 10, 10);
+            displayList.arrow(colour(Role.FAINT), span.right - 10, 10);
         }
         frame.profile
                 .apply(field)
@@ -219,12 +208,8 @@ public final class GridPainter {
         double step = Math.min(6, Math.floor((width - TYPE_WIDTH - PADDING - 2) / Math.max(1, bars.size())));
         for (int i = 0; i < bars.size() && step >= 1; i++) {
             double height = Math.ceil(15.0 * bars.get(i).rows() / most);
-            fill(
-                    Role.BAR,
-                    span.right - 6 - (bars.size() - i) * step,
-                    HEADER - 7 - height,
-                    Math.max(1, step - 1),
-                    height);
+            double left = span.right - 6 - (bars.size() - i) * step;
+            fill(Role.BAR, left, HEADER - 7 - height, Math.max(1, step - 1), height);
         }
     }
 
@@ -247,20 +232,16 @@ public final class GridPainter {
             boolean both = changed && frame.withOldValues;
             double middle = both ? span.left + width / 2 : span.left;
             if (both) {
-                write(
-                        spelt(line.was().get(column)) + " →",
-                        TEXT,
-                        Role.FAINT,
-                        true,
-                        new Span(span.left, middle + PADDING),
-                        y + ROW / 2);
+                String old = spelt(line.was().get(column)) + " →";
+                write(old, TEXT, Role.FAINT, true, new Span(span.left, middle + PADDING), y + ROW / 2);
             }
             String cell = line.cells().get(column);
             if (line.state() != GridRow.State.ABSENT) {
+                Role ink = cell == null ? Role.FAINT : Role.INK;
                 write(
                         spelt(cell),
                         cell == null ? ABSENT : TEXT,
-                        cell == null ? Role.FAINT : Role.INK,
+                        ink,
                         number,
                         new Span(middle, span.right),
                         y + ROW / 2);
@@ -269,7 +250,7 @@ public final class GridPainter {
         frame.selection.filter(range -> range.contains(frame.top + row, column)).ifPresent(range -> {
             fill(Role.SELECTED, span.left, y, width, ROW);
             if (range.row() == frame.top + row && range.column() == column) {
-                sketch.outline(colour(Role.CURSOR), span.left + 1, y + 1, width - 3, ROW - 3, 2);
+                displayList.outline(colour(Role.CURSOR), span.left + 1, y + 1, width - 3, ROW - 3, 2);
             }
         });
     }
@@ -279,18 +260,13 @@ public final class GridPainter {
         int room = (int) Math.max(1, (width - 2 * PADDING + 4) / (font.equals(SMALL) ? 6 : LETTER));
         // Cut with a mark, so that a part of a number is never taken for the whole.
         String shown = text.length() > room ? text.substring(0, room - 1) + "…" : text;
-        sketch.write(
-                shown,
-                font,
-                colour(role),
-                toTheRight ? TextAlignment.RIGHT : TextAlignment.LEFT,
-                toTheRight ? span.right - PADDING : span.left + PADDING,
-                y,
-                Math.max(1, width - PADDING - 2));
+        TextAlignment side = toTheRight ? TextAlignment.RIGHT : TextAlignment.LEFT;
+        double x = toTheRight ? span.right - PADDING : span.left + PADDING;
+        displayList.write(shown, font, colour(role), side, x, y, Math.max(1, width - PADDING - 2));
     }
 
     private void fill(Role role, double x, double y, double width, double height) {
-        sketch.fill(colour(role), x, y, width, height);
+        displayList.fill(colour(role), x, y, width, height);
     }
 
     private Paint colour(Role role) {

@@ -52,9 +52,8 @@ public final class GridPanel extends VBox {
                 counts.textProperty().bind(Bindings.createStringBinding(model::summary, model.versionProperty())));
         Controls.setState(grid, "stale", rows.isEmpty());
         obstacle.setText(
-                rows.isEmpty()
-                        ? whyNone
-                        : rows.get().isPartial() ? "No rows yet: the rest of the file is loading." : "No rows.");
+                rows.map(model -> model.isPartial() ? "No rows yet: the rest of the file is loading." : "No rows.")
+                        .orElse(whyNone));
         obstacle.setVisible(rows.filter(model -> model.rowCount() > 0).isEmpty());
     }
 }

@@ -31,8 +31,8 @@ public final class GridView extends Region {
 
     public final GridColumns columns = new GridColumns();
     private final Canvas canvas = new Canvas();
-    private final DisplayList sketch = new DisplayList(canvas.getGraphicsContext2D());
-    private final GridPainter painter = new GridPainter(sketch);
+    private final DisplayList displayList = new DisplayList(canvas.getGraphicsContext2D());
+    private final GridPainter painter = new GridPainter(displayList);
     private final ScrollBar down = new ScrollBar();
     private final ScrollBar across = new ScrollBar();
     private final InvalidationListener redraw = changed -> requestLayout();
@@ -194,17 +194,12 @@ public final class GridView extends Region {
         }
         long r = Math.max(0, Math.min(rowCount() - 1, row));
         int c = Math.max(0, Math.min(columns.fields().size() - 1, column));
-        selection.set(Optional.of(selection
-                .get()
-                .filter(range -> extend)
-                .map(range -> range.extendedTo(r, c))
-                .orElse(GridSelection.of(r, c))));
+        GridSelection old = extend ? selection.get().orElse(null) : null;
+        selection.set(Optional.of(old == null ? GridSelection.of(r, c) : old.extendedTo(r, c)));
         double place = (double) r;
         scroll(down, Math.min(place, Math.max(down.getValue(), place + 1 - rowsInView())) - down.getValue());
-        scroll(
-                across,
-                Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView()))
-                        - across.getValue());
+        double left = Math.min(columns.left(c), Math.max(across.getValue(), columns.left(c + 1) - widthInView()));
+        scroll(across, left - across.getValue());
     }
 
     private static void scroll(ScrollBar bar, double by) {
@@ -227,7 +222,7 @@ public final class GridView extends Region {
 
         painted = List.of();
         model.ifPresent(this::paint);
-        sketch.show();
+        displayList.show();
     }
 
     private void paint(GridModel rows) {

@@ -30,23 +30,16 @@ final class RenameForm extends VBox {
                         .anyMatch(wire -> wire.from().equals(port)));
         Runnable rename = () -> {
             shell.overlay().hide();
-            if (!name.getText().isEmpty() && !name.getText().equals(old)) {
-                model.adding()
-                        .apply(
-                                StepTemplate.of("rename", "names", Map.of(old, name.getText())),
-                                port,
-                                (project, id) -> later.isSelected()
-                                        ? StepGraph.renameColumn(project, id, old, name.getText())
-                                        : project);
+            String wanted = name.getText();
+            if (!wanted.isEmpty() && !wanted.equals(old)) {
+                StepTemplate step = StepTemplate.of("rename", "names", Map.of(old, wanted));
+                model.adding().apply(step, port, (project, id) -> {
+                    return later.isSelected() ? StepGraph.renameColumn(project, id, old, wanted) : project;
+                });
             }
         };
         name.setOnAction(event -> rename.run());
-        getChildren()
-                .addAll(
-                        name,
-                        later,
-                        Controls.styled(
-                                new HBox(Controls.styled(Controls.button("Rename", rename), Styles.ACCENT)),
-                                "sheet-buttons"));
+        HBox buttons = new HBox(Controls.styled(Controls.button("Rename", rename), Styles.ACCENT));
+        getChildren().addAll(name, later, Controls.styled(buttons, "sheet-buttons"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.pintail.ui.model;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
@@ -39,6 +40,20 @@ public final class AsyncQuery<T> {
         return failure.getReadOnlyProperty();
     }
 
+    /** The text to show in place of an answer: {@code idle} if nothing is asked, else the failure or {@code busy}. */
+    public String placeholder(String idle, String busy) {
+        if (!isAsked()) {
+            return idle;
+        }
+        return failure.get().isEmpty() ? busy : failure.get();
+    }
+
+    /** Runs the action whenever the answer or the failure changes. */
+    public void onChange(Runnable action) {
+        answerProperty().addListener((property, old, found) -> action.run());
+        failureProperty().addListener((property, old, text) -> action.run());
+    }
+
     public boolean isAsked() {
         return question.isPresent();
     }
@@ -63,20 +78,20 @@ public final class AsyncQuery<T> {
 
     private void pursue() {
         int turn = ++asked;
-        preview.subjectProperty()
-                .get()
-                .ifPresent(subject -> question.ifPresent(work -> background.fetch(
-                        subject.monitor,
-                        () -> work.apply(subject),
-                        found -> {
-                            if (turn == asked) {
-                                answer.set(found);
-                            }
-                        },
-                        problems -> {
-                            if (turn == asked) {
-                                failure.set(problems.get(0).advice());
-                            }
-                        })));
+        PortData data = preview.subjectProperty().get().orElse(null);
+        if (data == null || question.isEmpty()) {
+            return;
+        }
+        Function<PortData, Optional<T>> work = question.get();
+        Consumer<Optional<T>> onResult = found -> {
+            if (turn == asked) {
+                answer.set(found);
+            }
+        };
+        background.fetch(data.monitor, () -> work.apply(data), onResult, problems -> {
+            if (turn == asked) {
+                failure.set(problems.get(0).advice());
+            }
+        });
     }
 }

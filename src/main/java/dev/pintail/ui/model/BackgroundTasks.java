@@ -39,13 +39,11 @@ public final class BackgroundTasks implements AutoCloseable {
     /** Hands the work's result to the JavaFX thread. */
     public <T> void fetch(
             TaskMonitor monitor, Supplier<T> work, Consumer<T> onResult, Consumer<List<Diagnostic>> onFailure) {
-        start(
-                monitor,
-                () -> {
-                    T result = work.get();
-                    publish(monitor, () -> onResult.accept(result));
-                },
-                onFailure);
+        Runnable task = () -> {
+            T result = work.get();
+            publish(monitor, () -> onResult.accept(result));
+        };
+        start(monitor, task, onFailure);
     }
 
     /** Applies a result on the JavaFX thread, unless its work has been cancelled by then. */

@@ -72,8 +72,7 @@ public final class FileIntake {
                         && model.selectionProperty().get().equals(Optional.of(Port.main(source)));
                 model.adding().appendAll(steps);
                 if (untouched) {
-                    model.select(
-                            Optional.of(Port.main(steps.get(steps.size() - 1).id())));
+                    model.selectStep(steps.get(steps.size() - 1).id());
                 }
             }
         });

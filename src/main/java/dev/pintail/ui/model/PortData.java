@@ -6,6 +6,7 @@ import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.ui.grid.GridModel;
 import dev.pintail.workspace.assist.StepTemplate;
+import dev.pintail.workspace.inspect.ColumnProfiler;
 import dev.pintail.workspace.inspect.StepComparison;
 import dev.pintail.workspace.inspect.StepDifference;
 import dev.pintail.workspace.preview.PagedTable;
@@ -53,6 +54,13 @@ public final class PortData {
         return previewAll.view(port);
     }
 
+    /** Empty unless the port has rows and this column. */
+    public Optional<ColumnProfiler> profiler(Port side, String column) {
+        return previewAll
+                .view(side)
+                .flatMap(view -> view.schema().find(column).map(field -> new ColumnProfiler(view, field)));
+    }
+
     public synchronized Optional<StepDifference> difference() {
         difference = difference.or(() -> previewAll.change(port).map(StepComparison::count));
         return difference;
@@ -62,15 +70,15 @@ public final class PortData {
     void awaitDifference() {
         try {
             difference();
-        } catch (DiagnosticException reportedByInquiry) {
+        } catch (DiagnosticException reportedByAsyncQuery) {
             // The counts and findings that follow do not depend on it.
         }
     }
 
     /** Shows the rows that the step would change or remove, if there are any. */
-    public Trial attempt(StepTemplate recipe) {
+    public Trial attempt(StepTemplate template) {
         Port tried = Port.main(port.step() + " (suggested)");
-        Preview preview = variant.apply(project -> recipe.insert(project, port, tried.step()));
+        Preview preview = variant.apply(project -> template.insert(project, port, tried.step()));
         Optional<StepDifference> effect = preview.change(tried).map(StepComparison::count);
         RowFilter filter = Stream.of(RowFilter.Kind.CHANGED, RowFilter.Kind.REMOVED)
                 .map(RowFilter::of)

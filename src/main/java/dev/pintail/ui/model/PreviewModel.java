@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +41,7 @@ import javafx.collections.ObservableMap;
 
 /** Follows the project and the selection in the background. Each edit cancels the work on the one before. */
 public final class PreviewModel implements AutoCloseable {
-    /** After a glance, all rows wait so long: for it to be painted, or for the next keystroke. */
+    /** The full preview waits this long for the sample preview to be painted, or for the next keystroke. */
     private static final int PAINT_MILLIS = 40;
 
     private static final int KEYSTROKE_MILLIS = 200;
@@ -48,7 +49,8 @@ public final class PreviewModel implements AutoCloseable {
     private final ProjectModel model;
     private final PreviewCache previews;
     private final BackgroundTasks background;
-    private final ReadOnlyObjectWrapper<Optional<StepPreview>> look = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final ReadOnlyObjectWrapper<Optional<StepPreview>> stepPreview =
+            new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyObjectWrapper<Optional<PortData>> subject = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyObjectWrapper<Topic> topic = new ReadOnlyObjectWrapper<>(new Topic(0, Optional.empty()));
     private final ReadOnlyObjectWrapper<Status> status = new ReadOnlyObjectWrapper<>(new Status(List.of(), Set.of()));
@@ -71,7 +73,7 @@ public final class PreviewModel implements AutoCloseable {
         }
     }
 
-    /** @param revision goes up whenever the rows may have become others */
+    /** @param revision goes up whenever the rows may have changed */
     public record Topic(int revision, Optional<Port> port) {}
 
     private record Request(
@@ -139,7 +141,7 @@ public final class PreviewModel implements AutoCloseable {
     }
 
     public ReadOnlyObjectProperty<Optional<StepPreview>> stepPreviewProperty() {
-        return look.getReadOnlyProperty();
+        return stepPreview.getReadOnlyProperty();
     }
 
     public ReadOnlyObjectProperty<Status> statusProperty() {
@@ -240,7 +242,7 @@ public final class PreviewModel implements AutoCloseable {
                 monitor);
         subject.set(Optional.empty());
         if (request.port.isEmpty()) {
-            look.set(Optional.empty());
+            stepPreview.set(Optional.empty());
         }
         busy.set(true);
         background.start(monitor, () -> examine(request), problems -> {
@@ -254,71 +256,64 @@ public final class PreviewModel implements AutoCloseable {
         ProjectDocument document = request.document;
         current.report("Previewing", -1);
         List<String> ids = document.project().ids();
-        Preview glance = previews.previewSample(document, current).allowing(agreed::contains);
-        show(glance, request);
+        Preview sample = previews.previewSample(document, current).allowing(agreed::contains);
+        show(sample, request);
         pause(PAINT_MILLIS, current);
-        // What all the rows said of a step stands until they have been asked again, so that its mark does not flicker.
-        Status planned = status(glance, ids, List.of());
+        // A step keeps its last full preview's findings until the next has ended, so that its mark does not flicker.
+        Status planned = status(sample, ids, List.of());
         background.publish(current, () -> {
             Stream<Diagnostic> standing =
                     findings.stream().filter(old -> ids.contains(old.step()) && !planned.waiting.contains(old.step()));
-            status.set(new Status(
-                    Stream.concat(planned.diagnostics.stream(), standing)
-                            .distinct()
-                            .toList(),
-                    planned.waiting));
-            refused.set(glance.refused());
+            Stream<Diagnostic> all = Stream.concat(planned.diagnostics.stream(), standing);
+            status.set(new Status(all.distinct().toList(), planned.waiting));
+            refused.set(sample.refused());
         });
         pause(request.typed ? KEYSTROKE_MILLIS : 0, current);
         current.report("Checking all rows", -1);
         Function<UnaryOperator<Project>, Preview> variant =
                 edit -> previews.previewAll(document.with(edit.apply(document.project())), current)
                         .allowing(agreed::contains);
-        Preview study = variant.apply(project -> project);
+        Preview full = variant.apply(project -> project);
         // Storing a layout has the file loaded anew, so that comes before the load.
         if (request.detects) {
-            storeDetections(study, current);
+            storeDetections(full, current);
         }
-        Optional<StepPreview> shown = show(study, request);
+        Optional<StepPreview> shown = show(full, request);
 
         shown.stream()
                 .flatMap(each -> Stream.concat(each.after().stream(), each.before().stream()))
                 .forEach(GridModel::countRows);
-        Optional<PortData> studied = request.port.map(port -> new PortData(study, port, variant, background, current));
-        background.publish(current, () -> subject.set(studied));
+        Optional<PortData> portData = request.port.map(port -> new PortData(full, port, variant, background, current));
+        background.publish(current, () -> subject.set(portData));
         if (!request.detects) {
-            storeDetections(study, current);
+            storeDetections(full, current);
         }
-        studied.ifPresent(PortData::awaitDifference);
-        Stream.concat(
-                        ids.stream().map(Port::main),
-                        StepGraph.wires(document.project()).stream().map(Wire::from))
-                .distinct()
-                .forEach(port -> {
-                    Optional<PortTotals> totals = study.totals(port, request.pinned);
-                    background.publish(
-                            current,
-                            () -> totals.ifPresentOrElse(
-                                    found -> this.totals.put(port, found), () -> this.totals.remove(port)));
-                });
+        portData.ifPresent(PortData::awaitDifference);
+        Set<Port> ports = new LinkedHashSet<>(ids.stream().map(Port::main).toList());
+        StepGraph.wires(document.project()).forEach(wire -> ports.add(wire.from()));
+        for (Port port : ports) {
+            Optional<PortTotals> counted = full.totals(port, request.pinned);
+            background.publish(
+                    current,
+                    () -> counted.ifPresentOrElse(found -> totals.put(port, found), () -> totals.remove(port)));
+        }
         List<Diagnostic> found =
-                ids.stream().flatMap(id -> study.findings(id).stream()).toList();
-        Status complete = status(study, ids, found);
-        List<Path> read =
-                study.files().stream().map(SourceFile::path).distinct().toList();
-        study.dropUnusedSources();
+                ids.stream().flatMap(id -> full.findings(id).stream()).toList();
+        Status complete = status(full, ids, found);
+        List<Path> read = full.files().stream().map(SourceFile::path).distinct().toList();
+        full.dropUnusedSources();
         background.publish(current, () -> {
             findings = found;
             status.set(complete);
             files.set(read);
         });
         current.report("Preparing for edits", -1);
-        request.port.ifPresent(port -> study.keepInputs(port.step()));
+        request.port.ifPresent(port -> full.keepInputs(port.step()));
         background.publish(current, () -> busy.set(false));
     }
 
-    private void storeDetections(Preview study, TaskMonitor current) {
-        Detections found = study.detections();
+    private void storeDetections(Preview full, TaskMonitor current) {
+        Detections found = full.detections();
         background.publish(current, () -> model.detections().store(found));
     }
 
@@ -330,17 +325,14 @@ public final class PreviewModel implements AutoCloseable {
     private Optional<StepPreview> show(Preview preview, Request request) {
         Optional<StepPreview> shown =
                 request.port.map(port -> StepPreview.at(preview, port, request.focus, background, request.monitor));
-        background.publish(request.monitor, () -> look.set(shown));
+        background.publish(request.monitor, () -> stepPreview.set(shown));
         return shown;
     }
 
     private static Status status(Preview preview, List<String> ids, List<Diagnostic> found) {
         Set<String> waiting = ids.stream().filter(id -> !preview.isPlanned(id)).collect(Collectors.toSet());
-        return new Status(
-                Stream.concat(preview.diagnostics().stream(), found.stream())
-                        .distinct()
-                        .toList(),
-                waiting);
+        Stream<Diagnostic> all = Stream.concat(preview.diagnostics().stream(), found.stream());
+        return new Status(all.distinct().toList(), waiting);
     }
 
     @Override

@@ -108,6 +108,10 @@ public final class ProjectModel {
         selection.set(port);
     }
 
+    public void selectStep(String id) {
+        select(Optional.of(Port.main(id)));
+    }
+
     public void choose(Set<String> ids) {
         select(selection
                 .get()
@@ -275,7 +279,7 @@ public final class ProjectModel {
 
     public void rename(String id, String wanted) {
         edit(StepGraph.rename(project(), id, wanted), null);
-        select(Optional.of(Port.main(wanted)));
+        selectStep(wanted);
     }
 
     /** @param typed whether it comes from typing, of which a whole run undoes as one */
@@ -346,10 +350,8 @@ public final class ProjectModel {
     }
 
     private void publish(ProjectDocument current) {
-        if (selection
-                .get()
-                .filter(port -> current.project().step(port.step()).isEmpty())
-                .isPresent()) {
+        Port selected = selection.get().orElse(null);
+        if (selected != null && current.project().step(selected.step()).isEmpty()) {
             selection.set(Optional.empty());
         }
         chosen.set(

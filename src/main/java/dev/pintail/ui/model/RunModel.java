@@ -8,10 +8,8 @@ import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.run.RunReport;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -45,23 +43,11 @@ public final class RunModel implements AutoCloseable {
         return monitor.progress();
     }
 
-    public void run(ProjectDocument document) {
-        start("The run failed. No output was changed.", current -> {
-            long start = System.nanoTime();
-            RunReport report = workspace.run(document, current);
-            String took = String.format(Locale.ROOT, "Ran in %.1f s.", (System.nanoTime() - start) / 1e9);
-            String headline = Stream.concat(
-                            Stream.of(took), report.written().stream().map(RunReport.Written::sentence))
-                    .collect(Collectors.joining(" "));
-            return new Outcome(headline, false, report.diagnostics());
-        });
-    }
-
     public ExportModel export(ProjectDocument document) {
         return new ExportModel(workspace, background, document);
     }
 
-    private void start(String failure, Function<TaskMonitor, Outcome> work) {
+    public void run(ProjectDocument document) {
         if (running.get()) {
             return;
         }
@@ -71,18 +57,21 @@ public final class RunModel implements AutoCloseable {
         running.set(true);
         // Never cancelled: only the work itself knows whether a cancel came before its outputs were in place.
         TaskMonitor reporting = new TaskMonitor();
-        background.start(
+        background.fetch(
                 reporting,
-                () -> {
-                    Outcome result = attempt(work, current);
-                    background.publish(reporting, () -> finish(result));
-                },
-                problems -> finish(new Outcome(failure, true, problems)));
+                () -> attempt(document, current),
+                this::finish,
+                problems -> finish(new Outcome("The run failed. No output was changed.", true, problems)));
     }
 
-    private static Outcome attempt(Function<TaskMonitor, Outcome> work, TaskMonitor current) {
+    private Outcome attempt(ProjectDocument document, TaskMonitor current) {
         try {
-            return work.apply(current);
+            long start = System.nanoTime();
+            RunReport report = workspace.run(document, current);
+            StringJoiner headline = new StringJoiner(" ");
+            headline.add(String.format(Locale.ROOT, "Ran in %.1f s.", (System.nanoTime() - start) / 1e9));
+            report.written().forEach(written -> headline.add(written.sentence()));
+            return new Outcome(headline.toString(), false, report.diagnostics());
         } catch (CancellationException e) {
             return new Outcome("Cancelled. No output was changed.", false, List.of());
         }

@@ -14,7 +14,6 @@ import dev.pintail.workspace.preview.PagedTable;
 import dev.pintail.workspace.preview.Preview;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -50,10 +49,11 @@ public record StepPreview(
             inputs.forEach((name, view) -> schemas.put(name, view.schema()));
             Optional<PagedTable> input = Optional.ofNullable(inputs.get(Wire.INPUT));
             Optional<PagedTable> output = preview.view(port);
-            Set<Column> made = new HashSet<>(input.flatMap(unused -> output)
-                    .map(view -> view.schema().columns())
-                    .orElse(List.of()));
-            input.ifPresent(view -> view.schema().columns().forEach(made::remove));
+            Set<Column> made = new HashSet<>();
+            if (input.isPresent() && output.isPresent()) {
+                made.addAll(output.get().schema().columns());
+                input.get().schema().columns().forEach(made::remove);
+            }
             Optional<StepComparison> change = preview.change(port);
             if (made.isEmpty()) {
                 change.map(StepComparison::deciding).ifPresent(made::addAll);
@@ -75,16 +75,8 @@ public record StepPreview(
                     preview.sqlOnDemand(port).orElse(() -> ""),
                     output.isPresent() ? "" : obstacle(preview, port));
         } catch (DiagnosticException e) {
-            return new StepPreview(
-                    port,
-                    focus,
-                    schemas,
-                    before,
-                    Optional.empty(),
-                    false,
-                    false,
-                    () -> "",
-                    e.diagnostics().get(0).advice());
+            String obstacle = e.diagnostics().get(0).advice();
+            return new StepPreview(port, focus, schemas, before, Optional.empty(), false, false, () -> "", obstacle);
         }
     }
 

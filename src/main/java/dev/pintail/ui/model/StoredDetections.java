@@ -139,10 +139,8 @@ final class StoredDetections {
             return withColumns(step, unused, now.used());
         }
         // A step that cannot be planned may still name them.
-        inUse.put(
-                step.id(),
-                new Detections.Columns(
-                        Stream.concat(now.used().stream(), unused.stream()).toList(), before.onlyWritten()));
+        List<String> used = Stream.concat(now.used().stream(), unused.stream()).toList();
+        inUse.put(step.id(), new Detections.Columns(used, before.onlyWritten()));
         return withColumns(step, List.of(), now.used());
     }
 

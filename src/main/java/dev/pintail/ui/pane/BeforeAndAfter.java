@@ -38,15 +38,17 @@ final class BeforeAndAfter extends SplitPane {
     }
 
     /** @param withBefore whether the side before is wanted beside the other */
-    void show(Optional<StepPreview> look, boolean withBefore, String whyNone) {
-        boolean samePort = look.isPresent() && look.map(StepPreview::port).equals(shown.map(StepPreview::port));
+    void show(Optional<StepPreview> stepPreview, boolean withBefore, String whyNone) {
+        boolean samePort =
+                stepPreview.isPresent() && stepPreview.map(StepPreview::port).equals(shown.map(StepPreview::port));
         Optional<RowSelection> old = shown.map(StepPreview::focus);
-        Optional<RowSelection> focus = look.map(StepPreview::focus);
+        Optional<RowSelection> focus = stepPreview.map(StepPreview::focus);
         shown = Optional.empty();
-        boolean onlyBefore = look.filter(
-                        each -> each.after().isEmpty() && each.obstacle().isEmpty())
+        boolean onlyBefore = stepPreview
+                .filter(each -> each.after().isEmpty() && each.obstacle().isEmpty())
                 .isPresent();
-        List<Node> sides = onlyBefore ? List.of(before) : withBefore ? List.of(before, after) : List.of(after);
+        List<Node> withAfter = withBefore ? List.of(before, after) : List.of(after);
+        List<Node> sides = onlyBefore ? List.of(before) : withAfter;
         if (!sides.equals(getItems())) {
             getItems().setAll(sides);
             // A divider takes a position only once it has been laid out.
@@ -54,29 +56,27 @@ final class BeforeAndAfter extends SplitPane {
             setDividerPositions(0.5);
         }
         after.grid().showOldValues(!withBefore);
-        before.show(look.flatMap(StepPreview::before), "No rows reach this step yet.", samePort, false);
-        after.show(
-                look.flatMap(StepPreview::after),
-                look.map(StepPreview::obstacle).orElse(whyNone),
-                samePort,
-                samePort);
+        before.show(stepPreview.flatMap(StepPreview::before), "No rows reach this step yet.", samePort, false);
+        String obstacle = stepPreview.map(StepPreview::obstacle).orElse(whyNone);
+        after.show(stepPreview.flatMap(StepPreview::after), obstacle, samePort, samePort);
         if (!old.equals(focus)) {
             before.grid().toTop();
         }
         if (!old.map(BeforeAndAfter::rowsAfter).equals(focus.map(BeforeAndAfter::rowsAfter))) {
             after.grid().toTop();
         }
-        look.ifPresentOrElse(this::entitle, () -> after.setTitle(""));
-        shown = look;
+        stepPreview.ifPresentOrElse(this::entitle, () -> after.setTitle(""));
+        shown = stepPreview;
     }
 
     private static RowSelection rowsAfter(RowSelection focus) {
         return focus.behind(Optional.empty());
     }
 
-    private void entitle(StepPreview look) {
-        RowFilter filter = look.focus().filter();
+    private void entitle(StepPreview stepPreview) {
+        RowFilter filter = stepPreview.focus().filter();
         String where = filter.column().map(name -> " in " + Wording.quote(name)).orElse("");
+        String usual = stepPreview.aligned() ? "The same rows before" : "Before";
         before.setTitle(
                 switch (filter.kind()) {
                     case REMOVED -> "Removed rows";
@@ -85,18 +85,15 @@ final class BeforeAndAfter extends SplitPane {
                     case RIGHT_MATCHED -> "Right rows with a match";
                     case RIGHT_UNMATCHED -> "Right rows with no match";
                     case IN -> "Before";
-                    default ->
-                        look.focus().group().isPresent()
-                                ? "Behind the selected row"
-                                : look.aligned() ? "The same rows before" : "Before";
+                    default -> stepPreview.focus().group().isPresent() ? "Behind the selected row" : usual;
                 });
         after.setTitle(
                 switch (filter.kind()) {
                     case ADDED -> "Added rows";
                     case CHANGED -> "Changed" + where;
                     case EMPTIED -> "Emptied" + where;
-                    case IN -> look.aligned() ? "What became of them" : "After";
-                    default -> look.inputs().isEmpty() ? "Rows" : "After";
+                    case IN -> stepPreview.aligned() ? "What became of them" : "After";
+                    default -> stepPreview.inputs().isEmpty() ? "Rows" : "After";
                 });
     }
 }

@@ -55,18 +55,14 @@ final class ChartPane extends VBox {
                 .forEach(picker -> picker.valueProperty().addListener((property, old, value) -> ask()));
         designer.preview()
                 .stepPreviewProperty()
-                .addListener((property, old, look) -> offer(
-                        look.flatMap(StepPreview::after).map(GridModel::fields).orElse(List.of())));
-        plot.answerProperty().addListener((property, old, answer) -> draw());
-        plot.failureProperty().addListener((property, old, failure) -> draw());
+                .addListener((property, old, stepPreview) -> offer(stepPreview
+                        .flatMap(StepPreview::after)
+                        .map(GridModel::fields)
+                        .orElse(List.of())));
+        plot.onChange(this::draw);
         area.setMinHeight(0);
-        getChildren()
-                .addAll(
-                        Controls.styled(
-                                new HBox(shape, Controls.label("of"), up, Controls.label("by"), across, caption),
-                                "strip",
-                                "inline"),
-                        Controls.growing(area));
+        HBox strip = new HBox(shape, Controls.label("of"), up, Controls.label("by"), across, caption);
+        getChildren().addAll(Controls.styled(strip, "strip", "inline"), Controls.growing(area));
     }
 
     private static ComboBox<String> picker(String id, String purpose) {
@@ -114,16 +110,11 @@ final class ChartPane extends VBox {
         plot.drop();
         if (inView && !filling && x != null && y != null) {
             ChartData.Shape kind = shape();
-            plot.ask(subject -> subject.view()
-                    .flatMap(view -> view.schema()
-                            .find(x)
-                            .map(field -> ChartData.of(
-                                    view,
-                                    kind,
-                                    field,
-                                    view.schema()
-                                            .find(y)
-                                            .filter(height -> height.type().isNumber())))));
+            plot.ask(subject -> subject.view().flatMap(view -> {
+                Optional<Field> height =
+                        view.schema().find(y).filter(field -> field.type().isNumber());
+                return view.schema().find(x).map(field -> ChartData.of(view, kind, field, height));
+            }));
         }
         draw();
     }
@@ -132,14 +123,9 @@ final class ChartPane extends VBox {
         Optional<ChartData> known = plot.answerProperty().get();
         Optional<ChartData> drawable = known.filter(found -> !found.points().isEmpty());
         caption.setText(drawable.map(ChartData::caption).orElse(""));
-        String whyNone = known.map(
-                        found -> found.caption().endsWith(".") ? found.caption() : "There is nothing to plot.")
-                .orElse(
-                        !plot.isAsked()
-                                ? "Select a step to plot its rows."
-                                : plot.failureProperty().get().isEmpty()
-                                        ? "Going through all rows…"
-                                        : plot.failureProperty().get());
+        String whyNone = known.map(ChartData::caption)
+                .map(text -> text.endsWith(".") ? text : "There is nothing to plot.")
+                .orElse(plot.placeholder("Select a step to plot its rows.", "Going through all rows…"));
         area.getChildren().setAll(drawable.map(this::chart).orElseGet(() -> Controls.paragraph(whyNone, "obstacle")));
     }
 
@@ -148,28 +134,24 @@ final class ChartPane extends VBox {
         if (shape() != ChartData.Shape.BAR && found.points().stream().allMatch(point -> Double.isFinite(point.x()))) {
             NumberAxis places = numbers();
             places.setForceZeroInRange(false);
-            return filled(
-                    shape() == ChartData.Shape.LINE
-                            ? new LineChart<>(places, heights)
-                            : new ScatterChart<>(places, heights),
-                    found,
-                    ChartData.Point::x);
+            XYChart<Number, Number> chart = shape() == ChartData.Shape.LINE
+                    ? new LineChart<>(places, heights)
+                    : new ScatterChart<>(places, heights);
+            return filled(chart, found, ChartData.Point::x);
         }
         Set<String> taken = new HashSet<>();
-        return filled(
-                shape() == ChartData.Shape.BAR
-                        ? new BarChart<>(new CategoryAxis(), heights)
-                        : new LineChart<>(new CategoryAxis(), heights),
-                found,
-                point -> {
-                    String label = GridPainter.spelt(point.label());
-                    String brief = label.length() > LABEL_LETTERS + 1 ? label.substring(0, LABEL_LETTERS) + "…" : label;
-                    // An axis takes each name once, so twins differ by a character that cannot be seen.
-                    while (!taken.add(brief)) {
-                        brief += "\u200b";
-                    }
-                    return brief;
-                });
+        CategoryAxis labels = new CategoryAxis();
+        XYChart<String, Number> chart =
+                shape() == ChartData.Shape.BAR ? new BarChart<>(labels, heights) : new LineChart<>(labels, heights);
+        return filled(chart, found, point -> {
+            String label = GridPainter.spelt(point.label());
+            String brief = label.length() > LABEL_LETTERS + 1 ? label.substring(0, LABEL_LETTERS) + "…" : label;
+            // An axis takes each name once, so twins differ by a character that cannot be seen.
+            while (!taken.add(brief)) {
+                brief += "\u200b";
+            }
+            return brief;
+        });
     }
 
     private static NumberAxis numbers() {

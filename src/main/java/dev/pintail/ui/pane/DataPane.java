@@ -73,7 +73,7 @@ public final class DataPane extends TabPane {
         sql.setId("sql");
         sql.setEditable(false);
         sql.setAccessibleText("SQL");
-        preview.stepPreviewProperty().addListener((property, old, look) -> showSql());
+        preview.stepPreviewProperty().addListener((property, old, stepPreview) -> showSql());
         designer.run().outcomeProperty().addListener((property, old, outcome) -> {
             if (outcome.failed()) {
                 select(Page.MESSAGES);
@@ -150,7 +150,7 @@ public final class DataPane extends TabPane {
         }
         String text = preview.stepPreviewProperty()
                 .get()
-                .map(look -> look.sql().get())
+                .map(stepPreview -> stepPreview.sql().get())
                 .orElse("");
         if (!text.equals(sql.getText())) {
             sql.replaceText(text);

@@ -83,14 +83,12 @@ final class DifferenceBar extends FlowPane {
                         count.filter().kind() == kind && count.filter().column().isPresent())
                 .toList();
         MenuButton menu = Controls.styled(new MenuButton(), Styles.FLAT, Styles.SMALL, "by-column");
-        menu.setAccessibleText("By column");
-        menu.setTooltip(Controls.tooltip("By column"));
-        parts.forEach(part -> menu.getItems()
-                .add(Controls.item(
-                        part.sentence(),
-                        "mdi2t-table-column",
-                        () -> preview.refocus(focus -> focus.through(part.filter())))));
-        return Optional.<Node>of(menu).filter(unused -> parts.size() > 1);
+        Controls.describe(menu, "By column");
+        for (StepDifference.Count part : parts) {
+            Runnable show = () -> preview.refocus(focus -> focus.through(part.filter()));
+            menu.getItems().add(Controls.item(part.sentence(), "mdi2t-table-column", show));
+        }
+        return parts.size() > 1 ? Optional.of(menu) : Optional.empty();
     }
 
     private void highlight() {

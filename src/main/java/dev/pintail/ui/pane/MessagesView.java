@@ -1,10 +1,10 @@
 package dev.pintail.ui.pane;
 
 import dev.pintail.diagnostic.Diagnostic;
-import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import dev.pintail.step.field.MappingFile;
 import dev.pintail.ui.control.Controls;
+import dev.pintail.ui.form.FormContext;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.edit.Fixes;
@@ -35,18 +35,15 @@ final class MessagesView extends ListView<Diagnostic> {
                             designer.preview().statusProperty().get().diagnostics().stream())
                     .distinct()
                     .toList();
-            if (!all.equals(getItems())) {
-                getItems().setAll(all);
-            }
+            FormContext.update(getItems(), all);
         };
         designer.run().outcomeProperty().addListener(fill);
         designer.preview().statusProperty().addListener(fill);
         Controls.render(this, this::message);
         getSelectionModel()
                 .selectedItemProperty()
-                .addListener((property, old, chosen) -> Optional.ofNullable(chosen)
-                        .flatMap(this::step)
-                        .ifPresent(step -> model.select(Optional.of(Port.main(step.id())))));
+                .addListener((property, old, chosen) ->
+                        Optional.ofNullable(chosen).flatMap(this::step).ifPresent(step -> model.selectStep(step.id())));
     }
 
     /** A question of the last run goes once the project holds one of its answers. */

@@ -53,7 +53,7 @@ public final class ProfilePane extends HBox {
                         Controls.spacer(),
                         Controls.label(field.type().label(), "muted", "counts")));
         columns.getSelectionModel().selectedItemProperty().addListener((property, old, field) -> ask());
-        designer.preview().stepPreviewProperty().addListener((property, old, look) -> follow());
+        designer.preview().stepPreviewProperty().addListener((property, old, stepPreview) -> follow());
         designer.profiles().changes().addListener(changed -> fill());
         patterns.answerProperty().addListener((property, old, answer) -> fill());
         getChildren().addAll(columns, Controls.growing(Controls.scrolling(cards)));
@@ -75,7 +75,8 @@ public final class ProfilePane extends HBox {
     void show(Port side, String column) {
         list(
                 designer.preview().stepPreviewProperty().get().stream()
-                        .flatMap(look -> Stream.concat(look.after().stream(), look.before().stream()))
+                        .flatMap(stepPreview ->
+                                Stream.concat(stepPreview.after().stream(), stepPreview.before().stream()))
                         .filter(rows -> rows.port().equals(side))
                         .findFirst(),
                 Optional.of(column));
@@ -96,17 +97,14 @@ public final class ProfilePane extends HBox {
 
     private void ask() {
         patterns.drop();
-        chosen().filter(field -> inView)
-                .ifPresent(field -> port.ifPresent(side -> {
-                    designer.profiles().want(side, List.of(field.name()));
-                    if (field.type().is(Type.Kind.TEXT)) {
-                        patterns.ask(subject -> subject.previewAll()
-                                .view(side)
-                                .flatMap(view -> view.schema()
-                                        .find(field.name())
-                                        .map(found -> new ColumnProfiler(view, found).patterns())));
-                    }
-                }));
+        if (inView && chosen().isPresent() && port.isPresent()) {
+            Field field = chosen().get();
+            Port side = port.get();
+            designer.profiles().want(side, List.of(field.name()));
+            if (field.type().is(Type.Kind.TEXT)) {
+                patterns.ask(subject -> subject.profiler(side, field.name()).map(ColumnProfiler::patterns));
+            }
+        }
         fill();
     }
 
@@ -121,13 +119,8 @@ public final class ProfilePane extends HBox {
         }
         Optional<ColumnProfile> known = port.flatMap(
                 side -> chosen().flatMap(field -> designer.profiles().of(side, field.name())));
-        cards.getChildren()
-                .setAll(known.map(this::cards)
-                        .orElseGet(() -> List.of(Controls.label(
-                                chosen().isEmpty()
-                                        ? "Select a step to profile its columns."
-                                        : "Going through all rows…",
-                                "muted"))));
+        String whyNone = chosen().isEmpty() ? "Select a step to profile its columns." : "Going through all rows…";
+        cards.getChildren().setAll(known.map(this::cards).orElseGet(() -> List.of(Controls.label(whyNone, "muted"))));
     }
 
     private List<Node> cards(ColumnProfile profile) {
@@ -140,15 +133,11 @@ public final class ProfilePane extends HBox {
         GridPane summary = new GridPane();
         facts.forEach(
                 (name, value) -> summary.addRow(summary.getRowCount(), Controls.label(name, "muted"), value(value)));
-        List<Node> all = new ArrayList<>(List.of(card(
-                "All " + Wording.count(profile.rows(), "row") + " from "
-                        + Wording.quote(port.map(Port::reference).orElse("")),
-                summary)));
-        all.add(card(
-                profile.top().size() < profile.distinct()
-                        ? "Top " + profile.top().size() + " values"
-                        : "Values",
-                bars(profile.top())));
+        String source = Wording.quote(port.map(Port::reference).orElse(""));
+        List<Node> all = new ArrayList<>();
+        all.add(card("All " + Wording.count(profile.rows(), "row") + " from " + source, summary));
+        int listed = profile.top().size();
+        all.add(card(listed < profile.distinct() ? "Top " + listed + " values" : "Values", bars(profile.top())));
         if (!profile.histogram().equals(profile.top())) {
             all.add(card("Distribution", bars(profile.histogram())));
         }
@@ -173,11 +162,8 @@ public final class ProfilePane extends HBox {
         for (ColumnProfile.Bucket bucket : buckets) {
             Label rows = Controls.label(Wording.number(bucket.rows()), "muted");
             GridPane.setHalignment(rows, HPos.RIGHT);
-            table.addRow(
-                    table.getRowCount(),
-                    value(bucket.label()),
-                    rows,
-                    Controls.styled(new Rectangle(Math.ceil(BAR_WIDTH * bucket.rows() / most), 9), "profile-bar"));
+            Rectangle bar = new Rectangle(Math.ceil(BAR_WIDTH * bucket.rows() / most), 9);
+            table.addRow(table.getRowCount(), value(bucket.label()), rows, Controls.styled(bar, "profile-bar"));
         }
         return table;
     }

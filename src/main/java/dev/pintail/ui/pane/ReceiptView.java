@@ -32,64 +32,52 @@ final class ReceiptView extends ScrollPane {
     void show(List<Receipt> receipts) {
         files.getChildren()
                 .setAll(receipts.stream().limit(MOST_FILES).map(ReceiptView::of).toList());
-        if (receipts.isEmpty() || receipts.size() > MOST_FILES) {
-            files.getChildren()
-                    .add(Controls.paragraph(
-                            receipts.isEmpty()
-                                    ? "A step that reads files accounts here for each of their lines."
-                                    : "And " + Wording.count(receipts.size() - MOST_FILES, "more file")
-                                            + ", which a run's report lists.",
-                            "text-muted"));
+        if (receipts.isEmpty()) {
+            addNote("A step that reads files accounts here for each of their lines.");
+        } else if (receipts.size() > MOST_FILES) {
+            addNote("And " + Wording.count(receipts.size() - MOST_FILES, "more file")
+                    + ", which a run's report lists.");
         }
     }
 
+    private void addNote(String text) {
+        files.getChildren().add(Controls.paragraph(text, "text-muted"));
+    }
+
     private static Node of(Receipt receipt) {
-        FlowPane counts = new FlowPane(16, 4);
-        counts.getChildren()
-                .add(Controls.label(
-                        receipt.lines().isEmpty()
-                                ? receipt.sentence()
-                                : Wording.count(receipt.lineCount(), "line") + " (" + receipt.form() + ")",
-                        "text-muted"));
+        String summary = receipt.lines().isEmpty()
+                ? receipt.sentence()
+                : Wording.count(receipt.lineCount(), "line") + " (" + receipt.form() + ")";
+        FlowPane counts = new FlowPane(16, 4, Controls.label(summary, "text-muted"));
         receipt.lines().forEach((role, lines) -> {
             if (lines > 0) {
-                counts.getChildren()
-                        .add(Controls.label(
-                                Wording.number(lines) + " " + role.label(),
-                                role == Receipt.Role.REJECTED
-                                        ? "danger"
-                                        : role == Receipt.Role.DATA ? "success" : "label"));
+                String style = switch (role) {
+                    case REJECTED -> "danger";
+                    case DATA -> "success";
+                    default -> "label";
+                };
+                counts.getChildren().add(Controls.label(Wording.number(lines) + " " + role.label(), style));
             }
         });
         VBox box = new VBox(8, Controls.label(receipt.file(), "text-bold"), counts);
         if (!receipt.setAside().isEmpty()) {
-            box.getChildren()
-                    .add(grid(
-                            List.of("Line", "Is", "Text"),
-                            receipt.setAside().stream()
-                                    .map(entry -> List.of(
-                                            Wording.number(entry.line()),
-                                            entry.role().label(),
-                                            Wording.oneLine(entry.text())))));
+            Stream<List<String>> rows = receipt.setAside().stream()
+                    .map(entry ->
+                            List.of(Wording.number(entry.line()), entry.role().label(), Wording.oneLine(entry.text())));
+            box.getChildren().add(grid(List.of("Line", "Is", "Text"), rows));
         }
-        receipt.verdict()
-                .ifPresent(verdict -> box.getChildren()
-                        .addAll(
-                                Controls.paragraph(
-                                        verdict,
-                                        receipt.totals().stream().allMatch(Receipt.Total::addsUp)
-                                                ? "success"
-                                                : "warning"),
-                                grid(
-                                        List.of("Line", "Column", "Stated total", "Sum of the data", ""),
-                                        receipt.totals().stream()
-                                                .map(total -> List.of(
-                                                        Wording.number(total.line()),
-                                                        total.column(),
-                                                        total.stated(),
-                                                        total.sum(),
-                                                        total.addsUp() ? "adds up" : "differs")))));
+        receipt.verdict().ifPresent(verdict -> {
+            boolean addsUp = receipt.totals().stream().allMatch(Receipt.Total::addsUp);
+            Stream<List<String>> rows = receipt.totals().stream().map(ReceiptView::cells);
+            box.getChildren().add(Controls.paragraph(verdict, addsUp ? "success" : "warning"));
+            box.getChildren().add(grid(List.of("Line", "Column", "Stated total", "Sum of the data", ""), rows));
+        });
         return box;
+    }
+
+    private static List<String> cells(Receipt.Total total) {
+        String verdict = total.addsUp() ? "adds up" : "differs";
+        return List.of(Wording.number(total.line()), total.column(), total.stated(), total.sum(), verdict);
     }
 
     private static Node grid(List<String> heads, Stream<List<String>> rows) {

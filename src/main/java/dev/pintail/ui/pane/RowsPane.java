@@ -11,6 +11,7 @@ import dev.pintail.ui.grid.GridPanel;
 import dev.pintail.ui.grid.GridSelection;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.RowSelection;
 import dev.pintail.ui.model.StepPreview;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.edit.StepGraph;
@@ -49,12 +50,14 @@ final class RowsPane extends VBox {
         ports.setId("port");
         ports.setAccessibleText("Port");
         ports.setMinWidth(USE_PREF_SIZE);
-        ports.setOnAction(event -> sides.shown()
-                .filter(look -> !showing && ports.getValue() != null)
-                .ifPresent(look -> designer.project()
-                        .select(Optional.of(new Port(
-                                look.port().step(),
-                                ports.getSelectionModel().isSelected(0) ? Port.MAIN : ports.getValue())))));
+        ports.setOnAction(event -> {
+            if (!showing && ports.getValue() != null) {
+                String name = ports.getSelectionModel().isSelected(0) ? Port.MAIN : ports.getValue();
+                sides.shown()
+                        .map(stepPreview -> new Port(stepPreview.port().step(), name))
+                        .ifPresent(port -> designer.project().select(Optional.of(port)));
+            }
+        });
         find.setId("find");
         find.setPromptText("Find in all rows");
         find.setAccessibleText("Find in all rows");
@@ -84,7 +87,7 @@ final class RowsPane extends VBox {
                 Controls.styled(new HBox(Controls.growing(new DifferenceBar(designer)), find, withBefore), "strip");
         strip.setMinHeight(USE_PREF_SIZE);
         getChildren().addAll(strip, Controls.growing(sides));
-        preview.stepPreviewProperty().addListener((property, old, look) -> show(look));
+        preview.stepPreviewProperty().addListener((property, old, stepPreview) -> show(stepPreview));
         show(Optional.empty());
     }
 
@@ -108,29 +111,22 @@ final class RowsPane extends VBox {
         return port.isEmpty() ? "output" : port;
     }
 
-    private void show(Optional<StepPreview> look) {
+    private void show(Optional<StepPreview> stepPreview) {
         showing = true;
-        Optional<Step> step = look.flatMap(
+        Optional<Step> step = stepPreview.flatMap(
                 current -> designer.project().project().step(current.port().step()));
         boolean takesInput =
                 step.filter(current -> !StepGraph.inputs(current).isEmpty()).isPresent();
-        boolean needed = look.filter(current -> current.focus().group().isPresent()
-                        || current.focus().filter().kind() == RowFilter.Kind.IN)
-                .isPresent();
-        sides.show(look, takesInput && (withBefore.isSelected() || needed), "Select a step to see its data.");
-        Controls.setShown(
-                hint,
-                look.filter(current ->
-                                current.grouped() && current.focus().group().isEmpty())
-                        .isPresent());
-        find.setDisable(look.isEmpty());
+        RowSelection focus = stepPreview.map(StepPreview::focus).orElse(RowSelection.ALL);
+        boolean needed = focus.group().isPresent() || focus.filter().kind() == RowFilter.Kind.IN;
+        sides.show(stepPreview, takesInput && (withBefore.isSelected() || needed), "Select a step to see its data.");
+        boolean grouped = stepPreview.filter(StepPreview::grouped).isPresent();
+        Controls.setShown(hint, grouped && focus.group().isEmpty());
+        find.setDisable(stepPreview.isEmpty());
         withBefore.setDisable(!takesInput);
-        FormContext.update(
-                ports.getItems(),
-                step.map(StepGraph::ports).orElse(List.of()).stream()
-                        .map(RowsPane::label)
-                        .toList());
-        ports.setValue(look.map(current -> label(current.port().name())).orElse(null));
+        List<String> names = step.map(StepGraph::ports).orElse(List.of());
+        FormContext.update(ports.getItems(), names.stream().map(RowsPane::label).toList());
+        ports.setValue(stepPreview.map(current -> label(current.port().name())).orElse(null));
         Controls.setShown(ports, ports.getItems().size() > 1);
         showing = false;
         // A row that was selected while the last rows were being replaced has not been asked about.

@@ -6,6 +6,7 @@ import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.AsyncQuery;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.PortData;
+import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.Suggestion;
 import dev.pintail.workspace.inspect.StepDifference;
@@ -13,16 +14,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javafx.beans.InvalidationListener;
 import javafx.collections.ObservableList;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
-import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
-/** Steps that the data speaks for. The selected one is tried on all rows, and added only when the user says so. */
+/** Steps that the data suggests. The selected one is tried on all rows, and added only when the user says so. */
 final class SuggestionsPane extends HBox {
     private final ListView<Suggestion> list = Controls.styled(new ListView<>(), "side-list", "wide");
     private final BeforeAndAfter sides = new BeforeAndAfter("trial-");
@@ -42,44 +41,33 @@ final class SuggestionsPane extends HBox {
                 each -> new VBox(
                         Controls.paragraph(Wording.oneLine(each.title()), "option-label"),
                         Controls.paragraph(each.reason(), "muted", "counts")));
-        InvalidationListener fill = changed -> {
+        Runnable fill = () -> {
             Optional<List<Suggestion>> found =
                     designer.profiles().suggestionsProperty().get();
-            placeholder.setText(
-                    designer.project().selectedStep().isEmpty()
-                            ? "Select a step."
-                            : found.isEmpty() ? "Going through all rows…" : "This step's rows call for nothing.");
+            String whyNone = found.isEmpty() ? "Going through all rows…" : "This step's rows call for nothing.";
+            placeholder.setText(designer.project().selectedStep().isEmpty() ? "Select a step." : whyNone);
             if (!list.getItems().equals(found.orElse(List.of()))) {
                 list.getItems().setAll(found.orElse(List.of()));
                 list.getSelectionModel().selectFirst();
             }
         };
-        designer.profiles().suggestionsProperty().addListener((property, old, found) -> fill.invalidated(property));
-        designer.preview().topicProperty().addListener((property, old, topic) -> fill.invalidated(property));
-        Runnable accept = () -> chosen().ifPresent(suggestion -> designer.project()
-                .selectionProperty()
+        designer.profiles().suggestionsProperty().addListener((property, old, found) -> fill.run());
+        designer.preview().topicProperty().addListener((property, old, topic) -> fill.run());
+        ProjectModel model = designer.project();
+        Runnable accept = () -> chosen().ifPresent(suggestion -> model.selectionProperty()
                 .get()
-                .ifPresent(
-                        port -> shell.attempt(() -> designer.project().adding().apply(suggestion.recipe(), port))));
+                .ifPresent(port -> shell.attempt(() -> model.adding().apply(suggestion.recipe(), port))));
         Button add = Controls.styled(Controls.button("Add this step", accept), Styles.ACCENT);
         add.setId("accept-suggestion");
         add.setMinWidth(USE_PREF_SIZE);
         add.disableProperty()
                 .bind(list.getSelectionModel().selectedItemProperty().isNull());
-        list.setOnKeyPressed(event -> {
-            if (event.getCode() == KeyCode.ENTER) {
-                accept.run();
-            }
-        });
+        Controls.onEnter(list, accept);
         list.getSelectionModel().selectedItemProperty().addListener((property, old, chosen) -> ask());
-        trial.answerProperty().addListener((property, old, answer) -> show());
-        trial.failureProperty().addListener((property, old, failure) -> show());
+        trial.onChange(this::show);
         effect.setId("effect");
-        getChildren()
-                .addAll(
-                        list,
-                        Controls.growing(new VBox(
-                                Controls.styled(new HBox(add, effect), "strip", "inline"), Controls.growing(sides))));
+        HBox strip = Controls.styled(new HBox(add, effect), "strip", "inline");
+        getChildren().addAll(list, Controls.growing(new VBox(strip, Controls.growing(sides))));
     }
 
     ObservableList<Suggestion> suggestions() {
@@ -97,20 +85,19 @@ final class SuggestionsPane extends HBox {
 
     private void ask() {
         trial.drop();
-        chosen().filter(unused -> inView)
-                .ifPresent(suggestion -> trial.ask(subject -> Optional.of(subject.attempt(suggestion.recipe()))));
+        if (inView) {
+            chosen().ifPresent(suggestion -> trial.ask(subject -> Optional.of(subject.attempt(suggestion.recipe()))));
+        }
         show();
     }
 
     private void show() {
         Optional<PortData.Trial> tried = trial.answerProperty().get();
-        String failure = trial.failureProperty().get();
+
         sides.show(
                 tried.map(PortData.Trial::look),
                 tried.filter(found -> found.look().before().isPresent()).isPresent(),
-                !trial.isAsked()
-                        ? "A suggestion is tried here before you add it."
-                        : failure.isEmpty() ? "Trying it on all rows…" : failure);
+                trial.placeholder("A suggestion is tried here before you add it.", "Trying it on all rows…"));
         effect.setText(tried.flatMap(PortData.Trial::difference)
                 .map(SuggestionsPane::sentence)
                 .orElse(""));

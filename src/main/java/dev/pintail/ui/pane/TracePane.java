@@ -31,8 +31,7 @@ final class TracePane extends ScrollPane {
         setId("trace");
         setContent(stops);
         setFitToWidth(true);
-        trace.answerProperty().addListener((property, old, answer) -> fill());
-        trace.failureProperty().addListener((property, old, failure) -> fill());
+        trace.onChange(this::fill);
         designer.preview().topicProperty().addListener((property, old, topic) -> {
             if (!trace.isAsked()) {
                 fill();
@@ -47,11 +46,9 @@ final class TracePane extends ScrollPane {
     }
 
     private void fill() {
-        String whyNone = !trace.isAsked()
-                ? "Right-click a cell under Data and choose \"Trace this cell\", to see the lines and columns that it came from and where its row goes."
-                : trace.failureProperty().get().isEmpty()
-                        ? "Going through all rows…"
-                        : trace.failureProperty().get();
+        String whyNone = trace.placeholder(
+                "Right-click a cell under Data and choose \"Trace this cell\", to see the lines and columns that it came from and where its row goes.",
+                "Going through all rows…");
         stops.getChildren()
                 .setAll(trace.answerProperty()
                         .get()
@@ -77,10 +74,8 @@ final class TracePane extends ScrollPane {
             table.add(cell(Wording.oneLine(heading), "trace-name", role), column, 0);
             for (int row = 0; row < stop.first().size(); row++) {
                 String value = stop.first().get(row).get(column);
-                table.add(
-                        cell(GridPainter.spelt(value), value == null ? "absent" : "trace-value", role),
-                        column,
-                        row + 1);
+                String style = value == null ? "absent" : "trace-value";
+                table.add(cell(GridPainter.spelt(value), style, role), column, row + 1);
             }
         }
         ScrollPane rows = Controls.growing(new ScrollPane(table));

@@ -18,12 +18,10 @@ final class Alerts {
         this.designer = shell.designer();
         this.notices = shell.notices();
         this.mayLeave = mayLeave;
-        designer.disk()
-                .whenChanged(
-                        this::projectChanged,
-                        file -> notices.post(
-                                Banners.Topic.INFORMATION,
-                                file.getFileName() + " has changed on disk, and has been read again."));
+        designer.disk().whenChanged(this::projectChanged, file -> {
+            notices.post(
+                    Banners.Topic.INFORMATION, file.getFileName() + " has changed on disk, and has been read again.");
+        });
         designer.preview().refusedProperty().addListener((property, old, places) -> askToConnect(places));
         designer.recovery()
                 .failureProperty()
@@ -37,11 +35,9 @@ final class Alerts {
     void askToConnect(Set<String> places) {
         notices.withdraw(Banners.Topic.CONSENT);
         if (!places.isEmpty()) {
-            notices.post(
-                    Banners.Topic.CONSENT,
-                    "To show its rows, this project must contact " + Wording.oneLine(String.join(" and ", places))
-                            + ".",
-                    new Banners.Choice("Allow", designer.preview()::agree));
+            String text = "To show its rows, this project must contact " + Wording.oneLine(String.join(" and ", places))
+                    + ".";
+            notices.post(Banners.Topic.CONSENT, text, new Banners.Choice("Allow", designer.preview()::agree));
         }
     }
 
@@ -56,22 +52,21 @@ final class Alerts {
 
     void offerRecovery() {
         DraftRecovery recovery = designer.recovery();
-        recovery.leftBehind().stream()
-                .findFirst()
-                .ifPresent(draft -> notices.post(
-                        Banners.Topic.RECOVERY,
-                        "Pintail ended before your changes to "
-                                + draft.document().name() + " were saved.",
-                        new Banners.Choice("Restore them", () -> {
-                            if (mayLeave.getAsBoolean()) {
-                                designer.project().restore(draft.document(), draft.stored());
-                                recovery.discard(draft);
-                            }
-                            offerRecovery();
-                        }),
-                        new Banners.Choice("Discard them", () -> {
-                            recovery.discard(draft);
-                            offerRecovery();
-                        })));
+        recovery.leftBehind().stream().findFirst().ifPresent(draft -> {
+            Banners.Choice restore = new Banners.Choice("Restore them", () -> {
+                if (mayLeave.getAsBoolean()) {
+                    designer.project().restore(draft.document(), draft.stored());
+                    recovery.discard(draft);
+                }
+                offerRecovery();
+            });
+            Banners.Choice discard = new Banners.Choice("Discard them", () -> {
+                recovery.discard(draft);
+                offerRecovery();
+            });
+            String text =
+                    "Pintail ended before your changes to " + draft.document().name() + " were saved.";
+            notices.post(Banners.Topic.RECOVERY, text, restore, discard);
+        });
     }
 }

@@ -47,11 +47,8 @@ final class Appearance {
         stage.setX(screen.getMinX() + (screen.getWidth() - stage.getWidth()) / 2);
         stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 2);
         stage.setTitle("Pintail");
-        stage.setScene(new Scene(
-                new Group(),
-                stage.getWidth(),
-                stage.getHeight(),
-                settings.flag(DARK) ? Color.grayRgb(17) : Color.WHITE));
+        Color background = settings.flag(DARK) ? Color.grayRgb(17) : Color.WHITE;
+        stage.setScene(new Scene(new Group(), stage.getWidth(), stage.getHeight(), background));
         stage.show();
     }
 
@@ -82,22 +79,13 @@ final class Appearance {
     /** Holds the panes at the sizes that they last had, until the window has found its own and the mouse moves. */
     void divide(Region palette, Region upper, Region form) {
         panes.putAll(Map.of("palette_width", palette, "canvas_height", upper, "form_width", form));
+        double paletteWidth = settings.number("palette_width", 216);
+        double canvasHeight = settings.number("canvas_height", stage.getHeight() * 0.37);
+        double formWidth = settings.number("form_width", Math.max(310, stage.getWidth() / 4.6));
         List<Runnable> releases = List.of(
-                hold(
-                        palette.minWidthProperty(),
-                        palette.maxWidthProperty(),
-                        settings.number("palette_width", 216),
-                        stage.getWidth() / 3),
-                hold(
-                        upper.minHeightProperty(),
-                        upper.maxHeightProperty(),
-                        settings.number("canvas_height", stage.getHeight() * 0.37),
-                        stage.getHeight() - 260),
-                hold(
-                        form.minWidthProperty(),
-                        form.maxWidthProperty(),
-                        settings.number("form_width", Math.max(310, stage.getWidth() / 4.6)),
-                        stage.getWidth() / 2));
+                hold(palette.minWidthProperty(), palette.maxWidthProperty(), paletteWidth, stage.getWidth() / 3),
+                hold(upper.minHeightProperty(), upper.maxHeightProperty(), canvasHeight, stage.getHeight() - 260),
+                hold(form.minWidthProperty(), form.maxWidthProperty(), formWidth, stage.getWidth() / 2));
         stage.addEventFilter(MouseEvent.MOUSE_MOVED, event -> releases.forEach(Runnable::run));
     }
 

@@ -1,9 +1,9 @@
 package dev.pintail.ui.shell;
 
 import atlantafx.base.theme.Styles;
-import dev.pintail.project.Port;
 import dev.pintail.project.Project;
 import dev.pintail.project.Step;
+import dev.pintail.step.StepType;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.workspace.edit.StepGraph;
@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javafx.beans.InvalidationListener;
 import javafx.scene.control.ListView;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuItem;
@@ -37,22 +36,20 @@ final class CommandPalette extends VBox {
         search.setId("command-search");
         search.setPromptText("Type a command or a step");
         search.setAccessibleText("Search commands");
-        InvalidationListener fill = changed -> {
+        Runnable fill = () -> {
             String query = search.getText().strip().toLowerCase(Locale.ROOT);
-            Stream<Command> steps =
-                    shell.designer().library().search(query.replaceFirst("^add (step:? )?", "")).stream()
-                            .map(type -> new Command(
-                                    "Add step: " + type.title(),
-                                    type.name(),
-                                    () -> model.adding().append(type)));
-            list.getItems()
-                    .setAll(Stream.concat(commands.stream().filter(command -> matches(command, query)), steps)
-                            .toList());
+            List<Command> found = new ArrayList<>(commands);
+            found.removeIf(command -> !matches(command, query));
+            for (StepType type : shell.designer().library().search(query.replaceFirst("^add (step:? )?", ""))) {
+                Runnable add = () -> model.adding().append(type);
+                found.add(new Command("Add step: " + type.title(), type.name(), add));
+            }
+            list.getItems().setAll(found);
             list.getSelectionModel().selectFirst();
             list.scrollTo(0);
         };
-        search.textProperty().addListener((property, old, text) -> fill.invalidated(property));
-        fill.invalidated(search.textProperty());
+        search.textProperty().addListener((property, old, text) -> fill.run());
+        fill.run();
         Runnable perform = () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
                 .ifPresent(command -> {
                     shell.overlay().hide();
@@ -97,17 +94,16 @@ final class CommandPalette extends VBox {
         Project project = model.project();
         List<Command> commands = new ArrayList<>();
         for (Step step : project.steps()) {
-            commands.add(new Command(
-                    "Go to " + step.id(), step.type(), () -> model.select(Optional.of(Port.main(step.id())))));
+            commands.add(new Command("Go to " + step.id(), step.type(), () -> model.selectStep(step.id())));
         }
         model.selectedStep().ifPresent(step -> {
             for (String input : StepGraph.inputs(step)) {
                 for (String feed : StepGraph.feeds(project, step.id())) {
-                    project.port(feed)
-                            .ifPresent(port -> commands.add(new Command(
-                                    "Wire " + input + " from " + feed,
-                                    step.id(),
-                                    () -> model.connect(new Wire(port, step.id(), input)))));
+                    project.port(feed).ifPresent(port -> {
+                        Wire wire = new Wire(port, step.id(), input);
+                        commands.add(
+                                new Command("Wire " + input + " from " + feed, step.id(), () -> model.connect(wire)));
+                    });
                 }
             }
             StepGraph.wires(project).stream()

@@ -45,16 +45,15 @@ public final class DesignerApp {
         }));
         Stage stage = WorkerThreads.await(shown);
         try (DesignerModel designer = new DesignerModel(Settings.usualFolder())) {
-            Platform.runLater(() -> afterNextFrame(
-                    stage.getScene(),
-                    () -> orFail(closed, () -> {
-                        MainWindow window = fill(stage, designer);
-                        Thread.currentThread()
-                                .setUncaughtExceptionHandler(
-                                        (thread, failure) -> window.complain(ErrorMessages.explain(failure)));
-                        file.ifPresent(window::open);
-                        filled.complete(window);
-                    })));
+            Runnable finish = () -> {
+                MainWindow window = fill(stage, designer);
+                Thread.currentThread()
+                        .setUncaughtExceptionHandler(
+                                (thread, failure) -> window.complain(ErrorMessages.explain(failure)));
+                file.ifPresent(window::open);
+                filled.complete(window);
+            };
+            Platform.runLater(() -> afterNextFrame(stage.getScene(), () -> orFail(closed, finish)));
             WorkerThreads.await(closed);
         }
     }

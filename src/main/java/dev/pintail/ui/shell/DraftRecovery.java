@@ -53,8 +53,8 @@ public final class DraftRecovery implements AutoCloseable {
         this.copy = settings.folder().resolve(ProcessHandle.current().pid() + "-" + System.nanoTime() + SUFFIX);
         IN_USE.add(copy);
         InvalidationListener follow = changed -> {
-            latest = Optional.of(new Draft(model.document(), model.hasFile(), copy))
-                    .filter(draft -> model.changedProperty().get());
+            Draft draft = new Draft(model.document(), model.hasFile(), copy);
+            latest = model.changedProperty().get() ? Optional.of(draft) : Optional.empty();
             if (!writer.isShutdown() && !due.getAndSet(true)) {
                 Future<?> unused = writer.schedule(this::write, DELAY_MILLIS, TimeUnit.MILLISECONDS);
             }

@@ -5,7 +5,6 @@ import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.export.ExportTarget;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonBar;
@@ -17,7 +16,6 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.ToggleGroup;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
 /** Shows what an export would be for each target, verifies it, and saves it. */
@@ -46,12 +44,11 @@ final class ExportDialog extends Dialog<ButtonType> {
             });
             choices.getChildren().add(choice);
         }
-        ScrollPane scroll = new ScrollPane(findings);
-        scroll.setFitToWidth(true);
+        ScrollPane scroll = Controls.scrolling(findings);
         scroll.setMinHeight(70);
         scroll.setPrefViewportHeight(70);
         VBox content = new VBox(10, choices, text, scroll);
-        VBox.setVgrow(text, Priority.ALWAYS);
+
         content.setPrefSize(1000, 560);
         Controls.furnish(this, content);
 
@@ -63,9 +60,8 @@ final class ExportDialog extends Dialog<ButtonType> {
         });
         getDialogPane().getButtonTypes().add(ButtonType.CLOSE);
         model.stateProperty().addListener((property, old, state) -> {
-            Stream.of(verify, save)
-                    .forEach(button ->
-                            button.setDisable(state.busy() || state.text().isEmpty()));
+            verify.setDisable(state.busy() || state.text().isEmpty());
+            save.setDisable(verify.isDisable());
             show(state);
         });
         setOnHidden(event -> model.cancel());

@@ -8,9 +8,9 @@ import dev.pintail.workspace.Workspace;
 import dev.pintail.workspace.export.ExportTarget;
 import dev.pintail.workspace.export.Exporter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 
@@ -45,24 +45,20 @@ public final class ExportModel {
 
     public void verify() {
         State shown = state.get();
+        String activity = "Running the export and the project, into a temporary folder…";
         start(
                 shown.target,
                 shown.text,
-                "Running the export and the project, into a temporary folder…",
+                activity,
                 exporter -> new State(shown.target, shown.text, exporter.verify(), false, false));
     }
 
     public void save(Path place) {
         State shown = state.get();
         start(shown.target, shown.text, "Writing…", exporter -> {
-            List<String> warnings = lines(exporter.write(place));
-            return new State(
-                    shown.target,
-                    shown.text,
-                    Stream.concat(Stream.of(shown.target.written(document, place)), warnings.stream())
-                            .toList(),
-                    false,
-                    false);
+            List<String> findings = new ArrayList<>(lines(exporter.write(place)));
+            findings.add(0, shown.target.written(document, place));
+            return new State(shown.target, shown.text, findings, false, false);
         });
     }
 

@@ -40,7 +40,7 @@ public final class FileWatcher implements AutoCloseable {
         });
         model.documentProperty().addListener((property, old, document) -> {
             Optional<Path> before = project;
-            project = Optional.of(document.file()).filter(file -> model.hasFile());
+            project = model.hasFile() ? Optional.of(document.file()) : Optional.empty();
             if (!before.equals(project)) {
                 soon();
             }

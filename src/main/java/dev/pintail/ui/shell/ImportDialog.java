@@ -45,8 +45,7 @@ final class ImportDialog extends Dialog<AdverityImport.Result> {
                 "Choose the file",
                 () -> dialogs.chooseToOpen("Data file", folder, FileFormat.allExtensions())
                         .ifPresent(file -> data.setText(file.toString())));
-        ScrollPane scroll = new ScrollPane(findings);
-        scroll.setFitToWidth(true);
+        ScrollPane scroll = Controls.scrolling(findings);
         scroll.setPrefViewportHeight(110);
         VBox content = new VBox(
                 8,
@@ -67,19 +66,17 @@ final class ImportDialog extends Dialog<AdverityImport.Result> {
                     examine(folder);
                     button.setDisable(result.isEmpty());
                 }));
-        setResultConverter(
-                pressed -> result.filter(unused -> confirm.equals(pressed)).orElse(null));
+        setResultConverter(pressed -> confirm.equals(pressed) ? result.orElse(null) : null);
     }
 
     private void examine(Path folder) {
         result = Optional.empty();
         try {
             Path file = folder.resolve(data.getText());
-            AdverityImport.Result imported = AdverityImport.of(
-                    script.getText().getBytes(StandardCharsets.UTF_8),
-                    file,
-                    file.resolveSibling("imported" + ProjectFile.EXTENSION));
-            result = Optional.of(imported).filter(unused -> Files.isRegularFile(file));
+            Path target = file.resolveSibling("imported" + ProjectFile.EXTENSION);
+            AdverityImport.Result imported =
+                    AdverityImport.of(script.getText().getBytes(StandardCharsets.UTF_8), file, target);
+            result = Files.isRegularFile(file) ? Optional.of(imported) : Optional.empty();
             String summary = result.isEmpty()
                     ? "Choose the data file."
                     : Wording.count(imported.document().project().steps().size(), "step") + " will be made.";

@@ -1,4 +1,5 @@
 package dev.pintail.ui.shell;
+import java.security.CodeSource;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -50,9 +51,8 @@ public final class SampleProjects {
                     Project project = ProjectDocument.parse(Files.readString(projectIn(sample)), Path.of(name))
                             .project();
                     Object note = project.steps().get(0).options().get(StepType.NOTE.name());
-                    samples.add(new Sample(
-                            name,
-                            Objects.toString(note, Wording.count(project.steps().size(), "step"))));
+                    String size = Wording.count(project.steps().size(), "step");
+                    samples.add(new Sample(name, Objects.toString(note, size)));
                 }
             }
             samples.sort(Comparator.comparing(Sample::name));
@@ -84,11 +84,8 @@ public final class SampleProjects {
 
     private static <T> T packaged(Reading<T> reading) {
         try {
-            Path code = Path.of(SampleProjects.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
+            CodeSource source = SampleProjects.class.getProtectionDomain().getCodeSource();
+            Path code = Path.of(source.getLocation().toURI());
             try (java.nio.file.FileSystem jar = Files.isDirectory(code) ? null : FileSystems.newFileSystem(code)) {
                 return reading.from(jar == null ? code.resolve(PLACE) : jar.getPath(PLACE));
             }

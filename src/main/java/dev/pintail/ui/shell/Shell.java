@@ -4,7 +4,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.ui.control.Overlay;
 import dev.pintail.ui.model.DesignerModel;
 
-/** What the window lends to its panes. */
+/** The models and window services that all panes share. */
 public record Shell(DesignerModel designer, Dialogs dialogs, Banners notices, Overlay overlay) {
     /** Does what the user asked for, or says why it cannot be done. */
     public void attempt(Runnable action) {

@@ -48,8 +48,11 @@ final class StatusBarView extends StatusBar {
         String activity = announced ? progress.activity() + "…" : "";
         setText(outcome.headline().isEmpty() && !announced ? "Ready" : (outcome.headline() + "   " + activity).strip());
         // The status bar hides its progress bar at exactly 0. An endless one would repaint the window all the time.
-        setProgress(
-                !announced ? 0 : progress.fraction() < 0 ? (running ? -1 : 0) : Math.max(0.01, progress.fraction()));
+        if (!announced || progress.fraction() < 0) {
+            setProgress(running ? -1 : 0);
+        } else {
+            setProgress(Math.max(0.01, progress.fraction()));
+        }
         Controls.setState(this, "error", outcome.failed());
     }
 }

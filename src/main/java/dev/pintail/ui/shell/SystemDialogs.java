@@ -11,6 +11,7 @@ import javafx.scene.control.ButtonType;
 import javafx.stage.FileChooser;
 import javafx.stage.Stage;
 
+/** Asks through the operating system's file choosers and JavaFX's alerts. */
 record SystemDialogs(Stage owner) implements Dialogs {
     @Override
     public Optional<Path> chooseToOpen(String title, Path folder, List<String> extensions) {
@@ -22,31 +23,24 @@ record SystemDialogs(Stage owner) implements Dialogs {
     public Optional<Path> chooseToSave(String title, Path suggestion, List<String> extensions) {
         FileChooser chooser = chooser(title, suggestion.resolveSibling(""), extensions);
         chooser.setInitialFileName(String.valueOf(suggestion.getFileName()));
-        return Optional.ofNullable(chooser.showSaveDialog(owner))
-                .map(File::toPath)
-                .map(chosen -> {
-                    if (extensions.isEmpty()) {
-                        return chosen;
-                    }
-                    // The dialog has asked about replacing the name as typed, and no other.
-                    Path completed = chosen.resolveSibling(chosen.getFileName() + "." + extensions.get(0));
-                    return String.valueOf(chosen.getFileName()).contains(".") || Files.exists(completed)
-                            ? chosen
-                            : completed;
-                });
+        File file = chooser.showSaveDialog(owner);
+        if (file == null || extensions.isEmpty()) {
+            return Optional.ofNullable(file).map(File::toPath);
+        }
+        // The dialog has asked about replacing the name as typed, and no other.
+        Path completed = file.toPath().resolveSibling(file.getName() + "." + extensions.get(0));
+        return Optional.of(file.getName().contains(".") || Files.exists(completed) ? file.toPath() : completed);
     }
 
     private static FileChooser chooser(String title, Path folder, List<String> extensions) {
         FileChooser chooser = new FileChooser();
         chooser.setTitle(title);
         chooser.setInitialDirectory(Files.isDirectory(folder) ? folder.toFile() : null);
-        if (extensions.isEmpty()) {
-            return chooser;
+        if (!extensions.isEmpty()) {
+            List<String> patterns =
+                    extensions.stream().map(ending -> "*." + ending).toList();
+            chooser.getExtensionFilters().add(new FileChooser.ExtensionFilter(String.join(", ", extensions), patterns));
         }
-        chooser.getExtensionFilters()
-                .add(new FileChooser.ExtensionFilter(
-                        String.join(", ", extensions),
-                        extensions.stream().map(extension -> "*." + extension).toList()));
         return chooser;
     }
 
@@ -64,6 +58,9 @@ record SystemDialogs(Stage owner) implements Dialogs {
         window.setMinWidth(440);
         window.setMinHeight(160);
         ButtonType answer = alert.showAndWait().orElse(ButtonType.CANCEL);
-        return answer.equals(save) ? Answer.SAVE : answer.equals(discard) ? Answer.DISCARD : Answer.CANCEL;
+        if (answer.equals(save)) {
+            return Answer.SAVE;
+        }
+        return answer.equals(discard) ? Answer.DISCARD : Answer.CANCEL;
     }
 }

@@ -26,33 +26,18 @@ final class WelcomePane extends ScrollPane {
         ImageView logo = new ImageView(MainWindow.logo());
         logo.setFitWidth(LOGO);
         logo.setFitHeight(LOGO);
-        HBox banner = Controls.styled(
-                new HBox(
-                        logo,
-                        new VBox(
-                                Controls.label("Pintail", "welcome-title"),
-                                Controls.label(
-                                        "Clean, join and total your data, and see exactly what each step did.",
-                                        "muted"))),
-                "welcome-banner");
-        VBox start = column(
-                "Start",
-                List.of(
-                        tile(
-                                "mdi2f-file-table-outline",
-                                "Start from a data file…",
-                                "Or drop one anywhere on this window.",
-                                files::addFile),
-                        tile(
-                                "mdi2p-plus",
-                                "Start with an empty canvas",
-                                "Drag steps in from the palette.",
-                                files::startNew),
-                        tile(
-                                "mdi2f-folder-open-outline",
-                                "Open a project…",
-                                "A .pintail file.",
-                                files::chooseProject)));
+        Node slogan = Controls.label("Clean, join and total your data, and see exactly what each step did.", "muted");
+        VBox heading = new VBox(Controls.label("Pintail", "welcome-title"), slogan);
+        HBox banner = Controls.styled(new HBox(logo, heading), "welcome-banner");
+        Node fromFile = tile(
+                "mdi2f-file-table-outline",
+                "Start from a data file…",
+                "Or drop one anywhere on this window.",
+                files::addFile);
+        Node empty =
+                tile("mdi2p-plus", "Start with an empty canvas", "Drag steps in from the palette.", files::startNew);
+        Node open = tile("mdi2f-folder-open-outline", "Open a project…", "A .pintail file.", files::chooseProject);
+        VBox start = column("Start", List.of(fromFile, empty, open));
         List<Node> recent = settings.recent().stream()
                 .limit(4)
                 .map(file -> tile(
@@ -61,21 +46,15 @@ final class WelcomePane extends ScrollPane {
                         String.valueOf(file.getParent()),
                         () -> files.open(file)))
                 .toList();
-        start.getChildren()
-                .add(column(
-                        "Recent",
-                        recent.isEmpty()
-                                ? List.of(Controls.label("The projects that you open will be listed here.", "muted"))
-                                : recent));
-        VBox samples = column(
-                "Samples",
-                SampleProjects.all().stream()
-                        .map(sample -> tile(
-                                "mdi2f-flask-outline",
-                                sample.title(),
-                                sample.description(),
-                                () -> shell.attempt(() -> files.open(SampleProjects.unpack(sample, settings)))))
-                        .toList());
+        if (recent.isEmpty()) {
+            recent = List.of(Controls.label("The projects that you open will be listed here.", "muted"));
+        }
+        start.getChildren().add(column("Recent", recent));
+        VBox samples = column("Samples", List.of());
+        for (SampleProjects.Sample sample : SampleProjects.all()) {
+            Runnable unpack = () -> shell.attempt(() -> files.open(SampleProjects.unpack(sample, settings)));
+            samples.getChildren().add(tile("mdi2f-flask-outline", sample.title(), sample.description(), unpack));
+        }
         VBox page = Controls.styled(
                 new VBox(banner, Controls.styled(new HBox(start, samples), "welcome-columns")), "welcome-page");
         page.setMaxHeight(USE_PREF_SIZE);

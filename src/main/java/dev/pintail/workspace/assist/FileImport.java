@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -82,23 +83,19 @@ public final class FileImport {
     public static boolean isTable(String text) {
         List<String> lines =
                 text.lines().filter(line -> !line.isBlank()).limit(LINES_JUDGED).toList();
+        Predicate<String> isInMostLines =
+                mark -> 2 * lines.stream().filter(line -> line.contains(mark)).count() > lines.size();
         return lines.size() > 1
                 && !lines.get(0).matches("\\s*[\\[{].*")
-                && Stream.of("\t", ",", ";", "|")
-                        .anyMatch(mark -> 2
-                                        * lines.stream()
-                                                .filter(line -> line.contains(mark))
-                                                .count()
-                                > lines.size());
+                && Stream.of("\t", ",", ";", "|").anyMatch(isInMostLines);
     }
 
     /** Stores a pasted table in a new file beside the project, since a project holds no rows, and returns the file. */
     public static Path paste(ProjectDocument document, String text) {
         String extension = text.contains("\t") ? ".tsv" : ".csv";
-        Path file = document.folder()
-                .resolve(Wording.unused(
-                                "pasted", name -> Files.exists(document.folder().resolve(name + extension)))
-                        + extension);
+        Path folder = document.folder();
+        String stem = Wording.unused("pasted", name -> Files.exists(folder.resolve(name + extension)));
+        Path file = folder.resolve(stem + extension);
         AtomicFiles.write(file, text);
         return file;
     }
@@ -129,18 +126,8 @@ public final class FileImport {
         List<Field> texts = table.schema().fields().stream()
                 .filter(field -> field.type().is(Type.Kind.TEXT))
                 .toList();
-        List<Field> compact = allMatching(
-                table,
-                texts.stream()
-                        .filter(field -> DAY_NAME.matcher(field.name()).matches())
-                        .toList(),
-                cell -> Op.REGEX_FULL_MATCH.of(cell, COMPACT_DAY));
-        List<Field> serial = allMatching(
-                table,
-                texts.stream()
-                        .filter(field -> SERIAL_NAME.matcher(field.name()).matches())
-                        .toList(),
-                cell -> Op.REGEX_FULL_MATCH.of(cell, SERIAL_DAY));
+        List<Field> compact = datesNamed(DAY_NAME, COMPACT_DAY, table, texts);
+        List<Field> serial = datesNamed(SERIAL_NAME, SERIAL_DAY, table, texts);
         List<Field> written = allMatching(table, texts, cell -> Op.REGEX_FULL_MATCH.of(cell, DAY));
         List<Field> days = texts.stream()
                 .filter(field -> compact.contains(field) || serial.contains(field) || written.contains(field))
@@ -160,6 +147,14 @@ public final class FileImport {
         return steps;
     }
 
+    /** The columns whose name matches one pattern, and whose values all match the other. */
+    private List<Field> datesNamed(Pattern name, String values, Table table, List<Field> fields) {
+        List<Field> named = fields.stream()
+                .filter(field -> name.matcher(field.name()).matches())
+                .toList();
+        return allMatching(table, named, cell -> Op.REGEX_FULL_MATCH.of(cell, values));
+    }
+
     /** The columns that have values, of which all pass the test. The first rows rule out most. */
     private List<Field> allMatching(Table table, List<Field> fields, UnaryOperator<Expr> test) {
         Table first = table.withRel(Rels.sample(table.rel(), Probe.SAMPLE_ROWS).orElse(table.rel()));
@@ -170,20 +165,16 @@ public final class FileImport {
         if (fields.isEmpty()) {
             return fields;
         }
-        List<AggregateCall> counts = fields.stream()
-                .map(field -> Op.TRIM_SPACES.of(field.column()))
-                .flatMap(cell -> {
-                    AggregateCall filled = AggregateCall.of("filled", AggregateCall.AggregateFunction.COUNT)
-                            .where(Exprs.not(CellCoercion.isNoValue(cell)));
-                    return Stream.of(
-                            filled,
-                            AggregateCall.of("passed", AggregateCall.AggregateFunction.COUNT)
-                                    .where(test.apply(cell)));
-                })
-                .toList();
-        List<@Nullable Object> found = queries.rows(table.aggregate(List.of(), counts, true)
-                        .query(counts.stream().map(AggregateCall::column).toList()))
-                .get(0);
+        List<AggregateCall> counts = new ArrayList<>();
+        for (Field field : fields) {
+            Expr cell = Op.TRIM_SPACES.of(field.column());
+            counts.add(AggregateCall.of("filled", AggregateCall.AggregateFunction.COUNT)
+                    .where(Exprs.not(CellCoercion.isNoValue(cell))));
+            counts.add(AggregateCall.of("passed", AggregateCall.AggregateFunction.COUNT)
+                    .where(test.apply(cell)));
+        }
+        List<@Nullable Object> found =
+                queries.totals(table, List.copyOf(counts)).values();
         return IntStream.range(0, fields.size())
                 .filter(i -> found.get(2 * i) instanceof Long filled
                         && filled >= fewest
@@ -204,7 +195,7 @@ public final class FileImport {
         }
     }
 
-    /** The step itself is the judge. */
+    /** Whether the step converts every row, or only needs the user to choose between readings. */
     private boolean converts(Step trial) {
         StepPlan plan = new ProjectPlanner(document.with(document.project().add(trial)), queries).plan(trial.id());
         return plan.lowered().isPresent()

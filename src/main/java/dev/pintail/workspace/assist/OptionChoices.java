@@ -6,6 +6,7 @@ import dev.pintail.connector.jdbc.JdbcConnection;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
 import dev.pintail.format.workbook.SheetFile;
+import dev.pintail.plan.DatabaseLink;
 import dev.pintail.project.Json;
 import dev.pintail.project.Step;
 import dev.pintail.step.io.DatabaseOptions;
@@ -21,15 +22,14 @@ import java.util.function.Function;
 public final class OptionChoices {
     private OptionChoices() {}
 
-    public static List<String> of(IoOptionTypes kind, ProjectDocument document, Step step) {
-        return switch (kind) {
-            case TABLE ->
-                workbook(document, step)
-                        .map(file -> SheetFile.tables(
-                                file,
-                                Optional.ofNullable(step.options().get("sheet"))
-                                        .map(sheet -> expanded(document, sheet))))
+    public static List<String> of(IoOptionTypes type, ProjectDocument document, Step step) {
+        return switch (type) {
+            case TABLE -> {
+                Optional<Object> sheet = Optional.ofNullable(step.options().get("sheet"));
+                yield workbook(document, step)
+                        .map(file -> SheetFile.tables(file, sheet.map(name -> expanded(document, name))))
                         .orElse(List.of());
+            }
             case STREAM ->
                 List.copyOf(Json.members(document.project().settings().get(Streams.SETTING.name()))
                         .keySet());
@@ -55,18 +55,17 @@ public final class OptionChoices {
 
     /** Connects, and says to what. */
     public static String testConnection(ProjectDocument document, Step step) {
-        return connected(
-                document,
-                step,
-                connection -> "Connected to " + connection.version() + ", which has "
-                        + Wording.count(connection.tables().size(), "table") + ".");
+        return connected(document, step, connection -> {
+            String version = connection.version();
+            return "Connected to " + version + ", which has "
+                    + Wording.count(connection.tables().size(), "table") + ".";
+        });
     }
 
     private static <T> T connected(ProjectDocument document, Step step, Function<JdbcConnection, T> work) {
-        try (JdbcConnection connection = new JdbcConnection(
-                DatabaseOptions.link(
-                        step.options(), new Parameters(document.project().parameters()), document.folder()),
-                false)) {
+        Parameters parameters = new Parameters(document.project().parameters());
+        DatabaseLink link = DatabaseOptions.link(step.options(), parameters, document.folder());
+        try (JdbcConnection connection = new JdbcConnection(link, false)) {
             return work.apply(connection);
         }
     }

@@ -58,9 +58,10 @@ public record StepTemplate(String type, Map<String, @Nullable Object> options) {
             String text = Json.oneLine(cell).replace("${", "$\" + \"{");
             return of("select", "where", reference(name) + (keep ? " == " : " != ") + text);
         }
-        Object value = field.type().isNumber() && cell.matches("-?[\\d.]+(e[-+]?\\d+)?")
-                ? Objects.requireNonNull(Json.parse(cell))
-                : field.type().is(Type.Kind.BOOLEAN) ? Boolean.valueOf(cell) : cell;
+        Object value = field.type().is(Type.Kind.BOOLEAN) ? Boolean.valueOf(cell) : cell;
+        if (field.type().isNumber() && cell.matches("-?[\\d.]+(e[-+]?\\d+)?")) {
+            value = Objects.requireNonNull(Json.parse(cell));
+        }
         return of(keep ? "selecteq" : "selectne", "field", name, "value", value);
     }
 
@@ -70,16 +71,10 @@ public record StepTemplate(String type, Map<String, @Nullable Object> options) {
     }
 
     public static StepTemplate splitting(String column, String separator, int parts, Schema schema) {
-        return of(
-                "splitfield",
-                "field",
-                column,
-                "pattern",
-                separator.replace("|", "\\|"),
-                "newfields",
-                IntStream.rangeClosed(1, parts)
-                        .mapToObj(part -> Wording.unused(column + " " + part, schema::has))
-                        .toList());
+        List<String> names = IntStream.rangeClosed(1, parts)
+                .mapToObj(part -> Wording.unused(column + " " + part, schema::has))
+                .toList();
+        return of("splitfield", "field", column, "pattern", separator.replace("|", "\\|"), "newfields", names);
     }
 
     /** One row per key, with the sum of every other number column, or else a count. */
@@ -88,12 +83,8 @@ public record StepTemplate(String type, Map<String, @Nullable Object> options) {
                 .filter(field -> field.type().isNumber() && !keys.contains(field.name()))
                 .map(field -> rule(field.name(), "sum"))
                 .toList();
-        return of(
-                "aggregate",
-                "keys",
-                keys,
-                "rules",
-                sums.isEmpty() ? List.of(rule(Wording.unused("Rows", schema::has), "count")) : sums);
+        Object rules = sums.isEmpty() ? List.of(rule(Wording.unused("Rows", schema::has), "count")) : sums;
+        return of("aggregate", "keys", keys, "rules", rules);
     }
 
     private static Map<String, @Nullable Object> rule(String field, String function) {

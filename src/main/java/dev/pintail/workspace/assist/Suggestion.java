@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * A step that a table's profile speaks for.
+ * A step that a table's profile suggests.
  *
  * @param reason the evidence, counted over all rows
  */

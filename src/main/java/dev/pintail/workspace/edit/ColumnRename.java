@@ -8,12 +8,13 @@ import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.option.ColumnType;
 import dev.pintail.step.option.MapType;
 import dev.pintail.step.option.OptionType;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Puts a column's new name wherever later steps use the old one. The kinds of their options say where that is. */
+/** Puts a column's new name wherever later steps use the old one. The types of their options say where that is. */
 record ColumnRename(Project project, String old, String wanted) {
     Project after(String id) {
         List<Wire> wires = StepGraph.wires(project);
@@ -26,15 +27,16 @@ record ColumnRename(Project project, String old, String wanted) {
                     .filter(step -> !endsName(project.step(step).orElseThrow()))
                     .toList());
         }
-        return project.withSteps(project.steps().stream()
-                .map(step -> renamed(
-                        step,
-                        wires.stream()
-                                .filter(wire -> wire.to().equals(step.id())
-                                        && carriers.contains(wire.from().step()))
-                                .map(Wire::option)
-                                .collect(Collectors.toSet())))
-                .toList());
+        List<Step> steps = new ArrayList<>();
+        for (Step step : project.steps()) {
+            Set<String> inputs = wires.stream()
+                    .filter(wire -> wire.to().equals(step.id())
+                            && carriers.contains(wire.from().step()))
+                    .map(Wire::option)
+                    .collect(Collectors.toSet());
+            steps.add(renamed(step, inputs));
+        }
+        return project.withSteps(List.copyOf(steps));
     }
 
     /** After a step that gives the column yet another name, the old one means something else. */
@@ -54,10 +56,10 @@ record ColumnRename(Project project, String old, String wanted) {
                 return reached && stored.equals(old) ? wanted : stored;
             } else if (!inputs.contains(Wire.INPUT)) {
                 return stored;
+            } else if (type == OptionType.EXPRESSION) {
+                return BareNames.renamed(stored, old, wanted);
             }
-            return type == OptionType.EXPRESSION
-                    ? BareNames.renamed(stored, old, wanted)
-                    : type == OptionType.NAME && stored.equals(old) ? wanted : stored;
+            return type == OptionType.NAME && stored.equals(old) ? wanted : stored;
         });
     }
 }

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What a look at all the rows has found that the designer stores, and which options each finding depends on.
+ * What a full preview has detected that the designer stores, and which options each finding depends on.
  *
  * @param options by step, the stored options that would fix what it has detected; only steps that can be planned
  * @param columns by read step, the columns of its files that the project relies on
@@ -54,8 +54,10 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
         List<StepPlan> plans = planner.all();
         for (StepPlan plan : plans) {
             Step step = plan.step();
-            plan.lowered().filter(unused -> !isDisabled(step)).ifPresent(lowered -> {
-                Map<String, Object> found = new LinkedHashMap<>(lowered.detected());
+            if (plan.lowered().isPresent()
+                    && !Boolean.TRUE.equals(step.options().get(StepType.DISABLED.name()))) {
+                Map<String, Object> found =
+                        new LinkedHashMap<>(plan.lowered().get().detected());
                 if (!dependencies(step).containsKey(PLACES) || !feedsFixedTypes(planner.project(), step)) {
                     found.remove(PLACES);
                 } else if (step.options().get(PLACES) == null) {
@@ -69,7 +71,7 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
                     columns.put(
                             step.id(), new Columns(sources.usedFrom(step.id()), sources.onlyWrittenFrom(step.id())));
                 }
-            });
+            }
         }
         return new Detections(
                 options, columns, plans.stream().allMatch(plan -> plan.lowered().isPresent()));
@@ -85,10 +87,6 @@ public record Detections(Map<String, Map<String, Object>> options, Map<String, C
                         .map(type -> (long) type.scale()))
                 .collect(Collectors.toSet());
         return scales.size() == 1 ? scales.iterator().next() : Optional.empty();
-    }
-
-    private static boolean isDisabled(Step step) {
-        return Boolean.TRUE.equals(step.options().get(StepType.DISABLED.name()));
     }
 
     /** The step's own would take their place. */

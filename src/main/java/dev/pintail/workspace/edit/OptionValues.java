@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and changes the stored texts of options by their kind, however deep in lists, entries and nested steps. */
+/** Finds and changes the stored texts of options by their type, however deep in lists, entries and nested steps. */
 public final class OptionValues {
     /** Gives the text that replaces one, or null to remove it. */
     public interface Change {

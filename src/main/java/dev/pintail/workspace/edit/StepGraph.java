@@ -36,14 +36,16 @@ public final class StepGraph {
         Set<String> ids = new HashSet<>(project.ids());
         for (Step step : project.steps()) {
             for (String option : inputs(step)) {
-                for (Object reference : Json.items(
-                        option.equals(Wire.INPUT)
-                                ? step.input()
-                                : step.options().get(option))) {
-                    Optional.of(Port.main(String.valueOf(reference)))
-                            .filter(port -> ids.contains(port.step()))
-                            .or(() -> reference == null ? Optional.empty() : project.port(String.valueOf(reference)))
-                            .ifPresent(port -> wires.add(new Wire(port, step.id(), option)));
+                Object stored = option.equals(Wire.INPUT)
+                        ? step.input()
+                        : step.options().get(option);
+                for (Object reference : Json.items(stored)) {
+                    String name = String.valueOf(reference);
+                    if (ids.contains(name)) {
+                        wires.add(new Wire(Port.main(name), step.id(), option));
+                    } else if (reference != null) {
+                        project.port(name).ifPresent(port -> wires.add(new Wire(port, step.id(), option)));
+                    }
                 }
             }
         }
@@ -120,11 +122,6 @@ public final class StepGraph {
         });
     }
 
-    /** The step and all that take rows from it, however indirectly. */
-    private static Set<String> downstream(Project project, String id) {
-        return reachable(project, id, wire -> wire.from().step(), Wire::to);
-    }
-
     /** Follows a column's new name in the options and expressions of the steps after the one that gave it. */
     public static Project renameColumn(Project project, String id, String old, String wanted) {
         return new ColumnRename(project, old, wanted).after(id);
@@ -138,11 +135,10 @@ public final class StepGraph {
     /** For each step, the size of its {@link #upstream}. */
     public static Map<String, Integer> upstreamCounts(Project project) {
         Map<String, List<Wire>> incoming = wires(project).stream().collect(Collectors.groupingBy(Wire::to));
+        Function<Wire, String> source = wire -> wire.from().step();
         return project.ids().stream()
                 .collect(Collectors.toMap(
-                        id -> id,
-                        id -> reachable(incoming, id, wire -> wire.from().step())
-                                .size()));
+                        id -> id, id -> reachable(incoming, id, source).size()));
     }
 
     private static Set<String> reachable(
@@ -164,7 +160,7 @@ public final class StepGraph {
 
     /** The references to all the ports that could feed a step without making a loop. */
     public static List<String> feeds(Project project, String id) {
-        Set<String> downstream = downstream(project, id);
+        Set<String> downstream = reachable(project, id, wire -> wire.from().step(), Wire::to);
         return project.steps().stream()
                 .filter(step -> !downstream.contains(step.id()))
                 .flatMap(step -> ports(step).stream().map(port -> new Port(step.id(), port).reference()))

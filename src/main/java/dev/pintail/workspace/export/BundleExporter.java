@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Exports a project as a {@link Bundle}. */
@@ -47,9 +46,10 @@ final class BundleExporter extends Exporter {
         Set<Path> files = new LinkedHashSet<>();
         run.scans().forEach(scan -> OverwriteGuard.filesOf(scan.source()).forEach(files::add));
         for (Path file : List.copyOf(files)) {
-            Optional.of(file.resolveSibling(file.getFileName() + FilePattern.SIDECAR))
-                    .filter(Files::exists)
-                    .ifPresent(files::add);
+            Path sidecar = file.resolveSibling(file.getFileName() + FilePattern.SIDECAR);
+            if (Files.exists(sidecar)) {
+                files.add(sidecar);
+            }
         }
         return files;
     }

@@ -20,11 +20,8 @@ public record ChildProcess(int exitCode, List<String> lines) {
         try {
             int code = WorkerThreads.await(child.onExit(), monitor::stopIfCancelled)
                     .exitValue();
-            return new ChildProcess(
-                    code,
-                    new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
-                            .lines()
-                            .toList());
+            String printed = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
+            return new ChildProcess(code, printed.lines().toList());
         } finally {
             child.descendants().forEach(ProcessHandle::destroy);
             child.destroy();

@@ -2,10 +2,10 @@ package dev.pintail.workspace.export;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.plan.Job;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.RowOrigin;
-import dev.pintail.plan.Schema;
 import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
@@ -39,20 +39,14 @@ final class ScriptPlanner {
     private final ProjectDocument document;
     private final Probe probe;
     private final ScriptEngine engine;
-    private final List<Schema> expected;
+    private final List<List<Object>> expected;
 
     /** @param run the same project as a run would plan it */
     ScriptPlanner(ProjectDocument document, Probe probe, ScriptEngine engine, ProjectPlanner run) {
         this.document = document;
         this.probe = probe;
         this.engine = engine;
-        this.expected = schemas(run);
-    }
-
-    private static List<Schema> schemas(ProjectPlanner planner) {
-        return planner.job().outputs().stream()
-                .map(output -> output.table().schema())
-                .toList();
+        this.expected = columns(run.job());
     }
 
     record Planned(ExportPlan export, List<Diagnostic> warnings) {}
@@ -80,18 +74,16 @@ final class ScriptPlanner {
     private Optional<Planned> attempt(Set<String> pinned) {
         try {
             Planned planned = plan(pinned);
-            List<Schema> found = planned.export.job().outputs().stream()
-                    .map(output -> output.table().schema())
-                    .toList();
-            return Optional.of(planned).filter(unused -> shapes(found).equals(shapes(expected)));
+            return columns(planned.export.job()).equals(expected) ? Optional.of(planned) : Optional.empty();
         } catch (DiagnosticException needsConstant) {
             return Optional.empty();
         }
     }
 
-    private static List<List<Object>> shapes(List<Schema> schemas) {
-        return schemas.stream()
-                .flatMap(schema -> schema.fields().stream())
+    /** The name and type of every column of every output. */
+    private static List<List<Object>> columns(Job job) {
+        return job.outputs().stream()
+                .flatMap(output -> output.table().schema().fields().stream())
                 .map(field -> List.<Object>of(field.name(), field.type()))
                 .toList();
     }
@@ -121,7 +113,7 @@ final class ScriptPlanner {
                 planner.diagnostics());
     }
 
-    /** For an engine that keeps no order unasked. */
+    /** For an engine that keeps rows in order only with a sort. */
     private static Table withoutStreaming(Table table) {
         RowOrigin origin = table.origin();
         Expr index = new Expr.Variable("row", Exprs.expr(0), Expr.Variable.Meaning.ROW_INDEX, null);

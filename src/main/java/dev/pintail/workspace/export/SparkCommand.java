@@ -28,12 +28,9 @@ final class SparkCommand {
                         () -> Diagnostic.invalid("Verifying a Spark script needs spark-sql, of Spark 4.0 or later.")
                                 .withHint("Put it on the PATH, or set SPARK_HOME.")
                                 .error());
-        List<String> command = new ArrayList<>(List.of(
-                program.toString(),
-                "--master",
-                "local[*]",
-                "-f",
-                Files.writeString(folder.resolve("script.sql"), script).toString()));
+        Path file = Files.writeString(folder.resolve("script.sql"), script);
+        List<String> command =
+                new ArrayList<>(List.of(program.toString(), "--master", "local[*]", "-f", file.toString()));
         Stream.of(
                         "spark.driver.host=127.0.0.1",
                         "spark.ui.enabled=false",

@@ -126,12 +126,8 @@ public final class AdverityImport {
                 return;
             }
             // Under a name that the project file does not read as something else.
-            options.put(
-                    Wording.unused(
-                            key,
-                            name -> options.containsKey(name)
-                                    || Set.of("id", "type", Wire.INPUT).contains(name)),
-                    value);
+            Set<String> reserved = Set.of("id", "type", Wire.INPUT);
+            options.put(Wording.unused(key, name -> options.containsKey(name) || reserved.contains(name)), value);
             type.ifPresent(known ->
                     flag(id, "The option " + Wording.quote(key) + " of " + instruction.name + " is unknown.", WHY));
         });
@@ -152,10 +148,8 @@ public final class AdverityImport {
         boolean single = option.type() == OptionType.TABLE || option.type() == IoOptionTypes.STREAM;
         Object value = single && given instanceof List<?> one && one.size() == 1 ? one.get(0) : given;
         if (single && value instanceof List) {
-            flag(
-                    id,
-                    "A join takes one other table, and " + Wording.quote(key) + " names several.",
-                    "Add a join for each.");
+            String message = "A join takes one other table, and " + Wording.quote(key) + " names several.";
+            flag(id, message, "Add a join for each.");
         }
         OptionType<?> type = option.type() instanceof ListType<?> list ? list.item() : option.type();
         if (!option.name().equals(key) && !option.name().equals(AdverityNames.plain(key))) {
@@ -188,10 +182,8 @@ public final class AdverityImport {
         } else if (type instanceof ChoiceType choice && choice.values().contains(AdverityNames.choice(value))) {
             return AdverityNames.choice(value);
         } else if (type instanceof ChoiceType choice) {
-            flag(
-                    id,
-                    Json.oneLine(value) + " is no value of " + Wording.quote(option.name()) + ".",
-                    NameSuggestions.hint(value.toString(), choice.values()));
+            String message = Json.oneLine(value) + " is no value of " + Wording.quote(option.name()) + ".";
+            flag(id, message, NameSuggestions.hint(value.toString(), choice.values()));
         }
         return value;
     }
@@ -216,10 +208,8 @@ public final class AdverityImport {
 
     private String reference(String id, String subtable) {
         if (!ends.containsKey(subtable)) {
-            flag(
-                    id,
-                    "No instruction before it makes the subtable " + Wording.quote(subtable) + ".",
-                    "Wire that input yourself.");
+            String message = "No instruction before it makes the subtable " + Wording.quote(subtable) + ".";
+            flag(id, message, "Wire that input yourself.");
             return "subtable " + subtable;
         }
         return end(subtable);

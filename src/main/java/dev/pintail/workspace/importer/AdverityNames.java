@@ -14,71 +14,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The names that options have in Adverity's forms and in petl's functions. */
 final class AdverityNames {
-    /** Each counts only for a step that has the option on its right, and none of the name on its left. */
-    private static final List<Map.Entry<String, String>> SYNONYMS = Stream.of(
-                    "fieldname=field",
-                    "field_name=field",
-                    "fieldnames=fields",
-                    "field_names=fields",
-                    "fields=keys",
-                    "field=fields",
-                    "fieldname=fields",
-                    "key=keys",
-                    "value=values",
-                    "value=expression",
-                    "expr=expression",
-                    "expression=where",
-                    "condition=where",
-                    "lkey=left_keys",
-                    "rkey=right_keys",
-                    "left_key=left_keys",
-                    "right_key=right_keys",
-                    "variables=fields",
-                    "variablefield=variable_field",
-                    "valuefield=value_field",
-                    "new_fields=newfields",
-                    "n=rows",
-                    "spec=names",
-                    "key=by",
-                    "keys=by",
-                    "fields=by",
-                    "header=fields",
-                    "expected=fields",
-                    "args=fields",
-                    "missing=value",
-                    "regex=pattern",
-                    "sourcefield=source",
-                    "source_field=source",
-                    "mapping=table",
-                    "meta_name=metaname",
-                    "error_handling=errors",
-                    "position=index",
-                    "subtables=tables",
-                    "table=right",
-                    "subtable_name=right",
-                    "datastreams=streams",
-                    "python_expression=expression",
-                    "python_expression=where",
-                    "field_value=value",
-                    "field_index=index",
-                    "columns=fields",
-                    "column=field",
-                    "distinct_join=distinct",
-                    "streams=stream",
-                    "datastreams=stream",
-                    "subtables=right",
-                    "source_currency=source",
-                    "target_currency=target",
-                    "currency_field_name=currency_field",
-                    "date_column_field_name=date_field",
-                    "process_extracts_by=order",
-                    "rulesets=rules",
-                    "output_field=field",
-                    "input_field=source",
-                    "metric=function",
-                    "date_format=format",
-                    "joinchar=separator",
-                    "nrows=rows")
+    /** Each applies only to a step that has the option on its right, and none by the name on its left. Earlier ones win. */
+    private static final List<Map.Entry<String, String>> SYNONYMS = Stream.of("""
+            fieldname=field field_name=field fieldnames=fields field_names=fields
+            fields=keys field=fields fieldname=fields key=keys
+            value=values value=expression expr=expression expression=where condition=where
+            lkey=left_keys rkey=right_keys left_key=left_keys right_key=right_keys
+            variables=fields variablefield=variable_field valuefield=value_field
+            new_fields=newfields n=rows spec=names key=by keys=by fields=by
+            header=fields expected=fields args=fields missing=value regex=pattern
+            sourcefield=source source_field=source mapping=table meta_name=metaname
+            error_handling=errors position=index
+            subtables=tables table=right subtable_name=right datastreams=streams
+            python_expression=expression python_expression=where
+            field_value=value field_index=index columns=fields column=field
+            distinct_join=distinct streams=stream datastreams=stream subtables=right
+            source_currency=source target_currency=target
+            currency_field_name=currency_field date_column_field_name=date_field
+            process_extracts_by=order rulesets=rules output_field=field input_field=source
+            metric=function date_format=format joinchar=separator nrows=rows
+            """.split("\\s+"))
             .map(pair -> Map.entry(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1)))
             .toList();
 
@@ -106,7 +61,7 @@ final class AdverityNames {
         return option(options, key);
     }
 
-    /** Labels part their words as they like: "Field Name" and "Fieldname" are one. */
+    /** Word breaks are ignored: "Field Name" and "Fieldname" are one. */
     static Optional<Option<?>> option(List<Option<?>> options, String key) {
         String joined = joined(key);
         return Stream.concat(

@@ -133,16 +133,16 @@ public final class ColumnProfiler {
         return commonest(Op.SLICE.of(shape, 1, PATTERN_LETTERS));
     }
 
-    /** A value's place on a line, if it has one. */
+    /** A value's position on the histogram's axis, for numbers and times. */
     private Optional<Expr> scale() {
         if (field.type().isNumber()) {
             Expr real = Exprs.cast(value, Type.FLOAT);
             return Optional.of(Exprs.when(Op.IS_FINITE.of(real), real));
         }
-        return Optional.of(value)
-                .filter(column ->
-                        column.type().is(Type.Kind.DATE) || column.type().is(Type.Kind.TIMESTAMP))
-                .map(time -> Exprs.cast(Op.TO_EPOCH.of(Exprs.cast(time, Type.TIMESTAMP)), Type.FLOAT));
+        if (value.type().is(Type.Kind.DATE) || value.type().is(Type.Kind.TIMESTAMP)) {
+            return Optional.of(Exprs.cast(Op.TO_EPOCH.of(Exprs.cast(value, Type.TIMESTAMP)), Type.FLOAT));
+        }
+        return Optional.empty();
     }
 
     private List<List<@Nullable Object>> rowsBy(Expr key, int most) {
@@ -180,13 +180,11 @@ public final class ColumnProfiler {
     }
 
     private String edge(double place) {
-        return field.type().isNumber()
-                ? PortTotals.spell(new BigDecimal(place, new MathContext(6)).doubleValue())
-                : Instant.EPOCH
-                        .plusSeconds((long) (place / 1e6))
-                        .toString()
-                        .replaceAll("T|Z", " ")
-                        .strip();
+        if (field.type().isNumber()) {
+            return PortTotals.spell(new BigDecimal(place, new MathContext(6)).doubleValue());
+        }
+        Instant time = Instant.EPOCH.plusSeconds((long) (place / 1e6));
+        return time.toString().replaceAll("T|Z", " ").strip();
     }
 
     private Function<Probe.Facts, ColumnProfile.Patterns> habits(Column distinct) {
@@ -225,13 +223,12 @@ public final class ColumnProfiler {
                 if (error.isPresent()) {
                     ColumnPropagator.Carried carried =
                             ColumnPropagator.columns(view.table().rel(), rel, List.of(error.get()), Set.of());
-                    return carried.routes().isEmpty()
-                            ? 0
-                            : view.queries()
-                                    .count(view.table()
-                                            .withRel(carried.rel())
-                                            .filter(Exprs.notNull(
-                                                    carried.routes().get(0).get(1))));
+                    if (carried.routes().isEmpty()) {
+                        return 0;
+                    }
+                    Expr failed = Exprs.notNull(carried.routes().get(0).get(1));
+                    return view.queries()
+                            .count(view.table().withRel(carried.rel()).filter(failed));
                 }
             }
         }

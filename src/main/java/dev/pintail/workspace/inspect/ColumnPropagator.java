@@ -73,11 +73,9 @@ public final class ColumnPropagator {
 
     /** A row for each of the different values that have come by a route. */
     static Table arrivals(Table top, List<Column> route) {
-        return top.withRel(new Rel.Aggregate(
-                top.step(),
-                top.filter(route.get(0)).rel(),
-                route.stream().distinct().toList(),
-                List.of()));
+        List<Column> keys = route.stream().distinct().toList();
+        return top.withRel(
+                new Rel.Aggregate(top.step(), top.filter(route.get(0)).rel(), keys, List.of()));
     }
 
     /** Whether the plan alone shows that every row of {@code start} gets to the top. */
@@ -107,10 +105,8 @@ public final class ColumnPropagator {
 
     /** Whether rows can be followed from a node to the top. */
     static boolean reaches(Rel top, Rel start) {
-        return !new ColumnPropagator(start, List.of(Exprs.TRUE), true)
-                .visit(top)
-                .routes
-                .isEmpty();
+        Carried carried = new ColumnPropagator(start, List.of(Exprs.TRUE), true).visit(top);
+        return !carried.routes.isEmpty();
     }
 
     private static Expr any(List<List<Column>> routes) {

@@ -33,21 +33,18 @@ public final class JoinMatches {
         while (all instanceof Rel.Filter filter && filter.step().equals(join.step())) {
             all = filter.input();
         }
-        Rel allRight = all;
+        Table leftRows = left.table().withRel(join.left());
+        Table rightRows = right.orElse(left).table().withRel(all);
         List<Column> leftKeys = join.keys().stream().map(Rel.Join.Key::left).toList();
         List<Column> rightKeys = join.keys().stream().map(Rel.Join.Key::right).toList();
-        ColumnPropagator.Marked ours = matched(left.table().withRel(join.left()), leftKeys, allRight, rightKeys);
+        ColumnPropagator.Marked ours = matched(leftRows, leftKeys, all, rightKeys);
         add(left, ours, RowFilter.Kind.LEFT_MATCHED, RowFilter.Kind.LEFT_UNMATCHED);
         right.ifPresent(view -> {
-            ColumnPropagator.Marked theirs = matched(view.table().withRel(allRight), rightKeys, join.left(), leftKeys);
+            ColumnPropagator.Marked theirs = matched(rightRows, rightKeys, join.left(), leftKeys);
             add(view, theirs, RowFilter.Kind.RIGHT_MATCHED, RowFilter.Kind.RIGHT_UNMATCHED);
         });
         this.keepsLeft = join.joinType().keepsLeft();
-        this.counting = () -> KeyCounts.of(
-                left.table().withRel(join.left()),
-                right.orElse(left).table().withRel(allRight),
-                join.keys(),
-                left.queries());
+        this.counting = () -> KeyCounts.of(leftRows, rightRows, join.keys(), left.queries());
     }
 
     private void add(
@@ -92,7 +89,7 @@ public final class JoinMatches {
 
     /** The number of left rows that are in the output, if the matches alone tell it. */
     Optional<Long> kept() {
-        return Optional.of(numbers().leftMatched()).filter(unused -> !keepsLeft && multipliesNone());
+        return !keepsLeft && multipliesNone() ? Optional.of(numbers().leftMatched()) : Optional.empty();
     }
 
     List<StepDifference.Count> counts() {

@@ -1,5 +1,6 @@
 package dev.pintail.workspace.inspect;
 
+import dev.pintail.plan.Field;
 import dev.pintail.plan.expr.AggregateCall;
 import dev.pintail.workspace.preview.PagedTable;
 import java.math.BigDecimal;
@@ -18,20 +19,15 @@ public record PortTotals(long rows, Optional<Number> sum) {
     private static final MathContext FLOAT_DIGITS = new MathContext(12);
 
     public static PortTotals of(PagedTable view, Optional<String> pinned) {
-        return new PortTotals(
-                view.count(),
-                pinned.flatMap(view.schema()::find)
-                        .filter(field -> field.type().isNumber())
-                        .map(field -> {
-                            AggregateCall sum =
-                                    AggregateCall.of("sum", AggregateCall.AggregateFunction.SUM, field.column());
-                            return view.queries()
-                                                    .totals(view.table(), List.of(sum))
-                                                    .get(sum.column())
-                                            instanceof Number total
-                                    ? total
-                                    : BigDecimal.ZERO;
-                        }));
+        Optional<Field> summed =
+                pinned.flatMap(view.schema()::find).filter(field -> field.type().isNumber());
+        return new PortTotals(view.count(), summed.map(field -> sumOf(view, field)));
+    }
+
+    private static Number sumOf(PagedTable view, Field field) {
+        AggregateCall sum = AggregateCall.of("sum", AggregateCall.AggregateFunction.SUM, field.column());
+        Object total = view.queries().totals(view.table(), List.of(sum)).get(sum.column());
+        return total instanceof Number number ? number : BigDecimal.ZERO;
     }
 
     /** Whether both have a sum, and the two differ. */

@@ -26,7 +26,7 @@ public record RowTrace(List<Stop> stops) {
      * @param rows how many there are, of which {@code first} holds a few
      * @param feeding the columns from which the traced cell is made, or that are made from it
      * @param places the file and line of the first rows, at a source
-     * @param fate what ends or troubles their way here, or ""
+     * @param fate why they end or fail here, or ""
      */
     public record Stop(
             Port port,
@@ -49,14 +49,9 @@ public record RowTrace(List<Stop> stops) {
 
         public String summary() {
             String more = rows > places.size() ? " and " + Wording.number(rows - places.size()) + " more" : "";
-            return Stream.of(
-                            rows == 0
-                                    ? ""
-                                    : Wording.count(rows, "row")
-                                            + (rows > first.size() ? " (" + first.size() + " shown)" : "")
-                                            + (places.isEmpty() ? "." : ":"),
-                            places.isEmpty() ? "" : lines() + more + ".",
-                            fate)
+            String shown = rows > first.size() ? " (" + first.size() + " shown)" : "";
+            String count = Wording.count(rows, "row") + shown + (places.isEmpty() ? "." : ":");
+            return Stream.of(rows == 0 ? "" : count, places.isEmpty() ? "" : lines() + more + ".", fate)
                     .filter(part -> !part.isEmpty())
                     .collect(Collectors.joining(" "));
         }

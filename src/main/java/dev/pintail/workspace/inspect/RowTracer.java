@@ -67,18 +67,20 @@ public final class RowTracer {
     public static ColumnPropagator.Marked onLine(Table source, Optional<String> name, long line) {
         List<SourceFile> files = source.origin().files();
         List<String> names = files.stream().map(SourceFile::shown).toList();
+        String wanted = name.orElse(null);
         SourceFile file = files.stream()
-                .filter(each -> name.map(wanted ->
-                                each.shown().equals(wanted) || each.shown().endsWith("/" + wanted))
-                        .orElse(true))
+                .filter(each -> wanted == null
+                        || each.shown().equals(wanted)
+                        || each.shown().endsWith("/" + wanted))
                 .findFirst()
-                .orElseThrow(() -> Diagnostic.invalid(
-                                name.map(wanted -> "It reads no file " + Wording.quote(wanted) + ".")
-                                        .orElse("It reads no file, so its rows have no lines."))
-                        .withHint(name.map(wanted -> NameSuggestions.hint(wanted, names))
-                                .orElse(null))
-                        .inStep(source.step())
-                        .error());
+                .orElse(null);
+        if (file == null) {
+            String detail = wanted == null ? ", so its rows have no lines." : " " + Wording.quote(wanted) + ".";
+            throw Diagnostic.invalid("It reads no file" + detail)
+                    .withHint(wanted == null ? null : NameSuggestions.hint(wanted, names))
+                    .inStep(source.step())
+                    .error();
+        }
         long[] before = {0};
         long[] next = {0};
         file.lines().forEach(first -> {
@@ -87,11 +89,9 @@ public final class RowTracer {
             return first < line;
         });
         if (next[0] != line) {
+            String nearest = (next[0] > line ? "The next" : "The last") + " starts on line " + next[0] + ".";
             throw Diagnostic.invalid("No row starts on line " + line + " of " + Wording.quote(file.shown()) + ".")
-                    .withHint(
-                            next[0] == 0
-                                    ? "The file has no rows."
-                                    : (next[0] > line ? "The next" : "The last") + " starts on line " + next[0] + ".")
+                    .withHint(next[0] == 0 ? "The file has no rows." : nearest)
                     .error();
         }
         RowOrigin origin = source.origin();
@@ -147,32 +147,25 @@ public final class RowTracer {
                 .flatMap(check -> failure(check).stream())
                 .findFirst()
                 .orElse("");
-        List<RowTrace.Stop> reached = Stream.concat(
-                        Stream.of(Port.main(id)),
-                        wires.stream()
-                                .map(Wire::from)
-                                .filter(port -> port.step().equals(id)))
+        Predicate<Column> derived =
+                column -> !Column.madeFrom(List.of(column), cell).isEmpty();
+        Stream<Port> wired =
+                wires.stream().map(Wire::from).filter(port -> port.step().equals(id));
+        List<RowTrace.Stop> reached = Stream.concat(Stream.of(Port.main(id)), wired)
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
                 .map(view -> {
                     Table rows = ColumnPropagator.mark(view.table(), chosen).rows();
-                    return stop(
-                            view,
-                            rows,
-                            () -> rows,
-                            column -> !Column.madeFrom(List.of(column), cell).isEmpty(),
-                            failure);
+                    return stop(view, rows, () -> rows, derived, failure);
                 })
                 .filter(stop -> stop.rows() > 0)
                 .toList();
         stops.addAll(reached);
         if (reached.isEmpty()) {
-            stops.add(ended(
-                    id,
-                    ColumnPropagator.reaches(
-                                    main.get().table().rel(), chosen.table().rel())
-                            ? ("Dropped here. " + failure).strip()
-                            : "The step makes its rows anew, so the row cannot be followed further."));
+            boolean dropped = ColumnPropagator.reaches(
+                    main.get().table().rel(), chosen.table().rel());
+            String untraceable = "The step makes its rows anew, so the row cannot be followed further.";
+            stops.add(ended(id, dropped ? ("Dropped here. " + failure).strip() : untraceable));
         }
     }
 
@@ -240,22 +233,22 @@ public final class RowTracer {
     /** In one pass over the file, as far as the last of the records. */
     private List<RowTrace.Place> lines(SourceFile file, List<Long> records) {
         record Found(List<RowTrace.Place> places) {}
-        return records.isEmpty()
-                ? List.of()
-                : start.queries()
-                        .remember(List.of(file.key(), records), Found.class, () -> {
-                            NavigableSet<Long> wanted = new TreeSet<>(records);
-                            List<RowTrace.Place> places = new ArrayList<>();
-                            long[] index = {0};
-                            file.lines().forEach(line -> {
-                                if (wanted.first() == index[0]++) {
-                                    wanted.pollFirst();
-                                    places.add(new RowTrace.Place(file.shown(), line));
-                                }
-                                return !wanted.isEmpty();
-                            });
-                            return new Found(places);
-                        })
-                        .places();
+        if (records.isEmpty()) {
+            return List.of();
+        }
+        Found found = start.queries().remember(List.of(file.key(), records), Found.class, () -> {
+            NavigableSet<Long> wanted = new TreeSet<>(records);
+            List<RowTrace.Place> places = new ArrayList<>();
+            long[] index = {0};
+            file.lines().forEach(line -> {
+                if (wanted.first() == index[0]++) {
+                    wanted.pollFirst();
+                    places.add(new RowTrace.Place(file.shown(), line));
+                }
+                return !wanted.isEmpty();
+            });
+            return new Found(places);
+        });
+        return found.places();
     }
 }

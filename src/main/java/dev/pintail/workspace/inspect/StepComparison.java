@@ -108,7 +108,7 @@ public final class StepComparison {
             return new BeforeAfterRows(Optional.of(input), Optional.of(output), false);
         }
         Paired pairs = paired.get();
-        Expr strangers = Exprs.not(pairs.hasCome());
+        Expr isNew = Exprs.not(pairs.hasCome());
         return switch (filter.kind()) {
             case IN -> everyInputRow(pairs);
             case REMOVED -> {
@@ -116,13 +116,11 @@ public final class StepComparison {
                 yield new BeforeAfterRows(Optional.of(gone), Optional.empty(), false);
             }
             case ADDED -> aligned(pairs, firsts(pairs).others(), Exprs.TRUE);
-            case CHANGED, EMPTIED ->
-                aligned(
-                        pairs,
-                        pairs.table.filter(
-                                Exprs.or(List.copyOf(tests(pairs, filter).values()))),
-                        strangers);
-            default -> aligned(pairs, pairs.table, strangers);
+            case CHANGED, EMPTIED -> {
+                Expr any = Exprs.or(List.copyOf(tests(pairs, filter).values()));
+                yield aligned(pairs, pairs.table.filter(any), isNew);
+            }
+            default -> aligned(pairs, pairs.table, isNew);
         };
     }
 
@@ -141,10 +139,8 @@ public final class StepComparison {
     private BeforeAfterRows everyInputRow(Paired pairs) {
         if (Rels.sameRows(output.table().rel(), input.table().rel())) {
             RowOrder order = input.table().order();
-            return aligned(
-                    pairs,
-                    pairs.table.withOrder(output.table().order().streaming() ? order : order.lost()),
-                    Exprs.FALSE);
+            Table rows = pairs.table.withOrder(output.table().order().streaming() ? order : order.lost());
+            return aligned(pairs, rows, Exprs.FALSE);
         }
         JoinBuilder pairing =
                 new JoinBuilder(input.table(), multiplies() ? firsts(pairs).rows() : pairs.table);
@@ -157,13 +153,12 @@ public final class StepComparison {
                 .toList();
         Table rows = pairing.lookup(ColumnPropagator.pairs(ColumnPropagator.keys(input.table()), pairs.keys));
         Expr plain = GridRow.State.PLAIN.code();
-        return new BeforeAfterRows(
-                Optional.of(input.over(rows).inState(Exprs.when(stays, plain, GridRow.State.REMOVED.code()))),
-                Optional.of(output.over(rows.withSchema(after))
-                        .identifiedBy(keys)
-                        .comparedWith(input.schema(), stays)
-                        .inState(Exprs.when(stays, plain, GridRow.State.ABSENT.code()))),
-                true);
+        PagedTable left = input.over(rows).inState(Exprs.when(stays, plain, GridRow.State.REMOVED.code()));
+        PagedTable right = output.over(rows.withSchema(after))
+                .identifiedBy(keys)
+                .comparedWith(input.schema(), stays)
+                .inState(Exprs.when(stays, plain, GridRow.State.ABSENT.code()));
+        return new BeforeAfterRows(Optional.of(left), Optional.of(right), true);
     }
 
     private ColumnPropagator.Marked kept(Paired pairs) {
@@ -192,7 +187,7 @@ public final class StepComparison {
         return false;
     }
 
-    /** For each column that may differ, whether a row's cell is one that the lens looks for. */
+    /** For each column that may differ, whether a row's cell is one that the filter selects. */
     private Map<String, Expr> tests(Paired pairs, RowFilter filter) {
         Map<String, Expr> tests = new LinkedHashMap<>();
         for (Field field : output.schema().fields()) {
@@ -225,31 +220,27 @@ public final class StepComparison {
         counts.add(count(RowFilter.of(RowFilter.Kind.IN), in, "row", " in"));
         counts.add(count(RowFilter.OUTPUT, out, "row", " out"));
         paired.ifPresent(pairs -> {
-            long kept = !multiplies()
-                    ? out
-                    : ColumnPropagator.losesNoRow(
-                                    output.table().rel(), input.table().rel())
-                            ? in
-                            : matches.flatMap(JoinMatches::kept).orElseGet(() -> arrived(pairs));
-            Stream.concat(
-                            Stream.of(
-                                    count(RowFilter.of(RowFilter.Kind.REMOVED), in - kept, "row", " removed"),
-                                    count(RowFilter.of(RowFilter.Kind.ADDED), out - kept, "row", " added")),
-                            cells(pairs).stream())
-                    .filter(count -> count.number() > 0)
-                    .forEach(counts::add);
+            long kept = multiplies() ? arrived(pairs, in) : out;
+            List<StepDifference.Count> changes = new ArrayList<>();
+            changes.add(count(RowFilter.of(RowFilter.Kind.REMOVED), in - kept, "row", " removed"));
+            changes.add(count(RowFilter.of(RowFilter.Kind.ADDED), out - kept, "row", " added"));
+            changes.addAll(cells(pairs));
+            changes.stream().filter(count -> count.number() > 0).forEach(counts::add);
         });
         matches.ifPresent(join -> counts.addAll(join.counts()));
         return new StepDifference(counts, StepDifference.Columns.between(input.schema(), output.schema()));
     }
 
-    /** The number of input rows that have become any. */
-    private long arrived(Paired pairs) {
-        return input.over(
-                        matches.filter(JoinMatches::multipliesNone).isPresent()
-                                ? pairs.table.filter(pairs.came)
-                                : ColumnPropagator.arrivals(pairs.table, pairs.route()))
-                .count();
+    /** The number of input rows that have at least one output row. */
+    private long arrived(Paired pairs, long in) {
+        if (ColumnPropagator.losesNoRow(output.table().rel(), input.table().rel())) {
+            return in;
+        }
+        boolean once = matches.filter(JoinMatches::multipliesNone).isPresent();
+        return matches.flatMap(JoinMatches::kept).orElseGet(() -> {
+            Table rows = once ? pairs.table.filter(pairs.came) : ColumnPropagator.arrivals(pairs.table, pairs.route());
+            return input.over(rows).count();
+        });
     }
 
     private List<StepDifference.Count> cells(Paired pairs) {
@@ -267,18 +258,16 @@ public final class StepComparison {
             totals.put(filter, number);
         }
         List<StepDifference.Count> counts = new ArrayList<>();
-        totals.forEach((filter, number) -> counts.add(count(
-                filter,
-                number,
-                "cell",
-                (filter.kind() == RowFilter.Kind.CHANGED ? " changed" : " became empty")
-                        + filter.column()
-                                .map(name -> " in " + Wording.quote(name))
-                                .orElse(""))));
+        totals.forEach((filter, number) -> {
+            String fate = filter.kind() == RowFilter.Kind.CHANGED ? " changed" : " became empty";
+            String where =
+                    filter.column().map(name -> " in " + Wording.quote(name)).orElse("");
+            counts.add(count(filter, number, "cell", fate + where));
+        });
         return counts;
     }
 
-    static StepDifference.Count count(RowFilter filter, long number, String noun, String fate) {
+    private static StepDifference.Count count(RowFilter filter, long number, String noun, String fate) {
         return new StepDifference.Count(filter, number, noun + (number == 1 ? "" : "s") + fate);
     }
 }

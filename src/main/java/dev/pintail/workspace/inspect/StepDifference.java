@@ -13,7 +13,7 @@ import java.util.Optional;
 /**
  * What a step did, counted over all rows.
  *
- * @param counts each can be looked at through its lens
+ * @param counts each has a filter that shows its rows
  */
 public record StepDifference(List<Count> counts, Columns columns) {
     /** @param words follow the number */

@@ -33,7 +33,12 @@ public final class FirstPagePlanner {
 
     private static final int ROWS_FOR_BOUND = 100_000;
 
-    private FirstPagePlanner() {}
+    private final Query query;
+    private @Nullable Liveness liveness;
+
+    private FirstPagePlanner(Query query) {
+        this.query = query;
+    }
 
     /**
      * Gives the table's first rows, however few of them. Empty where that saves nothing.
@@ -41,12 +46,21 @@ public final class FirstPagePlanner {
      * @param values all that will be asked of them
      */
     static Optional<Rel> of(Table table, long wanted, List<Expr> values) {
+        if (Rels.bytes(table.rel()) <= Probe.SMALL_BYTES) {
+            return Optional.empty();
+        }
         List<Column> used =
                 values.stream().flatMap(value -> value.columns().stream()).toList();
-        return Optional.of(table.rel())
-                .filter(rel -> Rels.bytes(rel) > Probe.SMALL_BYTES)
-                .map(rel -> start(
-                        rel, table.order().needed(), wanted, new Liveness(List.of(table.query(used)), check -> false)));
+        return Optional.of(new FirstPagePlanner(table.query(used))
+                .start(table.rel(), table.order().needed(), wanted));
+    }
+
+    /** Built on first use, since only a window needs it. */
+    private Liveness liveness() {
+        if (liveness == null) {
+            liveness = new Liveness(List.of(query), check -> false);
+        }
+        return liveness;
     }
 
     /**
@@ -63,24 +77,24 @@ public final class FirstPagePlanner {
             Rel groups = new Rel.Aggregate(first.step(), sample, keys, List.of());
             List<List<@Nullable Object>> found =
                     probe.rows(new Query(groups, List.of(key.column()), List.of(key)).first(first.rows()));
-            return Optional.of(found)
-                    .filter(all -> all.size() == first.rows())
-                    .map(all -> all.get(all.size() - 1).get(0))
-                    .map(last -> new Expr.Literal(last, key.column().type()))
-                    .map(last ->
-                            key.descending() ? Op.AT_MOST.of(last, key.column()) : Op.AT_MOST.of(key.column(), last));
+            Object value =
+                    found.size() == first.rows() ? found.get(found.size() - 1).get(0) : null;
+            if (value == null) {
+                return Optional.empty();
+            }
+            Expr last = new Expr.Literal(value, key.column().type());
+            return Optional.of(
+                    key.descending() ? Op.AT_MOST.of(last, key.column()) : Op.AT_MOST.of(key.column(), last));
         }));
     }
 
     /** Takes the first rows as far down as their order is known. */
-    private static Rel start(Rel rel, List<SortKey> order, long wanted, Liveness live) {
+    private Rel start(Rel rel, List<SortKey> order, long wanted) {
         if (rel instanceof Rel.Join join && join.joinType().keepsRight() && putsLeftRowsFirst(join, order)) {
             Rel.Join.JoinType joinType = join.joinType().keepsLeft() ? Rel.Join.JoinType.LEFT : Rel.Join.JoinType.INNER;
-            return start(
-                    new Rel.Join(join.step(), join.left(), join.right(), joinType, join.keys(), join.fromRight()),
-                    order.subList(1, order.size()),
-                    wanted,
-                    live);
+            Rel leftRows =
+                    new Rel.Join(join.step(), join.left(), join.right(), joinType, join.keys(), join.fromRight());
+            return start(leftRows, order.subList(1, order.size()), wanted);
         }
         Set<Column> added = Set.copyOf(added(rel));
         List<SortKey> inherited =
@@ -92,17 +106,12 @@ public final class FirstPagePlanner {
         boolean perRow = Rels.isRowByRow(rel)
                 || (rel instanceof Rel.Join join && !join.joinType().keepsRight())
                 || (rel instanceof Rel.Window window
-                        && live.measures(rel, window.measures()).stream()
+                        && liveness().measures(rel, window.measures()).stream()
                                 .allMatch(measure -> looksOnlyBack(measure, order)));
         if (perRow && (inherited.size() == order.size() || ordersWithinRows)) {
             List<Rel> inputs = new ArrayList<>(rel.inputs());
-            inputs.set(
-                    0,
-                    start(
-                            inputs.get(0),
-                            inherited,
-                            ColumnPropagator.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED),
-                            live));
+            long needed = ColumnPropagator.losesNoRow(rel, inputs.get(0)) ? wanted : Math.max(wanted, FILTERED);
+            inputs.set(0, start(inputs.get(0), inherited, needed));
             return rel.withInputs(inputs);
         }
         boolean streams = order.isEmpty()
@@ -123,11 +132,12 @@ public final class FirstPagePlanner {
         } else if (rel instanceof Rel.Unnest unnest) {
             return Stream.concat(unnest.items().stream().map(Definition::column), Stream.of(unnest.index()))
                     .toList();
+        } else if (rel instanceof Rel.Compute compute) {
+            return compute.definitions().stream().map(Definition::column).toList();
+        } else if (rel instanceof Rel.Join join) {
+            return join.fromRight().stream().map(Definition::column).toList();
         }
-        List<Definition> definitions = rel instanceof Rel.Compute compute
-                ? compute.definitions()
-                : rel instanceof Rel.Join join ? join.fromRight() : List.of();
-        return definitions.stream().map(Definition::column).toList();
+        return List.of();
     }
 
     /** Whether the first key is a constant of the left side, which the unmatched right rows lack. */

@@ -181,8 +181,10 @@ public final class PagedTable {
     }
 
     private List<List<@Nullable Object>> fetch(List<Expr> values, long offset, int rows) {
+        if (offset >= NEAR_ROWS || (offset != 0 && hasSourceRows())) {
+            return fetchFromAll(values, offset, rows);
+        }
         return FirstPagePlanner.of(table, offset + rows, values)
-                .filter(start -> offset < NEAR_ROWS && (offset == 0 || !hasSourceRows()))
                 .map(start -> over(table.withRel(start)).fetchFromAll(values, offset, rows))
                 .filter(found -> found.size() == rows)
                 .orElseGet(() -> fetchFromAll(values, offset, rows));
@@ -196,14 +198,7 @@ public final class PagedTable {
             part = part.first(offset + rows);
         } else {
             Query all = hasSourceRows() ? part : stored(copies);
-            part = all.over(Rels.replaceScans(
-                    all.rel(),
-                    each -> new Rel.Filter(
-                            each.step(),
-                            each,
-                            Exprs.and(
-                                    Op.AT_MOST.of(offset, each.position()),
-                                    Op.LESS.of(each.position(), offset + rows)))));
+            part = all.over(Rels.replaceScans(all.rel(), scan -> slice(scan, offset, offset + rows)));
         }
         List<Definition> spelt = values.stream()
                 .map(value -> Definition.of("cell", value.substitute(copies)))
@@ -215,7 +210,12 @@ public final class PagedTable {
         return near ? found.subList((int) Math.min(offset, found.size()), found.size()) : found;
     }
 
-    /** The same cells in no order, for many questions. A small result of a long way is computed only once for them. */
+    private static Rel slice(Rel.Scan scan, long from, long to) {
+        Expr within = Exprs.and(Op.AT_MOST.of(from, scan.position()), Op.LESS.of(scan.position(), to));
+        return new Rel.Filter(scan.step(), scan, within);
+    }
+
+    /** The same cells in no order, for many queries. A small but expensive result is computed only once for them. */
     public Table cells() {
         if (Rels.sample(table.rel(), 1).isPresent() || count() > MOST_ROWS_KEPT) {
             return table;
@@ -237,9 +237,7 @@ public final class PagedTable {
         needed.forEach(column -> copies.put(column, Column.root(column.hint(), column.type())));
         List<Column> columns = needed.stream().map(copies::get).toList();
         String name = place.queries.result(table.query(List.copyOf(needed)));
-        return new Query(
-                new Rel.Scan(table.step(), new Source.Stored(name), columns, Column.root("row", Type.INTEGER)),
-                columns,
-                List.of());
+        Rel scan = new Rel.Scan(table.step(), new Source.Stored(name), columns, Column.root("row", Type.INTEGER));
+        return new Query(scan, columns, List.of());
     }
 }

@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Secrets;
+import dev.pintail.engine.SourceCache;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Rel;
@@ -27,6 +28,7 @@ import dev.pintail.workspace.assist.FileImport;
 import dev.pintail.workspace.edit.Detections;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
+import dev.pintail.workspace.inspect.ColumnPropagator;
 import dev.pintail.workspace.inspect.JoinMatches;
 import dev.pintail.workspace.inspect.PortTotals;
 import dev.pintail.workspace.inspect.RowTrace;
@@ -47,7 +49,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A look at one version of a project. It writes nothing, and no failing row stops it. */
+/** A preview of one version of a project. It writes nothing, and no failing row stops it. */
 public final class Preview {
     private final Workspace workspace;
     private final ProjectDocument document;
@@ -77,13 +79,8 @@ public final class Preview {
         this.document = document;
         this.monitor = monitor;
         this.wholeSources = wholeSources;
-        this.queries = new PreviewQueries(
-                workspace,
-                cache,
-                monitor,
-                this::table,
-                this::isWhole,
-                wholeSources ? QueryRunner.Sampling.EXACT : QueryRunner.Sampling.GUESS);
+        QueryRunner.Sampling sampling = wholeSources ? QueryRunner.Sampling.EXACT : QueryRunner.Sampling.GUESS;
+        this.queries = new PreviewQueries(workspace, cache, monitor, this::table, this::isWhole, sampling);
         this.incoming = StepGraph.wires(document.project()).stream().collect(Collectors.groupingBy(Wire::to));
         queries.guardContacts(this::contact);
         this.planner = new ProjectPlanner(document, queries);
@@ -93,10 +90,8 @@ public final class Preview {
         if (scan.source() instanceof Source.Stored stored) {
             return Optional.of(stored.table());
         }
-        return Optional.of(
-                isWhole(scan.source())
-                        ? workspace.sources.whole(scan, monitor)
-                        : workspace.sources.head(scan, monitor));
+        SourceCache sources = workspace.sources;
+        return Optional.of(isWhole(scan.source()) ? sources.whole(scan, monitor) : sources.head(scan, monitor));
     }
 
     private boolean isWhole(Source source) {
@@ -171,19 +166,17 @@ public final class Preview {
     /** The rows on a port beside those that reach its step; empty if either is missing. */
     public Optional<StepComparison> change(Port port) {
         Map<String, PagedTable> inputs = inputs(port.step());
-        return Optional.ofNullable(inputs.get(Wire.INPUT))
-                .flatMap(input -> view(port).map(output -> {
-                    Optional<PagedTable> right = Optional.ofNullable(inputs.get("right"));
-                    boolean join = document.project()
-                            .step(port.step())
-                            .orElseThrow()
-                            .type()
-                            .equals("join");
-                    return new StepComparison(
-                            input,
-                            output,
-                            join ? JoinMatches.of(port.step(), output.table(), input, right) : Optional.empty());
-                }));
+        PagedTable input = inputs.get(Wire.INPUT);
+        if (input == null) {
+            return Optional.empty();
+        }
+        Optional<PagedTable> right = Optional.ofNullable(inputs.get("right"));
+        boolean join = plan(port.step()).step().type().equals("join");
+        return view(port)
+                .map(output -> new StepComparison(
+                        input,
+                        output,
+                        join ? JoinMatches.of(port.step(), output.table(), input, right) : Optional.empty()));
     }
 
     /** @param pinned the name of a column to sum */
@@ -207,9 +200,8 @@ public final class Preview {
                 .orElseThrow(() -> Diagnostic.invalid("It gives no rows.")
                         .inStep(source.step())
                         .error());
-        return new RowTracer(
-                        this, document.project(), view, RowTracer.onLine(view.table(), file, line), Optional.empty())
-                .trace();
+        ColumnPropagator.Marked row = RowTracer.onLine(view.table(), file, line);
+        return new RowTracer(this, document.project(), view, row, Optional.empty()).trace();
     }
 
     /** What became of each line of the files that a step reads. */
@@ -219,15 +211,12 @@ public final class Preview {
 
     /** The first lines of a file that a step reads, even if it cannot be planned. */
     public Optional<FirstLines> firstLines(String id) {
+        Predicate<Diagnostic> isOwnError =
+                found -> id.equals(found.step()) && found.severity().isError();
         return document.project()
                 .step(id)
                 .flatMap(step -> FirstLines.of(
-                        step,
-                        planner,
-                        diagnostics().stream()
-                                .filter(found -> id.equals(found.step())
-                                        && found.severity().isError())
-                                .toList()));
+                        step, planner, diagnostics().stream().filter(isOwnError).toList()));
     }
 
     /** What the steps have found in their data, for the designer to store. */
@@ -288,7 +277,7 @@ public final class Preview {
         return document.project().step(id).isPresent() && plan(id).lowered().isPresent();
     }
 
-    /** What the step's rows say: a file that does not load, and rows that fail. */
+    /** The problems that only the step's data shows: a file that does not load, and rows that fail. */
     public List<Diagnostic> findings(String id) {
         StepPlan plan = plan(id);
         try {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -91,18 +92,16 @@ public final class PreviewQueries extends QueryRunner {
         if (cache.isEmpty()) {
             return super.rows(query);
         }
-        // What all the rows have said beats a guess, and keeps a glance's plan the same as the study's before it.
+        // An answer from all rows beats a sampled one, and keeps a sample preview's plan like the last full preview's.
         LruCache answers = cache.get().answers;
         Fingerprints exact = planned.forQuery(rel -> Optional.ofNullable(samples.get(rel)));
-        return answers.find(exact.of(query.rel()).of(query), Answer.class)
-                .orElseGet(() -> {
-                    Fingerprints prints = ownPrints();
-                    return answers.get(
-                            prints.of(query.rel()).of(query),
-                            Answer.class,
-                            () -> new Answer(shortened(query, prints, super::rows)));
-                })
-                .rows;
+        Optional<Answer> known = answers.find(exact.of(query.rel()).of(query), Answer.class);
+        if (known.isPresent()) {
+            return known.get().rows;
+        }
+        Fingerprints prints = ownPrints();
+        UUID key = prints.of(query.rel()).of(query);
+        return answers.get(key, Answer.class, () -> new Answer(shortened(query, prints, super::rows))).rows;
     }
 
     /** The table that holds the query's rows in order, for as long as it is among the last few that were asked for. */

@@ -64,20 +64,18 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     /** Where the engine puts the output: a file's path, or if it is held a table's name. */
     String target(Output output) {
         if (output.format() instanceof Output.Sheet && !output.parts().isSplit()) {
-            inStep(
-                    output.step(),
-                    () -> stagedWorkbooks.computeIfAbsent(OverwriteGuard.real(output.path()), files::stage));
+            Path workbook = OverwriteGuard.real(output.path());
+            inStep(output.step(), () -> stagedWorkbooks.computeIfAbsent(workbook, files::stage));
         }
         String target = output.isHeld()
                 ? "held_" + targets.size()
-                : inStep(
-                                output.step(),
-                                () -> output.foreignCharset().isPresent()
-                                        ? files.scratch(output.path())
-                                        : files.stage(output.path()))
-                        .toString();
+                : inStep(output.step(), () -> stage(output)).toString();
         targets.put(output, target);
         return target;
+    }
+
+    private Path stage(Output output) {
+        return output.foreignCharset().isPresent() ? files.scratch(output.path()) : files.stage(output.path());
     }
 
     /** Goes on with an output that the engine has put at its target. */
@@ -165,9 +163,8 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     /** A workbook that has other sheets stays, with no rows in these. */
     private void removeSheets(Path path, List<Map.Entry<Output, Session>> stale) {
         List<String> sheets = stale.stream().map(each -> each.getKey().sheet()).toList();
-        if (!uses(path, "")
-                && !WorkbookUpdate.hasOtherSheets(
-                        new DataFile(path, stale.get(0).getKey().shown()), sheets)) {
+        DataFile file = new DataFile(path, stale.get(0).getKey().shown());
+        if (!uses(path, "") && !WorkbookUpdate.hasOtherSheets(file, sheets)) {
             files.remove(path);
             return;
         }
@@ -183,21 +180,17 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
             Output first = sheets.get(0).output();
             monitor.report("Writing " + first.shown(), -1);
             Path staged = Objects.requireNonNull(stagedWorkbooks.get(path));
-            runInStep(
-                    first.step(),
-                    () -> WorkbookWriter.write(
-                            new DataFile(path, first.shown()), staged, sheets, files, warnings::add));
+            DataFile file = new DataFile(path, first.shown());
+            runInStep(first.step(), () -> WorkbookWriter.write(file, staged, sheets, files, warnings::add));
         });
         for (Map.Entry<Output, BufferedRows> each : tables) {
             Output.DatabaseTable table = (Output.DatabaseTable) each.getKey().format();
             monitor.report("Writing " + each.getKey().shown(), -1);
-            inStep(
-                    each.getKey().step(),
-                    () -> new JdbcWriter(
-                                    databases.computeIfAbsent(table.link(), link -> new JdbcConnection(link, true)),
-                                    table,
-                                    each.getValue())
-                            .write(databases.values()));
+            runInStep(each.getKey().step(), () -> {
+                JdbcConnection connection =
+                        databases.computeIfAbsent(table.link(), link -> new JdbcConnection(link, true));
+                new JdbcWriter(connection, table, each.getValue()).write(databases.values());
+            });
         }
         databases.values().forEach(JdbcConnection::prepareCommit);
         return List.copyOf(written);

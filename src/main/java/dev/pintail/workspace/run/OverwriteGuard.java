@@ -33,11 +33,9 @@ public final class OverwriteGuard {
     OverwriteGuard(List<Rel.Scan> scans, Path projectFile) {
         taken.put(real(projectFile), "is the project itself");
         for (Rel.Scan scan : scans) {
+            String use = "is read by step " + Wording.quote(scan.step());
             if (scan.source() instanceof Source.Remote remote) {
                 tablesRead.add(List.of(remote.link().url(), remote.selection().text()));
-            }
-            String use = "is read by step " + Wording.quote(scan.step());
-            if (scan.source() instanceof Source.Remote) {
                 filesOf(scan.source()).forEach(path -> take(real(path), "", use));
             } else {
                 scan.source().files().forEach(file -> take(real(file.path()), file.sheet(), use));
@@ -60,7 +58,7 @@ public final class OverwriteGuard {
                 .putIfAbsent(sheet, use);
     }
 
-    void note(FileUse use) {
+    private void note(FileUse use) {
         take(real(use.file().path()), "", "is read by step " + Wording.quote(use.step()));
     }
 
@@ -81,33 +79,41 @@ public final class OverwriteGuard {
         if (output.format() instanceof Output.DatabaseTable table
                 && table.mode() == Output.DatabaseTable.Mode.REPLACE
                 && tablesRead.contains(List.of(table.link().url(), table.name()))) {
-            return Optional.of(
-                    Diagnostic.invalid("The table " + Wording.quote(table.name()) + " is one of the project's inputs.")
-                            .withHint("Write to another table, or upsert.")
-                            .inOption("table")
-                            .inStep(output.step()));
+            return Optional.of(tableIsInput(output, table, "."));
         } else if (output.format() instanceof Output.DatabaseTable
                 || output.parts().isSplit()) {
             return Optional.empty();
         }
         Path file = real(output.path());
-        return Optional.ofNullable(
-                        take(file, output.sheet(), "is also written by step " + Wording.quote(output.step())))
-                .map(found -> Diagnostic.invalid(Wording.quote(output.shown()) + " " + found + ".")
-                        .withHint(
-                                sheets.containsKey(file)
-                                        ? "Write to another file, or to another 'sheet'."
-                                        : "Write to another file.")
-                        .inOption("path")
-                        .inStep(output.step()));
+        String earlier = take(file, output.sheet(), "is also written by step " + Wording.quote(output.step()));
+        if (earlier == null) {
+            return Optional.empty();
+        }
+        return Optional.of(Diagnostic.invalid(Wording.quote(output.shown()) + " " + earlier + ".")
+                .withHint("Write to another file" + (sheets.containsKey(file) ? ", or to another 'sheet'." : "."))
+                .inOption("path")
+                .inStep(output.step()));
     }
 
-    public static void refuseForScript(ProjectPlanner planner, Path script) {
+    static Diagnostic tableIsInput(Output output, Output.DatabaseTable table, String ending) {
+        return Diagnostic.invalid(
+                        "The table " + Wording.quote(table.name()) + " is one of the project's inputs" + ending)
+                .withHint("Write to another table, or upsert.")
+                .inOption("table")
+                .inStep(output.step());
+    }
+
+    /** A guard that knows all that the project reads, and these outputs. */
+    static OverwriteGuard of(ProjectPlanner planner, List<Output> outputs) {
         OverwriteGuard guard =
                 new OverwriteGuard(planner.scans(), planner.projects().get(0));
         planner.files().forEach(guard::note);
-        planner.job().outputs().forEach(guard::claim);
-        String use = guard.taken.get(real(script));
+        outputs.forEach(guard::claim);
+        return guard;
+    }
+
+    public static void refuseForScript(ProjectPlanner planner, Path script) {
+        String use = of(planner, planner.job().outputs()).taken.get(real(script));
         if (use != null) {
             throw Diagnostic.invalid(Wording.quote(script.toString()) + " " + use + ".")
                     .withHint("Export to another file.")

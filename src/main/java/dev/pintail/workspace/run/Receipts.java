@@ -13,7 +13,7 @@ public final class Receipts {
     static List<FileRead> reads(StepPlan plan) {
         return plan.lowered().stream()
                 .flatMap(lowered -> lowered.deferredMessages().stream())
-                .flatMap(remark -> remark instanceof FileRead.All all ? all.files().stream() : Stream.empty())
+                .flatMap(message -> message instanceof FileRead.All all ? all.files().stream() : Stream.empty())
                 .toList();
     }
 

@@ -40,14 +40,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** One attempt to carry out a planned project. Its outputs appear only if all of it succeeds. */
 public final class Run {
     private final ProjectPlanner planner;
     private final QueryRunner queries;
     private final Database database;
-    private final Optional<StepProfiler> meter;
+    private final Optional<StepProfiler> profiler;
     private final boolean trial;
     private final TaskMonitor monitor;
     private final Job job;
@@ -64,11 +63,11 @@ public final class Run {
             ProjectPlanner planner,
             QueryRunner queries,
             Database database,
-            Optional<StepProfiler> meter,
+            Optional<StepProfiler> profiler,
             Optional<Path> trialFolder,
             TaskMonitor monitor) {
         this.database = database;
-        this.meter = meter;
+        this.profiler = profiler;
         this.trial = trialFolder.isPresent();
         this.planner = planner;
         this.queries = queries;
@@ -83,7 +82,7 @@ public final class Run {
                 .toList();
     }
 
-    /** Whether a failure may come of a file that is not as its start is. */
+    /** Whether a failure may be due to a file that breaks what was assumed from its first rows. */
     public boolean restsOnGuess() {
         return !confirmed && reads.stream().anyMatch(read -> read.getValue().guessed());
     }
@@ -115,38 +114,30 @@ public final class Run {
     }
 
     private RunReport execute(Job optimized, Function<Rel.Scan, Optional<String>> loaded) {
-        OverwriteGuard guard =
-                new OverwriteGuard(planner.scans(), planner.projects().get(0));
-        planner.files().forEach(guard::note);
-        job.outputs().forEach(guard::claim);
-        try (OutputCommitter committer = new OutputCommitter(guard);
-                CsvFunctions.RunScope feeds = database.csvFunctions().open()) {
-            RunScript script = script(optimized, loaded, feeds, committer);
-            RunReport rows = queries.on(scans, session -> report(script, session, feeds, committer));
-            RunReport report = new RunReport(
-                    rows.written(),
-                    Stream.concat(rows.diagnostics().stream(), preCommitActions(committer.files()).stream())
-                            .toList(),
-                    rows.read(),
-                    rows.steps());
+        try (OutputCommitter committer = new OutputCommitter(OverwriteGuard.of(planner, job.outputs()));
+                CsvFunctions.RunScope tableFunctions = database.csvFunctions().open()) {
+            RunScript script = script(optimized, loaded, tableFunctions, committer);
+            RunReport rows = queries.on(scans, session -> report(script, session, tableFunctions, committer));
+            List<Diagnostic> diagnostics = new ArrayList<>(rows.diagnostics());
+            diagnostics.addAll(preCommitActions(committer.files()));
             requireUnchangedSources();
             monitor.stopIfCancelled();
             committer.commit();
-            return report;
+            return new RunReport(rows.written(), List.copyOf(diagnostics), rows.read(), rows.steps());
         }
     }
 
     private RunScript script(
             Job optimized,
             Function<Rel.Scan, Optional<String>> loaded,
-            CsvFunctions.RunScope feeds,
+            CsvFunctions.RunScope tableFunctions,
             OutputCommitter committer) {
 
         ScanPlanner scanPlan = ScanPlanner.of(optimized);
         return DuckDbSql.run(
                 scanPlan,
                 loaded,
-                scan -> feeds.add(
+                scan -> tableFunctions.add(
                         ((Source.Delimited) scan.source()).table(),
                         Objects.requireNonNull(scanPlan.scans().get(scan))),
                 database.counters()::open,
@@ -154,11 +145,11 @@ public final class Run {
     }
 
     private RunReport report(
-            RunScript script, Session session, CsvFunctions.RunScope feeds, OutputCommitter committer) {
+            RunScript script, Session session, CsvFunctions.RunScope tableFunctions, OutputCommitter committer) {
         double shares = (double)
                 script.statements().stream().filter(RunScript.Statement::heavy).count();
         int done = 0;
-        Optional<Path> profile = meter.map(unused -> Path.of(database.temporaryFile() + ".json"));
+        Optional<Path> profile = profiler.map(unused -> Path.of(database.temporaryFile() + ".json"));
         profile.ifPresent(session::profileTo);
         for (RunScript.Statement statement : script.statements()) {
             int before = done;
@@ -166,10 +157,10 @@ public final class Run {
             String activity = output == null ? "Running " + statement.step() : "Writing " + output.shown();
             monitor.report(activity, before / Math.max(1, shares));
             try {
-                long rows = feeds.execute(
+                long rows = tableFunctions.execute(
                         session, statement, fraction -> monitor.report(activity, (before + fraction) / shares));
                 if (statement.heavy() && profile.isPresent()) {
-                    meter.orElseThrow().add(profile.get(), statement.step(), script);
+                    profiler.orElseThrow().add(profile.get(), statement.step(), script);
                 }
                 if (output != null) {
                     committer.take(output, rows, session);
@@ -193,18 +184,15 @@ public final class Run {
         List<RunReport.Written> written = committer.finish(monitor);
         diagnostics.addAll(committer.warnings());
         for (RowCheck check : checks()) {
-            Optional.ofNullable(counts.get(check.check().failure()))
-                    .flatMap(count -> CheckMessages.of(check, count, queries))
-                    .ifPresent(diagnostics::add);
+            long count = counts.getOrDefault(check.check().failure(), 0L);
+            CheckMessages.of(check, count, queries).ifPresent(diagnostics::add);
         }
         if (job.outputs().isEmpty()) {
             diagnostics.add(Diagnostic.warning("Nothing was written.").withHint("Add a write step."));
         }
-        return new RunReport(
-                written,
-                diagnostics,
-                receipts,
-                meter.map(each -> each.figures(planner, counts::get, written)).orElse(List.of()));
+        List<RunReport.StepFigures> figures =
+                profiler.isPresent() ? profiler.get().figures(planner, counts::get, written) : List.of();
+        return new RunReport(written, diagnostics, receipts, figures);
     }
 
     private List<Diagnostic> preCommitActions(AtomicFiles files) {
@@ -226,9 +214,9 @@ public final class Run {
                     reported.add(diagnostic.inStep(plan.step().id()));
                 }
             };
-            plan.lowered()
-                    .filter(unused -> !trial)
-                    .ifPresent(lowered -> lowered.preCommitActions().forEach(epilogue -> epilogue.run(context)));
+            if (!trial) {
+                plan.lowered().ifPresent(lowered -> lowered.preCommitActions().forEach(action -> action.run(context)));
+            }
             reported.addAll(plan.deferredMessages(queries));
         }
         return reported;
@@ -262,7 +250,7 @@ public final class Run {
     }
 
     /**
-     * Fails unless the engine has got the rows that the receipts state. A feed compares its own. JSON is counted as it is
+     * Fails unless the engine has got the rows that the receipts state. A table function checks its own. JSON is counted as it is
      * read, a workbook in the table that it was loaded into, and Parquet by its row groups.
      */
     private void requireReceived(Map<Column, Long> counts) {

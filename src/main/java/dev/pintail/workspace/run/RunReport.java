@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * What a run has read, written and found.
+ *
  * @param diagnostics warnings and notes
  * @param steps empty unless the run was measured
  */
@@ -62,26 +64,15 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                     .withHint("Write the report to another file.")
                     .error();
         }
-        AtomicFiles.write(
-                file,
-                Json.pretty(object(
-                        "succeeded",
-                        diagnostics.stream()
-                                .noneMatch(diagnostic -> diagnostic.severity().isError()),
-                        "steps",
-                        steps.stream().map(this::json).toList(),
-                        "read",
-                        read.stream().map(RunReport::json).toList(),
-                        "written",
-                        written.stream()
-                                .map(each -> object("step", each.step, "path", each.path, "rows", each.rows))
-                                .toList(),
-                        "errors",
-                        messages(Severity::isError),
-                        "warnings",
-                        messages(Severity.WARNING::equals),
-                        "notes",
-                        messages(Severity.NOTE::equals))));
+        Map<String, @Nullable Object> report =
+                object("succeeded", messages(Severity::isError).isEmpty());
+        report.put("steps", steps.stream().map(this::json).toList());
+        report.put("read", read.stream().map(RunReport::json).toList());
+        report.put("written", written.stream().map(RunReport::json).toList());
+        report.put("errors", messages(Severity::isError));
+        report.put("warnings", messages(Severity.WARNING::equals));
+        report.put("notes", messages(Severity.NOTE::equals));
+        AtomicFiles.write(file, Json.pretty(report));
     }
 
     private static boolean holdsOtherThanReport(Path file) {
@@ -104,7 +95,15 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                 .toList();
     }
 
+    private static Map<String, @Nullable Object> json(Written file) {
+        return object("step", file.step, "path", file.path, "rows", file.rows);
+    }
+
     private Map<String, @Nullable Object> json(StepFigures figures) {
+        List<String> warnings = diagnostics.stream()
+                .filter(found -> found.severity() == Severity.WARNING && figures.step.equals(found.step()))
+                .map(Diagnostic::advice)
+                .toList();
         return object(
                 "step", figures.step,
                 "type", figures.type,
@@ -114,12 +113,7 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                 "failed", figures.failed,
                 "rejects", figures.ports.getOrDefault(Port.REJECTS, 0L),
                 "seconds", BigDecimal.valueOf(figures.seconds).setScale(4, RoundingMode.HALF_EVEN),
-                "warnings",
-                        diagnostics.stream()
-                                .filter(diagnostic -> diagnostic.severity() == Severity.WARNING
-                                        && figures.step.equals(diagnostic.step()))
-                                .map(Diagnostic::advice)
-                                .toList());
+                "warnings", warnings);
     }
 
     private static Map<String, @Nullable Object> json(Read read) {
@@ -130,35 +124,37 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
                     .forEach(role -> lines.put(role.label(), receipt.lines().getOrDefault(role, 0L)));
         }
         return object(
-                "step", read.step,
-                "file", receipt.file(),
-                "form", receipt.form(),
-                "rows", receipt.rows() < 0 ? null : receipt.rows(),
-                "lines", lines,
+                "step",
+                read.step,
+                "file",
+                receipt.file(),
+                "form",
+                receipt.form(),
+                "rows",
+                receipt.rows() < 0 ? null : receipt.rows(),
+                "lines",
+                lines,
                 "set_aside",
-                        receipt.setAside().stream()
-                                .map(entry -> object(
-                                        "line",
-                                        entry.line(),
-                                        "role",
-                                        entry.role().label(),
-                                        "text",
-                                        entry.text()))
-                                .toList(),
+                receipt.setAside().stream()
+                        .map(entry -> object(
+                                "line", entry.line(), "role", entry.role().label(), "text", entry.text()))
+                        .toList(),
                 "totals",
-                        receipt.totals().stream()
-                                .map(total -> object(
-                                        "line",
-                                        total.line(),
-                                        "column",
-                                        total.column(),
-                                        "stated",
-                                        total.stated(),
-                                        "sum",
-                                        total.sum(),
-                                        "adds_up",
-                                        total.addsUp()))
-                                .toList());
+                receipt.totals().stream().map(RunReport::json).toList());
+    }
+
+    private static Map<String, @Nullable Object> json(Receipt.Total total) {
+        return object(
+                "line",
+                total.line(),
+                "column",
+                total.column(),
+                "stated",
+                total.stated(),
+                "sum",
+                total.sum(),
+                "adds_up",
+                total.addsUp());
     }
 
     /** From keys and values in turn. */

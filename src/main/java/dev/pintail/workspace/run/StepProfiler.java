@@ -25,8 +25,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -100,10 +98,9 @@ public final class StepProfiler implements ProjectPlanner.Ports {
         List<RunReport.StepFigures> figures = new ArrayList<>();
         for (StepPlan plan : planner.all()) {
             Step step = plan.step();
-            Long in = Optional.ofNullable(step.input())
-                    .flatMap(planner.project()::port)
-                    .map(rows::get)
-                    .orElse(null);
+            Long in = step.input() == null
+                    ? null
+                    : planner.project().port(step.input()).map(rows::get).orElse(null);
             Map<String, Long> ports = new TreeMap<>();
             rows.forEach((port, number) -> {
                 if (port.step().equals(step.id())) {
@@ -111,18 +108,16 @@ public final class StepProfiler implements ProjectPlanner.Ports {
                 }
             });
             Long out = ports.remove(Port.MAIN);
-            figures.add(new RunReport.StepFigures(
-                    step.id(),
-                    step.type(),
-                    in,
-                    out == null && written.stream().anyMatch(each -> each.step().equals(step.id())) ? in : out,
-                    ports,
-                    plan.checks().stream()
-                            .filter(FailureHandling::countsFailures)
-                            .mapToLong(check -> Objects.requireNonNullElse(
-                                    count.apply(check.check().failure()), 0L))
-                            .sum(),
-                    planner.seconds(step.id()) + seconds.getOrDefault(step.id(), 0.0)));
+            if (out == null && written.stream().anyMatch(each -> each.step().equals(step.id()))) {
+                out = in;
+            }
+            long failed = plan.checks().stream()
+                    .filter(FailureHandling::countsFailures)
+                    .map(check -> count.apply(check.check().failure()))
+                    .mapToLong(number -> number == null ? 0 : number)
+                    .sum();
+            double time = planner.seconds(step.id()) + seconds.getOrDefault(step.id(), 0.0);
+            figures.add(new RunReport.StepFigures(step.id(), step.type(), in, out, ports, failed, time));
         }
         return figures;
     }

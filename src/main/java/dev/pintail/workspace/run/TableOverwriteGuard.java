@@ -1,7 +1,6 @@
 package dev.pintail.workspace.run;
 
 import dev.pintail.connector.jdbc.TableOverwriteCheck;
-import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
@@ -22,13 +21,8 @@ public final class TableOverwriteGuard {
                     if (scan.source() instanceof Source.Remote source
                             && DiagnosticException.inStep(
                                     output.step(), () -> TableOverwriteCheck.overwrites(table, source, monitor))) {
-                        throw Diagnostic.invalid("The table " + Wording.quote(table.name())
-                                        + " is one of the project's inputs: step " + Wording.quote(scan.step())
-                                        + " reads it.")
-                                .withHint("Write to another table, or upsert.")
-                                .inOption("table")
-                                .inStep(output.step())
-                                .error();
+                        String detail = ": step " + Wording.quote(scan.step()) + " reads it.";
+                        throw OverwriteGuard.tableIsInput(output, table, detail).error();
                     }
                 }
             }

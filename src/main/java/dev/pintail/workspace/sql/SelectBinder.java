@@ -17,6 +17,7 @@ import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.SortKey;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.UserSql;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -31,12 +32,9 @@ public final class SelectBinder {
     private SelectBinder() {}
 
     public static Table table(String step, String text, Map<String, Table> tables, Probe probe) {
-        List<Rel.Sql.View> views = tables.entrySet().stream()
-                .map(entry -> new Rel.Sql.View(
-                        entry.getKey(),
-                        entry.getValue().schema().fields(),
-                        entry.getValue().order().needed()))
-                .toList();
+        List<Rel.Sql.View> views = new ArrayList<>();
+        tables.forEach((name, table) -> views.add(
+                new Rel.Sql.View(name, table.schema().fields(), table.order().needed())));
         views.forEach(view -> requireDistinct(new Schema(view.fields()).names(), "column"));
         requireDistinct(tables.keySet(), "table");
         Outcome outcome = probe.remember(UserSql.describe(text, views), Outcome.class, () -> examine(text, views));
@@ -45,20 +43,19 @@ public final class SelectBinder {
                 .toList();
         Schema schema = new Schema(fields);
         Column position = Column.root("row", Type.INTEGER);
-        Rel rel = new Rel.Sql(
-                step, tables.values().stream().map(Table::rel).toList(), views, text, schema.columns(), position);
+        List<Rel> inputs = tables.values().stream().map(Table::rel).toList();
+        Rel rel = new Rel.Sql(step, inputs, List.copyOf(views), text, schema.columns(), position);
+        Table first = tables.values().iterator().next();
+        RowOrder order = new RowOrder(List.of(SortKey.ascending(position)), true);
         Table result = new Table(
                 step,
                 rel,
                 schema,
-                new RowOrder(List.of(SortKey.ascending(position)), true),
-                RowOrigin.UNKNOWN.withMeta(
-                        tables.values().iterator().next().origin().constantMeta()));
+                order,
+                RowOrigin.UNKNOWN.withMeta(first.origin().constantMeta()));
         requireRuns(result, probe);
-        return outcome.settlesOrder
-                ? result
-                : result.sortBy(
-                        schema.columns().stream().map(SortKey::ascending).toList());
+        List<SortKey> byAll = schema.columns().stream().map(SortKey::ascending).toList();
+        return outcome.settlesOrder ? result : result.sortBy(byAll);
     }
 
     private static void requireDistinct(Collection<String> names, String what) {
@@ -97,7 +94,7 @@ public final class SelectBinder {
         return new Field(name, Column.root(name, type));
     }
 
-    /** Alone among the steps, it can stop the engine. Trying it here lets the message name the step. */
+    /** Only this step can make the engine fail. Running it here lets the message name the step. */
     private static void requireRuns(Table result, Probe probe) {
         List<AggregateCall> measures = result.schema().columns().stream()
                 .map(column -> AggregateCall.of("last", AggregateCall.AggregateFunction.MAX, Exprs.asText(column)))

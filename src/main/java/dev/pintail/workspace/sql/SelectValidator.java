@@ -98,17 +98,13 @@ final class SelectValidator {
     boolean settlesOrder() {
         boolean sorts = Json.items(query.get("modifiers")).stream()
                 .anyMatch(modifier -> text(modifier, "type").equals("order_modifier"));
-        return sorts
-                || (!groups()
-                        && nodes.stream()
-                                .noneMatch(node -> text(node, "type")
-                                                .matches("join|subquery|pivot|distinct_modifier|set_operation_node")
-                                        || text(node, "class").equals("window")));
+        return sorts || nodes.stream().noneMatch(SelectValidator::losesOrder);
     }
 
-    private boolean groups() {
-        return nodes.stream()
-                .anyMatch(node -> !Json.items(node.get("group_expressions")).isEmpty()
-                        || text(node, "aggregate_handling").equals("force_aggregates"));
+    private static boolean losesOrder(Map<String, @Nullable Object> node) {
+        return !Json.items(node.get("group_expressions")).isEmpty()
+                || text(node, "aggregate_handling").equals("force_aggregates")
+                || text(node, "type").matches("join|subquery|pivot|distinct_modifier|set_operation_node")
+                || text(node, "class").equals("window");
     }
 }

@@ -103,10 +103,8 @@ final class BundleFolder {
                 if (!name.startsWith("lib") && hasChanged(name)) {
                     Path kept = Path.of(Wording.unused(
                             name + ".old", other -> Files.exists(folder.resolve(other), LinkOption.NOFOLLOW_LINKS)));
-                    Files.copy(
-                            folder.resolve(name),
-                            staged.stage(folder.resolve(kept)),
-                            StandardCopyOption.REPLACE_EXISTING);
+                    Path backup = staged.stage(folder.resolve(kept));
+                    Files.copy(folder.resolve(name), backup, StandardCopyOption.REPLACE_EXISTING);
                     warnings.add(Diagnostic.warning(Wording.quote(name.toString())
                             + " had changed in the bundle, so it is kept as " + Wording.quote(kept.toString()) + "."));
                 }
@@ -116,9 +114,8 @@ final class BundleFolder {
                 monitor.stopIfCancelled();
                 monitor.report("Writing the bundle", (double) checksums.size() / files.size());
                 Path partial = staged.stage(folder.resolve(file.getKey()));
-                checksums.put(
-                        BundleLayout.slashed(file.getKey()),
-                        file.getValue().checksumWhileWriting(Files.newOutputStream(partial)));
+                long checksum = file.getValue().checksumWhileWriting(Files.newOutputStream(partial));
+                checksums.put(BundleLayout.slashed(file.getKey()), checksum);
                 if (file.getKey().equals(Bundle.RUN_SCRIPT)) {
                     partial.toFile().setExecutable(true, false);
                 }
@@ -134,7 +131,7 @@ final class BundleFolder {
         return warnings;
     }
 
-    /** As a mapping table has, to which runs have added entries. */
+    /** Whether the file was edited after the export, as a mapping table is by runs that add entries. */
     private boolean hasChanged(Path name) throws IOException {
         Path file = folder.resolve(name);
         return Files.isRegularFile(file)

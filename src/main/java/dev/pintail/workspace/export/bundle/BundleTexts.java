@@ -8,6 +8,7 @@ import dev.pintail.workspace.ProjectDependencies;
 import dev.pintail.workspace.ProjectDependencies.Use;
 import dev.pintail.workspace.ProjectDocument;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,11 +83,9 @@ final class BundleTexts {
         lists.put("Inputs to supply, from this folder", shown(dependencies.inputs));
         lists.put("Outputs, from this folder", shown(dependencies.outputs));
         lists.put("Databases", List.copyOf(dependencies.servers));
-        lists.put(
-                "Parameters, with their defaults",
-                document.project().parameters().entrySet().stream()
-                        .map(parameter -> parameter.getKey() + " = " + Json.oneLine(parameter.getValue()))
-                        .toList());
+        List<String> defaults = new ArrayList<>();
+        document.project().parameters().forEach((name, value) -> defaults.add(name + " = " + Json.oneLine(value)));
+        lists.put("Parameters, with their defaults", defaults);
         lists.put(
                 "Environment variables that must hold passwords and secrets",
                 List.copyOf(dependencies.secretVariables));

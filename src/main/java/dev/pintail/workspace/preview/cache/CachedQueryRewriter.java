@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** Rewrites one query to read kept tables, and first keeps the parts of it that the next query will want too. */
+/** Rewrites one query to read cached tables, and first caches the parts of it that the next query will need too. */
 public final class CachedQueryRewriter {
     /** The work after which a chain is cut. On few rows the engine spends its time planning, so cuts pay sooner. */
     private static final int CHAIN_ON_FEW_ROWS = 48;
@@ -81,13 +81,15 @@ public final class CachedQueryRewriter {
     private Part visit(Rel rel) {
         Part part = done.get(rel);
         if (part == null) {
-            part = rel instanceof Rel.Scan scan
-                    ? new Part(
-                            rel,
-                            0,
-                            scan.source().bytes() <= Probe.SMALL_BYTES
-                                    && scan.source().origin().isPresent())
-                    : find(rel).orElseGet(() -> build(rel));
+            if (rel instanceof Rel.Scan scan) {
+                Source source = scan.source();
+                part = new Part(
+                        rel,
+                        0,
+                        source.bytes() <= Probe.SMALL_BYTES && source.origin().isPresent());
+            } else {
+                part = find(rel).orElseGet(() -> build(rel));
+            }
             done.put(rel, part);
         }
         return part;
@@ -145,15 +147,20 @@ public final class CachedQueryRewriter {
     /** A join needs all of its right side each time; a chain is cut where a step begins. */
     private boolean isCut(Rel rel, Rel input, boolean lookedUp) {
         Part part = visit(input);
-        int most = cache.eager ? 1 : lookedUp ? JOIN_WORK : longestChain(input, part);
+        int most = cache.eager ? 1 : workLimit(input, part, lookedUp);
         return part.work >= most && (lookedUp || !input.step().equals(rel.step()));
     }
 
-    private int longestChain(Rel rel, Part part) {
+    private int workLimit(Rel rel, Part part, boolean lookedUp) {
+        if (lookedUp) {
+            return JOIN_WORK;
+        } else if (part.few) {
+            return CHAIN_ON_FEW_ROWS;
+        }
         Set<Column> columns = live.of(rel);
         boolean numbers = TableCache.bytes(1, columns) <= NARROW_BYTES
                 && columns.stream().noneMatch(column -> column.type().is(Type.Kind.TEXT));
-        return part.few ? CHAIN_ON_FEW_ROWS : numbers ? CHAIN_ON_NUMBERS : CHAIN_ON_MANY_ROWS;
+        return numbers ? CHAIN_ON_NUMBERS : CHAIN_ON_MANY_ROWS;
     }
 
     private int work(Rel rel) {
@@ -163,11 +170,13 @@ public final class CachedQueryRewriter {
                     .count();
         } else if (rel instanceof Rel.Window window) {
             return live.measures(rel, window.measures()).isEmpty() ? 0 : JOIN_WORK;
+        } else if (rel instanceof Rel.Check) {
+            return 0;
         }
-        return rel instanceof Rel.Check ? 0 : rel instanceof Rel.Join || rel instanceof Rel.Aggregate ? JOIN_WORK : 1;
+        return rel instanceof Rel.Join || rel instanceof Rel.Aggregate ? JOIN_WORK : 1;
     }
 
-    /** The groups that a step makes, but not those of a passing question. */
+    /** Only the groups that a step makes are cached, not those of a one-off query. */
     private boolean isWorthKeeping(Rel.Aggregate groups) {
         return planned.hasRowsOf(prints.of(groups)) && (cache.eager || Rels.bytes(groups) > Probe.SMALL_BYTES);
     }
@@ -229,9 +238,7 @@ public final class CachedQueryRewriter {
             }
         }
         Rel scan = new Rel.Scan(rel.step(), kept.source(), columns, Column.root("row", Type.INTEGER));
-        return new Part(
-                others.isEmpty() ? scan : new Rel.Compute(rel.step(), scan, others),
-                0,
-                kept.count() <= Probe.SAMPLE_ROWS);
+        Rel rows = others.isEmpty() ? scan : new Rel.Compute(rel.step(), scan, others);
+        return new Part(rows, 0, kept.count() <= Probe.SAMPLE_ROWS);
     }
 }

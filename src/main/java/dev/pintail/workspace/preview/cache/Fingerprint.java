@@ -80,14 +80,12 @@ public final class Fingerprint {
         if (rel instanceof Rel.Filter filter) {
             return inputs.get(0).value(filter.condition()).id;
         } else if (rel instanceof Rel.Join join) {
-            return List.of(
-                    join.joinType(),
-                    join.keys().stream()
-                            .map(key -> List.of(
-                                    inputs.get(0).of(key.left()).id,
-                                    inputs.get(1).of(key.right()).id,
-                                    key.noneMatches()))
-                            .toList());
+            List<Object> parts = new ArrayList<>();
+            for (Rel.Join.Key key : join.keys()) {
+                parts.add(
+                        List.of(inputs.get(0).of(key.left()).id, inputs.get(1).of(key.right()).id, key.noneMatches()));
+            }
+            return List.of(join.joinType(), parts);
         } else if (rel instanceof Rel.Aggregate groups) {
             return inputs.get(0).ids(groups.keys());
         } else if (rel instanceof Rel.Unnest unnest) {
@@ -179,7 +177,7 @@ public final class Fingerprint {
         }
         StringBuilder text = new StringBuilder();
         spell(expr, new ArrayList<>(), text);
-        return new Cells(digest(text), Optional.of(expr).filter(Expr.Literal.class::isInstance));
+        return new Cells(digest(text), expr instanceof Expr.Literal ? Optional.of(expr) : Optional.empty());
     }
 
     private void spell(Expr expr, List<Column> parameters, StringBuilder text) {

@@ -35,7 +35,7 @@ public final class TableCache {
     record Entry(Source.Stored source, long count, UUID rows, Map<UUID, Integer> columns) {
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Entry kept && source.equals(kept.source);
+            return other instanceof Entry cached && source.equals(cached.source);
         }
 
         @Override
@@ -86,23 +86,23 @@ public final class TableCache {
             Collection<UUID> wanted = columns.get();
             synchronized (TableCache.this) {
                 Optional<Entry> found = byRows.getOrDefault(rows, List.of()).stream()
-                        .filter(kept -> kept.columns.keySet().containsAll(wanted))
+                        .filter(cached -> cached.columns.keySet().containsAll(wanted))
                         .findFirst();
                 found.ifPresent(this::take);
                 return found;
             }
         }
 
-        void add(Entry kept) {
+        void add(Entry cached) {
             synchronized (TableCache.this) {
-                byRows.computeIfAbsent(kept.rows, rows -> new ArrayList<>()).add(0, kept);
-                take(kept);
+                byRows.computeIfAbsent(cached.rows, rows -> new ArrayList<>()).add(0, cached);
+                take(cached);
             }
         }
 
-        private void take(Entry kept) {
-            readers.merge(kept, 1, Integer::sum);
-            taken.add(kept);
+        private void take(Entry cached) {
+            readers.merge(cached, 1, Integer::sum);
+            taken.add(cached);
         }
 
         @Override
@@ -110,16 +110,17 @@ public final class TableCache {
             List<Entry> surplus = giveBack(taken);
             if (!surplus.isEmpty()) {
                 try (Session session = database.session(new TaskMonitor())) {
-                    surplus.forEach(kept -> session.execute(DuckDbSql.drop(kept.source.table())));
+                    surplus.forEach(cached -> session.execute(DuckDbSql.drop(cached.source.table())));
                 }
             }
         }
     }
 
     private synchronized List<Entry> giveBack(List<Entry> taken) {
-        taken.forEach(kept -> readers.merge(kept, -1, Integer::sum));
-        long bytes =
-                readers.keySet().stream().mapToLong(kept -> kept.source.bytes()).sum();
+        taken.forEach(cached -> readers.merge(cached, -1, Integer::sum));
+        long bytes = readers.keySet().stream()
+                .mapToLong(cached -> cached.source.bytes())
+                .sum();
         List<Entry> surplus = new ArrayList<>();
         for (Map.Entry<Entry, Integer> entry : readers.entrySet()) {
             if (entry.getValue() == 0 && (bytes > budget || readers.size() - surplus.size() > MOST_TABLES)) {
@@ -127,9 +128,9 @@ public final class TableCache {
                 bytes -= entry.getKey().source.bytes();
             }
         }
-        for (Entry kept : surplus) {
-            readers.remove(kept);
-            byRows.computeIfPresent(kept.rows, (rows, all) -> all.remove(kept) && all.isEmpty() ? null : all);
+        for (Entry cached : surplus) {
+            readers.remove(cached);
+            byRows.computeIfPresent(cached.rows, (rows, all) -> all.remove(cached) && all.isEmpty() ? null : all);
         }
         return surplus;
     }
