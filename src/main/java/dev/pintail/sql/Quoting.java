@@ -1,9 +1,10 @@
 package dev.pintail.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pintail.diagnostic.Wording;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** Writes users' text into SQL so that it stays text. */
 public final class Quoting {
@@ -15,9 +16,7 @@ public final class Quoting {
 
     public static String text(String value) {
         if (value.indexOf(0) >= 0) {
-            return Arrays.stream(value.split("\0", -1))
-                    .map(Quoting::text)
-                    .collect(Collectors.joining(" || chr(0) || ", "(", ")"));
+            return Arrays.stream(value.split("\0", -1)).map(Quoting::text).collect(joining(" || chr(0) || ", "(", ")"));
         }
         String quoted = "'" + value.replace("'", "''") + "'";
         if (value.chars().noneMatch(c -> c < ' ')) {

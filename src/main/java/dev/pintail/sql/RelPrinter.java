@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Prints a plan as a chain of common table expressions.
@@ -307,14 +307,10 @@ public final class RelPrinter implements Rel.Visitor<PrintedRelation> {
         PrintedRelation right = finish(join, renaming, "");
         Map<Column, String> columns = new LinkedHashMap<>(left.columns());
         columns.putAll(right.columns());
-        PrintedRelation both = new PrintedRelation(
-                left.name(),
-                columns,
-                left.gate(),
-                Stream.concat(left.ctes().stream(), right.ctes().stream())
-                        .distinct()
-                        .toList(),
-                left.depth() + right.depth());
+        Set<PrintedRelation.Cte> ctes = new LinkedHashSet<>(left.ctes());
+        ctes.addAll(right.ctes());
+        int depth = left.depth() + right.depth();
+        PrintedRelation both = new PrintedRelation(left.name(), columns, left.gate(), List.copyOf(ctes), depth);
         String how = switch (join.joinType()) {
             case LEFT, LOOKUP -> "LEFT";
             case AS_OF -> dialect.hasAsOfJoin() ? "ASOF LEFT" : "LEFT";

@@ -48,13 +48,11 @@ public final class CheckMessages {
         Block block = new Block();
         List<Column> columns = List.of(
                 check.check().failure(), block.define("file", origin.file()), block.define("row", origin.record()));
-        List<@Nullable Object> row = queries
-                .rows(failing(check).compute(block).query(columns).first(1))
-                .stream()
-                .findFirst()
-                .orElse(List.of("", "", ""));
+        List<List<@Nullable Object>> found =
+                queries.rows(failing(check).compute(block).query(columns).first(1));
+        List<@Nullable Object> row = found.isEmpty() ? List.of("", "", "") : found.get(0);
         String place = place(origin, row.get(1), row.get(2), queries)
-                .map(found -> " (" + found + ")")
+                .map(where -> " (" + where + ")")
                 .orElse("");
         return String.valueOf(row.get(0)).replaceFirst("\\.$", "") + place + ".";
     }

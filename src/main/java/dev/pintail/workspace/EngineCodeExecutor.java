@@ -7,6 +7,7 @@ import dev.pintail.plan.Query;
 import dev.pintail.plan.Rel;
 import dev.pintail.plan.Rels;
 import dev.pintail.sql.duckdb.DuckDbFunctions;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Runs code on the rows of queries. */
@@ -18,12 +19,14 @@ record EngineCodeExecutor(Database database, QueryRunner queries, TaskMonitor mo
 
     @Override
     public Ran run(Query rows, String program) {
-        List<Rel.Scan> scans = Rels.scans(List.of(rows.rel()));
-        return database.codeRuns().run(List.of(fingerprint(rows), program), program, monitor, file -> {
-            return queries.on(scans, session -> {
-                session.execute(DuckDbFunctions.spool(queries.sql(rows), file));
-                return file;
-            });
+        return database.codeRuns()
+                .run(List.of(fingerprint(rows), program), program, monitor, file -> spool(rows, file));
+    }
+
+    private Path spool(Query rows, Path file) {
+        return queries.on(Rels.scans(List.of(rows.rel())), session -> {
+            session.execute(DuckDbFunctions.spool(queries.sql(rows), file));
+            return file;
         });
     }
 

@@ -92,9 +92,9 @@ public final class ProjectDependencies {
     private void add(ProjectDocument document, Map<String, @Nullable Object> values, Predicate<Step> runs, int depth) {
         projects.putIfAbsent(document.file(), document);
         Parameters parameters = new Parameters(values).withoutSecrets();
-        values.values()
-                .forEach(
-                        value -> SecretParameter.of(value).ifPresent(secret -> secretVariables.add(secret.variable())));
+        for (Object value : values.values()) {
+            SecretParameter.of(value).ifPresent(secret -> secretVariables.add(secret.variable()));
+        }
         for (Step outer : document.project().steps()) {
             OptionValues.unnested(outer, step -> true).forEach(ProjectDependencies::refusePassword);
             for (Step step : OptionValues.unnested(outer, runs.and(ProjectDependencies::isOn))) {
@@ -162,10 +162,9 @@ public final class ProjectDependencies {
                 && (named == null
                         ? step.input() == null && called.project().steps().contains(step)
                         : named.equals(step.id()));
+        List<Step> steps = called.project().steps();
         Project runs = called.project()
-                .withSteps(called.project().steps().stream()
-                        .filter(replaced.negate())
-                        .toList());
+                .withSteps(steps.stream().filter(replaced.negate()).toList());
         if (depth < DEEPEST_CALL && seen.add(called.with(runs.withSetting(Project.PARAMETERS, values)))) {
             Set<Use> written = new LinkedHashSet<>(outputs);
             add(called, values, replaced.negate(), depth + 1);
@@ -205,10 +204,8 @@ public final class ProjectDependencies {
                 warn(today, "is an absolute path, which the server must have too.", null);
             }
         } else if (new File(today).isAbsolute() && use.absoluteStart().isEmpty()) {
-            warn(
-                    stored,
-                    "is left out, since a parameter makes it the absolute path " + Wording.quote(today) + ".",
-                    "Give that parameter a relative path, or put the file on the server.");
+            String reason = "is left out, since a parameter makes it the absolute path " + Wording.quote(today) + ".";
+            warn(stored, reason, "Give that parameter a relative path, or put the file on the server.");
         } else {
             addPart(use, today, mayLack);
         }
@@ -224,10 +221,8 @@ public final class ProjectDependencies {
             if (!Files.isRegularFile(file.path()) && !mayLack) {
                 warn(file.shown(), "is not in the bundle, since there is no such file.", null);
             } else if (hasParameter(use.stored())) {
-                warn(
-                        use.stored(),
-                        "is in the bundle only as " + Wording.quote(today) + ".",
-                        "Add the files that other values of the parameters need.");
+                String hint = "Add the files that other values of the parameters need.";
+                warn(use.stored(), "is in the bundle only as " + Wording.quote(today) + ".", hint);
             }
         }
     }

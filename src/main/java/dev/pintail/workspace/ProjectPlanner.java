@@ -206,13 +206,14 @@ public final class ProjectPlanner implements PlanningContext {
         if (table == null) {
             List<String> others =
                     tables.keySet().stream().filter(name -> !name.isEmpty()).toList();
-            throw tables.isEmpty()
-                    ? Diagnostic.invalid("The step " + Wording.quote(port.step()) + " is disabled, so it has no rows.")
-                            .error()
-                    : Diagnostic.invalid("The step " + Wording.quote(port.step()) + " has no port "
-                                    + Wording.quote(port.name()) + ".")
-                            .withHint(NameSuggestions.hint(port.name(), others))
-                            .error();
+            String step = "The step " + Wording.quote(port.step());
+            if (tables.isEmpty()) {
+                throw Diagnostic.invalid(step + " is disabled, so it has no rows.")
+                        .error();
+            }
+            throw Diagnostic.invalid(step + " has no port " + Wording.quote(port.name()) + ".")
+                    .withHint(NameSuggestions.hint(port.name(), others))
+                    .error();
         }
         return table;
     }

@@ -14,7 +14,6 @@ import dev.pintail.step.option.ListType;
 import dev.pintail.step.option.Option;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,9 +27,7 @@ public final class StepReference {
         StringBuilder text = new StringBuilder();
         for (StepCategory category : StepCategory.values()) {
             text.append(category.title()).append('\n');
-            within(category)
-                    .forEach(
-                            type -> text.append(String.format(Locale.ROOT, "  %-16s %s\n", type.name(), type.title())));
+            within(category).forEach(type -> text.append("  %-16s %s\n".formatted(type.name(), type.title())));
         }
         return text.toString();
     }
@@ -100,11 +97,9 @@ public final class StepReference {
         }
         text.append(options(type.options()));
         for (Example example : type.examples()) {
-            text.append("\n```json\n{\"type\": ")
-                    .append(Json.oneLine(type.name()))
-                    .append(example.options().equals("{}") ? "" : ", ")
-                    .append(example.options().substring(1))
-                    .append("\n```\n");
+            String rest = (example.options().equals("{}") ? "" : ", ")
+                    + example.options().substring(1);
+            text.append("\n```json\n{\"type\": " + Json.oneLine(type.name()) + rest + "\n```\n");
             example.files().forEach((name, content) -> text.append(file(code(name) + ":", content)));
             text.append(sample("Before:", example.before())).append(sample(code(Example.OTHER) + ":", example.other()));
             text.append(example.after().equals(example.before()) ? "" : sample("After:", example.after()));

@@ -12,6 +12,7 @@ import dev.pintail.plan.Source;
 import dev.pintail.sql.duckdb.DuckDbSql;
 import dev.pintail.step.io.table.FileStamps;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.QueryRunner.Sampling;
 import dev.pintail.workspace.export.ExportTarget;
 import dev.pintail.workspace.export.Exporter;
 import dev.pintail.workspace.preview.Preview;
@@ -92,7 +93,7 @@ public final class Workspace implements AutoCloseable {
 
     public RunReport run(ProjectDocument document, Run.Mode mode, LruCache known, TaskMonitor monitor) {
         monitor.report("Planning", -1);
-        Function<QueryRunner.Sampling, Attempt> attempts =
+        Function<Sampling, Attempt> attempts =
                 sampling -> attempt(document, queries(known, monitor, sampling), mode.measured());
         Attempt first = planned(attempts);
         if (mode.trial().isEmpty() && first.planner.errors().isEmpty()) {
@@ -107,8 +108,7 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    private RunReport run(
-            Attempt first, Function<QueryRunner.Sampling, Attempt> attempts, Run.Mode mode, TaskMonitor monitor) {
+    private RunReport run(Attempt first, Function<Sampling, Attempt> attempts, Run.Mode mode, TaskMonitor monitor) {
         Attempt attempt = first;
         while (true) {
             attempt.planner.requireValid();
@@ -126,7 +126,7 @@ public final class Workspace implements AutoCloseable {
             }
             FileStamps.of(attempt.queries).requireUnchanged();
             monitor.report("Planning from all rows", -1);
-            attempt = attempts.apply(QueryRunner.Sampling.EXACT);
+            attempt = attempts.apply(Sampling.EXACT);
         }
     }
 
@@ -147,11 +147,9 @@ public final class Workspace implements AutoCloseable {
     private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> profiler) {}
 
     /** From the first rows, unless that gives errors, which all the rows may settle. */
-    private static Attempt planned(Function<QueryRunner.Sampling, Attempt> attempts) {
-        Attempt guess = attempts.apply(QueryRunner.Sampling.GUESS);
-        return !guess.planner.errors().isEmpty() && guess.queries.guessed()
-                ? attempts.apply(QueryRunner.Sampling.EXACT)
-                : guess;
+    private static Attempt planned(Function<Sampling, Attempt> attempts) {
+        Attempt guess = attempts.apply(Sampling.GUESS);
+        return !guess.planner.errors().isEmpty() && guess.queries.guessed() ? attempts.apply(Sampling.EXACT) : guess;
     }
 
     private static Attempt attempt(ProjectDocument document, QueryRunner queries, boolean measured) {
@@ -162,7 +160,7 @@ public final class Workspace implements AutoCloseable {
         return new Attempt(new ProjectPlanner(document, queries, parameters, ports), queries, profiler);
     }
 
-    public QueryRunner queries(LruCache known, TaskMonitor monitor, QueryRunner.Sampling sampling) {
+    public QueryRunner queries(LruCache known, TaskMonitor monitor, Sampling sampling) {
         return new QueryRunner(database, known, monitor, filesDirectly(monitor), sampling);
     }
 

@@ -1,5 +1,7 @@
 package dev.pintail.sql.duckdb;
 
+import static dev.pintail.sql.duckdb.DuckDbSql.loadedColumn;
+
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Column;
@@ -22,16 +24,14 @@ public final class PartitionSql {
      * @param strict whether a line of another width is an error
      */
     public static String lines(Path file, char delimiter, int width, boolean strict) {
+        List<String> columns = DuckDbSql.loadedColumns(width);
         return "read_csv(" + path(file)
                 + ", auto_detect = false, header = false, hive_partitioning = false, parallel = false,"
-                + " compression = 'none', delim = " + Quoting.text(String.valueOf(delimiter))
+                + " compression = 'none', delim = " + Quoting.text(delimiter)
                 + ", quote = '\"', escape = '\"',"
                 + " strict_mode = " + strict + ", null_padding = " + !strict
                 + ", max_line_size = " + LONGEST_RECORD + ", buffer_size = " + LONGEST_RECORD + ", columns = {"
-                + DuckDbSql.loadedColumns(width).stream()
-                        .map(name -> name + ": 'VARCHAR'")
-                        .collect(Collectors.joining(", "))
-                + "})";
+                + columns.stream().map(name -> name + ": 'VARCHAR'").collect(Collectors.joining(", ")) + "})";
     }
 
     /** The text of each object, as the column c0. */
@@ -95,8 +95,8 @@ public final class PartitionSql {
     /** @param places for each column of the result, its index among the rows' columns, or -1 if they lack it */
     public static String arranged(String rows, List<Integer> places) {
         return IntStream.range(0, places.size())
-                .mapToObj(i -> (places.get(i) < 0 ? "NULL" : "given." + DuckDbSql.loadedColumn(places.get(i))) + " AS "
-                        + DuckDbSql.loadedColumn(i))
+                .mapToObj(i -> (places.get(i) < 0 ? "NULL" : "given." + loadedColumn(places.get(i))) + " AS "
+                        + loadedColumn(i))
                 .collect(Collectors.joining(", ", "(SELECT ", " FROM " + rows + " AS given)"));
     }
 
@@ -111,8 +111,7 @@ public final class PartitionSql {
     /** All these rows as texts that are equal for equal values, whatever types they were written with. */
     public static String comparable(List<String> rows, int width) {
         String columns = IntStream.range(0, width)
-                .mapToObj(i ->
-                        "nullif(" + canonicalTime(canonicalNumber(cell(i))) + ", '') AS " + DuckDbSql.loadedColumn(i))
+                .mapToObj(i -> "nullif(" + canonicalTime(canonicalNumber(cell(i))) + ", '') AS " + loadedColumn(i))
                 .collect(Collectors.joining(", "));
         return rows.stream()
                 .map(each -> "SELECT " + columns + " FROM " + each + " AS given("
@@ -138,10 +137,7 @@ public final class PartitionSql {
     }
 
     private static String projection(String rows, List<Integer> columns) {
-        return columns.stream()
-                        .map(i -> ", " + DuckDbSql.loadedColumn(i))
-                        .collect(Collectors.joining("", "0", " FROM "))
-                + rows;
+        return columns.stream().map(i -> ", " + loadedColumn(i)).collect(Collectors.joining("", "0", " FROM ")) + rows;
     }
 
     /** The rows of a table from one index to before another. */
@@ -168,7 +164,7 @@ public final class PartitionSql {
 
     /** The text of a column, for {@link #key}. */
     public static String cell(int index) {
-        return DuckDbSql.loadedColumn(index) + "::VARCHAR";
+        return loadedColumn(index) + "::VARCHAR";
     }
 
     /** The text of an object's member, for {@link #key}. A dotted name may have been nested. */

@@ -138,14 +138,13 @@ final class SparkDialect implements SqlDialect {
                 ? lists.get(0)
                 : "arrays_zip("
                         + lists.stream().map(list -> "concat(" + list + ")").collect(Collectors.joining(", ")) + ")";
-        return new Unnesting(
-                IntStream.range(0, lists.size())
-                        .mapToObj(i ->
-                                name + "." + identifier(alias + " item") + (lists.size() == 1 ? "" : ".`" + i + "`"))
-                        .toList(),
-                name + "." + identifier(alias + " index") + " + 1L",
-                "\nLATERAL VIEW posexplode(" + zipped + ") " + name + " AS " + identifier(alias + " index") + ", "
-                        + identifier(alias + " item"));
+        String item = identifier(alias + " item");
+        String index = identifier(alias + " index");
+        List<String> items = IntStream.range(0, lists.size())
+                .mapToObj(i -> name + "." + item + (lists.size() == 1 ? "" : ".`" + i + "`"))
+                .toList();
+        String clause = "\nLATERAL VIEW posexplode(" + zipped + ") " + name + " AS " + index + ", " + item;
+        return new Unnesting(items, name + "." + index + " + 1L", clause);
     }
 
     @Override

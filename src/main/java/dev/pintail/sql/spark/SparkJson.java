@@ -38,6 +38,7 @@ record SparkJson(SparkCode code) {
         List<Expr> given = call.children();
         String first = operands.isEmpty() ? "" : operands.get(0);
         IntFunction<String> value = i -> orNull(operands.get(i), given.get(i).type());
+        IntFunction<String> member = i -> quoted(operands.get(2 * i)) + " || ':' || " + value.apply(2 * i + 1);
         return switch (call.op()) {
             case PARSE_JSON -> parse(first);
             case JSON_TYPE -> type(first);
@@ -57,12 +58,7 @@ record SparkJson(SparkCode code) {
                         : at(first, operands.get(1));
             case JSON_VALUES -> values(first, given.get(1), operands.get(1));
             case JSON_ARRAY -> enclosed('[', operands.size(), value, ']');
-            default ->
-                enclosed(
-                        '{',
-                        operands.size() / 2,
-                        i -> quoted(operands.get(2 * i)) + " || ':' || " + value.apply(2 * i + 1),
-                        '}');
+            default -> enclosed('{', operands.size() / 2, member, '}');
         };
     }
 

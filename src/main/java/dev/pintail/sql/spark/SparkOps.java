@@ -99,14 +99,13 @@ final class SparkOps {
                     REGEX_REPLACE_ALL,
                     REGEX_SPLIT -> new SparkRegex(code, SparkCode.constant(operand(1))).apply(call, operands.get(0));
             case LIST -> "CAST(" + fill("array($*, )") + " AS " + SparkCode.type(call.type()) + ")";
-            case ITEM ->
-                Exprs.constant(operand(1), Long.class)
-                        .filter(place -> place != 0 && place == place.intValue())
-                        .map(place -> "try_element_at(" + operands.get(0) + ", " + place + ")")
-                        .orElseGet(() -> code.let(
-                                fill("try_cast($2 AS INT)"),
-                                place -> when(
-                                        place + " <> 0", "try_element_at(" + operands.get(0) + ", " + place + ")")));
+            case ITEM -> {
+                UnaryOperator<String> at = place -> "try_element_at(" + operands.get(0) + ", " + place + ")";
+                long index = Exprs.constant(operand(1), Long.class).orElse(0L);
+                yield index != 0 && index == (int) index
+                        ? at.apply(String.valueOf(index))
+                        : code.let(fill("try_cast($2 AS INT)"), place -> when(place + " <> 0", at.apply(place)));
+            }
             case LIST_REVERSE -> fill("reverse($1)");
             case LIST_JOIN -> fill("array_join($1, $2)");
             case LIST_MAP -> fill("transform($1, $2)");

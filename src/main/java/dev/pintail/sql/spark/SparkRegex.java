@@ -4,6 +4,7 @@ import static dev.pintail.sql.spark.SparkCode.text;
 
 import dev.pintail.plan.expr.Expr;
 import dev.pintail.plan.expr.Exprs;
+import java.util.function.BinaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,12 +69,9 @@ final class SparkRegex {
         return code.let(value, subject -> {
             String found = "regexp_extract_all(" + subject + ", " + text(pattern) + ", " + group + ")";
             String tookPart = "rlike(" + subject + ", " + text("\\A(?>(?s:.*?)" + pattern + ")\\" + group) + ")";
-            return group == 0
-                    ? found
-                    : "transform(" + found + ", "
-                            + code.function((item, index) ->
-                                    SparkCode.when(index + " > 0 OR " + item + " <> '' OR " + tookPart, item))
-                            + ")";
+            BinaryOperator<String> orNone =
+                    (item, index) -> SparkCode.when(index + " > 0 OR " + item + " <> '' OR " + tookPart, item);
+            return group == 0 ? found : "transform(" + found + ", " + code.function(orNone) + ")";
         });
     }
 

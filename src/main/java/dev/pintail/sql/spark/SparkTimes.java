@@ -18,29 +18,12 @@ record SparkTimes(SparkCode code) {
     private static final String MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
     private static final String DAYS = "mon|tues|wednes|thurs|fri|satur|sun";
 
-    private static final Map<String, String> LETTERS = Map.ofEntries(
-            Map.entry("%m", "MM"),
-            Map.entry("%-m", "M"),
-            Map.entry("%d", "dd"),
-            Map.entry("%-d", "d"),
-            Map.entry("%H", "HH"),
-            Map.entry("%-H", "H"),
-            Map.entry("%I", "hh"),
-            Map.entry("%-I", "h"),
-            Map.entry("%M", "mm"),
-            Map.entry("%-M", "m"),
-            Map.entry("%S", "ss"),
-            Map.entry("%-S", "s"),
-            Map.entry("%j", "DDD"),
-            Map.entry("%-j", "D"),
-            Map.entry("%y", "yy"),
-            Map.entry("%Y", "yyyy"),
-            Map.entry("%f", "SSSSSS"),
-            Map.entry("%p", "a"),
-            Map.entry("%b", "MMM"),
-            Map.entry("%B", "MMMM"),
-            Map.entry("%a", "EEE"),
-            Map.entry("%A", "EEEE"));
+    /** Spark's letters for the codes of numbers. The code without padding, such as %-m, takes only the first. */
+    private static final Map<String, String> NUMBERS =
+            Map.of("%m", "MM", "%d", "dd", "%H", "HH", "%I", "hh", "%M", "mm", "%S", "ss", "%j", "DDD");
+
+    private static final Map<String, String> OTHERS = Map.of(
+            "%y", "yy", "%Y", "yyyy", "%f", "SSSSSS", "%p", "a", "%b", "MMM", "%B", "MMMM", "%a", "EEE", "%A", "EEEE");
 
     static String part(String name, String time) {
         return switch (name) {
@@ -66,6 +49,11 @@ record SparkTimes(SparkCode code) {
     }
 
     private static String formatPart(String part, String time) {
+        String letters = NUMBERS.getOrDefault(part, OTHERS.get(part));
+        String padded = part.startsWith("%-") ? NUMBERS.get("%" + part.substring(2)) : null;
+        if (padded != null) {
+            letters = padded.substring(0, 1);
+        }
         return switch (part) {
             case "%%" -> "'%'";
             case "%-y" -> "string(year(" + time + ") % 100)";
@@ -75,8 +63,7 @@ record SparkTimes(SparkCode code) {
             case "%V" -> "lpad(" + part("week", time) + ", 2, '0')";
             case "%U" -> "lpad((dayofyear(" + time + ") + 7 - dayofweek(" + time + ")) div 7, 2, '0')";
             case "%W" -> "lpad((dayofyear(" + time + ") + 6 - weekday(" + time + ")) div 7, 2, '0')";
-            default ->
-                LETTERS.containsKey(part) ? "date_format(" + time + ", '" + LETTERS.get(part) + "')" : text(part);
+            default -> letters == null ? text(part) : "date_format(" + time + ", '" + letters + "')";
         };
     }
 
@@ -146,13 +133,14 @@ record SparkTimes(SparkCode code) {
                     (day, start) ->
                             when(day + " BETWEEN 1 AND 366", "timestampadd(DAY, " + day + " - 1, " + start + ")"));
         }
-        String local = time;
-        return !fields.contains('z')
-                ? local
-                : code.let(
-                        "rpad(replace(" + found.apply('z') + ", ':', ''), 5, '0')",
-                        offset -> "timestampadd(MINUTE, (int(substr(" + offset + ", 2, 2)) * 60 + int(right(" + offset
-                                + ", 2))) * " + when("startswith(" + offset + ", '-')", "1", "-1") + ", " + local
-                                + ")");
+        return fields.contains('z') ? toUtc(time, found.apply('z')) : time;
+    }
+
+    private String toUtc(String local, String zone) {
+        return code.let("rpad(replace(" + zone + ", ':', ''), 5, '0')", offset -> {
+            String minutes = "(int(substr(" + offset + ", 2, 2)) * 60 + int(right(" + offset + ", 2)))";
+            String sign = when("startswith(" + offset + ", '-')", "1", "-1");
+            return "timestampadd(MINUTE, " + minutes + " * " + sign + ", " + local + ")";
+        });
     }
 }

@@ -109,7 +109,7 @@ public final class AutoLayout {
     }
 
     /** Laid out afresh, in the bands that let it appear largest in a view, and of those in the widest. */
-    public static Project tidiedFor(Project project, double width, double height) {
+    static Project tidiedFor(Project project, double width, double height) {
         ToDoubleFunction<Project> zoom = laid -> {
             List<Position> places = places(laid);
             int right =

@@ -42,8 +42,7 @@ public final class CanvasCommands {
 
     public void copy() {
         if (!model.chosenProperty().get().isEmpty()) {
-            Controls.copy(
-                    ClipboardSteps.copy(model.document(), model.chosenProperty().get()));
+            Controls.copy(chosenAsText());
         }
     }
 
@@ -68,9 +67,12 @@ public final class CanvasCommands {
 
     public void duplicate() {
         if (!model.chosenProperty().get().isEmpty()) {
-            model.paste(
-                    ClipboardSteps.copy(model.document(), model.chosenProperty().get()));
+            model.paste(chosenAsText());
         }
+    }
+
+    private String chosenAsText() {
+        return ClipboardSteps.copy(model.document(), model.chosenProperty().get());
     }
 
     public void chooseAll() {

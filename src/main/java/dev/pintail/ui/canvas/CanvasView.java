@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.beans.binding.DoubleBinding;
 import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
@@ -67,12 +68,10 @@ public final class CanvasView extends Viewport {
         plane.getChildren().addAll(wireLayer, nodeLayer, rowCounts);
         emptyHint.setMouseTransparent(true);
         emptyHint.setGraphic(new FontIcon("mdi2t-tray-arrow-down"));
-        emptyHint
-                .layoutXProperty()
-                .bind(widthProperty().subtract(emptyHint.widthProperty()).divide(2));
-        emptyHint
-                .layoutYProperty()
-                .bind(heightProperty().subtract(emptyHint.heightProperty()).divide(2));
+        DoubleBinding spareWidth = widthProperty().subtract(emptyHint.widthProperty());
+        DoubleBinding spareHeight = heightProperty().subtract(emptyHint.heightProperty());
+        emptyHint.layoutXProperty().bind(spareWidth.divide(2));
+        emptyHint.layoutYProperty().bind(spareHeight.divide(2));
         getChildren().addAll(emptyHint, minimap);
         model.documentProperty()
                 .addListener((property, old, current) ->
@@ -159,11 +158,10 @@ public final class CanvasView extends Viewport {
         Map<String, Step> steps = new HashMap<>();
         project.steps().forEach(step -> steps.putIfAbsent(step.id(), step));
         Set<Node> gone = new HashSet<>();
-        nodes.values()
-                .removeIf(node -> Optional.ofNullable(steps.get(node.step().id()))
-                                .filter(node::become)
-                                .isEmpty()
-                        && gone.add(node));
+        nodes.values().removeIf(node -> {
+            Step step = steps.get(node.step().id());
+            return (step == null || !node.become(step)) && gone.add(node);
+        });
         List<Wire> current = StepGraph.wires(project);
         Set<Wire> kept = Set.copyOf(current);
         wires.entrySet().removeIf(wire -> !kept.contains(wire.getKey()) && gone.add(wire.getValue()));

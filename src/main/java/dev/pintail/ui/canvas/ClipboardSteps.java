@@ -39,7 +39,7 @@ public final class ClipboardSteps {
         return document.with(new Project(steps, settings, project.layout())).text();
     }
 
-    public static boolean holdsSteps(String text) {
+    static boolean holdsSteps(String text) {
         return text.startsWith("{") && text.contains('"' + FROM + '"');
     }
 

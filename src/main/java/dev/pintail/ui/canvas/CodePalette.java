@@ -30,7 +30,7 @@ public final class CodePalette {
         });
     }
 
-    public ReadOnlyObjectProperty<List<StepType>> entriesProperty() {
+    ReadOnlyObjectProperty<List<StepType>> entriesProperty() {
         return entries.getReadOnlyProperty();
     }
 

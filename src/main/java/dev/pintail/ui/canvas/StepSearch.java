@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds steps by what a user might call them. */
-public final class StepSearch {
+final class StepSearch {
     private static final int NO_MATCH = 5;
 
     private StepSearch() {}
 
     /** Those whose name or title starts with the words come first, then by an alias, then by any of their text. */
-    public static List<StepType> search(String query) {
+    static List<StepType> search(String query) {
         String wanted = query.strip().toLowerCase(Locale.ROOT);
         return Steps.all().stream()
                 .flatMap(type -> entries(type, wanted))
@@ -73,7 +73,7 @@ public final class StepSearch {
     }
 
     /** A step's settings in a line: the values of its options, in the order of its form. */
-    public static String summary(Step step) {
+    static String summary(Step step) {
         List<Option<?>> options = Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
                 .filter(option -> !Detections.isDetail(step, option.name()))
                 .toList();

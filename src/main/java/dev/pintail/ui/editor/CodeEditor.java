@@ -4,7 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Span;
 import dev.pintail.diagnostic.Wording;
-import javafx.scene.Node;
+import dev.pintail.project.Step;
 import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.code.Transform;
@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javafx.beans.InvalidationListener;
+import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Label;
 import javafx.scene.input.KeyEvent;
@@ -94,11 +95,8 @@ final class CodeEditor extends VBox {
 
     /** What a step starts from. It is stored with the first keystroke. */
     private String template() {
-        boolean transform = form.model()
-                .project()
-                .step(form.step())
-                .filter(step -> Steps.has(step, StepTrait.USES_PYTHON))
-                .isEmpty();
+        Optional<Step> step = form.model().project().step(form.step());
+        boolean transform = step.isEmpty() || !Steps.has(step.get(), StepTrait.USES_PYTHON);
         boolean attribute = CodeEditors.optionsOf(form).containsKey(Transform.FIELD.name());
         String head = (attribute ? "transformAttribute" : "transform") + "(input, metadata, args)";
         return switch (transform ? language() : "") {

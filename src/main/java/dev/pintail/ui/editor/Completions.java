@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * What may be typed at the caret of an expression, and the signature of the call that the caret is in. Both come from
  * the functions' declarations.
  */
-public record Completions(String source, int caret, Schema schema) {
+record Completions(String source, int caret, Schema schema) {
     private static final Pattern OPEN_COLUMN = Pattern.compile("\\{([^{}'\"]*)$");
     private static final Pattern NEXLA_NAME = Pattern.compile("nexla_fn\\.call\\(\\s*['\"](\\w*)$");
     private static final Pattern NEXLA_CALL = Pattern.compile("\\(\\s*['\"](\\w+)['\"]");
@@ -31,10 +31,10 @@ public record Completions(String source, int caret, Schema schema) {
      * @param start the text from here to the caret is replaced
      * @param back how far from the end of the new text the caret goes
      */
-    public record Suggestion(String label, String detail, int start, String text, int back) {}
+    record Suggestion(String label, String detail, int start, String text, int back) {}
 
     /** @param asked whether the user has asked, so that there need be no letter to go by */
-    public List<Suggestion> suggestions(boolean asked) {
+    List<Suggestion> suggestions(boolean asked) {
         String before = source.substring(0, caret);
         Matcher nexla = NEXLA_NAME.matcher(before);
         Matcher column = OPEN_COLUMN.matcher(before);
@@ -84,14 +84,14 @@ public record Completions(String source, int caret, Schema schema) {
                 : (module ? Builtins.namesInModule(owner) : Builtins.namesOfType(owner)).orElse(List.of());
         boolean opened = source.startsWith("(", caret);
         return names.stream()
-                .map(name -> builtin(type, name)
-                        .map(builtin -> new Suggestion(
-                                name,
-                                builtin.help(),
-                                start,
-                                opened ? name : name + "()",
-                                opened || builtin.signature().endsWith("()") ? 0 : 1))
-                        .orElse(new Suggestion(name, "", start, name, 0)))
+                .map(name -> {
+                    Builtin builtin = builtin(type, name).orElse(null);
+                    if (builtin == null) {
+                        return new Suggestion(name, "", start, name, 0);
+                    }
+                    int back = opened || builtin.signature().endsWith("()") ? 0 : 1;
+                    return new Suggestion(name, builtin.help(), start, opened ? name : name + "()", back);
+                })
                 .filter(suggestion -> !owner.isEmpty() || !suggestion.detail.isEmpty())
                 .sorted(Comparator.comparing(suggestion -> suggestion.detail.isEmpty()));
     }
@@ -135,7 +135,7 @@ public record Completions(String source, int caret, Schema schema) {
     }
 
     /** The signature and the help of the innermost call that is open at the caret. */
-    public Optional<String> signature() {
+    Optional<String> signature() {
         String bare = SyntaxHighlighter.blanked(source, SyntaxHighlighter.python(source, schema.names()), '_')
                         .substring(0, caret)
                 + ")";

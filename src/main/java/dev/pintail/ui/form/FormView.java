@@ -160,16 +160,15 @@ public final class FormView extends ScrollPane {
                 known -> title.setGraphic(Controls.styled(new FontIcon(known.icon()), NodeView.familyStyle(known))));
         String help = type.map(StepType::help).orElse("It is kept as it is: " + Json.oneLine(step.options()));
         content.getChildren().addAll(title, Controls.paragraph(help, "muted"));
-        Function<Option<?>, Node> row = option -> new OptionRow(
-                option,
-                new OptionBinding(
-                        () -> model.selectedStep()
-                                .map(current -> OptionBinding.read(current.options(), option.name()))
-                                .orElse(null),
-                        (value, typed) -> edit(option.name(), () -> set(step.id(), option.name(), value, typed))),
-                () -> model.selectedStep().map(Step::options).orElse(Map.of()),
-                option.name(),
-                form);
+        Supplier<Map<String, @Nullable Object>> stored =
+                () -> model.selectedStep().map(Step::options).orElse(Map.of());
+        Function<Option<?>, Node> row = option -> {
+            String name = option.name();
+            OptionBinding binding = new OptionBinding(
+                    () -> OptionBinding.read(stored.get(), name),
+                    (value, typed) -> edit(name, () -> set(step.id(), name, value, typed)));
+            return new OptionRow(option, binding, stored, name, form);
+        };
         List<Option<?>> own = new ArrayList<>(type.map(StepType::options).orElse(List.of()));
         if (StepGraph.ports(step).contains(Port.REJECTS)
                 || Steps.has(step, StepTrait.FAILS_WITHOUT_REJECTS)

@@ -1,10 +1,11 @@
 package dev.pintail.ui.form;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pintail.project.Json;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,7 @@ public record OptionBinding(Supplier<@Nullable Object> reader, Writer writer) {
 
     /** A member of an object, with {@link #NONE} for a null. */
     static @Nullable Object read(@Nullable Object object, String key) {
-        return object instanceof Map<?, ?> map && map.containsKey(key)
-                ? Objects.requireNonNullElse(map.get(key), NONE)
-                : null;
+        return object instanceof Map<?, ?> map && map.containsKey(key) ? requireNonNullElse(map.get(key), NONE) : null;
     }
 
     /** The object with one member set, unset by null, or made null by {@link #NONE}. */
@@ -65,25 +64,23 @@ public record OptionBinding(Supplier<@Nullable Object> reader, Writer writer) {
 
     /** @param blank what stands in the list while the item is unset */
     OptionBinding item(int index, Object blank) {
-        return new OptionBinding(
-                () -> Json.items(get()).stream()
-                        .skip(index)
-                        .map(item -> Objects.requireNonNullElse(item, NONE))
-                        .findFirst()
-                        .orElse(null),
-                (value, typed) -> {
-                    List<@Nullable Object> items = Json.items(get());
-                    while (items.size() <= index) {
-                        items.add(blank);
-                    }
-                    items.set(index, stored(value, blank));
-                    writer.write(items.equals(List.of(blank)) ? null : Collections.unmodifiableList(items), typed);
-                });
+        Supplier<@Nullable Object> item = () -> {
+            List<@Nullable Object> items = Json.items(get());
+            return index < items.size() ? requireNonNullElse(items.get(index), NONE) : null;
+        };
+        return new OptionBinding(item, (value, typed) -> {
+            List<@Nullable Object> items = Json.items(get());
+            while (items.size() <= index) {
+                items.add(blank);
+            }
+            items.set(index, stored(value, blank));
+            writer.write(items.equals(List.of(blank)) ? null : Collections.unmodifiableList(items), typed);
+        });
     }
 
     /** What is stored for an editor's value: {@code blank} if it is unset, and null for {@link #NONE}. */
     static @Nullable Object stored(@Nullable Object value, Object blank) {
-        return NONE.equals(value) ? null : Objects.requireNonNullElse(value, blank);
+        return NONE.equals(value) ? null : requireNonNullElse(value, blank);
     }
 
     /** Changes the list that it holds. */

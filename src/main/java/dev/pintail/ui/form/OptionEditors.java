@@ -18,6 +18,7 @@ import dev.pintail.step.option.SourceCodeType;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.editor.CodeEditors;
 import dev.pintail.ui.editor.ExpressionEditor;
+import dev.pintail.ui.form.ConstantEditor.Alternative;
 import dev.pintail.workspace.ProjectDocument;
 import dev.pintail.workspace.edit.StepGraph;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javafx.beans.InvalidationListener;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
@@ -40,6 +42,7 @@ import javafx.scene.control.TextInputControl;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.Font;
 import org.controlsfx.control.SearchableComboBox;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the editor for each type of option. No step has a form of its own. */
 public record OptionEditors(FormContext form, Option<?> option, String path) {
@@ -106,15 +109,10 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         @Override
         public Node visit(GroupType type) {
             VBox rows = Controls.styled(new VBox(), "entry");
+            Supplier<Map<String, @Nullable Object>> siblings = () -> Json.members(binding.get());
             for (Option<?> inner : type.options()) {
                 String name = inner.name();
-                rows.getChildren()
-                        .add(new OptionRow(
-                                inner,
-                                binding.member(name),
-                                () -> Json.members(binding.get()),
-                                path + "." + name,
-                                form));
+                rows.getChildren().add(new OptionRow(inner, binding.member(name), siblings, path + "." + name, form));
             }
             return rows;
         }
@@ -199,13 +197,11 @@ public record OptionEditors(FormContext form, Option<?> option, String path) {
         return picker(List.of("yes", "no"), answer);
     }
 
-    private ConstantEditor.Alternative alternative(OptionType<?> type) {
+    private Alternative alternative(OptionType<?> type) {
         if (type == OptionType.MATCH) {
-            return ConstantEditor.Alternative.CONDITION;
+            return Alternative.CONDITION;
         }
-        return option.equals(Parameters.SETTING)
-                ? ConstantEditor.Alternative.SECRET
-                : ConstantEditor.Alternative.NOTHING;
+        return option.equals(Parameters.SETTING) ? Alternative.SECRET : Alternative.NOTHING;
     }
 
     /** An empty field is the constant '', so unsetting needs a button. */

@@ -27,10 +27,8 @@ final class CellViewer extends VBox {
         String cell = line.cells().get(column);
         getChildren().add(nested(cell).<Node>map(CellViewer::tree).orElseGet(() -> text(cell)));
         if (line.was().containsKey(column)) {
-            getChildren()
-                    .addAll(
-                            Controls.label("Before this step", "option-label"),
-                            text(line.was().get(column)));
+            getChildren().add(Controls.label("Before this step", "option-label"));
+            getChildren().add(text(line.was().get(column)));
         }
     }
 

@@ -134,7 +134,7 @@ public final class GridModel {
     }
 
     /** Goes up whenever there is more to show. */
-    public ReadOnlyIntegerProperty versionProperty() {
+    ReadOnlyIntegerProperty versionProperty() {
         return version.getReadOnlyProperty();
     }
 

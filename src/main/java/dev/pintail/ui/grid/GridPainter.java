@@ -238,13 +238,8 @@ public final class GridPainter {
             String cell = line.cells().get(column);
             if (line.state() != GridRow.State.ABSENT) {
                 Role ink = cell == null ? Role.FAINT : Role.INK;
-                write(
-                        spelt(cell),
-                        cell == null ? ABSENT : TEXT,
-                        ink,
-                        number,
-                        new Span(middle, span.right),
-                        y + ROW / 2);
+                Font font = cell == null ? ABSENT : TEXT;
+                write(spelt(cell), font, ink, number, new Span(middle, span.right), y + ROW / 2);
             }
         });
         frame.selection.filter(range -> range.contains(frame.top + row, column)).ifPresent(range -> {

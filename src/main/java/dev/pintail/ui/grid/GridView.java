@@ -175,12 +175,14 @@ public final class GridView extends Region {
     /** A cell's column and value, and what it was before. */
     String describe(long row, int column) {
         return model.flatMap(rows -> rows.line(row))
-                .map(line -> columns.fields().get(column).name() + ": "
-                        + quoted(line.cells().get(column))
-                        + (line.was().containsKey(column)
-                                ? ", was " + quoted(line.was().get(column))
-                                : ""))
+                .map(line -> describe(line, column))
                 .orElse("");
+    }
+
+    private String describe(GridRow line, int column) {
+        String was =
+                line.was().containsKey(column) ? ", was " + quoted(line.was().get(column)) : "";
+        return columns.fields().get(column).name() + ": " + quoted(line.cells().get(column)) + was;
     }
 
     static String quoted(@Nullable String cell) {

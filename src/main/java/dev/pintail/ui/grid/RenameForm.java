@@ -2,12 +2,14 @@ package dev.pintail.ui.grid;
 
 import atlantafx.base.theme.Styles;
 import dev.pintail.project.Port;
+import dev.pintail.project.Project;
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.ProjectModel;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.StepTemplate;
 import dev.pintail.workspace.edit.StepGraph;
 import java.util.Map;
+import java.util.function.BiFunction;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
@@ -33,9 +35,9 @@ final class RenameForm extends VBox {
             String wanted = name.getText();
             if (!wanted.isEmpty() && !wanted.equals(old)) {
                 StepTemplate step = StepTemplate.of("rename", "names", Map.of(old, wanted));
-                model.adding().apply(step, port, (project, id) -> {
-                    return later.isSelected() ? StepGraph.renameColumn(project, id, old, wanted) : project;
-                });
+                BiFunction<Project, String, Project> follow = (project, id) ->
+                        later.isSelected() ? StepGraph.renameColumn(project, id, old, wanted) : project;
+                model.adding().apply(step, port, follow);
             }
         };
         name.setOnAction(event -> rename.run());

@@ -113,13 +113,9 @@ public final class ProjectModel {
     }
 
     public void choose(Set<String> ids) {
-        select(selection
-                .get()
-                .filter(port -> ids.contains(port.step()))
-                .or(() -> project().ids().stream()
-                        .filter(ids::contains)
-                        .findFirst()
-                        .map(Port::main)));
+        Optional<Port> kept = selection.get().filter(port -> ids.contains(port.step()));
+        Optional<String> first = project().ids().stream().filter(ids::contains).findFirst();
+        select(kept.isPresent() ? kept : first.map(Port::main));
         chosen.set(Set.copyOf(ids));
     }
 

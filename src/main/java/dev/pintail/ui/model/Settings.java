@@ -78,13 +78,9 @@ public final class Settings {
     }
 
     public void noteOpened(Path project) {
-        set(Map.of(
-                RECENT,
-                Stream.concat(Stream.of(project), recent().stream())
-                        .distinct()
-                        .limit(MOST_RECENT)
-                        .map(Path::toString)
-                        .toList()));
+        Stream<Path> latest =
+                Stream.concat(Stream.of(project), recent().stream()).distinct();
+        set(Map.of(RECENT, latest.limit(MOST_RECENT).map(Path::toString).toList()));
     }
 
     public void set(Map<String, ?> changes) {

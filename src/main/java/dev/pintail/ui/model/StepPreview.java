@@ -1,5 +1,6 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Field;
@@ -64,16 +65,12 @@ public record StepPreview(
             BeforeAfterRows sides =
                     change.map(focus::on).orElseGet(() -> focus.arrange(new BeforeAfterRows(input, output, false)));
             before = sides.before().map(view -> new GridModel(view, names(input, used), background, monitor));
-            return new StepPreview(
-                    port,
-                    focus,
-                    schemas,
-                    before,
-                    sides.after().map(view -> new GridModel(view, names(output, made), background, monitor)),
-                    sides.aligned(),
-                    change.filter(StepComparison::isGrouped).isPresent(),
-                    preview.sqlOnDemand(port).orElse(() -> ""),
-                    output.isPresent() ? "" : obstacle(preview, port));
+            Optional<GridModel> after =
+                    sides.after().map(view -> new GridModel(view, names(output, made), background, monitor));
+            boolean grouped = change.filter(StepComparison::isGrouped).isPresent();
+            Supplier<String> sql = preview.sqlOnDemand(port).orElse(() -> "");
+            String obstacle = output.isPresent() ? "" : obstacle(preview, port);
+            return new StepPreview(port, focus, schemas, before, after, sides.aligned(), grouped, sql, obstacle);
         } catch (DiagnosticException e) {
             String obstacle = e.diagnostics().get(0).advice();
             return new StepPreview(port, focus, schemas, before, Optional.empty(), false, false, () -> "", obstacle);
@@ -89,14 +86,11 @@ public record StepPreview(
     }
 
     private static String obstacle(Preview preview, Port port) {
-        return preview.diagnostics(port.step()).stream()
-                .filter(diagnostic -> diagnostic.severity().isError())
-                .findFirst()
-                .map(diagnostic ->
-                        preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice())
-                .orElse(
-                        preview.isPlanned(port.step())
-                                ? "This step is disabled."
-                                : "A step before this one has an error.");
+        for (Diagnostic diagnostic : preview.diagnostics(port.step())) {
+            if (diagnostic.severity().isError()) {
+                return preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice();
+            }
+        }
+        return preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error.";
     }
 }

@@ -44,9 +44,9 @@ final class BeforeAndAfter extends SplitPane {
         Optional<RowSelection> old = shown.map(StepPreview::focus);
         Optional<RowSelection> focus = stepPreview.map(StepPreview::focus);
         shown = Optional.empty();
-        boolean onlyBefore = stepPreview
-                .filter(each -> each.after().isEmpty() && each.obstacle().isEmpty())
-                .isPresent();
+        boolean onlyBefore = stepPreview.isPresent()
+                && stepPreview.get().after().isEmpty()
+                && stepPreview.get().obstacle().isEmpty();
         List<Node> withAfter = withBefore ? List.of(before, after) : List.of(after);
         List<Node> sides = onlyBefore ? List.of(before) : withAfter;
         if (!sides.equals(getItems())) {

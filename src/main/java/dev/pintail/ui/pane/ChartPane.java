@@ -53,12 +53,9 @@ final class ChartPane extends VBox {
         shape.setValue("Bar");
         List.of(shape, across, up)
                 .forEach(picker -> picker.valueProperty().addListener((property, old, value) -> ask()));
-        designer.preview()
-                .stepPreviewProperty()
-                .addListener((property, old, stepPreview) -> offer(stepPreview
-                        .flatMap(StepPreview::after)
-                        .map(GridModel::fields)
-                        .orElse(List.of())));
+        designer.preview().stepPreviewProperty().addListener((property, old, shown) -> {
+            offer(shown.flatMap(StepPreview::after).map(GridModel::fields).orElse(List.of()));
+        });
         plot.onChange(this::draw);
         area.setMinHeight(0);
         HBox strip = new HBox(shape, Controls.label("of"), up, Controls.label("by"), across, caption);

@@ -10,6 +10,7 @@ import dev.pintail.ui.editor.SyntaxHighlighter;
 import dev.pintail.ui.model.AsyncQuery;
 import dev.pintail.ui.model.DesignerModel;
 import dev.pintail.ui.model.PreviewModel;
+import dev.pintail.ui.model.StepPreview;
 import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.preview.RowReference;
 import java.util.EnumMap;
@@ -62,13 +63,11 @@ public final class DataPane extends TabPane {
         whenInView(add(Page.PROFILE, new Tab("Profile", profile)), profile::setInView);
         whenInView(add(Page.CHART, new Tab("Chart", chart)), chart::setInView);
         add(Page.TRACE, new Tab("Trace", trace));
-        whenInView(
-                counting(add(Page.SUGGESTIONS, new Tab("Suggestions", suggestions)), suggestions.suggestions()),
-                suggestions::setInView);
+        Tab suggestionsTab = add(Page.SUGGESTIONS, new Tab("Suggestions", suggestions));
+        whenInView(counting(suggestionsTab, suggestions.suggestions()), suggestions::setInView);
         whenInView(add(Page.SQL, sqlTab), shown -> showSql());
-        counting(
-                add(Page.MESSAGES, new Tab("Messages", messages)),
-                messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
+        Tab messagesTab = add(Page.MESSAGES, new Tab("Messages", messages));
+        counting(messagesTab, messages.getItems().filtered(message -> message.severity() != Severity.NOTE));
         offerReceipts(designer);
         sql.setId("sql");
         sql.setEditable(false);
@@ -148,10 +147,8 @@ public final class DataPane extends TabPane {
         if (!sqlTab.isSelected()) {
             return;
         }
-        String text = preview.stepPreviewProperty()
-                .get()
-                .map(stepPreview -> stepPreview.sql().get())
-                .orElse("");
+        Optional<StepPreview> shown = preview.stepPreviewProperty().get();
+        String text = shown.isPresent() ? shown.get().sql().get() : "";
         if (!text.equals(sql.getText())) {
             sql.replaceText(text);
             sql.colour(SyntaxHighlighter.sql(text), List.of());

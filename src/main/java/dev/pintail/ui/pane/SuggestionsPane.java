@@ -11,9 +11,9 @@ import dev.pintail.ui.shell.Shell;
 import dev.pintail.workspace.assist.Suggestion;
 import dev.pintail.workspace.inspect.StepDifference;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.StringJoiner;
 import javafx.collections.ObservableList;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -104,13 +104,13 @@ final class SuggestionsPane extends HBox {
     }
 
     private static String sentence(StepDifference difference) {
-        return Stream.concat(
-                        difference.counts().stream()
-                                .skip(1)
-                                .filter(count -> count.filter().column().isEmpty())
-                                .map(StepDifference.Count::sentence),
-                        difference.columns().byFate().entrySet().stream()
-                                .map(fate -> Wording.count(fate.getValue().size(), "column") + " " + fate.getKey()))
-                .collect(Collectors.joining(" · "));
+        StringJoiner parts = new StringJoiner(" · ");
+        difference.counts().stream()
+                .skip(1)
+                .filter(count -> count.filter().column().isEmpty())
+                .forEach(count -> parts.add(count.sentence()));
+        Map<String, List<String>> columns = difference.columns().byFate();
+        columns.forEach((fate, names) -> parts.add(Wording.count(names.size(), "column") + " " + fate));
+        return parts.toString();
     }
 }

@@ -88,11 +88,11 @@ public final class DraftRecovery implements AutoCloseable {
     }
 
     /** The user has chosen to lose the unsaved work. */
-    public void abandon() {
+    void abandon() {
         latest = Optional.empty();
     }
 
-    public List<Draft> leftBehind() {
+    List<Draft> leftBehind() {
         File[] copies = settings.folder().toFile().listFiles((folder, name) -> name.matches("\\d{1,18}-.*\\" + SUFFIX));
         return Stream.of(copies == null ? new File[0] : copies)
                 .map(File::toPath)

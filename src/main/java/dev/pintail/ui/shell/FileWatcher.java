@@ -55,7 +55,7 @@ public final class FileWatcher implements AutoCloseable {
         }
     }
 
-    public void whenChanged(Runnable projectFile, Consumer<Path> dataFile) {
+    void whenChanged(Runnable projectFile, Consumer<Path> dataFile) {
         onProject = projectFile;
         onData = dataFile;
     }

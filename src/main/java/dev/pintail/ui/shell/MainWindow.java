@@ -15,9 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
@@ -137,7 +135,7 @@ public final class MainWindow {
             throw new UncheckedIOException(e);
         }
         window.assemble();
-        window.follow();
+        window.addListeners();
         window.appearance.divide(window.paletteSlot, window.upper, window.formSlot);
         window.files.alerts.offerRecovery();
         return window;
@@ -174,7 +172,7 @@ public final class MainWindow {
         menus.getMenus().get(0).getItems().add(2, files.recentMenu);
     }
 
-    private void follow() {
+    private void addListeners() {
         model.documentProperty().addListener((property, old, document) -> welcome.setVisible(false));
         model.openingsProperty().addListener((property, old, count) -> {
             welcome.setVisible(false);
@@ -231,12 +229,10 @@ public final class MainWindow {
         List<Node> panes = Stream.<Node>of(shell.notices(), palette, canvas, formSlot, data)
                 .filter(pane -> Controls.firstFocusable(pane).isPresent())
                 .toList();
-        List<Node> focused = Stream.iterate(stage.getScene().getFocusOwner(), Objects::nonNull, Node::getParent)
-                .toList();
-        int now = IntStream.range(0, panes.size())
-                .filter(i -> focused.contains(panes.get(i)))
-                .findFirst()
-                .orElse(-1);
+        int now = -1;
+        for (Node node = stage.getScene().getFocusOwner(); node != null && now < 0; node = node.getParent()) {
+            now = panes.indexOf(node);
+        }
         Node next = panes.get(Math.floorMod(now + by, panes.size()));
         if (next.equals(data)) {
             data.takeFocus();

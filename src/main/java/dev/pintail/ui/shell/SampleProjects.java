@@ -1,5 +1,4 @@
 package dev.pintail.ui.shell;
-import java.security.CodeSource;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
@@ -14,6 +13,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,11 +22,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The sample projects that are packaged with the program. */
-public final class SampleProjects {
+final class SampleProjects {
     private static final String PLACE = "dev/pintail/samples";
 
-    public record Sample(String name, String description) {
-        public String title() {
+    record Sample(String name, String description) {
+        String title() {
             return name.substring(0, 1).toUpperCase(Locale.ROOT)
                     + name.substring(1).replace('-', ' ');
         }
@@ -38,7 +38,7 @@ public final class SampleProjects {
 
     private SampleProjects() {}
 
-    public static List<Sample> all() {
+    static List<Sample> all() {
         return packaged(folder -> {
             if (!Files.isDirectory(folder)) {
                 return List.of();
@@ -61,7 +61,7 @@ public final class SampleProjects {
     }
 
     /** The project file of the user's own copy, which is made the first time. */
-    public static Path unpack(Sample sample, Settings settings) {
+    static Path unpack(Sample sample, Settings settings) {
         return packaged(folder -> {
             Path source = folder.resolve(sample.name);
             Path target = settings.privateFolder().resolve("samples").resolve(sample.name);

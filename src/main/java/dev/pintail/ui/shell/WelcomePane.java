@@ -2,6 +2,8 @@ package dev.pintail.ui.shell;
 
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.Settings;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -38,16 +40,13 @@ final class WelcomePane extends ScrollPane {
                 tile("mdi2p-plus", "Start with an empty canvas", "Drag steps in from the palette.", files::startNew);
         Node open = tile("mdi2f-folder-open-outline", "Open a project…", "A .pintail file.", files::chooseProject);
         VBox start = column("Start", List.of(fromFile, empty, open));
-        List<Node> recent = settings.recent().stream()
-                .limit(4)
-                .map(file -> tile(
-                        "mdi2h-history",
-                        String.valueOf(file.getFileName()),
-                        String.valueOf(file.getParent()),
-                        () -> files.open(file)))
-                .toList();
+        List<Node> recent = new ArrayList<>();
+        for (Path file : settings.recent().stream().limit(4).toList()) {
+            String name = String.valueOf(file.getFileName());
+            recent.add(tile("mdi2h-history", name, String.valueOf(file.getParent()), () -> files.open(file)));
+        }
         if (recent.isEmpty()) {
-            recent = List.of(Controls.label("The projects that you open will be listed here.", "muted"));
+            recent.add(Controls.label("The projects that you open will be listed here.", "muted"));
         }
         start.getChildren().add(column("Recent", recent));
         VBox samples = column("Samples", List.of());

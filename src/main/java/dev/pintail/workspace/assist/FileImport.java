@@ -132,17 +132,13 @@ public final class FileImport {
         List<Field> days = texts.stream()
                 .filter(field -> compact.contains(field) || serial.contains(field) || written.contains(field))
                 .toList();
-        List<Field> amounts = allMatching(
-                table,
-                texts.stream()
-                        .filter(field -> delimited
-                                && !days.contains(field)
-                                && !IDENTIFIER.matcher(field.name()).find())
-                        .toList(),
-                cell -> Exprs.and(
-                        Op.REGEX_FULL_MATCH.of(cell, AMOUNT), Exprs.not(Op.REGEX_SEARCH.of(cell, NO_AMOUNT))));
+        List<Field> others = new ArrayList<>(delimited ? texts : List.of());
+        others.removeIf(field ->
+                days.contains(field) || IDENTIFIER.matcher(field.name()).find());
+        UnaryOperator<Expr> isAmount =
+                cell -> Exprs.and(Op.REGEX_FULL_MATCH.of(cell, AMOUNT), Exprs.not(Op.REGEX_SEARCH.of(cell, NO_AMOUNT)));
         List<Step> steps = new ArrayList<>();
-        propose(steps, "numbers", "convertnumbers", amounts);
+        propose(steps, "numbers", "convertnumbers", allMatching(table, others, isAmount));
         propose(steps, "dates", "convertdates", days);
         return steps;
     }

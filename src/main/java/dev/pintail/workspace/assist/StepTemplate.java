@@ -66,7 +66,7 @@ public record StepTemplate(String type, Map<String, @Nullable Object> options) {
     }
 
     /** Calls a method of text on each of a column's values. */
-    public static StepTemplate calling(String column, String method) {
+    static StepTemplate calling(String column, String method) {
         return of("convertx", "field", column, "expression", reference(column) + "." + method + "()");
     }
 

@@ -17,10 +17,9 @@ final class SparkCommand {
 
     static void run(String script, Path folder, TaskMonitor monitor) throws IOException {
         String name = File.separatorChar == '/' ? "spark-sql" : "spark-sql.cmd";
-        Path program = Stream.concat(
-                        Stream.ofNullable(System.getenv("SPARK_HOME")).map(home -> home + "/bin"),
-                        Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "")
-                                .split(File.pathSeparator)))
+        Stream<String> home = Stream.ofNullable(System.getenv("SPARK_HOME")).map(place -> place + "/bin");
+        String path = Objects.requireNonNullElse(System.getenv("PATH"), "");
+        Path program = Stream.concat(home, Stream.of(path.split(File.pathSeparator)))
                 .map(place -> Path.of(place, name).toAbsolutePath())
                 .filter(Files::isExecutable)
                 .findFirst()

@@ -104,14 +104,12 @@ final class AdverityNames {
     private static void reshapeSort(Map<String, @Nullable Object> options) {
         if (options.containsKey("by") && !(options.get("reverse") instanceof String)) {
             boolean descending = take(options, "reverse");
-            options.put(
-                    "by",
-                    Json.items(options.get("by")).stream()
-                            .map(key -> Json.with(
-                                    key instanceof String ? Map.of("field", key) : key,
-                                    "descending",
-                                    descending ? true : Json.members(key).get("descending")))
-                            .toList());
+            List<Object> keys = new ArrayList<>();
+            for (Object key : Json.items(options.get("by"))) {
+                Object direction = descending ? true : Json.members(key).get("descending");
+                keys.add(Json.with(key instanceof String ? Map.of("field", key) : key, "descending", direction));
+            }
+            options.put("by", List.copyOf(keys));
         }
     }
 

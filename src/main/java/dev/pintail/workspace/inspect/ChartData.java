@@ -69,12 +69,9 @@ public record ChartData(List<Point> points, String caption) {
                 .toList();
         long all =
                 found.size() < shape.mostPoints ? found.size() : view.queries().count(points);
-        return new ChartData(
-                found,
-                all == found.size()
-                        ? caption + ", over all rows"
-                        : caption + ": only the " + (largestFirst ? "largest " : "first ")
-                                + Wording.number(found.size()) + " of " + Wording.number(all));
+        String part =
+                (largestFirst ? "largest " : "first ") + Wording.number(found.size()) + " of " + Wording.number(all);
+        return new ChartData(found, caption + (all == found.size() ? ", over all rows" : ": only the " + part));
     }
 
     private static double real(@Nullable Object value) {

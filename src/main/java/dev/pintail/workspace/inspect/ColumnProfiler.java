@@ -105,16 +105,10 @@ public final class ColumnProfiler {
                 ? histogram(scale.orElseThrow(), from, to)
                 : top;
         long failed = failed();
+        long filled = whole(found, valid);
+        long empty = view.count() - filled - failed;
         return new ColumnProfile(
-                field,
-                whole(found, valid),
-                view.count() - whole(found, valid) - failed,
-                failed,
-                whole(found, distinct),
-                facts,
-                top,
-                histogram,
-                habits.apply(found));
+                field, filled, empty, failed, whole(found, distinct), facts, top, histogram, habits.apply(found));
     }
 
     private static void note(Map<String, Column> named, Probe.Facts found, Map<String, String> facts) {

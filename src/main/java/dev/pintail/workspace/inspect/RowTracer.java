@@ -17,6 +17,7 @@ import dev.pintail.project.Project;
 import dev.pintail.step.RowCheck;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
+import dev.pintail.workspace.inspect.ColumnPropagator.Marked;
 import dev.pintail.workspace.preview.PagedTable;
 import dev.pintail.workspace.preview.Preview;
 import dev.pintail.workspace.preview.RowReference;
@@ -43,17 +44,12 @@ public final class RowTracer {
     private final Preview preview;
     private final Project project;
     private final PagedTable start;
-    private final ColumnPropagator.Marked chosen;
+    private final Marked chosen;
     private final List<Column> cell;
     private final List<Wire> wires;
     private final List<RowTrace.Stop> stops = new ArrayList<>();
 
-    public RowTracer(
-            Preview preview,
-            Project project,
-            PagedTable start,
-            ColumnPropagator.Marked chosen,
-            Optional<String> column) {
+    public RowTracer(Preview preview, Project project, PagedTable start, Marked chosen, Optional<String> column) {
         this.preview = preview;
         this.project = project;
         this.start = start;
@@ -64,7 +60,7 @@ public final class RowTracer {
     }
 
     /** Marks the row that starts on a line of one of a source's files. */
-    public static ColumnPropagator.Marked onLine(Table source, Optional<String> name, long line) {
+    public static Marked onLine(Table source, Optional<String> name, long line) {
         List<SourceFile> files = source.origin().files();
         List<String> names = files.stream().map(SourceFile::shown).toList();
         String wanted = name.orElse(null);
@@ -95,7 +91,7 @@ public final class RowTracer {
                     .error();
         }
         RowOrigin origin = source.origin();
-        return new ColumnPropagator.Marked(
+        return new Marked(
                 source, Exprs.and(Op.EQUAL.of(origin.file(), file.shown()), Op.EQUAL.of(origin.record(), before[0])));
     }
 
@@ -127,14 +123,15 @@ public final class RowTracer {
                 .map(Wire::from)
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
-                .map(view -> stop(
-                        view,
-                        RowAncestry.keys(chosen.rows(), view.table()),
-                        () -> RowAncestry.of(chosen.rows(), view.table()),
-                        Column.madeFrom(cell, view.schema().columns())::contains,
-                        ""))
-                .filter(stop -> stop.rows() > 0)
-                .forEach(stops::add);
+                .forEach(view -> {
+                    Table keys = RowAncestry.keys(chosen.rows(), view.table());
+                    Set<Column> used = Column.madeFrom(cell, view.schema().columns());
+                    RowTrace.Stop stop =
+                            stop(view, keys, () -> RowAncestry.of(chosen.rows(), view.table()), used::contains, "");
+                    if (stop.rows() > 0) {
+                        stops.add(stop);
+                    }
+                });
     }
 
     private void onward(String id) {
@@ -200,17 +197,13 @@ public final class RowTracer {
         List<List<@Nullable String>> first = rows.scatteredPage(ROWS_SHOWN);
         boolean source =
                 wires.stream().noneMatch(wire -> wire.to().equals(rows.port().step()));
-        return new RowTrace.Stop(
-                rows.port(),
-                first.size() < ROWS_SHOWN ? first.size() : start.queries().count(keys),
-                rows.schema().names(),
-                first,
-                rows.schema().fields().stream()
-                        .filter(field -> feeds.test(field.column()))
-                        .map(Field::name)
-                        .collect(Collectors.toSet()),
-                source ? places(rows.table()) : List.of(),
-                fate);
+        long count = first.size() < ROWS_SHOWN ? first.size() : start.queries().count(keys);
+        Set<String> feeding = rows.schema().fields().stream()
+                .filter(field -> feeds.test(field.column()))
+                .map(Field::name)
+                .collect(Collectors.toSet());
+        List<RowTrace.Place> places = source ? places(rows.table()) : List.of();
+        return new RowTrace.Stop(rows.port(), count, rows.schema().names(), first, feeding, places, fate);
     }
 
     private List<RowTrace.Place> places(Table rows) {

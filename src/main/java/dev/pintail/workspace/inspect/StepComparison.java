@@ -191,15 +191,14 @@ public final class StepComparison {
     private Map<String, Expr> tests(Paired pairs, RowFilter filter) {
         Map<String, Expr> tests = new LinkedHashMap<>();
         for (Field field : output.schema().fields()) {
-            pairs.before
-                    .find(field.name())
-                    .map(Field::column)
-                    .filter(old -> !old.equals(field.column()))
-                    .filter(old -> filter.column().orElse(field.name()).equals(field.name()))
-                    .map(old -> filter.kind() == RowFilter.Kind.CHANGED
-                            ? differs(old, field.column())
-                            : Exprs.and(Exprs.not(Exprs.isEmpty(old)), Exprs.isEmpty(field.column())))
-                    .ifPresent(test -> tests.put(field.name(), Exprs.and(pairs.hasCome(), test)));
+            Column now = field.column();
+            Column old = pairs.before.find(field.name()).map(Field::column).orElse(now);
+            if (!old.equals(now) && filter.column().orElse(field.name()).equals(field.name())) {
+                Expr test = filter.kind() == RowFilter.Kind.CHANGED
+                        ? differs(old, now)
+                        : Exprs.and(Exprs.not(Exprs.isEmpty(old)), Exprs.isEmpty(now));
+                tests.put(field.name(), Exprs.and(pairs.hasCome(), test));
+            }
         }
         return tests;
     }

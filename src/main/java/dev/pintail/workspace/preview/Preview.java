@@ -95,12 +95,10 @@ public final class Preview {
     }
 
     private boolean isWhole(Source source) {
+        boolean always = wholeSources || !hasHead(source);
         return readWhole.computeIfAbsent(
                 source.key(),
-                key -> wholeSources
-                        || !hasHead(source)
-                        || source.bytes() <= Probe.SMALL_BYTES
-                        || workspace.sources.hasWhole(source));
+                key -> always || source.bytes() <= Probe.SMALL_BYTES || workspace.sources.hasWhole(source));
     }
 
     /** Whether its first rows can be loaded without the others. */

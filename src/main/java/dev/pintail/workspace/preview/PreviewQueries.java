@@ -120,13 +120,14 @@ public final class PreviewQueries extends QueryRunner {
         Set<Column> columns = new LinkedHashSet<>(table.schema().columns());
         columns.addAll(ColumnPropagator.keys(table));
         Query query = new Query(table.rel(), List.copyOf(columns), List.of());
-        cache.filter(kept -> kept.eager || Rels.bytes(table.rel()) > SMALL_BYTES)
-                .filter(kept -> kept.tableCache.hasRoomFor(TableCache.bytes(count(table), columns)))
-                .ifPresent(kept -> {
-                    try (TableCache.Lease lease = kept.tableCache.new Lease()) {
-                        new CachedQueryRewriter(kept, lease, planned, ownPrints(), this, query).keep(table.rel());
-                    }
-                });
+        PreviewCache kept = cache.orElse(null);
+        if (kept != null
+                && (kept.eager || Rels.bytes(table.rel()) > SMALL_BYTES)
+                && kept.tableCache.hasRoomFor(TableCache.bytes(count(table), columns))) {
+            try (TableCache.Lease lease = kept.tableCache.new Lease()) {
+                new CachedQueryRewriter(kept, lease, planned, ownPrints(), this, query).keep(table.rel());
+            }
+        }
     }
 
     private Fingerprints ownPrints() {

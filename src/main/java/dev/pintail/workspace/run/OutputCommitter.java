@@ -35,7 +35,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Takes a run's outputs from the engine to their places. Nothing shows there until it is committed. */
 final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destination {
@@ -220,11 +219,10 @@ final class OutputCommitter implements AutoCloseable, PartitionedWriter.Destinat
     }
 
     private static DiagnosticException partlyCommitted(DiagnosticException cause, List<String> steps) {
-        Diagnostic committed = Diagnostic.failed(
-                        "Another database had already committed the rows of " + Wording.list(steps) + ".")
-                .withHint("A step among these that appends would add them twice, so disable it for the next run.");
-        return new DiagnosticException(Stream.concat(cause.diagnostics().stream(), Stream.of(committed))
-                .toList());
+        List<Diagnostic> all = new ArrayList<>(cause.diagnostics());
+        all.add(Diagnostic.failed("Another database had already committed the rows of " + Wording.list(steps) + ".")
+                .withHint("A step among these that appends would add them twice, so disable it for the next run."));
+        return new DiagnosticException(List.copyOf(all));
     }
 
     @Override

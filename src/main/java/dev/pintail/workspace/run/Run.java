@@ -9,7 +9,7 @@ import dev.pintail.engine.EngineException;
 import dev.pintail.engine.Session;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.engine.output.AtomicFiles;
-import dev.pintail.engine.vector.CsvFunctions;
+import dev.pintail.engine.vector.CsvFunctions.RunScope;
 import dev.pintail.plan.Job;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Probe;
@@ -40,6 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** One attempt to carry out a planned project. Its outputs appear only if all of it succeeds. */
 public final class Run {
@@ -115,7 +116,7 @@ public final class Run {
 
     private RunReport execute(Job optimized, Function<Rel.Scan, Optional<String>> loaded) {
         try (OutputCommitter committer = new OutputCommitter(OverwriteGuard.of(planner, job.outputs()));
-                CsvFunctions.RunScope tableFunctions = database.csvFunctions().open()) {
+                RunScope tableFunctions = database.csvFunctions().open()) {
             RunScript script = script(optimized, loaded, tableFunctions, committer);
             RunReport rows = queries.on(scans, session -> report(script, session, tableFunctions, committer));
             List<Diagnostic> diagnostics = new ArrayList<>(rows.diagnostics());
@@ -130,22 +131,17 @@ public final class Run {
     private RunScript script(
             Job optimized,
             Function<Rel.Scan, Optional<String>> loaded,
-            CsvFunctions.RunScope tableFunctions,
+            RunScope tableFunctions,
             OutputCommitter committer) {
 
         ScanPlanner scanPlan = ScanPlanner.of(optimized);
-        return DuckDbSql.run(
-                scanPlan,
-                loaded,
-                scan -> tableFunctions.add(
-                        ((Source.Delimited) scan.source()).table(),
-                        Objects.requireNonNull(scanPlan.scans().get(scan))),
-                database.counters()::open,
-                committer::target);
+        ToLongFunction<Rel.Scan> register = scan -> tableFunctions.add(
+                ((Source.Delimited) scan.source()).table(),
+                Objects.requireNonNull(scanPlan.scans().get(scan)));
+        return DuckDbSql.run(scanPlan, loaded, register, database.counters()::open, committer::target);
     }
 
-    private RunReport report(
-            RunScript script, Session session, CsvFunctions.RunScope tableFunctions, OutputCommitter committer) {
+    private RunReport report(RunScript script, Session session, RunScope tableFunctions, OutputCommitter committer) {
         double shares = (double)
                 script.statements().stream().filter(RunScript.Statement::heavy).count();
         int done = 0;

@@ -123,38 +123,23 @@ public record RunReport(List<Written> written, List<Diagnostic> diagnostics, Lis
             Stream.of(Receipt.Role.values())
                     .forEach(role -> lines.put(role.label(), receipt.lines().getOrDefault(role, 0L)));
         }
-        return object(
-                "step",
-                read.step,
-                "file",
-                receipt.file(),
-                "form",
-                receipt.form(),
-                "rows",
-                receipt.rows() < 0 ? null : receipt.rows(),
-                "lines",
-                lines,
+        Map<String, @Nullable Object> json = object("step", read.step, "file", receipt.file(), "form", receipt.form());
+        json.put("rows", receipt.rows() < 0 ? null : receipt.rows());
+        json.put("lines", lines);
+        json.put(
                 "set_aside",
                 receipt.setAside().stream()
                         .map(entry -> object(
                                 "line", entry.line(), "role", entry.role().label(), "text", entry.text()))
-                        .toList(),
-                "totals",
-                receipt.totals().stream().map(RunReport::json).toList());
+                        .toList());
+        json.put("totals", receipt.totals().stream().map(RunReport::json).toList());
+        return json;
     }
 
     private static Map<String, @Nullable Object> json(Receipt.Total total) {
-        return object(
-                "line",
-                total.line(),
-                "column",
-                total.column(),
-                "stated",
-                total.stated(),
-                "sum",
-                total.sum(),
-                "adds_up",
-                total.addsUp());
+        Map<String, @Nullable Object> json = object("line", total.line(), "column", total.column());
+        json.putAll(object("stated", total.stated(), "sum", total.sum(), "adds_up", total.addsUp()));
+        return json;
     }
 
     /** From keys and values in turn. */

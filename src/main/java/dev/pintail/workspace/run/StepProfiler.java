@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -113,8 +114,8 @@ public final class StepProfiler implements ProjectPlanner.Ports {
             }
             long failed = plan.checks().stream()
                     .filter(FailureHandling::countsFailures)
-                    .map(check -> count.apply(check.check().failure()))
-                    .mapToLong(number -> number == null ? 0 : number)
+                    .mapToLong(check ->
+                            Objects.requireNonNullElse(count.apply(check.check().failure()), 0L))
                     .sum();
             double time = planner.seconds(step.id()) + seconds.getOrDefault(step.id(), 0.0);
             figures.add(new RunReport.StepFigures(step.id(), step.type(), in, out, ports, failed, time));

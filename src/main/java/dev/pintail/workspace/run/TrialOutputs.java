@@ -26,11 +26,8 @@ public final class TrialOutputs {
                 table ? List.of(output.step(), output.shown()) : output.path(),
                 key -> folder.resolve((places.size() + 1) + "-"
                         + (table ? "table.ndjson" : output.path().getFileName())));
+        Output.Format format = table ? new Output.JsonRecords(false) : output.format();
         return new Output(
-                output.table(),
-                table ? new Output.JsonRecords(false) : output.format(),
-                place,
-                output.shown(),
-                output.parts().fresh());
+                output.table(), format, place, output.shown(), output.parts().fresh());
     }
 }

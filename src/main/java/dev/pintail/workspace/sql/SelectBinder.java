@@ -47,12 +47,8 @@ public final class SelectBinder {
         Rel rel = new Rel.Sql(step, inputs, List.copyOf(views), text, schema.columns(), position);
         Table first = tables.values().iterator().next();
         RowOrder order = new RowOrder(List.of(SortKey.ascending(position)), true);
-        Table result = new Table(
-                step,
-                rel,
-                schema,
-                order,
-                RowOrigin.UNKNOWN.withMeta(first.origin().constantMeta()));
+        RowOrigin origin = RowOrigin.UNKNOWN.withMeta(first.origin().constantMeta());
+        Table result = new Table(step, rel, schema, order, origin);
         requireRuns(result, probe);
         List<SortKey> byAll = schema.columns().stream().map(SortKey::ascending).toList();
         return outcome.settlesOrder ? result : result.sortBy(byAll);

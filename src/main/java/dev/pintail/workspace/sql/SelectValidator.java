@@ -57,10 +57,9 @@ final class SelectValidator {
         inputs.forEach(name -> tables.add(name.toLowerCase(Locale.ROOT)));
         for (Map<String, @Nullable Object> node : nodes) {
             // A name that could be a path is never taken as one of the query's own, whatever scope defines it.
-            Stream.concat(
-                            Stream.of(text(node, "cte_name")),
-                            Json.items(Json.members(node.get("cte_map")).get("map")).stream()
-                                    .map(entry -> text(entry, "key")))
+            List<@Nullable Object> ctes =
+                    Json.items(Json.members(node.get("cte_map")).get("map"));
+            Stream.concat(Stream.of(text(node, "cte_name")), ctes.stream().map(entry -> text(entry, "key")))
                     .filter(name -> name.matches("[\\p{L}\\p{N}_ -]+"))
                     .forEach(tables::add);
         }

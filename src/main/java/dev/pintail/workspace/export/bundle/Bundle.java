@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A folder that runs a project on a server: its own files, the libraries that it needs, and scripts to start it. */
 public final class Bundle {
@@ -30,15 +29,17 @@ public final class Bundle {
         BundleLayout layout = new BundleLayout(document);
         try {
             BundleFolder target = new BundleFolder(folder);
-            Stream.concat(layout.dependencies.projects.keySet().stream(), layout.parts().values().stream())
-                    .filter(file -> OverwriteGuard.real(file).startsWith(OverwriteGuard.real(folder.toAbsolutePath())))
-                    .findFirst()
-                    .ifPresent(file -> {
-                        throw Diagnostic.invalid("The project's own " + Wording.quote(file.toString())
-                                        + " lies in the bundle's folder.")
-                                .withHint("Name another folder.")
-                                .error();
-                    });
+            List<Path> own = new ArrayList<>(layout.dependencies.projects.keySet());
+            own.addAll(layout.parts().values());
+            for (Path file : own) {
+                if (OverwriteGuard.real(file).startsWith(OverwriteGuard.real(folder.toAbsolutePath()))) {
+                    String message =
+                            "The project's own " + Wording.quote(file.toString()) + " lies in the bundle's folder.";
+                    throw Diagnostic.invalid(message)
+                            .withHint("Name another folder.")
+                            .error();
+                }
+            }
             List<Diagnostic> warnings = new ArrayList<>(layout.dependencies.warnings);
             warnings.addAll(target.write(files(document, layout), monitor));
             return warnings;
