@@ -12,6 +12,7 @@ import dev.pintail.plan.Source;
 import dev.pintail.sql.duckdb.DuckDbSql;
 import dev.pintail.step.io.table.FileStamps;
 import dev.pintail.step.option.Parameters;
+import dev.pintail.workspace.QueryRunner.Sampling;
 import dev.pintail.workspace.export.ExportTarget;
 import dev.pintail.workspace.export.Exporter;
 import dev.pintail.workspace.preview.Preview;
@@ -29,7 +30,7 @@ import java.util.function.Function;
 /**
  * Checks, runs, exports and previews projects on one engine. Its methods block, and recurse as deep as a pipeline is
  * long: call them on a thread from {@link #threads}. They throw {@link DiagnosticException} for what a user must mend,
- * and {@link CancellationException} once their control is cancelled.
+ * and {@link CancellationException} once their monitor is cancelled.
  */
 public final class Workspace implements AutoCloseable {
     private static final int ANSWERS_KEPT = 500;
@@ -57,21 +58,20 @@ public final class Workspace implements AutoCloseable {
 
     /** @param connect whether databases and the network may be contacted; if not, a step that needs them gets a warning */
     public List<Diagnostic> check(ProjectDocument document, boolean connect, TaskMonitor monitor) {
-        return planned(sampling -> {
-                    QueryRunner queries = queries(answers, monitor, sampling);
-                    if (!connect) {
-                        queries.guardContacts(place -> {
-                            throw Diagnostic.warning(
-                                            "It was not checked, nor were the steps that take its rows, since that would contact "
-                                                    + place + ".")
-                                    .withHint("Add --connect to allow it.")
-                                    .error();
-                        });
-                    }
-                    return attempt(document, queries, false);
-                })
-                .planner
-                .diagnostics();
+        Attempt attempt = planned(sampling -> {
+            QueryRunner queries = queries(answers, monitor, sampling);
+            if (!connect) {
+                queries.guardContacts(place -> {
+                    throw Diagnostic.warning(
+                                    "It was not checked, nor were the steps that take its rows, since that would contact "
+                                            + place + ".")
+                            .withHint("Add --connect to allow it.")
+                            .error();
+                });
+            }
+            return attempt(document, queries, false);
+        });
+        return attempt.planner.diagnostics();
     }
 
     public RunReport run(ProjectDocument document, TaskMonitor monitor) {
@@ -93,7 +93,7 @@ public final class Workspace implements AutoCloseable {
 
     public RunReport run(ProjectDocument document, Run.Mode mode, LruCache known, TaskMonitor monitor) {
         monitor.report("Planning", -1);
-        Function<QueryRunner.Sampling, Attempt> attempts =
+        Function<Sampling, Attempt> attempts =
                 sampling -> attempt(document, queries(known, monitor, sampling), mode.measured());
         Attempt first = planned(attempts);
         if (mode.trial().isEmpty() && first.planner.errors().isEmpty()) {
@@ -102,18 +102,17 @@ public final class Workspace implements AutoCloseable {
         try {
             return run(first, attempts, mode, monitor);
         } catch (DiagnosticException e) {
-            // Whatever else has gone wrong may have come of that.
+            // A file that has changed during the run may be the real cause.
             FileStamps.of(first.queries).requireUnchanged();
             throw e;
         }
     }
 
-    private RunReport run(
-            Attempt first, Function<QueryRunner.Sampling, Attempt> attempts, Run.Mode mode, TaskMonitor monitor) {
+    private RunReport run(Attempt first, Function<Sampling, Attempt> attempts, Run.Mode mode, TaskMonitor monitor) {
         Attempt attempt = first;
         while (true) {
             attempt.planner.requireValid();
-            Run run = new Run(attempt.planner, attempt.queries, database, attempt.meter, mode.trial(), monitor);
+            Run run = new Run(attempt.planner, attempt.queries, database, attempt.profiler, mode.trial(), monitor);
             try {
                 return run.execute(filesDirectly(monitor));
             } catch (RestartException e) {
@@ -127,7 +126,7 @@ public final class Workspace implements AutoCloseable {
             }
             FileStamps.of(attempt.queries).requireUnchanged();
             monitor.report("Planning from all rows", -1);
-            attempt = attempts.apply(QueryRunner.Sampling.EXACT);
+            attempt = attempts.apply(Sampling.EXACT);
         }
     }
 
@@ -135,37 +134,33 @@ public final class Workspace implements AutoCloseable {
         return target.exporter(this, document, monitor);
     }
 
-    /** A look that takes no longer than a large file's first rows do, and so may be partial. */
+    /** A preview that takes no longer than a large file's first rows do, and so may be partial. */
     public Preview previewSample(ProjectDocument document, TaskMonitor monitor) {
         return new Preview(this, document, monitor, false);
     }
 
-    /** A look at all the rows, which waits for the sources to load. */
+    /** A preview of all the rows, which waits for the sources to load. */
     public Preview previewAll(ProjectDocument document, TaskMonitor monitor) {
         return new Preview(this, document, monitor, true);
     }
 
-    private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> meter) {}
+    private record Attempt(ProjectPlanner planner, QueryRunner queries, Optional<StepProfiler> profiler) {}
 
     /** From the first rows, unless that gives errors, which all the rows may settle. */
-    private static Attempt planned(Function<QueryRunner.Sampling, Attempt> attempts) {
-        Attempt guess = attempts.apply(QueryRunner.Sampling.GUESS);
-        return !guess.planner.errors().isEmpty() && guess.queries.guessed()
-                ? attempts.apply(QueryRunner.Sampling.EXACT)
-                : guess;
+    private static Attempt planned(Function<Sampling, Attempt> attempts) {
+        Attempt guess = attempts.apply(Sampling.GUESS);
+        return !guess.planner.errors().isEmpty() && guess.queries.guessed() ? attempts.apply(Sampling.EXACT) : guess;
     }
 
     private static Attempt attempt(ProjectDocument document, QueryRunner queries, boolean measured) {
-        Optional<StepProfiler> meter = measured ? Optional.of(new StepProfiler(document.project())) : Optional.empty();
-        ProjectPlanner.Ports ports = measured ? meter.get() : ProjectPlanner.Ports.AS_THEY_ARE;
-        return new Attempt(
-                new ProjectPlanner(
-                        document, queries, new Parameters(document.project().parameters()), ports),
-                queries,
-                meter);
+        Optional<StepProfiler> profiler =
+                measured ? Optional.of(new StepProfiler(document.project())) : Optional.empty();
+        ProjectPlanner.Ports ports = measured ? profiler.get() : ProjectPlanner.Ports.AS_THEY_ARE;
+        Parameters parameters = new Parameters(document.project().parameters());
+        return new Attempt(new ProjectPlanner(document, queries, parameters, ports), queries, profiler);
     }
 
-    public QueryRunner queries(LruCache known, TaskMonitor monitor, QueryRunner.Sampling sampling) {
+    public QueryRunner queries(LruCache known, TaskMonitor monitor, Sampling sampling) {
         return new QueryRunner(database, known, monitor, filesDirectly(monitor), sampling);
     }
 

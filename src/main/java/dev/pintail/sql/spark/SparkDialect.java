@@ -43,15 +43,15 @@ final class SparkDialect implements SqlDialect {
             case JSON -> SparkCode.text(SparkJson.compact(value.toString()));
             case BOOLEAN -> value.toString();
             case INTEGER -> (Long) value < 0 ? "(" + value + "L)" : value + "L";
-            default ->
-                "CAST('"
-                        + (value instanceof BigDecimal exact
-                                ? exact.toPlainString()
-                                : value instanceof LocalDateTime time
-                                        ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
-                                        : value)
-                        + "' AS " + SparkCode.type(type) + ")";
+            default -> "CAST('" + spelt(value) + "' AS " + SparkCode.type(type) + ")";
         };
+    }
+
+    private static String spelt(Object value) {
+        if (value instanceof LocalDateTime time) {
+            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+        }
+        return value instanceof BigDecimal exact ? exact.toPlainString() : value.toString();
     }
 
     @Override
@@ -138,14 +138,13 @@ final class SparkDialect implements SqlDialect {
                 ? lists.get(0)
                 : "arrays_zip("
                         + lists.stream().map(list -> "concat(" + list + ")").collect(Collectors.joining(", ")) + ")";
-        return new Unnesting(
-                IntStream.range(0, lists.size())
-                        .mapToObj(i ->
-                                name + "." + identifier(alias + " item") + (lists.size() == 1 ? "" : ".`" + i + "`"))
-                        .toList(),
-                name + "." + identifier(alias + " index") + " + 1L",
-                "\nLATERAL VIEW posexplode(" + zipped + ") " + name + " AS " + identifier(alias + " index") + ", "
-                        + identifier(alias + " item"));
+        String item = identifier(alias + " item");
+        String index = identifier(alias + " index");
+        List<String> items = IntStream.range(0, lists.size())
+                .mapToObj(i -> name + "." + item + (lists.size() == 1 ? "" : ".`" + i + "`"))
+                .toList();
+        String clause = "\nLATERAL VIEW posexplode(" + zipped + ") " + name + " AS " + index + ", " + item;
+        return new Unnesting(items, name + "." + index + " + 1L", clause);
     }
 
     @Override

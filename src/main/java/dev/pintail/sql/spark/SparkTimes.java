@@ -18,29 +18,12 @@ record SparkTimes(SparkCode code) {
     private static final String MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec";
     private static final String DAYS = "mon|tues|wednes|thurs|fri|satur|sun";
 
-    private static final Map<String, String> LETTERS = Map.ofEntries(
-            Map.entry("%m", "MM"),
-            Map.entry("%-m", "M"),
-            Map.entry("%d", "dd"),
-            Map.entry("%-d", "d"),
-            Map.entry("%H", "HH"),
-            Map.entry("%-H", "H"),
-            Map.entry("%I", "hh"),
-            Map.entry("%-I", "h"),
-            Map.entry("%M", "mm"),
-            Map.entry("%-M", "m"),
-            Map.entry("%S", "ss"),
-            Map.entry("%-S", "s"),
-            Map.entry("%j", "DDD"),
-            Map.entry("%-j", "D"),
-            Map.entry("%y", "yy"),
-            Map.entry("%Y", "yyyy"),
-            Map.entry("%f", "SSSSSS"),
-            Map.entry("%p", "a"),
-            Map.entry("%b", "MMM"),
-            Map.entry("%B", "MMMM"),
-            Map.entry("%a", "EEE"),
-            Map.entry("%A", "EEEE"));
+    /** Spark's letters for the codes of numbers. The code without padding, such as %-m, takes only the first. */
+    private static final Map<String, String> NUMBERS =
+            Map.of("%m", "MM", "%d", "dd", "%H", "HH", "%I", "hh", "%M", "mm", "%S", "ss", "%j", "DDD");
+
+    private static final Map<String, String> OTHERS = Map.of(
+            "%y", "yy", "%Y", "yyyy", "%f", "SSSSSS", "%p", "a", "%b", "MMM", "%B", "MMMM", "%a", "EEE", "%A", "EEEE");
 
     static String part(String name, String time) {
         return switch (name) {
@@ -61,22 +44,27 @@ record SparkTimes(SparkCode code) {
         return code.let(
                 value,
                 time -> parts(format).stream()
-                        .map(part -> LETTERS.containsKey(part)
-                                ? "date_format(" + time + ", '" + LETTERS.get(part) + "')"
-                                : switch (part) {
-                                    case "%%" -> "'%'";
-                                    case "%-y" -> "string(year(" + time + ") % 100)";
-                                    case "%u" -> "string(" + part("isodow", time) + ")";
-                                    case "%w" -> "string(dayofweek(" + time + ") - 1)";
-                                    case "%G" -> "lpad(" + part("isoyear", time) + ", 4, '0')";
-                                    case "%V" -> "lpad(" + part("week", time) + ", 2, '0')";
-                                    case "%U" ->
-                                        "lpad((dayofyear(" + time + ") + 7 - dayofweek(" + time + ")) div 7, 2, '0')";
-                                    case "%W" ->
-                                        "lpad((dayofyear(" + time + ") + 6 - weekday(" + time + ")) div 7, 2, '0')";
-                                    default -> text(part);
-                                })
+                        .map(part -> formatPart(part, time))
                         .collect(Collectors.joining(", ", "CASE WHEN " + time + " IS NOT NULL THEN concat(", ") END")));
+    }
+
+    private static String formatPart(String part, String time) {
+        String letters = NUMBERS.getOrDefault(part, OTHERS.get(part));
+        String padded = part.startsWith("%-") ? NUMBERS.get("%" + part.substring(2)) : null;
+        if (padded != null) {
+            letters = padded.substring(0, 1);
+        }
+        return switch (part) {
+            case "%%" -> "'%'";
+            case "%-y" -> "string(year(" + time + ") % 100)";
+            case "%u" -> "string(" + part("isodow", time) + ")";
+            case "%w" -> "string(dayofweek(" + time + ") - 1)";
+            case "%G" -> "lpad(" + part("isoyear", time) + ", 4, '0')";
+            case "%V" -> "lpad(" + part("week", time) + ", 2, '0')";
+            case "%U" -> "lpad((dayofyear(" + time + ") + 7 - dayofweek(" + time + ")) div 7, 2, '0')";
+            case "%W" -> "lpad((dayofyear(" + time + ") + 6 - weekday(" + time + ")) div 7, 2, '0')";
+            default -> letters == null ? text(part) : "date_format(" + time + ", '" + letters + "')";
+        };
     }
 
     /** As DuckDB reads: each number takes as many digits as it may have, and white space stands for any. */
@@ -93,14 +81,12 @@ record SparkTimes(SparkCode code) {
             }
         }
         String whole = text(pattern + "\\s*\\z");
-        return code.let(
-                value,
-                text -> when(
-                        "rlike(" + text + ", " + whole + ")",
-                        time(
-                                fields,
-                                letter -> "regexp_extract(" + text + ", " + whole + ", " + (fields.indexOf(letter) + 1)
-                                        + ")")));
+        return code.let(value, text -> {
+            String arguments = "(" + text + ", " + whole;
+            String time =
+                    time(fields, letter -> "regexp_extract" + arguments + ", " + (fields.indexOf(letter) + 1) + ")");
+            return when("rlike" + arguments + ")", time);
+        });
     }
 
     private static String field(char letter) {
@@ -147,13 +133,14 @@ record SparkTimes(SparkCode code) {
                     (day, start) ->
                             when(day + " BETWEEN 1 AND 366", "timestampadd(DAY, " + day + " - 1, " + start + ")"));
         }
-        String local = time;
-        return !fields.contains('z')
-                ? local
-                : code.let(
-                        "rpad(replace(" + found.apply('z') + ", ':', ''), 5, '0')",
-                        offset -> "timestampadd(MINUTE, (int(substr(" + offset + ", 2, 2)) * 60 + int(right(" + offset
-                                + ", 2))) * " + when("startswith(" + offset + ", '-')", "1", "-1") + ", " + local
-                                + ")");
+        return fields.contains('z') ? toUtc(time, found.apply('z')) : time;
+    }
+
+    private String toUtc(String local, String zone) {
+        return code.let("rpad(replace(" + zone + ", ':', ''), 5, '0')", offset -> {
+            String minutes = "(int(substr(" + offset + ", 2, 2)) * 60 + int(right(" + offset + ", 2)))";
+            String sign = when("startswith(" + offset + ", '-')", "1", "-1");
+            return "timestampadd(MINUTE, " + minutes + " * " + sign + ", " + local + ")";
+        });
     }
 }

@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds steps by what a user might call them. */
-public final class StepSearch {
+final class StepSearch {
     private static final int NO_MATCH = 5;
 
     private StepSearch() {}
 
     /** Those whose name or title starts with the words come first, then by an alias, then by any of their text. */
-    public static List<StepType> search(String query) {
+    static List<StepType> search(String query) {
         String wanted = query.strip().toLowerCase(Locale.ROOT);
         return Steps.all().stream()
                 .flatMap(type -> entries(type, wanted))
@@ -66,13 +66,14 @@ public final class StepSearch {
         }
         Predicate<String> holdsAllWords =
                 text -> Pattern.compile("\\s+").splitAsStream(wanted).allMatch(text::contains);
-        return holdsAllWords.test(all)
-                ? 3
-                : holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
+        if (holdsAllWords.test(all)) {
+            return 3;
+        }
+        return holdsAllWords.test(all + " " + type.help().toLowerCase(Locale.ROOT)) ? 4 : NO_MATCH;
     }
 
     /** A step's settings in a line: the values of its options, in the order of its form. */
-    public static String summary(Step step) {
+    static String summary(Step step) {
         List<Option<?>> options = Steps.named(step.type()).map(StepType::options).orElse(List.of()).stream()
                 .filter(option -> !Detections.isDetail(step, option.name()))
                 .toList();

@@ -1,5 +1,6 @@
 package dev.pintail.ui.model;
 
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Field;
@@ -14,7 +15,6 @@ import dev.pintail.workspace.preview.PagedTable;
 import dev.pintail.workspace.preview.Preview;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -50,10 +50,11 @@ public record StepPreview(
             inputs.forEach((name, view) -> schemas.put(name, view.schema()));
             Optional<PagedTable> input = Optional.ofNullable(inputs.get(Wire.INPUT));
             Optional<PagedTable> output = preview.view(port);
-            Set<Column> made = new HashSet<>(input.flatMap(unused -> output)
-                    .map(view -> view.schema().columns())
-                    .orElse(List.of()));
-            input.ifPresent(view -> view.schema().columns().forEach(made::remove));
+            Set<Column> made = new HashSet<>();
+            if (input.isPresent() && output.isPresent()) {
+                made.addAll(output.get().schema().columns());
+                input.get().schema().columns().forEach(made::remove);
+            }
             Optional<StepComparison> change = preview.change(port);
             if (made.isEmpty()) {
                 change.map(StepComparison::deciding).ifPresent(made::addAll);
@@ -64,27 +65,15 @@ public record StepPreview(
             BeforeAfterRows sides =
                     change.map(focus::on).orElseGet(() -> focus.arrange(new BeforeAfterRows(input, output, false)));
             before = sides.before().map(view -> new GridModel(view, names(input, used), background, monitor));
-            return new StepPreview(
-                    port,
-                    focus,
-                    schemas,
-                    before,
-                    sides.after().map(view -> new GridModel(view, names(output, made), background, monitor)),
-                    sides.aligned(),
-                    change.filter(StepComparison::isGrouped).isPresent(),
-                    preview.sqlOnDemand(port).orElse(() -> ""),
-                    output.isPresent() ? "" : obstacle(preview, port));
+            Optional<GridModel> after =
+                    sides.after().map(view -> new GridModel(view, names(output, made), background, monitor));
+            boolean grouped = change.filter(StepComparison::isGrouped).isPresent();
+            Supplier<String> sql = preview.sqlOnDemand(port).orElse(() -> "");
+            String obstacle = output.isPresent() ? "" : obstacle(preview, port);
+            return new StepPreview(port, focus, schemas, before, after, sides.aligned(), grouped, sql, obstacle);
         } catch (DiagnosticException e) {
-            return new StepPreview(
-                    port,
-                    focus,
-                    schemas,
-                    before,
-                    Optional.empty(),
-                    false,
-                    false,
-                    () -> "",
-                    e.diagnostics().get(0).advice());
+            String obstacle = e.diagnostics().get(0).advice();
+            return new StepPreview(port, focus, schemas, before, Optional.empty(), false, false, () -> "", obstacle);
         }
     }
 
@@ -97,14 +86,11 @@ public record StepPreview(
     }
 
     private static String obstacle(Preview preview, Port port) {
-        return preview.diagnostics(port.step()).stream()
-                .filter(diagnostic -> diagnostic.severity().isError())
-                .findFirst()
-                .map(diagnostic ->
-                        preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice())
-                .orElse(
-                        preview.isPlanned(port.step())
-                                ? "This step is disabled."
-                                : "A step before this one has an error.");
+        for (Diagnostic diagnostic : preview.diagnostics(port.step())) {
+            if (diagnostic.severity().isError()) {
+                return preview.label(diagnostic).map(label -> label + ": ").orElse("") + diagnostic.advice();
+            }
+        }
+        return preview.isPlanned(port.step()) ? "This step is disabled." : "A step before this one has an error.";
     }
 }

@@ -53,8 +53,8 @@ public final class DraftRecovery implements AutoCloseable {
         this.copy = settings.folder().resolve(ProcessHandle.current().pid() + "-" + System.nanoTime() + SUFFIX);
         IN_USE.add(copy);
         InvalidationListener follow = changed -> {
-            latest = Optional.of(new Draft(model.document(), model.hasFile(), copy))
-                    .filter(draft -> model.changedProperty().get());
+            Draft draft = new Draft(model.document(), model.hasFile(), copy);
+            latest = model.changedProperty().get() ? Optional.of(draft) : Optional.empty();
             if (!writer.isShutdown() && !due.getAndSet(true)) {
                 Future<?> unused = writer.schedule(this::write, DELAY_MILLIS, TimeUnit.MILLISECONDS);
             }
@@ -88,11 +88,11 @@ public final class DraftRecovery implements AutoCloseable {
     }
 
     /** The user has chosen to lose the unsaved work. */
-    public void abandon() {
+    void abandon() {
         latest = Optional.empty();
     }
 
-    public List<Draft> leftBehind() {
+    List<Draft> leftBehind() {
         File[] copies = settings.folder().toFile().listFiles((folder, name) -> name.matches("\\d{1,18}-.*\\" + SUFFIX));
         return Stream.of(copies == null ? new File[0] : copies)
                 .map(File::toPath)

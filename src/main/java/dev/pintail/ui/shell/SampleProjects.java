@@ -13,6 +13,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,11 +22,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The sample projects that are packaged with the program. */
-public final class SampleProjects {
+final class SampleProjects {
     private static final String PLACE = "dev/pintail/samples";
 
-    public record Sample(String name, String description) {
-        public String title() {
+    record Sample(String name, String description) {
+        String title() {
             return name.substring(0, 1).toUpperCase(Locale.ROOT)
                     + name.substring(1).replace('-', ' ');
         }
@@ -37,7 +38,7 @@ public final class SampleProjects {
 
     private SampleProjects() {}
 
-    public static List<Sample> all() {
+    static List<Sample> all() {
         return packaged(folder -> {
             if (!Files.isDirectory(folder)) {
                 return List.of();
@@ -50,9 +51,8 @@ public final class SampleProjects {
                     Project project = ProjectDocument.parse(Files.readString(projectIn(sample)), Path.of(name))
                             .project();
                     Object note = project.steps().get(0).options().get(StepType.NOTE.name());
-                    samples.add(new Sample(
-                            name,
-                            Objects.toString(note, Wording.count(project.steps().size(), "step"))));
+                    String size = Wording.count(project.steps().size(), "step");
+                    samples.add(new Sample(name, Objects.toString(note, size)));
                 }
             }
             samples.sort(Comparator.comparing(Sample::name));
@@ -61,7 +61,7 @@ public final class SampleProjects {
     }
 
     /** The project file of the user's own copy, which is made the first time. */
-    public static Path unpack(Sample sample, Settings settings) {
+    static Path unpack(Sample sample, Settings settings) {
         return packaged(folder -> {
             Path source = folder.resolve(sample.name);
             Path target = settings.privateFolder().resolve("samples").resolve(sample.name);
@@ -84,11 +84,8 @@ public final class SampleProjects {
 
     private static <T> T packaged(Reading<T> reading) {
         try {
-            Path code = Path.of(SampleProjects.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
+            CodeSource source = SampleProjects.class.getProtectionDomain().getCodeSource();
+            Path code = Path.of(source.getLocation().toURI());
             try (java.nio.file.FileSystem jar = Files.isDirectory(code) ? null : FileSystems.newFileSystem(code)) {
                 return reading.from(jar == null ? code.resolve(PLACE) : jar.getPath(PLACE));
             }

@@ -2,6 +2,8 @@ package dev.pintail.ui.shell;
 
 import dev.pintail.ui.control.Controls;
 import dev.pintail.ui.model.Settings;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -26,56 +28,32 @@ final class WelcomePane extends ScrollPane {
         ImageView logo = new ImageView(MainWindow.logo());
         logo.setFitWidth(LOGO);
         logo.setFitHeight(LOGO);
-        HBox banner = Controls.styled(
-                new HBox(
-                        logo,
-                        new VBox(
-                                Controls.label("Pintail", "welcome-title"),
-                                Controls.label(
-                                        "Clean, join and total your data, and see exactly what each step did.",
-                                        "muted"))),
-                "welcome-banner");
-        VBox start = column(
-                "Start",
-                List.of(
-                        tile(
-                                "mdi2f-file-table-outline",
-                                "Start from a data file…",
-                                "Or drop one anywhere on this window.",
-                                files::addFile),
-                        tile(
-                                "mdi2p-plus",
-                                "Start with an empty canvas",
-                                "Drag steps in from the palette.",
-                                files::startNew),
-                        tile(
-                                "mdi2f-folder-open-outline",
-                                "Open a project…",
-                                "A .pintail file.",
-                                files::chooseProject)));
-        List<Node> recent = settings.recent().stream()
-                .limit(4)
-                .map(file -> tile(
-                        "mdi2h-history",
-                        String.valueOf(file.getFileName()),
-                        String.valueOf(file.getParent()),
-                        () -> files.open(file)))
-                .toList();
-        start.getChildren()
-                .add(column(
-                        "Recent",
-                        recent.isEmpty()
-                                ? List.of(Controls.label("The projects that you open will be listed here.", "muted"))
-                                : recent));
-        VBox samples = column(
-                "Samples",
-                SampleProjects.all().stream()
-                        .map(sample -> tile(
-                                "mdi2f-flask-outline",
-                                sample.title(),
-                                sample.description(),
-                                () -> shell.attempt(() -> files.open(SampleProjects.unpack(sample, settings)))))
-                        .toList());
+        Node slogan = Controls.label("Clean, join and total your data, and see exactly what each step did.", "muted");
+        VBox heading = new VBox(Controls.label("Pintail", "welcome-title"), slogan);
+        HBox banner = Controls.styled(new HBox(logo, heading), "welcome-banner");
+        Node fromFile = tile(
+                "mdi2f-file-table-outline",
+                "Start from a data file…",
+                "Or drop one anywhere on this window.",
+                files::addFile);
+        Node empty =
+                tile("mdi2p-plus", "Start with an empty canvas", "Drag steps in from the palette.", files::startNew);
+        Node open = tile("mdi2f-folder-open-outline", "Open a project…", "A .pintail file.", files::chooseProject);
+        VBox start = column("Start", List.of(fromFile, empty, open));
+        List<Node> recent = new ArrayList<>();
+        for (Path file : settings.recent().stream().limit(4).toList()) {
+            String name = String.valueOf(file.getFileName());
+            recent.add(tile("mdi2h-history", name, String.valueOf(file.getParent()), () -> files.open(file)));
+        }
+        if (recent.isEmpty()) {
+            recent.add(Controls.label("The projects that you open will be listed here.", "muted"));
+        }
+        start.getChildren().add(column("Recent", recent));
+        VBox samples = column("Samples", List.of());
+        for (SampleProjects.Sample sample : SampleProjects.all()) {
+            Runnable unpack = () -> shell.attempt(() -> files.open(SampleProjects.unpack(sample, settings)));
+            samples.getChildren().add(tile("mdi2f-flask-outline", sample.title(), sample.description(), unpack));
+        }
         VBox page = Controls.styled(
                 new VBox(banner, Controls.styled(new HBox(start, samples), "welcome-columns")), "welcome-page");
         page.setMaxHeight(USE_PREF_SIZE);

@@ -17,10 +17,9 @@ final class SparkCommand {
 
     static void run(String script, Path folder, TaskMonitor monitor) throws IOException {
         String name = File.separatorChar == '/' ? "spark-sql" : "spark-sql.cmd";
-        Path program = Stream.concat(
-                        Stream.ofNullable(System.getenv("SPARK_HOME")).map(home -> home + "/bin"),
-                        Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "")
-                                .split(File.pathSeparator)))
+        Stream<String> home = Stream.ofNullable(System.getenv("SPARK_HOME")).map(place -> place + "/bin");
+        String path = Objects.requireNonNullElse(System.getenv("PATH"), "");
+        Path program = Stream.concat(home, Stream.of(path.split(File.pathSeparator)))
                 .map(place -> Path.of(place, name).toAbsolutePath())
                 .filter(Files::isExecutable)
                 .findFirst()
@@ -28,12 +27,9 @@ final class SparkCommand {
                         () -> Diagnostic.invalid("Verifying a Spark script needs spark-sql, of Spark 4.0 or later.")
                                 .withHint("Put it on the PATH, or set SPARK_HOME.")
                                 .error());
-        List<String> command = new ArrayList<>(List.of(
-                program.toString(),
-                "--master",
-                "local[*]",
-                "-f",
-                Files.writeString(folder.resolve("script.sql"), script).toString()));
+        Path file = Files.writeString(folder.resolve("script.sql"), script);
+        List<String> command =
+                new ArrayList<>(List.of(program.toString(), "--master", "local[*]", "-f", file.toString()));
         Stream.of(
                         "spark.driver.host=127.0.0.1",
                         "spark.ui.enabled=false",

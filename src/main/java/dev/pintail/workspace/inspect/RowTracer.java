@@ -17,6 +17,7 @@ import dev.pintail.project.Project;
 import dev.pintail.step.RowCheck;
 import dev.pintail.workspace.edit.StepGraph;
 import dev.pintail.workspace.edit.Wire;
+import dev.pintail.workspace.inspect.ColumnPropagator.Marked;
 import dev.pintail.workspace.preview.PagedTable;
 import dev.pintail.workspace.preview.Preview;
 import dev.pintail.workspace.preview.RowReference;
@@ -43,17 +44,12 @@ public final class RowTracer {
     private final Preview preview;
     private final Project project;
     private final PagedTable start;
-    private final ColumnPropagator.Marked chosen;
+    private final Marked chosen;
     private final List<Column> cell;
     private final List<Wire> wires;
     private final List<RowTrace.Stop> stops = new ArrayList<>();
 
-    public RowTracer(
-            Preview preview,
-            Project project,
-            PagedTable start,
-            ColumnPropagator.Marked chosen,
-            Optional<String> column) {
+    public RowTracer(Preview preview, Project project, PagedTable start, Marked chosen, Optional<String> column) {
         this.preview = preview;
         this.project = project;
         this.start = start;
@@ -64,21 +60,23 @@ public final class RowTracer {
     }
 
     /** Marks the row that starts on a line of one of a source's files. */
-    public static ColumnPropagator.Marked onLine(Table source, Optional<String> name, long line) {
+    public static Marked onLine(Table source, Optional<String> name, long line) {
         List<SourceFile> files = source.origin().files();
         List<String> names = files.stream().map(SourceFile::shown).toList();
+        String wanted = name.orElse(null);
         SourceFile file = files.stream()
-                .filter(each -> name.map(wanted ->
-                                each.shown().equals(wanted) || each.shown().endsWith("/" + wanted))
-                        .orElse(true))
+                .filter(each -> wanted == null
+                        || each.shown().equals(wanted)
+                        || each.shown().endsWith("/" + wanted))
                 .findFirst()
-                .orElseThrow(() -> Diagnostic.invalid(
-                                name.map(wanted -> "It reads no file " + Wording.quote(wanted) + ".")
-                                        .orElse("It reads no file, so its rows have no lines."))
-                        .withHint(name.map(wanted -> NameSuggestions.hint(wanted, names))
-                                .orElse(null))
-                        .inStep(source.step())
-                        .error());
+                .orElse(null);
+        if (file == null) {
+            String detail = wanted == null ? ", so its rows have no lines." : " " + Wording.quote(wanted) + ".";
+            throw Diagnostic.invalid("It reads no file" + detail)
+                    .withHint(wanted == null ? null : NameSuggestions.hint(wanted, names))
+                    .inStep(source.step())
+                    .error();
+        }
         long[] before = {0};
         long[] next = {0};
         file.lines().forEach(first -> {
@@ -87,15 +85,13 @@ public final class RowTracer {
             return first < line;
         });
         if (next[0] != line) {
+            String nearest = (next[0] > line ? "The next" : "The last") + " starts on line " + next[0] + ".";
             throw Diagnostic.invalid("No row starts on line " + line + " of " + Wording.quote(file.shown()) + ".")
-                    .withHint(
-                            next[0] == 0
-                                    ? "The file has no rows."
-                                    : (next[0] > line ? "The next" : "The last") + " starts on line " + next[0] + ".")
+                    .withHint(next[0] == 0 ? "The file has no rows." : nearest)
                     .error();
         }
         RowOrigin origin = source.origin();
-        return new ColumnPropagator.Marked(
+        return new Marked(
                 source, Exprs.and(Op.EQUAL.of(origin.file(), file.shown()), Op.EQUAL.of(origin.record(), before[0])));
     }
 
@@ -127,14 +123,15 @@ public final class RowTracer {
                 .map(Wire::from)
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
-                .map(view -> stop(
-                        view,
-                        RowAncestry.keys(chosen.rows(), view.table()),
-                        () -> RowAncestry.of(chosen.rows(), view.table()),
-                        Column.madeFrom(cell, view.schema().columns())::contains,
-                        ""))
-                .filter(stop -> stop.rows() > 0)
-                .forEach(stops::add);
+                .forEach(view -> {
+                    Table keys = RowAncestry.keys(chosen.rows(), view.table());
+                    Set<Column> used = Column.madeFrom(cell, view.schema().columns());
+                    RowTrace.Stop stop =
+                            stop(view, keys, () -> RowAncestry.of(chosen.rows(), view.table()), used::contains, "");
+                    if (stop.rows() > 0) {
+                        stops.add(stop);
+                    }
+                });
     }
 
     private void onward(String id) {
@@ -147,32 +144,25 @@ public final class RowTracer {
                 .flatMap(check -> failure(check).stream())
                 .findFirst()
                 .orElse("");
-        List<RowTrace.Stop> reached = Stream.concat(
-                        Stream.of(Port.main(id)),
-                        wires.stream()
-                                .map(Wire::from)
-                                .filter(port -> port.step().equals(id)))
+        Predicate<Column> derived =
+                column -> !Column.madeFrom(List.of(column), cell).isEmpty();
+        Stream<Port> wired =
+                wires.stream().map(Wire::from).filter(port -> port.step().equals(id));
+        List<RowTrace.Stop> reached = Stream.concat(Stream.of(Port.main(id)), wired)
                 .distinct()
                 .flatMap(port -> preview.view(port).stream())
                 .map(view -> {
                     Table rows = ColumnPropagator.mark(view.table(), chosen).rows();
-                    return stop(
-                            view,
-                            rows,
-                            () -> rows,
-                            column -> !Column.madeFrom(List.of(column), cell).isEmpty(),
-                            failure);
+                    return stop(view, rows, () -> rows, derived, failure);
                 })
                 .filter(stop -> stop.rows() > 0)
                 .toList();
         stops.addAll(reached);
         if (reached.isEmpty()) {
-            stops.add(ended(
-                    id,
-                    ColumnPropagator.reaches(
-                                    main.get().table().rel(), chosen.table().rel())
-                            ? ("Dropped here. " + failure).strip()
-                            : "The step makes its rows anew, so the row cannot be followed further."));
+            boolean dropped = ColumnPropagator.reaches(
+                    main.get().table().rel(), chosen.table().rel());
+            String untraceable = "The step makes its rows anew, so the row cannot be followed further.";
+            stops.add(ended(id, dropped ? ("Dropped here. " + failure).strip() : untraceable));
         }
     }
 
@@ -207,17 +197,13 @@ public final class RowTracer {
         List<List<@Nullable String>> first = rows.scatteredPage(ROWS_SHOWN);
         boolean source =
                 wires.stream().noneMatch(wire -> wire.to().equals(rows.port().step()));
-        return new RowTrace.Stop(
-                rows.port(),
-                first.size() < ROWS_SHOWN ? first.size() : start.queries().count(keys),
-                rows.schema().names(),
-                first,
-                rows.schema().fields().stream()
-                        .filter(field -> feeds.test(field.column()))
-                        .map(Field::name)
-                        .collect(Collectors.toSet()),
-                source ? places(rows.table()) : List.of(),
-                fate);
+        long count = first.size() < ROWS_SHOWN ? first.size() : start.queries().count(keys);
+        Set<String> feeding = rows.schema().fields().stream()
+                .filter(field -> feeds.test(field.column()))
+                .map(Field::name)
+                .collect(Collectors.toSet());
+        List<RowTrace.Place> places = source ? places(rows.table()) : List.of();
+        return new RowTrace.Stop(rows.port(), count, rows.schema().names(), first, feeding, places, fate);
     }
 
     private List<RowTrace.Place> places(Table rows) {
@@ -240,22 +226,22 @@ public final class RowTracer {
     /** In one pass over the file, as far as the last of the records. */
     private List<RowTrace.Place> lines(SourceFile file, List<Long> records) {
         record Found(List<RowTrace.Place> places) {}
-        return records.isEmpty()
-                ? List.of()
-                : start.queries()
-                        .remember(List.of(file.key(), records), Found.class, () -> {
-                            NavigableSet<Long> wanted = new TreeSet<>(records);
-                            List<RowTrace.Place> places = new ArrayList<>();
-                            long[] index = {0};
-                            file.lines().forEach(line -> {
-                                if (wanted.first() == index[0]++) {
-                                    wanted.pollFirst();
-                                    places.add(new RowTrace.Place(file.shown(), line));
-                                }
-                                return !wanted.isEmpty();
-                            });
-                            return new Found(places);
-                        })
-                        .places();
+        if (records.isEmpty()) {
+            return List.of();
+        }
+        Found found = start.queries().remember(List.of(file.key(), records), Found.class, () -> {
+            NavigableSet<Long> wanted = new TreeSet<>(records);
+            List<RowTrace.Place> places = new ArrayList<>();
+            long[] index = {0};
+            file.lines().forEach(line -> {
+                if (wanted.first() == index[0]++) {
+                    wanted.pollFirst();
+                    places.add(new RowTrace.Place(file.shown(), line));
+                }
+                return !wanted.isEmpty();
+            });
+            return new Found(places);
+        });
+        return found.places();
     }
 }

@@ -57,10 +57,9 @@ final class SelectValidator {
         inputs.forEach(name -> tables.add(name.toLowerCase(Locale.ROOT)));
         for (Map<String, @Nullable Object> node : nodes) {
             // A name that could be a path is never taken as one of the query's own, whatever scope defines it.
-            Stream.concat(
-                            Stream.of(text(node, "cte_name")),
-                            Json.items(Json.members(node.get("cte_map")).get("map")).stream()
-                                    .map(entry -> text(entry, "key")))
+            List<@Nullable Object> ctes =
+                    Json.items(Json.members(node.get("cte_map")).get("map"));
+            Stream.concat(Stream.of(text(node, "cte_name")), ctes.stream().map(entry -> text(entry, "key")))
                     .filter(name -> name.matches("[\\p{L}\\p{N}_ -]+"))
                     .forEach(tables::add);
         }
@@ -98,17 +97,13 @@ final class SelectValidator {
     boolean settlesOrder() {
         boolean sorts = Json.items(query.get("modifiers")).stream()
                 .anyMatch(modifier -> text(modifier, "type").equals("order_modifier"));
-        return sorts
-                || (!groups()
-                        && nodes.stream()
-                                .noneMatch(node -> text(node, "type")
-                                                .matches("join|subquery|pivot|distinct_modifier|set_operation_node")
-                                        || text(node, "class").equals("window")));
+        return sorts || nodes.stream().noneMatch(SelectValidator::losesOrder);
     }
 
-    private boolean groups() {
-        return nodes.stream()
-                .anyMatch(node -> !Json.items(node.get("group_expressions")).isEmpty()
-                        || text(node, "aggregate_handling").equals("force_aggregates"));
+    private static boolean losesOrder(Map<String, @Nullable Object> node) {
+        return !Json.items(node.get("group_expressions")).isEmpty()
+                || text(node, "aggregate_handling").equals("force_aggregates")
+                || text(node, "type").matches("join|subquery|pivot|distinct_modifier|set_operation_node")
+                || text(node, "class").equals("window");
     }
 }
