@@ -11,6 +11,8 @@ public enum StepTrait {
     /** It follows the errors option, though it has no rejects port. */
     FAILS_WITHOUT_REJECTS,
     CALLS_PROJECT,
+    /** It joins two tables, and the designer counts the rows of each that match. */
+    COUNTS_MATCHES,
     /** It has code in its options or in a file. */
     RUNS_CODE,
     /** It needs Python whatever its options are, and takes no other language. */

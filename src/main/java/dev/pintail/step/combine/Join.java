@@ -16,6 +16,7 @@ import dev.pintail.step.FailureHandling;
 import dev.pintail.step.LoweringContext;
 import dev.pintail.step.RowBuilder;
 import dev.pintail.step.StepCategory;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.StepType;
 import dev.pintail.step.expression.CellCoercion;
 import dev.pintail.step.expression.TextOrderCheck;
@@ -80,6 +81,7 @@ public final class Join {
             .aliases("vlookup", "xlookup", "lookup", "merge")
             .preset("JoinOnColumnStep", "", Map.of("how", "inner", "multiple", true, "sort", true))
             .rowsCanFail()
+            .traits(StepTrait.COUNTS_MATCHES)
             .options(
                     RIGHT,
                     STREAM,

@@ -5,6 +5,7 @@ import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.csv.CsvFile;
 import dev.pintail.format.encoding.Encoding;
+import dev.pintail.plan.FormulaGuard;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +37,7 @@ public record MappingFile(String above, char delimiter, List<String> header, Lis
 
         /** For exactly this cell. As a pattern if it would else be taken for one, or be run by a spreadsheet. */
         public static Entry exactly(String cell, String value) {
-            boolean plain = new Entry(cell, value).pattern().isEmpty() && !cell.matches("(?s)=.*|[-+@].*[(|!].*");
+            boolean plain = new Entry(cell, value).pattern().isEmpty() && !FormulaGuard.isFormula(cell);
             return new Entry(plain ? cell : "/" + cell.replaceAll("[\\\\.^$*+?{}\\[\\]|()]", "\\\\$0") + "/", value);
         }
     }

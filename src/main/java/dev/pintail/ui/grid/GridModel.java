@@ -4,6 +4,7 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.TaskMonitor;
 import dev.pintail.plan.Field;
+import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.Probe;
 import dev.pintail.plan.Schema;
 import dev.pintail.project.Port;
@@ -115,7 +116,7 @@ public final class GridModel {
         if (cell == null) {
             return "";
         }
-        String text = cell.matches("(?s)=.*|[-+@].*[(|!].*") ? "'" + cell : cell;
+        String text = FormulaGuard.isFormula(cell) ? "'" + cell : cell;
         return text.matches("(?s)\".*|.*[\t\r\n].*") ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }
 

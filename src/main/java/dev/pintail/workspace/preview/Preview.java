@@ -15,6 +15,7 @@ import dev.pintail.project.Port;
 import dev.pintail.project.Step;
 import dev.pintail.sql.duckdb.DuckDbSql;
 import dev.pintail.step.RowCheck;
+import dev.pintail.step.StepTrait;
 import dev.pintail.step.catalog.Steps;
 import dev.pintail.step.io.table.FirstLines;
 import dev.pintail.step.option.Option;
@@ -169,7 +170,7 @@ public final class Preview {
             return Optional.empty();
         }
         Optional<PagedTable> right = Optional.ofNullable(inputs.get("right"));
-        boolean join = plan(port.step()).step().type().equals("join");
+        boolean join = Steps.has(plan(port.step()).step(), StepTrait.COUNTS_MATCHES);
         return view(port)
                 .map(output -> new StepComparison(
                         input,
