@@ -14,6 +14,10 @@ public record BufferedRows(Session session, String table, List<Field> fields, lo
         void accept(List<@Nullable Object> row) throws E;
     }
 
+    public List<String> names() {
+        return fields.stream().map(Field::name).toList();
+    }
+
     /** Hands on each row in order, with nested values as JSON text. */
     public <E extends Exception> void forEach(Receiver<E> receiver) throws E {
         List<Type> types = fields.stream()

@@ -60,7 +60,7 @@ public final class CodeRunner {
 
     /** @param rows pairs of a key and a row's JSON */
     public String table(Object fingerprint, Supplier<List<List<@Nullable Object>>> rows) {
-        return kept(tableHandles, fingerprint, TABLES_KEPT, tables::remove, () -> {
+        return cached(tableHandles, fingerprint, TABLES_KEPT, tables::remove, () -> {
             Map<String, String> table = new LinkedHashMap<>();
             rows.get().forEach(row -> table.putIfAbsent(String.valueOf(row.get(0)), String.valueOf(row.get(1))));
             String handle = "table " + handles.incrementAndGet();
@@ -75,39 +75,41 @@ public final class CodeRunner {
 
     /** @param spool writes the rows to the file that it is given, a line each */
     public CodeExecutor.Ran run(Object fingerprint, String program, TaskMonitor monitor, UnaryOperator<Path> spool) {
-        return kept(
-                runs,
-                fingerprint,
-                RUNS_KEPT,
-                ran -> Optional.ofNullable(spools.remove(ran.handle())).ifPresent(old -> TempFolders.remove(old.file)),
-                () -> {
-                    long number = handles.incrementAndGet();
-                    Path input = scratch.get().resolve("rows-" + number);
-                    Spool answers = new Spool(scratch.get().resolve("answers-" + number), new ArrayList<>(List.of(0L)));
-                    try {
-                        RecordCode code = interpreters.start(program, monitor::stopIfCancelled);
-                        RecordSchemaCollector survey = answerAll(code, spool.apply(input), answers, monitor);
-                        spools.put(HANDLE + number, answers);
-                        return survey.ran(HANDLE + number, code.finish());
-                    } catch (IOException e) {
-                        throw Diagnostic.failed("The code's results cannot be kept in the temporary folder: "
-                                        + Wording.cause(e) + ".")
-                                .error();
-                    } finally {
-                        TempFolders.remove(input);
-                        if (!spools.containsKey(HANDLE + number)) {
-                            TempFolders.remove(answers.file);
-                        }
-                    }
-                });
+        return cached(runs, fingerprint, RUNS_KEPT, this::drop, () -> {
+            long number = handles.incrementAndGet();
+            Path input = scratch.get().resolve("rows-" + number);
+            Spool answers = new Spool(scratch.get().resolve("answers-" + number), new ArrayList<>(List.of(0L)));
+            try {
+                RecordCode code = interpreters.start(program, monitor::stopIfCancelled);
+                RecordSchemaCollector schema = answerAll(code, spool.apply(input), answers, monitor);
+                spools.put(HANDLE + number, answers);
+                return schema.ran(HANDLE + number, code.finish());
+            } catch (IOException e) {
+                throw Diagnostic.failed(
+                                "The code's results cannot be kept in the temporary folder: " + Wording.cause(e) + ".")
+                        .error();
+            } finally {
+                TempFolders.remove(input);
+                if (!spools.containsKey(HANDLE + number)) {
+                    TempFolders.remove(answers.file);
+                }
+            }
+        });
+    }
+
+    private void drop(CodeExecutor.Ran run) {
+        Spool old = spools.remove(run.handle());
+        if (old != null) {
+            TempFolders.remove(old.file);
+        }
     }
 
     private static RecordSchemaCollector answerAll(RecordCode code, Path input, Spool answers, TaskMonitor monitor)
             throws IOException {
-        RecordSchemaCollector survey = new RecordSchemaCollector();
+        RecordSchemaCollector schema = new RecordSchemaCollector();
         double size = (double) Math.max(1, Files.size(input));
         long read = 0;
-        ExecutorService asking = Executors.newSingleThreadExecutor(WorkerThreads.named("code"));
+        ExecutorService interpreterThread = Executors.newSingleThreadExecutor(WorkerThreads.named("code"));
         try (BufferedReader rows = Files.newBufferedReader(input);
                 OutputStream file = Files.newOutputStream(answers.file)) {
             String lines = "";
@@ -115,10 +117,10 @@ public final class CodeRunner {
                 monitor.stopIfCancelled();
                 // The interpreter has one thread, so all else is done while it works on the next batch.
                 List<String> asked = batch;
-                CompletableFuture<String> answered =
-                        CompletableFuture.supplyAsync(() -> asked.isEmpty() ? "" : code.answers(asked), asking);
+                CompletableFuture<String> answered = CompletableFuture.supplyAsync(
+                        () -> asked.isEmpty() ? "" : code.answers(asked), interpreterThread);
                 if (!lines.isEmpty()) {
-                    survey.add(lines);
+                    schema.add(lines);
                     byte[] bytes = lines.getBytes(StandardCharsets.UTF_8);
                     file.write(bytes);
                     answers.starts.add(answers.starts.get(answers.starts.size() - 1) + bytes.length);
@@ -129,9 +131,9 @@ public final class CodeRunner {
                 lines = WorkerThreads.await(answered);
             }
         } finally {
-            asking.shutdownNow();
+            interpreterThread.shutdownNow();
         }
-        return survey;
+        return schema;
     }
 
     private static List<String> next(BufferedReader rows) {
@@ -158,16 +160,15 @@ public final class CodeRunner {
                     batches.put(batch, new String(bytes, StandardCharsets.UTF_8).split("\n", -1));
                 }
                 int within = (int) (index % BATCH_ROWS);
-                answers.add(Optional.ofNullable(batches.get(batch))
-                        .filter(lines -> within < lines.length)
-                        .map(lines -> lines[within]));
+                String[] lines = batches.get(batch);
+                answers.add(lines != null && within < lines.length ? Optional.of(lines[within]) : Optional.empty());
             }
         }
         return answers;
     }
 
-    /** Makes a value outside the lock, and drops the one that has gone unused longest. */
-    private <T> T kept(Map<Object, T> values, Object key, int most, Consumer<T> drop, Supplier<T> make) {
+    /** An LRU cache lookup. A missing value is made outside the lock. */
+    private <T> T cached(Map<Object, T> values, Object key, int most, Consumer<T> drop, Supplier<T> make) {
         synchronized (this) {
             T known = values.get(key);
             if (known != null) {
@@ -177,13 +178,13 @@ public final class CodeRunner {
         T made = make.get();
         synchronized (this) {
             T first = values.putIfAbsent(key, made);
-            if (first != null || values.size() > most) {
-                drop.accept(
-                        first != null
-                                ? made
-                                : values.remove(values.keySet().iterator().next()));
+            if (first != null) {
+                drop.accept(made);
+                return first;
+            } else if (values.size() > most) {
+                drop.accept(values.remove(values.keySet().iterator().next()));
             }
-            return first != null ? first : made;
+            return made;
         }
     }
 }

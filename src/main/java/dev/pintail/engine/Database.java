@@ -67,9 +67,9 @@ public final class Database implements AutoCloseable {
             Properties settings = new Properties();
             settings.setProperty("autoinstall_known_extensions", "false");
             settings.setProperty("autoload_known_extensions", "false");
-            if (CsvScan.Settings.current().threads() != Runtime.getRuntime().availableProcessors()) {
-                settings.setProperty(
-                        "threads", String.valueOf(CsvScan.Settings.current().threads()));
+            int threads = CsvScan.Settings.current().threads();
+            if (threads != Runtime.getRuntime().availableProcessors()) {
+                settings.setProperty("threads", String.valueOf(threads));
             }
             settings.setProperty("temp_directory", scratch.toString());
             DuckDBConnection connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, settings);

@@ -25,7 +25,7 @@ public final class EngineException extends RuntimeException {
         super(cause.getMessage(), cause);
     }
 
-    /** For a feed whose scan has failed. Its table keeps the reason. */
+    /** For a table function whose scan has failed. Its table keeps the reason. */
     public static RuntimeException failedScan() {
         return new IllegalStateException(FAILED_SCAN);
     }
@@ -49,12 +49,11 @@ public final class EngineException extends RuntimeException {
         } else if (message.startsWith("Out of Range Error: Overflow in HUGEINT addition")) {
             return Diagnostic.failed("A sum needs more than 38 digits.");
         } else if (system.find()) {
-            return Diagnostic.failed((!message.contains("Could not write")
-                            ? "A file cannot be read or written"
-                            : message.contains(".partial")
-                                    ? "The output cannot be written"
-                                    : "A temporary file cannot be written")
-                    + ": " + system.group(1) + ".");
+            String file = message.contains(".partial") ? "The output" : "A temporary file";
+            String problem = message.contains("Could not write")
+                    ? file + " cannot be written"
+                    : "A file cannot be read or written";
+            return Diagnostic.failed(problem + ": " + system.group(1) + ".");
         }
         for (Rel.Scan scan : message.contains(FAILED_SCAN) ? scans : List.<Rel.Scan>of()) {
             if (scan.source() instanceof Source.Delimited files

@@ -24,14 +24,14 @@ final class InterpreterFunction {
     }
 
     void define(FunctionRegistry functions) {
-        // As one with effects, or the optimiser would copy the call to each place that uses its answer.
+        // Volatile, or the optimiser would copy the call to each place that uses its answer.
         functions.define(
                 DuckDbFunctions.INTERPRET,
                 function -> function.scalar(
                         true, List.of(Type.TEXT, Type.TEXT, Type.INTEGER), null, Type.TEXT, this::apply));
     }
 
-    /** Ties a session's calls to a control, until the returned action is run. */
+    /** Ties a session's calls to a monitor, until the returned action is run. */
     Runnable attach(long number, TaskMonitor monitor) {
         monitors.put(number, monitor);
         return () -> monitors.remove(number);

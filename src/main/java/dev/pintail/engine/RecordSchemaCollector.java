@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Notes the keys and types of all the records that code gives, so that none is dropped or forced into a type. */
@@ -80,11 +79,11 @@ final class RecordSchemaCollector {
                 key.beyondFloat |= wide
                         || parser.getLongValue() > Type.EXACT_IN_FLOAT
                         || parser.getLongValue() < -Type.EXACT_IN_FLOAT;
-                yield !wide
-                        ? Type.INTEGER
-                        : parser.getDecimalValue().precision() <= Type.MOST_DIGITS
-                                ? Type.decimal(Type.MOST_DIGITS, 0)
-                                : Type.JSON;
+                if (!wide) {
+                    yield Type.INTEGER;
+                }
+                int digits = parser.getDecimalValue().precision();
+                yield digits <= Type.MOST_DIGITS ? Type.decimal(Type.MOST_DIGITS, 0) : Type.JSON;
             }
             default -> Type.JSON;
         };
@@ -95,12 +94,11 @@ final class RecordSchemaCollector {
         Map<String, Type> columns = new LinkedHashMap<>();
         keys.forEach((name, key) -> {
             Object times = PythonJson.member(PythonJson.member(closing, "times"), name);
-            ToLongFunction<String> count =
-                    tag -> PythonJson.member(times, tag) instanceof Number number ? number.longValue() : 0;
-            if (key.values > 0
-                    && count.applyAsLong(InterpreterProtocol.DATE) + count.applyAsLong(InterpreterProtocol.TIMESTAMP)
-                            == key.values) {
-                columns.put(name, count.applyAsLong(InterpreterProtocol.TIMESTAMP) > 0 ? Type.TIMESTAMP : Type.DATE);
+            long dates = PythonJson.member(times, InterpreterProtocol.DATE) instanceof Number n ? n.longValue() : 0;
+            long stamps =
+                    PythonJson.member(times, InterpreterProtocol.TIMESTAMP) instanceof Number n ? n.longValue() : 0;
+            if (key.values > 0 && dates + stamps == key.values) {
+                columns.put(name, stamps > 0 ? Type.TIMESTAMP : Type.DATE);
             } else {
                 columns.put(name, key.beyondFloat && key.type.equals(Type.FLOAT) ? Type.JSON : key.type);
             }

@@ -18,6 +18,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -25,14 +26,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.QueryProgress;
 import org.jspecify.annotations.Nullable;
 
-/** A connection to the database, whose statements stop when its control is cancelled. */
+/** A connection to the database, whose statements stop when its monitor is cancelled. */
 public final class Session implements AutoCloseable {
     private static final int WATCH_MILLIS = 15;
 
@@ -91,7 +91,7 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Has the work done once for each processor, side by side, with a connection and a thread of Java's for each. DuckDB's
+     * Runs the work once for each processor, in parallel, each with its own connection and Java thread. DuckDB's
      * own threads would attach to Java for every call. The connections share indexes, but no temporary table.
      */
     public void onEachProcessor(Consumer<Session> work) {
@@ -100,27 +100,36 @@ public final class Session implements AutoCloseable {
             work.accept(this);
             return;
         }
-        try (Session setter = twin(new TaskMonitor())) {
-            setter.execute(DuckDbFunctions.NO_WORKERS);
-            try {
-                WorkerThreads.await(CompletableFuture.allOf(IntStream.range(
-                                0, CsvScan.Settings.current().threads())
-                        .mapToObj(unused -> WorkerThreads.start("lane", () -> {
-                            try (Session lane = twin(monitor)) {
-                                work.accept(lane);
-                                return true;
-                            }
-                        }))
-                        .toArray(CompletableFuture<?>[]::new)));
-            } finally {
-                setter.execute(DuckDbFunctions.END_NO_WORKERS);
+        configure(DuckDbFunctions.NO_WORKERS);
+        try {
+            CompletableFuture<?>[] workers =
+                    new CompletableFuture<?>[CsvScan.Settings.current().threads()];
+            for (int i = 0; i < workers.length; i++) {
+                workers[i] = WorkerThreads.start("worker", () -> {
+                    try (Session worker = duplicate()) {
+                        work.accept(worker);
+                        return true;
+                    }
+                });
             }
+            WorkerThreads.await(CompletableFuture.allOf(workers));
+        } finally {
+            configure(DuckDbFunctions.END_NO_WORKERS);
         }
     }
 
-    private Session twin(TaskMonitor stopper) {
+    /** Ignores the monitor, so that a setting is also restored after a cancel. */
+    private void configure(String sql) {
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new EngineException(e);
+        }
+    }
+
+    private Session duplicate() {
         try {
-            return new Session(number, connection.duplicate(), functions, stopper, watcher, closed -> {});
+            return new Session(number, connection.duplicate(), functions, monitor, watcher, closed -> {});
         } catch (SQLException e) {
             throw new EngineException(e);
         }
@@ -140,6 +149,12 @@ public final class Session implements AutoCloseable {
             }
             return rows;
         });
+    }
+
+    /** The result of a query that gives one integer. */
+    public long queryLong(String sql) {
+        return (Long)
+                Objects.requireNonNull(rows(sql, List.of(Type.INTEGER)).get(0).get(0));
     }
 
     private static @Nullable Object cell(ResultSet result, int column, Type type) throws SQLException {
@@ -165,12 +180,15 @@ public final class Session implements AutoCloseable {
         };
     }
 
-    /** Loads the source of a scan that is not fed into a new table. */
+    /** Loads a scan's source into a new table, for sources that have no table function. */
     public void load(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
         try {
             // In one transaction, since the appender would else commit every 2,048 rows.
             connection.setAutoCommit(false);
-            fill(table, scan, firstRows, progress);
+            execute(DuckDbSql.load(table, scan, firstRows), progress);
+            if (scan.source() instanceof Source.Loaded) {
+                appendAll(table, scan);
+            }
             connection.commit();
             connection.setAutoCommit(true);
         } catch (SQLException e) {
@@ -178,24 +196,14 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private void fill(String table, Rel.Scan scan, OptionalLong firstRows, DoubleConsumer progress) {
-        execute(DuckDbSql.load(table, scan, firstRows), progress);
-        if (scan.source() instanceof Source.Loaded) {
-            try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
-                if (scan.source() instanceof Source.Remote remote) {
-                    DiagnosticException.placing(problem -> problem.inStep(scan.step()), () -> {
-                        JdbcReader.read(
-                                remote,
-                                scan.columns().stream().map(Column::type).toList(),
-                                monitor,
-                                row -> append(appender, row));
-                        return remote;
-                    });
-                } else if (scan.source() instanceof Source.Supplied supplied) {
-                    supplied.rows().accept(row -> append(appender, row));
-                }
-            } catch (SQLException e) {
-                throw new EngineException(e);
+    private void appendAll(String table, Rel.Scan scan) throws SQLException {
+        try (DuckDBAppender appender = connection.createAppender(DuckDBConnection.DEFAULT_SCHEMA, table)) {
+            Consumer<@Nullable Object[]> receiver = row -> append(appender, row);
+            if (scan.source() instanceof Source.Remote remote) {
+                List<Type> types = scan.columns().stream().map(Column::type).toList();
+                DiagnosticException.runInStep(scan.step(), () -> JdbcReader.read(remote, types, monitor, receiver));
+            } else if (scan.source() instanceof Source.Supplied supplied) {
+                supplied.rows().accept(receiver);
             }
         }
     }
@@ -217,7 +225,7 @@ public final class Session implements AutoCloseable {
                 statement.execute(DuckDbSql.sessionSettings(number));
                 prepared = true;
             }
-            // Again and again, since a cancel that comes before the query has started is lost.
+            // Repeated, since a cancel that comes before the query has started is lost.
             Future<?> watch = watcher.scheduleWithFixedDelay(
                     () -> watch(statement, progress), WATCH_MILLIS, WATCH_MILLIS, TimeUnit.MILLISECONDS);
             // At once too, since the next preview needs the processors.
@@ -244,7 +252,7 @@ public final class Session implements AutoCloseable {
                 progress.accept(done.getPercentage() / 100);
             }
         } catch (SQLException finished) {
-            // The statement has ended since this look was scheduled.
+            // The statement has ended since this poll was scheduled.
         }
     }
 

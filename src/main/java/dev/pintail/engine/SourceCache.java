@@ -77,11 +77,12 @@ public final class SourceCache {
 
     private synchronized Load load(Rel.Scan scan, OptionalLong firstRows) {
         // A database that could not be reached may be there next time.
-        loads.computeIfPresent(
-                key(scan.source(), firstRows),
-                (key, load) ->
-                        scan.source() instanceof Source.Remote && load.table.isCompletedExceptionally() ? null : load);
-        return loads.computeIfAbsent(key(scan.source(), firstRows), unused -> {
+        String key = key(scan.source(), firstRows);
+        Load known = loads.get(key);
+        if (known != null && scan.source() instanceof Source.Remote && known.table.isCompletedExceptionally()) {
+            loads.remove(key);
+        }
+        return loads.computeIfAbsent(key, unused -> {
             String table = "source_" + ++tables;
             String activity =
                     "Loading " + scan.source().origin().map(SourceFile::shown).orElse(scan.step());
@@ -91,9 +92,9 @@ public final class SourceCache {
                 try (Session session = database.session(monitor)) {
                     DoubleConsumer progress = fraction -> monitor.report(activity, fraction);
                     if (scan.source() instanceof Source.Delimited files) {
-                        try (CsvFunctions.RunScope feeds =
+                        try (CsvFunctions.RunScope scope =
                                 database.csvFunctions().open()) {
-                            feeds.load(session, table, files.table(), firstRows, progress);
+                            scope.load(session, table, files.table(), firstRows, progress);
                         }
                     } else {
                         session.load(table, scan, firstRows, progress);
@@ -110,8 +111,8 @@ public final class SourceCache {
         TaskMonitor.Progress before = waiter.progress();
         String table = WorkerThreads.await(load.table, () -> {
             waiter.stopIfCancelled();
-            waiter.report(
-                    load.monitor.progress().activity(), load.monitor.progress().fraction());
+            TaskMonitor.Progress now = load.monitor.progress();
+            waiter.report(now.activity(), now.fraction());
         });
         waiter.report(before.activity(), before.fraction());
         return table;

@@ -22,21 +22,21 @@ public final class StockDuckDb {
                 java.sql.Statement statement = connection.createStatement()) {
             CompletableFuture<Optional<SQLException>> failure =
                     WorkerThreads.start("script", () -> attempt(() -> statement.execute(script)));
-            WorkerThreads.await(failure, () -> {
-                        if (monitor.isCancelled()) {
-                            attempt(statement::cancel);
-                        }
-                    })
-                    .ifPresent(e -> {
-                        monitor.stopIfCancelled();
-                        throw Diagnostic.failed("The script fails on today's data: "
-                                        + String.valueOf(e.getMessage())
-                                                .lines()
-                                                .findFirst()
-                                                .orElse("")
-                                                .replaceFirst("^[\\w ]+ Error: ", ""))
-                                .error();
-                    });
+            Optional<SQLException> error = WorkerThreads.await(failure, () -> {
+                if (monitor.isCancelled()) {
+                    attempt(statement::cancel);
+                }
+            });
+            if (error.isPresent()) {
+                monitor.stopIfCancelled();
+                String line = String.valueOf(error.get().getMessage())
+                        .lines()
+                        .findFirst()
+                        .orElse("");
+                String cause = line.replaceFirst("^[\\w ]+ Error: ", "");
+                throw Diagnostic.failed("The script fails on today's data: " + cause)
+                        .error();
+            }
         } catch (SQLException e) {
             throw new EngineException(e);
         }

@@ -35,18 +35,18 @@ public final class TempFileLock implements AutoCloseable {
             String stem = prefix + PROCESS + "_" + TempFolders.unique();
             Path file = folder.resolve(stem + LOCK);
             FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-            TempFileLock lease = new TempFileLock(folder, stem, channel);
+            TempFileLock taken = new TempFileLock(folder, stem, channel);
             try {
                 // Another process may have taken the file for a dead one's, in the moment before it was locked.
                 if (channel.tryLock() == null || !Files.exists(file)) {
-                    lease.close();
+                    taken.close();
                     continue;
                 }
                 clear(folder, prefix, Files.getOwner(file));
             } catch (IOException noLocks) {
                 // Where the file system has no locks, no process can clear the folder either.
             }
-            return lease;
+            return taken;
         }
     }
 
@@ -94,7 +94,7 @@ public final class TempFileLock implements AutoCloseable {
         }
     }
 
-    /** A name that is free. Whatever is put there must be removed before the lease is closed. */
+    /** A name that is free. Whatever is put there must be removed before the lock is closed. */
     public Path name(String suffix) {
         return folder.resolve(stem + "-" + TempFolders.unique() + suffix);
     }

@@ -11,15 +11,15 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Temporary folders that only their user can read. Those of a killed process are removed by a later one. */
 public final class TempFolders {
-    private static final Map<Path, TempFileLock> LEASES = new ConcurrentHashMap<>();
+    private static final Map<Path, TempFileLock> LOCKS = new ConcurrentHashMap<>();
 
     private TempFolders() {}
 
     static Path create() throws IOException {
         // Not Files.createTempDirectory, whose random numbers take as long to start as a small run takes in all.
-        TempFileLock lease = TempFileLock.take(Path.of(System.getProperty("java.io.tmpdir")), "pintail-");
-        Path folder = lease.name("");
-        LEASES.put(folder, lease);
+        TempFileLock lock = TempFileLock.take(Path.of(System.getProperty("java.io.tmpdir")), "pintail-");
+        Path folder = lock.name("");
+        LOCKS.put(folder, lock);
         boolean posix = folder.getFileSystem().supportedFileAttributeViews().contains("posix");
         try {
             return posix
@@ -43,9 +43,9 @@ public final class TempFolders {
             remove(child.toPath());
         }
         path.toFile().delete();
-        TempFileLock lease = LEASES.remove(path);
-        if (lease != null) {
-            lease.close();
+        TempFileLock lock = LOCKS.remove(path);
+        if (lock != null) {
+            lock.close();
         }
     }
 }

@@ -28,12 +28,11 @@ public record CellRange(int left, long top, int right, long bottom) {
             return Optional.empty();
         }
         boolean open = parts.group(3) == null;
-        return Optional.of(new CellRange(
-                        column(parts.group(1)),
-                        parts.group(2).isEmpty() ? 1 : Long.parseLong(parts.group(2)),
-                        open ? ALL.right : column(parts.group(3)),
-                        open || parts.group(4).isEmpty() ? ALL.bottom : Long.parseLong(parts.group(4))))
-                .filter(range -> range.left <= range.right && range.top <= range.bottom);
+        int left = column(parts.group(1));
+        long top = parts.group(2).isEmpty() ? 1 : Long.parseLong(parts.group(2));
+        int right = open ? ALL.right : column(parts.group(3));
+        long bottom = open || parts.group(4).isEmpty() ? ALL.bottom : Long.parseLong(parts.group(4));
+        return left <= right && top <= bottom ? Optional.of(new CellRange(left, top, right, bottom)) : Optional.empty();
     }
 
     /** The column in which an address such as B3 lies; -1 if it has no letters. */
@@ -56,5 +55,21 @@ public record CellRange(int left, long top, int right, long bottom) {
     /** As {@link #parse} takes it, for a range that has a last column. */
     public String text() {
         return address(left, top) + ":" + (bottom == ALL.bottom ? letters(right) : address(right, bottom));
+    }
+
+    public boolean overlaps(CellRange other) {
+        return sharesColumns(other) && top <= other.bottom && other.top <= bottom;
+    }
+
+    public boolean sharesColumns(CellRange other) {
+        return left <= other.right && other.left <= right;
+    }
+
+    public boolean contains(int column, long row) {
+        return column >= left && column <= right && row >= top && row <= bottom;
+    }
+
+    public CellRange withBottom(long newBottom) {
+        return new CellRange(left, top, right, newBottom);
     }
 }

@@ -12,7 +12,7 @@ public final class RawLines {
 
     private RawLines() {}
 
-    /** A sheet's first rows that are not blank, spelt as a survey spells titles. */
+    /** A sheet's first rows that are not blank, spelt as layout detection spells titles. */
     public static List<String> titles(FileContent content, ReadSettings readSettings, int count) {
         return SheetFile.firstRows(content, readSettings, count).stream()
                 .map(texts -> new RawRecord(1, 1, texts, texts))

@@ -41,7 +41,11 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
         return column < size() ? texts.get(column) : "";
     }
 
-    /** The cells up to the last that holds something. */
+    public CellShape shape(int column) {
+        return CellShape.of(text(column));
+    }
+
+    /** The number of cells up to the last that is not blank. */
     public int reach() {
         int reach = size();
         while (reach > 0 && texts.get(reach - 1).isBlank()) {
@@ -84,7 +88,7 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
                 && (text.equals("```csv") || text.chars().allMatch(c -> c == text.charAt(0)));
     }
 
-    /** The place of the first cell that says something, or the size. */
+    /** The index of the first cell that is neither empty nor a placeholder, or else the size. */
     public int lead() {
         int column = 0;
         while (column < size() && CellShape.isEmpty(texts.get(column))) {
@@ -95,6 +99,10 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
 
     public String label() {
         return text(lead()).strip();
+    }
+
+    public boolean hasTextLabel() {
+        return CellShape.of(label()) == CellShape.TEXT;
     }
 
     /** Starts with #, but not as an order number or a hashtag does. */

@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -50,23 +51,24 @@ public record DataFile(Path path, String shown) {
     }
 
     DiagnosticException unreadable(IOException e) {
-        String hint = e instanceof NoSuchFileException
-                ? "Pintail looked for " + path + "."
-                        + nearestSibling()
-                                .map(name -> " Did you mean " + Wording.quote(name) + "?")
-                                .orElse("")
-                : e instanceof CharacterCodingException ? "Save it with the encoding UTF-8." : null;
+        String hint = null;
+        if (e instanceof NoSuchFileException) {
+            hint = "Pintail looked for " + path + "." + suggestSibling();
+        } else if (e instanceof CharacterCodingException) {
+            hint = "Save it with the encoding UTF-8.";
+        }
         return failure("cannot be read: " + Wording.cause(e) + ".")
                 .withHint(hint)
                 .error();
     }
 
-    private Optional<String> nearestSibling() {
+    private String suggestSibling() {
         String[] names = new File(path.resolveSibling("").toString()).list();
-        return names == null
-                ? Optional.empty()
-                : NameSuggestions.to(
-                        String.valueOf(path.getFileName()),
-                        Arrays.stream(names).sorted().toList());
+        if (names == null) {
+            return "";
+        }
+        Arrays.sort(names);
+        Optional<String> nearest = NameSuggestions.to(String.valueOf(path.getFileName()), List.of(names));
+        return nearest.isEmpty() ? "" : " Did you mean " + Wording.quote(nearest.get()) + "?";
     }
 }

@@ -4,7 +4,6 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.FileFormat;
-import dev.pintail.format.layout.TotalLabels;
 import dev.pintail.format.memory.MappedChannel;
 import java.io.Closeable;
 import java.io.FilterInputStream;
@@ -19,6 +18,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -26,7 +26,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -38,12 +37,12 @@ import org.jspecify.annotations.Nullable;
  * The bytes of a file, or of a member of a zip archive. A member's name is never used as a path.
  *
  * @param place of the member in its archive, where several may have one name
- * @param size as stored, or for what is packed an estimate
+ * @param size in bytes; an estimate for compressed content
  */
 public record FileContent(DataFile file, @Nullable String member, int place, long size) {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int SMALLEST_MAPPED = 1 << 19;
-    private static final int PEEK_BYTES = 1 << 10;
+
     private static final short GZIP_MAGIC = 0x1f8b;
     private static final long MOST_EXPANSION = 500;
     private static final long ALWAYS_ALLOWED = 256L << 20;
@@ -58,7 +57,7 @@ public record FileContent(DataFile file, @Nullable String member, int place, lon
         return new FileContent(file, null, 0, FileFormat.isGzipped(file.shown()) ? unpackedSize(file, size) : size);
     }
 
-    /** A gzip file ends with its size, but for multiples of 4 GB; so this is no more than the truth. */
+    /** A lower bound, since a gzip file stores its size modulo 4 GB. */
     private static long unpackedSize(DataFile file, long packed) {
         ByteBuffer start = ByteBuffer.allocate(Short.BYTES);
         ByteBuffer end = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
@@ -86,22 +85,18 @@ public record FileContent(DataFile file, @Nullable String member, int place, lon
             } else if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > (double) allowance(packed)) {
                 throw tooLarge(archive);
             }
-            List<? extends ZipEntry> entries = Collections.list(zip.entries());
+            List<FileContent> members = new ArrayList<>();
             Set<List<Object>> seen = new HashSet<>();
-            // A file that was added twice as it is counts once.
-            return IntStream.range(0, entries.size())
-                    .filter(i -> !entries.get(i).isDirectory()
-                            && seen.add(List.of(
-                                    entries.get(i).getName(),
-                                    entries.get(i).getCrc(),
-                                    entries.get(i).getSize())))
-                    .mapToObj(i -> new FileContent(
-                            archive,
-                            StoredPaths.slashed(entries.get(i).getName()),
-                            i,
-                            entries.get(i).getSize()))
-                    .sorted(Comparator.comparing(FileContent::shown))
-                    .toList();
+            int place = 0;
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                // Identical entries count once.
+                if (!entry.isDirectory() && seen.add(List.of(entry.getName(), entry.getCrc(), entry.getSize()))) {
+                    members.add(new FileContent(archive, StoredPaths.slashed(entry.getName()), place, entry.getSize()));
+                }
+                place++;
+            }
+            members.sort(Comparator.comparing(FileContent::shown));
+            return List.copyOf(members);
         } catch (ZipException e) {
             throw archive.failure("is no zip archive, or is damaged or encrypted.")
                     .error();
@@ -182,21 +177,6 @@ public record FileContent(DataFile file, @Nullable String member, int place, lon
         } catch (IOException e) {
             holder.close();
             throw e;
-        }
-    }
-
-    /** Whether the last lines may hold a total. Those of packed content cannot be seen, and so may. */
-    public boolean mayEndInTotal() {
-        if (isPacked()) {
-            return true;
-        }
-        try (InputStream bytes = open()) {
-            bytes.skipNBytes(Math.max(0, size - PEEK_BYTES));
-            String end = new String(bytes.readNBytes(PEEK_BYTES), StandardCharsets.UTF_8).stripTrailing();
-            String last = end.substring(end.lastIndexOf('\n') + 1);
-            return TotalLabels.mayHoldTotal(end) || end.indexOf(0) >= 0 || last.matches("(?s)(\"\")?[,;|\t].*");
-        } catch (IOException toldByTheScan) {
-            return false;
         }
     }
 

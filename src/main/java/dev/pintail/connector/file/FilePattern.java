@@ -94,10 +94,10 @@ public final class FilePattern {
                     .map(name -> new DataFile(root.resolve(name), search.prefix + name))
                     .toList();
             if (found.isEmpty() || found.size() > MOST_FILES) {
-                throw path.failure(
-                                found.isEmpty()
-                                        ? "has no file that can be read."
-                                        : "has more than " + Wording.count(MOST_FILES, "file") + ".")
+                String problem = found.isEmpty()
+                        ? "has no file that can be read."
+                        : "has more than " + Wording.count(MOST_FILES, "file") + ".";
+                throw path.failure(problem)
                         .withHint("Pintail looked in " + root + ".")
                         .error();
             }
@@ -120,26 +120,28 @@ public final class FilePattern {
      */
     public static boolean isData(String path, boolean asked) {
         String name = path.substring(path.lastIndexOf('/') + 1);
-        return !IGNORED_PATHS.matcher(path).matches()
-                && (asked
-                        || (FileFormat.find(name).isPresent()
-                                && !NOTICE_NAMES.matcher(name).matches()));
+        if (IGNORED_PATHS.matcher(path).matches()) {
+            return false;
+        }
+        return asked
+                || (FileFormat.find(name).isPresent()
+                        && !NOTICE_NAMES.matcher(name).matches());
     }
 
     private static String regex(String glob) {
         return Pattern.compile("\\*\\*/|\\*\\*|\\[!?[\\w-]+]|.", Pattern.DOTALL)
                 .matcher(glob)
-                .replaceAll(token -> Matcher.quoteReplacement(
-                        switch (token.group()) {
-                            case "**/" -> "(?:.*/)?";
-                            case "**" -> ".*";
-                            case "*" -> "[^/]*";
-                            case "?" -> "[^/]";
-                            default ->
-                                token.group().length() > 2
-                                        ? token.group().replace("[!", "[^")
-                                        : token.group().matches("\\w") ? token.group() : Pattern.quote(token.group());
-                        }));
+                .replaceAll(token -> Matcher.quoteReplacement(tokenRegex(token.group())));
+    }
+
+    private static String tokenRegex(String token) {
+        return switch (token) {
+            case "**/" -> "(?:.*/)?";
+            case "**" -> ".*";
+            case "*" -> "[^/]*";
+            case "?" -> "[^/]";
+            default -> token.matches("\\w|\\[.+]") ? token.replace("[!", "[^") : Pattern.quote(token);
+        };
     }
 
     /** Ignores case, so that a pattern finds the same files on every system. */

@@ -33,14 +33,9 @@ final class ForeignKeyCheck {
         this.table = table;
         this.connection = table.connection();
         if (connection.product == Product.SQLITE) {
-            for (List<String> row : connection.texts(bound(CatalogQueries.SQLITE_REFERENCES, table.own()))) {
-                add(
-                        List.of(row.get(0)),
-                        row.get(1),
-                        row.get(0).equalsIgnoreCase(table.own()),
-                        false,
-                        row.get(2),
-                        row.get(3));
+            for (List<String> row : connection.texts(CatalogQueries.SQLITE_REFERENCES, table.own())) {
+                String child = row.get(0);
+                add(List.of(child), row.get(1), child.equalsIgnoreCase(table.own()), false, row.get(2), row.get(3));
             }
         } else if (connection.product != Product.DUCKDB) {
             // DuckDB has no cascades, and refuses such a delete itself.

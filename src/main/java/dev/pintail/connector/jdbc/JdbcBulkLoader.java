@@ -6,7 +6,6 @@ import dev.pintail.engine.BufferedRows;
 import dev.pintail.engine.RowAppender;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.BufferedRowsSql;
 import dev.pintail.sql.jdbc.JdbcSql;
 import java.io.BufferedWriter;
@@ -41,14 +40,11 @@ record JdbcBulkLoader(JdbcConnection connection) {
         DiagnosticException of(long index, List<@Nullable Object> row, String complaint);
     }
 
-    /** The rows of a table that the statement makes in the engine. */
+    /** Runs a statement that creates a table in the engine, and returns that table's rows. */
     static BufferedRows derived(BufferedRows rows, String table, String statement, List<Field> fields) {
         rows.session().execute(statement);
-        Object count = rows.session()
-                .rows(BufferedRowsSql.count(table), List.of(Type.INTEGER))
-                .get(0)
-                .get(0);
-        return new BufferedRows(rows.session(), table, fields, (Long) Objects.requireNonNull(count));
+        long count = rows.session().queryLong(BufferedRowsSql.count(table));
+        return new BufferedRows(rows.session(), table, fields, count);
     }
 
     static void inBatches(BufferedRows rows, int size, Sender<List<List<@Nullable Object>>> sender)
@@ -72,7 +68,7 @@ record JdbcBulkLoader(JdbcConnection connection) {
 
     /** @param columns those that take the rows' values; the rows' own names are used in the statement */
     void load(String table, List<JdbcColumn> columns, BufferedRows rows) throws SQLException, IOException {
-        List<String> names = rows.fields().stream().map(Field::name).toList();
+        List<String> names = rows.names();
         switch (connection.product) {
             case POSTGRESQL -> copy(table, names, columns, rows);
             case DUCKDB -> append(table, names, rows);
@@ -130,10 +126,8 @@ record JdbcBulkLoader(JdbcConnection connection) {
         List<String> types =
                 rows.fields().stream().map(field -> sql.type(field.type())).toList();
         connection.execute(sql.create(BUFFER, names, types, List.of(), true));
-        try (DuckDBAppender appender = connection
-                .jdbc
-                .unwrap(DuckDBConnection.class)
-                .createAppender("temp", DuckDBConnection.DEFAULT_SCHEMA, BUFFER)) {
+        DuckDBConnection duckDb = connection.jdbc.unwrap(DuckDBConnection.class);
+        try (DuckDBAppender appender = duckDb.createAppender("temp", DuckDBConnection.DEFAULT_SCHEMA, BUFFER)) {
             rows.forEach(row -> RowAppender.row(appender, row.toArray()));
         }
         connection.execute(sql.insertFrom(table, BUFFER, names, List.of()));

@@ -57,48 +57,38 @@ record JdbcColumn(
 
     private static final int MONEY_DIGITS = 19;
 
-    static List<JdbcColumn> of(ResultSetMetaData result, JdbcConnection connection) throws SQLException, IOException {
+    static List<JdbcColumn> of(ResultSet rows, JdbcConnection connection) throws SQLException, IOException {
+        ResultSetMetaData result = rows.getMetaData();
         List<JdbcColumn> columns = new ArrayList<>();
         for (int i = 1; i <= result.getColumnCount(); i++) {
-            String spelt = String.valueOf(result.getColumnTypeName(i));
-            String typeName = spelt.toLowerCase(Locale.ROOT);
-            String name = result.getColumnLabel(i);
-            if (connection.product == Product.SQLITE) {
-                columns.add(new JdbcColumn(
-                        connection.product, i, name, Types.JAVA_OBJECT, typeName, spelt, 0, 0, Optional.empty()));
-            } else if (connection.product == Product.POSTGRESQL && typeName.equals("money")) {
-                int scale = Integer.parseInt(connection
-                        .texts(JdbcConnection.bound(CatalogQueries.POSTGRES_MONEY_SCALE))
-                        .get(0)
-                        .get(0));
-                columns.add(new JdbcColumn(
-                        connection.product,
-                        i,
-                        name,
-                        Types.DOUBLE,
-                        typeName,
-                        spelt,
-                        MONEY_DIGITS,
-                        scale,
-                        Optional.of(Type.decimal(MONEY_DIGITS - scale, scale))));
-            } else {
-                columns.add(new JdbcColumn(
-                        connection.product,
-                        i,
-                        name,
-                        result.getColumnType(i),
-                        typeName,
-                        declaration(result, i, spelt),
-                        result.getPrecision(i),
-                        result.getScale(i),
-                        Optional.ofNullable(declared(result, i, typeName))));
-            }
+            columns.add(of(result, i, connection));
         }
         return columns;
     }
 
-    private static String declaration(ResultSetMetaData result, int i, String name) throws SQLException {
+    private static JdbcColumn of(ResultSetMetaData result, int i, JdbcConnection connection)
+            throws SQLException, IOException {
+        Product product = connection.product;
+        String spelt = String.valueOf(result.getColumnTypeName(i));
+        String typeName = spelt.toLowerCase(Locale.ROOT);
+        String name = result.getColumnLabel(i);
+        if (product == Product.SQLITE) {
+            return new JdbcColumn(product, i, name, Types.JAVA_OBJECT, typeName, spelt, 0, 0, Optional.empty());
+        } else if (product == Product.POSTGRESQL && typeName.equals("money")) {
+            List<List<String>> found = connection.texts(CatalogQueries.POSTGRES_MONEY_SCALE);
+            int scale = Integer.parseInt(found.get(0).get(0));
+            Optional<Type> type = Optional.of(Type.decimal(MONEY_DIGITS - scale, scale));
+            return new JdbcColumn(product, i, name, Types.DOUBLE, typeName, spelt, MONEY_DIGITS, scale, type);
+        }
         int precision = result.getPrecision(i);
+        int scale = result.getScale(i);
+        int jdbcType = result.getColumnType(i);
+        String declaration = declaration(jdbcType, spelt, precision, scale);
+        Optional<Type> type = Optional.ofNullable(declared(jdbcType, typeName, precision, scale));
+        return new JdbcColumn(product, i, name, jdbcType, typeName, declaration, precision, scale, type);
+    }
+
+    private static String declaration(int jdbcType, String name, int precision, int scale) {
         if (name.startsWith("_")) {
             return name.substring(1) + "[]";
         } else if (name.contains("(")
@@ -107,17 +97,17 @@ record JdbcColumn(
                 || name.matches("(?i).*text|timestamp_.*")) {
             return name;
         }
-        return switch (result.getColumnType(i)) {
+        return switch (jdbcType) {
             case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR -> name + "(" + precision + ")";
             case Types.NUMERIC, Types.DECIMAL ->
-                name + "(" + precision + (name.equalsIgnoreCase("decfloat") ? "" : ", " + result.getScale(i)) + ")";
+                name + "(" + precision + (name.equalsIgnoreCase("decfloat") ? "" : ", " + scale) + ")";
             case Types.TIME, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
-                name.replaceFirst("^\\w+", "$0(" + result.getScale(i) + ")");
+                name.replaceFirst("^\\w+", "$0(" + scale + ")");
             default -> name;
         };
     }
 
-    /** NONE where each value has its own. */
+    /** NONE if the column declares no type. */
     Type.Kind kind() {
         return type.map(Type::kind).orElse(Type.Kind.NONE);
     }
@@ -134,8 +124,8 @@ record JdbcColumn(
         return jdbcType == Types.TIMESTAMP_WITH_TIMEZONE || typeName.equals("timestamptz");
     }
 
-    private static @Nullable Type declared(ResultSetMetaData result, int i, String name) throws SQLException {
-        if (name.matches("jsonb?|(struct|map)\\(.*") || result.getColumnType(i) == Types.ARRAY) {
+    private static @Nullable Type declared(int jdbcType, String name, int precision, int scale) {
+        if (name.matches("jsonb?|(struct|map)\\(.*") || jdbcType == Types.ARRAY) {
             return Type.JSON;
         } else if (name.matches("u?hugeint|u(tiny|small|big)int|uinteger|bigint unsigned|decfloat")) {
             return null;
@@ -144,17 +134,13 @@ record JdbcColumn(
         } else if (name.startsWith("timestamp")) {
             return Type.TIMESTAMP;
         }
-        int precision = result.getPrecision(i);
-        return switch (result.getColumnType(i)) {
+        return switch (jdbcType) {
             case Types.BOOLEAN, Types.BIT -> precision > 1 && name.equals("bit") ? Type.TEXT : Type.BOOLEAN;
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Type.INTEGER;
             case Types.NUMERIC, Types.DECIMAL ->
-                precision < 1
-                                || precision > Type.MOST_DIGITS
-                                || result.getScale(i) < 0
-                                || result.getScale(i) > precision
+                precision < 1 || precision > Type.MOST_DIGITS || scale < 0 || scale > precision
                         ? null
-                        : Type.decimal(precision - result.getScale(i), result.getScale(i));
+                        : Type.decimal(precision - scale, scale);
             case Types.REAL, Types.FLOAT, Types.DOUBLE -> Type.FLOAT;
             case Types.DATE -> Type.DATE;
             case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> Type.TIMESTAMP;
@@ -177,10 +163,8 @@ record JdbcColumn(
             return converted(row);
         } catch (SQLException | DateTimeException | IllegalArgumentException e) {
             // MySQL stores dates such as 2026-03-00, at which each of its drivers fails in its own way.
-            throw new SQLException(
-                    "column " + Wording.quote(name) + " holds a value that is no valid " + typeName + " ("
-                            + e.getMessage() + ")",
-                    e);
+            String problem = "column " + Wording.quote(name) + " holds a value that is no valid " + typeName;
+            throw new SQLException(problem + " (" + e.getMessage() + ")", e);
         }
     }
 
@@ -228,10 +212,7 @@ record JdbcColumn(
     }
 
     private static LocalDateTime time(ResultSet row, int index, boolean zoned) throws SQLException {
-        if (!zoned) {
-            return row.getObject(index, LocalDateTime.class);
-        }
-        return inUtc(row.getObject(index, OffsetDateTime.class));
+        return zoned ? inUtc(row.getObject(index, OffsetDateTime.class)) : row.getObject(index, LocalDateTime.class);
     }
 
     private static LocalDateTime inUtc(OffsetDateTime time) {
@@ -266,14 +247,12 @@ record JdbcColumn(
     private static String json(@Nullable Object value) throws SQLException {
         if (value instanceof java.sql.Array array && array.getBaseTypeName().matches("timestamp(tz)?")) {
             // As objects, PostgreSQL's would be in the machine's zone.
+            boolean zoned = array.getBaseTypeName().endsWith("tz");
             List<@Nullable Object> items = new ArrayList<>();
             try (ResultSet rows = array.getResultSet()) {
                 while (rows.next()) {
                     Object item = rows.getObject(2);
-                    items.add(
-                            item instanceof Timestamp
-                                    ? time(rows, 2, array.getBaseTypeName().endsWith("tz"))
-                                    : item);
+                    items.add(item instanceof Timestamp ? time(rows, 2, zoned) : item);
                 }
             }
             return json(items.toArray());

@@ -28,15 +28,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to another database, in one transaction. Closing it takes back what has not been committed. */
 public final class JdbcConnection implements AutoCloseable {
     private static final int FETCH_ROWS = 10_000;
     private static final long CANCEL_NANOS = 100_000_000;
+    private static final String DRIVER_NOISE =
+            "^(?:(?:[\\w.]+Exception|ERROR|FATAL|[A-Z][\\w ]* Error): |\\[SQLITE_\\w+] |\\(conn=\\d+\\) )+|[.!]$|; SQL statement:$";
 
     final DatabaseLink link;
     final Product product;
@@ -87,9 +89,9 @@ public final class JdbcConnection implements AutoCloseable {
                         .error());
     }
 
-    /** Has statements stop when the control is cancelled, also while they wait for a lock. */
-    JdbcConnection under(TaskMonitor changed) {
-        monitor = changed;
+    /** Has statements stop when the monitor is cancelled, also while they wait for a lock. */
+    JdbcConnection under(TaskMonitor newMonitor) {
+        monitor = newMonitor;
         return this;
     }
 
@@ -97,7 +99,7 @@ public final class JdbcConnection implements AutoCloseable {
         return monitor;
     }
 
-    /** Does work, and reports the database's complaint. */
+    /** Runs the work, and turns a database error into a diagnostic. */
     <T> T attempt(String predicate, Work<T> work) {
         try {
             return work.run();
@@ -108,45 +110,41 @@ public final class JdbcConnection implements AutoCloseable {
         }
     }
 
-    /** In one line that holds no password. */
+    /** The error message, in one line and without the password. */
     String complaint(Exception failure) {
-        String told;
+        String message;
         if (failure instanceof SQLException e) {
-            told = String.valueOf(
-                    Objects.requireNonNullElse(e.getNextException(), e).getMessage());
+            message = Objects.requireNonNullElse(e.getNextException(), e).getMessage();
+        } else if (failure.getCause() instanceof SQLException cause) {
+            message = cause.getMessage();
         } else {
-            told = failure.getCause() instanceof SQLException cause
-                    ? String.valueOf(cause.getMessage())
-                    : Wording.cause((IOException) failure);
+            message = Wording.cause((IOException) failure);
         }
-        return password.filter(secret -> !secret.isEmpty())
-                .map(secret -> told.replace(secret, "…"))
-                .orElse(told)
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replaceAll(
-                        "^(?:(?:[\\w.]+Exception|ERROR|FATAL|[A-Z][\\w ]* Error): |\\[SQLITE_\\w+] |\\(conn=\\d+\\) )+|[.!]$|; SQL statement:$",
-                        "");
+        String secret = password.orElse("");
+        String masked = secret.isEmpty()
+                ? String.valueOf(message)
+                : String.valueOf(message).replace(secret, "…");
+        return masked.lines().findFirst().orElse("").replaceAll(DRIVER_NOISE, "");
     }
 
     /** Does work that the action can interrupt from another thread. */
     <T> T cancellable(Action cancel, Work<T> work) throws SQLException, IOException {
         monitor.stopIfCancelled();
         AtomicBoolean running = new AtomicBoolean(true);
-        // Again and again, since a cancel that comes before the statement has started is lost.
-        Runnable forget = monitor.whenCancelled(() -> WorkerThreads.named("cancel")
-                .newThread(() -> {
-                    while (running.get()) {
-                        try {
-                            cancel.run();
-                        } catch (SQLException | IOException finished) {
-                            // There is nothing to stop just now.
-                        }
-                        LockSupport.parkNanos(CANCEL_NANOS);
-                    }
-                })
-                .start());
+        // Repeated, since a cancel that comes before the statement has started is lost.
+        Runnable keepCancelling = () -> {
+            while (running.get()) {
+                try {
+                    cancel.run();
+                } catch (SQLException | IOException finished) {
+                    // There is nothing to stop just now.
+                }
+                LockSupport.parkNanos(CANCEL_NANOS);
+            }
+        };
+        ThreadFactory threads = WorkerThreads.named("cancel");
+        Runnable forget =
+                monitor.whenCancelled(() -> threads.newThread(keepCancelling).start());
         try {
             return work.run();
         } finally {
@@ -228,6 +226,10 @@ public final class JdbcConnection implements AutoCloseable {
         }
     }
 
+    List<JdbcColumn> columns(Bound query) throws SQLException, IOException {
+        return query(query, 1, rows -> JdbcColumn.of(rows, this));
+    }
+
     boolean hasRows(Bound query) throws SQLException, IOException {
         return query(query, 1, ResultSet::next);
     }
@@ -247,7 +249,11 @@ public final class JdbcConnection implements AutoCloseable {
         });
     }
 
-    /** Empty where the database has none. */
+    List<List<String>> texts(String query, Object... values) throws SQLException, IOException {
+        return texts(bound(query, values));
+    }
+
+    /** Empty if the database has no savepoints. */
     Optional<Savepoint> savepoint() throws SQLException {
         return product != Product.DUCKDB && jdbc.getMetaData().supportsSavepoints()
                 ? Optional.of(jdbc.setSavepoint())
@@ -295,9 +301,10 @@ public final class JdbcConnection implements AutoCloseable {
             // A connection that is lost has lost its transaction too.
         }
         staged.close();
-        link.file()
-                .filter(file -> removeFile)
-                .ifPresent(file -> Stream.of("", product == Product.SQLITE ? "-journal" : ".wal")
-                        .forEach(suffix -> TempFolders.remove(Path.of(file + suffix))));
+        if (removeFile) {
+            Path file = link.file().orElseThrow();
+            TempFolders.remove(file);
+            TempFolders.remove(Path.of(file + (product == Product.SQLITE ? "-journal" : ".wal")));
+        }
     }
 }

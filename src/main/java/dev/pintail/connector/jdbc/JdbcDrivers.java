@@ -57,6 +57,7 @@ final class JdbcDrivers {
     }
 
     private static Map<String, String> settings(DatabaseLink link, boolean writing) {
+        boolean readOnly = !writing && link.file().isPresent();
         return switch (link.product()) {
             case POSTGRESQL ->
                 Map.ofEntries(
@@ -67,9 +68,7 @@ final class JdbcDrivers {
             case SQLITE -> writing ? Map.of() : Map.of("open_mode", "1");
             case DUCKDB ->
                 Map.ofEntries(
-                        Map.entry(
-                                "duckdb.read_only",
-                                String.valueOf(!writing && link.file().isPresent())),
+                        Map.entry("duckdb.read_only", String.valueOf(readOnly)),
                         Map.entry("enable_external_access", "false"),
                         Map.entry("storage_compatibility_version", "v1.0.0"),
                         Map.entry("jdbc_stream_results", "true"));

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ public final class JdbcReader {
                     return true;
                 }
                 return connection.query(withNestedTimesAsJson(connection, query, types), 0, rows -> {
-                    copy(rows, JdbcColumn.of(rows.getMetaData(), connection), types, receiver);
+                    copy(rows, JdbcColumn.of(rows, connection), types, receiver);
                     return true;
                 });
             });
@@ -55,16 +56,15 @@ public final class JdbcReader {
         if (connection.product != Product.DUCKDB || !types.contains(Type.JSON)) {
             return query;
         }
-        List<Boolean> asJson =
-                connection.query(query, 1, first -> JdbcColumn.of(first.getMetaData(), connection)).stream()
-                        .map(column -> column.kind() == Type.Kind.JSON
-                                && column.typeName().contains("timestamp"))
-                        .toList();
+        List<Boolean> asJson = new ArrayList<>();
+        for (JdbcColumn column : connection.columns(query)) {
+            asJson.add(column.kind() == Type.Kind.JSON && column.typeName().contains("timestamp"));
+        }
         return asJson.contains(true) ? JdbcSql.withJson(query, asJson) : query;
     }
 
-    /** What the values of a column that declares no type need. */
-    private static final class Needs {
+    /** Infers the type of a column that declares none from its values. */
+    private static final class TypeInference {
         boolean text;
         boolean fraction;
         boolean decimal;
@@ -84,24 +84,29 @@ public final class JdbcReader {
 
         /** Text, where no number type would hold every digit. */
         Type type() {
-            return text || wholeDigits + scale > Type.MOST_DIGITS || (fraction && wholeDigits > 15)
-                    ? Type.TEXT
-                    : fraction
-                            ? Type.FLOAT
-                            : decimal ? Type.decimal(wholeDigits, scale) : wholeDigits > 0 ? Type.INTEGER : Type.NONE;
+            if (text || wholeDigits + scale > Type.MOST_DIGITS || (fraction && wholeDigits > 15)) {
+                return Type.TEXT;
+            } else if (fraction) {
+                return Type.FLOAT;
+            } else if (decimal) {
+                return Type.decimal(wholeDigits, scale);
+            }
+            return wholeDigits > 0 ? Type.INTEGER : Type.NONE;
         }
     }
 
     private static void describe(JdbcConnection connection, JdbcSql.Bound query, Consumer<@Nullable Object[]> receiver)
             throws SQLException, IOException {
-        List<JdbcColumn> columns = connection.query(query, 1, first -> JdbcColumn.of(first.getMetaData(), connection));
-        IdentityHashMap<JdbcColumn, Needs> open = new IdentityHashMap<>();
-        columns.stream().filter(column -> column.type().isEmpty()).forEach(column -> open.put(column, new Needs()));
-        if (!open.isEmpty()) {
+        List<JdbcColumn> columns = connection.columns(query);
+        IdentityHashMap<JdbcColumn, TypeInference> untyped = new IdentityHashMap<>();
+        columns.stream()
+                .filter(column -> column.type().isEmpty())
+                .forEach(column -> untyped.put(column, new TypeInference()));
+        if (!untyped.isEmpty()) {
             connection.query(query, 0, rows -> {
                 while (rows.next()) {
                     connection.monitor().stopIfCancelled();
-                    for (Map.Entry<JdbcColumn, Needs> column : open.entrySet()) {
+                    for (Map.Entry<JdbcColumn, TypeInference> column : untyped.entrySet()) {
                         column.getValue().note(column.getKey().value(rows));
                     }
                 }
@@ -110,7 +115,7 @@ public final class JdbcReader {
         }
         for (JdbcColumn column : columns) {
             Type type = column.type()
-                    .orElseGet(() -> Objects.requireNonNull(open.get(column)).type());
+                    .orElseGet(() -> Objects.requireNonNull(untyped.get(column)).type());
             receiver.accept(
                     new Object[] {column.name(), type.kind().name(), (long) type.precision(), (long) type.scale()});
         }

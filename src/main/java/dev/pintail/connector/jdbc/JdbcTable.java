@@ -36,8 +36,7 @@ record JdbcTable(
         List<String> id = id(connection, name);
         boolean inherited = false;
         if (connection.product == Product.POSTGRESQL) {
-            List<List<String>> found =
-                    connection.texts(bound(CatalogQueries.POSTGRES_TABLE, connection.sql.table(name)));
+            List<List<String>> found = connection.texts(CatalogQueries.POSTGRES_TABLE, connection.sql.table(name));
             if (found.isEmpty()) {
                 return Optional.empty();
             }
@@ -45,8 +44,7 @@ record JdbcTable(
             inherited = id.get(2).startsWith("t");
         }
         try {
-            List<JdbcColumn> columns = connection.query(
-                    bound(connection.sql.noRows(name)), 1, none -> JdbcColumn.of(none.getMetaData(), connection));
+            List<JdbcColumn> columns = connection.columns(bound(connection.sql.noRows(name)));
             return Optional.of(new JdbcTable(connection, name, id.get(0), id.get(1), inherited, columns));
         } catch (SQLException e) {
             boolean missing = switch (connection.product) {
@@ -55,11 +53,10 @@ record JdbcTable(
                 case SQLITE -> String.valueOf(e.getMessage()).contains("no such table");
                 case DUCKDB -> String.valueOf(e.getMessage()).contains("Catalog Error");
                 case OTHER -> {
-                    List<String> wanted = id;
-                    yield !connection.tables().contains(name)
-                            && !connection.tables().contains(JdbcSql.dotted(wanted))
-                            && !(wanted.get(0).equals(connection.jdbc.getSchema())
-                                    && connection.tables().contains(wanted.get(1)));
+                    List<String> tables = connection.tables();
+                    yield !tables.contains(name)
+                            && !tables.contains(JdbcSql.dotted(id))
+                            && !(id.get(0).equals(connection.jdbc.getSchema()) && tables.contains(id.get(1)));
                 }
             };
             if (missing) {
@@ -100,7 +97,7 @@ record JdbcTable(
 
     /** Along the search path, or where it would be made. It takes no lock. */
     static List<String> postgresId(JdbcConnection connection, String name) throws SQLException, IOException {
-        List<List<String>> found = connection.texts(bound(CatalogQueries.POSTGRES_TABLE, connection.sql.table(name)));
+        List<List<String>> found = connection.texts(CatalogQueries.POSTGRES_TABLE, connection.sql.table(name));
         return found.isEmpty() ? id(connection, name) : found.get(0).subList(0, 2);
     }
 

@@ -94,9 +94,7 @@ final class JdbcValueComparator {
                 && moment(value).isPresent()) {
             return moment(value).get().atOffset(ZoneOffset.UTC);
         } else if (value instanceof String && column.type().map(Type::isNumber).orElse(true)) {
-            return number(value)
-                    .<Object>map(number -> new BigDecimal(value.toString()))
-                    .orElse(value);
+            return number(value).isPresent() ? new BigDecimal(value.toString()) : value;
         }
         return value;
     }
@@ -139,13 +137,13 @@ final class JdbcValueComparator {
     /** In UTC. Only the ISO form counts, since a database guesses the order of day and month in any other. */
     private static Optional<LocalDateTime> moment(Object value) {
         Matcher parts = MOMENT.matcher(value.toString());
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
         try {
-            return parts.matches()
-                    ? Optional.of(LocalDate.parse(parts.group(1))
-                            .atTime(LocalTime.parse(Objects.requireNonNullElse(parts.group(2), "00:00")))
-                            .minusSeconds(ZoneOffset.of(Objects.requireNonNullElse(parts.group(3), "Z"))
-                                    .getTotalSeconds()))
-                    : Optional.empty();
+            LocalTime time = LocalTime.parse(Objects.requireNonNullElse(parts.group(2), "00:00"));
+            ZoneOffset offset = ZoneOffset.of(Objects.requireNonNullElse(parts.group(3), "Z"));
+            return Optional.of(LocalDate.parse(parts.group(1)).atTime(time).minusSeconds(offset.getTotalSeconds()));
         } catch (DateTimeException impossible) {
             return Optional.empty();
         }
@@ -156,10 +154,8 @@ final class JdbcValueComparator {
         List<Object> tokens = new ArrayList<>();
         try (JsonParser parser = new JsonFactory().createParser(value.toString())) {
             while (parser.nextToken() != null) {
-                tokens.add(
-                        parser.currentToken().isNumeric()
-                                ? parser.getDecimalValue().stripTrailingZeros()
-                                : parser.getText());
+                boolean numeric = parser.currentToken().isNumeric();
+                tokens.add(numeric ? parser.getDecimalValue().stripTrailingZeros() : parser.getText());
             }
             return Optional.of(tokens);
         } catch (IOException notJson) {

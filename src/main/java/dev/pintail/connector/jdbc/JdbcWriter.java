@@ -52,7 +52,7 @@ public final class JdbcWriter {
         this.target = target;
         this.replacement = target.replacement();
         this.rows = rows;
-        this.columns = rows.fields().stream().map(Field::name).toList();
+        this.columns = rows.names();
         this.subject = "The table " + Wording.quote(target.name());
     }
 
@@ -135,8 +135,7 @@ public final class JdbcWriter {
                     .inOption("mode")
                     .error();
         } else if (on.product == Product.MYSQL && !replacement.recreate()) {
-            for (List<String> engine :
-                    on.texts(bound(CatalogQueries.MYSQL_UNSAFE_ENGINE, table.schema(), table.own()))) {
+            for (List<String> engine : on.texts(CatalogQueries.MYSQL_UNSAFE_ENGINE, table.schema(), table.own())) {
                 throw Diagnostic.failed(subject + " has the engine " + engine.get(0)
                                 + ", which cannot take back the writes of a run that fails.")
                         .withHint("Change its engine to InnoDB.")
@@ -197,14 +196,11 @@ public final class JdbcWriter {
         }
         JdbcTypeMapping types = new JdbcTypeMapping(on);
         List<String> keys = target.keys().isEmpty() ? replacement.where() : target.keys();
-        on.execute(sql.create(
-                name,
-                columns,
-                rows.fields().stream()
-                        .map(field -> types.of(field.type(), keys.contains(field.name()) ? keys.size() : 0))
-                        .toList(),
-                target.keys(),
-                false));
+        List<String> declarations = new ArrayList<>();
+        for (Field field : rows.fields()) {
+            declarations.add(types.of(field.type(), keys.contains(field.name()) ? keys.size() : 0));
+        }
+        on.execute(sql.create(name, columns, declarations, target.keys(), false));
         return JdbcTable.find(on, name).orElseThrow();
     }
 
@@ -238,28 +234,26 @@ public final class JdbcWriter {
         return List.copyOf(taken.keySet());
     }
 
-    /** Even in strict mode, these databases store the current time for it. */
+    /** Even in strict mode, MySQL stores the current time for NULL in a TIMESTAMP NOT NULL column. */
     private void refuseNoneAsNow(JdbcTable table, JdbcColumn column, int index) throws SQLException, IOException {
         if (connection.product != Product.MYSQL
                 || !column.typeName().equals("timestamp")
-                || table.connection()
-                        .query(
-                                bound(sql.noRows(table.name())),
-                                1,
-                                none -> none.getMetaData().isNullable(column.index())
-                                        == ResultSetMetaData.columnNullable)) {
+                || isNullable(table, column)) {
             return;
         }
-        Object first = rows.session()
-                .rows(BufferedRowsSql.firstNone(rows.table(), index), List.of(Type.INTEGER))
-                .get(0)
-                .get(0);
-        if (first instanceof Long row) {
+        String firstNone = BufferedRowsSql.firstNone(rows.table(), index);
+        if (rows.session().rows(firstNone, List.of(Type.INTEGER)).get(0).get(0) instanceof Long row) {
             throw Diagnostic.failed(subject + " would store the current time for None in "
                             + Wording.quote(column.name()) + place(row) + ".")
                     .withHint("Fill it in, or let the column hold NULL.")
                     .error();
         }
+    }
+
+    private boolean isNullable(JdbcTable table, JdbcColumn column) throws SQLException, IOException {
+        JdbcConnection.Reader<Integer> nullability = none -> none.getMetaData().isNullable(column.index());
+        return table.connection().query(bound(sql.noRows(table.name())), 1, nullability)
+                == ResultSetMetaData.columnNullable;
     }
 
     private KeyedUpdates keys(JdbcTable table) {
@@ -280,10 +274,7 @@ public final class JdbcWriter {
     }
 
     private String place(long row) {
-        return target.places()
-                .apply(row)
-                .map(place -> " (" + place + ")")
-                .orElse(" (row " + Wording.number(row + 1) + ")");
+        return " (" + target.places().apply(row).orElse("row " + Wording.number(row + 1)) + ")";
     }
 
     private DiagnosticException misfit(JdbcColumn column, long row, Object value, String outcome, Opened opened) {

@@ -22,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,6 +48,11 @@ final class KeyedUpdates {
     private final List<String> textKeys;
     private final LongFunction<String> place;
 
+    /** Tests a sent key and a stored one that the database takes for it, both in canonical form. */
+    private interface KeyMatcher {
+        boolean test(List<@Nullable Object> sent, List<@Nullable Object> stored);
+    }
+
     /** @param place for a row's index, its file and line in brackets, or nothing */
     KeyedUpdates(JdbcTable table, BufferedRows rows, List<String> keys, LongFunction<String> place) {
         this.table = table;
@@ -66,10 +70,6 @@ final class KeyedUpdates {
         this.place = place;
     }
 
-    private static List<String> names(BufferedRows rows) {
-        return rows.fields().stream().map(Field::name).toList();
-    }
-
     private static List<@Nullable Object> pick(List<@Nullable Object> row, List<Integer> indexes) {
         List<@Nullable Object> picked = new ArrayList<>();
         indexes.forEach(index -> picked.add(row.get(index)));
@@ -77,16 +77,13 @@ final class KeyedUpdates {
     }
 
     private static List<Integer> indexes(BufferedRows rows, List<String> columns) {
-        return columns.stream().map(names(rows)::indexOf).toList();
+        return columns.stream().map(rows.names()::indexOf).toList();
     }
 
     private BufferedRows distinctKeys(BufferedRows of) {
         List<Integer> indexes = indexes(of, keys);
-        return JdbcBulkLoader.derived(
-                of,
-                DISTINCT,
-                BufferedRowsSql.distinct(DISTINCT, of.table(), indexes),
-                indexes.stream().map(of.fields()::get).toList());
+        List<Field> fields = indexes.stream().map(of.fields()::get).toList();
+        return JdbcBulkLoader.derived(of, DISTINCT, BufferedRowsSql.distinct(DISTINCT, of.table(), indexes), fields);
     }
 
     private Set<List<@Nullable Object>> keySet(BufferedRows distinct) {
@@ -97,7 +94,7 @@ final class KeyedUpdates {
 
     /** Whether other rows may have a key that these rows have. */
     boolean mayOverlap(BufferedRows others) {
-        return !names(others).containsAll(keys)
+        return !others.names().containsAll(keys)
                 || !Collections.disjoint(keySet(distinctKeys(others)), keySet(distinctKeys(rows)));
     }
 
@@ -105,8 +102,7 @@ final class KeyedUpdates {
     void delete(ForeignKeyCheck references) throws SQLException, IOException {
         BufferedRows distinct = distinctKeys(rows);
         Set<List<@Nullable Object>> wanted = keySet(distinct);
-        BiPredicate<List<@Nullable Object>, List<@Nullable Object>> isWanted =
-                (sent, stored) -> wanted.contains(stored);
+        KeyMatcher isWanted = (sent, stored) -> wanted.contains(stored);
         if (!connection.product.isBundled()) {
             JdbcBulkLoader.inBatches(distinct, KEYS_A_QUERY, batch -> {
                 if (!textKeys.isEmpty()) {
@@ -119,8 +115,7 @@ final class KeyedUpdates {
         connection.execute(sql.createLike(STAGE, table.name(), keys));
         loader.load(STAGE, keyColumns, distinct);
         requireTimesSpeltAlike();
-        // A statement for each set of keys that are not None, since a join that lets None match cannot use a hash
-        // table.
+        // One statement for each set of non-None keys, since a join that lets None match cannot use a hash table.
         for (List<String> given : wanted.stream().map(this::given).distinct().toList()) {
             requireExactJoin(given, isWanted);
             references.delete(bound(sql.keysIn(STAGE, keys, given)));
@@ -131,7 +126,7 @@ final class KeyedUpdates {
     /** SQLite would take such keys for different ones, and so keep the old row beside the new. */
     private void requireTimesSpeltAlike() throws SQLException, IOException {
         for (String key : connection.product == Product.SQLITE ? keys : List.<String>of()) {
-            for (List<String> pair : connection.texts(bound(sql.respeltTime(table.name(), STAGE, key)))) {
+            for (List<String> pair : connection.texts(sql.respeltTime(table.name(), STAGE, key))) {
                 throw Diagnostic.failed("The table spells the key " + Wording.quote(pair.get(0)) + " as "
                                 + Wording.quote(pair.get(1)) + ", so SQLite would keep both rows.")
                         .withHint("Make " + Wording.quote(key) + " text in the table's spelling, with strftime.")
@@ -146,7 +141,7 @@ final class KeyedUpdates {
 
     /** @param part all the rows, or some of them */
     void upsert(BufferedRows part) throws SQLException, IOException {
-        List<String> columns = names(part);
+        List<String> columns = part.names();
         List<String> others =
                 columns.stream().filter(column -> !keys.contains(column)).toList();
         requireDistinct(part);
@@ -192,22 +187,23 @@ final class KeyedUpdates {
         List<Integer> order =
                 indexes(rows, Stream.concat(others.stream(), keys.stream()).toList());
         if (!others.isEmpty()) {
-            try (PreparedStatement update = connection.jdbc.prepareStatement(sql.update(table.name(), others, keys))) {
-                loader.executeBatch(
-                        update,
-                        table.columnsFor(order.stream().map(rows.fields()::get).toList()),
-                        found.stream().mapToObj(i -> pick(batch.get(i), order)).toList());
-            }
+            List<List<@Nullable Object>> changed =
+                    found.stream().mapToObj(i -> pick(batch.get(i), order)).toList();
+            List<Field> fields = order.stream().map(rows.fields()::get).toList();
+            executeBatch(sql.update(table.name(), others, keys), fields, changed);
         }
         found.flip(0, batch.size());
-        try (PreparedStatement insert = connection.jdbc.prepareStatement(sql.insert(table.name(), names(rows)))) {
-            loader.executeBatch(
-                    insert,
-                    table.columnsFor(rows.fields()),
-                    found.stream().mapToObj(batch::get).toList());
-        }
+        List<List<@Nullable Object>> added = found.stream().mapToObj(batch::get).toList();
+        executeBatch(sql.insert(table.name(), rows.names()), rows.fields(), added);
         if (!textKeys.isEmpty() && found.cardinality() > 1) {
             lookUp(found.stream().mapToObj(batchKeys::get).toList(), List::equals);
+        }
+    }
+
+    private void executeBatch(String statement, List<Field> fields, List<List<@Nullable Object>> batch)
+            throws SQLException, IOException {
+        try (PreparedStatement prepared = connection.jdbc.prepareStatement(statement)) {
+            loader.executeBatch(prepared, table.columnsFor(fields), batch);
         }
     }
 
@@ -215,18 +211,11 @@ final class KeyedUpdates {
         return batch.stream().map(key -> loader.parameters(key, keyColumns)).toList();
     }
 
-    /**
-     * Which of these keys the table has.
-     *
-     * @param accepted tests a sent key and a stored one that the database takes for it, both in canonical form
-     */
-    private BitSet lookUp(
-            List<List<@Nullable Object>> batch, BiPredicate<List<@Nullable Object>, List<@Nullable Object>> accepted)
-            throws SQLException, IOException {
+    /** Which of these keys the table has. */
+    private BitSet lookUp(List<List<@Nullable Object>> batch, KeyMatcher accepted) throws SQLException, IOException {
         BitSet found = new BitSet();
         connection.query(sql.matches(table.name(), keys, parameters(batch)), 0, result -> {
-            List<JdbcColumn> columns =
-                    JdbcColumn.of(result.getMetaData(), connection).subList(0, keys.size());
+            List<JdbcColumn> columns = JdbcColumn.of(result, connection).subList(0, keys.size());
             while (result.next()) {
                 List<@Nullable Object> stored = JdbcColumn.values(columns, result);
                 int index = result.getInt(keys.size() + 1);
@@ -238,15 +227,13 @@ final class KeyedUpdates {
         return found;
     }
 
-    private void requireExactJoin(
-            List<String> given, BiPredicate<List<@Nullable Object>, List<@Nullable Object>> accepted)
-            throws SQLException, IOException {
+    private void requireExactJoin(List<String> given, KeyMatcher accepted) throws SQLException, IOException {
         List<String> texts = given.stream().filter(textKeys::contains).toList();
         if (texts.isEmpty()) {
             return;
         }
         connection.query(bound(sql.looseMatches(table.name(), STAGE, keys, given, texts)), 0, result -> {
-            List<JdbcColumn> columns = JdbcColumn.of(result.getMetaData(), connection);
+            List<JdbcColumn> columns = JdbcColumn.of(result, connection);
             while (result.next()) {
                 List<@Nullable Object> both = JdbcColumn.values(columns, result);
                 require(both.subList(keys.size(), both.size()), both.subList(0, keys.size()), accepted);
@@ -255,10 +242,7 @@ final class KeyedUpdates {
         });
     }
 
-    private void require(
-            List<@Nullable Object> sent,
-            List<@Nullable Object> stored,
-            BiPredicate<List<@Nullable Object>, List<@Nullable Object>> accepted) {
+    private void require(List<@Nullable Object> sent, List<@Nullable Object> stored, KeyMatcher accepted) {
         List<@Nullable Object> key = JdbcValueComparator.key(sent, keyColumns);
         if (accepted.test(key, JdbcValueComparator.key(stored, keyColumns))) {
             return;

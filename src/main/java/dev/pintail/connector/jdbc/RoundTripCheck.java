@@ -64,9 +64,8 @@ final class RoundTripCheck {
             return;
         }
         // Elsewhere a temporary table has its own syntax, or commits. Making one also takes a privilege.
-        boolean stored = connection.product != Product.OTHER
-                && connection.tolerating(this::createTable).isPresent();
-        if (stored) {
+        if (connection.product != Product.OTHER
+                && connection.tolerating(this::createTable).isPresent()) {
             storeAndCompare(values);
         } else {
             JdbcBulkLoader.inBatches(values, CASTS_A_QUERY, this::castAndCompare);
@@ -156,9 +155,9 @@ final class RoundTripCheck {
                 values,
                 part -> loader.load(TABLE, List.of(column, number), part),
                 () -> createTable(),
-                (index, value, complaint) -> refused(value, complaint));
+                (index, value, complaint) -> error(value, "is refused: " + complaint));
         connection.query(bound(connection.sql.selectNumbered(TABLE)), 0, stored -> {
-            JdbcColumn result = JdbcColumn.of(stored.getMetaData(), connection).get(0);
+            JdbcColumn result = JdbcColumn.of(stored, connection).get(0);
             values.forEach(value -> compare(value, stored.next() ? result.value(stored) : null));
             return true;
         });
@@ -173,7 +172,7 @@ final class RoundTripCheck {
         JdbcConnection.Work<Boolean> comparison =
                 () -> connection.query(new JdbcSql.Bound(casts, parameters), 0, row -> {
                     row.next();
-                    List<JdbcColumn> results = JdbcColumn.of(row.getMetaData(), connection);
+                    List<JdbcColumn> results = JdbcColumn.of(row, connection);
                     for (int i = 0; i < values.size(); i++) {
                         compare(values.get(i), results.get(i).value(row));
                     }
@@ -183,7 +182,7 @@ final class RoundTripCheck {
             try {
                 comparison.run();
             } catch (SQLException e) {
-                throw refused(values.get(0), connection.complaint(e));
+                throw error(values.get(0), "is refused: " + connection.complaint(e));
             }
         } else if (connection.tolerating(comparison).isEmpty()) {
             for (List<@Nullable Object> value : values) {
@@ -193,19 +192,13 @@ final class RoundTripCheck {
     }
 
     private void compare(List<@Nullable Object> value, @Nullable Object stored) {
-        Object sent = Objects.requireNonNull(value.get(0));
-        if (!JdbcValueComparator.same(sent, stored, column)) {
-            throw misfit.of(
-                    (Long) Objects.requireNonNull(value.get(1)),
-                    sent,
-                    "would change to " + JdbcValueComparator.shown(stored));
+        if (!JdbcValueComparator.same(Objects.requireNonNull(value.get(0)), stored, column)) {
+            throw error(value, "would change to " + JdbcValueComparator.shown(stored));
         }
     }
 
-    private DiagnosticException refused(List<@Nullable Object> value, String complaint) {
-        return misfit.of(
-                (Long) Objects.requireNonNull(value.get(1)),
-                Objects.requireNonNull(value.get(0)),
-                "is refused: " + complaint);
+    /** @param value a value and the index of its row */
+    private DiagnosticException error(List<@Nullable Object> value, String outcome) {
+        return misfit.of((Long) Objects.requireNonNull(value.get(1)), Objects.requireNonNull(value.get(0)), outcome);
     }
 }

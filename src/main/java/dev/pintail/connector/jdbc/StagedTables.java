@@ -6,7 +6,6 @@ import dev.pintail.sql.jdbc.JdbcSql;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -96,19 +95,14 @@ final class StagedTables {
             commit.run();
         } catch (SQLException | IOException | RuntimeException e) {
             second.under(new TaskMonitor());
-            for (Map.Entry<String, String> rename : reversed(renames.subList(0, done))) {
+            for (int i = done - 1; i >= 0; i--) {
+                Map.Entry<String, String> rename = renames.get(i);
                 second.execute(main.sql.rename(List.of(Map.entry(rename.getValue(), rename.getKey()))));
             }
             throw e;
         }
         leftOver.clear();
         leftOver.addAll(replaced);
-    }
-
-    private static <T> List<T> reversed(List<T> items) {
-        List<T> copy = new ArrayList<>(items);
-        Collections.reverse(copy);
-        return copy;
     }
 
     /** Drops the new tables of a failed run, or those that a successful one has replaced. */

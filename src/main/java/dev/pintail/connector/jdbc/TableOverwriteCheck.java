@@ -38,8 +38,8 @@ public final class TableOverwriteCheck {
      * @param port "" where it is left out or does not matter
      * @param tables those that hold the rows, behind any views
      */
-    private record Reach(String database, String port, Set<String> tables) {
-        boolean isApartFrom(Reach other) {
+    private record Footprint(String database, String port, Set<String> tables) {
+        boolean isApartFrom(Footprint other) {
             return !database.equals(other.database)
                     || !(port.equals(other.port) || port.isEmpty() || other.port.isEmpty());
         }
@@ -52,11 +52,12 @@ public final class TableOverwriteCheck {
         if (!mayBeOneDatabase(link, source.link())) {
             return false;
         }
-        Reach written =
-                reach(link, new DatabaseLink.Selection(target.name(), false, Map.of()), Optional.empty(), monitor);
+        Footprint written =
+                footprint(link, new DatabaseLink.Selection(target.name(), false, Map.of()), Optional.empty(), monitor);
         return !written.tables.isEmpty()
                 && !Collections.disjoint(
-                        written.tables, reach(source.link(), source.selection(), Optional.of(written), monitor).tables);
+                        written.tables,
+                        footprint(source.link(), source.selection(), Optional.of(written), monitor).tables);
     }
 
     private static boolean mayBeOneDatabase(DatabaseLink one, DatabaseLink other) {
@@ -75,32 +76,31 @@ public final class TableOverwriteCheck {
     }
 
     /** @param other if it is in another database, no tables are looked for */
-    private static Reach reach(
-            DatabaseLink link, DatabaseLink.Selection selection, Optional<Reach> other, TaskMonitor monitor) {
+    private static Footprint footprint(
+            DatabaseLink link, DatabaseLink.Selection selection, Optional<Footprint> other, TaskMonitor monitor) {
         try (JdbcConnection connection = new JdbcConnection(link, false).under(monitor)) {
             return connection.attempt("does not tell which tables are read", () -> {
-                Reach place = place(connection);
+                Footprint place = place(connection);
                 boolean elsewhere = other.filter(place::isApartFrom).isPresent();
                 if (elsewhere
                         || (!selection.isQuery()
                                 && JdbcTable.find(connection, selection.text()).isEmpty())) {
                     return place;
                 }
-                return new Reach(place.database, place.port, tables(connection, connection.sql.select(selection)));
+                return new Footprint(place.database, place.port, tables(connection, connection.sql.select(selection)));
             });
         }
     }
 
-    private static Reach place(JdbcConnection connection) throws SQLException, IOException {
+    private static Footprint place(JdbcConnection connection) throws SQLException, IOException {
         if (connection.product != Product.OTHER) {
             String identity = switch (connection.product) {
                 case POSTGRESQL ->
-                    connection.texts(bound(CatalogQueries.POSTGRES_IDENTITY)).toString();
-                case MYSQL ->
-                    connection.texts(bound(CatalogQueries.MYSQL_IDENTITY)).toString();
+                    connection.texts(CatalogQueries.POSTGRES_IDENTITY).toString();
+                case MYSQL -> connection.texts(CatalogQueries.MYSQL_IDENTITY).toString();
                 default -> "the same file";
             };
-            return new Reach(identity, "", Set.of());
+            return new Footprint(identity, "", Set.of());
         }
         // JDBC has no identity for a server, so its address or its file's real path stands in.
         String product = connection.jdbc.getMetaData().getDatabaseProductName() + " ";
@@ -108,14 +108,14 @@ public final class TableOverwriteCheck {
         Matcher host = HOST.matcher(url);
         if (host.find()) {
             InetAddress address = InetAddress.getByName(host.group(1));
-            return new Reach(
+            return new Footprint(
                     product + (address.isLoopbackAddress() ? "localhost" : address.getHostAddress()),
                     Objects.requireNonNullElse(host.group(2), ""),
                     Set.of());
         }
         File file = new File(url.replaceAll("(?s)^(?:\\w{2,}:)+|[;?].*", "")
                 .replaceFirst("^~", Matcher.quoteReplacement(System.getProperty("user.home"))));
-        return new Reach(product + file.getCanonicalPath(), "", Set.of());
+        return new Footprint(product + file.getCanonicalPath(), "", Set.of());
     }
 
     private static Set<String> tables(JdbcConnection connection, JdbcSql.Bound query) throws SQLException, IOException {
@@ -125,14 +125,14 @@ public final class TableOverwriteCheck {
         switch (connection.product) {
             case POSTGRESQL -> {
                 connection.hasRows(query);
-                connection.texts(bound(CatalogQueries.POSTGRES_LOCKED)).forEach(row -> tables.add(row.get(0)));
+                connection.texts(CatalogQueries.POSTGRES_LOCKED).forEach(row -> tables.add(row.get(0)));
             }
             case SQLITE -> {
                 Set<String> pages = connection.texts(explain).stream()
                         .filter(instruction -> instruction.get(1).matches("OpenRead|ReopenIdx"))
                         .map(instruction -> instruction.get(3))
                         .collect(Collectors.toSet());
-                connection.texts(bound(CatalogQueries.SQLITE_ROOT_PAGES)).stream()
+                connection.texts(CatalogQueries.SQLITE_ROOT_PAGES).stream()
                         .filter(row -> pages.contains(row.get(0)))
                         .forEach(row -> tables.add(row.get(1)));
             }
@@ -158,12 +158,10 @@ public final class TableOverwriteCheck {
                     bound(TableReferences.noRows(name)), 1, none -> resolved(connection, none.getMetaData(), name)));
             if (found.isPresent() && tables.add(found.get().toString())) {
                 String schema = found.get().get(connection.product == Product.MYSQL ? 0 : 1);
-                for (List<String> view : connection
-                        .tolerating(() -> connection.texts(bound(
-                                CatalogQueries.VIEW_DEFINITION,
-                                schema,
-                                found.get().get(2))))
-                        .orElse(List.of())) {
+                JdbcSql.Bound definition = bound(
+                        CatalogQueries.VIEW_DEFINITION, schema, found.get().get(2));
+                Optional<List<List<String>>> views = connection.tolerating(() -> connection.texts(definition));
+                for (List<String> view : views.orElse(List.of())) {
                     if (view.get(0).isEmpty()) {
                         throw Diagnostic.failed(
                                         "The view " + name

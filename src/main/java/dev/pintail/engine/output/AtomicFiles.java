@@ -30,7 +30,7 @@ public final class AtomicFiles implements AutoCloseable {
     private static final int DURABLE_FILES = 100;
     private static final int MOST_LINKS = 40;
 
-    private final Map<Path, TempFileLock> leases = new HashMap<>();
+    private final Map<Path, TempFileLock> locks = new HashMap<>();
     private final Map<Path, Path> staged = new LinkedHashMap<>();
     private final List<Path> scratch = new ArrayList<>();
     private final Set<Path> removed = new LinkedHashSet<>();
@@ -80,12 +80,12 @@ public final class AtomicFiles implements AutoCloseable {
         while (!Files.exists(folder) && folder.getParent() != null) {
             folder = folder.getParent();
         }
-        TempFileLock lease = leases.get(folder);
-        if (lease == null) {
-            lease = TempFileLock.take(folder, ".pintail-");
-            leases.put(folder, lease);
+        TempFileLock lock = locks.get(folder);
+        if (lock == null) {
+            lock = TempFileLock.take(folder, ".pintail-");
+            locks.put(folder, lock);
         }
-        return lease.name(suffix);
+        return lock.name(suffix);
     }
 
     /** An empty file for work on the way to the target, which is not put anywhere. */
@@ -141,7 +141,7 @@ public final class AtomicFiles implements AutoCloseable {
      * @param others commits that cannot be undone, and so come last; if one fails, the files are put back
      */
     public void commit(List<Runnable> others) {
-        each(this::secure);
+        each(this::sync);
         // A file may have been opened since it was staged.
         each((file, target) -> ReplaceabilityCheck.require(target));
         checks.forEach(Runnable::run);
@@ -171,7 +171,7 @@ public final class AtomicFiles implements AutoCloseable {
     }
 
     /** Else a power cut could leave the new name with no content. A disk may also tell only now that it is full. */
-    private void secure(Path file, Path target) throws IOException {
+    private void sync(Path file, Path target) throws IOException {
         if (Files.exists(target)
                 || !removed.isEmpty()
                 || (staged.size() <= DURABLE_FILES && Files.size(file) <= DURABLE_BYTES)) {
@@ -206,6 +206,6 @@ public final class AtomicFiles implements AutoCloseable {
     public void close() {
         staged.keySet().forEach(TempFolders::remove);
         scratch.forEach(TempFolders::remove);
-        leases.values().forEach(TempFileLock::close);
+        locks.values().forEach(TempFileLock::close);
     }
 }

@@ -5,7 +5,6 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.engine.BufferedRows;
 import dev.pintail.engine.output.workbook.SheetData;
 import dev.pintail.engine.output.workbook.WorkbookUpdate;
-import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,10 +24,8 @@ public final class WorkbookWriter {
         boolean keepsSheets = WorkbookUpdate.write(
                 workbook, staged, sheets.stream().map(WorkbookWriter::data).toList(), notes);
         files.beforeCommit(() -> {
-            if (changed.getAsBoolean()
-                    && (keepsSheets
-                            || WorkbookUpdate.hasOtherSheets(
-                                    workbook, sheets.stream().map(Page::name).toList()))) {
+            List<String> names = sheets.stream().map(Page::name).toList();
+            if (changed.getAsBoolean() && (keepsSheets || WorkbookUpdate.hasOtherSheets(workbook, names))) {
                 throw AtomicFiles.changedMeanwhile(workbook);
             }
         });
@@ -39,7 +36,7 @@ public final class WorkbookWriter {
         return new SheetData(
                 page.output.step(),
                 page.name,
-                held.fields().stream().map(Field::name).toList(),
+                held.names(),
                 held.count(),
                 (count, receiver) ->
                         new BufferedRows(held.session(), held.table(), held.fields(), count).forEach(receiver::accept));

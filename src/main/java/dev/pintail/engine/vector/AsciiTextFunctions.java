@@ -9,7 +9,7 @@ import java.util.List;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBWritableVector;
 
-/** The shortcuts for trimming and case, where ASCII is all that counts. */
+/** The fast paths for trimming and case, where ASCII is all that counts. */
 public final class AsciiTextFunctions {
     /** Words are copied, and an entry is made, from a little past a text's end. */
     private static final int SPARE = 16;

@@ -46,14 +46,15 @@ public final class CsvFunctions {
     private static final long CELL_BYTES = 10;
 
     private final RowIndexFunctions indexes;
+    private final RowCounters counters;
     private final AtomicLong ids = new AtomicLong();
-    private final Map<Long, Port> ports = new ConcurrentHashMap<>();
+    private final Map<Long, Registration> registrations = new ConcurrentHashMap<>();
 
-    /** The feed of each table that is read in order. It lasts as long as some plan refers to the table. */
+    /** The table function id of each table that is read in order. It lasts as long as some plan refers to the table. */
     private final Map<CsvTable, Long> ordered = new WeakHashMap<>();
 
     /** A table that queries read, and where its rows go if they are written as they come. */
-    private static final class Port {
+    private static final class Registration {
         private final WeakReference<CsvTable> table;
         final List<PushFunctionsIntoScan.Extra> extras;
         final RunScope run;
@@ -62,7 +63,7 @@ public final class CsvFunctions {
         /** The one scan of the statements that share a sink. */
         volatile @Nullable CsvScan shared;
 
-        Port(CsvTable table, List<PushFunctionsIntoScan.Extra> extras, RunScope run, int threads) {
+        Registration(CsvTable table, List<PushFunctionsIntoScan.Extra> extras, RunScope run, int threads) {
             this.table = new WeakReference<>(table);
             this.extras = extras;
             this.run = run;
@@ -74,25 +75,22 @@ public final class CsvFunctions {
         }
     }
 
-    /** The feeds of one run. */
+    /** The tables that one run reads. */
     public final class RunScope implements AutoCloseable {
         private volatile DoubleConsumer progress = fraction -> {};
-        private volatile @Nullable IOException unwritten;
+        private volatile @Nullable IOException writeFailure;
         private volatile long sessionNumber;
 
         /** Returns the number by which a query names it. Its rows come in any order. */
         public long add(CsvTable table, List<PushFunctionsIntoScan.Extra> extras) {
-            long id = ids.incrementAndGet();
-            ports.put(
-                    id, new Port(table, extras, this, CsvScan.Settings.current().threads()));
-            return id;
+            return register(new Registration(
+                    table, extras, this, CsvScan.Settings.current().threads()));
         }
 
         /** Loads a table's rows, in their order, into a new table of the engine's. */
         public void load(Session session, String name, CsvTable table, OptionalLong firstRows, DoubleConsumer done) {
             progress = done;
-            long id = ids.incrementAndGet();
-            ports.put(id, new Port(table, List.of(), this, 1));
+            long id = register(new Registration(table, List.of(), this, 1));
             session.execute(DuckDbSql.load(name, DuckDbFunctions.READ + "(" + id + ")", firstRows));
         }
 
@@ -106,21 +104,21 @@ public final class CsvFunctions {
             }
             try (CsvSink sink = new CsvSink(to, counters)) {
                 sink.start();
-                Port port = port(to.tableFunction());
-                CsvScan scan = port.table().open();
-                port.sink = sink;
-                port.shared = scan;
+                Registration entry = entry(to.tableFunction());
+                CsvScan scan = entry.table().open();
+                entry.sink = sink;
+                entry.shared = scan;
                 try {
-                    session.onEachProcessor(lane -> {
-                        // Closing the scan ends the other lanes too.
+                    session.onEachProcessor(worker -> {
+                        // Closing the scan ends the other workers too.
                         try (scan) {
-                            lane.execute(DuckDbFunctions.NO_HOLDING_BACK);
-                            lane.execute(statement.sql(), done);
-                            lane.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
+                            worker.execute(DuckDbFunctions.NO_HOLDING_BACK);
+                            worker.execute(statement.sql(), done);
+                            worker.execute(DuckDbFunctions.END_HOLDING_NOTHING_BACK);
                         }
                     });
                 } catch (EngineException e) {
-                    IOException cause = unwritten;
+                    IOException cause = writeFailure;
                     if (cause != null) {
                         throw cause;
                     }
@@ -136,11 +134,9 @@ public final class CsvFunctions {
 
         @Override
         public void close() {
-            ports.values().removeIf(port -> port.run == this);
+            registrations.values().removeIf(entry -> entry.run == this);
         }
     }
-
-    private final RowCounters counters;
 
     public CsvFunctions(RowIndexFunctions indexes, RowCounters counters) {
         this.counters = counters;
@@ -153,18 +149,20 @@ public final class CsvFunctions {
 
     /** The SQL for a table's rows in their order, with the columns that a loaded table has. */
     public synchronized String inOrder(CsvTable table) {
-        ports.values().removeIf(port -> port.table.get() == null);
-        return DuckDbFunctions.READ + "("
-                + ordered.computeIfAbsent(table, unused -> {
-                    long id = ids.incrementAndGet();
-                    ports.put(id, new Port(table, List.of(), new RunScope(), 1));
-                    return id;
-                })
-                + ")";
+        registrations.values().removeIf(entry -> entry.table.get() == null);
+        long id = ordered.computeIfAbsent(
+                table, unused -> register(new Registration(table, List.of(), new RunScope(), 1)));
+        return DuckDbFunctions.READ + "(" + id + ")";
     }
 
-    private Port port(long id) {
-        return Objects.requireNonNull(ports.get(id));
+    private long register(Registration entry) {
+        long id = ids.incrementAndGet();
+        registrations.put(id, entry);
+        return id;
+    }
+
+    private Registration entry(long id) {
+        return Objects.requireNonNull(registrations.get(id));
     }
 
     public void define(FunctionRegistry functions) {
@@ -173,7 +171,7 @@ public final class CsvFunctions {
                 read.withName(function.name())
                         .withParameter(DuckDBColumnType.BIGINT)
                         .withProjectionPushdown()
-                        .withFunction(new Reading())
+                        .withFunction(new Callbacks())
                         .register(function.connection());
             }
         });
@@ -184,7 +182,7 @@ public final class CsvFunctions {
     }
 
     private void write(DuckDBDataChunkReader rows, DuckDBWritableVector unused) {
-        Objects.requireNonNull(port(Vector.of(rows.vector(0)).getLong(0)).sink)
+        Objects.requireNonNull(entry(Vector.of(rows.vector(0)).getLong(0)).sink)
                 .add(Vector.of(rows.vector(1)), Vector.all(rows, 2), (int) rows.rowCount());
     }
 
@@ -212,12 +210,13 @@ public final class CsvFunctions {
         }
     }
 
-    private final class Reading implements DuckDBTableFunction<Port, CsvTableFunction, CsvTableFunction.Worker> {
+    private final class Callbacks
+            implements DuckDBTableFunction<Registration, CsvTableFunction, CsvTableFunction.Worker> {
         @Override
-        public Port bind(DuckDBTableFunctionBindInfo call) throws SQLException {
-            Port port = port(call.getParameter(0).getLong());
-            List<Type> types = CsvTableFunction.types(port.table());
-            port.extras.forEach(extra -> types.add(extra.type()));
+        public Registration bind(DuckDBTableFunctionBindInfo call) throws SQLException {
+            Registration entry = entry(call.getParameter(0).getLong());
+            List<Type> types = CsvTableFunction.types(entry.table());
+            entry.extras.forEach(extra -> types.add(extra.type()));
             types.add(Type.INTEGER);
             for (int i = 0; i < types.size(); i++) {
                 try (DuckDBLogicalType type = FunctionRegistry.logical(types.get(i))) {
@@ -225,26 +224,27 @@ public final class CsvFunctions {
                 }
             }
             // Without an estimate, DuckDB would plan for a single row.
-            call.setCardinality(port.table().size() / (CELL_BYTES * port.table().width()), false);
-            return port;
+            call.setCardinality(
+                    entry.table().size() / (CELL_BYTES * entry.table().width()), false);
+            return entry;
         }
 
         @Override
         public CsvTableFunction init(DuckDBTableFunctionInitInfo scan) {
-            Port port = scan.getBindData();
+            Registration entry = scan.getBindData();
             int[] columns = new int[(int) scan.getColumnCount()];
             Arrays.setAll(columns, i -> (int) scan.getColumnIndex(i));
-            scan.setMaxThreads(port.threads);
-            List<CsvTableFunction.Derived> derived = port.extras.stream()
-                    .map(extra -> derived(extra, port.run.sessionNumber))
+            scan.setMaxThreads(entry.threads);
+            List<CsvTableFunction.Derived> derived = entry.extras.stream()
+                    .map(extra -> derived(extra, entry.run.sessionNumber))
                     .toList();
             return new CsvTableFunction(
-                    Objects.requireNonNullElseGet(port.shared, port.table()::open),
-                    port.table(),
+                    Objects.requireNonNullElseGet(entry.shared, entry.table()::open),
+                    entry.table(),
                     derived,
                     columns,
-                    port.sink,
-                    port.run.progress);
+                    entry.sink,
+                    entry.run.progress);
         }
 
         @Override
@@ -260,7 +260,7 @@ public final class CsvFunctions {
             } catch (DiagnosticException e) {
                 throw EngineException.failedScan();
             } catch (IOException e) {
-                call.<Port>getBindData().run.unwritten = e;
+                call.<Registration>getBindData().run.writeFailure = e;
                 throw e;
             }
         }

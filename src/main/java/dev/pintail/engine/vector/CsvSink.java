@@ -30,7 +30,7 @@ final class CsvSink implements AutoCloseable {
     private final BlockFileWriter file;
     private final BlockFileWriter.Block between;
     private final RunScript.Sink target;
-    private final List<Share> open = new ArrayList<>();
+    private final List<OpenChunk> open = new ArrayList<>();
     private final Map<Long, Finished> waiting = new HashMap<>();
     private final Deque<CsvLineEncoder> spare = new ArrayDeque<>();
     private final LongAdder escapedRows;
@@ -41,14 +41,14 @@ final class CsvSink implements AutoCloseable {
 
     private record Finished(CsvLineEncoder lines, BlockFileWriter.Block block) {}
 
-    /** What has come of a chunk's rows so far. */
-    private static final class Share {
+    /** A chunk whose rows are still arriving, with the lines encoded so far. */
+    private static final class OpenChunk {
         final CsvChunk chunk;
         final long end;
         final CsvLineEncoder lines;
         long reached;
 
-        Share(CsvChunk chunk, CsvLineEncoder lines) {
+        OpenChunk(CsvChunk chunk, CsvLineEncoder lines) {
             this.chunk = chunk;
             this.reached = chunk.firstRow();
             this.end = chunk.firstRow() + chunk.rows();
@@ -71,30 +71,30 @@ final class CsvSink implements AutoCloseable {
     }
 
     synchronized void begin(CsvChunk chunk) {
-        open.add(new Share(chunk, spare.isEmpty() ? new CsvLineEncoder(target, escapedRows) : spare.pop()));
+        open.add(new OpenChunk(chunk, spare.isEmpty() ? new CsvLineEncoder(target, escapedRows) : spare.pop()));
     }
 
     /** @param indexes each row's in its file */
     void add(Vector indexes, Vector[] columns, int count) {
-        Share share = share(indexes.getLong(0), count);
-        long reached = share.reached;
+        OpenChunk pending = pending(indexes.getLong(0), count);
+        long reached = pending.reached;
         boolean ordered = true;
         for (int row = 0; row < count; row++) {
             ordered &= reached <= indexes.getLong(row);
             reached = indexes.getLong(row);
         }
-        if (!ordered || reached >= share.end) {
+        if (!ordered || reached >= pending.end) {
             throw new IllegalStateException("the engine has changed the order of rows");
         }
-        share.reached = reached;
-        share.lines.add(share.chunk, indexes, columns, count);
+        pending.reached = reached;
+        pending.lines.add(pending.chunk, indexes, columns, count);
     }
 
-    private synchronized Share share(long index, int count) {
+    private synchronized OpenChunk pending(long index, int count) {
         rows += count;
-        for (Share share : open) {
-            if (share.reached <= index && index < share.end) {
-                return share;
+        for (OpenChunk pending : open) {
+            if (pending.reached <= index && index < pending.end) {
+                return pending;
             }
         }
         throw new IllegalStateException("the engine has held rows back");
@@ -116,12 +116,12 @@ final class CsvSink implements AutoCloseable {
     }
 
     private synchronized CsvLineEncoder close(long number) {
-        Share share = open.stream()
+        OpenChunk pending = open.stream()
                 .filter(each -> each.chunk.number() == number)
                 .findFirst()
                 .orElseThrow();
-        open.remove(share);
-        return share.lines;
+        open.remove(pending);
+        return pending.lines;
     }
 
     /** Returns the lines whose turn it is, unless another thread is writing those. */

@@ -82,7 +82,7 @@ final class CsvTableFunction implements DuckDBTableFunctionState {
         private int done;
     }
 
-    /** Returns the number of rows, which is 0 at the end. DuckDB is done with a lane's last rows when it asks for more. */
+    /** Returns the number of rows, which is 0 at the end. DuckDB is done with a worker's last rows when it asks for more. */
     int fill(Worker worker, DuckDBDataChunkWriter batch) throws IOException {
         CsvChunk chunk = worker.cursor.chunk();
         while (!worker.begun || worker.done == chunk.rows()) {

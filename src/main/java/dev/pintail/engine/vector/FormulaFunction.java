@@ -9,7 +9,7 @@ import dev.pintail.sql.duckdb.DuckDbFunctions;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-/** The shortcut of {@link Op#MAY_BE_FORMULA}. */
+/** The fast path of {@link Op#MAY_BE_FORMULA}. */
 public final class FormulaFunction {
     /** The characters with which a formula may start: a bit for each of the 64 from the tab on. */
     private static final long SIGNS =

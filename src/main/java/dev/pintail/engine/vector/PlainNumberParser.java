@@ -9,8 +9,9 @@ import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.DuckDbFunctions;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.duckdb.DuckDBScalarFunction;
 
-/** The shortcut of {@link PlainNumber}. It takes a fifth of the time of a pattern and a cast. */
+/** The fast path of {@link PlainNumber}. It takes a fifth of the time of a pattern and a cast. */
 public final class PlainNumberParser {
     private static final long[] POWERS = LongStream.iterate(1, power -> 10 * power)
             .limit(Type.INTEGER_DIGITS + 1)
@@ -37,14 +38,10 @@ public final class PlainNumberParser {
     }
 
     public static void define(FunctionRegistry functions) {
-        functions.define(
-                DuckDbFunctions.name(Op.PLAIN_NUMBER),
-                function -> function.scalar(
-                        false,
-                        List.of(Type.INTEGER, Type.TEXT),
-                        null,
-                        function.type(),
-                        kernel(function.type()).asFunction()));
+        functions.define(DuckDbFunctions.name(Op.PLAIN_NUMBER), function -> {
+            DuckDBScalarFunction body = kernel(function.type()).asFunction();
+            function.scalar(false, List.of(Type.INTEGER, Type.TEXT), null, function.type(), body);
+        });
     }
 
     static VectorFunction kernel(Type type) {

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** The rows of an {@link LookupIndex}. Any number of threads ask it at once, but only one adds to it. */
+/** The rows of a {@link LookupIndex}. Any number of threads ask it at once, but only one adds to it. */
 final class RowIndex {
     /** The first word of a cell that is None. No text is so long. */
     private static final long NONE = -1;
@@ -271,7 +271,7 @@ final class RowIndex {
 
     private long add(Vector[] key, int row) {
         if (2 * size > slots.length) {
-            spread();
+            rehash();
         }
         long hash = hash(key, row);
         int slot = slot(key, row, hash);
@@ -289,7 +289,7 @@ final class RowIndex {
         return LookupIndex.fresh(place);
     }
 
-    private void spread() {
+    private void rehash() {
         long[] old = slots;
         slots = new long[2 * old.length];
         for (long entry : old) {

@@ -9,6 +9,7 @@ import dev.pintail.sql.duckdb.DuckDbFunctions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.duckdb.DuckDBScalarFunction;
 
 /** The functions by which a query fills indexes and asks them. An index lasts as long as its session. */
 public final class RowIndexFunctions {
@@ -16,31 +17,21 @@ public final class RowIndexFunctions {
 
     public void define(FunctionRegistry functions) {
         for (Op op : List.of(Op.FIND_IN_INDEX, Op.ENTER_IN_INDEX, Op.RECALL_IN_INDEX)) {
-            functions.define(
-                    DuckDbFunctions.name(op),
-                    function -> function.scalar(
-                            true,
-                            List.of(Type.INTEGER),
-                            Type.TEXT,
-                            Type.INTEGER,
-                            kernel(op, Type.INTEGER).asFunction()));
+            functions.define(DuckDbFunctions.name(op), function -> {
+                DuckDBScalarFunction body = kernel(op, Type.INTEGER).asFunction();
+                function.scalar(true, List.of(Type.INTEGER), Type.TEXT, Type.INTEGER, body);
+            });
         }
-        functions.define(
-                DuckDbFunctions.name(Op.STORE_IN_INDEX),
-                function -> function.scalar(
-                        true,
-                        List.of(Type.INTEGER, Type.INTEGER, function.type()),
-                        null,
-                        Type.INTEGER,
-                        kernel(Op.STORE_IN_INDEX, function.type()).asFunction()));
-        functions.define(
-                DuckDbFunctions.name(Op.CELL_IN_INDEX),
-                function -> function.scalar(
-                        true,
-                        List.of(Type.INTEGER, Type.INTEGER),
-                        null,
-                        function.type(),
-                        kernel(Op.CELL_IN_INDEX, function.type()).asFunction()));
+        functions.define(DuckDbFunctions.name(Op.STORE_IN_INDEX), function -> {
+            DuckDBScalarFunction body =
+                    kernel(Op.STORE_IN_INDEX, function.type()).asFunction();
+            function.scalar(true, List.of(Type.INTEGER, Type.INTEGER, function.type()), null, Type.INTEGER, body);
+        });
+        functions.define(DuckDbFunctions.name(Op.CELL_IN_INDEX), function -> {
+            DuckDBScalarFunction body =
+                    kernel(Op.CELL_IN_INDEX, function.type()).asFunction();
+            function.scalar(true, List.of(Type.INTEGER, Type.INTEGER), null, function.type(), body);
+        });
     }
 
     /** @param cells the type of those that it stores or gives */

@@ -107,9 +107,10 @@ public record Vector(long data, long validity) {
     /** An entry of up to a word. */
     long get(int row, int width) {
         long entry = data + (long) row * width;
-        return width == Long.BYTES
-                ? Memory.getLong(entry)
-                : width == Integer.BYTES ? Memory.getInt(entry) : Memory.getByte(entry);
+        if (width == Long.BYTES) {
+            return Memory.getLong(entry);
+        }
+        return width == Integer.BYTES ? Memory.getInt(entry) : Memory.getByte(entry);
     }
 
     void set(int row, int width, long value) {

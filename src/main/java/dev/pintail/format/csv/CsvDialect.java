@@ -55,16 +55,8 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
                 List<RawRecord> records = dialect.sample(content, text);
                 int fit = fit(records);
                 // Reading it then says that it has too many columns.
-                boolean tooWide = records.isEmpty()
-                        && text.chars()
-                                        .takeWhile(c -> c != '\n')
-                                        .filter(c -> c == candidate)
-                                        .count()
-                                >= LenientParser.MOST_COLUMNS;
-                boolean plausible = given.isPresent()
-                        || tooWide
-                        || (fit > bestFit && HeaderDetector.isTable(records, readSettings));
-                if (plausible) {
+                boolean tooWide = records.isEmpty() && countInFirstLine(text, candidate) >= LenientParser.MOST_COLUMNS;
+                if (given.isPresent() || tooWide || (fit > bestFit && HeaderDetector.isTable(records, readSettings))) {
                     best = dialect;
                     bestFit = fit;
                     sample = records;
@@ -73,22 +65,19 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
         }
         if (given.isEmpty() && readSettings.isHeaderUnplaced()) {
             HeaderDetector.refuseDoubtfulTitle(content, sample);
+            if (best.hasOneColumn()) {
+                Stream<String> lines = text.lines().filter(line -> !line.isBlank());
+                SingleColumnCheck.refuseHiddenTable(
+                        content, lines.limit(SAMPLE_RECORDS).toList());
+            }
         }
-        if (given.isEmpty() && best.hasOneColumn() && readSettings.isHeaderUnplaced()) {
-            SingleColumnCheck.refuseHiddenTable(
-                    content,
-                    text.lines()
-                            .filter(line -> !line.isBlank())
-                            .limit(SAMPLE_RECORDS)
-                            .toList());
-        }
-        return new CsvDialect(
-                encoding,
-                best.delimiter,
-                best.quote,
-                best.isSpaced(text, sample, readSettings),
-                best.declared,
-                HeaderDetector.usualSize(sample));
+        boolean spaced = best.isSpaced(text, sample, readSettings);
+        int width = HeaderDetector.usualSize(sample);
+        return new CsvDialect(encoding, best.delimiter, best.quote, spaced, best.declared, width);
+    }
+
+    private static long countInFirstLine(String text, char wanted) {
+        return text.chars().takeWhile(c -> c != '\n').filter(c -> c == wanted).count();
     }
 
     /** One in which a line is one cell. */
@@ -155,9 +144,7 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
     private List<RawRecord> sample(FileContent content, String text) {
         List<RawRecord> records = new ArrayList<>();
         try (RawRecord.Cursor parser = CsvInput.of(content, this, text).records(CsvFile.SMALL_CHUNK)) {
-            for (RawRecord next = parser.next();
-                    next != null && records.size() < SAMPLE_RECORDS;
-                    next = parser.next()) {
+            for (RawRecord next; records.size() < SAMPLE_RECORDS && (next = parser.next()) != null; ) {
                 records.add(next);
             }
         } catch (DiagnosticException cutShort) {

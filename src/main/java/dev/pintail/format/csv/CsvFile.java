@@ -11,6 +11,7 @@ import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
 import dev.pintail.format.layout.TableStart;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,68 +40,67 @@ public record CsvFile(
 
     /** Looks at every record. */
     public static CsvFile detect(FileContent content, ReadSettings readSettings) {
-        return detect(
-                content,
-                readSettings,
-                CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings),
-                Optional.empty());
+        return detect(content, readSettings, guessDialect(content, readSettings), Optional.empty());
     }
 
-    /** @param dialect as the file's start suggests it */
+    private static CsvDialect guessDialect(FileContent content, ReadSettings readSettings) {
+        return CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings);
+    }
+
+    /** Tries another encoding if the dialect's, which was guessed from the file's start, fails further down. */
     private static CsvFile detect(
             FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
         try {
-            return detect(content, readSettings, dialect, model, ColumnSums.Depth.FIRST_ROWS);
-        } catch (NotUtf8 late) {
+            return scan(content, readSettings, dialect, model);
+        } catch (CharacterCodingException late) {
             Encoding encoding = Encoding.of(content, readSettings.encoding(), Long.MAX_VALUE);
             if (encoding.equals(dialect.encoding())) {
-                throw encoding.unreadable(content, late.cause);
+                throw encoding.unreadable(content, late);
             }
             return detectAs(content, readSettings, CsvDialect.of(content, encoding, readSettings), Optional.empty());
         }
     }
 
-    private static final class NotUtf8 extends RuntimeException {
-        private final CharacterCodingException cause;
-
-        NotUtf8(CharacterCodingException cause) {
-            super(cause);
-            this.cause = cause;
-        }
-    }
-
-    /** The same in a dialect that is settled. */
+    /** Looks at every record, in a dialect that is settled. */
     static CsvFile detectAs(
             FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
         try {
-            return detect(content, readSettings, dialect, model, ColumnSums.Depth.FIRST_ROWS);
-        } catch (NotUtf8 e) {
-            throw dialect.encoding().unreadable(content, e.cause);
+            return scan(content, readSettings, dialect, model);
+        } catch (CharacterCodingException e) {
+            throw dialect.encoding().unreadable(content, e);
         }
     }
 
-    private static CsvFile detect(
-            FileContent content,
-            ReadSettings readSettings,
-            CsvDialect dialect,
-            Optional<TableStart> model,
-            ColumnSums.Depth depth) {
-        LayoutScan pass = new LayoutScan(content, readSettings, dialect, model, depth, dialect.width()) {
-            @Override
-            public RuntimeException unreadable(IOException e) {
-                return e instanceof CharacterCodingException late ? new NotUtf8(late) : super.unreadable(e);
+    /** Repeats the pass until it is deep enough to judge every row. */
+    private static CsvFile scan(
+            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model)
+            throws CharacterCodingException {
+        ColumnSums.Depth depth = ColumnSums.Depth.FIRST_ROWS;
+        while (true) {
+            LayoutScan pass = new LayoutScan(content, readSettings, dialect, model, depth, dialect.width()) {
+                @Override
+                public RuntimeException unreadable(IOException e) {
+                    return e instanceof CharacterCodingException ? new UncheckedIOException(e) : super.unreadable(e);
+                }
+            };
+            try {
+                new CsvScan(1, unused -> pass, content.size(), dialect.width()).drain();
+            } catch (UncheckedIOException e) {
+                if (e.getCause() instanceof CharacterCodingException cause) {
+                    throw cause;
+                }
+                throw e;
             }
-        };
-        new CsvScan(1, unused -> pass, content.size(), dialect.width()).drain();
-        return pass.neededDepth().compareTo(depth) > 0
-                ? detect(content, readSettings, dialect, model, pass.neededDepth())
-                : pass.file();
+            if (pass.neededDepth().compareTo(depth) <= 0) {
+                return pass.file();
+            }
+            depth = pass.neededDepth();
+        }
     }
 
     /** Looks at the first records only, unless they are all. */
     public static CsvFile detectFromStart(FileContent content, ReadSettings readSettings) {
-        CsvDialect dialect =
-                CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings);
+        CsvDialect dialect = guessDialect(content, readSettings);
         LayoutDetector detector = new LayoutDetector(
                 content, readSettings, String.valueOf(dialect.delimiter()), ColumnSums.Depth.FIRST_ROWS);
         long uncut = dialect.uncut(readSettings);
@@ -118,14 +118,8 @@ public record CsvFile(
             }
         }
         TableLayout table = detector.pause(dialect.describe());
-        return new CsvFile(
-                content,
-                readSettings,
-                dialect,
-                table,
-                input.isStrict() && table.uniform(),
-                detector.start(),
-                detector.start());
+        boolean regular = input.isStrict() && table.uniform();
+        return new CsvFile(content, readSettings, dialect, table, regular, detector.start(), detector.start());
     }
 
     /**
@@ -142,14 +136,7 @@ public record CsvFile(
             if (model != null && start.length > 0 && content.startsWith(start) && model.hasEncodingOf(content)) {
                 files.add(
                         startOnly
-                                ? new CsvFile(
-                                        content,
-                                        readSettings,
-                                        model.dialect,
-                                        model.table.partial(),
-                                        model.regular,
-                                        model.start,
-                                        Optional.empty())
+                                ? model.assumedFor(content)
                                 : detect(content, readSettings, model.dialect, model.start));
             } else {
                 model = startOnly ? detectFromStart(content, readSettings) : detect(content, readSettings);
@@ -162,6 +149,11 @@ public record CsvFile(
             }
         }
         return files;
+    }
+
+    /** Another file that starts like this one, and of which no more has been read. */
+    private CsvFile assumedFor(FileContent other) {
+        return new CsvFile(other, readSettings, dialect, table.partial(), regular, start, Optional.empty());
     }
 
     /** Text that is not UTF-8 after all is found as it is read. */

@@ -88,7 +88,7 @@ final class CsvInput implements AutoCloseable {
             if (buffer.unread == null) {
                 buffer.tokenizer(dialect).tokenize(width, buffer.guessedUncut);
             }
-        } catch (CharacterCodingException | LenientParser.Malformed toldInTurn) {
+        } catch (CharacterCodingException | LenientParser.Malformed reportedBySettle) {
             buffer.guessedUncut = -1;
         }
     }
@@ -123,7 +123,11 @@ final class CsvInput implements AutoCloseable {
 
     /** Of a strict file. */
     String lineEnd() {
-        return lineEnds == CsvTokenizer.CRLF ? "\r\n" : lineEnds == CsvTokenizer.CR ? "\r" : "\n";
+        return switch (lineEnds) {
+            case CsvTokenizer.CRLF -> "\r\n";
+            case CsvTokenizer.CR -> "\r";
+            default -> "\n";
+        };
     }
 
     /** Gives the records one by one, on the caller's thread. */

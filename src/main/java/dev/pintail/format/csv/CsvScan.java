@@ -51,7 +51,7 @@ public final class CsvScan implements AutoCloseable {
         RuntimeException unreadable(IOException e);
     }
 
-    /** Is told how a scan has ended. */
+    /** Is notified when a scan ends or fails. */
     interface Listener {
         /** @param received the rows that the cursors have counted */
         default void ended(long received) {}
@@ -59,7 +59,7 @@ public final class CsvScan implements AutoCloseable {
         default void failed(DiagnosticException problem) {}
     }
 
-    /** What one thread reads with. */
+    /** One thread's state in the scan. */
     public static final class Cursor {
         private final CsvInput.Buffer buffer = new CsvInput.Buffer();
         private boolean holding;
@@ -146,7 +146,7 @@ public final class CsvScan implements AutoCloseable {
     private @Nullable FilePass read(Cursor cursor) {
         CsvInput.Buffer buffer = cursor.buffer;
         synchronized (reading) {
-            requireSound();
+            throwIfFailed();
             received += cursor.received;
             cursor.received = 0;
             chunksInUse -= cursor.holding ? 1 : 0;
@@ -172,7 +172,7 @@ public final class CsvScan implements AutoCloseable {
         }
     }
 
-    private void requireSound() {
+    private void throwIfFailed() {
         RuntimeException met = failure;
         if (met != null) {
             throw met;
@@ -199,7 +199,7 @@ public final class CsvScan implements AutoCloseable {
         pass.select(buffer.chunk);
     }
 
-    /** What is left of the work is its failure, so that the first file's is the one that is told. */
+    /** Runs the work now but defers its failure, so that the earliest file's error is the one reported. */
     private static Runnable doneNow(Runnable work) {
         try {
             work.run();
@@ -220,7 +220,7 @@ public final class CsvScan implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }
-        requireSound();
+        throwIfFailed();
         work.run();
         chunk.firstRow = rows;
         chunk.firstRowInFile = rowsInFile;
@@ -255,7 +255,7 @@ public final class CsvScan implements AutoCloseable {
             work.run();
             others.forEach(CompletableFuture::join);
         } catch (CompletionException e) {
-            requireSound();
+            throwIfFailed();
             throw e;
         } finally {
             close();

@@ -5,6 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.format.layout.ColumnSums;
 import dev.pintail.format.layout.TableLayout;
+import dev.pintail.format.layout.TotalLabels;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
@@ -16,8 +17,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files of delimited text that are read as one table, in one scan. A file of which only the start is known is surveyed as
- * it is read, and the scan fails if the rows that it has given are not those that the survey finds.
+ * Files of delimited text that are read as one table, in one scan. A file of which only the start is known has its layout detected as
+ * it is read, and the scan fails if the rows that it has given are not those that detection finds.
  */
 public final class CsvTable {
     private final List<CsvFile> files;
@@ -82,17 +83,16 @@ public final class CsvTable {
     private CsvScan.FilePass pass(int index) {
         CsvFile known = detected.get(index);
         return known != null && isAsPlanned(index, known)
-                ? new Known(known)
-                : new Guessing(index, files.get(index), depth());
+                ? new KnownPass(known)
+                : new SpeculativePass(index, files.get(index), depth());
     }
 
     /** All columns are added up from the start if the first file seems to end in a total, which spares a second pass. */
     private ColumnSums.Depth depth() {
         ColumnSums.Depth known = likelyDepth;
         if (known == null) {
-            known = files.get(0).content().mayEndInTotal()
-                    ? ColumnSums.Depth.ALL_COLUMNS
-                    : ColumnSums.Depth.LEADING_COLUMNS;
+            boolean total = TotalLabels.mayEndInTotal(files.get(0).content());
+            known = total ? ColumnSums.Depth.ALL_COLUMNS : ColumnSums.Depth.LEADING_COLUMNS;
             likelyDepth = known;
         }
         return known;
@@ -117,10 +117,9 @@ public final class CsvTable {
     /** Empty if the file is not as its start had suggested. */
     public Optional<Receipt> receipt(int index) {
         try {
-            return Optional.of(whole(index))
-                    .filter(whole -> isAsPlanned(index, whole))
-                    .map(whole -> whole.table().receipt());
-        } catch (DiagnosticException toldByAnExactPlan) {
+            CsvFile whole = whole(index);
+            return isAsPlanned(index, whole) ? Optional.of(whole.table().receipt()) : Optional.empty();
+        } catch (DiagnosticException reportedByAnExactPlan) {
             return Optional.empty();
         }
     }
@@ -137,7 +136,7 @@ public final class CsvTable {
             }
             return;
         }
-        try (CsvScan scan = new CsvScan(1, unused -> new Known(file), size, width())) {
+        try (CsvScan scan = new CsvScan(1, unused -> new KnownPass(file), size, width())) {
             CsvScan.Cursor cursor = new CsvScan.Cursor();
             while (scan.next(cursor)) {
                 for (int row = 0; row < cursor.chunk().rows(); row++) {
@@ -150,12 +149,12 @@ public final class CsvTable {
     }
 
     /** A pass over a file whose rows are known by their lines. */
-    private static final class Known implements CsvScan.FilePass {
+    private static final class KnownPass implements CsvScan.FilePass {
         private final CsvFile file;
         private final CsvInput input;
         private long rows;
 
-        Known(CsvFile file) {
+        KnownPass(CsvFile file) {
             this.file = file;
             this.input = file.input();
         }
@@ -182,14 +181,14 @@ public final class CsvTable {
     }
 
     /** A pass that gives each record which is not yet known to be something else than a row. */
-    private final class Guessing extends LayoutScan {
+    private final class SpeculativePass extends LayoutScan {
         private final int index;
         private final CsvFile planned;
         private final ColumnSums.Depth depth;
         private final BitSet withheld = new BitSet();
         private long rows;
 
-        Guessing(int index, CsvFile planned, ColumnSums.Depth depth) {
+        SpeculativePass(int index, CsvFile planned, ColumnSums.Depth depth) {
             super(
                     planned.content(),
                     planned.readSettings(),

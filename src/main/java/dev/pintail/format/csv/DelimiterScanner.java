@@ -34,10 +34,10 @@ final class DelimiterScanner {
     private int count;
 
     /** The words that are not all ASCII, with a zero after each run of them. Only these need decoding. */
-    private ByteBuffer foreign = ByteBuffer.allocate(1 << 14).order(ByteOrder.LITTLE_ENDIAN);
+    private ByteBuffer nonAscii = ByteBuffer.allocate(1 << 14).order(ByteOrder.LITTLE_ENDIAN);
 
     private CharBuffer decoded = CharBuffer.allocate(0);
-    private long foreignEnd;
+    private long nonAsciiEnd;
 
     DelimiterScanner(char delimiter, char quote) {
         this.delimiters = Memory.ONES * delimiter;
@@ -60,7 +60,7 @@ final class DelimiterScanner {
         Memory.setMemory(bytes + length, BLOCK, Byte.MAX_VALUE);
         places[0] = -1;
         count = 1;
-        foreign.clear();
+        nonAscii.clear();
         // In short calls, which the compiler optimises much sooner than one long loop.
         for (int from = 0; from < length; from += BLOCKS_A_CALL * BLOCK) {
             makeRoom();
@@ -68,8 +68,8 @@ final class DelimiterScanner {
         }
         places = count + spare < places.length ? places : Arrays.copyOf(places, count + spare + 1);
         places[count] = length;
-        decoded = decoded.capacity() < foreign.position() ? CharBuffer.allocate(foreign.capacity()) : decoded.clear();
-        CoderResult result = utf8.reset().decode(foreign.flip(), decoded, true);
+        decoded = decoded.capacity() < nonAscii.position() ? CharBuffer.allocate(nonAscii.capacity()) : decoded.clear();
+        CoderResult result = utf8.reset().decode(nonAscii.flip(), decoded, true);
         if (result.isError()) {
             result.throwException();
         }
@@ -83,10 +83,10 @@ final class DelimiterScanner {
     private void makeRoom() {
         int most = 2 * BLOCKS_A_CALL * BLOCK;
         places = count + most <= places.length ? places : Arrays.copyOf(places, 2 * places.length);
-        if (foreign.remaining() < most) {
-            foreign = ByteBuffer.allocate(2 * foreign.capacity())
-                    .order(foreign.order())
-                    .put(foreign.flip());
+        if (nonAscii.remaining() < most) {
+            nonAscii = ByteBuffer.allocate(2 * nonAscii.capacity())
+                    .order(nonAscii.order())
+                    .put(nonAscii.flip());
         }
     }
 
@@ -112,7 +112,7 @@ final class DelimiterScanner {
             }
             next = end;
             if ((all & Memory.HIGH_BITS) != 0) {
-                keepForeign(bytes + block);
+                keepNonAscii(bytes + block);
             }
         }
         count = next;
@@ -134,16 +134,16 @@ final class DelimiterScanner {
         return bits ^ differing ^ (differing << distance);
     }
 
-    private void keepForeign(long block) {
+    private void keepNonAscii(long block) {
         for (int i = 0; i < BLOCK; i += Long.BYTES) {
             long at = block + i;
             long word = Memory.getLong(at);
             if ((word & Memory.HIGH_BITS) != 0) {
-                if (at != foreignEnd) {
-                    foreign.put((byte) 0);
+                if (at != nonAsciiEnd) {
+                    nonAscii.put((byte) 0);
                 }
-                foreign.putLong(word);
-                foreignEnd = at + Long.BYTES;
+                nonAscii.putLong(word);
+                nonAsciiEnd = at + Long.BYTES;
             }
         }
     }

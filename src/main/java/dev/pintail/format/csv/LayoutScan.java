@@ -51,14 +51,8 @@ class LayoutScan implements CsvScan.FilePass {
         records.accept(chunk);
         if (chunk.endsFile) {
             TableLayout table = detector.end(chunk.unterminated, dialect.describe());
-            file = new CsvFile(
-                    content,
-                    readSettings,
-                    dialect,
-                    table,
-                    input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd()),
-                    model,
-                    detector.start());
+            boolean regular = input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd());
+            file = new CsvFile(content, readSettings, dialect, table, regular, model, detector.start());
         }
     }
 

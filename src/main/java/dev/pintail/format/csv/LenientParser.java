@@ -118,7 +118,8 @@ final class LenientParser {
         chunk.addRecordOfSpans(size, line, lineBreaks);
         strict &= at - start < LONGEST_STRICT;
         boolean both = at(at) == '\r' && at + 1 < chunk.length && at(at + 1) == '\n';
-        lineEnd = at(at) == '\n' ? CsvTokenizer.LF : both ? CsvTokenizer.CRLF : CsvTokenizer.CR;
+        int single = at(at) == '\n' ? CsvTokenizer.LF : CsvTokenizer.CR;
+        lineEnd = both ? CsvTokenizer.CRLF : single;
         return at + (both ? 2 : 1);
     }
 

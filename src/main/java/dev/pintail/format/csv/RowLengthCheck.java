@@ -84,7 +84,7 @@ public final class RowLengthCheck {
 
     /** Whether a cell is unlike its column, and like the one in which it would stand if the row ended in the last. */
     private boolean isShifted(RawRecord row, int column, ColumnStatistics statistics) {
-        CellShape shape = CellShape.of(row.text(column));
+        CellShape shape = row.shape(column);
         return row.filled() > 1
                 && shape != CellShape.EMPTY
                 && statistics.shape(column) != CellShape.EMPTY
@@ -126,8 +126,7 @@ public final class RowLengthCheck {
 
     /** Two stray quotes, such as ditto marks, make one record of lines that are each a whole row. */
     public Optional<Diagnostic> joinedRows(RawRecord record, String delimiter, ColumnStatistics statistics) {
-        List<Integer> typed =
-                IntStream.range(0, width).filter(statistics::isTyped).boxed().toList();
+        List<Integer> typed = statistics.typedColumns(width);
         if (readSettings.quoteIsStated() || typed.isEmpty()) {
             return Optional.empty();
         }
@@ -135,26 +134,28 @@ public final class RowLengthCheck {
                 .map(line -> line.split(Pattern.quote(delimiter), -1))
                 .allMatch(cells -> cells.length == width
                         && typed.stream().allMatch(column -> CellShape.of(cells[column]) == statistics.shape(column)));
-        return Optional.of(record)
-                .filter(unused -> rows)
-                .map(unused -> content.failure("has quotes that make one row of lines " + record.line() + " to "
-                                + record.lastLine() + ", though each looks like a row of its own.")
-                        .withHint("If they are one row, set 'quote' to " + readSettings.quote()
-                                + ". If not, mend them, or set 'quote' to a character that the file does not use.")
-                        .inOption("quote")
-                        .withFix(new Fix("They are one row", "quote", String.valueOf(readSettings.quote())))
-                        .withFix(new Fix("Quotes are text", "quote", "\u001e")));
+        if (!rows) {
+            return Optional.empty();
+        }
+        return Optional.of(content.failure("has quotes that make one row of lines " + record.line() + " to "
+                        + record.lastLine() + ", though each looks like a row of its own.")
+                .withHint("If they are one row, set 'quote' to " + readSettings.quote()
+                        + ". If not, mend them, or set 'quote' to a character that the file does not use.")
+                .inOption("quote")
+                .withFix(new Fix("They are one row", "quote", String.valueOf(readSettings.quote())))
+                .withFix(new Fix("Quotes are text", "quote", "\u001e")));
     }
 
     /** For a file in which no row has a second cell, though its header has. */
     public Optional<Diagnostic> uncutRows(long rows, ColumnStatistics statistics) {
-        return Optional.of(rows)
-                .filter(all -> all > 2
-                        && shortRows.rows == all
-                        && IntStream.range(1, width).noneMatch(statistics::isUsed)
-                        && !readSettings.padsShortRows())
-                .map(all -> content.failure(
-                                "has " + Wording.count(named, "cell") + " in its header, and one in each row.")
+        if (rows <= 2
+                || shortRows.rows != rows
+                || IntStream.range(1, width).anyMatch(statistics::isUsed)
+                || readSettings.padsShortRows()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                content.failure("has " + Wording.count(named, "cell") + " in its header, and one in each row.")
                         .withHint("Set 'delimiter' or 'skip' if that is not its header, or else 'short_rows' to pad.")
                         .inOption("delimiter")
                         .withFix(new Fix("The rows only lack their last cells", "short_rows", "pad")));

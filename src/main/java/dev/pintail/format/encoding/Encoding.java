@@ -35,12 +35,12 @@ public record Encoding(Charset charset, boolean marked) {
     public static Charset named(String name) {
         try {
             String plain = name.toLowerCase(Locale.ROOT).replace('_', '-');
-            return plain.matches("utf-?8-(sig|bom)")
-                    ? StandardCharsets.UTF_8
-                    : plain.equals("ansi")
-                            ? WESTERN
-                            : Charset.forName(
-                                    plain.replaceFirst("^latin-", "latin").replaceFirst("^(utf-\\d+)-", "$1"));
+            if (plain.matches("utf-?8-(sig|bom)")) {
+                return StandardCharsets.UTF_8;
+            } else if (plain.equals("ansi")) {
+                return WESTERN;
+            }
+            return Charset.forName(plain.replaceFirst("^latin-", "latin").replaceFirst("^(utf-\\d+)-", "$1"));
         } catch (IllegalArgumentException e) {
             throw Diagnostic.invalid(Wording.quote(name) + " is no known encoding.")
                     .withHint("Use a name such as utf-8, utf-16 or windows-1252.")
@@ -65,13 +65,12 @@ public record Encoding(Charset charset, boolean marked) {
                         ByteOrderMark.UTF_32LE,
                         ByteOrderMark.UTF_32BE)
                 .get()) {
-            Optional<Charset> stated = Optional.ofNullable(marked.getBOMCharsetName())
-                    .map(Charset::forName)
-                    .or(() -> given);
-            return stated.isPresent()
-                    ? new Encoding(stated.get(), marked.hasBOM())
-                    : new Encoding(
-                            isUtf8(marked, bytes) ? StandardCharsets.UTF_8 : EncodingDetector.of(content), false);
+            if (marked.hasBOM()) {
+                return new Encoding(Charset.forName(marked.getBOMCharsetName()), true);
+            } else if (given.isPresent()) {
+                return new Encoding(given.get(), false);
+            }
+            return new Encoding(isUtf8(marked, bytes) ? StandardCharsets.UTF_8 : EncodingDetector.of(content), false);
         } catch (IOException e) {
             throw content.unreadable(e);
         }

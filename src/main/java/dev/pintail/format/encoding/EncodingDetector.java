@@ -15,7 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
@@ -33,22 +33,10 @@ final class EncodingDetector {
     private static final int MOST_OFFERED = 8;
     private static final int LONGEST_SHOWN = 24;
 
-    private static final Set<String> TRUSTED = Set.of(
-            "windows-1250",
-            "windows-1251",
-            "windows-1252",
-            "windows-1253",
-            "windows-1254",
-            "windows-1255",
-            "windows-1256",
-            "windows-1257",
-            "ISO-8859-2",
-            "IBM866",
-            "Shift_JIS",
-            "EUC-JP",
-            "GB18030",
-            "Big5-HKSCS",
-            "x-windows-949");
+    private static final Set<String> TRUSTED = Set.of(("windows-1250 windows-1251 windows-1252 windows-1253"
+                    + " windows-1254 windows-1255 windows-1256 windows-1257 ISO-8859-2 IBM866"
+                    + " Shift_JIS EUC-JP GB18030 Big5-HKSCS x-windows-949")
+            .split(" ", -1));
 
     /** The detector also names these for text in capitals in a commoner encoding. */
     private static final Set<String> ONLY_OFFERED =
@@ -146,22 +134,16 @@ final class EncodingDetector {
                         .distinct()
                         .count()))
                 .orElseThrow();
-        List<Fix> fixes = offered.stream()
-                .map(candidate -> {
-                    String word = candidate.words.get(telling);
-                    String name = candidate.charset.name();
-                    return new Fix(
-                            Wording.quote(word.substring(0, Math.min(word.length(), LONGEST_SHOWN))) + " in " + name,
-                            "encoding",
-                            name);
-                })
-                .toList();
-        Diagnostic question = content.failure("is not UTF-8, and its encoding is in doubt."
-                        + (fixes.isEmpty()
-                                ? ""
-                                : fixes.stream()
-                                        .map(Fix::label)
-                                        .collect(Collectors.joining(", ", " One of its words is ", "."))))
+        List<Fix> fixes = new ArrayList<>();
+        StringJoiner examples = new StringJoiner(", ", " One of its words is ", ".").setEmptyValue("");
+        for (Candidate candidate : offered) {
+            String word = candidate.words.get(telling);
+            String name = candidate.charset.name();
+            String label = Wording.quote(word.substring(0, Math.min(word.length(), LONGEST_SHOWN))) + " in " + name;
+            fixes.add(new Fix(label, "encoding", name));
+            examples.add(label);
+        }
+        Diagnostic question = content.failure("is not UTF-8, and its encoding is in doubt." + examples)
                 .withHint("Set 'encoding' to the one in which its words are right.")
                 .inOption("encoding");
         for (Fix fix : fixes) {

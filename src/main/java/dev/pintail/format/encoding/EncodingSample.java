@@ -85,10 +85,10 @@ record EncodingSample(List<String> words) {
     /** The ISO charsets have control characters where Windows has letters, and no text holds those. */
     private static Optional<String> decoded(String bytes, Charset charset) {
         try {
-            return Optional.of(charset.newDecoder()
-                            .decode(ByteBuffer.wrap(bytes.getBytes(StandardCharsets.ISO_8859_1)))
-                            .toString())
-                    .filter(text -> text.chars().noneMatch(c -> c >= 0x80 && Character.isISOControl(c)));
+            ByteBuffer encoded = ByteBuffer.wrap(bytes.getBytes(StandardCharsets.ISO_8859_1));
+            String text = charset.newDecoder().decode(encoded).toString();
+            boolean controls = text.chars().anyMatch(c -> c >= 0x80 && Character.isISOControl(c));
+            return controls ? Optional.empty() : Optional.of(text);
         } catch (CharacterCodingException e) {
             return Optional.empty();
         }

@@ -69,18 +69,15 @@ public final class JsonLayout {
         if (walk.documents == 0 && content.format() == FileFormat.JSON) {
             throw content.failure("is empty, where JSON was expected.").error();
         } else if (!walk.pathFound && !path.isEmpty()) {
-            throw suggesting(
-                            content.failure("has nothing at " + Wording.quote(path) + ".")
-                                    .withHint(NameSuggestions.hint(path, paths)),
-                            paths)
+            Diagnostic problem = content.failure("has nothing at " + Wording.quote(path) + ".");
+            throw suggesting(problem.withHint(NameSuggestions.hint(path, paths)), paths)
                     .error();
         } else if (!paths.isEmpty()) {
-            throw suggesting(
-                            content.failure("is one object, whose rows seem to be at " + Wording.quote(paths.get(0))
-                                            + ".")
-                                    .withHint("Set 'records' to " + Wording.quote(paths.get(0)) + ", or to "
-                                            + Wording.quote(TOP) + " for the object as one row."),
-                            paths)
+            String likeliest = Wording.quote(paths.get(0));
+            Diagnostic problem = content.failure("is one object, whose rows seem to be at " + likeliest + ".")
+                    .withHint("Set 'records' to " + likeliest + ", or to " + Wording.quote(TOP)
+                            + " for the object as one row.");
+            throw suggesting(problem, paths)
                     .withFix(new Fix("The object is one row", "records", TOP))
                     .error();
         }

@@ -66,11 +66,13 @@ record JsonRecordReader(FileContent content, Encoding encoding, String path) {
         if (parser.isExpectedStartArrayToken()) {
             boolean indexed = rest.matches("\\d+(\\..*)?");
             for (long index = 0; more && parser.nextToken() != JsonToken.END_ARRAY; index++) {
-                more = rest.isEmpty()
-                        ? record(parser, receiver)
-                        : indexed
-                                ? member(parser, String.valueOf(index), rest, walk, receiver)
-                                : descend(parser, rest, walk, receiver);
+                if (rest.isEmpty()) {
+                    more = record(parser, receiver);
+                } else if (indexed) {
+                    more = member(parser, String.valueOf(index), rest, walk, receiver);
+                } else {
+                    more = descend(parser, rest, walk, receiver);
+                }
             }
         } else if (rest.isEmpty()) {
             more = (parser.hasToken(JsonToken.VALUE_NULL) && !path.isEmpty()) || record(parser, receiver);
@@ -141,7 +143,8 @@ record JsonRecordReader(FileContent content, Encoding encoding, String path) {
             int depth = 0;
             do {
                 JsonToken token = parser.currentToken();
-                depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                depth += token.isStructStart() ? 1 : 0;
+                depth -= token.isStructEnd() ? 1 : 0;
                 if (token.isNumeric()) {
                     copy.writeNumber(parser.getText());
                 } else {
@@ -162,12 +165,10 @@ record JsonRecordReader(FileContent content, Encoding encoding, String path) {
             return work.on(parser);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
+            int line = at == null ? 0 : at.getLineNr();
+            int column = at == null ? 0 : at.getColumnNr();
             throw Wording.brokenJson(
-                            Severity.FAILED,
-                            Wording.quote(content.shown()),
-                            at == null ? 0 : at.getLineNr(),
-                            at == null ? 0 : at.getColumnNr(),
-                            e.getOriginalMessage())
+                            Severity.FAILED, Wording.quote(content.shown()), line, column, e.getOriginalMessage())
                     .error();
         } catch (IOException e) {
             throw encoding.unreadable(content, e);

@@ -70,7 +70,7 @@ final class AmountColumns {
         int texts = 0;
         boolean stored = false;
         for (RawRecord row : sample) {
-            switch (CellShape.of(row.text(column))) {
+            switch (row.shape(column)) {
                 case NUMBER -> {
                     numbers.add(row.text(column).strip());
                     stored |= row.values().get(column) instanceof Number;

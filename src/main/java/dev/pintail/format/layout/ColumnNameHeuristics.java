@@ -55,12 +55,12 @@ public final class ColumnNameHeuristics {
                 .filter(column -> !row.text(column).isBlank())
                 .filter(column -> known.contains(row.text(column).strip())
                         || isColumnName(row.text(column))
-                        || standsOut(
-                                row.text(column),
-                                following.stream()
-                                        .map(below -> below.text(column))
-                                        .toList()))
+                        || standsOut(row.text(column), texts(following, column)))
                 .count();
+    }
+
+    private static List<String> texts(List<RawRecord> rows, int column) {
+        return rows.stream().map(row -> row.text(column)).toList();
     }
 
     /** The words of a name such as "Order ID" or "orderId", in lower case. */

@@ -9,30 +9,31 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** What the data rows so far hold in each column. The first of them tell what a column looks like. */
+/** What the data rows so far hold in each column. The first of them tell what a column shapes like. */
+@SuppressWarnings("EnumOrdinal") // Arrays, since this runs for every cell.
 public final class ColumnStatistics {
     static final int SAMPLE_ROWS = 100;
 
-    private final List<Figures> columns = new ArrayList<>();
+    private final List<Counts> columns = new ArrayList<>();
     private long rows;
     private long sampled;
     private long loneCells;
     private long lastSampledLine;
 
-    private static final class Figures {
-        final long[] looks = new long[CellShape.values().length];
+    private static final class Counts {
+        final long[] shapes = new long[CellShape.values().length];
         final Map<Class<?>, long[]> classes = new HashMap<>();
         boolean used;
 
-        /** Spares most cells the look into the map. */
+        /** Caches the latest entry of the map, which most cells need again. */
         Class<?> latestClass = Void.class;
 
         long[] latestCount = new long[1];
     }
 
-    private Figures column(int index) {
+    private Counts column(int index) {
         while (columns.size() <= index) {
-            columns.add(new Figures());
+            columns.add(new Counts());
         }
         return columns.get(index);
     }
@@ -43,7 +44,7 @@ public final class ColumnStatistics {
         copy.sampled = sampled;
         copy.loneCells = loneCells;
         for (int i = 0; i < columns.size(); i++) {
-            System.arraycopy(columns.get(i).looks, 0, copy.column(i).looks, 0, CellShape.values().length);
+            System.arraycopy(columns.get(i).shapes, 0, copy.column(i).shapes, 0, CellShape.values().length);
             copy.column(i).used = columns.get(i).used;
         }
         return copy;
@@ -55,7 +56,7 @@ public final class ColumnStatistics {
 
     void add(RawRecord row) {
         lastSampledLine = !hasSample() ? row.line() : lastSampledLine;
-        tally(row, 1);
+        update(row, 1);
     }
 
     /** Rows below the sample that hold only text, and none in a column that is not yet {@link #isUsed}. */
@@ -64,19 +65,18 @@ public final class ColumnStatistics {
     }
 
     void remove(RawRecord row) {
-        tally(row, -1);
+        update(row, -1);
     }
 
-    @SuppressWarnings("EnumOrdinal") // An array, since this runs for every cell.
-    private void tally(RawRecord row, int sign) {
+    private void update(RawRecord row, int sign) {
         boolean inSample = row.line() <= lastSampledLine;
         rows += sign;
         sampled += inSample ? sign : 0;
         loneCells += inSample && row.filled() == 1 ? sign : 0;
         for (int i = 0; i < row.size(); i++) {
-            Figures column = column(i);
+            Counts column = column(i);
             if (inSample) {
-                column.looks[CellShape.of(row.text(i)).ordinal()] += sign;
+                column.shapes[row.shape(i).ordinal()] += sign;
             }
             column.used = column.used || !row.text(i).isBlank();
             Object value = row.values().get(i);
@@ -91,15 +91,13 @@ public final class ColumnStatistics {
     }
 
     /** Whether nearly every row has something in the column. */
-    @SuppressWarnings("EnumOrdinal")
     boolean isFilled(int index) {
-        return column(index).looks[CellShape.EMPTY.ordinal()] <= 1 + sampled / 10;
+        return column(index).shapes[CellShape.EMPTY.ordinal()] <= 1 + sampled / 10;
     }
 
     /** Of the sample's cells in a column, those that look so. */
-    @SuppressWarnings("EnumOrdinal")
     long count(int index, CellShape shape) {
-        return column(index).looks[shape.ordinal()];
+        return column(index).shapes[shape.ordinal()];
     }
 
     /** Whether some row of the sample has just one cell filled. */
@@ -134,15 +132,14 @@ public final class ColumnStatistics {
     }
 
     /** What most of the column's cells are, not counting empty ones. */
-    @SuppressWarnings("EnumOrdinal")
     public CellShape shape(int index) {
         if (index >= columns.size()) {
             return CellShape.EMPTY;
         }
-        long[] looks = columns.get(index).looks;
+        long[] shapes = columns.get(index).shapes;
         CellShape most = CellShape.EMPTY;
         for (CellShape shape : List.of(CellShape.TEXT, CellShape.DATE, CellShape.NUMBER)) {
-            most = looks[shape.ordinal()] > (most == CellShape.EMPTY ? 0 : looks[most.ordinal()]) ? shape : most;
+            most = shapes[shape.ordinal()] > (most == CellShape.EMPTY ? 0 : shapes[most.ordinal()]) ? shape : most;
         }
         return most;
     }
@@ -150,6 +147,11 @@ public final class ColumnStatistics {
     /** Whether the column holds mostly numbers or dates. */
     public boolean isTyped(int index) {
         return shape(index) == CellShape.NUMBER || shape(index) == CellShape.DATE;
+    }
+
+    /** The indexes of those among the first columns that are {@link #isTyped}. */
+    public List<Integer> typedColumns(int width) {
+        return IntStream.range(0, width).filter(this::isTyped).boxed().toList();
     }
 
     boolean hasNumbers() {

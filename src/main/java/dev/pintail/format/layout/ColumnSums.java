@@ -446,12 +446,8 @@ public final class ColumnSums {
                         .round(new MathContext(13))
                         .stripTrailingZeros()
                         .toPlainString();
-                figures.add(new Receipt.Total(
-                        total.line(),
-                        names.get(amount.column()),
-                        text,
-                        amount.mark() == ',' ? sum.replace('.', ',') : sum,
-                        addsUp));
+                String shown = amount.mark() == ',' ? sum.replace('.', ',') : sum;
+                figures.add(new Receipt.Total(total.line(), names.get(amount.column()), text, shown, addsUp));
             }
         }
         return figures;

@@ -32,10 +32,10 @@ public final class HeaderDetector {
 
     /** The index of the header, or the number of records if all are blank. */
     public static int find(List<RawRecord> records) {
-        HeaderDetector heading = new HeaderDetector(records);
-        int first = heading.nextFilled(0);
+        HeaderDetector detector = new HeaderDetector(records);
+        int first = detector.nextFilled(0);
         int header = first;
-        for (int next = first; next < records.size() && next <= MOST_TITLES; next = heading.afterTitle(next)) {
+        for (int next = first; next < records.size() && next <= MOST_TITLES; next = detector.afterTitle(next)) {
             header = next;
         }
         return header;
@@ -56,14 +56,14 @@ public final class HeaderDetector {
 
     /** Whether records cut at some delimiter make a table, and not one column in which that character occurs. */
     public static boolean isTable(List<RawRecord> records, ReadSettings readSettings) {
-        HeaderDetector heading = new HeaderDetector(records);
-        int first = heading.nextFilled(0);
+        HeaderDetector detector = new HeaderDetector(records);
+        int first = detector.nextFilled(0);
         int index = readSettings.isHeaderUnplaced() ? find(records) : first;
         if (index >= records.size() || records.get(index).size() < 2) {
             return false;
         }
         RawRecord header = records.get(index);
-        List<RawRecord> rows = heading.below(index);
+        List<RawRecord> rows = detector.below(index);
         if (index == first || records.get(first).size() > 1) {
             return true;
         }
@@ -71,12 +71,12 @@ public final class HeaderDetector {
         if (split == ROWS_COMPARED && header.text(1).isEmpty() && hasValues(rows, rows.get(0))) {
             return true;
         }
-        boolean names = header.isNames() || (CellShape.of(header.label()) == CellShape.TEXT && header.size() > 2);
+        boolean names = header.isNames() || (header.hasTextLabel() && header.size() > 2);
         return names
                 && (rows.isEmpty()
                         ? header.size() > 3
                                 || (records.get(index - 1).isBlank() && (header.size() > 2 || index == first + 2))
-                        : split * 2 > rows.size() || heading.contrasts(index));
+                        : split * 2 > rows.size() || detector.contrasts(index));
     }
 
     /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
@@ -126,7 +126,7 @@ public final class HeaderDetector {
     private static boolean hasValues(List<RawRecord> rows, RawRecord names) {
         return IntStream.range(0, names.reach()).anyMatch(column -> {
             List<CellShape> shapes = rows.stream()
-                    .map(row -> CellShape.of(row.text(column)))
+                    .map(row -> row.shape(column))
                     .filter(shape -> shape != CellShape.EMPTY)
                     .toList();
             return 2 * shapes.stream().filter(shape -> shape != CellShape.TEXT).count() > shapes.size();
@@ -141,20 +141,13 @@ public final class HeaderDetector {
         if (rows.isEmpty()) {
             return records.size();
         }
-        int width = usualSize(rows);
-        if (record.text(0).startsWith("#")
-                && (record.isComment(width)
-                        || (record.size() != width && rows.get(0).isNames())
-                        || (record.text(0).startsWith("# ")
-                                && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next))))) {
-            return next;
-        } else if (record.isProse() && isAboveHeader(next, record)) {
-            return next;
-        } else if (isRepeatedTitle(index)) {
-            return next;
-        } else if (isPlaceholders(record)
-                && rows.get(0).filled() == 1
-                && rows.stream().anyMatch(RawRecord::isNames)) {
+
+        if (isComment(index, next, rows)
+                || (record.isProse() && isAboveHeader(next, record))
+                || isRepeatedTitle(index)
+                || (isPlaceholders(record)
+                        && rows.get(0).filled() == 1
+                        && rows.stream().anyMatch(RawRecord::isNames))) {
             return next;
         } else if (record.filled() == 1) {
             return isTitle(index, rows) ? next : records.size();
@@ -180,20 +173,30 @@ public final class HeaderDetector {
         return records.size();
     }
 
+    private boolean isComment(int index, int next, List<RawRecord> rows) {
+        RawRecord record = records.get(index);
+        if (!record.text(0).startsWith("#")) {
+            return false;
+        }
+        int width = usualSize(rows);
+        return record.isComment(width)
+                || (record.size() != width && rows.get(0).isNames())
+                || (record.text(0).startsWith("# ")
+                        && (next > index + 1 || rows.get(0).text(0).startsWith("# ") || contrasts(next)));
+    }
+
     /** One text in every cell, as in all lines down to a blank one. That is how a merged title is stored at times. */
     private boolean isRepeatedTitle(int index) {
         int end = index;
-        while (end < records.size()
-                && records.get(end).filled() > 2
-                && CellShape.of(records.get(end).label()) == CellShape.TEXT
-                && records.get(end).texts().stream()
-                                .filter(text -> !text.isBlank())
-                                .distinct()
-                                .count()
-                        == 1) {
+        while (end < records.size() && repeatsOneText(records.get(end))) {
             end++;
         }
         return end > index && end < records.size() && records.get(end).isBlank();
+    }
+
+    private static boolean repeatsOneText(RawRecord record) {
+        Stream<String> filled = record.texts().stream().filter(text -> !text.isBlank());
+        return record.filled() > 2 && record.hasTextLabel() && filled.distinct().count() == 1;
     }
 
     /** The names that Excel gives to text that it has imported whole. */
@@ -229,8 +232,8 @@ public final class HeaderDetector {
             // One column: a title is set off by a blank line, and a name stands above the values.
             return records.get(index + 1).isBlank()
                     && rows.size() > 1
-                    && CellShape.of(rows.get(0).label()) == CellShape.TEXT
-                    && rows.stream().skip(1).allMatch(row -> CellShape.of(row.label()) != CellShape.TEXT)
+                    && rows.get(0).hasTextLabel()
+                    && rows.stream().skip(1).allMatch(row -> !row.hasTextLabel())
                     && record.size() == 1;
         }
         RawRecord next = wider.get();
@@ -248,7 +251,7 @@ public final class HeaderDetector {
         boolean indexed = record.size() == 2 && record.lead() == 1 && !setOff;
         boolean headerFollows = next.isNames()
                 || next.label().endsWith(":")
-                || (next.filled() > 2 && CellShape.of(next.label()) == CellShape.TEXT)
+                || (next.filled() > 2 && next.hasTextLabel())
                 || rows.stream().limit(LONGEST_DETAILS).anyMatch(row -> row.isNames() && row.filled() > next.filled());
         return record.size() < next.size() || (!indexed && (setOff || headerFollows));
     }
@@ -273,8 +276,8 @@ public final class HeaderDetector {
                 && !first.label().endsWith(":")
                 && !body.isEmpty()
                 && (IntStream.range(0, first.reach())
-                                .anyMatch(column -> body.stream()
-                                        .allMatch(row -> CellShape.of(row.text(column)) == CellShape.NUMBER))
+                                .anyMatch(
+                                        column -> body.stream().allMatch(row -> row.shape(column) == CellShape.NUMBER))
                         || (first.filled() > 2 && body.stream().allMatch(row -> row.reach() == first.reach())));
         return !table && (setOff || contrasts(index));
     }

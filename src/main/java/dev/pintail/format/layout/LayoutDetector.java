@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Is handed the records of a file or a sheet in order, and gives each its role. */
+/** Takes the records of a file or a sheet in order, and classifies each as title, header, data, total and so on. */
 public final class LayoutDetector {
     private static final int LOOKAHEAD = 30;
     public static final int HEADING_SAMPLE = HeaderDetector.MOST_TITLES + 2 * LOOKAHEAD;
@@ -45,7 +45,7 @@ public final class LayoutDetector {
     private boolean ended;
     private boolean oneColumn;
     private boolean followsModel;
-    private Optional<Diagnostic> headerDoubt = Optional.empty();
+    private Optional<Diagnostic> headerQuestion = Optional.empty();
     private @Nullable TableStart model;
 
     /** @param delimiter stands between cells where a line is shown */
@@ -91,12 +91,8 @@ public final class LayoutDetector {
 
     /** The table whose rows can be added without their texts just now, if there is one. */
     public @Nullable TableSection takingPlainRows() {
-        return ahead.isEmpty()
-                        && gap.isEmpty()
-                        && !sections.isEmpty()
-                        && current().takesPlainRows()
-                ? current()
-                : null;
+        boolean idle = ahead.isEmpty() && gap.isEmpty() && !sections.isEmpty();
+        return idle && current().takesPlainRows() ? current() : null;
     }
 
     public void acceptPlain(CsvChunk chunk, int from, int to) {
@@ -126,8 +122,9 @@ public final class LayoutDetector {
 
     /** That of the first table, if other files can follow it. */
     public Optional<TableStart> start() {
-        return Optional.of(sections.get(0).start)
-                .filter(start -> start.canBeFollowed() && readSettings.table().orElse(0L) <= 1 && !oneColumn);
+        TableStart start = sections.get(0).start;
+        boolean usable = start.canBeFollowed() && readSettings.table().orElse(0L) <= 1 && !oneColumn;
+        return usable ? Optional.of(start) : Optional.empty();
     }
 
     /** Whether the row would be data if it were the last. */
@@ -199,7 +196,7 @@ public final class LayoutDetector {
                 section.end();
                 if (!section.statistics.hasNumbers()) {
                     // The numbers that had put its header in doubt are the next table's.
-                    headerDoubt.ifPresent(section.problems::remove);
+                    headerQuestion.ifPresent(section.problems::remove);
                 }
                 open(List.of(), above, 0);
             } else if (oneColumn && content.format() != FileFormat.WORKBOOK) {
@@ -240,22 +237,17 @@ public final class LayoutDetector {
 
     private void openFirst() {
         if (ahead.isEmpty()) {
-            throw content.failure(
-                            readSettings.skip().orElse(0L) > 0
-                                    ? "has nothing below the lines that are skipped."
-                                    : "is empty: it has not even a header.")
-                    .error();
+            boolean skips = readSettings.skip().orElse(0L) > 0;
+            String problem =
+                    skips ? "has nothing below the lines that are skipped." : "is empty: it has not even a header.";
+            throw content.failure(problem).error();
         }
         oneColumn = ahead.stream().allMatch(record -> record.size() <= 1);
         int index = readSettings.isHeaderUnplaced() ? HeaderDetector.find(ahead) : 0;
         if (oneColumn && readSettings.isHeaderUnplaced()) {
+            Stream<RawRecord> top = ahead.stream().skip(index).limit(LOOKAHEAD);
             SingleColumnCheck.refuseDoubtfulTitle(
-                    content,
-                    ahead.stream()
-                            .skip(index)
-                            .limit(LOOKAHEAD)
-                            .filter(record -> !record.isBlank())
-                            .toList());
+                    content, top.filter(record -> !record.isBlank()).toList());
         }
         open(skipped, index, ahead.stream().mapToInt(RawRecord::size).max().orElse(1));
     }
@@ -270,7 +262,7 @@ public final class LayoutDetector {
         MultiRowHeaderDetector rows =
                 readSettings.header() ? new MultiRowHeaderDetector(content, readSettings, ahead, index) : null;
         Header header = rows == null ? null : rows.header();
-        headerDoubt = rows == null ? Optional.empty() : rows.doubt();
+        headerQuestion = rows == null ? Optional.empty() : rows.question();
         List<RawRecord> titles = Stream.concat(above.stream(), take(rows == null ? 0 : rows.top()).stream())
                 .filter(title -> !title.isBlank())
                 .toList();
@@ -278,10 +270,10 @@ public final class LayoutDetector {
         TableStart start = new TableStart(
                 titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead), readSettings);
         sections.add(new TableSection(content, readSettings, start, new ColumnStatistics(), depth, aside));
-        headerDoubt.ifPresent(current().problems::add);
+        headerQuestion.ifPresent(current().problems::add);
     }
 
-    /** Ends a look at the file's start. */
+    /** Ends detection after only the start of the file. */
     public TableLayout pause(String form) {
         ended = true;
         advance();
@@ -316,11 +308,8 @@ public final class LayoutDetector {
                     .inOption("table");
             for (int i = 0; i < Math.min(sections.size(), LOOKAHEAD); i++) {
                 Header header = sections.get(i).header;
-                problem = problem.withFix(new Fix(
-                        "Table " + (i + 1)
-                                + (header == null ? "" : ": " + header.names().shown(", ")),
-                        "table",
-                        i + 1L));
+                String names = header == null ? "" : ": " + header.names().shown(", ");
+                problem = problem.withFix(new Fix("Table " + (i + 1) + names, "table", i + 1L));
             }
             throw problem.error();
         }
@@ -356,6 +345,10 @@ public final class LayoutDetector {
             from++;
         }
         List<String> names = TableLayout.names(header, width);
+        long titlesEnd =
+                section.titles.stream().mapToLong(RawRecord::lastLine).max().orElse(0);
+        long headerEnd =
+                section.header == null ? titlesEnd : section.header.names().lastLine();
         return new TableLayout(
                 header,
                 section.header == null ? 0 : section.header.rows().size(),
@@ -372,12 +365,7 @@ public final class LayoutDetector {
                         .filter(title -> !CsvDialect.isSepLine(title) && !title.equals("sep="))
                         .toList(),
                 section.header == null ? readSettings.skip().orElse(0L) : headerLine(section) - 1,
-                section.header == null
-                        ? section.titles.stream()
-                                .mapToLong(RawRecord::lastLine)
-                                .max()
-                                .orElse(0)
-                        : section.header.names().lastLine(),
+                headerEnd,
                 whole ? section.lastLine : Long.MAX_VALUE,
                 aside,
                 oneColumn && content.format() != FileFormat.WORKBOOK,

@@ -40,7 +40,7 @@ final class MultiRowHeaderDetector {
     private int top;
     private int naming = 1;
     private int units;
-    private Optional<Diagnostic> doubt = Optional.empty();
+    private Optional<Diagnostic> question = Optional.empty();
 
     /** @param index of the record that seems to name the columns */
     MultiRowHeaderDetector(FileContent content, ReadSettings readSettings, List<RawRecord> records, int index) {
@@ -51,7 +51,7 @@ final class MultiRowHeaderDetector {
         if (!findSeriesDescription(index)) {
             findRows();
         }
-        readSettings.headerRows().ifPresentOrElse(given -> fix(index, given), this::judgeTheRowsBelow);
+        readSettings.headerRows().ifPresentOrElse(given -> useStatedRows(index, given), this::judgeTheRowsBelow);
     }
 
     /** Lines such as "Unit" and "Release date" below the names are set aside with them, as a row of units is. */
@@ -103,7 +103,7 @@ final class MultiRowHeaderDetector {
         units = top + naming < records.size() && isUnits(top + naming) ? 1 : 0;
     }
 
-    private void fix(int index, long given) {
+    private void useStatedRows(int index, long given) {
         int count = (int) Math.min(given, records.size() - top);
         if (count != naming + units) {
             top = count < naming ? Math.max(top, index - count + 1) : top;
@@ -121,8 +121,8 @@ final class MultiRowHeaderDetector {
         return Header.of(records.subList(top, top + naming + units), naming);
     }
 
-    Optional<Diagnostic> doubt() {
-        return doubt;
+    Optional<Diagnostic> question() {
+        return question;
     }
 
     private Header header(int from, int to) {
@@ -172,10 +172,7 @@ final class MultiRowHeaderDetector {
     private static List<Integer> typed(List<RawRecord> rows) {
         ColumnStatistics statistics = new ColumnStatistics();
         rows.forEach(statistics::add);
-        return IntStream.range(0, statistics.width())
-                .filter(statistics::isTyped)
-                .boxed()
-                .toList();
+        return statistics.typedColumns(statistics.width());
     }
 
     /** The record's texts above numbers and dates; none if it has such values itself, or these texts recur. */
@@ -188,16 +185,17 @@ final class MultiRowHeaderDetector {
         List<Integer> columns = typed(below).stream()
                 .filter(column -> !CellShape.isEmpty(row.text(column)))
                 .toList();
-        boolean data = columns.stream()
-                .anyMatch(column ->
-                        below.stream().anyMatch(other -> other.text(column).equals(row.text(column)))
-                                || (RawRecord.isYear(row.text(column).strip())
-                                        && below.stream()
-                                                .anyMatch(other -> RawRecord.isYear(
-                                                        other.text(column).strip()))));
-        return data
-                ? List.of()
-                : columns.stream().map(column -> row.text(column).strip()).toList();
+        for (int column : columns) {
+            String text = row.text(column);
+            boolean year = RawRecord.isYear(text.strip());
+            for (RawRecord other : below) {
+                if (other.text(column).equals(text)
+                        || (year && RawRecord.isYear(other.text(column).strip()))) {
+                    return List.of();
+                }
+            }
+        }
+        return columns.stream().map(column -> row.text(column).strip()).toList();
     }
 
     /** Names below upper cells that span them. */
@@ -256,10 +254,10 @@ final class MultiRowHeaderDetector {
                 .limit(ROWS_COMPARED)
                 .toList();
         return row.lead() == 0
-                && CellShape.of(row.label()) == CellShape.TEXT
+                && row.hasTextLabel()
                 && below.size() > 1
                 && below.stream().allMatch(other -> other.filled() > 1)
-                && (below.stream().allMatch(other -> CellShape.of(other.text(0)) == CellShape.DATE)
+                && (below.stream().allMatch(other -> other.shape(0) == CellShape.DATE)
                         || row.label().matches(".*\\((Labels|Codes)\\)"));
     }
 
@@ -289,8 +287,8 @@ final class MultiRowHeaderDetector {
         List<Integer> typed = typed(rows);
         List<RawRecord> texts = records.subList(first, values).stream()
                 .filter(row -> row.filled() > 1
-                        && typed.stream().allMatch(column -> CellShape.of(row.text(column)) != CellShape.DATE)
-                        && typed.stream().anyMatch(column -> CellShape.of(row.text(column)) == CellShape.TEXT))
+                        && typed.stream().allMatch(column -> row.shape(column) != CellShape.DATE)
+                        && typed.stream().anyMatch(column -> row.shape(column) == CellShape.TEXT))
                 .toList();
         if (texts.isEmpty() || rows.size() < 2 || rows.stream().anyMatch(row -> row.count(CellShape.NUMBER) == 0)) {
             return;
@@ -301,7 +299,7 @@ final class MultiRowHeaderDetector {
         } else if (texts.size() <= 2 && texts.stream().anyMatch(text -> mayBeNames(records.indexOf(text), typed))) {
             RawRecord last = texts.get(texts.size() - 1);
             long more = records.indexOf(last) - top + 1L;
-            doubt = Optional.of(content.failure("has " + Wording.quote(row.shown(", ")) + " on line " + row.line()
+            question = Optional.of(content.failure("has " + Wording.quote(row.shown(", ")) + " on line " + row.line()
                             + ", which may be a row of data or a part of the header.")
                     .withHint("Set 'header_rows' to " + (first - top) + " if it is data, or else to " + more
                             + ". If the lines above it are titles, set 'skip' to " + (last.line() - 1) + ".")
@@ -315,11 +313,11 @@ final class MultiRowHeaderDetector {
     /** Where a first column of words turns into one of dates; else where it starts. */
     private int firstOfDatedRows(int first) {
         int dated = first;
-        while (dated < records.size() && CellShape.of(records.get(dated).text(0)) == CellShape.TEXT) {
+        while (dated < records.size() && records.get(dated).shape(0) == CellShape.TEXT) {
             dated++;
         }
         List<RawRecord> rows = rowsBelow(dated - 1);
-        return rows.size() > dated - first && rows.stream().allMatch(row -> CellShape.of(row.text(0)) == CellShape.DATE)
+        return rows.size() > dated - first && rows.stream().allMatch(row -> row.shape(0) == CellShape.DATE)
                 ? dated
                 : first;
     }
@@ -327,7 +325,7 @@ final class MultiRowHeaderDetector {
     /** @param values the index of the first record that is surely a row */
     private void askAboutDescription(RawRecord example, int first, int values) {
         long line = records.get(values).line();
-        doubt = Optional.of(content.failure("has text such as " + Wording.quote(example.shown(", ")) + " on lines "
+        question = Optional.of(content.failure("has text such as " + Wording.quote(example.shown(", ")) + " on lines "
                         + records.get(first).line() + " to " + (line - 1) + ", unlike the rows from line " + line
                         + " on.")
                 .withHint("If those lines only describe the data, set 'skip' to " + (line - 1)

@@ -34,10 +34,7 @@ final class NextTableDetector {
         List<RawRecord> between = coming.subList(0, index);
         boolean setOff = section.isAtGap() || between.stream().anyMatch(line -> line.isBlank() || line.isComment(0));
         Optional<RawRecord> row = coming.stream().skip(index + 1L).findFirst().filter(line -> !line.isBlank());
-        List<Integer> numeric = IntStream.range(0, section.statistics.width())
-                .filter(section.statistics::isTyped)
-                .boxed()
-                .toList();
+        List<Integer> numeric = section.statistics.typedColumns(section.statistics.width());
         boolean aboveValues =
                 row.filter(line -> line.filled() > 1 && !line.isNames()).isPresent();
         boolean resized = (names.size() != section.width() || names.reach() > header.reach())

@@ -1,6 +1,7 @@
 package dev.pintail.format.layout;
 
 import dev.pintail.connector.file.FileContent;
+import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Receipt;
 import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.format.RawRecord;
@@ -22,14 +23,9 @@ record ReceiptBuilder(
     /** @param section the table that is read */
     Receipt build(TableSection section, List<String> names, String form) {
         List<Receipt.Total> totals = totals(section, names);
-        return new Receipt(
-                content.shown(),
-                form,
-                counts(section),
-                section.statistics.rows(),
-                listed(section),
-                totals,
-                new TableChecks(content, readSettings, section).warnings(totals));
+        List<Diagnostic> warnings = new TableChecks(content, readSettings, section).warnings(totals);
+        long rows = section.statistics.rows();
+        return new Receipt(content.shown(), form, counts(section), rows, listed(section), totals, warnings);
     }
 
     private static List<Receipt.Total> totals(TableSection section, List<String> names) {

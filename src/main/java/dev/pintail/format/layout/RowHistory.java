@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
 /** A table's rows from the top, as a {@link SubtotalSearch} needs them: their amounts, and what their texts say. */
@@ -93,14 +94,9 @@ final class RowHistory {
      * @param whole whether these rows are all of the table
      */
     BitSet search(boolean whole) {
-        return new SubtotalSearch(
-                        columns,
-                        amounts,
-                        count,
-                        whole,
-                        row -> hasTexts(row) && labelled.test(cells(row)),
-                        row -> hasTexts(row) ? columns.hasOwnKey(cells(row)) : keyedWithoutTexts.get(row))
-                .find();
+        IntPredicate isLabelled = row -> hasTexts(row) && labelled.test(cells(row));
+        IntPredicate isKeyed = row -> hasTexts(row) ? columns.hasOwnKey(cells(row)) : keyedWithoutTexts.get(row);
+        return new SubtotalSearch(columns, amounts, count, whole, isLabelled, isKeyed).find();
     }
 
     boolean hasTexts(int row) {

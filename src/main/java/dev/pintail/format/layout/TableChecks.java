@@ -72,7 +72,7 @@ record TableChecks(FileContent content, ReadSettings readSettings, TableSection 
         List<Integer> typed = IntStream.range(0, header.size())
                 .filter(column -> !CellShape.isEmpty(header.text(column)))
                 .filter(column -> section.statistics.rows() == 0
-                        ? CellShape.of(header.text(column)) != CellShape.TEXT
+                        ? header.shape(column) != CellShape.TEXT
                         : section.statistics.isTyped(column))
                 .boxed()
                 .toList();
@@ -80,7 +80,7 @@ record TableChecks(FileContent content, ReadSettings readSettings, TableSection 
             return header.count(CellShape.DATE) > 0 && header.count(CellShape.NUMBER) > 0;
         }
         long alike = typed.stream()
-                .filter(column -> CellShape.of(header.text(column)) == section.statistics.shape(column))
+                .filter(column -> header.shape(column) == section.statistics.shape(column))
                 .count();
         return (!header.isNames() && 2 * alike > typed.size() && !counts(header, typed))
                 || hasAnAddressToo(header)

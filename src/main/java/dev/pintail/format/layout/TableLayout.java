@@ -121,14 +121,11 @@ public record TableLayout(
     /** Picks the data rows from the records. A short one is padded with None. */
     public void rows(RawRecord.Cursor cursor, Receiver receiver) {
         for (RawRecord row = cursor.next(); row != null && row.line() <= lastLine; row = cursor.next()) {
-            if (isRow(row.line())
-                    && !receiver.accept(
-                            row.line(),
-                            Arrays.copyOf(
-                                    (blanksAreRows ? row.texts() : row.values()).toArray(),
-                                    names.size(),
-                                    Object[].class))) {
-                return;
+            if (isRow(row.line())) {
+                @Nullable Object[] cells = (blanksAreRows ? row.texts() : row.values()).toArray();
+                if (!receiver.accept(row.line(), Arrays.copyOf(cells, names.size(), Object[].class))) {
+                    return;
+                }
             }
         }
     }

@@ -42,7 +42,7 @@ public final class TableSection {
     /** The first of the lines of each role that are neither data nor blank. */
     final SortedMap<Long, Aside> listed = new TreeMap<>();
 
-    /** Said only if this is the table that is read. */
+    /** Reported only if this is the table that is read. */
     final List<Diagnostic> problems = new ArrayList<>();
 
     /** The first row that could be names below a blank line, and how many there are. */
@@ -83,7 +83,7 @@ public final class TableSection {
 
     private record Held(RawRecord row, boolean setOff) {}
 
-    /** How many rows are so, and the line of the first. */
+    /** A count of rows and of their lines, with the line of the first. */
     public static final class Count {
         public long rows;
         long lines;
@@ -245,7 +245,7 @@ public final class TableSection {
         }
     }
 
-    /** Ends the look at a file's start, where nothing trails yet. */
+    /** Ends detection after only the start of the file, where no row is a trailing one yet. */
     void pause() {
         release(held.size());
     }
@@ -388,12 +388,10 @@ public final class TableSection {
     /** Reports list the same amounts by device, then by region. All their rows together would count each twice. */
     private void refuseSecondBreakdown(RawRecord total) {
         List<Double> amounts = Arrays.stream(columns.of(total)).boxed().toList();
-        if (readSettings.table().isPresent()
-                || readSettings.totals() != ReadSettings.Totals.AUTO
-                || amounts.stream()
-                                .filter(amount -> Math.abs(amount) >= SMALLEST_TELLING)
-                                .count()
-                        < 2) {
+        long large = amounts.stream()
+                .filter(amount -> Math.abs(amount) >= SMALLEST_TELLING)
+                .count();
+        if (readSettings.table().isPresent() || readSettings.totals() != ReadSettings.Totals.AUTO || large < 2) {
             return;
         }
         long other = totals.computeIfAbsent(amounts, unused -> total.line());

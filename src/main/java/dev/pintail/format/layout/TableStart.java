@@ -98,7 +98,7 @@ public final class TableStart {
         for (int column = 0; column < width; column++) {
             if (usual.isTyped(column)) {
                 typed = true;
-                if (CellShape.of(record.text(column)) == CellShape.TEXT) {
+                if (record.shape(column) == CellShape.TEXT) {
                     return false;
                 }
             }

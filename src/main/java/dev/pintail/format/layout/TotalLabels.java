@@ -1,6 +1,10 @@
 package dev.pintail.format.layout;
 
+import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.RawRecord;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -19,6 +23,7 @@ public final class TotalLabels {
 
     private static final String WORD = String.join("|", WORDS);
     private static final char FIRST_GREEK = '\u0370';
+    private static final int PEEK_BYTES = 1 << 10;
     private static final String RESULT = "ergebnis";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
     private static final Pattern BALANCE = Pattern.compile(
@@ -47,28 +52,9 @@ public final class TotalLabels {
     }
 
     /** Letters of which every label has some, to spare most rows the patterns. */
-    private static final List<String> STEMS = List.of(
-            "tota",
-            "sum",
-            "gesamt",
-            "ergebnis",
-            "forward",
-            "zusammen",
-            "ukupno",
-            "σύνολο",
-            "celkem",
-            "razem",
-            "cznie",
-            "toplam",
-            "yhteens",
-            "i alt",
-            "sszesen",
-            "итого",
-            "всего",
-            "合",
-            "计",
-            "計",
-            "합계");
+    private static final List<String> STEMS = List.of(("tota|sum|gesamt|ergebnis|forward|zusammen|ukupno|σύνολο"
+                    + "|celkem|razem|cznie|toplam|yhteens|i alt|sszesen|итого|всего|合|计|計|합계")
+            .split("\\|", -1));
 
     private static final long[] STEM_LETTERS =
             STEMS.stream().mapToLong(TotalLabels::letters).toArray();
@@ -99,11 +85,12 @@ public final class TotalLabels {
         for (int i = 0; i < STEM_LETTERS.length; i++) {
             if ((STEM_LETTERS[i] & ~letters) == 0
                     && label.toLowerCase(Locale.ROOT).contains(STEMS.get(i))) {
-                return Patterns.QUALIFIED.matcher(label).matches()
-                        ? Total.QUALIFIED
-                        : Patterns.PLAIN.matcher(label).matches()
-                                ? Total.PLAIN
-                                : Patterns.PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
+                if (Patterns.QUALIFIED.matcher(label).matches()) {
+                    return Total.QUALIFIED;
+                } else if (Patterns.PLAIN.matcher(label).matches()) {
+                    return Total.PLAIN;
+                }
+                return Patterns.PARTIAL.matcher(label).matches() ? Total.PARTIAL : Total.NONE;
             }
         }
         return Total.NONE;
@@ -114,7 +101,11 @@ public final class TotalLabels {
         long bits = 0;
         for (int i = 0; i < text.length(); i++) {
             int lower = text.charAt(i) | ' ';
-            bits |= lower >= 'a' && lower <= 'z' ? 1L << (lower - 'a') : lower >= FIRST_GREEK ? Long.MIN_VALUE : 0;
+            if (lower >= 'a' && lower <= 'z') {
+                bits |= 1L << (lower - 'a');
+            } else if (lower >= FIRST_GREEK) {
+                bits |= Long.MIN_VALUE;
+            }
         }
         return bits;
     }
@@ -148,9 +139,21 @@ public final class TotalLabels {
         return Patterns.SUMMARY.matcher(label).matches();
     }
 
-    /** Whether the text may have a total's label in it. */
-    public static boolean mayHoldTotal(String text) {
-        return STEMS.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains);
+    /** Whether a file's last lines may hold a total. Always true of compressed content, whose end is costly to reach. */
+    public static boolean mayEndInTotal(FileContent content) {
+        if (content.isPacked()) {
+            return true;
+        }
+        try (InputStream bytes = content.open()) {
+            bytes.skipNBytes(Math.max(0, content.size() - PEEK_BYTES));
+            String end = new String(bytes.readNBytes(PEEK_BYTES), StandardCharsets.UTF_8).stripTrailing();
+            String last = end.substring(end.lastIndexOf('\n') + 1);
+            return STEMS.stream().anyMatch(end.toLowerCase(Locale.ROOT)::contains)
+                    || end.indexOf(0) >= 0
+                    || last.matches("(?s)(\"\")?[,;|\t].*");
+        } catch (IOException reportedByTheScan) {
+            return false;
+        }
     }
 
     static boolean isRemark(String text) {

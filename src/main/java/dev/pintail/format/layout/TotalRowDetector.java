@@ -263,10 +263,12 @@ final class TotalRowDetector {
         } else if (texts(row) > 0 || others == 1) {
             return others > 2 && fit.isAll() && lacksItsDate(row) ? Verdict.DOUBT : Verdict.DATA;
         }
-        boolean named = IntStream.range(0, width)
-                .anyMatch(column ->
-                        statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == CellShape.DATE);
+        boolean named = IntStream.range(0, width).anyMatch(this::holdsNamesOrDates);
         return named && fit.isMost() ? Verdict.TOTAL : Verdict.DOUBT;
+    }
+
+    private boolean holdsNamesOrDates(int column) {
+        return statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == CellShape.DATE;
     }
 
     /** Where every other row has several names or dates. */
@@ -275,8 +277,7 @@ final class TotalRowDetector {
                 && row.count(CellShape.NUMBER) == row.size() - row.count(CellShape.EMPTY)
                 && !columns.isKeyed(row)
                 && IntStream.range(0, width)
-                                .filter(column -> statistics.shape(column) == CellShape.TEXT
-                                        || statistics.shape(column) == CellShape.DATE)
+                                .filter(this::holdsNamesOrDates)
                                 .filter(column -> statistics.count(column, CellShape.EMPTY) <= ownShare(row))
                                 .count()
                         > 1;
@@ -303,7 +304,7 @@ final class TotalRowDetector {
 
     /** Text where the other rows have numbers or dates. */
     private boolean isOutOfPlace(RawRecord row) {
-        return CellShape.of(row.label()) == CellShape.TEXT && statistics.isTyped(row.lead());
+        return row.hasTextLabel() && statistics.isTyped(row.lead());
     }
 
     /** Too thin for a row, so that among footers it is one of them. */
@@ -318,9 +319,7 @@ final class TotalRowDetector {
         if (setOff) {
             return ((narrow || row.filled() * 2 <= width || row.filled() <= 2)
                             && (isOutOfPlace(row) || row.label().endsWith(":")))
-                    || (lone
-                            && (words > 2 || (narrow && row.label().contains(":")))
-                            && CellShape.of(row.label()) == CellShape.TEXT);
+                    || (lone && (words > 2 || (narrow && row.label().contains(":"))) && row.hasTextLabel());
         }
         boolean remark = row.label().contains(": ")
                 && statistics.hasNumbers()

@@ -148,9 +148,10 @@ final class CellValues {
             // Its letters are a unit that lacks its quotes, as in 0.00 USD.
             return Shown.NUMBER;
         }
-        return symbols.matches("(?s).*([dy]|mmm).*")
-                ? Shown.DATE
-                : symbols.matches("(?s).*[hms].*") ? Shown.TIME : Shown.NUMBER;
+        if (symbols.matches("(?s).*([dy]|mmm).*")) {
+            return Shown.DATE;
+        }
+        return symbols.matches("(?s).*[hms].*") ? Shown.TIME : Shown.NUMBER;
     }
 
     private Object moment(double days, boolean timeOnly) {

@@ -39,23 +39,20 @@ final class DefinedTables {
                     .error();
         }
         List<DefinedTable> tables = all(workbook, readSettings.sheet());
-        return tables.stream()
-                .filter(table -> table.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> offering(
-                                workbook.content()
-                                        .failure("has no table " + Wording.quote(name)
-                                                + readSettings
-                                                        .sheet()
-                                                        .map(sheet -> " on the sheet " + Wording.quote(sheet))
-                                                        .orElse("")
-                                                + ".")
-                                        .withHint(
-                                                tables.isEmpty()
-                                                        ? "None is defined there. Give a table's number, or 'range'."
-                                                        : "There are " + names(tables) + "."),
-                                tables)
-                        .error());
+        for (DefinedTable table : tables) {
+            if (table.name().equalsIgnoreCase(name)) {
+                return table;
+            }
+        }
+        String place = readSettings
+                .sheet()
+                .map(sheet -> " on the sheet " + Wording.quote(sheet))
+                .orElse("");
+        String hint = tables.isEmpty()
+                ? "None is defined there. Give a table's number, or 'range'."
+                : "There are " + names(tables) + ".";
+        Diagnostic problem = workbook.content().failure("has no table " + Wording.quote(name) + place + ".");
+        throw offering(problem.withHint(hint), tables).error();
     }
 
     /** The sheet's only table, unless the user has said where the rows are. */
@@ -67,12 +64,9 @@ final class DefinedTables {
         }
         List<DefinedTable> tables = workbook.tables(sheet);
         if (tables.size() > 1) {
-            throw offering(
-                            workbook.content()
-                                    .failure("has the tables " + names(tables) + " on the sheet "
-                                            + Wording.quote(sheet.name()) + ".")
-                                    .withHint("Set 'table' to the name of the one to read."),
-                            tables)
+            String place = " on the sheet " + Wording.quote(sheet.name());
+            Diagnostic problem = workbook.content().failure("has the tables " + names(tables) + place + ".");
+            throw offering(problem.withHint("Set 'table' to the name of the one to read."), tables)
                     .error();
         }
         return tables.stream().filter(table -> !hasPlaceholders(table)).findFirst();
@@ -80,12 +74,9 @@ final class DefinedTables {
 
     /** Such a table was drawn around imported text, with its titles, and does not tell where the header is. */
     private static boolean hasPlaceholders(DefinedTable table) {
-        return table.hasHeader()
-                && table.columns().stream()
-                                        .filter(PLACEHOLDER.asMatchPredicate())
-                                        .count()
-                                * 2
-                        > table.columns().size();
+        long placeholders =
+                table.columns().stream().filter(PLACEHOLDER.asMatchPredicate()).count();
+        return table.hasHeader() && placeholders * 2 > table.columns().size();
     }
 
     private static String names(List<DefinedTable> tables) {
@@ -117,7 +108,7 @@ final class DefinedTables {
                 Optional.empty(),
                 given.totals(),
                 given.sheet(),
-                Optional.of(new CellRange(all.left(), all.top(), all.right(), Math.max(all.top(), bottom)).text()),
+                Optional.of(all.withBottom(Math.max(all.top(), bottom)).text()),
                 given.records(),
                 given.padsShortRows(),
                 given.strict());
@@ -141,16 +132,13 @@ final class DefinedTables {
                 && filled.size() * 2L > used
                 && TotalLabels.total(below) == TotalLabels.Total.NONE) {
             CellRange range = table.range();
-            throw offering(
-                            content.failure("has a table " + Wording.quote(table.name()) + " that ends on row "
-                                            + range.bottom() + ", and row " + below.line() + " looks like more of it: "
-                                            + below.shown(", ") + ".")
-                                    .withHint("Set 'range' to read on, or 'table' to its name to stop there."),
-                            List.of(table))
-                    .withFix(new Fix(
-                            "Read the rows below it too",
-                            "range",
-                            new CellRange(range.left(), range.top(), range.right(), CellRange.ALL.bottom()).text()))
+            Diagnostic problem = content.failure("has a table " + Wording.quote(table.name()) + " that ends on row "
+                            + range.bottom() + ", and row " + below.line() + " looks like more of it: "
+                            + below.shown(", ") + ".")
+                    .withHint("Set 'range' to read on, or 'table' to its name to stop there.");
+            String toTheEnd = range.withBottom(CellRange.ALL.bottom()).text();
+            throw offering(problem, List.of(table))
+                    .withFix(new Fix("Read the rows below it too", "range", toTheEnd))
                     .error();
         }
     }

@@ -68,12 +68,11 @@ final class SheetChecks {
         List<Place> places = missing.getOrDefault(kind, List.of()).stream()
                 .filter(place -> dataRows.get(place.row))
                 .toList();
-        return places.stream()
-                .findFirst()
-                .map(first -> some(
-                        places.stream().mapToLong(Place::cells).sum(),
-                        noun,
-                        CellRange.address(first.column, first.row)));
+        if (places.isEmpty()) {
+            return Optional.empty();
+        }
+        long count = places.stream().mapToLong(Place::cells).sum();
+        return Optional.of(some(count, noun, CellRange.address(places.get(0).column, places.get(0).row)));
     }
 
     private static String some(long count, String noun, String first) {

@@ -74,7 +74,7 @@ public final class SheetFile {
         List<List<String>> first = new ArrayList<>();
         try (WorkbookFile workbook = new WorkbookFile(content);
                 SheetCursor rows = SheetCursor.asStored(
-                        workbook, sheet(workbook, readSettings, named(workbook, readSettings), remark -> {}))) {
+                        workbook, sheet(workbook, readSettings, named(workbook, readSettings), note -> {}))) {
             for (RawRecord row; first.size() < count && (row = rows.next()) != null; ) {
                 while (first.size() < Math.min(count, row.lastLine())) {
                     first.add(row.texts());
@@ -89,10 +89,13 @@ public final class SheetFile {
     }
 
     private static Sheet sheet(
-            WorkbookFile workbook, ReadSettings readSettings, Optional<DefinedTable> named, Consumer<Diagnostic> told) {
+            WorkbookFile workbook,
+            ReadSettings readSettings,
+            Optional<DefinedTable> named,
+            Consumer<Diagnostic> notes) {
         return named.map(DefinedTable::sheet)
                 .or(() -> readSettings.sheet().map(name -> SheetSelector.named(workbook, name)))
-                .orElseGet(() -> SheetSelector.likeliest(workbook, told));
+                .orElseGet(() -> SheetSelector.likeliest(workbook, notes));
     }
 
     public static SheetFile detect(FileContent content, ReadSettings given) {
@@ -101,13 +104,13 @@ public final class SheetFile {
 
     private static SheetFile detect(FileContent content, ReadSettings given, ColumnSums.Depth depth) {
         try (WorkbookFile workbook = new WorkbookFile(content)) {
-            List<Diagnostic> remarks = new ArrayList<>();
+            List<Diagnostic> notes = new ArrayList<>();
             Optional<DefinedTable> named = named(workbook, given);
-            Sheet sheet = sheet(workbook, given, named, remark -> {
-                if (remark.severity() == Severity.FAILED) {
-                    throw remark.error();
+            Sheet sheet = sheet(workbook, given, named, note -> {
+                if (note.severity() == Severity.FAILED) {
+                    throw note.error();
                 }
-                remarks.add(remark);
+                notes.add(note);
             });
             Optional<DefinedTable> defined = named.or(() -> DefinedTables.only(workbook, sheet, given));
             ReadSettings readSettings = defined.map(table -> DefinedTables.readSettings(table, given))
@@ -143,11 +146,11 @@ public final class SheetFile {
                                 && merge.top() <= table.lastLine());
                 if (widens || !rows.checks().isEmpty()) {
                     BitSet dataRows = dataRows(workbook, area, table, classes);
-                    remarks.addAll(rows.checks().about(content, dataRows, readSettings.strict()));
+                    notes.addAll(rows.checks().about(content, dataRows, readSettings.strict()));
                 }
                 return new SheetFile(
                         area,
-                        table.with(table.receipt().warning(remarks)),
+                        table.with(table.receipt().warning(notes)),
                         classes.stream().<Class<?>>map(SheetFile::common).toList());
             }
         }
@@ -158,7 +161,7 @@ public final class SheetFile {
         return new CellRange(range.left(), range.top() + readSettings.skip().orElse(0L), range.right(), range.bottom());
     }
 
-    /** Also adds the classes of the values that merged cells bring into a column, which the survey has not seen. */
+    /** Also adds the classes of the values that merged cells bring into a column, which detection has not seen. */
     private static BitSet dataRows(WorkbookFile workbook, Area area, TableLayout table, List<Set<Class<?>>> classes) {
         BitSet rows = new BitSet();
         area.rows(workbook, table, (line, cells) -> {
@@ -175,13 +178,12 @@ public final class SheetFile {
     }
 
     private static Class<?> common(Set<Class<?>> classes) {
-        return classes.size() <= 1
-                ? classes.stream().findFirst().orElse(Void.class)
-                : classes.equals(Set.of(Long.class, Double.class))
-                        ? Double.class
-                        : classes.equals(Set.of(LocalDate.class, LocalDateTime.class))
-                                ? LocalDateTime.class
-                                : Object.class;
+        if (classes.size() <= 1) {
+            return classes.isEmpty() ? Void.class : classes.iterator().next();
+        } else if (classes.equals(Set.of(Long.class, Double.class))) {
+            return Double.class;
+        }
+        return classes.equals(Set.of(LocalDate.class, LocalDateTime.class)) ? LocalDateTime.class : Object.class;
     }
 
     public String sheet() {
@@ -204,12 +206,7 @@ public final class SheetFile {
                 for (int i = 0; i < cells.length; i++) {
                     Object value = cells[i];
                     if (value != null && classes.get(i) == Object.class) {
-                        cells[i] = value instanceof Number || value instanceof Boolean
-                                ? CellValues.text(value)
-                                : '"'
-                                        + new String(
-                                                JsonStringEncoder.getInstance().quoteAsString(CellValues.text(value)))
-                                        + '"';
+                        cells[i] = json(value);
                     } else if (value != null && !classes.get(i).isInstance(value)) {
                         cells[i] = value instanceof LocalDate day
                                 ? day.atStartOfDay()
@@ -219,5 +216,11 @@ public final class SheetFile {
                 return receiver.accept(line, cells);
             });
         }
+    }
+
+    private static String json(Object value) {
+        String text = CellValues.text(value);
+        boolean bare = value instanceof Number || value instanceof Boolean;
+        return bare ? text : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 }

@@ -66,20 +66,19 @@ final class SheetSelector {
     private SheetSelector() {}
 
     static Sheet named(WorkbookFile workbook, String name) {
-        return workbook.sheets().stream()
-                .filter(sheet -> sheet.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> workbook.content()
-                        .failure("has no sheet " + Wording.quote(name) + ".")
-                        .withHint(NameSuggestions.hint(
-                                name,
-                                workbook.sheets().stream().map(Sheet::name).toList()))
-                        .inOption("sheet")
-                        .error());
+        List<String> names = workbook.sheets().stream().map(Sheet::name).toList();
+        if (!names.contains(name)) {
+            throw workbook.content()
+                    .failure("has no sheet " + Wording.quote(name) + ".")
+                    .withHint(NameSuggestions.hint(name, names))
+                    .inOption("sheet")
+                    .error();
+        }
+        return workbook.sheets().get(names.indexOf(name));
     }
 
-    /** @param told takes what there is to say of the other sheets: a failure if one of them may be meant as well */
-    static Sheet likeliest(WorkbookFile workbook, Consumer<Diagnostic> told) {
+    /** @param notes takes what there is to say of the other sheets: a failure if one of them may be meant as well */
+    static Sheet likeliest(WorkbookFile workbook, Consumer<Diagnostic> notes) {
         FileContent content = workbook.content();
         List<Candidate> filled = workbook.sheets().stream()
                 .filter(Sheet::visible)
@@ -92,25 +91,26 @@ final class SheetSelector {
         List<Candidate> likely = preferring(preferring(filled, Candidate::isTable), each -> !each.isFrontMatter());
         Candidate first = likely.get(0);
         String name = Wording.quote(first.sheet.name());
-        Optional<String> doubt = likely.stream()
+        Optional<String> ambiguity = likely.stream()
                 .skip(1)
-                .flatMap(other -> doubt(first, other).stream())
+                .flatMap(other -> ambiguity(first, other).stream())
                 .findFirst();
         if (filled.size() > 1) {
             String sheets = "has the sheets "
                     + Wording.list(
                             filled.stream().map(each -> each.sheet.name()).toList());
             String read = sheets + ", of which " + name + " was read.";
-            Diagnostic remark = doubt.map(
-                            why -> content.failure(sheets + ". " + why).inOption("sheet"))
-                    .orElseGet(() -> likely.size() > 1
-                            ? content.warning(read)
-                            : Diagnostic.note(Wording.quote(content.shown()) + " " + read))
-                    .withHint("Set 'sheet' to choose.");
-            for (Candidate each : filled.subList(0, Math.min(filled.size(), MOST_OFFERED))) {
-                remark = remark.withFix(new Fix("Read " + each.sheet.name(), "sheet", each.sheet.name()));
+            Diagnostic note = Diagnostic.note(Wording.quote(content.shown()) + " " + read);
+            if (ambiguity.isPresent()) {
+                note = content.failure(sheets + ". " + ambiguity.get()).inOption("sheet");
+            } else if (likely.size() > 1) {
+                note = content.warning(read);
             }
-            told.accept(remark);
+            note = note.withHint("Set 'sheet' to choose.");
+            for (Candidate each : filled.subList(0, Math.min(filled.size(), MOST_OFFERED))) {
+                note = note.withFix(new Fix("Read " + each.sheet.name(), "sheet", each.sheet.name()));
+            }
+            notes.accept(note);
         }
         return first.sheet;
     }
@@ -133,7 +133,7 @@ final class SheetSelector {
     }
 
     /** The rows may go on in the other sheet, or the first may be only a summary or a cover. */
-    private static Optional<String> doubt(Candidate first, Candidate other) {
+    private static Optional<String> ambiguity(Candidate first, Candidate other) {
         String own = Wording.quote(first.sheet.name());
         String name = Wording.quote(other.sheet.name());
         if (first.header().equals(other.header())) {

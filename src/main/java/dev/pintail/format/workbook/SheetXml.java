@@ -1,25 +1,14 @@
 package dev.pintail.format.workbook;
 
-import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.pintail.connector.file.FileContent;
 import java.io.IOException;
 import java.io.InputStream;
-import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
 /** An XML part of a workbook. It is read by local names, so that prefixes and the strict namespaces do not matter. */
 final class SheetXml implements AutoCloseable {
-    private static final XMLInputFactory FACTORY = new InputFactoryImpl();
-
-    static {
-        FACTORY.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        FACTORY.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-        // Aalto would otherwise throw unchecked exceptions from getText.
-        FACTORY.setProperty("com.ctc.wstx.lazyParsing", false);
-    }
-
     private final FileContent workbook;
     private final String part;
     private final InputStream bytes;
@@ -31,7 +20,7 @@ final class SheetXml implements AutoCloseable {
         this.part = part;
         this.bytes = bytes;
         try {
-            this.xml = FACTORY.createXMLStreamReader(bytes);
+            this.xml = OpenXml.reader(bytes);
         } catch (XMLStreamException e) {
             bytes.close();
             throw WorkbookParts.damaged(workbook, "its part " + part + " is no XML");
@@ -66,7 +55,11 @@ final class SheetXml implements AutoCloseable {
     private int advance() {
         try {
             int event = xml.next();
-            depth += event == XMLStreamConstants.START_ELEMENT ? 1 : event == XMLStreamConstants.END_ELEMENT ? -1 : 0;
+            if (event == XMLStreamConstants.START_ELEMENT) {
+                depth++;
+            } else if (event == XMLStreamConstants.END_ELEMENT) {
+                depth--;
+            }
             return event;
         } catch (XMLStreamException e) {
             throw WorkbookParts.damaged(workbook, "its part " + part + " is cut short or is no XML");

@@ -13,8 +13,8 @@ public final class StalePivots {
 
     StalePivots(WorkbookFile workbook, WorkbookFile.Sheet sheet) {
         WorkbookParts parts = workbook.parts();
-        for (String pivot : linked(parts, sheet.part(), "pivotTable")) {
-            for (String cache : linked(parts, pivot, "pivotCacheDefinition")) {
+        for (String pivot : parts.linked(sheet.part(), "pivotTable")) {
+            for (String cache : parts.linked(pivot, "pivotCacheDefinition")) {
                 try (SheetXml source = parts.open(cache);
                         SheetXml table = parts.open(pivot)) {
                     if (source.next(0) && source.attribute("refreshedBy").equals(MARK) && table.find("location")) {
@@ -25,16 +25,9 @@ public final class StalePivots {
         }
     }
 
-    private static List<String> linked(WorkbookParts parts, String part, String type) {
-        return parts.relationships(part).stream()
-                .filter(link -> link.type().equals(type) && parts.has(link.target()))
-                .map(WorkbookParts.Relationship::target)
-                .toList();
-    }
-
     boolean covers(int column, int row) {
         for (CellRange area : areas) {
-            if (column >= area.left() && column <= area.right() && row >= area.top() && row <= area.bottom()) {
+            if (area.contains(column, row)) {
                 return true;
             }
         }

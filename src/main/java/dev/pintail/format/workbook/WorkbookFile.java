@@ -2,7 +2,7 @@ package dev.pintail.format.workbook;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.CellRange;
-import dev.pintail.format.workbook.WorkbookParts.Relationship;
+import dev.pintail.format.workbook.OpenXml.Relationship;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,11 +55,11 @@ final class WorkbookFile implements AutoCloseable {
     }
 
     private Optional<String> related(List<Relationship> links, String type, String usual) {
-        return links.stream()
-                .filter(link -> link.type().equals(type) && parts.has(link.target()))
-                .map(Relationship::target)
-                .findFirst()
-                .or(() -> Optional.of(usual).filter(parts::has));
+        List<String> linked = parts.linked(links, type);
+        if (!linked.isEmpty()) {
+            return Optional.of(linked.get(0));
+        }
+        return parts.has(usual) ? Optional.of(usual) : Optional.empty();
     }
 
     /** Charts and macros have sheets too, with no cells. */
@@ -123,19 +123,17 @@ final class WorkbookFile implements AutoCloseable {
 
     List<DefinedTable> tables(Sheet sheet) {
         List<DefinedTable> tables = new ArrayList<>();
-        for (Relationship link : parts.relationships(sheet.part)) {
-            if (link.type().equals("table") && parts.has(link.target())) {
-                try (SheetXml xml = parts.open(link.target())) {
-                    if (xml.find("table")) {
-                        String shown = xml.attribute("displayName");
-                        tables.add(new DefinedTable(
-                                shown.isEmpty() ? xml.attribute("name") : shown,
-                                sheet,
-                                range(xml),
-                                xml.number("headerRowCount", 1) > 0,
-                                xml.number("totalsRowCount", 0),
-                                columns(xml)));
-                    }
+        for (String part : parts.linked(sheet.part, "table")) {
+            try (SheetXml xml = parts.open(part)) {
+                if (xml.find("table")) {
+                    String shown = xml.attribute("displayName");
+                    tables.add(new DefinedTable(
+                            shown.isEmpty() ? xml.attribute("name") : shown,
+                            sheet,
+                            range(xml),
+                            xml.number("headerRowCount", 1) > 0,
+                            xml.number("totalsRowCount", 0),
+                            columns(xml)));
                 }
             }
         }

@@ -2,6 +2,7 @@ package dev.pintail.format.workbook;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.diagnostic.DiagnosticException;
+import dev.pintail.format.workbook.OpenXml.Relationship;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,9 +31,6 @@ final class WorkbookParts {
     private interface Part {
         InputStream open() throws IOException;
     }
-
-    /** @param type the last word of its URI, which is the same in strict workbooks */
-    record Relationship(String id, String type, String target) {}
 
     WorkbookParts(FileContent content) {
         this.content = content;
@@ -123,25 +121,33 @@ final class WorkbookParts {
 
     /** @param name of a part; empty for the package itself */
     List<Relationship> relationships(String name) {
-        String folder = name.substring(0, name.lastIndexOf('/') + 1);
-        String list = folder + "_rels/" + name.substring(folder.length()) + ".rels";
+        String list = OpenXml.relationshipsPart(name);
         List<Relationship> found = new ArrayList<>();
         if (has(list)) {
             try (SheetXml xml = open(list)) {
                 while (xml.find("Relationship")) {
-                    String type = xml.attribute("Type");
-                    found.add(new Relationship(
-                            xml.attribute("Id"),
-                            type.substring(type.lastIndexOf('/') + 1),
-                            resolve(folder, xml.attribute("Target").replace('\\', '/'))));
+                    String path =
+                            OpenXml.targetPath(name, xml.attribute("Target").replace('\\', '/'));
+                    found.add(new Relationship(xml.attribute("Id"), xml.attribute("Type"), resolve(path)));
                 }
             }
         }
         return found;
     }
 
-    private String resolve(String folder, String target) {
-        String path = target.startsWith("/") ? target.substring(1) : folder + target;
+    /** The parts of a type to which a part links. */
+    List<String> linked(String part, String type) {
+        return linked(relationships(part), type);
+    }
+
+    List<String> linked(List<Relationship> links, String type) {
+        return links.stream()
+                .filter(link -> link.type().equals(type) && has(link.target()))
+                .map(Relationship::target)
+                .toList();
+    }
+
+    private String resolve(String path) {
         try {
             return has(path) ? path : String.valueOf(new URI(path).getPath());
         } catch (URISyntaxException notEscaped) {

@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -95,11 +94,9 @@ final class ExistingParts {
         if (!options.hive()) {
             return !part.label.endsWith("/") && isNamedByKeys(part, "");
         }
-        return part.label
-                .replaceAll("=[^/]*", "")
-                .equals(options.keys().stream()
-                        .map(key -> PartNames.hiveFolder(key.name(), "", false).replaceAll("=[^/]*", ""))
-                        .collect(Collectors.joining()));
+        StringBuilder folders = new StringBuilder();
+        options.keys().forEach(key -> folders.append(PartNames.hiveFolder(key.name(), "", false)));
+        return part.label.replaceAll("=[^/]*", "").equals(folders.toString().replaceAll("=[^/]*", ""));
     }
 
     /** As sales-North-May.csv may be a part of sales-North.csv rather than of sales.csv. */
@@ -194,9 +191,10 @@ final class ExistingParts {
         for (Candidate candidate : afresh ? List.<Candidate>of() : candidates) {
             String path = candidate.folders();
             for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
-                folders.add(path.substring(0, end + 1));
-                byValue.putIfAbsent(canonicalFolder(path.substring(0, end + 1)), path.substring(0, end + 1));
-                taken.add(NameMatching.key(path.substring(0, end + 1)));
+                String folder = path.substring(0, end + 1);
+                folders.add(folder);
+                byValue.putIfAbsent(canonicalFolder(folder), folder);
+                taken.add(NameMatching.key(folder));
             }
         }
         List<String> labels = new ArrayList<>();

@@ -16,13 +16,13 @@ final class LostRowsCheck {
             "(?i:(.*[^\\p{L}])?(id|key|no|nr|number|code|sku|ref)\\.?|order|invoice|ticket|account|customer)|.*\\p{Ll}I[dD]");
 
     private final Session session;
-    private final PartReader reader;
+
     private final List<String> names;
     private final List<String> partitionKeys;
 
-    LostRowsCheck(Output output, List<String> names, Session session, PartReader reader) {
+    LostRowsCheck(Output output, List<String> names, Session session) {
         this.session = session;
-        this.reader = reader;
+
         this.names = names;
         this.partitionKeys =
                 output.parts().keys().stream().map(Output.Parts.Key::name).toList();
@@ -58,10 +58,10 @@ final class LostRowsCheck {
     }
 
     private boolean isUnique(String rows, long count, List<Integer> columns) {
-        return reader.number(PartitionSql.countDistinct(rows, columns)) == count;
+        return session.queryLong(PartitionSql.countDistinct(rows, columns)) == count;
     }
 
     private long unmatched(String old, String fresh, List<Integer> columns) {
-        return reader.number(PartitionSql.countUnmatched(old, fresh, columns));
+        return session.queryLong(PartitionSql.countUnmatched(old, fresh, columns));
     }
 }

@@ -16,7 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -58,21 +57,18 @@ final class PartMerger {
         this.keyNames =
                 output.parts().mergeKeys().stream().map(Output.Parts.Key::name).toList();
         List<String> names = incoming.fields().stream().map(Field::name).toList();
+        List<String> keyCells = new ArrayList<>();
         if (output.format() instanceof Output.JsonRecords) {
             this.stored = List.of(text(Output.JsonRecords.VERBATIM));
-            this.key = PartitionSql.key(
-                    output.parts().mergeKeys(),
-                    keyNames.stream().map(PartitionSql::member).toList());
+            keyNames.forEach(name -> keyCells.add(PartitionSql.member(name)));
         } else {
-            this.stored = output.format() instanceof Output.Csv
-                    ? names.stream().map(PartMerger::text).toList()
-                    : incoming.fields();
-            this.key = PartitionSql.key(
-                    output.parts().mergeKeys(),
-                    keyNames.stream()
-                            .map(name -> PartitionSql.cell(names.indexOf(names.contains(name) ? name : "'" + name)))
-                            .toList());
+            boolean csv = output.format() instanceof Output.Csv;
+            this.stored = csv ? names.stream().map(PartMerger::text).toList() : incoming.fields();
+            for (String name : keyNames) {
+                keyCells.add(PartitionSql.cell(names.indexOf(names.contains(name) ? name : "'" + name)));
+            }
         }
+        this.key = PartitionSql.key(output.parts().mergeKeys(), keyCells);
     }
 
     private static Field text(String name) {
@@ -90,10 +86,7 @@ final class PartMerger {
         String oldKeys = incoming.table() + "_keys";
         session.execute(PartitionSql.createKeys(oldKeys));
         load(existing.keySet(), (rows, part) -> PartitionSql.insertKeys(oldKeys, rows, part, key));
-        repeatedKey(oldKeys).ifPresent(values -> {
-            throw keysError("Several rows of earlier runs have " + values + ", so it is not clear which to update.")
-                    .error();
-        });
+        requireUniqueKeys(oldKeys, "Several rows of earlier runs have ", ", so it is not clear which to update.");
         for (List<@Nullable Object> moved : counts(PartitionSql.movedRows(oldKeys, fresh))) {
             String label = labels.get(Math.toIntExact(number(moved, 0)));
             rewritten.add(label);
@@ -133,7 +126,7 @@ final class PartMerger {
         for (Range range : incoming.ranges()) {
             session.execute(PartitionSql.setPart(fresh, labels.indexOf(range.label()), range.first(), range.end()));
         }
-        long blank = reader.number(PartitionSql.countBlankKeys(fresh));
+        long blank = session.queryLong(PartitionSql.countBlankKeys(fresh));
         if (blank > 0) {
             throw Diagnostic.failed("There is no value for " + Wording.list(keyNames) + " in "
                             + Wording.count(blank, "row") + ", and a merge finds rows by it.")
@@ -141,25 +134,22 @@ final class PartMerger {
                     .inOption("keys")
                     .error();
         }
-        repeatedKey(fresh).ifPresent(values -> {
-            throw keysError("Several rows have " + values + ", and a merge keeps one row for each key.")
+        requireUniqueKeys(fresh, "Several rows have ", ", and a merge keeps one row for each key.");
+    }
+
+    /** The message has the repeated key between the two texts. */
+    private void requireUniqueKeys(String table, String before, String after) {
+        List<List<@Nullable Object>> repeated =
+                session.rows(PartitionSql.repeatedKey(table, fresh), List.of(Type.listOf(Type.TEXT)));
+        if (!repeated.isEmpty()) {
+            List<?> cells = (List<?>) Objects.requireNonNull(repeated.get(0).get(0));
+            String values = Wording.list(cells.stream().map(String::valueOf).toList());
+            throw Diagnostic.failed(before + values + " for " + Wording.list(keyNames) + after)
+                    .withHint(
+                            "Add the columns that tell them apart to 'keys', those of 'partition_by' too, or remove the duplicates.")
+                    .inOption("keys")
                     .error();
-        });
-    }
-
-    private static Diagnostic keysError(String message) {
-        return Diagnostic.failed(message)
-                .withHint(
-                        "Add the columns that tell them apart to 'keys', those of 'partition_by' too, or remove the duplicates.")
-                .inOption("keys");
-    }
-
-    private Optional<String> repeatedKey(String table) {
-        return session.rows(PartitionSql.repeatedKey(table, fresh), List.of(Type.listOf(Type.TEXT))).stream()
-                .map(row -> (List<?>) Objects.requireNonNull(row.get(0)))
-                .map(values ->
-                        Wording.list(values.stream().map(String::valueOf).toList()) + " for " + Wording.list(keyNames))
-                .findFirst();
+        }
     }
 
     private void requireColumns(Part part) {

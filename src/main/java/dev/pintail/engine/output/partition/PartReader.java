@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.Writer;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +70,7 @@ final class PartReader {
         this.names = fields.stream().map(Field::name).toList();
     }
 
-    /** Has a failure of the engine name the file. */
+    /** Runs the work, and reports an engine error as a fault of this file. */
     static <T> T reading(DataFile file, Supplier<T> work) {
         try {
             return work.get();
@@ -116,11 +116,8 @@ final class PartReader {
             String objects = PartitionSql.objects(plain(file), json.array());
             rows.add(wanted);
             rows.addAll(texts(PartitionSql.firstRows(PartitionSql.members(objects, wanted), 1), wanted.size()));
-            return new Head(
-                    texts(PartitionSql.firstNames(objects), 1).stream()
-                            .map(row -> row.get(0))
-                            .toList(),
-                    Head.of(rows).cells);
+            List<List<String>> found = texts(PartitionSql.firstNames(objects), 1);
+            return new Head(found.stream().map(row -> row.get(0)).toList(), Head.of(rows).cells);
         } else if (output.format() instanceof Output.Parquet) {
             rows.add(List.copyOf(types(session, file).keySet()));
             int width = rows.get(0).size();
@@ -190,10 +187,7 @@ final class PartReader {
         }
         List<String> own = head(file).columns;
         return PartitionSql.arranged(
-                rows(file),
-                IntStream.range(0, names.size())
-                        .mapToObj(i -> own.indexOf(names.get(i)))
-                        .toList());
+                rows(file), names.stream().map(own::indexOf).toList());
     }
 
     /** The same for any format, and with a column for each of the output's. */
@@ -223,12 +217,7 @@ final class PartReader {
             });
             return rows[0];
         }
-        return reading(file, () -> number(PartitionSql.count(rows(file))));
-    }
-
-    long number(String sql) {
-        return (Long) Objects.requireNonNull(
-                session.rows(sql, List.of(Type.INTEGER)).get(0).get(0));
+        return reading(file, () -> session.queryLong(PartitionSql.count(rows(file))));
     }
 
     /** The file as UTF-8, and not compressed. The engine would not notice a gzip file that is cut short. */
@@ -238,12 +227,10 @@ final class PartReader {
         }
         return decoded.computeIfAbsent(file.path(), path -> {
             Path copy = files.scratch(output.path());
+            Charset charset = output.foreignCharset().orElse(StandardCharsets.UTF_8);
             try (InputStream bytes = Files.newInputStream(path);
                     Reader text = new InputStreamReader(
-                            output.isGzipped() ? new GZIPInputStream(bytes) : bytes,
-                            output.foreignCharset()
-                                    .orElse(StandardCharsets.UTF_8)
-                                    .newDecoder());
+                            output.isGzipped() ? new GZIPInputStream(bytes) : bytes, charset.newDecoder());
                     Writer plain = Files.newBufferedWriter(copy)) {
                 text.transferTo(plain);
             } catch (IOException e) {

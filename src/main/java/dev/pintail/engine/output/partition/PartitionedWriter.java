@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shares out an output's rows among files, and settles what becomes of the parts of earlier runs. */
+/** Splits an output's rows into files, and decides what becomes of the parts of earlier runs. */
 public final class PartitionedWriter {
     private static final int MOST_NAMED = 3;
 
@@ -158,7 +159,7 @@ public final class PartitionedWriter {
                 new DataFile(destination.writeScratch(part(incoming, 0, held.count(), whole), session), output.shown());
         Map<String, List<Part>> parts = existing.find(own);
         if (output.format() instanceof Output.Parquet) {
-            ParquetTypeCheck.requireSame(session, rows, filesOf(parts));
+            ParquetTypeCheck.requireSame(session, rows, select(parts, part -> true));
         }
         PartMerger merge = new PartMerger(output, session, reader, incoming, parts);
         Partitions merged = merge.merge(rows, notes);
@@ -185,10 +186,6 @@ public final class PartitionedWriter {
                     .withHint("Write in its delimiter and encoding, or move it away.")
                     .error();
         }
-    }
-
-    private static List<DataFile> filesOf(Map<String, List<Part>> parts) {
-        return select(parts, part -> true);
     }
 
     private static List<DataFile> select(Map<String, List<Part>> parts, Predicate<Part> wanted) {
@@ -222,17 +219,15 @@ public final class PartitionedWriter {
         } else if (options.existing() == Existing.ASK && !options.keys().isEmpty()) {
             requireNoRowsLost();
         }
-        written.values().stream()
-                .flatMap(each -> each.staged.stream())
-                .findFirst()
-                .ifPresent(own -> {
-                    if (output.format() instanceof Output.Parquet) {
-                        ParquetTypeCheck.requireSame(session, own, staying);
-                        Set<Path> gone = removed.stream().map(DataFile::path).collect(Collectors.toSet());
-                        ParquetTypeCheck.requireSameInSeries(
-                                session, output, own.path(), path -> gone.contains(path) || destination.uses(path, ""));
-                    }
-                });
+        List<DataFile> staged =
+                written.values().stream().flatMap(each -> each.staged.stream()).toList();
+        if (output.format() instanceof Output.Parquet && !staged.isEmpty()) {
+            DataFile own = staged.get(0);
+            ParquetTypeCheck.requireSame(session, own, staying);
+            Set<Path> gone = removed.stream().map(DataFile::path).collect(Collectors.toSet());
+            ParquetTypeCheck.requireSameInSeries(
+                    session, output, own.path(), path -> gone.contains(path) || destination.uses(path, ""));
+        }
         Partitions none = new Partitions(held.table(), fields, List.of());
         removed.forEach(file -> destination.remove(part(none, 0, 0, file), session));
         if (!removed.isEmpty()) {
@@ -268,11 +263,11 @@ public final class PartitionedWriter {
         if (held.count() > 0 || options.allowEmpty()) {
             return;
         }
-        List<DataFile> emptied = Stream.concat(
-                        removed.stream(),
-                        existing.find(candidate -> options.keys().isEmpty()).getOrDefault("", List.of()).stream()
-                                .map(Part::file))
-                .distinct()
+        Set<DataFile> old = new LinkedHashSet<>(removed);
+        existing.find(candidate -> options.keys().isEmpty())
+                .getOrDefault("", List.of())
+                .forEach(part -> old.add(part.file()));
+        List<DataFile> emptied = old.stream()
                 .filter(file -> !reader.head(file).cells().isEmpty())
                 .toList();
         if (!emptied.isEmpty()) {
@@ -289,7 +284,7 @@ public final class PartitionedWriter {
     private void requireNoRowsLost() {
         Map<String, List<Part>> before = existing.find(candidate -> true);
         LostRowsCheck lostRows =
-                new LostRowsCheck(output, fields.stream().map(Field::name).toList(), session, reader);
+                new LostRowsCheck(output, fields.stream().map(Field::name).toList(), session);
         written.forEach((label, now) -> {
             List<DataFile> old = before.getOrDefault(label, List.of()).stream()
                     .map(Part::file)
@@ -301,13 +296,12 @@ public final class PartitionedWriter {
             List<String> fresh = now.staged.isEmpty()
                     ? List.of(PartitionSql.slice(held.table(), now.range.first(), now.range.end()))
                     : now.staged.stream().map(reader::cells).toList();
-            long lost = PartReader.reading(
-                    old.get(0),
-                    () -> lostRows.count(
-                            PartitionSql.comparable(
-                                    old.stream().map(reader::cells).toList(), fields.size()),
-                            rows,
-                            PartitionSql.comparable(fresh, fields.size())));
+            long lost = PartReader.reading(old.get(0), () -> {
+                List<String> oldCells = old.stream().map(reader::cells).toList();
+                int width = fields.size();
+                return lostRows.count(
+                        PartitionSql.comparable(oldCells, width), rows, PartitionSql.comparable(fresh, width));
+            });
             if (lost > 0) {
                 throw question(list(old) + " has " + Wording.count(rows, "row")
                                 + " from an earlier run, and the new rows lack " + Wording.number(lost) + " of them.")
@@ -316,7 +310,7 @@ public final class PartitionedWriter {
         });
     }
 
-    /** Spares an ordinary repeat the reading of its old rows. */
+    /** A byte comparison, so that an ordinary rerun need not parse its old rows. */
     private static boolean startsWith(List<DataFile> staged, List<DataFile> old) {
         try {
             for (int i = 0; i < old.size(); i++) {
@@ -343,12 +337,11 @@ public final class PartitionedWriter {
 
     private Diagnostic question(String message) {
         boolean merges = !(output.format() instanceof Output.Sheet);
+        String mergeHint = merges ? " If it has only new or changed rows, set it to merge and give their 'keys'." : "";
         Diagnostic question = Diagnostic.failed(message)
                 .withHint(
                         "Set 'existing' to replace if each run has all the rows, or to keep if it has all the rows of the parts that it writes."
-                                + (merges
-                                        ? " If it has only new or changed rows, set it to merge and give their 'keys'."
-                                        : ""))
+                                + mergeHint)
                 .inOption("existing")
                 .withFix(new Fix("Replace all parts", "existing", "replace"))
                 .withFix(new Fix("Keep the other parts", "existing", "keep"));

@@ -9,8 +9,8 @@ import dev.pintail.plan.Table;
 import dev.pintail.plan.expr.Column;
 import dev.pintail.plan.expr.Exprs;
 import dev.pintail.plan.expr.Op;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A table of the engine whose rows are sorted by partition.
@@ -29,16 +29,14 @@ record Partitions(String table, List<Field> fields, List<Range> ranges) {
 
     /** The rows from one index to before another. */
     Table rows(String step, long from, long to) {
-        List<Field> own = fields.stream()
-                .map(field -> new Field(field.name(), Column.root(field.name(), field.type())))
-                .toList();
-        Table all = Table.scan(
-                step,
-                new Source.Stored(table),
-                IntStream.range(0, own.size())
-                        .mapToObj(i -> new Field("c" + i, own.get(i).column()))
-                        .toList(),
-                List.of());
+        List<Field> own = new ArrayList<>();
+        List<Field> numbered = new ArrayList<>();
+        for (Field field : fields) {
+            Column column = Column.root(field.name(), field.type());
+            own.add(new Field(field.name(), column));
+            numbered.add(new Field("c" + numbered.size(), column));
+        }
+        Table all = Table.scan(step, new Source.Stored(table), numbered, List.of());
         Column index = all.order().keys().get(0).column();
         return all.filter(Exprs.and(Op.AT_MOST.of(from, index), Op.LESS.of(index, to)))
                 .withFields(own);

@@ -5,26 +5,16 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** Finds cell styles in a workbook, and adds only those that it lacks, so that a refresh does not make it grow. */
 final class CellStyles {
     private static final int FIRST_CUSTOM_FORMAT = 164;
     private static final int TEXT_FORMAT = 49;
-    private static final String[] LISTS = {
-        "numFmts",
-        "fonts",
-        "fills",
-        "borders",
-        "cellStyleXfs",
-        "cellXfs",
-        "cellStyles",
-        "dxfs",
-        "tableStyles",
-        "colors",
-        "extLst"
-    };
+
+    /** In the order of the schema. */
+    private static final String[] LISTS =
+            "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst".split(" ", -1);
 
     private final XmlElement root;
     private final IntFunction<RawWorkbook.Shown> shown;
@@ -55,12 +45,8 @@ final class CellStyles {
             XmlElement plain = root.create("xf");
             List.of("numFmtId", "fontId", "fillId", "borderId").forEach(attribute -> plain.set(attribute, 0));
             index("cellXfs", plain.copy().set("xfId", index("cellStyleXfs", plain)));
-            index(
-                    "cellStyles",
-                    root.create("cellStyle")
-                            .set("name", "Normal")
-                            .set("xfId", 0)
-                            .set("builtinId", 0));
+            XmlElement normal = root.create("cellStyle").set("name", "Normal");
+            index("cellStyles", normal.set("xfId", 0).set("builtinId", 0));
         }
     }
 
@@ -134,11 +120,10 @@ final class CellStyles {
         if (code.isEmpty()) {
             return 0;
         }
-        Optional<XmlElement> same = list("numFmts").all("numFmt").stream()
-                .filter(format -> format.get("formatCode").equals(code))
-                .findFirst();
-        if (same.isPresent()) {
-            return same.get().number("numFmtId", 0);
+        for (XmlElement format : list("numFmts").all("numFmt")) {
+            if (format.get("formatCode").equals(code)) {
+                return format.number("numFmtId", 0);
+            }
         }
         // Conditional formats have ids too.
         int id = root.find("numFmt").stream()

@@ -47,12 +47,8 @@ final class CellWriter {
             return;
         }
         cell.setLength(0);
-        cell.append('<')
-                .append(prefix)
-                .append("c r=\"")
-                .append(letters)
-                .append(row)
-                .append('"');
+        cell.append('<').append(prefix).append("c r=\"");
+        cell.append(letters).append(row).append('"');
         if (value == null || value.equals("")) {
             style(style).append('>');
         } else if (value instanceof Boolean flag) {
@@ -150,7 +146,7 @@ final class CellWriter {
         return value instanceof Number number && !(number instanceof Double) && !fitsACell(number);
     }
 
-    /** Spares most cells the pattern. */
+    /** A quick test, so that most cells skip the regular expression. */
     private static boolean isPlain(String text) {
         for (int i = 0; i < text.length(); i++) {
             char each = text.charAt(i);

@@ -67,14 +67,14 @@ final class ColumnLayout {
     }
 
     List<Slot> fitting(SheetUsage usage, String sheet) {
-        CellRange used = CellRanges.withBottom(old.data(), old.data().bottom() + old.footerRows());
+        CellRange used = old.withFooter();
         NavigableMap<Integer, Slot> fixed = new TreeMap<>();
         for (ExistingSheet.Column column : old.columns()) {
             Optional<String> byPosition = usage.ofPosition(used, column.position);
             int index = column.position - used.left();
             Integer field = matched.get(column);
+            Optional<String> user = usage.ofValues(used, column);
             if (field != null) {
-                Optional<String> user = usage.ofValues(used, column);
                 if (user.isPresent() && old.isCalculated(column)) {
                     throw Diagnostic.failed("The rows would replace the formulas in the column "
                                     + Wording.quote(column.name) + " of the sheet " + Wording.quote(sheet)
@@ -97,11 +97,8 @@ final class ColumnLayout {
                                 "Fill one formula down the whole column, move the formulas to another sheet, or write a column "
                                         + Wording.quote(column.name) + ".")
                         .error();
-            } else {
-                Optional<String> user = usage.ofValues(used, column);
-                if (user.isPresent()) {
-                    throw missing(column, sheet, user.get());
-                }
+            } else if (user.isPresent()) {
+                throw missing(column, sheet, user.get());
             }
         }
         List<Slot> slots = new ArrayList<>();

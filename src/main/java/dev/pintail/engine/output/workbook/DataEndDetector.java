@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +68,7 @@ final class DataEndDetector {
         if (header.table().isPresent() || header.names().isEmpty()) {
             return;
         }
-        List<CellRange> objects = new ArrayList<>();
-        sheet.tables().forEach(table -> objects.add(table.area()));
-        sheet.pivots().forEach(pivot -> objects.add(pivot.area()));
+        List<CellRange> objects = sheet.objectAreas();
         objects.removeIf(area -> area.top() <= header.row() || !isUnderHeader(area));
         XmlRows.read(book.parts(), sheet.part(), row -> {
             take(row);
@@ -83,7 +82,7 @@ final class DataEndDetector {
         while (count < rows.size() && continuesData()) {
             count++;
         }
-        leaveOutRemarks();
+        leaveOutFootnotes();
     }
 
     private boolean isUnderHeader(CellRange area) {
@@ -96,7 +95,7 @@ final class DataEndDetector {
 
     /** Also of a cell with nothing but spaces. */
     boolean isBlank(XmlElement cell) {
-        return cell.first("f").isEmpty() && ExistingHeader.text(cell, stored).isBlank();
+        return !cell.has("f") && ExistingHeader.text(cell, stored).isBlank();
     }
 
     private void take(XmlRows.Row row) {
@@ -118,11 +117,11 @@ final class DataEndDetector {
                 continue;
             }
             filled = true;
-            if (cell.first("f").isPresent()) {
+            if (cell.has("f")) {
                 continue;
             }
             String text = ExistingHeader.text(cell, stored).strip();
-            if (XmlRows.isNumber(cell) && cell.first("v").isPresent()) {
+            if (XmlRows.isNumber(cell) && cell.has("v")) {
                 double value = Double.parseDouble(text);
                 addsUp &= value != 0 && Math.abs(value - sums[index]) <= Math.abs(value) * 1e-9;
                 sums[index] += value;
@@ -205,7 +204,7 @@ final class DataEndDetector {
     }
 
     /** Rows with no typed number, such as a source line, may follow the end of a range with no blank row. */
-    private void leaveOutRemarks() {
+    private void leaveOutFootnotes() {
         int most = 0;
         for (int i = count - 1; i > 0 && rows.get(i).numbers.isEmpty(); i--) {
             most = Math.max(most, rows.get(i).typed);
@@ -254,7 +253,7 @@ final class DataEndDetector {
             for (Row row : open ? rows.subList(count, rows.size()) : List.<Row>of()) {
                 int column = row.numbers.nextSetBit(Math.max(0, area.left() - header.left()));
                 if (column >= 0
-                        && CellRanges.contains(area, header.left() + column, row.number)
+                        && area.contains(header.left() + column, row.number)
                         && used.stream().noneMatch(own -> own.top() >= firstBelow() && own.top() <= row.number)) {
                     throw failure(row, "comes after a blank row, and it is not clear whether it is old data.")
                             .withHint("If it is, delete the blank row. If not, move it to another sheet.")
@@ -271,12 +270,10 @@ final class DataEndDetector {
         }
         boolean[] found = {false};
         try {
-            data.rows()
-                    .forEach(
-                            data.count(),
-                            row -> found[0] = row.stream()
-                                    .anyMatch(value ->
-                                            value == null ? "".equals(total.total) : value.equals(total.total)));
+            data.rows().forEach(data.count(), row -> {
+                found[0] = row.stream()
+                        .anyMatch(value -> Objects.requireNonNullElse(value, "").equals(total.total));
+            });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -91,14 +91,11 @@ record ExistingHeader(int left, long row, List<String> names, long matches, Opti
     /** The texts by row and column, outside tables and pivot tables. */
     private static NavigableMap<Integer, NavigableMap<Integer, String>> firstRows(
             WorkbookModel book, WorkbookModel.Sheet sheet, RawWorkbook stored) {
-        List<CellRange> taken = new ArrayList<>();
-        sheet.tables().forEach(table -> taken.add(table.area()));
-        sheet.pivots().forEach(pivot -> taken.add(pivot.area()));
+        List<CellRange> taken = sheet.objectAreas();
         NavigableMap<Integer, NavigableMap<Integer, String>> rows = new TreeMap<>();
         XmlRows.read(book.parts(), sheet.part(), row -> {
             row.cells().forEach((column, cell) -> {
-                if (XmlRows.isFilled(cell)
-                        && taken.stream().noneMatch(area -> CellRanges.contains(area, column, row.number()))) {
+                if (XmlRows.isFilled(cell) && taken.stream().noneMatch(area -> area.contains(column, row.number()))) {
                     rows.computeIfAbsent(row.number(), unused -> new TreeMap<>())
                             .put(column, text(cell, stored));
                 }

@@ -7,9 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a sheet holds before it is replaced: its data, the footer below that, and the cells around them. */
@@ -77,6 +79,11 @@ final class ExistingSheet {
             return formulas > 0;
         }
 
+        /** Those of {@link #firstFormula} and {@link #formula} that it has. */
+        List<XmlElement> formulaCells() {
+            return Stream.of(firstFormula, formula).filter(Objects::nonNull).toList();
+        }
+
         /** Whether the first row does not give the formula of the others. */
         boolean startsDifferently() {
             return formula != null
@@ -109,7 +116,7 @@ final class ExistingSheet {
             lastRow = Math.max(lastRow, limit - header.table().get().root().number("totalsRowCount", 0));
         }
         for (CellRange object : objects.keySet()) {
-            if (CellRanges.shareColumns(object, data()) && object.top() > header.row()) {
+            if (object.sharesColumns(data()) && object.top() > header.row()) {
                 limit = Math.min(limit, object.top() - 1);
             }
         }
@@ -141,7 +148,7 @@ final class ExistingSheet {
                     footer.computeIfAbsent(number, unused -> new TreeMap<>()).put(column, cell);
                 }
             } else {
-                takeData(columns.get(column - header.left()), cell, number);
+                takeData(columnAt(column), cell, number);
             }
         });
         if (number <= header.row() || !within || around.containsKey(number)) {
@@ -164,15 +171,17 @@ final class ExistingSheet {
     private boolean isTotal(XmlRows.Row row, WorkbookModel.Sheet sheet) {
         for (Column column : row.number() > header.row() + 1 ? columns : List.<Column>of()) {
             XmlElement cell = row.cells().get(column.position);
-            Optional<XmlElement> formula = cell == null ? Optional.empty() : cell.first("f");
+            if (cell == null || !cell.has("f")) {
+                continue;
+            }
             List<Formula.Reference> references =
-                    formula.map(each -> Formula.parse(each.text()).references()).orElse(List.of());
+                    Formula.parse(cell.child("f").text()).references();
             if (!column.hasFormulas() && namesRowsAbove(references, column, row.number())) {
                 return true;
             }
             for (Formula.Reference reference : references) {
                 CellRange area = reference.area();
-                boolean ownColumn = CellRanges.contains(area, column.position, header.row() + 1);
+                boolean ownColumn = area.contains(column.position, header.row() + 1);
                 if (reference.isRange()
                         && reference.sheetFrom(sheet.key()).equals(sheet.key())
                         && area.top() <= header.row() + 1
@@ -193,7 +202,7 @@ final class ExistingSheet {
                         .allMatch(above -> references.stream()
                                 .anyMatch(each -> each.sheet().isEmpty()
                                         && !each.isRange()
-                                        && CellRanges.contains(each.area(), column.position, above)));
+                                        && each.area().contains(column.position, above)));
     }
 
     private void takeData(Column column, XmlElement cell, long row) {
@@ -207,10 +216,10 @@ final class ExistingSheet {
         if (XmlRows.isFilled(cell)) {
             lastRow = Math.max(lastRow, row);
             boolean number = XmlRows.isNumber(cell) || cell.get("t").equals("d");
-            column.hasNumbers |= number && cell.first("v").isPresent();
+            column.hasNumbers |= number && cell.has("v");
             column.hasOthers |= !number;
         }
-        if (cell.first("f").isEmpty()) {
+        if (!cell.has("f")) {
             return;
         }
         column.formulas++;
@@ -243,9 +252,17 @@ final class ExistingSheet {
         return columns;
     }
 
+    Column columnAt(int position) {
+        return columns.get(position - header.left());
+    }
+
     /** The header and the rows, of which there is always one, as in an Excel table. */
     CellRange data() {
         return new CellRange(header.left(), header.row(), header.right(), lastRow);
+    }
+
+    CellRange withFooter() {
+        return data().withBottom(lastRow + footerRows());
     }
 
     /** With the blank rows above it. */

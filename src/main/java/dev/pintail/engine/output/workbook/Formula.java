@@ -122,6 +122,15 @@ record Formula(String text, List<Reference> references, List<Name> names) {
         return formula;
     }
 
+    /** The cells that an attribute such as ref names. */
+    static CellRange area(String text) {
+        List<Reference> references = parse(text).references;
+        if (references.isEmpty()) {
+            throw new NumberFormatException(text);
+        }
+        return references.get(0).area();
+    }
+
     private static Reference reference(Matcher token) {
         String sheet = token.group("sheet") == null ? "!" : token.group("sheet");
         String plain = sheet.startsWith("'")

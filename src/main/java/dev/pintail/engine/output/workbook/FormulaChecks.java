@@ -91,18 +91,14 @@ final class FormulaChecks {
             if (reference.sheet().contains(":")
                     && spannedSheets.apply(reference.sheet()).contains(sheet.key())
                     && !resizes.resized(reference, sheet.key(), false).equals(reference)) {
-                throw failure(
-                        sheet,
-                        use.place + " takes " + reference.area().text() + " of several sheets at once",
-                        "Use whole columns, or a range for each sheet.");
+                String problem = " takes " + reference.area().text() + " of several sheets at once";
+                throw failure(sheet, use.place + problem, "Use whole columns, or a range for each sheet.");
             }
         }
         for (Formula.Reference reference : use.formula.indirectReferences(use.home, sheet.key())) {
             if (!resizes.resized(reference, sheet.key(), false).equals(reference)) {
-                throw failure(
-                        sheet,
-                        use.place + " gives INDIRECT " + reference.area().text() + " as text",
-                        "Use whole columns, or a plain reference.");
+                String problem = " gives INDIRECT " + reference.area().text() + " as text";
+                throw failure(sheet, use.place + problem, "Use whole columns, or a plain reference.");
             }
         }
     }
@@ -133,7 +129,7 @@ final class FormulaChecks {
         Map<Integer, Long> rowsByColumn = use.formula.references().stream()
                 .filter(each -> !each.isRange() && each.sheetFrom(use.home).equals(sheet.key()))
                 .map(Formula.Reference::area)
-                .filter(cell -> cell.top() > before.top() && CellRanges.overlap(cell, before))
+                .filter(cell -> cell.top() > before.top() && cell.overlaps(before))
                 .distinct()
                 .collect(Collectors.groupingBy(CellRange::left, Collectors.counting()));
         long rows = before.bottom() - before.top();
@@ -154,7 +150,7 @@ final class FormulaChecks {
                 .collect(Collectors.groupingBy(Link::home));
         byHome.forEach((home, all) -> aggregates.getOrDefault(home, Map.of()).forEach((aggregate, place) -> {
             List<Link> taken = all.stream()
-                    .filter(link -> CellRanges.overlap(link.cells, aggregate.area))
+                    .filter(link -> link.cells.overlaps(aggregate.area))
                     .toList();
             long first = taken.stream().mapToLong(Link::firstRow).min().orElse(0);
             long last = taken.stream().mapToLong(Link::lastRow).max().orElse(0);
@@ -171,10 +167,8 @@ final class FormulaChecks {
                     .filter(link -> link.lastRow() > newEnd && link.firstRow <= oldEnd)
                     .anyMatch(link -> layout.footerRows() > 0 || (aggregate.countsZeros && !link.allowsBlank));
             if (newEnd < oldEnd && wrong) {
-                throw failure(
-                        sheet,
-                        place + " would count the formulas that point past row " + newEnd,
-                        "Have it take a range of the sheet itself.");
+                String problem = " would count the formulas that point past row " + newEnd;
+                throw failure(sheet, place + problem, "Have it take a range of the sheet itself.");
             }
         }));
     }

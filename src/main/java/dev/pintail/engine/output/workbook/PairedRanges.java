@@ -15,6 +15,10 @@ final class PairedRanges {
     /** These give a value for each row of their arguments. */
     private static final Pattern ELEMENTWISE = Pattern.compile("|if|iferror|is.*|not|abs|round|year|month|left|right");
 
+    /** These pair the rows of all their arguments. */
+    private static final Pattern PAIRS_ALL = Pattern.compile("sumproduct|correl|pearson|slope|intercept|rsq|covar"
+            + "|covariance\\.[ps]|sumxmy2|linest|filter|sortby|xirr|xnpv|forecast");
+
     private PairedRanges() {}
 
     private static final class Call {
@@ -29,26 +33,12 @@ final class PairedRanges {
 
         boolean pairsArgument() {
             return switch (function) {
-                case "sumproduct",
-                        "correl",
-                        "pearson",
-                        "slope",
-                        "intercept",
-                        "rsq",
-                        "covar",
-                        "covariance.p",
-                        "covariance.s",
-                        "sumxmy2",
-                        "linest",
-                        "filter",
-                        "sortby",
-                        "xirr",
-                        "xnpv",
-                        "forecast" -> true;
                 case "sumif", "averageif", "countifs" -> index % 2 == 0;
                 case "sumifs", "averageifs", "maxifs", "minifs" -> index == 0 || index % 2 == 1;
                 case "lookup", "xlookup" -> index == 1 || index == 2;
-                default -> ELEMENTWISE.matcher(function).matches();
+                default ->
+                    PAIRS_ALL.matcher(function).matches()
+                            || ELEMENTWISE.matcher(function).matches();
             };
         }
 

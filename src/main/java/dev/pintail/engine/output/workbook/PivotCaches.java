@@ -41,14 +41,14 @@ final class PivotCaches {
         int base =
                 field.first("fieldGroup").map(group -> group.number("base", -1)).orElse(-1);
         return fields.stream()
-                .filter(other -> isColumn(other)
-                        && (fields.indexOf(other) == base
-                                || Pattern.compile(
-                                                "(?<![\\p{L}\\d_])" + Pattern.quote(name(other)) + "(?![\\p{L}\\d_])")
-                                        .matcher(field.get("formula"))
-                                        .find()))
+                .filter(other -> isColumn(other) && (fields.indexOf(other) == base || isUsedBy(other, field)))
                 .map(PivotCaches::name)
                 .toList();
+    }
+
+    private static boolean isUsedBy(XmlElement column, XmlElement calculated) {
+        Pattern word = Pattern.compile("(?<![\\p{L}\\d_])" + Pattern.quote(name(column)) + "(?![\\p{L}\\d_])");
+        return word.matcher(calculated.get("formula")).find();
     }
 
     private static boolean isColumn(XmlElement field) {

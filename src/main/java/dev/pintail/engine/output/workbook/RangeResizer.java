@@ -17,7 +17,7 @@ final class RangeResizer {
             CellRange area = reference.area();
             boolean relativeEnd = !reference.to().fixedRow();
             boolean running = runningTotals && reference.isRunning();
-            if (!CellRanges.shareColumns(area, before) || running || (filledDown && relativeEnd)) {
+            if (!area.sharesColumns(before) || running || (filledDown && relativeEnd)) {
                 return reference;
             }
             long growth = after.bottom() - before.bottom();
@@ -29,13 +29,11 @@ final class RangeResizer {
                 return reference;
             }
             boolean allColumns = area.left() == before.left() && area.right() == before.right();
-            return reference.over(new CellRange(
-                    area.left(),
-                    area.top(),
-                    widen && allColumns ? after.right() : area.right(),
-                    area.bottom() <= end
-                            ? area.bottom() + growth
-                            : Math.max(area.bottom(), after.bottom() + footerRows)));
+            int right = widen && allColumns ? after.right() : area.right();
+            long bottom = area.bottom() <= end
+                    ? area.bottom() + growth
+                    : Math.max(area.bottom(), after.bottom() + footerRows);
+            return reference.over(new CellRange(area.left(), area.top(), right, bottom));
         }
     }
 
@@ -61,7 +59,7 @@ final class RangeResizer {
                     && reference.sheetFrom(home).equals(home)
                     && cell.top() == resize.before.bottom()
                     && cell.top() > resize.before.top() + 1
-                    && CellRanges.shareColumns(cell, resize.before)) {
+                    && cell.sharesColumns(resize.before)) {
                 long last = resize.after.bottom();
                 return reference.over(new CellRange(cell.left(), last, cell.right(), last));
             }

@@ -90,26 +90,30 @@ final class SheetDependencies {
         Set<String> own = inputsOf(node(sheet.key()));
         sheet.pivots().forEach(pivot -> own.add(pivot.cache()));
         XmlElement root = XmlRows.read(book.parts(), sheet.part(), row -> {
-            row.cells()
-                    .forEach((column, cell) -> cell.first("f").ifPresent(element -> {
-                        Formula formula = Formula.parse(element.text());
-                        own.addAll(nodes(formula));
-                        String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row.number());
-                        // The cells that share a formula have no text of their own.
-                        CellRange shared = element.get("t").equals("shared")
-                                        && !element.get("ref").isEmpty()
-                                ? CellRanges.parse(element.get("ref"))
-                                : new CellRange(column, row.number(), column, row.number());
-                        if (!usages.containsKey(sheet.key())) {
-                            checks.noteCells(formula, sheet.key(), shared, place, usages.keySet());
-                        }
-                        note(formula, sheet.key(), place, shared.right() - column, shared.bottom() - row.number());
-                    }));
+            row.cells().forEach((column, cell) -> {
+                if (cell.has("f")) {
+                    scanFormula(sheet, cell.child("f"), column, row.number());
+                }
+            });
             return true;
         });
         settings.put(sheet.key(), root);
         formulas(root)
                 .forEach(each -> note(each.text(), sheet.key(), "a rule on the sheet " + Wording.quote(sheet.name())));
+    }
+
+    private void scanFormula(WorkbookModel.Sheet sheet, XmlElement element, int column, int row) {
+        Formula formula = Formula.parse(element.text());
+        inputsOf(node(sheet.key())).addAll(nodes(formula));
+        String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row);
+        // The cells that share a formula have no text of their own.
+        boolean shared =
+                element.get("t").equals("shared") && !element.get("ref").isEmpty();
+        CellRange cells = shared ? Formula.area(element.get("ref")) : new CellRange(column, row, column, row);
+        if (!usages.containsKey(sheet.key())) {
+            checks.noteCells(formula, sheet.key(), cells, place, usages.keySet());
+        }
+        note(formula, sheet.key(), place, cells.right() - column, cells.bottom() - row);
     }
 
     private void note(String formula, String home, String place) {
@@ -222,7 +226,7 @@ final class SheetDependencies {
             } else {
                 sources.add(node(sheet));
                 sheets.add(sheet);
-                usage(sheet).ifPresent(usage -> usage.useAsList(CellRanges.parse(source.get("ref")), place));
+                usage(sheet).ifPresent(usage -> usage.useAsList(Formula.area(source.get("ref")), place));
             }
             List<XmlElement> pivots = book.sheets().stream()
                     .flatMap(each -> each.pivots().stream())

@@ -1,6 +1,7 @@
 package dev.pintail.engine.output.workbook;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.output.workbook.ColumnLayout.Slot;
 import dev.pintail.format.CellRange;
@@ -43,7 +44,7 @@ record SheetLayout(
         boolean ownFormulas = !columns.formulaColumns().isEmpty()
                 || Stream.concat(old.around().values().stream(), old.footer().values().stream())
                         .flatMap(row -> row.values().stream())
-                        .anyMatch(cell -> cell.first("f").isPresent());
+                        .anyMatch(cell -> cell.has("f"));
         boolean inPlace = !usage.isEmpty()
                 || !sheet.tables().isEmpty()
                 || !sheet.pivots().isEmpty()
@@ -77,25 +78,17 @@ record SheetLayout(
     private static void noteOwnFormulas(
             WorkbookModel.Sheet sheet, ExistingSheet old, ColumnLayout columns, SheetDependencies dependencies) {
         for (ExistingSheet.Column column : columns.formulaColumns()) {
-            for (XmlElement cell : new XmlElement[] {column.firstFormula, column.formula}) {
-                if (cell != null) {
-                    dependencies.noteOwn(
-                            cell.child("f").text(), sheet, "the formulas of the column " + Wording.quote(column.name));
-                }
+            String place = "the formulas of the column " + Wording.quote(column.name);
+            for (XmlElement cell : column.formulaCells()) {
+                dependencies.noteOwn(cell.child("f").text(), sheet, place);
             }
         }
+        CellRange oldArea = old.withFooter();
         Stream.of(old.around(), old.footer())
                 .forEach(rows -> rows.forEach((row, cells) -> cells.forEach((column, cell) -> {
-                    boolean inFooter = CellRanges.contains(
-                            CellRanges.withBottom(old.data(), old.data().bottom() + old.footerRows()), column, row);
-                    if (!inFooter
-                            || columns.stays(
-                                    old.columns().get(column - old.header().left()))) {
-                        cell.first("f")
-                                .ifPresent(formula -> dependencies.noteOwn(
-                                        formula.text(),
-                                        sheet,
-                                        "the formula in " + sheet.name() + "!" + CellRange.address(column, row)));
+                    if (cell.has("f") && (!oldArea.contains(column, row) || columns.stays(old.columnAt(column)))) {
+                        String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row);
+                        dependencies.noteOwn(cell.child("f").text(), sheet, place);
                     }
                 })));
     }
@@ -103,28 +96,23 @@ record SheetLayout(
     private void keepCells(String sheet, long firstBelow) {
         CellRange all = withFooter();
         old.objects().forEach((object, what) -> {
-            if (CellRanges.overlap(object, all)) {
-                throw inTheWay(sheet, what + " at " + object.text()).error();
+            if (object.overlaps(all)) {
+                throw inTheWay(sheet, what + " at " + object.text());
             }
         });
         old.around()
                 .forEach((row, cells) -> cells.forEach((column, cell) -> {
-                    if (!CellRanges.contains(all, column, row)) {
+                    if (!all.contains(column, row)) {
                         keep(column, row, cell);
                     } else if (XmlRows.isFilled(cell)) {
-                        throw inTheWay(sheet, "the cell " + CellRange.address(column, row))
-                                .error();
+                        throw inTheWay(sheet, "the cell " + CellRange.address(column, row));
                     }
                 }));
         old.footer().forEach((row, cells) -> {
             // A total goes with its column. What else lies below the data must not.
             cells.forEach((column, cell) -> {
-                if (row >= firstBelow
-                        && XmlRows.isFilled(cell)
-                        && cell.first("f").isEmpty()
-                        && !keeps(old.columns().get(column - old.header().left()))) {
-                    throw inTheWay(sheet, "the cell " + CellRange.address(column, row))
-                            .error();
+                if (row >= firstBelow && XmlRows.isFilled(cell) && !cell.has("f") && !keeps(old.columnAt(column))) {
+                    throw inTheWay(sheet, "the cell " + CellRange.address(column, row));
                 }
             });
             for (int i = 0; i < slots.size(); i++) {
@@ -149,10 +137,11 @@ record SheetLayout(
         kept.computeIfAbsent(row, unused -> new TreeMap<>()).put(column, cell);
     }
 
-    private Diagnostic inTheWay(String sheet, String what) {
+    private DiagnosticException inTheWay(String sheet, String what) {
         return Diagnostic.failed("The rows need " + withFooter().text() + " of the sheet " + Wording.quote(sheet)
                         + ", and " + what + " is in the way.")
-                .withHint("Move it, best to another sheet.");
+                .withHint("Move it, best to another sheet.")
+                .error();
     }
 
     long footerRows() {
@@ -160,7 +149,7 @@ record SheetLayout(
     }
 
     CellRange withFooter() {
-        return CellRanges.withBottom(area, area.bottom() + footerRows());
+        return area.withBottom(area.bottom() + footerRows());
     }
 
     Map<Long, XmlElement> rowFormats() {

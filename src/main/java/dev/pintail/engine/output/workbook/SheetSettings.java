@@ -97,26 +97,22 @@ final class SheetSettings {
     /** Removes what belonged to single rows of the old data, and makes the rules for all of them cover the new. */
     static void follow(SheetLayout layout, RangeResizer resizes, String sheet) {
         XmlElement root = layout.old().root();
+        CellRange oldData = layout.old().data();
+        CellRange oldArea = oldData.withBottom(oldData.bottom() + layout.footerRows());
         for (String name : List.of("mergeCell", "hyperlink")) {
-            root.first(name + "s")
-                    .ifPresent(list -> list.unset("count").removeIf(each -> {
-                        CellRange area = CellRanges.parse(each.get("ref"));
-                        return !layout.inPlace()
-                                || CellRanges.overlap(area, layout.withFooter())
-                                || CellRanges.overlap(
-                                        area,
-                                        CellRanges.withBottom(
-                                                layout.old().data(),
-                                                layout.old().data().bottom() + layout.footerRows()));
-                    }));
+            if (root.has(name + "s")) {
+                root.child(name + "s").unset("count").removeIf(each -> {
+                    CellRange area = Formula.area(each.get("ref"));
+                    return !layout.inPlace() || area.overlaps(layout.withFooter()) || area.overlaps(oldArea);
+                });
+            }
             root.removeIf(list -> list.is(name + "s") && list.all(name).isEmpty());
         }
         root.removeIf(child -> child.is("sortState"));
         for (XmlElement filter : root.all("autoFilter")) {
             if (!layout.inPlace()) {
                 resetFilter(filter, layout.area().text());
-            } else if (CellRanges.overlap(
-                    CellRanges.parse(filter.get("ref")), layout.old().data())) {
+            } else if (Formula.area(filter.get("ref")).overlaps(oldData)) {
                 resetFilter(filter, resizes.inList(filter.get("ref"), sheet));
             }
         }
@@ -161,14 +157,10 @@ final class SheetSettings {
                         .withHint("Rename it first.")
                         .error();
             }
+            String name =
+                    CellWriter.escaped(slot.name()).replace("\n", "_x000a_").replace("\t", "_x0009_");
             XmlElement column = slot.old() == null
-                    ? list.create("tableColumn")
-                            .set("id", ++lastId)
-                            .set(
-                                    "name",
-                                    CellWriter.escaped(slot.name())
-                                            .replace("\n", "_x000a_")
-                                            .replace("\t", "_x0009_"))
+                    ? list.create("tableColumn").set("id", ++lastId).set("name", name)
                     : before.get(slot.old().position - layout.area().left());
             if (!slot.calculated()) {
                 column.removeIf(child -> child.is("calculatedColumnFormula"));

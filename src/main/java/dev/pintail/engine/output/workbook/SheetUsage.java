@@ -84,24 +84,23 @@ final class SheetUsage {
     /** What uses a column of the data by its position. */
     Optional<String> ofPosition(CellRange data, int column) {
         CellRange cells = new CellRange(column, data.top(), column, data.bottom());
-        return positions.entrySet().stream()
-                .filter(use -> CellRanges.overlap(use.getKey(), cells))
-                .findFirst()
-                .or(() -> lists.entrySet().stream()
-                        .filter(use -> CellRanges.overlap(use.getKey(), cells)
-                                && (use.getKey().left() != data.left()
-                                        || use.getKey().right() != data.right()))
-                        .findFirst())
-                .map(Map.Entry::getValue);
+        for (Map.Entry<CellRange, String> use : positions.entrySet()) {
+            if (use.getKey().overlaps(cells)) {
+                return Optional.of(use.getValue());
+            }
+        }
+        for (Map.Entry<CellRange, String> use : lists.entrySet()) {
+            CellRange area = use.getKey();
+            if (area.overlaps(cells) && (area.left() != data.left() || area.right() != data.right())) {
+                return Optional.of(use.getValue());
+            }
+        }
+        return Optional.empty();
     }
 
     /** What uses a column's values in any way. */
     Optional<String> ofValues(CellRange data, ExistingSheet.Column column) {
-        return ofPosition(data, column.position).or(() -> ofName(column.name));
-    }
-
-    Optional<String> ofName(String column) {
-        return Optional.ofNullable(columns.get(Formula.key(column)));
+        return ofPosition(data, column.position).or(() -> Optional.ofNullable(columns.get(Formula.key(column.name))));
     }
 
     /** Formulas that take one row each, for so many rows up to the last. */

@@ -53,23 +53,24 @@ final class SheetWriter {
         layout.kept()
                 .forEach((number, kept) -> kept.forEach((column, cell) -> {
                     stale.clear(cell, column, number);
-                    boolean inFooter =
-                            number > layout.area().bottom() && CellRanges.contains(layout.withFooter(), column, number);
-                    cell.first("f")
-                            .ifPresent(formula -> formula.setText(
-                                    inFooter
-                                            ? resizes.inFooter(formula.text(), sheet)
-                                            : resizes.inFormula(formula.text(), sheet, false)));
+                    if (cell.has("f")) {
+                        boolean inFooter = number > layout.area().bottom()
+                                && layout.withFooter().contains(column, number);
+                        String text = cell.child("f").text();
+                        cell.child("f")
+                                .setText(
+                                        inFooter
+                                                ? resizes.inFooter(text, sheet)
+                                                : resizes.inFormula(text, sheet, false));
+                    }
                 }));
         for (Slot slot : slots) {
             ExistingSheet.Column old = slot.old();
             if (old != null && slot.calculated()) {
-                for (XmlElement cell : new XmlElement[] {old.firstFormula, old.formula}) {
-                    if (cell != null) {
-                        XmlRows.clearValue(cell);
-                        cell.child("f")
-                                .setText(resizes.inFormula(cell.child("f").text(), sheet, true));
-                    }
+                for (XmlElement cell : old.formulaCells()) {
+                    XmlRows.clearValue(cell);
+                    XmlElement formula = cell.child("f");
+                    formula.setText(resizes.inFormula(formula.text(), sheet, true));
                 }
             }
         }

@@ -25,10 +25,10 @@ final class StaleValues {
 
     void clear(XmlElement cell, int column, long row) {
         arrays.removeIf(area -> area.bottom() < row);
-        if (cell.first("f").isPresent()) {
+        if (cell.has("f")) {
             XmlElement formula = cell.child("f");
             if (!formula.get("t").equals("shared") && formula.get("ref").contains(":")) {
-                arrays.add(CellRanges.parse(formula.get("ref")));
+                arrays.add(Formula.area(formula.get("ref")));
             }
             hadFormulas = true;
             XmlRows.clearValue(cell);
@@ -38,7 +38,7 @@ final class StaleValues {
     }
 
     private static boolean isIn(List<CellRange> areas, int column, long row) {
-        return !areas.isEmpty() && areas.stream().anyMatch(area -> CellRanges.contains(area, column, row));
+        return !areas.isEmpty() && areas.stream().anyMatch(area -> area.contains(column, row));
     }
 
     boolean hadFormulas() {

@@ -3,16 +3,23 @@ package dev.pintail.engine.output.workbook;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
+import dev.pintail.format.workbook.OpenXml.Relationship;
 import dev.pintail.format.workbook.RawWorkbook;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** A workbook's main part, and the sheets, tables and pivot tables to which it leads. */
 final class WorkbookModel {
     private static final String LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     private static final String STRICT_LINKS = "http://purl.oclc.org/ooxml/officeDocument/relationships";
     private static final String TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.";
+
+    /** The elements that the schema puts after calcPr. */
+    private static final String[] AFTER_CALC_PR = ("oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes"
+                    + " webPublishing fileRecoveryPr webPublishObjects extLst")
+            .split(" ", -1);
 
     private final WorkbookPackage parts;
     private final String main;
@@ -24,6 +31,14 @@ final class WorkbookModel {
         String key() {
             return Formula.key(name);
         }
+
+        /** The areas of its tables and pivot tables, in a new list. */
+        List<CellRange> objectAreas() {
+            List<CellRange> areas = new ArrayList<>();
+            tables.forEach(table -> areas.add(table.area()));
+            pivots.forEach(pivot -> areas.add(pivot.area()));
+            return areas;
+        }
     }
 
     record Table(String part, XmlElement root) {
@@ -32,7 +47,7 @@ final class WorkbookModel {
         }
 
         CellRange area() {
-            return CellRanges.parse(root.get("ref"));
+            return Formula.area(root.get("ref"));
         }
 
         List<String> columns() {
@@ -45,7 +60,7 @@ final class WorkbookModel {
     /** @param cache the part that says where its rows come from */
     record Pivot(XmlElement root, String cache) {
         CellRange area() {
-            return CellRanges.parse(root.child("location").get("ref"));
+            return Formula.area(root.child("location").get("ref"));
         }
     }
 
@@ -53,26 +68,32 @@ final class WorkbookModel {
         this.parts = parts;
         this.main = parts.firstLinked("", "officeDocument").orElse("xl/workbook.xml");
         this.root = parts.read(main);
-        List<WorkbookPackage.Link> links = parts.links(main);
+        List<Relationship> links = parts.links(main);
         for (XmlElement sheet : root.child("sheets").all("sheet")) {
-            Optional<WorkbookPackage.Link> link = links.stream()
+            Relationship link = links.stream()
                     .filter(each -> each.id().equals(sheet.relationshipId()))
-                    .findFirst();
-            String part = link.map(WorkbookPackage.Link::target).orElse("");
-            sheets.add(new Sheet(
-                    RawWorkbook.unescaped(sheet.get("name")),
-                    part,
-                    link.filter(each -> each.type().equals("worksheet")).isPresent(),
-                    parts.linked(part, "table").stream()
-                            .map(table -> new Table(table, parts.read(table)))
-                            .toList(),
-                    parts.linked(part, "pivotTable").stream()
-                            .map(pivot -> new Pivot(
-                                    parts.read(pivot),
-                                    parts.firstLinked(pivot, "pivotCacheDefinition")
-                                            .orElse("")))
-                            .toList()));
+                    .findFirst()
+                    .orElse(new Relationship("", "", ""));
+            String name = RawWorkbook.unescaped(sheet.get("name"));
+            String part = link.target();
+            sheets.add(new Sheet(name, part, link.type().equals("worksheet"), tables(part), pivots(part)));
         }
+    }
+
+    private List<Table> tables(String sheet) {
+        return parts.linked(sheet, "table").stream()
+                .map(table -> new Table(table, parts.read(table)))
+                .toList();
+    }
+
+    private List<Pivot> pivots(String sheet) {
+        List<Pivot> pivots = new ArrayList<>();
+        for (String part : parts.linked(sheet, "pivotTable")) {
+            pivots.add(new Pivot(
+                    parts.read(part),
+                    parts.firstLinked(part, "pivotCacheDefinition").orElse("")));
+        }
+        return pivots;
     }
 
     /** A package with no sheet yet. Excel opens it only if its content type fits its extension. */
@@ -82,12 +103,8 @@ final class WorkbookModel {
                 .set("xmlns", "http://schemas.openxmlformats.org/spreadsheetml/2006/main")
                 .set("xmlns:r", LINKS);
         root.add("bookViews").add("workbookView");
-        parts.add(
-                "",
-                LINKS + "/officeDocument",
-                n -> "xl/workbook.xml",
-                macroEnabled ? "application/vnd.ms-excel.sheet.macroEnabled.main+xml" : TYPE + "sheet.main+xml",
-                root);
+        String type = macroEnabled ? "application/vnd.ms-excel.sheet.macroEnabled.main+xml" : TYPE + "sheet.main+xml";
+        parts.add("", LINKS + "/officeDocument", n -> "xl/workbook.xml", type, root);
         return parts;
     }
 
@@ -152,12 +169,7 @@ final class WorkbookModel {
 
     /** Adds a sheet after the others. */
     void addSheet(String name, XmlElement content) {
-        WorkbookPackage.Link link = parts.add(
-                main,
-                linkNamespace() + "/worksheet",
-                n -> "worksheets/sheet" + n + ".xml",
-                TYPE + "worksheet+xml",
-                content);
+        Relationship link = addPart("worksheet", n -> "worksheets/sheet" + n + ".xml", content);
         XmlElement list = root.child("sheets");
         int id = list.all("sheet").stream()
                 .mapToInt(sheet -> sheet.number("sheetId", 0))
@@ -174,13 +186,12 @@ final class WorkbookModel {
     /** The part with the styles, which is added if there is none. */
     String styles() {
         return parts.firstLinked(main, "styles")
-                .orElseGet(() -> parts.add(
-                                main,
-                                linkNamespace() + "/styles",
-                                n -> "styles" + (n == 1 ? "" : n) + ".xml",
-                                TYPE + "styles+xml",
-                                newRoot("styleSheet"))
+                .orElseGet(() -> addPart("styles", n -> "styles" + (n == 1 ? "" : n) + ".xml", newRoot("styleSheet"))
                         .target());
+    }
+
+    private Relationship addPart(String type, IntFunction<String> name, XmlElement content) {
+        return parts.add(main, linkNamespace() + "/" + type, name, TYPE + type + "+xml", content);
     }
 
     /** The chain lists cells with formulas, and Excel takes one that has none for damage. It makes a new chain. */
@@ -189,18 +200,7 @@ final class WorkbookModel {
     }
 
     void calculateOnLoad() {
-        root.child(
-                        "calcPr",
-                        "oleSize",
-                        "customWorkbookViews",
-                        "pivotCaches",
-                        "smartTagPr",
-                        "smartTagTypes",
-                        "webPublishing",
-                        "fileRecoveryPr",
-                        "webPublishObjects",
-                        "extLst")
-                .set("fullCalcOnLoad", 1);
+        root.child("calcPr", AFTER_CALC_PR).set("fullCalcOnLoad", 1);
         changed();
     }
 }

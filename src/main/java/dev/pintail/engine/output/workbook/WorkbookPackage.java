@@ -1,5 +1,9 @@
 package dev.pintail.engine.output.workbook;
 
+import static dev.pintail.format.workbook.OpenXml.relationshipsPart;
+
+import dev.pintail.format.workbook.OpenXml;
+import dev.pintail.format.workbook.OpenXml.Relationship;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -22,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -46,9 +49,6 @@ final class WorkbookPackage implements AutoCloseable {
     private final Map<String, String> names = new LinkedHashMap<>();
 
     private final Map<String, XmlElement> edited = new HashMap<>();
-
-    /** @param type the last word of its URI, which is the same in strict workbooks */
-    record Link(String id, String type, String target) {}
 
     /** An empty package. */
     WorkbookPackage() {
@@ -112,25 +112,14 @@ final class WorkbookPackage implements AutoCloseable {
         return put(part, read(part));
     }
 
-    private static String folder(String part) {
-        return part.substring(0, part.lastIndexOf('/') + 1);
-    }
-
-    private static String linksPart(String part) {
-        return folder(part) + "_rels/" + part.substring(folder(part).length()) + ".rels";
-    }
-
     /** @param part empty for the package itself */
-    List<Link> links(String part) {
-        List<Link> links = new ArrayList<>();
-        if (has(linksPart(part))) {
-            for (XmlElement link : read(linksPart(part)).all("Relationship")) {
-                String type = link.get("Type");
+    List<Relationship> links(String part) {
+        List<Relationship> links = new ArrayList<>();
+        if (has(relationshipsPart(part))) {
+            for (XmlElement link : read(relationshipsPart(part)).all("Relationship")) {
                 if (!link.get("TargetMode").equals("External")) {
-                    links.add(new Link(
-                            link.get("Id"),
-                            type.substring(type.lastIndexOf('/') + 1),
-                            resolve(part, link.get("Target").replace('\\', '/'))));
+                    String target = resolve(part, link.get("Target").replace('\\', '/'));
+                    links.add(new Relationship(link.get("Id"), link.get("Type"), target));
                 }
             }
         }
@@ -138,7 +127,7 @@ final class WorkbookPackage implements AutoCloseable {
     }
 
     private String resolve(String source, String target) {
-        String path = target.startsWith("/") ? target.substring(1) : folder(source) + target;
+        String path = OpenXml.targetPath(source, target);
         String plain = Objects.requireNonNullElse(FilenameUtils.normalize(path, true), path);
         return has(plain) ? plain : URLDecoder.decode(plain, StandardCharsets.UTF_8);
     }
@@ -146,8 +135,8 @@ final class WorkbookPackage implements AutoCloseable {
     /** The parts of a type to which a part links. */
     List<String> linked(String part, String type) {
         return links(part).stream()
-                .filter(link -> link.type.equals(type) && has(link.target))
-                .map(Link::target)
+                .filter(link -> link.type().equals(type) && has(link.target()))
+                .map(Relationship::target)
                 .toList();
     }
 
@@ -169,36 +158,38 @@ final class WorkbookPackage implements AutoCloseable {
      *
      * @param name within the source's folder
      */
-    Link add(String source, String linkType, IntFunction<String> name, String contentType, XmlElement root) {
-        String target = IntStream.iterate(1, n -> n + 1)
-                .mapToObj(name)
-                .filter(each -> !has(folder(source) + each) && !has(linksPart(folder(source) + each)))
-                .findFirst()
-                .orElseThrow();
-        String part = folder(source) + target;
+    Relationship add(String source, String linkType, IntFunction<String> name, String contentType, XmlElement root) {
+        String folder = OpenXml.folder(source);
+        int number = 1;
+        while (has(folder + name.apply(number)) || has(relationshipsPart(folder + name.apply(number)))) {
+            number++;
+        }
+        String target = name.apply(number);
+        String part = folder + target;
         put(part, root);
         forgetType(part).add("Override").set("PartName", "/" + part).set("ContentType", contentType);
-        XmlElement links = has(linksPart(source))
-                ? edit(linksPart(source))
-                : put(linksPart(source), new XmlElement("", "Relationships").set("xmlns", PACKAGE + "relationships"));
+        XmlElement links = has(relationshipsPart(source))
+                ? edit(relationshipsPart(source))
+                : put(
+                        relationshipsPart(source),
+                        new XmlElement("", "Relationships").set("xmlns", PACKAGE + "relationships"));
         Set<String> taken =
                 links.all("Relationship").stream().map(link -> link.get("Id")).collect(Collectors.toSet());
-        String id = IntStream.iterate(1, n -> n + 1)
-                .mapToObj(n -> "rId" + n)
-                .filter(each -> !taken.contains(each))
-                .findFirst()
-                .orElseThrow();
-        links.add("Relationship").set("Id", id).set("Type", linkType).set("Target", target);
-        return new Link(id, linkType.substring(linkType.lastIndexOf('/') + 1), part);
+        int id = 1;
+        while (taken.contains("rId" + id)) {
+            id++;
+        }
+        links.add("Relationship").set("Id", "rId" + id).set("Type", linkType).set("Target", target);
+        return new Relationship("rId" + id, linkType, part);
     }
 
     /** Removes the parts of a type to which a part links. */
     void remove(String source, String type) {
-        for (Link link : links(source)) {
-            if (link.type.equals(type)) {
-                names.remove(key(link.target));
-                forgetType(link.target);
-                edit(linksPart(source)).removeIf(each -> each.get("Id").equals(link.id));
+        for (Relationship link : links(source)) {
+            if (link.type().equals(type)) {
+                names.remove(key(link.target()));
+                forgetType(link.target());
+                edit(relationshipsPart(source)).removeIf(each -> each.get("Id").equals(link.id()));
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.CellRange;
 import dev.pintail.format.workbook.RawWorkbook;
 import java.io.EOFException;
 import java.io.IOException;
@@ -151,15 +152,16 @@ public final class WorkbookUpdate {
         DataEndDetector end = new DataEndDetector(book, sheet, Objects.requireNonNull(stored), header, usage);
         ExistingSheet old = new ExistingSheet(book, sheet, header, end, data.count());
         // Before the sheet's own formulas are noted, since those are filled down with the rows.
-        Optional<SheetUsage.FilledDown> filledDown =
-                usage.filledDownTo(old.data().bottom());
+        SheetUsage.FilledDown filledDown =
+                usage.filledDownTo(old.data().bottom()).orElse(null);
         SheetLayout layout = SheetLayout.of(sheet, old, end, data, dependencies);
         Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
         layout.report(sheet.name(), own);
-        filledDown
-                .filter(formulas ->
-                        formulas.rows() > 1 && formulas.last() < layout.area().bottom())
-                .ifPresent(formulas -> own.accept(outgrown(sheet, layout, formulas)));
+        if (filledDown != null
+                && filledDown.rows() > 1
+                && filledDown.last() < layout.area().bottom()) {
+            own.accept(outgrown(sheet, layout, filledDown));
+        }
         if (!old.columns().isEmpty()) {
             resizes.add(sheet, old.data(), layout.area(), layout.footerRows(), usage);
         }
@@ -240,10 +242,10 @@ public final class WorkbookUpdate {
 
     private void follow(XmlElement formula, WorkbookModel.Sheet sheet) {
         if (!formula.text().isEmpty()) {
-            boolean filledDown = formula.get("t").equals("shared")
-                    && !formula.get("ref").isEmpty()
-                    && CellRanges.parse(formula.get("ref")).top()
-                            < CellRanges.parse(formula.get("ref")).bottom();
+            boolean shared =
+                    formula.get("t").equals("shared") && !formula.get("ref").isEmpty();
+            CellRange cells = shared ? Formula.area(formula.get("ref")) : null;
+            boolean filledDown = cells != null && cells.top() < cells.bottom();
             formula.setText(resizes.inFormula(formula.text(), sheet.key(), filledDown));
         }
     }
@@ -261,9 +263,8 @@ public final class WorkbookUpdate {
             XmlElement chart = parts.read(part);
             boolean changed = resizes.inElements(chart, "");
             for (XmlElement values : chart.tree().toList()) {
-                if (values.first("f")
-                        .filter(formula -> dependencies.isStaleFormula(formula.text()))
-                        .isPresent()) {
+                if (values.has("f")
+                        && dependencies.isStaleFormula(values.child("f").text())) {
                     changed |= values.removeIf(child -> child.name().matches("(num|str|multiLvlStr)Cache"));
                 }
             }

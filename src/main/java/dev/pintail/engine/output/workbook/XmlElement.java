@@ -1,6 +1,6 @@
 package dev.pintail.engine.output.workbook;
 
-import com.fasterxml.aalto.stax.InputFactoryImpl;
+import dev.pintail.format.workbook.OpenXml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +24,6 @@ import org.jspecify.annotations.Nullable;
  * Unlike in a DOM, a sheet's rows pass through one at a time, so that no sheet is held in memory.
  */
 final class XmlElement {
-    private static final XMLInputFactory FACTORY = new InputFactoryImpl();
-
-    static {
-        FACTORY.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        FACTORY.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-        FACTORY.setProperty("com.ctc.wstx.lazyParsing", false);
-    }
-
     private final String prefix;
     private final String name;
     private final Map<String, String> attributes = new LinkedHashMap<>();
@@ -58,7 +49,7 @@ final class XmlElement {
 
     /** The root element. The rows of a sheet go to the receiver, and are not in it. */
     static XmlElement read(InputStream bytes, RowReceiver rows) throws IOException, XMLStreamException {
-        XMLStreamReader xml = FACTORY.createXMLStreamReader(bytes);
+        XMLStreamReader xml = OpenXml.reader(bytes);
         Deque<XmlElement> open = new ArrayDeque<>();
         while (true) {
             xml.next();
@@ -119,9 +110,8 @@ final class XmlElement {
     }
 
     int number(String attribute, int otherwise) {
-        return get(attribute).isEmpty()
-                ? otherwise
-                : Integer.parseInt(get(attribute).strip());
+        String text = get(attribute);
+        return text.isEmpty() ? otherwise : Integer.parseInt(text.strip());
     }
 
     boolean flag(String attribute) {
@@ -164,6 +154,10 @@ final class XmlElement {
             }
         }
         return Optional.empty();
+    }
+
+    boolean has(String child) {
+        return first(child).isPresent();
     }
 
     /** This element and all within it. */

@@ -40,9 +40,7 @@ final class XmlRows implements XmlElement.RowReceiver {
     }
 
     static boolean isFilled(XmlElement cell) {
-        return cell.first("v").isPresent()
-                || cell.first("is").isPresent()
-                || cell.first("f").isPresent();
+        return cell.has("v") || cell.has("is") || cell.has("f");
     }
 
     static boolean isNumber(XmlElement cell) {
