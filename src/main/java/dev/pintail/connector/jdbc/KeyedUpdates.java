@@ -8,7 +8,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.BufferedRows;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Field;
-import dev.pintail.plan.expr.Type;
+import dev.pintail.plan.expr.Type.Kind;
 import dev.pintail.sql.duckdb.BufferedRowsSql;
 import dev.pintail.sql.jdbc.JdbcSql;
 import java.io.IOException;
@@ -65,7 +65,7 @@ final class KeyedUpdates {
                 keys.stream().map(key -> table.column(key).orElseThrow()).toList();
         this.textKeys = keys.stream()
                 .filter(key -> connection.product == Product.SQLITE
-                        || table.column(key).orElseThrow().kind() == Type.Kind.TEXT)
+                        || table.column(key).orElseThrow().kind() == Kind.TEXT)
                 .toList();
         this.place = place;
     }
@@ -165,7 +165,7 @@ final class KeyedUpdates {
     private void requireDistinct(BufferedRows part) {
         List<Integer> indexes = indexes(part, keys);
         if (IntStream.range(0, keys.size())
-                .noneMatch(i -> part.fields().get(indexes.get(i)).type().is(Type.Kind.TEXT)
+                .noneMatch(i -> part.fields().get(indexes.get(i)).type().is(Kind.TEXT)
                         && !keyColumns.get(i).typeName().matches("n?varchar.*|.*text"))) {
             return;
         }

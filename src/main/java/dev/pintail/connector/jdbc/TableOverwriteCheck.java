@@ -9,7 +9,7 @@ import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.plan.Output;
 import dev.pintail.plan.Source;
 import dev.pintail.sql.jdbc.CatalogQueries;
-import dev.pintail.sql.jdbc.JdbcSql;
+import dev.pintail.sql.jdbc.JdbcSql.Bound;
 import dev.pintail.sql.jdbc.TableReferences;
 import java.io.File;
 import java.io.IOException;
@@ -118,10 +118,9 @@ public final class TableOverwriteCheck {
         return new Footprint(product + file.getCanonicalPath(), "", Set.of());
     }
 
-    private static Set<String> tables(JdbcConnection connection, JdbcSql.Bound query) throws SQLException, IOException {
+    private static Set<String> tables(JdbcConnection connection, Bound query) throws SQLException, IOException {
         Set<String> tables = new HashSet<>();
-        JdbcSql.Bound explain =
-                new JdbcSql.Bound(CatalogQueries.explain(connection.product, query.sql()), query.values());
+        Bound explain = new Bound(CatalogQueries.explain(connection.product, query.sql()), query.values());
         switch (connection.product) {
             case POSTGRESQL -> {
                 connection.hasRows(query);
@@ -158,7 +157,7 @@ public final class TableOverwriteCheck {
                     bound(TableReferences.noRows(name)), 1, none -> resolved(connection, none.getMetaData(), name)));
             if (found.isPresent() && tables.add(found.get().toString())) {
                 String schema = found.get().get(connection.product == Product.MYSQL ? 0 : 1);
-                JdbcSql.Bound definition = bound(
+                Bound definition = bound(
                         CatalogQueries.VIEW_DEFINITION, schema, found.get().get(2));
                 Optional<List<List<String>>> views = connection.tolerating(() -> connection.texts(definition));
                 for (List<String> view : views.orElse(List.of())) {

@@ -7,11 +7,13 @@ import dev.pintail.engine.EngineException;
 import dev.pintail.engine.FunctionRegistry;
 import dev.pintail.engine.RowCounters;
 import dev.pintail.engine.Session;
+import dev.pintail.engine.vector.CsvTableFunction.Derived;
+import dev.pintail.engine.vector.CsvTableFunction.Worker;
 import dev.pintail.format.csv.CsvScan;
 import dev.pintail.format.csv.CsvTable;
 import dev.pintail.format.memory.Memory;
 import dev.pintail.plan.expr.Type;
-import dev.pintail.plan.optimize.PushFunctionsIntoScan;
+import dev.pintail.plan.optimize.PushFunctionsIntoScan.Extra;
 import dev.pintail.sql.RunScript;
 import dev.pintail.sql.duckdb.DuckDbFunctions;
 import dev.pintail.sql.duckdb.DuckDbSql;
@@ -56,14 +58,14 @@ public final class CsvFunctions {
     /** A table that queries read, and where its rows go if they are written as they come. */
     private static final class Registration {
         private final WeakReference<CsvTable> table;
-        final List<PushFunctionsIntoScan.Extra> extras;
+        final List<Extra> extras;
         final RunScope run;
         final int threads;
         volatile @Nullable CsvSink sink;
         /** The one scan of the statements that share a sink. */
         volatile @Nullable CsvScan shared;
 
-        Registration(CsvTable table, List<PushFunctionsIntoScan.Extra> extras, RunScope run, int threads) {
+        Registration(CsvTable table, List<Extra> extras, RunScope run, int threads) {
             this.table = new WeakReference<>(table);
             this.extras = extras;
             this.run = run;
@@ -82,7 +84,7 @@ public final class CsvFunctions {
         private volatile long sessionNumber;
 
         /** Returns the number by which a query names it. Its rows come in any order. */
-        public long add(CsvTable table, List<PushFunctionsIntoScan.Extra> extras) {
+        public long add(CsvTable table, List<Extra> extras) {
             return register(new Registration(
                     table, extras, this, CsvScan.Settings.current().threads()));
         }
@@ -186,14 +188,13 @@ public final class CsvFunctions {
                 .add(Vector.of(rows.vector(1)), Vector.all(rows, 2), (int) rows.rowCount());
     }
 
-    private CsvTableFunction.Derived derived(PushFunctionsIntoScan.Extra extra, long session) {
+    private Derived derived(Extra extra, long session) {
         return switch (extra.op()) {
             case PLAIN_NUMBER ->
-                new CsvTableFunction.Derived(
-                        PlainNumberParser.kernel(extra.type()), extra.constant(), extra.operands());
-            case NULL_IF -> new CsvTableFunction.Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
+                new Derived(PlainNumberParser.kernel(extra.type()), extra.constant(), extra.operands());
+            case NULL_IF -> new Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
             default ->
-                new CsvTableFunction.Derived(
+                new Derived(
                         indexes.kernel(extra.op(), extra.type()),
                         DuckDbFunctions.inSession(session, extra.constant()),
                         extra.operands());
@@ -210,8 +211,7 @@ public final class CsvFunctions {
         }
     }
 
-    private final class Callbacks
-            implements DuckDBTableFunction<Registration, CsvTableFunction, CsvTableFunction.Worker> {
+    private final class Callbacks implements DuckDBTableFunction<Registration, CsvTableFunction, Worker> {
         @Override
         public Registration bind(DuckDBTableFunctionBindInfo call) throws SQLException {
             Registration entry = entry(call.getParameter(0).getLong());
@@ -235,7 +235,7 @@ public final class CsvFunctions {
             int[] columns = new int[(int) scan.getColumnCount()];
             Arrays.setAll(columns, i -> (int) scan.getColumnIndex(i));
             scan.setMaxThreads(entry.threads);
-            List<CsvTableFunction.Derived> derived = entry.extras.stream()
+            List<Derived> derived = entry.extras.stream()
                     .map(extra -> derived(extra, entry.run.sessionNumber))
                     .toList();
             return new CsvTableFunction(
@@ -248,15 +248,14 @@ public final class CsvFunctions {
         }
 
         @Override
-        public CsvTableFunction.Worker localInit(DuckDBTableFunctionInitInfo scan) {
-            return new CsvTableFunction.Worker();
+        public Worker localInit(DuckDBTableFunctionInitInfo scan) {
+            return new Worker();
         }
 
         @Override
         public long apply(DuckDBTableFunctionCallInfo call, DuckDBDataChunkWriter chunk) throws IOException {
             try {
-                return call.<CsvTableFunction>getInitData()
-                        .fill(call.<CsvTableFunction.Worker>getLocalInitData(), chunk);
+                return call.<CsvTableFunction>getInitData().fill(call.<Worker>getLocalInitData(), chunk);
             } catch (DiagnosticException e) {
                 throw EngineException.failedScan();
             } catch (IOException e) {

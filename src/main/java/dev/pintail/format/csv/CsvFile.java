@@ -5,7 +5,7 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.encoding.Encoding;
-import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.HeaderDetector;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
@@ -75,7 +75,7 @@ public record CsvFile(
     private static CsvFile scan(
             FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model)
             throws CharacterCodingException {
-        ColumnSums.Depth depth = ColumnSums.Depth.FIRST_ROWS;
+        Depth depth = Depth.FIRST_ROWS;
         while (true) {
             LayoutScan pass = new LayoutScan(content, readSettings, dialect, model, depth, dialect.width()) {
                 @Override
@@ -101,8 +101,8 @@ public record CsvFile(
     /** Looks at the first records only, unless they are all. */
     public static CsvFile detectFromStart(FileContent content, ReadSettings readSettings) {
         CsvDialect dialect = guessDialect(content, readSettings);
-        LayoutDetector detector = new LayoutDetector(
-                content, readSettings, String.valueOf(dialect.delimiter()), ColumnSums.Depth.FIRST_ROWS);
+        LayoutDetector detector =
+                new LayoutDetector(content, readSettings, String.valueOf(dialect.delimiter()), Depth.FIRST_ROWS);
         long uncut = dialect.uncut(readSettings);
         CsvInput input = new CsvInput(content, dialect, dialect.width(), uncut);
         try (RawRecord.Cursor records = input.records(SMALL_CHUNK)) {

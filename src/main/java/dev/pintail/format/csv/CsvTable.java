@@ -3,7 +3,7 @@ package dev.pintail.format.csv;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Receipt;
-import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.TableLayout;
 import dev.pintail.format.layout.TotalLabels;
 import java.io.IOException;
@@ -25,7 +25,7 @@ public final class CsvTable {
     private final long size;
     private final AtomicReferenceArray<CsvFile> detected;
     private volatile @Nullable Diagnostic failure;
-    private volatile ColumnSums.@Nullable Depth likelyDepth;
+    private volatile @Nullable Depth likelyDepth;
 
     /** @param files with the same columns */
     public CsvTable(List<CsvFile> files) {
@@ -88,11 +88,11 @@ public final class CsvTable {
     }
 
     /** All columns are added up from the start if the first file seems to end in a total, which spares a second pass. */
-    private ColumnSums.Depth depth() {
-        ColumnSums.Depth known = likelyDepth;
+    private Depth depth() {
+        Depth known = likelyDepth;
         if (known == null) {
             boolean total = TotalLabels.mayEndInTotal(files.get(0).content());
-            known = total ? ColumnSums.Depth.ALL_COLUMNS : ColumnSums.Depth.LEADING_COLUMNS;
+            known = total ? Depth.ALL_COLUMNS : Depth.LEADING_COLUMNS;
             likelyDepth = known;
         }
         return known;
@@ -184,11 +184,11 @@ public final class CsvTable {
     private final class SpeculativePass extends LayoutScan {
         private final int index;
         private final CsvFile planned;
-        private final ColumnSums.Depth depth;
+        private final Depth depth;
         private final BitSet withheld = new BitSet();
         private long rows;
 
-        SpeculativePass(int index, CsvFile planned, ColumnSums.Depth depth) {
+        SpeculativePass(int index, CsvFile planned, Depth depth) {
             super(
                     planned.content(),
                     planned.readSettings(),

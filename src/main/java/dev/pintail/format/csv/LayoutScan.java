@@ -2,7 +2,7 @@ package dev.pintail.format.csv;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.ReadSettings;
-import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
 import dev.pintail.format.layout.TableStart;
@@ -29,7 +29,7 @@ class LayoutScan implements CsvScan.FilePass {
             ReadSettings readSettings,
             CsvDialect dialect,
             Optional<TableStart> model,
-            ColumnSums.Depth depth,
+            Depth depth,
             int width) {
         this.content = content;
         this.readSettings = readSettings;
@@ -61,7 +61,7 @@ class LayoutScan implements CsvScan.FilePass {
         return Objects.requireNonNull(file);
     }
 
-    final ColumnSums.Depth neededDepth() {
+    final Depth neededDepth() {
         return detector.neededDepth();
     }
 

@@ -10,6 +10,7 @@ import dev.pintail.format.ReadSettings;
 import dev.pintail.format.csv.CsvChunk;
 import dev.pintail.format.csv.CsvDialect;
 import dev.pintail.format.csv.SingleColumnCheck;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class LayoutDetector {
     private final FileContent content;
     private final ReadSettings readSettings;
     private final String delimiter;
-    private final ColumnSums.Depth depth;
+    private final Depth depth;
     private final List<RawRecord> skipped = new ArrayList<>();
     /** The records that wait for those below them to be seen. */
     private final List<RawRecord> ahead = new ArrayList<>();
@@ -49,7 +50,7 @@ public final class LayoutDetector {
     private @Nullable TableStart model;
 
     /** @param delimiter stands between cells where a line is shown */
-    public LayoutDetector(FileContent content, ReadSettings readSettings, String delimiter, ColumnSums.Depth depth) {
+    public LayoutDetector(FileContent content, ReadSettings readSettings, String delimiter, Depth depth) {
         this.content = content;
         this.readSettings = readSettings;
         this.delimiter = delimiter;
@@ -58,11 +59,7 @@ public final class LayoutDetector {
 
     /** Looks at all the rows of a sheet. Empty if that takes a pass of more depth. */
     public static Optional<TableLayout> ofSheet(
-            FileContent content,
-            ReadSettings readSettings,
-            RawRecord.Cursor rows,
-            String form,
-            ColumnSums.Depth depth) {
+            FileContent content, ReadSettings readSettings, RawRecord.Cursor rows, String form, Depth depth) {
         LayoutDetector detector = new LayoutDetector(content, readSettings, ", ", depth);
         for (RawRecord row = rows.next(); row != null; row = rows.next()) {
             detector.accept(row);
@@ -133,13 +130,13 @@ public final class LayoutDetector {
     }
 
     /** The depth that a pass needs to be sure of the roles, once this one has ended. */
-    public ColumnSums.Depth neededDepth() {
+    public Depth neededDepth() {
         if (sections.stream().anyMatch(section -> section.needsAllRows)) {
-            return ColumnSums.Depth.ALL_ROWS;
+            return Depth.ALL_ROWS;
         }
-        boolean tooShallow = depth != ColumnSums.Depth.ALL_ROWS
-                && sections.stream().anyMatch(section -> section.sums.isTooShallow());
-        return tooShallow ? ColumnSums.Depth.FIRST_ROWS : depth;
+        boolean tooShallow =
+                depth != Depth.ALL_ROWS && sections.stream().anyMatch(section -> section.sums.isTooShallow());
+        return tooShallow ? Depth.FIRST_ROWS : depth;
     }
 
     /** Whether the line breaks within the first record's cells are all so. DuckDB takes the first that it meets for the file's. */
@@ -319,7 +316,7 @@ public final class LayoutDetector {
                 .or(() -> section.problems.stream().findFirst())
                 .or(() -> section.lengths.uncutRows(section.statistics.rows(), section.statistics));
         // A pass through all rows may settle the question.
-        if (problem.isPresent() && !(section.needsAllRows && depth != ColumnSums.Depth.ALL_ROWS)) {
+        if (problem.isPresent() && !(section.needsAllRows && depth != Depth.ALL_ROWS)) {
             throw problem.get().error();
         }
         return section;

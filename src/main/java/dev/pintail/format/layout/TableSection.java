@@ -7,9 +7,13 @@ import dev.pintail.diagnostic.Receipt.Role;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
+import dev.pintail.format.ReadSettings.Totals;
 import dev.pintail.format.csv.CsvChunk;
 import dev.pintail.format.csv.NonDataRowFilter;
 import dev.pintail.format.csv.RowLengthCheck;
+import dev.pintail.format.layout.ColumnSums.Depth;
+import dev.pintail.format.layout.TotalLabels.Total;
+import dev.pintail.format.layout.TotalRowDetector.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -63,7 +67,7 @@ public final class TableSection {
     private final FileContent content;
     private final ReadSettings readSettings;
     private final int width;
-    private final ColumnSums.Depth depth;
+    private final Depth depth;
     private final BitSet aside;
     private final AmountColumns columns;
     private final TotalRowDetector totalRows;
@@ -101,7 +105,7 @@ public final class TableSection {
             ReadSettings readSettings,
             TableStart start,
             ColumnStatistics statistics,
-            ColumnSums.Depth depth,
+            Depth depth,
             BitSet aside) {
         this.content = content;
         this.readSettings = readSettings;
@@ -148,17 +152,16 @@ public final class TableSection {
     }
 
     private boolean followsTotal() {
-        return !held.isEmpty()
-                && totalRows.label(held.get(held.size() - 1).row).compareTo(TotalLabels.Total.PLAIN) >= 0;
+        return !held.isEmpty() && totalRows.label(held.get(held.size() - 1).row).compareTo(Total.PLAIN) >= 0;
     }
 
     /** Whether the first row is likely to be a total, which only the sums of all rows can confirm. */
     boolean startsWithLikelyTotal() {
         return first != null
                 && width > 1
-                && readSettings.totals() != ReadSettings.Totals.DATA
+                && readSettings.totals() != Totals.DATA
                 && !columns.hasOwnKey(first)
-                && (totalRows.label(first) == TotalLabels.Total.PLAIN
+                && (totalRows.label(first) == Total.PLAIN
                         || (totalRows.lacksItsName(first) && sums.isLargestByFar(first)));
     }
 
@@ -178,7 +181,7 @@ public final class TableSection {
     }
 
     void add(RawRecord row) {
-        boolean keepsAll = readSettings.totals() == ReadSettings.Totals.DATA;
+        boolean keepsAll = readSettings.totals() == Totals.DATA;
         if (setOff && row.isNames() && !repeatsHeader(row) && gaps++ == 0) {
             belowGap = row;
         }
@@ -231,15 +234,15 @@ public final class TableSection {
     private void release(int count) {
         for (int i = 0; i < count; i++) {
             RawRecord row = held.remove(0).row;
-            TotalRowDetector.Verdict verdict = totalRows.between(row);
-            if (verdict == TotalRowDetector.Verdict.DATA && totalRows.claimsToBeTotal(row)) {
-                if (readSettings.totals() == ReadSettings.Totals.ASIDE) {
-                    verdict = TotalRowDetector.Verdict.DOUBT;
+            Verdict verdict = totalRows.between(row);
+            if (verdict == Verdict.DATA && totalRows.claimsToBeTotal(row)) {
+                if (readSettings.totals() == Totals.ASIDE) {
+                    verdict = Verdict.DOUBT;
                 } else if (claimedTotals.size() < ColumnSums.SEARCHED_ROWS || sums.needsTexts()) {
                     claimedTotals.put(row.line(), row);
                 }
-            } else if (verdict == TotalRowDetector.Verdict.DATA) {
-                totalIsAValue |= totalRows.label(row) == TotalLabels.Total.PLAIN && statistics.hasNumbers();
+            } else if (verdict == Verdict.DATA) {
+                totalIsAValue |= totalRows.label(row) == Total.PLAIN && statistics.hasNumbers();
             }
             settle(row, verdict);
         }
@@ -253,58 +256,54 @@ public final class TableSection {
     /** Ends the table. What trails it is judged from the top down, and is data if data follows it. */
     void end() {
         while (!held.isEmpty()) {
-            List<TotalRowDetector.Verdict> verdicts = trailing();
+            List<Verdict> verdicts = trailing();
             if (verdicts.size() == held.size()) {
                 verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
-            } else if (verdicts.contains(TotalRowDetector.Verdict.TOTAL)
+            } else if (verdicts.contains(Verdict.TOTAL)
                     && statistics.rows() > 0
                     && held.get(verdicts.size()).row.filled() < width) {
                 // Below a total, what is no whole row may be a remark on it.
                 verdicts.forEach(verdict -> settle(held.remove(0).row, verdict));
-                settle(held.remove(0).row, TotalRowDetector.Verdict.DOUBT);
+                settle(held.remove(0).row, Verdict.DOUBT);
             } else {
                 release(verdicts.size() + 1);
             }
         }
-        if (first != null && width > 1 && readSettings.totals() != ReadSettings.Totals.DATA) {
+        if (first != null && width > 1 && readSettings.totals() != Totals.DATA) {
             retractSums(first);
         }
     }
 
     /** The verdicts on the held rows, up to the first that is data. */
-    private List<TotalRowDetector.Verdict> trailing() {
-        boolean remarks = held.get(0).setOff
-                && held.stream().anyMatch(row -> totalRows.last(row.row, true) != TotalRowDetector.Verdict.DATA);
-        List<TotalRowDetector.Verdict> verdicts = new ArrayList<>();
+    private List<Verdict> trailing() {
+        boolean remarks =
+                held.get(0).setOff && held.stream().anyMatch(row -> totalRows.last(row.row, true) != Verdict.DATA);
+        List<Verdict> verdicts = new ArrayList<>();
         for (Held row : held) {
-            TotalRowDetector.Verdict verdict = totalRows.last(row.row, row.setOff || !verdicts.isEmpty());
-            if (verdict == TotalRowDetector.Verdict.DATA
-                    && (remarks
-                            || verdicts.contains(TotalRowDetector.Verdict.TOTAL)
-                            || verdicts.contains(TotalRowDetector.Verdict.FOOTER))
+            Verdict verdict = totalRows.last(row.row, row.setOff || !verdicts.isEmpty());
+            if (verdict == Verdict.DATA
+                    && (remarks || verdicts.contains(Verdict.TOTAL) || verdicts.contains(Verdict.FOOTER))
                     && totalRows.isSlight(row.row)
                     && CellShape.of(row.row.label()) == CellShape.TEXT
                     && !columns.hasOwnKey(row.row)) {
-                verdict = TotalRowDetector.Verdict.FOOTER;
-            } else if (verdict == TotalRowDetector.Verdict.DATA
-                    && !verdicts.isEmpty()
-                    && totalRows.lacksItsDate(row.row)) {
+                verdict = Verdict.FOOTER;
+            } else if (verdict == Verdict.DATA && !verdicts.isEmpty() && totalRows.lacksItsDate(row.row)) {
                 // Such as the tax and the gross amount below a net total.
-                verdict = TotalRowDetector.Verdict.DOUBT;
+                verdict = Verdict.DOUBT;
             }
             // "Total" is a value like any other in a column where it has been one before.
             boolean usual = totalIsAValue
-                    && totalRows.label(row.row) == TotalLabels.Total.PLAIN
+                    && totalRows.label(row.row) == Total.PLAIN
                     && sums.fit(row.row).matches() == 0;
-            if (usual || verdict == TotalRowDetector.Verdict.DATA) {
+            if (usual || verdict == Verdict.DATA) {
                 break;
             }
             verdicts.add(verdict);
         }
         // Reports list several totals, of which only one is the sum of the rows.
-        for (int i = 0; i < verdicts.size() && verdicts.contains(TotalRowDetector.Verdict.TOTAL); i++) {
-            if (verdicts.get(i) == TotalRowDetector.Verdict.DOUBT && totalRows.claimsToBeTotal(held.get(i).row)) {
-                verdicts.set(i, TotalRowDetector.Verdict.TOTAL);
+        for (int i = 0; i < verdicts.size() && verdicts.contains(Verdict.TOTAL); i++) {
+            if (verdicts.get(i) == Verdict.DOUBT && totalRows.claimsToBeTotal(held.get(i).row)) {
+                verdicts.set(i, Verdict.TOTAL);
             }
         }
         return verdicts;
@@ -312,8 +311,8 @@ public final class TableSection {
 
     /** Takes back the rows that have been counted as data, and hold the sums of others. */
     private void retractSums(RawRecord top) {
-        TotalRowDetector.Verdict onTop = totalIsAValue ? TotalRowDetector.Verdict.DATA : totalRows.first(top);
-        if (onTop != TotalRowDetector.Verdict.DATA) {
+        Verdict onTop = totalIsAValue ? Verdict.DATA : totalRows.first(top);
+        if (onTop != Verdict.DATA) {
             retract(top, columns.of(top), onTop);
         }
         Stream.of(top, totalRows.latest())
@@ -324,25 +323,24 @@ public final class TableSection {
         List<ColumnSums.Found> found = new ArrayList<>(sums.search());
         found.sort(Comparator.comparing(each -> each.row().line()));
         for (ColumnSums.Found each : found) {
-            TotalRowDetector.Verdict verdict = totalRows.ofSums(each.row());
+            Verdict verdict = totalRows.ofSums(each.row());
             // More rows like it may stand where the search has not reached. That changes no question.
             if (!each.ofAllOthers()
                     && !sums.hasSearchedAll()
-                    && (verdict == TotalRowDetector.Verdict.TOTAL
-                            || readSettings.totals() == ReadSettings.Totals.ASIDE)) {
+                    && (verdict == Verdict.TOTAL || readSettings.totals() == Totals.ASIDE)) {
                 requireAllRows(each.row());
             }
             retract(each.row(), each.amounts(), verdict);
         }
         for (RawRecord row : List.copyOf(claimedTotals.values())) {
             needsAllRows |= !sums.hasSearchedAll();
-            retract(row, columns.of(row), TotalRowDetector.Verdict.DOUBT);
+            retract(row, columns.of(row), Verdict.DOUBT);
         }
     }
 
     private void requireAllRows(RawRecord subtotal) {
         needsAllRows = true;
-        if (depth == ColumnSums.Depth.ALL_ROWS && problems.isEmpty()) {
+        if (depth == Depth.ALL_ROWS && problems.isEmpty()) {
             problems.add(content.failure("has a subtotal on line " + subtotal.line()
                             + ", and too many rows to find all the others. The limit is "
                             + Wording.count(ColumnSums.MOST_AMOUNTS_KEPT, "amount") + ".")
@@ -356,7 +354,7 @@ public final class TableSection {
         return totalRows.isLabelled(row);
     }
 
-    private void retract(RawRecord row, double[] amounts, TotalRowDetector.Verdict verdict) {
+    private void retract(RawRecord row, double[] amounts, Verdict verdict) {
         claimedTotals.remove(row.line());
         statistics.remove(row);
         sums.remove(row, amounts);
@@ -364,13 +362,11 @@ public final class TableSection {
         settle(row, verdict);
     }
 
-    private void settle(RawRecord row, TotalRowDetector.Verdict verdict) {
-        if (verdict == TotalRowDetector.Verdict.DATA) {
+    private void settle(RawRecord row, Verdict verdict) {
+        if (verdict == Verdict.DATA) {
             data(row);
             return;
-        } else if (verdict == TotalRowDetector.Verdict.DOUBT
-                && readSettings.totals() == ReadSettings.Totals.AUTO
-                && problems.isEmpty()) {
+        } else if (verdict == Verdict.DOUBT && readSettings.totals() == Totals.AUTO && problems.isEmpty()) {
             problems.add(content.failure("has a row on line " + row.line() + " that may be data, or a total: "
                             + Wording.quote(row.shown(", ")) + ".")
                     .withHint("Set 'totals' to aside to leave such rows out, or to data to keep every row.")
@@ -378,11 +374,11 @@ public final class TableSection {
                     .withFix(new Fix("Leave totals out", "totals", "aside"))
                     .withFix(new Fix("Keep every row", "totals", "data")));
         }
-        if (verdict != TotalRowDetector.Verdict.FOOTER) {
+        if (verdict != Verdict.FOOTER) {
             refuseSecondBreakdown(row);
             sums.mark();
         }
-        setAside(row, verdict == TotalRowDetector.Verdict.FOOTER ? Role.FOOTER : Role.TOTAL);
+        setAside(row, verdict == Verdict.FOOTER ? Role.FOOTER : Role.TOTAL);
     }
 
     /** Reports list the same amounts by device, then by region. All their rows together would count each twice. */
@@ -391,7 +387,7 @@ public final class TableSection {
         long large = amounts.stream()
                 .filter(amount -> Math.abs(amount) >= SMALLEST_TELLING)
                 .count();
-        if (readSettings.table().isPresent() || readSettings.totals() != ReadSettings.Totals.AUTO || large < 2) {
+        if (readSettings.table().isPresent() || readSettings.totals() != Totals.AUTO || large < 2) {
             return;
         }
         long other = totals.computeIfAbsent(amounts, unused -> total.line());

@@ -1,6 +1,7 @@
 package dev.pintail.format.layout;
 
 import dev.pintail.format.RawRecord;
+import dev.pintail.format.layout.TotalLabels.Total;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,20 +41,20 @@ final class TotalRowDetector {
     }
 
     /** Google Analytics labels its total in a cell beyond the last column. */
-    TotalLabels.Total label(RawRecord row) {
-        TotalLabels.Total beyond =
-                row.size() > width ? TotalLabels.total(row.text(row.reach() - 1).strip()) : TotalLabels.Total.NONE;
-        if (beyond == TotalLabels.Total.QUALIFIED) {
+    Total label(RawRecord row) {
+        Total beyond =
+                row.size() > width ? TotalLabels.total(row.text(row.reach() - 1).strip()) : Total.NONE;
+        if (beyond == Total.QUALIFIED) {
             return beyond;
         }
-        TotalLabels.Total label = TotalLabels.total(row);
-        return label == TotalLabels.Total.NONE && isTotalBesideDate(row) ? TotalLabels.Total.PARTIAL : label;
+        Total label = TotalLabels.total(row);
+        return label == Total.NONE && isTotalBesideDate(row) ? Total.PARTIAL : label;
     }
 
     /** Such as Splitwise's "Total balance", which has the day of the export and fewer cells than an expense. */
     private boolean isTotalBesideDate(RawRecord row) {
         String second = row.text(row.lead() + 1).strip();
-        return TotalLabels.total(second) == TotalLabels.Total.PARTIAL
+        return TotalLabels.total(second) == Total.PARTIAL
                 && TotalLabels.startsAsTotal(second)
                 && CellShape.of(row.label()) == CellShape.DATE
                 && above != null
@@ -65,7 +66,7 @@ final class TotalRowDetector {
         return width > 1
                 && (setOff
                         || row.size() != width
-                        || label(row) != TotalLabels.Total.NONE
+                        || label(row) != Total.NONE
                         || lacksItsName(row)
                         || row.filled() == 1
                         || row.text(0).endsWith(":")
@@ -101,9 +102,7 @@ final class TotalRowDetector {
      */
     Verdict last(RawRecord row, boolean setOff) {
         Verdict verdict = lastByLabelAndSums(row, setOff);
-        return verdict != Verdict.DATA && label(row) != TotalLabels.Total.QUALIFIED && isKeyedRow(row)
-                ? Verdict.DOUBT
-                : verdict;
+        return verdict != Verdict.DATA && label(row) != Total.QUALIFIED && isKeyedRow(row) ? Verdict.DOUBT : verdict;
     }
 
     /** A remark may have a date or a number in it too, but has no amount beside that. */
@@ -112,36 +111,30 @@ final class TotalRowDetector {
     }
 
     private Verdict lastByLabelAndSums(RawRecord row, boolean setOff) {
-        TotalLabels.Total label = label(row);
+        Total label = label(row);
         SumMatch fit = sums.fit(row);
         boolean figures = hasFigures(row);
         if ((TotalLabels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width))
                 || (TotalLabels.isBalance(row) && (setOff || isOutOfPlace(row) || lacksItsName(row)))) {
             return Verdict.FOOTER;
-        } else if (label == TotalLabels.Total.QUALIFIED && (figures || row.filled() == 1)) {
+        } else if (label == Total.QUALIFIED && (figures || row.filled() == 1)) {
             return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PLAIN
-                && statistics.rows() == 0
-                && figures
-                && isBare(row)
-                && fit.numbers() == 0) {
+        } else if (label == Total.PLAIN && statistics.rows() == 0 && figures && isBare(row) && fit.numbers() == 0) {
             // The zeros of a report that has no rows.
             return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PLAIN && statistics.hasNumbers()) {
+        } else if (label == Total.PLAIN && statistics.hasNumbers()) {
             // A firm named Total has a row like any other.
             boolean likeOthers = fit.numbers() > 0 && row.filled() == width && sums.isBelowHalfTheSums(row);
             return (isBare(row) && !likeOthers) || fit.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
-        } else if (label == TotalLabels.Total.PARTIAL && fit.matches() > 0 && statistics.rows() > 1) {
+        } else if (label == Total.PARTIAL && fit.matches() > 0 && statistics.rows() > 1) {
             return fit.matches() > 1 || setOff || isOutOfPlace(row) || (fit.isAll() && startsAsTotal(row))
                     ? Verdict.TOTAL
                     : Verdict.DOUBT;
-        } else if (label == TotalLabels.Total.PARTIAL
-                && figures
-                && sums.fitGroup(row).isAll()) {
+        } else if (label == Total.PARTIAL && figures && sums.fitGroup(row).isAll()) {
             return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PARTIAL && figures && isBare(row) && isAmongDates(row)) {
+        } else if (label == Total.PARTIAL && figures && isBare(row) && isAmongDates(row)) {
             return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PARTIAL
+        } else if (label == Total.PARTIAL
                 && figures
                 && (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row))) {
             return Verdict.DOUBT;
@@ -193,7 +186,7 @@ final class TotalRowDetector {
         } else if (statistics.rows() > 3 && lacksUsualCells(row) && sums.holdsSumOfAnotherColumn(row)) {
             // Amazon's settlement reports have a column for it.
             return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
-        } else if (label(row) != TotalLabels.Total.PLAIN || !statistics.hasNumbers()) {
+        } else if (label(row) != Total.PLAIN || !statistics.hasNumbers()) {
             return unnamed(row, fit, statistics.rows() - 1);
         }
         boolean othersBlank = IntStream.range(0, width)
@@ -216,15 +209,15 @@ final class TotalRowDetector {
 
     /** For a row with data above and below it. */
     Verdict between(RawRecord row) {
-        TotalLabels.Total label = label(row);
-        if (label == TotalLabels.Total.NONE || !hasFigures(row)) {
+        Total label = label(row);
+        if (label == Total.NONE || !hasFigures(row)) {
             return Verdict.DATA;
         }
         SumMatch group = sums.fitGroup(row);
         boolean addsUp = group.isAll() || group.matches() > 1 || sums.fit(row).matches() > 1;
-        if (label == TotalLabels.Total.QUALIFIED) {
+        if (label == Total.QUALIFIED) {
             return addsUp || statistics.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT;
-        } else if (addsUp && (texts(row) == 1 || (texts(row) == 2 && label == TotalLabels.Total.PARTIAL))) {
+        } else if (addsUp && (texts(row) == 1 || (texts(row) == 2 && label == Total.PARTIAL))) {
             return isApartFromItsGroup(row) ? Verdict.DOUBT : Verdict.TOTAL;
         }
         return Verdict.DATA;
@@ -242,10 +235,10 @@ final class TotalRowDetector {
 
     /** Whether any of its cells calls the row a total. */
     boolean isLabelled(RawRecord row) {
-        return label(row) != TotalLabels.Total.NONE
+        return label(row) != Total.NONE
                 || TotalLabels.isSummary(row.label())
                 || row.texts().stream()
-                        .anyMatch(text -> TotalLabels.total(text.strip()).compareTo(TotalLabels.Total.PLAIN) >= 0);
+                        .anyMatch(text -> TotalLabels.total(text.strip()).compareTo(Total.PLAIN) >= 0);
     }
 
     /** For a row that has been found to hold the sums of others. */

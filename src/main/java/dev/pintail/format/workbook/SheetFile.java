@@ -8,7 +8,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
-import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
 import dev.pintail.format.workbook.WorkbookFile.DefinedTable;
@@ -99,10 +99,10 @@ public final class SheetFile {
     }
 
     public static SheetFile detect(FileContent content, ReadSettings given) {
-        return detect(content, given, ColumnSums.Depth.FIRST_ROWS);
+        return detect(content, given, Depth.FIRST_ROWS);
     }
 
-    private static SheetFile detect(FileContent content, ReadSettings given, ColumnSums.Depth depth) {
+    private static SheetFile detect(FileContent content, ReadSettings given, Depth depth) {
         try (WorkbookFile workbook = new WorkbookFile(content)) {
             List<Diagnostic> notes = new ArrayList<>();
             Optional<DefinedTable> named = named(workbook, given);
@@ -128,7 +128,7 @@ public final class SheetFile {
                 TableLayout table = LayoutDetector.ofSheet(content, readSettings, rows, form, depth)
                         .orElse(null);
                 if (table == null) {
-                    return detect(content, given, ColumnSums.Depth.ALL_ROWS);
+                    return detect(content, given, Depth.ALL_ROWS);
                 }
                 RawRecord below = rows.below();
                 if (below != null

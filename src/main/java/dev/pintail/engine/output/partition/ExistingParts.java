@@ -6,7 +6,7 @@ import dev.pintail.engine.output.partition.PartNames.Candidate;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Output;
-import dev.pintail.plan.expr.Type;
+import dev.pintail.plan.expr.Type.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -172,7 +172,7 @@ final class ExistingParts {
             String value = values.get(i);
             return reader.head(part.file)
                     .cell(key.name())
-                    .filter(cell -> !key.type().is(Type.Kind.TEXT)
+                    .filter(cell -> !key.type().is(Kind.TEXT)
                             || cell.equals(value)
                             || (cell.equals("'" + value) && FormulaGuard.isFormula(value)))
                     .isPresent();
@@ -203,7 +203,7 @@ final class ExistingParts {
             for (int i = 0; i < values.size(); i++) {
                 String column = options.keys().get(i).name();
                 String plain = label + PartNames.hiveFolder(column, values.get(i), false);
-                if (!options.keys().get(i).type().is(Type.Kind.TEXT) && !folders.contains(plain)) {
+                if (!options.keys().get(i).type().is(Kind.TEXT) && !folders.contains(plain)) {
                     plain = byValue.getOrDefault(canonicalFolder(plain), plain);
                 }
                 String escaped = label + PartNames.hiveFolder(column, values.get(i), true);

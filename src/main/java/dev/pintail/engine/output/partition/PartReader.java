@@ -9,6 +9,7 @@ import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.format.workbook.RawWorkbook;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Output.JsonRecords;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.PartitionSql;
 import java.io.IOException;
@@ -108,7 +109,7 @@ final class PartReader {
             while (!rows.isEmpty() && width > 1 && rows.get(0).get(width - 1).isEmpty()) {
                 rows.set(0, rows.get(0).subList(0, --width));
             }
-        } else if (output.format() instanceof Output.JsonRecords json) {
+        } else if (output.format() instanceof JsonRecords json) {
             List<String> wanted = Stream.concat(
                             names.stream(), output.parts().keys().stream().map(Output.Parts.Key::name))
                     .distinct()
@@ -160,8 +161,7 @@ final class PartReader {
         if (output.format() instanceof Output.Sheet) {
             return List.of();
         }
-        String rows =
-                output.format() instanceof Output.JsonRecords ? PartitionSql.members(rows(file), names) : rows(file);
+        String rows = output.format() instanceof JsonRecords ? PartitionSql.members(rows(file), names) : rows(file);
         return reading(file, () -> texts(PartitionSql.constants(rows), names.size())).get(0).stream()
                 .filter(text -> !text.isEmpty())
                 .toList();
@@ -170,7 +170,7 @@ final class PartReader {
     /** As SQL, with the file's own columns. Not for a workbook. */
     String rows(DataFile file) {
         int width = head(file).columns.size();
-        if (output.format() instanceof Output.JsonRecords json) {
+        if (output.format() instanceof JsonRecords json) {
             return PartitionSql.subquery(PartitionSql.objects(plain(file), json.array()));
         } else if (width == 0) {
             throw unreadable(file);
@@ -182,7 +182,7 @@ final class PartReader {
 
     /** The same with the output's columns. Those that the file lacks are empty. */
     String arrangedRows(DataFile file) {
-        if (output.format() instanceof Output.JsonRecords) {
+        if (output.format() instanceof JsonRecords) {
             return rows(file);
         }
         List<String> own = head(file).columns;
@@ -192,7 +192,7 @@ final class PartReader {
 
     /** The same for any format, and with a column for each of the output's. */
     String cells(DataFile file) {
-        if (output.format() instanceof Output.JsonRecords) {
+        if (output.format() instanceof JsonRecords) {
             return PartitionSql.members(rows(file), names);
         } else if (!(output.format() instanceof Output.Sheet)) {
             return arrangedRows(file);

@@ -1,6 +1,6 @@
 package dev.pintail.engine.output.workbook;
 
-import dev.pintail.format.workbook.RawWorkbook;
+import dev.pintail.format.workbook.RawWorkbook.Shown;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -17,12 +17,12 @@ final class CellStyles {
             "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst".split(" ", -1);
 
     private final XmlElement root;
-    private final IntFunction<RawWorkbook.Shown> shown;
+    private final IntFunction<Shown> shown;
     private final Map<Request, Integer> known = new HashMap<>();
 
     private record Request(int base, String format) {}
 
-    CellStyles(XmlElement root, IntFunction<RawWorkbook.Shown> shown) {
+    CellStyles(XmlElement root, IntFunction<Shown> shown) {
         this.root = root;
         this.shown = shown;
         if (list("fonts").all("font").isEmpty()) {
@@ -95,7 +95,7 @@ final class CellStyles {
                     : own != TEXT_FORMAT
                             && !code.equals("@")
                             && !hidesPartOf(code, format)
-                            && shown.apply(base) == (isDate ? RawWorkbook.Shown.DATE : RawWorkbook.Shown.NUMBER);
+                            && shown.apply(base) == (isDate ? Shown.DATE : Shown.NUMBER);
             return fits
                     ? base
                     : index("cellXfs", style.set("numFmtId", id(format)).set("applyNumberFormat", 1));

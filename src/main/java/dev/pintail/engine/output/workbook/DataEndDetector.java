@@ -2,6 +2,7 @@ package dev.pintail.engine.output.workbook;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.output.workbook.WorkbookModel.Sheet;
 import dev.pintail.format.CellRange;
 import dev.pintail.format.workbook.RawWorkbook;
 import java.io.IOException;
@@ -23,7 +24,7 @@ final class DataEndDetector {
 
     private final ExistingHeader header;
     private final RawWorkbook stored;
-    private final WorkbookModel.Sheet sheet;
+    private final Sheet sheet;
     private final Set<CellRange> used;
     private final List<Row> rows = new ArrayList<>();
     private final double[] sums;
@@ -54,12 +55,7 @@ final class DataEndDetector {
             BitSet texts,
             @Nullable String total) {}
 
-    DataEndDetector(
-            WorkbookModel book,
-            WorkbookModel.Sheet sheet,
-            RawWorkbook stored,
-            ExistingHeader header,
-            SheetUsage usage) {
+    DataEndDetector(WorkbookModel book, Sheet sheet, RawWorkbook stored, ExistingHeader header, SheetUsage usage) {
         this.header = header;
         this.stored = stored;
         this.sheet = sheet;

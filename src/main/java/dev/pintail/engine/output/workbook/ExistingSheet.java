@@ -1,5 +1,7 @@
 package dev.pintail.engine.output.workbook;
 
+import dev.pintail.engine.output.workbook.Formula.Reference;
+import dev.pintail.engine.output.workbook.WorkbookModel.Sheet;
 import dev.pintail.format.CellRange;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -100,8 +102,7 @@ final class ExistingSheet {
         this.lastRow = header.row() + 1;
     }
 
-    ExistingSheet(
-            WorkbookModel book, WorkbookModel.Sheet sheet, ExistingHeader header, DataEndDetector end, long newRows) {
+    ExistingSheet(WorkbookModel book, Sheet sheet, ExistingHeader header, DataEndDetector end, long newRows) {
         this.header = header;
         for (String name : header.names()) {
             columns.add(new Column(name, header.left() + columns.size()));
@@ -132,7 +133,7 @@ final class ExistingSheet {
         });
     }
 
-    private void take(XmlRows.Row row, WorkbookModel.Sheet sheet, boolean below, boolean movesBelow) {
+    private void take(XmlRows.Row row, Sheet sheet, boolean below, boolean movesBelow) {
         long number = row.number();
         row.cells().forEach((column, cell) -> unshare(cell, column, row.number()));
         boolean within = number >= header.row() && number <= limit && (!below || movesBelow || !footer.isEmpty());
@@ -168,18 +169,17 @@ final class ExistingSheet {
     }
 
     /** Whether a formula in the row takes in the rows of data above it, and is not one of a column of formulas. */
-    private boolean isTotal(XmlRows.Row row, WorkbookModel.Sheet sheet) {
+    private boolean isTotal(XmlRows.Row row, Sheet sheet) {
         for (Column column : row.number() > header.row() + 1 ? columns : List.<Column>of()) {
             XmlElement cell = row.cells().get(column.position);
             if (cell == null || !cell.has("f")) {
                 continue;
             }
-            List<Formula.Reference> references =
-                    Formula.parse(cell.child("f").text()).references();
+            List<Reference> references = Formula.parse(cell.child("f").text()).references();
             if (!column.hasFormulas() && namesRowsAbove(references, column, row.number())) {
                 return true;
             }
-            for (Formula.Reference reference : references) {
+            for (Reference reference : references) {
                 CellRange area = reference.area();
                 boolean ownColumn = area.contains(column.position, header.row() + 1);
                 if (reference.isRange()
@@ -196,7 +196,7 @@ final class ExistingSheet {
     }
 
     /** As in C2+C3+C4. */
-    private boolean namesRowsAbove(List<Formula.Reference> references, Column column, long row) {
+    private boolean namesRowsAbove(List<Reference> references, Column column, long row) {
         return row > header.row() + 2
                 && LongStream.range(header.row() + 1, row)
                         .allMatch(above -> references.stream()

@@ -4,6 +4,8 @@ import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.output.workbook.ColumnLayout.Slot;
+import dev.pintail.engine.output.workbook.ExistingSheet.Column;
+import dev.pintail.engine.output.workbook.WorkbookModel.Sheet;
 import dev.pintail.format.CellRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,11 +36,7 @@ record SheetLayout(
     }
 
     static SheetLayout of(
-            WorkbookModel.Sheet sheet,
-            ExistingSheet old,
-            DataEndDetector end,
-            SheetData data,
-            SheetDependencies dependencies) {
+            Sheet sheet, ExistingSheet old, DataEndDetector end, SheetData data, SheetDependencies dependencies) {
         ColumnLayout columns = new ColumnLayout(old, data.columns());
         SheetUsage usage = dependencies.usage(sheet);
         boolean ownFormulas = !columns.formulaColumns().isEmpty()
@@ -76,8 +74,8 @@ record SheetLayout(
     }
 
     private static void noteOwnFormulas(
-            WorkbookModel.Sheet sheet, ExistingSheet old, ColumnLayout columns, SheetDependencies dependencies) {
-        for (ExistingSheet.Column column : columns.formulaColumns()) {
+            Sheet sheet, ExistingSheet old, ColumnLayout columns, SheetDependencies dependencies) {
+        for (Column column : columns.formulaColumns()) {
             String place = "the formulas of the column " + Wording.quote(column.name);
             for (XmlElement cell : column.formulaCells()) {
                 dependencies.noteOwn(cell.child("f").text(), sheet, place);
@@ -125,7 +123,7 @@ record SheetLayout(
         });
     }
 
-    private boolean keeps(ExistingSheet.Column column) {
+    private boolean keeps(Column column) {
         return slots.stream().anyMatch(slot -> column.equals(slot.old()) && !isGap(slot));
     }
 
