@@ -1,6 +1,7 @@
 package dev.pintail.format;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import java.util.Arrays;
 import java.util.List;
@@ -53,20 +54,20 @@ public enum FileFormat {
     }
 
     public static FileFormat of(String path) {
-        return find(path)
-                .orElseThrow(
-                        () -> Diagnostic.invalid("The name " + Wording.quote(path) + " does not end in a known format.")
-                                .withHint(hint(path.toLowerCase(Locale.ROOT)))
-                                .error());
+        return find(path).orElseThrow(() -> unknown(path));
     }
 
-    private static String hint(String path) {
-        if (path.endsWith(".zip")) {
-            return "The step zipload reads archives.";
+    private static DiagnosticException unknown(String path) {
+        String name = path.toLowerCase(Locale.ROOT);
+        String hint = "Use one of " + Wording.list(allExtensions()) + ".";
+        if (name.endsWith(".zip")) {
+            hint = "The step zipload reads archives.";
+        } else if (name.matches("(?s).*\\.(xls|xlsb|ods|numbers)")) {
+            hint = "Save it as .xlsx.";
         }
-        return path.matches("(?s).*\\.(xls|xlsb|ods|numbers)")
-                ? "Save it as .xlsx."
-                : "Use one of " + Wording.list(allExtensions()) + ".";
+        return Diagnostic.invalid("The name " + Wording.quote(path) + " does not end in a known format.")
+                .withHint(hint)
+                .error();
     }
 
     public boolean isDelimited() {

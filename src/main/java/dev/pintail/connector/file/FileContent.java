@@ -162,22 +162,20 @@ public record FileContent(DataFile file, @Nullable String member, int place, lon
             return Files.newInputStream(file.path());
         }
         ZipFile zip = member == null ? null : zip(file);
-        InputStream stored = zip == null
-                ? Files.newInputStream(file.path())
-                : zip.getInputStream(zip.stream()
-                        .skip(place)
-                        .findFirst()
-                        .orElseThrow(() -> changed().error()));
+        InputStream stored = zip == null ? Files.newInputStream(file.path()) : zip.getInputStream(entry(zip));
         Closeable holder = zip == null ? stored : zip;
         try {
+            InputStream unpacked = FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored;
             return limited(
-                    FileFormat.isGzipped(shown()) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored,
-                    holder,
-                    new AtomicLong(allowance(file.attributes().size())));
+                    unpacked, holder, new AtomicLong(allowance(file.attributes().size())));
         } catch (IOException e) {
             holder.close();
             throw e;
         }
+    }
+
+    private ZipEntry entry(ZipFile zip) {
+        return zip.stream().skip(place).findFirst().orElseThrow(() -> changed().error());
     }
 
     /** The bytes of the first lines, if they are few and end in line feeds; else none. */

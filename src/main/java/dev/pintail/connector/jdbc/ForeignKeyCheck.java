@@ -52,15 +52,13 @@ final class ForeignKeyCheck {
             while (rows.next()) {
                 String schema = Objects.requireNonNullElse(rows.getString(mySql ? "FKTABLE_CAT" : "FKTABLE_SCHEM"), "");
                 String name = rows.getString("FKTABLE_NAME");
-                add(
-                        schema.isEmpty() ? List.of(name) : List.of(schema, name),
-                        String.valueOf(rows.getString("FK_NAME")),
-                        List.of(schema, name).equals(table.id()),
-                        rows.getInt("DEFERRABILITY") == DatabaseMetaData.importedKeyInitiallyDeferred
-                                && rows.getInt("DELETE_RULE") == DatabaseMetaData.importedKeyNoAction
-                                && connection.product == Product.POSTGRESQL,
-                        rows.getString("FKCOLUMN_NAME"),
-                        rows.getString("PKCOLUMN_NAME"));
+                List<String> child = schema.isEmpty() ? List.of(name) : List.of(schema, name);
+                String id = String.valueOf(rows.getString("FK_NAME"));
+                boolean self = List.of(schema, name).equals(table.id());
+                boolean deferred = rows.getInt("DEFERRABILITY") == DatabaseMetaData.importedKeyInitiallyDeferred
+                        && rows.getInt("DELETE_RULE") == DatabaseMetaData.importedKeyNoAction
+                        && connection.product == Product.POSTGRESQL;
+                add(child, id, self, deferred, rows.getString("FKCOLUMN_NAME"), rows.getString("PKCOLUMN_NAME"));
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.pintail.connector.jdbc;
 
+import dev.pintail.connector.jdbc.JdbcConnection.Action;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.BufferedRows;
@@ -139,7 +140,7 @@ record JdbcBulkLoader(JdbcConnection connection) {
      *
      * @param redo does again what the sending needs, for DuckDB, which can only roll back the whole transaction
      */
-    void locating(BufferedRows rows, Sender<BufferedRows> sender, JdbcConnection.Action redo, Refusal refusal)
+    void locating(BufferedRows rows, Sender<BufferedRows> sender, Action redo, Refusal refusal)
             throws SQLException, IOException {
         Optional<Savepoint> start = connection.savepoint();
         try {
@@ -158,11 +159,7 @@ record JdbcBulkLoader(JdbcConnection connection) {
     }
 
     private void bisect(
-            BufferedRows rows,
-            Sender<BufferedRows> sender,
-            Optional<Savepoint> start,
-            JdbcConnection.Action redo,
-            Refusal refusal)
+            BufferedRows rows, Sender<BufferedRows> sender, Optional<Savepoint> start, Action redo, Refusal refusal)
             throws SQLException, IOException {
         Optional<Savepoint> good = start;
         long from = 0;

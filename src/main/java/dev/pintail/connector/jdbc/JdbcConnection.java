@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -155,10 +156,10 @@ public final class JdbcConnection implements AutoCloseable {
 
     /** Such as "PostgreSQL 15.4". */
     public String version() {
-        return attempt(
-                "cannot be reached",
-                () -> jdbc.getMetaData().getDatabaseProductName() + " "
-                        + jdbc.getMetaData().getDatabaseProductVersion());
+        return attempt("cannot be reached", () -> {
+            DatabaseMetaData database = jdbc.getMetaData();
+            return database.getDatabaseProductName() + " " + database.getDatabaseProductVersion();
+        });
     }
 
     /** The tables and views, with their schemas unless they are in the current one. */

@@ -67,23 +67,18 @@ public final class JdbcWriter {
             List<JdbcColumn> targets = requireColumns(table);
             for (int i = 0; i < targets.size(); i++) {
                 JdbcColumn column = targets.get(i);
-                new RoundTripCheck(table, column, (row, value, outcome) -> misfit(column, row, value, outcome, opened))
-                        .require(rows, i);
+                RoundTripCheck.Misfit misfit = (row, value, outcome) -> misfit(column, row, value, outcome, opened);
+                new RoundTripCheck(table.connection(), table.name(), column, misfit).require(rows, i);
                 refuseNoneAsNow(table, column, i);
             }
             clear(opened);
             JdbcBulkLoader loader = new JdbcBulkLoader(table.connection());
-            loader.locating(
-                    rows,
-                    target.mode() == Mode.UPSERT && !opened.created
-                            ? new KeyedUpdates(table, rows, target.keys(), this::place)::upsert
-                            : part -> loader.load(table.name(), targets, part),
-                    () -> clear(open()),
-                    this::refused);
-            connection
-                    .written
-                    .computeIfAbsent(table.id(), unused -> new ArrayList<>())
-                    .add(rows);
+            JdbcBulkLoader.Sender<BufferedRows> sender = target.mode() == Mode.UPSERT && !opened.created
+                    ? new KeyedUpdates(table, rows, target.keys(), this::place)::upsert
+                    : part -> loader.load(table.name(), targets, part);
+            loader.locating(rows, sender, () -> clear(open()), this::refused);
+            List<BufferedRows> written = connection.written.computeIfAbsent(table.id(), unused -> new ArrayList<>());
+            written.add(rows);
             return rows.count();
         });
     }

@@ -23,29 +23,17 @@ import org.jspecify.annotations.Nullable;
  * Finds a value that a column would round, cut or reinterpret, by having the database convert it and give it back. Values
  * that the column's declared type is sure to hold are left out in the engine, so most writes send nothing.
  */
-final class RoundTripCheck {
+record RoundTripCheck(JdbcConnection connection, String table, JdbcColumn column, Misfit misfit) {
     private static final String TABLE = "pintail_values";
     private static final int CASTS_A_QUERY = 200;
 
     /** What MySQL gives as the scale of a DOUBLE that rounds to no fixed number of places. */
     private static final int NO_FIXED_SCALE = 31;
 
-    private final JdbcTable table;
-    private final JdbcConnection connection;
-    private final JdbcColumn column;
-    private final Misfit misfit;
-
     /** Makes the error for a value. */
     interface Misfit {
         /** @param outcome completes "it ..." */
         DiagnosticException of(long row, Object value, String outcome);
-    }
-
-    RoundTripCheck(JdbcTable table, JdbcColumn column, Misfit misfit) {
-        this.table = table;
-        this.connection = table.connection();
-        this.column = column;
-        this.misfit = misfit;
     }
 
     /** @param index of the rows' column whose values go to this one */
@@ -55,11 +43,10 @@ final class RoundTripCheck {
         if (safe.equals(BufferedRowsSql.ALWAYS)) {
             return;
         }
-        BufferedRows values = JdbcBulkLoader.derived(
-                rows,
-                TABLE,
-                BufferedRowsSql.failing(TABLE, rows.table(), index, safe),
-                List.of(new Field("v", Column.root("v", type)), new Field("n", Column.root("n", Type.INTEGER))));
+        String failing = BufferedRowsSql.failing(TABLE, rows.table(), index, safe);
+        Field rowIndex = new Field("n", Column.root("n", Type.INTEGER));
+        List<Field> fields = List.of(new Field("v", Column.root("v", type)), rowIndex);
+        BufferedRows values = JdbcBulkLoader.derived(rows, TABLE, failing, fields);
         if (values.count() == 0) {
             return;
         }
@@ -73,7 +60,7 @@ final class RoundTripCheck {
     }
 
     private boolean createTable() throws SQLException, IOException {
-        connection.execute(connection.sql.createNumbered(TABLE, table.name(), column.name()));
+        connection.execute(connection.sql.createNumbered(TABLE, table, column.name()));
         return true;
     }
 
@@ -151,11 +138,8 @@ final class RoundTripCheck {
         JdbcColumn number = new JdbcColumn(
                 connection.product, 2, "n", Types.BIGINT, "bigint", "BIGINT", 19, 0, Optional.of(Type.INTEGER));
         JdbcBulkLoader loader = new JdbcBulkLoader(connection);
-        loader.locating(
-                values,
-                part -> loader.load(TABLE, List.of(column, number), part),
-                () -> createTable(),
-                (index, value, complaint) -> error(value, "is refused: " + complaint));
+        JdbcBulkLoader.Refusal refusal = (index, value, complaint) -> error(value, "is refused: " + complaint);
+        loader.locating(values, part -> loader.load(TABLE, List.of(column, number), part), this::createTable, refusal);
         connection.query(bound(connection.sql.selectNumbered(TABLE)), 0, stored -> {
             JdbcColumn result = JdbcColumn.of(stored, connection).get(0);
             values.forEach(value -> compare(value, stored.next() ? result.value(stored) : null));
@@ -168,7 +152,7 @@ final class RoundTripCheck {
         List<@Nullable Object> parameters = new ArrayList<>();
         values.forEach(
                 value -> parameters.add(JdbcValueComparator.parameter(value.get(0), column, connection.product)));
-        String casts = connection.sql.casts(table.name(), column.declaration(), values.size());
+        String casts = connection.sql.casts(table, column.declaration(), values.size());
         JdbcConnection.Work<Boolean> comparison =
                 () -> connection.query(new JdbcSql.Bound(casts, parameters), 0, row -> {
                     row.next();

@@ -108,10 +108,8 @@ public final class TableOverwriteCheck {
         Matcher host = HOST.matcher(url);
         if (host.find()) {
             InetAddress address = InetAddress.getByName(host.group(1));
-            return new Footprint(
-                    product + (address.isLoopbackAddress() ? "localhost" : address.getHostAddress()),
-                    Objects.requireNonNullElse(host.group(2), ""),
-                    Set.of());
+            String server = address.isLoopbackAddress() ? "localhost" : address.getHostAddress();
+            return new Footprint(product + server, Objects.requireNonNullElse(host.group(2), ""), Set.of());
         }
         File file = new File(url.replaceAll("(?s)^(?:\\w{2,}:)+|[;?].*", "")
                 .replaceFirst("^~", Matcher.quoteReplacement(System.getProperty("user.home"))));

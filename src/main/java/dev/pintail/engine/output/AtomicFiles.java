@@ -181,17 +181,17 @@ public final class AtomicFiles implements AutoCloseable {
         }
     }
 
-    private interface Stage {
+    private interface FileAction {
         void apply(Path file, Path target) throws IOException;
     }
 
-    private void each(Stage stage) {
-        staged.forEach((file, target) -> attempt(file, target, stage));
+    private void each(FileAction action) {
+        staged.forEach((file, target) -> attempt(file, target, action));
     }
 
-    private static void attempt(Path file, Path target, Stage stage) {
+    private static void attempt(Path file, Path target, FileAction action) {
         try {
-            stage.apply(file, target);
+            action.apply(file, target);
         } catch (IOException e) {
             throw unwritable(target, Wording.cause(e));
         }

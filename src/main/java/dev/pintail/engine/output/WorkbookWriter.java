@@ -33,12 +33,8 @@ public final class WorkbookWriter {
 
     private static SheetData data(Page page) {
         BufferedRows held = page.rows;
-        return new SheetData(
-                page.output.step(),
-                page.name,
-                held.names(),
-                held.count(),
-                (count, receiver) ->
-                        new BufferedRows(held.session(), held.table(), held.fields(), count).forEach(receiver::accept));
+        SheetData.Rows rows = (count, receiver) ->
+                new BufferedRows(held.session(), held.table(), held.fields(), count).forEach(receiver);
+        return new SheetData(page.output.step(), page.name, held.names(), held.count(), rows);
     }
 }

@@ -193,11 +193,10 @@ public final class CsvFunctions {
             case PLAIN_NUMBER ->
                 new Derived(PlainNumberParser.kernel(extra.type()), extra.constant(), extra.operands());
             case NULL_IF -> new Derived(CsvFunctions::emptyAsNull, 0, extra.operands());
-            default ->
-                new Derived(
-                        indexes.kernel(extra.op(), extra.type()),
-                        DuckDbFunctions.inSession(session, extra.constant()),
-                        extra.operands());
+            default -> {
+                long handle = DuckDbFunctions.inSession(session, extra.constant());
+                yield new Derived(indexes.kernel(extra.op(), extra.type()), handle, extra.operands());
+            }
         };
     }
 
@@ -238,13 +237,8 @@ public final class CsvFunctions {
             List<Derived> derived = entry.extras.stream()
                     .map(extra -> derived(extra, entry.run.sessionNumber))
                     .toList();
-            return new CsvTableFunction(
-                    Objects.requireNonNullElseGet(entry.shared, entry.table()::open),
-                    entry.table(),
-                    derived,
-                    columns,
-                    entry.sink,
-                    entry.run.progress);
+            CsvScan rows = Objects.requireNonNullElseGet(entry.shared, entry.table()::open);
+            return new CsvTableFunction(rows, entry.table(), derived, columns, entry.sink, entry.run.progress);
         }
 
         @Override

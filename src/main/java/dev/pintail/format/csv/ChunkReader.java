@@ -32,13 +32,12 @@ final class ChunkReader implements Closeable {
     }
 
     static ChunkReader open(FileContent content, Encoding encoding) throws IOException {
+        if (encoding.isUtf8()) {
+            return new ChunkReader(content.channel());
+        }
+        ReaderInputStream.Builder utf8 = ReaderInputStream.builder().setCharset(StandardCharsets.UTF_8);
         return new ChunkReader(
-                encoding.isUtf8()
-                        ? content.channel()
-                        : Channels.newChannel(ReaderInputStream.builder()
-                                .setReader(encoding.open(content))
-                                .setCharset(StandardCharsets.UTF_8)
-                                .get()));
+                Channels.newChannel(utf8.setReader(encoding.open(content)).get()));
     }
 
     /** @param wanted about so many bytes, unless the lines are long */

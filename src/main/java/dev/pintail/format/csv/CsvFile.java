@@ -141,11 +141,11 @@ public record CsvFile(
             } else {
                 model = startOnly ? detectFromStart(content, readSettings) : detect(content, readSettings);
                 files.add(model);
-                start = contents.size() == 1
-                                || model.table.header().isEmpty()
-                                || model.table.receipt().rows() == 0
-                        ? new byte[0]
-                        : content.firstLines(model.table.headerEnd());
+                TableLayout table = model.table;
+                boolean reusable = contents.size() > 1
+                        && !table.header().isEmpty()
+                        && table.receipt().rows() != 0;
+                start = reusable ? content.firstLines(table.headerEnd()) : new byte[0];
             }
         }
         return files;
@@ -197,12 +197,11 @@ public record CsvFile(
 
     /** The lines above the header without their quotes and padding, whether they were detected or skipped. */
     public List<String> titles() {
-        return readSettings.skip().isEmpty()
-                ? table.titles()
-                : table.titles().stream()
-                        .map(this::withoutPadding)
-                        .filter(title -> !title.isEmpty())
-                        .toList();
+        if (readSettings.skip().isEmpty()) {
+            return table.titles();
+        }
+        Stream<String> unpadded = table.titles().stream().map(this::withoutPadding);
+        return unpadded.filter(title -> !title.isEmpty()).toList();
     }
 
     private String withoutPadding(String line) {

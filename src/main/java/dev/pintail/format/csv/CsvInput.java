@@ -37,7 +37,7 @@ final class CsvInput implements AutoCloseable {
         private long guessedUncut;
 
         private CsvTokenizer tokenizer(CsvDialect dialect) {
-            if (tokenizer == null || !tokenizer.dialect().equals(dialect)) {
+            if (tokenizer == null || !tokenizer.dialect.equals(dialect)) {
                 tokenizer = new CsvTokenizer(chunk, dialect);
             }
             return tokenizer;

@@ -17,7 +17,7 @@ final class CsvTokenizer {
     private static final byte END_OF_FILE = 0x1a;
 
     private final CsvChunk chunk;
-    private final CsvDialect dialect;
+    final CsvDialect dialect;
     private final boolean byMarks;
     private final DelimiterScanner scanner;
     private final LenientParser lenient;
@@ -41,10 +41,6 @@ final class CsvTokenizer {
         this.lenient = new LenientParser(chunk, dialect);
         this.delimiter = (byte) dialect.delimiter();
         this.quote = (byte) dialect.quote();
-    }
-
-    CsvDialect dialect() {
-        return dialect;
     }
 
     /** Of the whole records. */

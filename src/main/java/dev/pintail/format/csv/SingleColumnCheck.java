@@ -92,9 +92,9 @@ public final class SingleColumnCheck {
         if (mayStartWithTitle(records)) {
             long line = records.get(0).line();
             long next = records.get(1).line();
-            throw content.failure("has " + Wording.quote(records.get(0).label()) + " above "
-                            + Wording.quote(records.get(1).label())
-                            + ", and either may be the name of its only column.")
+            String both = Wording.quote(records.get(0).label()) + " above "
+                    + Wording.quote(records.get(1).label());
+            throw content.failure("has " + both + ", and either may be the name of its only column.")
                     .withHint(
                             "Set 'skip' to " + (next - 1) + " if the first is a title, or else to " + (line - 1) + ".")
                     .withFix(new Fix("It is a title", "skip", next - 1))

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
 import org.apache.tika.ml.chardetect.NaiveBayesBigramEncodingDetector;
 
@@ -120,13 +119,12 @@ final class EncodingDetector {
 
     private static Diagnostic question(FileContent content, List<Candidate> candidates, EncodingSample sample) {
         Optional<Candidate> western = western(candidates, sample);
-        List<Candidate> offered = Stream.concat(
-                        candidates.stream()
-                                .filter(other -> western.isEmpty() || !other.words.equals(western.get().words))
-                                .limit(MOST_OFFERED - 1),
-                        western.stream())
-                .sorted(Comparator.comparingDouble(Candidate::score).reversed())
-                .toList();
+        List<Candidate> offered = new ArrayList<>(candidates);
+        western.ifPresent(own -> offered.removeIf(other -> other.words.equals(own.words)));
+        offered.subList(Math.min(offered.size(), MOST_OFFERED - 1), offered.size())
+                .clear();
+        western.ifPresent(offered::add);
+        offered.sort(Comparator.comparingDouble(Candidate::score).reversed());
         int telling = IntStream.range(0, sample.words().size())
                 .boxed()
                 .max(Comparator.comparingLong(word -> offered.stream()

@@ -56,10 +56,8 @@ public final class JsonLayout {
     public JsonLayout(FileContent content, ReadSettings readSettings, long wanted) {
         String path = readSettings.records().filter(given -> !given.equals(TOP)).orElse("");
         this.wanted = wanted;
-        this.records = new JsonRecordReader(
-                content,
-                Encoding.of(content, readSettings.encoding(), wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES),
-                path);
+        long tested = wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES;
+        this.records = new JsonRecordReader(content, Encoding.of(content, readSettings.encoding(), tested), path);
         this.walk = records.walk(this::note);
         boolean envelope = readSettings.records().isEmpty()
                 && content.format() == FileFormat.JSON

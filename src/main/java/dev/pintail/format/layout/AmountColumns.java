@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The columns of a table that may be added up, and those that tell its rows apart, as its first rows show. The amounts
@@ -45,8 +46,11 @@ final class AmountColumns {
 
     private final List<RawRecord> sample;
     private final List<Amount> amounts = new ArrayList<>();
-    private final int[] outer;
-    private final int[] leading;
+    /** The first and the last that are likely to be amounts. A total may be stated for only one of them. */
+    final int[] outer;
+    /** The one or two likeliest to be amounts. A row that holds the sums holds theirs. */
+    final int[] leading;
+
     private final BitSet keys = new BitSet();
 
     /** Up to two different ones of each such column. */
@@ -156,11 +160,6 @@ final class AmountColumns {
         return amounts;
     }
 
-    /** The one or two likeliest to be amounts. A row that holds the sums holds theirs. */
-    int[] leading() {
-        return leading;
-    }
-
     private int[] findLeading(List<String> header) {
         for (int i = 0; i < amounts.size(); i++) {
             Amount amount = amounts.get(i);
@@ -174,20 +173,12 @@ final class AmountColumns {
         return outer;
     }
 
-    /** The first and the last that are likely to be amounts. A total may be stated for only one of them. */
-    int[] outer() {
-        return outer;
-    }
-
     private int[] findOuter() {
-        int[] sure = IntStream.range(0, amounts.size())
-                .filter(i -> !amounts.get(i).ratio && !amounts.get(i).empty)
+        int[] filled = IntStream.range(0, amounts.size())
+                .filter(i -> !amounts.get(i).empty)
                 .toArray();
-        int[] among = sure.length > 0
-                ? sure
-                : IntStream.range(0, amounts.size())
-                        .filter(i -> !amounts.get(i).empty)
-                        .toArray();
+        int[] sure = IntStream.of(filled).filter(i -> !amounts.get(i).ratio).toArray();
+        int[] among = sure.length > 0 ? sure : filled;
         return among.length <= 2 ? among : new int[] {among[0], among[among.length - 1]};
     }
 
@@ -207,14 +198,10 @@ final class AmountColumns {
     }
 
     private boolean hasAnotherKey(int column, String key) {
-        List<String> some = firstKeys.computeIfAbsent(
-                column,
-                unused -> sample.stream()
-                        .map(row -> row.text(column))
-                        .filter(AmountColumns::isKey)
-                        .distinct()
-                        .limit(2)
-                        .toList());
+        List<String> some = firstKeys.computeIfAbsent(column, unused -> {
+            Stream<String> texts = sample.stream().map(row -> row.text(column));
+            return texts.filter(AmountColumns::isKey).distinct().limit(2).toList();
+        });
         return some.size() > 1 || (some.size() == 1 && !some.contains(key));
     }
 

@@ -95,7 +95,7 @@ public final class ColumnSums {
         this.kept = new RowHistory(columns, labelled);
         this.columns = columns;
         this.amounts = columns.all();
-        this.leading = columns.leading();
+        this.leading = columns.leading;
         this.depth = depth;
         this.width = amounts.size();
         this.sums = new double[width];
@@ -387,10 +387,8 @@ public final class ColumnSums {
 
     /** For the first or the last of many rows, which may state its total in none of the leading columns. */
     boolean isSumOfOthersElsewhere(RawRecord row) {
-        if (rows <= SEARCHED_ROWS
-                || !Arrays.stream(leading)
-                        .allMatch(lead ->
-                                CellShape.isEmpty(row.text(amounts.get(lead).column())))) {
+        IntStream leads = Arrays.stream(leading).map(lead -> amounts.get(lead).column());
+        if (rows <= SEARCHED_ROWS || !leads.allMatch(column -> CellShape.isEmpty(row.text(column)))) {
             return false;
         }
         tooShallow |= isPartial() && row.count(CellShape.NUMBER) > 0;

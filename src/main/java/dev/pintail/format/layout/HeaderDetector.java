@@ -82,15 +82,13 @@ public final class HeaderDetector {
     /** "Name" above "Smith, John" and "Doe, Jane" may be a title or the header of one column. */
     public static void refuseDoubtfulTitle(FileContent content, List<RawRecord> records) {
         int index = find(records);
-        if (index == 1
-                && records.size() > 1
-                && records.get(0).size() == 1
-                && records.get(1).size() == 2
-                && !records.get(0).isBlank()
-                && records.get(0).line() == 1
-                && !records.get(0).text(0).startsWith("#")
-                && !new HeaderDetector(records).contrasts(index)) {
-            throw content.failure("starts with " + Wording.quote(records.get(0).shown(""))
+        if (index != 1 || records.size() < 2 || records.get(1).size() != 2) {
+            return;
+        }
+        RawRecord top = records.get(0);
+        boolean loneText = top.size() == 1 && !top.isBlank() && !top.text(0).startsWith("#");
+        if (loneText && top.line() == 1 && !new HeaderDetector(records).contrasts(index)) {
+            throw content.failure("starts with " + Wording.quote(top.shown(""))
                             + ", which may be a title or the name of its only column.")
                     .withHint("Set 'skip' to 1 for a title, or to 0 for one column.")
                     .withFix(new Fix("It is a title", "skip", 1L))
@@ -237,13 +235,9 @@ public final class HeaderDetector {
                     && record.size() == 1;
         }
         RawRecord next = wider.get();
-        if (record.size() == 2
-                && next.size() == 2
-                && record.lead() == 0
-                && index > 0
-                && records.get(index - 1).size() == 1
-                && !next.isNames()
-                && rows.get(0).equals(next)) {
+        boolean belowTitle = index > 0 && records.get(index - 1).size() == 1;
+        boolean pair = record.size() == 2 && next.size() == 2 && record.lead() == 0;
+        if (pair && belowTitle && !next.isNames() && rows.get(0).equals(next)) {
             // Unlike the titles above it, it has a cell for each column.
             return false;
         }

@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -294,13 +294,10 @@ public final class LayoutDetector {
     private TableSection chosen(boolean whole) {
         long wanted = Math.max(1, readSettings.table().orElse(1L));
         if ((sections.size() > 1 && readSettings.table().isEmpty()) || wanted > sections.size()) {
-            Diagnostic problem = content.failure("holds " + Wording.count(sections.size(), "table")
-                            + (whole ? "" : " or more") + ", with headers on "
-                            + sections.stream()
-                                    .limit(LOOKAHEAD)
-                                    .map(section -> "line " + headerLine(section))
-                                    .collect(Collectors.joining(", "))
-                            + ".")
+            StringJoiner places = new StringJoiner(", ", ", with headers on ", ".");
+            sections.stream().limit(LOOKAHEAD).forEach(section -> places.add("line " + headerLine(section)));
+            String count = Wording.count(sections.size(), "table") + (whole ? "" : " or more");
+            Diagnostic problem = content.failure("holds " + count + places)
                     .withHint("Set 'table' to the number of the one to read, or to 0 to read all lines as one table.")
                     .inOption("table");
             for (int i = 0; i < Math.min(sections.size(), LOOKAHEAD); i++) {
@@ -327,7 +324,7 @@ public final class LayoutDetector {
     }
 
     private TableLayout layout(TableSection section, boolean whole, String form) {
-        List<String> header = section.names();
+        List<String> header = section.start.names();
         int width = content.format() == FileFormat.WORKBOOK
                 ? Math.max(section.width(), section.statistics.width())
                 : section.width();
@@ -342,13 +339,15 @@ public final class LayoutDetector {
             from++;
         }
         List<String> names = TableLayout.names(header, width);
+        int headerRows = section.header == null ? 0 : section.header.rows().size();
+        boolean plainTitles = section.titles.stream().allMatch(title -> title.lines() == 1);
         long titlesEnd =
                 section.titles.stream().mapToLong(RawRecord::lastLine).max().orElse(0);
         long headerEnd =
                 section.header == null ? titlesEnd : section.header.names().lastLine();
         return new TableLayout(
                 header,
-                section.header == null ? 0 : section.header.rows().size(),
+                headerRows,
                 names,
                 from,
                 to,
@@ -366,10 +365,7 @@ public final class LayoutDetector {
                 whole ? section.lastLine : Long.MAX_VALUE,
                 aside,
                 oneColumn && content.format() != FileFormat.WORKBOOK,
-                section.uniform
-                        && sections.size() == 1
-                        && (section.header == null || section.header.rows().size() == 1)
-                        && section.titles.stream().allMatch(title -> title.lines() == 1),
+                section.uniform && sections.size() == 1 && headerRows <= 1 && plainTitles,
                 new ReceiptBuilder(content, readSettings, delimiter, sections, lines).build(section, names, form));
     }
 }

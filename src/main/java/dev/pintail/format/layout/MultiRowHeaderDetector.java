@@ -81,12 +81,10 @@ final class MultiRowHeaderDetector {
     }
 
     private boolean describesSeries(int index) {
-        return index < records.size()
-                && !records.get(index).text(0).isBlank()
+        String label = index < records.size() ? records.get(index).text(0).strip() : "";
+        return !label.isEmpty()
                 && !startsWithPeriod(records.get(index))
-                && Patterns.ABOUT_SERIES
-                        .matcher(records.get(index).text(0).strip())
-                        .matches();
+                && Patterns.ABOUT_SERIES.matcher(label).matches();
     }
 
     private void findRows() {

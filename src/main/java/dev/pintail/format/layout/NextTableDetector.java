@@ -25,12 +25,10 @@ final class NextTableDetector {
         while (index < coming.size() && mayBeTitle(coming.get(index))) {
             index++;
         }
-        if (index == coming.size()
-                || !coming.get(index).isNames()
-                || coming.get(index).label().endsWith(":")) {
+        RawRecord names = index < coming.size() ? coming.get(index) : null;
+        if (names == null || !names.isNames() || names.label().endsWith(":")) {
             return -1;
         }
-        RawRecord names = coming.get(index);
         List<RawRecord> between = coming.subList(0, index);
         boolean setOff = section.isAtGap() || between.stream().anyMatch(line -> line.isBlank() || line.isComment(0));
         Optional<RawRecord> row = coming.stream().skip(index + 1L).findFirst().filter(line -> !line.isBlank());

@@ -54,7 +54,7 @@ final class SubtotalSearch {
             IntPredicate keyed) {
         this.columns = columns.all();
         this.width = this.columns.size();
-        this.leading = columns.outer();
+        this.leading = columns.outer;
         this.values = values;
         this.rows = rows;
         this.whole = whole;

@@ -123,11 +123,6 @@ public final class TableSection {
         this.lastLine = start.headerEnd();
     }
 
-    /** The header's cells; none if there is no header. */
-    List<String> names() {
-        return start.names();
-    }
-
     Count count(Role role) {
         return roles.computeIfAbsent(role, unused -> new Count());
     }
@@ -284,7 +279,7 @@ public final class TableSection {
             if (verdict == Verdict.DATA
                     && (remarks || verdicts.contains(Verdict.TOTAL) || verdicts.contains(Verdict.FOOTER))
                     && totalRows.isSlight(row.row)
-                    && CellShape.of(row.row.label()) == CellShape.TEXT
+                    && row.row.hasTextLabel()
                     && !columns.hasOwnKey(row.row)) {
                 verdict = Verdict.FOOTER;
             } else if (verdict == Verdict.DATA && !verdicts.isEmpty() && totalRows.lacksItsDate(row.row)) {

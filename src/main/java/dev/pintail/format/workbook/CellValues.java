@@ -10,17 +10,15 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a workbook's cells the values that a spreadsheet shows: dates as dates, and ids without ".0". */
-final class CellValues {
+record CellValues(boolean from1904, List<NumberFormat> styles) {
     private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z_/0]+[!?])");
-    private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
 
     /** What in a number format is shown as it stands, or sets a colour or a locale. */
     private static final Pattern LITERAL =
@@ -38,9 +36,6 @@ final class CellValues {
 
     private static final NumberFormat GENERAL = new NumberFormat(Shown.NUMBER, List.of());
 
-    private final boolean from1904;
-    private final List<NumberFormat> styles;
-
     enum Shown {
         NUMBER,
         /** With leading zeros, as a postcode. */
@@ -52,22 +47,8 @@ final class CellValues {
     /** @param masks for a padded number: zeros for its digits, and what parts them. The first that has room is used. */
     record NumberFormat(Shown shown, List<String> masks) {}
 
-    CellValues(boolean from1904, List<NumberFormat> styles) {
-        this.from1904 = from1904;
-        this.styles = styles;
-    }
-
     static boolean isError(String text) {
         return text.startsWith("#") && ERROR.matcher(text).matches();
-    }
-
-    /** What XML cannot hold is stored as _x000D_ and the like. */
-    static String unescaped(String text) {
-        return !text.contains("_x")
-                ? text
-                : ESCAPE.matcher(text)
-                        .replaceAll(found ->
-                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
     }
 
     /** A Long, Double, LocalDate, LocalDateTime or String. What is stored as a number and is none stays text. */
@@ -121,12 +102,11 @@ final class CellValues {
             return new NumberFormat(builtIn(id), List.of());
         }
         // Excel's own format for ZIP codes is [<=99999]00000;00000-0000. A point that is not quoted is the decimal one.
-        List<String> masks = (code.startsWith("[<=9")
-                        ? Stream.of(code.split(";", -1))
-                        : Stream.of(code.replaceFirst(";@$", "")))
-                .map(section ->
-                        section.replaceFirst("^\\[<=9+]", "").replace("0.", "#").replaceAll("[\\\\\"]", ""))
-                .toList();
+        String[] sections = code.startsWith("[<=9") ? code.split(";", -1) : new String[] {code.replaceFirst(";@$", "")};
+        List<String> masks = new ArrayList<>();
+        for (String section : sections) {
+            masks.add(section.replaceFirst("^\\[<=9+]", "").replace("0.", "#").replaceAll("[\\\\\"]", ""));
+        }
         return masks.stream().allMatch(MASK.asMatchPredicate())
                 ? new NumberFormat(Shown.PADDED, masks)
                 : new NumberFormat(custom(code), List.of());

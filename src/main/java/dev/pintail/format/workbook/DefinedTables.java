@@ -26,7 +26,7 @@ final class DefinedTables {
 
     /** Of the sheet with this name, or else of all sheets. */
     static List<DefinedTable> all(WorkbookFile workbook, Optional<String> sheet) {
-        return sheet.map(name -> List.of(SheetSelector.named(workbook, name))).orElseGet(workbook::sheets).stream()
+        return sheet.map(name -> List.of(SheetSelector.named(workbook, name))).orElse(workbook.sheets).stream()
                 .flatMap(each -> workbook.tables(each).stream())
                 .toList();
     }
@@ -51,7 +51,7 @@ final class DefinedTables {
         String hint = tables.isEmpty()
                 ? "None is defined there. Give a table's number, or 'range'."
                 : "There are " + names(tables) + ".";
-        Diagnostic problem = workbook.content().failure("has no table " + Wording.quote(name) + place + ".");
+        Diagnostic problem = workbook.content.failure("has no table " + Wording.quote(name) + place + ".");
         throw offering(problem.withHint(hint), tables).error();
     }
 
@@ -65,7 +65,7 @@ final class DefinedTables {
         List<DefinedTable> tables = workbook.tables(sheet);
         if (tables.size() > 1) {
             String place = " on the sheet " + Wording.quote(sheet.name());
-            Diagnostic problem = workbook.content().failure("has the tables " + names(tables) + place + ".");
+            Diagnostic problem = workbook.content.failure("has the tables " + names(tables) + place + ".");
             throw offering(problem.withHint("Set 'table' to the name of the one to read."), tables)
                     .error();
         }

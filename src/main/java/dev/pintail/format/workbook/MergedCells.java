@@ -28,8 +28,8 @@ final class MergedCells {
     /** From the top down. A sheet lists them after its rows, so this takes a pass of its own. */
     static List<CellRange> of(WorkbookFile workbook, WorkbookFile.Sheet sheet) {
         List<CellRange> ranges = new ArrayList<>();
-        if (workbook.parts().mayHold(sheet.part(), "mergeCell")) {
-            try (SheetXml xml = workbook.parts().open(sheet.part())) {
+        if (workbook.parts.mayHold(sheet.part(), "mergeCell")) {
+            try (SheetXml xml = workbook.parts.open(sheet.part())) {
                 while (xml.find("mergeCell")) {
                     ranges.add(workbook.range(xml));
                 }

@@ -2,12 +2,15 @@ package dev.pintail.format.workbook;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import java.io.InputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
-/** What reading and writing a workbook have in common: the XML parser, and the relationships between parts. */
+/** What reading and writing a workbook have in common: the XML parser, escapes, and the relationships between parts. */
 public final class OpenXml {
+    private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
     private static final XMLInputFactory FACTORY = new InputFactoryImpl();
 
     static {
@@ -43,5 +46,14 @@ public final class OpenXml {
     /** A relationship's target as a path from the package's root. */
     public static String targetPath(String source, String target) {
         return target.startsWith("/") ? target.substring(1) : folder(source) + target;
+    }
+
+    /** Resolves escapes such as _x000D_, which stand for characters that XML cannot hold. */
+    public static String unescaped(String text) {
+        return !text.contains("_x")
+                ? text
+                : ESCAPE.matcher(text)
+                        .replaceAll(found ->
+                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
     }
 }

@@ -23,18 +23,13 @@ public final class RawWorkbook implements AutoCloseable {
         this.workbook = new WorkbookFile(FileContent.of(file));
     }
 
-    /** Resolves the escapes of a workbook's text, such as _x000D_. */
-    public static String unescaped(String text) {
-        return CellValues.unescaped(text);
-    }
-
     /** A cell's value as text; empty for none. */
     public static String text(@Nullable Object value) {
         return CellValues.text(value);
     }
 
     public List<String> sheets() {
-        return workbook.sheets().stream().map(WorkbookFile.Sheet::name).toList();
+        return workbook.sheets.stream().map(WorkbookFile.Sheet::name).toList();
     }
 
     public String sharedString(int index) {
@@ -42,7 +37,7 @@ public final class RawWorkbook implements AutoCloseable {
     }
 
     public Shown shown(int style) {
-        Object value = workbook.cells().number("1000", style);
+        Object value = workbook.cells.number("1000", style);
         if (value instanceof Temporal) {
             return Shown.DATE;
         }

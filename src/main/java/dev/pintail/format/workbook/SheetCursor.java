@@ -11,7 +11,9 @@ final class SheetCursor implements RawRecord.Cursor {
     private final SheetRows rows;
     private final CellRange range;
     private final MergedCells merges;
-    private final SheetChecks checks = new SheetChecks();
+    /** About the rows that have been read. */
+    final SheetChecks checks = new SheetChecks();
+
     private SheetRows.@Nullable Row waiting;
     private long line;
 
@@ -72,11 +74,6 @@ final class SheetCursor implements RawRecord.Cursor {
             reach = text.isBlank() ? reach : texts.size();
         }
         return new RawRecord(row.number(), row.number(), texts.subList(0, reach), values.subList(0, reach));
-    }
-
-    /** About the rows that have been read. */
-    SheetChecks checks() {
-        return checks;
     }
 
     @Override

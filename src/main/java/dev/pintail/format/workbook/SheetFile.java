@@ -53,7 +53,7 @@ public final class SheetFile {
     /** Also the hidden ones. */
     public static List<String> sheets(FileContent content) {
         try (WorkbookFile workbook = new WorkbookFile(content)) {
-            return workbook.sheets().stream().map(Sheet::name).toList();
+            return workbook.sheets.stream().map(Sheet::name).toList();
         }
     }
 
@@ -115,12 +115,9 @@ public final class SheetFile {
             Optional<DefinedTable> defined = named.or(() -> DefinedTables.only(workbook, sheet, given));
             ReadSettings readSettings = defined.map(table -> DefinedTables.readSettings(table, given))
                     .orElse(given);
-            Area area = new Area(
-                    content,
-                    sheet,
-                    range(readSettings),
-                    MergedCells.of(workbook, sheet),
-                    SheetRows.hasOnlyZeroResults(workbook, sheet));
+            CellRange range = range(readSettings);
+            List<CellRange> merges = MergedCells.of(workbook, sheet);
+            Area area = new Area(content, sheet, range, merges, SheetRows.hasOnlyZeroResults(workbook, sheet));
             String form = "sheet " + Wording.quote(sheet.name())
                     + defined.map(table -> ", table " + Wording.quote(table.name()))
                             .orElse("");
@@ -144,9 +141,9 @@ public final class SheetFile {
                         .anyMatch(merge -> merge.right() > merge.left()
                                 && merge.bottom() > table.headerEnd()
                                 && merge.top() <= table.lastLine());
-                if (widens || !rows.checks().isEmpty()) {
+                if (widens || !rows.checks.isEmpty()) {
                     BitSet dataRows = dataRows(workbook, area, table, classes);
-                    notes.addAll(rows.checks().about(content, dataRows, readSettings.strict()));
+                    notes.addAll(rows.checks.about(content, dataRows, readSettings.strict()));
                 }
                 return new SheetFile(
                         area,

@@ -50,12 +50,12 @@ final class SheetRows implements AutoCloseable {
         this.sheet = sheet;
         this.zeroIsNoResult = zeroIsNoResult;
         this.stalePivots = new StalePivots(workbook, sheet);
-        this.xml = workbook.parts().open(sheet.part());
+        this.xml = workbook.parts.open(sheet.part());
     }
 
     /** Programs that cannot calculate, such as XlsxWriter, store 0 for every formula and ask to have it replaced. */
     static boolean hasOnlyZeroResults(WorkbookFile workbook, WorkbookFile.Sheet sheet) {
-        if (!workbook.calculatesOnLoad() || !workbook.parts().mayHold(sheet.part(), "f>")) {
+        if (!workbook.calculatesOnLoad() || !workbook.parts.mayHold(sheet.part(), "f>")) {
             return false;
         }
         try (SheetRows rows = new SheetRows(workbook, sheet, false)) {
@@ -130,11 +130,11 @@ final class SheetRows implements AutoCloseable {
         Object value = switch (type) {
             case "s" -> shared(stored, column, row);
             case "str", "inlineStr" ->
-                formula && CellValues.isError(stored) ? Missing.ERROR : CellValues.unescaped(stored);
+                formula && CellValues.isError(stored) ? Missing.ERROR : OpenXml.unescaped(stored);
             case "b" -> SheetXml.isTrue(stored);
             case "e" -> Missing.ERROR;
             case "d" -> CellValues.isoMoment(stored);
-            default -> workbook.cells().number(stored, style);
+            default -> workbook.cells.number(stored, style);
         };
         return value.equals("") ? null : value;
     }
@@ -153,7 +153,7 @@ final class SheetRows implements AutoCloseable {
     }
 
     private DiagnosticException damaged(String what) {
-        return WorkbookParts.damaged(workbook.content(), "its sheet " + Wording.quote(sheet.name()) + " has " + what);
+        return WorkbookParts.damaged(workbook.content, "its sheet " + Wording.quote(sheet.name()) + " has " + what);
     }
 
     @Override

@@ -66,21 +66,21 @@ final class SheetSelector {
     private SheetSelector() {}
 
     static Sheet named(WorkbookFile workbook, String name) {
-        List<String> names = workbook.sheets().stream().map(Sheet::name).toList();
+        List<String> names = workbook.sheets.stream().map(Sheet::name).toList();
         if (!names.contains(name)) {
-            throw workbook.content()
+            throw workbook.content
                     .failure("has no sheet " + Wording.quote(name) + ".")
                     .withHint(NameSuggestions.hint(name, names))
                     .inOption("sheet")
                     .error();
         }
-        return workbook.sheets().get(names.indexOf(name));
+        return workbook.sheets.get(names.indexOf(name));
     }
 
     /** @param notes takes what there is to say of the other sheets: a failure if one of them may be meant as well */
     static Sheet likeliest(WorkbookFile workbook, Consumer<Diagnostic> notes) {
-        FileContent content = workbook.content();
-        List<Candidate> filled = workbook.sheets().stream()
+        FileContent content = workbook.content;
+        List<Candidate> filled = workbook.sheets.stream()
                 .filter(Sheet::visible)
                 .map(sheet -> candidate(workbook, sheet))
                 .filter(candidate -> !candidate.rows.isEmpty())

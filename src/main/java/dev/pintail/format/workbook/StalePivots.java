@@ -12,7 +12,7 @@ public final class StalePivots {
     private final List<CellRange> areas = new ArrayList<>();
 
     StalePivots(WorkbookFile workbook, WorkbookFile.Sheet sheet) {
-        WorkbookParts parts = workbook.parts();
+        WorkbookParts parts = workbook.parts;
         for (String pivot : parts.linked(sheet.part(), "pivotTable")) {
             for (String cache : parts.linked(pivot, "pivotCacheDefinition")) {
                 try (SheetXml source = parts.open(cache);

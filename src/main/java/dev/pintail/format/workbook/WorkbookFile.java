@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An open .xlsx workbook: its sheets, their defined tables, and the strings and formats that their cells share. */
 final class WorkbookFile implements AutoCloseable {
-    private final FileContent content;
-    private final WorkbookParts parts;
-    private final List<Sheet> sheets = new ArrayList<>();
+    final FileContent content;
+    final WorkbookParts parts;
+    final List<Sheet> sheets = new ArrayList<>();
     private final List<String> strings = new ArrayList<>();
-    private final CellValues cells;
+    final CellValues cells;
     private final @Nullable SheetXml moreStrings;
     private boolean calculatesOnLoad;
 
@@ -64,7 +64,7 @@ final class WorkbookFile implements AutoCloseable {
 
     /** Charts and macros have sheets too, with no cells. */
     private void addSheet(SheetXml xml, List<Relationship> links) {
-        String name = CellValues.unescaped(xml.attribute("name"));
+        String name = OpenXml.unescaped(xml.attribute("name"));
         boolean visible = !xml.attribute("state").matches("hidden|veryHidden");
         Optional<Relationship> link = links.stream()
                 .filter(each -> each.id().equals(xml.attribute("id")))
@@ -100,25 +100,9 @@ final class WorkbookFile implements AutoCloseable {
                 .toList();
     }
 
-    FileContent content() {
-        return content;
-    }
-
-    WorkbookParts parts() {
-        return parts;
-    }
-
-    CellValues cells() {
-        return cells;
-    }
-
     /** Whether it asks a spreadsheet not to trust the stored results of its formulas. */
     boolean calculatesOnLoad() {
         return calculatesOnLoad;
-    }
-
-    List<Sheet> sheets() {
-        return sheets;
     }
 
     List<DefinedTable> tables(Sheet sheet) {
@@ -127,13 +111,11 @@ final class WorkbookFile implements AutoCloseable {
             try (SheetXml xml = parts.open(part)) {
                 if (xml.find("table")) {
                     String shown = xml.attribute("displayName");
-                    tables.add(new DefinedTable(
-                            shown.isEmpty() ? xml.attribute("name") : shown,
-                            sheet,
-                            range(xml),
-                            xml.number("headerRowCount", 1) > 0,
-                            xml.number("totalsRowCount", 0),
-                            columns(xml)));
+                    String name = shown.isEmpty() ? xml.attribute("name") : shown;
+                    CellRange range = range(xml);
+                    boolean hasHeader = xml.number("headerRowCount", 1) > 0;
+                    int totalRows = xml.number("totalsRowCount", 0);
+                    tables.add(new DefinedTable(name, sheet, range, hasHeader, totalRows, columns(xml)));
                 }
             }
         }
@@ -159,7 +141,7 @@ final class WorkbookFile implements AutoCloseable {
     @Nullable
     String sharedString(int index) {
         while (index >= strings.size() && moreStrings != null && moreStrings.find("si")) {
-            strings.add(CellValues.unescaped(moreStrings.richText()));
+            strings.add(OpenXml.unescaped(moreStrings.richText()));
         }
         return index >= 0 && index < strings.size() ? strings.get(index) : null;
     }

@@ -170,12 +170,9 @@ final class ExistingParts {
         return IntStream.range(0, values.size()).allMatch(i -> {
             Output.Parts.Key key = options.keys().get(i);
             String value = values.get(i);
-            return reader.head(part.file)
-                    .cell(key.name())
-                    .filter(cell -> !key.type().is(Kind.TEXT)
-                            || cell.equals(value)
-                            || (cell.equals("'" + value) && FormulaGuard.isFormula(value)))
-                    .isPresent();
+            String cell = reader.head(part.file).cell(key.name()).orElse(null);
+            boolean guarded = ("'" + value).equals(cell) && FormulaGuard.isFormula(value);
+            return cell != null && (!key.type().is(Kind.TEXT) || cell.equals(value) || guarded);
         });
     }
 

@@ -1,7 +1,6 @@
 package dev.pintail.engine.output.partition;
 
 import dev.pintail.engine.Session;
-import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.PartitionSql;
 import java.util.ArrayList;
@@ -11,22 +10,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Tells a rerun, whose amounts may have been corrected, from other rows that would take the place of a part's. */
-final class LostRowsCheck {
+record LostRowsCheck(Session session, List<String> names, List<String> partitionKeys) {
     private static final Pattern IDENTIFIER = Pattern.compile(
             "(?i:(.*[^\\p{L}])?(id|key|no|nr|number|code|sku|ref)\\.?|order|invoice|ticket|account|customer)|.*\\p{Ll}I[dD]");
-
-    private final Session session;
-
-    private final List<String> names;
-    private final List<String> partitionKeys;
-
-    LostRowsCheck(Output output, List<String> names, Session session) {
-        this.session = session;
-
-        this.names = names;
-        this.partitionKeys =
-                output.parts().keys().stream().map(Output.Parts.Key::name).toList();
-    }
 
     /** The number of old rows that have no counterpart. Both are SQL, as {@link PartitionSql#comparable} gives it. */
     long count(String old, long oldRows, String fresh) {

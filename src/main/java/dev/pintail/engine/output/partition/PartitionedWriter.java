@@ -283,8 +283,8 @@ public final class PartitionedWriter {
     /** Rows that come late would take the place of their day's. */
     private void requireNoRowsLost() {
         Map<String, List<Part>> before = existing.find(candidate -> true);
-        LostRowsCheck lostRows =
-                new LostRowsCheck(output, fields.stream().map(Field::name).toList(), session);
+        List<String> keys = options.keys().stream().map(Output.Parts.Key::name).toList();
+        LostRowsCheck lostRows = new LostRowsCheck(session, held.names().subList(0, fields.size()), keys);
         written.forEach((label, now) -> {
             List<DataFile> old = before.getOrDefault(label, List.of()).stream()
                     .map(Part::file)

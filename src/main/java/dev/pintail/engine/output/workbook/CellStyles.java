@@ -90,12 +90,9 @@ final class CellStyles {
             int own = style.number("numFmtId", 0);
             String code = code(own);
             boolean general = own == 0 || code.equalsIgnoreCase("General");
-            boolean fits = general
-                    ? format.isEmpty()
-                    : own != TEXT_FORMAT
-                            && !code.equals("@")
-                            && !hidesPartOf(code, format)
-                            && shown.apply(base) == (isDate ? Shown.DATE : Shown.NUMBER);
+            boolean keepsValue = own != TEXT_FORMAT && !code.equals("@") && !hidesPartOf(code, format);
+            Shown wanted = isDate ? Shown.DATE : Shown.NUMBER;
+            boolean fits = general ? format.isEmpty() : keepsValue && shown.apply(base) == wanted;
             return fits
                     ? base
                     : index("cellXfs", style.set("numFmtId", id(format)).set("applyNumberFormat", 1));

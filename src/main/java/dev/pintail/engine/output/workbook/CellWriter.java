@@ -94,13 +94,9 @@ final class CellWriter {
 
     private void inline(int style, String text) {
         boolean spaced = text.charAt(0) <= ' ' || text.charAt(text.length() - 1) <= ' ' || text.indexOf('\n') >= 0;
-        style(style)
-                .append(" t=\"inlineStr\"><")
-                .append(prefix)
-                .append("is><")
-                .append(prefix)
-                .append(spaced ? "t xml:space=\"preserve\">" : "t>")
-                .append(isPlain(text) ? text : XmlElement.escaped(escaped(text)));
+        style(style).append(" t=\"inlineStr\"><").append(prefix).append("is><");
+        cell.append(prefix).append(spaced ? "t xml:space=\"preserve\">" : "t>");
+        cell.append(isPlain(text) ? text : XmlElement.escaped(escaped(text)));
         end("t");
         end("is");
     }
@@ -166,10 +162,9 @@ final class CellWriter {
 
     static void requireFit(@Nullable Object value, String column, long row) {
         if (value instanceof String text && text.length() > LONGEST_TEXT) {
-            throw Diagnostic.failed("Column " + Wording.quote(column) + " holds "
-                            + Wording.count(text.length(), "character") + " in row " + row
-                            + ", and a cell takes at most "
-                            + Wording.number(LONGEST_TEXT) + ".")
+            String size = Wording.count(text.length(), "character");
+            throw Diagnostic.failed("Column " + Wording.quote(column) + " holds " + size + " in row " + row
+                            + ", and a cell takes at most " + Wording.number(LONGEST_TEXT) + ".")
                     .withHint("Shorten the text, or write CSV, JSON or Parquet.")
                     .error();
         }

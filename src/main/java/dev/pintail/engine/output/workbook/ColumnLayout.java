@@ -36,7 +36,7 @@ final class ColumnLayout {
         this.old = old;
         this.names = names;
         for (boolean exact : List.of(true, false)) {
-            for (ExistingSheet.Column column : old.columns()) {
+            for (ExistingSheet.Column column : old.columns) {
                 Optional<String> name =
                         NameMatching.match(column.name, names).filter(found -> !exact || found.equals(column.name));
                 if (name.isPresent() && !matched.containsValue(names.indexOf(name.get()))) {
@@ -48,7 +48,7 @@ final class ColumnLayout {
 
     /** The old columns with formulas that the new data has no values for. */
     List<ExistingSheet.Column> formulaColumns() {
-        return old.columns().stream()
+        return old.columns.stream()
                 .filter(column -> column.hasFormulas() && !matched.containsKey(column))
                 .toList();
     }
@@ -69,7 +69,7 @@ final class ColumnLayout {
     List<Slot> fitting(SheetUsage usage, String sheet) {
         CellRange used = old.withFooter();
         NavigableMap<Integer, Slot> fixed = new TreeMap<>();
-        for (ExistingSheet.Column column : old.columns()) {
+        for (ExistingSheet.Column column : old.columns) {
             Optional<String> byPosition = usage.ofPosition(used, column.position);
             int index = column.position - used.left();
             Integer field = matched.get(column);
@@ -120,7 +120,7 @@ final class ColumnLayout {
 
     /** An empty column that keeps the later ones in place, under the name of one that has gone. */
     private Slot gap(List<Slot> slots) {
-        ExistingSheet.Column gone = old.columns().stream()
+        ExistingSheet.Column gone = old.columns.stream()
                 .filter(column -> !stays(column) && slots.stream().noneMatch(slot -> column.equals(slot.old)))
                 .findFirst()
                 .orElseThrow();

@@ -66,7 +66,7 @@ final class DataEndDetector {
         }
         List<CellRange> objects = sheet.objectAreas();
         objects.removeIf(area -> area.top() <= header.row() || !isUnderHeader(area));
-        XmlRows.read(book.parts(), sheet.part(), row -> {
+        XmlRows.read(book.parts, sheet.part(), row -> {
             take(row);
             return objects.stream().noneMatch(area -> area.top() <= row.number());
         });

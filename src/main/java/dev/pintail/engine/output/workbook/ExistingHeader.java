@@ -3,6 +3,7 @@ package dev.pintail.engine.output.workbook;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
+import dev.pintail.format.workbook.OpenXml;
 import dev.pintail.format.workbook.RawWorkbook;
 import dev.pintail.plan.NameMatching;
 import java.util.ArrayList;
@@ -93,7 +94,7 @@ record ExistingHeader(int left, long row, List<String> names, long matches, Opti
             WorkbookModel book, WorkbookModel.Sheet sheet, RawWorkbook stored) {
         List<CellRange> taken = sheet.objectAreas();
         NavigableMap<Integer, NavigableMap<Integer, String>> rows = new TreeMap<>();
-        XmlRows.read(book.parts(), sheet.part(), row -> {
+        XmlRows.read(book.parts, sheet.part(), row -> {
             row.cells().forEach((column, cell) -> {
                 if (XmlRows.isFilled(cell) && taken.stream().noneMatch(area -> area.contains(column, row.number()))) {
                     rows.computeIfAbsent(row.number(), unused -> new TreeMap<>())
@@ -110,7 +111,7 @@ record ExistingHeader(int left, long row, List<String> names, long matches, Opti
         if (cell.get("t").equals("s") && !value.isBlank()) {
             return stored.sharedString(Integer.parseInt(value.strip()));
         }
-        return RawWorkbook.unescaped(
+        return OpenXml.unescaped(
                 value + cell.find("t").stream().map(XmlElement::text).collect(Collectors.joining()));
     }
 

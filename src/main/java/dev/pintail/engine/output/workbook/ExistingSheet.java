@@ -18,17 +18,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What a sheet holds before it is replaced: its data, the footer below that, and the cells around them. */
 final class ExistingSheet {
-    private final ExistingHeader header;
-    private final List<Column> columns = new ArrayList<>();
-    private final NavigableMap<Long, NavigableMap<Integer, XmlElement>> around = new TreeMap<>();
-    private final NavigableMap<Long, NavigableMap<Integer, XmlElement>> footer = new TreeMap<>();
-    private final Map<Long, XmlElement> rowFormats = new HashMap<>();
+    final ExistingHeader header;
+    final List<Column> columns = new ArrayList<>();
+    final NavigableMap<Long, NavigableMap<Integer, XmlElement>> around = new TreeMap<>();
+    /** By row and column. */
+    final NavigableMap<Long, NavigableMap<Integer, XmlElement>> footer = new TreeMap<>();
+    /** The row elements, without cells, whose height and style may stay. */
+    final Map<Long, XmlElement> rowFormats = new HashMap<>();
 
     /** The other tables and the pivot tables, in words. */
-    private final Map<CellRange, String> objects = new LinkedHashMap<>();
+    final Map<CellRange, String> objects = new LinkedHashMap<>();
 
     private final Map<String, SharedFormula> shared = new HashMap<>();
-    private final XmlElement root;
+    /** The sheet without its rows. */
+    final XmlElement root;
+
     private long lastRow;
 
     /** The last row that the data or its footer may have. */
@@ -122,7 +126,7 @@ final class ExistingSheet {
             }
         }
         boolean movesBelow = end.movesBelow(newRows);
-        this.root = XmlRows.read(book.parts(), sheet.part(), row -> {
+        this.root = XmlRows.read(book.parts, sheet.part(), row -> {
             if (header.table().isEmpty() && row.number() > header.row()) {
                 row.cells().subMap(header.left(), header.right() + 1).values().stream()
                         .filter(end::isBlank)
@@ -244,14 +248,6 @@ final class ExistingSheet {
                 && column.formulas == lastRow - header.row() - (column.startsFilled ? 0 : 1);
     }
 
-    ExistingHeader header() {
-        return header;
-    }
-
-    List<Column> columns() {
-        return columns;
-    }
-
     Column columnAt(int position) {
         return columns.get(position - header.left());
     }
@@ -271,28 +267,5 @@ final class ExistingSheet {
             return Math.max(0, header.table().get().area().bottom() - lastRow);
         }
         return footer.isEmpty() ? 0 : footer.lastKey() - lastRow;
-    }
-
-    /** By row and column. */
-    NavigableMap<Long, NavigableMap<Integer, XmlElement>> footer() {
-        return footer;
-    }
-
-    NavigableMap<Long, NavigableMap<Integer, XmlElement>> around() {
-        return around;
-    }
-
-    /** The row elements, without cells, whose height and style may stay. */
-    Map<Long, XmlElement> rowFormats() {
-        return rowFormats;
-    }
-
-    Map<CellRange, String> objects() {
-        return objects;
-    }
-
-    /** The sheet without its rows. */
-    XmlElement root() {
-        return root;
     }
 }

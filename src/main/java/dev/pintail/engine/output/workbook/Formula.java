@@ -39,11 +39,8 @@ record Formula(String text, List<Reference> references, List<Name> names) {
             if (!parts.matches()) {
                 throw new NumberFormatException(text);
             }
-            return new Corner(
-                    CellRange.column(parts.group(2)),
-                    parts.group(1) != null,
-                    parts.group(4).isEmpty() ? 0 : Long.parseLong(parts.group(4)),
-                    parts.group(3) != null);
+            long row = parts.group(4).isEmpty() ? 0 : Long.parseLong(parts.group(4));
+            return new Corner(CellRange.column(parts.group(2)), parts.group(1) != null, row, parts.group(3) != null);
         }
 
         Corner at(int newColumn, long newRow) {
@@ -66,11 +63,9 @@ record Formula(String text, List<Reference> references, List<Name> names) {
     /** @param sheet in lower case; empty for the formula's own, and as first:last for several */
     record Reference(String sheet, Corner from, Corner to, boolean isRange) {
         CellRange area() {
-            return new CellRange(
-                    Math.max(0, from.column),
-                    Math.max(1, from.row),
-                    to.column < 0 ? LAST_COLUMN : to.column,
-                    to.row == 0 ? LAST_ROW : to.row);
+            int right = to.column < 0 ? LAST_COLUMN : to.column;
+            long bottom = to.row == 0 ? LAST_ROW : to.row;
+            return new CellRange(Math.max(0, from.column), Math.max(1, from.row), right, bottom);
         }
 
         /** As in B$2:B9, whose end moves when the formula is filled down. */

@@ -71,7 +71,7 @@ final class FormulaChecks {
 
     void check(WorkbookModel.Sheet sheet, SheetLayout layout, RangeResizer resizes) {
         CellRange before = layout.old().data();
-        if (layout.old().columns().isEmpty() || before.bottom() == layout.area().bottom()) {
+        if (layout.old().columns.isEmpty() || before.bottom() == layout.area().bottom()) {
             return;
         }
         for (Use use : uses) {
@@ -111,9 +111,10 @@ final class FormulaChecks {
                 if (newHeights.computeIfAbsent(height(range), unused -> height) != height
                         && ranges.stream()
                                 .anyMatch(each -> each.sheetFrom(use.home).equals(sheet.key()))) {
+                    String problem = use.place + " pairs them row by row with a range that would have another length";
                     throw failure(
                             sheet,
-                            use.place + " pairs them row by row with a range that would have another length",
+                            problem,
                             "Look the other values up by a key, or write both sheets with as many rows.");
                 }
             }
@@ -158,10 +159,8 @@ final class FormulaChecks {
                 return;
             } else if (last < newEnd
                     && taken.stream().anyMatch(link -> link.firstRow <= oldEnd && link.lastRow() >= oldEnd)) {
-                throw failure(
-                        sheet,
-                        place + " takes them through a formula for each row, and those end at row " + last,
-                        "Fill those down further, or have it take a range of the sheet itself.");
+                String problem = place + " takes them through a formula for each row, and those end at row " + last;
+                throw failure(sheet, problem, "Fill those down further, or have it take a range of the sheet itself.");
             }
             boolean wrong = taken.stream()
                     .filter(link -> link.lastRow() > newEnd && link.firstRow <= oldEnd)

@@ -52,6 +52,6 @@ final class FormulaColumnChecks {
     }
 
     private static Map<Integer, XmlElement> cellsAround(ExistingSheet old, long row) {
-        return old.around().getOrDefault(row, Collections.emptyNavigableMap());
+        return old.around.getOrDefault(row, Collections.emptyNavigableMap());
     }
 }

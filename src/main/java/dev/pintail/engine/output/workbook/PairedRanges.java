@@ -60,9 +60,8 @@ final class PairedRanges {
         int done = 0;
         String text = formula + ",";
         for (Matcher token = TOKEN.matcher(text); token.find(); ) {
-            if (token.group(1) == null
-                    && !token.group().equals(",")
-                    && !token.group().equals(")")) {
+            boolean separates = token.group().equals(",") || token.group().equals(")");
+            if (token.group(1) == null && !separates) {
                 continue;
             }
             Formula.parse(text.substring(done, token.start())).references().stream()

@@ -1,6 +1,6 @@
 package dev.pintail.engine.output.workbook;
 
-import dev.pintail.format.workbook.RawWorkbook;
+import dev.pintail.format.workbook.OpenXml;
 import dev.pintail.format.workbook.StalePivots;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,14 +56,14 @@ final class PivotCaches {
     }
 
     private static String name(XmlElement field) {
-        return RawWorkbook.unescaped(field.get("name"));
+        return OpenXml.unescaped(field.get("name"));
     }
 
     /** Has a spreadsheet read the source again when it opens the workbook, and forget the values that are gone. */
     static void refreshOnLoad(XmlElement cache, RangeResizer resizes) {
         for (XmlElement source : sources(cache)) {
             if (!source.get("ref").isEmpty()) {
-                String sheet = Formula.key(RawWorkbook.unescaped(source.get("sheet")));
+                String sheet = Formula.key(OpenXml.unescaped(source.get("sheet")));
                 source.set("ref", resizes.inList(source.get("ref"), sheet));
             }
         }

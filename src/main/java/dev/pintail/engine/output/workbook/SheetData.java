@@ -1,8 +1,8 @@
 package dev.pintail.engine.output.workbook;
 
+import dev.pintail.engine.BufferedRows;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows for one sheet.
@@ -12,10 +12,6 @@ import org.jspecify.annotations.Nullable;
 public record SheetData(String step, String sheet, List<String> columns, long count, Rows rows) {
     public interface Rows {
         /** Hands on so many rows from the start, in their order. */
-        void forEach(long count, Receiver receiver) throws IOException;
-    }
-
-    public interface Receiver {
-        void accept(List<@Nullable Object> row) throws IOException;
+        void forEach(long count, BufferedRows.Receiver<IOException> receiver) throws IOException;
     }
 }

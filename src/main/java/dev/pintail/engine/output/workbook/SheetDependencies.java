@@ -2,7 +2,7 @@ package dev.pintail.engine.output.workbook;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
-import dev.pintail.format.workbook.RawWorkbook;
+import dev.pintail.format.workbook.OpenXml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +28,7 @@ final class SheetDependencies {
     private final Set<String> namesInFormulas = new HashSet<>();
     private final Map<String, XmlElement> settings = new HashMap<>();
     private final Set<String> stale = new HashSet<>();
-    private final FormulaChecks checks = new FormulaChecks(this::sheets);
+    final FormulaChecks checks = new FormulaChecks(this::sheets);
 
     SheetDependencies(WorkbookModel book, List<WorkbookModel.Sheet> replaced) {
         this.book = book;
@@ -39,7 +39,7 @@ final class SheetDependencies {
         if (replaced.isEmpty()) {
             return;
         }
-        for (WorkbookModel.Sheet sheet : book.sheets()) {
+        for (WorkbookModel.Sheet sheet : book.sheets) {
             for (WorkbookModel.Table table : sheet.tables()) {
                 tables.put(Formula.key(table.name()), table);
                 sheetOfTable.put(Formula.key(table.name()), sheet);
@@ -50,11 +50,11 @@ final class SheetDependencies {
         boolean othersOnly = replaced.size() == 1
                 && book.definedNames().stream()
                         .allMatch(name -> name.get("name").startsWith("_xlnm."));
-        book.sheets().stream()
+        book.sheets.stream()
                 .filter(sheet -> sheet.hasCells() && !(othersOnly && replaced.contains(sheet)))
                 .forEach(this::scan);
         for (String chart : book.charts()) {
-            formulas(book.parts().read(chart)).forEach(each -> note(each.text(), "", "a chart"));
+            formulas(book.parts.read(chart)).forEach(each -> note(each.text(), "", "a chart"));
         }
         book.definedNames()
                 .forEach(name -> Formula.parse(name.text()).names().forEach(each -> namesInFormulas.add(each.key())));
@@ -89,7 +89,7 @@ final class SheetDependencies {
     private void scan(WorkbookModel.Sheet sheet) {
         Set<String> own = inputsOf(node(sheet.key()));
         sheet.pivots().forEach(pivot -> own.add(pivot.cache()));
-        XmlElement root = XmlRows.read(book.parts(), sheet.part(), row -> {
+        XmlElement root = XmlRows.read(book.parts, sheet.part(), row -> {
             row.cells().forEach((column, cell) -> {
                 if (cell.has("f")) {
                     scanFormula(sheet, cell.child("f"), column, row.number());
@@ -179,7 +179,7 @@ final class SheetDependencies {
         if (colon < 0) {
             return List.of(span);
         }
-        List<String> all = book.sheets().stream().map(WorkbookModel.Sheet::key).toList();
+        List<String> all = book.sheets.stream().map(WorkbookModel.Sheet::key).toList();
         int first = all.indexOf(span.substring(0, colon));
         int last = all.indexOf(span.substring(colon + 1));
         return first < 0 || last < first ? List.of(span.substring(colon + 1)) : all.subList(first, last + 1);
@@ -213,11 +213,11 @@ final class SheetDependencies {
     }
 
     private void scanCache(String part) {
-        XmlElement cache = book.parts().read(part);
+        XmlElement cache = book.parts.read(part);
         String place = "a pivot table";
         Set<String> sources = inputsOf(part);
         for (XmlElement source : PivotCaches.sources(cache)) {
-            String sheet = Formula.key(RawWorkbook.unescaped(source.get("sheet")));
+            String sheet = Formula.key(OpenXml.unescaped(source.get("sheet")));
             List<String> sheets = new ArrayList<>();
             if (source.get("ref").isEmpty()) {
                 String name = Formula.key(source.get("name").replaceFirst("\\[.*", ""));
@@ -228,7 +228,7 @@ final class SheetDependencies {
                 sheets.add(sheet);
                 usage(sheet).ifPresent(usage -> usage.useAsList(Formula.area(source.get("ref")), place));
             }
-            List<XmlElement> pivots = book.sheets().stream()
+            List<XmlElement> pivots = book.sheets.stream()
                     .flatMap(each -> each.pivots().stream())
                     .filter(pivot -> pivot.cache().equals(part))
                     .map(WorkbookModel.Pivot::root)
@@ -243,10 +243,6 @@ final class SheetDependencies {
 
     private Optional<SheetUsage> usage(String sheet) {
         return Optional.ofNullable(usages.get(sheet));
-    }
-
-    FormulaChecks checks() {
-        return checks;
     }
 
     SheetUsage usage(WorkbookModel.Sheet replaced) {

@@ -40,20 +40,20 @@ record SheetLayout(
         ColumnLayout columns = new ColumnLayout(old, data.columns());
         SheetUsage usage = dependencies.usage(sheet);
         boolean ownFormulas = !columns.formulaColumns().isEmpty()
-                || Stream.concat(old.around().values().stream(), old.footer().values().stream())
+                || Stream.concat(old.around.values().stream(), old.footer.values().stream())
                         .flatMap(row -> row.values().stream())
                         .anyMatch(cell -> cell.has("f"));
         boolean inPlace = !usage.isEmpty()
                 || !sheet.tables().isEmpty()
                 || !sheet.pivots().isEmpty()
-                || (old.header().matches() > 0 && (ownFormulas || usage.usesAnyPosition()));
+                || (old.header.matches() > 0 && (ownFormulas || usage.usesAnyPosition()));
         if (!inPlace) {
             return cleared(old, data);
         }
         end.requireClear(data);
         noteOwnFormulas(sheet, old, columns, dependencies);
         List<Slot> slots = columns.fitting(usage, sheet.name());
-        CellRange area = area(old.header().left(), old.header().row(), slots, data, old.footerRows());
+        CellRange area = area(old.header.left(), old.header.row(), slots, data, old.footerRows());
         SheetLayout layout = new SheetLayout(old, slots, area, true, new TreeMap<>());
         layout.keepCells(sheet.name(), end.firstBelow());
         FormulaColumnChecks.check(sheet, layout);
@@ -82,7 +82,7 @@ record SheetLayout(
             }
         }
         CellRange oldArea = old.withFooter();
-        Stream.of(old.around(), old.footer())
+        Stream.of(old.around, old.footer)
                 .forEach(rows -> rows.forEach((row, cells) -> cells.forEach((column, cell) -> {
                     if (cell.has("f") && (!oldArea.contains(column, row) || columns.stays(old.columnAt(column)))) {
                         String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row);
@@ -93,20 +93,19 @@ record SheetLayout(
 
     private void keepCells(String sheet, long firstBelow) {
         CellRange all = withFooter();
-        old.objects().forEach((object, what) -> {
+        old.objects.forEach((object, what) -> {
             if (object.overlaps(all)) {
                 throw inTheWay(sheet, what + " at " + object.text());
             }
         });
-        old.around()
-                .forEach((row, cells) -> cells.forEach((column, cell) -> {
-                    if (!all.contains(column, row)) {
-                        keep(column, row, cell);
-                    } else if (XmlRows.isFilled(cell)) {
-                        throw inTheWay(sheet, "the cell " + CellRange.address(column, row));
-                    }
-                }));
-        old.footer().forEach((row, cells) -> {
+        old.around.forEach((row, cells) -> cells.forEach((column, cell) -> {
+            if (!all.contains(column, row)) {
+                keep(column, row, cell);
+            } else if (XmlRows.isFilled(cell)) {
+                throw inTheWay(sheet, "the cell " + CellRange.address(column, row));
+            }
+        }));
+        old.footer.forEach((row, cells) -> {
             // A total goes with its column. What else lies below the data must not.
             cells.forEach((column, cell) -> {
                 if (row >= firstBelow && XmlRows.isFilled(cell) && !cell.has("f") && !keeps(old.columnAt(column))) {
@@ -151,11 +150,11 @@ record SheetLayout(
     }
 
     Map<Long, XmlElement> rowFormats() {
-        return inPlace ? old.rowFormats() : Map.of();
+        return inPlace ? old.rowFormats : Map.of();
     }
 
     private void reportLosses(String sheet, Consumer<Diagnostic> receiver) {
-        List<String> lost = old.columns().stream()
+        List<String> lost = old.columns.stream()
                 .filter(column -> column.hasValues() && !keeps(column))
                 .map(column -> column.name.isEmpty() ? CellRange.letters(column.position) : column.name)
                 .toList();
@@ -177,7 +176,7 @@ record SheetLayout(
 
     /** Says where the sheet is not what the rows are. */
     void report(String sheet, Consumer<Diagnostic> receiver) {
-        if (inPlace || old.header().matches() > 0) {
+        if (inPlace || old.header.matches() > 0) {
             reportLosses(sheet, receiver);
         }
         List<String> gaps = new ArrayList<>();

@@ -22,21 +22,16 @@ final class SheetSettings {
     /** A sheet with no cells, whose first row does not scroll. */
     static XmlElement newSheet(WorkbookModel book) {
         XmlElement root = book.newRoot("worksheet");
-        root.add("sheetViews")
-                .add("sheetView")
-                .set("workbookViewId", 0)
-                .add("pane")
-                .set("ySplit", 1)
-                .set("topLeftCell", "A2")
-                .set("activePane", "bottomLeft")
-                .set("state", "frozen");
+        XmlElement view = root.add("sheetViews").add("sheetView").set("workbookViewId", 0);
+        XmlElement pane = view.add("pane").set("ySplit", 1).set("topLeftCell", "A2");
+        pane.set("activePane", "bottomLeft").set("state", "frozen");
         root.add("sheetData");
         return root;
     }
 
     /** Columns that are where they were keep their widths. */
     static void setSize(SheetLayout layout, SheetData data) throws IOException {
-        XmlElement root = layout.old().root();
+        XmlElement root = layout.old().root;
         CellRange area = layout.withFooter();
         int right =
                 layout.kept().values().stream().mapToInt(row -> row.lastKey()).reduce(area.right(), Math::max);
@@ -59,21 +54,18 @@ final class SheetSettings {
             int number = area.left() + i + 1;
             boolean unmoved = slot.old() != null
                     ? slot.old().position == number - 1
-                    : layout.old().columns().isEmpty();
+                    : layout.old().columns.isEmpty();
             boolean sized = columns.stream().anyMatch(each -> covers(each, number));
             if (slot.field() >= 0 && !(unmoved && (sized || layout.inPlace()))) {
                 exclude(columns, number);
-                columns.add(list.create("col")
-                        .set("min", number)
-                        .set("max", number)
-                        .set("width", Math.min(WIDEST, widths[slot.field()] + 3))
-                        .set("customWidth", 1));
+                XmlElement column = list.create("col").set("min", number).set("max", number);
+                int width = Math.min(WIDEST, widths[slot.field()] + 3);
+                columns.add(column.set("width", width).set("customWidth", 1));
             }
         }
         list.removeIf(child -> true);
-        columns.stream()
-                .sorted(Comparator.comparingInt(each -> each.number("min", 0)))
-                .forEach(list::add);
+        columns.sort(Comparator.comparingInt(each -> each.number("min", 0)));
+        columns.forEach(list::add);
         root.removeIf(child -> child.is("cols") && columns.isEmpty());
     }
 
@@ -96,7 +88,7 @@ final class SheetSettings {
 
     /** Removes what belonged to single rows of the old data, and makes the rules for all of them cover the new. */
     static void follow(SheetLayout layout, RangeResizer resizes, String sheet) {
-        XmlElement root = layout.old().root();
+        XmlElement root = layout.old().root;
         CellRange oldData = layout.old().data();
         CellRange oldArea = oldData.withBottom(oldData.bottom() + layout.footerRows());
         for (String name : List.of("mergeCell", "hyperlink")) {

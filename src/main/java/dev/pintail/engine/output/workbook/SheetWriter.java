@@ -33,15 +33,15 @@ final class SheetWriter {
     SheetWriter(SheetLayout layout, SheetData data, CellStyles styles, boolean from1904) {
         this.layout = layout;
         this.data = data;
-        this.root = layout.old().root();
+        this.root = layout.old().root;
         this.cells = new CellWriter(styles, from1904, root.prefix());
         this.slots = layout.slots();
         this.letters = IntStream.rangeClosed(layout.area().left(), layout.area().right())
                 .mapToObj(CellRange::letters)
                 .toList();
-        List<ExistingSheet.Column> old = layout.old().columns();
+        List<ExistingSheet.Column> old = layout.old().columns;
         boolean sameKind =
-                !old.isEmpty() && (layout.inPlace() || layout.old().header().matches() > 0);
+                !old.isEmpty() && (layout.inPlace() || layout.old().header.matches() > 0);
         int newHeader = sameKind ? old.get(old.size() - 1).headerStyle : styles.bold();
         this.headerStyles = slots.stream()
                 .mapToInt(slot -> slot.old() == null ? newHeader : slot.old().headerStyle)
@@ -57,11 +57,8 @@ final class SheetWriter {
                         boolean inFooter = number > layout.area().bottom()
                                 && layout.withFooter().contains(column, number);
                         String text = cell.child("f").text();
-                        cell.child("f")
-                                .setText(
-                                        inFooter
-                                                ? resizes.inFooter(text, sheet)
-                                                : resizes.inFormula(text, sheet, false));
+                        String moved = inFooter ? resizes.inFooter(text, sheet) : resizes.inFormula(text, sheet, false);
+                        cell.child("f").setText(moved);
                     }
                 }));
         for (Slot slot : slots) {
@@ -151,15 +148,14 @@ final class SheetWriter {
             Object value = values.get(slot.field());
             CellWriter.requireFit(value, slot.name(), number - top);
             if (old != null && old.needsNumbers != null && value != null && cells.isText(value)) {
-                throw Diagnostic.failed("Column " + Wording.quote(slot.name()) + " would be the text "
-                                + Wording.quote(CellWriter.text(value))
-                                + " in row " + (number - top) + ". The sheet " + Wording.quote(data.sheet())
-                                + " has numbers or dates there, and "
+                String hint = value instanceof String
+                        ? "Convert it first, with convertnumbers or convertdates."
+                        : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.";
+                String shown = Wording.quote(CellWriter.text(value)) + " in row " + (number - top);
+                throw Diagnostic.failed("Column " + Wording.quote(slot.name()) + " would be the text " + shown
+                                + ". The sheet " + Wording.quote(data.sheet()) + " has numbers or dates there, and "
                                 + old.needsNumbers + " would pass over text.")
-                        .withHint(
-                                value instanceof String
-                                        ? "Convert it first, with convertnumbers or convertdates."
-                                        : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.")
+                        .withHint(hint)
                         .error();
             } else if (CellWriter.isLongNumber(value)) {
                 longNumbers.add(slot.name());

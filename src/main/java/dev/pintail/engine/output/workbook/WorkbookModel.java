@@ -3,8 +3,8 @@ package dev.pintail.engine.output.workbook;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
+import dev.pintail.format.workbook.OpenXml;
 import dev.pintail.format.workbook.OpenXml.Relationship;
-import dev.pintail.format.workbook.RawWorkbook;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,10 +21,10 @@ final class WorkbookModel {
                     + " webPublishing fileRecoveryPr webPublishObjects extLst")
             .split(" ", -1);
 
-    private final WorkbookPackage parts;
+    final WorkbookPackage parts;
     private final String main;
     private final XmlElement root;
-    private final List<Sheet> sheets = new ArrayList<>();
+    final List<Sheet> sheets = new ArrayList<>();
 
     /** @param hasCells false of a chart's sheet */
     record Sheet(String name, String part, boolean hasCells, List<Table> tables, List<Pivot> pivots) {
@@ -52,7 +52,7 @@ final class WorkbookModel {
 
         List<String> columns() {
             return root.find("tableColumn").stream()
-                    .map(column -> RawWorkbook.unescaped(column.get("name")))
+                    .map(column -> OpenXml.unescaped(column.get("name")))
                     .toList();
         }
     }
@@ -74,7 +74,7 @@ final class WorkbookModel {
                     .filter(each -> each.id().equals(sheet.relationshipId()))
                     .findFirst()
                     .orElse(new Relationship("", "", ""));
-            String name = RawWorkbook.unescaped(sheet.get("name"));
+            String name = OpenXml.unescaped(sheet.get("name"));
             String part = link.target();
             sheets.add(new Sheet(name, part, link.type().equals("worksheet"), tables(part), pivots(part)));
         }
@@ -106,14 +106,6 @@ final class WorkbookModel {
         String type = macroEnabled ? "application/vnd.ms-excel.sheet.macroEnabled.main+xml" : TYPE + "sheet.main+xml";
         parts.add("", LINKS + "/officeDocument", n -> "xl/workbook.xml", type, root);
         return parts;
-    }
-
-    WorkbookPackage parts() {
-        return parts;
-    }
-
-    List<Sheet> sheets() {
-        return sheets;
     }
 
     /** As in Excel, case does not matter. */

@@ -168,11 +168,9 @@ final class WorkbookPackage implements AutoCloseable {
         String part = folder + target;
         put(part, root);
         forgetType(part).add("Override").set("PartName", "/" + part).set("ContentType", contentType);
-        XmlElement links = has(relationshipsPart(source))
-                ? edit(relationshipsPart(source))
-                : put(
-                        relationshipsPart(source),
-                        new XmlElement("", "Relationships").set("xmlns", PACKAGE + "relationships"));
+        String list = relationshipsPart(source);
+        XmlElement blank = new XmlElement("", "Relationships").set("xmlns", PACKAGE + "relationships");
+        XmlElement links = put(list, has(list) ? read(list) : blank);
         Set<String> taken =
                 links.all("Relationship").stream().map(link -> link.get("Id")).collect(Collectors.toSet());
         int id = 1;

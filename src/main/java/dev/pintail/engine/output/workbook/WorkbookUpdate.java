@@ -83,7 +83,7 @@ public final class WorkbookUpdate {
         }
         try (WorkbookPackage parts = new WorkbookPackage(workbook.path())) {
             return new WorkbookModel(parts)
-                    .sheets().stream().anyMatch(sheet -> sheets.stream().noneMatch(sheet.name()::equalsIgnoreCase));
+                    .sheets.stream().anyMatch(sheet -> sheets.stream().noneMatch(sheet.name()::equalsIgnoreCase));
         } catch (IOException e) {
             throw failure(workbook, e);
         } catch (UncheckedIOException e) {
@@ -124,8 +124,8 @@ public final class WorkbookUpdate {
                 layouts.put(sheet, inStep(data.step(), () -> layOut(sheet, data, dependencies))));
         replaced.forEach((sheet, data) -> runInStep(
                 data.step(),
-                () -> dependencies.checks().check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes)));
-        for (WorkbookModel.Sheet sheet : book.sheets()) {
+                () -> dependencies.checks.check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes)));
+        for (WorkbookModel.Sheet sheet : book.sheets) {
             SheetLayout layout = layouts.get(sheet);
             if (layout != null) {
                 replace(sheet, layout, dependencies);
@@ -140,10 +140,10 @@ public final class WorkbookUpdate {
             SheetLayout layout = inStep(
                     data.step(), () -> SheetLayout.cleared(new ExistingSheet(SheetSettings.newSheet(book)), data));
             fill(layout, data);
-            book.addSheet(data.sheet(), layout.old().root());
+            book.addSheet(data.sheet(), layout.old().root);
         }
         parts.write(result, book.styles());
-        return book.sheets().size() > replaced.size();
+        return book.sheets.size() > replaced.size();
     }
 
     private SheetLayout layOut(WorkbookModel.Sheet sheet, SheetData data, SheetDependencies dependencies) {
@@ -162,7 +162,7 @@ public final class WorkbookUpdate {
                 && filledDown.last() < layout.area().bottom()) {
             own.accept(outgrown(sheet, layout, filledDown));
         }
-        if (!old.columns().isEmpty()) {
+        if (!old.columns.isEmpty()) {
             resizes.add(sheet, old.data(), layout.area(), layout.footerRows(), usage);
         }
         header.table().ifPresent(table -> SheetSettings.follow(layout, table));
@@ -190,7 +190,7 @@ public final class WorkbookUpdate {
         if (writer.updateFormulas(resizes, sheet.key(), new StaleValues(sheet, dependencies))) {
             book.calculateOnLoad();
         }
-        parts.put(sheet.part(), layout.old().root());
+        parts.put(sheet.part(), layout.old().root);
         for (WorkbookModel.Table table : sheet.tables()) {
             resizes.inElements(table.root(), sheet.key());
             parts.put(table.part(), table.root());
@@ -200,7 +200,7 @@ public final class WorkbookUpdate {
     private SheetWriter fill(SheetLayout layout, SheetData data) throws IOException {
         SheetSettings.setSize(layout, data);
         SheetWriter writer = new SheetWriter(layout, data, styles, book.countsFrom1904());
-        layout.old().root().child("sheetData").setContent(out -> {
+        layout.old().root.child("sheetData").setContent(out -> {
             try {
                 writer.writeTo(out, note -> notes.accept(note.inStep(data.step())));
             } catch (DiagnosticException e) {

@@ -234,12 +234,9 @@ final class XmlElement {
 
     /** Equal for elements with the same names, attributes and text. */
     List<Object> signature() {
-        return List.of(
-                name,
-                Map.copyOf(attributes),
-                children.stream()
-                        .map(child -> child instanceof XmlElement element ? element.signature() : child)
-                        .toList());
+        List<Object> content = new ArrayList<>(children);
+        content.replaceAll(child -> child instanceof XmlElement element ? element.signature() : child);
+        return List.of(name, Map.copyOf(attributes), content);
     }
 
     void writeStart(Writer out) throws IOException {
