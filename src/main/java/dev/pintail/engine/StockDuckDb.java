@@ -29,11 +29,8 @@ public final class StockDuckDb {
             });
             if (error.isPresent()) {
                 monitor.stopIfCancelled();
-                String line = String.valueOf(error.get().getMessage())
-                        .lines()
-                        .findFirst()
-                        .orElse("");
-                String cause = line.replaceFirst("^[\\w ]+ Error: ", "");
+                String message = String.valueOf(error.get().getMessage());
+                String cause = message.lines().findFirst().orElse("").replaceFirst("^[\\w ]+ Error: ", "");
                 throw Diagnostic.failed("The script fails on today's data: " + cause)
                         .error();
             }

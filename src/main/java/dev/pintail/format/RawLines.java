@@ -13,8 +13,8 @@ public final class RawLines {
     private RawLines() {}
 
     /** A sheet's first rows that are not blank, spelt as layout detection spells titles. */
-    public static List<String> titles(FileContent content, ReadSettings readSettings, int count) {
-        return SheetFile.firstRows(content, readSettings, count).stream()
+    public static List<String> titles(FileContent content, ReadSettings settings, int count) {
+        return SheetFile.firstRows(content, settings, count).stream()
                 .map(texts -> new RawRecord(1, 1, texts, texts))
                 .filter(row -> !row.isBlank())
                 .map(row -> row.joined(", "))
@@ -22,11 +22,11 @@ public final class RawLines {
     }
 
     /** Of delimited text or of a sheet, whose cells are parted by bars. */
-    public static List<String> first(FileContent content, ReadSettings readSettings, int count) {
+    public static List<String> first(FileContent content, ReadSettings settings, int count) {
         return content.format() == FileFormat.WORKBOOK
-                ? SheetFile.firstRows(content, readSettings, count).stream()
+                ? SheetFile.firstRows(content, settings, count).stream()
                         .map(cells -> cells.stream().allMatch(String::isBlank) ? "" : String.join(" | ", cells))
                         .toList()
-                : CsvFile.lines(content, Encoding.of(content, readSettings.encoding(), BYTES_JUDGED), count);
+                : CsvFile.lines(content, Encoding.of(content, settings.encoding(), BYTES_JUDGED), count);
     }
 }

@@ -45,6 +45,19 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
         return CellShape.of(text(column));
     }
 
+    public boolean isFilled(int column) {
+        return !text(column).isBlank();
+    }
+
+    /** Whether the cell is blank, or a placeholder such as "n/a". */
+    public boolean isEmpty(int column) {
+        return CellShape.isEmpty(text(column));
+    }
+
+    public boolean hasNumbers() {
+        return count(CellShape.NUMBER) > 0;
+    }
+
     /** The number of cells up to the last that is not blank. */
     public int reach() {
         int reach = size();

@@ -78,7 +78,7 @@ public final class FilePattern {
     }
 
     /** In the order of their names. A path that names no file, and is no pattern, is given back. */
-    public static List<DataFile> expand(DataFile path) {
+    static List<DataFile> expand(DataFile path) {
         return search(path).map(search -> find(path, search)).orElse(List.of(path));
     }
 

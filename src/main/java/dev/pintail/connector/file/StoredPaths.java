@@ -31,7 +31,7 @@ public final class StoredPaths {
     }
 
     /** A file, or a folder or a pattern for {@link FilePattern}. */
-    public static DataFile toRead(Path folder, String stored) {
+    static DataFile toRead(Path folder, String stored) {
         String allowed = isWindows(folder) ? stored.replace('*', ANY_NAME).replace('?', ANY_CHARACTER) : stored;
         return new DataFile(resolve(folder, allowed, stored), slashed(stored));
     }

@@ -213,8 +213,8 @@ final class KeyedUpdates {
 
     /** Which of these keys the table has. */
     private BitSet lookUp(List<List<@Nullable Object>> batch, KeyMatcher accepted) throws SQLException, IOException {
-        BitSet found = new BitSet();
-        connection.query(sql.matches(table.name(), keys, parameters(batch)), 0, result -> {
+        return connection.query(sql.matches(table.name(), keys, parameters(batch)), 0, result -> {
+            BitSet found = new BitSet();
             List<JdbcColumn> columns = JdbcColumn.of(result, connection).subList(0, keys.size());
             while (result.next()) {
                 List<@Nullable Object> stored = JdbcColumn.values(columns, result);
@@ -224,7 +224,6 @@ final class KeyedUpdates {
             }
             return found;
         });
-        return found;
     }
 
     private void requireExactJoin(List<String> given, KeyMatcher accepted) throws SQLException, IOException {
@@ -248,14 +247,14 @@ final class KeyedUpdates {
             return;
         }
         List<Integer> indexes = indexes(rows, keys);
-        long[] before = {0};
-        boolean[] met = {false};
+        long[] index = {0};
         rows.forEach(row -> {
-            met[0] = met[0]
-                    || JdbcValueComparator.key(pick(row, indexes), keyColumns).equals(key);
-            before[0] += met[0] ? 0 : 1;
+            if (JdbcValueComparator.key(pick(row, indexes), keyColumns).equals(key)) {
+                throw takenFor(sent, index[0], stored);
+            }
+            index[0]++;
         });
-        throw takenFor(sent, before[0], stored);
+        throw takenFor(sent, index[0], stored);
     }
 
     private DiagnosticException takenFor(List<@Nullable Object> sent, long row, List<@Nullable Object> stored) {

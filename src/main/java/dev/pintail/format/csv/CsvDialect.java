@@ -37,33 +37,31 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
     private static final int SAMPLE_LINES = 300;
 
     /** Looks at the start of the file. */
-    static CsvDialect of(FileContent content, Encoding encoding, ReadSettings readSettings) {
-        String start = start(content, encoding, readSettings.skip().orElse(0L));
+    static CsvDialect of(FileContent content, Encoding encoding, ReadSettings settings) {
+        String start = start(content, encoding, settings.skip().orElse(0L));
         Matcher stated = SEP_LINE.matcher(start.lines().findFirst().orElse(""));
-        Optional<Character> given = readSettings
-                .delimiter()
+        Optional<Character> given = settings.delimiter()
                 .or(() -> stated.matches() ? Optional.of(stated.group(1).charAt(0)) : Optional.empty());
         String text = stated.matches() ? start.substring(stated.end()) : start;
         CsvDialect best =
-                new CsvDialect(encoding, given.orElse(NO_DELIMITER), readSettings.quote(), false, stated.matches(), 1);
+                new CsvDialect(encoding, given.orElse(NO_DELIMITER), settings.quote(), false, stated.matches(), 1);
         List<RawRecord> sample = List.of();
         int bestFit = 0;
         for (char candidate : given.map(String::valueOf).orElse(CANDIDATES).toCharArray()) {
             if (text.indexOf(candidate) >= 0) {
-                CsvDialect dialect =
-                        new CsvDialect(encoding, candidate, readSettings.quote(), false, stated.matches(), 1);
+                CsvDialect dialect = new CsvDialect(encoding, candidate, settings.quote(), false, stated.matches(), 1);
                 List<RawRecord> records = dialect.sample(content, text);
                 int fit = fit(records);
                 // Reading it then says that it has too many columns.
                 boolean tooWide = records.isEmpty() && countInFirstLine(text, candidate) >= LenientParser.MOST_COLUMNS;
-                if (given.isPresent() || tooWide || (fit > bestFit && HeaderDetector.isTable(records, readSettings))) {
+                if (given.isPresent() || tooWide || (fit > bestFit && HeaderDetector.isTable(records, settings))) {
                     best = dialect;
                     bestFit = fit;
                     sample = records;
                 }
             }
         }
-        if (given.isEmpty() && readSettings.isHeaderUnplaced()) {
+        if (given.isEmpty() && settings.isHeaderUnplaced()) {
             HeaderDetector.refuseDoubtfulTitle(content, sample);
             if (best.hasOneColumn()) {
                 Stream<String> lines = text.lines().filter(line -> !line.isBlank());
@@ -71,7 +69,7 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
                         content, lines.limit(SAMPLE_RECORDS).toList());
             }
         }
-        boolean spaced = best.isSpaced(text, sample, readSettings);
+        boolean spaced = best.isSpaced(text, sample, settings);
         int width = HeaderDetector.usualSize(sample);
         return new CsvDialect(encoding, best.delimiter, best.quote, spaced, best.declared, width);
     }
@@ -86,11 +84,11 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
     }
 
     /** The first lines that are not cut into cells: those that the user skips, and Excel's "sep=" line. */
-    long uncut(ReadSettings readSettings) {
-        return Math.max(readSettings.skip().orElse(0L), declared ? 1 : 0);
+    long uncut(ReadSettings settings) {
+        return Math.max(settings.skip().orElse(0L), declared ? 1 : 0);
     }
 
-    private boolean isSpaced(String text, List<RawRecord> sample, ReadSettings readSettings) {
+    private boolean isSpaced(String text, List<RawRecord> sample, ReadSettings settings) {
         if (sample.isEmpty() || !text.contains(delimiter + " ")) {
             return false;
         }
@@ -100,7 +98,7 @@ public record CsvDialect(Encoding encoding, char delimiter, char quote, boolean 
                 Pattern.compile(Pattern.quote(String.valueOf(quote)) + ".*?" + Pattern.quote(String.valueOf(quote)));
         // The lines themselves, since a quoted cell has lost the space before it. It needs none, either.
         Supplier<Stream<String>> rows = () -> sample.stream()
-                .skip(readSettings.isHeaderUnplaced() ? HeaderDetector.find(sample) : 0)
+                .skip(settings.isHeaderUnplaced() ? HeaderDetector.find(sample) : 0)
                 .filter(record -> record.size() == usual && record.filled() > 1 && record.lines() == 1)
                 .map(record ->
                         quoted.matcher(lines.get((int) record.line() - 1)).replaceAll("\0"));

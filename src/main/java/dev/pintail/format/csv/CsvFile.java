@@ -39,33 +39,33 @@ public record CsvFile(
     static final int SMALL_CHUNK = 1 << 15;
 
     /** Looks at every record. */
-    public static CsvFile detect(FileContent content, ReadSettings readSettings) {
-        return detect(content, readSettings, guessDialect(content, readSettings), Optional.empty());
+    public static CsvFile detect(FileContent content, ReadSettings settings) {
+        return detect(content, settings, guessDialect(content, settings), Optional.empty());
     }
 
-    private static CsvDialect guessDialect(FileContent content, ReadSettings readSettings) {
-        return CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings);
+    private static CsvDialect guessDialect(FileContent content, ReadSettings settings) {
+        return CsvDialect.of(content, Encoding.of(content, settings.encoding(), FIRST_BYTES), settings);
     }
 
     /** Tries another encoding if the dialect's, which was guessed from the file's start, fails further down. */
     private static CsvFile detect(
-            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
+            FileContent content, ReadSettings settings, CsvDialect dialect, Optional<TableStart> model) {
         try {
-            return scan(content, readSettings, dialect, model);
+            return scan(content, settings, dialect, model);
         } catch (CharacterCodingException late) {
-            Encoding encoding = Encoding.of(content, readSettings.encoding(), Long.MAX_VALUE);
+            Encoding encoding = Encoding.of(content, settings.encoding(), Long.MAX_VALUE);
             if (encoding.equals(dialect.encoding())) {
                 throw encoding.unreadable(content, late);
             }
-            return detectAs(content, readSettings, CsvDialect.of(content, encoding, readSettings), Optional.empty());
+            return detectAs(content, settings, CsvDialect.of(content, encoding, settings), Optional.empty());
         }
     }
 
     /** Looks at every record, in a dialect that is settled. */
     static CsvFile detectAs(
-            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
+            FileContent content, ReadSettings settings, CsvDialect dialect, Optional<TableStart> model) {
         try {
-            return scan(content, readSettings, dialect, model);
+            return scan(content, settings, dialect, model);
         } catch (CharacterCodingException e) {
             throw dialect.encoding().unreadable(content, e);
         }
@@ -73,11 +73,11 @@ public record CsvFile(
 
     /** Repeats the pass until it is deep enough to judge every row. */
     private static CsvFile scan(
-            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model)
+            FileContent content, ReadSettings settings, CsvDialect dialect, Optional<TableStart> model)
             throws CharacterCodingException {
         Depth depth = Depth.FIRST_ROWS;
         while (true) {
-            LayoutScan pass = new LayoutScan(content, readSettings, dialect, model, depth, dialect.width()) {
+            LayoutScan pass = new LayoutScan(content, settings, dialect, model, depth, dialect.width()) {
                 @Override
                 public RuntimeException unreadable(IOException e) {
                     return e instanceof CharacterCodingException ? new UncheckedIOException(e) : super.unreadable(e);
@@ -99,17 +99,17 @@ public record CsvFile(
     }
 
     /** Looks at the first records only, unless they are all. */
-    public static CsvFile detectFromStart(FileContent content, ReadSettings readSettings) {
-        CsvDialect dialect = guessDialect(content, readSettings);
+    public static CsvFile detectFromStart(FileContent content, ReadSettings settings) {
+        CsvDialect dialect = guessDialect(content, settings);
         LayoutDetector detector =
-                new LayoutDetector(content, readSettings, String.valueOf(dialect.delimiter()), Depth.FIRST_ROWS);
-        long uncut = dialect.uncut(readSettings);
+                new LayoutDetector(content, settings, String.valueOf(dialect.delimiter()), Depth.FIRST_ROWS);
+        long uncut = dialect.uncut(settings);
         CsvInput input = new CsvInput(content, dialect, dialect.width(), uncut);
         try (RawRecord.Cursor records = input.records(SMALL_CHUNK)) {
             for (long seen = 0; seen < uncut + LayoutDetector.HEADING_SAMPLE; seen++) {
                 RawRecord record = records.next();
                 if (record == null) {
-                    return detect(content, readSettings);
+                    return detect(content, settings);
                 } else if (seen < uncut) {
                     detector.skip(record);
                 } else {
@@ -119,7 +119,7 @@ public record CsvFile(
         }
         TableLayout table = detector.pause(dialect.describe());
         boolean regular = input.isStrict() && table.uniform();
-        return new CsvFile(content, readSettings, dialect, table, regular, detector.start(), detector.start());
+        return new CsvFile(content, settings, dialect, table, regular, detector.start(), detector.start());
     }
 
     /**
@@ -128,18 +128,16 @@ public record CsvFile(
      *
      * @param startOnly whether their first records are enough
      */
-    public static List<CsvFile> all(List<FileContent> contents, ReadSettings readSettings, boolean startOnly) {
+    public static List<CsvFile> all(List<FileContent> contents, ReadSettings settings, boolean startOnly) {
         List<CsvFile> files = new ArrayList<>();
         CsvFile model = null;
         byte[] start = {};
         for (FileContent content : contents) {
             if (model != null && start.length > 0 && content.startsWith(start) && model.hasEncodingOf(content)) {
                 files.add(
-                        startOnly
-                                ? model.assumedFor(content)
-                                : detect(content, readSettings, model.dialect, model.start));
+                        startOnly ? model.assumedFor(content) : detect(content, settings, model.dialect, model.start));
             } else {
-                model = startOnly ? detectFromStart(content, readSettings) : detect(content, readSettings);
+                model = startOnly ? detectFromStart(content, settings) : detect(content, settings);
                 files.add(model);
                 TableLayout table = model.table;
                 boolean reusable = contents.size() > 1

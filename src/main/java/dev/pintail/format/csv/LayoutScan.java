@@ -16,7 +16,7 @@ class LayoutScan implements CsvScan.FilePass {
     final LayoutDetector detector;
 
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final CsvDialect dialect;
     private final Optional<TableStart> model;
     private final CsvInput input;
@@ -26,19 +26,19 @@ class LayoutScan implements CsvScan.FilePass {
     /** @param width the number of cells that a bare record has */
     LayoutScan(
             FileContent content,
-            ReadSettings readSettings,
+            ReadSettings settings,
             CsvDialect dialect,
             Optional<TableStart> model,
             Depth depth,
             int width) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.dialect = dialect;
-        this.input = new CsvInput(content, dialect, width, dialect.uncut(readSettings));
-        this.detector = new LayoutDetector(content, readSettings, String.valueOf(dialect.delimiter()), depth);
+        this.input = new CsvInput(content, dialect, width, dialect.uncut(settings));
+        this.detector = new LayoutDetector(content, settings, String.valueOf(dialect.delimiter()), depth);
         this.model = model;
         model.ifPresent(detector::follow);
-        this.records = new ChunkLayoutAdapter(detector, dialect.uncut(readSettings), dialect.delimiter());
+        this.records = new ChunkLayoutAdapter(detector, dialect.uncut(settings), dialect.delimiter());
     }
 
     @Override
@@ -52,7 +52,7 @@ class LayoutScan implements CsvScan.FilePass {
         if (chunk.endsFile) {
             TableLayout table = detector.end(chunk.unterminated, dialect.describe());
             boolean regular = input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd());
-            file = new CsvFile(content, readSettings, dialect, table, regular, model, detector.start());
+            file = new CsvFile(content, settings, dialect, table, regular, model, detector.start());
         }
     }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowLengthCheck {
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final boolean delimited;
     private final int width;
     private final int named;
@@ -36,9 +36,9 @@ public final class RowLengthCheck {
     private int latestSize;
     private int smallestAbove;
 
-    public RowLengthCheck(FileContent content, ReadSettings readSettings, TableStart start) {
+    public RowLengthCheck(FileContent content, ReadSettings settings, TableStart start) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.delimited = content.format() != FileFormat.WORKBOOK;
         this.width = start.width;
         this.named = start.named;
@@ -53,7 +53,7 @@ public final class RowLengthCheck {
 
     /** The fewest cells that a row has which needs no closer look. */
     int usualSize() {
-        return oftenShort || readSettings.padsShortRows() ? 2 : named;
+        return oftenShort || settings.padsShortRows() ? 2 : named;
     }
 
     /** Whether the next row can be judged by itself. */
@@ -62,14 +62,13 @@ public final class RowLengthCheck {
     }
 
     public Optional<Diagnostic> problem(RawRecord row, ColumnStatistics statistics) {
-        if (isTooLong(row) && readSettings.strict()) {
-            return Optional.of(content.failure(
-                            "has " + Wording.count(row.size(), "cell") + " on line " + row.line() + ", where the "
-                                    + (readSettings.header() ? "header has " : "first rows have ") + width + ".")
+        if (isTooLong(row) && settings.strict()) {
+            return Optional.of(content.failure("has " + Wording.count(row.size(), "cell") + " on line " + row.line()
+                            + ", where the " + (settings.header() ? "header has " : "first rows have ") + width + ".")
                     .withHint(
                             "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out.")
                     .withFix(new Fix("Leave such rows out", "errors", "raise")));
-        } else if (!delimited || row.size() >= named || oftenShort || readSettings.padsShortRows()) {
+        } else if (!delimited || row.size() >= named || oftenShort || settings.padsShortRows()) {
             return Optional.empty();
         } else if (latestShort != null && latestShort.size() + row.size() == width + 1) {
             return Optional.of(question("has two short lines, " + latestShort.line() + " and " + row.line()
@@ -104,7 +103,7 @@ public final class RowLengthCheck {
         if (isShort) {
             shortRows.add(row);
         }
-        latestShort = isShort && !oftenShort && !readSettings.padsShortRows() ? row : null;
+        latestShort = isShort && !oftenShort && !settings.padsShortRows() ? row : null;
         smallestAbove = Math.min(smallestAbove, latestSize);
         latestSize = row.size();
     }
@@ -127,7 +126,7 @@ public final class RowLengthCheck {
     /** Two stray quotes, such as ditto marks, make one record of lines that are each a whole row. */
     public Optional<Diagnostic> joinedRows(RawRecord record, String delimiter, ColumnStatistics statistics) {
         List<Integer> typed = statistics.typedColumns(width);
-        if (readSettings.quoteIsStated() || typed.isEmpty()) {
+        if (settings.quoteIsStated() || typed.isEmpty()) {
             return Optional.empty();
         }
         boolean rows = Stream.of(String.join(delimiter, record.texts()).split("\\r\\n|\\r|\\n", -1))
@@ -139,19 +138,17 @@ public final class RowLengthCheck {
         }
         return Optional.of(content.failure("has quotes that make one row of lines " + record.line() + " to "
                         + record.lastLine() + ", though each looks like a row of its own.")
-                .withHint("If they are one row, set 'quote' to " + readSettings.quote()
+                .withHint("If they are one row, set 'quote' to " + settings.quote()
                         + ". If not, mend them, or set 'quote' to a character that the file does not use.")
                 .inOption("quote")
-                .withFix(new Fix("They are one row", "quote", String.valueOf(readSettings.quote())))
+                .withFix(new Fix("They are one row", "quote", String.valueOf(settings.quote())))
                 .withFix(new Fix("Quotes are text", "quote", "\u001e")));
     }
 
     /** For a file in which no row has a second cell, though its header has. */
     public Optional<Diagnostic> uncutRows(long rows, ColumnStatistics statistics) {
-        if (rows <= 2
-                || shortRows.rows != rows
-                || IntStream.range(1, width).anyMatch(statistics::isUsed)
-                || readSettings.padsShortRows()) {
+        boolean secondCell = IntStream.range(1, width).anyMatch(statistics::isUsed);
+        if (rows <= 2 || shortRows.rows != rows || secondCell || settings.padsShortRows()) {
             return Optional.empty();
         }
         return Optional.of(
@@ -163,7 +160,7 @@ public final class RowLengthCheck {
 
     /** For a file whose last line is the latest row, and has no line end. */
     public Optional<Diagnostic> cutOff(long line) {
-        if (latestSize >= smallestAbove || smallestAbove < named || readSettings.padsShortRows()) {
+        if (latestSize >= smallestAbove || smallestAbove < named || settings.padsShortRows()) {
             return Optional.empty();
         }
         return Optional.of(content.failure("seems to be cut off: its last line, " + line + ", has only " + latestSize

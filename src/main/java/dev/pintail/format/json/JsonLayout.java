@@ -53,13 +53,13 @@ public final class JsonLayout {
     }
 
     /** Looks at so many of the first records. */
-    public JsonLayout(FileContent content, ReadSettings readSettings, long wanted) {
-        String path = readSettings.records().filter(given -> !given.equals(TOP)).orElse("");
+    public JsonLayout(FileContent content, ReadSettings settings, long wanted) {
+        String path = settings.records().filter(given -> !given.equals(TOP)).orElse("");
         this.wanted = wanted;
         long tested = wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES;
-        this.records = new JsonRecordReader(content, Encoding.of(content, readSettings.encoding(), tested), path);
+        this.records = new JsonRecordReader(content, Encoding.of(content, settings.encoding(), tested), path);
         this.walk = records.walk(this::note);
-        boolean envelope = readSettings.records().isEmpty()
+        boolean envelope = settings.records().isEmpty()
                 && content.format() == FileFormat.JSON
                 && walk.documents == 1
                 && walk.arrays == 0;
@@ -98,9 +98,8 @@ public final class JsonLayout {
             }
             parser.skipChildren();
             if (keys.size() > MOST_KEYS) {
-                throw records.content()
-                        .failure("has more than " + Wording.number(MOST_KEYS) + " different keys.")
-                        .error();
+                String problem = "has more than " + Wording.number(MOST_KEYS) + " different keys.";
+                throw records.content().failure(problem).error();
             }
         }
         lineByLine &= line > lastLine && line == parser.currentTokenLocation().getLineNr();

@@ -10,8 +10,8 @@ import java.util.concurrent.FutureTask;
 public final class JsonValidator {
     private final FutureTask<JsonLayout> task;
 
-    public JsonValidator(FileContent content, ReadSettings readSettings) {
-        this.task = new FutureTask<>(() -> new JsonLayout(content, readSettings, Long.MAX_VALUE));
+    public JsonValidator(FileContent content, ReadSettings settings) {
+        this.task = new FutureTask<>(() -> new JsonLayout(content, settings, Long.MAX_VALUE));
         ForkJoinPool.commonPool().execute(task);
     }
 

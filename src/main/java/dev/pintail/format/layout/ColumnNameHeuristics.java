@@ -52,7 +52,7 @@ public final class ColumnNameHeuristics {
         Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         header.texts().forEach(name -> known.add(name.strip()));
         return IntStream.range(0, row.reach())
-                .filter(column -> !row.text(column).isBlank())
+                .filter(row::isFilled)
                 .filter(column -> known.contains(row.text(column).strip())
                         || isColumnName(row.text(column))
                         || standsOut(row.text(column), texts(following, column)))

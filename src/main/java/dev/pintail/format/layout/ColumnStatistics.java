@@ -78,7 +78,7 @@ public final class ColumnStatistics {
             if (inSample) {
                 column.shapes[row.shape(i).ordinal()] += sign;
             }
-            column.used = column.used || !row.text(i).isBlank();
+            column.used = column.used || row.isFilled(i);
             Object value = row.values().get(i);
             if (value != null) {
                 if (value.getClass() != column.latestClass) {
@@ -145,7 +145,7 @@ public final class ColumnStatistics {
     }
 
     /** Whether the column holds mostly numbers or dates. */
-    public boolean isTyped(int index) {
+    boolean isTyped(int index) {
         return shape(index) == CellShape.NUMBER || shape(index) == CellShape.DATE;
     }
 

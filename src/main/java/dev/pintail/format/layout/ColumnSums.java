@@ -388,10 +388,10 @@ public final class ColumnSums {
     /** For the first or the last of many rows, which may state its total in none of the leading columns. */
     boolean isSumOfOthersElsewhere(RawRecord row) {
         IntStream leads = Arrays.stream(leading).map(lead -> amounts.get(lead).column());
-        if (rows <= SEARCHED_ROWS || !leads.allMatch(column -> CellShape.isEmpty(row.text(column)))) {
+        if (rows <= SEARCHED_ROWS || !leads.allMatch(column -> row.isEmpty(column))) {
             return false;
         }
-        tooShallow |= isPartial() && row.count(CellShape.NUMBER) > 0;
+        tooShallow |= isPartial() && row.hasNumbers();
         return fitOthers(row).isAll();
     }
 

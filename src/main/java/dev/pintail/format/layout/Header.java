@@ -33,8 +33,8 @@ public record Header(List<RawRecord> rows, RawRecord names) {
             for (int level = 0; level < rows.size(); level++) {
                 String text = rows.get(level).text(column).strip();
                 int own = column;
-                boolean namedBelow = rows.subList(level + 1, rows.size()).stream()
-                        .anyMatch(below -> !below.text(own).isBlank());
+                boolean namedBelow =
+                        rows.subList(level + 1, rows.size()).stream().anyMatch(below -> below.isFilled(own));
                 if (!text.isEmpty() || spanEnded || !namedBelow) {
                     // A cell with nothing below it is a whole name, and spans nothing.
                     spanning[level] = namedBelow ? text : "";
@@ -68,8 +68,8 @@ public record Header(List<RawRecord> rows, RawRecord names) {
     int unclear() {
         Set<String> seen = new HashSet<>();
         return (int) IntStream.range(names.lead(), names.reach())
-                .filter(column -> names.text(column).isBlank()
-                        || !seen.add(names.text(column).strip()))
+                .filter(column ->
+                        !names.isFilled(column) || !seen.add(names.text(column).strip()))
                 .count();
     }
 }

@@ -55,10 +55,10 @@ public final class HeaderDetector {
     }
 
     /** Whether records cut at some delimiter make a table, and not one column in which that character occurs. */
-    public static boolean isTable(List<RawRecord> records, ReadSettings readSettings) {
+    public static boolean isTable(List<RawRecord> records, ReadSettings settings) {
         HeaderDetector detector = new HeaderDetector(records);
         int first = detector.nextFilled(0);
-        int index = readSettings.isHeaderUnplaced() ? find(records) : first;
+        int index = settings.isHeaderUnplaced() ? find(records) : first;
         if (index >= records.size() || records.get(index).size() < 2) {
             return false;
         }

@@ -30,7 +30,7 @@ public final class LayoutDetector {
     private static final int MOST_TABLES = 1000;
 
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final String delimiter;
     private final Depth depth;
     private final List<RawRecord> skipped = new ArrayList<>();
@@ -50,17 +50,17 @@ public final class LayoutDetector {
     private @Nullable TableStart model;
 
     /** @param delimiter stands between cells where a line is shown */
-    public LayoutDetector(FileContent content, ReadSettings readSettings, String delimiter, Depth depth) {
+    public LayoutDetector(FileContent content, ReadSettings settings, String delimiter, Depth depth) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.delimiter = delimiter;
         this.depth = depth;
     }
 
     /** Looks at all the rows of a sheet. Empty if that takes a pass of more depth. */
     public static Optional<TableLayout> ofSheet(
-            FileContent content, ReadSettings readSettings, RawRecord.Cursor rows, String form, Depth depth) {
-        LayoutDetector detector = new LayoutDetector(content, readSettings, ", ", depth);
+            FileContent content, ReadSettings settings, RawRecord.Cursor rows, String form, Depth depth) {
+        LayoutDetector detector = new LayoutDetector(content, settings, ", ", depth);
         for (RawRecord row = rows.next(); row != null; row = rows.next()) {
             detector.accept(row);
         }
@@ -120,7 +120,7 @@ public final class LayoutDetector {
     /** That of the first table, if other files can follow it. */
     public Optional<TableStart> start() {
         TableStart start = sections.get(0).start;
-        boolean usable = start.canBeFollowed() && readSettings.table().orElse(0L) <= 1 && !oneColumn;
+        boolean usable = start.canBeFollowed() && settings.table().orElse(0L) <= 1 && !oneColumn;
         return usable ? Optional.of(start) : Optional.empty();
     }
 
@@ -167,7 +167,7 @@ public final class LayoutDetector {
             if (start.looksLikeRow(ahead.get(ahead.size() - 1))) {
                 take(ahead.size() - 1);
                 followsModel = true;
-                sections.add(new TableSection(content, readSettings, start, start.statistics(), depth, aside));
+                sections.add(new TableSection(content, settings, start, start.statistics(), depth, aside));
             }
         }
     }
@@ -187,7 +187,7 @@ public final class LayoutDetector {
                     return;
                 }
                 above = NextTableDetector.find(
-                        section, header.names(), readSettings, ahead.subList(0, Math.min(LOOKAHEAD, ahead.size())));
+                        section, header.names(), settings, ahead.subList(0, Math.min(LOOKAHEAD, ahead.size())));
             }
             if (above >= 0) {
                 section.end();
@@ -218,7 +218,7 @@ public final class LayoutDetector {
 
     private boolean mayStartTable(TableSection section, RawRecord next) {
         return !oneColumn
-                && !readSettings.table().equals(Optional.of(0L))
+                && !settings.table().equals(Optional.of(0L))
                 && (section.isAtGap() || next.filled() == 1 || next.size() != section.width())
                 && !next.isBlank();
     }
@@ -234,14 +234,14 @@ public final class LayoutDetector {
 
     private void openFirst() {
         if (ahead.isEmpty()) {
-            boolean skips = readSettings.skip().orElse(0L) > 0;
+            boolean skips = settings.skip().orElse(0L) > 0;
             String problem =
                     skips ? "has nothing below the lines that are skipped." : "is empty: it has not even a header.";
             throw content.failure(problem).error();
         }
         oneColumn = ahead.stream().allMatch(record -> record.size() <= 1);
-        int index = readSettings.isHeaderUnplaced() ? HeaderDetector.find(ahead) : 0;
-        if (oneColumn && readSettings.isHeaderUnplaced()) {
+        int index = settings.isHeaderUnplaced() ? HeaderDetector.find(ahead) : 0;
+        if (oneColumn && settings.isHeaderUnplaced()) {
             Stream<RawRecord> top = ahead.stream().skip(index).limit(LOOKAHEAD);
             SingleColumnCheck.refuseDoubtfulTitle(
                     content, top.filter(record -> !record.isBlank()).toList());
@@ -257,7 +257,7 @@ public final class LayoutDetector {
                     .error();
         }
         MultiRowHeaderDetector rows =
-                readSettings.header() ? new MultiRowHeaderDetector(content, readSettings, ahead, index) : null;
+                settings.header() ? new MultiRowHeaderDetector(content, settings, ahead, index) : null;
         Header header = rows == null ? null : rows.header();
         headerQuestion = rows == null ? Optional.empty() : rows.question();
         List<RawRecord> titles = Stream.concat(above.stream(), take(rows == null ? 0 : rows.top()).stream())
@@ -265,8 +265,8 @@ public final class LayoutDetector {
                 .toList();
         take(header == null ? 0 : header.rows().size());
         TableStart start = new TableStart(
-                titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead), readSettings);
-        sections.add(new TableSection(content, readSettings, start, new ColumnStatistics(), depth, aside));
+                titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead), settings);
+        sections.add(new TableSection(content, settings, start, new ColumnStatistics(), depth, aside));
         headerQuestion.ifPresent(current().problems::add);
     }
 
@@ -292,8 +292,8 @@ public final class LayoutDetector {
     }
 
     private TableSection chosen(boolean whole) {
-        long wanted = Math.max(1, readSettings.table().orElse(1L));
-        if ((sections.size() > 1 && readSettings.table().isEmpty()) || wanted > sections.size()) {
+        long wanted = Math.max(1, settings.table().orElse(1L));
+        if ((sections.size() > 1 && settings.table().isEmpty()) || wanted > sections.size()) {
             StringJoiner places = new StringJoiner(", ", ", with headers on ", ".");
             sections.stream().limit(LOOKAHEAD).forEach(section -> places.add("line " + headerLine(section)));
             String count = Wording.count(sections.size(), "table") + (whole ? "" : " or more");
@@ -308,7 +308,7 @@ public final class LayoutDetector {
             throw problem.error();
         }
         TableSection section = sections.get((int) wanted - 1);
-        Optional<Diagnostic> problem = new TableChecks(content, readSettings, section)
+        Optional<Diagnostic> problem = new TableChecks(content, settings, section)
                 .question(whole, followsModel && wanted == 1)
                 .or(() -> section.problems.stream().findFirst())
                 .or(() -> section.lengths.uncutRows(section.statistics.rows(), section.statistics));
@@ -360,12 +360,12 @@ public final class LayoutDetector {
                         .map(title -> title.joined(delimiter))
                         .filter(title -> !CsvDialect.isSepLine(title) && !title.equals("sep="))
                         .toList(),
-                section.header == null ? readSettings.skip().orElse(0L) : headerLine(section) - 1,
+                section.header == null ? settings.skip().orElse(0L) : headerLine(section) - 1,
                 headerEnd,
                 whole ? section.lastLine : Long.MAX_VALUE,
                 aside,
                 oneColumn && content.format() != FileFormat.WORKBOOK,
                 section.uniform && sections.size() == 1 && headerRows <= 1 && plainTitles,
-                new ReceiptBuilder(content, readSettings, delimiter, sections, lines).build(section, names, form));
+                new ReceiptBuilder(content, settings, delimiter, sections, lines).build(section, names, form));
     }
 }

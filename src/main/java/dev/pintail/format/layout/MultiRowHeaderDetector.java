@@ -35,7 +35,7 @@ final class MultiRowHeaderDetector {
     }
 
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final List<RawRecord> records;
     private int top;
     private int naming = 1;
@@ -43,23 +43,23 @@ final class MultiRowHeaderDetector {
     private Optional<Diagnostic> question = Optional.empty();
 
     /** @param index of the record that seems to name the columns */
-    MultiRowHeaderDetector(FileContent content, ReadSettings readSettings, List<RawRecord> records, int index) {
+    MultiRowHeaderDetector(FileContent content, ReadSettings settings, List<RawRecord> records, int index) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.records = records;
         this.top = index;
         if (!findSeriesDescription(index)) {
             findRows();
         }
-        readSettings.headerRows().ifPresentOrElse(given -> useStatedRows(index, given), this::judgeTheRowsBelow);
+        settings.headerRows().ifPresentOrElse(given -> useStatedRows(index, given), this::judgeTheRowsBelow);
     }
 
     /** Lines such as "Unit" and "Release date" below the names are set aside with them, as a row of units is. */
     private boolean findSeriesDescription(int index) {
-        if (index + 1 >= records.size() || records.get(index + 1).count(CellShape.NUMBER) > 0) {
+        if (index + 1 >= records.size() || records.get(index + 1).hasNumbers()) {
             return false;
         }
-        boolean belowNames = readSettings.isHeaderUnplaced()
+        boolean belowNames = settings.isHeaderUnplaced()
                 && index > 0
                 && records.get(index - 1).filled() > 1
                 && describesSeries(index);
@@ -88,10 +88,7 @@ final class MultiRowHeaderDetector {
     }
 
     private void findRows() {
-        while (readSettings.isHeaderUnplaced()
-                && naming < MOST_ROWS
-                && top > 0
-                && spansTheNames(records.get(top - 1))) {
+        while (settings.isHeaderUnplaced() && naming < MOST_ROWS && top > 0 && spansTheNames(records.get(top - 1))) {
             top--;
             naming++;
         }
@@ -140,9 +137,7 @@ final class MultiRowHeaderDetector {
         }
         boolean stub = names.text(upper.lead()).isBlank() && upper.filled() > 1;
         long spans = IntStream.range(names.lead() + 1, upper.reach())
-                .filter(column -> !upper.text(column).isBlank()
-                        && upper.text(column + 1).isBlank()
-                        && !names.text(column + 1).isBlank())
+                .filter(column -> upper.isFilled(column) && !upper.isFilled(column + 1) && names.isFilled(column + 1))
                 .count();
         boolean indented = upper.lead() > names.lead();
         return stub
@@ -180,9 +175,8 @@ final class MultiRowHeaderDetector {
             return List.of();
         }
         List<RawRecord> below = rowsBelow(index);
-        List<Integer> columns = typed(below).stream()
-                .filter(column -> !CellShape.isEmpty(row.text(column)))
-                .toList();
+        List<Integer> columns =
+                typed(below).stream().filter(column -> !row.isEmpty(column)).toList();
         for (int column : columns) {
             String text = row.text(column);
             boolean year = RawRecord.isYear(text.strip());
@@ -203,7 +197,7 @@ final class MultiRowHeaderDetector {
         RawRecord names = upper.names();
         List<String> texts = textsAboveValues(index);
         boolean belowStub = !texts.isEmpty()
-                && (texts.stream().allMatch(RawRecord::isYear) || !lower.text(0).isBlank())
+                && (texts.stream().allMatch(RawRecord::isYear) || lower.isFilled(0))
                 && lower.reach() <= names.size()
                 && lacksAStub(index)
                 && !isUnits(index);
@@ -214,17 +208,15 @@ final class MultiRowHeaderDetector {
     private boolean lacksAStub(int index) {
         String stub = records.get(index).text(0);
         return (stub.isBlank() || stub.equals(records.get(index - 1).text(0)))
-                && rowsBelow(index).stream()
-                        .dropWhile(row -> row.count(CellShape.NUMBER) == 0)
-                        .noneMatch(row -> row.text(0).isBlank());
+                && rowsBelow(index).stream().dropWhile(row -> !row.hasNumbers()).noneMatch(row -> !row.isFilled(0));
     }
 
     private boolean spans(Header upper, RawRecord lower) {
         RawRecord names = upper.names();
         boolean spanned = IntStream.range(names.lead() + 1, lower.reach())
-                .anyMatch(column -> !lower.text(column).isBlank()
-                        && !lower.text(column - 1).isBlank()
-                        && (names.text(column).isBlank() || names.text(column).equals(names.text(column - 1))));
+                .anyMatch(column -> lower.isFilled(column)
+                        && lower.isFilled(column - 1)
+                        && (!names.isFilled(column) || names.text(column).equals(names.text(column - 1))));
         return spanned
                 && (lower.reach() <= names.size() || content.format() == FileFormat.WORKBOOK)
                 && (upper.unclear() > 0 || lower.reach() > names.reach());
@@ -270,11 +262,11 @@ final class MultiRowHeaderDetector {
     private void judgeTheRowsBelow() {
         int first = top + naming + units;
         int values = first;
-        while (values < records.size() && records.get(values).count(CellShape.NUMBER) == 0) {
+        while (values < records.size() && !records.get(values).hasNumbers()) {
             values++;
         }
         int dated = firstOfDatedRows(first);
-        if (dated > Math.max(values, first + 1) && readSettings.isHeaderUnplaced()) {
+        if (dated > Math.max(values, first + 1) && settings.isHeaderUnplaced()) {
             askAboutDescription(records.get(first), first, dated);
             return;
         }
@@ -288,11 +280,11 @@ final class MultiRowHeaderDetector {
                         && typed.stream().allMatch(column -> row.shape(column) != CellShape.DATE)
                         && typed.stream().anyMatch(column -> row.shape(column) == CellShape.TEXT))
                 .toList();
-        if (texts.isEmpty() || rows.size() < 2 || rows.stream().anyMatch(row -> row.count(CellShape.NUMBER) == 0)) {
+        if (texts.isEmpty() || rows.size() < 2 || rows.stream().anyMatch(row -> !row.hasNumbers())) {
             return;
         }
         RawRecord row = texts.get(0);
-        if (texts.size() > 1 && values - first > 2 && readSettings.isHeaderUnplaced()) {
+        if (texts.size() > 1 && values - first > 2 && settings.isHeaderUnplaced()) {
             askAboutDescription(row, first, values);
         } else if (texts.size() <= 2 && texts.stream().anyMatch(text -> mayBeNames(records.indexOf(text), typed))) {
             RawRecord last = texts.get(texts.size() - 1);

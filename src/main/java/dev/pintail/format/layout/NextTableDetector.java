@@ -20,7 +20,7 @@ final class NextTableDetector {
      *
      * @param header that of the table so far
      */
-    static int find(TableSection section, RawRecord header, ReadSettings readSettings, List<RawRecord> coming) {
+    static int find(TableSection section, RawRecord header, ReadSettings settings, List<RawRecord> coming) {
         int index = 0;
         while (index < coming.size() && mayBeTitle(coming.get(index))) {
             index++;
@@ -47,7 +47,7 @@ final class NextTableDetector {
                 && (section.statistics.rows() > 1
                         || misplaced.size() > 1
                         || index > 0
-                        || readSettings.table().isPresent()
+                        || settings.table().isPresent()
                         || !Character.isLowerCase(misplaced.get(0).charAt(0))
                         || header.texts().contains(misplaced.get(0)));
         List<RawRecord> following = coming.stream()
@@ -60,7 +60,7 @@ final class NextTableDetector {
                 && !resized
                 && !section.repeatsHeader(names)
                 && IntStream.range(0, names.size())
-                        .filter(column -> !names.text(column).isBlank())
+                        .filter(names::isFilled)
                         .anyMatch(column -> following.stream()
                                 .anyMatch(below -> below.text(column).equals(names.text(column))));
         boolean found = setOff

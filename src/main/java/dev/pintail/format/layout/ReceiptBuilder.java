@@ -17,13 +17,13 @@ import java.util.Map;
  * @param lines all that the file has
  */
 record ReceiptBuilder(
-        FileContent content, ReadSettings readSettings, String delimiter, List<TableSection> sections, long lines) {
+        FileContent content, ReadSettings settings, String delimiter, List<TableSection> sections, long lines) {
     private static final int MOST_LISTED = 500;
 
     /** @param section the table that is read */
     Receipt build(TableSection section, List<String> names, String form) {
         List<Receipt.Total> totals = totals(section, names);
-        List<Diagnostic> warnings = new TableChecks(content, readSettings, section).warnings(totals);
+        List<Diagnostic> warnings = new TableChecks(content, settings, section).warnings(totals);
         long rows = section.statistics.rows();
         return new Receipt(content.shown(), form, counts(section), rows, listed(section), totals, warnings);
     }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** What must be asked about a table as a whole before it is read, and what is worth knowing about one that was. */
-record TableChecks(FileContent content, ReadSettings readSettings, TableSection section) {
+record TableChecks(FileContent content, ReadSettings settings, TableSection section) {
     /**
      * @param whole whether all rows have been seen
      * @param knownHeader whether another file has shown the header to be one
@@ -23,17 +23,14 @@ record TableChecks(FileContent content, ReadSettings readSettings, TableSection 
             return Optional.empty();
         }
         RawRecord header = section.header.names();
-        if (!knownHeader
-                && !readSettings.isHeaderStated()
-                && section.header.rows().size() == 1
-                && looksLikeData(header)) {
+        if (!knownHeader && !settings.isHeaderStated() && section.header.rows().size() == 1 && looksLikeData(header)) {
             return Optional.of(content.failure("has " + Wording.quote(header.shown(", ")) + " on line " + header.line()
                             + ", which may be its header or its first row of data.")
                     .withHint("Set 'header' to false if it is data, or to true if it names the columns.")
                     .inOption("header")
                     .withFix(new Fix("It is data", "header", false))
                     .withFix(new Fix("It is the header", "header", true)));
-        } else if (whole && readSettings.isHeaderUnplaced() && section.statistics.rows() == 0 && mayBeLastRow(header)) {
+        } else if (whole && settings.isHeaderUnplaced() && section.statistics.rows() == 0 && mayBeLastRow(header)) {
             long top = section.titles.get(0).line() - 1;
             return Optional.of(content.failure("has no rows below line " + header.line()
                             + ", which may be the header of an empty table, or a row below a header further up.")
@@ -63,22 +60,17 @@ record TableChecks(FileContent content, ReadSettings readSettings, TableSection 
     private boolean mayHeadAnotherTable(RawRecord row, RawRecord header) {
         return section.gaps == 1
                 && row.line() < section.lastLine
-                && readSettings.table().isEmpty()
-                && IntStream.range(0, section.width()).noneMatch(section.statistics::isTyped)
+                && settings.table().isEmpty()
+                && section.statistics.typedColumns(section.width()).isEmpty()
                 && ColumnNameHeuristics.namesIn(row, header, List.of()) > 0;
     }
 
     private boolean looksLikeData(RawRecord header) {
-        List<Integer> typed = IntStream.range(0, header.size())
-                .filter(column -> !CellShape.isEmpty(header.text(column)))
-                .filter(column -> section.statistics.rows() == 0
-                        ? header.shape(column) != CellShape.TEXT
-                        : section.statistics.isTyped(column))
-                .boxed()
-                .toList();
         if (section.statistics.rows() == 0) {
-            return header.count(CellShape.DATE) > 0 && header.count(CellShape.NUMBER) > 0;
+            return header.count(CellShape.DATE) > 0 && header.hasNumbers();
         }
+        List<Integer> typed = new ArrayList<>(section.statistics.typedColumns(header.size()));
+        typed.removeIf(header::isEmpty);
         long alike = typed.stream()
                 .filter(column -> header.shape(column) == section.statistics.shape(column))
                 .count();
@@ -89,10 +81,10 @@ record TableChecks(FileContent content, ReadSettings readSettings, TableSection 
 
     /** As "active" does in a list of people that has no header. A header that is merely repeated has been set aside. */
     private boolean recursBelow(RawRecord header) {
-        return IntStream.range(0, header.size()).noneMatch(section.statistics::isTyped)
+        return section.statistics.typedColumns(header.size()).isEmpty()
                 && IntStream.range(0, header.size())
-                        .anyMatch(column -> !CellShape.isEmpty(header.text(column))
-                                && section.start.isAValueOf(column, header.text(column)));
+                        .anyMatch(column ->
+                                !header.isEmpty(column) && section.start.isAValueOf(column, header.text(column)));
     }
 
     private boolean hasAnAddressToo(RawRecord header) {
@@ -118,7 +110,7 @@ record TableChecks(FileContent content, ReadSettings readSettings, TableSection 
     /** None of these leaves the rows in doubt. */
     List<Diagnostic> warnings(List<Receipt.Total> totals) {
         List<Diagnostic> warnings = new ArrayList<>();
-        if (section.lengths.shortRows.rows > 0 && !readSettings.padsShortRows()) {
+        if (section.lengths.shortRows.rows > 0 && !settings.padsShortRows()) {
             warnings.add(content.warning(
                     "has " + some(section.lengths.shortRows, "short row") + ". The missing cells are None."));
         }

@@ -65,7 +65,7 @@ public final class TableSection {
     boolean needsAllRows;
 
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final int width;
     private final Depth depth;
     private final BitSet aside;
@@ -102,13 +102,13 @@ public final class TableSection {
     /** @param aside takes the lines on which a record starts that is no row */
     TableSection(
             FileContent content,
-            ReadSettings readSettings,
+            ReadSettings settings,
             TableStart start,
             ColumnStatistics statistics,
             Depth depth,
             BitSet aside) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.start = start;
         this.titles = start.titles;
         this.header = start.header;
@@ -119,7 +119,7 @@ public final class TableSection {
         this.sums = new ColumnSums(columns, depth, this::isLabelled);
         this.depth = depth;
         this.totalRows = new TotalRowDetector(statistics, sums, columns, width);
-        this.lengths = new RowLengthCheck(content, readSettings, start);
+        this.lengths = new RowLengthCheck(content, settings, start);
         this.lastLine = start.headerEnd();
     }
 
@@ -154,7 +154,7 @@ public final class TableSection {
     boolean startsWithLikelyTotal() {
         return first != null
                 && width > 1
-                && readSettings.totals() != Totals.DATA
+                && settings.totals() != Totals.DATA
                 && !columns.hasOwnKey(first)
                 && (totalRows.label(first) == Total.PLAIN
                         || (totalRows.lacksItsName(first) && sums.isLargestByFar(first)));
@@ -176,7 +176,7 @@ public final class TableSection {
     }
 
     void add(RawRecord row) {
-        boolean keepsAll = readSettings.totals() == Totals.DATA;
+        boolean keepsAll = settings.totals() == Totals.DATA;
         if (setOff && row.isNames() && !repeatsHeader(row) && gaps++ == 0) {
             belowGap = row;
         }
@@ -231,7 +231,7 @@ public final class TableSection {
             RawRecord row = held.remove(0).row;
             Verdict verdict = totalRows.between(row);
             if (verdict == Verdict.DATA && totalRows.claimsToBeTotal(row)) {
-                if (readSettings.totals() == Totals.ASIDE) {
+                if (settings.totals() == Totals.ASIDE) {
                     verdict = Verdict.DOUBT;
                 } else if (claimedTotals.size() < ColumnSums.SEARCHED_ROWS || sums.needsTexts()) {
                     claimedTotals.put(row.line(), row);
@@ -264,7 +264,7 @@ public final class TableSection {
                 release(verdicts.size() + 1);
             }
         }
-        if (first != null && width > 1 && readSettings.totals() != Totals.DATA) {
+        if (first != null && width > 1 && settings.totals() != Totals.DATA) {
             retractSums(first);
         }
     }
@@ -322,7 +322,7 @@ public final class TableSection {
             // More rows like it may stand where the search has not reached. That changes no question.
             if (!each.ofAllOthers()
                     && !sums.hasSearchedAll()
-                    && (verdict == Verdict.TOTAL || readSettings.totals() == Totals.ASIDE)) {
+                    && (verdict == Verdict.TOTAL || settings.totals() == Totals.ASIDE)) {
                 requireAllRows(each.row());
             }
             retract(each.row(), each.amounts(), verdict);
@@ -361,7 +361,7 @@ public final class TableSection {
         if (verdict == Verdict.DATA) {
             data(row);
             return;
-        } else if (verdict == Verdict.DOUBT && readSettings.totals() == Totals.AUTO && problems.isEmpty()) {
+        } else if (verdict == Verdict.DOUBT && settings.totals() == Totals.AUTO && problems.isEmpty()) {
             problems.add(content.failure("has a row on line " + row.line() + " that may be data, or a total: "
                             + Wording.quote(row.shown(", ")) + ".")
                     .withHint("Set 'totals' to aside to leave such rows out, or to data to keep every row.")
@@ -382,7 +382,7 @@ public final class TableSection {
         long large = amounts.stream()
                 .filter(amount -> Math.abs(amount) >= SMALLEST_TELLING)
                 .count();
-        if (readSettings.table().isPresent() || readSettings.totals() != Totals.AUTO || large < 2) {
+        if (settings.table().isPresent() || settings.totals() != Totals.AUTO || large < 2) {
             return;
         }
         long other = totals.computeIfAbsent(amounts, unused -> total.line());

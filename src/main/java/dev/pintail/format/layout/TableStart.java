@@ -32,7 +32,7 @@ public final class TableStart {
             @Nullable Header header,
             int width,
             List<RawRecord> following,
-            ReadSettings readSettings) {
+            ReadSettings settings) {
         this.titles = titles;
         this.header = header;
         this.width = width;
@@ -42,7 +42,7 @@ public final class TableStart {
                 .filter(column -> names().get(column).isBlank())
                 .toArray();
         this.columns = new AmountColumns(
-                names(), rows, width > 1 && readSettings.totals() != ReadSettings.Totals.DATA ? width : 0);
+                names(), rows, width > 1 && settings.totals() != ReadSettings.Totals.DATA ? width : 0);
         long few = rows.stream().filter(row -> row.size() < named).count();
         this.oftenShort = few > 2 && few * 4 > rows.size();
     }

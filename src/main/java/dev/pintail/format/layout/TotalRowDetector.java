@@ -83,12 +83,8 @@ final class TotalRowDetector {
         while (named < width && statistics.shape(named) != CellShape.TEXT) {
             named++;
         }
-        return (CellShape.isEmpty(row.text(first)) && statistics.isFilled(first))
-                || (named < width && CellShape.isEmpty(row.text(named)) && statistics.isFilled(named));
-    }
-
-    private static boolean hasFigures(RawRecord row) {
-        return row.count(CellShape.NUMBER) > 0;
+        return (row.isEmpty(first) && statistics.isFilled(first))
+                || (named < width && row.isEmpty(named) && statistics.isFilled(named));
     }
 
     private static long texts(RawRecord row) {
@@ -107,13 +103,13 @@ final class TotalRowDetector {
 
     /** A remark may have a date or a number in it too, but has no amount beside that. */
     private boolean isKeyedRow(RawRecord row) {
-        return hasFigures(row) && row.filled() > 1 && isApartFromItsGroup(row);
+        return row.hasNumbers() && row.filled() > 1 && isApartFromItsGroup(row);
     }
 
     private Verdict lastByLabelAndSums(RawRecord row, boolean setOff) {
         Total label = label(row);
         SumMatch fit = sums.fit(row);
-        boolean figures = hasFigures(row);
+        boolean figures = row.hasNumbers();
         if ((TotalLabels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width))
                 || (TotalLabels.isBalance(row) && (setOff || isOutOfPlace(row) || lacksItsName(row)))) {
             return Verdict.FOOTER;
@@ -152,7 +148,7 @@ final class TotalRowDetector {
                 || (statistics.rows() > 2
                         && statistics.shape(0) == CellShape.DATE
                         && lacksItsDate(row)
-                        && row.text(0).isBlank());
+                        && !row.isFilled(0));
         return figures && undated ? Verdict.DOUBT : Verdict.DATA;
     }
 
@@ -180,7 +176,7 @@ final class TotalRowDetector {
         }
         SumMatch fit = sums.fitOthers(row);
         if ((isAmongDates(row) || (lacksItsName(row) && !columns.isKeyed(row)))
-                && hasFigures(row)
+                && row.hasNumbers()
                 && TotalLabels.isBalance(row)) {
             return Verdict.FOOTER;
         } else if (statistics.rows() > 3 && lacksUsualCells(row) && sums.holdsSumOfAnotherColumn(row)) {
@@ -191,7 +187,7 @@ final class TotalRowDetector {
         }
         boolean othersBlank = IntStream.range(0, width)
                 .anyMatch(column -> statistics.shape(column) == CellShape.TEXT
-                        && CellShape.isEmpty(row.text(column))
+                        && row.isEmpty(column)
                         && statistics.isFilled(column));
         if (fit.matches() > 1 || (texts(row) == 1 && (othersBlank || fit.matches() > 0))) {
             return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
@@ -202,7 +198,7 @@ final class TotalRowDetector {
     private boolean lacksUsualCells(RawRecord row) {
         int lacking = 0;
         for (int column = 0; column < width; column++) {
-            lacking += statistics.isFilled(column) && CellShape.isEmpty(row.text(column)) ? 1 : 0;
+            lacking += statistics.isFilled(column) && row.isEmpty(column) ? 1 : 0;
         }
         return lacking > 2;
     }
@@ -210,7 +206,7 @@ final class TotalRowDetector {
     /** For a row with data above and below it. */
     Verdict between(RawRecord row) {
         Total label = label(row);
-        if (label == Total.NONE || !hasFigures(row)) {
+        if (label == Total.NONE || !row.hasNumbers()) {
             return Verdict.DATA;
         }
         SumMatch group = sums.fitGroup(row);
@@ -225,7 +221,7 @@ final class TotalRowDetector {
 
     /** Whether a row that is not found to hold sums is in doubt by its label alone. */
     boolean claimsToBeTotal(RawRecord row) {
-        return hasFigures(row)
+        return row.hasNumbers()
                 && switch (label(row)) {
                     case PLAIN -> isBare(row) && !columns.hasOwnKey(row);
                     case PARTIAL -> startsAsTotal(row);
@@ -266,7 +262,7 @@ final class TotalRowDetector {
 
     /** Where every other row has several names or dates. */
     private boolean hasOnlyFigures(RawRecord row) {
-        return hasFigures(row)
+        return row.hasNumbers()
                 && row.count(CellShape.NUMBER) == row.size() - row.count(CellShape.EMPTY)
                 && !columns.isKeyed(row)
                 && IntStream.range(0, width)

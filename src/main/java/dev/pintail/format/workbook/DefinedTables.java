@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the tables that a workbook defines, as Excel's "Format as Table" does. */
 final class DefinedTables {
@@ -32,20 +33,19 @@ final class DefinedTables {
     }
 
     /** As in Excel, case does not matter. */
-    static DefinedTable named(WorkbookFile workbook, ReadSettings readSettings, String name) {
-        if (readSettings.range().isPresent() || readSettings.skip().isPresent()) {
+    static DefinedTable named(WorkbookFile workbook, ReadSettings settings, String name) {
+        if (settings.range().isPresent() || settings.skip().isPresent()) {
             throw Diagnostic.invalid("A table's name cannot be set together with 'range' or 'skip'.")
                     .inOption("table")
                     .error();
         }
-        List<DefinedTable> tables = all(workbook, readSettings.sheet());
+        List<DefinedTable> tables = all(workbook, settings.sheet());
         for (DefinedTable table : tables) {
             if (table.name().equalsIgnoreCase(name)) {
                 return table;
             }
         }
-        String place = readSettings
-                .sheet()
+        String place = settings.sheet()
                 .map(sheet -> " on the sheet " + Wording.quote(sheet))
                 .orElse("");
         String hint = tables.isEmpty()
@@ -56,10 +56,10 @@ final class DefinedTables {
     }
 
     /** The sheet's only table, unless the user has said where the rows are. */
-    static Optional<DefinedTable> only(WorkbookFile workbook, Sheet sheet, ReadSettings readSettings) {
-        if (readSettings.range().isPresent()
-                || readSettings.skip().isPresent()
-                || readSettings.table().isPresent()) {
+    static Optional<DefinedTable> only(WorkbookFile workbook, Sheet sheet, ReadSettings settings) {
+        if (settings.range().isPresent()
+                || settings.skip().isPresent()
+                || settings.table().isPresent()) {
             return Optional.empty();
         }
         List<DefinedTable> tables = workbook.tables(sheet);
@@ -116,16 +116,16 @@ final class DefinedTables {
 
     /** A program that appends rows often leaves the table's definition as it was. */
     static void refuseRowsBelow(FileContent content, DefinedTable table, TableLayout layout, RawRecord below) {
-        List<Integer> filled = IntStream.range(
-                        0, Math.min(below.size(), layout.classes().size()))
-                .filter(column -> below.values().get(column) != null)
+        int width = Math.min(below.size(), layout.classes().size());
+        List<? extends @Nullable Object> values = below.values();
+        List<Integer> filled = IntStream.range(0, width)
+                .filter(i -> values.get(i) != null)
                 .boxed()
                 .toList();
         boolean fits = filled.stream()
                 .allMatch(column -> layout.classes().get(column).stream()
-                        .anyMatch(known -> known.isInstance(below.values().get(column))
-                                || (Number.class.isAssignableFrom(known)
-                                        && below.values().get(column) instanceof Number)));
+                        .anyMatch(known -> known.isInstance(values.get(column))
+                                || (Number.class.isAssignableFrom(known) && values.get(column) instanceof Number)));
         long used = layout.classes().stream().filter(known -> !known.isEmpty()).count();
         if (fits
                 && filled.contains(0)

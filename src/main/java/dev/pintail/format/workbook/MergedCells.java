@@ -58,9 +58,8 @@ final class MergedCells {
     /** Some programs store the value in each of the merged cells. */
     private static void removeCopies(Merge merge, SheetRows.Row row) {
         int first = merge.range.left() + (row.number() == merge.range.top() ? 1 : 0);
-        for (int column = first;
-                column <= Math.min(merge.range.right(), row.values().size() - 1);
-                column++) {
+        int last = Math.min(merge.range.right(), row.values().size() - 1);
+        for (int column = first; column <= last; column++) {
             if (merge.value.equals(row.get(column))) {
                 row.set(column, null);
             }

@@ -70,11 +70,11 @@ public final class SheetFile {
      * The first rows of the sheet that would be read, from A1 on and as they stand, with no cells for an empty row. Only
      * the start of the sheet is parsed, and nothing is asked.
      */
-    public static List<List<String>> firstRows(FileContent content, ReadSettings readSettings, int count) {
+    public static List<List<String>> firstRows(FileContent content, ReadSettings settings, int count) {
         List<List<String>> first = new ArrayList<>();
         try (WorkbookFile workbook = new WorkbookFile(content);
                 SheetCursor rows = SheetCursor.asStored(
-                        workbook, sheet(workbook, readSettings, named(workbook, readSettings), note -> {}))) {
+                        workbook, sheet(workbook, settings, named(workbook, settings), note -> {}))) {
             for (RawRecord row; first.size() < count && (row = rows.next()) != null; ) {
                 while (first.size() < Math.min(count, row.lastLine())) {
                     first.add(row.texts());
@@ -84,17 +84,14 @@ public final class SheetFile {
         return first;
     }
 
-    private static Optional<DefinedTable> named(WorkbookFile workbook, ReadSettings readSettings) {
-        return readSettings.tableName().map(name -> DefinedTables.named(workbook, readSettings, name));
+    private static Optional<DefinedTable> named(WorkbookFile workbook, ReadSettings settings) {
+        return settings.tableName().map(name -> DefinedTables.named(workbook, settings, name));
     }
 
     private static Sheet sheet(
-            WorkbookFile workbook,
-            ReadSettings readSettings,
-            Optional<DefinedTable> named,
-            Consumer<Diagnostic> notes) {
+            WorkbookFile workbook, ReadSettings settings, Optional<DefinedTable> named, Consumer<Diagnostic> notes) {
         return named.map(DefinedTable::sheet)
-                .or(() -> readSettings.sheet().map(name -> SheetSelector.named(workbook, name)))
+                .or(() -> settings.sheet().map(name -> SheetSelector.named(workbook, name)))
                 .orElseGet(() -> SheetSelector.likeliest(workbook, notes));
     }
 
@@ -113,26 +110,24 @@ public final class SheetFile {
                 notes.add(note);
             });
             Optional<DefinedTable> defined = named.or(() -> DefinedTables.only(workbook, sheet, given));
-            ReadSettings readSettings = defined.map(table -> DefinedTables.readSettings(table, given))
+            ReadSettings settings = defined.map(table -> DefinedTables.readSettings(table, given))
                     .orElse(given);
-            CellRange range = range(readSettings);
+            CellRange range = range(settings);
             List<CellRange> merges = MergedCells.of(workbook, sheet);
             Area area = new Area(content, sheet, range, merges, SheetRows.hasOnlyZeroResults(workbook, sheet));
             String form = "sheet " + Wording.quote(sheet.name())
                     + defined.map(table -> ", table " + Wording.quote(table.name()))
                             .orElse("");
             try (SheetCursor rows = area.open(workbook, false)) {
-                TableLayout table = LayoutDetector.ofSheet(content, readSettings, rows, form, depth)
+                TableLayout table = LayoutDetector.ofSheet(content, settings, rows, form, depth)
                         .orElse(null);
                 if (table == null) {
                     return detect(content, given, Depth.ALL_ROWS);
                 }
                 RawRecord below = rows.below();
-                if (below != null
-                        && named.isEmpty()
-                        && defined.isPresent()
-                        && defined.get().totalRows() == 0) {
-                    DefinedTables.refuseRowsBelow(content, defined.get(), table, below);
+                DefinedTable implied = named.isEmpty() ? defined.orElse(null) : null;
+                if (below != null && implied != null && implied.totalRows() == 0) {
+                    DefinedTables.refuseRowsBelow(content, implied, table, below);
                 }
                 List<Set<Class<?>>> classes = table.classes().stream()
                         .<Set<Class<?>>>map(HashSet::new)
@@ -143,19 +138,18 @@ public final class SheetFile {
                                 && merge.top() <= table.lastLine());
                 if (widens || !rows.checks.isEmpty()) {
                     BitSet dataRows = dataRows(workbook, area, table, classes);
-                    notes.addAll(rows.checks.about(content, dataRows, readSettings.strict()));
+                    notes.addAll(rows.checks.about(content, dataRows, settings.strict()));
                 }
-                return new SheetFile(
-                        area,
-                        table.with(table.receipt().warning(notes)),
-                        classes.stream().<Class<?>>map(SheetFile::common).toList());
+                List<Class<?>> common =
+                        classes.stream().<Class<?>>map(SheetFile::common).toList();
+                return new SheetFile(area, table.with(table.receipt().warning(notes)), common);
             }
         }
     }
 
-    private static CellRange range(ReadSettings readSettings) {
-        CellRange range = readSettings.range().map(CellRange::parse).orElse(CellRange.ALL);
-        return new CellRange(range.left(), range.top() + readSettings.skip().orElse(0L), range.right(), range.bottom());
+    private static CellRange range(ReadSettings settings) {
+        CellRange range = settings.range().map(CellRange::parse).orElse(CellRange.ALL);
+        return new CellRange(range.left(), range.top() + settings.skip().orElse(0L), range.right(), range.bottom());
     }
 
     /** Also adds the classes of the values that merged cells bring into a column, which detection has not seen. */

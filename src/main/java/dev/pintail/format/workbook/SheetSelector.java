@@ -6,7 +6,6 @@ import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.RawRecord;
-import dev.pintail.format.layout.CellShape;
 import dev.pintail.format.workbook.WorkbookFile.DefinedTable;
 import dev.pintail.format.workbook.WorkbookFile.Sheet;
 import java.util.List;
@@ -46,7 +45,7 @@ final class SheetSelector {
         }
 
         boolean hasFigures() {
-            return rows.stream().filter(row -> row.count(CellShape.NUMBER) > 0).count() > 2;
+            return rows.stream().filter(RawRecord::hasNumbers).count() > 2;
         }
 
         /** Of its defined table, or else roughly: the first row that is more than half as full as any. */

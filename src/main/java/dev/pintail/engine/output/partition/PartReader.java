@@ -199,12 +199,11 @@ final class PartReader {
         }
         List<Integer> places = names.stream().map(head(file).columns::indexOf).toList();
         List<List<String>> rows = new ArrayList<>();
-        sheetRows(
-                file,
-                row -> row.stream().allMatch(Objects::isNull)
-                        || rows.add(places.stream()
-                                .map(i -> i < 0 || i >= row.size() ? "" : RawWorkbook.text(row.get(i)))
-                                .toList()));
+        sheetRows(file, row -> {
+            Stream<String> cells =
+                    places.stream().map(i -> i < 0 || i >= row.size() ? "" : RawWorkbook.text(row.get(i)));
+            return row.stream().allMatch(Objects::isNull) || rows.add(cells.toList());
+        });
         return PartitionSql.withoutHeader(PartitionSql.values(rows));
     }
 

@@ -128,17 +128,16 @@ final class ColumnLayout {
     }
 
     private DiagnosticException missing(ExistingSheet.Column column, String sheet, String user) {
-        List<String> added = asGiven().stream()
-                .filter(slot -> slot.old == null)
-                .map(Slot::name)
-                .toList();
+        List<String> added = new ArrayList<>(names);
+        matched.values().forEach(field -> added.remove(names.get(field)));
+        Optional<String> similar = NameSuggestions.to(column.name, added);
+        String advice = similar.isEmpty()
+                ? "Add it or rename a column to it"
+                : "Rename " + Wording.quote(similar.get()) + " to it";
         return Diagnostic.failed("The rows have no column " + Wording.quote(column.name) + ", which is column "
                         + CellRange.letters(column.position) + " of the sheet " + Wording.quote(sheet)
                         + " and is used by " + user + ".")
-                .withHint(NameSuggestions.to(column.name, added)
-                                .map(name -> "Rename " + Wording.quote(name) + " to it")
-                                .orElse("Add it or rename a column to it")
-                        + " before this step, or change the workbook.")
+                .withHint(advice + " before this step, or change the workbook.")
                 .error();
     }
 }

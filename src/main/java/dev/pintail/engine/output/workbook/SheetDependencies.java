@@ -54,7 +54,7 @@ final class SheetDependencies {
                 .filter(sheet -> sheet.hasCells() && !(othersOnly && replaced.contains(sheet)))
                 .forEach(this::scan);
         for (String chart : book.charts()) {
-            formulas(book.parts.read(chart)).forEach(each -> note(each.text(), "", "a chart"));
+            formulas(book.parts.read(chart)).forEach(each -> note(Formula.parse(each.text()), "", "a chart", 0, 0));
         }
         book.definedNames()
                 .forEach(name -> Formula.parse(name.text()).names().forEach(each -> namesInFormulas.add(each.key())));
@@ -87,8 +87,7 @@ final class SheetDependencies {
     }
 
     private void scan(WorkbookModel.Sheet sheet) {
-        Set<String> own = inputsOf(node(sheet.key()));
-        sheet.pivots().forEach(pivot -> own.add(pivot.cache()));
+        sheet.pivots().forEach(pivot -> inputsOf(node(sheet.key())).add(pivot.cache()));
         XmlElement root = XmlRows.read(book.parts, sheet.part(), row -> {
             row.cells().forEach((column, cell) -> {
                 if (cell.has("f")) {
@@ -98,8 +97,8 @@ final class SheetDependencies {
             return true;
         });
         settings.put(sheet.key(), root);
-        formulas(root)
-                .forEach(each -> note(each.text(), sheet.key(), "a rule on the sheet " + Wording.quote(sheet.name())));
+        String place = "a rule on the sheet " + Wording.quote(sheet.name());
+        formulas(root).forEach(each -> note(Formula.parse(each.text()), sheet.key(), place, 0, 0));
     }
 
     private void scanFormula(WorkbookModel.Sheet sheet, XmlElement element, int column, int row) {
@@ -114,10 +113,6 @@ final class SheetDependencies {
             checks.noteCells(formula, sheet.key(), cells, place, usages.keySet());
         }
         note(formula, sheet.key(), place, cells.right() - column, cells.bottom() - row);
-    }
-
-    private void note(String formula, String home, String place) {
-        note(Formula.parse(formula), home, place, 0, 0);
     }
 
     /** Notes what a formula uses of the replaced sheets other than its own, if it is copied so far right and down. */

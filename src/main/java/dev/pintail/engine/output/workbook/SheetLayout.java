@@ -63,9 +63,9 @@ record SheetLayout(
     private static CellRange area(int left, long top, List<Slot> slots, SheetData data, long footerRows) {
         CellRange area = new CellRange(left, top, left + slots.size() - 1, top + Math.max(1, data.count()));
         if (area.bottom() + footerRows > Formula.LAST_ROW || area.right() > Formula.LAST_COLUMN) {
-            throw Diagnostic.failed("A sheet holds at most " + Wording.count(Formula.LAST_ROW - top - footerRows, "row")
-                            + " of "
-                            + Wording.count(Formula.LAST_COLUMN + 1L - left, "column") + ", and there are "
+            String rows = Wording.count(Formula.LAST_ROW - top - footerRows, "row");
+            String columns = Wording.count(Formula.LAST_COLUMN + 1L - left, "column");
+            throw Diagnostic.failed("A sheet holds at most " + rows + " of " + columns + ", and there are "
                             + Wording.number(data.count()) + " of " + Wording.number(slots.size()) + ".")
                     .withHint("Set 'batch_rows', or write CSV or Parquet.")
                     .error();

@@ -5,10 +5,8 @@ import java.io.IOException;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Gives a sheet's rows and cells their places, which a workbook may leave to their order. */
-final class XmlRows implements XmlElement.RowReceiver {
-    private final Receiver receiver;
-    private int number;
+/** Reads a sheet's rows, and works out the row and column numbers that a workbook may omit. */
+final class XmlRows {
 
     /** @param cells by column */
     record Row(int number, XmlElement element, NavigableMap<Integer, XmlElement> cells) {}
@@ -18,25 +16,21 @@ final class XmlRows implements XmlElement.RowReceiver {
         boolean accept(Row row) throws IOException;
     }
 
-    private XmlRows(Receiver receiver) {
-        this.receiver = receiver;
-    }
+    private XmlRows() {}
 
     /** Returns the sheet without its rows. */
     static XmlElement read(WorkbookPackage parts, String sheet, Receiver receiver) {
-        return parts.readStored(sheet, new XmlRows(receiver));
-    }
-
-    @Override
-    public boolean accept(XmlElement row) throws IOException {
-        number = row.number("r", number + 1);
-        NavigableMap<Integer, XmlElement> cells = new TreeMap<>();
-        int column = -1;
-        for (XmlElement cell : row.all("c")) {
-            column = cell.get("r").isEmpty() ? column + 1 : CellRange.column(cell.get("r"));
-            cells.put(column, cell);
-        }
-        return receiver.accept(new Row(number, row, cells));
+        int[] number = {0};
+        return parts.readStored(sheet, row -> {
+            number[0] = row.number("r", number[0] + 1);
+            NavigableMap<Integer, XmlElement> cells = new TreeMap<>();
+            int column = -1;
+            for (XmlElement cell : row.all("c")) {
+                column = cell.get("r").isEmpty() ? column + 1 : CellRange.column(cell.get("r"));
+                cells.put(column, cell);
+            }
+            return receiver.accept(new Row(number[0], row, cells));
+        });
     }
 
     static boolean isFilled(XmlElement cell) {
