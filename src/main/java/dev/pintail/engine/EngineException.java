@@ -3,7 +3,7 @@ package dev.pintail.engine;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
-import dev.pintail.plan.Rel;
+import dev.pintail.plan.Rel.Scan;
 import dev.pintail.plan.RestartReason;
 import dev.pintail.plan.Source;
 import dev.pintail.sql.RunScript;
@@ -41,7 +41,7 @@ public final class EngineException extends RuntimeException {
     }
 
     /** What went wrong, in a user's terms. A file that DuckDB could not read is read again here, to find the line. */
-    public Diagnostic explain(List<Rel.Scan> scans) {
+    public Diagnostic explain(List<Scan> scans) {
         String message = String.valueOf(getMessage());
         Matcher system = SYSTEM_CAUSE.matcher(message);
         if (message.startsWith("Out of Memory")) {
@@ -55,15 +55,14 @@ public final class EngineException extends RuntimeException {
                     : "A file cannot be read or written";
             return Diagnostic.failed(problem + ": " + system.group(1) + ".");
         }
-        for (Rel.Scan scan : message.contains(FAILED_SCAN) ? scans : List.<Rel.Scan>of()) {
+        for (Scan scan : message.contains(FAILED_SCAN) ? scans : List.<Scan>of()) {
             if (scan.source() instanceof Source.Delimited files
                     && files.table().failure().isPresent()) {
                 return files.table().failure().get().inStep(scan.step());
             }
         }
         Diagnostic unexplained = null;
-        for (Rel.Scan scan :
-                message.matches("(?s)(Invalid Input |IO |Invalid )Error.*") ? scans : List.<Rel.Scan>of()) {
+        for (Scan scan : message.matches("(?s)(Invalid Input |IO |Invalid )Error.*") ? scans : List.<Scan>of()) {
             if (scan.source() instanceof Source.Direct direct) {
                 try {
                     direct.file().lines().forEach(line -> true);

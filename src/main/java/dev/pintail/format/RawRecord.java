@@ -122,10 +122,10 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
     public boolean isComment(int width) {
         String first = text(0);
         boolean spaced = first.startsWith("# ") || first.startsWith("##") || first.equals("#");
-        return first.startsWith("#")
-                && (spaced
-                        ? size() != width || filled() == 1
-                        : size() == 1 && width > 1 && CellShape.of(first.substring(1)) == CellShape.TEXT);
+        if (spaced) {
+            return size() != width || filled() == 1;
+        }
+        return first.startsWith("#") && size() == 1 && width > 1 && CellShape.of(first.substring(1)) == CellShape.TEXT;
     }
 
     /** Could be column names: some, and none of them a value. A year may name a column, though not the first. */

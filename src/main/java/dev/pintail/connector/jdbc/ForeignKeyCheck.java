@@ -1,10 +1,10 @@
 package dev.pintail.connector.jdbc;
 
 import static dev.pintail.connector.jdbc.JdbcConnection.bound;
+import static dev.pintail.diagnostic.Wording.quote;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.sql.jdbc.CatalogQueries;
 import dev.pintail.sql.jdbc.JdbcSql;
@@ -76,9 +76,8 @@ final class ForeignKeyCheck {
     void requireNone() {
         for (ForeignKey key : keys.values()) {
             if (!key.self) {
-                throw Diagnostic.failed(
-                                "The table " + Wording.quote(table.own()) + " cannot be dropped, since the table "
-                                        + Wording.quote(key.child) + " has a foreign key to it.")
+                throw Diagnostic.failed("The table " + quote(table.own()) + " cannot be dropped, since the table "
+                                + quote(key.child) + " has a foreign key to it.")
                         .withHint("Upsert the rows, or remove that foreign key first.")
                         .inOption("recreate")
                         .error();
@@ -122,8 +121,8 @@ final class ForeignKeyCheck {
     }
 
     private DiagnosticException referredTo(String child) {
-        return Diagnostic.failed("The rows of " + Wording.quote(table.own()) + " cannot be replaced, since rows of "
-                        + Wording.quote(child) + " refer to them by a foreign key.")
+        return Diagnostic.failed("The rows of " + quote(table.own()) + " cannot be replaced, since rows of "
+                        + quote(child) + " refer to them by a foreign key.")
                 .withHint("Set 'mode' to upsert, which changes rows in place.")
                 .inOption("mode")
                 .error();

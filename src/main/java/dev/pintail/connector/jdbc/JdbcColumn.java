@@ -89,12 +89,10 @@ record JdbcColumn(
     }
 
     private static String declaration(int jdbcType, String name, int precision, int scale) {
+        boolean unsized = precision <= 0 || precision == Integer.MAX_VALUE;
         if (name.startsWith("_")) {
             return name.substring(1) + "[]";
-        } else if (name.contains("(")
-                || precision <= 0
-                || precision == Integer.MAX_VALUE
-                || name.matches("(?i).*text|timestamp_.*")) {
+        } else if (unsized || name.contains("(") || name.matches("(?i).*text|timestamp_.*")) {
             return name;
         }
         return switch (jdbcType) {

@@ -65,12 +65,9 @@ public final class BlockFileWriter implements Closeable {
 
     public void finish() throws IOException {
         if (gzip) {
-            write(ByteBuffer.allocate(Short.BYTES + 2 * Integer.BYTES)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .putShort(LAST_DEFLATE_BLOCK)
-                    .putInt((int) checksum.getValue())
-                    .putInt((int) size)
-                    .flip());
+            ByteBuffer trailer = ByteBuffer.allocate(Short.BYTES + 2 * Integer.BYTES);
+            trailer.order(ByteOrder.LITTLE_ENDIAN).putShort(LAST_DEFLATE_BLOCK);
+            write(trailer.putInt((int) checksum.getValue()).putInt((int) size).flip());
         }
     }
 

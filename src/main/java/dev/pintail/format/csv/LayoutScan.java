@@ -5,6 +5,7 @@ import dev.pintail.format.ReadSettings;
 import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
+import dev.pintail.format.layout.TableSection;
 import dev.pintail.format.layout.TableStart;
 import java.io.IOException;
 import java.util.Objects;
@@ -20,7 +21,7 @@ class LayoutScan implements CsvScan.FilePass {
     private final CsvDialect dialect;
     private final Optional<TableStart> model;
     private final CsvInput input;
-    private final ChunkLayoutAdapter records;
+    private @Nullable NonDataRowFilter filter;
     private @Nullable CsvFile file;
 
     /** @param width the number of cells that a bare record has */
@@ -38,7 +39,6 @@ class LayoutScan implements CsvScan.FilePass {
         this.detector = new LayoutDetector(content, settings, String.valueOf(dialect.delimiter()), depth);
         this.model = model;
         model.ifPresent(detector::follow);
-        this.records = new ChunkLayoutAdapter(detector, dialect.uncut(settings), dialect.delimiter());
     }
 
     @Override
@@ -48,7 +48,7 @@ class LayoutScan implements CsvScan.FilePass {
 
     @Override
     public void select(CsvChunk chunk) {
-        records.accept(chunk);
+        classify(chunk);
         if (chunk.endsFile) {
             TableLayout table = detector.end(chunk.unterminated, dialect.describe());
             boolean regular = input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd());
@@ -68,5 +68,43 @@ class LayoutScan implements CsvScan.FilePass {
     @Override
     public RuntimeException unreadable(IOException e) {
         return dialect.encoding().unreadable(content, e);
+    }
+
+    /** Gives the detector the records that may be no data one by one, with their texts, and the others in bulk. */
+    private void classify(CsvChunk chunk) {
+        long uncut = dialect.uncut(settings);
+        int rows = chunk.rows();
+        int tail = -1;
+        for (int row = 0; row < rows; ) {
+            TableSection section = detector.takingPlainRows();
+            tail = tail < 0 && section != null ? tail(chunk) : tail;
+            int end = section == null || row >= tail ? row : filter(section).next(chunk, row, tail);
+            if (end > row) {
+                detector.acceptPlain(chunk, row, end);
+                row = end;
+            } else if (chunk.line(row) <= uncut) {
+                detector.skip(chunk.cells(row++));
+            } else {
+                detector.accept(chunk.cells(row++));
+            }
+        }
+    }
+
+    /** Where the file's last row starts that is plainly data. What may be a total or a footer depends on its texts. */
+    private int tail(CsvChunk chunk) {
+        int tail = chunk.rows();
+        long above = chunk.lastLine(tail - 1) - ChunkReader.TAIL_LINES;
+        boolean found = !chunk.endsFile;
+        while (!found && tail > 0 && chunk.line(tail - 1) > above) {
+            found = detector.isSurelyData(chunk.cells(--tail));
+        }
+        return tail;
+    }
+
+    private NonDataRowFilter filter(TableSection section) {
+        if (filter == null || !filter.isFor(section)) {
+            filter = new NonDataRowFilter(section, dialect.delimiter());
+        }
+        return filter;
     }
 }

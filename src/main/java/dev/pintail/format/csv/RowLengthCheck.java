@@ -84,11 +84,9 @@ public final class RowLengthCheck {
     /** Whether a cell is unlike its column, and like the one in which it would stand if the row ended in the last. */
     private boolean isShifted(RawRecord row, int column, ColumnStatistics statistics) {
         CellShape shape = row.shape(column);
-        return row.filled() > 1
-                && shape != CellShape.EMPTY
-                && statistics.shape(column) != CellShape.EMPTY
-                && shape != statistics.shape(column)
-                && shape == statistics.shape(column + named - row.size());
+        CellShape usual = statistics.shape(column);
+        boolean unlike = shape != CellShape.EMPTY && usual != CellShape.EMPTY && shape != usual;
+        return row.filled() > 1 && unlike && shape == statistics.shape(column + named - row.size());
     }
 
     private Diagnostic question(String predicate) {

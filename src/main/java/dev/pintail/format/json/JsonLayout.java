@@ -59,10 +59,8 @@ public final class JsonLayout {
         long tested = wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES;
         this.records = new JsonRecordReader(content, Encoding.of(content, settings.encoding(), tested), path);
         this.walk = records.walk(this::note);
-        boolean envelope = settings.records().isEmpty()
-                && content.format() == FileFormat.JSON
-                && walk.documents == 1
-                && walk.arrays == 0;
+        boolean oneObject = walk.documents == 1 && walk.arrays == 0;
+        boolean envelope = oneObject && settings.records().isEmpty() && content.format() == FileFormat.JSON;
         List<String> paths = envelope || !walk.pathFound ? records.arraysOfObjects() : List.of();
         if (walk.documents == 0 && content.format() == FileFormat.JSON) {
             throw content.failure("is empty, where JSON was expected.").error();
@@ -143,11 +141,9 @@ public final class JsonLayout {
 
     /** Whether DuckDB finds the same records by itself. */
     public boolean isClean() {
-        return records.path().isEmpty()
-                && records.content().hasPath()
-                && records.encoding().isUtf8()
-                && !records.encoding().marked()
-                && (walk.arrays == 0 || walk.documents == 1);
+        boolean plainUtf8 = records.encoding().isUtf8() && !records.encoding().marked();
+        boolean atTop = records.path().isEmpty() && (walk.arrays == 0 || walk.documents == 1);
+        return atTop && plainUtf8 && records.content().hasPath();
     }
 
     /** Whether a reader that was chosen from this start of a file is also the one for all of it. */

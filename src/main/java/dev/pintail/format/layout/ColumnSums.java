@@ -440,10 +440,8 @@ public final class ColumnSums {
                     && Double.isFinite(sums[i])
                     && amount.column() < names.size()
                     && (addsUp || !(amount.ratio() || (sums[i] == 0 && rows > 0)))) {
-                String sum = BigDecimal.valueOf(sums[i])
-                        .round(new MathContext(13))
-                        .stripTrailingZeros()
-                        .toPlainString();
+                BigDecimal rounded = BigDecimal.valueOf(sums[i]).round(new MathContext(13));
+                String sum = rounded.stripTrailingZeros().toPlainString();
                 String shown = amount.mark() == ',' ? sum.replace('.', ',') : sum;
                 figures.add(new Receipt.Total(total.line(), names.get(amount.column()), text, shown, addsUp));
             }

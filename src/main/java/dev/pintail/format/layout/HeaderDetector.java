@@ -140,12 +140,11 @@ public final class HeaderDetector {
             return records.size();
         }
 
-        if (isComment(index, next, rows)
-                || (record.isProse() && isAboveHeader(next, record))
-                || isRepeatedTitle(index)
-                || (isPlaceholders(record)
-                        && rows.get(0).filled() == 1
-                        && rows.stream().anyMatch(RawRecord::isNames))) {
+        boolean imported = isPlaceholders(record)
+                && rows.get(0).filled() == 1
+                && rows.stream().anyMatch(RawRecord::isNames);
+        boolean sentence = record.isProse() && isAboveHeader(next, record);
+        if (isComment(index, next, rows) || sentence || isRepeatedTitle(index) || imported) {
             return next;
         } else if (record.filled() == 1) {
             return isTitle(index, rows) ? next : records.size();

@@ -59,10 +59,8 @@ final class MultiRowHeaderDetector {
         if (index + 1 >= records.size() || records.get(index + 1).hasNumbers()) {
             return false;
         }
-        boolean belowNames = settings.isHeaderUnplaced()
-                && index > 0
-                && records.get(index - 1).filled() > 1
-                && describesSeries(index);
+        boolean belowCells = index > 0 && records.get(index - 1).filled() > 1;
+        boolean belowNames = settings.isHeaderUnplaced() && belowCells && describesSeries(index);
         int names = belowNames ? index - 1 : index;
         int end = names + 1;
         while (describesSeries(end)) {
@@ -127,12 +125,9 @@ final class MultiRowHeaderDetector {
     /** A line that was taken for a title, though the names need it: they repeat, or it has some that they lack. */
     private boolean spansTheNames(RawRecord upper) {
         RawRecord names = header(top, top + naming).names();
-        if (upper.isBlank()
-                || upper.label().endsWith(":")
-                || upper.label().startsWith("#")
-                || upper.reach() > names.reach()
-                || (upper.filled() == 1 && upper.lead() <= names.lead())
-                || !holdsOnlyNames(upper)) {
+        boolean remark = upper.label().endsWith(":") || upper.label().startsWith("#");
+        boolean title = upper.filled() == 1 && upper.lead() <= names.lead();
+        if (upper.isBlank() || remark || title || upper.reach() > names.reach() || !holdsOnlyNames(upper)) {
             return false;
         }
         boolean stub = names.text(upper.lead()).isBlank() && upper.filled() > 1;
@@ -208,7 +203,7 @@ final class MultiRowHeaderDetector {
     private boolean lacksAStub(int index) {
         String stub = records.get(index).text(0);
         return (stub.isBlank() || stub.equals(records.get(index - 1).text(0)))
-                && rowsBelow(index).stream().dropWhile(row -> !row.hasNumbers()).noneMatch(row -> !row.isFilled(0));
+                && rowsBelow(index).stream().dropWhile(row -> !row.hasNumbers()).allMatch(row -> row.isFilled(0));
     }
 
     private boolean spans(Header upper, RawRecord lower) {

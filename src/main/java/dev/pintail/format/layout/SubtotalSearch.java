@@ -139,9 +139,8 @@ final class SubtotalSearch {
         int row = from;
         for (; row >= 0 && row < rows; row -= step) {
             int end = endOfRun(row, row + step, lead, step);
-            if (end != row + step
-                    && !found.get(row)
-                    && fit(row, row + step, end, step).isMost()) {
+            boolean hasRun = end != row + step && !found.get(row);
+            if (hasRun && fit(row, row + step, end, step).isMost()) {
                 break;
             }
         }
@@ -167,10 +166,8 @@ final class SubtotalSearch {
         // A nation is the sum of its regions, and again of the states below those.
         int[] again = step > 0 ? run(row, run[run.length - 1] + 1, lead, step) : NO_ROWS;
         Evidence second = evidence(row, again, false);
-        boolean twice = second.fit.isAll()
-                && second.chance < CHANCE_OF_PART
-                && run.length <= MOST_REGIONS
-                && 2 * again.length >= 3 * run.length;
+        boolean finer = run.length <= MOST_REGIONS && 2 * again.length >= 3 * run.length;
+        boolean twice = finer && second.fit.isAll() && second.chance < CHANCE_OF_PART;
         double chance = evidence.chance * (twice ? second.chance : 1);
         double trials = row == 0 || (whole && row == rows - 1) ? 1 : 2.0 * rows;
         boolean sure = keyed.test(row)

@@ -111,11 +111,8 @@ public record TableLayout(
 
     /** Whether a plan that was made for one has the right columns and metadata for the other. */
     public boolean startsLike(TableLayout other) {
-        return names.equals(other.names)
-                && from == other.from
-                && to == other.to
-                && headerEnd == other.headerEnd
-                && titles.equals(other.titles);
+        boolean sameColumns = names.equals(other.names) && from == other.from && to == other.to;
+        return sameColumns && headerEnd == other.headerEnd && titles.equals(other.titles);
     }
 
     /** Picks the data rows from the records. A short one is padded with None. */

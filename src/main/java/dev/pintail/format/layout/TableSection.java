@@ -203,12 +203,8 @@ public final class TableSection {
                 return false;
             }
         }
-        return !setOff
-                && first != null
-                && statistics.hasSample()
-                && !sums.needsTexts()
-                && lengths.isSettled()
-                && !followsTotal();
+        boolean sampled = first != null && statistics.hasSample();
+        return sampled && !isAtGap() && !sums.needsTexts() && lengths.isSettled();
     }
 
     boolean isSurelyData(RawRecord row) {

@@ -1,5 +1,7 @@
 package dev.pintail.format.layout;
 
+import static dev.pintail.format.layout.CellShape.DATE;
+
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.layout.TotalLabels.Total;
 import java.util.stream.IntStream;
@@ -56,7 +58,7 @@ final class TotalRowDetector {
         String second = row.text(row.lead() + 1).strip();
         return TotalLabels.total(second) == Total.PARTIAL
                 && TotalLabels.startsAsTotal(second)
-                && CellShape.of(row.label()) == CellShape.DATE
+                && CellShape.of(row.label()) == DATE
                 && above != null
                 && row.filled() < above.filled();
     }
@@ -70,7 +72,7 @@ final class TotalRowDetector {
                         || lacksItsName(row)
                         || row.filled() == 1
                         || row.text(0).endsWith(":")
-                        || (statistics.shape(0) == CellShape.DATE && isOutOfPlace(row)));
+                        || (statistics.shape(0) == DATE && isOutOfPlace(row)));
     }
 
     /** Empty where the other rows are not: in the first cell, or the first that holds text. */
@@ -126,14 +128,12 @@ final class TotalRowDetector {
             return fit.matches() > 1 || setOff || isOutOfPlace(row) || (fit.isAll() && startsAsTotal(row))
                     ? Verdict.TOTAL
                     : Verdict.DOUBT;
-        } else if (label == Total.PARTIAL && figures && sums.fitGroup(row).isAll()) {
-            return Verdict.TOTAL;
-        } else if (label == Total.PARTIAL && figures && isBare(row) && isAmongDates(row)) {
-            return Verdict.TOTAL;
-        } else if (label == Total.PARTIAL
-                && figures
-                && (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row))) {
-            return Verdict.DOUBT;
+        } else if (label == Total.PARTIAL && figures) {
+            if (sums.fitGroup(row).isAll() || (isBare(row) && isAmongDates(row))) {
+                return Verdict.TOTAL;
+            } else if (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row)) {
+                return Verdict.DOUBT;
+            }
         }
         Verdict unnamed = unnamed(row, fit, statistics.rows());
         if (unnamed == Verdict.DATA && statistics.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
@@ -145,16 +145,13 @@ final class TotalRowDetector {
             return Verdict.FOOTER;
         }
         boolean undated = (isBare(row) && isAmongDates(row) && row.filled() < width)
-                || (statistics.rows() > 2
-                        && statistics.shape(0) == CellShape.DATE
-                        && lacksItsDate(row)
-                        && !row.isFilled(0));
+                || (statistics.rows() > 2 && statistics.shape(0) == DATE && lacksItsDate(row) && !row.isFilled(0));
         return figures && undated ? Verdict.DOUBT : Verdict.DATA;
     }
 
     /** Words where every other row has its date. */
     private boolean isAmongDates(RawRecord row) {
-        return statistics.shape(row.lead()) == CellShape.DATE
+        return statistics.shape(row.lead()) == DATE
                 && statistics.rows() > 1
                 && statistics.count(row.lead(), CellShape.TEXT) <= ownShare(row)
                 && row.label().chars().noneMatch(Character::isDigit);
@@ -162,7 +159,7 @@ final class TotalRowDetector {
 
     /** Whether its label is all that it has beside numbers. */
     private boolean isBare(RawRecord row) {
-        return texts(row) == 1 && row.count(CellShape.DATE) == 0;
+        return texts(row) == 1 && row.count(DATE) == 0;
     }
 
     private boolean startsAsTotal(RawRecord row) {
@@ -257,7 +254,7 @@ final class TotalRowDetector {
     }
 
     private boolean holdsNamesOrDates(int column) {
-        return statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == CellShape.DATE;
+        return statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == DATE;
     }
 
     /** Where every other row has several names or dates. */
@@ -274,9 +271,9 @@ final class TotalRowDetector {
 
     /** Where every other row has one. */
     boolean lacksItsDate(RawRecord row) {
-        return row.count(CellShape.DATE) == 0
+        return row.count(DATE) == 0
                 && IntStream.range(0, width)
-                        .anyMatch(column -> statistics.shape(column) == CellShape.DATE
+                        .anyMatch(column -> statistics.shape(column) == DATE
                                 && statistics.count(column, CellShape.EMPTY) <= ownShare(row));
     }
 

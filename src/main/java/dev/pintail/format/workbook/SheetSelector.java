@@ -54,11 +54,8 @@ final class SheetSelector {
                 return defined.get(0).columns();
             }
             int most = rows.stream().mapToInt(RawRecord::filled).max().orElse(0);
-            return rows.stream()
-                    .filter(row -> row.filled() * 2 > most)
-                    .findFirst()
-                    .orElseThrow()
-                    .texts();
+            Stream<RawRecord> full = rows.stream().filter(row -> row.filled() * 2 > most);
+            return full.findFirst().orElseThrow().texts();
         }
     }
 
@@ -116,14 +113,9 @@ final class SheetSelector {
 
     private static Candidate candidate(WorkbookFile workbook, Sheet sheet) {
         try (SheetCursor rows = SheetCursor.asStored(workbook, sheet)) {
-            return new Candidate(
-                    sheet,
-                    Stream.generate(rows::next)
-                            .takeWhile(Objects::nonNull)
-                            .filter(row -> row.filled() > 0)
-                            .limit(ROWS_JUDGED)
-                            .toList(),
-                    workbook.tables(sheet));
+            Stream<RawRecord> all = Stream.generate(rows::next).takeWhile(Objects::nonNull);
+            Stream<RawRecord> filled = all.filter(row -> row.filled() > 0);
+            return new Candidate(sheet, filled.limit(ROWS_JUDGED).toList(), workbook.tables(sheet));
         }
     }
 

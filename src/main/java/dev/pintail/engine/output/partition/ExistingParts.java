@@ -101,10 +101,8 @@ final class ExistingParts {
 
     /** As sales-North-May.csv may be a part of sales-North.csv rather than of sales.csv. */
     boolean mayBeOfAnotherOutput(Part part) {
-        return !part.label.endsWith("/")
-                && !keyCells(part).isEmpty()
-                && !isNamedByKeys(part, "")
-                && isNamedByKeys(part, ".+");
+        boolean flatWithKeys = !part.label.endsWith("/") && !keyCells(part).isEmpty();
+        return flatWithKeys && !isNamedByKeys(part, "") && isNamedByKeys(part, ".+");
     }
 
     private boolean fitsItsRows(Part part) {

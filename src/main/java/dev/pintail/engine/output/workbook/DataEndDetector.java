@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -142,17 +143,15 @@ final class DataEndDetector {
         for (Formula.Reference reference : Formula.parse(formula.text()).references()) {
             CellRange area = reference.area();
             if (reference.sheetFrom(sheet.key()).equals(sheet.key()) && isUnderHeader(area)) {
-                above |= area.bottom() < row && area.bottom() > header.row();
+                boolean endsAbove = area.bottom() < row && area.bottom() > header.row();
+                above |= endsAbove;
                 if (!reference.isRange() && area.top() < row - 1) {
                     quoted.set((int) area.top());
                 }
                 if (reference.isRange() ? area.bottom() != row : reference.to().fixedRow()) {
                     used.add(area);
                 }
-                if (reference.isRange()
-                        && startsWithData(area)
-                        && area.bottom() > header.row()
-                        && area.bottom() < row) {
+                if (endsAbove && reference.isRange() && startsWithData(area)) {
                     lastSummary = row;
                 }
             }
@@ -179,11 +178,9 @@ final class DataEndDetector {
         } else if (rows.subList(last, rows.size()).stream().anyMatch(row -> ends.get(row.number))) {
             return true;
         }
-        return looksLikeData(next)
-                && used.stream()
-                        .noneMatch(area -> count == 0
-                                ? area.bottom() < next.number
-                                : area.top() > lastRow() && area.top() <= next.number);
+        Predicate<CellRange> separates =
+                area -> count == 0 ? area.bottom() < next.number : area.top() > lastRow() && area.top() <= next.number;
+        return looksLikeData(next) && used.stream().noneMatch(separates);
     }
 
     private boolean looksLikeData(Row row) {
@@ -220,10 +217,8 @@ final class DataEndDetector {
 
     /** Whether what lies below moves with the end of the data. It stays if it can, and never moves in part. */
     boolean movesBelow(long newRows) {
-        return count < rows.size()
-                && (lastSummary >= firstBelow()
-                        || (quoted.get((int) lastRow()) && lastRowBeside < firstBelow())
-                        || (header.row() + newRows + 1 >= firstBelow() && lastRowBeside < firstBelow()));
+        boolean mustMove = quoted.get((int) lastRow()) || header.row() + newRows + 1 >= firstBelow();
+        return count < rows.size() && (lastSummary >= firstBelow() || (mustMove && lastRowBeside < firstBelow()));
     }
 
     /** Stops if the old rows cannot be told from other cells, or a typed total would be out of date. */
@@ -236,11 +231,8 @@ final class DataEndDetector {
             }
         }
         for (CellRange area : used) {
-            if (count > 0
-                    && !startsWithData(area)
-                    && area.top() == rows.get(0).number
-                    && area.bottom() > area.top()
-                    && area.bottom() >= lastRow()) {
+            boolean spansRows = area.bottom() > area.top() && area.bottom() >= lastRow();
+            if (count > 0 && spansRows && !startsWithData(area) && area.top() == rows.get(0).number) {
                 throw failure(rows.get(0), "starts the range " + area.text() + ", but the new rows start higher up.")
                         .withHint("Delete the blank rows under the header.")
                         .error();

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The header of the data that a sheet holds before it is replaced.
@@ -64,11 +65,8 @@ record ExistingHeader(int left, long row, List<String> names, long matches, Opti
 
     private static ExistingHeader of(
             int left, long row, List<String> names, Set<String> wanted, Optional<WorkbookModel.Table> table) {
-        long matches = names.stream()
-                .map(NameMatching::key)
-                .distinct()
-                .filter(wanted::contains)
-                .count();
+        Stream<String> keys = names.stream().map(NameMatching::key).distinct();
+        long matches = keys.filter(wanted::contains).count();
         return new ExistingHeader(left, row, names, matches, table);
     }
 

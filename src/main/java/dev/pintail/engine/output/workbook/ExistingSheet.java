@@ -186,12 +186,10 @@ final class ExistingSheet {
             for (Reference reference : references) {
                 CellRange area = reference.area();
                 boolean ownColumn = area.contains(column.position, header.row() + 1);
-                if (reference.isRange()
-                        && reference.sheetFrom(sheet.key()).equals(sheet.key())
-                        && area.top() <= header.row() + 1
-                        && area.bottom() >= lastRow
-                        && area.bottom() < row.number()
-                        && (ownColumn || !column.hasFormulas())) {
+                boolean local = reference.sheetFrom(sheet.key()).equals(sheet.key());
+                boolean spansData =
+                        area.top() <= header.row() + 1 && area.bottom() >= lastRow && area.bottom() < row.number();
+                if (reference.isRange() && local && spansData && (ownColumn || !column.hasFormulas())) {
                     return true;
                 }
             }
@@ -242,10 +240,8 @@ final class ExistingSheet {
 
     /** Whether one formula has been filled down the column, with no other value among its cells. The first may be blank. */
     boolean isCalculated(Column column) {
-        return column.hasFormulas()
-                && !column.irregular
-                && column.lastFormulaRow == lastRow
-                && column.formulas == lastRow - header.row() - (column.startsFilled ? 0 : 1);
+        long rows = lastRow - header.row() - (column.startsFilled ? 0 : 1);
+        return column.hasFormulas() && !column.irregular && column.lastFormulaRow == lastRow && column.formulas == rows;
     }
 
     Column columnAt(int position) {

@@ -56,12 +56,12 @@ final class RangeResizer {
             CellRange cell = reference.area();
             if (resize != null
                     && !reference.isRange()
-                    && reference.sheetFrom(home).equals(home)
-                    && cell.top() == resize.before.bottom()
-                    && cell.top() > resize.before.top() + 1
-                    && cell.sharesColumns(resize.before)) {
-                long last = resize.after.bottom();
-                return reference.over(new CellRange(cell.left(), last, cell.right(), last));
+                    && reference.sheetFrom(home).equals(home)) {
+                CellRange old = resize.before;
+                if (cell.top() == old.bottom() && cell.top() > old.top() + 1 && cell.sharesColumns(old)) {
+                    long last = resize.after.bottom();
+                    return reference.over(new CellRange(cell.left(), last, cell.right(), last));
+                }
             }
             return resized(reference, reference.sheetFrom(home), false);
         });

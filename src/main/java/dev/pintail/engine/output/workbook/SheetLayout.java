@@ -43,10 +43,9 @@ record SheetLayout(
                 || Stream.concat(old.around.values().stream(), old.footer.values().stream())
                         .flatMap(row -> row.values().stream())
                         .anyMatch(cell -> cell.has("f"));
-        boolean inPlace = !usage.isEmpty()
-                || !sheet.tables().isEmpty()
-                || !sheet.pivots().isEmpty()
-                || (old.header.matches() > 0 && (ownFormulas || usage.usesAnyPosition()));
+        boolean used =
+                !usage.isEmpty() || !sheet.tables().isEmpty() || !sheet.pivots().isEmpty();
+        boolean inPlace = used || (old.header.matches() > 0 && (ownFormulas || usage.usesAnyPosition()));
         if (!inPlace) {
             return cleared(old, data);
         }
