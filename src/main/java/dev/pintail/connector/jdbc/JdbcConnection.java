@@ -256,9 +256,8 @@ public final class JdbcConnection implements AutoCloseable {
 
     /** Empty if the database has no savepoints. */
     Optional<Savepoint> savepoint() throws SQLException {
-        return product != Product.DUCKDB && jdbc.getMetaData().supportsSavepoints()
-                ? Optional.of(jdbc.setSavepoint())
-                : Optional.empty();
+        boolean supported = product != Product.DUCKDB && jdbc.getMetaData().supportsSavepoints();
+        return supported ? Optional.of(jdbc.setSavepoint()) : Optional.empty();
     }
 
     /** Does work that may fail, and leaves the transaction usable if it does. */

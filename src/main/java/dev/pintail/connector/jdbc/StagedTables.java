@@ -46,9 +46,8 @@ final class StagedTables {
 
     /** The name under which the run has staged this table, if it has. */
     Optional<String> find(String table) throws SQLException {
-        return tables.isEmpty()
-                ? Optional.empty()
-                : Optional.ofNullable(tables.get(JdbcTable.id(main, table))).map(Staged::name);
+        Staged staged = tables.isEmpty() ? null : tables.get(JdbcTable.id(main, table));
+        return staged == null ? Optional.empty() : Optional.of(staged.name);
     }
 
     boolean contains(List<String> id) {

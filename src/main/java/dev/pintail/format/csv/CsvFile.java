@@ -91,10 +91,10 @@ public record CsvFile(
                 }
                 throw e;
             }
-            if (pass.neededDepth().compareTo(depth) <= 0) {
+            if (pass.detector.neededDepth().compareTo(depth) <= 0) {
                 return pass.file();
             }
-            depth = pass.neededDepth();
+            depth = pass.detector.neededDepth();
         }
     }
 

@@ -205,7 +205,7 @@ public final class CsvTable {
         public void select(CsvChunk chunk) {
             super.select(chunk);
             if (chunk.endsFile) {
-                detected.set(index, neededDepth().compareTo(depth) > 0 ? whole(index) : file());
+                detected.set(index, detector.neededDepth().compareTo(depth) > 0 ? whole(index) : file());
                 whole(index).table().select(chunk);
             } else {
                 chunk.trim(planned.table().headerEnd(), Long.MAX_VALUE);

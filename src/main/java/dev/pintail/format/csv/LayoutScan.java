@@ -61,10 +61,6 @@ class LayoutScan implements CsvScan.FilePass {
         return Objects.requireNonNull(file);
     }
 
-    final Depth neededDepth() {
-        return detector.neededDepth();
-    }
-
     @Override
     public RuntimeException unreadable(IOException e) {
         return dialect.encoding().unreadable(content, e);

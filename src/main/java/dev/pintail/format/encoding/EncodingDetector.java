@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
 import org.apache.tika.ml.chardetect.NaiveBayesBigramEncodingDetector;
 
@@ -95,11 +96,9 @@ final class EncodingDetector {
     }
 
     private static Optional<Candidate> western(List<Candidate> candidates, EncodingSample sample) {
-        return sample.decoded(Encoding.WESTERN)
-                .flatMap(words -> candidates.stream()
-                        .filter(candidate -> candidate.words.equals(words))
-                        .findFirst()
-                        .map(same -> new Candidate(Encoding.WESTERN, true, same.score, words)));
+        List<String> words = sample.decoded(Encoding.WESTERN).orElse(null);
+        Stream<Candidate> same = candidates.stream().filter(candidate -> candidate.words.equals(words));
+        return same.findFirst().map(found -> new Candidate(Encoding.WESTERN, true, found.score, found.words));
     }
 
     private static Optional<Charset> trusted(List<Candidate> candidates, EncodingSample sample) {

@@ -45,7 +45,7 @@ final class AmountColumns {
     record Amount(int column, char mark, double unit, boolean ratio, boolean empty) {}
 
     private final List<RawRecord> sample;
-    private final List<Amount> amounts = new ArrayList<>();
+    final List<Amount> amounts = new ArrayList<>();
     /** The first and the last that are likely to be amounts. A total may be stated for only one of them. */
     final int[] outer;
     /** The one or two likeliest to be amounts. A row that holds the sums holds theirs. */
@@ -154,10 +154,6 @@ final class AmountColumns {
             end++;
         }
         return end - place - 1;
-    }
-
-    List<Amount> all() {
-        return amounts;
     }
 
     private int[] findLeading(List<String> header) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** What the data rows so far hold in each column. The first of them tell what a column shapes like. */
+/** What the data rows so far hold in each column. The first of them tell what a column looks like. */
 @SuppressWarnings("EnumOrdinal") // Arrays, since this runs for every cell.
 public final class ColumnStatistics {
     static final int SAMPLE_ROWS = 100;

@@ -94,7 +94,7 @@ public final class ColumnSums {
     ColumnSums(AmountColumns columns, Depth depth, Predicate<RawRecord> labelled) {
         this.kept = new RowHistory(columns, labelled);
         this.columns = columns;
-        this.amounts = columns.all();
+        this.amounts = columns.amounts;
         this.leading = columns.leading;
         this.depth = depth;
         this.width = amounts.size();

@@ -207,9 +207,8 @@ public final class LayoutDetector {
                 section.blank(ahead.remove(0));
             } else {
                 if (next.lines() > 1 && content.format() != FileFormat.WORKBOOK && section.problems.isEmpty()) {
-                    section.lengths
-                            .joinedRows(next, delimiter, section.statistics)
-                            .ifPresent(section.problems::add);
+                    Optional<Diagnostic> joined = section.lengths.joinedRows(next, delimiter, section.statistics);
+                    joined.ifPresent(section.problems::add);
                 }
                 section.add(ahead.remove(0));
             }

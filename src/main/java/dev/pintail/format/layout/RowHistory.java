@@ -33,7 +33,7 @@ final class RowHistory {
     RowHistory(AmountColumns columns, Predicate<RawRecord> labelled) {
         this.columns = columns;
         this.labelled = labelled;
-        this.width = columns.all().size();
+        this.width = columns.amounts.size();
     }
 
     int count() {

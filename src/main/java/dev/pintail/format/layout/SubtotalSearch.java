@@ -52,7 +52,7 @@ final class SubtotalSearch {
             boolean whole,
             IntPredicate labelled,
             IntPredicate keyed) {
-        this.columns = columns.all();
+        this.columns = columns.amounts;
         this.width = this.columns.size();
         this.leading = columns.outer;
         this.values = values;

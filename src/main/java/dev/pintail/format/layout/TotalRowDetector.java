@@ -36,10 +36,12 @@ final class TotalRowDetector {
 
     /** Whether it has an id or a date other than that of the rows which it sums up. */
     private boolean isApartFromItsGroup(RawRecord row) {
-        return columns.hasOwnKey(row)
-                && !(above != null
-                        && columns.hasKeysOf(row, above)
-                        && sums.fitGroup(row).isMost());
+        if (!columns.hasOwnKey(row)) {
+            return false;
+        }
+        return above == null
+                || !columns.hasKeysOf(row, above)
+                || !sums.fitGroup(row).isMost();
     }
 
     /** Google Analytics labels its total in a cell beyond the last column. */
@@ -136,11 +138,10 @@ final class TotalRowDetector {
             }
         }
         Verdict unnamed = unnamed(row, fit, statistics.rows());
-        if (unnamed == Verdict.DATA && statistics.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
-            return Verdict.TOTAL;
-        }
         if (unnamed != Verdict.DATA) {
             return unnamed;
+        } else if (statistics.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
+            return Verdict.TOTAL;
         } else if (isFooter(row, setOff)) {
             return Verdict.FOOTER;
         }
@@ -259,14 +260,11 @@ final class TotalRowDetector {
 
     /** Where every other row has several names or dates. */
     private boolean hasOnlyFigures(RawRecord row) {
-        return row.hasNumbers()
-                && row.count(CellShape.NUMBER) == row.size() - row.count(CellShape.EMPTY)
-                && !columns.isKeyed(row)
-                && IntStream.range(0, width)
-                                .filter(this::holdsNamesOrDates)
-                                .filter(column -> statistics.count(column, CellShape.EMPTY) <= ownShare(row))
-                                .count()
-                        > 1;
+        boolean onlyNumbers = row.hasNumbers() && texts(row) == 0 && row.count(CellShape.DATE) == 0;
+        IntStream naming = IntStream.range(0, width)
+                .filter(this::holdsNamesOrDates)
+                .filter(column -> statistics.count(column, CellShape.EMPTY) <= ownShare(row));
+        return onlyNumbers && !columns.isKeyed(row) && naming.count() > 1;
     }
 
     /** Where every other row has one. */

@@ -19,7 +19,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +39,9 @@ final class PartMerger {
     private final List<String> keyNames;
     private final String key;
     private final String fresh;
-    private final Set<String> rewritten = new LinkedHashSet<>();
+
+    /** The labels whose old files the merge has taken in, also those that have no row left. */
+    final Set<String> rewritten = new LinkedHashSet<>();
 
     PartMerger(
             Output output, Session session, PartReader reader, Partitions incoming, Map<String, List<Part>> existing) {
@@ -50,9 +51,9 @@ final class PartMerger {
         this.incoming = incoming;
         this.existing = existing;
         incoming.ranges().forEach(range -> rewritten.add(range.label()));
-        this.labels = Stream.concat(rewritten.stream(), existing.keySet().stream())
-                .distinct()
-                .toList();
+        Set<String> all = new LinkedHashSet<>(rewritten);
+        all.addAll(existing.keySet());
+        this.labels = List.copyOf(all);
         this.fresh = incoming.table() + "_new";
         this.keyNames =
                 output.parts().mergeKeys().stream().map(Output.Parts.Key::name).toList();
@@ -106,11 +107,6 @@ final class PartMerger {
             first += number(part, 1);
         }
         return ranges.isEmpty() ? incoming : new Partitions(merged, stored, ranges);
-    }
-
-    /** The labels whose old files the merge has taken in, also those that have no row left. */
-    Set<String> rewritten() {
-        return rewritten;
     }
 
     private void loadNew(DataFile written) {

@@ -110,10 +110,8 @@ final class PartReader {
                 rows.set(0, rows.get(0).subList(0, --width));
             }
         } else if (output.format() instanceof JsonRecords json) {
-            List<String> wanted = Stream.concat(
-                            names.stream(), output.parts().keys().stream().map(Output.Parts.Key::name))
-                    .distinct()
-                    .toList();
+            Stream<String> keys = output.parts().keys().stream().map(Output.Parts.Key::name);
+            List<String> wanted = Stream.concat(names.stream(), keys).distinct().toList();
             String objects = PartitionSql.objects(plain(file), json.array());
             rows.add(wanted);
             rows.addAll(texts(PartitionSql.firstRows(PartitionSql.members(objects, wanted), 1), wanted.size()));

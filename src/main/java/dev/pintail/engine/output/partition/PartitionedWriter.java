@@ -163,7 +163,7 @@ public final class PartitionedWriter {
         }
         PartMerger merge = new PartMerger(output, session, reader, incoming, parts);
         Partitions merged = merge.merge(rows, notes);
-        superseded.addAll(merge.rewritten());
+        superseded.addAll(merge.rewritten);
         return merged;
     }
 
@@ -314,10 +314,9 @@ public final class PartitionedWriter {
     private static boolean startsWith(List<DataFile> staged, List<DataFile> old) {
         try {
             for (int i = 0; i < old.size(); i++) {
-                long same = i < staged.size()
-                        ? Files.mismatch(staged.get(i).path(), old.get(i).path())
-                        : 0;
-                if (same >= 0 && same < Files.size(old.get(i).path())) {
+                Path file = old.get(i).path();
+                long same = i < staged.size() ? Files.mismatch(staged.get(i).path(), file) : 0;
+                if (same >= 0 && same < Files.size(file)) {
                     return false;
                 }
             }

@@ -57,7 +57,7 @@ final class CellStyles {
     /** Of the entry in a list, to which it is added unless an equal one is there. */
     private int index(String listName, XmlElement entry) {
         XmlElement list = list(listName);
-        List<XmlElement> entries = list.all(entry.name());
+        List<XmlElement> entries = list.all(entry.name);
         int index = entries.stream().map(XmlElement::signature).toList().indexOf(entry.signature());
         if (index >= 0) {
             return index;

@@ -82,7 +82,7 @@ final class SheetDependencies {
     /** The elements that hold a formula, in a chart, a table or a sheet without its rows. */
     static Stream<XmlElement> formulas(XmlElement root) {
         return root.tree()
-                .filter(element -> FORMULA_ELEMENTS.contains(element.name())
+                .filter(element -> FORMULA_ELEMENTS.contains(element.name)
                         && !element.text().isBlank());
     }
 

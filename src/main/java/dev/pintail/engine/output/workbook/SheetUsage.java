@@ -55,16 +55,16 @@ final class SheetUsage {
 
     void useTable(WorkbookModel.Table table, Formula.Name reference, String place) {
         CellRange area = table.area();
+        List<String> named = reference.columns();
         List<String> names = table.columns().stream().map(Formula::key).toList();
-        if (reference.columns().isEmpty()) {
+        if (named.isEmpty()) {
             usePosition(area, place);
         } else if (reference.span()) {
-            int first = names.indexOf(Formula.key(reference.columns().get(0)));
-            int last = names.indexOf(
-                    Formula.key(reference.columns().get(reference.columns().size() - 1)));
+            int first = names.indexOf(Formula.key(named.get(0)));
+            int last = names.indexOf(Formula.key(named.get(named.size() - 1)));
             usePosition(new CellRange(area.left() + first, area.top(), area.left() + last, area.bottom()), place);
         } else {
-            reference.columns().forEach(column -> useColumn(column, place));
+            named.forEach(column -> useColumn(column, place));
         }
     }
 

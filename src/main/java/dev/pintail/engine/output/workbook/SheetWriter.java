@@ -34,7 +34,7 @@ final class SheetWriter {
         this.layout = layout;
         this.data = data;
         this.root = layout.old().root;
-        this.cells = new CellWriter(styles, from1904, root.prefix());
+        this.cells = new CellWriter(styles, from1904, root.prefix);
         this.slots = layout.slots();
         this.letters = IntStream.rangeClosed(layout.area().left(), layout.area().right())
                 .mapToObj(CellRange::letters)

@@ -89,9 +89,8 @@ final class WorkbookModel {
     private List<Pivot> pivots(String sheet) {
         List<Pivot> pivots = new ArrayList<>();
         for (String part : parts.linked(sheet, "pivotTable")) {
-            pivots.add(new Pivot(
-                    parts.read(part),
-                    parts.firstLinked(part, "pivotCacheDefinition").orElse("")));
+            String cache = parts.firstLinked(part, "pivotCacheDefinition").orElse("");
+            pivots.add(new Pivot(parts.read(part), cache));
         }
         return pivots;
     }

@@ -265,7 +265,7 @@ public final class WorkbookUpdate {
             for (XmlElement values : chart.tree().toList()) {
                 if (values.has("f")
                         && dependencies.isStaleFormula(values.child("f").text())) {
-                    changed |= values.removeIf(child -> child.name().matches("(num|str|multiLvlStr)Cache"));
+                    changed |= values.removeIf(child -> child.name.matches("(num|str|multiLvlStr)Cache"));
                 }
             }
             if (changed) {

@@ -24,8 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Unlike in a DOM, a sheet's rows pass through one at a time, so that no sheet is held in memory.
  */
 final class XmlElement {
-    private final String prefix;
-    private final String name;
+    /** With its colon, or empty. */
+    final String prefix;
+
+    final String name;
     private final Map<String, String> attributes = new LinkedHashMap<>();
 
     /** Each is an element, a String or a {@link Content}. */
@@ -41,7 +43,6 @@ final class XmlElement {
         boolean accept(XmlElement row) throws IOException;
     }
 
-    /** @param prefix with its colon, or empty */
     XmlElement(String prefix, String name) {
         this.prefix = prefix;
         this.name = name;
@@ -90,14 +91,6 @@ final class XmlElement {
 
     boolean is(String wanted) {
         return name.equals(wanted);
-    }
-
-    String name() {
-        return name;
-    }
-
-    String prefix() {
-        return prefix;
     }
 
     String namespace() {
