@@ -41,7 +41,24 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
         return column < size() ? texts.get(column) : "";
     }
 
-    /** The cells up to the last that holds something. */
+    public CellShape shape(int column) {
+        return CellShape.of(text(column));
+    }
+
+    public boolean isFilled(int column) {
+        return !text(column).isBlank();
+    }
+
+    /** Whether the cell is blank, or a placeholder such as "n/a". */
+    public boolean isEmpty(int column) {
+        return CellShape.isEmpty(text(column));
+    }
+
+    public boolean hasNumbers() {
+        return count(CellShape.NUMBER) > 0;
+    }
+
+    /** The number of cells up to the last that is not blank. */
     public int reach() {
         int reach = size();
         while (reach > 0 && texts.get(reach - 1).isBlank()) {
@@ -84,7 +101,7 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
                 && (text.equals("```csv") || text.chars().allMatch(c -> c == text.charAt(0)));
     }
 
-    /** The place of the first cell that says something, or the size. */
+    /** The index of the first cell that is neither empty nor a placeholder, or else the size. */
     public int lead() {
         int column = 0;
         while (column < size() && CellShape.isEmpty(texts.get(column))) {
@@ -97,14 +114,18 @@ public record RawRecord(long line, long lastLine, List<String> texts, List<? ext
         return text(lead()).strip();
     }
 
+    public boolean hasTextLabel() {
+        return CellShape.of(label()) == CellShape.TEXT;
+    }
+
     /** Starts with #, but not as an order number or a hashtag does. */
     public boolean isComment(int width) {
         String first = text(0);
         boolean spaced = first.startsWith("# ") || first.startsWith("##") || first.equals("#");
-        return first.startsWith("#")
-                && (spaced
-                        ? size() != width || filled() == 1
-                        : size() == 1 && width > 1 && CellShape.of(first.substring(1)) == CellShape.TEXT);
+        if (spaced) {
+            return size() != width || filled() == 1;
+        }
+        return first.startsWith("#") && size() == 1 && width > 1 && CellShape.of(first.substring(1)) == CellShape.TEXT;
     }
 
     /** Could be column names: some, and none of them a value. A year may name a column, though not the first. */

@@ -1,10 +1,10 @@
 package dev.pintail.connector.jdbc;
 
 import static dev.pintail.connector.jdbc.JdbcConnection.bound;
+import static dev.pintail.diagnostic.Wording.quote;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
-import dev.pintail.diagnostic.Wording;
 import dev.pintail.plan.DatabaseLink.Product;
 import dev.pintail.sql.jdbc.CatalogQueries;
 import dev.pintail.sql.jdbc.JdbcSql;
@@ -33,14 +33,9 @@ final class ForeignKeyCheck {
         this.table = table;
         this.connection = table.connection();
         if (connection.product == Product.SQLITE) {
-            for (List<String> row : connection.texts(bound(CatalogQueries.SQLITE_REFERENCES, table.own()))) {
-                add(
-                        List.of(row.get(0)),
-                        row.get(1),
-                        row.get(0).equalsIgnoreCase(table.own()),
-                        false,
-                        row.get(2),
-                        row.get(3));
+            for (List<String> row : connection.texts(CatalogQueries.SQLITE_REFERENCES, table.own())) {
+                String child = row.get(0);
+                add(List.of(child), row.get(1), child.equalsIgnoreCase(table.own()), false, row.get(2), row.get(3));
             }
         } else if (connection.product != Product.DUCKDB) {
             // DuckDB has no cascades, and refuses such a delete itself.
@@ -57,15 +52,13 @@ final class ForeignKeyCheck {
             while (rows.next()) {
                 String schema = Objects.requireNonNullElse(rows.getString(mySql ? "FKTABLE_CAT" : "FKTABLE_SCHEM"), "");
                 String name = rows.getString("FKTABLE_NAME");
-                add(
-                        schema.isEmpty() ? List.of(name) : List.of(schema, name),
-                        String.valueOf(rows.getString("FK_NAME")),
-                        List.of(schema, name).equals(table.id()),
-                        rows.getInt("DEFERRABILITY") == DatabaseMetaData.importedKeyInitiallyDeferred
-                                && rows.getInt("DELETE_RULE") == DatabaseMetaData.importedKeyNoAction
-                                && connection.product == Product.POSTGRESQL,
-                        rows.getString("FKCOLUMN_NAME"),
-                        rows.getString("PKCOLUMN_NAME"));
+                List<String> child = schema.isEmpty() ? List.of(name) : List.of(schema, name);
+                String id = String.valueOf(rows.getString("FK_NAME"));
+                boolean self = List.of(schema, name).equals(table.id());
+                boolean deferred = rows.getInt("DEFERRABILITY") == DatabaseMetaData.importedKeyInitiallyDeferred
+                        && rows.getInt("DELETE_RULE") == DatabaseMetaData.importedKeyNoAction
+                        && connection.product == Product.POSTGRESQL;
+                add(child, id, self, deferred, rows.getString("FKCOLUMN_NAME"), rows.getString("PKCOLUMN_NAME"));
             }
         }
     }
@@ -83,9 +76,8 @@ final class ForeignKeyCheck {
     void requireNone() {
         for (ForeignKey key : keys.values()) {
             if (!key.self) {
-                throw Diagnostic.failed(
-                                "The table " + Wording.quote(table.own()) + " cannot be dropped, since the table "
-                                        + Wording.quote(key.child) + " has a foreign key to it.")
+                throw Diagnostic.failed("The table " + quote(table.own()) + " cannot be dropped, since the table "
+                                + quote(key.child) + " has a foreign key to it.")
                         .withHint("Upsert the rows, or remove that foreign key first.")
                         .inOption("recreate")
                         .error();
@@ -129,8 +121,8 @@ final class ForeignKeyCheck {
     }
 
     private DiagnosticException referredTo(String child) {
-        return Diagnostic.failed("The rows of " + Wording.quote(table.own()) + " cannot be replaced, since rows of "
-                        + Wording.quote(child) + " refer to them by a foreign key.")
+        return Diagnostic.failed("The rows of " + quote(table.own()) + " cannot be replaced, since rows of "
+                        + quote(child) + " refer to them by a foreign key.")
                 .withHint("Set 'mode' to upsert, which changes rows in place.")
                 .inOption("mode")
                 .error();

@@ -23,29 +23,17 @@ import org.jspecify.annotations.Nullable;
  * Finds a value that a column would round, cut or reinterpret, by having the database convert it and give it back. Values
  * that the column's declared type is sure to hold are left out in the engine, so most writes send nothing.
  */
-final class RoundTripCheck {
+record RoundTripCheck(JdbcConnection connection, String table, JdbcColumn column, Misfit misfit) {
     private static final String TABLE = "pintail_values";
     private static final int CASTS_A_QUERY = 200;
 
     /** What MySQL gives as the scale of a DOUBLE that rounds to no fixed number of places. */
     private static final int NO_FIXED_SCALE = 31;
 
-    private final JdbcTable table;
-    private final JdbcConnection connection;
-    private final JdbcColumn column;
-    private final Misfit misfit;
-
     /** Makes the error for a value. */
     interface Misfit {
         /** @param outcome completes "it ..." */
         DiagnosticException of(long row, Object value, String outcome);
-    }
-
-    RoundTripCheck(JdbcTable table, JdbcColumn column, Misfit misfit) {
-        this.table = table;
-        this.connection = table.connection();
-        this.column = column;
-        this.misfit = misfit;
     }
 
     /** @param index of the rows' column whose values go to this one */
@@ -55,18 +43,16 @@ final class RoundTripCheck {
         if (safe.equals(BufferedRowsSql.ALWAYS)) {
             return;
         }
-        BufferedRows values = JdbcBulkLoader.derived(
-                rows,
-                TABLE,
-                BufferedRowsSql.failing(TABLE, rows.table(), index, safe),
-                List.of(new Field("v", Column.root("v", type)), new Field("n", Column.root("n", Type.INTEGER))));
+        String failing = BufferedRowsSql.failing(TABLE, rows.table(), index, safe);
+        Field rowIndex = new Field("n", Column.root("n", Type.INTEGER));
+        List<Field> fields = List.of(new Field("v", Column.root("v", type)), rowIndex);
+        BufferedRows values = JdbcBulkLoader.derived(rows, TABLE, failing, fields);
         if (values.count() == 0) {
             return;
         }
         // Elsewhere a temporary table has its own syntax, or commits. Making one also takes a privilege.
-        boolean stored = connection.product != Product.OTHER
-                && connection.tolerating(this::createTable).isPresent();
-        if (stored) {
+        if (connection.product != Product.OTHER
+                && connection.tolerating(this::createTable).isPresent()) {
             storeAndCompare(values);
         } else {
             JdbcBulkLoader.inBatches(values, CASTS_A_QUERY, this::castAndCompare);
@@ -74,7 +60,7 @@ final class RoundTripCheck {
     }
 
     private boolean createTable() throws SQLException, IOException {
-        connection.execute(connection.sql.createNumbered(TABLE, table.name(), column.name()));
+        connection.execute(connection.sql.createNumbered(TABLE, table, column.name()));
         return true;
     }
 
@@ -152,13 +138,10 @@ final class RoundTripCheck {
         JdbcColumn number = new JdbcColumn(
                 connection.product, 2, "n", Types.BIGINT, "bigint", "BIGINT", 19, 0, Optional.of(Type.INTEGER));
         JdbcBulkLoader loader = new JdbcBulkLoader(connection);
-        loader.locating(
-                values,
-                part -> loader.load(TABLE, List.of(column, number), part),
-                () -> createTable(),
-                (index, value, complaint) -> refused(value, complaint));
+        JdbcBulkLoader.Refusal refusal = (index, value, complaint) -> error(value, "is refused: " + complaint);
+        loader.locating(values, part -> loader.load(TABLE, List.of(column, number), part), this::createTable, refusal);
         connection.query(bound(connection.sql.selectNumbered(TABLE)), 0, stored -> {
-            JdbcColumn result = JdbcColumn.of(stored.getMetaData(), connection).get(0);
+            JdbcColumn result = JdbcColumn.of(stored, connection).get(0);
             values.forEach(value -> compare(value, stored.next() ? result.value(stored) : null));
             return true;
         });
@@ -169,11 +152,11 @@ final class RoundTripCheck {
         List<@Nullable Object> parameters = new ArrayList<>();
         values.forEach(
                 value -> parameters.add(JdbcValueComparator.parameter(value.get(0), column, connection.product)));
-        String casts = connection.sql.casts(table.name(), column.declaration(), values.size());
+        String casts = connection.sql.casts(table, column.declaration(), values.size());
         JdbcConnection.Work<Boolean> comparison =
                 () -> connection.query(new JdbcSql.Bound(casts, parameters), 0, row -> {
                     row.next();
-                    List<JdbcColumn> results = JdbcColumn.of(row.getMetaData(), connection);
+                    List<JdbcColumn> results = JdbcColumn.of(row, connection);
                     for (int i = 0; i < values.size(); i++) {
                         compare(values.get(i), results.get(i).value(row));
                     }
@@ -183,7 +166,7 @@ final class RoundTripCheck {
             try {
                 comparison.run();
             } catch (SQLException e) {
-                throw refused(values.get(0), connection.complaint(e));
+                throw error(values.get(0), "is refused: " + connection.complaint(e));
             }
         } else if (connection.tolerating(comparison).isEmpty()) {
             for (List<@Nullable Object> value : values) {
@@ -193,19 +176,13 @@ final class RoundTripCheck {
     }
 
     private void compare(List<@Nullable Object> value, @Nullable Object stored) {
-        Object sent = Objects.requireNonNull(value.get(0));
-        if (!JdbcValueComparator.same(sent, stored, column)) {
-            throw misfit.of(
-                    (Long) Objects.requireNonNull(value.get(1)),
-                    sent,
-                    "would change to " + JdbcValueComparator.shown(stored));
+        if (!JdbcValueComparator.same(Objects.requireNonNull(value.get(0)), stored, column)) {
+            throw error(value, "would change to " + JdbcValueComparator.shown(stored));
         }
     }
 
-    private DiagnosticException refused(List<@Nullable Object> value, String complaint) {
-        return misfit.of(
-                (Long) Objects.requireNonNull(value.get(1)),
-                Objects.requireNonNull(value.get(0)),
-                "is refused: " + complaint);
+    /** @param value a value and the index of its row */
+    private DiagnosticException error(List<@Nullable Object> value, String outcome) {
+        return misfit.of((Long) Objects.requireNonNull(value.get(1)), Objects.requireNonNull(value.get(0)), outcome);
     }
 }

@@ -5,12 +5,13 @@ import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
 import dev.pintail.format.encoding.Encoding;
-import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.HeaderDetector;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
 import dev.pintail.format.layout.TableStart;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,78 +39,77 @@ public record CsvFile(
     static final int SMALL_CHUNK = 1 << 15;
 
     /** Looks at every record. */
-    public static CsvFile detect(FileContent content, ReadSettings readSettings) {
-        return detect(
-                content,
-                readSettings,
-                CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings),
-                Optional.empty());
+    public static CsvFile detect(FileContent content, ReadSettings settings) {
+        return detect(content, settings, guessDialect(content, settings), Optional.empty());
     }
 
-    /** @param dialect as the file's start suggests it */
+    private static CsvDialect guessDialect(FileContent content, ReadSettings settings) {
+        return CsvDialect.of(content, Encoding.of(content, settings.encoding(), FIRST_BYTES), settings);
+    }
+
+    /** Tries another encoding if the dialect's, which was guessed from the file's start, fails further down. */
     private static CsvFile detect(
-            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
+            FileContent content, ReadSettings settings, CsvDialect dialect, Optional<TableStart> model) {
         try {
-            return detect(content, readSettings, dialect, model, ColumnSums.Depth.FIRST_ROWS);
-        } catch (NotUtf8 late) {
-            Encoding encoding = Encoding.of(content, readSettings.encoding(), Long.MAX_VALUE);
+            return scan(content, settings, dialect, model);
+        } catch (CharacterCodingException late) {
+            Encoding encoding = Encoding.of(content, settings.encoding(), Long.MAX_VALUE);
             if (encoding.equals(dialect.encoding())) {
-                throw encoding.unreadable(content, late.cause);
+                throw encoding.unreadable(content, late);
             }
-            return detectAs(content, readSettings, CsvDialect.of(content, encoding, readSettings), Optional.empty());
+            return detectAs(content, settings, CsvDialect.of(content, encoding, settings), Optional.empty());
         }
     }
 
-    private static final class NotUtf8 extends RuntimeException {
-        private final CharacterCodingException cause;
-
-        NotUtf8(CharacterCodingException cause) {
-            super(cause);
-            this.cause = cause;
-        }
-    }
-
-    /** The same in a dialect that is settled. */
+    /** Looks at every record, in a dialect that is settled. */
     static CsvFile detectAs(
-            FileContent content, ReadSettings readSettings, CsvDialect dialect, Optional<TableStart> model) {
+            FileContent content, ReadSettings settings, CsvDialect dialect, Optional<TableStart> model) {
         try {
-            return detect(content, readSettings, dialect, model, ColumnSums.Depth.FIRST_ROWS);
-        } catch (NotUtf8 e) {
-            throw dialect.encoding().unreadable(content, e.cause);
+            return scan(content, settings, dialect, model);
+        } catch (CharacterCodingException e) {
+            throw dialect.encoding().unreadable(content, e);
         }
     }
 
-    private static CsvFile detect(
-            FileContent content,
-            ReadSettings readSettings,
-            CsvDialect dialect,
-            Optional<TableStart> model,
-            ColumnSums.Depth depth) {
-        LayoutScan pass = new LayoutScan(content, readSettings, dialect, model, depth, dialect.width()) {
-            @Override
-            public RuntimeException unreadable(IOException e) {
-                return e instanceof CharacterCodingException late ? new NotUtf8(late) : super.unreadable(e);
+    /** Repeats the pass until it is deep enough to judge every row. */
+    private static CsvFile scan(
+            FileContent content, ReadSettings settings, CsvDialect dialect, Optional<TableStart> model)
+            throws CharacterCodingException {
+        Depth depth = Depth.FIRST_ROWS;
+        while (true) {
+            LayoutScan pass = new LayoutScan(content, settings, dialect, model, depth, dialect.width()) {
+                @Override
+                public RuntimeException unreadable(IOException e) {
+                    return e instanceof CharacterCodingException ? new UncheckedIOException(e) : super.unreadable(e);
+                }
+            };
+            try {
+                new CsvScan(1, unused -> pass, content.size(), dialect.width()).drain();
+            } catch (UncheckedIOException e) {
+                if (e.getCause() instanceof CharacterCodingException cause) {
+                    throw cause;
+                }
+                throw e;
             }
-        };
-        new CsvScan(1, unused -> pass, content.size(), dialect.width()).drain();
-        return pass.neededDepth().compareTo(depth) > 0
-                ? detect(content, readSettings, dialect, model, pass.neededDepth())
-                : pass.file();
+            if (pass.detector.neededDepth().compareTo(depth) <= 0) {
+                return pass.file();
+            }
+            depth = pass.detector.neededDepth();
+        }
     }
 
     /** Looks at the first records only, unless they are all. */
-    public static CsvFile detectFromStart(FileContent content, ReadSettings readSettings) {
-        CsvDialect dialect =
-                CsvDialect.of(content, Encoding.of(content, readSettings.encoding(), FIRST_BYTES), readSettings);
-        LayoutDetector detector = new LayoutDetector(
-                content, readSettings, String.valueOf(dialect.delimiter()), ColumnSums.Depth.FIRST_ROWS);
-        long uncut = dialect.uncut(readSettings);
+    public static CsvFile detectFromStart(FileContent content, ReadSettings settings) {
+        CsvDialect dialect = guessDialect(content, settings);
+        LayoutDetector detector =
+                new LayoutDetector(content, settings, String.valueOf(dialect.delimiter()), Depth.FIRST_ROWS);
+        long uncut = dialect.uncut(settings);
         CsvInput input = new CsvInput(content, dialect, dialect.width(), uncut);
         try (RawRecord.Cursor records = input.records(SMALL_CHUNK)) {
             for (long seen = 0; seen < uncut + LayoutDetector.HEADING_SAMPLE; seen++) {
                 RawRecord record = records.next();
                 if (record == null) {
-                    return detect(content, readSettings);
+                    return detect(content, settings);
                 } else if (seen < uncut) {
                     detector.skip(record);
                 } else {
@@ -118,14 +118,8 @@ public record CsvFile(
             }
         }
         TableLayout table = detector.pause(dialect.describe());
-        return new CsvFile(
-                content,
-                readSettings,
-                dialect,
-                table,
-                input.isStrict() && table.uniform(),
-                detector.start(),
-                detector.start());
+        boolean regular = input.isStrict() && table.uniform();
+        return new CsvFile(content, settings, dialect, table, regular, detector.start(), detector.start());
     }
 
     /**
@@ -134,34 +128,30 @@ public record CsvFile(
      *
      * @param startOnly whether their first records are enough
      */
-    public static List<CsvFile> all(List<FileContent> contents, ReadSettings readSettings, boolean startOnly) {
+    public static List<CsvFile> all(List<FileContent> contents, ReadSettings settings, boolean startOnly) {
         List<CsvFile> files = new ArrayList<>();
         CsvFile model = null;
         byte[] start = {};
         for (FileContent content : contents) {
             if (model != null && start.length > 0 && content.startsWith(start) && model.hasEncodingOf(content)) {
                 files.add(
-                        startOnly
-                                ? new CsvFile(
-                                        content,
-                                        readSettings,
-                                        model.dialect,
-                                        model.table.partial(),
-                                        model.regular,
-                                        model.start,
-                                        Optional.empty())
-                                : detect(content, readSettings, model.dialect, model.start));
+                        startOnly ? model.assumedFor(content) : detect(content, settings, model.dialect, model.start));
             } else {
-                model = startOnly ? detectFromStart(content, readSettings) : detect(content, readSettings);
+                model = startOnly ? detectFromStart(content, settings) : detect(content, settings);
                 files.add(model);
-                start = contents.size() == 1
-                                || model.table.header().isEmpty()
-                                || model.table.receipt().rows() == 0
-                        ? new byte[0]
-                        : content.firstLines(model.table.headerEnd());
+                TableLayout table = model.table;
+                boolean reusable = contents.size() > 1
+                        && !table.header().isEmpty()
+                        && table.receipt().rows() != 0;
+                start = reusable ? content.firstLines(table.headerEnd()) : new byte[0];
             }
         }
         return files;
+    }
+
+    /** Another file that starts like this one, and of which no more has been read. */
+    private CsvFile assumedFor(FileContent other) {
+        return new CsvFile(other, readSettings, dialect, table.partial(), regular, start, Optional.empty());
     }
 
     /** Text that is not UTF-8 after all is found as it is read. */
@@ -205,12 +195,11 @@ public record CsvFile(
 
     /** The lines above the header without their quotes and padding, whether they were detected or skipped. */
     public List<String> titles() {
-        return readSettings.skip().isEmpty()
-                ? table.titles()
-                : table.titles().stream()
-                        .map(this::withoutPadding)
-                        .filter(title -> !title.isEmpty())
-                        .toList();
+        if (readSettings.skip().isEmpty()) {
+            return table.titles();
+        }
+        Stream<String> unpadded = table.titles().stream().map(this::withoutPadding);
+        return unpadded.filter(title -> !title.isEmpty()).toList();
     }
 
     private String withoutPadding(String line) {

@@ -2,9 +2,10 @@ package dev.pintail.format.csv;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.ReadSettings;
-import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
+import dev.pintail.format.layout.TableSection;
 import dev.pintail.format.layout.TableStart;
 import java.io.IOException;
 import java.util.Objects;
@@ -16,29 +17,28 @@ class LayoutScan implements CsvScan.FilePass {
     final LayoutDetector detector;
 
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final CsvDialect dialect;
     private final Optional<TableStart> model;
     private final CsvInput input;
-    private final ChunkLayoutAdapter records;
+    private @Nullable NonDataRowFilter filter;
     private @Nullable CsvFile file;
 
     /** @param width the number of cells that a bare record has */
     LayoutScan(
             FileContent content,
-            ReadSettings readSettings,
+            ReadSettings settings,
             CsvDialect dialect,
             Optional<TableStart> model,
-            ColumnSums.Depth depth,
+            Depth depth,
             int width) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.dialect = dialect;
-        this.input = new CsvInput(content, dialect, width, dialect.uncut(readSettings));
-        this.detector = new LayoutDetector(content, readSettings, String.valueOf(dialect.delimiter()), depth);
+        this.input = new CsvInput(content, dialect, width, dialect.uncut(settings));
+        this.detector = new LayoutDetector(content, settings, String.valueOf(dialect.delimiter()), depth);
         this.model = model;
         model.ifPresent(detector::follow);
-        this.records = new ChunkLayoutAdapter(detector, dialect.uncut(readSettings), dialect.delimiter());
     }
 
     @Override
@@ -48,17 +48,11 @@ class LayoutScan implements CsvScan.FilePass {
 
     @Override
     public void select(CsvChunk chunk) {
-        records.accept(chunk);
+        classify(chunk);
         if (chunk.endsFile) {
             TableLayout table = detector.end(chunk.unterminated, dialect.describe());
-            file = new CsvFile(
-                    content,
-                    readSettings,
-                    dialect,
-                    table,
-                    input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd()),
-                    model,
-                    detector.start());
+            boolean regular = input.isStrict() && table.uniform() && detector.topBreaksLinesWith(input.lineEnd());
+            file = new CsvFile(content, settings, dialect, table, regular, model, detector.start());
         }
     }
 
@@ -67,12 +61,46 @@ class LayoutScan implements CsvScan.FilePass {
         return Objects.requireNonNull(file);
     }
 
-    final ColumnSums.Depth neededDepth() {
-        return detector.neededDepth();
-    }
-
     @Override
     public RuntimeException unreadable(IOException e) {
         return dialect.encoding().unreadable(content, e);
+    }
+
+    /** Gives the detector the records that may be no data one by one, with their texts, and the others in bulk. */
+    private void classify(CsvChunk chunk) {
+        long uncut = dialect.uncut(settings);
+        int rows = chunk.rows();
+        int tail = -1;
+        for (int row = 0; row < rows; ) {
+            TableSection section = detector.takingPlainRows();
+            tail = tail < 0 && section != null ? tail(chunk) : tail;
+            int end = section == null || row >= tail ? row : filter(section).next(chunk, row, tail);
+            if (end > row) {
+                detector.acceptPlain(chunk, row, end);
+                row = end;
+            } else if (chunk.line(row) <= uncut) {
+                detector.skip(chunk.cells(row++));
+            } else {
+                detector.accept(chunk.cells(row++));
+            }
+        }
+    }
+
+    /** Where the file's last row starts that is plainly data. What may be a total or a footer depends on its texts. */
+    private int tail(CsvChunk chunk) {
+        int tail = chunk.rows();
+        long above = chunk.lastLine(tail - 1) - ChunkReader.TAIL_LINES;
+        boolean found = !chunk.endsFile;
+        while (!found && tail > 0 && chunk.line(tail - 1) > above) {
+            found = detector.isSurelyData(chunk.cells(--tail));
+        }
+        return tail;
+    }
+
+    private NonDataRowFilter filter(TableSection section) {
+        if (filter == null || !filter.isFor(section)) {
+            filter = new NonDataRowFilter(section, dialect.delimiter());
+        }
+        return filter;
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowLengthCheck {
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final boolean delimited;
     private final int width;
     private final int named;
@@ -36,9 +36,9 @@ public final class RowLengthCheck {
     private int latestSize;
     private int smallestAbove;
 
-    public RowLengthCheck(FileContent content, ReadSettings readSettings, TableStart start) {
+    public RowLengthCheck(FileContent content, ReadSettings settings, TableStart start) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.delimited = content.format() != FileFormat.WORKBOOK;
         this.width = start.width;
         this.named = start.named;
@@ -53,7 +53,7 @@ public final class RowLengthCheck {
 
     /** The fewest cells that a row has which needs no closer look. */
     int usualSize() {
-        return oftenShort || readSettings.padsShortRows() ? 2 : named;
+        return oftenShort || settings.padsShortRows() ? 2 : named;
     }
 
     /** Whether the next row can be judged by itself. */
@@ -62,14 +62,13 @@ public final class RowLengthCheck {
     }
 
     public Optional<Diagnostic> problem(RawRecord row, ColumnStatistics statistics) {
-        if (isTooLong(row) && readSettings.strict()) {
-            return Optional.of(content.failure(
-                            "has " + Wording.count(row.size(), "cell") + " on line " + row.line() + ", where the "
-                                    + (readSettings.header() ? "header has " : "first rows have ") + width + ".")
+        if (isTooLong(row) && settings.strict()) {
+            return Optional.of(content.failure("has " + Wording.count(row.size(), "cell") + " on line " + row.line()
+                            + ", where the " + (settings.header() ? "header has " : "first rows have ") + width + ".")
                     .withHint(
                             "Look there for a stray delimiter. Set 'skip' if the header is further down, or 'errors' to leave such rows out.")
                     .withFix(new Fix("Leave such rows out", "errors", "raise")));
-        } else if (!delimited || row.size() >= named || oftenShort || readSettings.padsShortRows()) {
+        } else if (!delimited || row.size() >= named || oftenShort || settings.padsShortRows()) {
             return Optional.empty();
         } else if (latestShort != null && latestShort.size() + row.size() == width + 1) {
             return Optional.of(question("has two short lines, " + latestShort.line() + " and " + row.line()
@@ -84,12 +83,10 @@ public final class RowLengthCheck {
 
     /** Whether a cell is unlike its column, and like the one in which it would stand if the row ended in the last. */
     private boolean isShifted(RawRecord row, int column, ColumnStatistics statistics) {
-        CellShape shape = CellShape.of(row.text(column));
-        return row.filled() > 1
-                && shape != CellShape.EMPTY
-                && statistics.shape(column) != CellShape.EMPTY
-                && shape != statistics.shape(column)
-                && shape == statistics.shape(column + named - row.size());
+        CellShape shape = row.shape(column);
+        CellShape usual = statistics.shape(column);
+        boolean unlike = shape != CellShape.EMPTY && usual != CellShape.EMPTY && shape != usual;
+        return row.filled() > 1 && unlike && shape == statistics.shape(column + named - row.size());
     }
 
     private Diagnostic question(String predicate) {
@@ -104,7 +101,7 @@ public final class RowLengthCheck {
         if (isShort) {
             shortRows.add(row);
         }
-        latestShort = isShort && !oftenShort && !readSettings.padsShortRows() ? row : null;
+        latestShort = isShort && !oftenShort && !settings.padsShortRows() ? row : null;
         smallestAbove = Math.min(smallestAbove, latestSize);
         latestSize = row.size();
     }
@@ -126,35 +123,34 @@ public final class RowLengthCheck {
 
     /** Two stray quotes, such as ditto marks, make one record of lines that are each a whole row. */
     public Optional<Diagnostic> joinedRows(RawRecord record, String delimiter, ColumnStatistics statistics) {
-        List<Integer> typed =
-                IntStream.range(0, width).filter(statistics::isTyped).boxed().toList();
-        if (readSettings.quoteIsStated() || typed.isEmpty()) {
+        List<Integer> typed = statistics.typedColumns(width);
+        if (settings.quoteIsStated() || typed.isEmpty()) {
             return Optional.empty();
         }
         boolean rows = Stream.of(String.join(delimiter, record.texts()).split("\\r\\n|\\r|\\n", -1))
                 .map(line -> line.split(Pattern.quote(delimiter), -1))
                 .allMatch(cells -> cells.length == width
                         && typed.stream().allMatch(column -> CellShape.of(cells[column]) == statistics.shape(column)));
-        return Optional.of(record)
-                .filter(unused -> rows)
-                .map(unused -> content.failure("has quotes that make one row of lines " + record.line() + " to "
-                                + record.lastLine() + ", though each looks like a row of its own.")
-                        .withHint("If they are one row, set 'quote' to " + readSettings.quote()
-                                + ". If not, mend them, or set 'quote' to a character that the file does not use.")
-                        .inOption("quote")
-                        .withFix(new Fix("They are one row", "quote", String.valueOf(readSettings.quote())))
-                        .withFix(new Fix("Quotes are text", "quote", "\u001e")));
+        if (!rows) {
+            return Optional.empty();
+        }
+        return Optional.of(content.failure("has quotes that make one row of lines " + record.line() + " to "
+                        + record.lastLine() + ", though each looks like a row of its own.")
+                .withHint("If they are one row, set 'quote' to " + settings.quote()
+                        + ". If not, mend them, or set 'quote' to a character that the file does not use.")
+                .inOption("quote")
+                .withFix(new Fix("They are one row", "quote", String.valueOf(settings.quote())))
+                .withFix(new Fix("Quotes are text", "quote", "\u001e")));
     }
 
     /** For a file in which no row has a second cell, though its header has. */
     public Optional<Diagnostic> uncutRows(long rows, ColumnStatistics statistics) {
-        return Optional.of(rows)
-                .filter(all -> all > 2
-                        && shortRows.rows == all
-                        && IntStream.range(1, width).noneMatch(statistics::isUsed)
-                        && !readSettings.padsShortRows())
-                .map(all -> content.failure(
-                                "has " + Wording.count(named, "cell") + " in its header, and one in each row.")
+        boolean secondCell = IntStream.range(1, width).anyMatch(statistics::isUsed);
+        if (rows <= 2 || shortRows.rows != rows || secondCell || settings.padsShortRows()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                content.failure("has " + Wording.count(named, "cell") + " in its header, and one in each row.")
                         .withHint("Set 'delimiter' or 'skip' if that is not its header, or else 'short_rows' to pad.")
                         .inOption("delimiter")
                         .withFix(new Fix("The rows only lack their last cells", "short_rows", "pad")));
@@ -162,7 +158,7 @@ public final class RowLengthCheck {
 
     /** For a file whose last line is the latest row, and has no line end. */
     public Optional<Diagnostic> cutOff(long line) {
-        if (latestSize >= smallestAbove || smallestAbove < named || readSettings.padsShortRows()) {
+        if (latestSize >= smallestAbove || smallestAbove < named || settings.padsShortRows()) {
             return Optional.empty();
         }
         return Optional.of(content.failure("seems to be cut off: its last line, " + line + ", has only " + latestSize

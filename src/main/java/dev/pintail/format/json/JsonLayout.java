@@ -53,34 +53,27 @@ public final class JsonLayout {
     }
 
     /** Looks at so many of the first records. */
-    public JsonLayout(FileContent content, ReadSettings readSettings, long wanted) {
-        String path = readSettings.records().filter(given -> !given.equals(TOP)).orElse("");
+    public JsonLayout(FileContent content, ReadSettings settings, long wanted) {
+        String path = settings.records().filter(given -> !given.equals(TOP)).orElse("");
         this.wanted = wanted;
-        this.records = new JsonRecordReader(
-                content,
-                Encoding.of(content, readSettings.encoding(), wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES),
-                path);
+        long tested = wanted == Long.MAX_VALUE ? wanted : FIRST_BYTES;
+        this.records = new JsonRecordReader(content, Encoding.of(content, settings.encoding(), tested), path);
         this.walk = records.walk(this::note);
-        boolean envelope = readSettings.records().isEmpty()
-                && content.format() == FileFormat.JSON
-                && walk.documents == 1
-                && walk.arrays == 0;
+        boolean oneObject = walk.documents == 1 && walk.arrays == 0;
+        boolean envelope = oneObject && settings.records().isEmpty() && content.format() == FileFormat.JSON;
         List<String> paths = envelope || !walk.pathFound ? records.arraysOfObjects() : List.of();
         if (walk.documents == 0 && content.format() == FileFormat.JSON) {
             throw content.failure("is empty, where JSON was expected.").error();
         } else if (!walk.pathFound && !path.isEmpty()) {
-            throw suggesting(
-                            content.failure("has nothing at " + Wording.quote(path) + ".")
-                                    .withHint(NameSuggestions.hint(path, paths)),
-                            paths)
+            Diagnostic problem = content.failure("has nothing at " + Wording.quote(path) + ".");
+            throw suggesting(problem.withHint(NameSuggestions.hint(path, paths)), paths)
                     .error();
         } else if (!paths.isEmpty()) {
-            throw suggesting(
-                            content.failure("is one object, whose rows seem to be at " + Wording.quote(paths.get(0))
-                                            + ".")
-                                    .withHint("Set 'records' to " + Wording.quote(paths.get(0)) + ", or to "
-                                            + Wording.quote(TOP) + " for the object as one row."),
-                            paths)
+            String likeliest = Wording.quote(paths.get(0));
+            Diagnostic problem = content.failure("is one object, whose rows seem to be at " + likeliest + ".")
+                    .withHint("Set 'records' to " + likeliest + ", or to " + Wording.quote(TOP)
+                            + " for the object as one row.");
+            throw suggesting(problem, paths)
                     .withFix(new Fix("The object is one row", "records", TOP))
                     .error();
         }
@@ -103,9 +96,8 @@ public final class JsonLayout {
             }
             parser.skipChildren();
             if (keys.size() > MOST_KEYS) {
-                throw records.content()
-                        .failure("has more than " + Wording.number(MOST_KEYS) + " different keys.")
-                        .error();
+                String problem = "has more than " + Wording.number(MOST_KEYS) + " different keys.";
+                throw records.content().failure(problem).error();
             }
         }
         lineByLine &= line > lastLine && line == parser.currentTokenLocation().getLineNr();
@@ -149,11 +141,9 @@ public final class JsonLayout {
 
     /** Whether DuckDB finds the same records by itself. */
     public boolean isClean() {
-        return records.path().isEmpty()
-                && records.content().hasPath()
-                && records.encoding().isUtf8()
-                && !records.encoding().marked()
-                && (walk.arrays == 0 || walk.documents == 1);
+        boolean plainUtf8 = records.encoding().isUtf8() && !records.encoding().marked();
+        boolean atTop = records.path().isEmpty() && (walk.arrays == 0 || walk.documents == 1);
+        return atTop && plainUtf8 && records.content().hasPath();
     }
 
     /** Whether a reader that was chosen from this start of a file is also the one for all of it. */

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The columns of a table that may be added up, and those that tell its rows apart, as its first rows show. The amounts
@@ -44,9 +45,12 @@ final class AmountColumns {
     record Amount(int column, char mark, double unit, boolean ratio, boolean empty) {}
 
     private final List<RawRecord> sample;
-    private final List<Amount> amounts = new ArrayList<>();
-    private final int[] outer;
-    private final int[] leading;
+    final List<Amount> amounts = new ArrayList<>();
+    /** The first and the last that are likely to be amounts. A total may be stated for only one of them. */
+    final int[] outer;
+    /** The one or two likeliest to be amounts. A row that holds the sums holds theirs. */
+    final int[] leading;
+
     private final BitSet keys = new BitSet();
 
     /** Up to two different ones of each such column. */
@@ -70,7 +74,7 @@ final class AmountColumns {
         int texts = 0;
         boolean stored = false;
         for (RawRecord row : sample) {
-            switch (CellShape.of(row.text(column))) {
+            switch (row.shape(column)) {
                 case NUMBER -> {
                     numbers.add(row.text(column).strip());
                     stored |= row.values().get(column) instanceof Number;
@@ -152,15 +156,6 @@ final class AmountColumns {
         return end - place - 1;
     }
 
-    List<Amount> all() {
-        return amounts;
-    }
-
-    /** The one or two likeliest to be amounts. A row that holds the sums holds theirs. */
-    int[] leading() {
-        return leading;
-    }
-
     private int[] findLeading(List<String> header) {
         for (int i = 0; i < amounts.size(); i++) {
             Amount amount = amounts.get(i);
@@ -174,20 +169,12 @@ final class AmountColumns {
         return outer;
     }
 
-    /** The first and the last that are likely to be amounts. A total may be stated for only one of them. */
-    int[] outer() {
-        return outer;
-    }
-
     private int[] findOuter() {
-        int[] sure = IntStream.range(0, amounts.size())
-                .filter(i -> !amounts.get(i).ratio && !amounts.get(i).empty)
+        int[] filled = IntStream.range(0, amounts.size())
+                .filter(i -> !amounts.get(i).empty)
                 .toArray();
-        int[] among = sure.length > 0
-                ? sure
-                : IntStream.range(0, amounts.size())
-                        .filter(i -> !amounts.get(i).empty)
-                        .toArray();
+        int[] sure = IntStream.of(filled).filter(i -> !amounts.get(i).ratio).toArray();
+        int[] among = sure.length > 0 ? sure : filled;
         return among.length <= 2 ? among : new int[] {among[0], among[among.length - 1]};
     }
 
@@ -207,14 +194,10 @@ final class AmountColumns {
     }
 
     private boolean hasAnotherKey(int column, String key) {
-        List<String> some = firstKeys.computeIfAbsent(
-                column,
-                unused -> sample.stream()
-                        .map(row -> row.text(column))
-                        .filter(AmountColumns::isKey)
-                        .distinct()
-                        .limit(2)
-                        .toList());
+        List<String> some = firstKeys.computeIfAbsent(column, unused -> {
+            Stream<String> texts = sample.stream().map(row -> row.text(column));
+            return texts.filter(AmountColumns::isKey).distinct().limit(2).toList();
+        });
         return some.size() > 1 || (some.size() == 1 && !some.contains(key));
     }
 

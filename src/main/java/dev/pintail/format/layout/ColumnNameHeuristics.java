@@ -52,15 +52,15 @@ public final class ColumnNameHeuristics {
         Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         header.texts().forEach(name -> known.add(name.strip()));
         return IntStream.range(0, row.reach())
-                .filter(column -> !row.text(column).isBlank())
+                .filter(row::isFilled)
                 .filter(column -> known.contains(row.text(column).strip())
                         || isColumnName(row.text(column))
-                        || standsOut(
-                                row.text(column),
-                                following.stream()
-                                        .map(below -> below.text(column))
-                                        .toList()))
+                        || standsOut(row.text(column), texts(following, column)))
                 .count();
+    }
+
+    private static List<String> texts(List<RawRecord> rows, int column) {
+        return rows.stream().map(row -> row.text(column)).toList();
     }
 
     /** The words of a name such as "Order ID" or "orderId", in lower case. */

@@ -94,8 +94,8 @@ public final class ColumnSums {
     ColumnSums(AmountColumns columns, Depth depth, Predicate<RawRecord> labelled) {
         this.kept = new RowHistory(columns, labelled);
         this.columns = columns;
-        this.amounts = columns.all();
-        this.leading = columns.leading();
+        this.amounts = columns.amounts;
+        this.leading = columns.leading;
         this.depth = depth;
         this.width = amounts.size();
         this.sums = new double[width];
@@ -387,13 +387,11 @@ public final class ColumnSums {
 
     /** For the first or the last of many rows, which may state its total in none of the leading columns. */
     boolean isSumOfOthersElsewhere(RawRecord row) {
-        if (rows <= SEARCHED_ROWS
-                || !Arrays.stream(leading)
-                        .allMatch(lead ->
-                                CellShape.isEmpty(row.text(amounts.get(lead).column())))) {
+        IntStream leads = Arrays.stream(leading).map(lead -> amounts.get(lead).column());
+        if (rows <= SEARCHED_ROWS || !leads.allMatch(column -> row.isEmpty(column))) {
             return false;
         }
-        tooShallow |= isPartial() && row.count(CellShape.NUMBER) > 0;
+        tooShallow |= isPartial() && row.hasNumbers();
         return fitOthers(row).isAll();
     }
 
@@ -442,16 +440,10 @@ public final class ColumnSums {
                     && Double.isFinite(sums[i])
                     && amount.column() < names.size()
                     && (addsUp || !(amount.ratio() || (sums[i] == 0 && rows > 0)))) {
-                String sum = BigDecimal.valueOf(sums[i])
-                        .round(new MathContext(13))
-                        .stripTrailingZeros()
-                        .toPlainString();
-                figures.add(new Receipt.Total(
-                        total.line(),
-                        names.get(amount.column()),
-                        text,
-                        amount.mark() == ',' ? sum.replace('.', ',') : sum,
-                        addsUp));
+                BigDecimal rounded = BigDecimal.valueOf(sums[i]).round(new MathContext(13));
+                String sum = rounded.stripTrailingZeros().toPlainString();
+                String shown = amount.mark() == ',' ? sum.replace('.', ',') : sum;
+                figures.add(new Receipt.Total(total.line(), names.get(amount.column()), text, shown, addsUp));
             }
         }
         return figures;

@@ -10,17 +10,18 @@ import dev.pintail.format.ReadSettings;
 import dev.pintail.format.csv.CsvChunk;
 import dev.pintail.format.csv.CsvDialect;
 import dev.pintail.format.csv.SingleColumnCheck;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Is handed the records of a file or a sheet in order, and gives each its role. */
+/** Takes the records of a file or a sheet in order, and classifies each as title, header, data, total and so on. */
 public final class LayoutDetector {
     private static final int LOOKAHEAD = 30;
     public static final int HEADING_SAMPLE = HeaderDetector.MOST_TITLES + 2 * LOOKAHEAD;
@@ -29,9 +30,9 @@ public final class LayoutDetector {
     private static final int MOST_TABLES = 1000;
 
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final String delimiter;
-    private final ColumnSums.Depth depth;
+    private final Depth depth;
     private final List<RawRecord> skipped = new ArrayList<>();
     /** The records that wait for those below them to be seen. */
     private final List<RawRecord> ahead = new ArrayList<>();
@@ -45,25 +46,21 @@ public final class LayoutDetector {
     private boolean ended;
     private boolean oneColumn;
     private boolean followsModel;
-    private Optional<Diagnostic> headerDoubt = Optional.empty();
+    private Optional<Diagnostic> headerQuestion = Optional.empty();
     private @Nullable TableStart model;
 
     /** @param delimiter stands between cells where a line is shown */
-    public LayoutDetector(FileContent content, ReadSettings readSettings, String delimiter, ColumnSums.Depth depth) {
+    public LayoutDetector(FileContent content, ReadSettings settings, String delimiter, Depth depth) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.delimiter = delimiter;
         this.depth = depth;
     }
 
     /** Looks at all the rows of a sheet. Empty if that takes a pass of more depth. */
     public static Optional<TableLayout> ofSheet(
-            FileContent content,
-            ReadSettings readSettings,
-            RawRecord.Cursor rows,
-            String form,
-            ColumnSums.Depth depth) {
-        LayoutDetector detector = new LayoutDetector(content, readSettings, ", ", depth);
+            FileContent content, ReadSettings settings, RawRecord.Cursor rows, String form, Depth depth) {
+        LayoutDetector detector = new LayoutDetector(content, settings, ", ", depth);
         for (RawRecord row = rows.next(); row != null; row = rows.next()) {
             detector.accept(row);
         }
@@ -91,12 +88,8 @@ public final class LayoutDetector {
 
     /** The table whose rows can be added without their texts just now, if there is one. */
     public @Nullable TableSection takingPlainRows() {
-        return ahead.isEmpty()
-                        && gap.isEmpty()
-                        && !sections.isEmpty()
-                        && current().takesPlainRows()
-                ? current()
-                : null;
+        boolean idle = ahead.isEmpty() && gap.isEmpty() && !sections.isEmpty();
+        return idle && current().takesPlainRows() ? current() : null;
     }
 
     public void acceptPlain(CsvChunk chunk, int from, int to) {
@@ -126,8 +119,9 @@ public final class LayoutDetector {
 
     /** That of the first table, if other files can follow it. */
     public Optional<TableStart> start() {
-        return Optional.of(sections.get(0).start)
-                .filter(start -> start.canBeFollowed() && readSettings.table().orElse(0L) <= 1 && !oneColumn);
+        TableStart start = sections.get(0).start;
+        boolean usable = start.canBeFollowed() && settings.table().orElse(0L) <= 1 && !oneColumn;
+        return usable ? Optional.of(start) : Optional.empty();
     }
 
     /** Whether the row would be data if it were the last. */
@@ -136,13 +130,13 @@ public final class LayoutDetector {
     }
 
     /** The depth that a pass needs to be sure of the roles, once this one has ended. */
-    public ColumnSums.Depth neededDepth() {
+    public Depth neededDepth() {
         if (sections.stream().anyMatch(section -> section.needsAllRows)) {
-            return ColumnSums.Depth.ALL_ROWS;
+            return Depth.ALL_ROWS;
         }
-        boolean tooShallow = depth != ColumnSums.Depth.ALL_ROWS
-                && sections.stream().anyMatch(section -> section.sums.isTooShallow());
-        return tooShallow ? ColumnSums.Depth.FIRST_ROWS : depth;
+        boolean tooShallow =
+                depth != Depth.ALL_ROWS && sections.stream().anyMatch(section -> section.sums.isTooShallow());
+        return tooShallow ? Depth.FIRST_ROWS : depth;
     }
 
     /** Whether the line breaks within the first record's cells are all so. DuckDB takes the first that it meets for the file's. */
@@ -173,7 +167,7 @@ public final class LayoutDetector {
             if (start.looksLikeRow(ahead.get(ahead.size() - 1))) {
                 take(ahead.size() - 1);
                 followsModel = true;
-                sections.add(new TableSection(content, readSettings, start, start.statistics(), depth, aside));
+                sections.add(new TableSection(content, settings, start, start.statistics(), depth, aside));
             }
         }
     }
@@ -193,13 +187,13 @@ public final class LayoutDetector {
                     return;
                 }
                 above = NextTableDetector.find(
-                        section, header.names(), readSettings, ahead.subList(0, Math.min(LOOKAHEAD, ahead.size())));
+                        section, header.names(), settings, ahead.subList(0, Math.min(LOOKAHEAD, ahead.size())));
             }
             if (above >= 0) {
                 section.end();
                 if (!section.statistics.hasNumbers()) {
                     // The numbers that had put its header in doubt are the next table's.
-                    headerDoubt.ifPresent(section.problems::remove);
+                    headerQuestion.ifPresent(section.problems::remove);
                 }
                 open(List.of(), above, 0);
             } else if (oneColumn && content.format() != FileFormat.WORKBOOK) {
@@ -213,9 +207,8 @@ public final class LayoutDetector {
                 section.blank(ahead.remove(0));
             } else {
                 if (next.lines() > 1 && content.format() != FileFormat.WORKBOOK && section.problems.isEmpty()) {
-                    section.lengths
-                            .joinedRows(next, delimiter, section.statistics)
-                            .ifPresent(section.problems::add);
+                    Optional<Diagnostic> joined = section.lengths.joinedRows(next, delimiter, section.statistics);
+                    joined.ifPresent(section.problems::add);
                 }
                 section.add(ahead.remove(0));
             }
@@ -224,7 +217,7 @@ public final class LayoutDetector {
 
     private boolean mayStartTable(TableSection section, RawRecord next) {
         return !oneColumn
-                && !readSettings.table().equals(Optional.of(0L))
+                && !settings.table().equals(Optional.of(0L))
                 && (section.isAtGap() || next.filled() == 1 || next.size() != section.width())
                 && !next.isBlank();
     }
@@ -240,22 +233,17 @@ public final class LayoutDetector {
 
     private void openFirst() {
         if (ahead.isEmpty()) {
-            throw content.failure(
-                            readSettings.skip().orElse(0L) > 0
-                                    ? "has nothing below the lines that are skipped."
-                                    : "is empty: it has not even a header.")
-                    .error();
+            boolean skips = settings.skip().orElse(0L) > 0;
+            String problem =
+                    skips ? "has nothing below the lines that are skipped." : "is empty: it has not even a header.";
+            throw content.failure(problem).error();
         }
         oneColumn = ahead.stream().allMatch(record -> record.size() <= 1);
-        int index = readSettings.isHeaderUnplaced() ? HeaderDetector.find(ahead) : 0;
-        if (oneColumn && readSettings.isHeaderUnplaced()) {
+        int index = settings.isHeaderUnplaced() ? HeaderDetector.find(ahead) : 0;
+        if (oneColumn && settings.isHeaderUnplaced()) {
+            Stream<RawRecord> top = ahead.stream().skip(index).limit(LOOKAHEAD);
             SingleColumnCheck.refuseDoubtfulTitle(
-                    content,
-                    ahead.stream()
-                            .skip(index)
-                            .limit(LOOKAHEAD)
-                            .filter(record -> !record.isBlank())
-                            .toList());
+                    content, top.filter(record -> !record.isBlank()).toList());
         }
         open(skipped, index, ahead.stream().mapToInt(RawRecord::size).max().orElse(1));
     }
@@ -268,20 +256,20 @@ public final class LayoutDetector {
                     .error();
         }
         MultiRowHeaderDetector rows =
-                readSettings.header() ? new MultiRowHeaderDetector(content, readSettings, ahead, index) : null;
+                settings.header() ? new MultiRowHeaderDetector(content, settings, ahead, index) : null;
         Header header = rows == null ? null : rows.header();
-        headerDoubt = rows == null ? Optional.empty() : rows.doubt();
+        headerQuestion = rows == null ? Optional.empty() : rows.question();
         List<RawRecord> titles = Stream.concat(above.stream(), take(rows == null ? 0 : rows.top()).stream())
                 .filter(title -> !title.isBlank())
                 .toList();
         take(header == null ? 0 : header.rows().size());
         TableStart start = new TableStart(
-                titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead), readSettings);
-        sections.add(new TableSection(content, readSettings, start, new ColumnStatistics(), depth, aside));
-        headerDoubt.ifPresent(current().problems::add);
+                titles, header, header == null ? widest : header.names().size(), List.copyOf(ahead), settings);
+        sections.add(new TableSection(content, settings, start, new ColumnStatistics(), depth, aside));
+        headerQuestion.ifPresent(current().problems::add);
     }
 
-    /** Ends a look at the file's start. */
+    /** Ends detection after only the start of the file. */
     public TableLayout pause(String form) {
         ended = true;
         advance();
@@ -303,34 +291,28 @@ public final class LayoutDetector {
     }
 
     private TableSection chosen(boolean whole) {
-        long wanted = Math.max(1, readSettings.table().orElse(1L));
-        if ((sections.size() > 1 && readSettings.table().isEmpty()) || wanted > sections.size()) {
-            Diagnostic problem = content.failure("holds " + Wording.count(sections.size(), "table")
-                            + (whole ? "" : " or more") + ", with headers on "
-                            + sections.stream()
-                                    .limit(LOOKAHEAD)
-                                    .map(section -> "line " + headerLine(section))
-                                    .collect(Collectors.joining(", "))
-                            + ".")
+        long wanted = Math.max(1, settings.table().orElse(1L));
+        if ((sections.size() > 1 && settings.table().isEmpty()) || wanted > sections.size()) {
+            StringJoiner places = new StringJoiner(", ", ", with headers on ", ".");
+            sections.stream().limit(LOOKAHEAD).forEach(section -> places.add("line " + headerLine(section)));
+            String count = Wording.count(sections.size(), "table") + (whole ? "" : " or more");
+            Diagnostic problem = content.failure("holds " + count + places)
                     .withHint("Set 'table' to the number of the one to read, or to 0 to read all lines as one table.")
                     .inOption("table");
             for (int i = 0; i < Math.min(sections.size(), LOOKAHEAD); i++) {
                 Header header = sections.get(i).header;
-                problem = problem.withFix(new Fix(
-                        "Table " + (i + 1)
-                                + (header == null ? "" : ": " + header.names().shown(", ")),
-                        "table",
-                        i + 1L));
+                String names = header == null ? "" : ": " + header.names().shown(", ");
+                problem = problem.withFix(new Fix("Table " + (i + 1) + names, "table", i + 1L));
             }
             throw problem.error();
         }
         TableSection section = sections.get((int) wanted - 1);
-        Optional<Diagnostic> problem = new TableChecks(content, readSettings, section)
+        Optional<Diagnostic> problem = new TableChecks(content, settings, section)
                 .question(whole, followsModel && wanted == 1)
                 .or(() -> section.problems.stream().findFirst())
                 .or(() -> section.lengths.uncutRows(section.statistics.rows(), section.statistics));
         // A pass through all rows may settle the question.
-        if (problem.isPresent() && !(section.needsAllRows && depth != ColumnSums.Depth.ALL_ROWS)) {
+        if (problem.isPresent() && !(section.needsAllRows && depth != Depth.ALL_ROWS)) {
             throw problem.get().error();
         }
         return section;
@@ -341,7 +323,7 @@ public final class LayoutDetector {
     }
 
     private TableLayout layout(TableSection section, boolean whole, String form) {
-        List<String> header = section.names();
+        List<String> header = section.start.names();
         int width = content.format() == FileFormat.WORKBOOK
                 ? Math.max(section.width(), section.statistics.width())
                 : section.width();
@@ -356,9 +338,15 @@ public final class LayoutDetector {
             from++;
         }
         List<String> names = TableLayout.names(header, width);
+        int headerRows = section.header == null ? 0 : section.header.rows().size();
+        boolean plainTitles = section.titles.stream().allMatch(title -> title.lines() == 1);
+        long titlesEnd =
+                section.titles.stream().mapToLong(RawRecord::lastLine).max().orElse(0);
+        long headerEnd =
+                section.header == null ? titlesEnd : section.header.names().lastLine();
         return new TableLayout(
                 header,
-                section.header == null ? 0 : section.header.rows().size(),
+                headerRows,
                 names,
                 from,
                 to,
@@ -371,20 +359,12 @@ public final class LayoutDetector {
                         .map(title -> title.joined(delimiter))
                         .filter(title -> !CsvDialect.isSepLine(title) && !title.equals("sep="))
                         .toList(),
-                section.header == null ? readSettings.skip().orElse(0L) : headerLine(section) - 1,
-                section.header == null
-                        ? section.titles.stream()
-                                .mapToLong(RawRecord::lastLine)
-                                .max()
-                                .orElse(0)
-                        : section.header.names().lastLine(),
+                section.header == null ? settings.skip().orElse(0L) : headerLine(section) - 1,
+                headerEnd,
                 whole ? section.lastLine : Long.MAX_VALUE,
                 aside,
                 oneColumn && content.format() != FileFormat.WORKBOOK,
-                section.uniform
-                        && sections.size() == 1
-                        && (section.header == null || section.header.rows().size() == 1)
-                        && section.titles.stream().allMatch(title -> title.lines() == 1),
-                new ReceiptBuilder(content, readSettings, delimiter, sections, lines).build(section, names, form));
+                section.uniform && sections.size() == 1 && headerRows <= 1 && plainTitles,
+                new ReceiptBuilder(content, settings, delimiter, sections, lines).build(section, names, form));
     }
 }

@@ -35,34 +35,32 @@ final class MultiRowHeaderDetector {
     }
 
     private final FileContent content;
-    private final ReadSettings readSettings;
+    private final ReadSettings settings;
     private final List<RawRecord> records;
     private int top;
     private int naming = 1;
     private int units;
-    private Optional<Diagnostic> doubt = Optional.empty();
+    private Optional<Diagnostic> question = Optional.empty();
 
     /** @param index of the record that seems to name the columns */
-    MultiRowHeaderDetector(FileContent content, ReadSettings readSettings, List<RawRecord> records, int index) {
+    MultiRowHeaderDetector(FileContent content, ReadSettings settings, List<RawRecord> records, int index) {
         this.content = content;
-        this.readSettings = readSettings;
+        this.settings = settings;
         this.records = records;
         this.top = index;
         if (!findSeriesDescription(index)) {
             findRows();
         }
-        readSettings.headerRows().ifPresentOrElse(given -> fix(index, given), this::judgeTheRowsBelow);
+        settings.headerRows().ifPresentOrElse(given -> useStatedRows(index, given), this::judgeTheRowsBelow);
     }
 
     /** Lines such as "Unit" and "Release date" below the names are set aside with them, as a row of units is. */
     private boolean findSeriesDescription(int index) {
-        if (index + 1 >= records.size() || records.get(index + 1).count(CellShape.NUMBER) > 0) {
+        if (index + 1 >= records.size() || records.get(index + 1).hasNumbers()) {
             return false;
         }
-        boolean belowNames = readSettings.isHeaderUnplaced()
-                && index > 0
-                && records.get(index - 1).filled() > 1
-                && describesSeries(index);
+        boolean belowCells = index > 0 && records.get(index - 1).filled() > 1;
+        boolean belowNames = settings.isHeaderUnplaced() && belowCells && describesSeries(index);
         int names = belowNames ? index - 1 : index;
         int end = names + 1;
         while (describesSeries(end)) {
@@ -81,19 +79,14 @@ final class MultiRowHeaderDetector {
     }
 
     private boolean describesSeries(int index) {
-        return index < records.size()
-                && !records.get(index).text(0).isBlank()
+        String label = index < records.size() ? records.get(index).text(0).strip() : "";
+        return !label.isEmpty()
                 && !startsWithPeriod(records.get(index))
-                && Patterns.ABOUT_SERIES
-                        .matcher(records.get(index).text(0).strip())
-                        .matches();
+                && Patterns.ABOUT_SERIES.matcher(label).matches();
     }
 
     private void findRows() {
-        while (readSettings.isHeaderUnplaced()
-                && naming < MOST_ROWS
-                && top > 0
-                && spansTheNames(records.get(top - 1))) {
+        while (settings.isHeaderUnplaced() && naming < MOST_ROWS && top > 0 && spansTheNames(records.get(top - 1))) {
             top--;
             naming++;
         }
@@ -103,7 +96,7 @@ final class MultiRowHeaderDetector {
         units = top + naming < records.size() && isUnits(top + naming) ? 1 : 0;
     }
 
-    private void fix(int index, long given) {
+    private void useStatedRows(int index, long given) {
         int count = (int) Math.min(given, records.size() - top);
         if (count != naming + units) {
             top = count < naming ? Math.max(top, index - count + 1) : top;
@@ -121,8 +114,8 @@ final class MultiRowHeaderDetector {
         return Header.of(records.subList(top, top + naming + units), naming);
     }
 
-    Optional<Diagnostic> doubt() {
-        return doubt;
+    Optional<Diagnostic> question() {
+        return question;
     }
 
     private Header header(int from, int to) {
@@ -132,19 +125,14 @@ final class MultiRowHeaderDetector {
     /** A line that was taken for a title, though the names need it: they repeat, or it has some that they lack. */
     private boolean spansTheNames(RawRecord upper) {
         RawRecord names = header(top, top + naming).names();
-        if (upper.isBlank()
-                || upper.label().endsWith(":")
-                || upper.label().startsWith("#")
-                || upper.reach() > names.reach()
-                || (upper.filled() == 1 && upper.lead() <= names.lead())
-                || !holdsOnlyNames(upper)) {
+        boolean remark = upper.label().endsWith(":") || upper.label().startsWith("#");
+        boolean title = upper.filled() == 1 && upper.lead() <= names.lead();
+        if (upper.isBlank() || remark || title || upper.reach() > names.reach() || !holdsOnlyNames(upper)) {
             return false;
         }
         boolean stub = names.text(upper.lead()).isBlank() && upper.filled() > 1;
         long spans = IntStream.range(names.lead() + 1, upper.reach())
-                .filter(column -> !upper.text(column).isBlank()
-                        && upper.text(column + 1).isBlank()
-                        && !names.text(column + 1).isBlank())
+                .filter(column -> upper.isFilled(column) && !upper.isFilled(column + 1) && names.isFilled(column + 1))
                 .count();
         boolean indented = upper.lead() > names.lead();
         return stub
@@ -172,10 +160,7 @@ final class MultiRowHeaderDetector {
     private static List<Integer> typed(List<RawRecord> rows) {
         ColumnStatistics statistics = new ColumnStatistics();
         rows.forEach(statistics::add);
-        return IntStream.range(0, statistics.width())
-                .filter(statistics::isTyped)
-                .boxed()
-                .toList();
+        return statistics.typedColumns(statistics.width());
     }
 
     /** The record's texts above numbers and dates; none if it has such values itself, or these texts recur. */
@@ -185,19 +170,19 @@ final class MultiRowHeaderDetector {
             return List.of();
         }
         List<RawRecord> below = rowsBelow(index);
-        List<Integer> columns = typed(below).stream()
-                .filter(column -> !CellShape.isEmpty(row.text(column)))
-                .toList();
-        boolean data = columns.stream()
-                .anyMatch(column ->
-                        below.stream().anyMatch(other -> other.text(column).equals(row.text(column)))
-                                || (RawRecord.isYear(row.text(column).strip())
-                                        && below.stream()
-                                                .anyMatch(other -> RawRecord.isYear(
-                                                        other.text(column).strip()))));
-        return data
-                ? List.of()
-                : columns.stream().map(column -> row.text(column).strip()).toList();
+        List<Integer> columns =
+                typed(below).stream().filter(column -> !row.isEmpty(column)).toList();
+        for (int column : columns) {
+            String text = row.text(column);
+            boolean year = RawRecord.isYear(text.strip());
+            for (RawRecord other : below) {
+                if (other.text(column).equals(text)
+                        || (year && RawRecord.isYear(other.text(column).strip()))) {
+                    return List.of();
+                }
+            }
+        }
+        return columns.stream().map(column -> row.text(column).strip()).toList();
     }
 
     /** Names below upper cells that span them. */
@@ -207,7 +192,7 @@ final class MultiRowHeaderDetector {
         RawRecord names = upper.names();
         List<String> texts = textsAboveValues(index);
         boolean belowStub = !texts.isEmpty()
-                && (texts.stream().allMatch(RawRecord::isYear) || !lower.text(0).isBlank())
+                && (texts.stream().allMatch(RawRecord::isYear) || lower.isFilled(0))
                 && lower.reach() <= names.size()
                 && lacksAStub(index)
                 && !isUnits(index);
@@ -218,17 +203,15 @@ final class MultiRowHeaderDetector {
     private boolean lacksAStub(int index) {
         String stub = records.get(index).text(0);
         return (stub.isBlank() || stub.equals(records.get(index - 1).text(0)))
-                && rowsBelow(index).stream()
-                        .dropWhile(row -> row.count(CellShape.NUMBER) == 0)
-                        .noneMatch(row -> row.text(0).isBlank());
+                && rowsBelow(index).stream().dropWhile(row -> !row.hasNumbers()).allMatch(row -> row.isFilled(0));
     }
 
     private boolean spans(Header upper, RawRecord lower) {
         RawRecord names = upper.names();
         boolean spanned = IntStream.range(names.lead() + 1, lower.reach())
-                .anyMatch(column -> !lower.text(column).isBlank()
-                        && !lower.text(column - 1).isBlank()
-                        && (names.text(column).isBlank() || names.text(column).equals(names.text(column - 1))));
+                .anyMatch(column -> lower.isFilled(column)
+                        && lower.isFilled(column - 1)
+                        && (!names.isFilled(column) || names.text(column).equals(names.text(column - 1))));
         return spanned
                 && (lower.reach() <= names.size() || content.format() == FileFormat.WORKBOOK)
                 && (upper.unclear() > 0 || lower.reach() > names.reach());
@@ -256,10 +239,10 @@ final class MultiRowHeaderDetector {
                 .limit(ROWS_COMPARED)
                 .toList();
         return row.lead() == 0
-                && CellShape.of(row.label()) == CellShape.TEXT
+                && row.hasTextLabel()
                 && below.size() > 1
                 && below.stream().allMatch(other -> other.filled() > 1)
-                && (below.stream().allMatch(other -> CellShape.of(other.text(0)) == CellShape.DATE)
+                && (below.stream().allMatch(other -> other.shape(0) == CellShape.DATE)
                         || row.label().matches(".*\\((Labels|Codes)\\)"));
     }
 
@@ -274,11 +257,11 @@ final class MultiRowHeaderDetector {
     private void judgeTheRowsBelow() {
         int first = top + naming + units;
         int values = first;
-        while (values < records.size() && records.get(values).count(CellShape.NUMBER) == 0) {
+        while (values < records.size() && !records.get(values).hasNumbers()) {
             values++;
         }
         int dated = firstOfDatedRows(first);
-        if (dated > Math.max(values, first + 1) && readSettings.isHeaderUnplaced()) {
+        if (dated > Math.max(values, first + 1) && settings.isHeaderUnplaced()) {
             askAboutDescription(records.get(first), first, dated);
             return;
         }
@@ -289,19 +272,19 @@ final class MultiRowHeaderDetector {
         List<Integer> typed = typed(rows);
         List<RawRecord> texts = records.subList(first, values).stream()
                 .filter(row -> row.filled() > 1
-                        && typed.stream().allMatch(column -> CellShape.of(row.text(column)) != CellShape.DATE)
-                        && typed.stream().anyMatch(column -> CellShape.of(row.text(column)) == CellShape.TEXT))
+                        && typed.stream().allMatch(column -> row.shape(column) != CellShape.DATE)
+                        && typed.stream().anyMatch(column -> row.shape(column) == CellShape.TEXT))
                 .toList();
-        if (texts.isEmpty() || rows.size() < 2 || rows.stream().anyMatch(row -> row.count(CellShape.NUMBER) == 0)) {
+        if (texts.isEmpty() || rows.size() < 2 || rows.stream().anyMatch(row -> !row.hasNumbers())) {
             return;
         }
         RawRecord row = texts.get(0);
-        if (texts.size() > 1 && values - first > 2 && readSettings.isHeaderUnplaced()) {
+        if (texts.size() > 1 && values - first > 2 && settings.isHeaderUnplaced()) {
             askAboutDescription(row, first, values);
         } else if (texts.size() <= 2 && texts.stream().anyMatch(text -> mayBeNames(records.indexOf(text), typed))) {
             RawRecord last = texts.get(texts.size() - 1);
             long more = records.indexOf(last) - top + 1L;
-            doubt = Optional.of(content.failure("has " + Wording.quote(row.shown(", ")) + " on line " + row.line()
+            question = Optional.of(content.failure("has " + Wording.quote(row.shown(", ")) + " on line " + row.line()
                             + ", which may be a row of data or a part of the header.")
                     .withHint("Set 'header_rows' to " + (first - top) + " if it is data, or else to " + more
                             + ". If the lines above it are titles, set 'skip' to " + (last.line() - 1) + ".")
@@ -315,11 +298,11 @@ final class MultiRowHeaderDetector {
     /** Where a first column of words turns into one of dates; else where it starts. */
     private int firstOfDatedRows(int first) {
         int dated = first;
-        while (dated < records.size() && CellShape.of(records.get(dated).text(0)) == CellShape.TEXT) {
+        while (dated < records.size() && records.get(dated).shape(0) == CellShape.TEXT) {
             dated++;
         }
         List<RawRecord> rows = rowsBelow(dated - 1);
-        return rows.size() > dated - first && rows.stream().allMatch(row -> CellShape.of(row.text(0)) == CellShape.DATE)
+        return rows.size() > dated - first && rows.stream().allMatch(row -> row.shape(0) == CellShape.DATE)
                 ? dated
                 : first;
     }
@@ -327,7 +310,7 @@ final class MultiRowHeaderDetector {
     /** @param values the index of the first record that is surely a row */
     private void askAboutDescription(RawRecord example, int first, int values) {
         long line = records.get(values).line();
-        doubt = Optional.of(content.failure("has text such as " + Wording.quote(example.shown(", ")) + " on lines "
+        question = Optional.of(content.failure("has text such as " + Wording.quote(example.shown(", ")) + " on lines "
                         + records.get(first).line() + " to " + (line - 1) + ", unlike the rows from line " + line
                         + " on.")
                 .withHint("If those lines only describe the data, set 'skip' to " + (line - 1)

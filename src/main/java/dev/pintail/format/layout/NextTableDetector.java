@@ -20,24 +20,19 @@ final class NextTableDetector {
      *
      * @param header that of the table so far
      */
-    static int find(TableSection section, RawRecord header, ReadSettings readSettings, List<RawRecord> coming) {
+    static int find(TableSection section, RawRecord header, ReadSettings settings, List<RawRecord> coming) {
         int index = 0;
         while (index < coming.size() && mayBeTitle(coming.get(index))) {
             index++;
         }
-        if (index == coming.size()
-                || !coming.get(index).isNames()
-                || coming.get(index).label().endsWith(":")) {
+        RawRecord names = index < coming.size() ? coming.get(index) : null;
+        if (names == null || !names.isNames() || names.label().endsWith(":")) {
             return -1;
         }
-        RawRecord names = coming.get(index);
         List<RawRecord> between = coming.subList(0, index);
         boolean setOff = section.isAtGap() || between.stream().anyMatch(line -> line.isBlank() || line.isComment(0));
         Optional<RawRecord> row = coming.stream().skip(index + 1L).findFirst().filter(line -> !line.isBlank());
-        List<Integer> numeric = IntStream.range(0, section.statistics.width())
-                .filter(section.statistics::isTyped)
-                .boxed()
-                .toList();
+        List<Integer> numeric = section.statistics.typedColumns(section.statistics.width());
         boolean aboveValues =
                 row.filter(line -> line.filled() > 1 && !line.isNames()).isPresent();
         boolean resized = (names.size() != section.width() || names.reach() > header.reach())
@@ -52,7 +47,7 @@ final class NextTableDetector {
                 && (section.statistics.rows() > 1
                         || misplaced.size() > 1
                         || index > 0
-                        || readSettings.table().isPresent()
+                        || settings.table().isPresent()
                         || !Character.isLowerCase(misplaced.get(0).charAt(0))
                         || header.texts().contains(misplaced.get(0)));
         List<RawRecord> following = coming.stream()
@@ -65,7 +60,7 @@ final class NextTableDetector {
                 && !resized
                 && !section.repeatsHeader(names)
                 && IntStream.range(0, names.size())
-                        .filter(column -> !names.text(column).isBlank())
+                        .filter(names::isFilled)
                         .anyMatch(column -> following.stream()
                                 .anyMatch(below -> below.text(column).equals(names.text(column))));
         boolean found = setOff

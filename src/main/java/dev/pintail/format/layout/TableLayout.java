@@ -111,24 +111,18 @@ public record TableLayout(
 
     /** Whether a plan that was made for one has the right columns and metadata for the other. */
     public boolean startsLike(TableLayout other) {
-        return names.equals(other.names)
-                && from == other.from
-                && to == other.to
-                && headerEnd == other.headerEnd
-                && titles.equals(other.titles);
+        boolean sameColumns = names.equals(other.names) && from == other.from && to == other.to;
+        return sameColumns && headerEnd == other.headerEnd && titles.equals(other.titles);
     }
 
     /** Picks the data rows from the records. A short one is padded with None. */
     public void rows(RawRecord.Cursor cursor, Receiver receiver) {
         for (RawRecord row = cursor.next(); row != null && row.line() <= lastLine; row = cursor.next()) {
-            if (isRow(row.line())
-                    && !receiver.accept(
-                            row.line(),
-                            Arrays.copyOf(
-                                    (blanksAreRows ? row.texts() : row.values()).toArray(),
-                                    names.size(),
-                                    Object[].class))) {
-                return;
+            if (isRow(row.line())) {
+                @Nullable Object[] cells = (blanksAreRows ? row.texts() : row.values()).toArray();
+                if (!receiver.accept(row.line(), Arrays.copyOf(cells, names.size(), Object[].class))) {
+                    return;
+                }
             }
         }
     }

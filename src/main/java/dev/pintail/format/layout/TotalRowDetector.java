@@ -1,6 +1,9 @@
 package dev.pintail.format.layout;
 
+import static dev.pintail.format.layout.CellShape.DATE;
+
 import dev.pintail.format.RawRecord;
+import dev.pintail.format.layout.TotalLabels.Total;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,29 +36,31 @@ final class TotalRowDetector {
 
     /** Whether it has an id or a date other than that of the rows which it sums up. */
     private boolean isApartFromItsGroup(RawRecord row) {
-        return columns.hasOwnKey(row)
-                && !(above != null
-                        && columns.hasKeysOf(row, above)
-                        && sums.fitGroup(row).isMost());
+        if (!columns.hasOwnKey(row)) {
+            return false;
+        }
+        return above == null
+                || !columns.hasKeysOf(row, above)
+                || !sums.fitGroup(row).isMost();
     }
 
     /** Google Analytics labels its total in a cell beyond the last column. */
-    TotalLabels.Total label(RawRecord row) {
-        TotalLabels.Total beyond =
-                row.size() > width ? TotalLabels.total(row.text(row.reach() - 1).strip()) : TotalLabels.Total.NONE;
-        if (beyond == TotalLabels.Total.QUALIFIED) {
+    Total label(RawRecord row) {
+        Total beyond =
+                row.size() > width ? TotalLabels.total(row.text(row.reach() - 1).strip()) : Total.NONE;
+        if (beyond == Total.QUALIFIED) {
             return beyond;
         }
-        TotalLabels.Total label = TotalLabels.total(row);
-        return label == TotalLabels.Total.NONE && isTotalBesideDate(row) ? TotalLabels.Total.PARTIAL : label;
+        Total label = TotalLabels.total(row);
+        return label == Total.NONE && isTotalBesideDate(row) ? Total.PARTIAL : label;
     }
 
     /** Such as Splitwise's "Total balance", which has the day of the export and fewer cells than an expense. */
     private boolean isTotalBesideDate(RawRecord row) {
         String second = row.text(row.lead() + 1).strip();
-        return TotalLabels.total(second) == TotalLabels.Total.PARTIAL
+        return TotalLabels.total(second) == Total.PARTIAL
                 && TotalLabels.startsAsTotal(second)
-                && CellShape.of(row.label()) == CellShape.DATE
+                && CellShape.of(row.label()) == DATE
                 && above != null
                 && row.filled() < above.filled();
     }
@@ -65,11 +70,11 @@ final class TotalRowDetector {
         return width > 1
                 && (setOff
                         || row.size() != width
-                        || label(row) != TotalLabels.Total.NONE
+                        || label(row) != Total.NONE
                         || lacksItsName(row)
                         || row.filled() == 1
                         || row.text(0).endsWith(":")
-                        || (statistics.shape(0) == CellShape.DATE && isOutOfPlace(row)));
+                        || (statistics.shape(0) == DATE && isOutOfPlace(row)));
     }
 
     /** Empty where the other rows are not: in the first cell, or the first that holds text. */
@@ -82,12 +87,8 @@ final class TotalRowDetector {
         while (named < width && statistics.shape(named) != CellShape.TEXT) {
             named++;
         }
-        return (CellShape.isEmpty(row.text(first)) && statistics.isFilled(first))
-                || (named < width && CellShape.isEmpty(row.text(named)) && statistics.isFilled(named));
-    }
-
-    private static boolean hasFigures(RawRecord row) {
-        return row.count(CellShape.NUMBER) > 0;
+        return (row.isEmpty(first) && statistics.isFilled(first))
+                || (named < width && row.isEmpty(named) && statistics.isFilled(named));
     }
 
     private static long texts(RawRecord row) {
@@ -101,71 +102,57 @@ final class TotalRowDetector {
      */
     Verdict last(RawRecord row, boolean setOff) {
         Verdict verdict = lastByLabelAndSums(row, setOff);
-        return verdict != Verdict.DATA && label(row) != TotalLabels.Total.QUALIFIED && isKeyedRow(row)
-                ? Verdict.DOUBT
-                : verdict;
+        return verdict != Verdict.DATA && label(row) != Total.QUALIFIED && isKeyedRow(row) ? Verdict.DOUBT : verdict;
     }
 
     /** A remark may have a date or a number in it too, but has no amount beside that. */
     private boolean isKeyedRow(RawRecord row) {
-        return hasFigures(row) && row.filled() > 1 && isApartFromItsGroup(row);
+        return row.hasNumbers() && row.filled() > 1 && isApartFromItsGroup(row);
     }
 
     private Verdict lastByLabelAndSums(RawRecord row, boolean setOff) {
-        TotalLabels.Total label = label(row);
+        Total label = label(row);
         SumMatch fit = sums.fit(row);
-        boolean figures = hasFigures(row);
+        boolean figures = row.hasNumbers();
         if ((TotalLabels.isRemark(row.label()) && (setOff || row.filled() == 1 || row.size() != width))
                 || (TotalLabels.isBalance(row) && (setOff || isOutOfPlace(row) || lacksItsName(row)))) {
             return Verdict.FOOTER;
-        } else if (label == TotalLabels.Total.QUALIFIED && (figures || row.filled() == 1)) {
+        } else if (label == Total.QUALIFIED && (figures || row.filled() == 1)) {
             return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PLAIN
-                && statistics.rows() == 0
-                && figures
-                && isBare(row)
-                && fit.numbers() == 0) {
+        } else if (label == Total.PLAIN && statistics.rows() == 0 && figures && isBare(row) && fit.numbers() == 0) {
             // The zeros of a report that has no rows.
             return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PLAIN && statistics.hasNumbers()) {
+        } else if (label == Total.PLAIN && statistics.hasNumbers()) {
             // A firm named Total has a row like any other.
             boolean likeOthers = fit.numbers() > 0 && row.filled() == width && sums.isBelowHalfTheSums(row);
             return (isBare(row) && !likeOthers) || fit.matches() > 0 || setOff ? Verdict.TOTAL : Verdict.DOUBT;
-        } else if (label == TotalLabels.Total.PARTIAL && fit.matches() > 0 && statistics.rows() > 1) {
+        } else if (label == Total.PARTIAL && fit.matches() > 0 && statistics.rows() > 1) {
             return fit.matches() > 1 || setOff || isOutOfPlace(row) || (fit.isAll() && startsAsTotal(row))
                     ? Verdict.TOTAL
                     : Verdict.DOUBT;
-        } else if (label == TotalLabels.Total.PARTIAL
-                && figures
-                && sums.fitGroup(row).isAll()) {
-            return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PARTIAL && figures && isBare(row) && isAmongDates(row)) {
-            return Verdict.TOTAL;
-        } else if (label == TotalLabels.Total.PARTIAL
-                && figures
-                && (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row))) {
-            return Verdict.DOUBT;
+        } else if (label == Total.PARTIAL && figures) {
+            if (sums.fitGroup(row).isAll() || (isBare(row) && isAmongDates(row))) {
+                return Verdict.TOTAL;
+            } else if (setOff || isOutOfPlace(row) || startsAsTotal(row) || isTotalBesideDate(row)) {
+                return Verdict.DOUBT;
+            }
         }
         Verdict unnamed = unnamed(row, fit, statistics.rows());
-        if (unnamed == Verdict.DATA && statistics.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
-            return Verdict.TOTAL;
-        }
         if (unnamed != Verdict.DATA) {
             return unnamed;
+        } else if (statistics.rows() > 1 && fit.isAll() && isOutOfPlace(row)) {
+            return Verdict.TOTAL;
         } else if (isFooter(row, setOff)) {
             return Verdict.FOOTER;
         }
         boolean undated = (isBare(row) && isAmongDates(row) && row.filled() < width)
-                || (statistics.rows() > 2
-                        && statistics.shape(0) == CellShape.DATE
-                        && lacksItsDate(row)
-                        && row.text(0).isBlank());
+                || (statistics.rows() > 2 && statistics.shape(0) == DATE && lacksItsDate(row) && !row.isFilled(0));
         return figures && undated ? Verdict.DOUBT : Verdict.DATA;
     }
 
     /** Words where every other row has its date. */
     private boolean isAmongDates(RawRecord row) {
-        return statistics.shape(row.lead()) == CellShape.DATE
+        return statistics.shape(row.lead()) == DATE
                 && statistics.rows() > 1
                 && statistics.count(row.lead(), CellShape.TEXT) <= ownShare(row)
                 && row.label().chars().noneMatch(Character::isDigit);
@@ -173,7 +160,7 @@ final class TotalRowDetector {
 
     /** Whether its label is all that it has beside numbers. */
     private boolean isBare(RawRecord row) {
-        return texts(row) == 1 && row.count(CellShape.DATE) == 0;
+        return texts(row) == 1 && row.count(DATE) == 0;
     }
 
     private boolean startsAsTotal(RawRecord row) {
@@ -187,18 +174,18 @@ final class TotalRowDetector {
         }
         SumMatch fit = sums.fitOthers(row);
         if ((isAmongDates(row) || (lacksItsName(row) && !columns.isKeyed(row)))
-                && hasFigures(row)
+                && row.hasNumbers()
                 && TotalLabels.isBalance(row)) {
             return Verdict.FOOTER;
         } else if (statistics.rows() > 3 && lacksUsualCells(row) && sums.holdsSumOfAnotherColumn(row)) {
             // Amazon's settlement reports have a column for it.
             return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
-        } else if (label(row) != TotalLabels.Total.PLAIN || !statistics.hasNumbers()) {
+        } else if (label(row) != Total.PLAIN || !statistics.hasNumbers()) {
             return unnamed(row, fit, statistics.rows() - 1);
         }
         boolean othersBlank = IntStream.range(0, width)
                 .anyMatch(column -> statistics.shape(column) == CellShape.TEXT
-                        && CellShape.isEmpty(row.text(column))
+                        && row.isEmpty(column)
                         && statistics.isFilled(column));
         if (fit.matches() > 1 || (texts(row) == 1 && (othersBlank || fit.matches() > 0))) {
             return columns.hasOwnKey(row) ? Verdict.DOUBT : Verdict.TOTAL;
@@ -209,22 +196,22 @@ final class TotalRowDetector {
     private boolean lacksUsualCells(RawRecord row) {
         int lacking = 0;
         for (int column = 0; column < width; column++) {
-            lacking += statistics.isFilled(column) && CellShape.isEmpty(row.text(column)) ? 1 : 0;
+            lacking += statistics.isFilled(column) && row.isEmpty(column) ? 1 : 0;
         }
         return lacking > 2;
     }
 
     /** For a row with data above and below it. */
     Verdict between(RawRecord row) {
-        TotalLabels.Total label = label(row);
-        if (label == TotalLabels.Total.NONE || !hasFigures(row)) {
+        Total label = label(row);
+        if (label == Total.NONE || !row.hasNumbers()) {
             return Verdict.DATA;
         }
         SumMatch group = sums.fitGroup(row);
         boolean addsUp = group.isAll() || group.matches() > 1 || sums.fit(row).matches() > 1;
-        if (label == TotalLabels.Total.QUALIFIED) {
+        if (label == Total.QUALIFIED) {
             return addsUp || statistics.rows() == 0 ? Verdict.TOTAL : Verdict.DOUBT;
-        } else if (addsUp && (texts(row) == 1 || (texts(row) == 2 && label == TotalLabels.Total.PARTIAL))) {
+        } else if (addsUp && (texts(row) == 1 || (texts(row) == 2 && label == Total.PARTIAL))) {
             return isApartFromItsGroup(row) ? Verdict.DOUBT : Verdict.TOTAL;
         }
         return Verdict.DATA;
@@ -232,7 +219,7 @@ final class TotalRowDetector {
 
     /** Whether a row that is not found to hold sums is in doubt by its label alone. */
     boolean claimsToBeTotal(RawRecord row) {
-        return hasFigures(row)
+        return row.hasNumbers()
                 && switch (label(row)) {
                     case PLAIN -> isBare(row) && !columns.hasOwnKey(row);
                     case PARTIAL -> startsAsTotal(row);
@@ -242,10 +229,10 @@ final class TotalRowDetector {
 
     /** Whether any of its cells calls the row a total. */
     boolean isLabelled(RawRecord row) {
-        return label(row) != TotalLabels.Total.NONE
+        return label(row) != Total.NONE
                 || TotalLabels.isSummary(row.label())
                 || row.texts().stream()
-                        .anyMatch(text -> TotalLabels.total(text.strip()).compareTo(TotalLabels.Total.PLAIN) >= 0);
+                        .anyMatch(text -> TotalLabels.total(text.strip()).compareTo(Total.PLAIN) >= 0);
     }
 
     /** For a row that has been found to hold the sums of others. */
@@ -263,30 +250,28 @@ final class TotalRowDetector {
         } else if (texts(row) > 0 || others == 1) {
             return others > 2 && fit.isAll() && lacksItsDate(row) ? Verdict.DOUBT : Verdict.DATA;
         }
-        boolean named = IntStream.range(0, width)
-                .anyMatch(column ->
-                        statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == CellShape.DATE);
+        boolean named = IntStream.range(0, width).anyMatch(this::holdsNamesOrDates);
         return named && fit.isMost() ? Verdict.TOTAL : Verdict.DOUBT;
+    }
+
+    private boolean holdsNamesOrDates(int column) {
+        return statistics.shape(column) == CellShape.TEXT || statistics.shape(column) == DATE;
     }
 
     /** Where every other row has several names or dates. */
     private boolean hasOnlyFigures(RawRecord row) {
-        return hasFigures(row)
-                && row.count(CellShape.NUMBER) == row.size() - row.count(CellShape.EMPTY)
-                && !columns.isKeyed(row)
-                && IntStream.range(0, width)
-                                .filter(column -> statistics.shape(column) == CellShape.TEXT
-                                        || statistics.shape(column) == CellShape.DATE)
-                                .filter(column -> statistics.count(column, CellShape.EMPTY) <= ownShare(row))
-                                .count()
-                        > 1;
+        boolean onlyNumbers = row.hasNumbers() && texts(row) == 0 && row.count(CellShape.DATE) == 0;
+        IntStream naming = IntStream.range(0, width)
+                .filter(this::holdsNamesOrDates)
+                .filter(column -> statistics.count(column, CellShape.EMPTY) <= ownShare(row));
+        return onlyNumbers && !columns.isKeyed(row) && naming.count() > 1;
     }
 
     /** Where every other row has one. */
     boolean lacksItsDate(RawRecord row) {
-        return row.count(CellShape.DATE) == 0
+        return row.count(DATE) == 0
                 && IntStream.range(0, width)
-                        .anyMatch(column -> statistics.shape(column) == CellShape.DATE
+                        .anyMatch(column -> statistics.shape(column) == DATE
                                 && statistics.count(column, CellShape.EMPTY) <= ownShare(row));
     }
 
@@ -303,7 +288,7 @@ final class TotalRowDetector {
 
     /** Text where the other rows have numbers or dates. */
     private boolean isOutOfPlace(RawRecord row) {
-        return CellShape.of(row.label()) == CellShape.TEXT && statistics.isTyped(row.lead());
+        return row.hasTextLabel() && statistics.isTyped(row.lead());
     }
 
     /** Too thin for a row, so that among footers it is one of them. */
@@ -318,9 +303,7 @@ final class TotalRowDetector {
         if (setOff) {
             return ((narrow || row.filled() * 2 <= width || row.filled() <= 2)
                             && (isOutOfPlace(row) || row.label().endsWith(":")))
-                    || (lone
-                            && (words > 2 || (narrow && row.label().contains(":")))
-                            && CellShape.of(row.label()) == CellShape.TEXT);
+                    || (lone && (words > 2 || (narrow && row.label().contains(":"))) && row.hasTextLabel());
         }
         boolean remark = row.label().contains(": ")
                 && statistics.hasNumbers()

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the tables that a workbook defines, as Excel's "Format as Table" does. */
 final class DefinedTables {
@@ -26,53 +27,46 @@ final class DefinedTables {
 
     /** Of the sheet with this name, or else of all sheets. */
     static List<DefinedTable> all(WorkbookFile workbook, Optional<String> sheet) {
-        return sheet.map(name -> List.of(SheetSelector.named(workbook, name))).orElseGet(workbook::sheets).stream()
+        return sheet.map(name -> List.of(SheetSelector.named(workbook, name))).orElse(workbook.sheets).stream()
                 .flatMap(each -> workbook.tables(each).stream())
                 .toList();
     }
 
     /** As in Excel, case does not matter. */
-    static DefinedTable named(WorkbookFile workbook, ReadSettings readSettings, String name) {
-        if (readSettings.range().isPresent() || readSettings.skip().isPresent()) {
+    static DefinedTable named(WorkbookFile workbook, ReadSettings settings, String name) {
+        if (settings.range().isPresent() || settings.skip().isPresent()) {
             throw Diagnostic.invalid("A table's name cannot be set together with 'range' or 'skip'.")
                     .inOption("table")
                     .error();
         }
-        List<DefinedTable> tables = all(workbook, readSettings.sheet());
-        return tables.stream()
-                .filter(table -> table.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> offering(
-                                workbook.content()
-                                        .failure("has no table " + Wording.quote(name)
-                                                + readSettings
-                                                        .sheet()
-                                                        .map(sheet -> " on the sheet " + Wording.quote(sheet))
-                                                        .orElse("")
-                                                + ".")
-                                        .withHint(
-                                                tables.isEmpty()
-                                                        ? "None is defined there. Give a table's number, or 'range'."
-                                                        : "There are " + names(tables) + "."),
-                                tables)
-                        .error());
+        List<DefinedTable> tables = all(workbook, settings.sheet());
+        for (DefinedTable table : tables) {
+            if (table.name().equalsIgnoreCase(name)) {
+                return table;
+            }
+        }
+        String place = settings.sheet()
+                .map(sheet -> " on the sheet " + Wording.quote(sheet))
+                .orElse("");
+        String hint = tables.isEmpty()
+                ? "None is defined there. Give a table's number, or 'range'."
+                : "There are " + names(tables) + ".";
+        Diagnostic problem = workbook.content.failure("has no table " + Wording.quote(name) + place + ".");
+        throw offering(problem.withHint(hint), tables).error();
     }
 
     /** The sheet's only table, unless the user has said where the rows are. */
-    static Optional<DefinedTable> only(WorkbookFile workbook, Sheet sheet, ReadSettings readSettings) {
-        if (readSettings.range().isPresent()
-                || readSettings.skip().isPresent()
-                || readSettings.table().isPresent()) {
+    static Optional<DefinedTable> only(WorkbookFile workbook, Sheet sheet, ReadSettings settings) {
+        if (settings.range().isPresent()
+                || settings.skip().isPresent()
+                || settings.table().isPresent()) {
             return Optional.empty();
         }
         List<DefinedTable> tables = workbook.tables(sheet);
         if (tables.size() > 1) {
-            throw offering(
-                            workbook.content()
-                                    .failure("has the tables " + names(tables) + " on the sheet "
-                                            + Wording.quote(sheet.name()) + ".")
-                                    .withHint("Set 'table' to the name of the one to read."),
-                            tables)
+            String place = " on the sheet " + Wording.quote(sheet.name());
+            Diagnostic problem = workbook.content.failure("has the tables " + names(tables) + place + ".");
+            throw offering(problem.withHint("Set 'table' to the name of the one to read."), tables)
                     .error();
         }
         return tables.stream().filter(table -> !hasPlaceholders(table)).findFirst();
@@ -80,12 +74,9 @@ final class DefinedTables {
 
     /** Such a table was drawn around imported text, with its titles, and does not tell where the header is. */
     private static boolean hasPlaceholders(DefinedTable table) {
-        return table.hasHeader()
-                && table.columns().stream()
-                                        .filter(PLACEHOLDER.asMatchPredicate())
-                                        .count()
-                                * 2
-                        > table.columns().size();
+        long placeholders =
+                table.columns().stream().filter(PLACEHOLDER.asMatchPredicate()).count();
+        return table.hasHeader() && placeholders * 2 > table.columns().size();
     }
 
     private static String names(List<DefinedTable> tables) {
@@ -117,7 +108,7 @@ final class DefinedTables {
                 Optional.empty(),
                 given.totals(),
                 given.sheet(),
-                Optional.of(new CellRange(all.left(), all.top(), all.right(), Math.max(all.top(), bottom)).text()),
+                Optional.of(all.withBottom(Math.max(all.top(), bottom)).text()),
                 given.records(),
                 given.padsShortRows(),
                 given.strict());
@@ -125,32 +116,29 @@ final class DefinedTables {
 
     /** A program that appends rows often leaves the table's definition as it was. */
     static void refuseRowsBelow(FileContent content, DefinedTable table, TableLayout layout, RawRecord below) {
-        List<Integer> filled = IntStream.range(
-                        0, Math.min(below.size(), layout.classes().size()))
-                .filter(column -> below.values().get(column) != null)
+        int width = Math.min(below.size(), layout.classes().size());
+        List<? extends @Nullable Object> values = below.values();
+        List<Integer> filled = IntStream.range(0, width)
+                .filter(i -> values.get(i) != null)
                 .boxed()
                 .toList();
         boolean fits = filled.stream()
                 .allMatch(column -> layout.classes().get(column).stream()
-                        .anyMatch(known -> known.isInstance(below.values().get(column))
-                                || (Number.class.isAssignableFrom(known)
-                                        && below.values().get(column) instanceof Number)));
+                        .anyMatch(known -> known.isInstance(values.get(column))
+                                || (Number.class.isAssignableFrom(known) && values.get(column) instanceof Number)));
         long used = layout.classes().stream().filter(known -> !known.isEmpty()).count();
         if (fits
                 && filled.contains(0)
                 && filled.size() * 2L > used
                 && TotalLabels.total(below) == TotalLabels.Total.NONE) {
             CellRange range = table.range();
-            throw offering(
-                            content.failure("has a table " + Wording.quote(table.name()) + " that ends on row "
-                                            + range.bottom() + ", and row " + below.line() + " looks like more of it: "
-                                            + below.shown(", ") + ".")
-                                    .withHint("Set 'range' to read on, or 'table' to its name to stop there."),
-                            List.of(table))
-                    .withFix(new Fix(
-                            "Read the rows below it too",
-                            "range",
-                            new CellRange(range.left(), range.top(), range.right(), CellRange.ALL.bottom()).text()))
+            Diagnostic problem = content.failure("has a table " + Wording.quote(table.name()) + " that ends on row "
+                            + range.bottom() + ", and row " + below.line() + " looks like more of it: "
+                            + below.shown(", ") + ".")
+                    .withHint("Set 'range' to read on, or 'table' to its name to stop there.");
+            String toTheEnd = range.withBottom(CellRange.ALL.bottom()).text();
+            throw offering(problem, List.of(table))
+                    .withFix(new Fix("Read the rows below it too", "range", toTheEnd))
                     .error();
         }
     }

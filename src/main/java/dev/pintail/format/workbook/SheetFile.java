@@ -8,7 +8,7 @@ import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
 import dev.pintail.format.RawRecord;
 import dev.pintail.format.ReadSettings;
-import dev.pintail.format.layout.ColumnSums;
+import dev.pintail.format.layout.ColumnSums.Depth;
 import dev.pintail.format.layout.LayoutDetector;
 import dev.pintail.format.layout.TableLayout;
 import dev.pintail.format.workbook.WorkbookFile.DefinedTable;
@@ -53,7 +53,7 @@ public final class SheetFile {
     /** Also the hidden ones. */
     public static List<String> sheets(FileContent content) {
         try (WorkbookFile workbook = new WorkbookFile(content)) {
-            return workbook.sheets().stream().map(Sheet::name).toList();
+            return workbook.sheets.stream().map(Sheet::name).toList();
         }
     }
 
@@ -70,11 +70,11 @@ public final class SheetFile {
      * The first rows of the sheet that would be read, from A1 on and as they stand, with no cells for an empty row. Only
      * the start of the sheet is parsed, and nothing is asked.
      */
-    public static List<List<String>> firstRows(FileContent content, ReadSettings readSettings, int count) {
+    public static List<List<String>> firstRows(FileContent content, ReadSettings settings, int count) {
         List<List<String>> first = new ArrayList<>();
         try (WorkbookFile workbook = new WorkbookFile(content);
                 SheetCursor rows = SheetCursor.asStored(
-                        workbook, sheet(workbook, readSettings, named(workbook, readSettings), remark -> {}))) {
+                        workbook, sheet(workbook, settings, named(workbook, settings), note -> {}))) {
             for (RawRecord row; first.size() < count && (row = rows.next()) != null; ) {
                 while (first.size() < Math.min(count, row.lastLine())) {
                     first.add(row.texts());
@@ -84,55 +84,50 @@ public final class SheetFile {
         return first;
     }
 
-    private static Optional<DefinedTable> named(WorkbookFile workbook, ReadSettings readSettings) {
-        return readSettings.tableName().map(name -> DefinedTables.named(workbook, readSettings, name));
+    private static Optional<DefinedTable> named(WorkbookFile workbook, ReadSettings settings) {
+        return settings.tableName().map(name -> DefinedTables.named(workbook, settings, name));
     }
 
     private static Sheet sheet(
-            WorkbookFile workbook, ReadSettings readSettings, Optional<DefinedTable> named, Consumer<Diagnostic> told) {
+            WorkbookFile workbook, ReadSettings settings, Optional<DefinedTable> named, Consumer<Diagnostic> notes) {
         return named.map(DefinedTable::sheet)
-                .or(() -> readSettings.sheet().map(name -> SheetSelector.named(workbook, name)))
-                .orElseGet(() -> SheetSelector.likeliest(workbook, told));
+                .or(() -> settings.sheet().map(name -> SheetSelector.named(workbook, name)))
+                .orElseGet(() -> SheetSelector.likeliest(workbook, notes));
     }
 
     public static SheetFile detect(FileContent content, ReadSettings given) {
-        return detect(content, given, ColumnSums.Depth.FIRST_ROWS);
+        return detect(content, given, Depth.FIRST_ROWS);
     }
 
-    private static SheetFile detect(FileContent content, ReadSettings given, ColumnSums.Depth depth) {
+    private static SheetFile detect(FileContent content, ReadSettings given, Depth depth) {
         try (WorkbookFile workbook = new WorkbookFile(content)) {
-            List<Diagnostic> remarks = new ArrayList<>();
+            List<Diagnostic> notes = new ArrayList<>();
             Optional<DefinedTable> named = named(workbook, given);
-            Sheet sheet = sheet(workbook, given, named, remark -> {
-                if (remark.severity() == Severity.FAILED) {
-                    throw remark.error();
+            Sheet sheet = sheet(workbook, given, named, note -> {
+                if (note.severity() == Severity.FAILED) {
+                    throw note.error();
                 }
-                remarks.add(remark);
+                notes.add(note);
             });
             Optional<DefinedTable> defined = named.or(() -> DefinedTables.only(workbook, sheet, given));
-            ReadSettings readSettings = defined.map(table -> DefinedTables.readSettings(table, given))
+            ReadSettings settings = defined.map(table -> DefinedTables.readSettings(table, given))
                     .orElse(given);
-            Area area = new Area(
-                    content,
-                    sheet,
-                    range(readSettings),
-                    MergedCells.of(workbook, sheet),
-                    SheetRows.hasOnlyZeroResults(workbook, sheet));
+            CellRange range = range(settings);
+            List<CellRange> merges = MergedCells.of(workbook, sheet);
+            Area area = new Area(content, sheet, range, merges, SheetRows.hasOnlyZeroResults(workbook, sheet));
             String form = "sheet " + Wording.quote(sheet.name())
                     + defined.map(table -> ", table " + Wording.quote(table.name()))
                             .orElse("");
             try (SheetCursor rows = area.open(workbook, false)) {
-                TableLayout table = LayoutDetector.ofSheet(content, readSettings, rows, form, depth)
+                TableLayout table = LayoutDetector.ofSheet(content, settings, rows, form, depth)
                         .orElse(null);
                 if (table == null) {
-                    return detect(content, given, ColumnSums.Depth.ALL_ROWS);
+                    return detect(content, given, Depth.ALL_ROWS);
                 }
                 RawRecord below = rows.below();
-                if (below != null
-                        && named.isEmpty()
-                        && defined.isPresent()
-                        && defined.get().totalRows() == 0) {
-                    DefinedTables.refuseRowsBelow(content, defined.get(), table, below);
+                DefinedTable implied = named.isEmpty() ? defined.orElse(null) : null;
+                if (below != null && implied != null && implied.totalRows() == 0) {
+                    DefinedTables.refuseRowsBelow(content, implied, table, below);
                 }
                 List<Set<Class<?>>> classes = table.classes().stream()
                         .<Set<Class<?>>>map(HashSet::new)
@@ -141,24 +136,23 @@ public final class SheetFile {
                         .anyMatch(merge -> merge.right() > merge.left()
                                 && merge.bottom() > table.headerEnd()
                                 && merge.top() <= table.lastLine());
-                if (widens || !rows.checks().isEmpty()) {
+                if (widens || !rows.checks.isEmpty()) {
                     BitSet dataRows = dataRows(workbook, area, table, classes);
-                    remarks.addAll(rows.checks().about(content, dataRows, readSettings.strict()));
+                    notes.addAll(rows.checks.about(content, dataRows, settings.strict()));
                 }
-                return new SheetFile(
-                        area,
-                        table.with(table.receipt().warning(remarks)),
-                        classes.stream().<Class<?>>map(SheetFile::common).toList());
+                List<Class<?>> common =
+                        classes.stream().<Class<?>>map(SheetFile::common).toList();
+                return new SheetFile(area, table.with(table.receipt().warning(notes)), common);
             }
         }
     }
 
-    private static CellRange range(ReadSettings readSettings) {
-        CellRange range = readSettings.range().map(CellRange::parse).orElse(CellRange.ALL);
-        return new CellRange(range.left(), range.top() + readSettings.skip().orElse(0L), range.right(), range.bottom());
+    private static CellRange range(ReadSettings settings) {
+        CellRange range = settings.range().map(CellRange::parse).orElse(CellRange.ALL);
+        return new CellRange(range.left(), range.top() + settings.skip().orElse(0L), range.right(), range.bottom());
     }
 
-    /** Also adds the classes of the values that merged cells bring into a column, which the survey has not seen. */
+    /** Also adds the classes of the values that merged cells bring into a column, which detection has not seen. */
     private static BitSet dataRows(WorkbookFile workbook, Area area, TableLayout table, List<Set<Class<?>>> classes) {
         BitSet rows = new BitSet();
         area.rows(workbook, table, (line, cells) -> {
@@ -175,13 +169,12 @@ public final class SheetFile {
     }
 
     private static Class<?> common(Set<Class<?>> classes) {
-        return classes.size() <= 1
-                ? classes.stream().findFirst().orElse(Void.class)
-                : classes.equals(Set.of(Long.class, Double.class))
-                        ? Double.class
-                        : classes.equals(Set.of(LocalDate.class, LocalDateTime.class))
-                                ? LocalDateTime.class
-                                : Object.class;
+        if (classes.size() <= 1) {
+            return classes.isEmpty() ? Void.class : classes.iterator().next();
+        } else if (classes.equals(Set.of(Long.class, Double.class))) {
+            return Double.class;
+        }
+        return classes.equals(Set.of(LocalDate.class, LocalDateTime.class)) ? LocalDateTime.class : Object.class;
     }
 
     public String sheet() {
@@ -204,12 +197,7 @@ public final class SheetFile {
                 for (int i = 0; i < cells.length; i++) {
                     Object value = cells[i];
                     if (value != null && classes.get(i) == Object.class) {
-                        cells[i] = value instanceof Number || value instanceof Boolean
-                                ? CellValues.text(value)
-                                : '"'
-                                        + new String(
-                                                JsonStringEncoder.getInstance().quoteAsString(CellValues.text(value)))
-                                        + '"';
+                        cells[i] = json(value);
                     } else if (value != null && !classes.get(i).isInstance(value)) {
                         cells[i] = value instanceof LocalDate day
                                 ? day.atStartOfDay()
@@ -219,5 +207,11 @@ public final class SheetFile {
                 return receiver.accept(line, cells);
             });
         }
+    }
+
+    private static String json(Object value) {
+        String text = CellValues.text(value);
+        boolean bare = value instanceof Number || value instanceof Boolean;
+        return bare ? text : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 }

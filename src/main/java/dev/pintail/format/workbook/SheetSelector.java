@@ -6,7 +6,6 @@ import dev.pintail.diagnostic.Fix;
 import dev.pintail.diagnostic.NameSuggestions;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.RawRecord;
-import dev.pintail.format.layout.CellShape;
 import dev.pintail.format.workbook.WorkbookFile.DefinedTable;
 import dev.pintail.format.workbook.WorkbookFile.Sheet;
 import java.util.List;
@@ -46,7 +45,7 @@ final class SheetSelector {
         }
 
         boolean hasFigures() {
-            return rows.stream().filter(row -> row.count(CellShape.NUMBER) > 0).count() > 2;
+            return rows.stream().filter(RawRecord::hasNumbers).count() > 2;
         }
 
         /** Of its defined table, or else roughly: the first row that is more than half as full as any. */
@@ -55,33 +54,29 @@ final class SheetSelector {
                 return defined.get(0).columns();
             }
             int most = rows.stream().mapToInt(RawRecord::filled).max().orElse(0);
-            return rows.stream()
-                    .filter(row -> row.filled() * 2 > most)
-                    .findFirst()
-                    .orElseThrow()
-                    .texts();
+            Stream<RawRecord> full = rows.stream().filter(row -> row.filled() * 2 > most);
+            return full.findFirst().orElseThrow().texts();
         }
     }
 
     private SheetSelector() {}
 
     static Sheet named(WorkbookFile workbook, String name) {
-        return workbook.sheets().stream()
-                .filter(sheet -> sheet.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> workbook.content()
-                        .failure("has no sheet " + Wording.quote(name) + ".")
-                        .withHint(NameSuggestions.hint(
-                                name,
-                                workbook.sheets().stream().map(Sheet::name).toList()))
-                        .inOption("sheet")
-                        .error());
+        List<String> names = workbook.sheets.stream().map(Sheet::name).toList();
+        if (!names.contains(name)) {
+            throw workbook.content
+                    .failure("has no sheet " + Wording.quote(name) + ".")
+                    .withHint(NameSuggestions.hint(name, names))
+                    .inOption("sheet")
+                    .error();
+        }
+        return workbook.sheets.get(names.indexOf(name));
     }
 
-    /** @param told takes what there is to say of the other sheets: a failure if one of them may be meant as well */
-    static Sheet likeliest(WorkbookFile workbook, Consumer<Diagnostic> told) {
-        FileContent content = workbook.content();
-        List<Candidate> filled = workbook.sheets().stream()
+    /** @param notes takes what there is to say of the other sheets: a failure if one of them may be meant as well */
+    static Sheet likeliest(WorkbookFile workbook, Consumer<Diagnostic> notes) {
+        FileContent content = workbook.content;
+        List<Candidate> filled = workbook.sheets.stream()
                 .filter(Sheet::visible)
                 .map(sheet -> candidate(workbook, sheet))
                 .filter(candidate -> !candidate.rows.isEmpty())
@@ -92,39 +87,35 @@ final class SheetSelector {
         List<Candidate> likely = preferring(preferring(filled, Candidate::isTable), each -> !each.isFrontMatter());
         Candidate first = likely.get(0);
         String name = Wording.quote(first.sheet.name());
-        Optional<String> doubt = likely.stream()
+        Optional<String> ambiguity = likely.stream()
                 .skip(1)
-                .flatMap(other -> doubt(first, other).stream())
+                .flatMap(other -> ambiguity(first, other).stream())
                 .findFirst();
         if (filled.size() > 1) {
             String sheets = "has the sheets "
                     + Wording.list(
                             filled.stream().map(each -> each.sheet.name()).toList());
             String read = sheets + ", of which " + name + " was read.";
-            Diagnostic remark = doubt.map(
-                            why -> content.failure(sheets + ". " + why).inOption("sheet"))
-                    .orElseGet(() -> likely.size() > 1
-                            ? content.warning(read)
-                            : Diagnostic.note(Wording.quote(content.shown()) + " " + read))
-                    .withHint("Set 'sheet' to choose.");
-            for (Candidate each : filled.subList(0, Math.min(filled.size(), MOST_OFFERED))) {
-                remark = remark.withFix(new Fix("Read " + each.sheet.name(), "sheet", each.sheet.name()));
+            Diagnostic note = Diagnostic.note(Wording.quote(content.shown()) + " " + read);
+            if (ambiguity.isPresent()) {
+                note = content.failure(sheets + ". " + ambiguity.get()).inOption("sheet");
+            } else if (likely.size() > 1) {
+                note = content.warning(read);
             }
-            told.accept(remark);
+            note = note.withHint("Set 'sheet' to choose.");
+            for (Candidate each : filled.subList(0, Math.min(filled.size(), MOST_OFFERED))) {
+                note = note.withFix(new Fix("Read " + each.sheet.name(), "sheet", each.sheet.name()));
+            }
+            notes.accept(note);
         }
         return first.sheet;
     }
 
     private static Candidate candidate(WorkbookFile workbook, Sheet sheet) {
         try (SheetCursor rows = SheetCursor.asStored(workbook, sheet)) {
-            return new Candidate(
-                    sheet,
-                    Stream.generate(rows::next)
-                            .takeWhile(Objects::nonNull)
-                            .filter(row -> row.filled() > 0)
-                            .limit(ROWS_JUDGED)
-                            .toList(),
-                    workbook.tables(sheet));
+            Stream<RawRecord> all = Stream.generate(rows::next).takeWhile(Objects::nonNull);
+            Stream<RawRecord> filled = all.filter(row -> row.filled() > 0);
+            return new Candidate(sheet, filled.limit(ROWS_JUDGED).toList(), workbook.tables(sheet));
         }
     }
 
@@ -133,7 +124,7 @@ final class SheetSelector {
     }
 
     /** The rows may go on in the other sheet, or the first may be only a summary or a cover. */
-    private static Optional<String> doubt(Candidate first, Candidate other) {
+    private static Optional<String> ambiguity(Candidate first, Candidate other) {
         String own = Wording.quote(first.sheet.name());
         String name = Wording.quote(other.sheet.name());
         if (first.header().equals(other.header())) {

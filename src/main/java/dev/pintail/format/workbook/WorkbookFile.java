@@ -2,7 +2,7 @@ package dev.pintail.format.workbook;
 
 import dev.pintail.connector.file.FileContent;
 import dev.pintail.format.CellRange;
-import dev.pintail.format.workbook.WorkbookParts.Relationship;
+import dev.pintail.format.workbook.OpenXml.Relationship;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An open .xlsx workbook: its sheets, their defined tables, and the strings and formats that their cells share. */
 final class WorkbookFile implements AutoCloseable {
-    private final FileContent content;
-    private final WorkbookParts parts;
-    private final List<Sheet> sheets = new ArrayList<>();
+    final FileContent content;
+    final WorkbookParts parts;
+    final List<Sheet> sheets = new ArrayList<>();
     private final List<String> strings = new ArrayList<>();
-    private final CellValues cells;
+    final CellValues cells;
     private final @Nullable SheetXml moreStrings;
     private boolean calculatesOnLoad;
 
@@ -55,16 +55,16 @@ final class WorkbookFile implements AutoCloseable {
     }
 
     private Optional<String> related(List<Relationship> links, String type, String usual) {
-        return links.stream()
-                .filter(link -> link.type().equals(type) && parts.has(link.target()))
-                .map(Relationship::target)
-                .findFirst()
-                .or(() -> Optional.of(usual).filter(parts::has));
+        List<String> linked = parts.linked(links, type);
+        if (!linked.isEmpty()) {
+            return Optional.of(linked.get(0));
+        }
+        return parts.has(usual) ? Optional.of(usual) : Optional.empty();
     }
 
     /** Charts and macros have sheets too, with no cells. */
     private void addSheet(SheetXml xml, List<Relationship> links) {
-        String name = CellValues.unescaped(xml.attribute("name"));
+        String name = OpenXml.unescaped(xml.attribute("name"));
         boolean visible = !xml.attribute("state").matches("hidden|veryHidden");
         Optional<Relationship> link = links.stream()
                 .filter(each -> each.id().equals(xml.attribute("id")))
@@ -100,42 +100,22 @@ final class WorkbookFile implements AutoCloseable {
                 .toList();
     }
 
-    FileContent content() {
-        return content;
-    }
-
-    WorkbookParts parts() {
-        return parts;
-    }
-
-    CellValues cells() {
-        return cells;
-    }
-
     /** Whether it asks a spreadsheet not to trust the stored results of its formulas. */
     boolean calculatesOnLoad() {
         return calculatesOnLoad;
     }
 
-    List<Sheet> sheets() {
-        return sheets;
-    }
-
     List<DefinedTable> tables(Sheet sheet) {
         List<DefinedTable> tables = new ArrayList<>();
-        for (Relationship link : parts.relationships(sheet.part)) {
-            if (link.type().equals("table") && parts.has(link.target())) {
-                try (SheetXml xml = parts.open(link.target())) {
-                    if (xml.find("table")) {
-                        String shown = xml.attribute("displayName");
-                        tables.add(new DefinedTable(
-                                shown.isEmpty() ? xml.attribute("name") : shown,
-                                sheet,
-                                range(xml),
-                                xml.number("headerRowCount", 1) > 0,
-                                xml.number("totalsRowCount", 0),
-                                columns(xml)));
-                    }
+        for (String part : parts.linked(sheet.part, "table")) {
+            try (SheetXml xml = parts.open(part)) {
+                if (xml.find("table")) {
+                    String shown = xml.attribute("displayName");
+                    String name = shown.isEmpty() ? xml.attribute("name") : shown;
+                    CellRange range = range(xml);
+                    boolean hasHeader = xml.number("headerRowCount", 1) > 0;
+                    int totalRows = xml.number("totalsRowCount", 0);
+                    tables.add(new DefinedTable(name, sheet, range, hasHeader, totalRows, columns(xml)));
                 }
             }
         }
@@ -161,7 +141,7 @@ final class WorkbookFile implements AutoCloseable {
     @Nullable
     String sharedString(int index) {
         while (index >= strings.size() && moreStrings != null && moreStrings.find("si")) {
-            strings.add(CellValues.unescaped(moreStrings.richText()));
+            strings.add(OpenXml.unescaped(moreStrings.richText()));
         }
         return index >= 0 && index < strings.size() ? strings.get(index) : null;
     }

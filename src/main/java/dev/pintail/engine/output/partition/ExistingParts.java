@@ -6,7 +6,7 @@ import dev.pintail.engine.output.partition.PartNames.Candidate;
 import dev.pintail.plan.FormulaGuard;
 import dev.pintail.plan.NameMatching;
 import dev.pintail.plan.Output;
-import dev.pintail.plan.expr.Type;
+import dev.pintail.plan.expr.Type.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -95,19 +94,15 @@ final class ExistingParts {
         if (!options.hive()) {
             return !part.label.endsWith("/") && isNamedByKeys(part, "");
         }
-        return part.label
-                .replaceAll("=[^/]*", "")
-                .equals(options.keys().stream()
-                        .map(key -> PartNames.hiveFolder(key.name(), "", false).replaceAll("=[^/]*", ""))
-                        .collect(Collectors.joining()));
+        StringBuilder folders = new StringBuilder();
+        options.keys().forEach(key -> folders.append(PartNames.hiveFolder(key.name(), "", false)));
+        return part.label.replaceAll("=[^/]*", "").equals(folders.toString().replaceAll("=[^/]*", ""));
     }
 
     /** As sales-North-May.csv may be a part of sales-North.csv rather than of sales.csv. */
     boolean mayBeOfAnotherOutput(Part part) {
-        return !part.label.endsWith("/")
-                && !keyCells(part).isEmpty()
-                && !isNamedByKeys(part, "")
-                && isNamedByKeys(part, ".+");
+        boolean flatWithKeys = !part.label.endsWith("/") && !keyCells(part).isEmpty();
+        return flatWithKeys && !isNamedByKeys(part, "") && isNamedByKeys(part, ".+");
     }
 
     private boolean fitsItsRows(Part part) {
@@ -173,12 +168,9 @@ final class ExistingParts {
         return IntStream.range(0, values.size()).allMatch(i -> {
             Output.Parts.Key key = options.keys().get(i);
             String value = values.get(i);
-            return reader.head(part.file)
-                    .cell(key.name())
-                    .filter(cell -> !key.type().is(Type.Kind.TEXT)
-                            || cell.equals(value)
-                            || (cell.equals("'" + value) && FormulaGuard.isFormula(value)))
-                    .isPresent();
+            String cell = reader.head(part.file).cell(key.name()).orElse(null);
+            boolean guarded = ("'" + value).equals(cell) && FormulaGuard.isFormula(value);
+            return cell != null && (!key.type().is(Kind.TEXT) || cell.equals(value) || guarded);
         });
     }
 
@@ -194,9 +186,10 @@ final class ExistingParts {
         for (Candidate candidate : afresh ? List.<Candidate>of() : candidates) {
             String path = candidate.folders();
             for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
-                folders.add(path.substring(0, end + 1));
-                byValue.putIfAbsent(canonicalFolder(path.substring(0, end + 1)), path.substring(0, end + 1));
-                taken.add(NameMatching.key(path.substring(0, end + 1)));
+                String folder = path.substring(0, end + 1);
+                folders.add(folder);
+                byValue.putIfAbsent(canonicalFolder(folder), folder);
+                taken.add(NameMatching.key(folder));
             }
         }
         List<String> labels = new ArrayList<>();
@@ -205,7 +198,7 @@ final class ExistingParts {
             for (int i = 0; i < values.size(); i++) {
                 String column = options.keys().get(i).name();
                 String plain = label + PartNames.hiveFolder(column, values.get(i), false);
-                if (!options.keys().get(i).type().is(Type.Kind.TEXT) && !folders.contains(plain)) {
+                if (!options.keys().get(i).type().is(Kind.TEXT) && !folders.contains(plain)) {
                     plain = byValue.getOrDefault(canonicalFolder(plain), plain);
                 }
                 String escaped = label + PartNames.hiveFolder(column, values.get(i), true);

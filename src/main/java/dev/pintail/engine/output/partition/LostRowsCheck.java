@@ -1,7 +1,6 @@
 package dev.pintail.engine.output.partition;
 
 import dev.pintail.engine.Session;
-import dev.pintail.plan.Output;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.PartitionSql;
 import java.util.ArrayList;
@@ -11,22 +10,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Tells a rerun, whose amounts may have been corrected, from other rows that would take the place of a part's. */
-final class LostRowsCheck {
+record LostRowsCheck(Session session, List<String> names, List<String> partitionKeys) {
     private static final Pattern IDENTIFIER = Pattern.compile(
             "(?i:(.*[^\\p{L}])?(id|key|no|nr|number|code|sku|ref)\\.?|order|invoice|ticket|account|customer)|.*\\p{Ll}I[dD]");
-
-    private final Session session;
-    private final PartReader reader;
-    private final List<String> names;
-    private final List<String> partitionKeys;
-
-    LostRowsCheck(Output output, List<String> names, Session session, PartReader reader) {
-        this.session = session;
-        this.reader = reader;
-        this.names = names;
-        this.partitionKeys =
-                output.parts().keys().stream().map(Output.Parts.Key::name).toList();
-    }
 
     /** The number of old rows that have no counterpart. Both are SQL, as {@link PartitionSql#comparable} gives it. */
     long count(String old, long oldRows, String fresh) {
@@ -58,10 +44,10 @@ final class LostRowsCheck {
     }
 
     private boolean isUnique(String rows, long count, List<Integer> columns) {
-        return reader.number(PartitionSql.countDistinct(rows, columns)) == count;
+        return session.queryLong(PartitionSql.countDistinct(rows, columns)) == count;
     }
 
     private long unmatched(String old, String fresh, List<Integer> columns) {
-        return reader.number(PartitionSql.countUnmatched(old, fresh, columns));
+        return session.queryLong(PartitionSql.countUnmatched(old, fresh, columns));
     }
 }

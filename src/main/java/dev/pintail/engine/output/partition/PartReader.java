@@ -9,6 +9,7 @@ import dev.pintail.engine.output.AtomicFiles;
 import dev.pintail.format.workbook.RawWorkbook;
 import dev.pintail.plan.Field;
 import dev.pintail.plan.Output;
+import dev.pintail.plan.Output.JsonRecords;
 import dev.pintail.plan.expr.Type;
 import dev.pintail.sql.duckdb.PartitionSql;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.Writer;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +31,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ final class PartReader {
         this.names = fields.stream().map(Field::name).toList();
     }
 
-    /** Has a failure of the engine name the file. */
+    /** Runs the work, and reports an engine error as a fault of this file. */
     static <T> T reading(DataFile file, Supplier<T> work) {
         try {
             return work.get();
@@ -108,19 +109,14 @@ final class PartReader {
             while (!rows.isEmpty() && width > 1 && rows.get(0).get(width - 1).isEmpty()) {
                 rows.set(0, rows.get(0).subList(0, --width));
             }
-        } else if (output.format() instanceof Output.JsonRecords json) {
-            List<String> wanted = Stream.concat(
-                            names.stream(), output.parts().keys().stream().map(Output.Parts.Key::name))
-                    .distinct()
-                    .toList();
+        } else if (output.format() instanceof JsonRecords json) {
+            Stream<String> keys = output.parts().keys().stream().map(Output.Parts.Key::name);
+            List<String> wanted = Stream.concat(names.stream(), keys).distinct().toList();
             String objects = PartitionSql.objects(plain(file), json.array());
             rows.add(wanted);
             rows.addAll(texts(PartitionSql.firstRows(PartitionSql.members(objects, wanted), 1), wanted.size()));
-            return new Head(
-                    texts(PartitionSql.firstNames(objects), 1).stream()
-                            .map(row -> row.get(0))
-                            .toList(),
-                    Head.of(rows).cells);
+            List<List<String>> found = texts(PartitionSql.firstNames(objects), 1);
+            return new Head(found.stream().map(row -> row.get(0)).toList(), Head.of(rows).cells);
         } else if (output.format() instanceof Output.Parquet) {
             rows.add(List.copyOf(types(session, file).keySet()));
             int width = rows.get(0).size();
@@ -163,8 +159,7 @@ final class PartReader {
         if (output.format() instanceof Output.Sheet) {
             return List.of();
         }
-        String rows =
-                output.format() instanceof Output.JsonRecords ? PartitionSql.members(rows(file), names) : rows(file);
+        String rows = output.format() instanceof JsonRecords ? PartitionSql.members(rows(file), names) : rows(file);
         return reading(file, () -> texts(PartitionSql.constants(rows), names.size())).get(0).stream()
                 .filter(text -> !text.isEmpty())
                 .toList();
@@ -173,7 +168,7 @@ final class PartReader {
     /** As SQL, with the file's own columns. Not for a workbook. */
     String rows(DataFile file) {
         int width = head(file).columns.size();
-        if (output.format() instanceof Output.JsonRecords json) {
+        if (output.format() instanceof JsonRecords json) {
             return PartitionSql.subquery(PartitionSql.objects(plain(file), json.array()));
         } else if (width == 0) {
             throw unreadable(file);
@@ -185,32 +180,28 @@ final class PartReader {
 
     /** The same with the output's columns. Those that the file lacks are empty. */
     String arrangedRows(DataFile file) {
-        if (output.format() instanceof Output.JsonRecords) {
+        if (output.format() instanceof JsonRecords) {
             return rows(file);
         }
         List<String> own = head(file).columns;
         return PartitionSql.arranged(
-                rows(file),
-                IntStream.range(0, names.size())
-                        .mapToObj(i -> own.indexOf(names.get(i)))
-                        .toList());
+                rows(file), names.stream().map(own::indexOf).toList());
     }
 
     /** The same for any format, and with a column for each of the output's. */
     String cells(DataFile file) {
-        if (output.format() instanceof Output.JsonRecords) {
+        if (output.format() instanceof JsonRecords) {
             return PartitionSql.members(rows(file), names);
         } else if (!(output.format() instanceof Output.Sheet)) {
             return arrangedRows(file);
         }
         List<Integer> places = names.stream().map(head(file).columns::indexOf).toList();
         List<List<String>> rows = new ArrayList<>();
-        sheetRows(
-                file,
-                row -> row.stream().allMatch(Objects::isNull)
-                        || rows.add(places.stream()
-                                .map(i -> i < 0 || i >= row.size() ? "" : RawWorkbook.text(row.get(i)))
-                                .toList()));
+        sheetRows(file, row -> {
+            Stream<String> cells =
+                    places.stream().map(i -> i < 0 || i >= row.size() ? "" : RawWorkbook.text(row.get(i)));
+            return row.stream().allMatch(Objects::isNull) || rows.add(cells.toList());
+        });
         return PartitionSql.withoutHeader(PartitionSql.values(rows));
     }
 
@@ -223,12 +214,7 @@ final class PartReader {
             });
             return rows[0];
         }
-        return reading(file, () -> number(PartitionSql.count(rows(file))));
-    }
-
-    long number(String sql) {
-        return (Long) Objects.requireNonNull(
-                session.rows(sql, List.of(Type.INTEGER)).get(0).get(0));
+        return reading(file, () -> session.queryLong(PartitionSql.count(rows(file))));
     }
 
     /** The file as UTF-8, and not compressed. The engine would not notice a gzip file that is cut short. */
@@ -238,12 +224,10 @@ final class PartReader {
         }
         return decoded.computeIfAbsent(file.path(), path -> {
             Path copy = files.scratch(output.path());
+            Charset charset = output.foreignCharset().orElse(StandardCharsets.UTF_8);
             try (InputStream bytes = Files.newInputStream(path);
                     Reader text = new InputStreamReader(
-                            output.isGzipped() ? new GZIPInputStream(bytes) : bytes,
-                            output.foreignCharset()
-                                    .orElse(StandardCharsets.UTF_8)
-                                    .newDecoder());
+                            output.isGzipped() ? new GZIPInputStream(bytes) : bytes, charset.newDecoder());
                     Writer plain = Files.newBufferedWriter(copy)) {
                 text.transferTo(plain);
             } catch (IOException e) {

@@ -1,38 +1,28 @@
 package dev.pintail.engine.output.workbook;
 
-import dev.pintail.format.workbook.RawWorkbook;
+import dev.pintail.format.workbook.RawWorkbook.Shown;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** Finds cell styles in a workbook, and adds only those that it lacks, so that a refresh does not make it grow. */
 final class CellStyles {
     private static final int FIRST_CUSTOM_FORMAT = 164;
     private static final int TEXT_FORMAT = 49;
-    private static final String[] LISTS = {
-        "numFmts",
-        "fonts",
-        "fills",
-        "borders",
-        "cellStyleXfs",
-        "cellXfs",
-        "cellStyles",
-        "dxfs",
-        "tableStyles",
-        "colors",
-        "extLst"
-    };
+
+    /** In the order of the schema. */
+    private static final String[] LISTS =
+            "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst".split(" ", -1);
 
     private final XmlElement root;
-    private final IntFunction<RawWorkbook.Shown> shown;
+    private final IntFunction<Shown> shown;
     private final Map<Request, Integer> known = new HashMap<>();
 
     private record Request(int base, String format) {}
 
-    CellStyles(XmlElement root, IntFunction<RawWorkbook.Shown> shown) {
+    CellStyles(XmlElement root, IntFunction<Shown> shown) {
         this.root = root;
         this.shown = shown;
         if (list("fonts").all("font").isEmpty()) {
@@ -55,12 +45,8 @@ final class CellStyles {
             XmlElement plain = root.create("xf");
             List.of("numFmtId", "fontId", "fillId", "borderId").forEach(attribute -> plain.set(attribute, 0));
             index("cellXfs", plain.copy().set("xfId", index("cellStyleXfs", plain)));
-            index(
-                    "cellStyles",
-                    root.create("cellStyle")
-                            .set("name", "Normal")
-                            .set("xfId", 0)
-                            .set("builtinId", 0));
+            XmlElement normal = root.create("cellStyle").set("name", "Normal");
+            index("cellStyles", normal.set("xfId", 0).set("builtinId", 0));
         }
     }
 
@@ -71,7 +57,7 @@ final class CellStyles {
     /** Of the entry in a list, to which it is added unless an equal one is there. */
     private int index(String listName, XmlElement entry) {
         XmlElement list = list(listName);
-        List<XmlElement> entries = list.all(entry.name());
+        List<XmlElement> entries = list.all(entry.name);
         int index = entries.stream().map(XmlElement::signature).toList().indexOf(entry.signature());
         if (index >= 0) {
             return index;
@@ -104,12 +90,9 @@ final class CellStyles {
             int own = style.number("numFmtId", 0);
             String code = code(own);
             boolean general = own == 0 || code.equalsIgnoreCase("General");
-            boolean fits = general
-                    ? format.isEmpty()
-                    : own != TEXT_FORMAT
-                            && !code.equals("@")
-                            && !hidesPartOf(code, format)
-                            && shown.apply(base) == (isDate ? RawWorkbook.Shown.DATE : RawWorkbook.Shown.NUMBER);
+            boolean keepsValue = own != TEXT_FORMAT && !code.equals("@") && !hidesPartOf(code, format);
+            Shown wanted = isDate ? Shown.DATE : Shown.NUMBER;
+            boolean fits = general ? format.isEmpty() : keepsValue && shown.apply(base) == wanted;
             return fits
                     ? base
                     : index("cellXfs", style.set("numFmtId", id(format)).set("applyNumberFormat", 1));
@@ -134,11 +117,10 @@ final class CellStyles {
         if (code.isEmpty()) {
             return 0;
         }
-        Optional<XmlElement> same = list("numFmts").all("numFmt").stream()
-                .filter(format -> format.get("formatCode").equals(code))
-                .findFirst();
-        if (same.isPresent()) {
-            return same.get().number("numFmtId", 0);
+        for (XmlElement format : list("numFmts").all("numFmt")) {
+            if (format.get("formatCode").equals(code)) {
+                return format.number("numFmtId", 0);
+            }
         }
         // Conditional formats have ids too.
         int id = root.find("numFmt").stream()

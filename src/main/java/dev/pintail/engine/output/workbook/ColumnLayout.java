@@ -36,7 +36,7 @@ final class ColumnLayout {
         this.old = old;
         this.names = names;
         for (boolean exact : List.of(true, false)) {
-            for (ExistingSheet.Column column : old.columns()) {
+            for (ExistingSheet.Column column : old.columns) {
                 Optional<String> name =
                         NameMatching.match(column.name, names).filter(found -> !exact || found.equals(column.name));
                 if (name.isPresent() && !matched.containsValue(names.indexOf(name.get()))) {
@@ -48,7 +48,7 @@ final class ColumnLayout {
 
     /** The old columns with formulas that the new data has no values for. */
     List<ExistingSheet.Column> formulaColumns() {
-        return old.columns().stream()
+        return old.columns.stream()
                 .filter(column -> column.hasFormulas() && !matched.containsKey(column))
                 .toList();
     }
@@ -67,14 +67,14 @@ final class ColumnLayout {
     }
 
     List<Slot> fitting(SheetUsage usage, String sheet) {
-        CellRange used = CellRanges.withBottom(old.data(), old.data().bottom() + old.footerRows());
+        CellRange used = old.withFooter();
         NavigableMap<Integer, Slot> fixed = new TreeMap<>();
-        for (ExistingSheet.Column column : old.columns()) {
+        for (ExistingSheet.Column column : old.columns) {
             Optional<String> byPosition = usage.ofPosition(used, column.position);
             int index = column.position - used.left();
             Integer field = matched.get(column);
+            Optional<String> user = usage.ofValues(used, column);
             if (field != null) {
-                Optional<String> user = usage.ofValues(used, column);
                 if (user.isPresent() && old.isCalculated(column)) {
                     throw Diagnostic.failed("The rows would replace the formulas in the column "
                                     + Wording.quote(column.name) + " of the sheet " + Wording.quote(sheet)
@@ -97,11 +97,8 @@ final class ColumnLayout {
                                 "Fill one formula down the whole column, move the formulas to another sheet, or write a column "
                                         + Wording.quote(column.name) + ".")
                         .error();
-            } else {
-                Optional<String> user = usage.ofValues(used, column);
-                if (user.isPresent()) {
-                    throw missing(column, sheet, user.get());
-                }
+            } else if (user.isPresent()) {
+                throw missing(column, sheet, user.get());
             }
         }
         List<Slot> slots = new ArrayList<>();
@@ -123,7 +120,7 @@ final class ColumnLayout {
 
     /** An empty column that keeps the later ones in place, under the name of one that has gone. */
     private Slot gap(List<Slot> slots) {
-        ExistingSheet.Column gone = old.columns().stream()
+        ExistingSheet.Column gone = old.columns.stream()
                 .filter(column -> !stays(column) && slots.stream().noneMatch(slot -> column.equals(slot.old)))
                 .findFirst()
                 .orElseThrow();
@@ -131,17 +128,16 @@ final class ColumnLayout {
     }
 
     private DiagnosticException missing(ExistingSheet.Column column, String sheet, String user) {
-        List<String> added = asGiven().stream()
-                .filter(slot -> slot.old == null)
-                .map(Slot::name)
-                .toList();
+        List<String> added = new ArrayList<>(names);
+        matched.values().forEach(field -> added.remove(names.get(field)));
+        Optional<String> similar = NameSuggestions.to(column.name, added);
+        String advice = similar.isEmpty()
+                ? "Add it or rename a column to it"
+                : "Rename " + Wording.quote(similar.get()) + " to it";
         return Diagnostic.failed("The rows have no column " + Wording.quote(column.name) + ", which is column "
                         + CellRange.letters(column.position) + " of the sheet " + Wording.quote(sheet)
                         + " and is used by " + user + ".")
-                .withHint(NameSuggestions.to(column.name, added)
-                                .map(name -> "Rename " + Wording.quote(name) + " to it")
-                                .orElse("Add it or rename a column to it")
-                        + " before this step, or change the workbook.")
+                .withHint(advice + " before this step, or change the workbook.")
                 .error();
     }
 }

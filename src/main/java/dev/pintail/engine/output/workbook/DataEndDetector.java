@@ -2,6 +2,7 @@ package dev.pintail.engine.output.workbook;
 
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.engine.output.workbook.WorkbookModel.Sheet;
 import dev.pintail.format.CellRange;
 import dev.pintail.format.workbook.RawWorkbook;
 import java.io.IOException;
@@ -11,7 +12,9 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,7 @@ final class DataEndDetector {
 
     private final ExistingHeader header;
     private final RawWorkbook stored;
-    private final WorkbookModel.Sheet sheet;
+    private final Sheet sheet;
     private final Set<CellRange> used;
     private final List<Row> rows = new ArrayList<>();
     private final double[] sums;
@@ -53,12 +56,7 @@ final class DataEndDetector {
             BitSet texts,
             @Nullable String total) {}
 
-    DataEndDetector(
-            WorkbookModel book,
-            WorkbookModel.Sheet sheet,
-            RawWorkbook stored,
-            ExistingHeader header,
-            SheetUsage usage) {
+    DataEndDetector(WorkbookModel book, Sheet sheet, RawWorkbook stored, ExistingHeader header, SheetUsage usage) {
         this.header = header;
         this.stored = stored;
         this.sheet = sheet;
@@ -67,11 +65,9 @@ final class DataEndDetector {
         if (header.table().isPresent() || header.names().isEmpty()) {
             return;
         }
-        List<CellRange> objects = new ArrayList<>();
-        sheet.tables().forEach(table -> objects.add(table.area()));
-        sheet.pivots().forEach(pivot -> objects.add(pivot.area()));
+        List<CellRange> objects = sheet.objectAreas();
         objects.removeIf(area -> area.top() <= header.row() || !isUnderHeader(area));
-        XmlRows.read(book.parts(), sheet.part(), row -> {
+        XmlRows.read(book.parts, sheet.part(), row -> {
             take(row);
             return objects.stream().noneMatch(area -> area.top() <= row.number());
         });
@@ -83,7 +79,7 @@ final class DataEndDetector {
         while (count < rows.size() && continuesData()) {
             count++;
         }
-        leaveOutRemarks();
+        leaveOutFootnotes();
     }
 
     private boolean isUnderHeader(CellRange area) {
@@ -96,7 +92,7 @@ final class DataEndDetector {
 
     /** Also of a cell with nothing but spaces. */
     boolean isBlank(XmlElement cell) {
-        return cell.first("f").isEmpty() && ExistingHeader.text(cell, stored).isBlank();
+        return !cell.has("f") && ExistingHeader.text(cell, stored).isBlank();
     }
 
     private void take(XmlRows.Row row) {
@@ -118,11 +114,11 @@ final class DataEndDetector {
                 continue;
             }
             filled = true;
-            if (cell.first("f").isPresent()) {
+            if (cell.has("f")) {
                 continue;
             }
             String text = ExistingHeader.text(cell, stored).strip();
-            if (XmlRows.isNumber(cell) && cell.first("v").isPresent()) {
+            if (XmlRows.isNumber(cell) && cell.has("v")) {
                 double value = Double.parseDouble(text);
                 addsUp &= value != 0 && Math.abs(value - sums[index]) <= Math.abs(value) * 1e-9;
                 sums[index] += value;
@@ -147,17 +143,15 @@ final class DataEndDetector {
         for (Formula.Reference reference : Formula.parse(formula.text()).references()) {
             CellRange area = reference.area();
             if (reference.sheetFrom(sheet.key()).equals(sheet.key()) && isUnderHeader(area)) {
-                above |= area.bottom() < row && area.bottom() > header.row();
+                boolean endsAbove = area.bottom() < row && area.bottom() > header.row();
+                above |= endsAbove;
                 if (!reference.isRange() && area.top() < row - 1) {
                     quoted.set((int) area.top());
                 }
                 if (reference.isRange() ? area.bottom() != row : reference.to().fixedRow()) {
                     used.add(area);
                 }
-                if (reference.isRange()
-                        && startsWithData(area)
-                        && area.bottom() > header.row()
-                        && area.bottom() < row) {
+                if (endsAbove && reference.isRange() && startsWithData(area)) {
                     lastSummary = row;
                 }
             }
@@ -184,11 +178,9 @@ final class DataEndDetector {
         } else if (rows.subList(last, rows.size()).stream().anyMatch(row -> ends.get(row.number))) {
             return true;
         }
-        return looksLikeData(next)
-                && used.stream()
-                        .noneMatch(area -> count == 0
-                                ? area.bottom() < next.number
-                                : area.top() > lastRow() && area.top() <= next.number);
+        Predicate<CellRange> separates =
+                area -> count == 0 ? area.bottom() < next.number : area.top() > lastRow() && area.top() <= next.number;
+        return looksLikeData(next) && used.stream().noneMatch(separates);
     }
 
     private boolean looksLikeData(Row row) {
@@ -205,7 +197,7 @@ final class DataEndDetector {
     }
 
     /** Rows with no typed number, such as a source line, may follow the end of a range with no blank row. */
-    private void leaveOutRemarks() {
+    private void leaveOutFootnotes() {
         int most = 0;
         for (int i = count - 1; i > 0 && rows.get(i).numbers.isEmpty(); i--) {
             most = Math.max(most, rows.get(i).typed);
@@ -225,10 +217,8 @@ final class DataEndDetector {
 
     /** Whether what lies below moves with the end of the data. It stays if it can, and never moves in part. */
     boolean movesBelow(long newRows) {
-        return count < rows.size()
-                && (lastSummary >= firstBelow()
-                        || (quoted.get((int) lastRow()) && lastRowBeside < firstBelow())
-                        || (header.row() + newRows + 1 >= firstBelow() && lastRowBeside < firstBelow()));
+        boolean mustMove = quoted.get((int) lastRow()) || header.row() + newRows + 1 >= firstBelow();
+        return count < rows.size() && (lastSummary >= firstBelow() || (mustMove && lastRowBeside < firstBelow()));
     }
 
     /** Stops if the old rows cannot be told from other cells, or a typed total would be out of date. */
@@ -241,11 +231,8 @@ final class DataEndDetector {
             }
         }
         for (CellRange area : used) {
-            if (count > 0
-                    && !startsWithData(area)
-                    && area.top() == rows.get(0).number
-                    && area.bottom() > area.top()
-                    && area.bottom() >= lastRow()) {
+            boolean spansRows = area.bottom() > area.top() && area.bottom() >= lastRow();
+            if (count > 0 && spansRows && !startsWithData(area) && area.top() == rows.get(0).number) {
                 throw failure(rows.get(0), "starts the range " + area.text() + ", but the new rows start higher up.")
                         .withHint("Delete the blank rows under the header.")
                         .error();
@@ -254,7 +241,7 @@ final class DataEndDetector {
             for (Row row : open ? rows.subList(count, rows.size()) : List.<Row>of()) {
                 int column = row.numbers.nextSetBit(Math.max(0, area.left() - header.left()));
                 if (column >= 0
-                        && CellRanges.contains(area, header.left() + column, row.number)
+                        && area.contains(header.left() + column, row.number)
                         && used.stream().noneMatch(own -> own.top() >= firstBelow() && own.top() <= row.number)) {
                     throw failure(row, "comes after a blank row, and it is not clear whether it is old data.")
                             .withHint("If it is, delete the blank row. If not, move it to another sheet.")
@@ -271,12 +258,10 @@ final class DataEndDetector {
         }
         boolean[] found = {false};
         try {
-            data.rows()
-                    .forEach(
-                            data.count(),
-                            row -> found[0] = row.stream()
-                                    .anyMatch(value ->
-                                            value == null ? "".equals(total.total) : value.equals(total.total)));
+            data.rows().forEach(data.count(), row -> {
+                found[0] = row.stream()
+                        .anyMatch(value -> Objects.requireNonNullElse(value, "").equals(total.total));
+            });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,6 +3,7 @@ package dev.pintail.engine.output.workbook;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
+import dev.pintail.format.workbook.OpenXml;
 import dev.pintail.format.workbook.RawWorkbook;
 import dev.pintail.plan.NameMatching;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The header of the data that a sheet holds before it is replaced.
@@ -63,11 +65,8 @@ record ExistingHeader(int left, long row, List<String> names, long matches, Opti
 
     private static ExistingHeader of(
             int left, long row, List<String> names, Set<String> wanted, Optional<WorkbookModel.Table> table) {
-        long matches = names.stream()
-                .map(NameMatching::key)
-                .distinct()
-                .filter(wanted::contains)
-                .count();
+        Stream<String> keys = names.stream().map(NameMatching::key).distinct();
+        long matches = keys.filter(wanted::contains).count();
         return new ExistingHeader(left, row, names, matches, table);
     }
 
@@ -91,14 +90,11 @@ record ExistingHeader(int left, long row, List<String> names, long matches, Opti
     /** The texts by row and column, outside tables and pivot tables. */
     private static NavigableMap<Integer, NavigableMap<Integer, String>> firstRows(
             WorkbookModel book, WorkbookModel.Sheet sheet, RawWorkbook stored) {
-        List<CellRange> taken = new ArrayList<>();
-        sheet.tables().forEach(table -> taken.add(table.area()));
-        sheet.pivots().forEach(pivot -> taken.add(pivot.area()));
+        List<CellRange> taken = sheet.objectAreas();
         NavigableMap<Integer, NavigableMap<Integer, String>> rows = new TreeMap<>();
-        XmlRows.read(book.parts(), sheet.part(), row -> {
+        XmlRows.read(book.parts, sheet.part(), row -> {
             row.cells().forEach((column, cell) -> {
-                if (XmlRows.isFilled(cell)
-                        && taken.stream().noneMatch(area -> CellRanges.contains(area, column, row.number()))) {
+                if (XmlRows.isFilled(cell) && taken.stream().noneMatch(area -> area.contains(column, row.number()))) {
                     rows.computeIfAbsent(row.number(), unused -> new TreeMap<>())
                             .put(column, text(cell, stored));
                 }
@@ -113,7 +109,7 @@ record ExistingHeader(int left, long row, List<String> names, long matches, Opti
         if (cell.get("t").equals("s") && !value.isBlank()) {
             return stored.sharedString(Integer.parseInt(value.strip()));
         }
-        return RawWorkbook.unescaped(
+        return OpenXml.unescaped(
                 value + cell.find("t").stream().map(XmlElement::text).collect(Collectors.joining()));
     }
 

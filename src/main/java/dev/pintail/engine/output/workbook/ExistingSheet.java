@@ -1,5 +1,7 @@
 package dev.pintail.engine.output.workbook;
 
+import dev.pintail.engine.output.workbook.Formula.Reference;
+import dev.pintail.engine.output.workbook.WorkbookModel.Sheet;
 import dev.pintail.format.CellRange;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,24 +9,30 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a sheet holds before it is replaced: its data, the footer below that, and the cells around them. */
 final class ExistingSheet {
-    private final ExistingHeader header;
-    private final List<Column> columns = new ArrayList<>();
-    private final NavigableMap<Long, NavigableMap<Integer, XmlElement>> around = new TreeMap<>();
-    private final NavigableMap<Long, NavigableMap<Integer, XmlElement>> footer = new TreeMap<>();
-    private final Map<Long, XmlElement> rowFormats = new HashMap<>();
+    final ExistingHeader header;
+    final List<Column> columns = new ArrayList<>();
+    final NavigableMap<Long, NavigableMap<Integer, XmlElement>> around = new TreeMap<>();
+    /** By row and column. */
+    final NavigableMap<Long, NavigableMap<Integer, XmlElement>> footer = new TreeMap<>();
+    /** The row elements, without cells, whose height and style may stay. */
+    final Map<Long, XmlElement> rowFormats = new HashMap<>();
 
     /** The other tables and the pivot tables, in words. */
-    private final Map<CellRange, String> objects = new LinkedHashMap<>();
+    final Map<CellRange, String> objects = new LinkedHashMap<>();
 
     private final Map<String, SharedFormula> shared = new HashMap<>();
-    private final XmlElement root;
+    /** The sheet without its rows. */
+    final XmlElement root;
+
     private long lastRow;
 
     /** The last row that the data or its footer may have. */
@@ -77,6 +85,11 @@ final class ExistingSheet {
             return formulas > 0;
         }
 
+        /** Those of {@link #firstFormula} and {@link #formula} that it has. */
+        List<XmlElement> formulaCells() {
+            return Stream.of(firstFormula, formula).filter(Objects::nonNull).toList();
+        }
+
         /** Whether the first row does not give the formula of the others. */
         boolean startsDifferently() {
             return formula != null
@@ -93,8 +106,7 @@ final class ExistingSheet {
         this.lastRow = header.row() + 1;
     }
 
-    ExistingSheet(
-            WorkbookModel book, WorkbookModel.Sheet sheet, ExistingHeader header, DataEndDetector end, long newRows) {
+    ExistingSheet(WorkbookModel book, Sheet sheet, ExistingHeader header, DataEndDetector end, long newRows) {
         this.header = header;
         for (String name : header.names()) {
             columns.add(new Column(name, header.left() + columns.size()));
@@ -109,12 +121,12 @@ final class ExistingSheet {
             lastRow = Math.max(lastRow, limit - header.table().get().root().number("totalsRowCount", 0));
         }
         for (CellRange object : objects.keySet()) {
-            if (CellRanges.shareColumns(object, data()) && object.top() > header.row()) {
+            if (object.sharesColumns(data()) && object.top() > header.row()) {
                 limit = Math.min(limit, object.top() - 1);
             }
         }
         boolean movesBelow = end.movesBelow(newRows);
-        this.root = XmlRows.read(book.parts(), sheet.part(), row -> {
+        this.root = XmlRows.read(book.parts, sheet.part(), row -> {
             if (header.table().isEmpty() && row.number() > header.row()) {
                 row.cells().subMap(header.left(), header.right() + 1).values().stream()
                         .filter(end::isBlank)
@@ -125,7 +137,7 @@ final class ExistingSheet {
         });
     }
 
-    private void take(XmlRows.Row row, WorkbookModel.Sheet sheet, boolean below, boolean movesBelow) {
+    private void take(XmlRows.Row row, Sheet sheet, boolean below, boolean movesBelow) {
         long number = row.number();
         row.cells().forEach((column, cell) -> unshare(cell, column, row.number()));
         boolean within = number >= header.row() && number <= limit && (!below || movesBelow || !footer.isEmpty());
@@ -141,7 +153,7 @@ final class ExistingSheet {
                     footer.computeIfAbsent(number, unused -> new TreeMap<>()).put(column, cell);
                 }
             } else {
-                takeData(columns.get(column - header.left()), cell, number);
+                takeData(columnAt(column), cell, number);
             }
         });
         if (number <= header.row() || !within || around.containsKey(number)) {
@@ -161,24 +173,23 @@ final class ExistingSheet {
     }
 
     /** Whether a formula in the row takes in the rows of data above it, and is not one of a column of formulas. */
-    private boolean isTotal(XmlRows.Row row, WorkbookModel.Sheet sheet) {
+    private boolean isTotal(XmlRows.Row row, Sheet sheet) {
         for (Column column : row.number() > header.row() + 1 ? columns : List.<Column>of()) {
             XmlElement cell = row.cells().get(column.position);
-            Optional<XmlElement> formula = cell == null ? Optional.empty() : cell.first("f");
-            List<Formula.Reference> references =
-                    formula.map(each -> Formula.parse(each.text()).references()).orElse(List.of());
+            if (cell == null || !cell.has("f")) {
+                continue;
+            }
+            List<Reference> references = Formula.parse(cell.child("f").text()).references();
             if (!column.hasFormulas() && namesRowsAbove(references, column, row.number())) {
                 return true;
             }
-            for (Formula.Reference reference : references) {
+            for (Reference reference : references) {
                 CellRange area = reference.area();
-                boolean ownColumn = CellRanges.contains(area, column.position, header.row() + 1);
-                if (reference.isRange()
-                        && reference.sheetFrom(sheet.key()).equals(sheet.key())
-                        && area.top() <= header.row() + 1
-                        && area.bottom() >= lastRow
-                        && area.bottom() < row.number()
-                        && (ownColumn || !column.hasFormulas())) {
+                boolean ownColumn = area.contains(column.position, header.row() + 1);
+                boolean local = reference.sheetFrom(sheet.key()).equals(sheet.key());
+                boolean spansData =
+                        area.top() <= header.row() + 1 && area.bottom() >= lastRow && area.bottom() < row.number();
+                if (reference.isRange() && local && spansData && (ownColumn || !column.hasFormulas())) {
                     return true;
                 }
             }
@@ -187,13 +198,13 @@ final class ExistingSheet {
     }
 
     /** As in C2+C3+C4. */
-    private boolean namesRowsAbove(List<Formula.Reference> references, Column column, long row) {
+    private boolean namesRowsAbove(List<Reference> references, Column column, long row) {
         return row > header.row() + 2
                 && LongStream.range(header.row() + 1, row)
                         .allMatch(above -> references.stream()
                                 .anyMatch(each -> each.sheet().isEmpty()
                                         && !each.isRange()
-                                        && CellRanges.contains(each.area(), column.position, above)));
+                                        && each.area().contains(column.position, above)));
     }
 
     private void takeData(Column column, XmlElement cell, long row) {
@@ -207,10 +218,10 @@ final class ExistingSheet {
         if (XmlRows.isFilled(cell)) {
             lastRow = Math.max(lastRow, row);
             boolean number = XmlRows.isNumber(cell) || cell.get("t").equals("d");
-            column.hasNumbers |= number && cell.first("v").isPresent();
+            column.hasNumbers |= number && cell.has("v");
             column.hasOthers |= !number;
         }
-        if (cell.first("f").isEmpty()) {
+        if (!cell.has("f")) {
             return;
         }
         column.formulas++;
@@ -229,23 +240,21 @@ final class ExistingSheet {
 
     /** Whether one formula has been filled down the column, with no other value among its cells. The first may be blank. */
     boolean isCalculated(Column column) {
-        return column.hasFormulas()
-                && !column.irregular
-                && column.lastFormulaRow == lastRow
-                && column.formulas == lastRow - header.row() - (column.startsFilled ? 0 : 1);
+        long rows = lastRow - header.row() - (column.startsFilled ? 0 : 1);
+        return column.hasFormulas() && !column.irregular && column.lastFormulaRow == lastRow && column.formulas == rows;
     }
 
-    ExistingHeader header() {
-        return header;
-    }
-
-    List<Column> columns() {
-        return columns;
+    Column columnAt(int position) {
+        return columns.get(position - header.left());
     }
 
     /** The header and the rows, of which there is always one, as in an Excel table. */
     CellRange data() {
         return new CellRange(header.left(), header.row(), header.right(), lastRow);
+    }
+
+    CellRange withFooter() {
+        return data().withBottom(lastRow + footerRows());
     }
 
     /** With the blank rows above it. */
@@ -254,28 +263,5 @@ final class ExistingSheet {
             return Math.max(0, header.table().get().area().bottom() - lastRow);
         }
         return footer.isEmpty() ? 0 : footer.lastKey() - lastRow;
-    }
-
-    /** By row and column. */
-    NavigableMap<Long, NavigableMap<Integer, XmlElement>> footer() {
-        return footer;
-    }
-
-    NavigableMap<Long, NavigableMap<Integer, XmlElement>> around() {
-        return around;
-    }
-
-    /** The row elements, without cells, whose height and style may stay. */
-    Map<Long, XmlElement> rowFormats() {
-        return rowFormats;
-    }
-
-    Map<CellRange, String> objects() {
-        return objects;
-    }
-
-    /** The sheet without its rows. */
-    XmlElement root() {
-        return root;
     }
 }

@@ -1,6 +1,6 @@
 package dev.pintail.engine.output.workbook;
 
-import dev.pintail.format.workbook.RawWorkbook;
+import dev.pintail.format.workbook.OpenXml;
 import dev.pintail.format.workbook.StalePivots;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,14 +41,14 @@ final class PivotCaches {
         int base =
                 field.first("fieldGroup").map(group -> group.number("base", -1)).orElse(-1);
         return fields.stream()
-                .filter(other -> isColumn(other)
-                        && (fields.indexOf(other) == base
-                                || Pattern.compile(
-                                                "(?<![\\p{L}\\d_])" + Pattern.quote(name(other)) + "(?![\\p{L}\\d_])")
-                                        .matcher(field.get("formula"))
-                                        .find()))
+                .filter(other -> isColumn(other) && (fields.indexOf(other) == base || isUsedBy(other, field)))
                 .map(PivotCaches::name)
                 .toList();
+    }
+
+    private static boolean isUsedBy(XmlElement column, XmlElement calculated) {
+        Pattern word = Pattern.compile("(?<![\\p{L}\\d_])" + Pattern.quote(name(column)) + "(?![\\p{L}\\d_])");
+        return word.matcher(calculated.get("formula")).find();
     }
 
     private static boolean isColumn(XmlElement field) {
@@ -56,14 +56,14 @@ final class PivotCaches {
     }
 
     private static String name(XmlElement field) {
-        return RawWorkbook.unescaped(field.get("name"));
+        return OpenXml.unescaped(field.get("name"));
     }
 
     /** Has a spreadsheet read the source again when it opens the workbook, and forget the values that are gone. */
     static void refreshOnLoad(XmlElement cache, RangeResizer resizes) {
         for (XmlElement source : sources(cache)) {
             if (!source.get("ref").isEmpty()) {
-                String sheet = Formula.key(RawWorkbook.unescaped(source.get("sheet")));
+                String sheet = Formula.key(OpenXml.unescaped(source.get("sheet")));
                 source.set("ref", resizes.inList(source.get("ref"), sheet));
             }
         }

@@ -2,7 +2,7 @@ package dev.pintail.engine.output.workbook;
 
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.format.CellRange;
-import dev.pintail.format.workbook.RawWorkbook;
+import dev.pintail.format.workbook.OpenXml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +28,7 @@ final class SheetDependencies {
     private final Set<String> namesInFormulas = new HashSet<>();
     private final Map<String, XmlElement> settings = new HashMap<>();
     private final Set<String> stale = new HashSet<>();
-    private final FormulaChecks checks = new FormulaChecks(this::sheets);
+    final FormulaChecks checks = new FormulaChecks(this::sheets);
 
     SheetDependencies(WorkbookModel book, List<WorkbookModel.Sheet> replaced) {
         this.book = book;
@@ -39,7 +39,7 @@ final class SheetDependencies {
         if (replaced.isEmpty()) {
             return;
         }
-        for (WorkbookModel.Sheet sheet : book.sheets()) {
+        for (WorkbookModel.Sheet sheet : book.sheets) {
             for (WorkbookModel.Table table : sheet.tables()) {
                 tables.put(Formula.key(table.name()), table);
                 sheetOfTable.put(Formula.key(table.name()), sheet);
@@ -50,11 +50,11 @@ final class SheetDependencies {
         boolean othersOnly = replaced.size() == 1
                 && book.definedNames().stream()
                         .allMatch(name -> name.get("name").startsWith("_xlnm."));
-        book.sheets().stream()
+        book.sheets.stream()
                 .filter(sheet -> sheet.hasCells() && !(othersOnly && replaced.contains(sheet)))
                 .forEach(this::scan);
         for (String chart : book.charts()) {
-            formulas(book.parts().read(chart)).forEach(each -> note(each.text(), "", "a chart"));
+            formulas(book.parts.read(chart)).forEach(each -> note(Formula.parse(each.text()), "", "a chart", 0, 0));
         }
         book.definedNames()
                 .forEach(name -> Formula.parse(name.text()).names().forEach(each -> namesInFormulas.add(each.key())));
@@ -82,38 +82,37 @@ final class SheetDependencies {
     /** The elements that hold a formula, in a chart, a table or a sheet without its rows. */
     static Stream<XmlElement> formulas(XmlElement root) {
         return root.tree()
-                .filter(element -> FORMULA_ELEMENTS.contains(element.name())
+                .filter(element -> FORMULA_ELEMENTS.contains(element.name)
                         && !element.text().isBlank());
     }
 
     private void scan(WorkbookModel.Sheet sheet) {
-        Set<String> own = inputsOf(node(sheet.key()));
-        sheet.pivots().forEach(pivot -> own.add(pivot.cache()));
-        XmlElement root = XmlRows.read(book.parts(), sheet.part(), row -> {
-            row.cells()
-                    .forEach((column, cell) -> cell.first("f").ifPresent(element -> {
-                        Formula formula = Formula.parse(element.text());
-                        own.addAll(nodes(formula));
-                        String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row.number());
-                        // The cells that share a formula have no text of their own.
-                        CellRange shared = element.get("t").equals("shared")
-                                        && !element.get("ref").isEmpty()
-                                ? CellRanges.parse(element.get("ref"))
-                                : new CellRange(column, row.number(), column, row.number());
-                        if (!usages.containsKey(sheet.key())) {
-                            checks.noteCells(formula, sheet.key(), shared, place, usages.keySet());
-                        }
-                        note(formula, sheet.key(), place, shared.right() - column, shared.bottom() - row.number());
-                    }));
+        sheet.pivots().forEach(pivot -> inputsOf(node(sheet.key())).add(pivot.cache()));
+        XmlElement root = XmlRows.read(book.parts, sheet.part(), row -> {
+            row.cells().forEach((column, cell) -> {
+                if (cell.has("f")) {
+                    scanFormula(sheet, cell.child("f"), column, row.number());
+                }
+            });
             return true;
         });
         settings.put(sheet.key(), root);
-        formulas(root)
-                .forEach(each -> note(each.text(), sheet.key(), "a rule on the sheet " + Wording.quote(sheet.name())));
+        String place = "a rule on the sheet " + Wording.quote(sheet.name());
+        formulas(root).forEach(each -> note(Formula.parse(each.text()), sheet.key(), place, 0, 0));
     }
 
-    private void note(String formula, String home, String place) {
-        note(Formula.parse(formula), home, place, 0, 0);
+    private void scanFormula(WorkbookModel.Sheet sheet, XmlElement element, int column, int row) {
+        Formula formula = Formula.parse(element.text());
+        inputsOf(node(sheet.key())).addAll(nodes(formula));
+        String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row);
+        // The cells that share a formula have no text of their own.
+        boolean shared =
+                element.get("t").equals("shared") && !element.get("ref").isEmpty();
+        CellRange cells = shared ? Formula.area(element.get("ref")) : new CellRange(column, row, column, row);
+        if (!usages.containsKey(sheet.key())) {
+            checks.noteCells(formula, sheet.key(), cells, place, usages.keySet());
+        }
+        note(formula, sheet.key(), place, cells.right() - column, cells.bottom() - row);
     }
 
     /** Notes what a formula uses of the replaced sheets other than its own, if it is copied so far right and down. */
@@ -175,7 +174,7 @@ final class SheetDependencies {
         if (colon < 0) {
             return List.of(span);
         }
-        List<String> all = book.sheets().stream().map(WorkbookModel.Sheet::key).toList();
+        List<String> all = book.sheets.stream().map(WorkbookModel.Sheet::key).toList();
         int first = all.indexOf(span.substring(0, colon));
         int last = all.indexOf(span.substring(colon + 1));
         return first < 0 || last < first ? List.of(span.substring(colon + 1)) : all.subList(first, last + 1);
@@ -209,11 +208,11 @@ final class SheetDependencies {
     }
 
     private void scanCache(String part) {
-        XmlElement cache = book.parts().read(part);
+        XmlElement cache = book.parts.read(part);
         String place = "a pivot table";
         Set<String> sources = inputsOf(part);
         for (XmlElement source : PivotCaches.sources(cache)) {
-            String sheet = Formula.key(RawWorkbook.unescaped(source.get("sheet")));
+            String sheet = Formula.key(OpenXml.unescaped(source.get("sheet")));
             List<String> sheets = new ArrayList<>();
             if (source.get("ref").isEmpty()) {
                 String name = Formula.key(source.get("name").replaceFirst("\\[.*", ""));
@@ -222,9 +221,9 @@ final class SheetDependencies {
             } else {
                 sources.add(node(sheet));
                 sheets.add(sheet);
-                usage(sheet).ifPresent(usage -> usage.useAsList(CellRanges.parse(source.get("ref")), place));
+                usage(sheet).ifPresent(usage -> usage.useAsList(Formula.area(source.get("ref")), place));
             }
-            List<XmlElement> pivots = book.sheets().stream()
+            List<XmlElement> pivots = book.sheets.stream()
                     .flatMap(each -> each.pivots().stream())
                     .filter(pivot -> pivot.cache().equals(part))
                     .map(WorkbookModel.Pivot::root)
@@ -239,10 +238,6 @@ final class SheetDependencies {
 
     private Optional<SheetUsage> usage(String sheet) {
         return Optional.ofNullable(usages.get(sheet));
-    }
-
-    FormulaChecks checks() {
-        return checks;
     }
 
     SheetUsage usage(WorkbookModel.Sheet replaced) {

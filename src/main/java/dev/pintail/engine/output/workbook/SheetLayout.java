@@ -1,8 +1,11 @@
 package dev.pintail.engine.output.workbook;
 
 import dev.pintail.diagnostic.Diagnostic;
+import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
 import dev.pintail.engine.output.workbook.ColumnLayout.Slot;
+import dev.pintail.engine.output.workbook.ExistingSheet.Column;
+import dev.pintail.engine.output.workbook.WorkbookModel.Sheet;
 import dev.pintail.format.CellRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,28 +36,23 @@ record SheetLayout(
     }
 
     static SheetLayout of(
-            WorkbookModel.Sheet sheet,
-            ExistingSheet old,
-            DataEndDetector end,
-            SheetData data,
-            SheetDependencies dependencies) {
+            Sheet sheet, ExistingSheet old, DataEndDetector end, SheetData data, SheetDependencies dependencies) {
         ColumnLayout columns = new ColumnLayout(old, data.columns());
         SheetUsage usage = dependencies.usage(sheet);
         boolean ownFormulas = !columns.formulaColumns().isEmpty()
-                || Stream.concat(old.around().values().stream(), old.footer().values().stream())
+                || Stream.concat(old.around.values().stream(), old.footer.values().stream())
                         .flatMap(row -> row.values().stream())
-                        .anyMatch(cell -> cell.first("f").isPresent());
-        boolean inPlace = !usage.isEmpty()
-                || !sheet.tables().isEmpty()
-                || !sheet.pivots().isEmpty()
-                || (old.header().matches() > 0 && (ownFormulas || usage.usesAnyPosition()));
+                        .anyMatch(cell -> cell.has("f"));
+        boolean used =
+                !usage.isEmpty() || !sheet.tables().isEmpty() || !sheet.pivots().isEmpty();
+        boolean inPlace = used || (old.header.matches() > 0 && (ownFormulas || usage.usesAnyPosition()));
         if (!inPlace) {
             return cleared(old, data);
         }
         end.requireClear(data);
         noteOwnFormulas(sheet, old, columns, dependencies);
         List<Slot> slots = columns.fitting(usage, sheet.name());
-        CellRange area = area(old.header().left(), old.header().row(), slots, data, old.footerRows());
+        CellRange area = area(old.header.left(), old.header.row(), slots, data, old.footerRows());
         SheetLayout layout = new SheetLayout(old, slots, area, true, new TreeMap<>());
         layout.keepCells(sheet.name(), end.firstBelow());
         FormulaColumnChecks.check(sheet, layout);
@@ -64,9 +62,9 @@ record SheetLayout(
     private static CellRange area(int left, long top, List<Slot> slots, SheetData data, long footerRows) {
         CellRange area = new CellRange(left, top, left + slots.size() - 1, top + Math.max(1, data.count()));
         if (area.bottom() + footerRows > Formula.LAST_ROW || area.right() > Formula.LAST_COLUMN) {
-            throw Diagnostic.failed("A sheet holds at most " + Wording.count(Formula.LAST_ROW - top - footerRows, "row")
-                            + " of "
-                            + Wording.count(Formula.LAST_COLUMN + 1L - left, "column") + ", and there are "
+            String rows = Wording.count(Formula.LAST_ROW - top - footerRows, "row");
+            String columns = Wording.count(Formula.LAST_COLUMN + 1L - left, "column");
+            throw Diagnostic.failed("A sheet holds at most " + rows + " of " + columns + ", and there are "
                             + Wording.number(data.count()) + " of " + Wording.number(slots.size()) + ".")
                     .withHint("Set 'batch_rows', or write CSV or Parquet.")
                     .error();
@@ -75,56 +73,42 @@ record SheetLayout(
     }
 
     private static void noteOwnFormulas(
-            WorkbookModel.Sheet sheet, ExistingSheet old, ColumnLayout columns, SheetDependencies dependencies) {
-        for (ExistingSheet.Column column : columns.formulaColumns()) {
-            for (XmlElement cell : new XmlElement[] {column.firstFormula, column.formula}) {
-                if (cell != null) {
-                    dependencies.noteOwn(
-                            cell.child("f").text(), sheet, "the formulas of the column " + Wording.quote(column.name));
-                }
+            Sheet sheet, ExistingSheet old, ColumnLayout columns, SheetDependencies dependencies) {
+        for (Column column : columns.formulaColumns()) {
+            String place = "the formulas of the column " + Wording.quote(column.name);
+            for (XmlElement cell : column.formulaCells()) {
+                dependencies.noteOwn(cell.child("f").text(), sheet, place);
             }
         }
-        Stream.of(old.around(), old.footer())
+        CellRange oldArea = old.withFooter();
+        Stream.of(old.around, old.footer)
                 .forEach(rows -> rows.forEach((row, cells) -> cells.forEach((column, cell) -> {
-                    boolean inFooter = CellRanges.contains(
-                            CellRanges.withBottom(old.data(), old.data().bottom() + old.footerRows()), column, row);
-                    if (!inFooter
-                            || columns.stays(
-                                    old.columns().get(column - old.header().left()))) {
-                        cell.first("f")
-                                .ifPresent(formula -> dependencies.noteOwn(
-                                        formula.text(),
-                                        sheet,
-                                        "the formula in " + sheet.name() + "!" + CellRange.address(column, row)));
+                    if (cell.has("f") && (!oldArea.contains(column, row) || columns.stays(old.columnAt(column)))) {
+                        String place = "the formula in " + sheet.name() + "!" + CellRange.address(column, row);
+                        dependencies.noteOwn(cell.child("f").text(), sheet, place);
                     }
                 })));
     }
 
     private void keepCells(String sheet, long firstBelow) {
         CellRange all = withFooter();
-        old.objects().forEach((object, what) -> {
-            if (CellRanges.overlap(object, all)) {
-                throw inTheWay(sheet, what + " at " + object.text()).error();
+        old.objects.forEach((object, what) -> {
+            if (object.overlaps(all)) {
+                throw inTheWay(sheet, what + " at " + object.text());
             }
         });
-        old.around()
-                .forEach((row, cells) -> cells.forEach((column, cell) -> {
-                    if (!CellRanges.contains(all, column, row)) {
-                        keep(column, row, cell);
-                    } else if (XmlRows.isFilled(cell)) {
-                        throw inTheWay(sheet, "the cell " + CellRange.address(column, row))
-                                .error();
-                    }
-                }));
-        old.footer().forEach((row, cells) -> {
+        old.around.forEach((row, cells) -> cells.forEach((column, cell) -> {
+            if (!all.contains(column, row)) {
+                keep(column, row, cell);
+            } else if (XmlRows.isFilled(cell)) {
+                throw inTheWay(sheet, "the cell " + CellRange.address(column, row));
+            }
+        }));
+        old.footer.forEach((row, cells) -> {
             // A total goes with its column. What else lies below the data must not.
             cells.forEach((column, cell) -> {
-                if (row >= firstBelow
-                        && XmlRows.isFilled(cell)
-                        && cell.first("f").isEmpty()
-                        && !keeps(old.columns().get(column - old.header().left()))) {
-                    throw inTheWay(sheet, "the cell " + CellRange.address(column, row))
-                            .error();
+                if (row >= firstBelow && XmlRows.isFilled(cell) && !cell.has("f") && !keeps(old.columnAt(column))) {
+                    throw inTheWay(sheet, "the cell " + CellRange.address(column, row));
                 }
             });
             for (int i = 0; i < slots.size(); i++) {
@@ -137,7 +121,7 @@ record SheetLayout(
         });
     }
 
-    private boolean keeps(ExistingSheet.Column column) {
+    private boolean keeps(Column column) {
         return slots.stream().anyMatch(slot -> column.equals(slot.old()) && !isGap(slot));
     }
 
@@ -149,10 +133,11 @@ record SheetLayout(
         kept.computeIfAbsent(row, unused -> new TreeMap<>()).put(column, cell);
     }
 
-    private Diagnostic inTheWay(String sheet, String what) {
+    private DiagnosticException inTheWay(String sheet, String what) {
         return Diagnostic.failed("The rows need " + withFooter().text() + " of the sheet " + Wording.quote(sheet)
                         + ", and " + what + " is in the way.")
-                .withHint("Move it, best to another sheet.");
+                .withHint("Move it, best to another sheet.")
+                .error();
     }
 
     long footerRows() {
@@ -160,15 +145,15 @@ record SheetLayout(
     }
 
     CellRange withFooter() {
-        return CellRanges.withBottom(area, area.bottom() + footerRows());
+        return area.withBottom(area.bottom() + footerRows());
     }
 
     Map<Long, XmlElement> rowFormats() {
-        return inPlace ? old.rowFormats() : Map.of();
+        return inPlace ? old.rowFormats : Map.of();
     }
 
     private void reportLosses(String sheet, Consumer<Diagnostic> receiver) {
-        List<String> lost = old.columns().stream()
+        List<String> lost = old.columns.stream()
                 .filter(column -> column.hasValues() && !keeps(column))
                 .map(column -> column.name.isEmpty() ? CellRange.letters(column.position) : column.name)
                 .toList();
@@ -190,7 +175,7 @@ record SheetLayout(
 
     /** Says where the sheet is not what the rows are. */
     void report(String sheet, Consumer<Diagnostic> receiver) {
-        if (inPlace || old.header().matches() > 0) {
+        if (inPlace || old.header.matches() > 0) {
             reportLosses(sheet, receiver);
         }
         List<String> gaps = new ArrayList<>();

@@ -33,15 +33,15 @@ final class SheetWriter {
     SheetWriter(SheetLayout layout, SheetData data, CellStyles styles, boolean from1904) {
         this.layout = layout;
         this.data = data;
-        this.root = layout.old().root();
-        this.cells = new CellWriter(styles, from1904, root.prefix());
+        this.root = layout.old().root;
+        this.cells = new CellWriter(styles, from1904, root.prefix);
         this.slots = layout.slots();
         this.letters = IntStream.rangeClosed(layout.area().left(), layout.area().right())
                 .mapToObj(CellRange::letters)
                 .toList();
-        List<ExistingSheet.Column> old = layout.old().columns();
+        List<ExistingSheet.Column> old = layout.old().columns;
         boolean sameKind =
-                !old.isEmpty() && (layout.inPlace() || layout.old().header().matches() > 0);
+                !old.isEmpty() && (layout.inPlace() || layout.old().header.matches() > 0);
         int newHeader = sameKind ? old.get(old.size() - 1).headerStyle : styles.bold();
         this.headerStyles = slots.stream()
                 .mapToInt(slot -> slot.old() == null ? newHeader : slot.old().headerStyle)
@@ -53,23 +53,21 @@ final class SheetWriter {
         layout.kept()
                 .forEach((number, kept) -> kept.forEach((column, cell) -> {
                     stale.clear(cell, column, number);
-                    boolean inFooter =
-                            number > layout.area().bottom() && CellRanges.contains(layout.withFooter(), column, number);
-                    cell.first("f")
-                            .ifPresent(formula -> formula.setText(
-                                    inFooter
-                                            ? resizes.inFooter(formula.text(), sheet)
-                                            : resizes.inFormula(formula.text(), sheet, false)));
+                    if (cell.has("f")) {
+                        boolean inFooter = number > layout.area().bottom()
+                                && layout.withFooter().contains(column, number);
+                        String text = cell.child("f").text();
+                        String moved = inFooter ? resizes.inFooter(text, sheet) : resizes.inFormula(text, sheet, false);
+                        cell.child("f").setText(moved);
+                    }
                 }));
         for (Slot slot : slots) {
             ExistingSheet.Column old = slot.old();
             if (old != null && slot.calculated()) {
-                for (XmlElement cell : new XmlElement[] {old.firstFormula, old.formula}) {
-                    if (cell != null) {
-                        XmlRows.clearValue(cell);
-                        cell.child("f")
-                                .setText(resizes.inFormula(cell.child("f").text(), sheet, true));
-                    }
+                for (XmlElement cell : old.formulaCells()) {
+                    XmlRows.clearValue(cell);
+                    XmlElement formula = cell.child("f");
+                    formula.setText(resizes.inFormula(formula.text(), sheet, true));
                 }
             }
         }
@@ -150,15 +148,14 @@ final class SheetWriter {
             Object value = values.get(slot.field());
             CellWriter.requireFit(value, slot.name(), number - top);
             if (old != null && old.needsNumbers != null && value != null && cells.isText(value)) {
-                throw Diagnostic.failed("Column " + Wording.quote(slot.name()) + " would be the text "
-                                + Wording.quote(CellWriter.text(value))
-                                + " in row " + (number - top) + ". The sheet " + Wording.quote(data.sheet())
-                                + " has numbers or dates there, and "
+                String hint = value instanceof String
+                        ? "Convert it first, with convertnumbers or convertdates."
+                        : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.";
+                String shown = Wording.quote(CellWriter.text(value)) + " in row " + (number - top);
+                throw Diagnostic.failed("Column " + Wording.quote(slot.name()) + " would be the text " + shown
+                                + ". The sheet " + Wording.quote(data.sheet()) + " has numbers or dates there, and "
                                 + old.needsNumbers + " would pass over text.")
-                        .withHint(
-                                value instanceof String
-                                        ? "Convert it first, with convertnumbers or convertdates."
-                                        : "A cell holds 15 digits, and no date before its calendar starts. Round or replace the value first.")
+                        .withHint(hint)
                         .error();
             } else if (CellWriter.isLongNumber(value)) {
                 longNumbers.add(slot.name());

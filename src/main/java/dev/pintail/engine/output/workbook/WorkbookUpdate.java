@@ -7,6 +7,7 @@ import dev.pintail.connector.file.DataFile;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.DiagnosticException;
 import dev.pintail.diagnostic.Wording;
+import dev.pintail.format.CellRange;
 import dev.pintail.format.workbook.RawWorkbook;
 import java.io.EOFException;
 import java.io.IOException;
@@ -82,7 +83,7 @@ public final class WorkbookUpdate {
         }
         try (WorkbookPackage parts = new WorkbookPackage(workbook.path())) {
             return new WorkbookModel(parts)
-                    .sheets().stream().anyMatch(sheet -> sheets.stream().noneMatch(sheet.name()::equalsIgnoreCase));
+                    .sheets.stream().anyMatch(sheet -> sheets.stream().noneMatch(sheet.name()::equalsIgnoreCase));
         } catch (IOException e) {
             throw failure(workbook, e);
         } catch (UncheckedIOException e) {
@@ -123,8 +124,8 @@ public final class WorkbookUpdate {
                 layouts.put(sheet, inStep(data.step(), () -> layOut(sheet, data, dependencies))));
         replaced.forEach((sheet, data) -> runInStep(
                 data.step(),
-                () -> dependencies.checks().check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes)));
-        for (WorkbookModel.Sheet sheet : book.sheets()) {
+                () -> dependencies.checks.check(sheet, Objects.requireNonNull(layouts.get(sheet)), resizes)));
+        for (WorkbookModel.Sheet sheet : book.sheets) {
             SheetLayout layout = layouts.get(sheet);
             if (layout != null) {
                 replace(sheet, layout, dependencies);
@@ -139,10 +140,10 @@ public final class WorkbookUpdate {
             SheetLayout layout = inStep(
                     data.step(), () -> SheetLayout.cleared(new ExistingSheet(SheetSettings.newSheet(book)), data));
             fill(layout, data);
-            book.addSheet(data.sheet(), layout.old().root());
+            book.addSheet(data.sheet(), layout.old().root);
         }
         parts.write(result, book.styles());
-        return book.sheets().size() > replaced.size();
+        return book.sheets.size() > replaced.size();
     }
 
     private SheetLayout layOut(WorkbookModel.Sheet sheet, SheetData data, SheetDependencies dependencies) {
@@ -151,16 +152,17 @@ public final class WorkbookUpdate {
         DataEndDetector end = new DataEndDetector(book, sheet, Objects.requireNonNull(stored), header, usage);
         ExistingSheet old = new ExistingSheet(book, sheet, header, end, data.count());
         // Before the sheet's own formulas are noted, since those are filled down with the rows.
-        Optional<SheetUsage.FilledDown> filledDown =
-                usage.filledDownTo(old.data().bottom());
+        SheetUsage.FilledDown filledDown =
+                usage.filledDownTo(old.data().bottom()).orElse(null);
         SheetLayout layout = SheetLayout.of(sheet, old, end, data, dependencies);
         Consumer<Diagnostic> own = note -> notes.accept(note.inStep(data.step()));
         layout.report(sheet.name(), own);
-        filledDown
-                .filter(formulas ->
-                        formulas.rows() > 1 && formulas.last() < layout.area().bottom())
-                .ifPresent(formulas -> own.accept(outgrown(sheet, layout, formulas)));
-        if (!old.columns().isEmpty()) {
+        if (filledDown != null
+                && filledDown.rows() > 1
+                && filledDown.last() < layout.area().bottom()) {
+            own.accept(outgrown(sheet, layout, filledDown));
+        }
+        if (!old.columns.isEmpty()) {
             resizes.add(sheet, old.data(), layout.area(), layout.footerRows(), usage);
         }
         header.table().ifPresent(table -> SheetSettings.follow(layout, table));
@@ -188,7 +190,7 @@ public final class WorkbookUpdate {
         if (writer.updateFormulas(resizes, sheet.key(), new StaleValues(sheet, dependencies))) {
             book.calculateOnLoad();
         }
-        parts.put(sheet.part(), layout.old().root());
+        parts.put(sheet.part(), layout.old().root);
         for (WorkbookModel.Table table : sheet.tables()) {
             resizes.inElements(table.root(), sheet.key());
             parts.put(table.part(), table.root());
@@ -198,7 +200,7 @@ public final class WorkbookUpdate {
     private SheetWriter fill(SheetLayout layout, SheetData data) throws IOException {
         SheetSettings.setSize(layout, data);
         SheetWriter writer = new SheetWriter(layout, data, styles, book.countsFrom1904());
-        layout.old().root().child("sheetData").setContent(out -> {
+        layout.old().root.child("sheetData").setContent(out -> {
             try {
                 writer.writeTo(out, note -> notes.accept(note.inStep(data.step())));
             } catch (DiagnosticException e) {
@@ -240,10 +242,10 @@ public final class WorkbookUpdate {
 
     private void follow(XmlElement formula, WorkbookModel.Sheet sheet) {
         if (!formula.text().isEmpty()) {
-            boolean filledDown = formula.get("t").equals("shared")
-                    && !formula.get("ref").isEmpty()
-                    && CellRanges.parse(formula.get("ref")).top()
-                            < CellRanges.parse(formula.get("ref")).bottom();
+            boolean shared =
+                    formula.get("t").equals("shared") && !formula.get("ref").isEmpty();
+            CellRange cells = shared ? Formula.area(formula.get("ref")) : null;
+            boolean filledDown = cells != null && cells.top() < cells.bottom();
             formula.setText(resizes.inFormula(formula.text(), sheet.key(), filledDown));
         }
     }
@@ -261,10 +263,9 @@ public final class WorkbookUpdate {
             XmlElement chart = parts.read(part);
             boolean changed = resizes.inElements(chart, "");
             for (XmlElement values : chart.tree().toList()) {
-                if (values.first("f")
-                        .filter(formula -> dependencies.isStaleFormula(formula.text()))
-                        .isPresent()) {
-                    changed |= values.removeIf(child -> child.name().matches("(num|str|multiLvlStr)Cache"));
+                if (values.has("f")
+                        && dependencies.isStaleFormula(values.child("f").text())) {
+                    changed |= values.removeIf(child -> child.name.matches("(num|str|multiLvlStr)Cache"));
                 }
             }
             if (changed) {
