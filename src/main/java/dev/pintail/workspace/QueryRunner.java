@@ -165,7 +165,7 @@ public class QueryRunner implements Probe {
     @Override
     public <T> T remember(Object key, Class<T> type, Supplier<T> find) {
         // Shared while it is being found, since the next edit would otherwise start the same search again.
-        CompletableFuture<?> fact = memo.get(key, CompletableFuture.class, () -> WorkerThreads.start("survey", find));
+        CompletableFuture<?> fact = memo.get(key, CompletableFuture.class, () -> WorkerThreads.start("detect", find));
         return type.cast(WorkerThreads.await(fact, monitor::stopIfCancelled));
     }
 }

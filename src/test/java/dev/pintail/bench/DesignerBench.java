@@ -151,7 +151,7 @@ public final class DesignerBench {
                 n -> n < EDITS
                         ? rule.apply(n)
                         : () -> designer.project().setOption("daily", "keys", keys.get(n - EDITS), false));
-        AsyncQuery<RowTrace> trace = Frames.onFx(designer::inquiryAboutRow);
+        AsyncQuery<RowTrace> trace = Frames.onFx(designer::queryAboutRow);
         settle();
         double traced = frames.until(
                 () -> after().pick(

@@ -66,7 +66,7 @@ final class CodeEditor extends VBox {
         });
         code.afterEachChange(this::refresh);
         form.diagnostics().addListener((InvalidationListener) changed -> refresh());
-        form.look().addListener((property, old, stepPreview) -> fill());
+        form.stepPreview().addListener((property, old, stepPreview) -> fill());
         form.afterEachEdit(this::fill);
         tier.setMaxWidth(Double.MAX_VALUE);
         Node enlarge = Controls.iconButton("mdi2a-arrow-expand", "Edit in a window of its own", this::enlarge);
@@ -145,7 +145,7 @@ final class CodeEditor extends VBox {
             }
         }
         code.colourWithBrackets(SyntaxHighlighter.code(text, language().equals(UserCode.PYTHON)), marks);
-        Optional<StepPreview> stepPreview = form.look().get();
+        Optional<StepPreview> stepPreview = form.stepPreview().get();
         boolean interpreted = !language().equals(UserCode.PYTHON)
                 || form.diagnostics().stream()
                         .anyMatch(diagnostic -> diagnostic.cause() == Diagnostic.Cause.INTERPRETED);

@@ -70,7 +70,7 @@ public final class ExpressionEditor extends VBox {
         });
         form.columns(null).addListener((InvalidationListener) changed -> refresh());
         form.diagnostics().addListener((InvalidationListener) changed -> refresh());
-        form.look().addListener((property, old, stepPreview) -> refresh());
+        form.stepPreview().addListener((property, old, stepPreview) -> refresh());
         MenuButton columns = Controls.columnMenu("Insert a column", form.columns(null), this::insert);
         results.setMaxWidth(Double.MAX_VALUE);
         results.setPrefWidth(0);
@@ -99,7 +99,7 @@ public final class ExpressionEditor extends VBox {
     }
 
     private Completions atCaret() {
-        Schema input = form.look()
+        Schema input = form.stepPreview()
                 .get()
                 .map(stepPreview -> stepPreview.inputs().get(Wire.INPUT))
                 .orElseGet(() -> new Schema(List.of()));
@@ -122,7 +122,7 @@ public final class ExpressionEditor extends VBox {
         code.colourWithBrackets(SyntaxHighlighter.python(text, form.columns(null)), marks);
         signature.setText(code.isFocused() ? atCaret().signature().orElse("") : "");
         Controls.setShown(signature, !signature.getText().isEmpty());
-        Optional<GridModel> rows = form.look().get().flatMap(StepPreview::after);
+        Optional<GridModel> rows = form.stepPreview().get().flatMap(StepPreview::after);
         results.setText(text.isBlank() || rows.isEmpty() ? "" : firstResults(rows.get()));
     }
 

@@ -27,7 +27,7 @@ public final class FormContext {
     private final Runnable refreshPreview;
     private final Map<String, ObservableList<String>> columns = new HashMap<>();
     private final ObservableList<Diagnostic> diagnostics = FXCollections.observableArrayList();
-    private final ObjectProperty<Optional<StepPreview>> look = new SimpleObjectProperty<>(Optional.empty());
+    private final ObjectProperty<Optional<StepPreview>> stepPreview = new SimpleObjectProperty<>(Optional.empty());
     private final List<Runnable> afterEdit = new ArrayList<>();
 
     /** @param step its id; "" for the project's settings */
@@ -64,8 +64,8 @@ public final class FormContext {
     }
 
     /** The preview of this step, once there is one. */
-    public ObjectProperty<Optional<StepPreview>> look() {
-        return look;
+    public ObjectProperty<Optional<StepPreview>> stepPreview() {
+        return stepPreview;
     }
 
     public ObservableList<Diagnostic> diagnostics() {

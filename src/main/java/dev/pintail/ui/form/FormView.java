@@ -248,7 +248,7 @@ public final class FormView extends ScrollPane {
                     .filter(stepPreview -> stepPreview.port().step().equals(form.step()))
                     .ifPresent(stepPreview -> {
                         form.showInputs(stepPreview.inputs());
-                        form.look().set(Optional.of(stepPreview));
+                        form.stepPreview().set(Optional.of(stepPreview));
                     });
             form.showDiagnostics(preview.statusProperty().get().of(form.step()));
         });

@@ -56,7 +56,7 @@ public final class ColumnProfiles {
             inView.clear();
             suggestions.set(Optional.empty());
         });
-        preview.subjectProperty().addListener((property, old, subject) -> asked.clear());
+        preview.portDataProperty().addListener((property, old, subject) -> asked.clear());
         preview.busyProperty().addListener((property, old, busy) -> next());
     }
 
@@ -80,7 +80,7 @@ public final class ColumnProfiles {
     }
 
     private void next() {
-        Optional<PortData> subject = preview.subjectProperty().get();
+        Optional<PortData> subject = preview.portDataProperty().get();
         if (subject.isEmpty()
                 || subject.equals(working)
                 || preview.busyProperty().get()

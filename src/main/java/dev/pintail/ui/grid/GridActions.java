@@ -193,7 +193,7 @@ public final class GridActions implements GridGestures.Target {
                 step("Keep only" + (them.isEmpty() ? " this" : them), StepTemplate.of("cut", "fields", names))));
         if (field.type().is(Type.Kind.TEXT)) {
             Optional<ColumnProfile.Patterns> habits =
-                    grid.profile(field).map(ColumnProfile::habits).filter(found -> found.parts() > 1);
+                    grid.profile(field).map(ColumnProfile::patterns).filter(found -> found.parts() > 1);
             items.add(step("Convert" + them + " to numbers", StepTemplate.of("convertnumbers", "fields", names)));
             items.add(step("Convert" + them + " to dates", StepTemplate.of("convertdates", "fields", names)));
             String separator = habits.map(ColumnProfile.Patterns::separator).orElse(" ");

@@ -28,7 +28,7 @@ public final class AsyncQuery<T> {
                 drop();
             }
         });
-        preview.subjectProperty().addListener((property, old, subject) -> pursue());
+        preview.portDataProperty().addListener((property, old, subject) -> pursue());
     }
 
     public ReadOnlyObjectProperty<Optional<T>> answerProperty() {
@@ -78,7 +78,7 @@ public final class AsyncQuery<T> {
 
     private void pursue() {
         int turn = ++asked;
-        PortData data = preview.subjectProperty().get().orElse(null);
+        PortData data = preview.portDataProperty().get().orElse(null);
         if (data == null || question.isEmpty()) {
             return;
         }

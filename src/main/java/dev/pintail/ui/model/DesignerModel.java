@@ -67,7 +67,7 @@ public final class DesignerModel implements AutoCloseable {
         return new AsyncQuery<>(preview, background, false);
     }
 
-    public <T> AsyncQuery<T> inquiryAboutRow() {
+    public <T> AsyncQuery<T> queryAboutRow() {
         return new AsyncQuery<>(preview, background, true);
     }
 

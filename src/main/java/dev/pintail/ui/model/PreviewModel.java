@@ -152,7 +152,7 @@ public final class PreviewModel implements AutoCloseable {
         return topic.getReadOnlyProperty();
     }
 
-    public ReadOnlyObjectProperty<Optional<PortData>> subjectProperty() {
+    public ReadOnlyObjectProperty<Optional<PortData>> portDataProperty() {
         return subject.getReadOnlyProperty();
     }
 

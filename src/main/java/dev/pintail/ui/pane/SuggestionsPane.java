@@ -56,7 +56,7 @@ final class SuggestionsPane extends HBox {
         ProjectModel model = designer.project();
         Runnable accept = () -> chosen().ifPresent(suggestion -> model.selectionProperty()
                 .get()
-                .ifPresent(port -> shell.attempt(() -> model.adding().apply(suggestion.recipe(), port))));
+                .ifPresent(port -> shell.attempt(() -> model.adding().apply(suggestion.template(), port))));
         Button add = Controls.styled(Controls.button("Add this step", accept), Styles.ACCENT);
         add.setId("accept-suggestion");
         add.setMinWidth(USE_PREF_SIZE);
@@ -86,7 +86,7 @@ final class SuggestionsPane extends HBox {
     private void ask() {
         trial.drop();
         if (inView) {
-            chosen().ifPresent(suggestion -> trial.ask(subject -> Optional.of(subject.attempt(suggestion.recipe()))));
+            chosen().ifPresent(suggestion -> trial.ask(subject -> Optional.of(subject.attempt(suggestion.template()))));
         }
         show();
     }

@@ -27,7 +27,7 @@ final class TracePane extends ScrollPane {
 
     TracePane(DesignerModel designer) {
         this.designer = designer;
-        this.trace = designer.inquiryAboutRow();
+        this.trace = designer.queryAboutRow();
         setId("trace");
         setContent(stops);
         setFitToWidth(true);

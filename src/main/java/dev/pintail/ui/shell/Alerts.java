@@ -16,7 +16,7 @@ final class Alerts {
     Alerts(Shell shell, BooleanSupplier mayLeave) {
         this.shell = shell;
         this.designer = shell.designer();
-        this.notices = shell.notices();
+        this.notices = shell.banners();
         this.mayLeave = mayLeave;
         designer.disk().whenChanged(this::projectChanged, file -> {
             notices.post(

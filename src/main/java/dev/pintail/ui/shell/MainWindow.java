@@ -150,7 +150,7 @@ public final class MainWindow {
         canvasSlot.getChildren().add(canvas);
         formSlot.getChildren().add(new FormView(designer, shell.dialogs(), shell::attempt));
         dataSlot.getChildren().add(data);
-        top.getChildren().add(shell.notices());
+        top.getChildren().add(shell.banners());
         centre.getChildren().add(welcome);
         root.getChildren().add(shell.overlay());
         frame.setBottom(new StatusBarView(designer));
@@ -222,11 +222,11 @@ public final class MainWindow {
     }
 
     void complain(List<Diagnostic> problems) {
-        shell.notices().complain(problems);
+        shell.banners().complain(problems);
     }
 
     private void movePane(int by) {
-        List<Node> panes = Stream.<Node>of(shell.notices(), palette, canvas, formSlot, data)
+        List<Node> panes = Stream.<Node>of(shell.banners(), palette, canvas, formSlot, data)
                 .filter(pane -> Controls.firstFocusable(pane).isPresent())
                 .toList();
         int now = -1;

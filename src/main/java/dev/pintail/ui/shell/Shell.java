@@ -5,14 +5,14 @@ import dev.pintail.ui.control.Overlay;
 import dev.pintail.ui.model.DesignerModel;
 
 /** The models and window services that all panes share. */
-public record Shell(DesignerModel designer, Dialogs dialogs, Banners notices, Overlay overlay) {
+public record Shell(DesignerModel designer, Dialogs dialogs, Banners banners, Overlay overlay) {
     /** Does what the user asked for, or says why it cannot be done. */
     public void attempt(Runnable action) {
         try {
-            notices.withdraw(Banners.Topic.PROBLEM);
+            banners.withdraw(Banners.Topic.PROBLEM);
             action.run();
         } catch (DiagnosticException e) {
-            notices.complain(e.diagnostics());
+            banners.complain(e.diagnostics());
         }
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  *
  * @param reason the evidence, counted over all rows
  */
-public record Suggestion(String title, String reason, StepTemplate recipe) {
+public record Suggestion(String title, String reason, StepTemplate template) {
     private static final int MOST_PARTS = 8;
     private static final Pattern KEY_NAME =
             Pattern.compile("(?i:(^|[ _.-])(id|key|sku|e-?mail|number|no)$)|[a-z]I[dD]$");
@@ -55,7 +55,7 @@ public record Suggestion(String title, String reason, StepTemplate recipe) {
     }
 
     private static void about(ColumnProfile profile, Schema schema, List<Suggestion> found) {
-        ColumnProfile.Patterns habits = profile.habits();
+        ColumnProfile.Patterns habits = profile.patterns();
         String name = profile.field().name();
         String quoted = Wording.quote(name);
         if (habits.objects() > 0 && habits.objects() == profile.valid()) {

@@ -21,7 +21,7 @@ public record ColumnProfile(
         Map<String, String> facts,
         List<Bucket> top,
         List<Bucket> histogram,
-        Patterns habits) {
+        Patterns patterns) {
     public record Bucket(String label, long rows) {}
 
     /**
