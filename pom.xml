@@ -345,8 +345,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- A locale and a zone with traps of their own: results must not depend on either. -->
-          <argLine>--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED -Xss16m -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham</argLine>
+          <!-- The product's options, and a locale and a zone with traps of their own: results must not depend on either. -->
+          <argLine>@jlink-config/jvm.options -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham</argLine>
           <systemPropertyVariables>
             <pintail.checkMemory>true</pintail.checkMemory>
             <testfx.robot>glass</testfx.robot>

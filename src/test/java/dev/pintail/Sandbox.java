@@ -34,7 +34,6 @@ import java.util.stream.Stream;
 public final class Sandbox {
     private final Path folder;
     private String settings = "";
-    private boolean isolated;
 
     /** @param out standard output; {@code err} is standard error */
     public record Call(int code, String out, String err) {
@@ -46,12 +45,6 @@ public final class Sandbox {
 
     public Sandbox(Path folder) {
         this.folder = folder;
-    }
-
-    /** Starts and stops an engine for each call, as the command line does. */
-    public Sandbox isolated() {
-        isolated = true;
-        return this;
     }
 
     public Path path(String name) {
@@ -121,7 +114,7 @@ public final class Sandbox {
     /** Calls a command on the project as it stands. */
     public Call call(String command, String... arguments) {
         return execute(
-                !isolated,
+                true,
                 Stream.concat(Stream.of(command, path("test.pintail").toString()), Stream.of(arguments))
                         .toArray(String[]::new));
     }

@@ -9,10 +9,14 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerFactory;
+import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
+import com.fasterxml.jackson.databind.deser.std.UntypedObjectDeserializer;
 import dev.pintail.diagnostic.Diagnostic;
 import dev.pintail.diagnostic.Severity;
 import dev.pintail.diagnostic.Wording;
@@ -32,12 +36,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Json {
     private static final int LINE_WIDTH = 100;
-    private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
-                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .streamReadConstraints(
-                            StreamReadConstraints.builder().maxNestingDepth(200).build())
-                    .build())
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(200).build())
+            .build();
+
+    /** Loaded on first use, since an ObjectMapper adds 0.06 s to the start. Reading needs none. */
+    private static final class Writer {
+        static final ObjectWriter ONE_LINE = new ObjectMapper().writer(new OneLine());
+    }
 
     /** Gives a whole number as a Long if it fits, and any other as a BigDecimal. */
     private static final class ExactNumbers extends JsonParserDelegate {
@@ -49,6 +57,11 @@ public final class Json {
         public Number getNumberValue() throws IOException {
             boolean fits = hasToken(JsonToken.VALUE_NUMBER_INT) && getNumberType() != NumberType.BIG_INTEGER;
             return fits ? (Number) getLongValue() : getDecimalValue();
+        }
+
+        @Override
+        public NumberTypeFP getNumberTypeFP() {
+            return NumberTypeFP.BIG_DECIMAL;
         }
     }
 
@@ -77,12 +90,13 @@ public final class Json {
 
     /** Reads one JSON value; {@code subject} starts the message about a mistake in it. */
     public static @Nullable Object parse(byte[] content, String subject) {
-        try (JsonParser parser = new ExactNumbers(MAPPER.createParser(content))) {
+        try (JsonParser parser = new ExactNumbers(FACTORY.createParser(content))) {
             if (parser.nextToken() == null) {
                 throw Diagnostic.invalid(subject + " is empty, where JSON was expected.")
                         .error();
             }
-            Object value = MAPPER.readValue(parser, Object.class);
+            Object value = new UntypedObjectDeserializer(null, null)
+                    .deserialize(parser, new DefaultDeserializationContext.Impl(BeanDeserializerFactory.instance));
             if (parser.nextToken() != null) {
                 throw new JsonParseException(parser, "More text follows the closing bracket");
             }
@@ -134,11 +148,18 @@ public final class Json {
     }
 
     public static String oneLine(@Nullable Object value) {
-        if (!(value instanceof Map || value instanceof List || value instanceof String)) {
+        if (value instanceof String text) {
+            return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+        }
+        if (value == null
+                || value instanceof Number
+                || value instanceof Boolean
+                || Map.of().equals(value)
+                || List.of().equals(value)) {
             return String.valueOf(value);
         }
         try {
-            return MAPPER.writer(new OneLine()).writeValueAsString(value);
+            return Writer.ONE_LINE.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(e);
         }

@@ -2,6 +2,8 @@ package dev.pintail.format.workbook;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
@@ -55,5 +57,14 @@ public final class OpenXml {
                 : ESCAPE.matcher(text)
                         .replaceAll(found ->
                                 Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
+    }
+
+    /** Some programs escape the characters of a part's name, and some do not. */
+    public static String decoded(String path) {
+        try {
+            return String.valueOf(new URI(path).getPath());
+        } catch (URISyntaxException notEscaped) {
+            return path;
+        }
     }
 }

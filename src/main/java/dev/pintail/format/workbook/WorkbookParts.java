@@ -8,8 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;
@@ -148,10 +146,6 @@ final class WorkbookParts {
     }
 
     private String resolve(String path) {
-        try {
-            return has(path) ? path : String.valueOf(new URI(path).getPath());
-        } catch (URISyntaxException notEscaped) {
-            return path;
-        }
+        return has(path) ? path : OpenXml.decoded(path);
     }
 }

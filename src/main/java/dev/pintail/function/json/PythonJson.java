@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -32,10 +33,13 @@ public final class PythonJson {
                     .build())
             .build();
 
-    private static final ObjectMapper MAPPER = new ObjectMapper(FACTORY)
-            .registerModule(new SimpleModule()
-                    .addSerializer(Double.class, new Floats())
-                    .addSerializer(Temporal.class, ToStringSerializer.instance));
+    /** Loaded on first use, since code that compiles to SQL only quotes texts. */
+    private static final class Mapper {
+        static final ObjectMapper INSTANCE = new ObjectMapper(FACTORY)
+                .registerModule(new SimpleModule()
+                        .addSerializer(Double.class, new Floats())
+                        .addSerializer(Temporal.class, ToStringSerializer.instance));
+    }
 
     private static final class Floats extends JsonSerializer<Double> {
         @Override
@@ -48,8 +52,11 @@ public final class PythonJson {
 
     /** Compact. */
     public static String of(@Nullable Object value) {
+        if (value instanceof String text) {
+            return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+        }
         try {
-            return MAPPER.writeValueAsString(value);
+            return Mapper.INSTANCE.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(e);
         }
@@ -72,7 +79,7 @@ public final class PythonJson {
 
     public static @Nullable Object parse(String json) {
         try (JsonParser parser = FACTORY.createParser(json)) {
-            Object value = parser.nextToken() == null ? null : MAPPER.readValue(parser, Object.class);
+            Object value = parser.nextToken() == null ? null : Mapper.INSTANCE.readValue(parser, Object.class);
             if (parser.nextToken() != null) {
                 throw new JsonParseException(parser, "More text follows the closing bracket");
             }

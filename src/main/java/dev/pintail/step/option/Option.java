@@ -49,4 +49,10 @@ public record Option<T>(
                 stored -> Arrays.asList(values).contains(stored.getOrDefault(other.name, other.fallback));
         return new Option<>(name, label, type, help, required, fallback, chosen);
     }
+
+    /** By name alone: hashing every component would link a method for each option type at start-up. */
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
 }

@@ -11,7 +11,6 @@ import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -129,7 +128,7 @@ final class WorkbookPackage implements AutoCloseable {
     private String resolve(String source, String target) {
         String path = OpenXml.targetPath(source, target);
         String plain = Objects.requireNonNullElse(FilenameUtils.normalize(path, true), path);
-        return has(plain) ? plain : URLDecoder.decode(plain, StandardCharsets.UTF_8);
+        return has(plain) ? plain : OpenXml.decoded(plain);
     }
 
     /** The parts of a type to which a part links. */
